@@ -1,0 +1,1 @@
+"""A picture in; the camera and the measured pitch out."""

@@ -1,0 +1,78 @@
+"""A camera with lens distortion: from millimetres at any height to pixels, and back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+UNDISTORT_STEPS = 8  # Newton steps; a wide lens settles in four
+
+
+@dataclass(frozen=True)
+class Camera:
+    """z points up from the cloth. Pixel (0, 0) is the middle of the top left pixel of the upright picture."""
+
+    size_px: tuple[int, int]  # width, height
+    focal_px: float
+    centre_px: tuple[float, float]
+    rotation: tuple[float, float, float]  # Rodrigues vector, table to camera (x right, y down, z ahead)
+    position_mm: tuple[float, float, float]
+    distortion: tuple[float, float] = (0.0, 0.0)  # k1 and k2 of the radial model r(1 + k1 r^2 + k2 r^4)
+
+    @cached_property
+    def axes(self) -> Floats:
+        """The camera's right, down and ahead directions in table coordinates, one to a row."""
+        return np.asarray(cv2.Rodrigues(np.array(self.rotation, dtype=np.float64))[0], dtype=np.float64)
+
+    @cached_property
+    def _reach(self) -> float:
+        """The r^2 at which the lens model folds back, which would put far-off points inside the picture."""
+        k1, k2 = self.distortion
+        turns = [root.real for root in np.roots([5 * k2, 3 * k1, 1.0]) if root.imag == 0 and root.real > 0]
+        return float(min([*turns, 1e4]))
+
+    def to_pixels(self, place_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
+        """Where places (..., 2) at a height appear. Those behind the camera land far outside the picture."""
+        place = np.asarray(place_mm, dtype=np.float64)
+        seen = (place - self.position_mm[:2]) @ self.axes[:, :2].T
+        seen += (np.asarray(height_mm, dtype=np.float64) - self.position_mm[2])[..., None] * self.axes[:, 2]
+        flat = seen[..., :2] / np.maximum(seen[..., 2:], 1e-3)
+        r2 = np.minimum(flat[..., :1] ** 2 + flat[..., 1:] ** 2, self._reach)
+        k1, k2 = self.distortion
+        return np.asarray(flat * (self.focal_px * (1 + r2 * (k1 + k2 * r2))) + self.centre_px)
+
+    def rays(self, pixels: ArrayLike) -> Floats:
+        """Directions (..., 3), not of unit length, in which pixels (..., 2) look."""
+        bent = (np.asarray(pixels, dtype=np.float64) - self.centre_px) / self.focal_px
+        k1, k2 = self.distortion
+        if k1 or k2:
+            target = np.maximum(np.hypot(bent[..., :1], bent[..., 1:]), 1e-12)
+            limit = 0.999 * np.sqrt(self._reach)
+            r = np.minimum(target, limit)
+            for _ in range(UNDISTORT_STEPS):
+                r2 = r * r
+                r = np.clip(r - (r * (1 + r2 * (k1 + k2 * r2)) - target) / (1 + r2 * (3 * k1 + 5 * k2 * r2)), 0, limit)
+            bent = bent * (r / target)
+        return np.asarray(bent @ self.axes[:2] + self.axes[2])
+
+    def to_cloth(self, pixels: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
+        """The places (..., 2) straight below what pixels show at a height. Above the horizon they are far away."""
+        rays = self.rays(pixels)
+        drop = self.position_mm[2] - np.asarray(height_mm, dtype=np.float64)
+        reach = drop / np.maximum(-rays[..., 2], 1e-6)
+        return np.asarray(rays[..., :2] * reach[..., None] + self.position_mm[:2])
+
+    def lean(self, place_mm: ArrayLike) -> Floats:
+        """How far (..., 2) a point over a place seems to move across the cloth for each millimetre that it rises."""
+        return np.asarray((np.asarray(place_mm, dtype=np.float64) - self.position_mm[:2]) / self.position_mm[2])
+
+    def shows(self, pixels: ArrayLike) -> NDArray[np.bool_]:
+        """Which pixels (..., 2) are inside the picture."""
+        at = np.asarray(pixels)
+        return np.asarray(((at >= -0.5) & (at <= np.subtract(self.size_px, 0.5))).all(axis=-1))

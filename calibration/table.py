@@ -1,0 +1,44 @@
+"""What goes into a calibration and what comes out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from rules.values.pitch import Pitch
+
+
+class NoPitchFound(Exception):
+    """The message says what was missing from the picture."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a person or a file tells us about the table."""
+
+    pitch_mm: tuple[float, float] | None = None  # length and width, to the outer edges of the lines
+    camera_height_mm: float | None = None  # good to about 2%
+    focal_px: float | None = None  # from EXIF or a known camera module
+    corners_px: tuple[tuple[float, float], ...] | None = None  # four, roughly, in any order
+
+
+@dataclass(frozen=True)
+class Table:
+    """A calibrated view of one table."""
+
+    camera: Camera
+    pitch: Pitch
+    residual_px: float  # root mean square, of line points from the fitted lines
+    place_sigma_mm: float  # of a place on the cloth against others some way off, scale apart
+    height_sigma: float  # relative uncertainty of the camera's height, and so of every correction for height
+    height_from: str  # "given", "focal length", "perspective", "goal posts" or "assumed"
+    size_from: str  # "given", "ball" or "assumed"
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def corners_px(self) -> Floats:
+        """The outer corners, in the order (-x,+y), (+x,+y), (+x,-y), (-x,-y)."""
+        signs = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])
+        return self.camera.to_pixels(signs * (self.pitch.length_mm / 2, self.pitch.width_mm / 2))

@@ -1,0 +1,1 @@
+"""The scene generator and the training. Never imported at run time."""

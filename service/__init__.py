@@ -1,0 +1,1 @@
+"""Commands, the running pipeline, storage and pages."""

@@ -1,0 +1,1 @@
+"""Frames in; positions out. Knows no sanctions."""
