@@ -1,0 +1,1 @@
+"""What one position shows, with no knowledge of how it came about."""

@@ -1,0 +1,90 @@
+"""Who counts as a defender (12.1.1), and who else might."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rules.conditions.gaps import outside_boundary
+from rules.conditions.margin import ABSENT, Margin, least
+from rules.values.pitch import End, Pitch
+from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
+from rules.values.readings import Readings
+
+LARGEST_BASE_RADIUS_MM = 10.5  # the most that the equipment rules allow
+
+
+@dataclass(frozen=True)
+class Defender:
+    figure: Figure
+    likely: bool  # as far as the camera can tell, it counts
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Defence:
+    end: End
+    defenders: tuple[Defender, ...]
+    hiding_places: tuple[Outline, ...]  # the deepest that figures which were not found could stand
+    lost: int  # how many were not found
+    rank: int  # the last defender sets the line, or with the spare on, the second-last
+    ranks: tuple[int, int]  # the least and the most that `rank` could be
+
+    def setting_the_line(self, margin_of: Callable[[Outline], Margin]) -> Margin:
+        """A margin that falls as a defender stands deeper, taken for the defender who sets the line."""
+        margins = [least(map(margin_of, self.hiding_places)).if_present()] * self.lost
+        for defender in self.defenders:
+            margin = margin_of(defender.figure.outline)
+            margins.append(margin if defender.sure else margin.or_absent() if defender.likely else margin.if_present())
+        likeliest = least(margins, self.rank)
+        if self.ranks == (self.rank, self.rank):
+            return likeliest
+        worst, best = (least(margins, rank) for rank in self.ranks)
+        return likeliest._replace(floor=worst.floor, ceiling=best.ceiling)
+
+
+def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
+    """Positive if the figure counts for offside, in attack or defence. Rod goalkeepers and parked spares never do."""
+    if figure.role is Role.KEEPER or figure.parked or (figure.lying and not readings.lying_figures_count):
+        return -ABSENT
+    return ABSENT if readings.figures_outside_count else -outside_boundary(figure.outline, pitch, readings)
+
+
+def team_known(figure: Figure) -> bool:
+    """A goalkeeper or spare belongs to the end that it keeps, whatever its colours."""
+    return figure.team is not None and (figure.team_sure or figure.role is not Role.FIELD)
+
+
+def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings: Readings) -> Defence:
+    field = [figure for figure in position.figures if figure.role is Role.FIELD]
+    located = sum(figure.team is team and team_known(figure) and figure.seen for figure in field)
+    spares = [figure for figure in position.figures if figure.role is Role.SPARE and figure.team is team]
+    spares_on = [spare for spare in spares if not spare.parked]
+    # A figure of odd colours in this half, or an eleventh one, may be the spare.
+    odd_one = not spares and any(not team_known(figure) and end * figure.outline.x > 0 for figure in field)
+
+    defenders = []
+    for figure in position.figures:
+        ours, known = figure.team is team, team_known(figure)
+        may_be_ours = ours or (not known and figure.role is Role.FIELD and (located < FIELD_FIGURES or odd_one))
+        if not may_be_ours or (figure.role is Role.SPARE and not readings.spare_is_a_defender):
+            continue
+        part = takes_part(figure, pitch, readings)
+        if not part.surely_no:
+            defenders.append(Defender(figure, ours and part.mm > 0, known and figure.seen and part.surely_yes))
+
+    lost = max(FIELD_FIGURES - located, 0) + sum(not spare.seen for spare in spares_on)
+    rank = 2 if spares_on else 1
+    surely_on = any(spare.seen for spare in spares_on)
+    perhaps_on = bool(spares_on) or odd_one or located > FIELD_FIGURES
+    hiding_places = _hiding_places(position, end) if lost else ()
+    return Defence(end, tuple(defenders), hiding_places, lost, rank, (1 + surely_on, 1 + perhaps_on))
+
+
+def _hiding_places(position: Position, end: End) -> tuple[Outline, ...]:
+    """The goal-side corners of each blind spot."""
+    return tuple(
+        Outline(spot.x_max if end is End.RIGHT else spot.x_min, y, LARGEST_BASE_RADIUS_MM)
+        for spot in position.blind_spots
+        for y in (spot.y_min, spot.y_max)
+    )

@@ -1,0 +1,82 @@
+"""Margins that carry their best and worst cases through "and", "or" and "second-last"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import inf, isfinite
+from typing import NamedTuple
+
+from rules.values.judgement import Doubt, Judgement, Limit, Verdict
+from rules.values.readings import Readings
+
+
+class Margin(NamedTuple):
+    """Millimetres, positive for yes. Always floor <= low <= mm <= high <= ceiling.
+
+    `low` and `high` allow for the error of measurement. `floor` and `ceiling` also allow for what is not seen.
+    """
+
+    floor: float
+    low: float
+    mm: float
+    high: float
+    ceiling: float
+    limit: Limit | None = None
+
+    @classmethod
+    def measured(cls, mm: float, sigma_mm: float, limit: Limit, readings: Readings) -> Margin:
+        room = readings.sure_sigmas * sigma_mm
+        return cls(mm - room, mm - room, mm, mm + room, mm + room, limit)
+
+    def __neg__(self) -> Margin:
+        return Margin(-self.ceiling, -self.high, -self.mm, -self.low, -self.floor, self.limit)
+
+    def or_absent(self) -> Margin:
+        """For `least`: a term that is thought to apply, but may not."""
+        return self._replace(ceiling=inf)
+
+    def if_present(self) -> Margin:
+        """For `least`: a term that is not thought to apply, but may."""
+        return ABSENT._replace(floor=self.floor)
+
+    @property
+    def surely_no(self) -> bool:
+        return self.ceiling < 0
+
+    @property
+    def surely_yes(self) -> bool:
+        return self.floor > 0
+
+
+ABSENT = Margin(inf, inf, inf, inf, inf)  # leaves `least` as it is
+UNKNOWN = ABSENT._replace(floor=-inf)  # lets `least` say no, and never yes
+
+
+def least(margins: Iterable[Margin], rank: int = 1) -> Margin:
+    """The margin by which all of them hold; with rank 2, all but one.
+
+    Each bound is ranked apart, since a roughly measured term may be the least although another seems so.
+    """
+    terms = [*margins, *[ABSENT] * rank]
+    floor, low, mm, high, ceiling = (sorted(bounds)[rank - 1] for bounds in zip(*(t[:5] for t in terms), strict=True))
+    return Margin(floor, low, mm, high, ceiling, next(term.limit for term in terms if term.mm == mm))
+
+
+def greatest(margins: Iterable[Margin]) -> Margin:
+    """The margin by which any of them holds."""
+    return -least(-margin for margin in margins)
+
+
+def judge(margin: Margin, readings: Readings, doubt: Doubt = Doubt.LINE) -> Judgement:
+    """`doubt` names what is hidden, in case that leaves the answer open."""
+    if margin.surely_yes or margin.surely_no:
+        verdict = Verdict.YES if margin.surely_yes else Verdict.NO
+    elif margin.floor < min(margin.low, 0) or margin.ceiling > max(margin.high, 0):
+        return Judgement.unseen(doubt)
+    else:
+        verdict = Verdict.CLOSE
+    if not isfinite(margin.mm):
+        return Judgement(verdict, limit=margin.limit)
+    # The bound that faces zero sets sigma, so that verdict, margin and sigma always agree.
+    room = margin.mm - margin.low if margin.mm > 0 else margin.high - margin.mm
+    return Judgement(verdict, margin.mm, room / readings.sure_sigmas, margin.limit)

@@ -1,0 +1,88 @@
+"""Rule 12.1: the offside position. Standing in one is no offence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import hypot
+
+from rules.conditions.defence import Defence, takes_part
+from rules.conditions.gaps import inside_shooting_line, reach_into_shooting_area
+from rules.conditions.margin import UNKNOWN, Margin, judge, least
+from rules.values.judgement import RULED_OUT, Doubt, Judgement, Limit
+from rules.values.pitch import End, Pitch
+from rules.values.position import Figure, Outline
+from rules.values.readings import Readings
+
+
+@dataclass(frozen=True)
+class OffsideLine:
+    end: End
+    x_mm: float
+    defender: Figure
+    sure: bool  # false if something hidden could move it, or the defender may be just short of the area
+
+
+@dataclass(frozen=True)
+class Attack:
+    """One goal under attack."""
+
+    defence: Defence
+    ball: Outline | Doubt
+    pitch: Pitch
+    readings: Readings
+
+    def offside(self, figure: Figure) -> Judgement:
+        """12.1.1: wholly in the shooting area, and nearer the goal line than both the ball and the last defender."""
+        if not self.pitch.shooting_lines:
+            return Judgement.unseen(Doubt.LINE)
+        base, part = figure.outline, takes_part(figure, self.pitch, self.readings)
+        if part.surely_no:
+            return RULED_OUT
+        if not figure.seen:
+            return Judgement.unseen(Doubt.FIGURE)
+        terms = [
+            inside_shooting_line(base, self.defence.end, self.pitch, self.readings),
+            UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL),
+            self.defence.setting_the_line(lambda defender: self._past(base, defender, Limit.DEFENDER)),
+            self._defender_in_area,
+        ]
+        return judge(least(terms if part.surely_yes else [*terms, part]), self.readings, self._doubt)
+
+    def line(self) -> OffsideLine | None:
+        """The line to draw, if a defender is seen to put one in force."""
+        end, rank = self.defence.end, self.defence.rank
+        likely = [defender.figure for defender in self.defence.defenders if defender.likely]
+        if end not in self.pitch.shooting_lines or len(likely) < rank or self._defender_in_area.high < 0:
+            return None
+        last = sorted(likely, key=lambda figure: -self._front(figure.outline))[rank - 1]
+        past = self.defence.setting_the_line(lambda other: self._past(last.outline, other, Limit.DEFENDER))
+        sure = self._defender_in_area.surely_yes and (past.floor, past.ceiling) == (past.low, past.high)
+        return OffsideLine(end, end * self._front(last.outline), last, sure)
+
+    @cached_property
+    def _defender_in_area(self) -> Margin:
+        """12.1.2, 12.2.7: no offside unless the defender who sets the line is in the area or touches its line."""
+        end = self.defence.end
+        if end not in self.pitch.shooting_lines:
+            return UNKNOWN
+        return -self.defence.setting_the_line(
+            lambda base: -reach_into_shooting_area(base, end, self.pitch, self.readings)
+        )
+
+    @property
+    def _doubt(self) -> Doubt:
+        if self.defence.end not in self.pitch.shooting_lines:
+            return Doubt.LINE
+        return self.ball if isinstance(self.ball, Doubt) else Doubt.DEFENDER
+
+    def _front(self, piece: Outline) -> float:
+        return self.defence.end * piece.x + (piece.radius if self.readings.offside_by_front_edges else 0.0)
+
+    def _past(self, piece: Outline, other: Outline, limit: Limit) -> Margin:
+        """How much nearer the goal line the piece is than the other, along the length of the pitch."""
+        # Where the goal line wanders, "nearer to it" and "further up the pitch" differ, so neither is trusted.
+        line = self.pitch.goal_lines.get(self.defence.end)
+        wander = (line.middle_at(piece.y) - line.middle_at(other.y)) / 2 if line else 0.0
+        sigma = hypot(piece.sigma, other.sigma, wander, self.pitch.scale_sigma * (piece.x - other.x))
+        return Margin.measured(self._front(piece) - self._front(other), sigma, limit, self.readings)

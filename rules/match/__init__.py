@@ -1,0 +1,1 @@
+"""What is known of the match beyond one position."""

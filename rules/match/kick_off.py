@@ -1,0 +1,42 @@
+"""Reading the ends from how the teams stand."""
+
+from __future__ import annotations
+
+from math import hypot
+from statistics import fmean
+
+from rules.conditions.sight import ball_in_sight
+from rules.values.judgement import Doubt
+from rules.values.pitch import End
+from rules.values.position import Position, Role, Team
+
+ON_THE_SPOT_MM = 12.0  # the ball is placed by hand, and still covers the spot
+QUORUM = 7  # figures of each team: so many are never all in one half each by chance
+
+
+def home_end_at_kick_off(position: Position) -> End | None:
+    """4.2.1, 4.2.5: the ball is on the centre spot and each figure is in its own half. None for any other position."""
+    ball = ball_in_sight(position)
+    if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > ON_THE_SPOT_MM:
+        return None
+    home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
+    if min(len(home), len(away)) < QUORUM:
+        return None
+    return next((end for end in End if all(end * x > 0 for x in home) and all(end * x < 0 for x in away)), None)
+
+
+def likelier_home_end(position: Position) -> End | None:
+    """A guess: a team tends to stand nearer its own goal, and to keep a figure further back than any opponent."""
+    home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
+    if not home or not away:
+        return None
+    home_x, away_x = (fmean(xs) + (min(xs) + max(xs)) / 2 for xs in (home, away))
+    return End.RIGHT if home_x > away_x else End.LEFT
+
+
+def _places(position: Position, team: Team) -> list[float]:
+    return [
+        figure.outline.x
+        for figure in position.figures
+        if figure.team is team and figure.role is Role.FIELD and figure.team_sure and figure.seen
+    ]
