@@ -1,0 +1,108 @@
+"""The painted lines as a model to be fitted: shared sizes, and each line's own small departures from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Floats
+
+ROUND = 2  # a stroke's axis is 0 where it fixes an x, 1 where it fixes a y, or this
+SIZES = ("goal", "touch", "shooting", "area_x", "area_y", "box_x", "box_y", "circle")  # mm from the centre to a middle
+
+# What a well-laid cloth does, in mm. The fit widens these where the lines plainly do worse.
+SHIFT_MM = 0.15  # a line off its place
+SLANT_MM = 0.1  # at its ends
+BOW_MM = 0.5  # in one arc
+MAIN_WAVES = 8
+SMALL_WAVES = 1
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """One painted line. It lies at `sign` times its size, and runs between two signed sizes."""
+
+    name: str
+    axis: int
+    sign: int
+    size: str
+    start: tuple[int, str] = (0, "goal")
+    stop: tuple[int, str] = (0, "goal")
+    main: bool = False
+
+    @property
+    def mode_sigmas_mm(self) -> Floats:
+        if self.axis == ROUND:
+            return np.full(4, SHIFT_MM)
+        if not self.main:
+            return np.array([2 * SHIFT_MM, 2 * SLANT_MM, BOW_MM / 2])
+        return np.array([SHIFT_MM, SLANT_MM, *(BOW_MM / np.arange(1, MAIN_WAVES + 1) ** 1.5)])
+
+    def span(self, sizes: dict[str, float]) -> tuple[float, float]:
+        """In mm along the stroke, which for the circle is round it."""
+        if self.axis == ROUND:
+            return -np.pi * sizes["circle"], np.pi * sizes["circle"]
+        one, other = self.start[0] * sizes[self.start[1]], self.stop[0] * sizes[self.stop[1]]
+        return min(one, other), max(one, other)
+
+    def split(self, places: Floats, sizes: dict[str, float]) -> tuple[Floats, Floats]:
+        """Places as distances along the stroke, and coordinates across it."""
+        if self.axis == ROUND:
+            return np.arctan2(places[:, 1], places[:, 0]) * sizes["circle"], np.hypot(*places.T)
+        return places[:, 1 - self.axis], places[:, self.axis]
+
+    def join(self, along: Floats, across: Floats, sizes: dict[str, float]) -> Floats:
+        if self.axis == ROUND:
+            angle = along / sizes["circle"]
+            return np.column_stack([across * np.cos(angle), across * np.sin(angle)])
+        return np.column_stack([along, across] if self.axis else [across, along])
+
+    def modes(self, along: Floats, sizes: dict[str, float]) -> Floats:
+        """The shapes (points, modes) of the departures."""
+        start, stop = self.span(sizes)
+        share = np.clip((along - start) / (stop - start), -0.02, 1.02)[:, None]
+        if self.axis == ROUND:
+            angles = 2 * np.pi * share * (1, 2)
+            return np.hstack([np.cos(angles), np.sin(angles)])
+        waves = np.arange(1, (MAIN_WAVES if self.main else SMALL_WAVES) + 1)
+        return np.hstack([np.ones_like(share), 2 * share - 1, np.sin(np.pi * share * waves)])
+
+
+def _strokes() -> tuple[Stroke, ...]:
+    across, along = ((-1, "touch"), (1, "touch")), ((-1, "goal"), (1, "goal"))
+    strokes = [Stroke("centre", 0, 0, "goal", *across, main=True), Stroke("circle", ROUND, 1, "circle")]
+    for end, mark in ((-1, "-"), (1, "+")):
+        strokes += [
+            Stroke(f"goal{mark}", 0, end, "goal", *across, main=True),
+            Stroke(f"shooting{mark}", 0, end, "shooting", *across, main=True),
+            Stroke(f"touch{mark}", 1, end, "touch", *along, main=True),
+        ]
+        for area in ("area", "box"):
+            x, y = f"{area}_x", f"{area}_y"
+            strokes.append(Stroke(f"{area}{mark}", 0, end, x, (-1, y), (1, y)))
+            strokes += [Stroke(f"{area}{mark}{side:+}", 1, side, y, (end, x), (end, "goal")) for side in (-1, 1)]
+    return tuple(strokes)
+
+
+STROKES = _strokes()
+
+
+@dataclass(frozen=True)
+class Plan:
+    sizes: dict[str, float]
+    departures: dict[Stroke, Floats]  # of the strokes that are taken to be there
+
+    def across(self, stroke: Stroke, along: Floats) -> Floats:
+        return stroke.sign * self.sizes[stroke.size] + stroke.modes(along, self.sizes) @ self.departures[stroke]
+
+    def places(self, stroke: Stroke, along: Floats, aside_mm: float = 0.0) -> Floats:
+        return stroke.join(along, self.across(stroke, along) + aside_mm, self.sizes)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Points seen on the middle of one stroke."""
+
+    pixels: Floats
+    sigmas_mm: Floats

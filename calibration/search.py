@@ -1,0 +1,94 @@
+"""Finds the pitch roughly, with or without tapped corners."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.evidence import Guess
+from calibration.pattern import CORNERS, is_plausible, polish, propose
+from calibration.ridges import Pixels, find_ridges
+from calibration.straights import Lens, Straights, estimate_bend, find_straights
+from calibration.table import NoPitchFound
+
+WORKING_SIZES_PX = (1400, 800, 2200)  # the usual view; then broad or soft lines; then a pitch far off
+SMALLEST_PICTURE_PX = 120
+CONVINCING_MERIT = 6.5  # a whole pitch scores about 10; this much needs no second look
+LEAST_MERIT = 3.5  # clutter and other games score under 3
+SEEN = 0.2  # the share of a line that must show for it to count
+TAP_SLACK = 0.06  # of the pitch's diagonal: how far off a tapped corner may be
+
+
+def find_pitch(luma: Pixels, corners_px: Floats | None) -> Guess:
+    """The guess has its axes as the contract wants them."""
+    if min(luma.shape) < SMALLEST_PICTURE_PX:
+        raise NoPitchFound("the picture is too small to show a pitch's lines")
+    size_px = (luma.shape[1], luma.shape[0])
+    guesses: list[Guess] = []
+    most_lines = 0
+    for long_side in WORKING_SIZES_PX:
+        if long_side > WORKING_SIZES_PX[0] and max(size_px) < 1.2 * WORKING_SIZES_PX[0]:
+            continue
+        ridges = find_ridges(luma, min(long_side, round(long_side * max(size_px) / WORKING_SIZES_PX[0])))
+        straights = find_straights(ridges, Lens(size_px, estimate_bend(ridges, size_px)))
+        most_lines = max(most_lines, len(straights.lines))
+        found = [guess for guess in propose(straights) if _is_pitch(guess)]
+        if corners_px is not None:
+            found = [guess for guess in found if _agrees(guess, corners_px)] or _from_corners(straights, corners_px)
+        guesses += found
+        if any(guess.merit > CONVINCING_MERIT for guess in guesses):
+            break
+    if guesses:
+        return _turned(max(guesses, key=lambda guess: guess.merit))
+    if corners_px is not None:
+        raise NoPitchFound("the four corners given do not outline a pitch")
+    if most_lines < 4:
+        raise NoPitchFound("the picture shows too few straight painted lines")
+    raise NoPitchFound("no lines in the picture form a pitch's cross lines, touchline, and centre circle or areas")
+
+
+def _is_pitch(guess: Guess) -> bool:
+    seen = [name for name, (share, _, _) in guess.coverage.items() if share > SEEN]
+    touchlines = sum(name.startswith("touch") for name in seen)
+    circle, areas = guess.circle.share > 0.45, guess.penalty_area.share > 0.3
+    marked = (
+        (circle or areas or len(seen) == 7)
+        if None not in guess.shooting
+        else (circle and areas) or len(seen) >= 5 and (circle or areas)
+    )
+    return guess.merit > LEAST_MERIT and touchlines > 0 and len(seen) - touchlines >= 3 and marked
+
+
+def _agrees(guess: Guess, corners_px: Floats) -> bool:
+    own = guess.to_pixels(CORNERS)
+    gaps = np.linalg.norm(own[:, None] - corners_px, axis=2).min(axis=1)
+    return bool(gaps.max() < TAP_SLACK * np.linalg.norm(own[0] - own[2]))
+
+
+def _from_corners(straights: Straights, corners_px: Floats) -> list[Guess]:
+    """Either pair of opposite sides may be the touchlines. The markings decide, or else the lengths do."""
+    flat = straights.lens.flatten(corners_px)
+    from_middle = flat - flat.mean(axis=0)
+    flat = flat[np.argsort(np.arctan2(from_middle[:, 1], from_middle[:, 0]))]
+    edges = np.roll(flat, -1, axis=0) - flat
+    if (edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)).min() <= 0:
+        return []
+    sides = np.linalg.norm(edges, axis=1)
+    longer = int(sides[1] + sides[3] > sides[0] + sides[2])
+    guesses = []
+    for turn in (longer, 1 - longer):
+        quad = np.roll(flat, -turn, axis=0).astype(np.float32)
+        homography = np.asarray(cv2.getPerspectiveTransform(quad, CORNERS.astype(np.float32)), np.float64)
+        homography *= np.sign(homography[2] @ (*flat.mean(axis=0), 1))
+        if is_plausible(homography, straights):
+            guesses.append(polish(Guess(straights, homography), (7.0, 5.0, 3.5, 2.0, 1.5, 1.0)))
+    return guesses[1:] if len(guesses) == 2 and guesses[1].merit > guesses[0].merit + 1 else guesses[:1]
+
+
+def _turned(guess: Guess) -> Guess:
+    left, right, bottom, top = guess.to_pixels(np.array([(-1.0, 0), (1, 0), (0, -1), (0, 1)]))
+    along, across = right - left, top - bottom
+    forwards = np.sign(along[0] if abs(along[0]) >= abs(along[1]) else -along[1])
+    anticlockwise = np.sign(along[1] * across[0] - along[0] * across[1])
+    return Guess(guess.straights, np.diag([forwards, forwards * anticlockwise, 1]) @ guess.homography)

@@ -1,0 +1,90 @@
+"""Measures the lines finely, starting from a rough guess."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.adjust import Beliefs, Fit, adjust
+from calibration.evidence import USUAL_ASPECT, Guess
+from calibration.pattern import CORNERS
+from calibration.plan import Plan, Sighting, Stroke
+from calibration.profiles import Picture, Readings, gauge_breadth, read_stroke
+from calibration.ridges import Pixels
+from calibration.start import first_camera, first_plan, ridge_sightings
+from calibration.table import NoPitchFound
+from calibration.width import USUAL_MM, measure_width
+
+ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
+SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
+REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
+LEAST_SHARE = 0.15  # of a line, to count as found
+TAP_SIGMA_MM = 10.0
+SLACK_RANGE = (0.5, 8.0)
+
+
+@dataclass(frozen=True)
+class Survey:
+    picture: Picture
+    fit: Fit
+    beliefs: Beliefs
+    readings: dict[Stroke, Readings]  # of the strokes that were found
+    taps: dict[Stroke, Sighting]  # corners that stand in for boundary lines that were not
+    line_mm: float
+    line_sigma_mm: float
+
+    def believing(self, beliefs: Beliefs) -> Survey:
+        sightings = self.taps | {stroke: one.sighting for stroke, one in self.readings.items()}
+        fit = adjust(self.fit.camera, self.fit.plan, sightings, beliefs, 10)
+        return replace(self, fit=fit, beliefs=beliefs)
+
+
+def survey_lines(
+    luma: Pixels, guess: Guess, size_mm: tuple[float, float | None], focal_px: float | None, tapped: bool
+) -> Survey:
+    """Of the hints, only the length binds the result, so that the others can be checked against it."""
+    length, width = size_mm
+    plan = first_plan(guess, length - USUAL_MM[0], width)
+    camera = first_camera(guess, plan, focal_px)
+    half_width = (width or length / USUAL_ASPECT) / 2
+    sizes = {
+        "goal": (plan.sizes["goal"], 0.01),
+        "touch": (half_width, ASPECT_SPREAD * half_width),
+        "shooting": (length / 4, SHOOTING_SIGMA_MM),
+    }
+    beliefs = Beliefs(sizes, slack=2.0)
+    taps = _taps(guess, plan) if tapped else {}
+    fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), beliefs, 8)
+    fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), beliefs, 4)
+    survey = Survey(Picture.of(luma, fit.camera), fit, beliefs, {}, taps, *USUAL_MM)
+    breadth = gauge_breadth(survey.picture, fit.camera, ridge_sightings(guess, fit.plan, fit.camera, 3.0))
+    for reach in REACHES_MM:
+        fit = survey.fit
+        readings = {s: read_stroke(survey.picture, fit.camera, fit.plan, s, breadth, reach) for s in plan.departures}
+        readings = {stroke: one for stroke, one in readings.items() if _is_found(stroke, one, fit)}
+        line_mm, line_sigma = measure_width([one for stroke, one in readings.items() if stroke.main])
+        sizes = sizes | {"goal": ((length - line_mm) / 2, 0.01)}
+        survey = replace(survey, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
+        survey = survey.believing(Beliefs(sizes, slack=float(np.clip(fit.slack, *SLACK_RANGE))))
+    if not tapped and sum(stroke.main for stroke in survey.readings) < 4:
+        raise NoPitchFound("the lines that looked like a pitch are too faint or broken to measure")
+    return survey
+
+
+def _is_found(stroke: Stroke, readings: Readings, fit: Fit) -> bool:
+    """Grain passes for paint now and then, but does not line up."""
+    if len(readings.profiles) < 5 or readings.share < LEAST_SHARE:
+        return False
+    along, across = stroke.split(fit.camera.to_cloth(readings.sighting.pixels), fit.plan.sizes)
+    jumps = np.abs(np.diff(across - fit.plan.across(stroke, along)))
+    return bool(np.median(jumps) < 0.6 * np.median(readings.spreads_mm))
+
+
+def _taps(guess: Guess, plan: Plan) -> dict[Stroke, Sighting]:
+    pixels = guess.to_pixels(CORNERS)
+    return {
+        stroke: Sighting(pixels[CORNERS[:, stroke.axis] == stroke.sign], np.full(2, TAP_SIGMA_MM))
+        for stroke in plan.departures
+        if stroke.size in ("goal", "touch") and stroke.sign
+    }
