@@ -1,0 +1,117 @@
+"""The training loop, its checkpoints, and the export to ONNX."""
+
+from __future__ import annotations
+
+import logging
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from models import layout
+from models.training import networks
+from models.training.lessons import Array, Lesson
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT_STEPS = 1000
+WARM_UP_STEPS = 200
+COOLING_SHARE = 0.6  # of the steps, over which the learning rate falls to nothing
+
+
+@dataclass(frozen=True)
+class Course:
+    name: str
+    build: Callable[[], nn.Module]
+    lesson: Lesson
+    keys: tuple[str, str]  # of the pictures and their truth in a shard
+    steps: int
+    rate: float
+
+
+def _half_precision() -> torch.autocast:
+    """bfloat16 doubles the speed where the processor has it, and is far slower elsewhere."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
+def _examine(course: Course, network: nn.Module, held_out: tuple[Array, Array]) -> str:
+    network.eval()
+    rng, marks = np.random.default_rng(0), defaultdict(list)
+    with torch.no_grad():
+        for _ in range(20):
+            for name, mark in course.lesson(network, *held_out, rng).items():
+                marks[name].append(float(mark))
+    network.train()
+    return ", ".join(f"{name} {np.nanmean(values):.3f}" for name, values in marks.items())
+
+
+def fit(
+    course: Course, samples: tuple[Array, Array], held_out: tuple[Array, Array], work: Path, seed: int
+) -> nn.Module:
+    """Trains, or carries on from the last checkpoint. Each step has its own seed, so both give the same network."""
+    torch.manual_seed(seed)
+    network = course.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    # Muon reaches a given accuracy in far fewer steps than Adam, which counts on two cores.
+    layers = [p for name, p in network.named_parameters() if p.ndim > 1 and not name.startswith("head")]
+    rest = [p for p in network.parameters() if not any(p is layer for layer in layers)]
+    matrices = [layer.detach().movedim(1, -1).view(len(layer), -1) for layer in layers]  # the same memory
+    optimisers = [
+        torch.optim.Muon(matrices, course.rate, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, course.rate, weight_decay=0.0),
+    ]
+    path, done = work / f"{course.name}.pt", 0
+    if path.exists():
+        checkpoint = torch.load(path)
+        done = checkpoint["step"]
+        for part, state in zip([network, *optimisers], checkpoint["states"], strict=True):
+            part.load_state_dict(state)
+    for step in range(done + 1, course.steps + 1):
+        pace = min(1, step / WARM_UP_STEPS, (1 - (step - 1) / course.steps) / COOLING_SHARE)
+        with _half_precision():
+            loss = course.lesson(network, *samples, np.random.default_rng([seed, step]))["loss"]
+        if not math.isfinite(loss.item()):
+            raise ArithmeticError(f"the {course.name} network's loss is not finite at step {step}")
+        network.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 10.0)
+        for matrix, layer in zip(matrices, layers, strict=True):
+            matrix.grad = layer.grad.movedim(1, -1).reshape_as(matrix)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = course.rate * pace
+            optimiser.step()
+        if step % CHECKPOINT_STEPS == 0 or step == course.steps:
+            partial = path.with_suffix(".partial")
+            torch.save({"step": step, "states": [part.state_dict() for part in (network, *optimisers)]}, partial)
+            partial.replace(path)
+            log.info("%s, step %d of %d: %s", course.name, step, course.steps, _examine(course, network, held_out))
+    trained: nn.Module = network.eval()
+    return trained
+
+
+def export(network: nn.Module, path: Path) -> None:
+    size = layout.CLOSE_UP_SIZE
+    inputs, axes = {"pictures": torch.zeros(2, size, size, 3, dtype=torch.uint8)}, {0: "batch"}
+    if isinstance(network, networks.Outliner):
+        inputs["tilts"] = torch.zeros(2)
+    else:
+        axes |= {1: "rows", 2: "columns"}
+    partial = path.with_suffix(".partial")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # the newer exporter stores source paths in the file
+        torch.onnx.export(
+            network.eval(),
+            tuple(inputs.values()),
+            partial,
+            input_names=list(inputs),
+            output_names=["answers"],
+            dynamic_axes=dict.fromkeys(inputs, axes),
+            opset_version=17,
+            dynamo=False,
+        )
+    partial.replace(path)

@@ -1,0 +1,219 @@
+"""Training samples: crowded corners of random tables for the pieces, and whole tables for what covers them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from calibration.camera import Camera, Floats
+from models import layout
+from models.training.scene import cameras, furniture, people, pieces
+from models.training.scene import solids as s
+from models.training.scene.cloth import Cloth, random_cloth
+from models.training.scene.light import random_lighting
+from models.training.scene.pieces import Piece
+from models.training.scene.render import Render, Scene, render, window
+from models.training.scene.sensor import Sensor, random_sensor
+from vision.frame import Frame, Pixels
+from vision.sampling import CloseUps, Grid, look_up, sample, spacing
+
+Arrays = dict[str, np.typing.NDArray[np.generic]]
+Suspects = Callable[[Pixels], Floats]  # a tile in; the cells (n, 2) of its grid at which a detector fires out
+
+TILE = 128
+TILE_PIECES = 32
+CUT = layout.CLOSE_UP_SIZE + 8  # close-ups are stored with room to be shifted
+NOTHING = len(layout.KINDS)
+MOST_HIDDEN = 0.65  # beyond this a piece is neither required nor forbidden
+COVER_GRID = Grid.over(1536, 1152, layout.COVER_CELL_MM, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    scene: Scene
+    camera: Camera
+    drawn: Render
+    sensor: Sensor
+    frame: Frame
+
+
+def _focus(rng: Generator, cloth: Cloth) -> Floats:
+    """Where to look: the goals and the edges hold most of the difficulty."""
+    half, kind = np.array([cloth.length_mm, cloth.width_mm]) / 2, rng.random()
+    place = rng.uniform(-1, 1, 2) * half
+    if kind < 0.27:
+        return np.array([np.sign(place[0]) * (half[0] + rng.uniform(-45, 25)), rng.uniform(-70, 70)])
+    if kind < 0.5:
+        axis = rng.integers(2)
+        place[axis] = np.sign(place[axis]) * (half[axis] + rng.uniform(-50, 25))
+    return place
+
+
+def _crowd(rng: Generator, cloth: Cloth, centre: Floats, reach: Floats, count: int) -> list[Piece]:
+    kits = [pieces.random_kit(rng) for _ in range(min(count, 6))]
+    limit = np.array([cloth.length_mm, cloth.width_mm]) / 2 + cloth.surround_mm - 12
+    end, line = int(np.sign(centre[0]) or 1), cloth.length_mm / 2
+    placed = [pieces.keeper(rng, (end * (line - rng.uniform(-8, 40)), rng.uniform(-52, 52)), end)]
+    for _ in range(count):
+        place = centre + rng.uniform(-1, 1, 2) * reach
+        kind, kit = rng.random(), kits[rng.integers(len(kits))]
+        ball = pieces.random_ball(rng, 11.0 if rng.random() < 0.5 else rng.uniform(8.8, 12.8))
+        radius = ball.radius_mm if kind < 0.27 else kit.radius_mm
+        if rng.random() < 0.3:  # touching a neighbour, or nearly
+            neighbour = placed[rng.integers(len(placed))]
+            gap = neighbour.radius_mm + radius + rng.exponential(3)
+            place = neighbour.place_mm + s.turn(rng.uniform(0, 6.3))[:2, 0] * gap
+        elif kind < 0.27 and abs(centre[0]) > line - 50 and abs(centre[1]) < 70 and rng.random() < 0.7:
+            place = np.array([end * (line + rng.uniform(-15, 35)), rng.uniform(-51, 51)])
+        if (np.abs(place) > limit).any() or any(np.hypot(*(place - p.place_mm)) < radius + p.radius_mm for p in placed):
+            continue
+        if kind >= 0.27 and abs(place[0]) > line and abs(place[1]) < 72 and rng.random() < 0.85:
+            continue  # figures are seldom in the goal
+        at = (float(place[0]), float(place[1]))
+        if kind < 0.27:
+            piece = pieces.ball(ball, at, (rng.uniform(0, 6.3), rng.uniform(0, 6.3), rng.uniform(0, 6.3)))
+        else:
+            piece = pieces.lying(kit, at, rng) if kind < 0.37 else pieces.standing(kit, at, rng.uniform(0, 6.3))
+        if rng.random() < {"ball": 0.2, "standing": 0.06}.get(piece.kind, 0):
+            smear = s.turn(rng.uniform(0, 6.3))[:2, 0] * 2 ** rng.uniform(1, 5.7 if piece.kind == "ball" else 4.5)
+            piece = replace(piece, smear_mm=(float(smear[0]), float(smear[1])))
+        placed.append(piece)
+    return placed
+
+
+def _shoot(rng: Generator, scene: Scene, camera: Camera, fine: int, sensor: Sensor) -> Shot:
+    drawn = render(scene, camera, fine)
+    return Shot(scene, camera, drawn, sensor, Frame.from_rgb(sensor.capture(drawn.light, rng)))
+
+
+def crowded_corner(rng: Generator) -> tuple[Shot, Grid]:
+    cloth = random_cloth(rng)
+    centre = _focus(rng, cloth)
+    cell = layout.DETECTOR_CELL_MM * np.exp(rng.normal(0, 0.04 if rng.random() < 0.7 else 0.14))
+    half = cell * TILE / 2
+    grid = Grid(centre[0] - half, centre[1] + half, cell, TILE, TILE)
+    others = [furniture.goals(rng, cloth), furniture.barrier(rng, cloth)]
+    others += [furniture.oddment(rng, tuple(centre + rng.uniform(-half, half, 2))) for _ in range(rng.poisson(0.8))]
+    if rng.random() < 0.3:
+        x, y = centre + rng.uniform(-half, half, 2)
+        hand = people.reaching(people.arm(rng), (x, y, 50 * rng.random() ** 3), rng.uniform(0, 6.3))
+        others.append(s.owned(hand, s.PERSON, rng.normal(0, 6, 3) * (rng.random() < 0.25)))
+    crowd = _crowd(rng, cloth, centre, np.array([half, half]) - 8, int(rng.integers(14, TILE_PIECES)))
+    scene = Scene(cloth, random_lighting(rng), tuple(crowd), s.join(*others))
+
+    camera = cameras.random_camera(rng, 1.0)
+    axes = CloseUps.at(camera, centre[None], np.zeros(1)).axes_px[0]
+    px_per_mm = 2 ** rng.triangular(-1, 0.25, 0.95)
+    camera = replace(camera, focal_px=camera.focal_px * px_per_mm / float(np.sqrt(abs(np.linalg.det(axes)))))
+    corners = camera.to_pixels(centre + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (half + 5), 6.0)
+    low, size = np.floor(corners.min(axis=0)).astype(int), np.ceil(np.ptp(corners, axis=0)).astype(int) + 2
+    camera = window(camera, *low.tolist(), *np.minimum(size, 640).tolist())
+    return _shoot(rng, scene, camera, 3 if px_per_mm < 0.85 else 2, random_sensor(rng)), grid
+
+
+def hidden_share(shot: Shot, number: int) -> float:
+    """How much of a piece's outline is behind something else or out of the picture."""
+    piece = shot.scene.pieces[number - 1]
+    angles = np.arange(24) * np.pi / 12
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * np.tile([[0.75], [0.4]], (12, 1)) * piece.radius_mm
+    pixels = shot.camera.to_pixels(piece.place_mm + ring, piece.radius_mm if piece.kind == "lying" else piece.height_mm)
+    inside = shot.camera.shows(pixels)
+    columns, rows = np.rint(np.clip(pixels, 0, np.subtract(shot.camera.size_px, 1))).astype(int).T
+    return float(np.mean(~inside | ~np.isin(shot.drawn.owners[rows, columns], (number, s.CLOTH))))
+
+
+def _aims(shot: Shot) -> Floats:
+    """For each piece: kind, the pixel that the networks should report, hidden share."""
+    rows = []
+    for number, piece in enumerate(shot.scene.pieces, 1):
+        kind = layout.KINDS.index(piece.kind)
+        height = piece.radius_mm if piece.kind == "ball" else layout.AIM_HEIGHTS_MM[kind]
+        rows.append((kind, *shot.camera.to_pixels(piece.place_mm, height), hidden_share(shot, number)))
+    return np.array(rows)
+
+
+def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece | None], hidden: Floats) -> Arrays:
+    count = len(pixels)
+    views = CloseUps.at(shot.camera, shot.camera.to_cloth(pixels, 8.0), np.full(count, 8.0))
+    # The pitch's size and the camera's height are not always known, so scale and tilt are a little off.
+    zoom = np.exp(rng.normal(0, 1, count) * np.where(rng.random(count) < 0.8, 0.015, 0.1))
+    rolls = np.array([s.turn(angle)[:2, :2] for angle in rng.normal(0, 0.03, count)])
+    tilts = views.tilts * np.exp(rng.normal(0, 0.04, count))
+    views = CloseUps(
+        views.to_pixels(rng.normal(0, 0.4, (count, 2))), rolls @ views.axes_px / zoom[:, None, None], tilts
+    )
+    truth = np.zeros((count, 17), np.float32)  # kind, tilt, four measures, nine colours, hidden, smear
+    truth[:, 0], truth[:, 1], truth[:, 2:4], truth[:, 15] = NOTHING, tilts, views.to_offsets(pixels), hidden
+    for n, piece in enumerate(pieces_at):
+        if piece:
+            column, row = np.rint(pixels[n]).astype(int)
+            lit = np.array([piece.colours], np.float32) * shot.drawn.glow[row, column]
+            truth[n, 0], truth[n, 6:15] = layout.KINDS.index(piece.kind), shot.sensor.tone(lit).ravel()
+            truth[n, 4:6], truth[n, 16] = (piece.radius_mm * zoom[n], piece.height_mm), np.hypot(*piece.smear_mm)
+    return {"close_ups": views.cut(shot.frame, CUT, layout.CLOSE_UP_CELL_MM), "close_up_truth": truth}
+
+
+def piece_samples(rng: Generator, suspects: Suspects | None = None) -> list[Arrays]:
+    """One scene through two sensors, since drawing it is the costly part."""
+    shot, grid = crowded_corner(rng)
+    sensor = random_sensor(rng)
+    again = replace(shot, sensor=sensor, frame=Frame.from_rgb(sensor.capture(shot.drawn.light, rng)))
+    return [_cut_samples(rng, each, grid, suspects) for each in (shot, again)]
+
+
+def _cut_samples(rng: Generator, shot: Shot, grid: Grid, suspects: Suspects | None) -> Arrays:
+    """One tile for the detector, and close-ups of its pieces and of things that are not pieces."""
+    camera, aims = shot.camera, _aims(shot)
+    pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
+    tile = sample(shot.frame, pixels, spacing(pixels))
+    places = camera.to_cloth(aims[:, 1:3], layout.DETECTOR_HEIGHT_MM)
+    tile_truth = np.full((TILE_PIECES, 4), -1, np.float32)  # kind, column, row, hidden
+    tile_truth[: len(aims)] = np.column_stack([aims[:, 0], grid.to_cells(places), aims[:, 3]])
+
+    # Decoys: where a detector fires wrongly, on furniture and fingers, and on statuettes and shadows beside pieces.
+    busy = np.argwhere(shot.drawn.owners[::3, ::3] < 0)[:, ::-1] * 3.0
+    decoys = [grid.to_mm(rng.uniform(8, TILE - 8, (1, 2))), rng.choice(places, 2) + rng.normal(0, 14, (2, 2))]
+    decoys += [camera.to_cloth(rng.choice(busy, 1), layout.DETECTOR_HEIGHT_MM)] if len(busy) else []
+    decoys += [grid.to_mm(suspects(tile))] if suspects else []
+    clear = [d for d in np.concatenate(decoys) if np.hypot(*(places - d).T).min() > 9]
+    decoy_pixels = camera.to_pixels(np.reshape(clear, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
+    decoy_pixels = decoy_pixels[camera.shows(decoy_pixels)]
+
+    shown = np.flatnonzero((aims[:, 3] < MOST_HIDDEN) & camera.shows(aims[:, 1:3]))
+    samples: Arrays = {"tiles": tile[None], "tile_truth": tile_truth[None]}
+    if len(shown):
+        who = [shot.scene.pieces[n] for n in shown] + [None] * len(decoy_pixels)
+        hidden = np.append(aims[shown, 3], np.zeros(len(decoy_pixels)))
+        samples |= _close_ups(rng, shot, np.concatenate([aims[shown, 1:3], decoy_pixels]), who, hidden)
+    return samples
+
+
+def cover_samples(rng: Generator) -> list[Arrays]:
+    """One whole table, coarsely, with where people and the barrier hide it."""
+    cloth = random_cloth(rng)
+    half = np.array([cloth.length_mm, cloth.width_mm]) / 2
+    others = [furniture.goals(rng, cloth), furniture.barrier(rng, cloth)]
+    for _ in range(rng.integers(1, 5)):
+        x, y = rng.uniform(-1.05, 1.05, 2) * half
+        person = people.arm(rng, with_head=rng.random() < 0.35)
+        person = people.reaching(person, (x, y, 90 * rng.random() ** 3), np.arctan2(y, x) + rng.normal(0, 0.8))
+        others.append(s.owned(person, s.PERSON, rng.normal(0, 15, 3) * (rng.random() < 0.25)))
+    huddle = _crowd(rng, cloth, _focus(rng, cloth), np.array([70, 70]), 10)
+    crowd = huddle + _crowd(rng, cloth, -np.array(huddle[0].place_mm) / 100, half, 14)
+    scene = Scene(cloth, random_lighting(rng), tuple(crowd), s.join(*others))
+    sensor = replace(random_sensor(rng), blur_px=rng.uniform(0.3, 0.6), noise=rng.uniform(0.002, 0.015), quality=95)
+    shot = _shoot(rng, scene, cameras.random_camera(rng, rng.uniform(0.17, 0.24)), 2, sensor)
+    pixels = COVER_GRID.pixels(shot.camera, 0.0)
+    masks = cv2.merge([(shot.drawn.owners == owner).astype(np.uint8) * 255 for owner in (s.PERSON, s.BARRIER)])
+    truth = cv2.resize(
+        look_up(masks, pixels),
+        None,
+        fx=1 / layout.COVER_STRIDE,
+        fy=1 / layout.COVER_STRIDE,
+        interpolation=cv2.INTER_AREA,
+    )
+    return [{"tables": sample(shot.frame, pixels, spacing(pixels))[None], "table_truth": truth[None]}]

@@ -1,0 +1,1 @@
+"""Random tables in three dimensions, drawn through a real camera model. Needs no PyTorch."""
