@@ -1,0 +1,25 @@
+"""Failures that the user can put right. Each is told in one line, and has an exit status."""
+
+from __future__ import annotations
+
+
+class Failure(Exception):
+    status = 1
+
+
+class WrongUsage(Failure):
+    status = 2
+
+
+class Unreadable(Failure):
+    status = 3
+
+
+class NoPitch(Failure):
+    status = 4
+
+
+def cause(error: BaseException) -> str:
+    """An error's own words, without its number or file name."""
+    words = str(getattr(error, "strerror", None) or error).strip() or type(error).__name__
+    return words[0].lower() + words[1:]

@@ -1,0 +1,1 @@
+"""The running pipeline: capture and vision in one process, judging and serving in another."""

@@ -1,0 +1,62 @@
+"""The capture process's end of the pipes. Posting never waits, whatever the server is doing."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+
+from service.live.messages import Message, Picture
+
+BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones are dropped
+
+
+class Outbox:
+    def __init__(self, to_server: Connection, from_server: Connection) -> None:
+        self._to_server, self._from_server = to_server, from_server
+        self._changed = threading.Condition()
+        self._waiting: deque[Message] = deque(maxlen=BACKLOG)
+        self._encode: Callable[[], bytes] | None = None
+        self._picture_wanted = False
+        for job in (self._send, self._listen):
+            threading.Thread(target=job, daemon=True).start()
+
+    def post(self, message: Message) -> None:
+        with self._changed:
+            self._waiting.append(message)
+            self._changed.notify()
+
+    def offer_picture(self, encode: Callable[[], bytes]) -> None:
+        """`encode` is called at most once, on another thread, and only if the server asks for a picture."""
+        with self._changed:
+            self._encode = encode
+            self._changed.notify()
+
+    def _send(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or (self._picture_wanted and self._encode))
+                messages, encode = [*self._waiting], self._encode if self._picture_wanted else None
+                self._waiting.clear()
+                if encode:
+                    self._encode, self._picture_wanted = None, False
+            try:
+                for message in messages:
+                    self._to_server.send(message)
+                if encode:
+                    self._to_server.send(Picture(encode()))
+            except OSError:
+                os._exit(0)
+
+    def _listen(self) -> None:
+        """The server only ever asks for a picture. The pipe closes when it dies, however it dies."""
+        while True:
+            try:
+                self._from_server.recv_bytes()
+            except (EOFError, OSError):
+                os._exit(0)
+            with self._changed:
+                self._picture_wanted = True
+                self._changed.notify()

@@ -1,0 +1,129 @@
+"""Keeps a capture process running, and starts another when it dies or hangs."""
+
+from __future__ import annotations
+
+import multiprocessing
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from service.failures import Failure
+from service.live.messages import Message, Phase, Programme, Report
+from service.live.outbox import Outbox
+
+TICK_S = 0.05
+SILENT_S = 2.0  # after this the page is told that the verdicts are not current
+HUNG_S = 15.0  # long enough for a refit on a slow machine
+HUNG_SEARCHING_S = 60.0  # loading and the first calibration take longest
+RESTART_WAITS_S = (0.2, 1.0, 3.0, 10.0)  # by how many short-lived processes there have been in a row
+HEALTHY_S = 30.0
+PICTURE_EVERY_S = 0.1
+
+
+class Supervisor:
+    """`receive` and `wants_picture` are called on the supervisor's own thread."""
+
+    def __init__(
+        self, programme: Programme, receive: Callable[[Message], None], wants_picture: Callable[[], bool]
+    ) -> None:
+        self._programme, self._receive, self._wants_picture = programme, receive, wants_picture
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
+        self._process: BaseProcess | None = None
+        self._ever_heard = False
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopping.set()
+        if process := self._process:
+            process.kill()  # frees the thread even if it is in the middle of a message
+        if self._thread.is_alive():
+            self._thread.join()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def _supervise(self) -> None:
+        if hasattr(signal, "pthread_sigmask"):
+            # Ctrl-C reaches the whole process group, but is the server's to handle. Children inherit this mask.
+            resource_tracker.ensure_running()  # first, since it clears the mask
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        short_lives = 0
+        try:
+            while not self._stopping.is_set():
+                born = time.monotonic()
+                self._run_one()
+                self._receive(Report(Phase.INTERRUPTED))
+                short_lives = 0 if time.monotonic() - born > HEALTHY_S else short_lives
+                self._stopping.wait(RESTART_WAITS_S[min(short_lives, len(RESTART_WAITS_S) - 1)])
+                short_lives += 1
+        except Failure as failure:
+            self._receive(failure)
+        except Exception as error:  # a page that went on showing old verdicts would be worse than none
+            self._receive(Failure(f"judging stopped: {error!r}"))
+            raise
+
+    def _run_one(self) -> None:
+        spawn = multiprocessing.get_context("spawn")
+        from_capture, to_server = spawn.Pipe(duplex=False)
+        from_server, to_capture = spawn.Pipe(duplex=False)
+        process = spawn.Process(target=_capture_main, args=(self._programme, to_server, from_server), daemon=True)
+        with from_capture, to_capture:
+            with to_server, from_server:
+                process.start()
+            self._process = process
+            try:
+                with suppress(EOFError, ConnectionError):
+                    self._relay(from_capture, to_capture)
+            finally:
+                process.kill()  # it holds nothing that needs saving
+                process.join()
+        if not self._ever_heard and not self._stopping.is_set():
+            raise Failure("the capture process could not start")
+
+    def _relay(self, from_capture: Connection, to_capture: Connection) -> None:
+        phase, heard_at, asked_at, asked = Phase.SEARCHING, time.monotonic(), 0.0, False
+        while not self._stopping.is_set():
+            if from_capture.poll(TICK_S):
+                try:
+                    message = from_capture.recv()
+                except OSError:  # it died in the middle of a message
+                    return
+                self._ever_heard = True
+                if isinstance(message, Failure):
+                    raise message
+                if isinstance(message, Report):
+                    phase, heard_at = message.phase, time.monotonic()
+                else:
+                    asked = False
+                self._receive(message)
+            now = time.monotonic()
+            if now - heard_at > (HUNG_SEARCHING_S if phase is Phase.SEARCHING else HUNG_S):
+                return
+            if now - heard_at > SILENT_S and phase is Phase.PLAYING:
+                phase = Phase.INTERRUPTED
+                self._receive(Report(phase))
+            # One request at a time, so this write can never fill the pipe and wait.
+            if not asked and now - asked_at > PICTURE_EVERY_S and self._wants_picture():
+                to_capture.send_bytes(b"picture")
+                asked, asked_at = True, now
+
+
+def _capture_main(programme: Programme, to_server: Connection, from_server: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    outbox = Outbox(to_server, from_server)
+    from service.live.capture import capture  # here, so that the server never loads vision
+
+    try:
+        capture(programme, outbox)
+    except Failure as failure:
+        outbox.post(failure)
+        threading.Event().wait()  # the server ends this process once it has read that

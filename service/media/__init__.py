@@ -1,0 +1,1 @@
+"""Files in; upright frames with true times out."""

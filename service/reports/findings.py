@@ -1,0 +1,156 @@
+"""The verdicts of one position, in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.conditions.assessment import Assessment
+from rules.values.ends import EndsFrom
+from rules.values.judgement import Doubt, Judgement, Limit, Verdict
+from rules.values.position import Figure, Role, Team
+from service.drawing.overview import tag
+
+FINE_MM = 5.0  # a margin under this is worth a second look, even when the verdict is sure
+
+ANSWERS = {Verdict.YES: "yes", Verdict.NO: "no", Verdict.CLOSE: "too close to call", Verdict.UNSEEN: "cannot see"}
+DOUBTS = {
+    Doubt.CAMERA: "the camera has moved",
+    Doubt.BALL: "the ball is not in sight",
+    Doubt.WHICH_BALL: "more than one piece could be the ball",
+    Doubt.LINE: "a line that it depends on was not found",
+    Doubt.FIGURE: "the figure is hidden",
+    Doubt.TEAM: "the figure's team is not clear",
+    Doubt.DEFENDER: "a defender may be hidden, or its team is not clear",
+}
+MEASURES = {  # for a positive margin, and for a negative one
+    Limit.SHOOTING_LINE: ("inside the shooting line", "short of clearing the shooting line"),
+    Limit.GOAL_LINE: ("clear over the goal line", "short of clearing the goal line"),
+    Limit.TOUCHLINE: ("clear over the touchline", "short of clearing the touchline"),
+    Limit.BALL: ("past the ball", "behind the ball"),
+    Limit.DEFENDER: ("past the defender who sets the line", "behind the defender who sets the line"),
+    Limit.DEFENDER_IN_AREA: ("is how far the defence reaches into the area", "is how far the defence is from the area"),
+}
+
+
+class Question(StrEnum):
+    SHOOTABLE = "Shootable"
+    IN_GOAL = "In goal"
+    OUT = "Out of play"
+    OFFSIDE = "Offside position"
+    DISTANCE = "90 mm from the ball"
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: Question
+    judgement: Judgement
+    answer: str
+    detail: str = ""
+    figure: Figure | None = None  # None for a finding on the ball, or on all figures
+
+    @property
+    def fine(self) -> bool:
+        return _fine(self.judgement)
+
+    @property
+    def title(self) -> str:
+        return f"{self.question}, {tag(self.figure)}" if self.figure else self.question
+
+    def __str__(self) -> str:
+        return f"{self.title}: {self.answer}." + (f" {self.detail}." if self.detail else "")
+
+
+def findings(assessment: Assessment) -> list[Finding]:
+    """The ball's three verdicts, then those of figures that a referee would ask about."""
+    ball = [_finding(Question.IN_GOAL, assessment.in_goal), _finding(Question.OUT, assessment.out)]
+    if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
+        return ball
+    return [_finding(Question.SHOOTABLE, assessment.shootable), *ball, *_offsides(assessment), *_distances(assessment)]
+
+
+def line_up(assessment: Assessment) -> str:
+    position, ends = assessment.position, assessment.ends
+    home, away = (sum(f.team is team and f.role is Role.FIELD for f in position.figures) for team in Team)
+    found = f"Found {home} home and {away} away field figures, and {'the' if position.ball else 'no'} ball."
+    how = {EndsFrom.GIVEN: "", EndsFrom.KICK_OFF: ", as the kick-off shows", EndsFrom.GUESSED: " (a guess)"}
+    return f"{found} Home defends the {ends.home.name.lower()} end{how[ends.source]}." if home or away else found
+
+
+def _offsides(assessment: Assessment) -> list[Finding]:
+    judged = [(figure, assessment.offside[figure.id]) for figure in _in_play(assessment)]
+    told = [
+        _finding(Question.OFFSIDE, judgement, figure)
+        for figure, judgement in judged
+        if judgement.verdict is Verdict.YES or _fine(judgement)
+    ]
+    told += _unseen(Question.OFFSIDE, judged)
+    if not told and judged:
+        told = [Finding(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
+    return told
+
+
+def _distances(assessment: Assessment) -> list[Finding]:
+    judged = [(figure, assessment.distance[figure.id]) for figure in _in_play(assessment)]
+    told = [
+        Finding(Question.DISTANCE, judgement, ANSWERS[judgement.verdict], _gap(judgement), figure)
+        for figure, judgement in judged
+        if _fine(judgement)
+    ]
+    near = [
+        f"{tag(figure)} by {-(judgement.margin_mm or 0):.0f} mm"
+        for figure, judgement in judged
+        if judgement.verdict is Verdict.NO and not _fine(judgement)
+    ]
+    if near:
+        told.append(Finding(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near)))
+    told += _unseen(Question.DISTANCE, judged)
+    if not told and judged:
+        told = [Finding(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
+    return told
+
+
+def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> list[Finding]:
+    """One finding for each reason, however many figures share it."""
+    told = []
+    for doubt in Doubt:
+        tags = [tag(figure) for figure, judgement in judged if judgement.doubt is doubt]
+        if tags:
+            whom = "any figure" if len(tags) == len(judged) else ", ".join(tags)
+            detail = f"For {whom}: {DOUBTS[doubt]}"
+            told.append(Finding(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
+    return told
+
+
+def _in_play(assessment: Assessment) -> list[Figure]:
+    figures = [figure for figure in assessment.position.figures if figure.role is not Role.KEEPER and not figure.parked]
+    return sorted(figures, key=lambda figure: (figure.team is not Team.HOME, figure.id))
+
+
+def _finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> Finding:
+    detail = ""
+    if judgement.doubt:
+        detail = DOUBTS[judgement.doubt].capitalize()
+    elif judgement.limit is Limit.GOAL_FRAME:
+        detail = "It is over the line, but may be beside or behind the net"
+    elif judgement.limit and judgement.margin_mm is not None:
+        detail = f"{_amount(judgement)} {MEASURES[judgement.limit][judgement.margin_mm <= 0]}"
+    return Finding(question, judgement, ANSWERS[judgement.verdict], detail, figure)
+
+
+def _gap(judgement: Judgement) -> str:
+    return f"{_amount(judgement)} {'to spare' if (judgement.margin_mm or 0) > 0 else 'too near'}"
+
+
+def _amount(judgement: Judgement) -> str:
+    margin, sigma = abs(judgement.margin_mm or 0), judgement.sigma_mm or 0
+    if margin > 30:  # tenths mean nothing here
+        return f"{margin:.0f} mm" if sigma < 3 else f"About {margin:.0f} mm"
+    return f"{margin:.1f} ± {max(sigma, 0.1):.1f} mm"
+
+
+def _fine(judgement: Judgement) -> bool:
+    return judgement.verdict is Verdict.CLOSE or (
+        judgement.margin_mm is not None and abs(judgement.margin_mm) < FINE_MM
+    )

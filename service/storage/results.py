@@ -1,0 +1,95 @@
+"""A results folder that changes only when a run succeeds."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+
+from PIL import Image
+
+from service.failures import Failure, WrongUsage, cause
+
+TABLE, POSITIONS, CALLS = "table.json", "positions.jsonl", "calls.jsonl"
+ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"
+STAMP = b"Written by flickref"  # tells our pictures from a user's of the same name
+
+
+class Results:
+    """Files are drafted in a hidden folder, and moved into place together by `publish`."""
+
+    def __init__(self, folder: Path | None, source: Path) -> None:
+        self._source = source
+        self._made: list[Path] = []
+        try:
+            self.folder = self._make(folder) if folder else self._make_new(source.stem)
+            for name in (TABLE, POSITIONS, CALLS, ANNOTATED, FRAME):
+                if (self.folder / name).is_dir():
+                    raise WrongUsage(f"cannot write results in {self.folder}: {name} there is a folder")
+            if self.is_source(ANNOTATED):
+                raise WrongUsage(f"the results would replace {source}: choose another folder with --out")
+            self._drafts = Path(tempfile.mkdtemp(prefix=".flickref-", dir=self.folder))
+        except OSError as error:
+            self._remove_empty_folders()
+            reason = "it is a file" if isinstance(error, FileExistsError) else cause(error)
+            raise WrongUsage(f"cannot write results in {folder or 'this folder'} ({reason}): see --out") from error
+
+    def __enter__(self) -> Results:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        shutil.rmtree(self._drafts, ignore_errors=True)
+        self._remove_empty_folders()
+        if isinstance(error, OSError):
+            raise Failure(f"cannot write results in {self.folder}: {cause(error)}") from error
+
+    def draft(self, name: str) -> Path:
+        return self._drafts / name
+
+    def draft_picture(self, name: str, picture: Image.Image) -> None:
+        picture.save(self.draft(name), quality=92, subsampling=0, comment=STAMP)
+
+    def publish(self) -> None:
+        """Replaces an earlier run's results, and leaves none of its pictures to be taken for this run's."""
+        for name in (ANNOTATED, FRAME):
+            if self._is_ours(name) and not self.is_source(name):
+                (self.folder / name).unlink()
+        for draft in sorted(self._drafts.iterdir()):  # table.json comes last, so it marks a whole set
+            draft.replace(self.folder / draft.name)
+
+    def publish_frame(self, picture: Image.Image) -> Path:
+        """Adds the picture in which no pitch was found, and touches nothing else."""
+        if not self.is_source(FRAME):
+            self.draft_picture(FRAME, picture)
+            self.draft(FRAME).replace(self.folder / FRAME)
+        return self.folder / FRAME
+
+    def is_source(self, name: str) -> bool:
+        return (self.folder / name).exists() and (self.folder / name).samefile(self._source)
+
+    def _is_ours(self, name: str) -> bool:
+        with suppress(OSError), (self.folder / name).open("rb") as file:
+            return STAMP in file.read(256)
+        return False
+
+    def _make(self, folder: Path) -> Path:
+        self._made = [each for each in (folder, *folder.parents) if not each.exists()]
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def _make_new(self, name: str) -> Path:
+        for number in count(1):
+            folder = Path(name if number == 1 else f"{name}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+        self._made = [folder]
+        return folder
+
+    def _remove_empty_folders(self) -> None:
+        for folder in self._made:
+            with suppress(OSError):
+                folder.rmdir()
