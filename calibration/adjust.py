@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.plan import SIZES, Plan, Sighting, Stroke
+from calibration.ridges import Indices
 
 # The camera's unknowns are chosen so that the picture hardly changes with the focal length alone, which the lines
 # cannot always fix: rotation (3), the centre spot's offset from the axis in mm (2), log of mm per pixel at its depth,
@@ -21,8 +22,9 @@ USUAL_FOCAL = 1.3  # in half diagonals: a phone's main camera
 FOCAL_SPREAD = 0.4  # of its logarithm: from an ultra-wide lens to a short zoom
 DISTORTION_SIGMA = 0.2
 SECOND_ORDER_SIGMA = (0.004, 0.3)  # k2 at the corner: a floor, and a share of k1, since mild lenses are simple
-OFF_CENTRE_SIGMA = 0.006  # half diagonals; heavy-tailed, as a picture may be cropped
+OFF_CENTRE_SIGMA = 0.008  # half diagonals; heavy-tailed, as a picture may be cropped
 OUTLIER_SIGMAS = 2.5  # a point this far off counts half
+SLACK_RANGE = (0.15, 6.0)
 TAIL = 3.0  # degrees of freedom of the heavy-tailed beliefs
 
 
@@ -34,6 +36,7 @@ class Beliefs:
     focal_px: tuple[float, float] | None = None
     height_mm: tuple[float, float] | None = None
     slack: float = 1.0  # times the departures of a well-laid cloth
+    learns_slack: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,15 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, Sighting], belief
     for stroke in strokes:
         if stroke.size in ("goal", "touch"):
             gauge[stroke.axis, columns[stroke].start] = stroke.sign / 0.01
+    slack = beliefs.slack
+    slacks = np.concatenate([np.full(len(plan.departures[s]), 1.0 if s.is_free else slack) for s in strokes])
     for step in range(steps):
         misses, slopes = _misses(state, camera.size_px, plan, sightings, columns)
         # A rough start makes every point look like an outlier, so the bar follows the typical miss.
         bar = OUTLIER_SIGMAS * max(1.0, 1.5 * float(np.median(np.abs(misses))) if len(misses) else 1.0)
         weights = 1 / (1 + (misses / bar) ** 2)
         normal, pull = (slopes.T * weights) @ slopes, slopes.T @ (weights * misses)
-        wanted, sigmas = _expected(state, start, camera.size_px, beliefs, spreads * beliefs.slack)
+        wanted, sigmas = _expected(state, start, camera.size_px, beliefs, spreads * slacks)
         normal[np.diag_indices_from(normal)] += sigmas**-2
         pull += (state - wanted) / sigmas**2
         normal += gauge.T @ gauge
@@ -95,10 +100,12 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, Sighting], belief
             dict(zip(SIZES, state[CAMERA_UNKNOWNS:first].tolist(), strict=True)),
             {stroke: state[columns[stroke]] for stroke in strokes},
         )
-        if step and change @ pull < 0.05:
+        before = slack
+        if beliefs.learns_slack:
+            learned = 1 - np.diag(covariance)[first:] / sigmas[first:] ** 2
+            slack, slacks = _slacks(strokes, edges - first, state[first:] / spreads, learned, slack)
+        if step and change @ pull < 0.1 and abs(slack / before - 1) < 0.05:
             break
-    learned = (1 - np.diag(covariance)[first:] / sigmas[first:] ** 2).sum()
-    slack = np.sqrt((((state[first:] / spreads) ** 2).sum() + 1) / (learned + 1))
     height_sigma = float(np.sqrt(rise @ covariance @ rise))
     return Fit(_camera(state, camera.size_px), plan, covariance[:first, :first], height_sigma, float(slack))
 
@@ -128,18 +135,24 @@ def _misses(
 ) -> tuple[Floats, Floats]:
     """How far each point lies off its stroke, in sigmas, and how that changes with each unknown."""
     pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
-    places, moves = _moves(state, size_px, pixels)
+    camera = _camera(state, size_px)
+    places = camera.to_cloth(pixels)
     misses, slopes = np.zeros(len(pixels)), np.zeros((len(pixels), len(state)))
+    feet, outwards = np.zeros_like(places), np.zeros_like(places)
     rows = slice(0, 0)
     for stroke, sighting in sightings.items():
         rows = slice(rows.stop, rows.stop + len(sighting.pixels))
         along, across = stroke.split(places[rows], plan.sizes)
-        outwards = stroke.join(along, across + 1, plan.sizes) - places[rows]
-        misses[rows] = (across - plan.across(stroke, along)) / sighting.sigmas_mm
-        slopes[rows, :CAMERA_UNKNOWNS] = np.einsum("inx,nx->ni", moves[:, rows], outwards)
+        modes = stroke.modes(along, plan.sizes)
+        painted = stroke.sign * plan.sizes[stroke.size] + modes @ plan.departures[stroke]
+        feet[rows] = stroke.join(along, painted, plan.sizes)
+        outwards[rows] = (stroke.join(along, across + 1, plan.sizes) - places[rows]) / sighting.sigmas_mm[:, None]
+        misses[rows] = (across - painted) / sighting.sigmas_mm
         slopes[rows, CAMERA_UNKNOWNS + SIZES.index(stroke.size)] = -stroke.sign
-        slopes[rows, columns[stroke]] = -stroke.modes(along, plan.sizes)
+        slopes[rows, columns[stroke]] = -modes
         slopes[rows] /= sighting.sigmas_mm[:, None]
+    # Slopes taken at the noisy points themselves would reward a camera for shrinking the cloth, noise and all.
+    slopes[:, :CAMERA_UNKNOWNS] = np.einsum("inx,nx->ni", _moves(state, size_px, camera.to_pixels(feet))[1], outwards)
     return misses, slopes
 
 
@@ -153,13 +166,24 @@ def _expected(
     focal, sigmas[LOG_FOCAL] = beliefs.focal_px or (USUAL_FOCAL * np.hypot(*size_px) / 2, FOCAL_SPREAD)
     wanted[LOG_FOCAL] = np.log(focal)
     sigmas[7:9] = DISTORTION_SIGMA, SECOND_ORDER_SIGMA[0] + SECOND_ORDER_SIGMA[1] * abs(state[7])
-    sigmas[9:11] = OFF_CENTRE_SIGMA
+    sigmas[9:11] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[9:11] @ state[9:11]) / (TAIL + 1))
     for at, size in enumerate(SIZES, CAMERA_UNKNOWNS):
         wanted[at], sigmas[at] = beliefs.sizes_mm.get(size, (start[at], 100.0))
     sigmas[first:] = spreads
-    heavy = np.r_[9:11, first : len(state)]
-    sigmas[heavy] *= np.sqrt((TAIL + (state[heavy] / sigmas[heavy]) ** 2) / (TAIL + 1))
     return wanted, sigmas
+
+
+def _slacks(
+    strokes: list[Stroke], edges: Indices, departures: Floats, learned: Floats, slack: float
+) -> tuple[float, Floats]:
+    """How slack the cloth is, and each stroke: one that is out of true must not bend the camera to suit it."""
+    squares, counts = (np.add.reduceat(values, edges[:-1]) for values in (departures**2, learned))
+    tied = np.array([not stroke.is_free for stroke in strokes])
+    for _ in range(3):
+        own = (TAIL * np.where(tied, slack**2, 1) + squares) / (TAIL + counts)
+        weights = tied * slack**2 / own
+        slack = float(np.clip(np.sqrt((weights @ squares + slack**2) / (tied @ counts + 1)), *SLACK_RANGE))
+    return slack, np.repeat(np.sqrt(own), np.diff(edges))
 
 
 def _moves(state: Floats, size_px: tuple[int, int], pixels: Floats) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
     luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     guess = find_pitch(luma, np.array(hints.corners_px) if hints.corners_px else None)
     size = hints.pitch_mm or (1200.0, None)
-    survey = survey_lines(luma, guess, size, hints.focal_px, bool(hints.corners_px))
+    survey = survey_lines(rgb, luma, guess, size, hints.focal_px, bool(hints.corners_px))
     beliefs = survey.beliefs
     if size[1]:
         beliefs = replace(beliefs, sizes_mm=beliefs.sizes_mm | {"touch": ((size[1] - survey.line_mm) / 2, 0.1)})

@@ -15,7 +15,8 @@ SIZES = ("goal", "touch", "shooting", "area_x", "area_y", "box_x", "box_y", "cir
 SHIFT_MM = 0.15  # a line off its place
 SLANT_MM = 0.1  # at its ends
 BOW_MM = 0.5  # in one arc
-MAIN_WAVES = 8
+FREE_MM = (4.0, 1.0, 1.5)  # the same three for a shooting line
+MAIN_WAVES = 6
 SMALL_WAVES = 1
 
 
@@ -32,12 +33,18 @@ class Stroke:
     main: bool = False
 
     @property
+    def is_free(self) -> bool:
+        """Shooting lines are often drawn on later, so they say little about the camera."""
+        return self.size == "shooting"
+
+    @property
     def mode_sigmas_mm(self) -> Floats:
         if self.axis == ROUND:
             return np.full(4, SHIFT_MM)
         if not self.main:
             return np.array([2 * SHIFT_MM, 2 * SLANT_MM, BOW_MM / 2])
-        return np.array([SHIFT_MM, SLANT_MM, *(BOW_MM / np.arange(1, MAIN_WAVES + 1) ** 1.5)])
+        shift, slant, bow = FREE_MM if self.is_free else (SHIFT_MM, SLANT_MM, BOW_MM)
+        return np.array([shift, slant, *(bow / np.arange(1, MAIN_WAVES + 1) ** 1.5)])
 
     def span(self, sizes: dict[str, float]) -> tuple[float, float]:
         """In mm along the stroke, which for the circle is round it."""

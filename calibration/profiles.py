@@ -19,6 +19,7 @@ FINEST_PX_PER_MM = 2.5  # a finer picture is reduced, which averages its grain
 STEP = 1 / 3  # between samples across a line, in units of its spread (the sigma of its bell shape)
 HALF_WINDOW = 13  # samples on each side of the middle: the line and some cloth
 NARROWEST_MM = 1.5
+TINT_SLACK = 0.08  # in shares of red, green and blue: what mixed lighting does to one cloth
 FLOOR_PX = 0.04  # what pixel grids and compression leave, however clean the line
 FAINTEST = 3.5  # a line's height over its own sigma
 BRIGHTNESS_RANGE = (0.4, 1.8)  # of a reading against its neighbours; beyond lies something other than paint
@@ -66,7 +67,18 @@ class Readings:
     profiles: Floats  # (stations, OFFSETS), centred on the line
     spreads_mm: Floats
     pixels_mm: Floats  # the size of a pixel across the line
-    share: float  # of the stroke's stations
+    flanks_px: Floats  # from the middle to the cloth beside the line, on the side of the centre spot
+    stations: int  # with those where nothing was seen
+
+    @property
+    def share(self) -> float:
+        return len(self.profiles) / self.stations
+
+    def only(self, kept: Flags) -> Readings:
+        sighting = Sighting(self.sighting.pixels[kept], self.sighting.sigmas_mm[kept])
+        rest = (self.profiles, self.spreads_mm, self.pixels_mm, self.flanks_px)
+        profiles, spreads, pixels, flanks = (values[kept] for values in rest)
+        return Readings(sighting, profiles, spreads, pixels, flanks, self.stations)
 
 
 def gauge_breadth(picture: Picture, camera: Camera, sightings: dict[Stroke, Sighting]) -> float:
@@ -112,7 +124,14 @@ def read_line(
     unit_px = normals * (spreads_mm / pixels_mm * picture.pixel_px)[:, None]
     shown = camera.shows(pixels - 3 * unit_px) & camera.shows(pixels + 3 * unit_px) & (pixels_mm < 6)
     if shown.sum() < 3:
-        return Readings(Sighting(pixels[:0], length[:0]), np.zeros((0, len(OFFSETS))), length[:0], length[:0], 0.0)
+        return Readings(
+            Sighting(pixels[:0], length[:0]),
+            np.zeros((0, len(OFFSETS))),
+            length[:0],
+            length[:0],
+            pixels[:0],
+            len(places),
+        )
     pixels, ahead_px, unit_px, spreads_mm, pixels_mm = (
         a[shown] for a in (pixels, ahead_px, unit_px, spreads_mm, pixels_mm)
     )
@@ -145,8 +164,27 @@ def read_line(
     noise = np.maximum(noise, np.median(noise[paint]) if paint.any() else 0)
     sigmas = np.hypot(1.5 * noise * spreads_mm, FLOOR_PX * pixels_mm)
     middles = pixels + (shifts + last)[:, None] * unit_px
-    sighting = Sighting(middles[paint], sigmas[paint])
-    return Readings(sighting, profiles[paint], spreads_mm[paint], pixels_mm[paint], float(paint.sum() / len(places)))
+    inwards = np.sign(((camera.to_pixels((0.0, 0.0)) - middles) * unit_px).sum(axis=1))
+    flanks = OFFSETS[-1] * inwards[:, None] * unit_px
+    return Readings(Sighting(middles, sigmas), profiles, spreads_mm, pixels_mm, flanks, len(places)).only(paint)
+
+
+def on_cloth(readings: dict[Stroke, Readings], rgb: Pixels) -> dict[Stroke, Readings]:
+    """Drops stations of another hue than the rest, such as the rail of a fence. Glare and shade keep the hue."""
+    middles = np.vstack([one.sighting.pixels for one in readings.values()])
+    if not len(middles):
+        return readings
+    flanks = np.vstack([one.flanks_px for one in readings.values()])
+    alike = np.ones(len(middles), bool)
+    for pixels in (middles, middles + flanks):
+        colours = read_at(rgb, pixels[:, None] + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])).mean(axis=1) + 12
+        tints = colours / colours.sum(axis=1, keepdims=True) - 1 / 3
+        usual = np.median(tints, axis=0)
+        strength = np.clip(tints @ usual / (usual @ usual + 1e-9), 0.1, 2.5)
+        off = np.linalg.norm(tints - strength[:, None] * usual, axis=1)
+        alike &= off < max(TINT_SLACK, 6 * float(np.median(off)))
+    parts = np.split(alike, np.cumsum([len(one.profiles) for one in readings.values()])[:-1])
+    return {stroke: one.only(kept) for (stroke, one), kept in zip(readings.items(), parts, strict=True)}
 
 
 def _like_neighbours(contrasts: Floats, paint: Flags) -> Flags:

@@ -10,7 +10,7 @@ from calibration.adjust import Beliefs, Fit, adjust
 from calibration.evidence import USUAL_ASPECT, Guess
 from calibration.pattern import CORNERS
 from calibration.plan import Plan, Sighting, Stroke
-from calibration.profiles import Picture, Readings, gauge_breadth, read_stroke
+from calibration.profiles import Picture, Readings, gauge_breadth, on_cloth, read_stroke
 from calibration.ridges import Pixels
 from calibration.start import first_camera, first_plan, ridge_sightings
 from calibration.table import NoPitchFound
@@ -21,7 +21,6 @@ SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit
 REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
 LEAST_SHARE = 0.15  # of a line, to count as found
 TAP_SIGMA_MM = 10.0
-SLACK_RANGE = (0.5, 8.0)
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,12 @@ class Survey:
 
     def believing(self, beliefs: Beliefs) -> Survey:
         sightings = self.taps | {stroke: one.sighting for stroke, one in self.readings.items()}
-        fit = adjust(self.fit.camera, self.fit.plan, sightings, beliefs, 10)
+        fit = adjust(self.fit.camera, self.fit.plan, sightings, replace(beliefs, slack=self.fit.slack), 10)
         return replace(self, fit=fit, beliefs=beliefs)
 
 
 def survey_lines(
-    luma: Pixels, guess: Guess, size_mm: tuple[float, float | None], focal_px: float | None, tapped: bool
+    rgb: Pixels, luma: Pixels, guess: Guess, size_mm: tuple[float, float | None], focal_px: float | None, tapped: bool
 ) -> Survey:
     """Of the hints, only the length binds the result, so that the others can be checked against it."""
     length, width = size_mm
@@ -53,7 +52,7 @@ def survey_lines(
         "touch": (half_width, ASPECT_SPREAD * half_width),
         "shooting": (length / 4, SHOOTING_SIGMA_MM),
     }
-    beliefs = Beliefs(sizes, slack=2.0)
+    beliefs = Beliefs(sizes, slack=2.0, learns_slack=False)
     taps = _taps(guess, plan) if tapped else {}
     fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), beliefs, 8)
     fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), beliefs, 4)
@@ -62,11 +61,12 @@ def survey_lines(
     for reach in REACHES_MM:
         fit = survey.fit
         readings = {s: read_stroke(survey.picture, fit.camera, fit.plan, s, breadth, reach) for s in plan.departures}
+        readings = on_cloth(readings, rgb)
         readings = {stroke: one for stroke, one in readings.items() if _is_found(stroke, one, fit)}
         line_mm, line_sigma = measure_width([one for stroke, one in readings.items() if stroke.main])
         sizes = sizes | {"goal": ((length - line_mm) / 2, 0.01)}
         survey = replace(survey, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
-        survey = survey.believing(Beliefs(sizes, slack=float(np.clip(fit.slack, *SLACK_RANGE))))
+        survey = survey.believing(Beliefs(sizes))
     if not tapped and sum(stroke.main for stroke in survey.readings) < 4:
         raise NoPitchFound("the lines that looked like a pitch are too faint or broken to measure")
     return survey

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from calibration.camera import Camera, Floats
-from rules.values.pitch import Pitch
+from rules.values.pitch import End, Pitch, Side
 
 
 class NoPitchFound(Exception):
@@ -40,5 +38,17 @@ class Table:
     @property
     def corners_px(self) -> Floats:
         """The outer corners, in the order (-x,+y), (+x,+y), (+x,-y), (-x,-y)."""
-        signs = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])
-        return self.camera.to_pixels(signs * (self.pitch.length_mm / 2, self.pitch.width_mm / 2))
+        pitch, corners = self.pitch, []
+        for end, side in (
+            (End.LEFT, Side.TOP),
+            (End.RIGHT, Side.TOP),
+            (End.RIGHT, Side.BOTTOM),
+            (End.LEFT, Side.BOTTOM),
+        ):
+            x, y = end * pitch.length_mm / 2, side * pitch.width_mm / 2
+            if goal_line := pitch.goal_lines.get(end):
+                x = goal_line.middle_at(y) + end * goal_line.width_mm / 2
+            if touchline := pitch.touchlines.get(side):
+                y = touchline.middle_at(x) + side * touchline.width_mm / 2
+            corners.append((x, y))
+        return self.camera.to_pixels(corners)
