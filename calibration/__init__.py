@@ -2,6 +2,9 @@
 
 from calibration.calibrate import calibrate
 from calibration.camera import Camera
+from calibration.refit import refit
+from calibration.rescale import rescale
 from calibration.table import Hints, NoPitchFound, Table
+from calibration.watch import LineWatch
 
-__all__ = ["Camera", "Hints", "NoPitchFound", "Table", "calibrate"]
+__all__ = ["Camera", "Hints", "LineWatch", "NoPitchFound", "Table", "calibrate", "refit", "rescale"]

@@ -4,27 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.plan import SIZES, Plan, Sighting, Stroke
 from calibration.ridges import Indices
-
-# The camera's unknowns are chosen so that the picture hardly changes with the focal length alone, which the lines
-# cannot always fix: rotation (3), the centre spot's offset from the axis in mm (2), log of mm per pixel at its depth,
-# log of the focal length, distortion at the picture's corner (2), the principal point's offset in half diagonals (2).
-CAMERA_UNKNOWNS = 11
-LOG_FOCAL = 6
-NUDGES = np.array([1e-6, 1e-6, 1e-6, 1e-3, 1e-3, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6])
+from calibration.unknowns import CAMERA_UNKNOWNS, LOG_FOCAL, camera_of, log_height_of, moves_of, unknowns_of
 
 USUAL_FOCAL = 1.3  # in half diagonals: a phone's main camera
 FOCAL_SPREAD = 0.4  # of its logarithm: from an ultra-wide lens to a short zoom
 DISTORTION_SIGMA = 0.2
-SECOND_ORDER_SIGMA = (0.004, 0.3)  # k2 at the corner: a floor, and a share of k1, since mild lenses are simple
+SECOND_ORDER_SIGMA = (0.006, 0.4)  # k2 at the corner: a floor, and a share of k1, since mild lenses are simple
 OFF_CENTRE_SIGMA = 0.008  # half diagonals; heavy-tailed, as a picture may be cropped
 OUTLIER_SIGMAS = 2.5  # a point this far off counts half
-SLACK_RANGE = (0.15, 6.0)
+SLACK_RANGE = (0.25, 6.0)
 TAIL = 3.0  # degrees of freedom of the heavy-tailed beliefs
 
 
@@ -53,7 +46,7 @@ class Fit:
 
     def place_sigmas_mm(self, places: Floats) -> Floats:
         """How unsure the camera leaves each place, in x and in y."""
-        moves = _moves(_unknowns(self.camera), self.camera.size_px, self.camera.to_pixels(places))[1]
+        moves = moves_of(unknowns_of(self.camera), self.camera.size_px, self.camera.to_pixels(places))[1]
         covariance = self.covariance[:CAMERA_UNKNOWNS, :CAMERA_UNKNOWNS]
         return np.asarray(np.sqrt(np.einsum("inx,ij,jnx->nx", moves, covariance, moves)))
 
@@ -64,7 +57,7 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, Sighting], belief
     first = CAMERA_UNKNOWNS + len(SIZES)
     edges = first + np.cumsum([0] + [len(plan.departures[stroke]) for stroke in strokes])
     columns = {stroke: slice(edges[at], edges[at + 1]) for at, stroke in enumerate(strokes)}
-    state = np.concatenate([_unknowns(camera), [plan.sizes[size] for size in SIZES], *plan.departures.values()])
+    state = np.concatenate([unknowns_of(camera), [plan.sizes[size] for size in SIZES], *plan.departures.values()])
     start = state.copy()
     # Boundary lines may shift together but not apart: that would be another size of pitch.
     gauge = np.zeros((2, len(state)))
@@ -84,10 +77,7 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, Sighting], belief
         pull += (state - wanted) / sigmas**2
         normal += gauge.T @ gauge
         pull += gauge.T @ (gauge @ state)
-        rise = np.zeros(len(state))
-        log_height = _log_height(state, camera.size_px)
-        for at, nudge in enumerate(NUDGES):
-            rise[at] = (_log_height(state + nudge * (np.arange(len(state)) == at), camera.size_px) - log_height) / nudge
+        log_height, rise = log_height_of(state, camera.size_px)
         if beliefs.height_mm:
             height, sigma = beliefs.height_mm
             normal += np.outer(rise, rise) / sigma**2
@@ -107,27 +97,7 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, Sighting], belief
         if step and change @ pull < 0.1 and abs(slack / before - 1) < 0.05:
             break
     height_sigma = float(np.sqrt(rise @ covariance @ rise))
-    return Fit(_camera(state, camera.size_px), plan, covariance[:first, :first], height_sigma, float(slack))
-
-
-def match_camera(camera: Camera, places: Floats, pixels: Floats, height_mm: float | None) -> Camera:
-    """The nearest camera that shows places at pixels: at this height, or with the same lens if none is given."""
-    state = _unknowns(camera)
-    free = CAMERA_UNKNOWNS if height_mm else LOG_FOCAL
-    held = np.diag([1e-6] * 7 + [1e-2] * 2 + [1 / (5 * OFF_CENTRE_SIGMA)] * 2)[:free, :free]
-    for _ in range(6):
-        seen, moves = _moves(state, camera.size_px, pixels)
-        rows, misses = [moves[:free].reshape(free, -1).T, held], [(seen - places).ravel(), np.zeros(free)]
-        if height_mm:
-            now = _log_height(state, camera.size_px)
-            rise = np.array([_log_height(state + nudge, camera.size_px) - now for nudge in np.diag(NUDGES)]) / NUDGES
-            rows.append(1e5 * rise[None])
-            misses.append(1e5 * np.array([now - np.log(height_mm)]))
-        change = np.linalg.lstsq(np.vstack(rows), np.concatenate(misses), rcond=None)[0]
-        state[:free] -= change
-        if np.abs(change).max() < 1e-4:
-            break
-    return _camera(state, camera.size_px)
+    return Fit(camera_of(state, camera.size_px), plan, covariance[:first, :first], height_sigma, float(slack))
 
 
 def _misses(
@@ -135,7 +105,7 @@ def _misses(
 ) -> tuple[Floats, Floats]:
     """How far each point lies off its stroke, in sigmas, and how that changes with each unknown."""
     pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
-    camera = _camera(state, size_px)
+    camera = camera_of(state, size_px)
     places = camera.to_cloth(pixels)
     misses, slopes = np.zeros(len(pixels)), np.zeros((len(pixels), len(state)))
     feet, outwards = np.zeros_like(places), np.zeros_like(places)
@@ -152,7 +122,7 @@ def _misses(
         slopes[rows, columns[stroke]] = -modes
         slopes[rows] /= sighting.sigmas_mm[:, None]
     # Slopes taken at the noisy points themselves would reward a camera for shrinking the cloth, noise and all.
-    slopes[:, :CAMERA_UNKNOWNS] = np.einsum("inx,nx->ni", _moves(state, size_px, camera.to_pixels(feet))[1], outwards)
+    slopes[:, :CAMERA_UNKNOWNS] = np.einsum("inx,nx->ni", moves_of(state, size_px, camera.to_pixels(feet))[1], outwards)
     return misses, slopes
 
 
@@ -184,32 +154,3 @@ def _slacks(
         weights = tied * slack**2 / own
         slack = float(np.clip(np.sqrt((weights @ squares + slack**2) / (tied @ counts + 1)), *SLACK_RANGE))
     return slack, np.repeat(np.sqrt(own), np.diff(edges))
-
-
-def _moves(state: Floats, size_px: tuple[int, int], pixels: Floats) -> tuple[Floats, Floats]:
-    """The places that pixels show, and how they move (unknowns, points, 2) with each unknown of the camera."""
-    state = state[:CAMERA_UNKNOWNS]
-    places = _camera(state, size_px).to_cloth(pixels)
-    nudged = np.array([_camera(state + nudge, size_px).to_cloth(pixels) for nudge in np.diag(NUDGES)])
-    return places, (nudged - places) / NUDGES[:, None, None]
-
-
-def _log_height(state: Floats, size_px: tuple[int, int]) -> float:
-    return float(np.log(max(_camera(state, size_px).position_mm[2], 1.0)))
-
-
-def _camera(state: Floats, size_px: tuple[int, int]) -> Camera:
-    rx, ry, rz, right, down, log_scale, log_focal, first, second, off_x, off_y = state[:CAMERA_UNKNOWNS].tolist()
-    radius, focal = float(np.hypot(*size_px)) / 2, float(np.exp(log_focal))
-    x, y, z = (-cv2.Rodrigues(state[:3].copy())[0].T @ (right, down, focal * np.exp(log_scale))).tolist()
-    centre = ((size_px[0] - 1) / 2 + off_x * radius, (size_px[1] - 1) / 2 + off_y * radius)
-    distortion = (first * (focal / radius) ** 2, second * (focal / radius) ** 4)
-    return Camera(size_px, focal, centre, (rx, ry, rz), (x, y, z), distortion)
-
-
-def _unknowns(camera: Camera) -> Floats:
-    radius, focal = np.hypot(*camera.size_px) / 2, camera.focal_px
-    right, down, depth = -camera.axes @ camera.position_mm
-    distortion = np.array(camera.distortion) * (radius / focal) ** np.array([2, 4])
-    off_centre = (np.array(camera.centre_px) - (np.array(camera.size_px) - 1) / 2) / radius
-    return np.array([*camera.rotation, right, down, np.log(depth / focal), np.log(focal), *distortion, *off_centre])

@@ -1,56 +1,128 @@
 """One picture to a calibrated table."""
 
 from __future__ import annotations
+
 from dataclasses import replace
+
 import cv2
 import numpy as np
-from calibration.bows import trace_line
+
+from calibration.camera import Floats
+from calibration.goals import height_from_goals
+from calibration.height import (
+    CONTRADICTION_SIGMAS,
+    FOCAL_SIGMA,
+    LEAST_SIGMA,
+    TELLING_SIGMA,
+    at_height,
+    outside_height,
+    weigh,
+)
+from calibration.painted import painted_pitch, residual_px
+from calibration.remarks import remarks
 from calibration.ridges import Pixels
 from calibration.search import find_pitch
-from calibration.survey import survey_lines
-from calibration.table import Hints, Table
-from rules.values.pitch import End, Side, Pitch
+from calibration.survey import Survey, survey_lines
+from calibration.table import Height, Hints, NoPitchFound, Table
+
+ASSUMED_LENGTH_MM = 1200.0
+ASSUMED_SCALE_SIGMA = 0.08  # legal pitches run from 900 to 1400 mm, and most are near 1200
+GIVEN_SCALE_SIGMA = 0.0005
+GIVEN_WIDTH_SIGMA_MM = 0.15  # of the half width against the half length, on a taut cloth
+WIDTH_TOLERANCE = 0.004  # a given width further than this from the picture's is not forced on it
+POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
+PLACE_FLOOR_MM = 0.08
+SQUAREST_ASPECT = 1.27  # the laws allow 1.3
 
 
 def calibrate(rgb: Pixels, hints: Hints) -> Table:
+    """Raises NoPitchFound, or ValueError for a picture or hints that make no sense."""
+    _check(rgb, hints)
     luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    guess = find_pitch(luma, np.array(hints.corners_px) if hints.corners_px else None)
-    size = hints.pitch_mm or (1200.0, None)
-    survey = survey_lines(rgb, luma, guess, size, hints.focal_px, bool(hints.corners_px))
-    beliefs = survey.beliefs
-    if size[1]:
-        beliefs = replace(beliefs, sizes_mm=beliefs.sizes_mm | {"touch": ((size[1] - survey.line_mm) / 2, 0.1)})
-    if hints.camera_height_mm:
-        beliefs = replace(beliefs, height_mm=(hints.camera_height_mm, 0.02))
-    survey = survey.believing(beliefs)
+    corners = np.array(hints.corners_px, np.float64) if hints.corners_px else None
+    length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
+    survey = survey_lines(rgb, luma, find_pitch(luma, corners), (length, width), hints.focal_px, corners is not None)
+    if corners is None and not _is_table_football(survey):
+        raise NoPitchFound("the lines have the proportions of another game's field, and no shooting lines")
+    scale_sigma = ASSUMED_SCALE_SIGMA
+    if width:
+        survey, scale_sigma = _with_width(survey, width)
+    survey, view = _with_lens(survey, hints.focal_px)
+    posts = _sight_goals(survey) if view.sigma > POSTS_NEEDED_SIGMA else None
+    height = weigh(view, posts, hints, scale_sigma)
+    if outside := outside_height(view, posts, hints, scale_sigma):
+        survey = survey.believing(
+            replace(survey.beliefs, height_mm=(outside.mm, float(np.hypot(outside.sigma, scale_sigma))))
+        )
+    if not width or scale_sigma > GIVEN_SCALE_SIGMA:
+        width = 2 * survey.fit.plan.sizes["touch"] + survey.line_mm
+    places = spread_over(length, width)
+    shown = survey.fit.camera.shows(survey.fit.camera.to_pixels(places))
+    if not shown.any() or survey.fit.camera.position_mm[2] < 100:
+        raise NoPitchFound("no camera above a table could see the lines as they are")
+    table = Table(
+        survey.fit.camera,
+        painted_pitch(survey, float(length), float(width), scale_sigma),
+        residual_px(survey),
+        float(np.hypot(np.sqrt((survey.fit.place_sigmas_mm(places[shown]) ** 2).mean()), PLACE_FLOOR_MM)),
+        height.sigma,
+        height.source,
+        "given" if hints.pitch_mm else "assumed",
+        view_height=view,
+        post_height=posts,
+    )
+    return replace(table, warnings=remarks(table, hints))
+
+
+def spread_over(length_mm: float, width_mm: float) -> Floats:
+    """A grid of places over a pitch."""
+    grid = np.meshgrid(np.linspace(-0.5, 0.5, 9) * length_mm, np.linspace(-0.5, 0.5, 7) * width_mm)
+    return np.asarray(np.stack(grid, axis=-1).reshape(-1, 2), np.float64)
+
+
+def _check(rgb: Pixels, hints: Hints) -> None:
+    if rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.dtype != np.uint8 or not rgb.size:
+        raise ValueError(f"a picture must be rows by columns by 3 bytes, not {rgb.shape} of {rgb.dtype}")
+    sizes = (*(hints.pitch_mm or ()), hints.camera_height_mm, hints.focal_px)
+    if not all(size is None or 0 < size < np.inf for size in sizes):
+        raise ValueError("the pitch's size, the camera's height and the focal length must be positive")
+    if hints.corners_px and (np.shape(hints.corners_px) != (4, 2) or not np.isfinite(hints.corners_px).all()):
+        raise ValueError("the corners must be four pairs of numbers")
+
+
+def _is_table_football(survey: Survey) -> bool:
+    """Without shooting lines, it takes a football pitch's shape and both its areas."""
+    sizes, seen = survey.fit.plan.sizes, {stroke.size for stroke in survey.readings}
+    return "shooting" in seen or (sizes["goal"] > SQUAREST_ASPECT * sizes["touch"] and {"area_x", "box_x"} <= seen)
+
+
+def _with_width(survey: Survey, width_mm: float) -> tuple[Survey, float]:
+    """Holds the pitch to a given width, unless the picture rules it out. Either size may then be the wrong one."""
+    half = (width_mm - survey.line_mm) / 2
+    gap = abs(survey.fit.plan.sizes["touch"] - half)
+    if gap > max(WIDTH_TOLERANCE * half, CONTRADICTION_SIGMAS * survey.fit.size_sigma_mm("touch")):
+        return survey, gap / half / 2
+    sizes = survey.beliefs.sizes_mm | {"touch": (half, GIVEN_WIDTH_SIGMA_MM * max(1.0, 2 * survey.fit.slack))}
+    return survey.believing(replace(survey.beliefs, sizes_mm=sizes)), GIVEN_SCALE_SIGMA
+
+
+def _with_lens(survey: Survey, focal_px: float | None) -> tuple[Survey, Height]:
+    """Takes in a stated focal length, unless the perspective rules it out, as after a crop or a zoom."""
     fit = survey.fit
-    lines = {}
-    for stroke, one in survey.readings.items():
-        if stroke.main:
-            along, across = stroke.split(fit.camera.to_cloth(one.sighting.pixels), fit.plan.sizes)
-            lines[stroke.name] = trace_line(
-                along,
-                across,
-                one.sighting.sigmas_mm,
-                stroke.span(fit.plan.sizes),
-                survey.line_mm,
-                survey.line_sigma_mm / 2,
-            )
-    pitch = Pitch(
-        size[0],
-        2 * fit.plan.sizes["touch"] + survey.line_mm,
-        {End(e): lines["goal" + m] for e, m in ((-1, "-"), (1, "+")) if "goal" + m in lines},
-        {End(e): lines["shooting" + m] for e, m in ((-1, "-"), (1, "+")) if "shooting" + m in lines},
-        {Side(e): lines["touch" + m] for e, m in ((-1, "-"), (1, "+")) if "touch" + m in lines},
-        lines.get("centre"),
-        scale_sigma=0.0005 if size[1] else 0.08,
+    source = "perspective" if fit.height_sigma < TELLING_SIGMA else "assumed"
+    doubt = CONTRADICTION_SIGMAS * np.hypot(fit.height_sigma, FOCAL_SIGMA)
+    if focal_px and abs(np.log(focal_px / fit.camera.focal_px)) < doubt:
+        survey, source = survey.believing(replace(survey.beliefs, focal_px=(focal_px, FOCAL_SIGMA))), "focal length"
+    return survey, Height(
+        survey.fit.camera.position_mm[2], float(np.hypot(survey.fit.height_sigma, LEAST_SIGMA)), source
     )
-    return Table(
-        fit.camera,
-        pitch,
-        0.1,
-        0.2,
-        fit.height_sigma,
-        "given" if hints.camera_height_mm else "perspective",
-        "given" if size[1] else "assumed",
-    )
+
+
+def _sight_goals(survey: Survey) -> Height | None:
+    """Looks twice, as where the camera stands depends a little on the height that it is thought to have."""
+    camera, sizes = survey.fit.camera, survey.fit.plan.sizes
+    first = height_from_goals(survey.picture, camera, sizes["goal"])
+    if first is None or survey.fit.height_sigma < TELLING_SIGMA / 2:
+        return first
+    camera = at_height(camera, spread_over(2 * sizes["goal"], 2 * sizes["touch"]), first.mm)
+    return height_from_goals(survey.picture, camera, sizes["goal"])

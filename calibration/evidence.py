@@ -66,8 +66,8 @@ class Guess:
             among = self.crosswise & (np.abs(self.v) < 1)
             places = np.arange(0.3, 0.7, BAND / 2)
             cells = _occupied(end * self.u[among], (self.v[among] + 1) / 2, places, BAND / USUAL_ASPECT, CELLS)
-            wings = cells[:, :6].sum(axis=1) + cells[:, -6:].sum(axis=1)
-            merit = cells.mean(axis=1) * (wings >= 3) - 0.5 * np.abs(places - 0.5)
+            wings = cells[:, :4].sum(axis=1) + cells[:, -4:].sum(axis=1)
+            merit = cells.mean(axis=1) * (wings >= 2) - 0.5 * np.abs(places - 0.5)
             best = places[np.argmax(merit)]
             on = among & (np.abs(end * self.u - best) < BAND)
             found.append(float(np.median(self.u[on])) if merit.max() > 0.25 else None)

@@ -20,6 +20,7 @@ ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
 SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
 REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
 LEAST_SHARE = 0.15  # of a line, to count as found
+FAINTEST_LINE = 0.25  # of the usual contrast of this pitch's lines
 TAP_SIGMA_MM = 10.0
 
 
@@ -63,6 +64,7 @@ def survey_lines(
         readings = {s: read_stroke(survey.picture, fit.camera, fit.plan, s, breadth, reach) for s in plan.departures}
         readings = on_cloth(readings, rgb)
         readings = {stroke: one for stroke, one in readings.items() if _is_found(stroke, one, fit)}
+        readings = _painted(readings)
         line_mm, line_sigma = measure_width([one for stroke, one in readings.items() if stroke.main])
         sizes = sizes | {"goal": ((length - line_mm) / 2, 0.01)}
         survey = replace(survey, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
@@ -79,6 +81,16 @@ def _is_found(stroke: Stroke, readings: Readings, fit: Fit) -> bool:
     along, across = stroke.split(fit.camera.to_cloth(readings.sighting.pixels), fit.plan.sizes)
     jumps = np.abs(np.diff(across - fit.plan.across(stroke, along)))
     return bool(np.median(jumps) < 0.6 * np.median(readings.spreads_mm))
+
+
+def _painted(readings: dict[Stroke, Readings]) -> dict[Stroke, Readings]:
+    """A fold in the cloth is straight and bright too, but far fainter than the paint."""
+    contrasts = {
+        stroke: np.median(np.ptp(one.profiles, axis=1) / (one.profiles.min(axis=1) + 10))
+        for stroke, one in readings.items()
+    }
+    usual = np.median(list(contrasts.values()) or [0])
+    return {stroke: one for stroke, one in readings.items() if contrasts[stroke] > FAINTEST_LINE * usual}
 
 
 def _taps(guess: Guess, plan: Plan) -> dict[Stroke, Sighting]:

@@ -23,6 +23,15 @@ class Hints:
 
 
 @dataclass(frozen=True)
+class Height:
+    """One estimate of the camera's height."""
+
+    mm: float
+    sigma: float  # relative
+    source: str  # as in Table.height_from
+
+
+@dataclass(frozen=True)
 class Table:
     """A calibrated view of one table."""
 
@@ -34,6 +43,8 @@ class Table:
     height_from: str  # "given", "focal length", "perspective", "goal posts" or "assumed"
     size_from: str  # "given", "ball" or "assumed"
     warnings: tuple[str, ...] = ()
+    view_height: Height | None = None  # from the lines and the lens alone; it scales with the pitch
+    post_height: Height | None = None  # from the goals; it does not
 
     @property
     def corners_px(self) -> Floats:

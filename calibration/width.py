@@ -17,7 +17,7 @@ SHAPE_ERROR = 0.008  # of the peak: how far a real lens and codec depart from a 
 
 def measure_width(readings: list[Readings]) -> tuple[float, float]:
     """The width in mm and its sigma."""
-    if sum(len(one.profiles) for one in readings) < 10 * GROUPS:
+    if sum(len(one.profiles) for one in readings) < 3 * GROUPS:
         return USUAL_MM
     light = (np.maximum(np.vstack([one.profiles for one in readings]), 0) / 255) ** GAMMA
     spreads = np.concatenate([one.spreads_mm for one in readings])
