@@ -32,6 +32,7 @@ def _sample_plane(
     spans, to_plane = [], np.zeros((2, 3))
     shrink = max(1, int(step_px * plane.shape[1] / size_px[0] + 2 - SHRINK_FROM))
     shrink = min(shrink, *plane.shape)
+    shrink = shrink if shrink < 4 else 1 << (shrink.bit_length() - 1)  # halving is six times as fast as other ratios
     for axis, count in enumerate(plane.shape[::-1]):
         ratio = count / size_px[axis] / shrink
         start = min(max(int(low[axis] * ratio) - 2, 0), count // shrink - 1)
@@ -39,8 +40,10 @@ def _sample_plane(
         spans.append(slice(start * shrink, stop * shrink))
         to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
     part: cv2.typing.MatLike = plane[spans[1], spans[0]]
-    if shrink > 1:
-        part = cv2.resize(part, (part.shape[1] // shrink, part.shape[0] // shrink), interpolation=cv2.INTER_AREA)
+    while shrink > 1:
+        step = 2 if shrink % 2 == 0 else shrink
+        part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=cv2.INTER_AREA)
+        shrink //= step
     return look_up(part, cv2.transform(pixels, to_plane))
 
 

@@ -20,8 +20,6 @@ Array = NDArray[Any]
 Marks = dict[str, Tensor]  # "loss" is minimised; the rest are for the log
 Lesson = Callable[[nn.Module, Array, Array, Generator], Marks]
 
-SIGMA_FLOOR_MM = 0.03
-
 
 def _recolour(pictures: list[Array], rng: Generator, swap_odds: float) -> tuple[Tensor, Array]:
     """Changes each picture's exposure and tint, sometimes swapping red and blue. Also gives the matrices used."""
@@ -112,7 +110,7 @@ def outline(network: nn.Module, close_ups: Array, truths: Array, rng: Generator)
         [*[standing + 1.3 * ball + 0.3 * (lying | keeper)] * 2, 0.6 * (standing | ball), 0.2 * standing], 1
     )
     misses = (output[:, layout.MEASURES] - known[:, 2:6]).abs()
-    measures = (_surprise(misses, output[:, layout.LOG_SIGMAS], SIGMA_FLOOR_MM) * weights).sum() / count
+    measures = (_surprise(misses, output[:, layout.LOG_SIGMAS], layout.SIGMA_FLOOR_MM) * weights).sum() / count
 
     tints = (output[:, layout.COLOURS] - known[:, 6:15]).abs().view(-1, 3, 3).mean(dim=2)
     coloured = (standing | lying | ball).float()

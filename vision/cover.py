@@ -1,0 +1,74 @@
+"""Where the camera cannot see the cloth: under hands, arms and heads, behind the barrier, or out of the picture."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration import Table
+from models import layout
+from rules.values.position import BlindSpot
+from vision.frame import Pixels
+from vision.network import Network
+from vision.sampling import Grid
+
+Mask = NDArray[np.bool_]
+
+BEYOND_LINES_MM = 15.0  # figures further out are put back on the line before play goes on (2.1.1)
+BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
+# The barrier stands outside the lines, so it only counts where it leans well over them.
+BARRIER_INSIDE_MM = 6.0
+
+
+class Cover:
+    def __init__(self, table: Table, coarse: Grid) -> None:
+        self._grid = grid = coarse.coarser(layout.COVER_STRIDE)
+        self._network = Network.named("cover")
+        places = grid.to_mm(np.dstack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows))))
+        outside = (np.abs(places) - (table.pitch.length_mm / 2, table.pitch.width_mm / 2)).max(axis=2)
+        self._matters, self._inside = outside < BEYOND_LINES_MM, outside < -BARRIER_INSIDE_MM
+        self._out_of_view = ~table.camera.shows(table.camera.to_pixels(places, layout.DETECTOR_HEIGHT_MM))
+        self._hidden = self._out_of_view
+        self._depths = np.zeros(self._hidden.shape, np.uint8)
+        self._ever_clear = np.zeros_like(self._hidden)
+        self.people: Mask = np.zeros_like(self._hidden)
+        self.blind_spots: tuple[BlindSpot, ...] = ()
+
+    def update(self, view: Pixels) -> None:
+        """Reads a coarse flat view of the table."""
+        people, barrier = self._network.run(view[None])[0] > 0
+        self.people = people & ~self._out_of_view
+        self._ever_clear |= self._depths == 1
+        hidden = people | (barrier & self._inside) | self._out_of_view
+        marks, kernel = hidden.view(np.uint8), np.ones((3, 3), np.uint8)
+        self._depths = np.asarray(1 + marks + cv2.dilate(marks, kernel) + cv2.erode(marks, kernel), np.uint8)
+        if not np.array_equal(hidden & self._matters, self._hidden & self._matters) or not self.blind_spots:
+            self.blind_spots = self._boxes(hidden & self._matters)
+        self._hidden = hidden
+
+    def _cell(self, place: ArrayLike) -> tuple[int, int]:
+        column, row = self._grid.to_cells(place).tolist()
+        return min(max(round(row), 0), self._grid.rows - 1), min(max(round(column), 0), self._grid.columns - 1)
+
+    def touches(self, place: ArrayLike) -> bool:
+        """Whether part of a piece there may be hidden."""
+        return bool(self._depths[self._cell(place)] >= 2)
+
+    def buries(self, place: ArrayLike) -> bool:
+        """Whether all of a piece there is hidden."""
+        return bool(self._depths[self._cell(place)] == 4)
+
+    def has_shown(self, place: ArrayLike) -> bool:
+        """Whether any earlier view was clear there."""
+        return bool(self._ever_clear[self._cell(place)])
+
+    def _boxes(self, hidden: Mask) -> tuple[BlindSpot, ...]:
+        grid, boxes = self._grid, []
+        bands = hidden.reshape(-1, BAND_CELLS, grid.columns)
+        for band in np.flatnonzero(bands.any(axis=(1, 2))):
+            edges = np.flatnonzero(np.diff(bands[band].any(axis=0), prepend=False, append=False))
+            top = grid.top_mm - band * BAND_CELLS * grid.cell_mm
+            for left, right in (grid.left_mm + edges.reshape(-1, 2) * grid.cell_mm).tolist():
+                boxes.append(BlindSpot(left, right, float(top - BAND_CELLS * grid.cell_mm), float(top)))
+        return tuple(boxes)

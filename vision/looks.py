@@ -1,0 +1,43 @@
+"""How alike two pieces look, whatever the light on each."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.camera import Floats
+from vision.outline import Sighting
+
+# Logarithms turn a change of light into a shift. The pedestal keeps noise in a dark channel from dominating.
+PEDESTAL = 0.3
+# Rows: lightness, red against green, and yellow against blue.
+OPPONENTS = np.array([(1 / 3, 1 / 3, 1 / 3), (1, -1, 0), (0.5, 0.5, -1)])
+# How much of the cloth's lightness is put down to the light, rather than to its print.
+LIGHT_SHARE = 0.8
+# How much one team's figures differ, in ring, disc and shirt (rows) along each opponent axis.
+USUAL_SPREAD = np.array([(0.07, 0.05, 0.06), (0.07, 0.05, 0.06), (0.16, 0.14, 0.16)])
+CLEAR_RING_SIGMA = 0.05  # a ring seen less well than this widens the spread
+TAILS = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
+
+
+def tint(colours: ArrayLike) -> Floats:
+    """sRGB from 0 to 1 (..., 3) on the opponent axes."""
+    return np.asarray(np.log(np.add(colours, PEDESTAL)) @ OPPONENTS.T)
+
+
+def look_of(sighting: Sighting) -> Floats:
+    """Ring, disc and shirt (3, 3)."""
+    look = tint(sighting.colours)
+    look[:, 0] -= LIGHT_SHARE * tint(sighting.cloth)[0]
+    return look
+
+
+def blur_of(sighting: Sighting) -> float:
+    """How many times the usual spread its look may be off."""
+    return max(1.0, sighting.ring_sigma / CLEAR_RING_SIGMA)
+
+
+def unlikeness(looks: Floats, others: Floats, blur: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD) -> Floats:
+    """The negative log-odds that looks (..., 3, 3) are of one kit: about 5 when they are, and over 15 when not."""
+    apart = (((looks - others) / spread) ** 2).sum(axis=-1) / np.square(blur)[..., None]
+    return np.asarray((TAILS + 3) / 2 * np.log1p(apart / TAILS).sum(axis=-1))

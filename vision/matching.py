@@ -1,0 +1,63 @@
+"""Decides which sighting is which piece."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.cover import Cover
+from vision.looks import blur_of, look_of, unlikeness
+from vision.outline import BALL, KEEPER, Sighting
+from vision.track import Track, chance_of
+
+SAME_PIECE_MM = 9.0  # two centres closer than this are one piece seen twice
+TOP_SPEED_MM_S = {BALL: 10_000.0, KEEPER: 2_000.0}
+FIGURE_SPEED_MM_S = 5_000.0
+NEAR_MM = 5.0  # the usual miss of a prediction
+IN_STEP_MM = 20.0  # a sighting this near a prediction needs less proof
+# Costs are negative log-odds. A pairing that costs more than UNPAIRED is two different pieces.
+UNPAIRED, NEVER = 22.0, 1e3
+SAME_KIT_COST = 7.0
+LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
+
+
+def distinct(sightings: Sequence[Sighting], taken: Sequence[Track]) -> list[Sighting]:
+    """The best sighting of each piece, leaving out the pieces that are already accounted for."""
+    kept: list[Sighting] = []
+    places = [track.place.tolist() for track in taken]
+    for sighting in sorted(sightings, key=lambda each: each.sigma / each.chance**2):
+        place = sighting.place.tolist()
+        if all(math.dist(place, other) > SAME_PIECE_MM for other in places):
+            kept.append(sighting)
+            places.append(place)
+    return kept
+
+
+def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
+    kind, travelled = track.kind, math.dist(track.place, sighting.place)
+    miss = min(travelled, math.dist(track.expected(t), sighting.place))
+    chance = chance_of(sighting.chances, kind)
+    if miss < NEAR_MM and track.resting and sighting.chance > LEAST_CHANCE["in step"]:
+        return miss / NEAR_MM - math.log(chance + 0.02)  # whatever it is, it has not moved
+    hidden = track.missing_since is None and cover.touches(track.place)
+    state = "in step" if miss < IN_STEP_MM else "maybe still hidden" if hidden else "gone from its place"
+    reach = IN_STEP_MM + TOP_SPEED_MM_S.get(kind, FIGURE_SPEED_MM_S) * (t - track.seen_at)
+    if chance < LEAST_CHANCE[state] or travelled > (reach if track.confirmed else min(reach, 80)):
+        return NEVER
+    if state == "maybe still hidden" and not cover.has_shown(sighting.place):
+        return NEVER  # more likely a piece that has been under a hand from the start
+    cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
+    unlike = float(unlikeness(track.look, look_of(sighting), max(track.blur, blur_of(sighting))))
+    # A ball rolls its pattern round, and may be swapped for another.
+    return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if kind in (BALL, KEEPER) else 18)
+
+
+def pair(tracks: Sequence[Track], sightings: Sequence[Sighting], t: float, cover: Cover) -> dict[Track, Sighting]:
+    if not tracks or not sightings:
+        return {}
+    costs = np.minimum([[_cost(track, each, t, cover) for each in sightings] for track in tracks], UNPAIRED)
+    chosen = zip(*linear_sum_assignment(costs), strict=True)
+    return {tracks[row]: sightings[column] for row, column in chosen if costs[row, column] < UNPAIRED}

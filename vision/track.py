@@ -1,0 +1,103 @@
+"""One piece, followed from frame to frame."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+
+import numpy as np
+
+from calibration.camera import Floats
+from vision.looks import blur_of, look_of
+from vision.outline import BALL, KEEPER, LYING, NOTHING, STANDING, Sighting
+from vision.sampling import Singles
+
+REST_S = 0.2  # in one place for this long is at rest
+STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a sighting may stray from that place
+AVERAGED = 4  # sightings. Their errors are mostly shared, so more would not help
+RESTATE_MM = 0.25  # a resting piece's place is restated only for a larger correction
+CONFIRMING_SIGHTINGS = 3
+MEMORY = 0.7  # of what earlier sightings said about kind and look, against a new one as clear
+
+
+class Track:
+    def __init__(self, number: int, t: float, sighting: Sighting, from_start: bool) -> None:
+        self.id = number
+        self.born = self.seen_at = self.looked_at = self.still_since = t
+        self.first_place = self.place = sighting.place
+        self.sigma = sighting.sigma
+        self.velocity = np.zeros(2)
+        self.seen = True
+        self.missing_since: float | None = None  # its place has been in plain view, and empty
+        self.resting = from_start
+        self.chances = sighting.chances
+        self.look, self.blur = look_of(sighting), blur_of(sighting)
+        self.sightings = CONFIRMING_SIGHTINGS if from_start else 1
+        self.last = self.best = sighting  # the newest, and the clearest in this place
+        self.thumbnail: tuple[Singles, Singles] | None = None  # where it is sampled, and what was there
+        self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
+        self._still = deque([sighting], AVERAGED)
+
+    @property
+    def confirmed(self) -> bool:
+        return self.sightings >= CONFIRMING_SIGHTINGS
+
+    @property
+    def chance(self) -> float:
+        return float(1 - self.chances[NOTHING])
+
+    @property
+    def kind(self) -> int:
+        figure = STANDING if self.chances[STANDING] >= self.chances[LYING] else LYING
+        return max((figure, BALL, KEEPER), key=lambda kind: chance_of(self.chances, kind))
+
+    def expected(self, t: float) -> Floats:
+        return np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
+
+    def saw(self, t: float, sighting: Sighting) -> None:
+        stray = math.dist(sighting.place, self.place)
+        if stray > STILL_MM + STILL_SIGMAS * max(sighting.sigma, min(self.sigma, 2 * sighting.sigma)):
+            self._move(t, sighting)
+        else:
+            self._stay(t, sighting)
+        weight = 1 - MEMORY
+        self.chances = self.chances + weight * (sighting.chances - self.chances)
+        blur = blur_of(sighting)
+        share = weight / (weight + MEMORY * (blur / self.blur) ** 4)
+        self.look, self.blur = (
+            self.look + share * (look_of(sighting) - self.look),
+            self.blur + share * (blur - self.blur),
+        )
+        self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
+        self.sightings += 1
+
+    def _move(self, t: float, sighting: Sighting) -> None:
+        gap = t - self.seen_at
+        self.velocity = (sighting.place - self.last.place) / gap if 0 < gap < 0.15 else np.zeros(2)
+        self.place, self.sigma, self.best = sighting.place, sighting.sigma, sighting
+        self.resting, self.still_since = False, t
+        self._still = deque([sighting], AVERAGED)
+
+    def _stay(self, t: float, sighting: Sighting) -> None:
+        self.velocity = np.zeros(2)
+        if sighting.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
+            self._still.append(sighting)
+        weights = np.array([each.sigma for each in self._still]) ** -4
+        place = weights @ [each.place for each in self._still] / weights.sum()
+        best = min(self._still, key=lambda each: each.sigma)
+        if not self.resting or math.dist(place, self.place) > RESTATE_MM or best.sigma < 0.7 * self.sigma:
+            self.place, self.sigma, self.best = place, best.sigma, best
+        self.resting = self.resting or t - self.still_since >= REST_S
+
+    def missed(self, t: float, hidden: bool) -> None:
+        self.seen = False
+        if not hidden and self.missing_since is None:
+            self.missing_since = t
+
+    def rescale(self, factor: float) -> None:
+        self.place, self.first_place = self.place * factor, self.first_place * factor
+
+
+def chance_of(chances: Floats, kind: int) -> float:
+    """A figure is the same piece whether it stands or lies."""
+    return float(chances[STANDING] + chances[LYING] if kind in (STANDING, LYING) else chances[kind])
