@@ -16,6 +16,7 @@ SHIFT_MM = 0.15  # a line off its place
 SLANT_MM = 0.1  # at its ends
 BOW_MM = 0.5  # in one arc
 FREE_MM = (4.0, 1.0, 1.5)  # the same three for a shooting line
+TOUCHLINE_BOW = 5.0  # times as much: they are the longest lines, no goal pins them, and players lean there
 MAIN_WAVES = 6
 SMALL_WAVES = 1
 
@@ -44,7 +45,9 @@ class Stroke:
         if not self.main:
             return np.array([2 * SHIFT_MM, 2 * SLANT_MM, BOW_MM / 2])
         shift, slant, bow = FREE_MM if self.is_free else (SHIFT_MM, SLANT_MM, BOW_MM)
-        return np.array([shift, slant, *(bow / np.arange(1, MAIN_WAVES + 1) ** 1.5)])
+        waves = bow / np.arange(1, MAIN_WAVES + 1) ** 1.5
+        waves[0] *= TOUCHLINE_BOW if self.size == "touch" else 1
+        return np.array([shift, slant, *waves])
 
     def span(self, sizes: dict[str, float]) -> tuple[float, float]:
         """In mm along the stroke, which for the circle is round it."""

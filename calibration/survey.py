@@ -15,12 +15,14 @@ from calibration.ridges import Pixels
 from calibration.start import first_camera, first_plan, ridge_sightings
 from calibration.table import NoPitchFound
 from calibration.width import USUAL_MM, measure_width
+from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM
 
 ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
 SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
 REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
 LEAST_SHARE = 0.15  # of a line, to count as found
 FAINTEST_LINE = 0.25  # of the usual contrast of this pitch's lines
+GOAL_CLEARANCE_MM = 5.0
 TAP_SIGMA_MM = 10.0
 
 
@@ -62,7 +64,7 @@ def survey_lines(
     for reach in REACHES_MM:
         fit = survey.fit
         readings = {s: read_stroke(survey.picture, fit.camera, fit.plan, s, breadth, reach) for s in plan.departures}
-        readings = on_cloth(readings, rgb)
+        readings = {stroke: _clear_of_goals(one, fit) for stroke, one in on_cloth(readings, rgb).items()}
         readings = {stroke: one for stroke, one in readings.items() if _is_found(stroke, one, fit)}
         readings = _painted(readings)
         line_mm, line_sigma = measure_width([one for stroke, one in readings.items() if stroke.main])
@@ -72,6 +74,17 @@ def survey_lines(
     if not tapped and sum(stroke.main for stroke in survey.readings) < 4:
         raise NoPitchFound("the lines that looked like a pitch are too faint or broken to measure")
     return survey
+
+
+def _clear_of_goals(readings: Readings, fit: Fit) -> Readings:
+    """Drops what is seen past a post or through a net, whose strands pass for paint."""
+    places = fit.camera.to_cloth(readings.sighting.pixels)
+    rises = np.linspace(0, GOAL_HEIGHT_MM + GOAL_CLEARANCE_MM, 12)[:, None, None]
+    x, y = np.abs(places - rises * fit.camera.lean(places)).transpose(2, 0, 1)
+    behind, aside = x - fit.plan.sizes["goal"], y - GOAL_WIDTH_MM / 2
+    inside = (behind > -GOAL_CLEARANCE_MM) & (behind < GOAL_DEPTH_MM) & (aside < GOAL_CLEARANCE_MM + 2)
+    at_post = inside[0] & (aside[0] > -GOAL_CLEARANCE_MM)
+    return readings.only(~(inside[-1] | at_post | (inside & (behind > GOAL_CLEARANCE_MM)).any(axis=0)))
 
 
 def _is_found(stroke: Stroke, readings: Readings, fit: Fit) -> bool:
