@@ -29,6 +29,7 @@ class Defence:
     lost: int  # how many were not found
     rank: int  # the last defender sets the line, or with the spare on, the second-last
     ranks: tuple[int, int]  # the least and the most that `rank` could be
+    odd_ones: tuple[Outline, ...]  # figures of doubtful colours, any of which may be the spare
 
     def setting_the_line(self, margin_of: Callable[[Outline], Margin]) -> Margin:
         """A margin that falls as a defender stands deeper, taken for the defender who sets the line."""
@@ -37,10 +38,9 @@ class Defence:
             margin = margin_of(defender.figure.outline)
             margins.append(margin if defender.sure else margin.or_absent() if defender.likely else margin.if_present())
         likeliest = least(margins, self.rank)
-        if self.ranks == (self.rank, self.rank):
-            return likeliest
-        worst, best = (least(margins, rank) for rank in self.ranks)
-        return likeliest._replace(floor=worst.floor, ceiling=best.ceiling)
+        cases = [least(margins, rank) for rank in self.ranks if rank != self.rank]
+        cases += [least([*margins, margin_of(spare)], 2) for spare in self.odd_ones]
+        return likeliest.or_else(cases)
 
 
 def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
@@ -60,13 +60,12 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     located = sum(figure.team is team and team_known(figure) and figure.seen for figure in field)
     spares = [figure for figure in position.figures if figure.role is Role.SPARE and figure.team is team]
     spares_on = [spare for spare in spares if not spare.parked]
-    # A figure of odd colours in this half, or an eleventh one, may be the spare.
-    odd_one = not spares and any(not team_known(figure) and end * figure.outline.x > 0 for figure in field)
+    odd_ones = [] if spares else [f.outline for f in field if not team_known(f) and end * f.outline.x > 0]
 
     defenders = []
     for figure in position.figures:
         ours, known = figure.team is team, team_known(figure)
-        may_be_ours = ours or (not known and figure.role is Role.FIELD and (located < FIELD_FIGURES or odd_one))
+        may_be_ours = ours or (not known and figure.role is Role.FIELD and located < FIELD_FIGURES)
         if not may_be_ours or (figure.role is Role.SPARE and not readings.spare_is_a_defender):
             continue
         part = takes_part(figure, pitch, readings)
@@ -76,9 +75,11 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     lost = max(FIELD_FIGURES - located, 0) + sum(not spare.seen for spare in spares_on)
     rank = 2 if spares_on else 1
     surely_on = any(spare.seen for spare in spares_on)
-    perhaps_on = bool(spares_on) or odd_one or located > FIELD_FIGURES
+    perhaps_on = bool(spares_on) or located > FIELD_FIGURES  # an eleventh figure may be the spare
+    if odd_ones and not readings.spare_is_a_defender:
+        perhaps_on, odd_ones = True, []
     hiding_places = _hiding_places(position, end) if lost else ()
-    return Defence(end, tuple(defenders), hiding_places, lost, rank, (1 + surely_on, 1 + perhaps_on))
+    return Defence(end, tuple(defenders), hiding_places, lost, rank, (1 + surely_on, 1 + perhaps_on), tuple(odd_ones))
 
 
 def _hiding_places(position: Position, end: End) -> tuple[Outline, ...]:

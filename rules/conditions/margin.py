@@ -31,6 +31,11 @@ class Margin(NamedTuple):
     def __neg__(self) -> Margin:
         return Margin(-self.ceiling, -self.high, -self.mm, -self.low, -self.floor, self.limit)
 
+    def or_else(self, cases: Iterable[Margin]) -> Margin:
+        """This margin, unless what is not seen makes it one of the others."""
+        possible = [self, *cases]
+        return self._replace(floor=min(m.floor for m in possible), ceiling=max(m.ceiling for m in possible))
+
     def or_absent(self) -> Margin:
         """For `least`: a term that is thought to apply, but may not."""
         return self._replace(ceiling=inf)

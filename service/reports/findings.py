@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rules.conditions.assessment import Assessment
@@ -88,6 +88,11 @@ def _offsides(assessment: Assessment) -> list[Finding]:
     told += _unseen(Question.OFFSIDE, judged)
     if not told and judged:
         told = [Finding(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
+    if assessment.ends.source is EndsFrom.GUESSED:
+        return [
+            each if each.judgement.doubt else replace(each, answer=f"{each.answer}, if the ends are as guessed")
+            for each in told
+        ]
     return told
 
 

@@ -23,14 +23,15 @@ function showBall(id, judgement) {
 const having = (figures, condition, verdict) => figures.filter((figure) => figure[condition].verdict === verdict);
 const names = (figures) => figures.map(tag).join(", ");
 
-function showOffside(figures) {
+function showOffside(figures, guessed) {
   const [yes, close, unseen] = ["yes", "close", "unseen"].map((verdict) => having(figures, "offside", verdict));
   const lines = [...yes, ...close].map((figure) => `${tag(figure)}: ${detail(figure.offside)}`);
+  if (guessed) lines.unshift("If the ends are as guessed");
   if (unseen.length) lines.push(detail(unseen[0].offside));
   if (yes.length) fill("offside", "yes", names(yes), lines);
   else if (close.length) fill("offside", "close", ANSWERS.close, lines);
   else if (unseen.length) fill("offside", "unseen", ANSWERS.unseen, lines);
-  else fill("offside", "no", figures.length ? "Nobody" : "No figures", []);
+  else fill("offside", "no", figures.length ? "Nobody" : "No figures", figures.length ? lines : []);
 }
 
 // Distance is a right on request, so figures within it are listed without lighting the card.
@@ -58,14 +59,14 @@ function showChosen(figure) {
   );
 }
 
-export function showCards({ ball, figures }, chosenId) {
+export function showCards({ ball, figures, ends_from }, chosenId) {
   const inPlay = figures.filter((figure) => figure.role !== "keeper" && !figure.parked);
   for (const condition of ["in_goal", "out"]) showBall(condition, ball?.[condition] ?? NO_BALL);
   if (ball?.out.verdict === "yes") {
     for (const id of ["shootable", "offside"]) fill(id, "no", "\u2013", ["The ball is out of play"]);
   } else {
     showBall("shootable", ball?.shootable ?? NO_BALL);
-    showOffside(inPlay);
+    showOffside(inPlay, ends_from === "guessed");
   }
   showDistance(inPlay, ball);
   showChosen(figures.find((figure) => figure.id === chosenId));

@@ -5,6 +5,7 @@ import { tag } from "./words.js";
 const GOAL = { width: 125, depth: 60 };
 const SURROUND = { x: 85, y: 50 };
 const TAP_REACH_PX = 32; // a base is far smaller than a finger
+const CROWDED_MM = 70;
 const ENDS = { left: -1, right: 1 };
 const SIDES = { bottom: -1, top: 1 };
 
@@ -53,7 +54,7 @@ function markings(pitch) {
   return parts;
 }
 
-// Home is round and away is square, and each has its letter, so colour is never the only cue.
+// Home is round and away is square, so colour is never the only cue.
 function piece(figure, chosen, inPlay) {
   const r = figure.radius;
   const base =
@@ -61,15 +62,29 @@ function piece(figure, chosen, inPlay) {
       ? shape("rect", { class: "base", x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 3 })
       : shape("circle", { class: "base", r });
   const flags = { lying: figure.lying, remembered: !figure.seen, parked: figure.parked, chosen };
-  const kinds = ["figure", figure.team, inPlay && `offside-${figure.offside.verdict}`];
+  const kinds = ["figure", figure.team, figure.role, inPlay && `offside-${figure.offside.verdict}`];
   kinds.push(...Object.keys(flags).filter((flag) => flags[flag]));
   return shape(
     "g",
     { class: kinds.filter(Boolean).join(" "), transform: `translate(${figure.x} ${-figure.y})` },
     shape("circle", { class: "halo", r: r + 8 }),
     base,
-    shape("text", { y: -r - 9 }, { keeper: "GK", spare: "SP" }[figure.role] ?? tag(figure)),
   );
+}
+
+// Twenty names would cover the pieces, so only those that the cards mention are shown.
+function mentioned(figure, inPlay) {
+  if (figure.role === "keeper" || figure.parked) return false;
+  return (inPlay && ["yes", "close"].includes(figure.offside.verdict)) || ["no", "close"].includes(figure.distance.verdict);
+}
+
+// A name goes on the side that is away from the nearest piece.
+function name(figure, others) {
+  const apart = (other) => Math.hypot(other.x - figure.x, other.y - figure.y);
+  const [nearest] = others.filter((other) => other !== figure && apart(other) < CROWDED_MM).sort((a, b) => apart(a) - apart(b));
+  const down = nearest && nearest.y > figure.y ? 1 : -1;
+  const place = { class: "name", x: figure.x, y: -figure.y + down * (figure.radius + 10), dy: down > 0 ? "0.8em" : 0 };
+  return shape("text", place, tag(figure));
 }
 
 function pieces(position, pitch, chosenId) {
@@ -95,7 +110,9 @@ function pieces(position, pitch, chosenId) {
     const mark = shape("circle", { class: "ball-mark", r: ball.radius / 3 });
     parts.push(shape("g", place, shape("circle", { class: "ball", r: ball.radius }), mark));
   }
-  return parts;
+  const others = ball ? [...position.figures, ball] : position.figures;
+  const named = position.figures.filter((figure) => figure.id === chosenId || mentioned(figure, inPlay));
+  return [...parts, ...named.map((figure) => name(figure, others))];
 }
 
 export function pitchView(svg, onChoose) {

@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import pytest
+
+from rules.match.kick_off import home_end_at_kick_off
+from rules.match.sides import Sides
+from rules.values.ends import Ends, EndsFrom
+from rules.values.pitch import End
+from rules.values.position import Position, Role, Team
+from tests.rules.positions import away, ball, figure, home
+
+
+def kick_off(home_end, count=10):
+    figures = [home(home_end * (20 + 50 * n), number=n) for n in range(count)]
+    figures += [away(-home_end * (20 + 50 * n), number=10 + n) for n in range(10)]
+    return Position(0.0, ball(2, -3), tuple(figures))
+
+
+def open_play(home_end):
+    return replace(kick_off(home_end), ball=ball(150))
+
+
+@pytest.mark.parametrize("end", End)
+def test_a_kick_off_shows_the_ends(end):
+    assert home_end_at_kick_off(kick_off(end)) is end
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        replace(kick_off(End.RIGHT), ball=ball(30)),
+        replace(kick_off(End.RIGHT), ball=None),
+        replace(kick_off(End.RIGHT), ball=ball(0, seen=False)),
+        replace(kick_off(End.RIGHT), steady=False),
+        replace(kick_off(End.RIGHT), figures=(*kick_off(End.RIGHT, 9).figures, home(-5, number=40))),
+        kick_off(End.RIGHT, count=6),
+    ],
+)
+def test_what_is_nearly_a_kick_off_shows_nothing(position):
+    assert home_end_at_kick_off(position) is None
+
+
+def test_with_colours_only_a_kick_off_overrules_the_given_end():
+    sides = Sides.at_start(End.LEFT, colours_known=True)
+    assert sides.after(open_play(End.RIGHT)).ends == Ends(End.LEFT, EndsFrom.GIVEN)
+    sides = sides.after(kick_off(End.RIGHT))
+    assert sides.ends == Ends(End.RIGHT, EndsFrom.KICK_OFF)
+    assert sides.label(kick_off(End.RIGHT)) == kick_off(End.RIGHT)
+
+
+@pytest.mark.parametrize("wanted", End)
+@pytest.mark.parametrize("seeming", End)
+@pytest.mark.parametrize(("scene", "source"), [(kick_off, EndsFrom.KICK_OFF), (open_play, EndsFrom.GUESSED)])
+def test_without_colours_home_is_whoever_defends_the_home_end(wanted, seeming, scene, source):
+    sides = Sides.at_start(wanted, colours_known=False).after(Position(0.0, None, ())).after(scene(seeming))
+    assert sides.ends == Ends(wanted, source)
+    assert all((f.team is Team.HOME) == (wanted * f.outline.x > 0) for f in sides.label(scene(seeming)).figures)
+
+
+def test_teams_keep_their_names_when_they_change_ends():
+    first = Sides.at_start(End.LEFT, colours_known=False).after(kick_off(End.RIGHT))
+    second = first.after(open_play(End.LEFT)).after(kick_off(End.LEFT))
+    assert second.label(kick_off(End.LEFT)).figures[0].team is first.label(kick_off(End.RIGHT)).figures[0].team
+    assert (first.ends.home, second.ends.home) == (End.LEFT, End.RIGHT)
+
+
+def test_goalkeepers_belong_to_the_team_that_defends_their_end():
+    keepers = (
+        figure(1, None, 590, role=Role.KEEPER, keeps=End.RIGHT),
+        figure(2, None, 0, role=Role.SPARE, keeps=End.LEFT),
+    )
+    labelled = Sides.at_start(End.RIGHT, colours_known=True).label(Position(0.0, None, keepers))
+    assert [keeper.team for keeper in labelled.figures] == [Team.HOME, Team.AWAY]
