@@ -1,0 +1,96 @@
+"""What the camera saw happen. Facts name pieces and places, and know nothing of possession or sanctions.
+
+They arrive in the order in which they happened, a little after the frame that shows them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.values.judgement import Verdict
+from rules.values.pitch import End, Side
+from rules.values.position import Outline, Position
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    t: float
+    place: Outline  # of the piece concerned; of the ball where it is one of two
+    seen: bool = True  # false when inferred from what came before and after
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flick(Fact):
+    """A figure set off from `place`, neither knocked nor carried."""
+
+    figure: int
+    before: Position
+
+
+@dataclass(frozen=True, kw_only=True)
+class Touch(Fact):
+    """The ball met a figure or a goalkeeper."""
+
+    figure: int | None  # None when it was struck out of sight, and no one figure can be named
+    struck: bool  # the figure was moving
+    position: Position  # at that instant
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contact(Fact):
+    """A moving figure ran into another."""
+
+    figure: int
+    other: int
+
+
+class Obstacle(StrEnum):
+    GOAL_FRAME = "goal_frame"
+    NET = "net"
+    BARRIER = "barrier"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rebound(Fact):
+    off: Obstacle
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll(Fact):
+    """One sighting of the ball, moving freely. Its sigma allows for a fast ball's being off the cloth."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crossing(Fact):
+    """The ball went wholly across a boundary line at `place`, or may have. One for each time that it leaves."""
+
+    line: End | Side  # tell them apart with isinstance: as integers they compare equal
+    across: Verdict  # YES, or CLOSE when it cannot be settled
+    into_goal: Verdict  # between the posts and under the bar: YES, NO or CLOSE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rest(Fact):
+    """A piece stopped. The ball also has one when it is first seen, and when the camera has been refitted."""
+
+    figure: int | None  # None for the ball
+    position: Position
+
+
+@dataclass(frozen=True, kw_only=True)
+class PickedUp(Fact):
+    figure: int | None  # None for the ball
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed(Fact):
+    """A hand put a piece down. It is at rest; no `Rest` follows."""
+
+    figure: int | None  # None for the ball
+    position: Position
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoodUp(Fact):
+    figure: int
