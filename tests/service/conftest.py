@@ -1,0 +1,69 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from PIL import Image
+
+from service.cli import main
+from service.demo import CLIP, SETTINGS
+from service.media.files import open_file
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def moments(tmp_path_factory):
+    """Photos of the demo clip: its kick-off, the ball in the shooting area, and the ball in the net."""
+    folder, photos = tmp_path_factory.mktemp("moments"), {}
+    with closing(open_file(CLIP, SETTINGS).frames) as frames:
+        for name, t in (("kick_off", 0.0), ("shootable", 14.3), ("goal", 16.4)):
+            photos[name] = folder / f"{name}.jpg"
+            Image.fromarray(next(frame for frame in frames if frame.t >= t).rgb()).save(photos[name], quality=95)
+    return SimpleNamespace(**photos)
+
+
+@pytest.fixture
+def flickref(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, from an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts `serve` or `demo` as a user would, on a free loopback port, and ends what is left of it afterwards."""
+    started = []
+
+    def start(*arguments, port=0):
+        process = subprocess.Popen(
+            [sys.executable, "-m", "service", *map(str, arguments), "--port", str(port)],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+        started.append(process)
+        address = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())
+        assert address, process.communicate(timeout=10)
+        process.port = int(address[1])
+        return process
+
+    yield start
+    for process in started:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
