@@ -129,7 +129,9 @@ class Stage:
             return []
         points = s.bounds(solids).reshape(-1, 3)
         shadows = [points[:, :2] - points[:, 2:] * lamp.slant for lamp in self.lighting.lamps]
-        pixels = np.concatenate([self.camera.to_pixels(points[:, :2], points[:, 2]), *map(self.camera.to_pixels, shadows)])
+        pixels = np.concatenate(
+            [self.camera.to_pixels(points[:, :2], points[:, 2]), *map(self.camera.to_pixels, shadows)]
+        )
         left, top = np.clip(pixels.min(axis=0) - REDRAW_MARGIN_PX, 0, self.camera.size_px).astype(int).tolist()
         right, bottom = np.clip(pixels.max(axis=0) + REDRAW_MARGIN_PX, 0, self.camera.size_px).astype(int).tolist()
         return [(left, top, right, bottom)] if right > left and bottom > top else []
@@ -150,7 +152,9 @@ class Stage:
         for t in (np.arange(round(seconds * fps)) / fps).tolist():
             cast = [self._solids(n, actor, t, exposure_s) for n, actor in enumerate(actors)]
             moved = [pair for pair in zip(before, cast, strict=False) if not np.array_equal(*pair)]
-            boxes = [box for pair in moved for box in self._footprint(s.join(*pair))] if before else [(0, 0, width, height)]
+            boxes = (
+                [box for pair in moved for box in self._footprint(s.join(*pair))] if before else [(0, 0, width, height)]
+            )
             for left, top, right, bottom in boxes:
                 light = self._draw(cast, window(self.camera, left - 4, top - 4, right - left + 8, bottom - top + 8))
                 toned = self.sensor.tone(np.asarray(cv2.GaussianBlur(light, (0, 0), self.sensor.blur_px), np.float32))

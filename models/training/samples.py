@@ -44,7 +44,7 @@ class Shot:
 def _focus(rng: Generator, cloth: Cloth) -> Floats:
     """Where to look: the goals and the edges hold most of the difficulty."""
     half, kind = np.array([cloth.length_mm, cloth.width_mm]) / 2, rng.random()
-    place = rng.uniform(-1, 1, 2) * half
+    place: Floats = rng.uniform(-1, 1, 2) * half
     if kind < 0.27:
         return np.array([np.sign(place[0]) * (half[0] + rng.uniform(-45, 25)), rng.uniform(-70, 70)])
     if kind < 0.5:

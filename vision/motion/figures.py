@@ -1,0 +1,111 @@
+"""What a figure does: it is flicked, knocked, carried or stood up, and it comes to rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+
+from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp
+from rules.values.position import Figure, Position, Role
+from vision.motion.trail import LEG_GAP_S, Step, Trail, speed
+from vision.motion.turns import setting_off
+
+LEAST_MOVE_MM = 1.5  # beyond the error of measurement
+FREE_MM_S = 60.0  # a figure that moves this fast with no hand at it is sliding by itself
+CONTACT_MM = 4.0  # the gap at which one base is taken to have met another
+CARRY_S = 0.5  # no flick keeps a figure at the hand this long
+HAND_FLICK_MM = 60.0  # a figure that is next seen at rest further off than this, at a hand, was carried
+
+PositionAt = Callable[[float], Position]
+
+
+class Doing(Enum):
+    RESTING = auto()
+    STARTING = auto()  # it has moved, and the cause is not yet known
+    SLIDING = auto()
+    CARRIED = auto()
+
+
+class FigureMotion:
+    def __init__(self, figure: Figure) -> None:
+        self.figure, self.trail, self.doing = figure, Trail(), Doing.RESTING
+        self._rest: Step | None = None
+        self._moves: list[Step] = []
+        self._lay = figure.lying
+
+    def saw(
+        self, figure: Figure, step: Step, others: Mapping[int, FigureMotion], position_at: PositionAt
+    ) -> list[Fact]:
+        self.figure = figure
+        self.trail.add(step)
+        if figure.role is Role.KEEPER:  # it is always in a hand, and always in play
+            return []
+        facts: list[Fact] = []
+        if self.doing is Doing.RESTING:
+            rest = self._rest
+            if rest is None or step.apart(rest) < LEAST_MOVE_MM + 2 * max(step.outline.sigma, rest.outline.sigma):
+                self._rest = step if step.resting or rest is None else rest
+                return self._raised(step)
+            self.doing, self._moves = Doing.STARTING, []
+        if self.doing is Doing.STARTING:
+            self._moves.append(step)
+            facts += self._explain(others, position_at)
+        if step.resting:
+            ended = Placed if self.doing is Doing.CARRIED else Rest
+            facts.append(ended(t=step.t, place=step.outline, figure=figure.id, position=position_at(step.t)))
+            self.doing, self._rest = Doing.RESTING, step
+            facts += self._raised(step)
+        return facts
+
+    def struck_ball(self, t: float, position_at: PositionAt) -> list[Fact]:
+        """Striking the ball settles that it was flicked."""
+        if self.doing is not Doing.STARTING:
+            return []
+        return [self._flick(position_at, no_later_than=t - 1e-3)]
+
+    def _raised(self, step: Step) -> list[Fact]:
+        if not step.resting:
+            return []
+        was_lying, self._lay = self._lay, self.figure.lying
+        raised = was_lying and not self._lay
+        return [StoodUp(t=step.t, place=step.outline, seen=False, figure=self.figure.id)] if raised else []
+
+    def _start(self) -> tuple[Step, float, bool]:
+        assert self._rest
+        first, second = self._moves[0], self._moves[1] if len(self._moves) > 1 else None
+        return self._rest, setting_off(self._rest, first, second).t, first.t - self._rest.t <= LEG_GAP_S
+
+    def _flick(self, position_at: PositionAt, no_later_than: float = float("inf")) -> Flick:
+        rest, t, seen = self._start()
+        self.doing = Doing.SLIDING
+        before = position_at(rest.t if seen else min(t, self._moves[0].t - 1e-3))
+        return Flick(t=min(t, no_later_than), place=rest.outline, seen=seen, figure=self.figure.id, before=before)
+
+    def _explain(self, others: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact]:
+        moves = self._moves
+        step = moves[-1]
+        if len(moves) < 2 and not step.resting:
+            return []
+        rest, t, seen = self._start()
+        for number, other in others.items():
+            if other is not self and other.trail.steps and other.trail.travel(t - 0.06, t) > LEAST_MOVE_MM:
+                reach = rest.outline.radius + other.figure.outline.radius + CONTACT_MM
+                if (
+                    other.doing is not Doing.CARRIED
+                    and other.trail.nearest_approach(rest.place, t - 0.04, t + 0.04) < reach
+                ):
+                    self.doing = Doing.SLIDING
+                    flick = other.struck_ball(t, position_at)
+                    return [*flick, Contact(t=t, place=rest.outline, seen=seen, figure=number, other=self.figure.id)]
+        sliding = len(moves) > 1 and not step.handled and speed(moves[-2], step) > FREE_MM_S
+        if sliding and not self._lay:
+            return [self._flick(position_at)]
+        lingering = step.t - moves[0].t > CARRY_S and all(each.handled for each in moves)
+        if lingering or (step.resting and (self._lay or not seen or step.apart(rest) > HAND_FLICK_MM)):
+            self.doing = Doing.CARRIED
+            return [PickedUp(t=t, place=rest.outline, seen=seen, figure=self.figure.id)]
+        if step.resting and not rest.handled:  # with no hand there, the ball or the table moved it
+            self.doing = Doing.SLIDING
+        elif step.resting:
+            return [self._flick(position_at)]
+        return []

@@ -1,0 +1,77 @@
+"""Puts the facts about every piece into one stream, in the order in which they happened."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from calibration import Table
+from rules.values.facts import Fact
+from rules.values.position import Outline, Position
+from vision.motion.ball import BallMotion, Surroundings
+from vision.motion.figures import FigureMotion
+from vision.motion.trail import KEPT_S, Step
+
+LAG_S = 0.06  # a flick is known two sightings after it began
+LONGEST_HOLD_S = 0.6  # later facts wait this long, at most, for an earlier one to be settled
+ROW_SLACK_S = 0.011  # a step's time is its row's, which may be half a readout before its frame's
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What the tracker knows of a piece in one frame, beyond its outline."""
+
+    t: float
+    handled: bool
+    resting: bool
+    gone: bool  # its place is in plain view, and empty
+
+
+class Narrator:
+    def __init__(self, table: Table) -> None:
+        self._positions: deque[Position] = deque()
+        self._pending: list[Fact] = []
+        self.use(table)
+
+    def use(self, table: Table) -> None:
+        """Starts afresh from a new calibration: nothing is known of what happened meanwhile."""
+        self._table, self.ball = table, BallMotion(table)
+        self._figures: dict[int, FigureMotion] = {}
+
+    def _position_at(self, t: float) -> Position:
+        return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
+
+    def tell(self, position: Position, ball: Glimpse | None, figures: Mapping[int, Glimpse]) -> list[Fact]:
+        self._positions.append(position)
+        while self._positions[0].t < position.t - KEPT_S:
+            self._positions.popleft()
+        for figure in position.figures:
+            if figure.seen:
+                motion = self._figures.get(figure.id) or self._figures.setdefault(figure.id, FigureMotion(figure))
+                step = _step(figure.outline, figures[figure.id])
+                self._pending += motion.saw(figure, step, self._figures, self._position_at)
+        if len(self._figures) > len(position.figures):
+            since = position.t - KEPT_S
+            self._figures = {n: m for n, m in self._figures.items() if n in figures or m.trail.steps[-1].t > since}
+        around = Surroundings(self._table, self._figures, self._position_at)
+        if position.rival_balls:
+            self.ball = BallMotion(self._table)
+        elif position.ball and position.ball.seen and ball:
+            self._pending += self.ball.saw(_step(position.ball.outline, ball), around)
+        else:
+            self._pending += self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around)
+        return self._release(max(min(position.t - LAG_S, self.ball.undecided_from), position.t - LONGEST_HOLD_S))
+
+    def finish(self) -> list[Fact]:
+        """The facts that were still waiting when the source ended."""
+        return self._release(float("inf"))
+
+    def _release(self, up_to: float) -> list[Fact]:
+        due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)
+        self._pending = [fact for fact in self._pending if fact.t > up_to]
+        return due
+
+
+def _step(outline: Outline, glimpse: Glimpse) -> Step:
+    return Step(glimpse.t, outline, glimpse.handled, glimpse.resting)

@@ -1,0 +1,57 @@
+"""Follows the play on a calibrated table: tracks, then the position, then the facts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from calibration import Table
+from rules.values.facts import Fact
+from rules.values.position import Position
+from vision.frame import Frame
+from vision.lineup import Lineup
+from vision.motion.ball import maybe_lifted
+from vision.motion.narrator import Glimpse, Narrator
+from vision.teams import Kits
+from vision.track import Track
+from vision.tracking import Tracker
+
+
+class Play:
+    def __init__(self, table: Table, kits: Kits, frame: Frame) -> None:
+        self.table = table
+        self.tracker, self.lineup, self.narrator = Tracker(table), Lineup(kits), Narrator(table)
+        self.facts: list[Fact] = []
+        self.tracker.survey(frame)
+        self.position = self._report(frame)
+
+    def follow(self, frame: Frame) -> None:
+        self.tracker.follow(frame)
+        self.position = self._report(frame)
+
+    def recalibrate(self, table: Table, frame: Frame) -> None:
+        """Looks at everything again through a new calibration. Pieces keep their identities."""
+        for track in self.tracker.tracks:
+            track.rescale(table.pitch.length_mm / self.table.pitch.length_mm)
+        self.table = table
+        self.tracker.use(table)
+        self.narrator.use(table)
+        self.lineup.forget_sizes()
+        self.tracker.survey(frame)
+        self.position = self._report(frame)
+
+    def _report(self, frame: Frame) -> Position:
+        tracks = self.tracker.tracks
+        position = self.lineup.position(frame.t, self.table, tracks, self.tracker.cover.blind_spots)
+        glimpses = {track.id: self._glimpse(track, frame) for track in tracks}
+        ball = glimpses.get(self.lineup.ball.id) if self.lineup.ball else None
+        self.facts += self.narrator.tell(position, ball, glimpses)
+        if position.ball and (lift := self.narrator.ball.lift_sigma_mm):
+            outline = maybe_lifted(position.ball.outline, lift, self.table)
+            return replace(position, ball=replace(position.ball, outline=outline))
+        return position
+
+    def _glimpse(self, track: Track, frame: Frame) -> Glimpse:
+        t = frame.t
+        if frame.readout_s and not track.resting:  # a rolling shutter exposes each row at its own time
+            t += (track.last.pixel[1] / frame.size_px[1] - 0.5) * frame.readout_s
+        return Glimpse(t, self.tracker.cover.touches(track.place), track.resting, track.missing_since is not None)
