@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -72,7 +73,7 @@ def serve(
     fps: options.Fps = None,
     slowed: options.Slowed = None,
 ) -> None:
-    """Play a file at its own pace, and show the verdicts on a live page."""
+    """Play a file, and show its verdicts on a live page."""
     settings = options.read_settings(
         pitch=pitch,
         camera_height=camera_height,
@@ -103,6 +104,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
     # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not sys.warnoptions:  # NumPy's remarks on an odd picture mean nothing to a referee; `python -W` shows them
+        warnings.simplefilter("ignore", RuntimeWarning)
     arguments = sys.argv[1:] if arguments is None else arguments
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears up
     try:

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import uvicorn
 
 from service.cli.terminal import say
-from service.failures import NoPitch, WrongUsage, cause
+from service.failures import NoPitch, WrongUsage
 from service.live.board import Board
 from service.live.messages import Programme
 from service.live.supervisor import Supervisor
@@ -65,7 +65,7 @@ def _listen(host: str, port: int) -> socket.socket:
         number = getattr(error, "errno", None) or 0
         if number == errno.EADDRINUSE:
             raise WrongUsage(f"port {port} is in use: stop what is using it, or choose another with --port") from error
-        reason = os.strerror(number).lower() if number > 0 else cause(error)
+        reason = os.strerror(number).lower() if number > 0 else "it is no address of this machine"
         raise WrongUsage(f"cannot listen on --host {host} --port {port}: {reason}") from error
 
 
