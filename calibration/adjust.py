@@ -16,6 +16,7 @@ FOCAL_SPREAD = 0.4  # of its logarithm: from an ultra-wide lens to a short zoom
 DISTORTION_SIGMA = 0.2
 SECOND_ORDER_SIGMA = (0.006, 0.4)  # k2 at the corner: a floor, and a share of k1, since mild lenses are simple
 OFF_CENTRE_SIGMA = 0.008  # half diagonals; heavy-tailed, as a picture may be cropped
+CROPPED_SIGMA = 0.15
 OUTLIER_SIGMAS = 2.5  # a point this far off counts half
 SLACK_RANGE = (0.25, 6.0)
 TAIL = 3.0  # degrees of freedom of the heavy-tailed beliefs
@@ -30,6 +31,7 @@ class Beliefs:
     height_mm: tuple[float, float] | None = None
     slack: float = 1.0  # times the departures of a well-laid cloth
     learns_slack: bool = True
+    cropped: bool = False  # so that the lens's axis may be anywhere in the picture
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,7 @@ def _expected(
     wanted[LOG_FOCAL] = np.log(focal)
     sigmas[7:9] = DISTORTION_SIGMA, SECOND_ORDER_SIGMA[0] + SECOND_ORDER_SIGMA[1] * abs(state[7])
     sigmas[9:11] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[9:11] @ state[9:11]) / (TAIL + 1))
+    sigmas[9:11] += CROPPED_SIGMA * beliefs.cropped
     for at, size in enumerate(SIZES, CAMERA_UNKNOWNS):
         wanted[at], sigmas[at] = beliefs.sizes_mm.get(size, (start[at], 100.0))
     sigmas[first:] = spreads

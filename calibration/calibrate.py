@@ -15,6 +15,7 @@ from calibration.height import (
     LEAST_SIGMA,
     TELLING_SIGMA,
     at_height,
+    contradicts,
     outside_height,
     weigh,
 )
@@ -30,8 +31,11 @@ ASSUMED_SCALE_SIGMA = 0.08  # legal pitches run from 900 to 1400 mm, and most ar
 GIVEN_SCALE_SIGMA = 0.0005
 GIVEN_WIDTH_SIGMA_MM = 0.15  # of the half width against the half length, on a taut cloth
 WIDTH_TOLERANCE = 0.004  # a given width further than this from the picture's is not forced on it
+FROM_ABOVE = np.radians(20)  # of tilt, at most
 POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
 PLACE_FLOOR_MM = 0.08
+ASPECT_RANGE = (0.95, 2.4)
+LOPSIDED_MM = 12.0  # no cloth is this far out of true; some line has been mistaken
 SQUAREST_ASPECT = 1.27  # the laws allow 1.3
 
 
@@ -42,13 +46,16 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
     corners = np.array(hints.corners_px, np.float64) if hints.corners_px else None
     length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
     survey = survey_lines(rgb, luma, find_pitch(luma, corners), (length, width), hints.focal_px, corners is not None)
-    if corners is None and not _is_table_football(survey):
-        raise NoPitchFound("the lines have the proportions of another game's field, and no shooting lines")
+    _vet(survey, tapped=corners is not None)
     scale_sigma = ASSUMED_SCALE_SIGMA
     if width:
         survey, scale_sigma = _with_width(survey, width)
     survey, view = _with_lens(survey, hints.focal_px)
-    posts = _sight_goals(survey) if view.sigma > POSTS_NEEDED_SIGMA else None
+    from_above = -survey.fit.camera.axes[2, 2] > np.cos(FROM_ABOVE)
+    posts = _sight_goals(survey) if from_above or view.sigma > POSTS_NEEDED_SIGMA else None
+    if posts and from_above and contradicts(posts, view, scale_sigma / 2):
+        # From above, the perspective is too slight to outweigh the goals: more likely the picture is cropped.
+        survey, view = _with_lens(survey.believing(replace(survey.beliefs, cropped=True, focal_px=None)), None)
     height = weigh(view, posts, hints, scale_sigma)
     if outside := outside_height(view, posts, hints, scale_sigma):
         survey = survey.believing(
@@ -90,10 +97,16 @@ def _check(rgb: Pixels, hints: Hints) -> None:
         raise ValueError("the corners must be four pairs of numbers")
 
 
-def _is_table_football(survey: Survey) -> bool:
-    """Without shooting lines, it takes a football pitch's shape and both its areas."""
-    sizes, seen = survey.fit.plan.sizes, {stroke.size for stroke in survey.readings}
-    return "shooting" in seen or (sizes["goal"] > SQUAREST_ASPECT * sizes["touch"] and {"area_x", "box_x"} <= seen)
+def _vet(survey: Survey, tapped: bool) -> None:
+    """Refuses lines that fit, but not as a pitch's do."""
+    plan, seen = survey.fit.plan, {stroke.size for stroke in survey.readings}
+    aspect = plan.sizes["goal"] / max(plan.sizes["touch"], 1)
+    if not ASPECT_RANGE[0] < aspect < ASPECT_RANGE[1]:
+        raise NoPitchFound("the lines do not have the proportions of a pitch")
+    if any(np.abs(plan.departures[s]).max() > LOPSIDED_MM for s in survey.readings if not s.is_free):
+        raise NoPitchFound("the markings do not lie evenly between the lines that look like the boundary")
+    if not tapped and "shooting" not in seen and not (aspect > SQUAREST_ASPECT and {"area_x", "box_x"} <= seen):
+        raise NoPitchFound("the field has no shooting lines, and the shape or markings of another game")
 
 
 def _with_width(survey: Survey, width_mm: float) -> tuple[Survey, float]:

@@ -21,6 +21,8 @@ OVERRUN_COST = 0.6  # of a line that carries on past a corner, as tiles and rods
 STRAY_COST = 0.7  # for each pitch width of straight line where a pitch has none
 SECTORS = 24
 
+CORNERS = np.array([(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)])
+
 
 @dataclass(frozen=True)
 class Circle:

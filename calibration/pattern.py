@@ -1,6 +1,6 @@
 """Proposes where a pitch may lie among straight lines.
 
-Three evenly spaced cross lines fix the horizon and every distance along the pitch. A touchline and either its fellow
+Three cross lines fix the horizon and every distance along the pitch. A touchline and either its fellow
 or the pitch's mirror symmetry fix the rest.
 """
 
@@ -12,21 +12,21 @@ from itertools import combinations
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.evidence import BAND, Guess
+from calibration.evidence import Guess
+from calibration.polish import is_plausible, polish
 from calibration.ridges import Indices
 from calibration.straights import Straights
 
 SLOTS = np.array([-1.0, -0.5, 0.0, 0.5, 1.0])  # goal, shooting and centre lines, in half lengths
 SLOT_SLACK = np.array([0.05, 0.06, 0.03, 0.06, 0.05])
 SLOT_WEIGHTS = np.array([1.0, 0.1, 1.0, 0.1, 1.0])  # shooting lines are only roughly in their slots
-TRIPLES = ((0.0, 1.0), (0.0, 0.5), (-0.5, 0.5), (0.5, 0.5))  # the middle line's slot, and the spacing
+# The slots that three lines may fill. The last two serve where arms hide the centre line.
+TRIPLES = ((-1, 0, 1), (-0.5, 0, 0.5), (-1, -0.5, 0), (0, 0.5, 1), (-1, -0.5, 0.5), (-0.5, 0.5, 1))
 CONCURRENT = 0.02  # radians by which three cross lines may miss a common point
-DEPTH_RATIO = 6.0  # the far end of a pitch is at most this many times further off than the near end
 MOST_PENCILS = 24
 MOST_TOUCHLINES = 4
-FINALISTS = 4  # of each kind
-
-CORNERS = np.array([(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)])
+SIFTED = 8  # of each kind of guess
+FINALISTS = 2
 
 
 def propose(straights: Straights) -> list[Guess]:
@@ -40,52 +40,14 @@ def propose(straights: Straights) -> list[Guess]:
                 Guess(straights, one, every) for one in complete(straights, slots) if is_plausible(one, straights)
             ]
     # Ranked apart, or any rail that stands in for a hidden touchline would crowd out the guess that does without.
-    finalists = [one for kind in (boxed, mirrored) for one in sorted(kind, key=lambda one: -one.line_merit)[:FINALISTS]]
+    finalists = [guess for kind in (boxed, mirrored) for guess in _best(kind)]
     return sorted((polish(guess, (2.0, 1.0)) for guess in finalists), key=lambda guess: -guess.merit)
 
 
-def polish(guess: Guess, bands: tuple[float, ...]) -> Guess:
-    """Draws a guess onto the ridges near its lines, within each band in turn."""
-    for band in bands:
-        u, v = guess.u, guess.v
-        one, none = np.ones_like(u), np.zeros_like(u)
-        by_u = np.column_stack([u, v, one, none, none, none, -u * u, -u * v, none, none])
-        by_v = np.column_stack([none, none, none, u, v, one, -u * v, -v * v, none, none])
-        inside = (np.abs(u) < 1.02) & (np.abs(v) < 1.02)
-        # Each term: how the points move, how far they must, which of them count, and the size that may give way.
-        terms = [(by_u, np.round(u) - u, guess.crosswise, None), (by_v, np.sign(v) - v, guess.lengthwise, None)]
-        if found := [abs(at) for at in guess.shooting if at is not None]:
-            terms.append((by_u, np.sign(u) * np.mean(found) - u, guess.crosswise, (8, u)))
-        if (area := guess.penalty_area).share > 0.2:
-            terms.append((by_v, np.sign(v) * area.side - v, guess.lengthwise & (np.abs(u) > area.front), (9, v)))
-        normal, pull = np.diag([0.02] * 8 + [2.0, 0.02]), np.zeros(10)
-        for moves, gaps, among, size in terms:
-            on = among & inside & (np.abs(gaps) < band * BAND * 1.3)
-            rows = moves[on]
-            if size:
-                rows[:, size[0]] = -np.sign(size[1][on])
-            weighted = rows.T / (1 + (gaps[on] / (0.5 * band * BAND)) ** 2)
-            normal, pull = normal + weighted @ rows, pull + weighted @ gaps[on]
-        step = np.linalg.solve(normal, pull)
-        homography = (np.eye(3) + np.append(step[:8], 0).reshape(3, 3)) @ guess.homography
-        if is_plausible(homography, guess.straights):
-            guess = Guess(guess.straights, homography)
-    return guess
-
-
-def is_plausible(homography: Floats, straights: Straights) -> bool:
-    """Whether the whole pitch lies ahead of the camera, and is large enough to measure."""
-    if not np.isfinite(homography).all() or np.linalg.cond(homography) > 1e6:
-        return False
-    corners = _lifted(CORNERS) @ np.linalg.inv(homography).T
-    depth = corners[:, 2]
-    if depth.min() <= 0 or depth.max() > DEPTH_RATIO * depth.min():
-        return False
-    flat = corners[:, :2] / depth[:, None]
-    one, other = flat[2] - flat[0], flat[3] - flat[1]
-    sides = np.linalg.norm(flat - np.roll(flat, 1, axis=0), axis=1)
-    area = abs(one[0] * other[1] - one[1] * other[0]) / 2
-    return bool(sides.min() > 80 * straights.pixel and sides.max() < 6 and area > 0.1 * sides.max() ** 2)
+def _best(guesses: list[Guess]) -> list[Guess]:
+    """The markings take longer to look for than the lines, so the lines sift first."""
+    sifted = sorted(guesses, key=lambda guess: -guess.line_merit)[:SIFTED]
+    return sorted(sifted, key=lambda guess: -guess.merit)[:FINALISTS]
 
 
 def _lifted(points: Floats) -> Floats:
@@ -116,16 +78,16 @@ def _pencils(straights: Straights) -> list[Indices]:
             depth = np.einsum("nj,nj->n", middles[trios[:, at]], horizon)
             keep &= (depth > 1 / 3) & (depth < 3)
         keep &= np.minimum(np.abs(to_first), np.abs(to_last)).min(axis=1) > 25 * straights.pixel
-        along, horizon = along[keep], horizon[keep]
-        depth = (horizon @ ends.reshape(-1, 3).T).reshape(len(horizon), len(lines), 2)
-        steps = np.where(depth > 0, (along @ ends.reshape(-1, 3).T).reshape(depth.shape) / depth, 9.0)
+    to_first, to_last = ((line[keep] @ ends.reshape(-1, 3).T).reshape(-1, len(lines), 2) for line in (first, last))
     ranked: dict[tuple[int, ...], float] = {}
-    for middle, spacing in TRIPLES:
-        u = middle + spacing * steps
+    for start, middle, stop in TRIPLES:
+        before, after = middle - start, stop - middle
+        depth = before * to_first + after * to_last
+        u = np.where(depth > 1e-6, middle + before * after * (to_first - to_last) / np.maximum(depth, 1e-6), 9.0)
         place, slant = u.mean(axis=2), np.abs(u[..., 1] - u[..., 0])
         fits = (np.abs(place[:, None] - SLOTS[:, None]) < SLOT_SLACK[:, None]) & (slant[:, None] < 0.03)
         slots = np.where(fits.any(axis=2), fits.argmax(axis=2), -1)
-        slots = slots[((slots >= 0).sum(axis=1) >= 3) & (slots[:, 2] >= 0)]
+        slots = slots[(slots >= 0).sum(axis=1) + (slots[:, 2] >= 0) >= 4]
         merits = np.where(slots >= 0, np.sqrt(straights.support[slots]), 0).sum(axis=1)
         for row, merit in zip(slots.tolist(), merits.tolist(), strict=True):
             ranked[max(tuple(row), tuple(row[::-1]))] = merit
@@ -139,6 +101,11 @@ def _junction_merit(straights: Straights, slots: Indices) -> float:
     return sum(merit for _, merit in touchlines[:2])
 
 
+def _among(straights: Straights, slots: Indices) -> Floats:
+    """A point somewhere in the middle of the cross lines."""
+    return _lifted(straights.ends[slots[slots >= 0]].mean(axis=(0, 1)))
+
+
 def _cross_rows(straights: Straights, slots: Indices) -> tuple[Floats, Floats]:
     """The ends of the cross lines, weighted, and the u of each."""
     found = slots >= 0
@@ -150,7 +117,7 @@ def _along_pitch(straights: Straights, slots: Indices) -> tuple[Floats, Floats]:
     """The rows of the homography that give u."""
     ends, u = _cross_rows(straights, slots)
     solution = np.linalg.svd(np.hstack([ends, -u * ends]))[2][-1]
-    solution /= solution[3:] @ _lifted(straights.ends[slots[2]].mean(axis=0))
+    solution /= solution[3:] @ _among(straights, slots)
     return solution[:3], solution[3:]
 
 
@@ -173,7 +140,7 @@ def _touchlines(straights: Straights, slots: Indices, along: Floats, horizon: Fl
 def _between_touchlines(straights: Straights, slots: Indices) -> Iterator[Floats]:
     along, horizon = _along_pitch(straights, slots)
     touchlines = [line for line, _ in _touchlines(straights, slots, along, horizon)]
-    centre = _lifted(straights.ends[slots[2]].mean(axis=0))
+    centre = _among(straights, slots)
     ends, u = _cross_rows(straights, slots)
     cross_rows = np.hstack([ends, np.zeros_like(ends), -u * ends])
     for pair in combinations(touchlines, 2):
@@ -188,7 +155,7 @@ def _between_touchlines(straights: Straights, slots: Indices) -> Iterator[Floats
 
 def _from_one_touchline(straights: Straights, slots: Indices) -> Iterator[Floats]:
     along, horizon = _along_pitch(straights, slots)
-    centre = _lifted(straights.ends[slots[2]].mean(axis=0))
+    centre = _among(straights, slots)
     for line, _ in _touchlines(straights, slots, along, horizon)[:3]:
         inwards = straights.lines[line] / (straights.lines[line] @ centre + 1e-12)
         for middle in _mirror_lines(straights, np.array([along, inwards, horizon])):
@@ -199,16 +166,18 @@ def _mirror_lines(straights: Straights, homography: Floats) -> list[float]:
     """Distances from a touchline, at which v is 0, about which the circle and the areas are symmetric."""
     guess = Guess(straights, np.array([homography[0], homography[1] / 2 - homography[2], homography[2]]), 4)
     marks = ~guess.crosswise & (np.abs(guess.u) < 1) & (guess.v > -0.85)
-    grid = np.zeros((60, 256), np.float32)
+    grid = np.zeros((60, 256), np.float32)  # a cell is 0.02 across
     grid[((guess.u[marks] + 1) * 30).astype(int), ((guess.v[marks] + 1) * 100).astype(int)] = 1
-    votes = np.fft.irfft((np.fft.rfft(grid, 512) ** 2).sum(axis=0))
-    votes[::2] -= grid.sum(axis=0)  # each cell is its own mirror image
-    votes = np.convolve(votes, [1, 2, 2, 2, 1], "same")
-    votes[:100] = 0
+    grid[:, 1:] = np.maximum(grid[:, 1:], grid[:, :-1])
+    near, far = np.triu_indices(256, 6)  # nearer pairs are one line's own breadth
+    pairs = (grid.T @ grid)[near, far] * (far < 7 * near)  # nothing that comes in pairs lies by a touchline
+    votes = np.convolve(np.bincount(near + far, pairs), [1, 1, 1], "same")
+    votes[:50] = 0
     middles = []
+    least = max(20.0, 0.5 * votes.max())
     for _ in range(2):
         best = int(np.argmax(votes))
-        if votes[best] >= 20:
-            middles.append((best + 1) / 100)
-        votes[max(best - 8, 0) : best + 8] = 0
+        if votes[best] >= least:
+            middles.append(best / 100)
+        votes[max(best - 5, 0) : best + 6] = 0
     return middles

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.pattern import CORNERS
+from calibration.evidence import CORNERS
 from calibration.profiles import Picture, read_line
 from calibration.ridges import Pixels
 from calibration.search import find_pitch

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.evidence import Guess
-from calibration.pattern import CORNERS, is_plausible, polish, propose
+from calibration.evidence import CORNERS, Guess
+from calibration.pattern import propose
+from calibration.polish import is_plausible, polish
 from calibration.ridges import Pixels, find_ridges
 from calibration.straights import Lens, Straights, estimate_bend, find_straights
 from calibration.table import NoPitchFound
@@ -52,12 +53,12 @@ def _is_pitch(guess: Guess) -> bool:
     seen = [name for name, (share, _, _) in guess.coverage.items() if share > SEEN]
     touchlines = sum(name.startswith("touch") for name in seen)
     circle, areas = guess.circle.share > 0.45, guess.penalty_area.share > 0.3
-    marked = (
-        (circle or areas or len(seen) == 7)
-        if None not in guess.shooting
-        else (circle and areas) or len(seen) >= 5 and (circle or areas)
-    )
-    return guess.merit > LEAST_MERIT and touchlines > 0 and len(seen) - touchlines >= 3 and marked
+    cross_lines = len(seen) - touchlines
+    if None in guess.shooting:
+        enough = (circle and areas and cross_lines >= 2) or ((circle or areas) and cross_lines >= 3 and len(seen) >= 6)
+    else:
+        enough = (circle or areas or len(seen) == 7) and cross_lines >= 3
+    return guess.merit > LEAST_MERIT and touchlines > 0 and enough
 
 
 def _agrees(guess: Guess, corners_px: Floats) -> bool:

@@ -63,6 +63,13 @@ def first_camera(guess: Guess, plan: Plan, focal_px: float | None) -> Camera:
     return Camera(lens.size_px, float(focal * lens.radius_px), centre, (rx, ry, rz), (x, y, z), (k1, k2))
 
 
+def _is_doubtful(guess: Guess, stroke: Stroke) -> bool:
+    """Scraps of a touchline may be a fence. Its place is better told from its fellow and the circle."""
+    if stroke.size != "touch" or guess.circle.share < CIRCLE_SEEN:
+        return False
+    return guess.coverage[stroke.name][0] < 0.7 * max(guess.coverage[name][0] for name in ("touch-", "touch+"))
+
+
 def ridge_sightings(guess: Guess, plan: Plan, camera: Camera | None, reach_mm: float) -> dict[Stroke, Sighting]:
     """The ridge points near each stroke, placed by the camera or, before there is one, by the guess."""
     straights = guess.straights
@@ -75,6 +82,8 @@ def ridge_sightings(guess: Guess, plan: Plan, camera: Camera | None, reach_mm: f
     aligned = {0: guess.crosswise, 1: guess.lengthwise, ROUND: radial < 0.25}
     sightings = {}
     for stroke in plan.departures:
+        if _is_doubtful(guess, stroke):
+            continue
         among = np.flatnonzero(aligned[stroke.axis])
         along, across = stroke.split(places[among], plan.sizes)
         start, stop = stroke.span(plan.sizes)
