@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.plan import SIZES, Plan, Sighting, Stroke
+from calibration.plan import ROUND, SIZES, Plan, Sighting, Stroke
 from calibration.ridges import Indices
 from calibration.unknowns import CAMERA_UNKNOWNS, LOG_FOCAL, camera_of, log_height_of, moves_of, unknowns_of
 
@@ -156,4 +156,6 @@ def _slacks(
         own = (TAIL * np.where(tied, slack**2, 1) + squares) / (TAIL + counts)
         weights = tied * slack**2 / own
         slack = float(np.clip(np.sqrt((weights @ squares + slack**2) / (tied @ counts + 1)), *SLACK_RANGE))
+    # The circle alone says how wide the pitch is against its length, so it may not be excused.
+    own[[stroke.axis == ROUND for stroke in strokes]] = slack**2
     return slack, np.repeat(np.sqrt(own), np.diff(edges))

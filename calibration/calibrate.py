@@ -35,7 +35,7 @@ FROM_ABOVE = np.radians(20)  # of tilt, at most
 POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
 PLACE_FLOOR_MM = 0.08
 ASPECT_RANGE = (0.95, 2.4)
-LOPSIDED_MM = 12.0  # no cloth is this far out of true; some line has been mistaken
+LOPSIDED_MM = 10.0  # no cloth is this far out of true; some line has been mistaken
 SQUAREST_ASPECT = 1.27  # the laws allow 1.3
 
 
@@ -45,7 +45,9 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
     luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     corners = np.array(hints.corners_px, np.float64) if hints.corners_px else None
     length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
-    survey = survey_lines(rgb, luma, find_pitch(luma, corners), (length, width), hints.focal_px, corners is not None)
+    survey = survey_lines(
+        rgb, luma, find_pitch(rgb, luma, corners), (length, width), hints.focal_px, corners is not None
+    )
     _vet(survey, tapped=corners is not None)
     scale_sigma = ASSUMED_SCALE_SIGMA
     if width:
@@ -103,8 +105,10 @@ def _vet(survey: Survey, tapped: bool) -> None:
     aspect = plan.sizes["goal"] / max(plan.sizes["touch"], 1)
     if not ASPECT_RANGE[0] < aspect < ASPECT_RANGE[1]:
         raise NoPitchFound("the lines do not have the proportions of a pitch")
-    if any(np.abs(plan.departures[s]).max() > LOPSIDED_MM for s in survey.readings if not s.is_free):
-        raise NoPitchFound("the markings do not lie evenly between the lines that look like the boundary")
+    for stroke, readings in survey.readings.items():
+        across = stroke.split(survey.fit.camera.to_cloth(readings.sighting.pixels), plan.sizes)[1]
+        if not stroke.is_free and abs(np.median(across) - stroke.sign * plan.sizes[stroke.size]) > LOPSIDED_MM:
+            raise NoPitchFound("the markings do not lie evenly between the lines that look like the boundary")
     if not tapped and "shooting" not in seen and not (aspect > SQUAREST_ASPECT and {"area_x", "box_x"} <= seen):
         raise NoPitchFound("the field has no shooting lines, and the shape or markings of another game")
 

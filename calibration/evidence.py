@@ -47,7 +47,7 @@ class Guess:
         mapped = points @ homography[:, :2].T + homography[:, 2]
         near = (np.abs(mapped[:, 0]) < 1.2 * mapped[:, 2]) & (np.abs(mapped[:, 1]) < 1.25 * mapped[:, 2])
         self.chosen = np.flatnonzero(near) * every
-        depth = mapped[near, 2]
+        self.depth = depth = mapped[near, 2]
         self.u, self.v = mapped[near, 0] / depth, mapped[near, 1] / depth
         turned = tangents[near] @ homography[:, :2].T
         self.du = (turned[:, 0] - self.u * turned[:, 2]) / depth
@@ -103,13 +103,15 @@ class Guess:
     def stray(self) -> float:
         """Pitch widths of straight line inside the pitch, where it should have none."""
         u, v = np.abs(self.u), np.abs(self.v)
-        odd = (self.straights.owners[self.chosen] >= 0) & (u < 0.98) & (v < 0.97) & (u > BAND)
+        odd = self.straights.in_line[self.chosen] & (u < 0.98) & (v < 0.97) & (u > BAND)
         odd &= ~((u > 0.55) & (v < 0.72)) & ~((u < 0.25) & (v < 0.36))
         for at in self.shooting:
             if at is not None:
                 odd &= np.abs(self.u - at) > 1.5 * BAND
         cells = np.floor((self.u[odd] + 1) * CELLS * 0.75) * CELLS + np.floor((self.v[odd] + 1) * CELLS / 2)
-        return len(np.unique(cells)) / CELLS
+        # Most of a goal line that lies inside the guess hides among the areas, so its two ends count for all of it.
+        ends = cells[(self.crosswise & (u > 0.7))[odd]]
+        return (len(np.unique(cells)) + 2 * len(np.unique(ends))) / CELLS
 
     @cached_property
     def line_merit(self) -> float:

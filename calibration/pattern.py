@@ -131,7 +131,7 @@ def _touchlines(straights: Straights, slots: Indices, along: Floats, horizon: Fl
     v = np.einsum("cej,lj->lce", cross, straights.lines) / np.maximum(cross @ horizon, 1e-6)
     v *= np.sign(v.sum(axis=(1, 2)))[:, None, None]
     gaps = v.min(axis=2) / np.maximum(v.max(axis=(1, 2)), 1e-9)[:, None]
-    meeting = (1 / (1 + (gaps / 0.06) ** 2) + 0.15 * (gaps > -0.06)).sum(axis=1)
+    meeting = (1 / (1 + (gaps / 0.06) ** 2) + 0.15 * (gaps > -0.06)) @ straights.support[slots[slots >= 0]]
     merits = meeting * spanned**2 / np.maximum(np.ptp(u, axis=1) / 2, 1e-6) * straights.support**0.5
     merits[(depth.min(axis=1) <= 0) | (spanned < 0.15)] = 0
     return [(int(line), float(merits[line])) for line in np.argsort(-merits)[:MOST_TOUCHLINES] if merits[line] > 0]

@@ -20,6 +20,7 @@ STEP = 1 / 3  # between samples across a line, in units of its spread (the sigma
 HALF_WINDOW = 13  # samples on each side of the middle: the line and some cloth
 NARROWEST_MM = 1.5
 TINT_SLACK = 0.08  # in shares of red, green and blue: what mixed lighting does to one cloth
+COARSEST_MM = 8.0  # a pixel across a line; beyond this the line merges with what is beside it
 FLOOR_PX = 0.04  # what pixel grids and compression leave, however clean the line
 FAINTEST = 3.5  # a line's height over its own sigma
 BRIGHTNESS_RANGE = (0.4, 1.8)  # of a reading against its neighbours; beyond lies something other than paint
@@ -122,7 +123,7 @@ def read_line(
     pixels_mm = picture.pixel_px / np.maximum(np.abs((aside_px * normals).sum(axis=1)), 1e-9)
     spreads_mm = np.hypot(line_mm / np.sqrt(12), BLUR_PX * pixels_mm)
     unit_px = normals * (spreads_mm / pixels_mm * picture.pixel_px)[:, None]
-    shown = camera.shows(pixels - 3 * unit_px) & camera.shows(pixels + 3 * unit_px) & (pixels_mm < 6)
+    shown = camera.shows(pixels - 3 * unit_px) & camera.shows(pixels + 3 * unit_px) & (pixels_mm < COARSEST_MM)
     if shown.sum() < 3:
         return Readings(
             Sighting(pixels[:0], length[:0]),
@@ -158,7 +159,7 @@ def read_line(
     # A shape that all stations share, such as a sharpening halo, is no noise.
     left -= heights[:, None] * np.median(left / heights[:, None], axis=0)
     noise = np.sqrt((left**2).mean(axis=1)) / heights
-    paint = (noise < 1 / FAINTEST / 1.5) & (np.abs(last) < 0.5) & (heights > 2) & (np.abs(terms[:, 4]) < 0.6 * heights)
+    paint = (noise < 1 / FAINTEST / 1.5) & (np.abs(last) < 0.5) & (heights > 2) & (np.abs(terms[:, 4]) < 0.9 * heights)
     paint &= np.abs(terms[:, 3]) < 0.6 * heights
     paint = _like_neighbours(heights / np.maximum(terms[:, 0], 1) * np.maximum(spreads_mm / line_mm, 0.4), paint)
     noise = np.maximum(noise, np.median(noise[paint]) if paint.any() else 0)

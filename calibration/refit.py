@@ -29,7 +29,7 @@ def refit(table: Table, rgb: Pixels) -> Table:
         raise NoPitchFound("the picture's size has changed since it was calibrated")
     luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     picture = Picture.of(luma, table.camera)
-    found = _settle(table, picture, table.camera) or _settle(table, picture, _search(table, luma))
+    found = _settle(table, picture, table.camera) or _settle(table, picture, _search(table, rgb, luma))
     if found is None:
         raise NoPitchFound("the lines no longer fit this camera and pitch; calibrate again")
     camera, residual_px = found
@@ -38,9 +38,9 @@ def refit(table: Table, rgb: Pixels) -> Table:
     return replace(table, camera=camera, residual_px=residual_px, view_height=view, post_height=posts)
 
 
-def _search(table: Table, luma: Pixels) -> Camera:
+def _search(table: Table, rgb: Pixels, luma: Pixels) -> Camera:
     """A pitch looks the same turned half round, so its ends go to whichever way is nearer the old one."""
-    guess = find_pitch(luma, None)
+    guess = find_pitch(rgb, luma, None)
     grid = np.vstack([CORNERS * 0.8, CORNERS * 0.4])
     places = grid * (table.pitch.length_mm / 2, table.pitch.width_mm / 2)
     before = table.camera.to_pixels(places)

@@ -33,6 +33,9 @@ class Ridges:
     chains: Indices  # points that touch and run the same way share a number
     step_px: float  # the size of a working pixel
 
+    def only(self, kept: Flags) -> Ridges:
+        return Ridges(self.pixels[kept], self.tangents[kept], self.chains[kept], self.step_px)
+
 
 def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
     """Works on a copy that is no larger than `long_side_px`."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -9,29 +11,30 @@ from calibration.camera import Floats
 from calibration.evidence import CORNERS, Guess
 from calibration.pattern import propose
 from calibration.polish import is_plausible, polish
-from calibration.ridges import Pixels, find_ridges
+from calibration.ridges import Pixels, Ridges, find_ridges
 from calibration.straights import Lens, Straights, estimate_bend, find_straights
+from calibration.surfaces import by_surface, on_even_ground
 from calibration.table import NoPitchFound
 
-WORKING_SIZES_PX = (1400, 800, 2200)  # the usual view; then broad or soft lines; then a pitch far off
+USUAL_SIZE_PX = 1400  # of the long side, at which a pitch's lines are one to four pixels wide
+COARSE = 0.57  # of that, for broad or soft lines
+FINE_SIZE_PX = 2200  # for a pitch far off
 SMALLEST_PICTURE_PX = 120
 CONVINCING_MERIT = 6.5  # a whole pitch scores about 10; this much needs no second look
 LEAST_MERIT = 3.5  # clutter and other games score under 3
+MOST_STRAY = 1.5  # pitch widths of unexplained line; with more, the true boundary may lie inside the guess
 SEEN = 0.2  # the share of a line that must show for it to count
 TAP_SLACK = 0.06  # of the pitch's diagonal: how far off a tapped corner may be
 
 
-def find_pitch(luma: Pixels, corners_px: Floats | None) -> Guess:
+def find_pitch(rgb: Pixels, luma: Pixels, corners_px: Floats | None) -> Guess:
     """The guess has its axes as the contract wants them."""
     if min(luma.shape) < SMALLEST_PICTURE_PX:
         raise NoPitchFound("the picture is too small to show a pitch's lines")
     size_px = (luma.shape[1], luma.shape[0])
     guesses: list[Guess] = []
     most_lines = 0
-    for long_side in WORKING_SIZES_PX:
-        if long_side > WORKING_SIZES_PX[0] and max(size_px) < 1.2 * WORKING_SIZES_PX[0]:
-            continue
-        ridges = find_ridges(luma, min(long_side, round(long_side * max(size_px) / WORKING_SIZES_PX[0])))
+    for ridges in _looks(rgb, luma):
         straights = find_straights(ridges, Lens(size_px, estimate_bend(ridges, size_px)))
         most_lines = max(most_lines, len(straights.lines))
         found = [guess for guess in propose(straights) if _is_pitch(guess)]
@@ -49,6 +52,20 @@ def find_pitch(luma: Pixels, corners_px: Floats | None) -> Guess:
     raise NoPitchFound("no lines in the picture form a pitch's cross lines, touchline, and centre circle or areas")
 
 
+def _looks(rgb: Pixels, luma: Pixels) -> Iterator[Ridges]:
+    """The sets of ridges to try, likeliest first."""
+    long_side = max(luma.shape)
+    usual = find_ridges(luma, USUAL_SIZE_PX)
+    even = on_even_ground(usual, rgb)
+    yield even
+    yield from by_surface(even, rgb)
+    yield on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
+    if long_side > 1.2 * USUAL_SIZE_PX:
+        yield on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)
+    if len(even.pixels) < 0.9 * len(usual.pixels):
+        yield usual  # some cloths change colour at the boundary
+
+
 def _is_pitch(guess: Guess) -> bool:
     seen = [name for name, (share, _, _) in guess.coverage.items() if share > SEEN]
     touchlines = sum(name.startswith("touch") for name in seen)
@@ -56,9 +73,10 @@ def _is_pitch(guess: Guess) -> bool:
     cross_lines = len(seen) - touchlines
     if None in guess.shooting:
         enough = (circle and areas and cross_lines >= 2) or ((circle or areas) and cross_lines >= 3 and len(seen) >= 6)
+        enough &= guess.merit > LEAST_MERIT + 0.7
     else:
         enough = (circle or areas or len(seen) == 7) and cross_lines >= 3
-    return guess.merit > LEAST_MERIT and touchlines > 0 and enough
+    return guess.merit > LEAST_MERIT and guess.stray < MOST_STRAY and touchlines > 0 and enough
 
 
 def _agrees(guess: Guess, corners_px: Floats) -> bool:

@@ -77,7 +77,8 @@ def ridge_sightings(guess: Guess, plan: Plan, camera: Camera | None, reach_mm: f
     scale = (plan.sizes["goal"], plan.sizes["touch"])
     places = camera.to_cloth(pixels) if camera else np.column_stack([guess.u, guess.v]) * scale
     ways = np.column_stack([guess.du, guess.dv]) * scale
-    pixel_mm = np.linalg.norm(ways, axis=1) * straights.pixel
+    spread = abs(np.linalg.det(guess.homography)) / guess.depth**3 * scale[0] * scale[1]  # mm^2 for each flat unit^2
+    pixel_mm = spread / np.linalg.norm(ways, axis=1) * straights.pixel  # across the ridge
     radial = np.abs((ways * places).sum(axis=1)) / (np.linalg.norm(ways, axis=1) * np.hypot(*places.T) + 1e-9)
     aligned = {0: guess.crosswise, 1: guess.lengthwise, ROUND: radial < 0.25}
     sightings = {}
@@ -87,7 +88,8 @@ def ridge_sightings(guess: Guess, plan: Plan, camera: Camera | None, reach_mm: f
         among = np.flatnonzero(aligned[stroke.axis])
         along, across = stroke.split(places[among], plan.sizes)
         start, stop = stroke.span(plan.sizes)
-        on = among[(along > start) & (along < stop) & (np.abs(across - plan.across(stroke, along)) < reach_mm)]
+        reach = np.maximum(reach_mm, 1.5 * pixel_mm[among])
+        on = among[(along > start) & (along < stop) & (np.abs(across - plan.across(stroke, along)) < reach)]
         on = on[::RIDGE_SPACING]
         if len(on) >= 4:
             sightings[stroke] = Sighting(pixels[on], RIDGE_SIGMA_PX * pixel_mm[on])

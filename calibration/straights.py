@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.ridges import Indices, Ridges
+from calibration.ridges import Flags, Indices, Ridges
 
 BENDS = np.arange(-0.44, 0.13, 0.02)  # from an action camera's barrel to slight pincushion
 TELLING_CHAIN = 60  # points; a shorter chain says nothing of the lens
@@ -49,7 +49,7 @@ class Straights:
     lens: Lens
     points: Floats
     tangents: Floats
-    owners: Indices  # the line of each point, or -1
+    in_line: Flags  # which points belong to something long, and not to grain
     lines: Floats  # (a, b, c) with ax + by + c = 0 and a unit normal
     ends: Floats  # (lines, 2, 2)
     support: Floats  # the number of points on each line
@@ -76,7 +76,6 @@ def find_straights(ridges: Ridges, lens: Lens) -> Straights:
     tangents = lens.flatten(ridges.pixels + ridges.tangents) - points
     tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
     pixel = ridges.step_px / lens.radius_px
-    owners = np.full(len(points), -1)
     sizes = np.bincount(ridges.chains, minlength=1)
     found: list[tuple[Floats, Floats, Indices]] = []
     free = np.ones(len(points), bool)
@@ -95,12 +94,17 @@ def find_straights(ridges: Ridges, lens: Lens) -> Straights:
         reach = np.percentile(points[members] @ way, [2, 98])
         found.append((line, reach[:, None] * way - line[2] * line[:2], members))
     found = sorted(found, key=lambda one: -len(one[2]))[:MOST_STRAIGHTS]
-    for number, (_, _, members) in enumerate(found):
-        owners[members] = number
     lines = np.array([one[0] for one in found]).reshape(-1, 3)
     ends = np.array([one[1] for one in found]).reshape(-1, 2, 2)
     return Straights(
-        lens, points, tangents, owners, lines, ends, np.array([len(one[2]) for one in found], float), pixel
+        lens,
+        points,
+        tangents,
+        ~free | (sizes[ridges.chains] >= SHORTEST_STRAIGHT),
+        lines,
+        ends,
+        np.array([len(one[2]) for one in found], float),
+        pixel,
     )
 
 
