@@ -58,7 +58,7 @@ def analyze_file(path: Path, out: Path | None, settings: Settings, report: bool)
     for warning in run.warnings:
         warn(warning)
     if source.still:
-        for line in (line_up(run.assessment), *map(str, findings(run.assessment))):
+        for line in (line_up(run.assessment, watcher.table), *map(str, findings(run.assessment))):
             say(line)
     else:
         say(f"Judged {run.frame.t:.1f} s of video, with {run.positions} different positions.")

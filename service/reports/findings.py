@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.ends import EndsFrom
 from rules.values.judgement import Doubt, Judgement, Limit, Verdict
+from rules.values.pitch import End
 from rules.values.position import Figure, Role, Team
 from service.drawing.overview import tag
 
@@ -70,12 +72,21 @@ def findings(assessment: Assessment) -> list[Finding]:
     return [_finding(Question.SHOOTABLE, assessment.shootable), *ball, *_offsides(assessment), *_distances(assessment)]
 
 
-def line_up(assessment: Assessment) -> str:
+def line_up(assessment: Assessment, table: Table) -> str:
     position, ends = assessment.position, assessment.ends
     home, away = (sum(f.team is team and f.role is Role.FIELD for f in position.figures) for team in Team)
     found = f"Found {home} home and {away} away field figures, and {'the' if position.ball else 'no'} ball."
     how = {EndsFrom.GIVEN: "", EndsFrom.KICK_OFF: ", as the kick-off shows", EndsFrom.GUESSED: " (a guess)"}
-    return f"{found} Home defends the {ends.home.name.lower()} end{how[ends.source]}." if home or away else found
+    end = f"{ends.home.name.lower()} end"
+    if runs_upwards(table):
+        end = f"end at the {'top' if ends.home is End.RIGHT else 'bottom'} of the picture"
+    return f"{found} Home defends the {end}{how[ends.source]}." if home or away else found
+
+
+def runs_upwards(table: Table) -> bool:
+    """Whether the end that is called right is at the top of the picture."""
+    left, right = table.camera.to_pixels([(end * table.pitch.length_mm / 2, 0) for end in End])
+    return bool(abs(right[1] - left[1]) > abs(right[0] - left[0]))
 
 
 def _offsides(assessment: Assessment) -> list[Finding]:

@@ -11,7 +11,7 @@ from service.drawing import shapes
 from service.drawing.lettering import font, wrap
 from service.drawing.overview import overview
 from service.reports.evidence import evidence
-from service.reports.findings import Finding, findings, line_up
+from service.reports.findings import Finding, findings, line_up, runs_upwards
 from service.settings import Colour
 from vision.frame import Pixels
 
@@ -28,13 +28,14 @@ Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
 def sheet(rgb: Pixels, table: Table, assessment: Assessment, warnings: list[str]) -> Image.Image:
     told = findings(assessment)
     picture = overview(rgb, table, assessment, OVERVIEW_PX)
-    panel = _set(_panel(assessment, told, warnings), PANEL_PX)
+    panel = _set(_panel(line_up(assessment, table), told, warnings), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX
     top = max(picture.height, panel.height) + 2 * GAP_PX
     parts = [(picture, GAP_PX, GAP_PX), (panel, picture.width + 2 * GAP_PX, GAP_PX)]
 
     if close := _close_calls(told):
         how = "Each piece is put where it stands. The cloth that it hid from the camera is filled in plain."
+        how += " The top of the picture is to the right here." * runs_upwards(table)
         heading = _set(
             [("Close calls, from straight above", 24, shapes.WHITE, 0), (how, 16, MUTED, 2)], width - 2 * GAP_PX
         )
@@ -62,10 +63,10 @@ def _close_calls(told: list[Finding]) -> list[Finding]:
     return close
 
 
-def _panel(assessment: Assessment, told: list[Finding], warnings: list[str]) -> list[Paragraph]:
+def _panel(found: str, told: list[Finding], warnings: list[str]) -> list[Paragraph]:
     return [
         ("flickref", 30, shapes.WHITE, 0),
-        (line_up(assessment), 16, MUTED, 4),
+        (found, 16, MUTED, 4),
         *(paragraph for finding in told for paragraph in _paragraphs(finding, 21)),
         *((warning, 16, shapes.VERDICTS[Verdict.CLOSE], 18) for warning in warnings),
         ("H, on a light label: home. A, on a dark one: away", 15, MUTED, 28),

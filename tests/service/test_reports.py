@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,7 @@ from calibration.table import Table
 from rules.values.pitch import End
 from rules.values.position import BlindSpot
 from service.drawing.close_up import Window, from_above
-from service.reports.findings import findings
+from service.reports.findings import findings, line_up
 from service.reports.sheet import sheet
 from tests.rules.positions import PITCH, away, ball, home, judged, without
 
@@ -38,6 +40,13 @@ def test_what_cannot_be_seen_is_said_with_its_reason():
 
 def test_a_ball_out_of_play_is_not_called_shootable():
     assert [line.partition(".")[0] for line in words(ball(625), home(500))] == ["In goal: yes", "Out of play: yes"]
+
+
+def test_ends_are_named_as_the_picture_shows_them():
+    upright = replace(TABLE, camera=replace(CAMERA, rotation=(np.pi / 2**0.5, -np.pi / 2**0.5, 0.0)))
+    assert upright.camera.to_pixels((-600, 0))[1] > 1200
+    assert line_up(judged(None, home(0)), TABLE).endswith("Home defends the left end.")
+    assert line_up(judged(None, home(0)), upright).endswith("Home defends the end at the bottom of the picture.")
 
 
 def test_a_close_up_shows_a_raised_piece_where_it_stands():
