@@ -119,7 +119,7 @@ def outline(network: nn.Module, close_ups: Array, truths: Array, rng: Generator)
     hidden = ((output[:, layout.HIDDEN] - known[:, 15]) ** 2 * (kind < NOTHING)).mean()
     kinds = functional.cross_entropy(output[:, layout.KIND], kind)
     return {
-        "loss": measures + 1.5 * kinds + 1.2 * colours + 4 * hidden,
+        "loss": measures + 2.5 * kinds + 1.2 * colours + 4 * hidden,
         "kind right": (output[:, layout.KIND].argmax(dim=1) == kind).float().mean(),
         "base mm": misses[standing, :2].norm(dim=1).median(),
         "ball mm": misses[ball, :2].norm(dim=1).median(),

@@ -15,27 +15,13 @@ import torch
 from numpy.random import Generator
 
 import models
-from calibration.camera import Floats
 from models.training import lessons, networks, samples, shards
 from models.training.fit import Course, export, fit
-from vision.detection import find_peaks
-from vision.frame import Pixels
-from vision.network import Network
 
-DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 8000, 6e-3)
-COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 4000, 8e-3)
+DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 10000, 6e-3)
+COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 6000, 8e-3)
 OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 30000, 3e-3)
-PIECE_SHARDS, DECOY_SHARDS, TABLE_SHARDS = 20, 24, 9  # the first of each sort is held out
-
-
-def with_decoys(detector: Path, rng: Generator) -> list[samples.Arrays]:
-    """Adds whatever fools the detector, so that the outline network learns to refuse it."""
-    network = Network.load(detector)
-
-    def suspects(tile: Pixels) -> Floats:
-        return find_peaks(network.run(tile[None])[0])[0]
-
-    return samples.piece_samples(rng, suspects)
+PIECE_SHARDS, TABLE_SHARDS = 40, 11  # the first of each sort is held out
 
 
 def _one_thread() -> None:
@@ -52,7 +38,7 @@ def teach(course: Course, held_out: Path, taught: list[Path], work: Path, out: P
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
-    parser.add_argument("--work", type=Path, required=True, help="folder for samples and checkpoints (about 5 GB)")
+    parser.add_argument("--work", type=Path, required=True, help="folder for samples and checkpoints (about 6 GB)")
     parser.add_argument("--out", type=Path, default=Path(models.__file__).parent, help="folder for the ONNX files")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
@@ -69,10 +55,8 @@ def main() -> None:
             return list(pool.map(partial(shards.make, args.work, seed=args.seed, draw=how), names))
 
         pieces = draw("pieces", PIECE_SHARDS, samples.piece_samples)
-        detecting = pool.submit(train, DETECTOR, pieces[0], pieces[1:])
+        outlining = pool.submit(train, OUTLINE, pieces[0], pieces[1:])  # the longest, so it has a core to itself
+        pool.submit(train, DETECTOR, pieces[0], pieces[1:]).result()
         tables = draw("tables", TABLE_SHARDS, samples.cover_samples)
-        covering = pool.submit(train, COVER, tables[0], tables[1:])
-        detecting.result()
-        decoys = draw("decoys", DECOY_SHARDS, partial(with_decoys, args.out / "detector.onnx"))
-        covering.result()
-        pool.submit(train, OUTLINE, decoys[0], decoys[1:] + pieces[1:]).result()
+        pool.submit(train, COVER, tables[0], tables[1:]).result()
+        outlining.result()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -22,10 +21,10 @@ from vision.frame import Frame, Pixels
 from vision.sampling import CloseUps, Grid, look_up, sample, spacing
 
 Arrays = dict[str, np.typing.NDArray[np.generic]]
-Suspects = Callable[[Pixels], Floats]  # a tile in; the cells (n, 2) of its grid at which a detector fires out
 
 TILE = 128
-TILE_PIECES = 32
+TILE_PIECES = 30
+DECOYS = 5  # close-ups of things that are not pieces, from each tile
 CUT = layout.CLOSE_UP_SIZE + 8  # close-ups are stored with room to be shifted
 NOTHING = len(layout.KINDS)
 MOST_HIDDEN = 0.65  # beyond this a piece is neither required nor forbidden
@@ -49,7 +48,7 @@ def _focus(rng: Generator, cloth: Cloth) -> Floats:
         return np.array([np.sign(place[0]) * (half[0] + rng.uniform(-45, 25)), rng.uniform(-70, 70)])
     if kind < 0.5:
         axis = rng.integers(2)
-        place[axis] = np.sign(place[axis]) * (half[axis] + rng.uniform(-50, 25))
+        place[axis] = np.sign(place[axis]) * (half[axis] + rng.uniform(-50, 70))
     return place
 
 
@@ -58,6 +57,9 @@ def _crowd(rng: Generator, cloth: Cloth, centre: Floats, reach: Floats, count: i
     limit = np.array([cloth.length_mm, cloth.width_mm]) / 2 + cloth.surround_mm - 12
     end, line = int(np.sign(centre[0]) or 1), cloth.length_mm / 2
     placed = [pieces.keeper(rng, (end * (line - rng.uniform(-8, 40)), rng.uniform(-52, 52)), end)]
+    if rng.random() < 0.55:  # one to a goal would be too few to learn from
+        x, y = centre + rng.uniform(-1, 1, 2) * reach
+        placed.append(pieces.keeper(rng, (x, y), end))
     for _ in range(count):
         place = centre + rng.uniform(-1, 1, 2) * reach
         kind, kit = rng.random(), kits[rng.integers(len(kits))]
@@ -79,7 +81,7 @@ def _crowd(rng: Generator, cloth: Cloth, centre: Floats, reach: Floats, count: i
         else:
             piece = pieces.lying(kit, at, rng) if kind < 0.37 else pieces.standing(kit, at, rng.uniform(0, 6.3))
         if rng.random() < {"ball": 0.2, "standing": 0.06}.get(piece.kind, 0):
-            smear = s.turn(rng.uniform(0, 6.3))[:2, 0] * 2 ** rng.uniform(1, 5.7 if piece.kind == "ball" else 4.5)
+            smear = s.turn(rng.uniform(0, 6.3))[:2, 0] * 2 ** rng.uniform(1, 6 if piece.kind == "ball" else 4.5)
             piece = replace(piece, smear_mm=(float(smear[0]), float(smear[1])))
         placed.append(piece)
     return placed
@@ -97,12 +99,14 @@ def crowded_corner(rng: Generator) -> tuple[Shot, Grid]:
     half = cell * TILE / 2
     grid = Grid(centre[0] - half, centre[1] + half, cell, TILE, TILE)
     others = [furniture.goals(rng, cloth), furniture.barrier(rng, cloth)]
-    others += [furniture.oddment(rng, tuple(centre + rng.uniform(-half, half, 2))) for _ in range(rng.poisson(0.8))]
-    if rng.random() < 0.3:
+    others += [furniture.oddment(rng, tuple(centre + rng.uniform(-half, half, 2))) for _ in range(rng.poisson(1.1))]
+    for _ in range(rng.poisson(1.1)):
+        cloth.print_at(centre + rng.uniform(-half, half, 2), rng)
+    if rng.random() < 0.33:
         x, y = centre + rng.uniform(-half, half, 2)
         hand = people.reaching(people.arm(rng), (x, y, 50 * rng.random() ** 3), rng.uniform(0, 6.3))
         others.append(s.owned(hand, s.PERSON, rng.normal(0, 6, 3) * (rng.random() < 0.25)))
-    crowd = _crowd(rng, cloth, centre, np.array([half, half]) - 8, int(rng.integers(14, TILE_PIECES)))
+    crowd = _crowd(rng, cloth, centre, np.array([half, half]) - 8, int(rng.integers(10, TILE_PIECES - 1)))
     scene = Scene(cloth, random_lighting(rng), tuple(crowd), s.join(*others))
 
     camera = cameras.random_camera(rng, 1.0)
@@ -157,15 +161,30 @@ def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece
     return {"close_ups": views.cut(shot.frame, CUT, layout.CLOSE_UP_CELL_MM), "close_up_truth": truth}
 
 
-def piece_samples(rng: Generator, suspects: Suspects | None = None) -> list[Arrays]:
+def piece_samples(rng: Generator) -> list[Arrays]:
     """One scene through two sensors, since drawing it is the costly part."""
     shot, grid = crowded_corner(rng)
     sensor = random_sensor(rng)
     again = replace(shot, sensor=sensor, frame=Frame.from_rgb(sensor.capture(shot.drawn.light, rng)))
-    return [_cut_samples(rng, each, grid, suspects) for each in (shot, again)]
+    return [_cut_samples(rng, each, grid) for each in (shot, again)]
 
 
-def _cut_samples(rng: Generator, shot: Shot, grid: Grid, suspects: Suspects | None) -> Arrays:
+def _eye_catching(rng: Generator, tile: Pixels, grid: Grid, pieces_at: Floats) -> Floats:
+    """Places away from the pieces where something of about their size stands out."""
+    picture = tile.astype(np.float32)
+    blobs = np.abs(cv2.GaussianBlur(picture, (0, 0), 2.5) - cv2.GaussianBlur(picture, (0, 0), 7)).sum(axis=2)
+    odds = np.asarray(blobs**2.5 + 1, np.float64)[6:-6, 6:-6].copy()
+    for column, row in np.rint(grid.to_cells(pieces_at) - 6).astype(int).tolist():
+        cv2.circle(odds, (column, row), 12, (1e-3,), -1)
+    places = []
+    for _ in range(DECOYS):
+        row, column = divmod(int(rng.choice(odds.size, p=odds.ravel() / odds.sum())), odds.shape[1])
+        cv2.circle(odds, (column, row), 6, (1e-3,), -1)
+        places.append((column + 6, row + 6))
+    return grid.to_mm(places)
+
+
+def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
     """One tile for the detector, and close-ups of its pieces and of things that are not pieces."""
     camera, aims = shot.camera, _aims(shot)
     pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
@@ -174,11 +193,7 @@ def _cut_samples(rng: Generator, shot: Shot, grid: Grid, suspects: Suspects | No
     tile_truth = np.full((TILE_PIECES, 4), -1, np.float32)  # kind, column, row, hidden
     tile_truth[: len(aims)] = np.column_stack([aims[:, 0], grid.to_cells(places), aims[:, 3]])
 
-    # Decoys: where a detector fires wrongly, on furniture and fingers, and on statuettes and shadows beside pieces.
-    busy = np.argwhere(shot.drawn.owners[::3, ::3] < 0)[:, ::-1] * 3.0
-    decoys = [grid.to_mm(rng.uniform(8, TILE - 8, (1, 2))), rng.choice(places, 2) + rng.normal(0, 14, (2, 2))]
-    decoys += [camera.to_cloth(rng.choice(busy, 1), layout.DETECTOR_HEIGHT_MM)] if len(busy) else []
-    decoys += [grid.to_mm(suspects(tile))] if suspects else []
+    decoys = [_eye_catching(rng, tile, grid, places), rng.choice(places, 2) + rng.normal(0, 14, (2, 2))]
     clear = [d for d in np.concatenate(decoys) if np.hypot(*(places - d).T).min() > 9]
     decoy_pixels = camera.to_pixels(np.reshape(clear, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
     decoy_pixels = decoy_pixels[camera.shows(decoy_pixels)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import string
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +13,7 @@ from numpy.random import Generator
 
 from calibration.camera import Floats
 from models.training.scene import colours
+from models.training.scene.lettering import stamp
 from models.training.scene.raycast import Singles
 from models.training.scene.solids import Colour
 from vision.frame import Pixels
@@ -61,6 +61,9 @@ class Cloth:
         """How far the lines that cross an axis have wandered along it."""
         size, rate, phase = (float(value) for value in self.waves[axis])
         return np.asarray(size * np.sin(along * rate) * np.sin(along * rate * 0.37 + phase), np.float32)
+
+    def print_at(self, place: Floats, rng: Generator) -> None:
+        stamp(self.printed, (PRINT_REACH_MM[0] + place[0], PRINT_REACH_MM[1] - place[1]), rng)
 
     def albedo(self, x: Singles, y: Singles, sample_mm: float) -> Singles:
         tone = np.ones_like(x)
@@ -117,16 +120,10 @@ def _from_lines(x: Singles, y: Singles, sizes: Singles) -> Singles:
 def _print(rng: Generator, length: float, width: float, busy: bool) -> Pixels:
     """Lettering, badges, scuffs and lint."""
     layer = np.zeros((2 * PRINT_REACH_MM[1], 2 * PRINT_REACH_MM[0]), np.uint8)
-    for _ in range(rng.integers(0, 24 if busy else 4)):
+    for _ in range(rng.integers(0, 16 if busy else 1)):
         x, y = rng.uniform(-0.55, 0.45) * length, rng.choice([-1, 1]) * (width / 2 + rng.uniform(25, 45)) + 10
         y = rng.uniform(-0.5, 0.5) * width if rng.random() < 0.35 else y
-        at, ink = (int(x) + PRINT_REACH_MM[0], int(y) + PRINT_REACH_MM[1]), (int(rng.integers(50, 256)),)
-        if rng.random() < 0.75:
-            words = "".join(rng.choice(list(string.ascii_letters + string.digits + "OQ0@ "), rng.integers(2, 12)))
-            font, size = int(rng.integers(0, 8)), rng.uniform(0.4, 1.5)
-            cv2.putText(layer, words, at, font, size, ink, int(rng.integers(1, 5)), cv2.LINE_AA)
-        else:
-            cv2.circle(layer, at, int(rng.integers(4, 40)), ink, int(rng.choice([-1, 1, 2, 3])), cv2.LINE_AA)
+        stamp(layer, (PRINT_REACH_MM[0] + x, PRINT_REACH_MM[1] - y), rng)
     for _ in range(rng.integers(0, 150)):
         start = rng.integers(0, layer.shape[::-1])
         stop = start + rng.normal(0, 2 if rng.random() < 0.9 else 40, 2).astype(int)

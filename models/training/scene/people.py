@@ -12,7 +12,7 @@ from models.training.scene.solids import Surface
 
 
 def _fabric(rng: Generator) -> Surface:
-    colour = colours.plastic(rng)
+    colour = colours.plastic(rng) if rng.random() < 0.85 else colours.baize(rng)
     second = colours.plastic(rng) if rng.random() < 0.4 else colours.dimmed(colour, rng.uniform(0.25, 0.9))
     pattern = int(rng.choice([s.PLAIN, s.MOTTLE, s.MOTTLE, s.HOOPS]))
     return Surface(colour, second, pattern, rng.uniform(2, 14) if pattern == s.HOOPS else 1 / 2 ** rng.uniform(0.5, 5))

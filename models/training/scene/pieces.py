@@ -104,6 +104,8 @@ def random_kit(rng: Generator, ring: Colour | None = None) -> Kit:
     disc_radius = profile[-1][0] * rng.uniform(0.58, 0.92)
     floor = height + float(rng.choice([0.03, rng.uniform(0.05, 0.8)]))
     shirt = _shirt(rng)
+    if rng.random() < 0.3:  # many teams wear the colour of their bases
+        shirt = replace(shirt, colour=ring if rng.random() < 0.5 else disc)
     parts = [
         s.lathe(profile, outer),
         s.disc(0.02, profile[0][0], outer),
@@ -124,7 +126,7 @@ def random_kit(rng: Generator, ring: Colour | None = None) -> Kit:
 def random_ball(rng: Generator, radius_mm: float = 11.0) -> BallModel:
     kind = rng.random()
     bright = colours.from_hsv(rng.uniform(0, 68), rng.uniform(0.55, 1), rng.uniform(0.8, 1))
-    colour = colours.white(rng) if kind < 0.52 else bright if kind < 0.85 else colours.plastic(rng)
+    colour = colours.white(rng) if kind < 0.52 else bright if kind < 0.9 else colours.plastic(rng)
     second = colours.black(rng) if rng.random() < 0.6 else colours.plastic(rng)
     pattern = int(rng.choice([s.PLAIN, s.PANELS, s.SEAMS, s.BLOTCHES, s.HOOPS], p=[0.35, 0.3, 0.11, 0.14, 0.1]))
     scale = rng.uniform(0.5, 1.6) if pattern == s.HOOPS else rng.uniform(1.2, 5)
@@ -156,7 +158,13 @@ def keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece:
     """On a rod that runs out through the back of the goal at `end`."""
     shirt, foot = _shirt(rng), Surface(colours.plastic(rng) if rng.random() < 0.6 else colours.black(rng))
     body = s.moved(_statuette(rng, rng.uniform(24, 33), shirt, rng.random() < 0.75), (0, 0, 4), s.turn(np.pi / 2))
-    half = rng.uniform(4, 10)
+    if rng.random() < 0.6:  # match goalkeepers are moulded as broad as the rules allow
+        bulk = np.array([rng.uniform(2.5, 4), rng.uniform(5, 9), rng.uniform(9, 14)])
+        body = s.join(
+            s.moved(body, 0, np.diag([1.2, rng.uniform(1, 1.4), 1])),
+            s.ellipsoid((0, 0, bulk[2] + rng.uniform(2, 7)), bulk, shirt),
+        )
+    half = rng.uniform(4, 10.5)
     if rng.random() < 0.65:
         stand = s.box((-3, -half, 0), (rng.uniform(2, 5), half, rng.uniform(3, 7)), foot)
     else:
@@ -165,7 +173,11 @@ def keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece:
     length, rise = rng.uniform(110, 200), rng.uniform(0, 10)
     handle = [(length, 0, 3 + rise), (length + 80, 0, 3 + 1.5 * rise)]
     parts = s.join(
-        s.moved(s.join(body, stand), (0, 0, 0), s.turn(0, 0, rng.normal(0, 0.1 if rng.random() < 0.8 else 0.6))),
+        s.moved(
+            s.join(body, stand),
+            (0, 0, 0),
+            s.turn(0, rng.normal(0, 0.08), rng.normal(0, 0.1 if rng.random() < 0.8 else 0.6)),
+        ),
         s.rod((0, 0, 3), handle[0], rng.uniform(0.9, 2.2), steel),
         s.limb(handle, [rng.uniform(4, 8)] * 2, Surface(colours.plastic(rng))),
     )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from calibration.camera import Floats
 from models.training.scene import solids as s
 from models.training.scene.solids import (
+    BLOCKS,
     BLOTCHES,
     COLOUR,
     CONE,
@@ -22,6 +23,7 @@ from models.training.scene.solids import (
     PANELS,
     PATTERN,
     PLACEMENT,
+    PRINT,
     SCALE,
     SEAMS,
     SECOND,
@@ -32,6 +34,7 @@ from models.training.scene.solids import (
     TAPER,
     VELOCITY,
 )
+from vision.frame import Pixels
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.int32]
@@ -162,7 +165,9 @@ def _noise(x: float, y: float, z: float) -> float:
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def _second_share(solid: Floats, local: tuple[float, float, float], world: tuple[float, float, float]) -> float:
+def _second_share(
+    solid: Floats, local: tuple[float, float, float], world: tuple[float, float, float], adverts: Pixels
+) -> float:
     (x, y, z), pattern, scale, share = local, solid[PATTERN], solid[SCALE], solid[SHARE]
     if pattern == HOOPS or pattern == STRIPES:  # noqa: SIM109 (the compiler needs one type)
         return 1.0 if ((z if pattern == HOOPS else x) * scale + share / 2) % 1.0 < share else 0.0
@@ -177,12 +182,18 @@ def _second_share(solid: Floats, local: tuple[float, float, float], world: tuple
     if pattern == MOTTLE:
         value = _noise(world[0] * scale, world[1] * scale, world[2] * scale)
         return float(min(1.0, max(0.0, (share - value) * 5 + 0.5)))
+    if pattern == BLOCKS or pattern == PRINT:  # noqa: SIM109
+        form = _form(solid)
+        a, b = math.floor(abs(x * form[3]) + share * 7919), math.floor(abs(y * form[4]) + share * 104729)
+        if pattern == PRINT:
+            return float(adverts[b % adverts.shape[0], a % adverts.shape[1]] / 255)
+        return 1.0 if _noise(a, b, 0.0) < share else 0.0
     return 0.0
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def surfaces(
-    solids: Floats, back: Floats, hit: Indices, rows: Indices, columns: Indices, points: Singles
+    solids: Floats, back: Floats, hit: Indices, rows: Indices, columns: Indices, points: Singles, adverts: Pixels
 ) -> tuple[Singles, Singles]:
     """The albedo and the unit normal at points on solids."""
     albedo, normal = np.empty((len(hit), 3), np.float32), np.empty((len(hit), 3), np.float32)
@@ -194,7 +205,7 @@ def surfaces(
             points[n, 2] - solid[VELOCITY + 2] * when,
         )
         x, y, z = local = _apply(m, world[0], world[1], world[2], 1.0)
-        share = _second_share(solid, local, world)
+        share = _second_share(solid, local, world, adverts)
         if solid[SHAPE] == CONE:
             z = (1 - solid[TAPER]) * (1 + (solid[TAPER] - 1) * z)
         elif solid[SHAPE] != SPHERE:

@@ -11,6 +11,7 @@ from calibration.camera import Camera, Floats
 from models.training.scene import raycast
 from models.training.scene import solids as s
 from models.training.scene.cloth import Cloth, noise
+from models.training.scene.lettering import adverts
 from models.training.scene.light import Lamp, Lighting, Shadows
 from models.training.scene.pieces import Piece
 from models.training.scene.raycast import Indices, Singles
@@ -97,7 +98,7 @@ def render(scene: Scene, camera: Camera, fine: int = 2) -> Render:
     rows, columns = (index.astype(np.int32) for index in np.nonzero(hit >= 0))
     which, z, slant = hit[rows, columns], height[rows, columns], slants[rows, columns]
     points = np.column_stack([x[rows, columns] + slant[:, 0] * z, y[rows, columns] + slant[:, 1] * z, z])
-    albedo, normal = raycast.surfaces(solids, back, which, rows, columns, points)
+    albedo, normal = raycast.surfaces(solids, back, which, rows, columns, points, adverts())
     eye = np.column_stack([slant, np.ones_like(z)]) / np.sqrt(1 + slant[:, :1] ** 2 + slant[:, 1:] ** 2)
     lit = [each.on_solids(points, owners[rows, columns] == s.PERSON) for each in shadows]
     light[rows, columns] = _shade(scene, albedo, normal, solids[:, s.GLOSS].astype(np.float32)[which], eye, lit)

@@ -16,7 +16,7 @@ Colour = tuple[float, float, float]  # linear albedo
 # Each shape is a unit shape in its own space.
 SPHERE, CONE, DISC, SHEET = range(4)
 # How a surface mixes its two colours.
-PLAIN, HOOPS, STRIPES, PANELS, SEAMS, BLOTCHES, MOTTLE, NET, DIAMOND_NET = range(9)
+PLAIN, HOOPS, STRIPES, PANELS, SEAMS, BLOTCHES, MOTTLE, BLOCKS, PRINT, NET, DIAMOND_NET = range(11)
 # Columns of a row. PLACEMENT is a 3x4 matrix from the shape's space to the table's.
 SHAPE, TAPER, PLACEMENT, COLOUR, SECOND, PATTERN, SCALE, SHARE, GLOSS, VELOCITY, OWNER, COLUMNS = (
     0, 1, 2, 14, 17, 20, 21, 22, 23, 24, 27, 28,
@@ -30,7 +30,7 @@ class Surface:
     colour: Colour
     second: Colour = (0.0, 0.0, 0.0)
     pattern: int = PLAIN
-    scale: float = 1.0  # repeats per unit of the shape; per millimetre for mottles and nets
+    scale: float = 1.0  # repeats per unit of the shape; per millimetre from MOTTLE on
     share: float = 0.5  # of the second colour, or of a net's thread
     gloss: float = 0.0
 

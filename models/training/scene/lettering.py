@@ -1,0 +1,51 @@
+"""Random words and badges, as printed on cloths and advertising boards."""
+
+from __future__ import annotations
+
+import string
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.frame import Pixels
+
+STAMP = 256  # texels a side
+CHARACTERS = list(string.ascii_letters + string.digits * 2 + "OoQ@.,  ")  # round ones look most like pieces
+ADVERT_TEXELS = 1024
+
+
+def stamp(layer: Pixels, at: tuple[float, float], rng: Generator) -> None:
+    """Prints one word, badge or ring, at any angle."""
+    mark, middle, kind = np.zeros((STAMP, STAMP), np.uint8), STAMP // 2, rng.random()
+    ink = (int(min(255, rng.integers(50, 360))),)
+    if kind < 0.6:
+        words, font = "".join(rng.choice(CHARACTERS, rng.integers(2, 12))), int(rng.integers(0, 8))
+        size, weight = 2 ** rng.uniform(-1.3, 0.9), int(rng.integers(1, 5))
+        (width, height), _ = cv2.getTextSize(words, font, size, weight)
+        cv2.putText(mark, words, (middle - width // 2, middle + height // 2), font, size, ink, weight, cv2.LINE_AA)
+    elif kind < 0.88:
+        radius, weight = round(2 ** rng.uniform(2, 4.8)), int(rng.choice([-1, 1, 2, 3, 4]))
+        cv2.circle(mark, (middle, middle), radius, ink, weight, cv2.LINE_AA)
+        if radius > 11 and rng.random() < 0.6:
+            corner, shade = (middle - radius // 2, middle + radius // 2), (0,) if weight < 0 else ink
+            cv2.putText(mark, str(rng.choice(CHARACTERS)), corner, 2, radius / 22, shade, 2, cv2.LINE_AA)
+    else:
+        for _ in range(rng.integers(1, 6)):
+            points = middle + rng.normal(0, 14, 2) + rng.normal(0, rng.uniform(3, 10), (rng.integers(3, 7), 2))
+            cv2.fillPoly(mark, [points.astype(np.int32)], ink, cv2.LINE_AA)
+    angle = rng.integers(4) * 90 if rng.random() < 0.8 else rng.uniform(0, 360)
+    turned = cv2.warpAffine(mark, cv2.getRotationMatrix2D((middle, middle), float(angle), 1), (STAMP, STAMP))
+    left, top = np.clip(np.subtract(at, middle), 0, np.subtract(layer.shape[::-1], STAMP)).astype(int)
+    part = layer[top : top + STAMP, left : left + STAMP]
+    np.maximum(part, np.asarray(turned, np.uint8), out=part)
+
+
+@cache
+def adverts() -> Pixels:
+    """A crowded sheet of print, of which each board shows a different part."""
+    rng, sheet = np.random.default_rng(1), np.zeros((ADVERT_TEXELS + STAMP,) * 2, np.uint8)
+    for _ in range(900):
+        stamp(sheet, tuple(rng.uniform(0, ADVERT_TEXELS + STAMP, 2)), rng)
+    return np.ascontiguousarray(sheet[STAMP // 2 : -STAMP // 2, STAMP // 2 : -STAMP // 2])
