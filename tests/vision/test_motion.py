@@ -1,0 +1,258 @@
+"""Facts from scripted sightings, with no pictures: each case is a path and what may be concluded from it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from calibration import Table
+from models.training.clips import path
+from models.training.scene.cameras import aimed
+from rules.values.facts import (
+    Contact,
+    Crossing,
+    Flick,
+    Obstacle,
+    PickedUp,
+    Placed,
+    Rebound,
+    Rest,
+    Roll,
+    StoodUp,
+    Touch,
+)
+from rules.values.judgement import Verdict
+from rules.values.pitch import End, Pitch, Side
+from rules.values.position import Ball, Figure, Outline, Position, Role, Team
+from vision.motion.narrator import Glimpse, Narrator
+
+CAMERA = aimed((2304, 1296), 1.3, 1350)
+TABLE = Table(CAMERA, Pitch.regular(), 0.1, 0.1, 0.02, "given", "given")
+YES, NO, CLOSE = Verdict.YES, Verdict.NO, Verdict.CLOSE
+RATES = pytest.mark.parametrize("fps", [30, 56, 60])
+PHASES = pytest.mark.parametrize("phase", [0.0, 0.004, 0.009, 0.013])
+
+
+def never(t, point):
+    return False
+
+
+@dataclass
+class Piece:
+    where: object
+    hidden: object = never
+    handled: object = never
+    role: Role = Role.FIELD
+    lying: object = never
+
+    def at(self, t):
+        return (*(self.where(t) if callable(self.where) else self.where), 0.0)[:3]
+
+
+def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
+    rng, narrator, facts, known, gone = np.random.default_rng(1), Narrator(TABLE), [], {}, {}
+    for t in (np.arange(round(seconds * fps)) / fps + phase).tolist():
+        if dropped(t):
+            continue
+        outlines, glimpses = {}, {}
+        for n, piece in enumerate((ball, *figures)):
+            x, y, lift = point = piece.at(t)
+            height, radius = (11, 11.0) if n == 0 else (6, 10.0)
+            seen = not piece.hidden(t, point) and max(abs(x) - 600, abs(y) - 400) < 190
+            resting = math.dist(point, piece.at(t - 0.2)) < 0.3 and not piece.hidden(t - 0.2, piece.at(t - 0.2))
+            if seen:
+                noise = 0 if resting else rng.normal(0, 0.25, 2)
+                looks = CAMERA.to_cloth(CAMERA.to_pixels((x, y), height + lift), height) + noise
+                known[n] = Outline(*looks.tolist(), radius, 0.35)
+            handled = piece.handled(t, (known[n].x, known[n].y))
+            gone[n] = not seen and (gone.get(n) or not handled)
+            outlines[n], glimpses[n] = (known[n], seen), Glimpse(t, handled, resting, gone[n])
+        team = [
+            Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
+            for n, piece in enumerate(figures, 1)
+        ]
+        facts += narrator.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses)
+    return facts + narrator.finish()
+
+
+def only(kind, facts):
+    return [fact for fact in facts if isinstance(fact, kind)]
+
+
+def crossings(facts):
+    return [(fact.line, fact.across, fact.into_goal) for fact in only(Crossing, facts)]
+
+
+def shot(start, *legs):
+    """The ball struck at 0.5 s, then (speed, point[, "roll"]) legs, and the figure that strikes it."""
+    steps, t = [(0.5, start)], 0.5
+    for pace, point, *manner in legs:
+        t += math.dist(steps[-1][1][:2], point[:2]) / pace * (2 if manner else 1)
+        steps.append((t, point, *manner))
+    heading = np.subtract(legs[0][1][:2], start) / math.dist(legs[0][1][:2], start)
+    behind, contact, after = (tuple(start + heading * gap) for gap in (-90, -21, 15))
+    run = 69 / max(legs[0][0] * 0.6, 300)
+    return Piece(path(*steps)), Piece(path((0.5 - run, behind), (0.5, contact), (0.9, after, "roll")))
+
+
+def in_the_net(t, point):
+    return point[0] > 625
+
+
+@RATES
+@PHASES
+@pytest.mark.parametrize("pace", [600, 2500, 7000])
+def test_a_ball_that_stays_in_the_net_is_one_sure_goal(pace, phase, fps):
+    facts = narrate(*shot((380, 30), (pace, (645, -20)), (150, (628, -24), "roll")), fps=fps, phase=phase)
+    assert crossings(facts) == [(End.RIGHT, YES, YES)]
+    assert only(Crossing, facts)[0].t == pytest.approx(0.5 + 235 / pace, abs=0.06)
+
+
+@RATES
+@PHASES
+def test_a_flick_and_its_touch_are_timed_between_frames(phase, fps):
+    facts = narrate(*shot((0, 0), (900, (200, 50), "roll")), fps=fps, phase=phase)
+    (flick,), (touch,) = only(Flick, facts), only(Touch, facts)
+    assert (touch.figure, touch.struck, touch.seen) == (1, True, True)
+    assert touch.t == pytest.approx(0.5, abs=0.01)
+    assert flick.t == pytest.approx(0.5 - 69 / 540, abs=0.02)
+    assert flick.before.figures[0].outline.x == pytest.approx(-87.3, abs=1)
+    assert [fact.t for fact in facts] == sorted(fact.t for fact in facts)
+    assert [rest.place.x for rest in only(Rest, facts) if rest.figure is None][-1] == pytest.approx(200, abs=1)
+
+
+@PHASES
+@pytest.mark.parametrize("visible", [True, False])
+def test_a_ball_that_bounces_out_of_the_net_has_scored(phase, visible):
+    ball, striker = shot((380, 30), (6000, (650, -10)), (2200, (300, -50), "roll"))
+    ball.hidden = never if visible else in_the_net
+    assert crossings(narrate(ball, striker, phase=phase)) == [(End.RIGHT, YES, YES)]
+
+
+@RATES
+@PHASES
+def test_a_ball_off_the_post_has_not(phase, fps):
+    facts = narrate(*shot((380, 30), (3000, (587, 60)), (1500, (300, -80), "roll")), fps=fps, phase=phase)
+    assert crossings(facts) == []
+    assert [rebound.off for rebound in only(Rebound, facts)] == [Obstacle.GOAL_FRAME]
+
+
+@RATES
+@PHASES
+def test_a_ball_off_the_bar_looks_over_the_line_but_is_never_a_sure_goal(phase, fps):
+    facts = narrate(
+        *shot((380, 30), (3500, (587, 10, 51)), (1800, (450, 0)), (1500, (250, 0), "roll")), fps=fps, phase=phase
+    )
+    assert all(across is CLOSE for _, across, _ in crossings(facts))
+
+
+@RATES
+@PHASES
+def test_a_chip_over_the_bar_is_out(phase, fps):
+    ball, striker = shot((380, 30), (3000, (600, 0, 70)), (3000, (1200, -80, 60)))
+    assert crossings(narrate(ball, striker, fps=fps, phase=phase)) == [(End.RIGHT, YES, NO)]
+
+
+@RATES
+@PHASES
+def test_a_shot_past_the_post_is_out(phase, fps):
+    ball, striker = shot((380, 30), (4000, (679, 115)), (900, (560, 160), "roll"))
+    assert crossings(narrate(ball, striker, fps=fps, phase=phase))[0] == (End.RIGHT, YES, NO)
+
+
+@RATES
+@PHASES
+def test_a_save_is_a_touch_by_the_keeper(phase, fps):
+    ball, striker = shot((380, 30), (3000, (575, 0)), (1200, (350, -90), "roll"))
+    facts = narrate(ball, striker, Piece((590, 0), role=Role.KEEPER), fps=fps, phase=phase)
+    assert crossings(facts) == []
+    assert [(touch.figure, touch.struck) for touch in only(Touch, facts)] == [(1, True), (2, False)]
+
+
+def test_a_shot_that_vanishes_into_the_goal_is_referred():
+    ball, striker = shot((380, 30), (3000, (645, 0)))
+    ball.hidden = lambda t, point: point[0] > 590
+    assert crossings(narrate(ball, striker)) == [(End.RIGHT, CLOSE, CLOSE)]
+
+
+def test_a_ball_covered_just_short_of_the_goal_has_not_scored():
+    ball, striker = shot((380, 0), (600, (559, 0), "roll"))
+    ball.hidden = ball.handled = lambda t, point: 1.05 < t < 1.8
+    facts = narrate(ball, striker)
+    assert crossings(facts) == []
+    assert only(PickedUp, facts) == []
+
+
+def test_a_ball_that_flickers_in_the_net_scores_once():
+    ball, striker = shot((380, 30), (2500, (640, 0)))
+    ball.hidden = lambda t, point: in_the_net(t, point) and t * 5 % 1 < 0.5
+    assert crossings(narrate(ball, striker, seconds=4)) == [(End.RIGHT, YES, YES)]
+
+
+def test_frames_lost_at_the_goal_refer_the_call():
+    ball, striker = shot((380, 30), (2500, (650, -10)), (1500, (300, -50), "roll"))
+    assert crossings(narrate(ball, striker, dropped=lambda t: 0.57 < t < 0.78)) == [(End.RIGHT, CLOSE, CLOSE)]
+
+
+@pytest.mark.parametrize(("gap", "expected"), [(4, [YES]), (0.2, [CLOSE]), (-0.2, [CLOSE]), (-3, [])])
+def test_a_ball_that_dies_at_the_touchline(gap, expected):
+    facts = narrate(*shot((0, 300), (350, (20, 411 + gap), "roll")))
+    assert crossings(facts) == [(Side.TOP, across, NO) for across in expected]
+
+
+@PHASES
+def test_a_ball_back_off_the_barrier_between_two_frames_was_out(phase):
+    ball, striker = shot((0, 100), (4000, (60, 479)), (2400, (150, -100), "roll"))
+    ball.hidden = lambda t, point: point[1] > 405
+    assert crossings(narrate(ball, striker, phase=phase)) == [(Side.TOP, YES, NO)]
+
+
+@pytest.mark.parametrize("visible", [True, False])
+def test_a_carried_ball_crosses_no_line(visible):
+    where = path((0.5, (500, 0)), (0.9, (700, 0, 50)), (1.5, (100, 0, 50)), (1.7, (0, 0)))
+
+    def at_hand(t, point):
+        return 0.3 < t < 1.9 and math.dist(point[:2], where(t)[:2]) < 60
+
+    facts = narrate(Piece(where, never if visible else at_hand, at_hand), Piece((450, 40)), seconds=3)
+    assert [type(fact) for fact in facts[1:]] == [PickedUp, Placed]
+    assert facts[-1].place.x == pytest.approx(0, abs=1)
+
+
+def test_a_ball_struck_under_the_hand_is_an_inferred_touch():
+    ball, striker = shot((0, 0), (800, (300, 0), "roll"))
+    for piece in (ball, striker):
+        piece.hidden = piece.handled = lambda t, point: 0.2 < t < 1.2 and point[0] < 60
+    facts = narrate(ball, striker)
+    assert [(touch.figure, touch.seen) for touch in only(Touch, facts)] == [(1, False)]
+    assert only(Roll, facts)
+    assert not [fact for fact in only(PickedUp, facts) if fact.figure is None]
+
+
+@RATES
+def test_a_deflection_is_a_touch_by_the_resting_figure(fps):
+    ball, striker = shot((0, 0), (900, (150, 0)), (500, (220, 90), "roll"))
+    facts = narrate(ball, striker, Piece((165, -14.7)), fps=fps)
+    assert [(touch.figure, touch.struck) for touch in only(Touch, facts)] == [(1, True), (2, False)]
+
+
+def test_a_ball_that_just_passes_a_figure_has_not_touched_it():
+    facts = narrate(*shot((0, 0), (900, (300, 0), "roll")), Piece((150, 22.5)))
+    assert [touch.figure for touch in only(Touch, facts)] == [1]
+
+
+def test_a_figure_that_is_run_into_was_not_flicked():
+    runner = Piece(path((0.5, (0, 0)), (0.6, (80, 0)), (0.8, (90, 0), "roll")))
+    facts = narrate(Piece((0, 200)), runner, Piece(path((0.6, (100, 0)), (1.0, (190, 0), "roll"))))
+    assert [flick.figure for flick in only(Flick, facts)] == [1]
+    assert [(contact.figure, contact.other) for contact in only(Contact, facts)] == [(1, 2)]
+
+
+def test_a_figure_raised_by_hand_was_not_flicked():
+    def at_hand(t, point):
+        return 0.4 < t < 1.2
+
+    fallen = Piece(path((0.7, (0, 0)), (0.9, (12, 0))), at_hand, at_hand, lying=lambda t, _: t < 0.8)
+    facts = narrate(Piece((0, 200)), fallen)
+    assert {type(fact) for fact in facts[1:]} == {PickedUp, Placed, StoodUp}
