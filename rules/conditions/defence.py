@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
 from rules.conditions.gaps import outside_boundary
 from rules.conditions.margin import ABSENT, Margin, least
@@ -12,6 +13,7 @@ from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role
 from rules.values.readings import Readings
 
 LARGEST_BASE_RADIUS_MM = 10.5  # the most that the equipment rules allow
+OUT_OF_THE_RUNNING_MM = 25.0  # no line wanders enough for a figure this far behind another to be the deeper one
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Defence:
 
     def setting_the_line(self, margin_of: Callable[[Outline], Margin]) -> Margin:
         """A margin that falls as a defender stands deeper, taken for the defender who sets the line."""
-        margins = [least(map(margin_of, self.hiding_places)).if_present()] * self.lost
+        margins = [least(map(margin_of, self.hiding_places)).if_present()] * self.lost if self.hiding_places else []
         for defender in self.defenders:
             margin = margin_of(defender.figure.outline)
             margins.append(margin if defender.sure else margin.or_absent() if defender.likely else margin.if_present())
@@ -79,13 +81,35 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     if odd_ones and not readings.spare_is_a_defender:
         perhaps_on, odd_ones = True, []
     hiding_places = _hiding_places(position, end) if lost else ()
-    return Defence(end, tuple(defenders), hiding_places, lost, rank, (1 + surely_on, 1 + perhaps_on), tuple(odd_ones))
+    return Defence(
+        end,
+        _hindmost(defenders, end, readings),
+        hiding_places,
+        lost,
+        rank,
+        (1 + surely_on, 1 + perhaps_on),
+        tuple(odd_ones),
+    )
+
+
+def _hindmost(defenders: list[Defender], end: End, readings: Readings) -> tuple[Defender, ...]:
+    """Leaves out those that are surely behind two others, since every attacker is measured against the rest."""
+
+    def depth(defender: Defender, sigmas: float) -> float:
+        return end * defender.figure.outline.x + sigmas * defender.figure.outline.sigma
+
+    sure = sorted(depth(defender, -readings.sure_sigmas) for defender in defenders if defender.sure)
+    cut = sure[-2] - OUT_OF_THE_RUNNING_MM if len(sure) >= 2 else -inf
+    return tuple(defender for defender in defenders if depth(defender, readings.sure_sigmas) > cut)
 
 
 def _hiding_places(position: Position, end: End) -> tuple[Outline, ...]:
-    """The goal-side corners of each blind spot."""
+    """The goal-side corners of the deepest blind spots."""
+    depths = [max(end * spot.x_min, end * spot.x_max) for spot in position.blind_spots]
+    cut = max(depths, default=0.0) - OUT_OF_THE_RUNNING_MM
     return tuple(
-        Outline(spot.x_max if end is End.RIGHT else spot.x_min, y, LARGEST_BASE_RADIUS_MM)
-        for spot in position.blind_spots
+        Outline(end * depth, y, LARGEST_BASE_RADIUS_MM)
+        for spot, depth in zip(position.blind_spots, depths, strict=True)
+        if depth > cut
         for y in (spot.y_min, spot.y_max)
     )

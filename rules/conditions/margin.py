@@ -63,8 +63,9 @@ def least(margins: Iterable[Margin], rank: int = 1) -> Margin:
     Each bound is ranked apart, since a roughly measured term may be the least although another seems so.
     """
     terms = [*margins, *[ABSENT] * rank]
-    floor, low, mm, high, ceiling = (sorted(bounds)[rank - 1] for bounds in zip(*(t[:5] for t in terms), strict=True))
-    return Margin(floor, low, mm, high, ceiling, next(term.limit for term in terms if term.mm == mm))
+    floors, lows, mms, highs, ceilings, limits = zip(*terms, strict=True)
+    floor, low, mm, high, ceiling = [sorted(bounds)[rank - 1] for bounds in (floors, lows, mms, highs, ceilings)]
+    return Margin(floor, low, mm, high, ceiling, limits[mms.index(mm)])
 
 
 def greatest(margins: Iterable[Margin]) -> Margin:

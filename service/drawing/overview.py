@@ -64,7 +64,7 @@ def tag(figure: Figure) -> str:
     """A short name, such as H7. The letter is there so that colour is not the only cue."""
     letter = figure.team.name[0] if figure.team else ""
     if figure.role is not Role.FIELD:
-        return f"{letter} {figure.role}".strip()
+        return f"{figure.team or ''} {figure.role}".strip()
     return f"{letter}{figure.id}{'' if figure.team_sure else '?'}"
 
 

@@ -114,6 +114,8 @@ def test_verdicts_come_with_margins_or_reasons(page, show):
 
     show(ball(0), home(450), away(440), blind_spots=(BlindSpot(500, 560, 0, 90),))
     expect(page.locator("#offside")).to_contain_text("Cannot seeA defender may be hidden")
+    show(ball(0), home(100, seen=False), away(440))
+    expect(page.locator("#offside")).to_contain_text("Nobody in sightHidden: H1")
     show(ball(0), pitch=without("shooting_lines", *End))
     expect(page.locator("#shootable")).to_contain_text("Cannot seeA line was not found")
     expect(page.locator(".paint.missing")).to_have_count(2)

@@ -27,10 +27,13 @@ function showOffside(figures, guessed) {
   const [yes, close, unseen] = ["yes", "close", "unseen"].map((verdict) => having(figures, "offside", verdict));
   const lines = [...yes, ...close].map((figure) => `${tag(figure)}: ${detail(figure.offside)}`);
   if (guessed) lines.unshift("If the ends are as guessed");
-  if (unseen.length) lines.push(detail(unseen[0].offside));
+  // A hand is over some figure most of the time, which is not worth an alarm.
+  const open = unseen.find((figure) => figure.offside.hidden !== "figure");
+  if (unseen.length) lines.push(open ? detail(open.offside) : `Hidden: ${names(unseen)}`);
   if (yes.length) fill("offside", "yes", names(yes), lines);
   else if (close.length) fill("offside", "close", ANSWERS.close, lines);
-  else if (unseen.length) fill("offside", "unseen", ANSWERS.unseen, lines);
+  else if (open) fill("offside", "unseen", ANSWERS.unseen, lines);
+  else if (unseen.length) fill("offside", "no", "Nobody in sight", lines);
   else fill("offside", "no", figures.length ? "Nobody" : "No figures", figures.length ? lines : []);
 }
 

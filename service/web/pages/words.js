@@ -38,6 +38,6 @@ export const distanceDetail = (judgement) => detail(judgement, ["to spare", "too
 
 export function tag(figure) {
   const letter = figure.team?.[0].toUpperCase() ?? "";
-  if (figure.role !== "field") return `${letter} ${figure.role}`.trim();
+  if (figure.role !== "field") return `${figure.team ?? ""} ${figure.role}`.trim();
   return `${letter}${figure.id}${figure.team_sure ? "" : "?"}`;
 }
