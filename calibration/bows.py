@@ -10,6 +10,7 @@ from rules.values.pitch import Line
 STATION_MM = 20.0
 BOW = (2.0, 400.0)  # sigma and reach in mm of a line's slow departure from straight
 WANDERS = ((0.04, 60.0), (0.15, 80.0), (0.4, 120.0), (0.4, 40.0), (1.2, 60.0), (1.2, 20.0))  # from taut to creased
+UNSEEN_DRIFT = 0.003  # mm for each mm from the nearest paint seen: a hidden stretch need not behave like the rest
 OUTLIER_SIGMAS = 3.0
 
 
@@ -35,10 +36,11 @@ def trace_line(
     inverse = np.linalg.inv(_kinship(apart, WANDERS[best]) + np.diag(sigmas**2 / weights))
     links = _kinship(stations[:, None] - along, WANDERS[best])
     variances = _kinship(np.zeros(1), WANDERS[best]) - ((links @ inverse) * links).sum(axis=1)
+    unseen = UNSEEN_DRIFT * np.abs(stations[:, None] - along).min(axis=1)
     return Line(
         tuple(stations.tolist()),
         tuple((level + links @ inverse @ off).tolist()),
-        tuple(np.sqrt(np.maximum(variances, 0) + edge_sigma_mm**2).tolist()),
+        tuple(np.sqrt(np.maximum(variances, 0) + unseen**2 + edge_sigma_mm**2).tolist()),
         width_mm,
     )
 

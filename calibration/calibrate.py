@@ -73,7 +73,7 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
         survey.fit.camera,
         painted_pitch(survey, float(length), float(width), scale_sigma),
         residual_px(survey),
-        float(np.hypot(np.sqrt((survey.fit.place_sigmas_mm(places[shown]) ** 2).mean()), PLACE_FLOOR_MM)),
+        _place_sigma_mm(survey, places[shown]),
         height.sigma,
         height.source,
         "given" if hints.pitch_mm else "assumed",
@@ -87,6 +87,12 @@ def spread_over(length_mm: float, width_mm: float) -> Floats:
     """A grid of places over a pitch."""
     grid = np.meshgrid(np.linspace(-0.5, 0.5, 9) * length_mm, np.linspace(-0.5, 0.5, 7) * width_mm)
     return np.asarray(np.stack(grid, axis=-1).reshape(-1, 2), np.float64)
+
+
+def _place_sigma_mm(survey: Survey, places: Floats) -> float:
+    """A pitch is sized by its lines' outer edges, so doubt about their width stretches it."""
+    from_camera = np.sqrt((survey.fit.place_sigmas_mm(places) ** 2).mean())
+    return float(np.linalg.norm([from_camera, survey.line_sigma_mm / 2 / np.sqrt(3), PLACE_FLOOR_MM]))
 
 
 def _check(rgb: Pixels, hints: Hints) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 UNDISTORT_STEPS = 8  # Newton steps; a wide lens settles in four
+SETTLED = 1e-6  # of the focal length; the error left after such a step is about its square
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ class Camera:
             r = np.minimum(target, limit)
             for _ in range(UNDISTORT_STEPS):
                 r2 = r * r
-                r = np.clip(r - (r * (1 + r2 * (k1 + k2 * r2)) - target) / (1 + r2 * (3 * k1 + 5 * k2 * r2)), 0, limit)
+                step = (r * (1 + r2 * (k1 + k2 * r2)) - target) / (1 + r2 * (3 * k1 + 5 * k2 * r2))
+                r = np.minimum(np.maximum(r - step, 0), limit)
+                if np.abs(step).max(initial=0) < SETTLED:
+                    break
             bent = bent * (r / target)
         return np.asarray(bent @ self.axes[:2] + self.axes[2])
 

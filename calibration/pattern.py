@@ -23,6 +23,8 @@ SLOT_WEIGHTS = np.array([1.0, 0.1, 1.0, 0.1, 1.0])  # shooting lines are only ro
 # The slots that three lines may fill. The last two serve where arms hide the centre line.
 TRIPLES = ((-1, 0, 1), (-0.5, 0, 0.5), (-1, -0.5, 0), (0, 0.5, 1), (-1, -0.5, 0.5), (-0.5, 0.5, 1))
 CONCURRENT = 0.02  # radians by which three cross lines may miss a common point
+FIRST_PENCILS = 3  # in a clear picture one of these is right, and the search ends there
+WHOLE_PITCH_MERIT = 8.5
 MOST_PENCILS = 24
 MOST_TOUCHLINES = 4
 SIFTED = 8  # of each kind of guess
@@ -34,7 +36,11 @@ def propose(straights: Straights) -> list[Guess]:
     every = max(2, len(straights.points) // 4000)
     boxed: list[Guess] = []
     mirrored: list[Guess] = []
-    for slots in _pencils(straights):
+    for tried, slots in enumerate(_pencils(straights)):
+        if tried == FIRST_PENCILS and boxed:
+            best = polish(max(boxed, key=lambda guess: guess.line_merit), (2.0, 1.0))
+            if best.merit > WHOLE_PITCH_MERIT:
+                return [best]
         for guesses, complete in ((boxed, _between_touchlines), (mirrored, _from_one_touchline)):
             guesses += [
                 Guess(straights, one, every) for one in complete(straights, slots) if is_plausible(one, straights)

@@ -6,6 +6,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from calibration.evidence import BAND, CORNERS, Guess
+from calibration.ridges import Flags
 from calibration.straights import Straights
 
 DEPTH_RATIO = 6.0  # the far end of a pitch is at most this many times further off than the near end
@@ -20,7 +21,10 @@ def polish(guess: Guess, bands: tuple[float, ...]) -> Guess:
         by_v = np.column_stack([none, none, none, u, v, one, -u * v, -v * v, none, none])
         inside = (np.abs(u) < 1.02) & (np.abs(v) < 1.02)
         # Each term: how the points move, how far they must, which of them count, and the size that may give way.
-        terms = [(by_u, np.round(u) - u, guess.crosswise, None), (by_v, np.sign(v) - v, guess.lengthwise, None)]
+        terms: list[tuple[Floats, Floats, Flags, tuple[int, Floats] | None]] = [
+            (by_u, np.round(u) - u, guess.crosswise, None),
+            (by_v, np.sign(v) - v, guess.lengthwise, None),
+        ]
         if found := [abs(at) for at in guess.shooting if at is not None]:
             terms.append((by_u, np.sign(u) * np.mean(found) - u, guess.crosswise, (8, u)))
         if (area := guess.penalty_area).share > 0.2:

@@ -137,7 +137,7 @@ def read_line(
         a[shown] for a in (pixels, ahead_px, unit_px, spreads_mm, pixels_mm)
     )
 
-    def across(middles: Floats, offsets: Floats) -> Floats:
+    def across(middles: Floats, offsets: NDArray[np.floating]) -> Floats:
         runs = ((np.arange(READINGS_ALONG) + 0.5) / READINGS_ALONG - 0.5) * STATION_MM
         rows = (middles[:, None] + runs[:, None] * ahead_px[:, None]).astype(np.float32)
         steps = (offsets[:, None] * unit_px[:, None]).astype(np.float32)

@@ -36,6 +36,10 @@ class Ridges:
     def only(self, kept: Flags) -> Ridges:
         return Ridges(self.pixels[kept], self.tangents[kept], self.chains[kept], self.step_px)
 
+    def longest(self) -> Ridges:
+        counts = np.bincount(self.chains, minlength=1)[self.chains]
+        return self if len(counts) <= MOST_POINTS else self.only(counts > np.sort(counts)[-MOST_POINTS])
+
 
 def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
     """Works on a copy that is no larger than `long_side_px`."""
@@ -43,12 +47,10 @@ def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
     step = max(1.0, max(height, width) / long_side_px)
     size = (max(1, round(width / step)), max(1, round(height / step)))
     small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    smooth = np.asarray(cv2.GaussianBlur(small, (0, 0), SMOOTHING_PX))
+    smooth = np.asarray(cv2.GaussianBlur(small, (0, 0), SMOOTHING_PX), np.float32)
     cells, points, angles = _crests(smooth)
     chains = _chain(cells, angles, smooth.shape)
-    counts = np.bincount(chains, minlength=1)[chains]
-    shortest = SHORTEST_CHAIN if len(counts) <= MOST_POINTS else max(SHORTEST_CHAIN, np.sort(counts)[-MOST_POINTS])
-    keep = counts >= shortest
+    keep = np.bincount(chains, minlength=1)[chains] >= SHORTEST_CHAIN
     return Ridges(
         (points[keep] + 0.5) * (width / size[0], height / size[1]) - 0.5,
         np.column_stack([-np.sin(angles[keep]), np.cos(angles[keep])]),
@@ -109,4 +111,4 @@ def _chain(cells: Indices, angles: Floats, shape: tuple[int, ...]) -> Indices:
             choices[stagger, chosen] = labels[rows, columns] + used
             used += count
     sizes = np.bincount(choices.ravel(), minlength=1)[choices]
-    return np.where(sizes[0] >= sizes[1], choices[0], choices[1])
+    return np.asarray(np.where(sizes[0] >= sizes[1], choices[0], choices[1]))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from calibration.adjust import USUAL_FOCAL
 from calibration.camera import Floats
 from calibration.evidence import CORNERS, Guess
 from calibration.pattern import propose
@@ -19,6 +20,8 @@ from calibration.table import NoPitchFound
 USUAL_SIZE_PX = 1400  # of the long side, at which a pitch's lines are one to four pixels wide
 COARSE = 0.57  # of that, for broad or soft lines
 FINE_SIZE_PX = 2200  # for a pitch far off
+CROWDED_POINTS = 15_000  # more than a pitch alone gives
+CLOSE_LIKENESS = 0.3  # parts a grey cloth from a grey floor
 SMALLEST_PICTURE_PX = 120
 CONVINCING_MERIT = 6.5  # a whole pitch scores about 10; this much needs no second look
 LEAST_MERIT = 3.5  # clutter and other games score under 3
@@ -35,7 +38,9 @@ def find_pitch(rgb: Pixels, luma: Pixels, corners_px: Floats | None) -> Guess:
     guesses: list[Guess] = []
     most_lines = 0
     for ridges in _looks(rgb, luma):
-        straights = find_straights(ridges, Lens(size_px, estimate_bend(ridges, size_px)))
+        lens = Lens(size_px, estimate_bend(ridges.longest(), size_px))
+        near = ridges if corners_px is None else _within(ridges, lens, corners_px)
+        straights = find_straights(near.longest(), lens)
         most_lines = max(most_lines, len(straights.lines))
         found = [guess for guess in propose(straights) if _is_pitch(guess)]
         if corners_px is not None:
@@ -62,6 +67,8 @@ def _looks(rgb: Pixels, luma: Pixels) -> Iterator[Ridges]:
     yield on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
     if long_side > 1.2 * USUAL_SIZE_PX:
         yield on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)
+    if len(even.pixels) > CROWDED_POINTS:
+        yield from by_surface(even, rgb, CLOSE_LIKENESS)
     if len(even.pixels) < 0.9 * len(usual.pixels):
         yield usual  # some cloths change colour at the boundary
 
@@ -79,6 +86,17 @@ def _is_pitch(guess: Guess) -> bool:
     return guess.merit > LEAST_MERIT and guess.stray < MOST_STRAY and touchlines > 0 and enough
 
 
+def _within(ridges: Ridges, lens: Lens, corners_px: Floats) -> Ridges:
+    """Leaves out the room round tapped corners."""
+    corners, points = lens.flatten(corners_px), lens.flatten(ridges.pixels)
+    slack = 0.6 * TAP_SLACK * np.linalg.norm(corners[:, None] - corners, axis=2).max()
+    # Every pair of corners gives a direction in which the pitch is bounded, whatever their order.
+    ways = np.array([corners[one] - corners[other] for one in range(4) for other in range(one)])
+    normals = ways[:, ::-1] * (-1, 1) / (np.linalg.norm(ways, axis=1, keepdims=True) + 1e-9)
+    bounds, reach = corners @ normals.T, points @ normals.T
+    return ridges.only(((reach > bounds.min(axis=0) - slack) & (reach < bounds.max(axis=0) + slack)).all(axis=1))
+
+
 def _agrees(guess: Guess, corners_px: Floats) -> bool:
     own = guess.to_pixels(CORNERS)
     gaps = np.linalg.norm(own[:, None] - corners_px, axis=2).min(axis=1)
@@ -93,8 +111,9 @@ def _from_corners(straights: Straights, corners_px: Floats) -> list[Guess]:
     edges = np.roll(flat, -1, axis=0) - flat
     if (edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)).min() <= 0:
         return []
-    sides = np.linalg.norm(edges, axis=1)
-    longer = int(sides[1] + sides[3] > sides[0] + sides[2])
+    # A slanting view foreshortens, so the sides are compared as a usual lens would have them.
+    to_flat = cv2.getPerspectiveTransform(CORNERS.astype(np.float32), flat.astype(np.float32))
+    longer = int(np.argmax(np.linalg.norm(to_flat[:, :2] / np.array([[USUAL_FOCAL], [USUAL_FOCAL], [1]]), axis=0)))
     guesses = []
     for turn in (longer, 1 - longer):
         quad = np.roll(flat, -turn, axis=0).astype(np.float32)

@@ -22,12 +22,15 @@ def on_even_ground(ridges: Ridges, rgb: Pixels) -> Ridges:
     return ridges.only((_apart(one, other, LIGHT_APART) < 1)[ridges.chains])
 
 
-def by_surface(ridges: Ridges, rgb: Pixels) -> list[Ridges]:
-    """The ridges on each of the commonest surfaces, or none where one surface holds nearly all."""
+def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridges]:
+    """The ridges on each of the commonest surfaces, or none where one surface holds nearly all.
+
+    A smaller `likeness` parts surfaces that are nearer in colour.
+    """
     colours = np.mean(_flanks(ridges, rgb), axis=0)
     weights = np.bincount(ridges.chains, minlength=len(colours)).astype(float)
     seeds = np.argsort(-weights)[:MOST_SEEDS]
-    alike = _apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < 1
+    alike = _apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
     surfaces = []
     for _ in range(MOST_SURFACES):
         support = alike[:, seeds] @ weights[seeds]

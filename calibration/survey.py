@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.adjust import Beliefs, Fit, adjust
-from calibration.evidence import USUAL_ASPECT, Guess
-from calibration.evidence import CORNERS
+from calibration.evidence import CORNERS, USUAL_ASPECT, Guess
 from calibration.plan import Plan, Sighting, Stroke
 from calibration.profiles import Picture, Readings, gauge_breadth, on_cloth, read_stroke
 from calibration.ridges import Pixels
@@ -71,6 +70,8 @@ def survey_lines(
         sizes = sizes | {"goal": ((length - line_mm) / 2, 0.01)}
         survey = replace(survey, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
         survey = survey.believing(Beliefs(sizes))
+    if tapped and sum(stroke.main for stroke in survey.readings) < 2:
+        raise NoPitchFound("no painted lines run between the corners given")
     if not tapped and (sum(stroke.main for stroke in survey.readings) < 3 or len(survey.readings) < 6):
         raise NoPitchFound("the lines that looked like a pitch are too faint or broken to measure")
     return survey

@@ -16,6 +16,8 @@ MOVED_PX = 0.6  # at the probe that moved most; a shaking tripod and noise stay 
 LEAST_CONTRAST = 5.0  # grey levels
 LIKENESS = 0.8  # share of a probe's variance that its first look, shifted, must explain
 LOST = 0.15  # with fewer than this share of one direction's probes on paint, the lines have gone
+SENTRIES = 10  # probes of each direction that are glanced at first
+STILL_PX = 0.25
 LEAST_PROBES = 6
 DIMMEST = 0.2  # of the first brightness; in the dark nothing can be said
 
@@ -44,13 +46,20 @@ class LineWatch:
         self._basis = basis - basis.mean(axis=1, keepdims=True)
         self._solvers = np.linalg.pinv(self._basis)
         x, y = ((samples[:, 2, 6] - np.divide(table.camera.size_px, 2)) / max(self._shape)).T
+        few = np.concatenate(
+            [np.flatnonzero(family)[:: max(1, family.sum() // SENTRIES)] for family in self._families]
+            or [np.zeros(0, np.intp)]
+        ).astype(np.intp)
+        self._sentries = self._rows[few], self._columns[few]
+        self._sentry_solvers = np.tile(self._solvers[few, :2], len(ALONG)) / len(ALONG)
+        self._sentry_solvers[:, 1] *= self._strides[few, None] / STILL_PX
         self._motions = np.hstack([normals, normals * x[:, None], normals * y[:, None]])
 
     def moved(self, luma: Pixels) -> bool:
         """False where it cannot tell, as in the dark."""
         if luma.shape != self._shape:
             return True
-        if not self._families:
+        if not self._families or self._plainly_still(luma):
             return False
         profiles = luma[self._rows, self._columns].sum(axis=1) / len(ALONG)
         levels = profiles.mean(axis=1)
@@ -68,8 +77,13 @@ class LineWatch:
             return _shows_cloth(light, levels)
         return self._shifted(on_paint, terms[on_paint, 1, 0] / gains[on_paint] * self._strides[on_paint])
 
+    def _plainly_still(self, luma: Pixels) -> bool:
+        """A glance at a few probes, which settles nearly every frame."""
+        gains, shifts = (self._sentry_solvers @ luma[self._sentries].reshape(len(self._sentry_solvers), -1, 1)).T[0]
+        return bool(np.count_nonzero((gains > 0.4) & (np.abs(shifts) < gains)) > 0.75 * len(gains))
+
     def _shifted(self, on_paint: Flags, shifts: Floats) -> bool:
-        """Whether one movement of the whole picture explains the shifts. A figure on a line moves only its own probe."""
+        """Whether one movement of the whole picture explains the shifts. A figure moves only its own probe."""
         if np.count_nonzero(np.abs(shifts) > MOVED_PX / 2) < max(LEAST_PROBES, 0.15 * len(shifts)):
             return False
         motions, weights = self._motions[on_paint], np.ones(len(shifts))
