@@ -44,10 +44,13 @@ class ChangeMap:
         self._pixels = self.grid.pixels(camera, 0.0)
         self._in_view = camera.shows(self._pixels).astype(np.uint8) * 255
         self._spacing = spacing(self._pixels)
-        self.view = self._examined = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
+        self._frame: Frame | None = None
+        self.view = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
+        self._examined = self.view.copy()
 
     def update(self, frame: Frame) -> None:
-        self.view = sample(frame, self._pixels, self._spacing)
+        if frame is not self._frame:
+            self.view, self._frame = sample(frame, self._pixels, self._spacing), frame
 
     def mark(self) -> None:
         self._marked = self.view
@@ -58,7 +61,6 @@ class ChangeMap:
 
     def examined(self, box: Box) -> None:
         left, top, right, bottom = (edge // COARSE for edge in box)
-        self._examined = self._examined.copy() if self._examined is self._marked else self._examined
         self._examined[top:bottom, left:right] = self.view[top:bottom, left:right]
 
     def boxes(self, people: Mask, pieces: Floats) -> list[Box]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from calibration import Table
+from calibration.camera import Floats
 from models import layout
 from rules.values.position import BlindSpot
 from vision.frame import Pixels
@@ -47,19 +48,20 @@ class Cover:
             self.blind_spots = self._boxes(hidden & self._matters)
         self._hidden = hidden
 
-    def _cell(self, place: ArrayLike) -> tuple[int, int]:
-        column, row = self._grid.to_cells(place).tolist()
-        return min(max(round(row), 0), self._grid.rows - 1), min(max(round(column), 0), self._grid.columns - 1)
+    def _cell(self, place: Floats) -> tuple[int, int]:
+        (x, y), grid = place.tolist(), self._grid
+        row, column = int((grid.top_mm - y) / grid.cell_mm), int((x - grid.left_mm) / grid.cell_mm)
+        return min(max(row, 0), grid.rows - 1), min(max(column, 0), grid.columns - 1)
 
-    def touches(self, place: ArrayLike) -> bool:
+    def touches(self, place: Floats) -> bool:
         """Whether part of a piece there may be hidden."""
         return bool(self._depths[self._cell(place)] >= 2)
 
-    def buries(self, place: ArrayLike) -> bool:
+    def buries(self, place: Floats) -> bool:
         """Whether all of a piece there is hidden."""
         return bool(self._depths[self._cell(place)] == 4)
 
-    def has_shown(self, place: ArrayLike) -> bool:
+    def has_shown(self, place: Floats) -> bool:
         """Whether any earlier view was clear there."""
         return bool(self._ever_clear[self._cell(place)])
 

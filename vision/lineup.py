@@ -16,7 +16,8 @@ LIKELY = 0.5
 RIVAL_BALL_CHANCE = 0.85
 LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
 RELEARN_S = 1.0
-KEEPER_REACH_MM = 130.0  # from the middle of the goal line
+KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
+KEEPERISH = 0.01  # the chance of being a goalkeeper that a plain figure never reaches
 BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
 LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
 DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
@@ -32,14 +33,32 @@ class Lineup:
         self._learnt_at = -math.inf
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
+        self._editions: list[tuple[Track, int]] = []
+        self._position = Position(0.0, None, ())
+        self._figures: dict[Track, tuple[object, Figure]] = {}
 
     def position(self, t: float, table: Table, tracks: Sequence[Track], blind_spots: Sequence[BlindSpot]) -> Position:
         present = [k for k in tracks if k.confirmed and (k.missing_since is None or t - k.missing_since < LINGER_S)]
-        kinds = {track: track.kind for track in present}
-        balls = [track for track in present if kinds[track] == BALL]
-        keepers = _keepers(table, [track for track in present if kinds[track] == KEEPER])
-        others = [track for track in present if kinds[track] != BALL and track not in keepers.values()]
-        self._sort(t, table, others)
+        editions = [(track, track.edition) for track in present]
+        if editions != self._editions:
+            self._editions, self._position = editions, self._line_up(t, table, present)
+        known = self._position
+        doubts = (*blind_spots, *known.blind_spots)
+        return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
+
+    def forget_sizes(self) -> None:
+        self._learnt_at = -math.inf
+
+    def _line_up(self, t: float, table: Table, present: list[Track]) -> Position:
+        keepers = _keepers(table, [track for track in present if track.kind == KEEPER])
+        others = [track for track in present if track.kind != BALL and track not in keepers.values()]
+        empty = [end for end in End if end not in keepers]
+        self._sort(t, table, others, empty)
+        if empty:  # there is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it
+            strangers = [track for track in others if not (self._members[track].team and self._members[track].sure)]
+            keepers |= _keepers(
+                table, [k for k in strangers if _in_mouth(table, k, empty) and k.chances[KEEPER] > KEEPERISH]
+            )
         figures = [
             Figure(k.id, None, _outline(table, k), Role.KEEPER, seen=k.seen, keeps=end) for end, k in keepers.items()
         ]
@@ -47,6 +66,8 @@ class Lineup:
         doubts = []
         for track in sorted(others, key=lambda track: (not self._members[track].sure, not track.seen, -track.chance)):
             member = self._members[track]
+            if track in keepers.values():
+                continue
             if member.team and counted[member.team] < FIELD_FIGURES and (member.sure or track.chance > LIKELY):
                 counted[member.team] += 1
                 figures.append(self._field_figure(table, track, member))
@@ -55,17 +76,19 @@ class Lineup:
             elif track.seen and _beyond_lines(table, track) < track.best.radius:
                 x, y = track.place.tolist()
                 doubts.append(BlindSpot(x - DOUBT_MM, x + DOUBT_MM, y - DOUBT_MM, y + DOUBT_MM))
-        ball, spares, rivals = self._balls(table, balls)
-        return Position(t, ball, tuple(sorted(figures, key=lambda f: f.id)), (*blind_spots, *doubts), spares, rivals)
+        ball, spares, rivals = self._balls(table, [track for track in present if track.kind == BALL])
+        return Position(t, ball, tuple(sorted(figures, key=lambda f: f.id)), tuple(doubts), spares, rivals)
 
-    def forget_sizes(self) -> None:
-        self._learnt_at = -math.inf
-
-    def _sort(self, t: float, table: Table, figures: list[Track]) -> None:
-        outside = [_beyond_lines(table, track) > track.best.radius for track in figures]
+    def _sort(self, t: float, table: Table, figures: list[Track], empty_goals: list[End]) -> None:
+        outside = [
+            _beyond_lines(table, k) > k.best.radius
+            or (_in_mouth(table, k, empty_goals) and k.chances[KEEPER] > KEEPERISH)
+            for k in figures
+        ]
         if t - self._learnt_at >= RELEARN_S or not self.teams or not self.teams.squads:
             teachers = [k for k, out in zip(figures, outside, strict=True) if not out and _figure_chance(k) > LIKELY]
             self.teams, self._learnt_at = learn_teams(teachers, self._kits, self.teams), t
+            self._figures = {}
         state = (self.teams, [(track, track.seen, track.resting) for track in figures], outside)
         if state != self._sorted_for:
             self._members = dict(zip(figures, self.teams.sort(figures, outside), strict=True))
@@ -73,9 +96,13 @@ class Lineup:
 
     def _field_figure(self, table: Table, track: Track, member: Membership) -> Figure:
         assert self.teams and member.team
-        outline = _outline(table, track, self.teams.squads[member.team])
-        lying = bool(track.chances[LYING] > track.chances[STANDING])
-        return Figure(track.id, member.team, outline, lying=lying, seen=track.seen, team_sure=member.sure)
+        state, cached = (track.edition, member.team, member.sure), self._figures.get(track)
+        if cached is None or cached[0] != state:
+            outline = _outline(table, track, self.teams.squads[member.team])
+            lying = bool(track.chances[LYING] > track.chances[STANDING])
+            figure = Figure(track.id, member.team, outline, lying=lying, seen=track.seen, team_sure=member.sure)
+            cached = self._figures[track] = state, figure
+        return cached[1]
 
     def _balls(self, table: Table, balls: list[Track]) -> tuple[Ball | None, tuple[Outline, ...], tuple[Outline, ...]]:
         """The ball in play, those parked on the surround, and those that cannot be told from it."""
@@ -114,6 +141,11 @@ def _ball_in_play(table: Table, track: Track) -> bool:
     """On the playing area or in a goal, where nobody parks one."""
     beyond = _beyond_lines(table, track)
     return beyond < track.best.radius + 1 or (abs(track.place[1]) < GOAL_WIDTH_MM / 2 and beyond < GOAL_DEPTH_MM)
+
+
+def _in_mouth(table: Table, track: Track, ends: Sequence[End]) -> bool:
+    x, y = track.place.tolist()
+    return any(math.hypot(x - end * table.pitch.length_mm / 2, y) < MOUTH_REACH_MM for end in ends)
 
 
 def _keepers(table: Table, tracks: Sequence[Track]) -> dict[End, Track]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import calibration
@@ -11,6 +12,7 @@ from rules.values.position import Position
 from vision import ruler
 from vision.frame import Frame
 from vision.play import Play
+from vision.stopwatch import Stopwatch
 from vision.teams import Kits
 
 REFIT_EVERY_S = 0.25  # a knocked camera shakes about this long
@@ -22,6 +24,7 @@ class Observer:
 
     def __init__(self, hints: Hints, kits: Kits) -> None:
         self._hints, self._kits = hints, kits
+        self._stopwatch = Stopwatch()
         self._play: Play | None = None
         self._watch: LineWatch | None = None
         self._sized = hints.pitch_mm is not None
@@ -38,14 +41,27 @@ class Observer:
         teams = self._play.lineup.teams if self._play else None
         return (*self.table.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
 
-    def observe(self, frame: Frame) -> Position:
-        """Raises NoPitchFound until a frame shows a pitch. After that, a lost pitch gives an unsteady position."""
+    @property
+    def stage_seconds(self) -> Mapping[str, float]:
+        """The processor time of each stage since the first calibration."""
+        return dict(self._stopwatch.seconds)
+
+    def observe(self, frame: Frame, hurry: bool = False) -> Position:
+        """Raises NoPitchFound until a frame shows a pitch. After that, a lost pitch gives an unsteady position.
+
+        `hurry` puts off whatever can wait for a later frame.
+        """
+        self._stopwatch.start()
         play = self._play
         if play is None or self._watch is None:
-            play = self._play = Play(calibration.calibrate(frame.rgb(), self._hints), self._kits, frame)
+            play = self._play = Play(
+                calibration.calibrate(frame.rgb(), self._hints), self._kits, frame, self._stopwatch
+            )
             self._watch = LineWatch(play.table, frame.y)
+            self._stopwatch.seconds.clear()
         elif self._knocked_at is None and not self._watch.moved(frame.y):
-            play.follow(frame)
+            self._stopwatch.lap("knock")
+            play.follow(frame, hurry)
         elif not self._refit(play, frame):
             return replace(play.position, t=frame.t, steady=False)
         ball = play.lineup.ball

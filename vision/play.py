@@ -11,21 +11,22 @@ from vision.frame import Frame
 from vision.lineup import Lineup
 from vision.motion.ball import maybe_lifted
 from vision.motion.narrator import Glimpse, Narrator
+from vision.stopwatch import Stopwatch
 from vision.teams import Kits
 from vision.track import Track
 from vision.tracking import Tracker
 
 
 class Play:
-    def __init__(self, table: Table, kits: Kits, frame: Frame) -> None:
-        self.table = table
-        self.tracker, self.lineup, self.narrator = Tracker(table), Lineup(kits), Narrator(table)
+    def __init__(self, table: Table, kits: Kits, frame: Frame, stopwatch: Stopwatch) -> None:
+        self.table, self._lap = table, stopwatch.lap
+        self.tracker, self.lineup, self.narrator = Tracker(table, stopwatch), Lineup(kits), Narrator(table)
         self.facts: list[Fact] = []
         self.tracker.survey(frame)
         self.position = self._report(frame)
 
-    def follow(self, frame: Frame) -> None:
-        self.tracker.follow(frame)
+    def follow(self, frame: Frame, hurry: bool) -> None:
+        self.tracker.follow(frame, hurry)
         self.position = self._report(frame)
 
     def recalibrate(self, table: Table, frame: Frame) -> None:
@@ -42,9 +43,11 @@ class Play:
     def _report(self, frame: Frame) -> Position:
         tracks = self.tracker.tracks
         position = self.lineup.position(frame.t, self.table, tracks, self.tracker.cover.blind_spots)
-        glimpses = {track.id: self._glimpse(track, frame) for track in tracks}
-        ball = glimpses.get(self.lineup.ball.id) if self.lineup.ball else None
-        self.facts += self.narrator.tell(position, ball, glimpses)
+        self._lap("teams")
+        ball = self._glimpse(self.lineup.ball, frame) if self.lineup.ball else None
+        by_id = {track.id: track for track in tracks}
+        self.facts += self.narrator.tell(position, ball, lambda number: self._glimpse(by_id[number], frame))
+        self._lap("motion")
         if position.ball and (lift := self.narrator.ball.lift_sigma_mm):
             outline = maybe_lifted(position.ball.outline, lift, self.table)
             return replace(position, ball=replace(position.ball, outline=outline))

@@ -80,7 +80,7 @@ class Teams:
         for n, k in enumerate(chosen):
             if k < len(teams):
                 members.append(
-                    Membership(teams[k], self.as_named and (gaps[n] > SURE_GAP or plain[1 - k] == FIELD_FIGURES))
+                    Membership(teams[k], self.as_named and bool(gaps[n] > SURE_GAP or plain[1 - k] == FIELD_FIGURES))
                 )
             elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
                 members.append(Membership(None, True))

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from vision.looks import blur_of, look_of
-from vision.outline import BALL, KEEPER, LYING, NOTHING, STANDING, Sighting
+from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
 from vision.sampling import Singles
 
 REST_S = 0.2  # in one place for this long is at rest
@@ -30,7 +30,8 @@ class Track:
         self.seen = True
         self.missing_since: float | None = None  # its place has been in plain view, and empty
         self.resting = from_start
-        self.chances = sighting.chances
+        self._believe(sighting.chances)
+        self.edition = 0  # goes up with anything that could change how it is reported
         self.look, self.blur = look_of(sighting), blur_of(sighting)
         self.sightings = CONFIRMING_SIGHTINGS if from_start else 1
         self.last = self.best = sighting  # the newest, and the clearest in this place
@@ -42,17 +43,15 @@ class Track:
     def confirmed(self) -> bool:
         return self.sightings >= CONFIRMING_SIGHTINGS
 
-    @property
-    def chance(self) -> float:
-        return float(1 - self.chances[NOTHING])
-
-    @property
-    def kind(self) -> int:
-        figure = STANDING if self.chances[STANDING] >= self.chances[LYING] else LYING
-        return max((figure, BALL, KEEPER), key=lambda kind: chance_of(self.chances, kind))
+    def _believe(self, chances: Floats) -> None:
+        self.chances: Floats = chances
+        standing, lying, ball, keeper, nothing = chances.tolist()
+        self.chance: float = 1 - nothing  # of being a piece at all
+        figure = STANDING if standing >= lying else LYING
+        self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
 
     def expected(self, t: float) -> Floats:
-        return np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
+        return self.place if self.resting else np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
 
     def saw(self, t: float, sighting: Sighting) -> None:
         stray = math.dist(sighting.place, self.place)
@@ -61,7 +60,7 @@ class Track:
         else:
             self._stay(t, sighting)
         weight = 1 - MEMORY
-        self.chances = self.chances + weight * (sighting.chances - self.chances)
+        self._believe(self.chances + weight * (sighting.chances - self.chances))
         blur = blur_of(sighting)
         share = weight / (weight + MEMORY * (blur / self.blur) ** 4)
         self.look, self.blur = (
@@ -70,6 +69,7 @@ class Track:
         )
         self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
         self.sightings += 1
+        self.edition += 1
 
     def _move(self, t: float, sighting: Sighting) -> None:
         gap = t - self.seen_at
@@ -90,12 +90,14 @@ class Track:
         self.resting = self.resting or t - self.still_since >= REST_S
 
     def missed(self, t: float, hidden: bool) -> None:
+        self.edition += self.seen
         self.seen = False
         if not hidden and self.missing_since is None:
             self.missing_since = t
 
     def rescale(self, factor: float) -> None:
         self.place, self.first_place = self.place * factor, self.first_place * factor
+        self.edition += 1
 
 
 def chance_of(chances: Floats, kind: int) -> float:

@@ -15,6 +15,7 @@ from vision.detection import CONTEXT_CELLS, Box, Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.matching import SAME_PIECE_MM, distinct, pair
 from vision.outline import AIM_HEIGHTS_MM, BALL, KEEPER, Sighting, fit_outlines
+from vision.stopwatch import Stopwatch
 from vision.track import Track
 
 DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
@@ -32,7 +33,8 @@ IDLE_EVERY_S = 0.05
 
 
 class Tracker:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, stopwatch: Stopwatch) -> None:
+        self._lap = stopwatch.lap
         self.tracks: list[Track] = []
         self._numbers = itertools.count(1)
         self.use(table)
@@ -56,24 +58,35 @@ class Tracker:
             track.resting = False
         self._absorb(frame, self.tracks, sightings, from_start=True)
 
-    def follow(self, frame: Frame) -> None:
+    def follow(self, frame: Frame, hurry: bool) -> None:
+        """In a hurry, only a lost ball is searched for. Other changes stay on the map for a later frame."""
         t = frame.t
-        self._change.update(frame)
-        if t - self._covered_at >= COVER_EVERY_S and self._change.stirred_cells() > COVER_STIRRED_CELLS:
-            self._find_cover(t)
         unchanged, disturbed = self._sort_by_change(frame)
+        self._lap("change")
+        if t - self._covered_at >= COVER_EVERY_S * (2 if hurry else 1):
+            self._change.update(frame)
+            stirred, self._covered_at = self._change.stirred_cells() > COVER_STIRRED_CELLS, t
+            self._lap("change")
+            if stirred:
+                self._find_cover(t)
+                self._lap("hands")
         aims = [self._aim(track, t) for track in disturbed if not self.cover.buries(track.expected(t))]
         sightings = distinct(self._sight(frame, aims), unchanged)
-        sought = [track for track in self.tracks if track not in unchanged]
+        self._lap("outline")
+        calm = set(unchanged)
+        sought = [track for track in self.tracks if track not in calm]
         found = pair(sought, sightings, t, self.cover)
-        lost = [track for track in sought if track not in found and track.confirmed]
-        known = [track.place for track in unchanged] + [each.place for each in found.values()]
-        candidates = self._search(frame, lost, np.reshape(known, (-1, 2)))
+        lost = [track for track in sought if track not in found and (track.kind == BALL or not hurry)]
+        self._lap("track")
+        candidates = self._search(frame, lost, [*unchanged, *found.values()], idle_too=not hurry)
+        self._lap("detect")
         if candidates:
             sightings = distinct(sightings + self._sight(frame, candidates), unchanged)
+            self._lap("outline")
         for track in unchanged:
             track.seen_at = t
         self._absorb(frame, sought, sightings, looked=disturbed, paired=None if candidates else found)
+        self._lap("track")
 
     def _find_cover(self, t: float) -> None:
         self.cover.update(self._change.view)
@@ -104,13 +117,17 @@ class Tracker:
         unchanged = [track for track in self.tracks if track in calm and track.seen]
         return unchanged, [track for track in self.tracks if track not in calm]
 
-    def _search(self, frame: Frame, lost: Sequence[Track], known: np.typing.NDArray[np.float64]) -> list[Candidate]:
+    def _search(
+        self, frame: Frame, lost: Sequence[Track], accounted: Sequence[Track | Sighting], idle_too: bool
+    ) -> list[Candidate]:
         """Runs the detector on changes that no track explains, nearest to a lost piece first."""
         t = frame.t
-        urgent = [track for track in lost if track.kind != KEEPER and t - track.seen_at < URGENT_S]
-        if not urgent and t - self._idled_at < IDLE_EVERY_S:
+        urgent = [k for k in lost if k.confirmed and k.chance > NEW_PIECE_CHANCE and k.kind != KEEPER]
+        urgent = [track for track in urgent if t - track.seen_at < URGENT_S]
+        if not urgent and not (idle_too and t - self._idled_at >= IDLE_EVERY_S):
             return []
-        self._idled_at = t
+        self._idled_at, known = t, np.reshape([each.place for each in accounted], (-1, 2))
+        self._change.update(frame)
         boxes = self._change.boxes(self.cover.people, known)
         if not boxes:
             return []
@@ -181,6 +198,7 @@ class Tracker:
                 for track in fresh:
                     if track.seen and track.kind == other.kind and math.dist(track.place, other.left_unseen) < 2.0:
                         track.id, other.id, other.left_unseen = other.id, track.id, None
+                        other.edition += 1
                         break
 
     @staticmethod

@@ -72,7 +72,7 @@ def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: Fa
             Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
             for n, piece in enumerate(figures, 1)
         ]
-        facts += narrator.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses)
+        facts += narrator.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
     return facts + narrator.finish()
 
 

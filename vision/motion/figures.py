@@ -104,7 +104,7 @@ class FigureMotion:
         if lingering or (step.resting and (self._lay or not seen or step.apart(rest) > HAND_FLICK_MM)):
             self.doing = Doing.CARRIED
             return [PickedUp(t=t, place=rest.outline, seen=seen, figure=self.figure.id)]
-        if step.resting and not rest.handled:  # with no hand there, the ball or the table moved it
+        if step.resting and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.doing = Doing.SLIDING
         elif step.resting:
             return [self._flick(position_at)]

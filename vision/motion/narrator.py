@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from calibration import Table
@@ -42,17 +42,19 @@ class Narrator:
     def _position_at(self, t: float) -> Position:
         return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
 
-    def tell(self, position: Position, ball: Glimpse | None, figures: Mapping[int, Glimpse]) -> list[Fact]:
+    def tell(self, position: Position, ball: Glimpse | None, glimpse_of: Callable[[int], Glimpse]) -> list[Fact]:
         self._positions.append(position)
         while self._positions[0].t < position.t - KEPT_S:
             self._positions.popleft()
         for figure in position.figures:
-            if figure.seen:
-                motion = self._figures.get(figure.id) or self._figures.setdefault(figure.id, FigureMotion(figure))
-                step = _step(figure.outline, figures[figure.id])
-                self._pending += motion.saw(figure, step, self._figures, self._position_at)
+            motion = self._figures.get(figure.id)
+            if not figure.seen or (motion and motion.figure is figure and motion.trail.prolong_rest(position.t)):
+                continue
+            motion = motion or self._figures.setdefault(figure.id, FigureMotion(figure))
+            step = _step(figure.outline, glimpse_of(figure.id))
+            self._pending += motion.saw(figure, step, self._figures, self._position_at)
         if len(self._figures) > len(position.figures):
-            since = position.t - KEPT_S
+            since, figures = position.t - KEPT_S, {figure.id for figure in position.figures}
             self._figures = {n: m for n, m in self._figures.items() if n in figures or m.trail.steps[-1].t > since}
         around = Surroundings(self._table, self._figures, self._position_at)
         if position.rival_balls:

@@ -15,7 +15,7 @@ KEPT_S = 2.0
 LEG_GAP_S = 0.12  # sightings further apart than this say nothing about speed
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Step:
     t: float  # when its row of the picture was exposed
     outline: Outline
@@ -61,6 +61,13 @@ class Trail:
         steps.append(step)
         while len(steps) > 3 and steps[2].t < step.t - KEPT_S:
             del steps[0]
+
+    def prolong_rest(self, t: float) -> bool:
+        """Cheaper than adding one more step in the same place. False if it does not end in a rest."""
+        if len(self.steps) < 2 or not (self.steps[-1].resting and self.steps[-2].resting):
+            return False
+        self.steps[-1].t = t
+        return True
 
     def between(self, start: float, stop: float) -> list[Step]:
         """The steps in a span of time, with the one before it and the one after."""
