@@ -17,7 +17,7 @@ from vision.frame import Pixels
 
 OVERVIEW_PX = (1560, 1400)  # the most, across and down
 PANEL_PX = 460
-TILE_PX = 372
+TILE_PX = 352
 CAPTION_PX = 104
 GAP_PX = 24
 MUTED: Colour = (150, 165, 180)
