@@ -25,6 +25,7 @@ from calibration.ridges import Pixels
 from calibration.search import find_pitch
 from calibration.survey import Survey, survey_lines
 from calibration.table import Height, Hints, NoPitchFound, Table
+from calibration.vetting import vet
 
 ASSUMED_LENGTH_MM = 1200.0
 ASSUMED_SCALE_SIGMA = 0.08  # legal pitches run from 900 to 1400 mm, and most are near 1200
@@ -34,9 +35,6 @@ WIDTH_TOLERANCE = 0.004  # a given width further than this from the picture's is
 FROM_ABOVE = np.radians(20)  # of tilt, at most
 POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
 PLACE_FLOOR_MM = 0.08
-ASPECT_RANGE = (0.95, 2.4)
-LOPSIDED_MM = 10.0  # no cloth is this far out of true; some line has been mistaken
-SQUAREST_ASPECT = 1.27  # the laws allow 1.3
 
 
 def calibrate(rgb: Pixels, hints: Hints) -> Table:
@@ -48,7 +46,7 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
     survey = survey_lines(
         rgb, luma, find_pitch(rgb, luma, corners), (length, width), hints.focal_px, corners is not None
     )
-    _vet(survey, tapped=corners is not None)
+    vet(survey, tapped=corners is not None)
     scale_sigma = ASSUMED_SCALE_SIGMA
     if width:
         survey, scale_sigma = _with_width(survey, width)
@@ -103,20 +101,6 @@ def _check(rgb: Pixels, hints: Hints) -> None:
         raise ValueError("the pitch's size, the camera's height and the focal length must be positive")
     if hints.corners_px and (np.shape(hints.corners_px) != (4, 2) or not np.isfinite(hints.corners_px).all()):
         raise ValueError("the corners must be four pairs of numbers")
-
-
-def _vet(survey: Survey, tapped: bool) -> None:
-    """Refuses lines that fit, but not as a pitch's do."""
-    plan, seen = survey.fit.plan, {stroke.size for stroke in survey.readings}
-    aspect = plan.sizes["goal"] / max(plan.sizes["touch"], 1)
-    if not ASPECT_RANGE[0] < aspect < ASPECT_RANGE[1]:
-        raise NoPitchFound("the lines do not have the proportions of a pitch")
-    for stroke, readings in survey.readings.items():
-        across = stroke.split(survey.fit.camera.to_cloth(readings.sighting.pixels), plan.sizes)[1]
-        if not stroke.is_free and abs(np.median(across) - stroke.sign * plan.sizes[stroke.size]) > LOPSIDED_MM:
-            raise NoPitchFound("the markings do not lie evenly between the lines that look like the boundary")
-    if not tapped and "shooting" not in seen and not (aspect > SQUAREST_ASPECT and {"area_x", "box_x"} <= seen):
-        raise NoPitchFound("the field has no shooting lines, and the shape or markings of another game")
 
 
 def _with_width(survey: Survey, width_mm: float) -> tuple[Survey, float]:

@@ -58,7 +58,8 @@ class Straights:
 
 def estimate_bend(ridges: Ridges, size_px: tuple[int, int]) -> float:
     """The bend under which the long chains are straightest."""
-    telling = np.flatnonzero(np.bincount(ridges.chains, minlength=1)[ridges.chains] >= TELLING_CHAIN)[::2]
+    telling = np.flatnonzero(np.bincount(ridges.chains, minlength=1)[ridges.chains] >= TELLING_CHAIN)
+    telling = telling[np.argsort(ridges.chains[telling], kind="stable")][::2]
     if not len(telling):
         return 0.0
     chains = np.unique(ridges.chains[telling], return_inverse=True)[1]

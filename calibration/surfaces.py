@@ -11,9 +11,9 @@ TINT_APART = 0.085  # in shares of red, green and blue
 LIGHT_APART = 0.6  # log of brightness: more than a print or a soft shadow changes it
 SURFACE_LIGHT_APART = 1.0  # the same over a whole table
 DARK = 12.0  # grey levels added, as the tint of black is noise
-MOST_SURFACES = 2
+MOST_SURFACES = 3
 LEAST_POINTS = 700  # a pitch's lines give several thousand
-MOST_SEEDS = 200
+MOST_SEEDS = 80
 
 
 def on_even_ground(ridges: Ridges, rgb: Pixels) -> Ridges:
@@ -29,12 +29,12 @@ def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridge
     """
     colours = np.mean(_flanks(ridges, rgb), axis=0)
     weights = np.bincount(ridges.chains, minlength=len(colours)).astype(float)
-    seeds = np.argsort(-weights)[:MOST_SEEDS]
-    alike = _apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
     surfaces = []
     for _ in range(MOST_SURFACES):
+        seeds = np.argsort(-weights)[:MOST_SEEDS]
+        alike = _apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
         support = alike[:, seeds] @ weights[seeds]
-        if not len(seeds) or support.max() < LEAST_POINTS:
+        if support.max() < LEAST_POINTS:
             break
         best = alike[np.argmax(support)]
         if best[ridges.chains].mean() < 0.9:

@@ -46,10 +46,8 @@ class LineWatch:
         self._basis = basis - basis.mean(axis=1, keepdims=True)
         self._solvers = np.linalg.pinv(self._basis)
         x, y = ((samples[:, 2, 6] - np.divide(table.camera.size_px, 2)) / max(self._shape)).T
-        few = np.concatenate(
-            [np.flatnonzero(family)[:: max(1, family.sum() // SENTRIES)] for family in self._families]
-            or [np.zeros(0, np.intp)]
-        ).astype(np.intp)
+        members = [np.flatnonzero(family).tolist() for family in self._families]
+        few = np.array([probe for probes in members for probe in probes[:: max(1, len(probes) // SENTRIES)]], np.intp)
         self._sentries = self._rows[few], self._columns[few]
         self._sentry_solvers = np.tile(self._solvers[few, :2], len(ALONG)) / len(ALONG)
         self._sentry_solvers[:, 1] *= self._strides[few, None] / STILL_PX

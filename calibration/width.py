@@ -27,13 +27,13 @@ def measure_width(readings: list[Readings]) -> tuple[float, float]:
     misfit = np.zeros((len(WIDTHS_MM), len(BLURS_PX)))
     for group in np.array_split(np.argsort(pixels), GROUPS):
         shape = shapes[group].mean(axis=0)
-        shape = (shape + shape[::-1]) / 2 / shape.max()
+        shape = (shape + shape[::-1]) / 2 / max(shape.max(), 1e-9)
         x, blur = OFFSETS * spreads[group].mean(), BLURS_PX[:, None] * pixels[group].mean()
         half = WIDTHS_MM[:, None, None] / 2
         bars = _normal_share((x + half) / blur) - _normal_share((x - half) / blur)
         bars -= bars.mean(axis=2, keepdims=True)
         shape -= shape.mean()
-        misfit += (shape @ shape - (bars @ shape) ** 2 / (bars**2).sum(axis=2)) / len(OFFSETS) / GROUPS
+        misfit += (shape @ shape - (bars @ shape) ** 2 / ((bars**2).sum(axis=2) + 1e-12)) / len(OFFSETS) / GROUPS
     costs = 4 * misfit / (misfit.min() + SHAPE_ERROR**2)
     off_usual = (WIDTHS_MM[:, None] - USUAL_MM[0]) / USUAL_MM[1]
     chances = (np.exp(-(costs - costs.min()) / 2) * (1 + off_usual**2 / 6) ** -3.5).sum(axis=1) * WIDTHS_MM
