@@ -9,6 +9,7 @@ from rules.conditions.defence import defence_of, team_known
 from rules.conditions.distance import distance, ring_radius
 from rules.conditions.in_goal import in_goal
 from rules.conditions.offside import Attack, OffsideLine
+from rules.conditions.offside_memory import OffsideMemory, same
 from rules.conditions.out import out
 from rules.conditions.shootable import shootable
 from rules.conditions.sight import ball_in_sight
@@ -28,38 +29,73 @@ class Assessment:
     out: Judgement
     offside: Mapping[int, Judgement]  # by figure id
     distance: Mapping[int, Judgement]
-    offside_lines: tuple[OffsideLine, ...] = ()
+    attacks: tuple[Attack, ...] = ()
     ring_mm: float | None = None  # radius of the distance ring round the ball
+
+    @property
+    def offside_lines(self) -> tuple[OffsideLine, ...]:
+        return tuple(line for attack in self.attacks if (line := attack.line()))
+
+
+class Assessor:
+    """Assesses one position after another. Few pieces move at a time, so it keeps what a move cannot have changed."""
+
+    def __init__(self, pitch: Pitch, ends: Ends, readings: Readings) -> None:
+        self.pitch, self.ends, self._readings = pitch, ends, readings
+        self._last: Assessment | None = None
+        self._offside = {team: OffsideMemory() for team in Team}
+
+    def assess(self, position: Position) -> Assessment:
+        """Goalkeepers and spares must already have their teams: see `rules.match.sides`."""
+        pitch, readings, ball, last = self.pitch, self._readings, ball_in_sight(position), self._last
+        attacks = self._attacks(position) if position.steady else ()
+        offside = self._offsides(position, attacks)
+        if isinstance(ball, Doubt):
+            unseen = Judgement.unseen(ball)
+            distances = dict.fromkeys(offside, unseen)
+            self._last = Assessment(position, self.ends, unseen, unseen, unseen, offside, distances, attacks)
+            return self._last
+        if last and ball_in_sight(last.position) == ball:
+            of_ball = last.shootable, last.in_goal, last.out
+            unmoved = {
+                old.id for old, new in zip(last.position.figures, position.figures, strict=False) if same(old, new)
+            }
+            kept = {number: last.distance[number] for number in unmoved}
+        else:
+            of_ball = shootable(ball, pitch, readings), in_goal(ball, pitch, readings), out(ball, pitch, readings)
+            kept = {}
+        distances = {f.id: kept.get(f.id) or distance(f, ball, pitch, readings) for f in position.figures}
+        self._last = Assessment(position, self.ends, *of_ball, offside, distances, attacks, ring_radius(ball, readings))
+        return self._last
+
+    def _attacks(self, position: Position) -> tuple[Attack, ...]:
+        """In the order of `Team`."""
+        last, ball = self._last, ball_in_sight(position)
+        if not last or not last.attacks or last.position.figures != position.figures:
+            return tuple(_attack(team, position, self.pitch, self.ends, self._readings) for team in Team)
+        same_spots = last.position.blind_spots == position.blind_spots
+        return tuple(
+            Attack(attack.defence, ball, self.pitch, self._readings)
+            if same_spots or not attack.defence.lost
+            else _attack(team, position, self.pitch, self.ends, self._readings)
+            for team, attack in zip(Team, last.attacks, strict=True)
+        )
+
+    def _offsides(self, position: Position, attacks: tuple[Attack, ...]) -> dict[int, Judgement]:
+        if not attacks:
+            return {figure.id: Judgement.unseen(Doubt.CAMERA) for figure in position.figures}
+        judged: dict[int, Judgement] = {}
+        for team, attack in zip(Team, attacks, strict=True):
+            members = [figure for figure in position.figures if figure.team is team and team_known(figure)]
+            judged |= self._offside[team].judge(members, attack)
+        return {
+            f.id: judged.get(f.id) or _offside_either_way(f, position, self.pitch, self.ends, self._readings)
+            for f in position.figures
+        }
 
 
 def assess(position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> Assessment:
-    """Goalkeepers and spares must already have their teams: see `rules.match.sides`."""
-    ball, figures = ball_in_sight(position), position.figures
-    if position.steady:
-        attacks = {team: _attack(team, position, pitch, ends, readings) for team in Team}
-        offside = {
-            figure.id: attacks[figure.team].offside(figure)
-            if figure.team and team_known(figure)
-            else _offside_either_way(figure, position, pitch, ends, readings)
-            for figure in figures
-        }
-        lines = tuple(line for attack in attacks.values() if (line := attack.line()))
-    else:
-        offside, lines = {figure.id: Judgement.unseen(Doubt.CAMERA) for figure in figures}, ()
-    if isinstance(ball, Doubt):
-        unseen = Judgement.unseen(ball)
-        return Assessment(position, ends, unseen, unseen, unseen, offside, dict.fromkeys(offside, unseen), lines)
-    return Assessment(
-        position,
-        ends,
-        shootable(ball, pitch, readings),
-        in_goal(ball, pitch, readings),
-        out(ball, pitch, readings),
-        offside,
-        {figure.id: distance(figure, ball, pitch, readings) for figure in figures},
-        lines,
-        ring_radius(ball, readings),
-    )
+    return Assessor(pitch, ends, readings).assess(position)
 
 
 def _attack(team: Team, position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> Attack:

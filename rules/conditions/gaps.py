@@ -13,6 +13,7 @@ from rules.values.readings import Readings
 # A line that was not found lies no nearer the centre spot than this share of its usual distance. The smallest legal
 # pitch is three quarters of the usual one.
 NEAREST_SHARE = 0.7
+UNSEEN_CENTRE_SIGMA_MM = 5.0  # a centre line that was not found is still halfway between the goal lines
 
 
 def nearer_end(piece: Outline) -> End:
@@ -26,6 +27,12 @@ def inside_shooting_line(piece: Outline, end: End, pitch: Pitch, readings: Readi
     if not pitch.shooting_lines:  # this may be no Subbuteo cloth at all, so nothing says where they would be
         return UNKNOWN
     return _beyond_missing(pitch.length_mm / 4, end * piece.x - piece.radius, piece, Limit.SHOOTING_LINE, readings)
+
+
+def inside_half(piece: Outline, end: End, pitch: Pitch, readings: Readings) -> Margin:
+    """The cloth that shows between the piece and the centre line, on this end's side of it."""
+    line = pitch.centre_line or Line.straight(0.0, 0.0, UNSEEN_CENTRE_SIGMA_MM)
+    return _beyond(line, end, piece.x, piece.y, piece, Limit.CENTRE_LINE, pitch, readings)
 
 
 def reach_into_shooting_area(piece: Outline, end: End, pitch: Pitch, readings: Readings) -> Margin:

@@ -64,6 +64,9 @@ def least(margins: Iterable[Margin], rank: int = 1) -> Margin:
     """
     terms = [*margins, *[ABSENT] * rank]
     floors, lows, mms, highs, ceilings, limits = zip(*terms, strict=True)
+    if rank == 1:
+        mm = min(mms)
+        return Margin(min(floors), min(lows), mm, min(highs), min(ceilings), limits[mms.index(mm)])
     floor, low, mm, high, ceiling = [sorted(bounds)[rank - 1] for bounds in (floors, lows, mms, highs, ceilings)]
     return Margin(floor, low, mm, high, ceiling, limits[mms.index(mm)])
 

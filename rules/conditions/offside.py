@@ -8,7 +8,7 @@ from math import hypot
 
 from rules.conditions.defence import Defence, takes_part
 from rules.conditions.gaps import inside_shooting_line, reach_into_shooting_area
-from rules.conditions.margin import UNKNOWN, Margin, judge, least
+from rules.conditions.margin import ABSENT, UNKNOWN, Margin, judge, least
 from rules.values.judgement import RULED_OUT, Doubt, Judgement, Limit
 from rules.values.pitch import End, Pitch
 from rules.values.position import Figure, Outline
@@ -34,20 +34,30 @@ class Attack:
 
     def offside(self, figure: Figure) -> Judgement:
         """12.1.1: wholly in the shooting area, and nearer the goal line than both the ball and the last defender."""
+        return self.without_measuring(figure) or self.judged(least([self.lead(figure.outline), self.stance(figure)]))
+
+    def without_measuring(self, figure: Figure) -> Judgement | None:
         if not self.pitch.shooting_lines:
             return Judgement.unseen(Doubt.LINE)
-        base, part = figure.outline, takes_part(figure, self.pitch, self.readings)
-        if part.surely_no:
+        if takes_part(figure, self.pitch, self.readings).surely_no:
             return RULED_OUT
-        if not figure.seen:
-            return Judgement.unseen(Doubt.FIGURE)
-        terms = [
-            inside_shooting_line(base, self.defence.end, self.pitch, self.readings),
-            UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL),
-            self.defence.setting_the_line(lambda defender: self._past(base, defender, Limit.DEFENDER)),
-            self._defender_in_area,
-        ]
-        return judge(least(terms if part.surely_yes else [*terms, part]), self.readings, self._doubt)
+        return None if figure.seen else Judgement.unseen(Doubt.FIGURE)
+
+    def judged(self, margin: Margin) -> Judgement:
+        return judge(margin, self.readings, self._doubt)
+
+    def lead(self, base: Outline) -> Margin:
+        """How much nearer the goal line the base is than the ball."""
+        return UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL)
+
+    def stance(self, figure: Figure) -> Margin:
+        """The terms of an offside position in which the ball has no part."""
+        base, part = figure.outline, takes_part(figure, self.pitch, self.readings)
+        inside = inside_shooting_line(base, self.defence.end, self.pitch, self.readings)
+        return least([inside, self.past_the_line(base), self._defender_in_area, ABSENT if part.surely_yes else part])
+
+    def past_the_line(self, piece: Outline) -> Margin:
+        return self.defence.setting_the_line(lambda defender: self._past(piece, defender, Limit.DEFENDER))
 
     def line(self) -> OffsideLine | None:
         """The line to draw, if a defender is seen to put one in force."""
@@ -56,7 +66,7 @@ class Attack:
         if end not in self.pitch.shooting_lines or len(likely) < rank or self._defender_in_area.high < 0:
             return None
         last = sorted(likely, key=lambda figure: -self._front(figure.outline))[rank - 1]
-        past = self.defence.setting_the_line(lambda other: self._past(last.outline, other, Limit.DEFENDER))
+        past = self.past_the_line(last.outline)
         sure = self._defender_in_area.surely_yes and (past.floor, past.ceiling) == (past.low, past.high)
         return OffsideLine(end, end * self._front(last.outline), last, sure)
 

@@ -17,6 +17,7 @@ class Limit(StrEnum):
     """What a margin is measured against."""
 
     SHOOTING_LINE = "shooting_line"
+    CENTRE_LINE = "centre_line"
     GOAL_LINE = "goal_line"
     TOUCHLINE = "touchline"
     GOAL_FRAME = "goal_frame"  # a post, or the back of the goal

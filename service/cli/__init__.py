@@ -73,7 +73,7 @@ def serve(
     fps: options.Fps = None,
     slowed: options.Slowed = None,
 ) -> None:
-    """Play a file, and show its verdicts on a live page."""
+    """Play a file, and show its verdicts and calls on a live page."""
     settings = options.read_settings(
         pitch=pitch,
         camera_height=camera_height,
@@ -88,6 +88,36 @@ def serve(
     from service.live.messages import Programme
 
     serve_page(Programme(Path(source), settings, loop), host, port)
+
+
+@app.command()
+def bench(
+    source: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A video. Default: the demo clip.", show_default=False)
+    ] = None,
+    pitch: options.Pitch = None,
+    camera_height: options.CameraHeight = None,
+    home: options.Home = None,
+    away: options.Away = None,
+    home_end: options.HomeEnd = "left",
+    corners: options.Corners = None,
+    fps: options.Fps = None,
+    slowed: options.Slowed = None,
+) -> None:
+    """Time each stage of judging a video, against decoding it alone."""
+    settings = options.read_settings(
+        pitch=pitch,
+        camera_height=camera_height,
+        home=home,
+        away=away,
+        home_end=home_end,
+        corners=corners,
+        fps=fps,
+        slowed=slowed,
+    )
+    from service.cli.bench import bench_file
+
+    bench_file(None if source is None else Path(source), settings)
 
 
 @app.command()

@@ -46,6 +46,10 @@ class Progress:
             print(f"Judged {t:.0f}{self._whole} s", end="\r" if self._terminal else "\n", file=sys.stderr, flush=True)
             self._told_at, self._on_show = time.monotonic(), self._terminal
 
-    def close(self) -> None:
+    def clear(self) -> None:
         if self._on_show:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
+            self._on_show = False
+
+    def close(self) -> None:
+        self.clear()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import threading
+import uuid
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -13,9 +14,12 @@ from rules.values.pitch import Pitch
 from service.failures import Failure
 from service.live.messages import Message, Phase, Picture, Programme, Report
 from service.pipeline.judging import Judge
-from service.storage.records import Record, pitch_record, position_record
+from service.storage.positions import PositionText
+from service.storage.records import Record, call_record, compact, pitch_record
 
-TOPICS = ("pitch", "position", "status")  # the order to send them in: a status vouches for what came before it
+# In the order to send them: a status vouches for what came before it.
+TOPICS = ("calls", "pitch", "position", "status")
+CALLS_KEPT = 200  # more than a half gives, so a page that was away misses none
 
 
 class Board:
@@ -23,7 +27,6 @@ class Board:
 
     def __init__(self, programme: Programme) -> None:
         self._programme = programme
-        self._judge = Judge(programme.settings)
         self._pitch: Pitch | None = None
         self._lock = threading.Lock()
         self._readers: dict[Callable[[], None], bool] = {}
@@ -31,6 +34,7 @@ class Board:
         self.picture: bytes | None = None
         self.failure: Failure | None = None
         self.opened = threading.Event()  # the source has been read, or has failed
+        self._start_playing()
         self._post_status(Report(Phase.SEARCHING))
 
     def receive(self, message: Message) -> None:
@@ -60,16 +64,32 @@ class Board:
         with self._lock:
             return any(self._readers.values())
 
+    def _start_playing(self) -> None:
+        """Ids, teams, ends and calls start afresh."""
+        self._judge, self._positions = Judge(self._programme.settings), PositionText()
+        self._playing = uuid.uuid4().hex
+        self._calls: deque[Record] = deque(maxlen=CALLS_KEPT)
+        self._post_calls()
+
     def _take(self, report: Report) -> None:
-        if report.phase is Phase.SEARCHING:  # a new playing: ids, teams and ends start afresh
-            self._judge = Judge(self._programme.settings)
+        if report.phase is Phase.SEARCHING and self._pitch:
+            self._pitch = None
+            self._start_playing()
         if report.position and report.pitch:
             if report.pitch != self._pitch:
                 self._pitch = report.pitch
                 self._post("pitch", pitch_record(report.pitch))
             if assessment := self._judge.judge(report.position, report.pitch):
-                self._post("position", position_record(assessment) | _overlays(assessment))
+                record = {"t": round(float(report.position.t), 4), **_overlays(assessment)}
+                self._post("position", record, self._positions.fields(assessment))
+            for call in self._judge.calls(report.facts, report.pitch):
+                number = self._calls[-1]["number"] + 1 if self._calls else 1
+                self._calls.append({"number": number, **call_record(call, report.position.t)})
+                self._post_calls()
         self._post_status(report)
+
+    def _post_calls(self) -> None:
+        self._post("calls", {"playing": self._playing, "calls": [*self._calls]})
 
     def _post_status(self, report: Report) -> None:
         settings = self._programme.settings
@@ -84,9 +104,10 @@ class Board:
         }
         self._post("status", status)
 
-    def _post(self, topic: str, record: Record) -> None:
+    def _post(self, topic: str, record: Record, more_fields: str = "") -> None:
+        text = compact({"type": topic, **record})
         # A new mapping each time, so that a reader always holds one consistent state.
-        self.texts = self.texts | {topic: json.dumps({"type": topic, **record}, separators=(",", ":"), allow_nan=False)}
+        self.texts = self.texts | {topic: f"{text[:-1]},{more_fields}}}" if more_fields else text}
 
 
 def _overlays(assessment: Assessment) -> Record:

@@ -1,57 +1,72 @@
-"""The capture process: reads frames at their own pace and finds the position in each."""
+"""The capture process: one thread reads frames at their own pace, and another finds positions and facts in them."""
 
 from __future__ import annotations
 
+import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
+from rules.values.position import Position
 from service.drawing.preview import preview
-from service.live.messages import Phase, Programme, Report
-from service.live.outbox import Outbox
-from service.live.pacing import Pacer
+from service.live.messages import Message, Phase, Programme, Report
+from service.live.playback import SIGN_OF_LIFE_S, Playback
 from service.media.files import open_file
+from service.media.source import Source
 from service.pipeline.watching import Watcher
+from vision import Frame
 
-SIGN_OF_LIFE_S = 0.5
-LOOP_PAUSE_S = 2.0  # time to read the last verdicts before the clip starts again
+LOOP_PAUSE_S = 4.0  # time to read the last call before the clip starts again
+SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
 
 
-def capture(programme: Programme, outbox: Outbox) -> None:
+class Post(Protocol):
+    def post(self, message: Message) -> None: ...
+
+    def offer_picture(self, encode: Callable[[], bytes]) -> None: ...
+
+
+def capture(programme: Programme, outbox: Post) -> None:
     """Runs until the process is ended, or raises a Failure."""
+    sys.setswitchinterval(SWITCH_S)
     while True:
-        last = _play(programme, outbox)
+        source = open_file(programme.path, programme.settings)
+        with closing(source.frames):
+            last = play(source, Watcher(source, programme.settings), outbox)
         rest_until = time.monotonic() + LOOP_PAUSE_S
         while time.monotonic() < rest_until or last.phase is Phase.STILL or not programme.loop:
-            outbox.post(last)
             time.sleep(SIGN_OF_LIFE_S)
+            outbox.post(last)
 
 
-def _play(programme: Programme, outbox: Outbox) -> Report:
-    source = open_file(programme.path, programme.settings)
-    report = Report(Phase.SEARCHING)
+def play(source: Source, watcher: Watcher, outbox: Post, waits_for_refit: bool = True) -> Report:
+    """Returns the report to repeat from now on. A file can wait for a refit, as a camera cannot."""
+    report = Report(Phase.SEARCHING)  # never with facts, since it may be posted again
     outbox.post(report)
 
-    def wait(seconds: float) -> None:
-        """A file may hold one frame for a long time, which must not be taken for a hang."""
-        until = time.monotonic() + seconds
-        while (left := until - time.monotonic()) > SIGN_OF_LIFE_S:
-            time.sleep(SIGN_OF_LIFE_S)
-            outbox.post(report)
-        time.sleep(max(left, 0))
+    def tell(frame: Frame, position: Position, dropped: int) -> None:
+        nonlocal report
+        phase = Phase.STILL if source.still else Phase.PLAYING
+        report = Report(phase, position, watcher.table.pitch, watcher.warnings, dropped)
+        facts = watcher.take_facts()
+        outbox.post(replace(report, facts=facts) if facts else report)
+        outbox.offer_picture(partial(preview, frame, watcher.table))
 
-    with closing(source.frames):
-        watcher, pacer = Watcher(source, programme.settings), Pacer(sleep=wait)
-        for frame in source.frames:
-            if report.position is None:  # the clock starts only once the pitch is found
-                outbox.offer_picture(partial(preview, frame, None))
-            elif not pacer.admit(frame.t):
-                continue
-            if position := watcher.watch(frame):
-                phase = Phase.STILL if source.still else Phase.PLAYING
-                report = Report(phase, position, watcher.table.pitch, watcher.warnings, pacer.dropped)
-                outbox.offer_picture(partial(preview, frame, watcher.table))
-            outbox.post(report)
+    for frame in source.frames:  # the clock starts only once the pitch is found
+        outbox.offer_picture(partial(preview, frame, None))
+        if position := watcher.watch(frame):
+            tell(frame, position, 0)
+            break
+        outbox.post(report)
     watcher.finish()
-    return report if source.still else replace(report, phase=Phase.ENDED, warnings=watcher.warnings)
+    with closing(Playback(source.frames, lambda: outbox.post(report))) as playback:
+        for frame in playback:
+            if position := watcher.watch(frame, hurry=playback.behind):
+                playback.hold(waits_for_refit and not position.steady)
+                tell(frame, position, playback.dropped)
+    report = replace(report, phase=Phase.STILL if source.still else Phase.ENDED, warnings=watcher.warnings)
+    outbox.post(replace(report, facts=watcher.take_facts(ended=True)))
+    return report

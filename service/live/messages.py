@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from rules.values.facts import Fact
 from rules.values.pitch import Pitch
 from rules.values.position import Position
 from service.failures import Failure
@@ -39,6 +40,7 @@ class Report:
     pitch: Pitch | None = None
     warnings: tuple[str, ...] = ()
     dropped_frames: int = 0
+    facts: tuple[Fact, ...] = ()  # each is in one report only
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,18 @@ from collections import deque
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
-from service.live.messages import Message, Picture
+from service.live.messages import Message, Phase, Picture, Report
 
-BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones are dropped
+BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
 
 
 class Outbox:
     def __init__(self, to_server: Connection, from_server: Connection) -> None:
         self._to_server, self._from_server = to_server, from_server
         self._changed = threading.Condition()
-        self._waiting: deque[Message] = deque(maxlen=BACKLOG)
+        self._waiting: deque[Message] = deque()
+        self._news: list[Message] = []  # older than all that is waiting
+        self._phase: Phase | None = None  # of the last report to leave the backlog
         self._encode: Callable[[], bytes] | None = None
         self._picture_wanted = False
         for job in (self._send, self._listen):
@@ -26,7 +28,15 @@ class Outbox:
     def post(self, message: Message) -> None:
         with self._changed:
             self._waiting.append(message)
+            if len(self._waiting) > BACKLOG:
+                self._retire(self._waiting.popleft())
             self._changed.notify()
+
+    def _retire(self, message: Message) -> None:
+        """A newer position replaces an older one, but nothing replaces a fact, or the start of a playing."""
+        if not isinstance(message, Report) or message.facts or message.phase is not self._phase:
+            self._news.append(message)
+        self._phase = message.phase if isinstance(message, Report) else None
 
     def offer_picture(self, encode: Callable[[], bytes]) -> None:
         """`encode` is called at most once, on another thread, and only if the server asks for a picture."""
@@ -38,8 +48,9 @@ class Outbox:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or (self._picture_wanted and self._encode))
-                messages, encode = [*self._waiting], self._encode if self._picture_wanted else None
+                messages, encode = [*self._news, *self._waiting], self._encode if self._picture_wanted else None
                 self._waiting.clear()
+                self._news, self._phase = [], None
                 if encode:
                     self._encode, self._picture_wanted = None, False
             try:

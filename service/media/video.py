@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import time
+from collections import deque
 from collections.abc import Generator, Iterator
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -28,13 +31,7 @@ LEAST_TAGGED_SLOWING = 1.8  # a smaller ratio of capture rate to file rate is on
 
 
 def open_video(path: Path, settings: Settings) -> Source:
-    try:
-        # The prefix and the list stop a file's name or contents from leading FFmpeg to the network.
-        container = av.open(
-            f"file:{path.absolute()}", container_options={"protocol_whitelist": "file"}, metadata_errors="replace"
-        )
-    except (av.FFmpegError, OSError) as error:
-        raise _no_picture(path) from error
+    container = _open(path)
     try:
         return _source(path, container, settings)
     except BaseException:
@@ -42,12 +39,36 @@ def open_video(path: Path, settings: Settings) -> Source:
         raise
 
 
+def decode_alone(path: Path, skipped: int, frames: int) -> float:
+    """The processor seconds that PyAV takes, on one thread, for some frames of a video that is known to open."""
+    with _open(path) as container:
+        pictures = _decode(container, _films(container)[0], [])
+        deque(islice(pictures, skipped), maxlen=0)
+        start = time.process_time()
+        deque(islice(pictures, frames), maxlen=0)
+        return time.process_time() - start
+
+
+def _open(path: Path) -> InputContainer:
+    try:
+        # The prefix and the list stop a file's name or contents from leading FFmpeg to the network.
+        return av.open(
+            f"file:{path.absolute()}", container_options={"protocol_whitelist": "file"}, metadata_errors="replace"
+        )
+    except (av.FFmpegError, OSError) as error:
+        raise _no_picture(path) from error
+
+
+def _films(container: InputContainer) -> list[VideoStream]:
+    return [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+
+
 def _no_picture(path: Path) -> Unreadable:
     return Unreadable(f"{path} is damaged, or is not a photo or a video of a known kind")
 
 
 def _source(path: Path, container: InputContainer, settings: Settings) -> Source:
-    films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+    films = _films(container)
     if not films:
         raise Unreadable(f"{path} has no video in it")
     stream = films[0]
@@ -88,6 +109,7 @@ def _source(path: Path, container: InputContainer, settings: Settings) -> Source
 
 def _decode(container: InputContainer, stream: VideoStream, warnings: list[str]) -> Iterator[VideoFrame]:
     """Every frame that can be had. Damage is a warning, since what came before it is still good."""
+    stream.codec_context.thread_count = 1  # more would spend processor time that a Pi needs for analysis
     damaged = "Part of the video is damaged or cut off, and is not judged."
     try:
         for packet in container.demux(stream):

@@ -1,8 +1,13 @@
-"""The first stage: frames in, positions out."""
+"""The first stage: frames in, positions and facts out."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+import cv2
+
 from calibration.table import Hints, NoPitchFound, Table
+from rules.values.facts import Fact
 from rules.values.position import Position
 from service.failures import NoPitch, WrongUsage
 from service.media.source import Source
@@ -17,6 +22,8 @@ CORNER_REACH = 1.0  # picture sizes by which a given corner may lie outside the 
 
 class Watcher:
     def __init__(self, source: Source, settings: Settings) -> None:
+        if not source.still:
+            cv2.setNumThreads(1)  # each piece of work is small, so more threads would only spin
         hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, settings.corners_px)
         self._observer = Observer(hints, Kits(settings.home, settings.away))
         self._source = source
@@ -26,10 +33,10 @@ class Watcher:
         self._missing = "the file has no frames"
         self.tried: Frame | None = None  # the last frame in which no pitch was found
 
-    def watch(self, frame: Frame) -> Position | None:
+    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
         """None while there is no pitch yet. Raises NoPitch when it is time to give up."""
         if self._found_at_s is not None:
-            return self._observer.observe(frame)
+            return self._observer.observe(frame, hurry)
         if frame.t < self._next_search_s:
             return None
         self._check_corners(frame)
@@ -44,6 +51,9 @@ class Watcher:
         self._found_at_s, self.tried = frame.t, None
         return position
 
+    def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
+        return tuple(self._observer.take_facts(ended))
+
     def finish(self) -> None:
         """Raises NoPitch unless some frame showed one."""
         if self._found_at_s is None:
@@ -52,6 +62,10 @@ class Watcher:
     @property
     def table(self) -> Table:
         return self._observer.table
+
+    @property
+    def stage_seconds(self) -> Mapping[str, float]:
+        return self._observer.stage_seconds
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -1,14 +1,15 @@
-"""Tables and verdicts as JSON values, in the format that docs/commands.md describes."""
+"""Tables and calls as JSON values, in the format that docs/commands.md describes."""
 
 from __future__ import annotations
 
+import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from rules.conditions.assessment import Assessment
-from rules.values.judgement import Judgement
+from rules.match.wording import words
+from rules.values.calls import Call
+from rules.values.judgement import Verdict
 from rules.values.pitch import End, Line, Pitch, Side
-from rules.values.position import Outline
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -18,36 +19,26 @@ Record = dict[str, Any]
 FORMAT = 1  # of all the files in a results folder
 
 
-def position_record(assessment: Assessment) -> Record:
-    position, ball = assessment.position, assessment.position.ball
+def call_record(call: Call, decided: float) -> Record:
     return {
-        "t": round(float(position.t), 4),
-        "ball": ball
-        and {
-            **_outline(ball.outline),
-            "seen": bool(ball.seen),
-            "shootable": _judgement(assessment.shootable),
-            "in_goal": _judgement(assessment.in_goal),
-            "out": _judgement(assessment.out),
-        },
-        "figures": [
-            {
-                "id": int(figure.id),
-                "team": figure.team,
-                "role": figure.role,
-                **_outline(figure.outline),
-                "lying": bool(figure.lying),
-                "seen": bool(figure.seen),
-                "team_sure": bool(figure.team_sure),
-                "parked": bool(figure.parked),
-                "offside": _judgement(assessment.offside[figure.id]),
-                "distance": _judgement(assessment.distance[figure.id]),
-            }
-            for figure in position.figures
-        ],
-        "home_end": _name(assessment.ends.home),
-        "ends_from": assessment.ends.source,
+        "t": round(float(min(call.t, decided)), 4),  # a rolling shutter can time a row just after its frame
+        "decided": round(float(decided), 4),
+        "kind": call.kind,
+        "verdict": Verdict.CLOSE if call.query else Verdict.YES,
+        "team": call.team,
+        "restart": call.restart,
+        "taker": call.taker,
+        "figure": None if call.figure is None else int(call.figure),
+        "x": _mm(call.place.x),
+        "y": _mm(call.place.y),
+        "query": call.query,
+        "rule": call.rule,
+        "text": words(call),
     }
+
+
+def compact(record: Record) -> str:
+    return json.dumps(record, separators=(",", ":"), allow_nan=False)
 
 
 def pitch_record(pitch: Pitch) -> Record:
@@ -86,17 +77,6 @@ def table_record(table: Table, warnings: list[str]) -> Record:
         },
         "warnings": warnings,
     }
-
-
-def _judgement(judgement: Judgement) -> Record:
-    record = {"verdict": judgement.verdict, "margin": _mm(judgement.margin_mm), "sigma": _mm(judgement.sigma_mm)}
-    if judgement.doubt:
-        return record | {"hidden": judgement.doubt}
-    return record | {"against": judgement.limit} if judgement.limit else record
-
-
-def _outline(outline: Outline) -> Record:
-    return {"x": _mm(outline.x), "y": _mm(outline.y), "radius": _mm(outline.radius), "sigma": _mm(outline.sigma)}
 
 
 def _line(line: Line | None) -> Record | None:

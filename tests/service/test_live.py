@@ -1,4 +1,4 @@
-"""The two processes: pace, restarts, stalls and a clean end."""
+"""The two processes: restarts, stalls and a clean end."""
 
 import json
 import multiprocessing
@@ -14,48 +14,15 @@ from PIL import Image
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from rules.values.facts import Roll
 from service.demo import SETTINGS
 from service.live import supervisor as supervision
 from service.live.messages import Phase, Programme, Report
 from service.live.outbox import BACKLOG
-from service.live.pacing import Pacer
+from tests.rules.positions import ball
 from tests.service.films import marked
 
 PATIENCE_S = 60
-
-
-def play(cost_s, skip_cost_s=0.0, frames=500):
-    """When each frame of a 50 fps file is looked at, on a make-believe clock."""
-    now = [0.0]
-    pacer = Pacer(lambda: now[0], lambda seconds: now.__setitem__(0, now[0] + seconds))
-    looked = {}
-    for number in range(frames):
-        now[0] += skip_cost_s
-        if pacer.admit(number / 50):
-            looked[number / 50] = now[0]
-            now[0] += cost_s(number)
-    assert pacer.dropped == frames - len(looked)
-    return looked
-
-
-def test_a_file_plays_at_its_own_pace():
-    looked = play(lambda number: 0.004)
-    assert list(looked.values()) == pytest.approx([number / 50 for number in range(500)])
-
-
-def test_a_slow_moment_is_caught_up_without_losing_a_frame():
-    looked = play(lambda number: 0.2 if number == 10 else 0.004)
-    assert (len(looked), looked[9.0]) == (500, pytest.approx(9))
-
-
-def test_a_slow_machine_skips_frames_and_keeps_the_pace():
-    looked = play(lambda number: 0.05)
-    assert 150 < len(looked) < 250
-    assert max(at - t for t, at in looked.items()) < 0.35
-
-
-def test_frames_are_still_looked_at_when_decoding_alone_is_too_slow():
-    assert len(play(lambda number: 0.01, skip_cost_s=0.03)) > 80
 
 
 def post_to_nobody(to_server, from_server, done):
@@ -63,22 +30,26 @@ def post_to_nobody(to_server, from_server, done):
 
     outbox = Outbox(to_server, from_server)
     for number in range(20_000):
-        outbox.post(Report(Phase.PLAYING, warnings=("x" * 2000,), dropped_frames=number))
+        facts = (Roll(t=number, place=ball(0).outline),) if number % 500 == 7 else ()
+        phase = Phase.SEARCHING if number == 9_000 else Phase.PLAYING
+        outbox.post(Report(phase, warnings=("x" * 2000,), dropped_frames=number, facts=facts))
     done.send(True)
     time.sleep(PATIENCE_S)
 
 
-def test_a_server_that_reads_nothing_cannot_stall_capture():
+def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact():
     fork = multiprocessing.get_context("fork")
     (from_capture, to_server), (from_server, _to_capture), (is_done, done) = (fork.Pipe(False) for _ in range(3))
     process = fork.Process(target=post_to_nobody, args=(to_server, from_server, done))
     process.start()
     try:
         assert is_done.poll(PATIENCE_S)
-        numbers = [-1]
-        while numbers[-1] < 19_999:
-            numbers.append(from_capture.recv().dropped_frames)
-        assert len(numbers) < 4 * BACKLOG
+        reports = [from_capture.recv()]
+        while reports[-1].dropped_frames < 19_999:
+            reports.append(from_capture.recv())
+        assert len(reports) < 4 * BACKLOG
+        assert [fact.t for report in reports for fact in report.facts] == list(range(7, 20_000, 500))
+        assert [report.phase for report in reports].count(Phase.SEARCHING) == 1
     finally:
         process.kill()
         process.join()

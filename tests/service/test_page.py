@@ -18,6 +18,7 @@ from service.live.board import Board
 from service.live.messages import Phase, Programme, Report
 from service.settings import Settings
 from service.web.app import create_app
+from tests.rules.moves import Move
 from tests.rules.positions import PITCH, away, ball, home, without
 
 HOST = "table.test"  # not localhost, which browsers trust more than they will a real table
@@ -53,8 +54,8 @@ def show(page):
     board = Board(Programme(Path(f"{MARKUP}.mp4"), Settings(home=(200, 0, 0), away=(255, 255, 255))))
     server = uvicorn.Server(uvicorn.Config(create_app(board), log_level="warning", lifespan="off"))
 
-    def put(the_ball, *figures, pitch=PITCH, warnings=(), phase=Phase.PLAYING, **more):
-        board.receive(Report(phase, replace(Position(1.0, the_ball, figures), **more), pitch, warnings))
+    def put(the_ball, *figures, pitch=PITCH, warnings=(), phase=Phase.PLAYING, dropped=0, facts=(), **more):
+        board.receive(Report(phase, replace(Position(1.0, the_ball, figures), **more), pitch, warnings, dropped, facts))
 
     with create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
@@ -80,7 +81,10 @@ def test_the_demo_plays_from_kick_off_to_goal_and_starts_again(page, launch):
     page.get_by_role("button", name="Camera").click()
     expect(page.locator("#camera")).to_be_hidden()
     expect(page.locator("#shootable strong")).to_have_text("Yes")
+    expect(page.get_by_role("status")).to_have_text("Goal for home")
+    expect(page.locator("#calls .text")).to_have_text(["Goal for home", "Shootable"])
     expect(page.locator("#in_goal strong")).to_have_text("Yes")
+    expect(page.locator("#calls li")).to_have_count(0)
     expect(page.locator("#shootable strong")).to_have_text("No")
 
 
@@ -123,6 +127,31 @@ def test_verdicts_come_with_margins_or_reasons(page, show):
     expect(page.locator("#in_goal")).to_contain_text("Cannot seeThe ball is not in sight")
     show(None, phase=Phase.INTERRUPTED)
     expect(page.get_by_role("alert")).to_contain_text("The picture has stopped")
+
+
+def test_each_call_is_shown_once_and_a_referred_one_stands_apart(page, show):
+    banner, rows = page.get_by_role("status"), page.locator("#calls li")
+    expect(page.locator("#phase")).to_have_text("Starting")
+    show(ball(0), facts=Move(400, home(370, 0)).play(1).cross(611, 0, goal=True).facts)
+    expect(banner).to_have_text("Goal for home")
+    expect(rows).to_have_count(1)
+    expect(banner).to_be_hidden()
+
+    redial = "document.dispatchEvent(new Event('visibilitychange'))"  # as on waking from sleep
+    page.evaluate(redial)
+    show(ball(0), dropped=3)
+    expect(page.locator("#dropped")).to_have_text("3 frames dropped")
+    assert (banner.is_visible(), rows.count()) == (False, 1)
+
+    page.evaluate(redial)
+    show(ball(0), facts=Move(100, home(70, 0)).put(100).play(1).cross(150, 411, across=False).facts)
+    expect(banner).to_contain_text("Out, flick-in to away? Check")
+    expect(banner).to_have_css("border-top-style", "dashed")
+    assert ["Referred" in text for text in rows.all_inner_texts()] == [True, False]
+
+    page.reload()
+    expect(rows).to_have_count(2)
+    assert not banner.is_visible()
 
 
 def test_names_and_warnings_stay_text(page, show):

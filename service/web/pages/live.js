@@ -1,5 +1,6 @@
 // The live page: holds the newest message of each type, and draws once for each screen refresh.
 
+import { callsView } from "./calls.js";
 import { cameraView } from "./camera.js";
 import { setText, showCards } from "./cards.js";
 import { link } from "./link.js";
@@ -14,6 +15,7 @@ let lost = false;
 let chosenId = null;
 let drawing = false;
 
+const showCalls = callsView(byId("calls"), byId("call"));
 const drawPitch = pitchView(byId("pitch"), (id) => {
   chosenId = id;
   redraw();
@@ -49,7 +51,9 @@ function showFreshness(status) {
   setText(byId("phase"), lost ? "Not connected" : PHASES[phase] + time);
 }
 
-function showStatus({ source, synthetic, colours, warnings }) {
+function showStatus({ source, synthetic, colours, warnings, dropped_frames: dropped }) {
+  byId("dropped").hidden = !dropped;
+  setText(byId("dropped"), `${dropped} frame${dropped === 1 ? "" : "s"} dropped`);
   byId("synthetic").hidden = !synthetic;
   setText(byId("source"), synthetic ? "Ray-traced, not a real table" : source);
   for (const [team, rgb] of Object.entries(colours)) {
@@ -73,6 +77,7 @@ link("/api/v1/live", {
   silentMs: SILENT_MS,
   onMessage(text) {
     const message = JSON.parse(text);
+    if (message.type === "calls") return showCalls(message);
     latest[message.type] = message;
     if (message.type === "status") lost = false;
     redraw();

@@ -1,0 +1,63 @@
+"""Rule 12.1 for one team in a run of positions, measuring again only what a change can reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rules.conditions.defence import Defence
+from rules.conditions.margin import Margin, least
+from rules.conditions.offside import Attack
+from rules.values.judgement import Judgement
+from rules.values.position import Figure
+
+
+class Known(NamedTuple):
+    figure: Figure
+    stance: Margin
+    by_stance: Judgement | None  # when that alone says no
+    judgement: Judgement
+
+
+def same(one: Figure, other: Figure) -> bool:
+    return one is other or one == other
+
+
+class OffsideMemory:
+    """Gives what `Attack.offside` gives, for attacks on one goal of one pitch."""
+
+    def __init__(self) -> None:
+        self._attack: Attack | None = None
+        self._known: dict[int, Known] = {}
+
+    def judge(self, figures: Iterable[Figure], attack: Attack) -> dict[int, Judgement]:
+        last, known = self._attack, self._known
+        if last is None or _in_sight(last.defence) != _in_sight(attack.defence):
+            last, known = attack, {}
+        same_hiding = last.defence is attack.defence or last.defence == attack.defence
+        same_ball = last.ball == attack.ball
+        self._attack, self._known, judged = attack, {}, {}
+        for figure in figures:
+            was = known.get(figure.id)
+            # A hidden defender can only put a figure more surely onside.
+            if was and same(was.figure, figure) and (same_hiding or was.by_stance):
+                now = was if same_ball else _judged(figure, was.stance, was.by_stance, attack)
+            elif plain := attack.without_measuring(figure):
+                judged[figure.id] = plain
+                continue
+            else:
+                stance = attack.stance(figure)
+                now = _judged(figure, stance, attack.judged(stance) if stance.surely_no else None, attack)
+            self._known[figure.id], judged[figure.id] = now, now.judgement
+        return judged
+
+
+def _in_sight(defence: Defence) -> object:
+    return defence.defenders, defence.rank, defence.ranks, defence.odd_ones
+
+
+def _judged(figure: Figure, stance: Margin, by_stance: Judgement | None, attack: Attack) -> Known:
+    lead = attack.lead(figure.outline)
+    if by_stance and lead.mm > stance.mm and lead.high >= stance.high:
+        return Known(figure, stance, by_stance, by_stance)
+    return Known(figure, stance, by_stance, attack.judged(least([lead, stance])))

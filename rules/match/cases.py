@@ -1,0 +1,42 @@
+"""What may be so. Cases are listed likeliest first, and a matter is settled when it has only one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import hypot
+
+from rules.conditions.defence import team_known
+from rules.conditions.margin import UNKNOWN, Margin
+from rules.values.judgement import Verdict
+from rules.values.position import Figure, Outline, Position, Team
+
+
+def cases_of(margin: Margin) -> tuple[bool, ...]:
+    if margin.surely_yes or margin.surely_no:
+        return (margin.surely_yes,)
+    return margin.mm > 0, not margin.mm > 0
+
+
+def cases_of_verdict(verdict: Verdict) -> tuple[bool, ...]:
+    return {Verdict.YES: (True,), Verdict.NO: (False,)}.get(verdict, (True, False))
+
+
+def one_of(margins: Iterable[Margin]) -> Margin:
+    """For a piece that was at one of several places. With none, it could have been anywhere."""
+    likeliest, *others = [*margins] or [UNKNOWN]
+    return likeliest.or_else(others)
+
+
+def teams_of(figure: Figure | None, likeliest: Team | None = None) -> tuple[Team, ...]:
+    if figure and figure.team and team_known(figure):
+        return (figure.team,)
+    first = (figure.team if figure else None) or likeliest or Team.HOME
+    return first, first.opponent
+
+
+def find(position: Position | None, number: int | None) -> Figure | None:
+    return next((figure for figure in position.figures if figure.id == number), None) if position else None
+
+
+def apart(one: Outline, other: Outline) -> float:
+    return hypot(one.x - other.x, one.y - other.y)

@@ -1,0 +1,44 @@
+"""Winning a restart by playing the ball out off a defending figure (13.1.2, 14.1.2, 15.1.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from rules.conditions.gaps import inside_half, inside_shooting_line, reach_into_shooting_area
+from rules.conditions.margin import Margin, greatest, least
+from rules.match.cases import one_of
+from rules.match.ground import Ground
+from rules.match.state import Stroke
+from rules.values.facts import Crossing
+from rules.values.pitch import End
+from rules.values.position import Figure, Outline
+
+Zone = Callable[[Outline], Margin]  # by how much a piece is wholly inside
+
+
+def forced(stroke: Stroke, off: Figure | None, crossing: Crossing, attacked: End, ground: Ground) -> Margin:
+    deflector = (off.outline,) if off else ()
+
+    def within(zone: Zone, *pieces: tuple[Outline, ...]) -> Margin:
+        return least(one_of(map(zone, places)) for places in pieces)
+
+    if not isinstance(crossing.line, End):
+        quarters = [partial(quarter, end, ground) for end in End for quarter in (_area, _midfield)]
+        return greatest(within(each, stroke.balls, stroke.origins, deflector, (crossing.place,)) for each in quarters)
+    in_area = within(partial(_area, crossing.line, ground), stroke.balls, deflector)
+    if crossing.line is attacked:
+        return in_area
+    return least([in_area, within(partial(_half, crossing.line, ground), stroke.origins)])
+
+
+def _area(end: End, ground: Ground, piece: Outline) -> Margin:
+    return inside_shooting_line(piece, end, ground.pitch, ground.readings)
+
+
+def _half(end: End, ground: Ground, piece: Outline) -> Margin:
+    return inside_half(piece, end, ground.pitch, ground.readings)
+
+
+def _midfield(end: End, ground: Ground, piece: Outline) -> Margin:
+    return least([_half(end, ground, piece), -reach_into_shooting_area(piece, end, ground.pitch, ground.readings)])

@@ -1,0 +1,37 @@
+"""The frames that wait for analysis. A slow moment is worked off without loss; only a long one costs frames."""
+
+from __future__ import annotations
+
+from vision.frame import Frame
+
+MOST_BYTES = 110_000_000  # 24 frames of a Pi's camera, and well inside the 500 MB for everything
+LEAST_FRAMES = 3  # however large they are
+LONGEST_LAG_S = 1.0  # a later call is of little use to a referee
+
+
+class FrameQueue:
+    """Not thread-safe."""
+
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._most_bytes = most_bytes
+        self._frames: list[Frame] = []
+        self.dropped = 0
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+    def put(self, frame: Frame) -> None:
+        frames = self._frames
+        frames.append(frame)
+        while len(frames) > LEAST_FRAMES and frame.t - frames[0].t > LONGEST_LAG_S:
+            self._drop(0)
+        while len(frames) > max(self._most_bytes // (frame.y.nbytes + frame.u.nbytes + frame.v.nbytes), LEAST_FRAMES):
+            # The ball can be followed at half the rate, but not across one long gap.
+            self._drop(min(range(1, len(frames) - 1), key=lambda n: frames[n + 1].t - frames[n - 1].t))
+
+    def take(self) -> Frame:
+        return self._frames.pop(0)
+
+    def _drop(self, index: int) -> None:
+        del self._frames[index]
+        self.dropped += 1

@@ -1,0 +1,67 @@
+"""Both stages in line: frames in, lines of positions.jsonl and calls.jsonl out."""
+
+from __future__ import annotations
+
+from typing import TextIO
+
+from rules.conditions.assessment import Assessment
+from service.pipeline.judging import Judge
+from service.pipeline.watching import Watcher
+from service.settings import Settings
+from service.storage.positions import NO_POSITION, PositionText
+from service.storage.records import Record, call_record, compact
+from vision import Frame
+from vision.stopwatch import Stopwatch
+
+
+class Recorder:
+    def __init__(self, watcher: Watcher, settings: Settings, positions: TextIO, calls: TextIO) -> None:
+        self._watcher, self._judge, self._text = watcher, Judge(settings), PositionText()
+        self._positions_file, self._calls_file = positions, calls
+        self._warnings: dict[str, None] = {}  # in the order first met
+        self._written = ""
+        self._t = 0.0
+        self.stopwatch = Stopwatch()
+        self.assessment: Assessment | None = None  # of the newest frame
+        self.positions = self.calls = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._warnings]
+
+    def take(self, frame: Frame) -> list[Record]:
+        """Returns the calls that this frame settles."""
+        self._t, position = frame.t, self._watcher.watch(frame)
+        self.stopwatch.start()
+        self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        if position is None:
+            self._write(0.0, NO_POSITION)
+            return []
+        changed = self._judge.judge(position, self._watcher.table.pitch)
+        calls = self._call(ended=False)
+        self.stopwatch.lap("rules")
+        if changed:
+            self.assessment = changed
+            self._warnings.update(dict.fromkeys(self._judge.warnings))
+            self._write(position.t, self._text.fields(changed))
+            self.stopwatch.lap("writing")
+        return calls
+
+    def finish(self) -> list[Record]:
+        """Returns the calls that were still waiting. Raises NoPitch unless some frame showed one."""
+        self._watcher.finish()
+        self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        return self._call(ended=True)
+
+    def _call(self, ended: bool) -> list[Record]:
+        calls = self._judge.calls(self._watcher.take_facts(ended), self._watcher.table.pitch)
+        records = [call_record(call, self._t) for call in calls]
+        for record in records:
+            self._calls_file.write(compact(record) + "\n")
+        self.calls += len(records)
+        return records
+
+    def _write(self, t: float, fields: str) -> None:
+        if fields != self._written:
+            self._positions_file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
+            self._written, self.positions = fields, self.positions + 1
