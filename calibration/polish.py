@@ -12,8 +12,11 @@ from calibration.straights import Straights
 DEPTH_RATIO = 6.0  # the far end of a pitch is at most this many times further off than the near end
 
 
-def polish(guess: Guess, bands: tuple[float, ...]) -> Guess:
-    """Draws a guess onto the ridges near its lines, within each band in turn."""
+def polish(guess: Guess, bands: tuple[float, ...], steadiness: float = 0.02) -> Guess:
+    """Draws a guess onto the ridges near its lines, within each band in turn.
+
+    `steadiness` is how many points it takes to move the guess.
+    """
     for band in bands:
         u, v = guess.u, guess.v
         one, none = np.ones_like(u), np.zeros_like(u)
@@ -29,7 +32,7 @@ def polish(guess: Guess, bands: tuple[float, ...]) -> Guess:
             terms.append((by_u, np.sign(u) * np.mean(found) - u, guess.crosswise, (8, u)))
         if (area := guess.penalty_area).share > 0.2:
             terms.append((by_v, np.sign(v) * area.side - v, guess.lengthwise & (np.abs(u) > area.front), (9, v)))
-        normal, pull = np.diag([0.02] * 8 + [2.0, 0.02]), np.zeros(10)
+        normal, pull = np.diag([steadiness] * 8 + [2.0, 0.02]), np.zeros(10)
         for moves, gaps, among, size in terms:
             on = among & inside & (np.abs(gaps) < band * BAND * 1.3)
             rows = moves[on]

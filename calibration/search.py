@@ -27,6 +27,7 @@ CONVINCING_MERIT = 6.5  # a whole pitch scores about 10; this much needs no seco
 LEAST_MERIT = 3.5  # clutter and other games score under 3
 MOST_STRAY = 1.5  # pitch widths of unexplained line; with more, the true boundary may lie inside the guess
 SEEN = 0.2  # the share of a line that must show for it to count
+TAP_STEADINESS = 5.0  # ridge points; where a boundary line is hidden, the taps must hold its place
 TAP_SLACK = 0.06  # of the pitch's diagonal: how far off a tapped corner may be
 
 
@@ -120,7 +121,9 @@ def _from_corners(straights: Straights, corners_px: Floats) -> list[Guess]:
         homography = np.asarray(cv2.getPerspectiveTransform(quad, CORNERS.astype(np.float32)), np.float64)
         homography *= np.sign(homography[2] @ (*flat.mean(axis=0), 1))
         if is_plausible(homography, straights):
-            guesses.append(polish(Guess(straights, homography), (7.0, 5.0, 3.5, 2.0, 1.5, 1.0)))
+            tapped = Guess(straights, homography)
+            polished = polish(polish(tapped, (7.0, 5.0, 3.5), TAP_STEADINESS), (2.0, 1.5, 1.0), TAP_STEADINESS / 10)
+            guesses.append(polished if _agrees(polished, corners_px) else tapped)
     return guesses[1:] if len(guesses) == 2 and guesses[1].merit > guesses[0].merit + 1 else guesses[:1]
 
 

@@ -22,6 +22,7 @@ REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
 LEAST_SHARE = 0.15  # of a line, to count as found
 FAINTEST_LINE = 0.25  # of the usual contrast of this pitch's lines
 GOAL_CLEARANCE_MM = 5.0
+WING = 0.75  # of the half width: a shooting line shows beyond this, and the front of a penalty area does not
 TAP_SIGMA_MM = 10.0
 
 
@@ -93,6 +94,8 @@ def _is_found(stroke: Stroke, readings: Readings, fit: Fit) -> bool:
     if len(readings.profiles) < 5 or readings.share < LEAST_SHARE:
         return False
     along, across = stroke.split(fit.camera.to_cloth(readings.sighting.pixels), fit.plan.sizes)
+    if stroke.is_free and (np.abs(along) > WING * fit.plan.sizes["touch"]).sum() < 3:
+        return False
     jumps = np.abs(np.diff(across - fit.plan.across(stroke, along)))
     return bool(np.median(jumps) < 0.6 * np.median(readings.spreads_mm))
 

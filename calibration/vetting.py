@@ -25,7 +25,7 @@ def vet(survey: Survey, tapped: bool) -> None:
             raise NoPitchFound("the markings do not lie evenly between the lines that look like the boundary")
     if not tapped and "shooting" not in seen and not (aspect > SQUAREST_ASPECT and {"area_x", "box_x"} <= seen):
         raise NoPitchFound("the field has no shooting lines, and the shape or markings of another game")
-    if not tapped and _bold_sides(survey) >= 2:
+    if _bold_sides(survey) >= 2:
         raise NoPitchFound("what looks like the boundary is far bolder than the other lines, and may be the barrier")
 
 

@@ -74,6 +74,10 @@ def test_missing_shooting_lines_are_absent_and_warned_of():
     assert said(table, "shooting line")
 
 
+def test_the_front_of_a_deep_penalty_area_is_no_shooting_line():
+    assert not calibrate(Drawn(shooting=(), area=(215, 500)).picture(), Hints()).pitch.shooting_lines
+
+
 def test_a_hidden_touchline_is_absent_and_the_rest_is_true():
     drawn = Drawn(covers=((-700, -490, 700, -330),))
     table = calibrate(drawn.picture(), Hints())
