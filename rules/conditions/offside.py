@@ -54,7 +54,7 @@ class Attack:
         """The terms of an offside position in which the ball has no part."""
         base, part = figure.outline, takes_part(figure, self.pitch, self.readings)
         inside = inside_shooting_line(base, self.defence.end, self.pitch, self.readings)
-        return least([inside, self.past_the_line(base), self._defender_in_area, ABSENT if part.surely_yes else part])
+        return least([inside, self.past_the_line(base), self.defender_in_area, ABSENT if part.surely_yes else part])
 
     def past_the_line(self, piece: Outline) -> Margin:
         return self.defence.setting_the_line(lambda defender: self._past(piece, defender, Limit.DEFENDER))
@@ -63,15 +63,15 @@ class Attack:
         """The line to draw, if a defender is seen to put one in force."""
         end, rank = self.defence.end, self.defence.rank
         likely = [defender.figure for defender in self.defence.defenders if defender.likely]
-        if end not in self.pitch.shooting_lines or len(likely) < rank or self._defender_in_area.high < 0:
+        if end not in self.pitch.shooting_lines or len(likely) < rank or self.defender_in_area.high < 0:
             return None
         last = sorted(likely, key=lambda figure: -self._front(figure.outline))[rank - 1]
         past = self.past_the_line(last.outline)
-        sure = self._defender_in_area.surely_yes and (past.floor, past.ceiling) == (past.low, past.high)
+        sure = self.defender_in_area.surely_yes and (past.floor, past.ceiling) == (past.low, past.high)
         return OffsideLine(end, end * self._front(last.outline), last, sure)
 
     @cached_property
-    def _defender_in_area(self) -> Margin:
+    def defender_in_area(self) -> Margin:
         """12.1.2, 12.2.7: no offside unless the defender who sets the line is in the area or touches its line."""
         end = self.defence.end
         if end not in self.pitch.shooting_lines:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules.conditions.defence import Defence
 from rules.conditions.margin import Margin, least
 from rules.conditions.offside import Attack
 from rules.values.judgement import Judgement
@@ -32,14 +31,14 @@ class OffsideMemory:
 
     def judge(self, figures: Iterable[Figure], attack: Attack) -> dict[int, Judgement]:
         last, known = self._attack, self._known
-        if last is None or _in_sight(last.defence) != _in_sight(attack.defence):
+        same_hiding = last is not None and (last.defence is attack.defence or last.defence == attack.defence)
+        if last is None or not (same_hiding or _in_sight(last) == _in_sight(attack)):
             last, known = attack, {}
-        same_hiding = last.defence is attack.defence or last.defence == attack.defence
         same_ball = last.ball == attack.ball
         self._attack, self._known, judged = attack, {}, {}
         for figure in figures:
             was = known.get(figure.id)
-            # A hidden defender can only put a figure more surely onside.
+            # Beyond putting the line in force, a hidden defender can only leave a figure more surely onside.
             if was and same(was.figure, figure) and (same_hiding or was.by_stance):
                 now = was if same_ball else _judged(figure, was.stance, was.by_stance, attack)
             elif plain := attack.without_measuring(figure):
@@ -52,8 +51,9 @@ class OffsideMemory:
         return judged
 
 
-def _in_sight(defence: Defence) -> object:
-    return defence.defenders, defence.rank, defence.ranks, defence.odd_ones
+def _in_sight(attack: Attack) -> object:
+    defence = attack.defence
+    return defence.defenders, defence.rank, defence.ranks, defence.odd_ones, attack.defender_in_area.surely_no
 
 
 def _judged(figure: Figure, stance: Margin, by_stance: Judgement | None, attack: Attack) -> Known:

@@ -42,7 +42,7 @@ OF_THE_BALL: Mapping[type[Fact], tuple[Step, ...]] = {
     Crossing: (_live(strokes.sighted, offside.sighted, leaving.crossed),),
     Rest: (
         shootable.left,
-        _live(strokes.sighted, offside.ball_rested),
+        _live(strokes.sighted, offside.ball_rested, leaving.found_outside),
         runs.settled,
         dead_ball.came_to_rest,
         _live(shootable.entered),

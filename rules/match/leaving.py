@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from rules.conditions.gaps import inside_half, inside_shooting_line
+from rules.conditions.gaps import (
+    inside_half,
+    inside_shooting_line,
+    nearer_end,
+    outside_boundary,
+    over_goal_line,
+    over_touchline,
+)
+from rules.conditions.in_goal import in_goal
 from rules.match.cases import cases_of, cases_of_verdict, one_of, teams_of
 from rules.match.dead_ball import stopped
 from rules.match.forcing import forced
@@ -13,9 +21,9 @@ from rules.match.ground import Ground
 from rules.match.restarts import Exit, Last, Ruling, Way, ruling
 from rules.match.state import Deflection, Phase, State, Stroke
 from rules.values.calls import Call, Kind, Query
-from rules.values.facts import Crossing
+from rules.values.facts import Crossing, Rest
 from rules.values.judgement import Verdict
-from rules.values.pitch import End
+from rules.values.pitch import End, Side
 from rules.values.position import Role, Team
 
 QUERIES = {  # by the field of an Exit that is in doubt
@@ -31,13 +39,13 @@ QUERIES = {  # by the field of an Exit that is in doubt
 }
 
 
-def crossed(state: State, crossing: Crossing, ground: Ground) -> State:
+def crossed(state: State, crossing: Crossing, ground: Ground, unsure: Query = Query.LINE) -> State:
     stroke = state.stroke or Stroke(crossing.t, _heading_for(state, crossing, ground), ())
     likeliest, *others = _exits(state, stroke, crossing, ground)
     ruled = ruling(likeliest)
     rivals = [other for other in others if ruling(other)[:-1] != ruled[:-1]]
     if crossing.across is not Verdict.YES:
-        query: Query | None = Query.LINE
+        query: Query | None = unsure
     elif rivals:
         differences = min(([n for n in QUERIES if getattr(likeliest, n) != getattr(r, n)] for r in rivals), key=len)
         query = QUERIES[differences[0]]
@@ -47,6 +55,27 @@ def crossed(state: State, crossing: Crossing, ground: Ground) -> State:
     call = Call(t=crossing.t, place=crossing.place, query=query, **ruled._asdict())
     # A ball that may never have been out can be played on at once.
     return stopped(state, call, Phase.DEAD if crossing.across is Verdict.YES else Phase.READY).calling(call)
+
+
+def found_outside(state: State, rest: Rest, ground: Ground) -> State:
+    """A live ball that turns up out of play left unseen. It may have been carried there, so it is referred."""
+    pitch, readings, last, ball = ground.pitch, ground.readings, state.ball, rest.place
+    if last is None or not outside_boundary(ball, pitch, readings).surely_yes:
+        return state
+    if outside_boundary(last.place, pitch, readings).surely_yes:  # it has lain there since it was first seen
+        return state
+    end, side = nearer_end(ball), Side.TOP if ball.y > 0 else Side.BOTTOM
+    past_the_end = over_goal_line(ball, end, pitch, readings).mm > over_touchline(ball, side, pitch, readings).mm
+    flicks = [run.t for run in state.runs if state.attacker in run.teams and run.t > last.t]
+    crossing = Crossing(
+        t=min(flicks, default=rest.t if last.resting else last.t),
+        place=ball,
+        seen=False,
+        line=end if past_the_end else side,
+        across=Verdict.CLOSE,
+        into_goal=in_goal(ball, pitch, readings).verdict,
+    )
+    return crossed(state, crossing, ground, unsure=Query.UNSEEN)
 
 
 def _heading_for(state: State, crossing: Crossing, ground: Ground) -> tuple[Team, ...]:

@@ -33,6 +33,7 @@ REFERRED = {
 }
 QUERIES = {
     Query.LINE: "Check that the ball was wholly across the line",
+    Query.UNSEEN: "The camera did not see how the ball got there",
     Query.GOAL_MOUTH: "Check whether the ball went into the goal",
     Query.STRIKER: "Check who played the ball",
     Query.SHOT: "Check where the ball and the shooter were",

@@ -28,6 +28,7 @@ class Query(StrEnum):
     """What the referee is asked to settle."""
 
     LINE = "line"  # whether the ball was wholly across
+    UNSEEN = "unseen"  # how it came to be out of play
     GOAL_MOUTH = "goal_mouth"  # whether it went between the posts and under the bar
     STRIKER = "striker"  # who played it
     SHOT = "shot"  # whether the shot was regular

@@ -117,6 +117,9 @@ DEAD_BALL = {
         [GOAL],
     ),
     "a hand sends it back": (played(400, 370).cross(*NET).rest(500).strike(None).cross(300, 411), [GOAL]),
+    "it turns up in the net": (played(350, 320).rest(400).flick(1).rest(630).rest(630.1), ["goal? unseen"]),
+    "it turns up beside the pitch": (played(350, 320).roll(360).wait(2).rest(400, 450), ["out? unseen"]),
+    "it lies there from the start": (Move(630).rest(630.1), []),
     "it is carried": (played(400, 370).lift().roll(500, 550).cross(*NET), []),
     "it is played on from where it stopped": (played(400, 370).cross(*NET).rest(500).play(1).cross(*NET), [GOAL] * 2),
     "a doubtful one is played on": (
