@@ -1,4 +1,4 @@
-"""Cheap checks for what has changed, so that the networks run only there. Light and shadow are not change."""
+"""Where something has turned up on the table, so that the detector runs only there. Light is not change."""
 
 from __future__ import annotations
 
@@ -6,34 +6,28 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from cv2.typing import MatLike
 
 from calibration.camera import Camera, Floats
 from models import layout
-from vision.detection import Box
-from vision.frame import Frame, Pixels
-from vision.sampling import Grid, Singles, look_up, sample, spacing
-
-Mask = NDArray[np.bool_]
+from vision.cover import Mask
+from vision.detection import Place
+from vision.frame import Frame
+from vision.sampling import Grid, Sampler, spacing
 
 COARSE = round(layout.COVER_CELL_MM / layout.DETECTOR_CELL_MM)  # detector cells to a coarse one
-BLOCK = 4  # coarse cells; changes are examined in blocks of 24 mm
-LONGEST_BLOCKS = 4  # a longer stretch of change is cut up, so that the nearest part can go first
-LIGHT_CELLS = 9  # what changes evenly over this many cells is the light
-CHANGE_LEVELS = 13  # of 255. A blurred fast ball still moves its cells by more
+LIGHT_CELLS = (9, 9)  # what changes evenly over this many cells is the light
+STIR_LEVELS = 26  # of 255
+SPOT_LEVELS = 7  # over three cells by three. A blurred fast ball still gives more
+SPOT_REACH_CELLS = 3  # what one of the detector's tiles settles
+NEARBY_MM = 120.0  # a change this far from where a piece was lost has half the claim to be it
 
-THUMB_SIZE = 14
-THUMB_REACH_MM = 12.0  # just past the widest piece
+_AROUND = np.ones((3, 3), np.uint8)
 
 
-def _differs(view: Pixels, reference: Pixels) -> Pixels:
-    """255 where a view differs from a reference, other than by how it is lit."""
-    size = (LIGHT_CELLS, LIGHT_CELLS)
-    relit = cv2.multiply(reference, cv2.divide(cv2.blur(view, size), cv2.blur(reference, size), scale=96), scale=1 / 96)
-    red, green, blue = cv2.split(cv2.absdiff(view, relit))
-    return np.asarray(
-        cv2.threshold(cv2.max(cv2.max(red, green), blue), CHANGE_LEVELS, 255, cv2.THRESH_BINARY)[1], np.uint8
-    )
+def _strongest(colours: MatLike) -> MatLike:
+    red, green, blue = cv2.split(colours)
+    return cv2.max(cv2.max(red, green), blue)
 
 
 class ChangeMap:
@@ -43,69 +37,67 @@ class ChangeMap:
         self.grid = detector_grid.coarser(COARSE)
         self._pixels = self.grid.pixels(camera, 0.0)
         self._in_view = camera.shows(self._pixels).astype(np.uint8) * 255
-        self._spacing = spacing(self._pixels)
+        self._sampler: Sampler | None = None
         self._frame: Frame | None = None
         self.view = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
         self._examined = self.view.copy()
+        self._people: Mask | None = None
+        self._open: MatLike = self._in_view
 
     def update(self, frame: Frame) -> None:
         if frame is not self._frame:
-            self.view, self._frame = sample(frame, self._pixels, self._spacing), frame
+            if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
+                self._sampler = Sampler(frame, self._pixels, spacing(self._pixels), quick=True)
+            self.view, self._frame = self._sampler.take(frame), frame
 
     def mark(self) -> None:
         self._marked = self.view
 
     def stirred_cells(self) -> int:
-        """How many cells have changed plainly since `mark`."""
-        return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > 2 * CHANGE_LEVELS)) // 2
+        """About how many cells have changed plainly since `mark`."""
+        return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > STIR_LEVELS)) // 2
 
-    def examined(self, box: Box) -> None:
-        left, top, right, bottom = (edge // COARSE for edge in box)
-        self._examined[top:bottom, left:right] = self.view[top:bottom, left:right]
+    def examine_all(self) -> None:
+        self._examined = self.view.copy()
 
-    def boxes(self, people: Mask, pieces: Floats) -> list[Box]:
-        """Unexamined changes, apart from people and the pieces (n, 2) that are accounted for."""
-        changed = _differs(self.view, self._examined) & self._in_view
+    def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Floats]) -> list[Place]:
+        """The likeliest places of new arrivals, apart from people and the pieces (n, 2) that are accounted for.
+
+        Those that are given count as examined. The others wait for a later call.
+        """
+        claims = self._arrivals(people)
         for column, row in np.rint(self.grid.to_cells(pieces)).astype(int).tolist():
-            cv2.circle(changed, (column, row), 3, (0,), -1)
-        if people.any():
-            hidden = cv2.resize(people.view(np.uint8), changed.shape[::-1], interpolation=cv2.INTER_NEAREST)
-            changed[cv2.dilate(hidden, np.ones((3, 3), np.uint8)) > 0] = 0
-        # A lone cell is noise: the faintest piece changes several.
-        crowded = cv2.boxFilter(changed, -1, (3, 3)) > 255 * 2.5 / 9
-        blocks = cv2.resize(
-            crowded.view(np.uint8) * 255, None, fx=1 / BLOCK, fy=1 / BLOCK, interpolation=cv2.INTER_AREA
-        )
-        if not blocks.any():
+            cv2.circle(claims, (column, row), SPOT_REACH_CELLS, (0,), -1)
+        spots: list[tuple[int, int, float]] = []
+        while len(spots) < (3 * most if near else most):
+            _, claim, _, (column, row) = cv2.minMaxLoc(claims)
+            if claim < SPOT_LEVELS:
+                break
+            spots.append((column, row, claim))
+            claims[_round(column, row)] = 0
+        if not spots:
             return []
-        boxes = []
-        for left, top, width, height, _ in cv2.connectedComponentsWithStats(blocks)[2][1:].tolist():
-            for y in range(top, top + height, LONGEST_BLOCKS):
-                for x in range(left, left + width, LONGEST_BLOCKS):
-                    part = blocks[y : min(y + LONGEST_BLOCKS, top + height), x : min(x + LONGEST_BLOCKS, left + width)]
-                    dx, dy, w, h = cv2.boundingRect(part)
-                    if w:
-                        a, b, c, d = (edge * BLOCK * COARSE for edge in (x + dx, y + dy, x + dx + w, y + dy + h))
-                        boxes.append((a, b, c, d))
-        return boxes
+        places = self.grid.to_mm([spot[:2] for spot in spots])
+        order = np.arange(len(spots))
+        if near:
+            away = np.linalg.norm(places[:, None] - np.array(near), axis=2).min(axis=1)
+            order = np.argsort((NEARBY_MM + away) / [spot[2] for spot in spots])[:most]
+        for n in order.tolist():
+            self._examined[_round(*spots[n][:2])] = self.view[_round(*spots[n][:2])]
+        return [(x, y) for x, y in places[order].tolist()]
+
+    def _arrivals(self, people: Mask) -> MatLike:
+        """How much each cell has both changed, and stands out from its surroundings as a piece would."""
+        if people is not self._people:
+            hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
+        view, before = self.view, self._examined
+        light = cv2.blur(view, LIGHT_CELLS)
+        relit = cv2.multiply(before, cv2.divide(light, cv2.blur(before, LIGHT_CELLS), scale=96), scale=1 / 96)
+        both = _strongest(cv2.min(cv2.absdiff(view, relit), cv2.absdiff(view, light)))
+        return cv2.blur(cv2.min(both, self._open), (3, 3))
 
 
-def thumbnail_pixels(camera: Camera, place: Floats, height_mm: float) -> Singles:
-    """Where to sample the full-size picture to notice a piece move by half a millimetre."""
-    steps = np.linspace(-THUMB_REACH_MM, THUMB_REACH_MM, THUMB_SIZE)
-    offsets = np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
-    return camera.to_pixels(place + offsets[np.hypot(*offsets.T) <= THUMB_REACH_MM * 1.05], height_mm).astype(
-        np.float32
-    )
-
-
-def thumbnails(frame: Frame, pixels: Sequence[Singles]) -> Singles:
-    """One row of luma for each piece, with its mean taken out."""
-    rows = look_up(frame.y, np.stack(pixels)).astype(np.float32)
-    return np.asarray(rows - rows.mean(axis=1, keepdims=True), np.float32)
-
-
-def thumbnail_changes(now: Singles, before: Singles) -> Singles:
-    """The root mean square difference of each row, in grey levels, that no change of light explains."""
-    gains = np.clip(np.einsum("ij,ij->i", now, before) / (np.einsum("ij,ij->i", before, before) + 1), 0.7, 1.4)
-    return np.asarray(np.sqrt(np.mean((now - gains[:, None] * before) ** 2, axis=1)), np.float32)
+def _round(column: int, row: int) -> tuple[slice, slice]:
+    reach = SPOT_REACH_CELLS
+    return slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)

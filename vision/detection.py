@@ -2,50 +2,66 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from calibration.camera import Camera, Floats
+from calibration.camera import Camera
 from models import layout
 from rules.values.pitch import Pitch
+from vision.close_ups import place_below
 from vision.frame import Frame
 from vision.network import Network
-from vision.sampling import Grid, Singles, sample, spacing
+from vision.sampling import Grid, Singles, sample, sample_each, spacing
 
 SURROUND_MM = 100.0  # the board ends at most this far beyond a line
 LEAST_LOGIT = -1.4  # a score of 0.2: generous, since the outline network has the last word
 MERGE_CELLS = 5.5  # two pieces' centres are never within 8 mm
 BLOCK_CELLS = 8  # the network halves its view three times
-CONTEXT_CELLS = 16  # what it needs to see round a piece
+TILE_CELLS = 40  # a piece, a streak of it, and what the network needs to see round it
 
-Box = tuple[int, int, int, int]  # left, top, right and bottom, in cells
+Place = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Candidate:
-    pixel: tuple[float, float]
+class Candidate(NamedTuple):
+    place: Place
     kind: int  # an index of layout.KINDS
     score: float
 
 
-def find_peaks(answer: Singles) -> tuple[Floats, list[int], list[float]]:
-    """The cells, kinds and scores of the pieces in one answer of the detector, the surest first."""
-    kinds = len(layout.KINDS)
-    best = answer[:kinds].max(axis=0)
-    rows, columns = np.nonzero(best > LEAST_LOGIT)
-    scores = 1 / (1 + np.exp(-best[rows, columns]))
-    votes = (np.column_stack([columns, rows]) + answer[kinds:, rows, columns].T + 0.5) * layout.DETECTOR_STRIDE - 0.5
-    free, peaks, cells = np.ones(len(votes), bool), [], []
-    for n in np.argsort(-scores):
-        if free[n]:
-            same = free & (np.hypot(*(votes - votes[n]).T) < MERGE_CELLS)
-            free &= ~same
-            peaks.append(n)
-            cells.append(scores[same] ** 3 @ votes[same] / np.sum(scores[same] ** 3))
-    found = answer[:kinds, rows[peaks], columns[peaks]].argmax(axis=0)
-    return np.reshape(cells, (-1, 2)), found.tolist(), scores[peaks].tolist()
+class Peak(NamedTuple):
+    column: float
+    row: float
+    kind: int
+    score: float
+
+
+def find_peaks(answer: Singles) -> list[Peak]:
+    """The pieces in one answer of the detector, the surest first. Each cell that fires votes for a place."""
+    kinds, stride = len(layout.KINDS), layout.DETECTOR_STRIDE
+    rows, columns = np.nonzero(answer[:kinds].max(axis=0) > LEAST_LOGIT)
+    votes = []
+    for row, column, (*logits, across, down) in zip(
+        rows.tolist(), columns.tolist(), answer[:, rows, columns].T.tolist(), strict=True
+    ):
+        best, at = max(logits), ((column + across + 0.5) * stride - 0.5, (row + down + 0.5) * stride - 0.5)
+        votes.append(Peak(*at, logits.index(best), 1 / (1 + math.exp(-best))))
+    groups: list[list[Peak]] = []
+    for vote in sorted(votes, key=lambda vote: -vote.score):
+        group = next((each for each in groups if math.dist(each[0][:2], vote[:2]) < MERGE_CELLS), None)
+        if group:
+            group.append(vote)
+        else:
+            groups.append([vote])
+    return [_middle(group) for group in groups]
+
+
+def _middle(votes: list[Peak]) -> Peak:
+    total = sum(vote.score**3 for vote in votes)
+    column, row = (sum(vote[axis] * vote.score**3 for vote in votes) / total for axis in (0, 1))
+    return Peak(column, row, votes[0].kind, votes[0].score)
 
 
 def table_grid(pitch: Pitch) -> Grid:
@@ -58,21 +74,31 @@ class Detector:
     def __init__(self, camera: Camera, grid: Grid) -> None:
         self._camera, self._grid = camera, grid
         self._pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
+        self._spacing = spacing(self._pixels)
         self._network = Network.named("detector")
 
-    @property
-    def whole_table(self) -> Box:
-        return 0, 0, self._grid.columns, self._grid.rows
+    def find_all(self, frame: Frame) -> list[Candidate]:
+        answer = self._network.run(sample(frame, self._pixels, self._spacing)[None])[0]
+        return self._candidates(find_peaks(answer), 0, 0)
 
-    def find(self, frame: Frame, boxes: Sequence[Box]) -> list[Candidate]:
-        """The pieces whose centres are in the boxes, whose edges are multiples of BLOCK_CELLS."""
-        return [candidate for box in boxes for candidate in self._find_in(frame, box)]
+    def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
+        """The pieces within about 20 mm of some places, from one batch of tiles."""
+        grid, corners = self._grid, []
+        for column, row in grid.to_cells(places).tolist():
+            left, top = round(column - TILE_CELLS / 2), round(row - TILE_CELLS / 2)
+            corners.append((min(max(left, 0), grid.columns - TILE_CELLS), min(max(top, 0), grid.rows - TILE_CELLS)))
+        pixels = np.array([self._pixels[top : top + TILE_CELLS, left : left + TILE_CELLS] for left, top in corners])
+        answers = self._network.run(sample_each(frame, pixels, self._spacing, quick=True))
+        fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
+        found = [c for n, at in enumerate(corners) if fired[n] for c in self._candidates(find_peaks(answers[n]), *at)]
+        return sorted(found, key=lambda candidate: -candidate.score)
 
-    def _find_in(self, frame: Frame, box: Box) -> list[Candidate]:
-        left, top = (max(edge - CONTEXT_CELLS, 0) for edge in box[:2])
-        pixels = self._pixels[top : box[3] + CONTEXT_CELLS, left : box[2] + CONTEXT_CELLS]
-        cells, kinds, scores = find_peaks(self._network.run(sample(frame, pixels, spacing(pixels))[None])[0])
-        cells = np.add(cells, (left, top))
-        found = self._camera.to_pixels(self._grid.to_mm(cells), layout.DETECTOR_HEIGHT_MM)
-        wanted = ((cells + 0.5 >= box[:2]) & (cells + 0.5 < box[2:])).all(axis=1) & self._camera.shows(found)
-        return [Candidate((found[n, 0], found[n, 1]), kinds[n], scores[n]) for n in np.flatnonzero(wanted)]
+    def _candidates(self, peaks: list[Peak], left: int, top: int) -> list[Candidate]:
+        found, height = [], layout.DETECTOR_HEIGHT_MM
+        places = self._grid.to_mm(np.reshape([(left + peak.column, top + peak.row) for peak in peaks], (-1, 2)))
+        shown = self._camera.shows(self._camera.to_pixels(places, height))
+        for peak, (x, y), in_view in zip(peaks, places.tolist(), shown.tolist(), strict=True):
+            if in_view:
+                place = place_below(self._camera, (x, y, height), layout.AIM_HEIGHTS_MM[peak.kind])
+                found.append(Candidate(place, peak.kind, peak.score))
+        return found

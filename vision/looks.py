@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.camera import Floats
-from vision.outline import Sighting
 
 # Logarithms turn a change of light into a shift. The pedestal keeps noise in a dark channel from dominating.
 PEDESTAL = 0.3
@@ -25,16 +24,16 @@ def tint(colours: ArrayLike) -> Floats:
     return np.asarray(np.log(np.add(colours, PEDESTAL)) @ OPPONENTS.T)
 
 
-def look_of(sighting: Sighting) -> Floats:
-    """Ring, disc and shirt (3, 3)."""
-    look = tint(sighting.colours)
-    look[:, 0] -= LIGHT_SHARE * tint(sighting.cloth)[0]
-    return look
+def looks_of(colours: Floats, cloths: Floats) -> Floats:
+    """Ring, disc and shirt (pieces, 3, 3), allowing for how the cloth round each piece (pieces, 3) is lit."""
+    tints = tint(np.concatenate([colours, cloths[:, None]], axis=1))
+    tints[:, :3, 0] -= LIGHT_SHARE * tints[:, 3:, 0]
+    return tints[:, :3]
 
 
-def blur_of(sighting: Sighting) -> float:
-    """How many times the usual spread its look may be off."""
-    return max(1.0, sighting.ring_sigma / CLEAR_RING_SIGMA)
+def blur_of(ring_sigma: float) -> float:
+    """How many times the usual spread a look may be off."""
+    return max(1.0, ring_sigma / CLEAR_RING_SIGMA)
 
 
 def unlikeness(looks: Floats, others: Floats, blur: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision.cover import Cover
-from vision.looks import blur_of, look_of, unlikeness
+from vision.looks import unlikeness
 from vision.outline import BALL, KEEPER, Sighting
 from vision.track import Track, chance_of
 
@@ -24,10 +24,10 @@ SAME_KIT_COST = 7.0
 LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
 
 
-def distinct(sightings: Sequence[Sighting], taken: Sequence[Track]) -> list[Sighting]:
+def distinct(sightings: Sequence[Sighting], taken: Sequence[Track], t: float) -> list[Sighting]:
     """The best sighting of each piece, leaving out the pieces that are already accounted for."""
     kept: list[Sighting] = []
-    places = [track.place.tolist() for track in taken]
+    places = [track.expected(t).tolist() for track in taken] if sightings else []
     for sighting in sorted(sightings, key=lambda each: each.sigma / each.chance**2):
         place = sighting.place.tolist()
         if all(math.dist(place, other) > SAME_PIECE_MM for other in places):
@@ -37,8 +37,9 @@ def distinct(sightings: Sequence[Sighting], taken: Sequence[Track]) -> list[Sigh
 
 
 def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
-    kind, travelled = track.kind, math.dist(track.place, sighting.place)
-    miss = min(travelled, math.dist(track.expected(t), sighting.place))
+    kind, place = track.kind, sighting.place.tolist()
+    travelled = math.dist(track.place.tolist(), place)
+    miss = min(travelled, math.dist(track.expected(t).tolist(), place)) if track.moving else travelled
     chance = chance_of(sighting.chances, kind)
     if miss < NEAR_MM and track.resting and sighting.chance > LEAST_CHANCE["in step"]:
         return miss / NEAR_MM - math.log(chance + 0.02)  # whatever it is, it has not moved
@@ -50,7 +51,7 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
     if state == "maybe still hidden" and not cover.has_shown(sighting.place):
         return NEVER  # more likely a piece that has been under a hand from the start
     cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
-    unlike = float(unlikeness(track.look, look_of(sighting), max(track.blur, blur_of(sighting))))
+    unlike = float(unlikeness(track.look, sighting.look, max(track.blur, sighting.blur)))
     # A ball rolls its pattern round, and may be swapped for another.
     return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if kind in (BALL, KEEPER) else 18)
 

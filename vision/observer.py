@@ -16,6 +16,8 @@ from vision.stopwatch import Stopwatch
 from vision.teams import Kits
 
 REFIT_EVERY_S = 0.25  # a knocked camera shakes about this long
+CHECK_LINES_S = 0.15
+KNOCKED_SHARE = 0.2  # of the still pieces: when so many change at once, the lines are checked at once
 KITS_WARNING = "The bases do not look like the --home and --away colours, so the teams may be the wrong way round."
 
 
@@ -29,6 +31,7 @@ class Observer:
         self._watch: LineWatch | None = None
         self._sized = hints.pitch_mm is not None
         self._knocked_at: float | None = None
+        self._lines_checked_at = 0.0
 
     @property
     def table(self) -> Table:
@@ -38,7 +41,7 @@ class Observer:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        teams = self._play.lineup.teams if self._play else None
+        teams = self._play.lineup.caster.teams if self._play else None
         return (*self.table.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
 
     @property
@@ -59,10 +62,7 @@ class Observer:
             )
             self._watch = LineWatch(play.table, frame.y)
             self._stopwatch.seconds.clear()
-        elif self._knocked_at is None and not self._watch.moved(frame.y):
-            self._stopwatch.lap("knock")
-            play.follow(frame, hurry)
-        elif not self._refit(play, frame):
+        elif not self._follow(play, self._watch, frame, hurry) and not self._refit(play, frame):
             return replace(play.position, t=frame.t, steady=False)
         ball = play.lineup.ball
         if not self._sized and ball and ruler.usable(ball):
@@ -77,6 +77,20 @@ class Observer:
             return []
         facts, self._play.facts = self._play.facts, []
         return facts + self._play.narrator.finish() if ended else facts
+
+    def _follow(self, play: Play, watch: LineWatch, frame: Frame, hurry: bool) -> bool:
+        """False when the camera has been knocked."""
+        if self._knocked_at is not None or frame.size_px != play.table.camera.size_px:
+            return False
+        glance = play.glance(frame, hurry)
+        self._stopwatch.lap("change")
+        if glance.changed_share > KNOCKED_SHARE or frame.t - self._lines_checked_at >= CHECK_LINES_S:
+            self._lines_checked_at, moved = frame.t, watch.moved(frame.y)
+            self._stopwatch.lap("knock")
+            if moved:
+                return False
+        play.follow(frame, glance, hurry)
+        return True
 
     def _refit(self, play: Play, frame: Frame) -> bool:
         if self._knocked_at is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,17 +11,21 @@ import numpy as np
 from calibration.camera import Camera, Floats
 from models import layout
 from rules.values.position import BALL_RADIUS_MM
+from vision.close_ups import CloseUps, Point, bearings, place_below
 from vision.detection import Candidate
 from vision.frame import Frame, Pixels
+from vision.looks import blur_of, looks_of
 from vision.network import Network
-from vision.sampling import CloseUps
 
 STANDING, LYING, BALL, KEEPER, NOTHING = range(len(layout.KINDS) + 1)
-AIM_HEIGHTS_MM = np.array([*layout.AIM_HEIGHTS_MM, layout.DETECTOR_HEIGHT_MM])
+AIM_HEIGHTS_MM = layout.AIM_HEIGHTS_MM
 
-CENTRED_MM = 1.0  # a close-up that was aimed further off than this is taken again
+CENTRED_MM = 3.0  # a close-up that was aimed further off than this is taken again
 OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference in radius is measuring error
 WORTH_A_SECOND_LOOK = 0.1  # chance of being a piece
+
+_CELLS = np.arange(layout.CLOSE_UP_SIZE**2).reshape(layout.CLOSE_UP_SIZE, -1)
+_BORDER = np.concatenate([_CELLS[-1, ::3], _CELLS[::3, 0], _CELLS[::3, -1]])  # not the top, where a statuette leans
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,7 @@ class Sighting:
     """What one picture says about one piece."""
 
     chances: Floats  # of STANDING, LYING, BALL, KEEPER and NOTHING
+    chance: float  # of being a piece at all
     kind: int  # the likeliest kind of piece
     pixel: Floats
     place: Floats  # were it on the cloth
@@ -35,15 +41,10 @@ class Sighting:
     radius: float
     radius_sigma: float
     rim_height: float
-    colours: Floats  # ring, disc and shirt (3, 3), sRGB from 0 to 1
-    ring_sigma: float
-    cloth: Floats  # sRGB round the piece, which tells how it is lit
+    ring: Floats  # sRGB from 0 to 1
+    look: Floats  # see `looks_of`
+    blur: float  # see `blur_of`
     hidden: float
-
-    @property
-    def chance(self) -> float:
-        """Of being a piece at all."""
-        return float(1 - self.chances[NOTHING])
 
 
 def ball_radius(measured_mm: float, sigma_mm: float) -> float:
@@ -55,17 +56,15 @@ def fit_outlines(frame: Frame, camera: Camera, candidates: Sequence[Candidate], 
     """One sighting for each candidate. `careful` looks again once centred, and in a mirror, for five times the cost."""
     if not candidates:
         return []
-    pixels, kinds = np.array([c.pixel for c in candidates]), np.array([c.kind for c in candidates])
-    sightings = _look(frame, camera, pixels, kinds, careful)
-    off_by = CENTRED_MM * (0.0 if careful else 2.5) * camera.focal_px / camera.position_mm[2]
+    sightings = _look(frame, camera, [(*each.place, AIM_HEIGHTS_MM[each.kind]) for each in candidates], careful)
     again = [
         n
-        for n, (first, aim) in enumerate(zip(sightings, pixels, strict=True))
-        if first.chance > WORTH_A_SECOND_LOOK and np.hypot(*(first.pixel - aim)) >= off_by
+        for n, (first, aim) in enumerate(zip(sightings, candidates, strict=True))
+        if first.chance > WORTH_A_SECOND_LOOK and (careful or math.dist(first.place, aim.place) > CENTRED_MM)
     ]
     if again:
-        pixels, kinds = np.array([sightings[n].pixel for n in again]), np.array([sightings[n].kind for n in again])
-        for n, second in zip(again, _look(frame, camera, pixels, kinds, careful), strict=True):
+        aims = [(*sightings[n].place.tolist(), AIM_HEIGHTS_MM[sightings[n].kind]) for n in again]
+        for n, second in zip(again, _look(frame, camera, aims, careful), strict=True):
             sightings[n] = second
     return sightings
 
@@ -80,41 +79,42 @@ def _ask(pictures: Pixels, tilts: Floats, mirror_too: bool) -> Floats:
     return np.asarray((answers + mirrored) / 2)
 
 
-def _look(
-    frame: Frame, camera: Camera, pixels: Floats, kinds: np.typing.NDArray[np.intp], mirror: bool
-) -> list[Sighting]:
-    heights = AIM_HEIGHTS_MM[kinds]
-    views = CloseUps.at(camera, camera.to_cloth(pixels, heights), heights)
+def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool) -> list[Sighting]:
+    views = CloseUps.of(camera, aims)
     pictures = views.cut(frame, layout.CLOSE_UP_SIZE, layout.CLOSE_UP_CELL_MM)
     answers = _ask(pictures, views.tilts, mirror)
-
     odds = np.exp(answers[:, layout.KIND] - answers[:, layout.KIND].max(axis=1, keepdims=True))
     chances = odds / odds.sum(axis=1, keepdims=True)
-    kinds = chances[:, :NOTHING].argmax(axis=1)
-    measures, sigmas = answers[:, layout.MEASURES], np.exp(answers[:, layout.LOG_SIGMAS]) + layout.SIGMA_FLOOR_MM
-    heights = AIM_HEIGHTS_MM[kinds]
-    for n in np.flatnonzero(kinds == BALL):
-        heights[n] = ball_radius(measures[n, 2], sigmas[n, 2])
-    pixels = views.to_pixels(measures[:, :2])
-    places = camera.to_cloth(pixels, heights)
-    # Up and down in a close-up is foreshortened on the cloth.
-    place_sigmas = np.maximum(sigmas[:, 0], sigmas[:, 1] / np.sqrt(1 - np.minimum(views.tilts, 0.99) ** 2))
-    frames = np.concatenate([pictures[:, -1, ::3], pictures[:, ::3, 0], pictures[:, ::3, -1]], axis=1)
-    cloths = np.sort(frames, axis=1)[:, frames.shape[1] // 2] / 255
-    return [
-        Sighting(
-            chances[n],
-            int(kinds[n]),
-            pixels[n],
-            places[n],
-            float(place_sigmas[n]),
-            float(measures[n, 2]),
-            float(sigmas[n, 2]),
-            float(measures[n, 3]),
-            np.clip(answers[n, layout.COLOURS], 0, 1).reshape(3, 3),
-            float(np.exp(answers[n, layout.LOG_RING_SIGMA])),
-            cloths[n],
-            float(np.clip(answers[n, layout.HIDDEN], 0, 1)),
+    colours = np.minimum(np.maximum(answers[:, layout.COLOURS], 0), 1).reshape(-1, 3, 3)
+    round_them = pictures.reshape(len(aims), -1, 3)[:, _BORDER]
+    looks = looks_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
+    pixels = views.to_pixels(answers[:, layout.MEASURES][:, :2])
+    sightings = []
+    # One or two pieces are usual, and plain numbers are quicker than arrays for so few.
+    for n, (aim, answer, tilt) in enumerate(zip(aims, answers.tolist(), views.tilts.tolist(), strict=True)):
+        kind = max(range(NOTHING), key=answer[layout.KIND].__getitem__)
+        right, down, radius, rim_height = answer[layout.MEASURES]
+        right_sigma, down_sigma, radius_sigma, _ = map(_sigma, answer[layout.LOG_SIGMAS])
+        x, y, z = (at + right * a + down * b for at, a, b in zip(aim, *bearings(camera, aim), strict=True))
+        height = ball_radius(radius, radius_sigma) if kind == BALL else AIM_HEIGHTS_MM[kind]
+        sighting = Sighting(
+            chances=chances[n],
+            chance=1 - chances.item(n, NOTHING),
+            kind=kind,
+            pixel=pixels[n],
+            place=np.array(place_below(camera, (x, y, z), height)),
+            sigma=max(right_sigma, down_sigma / math.sqrt(1 - min(tilt, 0.99) ** 2)),  # down is foreshortened
+            radius=radius,
+            radius_sigma=radius_sigma,
+            rim_height=rim_height,
+            ring=colours[n, 0],
+            look=looks[n],
+            blur=blur_of(math.exp(min(answer[layout.LOG_RING_SIGMA], 0))),
+            hidden=min(max(answer[layout.HIDDEN], 0), 1),
         )
-        for n in range(len(answers))
-    ]
+        sightings.append(sighting)
+    return sightings
+
+
+def _sigma(logarithm: float) -> float:
+    return math.exp(min(logarithm, 5)) + layout.SIGMA_FLOOR_MM

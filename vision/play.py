@@ -7,6 +7,7 @@ from dataclasses import replace
 from calibration import Table
 from rules.values.facts import Fact
 from rules.values.position import Position
+from vision.attention import Glance
 from vision.frame import Frame
 from vision.lineup import Lineup
 from vision.motion.ball import maybe_lifted
@@ -25,8 +26,11 @@ class Play:
         self.tracker.survey(frame)
         self.position = self._report(frame)
 
-    def follow(self, frame: Frame, hurry: bool) -> None:
-        self.tracker.follow(frame, hurry)
+    def glance(self, frame: Frame, hurry: bool) -> Glance:
+        return self.tracker.glance(frame, self.lineup.ball, hurry)
+
+    def follow(self, frame: Frame, glance: Glance, hurry: bool) -> None:
+        self.tracker.follow(frame, glance, self.lineup.ball, hurry)
         self.position = self._report(frame)
 
     def recalibrate(self, table: Table, frame: Frame) -> None:
@@ -45,8 +49,11 @@ class Play:
         position = self.lineup.position(frame.t, self.table, tracks, self.tracker.cover.blind_spots)
         self._lap("teams")
         ball = self._glimpse(self.lineup.ball, frame) if self.lineup.ball else None
-        by_id = {track.id: track for track in tracks}
-        self.facts += self.narrator.tell(position, ball, lambda number: self._glimpse(by_id[number], frame))
+
+        def glimpse_of(number: int) -> Glimpse:
+            return self._glimpse(next(track for track in tracks if track.id == number), frame)
+
+        self.facts += self.narrator.tell(position, ball, glimpse_of)
         self._lap("motion")
         if position.ball and (lift := self.narrator.ball.lift_sigma_mm):
             outline = maybe_lifted(position.ball.outline, lift, self.table)
@@ -54,7 +61,7 @@ class Play:
         return position
 
     def _glimpse(self, track: Track, frame: Frame) -> Glimpse:
-        t = frame.t
-        if frame.readout_s and not track.resting:  # a rolling shutter exposes each row at its own time
+        t = track.seen_at
+        if frame.readout_s and track.moving:  # a rolling shutter exposes each row at its own time
             t += (track.last.pixel[1] / frame.size_px[1] - 0.5) * frame.readout_s
         return Glimpse(t, self.tracker.cover.touches(track.place), track.resting, track.missing_since is not None)

@@ -26,8 +26,9 @@ def usable(ball: Track) -> bool:
 
 def sized_by_ball(table: Table, hints: Hints, frame: Frame, ball: Track, tracks: Sequence[Track]) -> Table | None:
     """None if the result is no legal table, which means that the ball is of another size."""
-    (x, y), sized, factor = ball.best.pixel.tolist(), table, 1.0
+    sized, factor = table, 1.0
     for _ in range(3):  # the network is surest of a ball that is near its usual size
+        x, y = sized.camera.to_cloth(ball.best.pixel, BALL_RADIUS_MM).tolist()
         (sighting,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
         factor *= BALL_RADIUS_MM / sighting.radius
         if not PITCH_LENGTHS_MM[0] <= factor * table.pitch.length_mm <= PITCH_LENGTHS_MM[1]:

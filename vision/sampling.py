@@ -1,4 +1,4 @@
-"""Resamples a frame: flat views of the cloth for the detector, and head-on close-ups of single pieces."""
+"""Resamples a frame: flat views of the cloth, at any spacing."""
 
 from __future__ import annotations
 
@@ -16,35 +16,70 @@ Singles = NDArray[np.float32]
 
 MESH = 8  # cells between exactly projected points; perspective and lens are smooth at this scale
 SHRINK_FROM = 1.7  # source pixels to a sample, beyond which plain interpolation would alias
+QUICK_SHRINK_FROM = 2.8
 
 
 def sample(frame: Frame, pixels: Singles, step_px: float) -> Pixels:
     """RGB at `pixels` (rows, columns, 2), which lie about `step_px` apart. Outside the picture its edge repeats."""
-    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    low, high = border.min(axis=0).tolist(), border.max(axis=0).tolist()
-    planes = [_sample_plane(plane, frame.size_px, pixels, low, high, step_px) for plane in (frame.y, frame.u, frame.v)]
+    if step_px < SHRINK_FROM:
+        return _interpolate(frame, pixels)
+    return Sampler(frame, pixels, step_px).take(frame)
+
+
+def sample_each(frame: Frame, pixels: Singles, step_px: float, quick: bool = False) -> Pixels:
+    """The same for several views (views, rows, columns, 2). `quick` puts up with a little aliasing."""
+    if step_px < (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
+        return _interpolate(frame, pixels.reshape(-1, *pixels.shape[2:])).reshape(*pixels.shape[:3], 3)
+    return np.stack([sample(frame, each, step_px) for each in pixels])
+
+
+def _interpolate(frame: Frame, pixels: Singles) -> Pixels:
+    across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
+    chroma = cv2.transform(pixels, np.array([(across, 0, across / 2 - 0.5), (0, down, down / 2 - 0.5)]))
+    planes = [look_up(frame.y, pixels), look_up(frame.u, chroma), look_up(frame.v, chroma)]
     return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
-def _sample_plane(
-    plane: Pixels, size_px: tuple[int, int], pixels: Singles, low: list[float], high: list[float], step_px: float
-) -> Pixels:
-    spans, to_plane = [], np.zeros((2, 3))
-    shrink = max(1, int(step_px * plane.shape[1] / size_px[0] + 2 - SHRINK_FROM))
-    shrink = min(shrink, *plane.shape)
-    shrink = shrink if shrink < 4 else 1 << (shrink.bit_length() - 1)  # halving is six times as fast as other ratios
-    for axis, count in enumerate(plane.shape[::-1]):
-        ratio = count / size_px[axis] / shrink
-        start = min(max(int(low[axis] * ratio) - 2, 0), count // shrink - 1)
-        stop = max(min(int(high[axis] * ratio) + 3, count // shrink), start + 1)
-        spans.append(slice(start * shrink, stop * shrink))
-        to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
-    part: cv2.typing.MatLike = plane[spans[1], spans[0]]
-    while shrink > 1:
-        step = 2 if shrink % 2 == 0 else shrink
-        part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=cv2.INTER_AREA)
-        shrink //= step
-    return look_up(part, cv2.transform(pixels, to_plane))
+class Sampler:
+    """Takes one wide-spaced view from any frame of the same shape. `quick` reads only half of the rows."""
+
+    def __init__(self, like: Frame, pixels: Singles, step_px: float, quick: bool = False) -> None:
+        self._luma, self._chroma = (
+            _PlaneSampler(plane.shape, like.size_px, pixels, step_px, quick) for plane in (like.y, like.u)
+        )
+        self.shapes = like.y.shape, like.u.shape
+
+    def take(self, frame: Frame) -> Pixels:
+        planes = [self._luma.take(frame.y), self._chroma.take(frame.u), self._chroma.take(frame.v)]
+        return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
+
+
+class _PlaneSampler:
+    def __init__(
+        self, shape: tuple[int, ...], size_px: tuple[int, int], pixels: Singles, step_px: float, quick: bool
+    ) -> None:
+        border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        low, high = border.min(axis=0).tolist(), border.max(axis=0).tolist()
+        shrink = min(max(1, int(step_px * shape[1] / size_px[0] + 2 - SHRINK_FROM)), *shape)
+        if shrink >= 4:  # halving is six times as fast as other ratios
+            shrink = 1 << (shrink.bit_length() - 1)
+        self._shrink, self._quick, self._spans, to_plane = shrink, quick, [], np.zeros((2, 3))
+        for axis, count in enumerate(shape[::-1]):
+            ratio = count / size_px[axis] / shrink
+            start = min(max(int(low[axis] * ratio) - 2, 0), count // shrink - 1)
+            stop = max(min(int(high[axis] * ratio) + 3, count // shrink), start + 1)
+            self._spans.append(slice(start * shrink, stop * shrink))
+            to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
+        self._pixels = cv2.transform(pixels, to_plane)
+
+    def take(self, plane: Pixels) -> Pixels:
+        part: cv2.typing.MatLike = plane[self._spans[1], self._spans[0]]
+        shrink, skip = self._shrink, self._quick and self._shrink >= 4
+        while shrink > 1:
+            step, how = (4, cv2.INTER_LINEAR) if skip else (2 if shrink % 2 == 0 else shrink, cv2.INTER_AREA)
+            part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=how)
+            shrink, skip = shrink // step, False
+        return look_up(part, self._pixels)
 
 
 def look_up(picture: cv2.typing.MatLike, pixels: cv2.typing.MatLike) -> Pixels:
@@ -91,44 +126,3 @@ def spacing(pixels: Singles) -> float:
     row, column = (min(n // 2, n - 2) for n in pixels.shape[:2])
     here = pixels[row, column]
     return float(min(np.hypot(*(pixels[row + 1, column] - here)), np.hypot(*(pixels[row, column + 1] - here))))
-
-
-@dataclass(frozen=True, eq=False)
-class CloseUps:
-    """Views straight along the line of sight to some points, turned so that upright things point up.
-
-    A ball is round in them and a base keeps its width from any camera, so one network reads them all.
-    """
-
-    centres_px: Floats  # (views, 2)
-    axes_px: Floats  # (views, 2, 2): pixels per millimetre rightwards, and downwards
-    tilts: Floats  # the sine of each line of sight's angle from the vertical
-
-    @classmethod
-    def at(cls, camera: Camera, places_mm: Floats, heights_mm: Floats) -> CloseUps:
-        points = np.column_stack([places_mm, heights_mm])
-        sight = points - camera.position_mm
-        sight /= np.linalg.norm(sight, axis=1, keepdims=True)
-        tilts, heading = np.hypot(sight[:, 0], sight[:, 1]), np.arctan2(sight[:, 1], sight[:, 0])
-        right = np.column_stack([np.sin(heading), -np.cos(heading), np.zeros_like(heading)])
-        down = np.column_stack([np.cos(heading) * sight[:, 2], np.sin(heading) * sight[:, 2], -tilts])
-        probes = np.stack([points, points + right, points + down], axis=1)
-        pixels = camera.to_pixels(probes[..., :2], probes[..., 2])
-        return cls(pixels[:, 0], pixels[:, 1:] - pixels[:, :1], tilts)
-
-    def to_pixels(self, offsets_mm: Floats) -> Floats:
-        """Where a point in each view, given rightwards and downwards from its middle, is in the picture."""
-        return np.asarray(self.centres_px + np.einsum("nk,nkp->np", offsets_mm, self.axes_px))
-
-    def to_offsets(self, pixels: Floats) -> Floats:
-        return np.asarray(np.einsum("np,npk->nk", pixels - self.centres_px, np.linalg.inv(self.axes_px)))
-
-    def cut(self, frame: Frame, size: int, cell_mm: float) -> Pixels:
-        """The views as RGB (views, size, size, 3)."""
-        steps = (np.arange(size, dtype=np.float32) - (size - 1) / 2) * np.float32(cell_mm)
-        offsets = np.dstack(np.meshgrid(steps, steps))
-        views = np.empty((len(self.tilts), size, size, 3), np.uint8)
-        for n, (centre, axes) in enumerate(zip(self.centres_px, self.axes_px, strict=True)):
-            pixels = np.asarray(cv2.transform(offsets, np.column_stack([axes.T, centre])), np.float32)
-            views[n] = sample(frame, pixels, float(np.hypot(*axes.T).min()) * cell_mm)
-        return views

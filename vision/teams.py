@@ -125,7 +125,7 @@ def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
     typical = float(np.mean(sigmas**-2) ** -0.5)
     return Squad(
         np.average(_looks(figures), axis=0, weights=weights),
-        np.average([track.best.colours[0] for track in figures], axis=0, weights=weights),
+        np.average([track.best.ring for track in figures], axis=0, weights=weights),
         float(np.average(radii, weights=sigmas**-2)),
         typical * max(SHARED_ERROR, len(clear) ** -0.5),
         float(np.average([each.rim_height for each in clear], weights=sigmas**-2)),

@@ -8,9 +8,7 @@ from collections import deque
 import numpy as np
 
 from calibration.camera import Floats
-from vision.looks import blur_of, look_of
 from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
-from vision.sampling import Singles
 
 REST_S = 0.2  # in one place for this long is at rest
 STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a sighting may stray from that place
@@ -30,12 +28,13 @@ class Track:
         self.seen = True
         self.missing_since: float | None = None  # its place has been in plain view, and empty
         self.resting = from_start
+        self.moving = not from_start  # its newest sighting was somewhere else
+        self.left_at = -math.inf if from_start else t  # when it last set off
         self._believe(sighting.chances)
         self.edition = 0  # goes up with anything that could change how it is reported
-        self.look, self.blur = look_of(sighting), blur_of(sighting)
+        self.look, self.blur = sighting.look, sighting.blur
         self.sightings = CONFIRMING_SIGHTINGS if from_start else 1
         self.last = self.best = sighting  # the newest, and the clearest in this place
-        self.thumbnail: tuple[Singles, Singles] | None = None  # where it is sampled, and what was there
         self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
         self._still = deque([sighting], AVERAGED)
 
@@ -51,7 +50,7 @@ class Track:
         self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
 
     def expected(self, t: float) -> Floats:
-        return self.place if self.resting else np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
+        return self.place if not self.moving else np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
 
     def saw(self, t: float, sighting: Sighting) -> None:
         stray = math.dist(sighting.place, self.place)
@@ -61,12 +60,9 @@ class Track:
             self._stay(t, sighting)
         weight = 1 - MEMORY
         self._believe(self.chances + weight * (sighting.chances - self.chances))
-        blur = blur_of(sighting)
-        share = weight / (weight + MEMORY * (blur / self.blur) ** 4)
-        self.look, self.blur = (
-            self.look + share * (look_of(sighting) - self.look),
-            self.blur + share * (blur - self.blur),
-        )
+        share = weight / (weight + MEMORY * (sighting.blur / self.blur) ** 4)
+        self.look = self.look + share * (sighting.look - self.look)
+        self.blur += share * (sighting.blur - self.blur)
         self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
         self.sightings += 1
         self.edition += 1
@@ -75,11 +71,12 @@ class Track:
         gap = t - self.seen_at
         self.velocity = (sighting.place - self.last.place) / gap if 0 < gap < 0.15 else np.zeros(2)
         self.place, self.sigma, self.best = sighting.place, sighting.sigma, sighting
-        self.resting, self.still_since = False, t
+        self.left_at = self.left_at if self.moving else t
+        self.resting, self.moving, self.still_since = False, True, t
         self._still = deque([sighting], AVERAGED)
 
     def _stay(self, t: float, sighting: Sighting) -> None:
-        self.velocity = np.zeros(2)
+        self.velocity, self.moving = np.zeros(2), False
         if sighting.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
             self._still.append(sighting)
         weights = np.array([each.sigma for each in self._still]) ** -4

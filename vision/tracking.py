@@ -1,4 +1,4 @@
-"""Keeps a track for every piece, looking only where something has changed."""
+"""Follows every piece through a video, doing work only where something changed."""
 
 from __future__ import annotations
 
@@ -9,27 +9,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration import Table
-from vision.change import ChangeMap, thumbnail_changes, thumbnail_pixels, thumbnails
+from vision.attention import EAGER_S, Attention, Glance
+from vision.change import ChangeMap
 from vision.cover import Cover
-from vision.detection import CONTEXT_CELLS, Box, Candidate, Detector, table_grid
+from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.matching import SAME_PIECE_MM, distinct, pair
-from vision.outline import AIM_HEIGHTS_MM, BALL, KEEPER, Sighting, fit_outlines
+from vision.outline import BALL, KEEPER, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.track import Track
 
 DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
 NEW_PIECE_CHANCE = 0.6
 MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
-RECHECK_S = 2.0  # a piece that seems unchanged is still measured this often
 FORGET_S = 20.0  # a missing piece keeps its identity this long, in case it is being carried
-COVER_EVERY_S, COVER_STIRRED_CELLS = 0.05, 12
-# A thumbnail has changed when it differs this much more than most do, which sets noise and compression aside.
-THUMB_FACTOR, THUMB_LEVELS, THUMB_NOISE_MOST = 1.6, 2.5, 7.0
-# Detector cells that one frame may spend: near a piece that has just gone, and elsewhere.
-URGENT_CELLS, IDLE_CELLS = 30_000, 5_000
-URGENT_S = 0.4
-IDLE_EVERY_S = 0.05
+SWEEP_EVERY_S = 0.06  # hands are found, and changes are examined, this often
+COVER_STIRRED_CELLS = 16
+# The detector's tiles that one frame may spend: on a ball in flight, on any other piece just lost, and in a sweep.
+FLIGHT_TILES, LOST_TILES, SWEEP_TILES = 8, 3, 2
+FLIGHT_S = 0.4  # a lost piece may be on the move for this long
 
 
 class Tracker:
@@ -41,131 +39,117 @@ class Tracker:
 
     def use(self, table: Table) -> None:
         """Takes a new calibration. `survey` must follow."""
-        self._camera, self._grid = table.camera, table_grid(table.pitch)
-        self._detector = Detector(table.camera, self._grid)
-        self._change = ChangeMap(table.camera, self._grid)
+        self._camera, grid = table.camera, table_grid(table.pitch)
+        self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
+        self._attention = Attention(table.camera)
         self.cover = Cover(table, self._change.grid)
-        self._covered_at = self._idled_at = -math.inf
+        self._swept_at = -math.inf
 
     def survey(self, frame: Frame) -> None:
         """Looks at the whole table, with care."""
         self._change.update(frame)
-        self._find_cover(frame.t)
-        self._change.examined(self._detector.whole_table)
-        candidates = self._detector.find(frame, [self._detector.whole_table])[:MOST_CANDIDATES]
-        sightings = distinct(self._sight(frame, candidates, careful=True), [])
+        self._find_cover()
+        self._change.examine_all()
+        candidates = self._detector.find_all(frame)[:MOST_CANDIDATES]
+        sightings = distinct(self._sight(frame, candidates, careful=True), [], frame.t)
         for track in self.tracks:
             track.resting = False
-        self._absorb(frame, self.tracks, sightings, from_start=True)
+        sought = [*self.tracks]
+        self._absorb(frame, sought, sought, sightings, pair(sought, sightings, frame.t, self.cover), from_start=True)
 
-    def follow(self, frame: Frame, hurry: bool) -> None:
-        """In a hurry, only a lost ball is searched for. Other changes stay on the map for a later frame."""
-        t = frame.t
-        unchanged, disturbed = self._sort_by_change(frame)
-        self._lap("change")
-        if t - self._covered_at >= COVER_EVERY_S * (2 if hurry else 1):
+    def glance(self, frame: Frame, ball: Track | None, hurry: bool) -> Glance:
+        return self._attention.glance(frame, self.tracks, ball, self.cover, hurry)
+
+    def follow(self, frame: Frame, glance: Glance, ball: Track | None, hurry: bool) -> None:
+        """In a hurry, the ball goes first. Other changes stay on the map for a later frame."""
+        t, known = frame.t, glance.unchanged + glance.waiting
+        sweep = t - self._swept_at >= SWEEP_EVERY_S * (2 if hurry else 1)
+        if sweep:
+            self._swept_at = t
             self._change.update(frame)
-            stirred, self._covered_at = self._change.stirred_cells() > COVER_STIRRED_CELLS, t
+            stirred = self._change.stirred_cells() > COVER_STIRRED_CELLS
             self._lap("change")
             if stirred:
-                self._find_cover(t)
+                self._find_cover()
                 self._lap("hands")
-        aims = [self._aim(track, t) for track in disturbed if not self.cover.buries(track.expected(t))]
-        sightings = distinct(self._sight(frame, aims), unchanged)
+        aims = [Candidate(tuple(track.expected(t).tolist()), track.kind, 1.0) for track in glance.due]
+        sightings = distinct(self._sight(frame, aims), known, t)
         self._lap("outline")
-        calm = set(unchanged)
-        sought = [track for track in self.tracks if track not in calm]
+        accounted = set(known)
+        sought = [track for track in self.tracks if track not in accounted]
         found = pair(sought, sightings, t, self.cover)
-        lost = [track for track in sought if track not in found and (track.kind == BALL or not hurry)]
+        lost = [track for track in sought if track not in found]
         self._lap("track")
-        candidates = self._search(frame, lost, [*unchanged, *found.values()], idle_too=not hurry)
-        self._lap("detect")
-        if candidates:
-            sightings = distinct(sightings + self._sight(frame, candidates), unchanged)
+        if candidates := self._search(frame, lost, ball, [*known, *found.values()], sweep, hurry):
+            sightings = distinct(sightings + self._sight(frame, candidates), known, t)
             self._lap("outline")
-        for track in unchanged:
+            found = pair(sought, sightings, t, self.cover)
+        for track in glance.unchanged:
             track.seen_at = t
-        self._absorb(frame, sought, sightings, looked=disturbed, paired=None if candidates else found)
+        self._absorb(frame, sought, glance.due, sightings, found)
         self._lap("track")
 
-    def _find_cover(self, t: float) -> None:
+    def _find_cover(self) -> None:
         self.cover.update(self._change.view)
         self._change.mark()
-        self._covered_at = t
 
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Sighting]:
-        return [
-            each for each in fit_outlines(frame, self._camera, candidates, careful) if each.chance > DOUBTFUL_CHANCE
-        ]
-
-    def _aim(self, track: Track, t: float) -> Candidate:
-        x, y = self._camera.to_pixels(track.expected(t), AIM_HEIGHTS_MM[track.kind]).tolist()
-        return Candidate((x, y), track.kind, 1.0)
-
-    def _sort_by_change(self, frame: Frame) -> tuple[list[Track], list[Track]]:
-        """The tracks that are as they were, and those that need a close look. The rest are still out of sight."""
-        watched = [(track, track.thumbnail) for track in self.tracks if track.thumbnail]
-        calm: set[Track] = set()
-        if watched:
-            now = thumbnails(frame, [pixels for _, (pixels, _) in watched])
-            changes = thumbnail_changes(now, np.stack([before for _, (_, before) in watched]))
-            limit = THUMB_LEVELS + THUMB_FACTOR * min(float(np.sort(changes)[len(changes) // 2]), THUMB_NOISE_MOST)
-            calm = {track for (track, _), change in zip(watched, changes, strict=True) if change < limit}
-            stalest = min((track for track, _ in watched), key=lambda track: track.looked_at)
-            if frame.t - stalest.looked_at > RECHECK_S:
-                calm.discard(stalest)
-        unchanged = [track for track in self.tracks if track in calm and track.seen]
-        return unchanged, [track for track in self.tracks if track not in calm]
+        sightings = fit_outlines(frame, self._camera, candidates, careful)
+        return [each for each in sightings if each.chance > DOUBTFUL_CHANCE]
 
     def _search(
-        self, frame: Frame, lost: Sequence[Track], accounted: Sequence[Track | Sighting], idle_too: bool
+        self,
+        frame: Frame,
+        lost: Sequence[Track],
+        ball: Track | None,
+        accounted: Sequence[Track | Sighting],
+        sweep: bool,
+        hurry: bool,
     ) -> list[Candidate]:
         """Runs the detector on changes that no track explains, nearest to a lost piece first."""
         t = frame.t
-        urgent = [k for k in lost if k.confirmed and k.chance > NEW_PIECE_CHANCE and k.kind != KEEPER]
-        urgent = [track for track in urgent if t - track.seen_at < URGENT_S]
-        if not urgent and not (idle_too and t - self._idled_at >= IDLE_EVERY_S):
+        wanted = [] if hurry else [track for track in lost if self._on_the_move(track, t)]
+        tiles = LOST_TILES if wanted else SWEEP_TILES * sweep
+        if ball in lost:  # even under a hand, since it may be struck there
+            assert ball
+            flying = t - ball.seen_at < FLIGHT_S
+            if flying or ball.missing_since is None:
+                wanted, tiles = [ball], FLIGHT_TILES if flying else LOST_TILES
+        elif ball and t - ball.left_at < EAGER_S and any(track.kind != BALL for track in lost):
+            wanted, tiles = [*wanted, ball], LOST_TILES  # whoever struck it is there
+        if not tiles:
             return []
-        self._idled_at, known = t, np.reshape([each.place for each in accounted], (-1, 2))
+        places = [each.expected(t) if isinstance(each, Track) else each.place for each in accounted]
         self._change.update(frame)
-        boxes = self._change.boxes(self.cover.people, known)
-        if not boxes:
-            return []
-        wanted = [track for track in urgent if track.kind == BALL] or urgent
-        if wanted:
-            middles = self._grid.to_mm(np.reshape(boxes, (-1, 2, 2)).mean(axis=1))
-            order = np.min([np.hypot(*(middles - track.expected(t)).T) for track in wanted], axis=0)
-        else:
-            order = np.random.default_rng(round(t * 1000) % 2**32).random(
-                len(boxes)
-            )  # so that no change waits for ever
-        budget = URGENT_CELLS if urgent else IDLE_CELLS
-        chosen: list[Box] = []
-        for n in np.argsort(order):
-            left, top, right, bottom = boxes[n]
-            chosen.append(boxes[n])
-            self._change.examined(boxes[n])
-            budget -= (right - left + 2 * CONTEXT_CELLS) * (bottom - top + 2 * CONTEXT_CELLS)
-            if budget <= 0:
-                break
-        found = self._detector.find(frame, chosen)
-        if not found or not len(known):
-            return found
-        places = self._camera.to_cloth([each.pixel for each in found], AIM_HEIGHTS_MM[[each.kind for each in found]])
-        return [each for each, at in zip(found, places, strict=True) if np.hypot(*(known - at).T).min() > SAME_PIECE_MM]
+        near = [track.expected(t) for track in wanted]
+        spots = self._change.take_spots(self.cover.people, np.reshape(places, (-1, 2)), tiles, near)
+        self._lap("change")
+        taken, fresh = [place.tolist() for place in places], []
+        for candidate in self._detector.find_at(frame, spots) if spots else ():
+            if all(math.dist(candidate.place, other) > SAME_PIECE_MM for other in taken):
+                taken.append(candidate.place)
+                fresh.append(candidate)
+        self._lap("detect")
+        return fresh
+
+    def _on_the_move(self, track: Track, t: float) -> bool:
+        if not track.confirmed or track.chance < NEW_PIECE_CHANCE or track.kind == KEEPER:
+            return False
+        if track.moving:
+            return t - track.seen_at < FLIGHT_S / 2
+        return t - track.seen_at < EAGER_S and not self.cover.buries(track.place)
 
     def _absorb(
         self,
         frame: Frame,
         sought: Sequence[Track],
+        looked: Sequence[Track],
         sightings: Sequence[Sighting],
+        paired: dict[Track, Sighting],
         from_start: bool = False,
-        looked: Sequence[Track] | None = None,
-        paired: dict[Track, Sighting] | None = None,
     ) -> None:
         t = frame.t
-        paired = pair(sought, sightings, t, self.cover) if paired is None else paired
-        touched = [track for track in sought if track in paired or looked is None or track in looked]
+        touched = [track for track in sought if track in paired or track in looked]
         for track in sought:
             if track not in paired:
                 track.missed(t, hidden=self.cover.touches(track.expected(t)))
@@ -178,18 +162,12 @@ class Tracker:
             if sighting not in paired.values() and (from_start or sighting.chance > NEW_PIECE_CHANCE):
                 touched.append(Track(next(self._numbers), t, sighting, from_start))
                 self.tracks.append(touched[-1])
-        self._take_thumbnails(frame, touched)
-        self._return_identities(touched)
-        self.tracks = [track for track in self.tracks if not self._forgotten(track, t)]
-
-    def _take_thumbnails(self, frame: Frame, tracks: Sequence[Track]) -> None:
-        for track in tracks:
-            track.looked_at, track.thumbnail = frame.t, None
-        settled = [track for track in tracks if track.resting or frame.t - track.seen_at > URGENT_S]
-        if settled:
-            pixels = [thumbnail_pixels(self._camera, track.place, AIM_HEIGHTS_MM[track.kind]) for track in settled]
-            for track, where, row in zip(settled, pixels, thumbnails(frame, pixels), strict=True):
-                track.thumbnail = where, row
+        if touched:
+            self._attention.looked(frame, touched)
+            self._return_identities(touched)
+        if forgotten := [track for track in sought if self._forgotten(track, t)]:
+            self._attention.forget(forgotten)
+            self.tracks = [track for track in self.tracks if track not in forgotten]
 
     def _return_identities(self, fresh: Sequence[Track]) -> None:
         """When a figure thought to have left from under a hand is there after all, it was another that left."""

@@ -52,7 +52,8 @@ class Narrator:
                 continue
             motion = motion or self._figures.setdefault(figure.id, FigureMotion(figure))
             step = _step(figure.outline, glimpse_of(figure.id))
-            self._pending += motion.saw(figure, step, self._figures, self._position_at)
+            if not motion.trail.steps or step.t > motion.trail.steps[-1].t:  # a slow figure is not measured every frame
+                self._pending += motion.saw(figure, step, self._figures, self._position_at)
         if len(self._figures) > len(position.figures):
             since, figures = position.t - KEPT_S, {figure.id for figure in position.figures}
             self._figures = {n: m for n, m in self._figures.items() if n in figures or m.trail.steps[-1].t > since}

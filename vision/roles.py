@@ -1,0 +1,149 @@
+"""Says what each track is: the ball in play, a team's figure, a goalkeeper, a spare, or clutter."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
+from rules.values.position import FIELD_FIGURES, Team
+from vision.outline import BALL, KEEPER, STANDING
+from vision.teams import Kits, Membership, Teams, learn_teams
+from vision.track import Track, chance_of
+
+LIKELY = 0.5
+RIVAL_BALL_CHANCE = 0.85
+KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
+KEEPERISH = 0.01  # the chance of being a goalkeeper that a plain figure never reaches
+
+
+class Traits(NamedTuple):
+    """All that a role depends on, colour apart. They seldom change, so roles are seldom worked out again."""
+
+    kind: int
+    seen: bool
+    resting: bool
+    likely: bool  # to be a piece
+    likely_kind: bool  # to be a ball, or a figure, as the case may be
+    end: End
+    outside: bool  # wholly beyond the lines
+    behind_goal_line: bool
+    in_goal: bool
+    near_goal: bool
+    keeperish: bool  # in the goal mouth, and not plainly a figure
+    plain_ball: bool
+
+    @classmethod
+    def of(cls, track: Track, pitch: Pitch) -> Traits:
+        (x, y), radius, chances = track.place.tolist(), track.best.radius, track.chances
+        behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
+        from_goal = math.hypot(behind, y)
+        return cls(
+            track.kind,
+            track.seen,
+            track.resting,
+            likely=track.chance > LIKELY,
+            likely_kind=chance_of(chances, BALL if track.kind == BALL else STANDING) > LIKELY,
+            end=End.RIGHT if x > 0 else End.LEFT,
+            outside=beyond > radius + (track.kind == BALL),
+            behind_goal_line=behind > 0,
+            in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
+            near_goal=from_goal < KEEPER_REACH_MM,
+            keeperish=from_goal < MOUTH_REACH_MM and chances.item(KEEPER) > KEEPERISH,
+            plain_ball=chances.item(BALL) > RIVAL_BALL_CHANCE,
+        )
+
+    @property
+    def in_play(self) -> bool:
+        """Of a ball: on the playing area or in a goal, where nobody parks one."""
+        return self.in_goal or not self.outside
+
+
+Present = Mapping[Track, Traits]
+
+
+@dataclass
+class Roles:
+    keepers: dict[Track, End] = field(default_factory=dict)
+    figures: dict[Track, Membership] = field(default_factory=dict)
+    spares: list[Track] = field(default_factory=list)
+    doubts: list[Track] = field(default_factory=list)  # on the pitch, and perhaps pieces
+    ball: Track | None = None
+    spare_balls: list[Track] = field(default_factory=list)
+    rival_balls: list[Track] = field(default_factory=list)
+
+
+class Caster:
+    def __init__(self, kits: Kits) -> None:
+        self._kits = kits
+        self.teams: Teams | None = None
+        self.ball: Track | None = None  # the ball in play, even while it is lost
+        self._members: dict[Track, Membership] = {}
+        self._sorted_for: object = None
+
+    def cast(self, present: Present, pitch: Pitch, relearn: bool) -> Roles:
+        roles = Roles(keepers=_keepers({k: traits for k, traits in present.items() if traits.kind == KEEPER}))
+        self._cast_figures(
+            roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
+        )
+        self._cast_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
+        return roles
+
+    def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
+        # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
+        stand_ins = {k: v for k, v in figures.items() if v.keeperish and v.end not in roles.keepers.values()}
+        members = self._sort(figures, [traits.outside or k in stand_ins for k, traits in figures.items()], relearn)
+        roles.keepers |= _keepers({k: v for k, v in stand_ins.items() if not (members[k].team and members[k].sure)})
+        counted = dict.fromkeys(Team, 0)
+        for track in sorted(figures, key=lambda track: (not members[track].sure, not track.seen, -track.chance)):
+            member, traits = members[track], figures[track]
+            if track in roles.keepers:
+                continue
+            if member.team and counted[member.team] < FIELD_FIGURES and (member.sure or traits.likely):
+                counted[member.team] += 1
+                roles.figures[track] = member
+            # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
+            elif traits.likely_kind and (traits.behind_goal_line if traits.outside else not member.team):
+                roles.spares.append(track)
+            elif traits.seen and not traits.outside:
+                roles.doubts.append(track)
+
+    def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
+        if relearn or not self.teams or not self.teams.squads:
+            teachers = [k for k, out in zip(figures, outside, strict=True) if not out and figures[k].likely_kind]
+            self.teams = learn_teams(teachers, self._kits, self.teams)
+        state = (self.teams, [(track, traits.seen, traits.resting) for track, traits in figures.items()], outside)
+        if state != self._sorted_for:
+            self._members = dict(zip(figures, self.teams.sort([*figures], outside), strict=True))
+            self._sorted_for = state
+        return self._members
+
+    def _cast_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
+        in_play = [track for track, traits in balls.items() if traits.seen and traits.in_play]
+        surest = max(in_play, key=lambda track: track.chances[BALL], default=None)
+        if self.ball is None and not in_play and balls:
+            # With no history, a ball that has just gone out cannot be told from a parked one.
+            self.ball, *roles.rival_balls = sorted(balls, key=lambda track: beyond_lines(track, pitch))
+        elif surest and self.ball not in in_play:
+            hidden_in_play = self.ball in balls and balls[self.ball].in_play
+            self.ball = surest if surest.resting or not hidden_in_play else self.ball
+        if self.ball in balls:
+            roles.ball = self.ball
+            roles.rival_balls += [track for track in in_play if track is not self.ball and balls[track].plain_ball]
+        named = (roles.ball, *roles.rival_balls, *in_play)
+        roles.spare_balls = [track for track in balls if track.seen and track not in named]
+
+
+def beyond_lines(track: Track, pitch: Pitch) -> float:
+    x, y = track.place.tolist()
+    return float(max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2))
+
+
+def _keepers(among: Present) -> dict[Track, End]:
+    keepers = {}
+    for end in End:
+        if near := [k for k, traits in among.items() if traits.end is end and traits.near_goal and traits.likely]:
+            keepers[max(near, key=lambda track: (track.seen, track.chances[KEEPER]))] = end
+    return keepers
