@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
@@ -23,13 +23,12 @@ LEAST_SHARE = 0.3  # of the stations in view, in each direction, that must be fo
 AGREEING = 0.75  # of the points found; fewer, and the lens or the cloth is not what it was
 
 
-def refit(table: Table, rgb: Pixels) -> Table:
-    """Raises NoPitchFound where the pitch is hidden, or no pose of this camera fits it."""
-    if rgb.shape[1::-1] != table.camera.size_px:
+def refit(table: Table, luma: Pixels, rgb: Callable[[], Pixels]) -> Table:
+    """Raises NoPitchFound where the pitch is hidden, or no pose of this camera fits. Only a hard knock calls `rgb`."""
+    if luma.shape[::-1] != table.camera.size_px:
         raise NoPitchFound("the picture's size has changed since it was calibrated")
-    luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
     picture = Picture.of(luma, table.camera)
-    found = _settle(table, picture, table.camera) or _settle(table, picture, _search(table, rgb, luma))
+    found = _settle(table, picture, table.camera) or _settle(table, picture, _search(table, rgb(), luma))
     if found is None:
         raise NoPitchFound("the lines no longer fit this camera and pitch; calibrate again")
     camera, residual_px = found

@@ -57,6 +57,9 @@ class ChangeMap:
         """About how many cells have changed plainly since `mark`."""
         return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > STIR_LEVELS)) // 2
 
+    def carry_on(self, earlier: ChangeMap) -> None:
+        self._examined = earlier._examined
+
     def examine_all(self) -> None:
         self._examined = self.view.copy()
 

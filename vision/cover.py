@@ -36,6 +36,9 @@ class Cover:
         self.people: Mask = np.zeros_like(self._hidden)
         self.blind_spots: tuple[BlindSpot, ...] = ()
 
+    def carry_on(self, earlier: Cover) -> None:
+        self._ever_clear = earlier._ever_clear
+
     def update(self, view: Pixels) -> None:
         """Reads a coarse flat view of the table."""
         people, barrier = self._network.run(view[None])[0] > 0

@@ -61,9 +61,7 @@ class Lineup:
         roles, figures = self._roles, {}
         for track in (*roles.keepers, *roles.figures, *roles.spares):
             old = self._figures.get(track)
-            same_role = roles is before or (
-                track in roles.figures and roles.figures[track] == before.figures.get(track)
-            )
+            same_role = roles is before or roles.figures.get(track, False) == before.figures.get(track)
             new = old if old and same_role and not relearn and track not in changed else self._figure(table, track)
             figures[track] = old if old and (new is old or new == old) else new
         self._figures = figures

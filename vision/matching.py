@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vision.cover import Cover
 from vision.looks import unlikeness
-from vision.outline import BALL, KEEPER, Sighting
+from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
 from vision.track import Track, chance_of
 
 SAME_PIECE_MM = 9.0  # two centres closer than this are one piece seen twice
@@ -20,7 +20,8 @@ NEAR_MM = 5.0  # the usual miss of a prediction
 IN_STEP_MM = 20.0  # a sighting this near a prediction needs less proof
 # Costs are negative log-odds. A pairing that costs more than UNPAIRED is two different pieces.
 UNPAIRED, NEVER = 22.0, 1e3
-SAME_KIT_COST = 7.0
+SAME_KIT_COST, ALIKE = 7.0, 13.0
+TAKEN_S = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
 LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
 
 
@@ -34,6 +35,16 @@ def distinct(sightings: Sequence[Sighting], taken: Sequence[Track], t: float) ->
             kept.append(sighting)
             places.append(place)
     return kept
+
+
+def note_shuffles(tracks: Sequence[Track], t: float) -> None:
+    """Marks the figures that are off the table together with a team-mate."""
+    taken = [k for k in tracks if k.missing_since and t - k.seen_at > TAKEN_S and k.kind in (STANDING, LYING)]
+    for track in taken if len(taken) > 1 else ():
+        if not track.shuffled and t - (track.missing_since or t) < 2 * TAKEN_S:  # later ones will compare themselves
+            alike = [k for k in taken if unlikeness(track.look, k.look, max(track.blur, k.blur)) < ALIKE]
+            for other in alike if len(alike) > 1 else ():
+                other.shuffled = True
 
 
 def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:

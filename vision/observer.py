@@ -97,9 +97,10 @@ class Observer:
             self._knocked_at = frame.t
         if frame.t - self._knocked_at < REFIT_EVERY_S:
             return False
+        same_lens = frame.size_px == play.table.camera.size_px
         try:
-            if frame.size_px == play.table.camera.size_px:
-                table = calibration.refit(play.table, frame.rgb())
+            if same_lens:
+                table = calibration.refit(play.table, frame.y, frame.rgb)
             else:
                 size = play.table.pitch.length_mm, play.table.pitch.width_mm
                 table = calibration.calibrate(frame.rgb(), Hints(size, self._hints.camera_height_mm))
@@ -108,5 +109,6 @@ class Observer:
             self._knocked_at = frame.t + min(frame.t - play.position.t, 2.0)
             return False
         self._watch, self._knocked_at = LineWatch(table, frame.y), None
-        play.recalibrate(table, frame)
+        self._stopwatch.lap("knock")
+        (play.reaim if same_lens else play.recalibrate)(table, frame)
         return True

@@ -63,7 +63,7 @@ def fit_outlines(frame: Frame, camera: Camera, candidates: Sequence[Candidate], 
         if first.chance > WORTH_A_SECOND_LOOK and (careful or math.dist(first.place, aim.place) > CENTRED_MM)
     ]
     if again:
-        aims = [(*sightings[n].place.tolist(), AIM_HEIGHTS_MM[sightings[n].kind]) for n in again]
+        aims = [(s.place.item(0), s.place.item(1), AIM_HEIGHTS_MM[s.kind]) for s in (sightings[n] for n in again)]
         for n, second in zip(again, _look(frame, camera, aims, careful), strict=True):
             sightings[n] = second
     return sightings

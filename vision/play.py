@@ -33,6 +33,12 @@ class Play:
         self.tracker.follow(frame, glance, self.lineup.ball, hurry)
         self.position = self._report(frame)
 
+    def reaim(self, table: Table, frame: Frame) -> None:
+        """Carries on through a camera that has moved. The pitch and every place on it are as they were."""
+        self.table = table
+        self.tracker.reaim(table, frame)
+        self.follow(frame, self.glance(frame, hurry=False), hurry=False)
+
     def recalibrate(self, table: Table, frame: Frame) -> None:
         """Looks at everything again through a new calibration. Pieces keep their identities."""
         for track in self.tracker.tracks:

@@ -127,7 +127,7 @@ class Caster:
             # With no history, a ball that has just gone out cannot be told from a parked one.
             self.ball, *roles.rival_balls = sorted(balls, key=lambda track: beyond_lines(track, pitch))
         elif surest and self.ball not in in_play:
-            hidden_in_play = self.ball in balls and balls[self.ball].in_play
+            hidden_in_play = any(track is self.ball and traits.in_play for track, traits in balls.items())
             self.ball = surest if surest.resting or not hidden_in_play else self.ball
         if self.ball in balls:
             roles.ball = self.ball

@@ -35,6 +35,7 @@ class Track:
         self.look, self.blur = sighting.look, sighting.blur
         self.sightings = CONFIRMING_SIGHTINGS if from_start else 1
         self.last = self.best = sighting  # the newest, and the clearest in this place
+        self.shuffled = False  # it was taken off with others like it, so who comes back is unknown
         self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
         self._still = deque([sighting], AVERAGED)
 
@@ -64,6 +65,7 @@ class Track:
         self.look = self.look + share * (sighting.look - self.look)
         self.blur += share * (sighting.blur - self.blur)
         self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
+        self.shuffled = False
         self.sightings += 1
         self.edition += 1
 

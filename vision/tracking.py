@@ -14,7 +14,7 @@ from vision.change import ChangeMap
 from vision.cover import Cover
 from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
-from vision.matching import SAME_PIECE_MM, distinct, pair
+from vision.matching import SAME_PIECE_MM, distinct, note_shuffles, pair
 from vision.outline import BALL, KEEPER, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.track import Track
@@ -44,6 +44,15 @@ class Tracker:
         self._attention = Attention(table.camera)
         self.cover = Cover(table, self._change.grid)
         self._swept_at = -math.inf
+
+    def reaim(self, table: Table, frame: Frame) -> None:
+        """Takes a new pose of the camera. Every piece is then due a look, and what is new is still a change."""
+        change, cover = self._change, self.cover
+        self.use(table)
+        self._change.carry_on(change)
+        self.cover.carry_on(cover)
+        self._change.update(frame)
+        self._find_cover()
 
     def survey(self, frame: Frame) -> None:
         """Looks at the whole table, with care."""
@@ -157,11 +166,14 @@ class Tracker:
             jumped = math.dist(track.place, paired[track].place) > SAME_PIECE_MM
             if jumped and track.resting:
                 track.left_unseen = track.place if not track.seen and track.missing_since is None else None
+            if jumped and track.shuffled:
+                track.id, track.left_unseen = next(self._numbers), None
             track.saw(t, paired[track])
         for sighting in sightings:
             if sighting not in paired.values() and (from_start or sighting.chance > NEW_PIECE_CHANCE):
                 touched.append(Track(next(self._numbers), t, sighting, from_start))
                 self.tracks.append(touched[-1])
+        note_shuffles(sought, t)
         if touched:
             self._attention.looked(frame, touched)
             self._return_identities(touched)

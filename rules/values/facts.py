@@ -72,7 +72,7 @@ class Crossing(Fact):
 
 @dataclass(frozen=True, kw_only=True)
 class Rest(Fact):
-    """A piece stopped. The ball also has one when it is first seen, and when the camera has been refitted."""
+    """A piece stopped. The ball also has one when it is first seen, and when it is measured afresh."""
 
     figure: int | None  # None for the ball
     position: Position

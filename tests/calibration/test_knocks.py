@@ -58,7 +58,7 @@ def test_a_knock_is_noticed(watch, picture, shift, degrees, zoom):
 @pytest.mark.parametrize(("target", "roll"), [((28, -22), 2.1), ((70, 10), 6), ((25, -20), 60)])
 def test_a_refit_finds_the_new_pose_and_keeps_the_pitch_and_its_ends(table, target, roll):
     knocked = STILL.but(camera=look((22, -15, 1300), target, roll=roll), seed=2)
-    after = refit(table, knocked.picture())
+    after = refit(table, luma(knocked.picture()), knocked.picture)
     assert knocked.place_errors(after, height=11).max() < 0.5
     assert after.pitch is table.pitch
     assert after.camera.focal_px == table.camera.focal_px
@@ -69,4 +69,4 @@ def test_a_refit_refuses_a_hidden_pitch_or_another_one(table, picture):
     resized = STILL.but(camera=replace(STILL.camera, size_px=(1200, 720)))
     for rgb in (np.full_like(picture, 90), other.picture(), resized.picture()):
         with pytest.raises(NoPitchFound):
-            refit(table, rgb)
+            refit(table, luma(rgb), rgb.copy)

@@ -195,6 +195,19 @@ def test_frames_lost_at_the_goal_refer_the_call():
     assert crossings(narrate(ball, striker, dropped=lambda t: 0.57 < t < 0.78)) == [(End.RIGHT, CLOSE, CLOSE)]
 
 
+@pytest.mark.parametrize(
+    ("legs", "expected"),
+    [
+        (((2500, (650, -10)), (1500, (300, -50), "roll")), [(End.RIGHT, CLOSE, CLOSE)]),
+        (((2500, (650, -10)), (400, (560, -20), "roll")), [(End.RIGHT, CLOSE, CLOSE)]),
+        (((2500, (645, -20)), (150, (628, -24), "roll")), [(End.RIGHT, YES, CLOSE)]),
+        (((600, (400, 300), "roll"),), []),
+    ],
+)
+def test_a_shot_that_is_all_in_lost_frames_is_referred_and_a_pass_is_not(legs, expected):
+    assert crossings(narrate(*shot((380, 30), *legs), dropped=lambda t: 0.48 < t < 0.78)) == expected
+
+
 @pytest.mark.parametrize(("gap", "expected"), [(4, [YES]), (0.2, [CLOSE]), (-0.2, [CLOSE]), (-3, [])])
 def test_a_ball_that_dies_at_the_touchline(gap, expected):
     facts = narrate(*shot((0, 300), (350, (20, 411 + gap), "roll")))

@@ -21,6 +21,7 @@ TOUCH_MM = 4.0  # the gap at which a base is taken to have met the ball
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 POST_REACH_MM = 9.0
 HIDDEN_STRIKER_MM = 200.0  # a figure under a hand this near may have been the one
+FAR_MM = 60.0
 SAME_TOUCH_S = 0.08
 FREE_MM_S = 60.0  # a ball that moves this fast with no hand at it is rolling by itself
 UNEXPLAINED_S = 0.3  # how long a ball may move at a hand before it is taken to be in it
@@ -127,7 +128,9 @@ class BallMotion:
         turn = setting_off(rest, moves[0], moves[1] if len(moves) > 1 else None)
         watched = moves[0].t - rest.t <= LEG_GAP_S
         rolling = any(not b.handled and speed(a, b) > FREE_MM_S for a, b in pairwise(moves))
-        striker = self._met(turn, around) if watched or rolling or step.apart(rest) < 60 else None
+        # No hand can carry it far and get clear so soon.
+        rolling |= not moves[0].handled and moves[0].t - rest.t < CARRY_S and moves[0].apart(rest) > FAR_MM
+        striker = self._met(turn, around) if watched or rolling or step.apart(rest) < FAR_MM else None
         by_hand = any(each.handled for each in (rest, moves[0])) or not watched
         if striker is None and by_hand and not rolling:
             if final or step.t - moves[0].t > UNEXPLAINED_S:
@@ -161,7 +164,7 @@ class BallMotion:
     def _set_down(self, last: Step, later: list[Step]) -> bool:
         """Whether a ball that was long out of sight has come back in a hand, or still and far from where it went."""
         step = later[0]
-        if step.t - last.t < CARRY_S or step.apart(last) < 60 or self.lines.departure:
+        if step.t - last.t < CARRY_S or step.apart(last) < FAR_MM or self.lines.departure:
             return False
         return step.handled or len(later) < 2 or speed(step, later[1]) < FREE_MM_S
 
@@ -200,7 +203,7 @@ class BallMotion:
             keeper = figure.role is Role.KEEPER
             reach = turn.before.outline.radius + (KEEPER_REACH_MM if keeper else figure.outline.radius)
             gap = trail.nearest_approach(turn.place, start, stop) - reach
-            if gap > 60:
+            if gap > FAR_MM:
                 continue
             travel = trail.travel(start - 0.02, stop + 0.02)
             # Its path bends at the ball too, so the straight line between two sightings cuts the corner.

@@ -18,6 +18,7 @@ from rules.values.judgement import Verdict
 from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM, End, Side
 from rules.values.position import Outline
 from rules.values.readings import Readings
+from vision.motion.blackout import goal_missed
 from vision.motion.trail import LEG_GAP_S, Step, speed, velocity
 from vision.motion.turns import Turn
 
@@ -71,6 +72,7 @@ class Departure:
     deepest_sigma: float = 0.0
     lift: float = 0.0
     in_net: int = 0  # slow sightings
+    blind: bool = False  # no frames came as it crossed
 
     @property
     def at_mouth(self) -> bool:
@@ -88,7 +90,7 @@ class Departure:
         return self.deepest - SURE_SIGMAS * self.deepest_sigma > looks
 
     def fact(self, across: Verdict, into_goal: Verdict) -> Crossing:
-        line = self.boundary.line
+        line, into_goal = self.boundary.line, Verdict.CLOSE if self.blind and self.at_mouth else into_goal
         return Crossing(t=self.t, place=self.place, seen=self.seen, line=line, across=across, into_goal=into_goal)
 
     def unsettled(self) -> Crossing:
@@ -100,14 +102,16 @@ class LineJudge:
     """Takes the ball's sightings and turns in order, and gives one Crossing each time that it leaves."""
 
     def __init__(self, table: Table) -> None:
-        self._boundaries = [Boundary(line, table) for line in (*End, *Side)]
+        self._pitch, self._boundaries = table.pitch, [Boundary(line, table) for line in (*End, *Side)]
         self._steps: list[Step] = []
         self._inside = False
         self.departure: Departure | None = None
+        self.blackout_ended = -math.inf
+        self._before_blackout: list[Step] = []
 
     def restart(self, step: Step) -> None:
         """From a ball that a hand has put down, or that is seen for the first time."""
-        self._steps, self.departure = [step], None
+        self._steps, self.departure, self._before_blackout = [step], None, []
         self._inside = self._farthest(step)[1] < 0
 
     def _farthest(self, step: Step) -> tuple[Boundary, float]:
@@ -125,7 +129,9 @@ class LineJudge:
             departure.reached(departure.boundary.depth(turn.place) - outline.radius, turn.sigma)
 
     def saw(self, step: Step) -> Crossing | None:
-        last, self._steps = (self._steps or [step])[-1], [*self._steps[-2:], step]
+        last, before = (self._steps or [step])[-1], self._before_blackout
+        self._before_blackout = self._steps if last.t < self.blackout_ended <= step.t else []
+        self._steps = [*self._steps[-2:], step]
         boundary, margin = self._farthest(step)
         sigma = boundary.sigma(step.outline)
         if not self._inside:
@@ -134,11 +140,20 @@ class LineJudge:
         if self.departure is None and margin > (-SURE_SIGMAS * sigma if step.resting else 0):
             self._depart(boundary, last, step, seen=step.t - last.t <= LEG_GAP_S)
         if self.departure is None:
-            return None
+            return self._in_the_dark(before, last, step) if before else None
+        self.departure.blind |= bool(self._before_blackout)
         crossing = self._weigh(self.departure, last, step)
         if crossing:
             self._inside, self.departure = False, None
         return crossing
+
+    def _in_the_dark(self, before: list[Step], first: Step, second: Step) -> Crossing | None:
+        end = goal_missed(self._pitch, before, first, second)
+        if end is None:
+            return None
+        mouth = replace(first.outline, x=end * (self._pitch.length_mm / 2 + first.outline.radius), y=0.0)
+        t = (before[-1].t + first.t) / 2
+        return Crossing(t=t, place=mouth, seen=False, line=end, across=Verdict.CLOSE, into_goal=Verdict.CLOSE)
 
     def unseen(self, t: float, hidden: bool) -> Crossing | None:
         """The ball has not been seen up to now. `hidden` says whether a hand explains that."""

@@ -24,11 +24,12 @@ class Doing(Enum):
     STARTING = auto()  # it has moved, and the cause is not yet known
     SLIDING = auto()
     CARRIED = auto()
+    ARRIVING = auto()  # it has no past
 
 
 class FigureMotion:
-    def __init__(self, figure: Figure) -> None:
-        self.figure, self.trail, self.doing = figure, Trail(), Doing.RESTING
+    def __init__(self, figure: Figure, at_rest: bool) -> None:
+        self.figure, self.trail, self.doing = figure, Trail(), Doing.RESTING if at_rest else Doing.ARRIVING
         self._rest: Step | None = None
         self._moves: list[Step] = []
         self._lay = figure.lying
@@ -50,12 +51,21 @@ class FigureMotion:
         if self.doing is Doing.STARTING:
             self._moves.append(step)
             facts += self._explain(others, position_at)
+        if self.doing is Doing.ARRIVING and not step.handled and self.trail.travel(step.t - 0.1, step.t) > CONTACT_MM:
+            self.doing = Doing.SLIDING
         if step.resting:
-            ended = Placed if self.doing is Doing.CARRIED else Rest
-            facts.append(ended(t=step.t, place=step.outline, figure=figure.id, position=position_at(step.t)))
+            ended, seen = Rest if self.doing is Doing.SLIDING else Placed, self.doing is not Doing.ARRIVING
+            facts.append(ended(t=step.t, place=step.outline, seen=seen, figure=figure.id, position=position_at(step.t)))
             self.doing, self._rest = Doing.RESTING, step
             facts += self._raised(step)
         return facts
+
+    def vanished(self, t: float) -> list[Fact]:
+        """It has long been gone from where it stood, and no flick was seen."""
+        if self.doing is not Doing.RESTING or self._rest is None or self.figure.role is Role.KEEPER:
+            return []
+        self.doing = Doing.CARRIED
+        return [PickedUp(t=t, place=self._rest.outline, seen=False, figure=self.figure.id)]
 
     def struck_ball(self, t: float, position_at: PositionAt) -> list[Fact]:
         """Striking the ball settles that it was flicked."""

@@ -10,11 +10,13 @@ from calibration import Table
 from rules.values.facts import Fact
 from rules.values.position import Outline, Position
 from vision.motion.ball import BallMotion, Surroundings
+from vision.motion.blackout import BLACKOUT_S
 from vision.motion.figures import FigureMotion
 from vision.motion.trail import KEPT_S, Step
 
 LAG_S = 0.06  # a flick is known two sightings after it began
 LONGEST_HOLD_S = 0.6  # later facts wait this long, at most, for an earlier one to be settled
+VANISHED_S = 0.8  # a flicked figure shows again sooner
 ROW_SLACK_S = 0.011  # a step's time is its row's, which may be half a readout before its frame's
 
 
@@ -35,7 +37,7 @@ class Narrator:
         self.use(table)
 
     def use(self, table: Table) -> None:
-        """Starts afresh from a new calibration: nothing is known of what happened meanwhile."""
+        """Starts afresh on a pitch that has been measured again, where no earlier place holds."""
         self._table, self.ball = table, BallMotion(table)
         self._figures: dict[int, FigureMotion] = {}
 
@@ -43,6 +45,8 @@ class Narrator:
         return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
 
     def tell(self, position: Position, ball: Glimpse | None, glimpse_of: Callable[[int], Glimpse]) -> list[Fact]:
+        if self._positions and position.t - self._positions[-1].t > BLACKOUT_S:
+            self.ball.lines.blackout_ended = position.t - ROW_SLACK_S
         self._positions.append(position)
         while self._positions[0].t < position.t - KEPT_S:
             self._positions.popleft()
@@ -50,13 +54,12 @@ class Narrator:
             motion = self._figures.get(figure.id)
             if not figure.seen or (motion and motion.figure is figure and motion.trail.prolong_rest(position.t)):
                 continue
-            motion = motion or self._figures.setdefault(figure.id, FigureMotion(figure))
             step = _step(figure.outline, glimpse_of(figure.id))
+            motion = motion or self._figures.setdefault(figure.id, FigureMotion(figure, step.resting))
             if not motion.trail.steps or step.t > motion.trail.steps[-1].t:  # a slow figure is not measured every frame
                 self._pending += motion.saw(figure, step, self._figures, self._position_at)
         if len(self._figures) > len(position.figures):
-            since, figures = position.t - KEPT_S, {figure.id for figure in position.figures}
-            self._figures = {n: m for n, m in self._figures.items() if n in figures or m.trail.steps[-1].t > since}
+            self._note_absences(position)
         around = Surroundings(self._table, self._figures, self._position_at)
         if position.rival_balls:
             self.ball = BallMotion(self._table)
@@ -65,6 +68,14 @@ class Narrator:
         else:
             self._pending += self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around)
         return self._release(max(min(position.t - LAG_S, self.ball.undecided_from), position.t - LONGEST_HOLD_S))
+
+    def _note_absences(self, position: Position) -> None:
+        for number in self._figures.keys() - {figure.id for figure in position.figures}:
+            absent_s = position.t - self._figures[number].trail.steps[-1].t
+            if absent_s > VANISHED_S:
+                self._pending += self._figures[number].vanished(position.t - LAG_S)
+            if absent_s > KEPT_S:
+                del self._figures[number]
 
     def finish(self) -> list[Fact]:
         """The facts that were still waiting when the source ended."""

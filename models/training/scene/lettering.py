@@ -19,7 +19,7 @@ ADVERT_TEXELS = 1024
 def stamp(layer: Pixels, at: tuple[float, float], rng: Generator) -> None:
     """Prints one word, badge or ring, at any angle."""
     mark, middle, kind = np.zeros((STAMP, STAMP), np.uint8), STAMP // 2, rng.random()
-    ink = (int(min(255, rng.integers(50, 360))),)
+    ink = (min(255, int(rng.integers(50, 360))),)
     if kind < 0.6:
         words, font = "".join(rng.choice(CHARACTERS, rng.integers(2, 12))), int(rng.integers(0, 8))
         size, weight = 2 ** rng.uniform(-1.3, 0.9), int(rng.integers(1, 5))
