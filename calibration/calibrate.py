@@ -34,6 +34,8 @@ GIVEN_WIDTH_SIGMA_MM = 0.15  # of the half width against the half length, on a t
 WIDTH_TOLERANCE = 0.004  # a given width further than this from the picture's is not forced on it
 FROM_ABOVE = np.radians(20)  # of tilt, at most
 POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
+STRETCH_SIGMA = 0.0012  # of a cloth, one way against the other, beyond what the fit allows for
+UNKNOWN_HEIGHT_SIGMA = 0.4
 PLACE_FLOOR_MM = 0.08
 
 
@@ -52,10 +54,12 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
         survey, scale_sigma = _with_width(survey, width)
     survey, view = _with_lens(survey, hints.focal_px)
     from_above = -survey.fit.camera.axes[2, 2] > np.cos(FROM_ABOVE)
-    posts = _sight_goals(survey) if from_above or view.sigma > POSTS_NEEDED_SIGMA else None
+    posts = _sight_goals(survey, view) if from_above or view.sigma > POSTS_NEEDED_SIGMA else None
     if posts and from_above and contradicts(posts, view, scale_sigma / 2):
         # From above, the perspective is too slight to outweigh the goals: more likely the picture is cropped.
         survey, view = _with_lens(survey.believing(replace(survey.beliefs, cropped=True, focal_px=None)), None)
+        if contradicts(posts, view, scale_sigma / 2) and view.sigma > POSTS_NEEDED_SIGMA:  # or the cloth is askew
+            view = Height(posts.mm, UNKNOWN_HEIGHT_SIGMA, "assumed")
     height = weigh(view, posts, hints, scale_sigma)
     if outside := outside_height(view, posts, hints, scale_sigma):
         survey = survey.believing(
@@ -116,20 +120,22 @@ def _with_width(survey: Survey, width_mm: float) -> tuple[Survey, float]:
 def _with_lens(survey: Survey, focal_px: float | None) -> tuple[Survey, Height]:
     """Takes in a stated focal length, unless the perspective rules it out, as after a crop or a zoom."""
     fit = survey.fit
-    source = "perspective" if fit.height_sigma < TELLING_SIGMA else "assumed"
-    doubt = CONTRADICTION_SIGMAS * np.hypot(fit.height_sigma, FOCAL_SIGMA)
+    # A slight tilt foreshortens the cloth no more than a slight stretch does, and then tells nothing of the height.
+    stretched = STRETCH_SIGMA / max(1 - fit.camera.axes[2, 2] ** 2, 1e-6)
+    sigma = max(fit.height_sigma, min(float(np.hypot(fit.height_sigma, stretched)), UNKNOWN_HEIGHT_SIGMA))
+    source = "perspective" if sigma < TELLING_SIGMA else "assumed"
+    doubt = CONTRADICTION_SIGMAS * np.hypot(sigma, FOCAL_SIGMA)
     if focal_px and abs(np.log(focal_px / fit.camera.focal_px)) < doubt:
         survey, source = survey.believing(replace(survey.beliefs, focal_px=(focal_px, FOCAL_SIGMA))), "focal length"
-    return survey, Height(
-        survey.fit.camera.position_mm[2], float(np.hypot(survey.fit.height_sigma, LEAST_SIGMA)), source
-    )
+        sigma = survey.fit.height_sigma
+    return survey, Height(survey.fit.camera.position_mm[2], float(np.hypot(sigma, LEAST_SIGMA)), source)
 
 
-def _sight_goals(survey: Survey) -> Height | None:
+def _sight_goals(survey: Survey, view: Height) -> Height | None:
     """Looks twice, as where the camera stands depends a little on the height that it is thought to have."""
     camera, sizes = survey.fit.camera, survey.fit.plan.sizes
     first = height_from_goals(survey.picture, camera, sizes["goal"])
-    if first is None or survey.fit.height_sigma < TELLING_SIGMA / 2:
+    if first is None or view.sigma < TELLING_SIGMA / 2:
         return first
     camera = at_height(camera, spread_over(2 * sizes["goal"], 2 * sizes["touch"]), first.mm)
     return height_from_goals(survey.picture, camera, sizes["goal"])

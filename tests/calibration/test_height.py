@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from calibration import Hints, calibrate, rescale
+from models.training.clips import Stage
 from rules.values.pitch import End
 from tests.calibration.drawn import Drawn, look
 
@@ -34,6 +35,13 @@ def test_a_height_that_the_picture_contradicts_is_warned_of_and_widens_sigma(dra
     assert any("--camera-height is 800" in warning for warning in table.warnings)
     assert table.height_sigma > 0.15
     assert drawn.place_errors(table).max() < 0.6
+
+
+def test_a_cloth_that_lies_askew_does_not_outweigh_the_goals_and_the_given_height():
+    stage = Stage.build(101)
+    table = calibrate(stage.photo([]), Hints(SIZE, camera_height_mm=1350))
+    assert table.camera.position_mm[2] == pytest.approx(1350, rel=0.06)
+    assert not table.warnings
 
 
 def test_a_focal_length_that_the_perspective_contradicts_is_ignored():
