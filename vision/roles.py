@@ -15,6 +15,7 @@ from vision.track import Track, chance_of
 
 LIKELY = 0.5
 RIVAL_BALL_CHANCE = 0.85
+PLAIN_CHANCE = 0.97
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
 KEEPERISH = 0.01  # the chance of being a goalkeeper that a plain figure never reaches
 
@@ -34,6 +35,7 @@ class Traits(NamedTuple):
     near_goal: bool
     keeperish: bool  # in the goal mouth, and not plainly a figure
     plain_ball: bool
+    plain_figure: bool  # and standing still on the playing area, in full view
 
     @classmethod
     def of(cls, track: Track, pitch: Pitch) -> Traits:
@@ -53,6 +55,7 @@ class Traits(NamedTuple):
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and chances.item(KEEPER) > KEEPERISH,
             plain_ball=chances.item(BALL) > RIVAL_BALL_CHANCE,
+            plain_figure=track.seen and track.resting and beyond < -radius and chances.item(STANDING) > PLAIN_CHANCE,
         )
 
     @property
@@ -101,7 +104,9 @@ class Caster:
             member, traits = members[track], figures[track]
             if track in roles.keepers:
                 continue
-            if member.team and counted[member.team] < FIELD_FIGURES and (member.sure or traits.likely):
+            # An eleventh is more often clutter than an offence, so it must be beyond doubt.
+            room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
+            if member.team and room and (member.sure or traits.likely):
                 counted[member.team] += 1
                 roles.figures[track] = member
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.

@@ -60,7 +60,7 @@ class Teams:
     as_named: bool  # false when the bases do not bear out the named colours
 
     def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[Membership]:
-        """Gives each team its ten best-fitting figures at most."""
+        """Gives each team its ten best-fitting figures. One more is sure only if its kit plainly is that team's."""
         if not self.squads or not figures:
             return [Membership(None, False)] * len(figures)
         teams = list(self.squads)
@@ -85,7 +85,9 @@ class Teams:
             elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
                 members.append(Membership(None, True))
             else:
-                members.append(Membership(teams[int(costs[n].argmin())], False))
+                best, *others = sorted(costs[n].tolist())
+                sure = self.as_named and best < ONE_KIT and all(other - best > 2 * SURE_GAP for other in others)
+                members.append(Membership(teams[int(costs[n].argmin())], sure))
         return members
 
 

@@ -54,6 +54,7 @@ class Obstacle(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class Rebound(Fact):
     off: Obstacle
+    figure: int | None = None  # None for the ball. A figure's `place` is where it left the playing area
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -269,3 +269,12 @@ def test_a_figure_raised_by_hand_was_not_flicked():
     fallen = Piece(path((0.7, (0, 0)), (0.9, (12, 0))), at_hand, at_hand, lying=lambda t, _: t < 0.8)
     facts = narrate(Piece((0, 200)), fallen)
     assert {type(fact) for fact in facts[1:]} == {PickedUp, Placed, StoodUp}
+
+
+@RATES
+@pytest.mark.parametrize(("turns_at", "rebounds"), [(470, 1), (415, 0)])
+def test_a_figure_that_comes_back_off_the_barrier_names_where_it_left(turns_at, rebounds, fps):
+    slide = path((0.5, (0, turns_at - 170)), (0.7, (170, turns_at)), (1.2, (230, turns_at - 90), "roll"))
+    found = only(Rebound, narrate(Piece((-300, 0)), Piece(slide), fps=fps))
+    assert [(fact.off, fact.figure) for fact in found] == [(Obstacle.BARRIER, 1)] * rebounds
+    assert [(fact.place.x, fact.place.y) for fact in found] == [pytest.approx((100, 400), abs=2)] * rebounds

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from enum import Enum, auto
 
-from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp
+from rules.values.facts import Contact, Fact, Flick, Obstacle, PickedUp, Placed, Rebound, Rest, StoodUp
+from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Role
 from vision.motion.trail import LEG_GAP_S, Step, Trail, speed
 from vision.motion.turns import setting_off
@@ -15,6 +17,8 @@ FREE_MM_S = 60.0  # a figure that moves this fast with no hand at it is sliding 
 CONTACT_MM = 4.0  # the gap at which one base is taken to have met another
 CARRY_S = 0.5  # no flick keeps a figure at the hand this long
 HAND_FLICK_MM = 60.0  # a figure that is next seen at rest further off than this, at a hand, was carried
+REBOUND_MM = 5.0  # a sliding figure never turns back by itself, but a spinning one curls a little
+LEAST_SURROUND_MM = 30.0  # from the lines to a figure at the barrier
 
 PositionAt = Callable[[float], Position]
 
@@ -28,11 +32,13 @@ class Doing(Enum):
 
 
 class FigureMotion:
-    def __init__(self, figure: Figure, at_rest: bool) -> None:
+    def __init__(self, figure: Figure, at_rest: bool, pitch: Pitch) -> None:
         self.figure, self.trail, self.doing = figure, Trail(), Doing.RESTING if at_rest else Doing.ARRIVING
         self._rest: Step | None = None
         self._moves: list[Step] = []
         self._lay = figure.lying
+        self._pitch = pitch
+        self._outing: tuple[Step, Step] | None = None  # where it slid off the playing area, and its furthest since
 
     def saw(
         self, figure: Figure, step: Step, others: Mapping[int, FigureMotion], position_at: PositionAt
@@ -53,7 +59,10 @@ class FigureMotion:
             facts += self._explain(others, position_at)
         if self.doing is Doing.ARRIVING and not step.handled and self.trail.travel(step.t - 0.1, step.t) > CONTACT_MM:
             self.doing = Doing.SLIDING
+        if self.doing is Doing.SLIDING:
+            facts += self._off_barrier(step)
         if step.resting:
+            self._outing = None
             ended, seen = Rest if self.doing is Doing.SLIDING else Placed, self.doing is not Doing.ARRIVING
             facts.append(ended(t=step.t, place=step.outline, seen=seen, figure=figure.id, position=position_at(step.t)))
             self.doing, self._rest = Doing.RESTING, step
@@ -72,6 +81,27 @@ class FigureMotion:
         if self.doing is not Doing.STARTING:
             return []
         return [self._flick(position_at, no_later_than=t - 1e-3)]
+
+    def _beyond_lines(self, step: Step) -> float:
+        return max(abs(step.outline.x) - self._pitch.length_mm / 2, abs(step.outline.y) - self._pitch.width_mm / 2)
+
+    def _off_barrier(self, step: Step) -> list[Fact]:
+        beyond = self._beyond_lines(step)
+        if self._outing is None:
+            if beyond > 0 and len(self.trail.steps) > 1 and (inside := self._beyond_lines(self.trail.steps[-2])) <= 0:
+                last = self.trail.steps[-2]
+                x, y = (last.place + inside / (inside - beyond) * (step.place - last.place)).tolist()
+                self._outing = replace(step, outline=replace(step.outline, x=x, y=y)), step
+            return []
+        left, furthest = self._outing
+        reached = self._beyond_lines(furthest)
+        if beyond > reached:
+            self._outing = left, step
+        elif beyond < reached - REBOUND_MM:
+            self._outing = None
+            if reached > LEAST_SURROUND_MM and not step.handled:
+                return [Rebound(t=furthest.t, place=left.outline, off=Obstacle.BARRIER, figure=self.figure.id)]
+        return []
 
     def _raised(self, step: Step) -> list[Fact]:
         if not step.resting:

@@ -55,7 +55,8 @@ class Narrator:
             if not figure.seen or (motion and motion.figure is figure and motion.trail.prolong_rest(position.t)):
                 continue
             step = _step(figure.outline, glimpse_of(figure.id))
-            motion = motion or self._figures.setdefault(figure.id, FigureMotion(figure, step.resting))
+            if motion is None:
+                motion = self._figures[figure.id] = FigureMotion(figure, step.resting, self._table.pitch)
             if not motion.trail.steps or step.t > motion.trail.steps[-1].t:  # a slow figure is not measured every frame
                 self._pending += motion.saw(figure, step, self._figures, self._position_at)
         if len(self._figures) > len(position.figures):
