@@ -53,8 +53,8 @@ class LineWatch:
         self._sentry_solvers[:, 1] *= self._strides[few, None] / STILL_PX
         self._motions = np.hstack([normals, normals * x[:, None], normals * y[:, None]])
 
-    def moved(self, luma: Pixels) -> bool:
-        """False where it cannot tell, as in the dark."""
+    def moved(self, luma: Pixels) -> bool | None:
+        """None when the lines are hidden, as in the dark or behind a title card."""
         if luma.shape != self._shape:
             return True
         if not self._families or self._plainly_still(luma):
@@ -72,7 +72,7 @@ class LineWatch:
             & (gains < 2.5 * light)
         )
         if any(np.count_nonzero(on_paint & family) < LOST * np.count_nonzero(family) for family in self._families):
-            return _shows_cloth(light, levels)
+            return _shows_cloth(light, levels) or None
         return self._shifted(on_paint, terms[on_paint, 1, 0] / gains[on_paint] * self._strides[on_paint])
 
     def _plainly_still(self, luma: Pixels) -> bool:

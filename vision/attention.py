@@ -46,7 +46,7 @@ class Attention:
         self._rechecked_at = -math.inf
 
     def glance(self, frame: Frame, tracks: Sequence[Track], ball: Track | None, cover: Cover, hurry: bool) -> Glance:
-        t, changes = frame.t, self._changes(frame)
+        t, (changes, upheaval) = frame.t, self._changes(frame)
         unchanged, waiting, due, changed = [], [], [], 0
         for track in tracks:
             change = changes.get(track)
@@ -67,7 +67,7 @@ class Attention:
             self._rechecked_at, stalest = t, min(unchanged, key=lambda track: track.looked_at)
             unchanged.remove(stalest)
             due.append(stalest)
-        return Glance(unchanged, waiting, due, changed / len(changes) if changes else 1.0)
+        return Glance(unchanged, waiting, due, 1.0 if upheaval else changed / len(changes))
 
     def looked(self, frame: Frame, tracks: Sequence[Track]) -> None:
         t = frame.t
@@ -87,10 +87,10 @@ class Attention:
             if self._thumbnails.pop(track, None):
                 self._stacked = None
 
-    def _changes(self, frame: Frame) -> dict[Track, float]:
-        """What no change of light explains in each thumbnail, as a share of what counts as a change."""
+    def _changes(self, frame: Frame) -> tuple[dict[Track, float], bool]:
+        """What no light explains in each thumbnail, as a share of what counts; and whether most are beyond noise."""
         if not self._thumbnails:
-            return {}
+            return {}, True
         if self._stacked is None:
             pixels, before = (np.array(column) for column in zip(*self._thumbnails.values(), strict=True))
             self._stacked = pixels, before
@@ -99,8 +99,10 @@ class Attention:
         gains = np.einsum("ij,ij->i", now, before) / (np.einsum("ij,ij->i", before, before) + 1)
         now -= np.minimum(np.maximum(gains, 0.7), 1.4)[:, None] * before
         changes = np.sqrt(np.einsum("ij,ij->i", now, now) / len(_OFFSETS)).tolist()
-        limit = THUMB_LEVELS + THUMB_FACTOR * min(sorted(changes)[len(changes) // 2], THUMB_NOISE_MOST)
-        return {track: change / limit for track, change in zip(self._thumbnails, changes, strict=True)}
+        usual = sorted(changes)[len(changes) // 2]
+        limit = THUMB_LEVELS + THUMB_FACTOR * min(usual, THUMB_NOISE_MOST)
+        shares = {track: change / limit for track, change in zip(self._thumbnails, changes, strict=True)}
+        return shares, usual > THUMB_NOISE_MOST
 
 
 def _pressing(track: Track, change: float | None, ball: Track | None, t: float) -> bool:

@@ -1,4 +1,4 @@
-"""Where the camera cannot see the cloth: under hands, arms and heads, behind the barrier, or out of the picture."""
+"""Where the camera cannot see the cloth: under people, the barrier or a caption, or out of the picture."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from calibration.camera import Floats
 from models import layout
 from rules.values.position import BlindSpot
 from vision.frame import Pixels
+from vision.looks import tint
 from vision.network import Network
 from vision.sampling import Grid
 
@@ -20,6 +21,10 @@ BEYOND_LINES_MM = 15.0  # figures further out are put back on the line before pl
 BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
 # The barrier stands outside the lines, so it only counts where it leans well over them.
 BARRIER_INSIDE_MM = 6.0
+# What is wider than any piece and this unlike the cloth, even cloth in a shadow, lies over it. See `tint`.
+FOREIGN_LIGHTNESS, FOREIGN_HUE = 0.45, 0.3
+FOREIGN_EVERY_S = 1.0
+FOREIGN_CELLS = np.ones((3, 3), np.uint8)
 
 
 class Cover:
@@ -30,16 +35,17 @@ class Cover:
         outside = (np.abs(places) - (table.pitch.length_mm / 2, table.pitch.width_mm / 2)).max(axis=2)
         self._matters, self._inside = outside < BEYOND_LINES_MM, outside < -BARRIER_INSIDE_MM
         self._out_of_view = ~table.camera.shows(table.camera.to_pixels(places, layout.DETECTOR_HEIGHT_MM))
-        self._hidden = self._out_of_view
-        self._depths = np.zeros(self._hidden.shape, np.uint8)
-        self._ever_clear = np.zeros_like(self._hidden)
-        self.people: Mask = np.zeros_like(self._hidden)
+        self._depths = np.zeros(outside.shape, np.uint8)
+        self._blind = self._foreign = np.zeros(outside.shape, bool)
+        self._foreign_at = -np.inf
+        self._ever_clear = np.zeros(outside.shape, bool)
+        self.people: Mask = np.zeros(outside.shape, bool)
         self.blind_spots: tuple[BlindSpot, ...] = ()
 
     def carry_on(self, earlier: Cover) -> None:
         self._ever_clear = earlier._ever_clear
 
-    def update(self, view: Pixels) -> None:
+    def update(self, view: Pixels, t: float) -> None:
         """Reads a coarse flat view of the table."""
         people, barrier = self._network.run(view[None])[0] > 0
         self.people = people & ~self._out_of_view
@@ -47,9 +53,19 @@ class Cover:
         hidden = people | (barrier & self._inside) | self._out_of_view
         marks, kernel = hidden.view(np.uint8), np.ones((3, 3), np.uint8)
         self._depths = np.asarray(1 + marks + cv2.dilate(marks, kernel) + cv2.erode(marks, kernel), np.uint8)
-        if not np.array_equal(hidden & self._matters, self._hidden & self._matters) or not self.blind_spots:
-            self.blind_spots = self._boxes(hidden & self._matters)
-        self._hidden = hidden
+        if t - self._foreign_at > FOREIGN_EVERY_S:
+            self._foreign_at, self._foreign = t, self._find_foreign(view)
+        blind = (hidden | self._foreign) & self._matters
+        if not np.array_equal(blind, self._blind):
+            self._blind, self.blind_spots = blind, self._boxes(blind)
+
+    def _find_foreign(self, view: Pixels) -> Mask:
+        """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
+        tints = tint(cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA) / 255)
+        unlike = tints - np.median(tints[self._inside & ~self._out_of_view], axis=0)
+        odd = (np.abs(unlike[..., 0]) > FOREIGN_LIGHTNESS) | (np.hypot(unlike[..., 1], unlike[..., 2]) > FOREIGN_HUE)
+        wide = cv2.erode((odd & self._inside & ~self.people).view(np.uint8), FOREIGN_CELLS)
+        return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)
 
     def _cell(self, place: Floats) -> tuple[int, int]:
         (x, y), grid = place.tolist(), self._grid

@@ -6,18 +6,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import calibration
-from calibration import Hints, LineWatch, NoPitchFound, Table
+from calibration import Hints, NoPitchFound, Table
 from rules.values.facts import Fact
 from rules.values.position import Position
 from vision import ruler
 from vision.frame import Frame
+from vision.mount import Mount
 from vision.play import Play
 from vision.stopwatch import Stopwatch
 from vision.teams import Kits
 
-REFIT_EVERY_S = 0.25  # a knocked camera shakes about this long
-CHECK_LINES_S = 0.15
-KNOCKED_SHARE = 0.2  # of the still pieces: when so many change at once, the lines are checked at once
 KITS_WARNING = "The bases do not look like the --home and --away colours, so the teams may be the wrong way round."
 
 
@@ -28,10 +26,9 @@ class Observer:
         self._hints, self._kits = hints, kits
         self._stopwatch = Stopwatch()
         self._play: Play | None = None
-        self._watch: LineWatch | None = None
+        self._mount: Mount | None = None
         self._sized = hints.pitch_mm is not None
-        self._knocked_at: float | None = None
-        self._lines_checked_at = 0.0
+        self.view: Frame | None = None  # the newest frame, steadied if need be so that `table` fits it
 
     @property
     def table(self) -> Table:
@@ -55,20 +52,22 @@ class Observer:
         `hurry` puts off whatever can wait for a later frame.
         """
         self._stopwatch.start()
-        play = self._play
-        if play is None or self._watch is None:
-            play = self._play = Play(
-                calibration.calibrate(frame.rgb(), self._hints), self._kits, frame, self._stopwatch
-            )
-            self._watch = LineWatch(play.table, frame.y)
+        play, mount, self.view = self._play, self._mount, frame
+        if play is None or mount is None:
+            table = calibration.calibrate(frame.rgb(), self._hints)
+            play = self._play = Play(table, self._kits, frame, self._stopwatch)
+            mount = self._mount = Mount(table, self._hints, frame)
             self._stopwatch.seconds.clear()
-        elif not self._follow(play, self._watch, frame, hurry) and not self._refit(play, frame):
+        elif view := self._follow(play, mount, frame, hurry):
+            self.view = view
+        else:
             return replace(play.position, t=frame.t, steady=False)
         ball = play.lineup.ball
         if not self._sized and ball and ruler.usable(ball):
             self._sized = True
-            if table := ruler.sized_by_ball(play.table, self._hints, frame, ball, play.tracker.tracks):
-                play.recalibrate(table, frame)
+            if sized := ruler.sized_by_ball(play.table, self._hints, self.view, ball, play.tracker.tracks):
+                mount.rescaled(sized)
+                play.recalibrate(sized, self.view)
         return play.position
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
@@ -78,37 +77,21 @@ class Observer:
         facts, self._play.facts = self._play.facts, []
         return facts + self._play.narrator.finish() if ended else facts
 
-    def _follow(self, play: Play, watch: LineWatch, frame: Frame, hurry: bool) -> bool:
-        """False when the camera has been knocked."""
-        if self._knocked_at is not None or frame.size_px != play.table.camera.size_px:
-            return False
-        glance = play.glance(frame, hurry)
-        self._stopwatch.lap("change")
-        if glance.changed_share > KNOCKED_SHARE or frame.t - self._lines_checked_at >= CHECK_LINES_S:
-            self._lines_checked_at, moved = frame.t, watch.moved(frame.y)
-            self._stopwatch.lap("knock")
-            if moved:
-                return False
-        play.follow(frame, glance, hurry)
-        return True
-
-    def _refit(self, play: Play, frame: Frame) -> bool:
-        if self._knocked_at is None:
-            self._knocked_at = frame.t
-        if frame.t - self._knocked_at < REFIT_EVERY_S:
-            return False
-        same_lens = frame.size_px == play.table.camera.size_px
-        try:
-            if same_lens:
-                table = calibration.refit(play.table, frame.y, frame.rgb)
-            else:
-                size = play.table.pitch.length_mm, play.table.pitch.width_mm
-                table = calibration.calibrate(frame.rgb(), Hints(size, self._hints.camera_height_mm))
-        except NoPitchFound:
-            # Each search is slow, so the wait grows while the table stays out of view.
-            self._knocked_at = frame.t + min(frame.t - play.position.t, 2.0)
-            return False
-        self._watch, self._knocked_at = LineWatch(table, frame.y), None
+    def _follow(self, play: Play, mount: Mount, frame: Frame, hurry: bool) -> Frame | None:
+        """The view that was followed. None while the camera is moving or the pitch is hidden."""
+        view = mount.view(frame)
         self._stopwatch.lap("knock")
-        (play.reaim if same_lens else play.recalibrate)(table, frame)
-        return True
+        if view:
+            play.table = mount.table  # whose sigma widens in a hand
+            glance = play.glance(view, hurry)
+            self._stopwatch.lap("change")
+            holds = mount.holds(view, glance.changed_share)
+            self._stopwatch.lap("knock")
+            if holds:
+                play.follow(view, glance, hurry)
+            return view if holds else None
+        fit = mount.refit(frame)
+        self._stopwatch.lap("knock")
+        if fit:
+            (play.reaim if fit.same_pitch else play.recalibrate)(fit.table, frame)
+        return frame if fit else None

@@ -52,12 +52,12 @@ class Tracker:
         self._change.carry_on(change)
         self.cover.carry_on(cover)
         self._change.update(frame)
-        self._find_cover()
+        self._find_cover(frame.t)
 
     def survey(self, frame: Frame) -> None:
         """Looks at the whole table, with care."""
         self._change.update(frame)
-        self._find_cover()
+        self._find_cover(frame.t)
         self._change.examine_all()
         candidates = self._detector.find_all(frame)[:MOST_CANDIDATES]
         sightings = distinct(self._sight(frame, candidates, careful=True), [], frame.t)
@@ -79,7 +79,7 @@ class Tracker:
             stirred = self._change.stirred_cells() > COVER_STIRRED_CELLS
             self._lap("change")
             if stirred:
-                self._find_cover()
+                self._find_cover(frame.t)
                 self._lap("hands")
         aims = [Candidate(tuple(track.expected(t).tolist()), track.kind, 1.0) for track in glance.due]
         sightings = distinct(self._sight(frame, aims), known, t)
@@ -98,8 +98,8 @@ class Tracker:
         self._absorb(frame, sought, glance.due, sightings, found)
         self._lap("track")
 
-    def _find_cover(self) -> None:
-        self.cover.update(self._change.view)
+    def _find_cover(self, t: float) -> None:
+        self.cover.update(self._change.view, t)
         self._change.mark()
 
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Sighting]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import Hints, LineWatch, NoPitchFound, calibrate, refit
+from calibration import Hints, LineWatch, NoPitchFound, Sway, calibrate, refit
 from tests.calibration.drawn import Drawn, look
 
 STILL = Drawn()
@@ -33,8 +33,20 @@ def test_play_and_light_are_no_knock(watch):
     later = luma(STILL.but(seed=1, noise=4, covers=((100, -600, 400, 200), (-650, -100, -250, 600))).picture())
     rows, columns = np.indices(later.shape)
     flicker, shadow = 1 + 0.2 * np.sin(rows / 20), np.where(columns + rows > 900, 0.5, 1)
-    for light in (1, 0.3, 1.4, 0.02, flicker, shadow):
-        assert not watch.moved(np.clip(later * light, 0, 255).astype(np.uint8))
+    for light in (1, 0.3, 1.4, flicker, shadow):
+        assert watch.moved(np.clip(later * light, 0, 255).astype(np.uint8)) is False
+    assert watch.moved(later // 200) is None
+
+
+@pytest.mark.parametrize(("shift", "degrees"), [((0.4, -0.3), 0), ((11, -7), 0.3), ((-3, 12), -0.4)])
+def test_a_sway_is_followed_to_a_fraction_of_a_pixel_past_an_arm(table, picture, shift, degrees):
+    motion = cv2.getRotationMatrix2D((640, 360), degrees, 1.004) + np.array([[0, 0.002, shift[0]], [0, 0, shift[1]]])
+    later = luma(STILL.but(seed=1, noise=4, covers=((100, -600, 400, 200),)).picture())
+    sway = Sway(table, luma(picture))
+    assert sway.follow(cv2.warpAffine(later, motion, (1280, 720), flags=cv2.INTER_CUBIC)) is not None
+    expected = cv2.transform(table.corners_px[None], motion)[0] - table.corners_px
+    assert np.abs(sway.corner_shifts_px - expected).max() < 0.3
+    assert sway.follow(np.full_like(later, 90)) is None
 
 
 @pytest.mark.parametrize(
