@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 
 class Failure(Exception):
     status = 1

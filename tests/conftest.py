@@ -1,8 +1,10 @@
 import os
+import tempfile
 
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["FLICKREF_HOME"] = (HOME := tempfile.TemporaryDirectory()).name  # never the user's own settings
 
 # The same examples on every run, and no deadline, since a busy machine is not a fault.
 settings.register_profile(

@@ -35,7 +35,7 @@ class Timing:
 
 def bench_file(path: Path | None, settings: Settings) -> None:
     if path is None:
-        given = {name: value for name, value in vars(settings).items() if value is not None}
+        given = {name: value for name, value in vars(settings).items() if value != getattr(Settings(), name)}
         path, settings = CLIP, replace(SETTINGS, **given)
     timing = _time_analysis(path, settings)
     peak = _peak_mb()

@@ -17,6 +17,10 @@ def say(line: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def remark(line: str) -> None:
+    _write(line, sys.stderr)
+
+
 def warn(line: str) -> None:
     _write(f"Warning: {line}", sys.stderr)
 

@@ -16,8 +16,11 @@ class Settings:
     camera_height_mm: float | None = None
     home: Colour | None = None
     away: Colour | None = None
+    home_name: str = "Home"
+    away_name: str = "Away"
     home_end: End = End.LEFT
     corners_px: tuple[tuple[float, float], ...] | None = None
     fps: float | None = None
     slowed: float | None = None
+    decimal_comma: bool = False  # in spreadsheets
     readings: Readings = field(default_factory=Readings)

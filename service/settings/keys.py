@@ -1,0 +1,56 @@
+"""Every setting, once: its name in the file and as a flag, and how it is read. A new setting is a new row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from enum import Enum
+from functools import partial
+
+from rules.values.readings import Readings
+from service.settings import typed
+
+READINGS = "readings"
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    field: str  # of Settings; of Readings in that section
+    read: Callable[[str], object]
+    section: str | None  # None for what belongs to one recording, and so is only a flag
+    example: str = ""
+    help: str = ""  # with none, it is not among the flags that all commands share
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+
+def _choice(kind: type[Enum], text: str) -> Enum:
+    for member in kind:
+        if member.name.lower() == typed.plain(text).replace("-", "_").replace(" ", "_"):
+            return member
+    raise ValueError(f"{text!r} is not one of {', '.join(member.name.lower() for member in kind)}")
+
+
+def _reader(default: object) -> Callable[[str], object]:
+    if isinstance(default, Enum):
+        return partial(_choice, type(default))
+    return {bool: typed.yes_or_no, int: typed.whole_number, float: typed.number}[type(default)]
+
+
+KEYS = (
+    Key("pitch", "pitch_mm", typed.pitch, "table", "1200x800", "Length and width, to the outer edges of the lines."),
+    Key("camera_height", "camera_height_mm", typed.camera_height, "table", "1450", "Lens above the cloth, within 2%."),
+    Key("home", "home", typed.colour, "teams", "COLOUR", "Outer ring of home's bases: a CSS name or #rrggbb."),
+    Key("away", "away", typed.colour, "teams", "COLOUR", "Outer ring of away's bases."),
+    Key("home_name", "home_name", typed.team_name, "teams", "NAME", "What to call the home team."),
+    Key("away_name", "away_name", typed.team_name, "teams", "NAME", "What to call the away team."),
+    Key("home_end", "home_end", typed.end, "teams", "left|right", "The end that home defends at first."),
+    Key("corners", "corners_px", typed.corners, None, "X,Y,...", "The four pitch corners in pixels, in any order."),
+    Key("fps", "fps", typed.fps, None, "RATE", "Frame rate of a stream that has no timestamps."),
+    Key("slowed", "slowed", typed.slowed, None, "TIMES", "The file plays this many times slower than life."),
+    Key("decimal_comma", "decimal_comma", typed.yes_or_no, "report"),
+    *(Key(each.name, each.name, _reader(each.default), READINGS) for each in fields(Readings)),
+)

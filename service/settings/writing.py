@@ -1,0 +1,32 @@
+"""Settings as the text of a settings file."""
+
+from __future__ import annotations
+
+import json
+from enum import Enum
+from typing import Any
+
+from service.settings import Settings
+from service.settings.file import AUTO, FORMAT, value_of
+from service.settings.keys import KEYS
+
+
+def as_toml(settings: Settings) -> str:
+    lines = [f"format = {FORMAT}"]
+    for section in dict.fromkeys(key.section for key in KEYS if key.section):
+        lines += ["", f"[{section}]"]
+        lines += [f"{key.name} = {_literal(value_of(settings, key))}" for key in KEYS if key.section == section]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(value: Any) -> str:
+    match value:
+        case None:
+            value = AUTO
+        case Enum():
+            value = value.name.lower()
+        case (red, green, blue):
+            value = f"#{red:02x}{green:02x}{blue:02x}"
+        case (length, width):
+            value = f"{length:g}x{width:g}"
+    return json.dumps(value, ensure_ascii=False)  # JSON's strings, numbers and truth values are TOML's too
