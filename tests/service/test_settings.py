@@ -129,7 +129,11 @@ def test_what_the_command_prints_reads_back_the_same(save, flickref):
 @pytest.mark.parametrize(
     ("read", "value", "spellings"),
     [
-        (typed.pitch, (1200, 800), "1200x800|1200 X 800|800\u00d71200|120x80cm|120 CM x 80 CM|1,2 x 0,8 m|1.2m by 80cm"),
+        (
+            typed.pitch,
+            (1200, 800),
+            "1200x800|1200 X 800|800\u00d71200|120x80cm|120 CM x 80 CM|1,2 x 0,8 m|1.2m by 80cm",
+        ),
         (typed.pitch, (1200, 800), "1,200x800|1.200 x 800 mm|1 200*800|1200mmx800mm"),
         (typed.pitch, (1219.2, 812.8), '48x32in|48" x 32"'),
         (typed.camera_height, 1450, "1450|1450.0|1450 mm|145cm|1,45m|1.45 M|1,450|1,450 m|1.45 metres"),

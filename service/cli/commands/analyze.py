@@ -14,7 +14,9 @@ from service.settings import Settings
 def analyze(
     source: Annotated[str, typer.Argument(metavar="INPUT", help="A photo or a video.", show_default=False)],
     settings: Settings,
-    out: Annotated[str | None, option("--out", "DIR", "Where results go. Default: a new folder named after INPUT.")] = None,
+    out: Annotated[
+        str | None, option("--out", "DIR", "Where results go. Default: a new folder named after INPUT.")
+    ] = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Write only the three data files.")] = False,
 ) -> None:
     """Judge a photo or a video, and write the results to a folder."""
