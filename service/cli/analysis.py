@@ -28,7 +28,7 @@ def analyze_file(path: Path, out: Path | None, settings: Settings, report: bool)
             with (
                 results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
                 results.draft(CALLS).open("w", encoding="utf-8") as calls,
-                closing(Progress(source.duration_s)) as progress,
+                closing(Progress(source.end_s)) as progress,
             ):
                 run = Recorder(watcher, settings, positions, calls)
                 for frame in source.frames:

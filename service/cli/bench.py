@@ -60,7 +60,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
     source = open_file(path, settings)
     with (
         closing(source.frames),
-        closing(Progress(source.duration_s)) as progress,
+        closing(Progress(source.end_s)) as progress,
         tempfile.TemporaryFile("w", encoding="utf-8") as scratch,
     ):
         if source.still:

@@ -7,13 +7,27 @@ from pathlib import Path
 
 from service.failures import Unreadable, cause
 from service.media.photo import open_photo
-from service.media.source import Source
+from service.media.source import WHOLE, Source, Span
 from service.settings import Settings
 
 JPEG_STREAMS = (".mjpeg", ".mjpg")  # these begin just as a photo does
+PHOTOS = ".bmp .heic .heif .jpeg .jpg .png .tif .tiff .webp"
+VIDEOS = ".264 .3gp .avi .dv .flv .h264 .h265 .hevc .m2ts .m4v .mkv .mod .mov .mp4 .mpeg .mpg .mts .ts .webm .wmv"
+SUFFIXES = {*PHOTOS.split(), *VIDEOS.split(), *JPEG_STREAMS}
 
 
-def open_file(path: Path, settings: Settings) -> Source:
+def recordings_in(folder: Path) -> list[Path]:
+    """Its photos and videos, going by their names. Hidden files and the folders inside it are left out."""
+    try:
+        named = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
+    except OSError as error:
+        raise Unreadable(f"cannot read {folder}: {cause(error)}") from error
+    if found := sorted(path for path in named if not path.is_dir()):
+        return found
+    raise Unreadable(f"{folder} is a folder with no photos or videos in it")
+
+
+def open_file(path: Path, settings: Settings, span: Span = WHOLE) -> Source:
     try:
         facts = path.stat()
         if not stat.S_ISREG(facts.st_mode):
@@ -27,7 +41,9 @@ def open_file(path: Path, settings: Settings) -> Source:
     if path.suffix.lower() not in JPEG_STREAMS and (photo := open_photo(path, head)):
         if settings.fps or settings.slowed:
             photo.warnings.append("--fps and --slowed do nothing for a photo.")
+        if span != WHOLE:
+            photo.warnings.append("--from and --to do nothing for a photo.")
         return photo
     from service.media.video import open_video  # PyAV is slow to load, and a photo does without it
 
-    return open_video(path, settings)
+    return open_video(path, settings, span)

@@ -8,16 +8,21 @@ import warnings
 from collections.abc import Generator
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from service.failures import Unreadable, cause
 from service.media.source import LEAST_SIDE_PX, Source
-from vision.frame import Frame, Pixels
+from vision.frame import Frame
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1")
-MOST_MEGAPIXELS = 110  # a phone's largest usual mode; a small file can claim enough to fill the memory
+# The largest phone sensors have 200. A small file can claim enough to fill the memory.
+MOST_MEGAPIXELS = 210
+MOST_WEBP_MEGAPIXELS = 64  # its decoder keeps four copies
+FINEST_MEGAPIXELS = 32  # a larger picture is halved until it is within this: it shows nothing more that matters
+STRIP_ROWS = 256
 FILM_DIAGONAL_MM = math.hypot(36, 24)
 PLAUSIBLE_FOCAL = (0.2, 8.0)  # in picture diagonals: from an action camera to a long zoom
 MM_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}  # of EXIF's FocalPlaneResolutionUnit
@@ -31,35 +36,58 @@ def open_photo(path: Path, head: bytes) -> Source | None:
 
         pi_heif.register_heif_opener()
         formats = ("HEIF",)
-    too_large = f"{path} is too large: the limit is {MOST_MEGAPIXELS} megapixels"
+    most = MOST_WEBP_MEGAPIXELS if head[8:12] == b"WEBP" else MOST_MEGAPIXELS
+    Image.MAX_IMAGE_PIXELS = None  # the limit is ours
     try:
-        # Pillow warns of large pictures and of odd tags, and both are dealt with here.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:
-            if image.width * image.height > MOST_MEGAPIXELS * 1e6:
-                raise Unreadable(too_large)
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:  # of odd tags
+            width, height = image.size
+            if width * height > most * 1e6:
+                raise Unreadable(f"{path} is too large, at {width}x{height}: the limit is {most} megapixels")
             if min(image.size) < LEAST_SIDE_PX:
-                raise Unreadable(f"{path} is too small to show a table: {image.width}x{image.height} pixels")
-            image.load()
+                raise Unreadable(f"{path} is too small to show a table: {width}x{height} pixels")
+            shrunk = next(times for times in (1, 2, 4) if width * height / times**2 <= FINEST_MEGAPIXELS * 1e6)
+            small = _shrink(image, shrunk, path) if shrunk > 1 else image
+            small.load()
             focal_px = _focal_px(image)
-            frame = Frame.from_rgb(_upright_rgb(image))
+            if focal_px:
+                focal_px *= max(small.size) / max(image.size)
+            ImageOps.exif_transpose(small, in_place=True)
+            frame = Frame.from_rgb(np.asarray(_in_rgb(small), np.uint8))
     except UnidentifiedImageError:
         return None
-    except Image.DecompressionBombError as error:
-        raise Unreadable(too_large) from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
         raise Unreadable(f"{path} is damaged: {cause(error)}") from error
-    return Source(path.name, _once(frame), still=True, focal_px=focal_px)
+    return Source(path.name, _once(frame), still=True, focal_px=focal_px, shrunk=shrunk)
 
 
 def _once(frame: Frame) -> Generator[Frame, None, None]:
     yield frame
 
 
-def _upright_rgb(image: Image.Image) -> Pixels:
-    ImageOps.exif_transpose(image, in_place=True)
+def _shrink(image: Image.Image, times: int, path: Path) -> Image.Image:
+    """Never holds two copies at full size."""
+    width, height = image.width // times, image.height // times
+    if image.draft("RGB", (width, height)) and image.width < 2 * width:  # a JPEG decodes straight to a smaller size
+        return image
+    if image.format == "HEIF":
+        import pi_heif
+
+        heif = pi_heif.open_heif(path, remove_stride=False)  # upright already
+        rows = np.frombuffer(heif.data, np.uint8).reshape(image.height, heif.stride)
+        whole = rows[:, : image.width * len(heif.mode)].reshape(image.height, image.width, -1)
+        return Image.fromarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA).squeeze())
+    small = Image.new("RGB", (width, height))
+    for top in range(0, height, STRIP_ROWS):
+        strip = image.crop((0, top * times, width * times, min(top + STRIP_ROWS, height) * times))
+        small.paste(_in_rgb(strip).reduce(times), (0, top))
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return small
+
+
+def _in_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I;16"):  # Pillow would clip these to white
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"), np.uint8)
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def _focal_px(image: Image.Image) -> float | None:

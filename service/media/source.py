@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from service.media.stretches import Stretch
 from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
+
+
+class Span(NamedTuple):
+    """Part of a video, in seconds as a player shows them."""
+
+    from_s: float = 0.0
+    to_s: float | None = None
+
+
+WHOLE = Span()
 
 
 @dataclass(frozen=True)
@@ -16,5 +28,7 @@ class Source:
     frames: Generator[Frame, None, None]  # at least one; closing it closes the file
     still: bool
     focal_px: float | None = None
-    duration_s: float | None = None
-    warnings: list[str] = field(default_factory=list)  # grows while the frames are read
+    end_s: float | None = None  # about when the frames will end
+    shrunk: float = 1.0  # pixels of the file's picture to one of a frame
+    warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
+    lost: list[Stretch] = field(default_factory=list)

@@ -1,7 +1,9 @@
 from __future__ import annotations
 
+import sys
+
 from service.cli.options import with_settings
-from service.cli.terminal import remark, say
+from service.cli.terminal import remark
 from service.settings import Settings
 from service.settings.folders import settings_file
 
@@ -12,5 +14,4 @@ def settings(settings: Settings) -> None:
     from service.settings.writing import as_toml
 
     remark(f"The usual settings file is {settings_file()}")
-    for line in as_toml(settings).splitlines():
-        say(line)
+    sys.stdout.buffer.write(as_toml(settings).encode())  # TOML is UTF-8, whatever the terminal is

@@ -1,0 +1,61 @@
+"""Whether a video file is cut off. FFmpeg mostly just stops at a cut, but containers state their own sizes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import BinaryIO
+
+BOXES = (b"ftyp", b"moov", b"mdat", b"moof", b"wide")  # of MP4 and QuickTime; what else trails a file is ignored
+MATROSKA = b"\x1a\x45\xdf\xa3"
+TRANSPORT_SYNC = 0x47
+TRANSPORT_PACKETS = ((188, 0), (192, 4))  # size, and where its sync byte is; camcorders use the second
+MOST_PARTS = 2_000_000
+
+
+def is_cut_off(path: Path) -> bool:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            head = file.read(400)
+            if head[4:8] in BOXES:
+                return _boxes_overrun(file, size)
+            if head.startswith(MATROSKA):
+                return _elements_overrun(file, size)
+    except OSError:
+        return False
+    if head.startswith(b"RIFF"):
+        return int.from_bytes(head[4:8], "little") > size
+    for length, sync in TRANSPORT_PACKETS:
+        if len(head) > 2 * length + sync and set(head[sync::length]) == {TRANSPORT_SYNC}:
+            return size % length != 0
+    return False
+
+
+def _boxes_overrun(file: BinaryIO, size: int) -> bool:
+    """Also true of a recording that was never finished, and so has no index."""
+    at, kinds = 0, set()
+    for _ in range(MOST_PARTS):
+        file.seek(at)
+        head = file.read(16)
+        length = int.from_bytes(head[8:] if head[:4] == b"\0\0\0\1" else head[:4])
+        if len(head) < 8 or length < 8:
+            break
+        kinds.add(head[4:8])
+        if (at := at + length) > size:
+            return head[4:8] in BOXES
+    return b"moov" not in kinds
+
+
+def _elements_overrun(file: BinaryIO, size: int) -> bool:
+    at = 0
+    for _ in range(MOST_PARTS):
+        file.seek(at)
+        head = file.read(12).ljust(12, b"\0")
+        name_bytes = 9 - head[0].bit_length()
+        if name_bytes > 4:
+            break
+        length_bytes = 9 - head[name_bytes].bit_length()
+        unknown = 2 ** (7 * length_bytes) - 1  # a browser cannot go back to fill in sizes, so its parts are walked
+        length = int.from_bytes(head[name_bytes : name_bytes + length_bytes]) & unknown
+        at += name_bytes + length_bytes + (0 if length == unknown else length)
+    return at > size

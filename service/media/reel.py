@@ -1,0 +1,204 @@
+"""A video file's pictures as the decoder gives them, in order, with their times.
+
+It only winds forwards, by passing over packets without decoding them. Seeking would be a little quicker, but bare
+streams, browser recordings and joined files have no index to trust.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from copy import copy
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.packet import Packet
+from av.video.frame import VideoFrame
+from av.video.stream import VideoStream
+
+from service.failures import Unreadable, WrongUsage, cause
+from service.media.clock import Clock
+from service.media.endings import is_cut_off
+from service.media.source import LEAST_SIDE_PX
+
+MOST_MEGAPIXELS = 40  # 8K is 33 to 35
+TEXT_ART = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg would play a text file as a film
+MOST_HELD_BYTES = 50_000_000  # of packets since a key frame; beyond it they are decoded after all
+RUN_UP_S = 0.25  # decoders hold back a few pictures, so skipping ends this early
+LONGEST_SMEAR_S = 5.0  # damage spoils pictures until the next key frame, but some files never have another
+
+Timed = tuple[float, VideoFrame]
+
+
+class Reel:
+    def __init__(self, path: Path, fps: float | None) -> None:
+        """Without `fps`, a stream that has no timestamps is refused."""
+        self._container = _open(path)
+        try:
+            self.stream = _film(path, self._container)
+            self._packets = self._container.demux(self.stream)
+            self._held: deque[Packet] = deque()  # read, and not yet decoded
+            self._ready: deque[VideoFrame] = deque()  # decoded, and not yet timed
+            self._damaged = False  # since the last picture
+            self._smeared_from: float | None = None
+            self.gaps: list[tuple[float, float | None]] = []  # where damaged pictures were left out
+            self.fault: str | None = None  # why reading stopped early
+            if not self._fill() or min(self._ready[0].width, self._ready[0].height) < LEAST_SIDE_PX:
+                raise _no_picture(path)
+            self.first = self._ready[0]
+            _check_size(path, self.first.width, self.first.height)
+            flags = av.format.Flags(self._container.format.flags)
+            self.timed = self.first.pts is not None and not flags & av.format.Flags.no_timestamps
+            if not self.timed and fps is None:
+                raise WrongUsage(f"{path} has no timestamps: give its frame rate with --fps, such as --fps 56")
+            self.fps = fps if fps and not self.timed else float(self.stream.guessed_rate or 25)
+            self._unit_s = float(self.stream.time_base or 0)
+            self._clock = Clock(self.fps)
+            self._early: Timed | None = (self._clock.tick(self._stamp(self.first)), self._ready.popleft())
+        except BaseException:
+            self._container.close()
+            raise
+
+    @property
+    def tags(self) -> dict[str, str]:
+        return self._container.metadata
+
+    @property
+    def duration_s(self) -> float | None:
+        """As the file claims."""
+        if self.timed and self.stream.duration:
+            return self.stream.duration * self._unit_s
+        return self._container.duration / av.time_base if self.timed and self._container.duration else None
+
+    @property
+    def now(self) -> float:
+        return self._clock.now
+
+    def close(self) -> None:
+        self._container.close()
+
+    def pictures(self, from_s: float, to_s: float) -> Iterator[Timed]:
+        """May be called again, for later times."""
+        self._skip_to(from_s - RUN_UP_S)
+        while timed := self._early or self._next():
+            self._early = timed if timed[0] > to_s else None
+            if self._early:
+                return
+            if timed[0] >= from_s:
+                yield timed
+
+    def _next(self) -> Timed | None:
+        while self._ready or self._fill():
+            picture = self._ready.popleft()
+            before, t = self._clock.now, self._clock.tick(self._stamp(picture))
+            spoilt = picture.is_corrupt or (self._damaged and not picture.key_frame)
+            if self._smeared_from is None and (spoilt or self._damaged):
+                self._smeared_from = before
+                self.gaps.append((before, None))
+            self._damaged = False
+            if self._smeared_from is None:
+                return t, picture
+            whole = picture.key_frame and not spoilt
+            if whole or t > self._smeared_from + LONGEST_SMEAR_S:
+                self.gaps[-1] = self._smeared_from, self.gaps[-1][1] or t
+                self._smeared_from = None if whole else self._smeared_from
+                return t, picture
+        if self._damaged and self._smeared_from is None:
+            self._smeared_from = self._clock.now
+            self.gaps.append((self._clock.now, None))
+        return None
+
+    def _fill(self) -> bool:
+        while not self._ready and (packet := self._read()) is not None:
+            try:
+                self._ready.extend(self.stream.decode(packet))
+            except av.error.MemoryError:
+                raise MemoryError from None
+            except av.FFmpegError:
+                self._damaged = True
+        return bool(self._ready)
+
+    def _read(self) -> Packet | None:
+        try:
+            return self._held.popleft() if self._held else next(self._packets, None)
+        except (av.FFmpegError, OSError) as error:
+            self.fault = cause(error)
+            return Packet()  # an empty one draws out the pictures that the decoder holds back
+
+    def _stamp(self, part: VideoFrame | Packet) -> float | None:
+        return part.pts * self._unit_s if self.timed and part.pts is not None else None
+
+    def _skip_to(self, t: float) -> None:
+        """Drops the packets before the last key frame that is not later than `t`."""
+        if t <= self._clock.now:
+            return
+        group: list[Packet] = []
+        held_bytes, skipping = 0, False
+        while held_bytes < MOST_HELD_BYTES and (packet := self._read()) is not None:
+            if packet.is_keyframe and packet.size:
+                stamps = [self._stamp(each) for each in group if not each.is_discard]
+                clock = self._after(stamps)
+                if copy(clock).tick(self._stamp(packet)) > t:
+                    group.append(packet)
+                    break
+                self._clock = clock if skipping else self._after(stamps + self._drain())
+                group, held_bytes, skipping = [], 0, True
+            group.append(packet)
+            held_bytes += packet.size
+        self._held.extendleft(reversed(group))
+
+    def _after(self, stamps: list[float | None]) -> Clock:
+        """The clock as it would be after showing some pictures."""
+        clock = copy(self._clock)
+        for stamp in sorted(stamp for stamp in stamps if stamp is not None) if self.timed else stamps:
+            clock.tick(stamp)
+        return clock
+
+    def _drain(self) -> list[float | None]:
+        """Empties the decoder, and returns the stamps of the pictures that were never shown."""
+        stamps = [self._stamp(picture) for picture in (*self._ready, *self.stream.decode(None))]
+        self.stream.codec_context.flush_buffers()
+        self._ready.clear()
+        self._early, self._damaged, self._smeared_from = None, False, None
+        return stamps
+
+
+def _open(path: Path) -> InputContainer:
+    try:
+        # The prefix and the list stop a file's name or contents from leading FFmpeg to the network.
+        return av.open(
+            f"file:{path.absolute()}",
+            container_options={"protocol_whitelist": "file"},
+            options={"max_pixels": str(MOST_MEGAPIXELS * 10**6)},  # opening decodes a little
+            metadata_errors="replace",
+        )
+    except (av.FFmpegError, OSError) as error:
+        raise _no_picture(path) from error
+
+
+def _film(path: Path, container: InputContainer) -> VideoStream:
+    films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
+    if not films:
+        raise Unreadable(f"{path} has no video in it")
+    decoder = films[0].codec_context
+    if decoder is None or decoder.name in TEXT_ART or container.format.name == "image2":
+        raise _no_picture(path)
+    _check_size(path, decoder.width, decoder.height)
+    decoder.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
+    decoder.thread_count = 1  # more would spend processor time that a Pi needs for analysis
+    return films[0]
+
+
+def _check_size(path: Path, width: int, height: int) -> None:
+    if width * height > MOST_MEGAPIXELS * 1e6:
+        raise Unreadable(f"{path} is too large, at {width}x{height}: the limit is {MOST_MEGAPIXELS} megapixels a frame")
+
+
+def _no_picture(path: Path) -> Unreadable:
+    if is_cut_off(path):
+        return Unreadable(
+            f"{path} is cut off, and no picture can be read from what is left. Phones and cameras write a video's "
+            "index last, so copy the whole file again"
+        )
+    return Unreadable(f"{path} is damaged, or is not a photo or a video of a known kind")
