@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
+OUT_OF_MEMORY = "out of memory: try a smaller picture"
 
 
 class Failure(Exception):

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 import typer
 
 from service.cli import commands
+from service.cli.process import prepare
 from service.cli.terminal import complain
-from service.failures import INTERRUPTED, Failure, WrongUsage
+from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure, WrongUsage
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, help="A camera referee's aid for Subbuteo.")
 for command in commands.ALL:
@@ -21,12 +22,8 @@ for command in commands.ALL:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
-    # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if not sys.warnoptions:  # NumPy's remarks on an odd picture mean nothing to a referee; `python -W` shows them
-        warnings.simplefilter("ignore", RuntimeWarning)
     arguments = sys.argv[1:] if arguments is None else arguments
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears up
+    before = prepare()
     try:
         status = typer.main.get_command(app).main([*arguments] or ["--help"], "flickref", standalone_mode=False)
     except Failure as failure:
@@ -36,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(f"{error.format_message().rstrip('.')} (see --help)")
         return WrongUsage.status
     except MemoryError:
-        complain("out of memory: try a smaller picture")
+        complain(OUT_OF_MEMORY)
         return Failure.status
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

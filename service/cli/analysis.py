@@ -1,68 +1,136 @@
-"""`flickref analyze`: the pipeline in line, from a file to a results folder."""
+"""`flickref analyze` on one file: the pipeline in line, from the file to a results folder."""
 
 from __future__ import annotations
 
 import json
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from PIL import Image
 
-from service.cli.terminal import Progress, say, warn
-from service.failures import NoPitch
+from calibration.table import Table
+from service.cli.job import Job
+from service.cli.stopping import Stop
+from service.cli.voice import Tone, Voice
+from service.failures import INTERRUPTED, NoPitch
 from service.media.files import open_file
+from service.media.source import Source, Span
+from service.media.stretches import WORDS, Reason, Stretch, clock_time
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.findings import findings, line_up
 from service.reports.sheet import sheet
-from service.settings import Settings
 from service.storage.records import Record, table_record
 from service.storage.results import ANNOTATED, CALLS, POSITIONS, TABLE, Results
 
+MOST_STRETCHES_TOLD = 8
 
-def analyze_file(path: Path, out: Path | None, settings: Settings, report: bool) -> None:
-    source = open_file(path, settings)
-    with closing(source.frames), Results(out, path) as results:
-        watcher = Watcher(source, settings)
+
+def analyze_file(job: Job, voice: Voice) -> int:
+    """Returns the exit status."""
+    source = open_file(job.path, job.settings, Span(job.from_s, job.to_s))
+    with closing(source.frames), Results(job.out, job.path) as results:
+        watcher = Watcher(source, job.settings)
         try:
-            with (
-                results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
-                results.draft(CALLS).open("w", encoding="utf-8") as calls,
-                closing(Progress(source.end_s)) as progress,
-            ):
-                run = Recorder(watcher, settings, positions, calls)
-                for frame in source.frames:
-                    progress.reach(frame.t)
-                    _announce(run.take(frame), progress)
-                _announce(run.finish(), progress)
+            return (_photo if source.still else _video)(job, source, watcher, results, voice)
         except NoPitch as failure:
             if watcher.tried is None:
                 raise
             picture = results.publish_frame(Image.fromarray(watcher.tried.rgb()))
+            scale = f", multiplied by {source.shrunk:g} since that picture is reduced" * (source.shrunk != 1)
             raise NoPitch(
-                f"{failure}. If {picture} does show a whole pitch, give the pixel places of its four corners, roughly "
-                f"and in any order: --corners x,y,x,y,x,y,x,y"
+                f"{failure}. If {picture} does show a whole pitch, give the pixel places of its four corners{scale}, "
+                "roughly and in any order: --corners x,y,x,y,x,y,x,y"
             ) from failure
-        table = json.dumps(table_record(watcher.table, run.warnings), indent=1, allow_nan=False)
-        results.draft(TABLE).write_text(table + "\n", encoding="utf-8")
-        assert run.assessment
-        if annotated := report and source.still:
-            results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
-        results.publish()
 
+
+def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
+    if job.video or job.highlights:
+        source.warnings.append("--video and --highlights do nothing for a photo.")
+    with _recording(job, watcher, results) as run:
+        run.take(frame := next(source.frames))
+        run.finish()
+    assert run.assessment
+    _draft_table(results, watcher.table, source, run.warnings, [])
+    if job.report:
+        results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
+    results.publish()
     for warning in run.warnings:
-        warn(warning)
-    if source.still:
-        for line in (line_up(run.assessment, watcher.table), *map(str, findings(run.assessment))):
-            say(line)
-    else:
+        voice.tell(Tone.WARNING, warning)
+    for line in (line_up(run.assessment, watcher.table), *map(str, findings(run.assessment))):
+        voice.tell(Tone.DETAIL, line)
+    picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
+    voice.tell(Tone.RESULT, f"Results are in {results.folder}{picture}")
+    return 0
+
+
+def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
+    with Stop() as stop:
+        with _recording(job, watcher, results) as run:
+            for frame in source.frames:
+                if calls := run.take(frame):
+                    _announce(calls, voice)
+                if stop.asked:
+                    break
+                voice.reach("Judging", frame.t - run.began_s, source.end_s and source.end_s - run.began_s)
+            source.frames.close()
+            if stopped := stop.asked:
+                if not run.assessment:
+                    return INTERRUPTED
+                source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
+                source.lost.append(Stretch(frame.t, None, Reason.STOPPED))
+                results.step_aside()
+            _announce(run.finish(), voice)
+        unjudged = sorted([*run.unjudged, *source.lost], key=lambda stretch: stretch.from_s)
+        _draft_table(results, watcher.table, source, run.warnings, unjudged)
+        results.publish()
+        stop.met()
+        _warn(run.warnings, unjudged, voice)
         made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
-        say(f"Judged {frame.t:.1f} s of video, with {run.positions} different positions and {made}.")
-    say(f"Results are in {results.folder}" + (f", with a picture: {results.folder / ANNOTATED}" if annotated else ""))
+        voice.tell(Tone.RESULT, f"Judged {frame.t - run.began_s:.1f} s of video, with {made}.")
+    voice.tell(Tone.RESULT, f"Results are in {results.folder}")
+    return INTERRUPTED if stopped else 0
 
 
-def _announce(calls: list[Record], progress: Progress) -> None:
+@contextmanager
+def _recording(job: Job, watcher: Watcher, results: Results) -> Iterator[Recorder]:
+    with (
+        results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
+        results.draft(CALLS).open("w", encoding="utf-8") as calls,
+    ):
+        yield Recorder(watcher, job.settings, positions, calls)
+
+
+def _draft_table(results: Results, table: Table, source: Source, warnings: list[str], unjudged: list[Stretch]) -> None:
+    if source.shrunk != 1:  # pixels are those of the user's picture
+        camera, times = table.camera, source.shrunk
+        (width, height), (x, y) = camera.size_px, camera.centre_px
+        camera = replace(
+            camera,
+            size_px=(round(width * times), round(height * times)),
+            focal_px=camera.focal_px * times,
+            centre_px=((x + 0.5) * times - 0.5, (y + 0.5) * times - 0.5),
+        )
+        table = replace(table, camera=camera)
+    record = table_record(table, warnings)
+    record["unjudged"] = [
+        {"from": round(each.from_s, 3), "to": each.to_s and round(each.to_s, 3), "reason": each.reason}
+        for each in unjudged
+    ]
+    results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def _announce(calls: list[Record], voice: Voice) -> None:
     for call in calls:
-        progress.clear()
-        minutes, tenths = divmod(round(max(call["t"], 0) * 10), 600)
-        say(f"{minutes:2}:{tenths / 10:04.1f}  {call['text']} ({call['rule']})")
+        voice.tell(Tone.DETAIL, f"{clock_time(call['t']):>7}  {call['text']} ({call['rule']})")
+
+
+def _warn(warnings: list[str], unjudged: list[Stretch], voice: Voice) -> None:
+    for warning in warnings:
+        voice.tell(Tone.WARNING, warning)
+    in_play = [stretch for stretch in unjudged if stretch.to_s is not None and stretch.reason is not Reason.NO_PITCH]
+    for stretch in in_play[:MOST_STRETCHES_TOLD]:  # the others have warnings of their own
+        voice.tell(Tone.WARNING, f"Not judged {stretch.when}: {WORDS[stretch.reason]}.")
+    if (more := len(in_play) - MOST_STRETCHES_TOLD) > 0:
+        voice.tell(Tone.WARNING, f"{TABLE} lists {more} more like these.")

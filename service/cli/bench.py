@@ -10,7 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from service.cli.terminal import Progress, say, warn
+from service.cli.terminal import say, warn
+from service.cli.voice import Terminal, Voice
 from service.demo import CLIP, SETTINGS
 from service.failures import WrongUsage
 from service.media.files import open_file
@@ -60,12 +61,12 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
     source = open_file(path, settings)
     with (
         closing(source.frames),
-        closing(Progress(source.end_s)) as progress,
+        closing(Terminal()) as terminal,
         tempfile.TemporaryFile("w", encoding="utf-8") as scratch,
     ):
         if source.still:
             raise WrongUsage(f"{path} is a photo, and bench needs a video")
-        watcher = Watcher(source, settings)
+        watcher, voice = Watcher(source, settings), Voice(terminal.hear)
         run, start_up_frames, frames, decoding_s = Recorder(watcher, settings, scratch, scratch), 0, 0, 0.0
         for frame in source.frames:
             run.take(frame)
@@ -76,7 +77,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
         asked = time.thread_time()
         for frame in source.frames:
             decoding_s += time.thread_time() - asked
-            progress.reach(frame.t)
+            voice.reach("Timing", frame.t, source.end_s)
             run.take(frame)
             frames, asked = frames + 1, time.thread_time()
         run.finish()

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 
+from service.media.source import STAMP
 from vision.frame import Pixels
 
 TICK_S = Fraction(1, 90_000)
@@ -20,6 +22,7 @@ class Encoder:
         """Both sides must be even. A lower `crf` is a better picture. `fps` is only nominal."""
         # With its index at the front, a video plays before all of it has arrived.
         self._container = av.open(f"file:{path.absolute()}", "w", format="mp4", options={"movflags": "faststart"})
+        self._container.metadata["comment"] = STAMP
         self._stream = self._container.add_stream("libx264", fps, {"crf": str(crf), "preset": "veryfast"})
         self._stream.width, self._stream.height = size_px
         self._stream.pix_fmt = "yuv420p"
@@ -30,7 +33,7 @@ class Encoder:
         self._last = -1
 
     def add(self, rgb: Pixels, t: float) -> None:
-        picture = av.VideoFrame.from_ndarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420), "yuv420p")
+        picture = av.VideoFrame.from_ndarray(np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420), np.uint8), "yuv420p")
         self._last = max(round(t / TICK_S), self._last + 1)
         picture.pts, picture.time_base = self._last, TICK_S
         self._container.mux(self._stream.encode(picture))

@@ -10,6 +10,7 @@ from service.media.stretches import Stretch
 from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
+STAMP = "Written by flickref"  # tells our files from a user's of the same name
 
 
 class Span(NamedTuple):

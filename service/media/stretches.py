@@ -32,3 +32,13 @@ class Stretch:
     from_s: float
     to_s: float | None  # None for all the rest
     reason: Reason
+
+    @property
+    def when(self) -> str:
+        return f"from {clock_time(self.from_s)} " + ("on" if self.to_s is None else f"to {clock_time(self.to_s)}")
+
+
+def clock_time(t: float, tenths: bool = True) -> str:
+    """Minutes and seconds. Without tenths it is rounded down, as a player's clock is."""
+    minutes, rest = divmod(round(max(t, 0) * 10), 600)
+    return f"{minutes}:{rest / 10:04.1f}" if tenths else f"{minutes}:{rest // 10:02}"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TextIO
 
 from rules.conditions.assessment import Assessment
+from service.media.stretches import Stretch
+from service.pipeline.blindness import Blindness
 from service.pipeline.judging import Judge
 from service.pipeline.watching import Watcher
 from service.settings import Settings
@@ -20,7 +22,8 @@ class Recorder:
         self._positions_file, self._calls_file = positions, calls
         self._warnings: dict[str, None] = {}  # in the order first met
         self._written = ""
-        self._t = 0.0
+        self._t = self.began_s = 0.0
+        self._blindness = Blindness()
         self.stopwatch = Stopwatch()
         self.assessment: Assessment | None = None  # of the newest frame
         self.positions = self.calls = 0
@@ -29,13 +32,20 @@ class Recorder:
     def warnings(self) -> list[str]:
         return [*self._warnings]
 
+    @property
+    def unjudged(self) -> list[Stretch]:
+        return self._blindness.until(self._t)
+
     def take(self, frame: Frame) -> list[Record]:
         """Returns the calls that this frame settles."""
         self._t, position = frame.t, self._watcher.watch(frame)
         self.stopwatch.start()
         self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        self._blindness.note(frame.t, position)
+        if not self.positions:
+            self.began_s = frame.t
         if position is None:
-            self._write(0.0, NO_POSITION)
+            self._write(frame.t, NO_POSITION)
             return []
         changed = self._judge.judge(position, self._watcher.table.pitch)
         calls = self._call(ended=False)

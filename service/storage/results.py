@@ -1,4 +1,4 @@
-"""A results folder that changes only when a run succeeds."""
+"""A results folder that changes only when a run has something to put in it."""
 
 from __future__ import annotations
 
@@ -12,10 +12,18 @@ from types import TracebackType
 from PIL import Image
 
 from service.failures import Failure, WrongUsage, cause
+from service.media.source import STAMP
 
 TABLE, POSITIONS, CALLS = "table.json", "positions.jsonl", "calls.jsonl"
 ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"
-STAMP = b"Written by flickref"  # tells our pictures from a user's of the same name
+REPORT, VIDEO, HIGHLIGHTS = "report.html", "annotated.mp4", "highlights.mp4"
+CALLS_CSV, POSITIONS_CSV = "calls.csv", "positions.csv"
+# What not every run writes, and how to know it for ours. A video's stamp follows its index, which may be long.
+OPTIONAL = {
+    **dict.fromkeys((ANNOTATED, FRAME, REPORT), (STAMP, 256)),
+    **dict.fromkeys((VIDEO, HIGHLIGHTS), (STAMP, 16_000_000)),
+    **dict.fromkeys((CALLS_CSV, POSITIONS_CSV), ("\ufefft_s", 8)),
+}
 
 
 class Results:
@@ -25,8 +33,8 @@ class Results:
         self._source = source
         self._made: list[Path] = []
         try:
-            self.folder = self._make(folder) if folder else self._make_new(source.stem)
-            for name in (TABLE, POSITIONS, CALLS, ANNOTATED, FRAME):
+            self.folder = self._make(folder) if folder else self._make_new(Path(source.stem))
+            for name in (TABLE, POSITIONS, CALLS, *OPTIONAL):
                 if (self.folder / name).is_dir():
                     raise WrongUsage(f"cannot write results in {self.folder}: {name} there is a folder")
             if self.is_source(ANNOTATED):
@@ -49,22 +57,36 @@ class Results:
     def draft(self, name: str) -> Path:
         return self._drafts / name
 
+    def claim(self, name: str) -> None:
+        """Refuses, before any work is done, to replace a file that is not an earlier result."""
+        if self.is_source(name) or ((self.folder / name).exists() and not self._is_ours(name)):
+            raise WrongUsage(f"the results would replace {self.folder / name}: choose another folder with --out")
+
+    def step_aside(self) -> None:
+        """Keeps part of a result from replacing a whole one."""
+        if (self.folder / TABLE).exists():
+            self.folder = self._make_new(self.folder / "stopped")
+
     def draft_picture(self, name: str, picture: Image.Image) -> None:
         picture.save(self.draft(name), quality=92, subsampling=0, comment=STAMP)
 
     def publish(self) -> None:
-        """Replaces an earlier run's results, and leaves none of its pictures to be taken for this run's."""
-        for name in (ANNOTATED, FRAME):
+        """Replaces an earlier run's results, and leaves none of its files to be taken for this run's."""
+        for name in OPTIONAL:
             if self._is_ours(name) and not self.is_source(name):
                 (self.folder / name).unlink()
         for draft in sorted(self._drafts.iterdir()):  # table.json comes last, so it marks a whole set
             draft.replace(self.folder / draft.name)
 
+    def add(self, name: str) -> Path:
+        """Publishes one more draft."""
+        return self.draft(name).replace(self.folder / name)
+
     def publish_frame(self, picture: Image.Image) -> Path:
         """Adds the picture in which no pitch was found, and touches nothing else."""
         if not self.is_source(FRAME):
             self.draft_picture(FRAME, picture)
-            self.draft(FRAME).replace(self.folder / FRAME)
+            self.add(FRAME)
         return self.folder / FRAME
 
     def is_source(self, name: str) -> bool:
@@ -72,7 +94,8 @@ class Results:
 
     def _is_ours(self, name: str) -> bool:
         with suppress(OSError), (self.folder / name).open("rb") as file:
-            return STAMP in file.read(256)
+            mark, within = OPTIONAL[name]
+            return mark.encode() in file.read(within)
         return False
 
     def _make(self, folder: Path) -> Path:
@@ -80,9 +103,9 @@ class Results:
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def _make_new(self, name: str) -> Path:
+    def _make_new(self, wish: Path) -> Path:
         for number in count(1):
-            folder = Path(name if number == 1 else f"{name}-{number}")
+            folder = Path(f"{wish}-{number}") if number > 1 else wish
             with suppress(FileExistsError):
                 folder.mkdir()
                 break

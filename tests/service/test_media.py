@@ -66,7 +66,7 @@ def test_sixteen_bit_grey_is_not_clipped(tmp_path):
     assert read(tmp_path / "a.png")[1][0].y.max() == 100
 
 
-@pytest.mark.parametrize("side", [12_000, 60_000])
+@pytest.mark.parametrize("side", [15_000, 60_000])
 def test_a_small_file_that_claims_a_huge_picture_is_refused(tmp_path, side):
     Image.new("L", (20, 20)).save(tmp_path / "a.png")
     data = bytearray((tmp_path / "a.png").read_bytes())

@@ -1,27 +1,54 @@
 from __future__ import annotations
 
+import os.path
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from service.cli.job import Job
 from service.cli.options import option, with_settings
 from service.failures import WrongUsage
-from service.settings import Settings
+from service.settings import Settings, typed
 
 
 @with_settings
 def analyze(
-    source: Annotated[str, typer.Argument(metavar="INPUT", help="A photo or a video.", show_default=False)],
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Photos, videos or folders of them.", show_default=False)
+    ],
     settings: Settings,
     out: Annotated[
         str | None, option("--out", "DIR", "Where results go. Default: a new folder named after INPUT.")
     ] = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Write only the three data files.")] = False,
-) -> None:
+    video: Annotated[bool, typer.Option("--video", help="Also write the whole video, annotated.")] = False,
+    highlights: Annotated[bool, typer.Option("--highlights", help="Also write the goals and close calls.")] = False,
+    start: Annotated[str | None, option("--from", "TIME", "Where to start, as a player shows it: 90 or 1:30.")] = None,
+    stop: Annotated[str | None, option("--to", "TIME", "Where to stop.")] = None,
+    jobs: Annotated[int, typer.Option("--jobs", metavar="N", min=1, max=64, help="Files to judge at once.")] = 1,
+) -> int:
     """Judge a photo or a video, and write the results to a folder."""
-    if out == "":
-        raise WrongUsage("--out needs the name of a folder")
-    from service.cli.analysis import analyze_file
+    if out == "" or "" in inputs:
+        raise WrongUsage("--out needs the name of a folder" if out == "" else "INPUT needs the name of a file")
+    from_s, to_s = _seconds(start, "--from") or 0.0, _seconds(stop, "--to")
+    if to_s is not None and to_s <= from_s:
+        raise WrongUsage(f"--to must be later than {'--from' if start else 'the start'}")
+    job = Job(Path(inputs[0]), Path(out) if out else None, settings, from_s, to_s, not no_report, video, highlights)
+    if len(inputs) > 1 or os.path.isdir(job.path):  # noqa: PTH112, since Path.is_dir can raise
+        from service.cli.batch import analyze_all
 
-    analyze_file(Path(source), None if out is None else Path(out), settings, report=not no_report)
+        return analyze_all([*map(Path, inputs)], job, jobs)
+    from service.cli.analysis import analyze_file
+    from service.cli.voice import Terminal, Voice
+
+    with closing(Terminal()) as terminal:
+        return analyze_file(job, Voice(terminal.hear))
+
+
+def _seconds(text: str | None, flag: str) -> float | None:
+    try:
+        return None if text is None else typed.seconds(text)
+    except ValueError as error:
+        raise WrongUsage(f"{flag}: {error}") from None

@@ -1,0 +1,20 @@
+"""One file to analyse."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from service.settings import Settings
+
+
+@dataclass(frozen=True)
+class Job:
+    path: Path
+    out: Path | None
+    settings: Settings
+    from_s: float = 0.0
+    to_s: float | None = None
+    report: bool = True
+    video: bool = False
+    highlights: bool = False

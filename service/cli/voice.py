@@ -1,0 +1,69 @@
+"""What the analysis of one file has to tell, and the terminal as its usual listener."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from service.cli.progress import Progress
+from service.cli.terminal import say, warn
+
+PROGRESS_EVERY_S = 0.25
+
+
+class Tone(Enum):
+    DETAIL = auto()  # left out when there are several files
+    RESULT = auto()
+    WARNING = auto()
+
+
+class Line(NamedTuple):
+    tone: Tone
+    text: str
+
+
+class Reached(NamedTuple):
+    doing: str
+    done_s: float
+    whole_s: float | None
+
+
+class Voice:
+    def __init__(self, listener: Callable[[Line | Reached], None]) -> None:
+        self._listener = listener
+        self._next_s = time.monotonic() + PROGRESS_EVERY_S
+
+    def tell(self, tone: Tone, text: str) -> None:
+        self._listener(Line(tone, text))
+
+    def reach(self, doing: str, done_s: float, whole_s: float | None) -> None:
+        """Cheap enough for every frame."""
+        if time.monotonic() >= self._next_s:
+            self._next_s = time.monotonic() + PROGRESS_EVERY_S
+            self._listener(Reached(doing, done_s, whole_s))
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self.progress = Progress()
+        self._labels: dict[str, str] = {}
+
+    def hear(self, news: Line | Reached, name: str = "") -> None:
+        """`name` says which file it is about, when there are several."""
+        prefix = f"{name}: " if name else ""
+        if isinstance(news, Reached):
+            if self._labels.get(name) != prefix + news.doing:
+                self.forget(name)
+                self._labels[name] = prefix + news.doing
+            self.progress.show(self._labels[name], news.done_s, news.whole_s)
+        elif not (name and news.tone is Tone.DETAIL):
+            self.progress.clear()
+            (warn if news.tone is Tone.WARNING else say)(prefix + news.text)
+
+    def forget(self, name: str) -> None:
+        self.progress.drop(self._labels.pop(name, ""))
+
+    def close(self) -> None:
+        self.progress.close()
