@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
-import warnings
 from collections.abc import Sequence
 
 import typer

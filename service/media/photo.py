@@ -53,7 +53,9 @@ def open_photo(path: Path, head: bytes) -> Source | None:
                 focal_px *= max(small.size) / max(image.size)
             ImageOps.exif_transpose(small, in_place=True)
             frame = Frame.from_rgb(np.asarray(_in_rgb(small), np.uint8))
-    except UnidentifiedImageError:
+    except UnidentifiedImageError as error:
+        if formats != FORMATS:
+            raise Unreadable(f"{path} is a damaged HEIC photo") from error
         return None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
         raise Unreadable(f"{path} is damaged: {cause(error)}") from error

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterator
 from copy import copy
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -38,7 +39,7 @@ class Reel:
         try:
             self.stream = _film(path, self._container)
             self._packets = self._container.demux(self.stream)
-            self._held: deque[Packet[VideoStream]] = deque()  # read, and not yet decoded
+            self._held: deque[Packet[Any]] = deque()  # read, and not yet decoded
             self._ready: deque[VideoFrame] = deque()  # decoded, and not yet timed
             self._damaged = False  # since the last picture
             self._smeared_from: float | None = None
@@ -119,21 +120,21 @@ class Reel:
                 self._damaged = True
         return bool(self._ready)
 
-    def _read(self) -> Packet[VideoStream] | None:
+    def _read(self) -> Packet[Any] | None:
         try:
             return self._held.popleft() if self._held else next(self._packets, None)
         except (av.FFmpegError, OSError) as error:
             self.fault = cause(error)
             return Packet()  # an empty one draws out the pictures that the decoder holds back
 
-    def _stamp(self, part: VideoFrame | Packet[VideoStream]) -> float | None:
+    def _stamp(self, part: VideoFrame | Packet[Any]) -> float | None:
         return part.pts * self._unit_s if self.timed and part.pts is not None else None
 
     def _skip_to(self, t: float) -> None:
         """Drops the packets before the last key frame that is not later than `t`."""
         if t <= self._clock.now:
             return
-        group: list[Packet[VideoStream]] = []
+        group: list[Packet[Any]] = []
         held_bytes, skipping = 0, False
         while held_bytes < MOST_HELD_BYTES and (packet := self._read()) is not None:
             if packet.is_keyframe and packet.size:

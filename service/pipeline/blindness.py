@@ -17,6 +17,7 @@ class Blindness:
         self._since_s = 0.0
 
     def note(self, t: float, position: Position | None) -> None:
+        reason: Reason | None
         if position is None:
             reason = Reason.NO_PITCH
         elif not position.steady:

@@ -28,6 +28,18 @@ def moments(tmp_path_factory):
     return SimpleNamespace(**photos)
 
 
+@pytest.fixture(scope="session")
+def attack(tmp_path_factory):
+    """The generated clip as a clean file, and all that `analyze` makes of it."""
+    from tests.service.attack import OPTIONS
+    from tests.service.forms import clean
+
+    folder = tmp_path_factory.mktemp("attack")
+    clean(film := folder / "attack.mp4")
+    assert main(["analyze", str(film), *OPTIONS, "--video", "--highlights", "--out", str(folder / "results")]) == 0
+    return SimpleNamespace(film=film, results=folder / "results")
+
+
 @pytest.fixture
 def flickref(capsys, tmp_path, monkeypatch):
     """Runs a command in this process, from an empty folder. A traceback fails the test."""

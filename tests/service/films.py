@@ -1,6 +1,8 @@
 """Small videos for the tests."""
 
+import json
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import numpy as np
@@ -32,3 +34,7 @@ def write_film(path, pictures, times_ms=None, codec="libx264", pix_fmt="yuv420p"
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
+
+
+def calls(folder):
+    return [json.loads(line) for line in Path(folder, "calls.jsonl").read_text().splitlines()]

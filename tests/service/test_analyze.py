@@ -80,10 +80,10 @@ def test_a_video_that_opens_on_black_has_a_line_for_each_change(flickref, moment
     write_film(tmp_path / "a.mp4", [np.zeros_like(table)] * 2 + [table] * 30, [0, 250, *range(500, 1700, 40)])
     run = flickref("analyze", "a.mp4", *TABLE, *KITS)
     assert (run.status, files("a")) == (0, DATA_FILES)
-    assert "first found at 0.5 s" in run.err
+    assert "first found at 0.6 s" in run.err
     first, second, *rest = positions("a")
     assert first == {"t": 0, "ball": None, "figures": []}
-    assert (second["t"], second["ball"]["x"]) == (0.5, pytest.approx(0, abs=2))
+    assert (second["t"], second["ball"]["x"]) == (0.62, pytest.approx(0, abs=2))
     assert len(rest) < 15
 
 

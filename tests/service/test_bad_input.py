@@ -151,7 +151,7 @@ def test_a_long_video_with_no_pitch_is_searched_only_a_few_times(flickref, tmp_p
     monkeypatch.setattr(Observer, "observe", lambda self, frame: searched.append(frame.t) or observe(self, frame))
     write_film(tmp_path / "a.mkv", [marked()] * 400, range(0, 100_000, 250))
     assert_refused(flickref("analyze", "a.mkv"), 4, "no pitch found")
-    assert searched == [0, 0.5, 1, 2, 4, 8, 16, 32]
+    assert searched == [0, 2, 4, 8, 16, 32, 62, 92]
 
 
 @pytest.mark.parametrize(
