@@ -14,7 +14,9 @@ BT_601 = 6
 TO_2020 = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]], np.float32)
 
 
-def encode(path, frames, codec="libx264", options=QUICK, pix_fmt="yuv420p", fps=FPS, tags=None, layout="yuv420p", **how):
+def encode(
+    path, frames, codec="libx264", options=QUICK, pix_fmt="yuv420p", fps=FPS, tags=None, layout="yuv420p", **how
+):
     """`frames` are times and arrays."""
     metadata = how.pop("metadata", {})
     with av.open(str(path), "w", format=how.pop("format", None), options=how) as container:
