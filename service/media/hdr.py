@@ -1,7 +1,7 @@
 """HDR video in ordinary colours.
 
-Luma goes through the exact tone curve. Chroma gets the first-order effect of that curve and of the wider gamut, which
-is exact near grey, and spares a conversion to RGB and back for every pixel.
+Colours are converted at the size of the chroma planes, a quarter of the work. Luma keeps its detail: it goes through
+the same tone curve at full size, and is then corrected to agree.
 """
 
 from __future__ import annotations
@@ -10,50 +10,51 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.camera import Floats
-from vision.frame import LUMA_WEIGHTS, Pixels
+from vision.frame import Frame, Pixels
 
 PQ, HLG = 16, 18  # FFmpeg's numbers for the curves
 WHITE_NITS = 203  # of paper (ITU-R BT.2408)
-HLG_PEAK_NITS = 1000
+HLG_WHITE = 0.265  # the same, in the light of the scene
+HLG_CONTRAST = 1.2  # that a screen adds
 KNEE = 0.7  # of white; brighter things are squeezed, so that lines keep their edges
 GAMMA = 2.4
-GAIN_UNIT = 64
+BRIGHTEST = 2.0  # times white
 TO_709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])  # BT.2087
 
 
-def tone_map(y: Pixels, u: Pixels, v: Pixels, curve: int, full_range: bool) -> tuple[Pixels, Pixels, Pixels]:
-    """BT.2020 planes in, BT.709 out, of the same range."""
-    tones, gains = _tables(curve, full_range)
-    gain = cv2.LUT(cv2.resize(y, u.shape[::-1], interpolation=cv2.INTER_NEAREST), gains)
-
-    def chroma(of_u: float, of_v: float) -> Pixels:
-        mixed = cv2.addWeighted(u, of_u, v, of_v, -128 * (of_u + of_v), dtype=cv2.CV_32F)
-        return np.asarray(cv2.convertScaleAbs(np.maximum(mixed * gain / GAIN_UNIT, -128), beta=128), np.uint8)
-
-    to_u, to_v = _mix().tolist()
-    return np.asarray(cv2.LUT(y, tones), np.uint8), chroma(*to_u), chroma(*to_v)
-
-
-@cache
-def _mix() -> Floats:
-    def to_yuv(standard: int) -> Floats:
-        red, blue = LUMA_WEIGHTS[standard]
-        luma = np.array([red, 1 - red - blue, blue])
-        return np.array([luma, ((0, 0, 1) - luma) / (2 - 2 * blue), ((1, 0, 0) - luma) / (2 - 2 * red)])
-
-    return np.asarray((to_yuv(709) @ TO_709 @ np.linalg.inv(to_yuv(2020)))[1:, 1:], np.float64)
+def tone_map(frame: Frame, curve: int) -> Frame:
+    """The result is in full-range BT.601."""
+    lights, shown, greys = _tables(curve, frame.full_range)
+    small = cv2.resize(frame.y, frame.u.shape[::-1], interpolation=cv2.INTER_AREA)
+    signal = frame.to_rgb(np.asarray(cv2.merge([small, frame.u, frame.v]), np.uint8))
+    light = cv2.transform(cv2.LUT(signal, lights), TO_709)
+    cv2.sqrt(cv2.threshold(light, 0, 0, cv2.THRESH_TOZERO, light)[1], light)
+    toned = Frame.from_rgb(np.asarray(cv2.LUT(cv2.convertScaleAbs(light), shown), np.uint8))
+    correction = cv2.resize(cv2.addWeighted(toned.y, 1, cv2.LUT(small, greys), -1, 128), frame.size_px)
+    y = cv2.addWeighted(cv2.LUT(frame.y, greys), 1, correction, 1, -128)
+    return Frame(frame.t, np.asarray(y, np.uint8), toned.u, toned.v)
 
 
 @cache
-def _tables(curve: int, full_range: bool) -> tuple[Pixels, Pixels]:
-    black, span = (0, 255) if full_range else (16, 219)
-    signal = np.clip((np.arange(256) - black) / span, 0, 1)
-    light = (_pq_nits(signal) if curve == PQ else _hlg_nits(signal)) / WHITE_NITS
-    over = np.maximum(light - KNEE, 0)
-    toned = black + span * (np.minimum(light, KNEE) + over * (1 - KNEE) / (over + 1 - KNEE)) ** (1 / GAMMA)
-    return toned.round().astype(np.uint8), np.clip(np.gradient(toned) * GAIN_UNIT, 0, 255).round().astype(np.uint8)
+def _tables(curve: int, full_range: bool) -> tuple[NDArray[np.float32], Pixels, Pixels]:
+    """From signal to light, scaled so that its square root fills a byte; from that root, and from luma, to screen."""
+
+    def light(signal: Floats) -> Floats:
+        return np.minimum(_pq_nits(signal) / WHITE_NITS if curve == PQ else _hlg(signal) / HLG_WHITE, BRIGHTEST)
+
+    def on_screen(light: Floats) -> Pixels:
+        light = light if curve == PQ else light**HLG_CONTRAST
+        over = np.maximum(light - KNEE, 0)
+        squeezed = np.minimum(light, KNEE) + over * (1 - KNEE) / (over + 1 - KNEE)
+        return np.asarray(np.round(255 * squeezed ** (1 / GAMMA)), np.uint8)
+
+    levels = np.linspace(0, 1, 256)
+    luma = levels if full_range else np.clip((255 * levels - 16) / 219, 0, 1)
+    scaled = light(levels) * 255**2 / BRIGHTEST
+    return scaled.astype(np.float32), on_screen(levels**2 * BRIGHTEST), on_screen(light(luma))
 
 
 def _pq_nits(signal: Floats) -> Floats:
@@ -62,6 +63,5 @@ def _pq_nits(signal: Floats) -> Floats:
     return np.asarray(10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578))
 
 
-def _hlg_nits(signal: Floats) -> Floats:
-    scene = np.where(signal < 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
-    return np.asarray(HLG_PEAK_NITS * scene**1.2)
+def _hlg(signal: Floats) -> Floats:
+    return np.where(signal < 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)

@@ -45,9 +45,8 @@ class Shape:
         if y.shape[::-1] != self._size:
             y = _fit(y, self._size)
             u, v = (_fit(plane, (self._size[0] // 2, self._size[1] // 2)) for plane in (u, v))
-        if curve in (PQ, HLG):
-            (y, u, v), standard = tone_map(y, u, v, curve, full_range), 709
-        return Frame(t, self._turn(y), self._turn(u), self._turn(v), full_range, standard)
+        frame = Frame(t, self._turn(y), self._turn(u), self._turn(v), full_range, standard)
+        return tone_map(frame, curve) if curve in (PQ, HLG) else frame
 
     def _turn(self, plane: Pixels) -> Pixels:
         return np.asarray(cv2.rotate(plane, TURNS[self._quarter_turns - 1]), np.uint8) if self._quarter_turns else plane

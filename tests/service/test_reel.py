@@ -1,6 +1,5 @@
 """Winding forwards, cuts, damage, fields and HDR, on tiny films."""
 
-import colorsys
 from contextlib import closing
 from pathlib import Path
 
@@ -132,10 +131,7 @@ def test_a_moving_piece_is_not_combed_in_interlaced_video(tmp_path):
 def test_hdr_keeps_its_colours(tmp_path, curve, colour):
     encode(tmp_path / "a.mp4", [(0, in_hdr(np.full((64, 64, 3), colour, np.uint8), curve))], **hdr_tags(curve))
     [frame] = open_file(tmp_path / "a.mp4", Settings()).frames
-    (hue, saturation, _), meant = (colorsys.rgb_to_hsv(*np.divide(rgb, 255)) for rgb in (frame.rgb()[32, 32], colour))
-    assert saturation == pytest.approx(meant[1], abs=0.22)
-    assert meant[1] == 0 or (hue - meant[0] + 0.5) % 1 == pytest.approx(0.5, abs=0.035)
-    assert frame.rgb()[32, 32, 1] == pytest.approx(colour[1], abs=32 if colour[0] > 150 else 5)
+    assert frame.rgb()[32, 32].tolist() == pytest.approx(colour, rel=0.2, abs=16)
 
 
 def test_8k_is_halved_and_more_is_refused(tmp_path):
