@@ -40,6 +40,7 @@ class Cover:
         self._foreign_at = -np.inf
         self._ever_clear = np.zeros(outside.shape, bool)
         self.people: Mask = np.zeros(outside.shape, bool)
+        self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
         self.blind_spots: tuple[BlindSpot, ...] = ()
 
     def carry_on(self, earlier: Cover) -> None:
@@ -61,8 +62,9 @@ class Cover:
 
     def _find_foreign(self, view: Pixels) -> Mask:
         """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
-        tints = tint(cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA) / 255)
-        unlike = tints - np.median(tints[self._inside & ~self._out_of_view], axis=0)
+        cells = cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA)
+        self.cloth = np.median(cells[self._inside & ~self._out_of_view][::7], axis=0)
+        unlike = tint(cells / 255) - tint(self.cloth / 255)
         odd = (np.abs(unlike[..., 0]) > FOREIGN_LIGHTNESS) | (np.hypot(unlike[..., 1], unlike[..., 2]) > FOREIGN_HUE)
         wide = cv2.erode((odd & self._inside & ~self.people).view(np.uint8), FOREIGN_CELLS)
         return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)

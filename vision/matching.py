@@ -10,10 +10,11 @@ from scipy.optimize import linear_sum_assignment
 
 from vision.cover import Cover
 from vision.looks import unlikeness
-from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
-from vision.track import Track, chance_of
+from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting, chance_of
+from vision.track import Track
 
 SAME_PIECE_MM = 9.0  # two centres closer than this are one piece seen twice
+PART_OF_MM, VAGUE_CHANCE = 16.0, 0.8  # a vague figure this near a clearer piece is its head, arm or rod
 TOP_SPEED_MM_S = {BALL: 10_000.0, KEEPER: 2_000.0}
 FIGURE_SPEED_MM_S = 5_000.0
 NEAR_MM = 5.0  # the usual miss of a prediction
@@ -31,7 +32,8 @@ def distinct(sightings: Sequence[Sighting], taken: Sequence[Track], t: float) ->
     places = [track.expected(t).tolist() for track in taken] if sightings else []
     for sighting in sorted(sightings, key=lambda each: each.sigma / each.chance**2):
         place = sighting.place.tolist()
-        if all(math.dist(place, other) > SAME_PIECE_MM for other in places):
+        vague = sighting.kind in (STANDING, LYING) and chance_of(sighting.chances, STANDING) < VAGUE_CHANCE
+        if all(math.dist(place, other) > (PART_OF_MM if vague else SAME_PIECE_MM) for other in places):
             kept.append(sighting)
             places.append(place)
     return kept

@@ -23,6 +23,7 @@ AIM_HEIGHTS_MM = layout.AIM_HEIGHTS_MM
 CENTRED_MM = 3.0  # a close-up that was aimed further off than this is taken again
 OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference in radius is measuring error
 WORTH_A_SECOND_LOOK = 0.1  # chance of being a piece
+PLAIN_CHANCE, PLAIN_HIDDEN = 0.98, 0.12
 
 _CELLS = np.arange(layout.CLOSE_UP_SIZE**2).reshape(layout.CLOSE_UP_SIZE, -1)
 _BORDER = np.concatenate([_CELLS[-1, ::3], _CELLS[::3, 0], _CELLS[::3, -1]])  # not the top, where a statuette leans
@@ -45,6 +46,17 @@ class Sighting:
     look: Floats  # see `looks_of`
     blur: float  # see `blur_of`
     hidden: float
+    surround: Pixels  # some RGB pixels round it
+
+    @property
+    def plain(self) -> bool:
+        """Beyond doubt of its kind, and in full view."""
+        return chance_of(self.chances, self.kind) > PLAIN_CHANCE and self.hidden < PLAIN_HIDDEN
+
+
+def chance_of(chances: Floats, kind: int) -> float:
+    """A figure is the same piece whether it stands or lies."""
+    return float(chances[STANDING] + chances[LYING] if kind in (STANDING, LYING) else chances[kind])
 
 
 def ball_radius(measured_mm: float, sigma_mm: float) -> float:
@@ -111,6 +123,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool) -> list
             look=looks[n],
             blur=blur_of(math.exp(min(answer[layout.LOG_RING_SIGMA], 0))),
             hidden=min(max(answer[layout.HIDDEN], 0), 1),
+            surround=round_them[n],
         )
         sightings.append(sighting)
     return sightings

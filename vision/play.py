@@ -24,6 +24,9 @@ class Play:
         self.tracker, self.lineup, self.narrator = Tracker(table, stopwatch), Lineup(kits), Narrator(table)
         self.facts: list[Fact] = []
         self.tracker.survey(frame)
+        self._line_up(frame)
+        if self.tracker.reconsider(frame.t):
+            self.lineup = Lineup(kits)
         self.position = self._report(frame)
 
     def glance(self, frame: Frame, hurry: bool) -> Glance:
@@ -50,9 +53,13 @@ class Play:
         self.tracker.survey(frame)
         self.position = self._report(frame)
 
+    def _line_up(self, frame: Frame) -> Position:
+        position = self.lineup.position(frame.t, self.table, self.tracker.tracks, self.tracker.cover.blind_spots)
+        self.tracker.know(self.lineup.caster.teams, self.lineup.ball)
+        return position
+
     def _report(self, frame: Frame) -> Position:
-        tracks = self.tracker.tracks
-        position = self.lineup.position(frame.t, self.table, tracks, self.tracker.cover.blind_spots)
+        tracks, position = self.tracker.tracks, self._line_up(frame)
         self._lap("teams")
         ball = self._glimpse(self.lineup.ball, frame) if self.lineup.ball else None
 

@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
 from rules.values.position import FIELD_FIGURES, Team
-from vision.outline import BALL, KEEPER, STANDING
+from vision.outline import BALL, KEEPER, LYING, STANDING, chance_of
 from vision.teams import Kits, Membership, Teams, learn_teams
-from vision.track import Track, chance_of
+from vision.track import Track
 
-LIKELY = 0.5
+LIKELY, UNLIKELY = 0.5, 0.25
 RIVAL_BALL_CHANCE = 0.85
-PLAIN_CHANCE = 0.97
+FIGURE_CHANCE = 0.6
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
-KEEPERISH = 0.01  # the chance of being a goalkeeper that a plain figure never reaches
 
 
 class Traits(NamedTuple):
@@ -41,21 +40,22 @@ class Traits(NamedTuple):
     def of(cls, track: Track, pitch: Pitch) -> Traits:
         (x, y), radius, chances = track.place.tolist(), track.best.radius, track.chances
         behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
-        from_goal = math.hypot(behind, y)
+        from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
+        likely_figure = chance_of(chances, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
         return cls(
             track.kind,
             track.seen,
             track.resting,
             likely=track.chance > LIKELY,
-            likely_kind=chance_of(chances, BALL if track.kind == BALL else STANDING) > LIKELY,
+            likely_kind=chances.item(BALL) > LIKELY if track.kind == BALL else likely_figure,
             end=End.RIGHT if x > 0 else End.LEFT,
             outside=beyond > radius + (track.kind == BALL),
             behind_goal_line=behind > 0,
             in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
             near_goal=from_goal < KEEPER_REACH_MM,
-            keeperish=from_goal < MOUTH_REACH_MM and chances.item(KEEPER) > KEEPERISH,
+            keeperish=from_goal < MOUTH_REACH_MM and not figure,
             plain_ball=chances.item(BALL) > RIVAL_BALL_CHANCE,
-            plain_figure=track.seen and track.resting and beyond < -radius and chances.item(STANDING) > PLAIN_CHANCE,
+            plain_figure=track.seen and track.resting and beyond < -radius and track.best.plain,
         )
 
     @property
@@ -96,28 +96,30 @@ class Caster:
 
     def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
-        stand_ins = {k: v for k, v in figures.items() if v.keeperish and v.end not in roles.keepers.values()}
-        members = self._sort(figures, [traits.outside or k in stand_ins for k, traits in figures.items()], relearn)
-        roles.keepers |= _keepers({k: v for k, v in stand_ins.items() if not (members[k].team and members[k].sure)})
+        stand_ins = _keepers({k: v for k, v in figures.items() if v.keeperish and v.end not in roles.keepers.values()})
+        roles.keepers |= stand_ins
+        roles.doubts += stand_ins  # which counts only while a defender is missing
+        others = {k: v for k, v in figures.items() if k not in stand_ins}
+        roles.doubts += [k for k, v in others.items() if v.seen and not (v.likely_kind or v.outside or v.keeperish)]
+        figures = {k: v for k, v in others.items() if v.likely_kind}
+        members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
         counted = dict.fromkeys(Team, 0)
-        for track in sorted(figures, key=lambda track: (not members[track].sure, not track.seen, -track.chance)):
+        for track in sorted(figures, key=lambda track: (not members[track].sure, not track.seen, -chance_of(track.chances, STANDING))):
             member, traits = members[track], figures[track]
-            if track in roles.keepers:
-                continue
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
-            if member.team and room and (member.sure or traits.likely):
+            if member.team and room:
                 counted[member.team] += 1
                 roles.figures[track] = member
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
-            elif traits.likely_kind and (traits.behind_goal_line if traits.outside else not member.team):
+            elif traits.behind_goal_line if traits.outside else not member.team:
                 roles.spares.append(track)
             elif traits.seen and not traits.outside:
                 roles.doubts.append(track)
 
     def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
         if relearn or not self.teams or not self.teams.squads:
-            teachers = [k for k, out in zip(figures, outside, strict=True) if not out and figures[k].likely_kind]
+            teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
             self.teams = learn_teams(teachers, self._kits, self.teams)
         state = (self.teams, [(track, traits.seen, traits.resting) for track, traits in figures.items()], outside)
         if state != self._sorted_for:

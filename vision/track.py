@@ -38,6 +38,7 @@ class Track:
         self.shuffled = False  # it was taken off with others like it, so who comes back is unknown
         self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
         self._still = deque([sighting], AVERAGED)
+        self.proven = sighting.kind if sighting.plain else None  # what it last plainly was
 
     @property
     def confirmed(self) -> bool:
@@ -65,7 +66,7 @@ class Track:
         self.look = self.look + share * (sighting.look - self.look)
         self.blur += share * (sighting.blur - self.blur)
         self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
-        self.shuffled = False
+        self.shuffled, self.proven = False, sighting.kind if sighting.plain else self.proven
         self.sightings += 1
         self.edition += 1
 
@@ -97,8 +98,3 @@ class Track:
     def rescale(self, factor: float) -> None:
         self.place, self.first_place = self.place * factor, self.first_place * factor
         self.edition += 1
-
-
-def chance_of(chances: Floats, kind: int) -> float:
-    """A figure is the same piece whether it stands or lies."""
-    return float(chances[STANDING] + chances[LYING] if kind in (STANDING, LYING) else chances[kind])

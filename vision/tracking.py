@@ -11,12 +11,14 @@ import numpy as np
 from calibration import Table
 from vision.attention import EAGER_S, Attention, Glance
 from vision.change import ChangeMap
+from vision.context import Context
 from vision.cover import Cover
 from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.matching import SAME_PIECE_MM, distinct, note_shuffles, pair
 from vision.outline import BALL, KEEPER, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
+from vision.teams import Teams
 from vision.track import Track
 
 DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
@@ -35,11 +37,13 @@ class Tracker:
         self._lap = stopwatch.lap
         self.tracks: list[Track] = []
         self._numbers = itertools.count(1)
+        self._teams: Teams | None = None
+        self._ball: Track | None = None
         self.use(table)
 
     def use(self, table: Table) -> None:
         """Takes a new calibration. `survey` must follow."""
-        self._camera, grid = table.camera, table_grid(table.pitch)
+        self._table, grid = table, table_grid(table.pitch)
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
         self._attention = Attention(table.camera)
         self.cover = Cover(table, self._change.grid)
@@ -65,6 +69,20 @@ class Tracker:
             track.resting = False
         sought = [*self.tracks]
         self._absorb(frame, sought, sought, sightings, pair(sought, sightings, frame.t, self.cover), from_start=True)
+
+    def know(self, teams: Teams | None, ball: Track | None) -> None:
+        """What later sightings are weighed against."""
+        self._teams, self._ball = teams, ball
+
+    def reconsider(self, t: float) -> bool:
+        """Weighs the balls of the first survey against the teams that it showed. True if any was a figure."""
+        mistaken = False
+        for n, track in enumerate(self.tracks):
+            sighting = self._context(None if track is self._ball else self._ball).weigh(track.last)
+            if sighting.kind != track.last.kind:
+                self.tracks[n], mistaken = Track(track.id, t, sighting, from_start=True), True
+                self._attention.forget([track])
+        return mistaken
 
     def glance(self, frame: Frame, ball: Track | None, hurry: bool) -> Glance:
         return self._attention.glance(frame, self.tracks, ball, self.cover, hurry)
@@ -102,8 +120,11 @@ class Tracker:
         self.cover.update(self._change.view, t)
         self._change.mark()
 
+    def _context(self, ball: Track | None) -> Context:
+        return Context(self._table, self.cover.cloth, self._teams, ball.look if ball else None)
+
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Sighting]:
-        sightings = fit_outlines(frame, self._camera, candidates, careful)
+        sightings = map(self._context(self._ball).weigh, fit_outlines(frame, self._table.camera, candidates, careful))
         return [each for each in sightings if each.chance > DOUBTFUL_CHANCE]
 
     def _search(
