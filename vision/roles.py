@@ -139,6 +139,7 @@ class Caster:
         if self.ball in balls:
             roles.ball = self.ball
             roles.rival_balls += [track for track in in_play if track is not self.ball and balls[track].plain_ball]
+        roles.doubts += [k for k in in_play if k is not self.ball and k not in roles.rival_balls]  # or they are bases
         named = (roles.ball, *roles.rival_balls, *in_play)
         roles.spare_balls = [track for track in balls if track.seen and track not in named]
 
