@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import hypot
 
 from rules.conditions.defence import team_known
 from rules.conditions.margin import UNKNOWN, Margin
+from rules.values.calls import Query
 from rules.values.judgement import Verdict
-from rules.values.position import Figure, Outline, Position, Team
+from rules.values.position import Figure, Position, Team
 
 
 def cases_of(margin: Margin) -> tuple[bool, ...]:
@@ -35,8 +35,11 @@ def teams_of(figure: Figure | None, likeliest: Team | None = None) -> tuple[Team
 
 
 def find(position: Position | None, number: int | None) -> Figure | None:
-    return next((figure for figure in position.figures if figure.id == number), None) if position else None
+    for figure in position.figures if position else ():
+        if figure.id == number:
+            return figure
+    return None
 
 
-def apart(one: Outline, other: Outline) -> float:
-    return hypot(one.x - other.x, one.y - other.y)
+def first_doubt(*doubts: tuple[Query, object]) -> Query | None:
+    return next((query for query, in_doubt in doubts if in_doubt), None)

@@ -1,67 +1,67 @@
-"""The match as a fold over facts: a state and a fact in, a state and calls out."""
+"""The match as a pure fold: a state and an event in, a state and calls out."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from math import isfinite
 from typing import Any
 
-from rules.match import dead_ball, leaving, offside, possession, runs, shootable, strokes
-from rules.match.ground import Ground
-from rules.match.state import Phase, State
+from rules.match.flow import answers, awards, conduct, periods, settling, stoppages, table, timers
+from rules.match.flow.state import FACT_LAG_S, MatchState
+from rules.match.following import waited
+from rules.values import events as e
+from rules.values import facts as f
 from rules.values.calls import Call
-from rules.values.facts import Contact, Crossing, Fact, Flick, PickedUp, Placed, Rebound, Rest, Roll, Touch
-
-Step = Callable[[State, Any, Ground], State]
-
-
-def _live(*steps: Step) -> Step:
-    """Steps that are skipped while the ball is dead or carried."""
-
-    def while_live(state: State, fact: Fact, ground: Ground) -> State:
-        for step in steps if state.phase is Phase.LIVE else ():
-            state = step(state, fact, ground)
-        return state
-
-    return while_live
+from rules.values.copying import replace
+from rules.values.refusals import Reason, Refused
 
 
-def _after_a_miss(state: State, rest: Rest, ground: Ground) -> State:
-    """A ball that lies in its owner's shooting area becomes shootable when it changes hands."""
-    after = possession.figure_rested(state, rest, ground)
-    return shootable.entered(after, rest, ground) if after.attacker is not state.attacker and after.resting else after
+def _ticked(match: MatchState, tick: e.Tick) -> MatchState:
+    play = waited(match.play, tick.t - FACT_LAG_S)
+    if play is match.play:
+        return match
+    return match.with_play(play if match.ground.judging else replace(play, calls=()))
 
 
-OF_THE_BALL: Mapping[type[Fact], tuple[Step, ...]] = {
-    Touch: (
-        dead_ball.revived,
-        _live(offside.touched, strokes.touched, possession.touched, offside.after_touch, dead_ball.moved),
-    ),
-    Roll: (shootable.left, _live(strokes.sighted, offside.sighted, dead_ball.moved, shootable.entered)),
-    Rebound: (_live(strokes.rebounded),),
-    Crossing: (_live(strokes.sighted, offside.sighted, leaving.crossed),),
-    Rest: (
-        shootable.left,
-        _live(strokes.sighted, offside.ball_rested, leaving.found_outside),
-        runs.settled,
-        dead_ball.came_to_rest,
-        _live(shootable.entered),
-    ),
-    PickedUp: (dead_ball.picked_up,),
-    Placed: (shootable.left, runs.settled, dead_ball.came_to_rest),
-}
-OF_A_FIGURE: Mapping[type[Fact], tuple[Step, ...]] = {
-    Flick: (runs.flicked, _live(strokes.flicked, possession.flicked, offside.flicked)),
-    Contact: (runs.knocked,),
-    Rest: (_live(_after_a_miss), runs.settled),
-    Placed: (runs.settled,),
+FACTS = (f.Flick, f.Touch, f.Contact, f.Rebound, f.Roll, f.Crossing, f.Rest, f.PickedUp, f.Placed, f.StoodUp)
+HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
+    **dict.fromkeys(FACTS, table.happened),
+    **dict.fromkeys((e.Accept, e.Dismiss, e.Advantage), answers.answer),
+    e.Tick: _ticked,
+    e.Surveyed: table.surveyed,
+    e.Look: table.looked,
+    e.SetPossession: awards.set_possession,
+    e.AwardGoal: awards.award_goal,
+    e.AwardRestart: awards.award_restart,
+    e.Penalise: awards.penalise,
+    e.AskDistance: awards.ask_distance,
+    e.FellOff: awards.fell_off,
+    e.Missed: awards.missed,
+    e.SetMode: awards.set_mode,
+    e.Toss: periods.toss,
+    e.SwapEnds: periods.swap_ends,
+    e.StartPeriod: periods.start,
+    e.EndPeriod: periods.end,
+    e.AllowFlicks: periods.allow_flicks,
+    e.Stop: stoppages.stop,
+    e.Play: stoppages.play,
+    e.SetClock: stoppages.set_clock,
+    e.Cue: timers.cue,
+    e.Book: conduct.book,
+    e.Forfeit: conduct.forfeit,
 }
 
 
-def fold(state: State, fact: Fact, ground: Ground) -> tuple[State, tuple[Call, ...]]:
-    """Begin with `State()`. Facts are as the camera gives them, with its own team labels."""
-    of_the_ball = isinstance(fact, Touch) or getattr(fact, "figure", None) is None
-    state = runs.forget_old(state, fact.t)
-    for step in (OF_THE_BALL if of_the_ball else OF_A_FIGURE).get(type(fact), ()):
-        state = step(state, fact, ground)
-    return (replace(state, calls=()), state.calls) if state.calls else (state, ())
+def fold(match: MatchState, event: e.Event) -> tuple[MatchState, tuple[Call, ...]]:
+    """Begin with `MatchState.before(terms)`. Raises Refused for an event that makes no sense now."""
+    handler = HANDLERS.get(type(event))
+    if handler is None:
+        raise Refused(Reason.UNKNOWN_EVENT)
+    if not isfinite(event.t + event.place.x + event.place.y if isinstance(event, f.Fact) else event.t):
+        raise Refused(Reason.NOT_A_NUMBER)
+    if event.t > match.now:
+        match = periods.time_passed(replace(match, now=event.t))
+        match = timers.time_passed(match) if match.timer else match
+    match = handler(match, event)
+    match = settling.by_itself(match) if match.play.offence else match
+    return (replace(match, calls=()), match.calls) if match.calls else (match, ())

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from rules.match.sides import Sides
+from rules.placing.scene import Scene
 from rules.values.ends import EndsFrom
 from rules.values.pitch import End, Pitch
-from rules.values.position import Team
+from rules.values.position import Position, Team
 from rules.values.readings import Readings
 
 
@@ -16,10 +17,17 @@ class Ground:
     pitch: Pitch
     sides: Sides
     readings: Readings = field(default_factory=Readings)
+    judging: bool = True  # false outside the periods of play, when the table is followed and nothing is an offence
 
     def attacked_by(self, team: Team) -> End:
         return self.sides.ends.defended_by(team.opponent)
 
+    def defended_by(self, team: Team) -> End:
+        return self.sides.ends.defended_by(team)
+
     @property
     def ends_guessed(self) -> bool:
         return self.sides.ends.source is EndsFrom.GUESSED
+
+    def scene(self, position: Position) -> Scene:
+        return Scene(position, self.pitch, self.sides.ends, self.readings)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from rules.match.kick_off import home_end_at_kick_off, likelier_home_end
+from rules.match.formation import home_end_at_kick_off, likelier_home_end
+from rules.values.copying import replace
 from rules.values.ends import Ends, EndsFrom
 from rules.values.pitch import End
 from rules.values.position import Figure, Position
@@ -26,16 +27,23 @@ class Sides:
         if self.named:
             if shown is None:
                 return self
-            return replace(self, ends=Ends(shown.other if self.swapped else shown, EndsFrom.KICK_OFF))
+            ends = Ends(shown.other if self.swapped else shown, EndsFrom.KICK_OFF)
+            return self if ends == self.ends else replace(self, ends=ends)
         end = shown or likelier_home_end(position)
         if end is None:
             return self
         ends = Ends(self.ends.home, EndsFrom.KICK_OFF if shown else EndsFrom.GUESSED)
         return Sides(ends, named=True, swapped=end is not ends.home)
 
+    def with_home_at(self, end: End) -> Sides:
+        """On the referee's word, or because the rules change ends."""
+        source = EndsFrom.GIVEN if self.named else EndsFrom.GUESSED
+        return replace(self, ends=Ends(end, source))
+
     def label(self, position: Position) -> Position:
         """The position with each figure's team as the match knows it."""
-        return replace(position, figures=tuple(map(self._label, position.figures)))
+        figures = [self._label(each) if each.keeps or self.swapped else each for each in position.figures]
+        return replace(position, figures=tuple(figures))
 
     def _label(self, figure: Figure) -> Figure:
         if figure.keeps is not None:

@@ -1,14 +1,17 @@
-"""All that the fold remembers. Positions in it carry the match's team names."""
+"""All that is remembered of the play. Positions in it carry the match's team names."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from rules.conditions.margin import Margin
 from rules.conditions.offside import Attack
-from rules.values.calls import Call, Query, Restart
+from rules.values.calls import Call, Query, Restart, Sanction
+from rules.values.copying import replace
 from rules.values.pitch import End
+from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Position, Team
 
 
@@ -18,11 +21,35 @@ class Phase(Enum):
     READY = auto()  # dead until it is struck
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(NamedTuple):
     t: float
     place: Outline
     resting: bool
+
+
+@dataclass(frozen=True)
+class Due:
+    """A restart that has not yet been taken."""
+
+    t: float
+    restart: Restart
+    team: Team | None  # None when the set-up does not show whose it is
+    spot: Outline
+    sure: bool = True
+    for_offence: bool = False  # so advantage may be taken instead
+    ball_set: bool = False
+    lined_up: bool = False  # the teams stand as for a kick-off
+    flicks: tuple[Team, ...] = ()  # positional
+
+
+class Hit(NamedTuple):
+    """What a flicked figure ran into."""
+
+    t: float
+    figure: int
+    place: Outline  # of the figure that was hit
+    moving: bool
+    seen: bool
 
 
 @dataclass(frozen=True)
@@ -35,7 +62,55 @@ class Run:
     origin: Outline
     before: Position
     seen: bool
+    rolling: bool  # the ball, as it set off
+    live: bool  # the ball, as it set off
+    defending: bool = False  # the other side had possession
+    block: bool = False  # and a block-flick was owed
+    early: bool = False  # it was the attacker's, and a block-flick was still owed
     reached_ball: bool = False
+    through: bool = False  # it reached the ball only by driving another figure into it
+    hits: tuple[Hit, ...] = ()
+    off_barrier: bool = False
+    took: Due | None = None
+
+
+@dataclass(frozen=True)
+class Possession:
+    team: Team
+    sure: bool = True
+    block_owed: bool = False
+    by_miss: bool = False  # 5.1.2b: the rolling ball cannot win it back
+
+
+class Lock(NamedTuple):
+    """A figure that may not play the ball next."""
+
+    figure: int
+    rule: str
+    sure: bool
+
+
+class Return(NamedTuple):
+    """An onside flick."""
+
+    figure: int
+    sure: bool
+    got_onside: bool
+
+
+@dataclass(frozen=True)
+class Spell:
+    """One period of possession. It outlasts a rebound off a defender onto an attacker (5.2.2, 12.4.5)."""
+
+    team: Team
+    figure: int | None = None  # that played the ball last
+    flicks: int = 0  # running, by that figure
+    sure: bool = True  # false if a team-mate may have touched the ball meanwhile
+    locks: tuple[Lock, ...] = ()
+    returns: tuple[Return, ...] = ()
+    automatic: int | None = None  # the taker that may have the automatic flick
+    replay: bool = False  # the next flick is a replay, and earns no block-flick
+    block_owed: bool = False  # when the ball met a defender, in case it comes back
 
 
 @dataclass(frozen=True)
@@ -52,6 +127,14 @@ class Stroke:
     set_pieces: tuple[Restart | None, ...] = (None,)
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
+    by_keeper: bool = False
+    doubtful: bool = False  # with no flick seen, it may only have been a deflection
+    took: Due | None = None
+    held: tuple[Possession | None, Spell | None] = (None, None)  # just before
+
+    @property
+    def flicked_at(self) -> float:
+        return self.run.t if self.run else self.t
 
 
 @dataclass(frozen=True)
@@ -64,12 +147,12 @@ class Deflection:
     moving: bool  # a blocker, or a goalkeeper in action
 
 
-@dataclass(frozen=True)
-class Possession:
-    team: Team
-    sure: bool = True
-    block_owed: bool = False
-    by_miss: bool = False  # 5.1.2b: the rolling ball cannot win it back
+class Leg(NamedTuple):
+    """The ball's run since it last touched a figure."""
+
+    position: Position  # at that touch
+    figure: int | None
+    places: tuple[Outline, ...]
 
 
 @dataclass(frozen=True)
@@ -105,8 +188,7 @@ class Pass:
     interrupted: bool = False  # it met an opponent, or went unwatched
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     """How far offside a figure stood when it was flicked."""
 
     figure: int
@@ -115,23 +197,73 @@ class Start:
 
 
 @dataclass(frozen=True)
+class Offence:
+    call: Call
+    offender: Team
+    attacker: Team  # at the time
+    restore: tuple[Target, ...] = ()  # where a back would put things
+    spell: Spell | None = None  # the attacker's, at the time
+    held: tuple[Offence, ...] = ()  # what followed, and counts only if this is dismissed
+    way_out: tuple[Call, Call] | None = None  # how the ball then left play: as called, and if this is dismissed
+    over: bool = False  # the move has ended
+    unsanctioned: State | None = None  # once it is upheld: the play as it stood before
+
+    @property
+    def stops_play(self) -> bool:
+        return self.call.sanction not in (Sanction.WARNING, Sanction.LOSE_BLOCK, Sanction.LOSE_FIGURES)
+
+
+class Spare(NamedTuple):
+    """A spare goalkeeper that has come on."""
+
+    figure: int
+    team: Team
+    breach: str | None  # the clause that is broken if it now plays the ball
+    played: bool = False
+
+
+@dataclass(frozen=True)
 class State:
     phase: Phase = Phase.LIVE
     ball: Sighting | None = None
     position: Position | None = None  # when a piece last came to rest
     possession: Possession | None = None
-    awarded: Call | None = None  # what made the ball dead
-    set_pieces: tuple[Restart | None, ...] = (None,)  # what the next stroke would be
+    spell: Spell | None = None
+    calls: tuple[Call, ...] = ()  # made on the latest event
+    # Figures on the move
     runs: tuple[Run, ...] = ()
     knocked: frozenset[int] = frozenset()  # moving, but not flicked
+    finished: tuple[Run, ...] = ()  # the last few, for a back that the referee gives
+    # The move
     stroke: Stroke | None = None
+    untold: bool = False  # the stroke waits for a flick to name its figure
     deflection: Deflection | None = None
+    leg: Leg | None = None
     visit: Visit | None = None
     passing: Pass | None = None
     starts: tuple[Start, ...] = ()  # of the flicks since the ball last rested
     played_from_offside: Start | None = None
-    offence: Call | None = None  # since the ball last rested
-    calls: tuple[Call, ...] = ()  # made on the latest fact
+    blocker: Run | None = None  # it hit a figure while the attacker's was still on its way
+    contested: bool = False
+    keeper_fault: Offence | None = None  # 8.1.8: held until the shot is over
+    # Restarts
+    due: Due | None = None
+    set_pieces: tuple[Restart | None, ...] = (None,)  # what the next stroke would be
+    taken: Due | None = None  # until the ball next rests or is touched
+    skipped: tuple[Due, int] | None = None  # play went on without it, for so many strokes
+    way_out: Call | None = None  # what made the ball dead
+    lifted_from: Outline | None = None
+    # Offences
+    offence: Offence | None = None  # since the ball was last played from rest
+    lapsed: Offence | None = None  # the last one that play went on from
+    record: tuple[tuple[Team, str], ...] = ()  # upheld in this match, for those that cost more when repeated
+    forfeited: tuple[Team, ...] = ()  # one for each figure lost under 1.3.2
+    crowd: tuple[tuple[Team, int, int], ...] = ()  # a side with too many figures, how many, and for how many strokes
+    spares: tuple[Spare, ...] = ()
+    # Where things go
+    targets: tuple[Target, ...] = ()  # until the ball is next struck
+    strays: tuple[Target, ...] = ()  # until the figure is moved
+    neutral: frozenset[int] = frozenset()  # 2.1.9: back off the barrier, and not yet replaced
 
     @property
     def attacker(self) -> Team | None:
@@ -142,7 +274,18 @@ class State:
         return self.ball is not None and self.ball.resting
 
     def run_of(self, figure: int | None) -> Run | None:
-        return next((run for run in self.runs if run.figure == figure), None)
+        for run in self.runs:
+            if run.figure == figure:
+                return run
+        return None
+
+    def with_run(self, run: Run) -> State:
+        return replace(self, runs=(*[other for other in self.runs if other.figure != run.figure], run))
 
     def calling(self, call: Call) -> State:
         return replace(self, calls=(*self.calls, call))
+
+    def in_doubt(self) -> State:
+        """Something was missed, so nothing sure may rest on who has the ball, or on what they have done with it."""
+        held, spell = self.possession, self.spell
+        return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))

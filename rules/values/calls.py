@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rules.values.judgement import Judgement
 from rules.values.position import Outline, Team
 
 
@@ -13,7 +14,24 @@ class Kind(StrEnum):
     GOAL = "goal"
     NO_GOAL = "no_goal"
     OUT = "out"
+    TOUCH = "touch"
+    POSSESSION = "possession"
     OFFSIDE = "offside"
+    FLICK_LIMIT = "flick_limit"
+    FOUL = "foul"
+    BACK = "back"  # any offence that earns a back
+    KEEPER = "keeper"  # an offence with the goalkeeper or the spare
+    OFFENCE = "offence"  # any other
+    START = "start"  # of a period
+    TIME = "time"  # the end of one
+    MISS = "miss"  # in a shoot-out
+    CARD = "card"
+    FORFEIT = "forfeit"
+
+    @property
+    def commentary(self) -> bool:
+        """It comes with nearly every flick, and asks nothing of the referee."""
+        return self in (Kind.TOUCH, Kind.POSSESSION)
 
 
 class Restart(StrEnum):
@@ -21,7 +39,39 @@ class Restart(StrEnum):
     FLICK_IN = "flick_in"
     GOAL_FLICK = "goal_flick"
     CORNER_FLICK = "corner_flick"
-    FREE_FLICK = "free_flick"
+    FREE_FLICK = "free_flick"  # indirect
+    DIRECT_FREE_FLICK = "direct_free_flick"
+    PENALTY_FLICK = "penalty_flick"
+
+
+class Sanction(StrEnum):
+    BACK = "back"
+    FLY_BACK = "back_on_the_fly"
+    BACK_AND_CHANGE = "back_and_change"
+    CHANGE = "change"
+    RESTART = "restart"  # the call says which, and whose
+    RETAKE = "retake"
+    WARNING = "warning"
+    LOSE_BLOCK = "lose_block"  # a block-flick that is still owed
+    LOSE_FIGURES = "lose_figures"
+    GOAL = "goal"  # to the other side
+    MISS = "miss"  # the shot counts as taken
+
+
+class Card(StrEnum):
+    WARNING = "warning"
+    YELLOW = "yellow"
+    ORANGE = "orange"
+    RED = "red"
+
+
+class Period(StrEnum):
+    WARM_UP = "warm_up"
+    OPENING = "opening"  # of a recording, up to its first kick-off: it may be play or warm-up
+    FIRST_HALF = "first_half"
+    SECOND_HALF = "second_half"
+    SUDDEN_DEATH = "sudden_death"
+    SHOOT_OUT = "shoot_out"
 
 
 class Query(StrEnum):
@@ -42,6 +92,15 @@ class Query(StrEnum):
     POSSESSION = "possession"
     POSITION = "position"  # whether the figure stood offside
     PASS = "pass"  # whether the ball's path makes that an offence
+    CONTACT = "contact"  # whether two pieces met, or which met first
+    COUNT = "count"  # of flicks or of figures
+    PLACE = "place"  # on which side of a line something stood
+    SIGNAL = "signal"  # whether the flick came before it
+    TIMER = "timer"  # whether it truly ran out
+    NO_KICK_OFF = "no_kick_off"  # none was seen since the last goal
+    NO_GOAL_SEEN = "no_goal_seen"  # before this kick-off
+    RESTART = "restart"  # one was due, and was not seen to be taken
+    CONSENT = "consent"  # the referee or the opponent may have allowed it aloud
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,9 +110,18 @@ class Call:
     t: float
     kind: Kind
     rule: str
-    place: Outline  # of the ball, or of the offender
-    team: Team | None = None  # who scores, shot, restarts or offended, by kind
+    place: Outline  # of the ball, or of the offence
+    team: Team | None = None  # who scores, shot, restarts, touched, gains the ball or offended, by kind
     restart: Restart | None = None
     taker: Team | None = None  # who has the restart
-    figure: int | None = None  # the offender
+    figure: int | None = None  # the offender, or the one that touched the ball
     query: Query | None = None
+    sanction: Sanction | None = None  # of an offence
+    period: Period | None = None  # that starts or ends
+    card: Card | None = None
+    judgement: Judgement | None = None  # how far offside the figure stood, or how shootable the ball was
+
+    @property
+    def id(self) -> str:
+        """What a decision names it by. It does not depend on what came before, so it outlasts an undo."""
+        return f"{self.kind}/{self.rule}/{self.team or ''}/{self.t:.3f}"

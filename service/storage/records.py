@@ -6,10 +6,10 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from rules.match.wording import words
 from rules.values.calls import Call
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Line, Pitch, Side
+from rules.wording import words
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -28,6 +28,7 @@ def call_record(call: Call, decided: float) -> Record:
         "team": call.team,
         "restart": call.restart,
         "taker": call.taker,
+        "sanction": call.sanction,
         "figure": None if call.figure is None else int(call.figure),
         "x": _mm(call.place.x),
         "y": _mm(call.place.y),

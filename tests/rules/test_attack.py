@@ -55,19 +55,22 @@ VISITS = {
     "was played during a refit": (table_with(200).wait(2).rest(350), ["shootable? possession"]),
     "lies there before anyone attacks": (table_with(400).rest(400.1), []),
     "the attacker's own area": (played().roll(-320, -340).rest(-400), []),
-    "is lost there": (played().rest(-400).flick(2).stop(2, 0), ["shootable away 7.1.2"]),
+    "is lost there": (played().rest(-400, 200).flick(2).stop(2, 0), ["shootable away 7.1.2"]),
     "is cleared there by a defender's deflection": (played().off(11).roll(320, 340).rest(350), []),
     "is carried there": (played().lift().roll(320, 340).put(400), []),
     "is struck after being put there": (played().lift().put(400).play(1).roll(410, 420), [SHOOTABLE]),
     "is lifted and put back": (played().rest(400).lift().put(400).play(1).roll(410, 420), [SHOOTABLE]),
     "rolls in while dead": (played().cross(250, 411).roll(-320, -340).rest(-400), ["out away flick_in away 13.1.1"]),
-    "a block-flick may have sent it": (settled().play(11).roll(-320, -340).rest(-400), ["shootable? possession"]),
+    "a block-flick may have sent it": (
+        settled().play(11).roll(-320, -340).rest(-400),
+        ["back? possession 6.2.7", "shootable? possession"],
+    ),
 }
 
 
 @pytest.mark.parametrize(**table(POSSESSION))
 def test_who_has_possession(move, told):
-    assert move.folded()[0].attacker is told
+    assert move.in_play().attacker is told
 
 
 @pytest.mark.parametrize(**table(VISITS))
@@ -77,4 +80,4 @@ def test_shootable_is_called_once_a_visit(move, told):
 
 def test_shootable_is_timed_at_the_first_sighting_inside():
     move = played().roll(290, 320, 340)
-    assert [call.t for call in move.folded()[1]] == [move.facts[-2].t]
+    assert [call.t for call in move.calls()] == [move.facts[-2].t]

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from rules.match.sides import Sides
-from rules.values.ends import Ends, EndsFrom
-from rules.values.pitch import End
 from rules.values.position import Team
-from tests.rules.moves import GROUND, LEFT_KEEPER, RIGHT_KEEPER, Move, table
+from tests.rules.moves import LEFT_KEEPER, RECORDING, RIGHT_KEEPER, Move, table
 from tests.rules.positions import away, home
 
+GUESSED = replace(RECORDING, colours_known=False)
 GOAL = "goal home kick_off away 7.1.1"
 OWN_GOAL = "goal away kick_off home 7.3.1"
 NO_GOAL = "no_goal home goal_flick away 7.2.1"
+FLY_BACK = "back away back_on_the_fly 6.2.7"
 NET, OWN_NET = (611, 0, True), (-611, 0, True)
 
 
@@ -27,7 +26,7 @@ def played(ball, figure, *others):
 
 def restarted(out_at, ball):
     """Away puts the ball out, and home takes the restart."""
-    move = Move(100, away(130, 0), home(ball[0] - 25, ball[1])).play(11).cross(*out_at).stop(11, 90)
+    move = Move(100, away(130, 0), home(ball[0] - 25, ball[1]), home(420, -30, 2)).play(11).cross(*out_at).stop(11, 90)
     return move.lift().put(*ball).play(1)
 
 
@@ -55,8 +54,11 @@ GOALS = {
     "in off the keeper": (played(400, 370).strike(RIGHT_KEEPER).cross(*NET), [GOAL]),
     "long shot off a still keeper": (played(200, 170).off(RIGHT_KEEPER).cross(*NET), [NO_GOAL]),
     "long shot off a moving keeper": (played(200, 170).strike(RIGHT_KEEPER).cross(*NET), ["no_goal? keeper"]),
-    "in off a blocker": (played(400, 370, away(450)).roll(420).play(11).cross(*NET), [GOAL]),
-    "long shot off a blocker": (played(200, 170, away(450)).roll(420).play(11).cross(*NET), ["goal? block_flick"]),
+    "in off a blocker": (played(400, 370, away(450)).roll(420).play(11).cross(*NET), [FLY_BACK, GOAL]),
+    "long shot off a blocker": (
+        played(200, 170, away(450)).roll(420).play(11).cross(*NET),
+        [FLY_BACK, "goal? block_flick"],
+    ),
     "own goal from afar": (played(200, 230).cross(*OWN_NET), [OWN_GOAL]),
     "back off the far post": (played(400, 370).post(588).cross(*OWN_NET), ["no_goal home goal_flick home 7.3.2"]),
     "irregular, back off the far post": (played(200, 170).post(588).cross(*OWN_NET), [OWN_GOAL]),
@@ -103,7 +105,7 @@ OUTS = {
     "forced goal-flick": (played(-400, -90, away(-450)).off(11).cross(-611, 90), [out("goal_flick", "home", "14.1.2")]),
     "from the far half": (played(-400, 5, away(-450)).off(11).cross(-611, 90), [out("corner_flick", "away", "15.1.2")]),
     "off the far post": (played(400, 370).post(588).cross(-611, 200), [out("goal_flick", "home", "7.3.2")]),
-    "off a blocker": (played(100, 70, away(150)).roll(120).play(11).cross(200, 411), ["out? block_flick"]),
+    "off a blocker": (played(100, 70, away(150)).roll(120).play(11).cross(200, 411), [FLY_BACK, "out? block_flick"]),
     "perhaps in": (played(100, 70).cross(150, 411, across=False), ["out? line"]),
     "by nobody known": (Move(100, home(70)).strike(None).cross(150, 411), ["out? striker"]),
 }
@@ -121,7 +123,10 @@ DEAD_BALL = {
     "it turns up beside the pitch": (played(350, 320).roll(360).wait(2).rest(400, 450), ["out? unseen"]),
     "it lies there from the start": (Move(630).rest(630.1), []),
     "it is carried": (played(400, 370).lift().roll(500, 550).cross(*NET), []),
-    "it is played on from where it stopped": (played(400, 370).cross(*NET).rest(500).play(1).cross(*NET), [GOAL] * 2),
+    "it is played on from where it stopped": (
+        played(400, 370).cross(*NET).rest(500).play(1).cross(*NET),
+        [GOAL, "goal? no_kick_off"],
+    ),
     "a doubtful one is played on": (
         played(400, 370).cross(400, 411, across=False).roll((420, 390)).play(1).cross(*NET),
         ["out? line", GOAL],
@@ -129,7 +134,7 @@ DEAD_BALL = {
 }
 SET_PIECES = {
     "flick-in": (restarted((400, 411), (400, 399)).cross(*NET), "no_goal home goal_flick away 13.1.5"),
-    "flick-in, played on": (restarted((400, 411), (400, 399)).rest(450).play(1).cross(*NET), GOAL),
+    "flick-in, played on": (restarted((400, 411), (400, 399)).rest(450).play(2).cross(*NET), GOAL),
     "flick-in, own goal": (restarted((400, 411), (400, 399)).cross(*OWN_NET), "no_goal? set_piece"),
     "corner-flick": (restarted((611, 300), (590, 390)).cross(*NET), GOAL),
     "goal-flick": (restarted((-611, 300), (-560, 60)).cross(*NET), "no_goal home goal_flick away 14.1.3"),
@@ -148,15 +153,15 @@ def test_a_goal_straight_from_a_restart(move, told):
 
 
 def test_the_camera_s_team_labels_are_translated():
-    swapped = replace(GROUND, sides=Sides(Ends(End.LEFT), named=True, swapped=True))
-    assert Move(200, away(170, 0)).play(11).cross(*NET).told(ground=swapped) == [NO_GOAL]
+    """With no colours given, the side that stands nearer the left is home, whatever the camera calls it."""
+    move = Move(400, away(370, 0), away(-500, 0, 12), home(450, 200)).under(GUESSED).play(11).cross(*NET)
+    assert move.told() == [GOAL]
 
 
 def test_a_guess_at_the_ends_refers_only_what_rests_on_it():
-    guessed = replace(GROUND, sides=Sides(Ends(End.LEFT, EndsFrom.GUESSED), named=True))
-    assert played(400, 370).cross(*NET).told(ground=guessed) == [GOAL]
-    assert played(200, 170).cross(*NET).told(ground=guessed) == ["no_goal? ends"]
+    assert played(400, 370, away(500, 200)).under(GUESSED).cross(*NET).told() == [GOAL]
+    assert played(200, 170, away(500, 200)).under(GUESSED).cross(*NET).told() == ["no_goal? ends"]
 
 
 def test_the_restart_gives_possession():
-    assert played(100, 70).cross(150, 411).folded()[0].attacker is Team.AWAY
+    assert played(100, 70).cross(150, 411).in_play().attacker is Team.AWAY

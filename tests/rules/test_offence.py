@@ -2,8 +2,9 @@
 
 import pytest
 
+from rules.values.events import SetPossession
 from rules.values.pitch import End
-from rules.values.position import BlindSpot, Role
+from rules.values.position import BlindSpot, Role, Team
 from tests.rules.moves import RIGHT_KEEPER, Move, table
 from tests.rules.positions import away, away_upfield, figure, home
 
@@ -18,12 +19,16 @@ def set_up(ball=200, mate=450, last=400, *more, mate_flags=None, last_flags=None
     return Move(ball, home(x - 30, 0), *others, *more, **position)
 
 
+def attacking(**places):
+    return set_up(**places).tap(SetPossession, Team.HOME)
+
+
 def through(move):
     return move.roll(300, 380, 420, 440).rest(460)
 
 
 def restart(out_at, ball):
-    return set_up().play(50).cross(*out_at).stop(50, -200).put(*ball).play(1)
+    return set_up(200, 450, 400, home(190, 300, 3)).play(50).cross(*out_at).stop(50, -200).put(*ball).play(1)
 
 
 def plays_from_offside(ends_at):
@@ -46,13 +51,13 @@ CASES = {
     "12.2.5 square": (set_up(420).play(1).roll((420, 20), (420, 50)), ["offside? pass"]),
     "12.2.5 backward": (set_up(420).play(1).roll((415, 20), (410, 40)).rest(405, 60), []),
     "12.2.5 the ball only settles": (set_up(420).strike(None).rest(421.5), []),
-    "12.2.6 a trap sprung late": (through(set_up(last=480).flick(11).shift(11, 350).play(1)), []),
-    "12.2.6 nor does a late retreat help": (through(set_up().flick(11).shift(11, 480).play(1)), [PAST]),
+    "12.2.6 a trap sprung late": (through(attacking(last=480).flick(11).shift(11, 350).play(1)), []),
+    "12.2.6 nor does a late retreat help": (through(attacking().flick(11).shift(11, 480).play(1)), [PAST]),
     "12.2.8 an earlier block-flick counts": (through(set_up(last=480).flick(11).stop(11, 350).play(1)), [PAST]),
     "12.2.7 no defender in the area": (through(set_up(last=287).play(1)), []),
     "12.2.7 one touches its line": (through(set_up(last=291).play(1)), [PAST]),
     "12.2.7 the opponent plays it": (through(set_up().play(50)), []),
-    "12.2.7 a blocker touches it": (through(set_up().play(1).roll(250).play(50)), []),
+    "12.2.7 a blocker touches it": (through(set_up().play(1).roll(250).play(50)), ["back away back_on_the_fly 6.2.7"]),
     "it comes off a resting defender": (through(set_up().play(1).off(50, 250)), ["offside? pass"]),
     "the spare is on: the second-last": (through(set_up(200, 450, 400, SPARE).play(1)), [PAST]),
     "the spare is alone in the area": (through(set_up(200, 450, 250, SPARE).play(1)), []),
@@ -88,7 +93,10 @@ RESTARTS = {
     "flick-in": (through(restart((200, 411), (200, 399))), []),
     "corner-flick": (restart((611, 300), (585, 390)).roll((500, 200)).off(2), []),
     "goal-flick": (through(restart((-611, 300), (-560, 60))), [PAST]),
-    "the pass after a flick-in": (through(restart((200, 411), (200, 399)).rest(220, 300).play(1)), [PAST]),
+    "the pass after a flick-in": (
+        through(restart((200, 411), (200, 399)).shift(1, 200, 399).rest(220, 300).play(3)),
+        [PAST],
+    ),
 }
 
 
@@ -103,5 +111,5 @@ def test_which_restarts_are_exempt(move, told):
 
 
 def test_the_free_flick_is_where_the_deepest_offender_stood():
-    [call] = set_up(200, 450, 400, home(500, -50, 3)).play(1).roll(420).folded()[1]
+    [call] = set_up(200, 450, 400, home(500, -50, 3)).play(1).roll(420).calls()
     assert (call.figure, call.place.x, call.place.y) == (3, 500, -50)

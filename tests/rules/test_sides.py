@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.match.kick_off import home_end_at_kick_off
+from rules.match.formation import home_end_at_kick_off
 from rules.match.sides import Sides
 from rules.values.ends import Ends, EndsFrom
 from rules.values.pitch import End

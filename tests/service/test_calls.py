@@ -46,15 +46,19 @@ def calls(folder):
 
 def test_calls_are_written_and_said_and_none_looks_ahead(flickref, finish):
     run = flickref("analyze", finish, *TABLE, *KITS, "--out", "whole")
-    shootable, goal = made = calls("whole")
+    made = calls("whole")
+    assert [(call["team"], call["verdict"]) for call in made if call["kind"] == "touch"] == [("home", "yes")] * 2
+    shootable, goal = (call for call in made if call["kind"] != "touch")
     assert (shootable["kind"], shootable["verdict"]) == ("shootable", "yes")
     assert goal.items() >= {"kind": "goal", "verdict": "yes", "team": "home", "rule": "7.1.1"}.items()
     assert goal["t"] + FIRST_S == pytest.approx(14.86, abs=0.1)
-    assert re.search(r"0:0\d\.\d  Shootable \(7\.1\.2\)\n 0:0\d\.\d  Goal for home \(7\.1\.1\)\n", run.out)
-    for count, call in enumerate(made, 1):
+    assert re.search(
+        r"0:0\d\.\d  Shootable \(7\.1\.2\)\n(.*Touch.*\n)? 0:0\d\.\d  Goal for home \(7\.1\.1\)\n", run.out
+    )
+    for call in (shootable, goal):
         assert 0 <= call["decided"] - call["t"] < 0.8
         flickref("analyze", cut(finish, call["decided"], "cut.mp4"), *TABLE, *KITS, "--out", "cut")
-        assert calls("cut") == made[:count]
+        assert calls("cut") == [each for each in made if each["decided"] <= call["decided"]]
 
 
 def test_bench_sets_the_stages_beside_decoding_alone(flickref, finish):

@@ -1,0 +1,175 @@
+"""What the referee gives unprompted. With these alone a match can be run while the camera is dead."""
+
+from __future__ import annotations
+
+from rules.match.flow import goals, settling, shoot_out
+from rules.match.flow.state import MatchState, Stage
+from rules.match.offences.charging import Breach, framed, undoing
+from rules.match.offences.tariffs import TARIFFS
+from rules.match.offences.too_many import fielded, nearest
+from rules.match.play.dead_ball import awarded
+from rules.match.state import Possession, Spell, State
+from rules.placing.distance import distance_targets
+from rules.placing.strays import fallen_target
+from rules.restarts import PROCEDURES
+from rules.restarts.procedure import ball_at
+from rules.values.calls import Call, Period, Restart, Sanction
+from rules.values.copying import replace
+from rules.values.events import (
+    AskDistance,
+    AwardGoal,
+    AwardRestart,
+    FellOff,
+    Missed,
+    Penalise,
+    Point,
+    SetMode,
+    SetPossession,
+)
+from rules.values.placings import Target
+from rules.values.position import FIELD_FIGURES, Outline, Team
+from rules.values.refusals import Reason, require
+
+SURROUND_MM = 300.0
+RESTORING = (Sanction.BACK, Sanction.BACK_AND_CHANGE, Sanction.FLY_BACK, Sanction.RETAKE)
+
+
+def set_possession(match: MatchState, tap: SetPossession) -> MatchState:
+    _require_play(match)
+    play = replace(match.play, offence=None, lapsed=None, skipped=None)
+    if play.due:
+        return settling.restart_given_to(replace(match, play=play), tap.team)
+    spell = play.spell if play.spell and play.spell.team is tap.team else Spell(tap.team)
+    owed = play.possession is not None and play.possession.team is tap.team and play.possession.block_owed
+    return replace(match, play=replace(play, possession=Possession(tap.team, block_owed=owed), spell=spell))
+
+
+def award_goal(match: MatchState, tap: AwardGoal) -> MatchState:
+    """It settles a goal that the camera has just proposed, rather than adding a second."""
+    if match.period is Period.SHOOT_OUT:
+        return _shot(match, tap.team, scored=True)
+    _require_begun(match)
+    won = any(goal.counted and goal.period is Period.SUDDEN_DEATH for goal in match.goals)
+    require(not won, Reason.MATCH_OVER)
+    match = replace(match, play=replace(match.play, offence=None, lapsed=None))
+    proposed = goals.find_goal(match, match.before_kick_off.id) if match.before_kick_off else None
+    if proposed and not proposed.counted and proposed.call.team is tap.team and match.strokes <= goals.IDLE_STROKES:
+        return goals.counted(match, proposed)
+    t = match.now
+    while goals.find_goal(match, goals.goal_call(t, tap.team).id):  # two taps in one instant are two goals
+        t += 0.001
+    return goals.given(match, goals.goal_call(t, tap.team))
+
+
+def missed(match: MatchState, tap: Missed) -> MatchState:
+    require(match.period is Period.SHOOT_OUT, Reason.NO_SHOT_DUE)
+    return _shot(match, tap.team, scored=False)
+
+
+def award_restart(match: MatchState, tap: AwardRestart) -> MatchState:
+    _require_play(match)
+    play = replace(match.play, offence=None, lapsed=None)
+    play = awarded(play, match.now, tap.restart, tap.team, _place(match, tap.near), match.ground)
+    return replace(match, play=play, before_kick_off=None, strokes=int(tap.restart is not Restart.KICK_OFF))
+
+
+def penalise(match: MatchState, tap: Penalise) -> MatchState:
+    """Also just after the signal, since the sanction may still be carried out (3.2.1)."""
+    _require_begun(match)
+    require(tap.rule in TARIFFS, Reason.NO_SUCH_OFFENCE)
+    shooting_out, play, ground = match.period is Period.SHOOT_OUT, match.play, match.ground
+    require(shooting_out or not tap.rule.startswith("16."), Reason.NO_SHOT_DUE)
+    took = play.stroke.took if play.stroke else None
+    retake = took.restart if took else play.due.restart if play.due and tap.rule in ("4.2.5", "11.2.4") else None
+    breach = Breach(match.now, tap.rule, tap.team, _place(match, tap.at), retake=None if shooting_out else retake)
+    attacker = _attacker(play, tap.team)
+    offence = framed(play, ground, breach, attacker)
+    call = replace(offence.call, query=None)
+    restore = tuple(replace(each, rule=tap.rule) for each in _moved(match, call, tap.team, attacker))
+    way_out = (play.way_out, play.way_out) if play.way_out else None
+    offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out)
+    match = match.calling(call)
+    return settling.waive(match, offence) if tap.advantage else settling.uphold(match, offence)
+
+
+def ask_distance(match: MatchState, tap: AskDistance) -> MatchState:
+    """2.4.1, 10.2.6, 13.2.7, 15.2.5: nothing moves unasked."""
+    due, ground = match.play.due, match.ground
+    require(ground.judging and due and PROCEDURES[due.restart].distance, Reason.NO_DISTANCE)
+    assert due
+    scene = ground.scene(ground.sides.label(tap.position))
+    ball = scene.ball if scene.ball and due.ball_set else due.spot
+    taker = next(filter(None, (scene.taker(team, ball) for team in Team)), None)
+    takers = due.team or (taker.team if taker else None)
+    require(takers, Reason.NO_DISTANCE)
+    assert takers
+    kept = tuple(target for target in match.play.targets if not target.rule.startswith("2.4."))
+    return replace(match, play=replace(match.play, targets=(*kept, *distance_targets(scene, ball, takers.opponent))))
+
+
+def fell_off(match: MatchState, tap: FellOff) -> MatchState:
+    _require_play(match)
+    target = fallen_target(tap.team, tap.side, match.ground.pitch)
+    kept = tuple(each for each in match.play.targets if each != target)
+    return replace(match, play=replace(match.play, targets=(*kept, target)))
+
+
+def set_mode(match: MatchState, tap: SetMode) -> MatchState:
+    return replace(match, terms=replace(match.terms, mode=tap.mode))
+
+
+def _require_begun(match: MatchState) -> None:
+    require(not match.loser, Reason.MATCH_OVER)
+    require(match.period is not Period.WARM_UP, Reason.NOT_IN_PLAY)
+
+
+def _require_play(match: MatchState) -> None:
+    require(match.period is not Period.SHOOT_OUT, Reason.SHOOT_OUT)
+    require(match.stage is not Stage.BREAK, Reason.NOT_IN_PLAY)
+
+
+def _place(match: MatchState, point: Point | None) -> Outline:
+    if point is None:
+        return match.play.way_out.place if match.play.way_out else match.ball
+    pitch, (x, y) = match.ground.pitch, point
+    on_the_table = abs(x) < pitch.length_mm / 2 + SURROUND_MM and abs(y) < pitch.width_mm / 2 + SURROUND_MM
+    require(on_the_table, Reason.OUT_OF_RANGE)
+    return ball_at(x, y)
+
+
+def _shot(match: MatchState, team: Team, scored: bool) -> MatchState:
+    require(match.stage is Stage.PLAYING, Reason.MATCH_OVER)
+    last = match.shots[-1] if match.shots else None
+    if last and last.scored is None and last.team is team:
+        return shoot_out.with_shots(match, (*match.shots[:-1], replace(last, scored=scored)))
+    require(team is shoot_out.shooter(match) or not match.shots, Reason.NO_SHOT_DUE)
+    return shoot_out.taken(
+        replace(match, shot=None, tossed=match.tossed if last else team), match.now, team, scored, "16.1.4"
+    )
+
+
+def _attacker(play: State, offender: Team) -> Team:
+    """As it was at the offender's last flick: a tap comes seconds later, when a miss may have changed it."""
+    run = next((run for run in reversed((*play.finished, *play.runs)) if offender in run.teams), None)
+    if run and (play.due is None or play.way_out):
+        return offender.opponent if run.defending else offender
+    return play.attacker or offender
+
+
+def _moved(match: MatchState, call: Call, offender: Team, attacker: Team) -> tuple[Target, ...]:
+    play, ground = match.play, match.ground
+    if call.sanction is Sanction.LOSE_FIGURES:
+        count = len(fielded(play.position, offender, ground)) if play.position else 0
+        excess = max(count - FIELD_FIGURES + play.forfeited.count(offender), 1)
+        return nearest(play.position, offender, match.ball, 2 * excess, ground)
+    if call.sanction not in RESTORING or call.restart:
+        return ()
+    replayed = call.sanction in (Sanction.FLY_BACK, Sanction.RETAKE) or call.rule == "8.1.13"
+    targets: tuple[Target, ...] = ()
+    for team in dict.fromkeys((offender, attacker) if replayed else (offender,)):
+        if run := next((run for run in reversed((*play.finished, *play.runs)) if team in run.teams), None):
+            struck = play.stroke.balls[0] if play.stroke and play.stroke.figure == run.figure else None
+            ball = struck or (run.before.ball.outline if run.before.ball else None)
+            wanted = run.reached_ball and not any(target.ball for target in targets)
+            targets += undoing(run, ball if wanted else None)
+    return targets

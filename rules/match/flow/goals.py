@@ -1,0 +1,106 @@
+"""The score. A goal never lapses: it waits until the referee, or the kick-off that follows it, settles it."""
+
+from __future__ import annotations
+
+from rules.match.flow.periods import closed, signalled
+from rules.match.flow.state import CENTRE, Clock, Goal, MatchState, Stage
+from rules.match.play.dead_ball import awarded
+from rules.match.state import Stroke
+from rules.values.calls import Call, Kind, Period, Query, Restart
+from rules.values.copying import replace
+from rules.values.pitch import GOAL_WIDTH_MM, End
+from rules.values.position import Team
+from rules.values.terms import Mode
+
+IDLE_STROKES = 3  # players may knock the ball about this often between a goal and its kick-off
+WAYS_OUT = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)
+
+
+def goal_call(t: float, team: Team, rule: str = "7.1.1", query: Query | None = None) -> Call:
+    return Call(
+        t=t,
+        kind=Kind.GOAL,
+        rule=rule,
+        place=CENTRE,
+        team=team,
+        restart=Restart.KICK_OFF,
+        taker=team.opponent,
+        query=query,
+    )
+
+
+def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchState:
+    """Takes in a call on how the ball left play."""
+    if call.kind is not Kind.GOAL:
+        at_the_mouth = abs(call.place.y) < GOAL_WIDTH_MM and call.restart is not Restart.FLICK_IN
+        if call.query and at_the_mouth:
+            return replace(match, before_kick_off=call, strokes=0)
+        return match
+    counted = match.terms.mode is Mode.AUTO and call.query is None if counted is None else counted
+    goal = Goal(call, match.period, match.clock.at(call.t), counted)
+    others = tuple(each for each in match.goals if each.call.id != call.id)
+    play = replace(match.play, record=tuple(each for each in match.play.record if each[1] != "4.2.5"))  # A8
+    return _rescored(replace(match, play=play, before_kick_off=call, strokes=0), (*others, goal))
+
+
+def given(match: MatchState, call: Call) -> MatchState:
+    """A goal on the referee's word. 7.1.1: the side that conceded kicks off."""
+    assert call.taker
+    play = awarded(match.play, call.t, Restart.KICK_OFF, call.taker, CENTRE, match.ground)
+    return filed(replace(match, play=play).calling(call), call, counted=True)
+
+
+def find_goal(match: MatchState, call_id: str) -> Goal | None:
+    return next((goal for goal in match.goals if goal.call.id == call_id), None)
+
+
+def counted(match: MatchState, goal: Goal) -> MatchState:
+    return _rescored(match, tuple(replace(each, counted=True) if each is goal else each for each in match.goals))
+
+
+def struck_off(match: MatchState, call: Call) -> MatchState:
+    return _rescored(match, tuple(goal for goal in match.goals if goal.call.id != call.id))
+
+
+def kick_off_set(match: MatchState) -> MatchState:
+    """The players agree that it was a goal, whatever the camera doubted. A change of ends says nothing of the kind."""
+    cause, ends = match.before_kick_off, match.ground.sides.ends
+    if cause is None or cause.kind not in WAYS_OUT or match.strokes > IDLE_STROKES:
+        return match
+    if match.kicked_off_from not in (None, ends.home) or match.period is Period.OPENING:
+        return match
+    match = replace(match, play=replace(match.play, offence=None, lapsed=None))
+    if goal := find_goal(match, cause.id):
+        return match if goal.counted else counted(match, goal)
+    scorer = ends.defending(End.RIGHT if cause.place.x > 0 else End.LEFT).opponent
+    call = replace(goal_call(cause.t, scorer), place=cause.place)
+    return filed(match.calling(call), call, counted=True)
+
+
+def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
+    """A kick-off that nothing explains follows a goal that was missed."""
+    match = kick_off_set(match)
+    explained = match.strokes <= (IDLE_STROKES if match.before_kick_off else 0)
+    if not explained and stroke.took and stroke.took.lined_up and not stroke.took.for_offence:
+        call = goal_call(stroke.t, stroke.teams[0].opponent, query=Query.NO_GOAL_SEEN)
+        match = filed(match.calling(call), call)
+    return replace(
+        match,
+        before_kick_off=None,
+        strokes=0,
+        kicked_off_from=match.ground.sides.ends.home,
+        first=match.first or (stroke.teams[0] if match.period is Period.FIRST_HALF else None),
+    )
+
+
+def _rescored(match: MatchState, goals: tuple[Goal, ...]) -> MatchState:
+    """3.3.1: the first goal ends sudden death, and taking it back starts it again."""
+    winning = next((n for n, goal in enumerate(goals) if goal.counted and goal.period is Period.SUDDEN_DEATH), None)
+    goals = goals if winning is None else goals[: winning + 1]
+    was, now = (any(g.counted and g.period is Period.SUDDEN_DEATH for g in each) for each in (match.goals, goals))
+    match = replace(match, goals=goals)
+    if match.period is not Period.SUDDEN_DEATH or was == now or match.loser:
+        return match
+    if now:
+        return closed(signalled(match, match.now) if match.stage is Stage.PLAYING else match)
+    return replace(match, clock=Clock(match.clock.played_s, match.now)).at_stage(Stage.PLAYING)

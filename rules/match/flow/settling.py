@@ -1,0 +1,135 @@
+"""Rule 4.3.3 to 4.3.6: an offence is upheld, waived for advantage, or dismissed."""
+
+from __future__ import annotations
+
+from rules.match.flow import goals, shoot_out
+from rules.match.flow.state import MatchState
+from rules.match.offences import sanctions
+from rules.match.offences.charging import raised
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, awarded, went_out
+from rules.match.state import Offence, Phase, State
+from rules.placing.scene import apart
+from rules.restarts import PROCEDURES
+from rules.values.calls import Call, Kind, Period, Restart, Sanction
+from rules.values.copying import replace
+from rules.values.facts import Placed
+from rules.values.position import Team
+from rules.values.terms import Mode
+
+PUT_BACK_MM = 10.0
+THE_OTHER_WAY = {Restart.GOAL_FLICK: Restart.CORNER_FLICK, Restart.CORNER_FLICK: Restart.GOAL_FLICK}
+
+
+def uphold(match: MatchState, offence: Offence) -> MatchState:
+    call, team = offence.call, offence.offender
+    if offence.way_out:  # play had stopped before the ball got there
+        match = goals.struck_off(match, offence.way_out[0])
+    match = replace(match, play=sanctions.upheld(match.play, offence, match.ground))
+    if match.period is Period.SHOOT_OUT:
+        return _in_a_shoot_out(match, call, team)
+    if call.sanction is Sanction.GOAL:
+        return goals.given(match, goals.goal_call(call.t, team.opponent, call.rule))
+    return replace(match, before_kick_off=call, strokes=0) if call.restart is Restart.KICK_OFF else match
+
+
+def waive(match: MatchState, offence: Offence) -> MatchState:
+    match = _unsanctioned(match, offence)
+    play, offended = sanctions.waived(match.play, offence, match.ground), offence.offender.opponent
+    match, way_out = replace(match, play=play), offence.way_out[0] if offence.way_out else None
+    if way_out is None or match.period is Period.SHOOT_OUT:
+        return match
+    if way_out.kind is Kind.GOAL and way_out.team is offended:  # 4.3.5
+        goal = goals.find_goal(match, way_out.id)
+        return goals.counted(match, goal) if goal else goals.filed(match, way_out, counted=True)
+    if way_out.kind is Kind.GOAL:  # 4.3.4
+        match = replace(goals.struck_off(match, way_out), before_kick_off=None)
+        return replace(match, play=awarded(play, way_out.t, Restart.GOAL_FLICK, offended, way_out.place, match.ground))
+    return restart_given_to(match, offended) if play.due else match  # 4.3.3
+
+
+def dismiss(match: MatchState, offence: Offence) -> MatchState:
+    """What followed it now stands."""
+    match = _unsanctioned(match, offence)
+    play = replace(match.play, offence=None, lapsed=None)
+    if offence.way_out and match.period is not Period.SHOOT_OUT:
+        called, released = offence.way_out
+        was = goals.find_goal(match, called.id)
+        if called != released and not (was and was.counted):
+            still_dead = play.way_out == called and play.phase is not Phase.LIVE
+            play = _as_it_lies(went_out(play, released, match.ground), play) if still_dead else play
+            match = goals.filed(goals.struck_off(replace(match, play=play), called).calling(released), released)
+            play = match.play
+        elif not was:
+            match = goals.filed(replace(match, play=play), called)
+    if offence.held and offence is not match.play.lapsed:
+        play = raised(play, replace(offence.held[0], held=offence.held[1:], over=offence.over))
+    return match.with_play(play)
+
+
+def by_itself(match: MatchState) -> MatchState:
+    """With no referee, a sure offence is upheld once the move is over, unless the offended side has scored."""
+    offence = match.play.offence
+    if offence is None or not offence.over or offence.unsanctioned or offence.call.query:
+        return match
+    if match.terms.mode is not Mode.AUTO:
+        return match
+    way_out = offence.way_out[0] if offence.way_out else None
+    if way_out and way_out.kind is Kind.GOAL and way_out.team is not offence.offender:
+        return replace(match, play=replace(match.play, offence=None))
+    return uphold(match, offence)
+
+
+def by_the_table(match: MatchState, placed: Placed) -> MatchState:
+    """The referee has given it aloud: the ball is put on its spot, or a piece is put back."""
+    offence, ground = match.play.offence, match.ground
+    if offence is None or offence.unsanctioned:
+        return match
+    call = offence.call
+    if call.restart and call.taker:
+        spot = PROCEDURES[call.restart].spot(call.place, ground.defended_by(call.taker), ground.pitch)
+        carried_out = placed.figure is None and apart(spot, placed.place) < AT_THE_SPOT_MM
+    else:
+        places = [t.place for t in offence.restore if t.place and t.figure == placed.figure]
+        carried_out = call.kind is Kind.BACK and any(apart(place, placed.place) < PUT_BACK_MM for place in places)
+    return uphold(match, offence) if carried_out else match
+
+
+def restart_given_to(match: MatchState, team: Team) -> MatchState:
+    """Over a goal line, the other side's restart is of the other kind."""
+    due = match.play.due
+    assert due
+    restart = due.restart if due.team in (team, None) else THE_OTHER_WAY.get(due.restart, due.restart)
+    play = awarded(match.play, due.t, restart, team, due.spot, match.ground)
+    if restart is due.restart and play.due and restart is not Restart.PENALTY_FLICK:
+        play = _as_it_lies(replace(play, due=replace(due, team=team, sure=True)), match.play)
+        play = replace(play, set_pieces=(restart,)) if due.ball_set else play
+    return replace(match, play=play)
+
+
+def _as_it_lies(play: State, before: State) -> State:
+    return replace(play, ball=before.ball, phase=before.phase)
+
+
+def _unsanctioned(match: MatchState, offence: Offence) -> MatchState:
+    before, play, call = offence.unsanctioned, match.play, offence.call
+    if before is None:
+        return match
+    match = replace(match, play=replace(before, ball=play.ball, position=play.position, strays=play.strays))
+    if match.period is Period.SHOOT_OUT:
+        return shoot_out.with_shots(
+            match, tuple(s for s in match.shots if (s.call.t, s.call.rule) != (call.t, call.rule))
+        )
+    return goals.struck_off(match, goals.goal_call(call.t, offence.offender.opponent, call.rule))
+
+
+def _in_a_shoot_out(match: MatchState, call: Call, offender: Team) -> MatchState:
+    match, shots = replace(match, play=replace(match.play, due=None, targets=())), match.shots
+    spoiled = shots and shots[-1].team is not offender and not shots[-1].scored and call.rule != "16.2.6"
+    if spoiled and call.sanction in (Sanction.RETAKE, Sanction.GOAL):
+        match = shoot_out.with_shots(match, shots[:-1])
+    if call.sanction not in (Sanction.GOAL, Sanction.MISS):
+        return match
+    team = offender.opponent if call.sanction is Sanction.GOAL else offender
+    if team is not shoot_out.shooter(match) or shoot_out.winner(match.shots):
+        return match
+    return shoot_out.taken(replace(match, shot=None), call.t, team, call.sanction is Sanction.GOAL, call.rule)

@@ -1,0 +1,130 @@
+"""All that the fold remembers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rules.match.ground import Ground
+from rules.match.sides import Sides
+from rules.match.state import State, Stroke
+from rules.values.calls import Call, Card, Period
+from rules.values.copying import replace
+from rules.values.events import Countdown
+from rules.values.pitch import End, Pitch
+from rules.values.position import BALL_RADIUS_MM, Outline, Team
+from rules.values.terms import Terms
+
+CENTRE = Outline(0.0, 0.0, BALL_RADIUS_MM)
+FACT_LAG_S = 0.7  # facts are told this long after they happen, at most; ticks and taps are told at once
+
+
+class Stage(Enum):
+    PLAYING = auto()
+    CLOSING = auto()  # the signal has gone, and a shot may still be on its way
+    BREAK = auto()
+
+
+class Clock(NamedTuple):
+    played_s: float = 0.0
+    since: float | None = None  # None while it is stopped
+
+    def at(self, t: float) -> float:
+        return self.played_s + (0.0 if self.since is None else max(t - self.since, 0.0))
+
+    def stopped(self, t: float) -> Clock:
+        return Clock(self.at(t))
+
+
+class Stoppage(NamedTuple):
+    t: float
+    suspended: bool
+
+
+@dataclass(frozen=True)
+class Goal:
+    call: Call
+    period: Period
+    played_s: float
+    counted: bool  # false while it waits for the referee
+
+
+@dataclass(frozen=True)
+class Booking:
+    team: Team
+    card: Card
+    period: Period
+    played_s: float
+
+
+@dataclass(frozen=True)
+class Shot:
+    team: Team
+    call: Call
+    scored: bool | None  # None while it waits for the referee
+
+
+class Timer(NamedTuple):
+    countdown: Countdown
+    until: float
+
+
+@dataclass(frozen=True)
+class MatchState:
+    terms: Terms
+    ground: Ground
+    period: Period
+    stage: Stage
+    play: State
+    now: float = 0.0
+    clock: Clock = Clock()  # noqa: RUF009
+    stoppage: Stoppage | None = None
+    signal: float = 0.0  # when the last period ended, or extra flicks were allowed
+    extra_flicks: int | None = None  # 3.2: still allowed after the signal; None if none were given
+    first: Team | None = None  # who kicked off the match
+    tossed: Team | None = None  # who starts the next period, or the shoot-out
+    kicked_off_from: End | None = None  # home's end, once this period's first kick-off has shown it
+    closed_from: End | None = None  # and in the last period that ended
+    before_kick_off: Call | None = None  # what a kick-off would now follow from
+    strokes: int = 0  # since that, or since the last kick-off
+    warm_up_until: float | None = None
+    goals: tuple[Goal, ...] = ()
+    bookings: tuple[Booking, ...] = ()
+    loser: Team | None = None  # by forfeit or a red card
+    shots: tuple[Shot, ...] = ()
+    shot: Stroke | None = None  # on its way, in a shoot-out
+    shoot_out_end: End = End.RIGHT
+    timer: Timer | None = None
+    calls: tuple[Call, ...] = ()  # made on the latest event
+
+    @classmethod
+    def before(cls, terms: Terms) -> MatchState:
+        sides = Sides.at_start(terms.home_end, terms.colours_known)
+        ground = Ground(Pitch.regular(), sides, terms.readings, judging=terms.recording)
+        period, stage = (Period.OPENING, Stage.PLAYING) if terms.recording else (Period.WARM_UP, Stage.BREAK)
+        return cls(terms, ground, period, stage, State())
+
+    def score(self, team: Team) -> int:
+        return sum(goal.counted and goal.call.team is team for goal in self.goals)
+
+    @property
+    def unsettled(self) -> bool:
+        return any(not goal.counted for goal in self.goals) or any(shot.scored is None for shot in self.shots)
+
+    @property
+    def ball(self) -> Outline:
+        """Where it was last known to be."""
+        play = self.play
+        return play.ball.place if play.ball else play.lifted_from or (play.due.spot if play.due else CENTRE)
+
+    def calling(self, *calls: Call) -> MatchState:
+        return replace(self, calls=(*self.calls, *calls))
+
+    def with_play(self, play: State) -> MatchState:
+        """Takes over the calls that it has made."""
+        return replace(self, play=replace(play, calls=()), calls=(*self.calls, *play.calls))
+
+    def at_stage(self, stage: Stage) -> MatchState:
+        judging = stage is not Stage.BREAK and self.period is not Period.SHOOT_OUT
+        return replace(self, stage=stage, ground=replace(self.ground, judging=judging))

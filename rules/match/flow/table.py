@@ -1,0 +1,123 @@
+"""What the table shows, set against the period: a kick-off starts one, and nothing counts outside them."""
+
+from __future__ import annotations
+
+from rules.match.flow import goals, periods, settling, shoot_out, stoppages
+from rules.match.flow.state import MatchState, Stage
+from rules.match.following import follow, waited
+from rules.match.play.set_pieces import lined_up
+from rules.match.play.strokes import PASSED_S, TIMING_S
+from rules.match.state import State, Stroke
+from rules.values.calls import Call, Kind, Period, Query, Restart
+from rules.values.copying import replace
+from rules.values.events import Look, Surveyed
+from rules.values.facts import Fact, Flick, Placed, Rest
+from rules.values.position import Position
+from rules.values.refusals import Reason, require
+
+LEAST_BREAK_S = 20.0  # a kick-off sooner than this, at the same ends, is by players who have not heard the signal
+LEAST_PITCH_MM, MOST_PITCH_MM = 100.0, 10_000.0
+
+
+def surveyed(match: MatchState, event: Surveyed) -> MatchState:
+    pitch = event.pitch
+    require(all(LEAST_PITCH_MM < mm < MOST_PITCH_MM for mm in (pitch.length_mm, pitch.width_mm)), Reason.OUT_OF_RANGE)
+    return replace(match, ground=replace(match.ground, pitch=pitch))
+
+
+def looked(match: MatchState, look: Look) -> MatchState:
+    if match.stoppage and match.stoppage.suspended:
+        return match
+    match = _sides_shown(match, look.position)
+    play = lined_up(match.play, look.position, match.ground)
+    return match if play is match.play else _heeded(match, play)
+
+
+def happened(match: MatchState, fact: Fact) -> MatchState:
+    if match.stoppage and match.stoppage.suspended and fact.t >= match.stoppage.t:
+        return match
+    if isinstance(fact, (Rest, Placed, Flick)):
+        match = _sides_shown(match, fact.before if isinstance(fact, Flick) else fact.position)
+    before = match.play
+    play = follow(waited(before, fact.t), fact, match.ground)
+    stroke = play.stroke
+    if stroke and (before.stroke is None or stroke.t != before.stroke.t):
+        if turned := _new_period(match, stroke):
+            return happened(turned, fact)
+        match = _played(_heeded(match, play), stroke)
+    else:
+        match = _heeded(match, play)
+    if match.shot:
+        match = shoot_out.followed(match, fact, before)
+    if match.play.offence:
+        match = match.with_play(waited(match.play, fact.t))
+        match = settling.by_the_table(match, fact) if isinstance(fact, Placed) else match
+    return match
+
+
+def _sides_shown(match: MatchState, position: Position) -> MatchState:
+    sides = match.ground.sides.after(position)
+    return match if sides is match.ground.sides else replace(match, ground=replace(match.ground, sides=sides))
+
+
+def _heeded(match: MatchState, play: State) -> MatchState:
+    before, calls = match.play, play.calls
+    match = replace(match, play=replace(play, calls=()) if calls else play)
+    if not match.ground.judging:
+        return match
+    for call in calls:
+        call = _timed(match, call, before.stroke)
+        match = match.calling(call)
+        match = goals.filed(match, call) if call.kind in goals.WAYS_OUT else match
+    if play.due and play.due.lined_up and not (before.due and before.due.lined_up):
+        return goals.kick_off_set(match)
+    return match
+
+
+def _timed(match: MatchState, call: Call, stroke: Stroke | None) -> Call:
+    """7.1.1: the flick must come before the signal, and the ball may cross after it. 4.3.1: but not after "Stop"."""
+    if call.kind is not Kind.GOAL or call.query:
+        return call
+    if match.stoppage and call.t > match.stoppage.t:
+        return replace(call, query=Query.SIGNAL)
+    fine = match.stage is Stage.CLOSING and match.extra_flicks is None and call.t > match.signal
+    return (
+        replace(call, query=Query.SIGNAL)
+        if fine and (not stroke or stroke.flicked_at > match.signal - TIMING_S)
+        else call
+    )
+
+
+def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
+    """The match as it must be before this stroke is judged, if that is not as it is."""
+    if match.stage is Stage.CLOSING:
+        late = stroke.flicked_at > match.signal + (TIMING_S if stroke.run else PASSED_S)
+        return periods.closed(match) if late and not match.extra_flicks else None
+    if not (stroke.took and stroke.took.lined_up):
+        return None
+    home = match.ground.sides.ends.home
+    if match.period is Period.OPENING and match.stage is Stage.PLAYING:
+        return periods.begun(match, Period.FIRST_HALF, stroke.flicked_at)
+    if match.stage is Stage.PLAYING:  # the signal was the organisers', and nobody tapped
+        changed_ends = match.period is Period.FIRST_HALF and match.kicked_off_from is home.other
+        return periods.closed(periods.signalled(match, stroke.flicked_at)) if changed_ends else None
+    period = periods.next_period(match)
+    if period in (None, Period.SHOOT_OUT) or (period is Period.SUDDEN_DEATH and match.unsettled):
+        return None
+    assert period
+    rested = period is Period.FIRST_HALF or match.closed_from is not home or stroke.t - match.signal > LEAST_BREAK_S
+    return periods.begun(match, period, stroke.flicked_at) if rested else None
+
+
+def _played(match: MatchState, stroke: Stroke) -> MatchState:
+    if match.stage is Stage.BREAK:
+        return match
+    if match.period is Period.SHOOT_OUT:
+        return shoot_out.struck(match, stroke)
+    if match.timer or match.extra_flicks:
+        match = replace(match, timer=None, extra_flicks=match.extra_flicks and match.extra_flicks - 1)
+    if match.stoppage:
+        match = stoppages.played_early(match, stroke)
+    if stroke.took and stroke.took.restart is Restart.KICK_OFF:
+        return goals.kicked_off(match, stroke)
+    return replace(match, strokes=match.strokes + 1) if match.strokes <= goals.IDLE_STROKES else match

@@ -1,0 +1,222 @@
+"""The play as a fold over motion facts: which rules look at which fact, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rules.match.cases import find
+from rules.match.ground import Ground
+from rules.match.offences import (
+    barrier,
+    block_flick,
+    charging,
+    contested,
+    flick_in,
+    flick_limit,
+    foul,
+    goalkeeper,
+    locks,
+    lying,
+    offside,
+    onside_flick,
+    positional,
+    restart_taken,
+    spare_keeper,
+    too_many,
+)
+from rules.match.play import dead_ball, leaving, legs, possession, runs, set_pieces, shootable, strays, strokes, touches
+from rules.match.state import Phase, State
+from rules.placing.scene import apart
+from rules.values.copying import replace
+from rules.values.facts import Contact, Crossing, Fact, Flick, PickedUp, Placed, Rebound, Rest, Roll, Touch
+
+Step = Callable[[State, Any, Ground], State]
+
+STILL_S = 0.4  # a ball that has not rolled for this long, and lies where it last did, has stopped
+SLID_S = 1.5  # and a figure has, this long after its flick
+
+
+def _all(*steps: Step) -> Step:
+    def in_turn(state: State, fact: object, ground: Ground) -> State:
+        for step in steps:
+            state = step(state, fact, ground)
+        return state
+
+    return in_turn
+
+
+def _live(*steps: Step) -> Step:
+    """Steps that are skipped while the ball is dead or carried."""
+
+    def while_live(state: State, fact: object, ground: Ground) -> State:
+        for step in steps:
+            if state.phase is not Phase.LIVE:
+                break
+            state = step(state, fact, ground)
+        return state
+
+    return while_live
+
+
+_on_stroke = _all(
+    charging.played_on,
+    set_pieces.played_on,
+    touches.played,
+    possession.played,
+    block_flick.played,
+    goalkeeper.played,
+    foul.played,
+    lying.played,
+    locks.played,
+    flick_limit.played,
+    onside_flick.played,
+    flick_in.played,
+    spare_keeper.played,
+    too_many.played,
+    offside.played,
+)
+_on_deflection = _all(
+    block_flick.deflected,
+    possession.deflected,
+    locks.deflected,
+    flick_limit.deflected,
+    goalkeeper.deflected,
+    offside.deflected,
+)
+
+
+def _struck_or_deflected(state: State, touch: Touch, ground: Ground) -> State:
+    after = strokes.touched(state, touch, ground)
+    if after.stroke is not state.stroke:
+        return _on_stroke(legs.moved(after, touch, ground), after.stroke, ground)
+    after = touches.met(legs.moved(after, touch, ground), touch, ground)
+    return after if after.deflection is state.deflection else _on_deflection(after, after.deflection, ground)
+
+
+_touched = _all(
+    set_pieces.revived,
+    _live(
+        touches.flushed,
+        runs.met_at_rest,
+        legs.ended,
+        barrier.touched,
+        restart_taken.arrived,
+        offside.touched,
+        charging.disturbed,
+        _struck_or_deflected,
+    ),
+)
+
+
+def _if_it_was_struck(state: State, fact: Fact, ground: Ground) -> State:
+    touch = strokes.unexplained(state, fact)
+    return _touched(state, touch, ground) if touch else state
+
+
+_rolling = _live(offside.sighted, legs.moved, shootable.entered)
+
+
+def _rolled(state: State, roll: Roll, ground: Ground) -> State:
+    """Most facts are these. A ball that has barely stirred is still at rest, so that its touch can yet be found."""
+    state = shootable.left(state, roll, ground)
+    if state.resting:
+        state = _if_it_was_struck(state, roll, ground)
+    return state if state.resting else _rolling(state, roll, ground)
+
+
+def _what_has_stopped(state: State, flick: Flick, ground: Ground) -> State:
+    """A rest that was missed shows in the position from which the next flick is made."""
+    ball, now = state.ball, flick.before.ball
+    long_ago = state.phase is Phase.LIVE and ball and not ball.resting and flick.t - ball.t > STILL_S
+    if ball and long_ago and now and apart(now.outline, ball.place) < legs.SETTLING_MM:
+        state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), ground)
+    for run in state.runs:
+        if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
+            rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)
+            state = follow(state, rest, ground)
+    return set_pieces.lined_up(state, flick.before, ground)
+
+
+def _named_late(state: State, flick: Flick, ground: Ground) -> State:
+    stroke, after = state.stroke, strokes.flicked(state, flick, ground)
+    if stroke is None or after.stroke is stroke:
+        return state
+    rules: Step = _on_stroke if stroke.figure is None else offside.played
+    return rules(after, after.stroke, ground)
+
+
+_set_off = _all(
+    _what_has_stopped,
+    runs.flicked,
+    _live(_named_late, possession.flicked, barrier.flicked, offside.flicked),
+    strays.moved,
+)
+
+
+def _flicked(state: State, flick: Flick, ground: Ground) -> State:
+    if runs.pushed_by_the_ball(state, flick):
+        return replace(state, knocked=state.knocked | {flick.figure})
+    return _set_off(state, flick, ground)
+
+
+def _run_ended(state: State, rest: Rest, ground: Ground) -> State:
+    run = state.run_of(rest.figure)
+    if run is None:
+        return possession.slid_unflicked(state, rest, ground)
+    if not possession.missed_the_ball(state, run, rest):
+        return flick_in.taker_stopped(block_flick.stopped(state, run, rest, ground), run, rest, ground)
+    if onside_flick.presumed(state, run, rest, ground):
+        return onside_flick.returned(state, run, rest, ground)
+    state = block_flick.after_a_miss(foul.missed(state, run, ground), run, ground)
+    state = possession.lost_by_miss(state, run, rest)
+    # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
+    return shootable.entered(state, rest, ground) if state.resting else state
+
+
+def _lined_up(state: State, fact: Rest | Placed, ground: Ground) -> State:
+    return set_pieces.lined_up(state, fact.position, ground)
+
+
+OF_THE_BALL: Mapping[type[Fact], Step] = {
+    Touch: _touched,
+    Roll: _rolled,
+    Rebound: _live(strokes.rebounded),
+    Crossing: _all(_if_it_was_struck, _live(touches.flushed, offside.sighted, leaving.crossed), goalkeeper.shot_over),
+    Rest: _all(
+        shootable.left,
+        _live(_if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
+        runs.settled,
+        _live(legs.ended, restart_taken.arrived, contested.ball_rested, possession.settled),
+        goalkeeper.shot_over,
+        set_pieces.came_to_rest,
+        _lined_up,
+        _live(shootable.entered),
+    ),
+    PickedUp: _all(_live(touches.flushed, leaving.found_outside), goalkeeper.shot_over, dead_ball.picked_up),
+    Placed: _all(shootable.left, runs.settled, set_pieces.came_to_rest, _lined_up),
+}
+OF_A_FIGURE: Mapping[type[Fact], Step] = {
+    Flick: _flicked,
+    Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
+    Rebound: strays.off_the_barrier,
+    Rest: _all(_live(_run_ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
+    PickedUp: _all(runs.caught, spare_keeper.picked_up),
+    Placed: _all(runs.caught, spare_keeper.placed, strays.moved, runs.settled, _lined_up),
+}
+
+
+def follow(state: State, fact: Fact, ground: Ground) -> State:
+    """Facts are as the camera gives them, with its own team labels. The calls that they make are added to the state."""
+    kind = type(fact)
+    step = (OF_THE_BALL if kind is Touch or getattr(fact, "figure", None) is None else OF_A_FIGURE).get(kind)
+    return step(state, fact, ground) if step else state
+
+
+def waited(state: State, t: float) -> State:
+    """What follows from time alone."""
+    if state.runs:
+        state = runs.forget_old(state, t)
+    if state.untold:
+        state = touches.overdue(state, t)
+    return charging.move_ended(state, t) if state.offence else state

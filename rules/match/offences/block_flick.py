@@ -1,0 +1,100 @@
+"""Rule 6.2: a block-flick must touch nothing. It never costs a free-flick."""
+
+from __future__ import annotations
+
+from rules.match.cases import first_doubt
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.offences.tariffs import FLY_BACK
+from rules.match.play.possession import LEAST_MISS_MM
+from rules.match.play.strokes import on_its_way
+from rules.match.state import Deflection, Run, State, Stroke
+from rules.placing.scene import apart
+from rules.values.calls import Query
+from rules.values.copying import replace
+from rules.values.facts import Contact, Rest
+
+
+def collided(state: State, contact: Contact, ground: Ground) -> State:
+    runs = (state.run_of(contact.figure), state.run_of(contact.other))
+    run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
+    held = state.possession
+    if run is None or held is None:
+        return state
+    if held.team in run.teams:  # 6.1.2: the ball has changed hands since, so it is an attack
+        return after_a_miss(replace(state, blocker=run), run, ground) if held.by_miss and run.block else state
+    attack = on_its_way(state, contact.t)
+    if attack and attack.figure == run.hits[0].figure:  # only the referee can say if it would have got there
+        restore = (*undoing(run), *undoing(attack))
+        return charge(
+            state, ground, Breach(contact.t, "5.3.5", run.teams[0], contact.place, run.figure, Query.CONTACT, restore)
+        )
+    return replace(state, blocker=run) if attack else _hit_a_figure(state, run, ground)
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    if blocker := state.blocker:
+        state = replace(state, blocker=None)
+        state = state if blocker.figure == stroke.figure else _hit_a_figure(state, blocker, ground)
+    if not stroke.maybe_block:
+        return state
+    # A figure that strikes a resting ball is as likely to be attacking, after a change that the camera missed.
+    team = stroke.teams[0]
+    breach = Breach(stroke.t, "6.2.7", team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
+    return charge(state, ground, breach, attacker=team.opponent)
+
+
+def deflected(state: State, last: Deflection, ground: Ground) -> State:
+    """6.2.7: it hit the rolling ball. 5.1.3: so did the side that has just lost it."""
+    run = state.run_of(last.figure.id) if last.figure else None
+    if run is None or not last.moving or not run.defending or not last.figure:
+        return state
+    if state.spell and state.spell.team in run.teams:
+        restore = undoing(run, state.leg.places[0] if state.leg else None)
+        breach = Breach(
+            last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, possession_doubt(state), restore
+        )
+    else:
+        restore, rule = (*undoing(run), *replaying(state.stroke)), "2.1.5" if run.off_barrier else "6.2.7"
+        breach = Breach(
+            last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
+        )
+    return charge(state, ground, breach)
+
+
+def after_a_miss(state: State, attack: Run, ground: Ground) -> State:
+    """6.2.10: the attacker may have the back, and loses the ball all the same."""
+    run = state.blocker
+    if run is None:
+        return state
+    restore = undoing(run) if attack is run else (*undoing(run), *undoing(attack))
+    hit, team = run.hits[0], run.teams[0]
+    breach = Breach(hit.t, "6.2.10", team, hit.place, run.figure, _doubt(state, run), restore)
+    return charge(replace(state, blocker=None), ground, breach, attacker=team)
+
+
+def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
+    """6.2.1: a second block-flick. More often the camera has missed something, so it is only referred."""
+    if not run.defending or run.block or run.reached_ball or state.attacker in run.teams:
+        return state
+    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not run.seen or possession_doubt(state):
+        return state
+    breach = Breach(run.t, "6.2.1", run.teams[0], run.origin, run.figure, Query.COUNT, undoing(run))
+    return charge(state, ground, breach).in_doubt()
+
+
+def _hit_a_figure(state: State, run: Run, ground: Ground) -> State:
+    hit, stroke = run.hits[0], state.stroke
+    restore = undoing(run)
+    if hit.moving:
+        restore += replaying(stroke) + (
+            undoing(state.run_of(hit.figure)) if not stroke or stroke.figure != hit.figure else ()
+        )
+    rule, cost = "2.1.5" if run.off_barrier else "6.2.7", FLY_BACK if hit.moving else None
+    breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, _doubt(state, run), restore, cost)
+    return charge(state, ground, breach, attacker=run.teams[0].opponent)
+
+
+def _doubt(state: State, run: Run) -> Query | None:
+    unseen = bool(run.hits) and not run.hits[0].seen
+    return possession_doubt(state) or first_doubt((Query.POSSESSION, not run.block), (Query.CONTACT, unseen))

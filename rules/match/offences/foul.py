@@ -1,0 +1,46 @@
+"""Rule 5.3: an attacking figure that runs into another before it reaches the ball."""
+
+from __future__ import annotations
+
+from rules.match.cases import first_doubt
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.state import Hit, Run, State, Stroke
+from rules.placing.scene import apart
+from rules.values.calls import Query
+from rules.values.position import BALL_RADIUS_MM, Outline
+
+ORDER_S = 0.012  # two contacts nearer in time than this cannot be put in order
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    """5.3.1: a resting figure of either side, and then the ball."""
+    run = stroke.run
+    hit = next((hit for hit in run.hits if not hit.moving), None) if run else None
+    if run is None or hit is None or stroke.maybe_block:
+        return state
+    unordered = stroke.t - hit.t < ORDER_S and not run.through
+    query = first_doubt((Query.STRIKER, len(run.teams) > 1), (Query.CONTACT, not hit.seen or unordered))
+    breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
+    if run.through and not ground.readings.foul_through_a_figure:
+        breach = breach._replace(rule="5.3.4", restore=replaying(stroke))
+    return charge(state, ground, breach, attacker=run.teams[0])
+
+
+def missed(state: State, run: Run, ground: Ground) -> State:
+    """5.3.3: it went past the ball first. 5.3.4: it never got there."""
+    hit = next((hit for hit in run.hits if not hit.moving), None)
+    if hit is None:
+        return state
+    ball = run.before.ball
+    past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
+    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen))
+    rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
+    return charge(state, ground, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))
+
+
+def _meeting(run: Run, hit: Hit) -> Outline:
+    """10.2.1: the point of the fouled base that faced the flick."""
+    base, share = hit.place, hit.place.radius / max(apart(run.origin, hit.place), hit.place.radius, 1e-6)
+    x, y = base.x + share * (run.origin.x - base.x), base.y + share * (run.origin.y - base.y)
+    return Outline(x, y, BALL_RADIUS_MM, base.sigma)

@@ -1,0 +1,39 @@
+"""Figures that may not play the ball next: a restart's taker, and one that was flicked back onside."""
+
+from __future__ import annotations
+
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge, replaying
+from rules.match.state import Deflection, Lock, State, Stroke
+from rules.restarts import PROCEDURES
+from rules.values.calls import Query
+from rules.values.copying import replace
+
+RETURNED = "12.5.11"  # only a team-mate's playing the ball releases it; a taker is released by any touch
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    spell = state.spell
+    if spell is None or not (spell.locks or stroke.took):
+        return state
+    broken = next((lock for lock in spell.locks if lock.figure == stroke.figure), None)
+    if broken and stroke.doubtful:
+        return state
+    locks: tuple[Lock, ...] = ()
+    if stroke.took and stroke.figure is not None and not stroke.by_keeper:
+        locks = (Lock(stroke.figure, PROCEDURES[stroke.took.restart].lock_rule, stroke.took.sure),)
+    state = replace(state, spell=replace(spell, locks=locks))
+    if broken is None:
+        return state
+    query = Query.SET_PIECE if not broken.sure else None if spell.sure else Query.CONTACT
+    breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, replaying(stroke))
+    return charge(state, ground, breach)
+
+
+def deflected(state: State, last: Deflection, ground: Ground) -> State:
+    """14.2.9: a blocker's touch releases the taker too."""
+    spell, number = state.spell, last.figure.id if last.figure else None
+    if spell is None or not spell.locks or (spell.team not in last.teams and not last.moving):
+        return state
+    locks = tuple(lock for lock in spell.locks if lock.rule == RETURNED or lock.figure == number)
+    return replace(state, spell=replace(spell, locks=locks))

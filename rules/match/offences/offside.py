@@ -1,0 +1,130 @@
+"""Rules 12.2 and 12.3: when an offside position becomes the offence."""
+
+from __future__ import annotations
+
+from math import hypot
+
+from rules.conditions.gaps import inside_shooting_line
+from rules.conditions.margin import Margin, least
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge
+from rules.match.offences.offside_line import beyond, freeze, start_of
+from rules.match.play.legs import unwatched
+from rules.match.state import Deflection, Pass, Start, State, Stroke, Suspect
+from rules.placing.scene import apart
+from rules.values.calls import Query
+from rules.values.copying import replace
+from rules.values.facts import Crossing, Fact, Flick, Rest, Touch
+from rules.values.judgement import Limit
+from rules.values.position import Outline, Role
+
+PLAYED_MM = 5.0  # a ball that has moved less shows no direction
+SQUARE_MM = 40.0  # one that has gone this far, and neither way along the pitch, was played square
+
+
+def flicked(state: State, flick: Flick, ground: Ground) -> State:
+    run = state.run_of(flick.figure)
+    if run and not run.reached_ball and state.attacker and state.attacker in run.teams and not state.resting:
+        return _noting(state, start_of(run, state.attacker, ground))
+    return state
+
+
+def touched(state: State, touch: Touch, ground: Ground) -> State:
+    """12.2.1b: the ball touches the offside figure, wherever it is. A flick at it may yet end onside (12.3.3)."""
+    suspects = state.passing.suspects if state.passing else ()
+    met = tuple(suspect for suspect in suspects if suspect.figure.id == touch.figure)
+    if state.passing and met:
+        return _offence(state, ground, state.passing, met, touch.t, "12.2.1", Query.PASS if touch.struck else None)
+    return sighted(state, touch, ground)
+
+
+def deflected(state: State, last: Deflection, ground: Ground) -> State:
+    passing = state.passing
+    if passing is None or last.teams == (passing.team,):
+        return state
+    if last.moving and not (last.figure and last.figure.role is Role.KEEPER):  # 12.2.7
+        return replace(state, passing=None)
+    return replace(state, passing=replace(passing, interrupted=True))
+
+
+def sighted(state: State, fact: Fact, ground: Ground) -> State:
+    passing, ball = state.passing, fact.place
+    if passing is None or passing.played_back:
+        return state
+    if unwatched(state, fact):
+        passing = replace(passing, interrupted=True)
+    last_look = isinstance(fact, Rest | Crossing)
+    gone_mm, forward = apart(passing.ball, ball), _forward(passing, ball)
+    if gone_mm < PLAYED_MM and not passing.beyond.surely_no:
+        return state
+    if forward.surely_no and not passing.beyond.surely_no:  # 12.2.5: towards the shooting line
+        return replace(state, passing=replace(passing, played_back=True))
+
+    if passing.beyond.surely_yes:
+        rule, offence, last_look = "12.2.5", forward, last_look or gone_mm > SQUARE_MM
+    elif passing.beyond.surely_no:
+        rule, offence = "12.2.1", beyond(ball, passing.attack)
+    else:
+        rule, offence = "12.2.1", least([beyond(ball, passing.attack), forward])
+    if passing.suspects and (offence.low > 0 or (last_look and offence.high > 0)):
+        sure = offence.surely_yes and not passing.interrupted
+        return _offence(state, ground, passing, passing.suspects, fact.t, rule, None if sure else Query.PASS)
+    if passing.lingerers and forward.surely_yes and _lingerer_caught(state, passing, ball, last_look):
+        return _offence(state, ground, passing, passing.lingerers, fact.t, "12.3.2", Query.PASS)
+    return replace(state, passing=passing)
+
+
+def ball_rested(state: State, rest: Rest, ground: Ground) -> State:
+    """12.3.1: passive figures lose their protection."""
+    return replace(sighted(state, rest, ground), passing=None, starts=()) if state.passing or state.starts else state
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    team, earlier = stroke.teams[0], state.played_from_offside
+    state = replace(
+        state,
+        starts=tuple(start for start in state.starts if start.team is team and start.figure != stroke.figure),
+        played_from_offside=earlier if earlier and earlier.team is team else None,
+    )
+    state = replace(state, passing=freeze(state, stroke, ground), played_from_offside=None)
+    if stroke.run is None:
+        return state
+    start = start_of(stroke.run, team, ground)
+    return replace(_noting(state, start), played_from_offside=start if start.margin.high > 0 else None)
+
+
+def _noting(state: State, start: Start) -> State:
+    return replace(state, starts=(*(each for each in state.starts if each.figure != start.figure), start))
+
+
+def _forward(passing: Pass, ball: Outline) -> Margin:
+    mm, sigma = passing.attack.defence.end * (ball.x - passing.ball.x), hypot(ball.sigma, passing.ball.sigma)
+    return Margin.measured(mm, sigma, Limit.BALL, passing.attack.readings)
+
+
+def _lingerer_caught(state: State, passing: Pass, ball: Outline, last_look: bool) -> bool:
+    """12.3.2 with 12.1.2 (A30): it played the ball forward itself, or a team-mate did and the ball is in the area."""
+    if state.stroke and state.stroke.figure == passing.lingerers[0].figure.id:
+        return True
+    attack = passing.attack
+    return last_look and inside_shooting_line(ball, attack.defence.end, attack.pitch, attack.readings).high > 0
+
+
+def _offence(
+    state: State, ground: Ground, passing: Pass, suspects: tuple[Suspect, ...], t: float, rule: str, query: Query | None
+) -> State:
+    """12.1.1, A29: the free-flick is where the figure stands; of several, the one nearest the goal line."""
+    end = passing.attack.defence.end
+    worst = max(suspects, key=lambda suspect: (suspect.margin.surely_yes, end * suspect.figure.outline.x))
+    query = passing.query or (query if worst.margin.surely_yes else Query.POSITION)
+    state = replace(state, passing=None, played_from_offside=None)
+    breach = Breach(
+        t,
+        rule,
+        passing.team,
+        worst.figure.outline,
+        worst.figure.id,
+        query,
+        judgement=passing.attack.judged(worst.margin),
+    )
+    return charge(state, ground, breach, attacker=passing.team)

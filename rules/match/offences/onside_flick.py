@@ -1,0 +1,98 @@
+"""Rules 12.4 to 12.6: flicking an offside figure back. No camera hears "Return" (12.5.1), so it is presumed."""
+
+from __future__ import annotations
+
+from rules.conditions.gaps import inside_half, outside_boundary
+from rules.match.cases import first_doubt
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.offences.locks import RETURNED
+from rules.match.offences.offside_line import start_of
+from rules.match.state import Lock, Return, Run, Spell, State, Stroke
+from rules.values.calls import Query, Restart
+from rules.values.copying import replace
+from rules.values.facts import Rest
+
+RETURNS = 2  # for each period of possession
+SIDEWAYS_MM = 90.0
+
+
+def presumed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
+    """12.4.1: an offside figure went back, and did not play the ball. With the ball rolling that is a miss."""
+    team = run.teams[0]
+    went_back = ground.attacked_by(team) * (run.origin.x - rest.place.x) > 0
+    automatic = state.spell is not None and state.spell.automatic == run.figure
+    return went_back and (automatic or not run.rolling) and start_of(run, team, ground).margin.high > 0
+
+
+def returned(state: State, run: Run, rest: Rest, ground: Ground) -> State:
+    team = run.teams[0]
+    spell = state.spell or Spell(team)
+    automatic, sure = spell.automatic == run.figure, start_of(run, team, ground).margin.surely_yes
+    now = replace(run, origin=rest.place, before=ground.sides.label(rest.position))
+    this = Return(run.figure, sure, got_onside=not start_of(now, team, ground).margin.surely_yes)
+    fault = _automatic_fault(run, rest, ground) if automatic else _fault(spell, run, rest, ground)
+    after = replace(
+        spell,
+        automatic=None,
+        locks=spell.locks if fault else (*spell.locks, Lock(run.figure, RETURNED, sure)),
+        returns=spell.returns
+        if automatic
+        else (*spell.returns, this._replace(got_onside=this.got_onside or bool(fault))),
+    )
+    held = state.possession
+    if held and automatic:  # 12.6.1, 12.6.5: it earns no block-flick, and leaves the restart's own
+        held = replace(held, block_owed=held.block_owed and run.early)
+    state = replace(state, spell=after, possession=held)
+    if fault is None:
+        return state if sure else state.in_doubt()
+    query = fault[1] or possession_doubt(state) or (None if sure else Query.POSITION)
+    return charge(state, ground, Breach(run.t, fault[0], team, run.origin, run.figure, query, undoing(run)))
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    """12.6.1, 12.6.3, 13.2.15, 15.2.8: a taker may have the automatic flick. 12.6.8: any other flick forfeits it."""
+    spell, took = state.spell, stroke.took
+    if spell is None:
+        return state
+    automatic = stroke.figure if took and took.restart in (Restart.FLICK_IN, Restart.CORNER_FLICK) else None
+    if automatic != spell.automatic or spell.replay:
+        state = replace(state, spell=replace(spell, automatic=automatic, replay=False))
+    before = stroke.held[1]
+    just_returned = before is not None and any(lock.rule == RETURNED for lock in before.locks) and before.returns
+    if just_returned and any(run.block for run in state.runs):  # 12.5.8: its block-flick is still on the move
+        breach = Breach(
+            stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke)
+        )
+        return charge(state, ground, breach)
+    return state
+
+
+def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
+    if len(spell.returns) >= RETURNS:
+        return "12.4.2", first_doubt((Query.COUNT, not all(each.sure for each in spell.returns) or not spell.sure))
+    if any(each.figure == run.figure and not each.got_onside for each in spell.returns):
+        return "12.4.3", None
+    if run.hits:
+        return "12.5.9", first_doubt((Query.CONTACT, not run.hits[0].seen))
+    outside = outside_boundary(rest.place, ground.pitch, ground.readings)
+    if outside.mm > 0 or run.off_barrier:
+        return "12.5.7", first_doubt((Query.PLACE, not (outside.surely_yes or run.off_barrier)))
+    if too_far := _over_the_centre_line("12.5.10", run, rest, ground):
+        return too_far
+    if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM:
+        return "12.5.6", Query.CONSENT
+    return ("12.5.3", Query.CONSENT) if run.early else None
+
+
+def _automatic_fault(run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
+    if run.rolling:
+        return "12.6.4", Query.PASS
+    if run.hits:
+        return "12.6.6", first_doubt((Query.CONTACT, not run.hits[0].seen))
+    return _over_the_centre_line("12.6.7", run, rest, ground)
+
+
+def _over_the_centre_line(rule: str, run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
+    across = inside_half(rest.place, ground.defended_by(run.teams[0]), ground.pitch, ground.readings)
+    return (rule, None if across.surely_yes else Query.PLACE) if across.mm > 0 else None

@@ -1,0 +1,38 @@
+"""Positional flicks before a restart: how many, and that they touch nothing."""
+
+from __future__ import annotations
+
+from rules.match.cases import first_doubt
+from rules.match.ground import Ground
+from rules.match.offences.charging import Breach, charge, undoing
+from rules.match.play.possession import LEAST_MISS_MM
+from rules.match.state import State
+from rules.placing.scene import apart
+from rules.restarts import PROCEDURES
+from rules.values.calls import Query
+from rules.values.copying import replace
+from rules.values.facts import Rest
+
+
+def stopped(state: State, rest: Rest, ground: Ground) -> State:
+    """10.2.8: none is an onside flick. Tidying up by hand can look like one, so offences wait for a set ball."""
+    run, due = state.run_of(rest.figure), state.due
+    procedure = PROCEDURES[due.restart] if due else None
+    if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
+        return state
+    if apart(run.origin, rest.place) < LEAST_MISS_MM and not run.hits:
+        return state
+    team, (on_number, on_hitting) = run.teams[0], procedure.positional_rules
+    state = replace(state, due=replace(due, flicks=(*due.flicks, team)[-20:]))
+    out_of_turn = team is due.team and team.opponent in due.flicks
+    if not (due.ball_set and due.sure and due.team):
+        return state
+    if run.hits:
+        rule, query = on_hitting, first_doubt((Query.CONTACT, not (run.seen and run.hits[0].seen)))
+    elif due.flicks.count(team) == procedure.positional_flicks or (out_of_turn and team not in due.flicks):
+        rule, query = on_number, Query.COUNT
+    else:
+        return state
+    # The restart is still to be taken, so an offence that led to it is done with.
+    state = replace(state, offence=None) if state.offence and state.offence.over else state
+    return charge(state, ground, Breach(run.t, rule, team, run.origin, run.figure, query, undoing(run)), due.team)

@@ -1,0 +1,131 @@
+"""Carrying out the sanction for an offence, or taking advantage instead."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from rules.match.ground import Ground
+from rules.match.offences.tariffs import COUNTED_WITH
+from rules.match.play.dead_ball import awarded, stopped
+from rules.match.state import Offence, Phase, Possession, Spell, State
+from rules.values.calls import Restart, Sanction
+from rules.values.copying import replace
+from rules.values.position import Team
+
+Carrying = Callable[[State, Offence, Ground], State]
+KEEPS_THE_BLOCK = ("2.1.7", "8.1.13", "13.2.11", "13.2.10")
+# 4.3.6: with advantage these still cost the attacker the ball.
+COST_THE_BALL = (Sanction.BACK_AND_CHANGE, Sanction.CHANGE, Sanction.RESTART)
+
+
+def upheld(state: State, offence: Offence, ground: Ground) -> State:
+    call, before = offence.call, replace(state, offence=None, lapsed=None, calls=())
+    assert call.sanction
+    state = CARRYING[call.sanction](state, offence, ground)
+    record = (*state.record, (offence.offender, COUNTED_WITH.get(call.rule, call.rule)))
+    return replace(state, offence=replace(offence, over=True, unsanctioned=before), lapsed=None, record=record)
+
+
+def waived(state: State, offence: Offence, ground: Ground) -> State:
+    """Advantage: everything stays where it is. 6.2.9: it never gives the defender a fresh block-flick."""
+    state = replace(state, offence=None, lapsed=None)
+    if state.due:
+        return state
+    if offence.offender is offence.attacker and offence.call.sanction in COST_THE_BALL:
+        return _given_to(state, offence.offender.opponent)
+    # 5.2.5: a flick that was cut off never reached the ball, so it is not among the three.
+    return _kept(state, offence)
+
+
+def _counted(state: State, offence: Offence) -> int:
+    """Whether the flick that was spoiled had reached the ball, and so is among the three."""
+    return int(any(target.ball for target in offence.restore) and bool(state.spell and state.spell.flicks))
+
+
+def _given_to(state: State, team: Team, block_owed: bool = False) -> State:
+    spell = state.spell if state.spell and state.spell.team is team else Spell(team)
+    return replace(state, possession=Possession(team, block_owed=block_owed), spell=spell)
+
+
+def _kept(state: State, offence: Offence, block_owed: bool = False) -> State:
+    """The attacker goes on with the same count, even if the offence had seemed to cost the ball."""
+    lost = state.spell is None or state.spell.team is not offence.attacker
+    return _given_to(replace(state, spell=offence.spell) if lost else state, offence.attacker, block_owed)
+
+
+def _restored(state: State, offence: Offence) -> State:
+    """A restart that is still to come stays due, unless the ball itself goes back."""
+    if state.due and not offence.way_out and not any(target.ball for target in offence.restore):
+        return replace(state, targets=(*state.targets, *offence.restore))
+    phase = Phase.READY if state.resting else Phase.DEAD
+    lifted_from = state.ball.place if state.ball else None
+    return replace(stopped(state, phase), due=None, way_out=None, lifted_from=lifted_from, targets=offence.restore)
+
+
+def _back(state: State, offence: Offence, ground: Ground) -> State:
+    return _kept(_restored(state, offence), offence, offence.call.rule in KEEPS_THE_BLOCK)
+
+
+def _fly_back(state: State, offence: Offence, ground: Ground) -> State:
+    """The attacker repeats the flick, and no block-flick follows it."""
+    state = _back(state, offence, ground)
+    assert state.spell
+    spell = replace(state.spell, flicks=state.spell.flicks - _counted(state, offence), locks=(), replay=True)
+    return replace(state, spell=spell)
+
+
+def _back_and_change(state: State, offence: Offence, ground: Ground) -> State:
+    return _given_to(replace(_restored(state, offence), due=None), offence.attacker.opponent)
+
+
+def _change(state: State, offence: Offence, ground: Ground) -> State:
+    return state if state.due else _given_to(state, offence.offender.opponent)
+
+
+def _restart(state: State, offence: Offence, ground: Ground) -> State:
+    call = offence.call
+    if call.restart is None or call.taker is None:  # a shot is retaken
+        state = _fly_back(state, offence, ground)
+        return replace(state, spell=state.spell and replace(state.spell, replay=False))
+    state = awarded(state, call.t, call.restart, call.taker, call.place, ground)
+    # A retake is by the same side from the same place, so a ball that is played on from elsewhere is advantage.
+    return replace(state, due=state.due and replace(state.due, for_offence=True))
+
+
+def _warning(state: State, offence: Offence, ground: Ground) -> State:
+    return replace(state, targets=(*state.targets, *offence.restore)) if offence.call.rule == "13.2.10" else state
+
+
+def _lose_block(state: State, offence: Offence, ground: Ground) -> State:
+    return replace(state, possession=state.possession and replace(state.possession, block_owed=False))
+
+
+def _lose_figures(state: State, offence: Offence, ground: Ground) -> State:
+    """1.3.2: twice the excess leave, so the side plays on with as many fewer than before as it had too many."""
+    lost = (offence.offender,) * max(len(offence.restore) // 2, 1)
+    state = replace(state, forfeited=(*state.forfeited, *lost), targets=offence.restore)
+    return _change(state, offence, ground) if offence.offender is offence.attacker else state
+
+
+def _goal(state: State, offence: Offence, ground: Ground) -> State:
+    return awarded(state, offence.call.t, Restart.KICK_OFF, offence.offender, offence.call.place, ground)
+
+
+def _miss(state: State, offence: Offence, ground: Ground) -> State:
+    """A23: a penalty-flick that is not taken in time gives a goal-flick."""
+    return awarded(state, offence.call.t, Restart.GOAL_FLICK, offence.offender.opponent, offence.call.place, ground)
+
+
+CARRYING: Mapping[Sanction, Carrying] = {
+    Sanction.BACK: _back,
+    Sanction.FLY_BACK: _fly_back,
+    Sanction.BACK_AND_CHANGE: _back_and_change,
+    Sanction.CHANGE: _change,
+    Sanction.RESTART: _restart,
+    Sanction.RETAKE: _restart,
+    Sanction.WARNING: _warning,
+    Sanction.LOSE_BLOCK: _lose_block,
+    Sanction.LOSE_FIGURES: _lose_figures,
+    Sanction.GOAL: _goal,
+    Sanction.MISS: _miss,
+}

@@ -1,0 +1,83 @@
+"""The ball's path from one touch to the next, and the touches on it that the camera may have missed."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from math import atan2, hypot, pi
+
+from rules.match.ground import Ground
+from rules.match.state import Leg, Sighting, State
+from rules.placing.scene import apart
+from rules.values.copying import replace
+from rules.values.facts import Fact, Rest, Touch
+from rules.values.position import Figure, Outline, Role
+
+UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
+SETTLING_MM = 20.0
+GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
+KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
+TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few sightings
+STEP_MM = 6.0  # sightings nearer together than this show no direction
+PLACES_KEPT = 200
+
+
+def moved(state: State, fact: Fact, ground: Ground) -> State:
+    leg, place = state.leg, fact.place
+    if leg and apart(leg.places[-1], place) > STEP_MM:
+        leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place))
+    return replace(state, ball=Sighting(fact.t, place, False), leg=leg)
+
+
+def ended(state: State, fact: Touch | Rest, ground: Ground) -> State:
+    """A touch that was missed would have changed the count of flicks, or who has the ball."""
+    for figure in maybe_met(state, fact.place):
+        if figure.id != fact.figure and state.spell:
+            state = replace(state, spell=replace(state.spell, sure=False))
+            state = state if figure.team is state.attacker else state.in_doubt()
+    return replace(state, leg=None) if state.leg else state
+
+
+def maybe_met(state: State, last: Outline, turned_only: bool = False) -> list[Figure]:
+    """The standing figures that the leg came against. With `turned_only`, those that it cannot have flown over."""
+    leg = state.leg
+    if leg is None:
+        return []
+    places = (*leg.places, last) if apart(leg.places[-1], last) > GRAZE_MM else leg.places
+    xs, ys, room = [place.x for place in places], [place.y for place in places], 2 * last.radius + KEEPER_REACH_MM
+    left, right, bottom, top = min(xs) - room, max(xs) + room, min(ys) - room, max(ys) + room
+    near = [f for f in leg.position.figures if left < f.outline.x < right and bottom < f.outline.y < top]
+    return [
+        figure
+        for figure in near
+        if figure.id != leg.figure
+        and not (figure.lying or figure.parked or state.run_of(figure.id) or figure.id in state.neutral)
+        and _came_against(places, figure, turned_only or figure.role is Role.KEEPER)
+    ]
+
+
+def _came_against(places: tuple[Outline, ...], figure: Figure, turned_only: bool) -> bool:
+    base = figure.outline
+    reach = places[0].radius + (KEEPER_REACH_MM if figure.role is Role.KEEPER else base.radius) + GRAZE_MM
+    for n, (start, stop) in enumerate(pairwise(places)):
+        dx, dy = stop.x - start.x, stop.y - start.y
+        length = hypot(dx, dy)
+        if abs(base.x - start.x) > reach + 2 * length or abs(base.y - start.y) > reach + 2 * length:
+            continue
+        share = min(max(((base.x - start.x) * dx + (base.y - start.y) * dy) / length**2, 0.0), 1.0)
+        gap = hypot(start.x + share * dx - base.x, start.y + share * dy - base.y) - reach
+        # Between two sightings a rebound cuts its own corner.
+        if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n) > TURN):
+            return True
+    return False
+
+
+def _turn(places: tuple[Outline, ...], step: int) -> float:
+    headings = [atan2(b.y - a.y, b.x - a.x) for a, b in pairwise(places[max(step - 1, 0) : step + 3])]
+    return abs((headings[-1] - headings[0] + pi) % (2 * pi) - pi)
+
+
+def unwatched(state: State, fact: Fact) -> bool:
+    """Whether the ball has gone far since it was last seen, as while the camera is refitted."""
+    ball = state.ball
+    resting_again = isinstance(fact, Rest) and ball is not None and apart(ball.place, fact.place) < SETTLING_MM
+    return ball is not None and not ball.resting and fact.t - ball.t > UNWATCHED_S and not resting_again

@@ -1,0 +1,134 @@
+"""Rules 7 and 13 to 15: what follows when the ball leaves play, if everything about it is known."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rules.values.calls import Kind, Restart
+from rules.values.position import Team
+
+NO_GOAL_STRAIGHT_FROM: dict[Restart | None, str] = {
+    Restart.FREE_FLICK: "10.1.1",
+    Restart.FLICK_IN: "13.1.5",
+    Restart.GOAL_FLICK: "14.1.3",
+}
+
+
+class Way(Enum):
+    TOUCHLINE = auto()
+    DEFENDERS_LINE = auto()
+    ATTACKERS_LINE = auto()
+
+
+class Last(Enum):
+    """What touched the ball last."""
+
+    ATTACKER = auto()  # any piece of the side that played it
+    DEFENDER = auto()
+    KEEPER = auto()  # the defender's
+    BLOCKER = auto()
+
+
+class Exit(NamedTuple):
+    attacker: Team  # who played the ball
+    way: Way
+    into_goal: bool
+    last: Last
+    shootable: bool  # when struck
+    from_far_half: bool  # the figure, when flicked
+    forced: bool  # the places of 13.1.2, 14.1.2 or 15.1.1a were right
+    active_save: bool
+    off_far_frame: bool
+    set_piece: Restart | None
+    offended: bool  # the attacker has committed an offence in this move
+
+    @property
+    def indirect(self) -> bool:
+        return self.set_piece in NO_GOAL_STRAIGHT_FROM
+
+    @property
+    def regular(self) -> bool:
+        """7.1.1. A corner-flick may score directly (15.1.3)."""
+        return self.shootable and self.from_far_half and not self.indirect
+
+
+class Ruling(NamedTuple):
+    kind: Kind
+    team: Team
+    restart: Restart
+    taker: Team
+    rule: str
+
+
+def ruling(way_out: Exit) -> Ruling:
+    if way_out.way is Way.TOUCHLINE:
+        return _flick_in(way_out)
+    if way_out.way is Way.DEFENDERS_LINE:
+        return _shot(way_out) if way_out.into_goal else _over_defenders_line(way_out)
+    return _own_goal(way_out) if way_out.into_goal else _over_attackers_line(way_out)
+
+
+def _out(restart: Restart, taker: Team, rule: str) -> Ruling:
+    return Ruling(Kind.OUT, taker, restart, taker, rule)
+
+
+def _goal(scorer: Team, rule: str) -> Ruling:
+    return Ruling(Kind.GOAL, scorer, Restart.KICK_OFF, scorer.opponent, rule)
+
+
+def _flick_in(ball: Exit) -> Ruling:
+    attacker, defender = ball.attacker, ball.attacker.opponent
+    if ball.last is Last.ATTACKER:
+        return _out(Restart.FLICK_IN, defender, "13.1.1")
+    if ball.offended:
+        return _out(Restart.FLICK_IN, defender, "4.3.3")
+    if ball.last is Last.DEFENDER:
+        return _out(Restart.FLICK_IN, attacker if ball.forced else defender, "13.1.2")
+    return _out(Restart.FLICK_IN, attacker, "13.1.3" if ball.last is Last.KEEPER else "13.1.4")
+
+
+def _shot(ball: Exit) -> Ruling:
+    attacker = ball.attacker
+    if ball.regular:
+        return _goal(attacker, "7.1.1")
+    if ball.last is Last.BLOCKER:
+        return _goal(attacker, "6.2.13")
+    if ball.last is Last.KEEPER and ball.active_save and not ball.shootable:
+        return Ruling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker, "7.2.2")
+    rule = NO_GOAL_STRAIGHT_FROM.get(ball.set_piece, "7.2.1")
+    return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
+
+
+def _over_defenders_line(ball: Exit) -> Ruling:
+    corner = {
+        Last.ATTACKER: False,
+        Last.DEFENDER: ball.forced,
+        Last.KEEPER: ball.shootable or ball.active_save,
+        Last.BLOCKER: True,
+    }[ball.last]
+    if corner and not ball.offended:
+        return _out(Restart.CORNER_FLICK, ball.attacker, "15.1.1")
+    return _out(Restart.GOAL_FLICK, ball.attacker.opponent, "4.3.3" if corner else "14.1.1")
+
+
+def _own_goal(ball: Exit) -> Ruling:
+    attacker = ball.attacker
+    if ball.regular and ball.off_far_frame:
+        return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker, "7.3.2")
+    if ball.indirect and ball.set_piece is not Restart.FREE_FLICK:  # A18
+        return Ruling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker.opponent, "15.1.2")
+    return _goal(attacker.opponent, "7.3.1")
+
+
+def _over_attackers_line(ball: Exit) -> Ruling:
+    attacker = ball.attacker
+    if ball.offended:
+        return _out(Restart.CORNER_FLICK, attacker.opponent, "4.3.3")
+    if ball.regular and ball.off_far_frame:
+        return _out(Restart.GOAL_FLICK, attacker, "7.3.2")
+    if ball.last is Last.BLOCKER:
+        return _out(Restart.GOAL_FLICK, attacker, "4.3.3")
+    if ball.last is Last.DEFENDER and ball.forced:
+        return _out(Restart.GOAL_FLICK, attacker, "14.1.2")
+    return _out(Restart.CORNER_FLICK, attacker.opponent, "15.1.2")

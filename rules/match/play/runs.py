@@ -1,0 +1,96 @@
+"""Which figures are on the move, from where, and what they have run into."""
+
+from __future__ import annotations
+
+from rules.match.cases import find, teams_of
+from rules.match.ground import Ground
+from rules.match.state import Hit, Phase, Run, State
+from rules.values.copying import replace
+from rules.values.facts import Contact, Flick, PickedUp, Placed, Rest, Touch
+
+PUSHED_S = 0.06  # the error in the time at which a figure sets off
+LONGEST_RUN_S = 3.0  # a figure has stopped by then, even if that was not seen
+
+
+def forget_old(state: State, t: float) -> State:
+    if not state.runs or t - state.runs[0].t < LONGEST_RUN_S:
+        return state
+    for run in state.runs:
+        state = _lost(state, run) if t - run.t >= LONGEST_RUN_S else state
+    return replace(state, knocked=frozenset())
+
+
+def flicked(state: State, flick: Flick, ground: Ground) -> State:
+    before, held = ground.sides.label(flick.before), state.possession
+    teams = teams_of(find(before, flick.figure), state.attacker)
+    defending = held is not None and held.team not in teams and state.phase is Phase.LIVE
+    owed = held is not None and held.block_owed
+    run = Run(
+        flick.t,
+        flick.figure,
+        teams,
+        flick.place,
+        before,
+        flick.seen,
+        rolling=not state.resting,
+        live=state.phase is Phase.LIVE,
+        defending=defending,
+        block=defending and owed,
+        early=owed and not defending,
+    )
+    return (replace(state, knocked=state.knocked - {run.figure}) if state.knocked else state).with_run(run)
+
+
+def pushed_by_the_ball(state: State, flick: Flick) -> bool:
+    """A figure that the ball has just run into sets off much as a flicked one does."""
+    last = state.deflection
+    met = last is not None and last.figure is not None and last.figure.id == flick.figure and not last.moving
+    return met and last is not None and abs(flick.t - last.t) < PUSHED_S
+
+
+def met_at_rest(state: State, touch: Touch, ground: Ground) -> State:
+    """The same, when its setting off was told first."""
+    run, held = state.run_of(touch.figure), state.possession
+    if run is None or touch.struck or touch.t - run.t > PUSHED_S:
+        return state
+    state = replace(
+        state, runs=tuple(each for each in state.runs if each is not run), knocked=state.knocked | {run.figure}
+    )
+    return replace(state, possession=held and replace(held, block_owed=run.block or run.early))
+
+
+def collided(state: State, contact: Contact, ground: Ground) -> State:
+    one, other = state.run_of(contact.figure), state.run_of(contact.other)
+    if one:
+        hit = Hit(contact.t, contact.other, contact.place, bool(other) or contact.other in state.knocked, contact.seen)
+        state = _noting(state, one, hit)
+    if other:
+        return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen))
+    return replace(state, knocked=state.knocked | {contact.other})
+
+
+def settled(state: State, fact: Rest | Placed, ground: Ground) -> State:
+    run = state.run_of(fact.figure)
+    return replace(
+        state,
+        finished=(*state.finished[-2:], run) if run else state.finished,
+        position=ground.sides.label(fact.position),
+        runs=tuple([run for run in state.runs if run.figure != fact.figure]),
+        knocked=state.knocked and state.knocked - {fact.figure},
+    )
+
+
+def caught(state: State, fact: PickedUp | Placed, ground: Ground) -> State:
+    run = state.run_of(fact.figure)
+    return _lost(state, run) if run else state
+
+
+def _lost(state: State, run: Run) -> State:
+    """Its end was not seen, so an attacker's may have been a miss."""
+    state = replace(state, runs=tuple(other for other in state.runs if other is not run))
+    return state if run.reached_ball or run.defending or state.phase is not Phase.LIVE else state.in_doubt()
+
+
+def _noting(state: State, run: Run, hit: Hit) -> State:
+    noted = replace(run, hits=(*run.hits, hit))
+    return replace(state, runs=tuple(noted if each is run else each for each in state.runs))

@@ -1,0 +1,175 @@
+"""Who played the ball, from where, and what it met afterwards (A34)."""
+
+from __future__ import annotations
+
+from rules.match.cases import find, teams_of
+from rules.match.ground import Ground
+from rules.match.state import Deflection, Leg, Possession, Run, State, Stroke
+from rules.placing.scene import apart
+from rules.values.copying import replace
+from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
+from rules.values.pitch import End
+from rules.values.position import Figure, Outline, Position, Role
+
+REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
+REACH_MM = 250.0  # as far as a hand hides, so as far as an unseen striker can have come
+PASSED_S = 0.3  # and most within this
+TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
+SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
+SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
+SAME_PLACE_MM = 5.0
+UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
+
+
+def touched(state: State, touch: Touch, ground: Ground) -> State:
+    run = state.run_of(touch.figure) if touch.figure is not None else _only_run_at(state, touch)
+    if driver := _driver(state, touch):
+        run = replace(driver, through=True)
+        state = state.with_run(run)
+    known = run.before if run else state.position
+    position = known if known and not touch.position.figures else ground.sides.label(touch.position)
+    number = run.figure if run else touch.figure
+    figure = find(position, number) or find(known, number)
+    state = replace(_reaching(state, run), leg=Leg(position, number, (touch.place,)))
+    if _plays_the_ball(state, touch, figure, run):
+        return _struck(state, touch, position, number, figure, run)
+    if figure and (_neutral(figure, state.stroke) or (figure.id in state.neutral and not run)):
+        return state
+    flicked_at_it = (
+        touch.struck and number not in state.knocked and not (state.stroke and state.stroke.figure == number)
+    )
+    deflection = Deflection(touch.t, teams_of(figure, state.attacker), figure, flicked_at_it)
+    return replace(state, deflection=deflection)
+
+
+def flicked(state: State, flick: Flick, ground: Ground) -> State:
+    """A flick may be reported after the touch that it led to."""
+    stroke, run = state.stroke, state.run_of(flick.figure)
+    if not stroke or not run or stroke.run or not -TIMING_S < stroke.t - run.t < REACH_S:
+        return state
+    near = stroke.figure is None and any(apart(run.origin, ball) < REACH_MM for ball in stroke.balls)
+    if not near and stroke.figure != run.figure:
+        return state
+    possession, spell = stroke.held
+    defending = possession is not None and possession.team not in run.teams
+    run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
+    named = replace(stroke, figure=run.figure, teams=run.teams, balls=stroke.balls[:1], origins=(run.origin,))
+    named = replace(named, run=run, doubtful=False, maybe_block=run.block)
+    state = replace(state.with_run(replace(run, reached_ball=True)), stroke=named)
+    return replace(state, possession=possession, spell=spell) if stroke.figure is None else state
+
+
+def unexplained(state: State, fact: Fact) -> Touch | None:
+    """A resting ball that has moved was played by somebody. This is the touch that was missed."""
+    ball = state.ball
+    if ball is None or not ball.resting or apart(ball.place, fact.place) < SAME_PLACE_MM + 3 * fact.place.sigma:
+        return None
+    runs = [run for run in state.runs if not run.reached_ball and apart(run.origin, ball.place) < REACH_MM]
+    t = min(fact.t, runs[-1].t + REACH_S / 2) if runs else fact.t
+    position = Position(t, None, ())  # nothing is known of that instant
+    return Touch(t=t, place=ball.place, seen=False, figure=None, struck=True, position=position)
+
+
+def rebounded(state: State, rebound: Rebound, ground: Ground) -> State:
+    if state.stroke is None or rebound.off is not Obstacle.GOAL_FRAME:
+        return state
+    return replace(state, stroke=replace(state.stroke, off_frame=End.RIGHT if rebound.place.x > 0 else End.LEFT))
+
+
+def on_its_way(state: State, t: float) -> Run | None:
+    """The attacker's flick that has not yet reached the ball or stopped."""
+    return next((run for run in state.runs if not (run.reached_ball or run.defending) and run.t <= t), None)
+
+
+def _reaching(state: State, run: Run | None) -> State:
+    if run is None or run.reached_ball:
+        return state
+    reached = replace(run, reached_ball=True)
+    return replace(state, runs=tuple([reached if each is run else each for each in state.runs]))
+
+
+def _driver(state: State, touch: Touch) -> Run | None:
+    """The flick that has driven another figure into the ball. The stroke is that flick's."""
+    if not touch.struck or touch.figure not in state.knocked:
+        return None
+    runs = (run for run in state.runs if run.hits and not run.reached_ball and (state.resting or not run.defending))
+    return next(runs, None)
+
+
+def _only_run_at(state: State, touch: Touch) -> Run | None:
+    runs = [
+        run
+        for run in state.runs
+        if not run.reached_ball and touch.t - run.t < REACH_S and apart(run.origin, touch.place) < REACH_MM
+    ]
+    runs = [run for run in runs if not run.defending] or runs  # a block-flick is aimed to miss the ball
+    return runs[0] if touch.struck and len(runs) == 1 else None
+
+
+def _plays_the_ball(state: State, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
+    stroke, last = state.stroke, state.deflection
+    if not touch.struck:
+        return False
+    if stroke is None or figure is None or (state.resting and figure.id not in state.knocked):
+        return True
+    if figure.role is Role.KEEPER:  # 8.1.11: a save is no stroke
+        return bool(last and last.figure and last.figure.id == figure.id and touch.t - last.t > SAME_SAVE_S)
+    same_flick = run.reached_ball if run else figure.id == stroke.figure and touch.t - stroke.t < SAME_FLICK_S
+    blocker = state.attacker is not None and state.attacker not in teams_of(figure) and not _passed(state, touch.t)
+    return not (same_flick or blocker or figure.id in state.knocked)
+
+
+def _passed(state: State, t: float) -> bool:
+    """6.2.11: the attacker's figure has run past the ball, so whoever touches it now has won it."""
+    run = on_its_way(state, t)
+    return run is not None and t - run.t > PASSED_S
+
+
+def _neutral(figure: Figure, stroke: Stroke | None) -> bool:
+    """2.3.7: a lying figure, unless it fell during this movement of the ball."""
+    earlier = find(stroke.position, figure.id) if stroke else None
+    return figure.lying and (earlier is None or earlier.lying)
+
+
+def _struck(
+    state: State, touch: Touch, position: Position, number: int | None, figure: Figure | None, run: Run | None
+) -> State:
+    ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
+    if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
+        ball = min(ball, state.ball.place, key=lambda place: place.sigma)
+    doubtful = state.stroke is not None and not state.resting and not run
+    by_keeper = figure is not None and figure.role is Role.KEEPER
+    by_defender = possession is not None and possession.team not in teams and not by_keeper
+    owed = run.block if run else possession is not None and possession.block_owed
+    stroke = Stroke(
+        touch.t,
+        teams,
+        (ball, *state.stroke.balls[-1:]) if doubtful and state.stroke else (ball,),
+        number,
+        (run.origin,) if run else _origins(state.position, position, figure),
+        position,
+        run,
+        state.set_pieces,
+        maybe_block=by_defender and owed and not _passed(state, touch.t),
+        by_keeper=by_keeper,
+        doubtful=doubtful,
+        took=state.taken if state.stroke is None else None,
+        held=(possession, state.spell),
+    )
+    if by_defender and _passed(state, touch.t):
+        stroke = replace(
+            stroke, held=(Possession(teams[0], bool(possession and possession.sure), by_miss=True), state.spell)
+        )
+    return replace(state, stroke=stroke, deflection=None, set_pieces=(None,))
+
+
+def _origins(earlier: Position | None, now: Position, figure: Figure | None) -> tuple[Outline, ...]:
+    """Where a figure whose flick was missed last stood. If it is new, any team-mate that has left its place."""
+    if figure is None or earlier is None:
+        return ()
+    if figure.role is Role.KEEPER:
+        return (figure.outline,)
+    staying = {each.id for each in now.figures if each.seen}
+    same = find(earlier, figure.id)
+    gone = [same] if same else [f for f in earlier.figures if f.team is figure.team and f.id not in staying]
+    return tuple(replace(each.outline, sigma=UNSEEN_START_SIGMA_MM) for each in gone)

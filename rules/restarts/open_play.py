@@ -1,0 +1,28 @@
+"""What the referee may be asked to check when no restart is due."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rules.conditions.areas import centred_in, goal_area
+from rules.conditions.gaps import nearer_end
+from rules.placing.scene import Scene
+from rules.values.placings import Fault, Flaw
+from rules.values.position import Figure, Team
+
+KEEPER_HALF_MM = 3.0  # half its thickness: no part may pass the line
+KEEPER_DOUBT_MM = 6.0  # it leans, and has no round outline
+
+
+def open_play_faults(scene: Scene) -> Iterator[Fault]:
+    """2.3.1, 2.3.2: figures to stand up. 8.1.9: the goalkeepers' places."""
+    yield from (Fault("2.3.1", Flaw.LYING, figure.team, figure.id) for figure in scene.figures() if figure.lying)
+    for keeper in filter(None, map(scene.keeper, Team)):
+        yield from keeper_outside(scene, keeper)
+
+
+def keeper_outside(scene: Scene, keeper: Figure) -> Iterator[Fault]:
+    place = keeper.outline
+    inside = centred_in(goal_area(scene.pitch), place, nearer_end(place), scene.pitch, scene.readings)
+    if inside.mm < KEEPER_HALF_MM:
+        yield Fault("8.1.9", Flaw.KEEPER_OUTSIDE, keeper.team, keeper.id, inside.high < -KEEPER_DOUBT_MM)

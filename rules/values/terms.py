@@ -1,0 +1,45 @@
+"""What is agreed before a match."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules.values.pitch import End
+from rules.values.readings import Readings
+
+FULL_HALF_S = 15 * 60.0  # 3.1.1; organisers may announce 12 or 10 minutes
+
+
+class Mode(StrEnum):
+    ASSIST = "assist"  # goals and offences wait for the referee
+    AUTO = "auto"  # sure calls apply themselves
+
+
+class Draw(StrEnum):
+    """What follows when the score is level after two halves."""
+
+    STANDS = "stands"
+    SUDDEN_DEATH = "sudden_death"  # and then a shoot-out (3.3.1, 3.3.3)
+    SHOOT_OUT = "shoot_out"  # 3.3.4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    mode: Mode = Mode.ASSIST
+    half_s: float | None = FULL_HALF_S  # None when nobody keeps time: then no period runs out
+    draw: Draw = Draw.STANDS
+    recording: bool = False  # it may open in mid-play, so calls are made before the first kick-off
+    home_end: End = End.LEFT  # until a kick-off shows otherwise
+    colours_known: bool = True  # the camera's "home" is home
+    readings: Readings = field(default_factory=Readings)
+
+    def __post_init__(self) -> None:
+        if self.half_s is not None and not 0 < self.half_s < math.inf:
+            raise ValueError(f"half_s must be a number of seconds above zero, or None, not {self.half_s}")
+
+    @property
+    def sudden_death_s(self) -> float | None:
+        """3.3.1: ten minutes, or five after shortened halves."""
+        return self.half_s and (600.0 if self.half_s >= FULL_HALF_S else 300.0)
