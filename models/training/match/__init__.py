@@ -1,0 +1,1 @@
+"""A whole scripted match with exact truth, as motion facts or as a film."""
