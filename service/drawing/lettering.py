@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+import unicodedata
+from contextlib import suppress
 from functools import cache
 
 from PIL import ImageFont
 
+SYSTEM_FONTS = ("DejaVuSans.ttf", "arial.ttf", "Arial.ttf")  # of Linux, Windows and macOS
+
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
 
 @cache
-def font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size_px: int) -> Font:
     return ImageFont.load_default(size_px)
+
+
+def legible(text: str, size_px: int) -> tuple[str, Font]:
+    """Pillow's font has no accents. A name that has some gets a font of the system's, or else loses them."""
+    for name in () if text.isascii() else SYSTEM_FONTS:
+        with suppress(OSError):
+            return text, ImageFont.truetype(name, round(0.93 * size_px))
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)), font(size_px)
 
 
 def wrap(text: str, size_px: int, width_px: float) -> list[str]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw
@@ -14,25 +12,21 @@ from rules.conditions.assessment import Assessment
 from rules.values.judgement import Verdict
 from rules.values.position import Figure, Role
 from service.drawing import shapes
+from service.drawing.canvas import Canvas, fitted, table_box
 from service.drawing.lettering import font
 from service.settings import Colour
 from vision.frame import Pixels
 
-SURROUND_MM = 130.0  # shown round the lines: enough for the goals and the parked spares
 HALO_MM = 2.5  # outlines are drawn this far out, so that they do not hide the edges that they mark
-
-Projection = Callable[[Floats, float], Floats]
 
 
 def overview(rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[int, int]) -> Image.Image:
-    picture, project = _cropped(rgb, table, most_px)
-    position = assessment.position
-
-    def mark(path_mm: Floats, height_mm: float, colour: Colour, dashes: int = 0) -> None:
-        path_px = project(path_mm, height_mm)
-        shapes.stroke(picture, path_px, shapes.against(colour), 3, dashes)
-        shapes.stroke(picture, path_px, colour, 2, dashes)
-
+    left, top, right, bottom = box = table_box(table)
+    size_px = fitted(box, most_px)
+    blend = cv2.INTER_AREA if size_px[0] < 0.6 * (right - left) else cv2.INTER_LINEAR
+    picture = np.asarray(cv2.resize(rgb[top:bottom, left:right], size_px, interpolation=blend), np.uint8)
+    canvas = Canvas(picture, table.camera, box)
+    position, project, mark = assessment.position, canvas.project, canvas.mark
     for middle, _ in shapes.painted_lines(table.pitch):
         shapes.stroke(picture, project(middle, 0.0), shapes.FITTED)
     # These two are drawn as high as the rims that they are compared with, or parallax would make them lie.
@@ -56,7 +50,7 @@ def overview(rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[i
         note = {Verdict.YES: " offside", Verdict.CLOSE: " offside?"}.get(verdict, "")
         labels.append((halo_px, tag(figure) + note, shapes.OFFSIDE_LINE if note else colour))
     image = Image.fromarray(picture)
-    _write(image, labels)
+    write_labels(image, labels)
     return image
 
 
@@ -68,25 +62,7 @@ def tag(figure: Figure) -> str:
     return f"{letter}{figure.id}{'' if figure.team_sure else '?'}"
 
 
-def _cropped(rgb: Pixels, table: Table, most_px: tuple[int, int]) -> tuple[Pixels, Projection]:
-    reach = table.pitch.length_mm / 2 + SURROUND_MM, table.pitch.width_mm / 2 + SURROUND_MM / 2
-    grid = np.stack(np.meshgrid(*(np.linspace(-half, half, 5) for half in reach)), axis=-1).reshape(-1, 2)
-    grid_px = table.camera.to_pixels(grid)
-    size = np.array(table.camera.size_px)
-    start = np.clip(grid_px.min(axis=0), 0, size - 2).astype(int)
-    stop = np.clip(grid_px.max(axis=0), start + 2, size).astype(int)
-    shown = np.maximum(np.round((stop - start) * min(most_px / (stop - start))), 1).astype(int)
-    scale = shown / (stop - start)
-    blend = cv2.INTER_AREA if scale[0] < 0.6 else cv2.INTER_LINEAR
-    picture = cv2.resize(rgb[start[1] : stop[1], start[0] : stop[0]], shown.tolist(), interpolation=blend)
-
-    def project(path_mm: Floats, height_mm: float) -> Floats:
-        return np.asarray((table.camera.to_pixels(path_mm, height_mm) - start + 0.5) * scale - 0.5)
-
-    return np.asarray(picture, np.uint8), project
-
-
-def _write(image: Image.Image, labels: list[tuple[Floats, str, Colour]]) -> None:
+def write_labels(image: Image.Image, labels: list[tuple[Floats, str, Colour]]) -> None:
     """Puts each label on the side of its piece where it covers least."""
     pen, size = ImageDraw.Draw(image), 15
     taken = [(*halo.min(axis=0), *halo.max(axis=0)) for halo, _, _ in labels]

@@ -34,7 +34,8 @@ VERDICTS: dict[Verdict, Colour] = {
 
 
 def against(colour: Colour) -> Colour:
-    return WHITE if colour == INK else INK
+    """Black or white, whichever shows on it."""
+    return WHITE if np.dot(colour, (0.3, 0.6, 0.1)) < 135 else INK
 
 
 def circle(x: float, y: float, radius: float) -> Floats:

@@ -60,6 +60,11 @@ class Watcher:
         return self._observer.table
 
     @property
+    def view(self) -> Frame | None:
+        """The newest frame, steadied if need be so that `table` fits it."""
+        return self._observer.view
+
+    @property
     def stage_seconds(self) -> Mapping[str, float]:
         return self._observer.stage_seconds
 

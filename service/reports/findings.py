@@ -66,10 +66,10 @@ class Finding:
 
 def findings(assessment: Assessment) -> list[Finding]:
     """The ball's three verdicts, then those of figures that a referee would ask about."""
-    ball = [_finding(Question.IN_GOAL, assessment.in_goal), _finding(Question.OUT, assessment.out)]
+    ball = [finding(Question.IN_GOAL, assessment.in_goal), finding(Question.OUT, assessment.out)]
     if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
         return ball
-    return [_finding(Question.SHOOTABLE, assessment.shootable), *ball, *_offsides(assessment), *_distances(assessment)]
+    return [finding(Question.SHOOTABLE, assessment.shootable), *ball, *_offsides(assessment), *_distances(assessment)]
 
 
 def line_up(assessment: Assessment, table: Table) -> str:
@@ -92,7 +92,7 @@ def runs_upwards(table: Table) -> bool:
 def _offsides(assessment: Assessment) -> list[Finding]:
     judged = [(figure, assessment.offside[figure.id]) for figure in _in_play(assessment)]
     told = [
-        _finding(Question.OFFSIDE, judgement, figure)
+        finding(Question.OFFSIDE, judgement, figure)
         for figure, judgement in judged
         if judgement.verdict is Verdict.YES or _fine(judgement)
     ]
@@ -144,22 +144,22 @@ def _in_play(assessment: Assessment) -> list[Figure]:
     return sorted(figures, key=lambda figure: (figure.team is not Team.HOME, figure.id))
 
 
-def _finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> Finding:
+def finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> Finding:
     detail = ""
     if judgement.doubt:
         detail = DOUBTS[judgement.doubt].capitalize()
     elif judgement.limit is Limit.GOAL_FRAME:
         detail = "It is over the line, but may be beside or behind the net"
     elif judgement.limit and judgement.margin_mm is not None:
-        detail = f"{_amount(judgement)} {MEASURES[judgement.limit][judgement.margin_mm <= 0]}"
+        detail = f"{amount(judgement)} {MEASURES[judgement.limit][judgement.margin_mm <= 0]}"
     return Finding(question, judgement, ANSWERS[judgement.verdict], detail, figure)
 
 
 def _gap(judgement: Judgement) -> str:
-    return f"{_amount(judgement)} {'to spare' if (judgement.margin_mm or 0) > 0 else 'too near'}"
+    return f"{amount(judgement)} {'to spare' if (judgement.margin_mm or 0) > 0 else 'too near'}"
 
 
-def _amount(judgement: Judgement) -> str:
+def amount(judgement: Judgement) -> str:
     margin, sigma = abs(judgement.margin_mm or 0), judgement.sigma_mm or 0
     if margin > 30:  # tenths mean nothing here
         return f"{margin:.0f} mm" if sigma < 3 else f"About {margin:.0f} mm"

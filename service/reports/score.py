@@ -1,0 +1,58 @@
+"""The score of a recording, and what is still open in it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.values.calls import Kind, Query
+from rules.values.position import Team
+from service.reports.exhibits import Exhibit
+
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class Standing(StrEnum):
+    COUNTED = "counted"
+    OPEN = "open"
+    DISMISSED = "dismissed"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A call that is a goal, or that a reader might make one."""
+
+    t: float
+    team: Team
+    standing: Standing
+
+
+def claims_of(exhibits: Sequence[Exhibit], counted: Collection[str], warm_up_until: float | None) -> dict[int, Claim]:
+    """By the exhibit's index. `counted` holds the ids of the goals that the rules count."""
+    claims: dict[int, Claim] = {}
+    for index, exhibit in enumerate(exhibits):
+        call = exhibit.call
+        if call.kind in (Kind.GOAL, Kind.NO_GOAL) or (call.kind is Kind.OUT and call.query is Query.GOAL_MOUTH):
+            if call.id in counted and call.t >= (warm_up_until or 0):
+                standing = Standing.COUNTED
+            else:
+                standing = Standing.OPEN if call.query or call.kind is Kind.GOAL else Standing.DISMISSED
+            # A kick-off can turn a doubtful call into a goal, which is then called again for the same moment.
+            claims = {number: claim for number, claim in claims.items() if claim.t != call.t}
+            claims[index] = Claim(call.t, call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker, standing)
+    return claims
+
+
+def goals(claims: Collection[Claim], team: Team) -> int:
+    return sum(claim.team is team and claim.standing is Standing.COUNTED for claim in claims)
+
+
+def to_review(claims: Collection[Claim]) -> str:
+    count = sum(claim.standing is Standing.OPEN for claim in claims)
+    return f"{NUMBERS[count] if count < len(NUMBERS) else count} to review" if count else ""
+
+
+def score_words(claims: Collection[Claim]) -> str:
+    """Such as "2-1, one to review"."""
+    return ", ".join(filter(None, ["-".join(str(goals(claims, team)) for team in Team), to_review(claims)]))

@@ -1,0 +1,91 @@
+"""calls.csv and positions.csv."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from rules.conditions.assessment import Assessment
+from rules.values.calls import Call
+from rules.values.judgement import Judgement, Verdict
+from rules.values.position import Outline
+from rules.wording import words
+from service.reports.kit_colours import team_names
+from service.settings import Settings
+
+# Also after a separator, where a spreadsheet that expects the other kind would start a new cell.
+FORMULA_START = re.compile(r'(^|[;,])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
+MOVED_MM = 0.5  # less is noise, and would take a match past a spreadsheet's million rows
+CALL_COLUMNS = "t_s kind verdict team team_name text rule margin_mm sigma_mm restart figure x_mm y_mm possible_warm_up"
+POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in_goal out offside distance"
+
+Cell = str | float | None
+
+
+class Sheet:
+    def __init__(self, path: Path, columns: str, settings: Settings) -> None:
+        self._comma = settings.decimal_comma
+        self._file = path.open("w", encoding="utf-8-sig", newline="")  # without the mark, Excel garbles accents
+        self._writer = csv.writer(self._file, delimiter=";" if self._comma else ",")
+        self.add(columns.split())
+
+    def add(self, row: Sequence[Cell]) -> None:
+        self._writer.writerow(map(self._cell, row))
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _cell(self, value: Cell) -> str:
+        if isinstance(value, str):
+            return FORMULA_START.sub(r"\1'", value)
+        if value is None or isinstance(value, bool):
+            return "" if value is None else "yes" if value else "no"
+        number = f"{value:z.3f}".rstrip("0").rstrip(".")
+        return number.replace(".", ",") if self._comma else number
+
+
+class PositionSheet(Sheet):
+    """A row for a piece when it appears, moves, changes a verdict or goes."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        super().__init__(path, POSITION_COLUMNS, settings)
+        self._last: dict[int | None, tuple[float, float, tuple[Cell, ...]]] = {}
+
+    def take(self, t: float, judged: Assessment) -> None:
+        ball, offside, distance = judged.position.ball, judged.offside, judged.distance
+        pieces: list[tuple[int | None, Outline, tuple[Cell, ...]]] = [
+            (f.id, f.outline, (f.role, f.team, f.seen, f.lying, "", "", "", offside[f.id].verdict, distance[f.id].verdict))
+            for f in judged.position.figures
+        ]
+        if ball:
+            verdicts = judged.shootable.verdict, judged.in_goal.verdict, judged.out.verdict
+            pieces.append((None, ball.outline, ("ball", "", ball.seen, "", *verdicts, "", "")))
+        before, self._last = self._last, {}
+        for number, place, facts in pieces:
+            last = before.pop(number, None)
+            if not last or last[2] != facts or abs(last[0] - place.x) + abs(last[1] - place.y) > MOVED_MM:
+                last = place.x, place.y, facts
+                self.add((t, facts[0], number, facts[1], *map(_mm, (place.x, place.y, place.sigma)), *facts[2:]))
+            self._last[number] = last
+        for number, (_, _, facts) in before.items():
+            self.add((t, facts[0], number, facts[1], None, None, None, False, *[None] * 6))
+
+
+def write_calls(
+    path: Path, calls: Iterable[tuple[Call, Judgement | None]], settings: Settings, warm_up_until: float | None = None
+) -> None:
+    names = team_names(settings)
+    with closing(Sheet(path, CALL_COLUMNS, settings)) as sheet:
+        for call, measured in calls:
+            who = Verdict.CLOSE if call.query else Verdict.YES, call.team, call.team and names[call.team]
+            what = words(call, names=names), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date
+            margin = map(_mm, (measured.margin_mm, measured.sigma_mm) if measured else (None, None))
+            where = call.restart, call.figure, _mm(call.place.x), _mm(call.place.y)
+            sheet.add((call.t, call.kind, *who, *what, *margin, *where, call.t < (warm_up_until or 0)))
+
+
+def _mm(length: float | None) -> float | None:
+    return None if length is None else round(length, 2)
