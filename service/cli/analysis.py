@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from PIL import Image
@@ -16,13 +16,19 @@ from service.cli.voice import Tone, Voice
 from service.failures import INTERRUPTED, NoPitch
 from service.media.files import open_file
 from service.media.source import Source, Span
-from service.media.stretches import WORDS, Reason, Stretch, clock_time
+from service.media.stretches import WORDS, Reason, Recording, Stretch, clock_time
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.findings import findings, line_up
 from service.reports.sheet import sheet
-from service.storage.records import Record, table_record
-from service.storage.results import ANNOTATED, CALLS, POSITIONS, TABLE, Results
+from service.storage.records import table_record
+from service.storage.results import ANNOTATED, CALLS, CALLS_CSV, HIGHLIGHTS, POSITIONS, POSITIONS_CSV, REPORT, TABLE, VIDEO, Results
+from service.reports.embedding import write_page
+from service.reports.photo_page import photo_page
+from service.reports.spreadsheets import PositionSheet, write_calls
+from service.reports.kit_colours import team_names
+from rules.wording import words
+from rules.values.calls import Call
 
 MOST_STRETCHES_TOLD = 8
 
@@ -55,6 +61,11 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
     _draft_table(results, watcher.table, source, run.warnings, [])
     if job.report:
         results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
+        page = photo_page(source.name, watcher.table, run.assessment, run.warnings, results.draft(ANNOTATED).read_bytes())
+        write_page(results.draft(REPORT), page)
+        write_calls(results.draft(CALLS_CSV), [], job.settings)
+        with closing(PositionSheet(results.draft(POSITIONS_CSV), job.settings)) as positions:
+            positions.take(0.0, run.assessment)
     results.publish()
     for warning in run.warnings:
         voice.tell(Tone.WARNING, warning)
@@ -66,31 +77,45 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
 
 
 def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
+    for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights:
+        results.claim(name)
     with Stop() as stop:
-        with _recording(job, watcher, results) as run:
+        with _recording(job, watcher, results) as run, ExitStack() as files:
+            reporter = None
+            if job.report or job.video or job.highlights:
+                from service.cli.reporting import Reporter
+
+                reporter = Reporter(job, run, watcher, results, files)
             for frame in source.frames:
-                if calls := run.take(frame):
-                    _announce(calls, voice)
+                if run.take(frame):
+                    _announce(run.made, job, voice)
+                if reporter:
+                    reporter.follow(frame)
                 if stop.asked:
                     break
                 voice.reach("Judging", frame.t - run.began_s, source.end_s and source.end_s - run.began_s)
             source.frames.close()
-            if stopped := stop.asked:
+            if stop.asked:
                 if not run.assessment:
                     return INTERRUPTED
                 source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
                 source.lost.append(Stretch(frame.t, None, Reason.STOPPED))
                 results.step_aside()
-            _announce(run.finish(), voice)
+            run.finish()
+            _announce(run.made, job, voice)
+            if reporter:
+                reporter.follow(None)
         unjudged = sorted([*run.unjudged, *source.lost], key=lambda stretch: stretch.from_s)
         _draft_table(results, watcher.table, source, run.warnings, unjudged)
-        results.publish()
+        results.publish()  # before the report, so that nothing there can lose them
         stop.met()
         _warn(run.warnings, unjudged, voice)
         made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
-        voice.tell(Tone.RESULT, f"Judged {frame.t - run.began_s:.1f} s of video, with {made}.")
+        voice.tell(Tone.DETAIL, f"Judged {frame.t - run.began_s:.1f} s of video, with {made}.")
+        if reporter:
+            reporter.publish(Recording(source.name, run.began_s, frame.t, run.warnings, unjudged), stop, voice)
     voice.tell(Tone.RESULT, f"Results are in {results.folder}")
-    return INTERRUPTED if stopped else 0
+    return INTERRUPTED if stop.ever_asked else 0
 
 
 @contextmanager
@@ -121,9 +146,10 @@ def _draft_table(results: Results, table: Table, source: Source, warnings: list[
     results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def _announce(calls: list[Record], voice: Voice) -> None:
+def _announce(calls: Sequence[Call], job: Job, voice: Voice) -> None:
     for call in calls:
-        voice.tell(Tone.DETAIL, f"{clock_time(call['t']):>7}  {call['text']} ({call['rule']})")
+        if not call.kind.commentary:
+            voice.tell(Tone.DETAIL, f"{clock_time(call.t):>7}  {words(call, names=team_names(job.settings))} ({call.rule})")
 
 
 def _warn(warnings: list[str], unjudged: list[Stretch], voice: Voice) -> None:

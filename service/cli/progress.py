@@ -7,7 +7,6 @@ import time
 from typing import TYPE_CHECKING
 
 from service.cli.terminal import printable, remark
-from service.media.stretches import clock_time
 
 if TYPE_CHECKING:
     import rich.progress
@@ -23,14 +22,12 @@ class Progress:
         self._tasks: dict[str, rich.progress.TaskID] = {}
         self._logged_at = time.monotonic()
 
-    def show(self, label: str, done_s: float, whole_s: float | None) -> None:
-        """Both times are seconds of video."""
-        told = clock_time(done_s, tenths=False) + (f" of {clock_time(whole_s, tenths=False)}" if whole_s else "")
+    def show(self, label: str, done: float, whole: float | None, told: str) -> None:
         if self._terminal:
             bars = self._bars = self._bars or _bars()
             if label not in self._tasks:
-                self._tasks[label] = bars.add_task(printable(label)[-LONGEST_LABEL:], total=whole_s, told=told)
-            bars.update(self._tasks[label], completed=done_s, told=told)
+                self._tasks[label] = bars.add_task(printable(label)[-LONGEST_LABEL:], total=whole, told=told)
+            bars.update(self._tasks[label], completed=done, told=told)
             bars.start()
             bars.refresh()
         elif time.monotonic() - self._logged_at >= LOG_EVERY_S:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from service.cli.progress import Progress
 from service.cli.terminal import say, warn
+from service.media.stretches import clock_time
 
 PROGRESS_EVERY_S = 0.25
 
@@ -26,8 +27,9 @@ class Line(NamedTuple):
 
 class Reached(NamedTuple):
     doing: str
-    done_s: float
-    whole_s: float | None
+    done: float
+    whole: float | None
+    told: str
 
 
 class Voice:
@@ -42,7 +44,11 @@ class Voice:
         """Cheap enough for every frame."""
         if time.monotonic() >= self._next_s:
             self._next_s = time.monotonic() + PROGRESS_EVERY_S
-            self._listener(Reached(doing, done_s, whole_s))
+            told = " of ".join(clock_time(t, tenths=False) for t in (done_s, whole_s) if t is not None)
+            self._listener(Reached(doing, done_s, whole_s, told))
+
+    def count(self, doing: str, done: int, whole: int) -> None:
+        self._listener(Reached(doing, done, whole, f"{done} of {whole}"))
 
 
 class Terminal:
@@ -57,7 +63,7 @@ class Terminal:
             if self._labels.get(name) != prefix + news.doing:
                 self.forget(name)
                 self._labels[name] = prefix + news.doing
-            self.progress.show(self._labels[name], news.done_s, news.whole_s)
+            self.progress.show(self._labels[name], news.done, news.whole, news.told)
         elif not (name and news.tone is Tone.DETAIL):
             self.progress.clear()
             (warn if news.tone is Tone.WARNING else say)(prefix + news.text)

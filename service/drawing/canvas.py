@@ -27,10 +27,7 @@ class Canvas:
 
     @classmethod
     def of(cls, frame: Frame, camera: Camera, box: Box, size_px: tuple[int, int]) -> Canvas:
-        """Only the pixels that are shown are converted."""
-        part = crop(frame, box)
-        planes = [_resized(plane, size_px) for plane in (part.y, part.u, part.v)]
-        return cls(frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8)), camera, box)
+        return cls(shown(frame, box, size_px), camera, box)
 
     def project(self, path_mm: ArrayLike, height_mm: float = 0.0) -> Floats:
         start, stop = np.array(self.box[:2]), np.array(self.box[2:])
@@ -42,6 +39,13 @@ class Canvas:
         path_px = self.project(path_mm, height_mm)
         shapes.stroke(self.rgb, path_px, shapes.against(colour), width + 1, dashes)
         shapes.stroke(self.rgb, path_px, colour, width, dashes)
+
+
+def shown(frame: Frame, box: Box, size_px: tuple[int, int]) -> Pixels:
+    """In RGB. Only the pixels that are shown are converted."""
+    part = crop(frame, box)
+    planes = [_resized(plane, size_px) for plane in (part.y, part.u, part.v)]
+    return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
 def crop(frame: Frame, box: Box) -> Frame:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -36,6 +37,17 @@ class Stretch:
     @property
     def when(self) -> str:
         return f"from {clock_time(self.from_s)} " + ("on" if self.to_s is None else f"to {clock_time(self.to_s)}")
+
+
+@dataclass(frozen=True)
+class Recording:
+    """The part of a video that was read."""
+
+    name: str
+    from_s: float
+    to_s: float
+    warnings: Sequence[str]
+    unjudged: Sequence[Stretch]
 
 
 def clock_time(t: float, tenths: bool = True) -> str:

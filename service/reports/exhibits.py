@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from calibration.table import Table
 from rules.values.calls import Call, Kind
 from rules.values.pitch import End
 from rules.values.position import BALL_RADIUS_MM, Team
@@ -31,6 +32,7 @@ QUALITY = 55
 class Exhibit:
     call: Call
     attacker: Team  # of the goal that is nearer the call
+    table: Table
     since_s: float
     finding: Finding | None
     notes: tuple[str, ...]
@@ -43,7 +45,8 @@ def exhibit(call: Call, grounds: Grounds, album: Album) -> Exhibit:
     wide, near, found = grounds.wide, grounds.near, grounds.finding
     ends = album.wide[-1].assessment.ends
     attacker = ends.defending(End.RIGHT if call.place.x > 0 else End.LEFT).opponent
-    told = call, attacker, grounds.since_s, found, grounds.notes
+    table = (wide or album.wide[-1]).table
+    told = call, attacker, table, grounds.since_s, found, grounds.notes
     if call.kind.commentary and (still := near or wide):
         return Exhibit(*told, close_up=_glimpse(call, still))
     trail = album.trail(grounds.since_s - 0.05, max(grounds.t, wide.t) if wide else grounds.t)
@@ -51,7 +54,7 @@ def exhibit(call: Call, grounds: Grounds, album: Album) -> Exhibit:
     if found and found.figure and wide:
         lines = [line for line in wide.assessment.offside_lines if line.defender.team is not found.figure.team]
         places += [(each.outline.x, each.outline.y) for each in (found.figure, *(line.defender for line in lines))]
-    box = box_near((wide or album.wide[-1]).table, places, SCENE_MARGIN_MM, ASPECT)
+    box = box_near(table, places, SCENE_MARGIN_MM, ASPECT)
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
         close_up = webp(evidence(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))

@@ -1,0 +1,64 @@
+"""annotated.mp4: the whole recording, with each call shown when it was made."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from rules.values.calls import Call
+from rules.values.judgement import Verdict
+from service.drawing import shapes
+from service.drawing.broadcast import caption, mark_play
+from service.drawing.canvas import Canvas, fitted, shown
+from service.media.encoding import Encoder
+from service.media.stretches import WORDS, Reason
+from service.pipeline.recording import Recorder
+from service.pipeline.watching import Watcher
+from service.reports.captions import banner, scoreboard
+from service.reports.chronicle import Chronicle
+from service.reports.kit_colours import team_colours
+from service.reports.score import Claim
+from service.settings import Settings
+from vision.frame import Frame
+
+LONG_SIDE_PX = 1280
+MOST_FPS = 32  # so 50 to 60 is halved
+CRF = 23
+BANNER_S = 2.5
+
+
+class AnnotatedVideo:
+    def __init__(self, path: Path, run: Recorder, watcher: Watcher, chronicle: Chronicle, settings: Settings) -> None:
+        self._path, self._run, self._watcher, self._chronicle, self._settings = path, run, watcher, chronicle, settings
+        self._encoder: Encoder | None = None
+        self._shown_s = self._called_s = -math.inf
+        self._call: Call | None = None
+        self._claims: list[Claim] = []
+
+    def add(self, frame: Frame) -> None:
+        """After the chronicle has followed this frame."""
+        run, chronicle = self._run, self._chronicle
+        for call in run.made:
+            if not call.kind.commentary:
+                self._call, self._called_s, self._claims = call, frame.t, [*chronicle.claims.values()]
+        if frame.t - self._shown_s < 1 / MOST_FPS:
+            return
+        self._shown_s, box = frame.t, (0, 0, *frame.size_px)
+        size_px = fitted(box, (min(LONG_SIDE_PX, max(frame.size_px)),) * 2)
+        if run.assessment and run.assessment.position.steady and self._watcher.view:
+            canvas = Canvas.of(self._watcher.view, self._watcher.table.camera, box, size_px)
+            mark_play(canvas, self._watcher.table, run.assessment, chronicle.attacker)
+            rgb = canvas.rgb
+        else:
+            rgb, why = shown(frame, box, size_px), WORDS[Reason.CAMERA if run.assessment else Reason.NO_PITCH]
+            caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)
+        colours = team_colours(self._settings, chronicle.colours)
+        caption(rgb, scoreboard(frame.t, self._claims, colours, self._settings), 0, 0)
+        if self._call and frame.t - self._called_s < BANNER_S:
+            caption(rgb, banner(self._call, self._settings), 0.5, 0.92)
+        self._encoder = self._encoder or Encoder(self._path, size_px, CRF)
+        self._encoder.add(rgb, frame.t - run.began_s)
+
+    def close(self) -> None:
+        if self._encoder:
+            self._encoder.close()

@@ -1,0 +1,31 @@
+"""The words on videos."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rules.values.calls import Call, Kind
+from rules.values.judgement import Verdict
+from rules.values.position import Team
+from rules.wording import words
+from service.drawing import shapes
+from service.drawing.broadcast import Words
+from service.media.stretches import clock_time
+from service.reports.kit_colours import team_names
+from service.reports.score import Claim, goals, to_review
+from service.settings import Colour, Settings
+
+CLOSE = shapes.VERDICTS[Verdict.CLOSE]
+GROUNDS = {Kind.GOAL: shapes.VERDICTS[Verdict.YES], Kind.SHOOTABLE: shapes.WHITE, Kind.OUT: shapes.WHITE}
+
+
+def scoreboard(t: float, claims: Collection[Claim], colours: dict[Team, Colour], settings: Settings) -> Words:
+    home, away = ((name, colours[team]) for team, name in team_names(settings).items())
+    score = " - ".join(str(goals(claims, team)) for team in Team)
+    board = (clock_time(t, tenths=False), shapes.INK), home, (score, shapes.INK), away
+    return (*board, (waiting, CLOSE)) if (waiting := to_review(claims)) else board
+
+
+def banner(call: Call, settings: Settings) -> Words:
+    ground = CLOSE if call.query else GROUNDS.get(call.kind, shapes.OFFSIDE_LINE)
+    return (words(call, names=team_names(settings)), ground), (call.rule, shapes.INK)

@@ -1,0 +1,80 @@
+"""Follows a recording as it is judged, and keeps what its report needs."""
+
+from __future__ import annotations
+
+from collections import deque
+from statistics import median
+
+from rules.values.facts import Touch
+from rules.values.position import Role, Team
+from service.pipeline.recording import Recorder
+from service.pipeline.watching import Watcher
+from service.reports.album import Album, Still
+from service.reports.exhibits import Exhibit, exhibit
+from service.reports.grounds import Strike, grounds_of, strike_at
+from service.reports.kit_colours import ring_colours
+from service.reports.score import Claim, claims_of
+from service.reports.tally import Tally
+from service.settings import Colour
+
+SAMPLE_EVERY_S = 2.0
+
+
+class Chronicle:
+    def __init__(self, run: Recorder, watcher: Watcher) -> None:
+        self._run, self._watcher, self._album = run, watcher, Album()
+        self._strikes: deque[Strike] = deque(maxlen=3)
+        self._sigmas_mm: list[float] = []
+        self._sample_at_s, self._most_seen, self._live = 0.0, -1, True
+        self.attacker: Team | None = None
+        self.tally = Tally()
+        self.exhibits: list[Exhibit] = []
+        self.portrait: Still | None = None  # the clearest view of the table
+        self.colours: dict[Team, Colour] = {}
+
+    def follow(self) -> None:
+        """After each frame that the recorder takes, and after it finishes."""
+        run, view, album = self._run, self._watcher.view, self._album
+        if run.assessment is None or view is None:
+            return
+        table, steady = self._watcher.table, run.assessment.position.steady
+        if run.changed and steady:
+            album.add(view, table, run.assessment)
+            if view.t >= self._sample_at_s:
+                self._sample(album.wide[-1])
+        for fact in run.facts:
+            self.tally.fact(fact, run.assessment, table.pitch)
+            if isinstance(fact, Touch) and fact.struck and not self._by_a_keeper(fact):
+                self._strikes.append(strike_at(fact.t, album))
+        for call in run.made:
+            self.tally.call(call)
+            self.exhibits.append(exhibit(call, grounds_of(call, album, self._strikes), album))
+        if run.facts or run.made:
+            play = run.match.standing().play
+            self.attacker, self._live = (play.attacker, play.live) if play else (None, False)
+        self.tally.hold(view.t, self.attacker, self._live and steady)
+
+    @property
+    def warm_up_until(self) -> float | None:
+        return self._run.match.standing().warm_up_until
+
+    @property
+    def claims(self) -> dict[int, Claim]:
+        counted = {goal.call.id for goal in self._run.match.state.goals if goal.counted}
+        return claims_of(self.exhibits, counted, self.warm_up_until)
+
+    @property
+    def usual_sigma_mm(self) -> float | None:
+        """Of the ball against a line."""
+        return median(self._sigmas_mm) if self._sigmas_mm else None
+
+    def _by_a_keeper(self, touch: Touch) -> bool:
+        return any(figure.id == touch.figure and figure.role is Role.KEEPER for figure in touch.position.figures)
+
+    def _sample(self, still: Still) -> None:
+        self._sample_at_s, judged = still.t + SAMPLE_EVERY_S, still.assessment
+        if judged.out.sigma_mm:
+            self._sigmas_mm.append(judged.out.sigma_mm)
+        if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen:
+            self.portrait, self._most_seen = still, seen
+        self.colours = ring_colours(still) or self.colours

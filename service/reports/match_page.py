@@ -1,0 +1,108 @@
+"""report.html for a video. All of it is in the markup, since a chat app's preview runs no scripts."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import jinja2
+
+from rules.values.calls import Kind
+from rules.values.position import Team
+from rules.wording import words
+from service.drawing.overview import overview
+from service.media.source import STAMP
+from service.media.stretches import WORDS, Recording, clock_time
+from service.reports import figures
+from service.reports.chronicle import Chronicle
+from service.reports.embedding import PAGES, embedded, part
+from service.reports.exhibits import Exhibit, webp
+from service.reports.survey import calibration_facts, grade
+from service.reports.kit_colours import team_colours, team_names
+from service.reports.score import Claim, goals, score_words, to_review
+from service.settings import Settings
+
+MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
+PORTRAIT_PX = (1000, 700)
+
+
+@dataclass
+class Card:
+    number: int
+    exhibit: Exhibit
+    text: str
+    claim: Claim | None
+    scene: bytes | None = None
+    close_up: bytes | None = None
+    replay: bytes | None = None
+
+    @property
+    def level(self) -> str:
+        """The first filter that shows it."""
+        call = self.exhibit.call
+        if call.kind.commentary:
+            return "all"
+        return "key" if self.claim or (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
+
+
+def match_page(recording: Recording, chronicle: Chronicle, replays: Mapping[int, bytes], settings: Settings) -> str:
+    assert chronicle.portrait
+    names, claims, portrait = team_names(settings), chronicle.claims, chronicle.portrait
+    cards = [Card(n, each, words(each.call, names=names), claims.get(n)) for n, each in enumerate(chronicle.exhibits)]
+    left_out = _illustrate(cards, replays)
+    cards.sort(key=lambda card: card.exhibit.call.t)
+    warm_up_until = chronicle.warm_up_until or 0.0
+    if not any(card.exhibit.call.t < warm_up_until for card in cards):
+        warm_up_until = 0.0
+    tally = figures.since(chronicle.tally, warm_up_until)
+    needed_mm = chronicle.usual_sigma_mm and chronicle.usual_sigma_mm * settings.readings.sure_sigmas
+    picture = overview(portrait.frame.rgb(), portrait.table, portrait.assessment, PORTRAIT_PX)
+    length_s = max(recording.to_s - recording.from_s, 1e-3)
+
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PAGES), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    pages.filters.update(
+        clock=clock_time,
+        embedded=embedded,
+        outcome=figures.outcome_of,
+        along=lambda t: f"{min(max(100 * (t - recording.from_s) / length_s, 0), 100):.3f}",
+    )
+    identity = repr([recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in claims.items())])
+    return pages.get_template("match.html").render(
+        stamp=STAMP,
+        style=part("report.css") + part("match.css"),
+        script=part("review.js"),
+        identity=hashlib.sha256(identity.encode()).hexdigest()[:16],
+        recording=recording,
+        reasons=WORDS,
+        names=names,
+        colours={team: f"#{bytes(colour).hex()}" for team, colour in team_colours(settings, chronicle.colours).items()},
+        goals={team: goals(claims.values(), team) for team in Team},
+        to_review=to_review(claims.values()),
+        score=score_words(claims.values()),
+        cards=cards,
+        left_out=left_out,
+        warm_up_until=warm_up_until,
+        spells=chronicle.tally.spells,
+        shots=tally.shots,
+        statistics=figures.statistics(tally, [e for e in chronicle.exhibits if e.call.t >= warm_up_until]),
+        pitch=portrait.table.pitch,
+        portrait=webp(picture),
+        needed_mm=needed_mm,
+        grade=needed_mm and grade(needed_mm),
+        facts=calibration_facts(portrait.table),
+    )
+
+
+def _illustrate(cards: Sequence[Card], replays: Mapping[int, bytes]) -> int:
+    """Gives the cards their pictures while there is room, and returns how many go without."""
+    room, left_out = MOST_MEDIA_BYTES, 0
+    for card in sorted(cards, key=lambda card: (not card.claim, ("key", "calls", "all").index(card.level))):
+        media = card.exhibit.scene, card.exhibit.close_up, replays.get(card.number)
+        if (size := sum(len(each or b"") for each in media)) <= room:
+            (card.scene, card.close_up, card.replay), room = media, room - size
+        else:
+            left_out += 1
+    return left_out

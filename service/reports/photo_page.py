@@ -1,0 +1,31 @@
+"""report.html for a photo. It does without the template engine, which would take a share of a photo's four seconds."""
+
+from __future__ import annotations
+
+from html import escape
+from string import Template
+
+from calibration.table import Table
+from rules.conditions.assessment import Assessment
+from service.media.source import STAMP
+from service.reports.embedding import embedded, part
+from service.reports.findings import findings, line_up
+from service.reports.survey import calibration_facts
+
+
+def photo_page(name: str, table: Table, assessment: Assessment, warnings: list[str], jpeg: bytes) -> str:
+    verdicts = (
+        f'<li data-verdict="{each.judgement.verdict}"><b>{escape(each.title)}: {escape(each.answer)}</b> '
+        f"{escape(each.detail)}</li>"
+        for each in findings(assessment)
+    )
+    return Template(part("photo.html")).substitute(
+        stamp=STAMP,
+        style=part("report.css"),
+        name=escape(name),
+        found=escape(line_up(assessment, table)),
+        verdicts="".join(verdicts),
+        picture=embedded(jpeg, "image/jpeg"),
+        facts="".join(f"<dt>{term}</dt><dd>{escape(fact)}</dd>" for term, fact in calibration_facts(table).items()),
+        warnings="".join(f"<li>{escape(warning)}</li>" for warning in warnings),
+    )

@@ -1,0 +1,135 @@
+"""Replays: the seconds round a call, and then its moment again, slowly. They are read from the file afresh."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from rules.values.calls import Kind
+from service.drawing import shapes
+from service.drawing.broadcast import caption
+from service.drawing.canvas import Box, fitted, shown, table_box
+from service.media.encoding import Encoder
+from service.media.video import Video
+from service.reports.captions import banner, scoreboard
+from service.reports.chronicle import Chronicle
+from service.reports.exhibits import Exhibit
+from service.reports.kit_colours import team_colours
+from service.reports.score import Claim, Standing
+from service.settings import Settings
+from vision.frame import Frame, Pixels
+
+LEAD_S, LONGEST_LEAD_S, TAIL_S = 1.0, 3.0, 1.0  # before the ball is played, before the call at most, and after it
+SLOW_LEAD_S, SLOW_TAIL_S, SLOWING = 0.35, 0.25, 5
+MOST_FPS, MOST_SLOW_FPS = 32, 65
+MOST_READERS = 3
+REPLAY_PX, REPLAY_CRF = (540, 360), 28
+HIGHLIGHTS_PX, HIGHLIGHTS_CRF = (1280, 1280), 23
+HIGHLIGHTS_LEAD_S = 3.0
+
+Window = tuple[float, float]
+
+
+class Rewinder:
+    """A video only winds forwards, so a replay that overlaps the last is read from another copy."""
+
+    def __init__(self, path: Path, settings: Settings, judged: Window) -> None:
+        self._path, self._settings, self._judged = path, settings, judged
+        self._read_to: dict[Video, float] = {}
+
+    def frames(self, window: Window) -> Iterator[Frame]:
+        from_s, to_s = max(window[0], self._judged[0]), min(window[1], self._judged[1])
+        behind = [video for video, t in self._read_to.items() if t < from_s]
+        if not behind and len(self._read_to) == MOST_READERS:
+            del self._read_to[spent := max(self._read_to, key=self._read_to.__getitem__)]
+            spent.close()
+        video = max(behind, key=self._read_to.__getitem__) if behind else Video(self._path, self._settings)
+        self._read_to[video] = to_s
+        return video.frames(from_s, to_s, MOST_SLOW_FPS)
+
+    def close(self) -> None:
+        for video in self._read_to:
+            video.close()
+
+
+def worth_a_replay(exhibits: Sequence[Exhibit], claims: Mapping[int, Claim]) -> list[int]:
+    """Indices of the goals and close calls, those that matter most first."""
+
+    def rank(index: int) -> int:
+        if index in claims:
+            return {Standing.OPEN: 0, Standing.COUNTED: 1, Standing.DISMISSED: 2}[claims[index].standing]
+        return 4 if exhibits[index].call.kind is Kind.SHOOTABLE else 3
+
+    close = [index for index, each in enumerate(exhibits) if each.call.query and not each.call.kind.commentary]
+    return sorted({*claims, *close}, key=lambda index: (rank(index), index))
+
+
+def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
+    assert exhibit.box
+    with closing(Encoder(scratch, REPLAY_PX, REPLAY_CRF)) as encoder:
+        frames = film.frames(_window(exhibit, LEAD_S))
+        length_s = _play(frames, exhibit, exhibit.box, REPLAY_PX, encoder, 0.0, lambda rgb, t: None)
+    return scratch.read_bytes() if length_s else b""
+
+
+def highlights(film: Rewinder, chronicle: Chronicle, settings: Settings, path: Path) -> Generator[tuple[int, int], None, None]:
+    """Writes as it is iterated, and yields how many moments are done, of how many. With none, it writes nothing."""
+    claims, exhibits, chosen = chronicle.claims, chronicle.exhibits, list[Exhibit]()
+    for index in worth_a_replay(exhibits, claims):  # one that another already shows is left out
+        t = exhibits[index].call.t
+        if index in claims or not any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen)):
+            chosen.append(exhibits[index])
+    if not chosen or not chronicle.portrait:
+        return
+    colours = team_colours(settings, chronicle.colours)
+    size_px = fitted(table_box(chronicle.portrait.table), HIGHLIGHTS_PX)
+    with closing(Encoder(path, size_px, HIGHLIGHTS_CRF)) as encoder:
+        at_s = 0.0
+        for done, exhibit in enumerate(sorted(chosen, key=lambda each: each.call.t), 1):
+
+            def write(rgb: Pixels, t: float, exhibit: Exhibit = exhibit) -> None:
+                so_far = [claim for claim in claims.values() if claim.t <= t]
+                caption(rgb, scoreboard(t, so_far, colours, settings), 0, 0)
+                if t >= exhibit.call.t:
+                    caption(rgb, banner(exhibit.call, settings), 0.5, 1)
+
+            frames, box = film.frames(_window(exhibit, HIGHLIGHTS_LEAD_S)), table_box(exhibit.table, size_px[0] / size_px[1])
+            at_s = _play(frames, exhibit, box, size_px, encoder, at_s, write)
+            yield done, len(chosen)
+
+
+def _window(exhibit: Exhibit, lead_s: float) -> Window:
+    t = exhibit.call.t
+    return max(min(exhibit.since_s, t), t - LONGEST_LEAD_S) - lead_s, t + TAIL_S
+
+
+def _play(
+    frames: Iterator[Frame],
+    exhibit: Exhibit,
+    box: Box,
+    size_px: tuple[int, int],
+    encoder: Encoder,
+    at_s: float,
+    write: Callable[[Pixels, float], None],
+) -> float:
+    """Adds to the video from `at_s`, and returns where that ends."""
+    slow: list[tuple[float, Pixels]] = []
+    zero_s, last_s = None, -math.inf
+    for frame in frames:
+        slowly, due = -SLOW_LEAD_S <= frame.t - exhibit.call.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
+        if slowly or due:
+            write(rgb := shown(frame, box, size_px), frame.t)
+            if slowly:
+                slow.append((frame.t, rgb))
+            if due:
+                zero_s, last_s = frame.t - at_s if zero_s is None else zero_s, frame.t
+                encoder.add(rgb, frame.t - zero_s)
+    if zero_s is None:
+        return at_s
+    at_s = end_s = last_s - zero_s + 1 / MOST_FPS
+    for t, rgb in slow:
+        caption(rgb, ((f"{SLOWING} times slower", shapes.INK),), 1, 0)
+        encoder.add(rgb, end_s := at_s + SLOWING * (t - slow[0][0]))
+    return end_s + 1 / MOST_FPS
