@@ -8,8 +8,10 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from PIL import Image
+from rules.wording import words
 
 from calibration.table import Table
+from rules.values.calls import Call
 from service.cli.job import Job
 from service.cli.stopping import Stop
 from service.cli.voice import Tone, Voice
@@ -19,16 +21,25 @@ from service.media.source import Source, Span
 from service.media.stretches import WORDS, Reason, Recording, Stretch, clock_time
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
-from service.reports.findings import findings, line_up
-from service.reports.sheet import sheet
-from service.storage.records import table_record
-from service.storage.results import ANNOTATED, CALLS, CALLS_CSV, HIGHLIGHTS, POSITIONS, POSITIONS_CSV, REPORT, TABLE, VIDEO, Results
 from service.reports.embedding import write_page
-from service.reports.photo_page import photo_page
-from service.reports.spreadsheets import PositionSheet, write_calls
+from service.reports.findings import findings, line_up
 from service.reports.kit_colours import team_names
-from rules.wording import words
-from rules.values.calls import Call
+from service.reports.photo_page import photo_page
+from service.reports.sheet import sheet
+from service.reports.spreadsheets import PositionSheet, write_calls
+from service.storage.records import table_record
+from service.storage.results import (
+    ANNOTATED,
+    CALLS,
+    CALLS_CSV,
+    HIGHLIGHTS,
+    POSITIONS,
+    POSITIONS_CSV,
+    REPORT,
+    TABLE,
+    VIDEO,
+    Results,
+)
 
 MOST_STRETCHES_TOLD = 8
 
@@ -61,7 +72,9 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
     _draft_table(results, watcher.table, source, run.warnings, [])
     if job.report:
         results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
-        page = photo_page(source.name, watcher.table, run.assessment, run.warnings, results.draft(ANNOTATED).read_bytes())
+        page = photo_page(
+            source.name, watcher.table, run.assessment, run.warnings, results.draft(ANNOTATED).read_bytes()
+        )
         write_page(results.draft(REPORT), page)
         write_calls(results.draft(CALLS_CSV), [], job.settings)
         with closing(PositionSheet(results.draft(POSITIONS_CSV), job.settings)) as positions:
@@ -149,7 +162,9 @@ def _draft_table(results: Results, table: Table, source: Source, warnings: list[
 def _announce(calls: Sequence[Call], job: Job, voice: Voice) -> None:
     for call in calls:
         if not call.kind.commentary:
-            voice.tell(Tone.DETAIL, f"{clock_time(call.t):>7}  {words(call, names=team_names(job.settings))} ({call.rule})")
+            voice.tell(
+                Tone.DETAIL, f"{clock_time(call.t):>7}  {words(call, names=team_names(job.settings))} ({call.rule})"
+            )
 
 
 def _warn(warnings: list[str], unjudged: list[Stretch], voice: Voice) -> None:

@@ -8,13 +8,13 @@ from service.cli.job import Job
 from service.cli.stopping import Stop
 from service.cli.voice import Tone, Voice
 from service.failures import Unreadable
+from service.media.stretches import Recording
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.annotated import AnnotatedVideo
 from service.reports.chronicle import Chronicle
 from service.reports.embedding import write_page
 from service.reports.match_page import match_page
-from service.media.stretches import Recording
 from service.reports.replays import Rewinder, highlights, replay, worth_a_replay
 from service.reports.score import score_words
 from service.reports.spreadsheets import PositionSheet, write_calls
@@ -67,7 +67,9 @@ class Reporter:
 
     def _replays(self, recording: Recording, stop: Stop, voice: Voice) -> dict[int, bytes]:
         exhibits, replays = self._chronicle.exhibits, dict[int, bytes]()
-        chosen = sorted(worth_a_replay(exhibits, self._chronicle.claims)[:MOST_REPLAYS], key=lambda n: exhibits[n].call.t)
+        chosen = sorted(
+            worth_a_replay(exhibits, self._chronicle.claims)[:MOST_REPLAYS], key=lambda n: exhibits[n].call.t
+        )
         with self._film(recording) as film:
             for done, number in enumerate(chosen):
                 if stop.asked:
@@ -82,7 +84,10 @@ class Reporter:
 
     def _highlights(self, recording: Recording, stop: Stop, voice: Voice) -> None:
         draft = self._results.draft(HIGHLIGHTS)
-        with self._film(recording) as film, closing(highlights(film, self._chronicle, self._job.settings, draft)) as work:
+        with (
+            self._film(recording) as film,
+            closing(highlights(film, self._chronicle, self._job.settings, draft)) as work,
+        ):
             for done, whole in work:
                 voice.count("Making highlights", done, whole)
                 if stop.asked:

@@ -53,7 +53,9 @@ def crop(frame: Frame, box: Box) -> Frame:
     left, top, right, bottom = box
     across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
     part = np.s_[round(top * down) : round(bottom * down), round(left * across) : round(right * across)]
-    return Frame(frame.t, frame.y[top:bottom, left:right], frame.u[part], frame.v[part], frame.full_range, frame.standard)
+    return Frame(
+        frame.t, frame.y[top:bottom, left:right], frame.u[part], frame.v[part], frame.full_range, frame.standard
+    )
 
 
 def box_round(places_px: Floats, size_px: tuple[int, int], aspect: float | None = None) -> Box:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TextIO
 
 from rules.conditions.assessment import Assessment
+from rules.values.calls import Call
+from rules.values.facts import Fact
 from service.media.stretches import Stretch
 from service.pipeline.blindness import Blindness
 from service.pipeline.judging import Judge
@@ -25,7 +28,12 @@ class Recorder:
         self._t = self.began_s = 0.0
         self._blindness = Blindness()
         self.stopwatch = Stopwatch()
-        self.assessment: Assessment | None = None  # of the newest frame
+        self.match = self._judge.match
+        # Of the newest frame:
+        self.assessment: Assessment | None = None
+        self.changed = False
+        self.facts: Sequence[Fact] = ()
+        self.made: Sequence[Call] = ()
         self.positions = self.calls = 0
 
     @property
@@ -48,7 +56,7 @@ class Recorder:
             self._write(frame.t, NO_POSITION)
             return []
         changed = self._judge.judge(position, self._watcher.table.pitch)
-        calls = self._call(ended=False)
+        self.changed, calls = changed is not None, self._call(ended=False)
         self.stopwatch.lap("rules")
         if changed:
             self.assessment = changed
@@ -61,11 +69,13 @@ class Recorder:
         """Returns the calls that were still waiting. Raises NoPitch unless some frame showed one."""
         self._watcher.finish()
         self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        self.changed = False
         return self._call(ended=True)
 
     def _call(self, ended: bool) -> list[Record]:
-        calls = self._judge.calls(self._watcher.take_facts(ended), self._watcher.table.pitch)
-        records = [call_record(call, self._t) for call in calls]
+        self.facts = self._watcher.take_facts(ended)
+        self.made = self._judge.calls(self.facts, self._watcher.table.pitch)
+        records = [call_record(call, self._t) for call in self.made]
         for record in records:
             self._calls_file.write(compact(record) + "\n")
         self.calls += len(records)

@@ -54,7 +54,12 @@ class Album:
         while len(self.wide) > most:
             self.wide.popleft()
         ball, last = assessment.position.ball, self.near[-1].assessment.position.ball if self.near else None
-        if ball and ball.seen and (ball != last or frame.t - self.near[-1].t > 0.1) and (box := _box(table, assessment)):
+        if (
+            ball
+            and ball.seen
+            and (ball != last or frame.t - self.near[-1].t > 0.1)
+            and (box := _box(table, assessment))
+        ):
             part = crop(frame, box)
             part = Frame(part.t, part.y.copy(), part.u.copy(), part.v.copy(), part.full_range, part.standard)
             self.near.append(Still(part, table, assessment, box))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from rules.wording import words
+
 from rules.values.calls import Call, Kind
 from rules.values.judgement import Verdict
 from rules.values.position import Team
-from rules.wording import words
 from service.drawing import shapes
 from service.drawing.broadcast import Words
 from service.media.stretches import clock_time

@@ -9,9 +9,7 @@ from typing import NamedTuple
 from rules.values.calls import Restart
 from rules.values.position import Team
 from service.reports.exhibits import Exhibit
-
 from service.reports.tally import Outcome, Shot, Tally
-
 
 
 class Row(NamedTuple):

@@ -37,7 +37,9 @@ class Grounds:
 
 
 def strike_at(t: float, album: Album) -> Strike:
-    near, wide = (next((still for still in reversed(stills) if still.t < t), None) for stills in (album.near, album.wide))
+    near, wide = (
+        next((still for still in reversed(stills) if still.t < t), None) for stills in (album.near, album.wide)
+    )
     return Strike(t, near, wide)
 
 

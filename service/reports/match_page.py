@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import jinja2
+from rules.wording import words
 
 from rules.values.calls import Kind
 from rules.values.position import Team
-from rules.wording import words
 from service.drawing.overview import overview
 from service.media.source import STAMP
 from service.media.stretches import WORDS, Recording, clock_time
@@ -18,9 +18,9 @@ from service.reports import figures
 from service.reports.chronicle import Chronicle
 from service.reports.embedding import PAGES, embedded, part
 from service.reports.exhibits import Exhibit, webp
-from service.reports.survey import calibration_facts, grade
 from service.reports.kit_colours import team_colours, team_names
 from service.reports.score import Claim, goals, score_words, to_review
+from service.reports.survey import calibration_facts, grade
 from service.settings import Settings
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
@@ -69,7 +69,9 @@ def match_page(recording: Recording, chronicle: Chronicle, replays: Mapping[int,
         outcome=figures.outcome_of,
         along=lambda t: f"{min(max(100 * (t - recording.from_s) / length_s, 0), 100):.3f}",
     )
-    identity = repr([recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in claims.items())])
+    identity = repr(
+        [recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in claims.items())]
+    )
     return pages.get_template("match.html").render(
         stamp=STAMP,
         style=part("report.css") + part("match.css"),

@@ -74,7 +74,9 @@ def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
     return scratch.read_bytes() if length_s else b""
 
 
-def highlights(film: Rewinder, chronicle: Chronicle, settings: Settings, path: Path) -> Generator[tuple[int, int], None, None]:
+def highlights(
+    film: Rewinder, chronicle: Chronicle, settings: Settings, path: Path
+) -> Generator[tuple[int, int], None, None]:
     """Writes as it is iterated, and yields how many moments are done, of how many. With none, it writes nothing."""
     claims, exhibits, chosen = chronicle.claims, chronicle.exhibits, list[Exhibit]()
     for index in worth_a_replay(exhibits, claims):  # one that another already shows is left out
@@ -95,7 +97,10 @@ def highlights(film: Rewinder, chronicle: Chronicle, settings: Settings, path: P
                 if t >= exhibit.call.t:
                     caption(rgb, banner(exhibit.call, settings), 0.5, 1)
 
-            frames, box = film.frames(_window(exhibit, HIGHLIGHTS_LEAD_S)), table_box(exhibit.table, size_px[0] / size_px[1])
+            frames, box = (
+                film.frames(_window(exhibit, HIGHLIGHTS_LEAD_S)),
+                table_box(exhibit.table, size_px[0] / size_px[1]),
+            )
             at_s = _play(frames, exhibit, box, size_px, encoder, at_s, write)
             yield done, len(chosen)
 

@@ -40,7 +40,9 @@ def claims_of(exhibits: Sequence[Exhibit], counted: Collection[str], warm_up_unt
                 standing = Standing.OPEN if call.query or call.kind is Kind.GOAL else Standing.DISMISSED
             # A kick-off can turn a doubtful call into a goal, which is then called again for the same moment.
             claims = {number: claim for number, claim in claims.items() if claim.t != call.t}
-            claims[index] = Claim(call.t, call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker, standing)
+            claims[index] = Claim(
+                call.t, call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker, standing
+            )
     return claims
 
 

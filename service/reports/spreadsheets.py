@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from rules.wording import words
+
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
 from rules.values.judgement import Judgement, Verdict
 from rules.values.position import Outline
-from rules.wording import words
 from service.reports.kit_colours import team_names
 from service.settings import Settings
 
@@ -57,7 +58,11 @@ class PositionSheet(Sheet):
     def take(self, t: float, judged: Assessment) -> None:
         ball, offside, distance = judged.position.ball, judged.offside, judged.distance
         pieces: list[tuple[int | None, Outline, tuple[Cell, ...]]] = [
-            (f.id, f.outline, (f.role, f.team, f.seen, f.lying, "", "", "", offside[f.id].verdict, distance[f.id].verdict))
+            (
+                f.id,
+                f.outline,
+                (f.role, f.team, f.seen, f.lying, "", "", "", offside[f.id].verdict, distance[f.id].verdict),
+            )
             for f in judged.position.figures
         ]
         if ball:

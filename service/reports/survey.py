@@ -33,5 +33,3 @@ def calibration_facts(table: Table) -> dict[str, str]:
 
 def _source(source: str) -> str:
     return SOURCES.get(source, source)
-
-
