@@ -51,7 +51,7 @@ class Reporter:
         score = score_words(chronicle.claims.values())
         voice.tell(Tone.RESULT, f"{job.settings.home_name} v {job.settings.away_name}: {score}.")
         if job.report:
-            calls = ((each.call, each.finding and each.finding.judgement) for each in chronicle.exhibits)
+            calls = ((each.call, each.finding.judgement if each.finding else None) for each in chronicle.exhibits)
             write_calls(results.draft(CALLS_CSV), calls, job.settings, chronicle.warm_up_until)
             results.add(CALLS_CSV)
             replays = self._replays(recording, stop, voice)

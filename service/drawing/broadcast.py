@@ -40,7 +40,7 @@ def mark_play(canvas: Canvas, table: Table, assessment: Assessment, attacker: Te
     for line in assessment.offside_lines:
         if attacker and line.end is assessment.ends.defended_by(attacker.opponent):
             path = shapes.across(line.x_mm, table.pitch)
-            canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1, width=1)
+            canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1)
     for figure in position.figures:
         if figure.seen and figure.role is not Role.KEEPER:
             base, offside = figure.outline, assessment.offside[figure.id].verdict is Verdict.YES

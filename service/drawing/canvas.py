@@ -34,11 +34,11 @@ class Canvas:
         scale = self.rgb.shape[1::-1] / (stop - start)
         return np.asarray((self.camera.to_pixels(path_mm, height_mm) - start + 0.5) * scale - 0.5)
 
-    def mark(self, path_mm: Floats, height_mm: float, colour: Colour, dashes: int = 0, width: int = 2) -> None:
+    def mark(self, path_mm: Floats, height_mm: float, colour: Colour, dashes: int = 0) -> None:
         """With a rim, so that it shows on any cloth."""
         path_px = self.project(path_mm, height_mm)
-        shapes.stroke(self.rgb, path_px, shapes.against(colour), width + 1, dashes)
-        shapes.stroke(self.rgb, path_px, colour, width, dashes)
+        shapes.stroke(self.rgb, path_px, shapes.against(colour), 3, dashes)
+        shapes.stroke(self.rgb, path_px, colour, 2, dashes)
 
 
 def shown(frame: Frame, box: Box, size_px: tuple[int, int]) -> Pixels:

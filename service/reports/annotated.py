@@ -45,17 +45,18 @@ class AnnotatedVideo:
             return
         self._shown_s, box = frame.t, (0, 0, *frame.size_px)
         size_px = fitted(box, (min(LONG_SIDE_PX, max(frame.size_px)),) * 2)
-        if run.assessment and run.assessment.position.steady and self._watcher.view:
+        blind = not (run.assessment and run.assessment.position.steady)
+        if run.assessment and not blind and self._watcher.view:
             canvas = Canvas.of(self._watcher.view, self._watcher.table.camera, box, size_px)
-            mark_play(canvas, self._watcher.table, run.assessment, chronicle.attacker)
+            mark_play(canvas, self._watcher.table, run.assessment, chronicle.attacker if chronicle.live else None)
             rgb = canvas.rgb
         else:
             rgb, why = shown(frame, box, size_px), WORDS[Reason.CAMERA if run.assessment else Reason.NO_PITCH]
             caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)
         colours = team_colours(self._settings, chronicle.colours)
         caption(rgb, scoreboard(frame.t, self._claims, colours, self._settings), 0, 0)
-        if self._call and frame.t - self._called_s < BANNER_S:
-            caption(rgb, banner(self._call, self._settings), 0.5, 0.92)
+        if not blind and self._call and frame.t - self._called_s < BANNER_S:
+            caption(rgb, banner(self._call, self._settings), 0.5, 1)
         self._encoder = self._encoder or Encoder(self._path, size_px, CRF)
         self._encoder.add(rgb, frame.t - run.began_s)
 

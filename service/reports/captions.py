@@ -17,7 +17,6 @@ from service.reports.score import Claim, goals, to_review
 from service.settings import Colour, Settings
 
 CLOSE = shapes.VERDICTS[Verdict.CLOSE]
-GROUNDS = {Kind.GOAL: shapes.VERDICTS[Verdict.YES], Kind.SHOOTABLE: shapes.WHITE, Kind.OUT: shapes.WHITE}
 
 
 def scoreboard(t: float, claims: Collection[Claim], colours: dict[Team, Colour], settings: Settings) -> Words:
@@ -28,5 +27,6 @@ def scoreboard(t: float, claims: Collection[Claim], colours: dict[Team, Colour],
 
 
 def banner(call: Call, settings: Settings) -> Words:
-    ground = CLOSE if call.query else GROUNDS.get(call.kind, shapes.OFFSIDE_LINE)
+    sure = shapes.VERDICTS[Verdict.YES] if call.kind is Kind.GOAL else shapes.WHITE
+    ground = CLOSE if call.query else shapes.OFFSIDE_LINE if call.sanction else sure
     return (words(call, names=team_names(settings)), ground), (call.rule, shapes.INK)

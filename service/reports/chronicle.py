@@ -25,7 +25,7 @@ class Chronicle:
         self._run, self._watcher, self._album = run, watcher, Album()
         self._strikes: deque[Strike] = deque(maxlen=3)
         self._sigmas_mm: list[float] = []
-        self._sample_at_s, self._most_seen, self._live = 0.0, -1, True
+        self._sample_at_s, self._most_seen, self.live = 0.0, -1, True
         self.attacker: Team | None = None
         self.tally = Tally()
         self.exhibits: list[Exhibit] = []
@@ -51,8 +51,8 @@ class Chronicle:
             self.exhibits.append(exhibit(call, grounds_of(call, album, self._strikes), album))
         if run.facts or run.made:
             play = run.match.standing().play
-            self.attacker, self._live = (play.attacker, play.live) if play else (None, False)
-        self.tally.hold(view.t, self.attacker, self._live and steady)
+            self.attacker, self.live = (play.attacker, play.live) if play else (None, False)
+        self.tally.hold(view.t, self.attacker, self.live and steady)
 
     @property
     def warm_up_until(self) -> float | None:

@@ -58,7 +58,7 @@ def exhibit(call: Call, grounds: Grounds, album: Album) -> Exhibit:
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
         close_up = webp(evidence(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
-    return Exhibit(*told, box, wide and _scene(call, wide, box, trail), close_up)
+    return Exhibit(*told, box, _scene(call, wide, box, trail) if wide else None, close_up)
 
 
 def webp(picture: Image.Image) -> bytes:
@@ -74,7 +74,7 @@ def _scene(call: Call, still: Still, box: Box, trail: list[tuple[float, float]])
     for line in still.assessment.offside_lines if call.kind is Kind.OFFSIDE else ():
         if line.defender.team is not call.team:
             path = shapes.across(line.x_mm, still.table.pitch)
-            canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1, width=1)
+            canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1)
             named.append(line.defender)
     if position.ball and position.ball.seen:
         ball = position.ball.outline

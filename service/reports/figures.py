@@ -46,7 +46,7 @@ def statistics(tally: Tally, exhibits: list[Exhibit]) -> list[Row]:
         row("Shots", lambda team: sum(shot.team is team for shot in tally.shots)),
         row("On target", lambda team: sum(shot.team is team and shot.outcome in on_target for shot in tally.shots)),
         row("Flicks", lambda team: sum(flick.team is team for flick in tally.flicks)),
-        Row("Attacking flicks that hit the ball", home_hits, away_hits, _shares(hits[0] or 0, hits[1] or 0)),
+        Row("Accuracy", home_hits, away_hits, _shares(hits[0] or 0, hits[1] or 0)),
         row("Corners", lambda team: sum(call.taker is team and call.restart is Restart.CORNER_FLICK for call in sure)),
         row("Offences", lambda team: sum(call.team is team and call.sanction is not None for call in sure)),
     ]

@@ -56,7 +56,7 @@ def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
     if call.query and call.kind is Kind.SHOOTABLE:  # it was referred where it stopped
         after = after[-1:]
     near = max(after, key=lambda still: _margin(_asked(still, question)), default=None)
-    found, notes = near and finding(question, _asked(near, question)), []
+    found, notes = finding(question, _asked(near, question)) if near else None, list[str]()
     if found and found.judgement.verdict is not Verdict.YES and question is not Question.SHOOTABLE:
         found, notes = (found, []) if call.query else (None, [BETWEEN_FRAMES])
     if question is Question.IN_GOAL and strike and strike.near and call.rule != "7.3.1":  # an own goal needs no shot

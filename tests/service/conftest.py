@@ -31,12 +31,14 @@ def moments(tmp_path_factory):
 @pytest.fixture(scope="session")
 def attack(tmp_path_factory):
     """The generated clip as a clean file, and all that `analyze` makes of it."""
-    from tests.service.attack import OPTIONS
+    from tests.service.attack import NAMES, OPTIONS
     from tests.service.forms import clean
 
     folder = tmp_path_factory.mktemp("attack")
     clean(film := folder / "attack.mp4")
-    assert main(["analyze", str(film), *OPTIONS, "--video", "--highlights", "--out", str(folder / "results")]) == 0
+    assert (
+        main(["analyze", str(film), *OPTIONS, *NAMES, "--video", "--highlights", "--out", str(folder / "results")]) == 0
+    )
     return SimpleNamespace(film=film, results=folder / "results")
 
 

@@ -12,6 +12,7 @@ from PIL import Image
 from tests.service.films import KITS, TABLE, marked, write_film
 
 DATA_FILES = ["calls.jsonl", "positions.jsonl", "table.json"]
+REPORT_FILES = ["calls.csv", "positions.csv", "report.html"]
 
 
 def positions(folder):
@@ -30,7 +31,8 @@ def test_a_photo_gives_files_words_and_a_picture(flickref, moments):
     run = flickref("analyze", moments.shootable, *TABLE, *KITS)
     assert run.status == 0
     assert "Shootable: yes." in run.out
-    assert files("shootable") == ["annotated.jpg", *DATA_FILES]
+    assert files("shootable") == sorted(["annotated.jpg", *REPORT_FILES, *DATA_FILES])
+    assert "<b>Shootable: yes</b>" in Path("shootable/report.html").read_text(encoding="utf-8")
     assert Path("shootable/calls.jsonl").read_text() == ""
     table = json.loads(Path("shootable/table.json").read_text())
     assert (table["format"], table["pitch"]["length"]) == (1, pytest.approx(1180, abs=2))
@@ -79,7 +81,7 @@ def test_a_video_that_opens_on_black_has_a_line_for_each_change(flickref, moment
     table = np.asarray(Image.open(moments.kick_off))
     write_film(tmp_path / "a.mp4", [np.zeros_like(table)] * 2 + [table] * 30, [0, 250, *range(500, 1700, 40)])
     run = flickref("analyze", "a.mp4", *TABLE, *KITS)
-    assert (run.status, files("a")) == (0, DATA_FILES)
+    assert (run.status, files("a")) == (0, sorted(DATA_FILES + REPORT_FILES))
     assert "first found at 0.6 s" in run.err
     first, second, *rest = positions("a")
     assert first == {"t": 0, "ball": None, "figures": []}
@@ -88,7 +90,7 @@ def test_a_video_that_opens_on_black_has_a_line_for_each_change(flickref, moment
 
 
 def test_a_photo_loads_neither_the_web_server_nor_the_video_decoder(moments, tmp_path):
-    script = "import sys; from service.cli import main; main(sys.argv[1:]); print({'av', 'fastapi'} & {*sys.modules})"
+    script = "import sys; from service.cli import main; main(sys.argv[1:]); print({'av', 'fastapi', 'jinja2'} & {*sys.modules})"
     command = [sys.executable, "-c", script, "analyze", moments.kick_off, "--out", tmp_path]
     run = subprocess.run(command, capture_output=True, text=True, check=True, cwd=Path(__file__).parents[2])
     assert "Results are in" in run.stdout

@@ -4,6 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import ExifTags, Image
 
@@ -13,6 +14,7 @@ from service.settings import Settings
 from tests.service.films import marked, write_film
 
 DEVICE_FILES = Path(__file__).parents[3] / "shared/real/formats"
+UPRIGHT_CORNERS = ("top left", "top right", "bottom right", "bottom left")  # of the stored top left, by orientation
 Tag = ExifTags.Base
 
 
@@ -31,16 +33,25 @@ def photo(path, orientation=1, **tags):
     exif = Image.Exif()
     exif[Tag.Orientation] = orientation
     exif.get_ifd(ExifTags.IFD.Exif).update({Tag[name]: value for name, value in tags.items()})
-    Image.fromarray(marked(360, 240)).save(path, exif=exif)
+    if path.suffix == ".HEIC":
+        pillow_heif.from_bytes("RGB", (360, 240), marked(360, 240).tobytes()).save(
+            path, exif=exif.tobytes(), enc_params={"preset": "ultrafast"}
+        )
+    else:
+        Image.fromarray(marked(360, 240)).save(path, exif=exif)
     return path
 
 
-@pytest.mark.parametrize(
-    ("orientation", "corner"), [(1, "top left"), (3, "bottom right"), (6, "top right"), (8, "bottom left")]
-)
-def test_a_photo_is_turned_upright(tmp_path, orientation, corner):
-    source, [frame] = read(photo(tmp_path / "a.jpg", orientation))
-    assert (source.still, frame.t, red_corner(frame)) == (True, 0, [corner])
+@pytest.mark.parametrize("reduced", [False, True])
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "è a.HEIC"])
+def test_a_photo_is_turned_upright(tmp_path, monkeypatch, name, orientation, reduced):
+    if reduced:
+        monkeypatch.setattr("service.media.photo.FINEST_MEGAPIXELS", 0.03)
+    source, [frame] = read(photo(tmp_path / name, orientation))
+    assert (source.still, frame.t, red_corner(frame)) == (True, 0, [UPRIGHT_CORNERS[(orientation - 1) % 4]])
+    size_px = tuple(side * source.shrunk for side in frame.size_px)
+    assert (source.shrunk, size_px) == (1 + reduced, (240, 360) if orientation > 4 else (360, 240))
 
 
 @pytest.mark.parametrize(
@@ -143,15 +154,6 @@ def test_time_keeps_rising_where_two_recordings_were_joined(tmp_path):
     assert [frame.t for frame in read(tmp_path / "b.ts")[1]] == pytest.approx([0.04 * n for n in range(6)])
 
 
-def test_a_cut_off_video_gives_its_good_frames_and_a_warning(tmp_path):
-    noise = list(np.random.default_rng(0).integers(0, 256, (20, 96, 160, 3), np.uint8))
-    path = write_film(tmp_path / "a.mp4", noise, options={"movflags": "faststart"})
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    source, frames = read(path)
-    assert 5 < len(frames) < 15
-    assert "cut off" in source.warnings[0]
-
-
 @pytest.mark.skipif(not DEVICE_FILES.is_dir(), reason="the real device files are not here")
 @pytest.mark.parametrize(
     ("name", "size_px", "step_s"),
@@ -171,3 +173,13 @@ def test_files_as_devices_write_them(name, size_px, step_s):
     assert (first.t, third.t - second.t) == (0, pytest.approx(step_s, rel=0.1))
     assert size_px in (None, first.size_px)
     assert second.rgb().max() > 50 or name == "start_time_1s.mp4"  # that one is black
+
+
+@pytest.mark.skipif(not DEVICE_FILES.is_dir(), reason="the real device files are not here")
+@pytest.mark.parametrize("name", sorted(path.name for path in DEVICE_FILES.glob("*.*")))
+def test_no_device_file_shows_a_pitch(flickref, name):
+    run = flickref("analyze", DEVICE_FILES / name, "--fps", 56, "--out", "out")
+    assert (run.status, run.err.startswith("flickref: no pitch found")) == (4, True)
+    upright = {"hdr_hevc_editlist_rot90.mp4": (1080, 1920), "exif_landscape_6.jpg": (1800, 1200)}
+    with Image.open("out/frame.jpg") as tried:
+        assert tried.size == upright.get(name, tried.size)

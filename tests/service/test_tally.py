@@ -1,0 +1,130 @@
+"""The report's statistics, and the measurement that goes with each call."""
+
+from dataclasses import replace
+
+import pytest
+
+from rules.values.calls import Call, Kind, Query
+from rules.values.facts import Crossing, Flick, Obstacle, Rebound, Rest, Touch
+from rules.values.judgement import Verdict
+from rules.values.pitch import End
+from rules.values.position import Outline, Role, Team
+from service.reports import album as albums
+from service.reports.album import Album
+from service.reports.exhibits import exhibit
+from service.reports.figures import since, statistics
+from service.reports.grounds import BETWEEN_FRAMES, grounds_of, strike_at
+from service.reports.tally import Tally
+from tests.rules.positions import PITCH, away, ball, home, judged
+from tests.service.test_reports import CLOTH, TABLE
+from vision.frame import Frame
+
+STRIKER, MATE, DEFENDER, KEEPER = (
+    home(380, number=1),
+    home(500, number=2),
+    away(520),
+    away(590, number=30, role=Role.KEEPER),
+)
+SCENE = judged(ball(400), STRIKER, MATE, DEFENDER, KEEPER)
+FRAME = Frame.from_rgb(CLOTH)
+
+
+def at(x, y=0):
+    return Outline(x, y, 11)
+
+
+def touch(t, figure, x, y=0, struck=False):
+    return Touch(t=t, place=at(x, y), figure=figure.id, struck=struck, position=SCENE.position)
+
+
+def crossing(y):
+    return Crossing(t=1.2, place=at(611, y), line=End.RIGHT, across=Verdict.YES, into_goal=Verdict.NO)
+
+
+def call(kind, t=1.2, x=611, **more):
+    return Call(t=t, kind=kind, rule="7.1.1", place=at(x), team=Team.HOME, **more)
+
+
+@pytest.mark.parametrize(
+    ("from_x", "then", "outcomes"),
+    [
+        (400, [crossing(0), call(Kind.GOAL)], ["goal"]),
+        (400, [touch(1.1, KEEPER, 580, struck=True)], ["saved"]),
+        (400, [touch(1.1, KEEPER, 580, struck=True), crossing(20), call(Kind.GOAL)], ["goal"]),
+        (400, [Rebound(t=1.1, place=at(590, 60), off=Obstacle.GOAL_FRAME)], ["missed"]),
+        (400, [crossing(120)], ["missed"]),
+        (400, [touch(1.1, DEFENDER, 500, 10)], ["blocked"]),
+        (100, [crossing(0), call(Kind.NO_GOAL)], ["no goal"]),
+        (400, [crossing(350)], []),
+        (400, [touch(1.1, MATE, 480)], []),
+        (400, [touch(1.1, DEFENDER, 420, 200)], []),
+        (400, [Rest(t=2, place=at(450), figure=None, position=SCENE.position)], []),
+        (100, [touch(1.5, KEEPER, 580)], []),
+        (-400, [call(Kind.GOAL, x=-611)], []),  # an own goal
+    ],
+)
+def test_what_is_a_shot(from_x, then, outcomes):
+    tally = Tally()
+    for each in (touch(1.0, STRIKER, from_x, struck=True), *then):
+        tally.call(each) if isinstance(each, Call) else tally.fact(each, SCENE, PITCH)
+    assert [(shot.team, shot.place.x, shot.outcome) for shot in tally.shots] == [("home", from_x, o) for o in outcomes]
+
+
+def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
+    tally = Tally()
+
+    def flick(t, figure, hit=False):
+        tally.fact(Flick(t=t, place=figure.outline, figure=figure.id, before=SCENE.position), SCENE, PITCH)
+        if hit:
+            tally.fact(touch(t + 0.1, figure, 0, struck=True), SCENE, PITCH)
+
+    tally.hold(0, Team.HOME, live=True)
+    flick(1, STRIKER, hit=True), flick(2, DEFENDER), flick(3, STRIKER, hit=True), flick(5, STRIKER)
+    tally.hold(6, Team.AWAY, live=False)
+    flick(7, DEFENDER)
+    tally.hold(20, Team.AWAY, live=True)
+    flick(21, DEFENDER, hit=True)
+    tally.hold(22, None, live=False)
+    rows = {row.label: (row.home, row.away) for row in statistics(tally, [])}
+    assert (rows["Possession"], rows["Flicks"], rows["Accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
+    assert statistics(since(tally, 4), [])[0][:3] == ("Possession", "50%", "50%")
+
+
+def album_of(*xs, figures=()):
+    """The ball is at each x in turn, a tenth of a second apart. It is struck just after the first."""
+    album = Album()
+    for number, x in enumerate(xs):
+        album.add(replace(FRAME, t=1 + number / 10), TABLE, judged(ball(x), *figures))
+    return album, [strike_at(1.05, album)]
+
+
+@pytest.mark.parametrize(
+    ("made", "xs", "margin_mm", "notes"),
+    [
+        (call(Kind.GOAL), (400, 500, 616, 630, 620), 19, ("Shot from 88 mm inside the shooting line",)),
+        (call(Kind.GOAL), (400, 500, 590, 540), None, (BETWEEN_FRAMES, "Shot from 88 mm inside the shooting line")),
+        (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, ("That is the ball as it was shot",)),
+        (call(Kind.NO_GOAL), (300, 500, 630), -12, ("That is the ball as it was shot",)),
+        (call(Kind.OUT, query=Query.LINE), (400, 500, 610.8), -0.2, ()),
+        (call(Kind.SHOOTABLE), (200, 280, 315), 3, ()),
+        (call(Kind.FOUL), (200, 280, 315), None, ()),
+    ],
+)
+def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes):
+    album, strikes = album_of(*xs)
+    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    assert (shown.finding and shown.finding.judgement.margin_mm) == (margin_mm and pytest.approx(margin_mm, abs=0.01))
+    assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
+
+
+def test_offside_is_measured_as_the_ball_was_played():
+    album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
+    found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
+    assert (found.figure.id, found.judgement.margin_mm) == (7, pytest.approx(30))
+
+
+def test_the_album_stays_within_its_memory():
+    album, _ = album_of(*range(-500, 500))
+    assert sum(3 * still.frame.y.size for still in album.wide) <= albums.MOST_WIDE_BYTES
+    assert sum(3 * still.frame.y.size for still in album.near) <= albums.MOST_NEAR_BYTES
+    assert all(still.frame.y.base is None for still in album.near)  # or each would hold a whole frame
