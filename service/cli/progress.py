@@ -57,6 +57,7 @@ def _bars() -> rich.progress.Progress:
         progress.TimeRemainingColumn(compact=True),
         progress.TextColumn("left"),
         console=console.Console(stderr=True),
+        get_time=time.monotonic,
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,

@@ -47,7 +47,8 @@ MATCH = [
 
 
 def claims(exhibits, warm_up_until=None):
-    return claims_of(exhibits, {each.call.id for each in exhibits if not each.call.query}, warm_up_until)
+    counted = {each.call.id for each in exhibits if each.call.kind is Kind.GOAL and not each.call.query}
+    return claims_of(exhibits, counted, warm_up_until)
 
 
 def page_of(exhibits):
@@ -93,11 +94,8 @@ def test_the_report_shows_the_match_and_plays_its_goal(read, attack):
     assert page.title() == f"{HOME_NAME} v {AWAY_NAME}: 1-0"
     expect(page.locator("#away-name")).to_have_text(AWAY_NAME)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    rows = {
-        row[1]: (row[0], row[2])
-        for text in page.locator("tr").all_inner_texts()
-        if (row := re.split(r"\s*\t\s*", text))
-    }
+    cells = page.locator("tr:has(.bar) > *").all_text_contents()
+    rows = {label: (home, away) for home, label, away in zip(cells[::3], cells[1::3], cells[2::3], strict=True)}
     expected = {"Possession": ("100%", "0%"), "Shots": ("1", "0"), "Flicks": ("2", "0"), "Accuracy": ("100%", "\u2013")}
     assert rows.items() >= expected.items()
     shot = page.locator(".shot[data-outcome=goal]")
