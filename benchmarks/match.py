@@ -1,10 +1,13 @@
 """A whole 1080p60 match with its report: processor time against decoding alone, memory, and the report in a browser.
 
-    python benchmarks/match.py [--minutes 30] [--keep DIR]
+    python benchmarks/match.py [--minutes 30] [--megabits 20] [--keep DIR]
 
-The match is the synthetic demo clip, encoded at 1080p60 with a key frame each second as phones do, and played over
-and over. That gives a goal every 15 seconds, far more than a real report has to show. Needs the `test` extra and
-Chromium. Exits 1 if a bar is missed. Linux and macOS only.
+The match is the synthetic demo clip, encoded at 1080p60 with a key frame each second, and played over and over. That
+gives a goal every 15 seconds, far more than a real report has to show. The clip is so clean that it needs only about
+2 Mbit/s, and decodes very quickly; `--megabits` adds sensor noise and encodes at a phone's rate. A shared machine
+changes speed, so decoding is timed on one playing at intervals all through the analysis.
+
+Needs the `test` extra and Chromium. Exits 1 if a bar is missed. Linux and macOS only.
 """
 
 from __future__ import annotations
@@ -13,44 +16,51 @@ import argparse
 import math
 import multiprocessing
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
-from fractions import Fraction
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from statistics import mean
 
 from photo import DEMO_OPTIONS, run
 
+from service.demo import CLIP
+
 MOST_RATIO, MOST_MB, MOST_REPORT_MB = 2.5, 700, 20
 MOST_LOAD_S, MOST_CLICK_S = 5.0, 1.0
-SIZE_PX, FPS = (1920, 1080), 60
+SIZE_PX, FPS, CLIP_FRAMES = (1920, 1080), 60, 926
+REFERENCE_EVERY_S = 45
+NOISE_LEVELS = 2.0
 DECODE = """
-import av, sys
+import av, sys, time
 with av.open(sys.argv[1]) as container:
-    container.streams.video[0].thread_count = 1
+    container.streams.video[0].thread_count, start = 1, time.process_time()
     for frame in container.decode(video=0):
         pass
+print(time.process_time() - start)
 """
 UNTIL_PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def film(path: Path, minutes: float) -> None:
+def film(passage: Path, match: Path, playings: int, megabits: float | None) -> None:
     import av
+    import numpy as np
     from splicing import splice
 
-    from service.demo import CLIP
-
-    passage = path.with_name("passage.mp4")
+    rate = {"b": f"{megabits}M"} if megabits else {"crf": "20"}
+    rows = SIZE_PX[1] * 3 // 2
+    noise = np.random.default_rng(0).normal(0, NOISE_LEVELS * bool(megabits), (2 * rows, SIZE_PX[0])).round()
+    specks, shifts = noise.astype(np.int16), np.random.default_rng(1)
     with av.open(str(CLIP)) as clip, av.open(str(passage), "w") as container:
-        stream = container.add_stream("libx264", FPS, {"crf": "20", "preset": "veryfast", "g": str(FPS)})
+        stream = container.add_stream("libx264", FPS, {**rate, "preset": "veryfast", "g": str(FPS)})
         stream.width, stream.height = SIZE_PX
-        for number, frame in enumerate(clip.decode(video=0)):
-            smaller = frame.reformat(*SIZE_PX)
-            smaller.pts, smaller.time_base = number, Fraction(1, FPS)
-            smaller.pict_type = av.video.frame.PictureType.NONE
-            container.mux(stream.encode(smaller))
+        for frame in clip.decode(video=0):
+            planes = frame.reformat(*SIZE_PX).to_ndarray() + specks[shifts.integers(rows) :][:rows]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes.clip(0, 255).astype(np.uint8), "yuv420p")))
         container.mux(stream.encode())
-    splice([passage] * math.ceil(minutes * 60 * FPS / (number + 1)), path)
+    splice([passage] * playings, match)
 
 
 def browse(report: Path) -> dict[str, float]:
@@ -81,19 +91,25 @@ def browse(report: Path) -> dict[str, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--megabits", type=float)
     parser.add_argument("--keep", type=Path, help="a folder for the results")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        match, results = Path(scratch, "match.mp4"), args.keep or Path(scratch, "results")
-        maker = multiprocessing.Process(target=film, args=(match, args.minutes))
+        passage, match = Path(scratch, "passage.mp4"), Path(scratch, "match.mp4")
+        results, playings = args.keep or Path(scratch, "results"), math.ceil(args.minutes * 60 * FPS / CLIP_FRAMES)
+        maker = multiprocessing.Process(target=film, args=(passage, match, playings, args.megabits))
         maker.start()  # apart, because a child's peak memory counts what its parent held when it forked
         maker.join()
-        # A shared machine changes speed, so the reference is taken on both sides.
-        before = run(["-c", DECODE, str(match)])
-        analysis = run(["-m", "service", "analyze", str(match), *DEMO_OPTIONS, "--out", str(results)])
-        decoding_s = (before.cpu_s + run(["-c", DECODE, str(match)]).cpu_s) / 2
+        references: list[float] = []
+        with ThreadPoolExecutor() as threads:
+            work = threads.submit(run, ["-m", "service", "analyze", str(match), *DEMO_OPTIONS, "--out", str(results)])
+            while not wait([work], REFERENCE_EVERY_S if references else 0).done:
+                references.append(float(subprocess.check_output([sys.executable, "-c", DECODE, passage])))
+        analysis, decoding_s = work.result(), mean(references) * playings
+        minutes = playings * CLIP_FRAMES / FPS / 60
+        print(f"{minutes:.1f} minutes at {match.stat().st_size * 8 / minutes / 60e6:.1f} Mbit/s.")
         ratio, report_mb = analysis.cpu_s / decoding_s, (results / "report.html").stat().st_size / 1e6
-        print(f"{args.minutes:g} minutes: decoding {decoding_s:.0f} CPU s, analysis with report {analysis.cpu_s:.0f}.")
+        print(f"CPU s: decoding {decoding_s:.0f} (from {len(references)} playings), analysis {analysis.cpu_s:.0f}.")
         print(f"Ratio {ratio:.2f}. Peak memory {analysis.peak_mb:.0f} MB. Report {report_mb:.1f} MB.")
         seconds = browse(results / "report.html")
     print("In Chromium: " + ", ".join(f"{step} {took:.2f} s" for step, took in seconds.items()) + ".")
