@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import deque
 from statistics import median
 
-from rules.values.facts import Touch
-from rules.values.position import Role, Team
+from rules.values.position import Team
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.album import Album, Still
@@ -44,10 +43,10 @@ class Chronicle:
                 self._sample(album.wide[-1])
         for fact in run.facts:
             self.tally.fact(fact, run.assessment, table.pitch)
-            if isinstance(fact, Touch) and fact.struck and not self._by_a_keeper(fact):
-                self._strikes.append(strike_at(fact.t, album))
+            self._note_strike()
         for call in run.made:
-            self.tally.call(call)
+            self.tally.call(call, run.assessment, table.pitch)
+            self._note_strike()
             self.exhibits.append(exhibit(call, grounds_of(call, album, self._strikes), album))
         if run.facts or run.made:
             play = run.match.standing().play
@@ -68,8 +67,9 @@ class Chronicle:
         """Of the ball against a line."""
         return median(self._sigmas_mm) if self._sigmas_mm else None
 
-    def _by_a_keeper(self, touch: Touch) -> bool:
-        return any(figure.id == touch.figure and figure.role is Role.KEEPER for figure in touch.position.figures)
+    def _note_strike(self) -> None:
+        if (strike := self.tally.strike) and not (self._strikes and self._strikes[-1].t == strike.t):
+            self._strikes.append(strike_at(strike.t, self._album))
 
     def _sample(self, still: Still) -> None:
         self._sample_at_s, judged = still.t + SAMPLE_EVERY_S, still.assessment

@@ -53,8 +53,8 @@ def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
 
     question = {Kind.SHOOTABLE: Question.SHOOTABLE, Kind.OUT: Question.OUT}.get(call.kind, Question.IN_GOAL)
     after = [still for still in album.near if call.t - SLACK_S <= still.t <= call.t + LONGEST_MOVE_S]
-    if call.query and call.kind is Kind.SHOOTABLE:  # it was referred where it stopped
-        after = after[-1:]
+    if call.kind is Kind.SHOOTABLE:  # the first that shows it, with the line still in view; or else where it stopped
+        after = [still for still in after if still.assessment.shootable.verdict is Verdict.YES][:1] or after[-1:]
     near = max(after, key=lambda still: _margin(_asked(still, question)), default=None)
     found, notes = finding(question, _asked(near, question)) if near else None, list[str]()
     if found and found.judgement.verdict is not Verdict.YES and question is not Question.SHOOTABLE:

@@ -59,9 +59,12 @@ class Tally:
         self._holder: Team | None = None
         self._attacker: Team | None = None
         self._live = True
-        self._strike: Shot | None = None  # the last, until the ball rests
+        self.strike: Shot | None = None  # the last time that the ball was played
         self._striker: int | None = None
         self._flying = False  # it has met nothing since
+        self._unexplained: tuple[Outline, Outcome] | None = (
+            None  # what it met with no strike seen, since the last flick
+        )
 
     def hold(self, t: float, attacker: Team | None, live: bool) -> None:
         """For every frame, after its facts. `live` is false while the ball is dead or the table cannot be seen."""
@@ -80,6 +83,7 @@ class Tally:
         keeper = figure is not None and figure.role is Role.KEEPER
         team = figure.team if figure and not keeper else None
         if isinstance(fact, Flick):
+            self._unexplained = None
             if team:
                 self.flicks.append(Flicked(fact.t, team, fact.figure, self._live, self._attacker in (None, team)))
         elif isinstance(fact, Touch):
@@ -89,32 +93,45 @@ class Tally:
         elif number is None and (isinstance(fact, Crossing) or getattr(fact, "off", None) is Obstacle.GOAL_FRAME):
             self._met(fact.place, Outcome.MISSED, pitch)
 
-    def call(self, call: Call) -> None:
-        """A ball that goes in was a shot, wherever it came from."""
-        shot = self._strike
-        if shot and call.kind in (Kind.GOAL, Kind.NO_GOAL) and shot.end * call.place.x > 0 and shot.t <= call.t:
-            if shot.outcome is None:
+    def call(self, call: Call, assessment: Assessment, pitch: Pitch) -> None:
+        shot = self.strike
+        if call.kind is Kind.TOUCH:  # the rules also infer the touches that the camera missed
+            flick = self._flick_of(call.figure, call.t)
+            if flick and flick.attacking and not flick.hit:
+                flick.hit = True
+                if not shot or shot.t < flick.t:
+                    self._struck(flick.t, flick.team, flick.figure, call.place, assessment)
+                    if self._unexplained:
+                        self._met(*self._unexplained, pitch)
+        elif shot and call.kind in (Kind.GOAL, Kind.NO_GOAL) and shot.end * call.place.x > 0 and shot.t <= call.t:
+            if shot.outcome is None:  # a ball that goes in was a shot, wherever it came from
                 self.shots.append(shot)
             shot.outcome, shot.call = Outcome.GOAL if call.kind is Kind.GOAL else Outcome.NO_GOAL, call
 
+    def _flick_of(self, figure: int | None, t: float) -> Flicked | None:
+        recent = (flick for flick in reversed(self.flicks[-4:]) if t - flick.t < LONGEST_FLICK_S)
+        return next((flick for flick in recent if flick.figure == figure), None)
+
+    def _struck(self, t: float, team: Team, figure: int | None, place: Outline, assessment: Assessment) -> None:
+        self.strike = Shot(t, team, place, assessment.ends.defended_by(team.opponent))
+        self._striker, self._flying = figure, True
+
     def _touched(self, touch: Touch, team: Team | None, keeper: bool, assessment: Assessment, pitch: Pitch) -> None:
-        flick = next((each for each in reversed(self.flicks[-4:]) if each.figure == touch.figure), None)
-        if not touch.struck or (flick and touch.t - flick.t > LONGEST_FLICK_S):
-            flick = None
-        if flick:
+        if touch.struck and (flick := self._flick_of(touch.figure, touch.t)):
             flick.hit = True
-        strike = self._strike
+        strike = self.strike
         if strike and touch.figure == self._striker and touch.t - strike.t < SAME_STRIKE_S:
             return
         if keeper or not touch.struck or (self._flying and strike and team is strike.team.opponent):
             self._met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
         elif striker := team or self._attacker:
-            end = assessment.ends.defended_by(striker.opponent)
-            self._strike, self._striker, self._flying = Shot(touch.t, striker, touch.place, end), touch.figure, True
+            self._struck(touch.t, striker, touch.figure, touch.place, assessment)
 
     def _met(self, place: Outline, outcome: Outcome, pitch: Pitch, team: Team | None = None) -> None:
         """The first thing that the ball meets shows where it was heading."""
-        shot, flying, self._flying = self._strike, self._flying, False
+        shot, flying, self._flying = self.strike, self._flying, False
+        if not flying and not team:
+            self._unexplained = self._unexplained or (place, outcome)
         if not (shot and flying) or team is shot.team:
             return
         start, onward = shot.end * shot.place.x, shot.end * (place.x - shot.place.x)

@@ -66,8 +66,16 @@ def call(kind, t=1.2, x=611, **more):
 def test_what_is_a_shot(from_x, then, outcomes):
     tally = Tally()
     for each in (touch(1.0, STRIKER, from_x, struck=True), *then):
-        tally.call(each) if isinstance(each, Call) else tally.fact(each, SCENE, PITCH)
+        (tally.call if isinstance(each, Call) else tally.fact)(each, SCENE, PITCH)
     assert [(shot.team, shot.place.x, shot.outcome) for shot in tally.shots] == [("home", from_x, o) for o in outcomes]
+
+
+def test_a_touch_that_the_rules_infer_counts_too():
+    tally = Tally()
+    tally.fact(Flick(t=1, place=STRIKER.outline, figure=1, before=SCENE.position), SCENE, PITCH)
+    tally.fact(crossing(120), SCENE, PITCH)
+    tally.call(call(Kind.TOUCH, x=400, figure=1), SCENE, PITCH)
+    assert (tally.flicks[0].hit, [(shot.place.x, shot.outcome) for shot in tally.shots]) == (True, [(400, "missed")])
 
 
 def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
@@ -106,7 +114,7 @@ def album_of(*xs, figures=()):
         (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, ("That is the ball as it was shot",)),
         (call(Kind.NO_GOAL), (300, 500, 630), -12, ("That is the ball as it was shot",)),
         (call(Kind.OUT, query=Query.LINE), (400, 500, 610.8), -0.2, ()),
-        (call(Kind.SHOOTABLE), (200, 280, 315), 3, ()),
+        (call(Kind.SHOOTABLE), (200, 280, 315, 400), 3, ()),
         (call(Kind.FOUL), (200, 280, 315), None, ()),
     ],
 )
