@@ -38,3 +38,7 @@ def write_film(path, pictures, times_ms=None, codec="libx264", pix_fmt="yuv420p"
 
 def calls(folder):
     return [json.loads(line) for line in Path(folder, "calls.jsonl").read_text().splitlines()]
+
+
+def files(folder):
+    return sorted(path.name for path in Path(folder).iterdir())

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.service.films import KITS, TABLE, marked, write_film
+from tests.service.films import KITS, TABLE, files, marked, write_film
 
 DATA_FILES = ["calls.jsonl", "positions.jsonl", "table.json"]
 REPORT_FILES = ["calls.csv", "positions.csv", "report.html"]
@@ -17,10 +17,6 @@ REPORT_FILES = ["calls.csv", "positions.csv", "report.html"]
 
 def positions(folder):
     return [json.loads(line) for line in Path(folder, "positions.jsonl").read_text().splitlines()]
-
-
-def files(folder):
-    return sorted(path.name for path in Path(folder).iterdir())
 
 
 def halves(position, team):
@@ -90,7 +86,8 @@ def test_a_video_that_opens_on_black_has_a_line_for_each_change(flickref, moment
 
 
 def test_a_photo_loads_neither_the_web_server_nor_the_video_decoder(moments, tmp_path):
-    script = "import sys; from service.cli import main; main(sys.argv[1:]); print({'av', 'fastapi', 'jinja2'} & {*sys.modules})"
+    loaded = "{'av', 'fastapi', 'jinja2'} & {*sys.modules}"
+    script = f"import sys; from service.cli import main; main(sys.argv[1:]); print({loaded})"
     command = [sys.executable, "-c", script, "analyze", moments.kick_off, "--out", tmp_path]
     run = subprocess.run(command, capture_output=True, text=True, check=True, cwd=Path(__file__).parents[2])
     assert "Results are in" in run.stdout

@@ -22,7 +22,7 @@ from service.pipeline.recording import Recorder
 from service.pipeline.searching import Search
 from tests.rules.positions import ball
 from tests.service.attack import FPS, GOAL_S, OPTIONS, SIZE_PX, pictures
-from tests.service.films import calls
+from tests.service.films import calls, files
 from tests.service.forms import encode, timed
 from vision.frame import Frame
 
@@ -118,13 +118,13 @@ def test_ctrl_c_keeps_what_is_done_and_spares_earlier_results(flickref, attack, 
 def test_a_user_s_own_video_is_never_replaced(flickref, attack):
     shutil.copy(attack.film, "highlights.mp4")
     run = flickref("analyze", attack.film, "--highlights", "--out", ".")
-    assert (run.status, "would replace" in run.err, os.listdir()) == (2, True, ["highlights.mp4"])
+    assert (run.status, "would replace" in run.err, files(".")) == (2, True, ["highlights.mp4"])
 
 
 def test_a_new_run_leaves_nothing_stale(flickref, attack):
     shutil.copytree(attack.results, "out")
     assert flickref("analyze", attack.film, *OPTIONS, "--to", "0.1", "--no-report", "--out", "out").status == 0
-    assert sorted(os.listdir("out")) == ["calls.jsonl", "positions.jsonl", "table.json"]
+    assert files("out") == ["calls.jsonl", "positions.jsonl", "table.json"]
 
 
 def test_a_reduced_photo_is_described_in_its_own_pixels(flickref, moments, monkeypatch):
@@ -155,7 +155,7 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(attack, tmp_path):
     assert (run.returncode, len(err.splitlines()), "a.mp4 is damaged" in err) == (3, 1, True), err
     assert "final.mp4: Home v Away: 1-0." in out
     assert out.endswith("Done: 2 of 3.\n")
-    assert sorted(os.listdir(tmp_path / "out")) == ["Final-JPG", "final-mp4"]
+    assert files(tmp_path / "out") == ["Final-JPG", "final-mp4"]
 
 
 def test_ctrl_c_in_a_batch_keeps_what_is_done_and_starts_no_more(tmp_path):
@@ -167,7 +167,7 @@ def test_ctrl_c_in_a_batch_keeps_what_is_done_and_starts_no_more(tmp_path):
         time.sleep(0.02)
     os.killpg(run.pid, signal.SIGINT)  # as a terminal does
     _, err = run.communicate(timeout=300)
-    assert (run.returncode, os.listdir(tmp_path / "out"), "Traceback" in err) == (130, ["a"], False)
+    assert (run.returncode, files(tmp_path / "out"), "Traceback" in err) == (130, ["a"], False)
     assert unjudged(tmp_path / "out/a")[-1][1:] == (None, "stopped")
 
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rules.values.calls import Call, Kind, Query
 from rules.values.facts import Crossing, Flick, Obstacle, Rebound, Rest, Touch
@@ -136,3 +138,12 @@ def test_the_album_stays_within_its_memory():
     assert sum(3 * still.frame.y.size for still in album.wide) <= albums.MOST_WIDE_BYTES
     assert sum(3 * still.frame.y.size for still in album.near) <= albums.MOST_NEAR_BYTES
     assert all(still.frame.y.base is None for still in album.near)  # or each would hold a whole frame
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(Kind), st.sampled_from([None, *Query]), st.lists(st.floats(-3000, 3000), min_size=1, max_size=3))
+def test_any_call_gets_a_picture_even_if_the_ball_is_out_of_the_frame(kind, query, xs):
+    album, strikes = album_of(*xs, figures=(home(xs[0], number=7), away(420)))
+    made = call(kind, x=xs[-1], query=query, figure=7)
+    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    assert (shown.close_up if kind.commentary else shown.scene)[8:12] == b"WEBP"
