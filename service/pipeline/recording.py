@@ -8,7 +8,7 @@ from typing import TextIO
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
 from rules.values.facts import Fact
-from service.media.stretches import Stretch
+from service.media.stretches import Stretch, clock_time
 from service.pipeline.blindness import Blindness
 from service.pipeline.judging import Judge
 from service.pipeline.watching import Watcher
@@ -23,7 +23,8 @@ class Recorder:
     def __init__(self, watcher: Watcher, settings: Settings, positions: TextIO, calls: TextIO) -> None:
         self._watcher, self._judge, self._text = watcher, Judge(settings), PositionText()
         self._positions_file, self._calls_file = positions, calls
-        self._warnings: dict[str, None] = {}  # in the order first met
+        self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
+        self._judge_warnings: Sequence[str] = ()
         self._written = ""
         self._t = self.began_s = 0.0
         self._blindness = Blindness()
@@ -38,7 +39,7 @@ class Recorder:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self._warnings]
+        return [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
 
     @property
     def unjudged(self) -> list[Stretch]:
@@ -48,7 +49,7 @@ class Recorder:
         """Returns the calls that this frame settles."""
         self._t, position = frame.t, self._watcher.watch(frame)
         self.stopwatch.start()
-        self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        self._note(self._watcher.warnings)
         self._blindness.note(frame.t, position)
         if not self.positions:
             self.began_s = frame.t
@@ -60,17 +61,22 @@ class Recorder:
         self.stopwatch.lap("rules")
         if changed:
             self.assessment = changed
-            self._warnings.update(dict.fromkeys(self._judge.warnings))
+            self._judge_warnings = self._judge.warnings
             self._write(position.t, self._text.fields(changed))
             self.stopwatch.lap("writing")
+        self._note(self._judge_warnings)
         return calls
 
     def finish(self) -> list[Record]:
         """Returns the calls that were still waiting. Raises NoPitch unless some frame showed one."""
         self._watcher.finish()
-        self._warnings.update(dict.fromkeys(self._watcher.warnings))
+        self._note(self._watcher.warnings)
         self.changed = False
         return self._call(ended=True)
+
+    def _note(self, warnings: Sequence[str]) -> None:
+        for warning in warnings:
+            self._warnings[warning] = self._t
 
     def _call(self, ended: bool) -> list[Record]:
         self.facts = self._watcher.take_facts(ended)

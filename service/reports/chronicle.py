@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from statistics import median
 
@@ -39,8 +40,8 @@ class Chronicle:
         table, steady = self._watcher.table, run.assessment.position.steady
         if run.changed and steady:
             album.add(view, table, run.assessment)
-            if view.t >= self._sample_at_s:
-                self._sample(album.wide[-1])
+        if steady and view.t >= self._sample_at_s:
+            self._sample(Still(view, table, run.assessment))
         for fact in run.facts:
             self.tally.fact(fact, run.assessment, table.pitch)
             self._note_strike()
@@ -71,10 +72,17 @@ class Chronicle:
         if (strike := self.tally.strike) and not (self._strikes and self._strikes[-1].t == strike.t):
             self._strikes.append(strike_at(strike.t, self._album))
 
+    def _resized(self, still: Still) -> bool:
+        return self.portrait is not None and self.portrait.table.size_from != still.table.size_from
+
     def _sample(self, still: Still) -> None:
         self._sample_at_s, judged = still.t + SAMPLE_EVERY_S, still.assessment
-        if judged.out.sigma_mm:
-            self._sigmas_mm.append(judged.out.sigma_mm)
-        if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen:
+        lines, ball = (
+            [*still.table.pitch.goal_lines.values(), *still.table.pitch.touchlines.values()],
+            judged.position.ball,
+        )
+        if ball and ball.seen and lines:
+            self._sigmas_mm.append(math.hypot(ball.outline.sigma, median(line.sigma_at(0) for line in lines)))
+        if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen or self._resized(still):
             self.portrait, self._most_seen = still, seen
         self.colours = ring_colours(still) or self.colours

@@ -21,7 +21,7 @@ from service.pipeline.blindness import Blindness
 from service.pipeline.recording import Recorder
 from service.pipeline.searching import Search
 from tests.rules.positions import ball
-from tests.service.attack import FPS, GOAL_S, OPTIONS, SIZE_PX, pictures
+from tests.service.attack import FPS, GOAL_S, OPTIONS, SIZE_PX, pictures, stage
 from tests.service.films import calls, files
 from tests.service.forms import encode, timed
 from vision.frame import Frame
@@ -57,6 +57,16 @@ def test_title_cards_are_passed_over_and_listed(flickref, tmp_path):
     ]
     assert "Not judged from 1:42" in run.err
     assert "2 stretches not judged" in Path("a/report.html").read_text(encoding="utf-8")
+
+
+def test_a_start_before_the_table_is_set_up(flickref, tmp_path):
+    bare = cv2.cvtColor(stage().photo([]), cv2.COLOR_RGB2YUV_I420)
+    setting_up = [(n / 10, bare if n < 40 else pictures()[0]) for n in range(60)]
+    encode(tmp_path / "a.mp4", [*setting_up, *((6 + t, planes) for t, planes in timed())])
+    run = flickref("analyze", "a.mp4", "--home", "red")
+    assert (kinds("a"), unjudged("a")) == (["shootable", "goal"], [(0, pytest.approx(4.4, abs=0.45), "ball")])
+    assert re.search(r"Until 0:0[345]\.\d: The pitch is taken to be 1200 mm", run.err)
+    assert re.search(r"(Good|Fair)\..*from the size of the ball", Path("a/report.html").read_text("utf-8"), re.S)
 
 
 def searches(scene, seconds):
