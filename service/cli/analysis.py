@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from PIL import Image
-from rules.wording import words
 
 from calibration.table import Table
 from rules.values.calls import Call
@@ -23,11 +23,11 @@ from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.embedding import write_page
 from service.reports.findings import findings, line_up
-from service.reports.kit_colours import team_names
 from service.reports.photo_page import photo_page
 from service.reports.sheet import sheet
 from service.reports.spreadsheets import PositionSheet, write_calls
-from service.storage.records import table_record
+from service.reports.teams import call_words
+from service.storage.records import compact, table_record
 from service.storage.results import (
     ANNOTATED,
     CALLS,
@@ -118,6 +118,8 @@ def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
             _announce(run.made, job, voice)
             if reporter:
                 reporter.follow(None)
+        if warm_up_until := run.match.standing().warm_up_until:
+            _mark_warm_up(results.draft(CALLS), warm_up_until)
         unjudged = sorted([*run.unjudged, *source.lost], key=lambda stretch: stretch.from_s)
         _draft_table(results, watcher.table, source, run.warnings, unjudged)
         results.publish()  # before the report, so that nothing there can lose them
@@ -138,6 +140,13 @@ def _recording(job: Job, watcher: Watcher, results: Results) -> Iterator[Recorde
         results.draft(CALLS).open("w", encoding="utf-8") as calls,
     ):
         yield Recorder(watcher, job.settings, positions, calls)
+
+
+def _mark_warm_up(path: Path, until_s: float) -> None:
+    """Only a later kick-off shows it, so it cannot be written with the call."""
+    records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    marked = (record | {"possible_warm_up": True} if record["t"] < round(until_s, 4) else record for record in records)
+    path.write_text("".join(compact(record) + "\n" for record in marked), encoding="utf-8")
 
 
 def _draft_table(results: Results, table: Table, source: Source, warnings: list[str], unjudged: list[Stretch]) -> None:
@@ -162,9 +171,7 @@ def _draft_table(results: Results, table: Table, source: Source, warnings: list[
 def _announce(calls: Sequence[Call], job: Job, voice: Voice) -> None:
     for call in calls:
         if not call.kind.commentary:
-            voice.tell(
-                Tone.DETAIL, f"{clock_time(call.t):>7}  {words(call, names=team_names(job.settings))} ({call.rule})"
-            )
+            voice.tell(Tone.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, job.settings)} ({call.rule})")
 
 
 def _warn(warnings: list[str], unjudged: list[Stretch], voice: Voice) -> None:

@@ -16,8 +16,8 @@ from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.reports.captions import banner, scoreboard
 from service.reports.chronicle import Chronicle
-from service.reports.kit_colours import team_colours
 from service.reports.score import Claim
+from service.reports.teams import team_colours
 from service.settings import Settings
 from vision.frame import Frame
 

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from rules.wording import words
-
 from rules.values.calls import Call, Kind
 from rules.values.judgement import Verdict
 from rules.values.position import Team
 from service.drawing import shapes
 from service.drawing.broadcast import Words
 from service.media.stretches import clock_time
-from service.reports.kit_colours import team_names
 from service.reports.score import Claim, goals, to_review
+from service.reports.teams import call_words, team_names
 from service.settings import Colour, Settings
 
 CLOSE = shapes.VERDICTS[Verdict.CLOSE]
@@ -29,4 +27,4 @@ def scoreboard(t: float, claims: Collection[Claim], colours: dict[Team, Colour],
 def banner(call: Call, settings: Settings) -> Words:
     sure = shapes.VERDICTS[Verdict.YES] if call.kind is Kind.GOAL else shapes.WHITE
     ground = CLOSE if call.query else shapes.OFFSIDE_LINE if call.sanction else sure
-    return (words(call, names=team_names(settings)), ground), (call.rule, shapes.INK)
+    return (call_words(call, settings), ground), (call.rule, shapes.INK)

@@ -12,9 +12,9 @@ from service.pipeline.watching import Watcher
 from service.reports.album import Album, Still
 from service.reports.exhibits import Exhibit, exhibit
 from service.reports.grounds import Strike, grounds_of, strike_at
-from service.reports.kit_colours import ring_colours
 from service.reports.score import Claim, claims_of
 from service.reports.tally import Tally
+from service.reports.teams import ring_colours
 from service.settings import Colour
 
 SAMPLE_EVERY_S = 2.0

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import jinja2
-from rules.wording import words
 
 from rules.values.calls import Kind
 from rules.values.position import Team
@@ -18,9 +17,9 @@ from service.reports import figures
 from service.reports.chronicle import Chronicle
 from service.reports.embedding import PAGES, embedded, part
 from service.reports.exhibits import Exhibit, webp
-from service.reports.kit_colours import team_colours, team_names
 from service.reports.score import Claim, goals, score_words, to_review
 from service.reports.survey import calibration_facts, grade
+from service.reports.teams import call_words, team_colours, team_names
 from service.settings import Settings
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
@@ -49,7 +48,7 @@ class Card:
 def match_page(recording: Recording, chronicle: Chronicle, replays: Mapping[int, bytes], settings: Settings) -> str:
     assert chronicle.portrait
     names, claims, portrait = team_names(settings), chronicle.claims, chronicle.portrait
-    cards = [Card(n, each, words(each.call, names=names), claims.get(n)) for n, each in enumerate(chronicle.exhibits)]
+    cards = [Card(n, each, call_words(each.call, settings), claims.get(n)) for n, each in enumerate(chronicle.exhibits)]
     left_out = _illustrate(cards, replays)
     cards.sort(key=lambda card: card.exhibit.call.t)
     warm_up_until = chronicle.warm_up_until or 0.0

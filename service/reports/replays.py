@@ -16,8 +16,8 @@ from service.media.video import Video
 from service.reports.captions import banner, scoreboard
 from service.reports.chronicle import Chronicle
 from service.reports.exhibits import Exhibit
-from service.reports.kit_colours import team_colours
 from service.reports.score import Claim, Standing
+from service.reports.teams import team_colours
 from service.settings import Settings
 from vision.frame import Frame, Pixels
 

@@ -8,13 +8,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from rules.wording import words
-
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
 from rules.values.judgement import Judgement, Verdict
 from rules.values.position import Outline
-from service.reports.kit_colours import team_names
+from service.reports.teams import call_words, team_names
 from service.settings import Settings
 
 # Also after a separator, where a spreadsheet that expects the other kind would start a new cell.
@@ -86,7 +84,7 @@ def write_calls(
     with closing(Sheet(path, CALL_COLUMNS, settings)) as sheet:
         for call, measured in calls:
             who = Verdict.CLOSE if call.query else Verdict.YES, call.team, call.team and names[call.team]
-            what = words(call, names=names), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date
+            what = call_words(call, settings), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date
             margin = map(_mm, (measured.margin_mm, measured.sigma_mm) if measured else (None, None))
             where = call.restart, call.figure, _mm(call.place.x), _mm(call.place.y)
             sheet.add((call.t, call.kind, *who, *what, *margin, *where, call.t < (warm_up_until or 0)))

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -15,6 +16,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from rules.match import Match
 from rules.values.position import Position
 from service.cli.progress import Progress
 from service.pipeline.blindness import Blindness
@@ -123,6 +125,18 @@ def test_ctrl_c_keeps_what_is_done_and_spares_earlier_results(flickref, attack, 
     assert (run.status, kinds("out/stopped"), unjudged("out/stopped")) == (130, ["shootable"], [(1, None, "stopped")])
     assert "the analysis was stopped" in Path("out/stopped/report.html").read_text(encoding="utf-8")
     assert all(Path("out", each.name).read_bytes() == each.read_bytes() for each in attack.results.iterdir())
+
+
+def test_calls_before_a_first_kick_off_are_marked_and_their_goals_left_open(flickref, attack, monkeypatch):
+    def standing(self, standing=Match.standing):
+        return replace(standing(self), warm_up_until=2.0)
+
+    monkeypatch.setattr(Match, "standing", standing)
+    run = flickref("analyze", attack.film, *OPTIONS, "--from", "1")
+    assert {call.get("possible_warm_up") for call in calls("attack")} == {True}
+    assert not any("possible_warm_up" in call for call in calls(attack.results))
+    assert "0-0, one to review" in run.out
+    assert "from the first kick-off at 0:02" in Path("attack/report.html").read_text(encoding="utf-8")
 
 
 def test_a_user_s_own_video_is_never_replaced(flickref, attack):

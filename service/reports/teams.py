@@ -1,10 +1,12 @@
-"""The colours that stand for the teams."""
+"""The names and colours that stand for the teams."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from rules.values.calls import Call
 from rules.values.position import Role, Team
+from rules.wording import words
 from service.drawing import shapes
 from service.reports.album import Still
 from service.settings import Colour, Settings
@@ -41,3 +43,9 @@ def team_colours(settings: Settings, seen: dict[Team, Colour]) -> dict[Team, Col
 
 def team_names(settings: Settings) -> dict[Team, str]:
     return {Team.HOME: settings.home_name, Team.AWAY: settings.away_name}
+
+
+def call_words(call: Call, settings: Settings) -> str:
+    """With the teams' names. "Home" and "Away" are no names, and so have no capitals in a sentence."""
+    names = {team: str(team) if name.lower() == team else name for team, name in team_names(settings).items()}
+    return words(call, names=names)
