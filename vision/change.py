@@ -12,7 +12,7 @@ from calibration.camera import Camera, Floats
 from models import layout
 from vision.cover import Mask
 from vision.detection import Place
-from vision.frame import Frame
+from vision.frame import Frame, Pixels
 from vision.sampling import Grid, Sampler, spacing
 
 COARSE = round(layout.COVER_CELL_MM / layout.DETECTOR_CELL_MM)  # detector cells to a coarse one
@@ -63,6 +63,18 @@ class ChangeMap:
     def examine_all(self) -> None:
         self._examined = self.view.copy()
 
+    def patch(self, place: Floats) -> Pixels:
+        """The colours (n, 3) of the cells within 15 mm or so."""
+        return self.view[_round(*self._cell(place), 2)].reshape(-1, 3)
+
+    def examine_again(self, place: Floats, cloth: Floats) -> None:
+        """Whatever stands out there counts as a new arrival."""
+        self._examined[_round(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
+
+    def _cell(self, place: Floats) -> tuple[int, int]:
+        column, row = self.grid.to_cells(place).tolist()
+        return min(max(round(column), 0), self.grid.columns - 1), min(max(round(row), 0), self.grid.rows - 1)
+
     def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Floats]) -> list[Place]:
         """The likeliest places of new arrivals, apart from people and the pieces (n, 2) that are accounted for.
 
@@ -101,6 +113,5 @@ class ChangeMap:
         return cv2.blur(cv2.min(both, self._open), (3, 3))
 
 
-def _round(column: int, row: int) -> tuple[slice, slice]:
-    reach = SPOT_REACH_CELLS
+def _round(column: int, row: int, reach: int = SPOT_REACH_CELLS) -> tuple[slice, slice]:
     return slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)

@@ -10,13 +10,12 @@ import numpy as np
 from calibration import Table
 from calibration.camera import Floats
 from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM
-from vision.looks import unlikeness
+from vision.looks import cloth_share, unlikeness
 from vision.outline import AIM_HEIGHTS_MM, BALL, NOTHING, STANDING, Sighting
 from vision.teams import Teams
 
 # Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
 NEAR_LINES_MM = 25.0
-CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
 ON_CLOTH = 0.6  # of the pixels round it
 UNMISTAKABLE_SIGMA_MM = 0.6
 
@@ -48,10 +47,7 @@ class Context:
         unmistakable = sighting.plain and sighting.sigma < UNMISTAKABLE_SIGMA_MM
         if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
             return False
-        colours, cloth = sighting.surround + 8.0, self.cloth + 8.0  # black has no hue
-        lengths, length = np.linalg.norm(colours, axis=1), float(np.linalg.norm(cloth))
-        lit = (lengths > CLOTH_LIGHT[0] * length) & (lengths < CLOTH_LIGHT[1] * length)
-        return bool(np.mean(lit & (colours @ cloth > CLOTH_COSINE * lengths * length)) < ON_CLOTH)
+        return cloth_share(sighting.surround, self.cloth) < ON_CLOTH
 
     def _ball_or_base(self, sighting: Sighting, teams: Teams) -> Sighting:
         kits = np.array([squad.look for squad in teams.squads.values()])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,6 +19,15 @@ LIGHT_SHARE = 0.8
 USUAL_SPREAD = np.array([(0.07, 0.05, 0.06), (0.07, 0.05, 0.06), (0.16, 0.14, 0.16)])
 CLEAR_RING_SIGMA = 0.05  # a ring seen less well than this widens the spread
 TAILS = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
+CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
+
+
+def cloth_share(pixels: ArrayLike, cloth: Floats) -> float:
+    """How many of some pixels (n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
+    colours, cloth = np.add(pixels, 8.0), cloth + 8.0  # black has no hue
+    lengths, length = np.sqrt((colours * colours).sum(axis=1)), math.hypot(*cloth)
+    lit = (lengths > CLOTH_LIGHT[0] * length) & (lengths < CLOTH_LIGHT[1] * length)
+    return float(np.count_nonzero(lit & (colours @ cloth > CLOTH_COSINE * length * lengths)) / len(lengths))
 
 
 def tint(colours: ArrayLike) -> Floats:

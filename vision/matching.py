@@ -22,6 +22,8 @@ IN_STEP_MM = 20.0  # a sighting this near a prediction needs less proof
 # Costs are negative log-odds. A pairing that costs more than UNPAIRED is two different pieces.
 UNPAIRED, NEVER = 22.0, 1e3
 SAME_KIT_COST, ALIKE = 7.0, 13.0
+FINGERTIP_CHANCE = 0.9
+FAST_MM_S = 1000.0
 TAKEN_S = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
 LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
 
@@ -63,10 +65,25 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
         return NEVER
     if state == "maybe still hidden" and not cover.has_shown(sighting.place):
         return NEVER  # more likely a piece that has been under a hand from the start
+    if state != "in step" and (at_hand(sighting, cover) or (not sighting.plain and _speeds_up(track, travelled, t))):
+        return NEVER
     cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
     unlike = float(unlikeness(track.look, sighting.look, max(track.blur, sighting.blur)))
     # A ball rolls its pattern round, and may be swapped for another.
-    return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if kind in (BALL, KEEPER) else 18)
+    changeable = kind == KEEPER or (kind == BALL and (sighting.plain or state == "in step"))
+    return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if changeable else 18)
+
+
+def at_hand(sighting: Sighting, cover: Cover) -> bool:
+    """Whether it may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
+    doubtful = sighting.kind == LYING or chance_of(sighting.chances, sighting.kind) < FINGERTIP_CHANCE
+    return doubtful and cover.touches(sighting.place)
+
+
+def _speeds_up(track: Track, travelled: float, t: float) -> bool:
+    """Only a fresh blow makes a piece that is already fast go much faster."""
+    pace = math.hypot(*track.velocity)
+    return pace > FAST_MM_S and travelled > IN_STEP_MM + 2 * pace * (t - track.seen_at)
 
 
 def pair(tracks: Sequence[Track], sightings: Sequence[Sighting], t: float, cover: Cover) -> dict[Track, Sighting]:

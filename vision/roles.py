@@ -55,7 +55,11 @@ class Traits(NamedTuple):
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and not figure,
             plain_ball=chances.item(BALL) > RIVAL_BALL_CHANCE,
-            plain_figure=track.seen and track.resting and beyond < -radius and track.best.plain,
+            plain_figure=track.seen
+            and track.resting
+            and beyond < -radius
+            and track.best.plain
+            and track.kind == STANDING,
         )
 
     @property
@@ -104,7 +108,9 @@ class Caster:
         figures = {k: v for k, v in others.items() if v.likely_kind}
         members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
         counted = dict.fromkeys(Team, 0)
-        for track in sorted(figures, key=lambda track: (not members[track].sure, not track.seen, -chance_of(track.chances, STANDING))):
+        for track in sorted(
+            figures, key=lambda track: (not members[track].sure, not track.seen, -chance_of(track.chances, STANDING))
+        ):
             member, traits = members[track], figures[track]
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))

@@ -67,7 +67,9 @@ class Teams:
         looks = np.array([squad.look for squad in self.squads.values()])
         costs = unlikeness(_looks(figures)[:, None], looks, _blurs(figures)[:, None], self.spread)
         # Between rivals for a place, one that is in view and surely a figure goes first.
-        doubt = np.array([-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures])
+        doubt = np.array(
+            [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
+        )
         alone = np.where(outside, STRANGER_OUTSIDE, STRANGER)
         places = np.hstack([np.repeat(costs + doubt[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))])
         chosen = np.minimum(linear_sum_assignment(places)[1] // FIELD_FIGURES, len(teams))

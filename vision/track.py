@@ -12,6 +12,7 @@ from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
 
 REST_S = 0.2  # in one place for this long is at rest
 STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a sighting may stray from that place
+COASTING_S = 0.1  # a lost piece is presumed to keep on this long. A figure still lost has more likely been stopped
 AVERAGED = 4  # sightings. Their errors are mostly shared, so more would not help
 RESTATE_MM = 0.25  # a resting piece's place is restated only for a larger correction
 CONFIRMING_SIGHTINGS = 3
@@ -52,7 +53,9 @@ class Track:
         self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
 
     def expected(self, t: float) -> Floats:
-        return self.place if not self.moving else np.asarray(self.place + self.velocity * min(t - self.seen_at, 0.1))
+        if not self.moving or (not self.seen and self.kind != BALL and t - self.seen_at > COASTING_S):
+            return self.place
+        return np.asarray(self.place + self.velocity * min(t - self.seen_at, COASTING_S))
 
     def saw(self, t: float, sighting: Sighting) -> None:
         stray = math.dist(sighting.place, self.place)

@@ -15,7 +15,8 @@ from vision.context import Context
 from vision.cover import Cover
 from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
-from vision.matching import SAME_PIECE_MM, distinct, note_shuffles, pair
+from vision.looks import cloth_share
+from vision.matching import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair
 from vision.outline import BALL, KEEPER, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.teams import Teams
@@ -24,6 +25,7 @@ from vision.track import Track
 DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
 NEW_PIECE_CHANCE = 0.6
 MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
+BARE_SHARE = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
 FORGET_S = 20.0  # a missing piece keeps its identity this long, in case it is being carried
 SWEEP_EVERY_S = 0.06  # hands are found, and changes are examined, this often
 COVER_STIRRED_CELLS = 16
@@ -182,7 +184,7 @@ class Tracker:
         touched = [track for track in sought if track in paired or track in looked]
         for track in sought:
             if track not in paired:
-                track.missed(t, hidden=self.cover.touches(track.expected(t)))
+                self._miss(frame, track)
                 continue
             jumped = math.dist(track.place, paired[track].place) > SAME_PIECE_MM
             if jumped and track.resting:
@@ -191,7 +193,7 @@ class Tracker:
                 track.id, track.left_unseen = next(self._numbers), None
             track.saw(t, paired[track])
         for sighting in sightings:
-            if sighting not in paired.values() and (from_start or sighting.chance > NEW_PIECE_CHANCE):
+            if sighting not in paired.values() and self._founds_track(sighting, from_start):
                 touched.append(Track(next(self._numbers), t, sighting, from_start))
                 self.tracks.append(touched[-1])
         note_shuffles(sought, t)
@@ -201,6 +203,18 @@ class Tracker:
         if forgotten := [track for track in sought if self._forgotten(track, t)]:
             self._attention.forget(forgotten)
             self.tracks = [track for track in self.tracks if track not in forgotten]
+
+    def _miss(self, frame: Frame, track: Track) -> None:
+        place, hidden = track.expected(frame.t), True
+        if track.missing_since is None and not self.cover.touches(place):
+            self._change.update(frame)  # an arm may have come since hands were last found
+            hidden = cloth_share(self._change.patch(place), self.cover.cloth) < BARE_SHARE
+            if track.confirmed and (track.seen or not hidden):  # it may only have stopped short
+                self._change.examine_again(track.place, self.cover.cloth)
+        track.missed(frame.t, hidden)
+
+    def _founds_track(self, sighting: Sighting, from_start: bool) -> bool:
+        return from_start or (sighting.chance > NEW_PIECE_CHANCE and not at_hand(sighting, self.cover))
 
     def _return_identities(self, fresh: Sequence[Track]) -> None:
         """When a figure thought to have left from under a hand is there after all, it was another that left."""

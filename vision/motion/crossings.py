@@ -76,8 +76,12 @@ class Departure:
 
     @property
     def at_mouth(self) -> bool:
-        aside = abs(float(self.boundary.table.camera.lean((self.place.x, self.place.y))[1])) * self.lift
-        return self.boundary.axis == 0 and abs(self.place.y) < HALF_MOUTH_MM + POST_ROOM_MM + aside
+        return self.boundary.axis == 0 and not self.wide(self.place)
+
+    def wide(self, ball: Outline) -> bool:
+        """Whether it is outside the posts however high it may be."""
+        lifted = ball.y - float(self.boundary.table.camera.lean((ball.x, ball.y))[1]) * self.lift
+        return ball.y * lifted > 0 and min(abs(ball.y), abs(lifted)) >= HALF_MOUTH_MM + POST_ROOM_MM
 
     def reached(self, margin: float, sigma: float) -> None:
         if margin - SURE_SIGMAS * sigma > self.deepest - SURE_SIGMAS * self.deepest_sigma:
@@ -208,7 +212,7 @@ class LineJudge:
         elif across and (grounded or departure.surely_across()):
             flown = depth > GOAL_DEPTH_MM + boundary.parallax(step.place) * (GOAL_HEIGHT_MM - 2 * ball.radius)
             beside = abs(ball.y) > HALF_MOUTH_MM + POST_ROOM_MM and (grounded or pace < CAUGHT_MM_S)
-            if not departure.at_mouth or flown or beside:
+            if not departure.at_mouth or flown or beside or (followed and departure.wide(ball)):
                 return departure.fact(Verdict.YES, Verdict.NO)
         if margin < -SURE_SIGMAS * sigma - 1 and step.t > departure.t:
             return self._came_back(departure)

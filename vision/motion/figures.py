@@ -41,7 +41,7 @@ class FigureMotion:
         self._outing: tuple[Step, Step] | None = None  # where it slid off the playing area, and its furthest since
 
     def saw(
-        self, figure: Figure, step: Step, others: Mapping[int, FigureMotion], position_at: PositionAt
+        self, figure: Figure, step: Step, others: Mapping[int, FigureMotion], ball: Trail, position_at: PositionAt
     ) -> list[Fact]:
         self.figure = figure
         self.trail.add(step)
@@ -56,7 +56,7 @@ class FigureMotion:
             self.doing, self._moves = Doing.STARTING, []
         if self.doing is Doing.STARTING:
             self._moves.append(step)
-            facts += self._explain(others, position_at)
+            facts += self._explain(others, ball, position_at)
         if self.doing is Doing.ARRIVING and not step.handled and self.trail.travel(step.t - 0.1, step.t) > CONTACT_MM:
             self.doing = Doing.SLIDING
         if self.doing is Doing.SLIDING:
@@ -81,6 +81,10 @@ class FigureMotion:
         if self.doing is not Doing.STARTING:
             return []
         return [self._flick(position_at, no_later_than=t - 1e-3)]
+
+    def knocked(self) -> None:
+        if self.doing is Doing.STARTING:
+            self.doing = Doing.SLIDING
 
     def _beyond_lines(self, step: Step) -> float:
         return max(abs(step.outline.x) - self._pitch.length_mm / 2, abs(step.outline.y) - self._pitch.width_mm / 2)
@@ -121,7 +125,7 @@ class FigureMotion:
         before = position_at(rest.t if seen else min(t, self._moves[0].t - 1e-3))
         return Flick(t=min(t, no_later_than), place=rest.outline, seen=seen, figure=self.figure.id, before=before)
 
-    def _explain(self, others: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact]:
+    def _explain(self, others: Mapping[int, FigureMotion], ball: Trail, position_at: PositionAt) -> list[Fact]:
         moves = self._moves
         step = moves[-1]
         if len(moves) < 2 and not step.resting:
@@ -137,6 +141,9 @@ class FigureMotion:
                     self.doing = Doing.SLIDING
                     flick = other.struck_ball(t, position_at)
                     return [*flick, Contact(t=t, place=rest.outline, seen=seen, figure=number, other=self.figure.id)]
+        if seen and _met_by(ball, rest, t):
+            self.knocked()
+            return []
         sliding = len(moves) > 1 and not step.handled and speed(moves[-2], step) > FREE_MM_S
         if sliding and not self._lay:
             return [self._flick(position_at)]
@@ -149,3 +156,11 @@ class FigureMotion:
         elif step.resting:
             return [self._flick(position_at)]
         return []
+
+
+def _met_by(ball: Trail, rest: Step, t: float) -> bool:
+    """Whether a ball that was already rolling reached a resting figure at about `t`."""
+    if not ball.steps or ball.travel(t - 0.1, t - 0.03) < LEAST_MOVE_MM:
+        return False
+    reach = rest.outline.radius + ball.steps[-1].outline.radius + CONTACT_MM
+    return ball.nearest_approach(rest.place, t - 0.04, t + 0.04) < reach + ball.travel(t - 0.02, t + 0.02) / 4

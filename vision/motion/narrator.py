@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from calibration import Table
-from rules.values.facts import Fact
+from rules.values.facts import Fact, Touch
 from rules.values.position import Outline, Position
 from vision.motion.ball import BallMotion, Surroundings
 from vision.motion.blackout import BLACKOUT_S
 from vision.motion.figures import FigureMotion
-from vision.motion.trail import KEPT_S, Step
+from vision.motion.inquest import Inquest
+from vision.motion.trail import KEPT_S, Step, Trail
 
 LAG_S = 0.06  # a flick is known two sightings after it began
 LONGEST_HOLD_S = 0.6  # later facts wait this long, at most, for an earlier one to be settled
@@ -34,12 +35,14 @@ class Narrator:
     def __init__(self, table: Table) -> None:
         self._positions: deque[Position] = deque()
         self._pending: list[Fact] = []
+        self._inquest: Inquest | None = None
         self.use(table)
 
     def use(self, table: Table) -> None:
         """Starts afresh on a pitch that has been measured again, where no earlier place holds."""
         self._table, self.ball = table, BallMotion(table)
         self._figures: dict[int, FigureMotion] = {}
+        self._ball_trail = Trail()
 
     def _position_at(self, t: float) -> Position:
         return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
@@ -50,6 +53,9 @@ class Narrator:
         self._positions.append(position)
         while self._positions[0].t < position.t - KEPT_S:
             self._positions.popleft()
+        ball_step = _step(position.ball.outline, ball) if position.ball and position.ball.seen and ball else None
+        if ball_step:
+            self._ball_trail.add(ball_step)
         for figure in position.figures:
             motion = self._figures.get(figure.id)
             if not figure.seen or (motion and motion.figure is figure and motion.trail.prolong_rest(position.t)):
@@ -58,17 +64,31 @@ class Narrator:
             if motion is None:
                 motion = self._figures[figure.id] = FigureMotion(figure, step.resting, self._table.pitch)
             if not motion.trail.steps or step.t > motion.trail.steps[-1].t:  # a slow figure is not measured every frame
-                self._pending += motion.saw(figure, step, self._figures, self._position_at)
+                self._pending += motion.saw(figure, step, self._figures, self._ball_trail, self._position_at)
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
         around = Surroundings(self._table, self._figures, self._position_at)
         if position.rival_balls:
             self.ball = BallMotion(self._table)
-        elif position.ball and position.ball.seen and ball:
-            self._pending += self.ball.saw(_step(position.ball.outline, ball), around)
+        elif ball_step:
+            self._take(self.ball.saw(ball_step, around), position)
         else:
-            self._pending += self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around)
+            self._take(
+                self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around), position
+            )
+        if self._inquest:
+            finding = self._inquest.finding(position, self._figures, self._position_at)
+            if finding is None:
+                return self._release(self._inquest.touch.t - LONGEST_HOLD_S)
+            self._pending, self._inquest = self._pending + finding, None
         return self._release(max(min(position.t - LAG_S, self.ball.undecided_from), position.t - LONGEST_HOLD_S))
+
+    def _take(self, facts: list[Fact], position: Position) -> None:
+        for fact in facts:
+            if isinstance(fact, Touch) and fact.figure is None and self._inquest is None:
+                self._inquest = Inquest(fact, position, self._ball_trail.steps[-1].outline)
+            else:
+                self._pending.append(fact)
 
     def _note_absences(self, position: Position) -> None:
         for number in self._figures.keys() - {figure.id for figure in position.figures}:
@@ -80,6 +100,8 @@ class Narrator:
 
     def finish(self) -> list[Fact]:
         """The facts that were still waiting when the source ended."""
+        if self._inquest:
+            self._pending, self._inquest = [*self._pending, self._inquest.touch], None
         return self._release(float("inf"))
 
     def _release(self, up_to: float) -> list[Fact]:
