@@ -24,6 +24,7 @@ ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and
 EVIDENCE = 0.6  # of those log-odds; ring, disc and shirt are not independent
 MOST_ODDS = 300.0
 SURE_BALL = 0.998
+MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Context:
     def weigh(self, sighting: Sighting) -> Sighting:
         if self._on_barrier(sighting):
             return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
-        if sighting.kind == BALL and sighting.chances[BALL] < SURE_BALL and self.teams and self.teams.squads:
+        either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
+        if either and sighting.hidden < MOST_HIDDEN and self.teams and self.teams.squads:
             return self._ball_or_base(sighting, self.teams)
         return sighting
 

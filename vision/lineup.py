@@ -19,7 +19,7 @@ BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
 LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
 DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
 # The network's sigmas fit the generator's pictures. Any other kind of picture is a little harder for it.
-STRANGENESS = 1.25
+STRANGENESS = 1.1
 
 
 class Lineup:

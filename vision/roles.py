@@ -118,7 +118,7 @@ class Caster:
                 counted[member.team] += 1
                 roles.figures[track] = member
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
-            elif traits.behind_goal_line if traits.outside else not member.team:
+            elif traits.behind_goal_line if traits.outside else not member.team and track.proven == STANDING:
                 roles.spares.append(track)
             elif traits.seen and not traits.outside:
                 roles.doubts.append(track)

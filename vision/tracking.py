@@ -17,7 +17,7 @@ from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.looks import cloth_share
 from vision.matching import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair
-from vision.outline import BALL, KEEPER, Sighting, fit_outlines
+from vision.outline import BALL, KEEPER, STANDING, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.teams import Teams
 from vision.track import Track
@@ -77,11 +77,11 @@ class Tracker:
         self._teams, self._ball = teams, ball
 
     def reconsider(self, t: float) -> bool:
-        """Weighs the balls of the first survey against the teams that it showed. True if any was a figure."""
+        """Weighs the first survey against the teams that it showed. True if that made anything more of a figure."""
         mistaken = False
         for n, track in enumerate(self.tracks):
             sighting = self._context(None if track is self._ball else self._ball).weigh(track.last)
-            if sighting.kind != track.last.kind:
+            if sighting is not track.last and sighting.kind == STANDING:
                 self.tracks[n], mistaken = Track(track.id, t, sighting, from_start=True), True
                 self._attention.forget([track])
         return mistaken
@@ -94,13 +94,7 @@ class Tracker:
         t, known = frame.t, glance.unchanged + glance.waiting
         sweep = t - self._swept_at >= SWEEP_EVERY_S * (2 if hurry else 1)
         if sweep:
-            self._swept_at = t
-            self._change.update(frame)
-            stirred = self._change.stirred_cells() > COVER_STIRRED_CELLS
-            self._lap("change")
-            if stirred:
-                self._find_cover(frame.t)
-                self._lap("hands")
+            self._sweep(frame)
         aims = [Candidate(tuple(track.expected(t).tolist()), track.kind, 1.0) for track in glance.due]
         sightings = distinct(self._sight(frame, aims), known, t)
         self._lap("outline")
@@ -109,6 +103,8 @@ class Tracker:
         found = pair(sought, sightings, t, self.cover)
         lost = [track for track in sought if track not in found]
         self._lap("track")
+        if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
+            self._sweep(frame)
         if candidates := self._search(frame, lost, ball, [*known, *found.values()], sweep, hurry):
             sightings = distinct(sightings + self._sight(frame, candidates), known, t)
             self._lap("outline")
@@ -117,6 +113,15 @@ class Tracker:
             track.seen_at = t
         self._absorb(frame, sought, glance.due, sightings, found)
         self._lap("track")
+
+    def _sweep(self, frame: Frame) -> None:
+        self._swept_at = frame.t
+        self._change.update(frame)
+        stirred = self._change.stirred_cells() > COVER_STIRRED_CELLS
+        self._lap("change")
+        if stirred:
+            self._find_cover(frame.t)
+            self._lap("hands")
 
     def _find_cover(self, t: float) -> None:
         self.cover.update(self._change.view, t)

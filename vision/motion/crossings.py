@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -175,9 +176,14 @@ class LineJudge:
         if departure is None or t - last.t < PATIENCE_S:
             return None
         self._inside, self.departure = False, None
-        if not departure.at_mouth and not hidden and speed(earlier, last) > GROUNDED_MM_S:
+        if not departure.at_mouth and not hidden and self._in_full_flight():
             return departure.fact(Verdict.YES, Verdict.NO)  # nothing on the pitch could have hidden it
         return departure.unsettled()
+
+    def _in_full_flight(self) -> bool:
+        """Whether the last three sightings agree on a fast ball. Any two do, even if one is of something else."""
+        paces = [speed(*leg) for leg in pairwise(self._steps)]
+        return len(paces) > 1 and min(paces) > max(GROUNDED_MM_S, max(paces) / 2)
 
     def _depart(self, boundary: Boundary, inside: Step, outside: Step, seen: bool) -> Departure:
         radius = outside.outline.radius

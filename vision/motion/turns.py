@@ -12,6 +12,7 @@ from calibration.camera import Floats
 from vision.motion.trail import Step, velocity
 
 FRICTION_MM_S2 = 2500.0  # the most that cloth slows a skidding ball
+ROLLING_MM_S2 = 750.0  # how baize usually slows a ball, its first skid included
 SPEED_ERROR = 0.22  # of its speed: the end of a skid, a lifted ball's parallax and a rolling shutter all change it
 LEAST_CHANGE_MM_S = 45.0
 LONGEST_FLIGHT_S = 0.25  # a leg is not trusted further than this beyond its sightings
@@ -64,5 +65,6 @@ def setting_off(rest: Step, first: Step, second: Step | None) -> Turn:
     """When a resting piece began to move, from its first two sightings on the way."""
     moving = velocity(first, second) if second else None
     pace = float(np.hypot(*moving)) if moving is not None else 0.0
-    t = first.t - first.apart(rest) / pace if pace > 0 else (rest.t + first.t) / 2
+    at_first = math.sqrt(pace**2 + 2 * ROLLING_MM_S2 * first.apart(rest))  # matters after a long way out of sight
+    t = first.t - 2 * first.apart(rest) / (pace + at_first) if pace > 0 else (rest.t + first.t) / 2
     return Turn(min(max(t, rest.t), first.t), rest.place, rest.outline.sigma, pace, rest, first)

@@ -1,0 +1,86 @@
+"""Scripted sightings for the narrator, with no pictures."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from calibration import Table
+from models.training.clips import path
+from models.training.scene.cameras import aimed
+from rules.values.facts import (
+    Crossing,
+)
+from rules.values.judgement import Verdict
+from rules.values.pitch import Pitch
+from rules.values.position import Ball, Figure, Outline, Position, Role, Team
+from vision.motion.narrator import Glimpse, Narrator
+
+CAMERA = aimed((2304, 1296), 1.3, 1350)
+TABLE = Table(CAMERA, Pitch.regular(), 0.1, 0.1, 0.02, "given", "given")
+YES, NO, CLOSE = Verdict.YES, Verdict.NO, Verdict.CLOSE
+RATES = pytest.mark.parametrize("fps", [30, 56, 60])
+PHASES = pytest.mark.parametrize("phase", [0.0, 0.004, 0.009, 0.013])
+
+
+def never(t, point):
+    return False
+
+
+@dataclass
+class Piece:
+    where: object
+    hidden: object = never
+    handled: object = never
+    role: Role = Role.FIELD
+    lying: object = never
+
+    def at(self, t):
+        return (*(self.where(t) if callable(self.where) else self.where), 0.0)[:3]
+
+
+def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
+    rng, narrator, facts, known, gone = np.random.default_rng(1), Narrator(TABLE), [], {}, {}
+    for t in (np.arange(round(seconds * fps)) / fps + phase).tolist():
+        if dropped(t):
+            continue
+        outlines, glimpses = {}, {}
+        for n, piece in enumerate((ball, *figures)):
+            x, y, lift = point = piece.at(t)
+            height, radius = (11, 11.0) if n == 0 else (6, 10.0)
+            seen = not piece.hidden(t, point) and max(abs(x) - 600, abs(y) - 400) < 190
+            resting = math.dist(point, piece.at(t - 0.2)) < 0.3 and not piece.hidden(t - 0.2, piece.at(t - 0.2))
+            if seen:
+                noise = 0 if resting else rng.normal(0, 0.25, 2)
+                looks = CAMERA.to_cloth(CAMERA.to_pixels((x, y), height + lift), height) + noise
+                known[n] = Outline(*looks.tolist(), radius, 0.35)
+            handled = piece.handled(t, (known[n].x, known[n].y))
+            gone[n] = not seen and (gone.get(n) or not handled)
+            outlines[n], glimpses[n] = (known[n], seen), Glimpse(t, handled, resting, gone[n])
+        team = [
+            Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
+            for n, piece in enumerate(figures, 1)
+        ]
+        facts += narrator.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
+    return facts + narrator.finish()
+
+
+def only(kind, facts):
+    return [fact for fact in facts if isinstance(fact, kind)]
+
+
+def crossings(facts):
+    return [(fact.line, fact.across, fact.into_goal) for fact in only(Crossing, facts)]
+
+
+def shot(start, *legs):
+    """The ball struck at 0.5 s, then (speed, point[, "roll"]) legs, and the figure that strikes it."""
+    steps, t = [(0.5, start)], 0.5
+    for pace, point, *manner in legs:
+        t += math.dist(steps[-1][1][:2], point[:2]) / pace * (2 if manner else 1)
+        steps.append((t, point, *manner))
+    heading = np.subtract(legs[0][1][:2], start) / math.dist(legs[0][1][:2], start)
+    behind, contact, after = (tuple(start + heading * gap) for gap in (-90, -21, 15))
+    run = 69 / max(legs[0][0] * 0.6, 300)
+    return Piece(path(*steps)), Piece(path((0.5 - run, behind), (0.5, contact), (0.9, after, "roll")))

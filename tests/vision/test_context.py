@@ -1,0 +1,46 @@
+"""The same answer from the network means one thing in one place, and another elsewhere."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.vision.scripts import TABLE
+from vision.context import Context
+from vision.looks import USUAL_SPREAD, looks_of
+from vision.outline import BALL, STANDING, Sighting
+from vision.teams import Squad, Teams
+
+CLOTH, ADVERT = np.array((50.0, 130, 60)), (200, 150, 40)
+BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9)))
+
+
+def sighting(place, standing, look=BLUE, ground=CLOTH):
+    chances, place = np.array((standing, 0, 1 - standing, 0, 0)), np.array(place, float)
+    kind, pixel = STANDING if standing > 0.5 else BALL, TABLE.camera.to_pixels(place, 8.0)
+    return Sighting(
+        chances, 1.0, kind, pixel, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, np.tile(ground, (48, 1))
+    )
+
+
+def context(kit, ball_look):
+    return Context(
+        TABLE, CLOTH, Teams({"home": Squad(kit, np.zeros(3), 10.4, 0.1, 6.0)}, USUAL_SPREAD, True), ball_look
+    )
+
+
+@pytest.mark.parametrize(
+    ("place", "ground", "chance"),
+    [((0, 490), ADVERT, 0), ((0, 470), CLOTH * 0.5, 1), ((0, 300), ADVERT, 1), ((640, 0), (230, 230, 230), 1)],
+)
+def test_beyond_the_lines_a_piece_stands_on_cloth_or_under_the_net(place, ground, chance):
+    assert Context(TABLE, CLOTH).weigh(sighting(place, 0.99, ground=ground)).chance == chance
+
+
+def test_an_unmistakable_piece_needs_no_cloth():
+    assert Context(TABLE, CLOTH).weigh(replace(sighting((0, 490), 0.999, ground=ADVERT), sigma=0.3)).chance == 1
+
+
+@pytest.mark.parametrize(("kit", "look", "kind"), [(BLUE, BLUE, STANDING), (BLUE, WHITE, BALL), (WHITE, WHITE, BALL)])
+def test_a_doubtful_ball_is_a_base_if_it_is_more_like_a_kit_than_like_the_ball(kit, look, kind):
+    assert context(kit, ball_look=WHITE).weigh(sighting((0, 0), 0.05, look)).kind == kind
