@@ -73,6 +73,7 @@ def browse(report: Path) -> dict[str, float]:
         page.goto(report.absolute().as_uri())
         page.evaluate(UNTIL_PAINTED)
         seconds = {"opening": time.perf_counter() - start}
+        print(f"{page.title()}. {page.locator('.call').count()} calls, {page.locator('video').count()} replays.")
         for step, target in {
             "dismissing a goal": "button[value=dismissed]",
             "showing every call": "label[for=show-all]",
@@ -84,7 +85,6 @@ def browse(report: Path) -> dict[str, float]:
             found.dispatch_event("click")
             page.evaluate(UNTIL_PAINTED)
             seconds[step] = time.perf_counter() - start
-        print(f"{page.title()}. {page.locator('.call').count()} calls, {page.locator('video').count()} replays.")
     return seconds
 
 
