@@ -45,7 +45,7 @@ def strike_at(t: float, album: Album) -> Strike:
 
 def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
     strike = max((s for s in strikes if -SLACK_S <= call.t - s.t < LONGEST_MOVE_S), key=lambda s: s.t, default=None)
-    since_s = strike.t if strike else call.t
+    since_s = strike.t if strike and not call.period else call.t
     if call.kind is Kind.OFFSIDE and (offside := _offside(call, album, strike)):
         return offside
     if call.kind not in (Kind.SHOOTABLE, Kind.GOAL, Kind.NO_GOAL, Kind.OUT) or call.query is Query.NO_GOAL_SEEN:

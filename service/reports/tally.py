@@ -13,6 +13,7 @@ from rules.values.position import Outline, Role, Team
 
 AIMED_MM = 1.5 * GOAL_WIDTH_MM  # from the middle of the goal: a ball that heads further off is a pass or a cross
 LONGEST_FLICK_S = 3.0
+IDLE_S = 10.0  # with nothing happening for so long the players have stopped, though the ball is on the pitch
 SAME_STRIKE_S = 0.15  # a figure often meets the ball twice as it follows through
 
 
@@ -59,6 +60,7 @@ class Tally:
         self._holder: Team | None = None
         self._attacker: Team | None = None
         self._live = True
+        self._stirred_s = 0.0
         self.strike: Shot | None = None  # the last time that the ball was played
         self._striker: int | None = None
         self._flying = False  # it has met nothing since
@@ -68,7 +70,8 @@ class Tally:
 
     def hold(self, t: float, attacker: Team | None, live: bool) -> None:
         """For every frame, after its facts. `live` is false while the ball is dead or the table cannot be seen."""
-        self._attacker, self._live, holder = attacker, live, attacker if live else None
+        self._attacker, self._live = attacker, live
+        holder = attacker if live and t - self._stirred_s <= IDLE_S else None
         if self._holder:
             self.spells[-1].to_s = t
         if holder and holder is not self._holder:
@@ -78,6 +81,8 @@ class Tally:
     def fact(self, fact: Fact, assessment: Assessment, pitch: Pitch) -> None:
         if not isinstance(fact, Flick | Touch | Rebound | Crossing | Rest | PickedUp):
             return
+        if isinstance(fact, Flick | Touch):
+            self._stirred_s = fact.t
         number = getattr(fact, "figure", None)
         figure = next((figure for figure in assessment.position.figures if figure.id == number), None)
         keeper = figure is not None and figure.role is Role.KEEPER

@@ -92,9 +92,11 @@ def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
     flick(1, STRIKER, hit=True), flick(2, DEFENDER), flick(3, STRIKER, hit=True), flick(5, STRIKER)
     tally.hold(6, Team.AWAY, live=False)
     flick(7, DEFENDER)
-    tally.hold(20, Team.AWAY, live=True)
-    flick(21, DEFENDER, hit=True)
-    tally.hold(22, None, live=False)
+    tally.hold(12, Team.AWAY, live=True)
+    flick(13, DEFENDER, hit=True)
+    tally.hold(14, None, live=False)
+    for t in range(30, 90):  # a break, with the ball left on the pitch
+        tally.hold(t, Team.AWAY, live=True)
     rows = {row.label: (row.home, row.away) for row in statistics(tally, [])}
     assert (rows["Possession"], rows["Flicks"], rows["Accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
     assert statistics(since(tally, 4), [])[0][:3] == ("Possession", "50%", "50%")
