@@ -143,3 +143,20 @@ def test_8k_is_halved_and_more_is_refused(tmp_path):
     assert (source.shrunk, [frame.size_px for frame in source.frames]) == (2, [(3840, 2160)])
     with pytest.raises(Unreadable, match="too large, at 8192x5120: the limit is 40 megapixels"):
         open_file(grey("more.mp4", 8192, 5120), Settings())
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_damage_anywhere_gives_frames_or_a_refusal(tmp_path, name):
+    path, rng = film(tmp_path, name), np.random.default_rng(2)
+    whole, outcomes = path.read_bytes(), set()
+    for _ in range(8):
+        data = bytearray(whole)
+        for at in (len(data) * rng.random(6) ** 3).astype(int):  # mostly near the headers
+            data[at : at + 40] = rng.bytes(len(data[at : at + 40]))
+        path.write_bytes(data)
+        try:
+            times = [t for t, _ in read(path, rng.choice([0, 1.2]))[1]]
+            outcomes.add(times == sorted(times))
+        except (Unreadable, WrongUsage):
+            outcomes.add("refused")
+    assert outcomes <= {True, "refused"}
