@@ -49,7 +49,9 @@ def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
     if call.kind is Kind.OFFSIDE and (offside := _offside(call, album, strike)):
         return offside
     if call.kind not in (Kind.SHOOTABLE, Kind.GOAL, Kind.NO_GOAL, Kind.OUT) or call.query is Query.NO_GOAL_SEEN:
-        return Grounds(call.t, since_s, _nearest(album.near, call.t), _nearest(album.wide, call.t))
+        found = finding(Question.OFFSIDE, call.judgement) if call.kind is Kind.OFFSIDE and call.judgement else None
+        near = None if found else _nearest(album.near, call.t)
+        return Grounds(call.t, since_s, near, _nearest(album.wide, call.t), found)
 
     question = {Kind.SHOOTABLE: Question.SHOOTABLE, Kind.OUT: Question.OUT}.get(call.kind, Question.IN_GOAL)
     after = [still for still in album.near if call.t - SLACK_S <= still.t <= call.t + LONGEST_MOVE_S]
@@ -60,11 +62,11 @@ def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
     if found and found.judgement.verdict is not Verdict.YES and question is not Question.SHOOTABLE:
         found, notes = (found, []) if call.query else (None, [BETWEEN_FRAMES])
     if question is Question.IN_GOAL and strike and strike.near and call.rule != "7.3.1":  # an own goal needs no shot
-        shot = finding(Question.SHOOTABLE, strike.near.assessment.shootable)
+        shot = finding(Question.SHOOTABLE, call.judgement or strike.near.assessment.shootable)
         in_question = call.kind is Kind.NO_GOAL or call.query is Query.SHOT
         if in_question and shot.judgement.verdict in (Verdict.NO, Verdict.CLOSE):
             near, found = strike.near, shot
-            notes = ["That is the ball as it was shot"]
+            notes = ["That is the ball as it was shot" if shot.detail else "It was shot from the other half"]
         elif shot.judgement.verdict is Verdict.YES:
             notes.append(f"Shot from {shot.detail[0].lower()}{shot.detail[1:]}")
     t = near.t if near and near.t >= call.t else call.t
@@ -77,7 +79,7 @@ def _offside(call: Call, album: Album, strike: Strike | None) -> Grounds | None:
     for still in [strike.wide, *earlier] if strike and strike.wide else earlier:
         figure = next((figure for figure in still.assessment.position.figures if figure.id == call.figure), None)
         if figure and still.assessment.offside[figure.id].verdict in (Verdict.YES, Verdict.CLOSE):
-            found = finding(Question.OFFSIDE, still.assessment.offside[figure.id], figure)
+            found = finding(Question.OFFSIDE, call.judgement or still.assessment.offside[figure.id], figure)
             return Grounds(call.t, min(strike.t if strike else call.t, call.t), still, still, found)
     return None
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rules.values.calls import Call, Kind, Query
 from rules.values.facts import Crossing, Flick, Obstacle, Rebound, Rest, Touch
-from rules.values.judgement import Verdict
+from rules.values.judgement import RULED_OUT, Judgement, Limit, Verdict
 from rules.values.pitch import End
 from rules.values.position import Outline, Role, Team
 from service.reports import album as albums
@@ -117,6 +117,7 @@ def album_of(*xs, figures=()):
         (call(Kind.GOAL), (400, 500, 590, 540), None, (BETWEEN_FRAMES, "Shot from 88 mm inside the shooting line")),
         (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, ("That is the ball as it was shot",)),
         (call(Kind.NO_GOAL), (300, 500, 630), -12, ("That is the ball as it was shot",)),
+        (call(Kind.NO_GOAL, judgement=RULED_OUT), (-400, 630), None, ("It was shot from the other half",)),
         (call(Kind.OUT, query=Query.LINE), (400, 500, 610.8), -0.2, ()),
         (call(Kind.SHOOTABLE), (200, 280, 315, 400), 3, ()),
         (call(Kind.FOUL), (200, 280, 315), None, ()),
@@ -133,6 +134,9 @@ def test_offside_is_measured_as_the_ball_was_played():
     album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
     found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
     assert (found.figure.id, found.judgement.margin_mm) == (7, pytest.approx(30))
+    ruled = Judgement(Verdict.YES, 29.5, 0.4, Limit.DEFENDER)  # what the rules measured comes first, still or no still
+    for figure in (7, 99):
+        assert grounds_of(call(Kind.OFFSIDE, figure=figure, judgement=ruled), album, strikes).finding.judgement is ruled
 
 
 def test_the_album_stays_within_its_memory():
