@@ -22,6 +22,7 @@ UNMISTAKABLE_SIGMA_MM = 0.6
 # From straight above, a base and statuette of one colour look like a ball. Costs are those of `unlikeness`.
 ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and at most when one is
 EVIDENCE = 0.6  # of those log-odds; ring, disc and shirt are not independent
+RADIUS_SIGMA_MM, ANOTHER_SIZE = 0.2, 8.0  # a base is at least half a millimetre smaller than a match ball
 MOST_ODDS = 300.0
 SURE_BALL = 0.998
 MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
@@ -32,7 +33,7 @@ class Context:
     table: Table
     cloth: Floats  # sRGB from 0 to 255
     teams: Teams | None = None
-    ball_look: Floats | None = None
+    ball: Sighting | None = None  # a clear one of the ball in play
 
     def weigh(self, sighting: Sighting) -> Sighting:
         if self._on_barrier(sighting):
@@ -54,8 +55,11 @@ class Context:
     def _ball_or_base(self, sighting: Sighting, teams: Teams) -> Sighting:
         kits = np.array([squad.look for squad in teams.squads.values()])
         as_base, as_ball = float(unlikeness(sighting.look, kits, sighting.blur, teams.spread).min()), ANY_BALL
-        if self.ball_look is not None:
-            as_ball = min(float(unlikeness(sighting.look, self.ball_look, sighting.blur)), ANOTHER_BALL)
+        if self.ball:
+            as_ball = min(float(unlikeness(sighting.look, self.ball.look, sighting.blur)), ANOTHER_BALL)
+            sigma = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM)
+            as_ball += min(((sighting.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
+            as_base += min(ANOTHER_SIZE, *(((sighting.radius - s.radius) / sigma) ** 2 for s in teams.squads.values()))
         if as_base >= as_ball:
             return sighting
         chances = sighting.chances.copy()

@@ -24,6 +24,7 @@ UNPAIRED, NEVER = 22.0, 1e3
 SAME_KIT_COST, ALIKE = 7.0, 13.0
 FINGERTIP_CHANCE, HALF_SEEN = 0.9, 0.25
 FAST_MM_S = 1000.0
+FAR_MM, STREAK_S = 120.0, 0.12  # a blurred ball this far from where it should be must have only just been seen
 TAKEN_S = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
 LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
 
@@ -60,7 +61,8 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
         return miss / NEAR_MM - math.log(chance + 0.02)  # whatever it is, it has not moved
     hidden = track.missing_since is None and (not track.seen or cover.touches(track.place))
     state = "in step" if miss < IN_STEP_MM else "maybe still hidden" if hidden else "gone from its place"
-    reach = IN_STEP_MM + TOP_SPEED_MM_S.get(kind, FIGURE_SPEED_MM_S) * (t - track.seen_at)
+    gap = t - track.seen_at
+    reach = IN_STEP_MM + TOP_SPEED_MM_S.get(kind, FIGURE_SPEED_MM_S) * gap
     if chance < LEAST_CHANCE[state] or travelled > (reach if track.confirmed else min(reach, 80)):
         return NEVER
     if state == "maybe still hidden" and not cover.has_shown(sighting.place):
@@ -69,6 +71,8 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
         return NEVER
     if state != "in step" and not track.moving and sighting.hidden > HALF_SEEN and chance < FINGERTIP_CHANCE:
         return NEVER  # nothing says that it has set off but a scrap of something like it
+    if kind == BALL and miss > FAR_MM and not sighting.credible_ball and (chance < FINGERTIP_CHANCE or gap > STREAK_S):
+        return NEVER
     cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
     unlike = float(unlikeness(track.look, sighting.look, max(track.blur, sighting.blur)))
     # A ball rolls its pattern round, and may be swapped for another.

@@ -24,6 +24,8 @@ CENTRED_MM = 3.0  # a close-up that was aimed further off than this is taken aga
 OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference in radius is measuring error
 WORTH_A_SECOND_LOOK = 0.1  # chance of being a piece
 PLAIN_CHANCE, PLAIN_HIDDEN = 0.98, 0.12
+PLAIN_SIGMAS_MM = (0.8, 1.2, 0.5, 2.0)  # for each kind
+CREDIBLE_BALL_SIGMA_MM = 0.8
 
 _CELLS = np.arange(layout.CLOSE_UP_SIZE**2).reshape(layout.CLOSE_UP_SIZE, -1)
 _BORDER = np.concatenate([_CELLS[-1, ::3], _CELLS[::3, 0], _CELLS[::3, -1]])  # not the top, where a statuette leans
@@ -51,7 +53,13 @@ class Sighting:
     @property
     def plain(self) -> bool:
         """Beyond doubt of its kind, and in full view."""
-        return chance_of(self.chances, self.kind) > PLAIN_CHANCE and self.hidden < PLAIN_HIDDEN
+        sharp = self.sigma < PLAIN_SIGMAS_MM[self.kind]
+        return sharp and self.hidden < PLAIN_HIDDEN and chance_of(self.chances, self.kind) > PLAIN_CHANCE
+
+    @property
+    def credible_ball(self) -> bool:
+        """Enough to go on with no history. Fingertips and letters score nearly as well, but have no clean edge."""
+        return self.chances.item(BALL) > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
 
 
 def chance_of(chances: Floats, kind: int) -> float:

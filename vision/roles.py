@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from statistics import median
 from typing import NamedTuple
 
 from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
@@ -14,7 +15,7 @@ from vision.teams import Kits, Membership, Teams, learn_teams
 from vision.track import Track
 
 LIKELY, UNLIKELY = 0.5, 0.25
-RIVAL_BALL_CHANCE = 0.85
+VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
 FIGURE_CHANCE = 0.6
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
 
@@ -42,19 +43,20 @@ class Traits(NamedTuple):
         behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
         from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
         likely_figure = chance_of(chances, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
+        likely_ball = chances.item(BALL) > LIKELY and track.was_credible_ball
         return cls(
             track.kind,
             track.seen,
             track.resting,
             likely=track.chance > LIKELY,
-            likely_kind=chances.item(BALL) > LIKELY if track.kind == BALL else likely_figure,
+            likely_kind=likely_ball if track.kind == BALL else likely_figure,
             end=End.RIGHT if x > 0 else End.LEFT,
             outside=beyond > radius + (track.kind == BALL),
             behind_goal_line=behind > 0,
             in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and not figure,
-            plain_ball=chances.item(BALL) > RIVAL_BALL_CHANCE,
+            plain_ball=track.proven == BALL and track.resting,
             plain_figure=track.seen
             and track.resting
             and beyond < -radius
@@ -104,8 +106,11 @@ class Caster:
         roles.keepers |= stand_ins
         roles.doubts += stand_ins  # which counts only while a defender is missing
         others = {k: v for k, v in figures.items() if k not in stand_ins}
-        roles.doubts += [k for k, v in others.items() if v.seen and not (v.likely_kind or v.outside or v.keeperish)]
-        figures = {k: v for k, v in others.items() if v.likely_kind}
+        sigmas = [k.sigma for k in others if k.proven == STANDING]
+        vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
+        vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
+        figures = {k: v for k, v in others.items() if v.likely_kind and k not in vague}
+        roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.keeperish)]
         members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
         counted = dict.fromkeys(Team, 0)
         for track in sorted(

@@ -22,7 +22,8 @@ STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
 STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
 SURE_GAP = 3.5  # between a figure's own team and the other
 PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
-LYING_BLUR = 1.5  # a fallen figure shows the unlit side of its base
+LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
+MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
 AGREEMENT = 0.25  # the least cosine between how the teams differ and how the named colours do
 # One team's sizes share the error that its colours and shape cause, so no number of bases takes it below this share.
 SHARED_ERROR = 0.75
@@ -65,7 +66,8 @@ class Teams:
             return [Membership(None, False)] * len(figures)
         teams = list(self.squads)
         looks = np.array([squad.look for squad in self.squads.values()])
-        costs = unlikeness(_looks(figures)[:, None], looks, _blurs(figures)[:, None], self.spread)
+        blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
+        costs = unlikeness(_looks(figures)[:, None], looks, blurs[:, None], self.spread)
         # Between rivals for a place, one that is in view and surely a figure goes first.
         doubt = np.array(
             [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]

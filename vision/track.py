@@ -40,6 +40,8 @@ class Track:
         self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
         self._still = deque([sighting], AVERAGED)
         self.proven = sighting.kind if sighting.plain else None  # what it last plainly was
+        self.was_credible_ball = sighting.credible_ball
+        self.clear = sighting  # the newest plain one, if there has been one
 
     @property
     def confirmed(self) -> bool:
@@ -69,7 +71,10 @@ class Track:
         self.look = self.look + share * (sighting.look - self.look)
         self.blur += share * (sighting.blur - self.blur)
         self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
-        self.shuffled, self.proven = False, sighting.kind if sighting.plain else self.proven
+        self.shuffled = False
+        if sighting.plain:
+            self.proven, self.clear = sighting.kind, sighting
+        self.was_credible_ball = self.was_credible_ball or sighting.credible_ball
         self.sightings += 1
         self.edition += 1
 

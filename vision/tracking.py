@@ -128,7 +128,7 @@ class Tracker:
         self._change.mark()
 
     def _context(self, ball: Track | None) -> Context:
-        return Context(self._table, self.cover.cloth, self._teams, ball.look if ball else None)
+        return Context(self._table, self.cover.cloth, self._teams, ball.clear if ball else None)
 
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Sighting]:
         sightings = map(self._context(self._ball).weigh, fit_outlines(frame, self._table.camera, candidates, careful))

@@ -23,10 +23,8 @@ def sighting(place, standing, look=BLUE, ground=CLOTH):
     )
 
 
-def context(kit, ball_look):
-    return Context(
-        TABLE, CLOTH, Teams({"home": Squad(kit, np.zeros(3), 10.4, 0.1, 6.0)}, USUAL_SPREAD, True), ball_look
-    )
+def context(kit, ball):
+    return Context(TABLE, CLOTH, Teams({"home": Squad(kit, np.zeros(3), 10.4, 0.1, 6.0)}, USUAL_SPREAD, True), ball)
 
 
 @pytest.mark.parametrize(
@@ -43,4 +41,4 @@ def test_an_unmistakable_piece_needs_no_cloth():
 
 @pytest.mark.parametrize(("kit", "look", "kind"), [(BLUE, BLUE, STANDING), (BLUE, WHITE, BALL), (WHITE, WHITE, BALL)])
 def test_a_doubtful_ball_is_a_base_if_it_is_more_like_a_kit_than_like_the_ball(kit, look, kind):
-    assert context(kit, ball_look=WHITE).weigh(sighting((0, 0), 0.05, look)).kind == kind
+    assert context(kit, ball=sighting((90, 90), 0.001, WHITE)).weigh(sighting((0, 0), 0.05, look)).kind == kind
