@@ -1,4 +1,4 @@
-"""Rule 12.1: the offside position. Standing in one is no offence."""
+"""Rule 12.1: the offside position. Standing in one is no offence, and a player may ask about it (12.5.2)."""
 
 from __future__ import annotations
 

@@ -65,6 +65,7 @@ _on_stroke = _all(
     touches.played,
     possession.played,
     block_flick.played,
+    positional.played,
     goalkeeper.played,
     foul.played,
     lying.played,
@@ -166,6 +167,8 @@ def _run_ended(state: State, rest: Rest, ground: Ground) -> State:
         return possession.slid_unflicked(state, rest, ground)
     if not possession.missed_the_ball(state, run, rest):
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, ground), run, rest, ground)
+    if rest.position.ball is None or rest.position.rival_balls:  # it may have been played, unseen
+        return state.in_doubt()
     if onside_flick.presumed(state, run, rest, ground):
         return onside_flick.returned(state, run, rest, ground)
     state = block_flick.after_a_miss(foul.missed(state, run, ground), run, ground)

@@ -40,6 +40,7 @@ class Due:
     ball_set: bool = False
     lined_up: bool = False  # the teams stand as for a kick-off
     flicks: tuple[Team, ...] = ()  # positional
+    usurped: bool = False  # once taken: it was surely the other side's
 
 
 class Hit(NamedTuple):
@@ -67,6 +68,7 @@ class Run:
     defending: bool = False  # the other side had possession
     block: bool = False  # and a block-flick was owed
     early: bool = False  # it was the attacker's, and a block-flick was still owed
+    alone: bool = True  # no other figure was moving
     reached_ball: bool = False
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
@@ -129,6 +131,7 @@ class Stroke:
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
+    inferred: bool = False  # neither the touch nor its flick was seen
     took: Due | None = None
     held: tuple[Possession | None, Spell | None] = (None, None)  # just before
 
@@ -203,6 +206,7 @@ class Offence:
     attacker: Team  # at the time
     restore: tuple[Target, ...] = ()  # where a back would put things
     spell: Spell | None = None  # the attacker's, at the time
+    due: Due | None = None  # the restart that a back would undo
     held: tuple[Offence, ...] = ()  # what followed, and counts only if this is dismissed
     way_out: tuple[Call, Call] | None = None  # how the ball then left play: as called, and if this is dismissed
     over: bool = False  # the move has ended

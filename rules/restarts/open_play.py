@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
-from rules.conditions.areas import centred_in, goal_area
+from rules.conditions.areas import centred_in, gap_between, goal_area
 from rules.conditions.gaps import nearer_end
-from rules.placing.scene import Scene
+from rules.placing.scene import Scene, apart
 from rules.values.placings import Fault, Flaw
 from rules.values.position import Figure, Team
 
+TANGLED_MM = 2.0  # bases that only touch do not overlap by so much
 KEEPER_HALF_MM = 3.0  # half its thickness: no part may pass the line
 KEEPER_DOUBT_MM = 6.0  # it leans, and has no round outline
 
 
 def open_play_faults(scene: Scene) -> Iterator[Fault]:
-    """2.3.1, 2.3.2: figures to stand up. 8.1.9: the goalkeepers' places."""
+    """2.3.1, 2.3.2: figures to stand up. 2.3.6: to part. 8.1.9: the goalkeepers' places."""
     yield from (Fault("2.3.1", Flaw.LYING, figure.team, figure.id) for figure in scene.figures() if figure.lying)
+    for one, other in combinations([figure for figure in scene.figures() if not figure.lying], 2):
+        overlap = apart(one.outline, other.outline) < one.outline.radius + other.outline.radius - TANGLED_MM
+        if overlap and gap_between(one.outline, other.outline, scene.readings).surely_no:
+            yield Fault("2.3.6", Flaw.TANGLED, other.team, other.id)
     for keeper in filter(None, map(scene.keeper, Team)):
         yield from keeper_outside(scene, keeper)
 

@@ -40,6 +40,7 @@ class Flaw(StrEnum):
     KEEPER_OFF_LINE = "keeper_off_line"
     KEEPER_OUTSIDE = "keeper_outside"
     TOUCHING_BALL = "touching_ball"
+    TANGLED = "tangled"
     LYING = "lying"
 
 

@@ -94,7 +94,7 @@ ENGLISH = Phrasebook(
             "1.2.2": "Two hands over the pitch",
             "1.2.3": "Jolting the table",
             "1.3.2": "Too many figures",
-            "1.4.1 5.5.1 6.2.8 9.2.8 12.5.8 13.2.8 15.2.6": "Playing before the signal",
+            "1.4.1 4.3.10 5.5.1 6.2.8 9.2.8 12.5.8 13.2.8 15.2.6": "Playing before the signal",
             "1.4.2": "Halting play",
             "2.1.4": "Flicking a figure that is out of play",
             "2.1.5 2.1.6 2.1.7 2.1.8 13.2.11": "Contact off the barrier",
@@ -184,6 +184,7 @@ ENGLISH = Phrasebook(
         Flaw.KEEPER_OFF_LINE: "The goalkeeper of {team} is off the goal line",
         Flaw.KEEPER_OUTSIDE: "The goalkeeper of {team} is beyond the goal area",
         Flaw.TOUCHING_BALL: "{figure} touches the ball",
+        Flaw.TANGLED: "{figure} is tangled with another",
         Flaw.LYING: "{figure} is lying down",
     },
     reasons={

@@ -94,7 +94,7 @@ ITALIAN = Phrasebook(
             "1.2.2": "Due mani sul campo",
             "1.2.3": "Urto al tavolo",
             "1.3.2": "Troppe miniature",
-            "1.4.1 5.5.1 6.2.8 9.2.8 12.5.8 13.2.8 15.2.6": "Ripresa prima del via",
+            "1.4.1 4.3.10 5.5.1 6.2.8 9.2.8 12.5.8 13.2.8 15.2.6": "Ripresa prima del via",
             "1.4.2": "Interruzione del gioco",
             "2.1.4": "Colpo a una miniatura fuori dal campo",
             "2.1.5 2.1.6 2.1.7 2.1.8 13.2.11": "Contatto dopo la sponda",
@@ -184,6 +184,7 @@ ITALIAN = Phrasebook(
         Flaw.KEEPER_OFF_LINE: "Il portiere di {team} non è sulla linea di porta",
         Flaw.KEEPER_OUTSIDE: "Il portiere di {team} è oltre l'area di porta",
         Flaw.TOUCHING_BALL: "{figure} tocca la palla",
+        Flaw.TANGLED: "{figure} è incastrata con un'altra",
         Flaw.LYING: "{figure} è caduta",
     },
     reasons={

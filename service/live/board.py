@@ -83,7 +83,7 @@ class Board:
                 record = {"t": round(float(report.position.t), 4), **_overlays(assessment)}
                 self._post("position", record, self._positions.fields(assessment))
             for call in self._judge.calls(report.facts, report.pitch):
-                if call.kind.commentary:
+                if call.kind.commentary or call.period:  # the page has no clock, and lists only what needs the referee
                     continue
                 number = self._calls[-1]["number"] + 1 if self._calls else 1
                 self._calls.append({"number": number, **call_record(call, report.position.t)})

@@ -93,6 +93,15 @@ def test_an_offence_can_still_be_given_just_after_play_has_gone_on():
     assert next_up(flicks(4).pass_(2, 0, -60).accept()) == (AWAY, Restart.FREE_FLICK)
 
 
+def test_4_3_7_4_3_8_playing_on_the_fly_is_advantage_and_the_sanction_is_gone():
+    def blocked():
+        return start().under(UNREFEREED).play(1).roll(-180).flick(11).knock(11, 12).stop(11, 90, 230).stop(1, -200)
+
+    assert blocked().rest(-150).places() != {}
+    move = blocked().pass_(2, -150, -40)
+    assert (move.places(), move.match().standing().calls, next_up(move)) == ({}, (), (HOME, None))
+
+
 def test_the_table_confirms_an_offence_that_was_given_aloud():
     assert next_up(flicks(4).lift().put(-78, 3)) == (AWAY, Restart.FREE_FLICK)
     assert back().carry(11, -51, -199).places() == {11: (-50, -200), 2: (-100, 200)}
@@ -121,7 +130,7 @@ def test_dismissing_an_offence_releases_the_goal_that_followed_it():
     )
 
 
-def test_dismissing_an_offence_releases_the_restart_and_the_next_offence():
+def test_4_3_9_dismissing_an_offence_releases_the_restart_and_the_next_offence():
     move = assisted().set_up_a_shot().flick(9).knock(9, 13).strike(9).off(RIGHT_KEEPER).cross(611, 200)
     assert (next_up(move), next_up(move.dismiss(Kind.FOUL))) == (
         (AWAY, Restart.GOAL_FLICK),

@@ -38,6 +38,11 @@ def through():
     return start().flick(1).knock(1, 11).strike(11)
 
 
+def ball_lost(move):
+    move.ball = None
+    return move
+
+
 def crowded(count, *more):
     return start(-200, *(home(-500, 30 * n - 300, 30 + n) for n in range(count - 2)), *more)
 
@@ -63,6 +68,7 @@ LIMIT = {
         [FOURTH],
     ),
     "5.2.1 it may have grazed a team-mate": (flicks(4, start(-200, home(-100, 21.2, 3))), ["flick_limit? count 5.2.1"]),
+    "5.2.1 one was only inferred": (flicks(3, unseen(start().strike(1)).rest(-190)), ["flick_limit? count 5.2.1"]),
     "5.2.1 it clears one": (flicks(4, start(-200, home(-100, 23, 3))), [FOURTH]),
     "5.2.2 off a defender and back": (
         flicks(1, flicks(2).play(1).off(11).roll((-80, -170)).strike(1).rest(-80, -150)),
@@ -103,6 +109,7 @@ FOULS = {
         start(-200, away(-225, 20, 13)).flick(1).knock(1, 13).stop(1, -238),
         ["back home back_and_change 5.3.4"],
     ),
+    "5.3.3 the ball is lost from view": (ball_lost(start().flick(1).knock(1, 11)).stop(1, -70, -180), []),
     "5.2.4 a plain miss is no offence": (start().slide(1, -150, 60), []),
     "5.3.5 cut off by the blocker": (start().flick(1).flick(11).knock(11, 1), ["back? contact 5.3.5"]),
     "2.3.8 a lying figure": (start().shift(1, -240, lying=True).play(1), ["back? place 2.3.8"]),
@@ -110,6 +117,7 @@ FOULS = {
 BLOCKS = {
     "6.2.1 one": (flicks(1).slide(11, -100, -60), []),
     "6.2.1 before the ball is reached": (start().flick(1).flick(11).strike(1).stop(11, -100, -60), []),
+    "6.2.1 an unseen one stops late": (flicks(1).flick(1).stop(12, 0, 100).strike(1).slide(11, -100, -60), []),
     "6.2.1 two": (flicks(1).slide(11, -100, -60).slide(12, 0, 100), ["back? count 6.2.1"]),
     "6.2.14 they do not add up": (flicks(2).slide(11, -100, -60).slide(12, 0, 100), ["back? count 6.2.1"]),
     "6.2.7 a resting attacker": (flicks(1).flick(11).knock(11, 2), [BACK]),
@@ -190,6 +198,7 @@ TOUCHES = {
     "not the goalkeeper": (start().play(1).off(RIGHT_KEEPER), ["touch home 5.2.4"]),
     "a touch that was missed": (start().flick(1).roll(-198, -190), ["touch home 5.2.4"]),
     "named by a late flick": (start().strike(None).wait(-0.05).flick(1).tick(2), ["touch home 5.2.4"]),
+    "only inferred": (unseen(start().strike(1)), ["touch? striker"]),
     "never named": (start().strike(None).tick(2), ["touch? striker"]),
     "not while it is dead": (start().play(1).cross(0, 411).off(2), ["touch home 5.2.4"]),
 }

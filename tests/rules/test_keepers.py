@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.values.events import Penalise
+from rules.values.calls import Restart
+from rules.values.events import AwardRestart, Penalise
 from rules.values.pitch import End
 from rules.values.position import Role, Team
 from tests.rules.moves import LEFT_KEEPER, RIGHT_KEEPER, table
@@ -40,10 +41,12 @@ CASES = {
     "9.1.4 half out of the goal area": (on(ready(), -536).play(30), []),
     "9.1.4 more": (on(ready(), -530).play(30), ["keeper? consent 9.1.4"]),
     "9.1.6 another figure plays": (on(ready()).play(2), ["keeper? consent 9.1.6"]),
+    "9.1.6 a stranger in midfield is no spare": (on(ready(), -200).play(2), []),
     "9.1.6 after the spare has": (on(ready()).pass_(30, -350).play(2), []),
     "9.2.1 off after playing": (on(ready()).pass_(30, -350).take_off(30), []),
     "9.2.1 before": (on(ready()).take_off(30), ["keeper? consent 9.2.1"]),
     "9.2.1 while the ball rolls": (on(ready()).play(30).roll(-380).take_off(30), ["keeper? consent 9.2.1"]),
+    "11.2.3 at a penalty-flick": (on(ready()).tap(AwardRestart, Restart.PENALTY_FLICK, Team.AWAY).take_off(30), []),
     "9.2.7 a ball on the centre line": (on(ready()).pass_(30, 10).play(30), []),
     "9.2.7 in the far half": (on(ready()).pass_(30, 14).play(30), ["back? consent 9.2.7"]),
 }

@@ -53,9 +53,9 @@ GOALS = {
     ),
     "in off the keeper": (played(400, 370).strike(RIGHT_KEEPER).cross(*NET), [GOAL]),
     "long shot off a still keeper": (played(200, 170).off(RIGHT_KEEPER).cross(*NET), [NO_GOAL]),
-    "long shot off a moving keeper": (played(200, 170).strike(RIGHT_KEEPER).cross(*NET), ["no_goal? keeper"]),
+    "7.2.2 long shot off a moving keeper": (played(200, 170).strike(RIGHT_KEEPER).cross(*NET), ["no_goal? keeper"]),
     "in off a blocker": (played(400, 370, away(450)).roll(420).play(11).cross(*NET), [FLY_BACK, GOAL]),
-    "long shot off a blocker": (
+    "6.2.13 long shot off a blocker": (
         played(200, 170, away(450)).roll(420).play(11).cross(*NET),
         [FLY_BACK, "goal? block_flick"],
     ),
@@ -105,8 +105,11 @@ OUTS = {
     "forced goal-flick": (played(-400, -90, away(-450)).off(11).cross(-611, 90), [out("goal_flick", "home", "14.1.2")]),
     "from the far half": (played(-400, 5, away(-450)).off(11).cross(-611, 90), [out("corner_flick", "away", "15.1.2")]),
     "off the far post": (played(400, 370).post(588).cross(-611, 200), [out("goal_flick", "home", "7.3.2")]),
-    "off a blocker": (played(100, 70, away(150)).roll(120).play(11).cross(200, 411), [FLY_BACK, "out? block_flick"]),
-    "perhaps in": (played(100, 70).cross(150, 411, across=False), ["out? line"]),
+    "13.1.4 off a blocker": (
+        played(100, 70, away(150)).roll(120).play(11).cross(200, 411),
+        [FLY_BACK, "out? block_flick"],
+    ),
+    "4.3.2 perhaps in": (played(100, 70).cross(150, 411, across=False), ["out? line"]),
     "by nobody known": (Move(100, home(70)).strike(None).cross(150, 411), ["out? striker"]),
 }
 DEAD_BALL = {

@@ -33,7 +33,7 @@ def spare(x, **flags):
         (450, 287, 100, "no", -2, "defender_in_area"),
     ],
 )
-def test_the_least_of_four(attacker, defender, ball_x, verdict, margin, limit):
+def test_12_1_1_12_5_2_the_least_of_four(attacker, defender, ball_x, verdict, margin, limit):
     judgement = offside(home(attacker), away(defender), the_ball=ball(ball_x))
     assert (judgement.verdict, judgement.margin_mm, judgement.limit) == (verdict, pytest.approx(margin), limit)
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from rules.values.calls import Kind, Restart
+from rules.values.events import AwardRestart
 from rules.values.position import Team
 from tests.rules.moves import RIGHT_KEEPER, Move, table
 from tests.rules.positions import away, away_upfield, home
@@ -45,6 +47,7 @@ CASES = {
         ["back home back_and_change 12.4.2"],
     ),
     "12.5.3 a block-flick is still owed": (set_up().pass_(1, 150).slide(2, 350), ["back? consent 12.5.3"]),
+    "12.5.3 the blocker is still moving": (set_up().pass_(1, 150).flick(12).slide(2, 350), ["back? consent 12.5.3"]),
     "12.5.6 90 mm sideways": (attacking().slide(2, 350, 12), []),
     "12.5.6 further": (attacking().slide(2, 350, 8), ["back? consent 12.5.6"]),
     "12.5.7 onto the touchline": (attacking().shift(4, 450, 380).slide(4, 350, 408), []),
@@ -108,3 +111,10 @@ def test_only_an_offside_figure_flicked_back_with_the_ball_at_rest_keeps_possess
 def test_the_allowance(move, left, block_owed):
     play = move.in_play()
     assert (play.attacker, play.onside_flicks_left, play.block_owed) == (Team.HOME, left, block_owed)
+
+
+@pytest.mark.parametrize(("x", "attacker"), [(420, Team.HOME), (380, Team.AWAY)])
+def test_13_2_15_the_taker_of_a_flick_in_has_it_if_its_spot_is_offside(x, attacker):
+    move = set_up().shift(2, 0).shift(3, 0).shift(4, 0).tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (x, 411))
+    move.lift().put(x, 399).play(1).stop(1, x, 420).rest(330, 300).carry(1, x, 399).slide(1, 300, 399)
+    assert (move.in_play().attacker, move.in_play().onside_flicks_left, move.told(Kind.BACK)) == (attacker, 2, [])

@@ -196,3 +196,10 @@ def test_positional_flicks_are_counted_down_and_the_restart_ends_when_the_ball_i
     assert move.in_play().positional_flicks_left == {Team.HOME: 1, Team.AWAY: 2}
     assert (move.in_play().restart, move.in_play().live) == (Restart.CORNER_FLICK, False)
     assert (move.play(1).in_play().restart, move.in_play().live, move.in_play().block_owed) == (None, True, True)
+
+
+def test_a_defender_s_positional_flick_that_hits_the_ball_is_referred_and_the_restart_stands():
+    move = given(Restart.FREE_FLICK).shift(1, 370).tap(AwardRestart, Restart.FREE_FLICK, Team.HOME).pass_(11, 430, 60)
+    assert move.told() == ["back? possession 10.2.5"]
+    assert (move.accept().in_play().attacker, move.in_play().restart) == (Team.HOME, Restart.FREE_FLICK)
+    assert move.places() == {"ball": (400, 0), 11: (200, -300)}

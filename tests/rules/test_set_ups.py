@@ -88,6 +88,8 @@ CASES = {
     "16.2.3 touching the ball": (shoot_out().put(313, 385).shift(1, 293.5, 385), ["16.2.3 touching_ball home 1"]),
     "16.2.5 the goalkeeper": (shoot_out().put(313, 385).shift(RIGHT_KEEPER, 520), ["16.2.5 keeper_outside away 22"]),
     "2.3.1 2.3.2 a figure to stand up": (start(0, home(50, 90, 3, lying=True)), ["2.3.1 lying home 3"]),
+    "2.3.6 touching": (start(0, home(-100, 220, 3)), []),
+    "2.3.6 tangled": (start(0, home(-100, 216, 3)), ["2.3.6 tangled home 3"]),
     "8.1.9 the goalkeeper, on request": (start().shift(RIGHT_KEEPER, 520), ["8.1.9 keeper_outside away 22"]),
 }
 

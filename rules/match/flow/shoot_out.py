@@ -30,6 +30,7 @@ def shooter(match: MatchState) -> Team:
 
 
 def spot(match: MatchState) -> Outline:
+    """16.2.1: where the referee puts the ball."""
     team = shooter(match)
     return shot_spot(sum(shot.team is team for shot in match.shots), match.shoot_out_end, match.ground.pitch)
 

@@ -43,7 +43,7 @@ def raised(state: State, offence: Offence) -> State:
         return replace(state, offence=offence).calling(offence.call)
     if _weight(offence) > _weight(first):  # a doubt must not hide what was plainly seen
         return replace(state, offence=replace(offence, held=(replace(first, held=()),))).calling(offence.call)
-    return replace(state, offence=replace(first, held=(*first.held[:3], offence)))
+    return replace(state, offence=replace(first, held=(*first.held[:3], offence)))  # 4.3.9: it comes next
 
 
 def _weight(offence: Offence) -> int:
@@ -81,7 +81,9 @@ def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None =
     )
     spells = (state.spell, state.stroke.held[1] if state.stroke else None)
     spell = next((spell for spell in spells if spell and spell.team is attacker), None)
-    return Offence(call, team, attacker, tuple(replace(target, rule=rule) for target in breach.restore), spell)
+    restore = tuple(replace(target, rule=rule) for target in breach.restore)
+    took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
+    return Offence(call, team, attacker, restore, spell, took and replace(took, team=attacker, ball_set=False))
 
 
 def undoing(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:
@@ -131,7 +133,10 @@ def move_ended(state: State, t: float) -> State:
 def played_on(state: State, stroke: Stroke, ground: Ground) -> State:
     """If play goes on after an offence, that is advantage."""
     offence = state.offence
-    if offence and (offence.over or stroke.t - offence.call.t > LONGEST_MOVE_S):
+    by_the_offended = offence and offence.offender is not offence.attacker and stroke.teams == (offence.attacker,)
+    if offence and by_the_offended and not offence.over and stroke.flicked_at > offence.call.t:
+        state = replace(state, offence=None, lapsed=None)  # 4.3.7, 4.3.8: on the fly, it can no longer be claimed
+    elif offence and (offence.over or stroke.t - offence.call.t > LONGEST_MOVE_S):
         taken = offence.unsanctioned and (stroke.took or not offence.call.restart)
         state = replace(state, offence=None, lapsed=None if taken else replace(offence, unsanctioned=None))
     return replace(state, targets=()) if state.targets else state

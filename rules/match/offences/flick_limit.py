@@ -19,9 +19,12 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         return state
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
-        return replace(state, spell=replace(spell, figure=figure, flicks=int(bool(figure is not None)), sure=True))
+        return replace(
+            state, spell=replace(spell, figure=figure, flicks=int(figure is not None), sure=not stroke.inferred)
+        )
     if stroke.doubtful:
         return state
+    spell = replace(spell, sure=False) if stroke.inferred else spell
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     query = first_doubt((Query.COUNT, not spell.sure))

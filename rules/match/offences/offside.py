@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import hypot
 
-from rules.conditions.gaps import inside_shooting_line
+from rules.conditions.gaps import inside_shooting_line, over_goal_line
 from rules.conditions.margin import Margin, least
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge
@@ -18,6 +18,7 @@ from rules.values.facts import Crossing, Fact, Flick, Rest, Touch
 from rules.values.judgement import Limit
 from rules.values.position import Outline, Role
 
+LINE_MM = 2.0
 PLAYED_MM = 5.0  # a ball that has moved less shows no direction
 SQUARE_MM = 40.0  # one that has gone this far, and neither way along the pitch, was played square
 
@@ -116,7 +117,8 @@ def _offence(
     """12.1.1, A29: the free-flick is where the figure stands; of several, the one nearest the goal line."""
     end = passing.attack.defence.end
     worst = max(suspects, key=lambda suspect: (suspect.margin.surely_yes, end * suspect.figure.outline.x))
-    query = passing.query or (query if worst.margin.surely_yes else Query.POSITION)
+    plain = worst.margin.surely_yes and not _level_with_the_keeper(worst.figure.outline, passing)
+    query = passing.query or (query if plain else Query.POSITION)
     state = replace(state, passing=None, played_from_offside=None)
     breach = Breach(
         t,
@@ -128,3 +130,13 @@ def _offence(
         judgement=passing.attack.judged(worst.margin),
     )
     return charge(state, ground, breach, attacker=passing.team)
+
+
+def _level_with_the_keeper(base: Outline, passing: Pass) -> bool:
+    """12.2.2, A28: it is on the goal line, where the goalkeeper is taken to be. 12.2.3: unless a defender is too."""
+    attack = passing.attack
+
+    def on_the_line(piece: Outline) -> bool:
+        return over_goal_line(piece, attack.defence.end, attack.pitch, attack.readings).mm > -2 * piece.radius - LINE_MM
+
+    return on_the_line(base) and not any(on_the_line(each.figure.outline) for each in attack.defence.defenders)

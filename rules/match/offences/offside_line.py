@@ -101,7 +101,10 @@ def _standing(figure: Figure, attack: Attack) -> Margin:
 
 
 def _before_blocks(state: State, stroke: Stroke, struck: Position) -> Position:
-    """12.2.4, 12.2.6: as things stood at the flick, and before any block-flick that is still on its way."""
+    """12.2.4, 12.2.6: as things stood at the flick, and before any block-flick that is still on its way.
+
+    12.2.8: one that has stopped counts where it stands, legal or not.
+    """
     position = stroke.run.before if stroke.run else struck
     figures, runs = [], {run.figure: run for run in state.runs}
     for figure in position.figures:

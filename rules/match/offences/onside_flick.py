@@ -82,7 +82,7 @@ def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Que
         return too_far
     if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM:
         return "12.5.6", Query.CONSENT
-    return ("12.5.3", Query.CONSENT) if run.early else None
+    return ("12.5.3", Query.CONSENT) if run.early or not run.alone else None
 
 
 def _automatic_fault(run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from rules.match.cases import first_doubt
 from rules.match.ground import Ground
-from rules.match.offences.charging import Breach, charge, undoing
+from rules.match.offences.charging import Breach, charge, replaying, undoing
 from rules.match.play.possession import LEAST_MISS_MM
-from rules.match.state import State
+from rules.match.state import State, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Query
@@ -36,3 +36,13 @@ def stopped(state: State, rest: Rest, ground: Ground) -> State:
     # The restart is still to be taken, so an offence that led to it is done with.
     state = replace(state, offence=None) if state.offence and state.offence.over else state
     return charge(state, ground, Breach(run.t, rule, team, run.origin, run.figure, query, undoing(run)), due.team)
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    """The defender has struck the ball: a positional flick that hit it, or the restart was theirs after all."""
+    rules = PROCEDURES[stroke.took.restart].positional_rules if stroke.took and stroke.took.usurped else None
+    if rules is None:
+        return state
+    team = stroke.teams[0]
+    breach = Breach(stroke.t, rules[1], team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
+    return charge(state, ground, breach, team.opponent)

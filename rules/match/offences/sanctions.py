@@ -59,7 +59,9 @@ def _restored(state: State, offence: Offence) -> State:
         return replace(state, targets=(*state.targets, *offence.restore))
     phase = Phase.READY if state.resting else Phase.DEAD
     lifted_from = state.ball.place if state.ball else None
-    return replace(stopped(state, phase), due=None, way_out=None, lifted_from=lifted_from, targets=offence.restore)
+    return replace(
+        stopped(state, phase), due=offence.due, way_out=None, lifted_from=lifted_from, targets=offence.restore
+    )
 
 
 def _back(state: State, offence: Offence, ground: Ground) -> State:

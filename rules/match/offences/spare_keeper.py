@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.conditions.areas import centred_in, goal_area
+from rules.conditions.areas import centred_in, goal_area, penalty_area
 from rules.conditions.gaps import inside_half, over_goal_line
 from rules.match.cases import find
 from rules.match.ground import Ground
@@ -30,6 +30,13 @@ def placed(state: State, fact: Placed, ground: Ground) -> State:
         return _taken_off(state, fact, ground, known) if known else state
     if known:
         return replace(state, spares=(*others, known._replace(figure=spare.id)))
+    if (
+        not centred_in(
+            penalty_area(ground.pitch), spare.outline, ground.defended_by(spare.team), ground.pitch, ground.readings
+        ).mm
+        > 0
+    ):
+        return state  # nobody brings it on there, so it is some other thing
     breach = _on_entering(state, spare, spare.team, position, ground) if state.phase is Phase.LIVE else None
     return replace(state, spares=(*others, Spare(spare.id, spare.team, breach, played=state.phase is not Phase.LIVE)))
 
@@ -71,7 +78,7 @@ def _on_entering(state: State, spare: Figure, team: Team, position: Position, gr
 
 
 def _taken_off(state: State, fact: Placed | PickedUp, ground: Ground, spare: Spare) -> State:
-    """9.2.1: once it has played the ball. When the other side has the ball is left to the referee (9.2.2)."""
+    """9.2.1: once it has played the ball. 11.2.3: or at any restart. The rest is the referee's (9.2.2)."""
     state = replace(state, spares=tuple(each for each in state.spares if each is not spare))
     if state.phase is not Phase.LIVE or state.attacker is not spare.team or (spare.played and state.resting):
         return state

@@ -33,7 +33,7 @@ def _each(rules: str, *ladder: Cost, defender: Cost | None = None) -> dict[str, 
 
 
 TARIFFS: Mapping[str, Tariff] = {
-    **_each("1.1.1 1.1.2 1.1.3 1.2.3 1.4.1 2.1.4 2.3.8 5.5.1 6.2.8", BACK_AND_CHANGE, defender=BACK),
+    **_each("1.1.1 1.1.2 1.1.3 1.2.3 1.4.1 2.1.4 2.3.8 4.3.10 5.5.1 6.2.8", BACK_AND_CHANGE, defender=BACK),
     **_each("1.1.4", CHANGE, defender=LOSE_BLOCK),
     **_each("1.2.2", FREE_FLICK, defender=BACK),
     **_each("1.3.2", Cost(Sanction.LOSE_FIGURES)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.cases import find
 from rules.match.ground import Ground
-from rules.match.play.strokes import TIMING_S
+from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, Possession, Run, Spell, State, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Call, Kind, Query
@@ -94,7 +94,8 @@ def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
         return state
     if was.team is held.team:
         return state.in_doubt()
-    return replace(state, possession=replace(held, block_owed=False))
+    # One that stops just after the attacker's next flick was the reply to the flick before.
+    return state if on_its_way(state, rest.t) else replace(state, possession=replace(held, block_owed=False))
 
 
 def _announced(state: State, team: Team, t: float, place: Outline, sure: bool) -> State:

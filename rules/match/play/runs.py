@@ -37,6 +37,7 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
         defending=defending,
         block=defending and owed,
         early=owed and not defending,
+        alone=not state.runs,
     )
     return (replace(state, knocked=state.knocked - {run.figure}) if state.knocked else state).with_run(run)
 

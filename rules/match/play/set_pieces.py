@@ -94,7 +94,9 @@ def _live(state: State, teams: tuple[Team, ...]) -> State:
         team = due.team if len(teams) > 1 and due.team else teams[0]
         fresh = state.spell is None or state.spell.team is not team
         state = replace(state, possession=Possession(team), spell=Spell(team) if fresh else state.spell)
-        return replace(state, taken=replace(due, team=team, sure=due.sure and teams == (due.team or team,)))
+        expected = teams == (due.team or team,)
+        usurped = due.sure and due.team is not None and due.team not in teams
+        return replace(state, taken=replace(due, team=team, sure=due.sure and expected, usurped=usurped))
     # The side that plays on is the attacker, and that is no change of possession to tell of.
     state = replace(state, possession=None, spell=None, set_pieces=(None,) if due.ball_set else state.set_pieces)
     return replace(state, skipped=(due, 0)) if due.sure and not due.for_offence else state

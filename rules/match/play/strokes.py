@@ -54,7 +54,7 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
     defending = possession is not None and possession.team not in run.teams
     run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
     named = replace(stroke, figure=run.figure, teams=run.teams, balls=stroke.balls[:1], origins=(run.origin,))
-    named = replace(named, run=run, doubtful=False, maybe_block=run.block)
+    named = replace(named, run=run, doubtful=False, inferred=False, maybe_block=run.block)
     state = replace(state.with_run(replace(run, reached_ball=True)), stroke=named)
     return replace(state, possession=possession, spell=spell) if stroke.figure is None else state
 
@@ -71,6 +71,7 @@ def unexplained(state: State, fact: Fact) -> Touch | None:
 
 
 def rebounded(state: State, rebound: Rebound, ground: Ground) -> State:
+    """2.5.1: the frame is neutral. It matters only for 7.3.2."""
     if state.stroke is None or rebound.off is not Obstacle.GOAL_FRAME:
         return state
     return replace(state, stroke=replace(state.stroke, off_frame=End.RIGHT if rebound.place.x > 0 else End.LEFT))
@@ -126,7 +127,7 @@ def _passed(state: State, t: float) -> bool:
 
 
 def _neutral(figure: Figure, stroke: Stroke | None) -> bool:
-    """2.3.7: a lying figure, unless it fell during this movement of the ball."""
+    """2.3.7, 6.1.3: a lying figure, unless it fell during this movement of the ball."""
     earlier = find(stroke.position, figure.id) if stroke else None
     return figure.lying and (earlier is None or earlier.lying)
 
@@ -153,6 +154,7 @@ def _struck(
         maybe_block=by_defender and owed and not _passed(state, touch.t),
         by_keeper=by_keeper,
         doubtful=doubtful,
+        inferred=not touch.seen and not run,
         took=state.taken if state.stroke is None else None,
         held=(possession, state.spell),
     )

@@ -48,6 +48,6 @@ def _told(state: State, stroke: Stroke) -> State:
         place=stroke.balls[0],
         team=stroke.teams[0],
         figure=stroke.figure,
-        query=None if len(stroke.teams) == 1 and not stroke.maybe_block else Query.STRIKER,
+        query=None if len(stroke.teams) == 1 and not (stroke.maybe_block or stroke.inferred) else Query.STRIKER,
     )
     return replace(state, untold=False, calls=(*state.calls, call))
