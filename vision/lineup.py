@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from calibration import Table
 from rules.values.pitch import End
-from rules.values.position import Ball, BlindSpot, Figure, Outline, Position, Role
+from rules.values.position import Ball, BlindSpot, Figure, Outline, Position, Role, Team
 from vision.outline import AIM_HEIGHTS_MM, BALL, LYING, STANDING, ball_radius
 from vision.roles import Caster, Roles, Traits
 from vision.teams import Kits, Squad
@@ -48,6 +48,13 @@ class Lineup:
         known = self._position
         doubts = (*blind_spots, *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
+
+    def claim(self, number: int, team: Team) -> bool:
+        told = next((member.team for track, member in self._roles.figures.items() if track.id == number), None)
+        if told:
+            self.caster.name_teams(swapped=told is not team)
+            self._editions, self._learnt_at = {}, -math.inf
+        return told is not None
 
     def forget_sizes(self) -> None:
         self._learnt_at = -math.inf

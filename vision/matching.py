@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vision.cover import Cover
 from vision.looks import unlikeness
-from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting, chance_of
+from vision.outline import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, Sighting, chance_of
 from vision.track import Track
 
 SAME_PIECE_MM = 9.0  # two centres closer than this are one piece seen twice
@@ -69,8 +69,8 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
         return NEVER  # more likely a piece that has been under a hand from the start
     if state != "in step" and (at_hand(sighting, cover) or (not sighting.plain and _speeds_up(track, travelled, t))):
         return NEVER
-    if state != "in step" and not track.moving and sighting.hidden > HALF_SEEN and chance < FINGERTIP_CHANCE:
-        return NEVER  # nothing says that it has set off but a scrap of something like it
+    if track.resting and kind != KEEPER and not _shows_departure(track, sighting, chance, cover):
+        return NEVER
     if kind == BALL and miss > FAR_MM and not sighting.credible_ball and (chance < FINGERTIP_CHANCE or gap > STREAK_S):
         return NEVER
     cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
@@ -84,6 +84,15 @@ def at_hand(sighting: Sighting, cover: Cover) -> bool:
     """Whether it may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
     doubtful = sighting.kind == LYING or chance_of(sighting.chances, sighting.kind) < FINGERTIP_CHANCE
     return doubtful and cover.touches(sighting.place)
+
+
+def _shows_departure(track: Track, sighting: Sighting, chance: float, cover: Cover) -> bool:
+    """A scrap of something like a piece is no proof that it has left its place, least of all with a hand there."""
+    if track.kind == BALL:
+        return chance > FINGERTIP_CHANCE or sighting.hidden < HALF_SEEN
+    if cover.touches(track.place) or cover.touches(sighting.place):
+        return chance > PLAIN_CHANCE and sighting.hidden < HALF_SEEN
+    return chance > VAGUE_CHANCE
 
 
 def _speeds_up(track: Track, travelled: float, t: float) -> bool:

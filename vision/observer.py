@@ -8,7 +8,7 @@ from dataclasses import replace
 import calibration
 from calibration import Hints, NoPitchFound, Table
 from rules.values.facts import Fact
-from rules.values.position import Position
+from rules.values.position import Position, Team
 from vision import ruler
 from vision.frame import Frame
 from vision.mount import Mount
@@ -40,6 +40,15 @@ class Observer:
     def warnings(self) -> tuple[str, ...]:
         teams = self._play.lineup.caster.teams if self._play else None
         return (*self.table.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
+
+    @property
+    def kits(self) -> Kits:
+        """The rings' colours as measured. Given to a new Observer, they keep the teams' names."""
+        return self._play.lineup.caster.measured_kits if self._play else self._kits
+
+    def claim(self, figure: int, team: Team) -> bool:
+        """Says whose a base is, and so names both teams from the next position on. False if it is no field figure."""
+        return self._play is not None and self._play.lineup.claim(figure, team)
 
     @property
     def stage_seconds(self) -> Mapping[str, float]:

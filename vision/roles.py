@@ -16,7 +16,7 @@ from vision.track import Track
 
 LIKELY, UNLIKELY = 0.5, 0.25
 VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
-FIGURE_CHANCE = 0.6
+FIGURE_CHANCE, CERTAIN = 0.6, 0.998
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
 
 
@@ -55,7 +55,7 @@ class Traits(NamedTuple):
             behind_goal_line=behind > 0,
             in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
             near_goal=from_goal < KEEPER_REACH_MM,
-            keeperish=from_goal < MOUTH_REACH_MM and not figure,
+            keeperish=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
             plain_ball=track.proven == BALL and track.resting,
             plain_figure=track.seen
             and track.resting
@@ -91,6 +91,16 @@ class Caster:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
+
+    @property
+    def measured_kits(self) -> Kits:
+        return Kits.of(self.teams) if self.teams else self._kits
+
+    def name_teams(self, swapped: bool) -> None:
+        """A person's word replaces any colours given. From now on each team keeps the name that it had."""
+        assert self.teams
+        squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
+        self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
 
     def cast(self, present: Present, pitch: Pitch, relearn: bool) -> Roles:
         roles = Roles(keepers=_keepers({k: traits for k, traits in present.items() if traits.kind == KEEPER}))
@@ -153,6 +163,11 @@ class Caster:
         roles.doubts += [k for k in in_play if k is not self.ball and k not in roles.rival_balls]  # or they are bases
         named = (roles.ball, *roles.rival_balls, *in_play)
         roles.spare_balls = [track for track in balls if track.seen and track not in named]
+
+
+def _no_keeper(track: Track) -> bool:
+    """From above, a goalkeeper on a round foot can look much like a figure. It never comes from afar."""
+    return math.dist(track.first_place, track.place) > KEEPER_REACH_MM or chance_of(track.chances, STANDING) > CERTAIN
 
 
 def beyond_lines(track: Track, pitch: Pitch) -> float:

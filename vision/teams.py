@@ -17,13 +17,16 @@ from vision.track import Track
 Rgb = tuple[int, int, int]
 
 # In the units of `unlikeness`.
-ONE_KIT = 9.0  # two clusters closer than this are one team
+ONE_KIT = 9.0  # a figure this like a team plainly wears its kit
+ODD_ONE = 18.0  # with only one team's number on the pitch, two clusters closer than this are one team
 STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
 STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
 SURE_GAP = 3.5  # between a figure's own team and the other
 PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
 LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
 MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
+NAMED_WHITE = 300  # a named colour is brighter than plastic of that colour looks
+UNNAMED = 0.9  # a ring whose tint is further than this from the only colour named is the other team's
 AGREEMENT = 0.25  # the least cosine between how the teams differ and how the named colours do
 # One team's sizes share the error that its colours and shape cause, so no number of bases takes it below this share.
 SHARED_ERROR = 0.75
@@ -35,6 +38,16 @@ class Kits:
 
     home: Rgb | None = None
     away: Rgb | None = None
+
+    @classmethod
+    def of(cls, teams: Teams) -> Kits:
+        def ring(team: Team) -> Rgb | None:
+            if team not in teams.squads:
+                return None
+            red, green, blue = np.minimum(np.rint(teams.squads[team].ring * NAMED_WHITE), 255).astype(int).tolist()
+            return red, green, blue
+
+        return cls(ring(Team.HOME), ring(Team.AWAY))
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +132,7 @@ def _cluster(looks: Floats, blurs: Floats) -> tuple[list[Floats], Floats]:
             for w, c in zip(weights, centres, strict=True)
         )
         spread = np.sqrt((squares + PRIOR_FIGURES * USUAL_SPREAD**2) / (np.count_nonzero(fitting) + PRIOR_FIGURES))
-    if len(centres) == 2 and len(looks) <= FIELD_FIGURES + 1 and unlikeness(centres[0], centres[1]) < ONE_KIT:
+    if len(centres) == 2 and len(looks) <= FIELD_FIGURES + 1 and unlikeness(centres[0], centres[1]) < ODD_ONE:
         return [weights[0] + weights[1]], USUAL_SPREAD
     return weights, spread
 
@@ -140,7 +153,8 @@ def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
 
 def _name(squads: Sequence[Squad], kits: Kits, before: Teams | None) -> tuple[list[Team], bool]:
     """The team of each squad, and whether the colours bear that out."""
-    named = {team: tint(np.divide(rgb, 300)) for team, rgb in ((Team.HOME, kits.home), (Team.AWAY, kits.away)) if rgb}
+    colours = {Team.HOME: kits.home, Team.AWAY: kits.away}
+    named = {team: tint(np.divide(rgb, NAMED_WHITE)) for team, rgb in colours.items() if rgb}
     known = {team: squad.look for team, squad in before.squads.items()} if before else {}
     rings = [tint(squad.ring) for squad in squads]
     orders = [[Team.HOME, Team.AWAY], [Team.AWAY, Team.HOME]]
@@ -153,7 +167,7 @@ def _name(squads: Sequence[Squad], kits: Kits, before: Teams | None) -> tuple[li
     def misfit(order: list[Team]) -> float:
         pairs = list(zip(order, range(len(squads)), strict=False))
         if named:
-            return sum(float(np.linalg.norm(rings[n] - named[team])) if team in named else 0.45 for team, n in pairs)
+            return sum(float(np.linalg.norm(rings[n] - named[team])) if team in named else UNNAMED for team, n in pairs)
         return sum(float(unlikeness(squads[n].look, known[team])) if team in known else STRANGER for team, n in pairs)
 
     return min(orders, key=misfit), True

@@ -13,6 +13,7 @@ from vision.outline import BALL, KEEPER, LYING, STANDING, Sighting
 REST_S = 0.2  # in one place for this long is at rest
 STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a sighting may stray from that place
 COASTING_S = 0.1  # a lost piece is presumed to keep on this long. A figure still lost has more likely been stopped
+GLIMPSE_MM, OBSCURED = 3.0, 1.8  # a sighting this near, with this many times the sigma, moves nothing
 AVERAGED = 4  # sightings. Their errors are mostly shared, so more would not help
 RESTATE_MM = 0.25  # a resting piece's place is restated only for a larger correction
 CONFIRMING_SIGHTINGS = 3
@@ -61,6 +62,11 @@ class Track:
 
     def saw(self, t: float, sighting: Sighting) -> None:
         stray = math.dist(sighting.place, self.place)
+        self.seen, self.missing_since, self.shuffled = True, None, False
+        self.edition += 1
+        if self.resting and self.proven is not None and stray < GLIMPSE_MM and self._obscured(sighting):
+            self.seen_at = t  # it is still there, and nothing more can be learnt past a finger
+            return
         if stray > STILL_MM + STILL_SIGMAS * max(sighting.sigma, min(self.sigma, 2 * sighting.sigma)):
             self._move(t, sighting)
         else:
@@ -70,13 +76,14 @@ class Track:
         share = weight / (weight + MEMORY * (sighting.blur / self.blur) ** 4)
         self.look = self.look + share * (sighting.look - self.look)
         self.blur += share * (sighting.blur - self.blur)
-        self.seen, self.missing_since, self.seen_at, self.last = True, None, t, sighting
-        self.shuffled = False
+        self.seen_at, self.last = t, sighting
         if sighting.plain:
             self.proven, self.clear = sighting.kind, sighting
         self.was_credible_ball = self.was_credible_ball or sighting.credible_ball
         self.sightings += 1
-        self.edition += 1
+
+    def _obscured(self, sighting: Sighting) -> bool:
+        return not sighting.plain and sighting.sigma > OBSCURED * self.sigma and self.kind != KEEPER
 
     def _move(self, t: float, sighting: Sighting) -> None:
         gap = t - self.seen_at

@@ -26,6 +26,7 @@ DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
 NEW_PIECE_CHANCE = 0.6
 MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
 BARE_SHARE = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
+PRINT_SHARE = 0.2  # with less cloth round it than this, something new is more likely print on a sleeve or a caption
 FORGET_S = 20.0  # a missing piece keeps its identity this long, in case it is being carried
 SWEEP_EVERY_S = 0.06  # hands are found, and changes are examined, this often
 COVER_STIRRED_CELLS = 16
@@ -219,6 +220,9 @@ class Tracker:
         track.missed(frame.t, hidden)
 
     def _founds_track(self, sighting: Sighting, from_start: bool) -> bool:
+        clear = sighting.plain or sighting.credible_ball or sighting.kind == KEEPER
+        if not clear and cloth_share(sighting.surround, self.cover.cloth) < PRINT_SHARE:
+            return False
         return from_start or (sighting.chance > NEW_PIECE_CHANCE and not at_hand(sighting, self.cover))
 
     def _return_identities(self, fresh: Sequence[Track]) -> None:

@@ -1,0 +1,123 @@
+"""Whether the live path, with its analysis slowed to stand in for a Pi, makes the same calls as `analyze`.
+
+    python benchmarks/slowed.py [--times 4] [VIDEO ...]
+
+A video's analyze options are the list "options" in a .json file of the same name, if there is one. With no video, it
+takes the demo clip, which is synthetic. Frames come as from a camera: on time, and without waiting for a refit.
+Decoding is not slowed, since a camera needs none. Needs two idle cores. Exits 1 if any calls differ.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
+
+from photo import DEMO_OPTIONS, run
+
+from rules.values.position import Position
+from service.cli.options import read_settings
+from service.demo import CLIP
+from service.live.board import Board
+from service.live.capture import SWITCH_S, play
+from service.live.messages import Message, Programme
+from service.media.files import open_file
+from service.pipeline.watching import Watcher
+from service.storage.records import Record
+from vision import Frame
+
+SAME_TIME_S = 0.25
+
+
+class SlowWatcher(Watcher):
+    times = 1.0
+    started = False  # the clock waits for start-up, so slowing that would only make the run longer
+    longest_s = 0.0
+
+    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
+        wall, cpu = time.monotonic(), time.thread_time()
+        position = super().watch(frame, hurry)
+        if self.started:
+            slowed_s = self.times * (time.thread_time() - cpu)
+            self.longest_s = max(self.longest_s, slowed_s)
+            time.sleep(max(wall + slowed_s - time.monotonic(), 0))
+        self.started = position is not None
+        return position
+
+
+class Direct:
+    """Hands reports straight to the board, so that judging too delays the next frame."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def post(self, message: Message) -> None:
+        self._board.receive(message)
+
+    def offer_picture(self, encode: Callable[[], bytes]) -> None:
+        """Nobody is looking."""
+
+
+def options_of(video: Path) -> list[str]:
+    beside = video.with_suffix(".json")
+    if video == CLIP:
+        return DEMO_OPTIONS
+    return [*json.loads(beside.read_text())["options"]] if beside.exists() else []
+
+
+def in_line(video: Path) -> list[Record]:
+    with tempfile.TemporaryDirectory() as folder:
+        run(["-m", "service", "analyze", str(video), *options_of(video), "--no-report", "--out", folder])
+        return [*map(json.loads, Path(folder, "calls.jsonl").read_text().splitlines())]
+
+
+def live(video: Path, times: float) -> tuple[list[Record], int, float]:
+    """The calls, the frames dropped, and the longest that one frame took."""
+    options = [word for word in options_of(video) if word != "--no-report"]
+    named = {name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)}
+    settings = read_settings(**named)
+    source, board = open_file(video, settings), Board(Programme(video, settings))
+    with closing(source.frames):
+        watcher = SlowWatcher(source, settings)
+        watcher.times = times
+        last = play(source, watcher, Direct(board), waits_for_refit=False)
+    return json.loads(board.texts["calls"])["calls"], last.dropped_frames, watcher.longest_s
+
+
+def gist(calls: list[Record]) -> list[tuple[str, ...]]:
+    return [tuple(call[key] for key in ("kind", "verdict", "team", "restart")) for call in calls]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--times", type=float, default=4)
+    parser.add_argument("videos", type=Path, nargs="*", default=[CLIP])
+    args = parser.parse_args()
+    sys.setswitchinterval(SWITCH_S)
+    differing = 0
+    print(f"{'':28}{'calls':>6}{'dropped':>9}{'slowest frame ms':>18}")
+    for video in args.videos:
+        expected, (made, dropped, longest_s) = in_line(video), live(video, args.times)
+        same = gist(made) == gist(expected)
+        shift_s = max((abs(a["t"] - b["t"]) for a, b in zip(made, expected, strict=False)), default=0.0)
+        verdict = "DIFFERENT" if not same else "same" if shift_s < SAME_TIME_S else f"same, {shift_s:.2f} s apart"
+        print(f"{video.name:28}{len(expected):6}{dropped:9}{1000 * longest_s:18.0f}  {verdict}", flush=True)
+        for name, calls in () if same else (("analyze", expected), ("live", made)):
+            print(f"  {name}: " + "; ".join(f"{call['t']:.2f} s {call['text']}" for call in calls))
+        differing += not same
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    print(f"{differing} of {len(args.videos)} differ. The live path's peak memory was {peak_mb:.0f} MB.")
+    return int(differing > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
