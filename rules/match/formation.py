@@ -14,15 +14,21 @@ ON_THE_SPOT_MM = 12.0  # the ball is placed by hand, and still covers the spot
 QUORUM = 7  # figures of each team: so many are never all in one half each by chance
 
 
-def home_end_at_kick_off(position: Position) -> End | None:
-    """4.2.1, 4.2.5: the ball is on the centre spot and each figure is in its own half. None for any other position."""
+def home_end_at_kick_off(position: Position, dead_ball: bool = False) -> End | None:
+    """4.2.1, 4.2.5: the ball is on the centre spot and each figure is in its own half. None for any other position.
+
+    Round a dead ball it can hardly be anything else, so one figure may be out of place, or taken for the wrong side's.
+    """
     ball = ball_in_sight(position)
     if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > ON_THE_SPOT_MM:
         return None
     home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
     if min(len(home), len(away)) < QUORUM:
         return None
-    return next((end for end in End if all(end * x > 0 for x in home) and all(end * x < 0 for x in away)), None)
+    for end in End:
+        if sum(end * x <= 0 for x in home) + sum(end * x >= 0 for x in away) <= int(dead_ball):
+            return end
+    return None
 
 
 def likelier_home_end(position: Position) -> End | None:

@@ -21,9 +21,9 @@ class Sides:
     def at_start(cls, home_end: End, colours_known: bool) -> Sides:
         return cls(Ends(home_end, EndsFrom.GIVEN if colours_known else EndsFrom.GUESSED), named=colours_known)
 
-    def after(self, position: Position) -> Sides:
+    def after(self, position: Position, dead_ball: bool = False) -> Sides:
         """Takes in a position as the camera labels it. Once named, teams keep their names, and only ends change."""
-        shown = home_end_at_kick_off(position)
+        shown = home_end_at_kick_off(position, dead_ball)
         if self.named:
             if shown is None:
                 return self

@@ -155,6 +155,15 @@ def test_4_1_1_3_3_2_the_toss():
     assert refusal(first_half().tap(Toss, Team.HOME)) is Reason.IN_PLAY
 
 
+@pytest.mark.parametrize(("strays", "begun"), [((1,), Period.SECOND_HALF), ((1, 2), Period.FIRST_HALF)])
+def test_a_kick_off_is_recognised_with_one_figure_out_of_place(strays, begun):
+    move = half_time().line_up(End.RIGHT)
+    for number in strays:
+        move.shift(number, -400, 40 * number + 200)
+    move.facts.pop()
+    assert period(move.put(0).pass_(20, 60))[0] is begun
+
+
 def test_a_kick_off_just_after_the_signal_at_the_same_ends_starts_nothing():
     assert period(until(first_half(), 0).tick(1).kick_off(20))[:2] == (Period.FIRST_HALF, Period.SECOND_HALF)
 

@@ -7,7 +7,7 @@ from rules.match.flow.state import MatchState, Stage
 from rules.match.following import follow, waited
 from rules.match.play.set_pieces import lined_up
 from rules.match.play.strokes import PASSED_S, TIMING_S
-from rules.match.state import State, Stroke
+from rules.match.state import Phase, State, Stroke
 from rules.values.calls import Call, Kind, Period, Query, Restart
 from rules.values.copying import replace
 from rules.values.events import Look, Surveyed
@@ -56,7 +56,7 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
 
 
 def _sides_shown(match: MatchState, position: Position) -> MatchState:
-    sides = match.ground.sides.after(position)
+    sides = match.ground.sides.after(position, dead_ball=match.play.phase is not Phase.LIVE)
     return match if sides is match.ground.sides else replace(match, ground=replace(match.ground, sides=sides))
 
 

@@ -41,7 +41,8 @@ def lined_up(state: State, position: Position, ground: Ground) -> State:
     ball = position.ball
     if ball is None or abs(ball.outline.x) > ON_THE_SPOT_MM or (state.due and state.due.lined_up):
         return state
-    if (state.phase is Phase.LIVE and state.stroke and not state.resting) or home_end_at_kick_off(position) is None:
+    live = state.phase is Phase.LIVE
+    if (live and state.stroke and not state.resting) or home_end_at_kick_off(position, dead_ball=not live) is None:
         return state
     known = state.due if state.due and state.due.restart is Restart.KICK_OFF else None
     due = Due(
