@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rules.conditions.assessment import Assessment, Assessor
 from rules.match import Match
@@ -12,6 +13,7 @@ from rules.values.events import Look, Surveyed, Tick
 from rules.values.facts import Fact
 from rules.values.pitch import Pitch
 from rules.values.position import Position
+from rules.values.refusals import Refused
 from rules.values.terms import Mode, Terms
 from service.settings import Settings
 
@@ -49,7 +51,8 @@ class Judge:
         self._survey(pitch)
         calls, self._made = self._made, []
         for fact in facts:
-            calls += self.match.add(fact)
+            with suppress(Refused):  # a fit that gave no number is one more missed fact
+                calls += self.match.add(fact)
         if self._t - self._ticked >= TICK_S:
             self._ticked = self._t
             calls += self.match.add(Tick(self._t))

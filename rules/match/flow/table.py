@@ -16,7 +16,7 @@ from rules.values.position import Position
 from rules.values.refusals import Reason, require
 
 LEAST_BREAK_S = 20.0  # a kick-off sooner than this, at the same ends, is by players who have not heard the signal
-LEAST_PITCH_MM, MOST_PITCH_MM = 100.0, 10_000.0
+LEAST_PITCH_MM, MOST_PITCH_MM = 10.0, 100_000.0
 
 
 def surveyed(match: MatchState, event: Surveyed) -> MatchState:
