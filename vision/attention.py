@@ -21,9 +21,11 @@ THUMB_FACTOR, THUMB_LEVELS, THUMB_NOISE_MOST = 1.6, 2.5, 7.0
 PLAINLY = 2.5  # times that limit, for a change that cannot wait
 RECHECK_EVERY_S = 0.2  # one piece that seems unchanged is still measured this often
 GLANCE_S = 0.05  # between looks at a piece that is doing nothing that matters
+OVERDUE = 1.6  # times that
+ROLLING_S = 0.03  # between looks at a slow ball with nothing moving near it
 FAST_MM_S = 350.0
 NEAR_BALL_MM = 45.0  # a moving figure this near may be about to touch it
-EAGER_S = 0.06  # a piece that has just set off or gone is followed in every frame for this long
+EAGER_S = 0.07  # a piece that has just set off or gone is followed in every frame for this long
 
 _STEPS = np.linspace(-THUMB_REACH_MM, THUMB_REACH_MM, 14)
 _OFFSETS = np.array([(x, y) for x in _STEPS for y in _STEPS if math.hypot(x, y) <= THUMB_REACH_MM * 1.05])
@@ -47,7 +49,7 @@ class Attention:
 
     def glance(self, frame: Frame, tracks: Sequence[Track], ball: Track | None, cover: Cover, hurry: bool) -> Glance:
         t, (changes, upheaval) = frame.t, self._changes(frame)
-        unchanged, waiting, due, changed = [], [], [], 0
+        unchanged, waiting, soon, due, changed = [], [], [], [], 0
         for track in tracks:
             change = changes.get(track)
             if change is not None and change < 1:
@@ -59,11 +61,19 @@ class Attention:
             changed += change is not None
             if cover.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
                 continue
-            if t - track.looked_at >= GLANCE_S * (2 if hurry else 1) or _pressing(track, change, ball, t):
+            waited = (t - track.looked_at) / (GLANCE_S * (2 if hurry else 1))
+            if waited >= OVERDUE or _pressing(track, change, ball, tracks, t):
                 due.append(track)
+            elif waited >= 1:
+                soon.append(track)
             elif track.seen:
                 waiting.append(track)
-        if unchanged and not hurry and len(due) < 2 and t - self._rechecked_at > RECHECK_EVERY_S:
+        # The first look of a frame costs twice as much as each further one, so those that can wait go along with it.
+        if due:
+            due += soon
+        else:
+            waiting += [track for track in soon if track.seen]
+        if unchanged and not hurry and t - self._rechecked_at > RECHECK_EVERY_S * (1 if due else 3):
             self._rechecked_at, stalest = t, min(unchanged, key=lambda track: track.looked_at)
             unchanged.remove(stalest)
             due.append(stalest)
@@ -105,8 +115,10 @@ class Attention:
         return shares, usual > THUMB_NOISE_MOST
 
 
-def _pressing(track: Track, change: float | None, ball: Track | None, t: float) -> bool:
-    if track is ball or not track.confirmed:
+def _pressing(track: Track, change: float | None, ball: Track | None, tracks: Sequence[Track], t: float) -> bool:
+    if track is ball:
+        return t - track.looked_at > ROLLING_S or not _rolls_freely(track, tracks, t)
+    if not track.confirmed:
         return True
     if not track.seen:
         return t - track.seen_at < EAGER_S
@@ -114,6 +126,13 @@ def _pressing(track: Track, change: float | None, ball: Track | None, t: float) 
         return change > PLAINLY
     near_ball = ball is not None and math.dist(track.expected(t), ball.expected(t)) < NEAR_BALL_MM
     return near_ball or t - track.left_at < EAGER_S or math.hypot(*track.velocity) > FAST_MM_S
+
+
+def _rolls_freely(ball: Track, tracks: Sequence[Track], t: float) -> bool:
+    if not (ball.seen and ball.moving and t - ball.left_at > 2 * EAGER_S and math.hypot(*ball.velocity) < FAST_MM_S):
+        return False
+    place = ball.place.tolist()
+    return all(math.dist(place, k.place.tolist()) > NEAR_BALL_MM or not k.moving for k in tracks if k is not ball)
 
 
 def _thumbnails(frame: Frame, pixels: Singles) -> Singles:

@@ -17,7 +17,7 @@ from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.looks import cloth_share
 from vision.matching import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair
-from vision.outline import BALL, KEEPER, STANDING, Sighting, fit_outlines
+from vision.outline import BALL, KEEPER, PLAIN_CHANCE, STANDING, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.teams import Teams
 from vision.track import Track
@@ -28,10 +28,10 @@ MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the s
 BARE_SHARE = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
 PRINT_SHARE = 0.2  # with less cloth round it than this, something new is more likely print on a sleeve or a caption
 FORGET_S = 20.0  # a missing piece keeps its identity this long, in case it is being carried
-SWEEP_EVERY_S = 0.06  # hands are found, and changes are examined, this often
+SWEEP_EVERY_S = 0.098  # hands are found, and changes are examined, this often
 COVER_STIRRED_CELLS = 16
 # The detector's tiles that one frame may spend: on a ball in flight, on any other piece just lost, and in a sweep.
-FLIGHT_TILES, LOST_TILES, SWEEP_TILES = 8, 3, 2
+FLIGHT_TILES, LOST_TILES, SWEEP_TILES = 8, 3, 3
 FLIGHT_S = 0.4  # a lost piece may be on the move for this long
 
 
@@ -199,7 +199,7 @@ class Tracker:
                 track.id, track.left_unseen = next(self._numbers), None
             track.saw(t, paired[track])
         for sighting in sightings:
-            if sighting not in paired.values() and self._founds_track(sighting, from_start):
+            if sighting not in paired.values() and self._founds_track(sighting, t, from_start):
                 touched.append(Track(next(self._numbers), t, sighting, from_start))
                 self.tracks.append(touched[-1])
         note_shuffles(sought, t)
@@ -219,11 +219,16 @@ class Tracker:
                 self._change.examine_again(track.place, self.cover.cloth)
         track.missed(frame.t, hidden)
 
-    def _founds_track(self, sighting: Sighting, from_start: bool) -> bool:
+    def _founds_track(self, sighting: Sighting, t: float, from_start: bool) -> bool:
         clear = sighting.plain or sighting.credible_ball or sighting.kind == KEEPER
         if not clear and cloth_share(sighting.surround, self.cover.cloth) < PRINT_SHARE:
             return False
+        if sighting.kind == STANDING and sighting.chances[STANDING] <= PLAIN_CHANCE and self._one_just_lost(t):
+            return False  # it may be that one, and the next frame will show it better
         return from_start or (sighting.chance > NEW_PIECE_CHANCE and not at_hand(sighting, self.cover))
+
+    def _one_just_lost(self, t: float) -> bool:
+        return any(k.kind == STANDING and not k.seen and t - k.seen_at < FLIGHT_S for k in self.tracks)
 
     def _return_identities(self, fresh: Sequence[Track]) -> None:
         """When a figure thought to have left from under a hand is there after all, it was another that left."""

@@ -45,3 +45,8 @@ def test_a_figure_that_the_ball_knocks_was_not_flicked(fps):
     facts = narrate(ball, Piece(path((0.7, (0, 0)), (1.1, (70, 0), "roll"))), fps=fps)
     assert [touch.figure for touch in only(Touch, facts) if touch.seen] == [1]
     assert not only(Flick, facts)
+
+
+def test_a_strike_is_as_good_as_seen_when_only_the_striker_was_hidden():
+    (touch,) = only(Touch, narrate(Piece(BALL.where), covered((-30, 70)), STRIKER))
+    assert (touch.figure, touch.seen) == (2, True)

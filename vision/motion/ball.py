@@ -20,7 +20,6 @@ LEAST_MOVE_MM = 1.0  # beyond the error of measurement
 TOUCH_MM = 4.0  # the gap at which a base is taken to have met the ball
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 POST_REACH_MM = 9.0
-HIDDEN_STRIKER_MM = 200.0  # a figure under a hand this near may have been the one
 FAR_MM = 60.0
 SAME_TOUCH_S = 0.08
 FREE_MM_S = 60.0  # a ball that moves this fast with no hand at it is rolling by itself
@@ -140,7 +139,7 @@ class BallMotion:
         # From here on the ball's first leg starts where and when it was struck.
         self._done = [Step(turn.t - 1e-3, rest.outline)]
         self.lines.saw(self._done[0])
-        return self._touch(turn, striker or _hidden_striker(turn, around), around, watched and striker is not None)
+        return self._touch(turn, striker, around, watched)
 
     def _advance(self, around: Surroundings, keep: int) -> list[Fact]:
         facts: list[Fact] = []
@@ -231,17 +230,6 @@ def _sharpest(steps: list[Step]) -> Turn | None:
     turn = turn_between(steps[:4])
     following = turn_between(steps[1:]) if turn and len(steps) > 4 else None
     return None if turn and following and following.change > turn.change * 1.02 else turn
-
-
-def _hidden_striker(turn: Turn, around: Surroundings) -> FigureMotion | None:
-    """The only figure near the ball that is out of sight."""
-    position = around.position_at(turn.after.t)
-    hidden = [
-        f
-        for f in position.figures
-        if not f.seen and math.dist((f.outline.x, f.outline.y), turn.place) < HIDDEN_STRIKER_MM
-    ]
-    return around.figures.get(hidden[0].id) if len(hidden) == 1 else None
 
 
 def _at(turn: Turn) -> Outline:

@@ -21,18 +21,21 @@ DEFLECTION_MM = 20.0  # the same for the ball's path and a figure that it moved
 
 class Inquest:
     def __init__(self, touch: Touch, now: Position, emerged: Outline) -> None:
-        self.touch, self._opened, self._emerged = touch, now.t, emerged
+        self._watched = touch.seen  # the ball was, whoever struck it
+        self._opened, self._emerged = now.t, emerged
+        hidden = {figure.id for figure in (*touch.position.figures, *now.figures) if not figure.seen}
         self._suspects = {
             figure.id: figure.outline
             for figure in touch.position.figures
-            if not figure.seen and figure.role is not Role.KEEPER and _apart(figure.outline, touch.place) < SUSPECT_MM
+            if figure.id in hidden
+            and figure.role is not Role.KEEPER
+            and _apart(figure.outline, touch.place) < SUSPECT_MM
         }
+        self.touch = replace(touch, seen=False, figure=next(iter(self._suspects)) if len(self._suspects) == 1 else None)
 
     def finding(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
         """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
         shown = {f.id: f.outline for f in now.figures if f.seen and f.id in self._suspects and f.id in motions}
-        if len(shown) < len(self._suspects) and now.t - self._opened < PATIENCE_S:
-            return None
         touch, ball = self.touch, _point(self.touch.place)
         moved = {n: (self._suspects[n], new) for n, new in shown.items() if _moved(self._suspects[n], new)}
         strikers = [
@@ -41,10 +44,14 @@ class Inquest:
             if from_segment(ball, _point(old), _point(new)) < touch.place.radius + old.radius + STRIKE_MM
             and (ball - _point(old)) @ (_point(new) - _point(old)) > 0
         ]
+        settled = len(shown) == len(self._suspects) or (self._watched and strikers)
+        if not settled and now.t - self._opened < PATIENCE_S:
+            return None
         if len(strikers) != 1:
             return [touch]
-        facts = [*motions[strikers[0]].struck_ball(touch.t, position_at), replace(touch, figure=strikers[0])]
-        for number, (old, _) in moved.items():
+        flick = motions[strikers[0]].struck_ball(touch.t, position_at)
+        facts = [*flick, replace(touch, figure=strikers[0], seen=self._watched)]
+        for number, (old, _) in () if self._watched else moved.items():
             gap = from_segment(_point(old), ball, _point(self._emerged)) - touch.place.radius - old.radius
             if number != strikers[0] and gap < DEFLECTION_MM:
                 motions[number].knocked()

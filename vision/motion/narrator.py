@@ -54,6 +54,8 @@ class Narrator:
         while self._positions[0].t < position.t - KEPT_S:
             self._positions.popleft()
         ball_step = _step(position.ball.outline, ball) if position.ball and position.ball.seen and ball else None
+        steps = self._ball_trail.steps
+        stale = bool(ball_step and steps and ball_step.t <= steps[-1].t)  # a slow ball is not measured every frame
         if ball_step:
             self._ball_trail.add(ball_step)
         for figure in position.figures:
@@ -71,7 +73,7 @@ class Narrator:
         if position.rival_balls:
             self.ball = BallMotion(self._table)
         elif ball_step:
-            self._take(self.ball.saw(ball_step, around), position)
+            self._take([] if stale else self.ball.saw(ball_step, around), position)
         else:
             self._take(
                 self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around), position
