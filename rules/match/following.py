@@ -33,7 +33,8 @@ from rules.values.facts import Contact, Crossing, Fact, Flick, PickedUp, Placed,
 
 Step = Callable[[State, Any, Ground], State]
 
-STILL_S = 0.4  # a ball that has not rolled for this long, and lies where it last did, has stopped
+STILL_S, STILL_MM = 0.15, 3.0  # a ball that has gone no further in this long has stopped
+HIDDEN_S = 0.4  # or in this long, if its last few sightings were missed too
 SLID_S = 1.5  # and a figure has, this long after its flick
 
 
@@ -129,9 +130,12 @@ def _rolled(state: State, roll: Roll, ground: Ground) -> State:
 def _what_has_stopped(state: State, flick: Flick, ground: Ground) -> State:
     """A rest that was missed shows in the position from which the next flick is made."""
     ball, now = state.ball, flick.before.ball
-    long_ago = state.phase is Phase.LIVE and ball and not ball.resting and flick.t - ball.t > STILL_S
-    if ball and long_ago and now and apart(now.outline, ball.place) < legs.SETTLING_MM:
-        state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), ground)
+    if state.phase is Phase.LIVE and ball and not ball.resting and now:
+        since_s, gone_mm = flick.t - ball.t, apart(now.outline, ball.place)
+        if (since_s > HIDDEN_S and gone_mm < legs.SETTLING_MM) or (
+            now.seen and since_s > STILL_S and gone_mm < STILL_MM
+        ):
+            state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), ground)
     for run in state.runs:
         if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
             rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)

@@ -126,6 +126,10 @@ BLOCKS = {
     "6.2.7 a moving figure": (start().play(1).flick(11).knock(11, 1), [FLY_BACK]),
     "6.2.7 the rolling ball": (start().play(1).roll(-150).play(11), [FLY_BACK]),
     "6.2.7 the resting ball": (flicks(1).play(11), ["back? possession 6.2.7"]),
+    "6.2.7 a ball whose stopping was missed": (
+        start().play(1).roll(-150).wait(0.2).play(11),
+        ["back? possession 6.2.7"],
+    ),
     "6.2.7 while the attacker is on its way": (start().flick(1).flick(11).knock(11, 2).strike(1), [BACK]),
     "6.2.10 and the attacker misses": (start().flick(1).flick(11).knock(11, 2).stop(1, -150, 60), ["back away 6.2.10"]),
     "6.2.11 the attacker has run past": (flicks(1).flick(2).wait(0.4).play(11), []),
@@ -136,7 +140,10 @@ BLOCKS = {
     "6.1.2 launched before the change": (start().play(1).flick(12).off(11).strike(12), []),
     "the ball pushes a defender into a figure": (start().play(1).wait(0.2).flick(11).off(11).knock(11, 2), []),
     "the ball pushes a team-mate into one": (start().play(1).wait(0.2).off(2).flick(2).knock(2, 12).stop(2, 50), []),
-    "5.1.3 the side that has lost it": (start().play(1).off(11).wait(0.2).play(2), ["back home 5.1.3"]),
+    "5.1.3 the side that has lost it": (
+        start().play(1).off(11).wait(0.2).roll((-90, -170)).play(2),
+        ["back home 5.1.3"],
+    ),
 }
 BARRIER = {
     "2.1.5 a blocker comes back and hits": (flicks(1).flick(11).barrier(11, 0, -399).knock(11, 2), ["back away 2.1.5"]),

@@ -65,7 +65,7 @@ CASES = {
     "it comes off a resting defender": (through(set_up().play(1).off(50, 250)), ["offside? pass"]),
     "the spare is on: the second-last": (through(set_up(200, 450, 400, SPARE).play(1)), [PAST]),
     "the spare is alone in the area": (through(set_up(200, 450, 250, SPARE).play(1)), []),
-    "12.3.1 it ran there": (through(set_up(mate=150).play(2).roll(220).stop(2, 450).play(1)), []),
+    "12.3.1 it ran there": (through(set_up(mate=150).play(2).stop(2, 450).roll(220).play(1)), []),
     "12.3.1 until the ball rests": (through(set_up(mate=150).play(2).stop(2, 450).rest(220).play(1)), [PAST]),
     "12.3.2 a team-mate passes the line": (through(plays_from_offside(450).play(1)), [PAST]),
     "12.3.2 a team-mate plays forward": (plays_from_offside(450).play(1).rest(390), ["offside? pass"]),

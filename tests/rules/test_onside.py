@@ -89,7 +89,7 @@ def test_the_automatic_flick(move, told):
         (attacking().slide(2, 350), Team.HOME),
         (attacking().slide(2, 500), Team.AWAY),
         (attacking().shift(2, 390).slide(2, 350), Team.AWAY),
-        (attacking().play(1).roll(160).wait(0.2).slide(2, 350), Team.AWAY),
+        (attacking().play(1).wait(0.2).roll(160).slide(2, 350), Team.AWAY),
     ],
     ids=["12.5.1 presumed", "it goes forward", "it was onside", "the ball is rolling"],
 )
