@@ -112,3 +112,8 @@ def test_16_2_9_16_2_10_a_goalkeeper_that_moves_and_saves_faces_it_again_and_the
     move = moves(shoot_out(), 20)
     assert (move.told(Kind.KEEPER), scored(move), scored(move.accept())) == (["keeper? place 16.2.9"], "-", "")
     assert scored(shots("-", move).tap(Penalise, Team.AWAY, "16.2.9")) == "x"
+
+
+def test_a_sanction_cannot_be_dismissed_from_under_a_later_shot():
+    move = shoot_out().tap(Missed, Team.HOME).tap(Penalise, Team.AWAY, "16.2.8").tap(Missed, Team.HOME)
+    assert (scored(move), {each.call.kind for each in move.match().standing().calls}) == ("---", {Kind.MISS})

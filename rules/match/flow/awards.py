@@ -139,6 +139,7 @@ def _place(match: MatchState, point: Point | None) -> Outline:
 
 def _shot(match: MatchState, team: Team, scored: bool) -> MatchState:
     require(match.stage is Stage.PLAYING, Reason.MATCH_OVER)
+    match = replace(match, play=replace(match.play, offence=None, lapsed=None))  # the next shot closes it
     last = match.shots[-1] if match.shots else None
     if last and last.scored is None and last.team is team:
         return shoot_out.with_shots(match, (*match.shots[:-1], replace(last, scored=scored)))
