@@ -95,7 +95,7 @@ def _told(call: Call) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("form", choices=["facts", "video"])
-    parser.add_argument("--matches", type=int, default=5, help="facts: how many are scripted")
+    parser.add_argument("--matches", type=int, default=3, help="facts: how many are scripted")
     parser.add_argument("--drops", type=int, default=10, help="facts: runs of each with facts dropped")
     parser.add_argument("--table", type=int, default=101, help="video: the seed of the cloth, kit and light")
     parser.add_argument("--film", type=Path, help="video: keep the film here, and use it again")
