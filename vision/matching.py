@@ -21,7 +21,7 @@ NEAR_MM = 5.0  # the usual miss of a prediction
 IN_STEP_MM = 20.0  # a sighting this near a prediction needs less proof
 # Costs are negative log-odds. A pairing that costs more than UNPAIRED is two different pieces.
 UNPAIRED, NEVER = 22.0, 1e3
-SAME_KIT_COST, ALIKE = 7.0, 13.0
+SAME_KIT_COST, ALIKE, ANOTHER_KIT = 7.0, 13.0, 15.0
 FINGERTIP_CHANCE, HALF_SEEN = 0.9, 0.25
 FAST_MM_S = 1000.0
 FAR_MM, STREAK_S = 120.0, 0.12  # a blurred ball this far from where it should be must have only just been seen
@@ -78,6 +78,13 @@ def _cost(track: Track, sighting: Sighting, t: float, cover: Cover) -> float:
     # A ball rolls its pattern round, and may be swapped for another.
     changeable = kind == KEEPER or (kind == BALL and (sighting.plain or state == "in step"))
     return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if changeable else 18)
+
+
+def swapped(track: Track, sighting: Sighting) -> bool:
+    """Whether a hand has left a figure of another kit in its place."""
+    if not (track.resting and track.proven == sighting.kind == STANDING and sighting.plain):
+        return False
+    return bool(unlikeness(track.clear.look, sighting.look, max(track.clear.blur, sighting.blur)) > ANOTHER_KIT)
 
 
 def at_hand(sighting: Sighting, cover: Cover) -> bool:

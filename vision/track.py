@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -112,4 +113,7 @@ class Track:
 
     def rescale(self, factor: float) -> None:
         self.place, self.first_place = self.place * factor, self.first_place * factor
+        # Measured at the wrong scale, they count for little against the next.
+        self._still = deque([replace(self.best, place=self.place, sigma=3 * self.sigma)], AVERAGED)
+        self.sigma *= 1.5
         self.edition += 1

@@ -16,7 +16,7 @@ from vision.cover import Cover
 from vision.detection import Candidate, Detector, table_grid
 from vision.frame import Frame
 from vision.looks import cloth_share
-from vision.matching import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair
+from vision.matching import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair, swapped
 from vision.outline import BALL, KEEPER, PLAIN_CHANCE, STANDING, Sighting, fit_outlines
 from vision.stopwatch import Stopwatch
 from vision.teams import Teams
@@ -197,6 +197,8 @@ class Tracker:
                 track.left_unseen = track.place if not track.seen and track.missing_since is None else None
             if jumped and track.shuffled:
                 track.id, track.left_unseen = next(self._numbers), None
+            if swapped(track, paired[track]):
+                track.id, track.look = next(self._numbers), paired[track].look
             track.saw(t, paired[track])
         for sighting in sightings:
             if sighting not in paired.values() and self._founds_track(sighting, t, from_start):

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,16 @@ def test_with_no_options_the_ball_sets_the_scale_and_sigma_admits_it():
     assert watcher.table.size_from == "ball"
     assert abs(pitch.length_mm / 1200 - 1) < 2 * pitch.scale_sigma < 0.07
     assert sorted(figure.team for figure in field(position)) == [Team.AWAY] * 10 + [Team.HOME] * 10
+
+
+def test_places_follow_the_scale_when_the_ball_corrects_it(monkeypatch):
+    monkeypatch.setattr(sys.modules["calibration.calibrate"], "ASSUMED_LENGTH_MM", 1080.0)
+    figures, watcher = crowd(1), Observer(Hints(), Kits())
+    position = look(stage(1), [*figures, Actor("ball", BALL)], watcher)
+    scale = watcher.table.pitch.length_mm / 1200
+    assert scale == pytest.approx(1, abs=0.04)
+    places = [np.multiply(actor.where, scale) for actor in figures]
+    assert max(apart(nearest(position, place).outline, place) for place in places) < 2
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,14 @@ def test_pieces_moved_under_a_hand_leave_no_ghosts_and_a_new_ball_is_adopted():
     assert [type(fact) for fact in facts if isinstance(fact, Touch | Placed) and fact.figure is None] == [Placed]
 
 
+def test_a_figure_put_in_an_opponents_place_is_not_taken_for_it():
+    hand = Actor("hand", jumps((0, None), (0.2, (-22, -60, 30)), (0.6, None)))
+    before, after = Actor("away", jumps((0, (0, -190)), (0.4, None))), Actor("home", jumps((0, None), (0.4, (0, -190))))
+    positions, _ = watch([before, after, hand], 0.9)
+    first, last = (nearest(positions[n], (0, -190)) for n in (0, -1))
+    assert (first.team, last.team, first.id == last.id) == ("away", "home", False)
+
+
 def test_team_mates_taken_off_together_come_back_with_new_ids():
     hand = Actor("hand", jumps((0, None), (0.2, (-22, -60, 30)), (0.6, None)))
     taken = [
