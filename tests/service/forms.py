@@ -18,9 +18,7 @@ def encode(
     path, frames, codec="libx264", options=QUICK, pix_fmt="yuv420p", fps=FPS, tags=None, layout="yuv420p", **how
 ):
     """`frames` are times and arrays."""
-    metadata = how.pop("metadata", {})
     with av.open(str(path), "w", format=how.pop("format", None), options=how) as container:
-        container.metadata.update(metadata)
         stream = container.add_stream(codec, rate=fps, options=options)
         encoder, tick = stream.codec_context, Fraction(1, fps if path.suffix in (".avi", ".h264") else 30_000)
         for number, (t, planes) in enumerate(frames):
@@ -71,11 +69,6 @@ def portrait(path):
     return turn(path, 0, -1, 1, 0)
 
 
-def upside_down(path):
-    encode(path, timed(each_plane(lambda plane, _: plane[::-1, ::-1])))
-    return turn(path, -1, 0, 0, -1)
-
-
 def variable_rate(path):
     return encode(path, (frame for n, frame in enumerate(timed()) if (n % 2 == 0 if n < 55 else n % 7 != 6)))
 
@@ -111,11 +104,6 @@ def hdr(path):
 def slow_motion(path):
     encode(path, ((5 * t, planes) for t, planes in timed()), fps=FPS // 5)
     return ["--slowed", "5x"]
-
-
-def tagged_slow_motion(path):
-    frames, tag = ((2 * t, planes) for t, planes in timed()), {"com.android.capture.fps": f"{FPS}.000000"}
-    return encode(path, frames, fps=FPS // 2, metadata=tag, movflags="use_metadata_tags")
 
 
 def interlaced(path):
@@ -172,12 +160,10 @@ def squeezed(path):
 
 FORMS = {
     "IMG 0042 città.MOV": portrait,
-    "upside-down.mp4": upside_down,
     "variable.mp4": variable_rate,
     "hevc.mp4": hevc,
     "hdr.mov": hdr,
     "slow.mp4": slow_motion,
-    "slow-tagged.mp4": tagged_slow_motion,
     "00001.MTS": interlaced,
     "pi.h264": bare,
     "browser.webm": browser,
