@@ -13,12 +13,12 @@ from service.cli.terminal import remark
 from service.settings import Settings
 from service.settings.file import load
 from service.settings.folders import settings_file
-from service.settings.keys import KEYS
+from service.settings.keys import KEYS, SERVE
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
 
-Host = Annotated[str, typer.Option("--host", help="Address to listen on. 0.0.0.0 lets the whole network watch.")]
+Host = Annotated[str, typer.Option("--host", help="Address to listen on. 0.0.0.0 opens it to the network.")]
 Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="Port to listen on. 0 takes any free one.")]
 
 
@@ -35,9 +35,10 @@ def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
     return read
 
 
-def with_settings(command: Callable[..., int | None]) -> Callable[..., int | None]:
+def with_settings(command: Callable[..., int | None], serving: bool = False) -> Callable[..., int | None]:
     """Gives a command the shared flags in place of its `settings` parameter, which receives what they say."""
-    shared = {key.name: option(key.flag, key.example, key.help) for key in KEYS if key.help}
+    keys = [key for key in KEYS if key.help and (serving or key.section != SERVE)]
+    shared = {key.name: option(key.flag, key.example, key.help) for key in keys}
     shared["settings"] = option("--settings", "FILE", "A settings file to read in place of the usual one.")
 
     def run(**given: Any) -> int | None:

@@ -3,55 +3,56 @@
 from __future__ import annotations
 
 import threading
-import uuid
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from typing import NamedTuple
 
-from rules.conditions.assessment import Assessment
-from rules.values.pitch import Pitch
-from service.failures import Failure
-from service.live.messages import Message, Phase, Picture, Programme, Report
-from service.pipeline.judging import Judge
-from service.storage.positions import PositionText
-from service.storage.records import Record, call_record, compact, pitch_record
+from service.storage.records import Record, compact
 
-# In the order to send them: a status vouches for what came before it.
-TOPICS = ("calls", "pitch", "position", "status")
-CALLS_KEPT = 200  # more than a half gives, so a page that was away misses none
+
+class Notices(NamedTuple):
+    """One consistent state."""
+
+    texts: Mapping[str, str]  # JSON, by topic
+    match: str = ""
+    calls: Sequence[Record] = ()  # it only grows, so `count` says how much of it belongs to this state
+    count: int = 0
 
 
 class Board:
-    """One thread calls `receive`; any may read."""
+    """One thread at a time posts; any may read."""
 
-    def __init__(self, programme: Programme) -> None:
-        self._programme = programme
-        self._pitch: Pitch | None = None
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._readers: dict[Callable[[], None], bool] = {}
-        self.texts: dict[str, str] = {}  # JSON, by topic
+        self._texts: dict[str, str] = {}
+        self.notices = Notices({})
         self.picture: bytes | None = None
-        self.failure: Failure | None = None
-        self.opened = threading.Event()  # the source has been read, or has failed
-        self._start_playing()
-        self._post_status(Report(Phase.SEARCHING))
 
-    def receive(self, message: Message) -> None:
-        if isinstance(message, Failure):
-            self.failure = message
-        elif isinstance(message, Picture):
-            self.picture = message.jpeg
-        else:
-            self._take(message)
-        self.opened.set()
-        with self._lock:
-            for wake in self._readers:
-                wake()
+    def post(self, topic: str, record: Record, more_fields: str = "") -> bool:
+        """True if it is news. Readers see it once it is published."""
+        text = compact({"type": topic, **record})
+        text = f"{text[:-1]},{more_fields}}}" if more_fields else text
+        news, self._texts[topic] = text != self._texts.get(topic), text
+        return news
+
+    def withdraw(self, *topics: str) -> None:
+        for topic in topics:
+            self._texts.pop(topic, None)
+
+    def publish(self, match: str, calls: Sequence[Record], urgent: bool) -> None:
+        """Readers are woken for what is urgent, and look for the rest at their own pace."""
+        self.notices = Notices(dict(self._texts), match, calls, len(calls))
+        if urgent:
+            self._wake(pictures=False)
+
+    def show(self, jpeg: bytes) -> None:
+        self.picture = jpeg
+        self._wake(pictures=True)
 
     @contextmanager
     def reader(self, wake: Callable[[], None], wants_picture: bool = False) -> Iterator[None]:
-        """`wake` is called after each change, on the receiving thread, and must not wait."""
+        """`wake` is called on the posting thread, and must not wait."""
         with self._lock:
             self._readers[wake] = wants_picture
         try:
@@ -64,61 +65,8 @@ class Board:
         with self._lock:
             return any(self._readers.values())
 
-    def _start_playing(self) -> None:
-        """Ids, teams, ends and calls start afresh."""
-        self._judge, self._positions = Judge(self._programme.settings), PositionText()
-        self._playing = uuid.uuid4().hex
-        self._calls: deque[Record] = deque(maxlen=CALLS_KEPT)
-        self._post_calls()
-
-    def _take(self, report: Report) -> None:
-        if report.phase is Phase.SEARCHING and self._pitch:
-            self._pitch = None
-            self._start_playing()
-        if report.position and report.pitch:
-            if report.pitch != self._pitch:
-                self._pitch = report.pitch
-                self._post("pitch", pitch_record(report.pitch))
-            if assessment := self._judge.judge(report.position, report.pitch):
-                record = {"t": round(float(report.position.t), 4), **_overlays(assessment)}
-                self._post("position", record, self._positions.fields(assessment))
-            for call in self._judge.calls(report.facts, report.pitch):
-                if call.kind.commentary or call.period:  # the page has no clock, and lists only what needs the referee
-                    continue
-                number = self._calls[-1]["number"] + 1 if self._calls else 1
-                self._calls.append({"number": number, **call_record(call, report.position.t)})
-                self._post_calls()
-        self._post_status(report)
-
-    def _post_calls(self) -> None:
-        self._post("calls", {"playing": self._playing, "calls": [*self._calls]})
-
-    def _post_status(self, report: Report) -> None:
-        settings = self._programme.settings
-        status = {
-            "phase": report.phase,
-            "t": round(float(report.position.t), 1) if report.position else None,
-            "source": self._programme.path.name,
-            "synthetic": self._programme.synthetic,
-            "colours": {"home": settings.home, "away": settings.away},
-            "dropped_frames": report.dropped_frames,
-            "warnings": [*report.warnings, *self._judge.warnings],
-        }
-        self._post("status", status)
-
-    def _post(self, topic: str, record: Record, more_fields: str = "") -> None:
-        text = compact({"type": topic, **record})
-        # A new mapping each time, so that a reader always holds one consistent state.
-        self.texts = self.texts | {topic: f"{text[:-1]},{more_fields}}}" if more_fields else text}
-
-
-def _overlays(assessment: Assessment) -> Record:
-    position = assessment.position
-    return {
-        "offside_lines": [
-            {"x": round(float(line.x_mm), 2), "defender": int(line.defender.id), "sure": bool(line.sure)}
-            for line in assessment.offside_lines
-        ],
-        "ring": assessment.ring_mm and round(float(assessment.ring_mm), 2),
-        "blind_spots": [{edge: round(float(mm)) for edge, mm in asdict(spot).items()} for spot in position.blind_spots],
-    }
+    def _wake(self, pictures: bool) -> None:
+        with self._lock:
+            for wake, wants_picture in self._readers.items():
+                if wants_picture == pictures:
+                    wake()

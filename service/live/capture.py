@@ -4,45 +4,46 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
 
 from rules.values.position import Position
 from service.drawing.preview import preview
-from service.live.messages import Message, Phase, Programme, Report
+from service.failures import NoPitch
+from service.live.messages import Phase, Programme, Report
 from service.live.playback import SIGN_OF_LIFE_S, Playback
+from service.live.sideline import Post, Sideline
 from service.media.files import open_file
 from service.media.source import Source
 from service.pipeline.watching import Watcher
 from vision import Frame
 
-LOOP_PAUSE_S = 4.0  # time to read the last call before the clip starts again
+LOOP_PAUSE_S = 6.0  # time to read the last call before the clip starts again
 SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
-
-
-class Post(Protocol):
-    def post(self, message: Message) -> None: ...
-
-    def offer_picture(self, encode: Callable[[], bytes]) -> None: ...
 
 
 def capture(programme: Programme, outbox: Post) -> None:
     """Runs until the process is ended, or raises a Failure."""
     sys.setswitchinterval(SWITCH_S)
+    sideline = Sideline(outbox, replays=programme.settings.replay_mb > 0)
     while True:
         source = open_file(programme.path, programme.settings)
-        with closing(source.frames):
-            last = play(source, Watcher(source, programme.settings), outbox)
+        watcher = Watcher(source, programme.settings)
+        try:
+            with closing(source.frames):
+                last = play(source, watcher, outbox, sideline)
+        except NoPitch as failure:  # the set-up screen can still give the corners
+            last = Report(Phase.NO_PITCH, warnings=(str(failure),))
         rest_until = time.monotonic() + LOOP_PAUSE_S
-        while time.monotonic() < rest_until or last.phase is Phase.STILL or not programme.loop:
-            time.sleep(SIGN_OF_LIFE_S)
+        while time.monotonic() < rest_until or last.phase is not Phase.ENDED or not programme.loop:
             outbox.post(last)
+            time.sleep(SIGN_OF_LIFE_S)
+            if sideline.heed(watcher) and last.position and watcher.view:
+                last = replace(last, position=watcher.watch(watcher.view), warnings=watcher.warnings)
 
 
-def play(source: Source, watcher: Watcher, outbox: Post, waits_for_refit: bool = True) -> Report:
+def play(source: Source, watcher: Watcher, outbox: Post, sideline: Sideline, waits_for_refit: bool = True) -> Report:
     """Returns the report to repeat from now on. A file can wait for a refit, as a camera cannot."""
     report = Report(Phase.SEARCHING)  # never with facts, since it may be posted again
     outbox.post(report)
@@ -51,18 +52,21 @@ def play(source: Source, watcher: Watcher, outbox: Post, waits_for_refit: bool =
         nonlocal report
         phase = Phase.STILL if source.still else Phase.PLAYING
         report = Report(phase, position, watcher.table.pitch, watcher.warnings, dropped)
-        facts = watcher.take_facts()
+        facts, view = watcher.take_facts(), watcher.view or frame
         outbox.post(replace(report, facts=facts) if facts else report)
-        outbox.offer_picture(partial(preview, frame, watcher.table))
+        outbox.offer_picture(partial(preview, view, watcher.table))
+        sideline.follow(source, view, watcher, position)
+        sideline.heed(watcher)
 
     for frame in source.frames:  # the clock starts only once the pitch is found
         outbox.offer_picture(partial(preview, frame, None))
+        sideline.follow(source, frame, watcher, None)
         if position := watcher.watch(frame):
             tell(frame, position, 0)
             break
         outbox.post(report)
     watcher.finish()
-    with closing(Playback(source.frames, lambda: outbox.post(report))) as playback:
+    with closing(Playback(source.frames, lambda: outbox.post(replace(report, uptime=time.monotonic())))) as playback:
         for frame in playback:
             if position := watcher.watch(frame, hurry=playback.behind):
                 playback.hold(waits_for_refit and not position.steady)

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from rules.conditions.assessment import Assessment
 from rules.values.facts import Fact
 from rules.values.pitch import Pitch
-from rules.values.position import Position
+from rules.values.position import Position, Team
 from service.failures import Failure
-from service.settings import Settings
+from service.settings import Colour, Settings
+from service.storage.records import Record
+
+Colours = tuple[Colour | None, Colour | None]  # of the sets that the camera calls home and away
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Programme:
 
 class Phase(StrEnum):
     SEARCHING = "searching"  # for the pitch, at the start of each playing
+    NO_PITCH = "no_pitch"  # the whole file has shown none
     PLAYING = "playing"
     STILL = "still"  # the source is a photo
     ENDED = "ended"
@@ -41,6 +47,7 @@ class Report:
     warnings: tuple[str, ...] = ()
     dropped_frames: int = 0
     facts: tuple[Fact, ...] = ()  # each is in one report only
+    uptime: float = field(default_factory=time.monotonic)  # when it was made; both processes read the same clock
 
 
 @dataclass(frozen=True)
@@ -48,4 +55,51 @@ class Picture:
     jpeg: bytes
 
 
-Message = Report | Picture | Failure
+@dataclass(frozen=True)
+class Outlook:
+    """What the camera has before it, about once a second."""
+
+    size_px: tuple[int, int]  # of the source's own picture, in which corners are given
+    table: Record | None = None  # as in table.json
+    colours: Colours = (None, None)
+    figures: dict[str, float] = field(default_factory=dict)  # of the picture: see inspection.py
+    advice: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Footage:
+    """About half a second of H.264 that decodes by itself, with a packet for each frame."""
+
+    size_px: tuple[int, int]
+    times: tuple[float, ...]
+    packets: tuple[bytes, ...]
+    crops: tuple[bytes | None, ...]  # JPEGs at full size round the ball
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """An errand, answered with a JPEG."""
+
+    assessment: Assessment
+    condition: str
+    figure: int | None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An errand, answered with the colours: this base is that team's."""
+
+    figure: int
+    team: Team
+
+
+@dataclass(frozen=True)
+class Reply:
+    """To the last errand. Empty if it could not be done."""
+
+    jpeg: bytes | None = None
+    colours: Colours | None = None
+
+
+Errand = CloseUp | Claim
+Message = Report | Picture | Outlook | Footage | Reply | Failure

@@ -7,8 +7,9 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from queue import SimpleQueue
 
-from service.live.messages import Message, Phase, Picture, Report
+from service.live.messages import Errand, Footage, Message, Outlook, Phase, Picture, Report
 
 BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
 
@@ -16,6 +17,7 @@ BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; ol
 class Outbox:
     def __init__(self, to_server: Connection, from_server: Connection) -> None:
         self._to_server, self._from_server = to_server, from_server
+        self.errands: SimpleQueue[Errand | None] = SimpleQueue()
         self._changed = threading.Condition()
         self._waiting: deque[Message] = deque()
         self._news: list[Message] = []  # older than all that is waiting
@@ -34,6 +36,8 @@ class Outbox:
 
     def _retire(self, message: Message) -> None:
         """A newer position replaces an older one, but nothing replaces a fact, or the start of a playing."""
+        if isinstance(message, Footage | Outlook):
+            return
         if not isinstance(message, Report) or message.facts or message.phase is not self._phase:
             self._news.append(message)
         self._phase = message.phase if isinstance(message, Report) else None
@@ -62,12 +66,15 @@ class Outbox:
                 os._exit(0)
 
     def _listen(self) -> None:
-        """The server only ever asks for a picture. The pipe closes when it dies, however it dies."""
+        """None asks for a picture. The pipe closes when the server dies, however it dies."""
         while True:
             try:
-                self._from_server.recv_bytes()
+                errand = self._from_server.recv()
             except (EOFError, OSError):
                 os._exit(0)
+            if errand:
+                self.errands.put(errand)
+                continue
             with self._changed:
                 self._picture_wanted = True
                 self._changed.notify()

@@ -11,9 +11,10 @@ from contextlib import suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import Protocol
 
 from service.failures import Failure
-from service.live.messages import Message, Phase, Programme, Report
+from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
 
 TICK_S = 0.05
@@ -23,19 +24,29 @@ HUNG_SEARCHING_S = 60.0  # loading and the first calibration take longest
 RESTART_WAITS_S = (0.2, 1.0, 3.0, 10.0)  # by how many short-lived processes there have been in a row
 HEALTHY_S = 30.0
 PICTURE_EVERY_S = 0.1
+ERRAND_S = 4.0
+
+
+class Camera(Protocol):
+    def ask(self, errand: Errand) -> Reply: ...
+
+    def restart(self) -> None: ...
 
 
 class Supervisor:
-    """`receive` and `wants_picture` are called on the supervisor's own thread."""
+    """The three functions are called on the supervisor's own thread, `programme` at each start."""
 
     def __init__(
-        self, programme: Programme, receive: Callable[[Message], None], wants_picture: Callable[[], bool]
+        self, programme: Callable[[], Programme], receive: Callable[[Message], None], wants_picture: Callable[[], bool]
     ) -> None:
         self._programme, self._receive, self._wants_picture = programme, receive, wants_picture
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
         self._process: BaseProcess | None = None
-        self._ever_heard = False
+        self._ever_heard = self._restarting = False
+        self._asking, self._sending = threading.Lock(), threading.Lock()
+        self._to_capture: Connection | None = None
+        self._reply, self._replied = Reply(), threading.Event()
 
     def start(self) -> None:
         self._thread.start()
@@ -46,6 +57,26 @@ class Supervisor:
             process.kill()  # frees the thread even if it is in the middle of a message
         if self._thread.is_alive():
             self._thread.join()
+
+    def restart(self) -> None:
+        """Nothing more is heard from the present process."""
+        self._restarting = True
+
+    def ask(self, errand: Errand) -> Reply:
+        """One errand at a time, so that a hung process can never fill the pipe."""
+        with self._asking:
+            if not self._replied.is_set():
+                return Reply()
+            self._reply = Reply()
+            self._replied.clear()
+            self._send(errand)
+            self._replied.wait(ERRAND_S)
+            return self._reply
+
+    def _send(self, errand: Errand | None) -> None:
+        with self._sending, suppress(OSError):
+            if self._to_capture:
+                self._to_capture.send(errand)
 
     @property
     def pid(self) -> int | None:
@@ -62,7 +93,7 @@ class Supervisor:
                 born = time.monotonic()
                 self._run_one()
                 self._receive(Report(Phase.INTERRUPTED))
-                short_lives = 0 if time.monotonic() - born > HEALTHY_S else short_lives
+                short_lives = 0 if self._restarting or time.monotonic() - born > HEALTHY_S else short_lives
                 self._stopping.wait(RESTART_WAITS_S[min(short_lives, len(RESTART_WAITS_S) - 1)])
                 short_lives += 1
         except Failure as failure:
@@ -75,35 +106,45 @@ class Supervisor:
         spawn = multiprocessing.get_context("spawn")
         from_capture, to_server = spawn.Pipe(duplex=False)
         from_server, to_capture = spawn.Pipe(duplex=False)
-        process = spawn.Process(target=_capture_main, args=(self._programme, to_server, from_server), daemon=True)
+        self._restarting = False
+        process = spawn.Process(target=_capture_main, args=(self._programme(), to_server, from_server), daemon=True)
         with from_capture, to_capture:
             with to_server, from_server:
                 process.start()
-            self._process = process
+            self._process, self._to_capture = process, to_capture
+            self._replied.set()
             try:
                 with suppress(EOFError, ConnectionError):
-                    self._relay(from_capture, to_capture)
+                    self._relay(from_capture)
             finally:
                 process.kill()  # it holds nothing that needs saving
                 process.join()
-        if not self._ever_heard and not self._stopping.is_set():
+                with self._sending:
+                    self._to_capture = None
+        if not (self._ever_heard or self._restarting or self._stopping.is_set()):
             raise Failure("the capture process could not start")
 
-    def _relay(self, from_capture: Connection, to_capture: Connection) -> None:
+    def _relay(self, from_capture: Connection) -> None:
         phase, heard_at, asked_at, asked = Phase.SEARCHING, time.monotonic(), 0.0, False
-        while not self._stopping.is_set():
-            if from_capture.poll(TICK_S):
+        while not (self._stopping.is_set() or self._restarting):
+            if from_capture.poll(TICK_S) and not self._restarting:
                 try:
                     message = from_capture.recv()
                 except OSError:  # it died in the middle of a message
                     return
-                self._ever_heard = True
                 if isinstance(message, Failure):
-                    raise message
+                    if not self._ever_heard:
+                        raise message
+                    self._receive(Report(Phase.INTERRUPTED, warnings=(str(message),)))  # the match goes on by hand
+                    return
+                self._ever_heard = True
                 if isinstance(message, Report):
                     phase, heard_at = message.phase, time.monotonic()
-                else:
+                elif isinstance(message, Picture):
                     asked = False
+                elif isinstance(message, Reply):
+                    self._reply = message
+                    self._replied.set()
                 self._receive(message)
             now = time.monotonic()
             if now - heard_at > (HUNG_SEARCHING_S if phase is Phase.SEARCHING else HUNG_S):
@@ -113,7 +154,7 @@ class Supervisor:
                 self._receive(Report(phase))
             # One request at a time, so this write can never fill the pipe and wait.
             if not asked and now - asked_at > PICTURE_EVERY_S and self._wants_picture():
-                to_capture.send_bytes(b"picture")
+                self._send(None)
                 asked, asked_at = True, now
 
 

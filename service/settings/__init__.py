@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rules.values.pitch import End
 from rules.values.readings import Readings
+from rules.values.terms import Draw, Mode
 
 Colour = tuple[int, int, int]  # sRGB
 
@@ -23,4 +24,11 @@ class Settings:
     fps: float | None = None
     slowed: float | None = None
     decimal_comma: bool = False  # in spreadsheets
+    table_number: int = 1
+    language: str = "en"  # of a page, until its reader chooses
+    half_minutes: float = 15.0
+    draw: Draw = Draw.STANDS
+    mode: Mode = Mode.ASSIST
+    replay_mb: int = 2000  # of disk; with none, nothing is encoded
+    host_names: str = ""  # besides those of local networks, with spaces between them
     readings: Readings = field(default_factory=Readings)

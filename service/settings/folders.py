@@ -12,6 +12,10 @@ def settings_file() -> Path:
     return (_home() or platformdirs.user_config_path("flickref", appauthor=False)) / "settings.toml"
 
 
+def data_folder() -> Path:
+    return _home() or platformdirs.user_data_path("flickref", appauthor=False)
+
+
 def _home() -> Path | None:
     home = os.environ.get("FLICKREF_HOME")
     return Path(home).expanduser() if home else None

@@ -8,9 +8,11 @@ from enum import Enum
 from functools import partial
 
 from rules.values.readings import Readings
+from rules.values.terms import Draw, Mode
 from service.settings import typed
 
 READINGS = "readings"
+SERVE = "serve"  # only that command has these as flags
 
 
 @dataclass(frozen=True)
@@ -52,5 +54,12 @@ KEYS = (
     Key("fps", "fps", typed.fps, None, "RATE", "Frame rate of a stream that has no timestamps."),
     Key("slowed", "slowed", typed.slowed, None, "TIMES", "The file plays this many times slower than life."),
     Key("decimal_comma", "decimal_comma", typed.yes_or_no, "report"),
+    Key("table_number", "table_number", typed.table_number, SERVE, "N", "Shown on every page and score sheet."),
+    Key("language", "language", typed.language, SERVE, "en|it", "Of the pages, until a reader chooses."),
+    Key("half_minutes", "half_minutes", typed.half_minutes, SERVE, "15", "Length of each half."),
+    Key("draw", "draw", partial(_choice, Draw), SERVE, "WHAT", "After a draw: stands, sudden_death or shoot_out."),
+    Key("mode", "mode", partial(_choice, Mode), SERVE, "assist|auto", "In auto, sure calls apply themselves."),
+    Key("replay_mb", "replay_mb", typed.megabytes, SERVE, "2000", "Disk for replays. 0 turns them off."),
+    Key("host_names", "host_names", typed.host_names, SERVE, "NAMES", "Public names that the pages answer to."),
     *(Key(each.name, each.name, _reader(each.default), READINGS) for each in fields(Readings)),
 )

@@ -19,6 +19,9 @@ SLOWED = (0.01, 1000)
 CORNER_PX = 100_000
 LEAST_CORNER_AREA_PX = 50  # of the triangle of any three corners; less means a repeated or misplaced one
 LONGEST_NAME = 60
+TABLE_NUMBER = (1, 999)
+HALF_MINUTES = (0.1, 90)
+REPLAY_MB = (20, 10**7)  # the least holds a few replays
 
 UNITS = {  # millimetres in each, its name, and its spellings; the likeliest to be left out comes first
     "mm": (1.0, "millimetres", r"mm|millimet(re|er)s?"),
@@ -108,6 +111,37 @@ def team_name(text: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise ValueError(f"{text!r} is not a name of 1 to {LONGEST_NAME} printable characters")
     return name
+
+
+def table_number(text: str) -> int:
+    if not _within(table := whole_number(text), TABLE_NUMBER):
+        raise ValueError("{!r} is not a table number from {} to {}".format(text, *TABLE_NUMBER))
+    return table
+
+
+def half_minutes(text: str) -> float:
+    return _ratio(text, r" ?(m|mins?|minutes?|minuti|')$", HALF_MINUTES, "a number of minutes")
+
+
+def megabytes(text: str) -> int:
+    found = re.fullmatch(r"([0-9]+) ?(mb|gb|)", "0" if plain(text) in NO else plain(text))
+    size = int(found[1]) * (1000 if found[2] == "gb" else 1) if found else -1
+    if size and not _within(size, REPLAY_MB):
+        raise ValueError(f"{text!r} is neither 0 nor a whole number of megabytes from {REPLAY_MB[0]}, such as 2000")
+    return size
+
+
+def language(text: str) -> str:
+    if not re.fullmatch(r"(en|it)([-_][a-z]{2})?|english|italiano?", plain(text)):
+        raise ValueError(f"{text!r} is neither en nor it")
+    return plain(text)[:2]
+
+
+def host_names(text: str) -> str:
+    names = plain(text).replace(",", " ").split()
+    if odd := [name for name in names if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", name)]:
+        raise ValueError(f"{odd[0]!r} is not a bare host name, such as table1.example.org")
+    return " ".join(names)
 
 
 def end(text: str) -> End:

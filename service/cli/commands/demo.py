@@ -4,9 +4,16 @@ from service.cli.options import LOOPBACK, PORT, Host, Port
 
 
 def demo(host: Host = LOOPBACK, port: Port = PORT) -> None:
-    """Show the live page on a short synthetic clip."""
-    from service.cli.serving import serve_page
+    """Show the referee's tablet on a short synthetic clip. Nothing is kept."""
+    from dataclasses import replace
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from rules.values.terms import Mode
+    from service.cli.serving import serve_table
     from service.demo import CLIP, SETTINGS
     from service.live.messages import Programme
 
-    serve_page(Programme(CLIP, SETTINGS, loop=True, synthetic=True), host, port)
+    settings = replace(SETTINGS, home_name="Pink", away_name="Blue", mode=Mode.AUTO, replay_mb=50)
+    with TemporaryDirectory(prefix="flickref-demo-") as folder:
+        serve_table(Programme(CLIP, settings, loop=True, synthetic=True), Path(folder), host, port)

@@ -1,0 +1,207 @@
+"""One match and its log. All that the engine takes, and every call as it was issued, is written before it is shown."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from rules.conditions.assessment import Assessment
+from rules.match import Match
+from rules.values import stored
+from rules.values.calls import Call, Kind
+from rules.values.events import Correct, Entry, SetClock, Tick, Undo
+from rules.values.facts import Fact
+from rules.values.pitch import Pitch
+from rules.values.position import Position
+from rules.values.refusals import Refused
+from rules.values.terms import Terms
+from service.failures import Failure
+from service.live.declines import Declined
+from service.live.messages import Colours
+from service.live.timeline import Timeline, boot
+from service.live.views import Fixture, call_view, sheet_view, standing_view
+from service.pipeline.judging import TICK_S, Judge
+from service.settings import Settings
+from service.storage.journal import Journal, Row
+from service.storage.records import Record
+
+TAPS_SHOWN = 50
+
+
+class _QuietMatch(Match):
+    """Keeps the log from growing while a table stands idle, or after the final whistle."""
+
+    idle = over = False
+
+    def add(self, entry: Entry) -> tuple[Call, ...]:
+        passed_over = (self.idle and isinstance(entry, Tick)) or (self.over and isinstance(entry, Fact))
+        return () if passed_over else super().add(entry)
+
+
+class Scorer:
+    """Not thread-safe."""
+
+    def __init__(self, journal: Journal, settings: Settings, rows: Sequence[Row]) -> None:
+        self._journal, self.id = journal, rows[0].match
+        newest = {row.kind: row.body for row in rows}
+        logged = [row for row in rows if row.kind == "entry"]
+        try:
+            self.terms = stored.terms_from(newest["terms"])
+            self.match = _QuietMatch(self.terms, [stored.entry_from(row.body) for row in logged])
+        except stored.Unreadable as error:
+            raise Failure(f"the log of the last match cannot be read: {error}") from error
+        self.fixture = Fixture(**newest["fixture"])
+        home, away = (colour and tuple(colour) for colour in newest.get("colours", (None, None)))
+        self.colours: Colours = home, away
+        self.calls: list[Record] = [row.body for row in rows if row.kind == "call"]  # only ever appended to
+        self.sheet: Record = newest.get("sheet", {})
+        self._numbers = {call["id"]: call["number"] for call in self.calls}
+        self._taps = {row.tap: index for index, row in enumerate(logged) if row.tap}
+        self._tapped = {index: logged[index].body for index in self._taps.values()}
+        self._settings = replace(settings, readings=self.terms.readings)
+        self._judge = Judge(self._settings, self.match)
+        self._written, self._ticked = len(logged), 0.0
+        last = rows[-1]
+        same_boot = last.boot is not None and last.boot == boot()
+        down_s = max(time.monotonic() - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
+        self.timeline = Timeline(max(last.t + down_s, self.match.standing().t))
+        self._withdrawn = self._find_withdrawn()
+        self._take_stock()
+        self.clock_unsure = self.standing.clock_running and not same_boot
+        self.sheet = self.sheet or sheet_view(self.match, self.standing, self.fixture)
+
+    @classmethod
+    def begin(cls, journal: Journal, settings: Settings, terms: Terms, fixture: Fixture, tap: str | None) -> Scorer:
+        first = Row(uuid.uuid4().hex[:16], "terms", stored.to_record(terms), 0.0, boot(), time.monotonic(), tap)
+        rows = [first, first._replace(kind="fixture", body=asdict(fixture), tap=None)]
+        scorer = cls(journal, settings, rows)
+        journal.append([*rows, scorer._row("sheet", scorer.sheet)], durable=fixture.refereed)
+        return scorer
+
+    def see(self, position: Position, pitch: Pitch, facts: Sequence[Fact]) -> Assessment | None:
+        """In the match's time. None if nothing that is judged has changed."""
+        assessment = self._judge.judge(position, pitch)
+        self._write(self._judge.calls(facts, pitch), position.t)
+        return assessment
+
+    def lose_sight(self) -> None:
+        """The next frame is a source's first: its time and its ids start afresh."""
+        self._judge, self.timeline.offset = Judge(self._settings, self.match), None
+
+    def keep_time(self) -> None:
+        """Frames bring their own ticks. This is for when there are none."""
+        now = self.timeline.now()
+        if self.timeline.stalled and now - self._ticked >= TICK_S:
+            self._ticked = now
+            self._write(self.match.add(Tick(now)), now)
+
+    def entry_of(self, tap: str) -> int | None:
+        return self._taps.get(tap)
+
+    def decide(self, tap: str, entry: Entry) -> int:
+        """Returns its index in the log."""
+        try:
+            calls = self.match.add(entry)
+        except Refused as refusal:
+            raise Declined(refusal.reason) from None
+        index = self._taps[tap] = len(self.match.entries) - 1
+        self._tapped[index] = stored.to_record(entry)
+        self.clock_unsure &= not isinstance(entry, SetClock)
+        rows = [] if self.fixture.refereed else self._changed(refereed=True)
+        self._write(calls, self.timeline.now(), tap, rows)
+        if isinstance(entry, Undo | Correct):
+            self._withdrawn = self._find_withdrawn()
+            self._take_stock()
+        return index
+
+    def rename(self, home: str | None, away: str | None) -> None:
+        self._write((), 0.0, more=self._changed(home=home, away=away, refereed=True))
+
+    def keep_colours(self, colours: Colours) -> None:
+        """So that a restarted camera tells the teams apart as this one did."""
+        if all(colours) and colours != self.colours:
+            self.colours = colours
+            self._journal.append([self._row("colours", colours)])
+
+    def clock(self) -> Record:
+        standing = self.standing
+        since_s = max(self.timeline.now() - standing.t, 0.0)
+        played_s = standing.played_s + since_s * standing.clock_running
+        timer = standing.countdown
+        return {
+            "played_s": round(min(played_s, standing.length_s or played_s), 2),
+            "running": standing.clock_running,
+            "countdown": timer and {"of": timer[0], "left_s": round(max(timer[1] - since_s, 0.0), 2)},
+        }
+
+    def _changed(self, **fields: object) -> list[Row]:
+        self.fixture = replace(self.fixture, **fields)  # type: ignore[arg-type]
+        return [self._row("fixture", asdict(self.fixture))]
+
+    def _write(self, calls: Sequence[Call], decided: float, tap: str | None = None, more: Sequence[Row] = ()) -> None:
+        entries = self.match.entries[self._written :]
+        if not entries and not more:
+            return
+        self._written += len(entries)
+        rows = [*more, *(self._row("entry", stored.to_record(entry), tap) for entry in entries)]
+        standing = self.match.standing() if calls else self.standing
+        made: list[Record] = []
+        for call in calls:
+            number = self._numbers[call.id] = len(self.calls) + len(made) + 1
+            by_hand = tap is not None and call.kind is not Kind.TIME
+            played_s = max(standing.played_s - max(standing.t - call.t, 0) * standing.clock_running, 0)
+            when = {"period": standing.period, "played_s": round(float(played_s), 1)}
+            made.append({"number": number, **call_view(call, decided, self.fixture), **when, "by_hand": by_hand})
+        rows += [self._row("call", call) for call in made]
+        self._take_stock()
+        # A sheet is never drawn up again from a finished match's log, so that an upgrade cannot change a result.
+        if tap or not self.sheet["final"] or more:
+            sheet = sheet_view(self.match, self.standing, self.fixture)
+            rows += [self._row("sheet", sheet)] if sheet != self.sheet else []
+            self.sheet = sheet
+        durable = bool(tap or more) or rows[-1].kind == "sheet"
+        if self._journal.behind and not durable:
+            self._journal.defer(rows)
+        else:
+            self._journal.append(rows, durable)
+        self.calls += made
+
+    def _take_stock(self) -> None:
+        standing = self.standing = self.match.standing()
+        self.match.over = standing.over
+        self.match.idle = standing.over or standing.next_period is not None
+        undone = self._undone()
+        taps = [
+            {**{key: value for key, value in record.items() if key not in ("format", "position")}, "index": index}
+            | {"undone_by": undone.get(index)}
+            for index, record in [*self._tapped.items()][-TAPS_SHOWN:]
+        ]
+        self.view: Record = {
+            "id": self.id,
+            "table": self.fixture.table,
+            "names": {"home": self.fixture.home, "away": self.fixture.away},
+            "half_s": self.terms.half_s,
+            "draw": self.terms.draw,
+            **standing_view(standing, self.fixture, self._numbers),
+            "taps": taps,
+            "withdrawn": self._withdrawn,
+        }
+        if self.match.idle:
+            self.clock_unsure = False
+
+    def _undone(self) -> dict[int, int]:
+        undone: dict[int, int] = {}
+        for index, record in reversed(self._tapped.items()):
+            if record["type"] == "undo" and index not in undone:
+                undone[record["entry"]] = index
+        return undone
+
+    def _find_withdrawn(self) -> list[int]:
+        """The calls that were issued, and that the log no longer gives."""
+        given = {call.id for _, call in self.match.calls}
+        return [call["number"] for call in self.calls if call["id"] not in given]
+
+    def _row(self, kind: str, body: object, tap: str | None = None) -> Row:
+        return Row(self.id, kind, body, self.timeline.now(), boot(), time.monotonic(), tap)

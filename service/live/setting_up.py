@@ -1,0 +1,110 @@
+"""What the set-up screen has been told about one source, and the check with the ball on the painted spots."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from rules.values.pitch import End, Pitch
+from rules.values.position import Position
+from service.live.declines import Declined
+from service.live.messages import Outlook
+from service.settings import Settings
+from service.storage.journal import Journal, Row
+from service.storage.records import Record
+
+FIELDS = ("pitch_mm", "camera_height_mm", "corners_px")
+NEAR_SPOT_MM = 25.0
+GOOD_MM = 2.0  # the check includes the hand that places the ball, which is good to about a millimetre
+MOVED_SHARE = 0.004  # of the picture's width: about 7 mm on the cloth
+
+
+class SetUp:
+    """Each value is saved with what the settings said then. If they have changed since, they are the newer word."""
+
+    def __init__(self, journal: Journal, source: str, settings: Settings) -> None:
+        self._journal, self._source, self._settings = journal, source, settings
+        saved = [row.body for row in journal.rows("", "set_up") if row.body["source"] == source]
+        last = saved[-1] if saved else {"given": {}, "spots": {}, "checked_at": None}
+        self._given: dict[str, Any] = {
+            name: _frozen(value)
+            for name, value in last["given"].items()
+            if _frozen(last["over"][name]) == getattr(settings, name)
+        }
+        stands = len(self._given) == len(last["given"])
+        self._spots: dict[str, Record] = last["spots"] if stands else {}
+        self._checked_at: list[list[float]] | None = last["checked_at"] if stands else None  # the corners, then
+
+    @property
+    def settings(self) -> Settings:
+        return replace(self._settings, **self._given)
+
+    def give(self, values: dict[str, Any]) -> bool:
+        """True if the table must be measured again."""
+        changed = {name: value for name, value in values.items() if value != getattr(self.settings, name)}
+        if changed:
+            self._given |= changed
+            self._spots, self._checked_at = {}, None
+            self._save()
+        return bool(changed)
+
+    def check(self, position: Position, pitch: Pitch, outlook: Outlook) -> None:
+        ball = position.ball
+        if not (ball and ball.seen and outlook.table) or position.rival_balls:
+            raise Declined("no_piece")
+        place, spots = (ball.outline.x, ball.outline.y), _spots(pitch)
+        name = min(spots, key=lambda name: math.dist(spots[name], place))
+        if (error_mm := math.dist(spots[name], place)) > NEAR_SPOT_MM:
+            raise Declined("no_spot")
+        if self._moved(outlook):
+            self._spots = {}
+        self._spots[name] = {"error": round(error_mm, 1), "sigma": round(float(ball.outline.sigma), 1)}
+        self._checked_at = outlook.table["corners_px"]
+        self._save()
+
+    def view(self, outlook: Outlook | None, pitch: Pitch | None) -> Record:
+        settings, table, moved = self.settings, outlook and outlook.table, bool(outlook and self._moved(outlook))
+        spots = [*_spots(pitch)] if pitch else []
+        errors = [self._spots[name]["error"] for name in spots if name in self._spots]
+        worst = max(errors) if errors and len(errors) == len(spots) and not moved else None
+        return {
+            "given": {
+                "pitch": settings.pitch_mm,
+                "camera_height": settings.camera_height_mm,
+                "corners": settings.corners_px,
+            },
+            "size_px": outlook and outlook.size_px,
+            "table": table and {key: table[key] for key in ("corners_px", "camera", "fit")},
+            "figures": outlook.figures if outlook else {},
+            "advice": [*(outlook.advice if outlook else ()), *(["moved"] if moved else [])],
+            "check": {
+                "spots": {name: None if moved else self._spots.get(name) for name in spots},
+                "worst": worst,
+                "good": None if worst is None else worst <= GOOD_MM,
+            },
+        }
+
+    def _moved(self, outlook: Outlook) -> bool:
+        if not (self._checked_at and outlook.table):
+            return False
+        shift_px = max(map(math.dist, self._checked_at, outlook.table["corners_px"]))
+        return bool(shift_px > MOVED_SHARE * outlook.table["camera"]["size_px"][0])
+
+    def _save(self) -> None:
+        over = {name: getattr(self._settings, name) for name in FIELDS}
+        body = {"source": self._source, "given": self._given, "over": over}
+        self._journal.append([Row("", "set_up", body | {"spots": self._spots, "checked_at": self._checked_at})], True)
+
+
+def _spots(pitch: Pitch) -> dict[str, tuple[float, float]]:
+    """A penalty spot that was not found on the cloth has no known place to check against."""
+    spots = {"centre": (pitch.centre_line.middle_at(0) if pitch.centre_line else 0.0, 0.0)}
+    for end in End:
+        if (line := pitch.goal_lines.get(end)) and (depth := pitch.markings.penalty_spot_mm):
+            spots[end.name.lower()] = line.middle_at(0) + end * (line.width_mm / 2 - depth), 0.0
+    return dict(sorted(spots.items(), key=lambda spot: spot[1]))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

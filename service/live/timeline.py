@@ -1,0 +1,57 @@
+"""A match's own time. It follows the frames while they come, and the machine's uptime while they do not.
+
+The wall clock is never read: a Pi's may be wrong, or jump.
+"""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from rules.values.facts import Fact, Flick, Placed, Rest, Touch
+from rules.values.position import Position
+
+STALL_S = 1.5  # frames may be this late before time goes on without them
+
+
+@cache
+def boot() -> str | None:
+    """Uptimes compare only within one boot. None where the system does not name it."""
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    except OSError:
+        return None
+
+
+class Timeline:
+    def __init__(self, t: float = 0.0) -> None:
+        self._t, self._uptime = t, time.monotonic()
+        self._told = t
+        self.offset: float | None = None  # from the frames' time to the match's; None until a source's first frame
+
+    def now(self) -> float:
+        self._told = max(self._told, self._t + time.monotonic() - self._uptime)
+        return self._told
+
+    @property
+    def stalled(self) -> bool:
+        return self.offset is None or time.monotonic() - self._uptime > STALL_S
+
+    def follow(self, frame_t: float, uptime: float) -> None:
+        expected = self._t + uptime - self._uptime
+        if self.offset is None or expected - (frame_t + self.offset) > STALL_S:  # a file that was held
+            self.offset = expected - frame_t
+        self._t, self._uptime = frame_t + self.offset, uptime
+
+    def position(self, position: Position) -> Position:
+        return replace(position, t=position.t + (self.offset or 0.0))
+
+    def fact(self, fact: Fact) -> Fact:
+        t = fact.t + (self.offset or 0.0)
+        if isinstance(fact, Flick):
+            return replace(fact, t=t, before=self.position(fact.before))
+        if isinstance(fact, Touch | Rest | Placed):
+            return replace(fact, t=t, position=self.position(fact.position))
+        return replace(fact, t=t)

@@ -1,0 +1,63 @@
+"""Who is the referee. A table has one secret key, which its QR code carries and its PIN earns."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import json
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.requests import HTTPConnection
+
+from service.failures import Failure, cause
+from service.live.declines import Declined
+from service.storage.shelf import write_whole
+
+FORMAT = 1
+PIN_DIGITS = 8
+WINDOW_S = 60.0
+TRIES_EACH, TRIES_ALL = 5, 30  # wrong ones in a window. A day of guessing has one chance in 2,000
+
+
+class Access:
+    def __init__(self, folder: Path, renew: bool = False, clock: Callable[[], float] = time.monotonic) -> None:
+        path, self._clock = folder / "access.json", clock
+        self._wrong: deque[tuple[float, str]] = deque()
+        try:
+            if renew or not path.exists():
+                pin = f"{secrets.randbelow(10**PIN_DIGITS):0{PIN_DIGITS}}"
+                write_whole(path, json.dumps({"format": FORMAT, "pin": pin, "key": secrets.token_urlsafe(16)}).encode())
+            saved = json.loads(path.read_bytes())
+            self.pin: str = saved["pin"]
+            self.key: str = saved["key"]
+            if saved["format"] != FORMAT or not (self.pin.isdigit() and len(self.key.encode("ascii")) >= 16):
+                raise ValueError("it is damaged, or from a later flickref")
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise Failure(f"cannot use the PIN in {path}: {cause(error)}. --new-pin makes another") from error
+        # Browsers share cookies between ports, and two tables may share a machine.
+        self.cookie = "flickref-" + hashlib.sha256(self.key.encode()).hexdigest()[:8]
+
+    def knows(self, connection: HTTPConnection) -> bool:
+        bearer = connection.headers.get("authorization", "").removeprefix("Bearer ")
+        return _same(bearer, self.key) or _same(connection.cookies.get(self.cookie, ""), self.key)
+
+    def pair(self, code: str, client: str) -> None:
+        """The key is too long to guess, so it is always taken: guessers cannot lock the referee out."""
+        if _same(code, self.key):
+            return
+        now, wrong = self._clock(), self._wrong
+        while wrong and now - wrong[0][0] > WINDOW_S:
+            wrong.popleft()
+        if len(wrong) >= TRIES_ALL or sum(who == client for _, who in wrong) >= TRIES_EACH:
+            raise Declined("too_many_tries")
+        if not _same("".join(code.replace("-", " ").split()), self.pin):
+            wrong.append((now, client))
+            raise Declined("wrong_pin")
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,0 +1,81 @@
+"""The bodies of requests. Values that people type are read just as the settings file's are."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from rules.values.position import Team
+from rules.values.terms import Draw, Mode
+from service.settings import typed
+
+
+def _typed(read: Callable[[str], object]) -> BeforeValidator:
+    """Blank, or null, is "not given"."""
+
+    def check(value: Any) -> object:
+        if isinstance(value, bool | list | dict):
+            raise ValueError("it must be text or a number")
+        return None if value is None or not str(value).strip() else read(str(value))
+
+    return BeforeValidator(check)
+
+
+Name = Annotated[str | None, _typed(typed.team_name)]
+TapId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{8,64}$", description="Made by the sender. A repeat counts once.")]
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Pairing(Form):
+    code: str = Field(max_length=100, description="The PIN, or the key from the QR code.")
+
+
+class Decision(BaseModel):
+    """Its other fields are those of the decision: see docs/api.md."""
+
+    model_config = ConfigDict(extra="allow")
+    tap: TapId
+    type: str
+
+
+class Names(Form):
+    home: Name = None
+    away: Name = None
+
+
+class NewMatch(Names):
+    tap: TapId
+    half_minutes: Annotated[float | None, _typed(typed.half_minutes)] = None
+    draw: Draw | None = None
+    mode: Mode | None = None
+    date: datetime.date | None = Field(None, description="The tablet's, since a Pi may not know it.")
+
+
+class Measures(Form):
+    """A field that is left out stays as it is."""
+
+    pitch: Annotated[tuple[float, float] | None, _typed(typed.pitch)] = None
+    camera_height: Annotated[float | None, _typed(typed.camera_height)] = None
+    corners: Annotated[tuple[tuple[float, float], ...] | None, _typed(typed.corners)] = None
+
+
+class Claim(Form):
+    tap: TapId
+    figure: int
+    team: Team
+
+
+class CloseUp(Form):
+    condition: Literal["shootable", "in_goal", "out", "offside", "distance"]
+    figure: int | None = None
+
+
+class WrongCall(Form):
+    answer: str = Field(min_length=1, max_length=200)
+    note: str = Field("", max_length=2000)

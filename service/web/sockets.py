@@ -1,0 +1,119 @@
+"""The WebSockets. They only tell: every change is a request."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
+
+from rules.values.calls import Kind
+from service.live.board import Board, Notices
+from service.storage.records import compact
+
+# In the order to send them. Calls come after the match that they belong to, and a status vouches for all before it.
+TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "status")
+URGENT = ("match", "calls")
+
+Talk = Callable[[asyncio.Event], Awaitable[None]]
+
+
+class _Place:
+    """How far one viewer has read. A stalled one holds no backlog, only this."""
+
+    def __init__(self, match: str, after: int) -> None:
+        self._match, self._after, self._greeted = match, after, False
+        self._sent: dict[str, str] = {}
+
+    def news(self, notices: Notices, topic: str) -> str | None:
+        if topic == "calls":
+            return self._calls(notices)
+        text = notices.texts.get(topic)
+        if text is None or text == self._sent.get(topic):
+            return None
+        self._sent[topic] = text
+        return text
+
+    def _calls(self, notices: Notices) -> str | None:
+        history = notices.match != self._match or self._after > notices.count
+        if self._greeted and not history and self._after == notices.count:
+            return None
+        calls = notices.calls[0 if history else self._after : notices.count]
+        if history and not self._greeted:
+            calls = [call for call in calls if not Kind(call["kind"]).commentary]
+        record = {"type": "calls", "match": notices.match, "afresh": history, "last": notices.count, "calls": calls}
+        self._match, self._after, self._greeted = notices.match, notices.count, True
+        return compact(record)
+
+
+def socket_routes(board: Board) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.websocket("/live")
+    async def live(
+        socket: WebSocket,
+        match: str = "",
+        after: Annotated[int, Query(ge=0)] = 0,
+        rate: Annotated[float, Query(ge=1, le=30)] = 10,
+        topics: str = ",".join(TOPICS),
+    ) -> None:
+        wanted = [topic for topic in TOPICS if topic in topics.split(",") or topic == "status"]
+
+        async def talk(changed: asyncio.Event) -> None:
+            place, loop, due = _Place(match, after), asyncio.get_running_loop(), 0.0
+            while True:
+                changed.clear()
+                notices, routine = board.notices, loop.time() >= due
+                for topic in wanted:
+                    if (routine or topic in URGENT) and (text := place.news(notices, topic)):
+                        await socket.send_text(text)
+                if routine:
+                    due = (loop.time() * rate // 1 + 1) / rate  # in step with other viewers, for fewer wakings
+                timer = loop.call_at(due, changed.set)
+                await changed.wait()
+                timer.cancel()
+
+        await _converse(socket, board, talk, None)
+
+    @routes.websocket("/picture")
+    async def picture(socket: WebSocket) -> None:
+        shown = asyncio.Event()
+
+        async def talk(changed: asyncio.Event) -> None:
+            sent = None
+            while True:
+                changed.clear()
+                if board.picture is sent:
+                    await changed.wait()
+                elif sent := board.picture:
+                    shown.clear()
+                    await socket.send_bytes(sent)
+                    await shown.wait()  # one at a time, so that a slow tablet gets fewer pictures, not later ones
+
+        await _converse(socket, board, talk, shown)
+
+    return routes
+
+
+async def _converse(socket: WebSocket, board: Board, talk: Talk, picture_shown: asyncio.Event | None) -> None:
+    """Talks until the page goes away."""
+    await socket.accept()
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+    def wake() -> None:
+        with suppress(RuntimeError):  # the server has stopped
+            loop.call_soon_threadsafe(changed.set)
+
+    async def keep_talking() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
+            await talk(changed)
+
+    with board.reader(wake, wants_picture=picture_shown is not None):
+        async with asyncio.TaskGroup() as tasks:
+            talking = tasks.create_task(keep_talking())
+            while (await socket.receive())["type"] != "websocket.disconnect":
+                if picture_shown:
+                    picture_shown.set()
+            talking.cancel()
