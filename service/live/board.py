@@ -17,6 +17,7 @@ class Notices(NamedTuple):
     match: str = ""
     calls: Sequence[Record] = ()  # it only grows, so `count` says how much of it belongs to this state
     count: int = 0
+    t: float = 0.0
 
 
 class Board:
@@ -40,9 +41,9 @@ class Board:
         for topic in topics:
             self._texts.pop(topic, None)
 
-    def publish(self, match: str, calls: Sequence[Record], urgent: bool) -> None:
+    def publish(self, match: str, calls: Sequence[Record], t: float, urgent: bool) -> None:
         """Readers are woken for what is urgent, and look for the rest at their own pace."""
-        self.notices = Notices(dict(self._texts), match, calls, len(calls))
+        self.notices = Notices(dict(self._texts), match, calls, len(calls), round(t, 3))
         if urgent:
             self._wake(pictures=False)
 

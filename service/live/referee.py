@@ -103,7 +103,9 @@ class Referee:
         if not assessment:
             raise Declined("no_picture")
         figure, position = figure if condition in OF_FIGURES else None, assessment.position
-        piece = next((f for f in position.figures if f.id == figure), None) if condition in OF_FIGURES else position.ball
+        piece = (
+            next((f for f in position.figures if f.id == figure), None) if condition in OF_FIGURES else position.ball
+        )
         if not (piece and piece.seen):
             raise Declined("no_piece")
         if jpeg := self._camera.ask(CloseUp(assessment, condition, figure)).jpeg:
@@ -149,7 +151,10 @@ class Referee:
         """The present match, and then those that were refereed or played to the end, newest first."""
         current = self.sheet(self._station.scorer.id)
         past = [{"id": row.match, **row.body} for row in self._station.journal.newest_of_each_match("sheet")]
-        return [current, *(each for each in past if each["id"] != current["id"] and (each["refereed"] or each["final"]))]
+        return [
+            current,
+            *(each for each in past if each["id"] != current["id"] and (each["refereed"] or each["final"])),
+        ]
 
     def _call(self, match: str, number: int) -> Record:
         calls = self.calls(match)

@@ -121,7 +121,10 @@ def _text(data: bytes) -> str:
 def _mp4(packets: list[bytes], times: list[float]) -> bytes:
     """Wraps the packets as they are, each at its true time."""
     film = io.BytesIO()
-    with av.open(io.BytesIO(b"".join(packets)), "r", format="h264") as bare, av.open(film, "w", format="mp4") as wrapped:
+    with (
+        av.open(io.BytesIO(b"".join(packets)), "r", format="h264") as bare,
+        av.open(film, "w", format="mp4") as wrapped,
+    ):
         stream = wrapped.add_stream_from_template(bare.streams.video[0])
         stream.time_base = TICK_S
         ticks = [round((t - times[0]) / TICK_S) for t in times]

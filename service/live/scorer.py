@@ -186,6 +186,9 @@ class Scorer:
             "draw": self.terms.draw,
             **standing_view(standing, self.fixture, self._numbers),
             "taps": taps,
+            "answered": {
+                tap["call"]: tap["type"] for n, tap in self._tapped.items() if "call" in tap and n not in undone
+            },
             "withdrawn": self._withdrawn,
         }
         if self.match.idle:

@@ -216,7 +216,7 @@ class Station:
         if self._urgent or time.monotonic() - self._beat_at >= HEARTBEAT_S:
             self._beat_at = time.monotonic()
             self.board.post("status", self._status())
-        self.board.publish(scorer.id, scorer.calls, self._urgent)
+        self.board.publish(scorer.id, scorer.calls, scorer.timeline.now(), self._urgent)
         self._urgent = False
 
     def _keep_evidence(self, call: Record) -> None:

@@ -87,7 +87,9 @@ def sheet_view(match: Match, standing: Standing, fixture: Fixture) -> Record:
             {"team": goal.call.team, "own": goal.call.rule == OWN_GOAL, **_when(goal.period, goal.played_s)}
             for goal in goals
         ],
-        "cards": [{"team": each.team, "card": each.card, **_when(each.period, each.played_s)} for each in standing.bookings],
+        "cards": [
+            {"team": each.team, "card": each.card, **_when(each.period, each.played_s)} for each in standing.bookings
+        ],
         "shots": [{"team": shot.team, "scored": shot.scored} for shot in standing.shots],
     }
 

@@ -8,11 +8,11 @@ import cv2
 
 from calibration.table import Hints, NoPitchFound, Table
 from rules.values.facts import Fact
-from rules.values.position import Position
+from rules.values.position import Position, Team
 from service.failures import NoPitch, WrongUsage
 from service.media.source import Source
 from service.pipeline.searching import Search
-from service.settings import Settings
+from service.settings import Colour, Settings
 from vision import Frame, Kits, Observer
 
 CORNER_REACH = 1.0  # picture sizes by which a given corner may lie outside the picture
@@ -49,6 +49,16 @@ class Watcher:
 
     def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
         return tuple(self._observer.take_facts(ended))
+
+    def claim(self, figure: int, team: Team) -> bool:
+        """This base is that team's. False if it is no field figure."""
+        return self._observer.claim(figure, team)
+
+    @property
+    def colours(self) -> tuple[Colour | None, Colour | None]:
+        """Of home's bases and away's, as measured."""
+        kits = self._observer.kits
+        return kits.home, kits.away
 
     def finish(self) -> None:
         """Raises NoPitch unless some frame showed one."""

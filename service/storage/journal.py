@@ -128,7 +128,9 @@ def _claimed(folder: Path) -> sqlite3.Connection:
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        raise WrongUsage(f"another flickref is using {folder}: stop it, or give this one its own FLICKREF_HOME") from None
+        raise WrongUsage(
+            f"another flickref is using {folder}: stop it, or give this one its own FLICKREF_HOME"
+        ) from None
     return claim
 
 

@@ -54,7 +54,9 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
         """QR codes to watch and to referee, and the PIN. Only for the referee."""
         _require_referee(access, request)
         links = {"watch": f"{request.base_url}watch", "referee": access and f"{request.base_url}#key={access.key}"}
-        pictures = {name: link and segno.make_qr(link).svg_data_uri(light="#fff", scale=4) for name, link in links.items()}
+        pictures = {
+            name: link and segno.make_qr(link).svg_data_uri(light="#fff", scale=4) for name, link in links.items()
+        }
         return {"pin": access and access.pin, **pictures}
 
     @routes.patch("/set-up", status_code=204)

@@ -43,9 +43,9 @@ class _Place:
         calls = notices.calls[0 if history else self._after : notices.count]
         if history and not self._greeted:
             calls = [call for call in calls if not Kind(call["kind"]).commentary]
-        record = {"type": "calls", "match": notices.match, "afresh": history, "last": notices.count, "calls": calls}
+        record = {"type": "calls", "match": notices.match, "t": notices.t, "afresh": history, "last": notices.count}
         self._match, self._after, self._greeted = notices.match, notices.count, True
-        return compact(record)
+        return compact(record | {"calls": calls})
 
 
 def socket_routes(board: Board) -> APIRouter:

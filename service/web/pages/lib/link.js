@@ -3,6 +3,7 @@
 
 const RETRY_MS = 700;
 
+// `path` is a function, since a new socket asks for what the last one missed.
 export function link(path, { silentMs, onMessage, onLost = () => {} }) {
   let socket, timer;
 
@@ -27,7 +28,7 @@ export function link(path, { silentMs, onMessage, onLost = () => {} }) {
 
   function dial() {
     hangUp();
-    const mine = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`);
+    const mine = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path()}`);
     mine.onclose = lose;
     mine.onmessage = (event) => {
       expectMore();

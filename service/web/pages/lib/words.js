@@ -1,0 +1,56 @@
+// The page's language, and the wording that every page shares.
+
+import english from "../words/en.js";
+import italian from "../words/it.js";
+import { ask } from "./api.js";
+import { prefs } from "./prefs.js";
+
+const BOOKS = { en: english, it: italian };
+
+async function introduction() {
+  for (;;) {
+    try {
+      return await ask("GET", "/table");
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+  }
+}
+
+export const table = await introduction();
+export const language = [new URLSearchParams(location.search).get("lang"), prefs.language, table.language].find((each) =>
+  Object.hasOwn(BOOKS, each ?? ""),
+);
+export const say = BOOKS[language];
+document.documentElement.lang = language;
+document.title = `${say.table(table.number)} · flickref`;
+
+export const TEAMS = ["home", "away"];
+export const other = (team) => (team === "home" ? "away" : "home");
+export const teamName = (names, team) => names[team] ?? say.teams[team];
+export const decimal = (value, digits = 1) => value.toFixed(digits).replace(".", say.point);
+export const clockText = (s) => `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
+
+export function dateText(iso) {
+  const [year, month, day] = iso.split("-").map(Number);
+  return new Date(year, month - 1, day).toLocaleDateString(say.locale, { dateStyle: "long" });
+}
+
+export function amount({ margin, sigma }) {
+  const mm = Math.abs(margin);
+  return `${mm > 30 ? decimal(mm, 0) : decimal(mm)}\u00a0±\u00a0${decimal(Math.max(sigma, 0.1))}\u00a0mm`;
+}
+
+export function detail(judgement, condition) {
+  if (judgement.hidden) return say.hidden[judgement.hidden] ?? "";
+  if (judgement.against === "goal_frame") return say.besideTheNet;
+  const measures = say.against[condition === "distance" ? condition : judgement.against];
+  if (judgement.margin === null || !measures) return "";
+  return `${amount(judgement)} ${measures[judgement.margin > 0 ? 0 : 1]}`;
+}
+
+// The letter is there so that colour is never the only cue.
+export function tag(figure) {
+  if (figure.role !== "field") return say.roles[figure.role];
+  return `${figure.team ? say.teams[figure.team][0] : ""}${figure.id}${figure.team_sure ? "" : "?"}`;
+}

@@ -1,0 +1,128 @@
+// Every decision that the engine takes, so that a match can be refereed with no camera at all.
+
+import { button, choice, el, field, fill, refill } from "../lib/dom.js";
+import { live } from "../lib/live.js";
+import { prefs } from "../lib/prefs.js";
+import { decide, request, steadied, tapWords, toast } from "../lib/taps.js";
+import { clockText, language, other, say, teamName, TEAMS } from "../lib/words.js";
+import { mark } from "../views/score.js";
+import { close, form, group, hint, keys, open, submit } from "./panel.js";
+
+const PERIODS = ["first_half", "second_half", "sudden_death", "shoot_out"];
+const ARROWS = ["↑", "→", "↓", "←"];
+
+async function give(decision) {
+  if (!(await decide(decision))) return;
+  close();
+  toast(tapWords(decision));
+}
+
+const key = (words, decision, attributes) => button(words, () => give(decision), attributes);
+const plain = (type, more = {}) => key(say.taps[type], { type, ...more });
+const arrow = (quarter) => ARROWS[(quarter + (prefs.turn ?? 0)) % 4]; // as the pitch is drawn
+
+// A page of further choices for one team.
+function menu(words, team, build) {
+  const title = team ? `${words} · ${teamName(live.match.names, team)}` : words;
+  return button(`${words}…`, () => open("controls", title, build));
+}
+
+function offences(team) {
+  let [all, advantage] = [[], false];
+  const list = el("div", { class: "keys wide" });
+  const search = el("input", { type: "search", oninput: show });
+  function show() {
+    const found = all.filter(({ rule, words }) => `${rule} ${words[language]}`.toLowerCase().includes(search.value.trim().toLowerCase()));
+    const penalise = (rule) => give({ type: "penalise", team, rule, advantage });
+    fill(list, found.map(({ rule, words }) => button([el("small", {}, rule), words[language]], () => penalise(rule))));
+  }
+  request("GET", "/offences").then((answer) => show((all = answer ?? [])));
+  const how = choice(say.offence, { no: say.stopPlay, yes: say.taps.advantage }, "no", (value) => (advantage = value === "yes"));
+  return [el("div", { class: "row" }, field(say.findOffence, search), how), list];
+}
+
+function teamKeys(team) {
+  const each = (book, type, name) => keys(Object.entries(book).map(([value, words]) => key(words, { type, team, [name]: value }, { value })));
+  const sides = { top: `${arrow(0)} ${say.thatSide}`, bottom: `${arrow(2)} ${say.thatSide}` };
+  return group(
+    [mark(team), el("bdi", {}, teamName(live.match.names, team))],
+    el(
+      "div",
+      { class: "keys", "data-team": team },
+      key(say.taps.award_goal, { type: "award_goal", team }, { class: "primary" }),
+      plain("set_possession", { team }),
+      menu(say.taps.award_restart, team, () => each(say.restarts, "award_restart", "restart")),
+      menu(say.offence, team, () => offences(team)),
+      menu(say.taps.book, team, () => each(say.cards, "book", "card")),
+      plain("toss", { first: team }),
+      live.match.period === "shoot_out" ? plain("missed", { team }) : menu(say.taps.fell_off, team, () => each(sides, "fell_off", "side")),
+      menu(say.taps.forfeit, team, () => [hint(say.forfeitMeans), keys(key(say.taps.forfeit, { type: "forfeit", team }, { class: "danger" }))]),
+    ),
+  );
+}
+
+function setClock() {
+  const [minutes, seconds] = clockText(live.status.clock.played_s).split(":");
+  const number = (value, max) => el("input", { type: "number", inputmode: "numeric", min: 0, max, value, required: true });
+  const inputs = [number(minutes, 99), number(seconds, 59)];
+  const set = () => give({ type: "set_clock", played_s: inputs[0].valueAsNumber * 60 + inputs[1].valueAsNumber });
+  return form(set, el("div", { class: "row" }, field(say.minutesPlayed, inputs[0]), field(say.seconds, inputs[1]), submit(say.taps.set_clock)));
+}
+
+function periodKeys() {
+  const start = (period) => key(say.periods[period], { type: "start_period", period });
+  return [keys(PERIODS.map(start)), hint(say.backToWarmUp), keys(start("warm_up"))];
+}
+
+function shootOutKeys() {
+  const first = (team) =>
+    [["left", 3], ["right", 1]].map(([end, quarter]) =>
+      key(say.shootsFirst(teamName(live.match.names, team), arrow(quarter)), { type: "toss", first: team, end }),
+    );
+  const cues = Object.entries(say.countdowns).map(([countdown, words]) => button(words, () => decide({ type: "cue", countdown })));
+  return [group(say.taps.cue, keys(cues)), group(say.taps.toss, keys(TEAMS.map(first)))];
+}
+
+function matchKeys() {
+  const flicks = () => keys([1, 2, 3].map((count) => key(say.flicks(count), { type: "allow_flicks", flicks: count })));
+  return group(
+    say.match,
+    keys(
+      menu(say.taps.start_period, null, periodKeys),
+      plain("end_period"),
+      plain("stop"),
+      plain("play"),
+      key(say.suspend, { type: "stop", suspend: true }),
+      menu(say.taps.set_clock, null, setClock),
+      menu(say.taps.allow_flicks, null, flicks),
+      plain("ask_distance"),
+      plain("swap_ends"),
+      menu(say.shootOutAndPenalty, null, shootOutKeys),
+    ),
+    choice(say.mode, say.modes, live.match.mode, (mode) => decide({ type: "set_mode", mode })),
+  );
+}
+
+const amend = steadied(decide);
+
+function tapRow(tap) {
+  const { index, undone_by, t, ...decision } = tap;
+  const undone = undone_by !== null;
+  const corrected = live.match.taps.some((each) => each.entry === index && each.type === "correct" && each.undone_by === null);
+  const swap = () => amend({ type: "correct", entry: index, instead: { ...decision, team: other(tap.team) } });
+  return el(
+    "li",
+    { class: undone || corrected ? "undone" : "" },
+    el("span", {}, tap.instead ? `${say.taps.correct}: ${tapWords(tap.instead)}` : tapWords(tap)),
+    tap.team && !undone && !corrected && button(say.otherTeam, swap),
+    button(undone ? say.redo : say.taps.undo, () => amend({ type: "undo", entry: undone_by ?? index })),
+  );
+}
+
+export function openControls() {
+  open("controls", say.controls, ({ watch }) => {
+    const taps = el("ol", { class: "rows", "data-empty": say.noTapsYet });
+    watch(() => refill(taps, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(tapRow)));
+    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), group(say.yourTaps, taps)];
+  });
+}

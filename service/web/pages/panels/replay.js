@@ -1,0 +1,111 @@
+// A replay, in slow motion or frame by frame. The table is still being watched meanwhile.
+
+import { ask, Declined } from "../lib/api.js";
+import { button, choice, el, field, fill, icon, labelled, refill, setText } from "../lib/dom.js";
+import { live } from "../lib/live.js";
+import { decide, request, steadied, whyNot } from "../lib/taps.js";
+import { decimal, language, say } from "../lib/words.js";
+import { form, hint, keys, open, submit } from "./panel.js";
+
+const FETCH_MS = 20_000;
+const SPEEDS = { 1: "1×", 0.5: "½×", 0.25: "¼×", 0.125: "⅛×" };
+const LEAD_S = 1.5; // a call's replay starts this long before it
+const CROP_FRAMES = 4; // a ball at rest has a crop this often
+
+function player(replay, atClose) {
+  const { times, crops, moment } = replay;
+  const bytes = Uint8Array.from(atob(replay.video), (letter) => letter.charCodeAt(0));
+  const video = el("video", { playsinline: true, src: URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) });
+  Object.assign(video, { muted: true, defaultPlaybackRate: 0.25, playbackRate: 0.25 });
+  const crop = el("img", { class: "crop", alt: say.ballAtFullSize, hidden: true });
+  const reading = el("output");
+  const slider = el("input", { type: "range", min: 0, max: times.length - 1, "aria-label": say.frame, oninput: () => go(slider.valueAsNumber) });
+  const playing = button("", () => (video.paused ? video.play().catch(() => {}) : video.pause()), { "aria-label": say.playOrPause });
+  const frameAt = (t) => Math.max(times.findLastIndex((each) => each <= t + 1e-4), 0);
+  let [shown, drawing] = [-1, 0];
+
+  // Into the middle of the frame's time, since a seek to its very start may show the one before.
+  function go(frame) {
+    const n = Math.min(Math.max(frame, 0), times.length - 1);
+    video.pause();
+    video.currentTime = (times[n] + (times[n + 1] ?? times[n] + 0.004)) / 2;
+  }
+
+  function draw() {
+    drawing = requestAnimationFrame(draw);
+    refill(playing, video.paused, () => icon(video.paused ? "play" : "stop"));
+    const n = frameAt(video.currentTime);
+    if (n === shown) return;
+    slider.value = shown = n;
+    const jpeg = crops.slice(Math.max(n + 1 - CROP_FRAMES, 0), n + 1).findLast(Boolean);
+    crop.hidden = !jpeg;
+    if (jpeg) crop.src = `data:image/jpeg;base64,${jpeg}`;
+    const since = times[n] - (moment ?? times.at(-1));
+    setText(reading, `${since < 0 ? "−" : "+"}${decimal(Math.abs(since), 2)} s · ${n + 1}/${times.length}`);
+  }
+
+  function begin() {
+    if (moment !== null) video.currentTime = Math.max(moment - LEAD_S, 0);
+    else video.playbackRate = 1;
+    video.play().catch(() => {}); // where it may not start by itself, its button does
+  }
+
+  video.addEventListener("loadedmetadata", begin, { once: true });
+  video.addEventListener("error", () => video.replaceWith(hint(say.cannotPlay)));
+  draw();
+  atClose(() => {
+    cancelAnimationFrame(drawing);
+    video.pause();
+    URL.revokeObjectURL(video.src);
+  });
+  const step = (by, name, words) => button(icon(name), () => go(frameAt(video.currentTime) + by), { "aria-label": words });
+  return [
+    el("div", { class: "screen" }, video, crop, reading),
+    slider,
+    el(
+      "div",
+      { class: "transport" },
+      el("div", { class: "choice" }, step(-1, "earlier", say.frameBack), playing, step(1, "later", say.frameOn)),
+      choice(say.speed, SPEEDS, moment === null ? 1 : 0.25, (speed) => (video.playbackRate = Number(speed))),
+      moment !== null && button(say.theMoment, () => go(frameAt(moment))),
+    ),
+  ];
+}
+
+function openWrong(match, call) {
+  open("wrong", say.wrongCall, () => {
+    let answer = null;
+    const path = `/matches/${match}/calls/${call.number}/wrong`;
+    const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div")];
+    const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.kinds };
+    delete options.time;
+    saving.disabled = true;
+    async function save() {
+      if (!(await request("PUT", path, { answer, note: note.value }, FETCH_MS))) return;
+      fill(result, hint(say.bundleSaved), el("a", { class: "button", href: `/api/v1${path}`, download: true }, say.download));
+    }
+    const answers = choice(say.rightAnswer, options, null, (value) => ([answer, saving.disabled] = [value, false]));
+    answers.className = "keys";
+    return form(save, el("h2", {}, `“${call.words[language]}” ${say.rightAnswer}`), answers, el("div", { class: "row" }, field(say.note, note), saving), result);
+  });
+}
+
+// With no call, the last ten seconds.
+export function openReplay(call = null, match = live.match.id) {
+  open("replay", call ? call.words[language] : say.lastTenSeconds, ({ watch, atClose }) => {
+    const [body, answers] = [el("div", { class: "player" }, hint(say.loading)), keys()];
+    const wrong = call && button(say.wrongCall, () => openWrong(match, call));
+    ask("GET", call ? `/matches/${match}/calls/${call.number}/replay` : "/replay", null, FETCH_MS).then(
+      (replay) => body.isConnected && fill(body, player(replay, atClose)),
+      (error) => fill(body, hint(error instanceof Declined ? whyNot(error) : say.cannotPlay)),
+    );
+    const answer = steadied((type) => decide({ type, call: call.id }));
+    watch(() => {
+      const ways = (match === live.match.id && live.match.open.find(({ id }) => id === call?.id)?.answers) || [];
+      const bar = document.getElementById("answers");
+      const inTheBar = bar.dataset.call === call?.id && bar.offsetHeight > 0;
+      refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.taps[type]), () => answer(type))), wrong]);
+    });
+    return [body, answers];
+  });
+}

@@ -1,0 +1,131 @@
+// Set-up, in four steps: the picture, the teams, the check on the painted spots, and other devices.
+
+import { tapId } from "../lib/api.js";
+import { button, choice, el, field, fill, refill } from "../lib/dom.js";
+import { live, sighted } from "../lib/live.js";
+import { prefs } from "../lib/prefs.js";
+import { request, toast } from "../lib/taps.js";
+import { decimal, say, teamName, TEAMS } from "../lib/words.js";
+import { cameraView } from "../views/camera.js";
+import { pitchView } from "../views/pitch.js";
+import { mark } from "../views/score.js";
+import { cornersView } from "./corners.js";
+import { form, group, hint, keys, open, submit } from "./panel.js";
+
+const CLAIM_MS = 6000;
+
+const item = (state, text) => el("li", { class: state }, text);
+
+function findings() {
+  const { advice, table } = live.set_up;
+  const { warnings, phase, dropped_frames } = live.status;
+  const fit = table && sighted() && say.linesFit(decimal(table.fit.place_sigma), Math.round(table.camera.position[2]));
+  return [
+    fit ? ["good", fit] : ["bad", say.phases[phase]],
+    ...advice.map((word) => ["bad", say.advice[word] ?? word]),
+    ...(fit && !advice.length ? [["good", say.pictureIsGood]] : []),
+    ...(dropped_frames ? [["", say.droppedFrames(dropped_frames)]] : []),
+    ...warnings.map((text) => ["bad", text]),
+  ];
+}
+
+async function measure(values) {
+  const done = await request("PATCH", "/set-up", values);
+  if (done) toast(say.saved);
+  return done;
+}
+
+function picture({ watch, atClose }) {
+  const camera = cameraView();
+  const [screen, tools, advice] = [el("div", { class: "screen" }, camera.image), keys(), el("ul", { class: "findings", id: "advice" })];
+  camera.show(true);
+  atClose(() => camera.show(false));
+  watch(() => refill(advice, findings(), () => findings().map((each) => item(...each))));
+
+  function rest() {
+    fill(screen, camera.image);
+    fill(tools, button(say.dragCorners, drag), button(say.findCorners, () => measure({ corners: null })));
+  }
+  function drag() {
+    if (!live.set_up.size_px) return toast(say.phases[live.status.phase], true);
+    const [width, height] = live.set_up.size_px;
+    const corners = cornersView(live.set_up, Math.min(screen.clientWidth, (screen.clientHeight * width) / height));
+    const use = async () => (await measure({ corners: corners.text() })) && rest();
+    screen.append(corners.svg);
+    fill(tools, button(say.useCorners, use, { class: "primary" }), button(say.cancel, rest));
+  }
+  rest();
+
+  const { pitch, camera_height } = live.set_up.given;
+  const size = el("input", { value: pitch?.join(" x "), placeholder: "1200 x 800", autocomplete: "off" });
+  const height = el("input", { value: camera_height, placeholder: "1450", inputmode: "decimal", autocomplete: "off" });
+  const sizes = el("div", { class: "row" }, field(say.pitchSize, size), field(say.cameraHeight, height), submit(say.save));
+  const save = () => measure({ pitch: size.value, camera_height: height.value });
+  return el("div", { class: "beside" }, el("div", { class: "player" }, screen, tools), el("div", {}, advice, form(save, sizes, hint(say.sizesMean))));
+}
+
+export const nameInputs = (names) =>
+  TEAMS.map((team) => el("input", { value: names[team], placeholder: say.teams[team], maxlength: 60, autocomplete: "off" }));
+export const nameFields = (inputs) => TEAMS.map((team, n) => field([mark(team), say.teams[team]], inputs[n]));
+
+function teams({ watch }) {
+  let chosen = null;
+  const [inputs, whose] = [nameInputs(live.match.names), keys()];
+  const pitch = pitchView((id) => draw((chosen = id === "ball" ? null : id)));
+  async function claim(team) {
+    if (await request("POST", "/set-up/claim", { tap: tapId(), figure: chosen, team }, CLAIM_MS)) toast(say.saved);
+    draw((chosen = null));
+  }
+  function draw() {
+    pitch.draw({ chosen, turn: prefs.turn ?? 0 });
+    const option = (team) => button([mark(team), teamName(live.match.names, team)], () => claim(team), { disabled: chosen === null });
+    refill(whose, [chosen, live.match.names], () => TEAMS.map(option));
+  }
+  watch(draw);
+  const rename = async () => (await request("PUT", `/matches/${live.match.id}/names`, { home: inputs[0].value, away: inputs[1].value })) && toast(say.saved);
+  const naming = form(rename, el("div", { class: "row" }, nameFields(inputs), submit(say.save)));
+  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), el("div", {}, naming, group(say.whoseBase, hint(say.tapABase), whose)));
+}
+
+function check({ watch }) {
+  const pitch = pitchView();
+  const results = el("ul", { class: "findings", id: "spots" });
+  function lines({ spots, worst, good }) {
+    const spot = ([name, found]) => item(found ? "done" : "", `${say.spots[name]}: ${found ? say.offBy(decimal(found.error)) : say.notMeasured}`);
+    return [
+      Object.entries(spots).map(spot),
+      Object.keys(spots).length === 1 && item("", say.noPenaltySpots),
+      live.set_up.advice.includes("moved") && item("bad", say.advice.moved),
+      worst !== null && item(good ? "good" : "bad", (good ? say.checkGood : say.checkBad)(decimal(worst))),
+    ];
+  }
+  watch(() => {
+    pitch.draw(); // not turned, so that left and right are as the list has them
+    refill(results, [live.set_up.check, live.set_up.advice], () => lines(live.set_up.check));
+  });
+  const measuring = button(say.measureSpot, () => request("POST", "/set-up/spot"), { class: "primary" });
+  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkMeans), measuring, results));
+}
+
+function share() {
+  const codes = el("div", { class: "columns" });
+  const link = (path) => el("a", { class: "button", href: path, target: "_blank" }, location.host + path);
+  const code = (src, alt) => el("img", { class: "qr", src, alt });
+  request("GET", "/codes").then(
+    (got) =>
+      got &&
+      fill(
+        codes,
+        group(say.toWatch, code(got.watch, say.toWatch), link("/watch")),
+        got.pin && group(say.toReferee, code(got.referee, say.toReferee), el("p", { class: "pin" }, `PIN ${got.pin.slice(0, 4)} ${got.pin.slice(4)}`)),
+        group(say.forObs, hint(say.obsMeans), link("/scoreboard"), !got.pin && hint(say.loopbackOnly)),
+      ),
+  );
+  return codes;
+}
+
+const STEPS = { picture, teams, check, share };
+
+export function openSetUp(step = "picture") {
+  if (live.set_up) open("setUp", say.setUp, (tools) => [choice(say.setUp, say.steps, step, openSetUp), STEPS[step](tools)]);
+}

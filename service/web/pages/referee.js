@@ -1,0 +1,121 @@
+// The referee's page.
+
+import { button, el, labelled, refill } from "./lib/dom.js";
+import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
+import { prefer, prefs } from "./lib/prefs.js";
+import { audible, wake } from "./lib/sound.js";
+import { decide, steadied, toastView } from "./lib/taps.js";
+import { say, table } from "./lib/words.js";
+import { openAlerts, test } from "./panels/alerts.js";
+import { openControls } from "./panels/controls.js";
+import { openMatches, sheetLink } from "./panels/matches.js";
+import { openPair, pairFromAddress } from "./panels/pair.js";
+import { close, openPanel, panelView } from "./panels/panel.js";
+import { openReplay } from "./panels/replay.js";
+import { openSetUp } from "./panels/set-up.js";
+import { openSettle } from "./panels/settle.js";
+import { alertTo, flashView } from "./views/alerts.js";
+import { answersView } from "./views/answers.js";
+import { bannerView } from "./views/banner.js";
+import { callsView } from "./views/calls.js";
+import { cameraView } from "./views/camera.js";
+import { guideView } from "./views/guide.js";
+import { lightsView } from "./views/lights.js";
+import { noticesView, stageView } from "./views/notices.js";
+import { pitchView } from "./views/pitch.js";
+import { scoreView } from "./views/score.js";
+
+const PANELS = { controls: openControls, replay: openReplay, alerts: openAlerts, setUp: openSetUp, matches: openMatches };
+
+const paired = (action) => (...details) => (table.referee ? action(...details) : openPair());
+const [pitch, camera, lights, guide] = [pitchView(paired(openSettle)), cameraView(), lightsView(), guideView()];
+const asked = { camera: false, distance: false };
+let slept = false;
+
+function toggle(name, effect) {
+  const key = button(labelled(name, say[name]), () => {
+    asked[name] = !asked[name];
+    key.setAttribute("aria-pressed", String(asked[name]));
+    effect(asked[name]);
+  });
+  key.setAttribute("aria-pressed", "false");
+  return key;
+}
+
+function turn() {
+  prefer({ turn: ((prefs.turn ?? 0) + 1) % 4 });
+  redraw();
+}
+
+// Start, Stop and Play: whichever comes next.
+function nextWhistle({ next_period, period, clock_running, over, play }) {
+  if (next_period || period === "opening") return ["play", say.start(say.periods[next_period ?? "first_half"]), "start_period"];
+  if (over || !play) return ["play", say.taps.play, null];
+  return clock_running ? ["stop", say.taps.stop, "stop"] : ["play", say.taps.play, "play"];
+}
+
+function notices() {
+  const { match, status } = live;
+  const awake = () => redraw((slept = false));
+  const sheet = match?.over && !match.open.some(({ waiting }) => waiting);
+  return [
+    !table.referee && ["pair", "", () => [el("span", {}, say.notPaired), button(say.pair, openPair)]],
+    ...(status?.troubles ?? []).map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
+    table.referee && !audible() && ["sound", "", () => [el("span", {}, say.soundNotice), button(say.turnOnSound, () => test("shootable"))]],
+    slept && ["slept", "", () => [el("span", {}, say.sleptNotice), button(say.close, awake)]],
+    sheet && [`over-${match.id}`, "good", () => [el("span", {}, say.fullTime), sheetLink(match.id)]],
+  ].filter(Boolean);
+}
+
+const blow = steadied(() => decide({ type: nextWhistle(live.match)[2] }));
+const whistle = button("", paired(blow), { id: "whistle", disabled: true });
+const tabs = Object.entries(PANELS).map(([name, open]) => {
+  const show = name === "alerts" ? open : paired(() => live.status && open());
+  return button(labelled(name, say[name]), () => (openPanel() === name ? close() : show()), { value: name });
+});
+const tools = el("div", { id: "tools" }, button(labelled("turn", say.turn), turn), toggle("camera", camera.show), toggle("distance", redraw));
+
+document.body.append(
+  scoreView(),
+  noticesView(notices),
+  el(
+    "main",
+    {},
+    el("div", { id: "overview" }, stageView(pitch.svg, camera.image), tools, el("aside", {}, lights.node, guide.node, callsView(paired(openReplay)))),
+    panelView,
+    bannerView,
+    toastView,
+  ),
+  answersView(paired(openReplay)),
+  el("nav", {}, whistle, tabs),
+  flashView,
+);
+
+onChange(() => {
+  const covered = Boolean(openPanel());
+  document.getElementById("overview").inert = covered;
+  if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: asked.distance, guide: live.guide });
+  lights.draw(asked.distance);
+  guide.draw(asked.distance);
+  for (const tab of tabs) tab.setAttribute("aria-pressed", String(openPanel() === tab.value));
+  const setUp = tabs.find(({ value }) => value === "setUp");
+  setUp.classList.toggle("flagged", Boolean(live.set_up?.advice.length || live.status?.warnings.length));
+  if (!live.match) return;
+  const [name, words, type] = nextWhistle(live.match);
+  refill(whistle, words, () => labelled(name, words));
+  whistle.disabled = !type;
+});
+
+// Plain http has no wake lock, so mostly all that can be done is to say that the screen went off.
+const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) slept ||= Boolean(live.match?.clock_running);
+  else stayAwake();
+});
+for (const tap of ["click", "touchend"]) document.addEventListener(tap, wake, { capture: true });
+window.addEventListener("hashchange", pairFromAddress);
+
+stayAwake();
+onCall(alertTo);
+follow({ rate: 25 });
+pairFromAddress();

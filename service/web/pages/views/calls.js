@@ -1,0 +1,41 @@
+// A list of calls, newest first.
+
+import { button, el, icon, refill } from "../lib/dom.js";
+import { live, onChange } from "../lib/live.js";
+import { amount, clockText, language, say } from "../lib/words.js";
+
+const MOST_ROWS = 150;
+
+export function callRow(call, fate, onChoose) {
+  const notes = [call.rule, call.margin != null && amount(call), call.verdict === "close" && say.referred, say.fates[fate]];
+  const parts = [
+    el("time", {}, clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
+    el("span", {}, el("span", { class: "text" }, call.words[language]), el("small", {}, notes.filter(Boolean).join(" · "))),
+  ];
+  const content = onChoose ? button([...parts, icon("replay")], () => onChoose(call)) : el("div", {}, parts);
+  return el("li", { "data-kind": call.kind, "data-verdict": call.verdict, "data-fate": fate }, content);
+}
+
+function fateOf(call, match) {
+  if (match.withdrawn.includes(call.number)) return "withdrawn";
+  if (match.open.some(({ id, waiting }) => id === call.id && waiting)) return "waiting";
+  return match.answered[call.id];
+}
+
+export function callsView(onChoose, wanted = () => true) {
+  const list = el("ol", { id: "calls", class: "calls", "data-empty": say.noCallsYet });
+  onChange(() => {
+    const { match, calls } = live;
+    if (!match) return;
+    const waiting = match.open.map((call) => [call.id, call.waiting]);
+    refill(list, [match.id, calls.length, match.withdrawn, match.answered, waiting], () =>
+      calls
+        .map((call) => [call, fateOf(call, match)])
+        .filter((each) => wanted(...each))
+        .slice(-MOST_ROWS)
+        .reverse()
+        .map(([call, fate]) => callRow(call, fate, onChoose)),
+    );
+  });
+  return el("section", { id: "log" }, el("h2", {}, say.calls), list);
+}

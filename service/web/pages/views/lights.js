@@ -1,0 +1,67 @@
+// The shootable light, and the lesser verdicts beneath it.
+
+import { el, setText } from "../lib/dom.js";
+import { live, sighted } from "../lib/live.js";
+import { detail, say, tag } from "../lib/words.js";
+import { inOwnHalf } from "./pitch.js";
+
+const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
+
+const having = (figures, condition, verdict) => figures.filter((figure) => figure[condition].verdict === verdict);
+const names = (figures) => figures.map(tag).join(", ");
+
+// Each gives a verdict, an answer, and a line of detail.
+const ofBall = (judgement) => [judgement.verdict, say.answers[judgement.verdict], detail(judgement)];
+
+function offside(figures, guessed) {
+  const [yes, close, unseen] = ["yes", "close", "unseen"].map((verdict) => having(figures, "offside", verdict));
+  const [first] = [...yes, ...close];
+  // A hand is over some figure most of the time, which is not worth an alarm.
+  const open = unseen.find((figure) => figure.offside.hidden !== "figure");
+  const line = guessed ? say.ifEndsAsGuessed : first ? `${tag(first)}: ${detail(first.offside)}` : open ? detail(open.offside) : "";
+  if (yes.length) return ["yes", names(yes), line];
+  if (close.length) return ["close", say.answers.close, line];
+  if (open) return ["unseen", say.answers.unseen, line];
+  return ["no", unseen.length ? say.nobodyInSight : say.nobody, ""];
+}
+
+function distance(figures, ball) {
+  const [near, close, unseen] = ["no", "close", "unseen"].map((verdict) => having(figures, "distance", verdict));
+  const [first] = [...close, ...near];
+  const listed = [...near.map(tag), ...close.map((figure) => `${tag(figure)}?`)].join(", ");
+  if (!ball || ball.out.hidden === "ball") return ofBall(NO_BALL);
+  if (first) return [close.length ? "close" : "no", listed, `${tag(first)}: ${detail(first.distance, "distance")}`];
+  if (unseen.length && unseen.length === figures.length) return ofBall(unseen[0].distance);
+  return ["no", unseen.length ? say.nobodyInSight : say.nobody, ""];
+}
+
+function verdicts(position) {
+  const { ball, ends_from } = position;
+  const figures = position.figures.filter((figure) => figure.role !== "keeper" && !figure.parked);
+  const dead = ball?.out.verdict === "yes" && ["no", "–", say.ballIsOut];
+  const ownHalf = ball?.shootable.verdict !== "unseen" && inOwnHalf(position) && ["no", say.answers.no, say.ownHalf];
+  return {
+    shootable: dead || ownHalf || ofBall(ball?.shootable ?? NO_BALL),
+    in_goal: ofBall(ball?.in_goal ?? NO_BALL),
+    out: ofBall(ball?.out ?? NO_BALL),
+    offside: dead || offside(figures, ends_from === "guessed"),
+    distance: distance(figures, ball),
+  };
+}
+
+export function lightsView() {
+  const lights = Object.keys(say.conditions).map((id) =>
+    el("article", { id, class: "light" }, el("h2", {}, say.conditions[id]), el("strong"), el("p")),
+  );
+  function draw(distanceAsked) {
+    const told = sighted() ? verdicts(live.position) : {};
+    for (const light of lights) {
+      const [verdict, answer, line] = told[light.id] ?? ["unseen", say.answers.unseen, ""];
+      light.dataset.verdict = verdict;
+      light.hidden = light.id === "distance" && !distanceAsked;
+      setText(light.querySelector("strong"), answer);
+      setText(light.querySelector("p"), line);
+    }
+  }
+  return { node: el("section", { id: "lights" }, lights), draw };
+}

@@ -1,0 +1,148 @@
+// The pitch from above, with its pieces, turned to where the referee stands.
+
+import { fill, refill, shape } from "../lib/dom.js";
+import { live } from "../lib/live.js";
+import { decimal, say, tag, teamName } from "../lib/words.js";
+import { shownFaults } from "./guide.js";
+import { box, course, markings } from "./markings.js";
+
+const SURROUND = { x: 105, y: 36 };
+const TAP_REACH_PX = 32; // a base is far smaller than a finger
+const CROWDED_MM = 70;
+const LONGEST_LABEL = 26;
+
+const at = ({ x, y }) => `translate(${x} ${-y})`;
+
+// A ball in the area that its own side defends is no shot.
+export function inOwnHalf({ ball, home_end }) {
+  const play = live.match?.play;
+  if (!ball || !play?.sure || !play.attacker || live.match.ends_from === "guessed") return false;
+  return (ball.x < 0 === (home_end === "left")) === (play.attacker === "home");
+}
+
+function base(team, r, kind = "base") {
+  const square = { class: kind, x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 3 };
+  return team === "away" ? shape("rect", square) : shape("circle", { class: kind, r });
+}
+
+function piece(figure, chosen, inPlay) {
+  const flags = { lying: figure.lying, remembered: !figure.seen, parked: figure.parked, chosen };
+  const kinds = ["figure", figure.team, figure.role, inPlay && `offside-${figure.offside.verdict}`];
+  kinds.push(...Object.keys(flags).filter((flag) => flags[flag]));
+  const place = { class: kinds.filter(Boolean).join(" "), transform: at(figure), "data-id": figure.id };
+  return shape("g", place, shape("circle", { class: "halo", r: figure.radius + 8 }), base(figure.team, figure.radius));
+}
+
+// Upright however the pitch is turned, and on the side that is away from the nearest piece.
+function label(text, place, others, turn, kind = "name") {
+  const apart = (each) => Math.hypot(each.x - place.x, each.y - place.y);
+  const [nearest] = others.filter((each) => apart(each) > 0 && apart(each) < CROWDED_MM).sort((a, b) => apart(a) - apart(b));
+  const [dx, dy] = nearest ? [nearest.x - place.x, nearest.y - place.y] : [0, 0];
+  const down = [dy, -dx, -dy, dx][turn] > 0 ? 1 : -1;
+  const where = { transform: `${at(place)} rotate(${-90 * turn})`, y: down * (place.radius + 11), dy: down > 0 ? "0.8em" : 0 };
+  return shape("text", { class: kind, ...where }, text);
+}
+
+function target({ place, ball, figure, team, left, there }, position, turn) {
+  const now = ball ? position.ball : position.figures.find(({ id }) => id === figure);
+  if (!place) return now && !there && label(say.takeOff, now, [], turn, "name left");
+  const outline = base(ball ? null : team, place.radius + 5, "outline");
+  const leads = now && !there && left !== null;
+  return shape(
+    "g",
+    { class: there ? "target there" : "target" },
+    leads && shape("line", { x1: now.x, y1: -now.y, x2: place.x, y2: -place.y }),
+    shape("g", { transform: at(place) }, outline),
+    (there || leads) && label(there ? "✓" : `${decimal(left, left < 10 ? 1 : 0)} mm`, place, now ? [now] : [], turn, "name left"),
+  );
+}
+
+function lines(position, pitch, inPlay, distance) {
+  const [{ ball }, x, y] = [position, pitch.length / 2, pitch.width / 2];
+  const parts = [];
+  if (inPlay && ball?.shootable.verdict === "yes" && !inOwnHalf(position)) {
+    const edge = course(pitch.shooting_lines[ball.x < 0 ? "left" : "right"], y).map(([across, along]) => `${across},${-along}`);
+    const goalX = Math.sign(ball.x) * x;
+    parts.push(shape("polygon", { class: "shooting-area", points: `${edge.join(" ")} ${goalX},${-y} ${goalX},${y}` }));
+  }
+  for (const line of position.offside_lines) {
+    const kind = line.sure ? "offside-line" : "offside-line unsure";
+    parts.push(shape("line", { class: kind, x1: line.x, x2: line.x, y1: -y - 25, y2: y + 25 }));
+  }
+  const ring = distance ? "distance-ring asked" : "distance-ring";
+  if (position.ring) parts.push(shape("circle", { class: ring, cx: ball.x, cy: -ball.y, r: position.ring }));
+  return parts;
+}
+
+function pieces(position, pitch, { chosen, turn, distance, guide }) {
+  const [places, faults] = [guide?.places ?? [], shownFaults(guide, distance)];
+  const { ball, figures } = position;
+  const inPlay = ball?.out.verdict !== "yes";
+  // Twenty names would cover the pieces, so only those that the page mentions are shown.
+  const mentioned = (figure) =>
+    figure.role !== "keeper" &&
+    !figure.parked &&
+    ((inPlay && ["yes", "close"].includes(figure.offside.verdict)) || (distance && ["no", "close"].includes(figure.distance.verdict)));
+  const named = figures.filter((figure) => figure.id === chosen || mentioned(figure) || faults.some((fault) => fault.figure === figure.id));
+  return [
+    shape("g", { class: "blind-spots" }, position.blind_spots.map((spot) => box("", spot.x_min, spot.x_max, spot.y_min, spot.y_max))),
+    lines(position, pitch, inPlay, distance),
+    figures.map((figure) => piece(figure, figure.id === chosen, inPlay)),
+    ball &&
+      shape(
+        "g",
+        { class: ball.seen ? "" : "remembered", transform: at(ball) },
+        shape("circle", { class: "ball", r: ball.radius }),
+        shape("circle", { class: "ball-mark", r: ball.radius / 3 }),
+      ),
+    places.map((each) => target(each, position, turn)),
+    named.map((figure) => label(tag(figure), figure, ball ? [...figures, ball] : figures, turn)),
+  ];
+}
+
+// Each team's name stands behind the goal that it defends.
+function ends(pitch, { names, home_end }, turn) {
+  return [-1, 1].map((sign) => {
+    const team = sign < 0 === (home_end === "left") ? "home" : "away";
+    const name = [...teamName(names, team)];
+    const text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1).join("")}…` : name.join("");
+    const place = `translate(${sign * (pitch.length / 2 + 83)} 0) rotate(${turn % 2 ? -90 * turn : 90 * sign})`;
+    return shape("text", { class: "end", transform: place, dy: "0.35em" }, `${team === "home" ? "●" : "■"} ${text}`);
+  });
+}
+
+// `onChoose` is given a figure's id, or "ball".
+export function pitchView(onChoose) {
+  const [fixed, moving] = [shape("g"), shape("g")];
+  const turned = shape("g", {}, fixed, moving);
+  const svg = shape("svg", { class: "pitch", role: "img", "aria-label": say.pitchFromAbove }, turned);
+
+  // Not `click`: the pieces are redrawn between a finger's press and its release.
+  svg.addEventListener("pointerup", (event) => {
+    if (!live.position || !onChoose) return;
+    const { ball, figures } = live.position;
+    const apart = ({ x, y }) => {
+      const place = new DOMPoint(x, -y).matrixTransform(turned.getScreenCTM());
+      return Math.hypot(place.x - event.clientX, place.y - event.clientY);
+    };
+    const all = ball ? [...figures, { ...ball, id: "ball" }] : figures;
+    const [nearest] = all.filter((each) => apart(each) < TAP_REACH_PX).sort((a, b) => apart(a) - apart(b));
+    if (nearest) onChoose(nearest.id);
+  });
+  // Or the finger's click would land on whatever has just opened beneath it.
+  svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+
+  let drawn = [];
+  function draw({ chosen = null, turn = 0, distance = false, guide = null } = {}) {
+    const { pitch, position, match } = live;
+    const now = [pitch, position, match, chosen, turn, distance, guide];
+    if (!pitch || !match || now.every((each, n) => each === drawn[n])) return;
+    drawn = now;
+    const [x, y] = [pitch.length / 2 + SURROUND.x, pitch.width / 2 + SURROUND.y];
+    svg.setAttribute("viewBox", turn % 2 ? `${-y} ${-x} ${2 * y} ${2 * x}` : `${-x} ${-y} ${2 * x} ${2 * y}`);
+    turned.setAttribute("transform", `rotate(${90 * turn})`);
+    refill(fixed, [pitch, match.names, match.home_end, turn], () => [markings(pitch), ends(pitch, match, turn)]);
+    fill(moving, position && pieces(position, pitch, { chosen, turn, distance, guide }));
+  }
+  return { svg, draw };
+}

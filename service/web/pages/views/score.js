@@ -1,0 +1,64 @@
+// The teams, the score, the clock, and who has the ball.
+
+import { el, refill, setText } from "../lib/dom.js";
+import { clock, live, onChange } from "../lib/live.js";
+import { clockText, say, teamName, TEAMS } from "../lib/words.js";
+
+const FLICKS = 3; // running, by one figure (5.2.1)
+
+// Home is round and away is square wherever they appear.
+export const mark = (team) => el("i", { class: `mark ${team}` });
+
+function possession(play) {
+  const pips = Array.from({ length: FLICKS }, (_, n) => el("i", { class: n < play.flicks ? "pip used" : "pip" }));
+  const words = play.restart ? say.restarts[play.restart] : say.ball;
+  const count = el("span", { class: "flicks", role: "img", "aria-label": say.flicks(play.flicks) }, pips);
+  return el("span", { class: "possession" }, el("span", {}, words + (play.sure ? "" : "?")), !play.restart && count);
+}
+
+function side(match, team) {
+  const theirs = (each) => each.team === team;
+  const cards = match.cards.filter(theirs).filter(({ card }) => card !== "warning");
+  const shots = match.shots.filter(theirs).map(({ scored }) => (scored === null ? "?" : scored ? "✓" : "✗"));
+  const toShoot = match.period === "shoot_out" && !match.over && match.next_to_start === team;
+  return [
+    el("div", { class: "name" }, mark(team), el("bdi", {}, teamName(match.names, team))),
+    el(
+      "div",
+      { class: "under" },
+      match.play?.attacker === team && possession(match.play),
+      toShoot && el("span", { class: "possession" }, say.toShoot),
+      shots.length > 0 && el("span", { class: "shots" }, shots.join(" ")),
+      cards.map(({ card }) => el("i", { class: `card ${card}`, title: say.cards[card] }, say.cards[card][0])),
+    ),
+  ];
+}
+
+export function periodWords(match) {
+  if (match.over) return say.fullTime;
+  if (match.next_period === "second_half") return say.halfTime;
+  if (match.next_period && match.period !== "warm_up") return say.interval;
+  return say.periods[match.period];
+}
+
+export function scoreView() {
+  const sides = Object.fromEntries(TEAMS.map((team) => [team, el("div", { class: `side ${team}` })]));
+  const [where, period, score, time, note] = ["where", "period", "score", "clock", "clock-note"].map((id) => el("div", { id }));
+  onChange(() => {
+    const { match, status } = live;
+    if (!match || !status) return;
+    const { playedS, countdown } = clock();
+    const timed = match.length_s !== null;
+    const stopped = timed && match.play && !match.clock_running;
+    for (const team of TEAMS) refill(sides[team], match, () => side(match, team));
+    setText(where, say.table(match.table));
+    setText(period, periodWords(match));
+    setText(score, `${match.score.home}–${match.score.away}`);
+    setText(time, countdown ? String(Math.ceil(countdown.leftS)) : timed ? clockText(playedS) : "–:––");
+    const usual = timed ? say.of(clockText(match.length_s)) : "";
+    setText(note, countdown ? say.countdowns[countdown.of] : stopped ? say.stopped : usual);
+    time.classList.toggle("stopped", Boolean(stopped || countdown));
+  });
+  const [place, timing] = [el("div", { class: "place" }, where, period), el("div", { class: "timing" }, time, note)];
+  return el("header", { id: "scorebar" }, place, sides.home, score, sides.away, timing);
+}
