@@ -15,8 +15,8 @@ class Notices(NamedTuple):
 
     texts: Mapping[str, str]  # JSON, by topic
     match: str = ""
-    calls: Sequence[Record] = ()  # it only grows, so `count` says how much of it belongs to this state
-    count: int = 0
+    calls: Sequence[Record] = ()  # it only grows, so `last` says how much of it belongs to this state
+    last: int = 0
     t: float = 0.0
 
 

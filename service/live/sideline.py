@@ -93,7 +93,7 @@ class Sideline:
                 self._film.add(frame, table, position.ball)
             if colours:
                 width, height = (round(side * source.shrunk) for side in frame.size_px)
-                figures, record = inspector.figures(frame, table), table and table_record(table, [])
+                figures, record = inspector.figures(frame, table), table_record(table, []) if table else None
                 self._outbox.post(Outlook((width, height), record, colours, figures, advice(figures)))
 
     def _run_errands(self) -> None:

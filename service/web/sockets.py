@@ -37,14 +37,14 @@ class _Place:
         return text
 
     def _calls(self, notices: Notices) -> str | None:
-        history = notices.match != self._match or self._after > notices.count
-        if self._greeted and not history and self._after == notices.count:
+        history = notices.match != self._match or self._after > notices.last
+        if self._greeted and not history and self._after == notices.last:
             return None
-        calls = notices.calls[0 if history else self._after : notices.count]
+        calls = notices.calls[0 if history else self._after : notices.last]
         if history and not self._greeted:
             calls = [call for call in calls if not Kind(call["kind"]).commentary]
-        record = {"type": "calls", "match": notices.match, "t": notices.t, "afresh": history, "last": notices.count}
-        self._match, self._after, self._greeted = notices.match, notices.count, True
+        record = {"type": "calls", "match": notices.match, "t": notices.t, "afresh": history, "last": notices.last}
+        self._match, self._after, self._greeted = notices.match, notices.last, True
         return compact(record | {"calls": calls})
 
 
