@@ -33,8 +33,7 @@ def serve_table(
 ) -> None:
     sys.setswitchinterval(SWITCH_S)
     with suppress(KeyboardInterrupt), _listen(host, port) as listener, closing(Station(programme, folder)) as station:
-        on_a_network = not ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        access = Access(folder, new_pin) if pair or new_pin or on_a_network else None
+        access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
         with closing(Supervisor(station.programme, station.receive, station.board.wants_picture)) as supervisor:
             server = web_server(create_app(station, supervisor, access))
             station.on_failure = lambda: setattr(server, "should_exit", True)
@@ -46,6 +45,10 @@ def serve_table(
                 server.run([listener])
         if station.failure:
             raise station.failure
+
+
+def on_a_network(address: str) -> bool:
+    return not ipaddress.ip_address(address).is_loopback
 
 
 def web_server(app: FastAPI) -> uvicorn.Server:

@@ -64,7 +64,7 @@ def launch(tmp_path):
         process = subprocess.Popen(
             [sys.executable, "-m", "service", *map(str, arguments), "--port", str(port)],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            env=os.environ | {"PYTHONPATH": str(ROOT), "FLICKREF_HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,17 +1,16 @@
 """The two processes: restarts, stalls and a clean end."""
 
+import io
 import json
 import multiprocessing
 import os
 import queue
+import re
 import signal
-import subprocess
-import sys
 import time
 
 import pytest
 from PIL import Image
-from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from rules.values.facts import Roll
@@ -21,6 +20,7 @@ from service.live.messages import Phase, Programme, Report
 from service.live.outbox import BACKLOG
 from tests.rules.positions import ball
 from tests.service.films import marked
+from tests.tablet.bench import Client, heard
 
 PATIENCE_S = 60
 
@@ -58,10 +58,10 @@ def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact():
 def test_a_capture_process_that_dies_or_hangs_is_replaced(moments, monkeypatch):
     monkeypatch.setattr(supervision, "HUNG_S", 2.0)
     messages = queue.Queue()
-    supervisor = supervision.Supervisor(Programme(moments.kick_off, SETTINGS), messages.put, lambda: False)
+    supervisor = supervision.Supervisor(lambda: Programme(moments.kick_off, SETTINGS), messages.put, lambda: False)
 
     def reach(phase):
-        while (message := messages.get(timeout=PATIENCE_S)).phase is not phase:
+        while getattr(message := messages.get(timeout=PATIENCE_S), "phase", None) is not phase:
             pass
         return message
 
@@ -107,25 +107,32 @@ def test_stopping_is_quiet_and_leaves_no_process_behind(launch, stop, status):
     assert server.returncode == status
 
 
-def test_a_photo_is_served_to_our_own_page_only(launch, moments):
-    server = launch("serve", "--source", moments.shootable)
-    address = f"127.0.0.1:{server.port}"
-    with connect(f"ws://{address}/api/v1/live", origin=f"http://{address}", proxy=None) as socket:
-        latest = status_of(socket, "still")
-        assert latest["position"]["ball"]["shootable"]["verdict"] == "yes"
-        assert latest["pitch"]["shooting_lines"]["right"]
-        assert json.loads(socket.recv(PATIENCE_S)) == latest["status"]  # the heartbeat
-    for route in ("live", "picture"):
-        with (
-            pytest.raises(InvalidStatus, match="403"),
-            connect(f"ws://{address}/api/v1/{route}", origin="http://elsewhere.test", proxy=None),
-        ):
-            pass
+def test_a_tapped_base_renames_both_teams_of_a_photo(launch, moments):
+    def teams(position):
+        return {each["id"]: each["team"] for each in position["figures"] if each["role"] == "field"}
+
+    table = Client(launch("serve", "--source", moments.shootable, "--replay-mb", 0).port)
+    with table.socket() as socket:
+        before = heard(socket, "position")
+        assert before["ball"]["shootable"]["verdict"] == "yes"
+        figure = next(number for number, team in teams(before).items() if team == "home")
+        assert table.ask("POST", "/set-up/claim", {"tap": "12345678", "figure": figure, "team": "away"}).status == 204
+        after = heard(socket, "position", lambda position: teams(position)[figure] == "away")
+    assert all(team != teams(before)[number] for number, team in teams(after).items())
 
 
-def test_serve_ends_when_its_file_has_no_pitch(tmp_path):
+def test_with_no_pitch_the_picture_is_shown_and_the_match_can_still_be_kept(launch, tmp_path):
     Image.fromarray(marked(640, 480)).save(tmp_path / "blank.png")
-    command = [sys.executable, "-m", "service", "serve", "--source", tmp_path / "blank.png", "--port", "0"]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
-    assert (run.returncode, len(run.stderr.splitlines())) == (4, 1)
-    assert "no pitch found" in run.stderr
+    server = launch("serve", "--source", tmp_path / "blank.png", "--pair")
+    table, pin = Client(server.port), re.search(r"PIN is (.*)", server.stdout.readline())[1]
+    with table.socket() as socket, table.socket(route="picture") as pictures:
+        assert "no pitch found" in status_of(socket, "no_pitch")["status"]["warnings"][0]
+        assert Image.open(io.BytesIO(pictures.recv(PATIENCE_S))).size == (640, 480)
+        assert table.tap("start_period").status == 401
+        key = {"Authorization": "Bearer " + table.ask("POST", "/pair", {"code": pin}).json["key"]}
+        assert table.ask("PATCH", "/set-up", {"corners": "9,9,600,9,600,400,9,400"}, **key).status == 204
+        status_of(socket, "searching")
+        (tmp_path / "blank.png").unlink()  # as if the camera were unplugged
+        table.ask("POST", "/matches", {"tap": "12345678"}, **key)
+        heard(socket, "status", lambda status: "cannot read" in str(status["warnings"]))
+    assert server.poll() is None

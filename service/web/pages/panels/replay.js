@@ -17,7 +17,7 @@ function player(replay, atClose) {
   const bytes = Uint8Array.from(atob(replay.video), (letter) => letter.charCodeAt(0));
   const video = el("video", { playsinline: true, src: URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) });
   Object.assign(video, { muted: true, defaultPlaybackRate: 0.25, playbackRate: 0.25 });
-  const crop = el("img", { class: "crop", alt: say.ballAtFullSize, hidden: true });
+  const crop = el("img", { class: "crop none", alt: say.ballAtFullSize });
   const reading = el("output");
   const slider = el("input", { type: "range", min: 0, max: times.length - 1, "aria-label": say.frame, oninput: () => go(slider.valueAsNumber) });
   const playing = button("", () => (video.paused ? video.play().catch(() => {}) : video.pause()), { "aria-label": say.playOrPause });
@@ -38,10 +38,10 @@ function player(replay, atClose) {
     if (n === shown) return;
     slider.value = shown = n;
     const jpeg = crops.slice(Math.max(n + 1 - CROP_FRAMES, 0), n + 1).findLast(Boolean);
-    crop.hidden = !jpeg;
+    crop.classList.toggle("none", !jpeg);
     if (jpeg) crop.src = `data:image/jpeg;base64,${jpeg}`;
     const since = times[n] - (moment ?? times.at(-1));
-    setText(reading, `${since < 0 ? "−" : "+"}${decimal(Math.abs(since), 2)} s · ${n + 1}/${times.length}`);
+    setText(reading, `${since < -0.005 ? "−" : "+"}${decimal(Math.abs(since), 2)} s · ${n + 1}/${times.length}`);
   }
 
   function begin() {
@@ -60,7 +60,8 @@ function player(replay, atClose) {
   });
   const step = (by, name, words) => button(icon(name), () => go(frameAt(video.currentTime) + by), { "aria-label": words });
   return [
-    el("div", { class: "screen" }, video, crop, reading),
+    el("div", { class: "screen" }, video, reading),
+    crop,
     slider,
     el(
       "div",
@@ -93,11 +94,12 @@ function openWrong(match, call) {
 // With no call, the last ten seconds.
 export function openReplay(call = null, match = live.match.id) {
   open("replay", call ? call.words[language] : say.lastTenSeconds, ({ watch, atClose }) => {
-    const [body, answers] = [el("div", { class: "player" }, hint(say.loading)), keys()];
+    const answers = keys();
+    const body = el("div", { class: "replay" }, hint(say.loading), answers);
     const wrong = call && button(say.wrongCall, () => openWrong(match, call));
     ask("GET", call ? `/matches/${match}/calls/${call.number}/replay` : "/replay", null, FETCH_MS).then(
-      (replay) => body.isConnected && fill(body, player(replay, atClose)),
-      (error) => fill(body, hint(error instanceof Declined ? whyNot(error) : say.cannotPlay)),
+      (replay) => body.isConnected && fill(body, player(replay, atClose), answers),
+      (error) => fill(body, hint(error instanceof Declined ? whyNot(error) : say.cannotPlay), answers),
     );
     const answer = steadied((type) => decide({ type, call: call.id }));
     watch(() => {
@@ -106,6 +108,6 @@ export function openReplay(call = null, match = live.match.id) {
       const inTheBar = bar.dataset.call === call?.id && bar.offsetHeight > 0;
       refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.taps[type]), () => answer(type))), wrong]);
     });
-    return [body, answers];
+    return body;
   });
 }

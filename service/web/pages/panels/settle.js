@@ -36,13 +36,14 @@ export function openSettle(id) {
       }
     }
 
+    const margin = (condition) => Math.abs(piece[condition].margin ?? 1e6);
+    conditions.sort((a, b) => margin(a) - margin(b)); // the finest is the one in dispute
     const rows = conditions.map((condition) => {
       const judgement = piece[condition];
       const parts = [el("h2", {}, say.questions[condition]), el("strong", {}, say.answers[judgement.verdict]), el("p", {}, detail(judgement, condition))];
       return button(parts, () => magnify(condition), { class: "light", value: condition, "data-verdict": judgement.verdict });
     });
-    const margin = (condition) => Math.abs(piece[condition].margin ?? 1e6);
-    magnify([...conditions].sort((a, b) => margin(a) - margin(b))[0]);
+    magnify(conditions[0]);
     const guessed = id !== "ball" && live.position.ends_from === "guessed" && hint(say.ifEndsAsGuessed);
     const verdicts = el("div", { class: "verdicts" }, rows, guessed, hint(say.closeUpMeans), button(say.measureAgain, () => openSettle(id)));
     return el("div", { class: "beside" }, figure, verdicts);

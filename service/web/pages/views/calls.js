@@ -5,14 +5,19 @@ import { live, onChange } from "../lib/live.js";
 import { amount, clockText, language, say } from "../lib/words.js";
 
 const MOST_ROWS = 150;
+const NOTHING_TO_SEE = ["start", "card", "forfeit"];
+
+// A goal's margin is that of the ball at the shot, not at the goal line.
+const margin = (call) => `${call.kind.endsWith("goal") ? `${say.atTheShot} ` : ""}${call.margin < 0 ? "−" : ""}${amount(call)}`;
 
 export function callRow(call, fate, onChoose) {
-  const notes = [call.rule, call.margin != null && amount(call), call.verdict === "close" && say.referred, say.fates[fate]];
+  const notes = [call.rule, call.margin != null && margin(call), call.verdict === "close" && say.referred, say.fates[fate]];
   const parts = [
     el("time", {}, clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
     el("span", {}, el("span", { class: "text" }, call.words[language]), el("small", {}, notes.filter(Boolean).join(" · "))),
   ];
-  const content = onChoose ? button([...parts, icon("replay")], () => onChoose(call)) : el("div", {}, parts);
+  const playable = onChoose && !NOTHING_TO_SEE.includes(call.kind);
+  const content = playable ? button([...parts, icon("replay")], () => onChoose(call)) : el("div", {}, parts);
   return el("li", { "data-kind": call.kind, "data-verdict": call.verdict, "data-fate": fate }, content);
 }
 

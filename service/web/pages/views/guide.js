@@ -5,11 +5,16 @@ import { live, sighted } from "../lib/live.js";
 import { decimal, language, say } from "../lib/words.js";
 
 const MOST_LINES = 4;
+const SETTING_MM = 40;
 
 // Distance is a right on request (2.4.1), and unasked a goalkeeper's place is spoken of only after the shot (8.1.8).
 const onRequest = ({ flaw }) => flaw === "too_near" || flaw === "keeper_outside";
 
-export const shownFaults = (guide, asked) => (guide?.faults ?? []).filter((fault) => asked || !onRequest(fault));
+// While the ball is still far from its spot, nobody has begun to set the figures.
+export function shownFaults(guide, asked) {
+  const begun = !guide?.places.some(({ ball, left }) => ball && !(left !== null && left < SETTING_MM));
+  return begun ? (guide?.faults ?? []).filter((fault) => asked || !onRequest(fault)) : [];
+}
 
 function progress({ ball, figure, team, place, left, there }) {
   const name = ball ? say.ball : `${team ? say.teams[team][0] : ""}${figure ?? ""}`;

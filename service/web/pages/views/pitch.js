@@ -53,7 +53,7 @@ function target({ place, ball, figure, team, left, there }, position, turn) {
     { class: there ? "target there" : "target" },
     leads && shape("line", { x1: now.x, y1: -now.y, x2: place.x, y2: -place.y }),
     shape("g", { transform: at(place) }, outline),
-    (there || leads) && label(there ? "✓" : `${decimal(left, left < 10 ? 1 : 0)} mm`, place, now ? [now] : [], turn, "name left"),
+    (there || (leads && left < CROWDED_MM)) && label(there ? "✓" : `${decimal(left, left < 10 ? 1 : 0)} mm`, place, now ? [now] : [], turn, "name left"),
   );
 }
 
@@ -65,7 +65,9 @@ function lines(position, pitch, inPlay, distance) {
     const goalX = Math.sign(ball.x) * x;
     parts.push(shape("polygon", { class: "shooting-area", points: `${edge.join(" ")} ${goalX},${-y} ${goalX},${y}` }));
   }
-  for (const line of position.offside_lines) {
+  const play = live.match.play;
+  const ownLine = ({ defender }) => play?.sure && position.figures.find(({ id }) => id === defender)?.team === play.attacker;
+  for (const line of position.offside_lines.filter((each) => !ownLine(each))) {
     const kind = line.sure ? "offside-line" : "offside-line unsure";
     parts.push(shape("line", { class: kind, x1: line.x, x2: line.x, y1: -y - 25, y2: y + 25 }));
   }

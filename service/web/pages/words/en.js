@@ -120,6 +120,7 @@ export default {
     advantage: "advantage",
     withdrawn: "withdrawn",
   },
+  atTheShot: "shot from",
   referred: "referred",
   missed: "Earlier",
   applied: "applied",

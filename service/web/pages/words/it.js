@@ -120,6 +120,7 @@ export default {
     advantage: "vantaggio",
     withdrawn: "ritirata",
   },
+  atTheShot: "tiro da",
   referred: "dubbia",
   missed: "Prima",
   applied: "applicata",

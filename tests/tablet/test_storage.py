@@ -1,0 +1,145 @@
+"""The log through kills, power cuts and a full disk."""
+
+import json
+import multiprocessing
+import random
+import shutil
+import socket
+import sqlite3
+import threading
+import time
+from contextlib import closing, suppress
+from http.client import HTTPException
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from service.cli import serving
+from service.failures import Failure, WrongUsage
+from service.live import scorer
+from service.live.messages import Phase, Programme, Report
+from service.storage.journal import Journal, Row
+from service.storage.shelf import Shelf
+from tests.rules.moves import Move
+from tests.rules.positions import PITCH, home
+from tests.tablet.bench import KITTED, Client, heard
+
+KILLS = 50
+
+
+class BusyCamera:
+    """Stands in for the supervisor, and keeps the log busy with facts."""
+
+    def __init__(self, programme, receive, wants_picture):
+        self.start = threading.Thread(target=self._play, args=(receive,), daemon=True).start
+        self.restart = self.close = lambda: None
+
+    def _play(self, receive):
+        move = Move(0, home(100))
+        while True:
+            move.t = time.monotonic()
+            receive(Report(Phase.PLAYING, move.position, PITCH, facts=(move.carry(1, 100).facts[-1],), uptime=move.t))
+            time.sleep(0.01)
+
+
+def serve(folder, listener):
+    serving.Supervisor, serving._listen, serving.say = BusyCamera, lambda host, port: listener, lambda line: None
+    serving.serve_table(Programme(Path("camera"), KITTED), folder, "127.0.0.1", 0)
+
+
+def test_every_acknowledged_decision_outlasts_fifty_kills_with_the_clock_right(tmp_path):
+    servers, chance = multiprocessing.get_context("forkserver"), random.Random(5)
+    servers.set_forkserver_preload(["service.cli.serving", __name__])
+    acknowledged, sent, began, in_doubt = [], 0, None, None
+    for _ in range(KILLS + 1):
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            table = Client(listener.getsockname()[1])
+            (server := servers.Process(target=serve, args=(tmp_path, listener))).start()
+        try:
+            if began is None:
+                match, before = table.new_match(half_minutes=60), time.monotonic()
+                table.tap("start_period")
+                began = before, time.monotonic()
+            if in_doubt:  # a tablet sends again what was not answered
+                assert table.tap("award_goal", in_doubt, team="home").status == 200
+                acknowledged.append(in_doubt)
+            asked = time.monotonic()
+            table.tap("set_mode", mode=("assist", "auto")[table.state()["mode"] == "assist"])  # for a fresh status
+            state = table.ask("GET", "/state").json
+            assert (state["match"]["id"], state["match"]["score"]["home"]) == (match, len(acknowledged))
+            assert asked - began[1] - 0.05 <= state["status"]["clock"]["played_s"] <= time.monotonic() - began[0] + 0.05
+            threading.Timer(chance.uniform(0, 0.06), server.kill).start()
+            with suppress(OSError, HTTPException, json.JSONDecodeError):
+                while True:
+                    in_doubt, sent = f"tap-{sent:08}", sent + 1
+                    goal = {"tap": in_doubt, "type": "award_goal", "team": "home"}
+                    assert table.ask("POST", f"/matches/{match}/decisions", goal).json["saved"]
+                    acknowledged.append(in_doubt)
+                    time.sleep(0.01)
+        finally:
+            server.kill()
+            server.join()
+    with closing(sqlite3.connect(tmp_path / "log.sqlite")) as log:
+        assert log.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        taps = [tap for (tap,) in log.execute("SELECT tap FROM log WHERE tap LIKE 'tap-%' ORDER BY seq")]
+    assert taps in (acknowledged, [*acknowledged, in_doubt]) and len(acknowledged) >= KILLS
+
+
+def test_after_a_power_cut_the_clock_goes_on_from_where_it_was_and_says_so(start, monkeypatch):
+    table = start()
+    table.tap("start_period")
+    table.tap("set_clock", played_s=200)
+    table.close()
+    monkeypatch.setattr(scorer, "boot", lambda: "another boot")
+    monkeypatch.setattr(scorer, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 500))
+    table = start()
+    status = table.state("status")
+    assert (status["troubles"], 200 <= status["clock"]["played_s"] < 300) == (["clock_unsure"], True)
+    table.tap("set_clock", played_s=240)
+    assert table.state("status")["troubles"] == []
+
+
+def test_a_match_goes_on_when_the_log_is_full_and_is_saved_once_there_is_room(start):
+    table = start()
+    table.tap("start_period")
+    log = table.station.journal
+    with log._lock:
+        log._db.execute("PRAGMA max_page_count = 1")  # SQLite's own "disk is full"
+    saved = [table.tap("award_goal", team="home").json["saved"] for _ in range(20)]
+    assert (saved[-1], table.state()["score"]["home"], table.state("status")["troubles"]) == (False, 20, ["not_saved"])
+    with log._lock:
+        log._db.execute("PRAGMA max_page_count = 100000")
+    with table.socket() as listening:
+        heard(listening, "status", lambda status: not status["troubles"])
+    assert start().state()["score"]["home"] == 20
+
+
+def test_the_log_cannot_be_changed_shared_or_opened_by_an_earlier_release(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        journal.append([Row("m", "call", {"text": "é" * 2000})])
+        assert journal.rows("m")[0].body == {"text": "é" * 2000}
+        with pytest.raises(WrongUsage, match="another flickref"):
+            Journal(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "log.sqlite", isolation_level=None)) as log:
+        for change in ("DELETE FROM log", "UPDATE log SET t = 1"):
+            with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+                log.execute(change)
+        log.execute("PRAGMA user_version = 2")
+    with pytest.raises(Failure, match="later flickref"):
+        Journal(tmp_path)
+
+
+def test_a_log_that_is_no_database_is_named_and_left_alone(tmp_path):
+    (tmp_path / "log.sqlite").write_text("results\n" * 100)
+    with pytest.raises(Failure, match=r"log\.sqlite: file is not a database"):
+        Journal(tmp_path)
+    assert (tmp_path / "log.sqlite").read_text() == "results\n" * 100
+
+
+def test_the_oldest_replays_make_way_across_restarts(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=10**10))
+    for name in "cba":
+        Shelf(tmp_path, 25).put(name, name.encode() * 10)
+    assert [Shelf(tmp_path, 25).get(name) for name in "cba"] == [None, b"b" * 10, b"a" * 10]
+    assert len([*tmp_path.iterdir()]) == 2
