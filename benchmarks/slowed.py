@@ -18,18 +18,22 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from queue import SimpleQueue
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
 
 from photo import DEMO_OPTIONS, run
 
 from rules.values.position import Position
+from rules.values.terms import Mode
 from service.cli.options import read_settings
 from service.demo import CLIP
-from service.live.board import Board
 from service.live.capture import SWITCH_S, play
-from service.live.messages import Message, Programme
+from service.live.messages import Errand, Message, Programme
+from service.live.sideline import Sideline
+from service.live.station import Station
 from service.media.files import open_file
 from service.pipeline.watching import Watcher
 from service.storage.records import Record
@@ -55,13 +59,14 @@ class SlowWatcher(Watcher):
 
 
 class Direct:
-    """Hands reports straight to the board, so that judging too delays the next frame."""
+    """Hands reports straight to the station, so that judging too delays the next frame."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, station: Station) -> None:
+        self._station = station
+        self.errands: SimpleQueue[Errand | None] = SimpleQueue()
 
     def post(self, message: Message) -> None:
-        self._board.receive(message)
+        self._station.receive(message)
 
     def offer_picture(self, encode: Callable[[], bytes]) -> None:
         """Nobody is looking."""
@@ -84,13 +89,18 @@ def live(video: Path, times: float) -> tuple[list[Record], int, float]:
     """The calls, the frames dropped, and the longest that one frame took."""
     options = [word for word in options_of(video) if word != "--no-report"]
     named = {name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)}
-    settings = read_settings(**named)
-    source, board = open_file(video, settings), Board(Programme(video, settings))
-    with closing(source.frames):
+    settings = replace(read_settings(**named), mode=Mode.AUTO)  # as analyze judges
+    source = open_file(video, settings)
+    with (
+        closing(source.frames),
+        tempfile.TemporaryDirectory() as folder,
+        closing(Station(Programme(video, settings), Path(folder))) as station,
+        closing(Sideline(direct := Direct(station), replays=False)) as sideline,
+    ):
         watcher = SlowWatcher(source, settings)
         watcher.times = times
-        last = play(source, watcher, Direct(board), waits_for_refit=False)
-    return json.loads(board.texts["calls"])["calls"], last.dropped_frames, watcher.longest_s
+        last = play(source, watcher, direct, sideline, waits_for_refit=False)
+    return station.scorer.calls, last.dropped_frames, watcher.longest_s
 
 
 def gist(calls: list[Record]) -> list[tuple[str, ...]]:

@@ -25,6 +25,7 @@ from service.web.app import create_app
 
 GOODBYE_S = 1  # how long a stalled viewer may hold up the exit
 LARGEST_MESSAGE = 1024  # bytes; pages send nothing on a socket but acknowledgements
+UNSENT_BYTES = 65_536  # for each viewer. With more, a slow one would be shown the past rather than skip it
 SWITCH_S = 0.001  # the longest that a call waits for the interpreter while viewers are being served
 
 
@@ -32,7 +33,7 @@ def serve_table(
     programme: Programme, folder: Path, host: str, port: int, pair: bool = False, new_pin: bool = False
 ) -> None:
     sys.setswitchinterval(SWITCH_S)
-    with suppress(KeyboardInterrupt), _listen(host, port) as listener, closing(Station(programme, folder)) as station:
+    with suppress(KeyboardInterrupt), listen(host, port) as listener, closing(Station(programme, folder)) as station:
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
         with closing(Supervisor(station.programme, station.receive, station.board.wants_picture)) as supervisor:
             server = web_server(create_app(station, supervisor, access))
@@ -73,7 +74,7 @@ def _announce(programme: Programme, listener: socket.socket, access: Access | No
             segno.make_qr(f"{address}#key={access.key}").terminal(compact=True)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     if not host.strip():
         raise WrongUsage("--host needs an address, such as 127.0.0.1")
     try:
@@ -86,6 +87,7 @@ def _listen(host: str, port: int) -> socket.socket:
         reason = os.strerror(number).lower() if number > 0 else "it is no address of this machine"
         raise WrongUsage(f"cannot listen on --host {host} --port {port}: {reason}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a call waits 40 ms behind the message before it
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNSENT_BYTES)
     return listener
 
 

@@ -1,4 +1,4 @@
-"""The camera picture for the live page."""
+"""The camera picture for the referee's tablet."""
 
 from __future__ import annotations
 

@@ -182,7 +182,7 @@ class Referee:
             index, entries = decision.get("entry"), scorer.match.entries
             was = entries[index] if type(index) is int and 0 <= index < len(entries) else None
             record["instead"] = {**instead, "t": getattr(was, "t", now)}
-        elif kind != "undo":
+        elif kind not in ("undo", "correct"):
             record["t"] = now
         try:
             entry = stored.entry_from(record)

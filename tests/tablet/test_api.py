@@ -142,7 +142,7 @@ def test_a_restarted_camera_keeps_a_refereed_match_and_its_time(table):
     table.play(shot().wait(100))
     table.tap("accept", call=table.state()["open"][0]["id"])
     table.play(Move(0).wait(200))
-    before = table.state("status")["t"]
+    before = table.station.scorer.timeline.now()
     restart_camera()
     table.play(Move(0, home(-30, 0)).put(100).play(1).cross(150, 411))
     *_, out = table.ask("GET", f"/matches/{table.state()['id']}/calls").json
@@ -166,8 +166,9 @@ def test_time_follows_the_frames_and_goes_on_through_a_stall(monkeypatch):
 
 def test_an_idle_table_does_not_grow_its_log(table):
     table.new_match()
-    for second in range(100):
-        table.play(still := Move(0, away(300)).wait(second)) if second == 0 else table.play(still.wait(1))
+    still = Move(0, away(300))
+    for _ in range(100):
+        table.play(still.wait(1))
     assert len(table.station.scorer.match.entries) < 5
 
 

@@ -29,8 +29,10 @@ def tap(page, name, within="body"):
 
 
 def touch(page, piece):
-    box = page.locator(piece).last.bounding_box()
-    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    """The pieces are redrawn all the time, so one is found and measured in a single step."""
+    box = page.evaluate("(piece) => document.querySelector(piece)?.getBoundingClientRect().toJSON()", piece)
+    if box:
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def until(page, condition):

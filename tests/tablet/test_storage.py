@@ -9,6 +9,7 @@ import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
 from http.client import HTTPException
 from pathlib import Path
 from types import SimpleNamespace
@@ -36,15 +37,17 @@ class BusyCamera:
         self.restart = self.close = lambda: None
 
     def _play(self, receive):
-        move = Move(0, home(100))
+        placed = Move(0, home(100)).carry(1, 100).facts[-1]
         while True:
-            move.t = time.monotonic()
-            receive(Report(Phase.PLAYING, move.position, PITCH, facts=(move.carry(1, 100).facts[-1],), uptime=move.t))
+            t = time.monotonic()
+            receive(
+                Report(Phase.PLAYING, replace(placed.position, t=t), PITCH, facts=(replace(placed, t=t),), uptime=t)
+            )
             time.sleep(0.01)
 
 
 def serve(folder, listener):
-    serving.Supervisor, serving._listen, serving.say = BusyCamera, lambda host, port: listener, lambda line: None
+    serving.Supervisor, serving.listen, serving.say = BusyCamera, lambda host, port: listener, lambda line: None
     serving.serve_table(Programme(Path("camera"), KITTED), folder, "127.0.0.1", 0)
 
 

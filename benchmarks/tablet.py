@@ -1,0 +1,193 @@
+"""How soon a call reaches the viewers, and how much they and replay slow analysis.
+
+    python benchmarks/tablet.py [--rounds 2] [--viewers 50]
+
+It plays the demo clip, which is synthetic, through both real processes on loopback: by turns with no replay and no
+viewers, and with replay and a crowd, of which one viewer never reads. A last playing adds the referee's page in
+Chromium, which is left out of the slowing since a real one has a processor of its own. A call counts as decided when
+its frame's analysis ends, so the delay includes the rules and the log. Needs the `test` extra and idle cores.
+"""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import json
+import multiprocessing
+import os
+import shutil
+import socket
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
+
+from websockets.asyncio.client import connect
+
+from rules.values.facts import Fact
+from rules.values.position import Position
+from service.cli.serving import SWITCH_S, listen, web_server
+from service.demo import CLIP, SETTINGS
+from service.live.messages import Message, Phase, Programme, Report
+from service.live.station import Station
+from service.live.supervisor import Supervisor
+from service.pipeline import watching
+from service.web.app import create_app
+from vision import Frame
+
+TIMES = "FLICKREF_BENCHMARK_TIMES"  # names the file in which the capture process leaves its times
+# Noted once the page has handled the message, and so has started its sound.
+NOTE_CALLS = """window.came = [];
+window.WebSocket = class extends WebSocket {
+  set onmessage(handle) {
+    super.onmessage = handle && ((event) => {
+      handle(event);
+      if (event.data.startsWith('{"type":"calls"'))
+        for (const call of JSON.parse(event.data).calls) came.push([call.number, Date.now() / 1000]);
+    });
+  }
+};"""
+
+
+class TimedWatcher(watching.Watcher):
+    spent_s, frames = 0.0, -1  # the first is the calibration
+
+    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
+        start = time.monotonic()
+        position = super().watch(frame, hurry)
+        self.spent_s += (time.monotonic() - start) * (self.frames >= 0)
+        self.frames += 1
+        return position
+
+    def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
+        if ended:
+            Path(os.environ[TIMES]).write_text(str(1000 * self.spent_s / self.frames))
+        return super().take_facts(ended)
+
+
+watching.Watcher = TimedWatcher  # type: ignore[misc]  # the capture process imports this file too
+
+
+@dataclass
+class Playing:
+    frame_ms: float
+    dropped: int
+    calls: int
+    delays_ms: list[float]
+
+
+def crowd(port: int, count: int, parent: Connection) -> None:
+    came: list[tuple[int, float]] = []
+
+    async def view(query: str, stalled: bool = False) -> None:
+        link = socket.socket()
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096 if stalled else 2**18)
+        link.connect(("127.0.0.1", port))
+        async with connect(f"ws://127.0.0.1:{port}/api/v1/live?{query}", sock=link, ping_interval=None) as viewer:
+            if stalled:
+                viewer.transport.pause_reading()
+            async for text in viewer:
+                if isinstance(text, str) and text.startswith('{"type":"calls"'):
+                    came.extend((call["number"], time.monotonic()) for call in json.loads(text)["calls"])
+
+    async def all_view() -> None:
+        views = [view("rate=25"), view("rate=25", stalled=True)]
+        views += [view("topics=match,calls,pitch,position") for _ in range(count - 2)]  # as /watch asks
+        viewing = asyncio.gather(*views)
+        parent.send(None)
+        await asyncio.to_thread(parent.recv)
+        parent.send(came)
+        await viewing
+
+    asyncio.run(all_view())
+
+
+def page(port: int, count: int, parent: Connection) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.add_init_script(NOTE_CALLS)
+        tab.goto(f"http://127.0.0.1:{port}/")
+        tab.get_by_text("Turn on sound").click()
+        parent.send(None)
+        parent.recv()
+        came = [(number, t - time.time() + time.monotonic()) for number, t in tab.evaluate("came")]
+    parent.send(came)
+
+
+def play(viewers: int, with_page: bool = False) -> Playing:
+    spawn, ended = multiprocessing.get_context("spawn"), threading.Event()
+    decided: dict[int, float] = {}
+    with tempfile.TemporaryDirectory() as folder, listen("127.0.0.1", 0) as listener:
+        os.environ[TIMES] = str(times := Path(folder, "times"))
+        station = Station(Programme(CLIP, replace(SETTINGS, replay_mb=2000 if viewers else 0)), Path(folder))
+
+        def receive(message: Message) -> None:
+            station.receive(message)
+            if isinstance(message, Report):
+                for call in station.scorer.calls[len(decided) :]:
+                    decided[call["number"]] = message.uptime
+                if message.phase is Phase.ENDED:
+                    ended.set()
+
+        with closing(station), closing(Supervisor(station.programme, receive, lambda: False)) as supervisor:
+            server = web_server(create_app(station, supervisor, None))
+            (serving := threading.Thread(target=server.run, args=([listener],))).start()
+            audiences = []
+            for audience in [crowd] * bool(viewers) + [page] * with_page:
+                ours, theirs = spawn.Pipe()
+                process = spawn.Process(target=audience, args=(listener.getsockname()[1], viewers, theirs))
+                process.start()
+                audiences.append((process, ours))
+                ours.recv()
+            station.start()
+            supervisor.start()
+            ended.wait()
+            time.sleep(0.5)
+            dropped, came = station.report.dropped_frames, []
+            for process, ours in audiences:
+                ours.send(None)
+                came = ours.recv()
+                with suppress(ProcessLookupError):
+                    process.kill()
+            server.should_exit = True
+            serving.join()
+        expected = len(decided) * (1 if with_page else max(viewers - 1, 0))
+        if len(came) != expected or (viewers and not any(Path(folder, "replays").iterdir())):
+            raise SystemExit(f"{len(came)} of {expected} calls arrived, or no replay was kept")
+        return Playing(float(times.read_text()), dropped, len(decided), [1000 * (t - decided[n]) for n, t in came])
+
+
+def summary(delays_ms: list[float]) -> str:
+    high = statistics.quantiles(delays_ms, n=20, method="inclusive")[-1]
+    return f"median {statistics.median(delays_ms):.0f} ms, 95% within {high:.0f} ms, worst {max(delays_ms):.0f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--viewers", type=int, default=50)
+    args = parser.parse_args()
+    sys.setswitchinterval(SWITCH_S)
+    rounds = [(play(0), play(args.viewers)) for _ in range(args.rounds)]
+    for alone, busy in rounds:
+        print(
+            f"analysis: {alone.frame_ms:.2f} ms a frame alone, {busy.frame_ms:.2f} ms with replay and viewers "
+            f"({busy.frame_ms / alone.frame_ms - 1:+.0%}); {alone.dropped} and {busy.dropped} frames dropped"
+        )
+    calls, delays = sum(busy.calls for _, busy in rounds), [ms for _, busy in rounds for ms in busy.delays_ms]
+    print(f"{calls} calls to {args.viewers - 1} viewers: {summary(delays)}", flush=True)
+    last = play(args.viewers, with_page=True)
+    print(f"{last.calls} calls to the referee's page in Chromium: {summary(last.delays_ms)}")
+
+
+if __name__ == "__main__":
+    main()
