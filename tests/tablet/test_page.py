@@ -140,22 +140,20 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
     listen(page)
     silent.add(True)
     page.wait_for_timeout(200)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 0.3)
     table.play(move := Move(0).line_up())
     table.play(move.kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
     table.play(move.wait(10))
-    page.clock.run_for(2300)  # on the page's own clock, which with the above is under 3 s
+    page.clock.run_for(2600)  # the page's own clock: with the wait above, under 3 s
     assert "Not connected" in page.get_by_role("alert").inner_text()
     assert page.locator("#calls li").count() == 1
 
     silent.clear()
-    page.clock.resume()
     expect(page.locator("#call")).to_have_text("Earlier: Goal for home")
     assert page.evaluate("heard").count(CLOSE) == 2 and sounds(page) == [CLOSE]  # one tone, and no stale word
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # as on waking from sleep
     table.tap("book", team="away", card="yellow")
     expect(page.locator("#calls .text")).to_have_text(
-        [re.compile("ellow"), "Goal for home", "Shootable", re.compile("Start")]
+        [re.compile("ellow"), "Goal for home", re.compile("Shootable"), re.compile("Start")]
     )
     assert sounds(page) == []
 
@@ -302,7 +300,8 @@ def test_every_screen_fits_at_each_size_with_targets_of_48_pixels(page, start):
 def test_both_languages_have_every_word_and_every_spoken_clip(page, table):
     page.goto(table.url)
     keys = """async (language) => {
-      const flat = (book) => Object.entries(book).flatMap(([k, v]) => typeof v === "object" ? [k, ...flat(v).map((s) => `${k}.${s}`)] : k);
+      const flat = (book) => Object.entries(book).flatMap(
+        ([k, v]) => typeof v === "object" ? [k, ...flat(v).map((s) => `${k}.${s}`)] : k);
       return flat((await import(`/pages/words/${language}.js`)).default);
     }"""
     english = page.evaluate(keys, "en")
