@@ -57,18 +57,21 @@ window.WebSocket = class extends WebSocket {
 
 
 class TimedWatcher(watching.Watcher):
-    spent_s, frames = 0.0, -1  # the first is the calibration
+    spent_s, busy_s, frames = 0.0, 0.0, -1  # the first is the calibration
 
     def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
-        start = time.monotonic()
+        start, used = time.monotonic(), time.thread_time()
         position = super().watch(frame, hurry)
         self.spent_s += (time.monotonic() - start) * (self.frames >= 0)
+        self.busy_s += (time.thread_time() - used) * (self.frames >= 0)
         self.frames += 1
         return position
 
     def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
         if ended:
-            Path(os.environ[TIMES]).write_text(str(1000 * self.spent_s / self.frames))
+            Path(os.environ[TIMES]).write_text(
+                json.dumps([1000 * s / self.frames for s in (self.spent_s, self.busy_s)])
+            )
         return super().take_facts(ended)
 
 
@@ -78,6 +81,7 @@ watching.Watcher = TimedWatcher  # type: ignore[misc]  # the capture process imp
 @dataclass
 class Playing:
     frame_ms: float
+    processor_ms: float
     dropped: int
     calls: int
     delays_ms: list[float]
@@ -163,7 +167,8 @@ def play(viewers: int, with_page: bool = False) -> Playing:
         expected = len(decided) * (1 if with_page else max(viewers - 1, 0))
         if len(came) != expected or (viewers and not any(Path(folder, "replays").iterdir())):
             raise SystemExit(f"{len(came)} of {expected} calls arrived, or no replay was kept")
-        return Playing(float(times.read_text()), dropped, len(decided), [1000 * (t - decided[n]) for n, t in came])
+        frame_ms, processor_ms = json.loads(times.read_text())
+        return Playing(frame_ms, processor_ms, dropped, len(decided), [1000 * (t - decided[n]) for n, t in came])
 
 
 def summary(delays_ms: list[float]) -> str:
@@ -181,7 +186,8 @@ def main() -> None:
     for alone, busy in rounds:
         print(
             f"analysis: {alone.frame_ms:.2f} ms a frame alone, {busy.frame_ms:.2f} ms with replay and viewers "
-            f"({busy.frame_ms / alone.frame_ms - 1:+.0%}); {alone.dropped} and {busy.dropped} frames dropped"
+            f"({busy.frame_ms / alone.frame_ms - 1:+.0%}; processor time {busy.processor_ms / alone.processor_ms - 1:+.0%}); "
+            f"{alone.dropped} and {busy.dropped} frames dropped"
         )
     calls, delays = sum(busy.calls for _, busy in rounds), [ms for _, busy in rounds for ms in busy.delays_ms]
     print(f"{calls} calls to {args.viewers - 1} viewers: {summary(delays)}", flush=True)

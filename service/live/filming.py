@@ -21,7 +21,7 @@ RUN_S = 0.5  # between key frames, and so the most that a replay lacks of the ne
 HALVED_FROM_PX = 1600  # a smaller picture, halved, could not be judged again
 CROP_PX = 160
 MATRICES = {601: 6, 709: 1, 2020: 9}  # FFmpeg's numbers
-OPTIONS = {"preset": "ultrafast", "tune": "zerolatency", "crf": "22", "forced-idr": "1"}
+OPTIONS = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "forced-idr": "1"}
 
 
 class Film:
@@ -39,7 +39,7 @@ class Film:
         if self._encoder is None or (self._encoder.width, self._encoder.height) != size:
             self.flush()
             self._encoder = _encoder(frame, size)
-        picture = av.VideoFrame.from_ndarray(_planes(frame, size), "yuv420p")
+        picture = av.VideoFrame.from_numpy_buffer(_planes(frame, size), "yuv420p")
         picture.pts, self._count = self._count, self._count + 1
         picture.pict_type = PictureType.NONE if self._run else PictureType.I
         packet = b"".join(map(bytes, self._encoder.encode(picture)))
@@ -74,9 +74,11 @@ def _encoder(frame: Frame, size: tuple[int, int]) -> VideoCodecContext:
 
 def _planes(frame: Frame, size: tuple[int, int]) -> Pixels:
     width, height = size
-    half = width // 2, height // 2
-    parts = [cv2.resize(frame.y, size), cv2.resize(frame.u, half), cv2.resize(frame.v, half)]
-    return np.asarray(np.concatenate([part.ravel() for part in parts]).reshape(-1, width), np.uint8)
+    planes = np.empty((height * 3 // 2, width), np.uint8)
+    u, v = planes[height:].reshape(2, height // 2, width // 2)
+    for plane, into in ((frame.y, planes[:height]), (frame.u, u), (frame.v, v)):
+        cv2.resize(plane, (into.shape[1], into.shape[0]), into)
+    return planes
 
 
 def _crop(frame: Frame, table: Table, ball: Ball) -> bytes:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import os
+import sys
 import threading
 import traceback
 from collections import deque
@@ -21,7 +23,8 @@ from service.pipeline.watching import Watcher
 from service.storage.records import table_record
 from vision import Frame
 
-WAITING_FRAMES = 6
+WAITING_FRAMES = 8
+NICENESS = 10  # replay yields its core to analysis
 OUTLOOK_EVERY_S = 2.0
 CLOSE_UP_PX = 640
 
@@ -77,6 +80,8 @@ class Sideline:
         self._outbox.errands.put(None)
 
     def _film_and_inspect(self) -> None:
+        if sys.platform == "linux":  # where a thread has a priority of its own
+            os.nice(NICENESS)
         inspector = Inspector()
         while True:
             try:

@@ -120,7 +120,7 @@ export default {
     advantage: "advantage",
     withdrawn: "withdrawn",
   },
-  atTheShot: "shot from",
+  atTheShot: "shootable by",
   referred: "referred",
   missed: "Earlier",
   applied: "applied",

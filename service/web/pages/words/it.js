@@ -120,7 +120,7 @@ export default {
     advantage: "vantaggio",
     withdrawn: "ritirata",
   },
-  atTheShot: "tiro da",
+  atTheShot: "tirabile per",
   referred: "dubbia",
   missed: "Prima",
   applied: "applicata",
