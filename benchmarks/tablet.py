@@ -186,7 +186,8 @@ def main() -> None:
     for alone, busy in rounds:
         print(
             f"analysis: {alone.frame_ms:.2f} ms a frame alone, {busy.frame_ms:.2f} ms with replay and viewers "
-            f"({busy.frame_ms / alone.frame_ms - 1:+.0%}; processor time {busy.processor_ms / alone.processor_ms - 1:+.0%}); "
+            f"({busy.frame_ms / alone.frame_ms - 1:+.0%}; "
+            f"processor time {busy.processor_ms / alone.processor_ms - 1:+.0%}); "
             f"{alone.dropped} and {busy.dropped} frames dropped"
         )
     calls, delays = sum(busy.calls for _, busy in rounds), [ms for _, busy in rounds for ms in busy.delays_ms]
