@@ -14,7 +14,7 @@ demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
 
 test: $(VENV)/.test browser
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

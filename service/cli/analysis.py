@@ -42,6 +42,7 @@ from service.storage.results import (
 )
 
 MOST_STRETCHES_TOLD = 8
+REPORT_FILES = (REPORT, CALLS_CSV, POSITIONS_CSV)
 
 
 def analyze_file(job: Job, voice: Voice) -> int:
@@ -71,6 +72,7 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
     assert run.assessment
     _draft_table(results, watcher.table, source, run.warnings, [])
     if job.report:
+        results.claim_report(ANNOTATED, *REPORT_FILES)
         results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
         page = photo_page(
             source.name, watcher.table, run.assessment, run.warnings, results.draft(ANNOTATED).read_bytes()
@@ -92,6 +94,8 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
 def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
     for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights:
         results.claim(name)
+    if job.report:
+        results.claim_report(*REPORT_FILES)
     with Stop() as stop:
         with _recording(job, watcher, results) as run, ExitStack() as files:
             reporter = None

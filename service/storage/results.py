@@ -58,9 +58,14 @@ class Results:
         return self._drafts / name
 
     def claim(self, name: str) -> None:
-        """Refuses, before any work is done, to replace a file that is not an earlier result."""
+        """Refuses to replace a file that is not an earlier result."""
         if self.is_source(name) or ((self.folder / name).exists() and not self._is_ours(name)):
             raise WrongUsage(f"the results would replace {self.folder / name}: choose another folder with --out")
+
+    def claim_report(self, *names: str) -> None:
+        """In a folder of earlier results, a spreadsheet that was saved again is still one of them."""
+        for name in () if (self.folder / TABLE).exists() else names:
+            self.claim(name)
 
     def step_aside(self) -> None:
         """Keeps part of a result from replacing a whole one."""
@@ -84,10 +89,12 @@ class Results:
 
     def publish_frame(self, picture: Image.Image) -> Path:
         """Adds the picture in which no pitch was found, and touches nothing else."""
-        if not self.is_source(FRAME):
-            self.draft_picture(FRAME, picture)
-            self.add(FRAME)
-        return self.folder / FRAME
+        if self.is_source(FRAME):
+            return self.folder / FRAME
+        if (self.folder / FRAME).exists() and not self._is_ours(FRAME):
+            self.folder = self._make_new(self.folder / "no-pitch")
+        self.draft_picture(FRAME, picture)
+        return self.add(FRAME)
 
     def is_source(self, name: str) -> bool:
         return (self.folder / name).exists() and (self.folder / name).samefile(self._source)

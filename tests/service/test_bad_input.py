@@ -136,6 +136,21 @@ def test_the_default_folder_is_always_a_new_one(flickref, blank):
     assert [*contents("blank"), *contents("blank-2")] == ["frame.jpg", "frame.jpg"]
 
 
+@pytest.mark.parametrize("name", ["report.html", "calls.csv", "positions.csv", "annotated.jpg"])
+def test_a_users_own_file_of_a_results_name_is_kept(flickref, moments, name):
+    Path("mine").mkdir()
+    Path("mine", name).write_text("my own")
+    run = flickref("analyze", moments.kick_off, "--out", "mine")
+    assert (run.status, name in run.err) == (2, True)
+    assert contents(Path("mine")) == {name: b"my own"}
+
+
+def test_a_users_own_frame_is_kept(flickref, blank):
+    Path("frame.jpg").write_text("my own")
+    assert_refused(flickref("analyze", blank, "--out", "."), 4, "no-pitch")
+    assert Path("frame.jpg").read_text() == "my own"
+
+
 def test_the_input_is_never_replaced(flickref):
     for name in ("frame.jpg", "annotated.jpg"):
         Path(name).write_bytes(jpeg())

@@ -4,7 +4,8 @@ import pytest
 
 from models.training.clips import path
 from rules.values.facts import Flick, PickedUp, Touch
-from tests.vision.scripts import RATES, Piece, narrate, only
+from rules.values.position import Role
+from tests.vision.scripts import RATES, Piece, narrate, only, shot
 
 
 def under_the_arm(t, point):
@@ -50,3 +51,24 @@ def test_a_figure_that_the_ball_knocks_was_not_flicked(fps):
 def test_a_strike_is_as_good_as_seen_when_only_the_striker_was_hidden():
     (touch,) = only(Touch, narrate(Piece(BALL.where), covered((-30, 70)), STRIKER))
     assert (touch.figure, touch.seen) == (2, True)
+
+
+@RATES
+@pytest.mark.parametrize("phase", [0.0, 0.003, 0.007, 0.011, 0.016, 0.022, 0.028])
+@pytest.mark.parametrize("pace", [2500, 7000])
+def test_a_rolling_ball_is_struck_by_a_figure_that_reaches_it_between_two_frames(pace, phase, fps):
+    ball = Piece(path((0.5, (220, 0)), (1.1, (400, 0)), (1.1 + 230 / pace, (630, -20)), (1.5, (622, -22), "roll")))
+    shooter = Piece(path((1.06, (320, 40)), (1.1, (381, 9)), (1.4, (430, -30), "roll")))
+    touches = only(Touch, narrate(ball, shooter, fps=fps, phase=phase, seconds=1.9))
+    assert not [touch for touch in touches if touch.figure == 1 and not touch.struck]
+
+
+def test_a_swerve_at_a_goalkeeper_that_is_a_blur_is_a_touch_by_nobody_known():
+    ball, striker = shot((380, 30), (2500, (570, 30)), (1500, (680, 160)))
+    keeper = Piece(path((0.5, (590, -25)), (0.57, (588, 18))), hidden=lambda t, point: 0.49 < t < 0.9, role=Role.KEEPER)
+    assert [(touch.figure, touch.seen) for touch in only(Touch, narrate(ball, striker, keeper))][1:] == [(None, False)]
+
+
+def test_a_figure_that_never_leaves_the_hand_is_not_seen_to_be_flicked():
+    slid = Piece(path((1.0, (100, 420)), (1.25, (100, 399))), handled=lambda t, point: 0.8 < t < 1.4)
+    assert [flick.seen for flick in only(Flick, narrate(Piece((0, 0)), slid))] == [False]

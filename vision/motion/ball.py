@@ -10,7 +10,7 @@ from itertools import pairwise
 from calibration import Table
 from rules.values.facts import Fact, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
 from rules.values.pitch import GOAL_DEPTH_MM
-from rules.values.position import Outline, Role
+from rules.values.position import Outline, Position, Role
 from vision.motion.crossings import GROUNDED_MM_S, HALF_MOUTH_MM, LineJudge
 from vision.motion.figures import Doing, FigureMotion, PositionAt
 from vision.motion.trail import LEG_GAP_S, Step, speed, velocity
@@ -21,6 +21,9 @@ TOUCH_MM = 4.0  # the gap at which a base is taken to have met the ball
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 POST_REACH_MM = 9.0
 FAR_MM = 60.0
+ROW_S = 0.005  # between the rows of two pieces near each other in one frame
+SWERVE_COSINE = 0.9  # a turn of more than this is no bounce, and no error of measurement
+UNSEEN_NEAR_MM = 90.0
 SAME_TOUCH_S = 0.08
 FREE_MM_S = 60.0  # a ball that moves this fast with no hand at it is rolling by itself
 UNEXPLAINED_S = 0.3  # how long a ball may move at a hand before it is taken to be in it
@@ -189,7 +192,17 @@ class BallMotion:
             moving = velocity(*self._waiting[:2])
             if moving is None or math.hypot(*moving) < FREE_MM_S:  # a hand has stopped it
                 return [self._pick_up(turn.before, turn.t, seen=True)]
+        if max(beyond_end, beyond_side) < 0 and self._swerved() and _out_of_sight_near(turn, around):
+            position = _with_ball_at(around.position_at(turn.before.t), turn)
+            return [Touch(t=turn.t, place=place, seen=False, figure=None, struck=False, position=position)]
         return []
+
+    def _swerved(self) -> bool:
+        legs = velocity(*self._done[-2:]), velocity(*self._waiting[:2])
+        if legs[0] is None or legs[1] is None:
+            return False
+        paces = math.hypot(*legs[0]), math.hypot(*legs[1])
+        return min(paces) > FREE_MM_S and float(legs[0] @ legs[1]) < SWERVE_COSINE * paces[0] * paces[1]
 
     def _met(self, turn: Turn, around: Surroundings) -> FigureMotion | None:
         """The figure that was at the ball when it turned. A resting ball needs one that moved."""
@@ -216,11 +229,8 @@ class BallMotion:
         (then, who), self._last_touch = self._last_touch, (turn.t, number)
         if who == number and turn.t - then < SAME_TOUCH_S:
             return []
-        struck = turn.before.resting or not by or by.trail.travel(turn.before.t - 0.05, turn.before.t) > 0
-        place, then_seen = _at(turn), around.position_at(turn.before.t if seen else turn.t)
-        position = replace(
-            then_seen, t=turn.t, ball=then_seen.ball and replace(then_seen.ball, outline=place, seen=True)
-        )
+        struck = turn.before.resting or not by or _came_to_it(by, turn)
+        place, position = _at(turn), _with_ball_at(around.position_at(turn.before.t if seen else turn.t), turn)
         flick = by.struck_ball(turn.t, around.position_at) if by and struck else []
         return [*flick, Touch(t=turn.t, place=place, seen=seen, figure=number, struck=struck, position=position)]
 
@@ -230,6 +240,27 @@ def _sharpest(steps: list[Step]) -> Turn | None:
     turn = turn_between(steps[:4])
     following = turn_between(steps[1:]) if turn and len(steps) > 4 else None
     return None if turn and following and following.change > turn.change * 1.02 else turn
+
+
+def _came_to_it(by: FigureMotion, turn: Turn) -> bool:
+    """A figure may be flicked at a rolling ball, and reach it, between two frames."""
+    if by.trail.travel(turn.before.t - 0.05, turn.before.t) > 0:
+        return True
+    stood = by.trail.between(turn.before.t + ROW_S, turn.before.t + ROW_S)[0]
+    gap = math.dist(stood.place, turn.place) - turn.before.outline.radius - stood.outline.radius
+    return by.figure.role is not Role.KEEPER and gap > 2 * (TOUCH_MM + turn.sigma)
+
+
+def _out_of_sight_near(turn: Turn, around: Surroundings) -> bool:
+    """Whether something that is not seen could have turned it: a hidden figure, a goalkeeper or its rod."""
+    figures = around.position_at(turn.after.t).figures
+    unsure = [figure.outline for figure in figures if not figure.seen or figure.role is Role.KEEPER]
+    at_goal = math.hypot(abs(turn.place[0]) - around.table.pitch.length_mm / 2, turn.place[1]) < UNSEEN_NEAR_MM
+    return at_goal or any(math.dist((each.x, each.y), turn.place) < UNSEEN_NEAR_MM for each in unsure)
+
+
+def _with_ball_at(position: Position, turn: Turn) -> Position:
+    return replace(position, t=turn.t, ball=position.ball and replace(position.ball, outline=_at(turn), seen=True))
 
 
 def _at(turn: Turn) -> Outline:

@@ -87,7 +87,7 @@ class Narrator:
 
     def _take(self, facts: list[Fact], position: Position) -> None:
         for fact in facts:
-            if isinstance(fact, Touch) and fact.figure is None and self._inquest is None:
+            if isinstance(fact, Touch) and fact.figure is None and fact.struck and self._inquest is None:
                 self._inquest = Inquest(fact, position, self._ball_trail.steps[-1].outline)
             else:
                 self._pending.append(fact)
