@@ -25,7 +25,19 @@ from rules.match.offences import (
     spare_keeper,
     too_many,
 )
-from rules.match.play import dead_ball, leaving, legs, possession, runs, set_pieces, shootable, strays, strokes, touches
+from rules.match.play import (
+    dead_ball,
+    leaving,
+    legs,
+    misses,
+    possession,
+    runs,
+    set_pieces,
+    shootable,
+    strays,
+    strokes,
+    touches,
+)
 from rules.match.state import Phase, State
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -93,7 +105,10 @@ def _struck_or_deflected(state: State, touch: Touch, ground: Ground) -> State:
     if after.stroke is not state.stroke:
         return _on_stroke(legs.moved(after, touch, ground), after.stroke, ground)
     after = touches.met(legs.moved(after, touch, ground), touch, ground)
-    return after if after.deflection is state.deflection else _on_deflection(after, after.deflection, ground)
+    if after.deflection is state.deflection:
+        return after
+    after = _on_deflection(after, after.deflection, ground)
+    return after if touch.seen else after.in_doubt()
 
 
 _touched = _all(
@@ -171,11 +186,18 @@ def _run_ended(state: State, rest: Rest, ground: Ground) -> State:
         return possession.slid_unflicked(state, rest, ground)
     if not possession.missed_the_ball(state, run, rest):
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, ground), run, rest, ground)
-    if rest.position.ball is None or rest.position.rival_balls:  # it may have been played, unseen
+    if misses.put_back(run, ground):
         return state.in_doubt()
+    hidden = misses.ball_hidden(rest)
+    if hidden or misses.may_have_grazed(run, rest, ground):
+        state = replace(state.in_doubt(), maybe_replayed=True)
+    elif not run.seen:  # a hand may have slid it
+        state = state.in_doubt()
     if onside_flick.presumed(state, run, rest, ground):
         return onside_flick.returned(state, run, rest, ground)
     state = block_flick.after_a_miss(foul.missed(state, run, ground), run, ground)
+    if hidden:  # the ball will show whether it was played
+        return state
     state = possession.lost_by_miss(state, run, rest)
     # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
     return shootable.entered(state, rest, ground) if state.resting else state

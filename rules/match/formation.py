@@ -11,16 +11,18 @@ from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
 
 ON_THE_SPOT_MM = 12.0  # the ball is placed by hand, and still covers the spot
+NEAR_THE_SPOT_MM = 30.0  # a dead ball between two teams that are lined up is there for nothing else
 QUORUM = 7  # figures of each team: so many are never all in one half each by chance
 
 
 def home_end_at_kick_off(position: Position, dead_ball: bool = False) -> End | None:
     """4.2.1, 4.2.5: the ball is on the centre spot and each figure is in its own half. None for any other position.
 
-    Round a dead ball it can hardly be anything else, so one figure may be out of place, or taken for the wrong side's.
+    Round a dead ball it can hardly be anything else, so the ball may be a little off the spot, and one figure may be
+    out of place, or taken for the wrong side's.
     """
     ball = ball_in_sight(position)
-    if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > ON_THE_SPOT_MM:
+    if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > (NEAR_THE_SPOT_MM if dead_ball else ON_THE_SPOT_MM):
         return None
     home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
     if min(len(home), len(away)) < QUORUM:

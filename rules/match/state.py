@@ -132,6 +132,8 @@ class Stroke:
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
     inferred: bool = False  # neither the touch nor its flick was seen
+    timed: bool = True  # false when the instant of the touch was inferred
+    parried: Stroke | None = None  # the shot that a goalkeeper may still have been saving
     took: Due | None = None
     held: tuple[Possession | None, Spell | None] = (None, None)  # just before
 
@@ -148,6 +150,7 @@ class Deflection:
     teams: tuple[Team, ...]
     figure: Figure | None
     moving: bool  # a blocker, or a goalkeeper in action
+    unexplained: bool = False  # the ball turned, and nothing was seen to meet it
 
 
 class Leg(NamedTuple):
@@ -241,6 +244,7 @@ class State:
     # The move
     stroke: Stroke | None = None
     untold: bool = False  # the stroke waits for a flick to name its figure
+    maybe_replayed: bool = False  # the ball may have been played again since, unseen
     deflection: Deflection | None = None
     leg: Leg | None = None
     visit: Visit | None = None
@@ -256,6 +260,7 @@ class State:
     taken: Due | None = None  # until the ball next rests or is touched
     skipped: tuple[Due, int] | None = None  # play went on without it, for so many strokes
     way_out: Call | None = None  # what made the ball dead
+    maybe_goal: bool = False  # what was in doubt about that could make it a goal
     lifted_from: Outline | None = None
     # Offences
     offence: Offence | None = None  # since the ball was last played from rest

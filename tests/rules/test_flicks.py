@@ -109,7 +109,10 @@ FOULS = {
         start(-200, away(-225, 20, 13)).flick(1).knock(1, 13).stop(1, -238),
         ["back home back_and_change 5.3.4"],
     ),
-    "5.3.3 the ball is lost from view": (ball_lost(start().flick(1).knock(1, 11)).stop(1, -70, -180), []),
+    "5.3.3 the ball is lost from view": (
+        ball_lost(start().flick(1).knock(1, 11)).stop(1, -70, -180),
+        ["back? possession 5.3.3"],
+    ),
     "5.2.4 a plain miss is no offence": (start().slide(1, -150, 60), []),
     "5.3.5 cut off by the blocker": (start().flick(1).flick(11).knock(11, 1), ["back? contact 5.3.5"]),
     "2.3.8 a lying figure": (start().shift(1, -240, lying=True).play(1), ["back? place 2.3.8"]),
@@ -131,7 +134,7 @@ BLOCKS = {
         ["back? possession 6.2.7"],
     ),
     "6.2.7 while the attacker is on its way": (start().flick(1).flick(11).knock(11, 2).strike(1), [BACK]),
-    "6.2.10 and the attacker misses": (start().flick(1).flick(11).knock(11, 2).stop(1, -150, 60), ["back away 6.2.10"]),
+    "6.2.10 and the attacker misses": (start().flick(1).flick(11).knock(11, 2).stop(1, -150, 80), ["back away 6.2.10"]),
     "6.2.11 the attacker has run past": (flicks(1).flick(2).wait(0.4).play(11), []),
     "6.2.3 after a miss it is an attack": (
         flicks(1).slide(2, -120, 90).flick(11).knock(11, 2).strike(11),

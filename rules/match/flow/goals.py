@@ -8,7 +8,7 @@ from rules.match.play.dead_ball import awarded
 from rules.match.state import Stroke
 from rules.values.calls import Call, Kind, Period, Query, Restart
 from rules.values.copying import replace
-from rules.values.pitch import GOAL_WIDTH_MM, End
+from rules.values.pitch import End
 from rules.values.position import Team
 from rules.values.terms import Mode
 
@@ -32,12 +32,12 @@ def goal_call(t: float, team: Team, rule: str = "7.1.1", query: Query | None = N
 def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchState:
     """Takes in a call on how the ball left play."""
     if call.kind is not Kind.GOAL:
-        at_the_mouth = abs(call.place.y) < GOAL_WIDTH_MM and call.restart is not Restart.FLICK_IN
-        if call.query and at_the_mouth:
+        if call.query and match.play.maybe_goal:
             return replace(match, before_kick_off=call, strokes=0)
         return match
+    agreed = bool(counted)
     counted = match.terms.mode is Mode.AUTO and call.query is None if counted is None else counted
-    goal = Goal(call, match.period, match.clock.at(call.t), counted)
+    goal = Goal(call, match.period, match.clock.at(call.t), counted, agreed)
     others = tuple(each for each in match.goals if each.call.id != call.id)
     play = replace(match.play, record=tuple(each for each in match.play.record if each[1] != "4.2.5"))  # A8
     return _rescored(replace(match, play=play, before_kick_off=call, strokes=0), (*others, goal))
@@ -55,7 +55,13 @@ def find_goal(match: MatchState, call_id: str) -> Goal | None:
 
 
 def counted(match: MatchState, goal: Goal) -> MatchState:
-    return _rescored(match, tuple(replace(each, counted=True) if each is goal else each for each in match.goals))
+    goals = (replace(each, counted=True, agreed=True) if each is goal else each for each in match.goals)
+    return _rescored(match, tuple(goals))
+
+
+def ends_changed(match: MatchState) -> MatchState:
+    """Nobody told when the half ended, so a goal since its last kick-off may have been a shot at half-time."""
+    return replace(match, goals=tuple(replace(goal, counted=goal.counted and goal.agreed) for goal in match.goals))
 
 
 def struck_off(match: MatchState, call: Call) -> MatchState:
@@ -71,7 +77,7 @@ def kick_off_set(match: MatchState) -> MatchState:
         return match
     match = replace(match, play=replace(match.play, offence=None, lapsed=None))
     if goal := find_goal(match, cause.id):
-        return match if goal.counted else counted(match, goal)
+        return counted(match, goal)
     scorer = ends.defending(End.RIGHT if cause.place.x > 0 else End.LEFT).opponent
     call = replace(goal_call(cause.t, scorer), place=cause.place)
     return filed(match.calling(call), call, counted=True)
@@ -86,6 +92,7 @@ def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
         match = filed(match.calling(call), call)
     return replace(
         match,
+        goals=tuple(replace(goal, agreed=goal.counted) for goal in match.goals),
         before_kick_off=None,
         strokes=0,
         kicked_off_from=match.ground.sides.ends.home,

@@ -48,6 +48,7 @@ class Goal:
     period: Period
     played_s: float
     counted: bool  # false while it waits for the referee
+    agreed: bool = False  # by the referee, or by a kick-off at the same ends
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
         return periods.begun(match, Period.FIRST_HALF, stroke.flicked_at)
     if match.stage is Stage.PLAYING:  # the signal was the organisers', and nobody tapped
         changed_ends = match.period is Period.FIRST_HALF and match.kicked_off_from is home.other
-        return periods.closed(periods.signalled(match, stroke.flicked_at)) if changed_ends else None
+        return periods.closed(periods.signalled(goals.ends_changed(match), stroke.flicked_at)) if changed_ends else None
     period = periods.next_period(match)
     if period in (None, Period.SHOOT_OUT) or (period is Period.SUDDEN_DEATH and match.unsettled):
         return None

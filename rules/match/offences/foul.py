@@ -19,7 +19,7 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     hit = next((hit for hit in run.hits if not hit.moving), None) if run else None
     if run is None or hit is None or stroke.maybe_block:
         return state
-    unordered = stroke.t - hit.t < ORDER_S and not run.through
+    unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
     query = first_doubt((Query.STRIKER, len(run.teams) > 1), (Query.CONTACT, not hit.seen or unordered))
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not ground.readings.foul_through_a_figure:

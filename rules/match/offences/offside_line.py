@@ -53,7 +53,7 @@ def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
     lingerers = tuple(each for each in standing if earlier and each.figure.id == earlier.figure)
     if not suspects and not lingerers:
         return None
-    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(stroke, ground))
+    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, ground))
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:
@@ -85,11 +85,12 @@ def _plainly_onside_mm(position: Position, team: Team, ground: Ground) -> float:
     return max(line_mm, NEAREST_SHARE * ground.pitch.length_mm / 4)
 
 
-def _query(stroke: Stroke, ground: Ground) -> Query | None:
+def _query(state: State, stroke: Stroke, ground: Ground) -> Query | None:
     doubts = {
         Query.STRIKER: stroke.figure is None or len(stroke.teams) > 1,
         Query.BLOCK_FLICK: stroke.maybe_block,
         Query.SET_PIECE: any(piece in EXEMPT for piece in stroke.set_pieces),
+        Query.RESTART: state.skipped is not None,  # this may be it, and exempt
         Query.ENDS: ground.ends_guessed,
     }
     return next((query for query, in_doubt in doubts.items() if in_doubt), None)

@@ -49,6 +49,8 @@ def arrived(state: State, fact: Rest | Touch, ground: Ground) -> State:
     if wrong.mm <= 0:
         return state
     query = Query.SET_PIECE if not due.sure else None if wrong.surely_yes else Query.PLACE
+    if isinstance(fact, Touch) and not fact.seen:  # it may have met nothing
+        query = query or Query.CONTACT
     place = fact.place if due.restart is Restart.FLICK_IN else due.spot
     return charge(
         state, ground, Breach(fact.t, rule, due.team, place, stroke.figure, query, retake=due.restart), due.team

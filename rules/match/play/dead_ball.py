@@ -27,6 +27,7 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
         finished=(*state.finished, *state.runs)[-3:],
         stroke=None,
         untold=False,
+        maybe_replayed=False,
         deflection=None,
         leg=None,
         passing=None,

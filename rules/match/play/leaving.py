@@ -14,11 +14,11 @@ from rules.conditions.gaps import (
 )
 from rules.conditions.in_goal import in_goal
 from rules.conditions.shootable import shootable
-from rules.match.cases import cases_of, cases_of_verdict, first_doubt, one_of, teams_of
+from rules.match.cases import cases_of, cases_of_verdict, find, first_doubt, one_of, teams_of
 from rules.match.ground import Ground
 from rules.match.play.dead_ball import surely_outside, went_out
 from rules.match.play.forcing import forced
-from rules.match.play.legs import maybe_met
+from rules.match.play.legs import maybe_met, unwatched
 from rules.match.play.rulings import Exit, Last, Ruling, Way, ruling
 from rules.match.state import Deflection, State, Stroke
 from rules.values.calls import Call, Kind, Query, Restart
@@ -47,22 +47,42 @@ def crossed(state: State, crossing: Crossing, ground: Ground, unsure: Query = Qu
     call, offence = _call(state, crossing, ground, unsure), state.offence
     if offence:
         offence = replace(offence, way_out=(call, _call(replace(state, offence=None), crossing, ground, unsure)))
-    return went_out(replace(state, offence=offence), call, ground).calling(call)
+    state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, ground))
+    return went_out(state, call, ground).calling(call)
+
+
+def _maybe_goal(state: State, crossing: Crossing, call: Call, ground: Ground) -> bool:
+    if crossing.into_goal is Verdict.NO:
+        return False
+    if state.skipped or call.query in (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK):  # the stroke itself is unsure
+        return True
+    stroke = _stroke(state, crossing, ground)
+    ways_out = [*_exits(state, stroke, crossing, ground), *(way for _, way in _unseen(state, stroke, crossing, ground))]
+    return any(ruling(way_out).kind is Kind.GOAL for way_out in ways_out)
+
+
+def _stroke(state: State, crossing: Crossing, ground: Ground) -> Stroke:
+    return state.stroke or Stroke(crossing.t, _heading_for(state, crossing, ground), ())
 
 
 def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Call:
-    stroke = state.stroke or Stroke(crossing.t, _heading_for(state, crossing, ground), ())
+    stroke = _stroke(state, crossing, ground)
     likeliest, *others = _exits(state, stroke, crossing, ground)
     ruled = ruling(likeliest)
     rivals = [other for other in others if ruling(other)[:-1] != ruled[:-1]]
     if crossing.across is not Verdict.YES:
         query: Query | None = unsure
+    elif state.deflection and state.deflection.unexplained and not (likeliest.into_goal and ruled.rule == "7.1.1"):
+        query = Query.LAST_TOUCH
     elif rivals:
         differences = min(([n for n in QUERIES if getattr(likeliest, n) != getattr(r, n)] for r in rivals), key=len)
         query = QUERIES[differences[0]]
         query = Query.ENDS if query is Query.STRIKER and len(stroke.teams) == 1 else query
     else:
-        query = _referees_choice(state, stroke, likeliest, ruled)
+        doubts = (
+            doubt for doubt, other in _unseen(state, stroke, crossing, ground) if ruling(other)[:-1] != ruled[:-1]
+        )
+        query = _referees_choice(state, stroke, likeliest, ruled) or next(doubts, None)
     at_goal = likeliest.way is Way.DEFENDERS_LINE and likeliest.into_goal and stroke.balls
     judgement = shootable(stroke.balls[0], ground.pitch, ground.readings) if at_goal else None
     if judgement and nearer_end(stroke.balls[0]) is not crossing.line:  # that is the other goal's shooting line
@@ -111,6 +131,25 @@ def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: Ruling)
     )
 
 
+def _unseen(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[tuple[Query, Exit]]:
+    """How it left if the stroke that is believed was not the one that sent it, and what would settle that."""
+    if stroke.parried:  # 7.2.2
+        save = Deflection(stroke.t, stroke.teams, find(stroke.position, stroke.figure), moving=True)
+        for way_out in _exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, ground):
+            yield Query.KEEPER, way_out
+    later = [
+        Stroke(run.t, run.teams, (), run.figure, (run.origin,))
+        for run in state.runs
+        if not (run.reached_ball or run.defending) and stroke.flicked_at < run.t < crossing.t
+    ]
+    if state.maybe_replayed or unwatched(state, crossing):
+        later.append(Stroke(crossing.t, teams_of(None), ()))
+    query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
+    for other, last in product(later, (None, state.deflection)):
+        for way_out in _exits(replace(state, deflection=last), other, crossing, ground):
+            yield query, way_out
+
+
 def _exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[Exit]:
     pitch, readings = ground.pitch, ground.readings
     offence = state.offence if state.offence and state.offence.stops_play else None
@@ -142,6 +181,8 @@ def _exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> 
 def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[Last]:
     if last is None:
         return [Last.ATTACKER]
+    if last.unexplained:
+        return list(Last)
     if last.figure and last.figure.role is Role.KEEPER:  # it belongs to an end, whichever team is which
         return [Last.ATTACKER if team is attacker else Last.KEEPER for team in last.teams]
     theirs = Last.BLOCKER if last.moving else Last.DEFENDER

@@ -25,6 +25,8 @@ def moved(state: State, fact: Fact, ground: Ground) -> State:
     leg, place = state.leg, fact.place
     if leg and apart(leg.places[-1], place) > STEP_MM:
         leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place))
+    if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
+        state = replace(state, maybe_replayed=True)
     return replace(state, ball=Sighting(fact.t, place, False), leg=leg)
 
 

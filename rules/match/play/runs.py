@@ -54,6 +54,8 @@ def met_at_rest(state: State, touch: Touch, ground: Ground) -> State:
     run, held = state.run_of(touch.figure), state.possession
     if run is None or touch.struck or touch.t - run.t > PUSHED_S:
         return state
+    if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
+        state = replace(state, maybe_replayed=True)
     state = replace(
         state, runs=tuple(each for each in state.runs if each is not run), knocked=state.knocked | {run.figure}
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.conditions.gaps import nearer_end
 from rules.match.cases import find, teams_of
-from rules.match.formation import ON_THE_SPOT_MM, home_end_at_kick_off
+from rules.match.formation import NEAR_THE_SPOT_MM, home_end_at_kick_off
 from rules.match.ground import Ground
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, picked_up, stopped, surely_outside
 from rules.match.play.strokes import SAME_PLACE_MM
@@ -39,7 +39,7 @@ def came_to_rest(state: State, fact: Rest | Placed, ground: Ground) -> State:
 def lined_up(state: State, position: Position, ground: Ground) -> State:
     """A kick-off set-up overrules whatever was believed."""
     ball = position.ball
-    if ball is None or abs(ball.outline.x) > ON_THE_SPOT_MM or (state.due and state.due.lined_up):
+    if ball is None or abs(ball.outline.x) > NEAR_THE_SPOT_MM or (state.due and state.due.lined_up):
         return state
     live = state.phase is Phase.LIVE
     if (live and state.stroke and not state.resting) or home_end_at_kick_off(position, dead_ball=not live) is None:

@@ -39,6 +39,8 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
         return _refer(state, visit, ball, fact.t, Query.LINE)
     if state.possession is None or not state.possession.sure or state.skipped:
         return _refer(state, visit, ball, fact.t, Query.POSSESSION)
+    if ground.ends_guessed:
+        return _refer(state, visit, ball, fact.t, Query.ENDS)
     if not ball.resting and since >= ball.t:
         return state
     call = Call(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.ground import Ground
 from rules.match.state import Deflection, Leg, Possession, Run, State, Stroke
@@ -30,9 +31,12 @@ def touched(state: State, touch: Touch, ground: Ground) -> State:
     position = known if known and not touch.position.figures else ground.sides.label(touch.position)
     number = run.figure if run else touch.figure
     figure = find(position, number) or find(known, number)
-    state = replace(_reaching(state, run), leg=Leg(position, number, (touch.place,)))
+    maybe_replayed = state.maybe_replayed or _maybe_a_stroke(state, touch, figure, run)
+    state = replace(_reaching(state, run), leg=Leg(position, number, (touch.place,)), maybe_replayed=maybe_replayed)
     if _plays_the_ball(state, touch, figure, run):
         return _struck(state, touch, position, number, figure, run)
+    if number is None:
+        return _turned(state, touch, ground)
     if figure and (_neutral(figure, state.stroke) or (figure.id in state.neutral and not run)):
         return state
     flicked_at_it = (
@@ -80,6 +84,21 @@ def rebounded(state: State, rebound: Rebound, ground: Ground) -> State:
 def on_its_way(state: State, t: float) -> Run | None:
     """The attacker's flick that has not yet reached the ball or stopped."""
     return next((run for run in state.runs if not (run.reached_ball or run.defending) and run.t <= t), None)
+
+
+def _maybe_a_stroke(state: State, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
+    """A figure can seem still when it was not, and a resting ball can have been set rolling unseen."""
+    if touch.struck or state.resting:
+        return not touch.struck
+    attacking = figure is not None and figure.role is not Role.KEEPER and state.attacker in teams_of(figure)
+    return attacking and (not touch.seen or (run is not None and not run.reached_ball))
+
+
+def _turned(state: State, touch: Touch, ground: Ground) -> State:
+    """Anything may have turned the ball. Outside the shooting area, even a new shot would be judged otherwise."""
+    in_area = inside_shooting_line(touch.place, nearer_end(touch.place), ground.pitch, ground.readings).surely_yes
+    deflection = Deflection(touch.t, teams_of(None, state.attacker), None, moving=False, unexplained=True)
+    return replace(state.in_doubt(), deflection=deflection, maybe_replayed=state.maybe_replayed or not in_area)
 
 
 def _reaching(state: State, run: Run | None) -> State:
@@ -142,6 +161,7 @@ def _struck(
     by_keeper = figure is not None and figure.role is Role.KEEPER
     by_defender = possession is not None and possession.team not in teams and not by_keeper
     owed = run.block if run else possession is not None and possession.block_owed
+    shot = state.stroke if by_keeper and not state.resting else None
     stroke = Stroke(
         touch.t,
         teams,
@@ -155,6 +175,8 @@ def _struck(
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
+        timed=touch.seen,
+        parried=shot and (shot.parried or shot),
         took=state.taken if state.stroke is None else None,
         held=(possession, state.spell),
     )
@@ -162,7 +184,7 @@ def _struck(
         stroke = replace(
             stroke, held=(Possession(teams[0], bool(possession and possession.sure), by_miss=True), state.spell)
         )
-    return replace(state, stroke=stroke, deflection=None, set_pieces=(None,))
+    return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, set_pieces=(None,))
 
 
 def _origins(earlier: Position | None, now: Position, figure: Figure | None) -> tuple[Outline, ...]:
