@@ -93,13 +93,17 @@ class Replays:
         times = [t for run in runs for t in run.times]
         if len(times) < 2:
             return None
+        try:
+            video = _mp4([packet for run in runs for packet in run.packets], times)
+        except av.FFmpegError:  # no replay is worth stopping a match for
+            return None
         replay = {
             "format": FORMAT,
             "start": round(times[0], 4),
             "times": [round(t - times[0], 4) for t in times],
             "moment": None if moment is None else round(moment - times[0], 4),
             "size_px": runs[0].size_px,
-            "video": _text(_mp4([packet for run in runs for packet in run.packets], times)),
+            "video": _text(video),
             "crops": [crop and _text(crop) for run in runs for crop in run.crops],
             "calibration": self.calibration,
         }

@@ -11,7 +11,7 @@ from rules.conditions.assessment import Assessment
 from rules.match import Match
 from rules.values import stored
 from rules.values.calls import Call, Kind
-from rules.values.events import Correct, Entry, SetClock, Tick, Undo
+from rules.values.events import Correct, EndPeriod, Entry, SetClock, Tick, Undo
 from rules.values.facts import Fact
 from rules.values.pitch import Pitch
 from rules.values.position import Position
@@ -51,7 +51,7 @@ class Scorer:
             self.terms = stored.terms_from(newest["terms"])
             self.match = _QuietMatch(self.terms, [stored.entry_from(row.body) for row in logged])
         except stored.Unreadable as error:
-            raise Failure(f"the log of the last match cannot be read: {error}") from error
+            raise Failure(f"the last match cannot be read ({error}): upgrade, or move log.sqlite aside") from error
         self.fixture = Fixture(**newest["fixture"])
         home, away = (colour and tuple(colour) for colour in newest.get("colours", (None, None)))
         self.colours: Colours = home, away
@@ -150,9 +150,10 @@ class Scorer:
         made: list[Record] = []
         for call in calls:
             number = self._numbers[call.id] = len(self.calls) + len(made) + 1
-            by_hand = tap is not None and call.kind is not Kind.TIME
+            ran_out = call.kind is Kind.TIME and not isinstance(entries[-1], EndPeriod)  # as any tap may find
             played_s = max(standing.played_s - max(standing.t - call.t, 0) * standing.clock_running, 0)
             when = {"period": standing.period, "played_s": round(float(played_s), 1)}
+            by_hand = tap is not None and not ran_out
             made.append({"number": number, **call_view(call, decided, self.fixture), **when, "by_hand": by_hand})
         rows += [self._row("call", call) for call in made]
         self._take_stock()

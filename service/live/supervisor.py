@@ -92,7 +92,7 @@ class Supervisor:
             while not self._stopping.is_set():
                 born = time.monotonic()
                 self._run_one()
-                self._receive(Report(Phase.INTERRUPTED))
+                self._receive(Report(Phase.SEARCHING if self._restarting else Phase.INTERRUPTED))
                 short_lives = 0 if self._restarting or time.monotonic() - born > HEALTHY_S else short_lives
                 self._stopping.wait(RESTART_WAITS_S[min(short_lives, len(RESTART_WAITS_S) - 1)])
                 short_lives += 1

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
@@ -48,8 +48,39 @@ class _Place:
         return compact(record | {"calls": calls})
 
 
+class _Audience:
+    """The sockets of one route. The board wakes them all with one call: one each would hold up the match's thread."""
+
+    def __init__(self, board: Board, pictures: bool) -> None:
+        self._board, self._pictures = board, pictures
+        self._waiting: set[asyncio.Event] = set()
+        self._reading = ExitStack()
+
+    @contextmanager
+    def seat(self) -> Iterator[asyncio.Event]:
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # the server has stopped
+                loop.call_soon_threadsafe(self._wake_all)
+
+        if not self._waiting:
+            self._reading.enter_context(self._board.reader(wake, self._pictures))
+        self._waiting.add(changed)
+        try:
+            yield changed
+        finally:
+            self._waiting.remove(changed)
+            if not self._waiting:
+                self._reading.close()
+
+    def _wake_all(self) -> None:
+        for changed in self._waiting:
+            changed.set()
+
+
 def socket_routes(board: Board) -> APIRouter:
-    routes = APIRouter()
+    routes, readers, lookers = APIRouter(), _Audience(board, pictures=False), _Audience(board, pictures=True)
 
     @routes.websocket("/live")
     async def live(
@@ -75,7 +106,7 @@ def socket_routes(board: Board) -> APIRouter:
                 await changed.wait()
                 timer.cancel()
 
-        await _converse(socket, board, talk, None)
+        await _converse(socket, readers, talk, None)
 
     @routes.websocket("/picture")
     async def picture(socket: WebSocket) -> None:
@@ -92,25 +123,20 @@ def socket_routes(board: Board) -> APIRouter:
                     await socket.send_bytes(sent)
                     await shown.wait()  # one at a time, so that a slow tablet gets fewer pictures, not later ones
 
-        await _converse(socket, board, talk, shown)
+        await _converse(socket, lookers, talk, shown)
 
     return routes
 
 
-async def _converse(socket: WebSocket, board: Board, talk: Talk, picture_shown: asyncio.Event | None) -> None:
+async def _converse(socket: WebSocket, audience: _Audience, talk: Talk, picture_shown: asyncio.Event | None) -> None:
     """Talks until the page goes away."""
     await socket.accept()
-    loop, changed = asyncio.get_running_loop(), asyncio.Event()
-
-    def wake() -> None:
-        with suppress(RuntimeError):  # the server has stopped
-            loop.call_soon_threadsafe(changed.set)
 
     async def keep_talking() -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
             await talk(changed)
 
-    with board.reader(wake, wants_picture=picture_shown is not None):
+    with audience.seat() as changed:
         async with asyncio.TaskGroup() as tasks:
             talking = tasks.create_task(keep_talking())
             while (await socket.receive())["type"] != "websocket.disconnect":

@@ -36,6 +36,7 @@ def test_a_whole_match_with_no_camera_gives_a_sheet_that_outlasts_the_next_match
     assert [(goal["team"], goal["period"], 300 <= goal["played_s"] < 360) for goal in sheet["goals"]] == [
         ("away", "first_half", True)
     ]
+    assert {call["by_hand"] for call in start().ask("GET", f"/matches/{match}/calls").json} == {True}
     assert [card["card"] for card in sheet["cards"]] == ["yellow"]
 
 
@@ -44,7 +45,7 @@ def test_time_runs_out_with_no_camera(table):
     table.tap("start_period")
     table.tap("set_clock", played_s=59.8)
     with table.socket() as socket:
-        heard(socket, "calls", lambda message: "time" in [call["kind"] for call in message["calls"]])
+        heard(socket, "calls", lambda message: ("time", False) in [(c["kind"], c["by_hand"]) for c in message["calls"]])
         assert heard(socket, "status", lambda message: not message["clock"]["running"])["clock"]["played_s"] == 60
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from service.live.filming import Film
+from service.live.messages import Footage
 from tests.rules.moves import Move
 from tests.rules.positions import home
 from tests.tablet.bench import heard
@@ -52,6 +53,13 @@ def test_the_last_ten_seconds_come_from_a_bounded_ring(table):
     film(table, [n / 10 for n in range(600)])
     assert 10 <= table.ask("GET", "/replay").json["times"][-1] < 11
     assert sum(len(run.times) for run in table.station.replays._ring) < 220
+
+
+def test_footage_that_cannot_be_cut_costs_only_its_replay(table):
+    call = goal_at(table, 1)
+    table.station.receive(Footage((128, 96), (1.0, 4.0), (b"no", b"video"), (None, None)))
+    table.station.do_chores()
+    assert table.ask("GET", f"{call}/replay").json["error"] == "no_replay"
 
 
 @pytest.mark.parametrize("fault", ["nearly full", "a write fails"])

@@ -69,6 +69,16 @@ def test_a_tapped_base_names_the_teams_for_this_match_only(start):
     assert table.station.programme().settings.home is None
 
 
+def test_colours_are_saved_afresh_at_each_half(table):
+    table.show(ball(0))
+    for colours in (CLAIMED, ((30, 30, 30), (200, 200, 0))):
+        table.station.receive(replace(outlook(), colours=colours))
+        assert table.station.programme().settings.home != colours[0]
+        for type in ("start_period", "end_period", "end_period"):
+            table.tap(type)
+        assert table.station.programme().settings.home == colours[0]
+
+
 @pytest.mark.parametrize(
     ("flag", "value"),
     [("--table-number", 0), ("--language", "fr"), ("--half-minutes", 900), ("--replay-mb", 1), ("--host-names", "a/b")],

@@ -8,7 +8,7 @@ import { decide, steadied, toastView } from "./lib/taps.js";
 import { say, table } from "./lib/words.js";
 import { openAlerts, test } from "./panels/alerts.js";
 import { openControls } from "./panels/controls.js";
-import { openMatches, sheetLink } from "./panels/matches.js";
+import { openMatches, openNew, sheetLink } from "./panels/matches.js";
 import { openPair, pairFromAddress } from "./panels/pair.js";
 import { close, openPanel, panelView } from "./panels/panel.js";
 import { openReplay } from "./panels/replay.js";
@@ -50,6 +50,7 @@ function turn() {
 // Start, Stop and Play: whichever comes next.
 function nextWhistle({ next_period, period, clock_running, over, play }) {
   if (next_period || period === "opening") return ["play", say.start(say.periods[next_period ?? "first_half"]), "start_period"];
+  if (period === "shoot_out" && !over) return ["play", say.countdowns.shoot, "cue", { countdown: "shoot" }];
   if (over || !play) return ["play", say.taps.play, null];
   return clock_running ? ["stop", say.taps.stop, "stop"] : ["play", say.taps.play, "play"];
 }
@@ -63,11 +64,14 @@ function notices() {
     ...(status?.troubles ?? []).map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
     table.referee && !audible() && ["sound", "", () => [el("span", {}, say.soundNotice), button(say.turnOnSound, () => test("shootable"))]],
     slept && ["slept", "", () => [el("span", {}, say.sleptNotice), button(say.close, awake)]],
-    sheet && [`over-${match.id}`, "good", () => [el("span", {}, say.fullTime), sheetLink(match.id)]],
+    sheet && [`over-${match.id}`, "good", () => [el("span", {}, say.fullTime), sheetLink(match.id), button(say.newMatch, paired(openNew))]],
   ].filter(Boolean);
 }
 
-const blow = steadied(() => decide({ type: nextWhistle(live.match)[2] }));
+const blow = steadied(() => {
+  const [, , type, fields] = nextWhistle(live.match);
+  return decide({ type, ...fields });
+});
 const whistle = button("", paired(blow), { id: "whistle", disabled: true });
 const tabs = Object.entries(PANELS).map(([name, open]) => {
   const show = name === "alerts" ? open : paired(() => live.status && open());

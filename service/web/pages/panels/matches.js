@@ -19,7 +19,7 @@ function today() {
   return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-function openNew() {
+export function openNew() {
   open("matches", say.newMatch, () => {
     const { half_s, draw, mode, over, period } = live.match;
     const [terms, tap, names] = [{ draw, mode }, tapId(), nameInputs({})];

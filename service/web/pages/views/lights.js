@@ -3,7 +3,7 @@
 import { el, setText } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { detail, say, tag } from "../lib/words.js";
-import { inOwnHalf } from "./pitch.js";
+import { inOwnHalf, owesDistance } from "./pitch.js";
 
 const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
 
@@ -45,7 +45,7 @@ function verdicts(position) {
     in_goal: ofBall(ball?.in_goal ?? NO_BALL),
     out: ofBall(ball?.out ?? NO_BALL),
     offside: dead || offside(figures, ends_from === "guessed"),
-    distance: distance(figures, ball),
+    distance: distance(figures.filter(owesDistance), ball),
   };
 }
 

@@ -20,6 +20,9 @@ export function inOwnHalf({ ball, home_end }) {
   return (ball.x < 0 === (home_end === "left")) === (play.attacker === "home");
 }
 
+// Distance is owed only by the side that does not have the ball.
+export const owesDistance = ({ team, team_sure }) => !(team_sure && live.match?.play?.sure && team === live.match.play.attacker);
+
 function base(team, r, kind = "base") {
   const square = { class: kind, x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 3 };
   return team === "away" ? shape("rect", square) : shape("circle", { class: kind, r });
@@ -84,7 +87,7 @@ function pieces(position, pitch, { chosen, turn, distance, guide }) {
   const mentioned = (figure) =>
     figure.role !== "keeper" &&
     !figure.parked &&
-    ((inPlay && ["yes", "close"].includes(figure.offside.verdict)) || (distance && ["no", "close"].includes(figure.distance.verdict)));
+    ((inPlay && ["yes", "close"].includes(figure.offside.verdict)) || (distance && owesDistance(figure) && ["no", "close"].includes(figure.distance.verdict)));
   const named = figures.filter((figure) => figure.id === chosen || mentioned(figure) || faults.some((fault) => fault.figure === figure.id));
   return [
     shape("g", { class: "blind-spots" }, position.blind_spots.map((spot) => box("", spot.x_min, spot.x_max, spot.y_min, spot.y_max))),
