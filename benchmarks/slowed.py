@@ -100,7 +100,9 @@ def live(video: Path, times: float) -> tuple[list[Record], int, float]:
         watcher = SlowWatcher(source, settings)
         watcher.times = times
         last = play(source, watcher, direct, sideline, waits_for_refit=False)
-    return station.scorer.calls, last.dropped_frames, watcher.longest_s
+    began_s = station.scorer.timeline.offset or 0.0  # a match's time includes the search for the pitch
+    calls = [call | {"t": call["t"] - began_s} for call in station.scorer.calls]
+    return calls, last.dropped_frames, watcher.longest_s
 
 
 def gist(calls: list[Record]) -> list[tuple[str, ...]]:

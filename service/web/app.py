@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -23,7 +23,12 @@ from service.web.sockets import socket_routes
 
 API = "/api/v1"
 PAGES = Path(__file__).with_name("pages")
-ROUTES = {"/": "referee", "/watch": "watch", "/scoreboard": "scoreboard", "/sheet": "sheet"}
+ROUTES = {  # each page's script, and its style sheets
+    "/": ("referee", "base score pitch match panels"),
+    "/watch": ("watch", "base score pitch match watch"),
+    "/scoreboard": ("scoreboard", "base score watch"),
+    "/sheet": ("sheet", "base sheet"),
+}
 
 
 def create_app(station: Station, camera: Camera, access: Access | None) -> FastAPI:
@@ -31,8 +36,8 @@ def create_app(station: Station, camera: Camera, access: Access | None) -> FastA
     app = FastAPI(title="flickref", version="1", openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
     app.add_middleware(Guard, access=access, host_names=station.settings.host_names.split())
     app.mount("/pages", StaticFiles(directory=PAGES))
-    for route, name in ROUTES.items():
-        app.add_api_route(route, _page(name), include_in_schema=False)
+    for route, (name, styles) in ROUTES.items():
+        app.add_api_route(route, _page(name, styles), include_in_schema=False)
     referee = Referee(station, camera)
     for routes in (table_routes(station, referee, access), match_routes(referee, access), socket_routes(station.board)):
         app.include_router(routes, prefix=API)
@@ -41,9 +46,12 @@ def create_app(station: Station, camera: Camera, access: Access | None) -> FastA
     return app
 
 
-def _page(name: str) -> Callable[[], Awaitable[FileResponse]]:
-    async def page() -> FileResponse:
-        return FileResponse(PAGES / f"{name}.html")
+def _page(name: str, styles: str) -> Callable[[], Awaitable[HTMLResponse]]:
+    links = "".join(f'<link rel="stylesheet" href="/pages/styles/{each}.css" />' for each in styles.split())
+    html = (PAGES / "page.html").read_text("utf-8").format(name=name, styles=links)
+
+    async def page() -> HTMLResponse:
+        return HTMLResponse(html)
 
     return page
 

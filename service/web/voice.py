@@ -31,7 +31,7 @@ def record(word: str, voice: str, path: Path) -> None:
 
 def main() -> None:
     for language, voice in VOICES.items():
-        kinds = (PAGES / "words" / f"{language}.js").read_text().partition("kinds: {")[2].partition("}")[0]
+        kinds = (PAGES / "words" / f"{language}.js").read_text("utf-8").partition("kinds: {")[2].partition("}")[0]
         for kind, word in re.findall(r'(\w+): "(.+?)"', kinds):
             record(SOUNDED.get((language, word), word), voice, PAGES / "voice" / f"{language}-{kind}.mp3")
 
