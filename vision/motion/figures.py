@@ -154,9 +154,9 @@ class FigureMotion:
         if step.resting and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.doing = Doing.SLIDING
         elif step.resting:  # if it never left the hand, it may have been slid
-            flick = self._flick(position_at)
+            moved = self._flick(position_at)
             in_hand = all(each.handled for each in moves if each.apart(step) > LEAST_MOVE_MM)
-            return [replace(flick, seen=False) if in_hand else flick]
+            return [replace(moved, seen=False) if in_hand else moved]
         return []
 
 
