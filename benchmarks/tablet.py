@@ -33,7 +33,8 @@ from websockets.asyncio.client import connect
 
 from rules.values.facts import Fact
 from rules.values.position import Position
-from service.cli.serving import SWITCH_S, listen, web_server
+from service.cli.listening import listen, web_server
+from service.cli.serving import SWITCH_S
 from service.demo import CLIP, SETTINGS
 from service.live.messages import Message, Phase, Programme, Report
 from service.live.station import Station

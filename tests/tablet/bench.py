@@ -14,7 +14,7 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from rules.values.position import Position
-from service.cli.serving import web_server
+from service.cli.listening import web_server
 from service.live.messages import CloseUp, Outlook, Phase, Programme, Reply, Report
 from service.live.station import Station
 from service.settings import Settings

@@ -8,7 +8,7 @@ from rules.values import stored
 from rules.values.events import Decision
 from service.live.messages import Phase, Report
 from service.live.timeline import Timeline
-from service.web.app import PAGES
+from service.web.shell import PAGES
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
 from tests.tablet.bench import MARKUP, heard

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rules.values.pitch import End
 from rules.values.position import BlindSpot, Role
 from service.live.messages import CloseUp, Phase, Picture
-from service.web.app import PAGES
+from service.web.shell import PAGES
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, figure, home, without
 from tests.tablet.bench import KITTED, MARKUP, jpeg, outlook
