@@ -65,8 +65,9 @@ class Scorer:
         self._written, self._ticked = len(logged), 0.0
         last = rows[-1]
         same_boot = last.boot is not None and last.boot == boot()
-        down_s = max(time.monotonic() - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
-        self.timeline = Timeline(max(last.t + down_s, self.match.standing().t))
+        uptime = time.monotonic()
+        down_s = max(uptime - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
+        self.timeline = Timeline(max(last.t + down_s, self.match.standing().t), uptime)
         self._withdrawn = self._find_withdrawn()
         self._take_stock()
         self.clock_unsure = self.standing.clock_running and not same_boot
@@ -208,4 +209,5 @@ class Scorer:
         return [call["number"] for call in self.calls if call["id"] not in given]
 
     def _row(self, kind: str, body: object, tap: str | None = None) -> Row:
-        return Row(self.id, kind, body, self.timeline.now(), boot(), time.monotonic(), tap)
+        t, uptime = self.timeline.reading()
+        return Row(self.id, kind, body, t, boot(), uptime, tap)

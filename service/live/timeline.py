@@ -26,14 +26,19 @@ def boot() -> str | None:
 
 
 class Timeline:
-    def __init__(self, t: float = 0.0) -> None:
-        self._t, self._uptime = t, time.monotonic()
+    def __init__(self, t: float = 0.0, uptime: float | None = None) -> None:
+        self._t, self._uptime = t, time.monotonic() if uptime is None else uptime
         self._told = t
         self.offset: float | None = None  # from the frames' time to the match's; None until a source's first frame
 
     def now(self) -> float:
-        self._told = max(self._told, self._t + time.monotonic() - self._uptime)
-        return self._told
+        return self.reading()[0]
+
+    def reading(self) -> tuple[float, float]:
+        """The match's time and the uptime, from one look: a pause between two looks would be lost at a restart."""
+        uptime = time.monotonic()
+        self._told = max(self._told, self._t + uptime - self._uptime)
+        return self._told, uptime
 
     @property
     def stalled(self) -> bool:

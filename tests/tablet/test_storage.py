@@ -1,5 +1,6 @@
 """The log through kills, power cuts and a full disk."""
 
+import itertools
 import json
 import multiprocessing
 import random
@@ -16,10 +17,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from rules.values.terms import Terms
 from service.cli import serving
 from service.failures import Failure, WrongUsage
-from service.live import scorer
+from service.live import scorer, timeline
 from service.live.messages import Phase, Programme, Report
+from service.live.views import Fixture
 from service.storage.journal import Journal, Row
 from service.storage.shelf import Shelf
 from tests.rules.moves import Move
@@ -27,6 +30,7 @@ from tests.rules.positions import PITCH, home
 from tests.tablet.bench import KITTED, Client, heard
 
 KILLS = 50
+ROUNDING_S = 0.01
 
 
 class BusyCamera:
@@ -71,7 +75,8 @@ def test_every_acknowledged_decision_outlasts_fifty_kills_with_the_clock_right(t
             table.tap("set_mode", mode=("assist", "auto")[table.state()["mode"] == "assist"])  # for a fresh status
             state = table.ask("GET", "/state").json
             assert (state["match"]["id"], state["match"]["score"]["home"]) == (match, len(acknowledged))
-            assert asked - began[1] - 0.05 <= state["status"]["clock"]["played_s"] <= time.monotonic() - began[0] + 0.05
+            played_s = state["status"]["clock"]["played_s"]
+            assert asked - began[1] - ROUNDING_S <= played_s <= time.monotonic() - began[0] + ROUNDING_S
             threading.Timer(chance.uniform(0, 0.06), server.kill).start()
             with suppress(OSError, HTTPException, json.JSONDecodeError):
                 while True:
@@ -89,13 +94,29 @@ def test_every_acknowledged_decision_outlasts_fifty_kills_with_the_clock_right(t
     assert taps in (acknowledged, [*acknowledged, in_doubt]) and len(acknowledged) >= KILLS
 
 
+def test_a_restart_loses_no_time_however_long_the_machine_pauses(tmp_path, monkeypatch):
+    looks = itertools.count(1000.0)  # a whole second passes between any two looks at the clock
+    for module in (scorer, timeline):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: next(looks)))
+        monkeypatch.setattr(module, "boot", lambda: "one boot")
+    with closing(Journal(tmp_path)) as journal:
+        match, lags = scorer.Scorer.begin(journal, KITTED, Terms(), Fixture("camera", 1, "2026-01-01"), None), set()
+        for name in "abc":
+            t, uptime = match.timeline.reading()
+            lags.add(uptime - t)
+            match.rename(name, None)
+            match = scorer.Scorer(journal, KITTED, journal.rows(match.id))
+    assert len(lags) == 1
+
+
 def test_after_a_power_cut_the_clock_goes_on_from_where_it_was_and_says_so(start, monkeypatch):
     table = start()
     table.tap("start_period")
     table.tap("set_clock", played_s=200)
     table.close()
     monkeypatch.setattr(scorer, "boot", lambda: "another boot")
-    monkeypatch.setattr(scorer, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 500))
+    for module in (scorer, timeline):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 500))
     table = start()
     status = table.state("status")
     assert (status["troubles"], 200 <= status["clock"]["played_s"] < 300) == (["clock_unsure"], True)
