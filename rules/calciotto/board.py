@@ -1,0 +1,57 @@
+"""The squares, the two sides and the sweeper's zone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from rules.calciotto.refusals import Reason, require
+
+SMALLEST = 4  # squares each way; on fewer, one square would be within two of opposite edges
+
+
+class Side(StrEnum):
+    HOME = auto()
+    AWAY = auto()
+
+    @property
+    def opponent(self) -> Side:
+        return Side.AWAY if self is Side.HOME else Side.HOME
+
+    @property
+    def forward(self) -> int:
+        return 1 if self is Side.HOME else -1
+
+
+class Square(NamedTuple):
+    """Both count from 1: `along` from home's goal line, and `across` from the touchline on home's left."""
+
+    along: int
+    across: int
+
+
+@dataclass(frozen=True)
+class Board:
+    length: int
+    width: int
+
+    def __post_init__(self) -> None:
+        require(min(self.length, self.width) >= SMALLEST, Reason.BOARD_SIZE)
+
+    def __contains__(self, square: Square) -> bool:
+        return 1 <= square.along <= self.length and 1 <= square.across <= self.width
+
+    def depth(self, square: Square, side: Side) -> int:
+        """Which row the square is in, counted from that side's goal line."""
+        require(square in self, Reason.OFF_BOARD)
+        return square.along if side is Side.HOME else self.length + 1 - square.along
+
+    def half(self, square: Square) -> Side | None:
+        """The middle row of an odd length is nobody's."""
+        return next((side for side in Side if 2 * self.depth(square, side) <= self.length), None)
+
+
+def sweeper_bonus(board: Board, side: Side, square: Square, circled: int) -> int:
+    """What a sweeper there adds to a tackle or a shot: its circled number, but only in its own half."""
+    return circled if board.half(square) is side else 0

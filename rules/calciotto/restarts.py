@@ -1,0 +1,73 @@
+"""The restart after Palla fuori, and what the dice then allow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from rules.calciotto.board import Board, Side, Square
+from rules.calciotto.paths import Path, direct_cross
+from rules.calciotto.refusals import Reason, require
+
+NEAR_EDGE = 2  # squares, counting the one on the edge
+ADDED_POINTS = 6
+FACES = range(1, 7)
+
+
+class Way(StrEnum):
+    THROW_IN = auto()
+    CORNER = auto()
+    GOALKEEPER = auto()  # all else about it is in the base rules
+
+
+@dataclass(frozen=True)
+class Restart:
+    way: Way
+    taker: Side
+    squares: tuple[Square, ...] = ()  # where it is taken. Two when the taker may choose
+    free_moves: int | None = None  # footballers that each side moves, the taker's side first
+    crosses: tuple[Path, ...] = ()  # from each of the squares, should the die allow one
+
+
+@dataclass(frozen=True)
+class Dice:
+    first: int
+    second: int
+    plus: bool
+
+    def __post_init__(self) -> None:
+        require(self.first in FACES and self.second in FACES, Reason.NOT_A_DIE)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    way: Way
+    points: int
+    passes_opponents: bool
+    crosses: tuple[Path, ...]  # as far as the points reach, at one a square
+
+
+def restart_from(board: Board, carrier: Side, square: Square) -> Restart | None:
+    """None where the carrier is too far from every edge."""
+    own, attacked = board.depth(square, carrier), board.depth(square, carrier.opponent)
+    to_touchline = {1: square.across, board.width: board.width + 1 - square.across}
+    nearest = min(to_touchline.values())
+    touchlines = [across for across, rows in to_touchline.items() if rows == nearest]
+    if min(nearest, own, attacked) > NEAR_EDGE:
+        return None
+    if nearest <= min(own, attacked):
+        return Restart(Way.THROW_IN, carrier.opponent, (Square(square.along, touchlines[0]),), free_moves=2)
+    if attacked < own:
+        return Restart(Way.GOALKEEPER, carrier.opponent)
+    corners = tuple(Square(1 if carrier is Side.HOME else board.length, across) for across in touchlines)
+    crosses = tuple(direct_cross(board, corner) for corner in corners)
+    return Restart(Way.CORNER, carrier.opponent, corners, free_moves=4, crosses=crosses)
+
+
+def allowance(restart: Restart, dice: Dice) -> Allowance | None:
+    """None for the goalkeeper's restart. The plus/minus die counts only at a corner."""
+    if restart.way is Way.GOALKEEPER:
+        return None
+    points = dice.first + dice.second + ADDED_POINTS
+    plus = dice.plus and restart.way is Way.CORNER
+    return Allowance(restart.way, points, plus, tuple(cross[:points] for cross in restart.crosses if plus))

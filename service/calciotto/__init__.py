@@ -1,0 +1,1 @@
+"""The table-side helper for Calciotto. It needs no camera."""

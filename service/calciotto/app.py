@@ -1,0 +1,101 @@
+"""The helper's page, and the routes that it uses."""
+
+from __future__ import annotations
+
+import random
+from collections import deque
+from collections.abc import Callable
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import JSONResponse
+
+from rules.calciotto.refusals import Refused
+from service.calciotto.moves import Deal, Move, Play, Roll, SetUp
+from service.calciotto.table import Table
+from service.calciotto.view import Json, view
+from service.calciotto.words import REFUSALS
+from service.failures import cause
+from service.settings import Settings
+from service.web.access import Access
+from service.web.forms import Form, Pairing, TapId
+from service.web.shell import API, shell
+
+TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
+PAIRED_S = 365 * 86_400
+
+
+class Tap(Form):
+    tap: TapId
+
+
+class DealTap(Tap):
+    set_up: SetUp
+
+
+class MoveTap(Tap):
+    move: Move
+
+
+def create_app(table: Table, settings: Settings, access: Access | None, chance: random.Random) -> FastAPI:
+    app = shell({"/": ("calciotto", "base calciotto")}, access, settings.host_names.split())
+    routes = APIRouter()  # each is async, so that they run one at a time
+    taps: deque[str] = deque(maxlen=TAPS_REMEMBERED)
+
+    def shown() -> Json:
+        return {"language": settings.language, "game": table.game and view(*table.dealt())}
+
+    def once(form: Tap, change: Callable[[], None]) -> Json:
+        if form.tap not in taps:
+            change()
+            taps.append(form.tap)
+        return shown()
+
+    @routes.get("/game")
+    async def game(request: Request) -> Json:
+        if access and not access.knows(request):  # hands are not for passers-by
+            return {"language": settings.language, "game": None, "locked": True}
+        return shown()
+
+    @routes.post("/deal")
+    async def deal(form: DealTap) -> Json:
+        return once(form, lambda: table.deal(Deal.shuffled(form.set_up, chance)))
+
+    @routes.post("/moves")
+    async def move(form: MoveTap) -> Json:
+        return once(form, lambda: table.make(form.move))
+
+    @routes.post("/roll")
+    async def roll(form: Tap) -> Json:
+        return once(form, lambda: table.make(Roll.thrown(chance)))
+
+    @routes.post("/undo")
+    async def undo(form: Tap) -> Json:
+        return once(form, table.undo)
+
+    @routes.post("/preview")
+    async def preview(play: Play) -> Json:
+        record, game = table.dealt()
+        return view(record, play.after(game))
+
+    @routes.post("/pair")
+    async def pair(form: Pairing, request: Request, response: Response) -> Json:
+        if access:
+            access.pair(form.code, request.client.host if request.client else "")
+            response.set_cookie(access.cookie, access.key, PAIRED_S, httponly=True, samesite="strict")
+        return shown()
+
+    app.include_router(routes, prefix=API, include_in_schema=False)
+    app.add_exception_handler(Refused, _refused)
+    app.add_exception_handler(OSError, _not_saved)
+    return app
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    assert isinstance(error, Refused)
+    english, italian = REFUSALS[error.reason]
+    return JSONResponse({"error": error.reason, "words": {"en": english, "it": italian}}, 409)
+
+
+async def _not_saved(request: Request, error: Exception) -> Response:
+    words = {"en": f"The game cannot be saved: {cause(error)}", "it": f"Impossibile salvare la partita: {cause(error)}"}
+    return JSONResponse({"error": "not_saved", "words": words}, 507)

@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from service.cli.options import LOOPBACK, PORT, Host, Port
+
+
+def calciotto(
+    host: Host = LOOPBACK,
+    port: Port = PORT,
+    new_pin: Annotated[bool, typer.Option("--new-pin", help="Make a new PIN, and unpair every device.")] = False,
+) -> None:
+    """Help with expansion 01L of the board game Calciotto."""
+    import random
+    from contextlib import suppress
+
+    from service.calciotto.app import create_app
+    from service.calciotto.table import Table
+    from service.cli.listening import address_of, listen, on_a_network, web_server
+    from service.cli.terminal import say
+    from service.settings.file import load
+    from service.settings.folders import data_folder
+    from service.web.access import Access
+
+    settings, _ = load({})
+    folder = data_folder() / "calciotto"
+    with suppress(KeyboardInterrupt), listen(host, port) as listener:
+        table = Table(folder)
+        access = Access(folder, new_pin) if new_pin or on_a_network(listener.getsockname()[0]) else None
+        server = web_server(create_app(table, settings, access, random.SystemRandom()))
+        say(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")
+        if access:
+            say(f"The PIN is {access.pin[:4]} {access.pin[4:]}")
+        server.run([listener])

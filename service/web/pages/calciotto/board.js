@@ -1,0 +1,61 @@
+// The board. Home's goal line is on the left, or at the bottom of a narrow screen.
+
+import { choice, el } from "../lib/dom.js";
+import { aim, curling } from "./plays.js";
+import { place, say, SIDES, squareName } from "./state.js";
+
+const upTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
+
+// Through the style object, since the pages allow no inline style.
+function styled(node, values) {
+  for (const [name, value] of Object.entries(values)) node.style.setProperty(`--${name}`, value);
+  return node;
+}
+
+// Each marked square's class and text. Later marks cover earlier ones.
+function marks(game, doing) {
+  const found = new Map();
+  const mark = (squares, kind, text = () => "") => squares.forEach((square, n) => found.set(squareName(square), [kind, text(n + 1)]));
+  const shot = game.played.find(({ side, effect }) => side === game.ball.side && effect?.path.length)?.effect.path;
+  if (curling(doing)) {
+    mark(game.here?.shot_lines.flat() ?? [], "aim", () => "•");
+    mark(doing.path ?? [], "path", String);
+    mark(doing.bend ? [doing.bend] : [], "spot", () => "↝");
+  } else if (shot && game.here?.shot_lines.some((line) => String(line[0]) === String(shot[0]))) {
+    mark(shot, "path", String);
+  } else {
+    const restart = game.restart ?? game.here?.restart;
+    const crosses = (game.restart && game.allowance ? game.allowance : restart)?.crosses ?? [];
+    for (const cross of crosses) mark(cross, "path", crosses.length > 1 ? () => "•" : String);
+    mark(restart?.squares ?? [], "spot", () => "⚑");
+  }
+  return found;
+}
+
+export function boardView(game, doing) {
+  const { board, ball } = game;
+  const marked = marks(game, doing);
+  function cell(along, across) {
+    const name = squareName([along, across]);
+    const [kind, text] = marked.get(name) ?? [];
+    const carrier = ball.square && squareName(ball.square) === name;
+    const onclick = () => (curling(doing) && ball.square ? aim({ bend: [along, across] }) : place({ square: [along, across] }));
+    const classes = ["square", (along + across) % 2 && "odd", kind].filter(Boolean).join(" ");
+    const content = carrier ? el("span", { class: `mark ${ball.side}` }) : text;
+    const attributes = { type: "button", class: classes, "aria-label": name, "aria-current": carrier && "location", "data-key": name, onclick };
+    return styled(el("button", attributes, content), { along, across });
+  }
+  const label = (text, along, across) => styled(el("span", { class: "label", "aria-hidden": "true" }, text), { along, across });
+  const end = (side) => el("span", { class: `end ${side}` }, say.goalOf(say.sides[side]));
+  const grid = el(
+    "div",
+    { class: "grid" },
+    upTo(board.length).map((along) => [label(along, along, 0), ...upTo(board.width).map((across) => cell(along, across))]),
+    upTo(board.width).map((across) => label(squareName(["", across]), 0, across)),
+    el("div", { class: "lines" }),
+    SIDES.map(end),
+  );
+  const sides = Object.fromEntries(SIDES.map((side) => [side, [el("span", { class: `mark ${side}` }), say.sides[side]]]));
+  const possession = choice(say.hasTheBall, sides, ball.side, (side) => place({ side }));
+  return [el("div", { class: "row" }, el("h2", {}, say.hasTheBall), possession), styled(grid, board)];
+}

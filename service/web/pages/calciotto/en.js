@@ -1,0 +1,91 @@
+// The helper's words in English. Refusals come worded from the server.
+
+const some = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+export default {
+  language: "Language",
+  newGame: "New game",
+  undo: "Undo",
+  cancel: "Cancel",
+  noAnswer: "No answer. Is flickref calciotto still running?",
+  sides: { home: "Home", away: "Away" },
+
+  // Before the deal
+  pinMeans: "Type the PIN that flickref calciotto printed when it started.",
+  enter: "Enter",
+  board: "Your board",
+  boardMeans: "Count its squares: the expansion does not give the size.",
+  length: "Goal line to goal line",
+  width: "Touchline to touchline",
+  basePack: "Base pack (optional)",
+  baseMeans: "One card to a line, to have them dealt here. Leave it empty to use your real base pack.",
+  starter: "Starting with a sweeper (optional)",
+  starterMeans: "Type its circled number. That player begins with 2 cards, not 5.",
+  replaces: "Dealing ends the game in progress.",
+  deal: "Deal",
+
+  // The board
+  hasTheBall: "Who has the ball",
+  goalOf: (side) => `${side} goal`,
+  tapCarrier: "Tap the ball carrier's square.",
+  ifBallOut: "If Palla fuori is played here",
+  restartDue: "The ball is out",
+  tooFar: "Not allowed: over 2 squares from every edge",
+  ways: { throw_in: "Throw-in", corner: "Corner", goalkeeper: "Goalkeeper's restart" },
+  restartFor: (way, side) => `${way} for ${side}`,
+  takenFrom: (squares) => `Put the taker on ${squares.join(" or ")} ⚑.`,
+  freeMoves: (count, first, second) => `${first}, then ${second}, freely move ${count} footballers each.`,
+  steps: {
+    throw_in: ["Roll: two dice plus 6 give the points. The throw comes first."],
+    corner: ["Roll: two dice plus 6 give the points. A + allows the direct cross, in yellow."],
+    goalkeeper: ["Take it by the base rules."],
+  },
+  sweeperAt: (square, side) => (side ? `On ${square} only a sweeper of ${side} has its bonus` : `On ${square} no sweeper has its bonus`),
+
+  // The dice
+  turn: (number) => `Turn ${number}`,
+  roll: "Roll",
+  nextTurn: "Next turn",
+  notRolled: "Not rolled yet in this turn.",
+  rollForRestart: "Make the free moves, then roll for the restart.",
+  total: (total) => `Total ${total}`,
+  points: (total, points) => `${total} + ${points - total} = ${points} points`,
+  throwFirst: "Throw first, to a team-mate or an empty square, and not past an opponent. Then move footballers or the ball.",
+  plus: "The ball may pass opponents. A direct cross is allowed, at one point a square.",
+  minus: "The ball may not pass opponents, and there is no direct cross.",
+
+  // The cards
+  holds: (cards, sweepers) => some(cards, "card") + (sweepers ? ` · ${some(sweepers, "sweeper")}` : ""),
+  show: "Show hand",
+  hide: "Hide hand",
+  draw: { expansion: "Draw 01L", base: "Draw base" },
+  left: (count) => `${count} left`,
+  baseCard: "Base card",
+  realBase: "Take each base card from your real pack.",
+  baseEffect: "Follow the base rules. A base card comes before the roll.",
+  play: "Play",
+  cards: {
+    palla_fuori: ["Palla fuori (ball out)", "A carrier within 2 squares of an edge loses the ball, and the restart is yours."],
+    scatto: ["Scatto +4 (sprint)", "One of your footballers, even the carrier, has up to 4 more points, only for moving."],
+    ricontrasta: ["Ricontrasta (tackle again)", "Tackle the same opponent once more."],
+    tiro_al_volo: ["Tiro al volo (volley)", "Shoot at once, over any distance and for no points. The shooter may not move."],
+    tiro_ad_effetto: ["Tiro ad effetto (curled shot)", "The shot shifts sideways by one square."],
+    adrenalina: ["Adrenalina +4", "Your goalkeeper's total for this save is 4 higher."],
+  },
+  facts: {
+    in_time: "The next action has not begun",
+    can_tackle: "I can tackle the carrier",
+    tackle_failed: "My legal tackle has just failed",
+    just_received: "My footballer has just received the ball",
+    in_shooting_zone: "That footballer is in the shooting zone",
+    shooting: "I am shooting",
+    saving: "My goalkeeper is making a save",
+  },
+  tapBend: "On the board, tap the dotted square where the shot shifts.",
+  shift: "Which way it shifts",
+  shifts: { left: "To the shooter's left", right: "To the shooter's right" },
+  callUp: "Call up a sweeper",
+  discard: (count) => `A sweeper costs ${count} cards. Choose which to discard.`,
+  circled: "The sweeper's circled number",
+  bringOn: "Bring on",
+};

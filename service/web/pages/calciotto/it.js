@@ -1,0 +1,91 @@
+// The helper's words in Italian. Refusals come worded from the server.
+
+const some = (count, one, many) => `${count} ${count === 1 ? one : many}`;
+
+export default {
+  language: "Lingua",
+  newGame: "Nuova partita",
+  undo: "Annulla",
+  cancel: "Indietro",
+  noAnswer: "Nessuna risposta. flickref calciotto è ancora in esecuzione?",
+  sides: { home: "Casa", away: "Ospiti" },
+
+  // Before the deal
+  pinMeans: "Scrivi il PIN che flickref calciotto ha mostrato all'avvio.",
+  enter: "Entra",
+  board: "Il tuo campo",
+  boardMeans: "Conta le caselle: l'espansione non ne dà le misure.",
+  length: "Da porta a porta",
+  width: "Da lato a lato",
+  basePack: "Mazzo base (facoltativo)",
+  baseMeans: "Una carta per riga, per distribuirle qui. Lascia vuoto per usare il mazzo base vero.",
+  starter: "Libero titolare (facoltativo)",
+  starterMeans: "Scrivi il suo numero cerchiato. Quel giocatore inizia con 2 carte anziché 5.",
+  replaces: "Distribuendo si chiude la partita in corso.",
+  deal: "Distribuisci",
+
+  // The board
+  hasTheBall: "Chi ha la palla",
+  goalOf: (side) => `Porta ${side}`,
+  tapCarrier: "Tocca la casella del portatore di palla.",
+  ifBallOut: "Se qui si gioca Palla fuori",
+  restartDue: "La palla è fuori",
+  tooFar: "Non si può: a più di 2 caselle da ogni bordo",
+  ways: { throw_in: "Rimessa laterale", corner: "Calcio d'angolo", goalkeeper: "Rinvio del portiere" },
+  restartFor: (way, side) => `${way}: ${side}`,
+  takenFrom: (squares) => `Metti chi batte in ${squares.join(" o ")} ⚑.`,
+  freeMoves: (count, first, second) => `Ognuno sposta liberamente ${count} calciatori: prima ${first}, poi ${second}.`,
+  steps: {
+    throw_in: ["Lancia: i punti sono i due dadi più 6. Per prima cosa si batte."],
+    corner: ["Lancia: i punti sono i due dadi più 6. Il + permette il cross diretto, in giallo."],
+    goalkeeper: ["Si batte secondo le regole base."],
+  },
+  sweeperAt: (square, side) => (side ? `In ${square} ha il bonus solo un libero della squadra ${side}` : `In ${square} nessun libero ha il bonus`),
+
+  // The dice
+  turn: (number) => `Turno ${number}`,
+  roll: "Lancia",
+  nextTurn: "Nuovo turno",
+  notRolled: "Nessun lancio in questo turno.",
+  rollForRestart: "Fate gli spostamenti liberi, poi lanciate per la ripresa.",
+  total: (total) => `Totale ${total}`,
+  points: (total, points) => `${total} + ${points - total} = ${points} punti`,
+  throwFirst: "Prima batti, verso un compagno o una casella vuota, senza superare avversari. Poi muovi calciatori o palla.",
+  plus: "La palla può superare gli avversari. È permesso il cross diretto, a un punto per casella.",
+  minus: "La palla non può superare gli avversari, e non c'è cross diretto.",
+
+  // The cards
+  holds: (cards, sweepers) => some(cards, "carta", "carte") + (sweepers ? ` · ${some(sweepers, "libero", "liberi")}` : ""),
+  show: "Mostra le carte",
+  hide: "Copri le carte",
+  draw: { expansion: "Pesca 01L", base: "Pesca base" },
+  left: (count) => `${count} nel mazzo`,
+  baseCard: "Carta base",
+  realBase: "Prendi ogni carta base dal mazzo vero.",
+  baseEffect: "Segui le regole base. Una carta base si gioca prima del lancio.",
+  play: "Gioca",
+  cards: {
+    palla_fuori: ["Palla fuori", "Il portatore entro 2 caselle da un bordo perde la palla, e riprendi tu il gioco."],
+    scatto: ["Scatto +4", "Un tuo calciatore, anche il portatore, ha fino a 4 punti in più, solo per muoversi."],
+    ricontrasta: ["Ricontrasta", "Contrasta di nuovo lo stesso avversario."],
+    tiro_al_volo: ["Tiro al volo", "Tira subito, da qualsiasi distanza e senza spendere punti. Chi tira non può muoversi."],
+    tiro_ad_effetto: ["Tiro ad effetto", "Il tiro si sposta di lato di una casella."],
+    adrenalina: ["Adrenalina +4", "Il totale del tuo portiere in questa parata aumenta di 4."],
+  },
+  facts: {
+    in_time: "L'azione successiva non è iniziata",
+    can_tackle: "Posso contrastare il portatore",
+    tackle_failed: "Il mio contrasto regolare è appena fallito",
+    just_received: "Il mio calciatore ha appena ricevuto la palla",
+    in_shooting_zone: "Quel calciatore è in zona di tiro",
+    shooting: "Sto tirando",
+    saving: "Il mio portiere sta parando",
+  },
+  tapBend: "Sul campo, tocca la casella col puntino in cui il tiro si sposta.",
+  shift: "Da che parte si sposta",
+  shifts: { left: "A sinistra di chi tira", right: "A destra di chi tira" },
+  callUp: "Convoca un libero",
+  discard: (count) => `Un libero costa ${count} carte. Scegli quali scartare.`,
+  circled: "Numero cerchiato del libero",
+  bringOn: "Fai entrare",
+};
