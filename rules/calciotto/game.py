@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from rules.calciotto.board import Board, Side
 from rules.calciotto.cards import EXPANSION, Card, Kind, Pack
 from rules.calciotto.effects import Ball, Claim, Effect, effect_of
+from rules.calciotto.paths import Path
 from rules.calciotto.refusals import Reason, require
 from rules.calciotto.restarts import Allowance, Dice, Restart, allowance
 
@@ -36,6 +37,7 @@ class Game:
     dice: Dice | None = None  # the last roll of this turn
     restart: Restart | None = None  # until the ball is in play again
     allowance: Allowance | None = None  # when the last roll was for a restart
+    shot: Path = ()  # a curled one, until the ball is next placed
 
 
 def deal(board: Board, expansion: Sequence[Kind], base: Sequence[str], starters: Mapping[Side, int]) -> Game:
@@ -72,7 +74,9 @@ def play(game: Game, side: Side, card: Card, claim: Claim) -> Game:
     require(card.pack is Pack.EXPANSION or game.dice is None, Reason.AFTER_THE_ROLL)
     effect = effect_of(Kind(card.name), side, game.board, game.ball, claim) if card.pack is Pack.EXPANSION else None
     if effect and effect.restart:
-        game = replace(game, ball=Ball(side), restart=effect.restart, allowance=None)
+        game = replace(game, ball=Ball(side), restart=effect.restart, allowance=None, shot=())
+    if effect and effect.path:
+        game = replace(game, shot=effect.path)
     return replace(game, played=(*game.played, Played(side, card, effect)))
 
 
@@ -88,7 +92,7 @@ def call_up(game: Game, side: Side, circled: int, discards: Sequence[Card]) -> G
 def place(game: Game, ball: Ball) -> Game:
     """Says who has the ball, and where. It is then in play."""
     require(ball.square is None or ball.square in game.board, Reason.OFF_BOARD)
-    return replace(game, ball=ball, restart=None)
+    return replace(game, ball=ball, restart=None, shot=())
 
 
 def roll(game: Game, dice: Dice) -> Game:
@@ -100,7 +104,7 @@ def roll(game: Game, dice: Dice) -> Game:
 def next_turn(game: Game) -> Game:
     """A restart that has not been rolled for is still due."""
     restart = None if game.allowance else game.restart
-    return replace(game, turn=game.turn + 1, played=(), dice=None, restart=restart, allowance=None)
+    return replace(game, turn=game.turn + 1, played=(), dice=None, restart=restart, allowance=None, shot=())
 
 
 def _put_under(game: Game, side: Side, card: Card) -> Game:

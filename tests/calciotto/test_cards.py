@@ -85,6 +85,7 @@ def test_each_card_before_or_after_the_roll(kind):
             assert after.played[-1].effect == effect
             assert after.packs == {**game.packs, Pack.EXPANSION: (*game.packs[Pack.EXPANSION], card)}
             assert card not in after.hands[HOME]
+            assert (after.shot, place(after, game.ball).shot, next_turn(after).shot) == (effect.path, (), ())
 
 
 @pytest.mark.parametrize("kind", Kind)

@@ -5,21 +5,22 @@ import { handView } from "./calciotto/hands.js";
 import { diceView, newsView } from "./calciotto/news.js";
 import { pinView, setUpView } from "./calciotto/set-up.js";
 import { BOOKS, change, follow, language, say, send, setLanguage, SIDES, state } from "./calciotto/state.js";
-import { button, choice, el, labelled, refill } from "./lib/dom.js";
+import { button, el, labelled, refill } from "./lib/dom.js";
 
 const header = el("header");
 const part = (id, attributes) => el("section", { id, ...attributes });
 const [board, news, dice, form] = [part("board"), part("news", { "aria-live": "polite" }), part("dice"), part("form")];
 const hands = Object.fromEntries(SIDES.map((side) => [side, part(side, { class: "hand" })]));
 const table = el("main", {}, el("div", {}, board, news), el("div", {}, dice, Object.values(hands)));
-const notice = el("div", { id: "notice", role: "alert", onclick: () => change({}) });
+const notice = el("div", { id: "notice", role: "alert" });
 document.body.append(header, form, table, notice);
+let lastOpened;
 
 function heading(playing) {
-  const languages = Object.fromEntries(Object.keys(BOOKS).map((each) => [each, each.toUpperCase()]));
+  const offered = language === "en" ? "it" : "en";
   return [
     el("h1", {}, "Calciotto ", el("small", {}, "01L")),
-    choice(say.language, languages, language, setLanguage),
+    button(offered.toUpperCase(), () => setLanguage(offered), { title: BOOKS[offered].language, lang: offered }),
     playing && [
       button(say.newGame, () => change({ settingUp: true, shown: null, doing: null })),
       button(labelled("undo", say.undo), () => send("/undo"), { disabled: !state.game.moves }),
@@ -46,6 +47,9 @@ function draw() {
     const open = side === shown;
     refill(hands[side], [language, game, open && [doing]], () => handView(game, side, open, doing));
   }
+  const opened = JSON.stringify([shown, doing?.card, Boolean(doing)]);
+  if (shown && opened !== lastOpened) hands[shown].scrollIntoView({ block: "nearest" }); // on a phone it is below the board
+  lastOpened = opened;
   if (focused) document.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
 }
 

@@ -4,6 +4,7 @@ import { choice, el } from "../lib/dom.js";
 import { aim, curling } from "./plays.js";
 import { place, say, SIDES, squareName } from "./state.js";
 
+const CROWDED = 26; // squares, beyond which only every other one has room for its number
 const upTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
 
 // Through the style object, since the pages allow no inline style.
@@ -16,13 +17,12 @@ function styled(node, values) {
 function marks(game, doing) {
   const found = new Map();
   const mark = (squares, kind, text = () => "") => squares.forEach((square, n) => found.set(squareName(square), [kind, text(n + 1)]));
-  const shot = game.played.find(({ side, effect }) => side === game.ball.side && effect?.path.length)?.effect.path;
   if (curling(doing)) {
     mark(game.here?.shot_lines.flat() ?? [], "aim", () => "•");
     mark(doing.path ?? [], "path", String);
     mark(doing.bend ? [doing.bend] : [], "spot", () => "↝");
-  } else if (shot && game.here?.shot_lines.some((line) => String(line[0]) === String(shot[0]))) {
-    mark(shot, "path", String);
+  } else if (game.shot.length) {
+    mark(game.shot, "path", String);
   } else {
     const restart = game.restart ?? game.here?.restart;
     const crosses = (game.restart && game.allowance ? game.allowance : restart)?.crosses ?? [];
@@ -50,7 +50,7 @@ export function boardView(game, doing) {
   const grid = el(
     "div",
     { class: "grid" },
-    upTo(board.length).map((along) => [label(along, along, 0), ...upTo(board.width).map((across) => cell(along, across))]),
+    upTo(board.length).map((along) => [label(board.length > CROWDED && along % 2 ? "" : along, along, 0), ...upTo(board.width).map((across) => cell(along, across))]),
     upTo(board.width).map((across) => label(squareName(["", across]), 0, across)),
     el("div", { class: "lines" }),
     SIDES.map(end),

@@ -3,7 +3,7 @@
 const some = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 export default {
-  language: "Language",
+  language: "English",
   newGame: "New game",
   undo: "Undo",
   cancel: "Cancel",
@@ -37,10 +37,11 @@ export default {
   freeMoves: (count, first, second) => `${first}, then ${second}, freely move ${count} footballers each.`,
   steps: {
     throw_in: ["Roll: two dice plus 6 give the points. The throw comes first."],
-    corner: ["Roll: two dice plus 6 give the points. A + allows the direct cross, in yellow."],
+    corner: ["Roll: two dice plus 6 give the points. A plus on the third die allows the direct cross (yellow)."],
     goalkeeper: ["Take it by the base rules."],
   },
-  sweeperAt: (square, side) => (side ? `On ${square} only a sweeper of ${side} has its bonus` : `On ${square} no sweeper has its bonus`),
+  sweeperAt: (square, side) => (side ? `${square} is in ${side}'s half, the zone of its sweepers.` : `${square} is in neither half.`),
+  bonus: "Sweepers' bonus here",
 
   // The dice
   turn: (number) => `Turn ${number}`,

@@ -3,7 +3,7 @@
 const some = (count, one, many) => `${count} ${count === 1 ? one : many}`;
 
 export default {
-  language: "Lingua",
+  language: "Italiano",
   newGame: "Nuova partita",
   undo: "Annulla",
   cancel: "Indietro",
@@ -37,10 +37,11 @@ export default {
   freeMoves: (count, first, second) => `Ognuno sposta liberamente ${count} calciatori: prima ${first}, poi ${second}.`,
   steps: {
     throw_in: ["Lancia: i punti sono i due dadi più 6. Per prima cosa si batte."],
-    corner: ["Lancia: i punti sono i due dadi più 6. Il + permette il cross diretto, in giallo."],
+    corner: ["Lancia: i punti sono i due dadi più 6. Il + sul terzo dado permette il cross diretto (in giallo)."],
     goalkeeper: ["Si batte secondo le regole base."],
   },
-  sweeperAt: (square, side) => (side ? `In ${square} ha il bonus solo un libero della squadra ${side}` : `In ${square} nessun libero ha il bonus`),
+  sweeperAt: (square, side) => (side ? `${square} è nella metà campo ${side}, zona dei suoi liberi.` : `${square} non è in nessuna metà campo.`),
+  bonus: "Bonus dei liberi qui",
 
   // The dice
   turn: (number) => `Turno ${number}`,

@@ -17,7 +17,7 @@ function restartView(restart, due) {
 function sweepersView({ ball, here }) {
   const bonuses = SIDES.flatMap((side) => here.bonuses[side].map((bonus) => `${say.sides[side]} +${bonus}`));
   const words = say.sweeperAt(squareName(ball.square), say.sides[here.half]);
-  return el("p", { class: "hint" }, words, bonuses.length > 0 && ` (${bonuses.join(", ")})`, ".");
+  return el("p", { class: "hint" }, words, bonuses.length > 0 && ` ${say.bonus}: ${bonuses.join(", ")}.`);
 }
 
 export function newsView(game) {

@@ -6,6 +6,7 @@ import english from "./en.js";
 import italian from "./it.js";
 
 const POLL_MS = 1500; // so that a second device keeps up
+const REFUSAL_MS = 7000;
 
 export const BOOKS = { en: english, it: italian };
 export const SIDES = ["home", "away"];
@@ -40,12 +41,17 @@ function take({ game, locked = false, language: usual }) {
   Object.assign(state, { game, locked, lost: false });
 }
 
+function refuse(refused) {
+  change({ refused });
+  setTimeout(() => state.refused === refused && change({}), REFUSAL_MS);
+}
+
 // Requests go one after another, so that taps count in the order made. A function gives its body only when its turn comes.
 export function request(path, body, onAnswer) {
   sent += 1;
   queue = queue
     .then(() => ask("POST", path, typeof body === "function" ? body() : body))
-    .then(onAnswer, (refused) => change({ refused }))
+    .then(onAnswer, refuse)
     .catch(reportError);
 }
 
