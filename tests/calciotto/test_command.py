@@ -20,6 +20,7 @@ from service.cli.listening import listen, web_server
 from service.failures import Failure
 from service.settings import Settings
 from service.web.access import Access
+from service.web.shell import PAGES
 from tests.service.conftest import ROOT, launch  # noqa: F401
 from tests.tablet.bench import MARKUP, Client
 from tests.tablet.conftest import browser, page  # noqa: F401
@@ -191,4 +192,6 @@ def test_two_players_at_the_page(launch, page, tmp_path):  # noqa: F811
       const flat = (book) => Object.entries(book).map(([key, each]) => [key, typeof each === "object" && flat(each)]);
       return flat((await import(`/pages/calciotto/${language}.js`)).default);
     }"""
-    assert page.evaluate(keys, "en") == page.evaluate(keys, "it")
+    assert (english := page.evaluate(keys, "en")) == page.evaluate(keys, "it")
+    scripts = "".join(path.read_text("utf-8") for path in [PAGES / "calciotto.js", *PAGES.glob("calciotto/*")])
+    assert set(re.findall(r"\bsay\.(\w+)", scripts)) == dict(english).keys() - {"language"}

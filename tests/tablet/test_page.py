@@ -306,7 +306,8 @@ def test_both_languages_have_every_word_and_every_spoken_clip(page, table):
     }"""
     english = page.evaluate(keys, "en")
     assert page.evaluate(keys, "it") == english
-    used = {key for path in PAGES.rglob("*.js") for key in re.findall(r"\bsay\.([\w.]*\w)", path.read_text())}
+    scripts = {*PAGES.rglob("*.js")} - {PAGES / "calciotto.js", *PAGES.glob("calciotto/*")}  # with their own words
+    used = {key for path in scripts for key in re.findall(r"\bsay\.([\w.]*\w)", path.read_text())}
     assert used - set(english) == set()
     kinds = page.evaluate("import('/pages/lib/sound.js').then((sound) => sound.KINDS)")
     clips = {path.name for path in (PAGES / "voice").iterdir()}
