@@ -40,6 +40,7 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     e.SetMode: awards.set_mode,
     e.Toss: periods.toss,
     e.SwapEnds: periods.swap_ends,
+    e.SetEnds: periods.set_ends,
     e.StartPeriod: periods.start,
     e.EndPeriod: periods.end,
     e.AllowFlicks: periods.allow_flicks,

@@ -111,6 +111,12 @@ class SwapEnds(Decision):
 
 
 @dataclass(frozen=True)
+class SetEnds(Decision):
+    home: End  # that home defends
+    sure: bool = True  # false leaves the ends a guess
+
+
+@dataclass(frozen=True)
 class StartPeriod(Decision):
     period: Period | None = None  # by default the next. WARM_UP takes back a first half that began by mistake
 

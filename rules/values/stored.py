@@ -45,6 +45,7 @@ TYPES: Mapping[str, type] = {
     "fell_off": e.FellOff,
     "toss": e.Toss,
     "swap_ends": e.SwapEnds,
+    "set_ends": e.SetEnds,
     "start_period": e.StartPeriod,
     "end_period": e.EndPeriod,
     "stop": e.Stop,

@@ -71,7 +71,7 @@ def some_tap(move, match, rng):
             e.AskDistance(t, move.position),
             e.FellOff(t, team, rng.choice([*Side])),
             e.Toss(t, team, rng.choice([None, *End])),
-            e.SwapEnds(t),
+            rng.choice([e.SwapEnds(t), e.SetEnds(t, rng.choice([*End]), rng.random() < 0.5)]),
             e.Stop(t, rng.random() < 0.2),
             e.Play(t),
             e.SetClock(t, rng.uniform(-5, 70)),

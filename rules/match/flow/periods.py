@@ -7,7 +7,8 @@ from rules.match.play.dead_ball import awarded, stopped
 from rules.match.state import Due, Phase, State
 from rules.values.calls import Call, Kind, Period, Restart
 from rules.values.copying import replace
-from rules.values.events import AllowFlicks, EndPeriod, StartPeriod, SwapEnds, Toss
+from rules.values.ends import Ends, EndsFrom
+from rules.values.events import AllowFlicks, EndPeriod, SetEnds, StartPeriod, SwapEnds, Toss
 from rules.values.position import Team
 from rules.values.refusals import Reason, require
 from rules.values.terms import Draw
@@ -168,6 +169,15 @@ def swap_ends(match: MatchState, tap: SwapEnds) -> MatchState:
         return match
     play = replace(match.play, passing=None, starts=(), played_from_offside=None, visit=None)
     return replace(match, play=play, kicked_off_from=match.kicked_off_from and match.ground.sides.ends.home)
+
+
+def set_ends(match: MatchState, tap: SetEnds) -> MatchState:
+    right = tap.home is match.ground.sides.ends.home
+    match = _with_home_at(match, swapped=False) if right else swap_ends(match, SwapEnds(tap.t))
+    if tap.sure:
+        return match
+    guess = replace(match.ground.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
+    return replace(match, ground=replace(match.ground, sides=guess))
 
 
 def _with_home_at(match: MatchState, swapped: bool) -> MatchState:
