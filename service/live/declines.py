@@ -21,6 +21,14 @@ WORDS = {  # the HTTP status, English and Italian
     "wrong_host": (421, "Add this name to the setting host_names", "Aggiungi questo nome all'impostazione host_names"),
     "too_large": (413, "The request is too large", "La richiesta è troppo grande"),
 }
+# What people type on the pages. The readers of these values name the cause in English only.
+TYPED = {
+    "pitch": "scrivi lunghezza e larghezza del campo, come 1200x800 o 120x80cm",
+    "camera_height": "scrivi un'altezza da 300 a 6000 mm, come 1450 o 145cm",
+    "corners": "i quattro angoli devono formare un quadrilatero nell'immagine",
+    "half_minutes": "un tempo dura da 0,1 a 90 minuti",
+    **dict.fromkeys(("home", "away"), "un nome ha da 1 a 60 caratteri stampabili"),
+}
 
 
 class Declined(Exception):
@@ -31,4 +39,4 @@ class Declined(Exception):
             self.status, self.words = 409, {language: refusal_words(reason, language) for language in LANGUAGES}
         else:
             self.status, english, italian = WORDS[reason]
-            self.words = {"en": english.format(detail), "it": italian.format(detail)}
+            self.words = {"en": english.format(detail), "it": italian.format(TYPED.get(detail.split(":")[0], detail))}

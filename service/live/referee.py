@@ -9,7 +9,7 @@ from typing import Any
 
 from rules.values import stored
 from rules.values.ends import EndsFrom
-from rules.values.events import AskDistance, Correct, Decision, Entry, SwapEnds, Undo
+from rules.values.events import AskDistance, Correct, Decision, Entry, SetEnds, Undo
 from rules.values.position import Role, Team
 from service.live.bundle import bundle
 from service.live.declines import Declined
@@ -29,7 +29,7 @@ class Referee:
         self._station, self._camera = station, camera
         self._bundles, self._bundling = Shelf(station.folder / "wrong-calls"), threading.Lock()
 
-    def decide(self, match: str, tap: str, decision: Record) -> Record:
+    def decide(self, match: str, tap: str, decision: Record, date: str | None = None) -> Record:
         """A tap that is already in the log is acknowledged again, and counts once."""
         station = self._station
         with station.at_work():
@@ -37,7 +37,9 @@ class Referee:
             index = station.scorer.entry_of(tap)
             repeated = index is not None
             if index is None:
-                index = station.scorer.decide(tap, self._entry(decision))
+                index = station.scorer.decide(tap, entry := self._entry(decision), date)
+                if isinstance(entry, SetEnds) and station.outlook:  # they hold only while the teams keep their labels
+                    station.scorer.keep_colours(station.outlook.colours)
             return {"index": index, "repeated": repeated, "saved": not station.journal.behind}
 
     def new_match(self, tap: str, terms: Record, fixture: Record) -> Record:
@@ -50,10 +52,10 @@ class Referee:
                 self._restart()
             return {"id": station.scorer.id, "saved": not station.journal.behind}
 
-    def rename(self, match: str, home: str | None, away: str | None) -> None:
+    def rename(self, match: str, home: str | None, away: str | None, date: str | None = None) -> None:
         with self._station.at_work():
             self._require_current(match)
-            self._station.scorer.rename(home, away)
+            self._station.scorer.rename(home, away, date)
 
     def give(self, values: dict[str, Any]) -> None:
         station = self._station
@@ -93,8 +95,10 @@ class Referee:
             if station.outlook:
                 station.outlook = replace(station.outlook, colours=colours)
             # Ends that were read from the figures were read with the teams the wrong way round.
-            if base.team is not label and scorer.standing.ends.source is not EndsFrom.GIVEN:
-                scorer.decide(tap, SwapEnds(scorer.timeline.now()))
+            ends = scorer.standing.ends
+            if base.team is not label and ends.source is not EndsFrom.GIVEN and scorer.entry_of(tap) is None:
+                sure = ends.source is not EndsFrom.GUESSED  # whose a base is says nothing of which way it plays
+                scorer.decide(tap, SetEnds(scorer.timeline.now(), ends.home.other, sure))
 
     def close_up(self, condition: str, figure: int | None) -> bytes:
         station = self._station
@@ -138,6 +142,18 @@ class Referee:
             return [*scorer.calls]
         self.sheet(match)
         return [row.body for row in self._station.journal.rows(match, "call")]
+
+    def fates(self, match: str) -> list[Record]:
+        """The calls, each with what became of it."""
+        calls, journal = self.calls(match), self._station.journal
+        with self._station.at_work():
+            current = self._station.scorer.view if match == self._station.scorer.id else None
+        kept = None if current else journal.newest("fates", match)
+        fates = current or (kept.body if kept else {"answered": {}, "withdrawn": []})
+        withdrawn, answered = fates["withdrawn"], fates["answered"]
+        return [
+            call | {"fate": "withdrawn" if call["number"] in withdrawn else answered.get(call["id"])} for call in calls
+        ]
 
     def sheet(self, match: str) -> Record:
         scorer = self._station.scorer

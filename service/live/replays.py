@@ -21,6 +21,7 @@ from service.storage.shelf import Shelf
 FORMAT = 1
 RING_S, RING_BYTES = 20.0, 60_000_000
 BEFORE_S, AFTER_S = 4.0, 2.0  # round a call
+SOON_S = 0.5  # the least that is shown after a call
 LAST_S = 10.0
 WAIT_S = 4.0  # for the footage after a call, which never comes if the camera stops
 NOTHING_TO_SEE = (Kind.TOUCH, Kind.POSSESSION, Kind.START, Kind.CARD, Kind.FORFEIT)
@@ -32,11 +33,12 @@ class Replays:
 
     def __init__(self, folder: Path, cap_mb: int) -> None:
         self._shelf, self._on = Shelf(folder / "replays", cap_mb * 10**6), cap_mb > 0
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._ring: deque[Footage] = deque()
         self._owed: dict[str, tuple[Record, float]] = {}
         self.calibration: Record | None = None  # kept with each replay, so that it can be judged again
-        self.disk_full = False
+        self.disk_full = self._write_failed = False
+        self._wanted_bytes = 0  # the size of the last replay, since the next will be much the same
 
     def add(self, footage: Footage, offset_s: float) -> None:
         footage = replace(footage, times=tuple(t + offset_s for t in footage.times))
@@ -47,6 +49,7 @@ class Replays:
             ring.append(footage)
             while footage.times[0] - ring[0].times[-1] > RING_S or sum(map(_size, ring)) > RING_BYTES:
                 ring.popleft()
+            self._lock.notify_all()
 
     def forget(self) -> None:
         """For a new match, whose time starts again."""
@@ -61,28 +64,37 @@ class Replays:
 
     def keep(self) -> None:
         with self._lock:
-            newest = self._ring[-1].times[-1] if self._ring else 0.0
-            owed = [*self._owed.items()]
+            newest, owed = self._newest(), [*self._owed.items()]
         for name, (call, deadline) in owed:
             if newest >= call["t"] + AFTER_S or time.monotonic() > deadline:
-                try:
-                    if replay := self._round(call):
-                        self._shelf.put(name, replay)
-                        self.disk_full = False
-                except OSError:
-                    self.disk_full = True
+                if replay := self._round(call):
+                    self._save(name, replay)
                 with self._lock:
                     self._owed.pop(name, None)
-        if self._on and not self._shelf.has_room():
-            self.disk_full = True
+        self.disk_full = self._on and (self._write_failed or not self._shelf.has_room(self._wanted_bytes))
 
     def of_call(self, match: str, call: Record, current: bool) -> bytes | None:
-        return self._shelf.get(_name(match, call["number"])) or (self._round(call) if current else None)
+        """For a call of just now, it waits until the footage has come that shows the moment."""
+        name = _name(match, call["number"])
+        with self._lock:
+            if owed := self._owed.get(name):
+                self._lock.wait_for(lambda: self._newest() >= call["t"] + SOON_S, owed[1] - time.monotonic())
+        return self._shelf.get(name) or (self._round(call) if current else None)
 
     def last(self) -> bytes | None:
         with self._lock:
-            newest = self._ring[-1].times[-1] if self._ring else 0.0
+            newest = self._newest()
         return self._cut(newest - LAST_S, newest, None)
+
+    def _save(self, name: str, replay: bytes) -> None:
+        self._wanted_bytes, self._write_failed = len(replay), False
+        try:
+            self._shelf.put(name, replay)
+        except OSError:
+            self._write_failed = self._shelf.has_room(len(replay))  # a want of room is told only while it lasts
+
+    def _newest(self) -> float:
+        return self._ring[-1].times[-1] if self._ring else 0.0
 
     def _round(self, call: Record) -> bytes | None:
         return self._cut(call["t"] - BEFORE_S, call["t"] + AFTER_S, call["t"])

@@ -70,6 +70,7 @@ class Scorer:
         self.timeline = Timeline(max(last.t + down_s, self.match.standing().t), uptime)
         self._withdrawn = self._find_withdrawn()
         self._take_stock()
+        self._fates: Record = newest.get("fates", {"answered": {}, "withdrawn": []})
         self.clock_unsure = self.standing.clock_running and not same_boot
         self.sheet = self.sheet or sheet_view(self.match, self.standing, self.fixture)
 
@@ -101,7 +102,7 @@ class Scorer:
     def entry_of(self, tap: str) -> int | None:
         return self._taps.get(tap)
 
-    def decide(self, tap: str, entry: Entry) -> int:
+    def decide(self, tap: str, entry: Entry, date: str | None = None) -> int:
         """Returns its index in the log."""
         try:
             calls = self.match.add(entry)
@@ -110,15 +111,14 @@ class Scorer:
         index = self._taps[tap] = len(self.match.entries) - 1
         self._tapped[index] = stored.to_record(entry)
         self.clock_unsure &= not isinstance(entry, SetClock)
-        rows = [] if self.fixture.refereed else self._changed(refereed=True)
-        self._write(calls, self.timeline.now(), tap, rows)
+        rows = [] if self.fixture.refereed else self._changed(date)
         if isinstance(entry, Undo | Correct):
             self._withdrawn = self._find_withdrawn()
-            self._take_stock()
+        self._write(calls, self.timeline.now(), tap, rows)
         return index
 
-    def rename(self, home: str | None, away: str | None) -> None:
-        self._write((), 0.0, more=self._changed(home=home, away=away, refereed=True))
+    def rename(self, home: str | None, away: str | None, date: str | None = None) -> None:
+        self._write((), 0.0, more=self._changed(date, home=home, away=away))
 
     def keep_colours(self, colours: Colours) -> None:
         """So that a restarted camera tells the teams apart as this one did."""
@@ -137,8 +137,10 @@ class Scorer:
             "countdown": timer and {"of": timer[0], "left_s": round(max(timer[1] - since_s, 0.0), 2)},
         }
 
-    def _changed(self, **fields: object) -> list[Row]:
-        self.fixture = replace(self.fixture, **fields)  # type: ignore[arg-type]
+    def _changed(self, date: str | None, **fields: object) -> list[Row]:
+        """The first person to touch a match gives its date, since a Pi may not know it."""
+        date = self.fixture.date if self.fixture.refereed or not date else date
+        self.fixture = replace(self.fixture, **fields, date=date, refereed=True)  # type: ignore[arg-type]
         return [self._row("fixture", asdict(self.fixture))]
 
     def _write(self, calls: Sequence[Call], decided: float, tap: str | None = None, more: Sequence[Row] = ()) -> None:
@@ -158,6 +160,9 @@ class Scorer:
             made.append({"number": number, **call_view(call, decided, self.fixture), **when, "by_hand": by_hand})
         rows += [self._row("call", call) for call in made]
         self._take_stock()
+        if tap and (fates := {key: self.view[key] for key in self._fates}) != self._fates:
+            self._fates = fates
+            rows.append(self._row("fates", fates))
         # A sheet is never drawn up again from a finished match's log, so that an upgrade cannot change a result.
         if tap or not self.sheet["final"] or more:
             sheet = sheet_view(self.match, self.standing, self.fixture)

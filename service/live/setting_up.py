@@ -79,11 +79,15 @@ class SetUp:
             "figures": outlook.figures if outlook else {},
             "advice": [*(outlook.advice if outlook else ()), *(["moved"] if moved else [])],
             "check": {
-                "spots": {name: None if moved else self._spots.get(name) for name in spots},
+                "spots": {name: None if moved else self._spot(name) for name in spots},
                 "worst": worst,
                 "good": None if worst is None else worst <= GOOD_MM,
             },
         }
+
+    def _spot(self, name: str) -> Record | None:
+        found = self._spots.get(name)
+        return found and found | {"good": found["error"] <= GOOD_MM}
 
     def _moved(self, outlook: Outlook) -> bool:
         if not (self._checked_at and outlook.table):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import json
 from typing import Any
 
@@ -53,11 +54,12 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
     def codes(request: Request) -> Json:
         """QR codes to watch and to referee, and the PIN. Only for the referee."""
         _require_referee(access, request)
-        links = {"watch": f"{request.base_url}watch", "referee": access and f"{request.base_url}#key={access.key}"}
+        address = shared_address(request)
+        links = {"watch": f"{address}watch", "referee": access and f"{address}#key={access.key}"}
         pictures = {
             name: link and segno.make_qr(link).svg_data_uri(light="#fff", scale=4) for name, link in links.items()
         }
-        return {"pin": access and access.pin, **pictures}
+        return {"address": address, "pin": access and access.pin, **pictures}
 
     @routes.patch("/set-up", status_code=204)
     def give_measures(form: forms.Measures) -> None:
@@ -106,15 +108,15 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
 
     @routes.put("/{match}/names", status_code=204)
     def rename(match: str, form: forms.Names) -> None:
-        referee.rename(match, form.home, form.away)
+        referee.rename(match, form.home, form.away, _iso(form.date))
 
     @routes.post("/{match}/decisions")
     def decide(match: str, form: forms.Decision) -> Json:
-        return referee.decide(match, form.tap, {"type": form.type, **(form.model_extra or {})})
+        return referee.decide(match, form.tap, {"type": form.type, **(form.model_extra or {})}, _iso(form.date))
 
     @routes.get("/{match}/calls")
     def calls(match: str) -> list[Json]:
-        return referee.calls(match)
+        return referee.fates(match)
 
     @routes.get("/{match}/calls/{number}/replay")
     def replay(match: str, number: int, request: Request) -> Response:
@@ -133,6 +135,18 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
         return Response(packed, headers=named, media_type="application/zip")
 
     return routes
+
+
+def shared_address(request: Request) -> str:
+    """The one that the caller used, but in numbers for a .local name, which older Android cannot look up."""
+    url, (host, _) = request.base_url, request.scope.get("server") or ("127.0.0.1", 0)
+    if (url.hostname or "").endswith(".local") and ":" not in host and not host.startswith("127."):
+        url = url.replace(hostname=host)
+    return str(url)
+
+
+def _iso(date: datetime.date | None) -> str | None:
+    return date.isoformat() if date else None
 
 
 def _require_referee(access: Access | None, request: Request) -> None:

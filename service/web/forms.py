@@ -26,6 +26,7 @@ def _typed(read: Callable[[str], object]) -> BeforeValidator:
 
 Name = Annotated[str | None, _typed(typed.team_name)]
 TapId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{8,64}$", description="Made by the sender. A repeat counts once.")]
+Today = Annotated[datetime.date | None, Field(description="The tablet's, since a Pi may not know it.")]
 
 
 class Form(BaseModel):
@@ -42,11 +43,13 @@ class Decision(BaseModel):
     model_config = ConfigDict(extra="allow")
     tap: TapId
     type: str
+    date: Today = None
 
 
 class Names(Form):
     home: Name = None
     away: Name = None
+    date: Today = None
 
 
 class NewMatch(Names):
@@ -54,7 +57,6 @@ class NewMatch(Names):
     half_minutes: Annotated[float | None, _typed(typed.half_minutes)] = None
     draw: Draw | None = None
     mode: Mode | None = None
-    date: datetime.date | None = Field(None, description="The tablet's, since a Pi may not know it.")
 
 
 class Measures(Form):

@@ -60,9 +60,9 @@ def launch(tmp_path):
     """Starts `serve` or `demo` as a user would, on a free loopback port, and ends what is left of it afterwards."""
     started = []
 
-    def start(*arguments, port=0):
+    def start(*arguments, port=0, module="service"):
         process = subprocess.Popen(
-            [sys.executable, "-m", "service", *map(str, arguments), "--port", str(port)],
+            [sys.executable, "-m", module, *map(str, arguments), "--port", str(port)],
             cwd=tmp_path,
             env=os.environ | {"PYTHONPATH": str(ROOT), "FLICKREF_HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
             stdout=subprocess.PIPE,

@@ -3,6 +3,7 @@
 import io
 import json
 import threading
+import time
 import uuid
 from dataclasses import replace
 from http.client import HTTPConnection
@@ -20,12 +21,13 @@ from service.live.station import Station
 from service.settings import Settings
 from service.web.access import Access
 from service.web.app import create_app
-from tests.rules.positions import PITCH
+from tests.rules.positions import PITCH, away, home
 
 HOST = "table.test"  # not localhost, which browsers trust more than they will a real table
 MARKUP = "<img src=x>&amp;"
 KITTED = Settings(home=(200, 0, 0), away=(255, 255, 255))
 CORNERS = [[200, 100], [1400, 100], [1400, 900], [200, 900]]
+MID_PLAY = [*(home(-500 + 40 * n, 100) for n in range(8)), *(away(500 - 40 * n, -100) for n in range(8))]
 CLAIMED = (9, 9, 9), (250, 250, 0)
 
 
@@ -103,6 +105,14 @@ class Bench(Client):
     def _run_errand(self, errand):
         self.errands.append(errand)
         return Reply(jpeg()) if isinstance(errand, CloseUp) else Reply(colours=CLAIMED)
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise AssertionError("it never came true")
 
 
 def heard(socket, topic, wanted=lambda message: True):

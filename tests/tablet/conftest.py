@@ -13,6 +13,11 @@ for (const [kind, note] of [[OscillatorNode, (node) => node.frequency.value], [A
   const start = kind.prototype.start;
   kind.prototype.start = function (...details) { heard.push(note(this)); return start.apply(this, details); };
 }
+window.decoded = 0;
+const decode = BaseAudioContext.prototype.decodeAudioData;
+BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+  return decode.call(this, bytes).finally(() => ++decoded);
+};
 window.buzzes = 0;
 navigator.vibrate = () => ++buzzes;
 """

@@ -5,12 +5,14 @@ import stat
 from dataclasses import replace
 
 import pytest
+from fastapi import Request
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from service.cli import serving
 from service.failures import Failure
 from service.live.declines import Declined
 from service.web.access import TRIES_ALL, TRIES_EACH, WINDOW_S, Access
+from service.web.api import shared_address
 from service.web.guard import LARGEST_BODY
 from tests.tablet.bench import KITTED, heard
 
@@ -85,6 +87,19 @@ def test_the_pin_is_made_once_kept_private_and_can_be_renewed(tmp_path):
 )
 def test_pairing_is_asked_for_beyond_loopback(host, needed):
     assert serving.on_a_network(host) is needed
+
+
+@pytest.mark.parametrize(
+    ("host", "reached", "shared"),
+    [
+        ("pi.local:8000", "10.42.0.1", "10.42.0.1:8000"),
+        ("pi.local:8000", "127.0.0.1", "pi.local:8000"),  # behind a proxy
+        ("table1.example.org", "10.42.0.1", "table1.example.org"),
+    ],
+)
+def test_codes_carry_an_address_that_any_device_can_use(host, reached, shared):
+    scope = {"type": "http", "path": "/", "headers": [(b"host", host.encode())], "server": (reached, 8000)}
+    assert shared_address(Request(scope)) == f"http://{shared}/"
 
 
 def test_other_sites_and_other_names_are_refused(start):

@@ -88,6 +88,25 @@ def test_a_corrected_goal_changes_sides_and_its_call_is_withdrawn(table):
     assert [calls[number - 1]["text"] for number in table.state()["withdrawn"]] == ["Goal for home"]
 
 
+def test_a_past_match_says_what_became_of_each_call(start):
+    table = start()
+    table.play(shot())
+    table.tap("dismiss", call=table.state()["open"][0]["id"])
+    table.tap("undo", entry=table.tap("award_goal", team="away").json["index"])
+    table.tap("award_goal", team="home")
+    calls = f"/matches/{table.state()['id']}/calls"
+    now = table.ask("GET", calls).json
+    assert [call["fate"] for call in now if call["kind"] == "goal"] == ["dismiss", "withdrawn", None]
+    table.new_match()
+    assert start().ask("GET", calls).json == now
+
+
+def test_the_first_tap_dates_a_match_that_nobody_set_up(table):
+    table.tap("start_period", date="2031-05-17")
+    table.tap("stop", date="2031-05-18")
+    assert table.ask("GET", "/matches").json[0]["date"] == "2031-05-17"
+
+
 @pytest.mark.parametrize(
     ("decision", "status", "words"),
     [

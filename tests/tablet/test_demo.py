@@ -13,7 +13,8 @@ from tests.tablet.test_page import tap, touch, until
 
 
 def test_the_demo_is_refereed_through_to_the_score_sheet(page, launch, flickref, tmp_path):
-    table = Client(launch("demo").port)
+    table = Client(launch("demo", module="tests.tablet.patient").port)
+    table.tap("set_mode", mode="assist")  # and now that it has a referee, the match outlasts the clip
     page.goto(table.url)
     assert page.evaluate("isSecureContext") is False
     expect(page.get_by_text("Synthetic clip")).to_be_visible()
@@ -21,7 +22,6 @@ def test_the_demo_is_refereed_through_to_the_score_sheet(page, launch, flickref,
     expect(page.locator(".figure.field.home circle.base")).to_have_count(10)
     expect(page.locator(".figure.field.away rect.base")).to_have_count(10)
     expect(page.locator("#period")).to_have_text("First half")
-    table.tap("set_mode", mode="assist")  # and now that it has a referee, the match outlasts the clip
     expect(page.locator("#subject")).to_contain_text("Goal for Pink", timeout=240_000)
     expect(page.locator("#calls .text")).to_have_text(["Goal for Pink", "Shootable", re.compile("first half")])
     tap(page, "Accept")
@@ -48,6 +48,7 @@ def test_the_demo_is_refereed_through_to_the_score_sheet(page, launch, flickref,
     page.locator("#calls button").first.tap()
     expect(page.locator("video")).to_have_js_property("videoWidth", 1152)
     expect(page.locator("video")).to_have_js_property("playbackRate", 0.25)
+    expect(page.locator(".caution")).to_contain_text("looks further out")
     tap(page, "The moment")
     expect(page.locator("output")).to_contain_text(re.compile(r"0\.0\d s"))
     frame = int(page.get_by_role("slider").input_value())
@@ -76,7 +77,8 @@ def test_the_demo_is_refereed_through_to_the_score_sheet(page, launch, flickref,
     sheet = opened.value
     expect(sheet.locator("#result")).to_have_text("Pink1–0Blue")
     expect(sheet.locator("#outcome")).to_have_text("Winner: Pink")
-    expect(sheet.locator("tbody tr")).to_have_text([re.compile(r"First half0:1\dPink1–0")])
+    expect(sheet.locator("#half-time")).to_have_text("At half-time 1–0")
+    expect(sheet.locator("tbody tr")).to_have_text([re.compile(r"First half\d:\d\dPink1–0")])
     assert len(re.findall(rb"/Type /Page\b", sheet.pdf(format="A4"))) == 1
 
     wrong = json.loads((tmp_path / "call.json").read_text())

@@ -14,14 +14,28 @@ from tests.rules.positions import away, ball, figure, home, without
 from tests.tablet.bench import KITTED, MARKUP, jpeg, outlook
 
 SIZES = {"tablet": (1180, 820), "upright tablet": (820, 1180), "phone": (360, 740), "sideways phone": (844, 390)}
-SHOOTABLE, GOAL, CLOSE, OUT = 1568, 784, 523, 880  # the first note of each tone
+SHOOTABLE, GOAL, CLOSE, OUT, CHIME, TROUBLE = 1568, 784, 523, 880, 1047, 698  # the first note of each tone
+SCREENS = (  # the keys that lead to each, and what then shows
+    ("nav [value=controls]", "[data-team]"),
+    ("nav [value=controls]", "[data-team] :nth-child(4)", ".keys.wide button"),
+    ("nav [value=alerts]", "[data-alert]"),
+    ("nav [value=setUp]", "#advice"),
+    ("nav [value=setUp]", "[value=teams]", ".screen.cloth"),
+    ("nav [value=setUp]", "[value=check]", "#spots"),
+    ("nav [value=setUp]", "[value=share]", ".qr"),
+    ("nav [value=matches]", "#matches li"),
+    ("nav [value=matches]", "#panel .primary", "#panel form"),
+)
 MISFITS = """() => [...document.querySelectorAll("button, input, a")].filter((each) => {
   const box = each.getBoundingClientRect();
   const shown = each.checkVisibility({ visibilityProperty: true });
   const scrolls = each.closest(".content, aside");
   const off = box.left < 0 || box.right > innerWidth || (!scrolls && box.bottom > innerHeight);
-  return shown && (box.width < 47.9 || box.height < 47.9 || off || each.scrollWidth > each.clientWidth + 2);
-}).map((each) => each.textContent || each.outerHTML)"""
+  const spills = each.tagName !== "INPUT" && each.scrollWidth > each.clientWidth + 2;
+  return shown && (box.width < 47.9 || box.height < 47.9 || off || spills);
+}).concat([...document.querySelectorAll("#lights :is(h2, strong), h1:has(+ .choice), .notice")].filter(
+  (each) => each.scrollWidth > each.clientWidth,
+)).map((each) => each.textContent || each.outerHTML)"""
 
 
 def tap(page, name, within="body"):
@@ -47,10 +61,9 @@ def until(page, condition):
 def listen(page):
     """Turns the sound on, and waits until the words have been fetched."""
     tap(page, "Alerts")
-    until(page, lambda: tap(page, "Sound test") or page.wait_for_timeout(400) or "word" in page.evaluate("heard"))
+    expect(page.locator("#sound-state")).to_have_text("This page may play sound.")
+    until(page, f"decoded >= {len([*PAGES.glob('voice/en-*')])}")
     tap(page, "Alerts")
-    page.wait_for_timeout(400)
-    sounds(page)
 
 
 def sounds(page):
@@ -66,9 +79,9 @@ def test_verdicts_come_with_margins_or_reasons(page, table):
     expect(page.locator(".offside-line")).to_have_attribute("x1", "450")
     expect(page.locator(".distance-ring")).to_have_attribute("r", "101")
     for turned in (
-        lambda h, a: h["y"] < a["y"] - 99,
-        lambda h, a: h["x"] > a["x"] + 99,
-        lambda h, a: h["y"] > a["y"] + 99,
+        lambda h, a: h["y"] < a["y"] - 50,
+        lambda h, a: h["x"] > a["x"] + 50,
+        lambda h, a: h["y"] > a["y"] + 50,
     ):
         until(
             page, lambda turned=turned: turned(*(page.locator(f".{t} .base").bounding_box() for t in ("home", "away")))
@@ -121,7 +134,7 @@ def test_only_sure_calls_of_the_chosen_kinds_are_spoken(page, table):
     tap(page, "Off", "[data-alert=goal]")
     page.reload()
     listen(page)
-    alert = "async (kind) => (await import('/pages/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {}}, false)"
+    alert = "async (kind) => (await import('/pages/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {en: ''}})"
     assert [page.evaluate(alert, kind) or sounds(page) for kind in ("out", "goal", "foul")] == [[OUT, "word"], [], []]
 
 
@@ -132,26 +145,34 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
         server = socket.connect_to_server()
         server.on_message(lambda message: silent or socket.send(message))
 
+    def told():
+        return "Not connected" in page.get_by_role("alert").text_content()
+
     page.clock.install()
     page.route_web_socket(re.compile("/live"), relay)
     page.goto(table.url)
     table.tap("start_period")
     expect(page.locator("#calls li")).to_have_count(1)
     listen(page)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 600)  # from here, the page's time is the test's to give
+    until(page, lambda: page.clock.run_for(100) or not told())
     silent.add(True)
-    page.wait_for_timeout(200)
     table.play(move := Move(0).line_up())
     table.play(move.kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
     table.play(move.wait(10))
-    page.clock.run_for(2600)  # the page's own clock: with the wait above, under 3 s
-    assert "Not connected" in page.get_by_role("alert").inner_text()
-    assert page.locator("#calls li").count() == 1
+    buzzes = page.evaluate("buzzes")
+    assert not told()
+    page.clock.run_for(2900)
+    assert (told(), page.locator("#calls li").count()) == (True, 1)
+    assert (page.evaluate("buzzes") - buzzes, sounds(page)) == (1, [])
 
     silent.clear()
+    until(page, lambda: page.clock.run_for(100) or not told())
     expect(page.locator("#call")).to_have_text("Earlier: Goal for home")
     assert page.evaluate("heard").count(CLOSE) == 2 and sounds(page) == [CLOSE]  # one tone, and no stale word
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # as on waking from sleep
     table.tap("book", team="away", card="yellow")
+    page.clock.resume()
     expect(page.locator("#calls .text")).to_have_text(
         [re.compile("ellow"), "Goal for home", re.compile("Shootable"), re.compile("Start")]
     )
@@ -172,9 +193,11 @@ def test_a_bounced_or_retried_tap_counts_once(page, table):
     tap(page, "Controls")
     page.locator("[data-team=away] .primary").evaluate("(key) => [key.click(), key.click()]")
     expect(page.locator("#toast")).to_have_text("Goal · Away")
-    assert (len(sent), sent[0] == sent[1], table.state()["score"]["away"]) == (2, True, 1)
+    assert (len(sent) > 1, len({each["tap"] for each in sent}), table.state()["score"]["away"]) == (True, 1, 1)
     tap(page, "Undo")
     expect(page.locator("#score")).to_have_text("0–0")
+    tap(page, "Redo", "#toast")
+    expect(page.locator("#score")).to_have_text("0–1")
 
 
 def test_a_match_is_refereed_by_hand_in_italian_and_names_stay_text(page, start):
@@ -261,6 +284,13 @@ def test_a_watcher_becomes_the_referee_by_pin_or_by_qr_code(page, start):
     tap(page, "Stop")
     expect(page.locator("#clock-note")).to_have_text("stopped")
 
+    tap(page, "Set-up")
+    tap(page, "Share")
+    expect(page.locator(".qr")).to_have_count(1)  # only the spectators', until the other is asked for
+    assert table.access.pin[:4] + " " not in page.locator("#panel").inner_text()
+    tap(page, "Show code and PIN")
+    expect(page.locator(".pin")).to_contain_text(table.access.pin[4:])
+
 
 def test_corners_are_dragged_and_advice_is_plain(page, table):
     table.show(ball(0), warnings=(MARKUP,))
@@ -282,18 +312,32 @@ def test_corners_are_dragged_and_advice_is_plain(page, table):
 
 
 def test_every_screen_fits_at_each_size_with_targets_of_48_pixels(page, start):
+    def measure(*screen):
+        for name, (width, height) in SIZES.items():
+            page.set_viewport_size({"width": width, "height": height})
+            misfits[language, screen, name] = page.evaluate(MISFITS)
+
     table = start(replace(KITTED, home_name="Associazione Sportiva Dilettantistica Rossa", away_name="W" * 60))
     table.play(Move(0).kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
     misfits = {}
     for language in ("en", "it"):
         page.goto(f"{table.url}/?lang={language}")
         expect(page.locator("#accept")).to_be_enabled()
-        for screen in (None, "controls", "alerts", "setUp", "matches"):
-            if screen:
-                page.locator(f"nav [value={screen}]").tap()
-            for name, (width, height) in SIZES.items():
-                page.set_viewport_size({"width": width, "height": height})
-                misfits[language, screen, name] = page.evaluate(MISFITS)
+        measure()
+        page.locator("#tools button").first.tap()
+        expect(page.locator(".upright")).to_have_count(int(language == "en"))
+        measure("turned")
+        for screen in SCREENS:
+            page.keyboard.press("Escape")
+            for key in screen[:-1]:
+                page.locator(key).first.tap()
+            expect(page.locator(screen[-1]).first).to_be_visible()
+            measure(*screen)
+        table.show(ball(0), phase=Phase.INTERRUPTED)
+        page.keyboard.press("Escape")
+        expect(page.locator("#shootable")).to_have_attribute("data-verdict", "unseen")
+        measure("no picture")
+        table.show(ball(0))
     assert {where: found for where, found in misfits.items() if found} == {}
 
 

@@ -3,18 +3,27 @@
 import base64
 import io
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 
+from service.live import replays
 from service.live.filming import Film
 from service.live.messages import Footage
+from service.storage.shelf import RESERVE_BYTES
 from tests.rules.moves import Move
 from tests.rules.positions import home
-from tests.tablet.bench import heard
+from tests.tablet.bench import heard, wait_for
 from vision import Frame
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """However slowly this machine films, a replay waits for its footage."""
+    monkeypatch.setattr(replays, "WAIT_S", 120)
 
 
 def film(table, times):
@@ -36,7 +45,7 @@ def test_a_replay_has_every_frame_at_its_true_time_and_outlasts_a_restart(start)
     call = goal_at(table, 6)
     times = [n / 20 + 0.3 * (n > 100) for n in range(190)]  # with a gap, as when frames are dropped
     film(table, times)
-    table.station.do_chores()
+    wait_for(lambda: any((table.station.folder / "replays").glob("0*")))
     replay = start().ask("GET", f"{call}/replay").json
     with av.open(io.BytesIO(base64.b64decode(replay["video"]))) as video:
         frames = [(frame.time, round(frame.to_ndarray()[:96].mean())) for frame in video.decode(video=0)]
@@ -62,11 +71,12 @@ def test_footage_that_cannot_be_cut_costs_only_its_replay(table):
     assert table.ask("GET", f"{call}/replay").json["error"] == "no_replay"
 
 
-@pytest.mark.parametrize("fault", ["nearly full", "a write fails"])
+@pytest.mark.parametrize("fault", ["nearly full", "no room for this one", "a write fails"])
 def test_a_full_disk_stops_replays_with_a_warning_and_the_match_goes_on(table, monkeypatch, fault):
     folder = table.station.folder / "replays"
-    if fault == "nearly full":
-        monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=10**6))
+    disk = SimpleNamespace(free={"nearly full": 10**6, "no room for this one": RESERVE_BYTES + 10}.get(fault))
+    if disk.free:
+        monkeypatch.setattr(shutil, "disk_usage", lambda folder: disk)
     else:
         folder.mkdir(exist_ok=True)
         (folder / ".draft").symlink_to("/dev/full")
@@ -78,5 +88,18 @@ def test_a_full_disk_stops_replays_with_a_warning_and_the_match_goes_on(table, m
     assert table.tap("accept", call=table.state()["open"][0]["id"]).json["saved"]
     assert table.state()["score"]["home"] == 1
     assert table.ask("GET", f"{call}/replay").status == 200  # still in memory
-    if fault == "nearly full":
+    if disk.free:
         assert table.ask("PUT", f"{call}/wrong", {"answer": "no_goal"}).json["error"] == "disk_full"
+        disk.free = 10**10
+        wait_for(lambda: not table.state("status")["troubles"])
+
+
+def test_a_replay_that_is_asked_for_at_once_still_shows_the_moment(table):
+    call = goal_at(table, 3)
+    film(table, [n / 10 for n in range(28)])
+    with ThreadPoolExecutor() as tablet:
+        asking = tablet.submit(table.ask, "GET", f"{call}/replay")
+        wait_for(lambda: table.station.replays._lock._waiters or asking.done())
+        film(table, [n / 10 for n in range(28, 40)])
+        replay = asking.result().json
+    assert replay["times"][-1] >= replay["moment"] + replays.SOON_S

@@ -17,7 +17,7 @@ from service.media.files import open_file
 from tests.rules.moves import Move
 from tests.rules.positions import PITCH, ball
 from tests.service.test_bad_input import assert_refused
-from tests.tablet.bench import CLAIMED, KITTED, outlook
+from tests.tablet.bench import CLAIMED, KITTED, MID_PLAY, outlook
 
 SPOTTED = replace(PITCH, markings=Markings(penalty_spot_mm=120))
 
@@ -25,6 +25,7 @@ SPOTTED = replace(PITCH, markings=Markings(penalty_spot_mm=120))
 def test_measures_are_saved_until_the_settings_say_something_newer(start):
     table = start(replace(KITTED, camera_height_mm=1400))
     assert "write 120x80cm" in table.ask("PATCH", "/set-up", {"pitch": "120x80"}).json["words"]["en"]
+    assert "scrivi un'altezza" in table.ask("PATCH", "/set-up", {"camera_height": "alta"}).json["words"]["it"]
     for _ in range(2):
         assert table.ask("PATCH", "/set-up", {"pitch": "120 x 80 cm", "camera_height": "1,5m"}).status == 204
     assert table.restarts == 1
@@ -50,6 +51,10 @@ def test_the_spot_check_reports_the_worst_error_and_lapses_when_the_camera_moves
     table = start()
     places = (ball(200), ball(0, seen=False), ball(0.3, 0.4), ball(-480, 1), ball(483, 4), ball(481.2))
     assert [*map(measure, places)] == ["no_spot", "no_piece", None, None, 5.0, 1.2]
+    table.show(ball(3), pitch=SPOTTED)
+    table.ask("POST", "/set-up/spot")
+    assert [spot["good"] for spot in table.state("set_up")["check"]["spots"].values()] == [True, False, True]
+    measure(ball(0))
     table = start()
     for shift_px, told in ((1, ([], True)), (30, (["moved"], None))):
         table.show(ball(0), pitch=SPOTTED)
@@ -67,6 +72,14 @@ def test_a_tapped_base_names_the_teams_for_this_match_only(start):
     assert table.station.programme().settings.home == CLAIMED[0]
     table.new_match()
     assert table.station.programme().settings.home is None
+
+
+def test_a_tapped_base_leaves_guessed_ends_a_guess_and_counts_once(start):
+    table = start(replace(KITTED, home=None, away=None))
+    table.play(Move(0, *MID_PLAY))
+    for _ in range(2):
+        assert table.ask("POST", "/set-up/claim", {"tap": "12345678", "figure": 1, "team": "away"}).status == 204
+        assert (table.state()["home_end"], table.state()["ends_from"]) == ("right", "guessed")
 
 
 def test_colours_are_saved_afresh_at_each_half(table):

@@ -3,10 +3,10 @@
 import { button, el, labelled, refill } from "./lib/dom.js";
 import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
 import { prefer, prefs } from "./lib/prefs.js";
-import { audible, wake } from "./lib/sound.js";
+import { wake } from "./lib/sound.js";
 import { decide, steadied, toastView } from "./lib/taps.js";
 import { say, table } from "./lib/words.js";
-import { openAlerts, test } from "./panels/alerts.js";
+import { openAlerts } from "./panels/alerts.js";
 import { openControls } from "./panels/controls.js";
 import { openMatches, openNew, sheetLink } from "./panels/matches.js";
 import { openPair, pairFromAddress } from "./panels/pair.js";
@@ -14,7 +14,7 @@ import { close, openPanel, panelView } from "./panels/panel.js";
 import { openReplay } from "./panels/replay.js";
 import { openSetUp } from "./panels/set-up.js";
 import { openSettle } from "./panels/settle.js";
-import { alertTo, flashView } from "./views/alerts.js";
+import { alertTo, alertToTrouble, flashView } from "./views/alerts.js";
 import { answersView } from "./views/answers.js";
 import { bannerView } from "./views/banner.js";
 import { callsView } from "./views/calls.js";
@@ -23,6 +23,7 @@ import { guideView } from "./views/guide.js";
 import { lightsView } from "./views/lights.js";
 import { noticesView, stageView } from "./views/notices.js";
 import { pitchView } from "./views/pitch.js";
+import { asking, endsNotice, sleptNotice, soundNotice } from "./views/reminders.js";
 import { scoreView } from "./views/score.js";
 
 const PANELS = { controls: openControls, replay: openReplay, alerts: openAlerts, setUp: openSetUp, matches: openMatches };
@@ -30,7 +31,6 @@ const PANELS = { controls: openControls, replay: openReplay, alerts: openAlerts,
 const paired = (action) => (...details) => (table.referee ? action(...details) : openPair());
 const [pitch, camera, lights, guide] = [pitchView(paired(openSettle)), cameraView(), lightsView(), guideView()];
 const asked = { camera: false, distance: false };
-let slept = false;
 
 function toggle(name, effect) {
   const key = button(labelled(name, say[name]), () => {
@@ -57,14 +57,15 @@ function nextWhistle({ next_period, period, clock_running, over, play }) {
 
 function notices() {
   const { match, status } = live;
-  const awake = () => redraw((slept = false));
+  const troubles = status?.troubles ?? [];
   const sheet = match?.over && !match.open.some(({ waiting }) => waiting);
   return [
-    !table.referee && ["pair", "", () => [el("span", {}, say.notPaired), button(say.pair, openPair)]],
-    ...(status?.troubles ?? []).map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
-    table.referee && !audible() && ["sound", "", () => [el("span", {}, say.soundNotice), button(say.turnOnSound, () => test("shootable"))]],
-    slept && ["slept", "", () => [el("span", {}, say.sleptNotice), button(say.close, awake)]],
-    sheet && [`over-${match.id}`, "good", () => [el("span", {}, say.fullTime), sheetLink(match.id), button(say.newMatch, paired(openNew))]],
+    !table.referee && ["pair", "", () => asking(say.notPaired, button(say.pair, openPair))],
+    ...troubles.filter((id) => id !== "ends_guessed").map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
+    table.referee && troubles.includes("ends_guessed") && !match.over && endsNotice(),
+    table.referee && soundNotice(),
+    sleptNotice(),
+    sheet && [`over-${match.id}`, "good", () => asking(say.fullTime, sheetLink(match.id), button(say.newMatch, paired(openNew)))],
   ].filter(Boolean);
 }
 
@@ -99,6 +100,7 @@ onChange(() => {
   const covered = Boolean(openPanel());
   document.getElementById("overview").inert = covered;
   if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: asked.distance, guide: live.guide });
+  document.body.classList.toggle("upright", prefs.turn % 2 === 1);
   lights.draw(asked.distance);
   guide.draw(asked.distance);
   for (const tab of tabs) tab.setAttribute("aria-pressed", String(openPanel() === tab.value));
@@ -107,19 +109,17 @@ onChange(() => {
   if (!live.match) return;
   const [name, words, type] = nextWhistle(live.match);
   refill(whistle, words, () => labelled(name, words));
-  whistle.disabled = !type;
+  whistle.disabled = !type || blow.busy;
 });
 
 // Plain http has no wake lock, so mostly all that can be done is to say that the screen went off.
 const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) slept ||= Boolean(live.match?.clock_running);
-  else stayAwake();
-});
+document.addEventListener("visibilitychange", () => document.hidden || stayAwake());
 for (const tap of ["click", "touchend"]) document.addEventListener(tap, wake, { capture: true });
 window.addEventListener("hashchange", pairFromAddress);
 
 stayAwake();
 onCall(alertTo);
+alertToTrouble();
 follow({ rate: 25 });
 pairFromAddress();

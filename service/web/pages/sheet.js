@@ -28,12 +28,15 @@ function draw(sheet) {
   });
   const cards = sheet.cards.map((card) => [...when(card), name(card.team), say.cards[card.card]]);
   const shots = sheet.shots.map((shot, n) => [n + 1, name(shot.team), shot.scored === null ? "?" : say.kinds[shot.scored ? "goal" : "miss"]]);
+  const early = (team) => sheet.goals.filter((goal) => goal.team === team && goal.period === "first_half").length;
+  const halves = sheet.final && !sheet.forfeited_by;
   const signature = (who) => el("div", { class: "signature" }, who);
   document.title = `${say.scoreSheet} · ${teamName(sheet, "home")} – ${teamName(sheet, "away")}`;
   return [
     el("header", {}, el("h1", {}, say.scoreSheet), el("p", {}, `${say.table(sheet.table)} · ${dateText(sheet.date)}`)),
     el("div", { id: "result" }, name("home"), el("strong", {}, `${sheet.score.home}–${sheet.score.away}`), name("away")),
     el("p", { id: "outcome", class: sheet.final ? "" : "provisional" }, outcome(sheet)),
+    halves && el("p", { id: "half-time" }, `${say.atHalfTime} ${TEAMS.map(early).join("–")}`),
     list(say.goals, [say.period, say.clock, say.team, say.score], goals),
     list(say.taps.book, [say.period, say.clock, say.team, ""], cards),
     shots.length > 0 && list(say.periods.shoot_out, ["", say.team, ""], shots),

@@ -3,7 +3,7 @@
 import { el } from "./lib/dom.js";
 import { follow, live, onCall, onChange } from "./lib/live.js";
 import { showBanner, bannerView } from "./views/banner.js";
-import { callsView } from "./views/calls.js";
+import { callsView, fateOf } from "./views/calls.js";
 import { noticesView, stageView } from "./views/notices.js";
 import { pitchView } from "./views/pitch.js";
 import { scoreView } from "./views/score.js";
@@ -19,9 +19,14 @@ function stands(call, fate) {
 
 const overview = el("div", { id: "overview" }, stageView(pitch.svg), el("aside", {}, callsView(null, stands)));
 document.body.append(scoreView(), noticesView(), el("main", {}, overview, bannerView));
-onChange(() => pitch.draw());
-onCall((call, late) => {
-  const waiting = live.match.open.some(({ id, waiting }) => id === call.id && waiting);
-  if (!late && stands(call, waiting && "waiting")) showBanner(call);
+
+// A goal that waits for the referee is announced when it is given.
+let fresh = [];
+onCall((call, late) => late || fresh.push(call));
+onChange(() => {
+  pitch.draw();
+  const fates = fresh.map((call) => [call, fateOf(call, live.match)]);
+  for (const [call, fate] of fates) if (stands(call, fate)) showBanner(call, { settled: true });
+  fresh = fates.filter(([, fate]) => fate === "waiting").map(([call]) => call);
 });
 follow({ topics: "match,calls,pitch,position" });

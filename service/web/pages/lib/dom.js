@@ -61,6 +61,7 @@ const ICONS = {
   dismiss: "M6 6l12 12M18 6L6 18",
   advantage: "M5 6l6 6-6 6M13 6l6 6-6 6",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  back: "M15 5l-7 7 7 7",
   earlier: "M6 5v14M19 5l-9 7 9 7z",
   later: "M18 5v14M5 5l9 7-9 7z",
 };

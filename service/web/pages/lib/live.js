@@ -4,6 +4,7 @@ import { link } from "./link.js";
 
 const SILENT_MS = 2500; // five of the table's heartbeats
 const LATE_S = 3;
+const [BRIGHT, MOST_GAIN] = [235, 1.8];
 const SIGHTED = ["playing", "still", "ended"];
 
 export const live = { match: null, calls: [], pitch: null, position: null, guide: null, set_up: null, status: null, lost: false };
@@ -52,9 +53,16 @@ function takeCalls(message) {
   }
 }
 
+// A camera sees colours far dimmer than a screen shows them, and a dark green would be lost on the cloth.
+function lifted(rgb) {
+  const gain = Math.min(Math.max(BRIGHT / Math.max(...rgb), 1), MOST_GAIN);
+  return rgb.map((level) => Math.round(level * gain));
+}
+
 function paintTeams(colours) {
-  for (const [team, rgb] of Object.entries(colours)) {
-    const light = !rgb || 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2] > 128;
+  for (const [team, measured] of Object.entries(colours)) {
+    const rgb = measured && lifted(measured);
+    const light = !rgb || 0.3 * rgb[0] + 0.59 * rgb[1] + 0.11 * rgb[2] > 170;
     document.documentElement.style.setProperty(`--${team}`, rgb ? `rgb(${rgb})` : "");
     document.documentElement.style.setProperty(`--${team}-edge`, light ? "#000" : "#fff");
   }

@@ -20,14 +20,18 @@ const TUNES = {
   miss: ["triangle", [659, 300]],
   time: ["square", [2093, 180], [0, 70], [2093, 180], [0, 70], [2093, 450]],
   close: ["sine", [523, 120], [554, 120], [523, 120], [554, 120]],
+  trouble: ["triangle", [698, 200], [587, 200], [466, 400]],
+  chime: ["sine", [1047, 140], [1319, 140], [2093, 300]],
 };
+const WORDLESS = ["close", "trouble", "chime"];
+const PASSING = ["shootable", "possession"]; // once the ball is in the net, these are not worth waiting for
 const LOUDNESS = { sine: 0.9, triangle: 0.9, square: 0.35, sawtooth: 0.4 };
 
-export const KINDS = Object.keys(TUNES).filter((kind) => kind !== "close");
+export const KINDS = Object.keys(TUNES).filter((kind) => !WORDLESS.includes(kind));
 
 const clips = new Map();
 let context = null;
-let freeAt = 0;
+let [freeAt, latest] = [0, null];
 
 export const audible = () => context?.state === "running";
 
@@ -46,7 +50,7 @@ export function wake() {
   if (navigator.audioSession) navigator.audioSession.type = "playback"; // to play in silent mode too
   if (context?.state !== "suspended") {
     context?.close().catch(() => {}); // Safari can leave one "interrupted" for good
-    [context, freeAt] = [new AudioContext(), 0];
+    [context, freeAt, latest] = [new AudioContext(), 0, null];
     context.onstatechange = redraw;
   }
   context.resume().then(redraw, redraw);
@@ -54,14 +58,14 @@ export function wake() {
   for (const kind of KINDS.filter((each) => !clips.has(each))) load(kind).catch(() => {}); // the tone still sounds
 }
 
-function tone(kind, from) {
+function tone(kind, from, out) {
   const [type, ...notes] = TUNES[kind];
   for (const [hertz, ms] of notes) {
     const until = from + ms / 1000;
     if (hertz) {
       const [note, gain] = [new OscillatorNode(context, { type, frequency: hertz }), new GainNode(context, { gain: 0 })];
       gain.gain.setTargetAtTime(LOUDNESS[type], from, 0.003).setTargetAtTime(0, until - 0.015, 0.005);
-      note.connect(gain).connect(context.destination);
+      note.connect(gain).connect(out);
       note.start(from);
       note.stop(until + 0.02);
     }
@@ -70,24 +74,31 @@ function tone(kind, from) {
   return from;
 }
 
-function word(kind, from) {
+function word(kind, from, out) {
   const voice = prefs.voice === "device" && deviceVoice();
   if (voice) {
     speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(say.kinds[kind]), { voice, lang: voice.lang }));
   } else if (prefs.voice !== "none" && clips.has(kind)) {
     const clip = new AudioBufferSourceNode(context, { buffer: clips.get(kind) });
-    clip.connect(context.destination);
+    clip.connect(out);
     clip.start(from);
     return from + clip.buffer.duration;
   }
   return from;
 }
 
-// "close" has a tone and no word. Sounds take turns, so that two words are never heard as a third.
+// Sounds take turns, so that two words are never heard as a third.
 export function sound(kind) {
   if (!audible()) return;
-  const toneEnds = tone(kind, Math.max(context.currentTime, freeAt));
-  freeAt = kind === "close" ? toneEnds : word(kind, toneEnds);
+  if (PASSING.includes(latest?.kind) && !PASSING.includes(kind) && !WORDLESS.includes(kind)) {
+    latest.out.disconnect();
+    freeAt = latest.from;
+  }
+  const [from, out] = [Math.max(context.currentTime, freeAt), new GainNode(context)];
+  out.connect(context.destination);
+  latest = { kind, from, out };
+  const toneEnds = tone(kind, from, out);
+  freeAt = WORDLESS.includes(kind) ? toneEnds : word(kind, toneEnds, out);
 }
 
 export const rhythm = (kind) => TUNES[kind].slice(1).flatMap(([hertz, ms]) => (hertz ? [Math.max(ms, 80), 60] : []));

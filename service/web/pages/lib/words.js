@@ -31,6 +31,12 @@ export const teamName = (names, team) => names[team] ?? say.teams[team];
 export const decimal = (value, digits = 1) => value.toFixed(digits).replace(".", say.point);
 export const clockText = (s) => `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
 
+// The tablet's, since a Pi may not know it.
+export function today() {
+  const now = new Date();
+  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 export function dateText(iso) {
   const [year, month, day] = iso.split("-").map(Number);
   return new Date(year, month - 1, day).toLocaleDateString(say.locale, { dateStyle: "long" });
@@ -47,6 +53,14 @@ export function detail(judgement, condition) {
   const measures = say.against[condition === "distance" ? condition : judgement.against];
   if (judgement.margin === null || !measures) return "";
   return `${amount(judgement)} ${measures[judgement.margin > 0 ? 0 : 1]}`;
+}
+
+// A referred call is worded as a question and then what to check. `settled` gives it as a fact.
+export function callWords(call, settled = false) {
+  const text = call.words[language];
+  const cut = call.verdict === "close" ? text.lastIndexOf("? ") : -1;
+  if (cut < 0) return [text, ""];
+  return settled ? [text.slice(0, cut), ""] : [text.slice(0, cut + 1), text.slice(cut + 2)];
 }
 
 // The letter is there so that colour is never the only cue.

@@ -1,4 +1,4 @@
-// Which calls sound, a test of each, and the language.
+// Which calls sound, a test of each, the language, and full screen.
 
 import { button, choice, el, labelled, setText } from "../lib/dom.js";
 import { prefer, prefs } from "../lib/prefs.js";
@@ -15,16 +15,18 @@ export function test(kind) {
   setTimeout(() => signal(kind, true), wait);
 }
 
-function row(kind) {
+function row(kind, name = say.kinds[kind]) {
   const set = (value) => prefer({ alerts: { ...prefs.alerts, [kind]: value } });
-  const testing = button(labelled("alerts", say.kinds[kind]), () => test(kind), { class: "test" });
-  return el("li", { "data-alert": kind }, testing, choice(say.kinds[kind], say.levels, level(kind), set));
+  const testing = button(labelled("alerts", name), () => test(kind), { class: "test" });
+  return el("li", { "data-alert": kind }, testing, choice(name, say.levels, level(kind), set));
 }
 
 function speak(language) {
   prefer({ language });
   location.replace(location.pathname);
 }
+
+const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() => {});
 
 export function openAlerts() {
   open("alerts", say.alerts, ({ watch }) => {
@@ -39,11 +41,12 @@ export function openAlerts() {
       el(
         "div",
         {},
-        group(say.soundTest, state, button(labelled("alerts", say.soundTest), () => test("goal"), { class: "primary" }), hint(say.mutedAdvice), hint(say.lockAdvice)),
+        group(say.soundTest, state, button(labelled("alerts", say.soundTest), () => test("chime"), { class: "primary" }), hint(say.mutedAdvice), hint(say.lockAdvice)),
         group(say.voice, choice(say.voice, voices, prefs.voice ?? "built_in", (voice) => prefer({ voice }))),
         group(say.language, choice(say.language, { en: "English", it: "Italiano" }, language, speak)),
+        document.fullscreenEnabled && button(say.fullScreen, fullScreen),
       ),
-      group(say.calls, el("ul", { class: "rows" }, KINDS.map(row), close)),
+      group(say.calls, el("ul", { class: "rows" }, KINDS.map((kind) => row(kind)), row("trouble", say.noPictureOrLink), close)),
     );
   });
 }

@@ -2,14 +2,14 @@
 
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
-import { prefs } from "../lib/prefs.js";
 import { decide, request, steadied, tapWords, toast } from "../lib/taps.js";
 import { clockText, language, other, say, teamName, TEAMS } from "../lib/words.js";
+import { arrow } from "../views/pitch.js";
 import { mark } from "../views/score.js";
 import { close, form, group, hint, keys, open, submit } from "./panel.js";
 
+const COMMONEST = ["5.3.1", "12.2.1", "6.2.7", "5.2.1", "1.1.2", "1.1.3"]; // listed first; the rest are in the rulebook's order
 const PERIODS = ["first_half", "second_half", "sudden_death", "shoot_out"];
-const ARROWS = ["↑", "→", "↓", "←"];
 
 async function give(decision) {
   if (!(await decide(decision))) return;
@@ -19,12 +19,11 @@ async function give(decision) {
 
 const key = (words, decision, attributes) => button(words, () => give(decision), attributes);
 const plain = (type, more = {}) => key(say.taps[type], { type, ...more });
-const arrow = (quarter) => ARROWS[(quarter + (prefs.turn ?? 0)) % 4]; // as the pitch is drawn
 
 // A page of further choices for one team.
 function menu(words, team, build) {
   const title = team ? `${words} · ${teamName(live.match.names, team)}` : words;
-  return button(`${words}…`, () => open("controls", title, build));
+  return button(`${words}…`, () => open("controls", title, build, { back: openControls }));
 }
 
 function offences(team) {
@@ -36,7 +35,8 @@ function offences(team) {
     const penalise = (rule) => give({ type: "penalise", team, rule, advantage });
     fill(list, found.map(({ rule, words }) => button([el("small", {}, rule), words[language]], () => penalise(rule))));
   }
-  request("GET", "/offences").then((answer) => show((all = answer ?? [])));
+  const rank = ({ rule }) => [...COMMONEST, rule].indexOf(rule);
+  request("GET", "/offences").then((answer) => show((all = (answer ?? []).sort((a, b) => rank(a) - rank(b)))));
   const how = choice(say.offence, { no: say.stopPlay, yes: say.taps.advantage }, "no", (value) => (advantage = value === "yes"));
   return [el("div", { class: "row" }, field(say.findOffence, search), how), list];
 }
@@ -99,7 +99,6 @@ function matchKeys() {
       plain("swap_ends"),
       menu(say.shootOutAndPenalty, null, shootOutKeys),
     ),
-    choice(say.mode, say.modes, live.match.mode, (mode) => decide({ type: "set_mode", mode })),
   );
 }
 
@@ -123,6 +122,9 @@ export function openControls() {
   open("controls", say.controls, ({ watch }) => {
     const taps = el("ol", { class: "rows", "data-empty": say.noTapsYet });
     watch(() => refill(taps, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(tapRow)));
-    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), group(say.yourTaps, taps)];
+    const modes = el("div");
+    const mode = (value) => button(say.modes[value], () => decide({ type: "set_mode", mode: value }), { "aria-pressed": String(value === live.match.mode) });
+    watch(() => refill(modes, live.match.mode, () => el("div", { class: "choice" }, Object.keys(say.modes).map(mode))));
+    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), group(say.mode, modes), group(say.yourTaps, taps)];
   });
 }

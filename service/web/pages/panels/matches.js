@@ -4,7 +4,7 @@ import { tapId } from "../lib/api.js";
 import { button, choice, el, field, fill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { request, steadied } from "../lib/taps.js";
-import { dateText, say, teamName } from "../lib/words.js";
+import { dateText, language, say, teamName, today } from "../lib/words.js";
 import { callRow } from "../views/calls.js";
 import { close, form, group, hint, open, submit } from "./panel.js";
 import { openReplay } from "./replay.js";
@@ -12,12 +12,7 @@ import { nameFields, nameInputs } from "./set-up.js";
 
 const title = (sheet) => `${teamName(sheet, "home")} ${sheet.score.home}–${sheet.score.away} ${teamName(sheet, "away")}`;
 
-export const sheetLink = (id) => el("a", { class: "button", href: `/sheet?match=${id}`, target: "_blank" }, say.scoreSheet);
-
-function today() {
-  const now = new Date();
-  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
+export const sheetLink = (id) => el("a", { class: "button", href: `/sheet?match=${id}&lang=${language}`, target: "_blank" }, say.scoreSheet);
 
 export function openNew() {
   open("matches", say.newMatch, () => {
@@ -41,13 +36,11 @@ export function openNew() {
 }
 
 function openCalls(sheet) {
-  open("matches", title(sheet), () => {
-    const list = el("ol", { class: "calls", "data-empty": say.noCallsYet });
-    const row = (call) => callRow(call, null, () => openReplay(call, sheet.id));
-    const worthListing = ({ kind }) => kind !== "touch" && kind !== "possession";
-    request("GET", `/matches/${sheet.id}/calls`).then((calls) => fill(list, calls?.filter(worthListing).map(row)));
-    return list;
-  });
+  const list = el("ol", { class: "calls", "data-empty": say.noCallsYet });
+  const row = (call) => callRow(call, call.fate, () => openReplay(call, sheet.id, () => openCalls(sheet)));
+  const worthListing = ({ kind }) => kind !== "touch" && kind !== "possession";
+  request("GET", `/matches/${sheet.id}/calls`).then((calls) => fill(list, calls?.filter(worthListing).map(row)));
+  open("matches", title(sheet), () => list, { back: openMatches });
 }
 
 function matchRow(sheet) {

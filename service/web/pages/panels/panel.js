@@ -16,11 +16,13 @@ export function close() {
 }
 
 // `build` is given `watch`, to follow the table while the panel is open, and `atClose`.
-export function open(name, title, build) {
+// `back` opens the panel that led to this one, and `steps` stands beside the title.
+export function open(name, title, build, { back, steps } = {}) {
   close();
   const mine = (endings = []);
   const content = build({ watch: (draw) => mine.push(onChange(draw)), atClose: (end) => mine.push(end) });
-  const heading = el("header", {}, el("h1", {}, title), button(icon("dismiss"), close, { "aria-label": say.close }));
+  const returning = back && button(icon("back"), () => back(), { "aria-label": say.back });
+  const heading = el("header", {}, returning, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": say.close }));
   fill(panelView, heading, el("div", { class: "content" }, content)).setAttribute("aria-label", title);
   panelView.dataset.name = name;
   panelView.hidden = false;

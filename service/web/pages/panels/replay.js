@@ -4,15 +4,17 @@ import { ask, Declined } from "../lib/api.js";
 import { button, choice, el, field, fill, icon, labelled, refill, setText } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { decide, request, steadied, whyNot } from "../lib/taps.js";
-import { decimal, language, say } from "../lib/words.js";
+import { clockText, decimal, language, say } from "../lib/words.js";
 import { form, hint, keys, open, submit } from "./panel.js";
 
 const FETCH_MS = 20_000;
 const SPEEDS = { 1: "1×", 0.5: "½×", 0.25: "¼×", 0.125: "⅛×" };
 const LEAD_S = 1.5; // a call's replay starts this long before it
+const STALE_S = 5;
+const AT_A_LINE = ["goal", "no_goal", "out"];
 const CROP_FRAMES = 4; // a ball at rest has a crop this often
 
-function player(replay, atClose) {
+function player(replay, caution, atClose) {
   const { times, crops, moment } = replay;
   const bytes = Uint8Array.from(atob(replay.video), (letter) => letter.charCodeAt(0));
   const video = el("video", { playsinline: true, src: URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) });
@@ -60,7 +62,7 @@ function player(replay, atClose) {
   });
   const step = (by, name, words) => button(icon(name), () => go(frameAt(video.currentTime) + by), { "aria-label": words });
   return [
-    el("div", { class: "screen" }, video, reading),
+    el("div", { class: "screen" }, video, reading, caution && el("p", { class: "caution" }, caution)),
     crop,
     slider,
     el(
@@ -73,32 +75,41 @@ function player(replay, atClose) {
   ];
 }
 
-function openWrong(match, call) {
-  open("wrong", say.wrongCall, () => {
-    let answer = null;
-    const path = `/matches/${match}/calls/${call.number}/wrong`;
-    const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div")];
-    const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.kinds };
-    delete options.time;
-    saving.disabled = true;
-    async function save() {
-      if (!(await request("PUT", path, { answer, note: note.value }, FETCH_MS))) return;
-      fill(result, hint(say.bundleSaved), el("a", { class: "button", href: `/api/v1${path}`, download: true }, say.download));
-    }
-    const answers = choice(say.rightAnswer, options, null, (value) => ([answer, saving.disabled] = [value, false]));
-    answers.className = "keys";
-    return form(save, el("h2", {}, `“${call.words[language]}” ${say.rightAnswer}`), answers, el("div", { class: "row" }, field(say.note, note), saving), result);
-  });
+function wrongForm(match, call) {
+  let answer = null;
+  const path = `/matches/${match}/calls/${call.number}/wrong`;
+  const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div")];
+  const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.kinds };
+  delete options.time;
+  saving.disabled = true;
+  async function save() {
+    if (!(await request("PUT", path, { answer, note: note.value }, FETCH_MS))) return;
+    fill(result, hint(say.bundleSaved), el("a", { class: "button", href: `/api/v1${path}`, download: true }, say.download));
+  }
+  const answers = choice(say.rightAnswer, options, null, (value) => ([answer, saving.disabled] = [value, false]));
+  answers.className = "keys";
+  return form(save, el("h2", {}, `“${call.words[language]}” ${say.rightAnswer}`), answers, el("div", { class: "row" }, field(say.note, note), saving), result);
+}
+
+// What a referee could misread in it.
+function caution(replay, call) {
+  const ageS = live.status.t - replay.start - replay.times.at(-1);
+  if (!call) return ageS > STALE_S && say.footageIsOld(clockText(ageS));
+  return AT_A_LINE.includes(call.kind) && say.cameraLeans;
 }
 
 // With no call, the last ten seconds.
-export function openReplay(call = null, match = live.match.id) {
-  open("replay", call ? call.words[language] : say.lastTenSeconds, ({ watch, atClose }) => {
+export function openReplay(call = null, match = live.match.id, back = null) {
+  function build({ watch, atClose }) {
     const answers = keys();
     const body = el("div", { class: "replay" }, hint(say.loading), answers);
-    const wrong = call && button(say.wrongCall, () => openWrong(match, call));
+    const openWrong = () => open("wrong", say.wrongCall, () => wrongForm(match, call), { back: () => openReplay(call, match, back) });
+    const wrong = call && button(say.wrongCall, openWrong, { disabled: true }); // there is nothing to save without a clip
     ask("GET", call ? `/matches/${match}/calls/${call.number}/replay` : "/replay", null, FETCH_MS).then(
-      (replay) => body.isConnected && fill(body, player(replay, atClose), answers),
+      (replay) => {
+        if (body.isConnected) fill(body, player(replay, caution(replay, call), atClose), answers);
+        if (wrong) wrong.disabled = false;
+      },
       (error) => fill(body, hint(error instanceof Declined ? whyNot(error) : say.cannotPlay), answers),
     );
     const answer = steadied((type) => decide({ type, call: call.id }));
@@ -109,5 +120,6 @@ export function openReplay(call = null, match = live.match.id) {
       refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.taps[type]), () => answer(type))), wrong]);
     });
     return body;
-  });
+  }
+  open("replay", call ? call.words[language] : say.lastTenSeconds, build, { back });
 }

@@ -4,13 +4,15 @@ import { tapId } from "../lib/api.js";
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
+import { remarkWords } from "../lib/remarks.js";
 import { request, toast } from "../lib/taps.js";
-import { decimal, say, teamName, TEAMS } from "../lib/words.js";
+import { decimal, say, teamName, TEAMS, today } from "../lib/words.js";
 import { cameraView } from "../views/camera.js";
 import { pitchView } from "../views/pitch.js";
 import { mark } from "../views/score.js";
 import { cornersView } from "./corners.js";
 import { form, group, hint, keys, open, submit } from "./panel.js";
+import { share } from "./share.js";
 
 const CLAIM_MS = 6000;
 
@@ -25,7 +27,7 @@ function findings() {
     ...advice.map((word) => ["bad", say.advice[word] ?? word]),
     ...(fit && !advice.length ? [["good", say.pictureIsGood]] : []),
     ...(dropped_frames ? [["", say.droppedFrames(dropped_frames)]] : []),
-    ...warnings.map((text) => ["bad", text]),
+    ...warnings.map((text) => ["bad", remarkWords(text)]),
   ];
 }
 
@@ -77,21 +79,21 @@ function teams({ watch }) {
     draw((chosen = null));
   }
   function draw() {
-    pitch.draw({ chosen, turn: prefs.turn ?? 0 });
+    pitch.draw({ chosen, turn: prefs.turn ?? 0, bare: true });
     const option = (team) => button([mark(team), teamName(live.match.names, team)], () => claim(team), { disabled: chosen === null });
     refill(whose, [chosen, live.match.names], () => TEAMS.map(option));
   }
   watch(draw);
-  const rename = async () => (await request("PUT", `/matches/${live.match.id}/names`, { home: inputs[0].value, away: inputs[1].value })) && toast(say.saved);
+  const rename = async () => (await request("PUT", `/matches/${live.match.id}/names`, { home: inputs[0].value, away: inputs[1].value, date: today() })) && toast(say.saved);
   const naming = form(rename, el("div", { class: "row" }, nameFields(inputs), submit(say.save)));
-  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), el("div", {}, naming, group(say.whoseBase, hint(say.tapABase), whose)));
+  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), el("div", {}, group(say.whoseBase, hint(say.tapABase), whose), group(say.teamNames, naming)));
 }
 
 function check({ watch }) {
   const pitch = pitchView();
   const results = el("ul", { class: "findings", id: "spots" });
   function lines({ spots, worst, good }) {
-    const spot = ([name, found]) => item(found ? "done" : "", `${say.spots[name]}: ${found ? say.offBy(decimal(found.error)) : say.notMeasured}`);
+    const spot = ([name, found]) => item(found ? (found.good ? "done" : "bad") : "", `${say.spots[name]}: ${found ? say.offBy(decimal(found.error)) : say.notMeasured}`);
     return [
       Object.entries(spots).map(spot),
       Object.keys(spots).length === 1 && item("", say.noPenaltySpots),
@@ -100,32 +102,15 @@ function check({ watch }) {
     ];
   }
   watch(() => {
-    pitch.draw(); // not turned, so that left and right are as the list has them
+    pitch.draw({ bare: true, spots: live.set_up.check.spots }); // not turned, so that left and right are as the list has them
     refill(results, [live.set_up.check, live.set_up.advice], () => lines(live.set_up.check));
   });
   const measuring = button(say.measureSpot, () => request("POST", "/set-up/spot"), { class: "primary" });
   return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkMeans), measuring, results));
 }
 
-function share() {
-  const codes = el("div", { class: "columns" });
-  const link = (path) => el("a", { class: "button", href: path, target: "_blank" }, location.host + path);
-  const code = (src, alt) => el("img", { class: "qr", src, alt });
-  request("GET", "/codes").then(
-    (got) =>
-      got &&
-      fill(
-        codes,
-        group(say.toWatch, code(got.watch, say.toWatch), link("/watch")),
-        got.pin && group(say.toReferee, code(got.referee, say.toReferee), el("p", { class: "pin" }, `PIN ${got.pin.slice(0, 4)} ${got.pin.slice(4)}`)),
-        group(say.forObs, hint(say.obsMeans), link("/scoreboard"), !got.pin && hint(say.loopbackOnly)),
-      ),
-  );
-  return codes;
-}
-
 const STEPS = { picture, teams, check, share };
 
 export function openSetUp(step = "picture") {
-  if (live.set_up) open("setUp", say.setUp, (tools) => [choice(say.setUp, say.steps, step, openSetUp), STEPS[step](tools)]);
+  if (live.set_up) open("setUp", say.setUp, STEPS[step], { steps: choice(say.setUp, say.steps, step, openSetUp) });
 }

@@ -1,12 +1,12 @@
 // The bar under the referee's thumb: the call that can be answered, and undo. Its buttons never move.
 
 import { button, el, labelled, setText } from "../lib/dom.js";
-import { live, onChange } from "../lib/live.js";
+import { live, onChange, redraw } from "../lib/live.js";
 import { decide, steadied, tapWords, toast } from "../lib/taps.js";
-import { language, say } from "../lib/words.js";
+import { callWords, say } from "../lib/words.js";
 
 const ANSWERS = ["accept", "dismiss", "advantage"];
-const SETTLE_MS = 400; // a thumb that was already on its way meant the call before
+const SETTLE_MS = 400; // a thumb that was already on its way meant the call before, or what lay where the bar has appeared
 
 // A goal can always be dismissed, but once play has gone on that is done from its replay, not by a stray tap.
 function topmost(match) {
@@ -19,11 +19,12 @@ function topmost(match) {
 const lastTap = (match) => match.taps.findLast((tap) => tap.type !== "undo" && tap.undone_by === null);
 
 export function answersView(onReplay) {
-  let [call, tap, changedAt] = [null, null, 0];
-  const answer = steadied((type) => performance.now() - changedAt > SETTLE_MS && decide({ type, call: call.id }));
+  let [call, tap, settling] = [null, null, null];
+  const answer = steadied((type) => decide({ type, call: call.id }));
   const undo = steadied(async () => {
     const words = tapWords(tap);
-    if (await decide({ type: "undo", entry: tap.index })) toast(`${say.undone}: ${words}`);
+    const done = await decide({ type: "undo", entry: tap.index });
+    if (done) toast(`${say.undone}: ${words}`, false, [say.redo, () => decide({ type: "undo", entry: done.index })]);
   });
   const [text, note] = [el("strong"), el("small")];
   const subject = button([text, note], () => onReplay(live.calls.find(({ number }) => number === call.number)), { id: "subject" });
@@ -35,15 +36,19 @@ export function answersView(onReplay) {
     if (!live.match) return;
     const before = call;
     [call, tap] = [topmost(live.match), lastTap(live.match)];
-    if (before && call && before.id !== call.id) changedAt = performance.now();
+    if (call && before?.id !== call.id) {
+      clearTimeout(settling);
+      settling = setTimeout(() => redraw((settling = null)), SETTLE_MS);
+    }
     const others = live.match.open.filter(({ waiting }) => waiting).length - 1;
     Object.assign(bar.dataset, { call: call?.id ?? "", kind: call?.kind ?? "", verdict: call?.verdict ?? "", waiting: Boolean(call?.waiting) });
-    setText(text, call ? call.words[language] : say.nothingToDecide);
+    const [what, check] = call ? callWords(call) : [say.nothingToDecide];
+    setText(text, what);
     const state = call?.waiting ? say.fates.waiting + (others > 0 ? ` (+${others})` : "") : say.applied;
-    setText(note, call ? `${call.rule} · ${state}` : tap ? `${say.lastTap}: ${tapWords(tap)}` : "");
+    setText(note, call ? [check, call.rule, state].filter(Boolean).join(" · ") : tap ? `${say.lastTap}: ${tapWords(tap)}` : "");
     subject.disabled = !call?.number;
-    for (const each of buttons) each.disabled = !call?.answers.includes(each.id);
-    undoing.disabled = !tap;
+    for (const each of buttons) each.disabled = !call?.answers.includes(each.id) || settling !== null || answer.busy;
+    undoing.disabled = !tap || undo.busy;
   });
   return bar;
 }

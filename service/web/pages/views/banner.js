@@ -1,22 +1,24 @@
 // The newest call, in large letters for a few seconds.
 
-import { el } from "../lib/dom.js";
+import { el, fill } from "../lib/dom.js";
 import { live, onChange } from "../lib/live.js";
-import { language, say } from "../lib/words.js";
+import { callWords, say } from "../lib/words.js";
 
 const BANNER_MS = { yes: 4000, close: 7000 };
 const LONG = 28; // letters. In the largest type, more would cover much of the pitch
 
 export const bannerView = el("p", { id: "call", role: "status", hidden: true });
-let timer;
+let [timer, unanswered] = [0, null];
 
-onChange(() => live.match?.answered[bannerView.dataset.call] && (bannerView.hidden = true));
+onChange(() => live.match?.answered[unanswered] && (bannerView.hidden = true));
 
-export function showBanner(call, late = false) {
+export function showBanner(call, { late = false, settled = false } = {}) {
   if (call.kind === "shootable" && call.verdict === "yes") return; // the light says that
-  Object.assign(bannerView.dataset, { call: call.id, kind: call.kind, verdict: call.verdict });
-  Object.assign(bannerView, { textContent: (late ? `${say.missed}: ` : "") + call.words[language], hidden: false });
-  bannerView.classList.toggle("long", bannerView.textContent.length > LONG);
+  unanswered = live.match.answered[call.id] ? null : call.id;
+  Object.assign(bannerView.dataset, { kind: call.kind, verdict: settled ? "yes" : call.verdict });
+  const [what, check] = callWords(call, settled);
+  fill(bannerView, (late ? `${say.missed}: ` : "") + what, check && el("small", {}, check)).hidden = false;
+  bannerView.classList.toggle("long", what.length > LONG);
   clearTimeout(timer);
   timer = setTimeout(() => (bannerView.hidden = true), BANNER_MS[call.verdict]);
 }

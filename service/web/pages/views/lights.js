@@ -3,7 +3,7 @@
 import { el, setText } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { detail, say, tag } from "../lib/words.js";
-import { inOwnHalf, owesDistance } from "./pitch.js";
+import { attackerKnown, inOwnHalf, owesDistance } from "./pitch.js";
 
 const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
 
@@ -38,10 +38,14 @@ function distance(figures, ball) {
 function verdicts(position) {
   const { ball, ends_from } = position;
   const figures = position.figures.filter((figure) => figure.role !== "keeper" && !figure.parked);
-  const dead = ball?.out.verdict === "yes" && ["no", "–", say.ballIsOut];
+  // A green "Yes" beside a referred goal would be read as the answer to it.
+  const mayBeOut = ball?.out.verdict === "close" && live.match?.play?.live === false;
+  const dead = (ball?.out.verdict === "yes" || mayBeOut) && ["no", "–", mayBeOut ? say.ballMayBeOut : say.ballIsOut];
   const ownHalf = ball?.shootable.verdict !== "unseen" && inOwnHalf(position) && ["no", say.answers.no, say.ownHalf];
+  const [verdict, answer, line] = ofBall(ball?.shootable ?? NO_BALL);
+  const doubt = verdict === "yes" && !attackerKnown();
   return {
-    shootable: dead || ownHalf || ofBall(ball?.shootable ?? NO_BALL),
+    shootable: dead || ownHalf || [verdict, answer, doubt ? `${line}\n${say.ifAttacked}` : line],
     in_goal: ofBall(ball?.in_goal ?? NO_BALL),
     out: ofBall(ball?.out ?? NO_BALL),
     offside: dead || offside(figures, ends_from === "guessed"),

@@ -4,7 +4,8 @@ import { el, refill } from "../lib/dom.js";
 import { live, onChange, sighted } from "../lib/live.js";
 import { say } from "../lib/words.js";
 
-// `more` gives further notices, each as [id, gravity, a function that builds its content].
+// `more` gives further notices, each as [id, gravity, a function that builds its content, and
+// anything else that it depends on].
 export function noticesView(more = () => []) {
   const node = el("div", { id: "notices", role: "alert" });
   onChange(() => {

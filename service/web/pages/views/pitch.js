@@ -2,6 +2,7 @@
 
 import { fill, refill, shape } from "../lib/dom.js";
 import { live } from "../lib/live.js";
+import { prefs } from "../lib/prefs.js";
 import { decimal, say, tag, teamName } from "../lib/words.js";
 import { shownFaults } from "./guide.js";
 import { box, course, markings } from "./markings.js";
@@ -13,11 +14,15 @@ const LONGEST_LABEL = 26;
 
 const at = ({ x, y }) => `translate(${x} ${-y})`;
 
+// Quarter turns clockwise from the top of the camera's picture, as the pitch is now drawn.
+export const arrow = (quarter) => ["↑", "→", "↓", "←"][(quarter + (prefs.turn ?? 0)) % 4];
+
+export const attackerKnown = () => Boolean(live.match?.play?.sure && live.match.play.attacker && live.match.ends_from !== "guessed");
+
 // A ball in the area that its own side defends is no shot.
 export function inOwnHalf({ ball, home_end }) {
-  const play = live.match?.play;
-  if (!ball || !play?.sure || !play.attacker || live.match.ends_from === "guessed") return false;
-  return (ball.x < 0 === (home_end === "left")) === (play.attacker === "home");
+  if (!ball || !attackerKnown()) return false;
+  return (ball.x < 0 === (home_end === "left")) === (live.match.play.attacker === "home");
 }
 
 // Distance is owed only by the side that does not have the ball.
@@ -79,10 +84,21 @@ function lines(position, pitch, inPlay, distance) {
   return parts;
 }
 
-function pieces(position, pitch, { chosen, turn, distance, guide }) {
+// The painted spots of the pre-match check, each with its error once it has been measured.
+function checked(spots, pitch) {
+  const reach = pitch.length / 2 - pitch.markings.penalty_spot;
+  return Object.entries(spots).map(([name, found]) => {
+    const place = { x: { left: -reach, centre: 0, right: reach }[name], y: 0, radius: 22 };
+    const outline = shape("g", { transform: at(place) }, base(null, place.radius, "outline"));
+    return shape("g", { class: found?.good ? "target there" : "target" }, outline, found && label(`${decimal(found.error)} mm`, place, [], 0, "name left"));
+  });
+}
+
+// `bare` leaves out what only matters in play.
+function pieces(position, pitch, { chosen, turn, distance, guide, bare, spots }) {
   const [places, faults] = [guide?.places ?? [], shownFaults(guide, distance)];
   const { ball, figures } = position;
-  const inPlay = ball?.out.verdict !== "yes";
+  const inPlay = !bare && ball?.out.verdict !== "yes";
   // Twenty names would cover the pieces, so only those that the page mentions are shown.
   const mentioned = (figure) =>
     figure.role !== "keeper" &&
@@ -91,7 +107,8 @@ function pieces(position, pitch, { chosen, turn, distance, guide }) {
   const named = figures.filter((figure) => figure.id === chosen || mentioned(figure) || faults.some((fault) => fault.figure === figure.id));
   return [
     shape("g", { class: "blind-spots" }, position.blind_spots.map((spot) => box("", spot.x_min, spot.x_max, spot.y_min, spot.y_max))),
-    lines(position, pitch, inPlay, distance),
+    !bare && lines(position, pitch, inPlay, distance),
+    spots && checked(spots, pitch),
     figures.map((figure) => piece(figure, figure.id === chosen, inPlay)),
     ball &&
       shape(
@@ -138,16 +155,16 @@ export function pitchView(onChoose) {
   svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
 
   let drawn = [];
-  function draw({ chosen = null, turn = 0, distance = false, guide = null } = {}) {
+  function draw({ chosen = null, turn = 0, distance = false, guide = null, bare = false, spots = null } = {}) {
     const { pitch, position, match } = live;
-    const now = [pitch, position, match, chosen, turn, distance, guide];
+    const now = [pitch, position, match, chosen, turn, distance, guide, spots];
     if (!pitch || !match || now.every((each, n) => each === drawn[n])) return;
     drawn = now;
     const [x, y] = [pitch.length / 2 + SURROUND.x, pitch.width / 2 + SURROUND.y];
     svg.setAttribute("viewBox", turn % 2 ? `${-y} ${-x} ${2 * y} ${2 * x}` : `${-x} ${-y} ${2 * x} ${2 * y}`);
     turned.setAttribute("transform", `rotate(${90 * turn})`);
     refill(fixed, [pitch, match.names, match.home_end, turn], () => [markings(pitch), ends(pitch, match, turn)]);
-    fill(moving, position && pieces(position, pitch, { chosen, turn, distance, guide }));
+    fill(moving, position && pieces(position, pitch, { chosen, turn, distance, guide, bare, spots }));
   }
   return { svg, draw };
 }

@@ -1,0 +1,36 @@
+// What the referee's page asks of its referee, as notices for `noticesView`.
+
+import { button, el } from "../lib/dom.js";
+import { live, redraw } from "../lib/live.js";
+import { prefer, prefs } from "../lib/prefs.js";
+import { audible } from "../lib/sound.js";
+import { decide, steadied } from "../lib/taps.js";
+import { say, teamName, today } from "../lib/words.js";
+import { test } from "../panels/alerts.js";
+import { arrow } from "./pitch.js";
+
+let slept = false;
+document.addEventListener("visibilitychange", () => (slept ||= document.hidden && Boolean(live.match?.clock_running)));
+
+export const asking = (words, ...buttons) => [el("span", {}, words), buttons];
+const other = (words, action) => button(words, action, { class: "lesser" });
+
+// A page cannot tell that a device is muted, so once a day it asks.
+export function soundNotice() {
+  const chime = () => test("chime");
+  const heard = () => redraw(prefer({ heardOn: today() }));
+  if (!audible()) return ["sound", "", () => asking(say.soundNotice, button(say.turnOnSound, chime))];
+  return prefs.heardOn !== today() && ["hear", "", () => asking(say.hearNotice, other(say.playChime, chime), button(say.heardIt, heard))];
+}
+
+export const sleptNotice = () => slept && ["slept", "", () => asking(say.sleptNotice, button(say.close, () => redraw((slept = false))))];
+
+const setEnds = steadied((home) => decide({ type: "set_ends", home }));
+
+export function endsNotice() {
+  const { home_end, names } = live.match;
+  const [left, otherEnd] = [home_end === "left", home_end === "left" ? "right" : "left"];
+  const question = say.endsQuestion(teamName(names, "home"), arrow(left ? 3 : 1));
+  const answers = () => [other(say.taps.swap_ends, () => setEnds(otherEnd)), button(say.answers.yes, () => setEnds(home_end))];
+  return ["ends_guessed", "", () => asking(question, ...answers()), question];
+}
