@@ -97,6 +97,8 @@ def test_verdicts_come_with_margins_or_reasons(page, table):
 
     table.show(ball(0), home(450), away(440), blind_spots=(BlindSpot(500, 560, 0, 90),))
     expect(page.locator("#offside strong")).to_have_text("Cannot see")
+    table.show(ball(630))
+    expect(page.locator("#in_goal strong, #out strong")).to_have_text(["Yes", "–"])
     table.show(ball(0), pitch=without("shooting_lines", *End))
     expect(page.locator("#shootable")).to_contain_text("Cannot seeA line was not found")
     table.play(Move(0, home(-30, 0)).pass_(1, -400))

@@ -17,6 +17,9 @@ from vision.observer import KITS_WARNING
 
 def test_turning_sound_on_says_no_verdict_and_the_page_asks_once_a_day_whether_it_was_heard(page, table):
     page.goto(table.url)
+    page.evaluate("window.made = 0; AudioContext = class extends AudioContext { number = ++made }; 0")
+    page.get_by_text("Turn on sound").dispatch_event("touchend")
+    assert page.evaluate("made") == 0  # or the notice could change before the click came
     tap(page, "Turn on sound")
     expect(page.get_by_role("alert")).to_contain_text("set auto-lock to Never")
     tap(page, "Chime")

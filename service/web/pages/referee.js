@@ -115,7 +115,9 @@ onChange(() => {
 // Plain http has no wake lock, so mostly all that can be done is to say that the screen went off.
 const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
 document.addEventListener("visibilitychange", () => document.hidden || stayAwake());
-for (const tap of ["click", "touchend"]) document.addEventListener(tap, wake, { capture: true });
+document.addEventListener("click", wake, { capture: true });
+// A button is left to its click, which would otherwise land on whatever the waking had put in its place.
+document.addEventListener("touchend", ({ target }) => target.closest("button") || wake(), { capture: true });
 window.addEventListener("hashchange", pairFromAddress);
 
 stayAwake();

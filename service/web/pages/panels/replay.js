@@ -70,7 +70,8 @@ function player(replay, caution, atClose) {
       { class: "transport" },
       el("div", { class: "choice" }, step(-1, "earlier", say.frameBack), playing, step(1, "later", say.frameOn)),
       choice(say.speed, SPEEDS, moment === null ? 1 : 0.25, (speed) => (video.playbackRate = Number(speed))),
-      moment !== null && button(say.theMoment, () => go(frameAt(moment))),
+      // The first frame in which it has happened.
+      moment !== null && button(say.theMoment, () => go(times.filter((t) => t < moment).length)),
     ),
   ];
 }
@@ -78,7 +79,7 @@ function player(replay, caution, atClose) {
 function wrongForm(match, call) {
   let answer = null;
   const path = `/matches/${match}/calls/${call.number}/wrong`;
-  const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div")];
+  const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div", { class: "row" })];
   const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.kinds };
   delete options.time;
   saving.disabled = true;

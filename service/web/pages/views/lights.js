@@ -47,7 +47,7 @@ function verdicts(position) {
   return {
     shootable: dead || ownHalf || [verdict, answer, doubt ? `${line}\n${say.ifAttacked}` : line],
     in_goal: ofBall(ball?.in_goal ?? NO_BALL),
-    out: ofBall(ball?.out ?? NO_BALL),
+    out: ball?.in_goal.verdict === "yes" ? ["no", "–", ""] : ofBall(ball?.out ?? NO_BALL), // a goal is out of play too, but nobody calls it so
     offside: dead || offside(figures, ends_from === "guessed"),
     distance: distance(figures.filter(owesDistance), ball),
   };

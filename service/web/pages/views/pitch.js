@@ -80,7 +80,7 @@ function lines(position, pitch, inPlay, distance) {
     parts.push(shape("line", { class: kind, x1: line.x, x2: line.x, y1: -y - 25, y2: y + 25 }));
   }
   const ring = distance ? "distance-ring asked" : "distance-ring";
-  if (position.ring) parts.push(shape("circle", { class: ring, cx: ball.x, cy: -ball.y, r: position.ring }));
+  if (inPlay && position.ring) parts.push(shape("circle", { class: ring, cx: ball.x, cy: -ball.y, r: position.ring }));
   return parts;
 }
 

@@ -15,12 +15,12 @@ document.addEventListener("visibilitychange", () => (slept ||= document.hidden &
 export const asking = (words, ...buttons) => [el("span", {}, words), buttons];
 const other = (words, action) => button(words, action, { class: "lesser" });
 
-// A page cannot tell that a device is muted, so once a day it asks.
+// A page cannot tell that a device is muted, so once a day it asks. A second tap in the same place only chimes again.
 export function soundNotice() {
   const chime = () => test("chime");
   const heard = () => redraw(prefer({ heardOn: today() }));
   if (!audible()) return ["sound", "", () => asking(say.soundNotice, button(say.turnOnSound, chime))];
-  return prefs.heardOn !== today() && ["hear", "", () => asking(say.hearNotice, other(say.playChime, chime), button(say.heardIt, heard))];
+  return prefs.heardOn !== today() && ["hear", "", () => asking(say.hearNotice, button(say.heardIt, heard), other(say.playChime, chime))];
 }
 
 export const sleptNotice = () => slept && ["slept", "", () => asking(say.sleptNotice, button(say.close, () => redraw((slept = false))))];

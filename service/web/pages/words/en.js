@@ -235,7 +235,7 @@ export default {
   speed: "Speed",
   theMoment: "The moment",
   ballAtFullSize: "The ball at full size",
-  cameraLeans: "The camera sees from an angle: a ball near a line looks further out than it is.",
+  cameraLeans: "The camera sees from an angle: a ball near a line may look further out than it is.",
   footageIsOld: (time) => `The picture stopped ${time} ago.`,
   cannotPlay: "This browser cannot play the replay.",
   wrongCall: "This call was wrong",

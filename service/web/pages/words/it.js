@@ -235,7 +235,7 @@ export default {
   speed: "Velocità",
   theMoment: "Il momento",
   ballAtFullSize: "La palla a piena risoluzione",
-  cameraLeans: "La telecamera vede di sbieco: vicino a una linea la palla sembra più fuori del vero.",
+  cameraLeans: "La telecamera vede di sbieco: vicino a una linea la palla può sembrare più fuori del vero.",
   footageIsOld: (time) => `L'immagine si è fermata ${time} fa.`,
   cannotPlay: "Questo browser non può riprodurre il replay.",
   wrongCall: "Segnalazione sbagliata",
