@@ -1,11 +1,12 @@
 """How soon a call reaches the viewers, and how much they and replay slow analysis.
 
-    python benchmarks/tablet.py [--rounds 2] [--viewers 50]
+    python benchmarks/tablet.py [--rounds 4] [--pages 4] [--viewers 50]
 
 It plays the demo clip, which is synthetic, through both real processes on loopback: by turns with no replay and no
-viewers, and with replay and a crowd, of which one viewer never reads. A last playing adds the referee's page in
+viewers, and with replay and a crowd, of which one viewer never reads. Further playings add the referee's page in
 Chromium, which is left out of the slowing since a real one has a processor of its own. A call counts as decided when
-its frame's analysis ends, so the delay includes the rules and the log. Needs the `test` extra and idle cores.
+its frame's analysis ends, so the delay includes the rules and the log. Replay gives way to analysis, so the share of
+frames that it kept is told too. Needs the `test` extra and idle cores.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ from rules.values.position import Position
 from service.cli.listening import listen, web_server
 from service.cli.serving import SWITCH_S
 from service.demo import CLIP, SETTINGS
-from service.live.messages import Message, Phase, Programme, Report
+from service.live.messages import Footage, Message, Phase, Programme, Report
 from service.live.station import Station
 from service.live.supervisor import Supervisor
 from service.pipeline import watching
@@ -70,9 +71,8 @@ class TimedWatcher(watching.Watcher):
 
     def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
         if ended:
-            Path(os.environ[TIMES]).write_text(
-                json.dumps([1000 * s / self.frames for s in (self.spent_s, self.busy_s)])
-            )
+            each_ms = [1000 * s / self.frames for s in (self.spent_s, self.busy_s)]
+            Path(os.environ[TIMES]).write_text(json.dumps([*each_ms, self.frames + 1]))
         return super().take_facts(ended)
 
 
@@ -84,12 +84,14 @@ class Playing:
     frame_ms: float
     processor_ms: float
     dropped: int
+    filmed: float  # the share of analysed frames that replay kept
     calls: int
     delays_ms: list[float]
 
 
 def crowd(port: int, count: int, parent: Connection) -> None:
     came: list[tuple[int, float]] = []
+    messages, finished = [0, 0], asyncio.Event()  # to the referee's socket, and to its stalled twin
 
     async def view(query: str, stalled: bool = False) -> None:
         link = socket.socket()
@@ -98,8 +100,11 @@ def crowd(port: int, count: int, parent: Connection) -> None:
         async with connect(f"ws://127.0.0.1:{port}/api/v1/live?{query}", sock=link, ping_interval=None) as viewer:
             if stalled:
                 viewer.transport.pause_reading()
+                await finished.wait()
+                viewer.transport.resume_reading()
             async for text in viewer:
-                if isinstance(text, str) and text.startswith('{"type":"calls"'):
+                messages[stalled] += query == "rate=25"
+                if not stalled and isinstance(text, str) and text.startswith('{"type":"calls"'):
                     came.extend((call["number"], time.monotonic()) for call in json.loads(text)["calls"])
 
     async def all_view() -> None:
@@ -108,7 +113,10 @@ def crowd(port: int, count: int, parent: Connection) -> None:
         viewing = asyncio.gather(*views)
         parent.send(None)
         await asyncio.to_thread(parent.recv)
-        parent.send(came)
+        finished.set()
+        await asyncio.sleep(0.5)
+        # Had the buffers swallowed all that it was sent, the server would never have felt the stall.
+        parent.send(came if messages[True] < messages[False] / 2 else [])
         await viewing
 
     asyncio.run(all_view())
@@ -131,12 +139,15 @@ def page(port: int, count: int, parent: Connection) -> None:
 def play(viewers: int, with_page: bool = False) -> Playing:
     spawn, ended = multiprocessing.get_context("spawn"), threading.Event()
     decided: dict[int, float] = {}
+    filmed: list[float] = []
     with tempfile.TemporaryDirectory() as folder, listen("127.0.0.1", 0) as listener:
         os.environ[TIMES] = str(times := Path(folder, "times"))
         station = Station(Programme(CLIP, replace(SETTINGS, replay_mb=2000 if viewers else 0)), Path(folder))
 
         def receive(message: Message) -> None:
             station.receive(message)
+            if isinstance(message, Footage):
+                filmed.extend(message.times)
             if isinstance(message, Report):
                 for call in station.scorer.calls[len(decided) :]:
                     decided[call["number"]] = message.uptime
@@ -156,45 +167,61 @@ def play(viewers: int, with_page: bool = False) -> Playing:
             station.start()
             supervisor.start()
             ended.wait()
-            time.sleep(0.5)
-            dropped, came = station.report.dropped_frames, []
+            time.sleep(1)
+            dropped, came, felt = station.report.dropped_frames, [], True
             for process, ours in audiences:
                 ours.send(None)
                 came = ours.recv()
+                felt &= bool(came)
                 with suppress(ProcessLookupError):
                     process.kill()
             server.should_exit = True
             serving.join()
+        if not felt:
+            raise SystemExit("no call arrived, or the stalled viewer never filled its buffers")
         expected = len(decided) * (1 if with_page else max(viewers - 1, 0))
         if len(came) != expected or (viewers and not any(Path(folder, "replays").iterdir())):
             raise SystemExit(f"{len(came)} of {expected} calls arrived, or no replay was kept")
-        frame_ms, processor_ms = json.loads(times.read_text())
-        return Playing(frame_ms, processor_ms, dropped, len(decided), [1000 * (t - decided[n]) for n, t in came])
+        frame_ms, processor_ms, frames = json.loads(times.read_text())
+        delays_ms = [1000 * (t - decided[n]) for n, t in came]
+        return Playing(frame_ms, processor_ms, dropped, len(filmed) / frames, len(decided), delays_ms)
 
 
-def summary(delays_ms: list[float]) -> str:
+def summary(playings: list[Playing], whom: str) -> str:
+    delays_ms = [ms for each in playings for ms in each.delays_ms]
     high = statistics.quantiles(delays_ms, n=20, method="inclusive")[-1]
-    return f"median {statistics.median(delays_ms):.0f} ms, 95% within {high:.0f} ms, worst {max(delays_ms):.0f} ms"
+    return (
+        f"{sum(each.calls for each in playings)} calls to {whom}: median {statistics.median(delays_ms):.0f} ms, "
+        f"95% within {high:.0f} ms, worst {max(delays_ms):.0f} ms"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=4, help="pairs of playings, alone and with the crowd")
+    parser.add_argument("--pages", type=int, default=4, help="playings with the referee's page as well")
     parser.add_argument("--viewers", type=int, default=50)
     args = parser.parse_args()
+    if args.viewers < 2:
+        parser.error("--viewers must be 2 or more, since one is stalled")
     sys.setswitchinterval(SWITCH_S)
-    rounds = [(play(0), play(args.viewers)) for _ in range(args.rounds)]
-    for alone, busy in rounds:
+    rounds = []
+    for _ in range(args.rounds):
+        alone, busy = play(0), play(args.viewers)
+        rounds.append((alone, busy))
         print(
             f"analysis: {alone.frame_ms:.2f} ms a frame alone, {busy.frame_ms:.2f} ms with replay and viewers "
             f"({busy.frame_ms / alone.frame_ms - 1:+.0%}; "
             f"processor time {busy.processor_ms / alone.processor_ms - 1:+.0%}); "
-            f"{alone.dropped} and {busy.dropped} frames dropped"
+            f"{alone.dropped} and {busy.dropped} frames dropped; replay kept {busy.filmed:.0%}",
+            flush=True,
         )
-    calls, delays = sum(busy.calls for _, busy in rounds), [ms for _, busy in rounds for ms in busy.delays_ms]
-    print(f"{calls} calls to {args.viewers - 1} viewers: {summary(delays)}", flush=True)
-    last = play(args.viewers, with_page=True)
-    print(f"{last.calls} calls to the referee's page in Chromium: {summary(last.delays_ms)}")
+    if rounds:
+        slowing = sum(busy.frame_ms for _, busy in rounds) / sum(alone.frame_ms for alone, _ in rounds) - 1
+        print(f"analysis slows by {slowing:.1%} over all rounds")
+        print(summary([busy for _, busy in rounds], f"{args.viewers - 1} viewers"), flush=True)
+    if paged := [play(args.viewers, with_page=True) for _ in range(args.pages)]:
+        print(summary(paged, "the referee's page in Chromium"))
 
 
 if __name__ == "__main__":
