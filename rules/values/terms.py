@@ -34,6 +34,7 @@ class Terms:
     home_end: End = End.LEFT  # until a kick-off shows otherwise
     colours_known: bool = True  # the camera's "home" is home
     readings: Readings = field(default_factory=Readings)
+    for_a_team: bool = False  # one of the four games of a team match
 
     def __post_init__(self) -> None:
         if self.half_s is not None and not 0 < self.half_s < math.inf:
@@ -41,5 +42,5 @@ class Terms:
 
     @property
     def sudden_death_s(self) -> float | None:
-        """3.3.1: ten minutes, or five after shortened halves."""
-        return self.half_s and (600.0 if self.half_s >= FULL_HALF_S else 300.0)
+        """3.3.1: ten minutes, or five after shortened halves. 3.4.1: always ten for teams."""
+        return self.half_s and (600.0 if self.for_a_team or self.half_s >= FULL_HALF_S else 300.0)

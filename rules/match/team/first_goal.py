@@ -1,0 +1,51 @@
+"""3.4.1, 3.4.5: which of the goals on different tables came first. No two tables' clocks are taken to agree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.values.position import Team
+
+DRIFT = 200e-6  # between two cheap crystals, with room to spare
+# How long before it was logged a goal may have been scored.
+SEEN_S = 1.0  # frames queue for up to a second
+TAPPED_S = 5.0  # the referee looks, and reaches for the tablet
+INFERRED_S = 120.0  # it is known only from the kick-off that followed
+
+
+class Window(NamedTuple):
+    """When a goal was scored, on the one clock that compares them."""
+
+    earliest: float
+    latest: float
+
+    def narrowed(self, newer: Window) -> Window:
+        """Two that do not overlap show that a clock has jumped, and the newer is believed."""
+        both = Window(max(self.earliest, newer.earliest), min(self.latest, newer.latest))
+        return both if both.earliest <= both.latest else newer
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """It holds for just these goals. With no `first` they could not be ordered, and play continues."""
+
+    goals: frozenset[str]
+    first: Team | None
+    by_clock: bool = False
+
+
+def window(sent_after: float, received: float, ago_s: float, slack_s: float) -> Window:
+    """A table said "`ago_s` ago", at some time between the first two."""
+    return Window(sent_after - ago_s * (1 + DRIFT) - slack_s, received - ago_s * (1 - DRIFT))
+
+
+def first_to_score(goals: Mapping[str, Team], windows: Mapping[str, Window]) -> Team | None:
+    """None unless one team's goal surely came before all of the other's."""
+    for team in Team:
+        ours = [windows.get(goal) for goal in goals if goals[goal] is team]
+        theirs = [windows.get(goal) for goal in goals if goals[goal] is not team]
+        if any(all(one and other and one.latest < other.earliest for other in theirs) for one in ours):
+            return team
+    return None

@@ -1,0 +1,141 @@
+"""What keeps tables together. A signal says how they should now stand, so one that missed the last needs only this."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rules.match.flow.periods import next_period
+from rules.match.flow.state import MatchState
+from rules.match.flow.state import Stage as Play
+from rules.match.fold import fold
+from rules.match.team.game import TABLES
+from rules.match.team.tie import How, Stage, Tie, goal_key
+from rules.values import events as e
+from rules.values.calls import Period, Restart
+from rules.values.position import Team
+from rules.values.refusals import Reason, Refused, require
+
+LATE_S = 2.0  # the players went by the referees' voices, so a clock that hears later than this is put right
+STALE_S = 15.0  # a table that missed the start of a half by more may have been granted a delay (3.1.2)
+
+
+class Whistle(StrEnum):
+    START = "start"
+    PAUSE = "pause"
+    RESUME = "resume"
+    END = "end"
+
+
+@dataclass(frozen=True)
+class Signal:
+    whistle: Whistle
+    period: Period | None = None  # that the tables should be in
+    home_kicks_off: tuple[int, ...] = ()  # on these tables, and away on the rest
+    only: int | None = None  # the one table that it is for
+    final: bool = False  # a goal or a red card has stopped the match
+    reopen: bool = False  # sudden death was ended, and goes on after all
+    set_aside: tuple[str, ...] = ()  # goals, by their keys
+
+
+def sudden_death(tie: Tie, tables: Collection[int], home_kicks_off: Collection[int]) -> Signal:
+    """3.4.3: however the captains choose, each team kicks off on two tables. They need not be named."""
+    require(tie.stage is Stage.SUDDEN_DEATH_DUE, Reason.NOT_NEXT)
+    chosen = set(home_kicks_off)
+    require(len(chosen) in (0, TABLES // 2) and chosen <= set(tables), Reason.OUT_OF_RANGE)
+    return Signal(Whistle.START, Period.SUDDEN_DEATH, tuple(sorted(chosen)))
+
+
+def shoot_out(tie: Tie, tables: Collection[int], table: int) -> Signal:
+    require(tie.stage is Stage.SHOOT_OUT_DUE, Reason.NOT_NEXT)
+    require(table in tables, Reason.OUT_OF_RANGE)
+    return Signal(Whistle.START, Period.SHOOT_OUT, only=table)
+
+
+def together(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
+    """3.4.2: all four pause, or resume."""
+    require(tie.stage in (Stage.HALVES, Stage.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
+    return _following(tie, last, whistle)
+
+
+def due(tie: Tie, last: Signal | None) -> Signal | None:
+    """The signal that the match itself calls for, if the last was not it."""
+    stopped = last is not None and last.final
+    if tie.how is How.RED_CARD or tie.stage is Stage.TWO_RED_CARDS:
+        return None if stopped else replace(_following(tie, last, Whistle.PAUSE), final=True)
+    if tie.golden_goals:
+        return None if stopped else replace(_following(tie, last, Whistle.END), final=True)
+    if stopped:  # what stopped it was undone or set aside: they wait, to resume together
+        return _following(tie, last, Whistle.PAUSE)
+    if tie.stage is Stage.SUDDEN_DEATH and not (last and last.period is Period.SUDDEN_DEATH):
+        return Signal(Whistle.START, Period.SUDDEN_DEATH)  # a referee has started it on one table
+    return None
+
+
+def _following(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
+    if tie.stage is not Stage.SUDDEN_DEATH and not tie.golden_goals:
+        return Signal(whistle)
+    reopen = last is not None and (last.reopen or last.whistle is Whistle.END)
+    kick_offs = last.home_kicks_off if last else ()
+    return Signal(whistle, Period.SUDDEN_DEATH, kick_offs, reopen=reopen, set_aside=tuple(sorted(tie.set_aside)))
+
+
+def suspended(match: MatchState) -> bool:
+    return match.stoppage is not None and match.stoppage.suspended
+
+
+def asks(match: MatchState, was_suspended: bool) -> Whistle | None:
+    """3.4.2: what this table's referee has done since the last signal, for the others to follow."""
+    if match.stage is not Play.PLAYING or suspended(match) == was_suspended:
+        return None
+    return Whistle.RESUME if was_suspended else Whistle.PAUSE
+
+
+def steps(match: MatchState, table: int, signal: Signal, t: float, age_s: float | None) -> list[e.Event]:
+    """The decisions that bring one table into line with a signal given `age_s` ago, if that is known."""
+    taken: list[e.Event] = []
+    late_s = age_s if age_s and age_s > LATE_S else 0.0
+
+    def take(event: e.Event) -> bool:
+        nonlocal match
+        with suppress(Refused):
+            match, _ = fold(match, event)
+            taken.append(event)
+            return True
+        return False
+
+    if signal.only not in (None, table):
+        return []
+    if signal.period and _should_start(match, signal.period, age_s):
+        if signal.home_kicks_off:
+            take(e.Toss(t, Team.HOME if table in signal.home_kicks_off else Team.AWAY))
+        if take(e.StartPeriod(t, signal.period)) and late_s and signal.whistle is Whistle.START:
+            take(e.SetClock(t, late_s))
+    for goal in match.goals:  # 3.4.5
+        if goal_key(table, goal.call.id) in signal.set_aside and goal.call.team and take(e.Dismiss(t, goal.call.id)):
+            take(e.AwardRestart(t, Restart.KICK_OFF, goal.call.team.opponent))
+            late_s = 0.0
+    ended = match.period is Period.SUDDEN_DEATH and match.stage is not Play.PLAYING
+    if signal.reopen and ended and signal.whistle is not Whistle.END:
+        take(e.SetClock(t, match.clock.played_s))
+        late_s = 0.0
+    if signal.whistle is Whistle.PAUSE:
+        running = match.clock.since is not None
+        if take(e.Stop(t, suspend=True)) and running and late_s:
+            take(e.SetClock(t, max(match.clock.played_s - late_s, 0.0)))
+    elif signal.whistle is Whistle.RESUME:
+        if suspended(match) and take(e.Play(t)) and late_s:
+            take(e.SetClock(t, match.clock.played_s + late_s))
+    elif signal.whistle is Whistle.END and match.period is Period.SUDDEN_DEATH and match.stage is Play.PLAYING:
+        take(e.EndPeriod(t))
+    return taken
+
+
+def _should_start(match: MatchState, period: Period, age_s: float | None) -> bool:
+    if match.stage is Play.PLAYING or match.period is period:
+        return False
+    if period in (Period.SUDDEN_DEATH, Period.SHOOT_OUT):
+        return match.period in (Period.SECOND_HALF, Period.SUDDEN_DEATH)
+    return next_period(match) is period and age_s is not None and age_s <= STALE_S

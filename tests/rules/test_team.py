@@ -1,0 +1,162 @@
+"""Rule 3.4: team matches."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.match import Match
+from rules.match.team import signals
+from rules.match.team.first_goal import DRIFT, Ruling, Window, first_to_score, window
+from rules.match.team.game import Game, GoldenGoal, game
+from rules.match.team.signals import Signal, Whistle
+from rules.match.team.tie import How, Stage, tie
+from rules.values import events as e
+from rules.values.calls import Card, Period, Restart
+from rules.values.position import Team
+from rules.values.refusals import Refused
+from rules.values.terms import Draw, Terms
+
+HOME, AWAY = Team
+LEVEL = [(1, 0), (0, 1), (2, 2), (0, 0)]
+
+
+def ended(scores, period=Period.SECOND_HALF):
+    return {n: Game(home=home, away=away, period=period) for n, (home, away) in enumerate(scores, 1)}
+
+
+def with_goals(*goals, **changes):
+    games = ended(LEVEL, Period.SUDDEN_DEATH)
+    for table, team, counted in goals:
+        games[table] = replace(games[table], golden_goals=(GoldenGoal("g", team, counted),))
+    return games | {4: replace(games[4], **changes)}
+
+
+def knock_out(games, *rulings, windows=None):
+    return tie(games, Draw.SUDDEN_DEATH, rulings, windows or {})
+
+
+@pytest.mark.parametrize(
+    ("scores", "draw", "outcome"),
+    [
+        ([(1, 0), (1, 0), (0, 9), (0, 0)], Draw.SUDDEN_DEATH, (Stage.OVER, HOME, How.GAMES)),
+        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.SUDDEN_DEATH, (Stage.OVER, AWAY, How.GOAL_DIFFERENCE)),
+        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.STANDS, (Stage.OVER, None, None)),
+        (LEVEL, Draw.SUDDEN_DEATH, (Stage.SUDDEN_DEATH_DUE, None, None)),
+        (LEVEL, Draw.SHOOT_OUT, (Stage.SHOOT_OUT_DUE, None, None)),
+    ],
+)
+def test_3_4_1_games_then_goal_difference_then_sudden_death(scores, draw, outcome):
+    now = tie(ended(scores), draw, (), {})
+    assert (now.stage, now.winner, now.how) == outcome
+
+
+@pytest.mark.parametrize("last", [{"playing": True}, {"unsettled": True}, {"period": Period.FIRST_HALF}])
+def test_nothing_is_decided_before_every_table_has_finished(last):
+    games = ended([(1, 0)] * 4)
+    now = knock_out(games | {4: replace(games[4], **last)})
+    assert (now.stage, now.winner, now.games[HOME], now.awaited) == (Stage.HALVES, None, 4, (4,))
+
+
+def test_a_goal_wins_only_once_no_table_can_have_had_an_earlier_one():
+    assert knock_out(with_goals((1, AWAY, True))).winner is AWAY
+    assert knock_out(with_goals((1, AWAY, True), (2, AWAY, False))).winner is AWAY
+    for games in (with_goals((1, AWAY, True), playing=True), with_goals((1, AWAY, True), (4, HOME, False))):
+        assert (knock_out(games).stage, knock_out(games).awaited) == (Stage.CONFIRMING, (4,))
+        assert knock_out(games, Ruling(frozenset({"1/g"}), AWAY)).winner is AWAY
+    assert knock_out(with_goals((1, AWAY, False))).stage is Stage.SUDDEN_DEATH
+
+
+def test_3_4_5_goals_that_cannot_be_ordered_go_to_the_referees():
+    games, both = with_goals((1, HOME, True), (2, AWAY, True)), frozenset({"1/g", "2/g"})
+    apart = {"1/g": Window(10, 11), "2/g": Window(8, 9.9)}
+    assert knock_out(games, windows=apart).ruling == Ruling(both, AWAY, by_clock=True)
+    for windows in ({"1/g": Window(10, 11), "2/g": Window(9, 10)}, {"2/g": Window(0, 1)}):
+        assert knock_out(games, windows=windows).stage is Stage.REFERRED
+    assert knock_out(games, Ruling(both, HOME), windows=apart).winner is HOME
+    assert knock_out(games, Ruling(both, None)).stage is Stage.SUDDEN_DEATH
+    assert knock_out(games, Ruling(frozenset({"1/g"}), HOME)).stage is Stage.REFERRED  # given before the second came
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.tuples(*[st.floats(0, 1)] * 6), min_size=2, max_size=2))
+def test_no_delay_or_drift_puts_goals_in_the_wrong_order(tables):
+    windows, scored = {}, {}
+    for team, (at, lag, wait, there, back, fast) in zip(Team, tables, strict=True):
+        scored[team] = 10 * at
+        sent = scored[team] + lag + 3000 * wait
+        ago_s = (sent - scored[team] - lag) * (1 + DRIFT * 0.9 * (2 * fast - 1))
+        windows[team] = window(sent - 3 * there, sent + 3 * back, ago_s, slack_s=1.0)
+    first = first_to_score({team: team for team in Team}, windows)
+    assert first is None or scored[first] <= scored[first.opponent] + 1e-9
+
+
+def test_3_4_6_a_shoot_out_on_any_table_decides():
+    assert knock_out(with_goals()).stage is Stage.SHOOT_OUT_DUE
+    assert knock_out(with_goals(period=Period.SHOOT_OUT, playing=True)).stage is Stage.SHOOT_OUT
+    assert knock_out(with_goals(period=Period.SHOOT_OUT, shoot_out_won_by=AWAY)).winner is AWAY
+
+
+def test_17_1_3_a_red_card_loses_0_4():
+    table = Table()
+    table.match.add(e.Book(1, HOME, Card.RED))
+    now = knock_out(ended([(3, 0)] * 4) | {4: game(table.match.state)})
+    assert (now.games, now.how) == ({HOME: 0, AWAY: 4}, How.RED_CARD)
+    assert signals.due(now, None) == Signal(Whistle.PAUSE, final=True)
+    assert knock_out({1: Game(sent_off=HOME), 2: Game(sent_off=AWAY)}).stage is Stage.TWO_RED_CARDS
+
+
+def test_3_4_3_each_team_kicks_off_on_two_tables():
+    due = knock_out(ended(LEVEL))
+    assert signals.sudden_death(due, range(1, 5), [3, 1]).home_kicks_off == (1, 3)
+    for now, chosen in ((due, [1]), (due, [1, 2, 3]), (due, [1, 9]), (knock_out(with_goals()), [1, 2])):
+        with pytest.raises(Refused):
+            signals.sudden_death(now, range(1, 5), chosen)
+
+
+class Table:
+    def __init__(self, halves=0):
+        self.match = Match(Terms(half_s=720, for_a_team=True))
+        for _ in range(halves):
+            for event in (e.StartPeriod, e.EndPeriod, e.EndPeriod):
+                self.match.add(event(0))
+
+    def hears(self, signal, t, age_s=0.0):
+        for step in signals.steps(self.match.state, 1, signal, t, age_s):
+            self.match.add(step)
+        standing = self.match.standing()
+        return standing.period, standing.clock_running, standing.played_s
+
+
+def test_a_half_starts_only_where_it_is_due_and_only_if_heard_in_time():
+    first, second = (Signal(Whistle.START, period) for period in (Period.FIRST_HALF, Period.SECOND_HALF))
+    assert Table().hears(first, 5, age_s=0.3) == (Period.FIRST_HALF, True, 0)
+    assert Table().hears(first, 5, age_s=9) == (Period.FIRST_HALF, True, 9)
+    for signal, age_s in ((first, 60), (first, None), (second, 0)):
+        assert Table().hears(signal, 5, age_s) == (Period.WARM_UP, False, 0)
+
+
+def test_3_4_2_a_table_that_hears_late_pauses_and_resumes_at_the_others_time():
+    table, period = Table(halves=2), Period.SUDDEN_DEATH
+    assert table.hears(Signal(Whistle.START, period), 100, age_s=40) == (period, True, 40)
+    assert table.match.standing().length_s == 600  # 3.4.1: even after shortened halves
+    assert table.hears(Signal(Whistle.PAUSE, period), 130, age_s=10) == (period, False, 60)
+    assert (signals.asks(table.match.state, False), signals.asks(table.match.state, True)) == (Whistle.PAUSE, None)
+    assert table.hears(Signal(Whistle.RESUME, period), 200, age_s=5) == (period, True, 65)
+    assert signals.asks(table.match.state, True) is Whistle.RESUME
+
+
+def test_a_table_needs_only_the_last_signal():
+    scorer, other, absent = Table(2), Table(2), Table(2)
+    for table in (scorer, other):
+        table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
+    (goal, *_) = scorer.match.add(e.AwardGoal(30, HOME))
+    games = with_goals((2, AWAY, True)) | {1: replace(game(scorer.match.state), home=1)}
+    end = signals.due(knock_out(games), None)
+    assert (other.hears(end, 31), signals.due(knock_out(games), end)) == ((Period.SUDDEN_DEATH, False, 31), None)
+    aside = knock_out(games, Ruling(frozenset({f"1/{goal.id}", "2/g"}), None))
+    resume = signals.together(aside, signals.due(aside, end), Whistle.RESUME)
+    assert [table.hears(resume, 90)[1:] for table in (scorer, other, absent)] == [(True, 30), (True, 31), (True, 0)]
+    play = scorer.match.standing().play
+    assert (scorer.match.standing().score[HOME], play.restart, play.attacker) == (0, Restart.KICK_OFF, AWAY)
