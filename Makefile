@@ -8,12 +8,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test lint model bench browser
+.PHONY: demo test lint model bench browser broker
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
 
-test: $(VENV)/.test browser
+test: $(VENV)/.test browser broker
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.test
@@ -33,6 +33,15 @@ browser: $(VENV)/.test
 	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
 	elif grep -qsE '^ID=(debian|raspbian)' /etc/os-release; then $(APT_INSTALL) chromium fonts-dejavu-core; \
 	else $(BIN)/playwright install --with-deps chromium; fi
+
+# The tests start their own, on loopback. Debian's package also starts one for the system, which is turned off again.
+broker:
+	@if PATH="$$PATH:/usr/sbin:/usr/local/sbin:/opt/homebrew/sbin" command -v mosquitto >/dev/null; then :; \
+	elif command -v apt-get >/dev/null; then $(APT_INSTALL) mosquitto && { \
+		$(SUDO) service mosquitto stop; $(SUDO) update-rc.d mosquitto disable; $(SUDO) systemctl disable mosquitto; true; \
+	} >/dev/null 2>&1; \
+	elif command -v brew >/dev/null; then brew install mosquitto; \
+	else echo "The tests need Mosquitto 2: install it with your system's package manager" >&2; exit 1; fi
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "flickref needs Python 3.11 or later: set PYTHON=")'

@@ -11,6 +11,7 @@ import segno
 
 from service.cli.listening import address_of, listen, on_a_network, web_server
 from service.cli.terminal import say
+from service.desk.table.link import DeskLink
 from service.live.messages import Programme
 from service.live.station import Station
 from service.live.supervisor import Supervisor
@@ -27,14 +28,15 @@ def serve_table(
     with suppress(KeyboardInterrupt), listen(host, port) as listener, closing(Station(programme, folder)) as station:
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
         with closing(Supervisor(station.programme, station.receive, station.board.wants_picture)) as supervisor:
-            server = web_server(create_app(station, supervisor, access))
+            server = web_server(app := create_app(station, supervisor, access))
             station.on_failure = lambda: setattr(server, "should_exit", True)
             supervisor.start()
             station.start()
             station.opened.wait()
             if not station.failure:
-                _announce(programme, listener, access)
-                server.run([listener])
+                with closing(DeskLink(app, station, supervisor, access, listener.getsockname()[1])):
+                    _announce(programme, listener, access)
+                    server.run([listener])
         if station.failure:
             raise station.failure
 

@@ -120,6 +120,11 @@ class Scorer:
     def rename(self, home: str | None, away: str | None, date: str | None = None) -> None:
         self._write((), 0.0, more=self._changed(date, home=home, away=away))
 
+    def move_to(self, table: int) -> None:
+        if table != self.fixture.table and not self.sheet["final"]:
+            self.fixture = replace(self.fixture, table=table)
+            self._write((), 0.0, more=[self._row("fixture", asdict(self.fixture))])
+
     def keep_colours(self, colours: Colours) -> None:
         """So that a restarted camera tells the teams apart as this one did."""
         if all(colours) and colours != self.colours:

@@ -25,6 +25,7 @@ class SetUp:
 
     def __init__(self, journal: Journal, source: str, settings: Settings) -> None:
         self._journal, self._source, self._settings = journal, source, settings
+        self.number: int | None = None  # as a tournament's desk has it
         saved = [row.body for row in journal.rows("", "set_up") if row.body["source"] == source]
         last = saved[-1] if saved else {"given": {}, "spots": {}, "checked_at": None}
         self._given: dict[str, Any] = {
@@ -38,7 +39,7 @@ class SetUp:
 
     @property
     def settings(self) -> Settings:
-        return replace(self._settings, **self._given)
+        return replace(self._settings, **self._given, table_number=self.number or self._settings.table_number)
 
     def give(self, values: dict[str, Any]) -> bool:
         """True if the table must be measured again."""

@@ -136,6 +136,12 @@ class Station:
     def begin(self, terms: Terms, fixture: Fixture, tap: str | None = None) -> None:
         self._adopt(Scorer.begin(self.journal, self.settings, terms, fixture, tap), tap)
 
+    def renumber(self, number: int | None) -> None:
+        """While the table has joined a desk, it goes by the number given there."""
+        self.set_up.number = number
+        if number:
+            self.scorer.move_to(number)
+
     def usual_terms(self) -> Terms:
         settings = self.settings
         return Terms(

@@ -18,7 +18,7 @@ QUOTED = re.compile(rf"[{QUOTES}](.*?)[{QUOTES}]\s*[,;]?\s*(#.*)?")
 
 
 def parse(data: bytes) -> dict[str, Any]:
-    text = _decode(data)
+    text = decode(data)
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
@@ -35,7 +35,7 @@ def parse(data: bytes) -> dict[str, Any]:
         raise ValueError(f"line {place[1]}, {lines[int(place[1]) - 1].strip()[:80]!r}, {fault}") from None
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     if data.startswith((b"{\\rtf", b"PK\x03\x04")):
         raise ValueError("it is a word processor's document: save it as plain text")
     encoding = next((name for marks, name in MARKS if data.startswith(marks)), None)

@@ -13,7 +13,7 @@ from service.web.shell import API, shell
 from service.web.sockets import socket_routes
 
 ROUTES = {  # each page's script, and its style sheets
-    "/": ("referee", "base score pitch match panels"),
+    "/": ("referee", "base score pitch match panels team"),
     "/watch": ("watch", "base score pitch match watch"),
     "/scoreboard": ("scoreboard", "base score watch"),
     "/sheet": ("sheet", "base sheet"),

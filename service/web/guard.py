@@ -36,8 +36,8 @@ def refusal(declined: Declined) -> JSONResponse:
 class Guard:
     """With no `access`, whoever can reach the table is its referee."""
 
-    def __init__(self, app: ASGIApp, access: Access | None, host_names: Collection[str]) -> None:
-        self._app, self._access, self._host_names = app, access, host_names
+    def __init__(self, app: ASGIApp, access: Access | None, host_names: Collection[str], largest: int) -> None:
+        self._app, self._access, self._host_names, self._largest = app, access, host_names, largest
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -48,7 +48,7 @@ class Guard:
         try:
             self._check(HTTPConnection(scope))
             if scope["type"] == "http":
-                receive = await _read_whole(receive)
+                receive = await _read_whole(receive, self._largest)
         except Declined as declined:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
@@ -79,14 +79,14 @@ class Guard:
             return "." not in name or name.endswith(LOCAL_NAMES) or name in self._host_names
 
 
-async def _read_whole(receive: Receive) -> Receive:
+async def _read_whole(receive: Receive, largest: int) -> Receive:
     """Counts what arrives, since a request need not state its length, nor state it truly."""
     messages: list[Message] = []
     size = 0
     while not messages or messages[-1].get("more_body"):
         messages.append(await receive())
         size += len(messages[-1].get("body", b""))
-        if size > LARGEST_BODY:
+        if size > largest:
             raise Declined("too_large")
 
     async def again() -> Message:

@@ -14,17 +14,22 @@ from starlette.exceptions import HTTPException
 
 from service.live.declines import Declined
 from service.web.access import Access
-from service.web.guard import Guard, refusal
+from service.web.guard import LARGEST_BODY, Guard, refusal
 
 API = "/api/v1"
 PAGES = Path(__file__).with_name("pages")
 
 
-def shell(pages: Mapping[str, tuple[str, str]], access: Access | None, host_names: Collection[str]) -> FastAPI:
-    """`pages` gives each route's script, and its style sheets."""
+def shell(
+    pages: Mapping[str, tuple[str, str]],
+    access: Access | None,
+    host_names: Collection[str],
+    largest: int = LARGEST_BODY,
+) -> FastAPI:
+    """`pages` gives each route's script, and its style sheets. `largest` is of a request's body, in bytes."""
     mimetypes.add_type("text/javascript", ".js")  # some systems say text/plain, and modules then do not load
     app = FastAPI(title="flickref", version="1", openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, access=access, host_names=host_names)
+    app.add_middleware(Guard, access=access, host_names=host_names, largest=largest)
     app.mount("/pages", StaticFiles(directory=PAGES))
     for route, (name, styles) in pages.items():
         app.add_api_route(route, _page(name, styles), include_in_schema=False)

@@ -14,7 +14,7 @@ from service.live.board import Board, Notices
 from service.storage.records import compact
 
 # In the order to send them. Calls come after the match that they belong to, and a status vouches for all before it.
-TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "status")
+TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "desk", "status")
 URGENT = ("match", "calls")
 
 Talk = Callable[[asyncio.Event], Awaitable[None]]

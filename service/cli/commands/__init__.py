@@ -1,5 +1,5 @@
 """Each command's arguments. A command loads what it needs only when it runs, since a photo has four seconds."""
 
-from service.cli.commands import analyze, bench, calciotto, demo, serve, settings
+from service.cli.commands import analyze, bench, calciotto, demo, desk, serve, settings
 
-ALL = (analyze.analyze, serve.serve, demo.demo, bench.bench, settings.settings, calciotto.calciotto)
+ALL = (analyze.analyze, serve.serve, demo.demo, desk.desk, bench.bench, settings.settings, calciotto.calciotto)

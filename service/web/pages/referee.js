@@ -1,5 +1,6 @@
 // The referee's page.
 
+import { deskNotices, teamPlaysOn, withTeamMatch } from "./desk/tablet.js";
 import { button, el, labelled, refill } from "./lib/dom.js";
 import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
 import { prefer, prefs } from "./lib/prefs.js";
@@ -58,9 +59,10 @@ function nextWhistle({ next_period, period, clock_running, over, play }) {
 function notices() {
   const { match, status } = live;
   const troubles = status?.troubles ?? [];
-  const sheet = match?.over && !match.open.some(({ waiting }) => waiting);
+  const sheet = match?.over && !teamPlaysOn() && !live.desk?.waiting && !match.open.some(({ waiting }) => waiting);
   return [
     !table.referee && ["pair", "", () => asking(say.notPaired, button(say.pair, openPair))],
+    ...deskNotices(paired),
     ...troubles.filter((id) => id !== "ends_guessed").map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
     table.referee && troubles.includes("ends_guessed") && !match.over && endsNotice(),
     table.referee && soundNotice(),
@@ -81,7 +83,7 @@ const tabs = Object.entries(PANELS).map(([name, open]) => {
 const tools = el("div", { id: "tools" }, button(labelled("turn", say.turn), turn), toggle("camera", camera.show), toggle("distance", redraw));
 
 document.body.append(
-  scoreView(),
+  withTeamMatch(scoreView(), paired),
   noticesView(notices),
   el(
     "main",

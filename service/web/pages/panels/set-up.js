@@ -1,5 +1,6 @@
-// Set-up, in four steps: the picture, the teams, the check on the painted spots, and other devices.
+// Set-up, in five steps: the picture, the teams, the check on the painted spots, other devices, and the desk.
 
+import { deskStep } from "../desk/joining.js";
 import { tapId } from "../lib/api.js";
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
@@ -109,7 +110,7 @@ function check({ watch }) {
   return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkMeans), measuring, results));
 }
 
-const STEPS = { picture, teams, check, share };
+const STEPS = { picture, teams, check, share, desk: deskStep };
 
 export function openSetUp(step = "picture") {
   if (live.set_up) open("setUp", say.setUp, STEPS[step], { steps: choice(say.setUp, say.steps, step, openSetUp) });

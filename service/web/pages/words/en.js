@@ -248,7 +248,7 @@ export default {
 
   // Set-up
   setUp: "Set-up",
-  steps: { picture: "Picture", teams: "Teams", check: "Check", share: "Share" },
+  steps: { picture: "Picture", teams: "Teams", check: "Check", share: "Share", desk: "Desk" },
   linesFit: (mm, height) => `Pitch found: its lines fix places to ${mm} mm, from a camera ${height} mm up.`,
   pictureIsGood: "Nothing wrong was found with framing, focus or light.",
   droppedFrames: (count) => `Frames dropped: ${count}`,

@@ -248,7 +248,7 @@ export default {
 
   // Set-up
   setUp: "Tavolo",
-  steps: { picture: "Immagine", teams: "Squadre", check: "Verifica", share: "Condividi" },
+  steps: { picture: "Immagine", teams: "Squadre", check: "Verifica", share: "Condividi", desk: "Direzione" },
   linesFit: (mm, height) => `Campo trovato: le linee fissano le posizioni a ${mm} mm, con la telecamera a ${height} mm.`,
   pictureIsGood: "Nessun problema di inquadratura, fuoco o luce.",
   droppedFrames: (count) => `Fotogrammi persi: ${count}`,

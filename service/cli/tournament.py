@@ -1,0 +1,59 @@
+"""`flickref desk`: the tournament's pages, until Ctrl-C."""
+
+from __future__ import annotations
+
+import re
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import segno
+
+from service.cli.listening import address_of, listen, on_a_network, web_server
+from service.cli.terminal import say
+from service.desk.hall.app import create_app
+from service.desk.hall.office import BrokerPlan, Office
+from service.failures import WrongUsage
+from service.settings import Settings
+
+MQTT_PORT = 1883
+
+
+def broker_plan(broker: str | None, host: str, port: int) -> BrokerPlan:
+    if broker is None:
+        return BrokerPlan(host, port, ours=True)
+    found = re.fullmatch(r"(?:(?:mqtt|tcp)://)?([\w-]{1,63}(?:\.[\w-]{1,63})*)(?::(\d{1,5}))?/?", broker.strip(), re.A)
+    if not (found and 0 < int(found[2] or MQTT_PORT) <= 65535):
+        raise WrongUsage("--broker takes a name or an IPv4 address, and perhaps a port, such as 192.168.1.10:1883")
+    return BrokerPlan(found[1], int(found[2] or MQTT_PORT), ours=False)
+
+
+def serve_desk(
+    settings: Settings, folder: Path, host: str, port: int, plan: BrokerPlan, pair: bool, new_pins: bool
+) -> None:
+    if ":" in host:
+        raise WrongUsage("the desk needs an IPv4 address for its code: try --host 0.0.0.0")
+    with suppress(KeyboardInterrupt), listen(host, port) as listener:
+        host, address = listener.getsockname()[0], address_of(listener).replace("//localhost:", "//127.0.0.1:")
+        locked = pair or new_pins or on_a_network(host)
+        with closing(
+            Office(folder, address, plan._replace(host=host) if plan.ours else plan, locked, new_pins)
+        ) as office:
+            server = web_server(create_app(office, settings))
+            _announce(office, plan, on_a_network(host))
+            server.run([listener])
+
+
+def _announce(office: Office, plan: BrokerPlan, reachable: bool) -> None:
+    address, organiser, referee = office.address, office.doors.organiser, office.doors.referee
+    say(f"The desk is at {address}  (Ctrl-C stops)")
+    say(f"To add a table, open Set-up, Desk on its tablet, and type {office.code}")
+    if not reachable:
+        say("Only this machine can connect. For a hall, start with --host 0.0.0.0")
+    if not plan.ours:
+        say(f"The Mosquitto at {plan.host}:{plan.port} must use the files passwords and acl from {office.folder}")
+    if office.doors.locked:
+        pins = (f"{access.pin[:4]} {access.pin[4:]}" for access in (organiser, referee))
+        say("The organiser's PIN is {}, and the referees' is {}".format(*pins))
+        if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
+            segno.make_qr(f"{address}#key={organiser.key}&role=organiser").terminal(compact=True)

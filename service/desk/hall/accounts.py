@@ -1,0 +1,64 @@
+"""The broker's accounts and who may touch which topic. Every password follows from one secret."""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import json
+import secrets
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+
+from service.desk.wire.messages import DOWN, MOST_TABLES, UP, user
+from service.failures import Failure, cause
+from service.storage.shelf import write_whole
+
+FORMAT = 1
+DESK, READER = "desk", "reader"
+ROUNDS = 101  # as mosquitto_passwd has it. The passwords are too long to guess at any price
+ACL = f"""user {DESK}
+topic read {UP}/#
+topic write {DOWN}/#
+
+user {READER}
+topic read {UP}/+/state
+topic read {UP}/+/log
+
+""" + "".join(
+    f"user {name}\ntopic write {UP}/{name}/+\ntopic read {DOWN}/{name}/orders\n\n"
+    for name in map(user, range(1, MOST_TABLES + 1))
+)
+
+
+class Accounts:
+    def __init__(self, folder: Path) -> None:
+        self._folder, path = folder, folder / "secret.json"
+        try:
+            if not path.exists():
+                write_whole(path, json.dumps({"format": FORMAT, "secret": secrets.token_hex(32)}).encode())
+            saved = json.loads(path.read_bytes())
+            self._secret = bytes.fromhex(saved["secret"])
+            if saved["format"] != FORMAT or len(self._secret) < 16:
+                raise ValueError("it is damaged, or from a later flickref")
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise Failure(f"cannot use {path}: {cause(error)}. Move it aside, and join the tables again") from error
+        self.desk = self.password("the desk's id")[:12]
+
+    def password(self, name: str, changes: int = 0) -> str:
+        return hmac.new(self._secret, f"{name}/{changes}".encode(), "sha256").hexdigest()[:32]
+
+    def write(self, changes: Mapping[int, int]) -> None:
+        """Every table's account is made beforehand, so that a broker that is not ours needs these files only once."""
+        passwords = {name: self.password(name) for name in (DESK, READER)}
+        passwords |= {user(n): self.password(user(n), changes.get(n, 0)) for n in range(1, MOST_TABLES + 1)}
+        lines = (f"{name}:{self._hashed(name, password)}\n" for name, password in passwords.items())
+        write_whole(self._folder / "passwords", "".join(lines).encode())
+        write_whole(self._folder / "acl", ACL.encode())
+        write_whole(self._folder / "reader-password", f"{passwords[READER]}\n".encode())
+
+    def _hashed(self, name: str, password: str) -> str:
+        """Mosquitto's own form. Its tool may not be on a machine whose broker is elsewhere."""
+        salt = bytes.fromhex(self.password(f"the salt of {name}"))[:12]
+        hashed = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, ROUNDS)
+        return f"$7${ROUNDS}${b64encode(salt).decode()}${b64encode(hashed).decode()}"

@@ -1,0 +1,121 @@
+"""The desk's own Mosquitto. It is started again if it dies, and ends with the desk, however that ends."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from service.desk.wire.line import log
+from service.desk.wire.messages import LARGEST
+from service.failures import Failure, WrongUsage, cause
+from service.storage.shelf import write_whole
+
+ELSEWHERE = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin")  # seldom on a user's PATH
+MISSING = (
+    "Mosquitto is not installed. On Debian, Ubuntu or Raspberry Pi OS: sudo apt install mosquitto. "
+    "On macOS: brew install mosquitto. Or give another machine's with --broker HOST"
+)
+START_S = 10.0
+FREED_S = 2.0  # the broker of a desk that was just killed takes a moment to go
+RESTART_S = 0.5
+# The shell becomes the broker, and leaves behind a watcher that ends it when the desk's end of the pipe closes.
+LEASH = 'exec 3<&0; (read line <&3; kill $$ 2>/dev/null) & exec "$@" </dev/null 3<&-'
+SETTINGS = """listener {port} {host}
+allow_anonymous false
+password_file passwords
+acl_file acl
+use_username_as_clientid true
+max_packet_size {packet}
+set_tcp_nodelay true
+pid_file mosquitto.pid
+user {user}
+"""
+
+
+def find_mosquitto() -> str:
+    program = shutil.which("mosquitto", path=os.pathsep.join([*os.get_exec_path(), *ELSEWHERE]))
+    if os.name != "posix":
+        raise WrongUsage("on this system the desk cannot start Mosquitto: run one, and give its address with --broker")
+    if not program:
+        raise Failure(MISSING)
+    return os.path.abspath(program)  # noqa: PTH100
+
+
+class Broker:
+    def __init__(self, folder: Path, host: str, port: int) -> None:
+        self._program, self._folder, self._host, self.port = find_mosquitto(), folder, host, port
+        self.address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        self._closing, self._lock = threading.Event(), threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        """The accounts must have been written."""
+        self._require_port()
+        # As root it would otherwise become a user who cannot read its passwords. Anyone else it leaves as they are.
+        settings = SETTINGS.format(port=self.port, host=self._host, packet=4 * LARGEST, user="root")
+        write_whole(self._folder / "mosquitto.conf", settings.encode())
+        (self._folder / "mosquitto.log").unlink(missing_ok=True)
+        process, until = self._spawn(), time.monotonic() + START_S
+        while not self._answers():
+            if process.poll() is not None or time.monotonic() > until:
+                said = (self._folder / "mosquitto.log").read_text(errors="replace").strip().splitlines()
+                raise Failure(f"Mosquitto did not start: {said[-1] if said else 'it gave no reason'}")
+            time.sleep(0.02)
+        threading.Thread(target=self._keep, args=(process,), name="broker", daemon=True).start()
+
+    def reload(self) -> None:
+        """It reads the accounts again, and turns out whoever has lost theirs."""
+        if process := self._process:
+            process.send_signal(signal.SIGHUP)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closing.set()
+            if process := self._process:
+                process.communicate()
+
+    def _spawn(self) -> subprocess.Popen[bytes]:
+        command = ["/bin/sh", "-c", LEASH, "sh", self._program, "-c", "mosquitto.conf"]
+        with (self._folder / "mosquitto.log").open("ab") as said:
+            self._process = subprocess.Popen(
+                command, cwd=self._folder, stdin=subprocess.PIPE, stdout=said, stderr=said, start_new_session=True
+            )
+        return self._process
+
+    def _keep(self, process: subprocess.Popen[bytes]) -> None:
+        while True:
+            process.wait()
+            with self._lock:
+                if self._closing.is_set():
+                    return
+                if process.stdin:
+                    process.stdin.close()
+            log.warning("Mosquitto has stopped, and is being started again")
+            time.sleep(RESTART_S)
+            with self._lock:
+                try:
+                    process = process if self._closing.is_set() else self._spawn()
+                except OSError as error:
+                    log.warning("Mosquitto cannot be started: %s", cause(error))
+
+    def _require_port(self) -> None:
+        family, until = socket.AF_INET6 if ":" in self._host else socket.AF_INET, time.monotonic() + FREED_S
+        while True:
+            try:
+                socket.create_server((self._host, self.port), family=family).close()
+                return
+            except OSError as error:
+                if time.monotonic() > until:
+                    why = os.strerror(error.errno or 0).lower()
+                    raise WrongUsage(f"the broker cannot have port {self.port} ({why}): try --broker-port") from error
+                time.sleep(0.1)
+
+    def _answers(self) -> bool:
+        with socket.socket(socket.AF_INET6 if ":" in self.address else socket.AF_INET) as probe:
+            return probe.connect_ex((self.address, self.port)) == 0

@@ -1,0 +1,74 @@
+"""The bodies of requests to the desk."""
+
+from __future__ import annotations
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from rules.values.position import Team
+from rules.values.terms import Draw
+from service.desk.wire.messages import MOST_TABLES, Id, Word
+from service.settings import typed
+from service.web.forms import Form, Name, TapId
+
+Role = Literal["organiser", "referee"]
+Table = Annotated[int, Field(ge=1, le=MOST_TABLES)]
+Player = Annotated[str, AfterValidator(typed.team_name)]
+Goals = Annotated[int, Field(ge=0, le=99)]
+
+
+class Pairing(Form):
+    code: Word = Field(description="The role's PIN, or the key from its QR code.")
+    role: Role
+
+
+class Joining(Form):
+    pin: Word
+    device: Id
+    number: Table | None = None
+    usual: int = 1
+
+
+class Game(Form):
+    table: Table
+    home: Player
+    away: Player
+    home_team: Name = None
+    away_team: Name = None
+
+
+class Round(Form):
+    tap: TapId
+    name: Name = None
+    half_minutes: Annotated[str | float, AfterValidator(lambda given: typed.half_minutes(str(given)))] = 15.0
+    draw: Draw = Draw.STANDS
+    date: datetime.date = Field(default_factory=datetime.date.today)
+    games: list[Game] = Field(min_length=1, max_length=MOST_TABLES)
+    cut_short: bool = Field(False, description="Whether unfinished matches make way.")
+
+
+class Start(Form):
+    tap: TapId
+    period: Literal["first_half", "second_half"] = "first_half"
+    tables: list[Table] | None = Field(None, description="By default, all that wait for that half.")
+
+
+class Signal(Form):
+    tap: TapId
+    type: Literal["pause", "resume", "sudden_death", "shoot_out"]
+    home_kicks_off: list[Table] = Field([], description="For sudden death: two tables, or none.")
+    table: Table | None = Field(None, description="For the shoot-out, as are the players' names.")
+    home: Name = None
+    away: Name = None
+
+
+class Verdict(Form):
+    goals: list[Word]
+    first: Team | None
+
+
+class Score(Form):
+    home: Goals
+    away: Goals

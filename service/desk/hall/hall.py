@@ -1,0 +1,141 @@
+"""What the desk knows of the hall, and what follows from it."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from rules.match.team import signals
+from rules.match.team.first_goal import Ruling, Window, window
+from rules.match.team.game import Game
+from rules.match.team.signals import Whistle
+from rules.match.team.tie import Stage, Tie, goal_key, tie
+from rules.values.calls import Period
+from rules.values.position import Team
+from service.desk.hall.ledger import Copy, Ledger, key_of
+from service.desk.hall.schedule import Bout, Schedule
+from service.desk.refusals import Refusal
+from service.desk.wire.messages import SILENT_S, Numbered, Pairing, Presence, State, Want
+from service.storage.journal import Journal
+
+LIVE = (Stage.HALVES, Stage.SUDDEN_DEATH)
+
+
+@dataclass
+class Table:
+    """What was last heard of one. None of it is stored, since the table says it all again."""
+
+    presence: Presence | None = None
+    state: State | None = None
+    heard_at: float | None = None  # None while all that is known was retained by the broker
+    windows: dict[str, Window] = field(default_factory=dict)
+    dropped: int = 0
+    last_dropped: str | None = None
+    _seen: dict[type, tuple[str, int]] = field(default_factory=dict)
+
+    @property
+    def online(self) -> bool:
+        return self.heard_at is not None and time.monotonic() - self.heard_at < SILENT_S
+
+    def is_news(self, message: Numbered) -> bool:
+        run, seq = self._seen.get(type(message), ("", 0))
+        if run == message.run and seq >= message.seq:
+            return False
+        self._seen[type(message)] = message.run, message.seq
+        return True
+
+    def hear(self, state: State, retained: bool, run: str) -> None:
+        self.state, now = state, time.monotonic()
+        self.heard_at = None if retained else now
+        self.windows = {goal: each for goal, each in self.windows.items() if goal in state.goal_times}
+        if state.echo and state.echo.run == run:
+            for goal, when in state.goal_times.items():
+                newer = window(state.echo.beat + state.echo.ago_s, now, when.ago_s, when.slack_s)
+                self.windows[goal] = self.windows.get(goal, newer).narrowed(newer)
+
+
+class Hall:
+    """Not thread-safe."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.schedule, self.ledger = Schedule(journal), Ledger(journal)
+        self.tables: defaultdict[int, Table] = defaultdict(Table)
+
+    def pairing(self, number: int) -> Pairing | None:
+        bout = self.schedule.current.get(number)
+        return bout.pairings[number] if bout else None
+
+    def playing(self, number: int) -> Copy | None:
+        """The match that is on the table; until that is heard, the last that was."""
+        if state := self.tables[number].state:
+            return self.ledger.copies.get(key_of(state.device, state.match))
+        device = self.schedule.seats.get(number)
+        return next((c for c in reversed(self.ledger.copies.values()) if c.key.startswith(f"{device}.")), None)
+
+    def on_its_pairing(self, number: int) -> bool:
+        copy, pairing = self.playing(number), self.pairing(number)
+        return bool(copy and pairing and copy.summary.pairing == pairing.id)
+
+    def state_in(self, bout: Bout, number: int) -> State | None:
+        here = self.schedule.current[number] is bout and self.on_its_pairing(number)
+        return self.tables[number].state if here else None
+
+    def want(self, number: int) -> Want | None:
+        state = self.tables[number].state
+        return self.ledger.want(state.device, state.logs) if state else None
+
+    def game(self, bout: Bout, number: int) -> Game:
+        if score := bout.by_hand.get(number):
+            return Game(**score, period=Period.SECOND_HALF, closed=True)
+        copy = self.ledger.of_pairing(number, bout.pairings[number].id)
+        return copy.summary.game if copy else Game()
+
+    def tie(self, bout: Bout) -> Tie:
+        games = {number: self.game(bout, number) for number in bout.pairings}
+        timed = [number for number in games if self.state_in(bout, number)]
+        windows = {goal_key(n, goal): each for n in timed for goal, each in self.tables[n].windows.items()}
+        return tie(games, bout.terms.draw, bout.rulings, windows)
+
+    def unfinished(self, number: int) -> bool:
+        copy, bout = self.playing(number), self.schedule.current.get(number)
+        if bout and self.on_its_pairing(number):
+            if bout.teams:
+                begun = any(self.game(bout, each).period is not Period.WARM_UP for each in bout.pairings)
+                return begun and self.tie(bout).stage is not Stage.OVER
+            if number in bout.by_hand:
+                return False
+        if not (copy and copy.summary.sheet.refereed):
+            return False
+        return not copy.summary.sheet.final and copy.summary.game.period not in (Period.WARM_UP, Period.OPENING)
+
+    def awaits(self, number: int) -> Period | None:
+        """The half that a signal would start on this table now."""
+        bout, table = self.schedule.current.get(number), self.tables[number]
+        state = bout and table.online and self.state_in(bout, number)
+        return state.next_period if state and state.next_period in (Period.FIRST_HALF, Period.SECOND_HALF) else None
+
+    def rule(self, bout: Bout, goals: list[str], first: Team | None) -> None:
+        """3.4.5. The referees' word is above the clock's."""
+        ruling, scored = Ruling(frozenset(goals), first), self.tie(bout).golden_goals
+        if bout.rulings[-1:] == [ruling]:
+            return
+        teams = {goal.team for goal in scored}
+        possible = first in teams if first else len(teams) > 1
+        if not possible or ruling.goals != {goal.key for goal in scored}:
+            raise Refusal("other_goals")
+        self.schedule.rule(bout, ruling)
+
+    def conduct(self, bout: Bout) -> None:
+        """Gives the signal that a team match calls for, or that one of its referees has asked for."""
+        now = self.tie(bout)
+        if now.ruling and now.ruling not in bout.rulings:  # the times are not stored, so what they showed must be
+            self.schedule.rule(bout, now.ruling)
+        states = [state for n in bout.pairings if self.tables[n].online and (state := self.state_in(bout, n))]
+        if signal := signals.due(now, bout.signal):
+            begun = [each.clock.played_s for each in states if each.period is Period.SUDDEN_DEATH]
+            self.schedule.give([bout], signal, ago_s=max(begun, default=0.0) * (signal.whistle is Whistle.START))
+        elif now.stage in LIVE:
+            asked = [each.asks for each in states if each.obeyed == bout.cue_id]
+            if whistle := next((each for each in (Whistle.PAUSE, Whistle.RESUME) if each in asked), None):
+                self.schedule.give([bout], signals.together(now, bout.signal, whistle))

@@ -1,0 +1,140 @@
+"""Pairings from a CSV as a spreadsheet saves it: any separator and encoding, with titles, notes and empty rows."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from service.desk.refusals import Refusal
+from service.desk.wire.messages import MOST_TABLES
+from service.settings import typed
+from service.settings.lenient import PADDING, decode
+from service.storage.records import Record
+
+SEPARATORS = ";,\t|"
+HOME, AWAY = "(home|casa|incasa|[1a])", "(away|ospit[ei]|trasferta|fuori|[2b])"
+PLAYER, TEAM = "(player|name|giocatore|giocatrice|atleta|nome)", "(team|squadra)"
+HEADINGS = {
+    "table": "(n|no|nr|num|numero)?(table|tavolo|campo|pitch|board)(n|no|nr|num|number|numero)?",
+    "round": "round|turno|giornata",
+    "home": f"home|casa|incasa|{PLAYER}{HOME}|{HOME}{PLAYER}",
+    "away": f"away|ospit[ei]|trasferta|{PLAYER}{AWAY}|{AWAY}{PLAYER}",
+    "home_team": f"{TEAM}(di)?{HOME}|{HOME}{TEAM}",
+    "away_team": f"{TEAM}(in)?{AWAY}|{AWAY}{TEAM}",
+}
+TEAMS = ("home_team", "away_team")
+UNHEADED = {3: ("table", "home", "away"), 5: ("table", "home", "away", *TEAMS)}
+TABLE = re.compile(r"(?:table|tavolo|campo|pitch|board|t|n|no)?[ .#°]*0*([1-9][0-9]{0,2})(?:[.,]0*)?")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+def read_pairings(data: bytes) -> list[Record]:
+    """The rounds in the file, each with its `name` and `games`."""
+    try:
+        text = decode(data)
+    except ValueError:
+        raise Refusal("not_text") from None
+    if "\0" in text or data.startswith(b"%PDF"):
+        raise Refusal("not_text")
+    readings = {separator: _lines(text, separator) for separator in SEPARATORS}
+    for separator, lines in readings.items():
+        for start, line in enumerate(lines):
+            if columns := _headings(line):
+                return _rounds(lines[start + 1 :], columns, line.cells, separator)
+    for separator, lines in readings.items():
+        for start, line in enumerate(lines):
+            filled = [n for n, cell in enumerate(line.cells) if cell]
+            if len(filled) in UNHEADED and _table(line.cells[filled[0]]):
+                columns = dict(zip(UNHEADED[len(filled)], filled, strict=True))
+                return _rounds(lines[start:], columns, line.cells, separator)
+    raise Refusal("no_pairings")
+
+
+def _lines(text: str, separator: str) -> list[Line]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines, number = [], 1
+    with suppress(csv.Error):  # one cell of over 128 kB: this is not the separator, or the file is no list
+        for cells in reader:
+            lines.append(Line(number, [cell.strip(PADDING) for cell in cells]))
+            number = reader.line_num + 1
+        return [line for line in lines if any(line.cells)]
+    return []
+
+
+def _meaning(heading: str) -> str | None:
+    letters = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", heading.replace("º", "")).lower())
+    return next((name for name, spellings in HEADINGS.items() if re.fullmatch(spellings, letters)), None)
+
+
+def _headings(line: Line) -> dict[str, int] | None:
+    meanings = [*map(_meaning, line.cells)]
+    columns = {name: n for n, name in enumerate(meanings) if name}
+    if not {"home", "away"} & columns.keys():  # a table-football side is often called a team
+        columns = {name.removesuffix("_team"): n for name, n in columns.items()}
+    if not {"home", "away"} <= columns.keys():
+        return None
+    for name in filter(None, meanings):
+        if meanings.count(name) > 1:
+            raise Refusal("column_twice", line.number, line.cells[meanings.index(name)])
+    return columns
+
+
+def _table(cell: str) -> int | None:
+    found = TABLE.fullmatch(typed.plain(cell))
+    return int(found[1]) if found and int(found[1]) <= MOST_TABLES else None
+
+
+def _rounds(lines: Sequence[Line], columns: dict[str, int], first: list[str], separator: str) -> list[Record]:
+    rounds: dict[str | None, dict[int, Record]] = {}
+    above: Record = {}
+    for line in lines:
+        cells = {name: line.cells[n] if n < len(line.cells) else "" for name, n in columns.items()}
+        if _headings(line) or _is_a_note(line, cells):
+            continue
+        if any(re.search(rf"[\r\n].*{re.escape(separator)}", cell) for cell in cells.values()):
+            raise Refusal("open_quote", line.number)
+        if any(line.cells[len(first) :]):
+            raise Refusal("too_wide", line.number, separator)
+        if not (cells["home"] and cells["away"]):
+            raise Refusal("no_player", line.number)
+        game: Record = {name: _name(line, cells.get(name)) for name in ("round", "home", "away", *TEAMS)}
+        game["round"] = game["round"] or above.get("round")  # merged cells are saved in their first row only
+        games = rounds.setdefault(game["round"], {})
+        teams_above = [above.get(name) for name in TEAMS]
+        if (
+            not any(game[name] for name in TEAMS)
+            and sum([*map(g.get, TEAMS)] == teams_above for g in games.values()) % 4
+        ):
+            game |= dict(zip(TEAMS, teams_above, strict=True))
+        table = _table(cells["table"]) if "table" in cells else len(games) + 1
+        if table is None:
+            raise Refusal("bad_table", line.number, cells["table"][:40])
+        if table in games:
+            raise Refusal("line_twice", line.number, table)
+        games[table], above = {"table": table, **{name: game[name] for name in game if name != "round"}}, game
+    if not rounds:
+        raise Refusal("no_pairings")
+    return [{"name": name, "games": [*games.values()]} for name, games in rounds.items()]
+
+
+def _is_a_note(line: Line, cells: dict[str, str]) -> bool:
+    """Or a table that is left empty. A player with no opponent is neither."""
+    if not (cells["home"] or cells["away"]):
+        return True
+    return sum(map(bool, line.cells)) == 1 and bool(line.cells[0]) and "table" in cells
+
+
+def _name(line: Line, cell: str | None) -> str | None:
+    try:
+        return typed.team_name(cell) if cell else None
+    except ValueError:
+        raise Refusal("bad_name", line.number, (cell or "")[:80]) from None

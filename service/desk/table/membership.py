@@ -1,0 +1,77 @@
+"""Joining a desk, and what the table keeps of that in desk.json."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import Literal
+
+from service.desk.refusals import Refusal
+from service.desk.wire.codes import Invitation
+from service.desk.wire.line import Account, log
+from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Part, Welcome, user
+from service.failures import cause
+from service.live.declines import Declined
+from service.storage.shelf import write_whole
+
+FILE = "desk.json"
+ANSWER_S = 4.0
+
+
+class Seat(Part):
+    welcome: Welcome
+    address: str  # of the desk
+    port: int
+    earlier: list[Id]  # matches played before it joined, which are not this desk's concern
+
+    @property
+    def account(self) -> Account:
+        given = self.welcome
+        return Account(given.broker or self.address, given.broker_port, user(given.number), given.password)
+
+
+class Membership(Part):
+    format: Literal[1] = 1
+    device: Id
+    seat: Seat | None = None
+
+    def save(self, folder: Path) -> None:
+        try:
+            write_whole(folder / FILE, self.model_dump_json().encode())
+        except OSError:
+            raise Declined("disk_full") from None
+
+
+def load(folder: Path) -> Membership:
+    """A table needs no desk, so a damaged file does not stop it."""
+    try:
+        return Membership.model_validate_json((folder / FILE).read_bytes())
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError) as error:
+        why = cause(error) if isinstance(error, OSError) else "it is damaged, or from a later flickref"
+        log.warning("Cannot use %s: %s. Join the desk again.", folder / FILE, why)
+    return Membership(device=secrets.token_hex(6))
+
+
+def knock(invitation: Invitation, device: str, number: int | None, usual: int) -> Welcome:
+    body = json.dumps({"pin": invitation.pin, "device": device, "number": number, "usual": usual})
+    link = HTTPConnection(invitation.address, invitation.port, timeout=ANSWER_S)
+    try:
+        link.request("POST", "/api/v1/tables", body, {"Content-Type": "application/json"})
+        response = link.getresponse()
+        answer = response.read(LARGEST)
+        if response.status == 200:
+            return Welcome.model_validate_json(answer)
+        raise {
+            "wrong_pin": Refusal("old_code"),
+            "too_many_tries": Declined("too_many_tries"),
+            "number_taken": Refusal("number_taken", number),
+            "hall_full": Refusal("hall_full", MOST_TABLES),
+        }[json.loads(answer)["error"]]
+    except (OSError, HTTPException, ValueError, KeyError, TypeError):
+        raise Refusal("no_desk", f"{invitation.address}:{invitation.port}") from None
+    finally:
+        link.close()

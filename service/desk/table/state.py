@@ -1,0 +1,46 @@
+"""The table as the desk is shown it."""
+
+from __future__ import annotations
+
+import json
+
+from rules.match.team.signals import suspended
+from service.desk.wire.messages import LARGEST_HEALTH
+from service.live.station import Station
+from service.storage.records import Record, compact
+
+LISTED = 10
+STRUCK = 50
+
+
+def match_state(station: Station) -> Record:
+    """Call it inside `at_work`."""
+    scorer, view = station.scorer, station.scorer.view
+    dismissed = {call for call, answer in view["answered"].items() if answer == "dismiss"}
+    struck = {*view["withdrawn"], *(call["number"] for call in scorer.calls if call["id"] in dismissed)}
+    waiting = [call for call in view["open"] if call["waiting"]]
+    return {
+        "match": scorer.id,
+        **view["names"],
+        **{key: view[key] for key in ("score", "period", "next_period", "over")},
+        "suspended": suspended(scorer.match.state),
+        "disputes": [{key: call[key] for key in ("kind", "verdict", "words")} for call in waiting[:LISTED]],
+        "struck": sorted(struck)[-STRUCK:],
+    }
+
+
+def clock(station: Station) -> Record:
+    now = station.scorer.clock()
+    return {"played_s": now["played_s"], "running": now["running"], "length_s": station.scorer.standing.length_s}
+
+
+def health(station: Station) -> Record:
+    status = json.loads(station.board.notices.texts["status"])
+    device = status.get("health") or {}
+    return {
+        "phase": status["phase"],
+        "troubles": status["troubles"],
+        "warnings": [each.encode(errors="replace").decode()[:300] for each in status["warnings"][:5]],
+        "dropped_frames": status["dropped_frames"],
+        "device": device if len(compact(device)) <= LARGEST_HEALTH else {},
+    }

@@ -1,0 +1,271 @@
+"""The MQTT topics and messages, which docs/desk.md describes. Fields that a reader does not know are passed over."""
+
+from __future__ import annotations
+
+import datetime
+import hashlib
+import json
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError
+from pydantic_core import from_json
+
+from rules.match.team.game import Game
+from rules.match.team.signals import Signal, Whistle
+from rules.values.calls import Card, Period
+from rules.values.position import Team
+from rules.values.terms import Draw
+from service.settings.typed import HALF_MINUTES, LONGEST_NAME
+from service.storage.records import Record, compact
+
+FORMAT = 1
+LARGEST = 65_536  # bytes
+LARGEST_HEALTH = 2048
+MOST_TABLES = 128
+BEAT_S = 2.0  # each side speaks at least this often
+SILENT_S = 3.5 * BEAT_S
+UP, DOWN = "flickref/tables", "flickref/desk"
+
+
+def user(number: int) -> str:
+    return f"table-{number}"
+
+
+def digest(before: str, record: Record | None) -> str:
+    """A link in a chain, so that two lists that end in the same one are the same."""
+    return hashlib.sha256((before + json.dumps(record, sort_keys=True)).encode()).hexdigest()[:16]
+
+
+def _small(health: Record) -> Record:
+    if len(compact(health)) > LARGEST_HEALTH:
+        raise ValueError(f"it is over {LARGEST_HEALTH} bytes")
+    return health
+
+
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+Word = Annotated[str, Field(max_length=100)]
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Seconds = Annotated[float, Field(ge=0, le=10**10)]
+Day = Annotated[
+    str, Field(pattern=r"^\d{4}-\d\d-\d\d$"), AfterValidator(lambda day: str(datetime.date.fromisoformat(day)))
+]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+class Words(Part):
+    en: str = Field(max_length=600)
+    it: str = Field(max_length=600)
+
+
+class Score(Part):
+    home: Count
+    away: Count
+
+
+class Call(Part):
+    number: Count
+    kind: Word
+    verdict: Word
+    words: Words
+
+
+class Dispute(Part):
+    kind: Word
+    verdict: Word
+    words: Words
+
+
+class Moment(Part):
+    team: Team
+    period: Period
+    played_s: Seconds
+
+
+class Booking(Moment):
+    card: Card
+
+
+class Shot(Part):
+    team: Team
+    scored: bool | None
+
+
+class Sheet(Part):
+    date: Day
+    home: Name | None
+    away: Name | None
+    refereed: bool
+    final: bool
+    score: Score
+    winner: Team | None
+    forfeited_by: Team | None
+    goals: list[Moment]
+    cards: list[Booking]
+    shots: list[Shot]
+
+
+class Summary(Part):
+    pairing: Id | None
+    sheet: Sheet
+    game: Game
+
+
+class Presence(Part):
+    device: Id
+    online: bool
+    address: IPvAnyAddress | None = None
+    port: int | None = Field(None, ge=1, le=65535)
+    key: Id | None = None  # with which a referee is paired
+
+
+class Numbered(Part):
+    device: Id
+    run: Id
+    seq: Count
+
+
+class Log(Numbered):
+    """The calls of a match that follow its first `after`, whose digest is `base`."""
+
+    match: Id
+    after: Count
+    base: Word
+    calls: list[Call]
+    total: Count
+    summary: Summary
+
+
+class Clock(Part):
+    played_s: Seconds
+    running: bool
+    length_s: Seconds | None
+
+
+class Health(Part):
+    phase: Word
+    troubles: list[Word] = Field(max_length=20)
+    warnings: list[Annotated[str, Field(max_length=300)]] = Field(max_length=5)
+    dropped_frames: Count
+    device: Annotated[dict[str, Any], AfterValidator(_small)]
+
+
+class Echo(Part):
+    """The last beat heard, and how long ago."""
+
+    run: Id
+    beat: Seconds
+    ago_s: Seconds
+
+
+class GoalTime(Part):
+    ago_s: Seconds
+    slack_s: Seconds
+
+
+class State(Numbered):
+    match: Id
+    home: Name | None
+    away: Name | None
+    score: Score
+    period: Period
+    next_period: Period | None
+    over: bool
+    suspended: bool
+    clock: Clock
+    disputes: list[Dispute] = Field(max_length=10)
+    struck: list[Count]  # the numbers of the latest calls that were dismissed or undone
+    health: Health
+    logs: dict[Id, Word]  # the digest of each match, the present one first
+    obeyed: Id | None
+    asks: Whistle | None
+    echo: Echo | None
+    goal_times: dict[Word, GoalTime]
+
+
+class Verdict(Part):
+    """3.4.5: the referees' word, from a tablet."""
+
+    device: Id
+    tie: Id
+    goals: list[Word] = Field(min_length=1, max_length=8)
+    first: Team | None
+
+
+class Pairing(Part):
+    id: Id
+    round: Name
+    home: Name
+    away: Name
+    half_minutes: float = Field(ge=HALF_MINUTES[0], le=HALF_MINUTES[1])
+    draw: Draw
+    date: Day
+    tie: Id | None = None
+    replaces: Id | None = None  # a match under way that it may put an end to
+
+
+class Cue(Part):
+    id: Id
+    signal: Signal
+    age_s: Seconds | None
+
+
+class Want(Part):
+    match: Id
+    after: Count
+    base: Word
+
+
+class Orders(Part):
+    device: Id | None  # that has this table's number
+    run: Id
+    beat: Seconds
+    pairing: Pairing | None = None
+    cue: Cue | None = None
+    want: Want | None = None
+    tie: dict[str, Any] | None = None
+
+
+class Welcome(Part):
+    """The answer to a table that joins."""
+
+    format: Literal[1]
+    desk: Id
+    number: int = Field(ge=1, le=MOST_TABLES)
+    broker: str | None = Field(max_length=255)  # None for the desk's own address
+    broker_port: int = Field(ge=1, le=65535)
+    password: Id
+
+
+class Dropped(Exception):
+    """Why a message cannot be taken."""
+
+
+Message = TypeVar("Message", bound=Part)
+
+
+def written(record: Record) -> bytes:
+    return compact({"format": FORMAT, **record}).encode()
+
+
+def read(kind: type[Message], payload: bytes) -> tuple[Message, Record]:
+    """The message, and the JSON just as it came."""
+    if len(payload) > LARGEST:
+        raise Dropped(f"oversized: {len(payload)} bytes, and the most is {LARGEST}")
+    try:
+        record = from_json(payload)
+        compact(record)  # refuses NaN and infinity, which no page could read
+    except ValueError:
+        raise Dropped("malformed: it is not JSON") from None
+    if not isinstance(record, dict) or type(record.get("format")) is not int:
+        raise Dropped("malformed: it is not an object with a format")
+    if record["format"] != FORMAT:
+        raise Dropped(f"wrong version: it has format {record['format']!s:.20}, and this flickref reads {FORMAT}")
+    try:
+        return kind.model_validate_json(payload), record
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Dropped(f"malformed: {'.'.join(map(str, first['loc']))!r:.100}: {first['msg']:.200}") from None
