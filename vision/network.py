@@ -26,6 +26,7 @@ class Network:
         return Network(path)
 
     @staticmethod
+    @cache
     def named(name: str) -> Network:
         return Network.load(Path(models.__file__).with_name(f"{name}.onnx"))
 

@@ -28,10 +28,12 @@ MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the s
 BARE_SHARE = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
 PRINT_SHARE = 0.2  # with less cloth round it than this, something new is more likely print on a sleeve or a caption
 FORGET_S = 20.0  # a missing piece keeps its identity this long, in case it is being carried
+FORGET_BALL_S = 0.5  # but a ball that is not in play has none, and its track would catch the real one as it passed
 SWEEP_EVERY_S = 0.098  # hands are found, and changes are examined, this often
 COVER_STIRRED_CELLS = 16
 # The detector's tiles that one frame may spend: on a ball in flight, on any other piece just lost, and in a sweep.
 FLIGHT_TILES, LOST_TILES, SWEEP_TILES = 8, 3, 3
+ASTRAY_MM = 40.0  # from where a figure was expected
 FLIGHT_S = 0.4  # a lost piece may be on the move for this long
 
 
@@ -195,6 +197,13 @@ class Tracker:
             jumped = math.dist(track.place, paired[track].place) > SAME_PIECE_MM
             if jumped and track.resting:
                 track.left_unseen = track.place if not track.seen and track.missing_since is None else None
+            if (
+                jumped
+                and track.kind == STANDING
+                and track.seen
+                and math.dist(track.expected(t), paired[track].place) > ASTRAY_MM
+            ):
+                self._change.examine_again(track.place, self.cover.cloth)  # it may be a team-mate, and this one stay
             if jumped and track.shuffled:
                 track.id, track.left_unseen = next(self._numbers), None
             if swapped(track, paired[track]):
@@ -242,10 +251,10 @@ class Tracker:
                         other.edition += 1
                         break
 
-    @staticmethod
-    def _forgotten(track: Track, t: float) -> bool:
+    def _forgotten(self, track: Track, t: float) -> bool:
         if track.seen:
             return False
         if not track.confirmed or track.chance < NEW_PIECE_CHANCE:
             return t - track.seen_at > 0.05
-        return track.missing_since is not None and t - track.missing_since > FORGET_S
+        kept_s = FORGET_BALL_S if track.kind == BALL and track is not self._ball else FORGET_S
+        return track.missing_since is not None and t - track.missing_since > kept_s

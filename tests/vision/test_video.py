@@ -184,3 +184,20 @@ def test_a_fast_figure_that_stops_dead_is_not_lost():
     last = nearest(positions[-1], (60, -200))
     assert (last.id, last.seen) == (nearest(positions[0], (-100, -200)).id, True)
     assert apart(last.outline, (60, -200)) < 1
+
+
+def test_a_shot_through_the_place_of_a_ball_that_was_taken_away_is_a_goal():
+    striker = Actor("home", path((1.35, (220, 20)), (1.4, (299, 20)), (1.8, (370, 0), "roll")))
+    ball = Actor("ball", path((1.4, (320, 20)), (1.5, (630, 20)), (1.8, (620, 20), "roll")))
+    taken = Actor("ball", jumps((0, None), (0.1, (423, 20)), (0.5, None)))
+    _, facts = watch([striker, ball, taken], 2.2)
+    shot = [fact for fact in facts if fact.t > 1.3 and not isinstance(fact, Rest)]
+    assert kinds(shot) == [Flick, Touch, Crossing]
+    assert [fact.into_goal for fact in shot if isinstance(fact, Crossing)] == [Verdict.YES]
+
+
+def test_every_figure_is_found_after_a_cut_in_the_film():
+    before, after = (scattered(seed, 3, 2, lambda x, y: max(abs(x), abs(y + 100)) > 60) for seed in (11, 61))
+    cut = [Actor(old.part, jumps((0, old.where), (0.1, new.where))) for old, new in zip(before, after, strict=True)]
+    positions, _ = watch([*cut, Actor("ball", (-300, 0))], 0.9)
+    assert [apart(nearest(positions[-1], actor.where).outline, actor.where) < 1 for actor in after] == [True] * 5
