@@ -60,11 +60,11 @@ def mark_trail(canvas: Canvas, places_mm: Sequence[tuple[float, float]], height_
 
 @lru_cache(maxsize=16)
 def _strip(words: Words, size_px: int, most_px: int) -> Pixels:
-    parts = [(*legible(text, size_px), ground) for text, ground in words]
-    widths = [round(font.getlength(text)) + size_px for text, font, _ in parts]
+    texts, font = legible([text for text, _ in words], size_px)
+    widths = [round(font.getlength(text)) + size_px for text in texts]
     image = Image.new("RGB", (sum(widths), round(1.6 * size_px)))
     pen, left = ImageDraw.Draw(image), 0
-    for (text, font, ground), width in zip(parts, widths, strict=True):
+    for text, (_, ground), width in zip(texts, words, widths, strict=True):
         pen.rectangle((left, 0, left + width, image.height), ground)
         pen.text((left + width / 2, image.height / 2), text, shapes.against(ground), font, anchor="mm")
         left += width

@@ -18,13 +18,13 @@ def font(size_px: int) -> Font:
     return ImageFont.load_default(size_px)
 
 
-def legible(text: str, size_px: int) -> tuple[str, Font]:
-    """Pillow's font has no accents. A name that has some gets a font of the system's, or else loses them."""
-    for name in () if text.isascii() else SYSTEM_FONTS:
+def legible(texts: list[str], size_px: int) -> tuple[list[str], Font]:
+    """Pillow's font has no accents. If a name has some, all get a font of the system's, or else it loses them."""
+    for name in () if "".join(texts).isascii() else SYSTEM_FONTS:
         with suppress(OSError):
-            return text, ImageFont.truetype(name, round(0.93 * size_px))
-    letters = unicodedata.normalize("NFKD", text)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)), font(size_px)
+            return texts, ImageFont.truetype(name, round(0.93 * size_px))
+    apart = (unicodedata.normalize("NFKD", text) for text in texts)
+    return ["".join(letter for letter in text if not unicodedata.combining(letter)) for text in apart], font(size_px)
 
 
 def wrap(text: str, size_px: int, width_px: float) -> list[str]:

@@ -47,7 +47,16 @@ class Recording:
     from_s: float
     to_s: float
     warnings: Sequence[str]
-    unjudged: Sequence[Stretch]
+    unjudged: Sequence[Stretch]  # in order
+
+    @property
+    def unjudged_s(self) -> float:
+        """Of the part that was read. Stretches may overlap, as when damage hides the ball."""
+        total, reached = 0.0, self.from_s
+        for stretch in self.unjudged:
+            end = self.to_s if stretch.to_s is None else min(stretch.to_s, self.to_s)
+            total, reached = total + max(end - max(stretch.from_s, reached), 0), max(reached, end)
+        return total
 
 
 def clock_time(t: float, tenths: bool = True) -> str:

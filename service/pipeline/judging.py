@@ -11,7 +11,7 @@ from rules.values.calls import Call
 from rules.values.ends import EndsFrom
 from rules.values.events import Look, Surveyed, Tick
 from rules.values.facts import Fact
-from rules.values.pitch import Pitch
+from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
 from rules.values.terms import Mode, Terms
@@ -29,6 +29,7 @@ class Judge:
         self._assessor: Assessor | None = None
         self._last: object = None
         self._pitch: Pitch | None = None
+        self._first_shown: End | None = None  # home's end at the first kick-off; a later one may be after half-time
         self._t = self._ticked = 0.0
         self._made: list[Call] = []
 
@@ -42,6 +43,8 @@ class Judge:
         if match.worth_a_look(position):
             self._made += match.add(Look(position.t, position))
         self._last = pieces, pitch, match.ends
+        if self._first_shown is None and match.ends.source is EndsFrom.KICK_OFF:
+            self._first_shown = match.ends.home
         if self._assessor is None or (self._assessor.pitch, self._assessor.ends) != (pitch, match.ends):
             self._assessor = Assessor(pitch, match.ends, self._settings.readings)
         return self._assessor.assess(match.named(position))
@@ -76,8 +79,9 @@ class Judge:
                 "Which team defends which end is a guess, and every offside verdict rests on it. "
                 "Give the bases' colours with --home and --away.",
             )
-        if ends.home is not self._settings.home_end:
-            return (f"A kick-off shows that home defends the {ends.home.name.lower()} end, so that is used.",)
+        if self._first_shown not in (None, self._settings.home_end):
+            end = self._settings.home_end.other.name.lower()
+            return (f"The first kick-off shows that home defends the {end} end, so that is used.",)
         return ()
 
 

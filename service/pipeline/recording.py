@@ -10,6 +10,7 @@ from rules.values.calls import Call
 from rules.values.facts import Fact
 from service.media.stretches import Stretch, clock_time
 from service.pipeline.blindness import Blindness
+from service.pipeline.ends import EndsWatch
 from service.pipeline.judging import Judge
 from service.pipeline.watching import Watcher
 from service.settings import Settings
@@ -30,6 +31,7 @@ class Recorder:
         self._blindness = Blindness()
         self.stopwatch = Stopwatch()
         self.match = self._judge.match
+        self.ends = EndsWatch(self.match)
         # Of the newest frame:
         self.assessment: Assessment | None = None
         self.changed = False
@@ -39,7 +41,8 @@ class Recorder:
 
     @property
     def warnings(self) -> list[str]:
-        return [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
+        told = [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
+        return told + self.ends.warnings
 
     @property
     def unjudged(self) -> list[Stretch]:
@@ -60,9 +63,9 @@ class Recorder:
         self.changed, calls = changed is not None, self._call(ended=False)
         self.stopwatch.lap("rules")
         if changed:
-            self.assessment = changed
+            self.assessment = self.ends.look(changed)
             self._judge_warnings = self._judge.warnings
-            self._write(position.t, self._text.fields(changed))
+            self._write(position.t, self._text.fields(self.assessment))
             self.stopwatch.lap("writing")
         self._note(self._judge_warnings)
         return calls

@@ -14,7 +14,6 @@ from service.reports.exhibits import Exhibit, exhibit
 from service.reports.grounds import Strike, grounds_of, strike_at
 from service.reports.score import Claim, claims_of
 from service.reports.tally import Tally
-from service.reports.teams import ring_colours
 from service.settings import Colour
 
 SAMPLE_EVERY_S = 2.0
@@ -61,7 +60,7 @@ class Chronicle:
     @property
     def claims(self) -> dict[int, Claim]:
         counted = {goal.call.id for goal in self._run.match.state.goals if goal.counted}
-        return claims_of(self.exhibits, counted, self.warm_up_until)
+        return claims_of(self.exhibits, counted, self.warm_up_until, self._run.ends.doubts)
 
     @property
     def usual_sigma_mm(self) -> float | None:
@@ -85,4 +84,5 @@ class Chronicle:
             self._sigmas_mm.append(math.hypot(ball.outline.sigma, median(line.sigma_at(0) for line in lines)))
         if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen or self._resized(still):
             self.portrait, self._most_seen = still, seen
-        self.colours = ring_colours(still) or self.colours
+        teams = [*Team][:: -1 if self._run.match.state.ground.sides.swapped else 1]
+        self.colours = {team: colour for team, colour in zip(teams, self._watcher.colours, strict=True) if colour}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rules.values.calls import Kind, Query
+from rules.values.calls import Call, Kind, Query
 from rules.values.position import Team
 from service.reports.exhibits import Exhibit
 
@@ -26,23 +26,29 @@ class Claim:
     t: float
     team: Team
     standing: Standing
+    ends_in_doubt: bool = False
 
 
-def claims_of(exhibits: Sequence[Exhibit], counted: Collection[str], warm_up_until: float | None) -> dict[int, Claim]:
+def claims_of(
+    exhibits: Sequence[Exhibit],
+    counted: Collection[str],
+    warm_up_until: float | None,
+    ends_in_doubt: Callable[[Call], object] = lambda call: False,
+) -> dict[int, Claim]:
     """By the exhibit's index. `counted` holds the ids of the goals that the rules count."""
     claims: dict[int, Claim] = {}
     for index, exhibit in enumerate(exhibits):
         call = exhibit.call
         if call.kind in (Kind.GOAL, Kind.NO_GOAL) or (call.kind is Kind.OUT and call.query is Query.GOAL_MOUTH):
-            if call.id in counted and call.t >= (warm_up_until or 0):
+            doubted = bool(ends_in_doubt(call))
+            if call.id in counted and call.t >= (warm_up_until or 0) and not doubted:
                 standing = Standing.COUNTED
             else:
                 standing = Standing.OPEN if call.query or call.kind is Kind.GOAL else Standing.DISMISSED
             # A kick-off can turn a doubtful call into a goal, which is then called again for the same moment.
             claims = {number: claim for number, claim in claims.items() if claim.t != call.t}
-            claims[index] = Claim(
-                call.t, call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker, standing
-            )
+            team = call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker
+            claims[index] = Claim(call.t, team, standing, doubted)
     return claims
 
 

@@ -5,32 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from rules.values.calls import Call
-from rules.values.position import Role, Team
+from rules.values.position import Team
 from rules.wording import words
-from service.drawing import shapes
-from service.reports.album import Still
 from service.settings import Colour, Settings
 
 PLAIN: dict[Team, Colour] = {Team.HOME: (255, 105, 170), Team.AWAY: (130, 175, 255)}  # as on the live page
-RING = 0.8  # of a base's radius
 LEAST_APART = 70  # levels; teams that look more alike than this get the plain colours
-
-
-def ring_colours(still: Still) -> dict[Team, Colour]:
-    frame, camera, colours = still.frame, still.table.camera, {}
-    for team in Team:
-        bases = [
-            figure.outline
-            for figure in still.assessment.position.figures
-            if figure.team is team and figure.role is Role.FIELD and figure.seen and not figure.lying
-        ]
-        if bases:
-            rings = np.concatenate([shapes.circle(base.x, base.y, RING * base.radius)[::8] for base in bases])
-            shares = np.clip(camera.to_pixels(rings, shapes.RIM_HEIGHT_MM) / frame.size_px, 0, 0.9999)
-            samples = [p[tuple((shares[:, ::-1] * p.shape).astype(int).T)] for p in (frame.y, frame.u, frame.v)]
-            red, green, blue = frame.to_rgb(np.median(samples, axis=1).astype(np.uint8)[None, None])[0, 0].tolist()
-            colours[team] = red, green, blue
-    return colours
 
 
 def team_colours(settings: Settings, seen: dict[Team, Colour]) -> dict[Team, Colour]:

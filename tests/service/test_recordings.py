@@ -19,6 +19,7 @@ from PIL import Image
 from rules.match import Match
 from rules.values.position import Position
 from service.cli.progress import Progress
+from service.media.stretches import Reason, Recording, Stretch
 from service.pipeline.blindness import Blindness
 from service.pipeline.recording import Recorder
 from service.pipeline.searching import Search
@@ -58,7 +59,7 @@ def test_title_cards_are_passed_over_and_listed(flickref, tmp_path):
         (near(102.5, abs=0.2), near(104.8, abs=0.5), "camera"),
     ]
     assert "Not judged from 1:42" in run.err
-    assert "2 stretches not judged" in Path("a/report.html").read_text(encoding="utf-8")
+    assert "2 stretches not judged: 1:42 of 1:45" in Path("a/report.html").read_text(encoding="utf-8")
 
 
 def test_a_start_before_the_table_is_set_up(flickref, tmp_path):
@@ -69,6 +70,18 @@ def test_a_start_before_the_table_is_set_up(flickref, tmp_path):
     assert (kinds("a"), unjudged("a")) == (["shootable", "goal"], [(0, pytest.approx(4.4, abs=0.45), "ball")])
     assert re.search(r"Until 0:0[345]\.\d: The pitch is taken to be 1200 mm", run.err)
     assert re.search(r"(Good|Fair)\..*from the size of the ball", Path("a/report.html").read_text("utf-8"), re.S)
+
+
+def test_an_own_goal_is_left_open_when_no_kick_off_bears_out_the_ends(flickref, attack):
+    run = flickref("analyze", attack.film, *OPTIONS, "--home-end", "right", "--from", "1")
+    assert "0-0, one to review" in run.out
+    assert "--home-end left" in run.err
+    assert "dismiss this and add a goal for Home" in Path("attack/report.html").read_text(encoding="utf-8")
+
+
+def test_time_not_judged_counts_overlaps_once():
+    stretches = [Stretch(12, 20, Reason.BALL), Stretch(15, 18, Reason.DAMAGED), Stretch(28, None, Reason.CUT_OFF)]
+    assert Recording("a", 10, 30, [], stretches).unjudged_s == 10
 
 
 def searches(scene, seconds):

@@ -130,6 +130,12 @@ def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes
     assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
 
 
+def test_a_goal_s_picture_shows_the_ball_over_the_line():
+    album, strikes = album_of(400, 500, 630)
+    album.wide[-1] = replace(album.wide[-1], frame=replace(FRAME, t=1.32))  # further from the call than the last
+    assert grounds_of(call(Kind.GOAL, t=1.18), album, strikes).wide.assessment.position.ball.outline.x == 630
+
+
 def test_offside_is_measured_as_the_ball_was_played():
     album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
     found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
