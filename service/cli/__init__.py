@@ -10,6 +10,7 @@ import typer
 
 from service.cli import commands
 from service.cli.process import prepare
+from service.cli.slips import mended
 from service.cli.terminal import complain
 from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure, WrongUsage
 
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     before = prepare()
     try:
-        status = typer.main.get_command(app).main([*arguments] or ["--help"], "flickref", standalone_mode=False)
+        status = typer.main.get_command(app).main(mended(arguments) or ["--help"], "flickref", standalone_mode=False)
     except Failure as failure:
         complain(str(failure))
         return failure.status

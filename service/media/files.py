@@ -11,7 +11,7 @@ from service.media.source import WHOLE, Source, Span
 from service.settings import Settings
 
 JPEG_STREAMS = (".mjpeg", ".mjpg")  # these begin just as a photo does
-PHOTOS = ".bmp .heic .heif .jpeg .jpg .png .tif .tiff .webp"
+PHOTOS = ".avif .bmp .gif .heic .heif .hif .jfif .jpeg .jpg .png .tif .tiff .webp"
 VIDEOS = ".264 .3gp .avi .dv .flv .h264 .h265 .hevc .m2ts .m4v .mkv .mod .mov .mp4 .mpeg .mpg .mts .ts .webm .wmv"
 SUFFIXES = {*PHOTOS.split(), *VIDEOS.split(), *JPEG_STREAMS}
 

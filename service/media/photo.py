@@ -16,11 +16,11 @@ from service.failures import Unreadable, cause
 from service.media.source import LEAST_SIDE_PX, Source
 from vision.frame import Frame
 
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1")
 # The largest phone sensors have 200. A small file can claim enough to fill the memory.
 MOST_MEGAPIXELS = 210
-MOST_WEBP_MEGAPIXELS = 64  # its decoder keeps four copies
+MOST_WEB_MEGAPIXELS = 64  # the decoders of WebP and AVIF keep several copies
 FINEST_MEGAPIXELS = 32  # a larger picture is halved until it is within this: it shows nothing more that matters
 STRIP_ROWS = 256
 FILM_DIAGONAL_MM = math.hypot(36, 24)
@@ -36,13 +36,19 @@ def open_photo(path: Path, head: bytes) -> Source | None:
 
         pi_heif.register_heif_opener()
         formats = ("HEIF",)
-    most = MOST_WEBP_MEGAPIXELS if head[8:12] == b"WEBP" else MOST_MEGAPIXELS
+    elif head[4:12] == b"ftypavif":
+        formats = ("AVIF",)
+        if ".avif" not in Image.registered_extensions():
+            raise Unreadable(f"{path} is an AVIF photo, which needs Pillow 11.3 or later")
+    most = MOST_WEB_MEGAPIXELS if head[8:12] in (b"WEBP", b"avif") else MOST_MEGAPIXELS
     Image.MAX_IMAGE_PIXELS = None  # the limit is ours
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:  # of odd tags
             width, height = image.size
             if width * height > most * 1e6:
                 raise Unreadable(f"{path} is too large, at {width}x{height}: the limit is {most} megapixels")
+            if image.format == "GIF" and getattr(image, "is_animated", False):
+                return None
             if min(image.size) < LEAST_SIDE_PX:
                 raise Unreadable(f"{path} is too small to show a table: {width}x{height} pixels")
             shrunk = next(times for times in (1, 2, 4) if width * height / times**2 <= FINEST_MEGAPIXELS * 1e6)
@@ -55,7 +61,7 @@ def open_photo(path: Path, head: bytes) -> Source | None:
             frame = Frame.from_rgb(np.asarray(_in_rgb(small), np.uint8))
     except UnidentifiedImageError as error:
         if formats != FORMATS:
-            raise Unreadable(f"{path} is a damaged HEIC photo") from error
+            raise Unreadable(f"{path} is a damaged {'HEIC' if formats == ('HEIF',) else formats[0]} photo") from error
         return None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
         raise Unreadable(f"{path} is damaged: {cause(error)}") from error

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from service.cli.options import read_settings
+from service.cli.slips import mended
 from service.storage.results import Results
 from tests.service.films import marked, write_film
 
@@ -113,6 +114,24 @@ def test_other_wrong_usage(flickref, blank):
     assert_refused(flickref("analyze", blank, "--out", blank), 2, "it is a file")
     assert_refused(flickref("analyze", blank, "--out", f"{blank}/below"), 2, "--out")
     assert_refused(flickref("demo", "--port", "70000"), 2, "--port")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("--pitch 1200 X 800 a.mp4", ["--pitch", "1200 X 800", "a.mp4"]),
+        ("--PITCH=120 cm x 80 cm --Home=Red", ["--pitch", "120 cm x 80 cm", "--home=Red"]),
+        ("--pitch 120x80 cm --camera-height 1,45 M", ["--pitch", "120x80 cm", "--camera-height", "1,45 M"]),
+        ("--camera-height 1450 2 --pitch auto x", ["--camera-height", "1450", "2", "--pitch", "auto", "x"]),
+        ("A.mp4 -- --PITCH 1 x 2", ["A.mp4", "--", "--PITCH", "1", "x", "2"]),
+    ],
+)
+def test_a_length_needs_no_quotes_and_a_flag_any_case(typed, meant):
+    assert mended(typed.split()) == meant
+
+
+def test_a_length_without_quotes_is_judged_whole(flickref, blank):
+    assert_refused(flickref("analyze", blank, "--Pitch", "120", "x", "80"), 2, "write 120x80cm")
 
 
 def test_options_as_people_type_them():

@@ -72,6 +72,20 @@ def test_the_focal_length_comes_from_exif(tmp_path, tags, focal_px):
     assert read(photo(tmp_path / "a.jpg", 6, **tags))[0].focal_px == pytest.approx(focal_px)
 
 
+@pytest.mark.parametrize("name", ["a.avif", "a.gif"])
+def test_a_photo_that_a_video_decoder_could_read_is_still_a_photo(tmp_path, name):
+    Image.fromarray(marked()).save(tmp_path / name)
+    source, [frame] = read(tmp_path / name)
+    assert (source.still, red_corner(frame)) == (True, ["top left"])
+
+
+def test_a_moving_gif_is_a_video(tmp_path):
+    first, *later = (Image.fromarray(np.roll(marked(), 30 * n, axis=1)) for n in range(3))
+    first.save(tmp_path / "a.gif", save_all=True, append_images=later, duration=100)
+    source, frames = read(tmp_path / "a.gif")
+    assert (source.still, [frame.t for frame in frames]) == (False, pytest.approx([0, 0.1, 0.2]))
+
+
 def test_sixteen_bit_grey_is_not_clipped(tmp_path):
     Image.fromarray(np.full((40, 40), 100 * 256, np.uint16)).save(tmp_path / "a.png")
     assert read(tmp_path / "a.png")[1][0].y.max() == 100
