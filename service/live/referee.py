@@ -94,11 +94,12 @@ class Referee:
             scorer.rename(scorer.fixture.home, scorer.fixture.away)  # it is now a referee's match
             if station.outlook:
                 station.outlook = replace(station.outlook, colours=colours)
-            # Ends that were read from the figures were read with the teams the wrong way round.
-            ends = scorer.standing.ends
-            if base.team is not label and ends.source is not EndsFrom.GIVEN and scorer.entry_of(tap) is None:
-                sure = ends.source is not EndsFrom.GUESSED  # whose a base is says nothing of which way it plays
-                scorer.decide(tap, SetEnds(scorer.timeline.now(), ends.home.other, sure))
+            if base.team is not label and scorer.entry_of(tap) is None:
+                # Ends that were read from the figures were read with the teams the wrong way round. Ends that were
+                # given may have been meant of the names or of the figures, so the referee is asked again.
+                ends = scorer.standing.ends
+                home = ends.home if ends.source is EndsFrom.GIVEN else ends.home.other
+                scorer.decide(tap, SetEnds(scorer.timeline.now(), home, sure=ends.source is EndsFrom.KICK_OFF))
 
     def close_up(self, condition: str, figure: int | None) -> bytes:
         station = self._station

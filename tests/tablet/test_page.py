@@ -42,10 +42,13 @@ def tap(page, name, within="body"):
     page.locator(within).get_by_role("button", name=name, exact=True).first.tap()
 
 
-def touch(page, piece):
+def box_of(page, piece):
     """The pieces are redrawn all the time, so one is found and measured in a single step."""
-    box = page.evaluate("(piece) => document.querySelector(piece)?.getBoundingClientRect().toJSON()", piece)
-    if box:
+    return page.evaluate("(piece) => document.querySelector(piece)?.getBoundingClientRect().toJSON()", piece)
+
+
+def touch(page, piece):
+    if box := box_of(page, piece):
         page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
@@ -84,7 +87,7 @@ def test_verdicts_come_with_margins_or_reasons(page, table):
         lambda h, a: h["y"] > a["y"] + 50,
     ):
         until(
-            page, lambda turned=turned: turned(*(page.locator(f".{t} .base").bounding_box() for t in ("home", "away")))
+            page, lambda turned=turned: turned(*(box_of(page, f".{t} .base") for t in ("home", "away")))
         )
         tap(page, "Turn")
     until(page, "document.querySelector('.pitch > g').getAttribute('transform') === 'rotate(270)'")
@@ -261,9 +264,15 @@ def test_outlines_turn_green_and_distance_and_keepers_wait_to_be_asked(page, tab
     table.tap("start_period")
     table.tap("award_restart", restart="free_flick", team="home", near=[100, 50])
     table.show(ball(112, 50))
-    expect(page.locator("#guide")).to_contain_text("Ball: 12 mm to go")
+    expect(page.locator("#guide")).to_contain_text("Ball: 12 mm to go ←")
+    expect(page.locator(".loupe .piece")).to_have_attribute("cx", "12")
+    table.show(ball(104, 47))
+    expect(page.locator("#guide")).to_contain_text("Ball: 5.0 mm to go ↖")
+    tap(page, "Turn")
+    expect(page.locator("#guide")).to_contain_text("Ball: 5.0 mm to go ↗")
     table.show(ball(101.5, 50))
     expect(page.locator(".target.there")).to_have_count(1)
+    expect(page.locator(".loupe .there")).to_be_visible()
     expect(page.locator("#guide h2")).to_have_text("All in place")
 
 

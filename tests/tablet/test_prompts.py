@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from calibration import remarks
 from service.live.messages import Phase
 from tests.rules.moves import Move
-from tests.rules.positions import ball, home
+from tests.rules.positions import away, ball, home
 from tests.tablet.bench import KITTED, MID_PLAY
 from tests.tablet.test_page import CHIME, TROUBLE, listen, sounds, tap, until
 from vision.observer import KITS_WARNING
@@ -88,6 +88,16 @@ def test_a_referred_goal_has_no_green_light_and_spectators_hear_of_it_once_it_is
     tap(page, "Accept")
     expect(watcher.locator("#call")).to_have_text("Goal for home")
     expect(watcher.locator("#calls .text").first).to_have_text("Goal for home")
+
+
+def test_an_offence_that_waits_marks_its_place_and_its_offender(page, table):
+    table.play(Move(0, home(-60, 0), away(-30, 0)).flick(1).knock(1, 11).strike(1))
+    page.goto(table.url)
+    expect(page.locator("#subject")).to_contain_text("Foul")
+    expect(page.locator(".accused")).to_have_attribute("data-id", "1")
+    expect(page.locator(".incident")).to_have_count(1)
+    tap(page, "Dismiss")
+    expect(page.locator(".accused, .incident")).to_have_count(0)
 
 
 def test_a_tap_that_goes_unanswered_says_so(page, table):

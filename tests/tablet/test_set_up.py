@@ -74,12 +74,15 @@ def test_a_tapped_base_names_the_teams_for_this_match_only(start):
     assert table.station.programme().settings.home is None
 
 
-def test_a_tapped_base_leaves_guessed_ends_a_guess_and_counts_once(start):
+@pytest.mark.parametrize(("confirmed", "home_end"), [(False, "right"), (True, "left")])
+def test_a_tap_that_swaps_the_teams_in_mid_play_leaves_the_ends_a_guess_and_counts_once(start, confirmed, home_end):
     table = start(replace(KITTED, home=None, away=None))
     table.play(Move(0, *MID_PLAY))
+    if confirmed:
+        table.tap("set_ends", home="left")
     for _ in range(2):
         assert table.ask("POST", "/set-up/claim", {"tap": "12345678", "figure": 1, "team": "away"}).status == 204
-        assert (table.state()["home_end"], table.state()["ends_from"]) == ("right", "guessed")
+        assert (table.state()["home_end"], table.state()["ends_from"]) == (home_end, "guessed")
 
 
 def test_colours_are_saved_afresh_at_each_half(table):

@@ -101,7 +101,7 @@ document.body.append(
 onChange(() => {
   const covered = Boolean(openPanel());
   document.getElementById("overview").inert = covered;
-  if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: asked.distance, guide: live.guide });
+  if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: asked.distance, guide: live.guide, subject: live.match?.open.find(({ waiting }) => waiting)?.id });
   document.body.classList.toggle("upright", prefs.turn % 2 === 1);
   lights.draw(asked.distance);
   guide.draw(asked.distance);

@@ -3,6 +3,7 @@
 import { el, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { decimal, language, say } from "../lib/words.js";
+import { loupeView, way } from "./loupe.js";
 
 const MOST_LINES = 4;
 const SETTING_MM = 40;
@@ -16,14 +17,16 @@ export function shownFaults(guide, asked) {
   return begun ? (guide?.faults ?? []).filter((fault) => asked || !onRequest(fault)) : [];
 }
 
-function progress({ ball, figure, team, place, left, there }) {
+function progress(target) {
+  const { ball, figure, team, place, left, there } = target;
   const name = ball ? say.ball : `${team ? say.teams[team][0] : ""}${figure ?? ""}`;
-  const state = there ? say.inPlace : !place ? say.takeOff : left === null ? say.notInSight : say.toGo(decimal(left, left < 10 ? 1 : 0));
+  const state = there ? say.inPlace : !place ? say.takeOff : left === null ? say.notInSight : `${say.toGo(decimal(left, left < 10 ? 1 : 0))} ${way(target)}`;
   return [there ? "there" : "", `${name}: ${state}`];
 }
 
 export function guideView() {
-  const node = el("section", { id: "guide", hidden: true });
+  const [words, loupe] = [el("div"), loupeView()];
+  const node = el("section", { id: "guide", hidden: true }, words, loupe.svg);
   function draw(asked) {
     const guide = sighted() ? live.guide : null;
     const faults = shownFaults(guide, asked).filter(({ flaw }) => flaw !== "ball_misplaced");
@@ -32,7 +35,8 @@ export function guideView() {
     const shown = lines.sort(([a], [b]) => a.length - b.length).slice(0, MOST_LINES);
     const more = lines.length > MOST_LINES ? ` (+${lines.length - MOST_LINES})` : "";
     Object.assign(node, { hidden: !lines.length, className: done ? "done" : "" });
-    refill(node, [shown, more], () => [
+    loupe.draw(guide?.places ?? []);
+    refill(words, [shown, more], () => [
       el("h2", {}, done ? say.allInPlace : say.putItBack + more),
       el("ul", {}, shown.map(([state, text]) => el("li", { class: state }, text))),
     ]);

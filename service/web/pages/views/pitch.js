@@ -5,6 +5,7 @@ import { live } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
 import { decimal, say, tag, teamName } from "../lib/words.js";
 import { shownFaults } from "./guide.js";
+import { pieceOf } from "./loupe.js";
 import { box, course, markings } from "./markings.js";
 
 const SURROUND = { x: 105, y: 36 };
@@ -33,8 +34,8 @@ function base(team, r, kind = "base") {
   return team === "away" ? shape("rect", square) : shape("circle", { class: kind, r });
 }
 
-function piece(figure, chosen, inPlay) {
-  const flags = { lying: figure.lying, remembered: !figure.seen, parked: figure.parked, chosen };
+function piece(figure, chosen, inPlay, accused) {
+  const flags = { lying: figure.lying, remembered: !figure.seen, parked: figure.parked, chosen, accused };
   const kinds = ["figure", figure.team, figure.role, inPlay && `offside-${figure.offside.verdict}`];
   kinds.push(...Object.keys(flags).filter((flag) => flags[flag]));
   const place = { class: kinds.filter(Boolean).join(" "), transform: at(figure), "data-id": figure.id };
@@ -52,7 +53,7 @@ function label(text, place, others, turn, kind = "name") {
 }
 
 function target({ place, ball, figure, team, left, there }, position, turn) {
-  const now = ball ? position.ball : position.figures.find(({ id }) => id === figure);
+  const now = pieceOf({ ball, figure }, position);
   if (!place) return now && !there && label(say.takeOff, now, [], turn, "name left");
   const outline = base(ball ? null : team, place.radius + 5, "outline");
   const leads = now && !there && left !== null;
@@ -61,7 +62,7 @@ function target({ place, ball, figure, team, left, there }, position, turn) {
     { class: there ? "target there" : "target" },
     leads && shape("line", { x1: now.x, y1: -now.y, x2: place.x, y2: -place.y }),
     shape("g", { transform: at(place) }, outline),
-    (there || (leads && left < CROWDED_MM)) && label(there ? "✓" : `${decimal(left, left < 10 ? 1 : 0)} mm`, place, now ? [now] : [], turn, "name left"),
+    there && label("✓", place, [], turn, "name left"),
   );
 }
 
@@ -94,8 +95,8 @@ function checked(spots, pitch) {
   });
 }
 
-// `bare` leaves out what only matters in play.
-function pieces(position, pitch, { chosen, turn, distance, guide, bare, spots }) {
+// `bare` leaves out what only matters in play. `subject` is the id of a call whose place and offender are marked.
+function pieces(position, pitch, { chosen, turn, distance, guide, bare, spots, subject }) {
   const [places, faults] = [guide?.places ?? [], shownFaults(guide, distance)];
   const { ball, figures } = position;
   const inPlay = !bare && ball?.out.verdict !== "yes";
@@ -104,16 +105,21 @@ function pieces(position, pitch, { chosen, turn, distance, guide, bare, spots })
     figure.role !== "keeper" &&
     !figure.parked &&
     ((inPlay && ["yes", "close"].includes(figure.offside.verdict)) || (distance && owesDistance(figure) && ["no", "close"].includes(figure.distance.verdict)));
-  const named = figures.filter((figure) => figure.id === chosen || mentioned(figure) || faults.some((fault) => fault.figure === figure.id));
+  const waiting = live.match.open.filter(({ id }) => id === subject);
+  const spokenOf = [...faults, ...waiting, ...places.filter(({ there, place }) => place && !there)].map(({ figure }) => figure);
+  const named = figures.filter((figure) => figure.id === chosen || mentioned(figure) || spokenOf.includes(figure.id));
+  const spot = (call) => shape("path", { class: "incident", transform: at(call), d: "M-26 0h14M12 0h14M0-26v14M0 12v14" });
   return [
     shape("g", { class: "blind-spots" }, position.blind_spots.map((spot) => box("", spot.x_min, spot.x_max, spot.y_min, spot.y_max))),
     !bare && lines(position, pitch, inPlay, distance),
     spots && checked(spots, pitch),
-    figures.map((figure) => piece(figure, figure.id === chosen, inPlay)),
+    figures.map((figure) => piece(figure, figure.id === chosen, inPlay, figure.id === waiting[0]?.figure)),
+    waiting.map(spot),
     ball &&
       shape(
         "g",
         { class: ball.seen ? "" : "remembered", transform: at(ball) },
+        shape("circle", { class: "ball-glow", r: 2.2 * ball.radius }), // or it would be lost among white bases
         shape("circle", { class: "ball", r: ball.radius }),
         shape("circle", { class: "ball-mark", r: ball.radius / 3 }),
       ),
@@ -155,16 +161,16 @@ export function pitchView(onChoose) {
   svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
 
   let drawn = [];
-  function draw({ chosen = null, turn = 0, distance = false, guide = null, bare = false, spots = null } = {}) {
+  function draw({ chosen = null, turn = 0, distance = false, guide = null, bare = false, spots = null, subject = null } = {}) {
     const { pitch, position, match } = live;
-    const now = [pitch, position, match, chosen, turn, distance, guide, spots];
+    const now = [pitch, position, match, chosen, turn, distance, guide, spots, subject];
     if (!pitch || !match || now.every((each, n) => each === drawn[n])) return;
     drawn = now;
     const [x, y] = [pitch.length / 2 + SURROUND.x, pitch.width / 2 + SURROUND.y];
     svg.setAttribute("viewBox", turn % 2 ? `${-y} ${-x} ${2 * y} ${2 * x}` : `${-x} ${-y} ${2 * x} ${2 * y}`);
     turned.setAttribute("transform", `rotate(${90 * turn})`);
     refill(fixed, [pitch, match.names, match.home_end, turn], () => [markings(pitch), ends(pitch, match, turn)]);
-    fill(moving, position && pieces(position, pitch, { chosen, turn, distance, guide, bare, spots }));
+    fill(moving, position && pieces(position, pitch, { chosen, turn, distance, guide, bare, spots, subject }));
   }
   return { svg, draw };
 }
