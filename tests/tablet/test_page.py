@@ -86,9 +86,7 @@ def test_verdicts_come_with_margins_or_reasons(page, table):
         lambda h, a: h["x"] > a["x"] + 50,
         lambda h, a: h["y"] > a["y"] + 50,
     ):
-        until(
-            page, lambda turned=turned: turned(*(box_of(page, f".{t} .base") for t in ("home", "away")))
-        )
+        until(page, lambda turned=turned: turned(*(box_of(page, f".{t} .base") for t in ("home", "away"))))
         tap(page, "Turn")
     until(page, "document.querySelector('.pitch > g').getAttribute('transform') === 'rotate(270)'")
 
