@@ -39,7 +39,14 @@ def call_record(call: Call, decided: float) -> Record:
 
 
 def compact(record: Record) -> str:
-    return json.dumps(record, separators=(",", ":"), allow_nan=False)
+    return json.dumps(record, separators=(",", ":"), allow_nan=False, default=_plain)
+
+
+def _plain(value: Any) -> object:
+    """Measurements are NumPy's numbers, and so a comparison of two is NumPy's truth value, which JSON refuses."""
+    if not hasattr(value, "item"):
+        raise TypeError(f"{type(value).__name__} is not JSON")
+    return value.item()
 
 
 def pitch_record(pitch: Pitch) -> Record:
