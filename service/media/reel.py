@@ -165,16 +165,18 @@ class Reel:
         return stamps
 
 
-def _open(path: Path) -> InputContainer:
+def _open(path: Path, in_order: bool = False) -> InputContainer:
     try:
         # The prefix and the list stop a file's name or contents from leading FFmpeg to the network.
         return av.open(
             f"file:{path.absolute()}",
-            container_options={"protocol_whitelist": "file"},
+            container_options={"protocol_whitelist": "file"} | ({"seekable": "0"} if in_order else {}),
             options={"max_pixels": str(MOST_MEGAPIXELS * 10**6)},  # opening decodes a little
             metadata_errors="replace",
         )
     except (av.FFmpegError, OSError) as error:
+        if not in_order and is_cut_off(path):  # or one torn index at the end would cost every fragment before it
+            return _open(path, in_order=True)
         raise _no_picture(path) from error
 
 
