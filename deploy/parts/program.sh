@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# The program. Each version has its own environment and takes over only once it loads, so a failed update harms nothing.
+
+SOURCES=(pyproject.toml LICENSE constraints.txt constraints-bookworm.txt calibration models rules service vision)
+
+# The same bytes for the same sources, wherever and whenever they were copied.
+pack() {
+    tar --create --directory "$TREE" --exclude __pycache__ --sort name --mtime @0 --owner 0 --group 0 --numeric-owner \
+        --mode u=rwX,go=rX --format gnu "${SOURCES[@]}"
+}
+
+# The camera library from apt is built for the NumPy from apt, so pip must keep that one, and choose the rest to suit.
+constraints() {
+    echo "numpy==$1"
+    if [[ $1 == 1.* ]]; then
+        grep -vE '^(numpy|opencv-python-headless|scipy)==' "$TREE/constraints.txt"
+        grep -v '^numpy==' "$TREE/constraints-bookworm.txt"
+    else
+        grep -v '^numpy==' "$TREE/constraints.txt"
+    fi
+}
+
+loads() {
+    local modules="cv2, av, scipy.optimize, onnxruntime, service.live.capture, service.cli.serving"
+    ! installed python3-picamera2 || modules="picamera2, $modules"
+    (cd / && runuser --user flickref -- "$1/bin/python" -c "import $modules")
+}
+
+install_program() {
+    local numpy version home build
+    numpy=$(/usr/bin/python3 -I -c 'import numpy; print(numpy.__version__)')
+    version=$({ pack && /usr/bin/python3 --version && echo "$numpy"; } | sha256sum | cut -c -12)
+    home=$PROGRAM/versions/$version
+    if [[ -e $home/whole ]] && loads "$home" 2>/dev/null; then
+        say "The program is up to date."
+    else
+        say "Installing the program beside NumPy $numpy. This takes some minutes."
+        rm -rf "$home"
+        build=$home/build
+        /usr/bin/python3 -m venv --system-site-packages "$home"
+        mkdir "$build"
+        pack | tar --extract --touch --directory "$build"
+        constraints "$numpy" >"$home/constraints.txt"
+        if ! "$home/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir --only-binary :all: \
+            --constraint "$home/constraints.txt" "$build"; then
+            rm -rf "$home"
+            fail "pip could not install it, and nothing was changed. This step needs the internet, and a right date"
+        fi
+        rm -rf "$build"
+        if ! loads "$home"; then
+            rm -rf "$home"
+            fail "its libraries do not load together. Run apt full-upgrade, and then this again"
+        fi
+        sync
+        touch "$home/whole"
+    fi
+    ln -sfn "versions/$version" "$PROGRAM/next"
+    mv -fT "$PROGRAM/next" "$PROGRAM/current"
+}
+
+drop_old_versions() {
+    local home
+    for home in "$PROGRAM"/versions/*; do
+        [[ $home -ef $PROGRAM/current ]] || rm -rf "$home"
+    done
+}

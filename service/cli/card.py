@@ -1,0 +1,68 @@
+"""The card that stands on a table, with its QR codes. Only deploy/install.sh runs this.
+
+It reads the table's facts from the environment, since anyone may read a command line. The page goes to standard
+output, and the same for a terminal to standard error.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+import segno
+from segno.helpers import make_wifi_data
+
+from service.cli.terminal import complain, remark
+from service.failures import Failure
+from service.settings.folders import data_folder
+from service.web.access import Access
+
+HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer fixes it
+
+
+@dataclass(frozen=True)
+class Network:
+    name: str
+    password: str
+    host: str
+    own: bool
+
+    def codes(self, key: str) -> dict[str, segno.QRCode]:
+        texts = {
+            "join": self.name and make_wifi_data(self.name, self.password or None, "WPA" if self.password else None),
+            "watch": f"http://{self.host}/watch",
+            "referee": f"http://{self.host}/#key={key}",
+        }
+        return {name: segno.make_qr(text, error="m", encoding="utf-8") for name, text in texts.items() if text}
+
+
+def page(table: str, networks: list[Network], access: Access) -> str:
+    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    template = pages.from_string(Path(__file__).with_name("card.html").read_text("utf-8"))
+    return template.render(table=table, networks=networks, key=access.key, pin=f"{access.pin[:4]} {access.pin[4:]}")
+
+
+def main() -> int:
+    told = os.environ
+    hall = Network(told["HALL_WIFI"], told["HALL_PASSWORD"], f"{told['TABLE_NAME']}.local", own=False)
+    hotspot = Network(told["TABLE_NAME"], told["HOTSPOT_PASSWORD"], HOTSPOT_ADDRESS, own=True)
+    networks = [hall, hotspot] if hall.name else [hotspot, hall]
+    try:
+        access = Access(data_folder())
+    except Failure as failure:
+        complain(str(failure))
+        return failure.status
+    sys.stdout.buffer.write(page(told["TABLE_NUMBER"], networks, access).encode())
+    for name, code in networks[0].codes(access.key).items() if sys.stderr.isatty() else ():
+        remark(f"To {name}:")
+        code.terminal(sys.stderr, compact=True, border=2)
+    remark(f"Referee at http://{hall.host}/ with the PIN {access.pin[:4]} {access.pin[4:]}")
+    remark(f"With no other Wi-Fi: join {hotspot.name}, password {hotspot.password}, and open http://{hotspot.host}/")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
