@@ -8,12 +8,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test lint model bench browser broker
+.PHONY: demo test lint model bench browser broker installer wheels
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
 
-test: $(VENV)/.test browser broker
+test: $(VENV)/.test $(VENV)/.picamera2 browser broker
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.test
@@ -21,6 +21,16 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	@command -v shellcheck >/dev/null || { $(APT_INSTALL) shellcheck; }
+	shellcheck --external-sources deploy/*.sh deploy/parts/*.sh .ci/run
+
+# Slow, and needs root. SUITE=trixie tries that Debian instead of bookworm.
+installer: $(VENV)/.test browser
+	@test -x /usr/sbin/debootstrap -a -x /usr/bin/systemd-nspawn || { $(APT_INSTALL) debootstrap systemd-container; }
+	$(SUDO) env SUITE=$(or $(SUITE),bookworm) $(BIN)/python -m pytest tests/deploy/slow_installer.py $(ARGS)
+
+wheels: $(VENV)/.test
+	$(BIN)/python -m pytest tests/deploy/slow_wheels.py $(ARGS)
 
 model: $(VENV)/.train
 	$(BIN)/python -m models.training --work build/model $(ARGS)
@@ -50,6 +60,12 @@ $(BIN)/pip:
 
 $(VENV)/.run: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(INSTALL) .
+	@touch $@
+
+# Its source is only read, to check our calls against. It loads only on a Pi.
+$(VENV)/.picamera2: $(CONSTRAINTS) | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --no-deps --upgrade \
+		--target $(VENV)/picamera2-source picamera2
 	@touch $@
 
 $(VENV)/.test $(VENV)/.train: $(VENV)/.%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip

@@ -18,6 +18,14 @@ class Unreadable(Failure):
     status = 3
 
 
+class CameraLost(Unreadable):
+    """It may come back."""
+
+
+class NoCamera(CameraLost):
+    """There is none of this kind."""
+
+
 class NoPitch(Failure):
     status = 4
 

@@ -6,6 +6,7 @@ import errno
 import ipaddress
 import os
 import socket
+from collections.abc import Callable
 
 import ifaddr
 import uvicorn
@@ -22,7 +23,17 @@ def on_a_network(address: str) -> bool:
     return not ipaddress.ip_address(address).is_loopback
 
 
-def web_server(app: FastAPI) -> uvicorn.Server:
+class _Server(uvicorn.Server):
+    """Its own `callback_notify` goes by the wall clock, and would fall silent when that is put back."""
+
+    each_turn: Callable[[], None]
+
+    async def on_tick(self, counter: int) -> bool:
+        self.each_turn()
+        return await super().on_tick(counter)
+
+
+def web_server(app: FastAPI, each_turn: Callable[[], None] = lambda: None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         log_level="error",  # a viewer's malformed request is not the organiser's concern
@@ -32,7 +43,9 @@ def web_server(app: FastAPI) -> uvicorn.Server:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=GOODBYE_S,
     )
-    return uvicorn.Server(config)
+    server = _Server(config)
+    server.each_turn = each_turn
+    return server
 
 
 def listen(host: str, port: int) -> socket.socket:

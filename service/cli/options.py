@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +13,7 @@ from service.cli.terminal import remark
 from service.settings import Settings
 from service.settings.file import load
 from service.settings.folders import settings_file
-from service.settings.keys import KEYS, SERVE
+from service.settings.keys import CAMERA, KEYS, SERVE
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -35,9 +35,9 @@ def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
     return read
 
 
-def with_settings(command: Callable[..., int | None], serving: bool = False) -> Callable[..., int | None]:
+def with_settings(command: Callable[..., int | None], extra: Collection[str] = ()) -> Callable[..., int | None]:
     """Gives a command the shared flags in place of its `settings` parameter, which receives what they say."""
-    keys = [key for key in KEYS if key.help and (serving or key.section != SERVE)]
+    keys = [key for key in KEYS if key.help and (key.section in extra or key.section not in (SERVE, CAMERA))]
     shared = {key.name: option(key.flag, key.example, key.help) for key in keys}
     shared["settings"] = option("--settings", "FILE", "A settings file to read in place of the usual one.")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import socket
 import sys
 from contextlib import closing, suppress
@@ -12,6 +13,7 @@ import segno
 from service.cli.listening import address_of, listen, on_a_network, web_server
 from service.cli.terminal import say
 from service.desk.table.link import DeskLink
+from service.device.watchdog import Watchdog
 from service.live.messages import Programme
 from service.live.station import Station
 from service.live.supervisor import Supervisor
@@ -28,7 +30,8 @@ def serve_table(
     with suppress(KeyboardInterrupt), listen(host, port) as listener, closing(Station(programme, folder)) as station:
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
         with closing(Supervisor(station.programme, station.receive, station.board.wants_picture)) as supervisor:
-            server = web_server(app := create_app(station, supervisor, access))
+            watchdog = Watchdog([lambda: station.pulsed_at, lambda: supervisor.turned_at])
+            server = web_server(app := create_app(station, supervisor, access), watchdog.tick)
             station.on_failure = lambda: setattr(server, "should_exit", True)
             supervisor.start()
             station.start()
@@ -43,8 +46,10 @@ def serve_table(
 
 def _announce(programme: Programme, listener: socket.socket, access: Access | None) -> None:
     address = address_of(listener)
-    say(f"Referee {'a synthetic clip' if programme.synthetic else programme.path.name} at {address}  (Ctrl-C stops)")
-    if access:
+    say(f"Referee {'a synthetic clip' if programme.synthetic else programme.source.name} at {address}  (Ctrl-C stops)")
+    if access and "JOURNAL_STREAM" in os.environ and not sys.stdout.isatty():  # a log is copied and sent about
+        say(f"Anyone may watch at {address}watch. The referee's PIN is on the table's card")
+    elif access:
         say(f"Anyone may watch at {address}watch. The referee's PIN is {access.pin[:4]} {access.pin[4:]}")
         if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
             segno.make_qr(f"{address}#key={access.key}").terminal(compact=True)

@@ -13,10 +13,12 @@ from service.drawing.preview import preview
 from service.failures import NoPitch
 from service.live.messages import Phase, Programme, Report
 from service.live.playback import SIGN_OF_LIFE_S, Playback
+from service.live.relay import relay
 from service.live.sideline import Post, Sideline
 from service.media.files import open_file
 from service.media.source import Source
 from service.pipeline.watching import Watcher
+from service.settings.address import Address
 from vision import Frame
 
 LOOP_PAUSE_S = 6.0  # time to read the last call before the clip starts again
@@ -26,10 +28,13 @@ SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while an
 def capture(programme: Programme, outbox: Post) -> None:
     """Runs until the process is ended, or raises a Failure."""
     sys.setswitchinterval(SWITCH_S)
-    sideline = Sideline(outbox, replays=programme.settings.replay_mb > 0)
+    settings, address = programme.settings, programme.source
+    sideline = Sideline(outbox, replays=settings.replay_mb > 0 or settings.record)
+    if isinstance(address, Address):
+        relay(address, settings, outbox, sideline)
     while True:
-        source = open_file(programme.path, programme.settings)
-        watcher = Watcher(source, programme.settings)
+        source = open_file(address, settings)
+        watcher = Watcher(source, settings)
         try:
             with closing(source.frames):
                 last = play(source, watcher, outbox, sideline)

@@ -14,6 +14,7 @@ WORDS = {  # the HTTP status, English and Italian
     "no_spot": (409, "Put the ball on a painted spot, and let go", "Metti la palla su un dischetto e lasciala"),
     "no_replay": (404, "There is no replay of that moment", "Non c'è un replay di quel momento"),
     "disk_full": (507, "The disk is full", "Il disco è pieno"),
+    "still_recording": (409, "That match is still being recorded", "Quella partita è ancora in registrazione"),
     "not_paired": (401, "Only a paired referee may do that", "Può farlo solo un arbitro associato"),
     "wrong_pin": (403, "That is not this table's PIN", "Non è il PIN di questo tavolo"),
     "too_many_tries": (429, "Too many tries: wait a minute", "Troppi tentativi: attendi un minuto"),

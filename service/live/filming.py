@@ -34,8 +34,7 @@ class Film:
 
     def add(self, frame: Frame, table: Table, ball: Ball | None) -> None:
         size = _film_size(frame.size_px)
-        if self._run and not 0 < frame.t - self._run[0][0] < RUN_S:
-            self.flush()
+        self.pass_over(frame)
         if self._encoder is None or (self._encoder.width, self._encoder.height) != size:
             self.flush()
             self._encoder = _encoder(frame, size)
@@ -47,6 +46,11 @@ class Film:
         fresh = ball is not None and (ball != self._cropped or len(self._run) % 4 == 0)
         self._run.append((frame.t, packet, _crop(frame, table, ball) if ball and fresh else None))
         self._cropped = ball
+
+    def pass_over(self, frame: Frame) -> None:
+        """A run ends on time even if no more is filmed."""
+        if self._run and not 0 < frame.t - self._run[0][0] < RUN_S:
+            self.flush()
 
     def flush(self) -> None:
         if self._run and self._encoder:

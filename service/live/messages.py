@@ -13,6 +13,7 @@ from rules.values.pitch import Pitch
 from rules.values.position import Position, Team
 from service.failures import Failure
 from service.settings import Colour, Settings
+from service.settings.address import Address
 from service.storage.records import Record
 
 Colours = tuple[Colour | None, Colour | None]  # of the sets that the camera calls home and away
@@ -22,19 +23,44 @@ Colours = tuple[Colour | None, Colour | None]  # of the sets that the camera cal
 class Programme:
     """What the capture process is to play."""
 
-    path: Path
+    source: Path | Address
     settings: Settings
     loop: bool = False
     synthetic: bool = False
+    wait: bool = False  # for a camera that is not there at the start
+
+    @property
+    def live(self) -> bool:
+        return isinstance(self.source, Address)
 
 
 class Phase(StrEnum):
     SEARCHING = "searching"  # for the pitch, at the start of each playing
-    NO_PITCH = "no_pitch"  # the whole file has shown none
+    NO_PITCH = "no_pitch"  # the whole file has shown none, or a camera none so far
     PLAYING = "playing"
     STILL = "still"  # the source is a photo
     ENDED = "ended"
     INTERRUPTED = "interrupted"  # the capture process is silent, or is being restarted
+    CAMERA_LOST = "camera_lost"
+
+
+class Shed(StrEnum):
+    """What a table gives up, in this order."""
+
+    PICTURE = "picture"  # the camera's picture on the pages slows to one a second
+    HALF_THE_FILM = "half_the_film"  # replay and recording take every second frame
+    FILM = "film"  # they pause
+    FRAMES = "frames"  # analysis itself is thinned
+
+
+@dataclass(frozen=True)
+class Vitals:
+    """Of a camera's last second."""
+
+    fps: float | None = None  # analysed
+    delay_ms: int | None = None  # from a frame's arrival to its position
+    shed: tuple[Shed, ...] = ()
+    shed_for: str | None = None  # "heat" or "load"
 
 
 @dataclass(frozen=True)
@@ -47,7 +73,8 @@ class Report:
     warnings: tuple[str, ...] = ()
     dropped_frames: int = 0
     facts: tuple[Fact, ...] = ()  # each is in one report only
-    uptime: float = field(default_factory=time.monotonic)  # when it was made; both processes read the same clock
+    uptime: float = field(default_factory=time.monotonic)  # of its frame; both processes read the same clock
+    vitals: Vitals | None = None
 
 
 @dataclass(frozen=True)

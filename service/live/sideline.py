@@ -43,6 +43,7 @@ class _Sight(NamedTuple):
     table: Table | None
     position: Position | None
     colours: Colours | None  # only when an outlook is due
+    filmed: bool
 
 
 class Sideline:
@@ -56,13 +57,15 @@ class Sideline:
         for job in (self._film_and_inspect, self._run_errands):
             threading.Thread(target=job, daemon=True).start()
 
-    def follow(self, source: Source, frame: Frame, watcher: Watcher, position: Position | None) -> None:
+    def follow(
+        self, source: Source, frame: Frame, watcher: Watcher, position: Position | None, filmed: bool = True
+    ) -> None:
         before = self._newest
         turned = before is None or before.source is not source or (before.position is None) != (position is None)
         colours: Colours | None = None
         if turned or frame.t - self._outlook_t >= OUTLOOK_EVERY_S:
             self._outlook_t, colours = frame.t, watcher.colours
-        self._newest = _Sight(source, frame, watcher.table if position else None, position, colours)
+        self._newest = _Sight(source, frame, watcher.table if position else None, position, colours, filmed)
         with suppress(Full):
             self._sights.put_nowait(self._newest)
 
@@ -92,10 +95,12 @@ class Sideline:
                 continue
             if sight is None:
                 return
-            source, frame, table, position, colours = sight
+            source, frame, table, position, colours, filmed = sight
             inspector.note(frame)
-            if self._film and table and position and not source.still:
+            if self._film and table and position and filmed and not source.still:
                 self._film.add(frame, table, position.ball)
+            elif self._film:
+                self._film.pass_over(frame)
             if colours:
                 width, height = (round(side * source.shrunk) for side in frame.size_px)
                 figures, record = inspector.figures(frame, table), table_record(table, []) if table else None

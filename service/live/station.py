@@ -11,18 +11,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from rules.conditions.assessment import Assessment
-from rules.values.calls import Kind
+from rules.values.calls import Kind, Period
 from rules.values.ends import EndsFrom
 from rules.values.pitch import Pitch
 from rules.values.position import Position
 from rules.values.terms import Terms
 from service.failures import Failure
 from service.live.board import Board
+from service.live.health import Health
 from service.live.messages import Colours, Footage, Message, Outlook, Phase, Picture, Programme, Report
 from service.live.placing import Placing
 from service.live.replays import Replays
 from service.live.scorer import Scorer
 from service.live.setting_up import SetUp
+from service.live.taping import Tape
 from service.live.views import Fixture, overlays_view
 from service.settings import Settings
 from service.settings.writing import as_toml
@@ -33,6 +35,7 @@ from service.storage.records import Record, pitch_record
 PULSE_S = 0.1
 HEARTBEAT_S = 0.5  # the page gives up on a socket after five missed ones
 CHORES_S = 0.5
+STIRRED_S = 30.0
 SIGHTED = (Phase.PLAYING, Phase.STILL, Phase.ENDED)
 
 
@@ -42,8 +45,10 @@ class Station:
     def __init__(self, programme: Programme, folder: Path) -> None:
         self._programme, self.folder = programme, folder
         self.board, self.journal = Board(), Journal(folder)
-        self.set_up = SetUp(self.journal, programme.path.name, programme.settings)
+        self.set_up = SetUp(self.journal, programme.source.name, programme.settings)
         self.replays = Replays(folder, programme.settings.replay_mb)
+        self.tape, self._health = Tape(folder, programme.settings.record), Health(folder)
+        self.pulsed_at = time.monotonic()
         self.failure: Failure | None = None
         self.opened = threading.Event()  # the source has been read, or has failed
         self.on_failure: Callable[[], None] = lambda: None
@@ -92,6 +97,7 @@ class Station:
         self._closing.set()
         for thread in self._threads:
             thread.join()
+        self.tape.close()
         self.journal.close()
 
     @contextmanager
@@ -117,10 +123,12 @@ class Station:
                     self.post_set_up()
                 elif isinstance(message, Footage) and self.scorer.timeline.offset is not None:
                     self.replays.add(message, self.scorer.timeline.offset)
+                    self.tape.add(message, self.scorer.timeline.offset, self.scorer.id, self._in_play())
         self.opened.set()
 
     def pulse(self) -> None:
         with self.at_work():
+            self.pulsed_at = time.monotonic()
             self.scorer.keep_time()
             position, guided = self.position, (self.assessment, self.scorer.view, self.report.phase)
             if guided != self._guided:
@@ -130,6 +138,8 @@ class Station:
 
     def do_chores(self) -> None:
         self.replays.keep()
+        self.tape.keep()
+        self._health.read()
         if self.journal.behind:
             self.journal.append([], durable=True)
 
@@ -157,7 +167,9 @@ class Station:
         settings, unnamed = self.settings, Settings()
         home = None if settings.home_name == unnamed.home_name else settings.home_name
         away = None if settings.away_name == unnamed.away_name else settings.away_name
-        return Fixture(self._programme.path.name, settings.table_number, datetime.date.today().isoformat(), home, away)
+        return Fixture(
+            self._programme.source.name, settings.table_number, datetime.date.today().isoformat(), home, away
+        )
 
     def lose_sight(self) -> None:
         self._take(Report(Phase.SEARCHING))
@@ -166,9 +178,13 @@ class Station:
         self.board.post("set_up", self.set_up.view(self.outlook, self.pitch))
 
     def _resume(self) -> None:
-        """A match that nobody refereed was only a playing of a file, and the next playing is another."""
+        """A file's match that nobody refereed was only one playing of it, and the next playing is another."""
         last = self.journal.newest("fixture")
-        if last and last.body["refereed"] and last.body["source"] == self._programme.path.name:
+        if (
+            last
+            and (last.body["refereed"] or self._programme.live)
+            and last.body["source"] == self._programme.source.name
+        ):
             rows = self.journal.rows(last.match)
             self._adopt(Scorer(self.journal, self.settings, rows), rows[0].tap)
         else:
@@ -176,6 +192,12 @@ class Station:
 
     def _begin_playing(self) -> None:
         self.begin(replace(self.usual_terms(), recording=True), self.usual_fixture())
+
+    def _in_play(self) -> bool:
+        """Before any kick-off, a table may stand unused for hours."""
+        scorer = self.scorer
+        stirred = bool(scorer.calls) and scorer.timeline.now() - scorer.calls[-1]["t"] < STIRRED_S
+        return not scorer.match.idle and (stirred or scorer.standing.period is not Period.OPENING)
 
     def _adopt(self, scorer: Scorer, tap: str | None) -> None:
         self.scorer, self.begun_by = scorer, tap
@@ -193,7 +215,7 @@ class Station:
             self._positions = PositionText()
             self.scorer.lose_sight()
             self.post_set_up()
-            if self._played and not self.scorer.fixture.refereed:
+            if self._played and not (self.scorer.fixture.refereed or self._programme.live):
                 self._begin_playing()
         if not (report.position and report.pitch):
             return
@@ -249,6 +271,9 @@ class Station:
         troubles = {
             "not_saved": self.journal.behind,
             "disk_full": self.replays.disk_full,
+            "not_recording": self.tape.stopped,
+            **self._health.troubles(),
+            "shedding": report.vitals and report.vitals.shed,
             "clock_unsure": scorer.clock_unsure,
             "ends_guessed": self.assessment and scorer.standing.ends.source is EndsFrom.GUESSED,
         }
@@ -256,10 +281,11 @@ class Station:
             "phase": report.phase,
             "t": round(scorer.timeline.now(), 3),
             "clock": scorer.clock(),
-            "source": self._programme.path.name,
+            "source": self._programme.source.name,
             "synthetic": self._programme.synthetic,
             "colours": dict(zip(("home", "away"), self._colours(), strict=True)),
             "dropped_frames": report.dropped_frames,
+            "health": self._health.view(report, self.tape.running),
             "troubles": [name for name, present in troubles.items() if present],
             "warnings": report.warnings,
         }

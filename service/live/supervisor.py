@@ -13,14 +13,16 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Protocol
 
-from service.failures import Failure
+from service.failures import CameraLost, Failure
 from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
+from service.live.sharing import shared
 
 TICK_S = 0.05
 SILENT_S = 2.0  # after this the page is told that the verdicts are not current
 HUNG_S = 15.0  # long enough for a refit on a slow machine
 HUNG_SEARCHING_S = 60.0  # loading and the first calibration take longest
+SLOW_PHASES = (Phase.SEARCHING, Phase.NO_PITCH, Phase.CAMERA_LOST)
 RESTART_WAITS_S = (0.2, 1.0, 3.0, 10.0)  # by how many short-lived processes there have been in a row
 HEALTHY_S = 30.0
 PICTURE_EVERY_S = 0.1
@@ -44,6 +46,8 @@ class Supervisor:
         self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
         self._process: BaseProcess | None = None
         self._ever_heard = self._restarting = False
+        self._lost: Report | None = None  # the last word, if it was that the camera is lost
+        self.turned_at = time.monotonic()  # when it last got on with its work
         self._asking, self._sending = threading.Lock(), threading.Lock()
         self._to_capture: Connection | None = None
         self._reply, self._replied = Reply(), threading.Event()
@@ -92,9 +96,10 @@ class Supervisor:
             while not self._stopping.is_set():
                 born = time.monotonic()
                 self._run_one()
-                self._receive(Report(Phase.SEARCHING if self._restarting else Phase.INTERRUPTED))
+                self._receive(self._lost or Report(Phase.SEARCHING if self._restarting else Phase.INTERRUPTED))
                 short_lives = 0 if self._restarting or time.monotonic() - born > HEALTHY_S else short_lives
-                self._stopping.wait(RESTART_WAITS_S[min(short_lives, len(RESTART_WAITS_S) - 1)])
+                longest = 1 if self._lost else len(RESTART_WAITS_S) - 1  # a loose cable is no reason to wait long
+                self._stopping.wait(RESTART_WAITS_S[min(short_lives, longest)])
                 short_lives += 1
         except Failure as failure:
             self._receive(failure)
@@ -107,7 +112,8 @@ class Supervisor:
         from_capture, to_server = spawn.Pipe(duplex=False)
         from_server, to_capture = spawn.Pipe(duplex=False)
         self._restarting = False
-        process = spawn.Process(target=_capture_main, args=(self._programme(), to_server, from_server), daemon=True)
+        programme = self._programme()
+        process = spawn.Process(target=_capture_main, args=(programme, to_server, from_server), daemon=True)
         with from_capture, to_capture:
             with to_server, from_server:
                 process.start()
@@ -115,7 +121,7 @@ class Supervisor:
             self._replied.set()
             try:
                 with suppress(EOFError, ConnectionError):
-                    self._relay(from_capture)
+                    self._relay(from_capture, programme.wait)
             finally:
                 process.kill()  # it holds nothing that needs saving
                 process.join()
@@ -124,7 +130,7 @@ class Supervisor:
         if not (self._ever_heard or self._restarting or self._stopping.is_set()):
             raise Failure("the capture process could not start")
 
-    def _relay(self, from_capture: Connection) -> None:
+    def _relay(self, from_capture: Connection, waits: bool) -> None:
         phase, heard_at, asked_at, asked = Phase.SEARCHING, time.monotonic(), 0.0, False
         while not (self._stopping.is_set() or self._restarting):
             if from_capture.poll(TICK_S) and not self._restarting:
@@ -135,19 +141,25 @@ class Supervisor:
                 if isinstance(message, Failure):
                     if not self._ever_heard:
                         raise message
+                    if isinstance(message, CameraLost):
+                        self._lost = Report(Phase.CAMERA_LOST, warnings=(str(message),))
+                        return
                     self._receive(Report(Phase.INTERRUPTED, warnings=(str(message),)))  # the match goes on by hand
                     return
-                self._ever_heard = True
                 if isinstance(message, Report):
-                    phase, heard_at = message.phase, time.monotonic()
+                    message, phase, heard_at = shared(message), message.phase, time.monotonic()
+                    self._lost = message if phase is Phase.CAMERA_LOST else None
+                    if self._lost and not (self._ever_heard or waits):
+                        raise CameraLost(message.warnings[0])
                 elif isinstance(message, Picture):
                     asked = False
                 elif isinstance(message, Reply):
                     self._reply = message
                     self._replied.set()
+                self._ever_heard = True
                 self._receive(message)
-            now = time.monotonic()
-            if now - heard_at > (HUNG_SEARCHING_S if phase is Phase.SEARCHING else HUNG_S):
+            now = self.turned_at = time.monotonic()
+            if now - heard_at > (HUNG_SEARCHING_S if phase in SLOW_PHASES else HUNG_S):
                 return
             if now - heard_at > SILENT_S and phase is Phase.PLAYING:
                 phase = Phase.INTERRUPTED

@@ -10,6 +10,7 @@ from service.media.stretches import Stretch
 from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
+SILENCE_S = 1.0  # a camera that sends nothing for this long is lost
 STAMP = "Written by flickref"  # tells our files from a user's of the same name
 
 
@@ -30,6 +31,7 @@ class Source:
     still: bool
     focal_px: float | None = None
     end_s: float | None = None  # about when the frames will end
+    asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
     shrunk: float = 1.0  # pixels of the file's picture to one of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[Stretch] = field(default_factory=list)

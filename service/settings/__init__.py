@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from rules.values.pitch import End
 from rules.values.readings import Readings
 from rules.values.terms import Draw, Mode
+from service.settings.address import Address
 
 Colour = tuple[int, int, int]  # sRGB
 
@@ -31,4 +33,10 @@ class Settings:
     mode: Mode = Mode.ASSIST
     replay_mb: int = 2000  # of disk; with none, nothing is encoded
     host_names: str = ""  # besides those of local networks, with spaces between them
+    record: bool = False  # whole matches
+    source: Path | Address | None = None  # with none, whichever camera is there
+    exposure_ms: float = 2.0  # a ball at 3 m/s blurs by a quarter of its width
+    mains_hz: int | None = None
+    lens_mm: float | None = None
+    denoise: bool = False
     readings: Readings = field(default_factory=Readings)

@@ -9,10 +9,11 @@ from functools import partial
 
 from rules.values.readings import Readings
 from rules.values.terms import Draw, Mode
-from service.settings import typed
+from service.settings import address, typed
 
 READINGS = "readings"
 SERVE = "serve"  # only that command has these as flags
+CAMERA = "camera"  # and only `serve` and `doctor` these
 
 
 @dataclass(frozen=True)
@@ -61,5 +62,11 @@ KEYS = (
     Key("mode", "mode", partial(_choice, Mode), SERVE, "assist|auto", "In auto, sure calls apply themselves."),
     Key("replay_mb", "replay_mb", typed.megabytes, SERVE, "2000", "Disk for replays. 0 turns them off."),
     Key("host_names", "host_names", typed.host_names, SERVE, "NAMES", "Public names that the pages answer to."),
+    Key("record", "record", typed.yes_or_no, SERVE, "yes|no", "Keep a video of each whole match."),
+    Key("source", "source", address.source, CAMERA, "WHAT", "pi, usb, a stream's address, a video or a photo."),
+    Key("exposure_ms", "exposure_ms", typed.exposure_ms, CAMERA, "2", "Of a Pi's camera. Longer in dim light."),
+    Key("mains_hz", "mains_hz", typed.mains_hz, CAMERA, "50|60", "Holds the bands of flickering lamps still."),
+    Key("lens_mm", "lens_mm", typed.lens_mm, CAMERA, "6", "Focal length, for an HQ or Global Shutter camera."),
+    Key("denoise", "denoise", typed.yes_or_no, CAMERA),
     *(Key(each.name, each.name, _reader(each.default), READINGS) for each in fields(Readings)),
 )

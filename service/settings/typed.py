@@ -22,6 +22,8 @@ LONGEST_NAME = 60
 TABLE_NUMBER = (1, 999)
 HALF_MINUTES = (0.1, 90)
 REPLAY_MB = (20, 10**7)  # the least holds a few replays
+EXPOSURE_MS = (0.1, 15)
+LENS_MM = (1, 50)
 
 UNITS = {  # millimetres in each, its name, and its spellings; the likeliest to be left out comes first
     "mm": (1.0, "millimetres", r"mm|millimet(re|er)s?"),
@@ -121,6 +123,22 @@ def table_number(text: str) -> int:
 
 def half_minutes(text: str) -> float:
     return _ratio(text, r" ?(m|mins?|minutes?|minuti|')$", HALF_MINUTES, "a number of minutes")
+
+
+def exposure_ms(text: str) -> float:
+    if found := re.fullmatch(r"1 ?/ ?([1-9][0-9]*) ?s?", plain(text)):  # as photographers write it
+        text = f"{1000 / int(found[1]):.3f}"
+    return _ratio(text, r" ?ms$", EXPOSURE_MS, "a number of milliseconds")
+
+
+def lens_mm(text: str) -> float:
+    return _ratio(text, r" ?mm$", LENS_MM, "a number of millimetres")
+
+
+def mains_hz(text: str) -> int:
+    if not (found := re.fullmatch(r"([56]0) ?(hz)?", plain(text))):
+        raise ValueError(f"{text!r} is neither 50 nor 60")
+    return int(found[1])
 
 
 def megabytes(text: str) -> int:

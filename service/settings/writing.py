@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 from enum import Enum
+from pathlib import Path
 from typing import Any
 
 from service.settings import Settings
+from service.settings.address import Address
 from service.settings.file import AUTO, FORMAT, value_of
 from service.settings.keys import KEYS
 
@@ -25,6 +27,8 @@ def _literal(value: Any) -> str:
             value = AUTO
         case Enum():
             value = value.name.lower()
+        case Path() | Address():
+            value = str(value)
         case (red, green, blue):
             value = f"#{red:02x}{green:02x}{blue:02x}"
         case (length, width):

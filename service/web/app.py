@@ -9,6 +9,7 @@ from service.live.station import Station
 from service.live.supervisor import Camera
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
+from service.web.recordings import recording_routes
 from service.web.shell import API, shell
 from service.web.sockets import socket_routes
 
@@ -25,4 +26,5 @@ def create_app(station: Station, camera: Camera, access: Access | None) -> FastA
     referee = Referee(station, camera)
     for routes in (table_routes(station, referee, access), match_routes(referee, access), socket_routes(station.board)):
         app.include_router(routes, prefix=API)
+    app.include_router(recording_routes(station.tape, access), prefix=API)
     return app

@@ -61,10 +61,11 @@ def launch(tmp_path):
     started = []
 
     def start(*arguments, port=0, module="service"):
+        paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         process = subprocess.Popen(
             [sys.executable, "-m", module, *map(str, arguments), "--port", str(port)],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(ROOT), "FLICKREF_HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
+            env=os.environ | {"PYTHONPATH": paths, "FLICKREF_HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -80,4 +81,4 @@ def launch(tmp_path):
     for process in started:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
+        print(*process.communicate())  # shown if the test has failed

@@ -1,4 +1,4 @@
-// Set-up, in five steps: the picture, the teams, the check on the painted spots, other devices, and the desk.
+// Set-up, in steps: the picture, the teams, the check on the painted spots, the machine, other devices, and the desk.
 
 import { deskStep } from "../desk/joining.js";
 import { tapId } from "../lib/api.js";
@@ -12,6 +12,7 @@ import { cameraView } from "../views/camera.js";
 import { pitchView } from "../views/pitch.js";
 import { mark } from "../views/score.js";
 import { cornersView } from "./corners.js";
+import { device } from "./device.js";
 import { form, group, hint, keys, open, submit } from "./panel.js";
 import { share } from "./share.js";
 
@@ -110,7 +111,7 @@ function check({ watch }) {
   return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkMeans), measuring, results));
 }
 
-const STEPS = { picture, teams, check, share, desk: deskStep };
+const STEPS = { picture, teams, check, device, share, desk: deskStep };
 
 export function openSetUp(step = "picture") {
   if (live.set_up) open("setUp", say.setUp, STEPS[step], { steps: choice(say.setUp, say.steps, step, openSetUp) });

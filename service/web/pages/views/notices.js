@@ -10,7 +10,7 @@ export function noticesView(more = () => []) {
   const node = el("div", { id: "notices", role: "alert" });
   onChange(() => {
     const phase = live.status?.phase;
-    const grave = live.lost ? "lost" : ["interrupted", "no_pitch"].includes(phase) && phase;
+    const grave = live.lost ? "lost" : ["camera_lost", "interrupted", "no_pitch"].includes(phase) && phase;
     const notices = [...(grave ? [[grave, "grave", () => say.troubles[grave]]] : []), ...(live.lost ? [] : more())];
     const build = ([id, gravity, content]) => el("div", { class: `notice ${gravity}`, "data-notice": id }, content());
     refill(node, notices, () => notices.map(build));

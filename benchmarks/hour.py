@@ -1,0 +1,120 @@
+"""An hour of looped footage through the live path: python -m benchmarks.hour [--minutes 60] [--out FOLDER]
+
+`flickref serve` takes the synthetic demo clip from the tests' fake Pi camera, at 2304x1296 and 56 fps, with replay and
+recording on and one viewer. Memory is the resident set of all its processes, added up. Delay is from the exposure of
+the frame in which a goal was scored, by the fake's own stamp, to that call on the socket. It exits 1 if memory passes
+700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last. Linux only.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+from websockets.sync.client import connect
+
+from service.demo import CLIP
+
+ROOT = Path(__file__).parents[1]
+OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue", "--mode", "auto"]
+OPTIONS += ["--source", "pi", "--record", "yes", "--half-minutes", "90", "--port", "0"]
+GOAL_S = 14.86  # in the clip
+MOST_MB, MOST_GROWTH, MOST_DRIFT_MS = 700, 1.1, 50
+
+Series = list[tuple[float, float]]  # seconds into the run, and a reading
+
+
+def memory_mb(pid: int) -> float:
+    total = 0.0
+    with suppress(OSError):
+        total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            total += sum(memory_mb(int(child)) for child in children.read_text().split())
+    return total
+
+
+def watch(pid: int, port: str, folder: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
+    series: dict[str, Series] = {name: [] for name in ("memory MB", "goal delay ms", "frame delay ms", "fps")}
+    counts: Counter[str] = Counter()
+    began, phase = None, ""
+    with connect(f"ws://127.0.0.1:{port}/api/v1/live", proxy=None) as socket:
+        while began is None or time.monotonic() - began < run_s:
+            message, now = json.loads(socket.recv(60)), time.monotonic()
+            if message["type"] == "status":
+                health, counts["dropped frames"] = message["health"], message["dropped_frames"]
+                counts["interruptions"] += phase == "playing" != message["phase"]
+                phase = message["phase"]
+                if health["fps"] and began is None:
+                    began = now
+                    direct(folder, playing=True)
+                if health["fps"] and began is not None:
+                    counts["heartbeats with work shed"] += bool(health["shed"])
+                    readings = {"memory MB": memory_mb(pid), "frame delay ms": health["delay_ms"], "fps": health["fps"]}
+                    for name, value in readings.items():
+                        series[name].append((now - began, value))
+            for call in message.get("calls", []) if message["type"] == "calls" and began else []:
+                counts[f"{call['kind']} {call['verdict']}"] += 1
+                if call["kind"] == "goal":
+                    goals = [float(stamp) + GOAL_S for stamp in (folder / "stamps").read_text().split()]
+                    delay_s = min((now - goal for goal in goals), key=abs)
+                    series["goal delay ms"].append((now - (began or 0), 1000 * delay_s))
+    counts["playings"] = len((folder / "stamps").read_text().split())
+    return series, counts
+
+
+def direct(folder: Path, playing: bool) -> None:
+    world = {"clip": str(CLIP), "loop": True, "playing": playing, "stamps": str(folder / "stamps")}
+    (folder / "draft").write_text(json.dumps(world))
+    (folder / "draft").replace(folder / "camera.json")
+
+
+def run(folder: Path, run_s: float) -> int:
+    direct(folder, playing=False)
+    paths = os.pathsep.join(map(str, (ROOT / "tests/cameras/fake", ROOT)))
+    environment = {"PYTHONPATH": paths, "FAKE_CAMERA": str(folder / "camera.json"), "FLICKREF_HOME": str(folder)}
+    command = [sys.executable, "-m", "service", "serve", *OPTIONS]
+    with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            if not (port := server.stdout and re.search(r":(\d+)/", server.stdout.readline())):
+                return 1
+            series, counts = watch(server.pid, port[1], folder, run_s)
+        finally:
+            server.terminate()
+    tenths = {
+        name: [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
+        for name, readings in series.items()
+    }
+    print(f"Medians for each tenth of {run_s / 60:g} minutes")
+    for name, medians in tenths.items():
+        print(f"{name:16}" + "".join(f"{each:7.0f}" for each in medians))
+    memory, delay, peak = tenths["memory MB"], tenths["goal delay ms"], max(mb for _, mb in series["memory MB"])
+    recorded_mb = sum(path.stat().st_size for path in folder.glob("recordings/*")) / 1e6
+    print(f"Peak memory {peak:.0f} MB. Recorded {recorded_mb:.0f} MB. {dict(sorted(counts.items()))}")
+    flat = peak < MOST_MB and memory[-1] < MOST_GROWTH * memory[1] and abs(delay[-1] - delay[1]) < MOST_DRIFT_MS
+    return int(not flat or counts["interruptions"] > 0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--out", type=Path, help="a new folder in which to keep the table's data")
+    args = parser.parse_args()
+    if args.out:
+        args.out.mkdir()
+        return run(args.out, 60 * args.minutes)
+    with tempfile.TemporaryDirectory() as folder:
+        return run(Path(folder), 60 * args.minutes)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Cameras as sources of frames: a Pi's, a webcam, or a stream on the network."""

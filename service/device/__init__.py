@@ -1,0 +1,1 @@
+"""The machine that serves a table: its heat, power and disk, and its service manager."""

@@ -1,0 +1,1 @@
+"""`flickref doctor`: checks a table, and says how to put it right."""

@@ -1,0 +1,55 @@
+"""A file to send when asking for help. It holds only what is named here, so no PIN, key, password or player's name."""
+
+from __future__ import annotations
+
+import platform
+import re
+import subprocess
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+
+from service.failures import Failure, cause
+from service.settings import Settings
+from service.settings.writing import as_toml
+
+FORMAT = 1
+JOURNAL = ["journalctl", "--unit", "flickref", "--lines", "400", "--no-pager", "--no-hostname", "--quiet"]
+SECRETS = (  # none should be in a journal, but a traceback may quote anything
+    (r"([a-z]+://)(?:\S*@)?([^\s/@?#]*)\S*", r"\1\2"),
+    (r"(?i)\b(pin|key|password|psk|token|bearer)\b\W.*", r"\1 ..."),
+)
+
+
+def write_bundle(path: Path, report: Sequence[str], settings: Settings, scratch: Path) -> None:
+    unnamed = Settings()
+    packages = sorted({f"{each.name}=={each.version}" for each in metadata.distributions()}, key=str.lower)
+    texts = {
+        "report.txt": scrubbed("\n".join(report)),
+        "system.txt": "\n".join([f"format {FORMAT}", platform.platform(), platform.python_version(), *packages]),
+        "settings.toml": as_toml(replace(settings, home_name=unnamed.home_name, away_name=unnamed.away_name)),
+        "journal.txt": scrubbed(_journal()),
+    }
+    try:
+        with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
+            for name, text in texts.items():
+                bundle.writestr(zipfile.ZipInfo(name), text.encode(errors="replace") + b"\n", zipfile.ZIP_DEFLATED)
+            for picture in scratch.glob("*.jpg"):
+                bundle.write(picture, picture.name)
+    except OSError as error:
+        raise Failure(f"cannot write {path}: {cause(error)}") from error
+
+
+def scrubbed(text: str) -> str:
+    for secret, left in SECRETS:
+        text = re.sub(secret, left, text)
+    return text
+
+
+def _journal() -> str:
+    try:
+        return subprocess.run(JOURNAL, capture_output=True, text=True, errors="replace", timeout=20).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""

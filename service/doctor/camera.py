@@ -1,0 +1,110 @@
+"""Watches the table for a few seconds, as `serve` would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from service.cameras.opening import open_camera
+from service.doctor.findings import Finding, State, graded
+from service.drawing.preview import preview
+from service.failures import Failure, NoCamera, NoPitch
+from service.live.feed import Feed
+from service.live.inspection import FLICKER_FRAMES, Inspector, advice
+from service.media.files import open_file
+from service.media.source import Source
+from service.pipeline.watching import Watcher
+from service.settings import Settings
+from service.settings.address import Address
+from vision import Frame
+
+WATCH_S = 3.0
+LEAST_FPS, GOOD_FPS = 15, 28
+KEPT_UP = 0.95  # of the rate that was asked for
+SHARP_MS = 4.0
+IN_USE = "If the table's service is running, stop it first: sudo systemctl stop flickref"
+REMEDIES = {
+    "cut_off": "Part of the pitch or a goal is cut off: raise the camera, or aim it at the centre spot.",
+    "small": "The pitch is small in the picture: lower the camera.",
+    "tilted": "The camera looks from the side: move it over the centre spot.",
+    "blurred": "The lines are blurred: wipe the lens, and give the true --camera-height or focus by hand.",
+    "dark": "The cloth is dark: add light.",
+    "glare": "Part of the cloth is washed out: move the lamp, or shade the window.",
+    "uneven": "The light is uneven: light both ends alike.",
+    "flicker": "Use flicker-free lamps. Failing that, set mains_hz to 50 or 60 for a Pi's camera.",
+}
+
+
+def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
+    address, inspector = settings.source or Address(), Inspector()
+    try:
+        source = open_camera(address, settings) if isinstance(address, Address) else open_file(address, settings)
+        frame, fps = _watch(source, inspector, live=isinstance(address, Address))
+    except Failure as failure:
+        local = isinstance(address, Address) and not address.url and not isinstance(failure, NoCamera)
+        told = str(failure)
+        yield Finding("camera", State.BAD, "No picture.", f"{told[0].upper()}{told[1:]}. {IN_USE * local}".strip())
+        for check in ("frame rate", "exposure", "framing"):
+            yield Finding(check, State.UNKNOWN, "Not checked without a picture.")
+        return
+    told = "{}, {}x{}".format(source.name, *frame.size_px)
+    yield Finding("camera", graded(source.warnings), told, " ".join(source.warnings))
+    yield _rate(fps, source.asked_fps)
+    watcher = Watcher(source, settings)
+    table = watcher.table if watcher.watch(frame) else None
+    (scratch / "picture.jpg").write_bytes(preview(frame, table))
+    figures = inspector.figures(frame, table)
+    yield _exposure(frame, figures)
+    if "flicker" in figures:
+        yield _advised("flicker", f"Brightness changes by {figures['flicker']:.1%} between frames.", figures, "flicker")
+    try:
+        watcher.finish()
+    except NoPitch as failure:
+        remedy = "Aim the camera at the centre spot, with all four corners in view and the lamps on."
+        yield Finding("framing", State.BAD, f"{str(failure).replace('no', 'No', 1)}.", remedy)
+        return
+    told = f"Pitch found, at {figures['mm_per_px']:.2f} mm a pixel and {figures['tilt_deg']:.0f} degrees from upright."
+    yield _advised("framing", told, figures, "cut_off", "small", "tilted", "blurred")
+
+
+def _watch(source: Source, inspector: Inspector, live: bool) -> tuple[Frame, float | None]:
+    """The last frame, and the rate at which they really came."""
+    times: list[float] = []
+    with closing(Feed(source.frames)) if live else closing(source.frames) as frames:
+        for frame in frames:
+            inspector.note(frame)
+            times.append(frame.t)
+            if frame.t - times[0] >= (WATCH_S if len(times) >= FLICKER_FRAMES else 2 * WATCH_S):
+                break
+    return frame, (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else None
+
+
+def _rate(fps: float | None, asked_fps: float | None) -> Finding:
+    if fps is None:
+        return Finding("frame rate", State.UNKNOWN, "A photo has none.")
+    told = f"{fps:.1f} a second" + (f", of {asked_fps:g} asked for." if asked_fps else ".")
+    remedy = (
+        "Close other programs, and check the cable and the power supply."
+        if asked_fps
+        else "Add light, since a webcam slows down in the dark. Use a USB 3 port, or a wired network."
+    )
+    return Finding(
+        "frame rate", graded(fps < (KEPT_UP * asked_fps if asked_fps else GOOD_FPS), fps < LEAST_FPS), told, remedy
+    )
+
+
+def _exposure(frame: Frame, figures: Mapping[str, float]) -> Finding:
+    exposure_ms = frame.exposure_s and 1000 * frame.exposure_s
+    length = f"{exposure_ms:.1f} ms" if exposure_ms else "The camera does not say how long"
+    finding = _advised(
+        "exposure", f"{length}; the cloth is at {figures['level']:.0%}.", figures, "dark", "glare", "uneven"
+    )
+    if exposure_ms and exposure_ms > SHARP_MS:
+        return finding._replace(state=State.POOR, remedy=f"{finding.remedy} Shots will blur: add light.".strip())
+    return finding
+
+
+def _advised(check: str, told: str, figures: Mapping[str, float], *words: str) -> Finding:
+    faults = [word for word in advice(figures) if word in words]
+    return Finding(check, graded(faults, "cut_off" in faults), told, " ".join(REMEDIES[word] for word in faults))

@@ -1,0 +1,38 @@
+"""Times analysis on this machine, on the synthetic demo clip, which is as large as a Camera Module 3's picture."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from service.cameras.modules import MODULES
+from service.demo import CLIP, SETTINGS
+from service.doctor.findings import Finding, graded
+from service.media.files import open_file
+from service.pipeline.watching import Watcher
+from service.settings import Settings
+
+FRAMES = 280  # five seconds, with two flicks
+COMFORTABLE = 0.85  # of the time between frames
+
+
+def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
+    source, busy_s = open_file(CLIP, SETTINGS), 0.0
+    with closing(source.frames):
+        watcher = Watcher(source, SETTINGS)
+        watcher.watch(next(source.frames))
+        for frame in islice(source.frames, FRAMES):
+            began = time.perf_counter()
+            watcher.watch(frame)
+            busy_s += time.perf_counter() - began
+    yield verdict(1000 * busy_s / FRAMES)
+
+
+def verdict(each_ms: float) -> Finding:
+    between_ms = 1000 / MODULES["imx708"].fps
+    told = f"{each_ms:.1f} ms to analyse a frame, of the {between_ms:.1f} ms that a Camera Module 3 leaves."
+    remedy = "Frames will be dropped, and more shots referred. Use a Pi 5 with a fan, and close other programs."
+    return Finding("speed", graded(each_ms > COMFORTABLE * between_ms, each_ms > 2 * between_ms), told, remedy)

@@ -1,0 +1,39 @@
+"""How the table's machine is doing, for the page."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+from service.device import gauges
+from service.live.messages import Report, Vitals
+from service.storage.records import Record
+
+READ_EVERY_S = 5.0
+
+
+class Health:
+    """`read` may be slow, so it belongs on a thread that no call waits for."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._read_at = folder, -READ_EVERY_S
+        self._gauges: Record = dict.fromkeys(("temperature_c", "under_voltage", "under_voltage_seen", "disk_free_mb"))
+
+    def read(self) -> None:
+        if time.monotonic() - self._read_at >= READ_EVERY_S:
+            self._read_at, heat, power = time.monotonic(), gauges.temperature_c(), gauges.power()
+            self._gauges = {
+                "temperature_c": heat and round(heat),
+                "under_voltage": power and power.low_now,
+                "under_voltage_seen": power and (power.low_since_boot or bool(self._gauges["under_voltage_seen"])),
+                "disk_free_mb": gauges.disk_free_mb(self._folder),
+            }
+
+    def view(self, report: Report, recording: bool) -> Record:
+        pace = asdict(report.vitals or Vitals())
+        return {**pace, "dropped_frames": report.dropped_frames, **self._gauges, "recording": recording}
+
+    def troubles(self) -> dict[str, object]:
+        hot = (self._gauges["temperature_c"] or 0) >= gauges.SLOWS_AT_C
+        return {"under_voltage": self._gauges["under_voltage"], "hot": hot}

@@ -1,0 +1,56 @@
+"""The routes to recordings of whole matches, for an organiser who has no other way into the Pi."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import StreamingResponse
+
+from service.live.declines import Declined
+from service.live.taping import Tape
+from service.web.access import Access
+
+CHUNK_BYTES = 262_144
+
+
+def recording_routes(tape: Tape, access: Access | None) -> APIRouter:
+    def referee_only(request: Request) -> None:
+        if access and not access.knows(request):
+            raise Declined("not_paired")
+
+    def found(name: str) -> Path:
+        if path := tape.path_of(name):
+            return path
+        raise Declined("not_found")
+
+    routes = APIRouter(prefix="/recordings", dependencies=[Depends(referee_only)])
+
+    @routes.get("")
+    def recordings() -> list[dict[str, Any]]:
+        return tape.listed()
+
+    @routes.get("/{name}", response_class=StreamingResponse)
+    def download(name: str) -> StreamingResponse:
+        """As far as it has been written."""
+        file = found(name).open("rb")
+        size = os.fstat(file.fileno()).st_size
+        headers = {"Content-Length": str(size), "Content-Disposition": f'attachment; filename="{name}"'}
+        return StreamingResponse(_chunks(file, size), headers=headers, media_type="video/mp4")
+
+    @routes.delete("/{name}", status_code=204)
+    def delete(name: str) -> None:
+        if tape.in_use(path := found(name)):
+            raise Declined("still_recording")
+        path.unlink(missing_ok=True)
+
+    return routes
+
+
+def _chunks(file: BinaryIO, size: int) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(min(CHUNK_BYTES, size - file.tell())):
+            yield chunk

@@ -1,0 +1,110 @@
+"""Recordings of whole matches."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from service.live import taping
+from service.live.filming import Film
+from service.live.taping import Tape
+from service.media.files import open_file
+from service.settings import Settings
+from tests.tablet.bench import KITTED
+from tests.tablet.conftest import browser, page, start  # noqa: F401
+from vision import Frame
+
+MATCH = "0123abcd"
+
+
+def footage(times):
+    """Each frame's brightness tells its time."""
+    runs, grey = [], np.full((48, 64), 128, np.uint8)
+    film = Film(runs.append)
+    for t in times:
+        film.add(Frame(t, np.full((96, 128), 20 + 4 * t, np.uint8), grey, grey, False, 709), None, None)
+    film.flush()
+    return runs
+
+
+def played(path):
+    source = open_file(path, Settings())
+    with closing(source.frames):
+        return [(frame.t, (frame.y.mean() - 20) / 4) for frame in source.frames], source.warnings
+
+
+def record(tape, times, match=MATCH, in_play=lambda t: True):
+    for run in footage(times):
+        tape.add(run, 100.0, match, in_play(run.times[0]))
+        tape.keep()
+
+
+def test_uneven_times_and_gaps_are_kept_and_a_cut_anywhere_costs_only_the_end(tmp_path):
+    times = [*np.arange(0, 2, 1 / 56), *np.arange(2, 4, 1 / 28), *np.arange(9, 11, 1 / 56)]
+    record(tape := Tape(tmp_path, on=True), times)
+    [path] = tape.folder.iterdir()
+    whole = path.read_bytes()  # as a power cut leaves it: never closed
+    for share in np.linspace(0.4, 1, 25):
+        (tmp_path / "cut.mp4").write_bytes(whole[: round(share * len(whole))])
+        frames, _ = played(tmp_path / "cut.mp4")
+        assert [t for t, _ in frames] == pytest.approx(times[: len(frames)], abs=1e-3)
+        assert len(frames) >= (share - 0.3) * len(times)
+    assert times[-1] - frames[-1][0] < 0.6
+    tape.close()
+    frames, warnings = played(path)
+    assert (len(frames), warnings) == (len(times), [])
+    assert [shown for _, shown in frames] == pytest.approx(times, abs=0.6)
+
+
+def test_it_records_from_just_before_play_to_just_after_and_each_match_apart(tmp_path):
+    tape = Tape(tmp_path, on=True)
+    record(tape, np.arange(0, 50, 0.1), in_play=lambda t: 20 <= t < 30)
+    assert not tape.running
+    record(tape, np.arange(0, 1, 0.1), "ffff")
+    assert tape.running
+    tape.close()
+    assert [each["name"] for each in tape.listed()] == ["0002-ffff.mp4", f"0001-{MATCH}.mp4"]
+    frames, _ = played(tape.folder / f"0001-{MATCH}.mp4")
+    assert (frames[0][1], frames[-1][1]) == pytest.approx((10, 35), abs=1)
+
+
+def test_a_full_disk_stops_it_without_loss_and_room_starts_it_again(tmp_path, monkeypatch):
+    tape = Tape(tmp_path, on=True)
+    for second, free_mb in enumerate((5000, 900, 5000)):
+        monkeypatch.setattr(taping, "disk_free_mb", lambda folder, free_mb=free_mb: free_mb)
+        record(tape, np.arange(second, second + 0.95, 0.1))
+        assert tape.stopped == (free_mb == 900)
+    tape.close()
+    assert [len(played(path)[0]) for path in tape.folder.iterdir()] == [10, 10]
+
+
+def test_nothing_is_recorded_unless_asked(tmp_path):
+    record(Tape(tmp_path, on=False), np.arange(0, 2, 0.1))
+    assert not [*tmp_path.iterdir()]
+
+
+def test_only_the_referee_may_fetch_or_delete_a_recording(start, page):  # noqa: F811
+    table = start(replace(KITTED, record=True), paired=True)
+    tape, old, new = table.station.tape, f"0001-{MATCH}.mp4", "0002-ffff.mp4"
+    for match in (MATCH, "ffff"):
+        record(tape, np.arange(0, 2, 0.1), match)
+    for method, route in (("GET", ""), ("GET", f"/{old}"), ("DELETE", f"/{old}")):
+        assert table.ask(method, f"/recordings{route}").status == 401
+    key = {"Authorization": f"Bearer {table.access.key}"}
+    assert table.ask("GET", "/recordings/..%2Faccess.json", **key).status == 404
+    assert table.ask("DELETE", f"/recordings/{new}", **key).json["error"] == "still_recording"
+    page.goto(f"{table.url}/#key={table.access.key}")
+    expect(page.locator("[data-notice=sound]")).to_be_visible()
+    page.locator("nav [value=setUp]").click()
+    page.locator("[value=device]").click()
+    row = page.locator("#recordings li", has_text=old)
+    with page.expect_download() as download:
+        row.get_by_text("Download").click()
+    assert download.value.path().read_bytes() == (tape.folder / old).read_bytes()
+    row.get_by_text("Delete").click()
+    assert (tape.folder / old).exists()
+    row.get_by_text("Delete for good").click()
+    expect(page.locator("#recordings li")).to_have_count(1)
+    assert [path.name for path in tape.folder.iterdir()] == [new]
