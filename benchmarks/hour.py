@@ -17,7 +17,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
@@ -43,11 +44,11 @@ def memory_mb(pid: int) -> float:
     return total
 
 
-def watch(pid: int, port: str, folder: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
+def watch(pid: int, address: str, folder: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
     series: dict[str, Series] = {name: [] for name in ("memory MB", "goal delay ms", "frame delay ms", "fps")}
     counts: Counter[str] = Counter()
     began, phase = None, ""
-    with connect(f"ws://127.0.0.1:{port}/api/v1/live", proxy=None) as socket:
+    with connect(address, proxy=None) as socket:
         while began is None or time.monotonic() - began < run_s:
             message, now = json.loads(socket.recv(60)), time.monotonic()
             if message["type"] == "status":
@@ -72,13 +73,15 @@ def watch(pid: int, port: str, folder: Path, run_s: float) -> tuple[dict[str, Se
     return series, counts
 
 
-def direct(folder: Path, playing: bool) -> None:
-    world = {"clip": str(CLIP), "loop": True, "playing": playing, "stamps": str(folder / "stamps")}
+def direct(folder: Path, playing: bool, **faults: object) -> None:
+    world = {"clip": str(CLIP), "loop": True, "playing": playing, "stamps": str(folder / "stamps"), **faults}
     (folder / "draft").write_text(json.dumps(world))
     (folder / "draft").replace(folder / "camera.json")
 
 
-def run(folder: Path, run_s: float) -> int:
+@contextmanager
+def served(folder: Path) -> Iterator[tuple[int, str]]:
+    """The server's process, and the address of its socket."""
     direct(folder, playing=False)
     paths = os.pathsep.join(map(str, (ROOT / "tests/cameras/fake", ROOT)))
     environment = {"PYTHONPATH": paths, "FAKE_CAMERA": str(folder / "camera.json"), "FLICKREF_HOME": str(folder)}
@@ -86,10 +89,15 @@ def run(folder: Path, run_s: float) -> int:
     with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True) as server:
         try:
             if not (port := server.stdout and re.search(r":(\d+)/", server.stdout.readline())):
-                return 1
-            series, counts = watch(server.pid, port[1], folder, run_s)
+                sys.exit("the table did not start")
+            yield server.pid, f"ws://127.0.0.1:{port[1]}/api/v1/live"
         finally:
             server.terminate()
+
+
+def run(folder: Path, run_s: float) -> int:
+    with served(folder) as (pid, address):
+        series, counts = watch(pid, address, folder, run_s)
     tenths = {
         name: [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
         for name, readings in series.items()
