@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
@@ -17,6 +17,7 @@ from service.storage.records import compact
 TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "desk", "status")
 URGENT = ("match", "calls")
 
+Seat = AbstractContextManager[asyncio.Event]
 Talk = Callable[[asyncio.Event], Awaitable[None]]
 
 
@@ -53,11 +54,11 @@ class _Audience:
 
     def __init__(self, board: Board, pictures: bool) -> None:
         self._board, self._pictures = board, pictures
-        self._waiting: set[asyncio.Event] = set()
+        self._waiting: dict[asyncio.Event, float] = {}  # with each one's rate
         self._reading = ExitStack()
 
     @contextmanager
-    def seat(self) -> Iterator[asyncio.Event]:
+    def seat(self, rate: float) -> Iterator[asyncio.Event]:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
@@ -66,16 +67,17 @@ class _Audience:
 
         if not self._waiting:
             self._reading.enter_context(self._board.reader(wake, self._pictures))
-        self._waiting.add(changed)
+        self._waiting[changed] = rate
         try:
             yield changed
         finally:
-            self._waiting.remove(changed)
+            del self._waiting[changed]
             if not self._waiting:
                 self._reading.close()
 
     def _wake_all(self) -> None:
-        for changed in self._waiting:
+        """The referee's page asks for the highest rate, and so is told before the crowd."""
+        for changed in sorted(self._waiting, key=self._waiting.__getitem__, reverse=True):
             changed.set()
 
 
@@ -106,7 +108,7 @@ def socket_routes(board: Board) -> APIRouter:
                 await changed.wait()
                 timer.cancel()
 
-        await _converse(socket, readers, talk, None)
+        await _converse(socket, readers.seat(rate), talk, None)
 
     @routes.websocket("/picture")
     async def picture(socket: WebSocket) -> None:
@@ -123,12 +125,12 @@ def socket_routes(board: Board) -> APIRouter:
                     await socket.send_bytes(sent)
                     await shown.wait()  # one at a time, so that a slow tablet gets fewer pictures, not later ones
 
-        await _converse(socket, lookers, talk, shown)
+        await _converse(socket, lookers.seat(0), talk, shown)
 
     return routes
 
 
-async def _converse(socket: WebSocket, audience: _Audience, talk: Talk, picture_shown: asyncio.Event | None) -> None:
+async def _converse(socket: WebSocket, seat: Seat, talk: Talk, picture_shown: asyncio.Event | None) -> None:
     """Talks until the page goes away."""
     await socket.accept()
 
@@ -136,7 +138,7 @@ async def _converse(socket: WebSocket, audience: _Audience, talk: Talk, picture_
         with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
             await talk(changed)
 
-    with audience.seat() as changed:
+    with seat as changed:
         async with asyncio.TaskGroup() as tasks:
             talking = tasks.create_task(keep_talking())
             while (await socket.receive())["type"] != "websocket.disconnect":

@@ -1,14 +1,18 @@
 """The match through the API, with a scripted camera or none."""
 
+import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from rules.values import stored
 from rules.values.events import Decision
+from service.live.board import Board
 from service.live.messages import Phase, Report
 from service.live.timeline import Timeline
 from service.web.shell import PAGES
+from service.web.sockets import _Audience
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
 from tests.tablet.bench import MARKUP, heard
@@ -147,6 +151,25 @@ def test_a_socket_that_returns_gets_just_what_it_missed(table):
         assert (missed["afresh"], [call["number"] for call in missed["calls"]]) == (False, [2, 3])
         match = table.new_match()
         assert heard(socket, "calls").items() >= {"match": match, "afresh": True, "calls": []}.items()
+
+
+def test_the_referee_is_told_before_the_crowd():
+    async def wake(rates):
+        async def viewer(rate):
+            with audience.seat(rate) as changed:
+                await changed.wait()
+                told.append(rate)
+
+        board, told = Board(), []
+        audience = _Audience(board, pictures=False)
+        viewers = asyncio.gather(*map(viewer, rates))
+        await asyncio.sleep(0)
+        board.publish("match", [], 0, urgent=True)
+        await viewers
+        return told
+
+    with ThreadPoolExecutor() as apart:  # from the loop that Playwright may have left on this thread
+        assert apart.submit(asyncio.run, wake([10] * 20 + [25, 4])).result() == [25] + [10] * 20 + [4]
 
 
 def test_a_restarted_camera_keeps_a_refereed_match_and_its_time(table):

@@ -22,6 +22,7 @@ SCREENS = (  # the keys that lead to each, and what then shows
     ("nav [value=setUp]", "#advice"),
     ("nav [value=setUp]", "[value=teams]", ".screen.cloth"),
     ("nav [value=setUp]", "[value=check]", "#spots"),
+    ("nav [value=setUp]", "[value=device]", ".gauges div"),
     ("nav [value=setUp]", "[value=share]", ".qr"),
     ("nav [value=matches]", "#matches li"),
     ("nav [value=matches]", "#panel .primary", "#panel form"),

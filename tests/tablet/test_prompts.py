@@ -4,6 +4,7 @@ import ast
 import inspect
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from calibration import remarks
@@ -32,15 +33,16 @@ def test_turning_sound_on_says_no_verdict_and_the_page_asks_once_a_day_whether_i
     expect(page.locator("#notices")).to_be_empty()
 
 
-def test_a_picture_that_stops_in_play_can_be_heard(page, table):
+@pytest.mark.parametrize("phase", [Phase.INTERRUPTED, Phase.CAMERA_LOST])
+def test_a_picture_that_stops_in_play_can_be_heard(page, table, phase):
     table.tap("start_period")
     table.show(ball(0))
     page.goto(table.url)
     listen(page)
     tap(page, "Alerts")
     tap(page, "Sound", "[data-alert=trouble]")
-    table.show(ball(0), phase=Phase.INTERRUPTED)
-    expect(page.locator("[data-notice=interrupted]")).to_be_visible()  # over an open panel too
+    table.show(ball(0), phase=phase)
+    expect(page.locator(f"[data-notice={phase}]")).to_be_visible()  # over an open panel too
     assert sounds(page) == [TROUBLE]
 
 

@@ -26,7 +26,7 @@ export function alertToTrouble() {
   let blind = false;
   onChange(() => {
     const was = blind;
-    blind = live.lost || live.status?.phase === "interrupted";
+    blind = live.lost || ["interrupted", "camera_lost"].includes(live.status?.phase);
     if (blind && !was && live.match?.clock_running && level("trouble") !== "off") signal("trouble", level("trouble") === "sound");
   });
 }
