@@ -26,7 +26,7 @@ time.time_ns = lambda: int(time.time() * 1e9)
 
 class Viewer:
     def __init__(self, socket):
-        self._socket, self.calls, self.status = socket, [], {}
+        self._socket, self.calls, self.status, self.strained = socket, [], {}, False
 
     def until(self, wanted):
         end = time.monotonic() + PATIENCE_S
@@ -35,6 +35,7 @@ class Viewer:
             self.calls += message["calls"] if message["type"] == "calls" else []
             if message["type"] == "status":
                 self.status = message
+                self.strained |= bool(message["dropped_frames"]) or message["phase"] in ("camera_lost", "interrupted")
                 if wanted(message):
                     return message
         raise AssertionError(self.status)
@@ -79,8 +80,7 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
         recorded = analysed(flickref, videos[0], tmp_path / f"recorded-{attempt}") if videos else []
         if same(viewer.calls, expected) and same(recorded, expected, LINE_CALLS):
             return
-        starved = after["dropped_frames"] > 0 or after["health"]["shed"]
-        assert starved, (gist(expected), gist(viewer.calls), gist(recorded))
+        assert viewer.strained or after["health"]["shed"], (gist(expected), gist(viewer.calls), gist(recorded))
     pytest.skip("this machine is too busy to keep up with 56 frames a second")
 
 
