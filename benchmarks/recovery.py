@@ -1,4 +1,4 @@
-"""How soon a stalled camera is shown as lost, and how soon it is back: python -m benchmarks.recovery
+"""How soon a stalled camera is shown as lost, and how soon it is back: python benchmarks/recovery.py
 
 It uses the tests' fake Pi camera, and exits 1 if "camera lost" ever takes over 2 s to reach a viewer.
 """
@@ -11,9 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from hour import direct, served
 from websockets.sync.client import ClientConnection, connect
-
-from benchmarks.hour import direct, served
 
 FAULTS: dict[str, dict[str, object]] = {
     "stalls": {"silent": True},

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from rules.match.flow.state import MatchState
 from rules.match.flow.table import looked
 from rules.match.fold import fold
 from rules.match.guide import Guide, guide
+from rules.match.ledger import Ledger
 from rules.match.sheet import ScoreSheet, score_sheet
 from rules.match.standing import Standing, standing
 from rules.values.calls import Call
@@ -25,10 +27,11 @@ class Match:
     """`entries` is a log that an earlier Match accepted."""
 
     def __init__(self, terms: Terms, entries: Iterable[Entry] = ()) -> None:
-        self._entries = list(entries)
+        self._entries = Ledger(entries)
+        self._amendments = {n: entry for n, entry in enumerate(self._entries) if isinstance(entry, Undo | Correct)}
         self._saved = [MatchState.before(terms)]
         self._calls: list[tuple[int, Call]] = []
-        self._events = _in_force(self._entries)
+        self._instead = _instead(self._amendments)
         self._state = self._refolded(0)
 
     def add(self, entry: Entry) -> tuple[Call, ...]:
@@ -38,7 +41,6 @@ class Match:
         self._state, calls = fold(self._state, entry)
         self._calls += [(len(self._entries), call) for call in calls]
         self._entries.append(entry)
-        self._events.append(entry)
         if len(self._entries) % SAVED_EVERY == 0:
             self._saved.append(self._state)
         return calls
@@ -83,30 +85,36 @@ class Match:
     def _amended(self, entry: Undo | Correct) -> tuple[Call, ...]:
         index = entry.entry
         require(type(index) is int and 0 <= index < len(self._entries), Reason.NO_SUCH_ENTRY)
-        require(index not in _undone(self._entries), Reason.ALREADY_UNDONE)
+        require(index not in _undone(self._amendments), Reason.ALREADY_UNDONE)
         if isinstance(entry, Correct):
-            require(not isinstance(self._entries[index], Undo | Correct), Reason.NO_SUCH_ENTRY)
+            require(index not in self._amendments, Reason.NO_SUCH_ENTRY)
             fold(self._state_before(index), entry.instead)
         told = {(call.id, call.query) for _, call in self._calls}
+        self._amendments[len(self._entries)] = entry
         self._entries.append(entry)
-        was, self._events = self._events, _in_force(self._entries)
-        first = next((n for n, event in enumerate(was) if event is not self._events[n]), len(was))
+        was, now = self._instead, _instead(self._amendments)
+        self._instead = now
+        first = min(n for n in was | now if n not in was or n not in now or was[n] is not now[n])
         self._state = self._refolded(first // SAVED_EVERY)
         return tuple(call for _, call in self._calls if (call.id, call.query) not in told)
 
     def _state_before(self, index: int) -> MatchState:
         state = self._saved[index // SAVED_EVERY]
-        for event in filter(None, self._events[index - index % SAVED_EVERY : index]):
+        for event in filter(None, islice(self._in_force(index - index % SAVED_EVERY), index % SAVED_EVERY)):
             with suppress(Refused):
                 state, _ = fold(state, event)
         return state
+
+    def _in_force(self, start: int) -> Iterator[Event | None]:
+        for index, entry in enumerate(self._entries.since(start), start):
+            yield None if isinstance(entry, Undo | Correct) else self._instead.get(index, entry)
 
     def _refolded(self, saved: int) -> MatchState:
         """A later decision that an amendment leaves senseless is passed over."""
         del self._saved[saved + 1 :]
         state, start = self._saved[saved], saved * SAVED_EVERY
         self._calls = [each for each in self._calls if each[0] < start]
-        for index, event in enumerate(self._events[start:], start):
+        for index, event in enumerate(self._in_force(start), start):
             try:
                 state, calls = fold(state, event) if event else (state, ())
             except Refused:
@@ -118,24 +126,19 @@ class Match:
         return state
 
 
-def _undone(entries: Sequence[Entry]) -> set[int]:
+def _undone(amendments: Mapping[int, Undo | Correct]) -> set[int]:
     undone: set[int] = set()
-    for index, entry in reversed([each for each in enumerate(entries) if type(each[1]) is Undo]):
+    for index, entry in reversed([*amendments.items()]):
         if index not in undone and isinstance(entry, Undo):
             undone.add(entry.entry)
     return undone
 
 
-def _in_force(entries: Sequence[Entry]) -> list[Event | None]:
-    undone = _undone(entries)
-    events: list[Event | None] = []
-    for index, entry in enumerate(entries):
-        events.append(None if index in undone or isinstance(entry, (Undo, Correct)) else entry)
-        if (
-            isinstance(entry, Correct)
-            and index not in undone
-            and entry.entry not in undone
-            and 0 <= entry.entry < index
-        ):
-            events[entry.entry] = entry.instead
-    return events
+def _instead(amendments: Mapping[int, Undo | Correct]) -> dict[int, Event | None]:
+    """What stands in place of each entry that does not stand itself."""
+    undone = _undone(amendments)
+    instead: dict[int, Event | None] = dict.fromkeys([*undone, *amendments])
+    for index, entry in amendments.items():
+        if isinstance(entry, Correct) and not {index, entry.entry} & undone and 0 <= entry.entry < index:
+            instead[entry.entry] = entry.instead
+    return instead

@@ -16,7 +16,6 @@ from typing import Protocol
 from service.failures import CameraLost, Failure
 from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
-from service.live.sharing import shared
 
 TICK_S = 0.05
 SILENT_S = 2.0  # after this the page is told that the verdicts are not current
@@ -147,7 +146,7 @@ class Supervisor:
                     self._receive(Report(Phase.INTERRUPTED, warnings=(str(message),)))  # the match goes on by hand
                     return
                 if isinstance(message, Report):
-                    message, phase, heard_at = shared(message), message.phase, time.monotonic()
+                    phase, heard_at = message.phase, time.monotonic()
                     self._lost = message if phase is Phase.CAMERA_LOST else None
                     if self._lost and not (self._ever_heard or waits):
                         raise CameraLost(message.warnings[0])
