@@ -51,6 +51,7 @@ def test_a_table_may_use_only_its_own_topics(venue, dial):
     assert {topic for topic, _ in second.heard.queue} == {"flickref/desk/table-2/orders"}
     desk.do("DELETE", "/tables/2")
     until(lambda: second.refused)
+    assert table.link._session._line.connections == 1
 
 
 def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial):

@@ -55,6 +55,7 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
         tables[3].tap("award_goal", team="away")
     tablet.get_by_role("button", name="Decide", exact=True).click()
     tablet.get_by_role("button", name="Città, on table 4").click()
+    expect(tablet.locator("#notices")).to_contain_text("Won by Città", use_inner_text=True)
     expect(page.locator(".stage")).to_have_text("Won by Città in sudden death, on table 4")
 
     tablet.goto(desk.url + page.locator(".tie a").get_attribute("href"))

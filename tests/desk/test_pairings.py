@@ -50,6 +50,7 @@ def test_with_no_table_column_they_go_in_order():
         (b"PK\x03\x04", "not a CSV"),
         (b"table,home,away\n1,a,b\n\n1,c,d", "Line 4: table 1 already"),
         (b"table,home,away\none,a,b", "Line 2: “one” is not a table"),
+        (b"table,home,away\n1,a,#N/A", "Line 2: “#N/A” is not a name"),
         (b"table,home,away\n1,a,", "Line 2: a player is missing"),
         (b"table,home,away\n1,Rossi, Anna,b", "Line 2 has more cells"),
         (b'table,home,away\n1,a,"b\n2,c,d', "Line 2: a quotation mark"),

@@ -15,6 +15,7 @@ from service.desk.hall.office import BrokerPlan
 from service.desk.table import chronicle
 from service.desk.wire.codes import LETTERS, Invitation, code_of, invitation_in
 from tests.desk.venue import TEAMS, DeskClient, end_period, free_port, until
+from tests.service.conftest import ROOT
 from tests.tablet.bench import Client
 
 
@@ -46,7 +47,7 @@ def test_tables_get_numbers_and_keep_them(venue):
     assert one.tap("start_period").status == 200
 
 
-def test_a_new_table_takes_over_a_removed_one_s_pairing(venue):
+def test_a_new_table_takes_over_a_removed_one_s_unfinished_pairing(venue):
     desk, (old,) = venue.hall(1)
     desk.pair(1)
     until(lambda: old.state()["names"]["home"] == "Home 1")
@@ -56,6 +57,13 @@ def test_a_new_table_takes_over_a_removed_one_s_pairing(venue):
     desk.start([new])
     new.tap("award_goal", team="home")
     until(lambda: [sheet["score"]["home"] for sheet in desk.ask("GET", "/matches").json] == [1])
+
+    new.tap("forfeit", team="away")  # but a result is never played again
+    until(lambda: desk.table(1)["final"])
+    desk.do("DELETE", "/tables/1")
+    third = desk.admit(venue.table("third"))
+    until(lambda: third.state("desk")["link"] == "online" and desk.table(1)["round"] is None)
+    assert (third.state()["names"]["home"], desk.ask("GET", "/matches").json[0]["score"]["home"]) == (None, 5)
 
 
 def test_only_the_organiser_sends_and_starts_and_a_referee_takes_any_table(venue):
@@ -157,8 +165,8 @@ def test_a_table_s_health_is_passed_on(venue):
 def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
     desk = venue.desk(plan=BrokerPlan("127.0.0.1", port := free_port(), ours=False))
     assert desk.ask("GET", "/state").json["changed"] == [{"type": "desk", "broker": "down", "saved": True}]
-    lines = [f"listener {port} 127.0.0.1", "user root", "password_file desk/passwords", "acl_file desk/acl"]
-    (venue.folder / "own.conf").write_text("\n".join(lines))
+    text = (ROOT / "deploy/mosquitto.conf").read_text().replace("/etc/mosquitto/flickref", "desk")
+    (venue.folder / "own.conf").write_text(text.replace("1883", f"{port} 127.0.0.1") + "user root\n")
     with subprocess.Popen([broker.find_mosquitto(), "-c", "own.conf"], cwd=venue.folder) as process:
         try:
             old = desk.admit(venue.table("old"))

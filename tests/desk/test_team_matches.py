@@ -51,7 +51,7 @@ def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venu
     verdict = {"tie": tie["id"], "goals": [goal["key"] for goal in tie["golden_goals"]], "first": None}
     stale = desk.do("PUT", f"/ties/{tie['id']}/verdict", goals=verdict["goals"][:1], first="home")
     assert stale.json["error"] == "other_goals"
-    assert tables[3].ask("POST", "/desk/verdict", verdict).status == 202
+    assert tables[3].ask("POST", "/desk/verdict", verdict).status == 204
     until(lambda: all(each["suspended"] for each in desk.views("table")))
     assert [sum(table.state()["score"].values()) for table in tables] == [0, 0, 0, 0]
     tables[1].tap("play")

@@ -42,6 +42,8 @@ class Desk:
         self._journal, self.hall, self.board = journal, hall, Board()
         self._run = secrets.token_hex(4)
         self._lock, self._closing = threading.RLock(), threading.Event()
+        self._news = threading.Event()
+        self._stale: set[int] = set()
         self._sent: dict[int, Sent] = {}
         self._ties: dict[str, Record] = {}
         self._line = Line(account, f"{UP}/+/+", self._hear, self._line_changed)
@@ -54,6 +56,7 @@ class Desk:
 
     def close(self) -> None:
         self._closing.set()
+        self._news.set()
         self._thread.join()
         self._line.close()
 
@@ -93,7 +96,8 @@ class Desk:
                     self.hall.tables[number].dropped += 1
                     self.hall.tables[number].last_dropped = str(why)
                 return
-            self._refresh([number])
+            self._stale.add(number)
+        self._news.set()
 
     def _take(self, number: int, message: object, record: Record, retained: bool) -> None:
         hall, table = self.hall, self.hall.tables[number]
@@ -117,15 +121,19 @@ class Desk:
                     log.warning("Table %d's ruling was not taken: %s", number, refusal.words["en"])
 
     def _pulse(self) -> None:
-        while not self._closing.wait(PULSE_S):
+        """Apart from hearing, so that a desk that has fallen behind works out only the newest state."""
+        while not self._closing.is_set():
+            self._news.wait(PULSE_S)
+            self._news.clear()
             try:
                 with self._lock:
-                    now, sent = time.monotonic(), self._sent
-                    self._refresh([n for n in self._numbers() if n not in sent or now - sent[n].at >= BEAT_S])
+                    now, sent, stale, self._stale = time.monotonic(), self._sent, self._stale, set()
+                    self._refresh(stale | {n for n in self._numbers() if n not in sent or now - sent[n].at >= BEAT_S})
                     if self._journal.behind:
                         self._journal.append([], durable=True)
             except Exception:  # with no pulse, a silent table would look well
                 log.exception("The desk's pulse failed, and will try again")
+                self._closing.wait(BEAT_S)
 
     def _refresh(self, numbers: Iterable[int]) -> None:
         """These tables, and those that share a team match with them."""
@@ -155,7 +163,7 @@ class Desk:
         orders: Record = {"device": device, "run": self._run}
         if device and (want := hall.want(number)):
             orders["want"] = want.model_dump()
-        if device and bout:
+        if device and bout and not hall.settled_elsewhere(number):
             orders |= {
                 "pairing": bout.pairings[number].model_dump(),
                 "tie": self._ties.get(bout.id),

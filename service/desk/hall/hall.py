@@ -71,11 +71,26 @@ class Hall:
         if state := self.tables[number].state:
             return self.ledger.copies.get(key_of(state.device, state.match))
         device = self.schedule.seats.get(number)
-        return next((c for c in reversed(self.ledger.copies.values()) if c.key.startswith(f"{device}.")), None)
+        return next((c for c in reversed(self.ledger.copies.values()) if c.device == device), None)
 
     def on_its_pairing(self, number: int) -> bool:
         copy, pairing = self.playing(number), self.pairing(number)
         return bool(copy and pairing and copy.summary.pairing == pairing.id)
+
+    def settled_elsewhere(self, number: int) -> bool:
+        """Its pairing has a result that a newly joined table must not wipe out by playing it again."""
+        bout, pairing = self.schedule.current.get(number), self.pairing(number)
+        copy = self.ledger.of_pairing(number, pairing.id) if pairing else None
+        others = copy is not None and copy.device != self.schedule.seats.get(number)
+        return others and bout is not None and self.game(bout, number).full_time
+
+    def moved_on(self, number: int) -> bool:
+        """It has played its pairing, and is now on a match of its own."""
+        pairing, state = self.pairing(number), self.tables[number].state
+        copy = self.ledger.of_pairing(number, pairing.id) if pairing else None
+        if not copy or self.on_its_pairing(number):
+            return False
+        return self.settled_elsewhere(number) or not state or copy.match in state.logs  # else its state is on its way
 
     def state_in(self, bout: Bout, number: int) -> State | None:
         here = self.schedule.current[number] is bout and self.on_its_pairing(number)

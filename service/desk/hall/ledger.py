@@ -22,6 +22,14 @@ class Copy:
     latest: list[Record] = field(default_factory=list)
 
     @property
+    def device(self) -> str:
+        return self.key.partition(".")[0]
+
+    @property
+    def match(self) -> str:
+        return self.key.partition(".")[2]
+
+    @property
     def digest(self) -> str:
         return digest(self.chain[-1], self.record)
 

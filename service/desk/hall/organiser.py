@@ -72,7 +72,7 @@ class Organiser:
             for game in form.games:
                 copy, tie = hall.playing(game.table), game.home_team and ties[game.home_team, game.away_team]
                 begun = copy and copy.summary.game.period is not Period.WARM_UP
-                replaces = copy.key.partition(".")[2] if copy and begun else None
+                replaces = copy.match if copy and begun else None
                 names = {"id": secrets.token_hex(8), "home": game.home, "away": game.away, "tie": tie}
                 pairing = {**terms, **names, "date": form.date.isoformat(), "replaces": replaces}
                 teams = tie and {"home": game.home_team, "away": game.away_team}

@@ -30,6 +30,7 @@ HEADINGS = {
 TEAMS = ("home_team", "away_team")
 UNHEADED = {3: ("table", "home", "away"), 5: ("table", "home", "away", *TEAMS)}
 TABLE = re.compile(r"(?:table|tavolo|campo|pitch|board|t|n|no)?[ .#°]*0*([1-9][0-9]{0,2})(?:[.,]0*)?")
+FAILED_FORMULA = re.compile(r"#(N/[AD]|[A-Z/0]+[!?])|Err:\d+")
 
 
 class Line(NamedTuple):
@@ -134,6 +135,8 @@ def _is_a_note(line: Line, cells: dict[str, str]) -> bool:
 
 
 def _name(line: Line, cell: str | None) -> str | None:
+    if cell and FAILED_FORMULA.fullmatch(cell):
+        raise Refusal("bad_name", line.number, cell)
     try:
         return typed.team_name(cell) if cell else None
     except ValueError:

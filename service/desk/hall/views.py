@@ -19,6 +19,7 @@ def table_view(hall: Hall, number: int) -> Record:
     table, copy, pairing = hall.tables[number], hall.playing(number), hall.pairing(number)
     bout, paired, state = hall.schedule.current.get(number), hall.on_its_pairing(number), table.state
     taken = pairing and hall.ledger.of_pairing(number, pairing.id)
+    in_round = not hall.moved_on(number)
     view: Record = {"home": None, "away": None, "score": None, "period": None, "disputes": []}
     if copy:
         sheet = copy.summary.sheet
@@ -42,11 +43,11 @@ def table_view(hall: Hall, number: int) -> Record:
         "shots": shots_of(copy),
         "call": {key: calls[-1][key] for key in Call.model_fields} if calls else None,
         "catching_up": hall.want(number) is not None,
-        "round": pairing.round if pairing and (paired or not taken) else None,
+        "round": pairing.round if pairing and in_round else None,
         "pairing": pairing and pairing.id,
         "waiting": pairing.model_dump(include={"home", "away"}) if pairing and not taken else None,
-        "tie": pairing.tie if pairing and (paired or not taken) else None,
-        "by_hand": bout.by_hand.get(number) if bout and (paired or not taken) else None,
+        "tie": pairing.tie if pairing and in_round else None,
+        "by_hand": bout.by_hand.get(number) if bout and in_round else None,
         "awaits": hall.awaits(number),
         "dropped": {"count": table.dropped, "last": table.last_dropped},
     }

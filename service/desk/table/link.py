@@ -120,7 +120,7 @@ class DeskLink:
             """Begins the pairing that waits for the present match."""
             self._joined().take_pairing()
 
-        @routes.post("/verdict", status_code=202)
+        @routes.post("/verdict", status_code=204)
         def rule_on_goals(form: Verdict) -> None:
             """3.4.5. The next `desk` message shows what came of it."""
             self._joined().rule(form.model_dump())

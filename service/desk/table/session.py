@@ -20,7 +20,7 @@ from service.live.referee import Referee
 from service.live.station import Station
 from service.storage.records import Record
 
-LOOK_S = 0.25  # for what changes without waking the board's readers
+RETRY_S = 0.5
 
 
 class Session:
@@ -87,7 +87,8 @@ class Session:
                 except Exception:  # the match must go on, whatever becomes of the link
                     log.exception("The link to the desk failed, and will try again")
                     time.sleep(BEAT_S)
-                self._news.wait(LOOK_S)
+                due_s = self._said_at + BEAT_S - time.monotonic()
+                self._news.wait(due_s if due_s > 0 else RETRY_S)
 
     def _turn(self) -> None:
         station, obeyer, (orders, heard_at) = self._station, self._obeyer, self._heard or (None, None)
@@ -95,13 +96,14 @@ class Session:
             self._removed()
             return
         with station.at_work():
-            self._chronicle.follow()  # before a new pairing takes the match away
             if orders and orders.pairing:
-                obeyer.offer(orders.pairing)
+                if obeyer.waits(orders.pairing):
+                    self._chronicle.follow()  # before the match is taken away
+                    obeyer.offer(orders.pairing)
                 # A retained signal may be hours old.
                 if orders.cue and heard_at and station.begun_by == orders.pairing.id:
                     obeyer.obey(orders.cue, self._number, time.monotonic() - heard_at)
-                self._chronicle.follow()
+            self._chronicle.follow()
             now = state.match_state(station) | {"obeyed": obeyer.obeyed, "asks": obeyer.asks}
             clock, changed = state.clock(station), (station.scorer.view["taps"][-1:], station.report.phase)
             self._show()

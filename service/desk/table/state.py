@@ -17,7 +17,10 @@ def match_state(station: Station) -> Record:
     """Call it inside `at_work`."""
     scorer, view = station.scorer, station.scorer.view
     dismissed = {call for call, answer in view["answered"].items() if answer == "dismiss"}
-    struck = {*view["withdrawn"], *(call["number"] for call in scorer.calls if call["id"] in dismissed)}
+    struck = {
+        *view["withdrawn"],
+        *(call["number"] for call in (scorer.calls if dismissed else ()) if call["id"] in dismissed),
+    }
     waiting = [call for call in view["open"] if call["waiting"]]
     return {
         "match": scorer.id,

@@ -7,7 +7,7 @@ import { openResults } from "./desk/results.js";
 import { isOrganiser, openSignIn, signInFromAddress } from "./desk/roles.js";
 import { openTable } from "./desk/table-panel.js";
 import { tieActions } from "./desk/tie-actions.js";
-import { words } from "./desk/tie.js";
+import { roundTitle, words } from "./desk/tie.js";
 import { tapId } from "./lib/api.js";
 import { button, el, fill, refill } from "./lib/dom.js";
 import { onChange } from "./lib/live.js";
@@ -61,7 +61,7 @@ function startKey(numbers, { period, ready, behind }) {
 function roundBlock({ name, ties, singles, numbers }) {
   const cards = (each) => each.map((number) => card(number, openTable));
   const [blocks, alone, starts] = [ties.map(({ id, numbers }) => tieBlock(id, cards(numbers), tieActions)), cards(singles), el("div", { class: "actions" })];
-  const head = el("header", {}, el("h2", {}, name === null ? words.noRound : name || words.round), starts);
+  const head = el("header", {}, el("h2", {}, name === null ? words.noRound : roundTitle(name) || words.round), starts);
   const node = el("section", { class: "round" }, head, blocks.map((each) => each.node), el("div", { class: "tables" }, alone.map((each) => each.node)));
   function draw() {
     for (const part of [...blocks, ...alone]) part.draw();
@@ -80,6 +80,13 @@ function counts() {
     waiting && ["dispute", words.disputes(waiting)],
     troubled && ["grave", words.troubled(troubled)],
   ].filter(Boolean);
+}
+
+// In a large hall, the table that needs someone may be out of sight.
+let shown = 0;
+function showNext(tone) {
+  const found = floor.querySelectorAll(tone === "grave" ? '[data-health="grave"]' : '[data-disputed="true"]');
+  found[shown++ % found.length]?.focus();
 }
 
 function switchLanguage() {
@@ -105,7 +112,7 @@ onChange(() => {
   const [layout, figures] = [rounds(), counts()];
   const nothing = () => el("div", { id: "empty" }, el("p", {}, words.noTables), isOrganiser() && button(words.addTables, openCodes, { class: "primary" }));
   refill(floor, layout, () => ((blocks = layout.map(roundBlock)).length ? blocks.map(({ node }) => node) : nothing()));
-  refill(summary, figures, () => figures.map(([tone, text]) => el("span", { class: tone }, text)));
+  refill(summary, figures, () => figures.map(([tone, text]) => (tone ? button(text, () => showNext(tone), { class: tone }) : el("span", {}, text))));
   floor.classList.toggle("crowded", hall.tables.size > CROWDED);
   for (const block of blocks) block.draw();
 });

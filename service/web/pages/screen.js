@@ -2,7 +2,7 @@
 
 import { card, hallNotices, tieBlock } from "./desk/cards.js";
 import { followHall, hall, rounds } from "./desk/hall.js";
-import { words } from "./desk/tie.js";
+import { roundTitle, words } from "./desk/tie.js";
 import { el, refill, setText } from "./lib/dom.js";
 import { onChange } from "./lib/live.js";
 
@@ -48,7 +48,7 @@ onChange(() => {
   const all = screens();
   const place = Math.floor(performance.now() / TURN_MS) % all.length;
   const { name, ties, singles } = all[place] ?? { name: words.noTables, ties: [], singles: [] };
-  setText(title, name || "flickref");
+  setText(title, roundTitle(name) || "flickref");
   setText(turn, all.length > 1 ? words.page(place + 1, all.length) : "");
   refill(floor, [ties, singles], () => {
     drawn = [...ties.map(({ id, numbers }) => tieBlock(id, numbers.map((number) => card(number)))), ...singles.map((number) => card(number))];

@@ -1,6 +1,6 @@
 // A team match's score sheet, to print and sign.
 
-import { difference, scoreText, stageWords, words } from "./desk/tie.js";
+import { difference, roundTitle, scoreText, stageWords, words } from "./desk/tie.js";
 import { ask } from "./lib/api.js";
 import { button, el } from "./lib/dom.js";
 import { dateText, language, say, TEAMS } from "./lib/words.js";
@@ -19,7 +19,7 @@ function draw(tie) {
   const over = tie.stage === "over";
   document.title = `${words.teamSheet} · ${tie.teams.home} – ${tie.teams.away}`;
   return [
-    el("header", {}, el("h1", {}, words.teamSheet), el("p", {}, [tie.round, dateText(tie.date)].filter(Boolean).join(" · "))),
+    el("header", {}, el("h1", {}, words.teamSheet), el("p", {}, [roundTitle(tie.round), dateText(tie.date)].filter(Boolean).join(" · "))),
     el("div", { id: "result" }, name(tie.teams, "home"), el("strong", {}, scoreText(tie.games)), name(tie.teams, "away")),
     el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageWords(tie) : say.provisional),
     tie.ordered_by && el("p", {}, words.orderedBy[tie.ordered_by]),

@@ -18,14 +18,14 @@ function sides(table) {
   const lost = (team) => (table.final || table.by_hand) && (score[team] - score[other(team)] || (table.shots ? table.shots[team] - table.shots[other(team)] : 0)) < 0;
   const extra = (team) => (table.shots ? `(${table.shots[team]})` : table.golden_goal === team && "+1");
   const line = (team) =>
-    el("span", { class: `rival ${team} ${lost(team) ? "beaten" : ""}` }, el("bdi", {}, teamName(table, team)), extra(team) && el("small", {}, extra(team)), el("b", {}, score?.[team] ?? "–"));
+    el("span", { class: `rival ${team} ${lost(team) ? "beaten" : ""}` }, el("bdi", {}, teamName((table.by_hand && table.waiting) || table, team)), extra(team) && el("small", {}, extra(team)), el("b", {}, score?.[team] ?? "–"));
   return TEAMS.map(line);
 }
 
 function news(table) {
   const { disputes, call, waiting } = table;
   if (disputes.length) return el("span", { class: "dispute" }, (disputes.length > 1 ? `${disputes.length} · ` : "") + disputes[0].words[language]);
-  if (waiting) return el("span", { class: "next" }, words.waitingFor(`${waiting.home} – ${waiting.away}`));
+  if (waiting) return !table.by_hand && el("span", { class: "next" }, words.waitingFor(`${waiting.home} – ${waiting.away}`));
   return call && el("span", { "data-call": call.number }, call.words[language]);
 }
 

@@ -31,6 +31,7 @@ export function ills({ online, health, catching_up, dropped }) {
     device.temperature_c >= HOT_C && ["hot", false],
     (troubles.includes("disk_full") || (device.disk_free_mb ?? Infinity) < LOW_DISK_MB) && ["disk_full", false],
     troubles.includes("clock_unsure") && ["clock_unsure", false],
+    troubles.includes("not_recording") && ["not_recording", false],
     device.shed?.length > 0 && ["shed", false],
     dropped.count > 0 && ["dropped", false],
     phase === "searching" && ["searching", false],

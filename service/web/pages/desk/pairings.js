@@ -108,7 +108,7 @@ export function openPairings() {
       toast(words.sent(played.length));
     });
     const picker = el("input", { type: "file", accept: ".csv,.tsv,.txt", hidden: true, onchange: () => load(picker.files[0], complain).then(() => (picker.value = "")) });
-    const loading = group(null, el("div", { class: "row" }, choice(words.pairings, words.kinds, draft.kind, (kind) => openPairings((draft.kind = kind))), button(words.loadCsv, () => picker.click()), picker), hint(words.csvMeans));
+    const loading = group(null, el("div", { class: "row" }, choice(words.pairings, words.kinds, draft.kind, (kind) => openPairings((draft.kind = kind))), button(words.loadCsv, () => picker.click()), button(words.clear, () => openPairings((draft = null))), picker), hint(words.csvMeans));
     const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, name ?? "–"]));
     const draws = draft.kind === "teams" ? words.teamDraws : say.draws;
     return form(

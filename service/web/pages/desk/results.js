@@ -5,7 +5,7 @@ import { request } from "../lib/taps.js";
 import { dateText, language, say, teamName } from "../lib/words.js";
 import { group, keys, open } from "../panels/panel.js";
 import { teamSheetLink } from "./tie-actions.js";
-import { scoreText, stageWords, words } from "./tie.js";
+import { roundTitle, scoreText, stageWords, words } from "./tie.js";
 
 const row = (title, notes, link) => el("li", {}, el("span", {}, el("strong", {}, title), el("small", {}, notes.filter(Boolean).join(" · "))), link);
 const titled = (names, score) => [el("bdi", {}, teamName(names, "home")), ` ${scoreText(score)} `, el("bdi", {}, teamName(names, "away"))];
@@ -14,10 +14,10 @@ function gameRow(sheet) {
   const link = el("a", { class: "button", href: `/sheet?match=${sheet.id}&lang=${language}`, target: "_blank" }, say.scoreSheet);
   const shots = sheet.shoot_out && `${say.periods.shoot_out} ${scoreText(sheet.shoot_out)}`;
   const state = sheet.by_hand ? words.byHand : !sheet.final && say.unfinished;
-  return row(titled(sheet, sheet.halves ?? sheet.score), [sheet.round, say.table(sheet.table), dateText(sheet.date), shots, state], link);
+  return row(titled(sheet, sheet.halves ?? sheet.score), [roundTitle(sheet.round), say.table(sheet.table), dateText(sheet.date), shots, state], link);
 }
 
-const tieRow = (tie) => row(titled(tie.teams, tie.games), [tie.round, words.goals(tie.goals.home, tie.goals.away), stageWords(tie)], teamSheetLink(tie));
+const tieRow = (tie) => row(titled(tie.teams, tie.games), [roundTitle(tie.round), words.goals(tie.goals.home, tie.goals.away), stageWords(tie)], teamSheetLink(tie));
 
 export function openResults() {
   open("results", words.results, () => {

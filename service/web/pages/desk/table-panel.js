@@ -19,7 +19,9 @@ function valueText(value) {
 function healthList(table) {
   const { health, dropped } = table;
   const item = (state, text) => el("li", { class: state }, text);
-  const figures = Object.entries(health ? { dropped_frames: health.dropped_frames, ...health.device } : {}).filter(([, value]) => value !== null);
+  const { shed, shed_for, ...gauges } = health ? { dropped_frames: health.dropped_frames, ...health.device } : {};
+  const figures = Object.entries(gauges).filter(([, value]) => value !== null);
+  const leftOut = Array.isArray(shed) && shed.length ? [...shed.map((each) => say.device.shed[each]), say.device.remedies[shed_for]] : [];
   const label = (name) => (Object.hasOwn(words.figures, name) ? words.figures[name] : name);
   const found = ills(table).filter(([name]) => name !== "dropped");
   return [
@@ -27,6 +29,7 @@ function healthList(table) {
       "ul",
       { class: "findings" },
       found.length ? found.map(([name]) => item("bad", words.ills[name])) : item("good", words.well),
+      leftOut.filter((text) => typeof text === "string").map((text) => item("", text)),
       dropped.count > 0 && item("bad", words.droppedMessages(dropped.count, dropped.last)),
       (health?.warnings ?? []).map((text) => item("bad", remarkWords(text))),
     ),

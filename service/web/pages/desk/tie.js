@@ -8,6 +8,7 @@ import italian from "../words/desk-it.js";
 
 export const words = { en: english, it: italian }[language];
 
+export const roundTitle = (name) => (/^\d+$/.test(name) ? words.roundName(name) : name);
 export const scoreText = ({ home, away }) => `${home}–${away}`;
 export const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
 export const difference = ({ goals }, team) => signed((goals.home - goals.away) * (team === "home" ? 1 : -1));
