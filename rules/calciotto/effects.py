@@ -53,7 +53,7 @@ class Claim:
     """What the card's player says."""
 
     facts: frozenset[Fact] = frozenset()
-    bend: Square | None = None  # of a curled shot
+    bend: Square | None = None  # of a curled shot. Optional, since only the base rules say where a shot may go
     shift: Shift = Shift.LEFT
 
 
@@ -63,6 +63,7 @@ class Effect:
     move_points: int = 0  # for one footballer, and not for the ball
     tackles_again: bool = False
     free_shot: bool = False  # from any distance and for no points, but the shooter may not move
+    curls: bool = False  # by one square sideways
     path: Path = ()
     save_bonus: int = 0
 
@@ -84,8 +85,8 @@ def effect_of(kind: Kind, player: Side, board: Board, ball: Ball, claim: Claim) 
         case Kind.TIRO_AL_VOLO:
             return Effect(free_shot=True)
         case Kind.TIRO_AD_EFFETTO:
-            shooter = _carrier(ball)
-            return Effect(path=curled_shot(board, player, shooter, claim.bend or shooter, claim.shift))
+            path = curled_shot(board, player, _carrier(ball), claim.bend, claim.shift) if claim.bend else ()
+            return Effect(curls=True, path=path)
         case Kind.ADRENALINA:
             return Effect(save_bonus=4)
 

@@ -11,7 +11,7 @@ from rules.calciotto.cards import EXPANSION, Card, Kind, Pack
 from rules.calciotto.effects import Ball, Claim, Effect, effect_of
 from rules.calciotto.paths import Path
 from rules.calciotto.refusals import Reason, require
-from rules.calciotto.restarts import Allowance, Dice, Restart, allowance
+from rules.calciotto.restarts import Allowance, Dice, Restart, allowance, taken_from
 
 OPENING_HAND = 5
 CALL_UP_COST = 3  # cards
@@ -90,8 +90,11 @@ def call_up(game: Game, side: Side, circled: int, discards: Sequence[Card]) -> G
 
 
 def place(game: Game, ball: Ball) -> Game:
-    """Says who has the ball, and where. It is then in play."""
+    """Says who has the ball, and where. It is then in play, unless a restart has yet to be rolled for."""
     require(ball.square is None or ball.square in game.board, Reason.OFF_BOARD)
+    if game.restart and game.restart.squares and not game.allowance:
+        require(ball.side is game.restart.taker, Reason.RESTART_DUE)
+        return replace(game, restart=taken_from(game.restart, ball.square))
     return replace(game, ball=ball, restart=None, shot=())
 
 

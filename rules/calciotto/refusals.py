@@ -20,6 +20,7 @@ class Reason(StrEnum):
     OTHERS_BALL = auto()
     NO_CARRIER = auto()
     FAR_FROM_EDGE = auto()
+    RESTART_DUE = auto()
     NO_TACKLE = auto()
     NO_FAILED_TACKLE = auto()
     NOT_RECEIVED = auto()

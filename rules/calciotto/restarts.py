@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from rules.calciotto.board import Board, Side, Square
@@ -62,6 +62,13 @@ def restart_from(board: Board, carrier: Side, square: Square) -> Restart | None:
     corners = tuple(Square(1 if carrier is Side.HOME else board.length, across) for across in touchlines)
     crosses = tuple(direct_cross(board, corner) for corner in corners)
     return Restart(Way.CORNER, carrier.opponent, corners, free_moves=4, crosses=crosses)
+
+
+def taken_from(restart: Restart, square: Square | None) -> Restart:
+    """The taker stands on the restart's square, or picks one of two corners."""
+    require(square in restart.squares, Reason.RESTART_DUE)
+    n = restart.squares.index(square)
+    return replace(restart, squares=restart.squares[n : n + 1], crosses=restart.crosses[n : n + 1])
 
 
 def allowance(restart: Restart, dice: Dice) -> Allowance | None:

@@ -27,6 +27,7 @@ REFUSALS = {
         "The carrier is more than 2 squares from every edge",
         "Il portatore è a più di 2 caselle da ogni bordo",
     ),
+    R.RESTART_DUE: ("The ball is out: roll for the restart first", "La palla è fuori: prima lancia per la ripresa"),
     R.NO_TACKLE: ("You must be able to tackle the carrier", "Devi poter contrastare il portatore"),
     R.NO_FAILED_TACKLE: ("It must follow a failed legal tackle", "Deve seguire un contrasto regolare fallito"),
     R.NOT_RECEIVED: ("The shooter must have just received the ball", "Chi tira deve aver appena ricevuto la palla"),

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from copy import deepcopy
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -34,7 +35,7 @@ CARDS = {
         {Fact.JUST_RECEIVED: Reason.NOT_RECEIVED, Fact.IN_SHOOTING_ZONE: Reason.OUTSIDE_SHOOTING_ZONE},
         Effect(free_shot=True),
     ),
-    Kind.TIRO_AD_EFFETTO: (HOME, {Fact.SHOOTING: Reason.NO_SHOT}, Effect(path=((8, 2), (8, 1), (9, 1)))),
+    Kind.TIRO_AD_EFFETTO: (HOME, {Fact.SHOOTING: Reason.NO_SHOT}, Effect(curls=True, path=((8, 2), (8, 1), (9, 1)))),
     Kind.ADRENALINA: (AWAY, {Fact.SAVING: Reason.NO_SAVE}, Effect(save_bonus=4)),
 }
 
@@ -85,7 +86,8 @@ def test_each_card_before_or_after_the_roll(kind):
             assert after.played[-1].effect == effect
             assert after.packs == {**game.packs, Pack.EXPANSION: (*game.packs[Pack.EXPANSION], card)}
             assert card not in after.hands[HOME]
-            assert (after.shot, place(after, game.ball).shot, next_turn(after).shot) == (effect.path, (), ())
+            placed = place(roll(after, DICE), game.ball)
+            assert (after.shot, placed.shot, next_turn(after).shot) == (effect.path, (), ())
 
 
 @pytest.mark.parametrize("kind", Kind)
@@ -135,6 +137,32 @@ def test_only_the_first_roll_after_palla_fuori_is_for_the_restart():
     assert place(taken, Ball(HOME, Square(7, 4))).allowance == taken.allowance
     for later in (roll(taken, DICE), next_turn(taken)):
         assert (later.restart, later.allowance) == (None, None)
+
+
+@pytest.mark.parametrize("square", [(9, 3), (9, 4), (5, 1)], ids=["corner", "either corner", "throw-in"])
+def test_no_tap_on_the_board_loses_a_restart_before_its_roll(square):
+    game, card = holding(Kind.PALLA_FUORI, AWAY, square)
+    out = play(game, HOME, card, SURE)
+    for side, at in product(Side, [None, *map(Square._make, product(range(1, 10), range(1, 8)))]):
+        if side is HOME and at in out.restart.squares:
+            rolled = roll(place(out, Ball(side, at)), DICE)
+            assert (rolled.restart.squares, rolled.allowance.points) == ((at,), 13)
+            diagonal = [(8, 2 if at.across == 1 else 6)] if out.restart.way is Way.CORNER else []
+            assert [cross[0] for cross in rolled.allowance.crosses] == diagonal
+        else:
+            assert refusal(place, out, Ball(side, at)) is Reason.RESTART_DUE
+
+
+def test_the_goalkeepers_restart_waits_for_no_roll():
+    game, card = holding(Kind.PALLA_FUORI, AWAY, (1, 4))
+    out = play(game, HOME, card, SURE)
+    assert (out.restart.way, place(out, Ball(HOME, Square(3, 4))).restart) == (Way.GOALKEEPER, None)
+
+
+@pytest.mark.parametrize("square", [None, (9, 4)], ids=["not given", "in the last row"])
+def test_a_shot_that_cannot_be_drawn_may_still_be_curled(square):
+    game, card = holding(Kind.TIRO_AD_EFFETTO, HOME, square)
+    assert play(game, HOME, card, Claim(SURE.facts)).played[-1].effect == Effect(curls=True)
 
 
 def test_a_sweeper_costs_three_cards_and_a_starter_is_one_of_the_two():

@@ -1,6 +1,6 @@
 // The board. Home's goal line is on the left, or at the bottom of a narrow screen.
 
-import { choice, el } from "../lib/dom.js";
+import { button, el } from "../lib/dom.js";
 import { aim, curling } from "./plays.js";
 import { place, say, SIDES, squareName } from "./state.js";
 
@@ -55,7 +55,9 @@ export function boardView(game, doing) {
     el("div", { class: "lines" }),
     SIDES.map(end),
   );
-  const sides = Object.fromEntries(SIDES.map((side) => [side, [el("span", { class: `mark ${side}` }), say.sides[side]]]));
-  const possession = choice(say.hasTheBall, sides, ball.side, (side) => place({ side }));
+  // Not a `choice`, which would show as pressed even if the move were refused.
+  const holder = (side) =>
+    button([el("span", { class: `mark ${side}` }), say.sides[side]], () => place({ side }), { "aria-pressed": String(side === ball.side), "data-key": `ball-${side}` });
+  const possession = el("div", { class: "choice", role: "group", "aria-label": say.hasTheBall }, SIDES.map(holder));
   return [el("div", { class: "row" }, el("h2", {}, say.hasTheBall), possession), styled(grid, board)];
 }

@@ -82,7 +82,7 @@ export default {
     shooting: "I am shooting",
     saving: "My goalkeeper is making a save",
   },
-  tapBend: "On the board, tap the dotted square where the shot shifts.",
+  tapBend: "To see its path, tap the dotted square where the shot shifts.",
   shift: "Which way it shifts",
   shifts: { left: "To the shooter's left", right: "To the shooter's right" },
   callUp: "Call up a sweeper",

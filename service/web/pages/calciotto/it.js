@@ -82,7 +82,7 @@ export default {
     shooting: "Sto tirando",
     saving: "Il mio portiere sta parando",
   },
-  tapBend: "Sul campo, tocca la casella col puntino in cui il tiro si sposta.",
+  tapBend: "Per vedere il percorso, tocca la casella col puntino in cui il tiro si sposta.",
   shift: "Da che parte si sposta",
   shifts: { left: "A sinistra di chi tira", right: "A destra di chi tira" },
   callUp: "Convoca un libero",
