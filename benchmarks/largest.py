@@ -27,6 +27,7 @@ CASES = {  # size, and the exit status that is due
     "200mp.png": (PHONE_PX, 0),
     "200mp.heic": (PHONE_PX, 0),
     "63mp.webp": ((9216, 6912), 0),
+    "63mp.avif": ((9216, 6912), 0),
     "8k.mp4": ((7680, 4320), 0),
     "232mp.jpg": (TOO_MANY_PX, 3),
     "232mp.png": (TOO_MANY_PX, 3),
@@ -64,7 +65,7 @@ def make(path: Path, size_px: tuple[int, int]) -> None:
         pillow_heif.register_heif_opener(grid_tile_size=512)  # in tiles, as phones write them
         Image.fromarray(large).save(path, enc_params={"preset": "ultrafast"})
     else:
-        Image.fromarray(large).save(path, progressive="progressive" in path.name, compress_level=1, method=0)
+        Image.fromarray(large).save(path, progressive="progressive" in path.name, compress_level=1, method=0, speed=10)
 
 
 def main() -> int:

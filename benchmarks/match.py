@@ -7,12 +7,14 @@ gives a goal every 15 seconds, far more than a real report has to show. The clip
 2 Mbit/s, and decodes very quickly; `--megabits` adds sensor noise and encodes at a phone's rate. A shared machine
 changes speed, so decoding is timed on one playing at intervals all through the analysis.
 
-Needs the `test` extra and Chromium. Exits 1 if a bar is missed. Linux and macOS only.
+Needs the `test` extra and Chromium. Exits 1 if a bar is missed, a goal is lost, or a call is made that the clip does
+not hold. Linux and macOS only.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import math
 import multiprocessing
 import shutil
@@ -88,6 +90,15 @@ def browse(report: Path) -> dict[str, float]:
     return seconds
 
 
+def miscalled(calls: Path, playings: int) -> bool:
+    """Each playing holds one sure goal and no offence, however long the match has run."""
+    made = [json.loads(line) for line in calls.read_text(encoding="utf-8").splitlines()]
+    goals = sum((call["kind"], call["verdict"], call["team"]) == ("goal", "yes", "home") for call in made)
+    others = sum(call["kind"] not in ("start", "touch", "shootable") for call in made) - goals
+    print(f"Goals: {goals} of {playings}. False calls and referrals: {others}.")
+    return goals != playings or others > 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=30)
@@ -111,10 +122,10 @@ def main() -> int:
         ratio, report_mb = analysis.cpu_s / decoding_s, (results / "report.html").stat().st_size / 1e6
         print(f"CPU s: decoding {decoding_s:.0f} (from {len(references)} playings), analysis {analysis.cpu_s:.0f}.")
         print(f"Ratio {ratio:.2f}. Peak memory {analysis.peak_mb:.0f} MB. Report {report_mb:.1f} MB.")
-        seconds = browse(results / "report.html")
+        wrong, seconds = miscalled(results / "calls.jsonl", playings), browse(results / "report.html")
     print("In Chromium: " + ", ".join(f"{step} {took:.2f} s" for step, took in seconds.items()) + ".")
     slow = seconds.pop("opening") > MOST_LOAD_S or max(seconds.values()) > MOST_CLICK_S
-    return ratio > MOST_RATIO or analysis.peak_mb > MOST_MB or report_mb > MOST_REPORT_MB or slow
+    return ratio > MOST_RATIO or analysis.peak_mb > MOST_MB or report_mb > MOST_REPORT_MB or slow or wrong
 
 
 if __name__ == "__main__":

@@ -71,8 +71,8 @@ def grounds_of(call: Call, album: Album, strikes: Iterable[Strike]) -> Grounds:
             notes.append(f"Shot from {shot.detail[0].lower()}{shot.detail[1:]}")
     t = near.t if near and near.t >= call.t else call.t
     # A shot moves 200 mm in the time between two whole stills, so the nearest may show it well short of the line.
-    across = [still for still in album.wide if _asked(still, question).verdict is Verdict.YES and still.t >= call.t]
-    later = [still for still in album.wide if still.t >= call.t]
+    later = [still for still in album.wide if still.t >= call.t or call.kind is Kind.SHOOTABLE]  # before a shot
+    across = [still for still in later if _asked(still, question).verdict is Verdict.YES]
     wide = _nearest(across, t) or _nearest(later, t) or _nearest(album.wide, t)
     return Grounds(t, since_s, near, wide, found, tuple(notes))
 

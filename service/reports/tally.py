@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -14,6 +15,7 @@ from rules.values.position import Outline, Role, Team
 AIMED_MM = 1.5 * GOAL_WIDTH_MM  # from the middle of the goal: a ball that heads further off is a pass or a cross
 LONGEST_FLICK_S = 3.0
 IDLE_S = 10.0  # with nothing happening for so long the players have stopped, though the ball is on the pitch
+LEAST_FLICK_MM = 3.0  # a figure that rests nearer than this to where it stood was only mistaken for a fingertip
 SAME_STRIKE_S = 0.15  # a figure often meets the ball twice as it follows through
 
 
@@ -37,6 +39,7 @@ class Flicked:
     t: float
     team: Team
     figure: int
+    place: Outline
     in_play: bool
     attacking: bool
     hit: bool = False
@@ -90,9 +93,17 @@ class Tally:
         if isinstance(fact, Flick):
             self._unexplained = None
             if team:
-                self.flicks.append(Flicked(fact.t, team, fact.figure, self._live, self._attacker in (None, team)))
+                self.flicks.append(
+                    Flicked(fact.t, team, fact.figure, fact.place, self._live, self._attacker in (None, team))
+                )
         elif isinstance(fact, Touch):
             self._touched(fact, team, keeper, assessment, pitch)
+        elif isinstance(fact, Rest) and (flick := self._flick_of(number, fact.t)):
+            if (
+                not flick.hit
+                and math.hypot(fact.place.x - flick.place.x, fact.place.y - flick.place.y) < LEAST_FLICK_MM
+            ):
+                self.flicks.remove(flick)
         elif number is None and isinstance(fact, Rest | PickedUp):
             self._flying = False
         elif number is None and (isinstance(fact, Crossing) or getattr(fact, "off", None) is Obstacle.GOAL_FRAME):

@@ -136,6 +136,19 @@ def test_a_goal_s_picture_shows_the_ball_over_the_line():
     assert grounds_of(call(Kind.GOAL, t=1.18), album, strikes).wide.assessment.position.ball.outline.x == 630
 
 
+def test_a_shootable_ball_s_picture_is_not_of_the_shot_that_followed():
+    album, strikes = album_of(400, 630)
+    assert grounds_of(call(Kind.SHOOTABLE, t=1.02), album, strikes).wide.t == 1
+
+
+def test_a_figure_that_rests_where_it_stood_was_not_flicked():
+    tally = Tally()
+    for t, x in ((1, 381), (2, 420)):
+        tally.fact(Flick(t=t, place=at(380), figure=STRIKER.id, before=SCENE.position), SCENE, PITCH)
+        tally.fact(Rest(t=t + 0.5, place=at(x), figure=STRIKER.id, position=SCENE.position), SCENE, PITCH)
+    assert [flick.t for flick in tally.flicks] == [2]
+
+
 def test_offside_is_measured_as_the_ball_was_played():
     album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
     found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
