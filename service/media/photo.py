@@ -64,6 +64,8 @@ def open_photo(path: Path, head: bytes) -> Source | None:
             raise Unreadable(f"{path} is a damaged {'HEIC' if formats == ('HEIF',) else formats[0]} photo") from error
         return None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
+        if "memory allocation" in str(error).lower():  # the HEIC decoder has no error of its own for it
+            raise MemoryError from error
         raise Unreadable(f"{path} is damaged: {cause(error)}") from error
     return Source(path.name, _once(frame), still=True, focal_px=focal_px, shrunk=shrunk)
 
@@ -80,6 +82,7 @@ def _shrink(image: Image.Image, times: int, path: Path) -> Image.Image:
     if image.format == "HEIF":
         import pi_heif
 
+        pi_heif.options.DECODE_THREADS = 0  # each reserves memory that a 200-megapixel photo needs
         heif = pi_heif.open_heif(path, remove_stride=False)  # upright already
         rows = np.frombuffer(heif.data, np.uint8).reshape(image.height, heif.stride)
         whole = rows[:, : image.width * len(heif.mode)].reshape(image.height, image.width, -1)

@@ -86,6 +86,16 @@ def test_a_moving_gif_is_a_video(tmp_path):
     assert (source.still, [frame.t for frame in frames]) == (False, pytest.approx([0, 0.1, 0.2]))
 
 
+def test_a_photo_that_memory_cannot_hold_is_not_called_damaged(tmp_path, monkeypatch):
+    def open_heif(*given, **more):
+        raise RuntimeError("Memory allocation error: Unspecified")
+
+    monkeypatch.setattr("service.media.photo.FINEST_MEGAPIXELS", 0.03)
+    monkeypatch.setattr("pi_heif.open_heif", open_heif)
+    with pytest.raises(MemoryError):
+        read(photo(tmp_path / "a.HEIC"))
+
+
 def test_sixteen_bit_grey_is_not_clipped(tmp_path):
     Image.fromarray(np.full((40, 40), 100 * 256, np.uint16)).save(tmp_path / "a.png")
     assert read(tmp_path / "a.png")[1][0].y.max() == 100
