@@ -15,7 +15,7 @@ from rules.values.calls import Call
 from service.cli.job import Job
 from service.cli.stopping import Stop
 from service.cli.voice import Tone, Voice
-from service.failures import INTERRUPTED, NoPitch
+from service.failures import INTERRUPTED, Failure, NoPitch
 from service.media.files import open_file
 from service.media.source import Source, Span
 from service.media.stretches import WORDS, Reason, Recording, Stretch, clock_time
@@ -42,11 +42,21 @@ from service.storage.results import (
 )
 
 MOST_STRETCHES_TOLD = 8
+NO_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate")  # OpenCV and ONNX Runtime raise no MemoryError
 REPORT_FILES = (REPORT, CALLS_CSV, POSITIONS_CSV)
 
 
 def analyze_file(job: Job, voice: Voice) -> int:
     """Returns the exit status."""
+    try:
+        return _analyze(job, voice)
+    except Exception as error:
+        if not any(words in str(error) for words in NO_MEMORY) or isinstance(error, Failure):
+            raise
+        raise MemoryError from error
+
+
+def _analyze(job: Job, voice: Voice) -> int:
     source = open_file(job.path, job.settings, Span(job.from_s, job.to_s))
     with closing(source.frames), Results(job.out, job.path) as results:
         watcher = Watcher(source, job.settings)

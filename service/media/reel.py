@@ -47,19 +47,25 @@ class Reel:
             self.fault: str | None = None  # why reading stopped early
             if not self._fill() or min(self._ready[0].width, self._ready[0].height) < LEAST_SIDE_PX:
                 raise _no_picture(path)
-            self.first = self._ready[0]
-            _check_size(path, self.first.width, self.first.height)
+            first = self._ready.popleft()
+            _check_size(path, first.width, first.height)
             flags = av.format.Flags(self._container.format.flags)
-            self.timed = self.first.pts is not None and not flags & av.format.Flags.no_timestamps
+            self.timed = first.pts is not None and not flags & av.format.Flags.no_timestamps
             if not self.timed and fps is None:
                 raise WrongUsage(f"{path} has no timestamps: give its frame rate with --fps, such as --fps 56")
             self.fps = fps if fps and not self.timed else float(self.stream.guessed_rate or 25)
             self._unit_s = float(self.stream.time_base or 0)
             self._clock = Clock(self.fps)
-            self._early: Timed | None = (self._clock.tick(self._stamp(self.first)), self._ready.popleft())
+            self._early: Timed | None = (self._clock.tick(self._stamp(first)), first)
         except BaseException:
             self._container.close()
             raise
+
+    @property
+    def first(self) -> VideoFrame:
+        """Only before reading. It is not kept, since in 8K it is 100 MB."""
+        assert self._early
+        return self._early[1]
 
     @property
     def tags(self) -> dict[str, str]:

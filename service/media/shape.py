@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
 from av.video.frame import VideoFrame
+from numpy.typing import NDArray
 
 from service.media.hdr import HLG, PQ, tone_map
 from vision.frame import Frame, Pixels
@@ -45,6 +47,8 @@ class Shape:
         if y.shape[::-1] != self._size:
             y = _fit(y, self._size)
             u, v = (_fit(plane, (self._size[0] // 2, self._size[1] // 2)) for plane in (u, v))
+        if picture.format.name in TEN_BIT:
+            y, u, v = (np.asarray(cv2.convertScaleAbs(plane, alpha=0.25), np.uint8) for plane in (y, u, v))
         frame = Frame(t, self._turn(y), self._turn(u), self._turn(v), full_range, standard)
         return tone_map(frame, curve) if curve in (PQ, HLG) else frame
 
@@ -52,14 +56,13 @@ class Shape:
         return np.asarray(cv2.rotate(plane, TURNS[self._quarter_turns - 1]), np.uint8) if self._quarter_turns else plane
 
 
-def _planes(picture: VideoFrame) -> list[Pixels]:
+def _planes(picture: VideoFrame) -> list[NDArray[Any]]:
     deep = picture.format.name in TEN_BIT
-    planes = [
+    return [
         np.frombuffer(memoryview(plane), "<u2" if deep else np.uint8).reshape(plane.height, -1)[:, : plane.width]
         for plane in picture.planes
     ]
-    return [np.asarray(cv2.convertScaleAbs(plane, alpha=0.25), np.uint8) for plane in planes] if deep else planes
 
 
-def _fit(plane: Pixels, size_px: tuple[int, int]) -> Pixels:
-    return plane if plane.shape[1::-1] == size_px else np.asarray(cv2.resize(plane, size_px), np.uint8)
+def _fit(plane: NDArray[Any], size_px: tuple[int, int]) -> NDArray[Any]:
+    return plane if plane.shape[1::-1] == size_px else np.asarray(cv2.resize(plane, size_px))

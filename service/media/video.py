@@ -10,6 +10,8 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+import cv2
+
 from service.failures import Unreadable, WrongUsage
 from service.media.endings import is_cut_off
 from service.media.fields import deinterlace
@@ -30,6 +32,7 @@ class Video:
         self._path, self._reel = path, Reel(path, settings.fps)
         self.slowed = settings.slowed or _tagged_slowing(self._reel)
         self._shape = Shape(self._reel.first, float(self._reel.stream.sample_aspect_ratio or 1))
+        self._interlaced = self._reel.first.interlaced_frame
         self._warnings = list(self._remarks(settings))
         self._lost: list[Stretch] = []
 
@@ -40,7 +43,7 @@ class Video:
         """May be called again, for later times."""
         pictures = self._reel.pictures((from_s - ROUNDING_S) * self.slowed, (to_s + ROUNDING_S) * self.slowed)
         last = -math.inf
-        for file_s, picture in deinterlace(pictures) if self._reel.first.interlaced_frame else pictures:
+        for file_s, picture in deinterlace(pictures) if self._interlaced else pictures:
             t = file_s / self.slowed
             if not self._shape.suits(picture):
                 self._warnings.append(f"The picture changes shape at {t:.1f} s. The rest of the file is not judged.")
@@ -107,6 +110,7 @@ class Video:
 
 
 def open_video(path: Path, settings: Settings, span: Span) -> Source:
+    cv2.setNumThreads(1)  # before the first frame: each idle thread would reserve memory that 8K needs
     video = Video(path, settings)
     try:
         return video.source(span)

@@ -6,6 +6,7 @@ import socket
 import wave
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -105,6 +106,11 @@ def test_a_nonsense_option(flickref, earlier, blank, option):
     before = contents(earlier)
     assert_refused(flickref("analyze", blank, "--out", earlier, option), 2, option.partition("=")[0])
     assert contents(earlier) == before
+
+
+def test_running_out_of_memory_in_opencv_is_said_plainly(flickref, blank, monkeypatch):
+    monkeypatch.setattr("calibration.calibrate", lambda rgb, hints: cv2.resize(rgb, (2**30, 2**28)))
+    assert_refused(flickref("analyze", blank), 1, "out of memory")
 
 
 def test_other_wrong_usage(flickref, blank):
