@@ -14,7 +14,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from photo import DEMO_OPTIONS
@@ -70,7 +69,7 @@ def make(path: Path, size_px: tuple[int, int]) -> None:
 
 def main() -> int:
     missed = False
-    print(f"{'':24}{'status':>7}{'wall s':>8}{'peak MB':>9}")
+    print(f"{'':24}{'status':>7}{'CPU s':>8}{'peak MB':>9}")
     with tempfile.TemporaryDirectory() as scratch:
         for name, (size_px, due) in CASES.items():
             if sys.argv[1:] and name not in sys.argv[1:]:
@@ -78,7 +77,6 @@ def main() -> int:
             maker = multiprocessing.Process(target=make, args=(path := Path(scratch, name), size_px))
             maker.start()  # apart, because a child's peak memory counts what its parent held when it forked
             maker.join()
-            start = time.perf_counter()
             child = subprocess.Popen(
                 [sys.executable, "-m", "service", "analyze", path, *DEMO_OPTIONS, "--out", Path(scratch, "results")],
                 stdout=subprocess.DEVNULL,
@@ -86,7 +84,8 @@ def main() -> int:
             )
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
-            print(f"{name:24}{child.returncode:7}{time.perf_counter() - start:8.1f}{usage.ru_maxrss / 976.6:9.0f}")
+            cpu_s = usage.ru_utime + usage.ru_stime
+            print(f"{name:24}{child.returncode:7}{cpu_s:8.1f}{usage.ru_maxrss / 976.6:9.0f}")
             missed |= child.returncode != due or maker.exitcode != 0
     return missed
 
