@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from math import isfinite
 from typing import Any
 
-from rules.match.flow import answers, awards, conduct, periods, settling, stoppages, table, timers
+from rules.match.flow import answers, awards, blackout, conduct, periods, settling, stoppages, table, timers
 from rules.match.flow.state import FACT_LAG_S, MatchState
 from rules.match.following import waited
 from rules.values import events as e
@@ -30,6 +30,7 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     e.Tick: _ticked,
     e.Surveyed: table.surveyed,
     e.Look: table.looked,
+    e.Blackout: blackout.ended,
     e.SetPossession: awards.set_possession,
     e.AwardGoal: awards.award_goal,
     e.AwardRestart: awards.award_restart,

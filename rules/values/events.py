@@ -38,6 +38,13 @@ class Look:
 
 
 @dataclass(frozen=True)
+class Blackout:
+    """The camera was away, and is back. Anything may have happened, and it numbers the figures afresh."""
+
+    t: float
+
+
+@dataclass(frozen=True)
 class Decision:
     """One tap by the referee."""
 
@@ -186,7 +193,7 @@ class SetMode(Decision):
     mode: Mode
 
 
-Event = Fact | Tick | Surveyed | Look | Decision
+Event = Fact | Tick | Surveyed | Look | Blackout | Decision
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ TYPES: Mapping[str, type] = {
     "tick": e.Tick,
     "surveyed": e.Surveyed,
     "look": e.Look,
+    "blackout": e.Blackout,
     "accept": e.Accept,
     "dismiss": e.Dismiss,
     "advantage": e.Advantage,

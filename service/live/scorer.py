@@ -11,7 +11,7 @@ from rules.conditions.assessment import Assessment
 from rules.match import Match
 from rules.values import stored
 from rules.values.calls import Call, Kind
-from rules.values.events import Correct, EndPeriod, Entry, SetClock, Tick, Undo
+from rules.values.events import Blackout, Correct, EndPeriod, Entry, SetClock, Tick, Undo
 from rules.values.facts import Fact
 from rules.values.pitch import Pitch
 from rules.values.position import Position
@@ -63,6 +63,7 @@ class Scorer:
         self._settings = replace(settings, readings=self.terms.readings)
         self._judge = Judge(self._settings, self.match)
         self._written, self._ticked = len(logged), 0.0
+        self._blind = any(isinstance(entry, Fact) for entry in self.match.entries)  # since it last saw
         last = rows[-1]
         same_boot = last.boot is not None and last.boot == boot()
         uptime = time.monotonic()
@@ -84,12 +85,16 @@ class Scorer:
 
     def see(self, position: Position, pitch: Pitch, facts: Sequence[Fact]) -> Assessment | None:
         """In the match's time. None if nothing that is judged has changed."""
+        if self._blind:
+            self._blind = False
+            self._write(self.match.add(Blackout(position.t)), position.t)
         assessment = self._judge.judge(position, pitch)
         self._write(self._judge.calls(facts, pitch), position.t)
         return assessment
 
     def lose_sight(self) -> None:
         """The next frame is a source's first: its time and its ids start afresh."""
+        self._blind |= self.timeline.offset is not None
         self._judge, self.timeline.offset = Judge(self._settings, self.match), None
 
     def keep_time(self) -> None:

@@ -83,6 +83,7 @@ def some_tap(move, match, rng):
             e.SetMode(t, rng.choice([*Mode])),
             e.Look(t, move.position),
             e.Surveyed(t, some_pitch(rng)),
+            e.Blackout(t),
         ]
     )
 
