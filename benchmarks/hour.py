@@ -31,6 +31,7 @@ OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "
 OPTIONS += ["--source", "pi", "--record", "yes", "--half-minutes", "90", "--port", "0"]
 GOAL_S = 14.86  # in the clip
 MOST_MB, MOST_GROWTH, MOST_DRIFT_MS = 700, 1.1, 50
+WORKING = 0.9  # of the goals must be called, and of the time must nothing be shed: an idle table would be flat too
 
 Series = list[tuple[float, float]]  # seconds into the run, and a reading
 
@@ -109,7 +110,9 @@ def run(folder: Path, run_s: float) -> int:
     recorded_mb = sum(path.stat().st_size for path in folder.glob("recordings/*")) / 1e6
     print(f"Peak memory {peak:.0f} MB. Recorded {recorded_mb:.0f} MB. {dict(sorted(counts.items()))}")
     flat = peak < MOST_MB and memory[-1] < MOST_GROWTH * memory[1] and abs(delay[-1] - delay[1]) < MOST_DRIFT_MS
-    return int(not flat or counts["interruptions"] > 0)
+    scored = counts["goal yes"] >= WORKING * (counts["playings"] - 1)
+    filmed = counts["heartbeats with work shed"] <= (1 - WORKING) * len(series["fps"]) and recorded_mb > 0
+    return int(not (flat and scored and filmed) or counts["interruptions"] > 0)
 
 
 def main() -> int:

@@ -73,7 +73,6 @@ install_table() {
     put 755 "$PROGRAM/hotspot.sh" <"$HERE/hotspot.sh"
     put 755 /usr/local/bin/flickref <"$HERE/flickref.sh"
     systemctl --quiet enable "${UNITS[@]}"
-    check_settings
     write_card
     sync
     if running; then
@@ -84,12 +83,6 @@ install_table() {
         say "Table $table will run from the next start."
     fi
     drop_old_versions
-}
-
-check_settings() {
-    /usr/local/bin/flickref settings >/dev/null 2>&1 && return
-    /usr/local/bin/flickref settings >/dev/null || true
-    fail "put $DATA/settings.toml right, and run this again"
 }
 
 write_card() {

@@ -26,6 +26,10 @@ class NoCamera(CameraLost):
     """There is none of this kind."""
 
 
+class CameraHung(CameraLost):
+    """Only the end of its process will free it."""
+
+
 class NoPitch(Failure):
     status = 4
 

@@ -12,6 +12,7 @@ read_wifi_password() {
     fi
     if [[ -v FLICKREF_WIFI_PASSWORD ]]; then
         password=$FLICKREF_WIFI_PASSWORD
+        unset FLICKREF_WIFI_PASSWORD
     elif [[ -t 0 ]]; then
         IFS= read -rsp "Password of $wifi (none for an open network): " password
         echo

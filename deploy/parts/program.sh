@@ -26,14 +26,25 @@ loads() {
     (cd / && runuser --user flickref -- "$1/bin/python" -c "import $modules")
 }
 
+check_settings() {
+    local complaint
+    complaint=$(cd / && runuser --user flickref -- env "FLICKREF_HOME=$DATA" "$1/bin/flickref" settings 2>&1 >/dev/null) ||
+        fail "$complaint. Put that right, and run this again"
+}
+
 install_program() {
     local numpy version home build
     numpy=$(/usr/bin/python3 -I -c 'import numpy; print(numpy.__version__)')
     version=$({ pack && /usr/bin/python3 --version && echo "$numpy"; } | sha256sum | cut -c -12)
     home=$PROGRAM/versions/$version
+    [[ $(readlink "$PROGRAM/current") != "versions/$version-again" ]] || home+=-again
     if [[ -e $home/whole ]] && loads "$home" 2>/dev/null; then
         say "The program is up to date."
     else
+        # The one in use is never built over, even if it does not load just now.
+        if [[ $home -ef $PROGRAM/current ]]; then
+            [[ $home == *-again ]] && home=${home%-again} || home+=-again
+        fi
         say "Installing the program beside NumPy $numpy. This takes some minutes."
         rm -rf "$home"
         build=$home/build
@@ -54,7 +65,8 @@ install_program() {
         sync
         touch "$home/whole"
     fi
-    ln -sfn "versions/$version" "$PROGRAM/next"
+    check_settings "$home"
+    ln -sfn "versions/${home##*/}" "$PROGRAM/next"
     mv -fT "$PROGRAM/next" "$PROGRAM/current"
 }
 

@@ -1,4 +1,4 @@
-"""Times for frames that bring none."""
+"""Times for frames that bring none, or none to trust."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ KNOWN_FROM = 5  # arrivals
 REMEMBERED = 30
 PULL = 0.1  # towards each arrival
 GAP_PERIODS = 4  # a frame that is later than this follows a gap, not a delay
+MOST_LEAD_S = 1.5  # more than a stream hands over at once as it opens
+CREEP = 1e-4  # no two clocks run alike
 
 
 class Arrivals:
@@ -31,4 +33,24 @@ class Arrivals:
                 seen.clear()
             self._t = max(now, self._t + 1e-3)
         seen.append(now)
+        return self._t
+
+
+class Stamps:
+    """A stream's own times, from 0, for as long as they keep step with this machine. The match clock follows them."""
+
+    def __init__(self) -> None:
+        self._last: tuple[float | None, float] | None = None
+        self._t = self._lead_s = self.lag_s = 0.0
+
+    def tick(self, stamp: float | None, arrived: float) -> float:
+        if self._last:
+            passed_s = step_s = max(arrived - self._last[1], 1e-3)
+            if stamp is not None and self._last[0] is not None and stamp > self._last[0]:
+                stated_s = stamp - self._last[0]
+                step_s = stated_s if self._lead_s + stated_s - passed_s < MOST_LEAD_S else passed_s
+            self._t += step_s
+            self._lead_s += step_s - passed_s
+            self.lag_s = max(self.lag_s + passed_s * (1 - CREEP) - step_s, 0.0)
+        self._last = stamp, arrived
         return self._t

@@ -17,7 +17,8 @@ LOCKING_S = 1.0
 HEADROOM = 0.75  # metering takes dark cloth for mid-grey, which would burn out the lines and the ball
 MOST_GAIN = 8.0  # beyond it noise does more harm than blur
 LONGEST_US = 10_000
-LIGHT_CHANGED = 1.6  # as a ratio of picture levels: about three times the light
+LIGHT_CHANGED = 1.4  # as a ratio of picture levels: about twice the light
+DARK_LEVEL = 25  # a white balance taken under this is worthless. Any other is kept, so that the kits keep their colours
 LIGHT_CHANGED_S = 3.0  # longer than anyone leans over the table
 
 
@@ -60,7 +61,7 @@ class Exposure:
         elif waited_s > LIGHT_CHANGED_S:  # as when the lamps are switched on after the Pi
             self._stage, self._since_s = _Stage.METERING, t
             self._readings.clear()
-            return self._offered({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True})
+            return self._offered({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": self._level < DARK_LEVEL})
         return {}
 
     def _steady(self) -> bool:

@@ -28,7 +28,7 @@ def open_camera(address: Address, settings: Settings) -> Source:
     if address.kind is Kind.PI:
         return _proven(open_pi(address.number or 0, settings))
     if address.kind is Kind.USB:
-        return _proven(open_webcam(address.number))
+        return _proven(open_webcam(address.number, address.model))
     try:
         return _proven(open_pi(0, settings))
     except NoCamera:  # any other fault is of a camera that is there, and must not be hidden behind a webcam

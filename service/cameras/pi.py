@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -11,18 +12,19 @@ import numpy as np
 
 from service.cameras.exposure import Controls, Exposure
 from service.cameras.modules import Module, known_module, steady_fps
-from service.failures import CameraLost, NoCamera, cause
+from service.failures import CameraHung, CameraLost, NoCamera, cause
 from service.media.source import SILENCE_S, Source
 from service.settings import Settings
+from service.settings.address import Address, Kind
 from vision.frame import Frame, Pixels
 
 BUFFERS = 6
-FIRST_FRAME_S = 5.0
+FIRST_FRAME_S, CLOSE_S = 5.0, 2.0
 MANUAL_FOCUS, DENOISE_OFF, DENOISE_FAST = 0, 0, 1  # libcamera's numbers
 HD_PX = (1280, 720)  # from here up picamera2 gives BT.709
 WHOLE_VIEW = 0.97  # of the sensor's width and height
 MOST_PX = 3_200_000
-REINSTALL = "Run deploy/install.sh again, which keeps to the NumPy that the camera library was built for"
+REINSTALL = "Run deploy/install.sh again, which keeps to the NumPy that it was built for, or use --source usb"
 
 
 def library() -> Any:
@@ -69,7 +71,15 @@ def open_pi(number: int, settings: Settings) -> Source:
     lens_mm, width_px = settings.lens_mm or module.lens_mm, camera.camera_configuration()["main"]["size"][0]
     focal_px = 1000 * lens_mm / module.pixel_um * width_px / crop[2] if lens_mm and module.pixel_um else None
     fps = steady_fps(module.fps, settings.mains_hz)
-    return Source(module.name, frames, still=False, focal_px=focal_px, asked_fps=fps, warnings=warnings)
+    return Source(
+        module.name,
+        frames,
+        still=False,
+        focal_px=focal_px,
+        asked_fps=fps,
+        again=Address(Kind.PI, number),
+        warnings=warnings,
+    )
 
 
 def _is_webcam(info: dict[str, Any]) -> bool:
@@ -157,7 +167,13 @@ def _planes(array: Pixels, size_px: tuple[int, int]) -> tuple[Pixels, Pixels, Pi
 
 
 def _close(camera: Any) -> None:
-    """This may never return. Whoever runs a camera must be able to end the process."""
-    for step in (camera.cancel_all_and_flush, camera.stop, camera.close):
-        with suppress(RuntimeError, OSError):
-            step()
+    def close() -> None:
+        for step in (camera.cancel_all_and_flush, camera.stop, camera.close):
+            with suppress(RuntimeError, OSError):
+                step()
+
+    closer = threading.Thread(target=close, daemon=True)  # stopping has no time limit of its own
+    closer.start()
+    closer.join(CLOSE_S)
+    if closer.is_alive():
+        raise CameraHung("the Pi camera has stopped sending, and hangs: check its cable and the power supply")

@@ -8,9 +8,8 @@ from collections.abc import Generator
 import av
 from av.container import InputContainer
 
-from service.cameras.arrivals import Arrivals
+from service.cameras.arrivals import Arrivals, Stamps
 from service.failures import CameraLost, cause
-from service.media.clock import Clock
 from service.media.reel import MOST_MEGAPIXELS
 from service.media.shape import Shape
 from service.media.source import Source
@@ -24,6 +23,7 @@ UNTIMED = {"mpjpeg", "mjpeg", "jpeg_pipe"}  # FFmpeg makes up 25 frames a second
 OPTIONS = {
     "protocol_whitelist": "rtsp,rtsps,rtp,tcp,http,https,tls",  # so that a stream cannot name a file
     "rtsp_transport": "tcp",  # a lost packet would smear the picture until the next key frame
+    "allowed_media_types": "video",  # with sound too, FFmpeg would time frames by the camera's wall clock
     "analyzeduration": "300000",
     "fpsprobesize": "0",
 }
@@ -50,8 +50,8 @@ def _frames(container: InputContainer, address: Address) -> Generator[Frame, Non
     stream, timed = container.streams.video[0], container.format.name not in UNTIMED
     stream.codec_context.thread_count = 1  # each more holds a frame back
     stream.codec_context.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
-    arrivals, clock, shape = Arrivals(), Clock(float(stream.guessed_rate or 30)), None
-    whole, whole_at, least_lag_s = False, time.monotonic(), float("inf")
+    arrivals, stamps, shape = Arrivals(), Stamps(), None
+    whole, whole_at = False, time.monotonic()
     try:
         for packet in container.demux(stream):
             arrived = arrivals.tick()
@@ -65,9 +65,8 @@ def _frames(container: InputContainer, address: Address) -> Generator[Frame, Non
                 shape = shape or Shape(picture, float(stream.sample_aspect_ratio or 1))
                 if not shape.suits(picture):
                     raise CameraLost(f"{address.name} has changed the shape of its picture")
-                t, whole_at = clock.tick(picture.time if timed else arrived), time.monotonic()
-                least_lag_s = min(least_lag_s + 1e-5, whole_at - t)  # it creeps, since no two clocks run alike
-                if whole_at - t - least_lag_s > MOST_LAG_S:
+                t, whole_at = stamps.tick(picture.time if timed else None, arrived), time.monotonic()
+                if stamps.lag_s > MOST_LAG_S:
                     raise CameraLost(f"{address.name} has fallen behind: choose a smaller picture, or a wired network")
                 yield shape.frame(picture, t)
             if time.monotonic() - whole_at > KEY_FRAME_S:

@@ -12,6 +12,7 @@ import numpy as np
 from service.cameras.arrivals import Arrivals
 from service.failures import CameraLost, NoCamera
 from service.media.source import Source
+from service.settings.address import Address, Kind
 from vision.frame import Frame, Pixels
 
 DEVICES = Path("/sys/class/video4linux")
@@ -27,33 +28,39 @@ AUTOMATIC = (cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_WB)
 SETTLE_S = 2.0
 
 
-def open_webcam(number: int | None) -> Source:
-    numbers = [number] if number is not None else _plugged_in() if LINUX else NUMBERS
+def open_webcam(number: int | None, model: str | None = None) -> Source:
+    models = _plugged_in() if LINUX else {}
+    fitting = [each for each, name in models.items() if model in (None, name)] if LINUX else NUMBERS
+    numbers = fitting if number is None else [number]
     for each in numbers:
         if LINUX and not (DEVICES / f"video{each}").exists():
             continue
         device = cv2.VideoCapture(each, cv2.CAP_V4L2 if LINUX else cv2.CAP_ANY)
         if device.isOpened():
-            return Source(f"USB camera {each}", _frames(device, each), still=False)
+            named = number is None and each in models
+            again = Address(Kind.USB, model=models[each]) if named else Address(Kind.USB, each)
+            return Source(f"USB camera {each}", _frames(device, each), still=False, again=again)
         if LINUX:
             raise CameraLost(
                 f"USB camera {each} cannot be opened: another program may be using it, "
                 "or this user is not in the group video"
             )
-    raise NoCamera("no USB camera is plugged in" if number is None else f"there is no USB camera {number}")
+    raise NoCamera(
+        f"no {model or 'USB camera'} is plugged in" if number is None else f"there is no USB camera {number}"
+    )
 
 
-def _plugged_in() -> list[int]:
+def _plugged_in() -> dict[int, str]:
     """A Pi has dozens of video devices that are no webcam, and each webcam has a second one for its metadata."""
     found = []
     for node in DEVICES.glob("video*"):
         try:
             if (node / "device/driver").resolve().name == "uvcvideo" and int((node / "index").read_text()) == 0:
                 removable = (node / "device/../removable").read_text().strip() != "fixed"
-                found.append((not removable, int(node.name.removeprefix("video"))))
+                found.append((not removable, int(node.name.removeprefix("video")), (node / "name").read_text().strip()))
         except (OSError, ValueError):  # unplugged just now
             continue
-    return [number for _, number in sorted(found)]
+    return {number: name for _, number, name in sorted(found)}
 
 
 def _frames(device: cv2.VideoCapture, number: int) -> Generator[Frame, None, None]:

@@ -19,6 +19,7 @@ FORMAT = 1
 JOURNAL = ["journalctl", "--unit", "flickref", "--lines", "400", "--no-pager", "--no-hostname", "--quiet"]
 SECRETS = (  # none should be in a journal, but a traceback may quote anything
     (r"([a-z]+://)(?:\S*@)?([^\s/@?#]*)\S*", r"\1\2"),
+    (r"[^\s'\"]+:[^\s'\"]+@", ""),
     (r"(?i)\b(pin|key|password|psk|token|bearer)\b\W.*", r"\1 ..."),
 )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from service.cameras.opening import open_camera
@@ -12,11 +12,14 @@ from service.drawing.preview import preview
 from service.failures import Failure, NoCamera, NoPitch
 from service.live.feed import Feed
 from service.live.inspection import FLICKER_FRAMES, Inspector, advice
+from service.live.setting_up import SetUp
 from service.media.files import open_file
 from service.media.source import Source
 from service.pipeline.watching import Watcher
 from service.settings import Settings
 from service.settings.address import Address
+from service.settings.folders import data_folder
+from service.storage.journal import Journal
 from vision import Frame
 
 WATCH_S = 3.0
@@ -38,6 +41,7 @@ REMEDIES = {
 
 def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
     address, inspector = settings.source or Address(), Inspector()
+    settings = _as_set_up(settings, address.name)
     try:
         source = open_camera(address, settings) if isinstance(address, Address) else open_file(address, settings)
         frame, fps = _watch(source, inspector, live=isinstance(address, Address))
@@ -66,6 +70,14 @@ def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
         return
     told = f"Pitch found, at {figures['mm_per_px']:.2f} mm a pixel and {figures['tilt_deg']:.0f} degrees from upright."
     yield _advised("framing", told, figures, "cut_off", "small", "tilted", "blurred")
+
+
+def _as_set_up(settings: Settings, source: str) -> Settings:
+    """With the sizes and corners that were given on the tablet. A running table keeps those to itself."""
+    if (data_folder() / "log.sqlite").exists():
+        with suppress(Failure), closing(Journal(data_folder())) as journal:
+            return SetUp(journal, source, settings).settings
+    return settings
 
 
 def _watch(source: Source, inspector: Inspector, live: bool) -> tuple[Frame, float | None]:

@@ -37,6 +37,11 @@ class Feed:
         """By the queue, and before it: a camera says nothing of the frames that nobody took in time."""
         return self._queue.dropped + self._skipped
 
+    @property
+    def thinned(self) -> int:
+        """Only those that analysis had no time for."""
+        return self._queue.dropped
+
     def uptime_of(self, frame: Frame) -> float:
         """When it arrived, or would have with no delay on the way."""
         return self._zero + frame.t

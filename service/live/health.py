@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from service.device import gauges
-from service.live.messages import Report, Vitals
+from service.live.messages import Report, Shed, Vitals
 from service.storage.records import Record
 
 READ_EVERY_S = 5.0
@@ -32,6 +32,7 @@ class Health:
 
     def view(self, report: Report, recording: bool) -> Record:
         pace = asdict(report.vitals or Vitals())
+        recording &= Shed.FILM not in pace["shed"]
         return {**pace, "dropped_frames": report.dropped_frames, **self._gauges, "recording": recording}
 
     def troubles(self) -> dict[str, object]:

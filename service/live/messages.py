@@ -75,6 +75,7 @@ class Report:
     facts: tuple[Fact, ...] = ()  # each is in one report only
     uptime: float = field(default_factory=time.monotonic)  # of its frame; both processes read the same clock
     vitals: Vitals | None = None
+    camera: Address | None = None  # which it is, once it has shown a pitch
 
 
 @dataclass(frozen=True)

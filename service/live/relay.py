@@ -11,7 +11,7 @@ from typing import NoReturn
 from service.cameras.opening import open_camera
 from service.device.gauges import temperature_c
 from service.drawing.preview import preview
-from service.failures import CameraLost, NoPitch
+from service.failures import CameraHung, CameraLost, NoPitch
 from service.live.feed import Feed
 from service.live.messages import Phase, Report, Shed
 from service.live.shedding import Shedder
@@ -46,6 +46,8 @@ def _wait_for(address: Address, settings: Settings, outbox: Post) -> Source:
             return open_camera(address, settings)
         except CameraLost as lost:
             outbox.post(Report(Phase.CAMERA_LOST, warnings=(str(lost),)))
+            if isinstance(lost, CameraHung):
+                raise
             time.sleep(TRY_EVERY_S)
     return open_camera(address, settings)
 
@@ -56,6 +58,7 @@ def _search(feed: Feed, source: Source, watcher: Watcher, outbox: Post, sideline
         sideline.follow(source, frame, watcher, None)
         sideline.heed(watcher)
         if watcher.watch(frame):
+            outbox.post(Report(Phase.SEARCHING, camera=source.again))
             return
         if watcher.tried is frame:
             feed.start_afresh()
@@ -73,7 +76,7 @@ def _follow(feed: Feed, source: Source, watcher: Watcher, outbox: Post, sideline
             if not (position := watcher.watch(frame, hurry=feed.behind)):
                 continue
             taken_at, now, view = feed.uptime_of(frame), time.monotonic(), watcher.view or frame
-            shedder.note(now, now - taken_at, feed.dropped, position.steady)
+            shedder.note(now, now - taken_at, feed.thinned, position.steady)
             report = Report(Phase.PLAYING, position, watcher.table.pitch, watcher.warnings, feed.dropped)
             report = replace(report, vitals=shedder.vitals, uptime=taken_at)
             outbox.post(replace(report, facts=watcher.take_facts()))

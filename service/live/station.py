@@ -209,6 +209,8 @@ class Station:
         if report.phase is Phase.INTERRUPTED:
             self.report = replace(report, warnings=report.warnings or before.warnings)
         self._urgent |= report.phase is not before.phase
+        if report.phase in (Phase.INTERRUPTED, Phase.CAMERA_LOST) and self.outlook and not all(self.scorer.colours):
+            self.scorer.keep_colours(self.outlook.colours)  # as a kick-off would have
         if report.phase is Phase.SEARCHING and before.phase is not Phase.SEARCHING:
             self.pitch = self.assessment = self.outlook = None
             self.board.withdraw("position")

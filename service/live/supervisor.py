@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -16,6 +17,7 @@ from typing import Protocol
 from service.failures import CameraLost, Failure
 from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
+from service.settings.address import Address
 
 TICK_S = 0.05
 SILENT_S = 2.0  # after this the page is told that the verdicts are not current
@@ -46,6 +48,7 @@ class Supervisor:
         self._process: BaseProcess | None = None
         self._ever_heard = self._restarting = False
         self._lost: Report | None = None  # the last word, if it was that the camera is lost
+        self._chosen: Address | None = None  # the camera that has shown the pitch. No other may stand in for it
         self.turned_at = time.monotonic()  # when it last got on with its work
         self._asking, self._sending = threading.Lock(), threading.Lock()
         self._to_capture: Connection | None = None
@@ -92,6 +95,9 @@ class Supervisor:
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         short_lives = 0
         try:
+            if self._programme().wait:  # the pages open at once, whatever the camera does
+                self._ever_heard = True
+                self._receive(Report(Phase.SEARCHING))
             while not self._stopping.is_set():
                 born = time.monotonic()
                 self._run_one()
@@ -112,6 +118,7 @@ class Supervisor:
         from_server, to_capture = spawn.Pipe(duplex=False)
         self._restarting = False
         programme = self._programme()
+        programme = replace(programme, source=self._chosen or programme.source)
         process = spawn.Process(target=_capture_main, args=(programme, to_server, from_server), daemon=True)
         with from_capture, to_capture:
             with to_server, from_server:
@@ -120,7 +127,7 @@ class Supervisor:
             self._replied.set()
             try:
                 with suppress(EOFError, ConnectionError):
-                    self._relay(from_capture, programme.wait)
+                    self._relay(from_capture)
             finally:
                 process.kill()  # it holds nothing that needs saving
                 process.join()
@@ -129,7 +136,7 @@ class Supervisor:
         if not (self._ever_heard or self._restarting or self._stopping.is_set()):
             raise Failure("the capture process could not start")
 
-    def _relay(self, from_capture: Connection, waits: bool) -> None:
+    def _relay(self, from_capture: Connection) -> None:
         phase, heard_at, asked_at, asked = Phase.SEARCHING, time.monotonic(), 0.0, False
         while not (self._stopping.is_set() or self._restarting):
             if from_capture.poll(TICK_S) and not self._restarting:
@@ -147,8 +154,9 @@ class Supervisor:
                     return
                 if isinstance(message, Report):
                     phase, heard_at = message.phase, time.monotonic()
+                    self._chosen = message.camera or self._chosen
                     self._lost = message if phase is Phase.CAMERA_LOST else None
-                    if self._lost and not (self._ever_heard or waits):
+                    if self._lost and not self._ever_heard:
                         raise CameraLost(message.warnings[0])
                 elif isinstance(message, Picture):
                     asked = False

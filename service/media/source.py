@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from service.media.stretches import Stretch
+from service.settings.address import Address
 from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
@@ -32,6 +33,7 @@ class Source:
     focal_px: float | None = None
     end_s: float | None = None  # about when the frames will end
     asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
+    again: Address | None = None  # where to find this very camera, if it was chosen from several
     shrunk: float = 1.0  # pixels of the file's picture to one of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[Stretch] = field(default_factory=list)

@@ -9,6 +9,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
+NO_STREAM = (
+    "it is not a stream's address, such as rtsp://name:password@camera.local:554/live. "
+    "In a password, write / as %2F, # as %23, ? as %3F and @ as %40"
+)
 
 
 class Kind(StrEnum):
@@ -24,6 +28,7 @@ class Address:
 
     kind: Kind = Kind.ANY
     number: int | None = None
+    model: str | None = None  # of a webcam, whose number may change when it is plugged in again
     url: str = field(default="", repr=False)  # may hold a password anywhere after its scheme
 
     @property
@@ -48,6 +53,8 @@ def source(text: str) -> Path | Address:
         return _stream(found[1].lower(), found[2])
     if not typed or "\0" in typed:
         raise ValueError("it needs pi, usb, a stream's address or a file")
+    if re.match(r"(?i)(rtsps?|https?)[:;/]|[^/\\]*:[^\\]*@", typed) and not Path(text).exists():
+        raise ValueError(NO_STREAM)  # as a file's name, its password would be shown everywhere
     return Path(text).expanduser()
 
 
@@ -61,8 +68,5 @@ def _stream(scheme: str, rest: str) -> Address:
     except ValueError:
         sound = False
     if not sound or "@" in parts.path + parts.query + parts.fragment:
-        raise ValueError(
-            "it is not a stream's address, such as rtsp://name:password@camera.local:554/live. "
-            "In a password, write / as %2F, # as %23, ? as %3F and @ as %40"
-        )
+        raise ValueError(NO_STREAM)
     return Address(Kind.STREAM, url=url)

@@ -32,7 +32,8 @@ def parse(data: bytes) -> dict[str, Any]:
             raise ValueError("a bracket or a quotation mark is never closed") from None
         twice = re.search("overwrite|twice", str(error))
         fault = "repeats an earlier one" if twice else 'is neither a [section] nor a name = "value"'
-        raise ValueError(f"line {place[1]}, {lines[int(place[1]) - 1].strip()[:80]!r}, {fault}") from None
+        line = re.sub(r"\S*(://|@).*", "...", lines[int(place[1]) - 1].strip())  # a stream's password
+        raise ValueError(f"line {place[1]}, {line[:80]!r}, {fault}") from None
 
 
 def decode(data: bytes) -> str:

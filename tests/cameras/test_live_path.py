@@ -5,11 +5,18 @@ import os
 import signal
 import time
 from contextlib import closing
+from itertools import takewhile
 
 import pytest
 
+from service.cameras.opening import open_camera
 from service.demo import SETTINGS
 from service.media.files import open_file
+from service.pipeline.judging import Judge
+from service.pipeline.watching import Watcher
+from service.settings.address import Address, Kind
+from service.storage.journal import Journal
+from service.storage.records import call_record
 from tests.cameras.servers import Mjpeg, Rtsp
 from tests.tablet.bench import Client
 
@@ -84,6 +91,25 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
     pytest.skip("this machine is too busy to keep up with 56 frames a second")
 
 
+def test_given_all_the_time_that_they_need_the_cameras_frames_make_the_same_calls(rig, attack, flickref, tmp_path):
+    rig.set(clip=attack, lockstep=True)
+    source, judge, calls = open_camera(Address(Kind.PI), SETTINGS), Judge(SETTINGS), []
+    watcher = Watcher(source, SETTINGS)
+    with closing(source.frames):
+        for frame in takewhile(lambda frame: frame.t < 6, source.frames):
+            judge.judge(watcher.watch(frame), watcher.table.pitch)
+            calls += judge.calls(watcher.take_facts(), watcher.table.pitch)
+            rig.set(playing=frame.t > 0.5)
+    assert same([call_record(call, call.t) for call in calls], analysed(flickref, attack, tmp_path / "file"))
+
+
+def logged(server):
+    server.terminate()
+    server.wait()
+    with closing(Journal(server.home)) as journal:
+        return [row.body["type"] for row in journal.rows(journal.newest("terms").match, "entry")]
+
+
 def score_and_lose(server, harm, mend, reason):
     """The match must outlast a camera that goes and comes back."""
     table = Client(server.port)
@@ -104,6 +130,7 @@ def score_and_lose(server, harm, mend, reason):
     assert after["clock"]["played_s"] - before["clock"]["played_s"] == pytest.approx(passed_s, abs=2)
     assert "hunter2" not in json.dumps([before, lost, after])
     assert not [call for call in viewer.calls if not call["by_hand"]]
+    assert logged(server).count("blackout") >= 1
 
 
 def test_a_stalled_camera_that_will_not_even_stop_comes_back_on_a_pi_whose_clock_leaps(

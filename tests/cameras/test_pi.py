@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from service.cameras import modules
+from service.cameras import modules, pi
 from service.cameras.exposure import Exposure
 from service.cameras.opening import open_camera
-from service.failures import CameraLost, NoCamera
+from service.failures import CameraHung, CameraLost, NoCamera
 from service.live.inspection import FLICKER_FRAMES, Inspector, advice
 from service.settings import Settings
 from service.settings.address import Address, Kind
@@ -151,3 +151,11 @@ def test_a_clash_of_numpy_versions_is_named_and_not_taken_for_no_camera(tmp_path
     with pytest.raises(CameraLost, match=r"NumPy .*install\.sh") as raised:
         open_camera(Address(), Settings())
     assert not isinstance(raised.value, NoCamera)
+
+
+def test_a_camera_that_is_dead_from_the_start_and_will_not_stop_is_given_up(rig, monkeypatch):
+    monkeypatch.setattr(pi, "FIRST_FRAME_S", 0.1)
+    monkeypatch.setattr(pi, "CLOSE_S", 0.1)
+    rig.set(silent=True, stop_hangs=True)
+    with pytest.raises(CameraHung):
+        open_camera(PI, Settings())

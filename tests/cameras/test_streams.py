@@ -1,6 +1,7 @@
 """Streams and webcams."""
 
 import random
+import shutil
 from contextlib import closing
 from itertools import islice, pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 
 from service.cameras import webcam
-from service.cameras.arrivals import Arrivals
+from service.cameras.arrivals import Arrivals, Stamps
 from service.cameras.opening import open_camera
 from service.failures import CameraLost, NoCamera
 from service.settings import Settings
@@ -77,6 +78,10 @@ def test_sources_as_people_type_them(text, meant):
         "rtsp://a:hunter2/x@cam.test/",
         "rtsp://a:12?hunter2@cam.test",
         "http://[hunter2",
+        "u:hunter2@cam.test:554/x",
+        "rtsp:/u:hunter2@cam.test/x",
+        "rtsp//cam.test/hunter2",
+        "rtsp://u:hunter2@cam.test\nx",
     ],
 )
 def test_a_mistyped_source_is_refused_without_repeating_it(flickref, text):
@@ -118,6 +123,7 @@ def plug(number, driver="uvcvideo", index=0, removable="removable"):
     (port / "interface/driver").symlink_to(port / driver)
     (node := webcam.DEVICES / f"video{number}").mkdir(parents=True)
     (node / "device").symlink_to(port / "interface")
+    (node / "name").write_text(f"{removable} camera\n")
     (node / "index").write_text(f"{index}\n")
 
 
@@ -145,3 +151,36 @@ def test_a_webcam_that_is_absent_or_in_use_says_which(monkeypatch):
     plug(9)
     with pytest.raises(CameraLost, match="another program"):
         open_camera(Address(Kind.USB, 9), Settings())
+
+
+def test_a_laptops_own_camera_does_not_stand_in_for_the_one_that_was_unplugged(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    plug(0, removable="fixed"), plug(2)
+    again = open_camera(Address(Kind.USB), Settings()).again
+    shutil.rmtree(webcam.DEVICES / "video2")
+    with pytest.raises(NoCamera, match="no removable camera is plugged in"):
+        open_camera(again, Settings())
+    plug(4)
+    assert open_camera(again, Settings()).name == "USB camera 4"
+
+
+@pytest.mark.parametrize(
+    ("stamp", "slack_s"),
+    [
+        (lambda t: t + 600 * (t > 5), 0.1),
+        (lambda t: t - 600 * (t > 5), 0.1),
+        (lambda t: 3 * t, 1.6),
+        (lambda t: None, 0.1),
+    ],
+    ids=["leaps", "goes back", "runs fast", "has none"],
+)
+def test_a_streams_clock_cannot_run_away_with_the_match(stamp, slack_s):
+    stamps = Stamps()
+    times = [stamps.tick(stamp(n / 25), 1000 + n / 25) for n in range(1500)]
+    assert times[-1] == pytest.approx(60, abs=slack_s) and min(np.diff(times)) > 0 and stamps.lag_s < 0.1
+
+
+def test_a_stream_that_is_held_up_keeps_its_times_and_knows_its_lag():
+    stamps = Stamps()
+    times = [stamps.tick(n / 25, n / 20) for n in range(251)]
+    assert (times[-1], stamps.lag_s) == pytest.approx((10, 2.5), abs=0.01)

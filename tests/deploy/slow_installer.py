@@ -180,8 +180,11 @@ def test_an_update_replaces_the_program_and_a_broken_one_does_not(root):
     first, good = current.readlink(), marked.read_text()
     marked.write_text("raise ImportError('broken')\n")
     assert "do not load together" in root.install(check=False).stderr
-    assert current.readlink() == first
     marked.write_text(good + "# newer\n")
+    (settings := root.path / "var/lib/flickref/settings.toml").write_text("pich = 3")
+    assert "is it pitch?" in root.install(check=False).stderr
+    settings.unlink()
+    assert current.readlink() == first
     root.install()
     assert [*(root.path / "opt/flickref/versions").iterdir()] == [current.resolve()] != [current.parent / first]
 
@@ -212,7 +215,10 @@ def test_under_its_hardening_it_judges_a_clip_and_takes_a_new_number_offline(roo
         assert json.loads(root.ask("api/v1/table"))["number"] == 4
         assert root.run("hostname").stdout == "flickref-4\n"
         assert not [*root.path.glob("etc/NetworkManager/system-connections/flickref-hall*")]
-        assert "free for /var/lib/flickref" in root.run("flickref", "doctor", check=False).stdout
+        report = root.run("flickref", "doctor", "--bundle", "help.zip", check=False).stdout  # from a private folder
+        assert all(
+            words in report for words in ("ok     imports", "Pitch found", "free for /var/lib/flickref", "Wrote")
+        )
 
 
 def test_removing_keeps_the_data(root):

@@ -74,7 +74,7 @@ def launch(tmp_path):
         started.append(process)
         address = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())
         assert address, process.communicate(timeout=10)
-        process.port = int(address[1])
+        process.port, process.home = int(address[1]), tmp_path
         return process
 
     yield start

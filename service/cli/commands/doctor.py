@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +24,7 @@ def doctor(
     from service.doctor.examination import examine
     from service.doctor.findings import State
 
-    if bundle is not None and Path(bundle).exists():
+    if bundle is not None and os.path.lexists(bundle):
         raise WrongUsage(f"--bundle: {Path(bundle)} is there already, so choose another name")
     report, failed = [], False
     with TemporaryDirectory(prefix="flickref-doctor-") as scratch:

@@ -26,6 +26,7 @@ USUAL = {
     "zoomed": False,  # as in HDR or on old firmware: the middle of the view, whatever was asked
     "light_us": 6000,  # the exposure that the table needs at a gain of 1
     "flicker": 0.0,  # of lamps on 50 Hz mains
+    "lockstep": False,  # time waits for whoever takes the frames
     "stamps": None,  # a file to which the uptime of each playing's first frame is added
 }
 # Size, bits, frames a second, and the part of the sensor.
@@ -109,7 +110,7 @@ class Picamera2:
             raise RuntimeError("Camera __init__ sequence did not complete.")
         self._modes = MODES[self._model.split("_")[0]]
         self._open, self._started, self._stuck, self._config = True, False, False, {}
-        self._controls, self._coming = {}, []
+        self._controls, self._coming, self._job_waits = {}, [], False
         opened.append(self)
 
     @property
@@ -182,8 +183,10 @@ class Picamera2:
         if self._stuck or world["silent"] or not (self._started and world["model"] and self._free):
             self._stuck = True  # libcamera stops for good, and tells Python nothing
             threading.Event().wait(None if wait is True else wait)
+            self._job_waits = True
             raise TimeoutError
-        count = max(self._count + 1, int((time.monotonic() - self._zero) / self._period_s))  # the newest, skipping
+        newest = 0 if world["lockstep"] else int((time.monotonic() - self._zero) / self._period_s)
+        count = max(self._count + 1, newest)
         passed, self._count = count - self._count, count
         taken_at = self._zero + count * self._period_s
         while self._coming and self._coming[0][0] <= count:
@@ -205,10 +208,10 @@ class Picamera2:
         return CompletedRequest(self, array, metadata)
 
     def cancel_all_and_flush(self):
-        """There is no queue of jobs here."""
+        self._job_waits = False
 
     def stop(self):
-        if self._started and _world()["stop_hangs"]:
+        if self._started and (self._job_waits or _world()["stop_hangs"]):  # it queues behind a capture that timed out
             threading.Event().wait()
         self._started = False
 
