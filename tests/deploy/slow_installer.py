@@ -191,7 +191,7 @@ def test_an_update_replaces_the_program_and_a_broken_one_does_not(root):
 
 def test_the_service_answers_unprivileged_and_is_restarted_when_it_hangs(root):
     with root.booted():
-        assert until(root.status)["phase"] == "camera_lost"
+        until(lambda: root.status().get("phase") == "camera_lost")
         assert json.loads(root.ask("api/v1/table")) == {"number": 3, "language": "en", "referee": False}
         assert "referee.js" in root.ask("")
         pid = root.unit("MainPID")

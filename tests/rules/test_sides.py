@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from rules.match import Match
 from rules.match.formation import home_end_at_kick_off
 from rules.match.sides import Sides
 from rules.values.ends import Ends, EndsFrom
+from rules.values.events import EndPeriod, SetEnds, StartPeriod, SwapEnds, Tick
 from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
+from rules.values.terms import Terms
 from tests.rules.positions import away, ball, figure, home
 
 
@@ -71,3 +74,12 @@ def test_goalkeepers_belong_to_the_team_that_defends_their_end():
     )
     labelled = Sides.at_start(End.RIGHT, colours_known=True).label(Position(0.0, None, keepers))
     assert [keeper.team for keeper in labelled.figures] == [Team.HOME, Team.AWAY]
+
+
+@pytest.mark.parametrize("change", [StartPeriod, SwapEnds])
+@pytest.mark.parametrize(("sure", "source"), [(False, EndsFrom.GUESSED), (True, EndsFrom.GIVEN)])
+def test_changing_ends_at_half_time_makes_no_guess_sure(change, sure, source):
+    match = Match(Terms(colours_known=True))
+    for entry in (SetEnds(0, End.LEFT, sure), StartPeriod(1), EndPeriod(2), Tick(30), change(31)):
+        match.add(entry)
+    assert match.ends == Ends(End.RIGHT, source)

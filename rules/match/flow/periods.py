@@ -116,7 +116,7 @@ def start(match: MatchState, tap: StartPeriod) -> MatchState:
     team, sides, due = kicks_off(match, period), match.ground.sides, match.play.due
     lined_up = due is not None and due.lined_up
     if period is Period.SECOND_HALF and not lined_up and match.closed_from is sides.ends.home:
-        match = _with_home_at(match, swapped=True)
+        match = _ends_changed(match)
     match = replace(match, first=match.first or (team if period is Period.FIRST_HALF else None))
     return replace(begun(match, period, match.now), play=_set_for_kick_off(match, team, period))
 
@@ -164,9 +164,9 @@ def toss(match: MatchState, tap: Toss) -> MatchState:
 
 def swap_ends(match: MatchState, tap: SwapEnds) -> MatchState:
     """In a break the players have changed ends. In play, the belief was wrong all along."""
-    match = _with_home_at(match, swapped=True)
     if match.stage is Stage.BREAK:
-        return match
+        return _ends_changed(match)
+    match = _with_home_at(match, swapped=True)
     play = replace(match.play, passing=None, starts=(), played_from_offside=None, visit=None)
     return replace(match, play=play, kicked_off_from=match.kicked_off_from and match.ground.sides.ends.home)
 
@@ -175,9 +175,18 @@ def set_ends(match: MatchState, tap: SetEnds) -> MatchState:
     right = tap.home is match.ground.sides.ends.home
     match = _with_home_at(match, swapped=False) if right else swap_ends(match, SwapEnds(tap.t))
     if tap.sure:
-        return match
+        return _with_home_at(match, swapped=False)
     guess = replace(match.ground.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
     return replace(match, ground=replace(match.ground, sides=guess))
+
+
+def _ends_changed(match: MatchState) -> MatchState:
+    """A guess is still a guess the other way round."""
+    sides = match.ground.sides
+    if sides.ends.source is not EndsFrom.GUESSED:
+        return _with_home_at(match, swapped=True)
+    turned = replace(sides, ends=Ends(sides.ends.home.other, EndsFrom.GUESSED))
+    return replace(match, ground=replace(match.ground, sides=turned))
 
 
 def _with_home_at(match: MatchState, swapped: bool) -> MatchState:
