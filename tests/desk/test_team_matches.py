@@ -1,5 +1,6 @@
 """Team matches through a real broker."""
 
+from service.desk.table import chronicle
 from tests.desk.venue import TEAMS, end_period, until
 from tests.rules.moves import Move
 from tests.rules.positions import away, home
@@ -41,11 +42,13 @@ def test_one_referee_pauses_all_four_and_another_resumes_them(venue):
     until(lambda: not any(running(tables)))
 
 
-def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venue):
+def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venue, monkeypatch):
+    monkeypatch.setattr(chronicle, "TAPPED_S", 0.0)
     desk, tables = to_sudden_death(venue)
-    with desk.office.desk.at_work():  # both are scored before the desk can end anything
-        tables[0].tap("award_goal", team="home")
-        tables[1].tap("award_goal", team="away")
+    tables[0].tap("award_goal", team="home")
+    desk.reaches("over")
+    tables[1].tap("award_goal", team="away")  # its referee says that it was in before the signal
+    until(lambda: all(desk.office.desk.hall.tables[number].windows for number in (1, 2)))
     tie = desk.reaches("referred")
     until(lambda: not any(running(tables)) and tables[3].state("desk")["tie"]["stage"] == "referred")
     verdict = {"tie": tie["id"], "goals": [goal["key"] for goal in tie["golden_goals"]], "first": None}

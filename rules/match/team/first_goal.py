@@ -12,7 +12,7 @@ DRIFT = 200e-6  # between two cheap crystals, with room to spare
 # How long before it was logged a goal may have been scored.
 SEEN_S = 1.0  # frames queue for up to a second
 TAPPED_S = 5.0  # the referee looks, and reaches for the tablet
-INFERRED_S = 120.0  # it is known only from the kick-off that followed
+RECALLED_S = 600.0  # any time in sudden death: only a kick-off showed it, or it was given after play had ended
 
 
 class Window(NamedTuple):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 
-from rules.match.team.first_goal import INFERRED_S, SEEN_S, TAPPED_S
+from rules.match.team.first_goal import RECALLED_S, SEEN_S, TAPPED_S
 from rules.match.team.game import Game, game
 from rules.values.calls import Kind, Period, Query
 from service.desk.wire.messages import digest
@@ -17,6 +18,7 @@ from service.storage.records import Record, compact
 
 MATCHES = 100  # the newest, of which the desk is told
 BATCH_BYTES = 30_000
+TIMED = (Kind.START, Kind.TIME, Kind.GOAL)
 
 
 @dataclass
@@ -94,8 +96,8 @@ class Chronicle:
         """By this machine's uptime, so a goal from before a power cut has none."""
         goals = [goal["id"] for goal in self.story.summary["game"]["golden_goals"]]
         if set(goals) - self._scored.keys():
-            rows = reversed(self._journal.rows(self.match, "call"))
-            self._scored = {row.body["id"]: _scored(row) for row in rows if row.body["kind"] == Kind.GOAL}
+            rows = [row for row in self._journal.rows(self.match, "call") if row.body["kind"] in TIMED]
+            self._scored = {row.body["id"]: _scored(row, before) for before, row in reversed([*pairwise(rows)])}
         known = {goal: when for goal in goals if (when := self._scored.get(goal))}
         return {goal: {"ago_s": max(time.monotonic() - at, 0.0), "slack_s": s} for goal, (at, s) in known.items()}
 
@@ -114,7 +116,8 @@ def _summary(begun_by: str | None, sheet: Record, part: Record) -> Record:
     return {"pairing": begun_by, "sheet": {key: value for key, value in sheet.items() if key != "source"}, "game": part}
 
 
-def _scored(row: Row) -> tuple[float, float] | None:
+def _scored(row: Row, before: Row) -> tuple[float, float] | None:
     call = row.body
-    slack_s = INFERRED_S if call["query"] == Query.NO_GOAL_SEEN else TAPPED_S if call["by_hand"] else SEEN_S
+    recalled = call["query"] == Query.NO_GOAL_SEEN or (call["by_hand"] and before.body["kind"] == Kind.TIME)
+    slack_s = RECALLED_S if recalled else TAPPED_S if call["by_hand"] else SEEN_S
     return (row.uptime - (row.t - call["t"]), slack_s) if row.boot == boot() else None
