@@ -16,6 +16,7 @@ import os
 import random
 import re
 import shutil
+import signal
 import socket
 import statistics
 import subprocess
@@ -117,6 +118,7 @@ def main() -> None:
     )
     parser.add_argument("--picture", type=Path, help="save the page at the end")
     given = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the desk is ended too
     with ExitStack() as opened:
         folder = Path(opened.enter_context(tempfile.TemporaryDirectory()))
         pid, port, code = start_desk(folder, opened)

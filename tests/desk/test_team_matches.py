@@ -97,6 +97,7 @@ def test_a_red_card_stops_all_four_and_loses_0_4_until_it_is_undone(venue):
     card = tables[1].tap("book", team="home", card="red").json["index"]
     tie = desk.reaches("over")
     assert (tie["games"], tie["winner"], tie["how"]) == ({"home": 0, "away": 4}, "away", "red_card")
+    assert [card["card"] for card in desk.ask("GET", f"/ties/{tie['id']}").json["tables"][1]["cards"]] == ["red"]
     until(lambda: not any(running(tables)))
     tables[1].tap("undo", entry=card)
     until(lambda: all(each["suspended"] for each in desk.views("table")))

@@ -13,7 +13,7 @@ from service.desk.hall.office import Office
 from service.desk.hall.organiser import team_match
 from service.desk.hall.pairings import read_pairings
 from service.desk.hall.socket import frame, socket_routes
-from service.desk.hall.views import tie_view
+from service.desk.hall.views import team_sheet
 from service.desk.wire.messages import Welcome
 from service.live.declines import Declined
 from service.settings import Settings
@@ -115,9 +115,9 @@ def _result_routes(office: Office, settings: Settings) -> APIRouter:
         return download(results.ties_csv(ties(), style(semicolons)), "team-results.csv")
 
     @routes.get("/ties/{tie}")
-    def team_sheet(tie: str) -> Record:
+    def team_score_sheet(tie: str) -> Record:
         with desk.at_work(changing=False) as hall:
-            return tie_view(hall, team_match(hall, tie))
+            return team_sheet(hall, team_match(hall, tie))
 
     return routes
 

@@ -100,5 +100,13 @@ def _game_view(hall: Hall, bout: Bout, number: int, set_aside: frozenset[str]) -
         "by_hand": number in bout.by_hand,
         "online": hall.tables[number].online,
         "shots": shots_of(copy),
-        "cards": [card.model_dump() for card in sheet.cards] if sheet else [],
     }
+
+
+def team_sheet(hall: Hall, bout: Bout) -> Record:
+    """With the cards, which the live views have no use for."""
+    view = tie_view(hall, bout)
+    for table in view["tables"]:
+        copy = hall.ledger.copies.get(table["match"])
+        table["cards"] = [card.model_dump() for card in copy.summary.sheet.cards] if copy else []
+    return view
