@@ -1,5 +1,6 @@
 """Team matches through a real broker."""
 
+from service.desk.hall import forms
 from service.desk.table import chronicle
 from tests.desk.venue import TEAMS, end_period, until
 from tests.rules.moves import Move
@@ -27,7 +28,7 @@ def seen_to_score(table, team):
     return lambda: table.tap("accept", call=goal["id"])
 
 
-def test_one_referee_pauses_all_four_and_another_resumes_them(venue):
+def test_all_four_pause_and_resume_together_and_stop_for_a_red_card(venue):
     desk, tables = venue.hall(4)
     desk.pair(1, 2, 3, 4, teams=TEAMS)
     desk.start(tables)
@@ -40,6 +41,18 @@ def test_one_referee_pauses_all_four_and_another_resumes_them(venue):
     until(lambda: all(running(tables)))
     desk.tap(f"/ties/{desk.tie()['id']}/signals", type="pause")
     until(lambda: not any(running(tables)))
+    desk.tap(f"/ties/{desk.tie()['id']}/signals", type="resume")
+    until(lambda: all(running(tables)))
+
+    tables[0].tap("award_goal", team="home")
+    card = tables[1].tap("book", team="home", card="red").json["index"]
+    tie = desk.reaches("over")
+    assert (tie["games"], tie["winner"], tie["how"]) == ({"home": 0, "away": 4}, "away", "red_card")
+    assert [card["card"] for card in desk.ask("GET", f"/ties/{tie['id']}").json["tables"][1]["cards"]] == ["red"]
+    until(lambda: not any(running(tables)))
+    tables[1].tap("undo", entry=card)
+    until(lambda: all(each["suspended"] for each in desk.views("table")))
+    assert desk.tie()["games"] == {"home": 1, "away": 0}
 
 
 def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venue, monkeypatch):
@@ -89,29 +102,14 @@ def test_the_goal_that_was_scored_first_wins_though_it_was_accepted_last(venue):
     assert venue.desk().tie()["winner"] == "home"  # with no table left to give the times
 
 
-def test_a_red_card_stops_all_four_and_loses_0_4_until_it_is_undone(venue):
-    desk, tables = venue.hall(4)
+def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
+    desk, tables = venue.hall(3)
+    desk.office.welcome(forms.Joining(pin="", device="failed", number=4))
     desk.pair(1, 2, 3, 4, teams=TEAMS)
     desk.start(tables)
-    tables[0].tap("award_goal", team="home")
-    card = tables[1].tap("book", team="home", card="red").json["index"]
-    tie = desk.reaches("over")
-    assert (tie["games"], tie["winner"], tie["how"]) == ({"home": 0, "away": 4}, "away", "red_card")
-    assert [card["card"] for card in desk.ask("GET", f"/ties/{tie['id']}").json["tables"][1]["cards"]] == ["red"]
-    until(lambda: not any(running(tables)))
-    tables[1].tap("undo", entry=card)
-    until(lambda: all(each["suspended"] for each in desk.views("table")))
-    assert desk.tie()["games"] == {"home": 1, "away": 0}
-
-
-def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
-    desk, tables = venue.hall(4)
-    tables[3].close()
-    desk.pair(1, 2, 3, 4, teams=TEAMS)
-    desk.start(tables[:3])
-    end_period(*tables[:3])
-    desk.start(tables[:3], "second_half")
-    end_period(*tables[:3])
+    end_period(*tables)
+    desk.start(tables, "second_half")
+    end_period(*tables)
     until(lambda: desk.tie()["awaited"] == [4])
     score = f"/pairings/{desk.table(4)['pairing']}/score"
     desk.do("PUT", score, home=0, away=2)

@@ -25,7 +25,7 @@ def until(condition):
     deadline = time.monotonic() + PATIENCE_S
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never came about"
-        time.sleep(0.03)
+        time.sleep(0.05)
     return found
 
 
