@@ -147,6 +147,35 @@ def test_3_4_2_a_table_that_hears_late_pauses_and_resumes_at_the_others_time():
     assert signals.asks(table.match.state, True) is Whistle.RESUME
 
 
+def test_a_late_signal_does_not_undo_what_the_referee_has_done_since():
+    table, period = Table(halves=2), Period.SUDDEN_DEATH
+    table.hears(Signal(Whistle.START, period), 0)
+    table.match.add(e.Stop(300, suspend=True))
+    assert table.hears(Signal(Whistle.RESUME, period), 310, age_s=200) == (period, False, 300)
+    table.match.add(e.Play(400))
+    assert table.hears(Signal(Whistle.PAUSE, period), 500, age_s=180) == (period, False, 400)
+
+
+@pytest.mark.parametrize("halt", [e.AwardGoal(540, HOME), e.Book(540, HOME, Card.RED)])
+@pytest.mark.parametrize("undone_at", [550, 700])
+def test_the_clock_goes_back_to_a_goal_or_red_card_that_is_undone(halt, undone_at):
+    table = Table(halves=2)
+    table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
+    table.match.add(halt)
+    halted_s = signals.halted_at(table.match.state)
+    assert signals.once_undone(table.match.state, halted_s) == []
+    table.match.add(e.Undo(len(table.match.entries) - 1))
+    table.match.add(e.Tick(undone_at))
+    for step in signals.once_undone(table.match.state, halted_s):
+        table.match.add(step)
+    assert (signals.suspended(table.match.state), table.match.standing().played_s) == (True, 540)
+
+
+def test_tables_get_their_time_back_though_the_one_whose_goal_is_undone_has_none():
+    end = signals.due(knock_out(with_goals((1, HOME, True))), None)
+    assert signals.due(knock_out(with_goals()), end) == Signal(Whistle.PAUSE, Period.SUDDEN_DEATH, reopen=True)
+
+
 def test_a_table_needs_only_the_last_signal():
     scorer, other, absent = Table(2), Table(2), Table(2)
     for table in (scorer, other):

@@ -14,7 +14,7 @@ from rules.match.fold import fold
 from rules.match.team.game import TABLES
 from rules.match.team.tie import How, Stage, Tie, goal_key
 from rules.values import events as e
-from rules.values.calls import Period, Restart
+from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
 from rules.values.refusals import Reason, Refused, require
 
@@ -60,13 +60,16 @@ def together(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
     return _following(tie, last, whistle)
 
 
-def due(tie: Tie, last: Signal | None) -> Signal | None:
-    """The signal that the match itself calls for, if the last was not it."""
+def due(tie: Tie, last: Signal | None, playing_on: bool = False) -> Signal | None:
+    """The signal that the match itself calls for, if the last was not it.
+
+    `playing_on` says that a table has obeyed the last and is in sudden death still, as when its goal is undone.
+    """
     stopped = last is not None and last.final
     if tie.how is How.RED_CARD or tie.stage is Stage.TWO_RED_CARDS:
         return None if stopped else replace(_following(tie, last, Whistle.PAUSE), final=True)
     if tie.golden_goals:
-        return None if stopped else replace(_following(tie, last, Whistle.END), final=True)
+        return None if stopped and not playing_on else replace(_following(tie, last, Whistle.END), final=True)
     if stopped:  # what stopped it was undone or set aside: they wait, to resume together
         return _following(tie, last, Whistle.PAUSE)
     if tie.stage is Stage.SUDDEN_DEATH and not (last and last.period is Period.SUDDEN_DEATH):
@@ -75,7 +78,8 @@ def due(tie: Tie, last: Signal | None) -> Signal | None:
 
 
 def _following(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
-    if tie.stage is not Stage.SUDDEN_DEATH and not tie.golden_goals:
+    cut_short = tie.stage is Stage.SHOOT_OUT_DUE and last is not None and last.whistle is Whistle.END
+    if tie.stage is not Stage.SUDDEN_DEATH and not tie.golden_goals and not cut_short:
         return Signal(whistle)
     reopen = last is not None and (last.reopen or last.whistle is Whistle.END)
     kick_offs = last.home_kicks_off if last else ()
@@ -93,10 +97,32 @@ def asks(match: MatchState, was_suspended: bool) -> Whistle | None:
     return Whistle.RESUME if was_suspended else Whistle.PAUSE
 
 
+def halted_at(match: MatchState) -> float | None:
+    """The clock, if this table's own goal or red card has stopped all four."""
+    won = any(goal.counted and goal.period is Period.SUDDEN_DEATH for goal in match.goals)
+    halted = won or any(booking.card is Card.RED for booking in match.bookings)
+    return match.clock.played_s if halted and match.terms.for_a_team else None
+
+
+def once_undone(match: MatchState, halted_s: float) -> list[e.Event]:
+    """3.4.2. An undo runs the clock on as if nothing had happened, but nobody has played since."""
+    if halted_at(match) is not None or (match.stage is not Play.PLAYING and match.clock.played_s <= halted_s):
+        return []
+    taken: list[e.Event] = []
+    for event in (e.SetClock(match.now, halted_s), e.Stop(match.now, suspend=True)):
+        with suppress(Refused):
+            match, _ = fold(match, event)
+            taken.append(event)
+    return taken
+
+
 def steps(match: MatchState, table: int, signal: Signal, t: float, age_s: float | None) -> list[e.Event]:
     """The decisions that bring one table into line with a signal given `age_s` ago, if that is known."""
     taken: list[e.Event] = []
     late_s = age_s if age_s and age_s > LATE_S else 0.0
+    # What the referee has done to the clock since the signal was given is newer than the signal.
+    touched = match.stoppage.t if match.stoppage else match.clock.since
+    overtaken = bool(late_s) and touched is not None and touched > t - late_s
 
     def take(event: e.Event) -> bool:
         nonlocal match
@@ -123,10 +149,10 @@ def steps(match: MatchState, table: int, signal: Signal, t: float, age_s: float 
         late_s = 0.0
     if signal.whistle is Whistle.PAUSE:
         running = match.clock.since is not None
-        if take(e.Stop(t, suspend=True)) and running and late_s:
+        if take(e.Stop(t, suspend=True)) and running and late_s and not overtaken:
             take(e.SetClock(t, max(match.clock.played_s - late_s, 0.0)))
     elif signal.whistle is Whistle.RESUME:
-        if suspended(match) and take(e.Play(t)) and late_s:
+        if suspended(match) and not overtaken and take(e.Play(t)) and late_s:
             take(e.SetClock(t, match.clock.played_s + late_s))
     elif signal.whistle is Whistle.END and match.period is Period.SUDDEN_DEATH and match.stage is Play.PLAYING:
         take(e.EndPeriod(t))

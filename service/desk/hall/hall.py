@@ -147,10 +147,12 @@ class Hall:
         if now.ruling and now.ruling not in bout.rulings:  # the times are not stored, so what they showed must be
             self.schedule.rule(bout, now.ruling)
         states = [state for n in bout.pairings if self.tables[n].online and (state := self.state_in(bout, n))]
-        if signal := signals.due(now, bout.signal):
+        obedient = [each for each in states if each.obeyed == bout.cue_id]
+        in_play = [each.period for each in obedient if each.clock.running or each.suspended]
+        if signal := signals.due(now, bout.signal, playing_on=Period.SUDDEN_DEATH in in_play):
             begun = [each.clock.played_s for each in states if each.period is Period.SUDDEN_DEATH]
             self.schedule.give([bout], signal, ago_s=max(begun, default=0.0) * (signal.whistle is Whistle.START))
         elif now.stage in LIVE:
-            asked = [each.asks for each in states if each.obeyed == bout.cue_id]
+            asked = [each.asks for each in obedient]
             if whistle := next((each for each in (Whistle.PAUSE, Whistle.RESUME) if each in asked), None):
                 self.schedule.give([bout], signals.together(now, bout.signal, whistle))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import secrets
+
 from rules.match.team import signals
 from rules.values.calls import Period
 from rules.values.terms import Draw
@@ -23,6 +25,7 @@ class Obeyer:
         self._match = station.scorer.id
         self._cue: str | None = last.body["id"] if last else None
         self._was_suspended: bool = last.body["suspended"] if last else False
+        self._halted = station.scorer.id, signals.halted_at(station.scorer.match.state)
 
     @property
     def obeyed(self) -> str | None:
@@ -52,13 +55,22 @@ class Obeyer:
                 pairing.id, terms, {"home": pairing.home, "away": pairing.away, "date": pairing.date}
             )
 
+    def mind_the_clock(self) -> None:
+        """It needs no word from the desk, which may be away."""
+        scorer, (match, halted_s) = self._station.scorer, self._halted
+        if match == scorer.id and halted_s is not None:
+            for step in signals.once_undone(scorer.match.state, halted_s):
+                scorer.decide(f"desk-{secrets.token_hex(6)}", step)
+        self._halted = scorer.id, signals.halted_at(scorer.match.state)
+
     def obey(self, cue: Cue, table: int, waited_s: float) -> None:
         if cue.id == self.obeyed:
             return
         scorer, age_s = self._station.scorer, None if cue.age_s is None else cue.age_s + waited_s
         for step in signals.steps(scorer.match.state, table, cue.signal, scorer.timeline.now(), age_s):
             scorer.decide(f"desk-{cue.id}-{len(scorer.match.entries)}", step)
-        self._match, self._cue, self._was_suspended = scorer.id, cue.id, signals.suspended(scorer.match.state)
+        self._match, self._cue, self._halted = scorer.id, cue.id, (scorer.id, signals.halted_at(scorer.match.state))
+        self._was_suspended = cue.signal.whistle is signals.Whistle.PAUSE and signals.suspended(scorer.match.state)
         self._station.journal.append(
             [Row(f"desk-{scorer.id}", "cue", {"id": cue.id, "suspended": self._was_suspended})]
         )

@@ -96,6 +96,7 @@ class Session:
             self._removed()
             return
         with station.at_work():
+            obeyer.mind_the_clock()
             if orders and orders.pairing:
                 if obeyer.waits(orders.pairing):
                     self._chronicle.follow()  # before the match is taken away
