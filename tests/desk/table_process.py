@@ -11,8 +11,10 @@ if __name__ == "__main__":
     ahead_s, wall, uptime = float(sys.argv[2]), time.time, time.monotonic
     time.time, time.monotonic = lambda: wall() + ahead_s, lambda: uptime() + ahead_s
 
+    from service.desk.table import chronicle
     from tests.desk.venue import TableBench
 
+    chronicle.TAPPED_S = 0.0  # its taps are the goals themselves
     table = TableBench(Path(sys.argv[1]))
     print(table.port, flush=True)
     sys.stdin.read()

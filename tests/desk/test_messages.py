@@ -15,6 +15,8 @@ from service.desk.wire.messages import LARGEST, Log
 from service.storage.journal import Journal
 from tests.desk.venue import until
 
+FAULTY = messages.device_of("faulty")
+
 
 @pytest.fixture
 def dial():
@@ -34,7 +36,7 @@ def dial():
 
 
 def second_table(desk, dial):
-    return dial(desk, "table-2", desk.office.welcome(forms.Joining(pin="", device="faulty", number=2)).password)
+    return dial(desk, "table-2", desk.office.welcome(forms.Joining(pin="", secret="faulty", number=2)).password)
 
 
 def test_a_table_may_use_only_its_own_topics(venue, dial):
@@ -61,10 +63,12 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
     desk.start([table])
     table.tap("award_goal", team="home")
     until(lambda: any(topic.endswith("log") and b'"goal"' in payload for topic, payload in [*reader.heard.queue]))
-    good = {topic.rpartition("/")[2]: {**json.loads(text), "device": "faulty"} for topic, text in [*reader.heard.queue]}
+    good = {topic.rpartition("/")[2]: {**json.loads(text), "device": FAULTY} for topic, text in [*reader.heard.queue]}
     assert good.keys() == {"state", "log"}  # and not the presence, which has the table's key
     state, log, second = good["state"], good["log"], second_table(desk, dial)
+    long_goal = {"golden_goals": [{"id": "x" * 60_000, "team": "home", "counted": True}]}
     bad = [
+        ("log", {**log, "summary": {**log["summary"], "game": long_goal}}, "summary.game"),
         ("state", b"\xff\xfe", "not JSON"),
         ("state", b"", "not JSON"),
         ("state", b"[" * 30_000, "not JSON"),
@@ -76,7 +80,7 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
         ("state", {**state, "home": "\ud800"}, "not JSON"),
         ("log", {**log, "calls": [{"number": 1}]}, "calls.0.kind"),
         ("log", {**log, "match": "../1"}, "match"),
-        ("presence", {"format": 1, "device": "faulty", "online": True, "address": "javascript:1"}, "address"),
+        ("presence", {"format": 1, "device": FAULTY, "online": True, "address": "javascript:1"}, "address"),
         ("gossip", state, "no such topic"),
     ]
     for leaf, message, _ in bad:
@@ -108,6 +112,9 @@ def test_a_table_drops_bad_orders(venue, dial, caplog):
     desk, (table,) = venue.hall(1)
     desk.office.desk._line._client.publish("flickref/desk/table-1/orders", json.dumps({"format": 9, "device": None}))
     until(lambda: "Dropped a message from the desk: wrong version" in caplog.text)
+    half_a_tie = messages.written({"device": None, "run": "x", "beat": 0, "tie": {"stage": "halves"}})
+    desk.office.desk._line._client.publish("flickref/desk/table-1/orders", half_a_tie)
+    until(lambda: "Dropped a message from the desk: malformed: 'tie" in caplog.text)
     desk.pair(1)
     desk.start([table])
 

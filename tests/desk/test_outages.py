@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import time
 import zlib
 from contextlib import closing
 from socket import socket
@@ -95,12 +96,20 @@ def test_a_team_match_outlasts_the_broker_a_table_and_the_desk(tables, launch, t
     # A table dies, and misses the goal that ends it all. It may have had an earlier one, so the result waits for it.
     three.kill()
     until(lambda: not desk.table(3)["online"])
+    # Nor does another hear of it in time, and scores later, though a day earlier by its clocks.
+    os.kill(broker := int((tmp_path / "desk/mosquitto.pid").read_text()), signal.SIGSTOP)
     two.tap("award_goal", team="away")
+    time.sleep(1)
+    too_late = one.tap("award_goal", team="home").json["index"]
+    os.kill(broker, signal.SIGCONT)
+    until(lambda: desk.tie()["ordered_by"] == "clock" and desk.tie()["awaited"] == [3])
+    assert (desk.tie()["stage"], four.state()["clock_running"]) == ("confirming", False)
     three.spawn()
-    until(lambda: not one.state()["clock_running"] and not four.state()["clock_running"])
-    assert desk.tie()["stage"] == "confirming"
-    assert 3 in desk.tie()["awaited"]
     three.ready()
+    assert desk.reaches("over")["winner"] == "away"
+    until(lambda: one.state("desk")["signal"]["whistle"] == "end")
+    one.tap("undo", entry=too_late)  # which must not set that table playing again
+    until(lambda: len(desk.tie()["golden_goals"]) == 1)
     tie = desk.reaches("over")
     assert (tie["winner"], tie["how"], [goal["table"] for goal in tie["golden_goals"]]) == ("away", "sudden_death", [2])
     until(lambda: all(table.state("desk")["tie"] == desk.tie() and table.state()["over"] for table in tables))

@@ -69,5 +69,10 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     used = {key for path in scripts for key in re.findall(r"(?<![\w./])words\.([\w.]*\w)", path.read_text("utf-8"))}
     assert (english, used - {*english}) == (italian, set())
 
+    desk.to_full_time(tables)
+    tablet.goto(tables[0].url)
+    expect(tablet.get_by_role("button", name="Start on all four")).to_be_visible()
     desk.close()
+    tablet.get_by_role("button", name="Start sudden death").click()  # a table never waits for the desk
+    until(lambda: tables[0].state()["period"] == "sudden_death")
     expect(page.locator("#notices")).to_contain_text("Not connected")

@@ -97,6 +97,13 @@ def test_the_goal_that_was_scored_first_wins_though_it_was_accepted_last(venue):
     assert (tie["winner"], tie["ordered_by"]) == ("home", "clock")
     rows = desk.ask("GET", "/matches.csv").data.decode()
     assert ("Home 1,Away 1,0,0,Home 1,,,,final" in rows, "Home 2,Away 2,0,0,,,,,final" in rows) == (True, True)
+    second = desk.ask("GET", "/matches").json[1]
+    assert (second["winner"], second["goals"], second["score"]["away"], desk.table(2)["golden_goal"]) == (
+        None,
+        [],
+        0,
+        None,
+    )
     for each in (*tables, desk):
         each.close()
     assert venue.desk().tie()["winner"] == "home"  # with no table left to give the times
@@ -104,7 +111,7 @@ def test_the_goal_that_was_scored_first_wins_though_it_was_accepted_last(venue):
 
 def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
     desk, tables = venue.hall(3)
-    desk.office.welcome(forms.Joining(pin="", device="failed", number=4))
+    desk.office.welcome(forms.Joining(pin="", secret="failed", number=4))
     desk.pair(1, 2, 3, 4, teams=TEAMS)
     desk.start(tables)
     end_period(*tables)

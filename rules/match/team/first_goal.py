@@ -11,8 +11,8 @@ from rules.values.position import Team
 DRIFT = 200e-6  # between two cheap crystals, with room to spare
 # How long before it was logged a goal may have been scored.
 SEEN_S = 1.0  # frames queue for up to a second
-TAPPED_S = 5.0  # the referee looks, and reaches for the tablet
-RECALLED_S = 600.0  # any time in sudden death: only a kick-off showed it, or it was given after play had ended
+TAPPED_S = 15.0  # the referee looks, calls to the other tables, and reaches for the tablet
+RECALLED_S = 3600.0  # any time in sudden death, pauses and all: only a kick-off showed it, or play had stopped
 
 
 class Window(NamedTuple):

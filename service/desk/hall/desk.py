@@ -110,7 +110,7 @@ class Desk:
             case State() if table.is_news(message):
                 table.hear(message, retained, self._run)
             case Log() if table.is_news(message):
-                hall.ledger.take(number, message, record)
+                hall.ledger.take(hall.played_on(number, message), message, record)
             case Verdict() if not retained:
                 bout = hall.schedule.current.get(number)
                 try:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from rules.values.position import Team
 from rules.values.terms import Draw
-from service.desk.wire.messages import MOST_TABLES, Id, Word
+from service.desk.wire.messages import MOST_TABLES, Id, Word, device_of
 from service.settings import typed
 from service.web.forms import Form, Name, TapId
 
@@ -26,9 +26,13 @@ class Pairing(Form):
 
 class Joining(Form):
     pin: Word
-    device: Id
+    secret: Id = Field(description="The table's own. Its id is made from it.")
     number: Table | None = None
     usual: int = 1
+
+    @property
+    def device(self) -> str:
+        return device_of(self.secret)
 
 
 class Game(Form):

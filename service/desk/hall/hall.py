@@ -16,7 +16,7 @@ from rules.values.position import Team
 from service.desk.hall.ledger import Copy, Ledger, key_of
 from service.desk.hall.schedule import Bout, Schedule
 from service.desk.refusals import Refusal
-from service.desk.wire.messages import SILENT_S, Numbered, Pairing, Presence, State, Want
+from service.desk.wire.messages import SILENT_S, Log, Numbered, Pairing, Presence, State, Want
 from service.storage.journal import Journal
 
 LIVE = (Stage.HALVES, Stage.SUDDEN_DEATH)
@@ -72,6 +72,15 @@ class Hall:
             return self.ledger.copies.get(key_of(state.device, state.match))
         device = self.schedule.seats.get(number)
         return next((c for c in reversed(self.ledger.copies.values()) if c.device == device), None)
+
+    def played_on(self, number: int, part: Log) -> int:
+        """A pairing's result stays with its table, though the machine that played it has taken another number."""
+        pairing = part.summary.pairing
+        was = self.schedule.places.get(pairing)
+        if not (was and pairing and (was, part.device) in self.schedule.sat):
+            return number
+        copy = self.ledger.of_pairing(was, pairing)
+        return was if not copy or copy.device == part.device else number
 
     def on_its_pairing(self, number: int) -> bool:
         copy, pairing = self.playing(number), self.pairing(number)

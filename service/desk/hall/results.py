@@ -36,15 +36,14 @@ def sheets(hall: Hall) -> list[Record]:
             copy = hall.ledger.of_pairing(number, pairing.id)
             paired.add(pairing.id)
             if number in bout.by_hand or _begun(copy):
-                found.append(
-                    _paired_sheet(bout, number, copy) | (_for_the_team(hall, bout, number) if bout.teams else {})
-                )
+                sheet = _paired_sheet(bout, number, copy)
+                found.append(_for_the_team(hall, bout, number, sheet) if bout.teams else sheet)
     others = (copy for copy in hall.ledger.copies.values() if copy.summary.pairing not in paired and _begun(copy))
     return found + [sheet_of(copy) for copy in others if copy.summary.sheet.refereed or copy.summary.sheet.final]
 
 
 def sheet_of(copy: Copy) -> Record:
-    golden_goal = next((goal.team for goal in copy.summary.game.golden_goals if goal.counted), None)
+    golden_goal = next((goal.team for goal in copy.summary.sheet.goals if goal.period is Period.SUDDEN_DEATH), None)
     more = {"id": copy.key, "table": copy.table, "shoot_out": shots_of(copy), "golden_goal": golden_goal}
     return {**copy.record["sheet"], **more, "round": None, "teams": None, "pairing": None, "by_hand": False}
 
@@ -109,11 +108,15 @@ def _paired_sheet(bout: Bout, number: int, copy: Copy | None) -> Record:
     return sheet
 
 
-def _for_the_team(hall: Hall, bout: Bout, number: int) -> Record:
+def _for_the_team(hall: Hall, bout: Bout, number: int, sheet: Record) -> Record:
     """The game as the team match counts it: its two halves, and a later goal only if that was the first."""
     game, now = hall.game(bout, number), hall.tie(bout)
     decided = now.how is How.SUDDEN_DEATH and (number, now.winner) in [goal[1:] for goal in now.golden_goals]
-    return {"halves": {team: game.goals(team) for team in Team}, "golden_goal": now.winner if decided else None}
+    halves: Record = {team: game.goals(team) for team in Team}
+    if sheet["golden_goal"] and now.how is How.SUDDEN_DEATH and not decided:
+        goals = [goal for goal in sheet["goals"] if goal["period"] != Period.SUDDEN_DEATH]
+        sheet = sheet | {"score": halves, "goals": goals, "winner": _leader(halves)}
+    return sheet | {"halves": halves, "golden_goal": now.winner if decided else None}
 
 
 def _csv(columns: str, rows: Iterable[Sequence[Cell]], settings: Settings) -> bytes:

@@ -47,6 +47,8 @@ class Schedule:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self.seats: dict[int, str] = {}  # each table's device
+        self.sat: set[tuple[int, str]] = set()  # every seat that a device has had
+        self.places: dict[str | None, int] = {}  # each pairing's table
         self.removals: Counter[int] = Counter()
         self.bouts: dict[str, Bout] = {}  # oldest first
         self.current: dict[int, Bout] = {}
@@ -85,6 +87,7 @@ class Schedule:
         match row.kind:
             case "seat" if body["device"]:
                 self.seats[body["table"]] = body["device"]
+                self.sat.add((body["table"], body["device"]))
             case "seat":
                 del self.seats[body["table"]]
                 self.removals[body["table"]] += 1
@@ -93,7 +96,7 @@ class Schedule:
                     pairing = Pairing.model_validate_json(compact(game["pairing"]))
                     name = pairing.tie or pairing.id
                     bout = self.current[game["table"]] = self.bouts.setdefault(name, Bout(name, teams=game["teams"]))
-                    bout.pairings[game["table"]] = pairing
+                    bout.pairings[game["table"]], self.places[pairing.id] = pairing, game["table"]
             case "signal":
                 timed = just_now or (row.boot is not None and row.boot == boot())
                 for bout in map(self.bouts.__getitem__, body["bouts"]):

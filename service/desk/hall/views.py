@@ -32,6 +32,8 @@ def table_view(hall: Hall, number: int) -> Record:
         game = copy.summary.game
         view["score"] = {team: game.goals(team) for team in Team}
         golden_goal = next((goal.team for goal in game.golden_goals if goal.counted), None)
+        if golden_goal and hall.tie(bout).winner is golden_goal.opponent:
+            golden_goal = None
     return {
         "number": number,
         "online": table.online,

@@ -18,6 +18,7 @@ from service.storage.records import Record, compact
 
 MATCHES = 100  # the newest, of which the desk is told
 BATCH_BYTES = 30_000
+WHISTLES = ("stop", "play", "start_period")
 TIMED = (Kind.START, Kind.TIME, Kind.GOAL)
 
 
@@ -63,6 +64,7 @@ class Chronicle:
         self.match, self.story = "", Story({})
         self._read = 0
         self._past: dict[str, str] = {}
+        self._whistles: list[Record] = []
         self._scored: dict[str, tuple[float, float] | None] = {}
 
     def follow(self) -> None:
@@ -74,6 +76,7 @@ class Chronicle:
             self._listed = False
         self.story.extend(scorer.calls[self._read :])
         self._read = len(scorer.calls)
+        self._whistles = [tap for tap in scorer.view["taps"] if tap["type"] in WHISTLES]
         part = asdict(game(scorer.match.state))
         if scorer.terms.for_a_team and part != self.story.summary.get("game"):
             self._journal.append([Row(f"desk-{scorer.id}", "game", part)])  # the desk may ask after the match has gone
@@ -97,7 +100,8 @@ class Chronicle:
         goals = [goal["id"] for goal in self.story.summary["game"]["golden_goals"]]
         if set(goals) - self._scored.keys():
             rows = [row for row in self._journal.rows(self.match, "call") if row.body["kind"] in TIMED]
-            self._scored = {row.body["id"]: _scored(row, before) for before, row in reversed([*pairwise(rows)])}
+            pairs = reversed([*pairwise(rows)])
+            self._scored = {row.body["id"]: _scored(row, before, self._whistles) for before, row in pairs}
         known = {goal: when for goal in goals if (when := self._scored.get(goal))}
         return {goal: {"ago_s": max(time.monotonic() - at, 0.0), "slack_s": s} for goal, (at, s) in known.items()}
 
@@ -116,8 +120,11 @@ def _summary(begun_by: str | None, sheet: Record, part: Record) -> Record:
     return {"pairing": begun_by, "sheet": {key: value for key, value in sheet.items() if key != "source"}, "game": part}
 
 
-def _scored(row: Row, before: Row) -> tuple[float, float] | None:
+def _scored(row: Row, before: Row, whistles: list[Record]) -> tuple[float, float] | None:
     call = row.body
-    recalled = call["query"] == Query.NO_GOAL_SEEN or (call["by_hand"] and before.body["kind"] == Kind.TIME)
+    stopped = [tap["type"] for tap in whistles if tap["t"] <= call["t"]][-1:] == ["stop"]
+    recalled = call["query"] == Query.NO_GOAL_SEEN or (
+        call["by_hand"] and (stopped or before.body["kind"] == Kind.TIME)
+    )
     slack_s = RECALLED_S if recalled else TAPPED_S if call["by_hand"] else SEEN_S
     return (row.uptime - (row.t - call["t"]), slack_s) if row.boot == boot() else None

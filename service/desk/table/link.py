@@ -53,8 +53,8 @@ class DeskLink:
             raise Refusal("bad_code")
         with self._changing:
             self._kept.save(self._station.folder)  # first, so that the desk never seats a name that is then forgotten
-            welcome = membership.knock(invitation, self._kept.device, number, self._station.settings.table_number)
-            was = self._kept.seat
+            welcome = membership.knock(invitation, self._kept.secret, number, self._station.settings.table_number)
+            was = self._kept.seat or self._kept.left
             earlier = was.earlier if was and was.welcome.desk == welcome.desk else self._past_matches()
             self._keep(Seat(welcome=welcome, address=invitation.address, port=invitation.port, earlier=earlier))
             return welcome.number
@@ -82,7 +82,9 @@ class DeskLink:
         return [sheet["id"] for sheet in self._referee.sheets()[1:]]
 
     def _keep(self, seat: Seat | None) -> None:
-        kept = self._kept.model_copy(update={"seat": seat})
+        kept = self._kept.model_copy(
+            update={"seat": seat, "left": None if seat else self._kept.seat or self._kept.left}
+        )
         kept.save(self._station.folder)
         self._kept = kept
         self._sit(seat)

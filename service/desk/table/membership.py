@@ -11,7 +11,7 @@ from typing import Literal
 from service.desk.refusals import Refusal
 from service.desk.wire.codes import Invitation
 from service.desk.wire.line import Account, log
-from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Part, Welcome, user
+from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Part, Welcome, device_of, user
 from service.failures import cause
 from service.live.declines import Declined
 from service.storage.shelf import write_whole
@@ -34,8 +34,13 @@ class Seat(Part):
 
 class Membership(Part):
     format: Literal[1] = 1
-    device: Id
+    secret: Id
     seat: Seat | None = None
+    left: Seat | None = None  # the last that it had
+
+    @property
+    def device(self) -> str:
+        return device_of(self.secret)
 
     def save(self, folder: Path) -> None:
         try:
@@ -53,11 +58,11 @@ def load(folder: Path) -> Membership:
     except (OSError, ValueError) as error:
         why = cause(error) if isinstance(error, OSError) else "it is damaged, or from a later flickref"
         log.warning("Cannot use %s: %s. Join the desk again.", folder / FILE, why)
-    return Membership(device=secrets.token_hex(6))
+    return Membership(secret=secrets.token_hex(16))
 
 
-def knock(invitation: Invitation, device: str, number: int | None, usual: int) -> Welcome:
-    body = json.dumps({"pin": invitation.pin, "device": device, "number": number, "usual": usual})
+def knock(invitation: Invitation, secret: str, number: int | None, usual: int) -> Welcome:
+    body = json.dumps({"pin": invitation.pin, "secret": secret, "number": number, "usual": usual})
     link = HTTPConnection(invitation.address, invitation.port, timeout=ANSWER_S)
     try:
         link.request("POST", "/api/v1/tables", body, {"Content-Type": "application/json"})

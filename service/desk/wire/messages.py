@@ -12,6 +12,7 @@ from pydantic_core import from_json
 
 from rules.match.team.game import Game
 from rules.match.team.signals import Signal, Whistle
+from rules.match.team.tie import How, Stage
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from rules.values.terms import Draw
@@ -29,6 +30,11 @@ UP, DOWN = "flickref/tables", "flickref/desk"
 
 def user(number: int) -> str:
     return f"table-{number}"
+
+
+def device_of(secret: str) -> str:
+    """Anyone may read a table's id, so only the secret behind it earns that table's account."""
+    return hashlib.sha256(secret.encode()).hexdigest()[:12]
 
 
 def digest(before: str, record: Record | None) -> str:
@@ -108,10 +114,19 @@ class Sheet(Part):
     shots: list[Shot]
 
 
+def _possible(game: Game) -> Game:
+    """It is passed on to three other tables, whose orders it must not swell."""
+    if not (0 <= game.home <= 10**9 and 0 <= game.away <= 10**9):
+        raise ValueError("no game has that score")
+    if sum(goal.counted for goal in game.golden_goals) > 1 or any(len(goal.id) > 64 for goal in game.golden_goals):
+        raise ValueError("no game has those goals in sudden death")
+    return game
+
+
 class Summary(Part):
     pairing: Id | None
     sheet: Sheet
-    game: Game
+    game: Annotated[Game, AfterValidator(_possible)]
 
 
 class Presence(Part):
@@ -219,6 +234,42 @@ class Want(Part):
     base: Word
 
 
+class Teams(Part):
+    home: str
+    away: str
+
+
+class TeamGoal(Part):
+    key: str
+    table: int
+    team: Team
+
+
+class TeamGame(Teams):
+    number: int
+    score: Score
+
+
+class TeamMatch(Part):
+    """What a tablet cannot draw a team match without."""
+
+    id: Id
+    teams: Teams
+    stage: Stage
+    games: dict[Team, int]
+    goals: dict[Team, int]
+    winner: Team | None
+    how: How | None
+    golden_goals: list[TeamGoal]
+    awaited: list[int]
+    tables: list[TeamGame]
+
+
+def _drawable(tie: Record) -> Record:
+    TeamMatch.model_validate_json(compact(tie))
+    return tie
+
+
 class Orders(Part):
     device: Id | None  # that has this table's number
     run: Id
@@ -226,7 +277,7 @@ class Orders(Part):
     pairing: Pairing | None = None
     cue: Cue | None = None
     want: Want | None = None
-    tie: dict[str, Any] | None = None
+    tie: Annotated[dict[str, Any], AfterValidator(_drawable)] | None = None
 
 
 class Welcome(Part):

@@ -23,6 +23,12 @@ function nextSteps({ stage, paused }) {
   return paused && !clock_running ? [words.resumeAll, { type: "play" }] : [words.pauseAll, { type: "stop", suspend: true }];
 }
 
+// With no desk the referees work out for themselves whether the teams are level, and each starts a table.
+function stepAlone({ draw }) {
+  const due = draw === "sudden_death" && live.match.over && live.match.period === "second_half";
+  return due ? [words.startSuddenDeath, { type: "start_period", period: "sudden_death" }] : null;
+}
+
 const step = steadied(async (decision) => (await decide(decision)) && close());
 const stepKey = (next, attributes) => next && button(next[0], () => step(next[1]), attributes);
 
@@ -75,9 +81,9 @@ export function deskNotices(paired) {
     add(words.nextPairing(`${waiting.home} – ${waiting.away}`), "", () => button(words.takePairing, take));
   }
   if (!tie || !live.match) return notices;
-  const next = nextSteps(tie);
+  const [next, alone] = [nextSteps(tie), stepAlone(tie)];
   if (tie.stage === "over") add(stageWords(tie), "good");
-  else if (!online()) add(words.byVoice, "");
+  else if (!online()) add(words.byVoice, "", () => alone && button(alone[0], paired(() => step(alone[1]))), alone?.[0]);
   else if (tie.stage === "referred") add(stageWords(tie), "", () => button(words.decide, paired(openTie)));
   else if (needsPeople(tie)) add(stageWords(tie), "", () => next && button(next[0], paired(() => step(next[1]))), next?.[0]);
   return notices;
