@@ -46,6 +46,7 @@ def attack(tmp_path_factory):
 def flickref(capsys, tmp_path, monkeypatch):
     """Runs a command in this process, from an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("service.cli.progress.LOG_EVERY_S", float("inf"))  # or a slow machine would add lines
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])

@@ -22,7 +22,9 @@ def test_anyone_may_watch_and_only_the_paired_may_change_anything(start):
     paths = table.ask("GET", "/openapi.json").json["paths"]
     match = table.state()["id"]
     statuses = {
-        (method, path[7:]): table.ask(method.upper(), path[7:].format(match=match, number=1), {}).status
+        (method, path[7:]): table.ask(
+            method.upper(), path[7:].format(match=match, number=1, name="0001-a.mp4"), {}
+        ).status
         for path in paths
         for method in paths[path]
     }
