@@ -11,7 +11,7 @@ REMEMBERED = 30
 PULL = 0.1  # towards each arrival
 GAP_PERIODS = 4  # a frame that is later than this follows a gap, not a delay
 MOST_LEAD_S = 1.5  # more than a stream hands over at once as it opens
-CREEP = 1e-4  # no two clocks run alike
+CREEP = 1e-4  # how much slower than this machine's a camera's clock may run
 
 
 class Arrivals:

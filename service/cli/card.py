@@ -42,7 +42,7 @@ class Network:
 def page(table: str, networks: list[Network], access: Access) -> str:
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = pages.from_string(Path(__file__).with_name("card.html").read_text("utf-8"))
-    return template.render(table=table, networks=networks, key=access.key, pin=f"{access.pin[:4]} {access.pin[4:]}")
+    return template.render(table=table, networks=networks, key=access.key, pin=access.spaced_pin)
 
 
 def main() -> int:
@@ -59,7 +59,7 @@ def main() -> int:
     for name, code in networks[0].codes(access.key).items() if sys.stderr.isatty() else ():
         remark(f"To {name}:")
         code.terminal(sys.stderr, compact=True, border=2)
-    remark(f"Referee at http://{hall.host}/ with the PIN {access.pin[:4]} {access.pin[4:]}")
+    remark(f"Referee at http://{hall.host}/ with the PIN {access.spaced_pin}")
     remark(f"With no other Wi-Fi: join {hotspot.name}, password {hotspot.password}, and open http://{hotspot.host}/")
     return 0
 

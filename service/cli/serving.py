@@ -50,6 +50,6 @@ def _announce(programme: Programme, listener: socket.socket, access: Access | No
     if access and "JOURNAL_STREAM" in os.environ and not sys.stdout.isatty():  # a log is copied and sent about
         say(f"Anyone may watch at {address}watch. The referee's PIN is on the table's card")
     elif access:
-        say(f"Anyone may watch at {address}watch. The referee's PIN is {access.pin[:4]} {access.pin[4:]}")
+        say(f"Anyone may watch at {address}watch. The referee's PIN is {access.spaced_pin}")
         if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
             segno.make_qr(f"{address}#key={access.key}").terminal(compact=True)

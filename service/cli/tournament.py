@@ -53,7 +53,7 @@ def _announce(office: Office, plan: BrokerPlan, reachable: bool) -> None:
     if not plan.ours:
         say(f"The Mosquitto at {plan.host}:{plan.port} must use the files passwords and acl from {office.folder}")
     if office.doors.locked:
-        pins = (f"{access.pin[:4]} {access.pin[4:]}" for access in (organiser, referee))
+        pins = (access.spaced_pin for access in (organiser, referee))
         say("The organiser's PIN is {}, and the referees' is {}".format(*pins))
         if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
             segno.make_qr(f"{address}#key={organiser.key}&role=organiser").terminal(compact=True)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
+from service.cameras.arrivals import CREEP
 from service.failures import CameraLost
 from service.live.frame_queue import FrameQueue
 from service.media.source import SILENCE_S
@@ -14,7 +15,6 @@ from vision.frame import Frame
 
 GRACE_S = 0.3  # so that a camera which can name its own fault does so first
 GOODBYE_S = 1.0  # for a camera to stop, which a hung one never does
-CREEP = 1e-4  # how much slower than this machine's a camera's clock may run
 LEARNT_FROM = 8  # frames, before a gap is counted
 
 

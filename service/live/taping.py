@@ -9,17 +9,16 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import av
 
 from service.device.gauges import disk_free_mb
 from service.live.messages import Footage
+from service.live.replays import TICK_S
 from service.media.source import STAMP
 from service.storage.records import Record
 
-TICK_S = Fraction(1, 90_000)
 LEAD_IN_S = 10.0  # before a period, so that the line-up for the kick-off is there
 LEAD_OUT_S = 5.0
 MOST_WAITING = 40  # runs of half a second, for a card that is slow to take them

@@ -41,6 +41,10 @@ class Access:
         # Browsers share cookies between ports, and two tables may share a machine.
         self.cookie = "flickref-" + hashlib.sha256(self.key.encode()).hexdigest()[:8]
 
+    @property
+    def spaced_pin(self) -> str:
+        return f"{self.pin[:4]} {self.pin[4:]}"
+
     def knows(self, connection: HTTPConnection) -> bool:
         bearer = connection.headers.get("authorization", "").removeprefix("Bearer ")
         return _same(bearer, self.key) or _same(connection.cookies.get(self.cookie, ""), self.key)
@@ -57,6 +61,12 @@ class Access:
         if not _same("".join(code.replace("-", " ").split()), self.pin):
             wrong.append((now, client))
             raise Declined("wrong_pin")
+
+
+def require_referee(access: Access | None, connection: HTTPConnection) -> None:
+    """With no `access`, whoever can reach the table is its referee."""
+    if access and not access.knows(connection):
+        raise Declined("not_paired")
 
 
 def _same(given: str, secret: str) -> bool:

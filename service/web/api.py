@@ -15,7 +15,7 @@ from service.live.declines import Declined
 from service.live.referee import Referee, bundle_name
 from service.live.station import Station
 from service.web import forms
-from service.web.access import Access
+from service.web.access import Access, require_referee
 
 Json = dict[str, Any]
 
@@ -53,7 +53,7 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
     @routes.get("/codes")
     def codes(request: Request) -> Json:
         """QR codes to watch and to referee, and the PIN. Only for the referee."""
-        _require_referee(access, request)
+        require_referee(access, request)
         address = shared_address(request)
         links = {"watch": f"{address}watch", "referee": access and f"{address}#key={access.key}"}
         pictures = {
@@ -80,7 +80,7 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
 
     @routes.get("/replay")
     def last_ten_seconds(request: Request) -> Response:
-        _require_referee(access, request)
+        require_referee(access, request)
         if replay := station.replays.last():
             return Response(replay, media_type="application/json")
         raise Declined("no_replay")
@@ -120,7 +120,7 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
 
     @routes.get("/{match}/calls/{number}/replay")
     def replay(match: str, number: int, request: Request) -> Response:
-        _require_referee(access, request)
+        require_referee(access, request)
         return Response(referee.replay(match, number), media_type="application/json")
 
     @routes.put("/{match}/calls/{number}/wrong", status_code=204)
@@ -129,7 +129,7 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
 
     @routes.get("/{match}/calls/{number}/wrong", response_class=Response)
     def wrong_call_bundle(match: str, number: int, request: Request) -> Response:
-        _require_referee(access, request)
+        require_referee(access, request)
         packed = referee.bundle(match, number)  # first, so that only a known id goes into the header
         named = {"Content-Disposition": f'attachment; filename="{bundle_name(match, number)}"'}
         return Response(packed, headers=named, media_type="application/zip")
@@ -147,9 +147,3 @@ def shared_address(request: Request) -> str:
 
 def _iso(date: datetime.date | None) -> str | None:
     return date.isoformat() if date else None
-
-
-def _require_referee(access: Access | None, request: Request) -> None:
-    """For what changes nothing, but is secret or costs the table work."""
-    if access and not access.knows(request):
-        raise Declined("not_paired")

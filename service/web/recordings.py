@@ -12,15 +12,14 @@ from fastapi.responses import StreamingResponse
 
 from service.live.declines import Declined
 from service.live.taping import Tape
-from service.web.access import Access
+from service.web.access import Access, require_referee
 
 CHUNK_BYTES = 262_144
 
 
 def recording_routes(tape: Tape, access: Access | None) -> APIRouter:
     def referee_only(request: Request) -> None:
-        if access and not access.knows(request):
-            raise Declined("not_paired")
+        require_referee(access, request)
 
     def found(name: str) -> Path:
         if path := tape.path_of(name):

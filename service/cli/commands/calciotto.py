@@ -32,5 +32,5 @@ def calciotto(
         server = web_server(create_app(table, settings, access, random.SystemRandom()))
         say(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")
         if access:
-            say(f"The PIN is {access.pin[:4]} {access.pin[4:]}")
+            say(f"The PIN is {access.spaced_pin}")
         server.run([listener])
