@@ -21,7 +21,6 @@ from service.web.forms import Form, Pairing, TapId
 from service.web.shell import API, shell
 
 TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
-PAIRED_S = 365 * 86_400
 
 
 class Tap(Form):
@@ -81,7 +80,7 @@ def create_app(table: Table, settings: Settings, access: Access | None, chance: 
     async def pair(form: Pairing, request: Request, response: Response) -> Json:
         if access:
             access.pair(form.code, request.client.host if request.client else "")
-            response.set_cookie(access.cookie, access.key, PAIRED_S, httponly=True, samesite="strict")
+            access.remember(response)
         return shown()
 
     app.include_router(routes, prefix=API, include_in_schema=False)

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from starlette.requests import HTTPConnection
+from starlette.responses import Response
 
 from service.failures import Failure, cause
 from service.live.declines import Declined
@@ -19,6 +20,7 @@ from service.storage.shelf import write_whole
 
 FORMAT = 1
 PIN_DIGITS = 8
+PAIRED_S = 365 * 86_400
 WINDOW_S = 60.0
 TRIES_EACH, TRIES_ALL = 5, 30  # wrong ones in a window. A day of guessing has one chance in 2,000
 
@@ -61,6 +63,10 @@ class Access:
         if not _same("".join(code.replace("-", " ").split()), self.pin):
             wrong.append((now, client))
             raise Declined("wrong_pin")
+
+    def remember(self, response: Response) -> None:
+        """Keeps the browser that gets this response paired."""
+        response.set_cookie(self.cookie, self.key, PAIRED_S, httponly=True, samesite="strict")
 
 
 def require_referee(access: Access | None, connection: HTTPConnection) -> None:

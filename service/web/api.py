@@ -19,7 +19,6 @@ from service.web.access import Access, require_referee
 
 Json = dict[str, Any]
 
-YEAR_S = 365 * 24 * 3600
 MEASURES = {"pitch": "pitch_mm", "camera_height": "camera_height_mm", "corners": "corners_px"}
 
 
@@ -47,7 +46,7 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
         if access is None:
             return {"key": None}
         access.pair(form.code, request.client.host if request.client else "")
-        response.set_cookie(access.cookie, access.key, YEAR_S, httponly=True, samesite="strict")
+        access.remember(response)
         return {"key": access.key}
 
     @routes.get("/codes")

@@ -27,7 +27,6 @@ ROUTES = {  # each page's script, and its style sheets
     "/team-sheet": ("team-sheet", "base sheet"),
 }
 LARGEST_BODY = 262_144  # a day's pairings, in UTF-16
-YEAR_S = 365 * 24 * 3600
 
 
 def create_app(office: Office, settings: Settings) -> FastAPI:
@@ -61,7 +60,7 @@ def _open_routes(office: Office, settings: Settings) -> APIRouter:
     @routes.post("/pair")
     async def pair(form: forms.Pairing, request: Request, response: Response) -> Record:
         access = doors.pair(form.role, form.code, _client(request))
-        response.set_cookie(access.cookie, access.key, YEAR_S, httponly=True, samesite="strict")
+        access.remember(response)
         return {"key": access.key}
 
     @routes.post("/tables")
