@@ -10,7 +10,7 @@ from av.container import InputContainer
 
 from service.cameras.arrivals import Arrivals, Stamps
 from service.failures import CameraLost, cause
-from service.media.reel import MOST_MEGAPIXELS
+from service.media.opening import SIZE_LIMIT
 from service.media.shape import Shape
 from service.media.source import Source
 from service.settings.address import Address
@@ -34,7 +34,7 @@ def open_stream(address: Address) -> Source:
         container = av.open(
             address.url,
             container_options=OPTIONS,
-            options={"max_pixels": str(MOST_MEGAPIXELS * 10**6)},
+            options=SIZE_LIMIT,
             timeout=(OPEN_S, READ_S),
             metadata_errors="replace",
         )
@@ -49,7 +49,7 @@ def open_stream(address: Address) -> Source:
 def _frames(container: InputContainer, address: Address) -> Generator[Frame, None, None]:
     stream, timed = container.streams.video[0], container.format.name not in UNTIMED
     stream.codec_context.thread_count = 1  # each more holds a frame back
-    stream.codec_context.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
+    stream.codec_context.options = dict(SIZE_LIMIT)
     arrivals, stamps, shape = Arrivals(), Stamps(), None
     whole, whole_at = False, time.monotonic()
     try:

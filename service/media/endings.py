@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
+from os import SEEK_END
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,19 +34,37 @@ def is_cut_off(path: Path) -> bool:
     return False
 
 
-def _boxes_overrun(file: BinaryIO, size: int) -> bool:
-    """Also true of a recording that was never finished, and so has no index."""
-    at, kinds = 0, set()
+def unindexed_data(path: Path) -> int | None:
+    """Where the pictures and sound begin, in an MP4 or MOV that has no whole index."""
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            boxes = [*_boxes(file)]
+    except OSError:
+        return None
+    if any(kind == b"moov" and end <= size for kind, _, end in boxes):
+        return None
+    return next((start for kind, start, _ in boxes if kind == b"mdat"), None)
+
+
+def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, float]]:
+    """The kind of each, and where its contents begin and end. One with no length was never finished."""
+    at, size = 0, file.seek(0, SEEK_END)
     for _ in range(MOST_PARTS):
+        if at + 8 > size:
+            return
         file.seek(at)
         head = file.read(16)
-        length = int.from_bytes(head[8:] if head[:4] == b"\0\0\0\1" else head[:4])
-        if len(head) < 8 or length < 8:
-            break
-        kinds.add(head[4:8])
-        if (at := at + length) > size:
-            return head[4:8] in BOXES
-    return b"moov" not in kinds
+        long = head[:4] == b"\0\0\0\1"
+        length = int.from_bytes(head[8:] if long else head[:4])
+        yield head[4:8], at + (16 if long else 8), at + length if length >= 8 else math.inf
+        at = at + length if length >= 8 else size
+
+
+def _boxes_overrun(file: BinaryIO, size: int) -> bool:
+    """Also true of a recording that was never finished, and so has no index."""
+    ends = {kind: end for kind, _, end in _boxes(file) if kind in BOXES}
+    return b"moov" not in ends or any(size < end < math.inf for end in ends.values())
 
 
 def _elements_overrun(file: BinaryIO, size: int) -> bool:

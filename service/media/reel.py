@@ -13,18 +13,16 @@ from pathlib import Path
 from typing import Any
 
 import av
-from av.container import InputContainer
 from av.packet import Packet
 from av.video.frame import VideoFrame
-from av.video.stream import VideoStream
 
 from service.failures import Unreadable, WrongUsage, cause
 from service.media.clock import Clock
-from service.media.endings import is_cut_off
+from service.media.opening import check_size, film_of, no_picture, open_container
+from service.media.salvage import Salvage, salvage
 from service.media.source import LEAST_SIDE_PX
+from service.media.units import CODECS
 
-MOST_MEGAPIXELS = 40  # 8K is 33 to 35
-TEXT_ART = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg would play a text file as a film
 MOST_HELD_BYTES = 50_000_000  # of packets since a key frame; beyond it they are decoded after all
 RUN_UP_S = 0.25  # decoders hold back a few pictures, so skipping ends this early
 LONGEST_SMEAR_S = 5.0  # damage spoils pictures until the next key frame, but some files never have another
@@ -33,11 +31,12 @@ Timed = tuple[float, VideoFrame]
 
 
 class Reel:
-    def __init__(self, path: Path, fps: float | None) -> None:
+    def __init__(self, path: Path, fps: float | None, salvaged: Salvage | None = None) -> None:
         """Without `fps`, a stream that has no timestamps is refused."""
-        self._container = _open(path)
+        self.salvaged = salvaged
+        self._container = salvaged.open() if salvaged else open_container(path)
         try:
-            self.stream = _film(path, self._container)
+            self.stream = film_of(path, self._container)
             self._packets = self._container.demux(self.stream)
             self._held: deque[Packet[Any]] = deque()  # read, and not yet decoded
             self._ready: deque[VideoFrame] = deque()  # decoded, and not yet timed
@@ -46,9 +45,9 @@ class Reel:
             self.gaps: list[tuple[float, float | None]] = []  # where damaged pictures were left out
             self.fault: str | None = None  # why reading stopped early
             if not self._fill() or min(self._ready[0].width, self._ready[0].height) < LEAST_SIDE_PX:
-                raise _no_picture(path)
+                raise no_picture(path)
             first = self._ready.popleft()
-            _check_size(path, first.width, first.height)
+            check_size(path, first.width, first.height)
             flags = av.format.Flags(self._container.format.flags)
             self.timed = first.pts is not None and not flags & av.format.Flags.no_timestamps
             if not self.timed and fps is None:
@@ -143,7 +142,7 @@ class Reel:
         group: list[Packet[Any]] = []
         held_bytes, skipping = 0, False
         while held_bytes < MOST_HELD_BYTES and (packet := self._read()) is not None:
-            if packet.is_keyframe and packet.size:
+            if packet.is_keyframe and packet.size and self._can_resume_at(packet):
                 stamps = [self._stamp(each) for each in group if not each.is_discard]
                 clock = self._after(stamps)
                 if copy(clock).tick(self._stamp(packet)) > t:
@@ -154,6 +153,13 @@ class Reel:
             group.append(packet)
             held_bytes += packet.size
         self._held.extendleft(reversed(group))
+
+    def _can_resume_at(self, key: Packet[Any]) -> bool:
+        """A bare stream is timed by counting, so none of the pictures that follow may need what was skipped."""
+        decoder = self.stream.codec_context
+        if self.timed or not decoder.has_b_frames:
+            return True
+        return decoder.name in CODECS and bool(CODECS[decoder.name].fresh_start.search(bytes(key)))
 
     def _after(self, stamps: list[float | None]) -> Clock:
         """The clock as it would be after showing some pictures."""
@@ -171,43 +177,12 @@ class Reel:
         return stamps
 
 
-def _open(path: Path, in_order: bool = False) -> InputContainer:
+def open_reel(path: Path, fps: float | None) -> Reel:
     try:
-        # The prefix and the list stop a file's name or contents from leading FFmpeg to the network.
-        return av.open(
-            f"file:{path.absolute()}",
-            container_options={"protocol_whitelist": "file"} | ({"seekable": "0"} if in_order else {}),
-            options={"max_pixels": str(MOST_MEGAPIXELS * 10**6)},  # opening decodes a little
-            metadata_errors="replace",
-        )
-    except (av.FFmpegError, OSError) as error:
-        if not in_order and is_cut_off(path):  # or one torn index at the end would cost every fragment before it
-            return _open(path, in_order=True)
-        raise _no_picture(path) from error
-
-
-def _film(path: Path, container: InputContainer) -> VideoStream:
-    films = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
-    if not films:
-        raise Unreadable(f"{path} has no video in it")
-    decoder = films[0].codec_context
-    if decoder is None or decoder.name in TEXT_ART or container.format.name == "image2":
-        raise _no_picture(path)
-    _check_size(path, decoder.width, decoder.height)
-    decoder.options = {"max_pixels": str(MOST_MEGAPIXELS * 10**6)}
-    decoder.thread_count = 1  # more would spend processor time that a Pi needs for analysis
-    return films[0]
-
-
-def _check_size(path: Path, width: int, height: int) -> None:
-    if width * height > MOST_MEGAPIXELS * 1e6:
-        raise Unreadable(f"{path} is too large, at {width}x{height}: the limit is {MOST_MEGAPIXELS} megapixels a frame")
-
-
-def _no_picture(path: Path) -> Unreadable:
-    if is_cut_off(path):
-        return Unreadable(
-            f"{path} is cut off, and no picture can be read from what is left. Phones and cameras write a video's "
-            "index last, so copy the whole file again"
-        )
-    return Unreadable(f"{path} is damaged, or is not a photo or a video of a known kind")
+        return Reel(path, fps)
+    except Unreadable:
+        if not (salvaged := salvage(path)):
+            raise
+    if not (fps := fps or salvaged.fps):
+        raise WrongUsage(f"{path} is cut off, and has lost its timestamps: give its frame rate, such as --fps 60")
+    return Reel(path, fps, salvaged)

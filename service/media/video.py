@@ -16,7 +16,7 @@ from service.failures import Unreadable, WrongUsage
 from service.media.endings import is_cut_off
 from service.media.fields import deinterlace
 from service.media.hdr import HLG, PQ
-from service.media.reel import Reel
+from service.media.reel import Reel, open_reel
 from service.media.shape import Shape
 from service.media.source import Source, Span
 from service.media.stretches import Reason, Stretch
@@ -29,7 +29,7 @@ ROUNDING_S = 1e-4
 
 class Video:
     def __init__(self, path: Path, settings: Settings) -> None:
-        self._path, self._reel = path, Reel(path, settings.fps)
+        self._path, self._reel = path, open_reel(path, settings.fps)
         self.slowed = settings.slowed or _tagged_slowing(self._reel)
         self._shape = Shape(self._reel.first, float(self._reel.stream.sample_aspect_ratio or 1))
         self._interlaced = self._reel.first.interlaced_frame
@@ -86,6 +86,12 @@ class Video:
         )
 
     def _remarks(self, settings: Settings) -> Iterator[str]:
+        if salvaged := self._reel.salvaged:
+            like = f" like {salvaged.lender.name}," if salvaged.lender else ""
+            yield (
+                f"The file has lost its index, so it is read{like} at a steady {self._reel.fps:.4g} frames a second "
+                "(--fps changes that). Times may drift, and the picture may not be upright: check the teams' ends."
+            )
         if settings.fps and self._reel.timed:
             yield "The file has its own timestamps, so --fps is ignored. To change its speed, use --slowed."
         if self._reel.first.color_trc in (PQ, HLG):
@@ -121,7 +127,7 @@ def open_video(path: Path, settings: Settings, span: Span) -> Source:
 
 def decode_alone(path: Path, skipped: int, frames: int | None) -> float:
     """The processor seconds that PyAV takes, on one thread, for some frames of a video that is known to open."""
-    with closing(Reel(path, fps=1)) as reel:
+    with closing(open_reel(path, fps=1)) as reel:
         pictures = reel.pictures(0, math.inf)
         deque(islice(pictures, skipped), maxlen=0)
         start = time.process_time()

@@ -126,6 +126,16 @@ def test_a_file_that_is_cut_off_is_judged_up_to_the_cut(flickref, attack):
     assert unjudged("cut") == [(pytest.approx(1.1, abs=0.15), None, "cut_off")]
 
 
+def test_a_recording_whose_phone_died_is_judged_and_replayed(flickref, attack):
+    encode(Path("IMG_1.MOV"), timed())
+    Path("IMG_2.MOV").write_bytes(Path("IMG_1.MOV").read_bytes().rpartition(b"moov")[0][:-50])
+    run = flickref("analyze", "IMG_2.MOV", *OPTIONS)
+    assert (run.status, kinds("IMG_2")) == (0, ["shootable", "goal"])
+    assert calls("IMG_2")[-1]["t"] == pytest.approx(GOAL_S, abs=0.05)
+    assert "lost its index, so it is read like IMG_1.MOV" in run.err
+    assert "data:video/mp4" in Path("IMG_2/report.html").read_text(encoding="utf-8")
+
+
 def test_ctrl_c_keeps_what_is_done_and_spares_earlier_results(flickref, attack, monkeypatch):
     def take(self, frame, take=Recorder.take):
         if frame.t == pytest.approx(1.0):

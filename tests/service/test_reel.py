@@ -13,10 +13,10 @@ from service.media.source import Span
 from service.media.stretches import Reason
 from service.media.video import Video
 from service.settings import Settings
-from tests.service.films import marked
 from tests.service.forms import encode, hdr_tags, in_hdr
 
 FRAMES = 120
+BARE = (".h264", ".hevc")
 GROUPS = {"g": "10", "bf": "2", "sc_threshold": "0", "crf": "20"}
 KINDS = {
     "a.mp4": {"options": GROUPS, "movflags": "faststart"},
@@ -24,6 +24,8 @@ KINDS = {
     "open-groups.mkv": {"options": GROUPS | {"x264-params": "open-gop=1"}},
     "a.ts": {"options": GROUPS},
     "a.h264": {"options": GROUPS},
+    "open-groups.h264": {"options": GROUPS | {"x264-params": "open-gop=1:b-adapt=0", "g": "11"}},
+    "open-groups.hevc": {"codec": "libx265", "options": {"x265-params": "log-level=none:keyint=10"}},
     "a.avi": {"codec": "mjpeg", "options": {}, "pix_fmt": "yuvj420p"},
     "live.webm": {"codec": "libvpx", "options": {"g": "10", "deadline": "realtime"}, "live": "1"},
 }
@@ -42,7 +44,7 @@ def shown(frames):
 
 
 def read(path, *span, **settings):
-    source = open_file(path, Settings(**{"fps": 50 if path.suffix == ".h264" else None, **settings}), Span(*span))
+    source = open_file(path, Settings(**{"fps": 50 if path.suffix in BARE else None, **settings}), Span(*span))
     return source, shown(source.frames)
 
 
@@ -74,7 +76,7 @@ def test_from_and_to_are_times_as_a_player_shows_them(tmp_path):
         read(tmp_path / "a.mp4", 60)
 
 
-@pytest.mark.parametrize("name", [name for name in KINDS if name != "a.h264"])
+@pytest.mark.parametrize("name", [name for name in KINDS if not name.endswith(BARE)])
 def test_a_file_that_is_cut_off_gives_the_frames_before_the_cut_and_a_warning(tmp_path, name):
     path = film(tmp_path, name)
     whole = read(path)[1]
@@ -84,13 +86,6 @@ def test_a_file_that_is_cut_off_gives_the_frames_before_the_cut_and_a_warning(tm
     assert set(frames[:-3]) <= set(whole)
     assert source.warnings == [f"The file is cut off at {frames[-1][0]:.1f} s. Results stop there."]
     assert [(stretch.to_s, stretch.reason) for stretch in source.lost] == [(None, Reason.CUT_OFF)]
-
-
-def test_a_phone_s_file_that_has_lost_its_index_says_so(tmp_path):
-    encode(path := tmp_path / "a.mp4", [(0, marked()), (1, marked())], layout="rgb24")
-    path.write_bytes(path.read_bytes().partition(b"moov")[0][:-50])
-    with pytest.raises(Unreadable, match=r"cut off.*index"):
-        read(path)
 
 
 def spoil(path, number):
