@@ -59,8 +59,10 @@ class Play:
         return position
 
     def _report(self, frame: Frame) -> Position:
-        tracks, position = self.tracker.tracks, self._line_up(frame)
+        before, tracks, position = self.lineup.ball, self.tracker.tracks, self._line_up(frame)
         self._lap("teams")
+        if before is not self.lineup.ball and before in self.lineup.caster.left_in_goal:
+            self.narrator.exchange_ball()
         ball = self._glimpse(self.lineup.ball, frame) if self.lineup.ball else None
 
         def glimpse_of(number: int) -> Glimpse:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
+from weakref import WeakSet
 
 from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
 from rules.values.position import FIELD_FIGURES, Team
@@ -91,6 +92,7 @@ class Caster:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
+        self.left_in_goal = WeakSet[Track]()
 
     @property
     def measured_kits(self) -> Kits:
@@ -149,7 +151,8 @@ class Caster:
         return self._members
 
     def _cast_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
-        in_play = [track for track, traits in balls.items() if traits.seen and traits.in_play]
+        self._note_left_in_goal(balls)
+        in_play = [k for k, traits in balls.items() if traits.seen and traits.in_play and k not in self.left_in_goal]
         surest = max(in_play, key=lambda track: track.chances[BALL], default=None)
         if self.ball is None and not in_play and balls:
             # With no history, a ball that has just gone out cannot be told from a parked one.
@@ -163,6 +166,12 @@ class Caster:
         roles.doubts += [k for k in in_play if k is not self.ball and k not in roles.rival_balls]  # or they are bases
         named = (roles.ball, *roles.rival_balls, *in_play)
         roles.spare_balls = [track for track in balls if track.seen and track not in named]
+
+    def _note_left_in_goal(self, balls: Present) -> None:
+        """Once a ball is set on the pitch, one that lies in a goal is an old one, or only the weave of the net."""
+        self.left_in_goal -= {k for k, v in balls.items() if not v.outside}
+        if self.ball and any(v.seen and v.plain_ball and not v.outside for v in balls.values()):
+            self.left_in_goal |= {k for k, v in balls.items() if v.in_goal and v.outside and v.resting}
 
 
 def _no_keeper(track: Track) -> bool:

@@ -77,6 +77,15 @@ def test_pieces_moved_under_a_hand_leave_no_ghosts_and_a_new_ball_is_adopted():
     assert [type(fact) for fact in facts if isinstance(fact, Touch | Placed) and fact.figure is None] == [Placed]
 
 
+def test_a_ball_set_on_the_pitch_takes_over_from_one_left_in_the_net():
+    second = Actor("orange ball", jumps((0, None), (0.4, (0, 0))))
+    hand = Actor("hand", jumps((0, None), (1.0, (-22, 130, 30))))
+    positions, facts = watch([Actor("ball", (622, 25)), second, hand], 1.8)
+    assert apart(positions[0].ball.outline, (622, 25)) < 3
+    assert all(apart(each.ball.outline, (0, 0)) < 1 and not each.rival_balls for each in positions if each.t > 0.9)
+    assert (positions[-1].ball.seen, kinds(facts)) == (False, [PickedUp, Placed])
+
+
 def test_a_figure_put_in_an_opponents_place_is_not_taken_for_it():
     hand = Actor("hand", jumps((0, None), (0.2, (-22, -60, 30)), (0.6, None)))
     before, after = Actor("away", jumps((0, (0, -190)), (0.4, None))), Actor("home", jumps((0, None), (0.4, (0, -190))))

@@ -100,6 +100,10 @@ class BallMotion:
             facts.append(self._pick_up(last, last.t, seen=False))
         return facts
 
+    def exchanged(self) -> list[Fact]:
+        """The next sighting is of another ball, which a hand put there."""
+        return [self._pick_up(self._done[-1], self._done[-1].t, seen=False)] if self._done and not self.carried else []
+
     def _begin(self, step: Step, around: Surroundings) -> list[Fact]:
         """Waits for a ball that is new or in a hand to lie still, or to roll away by itself."""
         self._waiting = [*self._waiting[-2:], step]

@@ -85,6 +85,9 @@ class Narrator:
             self._pending, self._inquest = self._pending + finding, None
         return self._release(max(min(position.t - LAG_S, self.ball.undecided_from), position.t - LONGEST_HOLD_S))
 
+    def exchange_ball(self) -> None:
+        self._pending += self.ball.exchanged()
+
     def _take(self, facts: list[Fact], position: Position) -> None:
         for fact in facts:
             if isinstance(fact, Touch) and fact.figure is None and fact.struck and self._inquest is None:
