@@ -52,8 +52,8 @@ def check_size(path: Path, width: int, height: int) -> None:
 def no_picture(path: Path) -> Unreadable:
     if unindexed_data(path) is not None:
         return Unreadable(
-            f"{path} is cut off, and has lost the index that cameras write last. Copy the whole file again, or put a "
-            "whole video from the same camera, with the same settings, in its folder"
+            f"{path} is cut off, and has lost the index that cameras write last. Copy the whole file again. H.264 "
+            "and HEVC can be read beside a whole video from the same camera and settings, but none in its folder fits"
         )
     if is_cut_off(path):
         return Unreadable(f"{path} is cut off, and no picture can be read from what is left. Copy the whole file again")

@@ -117,6 +117,8 @@ class Reel:
 
     def _fill(self) -> bool:
         while not self._ready and (packet := self._read()) is not None:
+            if self.salvaged and not packet.size:
+                break  # what the decoder holds back comes after pictures that were cut off, so its time is unknown
             try:
                 self._ready.extend(self.stream.decode(packet))
             except av.error.MemoryError:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import math
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -15,14 +16,16 @@ from itertools import islice
 from pathlib import Path
 
 import av
+import numpy as np
 from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 
 from service.failures import Unreadable
 from service.media.endings import unindexed_data
 from service.media.opening import SIZE_LIMIT, film_of, open_container
-from service.media.units import CODECS, START_CODE, Codec, units
+from service.media.units import CODECS, START_CODE, Codec, pictures
 
+SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp")
 MOST_NEIGHBOURS = 12
 TRIAL_BYTES, TRIAL_PICTURES = 20_000_000, 12
 SAME_RATE = 0.1  # a phone's rate wanders by less, and its settings differ by more
@@ -34,7 +37,7 @@ class Salvage:
     start: int
     codec: Codec
     parameters: bytes = b""
-    lender: Path | None = None
+    lender: str | None = None  # the name of the video that gave these
     fps: float | None = None
 
     def stream(self, most_bytes: int | None = None) -> Generator[bytes, None, None]:
@@ -42,8 +45,7 @@ class Salvage:
             yield self.parameters
         size = self.path.stat().st_size
         with self.path.open("rb") as file:
-            for unit in units(file, self.start, min(size, self.start + (most_bytes or size)), self.codec):
-                yield START_CODE + unit
+            yield from pictures(file, self.start, min(size, self.start + (most_bytes or size)), self.codec)
 
     def open(self, most_bytes: int | None = None) -> InputContainer:
         return av.open(_Pipe(self.stream(most_bytes)), "r", format=self.codec.name, options=SIZE_LIMIT)
@@ -64,17 +66,22 @@ def salvage(path: Path) -> Salvage | None:
     if (start := unindexed_data(path)) is None:
         return None
     offers = [offer for neighbour in _neighbours(path) if (offer := _borrow(path, start, neighbour))]
-    fits = {parameters: _decodes(offer) for parameters, offer in {o.parameters: o for o in offers}.items()}
-    if fitting := [offer for offer in offers if fits[offer.parameters]]:
-        agreed = all(math.isclose(each.fps or 0, fitting[0].fps or 0, rel_tol=SAME_RATE) for each in fitting)
-        return fitting[0] if agreed else replace(fitting[0], fps=None)
-    return next(filter(_decodes, (Salvage(path, start, codec) for codec in CODECS.values())), None)
+    shown = {parameters: _trial(offer) for parameters, offer in {o.parameters: o for o in offers}.items()}
+    if not (fitting := [offer for offer in offers if shown[offer.parameters]]):
+        return next(filter(_trial, (Salvage(path, start, codec) for codec in CODECS.values())), None)
+    if len(readings := {shown[offer.parameters]: offer.lender for offer in reversed(fitting)}) > 1:
+        raise Unreadable(
+            f"{path} is cut off, and its pictures depend on whether it was filmed like "
+            f"{' or like '.join(sorted(map(str, readings.values())))}. Put it in a folder with only the right one"
+        )
+    agreed = all(math.isclose(each.fps or 0, fitting[0].fps or 0, rel_tol=SAME_RATE) for each in fitting)
+    return fitting[0] if agreed else replace(fitting[0], fps=None)
 
 
 def _neighbours(path: Path) -> list[Path]:
     """Cameras number their files, so the nearest by name were made nearest in time."""
     try:
-        alike = sorted({path, *(each for each in path.parent.iterdir() if each.suffix.lower() == path.suffix.lower())})
+        alike = sorted({path, *(each for each in path.parent.iterdir() if each.suffix.lower() in SUFFIXES)})
         here = alike.index(path)
         nearest = (each for _, each in sorted(enumerate(alike), key=lambda pair: abs(pair[0] - here)))
         return [*islice((each for each in nearest if each != path and each.is_file()), MOST_NEIGHBOURS)]
@@ -89,14 +96,20 @@ def _borrow(path: Path, start: int, lender: Path) -> Salvage | None:
             bare = BitStreamFilterContext(f"{codec.name}_mp4toannexb", film).filter(next(container.demux(film), None))
             parts = b"".join(map(bytes, bare)).split(START_CODE)
             parameters = b"".join(START_CODE + part for part in parts if codec.parameters.match(part))
-            return Salvage(path, start, codec, parameters, lender, float(film.average_rate or 0) or None)
+            return Salvage(path, start, codec, parameters, lender.name, float(film.average_rate or 0) or None)
     return None
 
 
-def _decodes(trial: Salvage) -> bool:
-    with suppress(Unreadable, av.FFmpegError, OSError), closing(trial.open(TRIAL_BYTES)) as container:
-        film = film_of(trial.path, container)
+def _trial(offer: Salvage) -> tuple[object, ...]:
+    """What its first pictures come out as, or nothing if any is spoilt. Wrong parameters do not always spoil them."""
+    shown: list[object] = []
+    with suppress(Unreadable, av.FFmpegError, OSError), closing(offer.open(TRIAL_BYTES)) as container:
+        film = film_of(offer.path, container)
         film.codec_context.options = SIZE_LIMIT | {"err_detect": "explode+bitstream+buffer"}
-        whole = [not picture.is_corrupt for picture in islice(container.decode(film), TRIAL_PICTURES)]
-        return any(whole) and all(whole)
-    return False
+        for picture in islice(container.decode(film), TRIAL_PICTURES):
+            if picture.is_corrupt:
+                return ()
+            luma = np.frombuffer(bytes(picture.planes[0]), np.uint8).reshape(picture.height, -1)[:, : picture.width]
+            shown.append((luma.shape, picture.color_trc, zlib.crc32(luma.tobytes())))
+        return tuple(shown)
+    return ()

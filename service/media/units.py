@@ -16,6 +16,7 @@ NEVER_INSIDE = re.compile(rb"\x00\x00[\x00-\x02]")  # encoders escape these
 MOST_PADDING_BYTES = 64  # some encoders end a unit with zeros
 LEAST_LONE_BYTES = 12  # quiet uncompressed sound is full of shorter ones
 MOST_PARAMETER_BYTES = 2000
+HOLE = bytes(2 * MOST_PADDING_BYTES)  # what a card holds where it was never written
 SEARCH_BYTES = 1 << 16
 
 
@@ -53,8 +54,18 @@ HEVC = _codec(
 CODECS = {codec.name: codec for codec in (H264, HEVC)}
 
 
+def pictures(file: BinaryIO, at: int, end: int, codec: Codec) -> Iterator[bytes]:
+    """As a bare stream. The last is left out, since it may lack some of its slices."""
+    picture: list[bytes] = []
+    for unit in units(file, at, end, codec):
+        if picture and codec.opener.match(bytes(LENGTH_BYTES) + unit[:HEAD_BYTES]):
+            yield b"".join(picture)
+            picture = []
+        picture += START_CODE, unit
+
+
 def units(file: BinaryIO, at: int, end: int, codec: Codec) -> Iterator[bytes]:
-    """Those that are whole between two places in the file."""
+    """Those that are whole between two places. They end at a hole, since nothing tells how long it lasted."""
     sifter, after_one = _Sifter(codec), False
     while at + HEAD_BYTES <= end:
         file.seek(at)
@@ -65,6 +76,8 @@ def units(file: BinaryIO, at: int, end: int, codec: Codec) -> Iterator[bytes]:
                 yield data[LENGTH_BYTES:size]
                 at, after_one = at + size, True
                 continue
+            if sifter.is_familiar(codec.opener.match(data)) and HOLE in data[:size]:
+                return
         file.seek(at + 1)
         found = codec.opener.search(file.read(SEARCH_BYTES + HEAD_BYTES))
         at, after_one = at + 1 + (found.start() if found else SEARCH_BYTES), False
@@ -98,14 +111,14 @@ class _Sifter:
             return followed and size < MOST_PARAMETER_BYTES
         if size < LEAST_LONE_BYTES:
             return bool(codec.opener.match(data) or codec.opener.match(data, size))
-        if followed or self._is_familiar(codec.opener.match(data)):
+        if followed or self.is_familiar(codec.opener.match(data)):
             return True
         # Sound follows it, or it is sound. Then its length is chance, and runs over real pictures.
         return not any(
             codec.any_unit.match(data, other.start() + _size(other[0]))
-            or (other.start() < SEARCH_BYTES and self._is_familiar(other))
+            or (other.start() < SEARCH_BYTES and self.is_familiar(other))
             for other in codec.opener.finditer(data, LENGTH_BYTES, size)
         )
 
-    def _is_familiar(self, opener: re.Match[bytes] | None) -> bool:
+    def is_familiar(self, opener: re.Match[bytes] | None) -> bool:
         return bool(opener and opener[0][LENGTH_BYTES:] in self._beginnings and _size(opener[0]) < 2 * self._largest)

@@ -87,10 +87,11 @@ class Video:
 
     def _remarks(self, settings: Settings) -> Iterator[str]:
         if salvaged := self._reel.salvaged:
-            like = f" like {salvaged.lender.name}," if salvaged.lender else ""
+            like = f" like {salvaged.lender}," if salvaged.lender else ""
             yield (
-                f"The file has lost its index, so it is read{like} at a steady {self._reel.fps:.4g} frames a second "
-                "(--fps changes that). Times may drift, and the picture may not be upright: check the teams' ends."
+                f"The file has lost its index, so it is read{like} at a steady {self._reel.fps:.4g} frames a second. "
+                "If it was filmed at another rate, all times are wrong: give --fps. It may not be upright, so check "
+                "the teams' ends." + " If its other settings differed, the pictures may be wrong too." * bool(like)
             )
         if settings.fps and self._reel.timed:
             yield "The file has its own timestamps, so --fps is ignored. To change its speed, use --slowed."

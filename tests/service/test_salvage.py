@@ -54,7 +54,7 @@ def test_a_file_with_no_index_is_read_like_a_whole_one_beside_it(tmp_path, camer
     whole = read(path := record(tmp_path / "IMG_2.MOV", **CAMERAS[camera]))[1]
     source, frames = read(cut(path))
     assert FRAMES * 0.5 < len(frames) < FRAMES * 0.7
-    assert frames[:-3] == whole[: len(frames) - 3]
+    assert frames == whole[: len(frames)]
     assert "read like IMG_1.MOV, at a steady 50 frames a second" in source.warnings[0]
     assert source.warnings[1:] == [f"The file is cut off at {frames[-1][0]:.1f} s. Results stop there."]
     assert [stretch.reason for stretch in source.lost] == [Reason.CUT_OFF]
@@ -63,7 +63,7 @@ def test_a_file_with_no_index_is_read_like_a_whole_one_beside_it(tmp_path, camer
 
 @pytest.mark.parametrize("ending", ["no length", "zeros", "torn index"])
 def test_a_recording_that_was_never_finished_is_read_to_its_end(tmp_path, ending):
-    record(tmp_path / "a.mp4", frames=20, seed=1)
+    record(tmp_path / "a.mov", frames=20, seed=1)
     whole = read(path := record(tmp_path / "b.mp4"))[1]
     data = bytearray(path.read_bytes())
     at, index = data.index(b"mdat") - 4, data.rindex(b"moov") - 4
@@ -71,7 +71,8 @@ def test_a_recording_that_was_never_finished_is_read_to_its_end(tmp_path, ending
         data[at : at + 4] = bytes(4)
     path.write_bytes(data[:index] + {"no length": b"", "zeros": bytes(200_000)}.get(ending, data[index : index + 60]))
     source, frames = read(path)
-    assert (frames, [stretch.reason for stretch in source.lost]) == (whole, [Reason.CUT_OFF])
+    assert len(frames) >= FRAMES - 4
+    assert (frames, [stretch.reason for stretch in source.lost]) == (whole[: len(frames)], [Reason.CUT_OFF])
 
 
 @pytest.mark.parametrize("camera", ["h264", "hevc"])
@@ -86,6 +87,41 @@ def test_a_neighbour_with_other_settings_is_passed_over(tmp_path, camera, size):
         read(cut(path))
     record(tmp_path / "6.mp4", frames=20, seed=1, **CAMERAS[camera])
     assert read(path)[1][:40] == whole[:40]
+
+
+@pytest.mark.parametrize("more", ["bframes=3", "bframes=0:slices=2:ctu=32"])
+def test_no_cut_gives_a_torn_or_mistimed_picture(tmp_path, more):
+    camera = {"codec": "libx265", "options": {"x265-params": f"{X265}:{more}"}, "frames": 30}
+    whole, data = read(lender := record(tmp_path / "1.mp4", **camera))[1], lender.read_bytes()
+    for size in np.linspace(0.5, 0.85, 20) * len(data):
+        (tmp_path / "2.mp4").write_bytes(data[: int(size)])
+        frames = read(tmp_path / "2.mp4")[1]
+        assert frames == whole[: max(len(frames), 5)]
+
+
+def test_reading_stops_at_a_hole(tmp_path):
+    record(tmp_path / "1.mp4", options={"g": "50", "bf": "0"}, frames=10)
+    whole = read(path := record(tmp_path / "2.mp4", options={"g": "50", "bf": "0"}, sound=None))[1]
+    with av.open(str(path)) as container:
+        at = [packet.pos for packet in container.demux()][30] + 20
+    data = cut(path, 0.9).read_bytes()
+    path.write_bytes(data[:at] + bytes(4096) + data[at + 4096 :])
+    assert read(path)[1] == whole[:29]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (CAMERAS["hevc"], {"size": (192, 192)}),
+        (CAMERAS["hevc"], {"options": {"x265-params": f"{X265}:bframes=0"}}),
+        ({"options": {"profile": "baseline"}}, {"options": {"profile": "baseline", "crf": "30"}}),
+    ],
+)
+def test_neighbours_that_give_different_pictures_are_not_chosen_between(tmp_path, right, wrong):
+    record(tmp_path / "1.mp4", frames=8, **(right | wrong))
+    record(tmp_path / "3.mp4", frames=8, **right)
+    with pytest.raises(Unreadable, match=r"like 1\.mp4 or like 3\.mp4"):
+        read(cut(record(tmp_path / "2.mp4", frames=60, **right)))
 
 
 def test_neighbours_that_disagree_leave_the_frame_rate_to_the_user(tmp_path):
