@@ -34,6 +34,7 @@ class Mount:
         self._hints, self._firm_sigma_mm = hints, table.place_sigma_mm
         self._sway: Sway | None = None
         self._stirred_at, self._stirred_to = frame.t, np.zeros((4, 2))
+        self._shaken_until = -math.inf  # if it was only knocked, it moves no more after this
         self._settle(table, frame)
 
     def _settle(self, table: Table, frame: Frame) -> None:
@@ -49,8 +50,8 @@ class Mount:
             self._firm_sigma_mm * table.pitch.length_mm / self.table.pitch.length_mm,
         )
 
-    def view(self, frame: Frame) -> Frame | None:
-        """The frame as the table's camera would have taken it. None when that takes a `refit`."""
+    def view(self, frame: Frame, hurry: bool) -> Frame | None:
+        """The frame as the table's camera would have taken it. None when that takes a `refit`, or must wait for one."""
         if frame.size_px != self.table.camera.size_px:
             return None
         if self._sway is None:
@@ -64,8 +65,18 @@ class Mount:
             self.table = self._table_of(self.table, hand_held=True)
         if np.abs(shifts - self._stirred_to).max() > STILL_PX:
             self._stirred_at, self._stirred_to = frame.t, shifts
-        stale = _longest(shifts) > MOST_DRIFT * self._length_px or frame.t - self._stirred_at > HAND_HELD_S
+        if hurry and self._only_knocked:  # steadying every frame would cost the play that follows
+            self._search_at = max(self._search_at, self._stirred_at + REFIT_AFTER_S)
+            return None
+        stale = _longest(shifts) > MOST_DRIFT * self._length_px or self._has_settled(frame.t)
         return None if stale and frame.t >= self._search_at else frame.warped(motion)
+
+    @property
+    def _only_knocked(self) -> bool:
+        return self._stirred_at <= self._shaken_until
+
+    def _has_settled(self, t: float) -> bool:
+        return t - self._stirred_at >= (REFIT_AFTER_S if self._only_knocked else HAND_HELD_S)
 
     def holds(self, view: Frame, changed_share: float) -> bool:
         """Whether the lines still show where the calibration has them."""
@@ -78,6 +89,7 @@ class Mount:
             self._lose(view.t)
             if view.t - self._fitted.t < HAND_HELD_S:
                 self._sway, self._stirred_at = Sway(self.table, self._fitted.y), view.t
+                self._shaken_until = view.t + REFIT_AFTER_S
         return moved is False
 
     def refit(self, frame: Frame) -> Fit | None:
@@ -94,9 +106,10 @@ class Mount:
         if fit is None:
             self._search_at = frame.t + min(REFIT_AFTER_S + lost_s, LONGEST_WAIT_S)
             return None
-        hand_held = self._sway is not None and (self._lost_at is not None or frame.t - self._stirred_at <= HAND_HELD_S)
+        hand_held = self._sway is not None and (self._lost_at is not None or not self._has_settled(frame.t))
         self._settle(self._table_of(fit.table, hand_held), frame)
         self._sway, self._stirred_at = Sway(self.table, frame.y) if hand_held else None, frame.t
+        self._shaken_until = -math.inf
         return Fit(self.table, fit.same_pitch)
 
     def _table_of(self, table: Table, hand_held: bool) -> Table:

@@ -88,7 +88,7 @@ class Observer:
 
     def _follow(self, play: Play, mount: Mount, frame: Frame, hurry: bool) -> Frame | None:
         """The view that was followed. None while the camera is moving or the pitch is hidden."""
-        view = mount.view(frame)
+        view = mount.view(frame, hurry)
         self._stopwatch.lap("knock")
         if view:
             play.table = mount.table  # whose sigma widens in a hand

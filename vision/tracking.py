@@ -108,7 +108,7 @@ class Tracker:
         self._lap("track")
         if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
             self._sweep(frame)
-        if candidates := self._search(frame, lost, ball, [*known, *found.values()], sweep, hurry):
+        if candidates := self._search(frame, lost, ball, [*known, *found.values()], sweep):
             sightings = distinct(sightings + self._sight(frame, candidates), known, t)
             self._lap("outline")
             found = pair(sought, sightings, t, self.cover)
@@ -144,11 +144,10 @@ class Tracker:
         ball: Track | None,
         accounted: Sequence[Track | Sighting],
         sweep: bool,
-        hurry: bool,
     ) -> list[Candidate]:
         """Runs the detector on changes that no track explains, nearest to a lost piece first."""
         t = frame.t
-        wanted = [] if hurry else [track for track in lost if self._on_the_move(track, t)]
+        wanted = [track for track in lost if self._on_the_move(track, t)]  # even in a hurry, or figures get mixed up
         tiles = LOST_TILES if wanted else SWEEP_TILES * sweep
         if ball in lost:  # even under a hand, since it may be struck there
             assert ball

@@ -16,11 +16,11 @@ SIZE = (1200, 800)
 BYSTANDERS = scattered(8, 7, 8, keep_clear=lambda x, y: y < 130)
 
 
-def watch(actors, seconds, spoil=lambda t, rgb: rgb, tilt=2.0):
+def watch(actors, seconds, spoil=lambda t, rgb: rgb, tilt=2.0, hurry=False):
     table = stage(1, tilt, SIZE)
     watcher, positions, facts = observer(table), [], []
     for t, rgb in table.film([*actors, *BYSTANDERS, *KEEPERS], seconds):
-        positions.append(watcher.observe(Frame.from_rgb(spoil(t, rgb), t)))
+        positions.append(watcher.observe(Frame.from_rgb(spoil(t, rgb), t), hurry))
         facts += watcher.take_facts()
     return positions, facts + watcher.take_facts(ended=True)
 
@@ -43,6 +43,15 @@ def test_a_flicked_figure_keeps_its_id_and_the_shot_is_a_goal():
     assert kinds(facts) == [Flick, Touch, Crossing]
     (crossing,) = (fact for fact in facts if isinstance(fact, Crossing))
     assert (crossing.across, crossing.into_goal) == (Verdict.YES, Verdict.YES)
+
+
+def test_a_hurry_does_not_lose_a_figure_that_is_flicked_hard():
+    runner = Actor("home", path((0.3, (-300, 20)), (0.36, (-120, 20)), (0.6, (-40, 20), "roll")))
+    positions, facts = watch([runner, Actor("ball", (0, -200))], 1.0, hurry=True)
+    number = nearest(positions[0], (-300, 20)).id
+    assert nearest(positions[-1], (-40, 20)).id == number
+    assert all(figure.seen for each in positions if each.t > 0.37 for figure in each.figures if figure.id == number)
+    assert [(fact.figure, fact.seen) for fact in facts if isinstance(fact, Flick)] == [(number, True)]
 
 
 def test_a_figure_under_a_hand_is_remembered_and_then_seen_again():
@@ -120,13 +129,16 @@ def test_flicker_and_a_change_of_light_move_nothing():
         assert apart(after.outline, (before.outline.x, before.outline.y)) < 1
 
 
-def test_a_knock_holds_the_position_and_is_then_refitted():
+@pytest.mark.parametrize("hurry", [False, True])
+def test_a_knock_holds_the_position_and_is_then_refitted(hurry):
     knock = cv2.getRotationMatrix2D((100, 100), 0.5, 1) + np.array([[0, 0, 6], [0, 0, 4]])
     positions, facts = watch(
         [Actor("ball", (0, -100))],
         1.2,
         lambda t, rgb: rgb if t < 0.3 else cv2.warpAffine(rgb, knock, SIZE, borderMode=cv2.BORDER_REPLICATE),
+        hurry=hurry,
     )
+    assert positions[-1].ball.outline.sigma < 1.1 * positions[0].ball.outline.sigma  # not taken to be in a hand
     assert [steady for steady, _ in itertools.groupby(position.steady for position in positions)] == [True, False, True]
     assert all(apart(position.ball.outline, (0, -100)) < 1 for position in positions)
     assert [figure.id for figure in positions[-1].figures] == [figure.id for figure in positions[0].figures]
