@@ -3,7 +3,9 @@
 `flickref serve` takes the synthetic demo clip from the tests' fake Pi camera, at 2304x1296 and 56 fps, with replay and
 recording on and one viewer. Memory is the resident set of all its processes, added up. Delay is from the exposure of
 the frame in which a goal was scored, by the fake's own stamp, to that call on the socket. It exits 1 if memory passes
-700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last. Linux only.
+700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last.
+
+A camera needs no decoding, so the clip is unpacked beforehand, into 4 GB of /dev/shm. Linux only.
 """
 
 from __future__ import annotations
@@ -22,6 +24,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
+import av
 from websockets.sync.client import connect
 
 from service.demo import CLIP
@@ -29,6 +32,8 @@ from service.demo import CLIP
 ROOT = Path(__file__).parents[1]
 OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue", "--mode", "auto"]
 OPTIONS += ["--source", "pi", "--record", "yes", "--half-minutes", "90", "--port", "0"]
+UNPACKED = "clip.nut"
+IN_MEMORY = "/dev/shm"  # a disk would stall the camera now and then
 GOAL_S = 14.86  # in the clip
 MOST_MB, MOST_GROWTH, MOST_DRIFT_MS = 700, 1.1, 50
 WORKING = 0.9  # of the goals must be called, and of the time must nothing be shed: an idle table would be flat too
@@ -74,8 +79,17 @@ def watch(pid: int, address: str, folder: Path, run_s: float) -> tuple[dict[str,
     return series, counts
 
 
+def unpack(path: Path) -> None:
+    with av.open(str(CLIP)) as clip, av.open(str(path), "w") as container:
+        film = clip.streams.video[0]
+        stream = container.add_stream("rawvideo", film.average_rate, width=film.width, height=film.height)
+        for frame in clip.decode(film):
+            container.mux(stream.encode(frame))
+
+
 def direct(folder: Path, playing: bool, **faults: object) -> None:
-    world = {"clip": str(CLIP), "loop": True, "playing": playing, "stamps": str(folder / "stamps"), **faults}
+    clip = folder / UNPACKED if (folder / UNPACKED).exists() else CLIP
+    world = {"clip": str(clip), "loop": True, "playing": playing, "stamps": str(folder / "stamps"), **faults}
     (folder / "draft").write_text(json.dumps(world))
     (folder / "draft").replace(folder / "camera.json")
 
@@ -97,8 +111,12 @@ def served(folder: Path) -> Iterator[tuple[int, str]]:
 
 
 def run(folder: Path, run_s: float) -> int:
-    with served(folder) as (pid, address):
-        series, counts = watch(pid, address, folder, run_s)
+    with tempfile.TemporaryDirectory(dir=IN_MEMORY) as scratch:
+        unpack(Path(scratch, UNPACKED))
+        (folder / UNPACKED).symlink_to(Path(scratch, UNPACKED))
+        with served(folder) as (pid, address):
+            series, counts = watch(pid, address, folder, run_s)
+        (folder / UNPACKED).unlink()
     tenths = {
         name: [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
         for name, readings in series.items()
