@@ -77,7 +77,7 @@ def test_time_comes_from_the_sensor_however_late_a_frame_is_taken(rig):
         time.sleep(0.1)
         later = next(source.frames)
     periods = (later.t - first.t) / rig.library.opened[0]._period_s
-    assert periods >= 5 and periods == pytest.approx(round(periods), abs=1e-3)
+    assert round(periods) >= 5 and periods == pytest.approx(round(periods), abs=1e-3)
     assert (first.t, first.readout_s) == (0, 0.0173)
 
 
