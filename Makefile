@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test lint model bench browser broker installer wheels
+.PHONY: demo test lint model bench browser broker installer wheels devices
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
@@ -31,6 +31,9 @@ installer: $(VENV)/.test browser
 
 wheels: $(VENV)/.test
 	$(BIN)/python -m pytest tests/deploy/slow_wheels.py $(ARGS)
+
+devices: $(VENV)/.test
+	$(BIN)/python -m pytest tests/service/slow_device_files.py $(ARGS)
 
 model: $(VENV)/.train
 	$(BIN)/python -m models.training --work build/model $(ARGS)
