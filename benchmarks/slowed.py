@@ -4,7 +4,8 @@
 
 A video's analyze options are the list "options" in a .json file of the same name, if there is one. With no video, it
 takes the demo clip, which is synthetic. Frames come as from a camera: on time, and without waiting for a refit.
-Decoding is not slowed, since a camera needs none. Needs two idle cores. Exits 1 if any calls differ.
+Decoding is not slowed, since a camera needs none. Needs two idle cores. Exits 1 if any calls differ, or if memory
+passes 500 MB.
 """
 
 from __future__ import annotations
@@ -30,16 +31,18 @@ from rules.values.position import Position
 from rules.values.terms import Mode
 from service.cli.options import read_settings
 from service.demo import CLIP
-from service.live.capture import SWITCH_S, play
+from service.live.capture import play
 from service.live.messages import Errand, Message, Programme
 from service.live.sideline import Sideline
 from service.live.station import Station
+from service.live.tuning import tune
 from service.media.files import open_file
 from service.pipeline.watching import Watcher
 from service.storage.records import Record
 from vision import Frame
 
 SAME_TIME_S = 0.25
+MOST_MB = 500
 
 
 class SlowWatcher(Watcher):
@@ -114,7 +117,7 @@ def main() -> int:
     parser.add_argument("--times", type=float, default=4)
     parser.add_argument("videos", type=Path, nargs="*", default=[CLIP])
     args = parser.parse_args()
-    sys.setswitchinterval(SWITCH_S)
+    tune()
     differing = 0
     print(f"{'':28}{'calls':>6}{'dropped':>9}{'slowest frame ms':>18}")
     for video in args.videos:
@@ -128,7 +131,7 @@ def main() -> int:
         differing += not same
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     print(f"{differing} of {len(args.videos)} differ. The live path's peak memory was {peak_mb:.0f} MB.")
-    return int(differing > 0)
+    return int(differing > 0 or peak_mb > MOST_MB)
 
 
 if __name__ == "__main__":

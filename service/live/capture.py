@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -22,12 +21,10 @@ from service.settings.address import Address
 from vision import Frame
 
 LOOP_PAUSE_S = 6.0  # time to read the last call before the clip starts again
-SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
 
 
 def capture(programme: Programme, outbox: Post) -> None:
     """Runs until the process is ended, or raises a Failure."""
-    sys.setswitchinterval(SWITCH_S)
     settings, address = programme.settings, programme.source
     sideline = Sideline(outbox, replays=settings.replay_mb > 0 or settings.record)
     if isinstance(address, Address):

@@ -17,6 +17,7 @@ from typing import Protocol
 from service.failures import CameraLost, Failure
 from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
+from service.live.tuning import tune
 from service.settings.address import Address
 
 TICK_S = 0.05
@@ -179,6 +180,7 @@ class Supervisor:
 
 def _capture_main(programme: Programme, to_server: Connection, from_server: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune()
     outbox = Outbox(to_server, from_server)
     from service.live.capture import capture  # here, so that the server never loads vision
 

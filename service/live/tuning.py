@@ -1,0 +1,18 @@
+"""How the process that captures is set up."""
+
+from __future__ import annotations
+
+import ctypes
+import platform
+import sys
+
+SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
+M_ARENA_MAX = -8  # in glibc's malloc.h
+
+
+def tune() -> None:
+    """Call before any thread starts."""
+    sys.setswitchinterval(SWITCH_S)
+    if platform.libc_ver()[0] == "glibc":
+        # It would give each thread a heap, and each heap would keep the room of a full queue of frames.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
