@@ -32,7 +32,6 @@ from service.demo import CLIP
 ROOT = Path(__file__).parents[1]
 OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue", "--mode", "auto"]
 OPTIONS += ["--source", "pi", "--record", "yes", "--half-minutes", "90", "--port", "0"]
-UNPACKED = "clip.nut"
 IN_MEMORY = "/dev/shm"  # a disk would stall the camera now and then
 GOAL_S = 14.86  # in the clip
 MOST_MB, MOST_GROWTH, MOST_DRIFT_MS = 700, 1.1, 50
@@ -50,7 +49,7 @@ def memory_mb(pid: int) -> float:
     return total
 
 
-def watch(pid: int, address: str, folder: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
+def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
     series: dict[str, Series] = {name: [] for name in ("memory MB", "goal delay ms", "frame delay ms", "fps")}
     counts: Counter[str] = Counter()
     began, phase = None, ""
@@ -63,7 +62,7 @@ def watch(pid: int, address: str, folder: Path, run_s: float) -> tuple[dict[str,
                 phase = message["phase"]
                 if health["fps"] and began is None:
                     began = now
-                    direct(folder, playing=True)
+                    direct(folder, playing=True, clip=clip)
                 if health["fps"] and began is not None:
                     counts["heartbeats with work shed"] += bool(health["shed"])
                     readings = {"memory MB": memory_mb(pid), "frame delay ms": health["delay_ms"], "fps": health["fps"]}
@@ -87,17 +86,16 @@ def unpack(path: Path) -> None:
             container.mux(stream.encode(frame))
 
 
-def direct(folder: Path, playing: bool, **faults: object) -> None:
-    clip = folder / UNPACKED if (folder / UNPACKED).exists() else CLIP
+def direct(folder: Path, playing: bool, *, clip: Path = CLIP, **faults: object) -> None:
     world = {"clip": str(clip), "loop": True, "playing": playing, "stamps": str(folder / "stamps"), **faults}
     (folder / "draft").write_text(json.dumps(world))
     (folder / "draft").replace(folder / "camera.json")
 
 
 @contextmanager
-def served(folder: Path) -> Iterator[tuple[int, str]]:
+def served(folder: Path, clip: Path = CLIP) -> Iterator[tuple[int, str]]:
     """The server's process, and the address of its socket."""
-    direct(folder, playing=False)
+    direct(folder, playing=False, clip=clip)
     paths = os.pathsep.join(map(str, (ROOT / "tests/cameras/fake", ROOT)))
     environment = {"PYTHONPATH": paths, "FAKE_CAMERA": str(folder / "camera.json"), "FLICKREF_HOME": str(folder)}
     command = [sys.executable, "-m", "service", "serve", *OPTIONS]
@@ -112,11 +110,9 @@ def served(folder: Path) -> Iterator[tuple[int, str]]:
 
 def run(folder: Path, run_s: float) -> int:
     with tempfile.TemporaryDirectory(dir=IN_MEMORY) as scratch:
-        unpack(Path(scratch, UNPACKED))
-        (folder / UNPACKED).symlink_to(Path(scratch, UNPACKED))
-        with served(folder) as (pid, address):
-            series, counts = watch(pid, address, folder, run_s)
-        (folder / UNPACKED).unlink()
+        unpack(clip := Path(scratch, "clip.nut"))
+        with served(folder, clip) as (pid, address):
+            series, counts = watch(pid, address, folder, clip, run_s)
     tenths = {
         name: [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
         for name, readings in series.items()

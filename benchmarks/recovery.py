@@ -10,11 +10,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from hour import direct, served
 from websockets.sync.client import ClientConnection, connect
 
-FAULTS: dict[str, dict[str, object]] = {
+FAULTS: dict[str, dict[str, Any]] = {
     "stalls": {"silent": True},
     "stalls, and will not stop": {"silent": True, "stop_hangs": True},
     "is unplugged": {"model": None},
