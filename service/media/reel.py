@@ -179,12 +179,13 @@ class Reel:
         return stamps
 
 
-def open_reel(path: Path, fps: float | None) -> Reel:
-    try:
-        return Reel(path, fps)
-    except Unreadable:
-        if not (salvaged := salvage(path)):
-            raise
+def open_reel(path: Path, fps: float | None, salvaged: Salvage | None = None) -> Reel:
+    if salvaged is None:
+        try:
+            return Reel(path, fps)
+        except Unreadable:
+            if not (salvaged := salvage(path)):
+                raise
     if not (fps := fps or salvaged.fps):
         raise WrongUsage(f"{path} is cut off, and has lost its timestamps: give its frame rate, such as --fps 60")
     return Reel(path, fps, salvaged)

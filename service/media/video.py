@@ -28,8 +28,10 @@ ROUNDING_S = 1e-4
 
 
 class Video:
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self._path, self._reel = path, open_reel(path, settings.fps)
+    def __init__(self, path: Path, settings: Settings, like: Video | None = None) -> None:
+        """`like` is an earlier opening of the same file, which saves salvaging it again."""
+        self._path = path
+        self._reel: Reel = open_reel(path, settings.fps, like._reel.salvaged if like else None)
         self.slowed = settings.slowed or _tagged_slowing(self._reel)
         self._shape = Shape(self._reel.first, float(self._reel.stream.sample_aspect_ratio or 1))
         self._interlaced = self._reel.first.interlaced_frame
