@@ -94,6 +94,25 @@ def test_a_chip_over_the_bar_is_out(phase, fps):
 
 
 @RATES
+@pytest.mark.parametrize("apex", [80, 110, 160])
+@pytest.mark.parametrize("start", [400, 470, 560])
+def test_a_lob_that_stops_on_the_roof_of_the_net_is_referred(start, apex, fps):
+    rising_s = math.sqrt(2 * apex / 9810)
+    flight_s = rising_s + math.sqrt(2 * (apex - 60) / 9810)
+    pace, times = (620 - start) / flight_s, [flight_s * n / 40 for n in range(1, 41)]
+    arc = [(pace, (start + pace * t, 10, apex - 9810 * (t - rising_s) ** 2 / 2)) for t in times]
+    facts = narrate(*shot((start, 10), *arc, (120, (626, 10, 60), "roll")), fps=fps, seconds=1.6)
+    assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
+
+
+@RATES
+@pytest.mark.parametrize(("pace", "slowing"), [(700, 750), (1000, 1500), (1400, 2200)])
+def test_a_soft_shot_that_slows_on_the_cloth_is_no_lob(pace, slowing, fps):
+    legs = [(math.sqrt(pace**2 - slowing * (2 * gone - 5)), (450 + gone, 10)) for gone in range(5, 195, 5)]
+    assert crossings(narrate(*shot((450, 10), *legs, (100, (630, 10), "roll")), fps=fps)) == [(End.RIGHT, YES, YES)]
+
+
+@RATES
 @PHASES
 def test_a_shot_past_the_post_is_out(phase, fps):
     ball, striker = shot((380, 30), (4000, (679, 115)), (900, (560, 160), "roll"))

@@ -1,7 +1,8 @@
 """Whether the ball left the playing area, and whether it went into a goal.
 
 One camera cannot see height, and a lifted ball looks further from the camera than it is. So a fast ball is judged
-by what becomes of it: the net stops a ball or sends it back, and only one that cleared the bar flies on.
+by what becomes of it: the net stops a ball or sends it back, and only one that cleared the bar flies on. A lob
+can stop on the roof, where it looks as if it were inside, so it is referred.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM, End
 from rules.values.position import Outline
 from rules.values.readings import Readings
 from vision.motion.blackout import goal_missed
+from vision.motion.flight import Flight
 from vision.motion.trail import LEG_GAP_S, Step, speed, velocity
 from vision.motion.turns import Turn
 
@@ -74,6 +76,7 @@ class Departure:
     lift: float = 0.0
     in_net: int = 0  # slow sightings
     blind: bool = False  # no frames came as it crossed
+    lobbed: bool = False
 
     @property
     def at_mouth(self) -> bool:
@@ -95,6 +98,8 @@ class Departure:
         return self.deepest - SURE_SIGMAS * self.deepest_sigma > looks
 
     def fact(self, across: Verdict, into_goal: Verdict) -> Crossing:
+        if self.lobbed and into_goal is Verdict.YES:  # it may be on the roof, or even have dropped short
+            across = into_goal = Verdict.CLOSE
         line, into_goal = self.boundary.line, Verdict.CLOSE if self.blind and self.at_mouth else into_goal
         return Crossing(t=self.t, place=self.place, seen=self.seen, line=line, across=across, into_goal=into_goal)
 
@@ -109,6 +114,7 @@ class LineJudge:
     def __init__(self, table: Table) -> None:
         self._pitch, self._boundaries = table.pitch, [Boundary(line, table) for line in (*End, *Side)]
         self._steps: list[Step] = []
+        self._flight = Flight(table.camera)
         self._inside = False
         self.departure: Departure | None = None
         self.blackout_ended = -math.inf
@@ -117,6 +123,7 @@ class LineJudge:
     def restart(self, step: Step) -> None:
         """From a ball that a hand has put down, or that is seen for the first time."""
         self._steps, self.departure, self._before_blackout = [step], None, []
+        self._flight.end()
         self._inside = self._farthest(step)[1] < 0
 
     def _farthest(self, step: Step) -> tuple[Boundary, float]:
@@ -129,6 +136,8 @@ class LineJudge:
         outline = replace(turn.before.outline, x=float(turn.place[0]), y=float(turn.place[1]), sigma=turn.sigma)
         step = Step(turn.t, outline)
         boundary, margin = self._farthest(step)
+        if off_piece or not self._flight.explains(turn):
+            self._flight.end()
         if self._inside and self._steps and margin > (0 if off_piece else -turn.sigma):
             departure = self.departure or self._depart(boundary, self._steps[-1], step, seen=False)
             departure.reached(departure.boundary.depth(turn.place) - outline.radius, turn.sigma)
@@ -137,6 +146,7 @@ class LineJudge:
         last, before = (self._steps or [step])[-1], self._before_blackout
         self._before_blackout = self._steps if last.t < self.blackout_ended <= step.t else []
         self._steps = [*self._steps[-2:], step]
+        self._flight.saw(step)
         boundary, margin = self._farthest(step)
         sigma = boundary.sigma(step.outline)
         if not self._inside:
@@ -207,9 +217,12 @@ class LineJudge:
         if margin > 0:
             departure.reached(margin, sigma)
         in_net = boundary.axis == 0 and depth < GOAL_DEPTH_MM - ball.radius / 2 and abs(ball.y) < HALF_MOUTH_MM - 3
+        lob = self._flight.lob() if departure.at_mouth else Verdict.NO
+        if lob is Verdict.YES:
+            departure.lobbed, departure.lift = True, LIFT_MM
 
         if across and in_net and departure.at_mouth:
-            departure.in_net += pace < CAUGHT_MM_S and followed
+            departure.in_net += pace < CAUGHT_MM_S and followed and lob is not Verdict.CLOSE
             clear = grounded or margin > SURE_SIGMAS * sigma + boundary.parallax(step.place) * departure.lift / 5
             if clear and (departure.in_net >= 3 or step.resting):
                 # After a long gap a hand may have put it there.
