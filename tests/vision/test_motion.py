@@ -93,16 +93,33 @@ def test_a_chip_over_the_bar_is_out(phase, fps):
     assert crossings(narrate(ball, striker, fps=fps, phase=phase)) == [(End.RIGHT, YES, NO)]
 
 
-@RATES
-@pytest.mark.parametrize("apex", [80, 110, 160])
-@pytest.mark.parametrize("start", [400, 470, 560])
-def test_a_lob_that_stops_on_the_roof_of_the_net_is_referred(start, apex, fps):
+def lob_onto_the_roof(start, apex):
     rising_s = math.sqrt(2 * apex / 9810)
     flight_s = rising_s + math.sqrt(2 * (apex - 60) / 9810)
     pace, times = (620 - start) / flight_s, [flight_s * n / 40 for n in range(1, 41)]
     arc = [(pace, (start + pace * t, 10, apex - 9810 * (t - rising_s) ** 2 / 2)) for t in times]
-    facts = narrate(*shot((start, 10), *arc, (120, (626, 10, 60), "roll")), fps=fps, seconds=1.6)
+    return shot((start, 10), *arc, (120, (626, 10, 60), "roll"))
+
+
+@RATES
+@pytest.mark.parametrize("apex", [80, 110, 160])
+@pytest.mark.parametrize("start", [400, 470, 560])
+def test_a_lob_that_stops_on_the_roof_of_the_net_is_referred(start, apex, fps):
+    facts = narrate(*lob_onto_the_roof(start, apex), fps=fps, seconds=1.6)
     assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
+
+
+@pytest.mark.parametrize(("fps", "lost"), [(20, None), (30, 18), (30, 19), (30, 20)])
+def test_a_lob_is_referred_on_few_frames(fps, lost):
+    facts = narrate(*lob_onto_the_roof(470, 130), fps=fps, seconds=1.6, dropped=lambda t: round(t * fps) == lost)
+    assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
+
+
+@RATES
+@PHASES
+def test_a_soft_shot_in_off_the_post_is_no_lob(phase, fps):
+    pieces = shot((450, 10), (1000, (590, 52)), (600, (640, 10)), (100, (632, 6), "roll"))
+    assert crossings(narrate(*pieces, fps=fps, phase=phase, seconds=1.6)) == [(End.RIGHT, YES, YES)]
 
 
 @RATES

@@ -217,12 +217,11 @@ class LineJudge:
         if margin > 0:
             departure.reached(margin, sigma)
         in_net = boundary.axis == 0 and depth < GOAL_DEPTH_MM - ball.radius / 2 and abs(ball.y) < HALF_MOUTH_MM - 3
-        lob = self._flight.lob() if departure.at_mouth else Verdict.NO
-        if lob is Verdict.YES:
+        if departure.at_mouth and self._flight.is_lob():
             departure.lobbed, departure.lift = True, LIFT_MM
 
         if across and in_net and departure.at_mouth:
-            departure.in_net += pace < CAUGHT_MM_S and followed and lob is not Verdict.CLOSE
+            departure.in_net += pace < CAUGHT_MM_S and followed and (departure.lobbed or self._flight.is_level())
             clear = grounded or margin > SURE_SIGMAS * sigma + boundary.parallax(step.place) * departure.lift / 5
             if clear and (departure.in_net >= 3 or step.resting):
                 # After a long gap a hand may have put it there.

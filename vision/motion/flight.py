@@ -10,15 +10,15 @@ import math
 import numpy as np
 
 from calibration.camera import Camera
-from rules.values.judgement import Verdict
 from vision.motion.trail import Step, speed
 from vision.motion.turns import ROLLING_MM_S2, Turn
 
 GRAVITY_MM_S2 = 9810.0
-SHORTEST_S, LONGEST_S = 0.06, 0.14  # of sightings. Reaching the height of the bar takes a slow ball about 0.1 s
-LEAST_SIGHTINGS = 4
+WINDOW_S = 0.14  # about the shortest flight that ends at the height of the bar
+LEAST_SIGHTINGS, LEAST_S = 4, 0.06
 FASTEST_MM_S = 1800.0  # no roof holds a faster ball
 LEAST_SHARE, MOST_SHARE = 0.65, 2.0  # of the pull: a ball that moves outwards shows less as it rises, more as it falls
+ARC_SIGMAS = 2.0  # how far its sightings may stray from a parabola
 
 
 class Flight:
@@ -29,28 +29,44 @@ class Flight:
         self._steps: list[Step] = []
 
     def saw(self, step: Step) -> None:
-        self._steps = [] if step.resting else [*(each for each in self._steps if step.t - each.t <= LONGEST_S), step]
+        steps = self._steps
+        steps.append(step)
+        while len(steps) > LEAST_SIGHTINGS and step.t - steps[0].t > WINDOW_S:
+            del steps[0]
+        if step.resting:
+            self.end()
 
     def end(self) -> None:
         self._steps = []
 
     def explains(self, turn: Turn) -> bool:
-        """Whether gravity alone could look like this turn, whose legs are two intervals apart."""
-        if len(self._steps) >= LEAST_SIGHTINGS and self.lob() is Verdict.NO:
-            return False
-        pull = GRAVITY_MM_S2 * math.hypot(*self._camera.lean(turn.place))
-        return turn.change < MOST_SHARE * pull * 2 * (turn.after.t - turn.before.t)
+        """Whether gravity alone could look like this turn, whose legs are about two intervals apart."""
+        apart_s = 2 * (turn.after.t - turn.before.t)
+        return not self.is_level() and turn.change < MOST_SHARE * self._gravity(turn.before) * apart_s
 
-    def lob(self) -> Verdict:
-        """CLOSE while it slows more than a rolling ball. A long hard skid looks like a lob."""
+    def is_level(self) -> bool:
+        """Whether it is known to be no lob. It may be neither, while sightings are few or it slows oddly."""
+        arc = self._arc()
+        return arc is not None and (arc[0] < 2 * ROLLING_MM_S2 or speed(*self._steps[-2:]) > FASTEST_MM_S)
+
+    def is_lob(self) -> bool:
+        """Under a high camera, a long hard skid looks the same."""
+        if (arc := self._arc()) is None or self.is_level():
+            return False
+        (pull, stray), gravity = arc, self._gravity(self._steps[len(self._steps) // 2])
+        return LEAST_SHARE * gravity < pull < MOST_SHARE * gravity and stray < ARC_SIGMAS
+
+    def _gravity(self, step: Step) -> float:
+        return GRAVITY_MM_S2 * math.hypot(*self._camera.lean(step.place))
+
+    def _arc(self) -> tuple[float, float] | None:
+        """The pull in mm/s², and how many sigmas the sightings stray from it."""
         steps = self._steps
-        if len(steps) < LEAST_SIGHTINGS or steps[-1].t - steps[0].t < SHORTEST_S or speed(*steps[-2:]) > FASTEST_MM_S:
-            return Verdict.NO
-        places = np.array([step.place for step in steps])
+        if len(steps) < LEAST_SIGHTINGS or steps[-1].t - steps[0].t < LEAST_S:
+            return None
+        times, places = [step.t - steps[0].t for step in steps], np.array([step.place for step in steps])
         lean = self._camera.lean(places.mean(axis=0))
-        if not (steepness := math.hypot(*lean)):
-            return Verdict.NO
-        pull = -2 * np.polyfit([step.t - steps[0].t for step in steps], places @ lean / steepness, 2)[0]
-        if pull < 2 * ROLLING_MM_S2:
-            return Verdict.NO
-        return Verdict.YES if pull > LEAST_SHARE * GRAVITY_MM_S2 * steepness else Verdict.CLOSE
+        outwards = places @ lean / (math.hypot(*lean) or 1.0)
+        parabola = np.polyfit(times, outwards, 2)
+        stray = np.std(outwards - np.polyval(parabola, times)) / max(step.outline.sigma for step in steps)
+        return float(-2 * parabola[0]), float(stray)
