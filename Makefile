@@ -13,8 +13,9 @@ APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninte
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
 
+# Bytecode is kept, since the tests start the command so often. Reordering would leave the longest for last.
 test: $(VENV)/.test $(VENV)/.picamera2 browser broker
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
