@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from calibration.camera import Camera
-from vision.motion.trail import Step, speed
+from vision.motion.trail import LEG_GAP_S, Step, speed
 from vision.motion.turns import ROLLING_MM_S2, Turn
 
 GRAVITY_MM_S2 = 9810.0
@@ -29,12 +29,12 @@ class Flight:
         self._steps: list[Step] = []
 
     def saw(self, step: Step) -> None:
+        if step.resting or (self._steps and step.t - self._steps[-1].t > LEG_GAP_S):
+            self.end()
         steps = self._steps
         steps.append(step)
         while len(steps) > LEAST_SIGHTINGS and step.t - steps[0].t > WINDOW_S:
             del steps[0]
-        if step.resting:
-            self.end()
 
     def end(self) -> None:
         self._steps = []
