@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test lint model bench browser broker installer wheels devices
+.PHONY: demo test lint model bench browser broker installer wheels real
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
@@ -33,8 +33,8 @@ installer: $(VENV)/.test browser
 wheels: $(VENV)/.test
 	$(BIN)/python -m pytest tests/deploy/slow_wheels.py $(ARGS)
 
-devices: $(VENV)/.test
-	$(BIN)/python -m pytest tests/service/slow_device_files.py $(ARGS)
+real: $(VENV)/.test
+	$(BIN)/python -m pytest tests/calibration/slow_real_pictures.py tests/service/slow_device_files.py $(ARGS)
 
 model: $(VENV)/.train
 	$(BIN)/python -m models.training --work build/model $(ARGS)
@@ -72,6 +72,7 @@ $(VENV)/.picamera2: $(CONSTRAINTS) | $(BIN)/pip
 		--target $(VENV)/picamera2-source picamera2
 	@touch $@
 
+# Most of these packages' modules are never loaded, so compiling them all is wasted.
 $(VENV)/.test $(VENV)/.train: $(VENV)/.%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
-	$(INSTALL) '.[$*]'
+	$(INSTALL) '.[$*]' --no-compile
 	@touch $@ $(VENV)/.run

@@ -1,7 +1,7 @@
 """Draws a simple table through a known camera, so that every measurement has a truth."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -21,6 +21,13 @@ def look(position, target=(0, 0), focal=1000.0, size=(1280, 720), roll=0.0, dist
 
 
 OVERHEAD = look((20, -15, 1300), (25, -20), roll=2)
+
+
+@lru_cache(4)
+def _places(camera):
+    columns, rows = camera.size_px
+    places = camera.to_cloth(np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1))
+    return np.ascontiguousarray(np.clip(places, -9000, 9000).transpose(2, 0, 1), np.float32)
 
 
 @dataclass(frozen=True)
@@ -57,8 +64,7 @@ class Drawn:
     def draw(self):
         random = np.random.default_rng(self.seed)
         columns, rows = self.camera.size_px
-        places = self.camera.to_cloth(np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1))
-        x, y = np.clip(places, -9000, 9000).astype(np.float32).transpose(2, 0, 1)
+        x, y = _places(self.camera)
         cloth, paint = (np.float32(colour) ** 2.2 for colour in (self.cloth, self.paint))
         light = cloth * (1 + self.chequers * ((x // 75 + y // 75) % 2))[..., None]
         light += self._paint(x, y)[..., None] * (paint - light)

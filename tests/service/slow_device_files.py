@@ -1,4 +1,4 @@
-"""Files as real devices write them. `make devices` runs it."""
+"""Files as real devices write them. `make real` runs it."""
 
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Photographs of real pitches, and of other games. `make real` runs it."""
+
 from pathlib import Path
 
 import cv2
