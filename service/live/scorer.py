@@ -12,7 +12,7 @@ from rules.match import Match
 from rules.values import stored
 from rules.values.calls import Call, Kind
 from rules.values.events import Blackout, Correct, EndPeriod, Entry, SetClock, Tick, Undo
-from rules.values.facts import Fact
+from rules.values.facts import Fact, Roll
 from rules.values.pitch import Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
@@ -21,7 +21,7 @@ from service.failures import Failure
 from service.live.declines import Declined
 from service.live.messages import Colours
 from service.live.timeline import Timeline, boot
-from service.live.views import Fixture, call_view, sheet_view, standing_view
+from service.live.views import Fixture, OpenCallViews, call_view, sheet_view, standing_view
 from service.pipeline.judging import TICK_S, Judge
 from service.settings import Settings
 from service.storage.journal import Journal, Row
@@ -69,7 +69,9 @@ class Scorer:
         uptime = time.monotonic()
         down_s = max(uptime - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
         self.timeline = Timeline(max(last.t + down_s, self.match.standing().t), uptime)
-        self._withdrawn = self._find_withdrawn()
+        self._withdrawn, self._open_calls = self._find_withdrawn(), OpenCallViews()
+        self._stock_due = False
+        self.view: Record = {}  # the same object for as long as nothing in it changes
         self._take_stock()
         self._fates: Record = newest.get("fates", {"answered": {}, "withdrawn": []})
         self.clock_unsure = self.standing.clock_running and not same_boot
@@ -99,6 +101,8 @@ class Scorer:
 
     def keep_time(self) -> None:
         """Frames bring their own ticks. This is for when there are none."""
+        if self._stock_due:
+            self._take_stock()
         now = self.timeline.now()
         if self.timeline.stalled and now - self._ticked >= TICK_S:
             self._ticked = now
@@ -159,6 +163,10 @@ class Scorer:
             return
         self._written += len(entries)
         rows = [*more, *(self._row("entry", stored.to_record(entry), tap) for entry in entries)]
+        if not (calls or tap or more) and all(isinstance(entry, Roll) for entry in entries):
+            self._stock_due = True  # one comes with every frame of a shot, and its call must not queue behind them
+            self._log(rows, durable=False)
+            return
         standing = self.match.standing() if calls else self.standing
         made: list[Record] = []
         for call in calls:
@@ -178,15 +186,18 @@ class Scorer:
             sheet = sheet_view(self.match, self.standing, self.fixture)
             rows += [self._row("sheet", sheet)] if sheet != self.sheet else []
             self.sheet = sheet
-        durable = bool(tap or more) or rows[-1].kind == "sheet"
+        self._log(rows, durable=bool(tap or more) or rows[-1].kind == "sheet")
+        self.calls += made
+
+    def _log(self, rows: list[Row], durable: bool) -> None:
         if self._journal.behind and not durable:
             self._journal.defer(rows)
         else:
             self._journal.append(rows, durable)
-        self.calls += made
 
     def _take_stock(self) -> None:
         standing = self.standing = self.match.standing()
+        self._stock_due = False
         self.match.over = standing.over
         self.match.idle = standing.over or standing.next_period is not None
         undone = self._undone()
@@ -195,19 +206,20 @@ class Scorer:
             | {"undone_by": undone.get(index)}
             for index, record in [*self._tapped.items()][-TAPS_SHOWN:]
         ]
-        self.view: Record = {
+        view = {
             "id": self.id,
             "table": self.fixture.table,
             "names": {"home": self.fixture.home, "away": self.fixture.away},
             "half_s": self.terms.half_s,
             "draw": self.terms.draw,
-            **standing_view(standing, self.fixture, self._numbers),
+            **standing_view(standing, self._open_calls.of(standing, self.fixture, self._numbers)),
             "taps": taps,
             "answered": {
                 tap["call"]: tap["type"] for n, tap in self._tapped.items() if "call" in tap and n not in undone
             },
             "withdrawn": self._withdrawn,
         }
+        self.view = self.view if view == self.view else view
         if self.match.idle:
             self.clock_unsure = False
 

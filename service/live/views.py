@@ -43,7 +43,26 @@ def call_view(call: Call, decided: float, fixture: Fixture) -> Record:
     return {**call_record(call, decided), **margin, "id": call.id, "words": said}
 
 
-def standing_view(standing: Standing, fixture: Fixture, numbers: Mapping[str, int]) -> Record:
+class OpenCallViews:
+    """Each is worded once. Every goal stays open, so wording all for each entry would slow a match as it went on."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[object, Record]] = {}  # by id: what it was made from, and the view
+
+    def of(self, standing: Standing, fixture: Fixture, numbers: Mapping[str, int]) -> list[Record]:
+        known, self._known, views = self._known, {}, []
+        for each in standing.calls:
+            number = numbers.get(each.call.id)
+            made_from, view = known.get(each.call.id, (None, {}))
+            if made_from != (each, fixture, number):
+                view = call_view(each.call, each.call.t, fixture)
+                view |= {"number": number, "waiting": each.waiting, "answers": each.answers}
+            self._known[each.call.id] = (each, fixture, number), view
+            views.append(view)
+        return views
+
+
+def standing_view(standing: Standing, open_calls: list[Record]) -> Record:
     """Without the clock's reading, so that it changes only when something happens."""
     return {
         "mode": standing.mode,
@@ -57,15 +76,7 @@ def standing_view(standing: Standing, fixture: Fixture, numbers: Mapping[str, in
         "ends_from": standing.ends.source,
         "play": standing.play and asdict(standing.play),
         "next_to_start": standing.next_to_start,
-        "open": [
-            {
-                **call_view(each.call, each.call.t, fixture),
-                "number": numbers.get(each.call.id),
-                "waiting": each.waiting,
-                "answers": each.answers,
-            }
-            for each in standing.calls
-        ],
+        "open": open_calls,
         "cards": [{"team": each.team, "card": each.card} for each in standing.bookings],
         "shots": [{"team": shot.team, "scored": shot.scored} for shot in standing.shots],
     }
