@@ -64,6 +64,7 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     began = now
                     direct(folder, playing=True, clip=clip)
                 if health["fps"] and began is not None:
+                    counts["heartbeats"] += 1
                     counts["heartbeats with work shed"] += bool(health["shed"])
                     readings = {"memory MB": memory_mb(pid), "frame delay ms": health["delay_ms"], "fps": health["fps"]}
                     for name, value in readings.items():
@@ -125,7 +126,7 @@ def run(folder: Path, run_s: float) -> int:
     print(f"Peak memory {peak:.0f} MB. Recorded {recorded_mb:.0f} MB. {dict(sorted(counts.items()))}")
     flat = peak < MOST_MB and memory[-1] < MOST_GROWTH * memory[1] and abs(delay[-1] - delay[1]) < MOST_DRIFT_MS
     scored = counts["goal yes"] >= WORKING * (counts["playings"] - 1)
-    filmed = counts["heartbeats with work shed"] <= (1 - WORKING) * len(series["fps"]) and recorded_mb > 0
+    filmed = counts["heartbeats with work shed"] <= (1 - WORKING) * counts["heartbeats"] and recorded_mb > 0
     return int(not (flat and scored and filmed) or counts["interruptions"] > 0)
 
 
