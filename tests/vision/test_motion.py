@@ -93,12 +93,41 @@ def test_a_chip_over_the_bar_is_out(phase, fps):
     assert crossings(narrate(ball, striker, fps=fps, phase=phase)) == [(End.RIGHT, YES, NO)]
 
 
-def lob_onto_the_roof(start, apex):
+def lob(start, apex, landing, resting):
     rising_s = math.sqrt(2 * apex / 9810)
-    flight_s = rising_s + math.sqrt(2 * (apex - 60) / 9810)
-    pace, times = (620 - start) / flight_s, [flight_s * n / 40 for n in range(1, 41)]
-    arc = [(pace, (start + pace * t, 10, apex - 9810 * (t - rising_s) ** 2 / 2)) for t in times]
-    return shot((start, 10), *arc, (120, (626, 10, 60), "roll"))
+    flight_s = rising_s + math.sqrt(2 * (apex - landing[2]) / 9810)
+    pace, arc = math.dist(start, landing[:2]) / flight_s, []
+    for n in range(1, 41):
+        x, y = (a + (b - a) * n / 40 for a, b in zip(start, landing, strict=False))
+        arc.append((pace, (x, y, apex - 9810 * (flight_s * n / 40 - rising_s) ** 2 / 2)))
+    return shot(start, *arc, (120, resting, "roll"))
+
+
+def lob_onto_the_roof(start, apex):
+    return lob((start, 10), apex, (620, 10, 60), (626, 10, 60))
+
+
+@RATES
+@pytest.mark.parametrize("height", [0, 60], ids=["in", "on the roof"])
+@pytest.mark.parametrize(("start", "apex"), [((480, 220), 110), ((520, -200), 80), ((450, 250), 130)])
+def test_a_lob_from_the_wing_that_seems_to_cross_wide_is_referred(start, apex, height, fps):
+    side = math.copysign(1, start[1])
+    facts = narrate(*lob(start, apex, (612, 25 * side, height), (626, 10 * side, height)), fps=fps, seconds=1.6)
+    assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
+
+
+@RATES
+@PHASES
+def test_a_shot_from_the_wing_into_the_side_of_the_net_is_out(phase, fps):
+    pieces = shot((480, 260), (1500, (640, 74)), (200, (650, 90), "roll"))
+    assert crossings(narrate(*pieces, fps=fps, phase=phase)) == [(End.RIGHT, YES, NO)]
+
+
+@RATES
+def test_a_lob_whose_landing_is_hidden_is_referred(fps):
+    ball, striker = lob_onto_the_roof(400, 130)
+    ball.hidden = lambda t, point: 0.68 < t < 0.81
+    assert [into_goal for *_, into_goal in crossings(narrate(ball, striker, fps=fps, seconds=1.6))] == [CLOSE]
 
 
 @RATES

@@ -21,7 +21,7 @@ from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM, End
 from rules.values.position import Outline
 from rules.values.readings import Readings
 from vision.motion.blackout import goal_missed
-from vision.motion.flight import Flight
+from vision.motion.flight import Course, Flight
 from vision.motion.trail import LEG_GAP_S, Step, speed, velocity
 from vision.motion.turns import Turn
 
@@ -33,6 +33,7 @@ LIFT_MM = 50.0  # how high a fast ball's underside may be: a chip that just pass
 CAUGHT_MM_S = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
 PATIENCE_S = 0.45  # how long a ball that was lost on its way out has to show itself again
 LOOK_AHEAD_S = 0.09  # a lost ball is presumed to have kept on this long
+ASLANT_MM = 200.0  # from the middle of the goal, the widest that a lob into it seems to cross the line
 UNMEASURED_LINE_MM = 1e4
 
 
@@ -80,7 +81,7 @@ class Departure:
 
     @property
     def at_mouth(self) -> bool:
-        return self.boundary.axis == 0 and not self.wide(self.place)
+        return self.boundary.axis == 0 and (self.lobbed or not self.wide(self.place))
 
     def wide(self, ball: Outline) -> bool:
         """Whether it is outside the posts however high it may be."""
@@ -146,6 +147,7 @@ class LineJudge:
         last, before = (self._steps or [step])[-1], self._before_blackout
         self._before_blackout = self._steps if last.t < self.blackout_ended <= step.t else []
         self._steps = [*self._steps[-2:], step]
+        lost_aloft = step.t - last.t > LEG_GAP_S and self._flight.course() is Course.LOB
         self._flight.saw(step)
         boundary, margin = self._farthest(step)
         sigma = boundary.sigma(step.outline)
@@ -157,6 +159,7 @@ class LineJudge:
         if self.departure is None:
             return self._in_the_dark(before, last, step) if before else None
         self.departure.blind |= bool(self._before_blackout)
+        self.departure.lobbed |= lost_aloft and self.departure.at_mouth
         crossing = self._weigh(self.departure, last, step)
         if crossing:
             self._inside, self.departure = False, None
@@ -217,11 +220,14 @@ class LineJudge:
         if margin > 0:
             departure.reached(margin, sigma)
         in_net = boundary.axis == 0 and depth < GOAL_DEPTH_MM - ball.radius / 2 and abs(ball.y) < HALF_MOUTH_MM - 3
-        if departure.at_mouth and self._flight.is_lob():
-            departure.lobbed, departure.lift = True, LIFT_MM
+        course = self._flight.course() if boundary.axis == 0 else Course.UNKNOWN
+        # Only a lifted ball seems to get in through the side of the net.
+        departure.lobbed |= course is Course.LOB if departure.at_mouth else across and in_net
+        if departure.lobbed or course is Course.LOB:
+            departure.lift = LIFT_MM
 
         if across and in_net and departure.at_mouth:
-            departure.in_net += pace < CAUGHT_MM_S and followed and (departure.lobbed or self._flight.is_level())
+            departure.in_net += pace < CAUGHT_MM_S and followed and (departure.lobbed or course is Course.LEVEL)
             clear = grounded or margin > SURE_SIGMAS * sigma + boundary.parallax(step.place) * departure.lift / 5
             if clear and (departure.in_net >= 3 or step.resting):
                 # After a long gap a hand may have put it there.
@@ -230,7 +236,10 @@ class LineJudge:
         elif across and (grounded or departure.surely_across()):
             flown = depth > GOAL_DEPTH_MM + boundary.parallax(step.place) * (GOAL_HEIGHT_MM - 2 * ball.radius)
             beside = abs(ball.y) > HALF_MOUTH_MM + POST_ROOM_MM and (grounded or pace < CAUGHT_MM_S)
-            if not departure.at_mouth or flown or beside or (followed and departure.wide(ball)):
+            wide = not departure.at_mouth or beside or (followed and departure.wide(ball))
+            # A lifted ball seems to cross early, so one that comes aslant may yet reach the mouth.
+            closing = boundary.axis == 0 and not grounded and abs(ball.y) + sigma < min(abs(last.outline.y), ASLANT_MM)
+            if flown or (wide and not closing):
                 return departure.fact(Verdict.YES, Verdict.NO)
         if margin < -SURE_SIGMAS * sigma - 1 and step.t > departure.t:
             return self._came_back(departure)

@@ -6,6 +6,7 @@ A ball looks further out the higher it is, so gravity shows as a steady pull tow
 from __future__ import annotations
 
 import math
+from enum import Enum, auto
 
 import numpy as np
 
@@ -19,6 +20,12 @@ LEAST_SIGHTINGS, LEAST_S = 4, 0.06
 FASTEST_MM_S = 1800.0  # no roof holds a faster ball
 LEAST_SHARE, MOST_SHARE = 0.65, 2.0  # of the pull: a ball that moves outwards shows less as it rises, more as it falls
 ARC_SIGMAS = 2.0  # how far its sightings may stray from a parabola
+
+
+class Course(Enum):
+    LEVEL = auto()
+    LOB = auto()  # under a high camera, a long hard skid looks the same
+    UNKNOWN = auto()  # sightings are few, or it slows oddly
 
 
 class Flight:
@@ -42,19 +49,16 @@ class Flight:
     def explains(self, turn: Turn) -> bool:
         """Whether gravity alone could look like this turn, whose legs are about two intervals apart."""
         apart_s = 2 * (turn.after.t - turn.before.t)
-        return not self.is_level() and turn.change < MOST_SHARE * self._gravity(turn.before) * apart_s
+        return turn.change < MOST_SHARE * self._gravity(turn.before) * apart_s and self.course() is not Course.LEVEL
 
-    def is_level(self) -> bool:
-        """Whether it is known to be no lob. It may be neither, while sightings are few or it slows oddly."""
-        arc = self._arc()
-        return arc is not None and (arc[0] < 2 * ROLLING_MM_S2 or speed(*self._steps[-2:]) > FASTEST_MM_S)
-
-    def is_lob(self) -> bool:
-        """Under a high camera, a long hard skid looks the same."""
-        if (arc := self._arc()) is None or self.is_level():
-            return False
+    def course(self) -> Course:
+        if (arc := self._arc()) is None:
+            return Course.UNKNOWN
         (pull, stray), gravity = arc, self._gravity(self._steps[len(self._steps) // 2])
-        return LEAST_SHARE * gravity < pull < MOST_SHARE * gravity and stray < ARC_SIGMAS
+        if pull < 2 * ROLLING_MM_S2 or speed(*self._steps[-2:]) > FASTEST_MM_S:
+            return Course.LEVEL
+        lobbed = LEAST_SHARE * gravity < pull < MOST_SHARE * gravity and stray < ARC_SIGMAS
+        return Course.LOB if lobbed else Course.UNKNOWN
 
     def _gravity(self, step: Step) -> float:
         return GRAVITY_MM_S2 * math.hypot(*self._camera.lean(step.place))
