@@ -100,9 +100,11 @@ class Scorer:
         self._judge, self.timeline.offset = Judge(self._settings, self.match), None
 
     def keep_time(self) -> None:
-        """Frames bring their own ticks. This is for when there are none."""
+        """Catches up after a rolling ball, and ticks while there are no frames to do so."""
         if self._stock_due:
             self._take_stock()
+            if rows := self._redraw_sheet(by_hand=False):
+                self._log(rows, durable=True)
         now = self.timeline.now()
         if self.timeline.stalled and now - self._ticked >= TICK_S:
             self._ticked = now
@@ -181,13 +183,16 @@ class Scorer:
         if tap and (fates := {key: self.view[key] for key in self._fates}) != self._fates:
             self._fates = fates
             rows.append(self._row("fates", fates))
-        # A sheet is never drawn up again from a finished match's log, so that an upgrade cannot change a result.
-        if tap or not self.sheet["final"] or more:
-            sheet = sheet_view(self.match, self.standing, self.fixture)
-            rows += [self._row("sheet", sheet)] if sheet != self.sheet else []
-            self.sheet = sheet
+        rows += self._redraw_sheet(by_hand=bool(tap or more))
         self._log(rows, durable=bool(tap or more) or rows[-1].kind == "sheet")
         self.calls += made
+
+    def _redraw_sheet(self, by_hand: bool) -> list[Row]:
+        """Only a person changes a final one, so that an upgrade cannot change a result."""
+        if self.sheet["final"] and not by_hand:
+            return []
+        before, self.sheet = self.sheet, sheet_view(self.match, self.standing, self.fixture)
+        return [] if self.sheet == before else [self._row("sheet", self.sheet)]
 
     def _log(self, rows: list[Row], durable: bool) -> None:
         if self._journal.behind and not durable:

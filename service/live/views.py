@@ -52,12 +52,12 @@ class OpenCallViews:
     def of(self, standing: Standing, fixture: Fixture, numbers: Mapping[str, int]) -> list[Record]:
         known, self._known, views = self._known, {}, []
         for each in standing.calls:
-            number = numbers.get(each.call.id)
-            made_from, view = known.get(each.call.id, (None, {}))
+            number = numbers.get(call_id := each.call.id)
+            made_from, view = known.get(call_id, (None, {}))
             if made_from != (each, fixture, number):
                 view = call_view(each.call, each.call.t, fixture)
                 view |= {"number": number, "waiting": each.waiting, "answers": each.answers}
-            self._known[each.call.id] = (each, fixture, number), view
+            self._known[call_id] = (each, fixture, number), view
             views.append(view)
         return views
 

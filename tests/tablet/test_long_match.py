@@ -44,3 +44,20 @@ def test_a_rolling_ball_is_logged_at_once_and_shown_at_the_next_pulse(tmp_path):
         assert scorer.standing.t < 5.1
         scorer.keep_time()
         assert scorer.standing.t >= 5.1
+
+
+def test_a_match_that_ends_with_the_ball_rolling_has_a_final_sheet(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        scorer = Scorer.begin(journal, KITTED, Terms(half_s=60), views.Fixture("camera", 1, "2026-01-01"), None)
+        scorer.decide("start", StartPeriod(0.0))
+        scorer.decide("goal", AwardGoal(1.0, Team.HOME))
+        for t in (61, 70):
+            scorer.see(Position(t, None, ()), PITCH, [])
+        scorer.decide("second half", StartPeriod(100.0))
+        for n in range(56 * 6):
+            t = 159.2 + n / 56
+            rolls = [Roll(t=t - 0.04, place=Outline(n, 0, 11, 0.3))] if 161 < t < 162.5 else []
+            scorer.see(Position(t, None, ()), PITCH, rolls)
+            scorer.keep_time()
+        assert (scorer.sheet["final"], scorer.sheet["winner"]) == (True, "home")
+        assert journal.newest("sheet").body == scorer.sheet
