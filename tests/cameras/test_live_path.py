@@ -22,7 +22,7 @@ from tests.tablet.bench import Client
 
 OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue"]
 PATIENCE_S = 120
-LINE_CALLS = ("shootable", "goal")
+LINE_CALLS, WAYS_OUT = ("shootable", "goal"), ("goal", "no_goal", "out")
 # Every wall clock of the server and its children starts in 1985, and leaps by a year, back and forth, each second.
 WRONG_CLOCK = """
 import time
@@ -87,6 +87,8 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
         recorded = analysed(flickref, videos[0], tmp_path / f"recorded-{attempt}") if videos else []
         if same(viewer.calls, expected) and same(recorded, expected, LINE_CALLS):
             return
+        ways_out = [call for call in viewer.calls if call["kind"] in WAYS_OUT and call["verdict"] in ("yes", "no")]
+        assert gist(ways_out) in ([], gist(call for call in expected if call["kind"] in WAYS_OUT))  # however busy
         assert viewer.strained or after["health"]["shed"], (gist(expected), gist(viewer.calls), gist(recorded))
     pytest.skip("this machine is too busy to keep up with 56 frames a second")
 
