@@ -64,7 +64,6 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     began = now
                     direct(folder, playing=True, clip=clip)
                 if health["fps"] and began is not None:
-                    counts["heartbeats"] += 1
                     counts["heartbeats with work shed"] += bool(health["shed"])
                     readings = {"memory MB": memory_mb(pid), "frame delay ms": health["delay_ms"], "fps": health["fps"]}
                     for name, value in readings.items():
@@ -75,6 +74,7 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     goals = [float(stamp) + GOAL_S for stamp in (folder / "stamps").read_text().split()]
                     delay_s = min((now - goal for goal in goals), key=abs)
                     series["goal delay ms"].append((now - (began or 0), 1000 * delay_s))
+    counts["heartbeats"] = len(series["fps"])
     counts["playings"] = len((folder / "stamps").read_text().split())
     return series, counts
 

@@ -17,6 +17,7 @@ from service.media.endings import is_cut_off
 from service.media.fields import deinterlace
 from service.media.hdr import HLG, PQ
 from service.media.reel import Reel, open_reel
+from service.media.salvage import Salvage
 from service.media.shape import Shape
 from service.media.source import Source, Span
 from service.media.stretches import Reason, Stretch
@@ -28,10 +29,11 @@ ROUNDING_S = 1e-4
 
 
 class Video:
-    def __init__(self, path: Path, settings: Settings, like: Video | None = None) -> None:
-        """`like` is an earlier opening of the same file, which saves salvaging it again."""
+    def __init__(self, path: Path, settings: Settings, salvaged: Salvage | None = None) -> None:
+        """`salvaged` is from an earlier opening of the same file, and saves the search."""
         self._path = path
-        self._reel: Reel = open_reel(path, settings.fps, like._reel.salvaged if like else None)
+        self._reel: Reel = open_reel(path, settings.fps, salvaged)
+        self.salvaged = self._reel.salvaged
         self.slowed = settings.slowed or _tagged_slowing(self._reel)
         self._shape = Shape(self._reel.first, float(self._reel.stream.sample_aspect_ratio or 1))
         self._interlaced = self._reel.first.interlaced_frame
@@ -88,7 +90,7 @@ class Video:
         )
 
     def _remarks(self, settings: Settings) -> Iterator[str]:
-        if salvaged := self._reel.salvaged:
+        if salvaged := self.salvaged:
             like = f" like {salvaged.lender}," if salvaged.lender else ""
             yield (
                 f"The file has lost its index, so it is read{like} at a steady {self._reel.fps:.4g} frames a second. "

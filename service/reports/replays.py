@@ -45,8 +45,8 @@ class Rewinder:
         if not behind and len(self._read_to) == MOST_READERS:
             del self._read_to[spent := max(self._read_to, key=self._read_to.__getitem__)]
             spent.close()
-        like = next(iter(self._read_to), None)
-        video = max(behind, key=self._read_to.__getitem__) if behind else Video(self._path, self._settings, like)
+        salvaged = next((video.salvaged for video in self._read_to), None)
+        video = max(behind, key=self._read_to.__getitem__) if behind else Video(self._path, self._settings, salvaged)
         self._read_to[video] = to_s
         return video.frames(from_s, to_s, MOST_SLOW_FPS)
 
