@@ -40,12 +40,15 @@ WORKING = 0.9  # of the goals must be called, and of the time must nothing be sh
 Series = list[tuple[float, float]]  # seconds into the run, and a reading
 
 
-def memory_mb(pid: int) -> float:
+def memory_mb(pid: int, parents_command: bytes | None = None) -> float:
+    """A child that has yet to start its own program shows its parent's memory, and is left out."""
     total = 0.0
     with suppress(OSError):
+        if (command := Path(f"/proc/{pid}/cmdline").read_bytes()) == parents_command:
+            return 0.0
         total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(memory_mb(int(child)) for child in children.read_text().split())
+            total += sum(memory_mb(int(child), command) for child in children.read_text().split())
     return total
 
 
