@@ -92,6 +92,27 @@ class Departure:
         if margin - SURE_SIGMAS * sigma > self.deepest - SURE_SIGMAS * self.deepest_sigma:
             self.deepest, self.deepest_sigma = margin, sigma
 
+    def note_lob(self, course: Course, lost_aloft: bool, netted: bool) -> None:
+        if self.at_mouth:
+            self.lobbed |= lost_aloft or course is Course.LOB
+        else:
+            self.lobbed |= netted  # only a lifted ball seems to get in through the side of the net
+        if self.lobbed or course is Course.LOB:
+            self.lift = LIFT_MM
+
+    def missed_goal(self, last: Step, step: Step, grounded: bool) -> bool:
+        """Whether a ball that is across the line has flown past the goal, or is surely wide of it."""
+        boundary, ball = self.boundary, step.outline
+        behind = GOAL_DEPTH_MM + boundary.parallax(step.place) * (GOAL_HEIGHT_MM - 2 * ball.radius)
+        if boundary.depth(step.place) > behind:
+            return True
+        # A lifted ball seems to cross early, so one that comes aslant may yet reach the mouth.
+        closing = abs(ball.y) + boundary.sigma(ball) < min(abs(last.outline.y), ASLANT_MM)
+        if closing and boundary.axis == 0 and not grounded:
+            return False
+        beside = abs(ball.y) > HALF_MOUTH_MM + POST_ROOM_MM and (grounded or speed(last, step) < CAUGHT_MM_S)
+        return not self.at_mouth or beside or (step.t - last.t <= LEG_GAP_S and self.wide(ball))
+
     def surely_across(self) -> bool:
         looks = self.boundary.parallax(np.array((self.place.x, self.place.y))) * self.lift
         # A ball that came off the bar was never over the line, however far out it looked up there.
@@ -147,7 +168,6 @@ class LineJudge:
         last, before = (self._steps or [step])[-1], self._before_blackout
         self._before_blackout = self._steps if last.t < self.blackout_ended <= step.t else []
         self._steps = [*self._steps[-2:], step]
-        lost_aloft = step.t - last.t > LEG_GAP_S and self._flight.course() is Course.LOB
         self._flight.saw(step)
         boundary, margin = self._farthest(step)
         sigma = boundary.sigma(step.outline)
@@ -159,7 +179,6 @@ class LineJudge:
         if self.departure is None:
             return self._in_the_dark(before, last, step) if before else None
         self.departure.blind |= bool(self._before_blackout)
-        self.departure.lobbed |= lost_aloft and self.departure.at_mouth
         crossing = self._weigh(self.departure, last, step)
         if crossing:
             self._inside, self.departure = False, None
@@ -221,10 +240,7 @@ class LineJudge:
             departure.reached(margin, sigma)
         in_net = boundary.axis == 0 and depth < GOAL_DEPTH_MM - ball.radius / 2 and abs(ball.y) < HALF_MOUTH_MM - 3
         course = self._flight.course() if boundary.axis == 0 else Course.UNKNOWN
-        # Only a lifted ball seems to get in through the side of the net.
-        departure.lobbed |= course is Course.LOB if departure.at_mouth else across and in_net
-        if departure.lobbed or course is Course.LOB:
-            departure.lift = LIFT_MM
+        departure.note_lob(course, lost_aloft=self._flight.lost_aloft, netted=across and in_net)
 
         if across and in_net and departure.at_mouth:
             departure.in_net += pace < CAUGHT_MM_S and followed and (departure.lobbed or course is Course.LEVEL)
@@ -233,14 +249,8 @@ class LineJudge:
                 # After a long gap a hand may have put it there.
                 watched = step.t - departure.t < PATIENCE_S + 0.3 and (departure.seen or departure.lift > 0)
                 return departure.fact(Verdict.YES, Verdict.YES if watched or departure.seen else Verdict.CLOSE)
-        elif across and (grounded or departure.surely_across()):
-            flown = depth > GOAL_DEPTH_MM + boundary.parallax(step.place) * (GOAL_HEIGHT_MM - 2 * ball.radius)
-            beside = abs(ball.y) > HALF_MOUTH_MM + POST_ROOM_MM and (grounded or pace < CAUGHT_MM_S)
-            wide = not departure.at_mouth or beside or (followed and departure.wide(ball))
-            # A lifted ball seems to cross early, so one that comes aslant may yet reach the mouth.
-            closing = boundary.axis == 0 and not grounded and abs(ball.y) + sigma < min(abs(last.outline.y), ASLANT_MM)
-            if flown or (wide and not closing):
-                return departure.fact(Verdict.YES, Verdict.NO)
+        elif across and (grounded or departure.surely_across()) and departure.missed_goal(last, step, grounded):
+            return departure.fact(Verdict.YES, Verdict.NO)
         if margin < -SURE_SIGMAS * sigma - 1 and step.t > departure.t:
             return self._came_back(departure)
         if step.resting:

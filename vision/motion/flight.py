@@ -34,9 +34,12 @@ class Flight:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         self._steps: list[Step] = []
+        self.lost_aloft = False  # whether the latest sighting ends a gap that began in a lob
 
     def saw(self, step: Step) -> None:
-        if step.resting or (self._steps and step.t - self._steps[-1].t > LEG_GAP_S):
+        gap = bool(self._steps) and step.t - self._steps[-1].t > LEG_GAP_S
+        self.lost_aloft = gap and self.course() is Course.LOB
+        if step.resting or gap:
             self.end()
         steps = self._steps
         steps.append(step)
