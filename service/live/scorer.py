@@ -101,10 +101,8 @@ class Scorer:
 
     def keep_time(self) -> None:
         """Catches up after a rolling ball, and ticks while there are no frames to do so."""
-        if self._stock_due:
-            self._take_stock()
-            if rows := self._redraw_sheet(by_hand=False):
-                self._log(rows, durable=True)
+        if self._stock_due and (rows := self._catch_up()):
+            self._log(rows, durable=True)
         now = self.timeline.now()
         if self.timeline.stalled and now - self._ticked >= TICK_S:
             self._ticked = now
@@ -179,17 +177,18 @@ class Scorer:
             by_hand = tap is not None and not ran_out
             made.append({"number": number, **call_view(call, decided, self.fixture), **when, "by_hand": by_hand})
         rows += [self._row("call", call) for call in made]
-        self._take_stock()
+        sheet = self._catch_up(by_hand=bool(tap or more))
         if tap and (fates := {key: self.view[key] for key in self._fates}) != self._fates:
             self._fates = fates
             rows.append(self._row("fates", fates))
-        rows += self._redraw_sheet(by_hand=bool(tap or more))
+        rows += sheet
         self._log(rows, durable=bool(tap or more) or rows[-1].kind == "sheet")
         self.calls += made
 
-    def _redraw_sheet(self, by_hand: bool) -> list[Row]:
-        """Only a person changes a final one, so that an upgrade cannot change a result."""
-        if self.sheet["final"] and not by_hand:
+    def _catch_up(self, by_hand: bool = False) -> list[Row]:
+        """Brings the view and the score sheet up to the log. Gives the sheet's row, if it has changed."""
+        self._take_stock()
+        if self.sheet["final"] and not by_hand:  # so that an upgrade cannot change a result
             return []
         before, self.sheet = self.sheet, sheet_view(self.match, self.standing, self.fixture)
         return [] if self.sheet == before else [self._row("sheet", self.sheet)]
