@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,10 +29,10 @@ def temperature_c() -> float | None:
 
 
 def power() -> Power | None:
-    try:
-        said = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=2).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        said = ""
+    said = ""
+    if program := shutil.which("vcgencmd"):
+        with suppress(OSError, subprocess.TimeoutExpired):
+            said = subprocess.run([program, "get_throttled"], capture_output=True, text=True, timeout=2).stdout
     if found := re.search(r"throttled=(0x[0-9a-f]+)", said):
         bits = int(found[1], 16)
         return Power(bool(bits & LOW_NOW), bool(bits & (LOW_NOW | LOW_EVER)))
