@@ -40,20 +40,25 @@ WORKING = 0.9  # of the goals must be called, and of the time must nothing be sh
 Series = list[tuple[float, float]]  # seconds into the run, and a reading
 
 
+def resident_mb(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 def memory_mb(pid: int, parents_command: bytes | None = None) -> float:
     """A child that has yet to start its own program shows its parent's memory, and is left out."""
     total = 0.0
     with suppress(OSError):
         if (command := Path(f"/proc/{pid}/cmdline").read_bytes()) == parents_command:
             return 0.0
-        total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        total = resident_mb(pid)
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
             total += sum(memory_mb(int(child), command) for child in children.read_text().split())
     return total
 
 
 def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
-    series: dict[str, Series] = {name: [] for name in ("memory MB", "goal delay ms", "frame delay ms", "fps")}
+    names = ("memory MB", "of it, server", "goal delay ms", "frame delay ms", "fps")
+    series: dict[str, Series] = {name: [] for name in names}
     counts: Counter[str] = Counter()
     began, phase = None, ""
     with connect(address, proxy=None) as socket:
@@ -68,7 +73,8 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     direct(folder, playing=True, clip=clip)
                 if health["fps"] and began is not None:
                     counts["heartbeats with work shed"] += bool(health["shed"])
-                    readings = {"memory MB": memory_mb(pid), "frame delay ms": health["delay_ms"], "fps": health["fps"]}
+                    readings = {"memory MB": memory_mb(pid), "of it, server": resident_mb(pid)}
+                    readings |= {"frame delay ms": health["delay_ms"], "fps": health["fps"]}
                     for name, value in readings.items():
                         series[name].append((now - began, value))
             for call in message.get("calls", []) if message["type"] == "calls" and began else []:
