@@ -33,12 +33,15 @@ class Video:
         """`salvaged` is from an earlier opening of the same file, and saves the search."""
         self._path = path
         self._reel: Reel = open_reel(path, settings.fps, salvaged)
-        self.salvaged = self._reel.salvaged
         self.slowed = settings.slowed or _tagged_slowing(self._reel)
         self._shape = Shape(self._reel.first, float(self._reel.stream.sample_aspect_ratio or 1))
         self._interlaced = self._reel.first.interlaced_frame
         self._warnings = list(self._remarks(settings))
         self._lost: list[Stretch] = []
+
+    @property
+    def salvaged(self) -> Salvage | None:
+        return self._reel.salvaged
 
     def close(self) -> None:
         self._reel.close()

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 import pytest
 
+from rules.match.flow.goals import WAYS_OUT
 from service.cameras.opening import open_camera
 from service.demo import SETTINGS
 from service.media.files import open_file
@@ -22,7 +23,7 @@ from tests.tablet.bench import Client
 
 OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue"]
 PATIENCE_S = 120
-LINE_CALLS, WAYS_OUT = ("shootable", "goal"), ("goal", "no_goal", "out")
+LINE_CALLS = ("shootable", "goal")
 # Every wall clock of the server and its children starts in 1985, and leaps by a year, back and forth, each second.
 WRONG_CLOCK = """
 import time
