@@ -3,7 +3,8 @@
 `flickref serve` takes the synthetic demo clip from the tests' fake Pi camera, at 2304x1296 and 56 fps, with replay and
 recording on and one viewer. Memory is the resident set of all its processes, added up. Delay is from the exposure of
 the frame in which a goal was scored, by the fake's own stamp, to that call on the socket. It exits 1 if memory passes
-700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last.
+700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last. The time of a
+fixed job is shown too, since a shared machine's own speed drifts.
 
 A camera needs no decoding, so the clip is unpacked beforehand, into 4 GB of /dev/shm. Linux only.
 """
@@ -56,8 +57,14 @@ def memory_mb(pid: int, parents_command: bytes | None = None) -> float:
     return total
 
 
+def fixed_job_us() -> float:
+    began = time.thread_time()
+    sorted(map(str, range(3000)))
+    return 1e6 * (time.thread_time() - began)
+
+
 def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
-    names = ("memory MB", "of it, server", "goal delay ms", "frame delay ms", "fps")
+    names = ("memory MB", "of it, server", "goal delay ms", "frame delay ms", "fps", "fixed job µs")
     series: dict[str, Series] = {name: [] for name in names}
     counts: Counter[str] = Counter()
     began, phase = None, ""
@@ -75,6 +82,7 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     counts["heartbeats with work shed"] += bool(health["shed"])
                     readings = {"memory MB": memory_mb(pid), "of it, server": resident_mb(pid)}
                     readings |= {"frame delay ms": health["delay_ms"], "fps": health["fps"]}
+                    readings["fixed job µs"] = fixed_job_us()
                     for name, value in readings.items():
                         series[name].append((now - began, value))
             for call in message.get("calls", []) if message["type"] == "calls" and began else []:
