@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from rules.match.bookmarks import Bookmarks
 from rules.match.flow.state import MatchState
 from rules.match.flow.table import looked
 from rules.match.fold import fold
@@ -20,8 +21,6 @@ from rules.values.position import Position
 from rules.values.refusals import Reason, Refused, require
 from rules.values.terms import Terms
 
-SAVED_EVERY = 256  # entries. An undo refolds from the last saved state before it
-
 
 class Match:
     """`entries` is a log that an earlier Match accepted."""
@@ -29,7 +28,7 @@ class Match:
     def __init__(self, terms: Terms, entries: Iterable[Entry] = ()) -> None:
         self._entries = Ledger(entries)
         self._amendments = {n: entry for n, entry in enumerate(self._entries) if isinstance(entry, Undo | Correct)}
-        self._saved = [MatchState.before(terms)]
+        self._bookmarks = Bookmarks(MatchState.before(terms))
         self._calls: list[tuple[int, Call]] = []
         self._instead = _instead(self._amendments)
         self._state = self._refolded(0)
@@ -41,8 +40,7 @@ class Match:
         self._state, calls = fold(self._state, entry)
         self._calls += [(len(self._entries), call) for call in calls]
         self._entries.append(entry)
-        if len(self._entries) % SAVED_EVERY == 0:
-            self._saved.append(self._state)
+        self._bookmarks.offer(len(self._entries), self._state)
         return calls
 
     @property
@@ -95,12 +93,12 @@ class Match:
         was, now = self._instead, _instead(self._amendments)
         self._instead = now
         first = min(n for n in was | now if n not in was or n not in now or was[n] is not now[n])
-        self._state = self._refolded(first // SAVED_EVERY)
+        self._state = self._refolded(first)
         return tuple(call for _, call in self._calls if (call.id, call.query) not in told)
 
     def _state_before(self, index: int) -> MatchState:
-        state = self._saved[index // SAVED_EVERY]
-        for event in filter(None, islice(self._in_force(index - index % SAVED_EVERY), index % SAVED_EVERY)):
+        start, state = self._bookmarks.before(index)
+        for event in filter(None, islice(self._in_force(start), index - start)):
             with suppress(Refused):
                 state, _ = fold(state, event)
         return state
@@ -109,10 +107,10 @@ class Match:
         for index, entry in enumerate(self._entries.since(start), start):
             yield None if isinstance(entry, Undo | Correct) else self._instead.get(index, entry)
 
-    def _refolded(self, saved: int) -> MatchState:
+    def _refolded(self, changed: int) -> MatchState:
         """A later decision that an amendment leaves senseless is passed over."""
-        del self._saved[saved + 1 :]
-        state, start = self._saved[saved], saved * SAVED_EVERY
+        start, state = self._bookmarks.before(changed)
+        self._bookmarks.drop_after(start)
         self._calls = [each for each in self._calls if each[0] < start]
         for index, event in enumerate(self._in_force(start), start):
             try:
@@ -121,8 +119,7 @@ class Match:
                 calls = ()
             if calls:
                 self._calls += [(index, call) for call in calls]
-            if (index + 1) % SAVED_EVERY == 0:
-                self._saved.append(state)
+            self._bookmarks.offer(index + 1, state)
         return state
 
 

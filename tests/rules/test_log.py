@@ -8,7 +8,7 @@ import pytest
 from hypothesis import Phase, settings
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from rules.match import OFFENCES, Answer, Match, ledger, log
+from rules.match import OFFENCES, Answer, Match, bookmarks, ledger
 from rules.values import events as e
 from rules.values.calls import Card, Kind, Period, Restart
 from rules.values.facts import Roll
@@ -189,7 +189,7 @@ TestAnyMatch = AnyMatch.TestCase
 
 @pytest.fixture(autouse=True)
 def short_stretches(monkeypatch):
-    monkeypatch.setattr(log, "SAVED_EVERY", 16)
+    monkeypatch.setattr(bookmarks, "EVERY", 4)
     monkeypatch.setattr(ledger, "PAGE", 7)
 
 
