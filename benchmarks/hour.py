@@ -3,8 +3,8 @@
 `flickref serve` takes the synthetic demo clip from the tests' fake Pi camera, at 2304x1296 and 56 fps, with replay and
 recording on and one viewer. Memory is the resident set of all its processes, added up. Delay is from the exposure of
 the frame in which a goal was scored, by the fake's own stamp, to that call on the socket. It exits 1 if memory passes
-700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last. The time of a
-fixed job is shown too, since a shared machine's own speed drifts.
+700 MB or grows by a tenth, or the delay drifts by 50 ms, between the second tenth of the run and the last. The time
+of a fixed job is shown too, since a shared machine's own speed drifts.
 
 A camera needs no decoding, so the clip is unpacked beforehand, into 4 GB of /dev/shm. Linux only.
 """
