@@ -8,14 +8,18 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test lint model bench browser broker installer wheels real
+.PHONY: demo test slow lint model bench browser broker installer wheels real
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
 
 # Bytecode is kept, since the tests start the command so often. Reordering would leave the longest for last.
 test: $(VENV)/.test $(VENV)/.picamera2 browser broker
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+		-m "not slow" $(ARGS)
+
+slow: $(VENV)/.test
+	$(BIN)/python -m pytest -m slow $(ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -150,7 +150,7 @@ def test_a_stalled_camera_that_will_not_even_stop_comes_back_on_a_pi_whose_clock
     )
 
 
-@pytest.mark.parametrize("kind", [Mjpeg, Rtsp])
+@pytest.mark.parametrize("kind", [Rtsp, pytest.param(Mjpeg, marks=pytest.mark.slow)])
 def test_a_stream_that_is_cut_and_restarted_comes_back(attack, launch, kind):
     with closing(open_file(attack, SETTINGS).frames) as frames:
         camera = kind(next(frames).rgb()[::2, ::2].copy())

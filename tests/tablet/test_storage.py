@@ -29,7 +29,6 @@ from tests.rules.moves import Move
 from tests.rules.positions import PITCH, home
 from tests.tablet.bench import KITTED, Client, heard
 
-KILLS = 50
 ROUNDING_S = 0.01
 
 
@@ -55,11 +54,12 @@ def serve(folder, listener):
     serving.serve_table(Programme(Path("camera"), KITTED), folder, "127.0.0.1", 0)
 
 
-def test_every_acknowledged_decision_outlasts_fifty_kills_with_the_clock_right(tmp_path):
+@pytest.mark.parametrize("kills", [10, pytest.param(50, marks=pytest.mark.slow)])
+def test_every_acknowledged_decision_outlasts_kills_with_the_clock_right(tmp_path, kills):
     servers, chance = multiprocessing.get_context("forkserver"), random.Random(5)
     servers.set_forkserver_preload(["service.cli.serving", __name__])
     acknowledged, sent, began, in_doubt = [], 0, None, None
-    for _ in range(KILLS + 1):
+    for _ in range(kills + 1):
         with socket.create_server(("127.0.0.1", 0)) as listener:
             table = Client(listener.getsockname()[1])
             (server := servers.Process(target=serve, args=(tmp_path, listener))).start()
@@ -91,7 +91,7 @@ def test_every_acknowledged_decision_outlasts_fifty_kills_with_the_clock_right(t
     with closing(sqlite3.connect(tmp_path / "log.sqlite")) as log:
         assert log.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         taps = [tap for (tap,) in log.execute("SELECT tap FROM log WHERE tap LIKE 'tap-%' ORDER BY seq")]
-    assert taps in (acknowledged, [*acknowledged, in_doubt]) and len(acknowledged) >= KILLS
+    assert taps in (acknowledged, [*acknowledged, in_doubt]) and len(acknowledged) >= kills
 
 
 def test_a_restart_loses_no_time_however_long_the_machine_pauses(tmp_path, monkeypatch):
