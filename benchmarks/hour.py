@@ -63,13 +63,23 @@ def fixed_job_us() -> float:
     return 1e6 * (time.thread_time() - began)
 
 
+def medians(readings: Series, run_s: float) -> list[float]:
+    """One for each tenth of the run."""
+    return [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
+
+
+def show_tenth(n: int, series: dict[str, Series], run_s: float) -> None:
+    shown = (f"{name} {medians(readings, run_s)[n]:.0f}" for name, readings in series.items())
+    print(f"Tenth {n + 1:2}, medians:", " | ".join(shown), flush=True)
+
+
 def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tuple[dict[str, Series], Counter[str]]:
     names = ("memory MB", "of it, server", "goal delay ms", "frame delay ms", "fps", "fixed job µs")
     series: dict[str, Series] = {name: [] for name in names}
     counts: Counter[str] = Counter()
-    began, phase = None, ""
+    began, phase, shown = None, "", 0
     with connect(address, proxy=None) as socket:
-        while began is None or time.monotonic() - began < run_s:
+        while shown < 10:
             message, now = json.loads(socket.recv(60)), time.monotonic()
             if message["type"] == "status":
                 health, counts["dropped frames"] = message["health"], message["dropped_frames"]
@@ -91,6 +101,9 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
                     goals = [float(stamp) + GOAL_S for stamp in (folder / "stamps").read_text().split()]
                     delay_s = min((now - goal for goal in goals), key=abs)
                     series["goal delay ms"].append((now - (began or 0), 1000 * delay_s))
+            if began is not None and now - began >= (shown + 1) * run_s / 10:
+                show_tenth(shown, series, run_s)
+                shown += 1
     counts["heartbeats"] = len(series["fps"])
     counts["playings"] = len((folder / "stamps").read_text().split())
     return series, counts
@@ -131,14 +144,8 @@ def run(folder: Path, run_s: float) -> int:
         unpack(clip := Path(scratch, "clip.nut"))
         with served(folder, clip) as (pid, address):
             series, counts = watch(pid, address, folder, clip, run_s)
-    tenths = {
-        name: [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
-        for name, readings in series.items()
-    }
-    print(f"Medians for each tenth of {run_s / 60:g} minutes")
-    for name, medians in tenths.items():
-        print(f"{name:16}" + "".join(f"{each:7.0f}" for each in medians))
-    memory, delay, peak = tenths["memory MB"], tenths["goal delay ms"], max(mb for _, mb in series["memory MB"])
+    memory, delay = medians(series["memory MB"], run_s), medians(series["goal delay ms"], run_s)
+    peak = max(mb for _, mb in series["memory MB"])
     recorded_mb = sum(path.stat().st_size for path in folder.glob("recordings/*")) / 1e6
     print(f"Peak memory {peak:.0f} MB. Recorded {recorded_mb:.0f} MB. {dict(sorted(counts.items()))}")
     flat = peak < MOST_MB and memory[-1] < MOST_GROWTH * memory[1] and abs(delay[-1] - delay[1]) < MOST_DRIFT_MS
