@@ -83,6 +83,7 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
             message, now = json.loads(socket.recv(60)), time.monotonic()
             if message["type"] == "status":
                 health, counts["dropped frames"] = message["health"], message["dropped_frames"]
+                counts["unfilmed frames"] = health["unfilmed_frames"]
                 counts["interruptions"] += phase == "playing" != message["phase"]
                 phase = message["phase"]
                 if health["fps"] and began is None:

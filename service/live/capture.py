@@ -54,6 +54,7 @@ def play(source: Source, watcher: Watcher, outbox: Post, sideline: Sideline, wai
         nonlocal report
         phase = Phase.STILL if source.still else Phase.PLAYING
         report = Report(phase, position, watcher.table.pitch, watcher.warnings, dropped)
+        report = replace(report, unfilmed_frames=sideline.unfilmed)
         facts, view = watcher.take_facts(), watcher.view or frame
         outbox.post(replace(report, facts=facts) if facts else report)
         outbox.offer_picture(partial(preview, view, watcher.table))

@@ -9,6 +9,15 @@ LEAST_FRAMES = 3  # however large they are
 LONGEST_LAG_S = 1.0  # a later call is of little use to a referee
 
 
+def room_for(frame: Frame, most_bytes: int) -> int:
+    return max(most_bytes // (frame.y.nbytes + frame.u.nbytes + frame.v.nbytes), LEAST_FRAMES)
+
+
+def least_missed(frames: list[Frame]) -> int:
+    """Which leaves the shortest gap. The ball can be followed at half the rate, but not across one long gap."""
+    return min(range(1, len(frames) - 1), key=lambda n: abs(frames[n + 1].t - frames[n - 1].t))
+
+
 class FrameQueue:
     """Not thread-safe."""
 
@@ -25,9 +34,8 @@ class FrameQueue:
         frames.append(frame)
         while len(frames) > LEAST_FRAMES and frame.t - frames[0].t > LONGEST_LAG_S:
             self._drop(0)
-        while len(frames) > max(self._most_bytes // (frame.y.nbytes + frame.u.nbytes + frame.v.nbytes), LEAST_FRAMES):
-            # The ball can be followed at half the rate, but not across one long gap.
-            self._drop(min(range(1, len(frames) - 1), key=lambda n: frames[n + 1].t - frames[n - 1].t))
+        while len(frames) > room_for(frame, self._most_bytes):
+            self._drop(least_missed(frames))
 
     def take(self) -> Frame:
         return self._frames.pop(0)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from service.device import gauges
 from service.live.messages import Report, Shed, Vitals
+from service.live.taping import Tape
 from service.storage.records import Record
 
 READ_EVERY_S = 5.0
@@ -30,10 +31,10 @@ class Health:
                 "disk_free_mb": gauges.disk_free_mb(self._folder),
             }
 
-    def view(self, report: Report, recording: bool) -> Record:
+    def view(self, report: Report, tape: Tape) -> Record:
         pace = asdict(report.vitals or Vitals())
-        recording &= Shed.FILM not in pace["shed"]
-        return {**pace, "dropped_frames": report.dropped_frames, **self._gauges, "recording": recording}
+        lost = {"dropped_frames": report.dropped_frames, "unfilmed_frames": report.unfilmed_frames + tape.lost_frames}
+        return {**pace, **lost, **self._gauges, "recording": tape.running and Shed.FILM not in pace["shed"]}
 
     def troubles(self) -> dict[str, object]:
         hot = (self._gauges["temperature_c"] or 0) >= gauges.SLOWS_AT_C

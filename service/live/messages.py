@@ -76,6 +76,7 @@ class Report:
     uptime: float = field(default_factory=time.monotonic)  # of its frame; both processes read the same clock
     vitals: Vitals | None = None
     camera: Address | None = None  # which it is, once it has shown a pitch
+    unfilmed_frames: int = 0  # analysed, but lost to replay and recording
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from service.live.messages import Errand, Footage, Message, Outlook, Phase, Picture, Report
 
 BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
+KEPT_RUNS = 40  # of footage, 20 s: the watchdog restarts a server that stalls for longer
 
 
 class Outbox:
@@ -36,6 +37,10 @@ class Outbox:
 
     def _retire(self, message: Message) -> None:
         """A newer position replaces an older one, but nothing replaces a fact, or the start of a playing."""
+        if isinstance(message, Footage):
+            self._news.append(message)
+            if len(runs := [n for n, each in enumerate(self._news) if isinstance(each, Footage)]) > KEPT_RUNS:
+                del self._news[runs[0]]
         if isinstance(message, Footage | Outlook):
             return
         if not isinstance(message, Report) or message.facts or message.phase is not self._phase:

@@ -76,9 +76,9 @@ def _follow(feed: Feed, source: Source, watcher: Watcher, outbox: Post, sideline
             if not (position := watcher.watch(frame, hurry=feed.behind)):
                 continue
             taken_at, now, view = feed.uptime_of(frame), time.monotonic(), watcher.view or frame
-            shedder.note(now, now - taken_at, feed.thinned, position.steady)
+            shedder.note(now, now - taken_at, feed.thinned, sideline.unfilmed, position.steady)
             report = Report(Phase.PLAYING, position, watcher.table.pitch, watcher.warnings, feed.dropped)
-            report = replace(report, vitals=shedder.vitals, uptime=taken_at)
+            report = replace(report, vitals=shedder.vitals, uptime=taken_at, unfilmed_frames=sideline.unfilmed)
             outbox.post(replace(report, facts=watcher.take_facts()))
             if not shedder.sheds(Shed.PICTURE) or frame.t - shown_t >= SHED_PICTURE_S:
                 shown_t = frame.t

@@ -9,21 +9,19 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from queue import Empty, Full, Queue, SimpleQueue
-from typing import NamedTuple, Protocol
+from queue import SimpleQueue
+from typing import Protocol
 
-from calibration.table import Table
 from rules.values.position import Position
 from service.live.filming import RUN_S, Film
 from service.live.inspection import Inspector, advice
 from service.live.messages import Claim, CloseUp, Colours, Errand, Message, Outlook, Reply
+from service.live.sights import Sight, Sights
 from service.media.source import Source
 from service.pipeline.watching import Watcher
 from service.storage.records import table_record
 from vision import Frame
 
-WAITING_FRAMES = 8
 NICENESS = 10  # replay yields its core to analysis
 OUTLOOK_EVERY_S = 2.0
 CLOSE_UP_PX = 640
@@ -37,25 +35,21 @@ class Post(Protocol):
     def offer_picture(self, encode: Callable[[], bytes]) -> None: ...
 
 
-class _Sight(NamedTuple):
-    source: Source
-    frame: Frame
-    table: Table | None
-    position: Position | None
-    colours: Colours | None  # only when an outlook is due
-    filmed: bool
-
-
 class Sideline:
     def __init__(self, outbox: Post, replays: bool) -> None:
         self._outbox = outbox
         self._film = Film(outbox.post) if replays else None
-        self._sights: Queue[_Sight | None] = Queue(WAITING_FRAMES)
+        self._sights = Sights()
         self._claims: deque[Claim] = deque()
-        self._newest: _Sight | None = None
+        self._newest: Sight | None = None
         self._outlook_t = 0.0
         for job in (self._film_and_inspect, self._run_errands):
             threading.Thread(target=job, daemon=True).start()
+
+    @property
+    def unfilmed(self) -> int:
+        """How many frames the film has lost for want of time, besides those shed."""
+        return self._sights.unfilmed
 
     def follow(
         self, source: Source, frame: Frame, watcher: Watcher, position: Position | None, filmed: bool = True
@@ -65,9 +59,9 @@ class Sideline:
         colours: Colours | None = None
         if turned or frame.t - self._outlook_t >= OUTLOOK_EVERY_S:
             self._outlook_t, colours = frame.t, watcher.colours
-        self._newest = _Sight(source, frame, watcher.table if position else None, position, colours, filmed)
-        with suppress(Full):
-            self._sights.put_nowait(self._newest)
+        filmed = bool(filmed and self._film and position and not source.still)
+        self._newest = Sight(source, frame, watcher.table if position else None, position, colours, filmed)
+        self._sights.put(self._newest)
 
     def heed(self, watcher: Watcher) -> bool:
         """Call on the thread that watches. True if a claim was made."""
@@ -79,25 +73,21 @@ class Sideline:
         return made
 
     def close(self) -> None:
-        self._sights.put(None)
+        self._sights.close()
         self._outbox.errands.put(None)
 
     def _film_and_inspect(self) -> None:
         if sys.platform == "linux":  # where a thread has a priority of its own
             os.nice(NICENESS)
         inspector = Inspector()
-        while True:
-            try:
-                sight = self._sights.get(timeout=RUN_S)
-            except Empty:
+        while (sight := self._sights.take(RUN_S)) or not self._sights.closed:
+            if sight is None:
                 if self._film:
                     self._film.flush()
                 continue
-            if sight is None:
-                return
             source, frame, table, position, colours, filmed = sight
             inspector.note(frame)
-            if self._film and table and position and filmed and not source.still:
+            if self._film and table and position and filmed:
                 self._film.add(frame, table, position.ball)
             elif self._film:
                 self._film.pass_over(frame)

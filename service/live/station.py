@@ -287,7 +287,7 @@ class Station:
             "synthetic": self._programme.synthetic,
             "colours": dict(zip(("home", "away"), self._colours(), strict=True)),
             "dropped_frames": report.dropped_frames,
-            "health": self._health.view(report, self.tape.running),
+            "health": self._health.view(report, self.tape),
             "troubles": [name for name, present in troubles.items() if present],
             "warnings": report.warnings,
         }

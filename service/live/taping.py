@@ -35,10 +35,11 @@ class Tape:
         self.folder, self._on = folder / "recordings", on
         self._lock = threading.Lock()
         self._before: deque[Footage] = deque()
-        self._waiting: deque[tuple[str, Footage]] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[tuple[str, Footage]] = deque()
         self._match, self._until = "", -1.0
         self._spool: _Spool | None = None
         self.stopped = False  # for want of disk
+        self.lost_frames = 0  # to a slow card
 
     @property
     def running(self) -> bool:
@@ -59,6 +60,8 @@ class Tape:
             if footage.times[0] <= self._until:
                 self._waiting += [(match, run) for run in self._before]
                 self._before.clear()
+            while len(self._waiting) > MOST_WAITING:
+                self.lost_frames += len(self._waiting.popleft()[1].times)
 
     def keep(self) -> None:
         with self._lock:

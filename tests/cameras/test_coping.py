@@ -25,15 +25,16 @@ ORDER = [*Shed]
 
 class Load:
     def __init__(self):
-        self.heat, self.now, self.dropped = 50, 0.0, 0
+        self.heat, self.now, self.dropped, self.unfilmed = 50, 0.0, 0, 0
         self.shedder = Shedder(lambda: self.heat)
 
-    def run(self, seconds, lag_s=0.01, drops=False, steady=True):
+    def run(self, seconds, lag_s=0.01, drops=False, unfilmed=0, steady=True):
         """How many things were shed, at each change."""
         seen = [self.shedder.vitals.shed]
         for _ in range(round(64 * seconds)):
             self.now, self.dropped = self.now + 1 / 64, self.dropped + drops
-            self.shedder.note(self.now, lag_s, self.dropped, steady)
+            self.unfilmed += unfilmed
+            self.shedder.note(self.now, lag_s, self.dropped, self.unfilmed, steady)
             seen += [self.shedder.vitals.shed] * (self.shedder.vitals.shed != seen[-1])
         assert all([*shed] == ORDER[: len(shed)] for shed in seen)
         return [len(shed) for shed in seen]
@@ -47,6 +48,16 @@ def test_under_load_film_goes_before_analysis_and_comes_back_slowly():
     assert load.run(2, lag_s=0.4, drops=True) == [3, 4]
     assert load.shedder.vitals == Vitals(64, 400, tuple(ORDER), "load")
     assert (load.run(9), load.run(25)) == ([4, 3], [3, 2, 1, 0])
+
+
+def test_a_film_that_cannot_keep_up_is_halved_but_never_stopped_for_it():
+    load = Load()
+    assert load.run(0.125, unfilmed=1) == load.run(3) == [0]  # a shot
+    assert load.run(3, unfilmed=1, steady=False) == load.run(3) == [0]
+    assert load.run(20, unfilmed=0.3) == [0, 1, 2]
+    assert load.shedder.vitals.shed_for == "load"
+    assert load.run(25) == [2, 1, 0]
+    assert (load.run(5, lag_s=0.2)[-1], load.run(2, unfilmed=0.3)) == (3, [3])
 
 
 def test_heat_sheds_in_the_same_order_and_does_not_dither():
@@ -110,13 +121,16 @@ def test_the_page_shows_the_devices_state_and_a_lost_camera(pi, start, page, mon
     pi(83, "throttled=0x50005")
     table = start()
     vitals = Vitals(55.8, 12, tuple(ORDER[:3]), "heat")
-    table.station.receive(Report(Phase.PLAYING, Position(0, None, ()), PITCH, dropped_frames=7, vitals=vitals))
+    table.station.tape.lost_frames = 28
+    report = Report(Phase.PLAYING, Position(0, None, ()), PITCH, dropped_frames=7, vitals=vitals, unfilmed_frames=3)
+    table.station.receive(report)
     page.goto(table.url)
     for notice in ("under_voltage", "hot", "shedding"):
         expect(page.locator(f"[data-notice={notice}]")).to_be_visible()
     page.locator("nav [value=setUp]").click()
     page.locator("[value=device]").click()
-    for gauge, value in {"fps": "56", "dropped": "7", "temperature": "83 °C", "power": "Too low", "disk": "B"}.items():
+    shown = {"fps": "56", "dropped": "7", "unfilmed": "31", "temperature": "83 °C", "power": "Too low", "disk": "B"}
+    for gauge, value in shown.items():
         expect(page.locator(f"[data-gauge={gauge}] dd")).to_contain_text(value)
     expect(page.locator("#shed")).to_contain_text("Replay and recording are paused.The cause is heat.")
     table.station.receive(Report(Phase.CAMERA_LOST))

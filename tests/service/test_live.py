@@ -16,8 +16,8 @@ from websockets.sync.client import connect
 from rules.values.facts import Roll
 from service.demo import SETTINGS
 from service.live import supervisor as supervision
-from service.live.messages import Phase, Programme, Report
-from service.live.outbox import BACKLOG
+from service.live.messages import Footage, Phase, Programme, Report
+from service.live.outbox import BACKLOG, KEPT_RUNS
 from tests.rules.positions import ball
 from tests.service.films import marked
 from tests.tablet.bench import Client, heard
@@ -33,20 +33,25 @@ def post_to_nobody(to_server, from_server, done):
         facts = (Roll(t=number, place=ball(0).outline),) if number % 500 == 7 else ()
         phase = Phase.SEARCHING if number == 9_000 else Phase.PLAYING
         outbox.post(Report(phase, warnings=("x" * 2000,), dropped_frames=number, facts=facts))
+        if number % 100 == 0:
+            outbox.post(Footage((2, 2), (number,), (b"",), ()))
     done.send(True)
     time.sleep(PATIENCE_S)
 
 
-def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact():
+def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact_or_recent_footage():
     fork = multiprocessing.get_context("fork")
     (from_capture, to_server), (from_server, _to_capture), (is_done, done) = (fork.Pipe(False) for _ in range(3))
     process = fork.Process(target=post_to_nobody, args=(to_server, from_server, done))
     process.start()
     try:
         assert is_done.poll(PATIENCE_S)
-        reports = [from_capture.recv()]
+        reports, runs = [from_capture.recv()], []
         while reports[-1].dropped_frames < 19_999:
-            reports.append(from_capture.recv())
+            message = from_capture.recv()
+            (runs if isinstance(message, Footage) else reports).append(message)
+        assert [run.times[0] for run in runs[-KEPT_RUNS:]] == list(range(0, 20_000, 100))[-KEPT_RUNS:]
+        assert len(runs) < 3 * KEPT_RUNS
         assert len(reports) < 4 * BACKLOG
         assert [fact.t for report in reports for fact in report.facts] == list(range(7, 20_000, 500))
         assert [report.phase for report in reports].count(Phase.SEARCHING) == 1

@@ -14,12 +14,13 @@ const size = (mb) => (mb < 1000 ? `${decimal(mb, 0)} MB` : `${decimal(mb / 1000)
 
 function readings({ health, troubles }) {
   const words = say.device;
-  const { fps, delay_ms, dropped_frames, temperature_c, under_voltage, under_voltage_seen, disk_free_mb } = health;
+  const { fps, delay_ms, dropped_frames, unfilmed_frames, temperature_c, under_voltage, under_voltage_seen, disk_free_mb } = health;
   const power = under_voltage ? "low" : under_voltage_seen ? "wasLow" : "good";
   return [
     ["fps", fps !== null && words.perSecond(decimal(fps, 0)), fps < SLOW_FPS],
     ["delay", delay_ms !== null && `${delay_ms} ms`, health.shed_for === "load"],
     ["dropped", String(dropped_frames), health.shed.includes("frames")],
+    ["unfilmed", String(unfilmed_frames), false],
     ["temperature", temperature_c !== null && `${temperature_c} °C`, troubles.includes("hot")],
     ["power", under_voltage !== null && words.supply[power], power !== "good"],
     ["disk", disk_free_mb !== null && size(disk_free_mb), disk_free_mb < LOW_DISK_MB],

@@ -124,6 +124,7 @@ export default {
   figures: {
     fps: "Frames a second",
     dropped_frames: "Frames dropped",
+    unfilmed_frames: "Frames lost from video",
     temperature_c: "Temperature, °C",
     under_voltage: "Weak power supply",
     disk_free_mb: "Disk free, MB",

@@ -126,6 +126,7 @@ export default {
   figures: {
     fps: "Fotogrammi al secondo",
     dropped_frames: "Fotogrammi persi",
+    unfilmed_frames: "Fotogrammi persi nel video",
     temperature_c: "Temperatura, °C",
     under_voltage: "Alimentazione debole",
     disk_free_mb: "Disco libero, MB",

@@ -256,7 +256,7 @@ export default {
   setUp: "Set-up",
   steps: { picture: "Picture", teams: "Teams", check: "Check", device: "Device", share: "Share", desk: "Desk" },
   device: {
-    gauges: { fps: "Frame rate", delay: "Delay", dropped: "Frames dropped", temperature: "Temperature", power: "Power", disk: "Free disk" },
+    gauges: { fps: "Frame rate", delay: "Delay", dropped: "Frames dropped", unfilmed: "Lost from video", temperature: "Temperature", power: "Power", disk: "Free disk" },
     perSecond: (count) => `${count} a second`,
     supply: { good: "Good", wasLow: "Was low", low: "Too low" },
     notKnown: "Not reported",

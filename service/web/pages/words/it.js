@@ -256,7 +256,7 @@ export default {
   setUp: "Tavolo",
   steps: { picture: "Immagine", teams: "Squadre", check: "Verifica", device: "Dispositivo", share: "Condividi", desk: "Direzione" },
   device: {
-    gauges: { fps: "Fotogrammi", delay: "Ritardo", dropped: "Fotogrammi persi", temperature: "Temperatura", power: "Alimentazione", disk: "Disco libero" },
+    gauges: { fps: "Fotogrammi", delay: "Ritardo", dropped: "Fotogrammi persi", unfilmed: "Persi nel video", temperature: "Temperatura", power: "Alimentazione", disk: "Disco libero" },
     perSecond: (count) => `${count} al secondo`,
     supply: { good: "Buona", wasLow: "È calata", low: "Troppo bassa" },
     notKnown: "Non disponibile",

@@ -1,0 +1,64 @@
+"""The frames that wait to be filmed and inspected. Those that do not fit are thinned evenly, and counted."""
+
+from __future__ import annotations
+
+import threading
+from typing import NamedTuple
+
+from calibration.table import Table
+from rules.values.position import Position
+from service.live.frame_queue import least_missed, room_for
+from service.live.messages import Colours
+from service.media.source import Source
+from vision import Frame
+
+MOST_BYTES = 72_000_000  # 16 frames of a Pi's camera: analysis may take the whole core for as long as a shot lasts
+
+
+class Sight(NamedTuple):
+    source: Source
+    frame: Frame
+    table: Table | None
+    position: Position | None
+    colours: Colours | None  # only when an outlook is due
+    filmed: bool
+
+
+class Sights:
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._most_bytes = most_bytes
+        self._changed = threading.Condition()
+        self._waiting: list[Sight] = []
+        self.closed = False
+        self.unfilmed = 0
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def put(self, sight: Sight) -> None:
+        """Never waits."""
+        with self._changed:
+            self._waiting.append(sight)
+            while len(self._waiting) > room_for(sight.frame, self._most_bytes):
+                self._thin()
+            self._changed.notify()
+
+    def take(self, patience_s: float) -> Sight | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self.closed, patience_s)
+            return self._waiting.pop(0) if self._waiting else None
+
+    def close(self) -> None:
+        with self._changed:
+            self.closed = True
+            self._changed.notify()
+
+    def _thin(self) -> None:
+        waiting = self._waiting
+        index = next((n for n, sight in enumerate(waiting[:-1]) if not sight.filmed), None)
+        if index is None:
+            index = least_missed([sight.frame for sight in waiting])
+        lost = waiting.pop(index)
+        self.unfilmed += lost.filmed
+        if lost.colours and not waiting[index].colours:  # the outlook is still due
+            waiting[index] = waiting[index]._replace(colours=lost.colours)
