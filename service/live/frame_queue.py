@@ -7,6 +7,7 @@ from vision.frame import Frame
 MOST_BYTES = 110_000_000  # 24 frames of a Pi's camera, and well inside the 500 MB for everything
 LEAST_FRAMES = 3  # however large they are
 LONGEST_LAG_S = 1.0  # a later call is of little use to a referee
+JITTER = 0.1  # gaps this alike are equal, and the first goes: picking among them by chance leaves longer ones later
 
 
 def room_for(frame: Frame, most_bytes: int) -> int:
@@ -15,7 +16,9 @@ def room_for(frame: Frame, most_bytes: int) -> int:
 
 def least_missed(frames: list[Frame]) -> int:
     """Which leaves the shortest gap. The ball can be followed at half the rate, but not across one long gap."""
-    return min(range(1, len(frames) - 1), key=lambda n: abs(frames[n + 1].t - frames[n - 1].t))
+    gaps = [abs(after.t - before.t) for before, after in zip(frames, frames[2:], strict=False)]
+    short = min(gaps) * (1 + JITTER)
+    return 1 + next(n for n, gap in enumerate(gaps) if gap <= short)
 
 
 class FrameQueue:

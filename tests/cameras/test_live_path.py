@@ -4,14 +4,17 @@ import json
 import os
 import signal
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import takewhile
 
+import av
 import pytest
 
 from rules.match.flow.goals import WAYS_OUT
 from service.cameras.opening import open_camera
 from service.demo import SETTINGS
+from service.live.filming import Film
+from service.live.taping import Tape
 from service.media.files import open_file
 from service.pipeline.judging import Judge
 from service.pipeline.watching import Watcher
@@ -43,7 +46,8 @@ class Viewer:
             self.calls += message["calls"] if message["type"] == "calls" else []
             if message["type"] == "status":
                 self.status = message
-                self.strained |= bool(message["dropped_frames"]) or message["phase"] in ("camera_lost", "interrupted")
+                self.strained |= any(message["health"][sign] for sign in ("dropped_frames", "unfilmed_frames", "shed"))
+                self.strained |= message["phase"] in ("camera_lost", "interrupted")
                 if wanted(message):
                     return message
         raise AssertionError(self.status)
@@ -67,6 +71,17 @@ def same(calls, expected, kinds=None):
     return gist(calls) == gist(expected) and max(shifts) - min(shifts) < 0.15
 
 
+def sure_ways_out(calls):
+    return gist(call for call in calls if call["kind"] in WAYS_OUT and call["verdict"] in ("yes", "no"))
+
+
+def recorded_s(folder):
+    """How much has reached the card."""
+    with suppress(StopIteration, av.FFmpegError), av.open(next(folder.glob("*.mp4"))) as video:
+        return (video.duration or 0) / av.time_base
+    return 0
+
+
 def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording(
     rig, attack, launch, flickref, tmp_path
 ):
@@ -81,29 +96,38 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
             viewer = Viewer(socket)
             before = viewer.until(lambda status: status["health"]["fps"])
             rig.set(playing=True)
-            after = viewer.until(lambda status, t=before["t"]: status["t"] > t + 7)
+            viewer.until(lambda status, t=before["t"]: status["t"] > t + 7)
+            # The film may lag behind the calls. Judging a shorter one would test the machine's speed.
+            viewer.until(lambda _, viewer=viewer: viewer.strained or recorded_s(tmp_path / "recordings") > 7)
         os.killpg(server.pid, signal.SIGKILL)  # as the power is cut
         server.wait()
-        videos = [*tmp_path.glob("recordings/*.mp4")]
+        videos = [*tmp_path.glob("recordings/*.mp4")] if recorded_s(tmp_path / "recordings") > 1 else []
         recorded = analysed(flickref, videos[0], tmp_path / f"recorded-{attempt}") if videos else []
         if same(viewer.calls, expected) and same(recorded, expected, LINE_CALLS):
             return
-        ways_out = [call for call in viewer.calls if call["kind"] in WAYS_OUT and call["verdict"] in ("yes", "no")]
-        assert gist(ways_out) in ([], gist(call for call in expected if call["kind"] in WAYS_OUT))  # however busy
-        assert viewer.strained or after["health"]["shed"], (gist(expected), gist(viewer.calls), gist(recorded))
+        for calls in (viewer.calls, recorded):
+            assert sure_ways_out(calls) in ([], sure_ways_out(expected))  # however busy
+        assert viewer.strained, (gist(expected), gist(viewer.calls), gist(recorded))
     pytest.skip("this machine is too busy to keep up with 56 frames a second")
 
 
-def test_given_all_the_time_that_they_need_the_cameras_frames_make_the_same_calls(rig, attack, flickref, tmp_path):
+def test_given_all_the_time_that_they_need_the_frames_and_their_recording_make_the_same_calls(
+    rig, attack, flickref, tmp_path
+):
     rig.set(clip=attack, lockstep=True)
     source, judge, calls = open_camera(Address(Kind.PI), SETTINGS), Judge(SETTINGS), []
-    watcher = Watcher(source, SETTINGS)
+    watcher, tape = Watcher(source, SETTINGS), Tape(tmp_path, on=True)
+    film = Film(lambda run: tape.add(run, 0, "abcd", in_play=True))
     with closing(source.frames):
         for frame in takewhile(lambda frame: frame.t < 6, source.frames):
-            judge.judge(watcher.watch(frame), watcher.table.pitch)
+            judge.judge(position := watcher.watch(frame), watcher.table.pitch)
+            film.add(frame, watcher.table, position.ball)
             calls += judge.calls(watcher.take_facts(), watcher.table.pitch)
             rig.set(playing=frame.t > 0.5)
-    assert same([call_record(call, call.t) for call in calls], analysed(flickref, attack, tmp_path / "file"))
+    tape.close()
+    expected = analysed(flickref, attack, tmp_path / "file")
+    assert same([call_record(call, call.t) for call in calls], expected)
+    assert same(analysed(flickref, tape.folder / "0001-abcd.mp4", tmp_path / "recorded"), expected, LINE_CALLS)
 
 
 def logged(server):

@@ -80,6 +80,16 @@ def test_a_full_disk_stops_it_without_loss_and_room_starts_it_again(tmp_path, mo
     assert [len(played(path)[0]) for path in tape.folder.iterdir()] == [10, 10]
 
 
+def test_what_a_slow_card_loses_is_counted(tmp_path):
+    tape, times = Tape(tmp_path, on=True), np.arange(0, 25, 0.125)
+    for run in footage(times):
+        tape.add(run, 0, MATCH, in_play=True)
+    tape.close()
+    frames, _ = played(tape.folder / f"0001-{MATCH}.mp4")
+    assert (len(frames), tape.lost_frames) == (20 * 8, 5 * 8)
+    assert frames[0][1] == pytest.approx(5, abs=0.6)
+
+
 def test_nothing_is_recorded_unless_asked(tmp_path):
     record(Tape(tmp_path, on=False), np.arange(0, 2, 0.1))
     assert not [*tmp_path.iterdir()]
