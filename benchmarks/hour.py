@@ -36,6 +36,7 @@ OPTIONS += ["--source", "pi", "--record", "yes", "--half-minutes", "90", "--port
 IN_MEMORY = "/dev/shm"  # a disk would stall the camera now and then
 GOAL_S = 14.86  # in the clip
 MOST_MB, MOST_GROWTH, MOST_DRIFT_MS = 700, 1.1, 50
+MOST_UNFILMED = 0.01
 WORKING = 0.9  # of the goals must be called, and of the time must nothing be shed: an idle table would be flat too
 
 Series = list[tuple[float, float]]  # seconds into the run, and a reading
@@ -152,6 +153,7 @@ def run(folder: Path, run_s: float) -> int:
     flat = peak < MOST_MB and memory[-1] < MOST_GROWTH * memory[1] and abs(delay[-1] - delay[1]) < MOST_DRIFT_MS
     scored = counts["goal yes"] >= WORKING * (counts["playings"] - 1)
     filmed = counts["heartbeats with work shed"] <= (1 - WORKING) * counts["heartbeats"] and recorded_mb > 0
+    filmed &= counts["unfilmed frames"] <= MOST_UNFILMED * run_s * median(fps for _, fps in series["fps"])
     return int(not (flat and scored and filmed) or counts["interruptions"] > 0)
 
 

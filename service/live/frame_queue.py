@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from vision.frame import Frame
 
-MOST_BYTES = 110_000_000  # 24 frames of a Pi's camera, and well inside the 500 MB for everything
+MOST_BYTES = 110_000_000  # 24 frames of a Pi's camera
 LEAST_FRAMES = 3  # however large they are
 LONGEST_LAG_S = 1.0  # a later call is of little use to a referee
 JITTER = 0.1  # gaps this alike are equal, and the first goes: picking among them by chance leaves longer ones later

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from service.live.messages import Errand, Footage, Message, Outlook, Phase, Picture, Report
 
 BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
-KEPT_RUNS = 40  # of footage, 20 s: the watchdog restarts a server that stalls for longer
+KEPT_RUNS = 40  # of footage, 20 s: about as long as the installed watchdog lets a server stall
 
 
 class Outbox:

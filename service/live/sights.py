@@ -12,7 +12,8 @@ from service.live.messages import Colours
 from service.media.source import Source
 from vision import Frame
 
-MOST_BYTES = 72_000_000  # 16 frames of a Pi's camera: analysis may take the whole core for as long as a shot lasts
+MOST_FRAMES = 16  # analysis may take the whole core while a shot lasts. With more, a replay would miss its end
+MOST_BYTES = 72_000_000  # as many of a Pi's frames
 
 
 class Sight(NamedTuple):
@@ -25,8 +26,7 @@ class Sight(NamedTuple):
 
 
 class Sights:
-    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
-        self._most_bytes = most_bytes
+    def __init__(self) -> None:
         self._changed = threading.Condition()
         self._waiting: list[Sight] = []
         self.closed = False
@@ -39,7 +39,7 @@ class Sights:
         """Never waits."""
         with self._changed:
             self._waiting.append(sight)
-            while len(self._waiting) > room_for(sight.frame, self._most_bytes):
+            while len(self._waiting) > min(room_for(sight.frame, MOST_BYTES), MOST_FRAMES):
                 self._thin()
             self._changed.notify()
 

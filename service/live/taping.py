@@ -39,7 +39,7 @@ class Tape:
         self._match, self._until = "", -1.0
         self._spool: _Spool | None = None
         self.stopped = False  # for want of disk
-        self.lost_frames = 0  # to a slow card
+        self.lost_frames = 0  # to a card that is slow, full or failing
 
     @property
     def running(self) -> bool:
@@ -65,23 +65,26 @@ class Tape:
 
     def keep(self) -> None:
         with self._lock:
-            runs = [*self._waiting]
-            self._waiting.clear()
+            runs, self._waiting = self._waiting, deque()
         if not runs:
             return
         try:
             if (disk_free_mb(self.folder) or 0) < RESERVE_MB * (1.1 if self.stopped else 1):
                 raise OSError
-            for match, run in runs:
+            while runs:
+                match, run = runs[0]
                 if self._spool is None or not self._spool.goes_on_with(match, run):
                     self._finish()
                     self.folder.mkdir(exist_ok=True)
                     number = max((int(found[1]) for found in self._names()), default=0) + 1
                     self._spool = _Spool(self.folder / f"{number:04}-{match}.mp4", match, run)
                 self._spool.write(run)
+                runs.popleft()
             self.stopped = False
         except (OSError, av.FFmpegError):  # no recording is worth stopping a match for
             self.stopped = True
+            with self._lock:
+                self.lost_frames += sum(len(run.times) for _, run in runs)
             self._finish()
 
     def close(self) -> None:

@@ -37,7 +37,8 @@ time.time_ns = lambda: int(time.time() * 1e9)
 
 class Viewer:
     def __init__(self, socket):
-        self._socket, self.calls, self.status, self.strained = socket, [], {}, False
+        self._socket, self.calls, self.status = socket, [], {}
+        self.strained = self.film_strained = False
 
     def until(self, wanted):
         end = time.monotonic() + PATIENCE_S
@@ -46,8 +47,10 @@ class Viewer:
             self.calls += message["calls"] if message["type"] == "calls" else []
             if message["type"] == "status":
                 self.status = message
-                self.strained |= any(message["health"][sign] for sign in ("dropped_frames", "unfilmed_frames", "shed"))
+                health = message["health"]
+                self.strained |= bool(health["dropped_frames"] or health["shed"])
                 self.strained |= message["phase"] in ("camera_lost", "interrupted")
+                self.film_strained |= self.strained or bool(health["unfilmed_frames"])
                 if wanted(message):
                     return message
         raise AssertionError(self.status)
@@ -98,7 +101,7 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
             rig.set(playing=True)
             viewer.until(lambda status, t=before["t"]: status["t"] > t + 7)
             # The film may lag behind the calls. Judging a shorter one would test the machine's speed.
-            viewer.until(lambda _, viewer=viewer: viewer.strained or recorded_s(tmp_path / "recordings") > 7)
+            viewer.until(lambda _, viewer=viewer: viewer.film_strained or recorded_s(tmp_path / "recordings") > 8)
         os.killpg(server.pid, signal.SIGKILL)  # as the power is cut
         server.wait()
         videos = [*tmp_path.glob("recordings/*.mp4")] if recorded_s(tmp_path / "recordings") > 1 else []
@@ -107,7 +110,8 @@ def test_the_live_path_makes_the_same_calls_as_analyze_and_so_does_its_recording
             return
         for calls in (viewer.calls, recorded):
             assert sure_ways_out(calls) in ([], sure_ways_out(expected))  # however busy
-        assert viewer.strained, (gist(expected), gist(viewer.calls), gist(recorded))
+        assert viewer.strained or same(viewer.calls, expected), (gist(expected), gist(viewer.calls))
+        assert viewer.film_strained, (gist(expected), gist(recorded))
     pytest.skip("this machine is too busy to keep up with 56 frames a second")
 
 

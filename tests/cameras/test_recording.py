@@ -78,6 +78,7 @@ def test_a_full_disk_stops_it_without_loss_and_room_starts_it_again(tmp_path, mo
         assert tape.stopped == (free_mb == 900)
     tape.close()
     assert [len(played(path)[0]) for path in tape.folder.iterdir()] == [10, 10]
+    assert tape.lost_frames == 10
 
 
 def test_what_a_slow_card_loses_is_counted(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from rules.values.position import Position
 from service.live import sideline
-from service.live.sights import MOST_BYTES, Sight, Sights
+from service.live.sights import Sight, Sights
 from vision import Frame
 
 FPS = 56
@@ -24,7 +24,7 @@ def frame(number):
 
 
 def waiting_after(count, filmed=lambda number: True, colours=lambda number: None):
-    sights = Sights(MOST_BYTES)
+    sights = Sights()
     for number in range(count):
         sights.put(Sight(None, frame(number), None, None, colours(number), filmed(number)))
     return [*iter(lambda: sights.take(0), None)], sights.unfilmed
@@ -41,6 +41,15 @@ def test_frames_that_do_not_fit_are_thinned_evenly_and_counted(count, longest_st
     kept = numbers(sight.frame.t for sight in waiting)
     assert (len(kept), unfilmed, kept[0], kept[-1]) == (ROOM, count - ROOM, 0, count - 1)
     assert max(np.diff(kept)) <= longest_step
+
+
+@pytest.mark.parametrize(("width", "room"), [(640, ROOM), (4608, 4)])
+def test_small_frames_wait_no_longer_and_large_ones_take_no_more_memory(width, room):
+    luma, sights = np.zeros((width * 9 // 16, width), np.uint8), Sights()
+    for number in range(FPS):
+        picture = Frame(number / FPS, luma, luma[::2, ::2], luma[::2, ::2], False, 709)
+        sights.put(Sight(None, picture, None, None, None, True))
+    assert (len(sights), sights.unfilmed) == (room, FPS - room)
 
 
 def test_frames_already_shed_make_room_first_and_are_not_counted():
