@@ -111,7 +111,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class LinePoints:
     """Points seen on the middle of one stroke."""
 
     pixels: Floats

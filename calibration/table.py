@@ -45,6 +45,7 @@ class Table:
     warnings: tuple[str, ...] = ()
     view_height: Height | None = None  # from the lines and the lens alone; it scales with the pitch
     post_height: Height | None = None  # from the goals; it does not
+    partial: bool = False  # only part of the pitch was in view, so its size and the centre spot are estimates
 
     @property
     def corners_px(self) -> Floats:

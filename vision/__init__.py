@@ -1,7 +1,7 @@
 """Frames in; positions out. Knows no sanctions."""
 
 from vision.frame import Frame
+from vision.identity.teams import Kits
 from vision.observer import Observer
-from vision.teams import Kits
 
 __all__ = ["Frame", "Kits", "Observer"]

@@ -9,12 +9,12 @@ import calibration
 from calibration import Hints, NoPitchFound, Table
 from rules.values.facts import Fact
 from rules.values.position import Position, Team
-from vision import ruler
+from vision.camera_pose import CameraPoseTracker
 from vision.frame import Frame
-from vision.mount import Mount
-from vision.play import Play
+from vision.frame_processor import FrameProcessor
+from vision.identity.teams import Kits
+from vision.scale import ScaleEstimator
 from vision.stopwatch import Stopwatch
-from vision.teams import Kits
 
 KITS_WARNING = "The bases do not look like the --home and --away colours, so the teams may be the wrong way round."
 
@@ -25,9 +25,9 @@ class Observer:
     def __init__(self, hints: Hints, kits: Kits) -> None:
         self._hints, self._kits = hints, kits
         self._stopwatch = Stopwatch()
-        self._play: Play | None = None
-        self._mount: Mount | None = None
-        self._sized = hints.pitch_mm is not None
+        self._play: FrameProcessor | None = None
+        self._mount: CameraPoseTracker | None = None
+        self._scale = ScaleEstimator(hints)
         self.view: Frame | None = None  # the newest frame, steadied if need be so that `table` fits it
 
     @property
@@ -38,17 +38,17 @@ class Observer:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        teams = self._play.lineup.caster.teams if self._play else None
+        teams = self._play.positions.role_assigner.teams if self._play else None
         return (*self.table.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
 
     @property
     def kits(self) -> Kits:
         """The rings' colours as measured. Given to a new Observer, they keep the teams' names."""
-        return self._play.lineup.caster.measured_kits if self._play else self._kits
+        return self._play.positions.role_assigner.measured_kits if self._play else self._kits
 
     def claim(self, figure: int, team: Team) -> bool:
         """Says whose a base is, and so names both teams from the next position on. False if it is no field figure."""
-        return self._play is not None and self._play.lineup.claim(figure, team)
+        return self._play is not None and self._play.positions.claim(figure, team)
 
     @property
     def stage_seconds(self) -> Mapping[str, float]:
@@ -64,19 +64,16 @@ class Observer:
         play, mount, self.view = self._play, self._mount, frame
         if play is None or mount is None:
             table = calibration.calibrate(frame.rgb(), self._hints)
-            play = self._play = Play(table, self._kits, frame, self._stopwatch)
-            mount = self._mount = Mount(table, self._hints, frame)
+            play = self._play = FrameProcessor(table, self._kits, frame, self._stopwatch)
+            mount = self._mount = CameraPoseTracker(table, self._hints, frame)
             self._stopwatch.seconds.clear()
         elif view := self._follow(play, mount, frame, hurry):
             self.view = view
         else:
             return replace(play.position, t=frame.t, steady=False)
-        ball = play.lineup.ball
-        if not self._sized and ball and ruler.usable(ball):
-            self._sized = True
-            if sized := ruler.sized_by_ball(play.table, self._hints, self.view, ball, play.tracker.tracks):
-                mount.rescaled(sized)
-                play.recalibrate(sized, self.view)
+        if measured := self._scale.update(play.table, self.view, play.positions.ball, play.tracker.tracks):
+            mount.rescaled(measured)
+            play.recalibrate(measured, self.view)
         return play.position
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
@@ -84,9 +81,9 @@ class Observer:
         if self._play is None:
             return []
         facts, self._play.facts = self._play.facts, []
-        return facts + self._play.narrator.finish() if ended else facts
+        return facts + self._play.events.finish() if ended else facts
 
-    def _follow(self, play: Play, mount: Mount, frame: Frame, hurry: bool) -> Frame | None:
+    def _follow(self, play: FrameProcessor, mount: CameraPoseTracker, frame: Frame, hurry: bool) -> Frame | None:
         """The view that was followed. None while the camera is moving or the pitch is hidden."""
         view = mount.view(frame, hurry)
         self._stopwatch.lap("knock")

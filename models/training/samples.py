@@ -17,9 +17,9 @@ from models.training.scene.light import random_lighting
 from models.training.scene.pieces import Piece
 from models.training.scene.render import Render, Scene, render, window
 from models.training.scene.sensor import Sensor, random_sensor
-from vision.close_ups import CloseUps
+from vision.detection.close_ups import CloseUps
+from vision.detection.sampling import Grid, look_up, sample, spacing
 from vision.frame import Frame, Pixels
-from vision.sampling import Grid, look_up, sample, spacing
 
 Arrays = dict[str, np.typing.NDArray[np.generic]]
 

@@ -76,6 +76,25 @@ class Markings:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """A goal as it stands. The defaults are for one that was not measured: they span regulation and shop goals."""
+
+    middle_mm: float = 0.0  # the y halfway between the posts
+    width_mm: float = GOAL_WIDTH_MM  # between the posts
+    post_sigma_mm: float = 2.5  # of each post's y. A goal is centred by eye
+    height_mm: float = GOAL_HEIGHT_MM
+    depth_mm: float = GOAL_DEPTH_MM  # from the outer edge of the goal line to the foot of the net
+    depth_sigma_mm: float = 10.0
+
+    def inside_posts(self, y_mm: float) -> float:
+        """How far a point is from the nearer post, positive between the two."""
+        return self.width_mm / 2 - abs(y_mm - self.middle_mm)
+
+
+USUAL_GOAL = Goal()
+
+
+@dataclass(frozen=True)
 class Pitch:
     """A line that was not found is absent from its mapping, and nothing is judged against it."""
 
@@ -87,6 +106,11 @@ class Pitch:
     centre_line: Line | None
     markings: Markings = field(default_factory=Markings)
     scale_sigma: float = 0.0  # relative uncertainty of every length
+    goals: Mapping[End, Goal] = field(default_factory=dict)  # those that were measured
+
+    def goal_near(self, x_mm: float) -> Goal:
+        """The goal in the half that holds this x. An `End` will do for one."""
+        return self.goals.get(End.RIGHT if x_mm >= 0 else End.LEFT, USUAL_GOAL)
 
     @classmethod
     def regular(cls, length_mm: float = 1200.0, width_mm: float = 800.0, line_mm: float = 2.0) -> Pitch:

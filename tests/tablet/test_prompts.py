@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from calibration import remarks
+from calibration.fit import warnings as remarks
 from service.live.messages import Phase
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home

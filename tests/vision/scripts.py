@@ -1,4 +1,4 @@
-"""Scripted sightings for the narrator, with no pictures."""
+"""Scripted sightings for the events, with no pictures."""
 
 import math
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from rules.values.facts import (
 from rules.values.judgement import Verdict
 from rules.values.pitch import Pitch
 from rules.values.position import Ball, Figure, Outline, Position, Role, Team
-from vision.motion.narrator import Glimpse, Narrator
+from vision.events.event_detector import EventDetector, Glimpse
 
 CAMERA = aimed((2304, 1296), 1.3, 1350)
 TABLE = Table(CAMERA, Pitch.regular(), 0.1, 0.1, 0.02, "given", "given")
@@ -41,7 +41,7 @@ class Piece:
 
 
 def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
-    rng, narrator, facts, known, gone = np.random.default_rng(1), Narrator(TABLE), [], {}, {}
+    rng, events, facts, known, gone = np.random.default_rng(1), EventDetector(TABLE), [], {}, {}
     for t in (np.arange(round(seconds * fps)) / fps + phase).tolist():
         if dropped(t):
             continue
@@ -62,8 +62,8 @@ def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: Fa
             Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
             for n, piece in enumerate(figures, 1)
         ]
-        facts += narrator.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
-    return facts + narrator.finish()
+        facts += events.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
+    return facts + events.finish()
 
 
 def only(kind, facts):

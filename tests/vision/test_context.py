@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tests.vision.scripts import TABLE
-from vision.context import Context
-from vision.looks import USUAL_SPREAD, looks_of
-from vision.outline import BALL, STANDING, Sighting
-from vision.teams import Squad, Teams
+from vision.detection.appearance import USUAL_SPREAD, looks_of
+from vision.detection.outline import BALL, STANDING, Detection
+from vision.identity.teams import Squad, Teams
+from vision.tracking.context import Context
 
 CLOTH, ADVERT = np.array((50.0, 130, 60)), (200, 150, 40)
 BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9)))
@@ -18,7 +18,7 @@ BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb i
 def sighting(place, standing, look=BLUE, ground=CLOTH):
     chances, place = np.array((standing, 0, 1 - standing, 0, 0)), np.array(place, float)
     kind, pixel = STANDING if standing > 0.5 else BALL, TABLE.camera.to_pixels(place, 8.0)
-    return Sighting(
+    return Detection(
         chances, 1.0, kind, pixel, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, np.tile(ground, (48, 1))
     )
 

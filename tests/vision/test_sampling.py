@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from models.training.scene.cameras import aimed
-from vision.close_ups import CloseUps
+from vision.detection.close_ups import CloseUps
+from vision.detection.sampling import Grid, Sampler, sample, spacing
 from vision.frame import Frame
-from vision.sampling import Grid, Sampler, sample, spacing
 
 
 def frame_with_dot(camera, pixel, radius_px, half_chroma):

@@ -1,0 +1,68 @@
+"""Weighs what is known of the camera's height."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from calibration.camera_parameters import CAMERA_PARAMETERS, camera_of, log_height_of, parameters_of, place_jacobian
+from calibration.table import Height, Hints
+
+GIVEN_SIGMA = 0.02
+FOCAL_SIGMA = 0.03  # EXIF rounds it, and focusing close changes it
+LEAST_SIGMA = 0.006  # no cloth is flat enough to do better
+TELLING_SIGMA = 0.2  # a height less sure than this is mostly the usual lens, assumed
+CONTRADICTION_SIGMAS = 3.5
+
+
+def contradicts(one: Height, other: Height, scale_sigma: float = 0.0) -> bool:
+    doubt = np.linalg.norm([one.sigma, other.sigma, scale_sigma])
+    return bool(abs(np.log(one.mm / other.mm)) > CONTRADICTION_SIGMAS * doubt)
+
+
+def given_height(hints: Hints) -> Height | None:
+    return Height(hints.camera_height_mm, GIVEN_SIGMA, "given") if hints.camera_height_mm else None
+
+
+def outside_height(view: Height, posts: Height | None, hints: Hints, scale_sigma: float) -> Height | None:
+    """The best estimate that does not come from the lines, unless the lines rule it out."""
+    offered = (given_height(hints), posts)
+    return next((one for one in offered if one and not contradicts(one, view, scale_sigma)), None)
+
+
+def weigh(view: Height, posts: Height | None, hints: Hints, scale_sigma: float) -> Height:
+    """The camera must go on fitting the lines, so a view that is sure of itself prevails while the scale is not."""
+    view_sigma = float(np.hypot(view.sigma, scale_sigma))
+    height = replace(view, sigma=view_sigma)
+    if outside := outside_height(view, posts, hints, scale_sigma):
+        share = view.sigma**2 / (view.sigma**2 + outside.sigma**2 + scale_sigma**2)
+        height = Height(
+            float(outside.mm**share * view.mm ** (1 - share)),
+            float(np.hypot(share * outside.sigma, (1 - share) * view_sigma)),
+            outside.source if share > 0.5 or outside.source == "given" or view.source == "assumed" else view.source,
+        )
+    given = given_height(hints)
+    if given and any(one and contradicts(given, one, sigma) for one, sigma in ((view, scale_sigma), (posts, 0.0))):
+        rival = posts if posts and height.source == "given" else given
+        height = replace(height, sigma=max(height.sigma, abs(float(np.log(rival.mm / height.mm))) / 2))
+    return height
+
+
+def at_height(camera: Camera, places: Floats, height_mm: float) -> Camera:
+    """The camera at another height that shows these places most nearly where this one does."""
+    pixels, state = camera.to_pixels(places), parameters_of(camera)
+    steady = np.diag([0.0] * (CAMERA_PARAMETERS - 2) + [10.0] * 2)  # keeps the principal point from drifting idly
+    for _ in range(6):
+        seen, moves = place_jacobian(state, camera.size_px, pixels)
+        log_height, rise = log_height_of(state, camera.size_px)
+        rows = np.vstack([moves.reshape(CAMERA_PARAMETERS, -1).T, steady, 1e4 * rise])
+        misses = np.concatenate(
+            [(seen - places).ravel(), np.zeros(CAMERA_PARAMETERS), [1e4 * (log_height - np.log(height_mm))]]
+        )
+        change = np.linalg.lstsq(rows, misses, rcond=None)[0]
+        state = state - change
+        if np.abs(change).max() < 1e-3:
+            break
+    return camera_of(state, camera.size_px)

@@ -1,0 +1,1 @@
+"""Keeps a calibration true when the camera is knocked or moves."""

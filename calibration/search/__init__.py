@@ -1,0 +1,1 @@
+"""Finds roughly where the pitch lies among the ridges of a picture."""

@@ -1,0 +1,135 @@
+"""Finds the pitch roughly, with or without tapped corners."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.camera_parameters import USUAL_FOCAL
+from calibration.search.hypothesis import CORNERS, PitchHypothesis
+from calibration.search.refinement import is_plausible, polish
+from calibration.search.ridges import Pixels, Ridges, find_ridges
+from calibration.search.straights import Lens, Straights, estimate_bend, find_straights
+from calibration.search.surfaces import by_surface, on_even_ground
+from calibration.search.whole_pitch import propose
+from calibration.table import NoPitchFound
+
+USUAL_SIZE_PX = 1400  # of the long side, at which a pitch's lines are one to four pixels wide
+COARSE = 0.57  # of that, for broad or soft lines
+FINE_SIZE_PX = 2200  # for a pitch far off
+CROWDED_POINTS = 15_000  # more than a pitch alone gives
+CLOSE_LIKENESS = 0.2  # parts a grey cloth from a grey floor
+SMALLEST_PICTURE_PX = 120
+CONVINCING_MERIT = 6.5  # a whole pitch scores about 10; this much needs no second look
+LEAST_MERIT = 3.5  # clutter and other games score under 3
+MOST_STRAY = 1.5  # pitch widths of unexplained line; with more, the true boundary may lie inside the guess
+SEEN = 0.2  # the share of a line that must show for it to count
+TAP_STEADINESS = 5.0  # ridge points; where a boundary line is hidden, the taps must hold its place
+TAP_SLACK = 0.06  # of the pitch's diagonal: how far off a tapped corner may be
+
+
+def find_pitch(rgb: Pixels, luma: Pixels, corners_px: Floats | None) -> PitchHypothesis:
+    """The guess has its axes as the contract wants them."""
+    if min(luma.shape) < SMALLEST_PICTURE_PX:
+        raise NoPitchFound("the picture is too small to show a pitch's lines")
+    size_px = (luma.shape[1], luma.shape[0])
+    guesses: list[PitchHypothesis] = []
+    most_lines = 0
+    for ridges in _looks(rgb, luma):
+        lens = Lens(size_px, estimate_bend(ridges.longest(), size_px))
+        near = ridges if corners_px is None else _within(ridges, lens, corners_px)
+        straights = find_straights(near.longest(), lens)
+        most_lines = max(most_lines, len(straights.lines))
+        found = [guess for guess in propose(straights) if _is_pitch(guess)]
+        if corners_px is not None:
+            found = [guess for guess in found if _agrees(guess, corners_px)] or _from_corners(straights, corners_px)
+        guesses += found
+        if any(guess.merit > CONVINCING_MERIT for guess in guesses):
+            break
+    if guesses:
+        return _turned(max(guesses, key=lambda guess: guess.merit))
+    if corners_px is not None:
+        raise NoPitchFound("the four corners given do not outline a pitch")
+    if most_lines < 4:
+        raise NoPitchFound("the picture shows too few straight painted lines")
+    raise NoPitchFound("no lines in the picture form a pitch's cross lines, touchline, and centre circle or areas")
+
+
+def _looks(rgb: Pixels, luma: Pixels) -> Iterator[Ridges]:
+    """The sets of ridges to try, likeliest first."""
+    long_side = max(luma.shape)
+    usual = find_ridges(luma, USUAL_SIZE_PX)
+    even = on_even_ground(usual, rgb)
+    yield even
+    yield from by_surface(even, rgb)
+    yield on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
+    if long_side > 1.2 * USUAL_SIZE_PX:
+        yield on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)
+    if len(even.pixels) > CROWDED_POINTS:
+        yield from by_surface(even, rgb, CLOSE_LIKENESS)
+    if len(even.pixels) < 0.9 * len(usual.pixels):
+        yield usual  # some cloths change colour at the boundary
+
+
+def _is_pitch(guess: PitchHypothesis) -> bool:
+    seen = [name for name, (share, _, _) in guess.coverage.items() if share > SEEN]
+    touchlines = sum(name.startswith("touch") for name in seen)
+    circle, areas = guess.circle.share > 0.45, guess.penalty_area.share > 0.3
+    cross_lines = len(seen) - touchlines
+    if None in guess.shooting:
+        enough = (circle and areas and cross_lines >= 2) or ((circle or areas) and cross_lines >= 3 and len(seen) >= 6)
+        enough &= guess.merit > LEAST_MERIT + 0.7
+    else:
+        enough = (circle or areas or len(seen) == 7) and cross_lines >= 3
+    return guess.merit > LEAST_MERIT and guess.stray < MOST_STRAY and touchlines > 0 and enough
+
+
+def _within(ridges: Ridges, lens: Lens, corners_px: Floats) -> Ridges:
+    """Leaves out the room round tapped corners."""
+    corners, points = lens.flatten(corners_px), lens.flatten(ridges.pixels)
+    slack = 0.6 * TAP_SLACK * np.linalg.norm(corners[:, None] - corners, axis=2).max()
+    # Every pair of corners gives a direction in which the pitch is bounded, whatever their order.
+    ways = np.array([corners[one] - corners[other] for one in range(4) for other in range(one)])
+    normals = ways[:, ::-1] * (-1, 1) / (np.linalg.norm(ways, axis=1, keepdims=True) + 1e-9)
+    bounds, reach = corners @ normals.T, points @ normals.T
+    return ridges.only(((reach > bounds.min(axis=0) - slack) & (reach < bounds.max(axis=0) + slack)).all(axis=1))
+
+
+def _agrees(guess: PitchHypothesis, corners_px: Floats) -> bool:
+    own = guess.to_pixels(CORNERS)
+    gaps = np.linalg.norm(own[:, None] - corners_px, axis=2).min(axis=1)
+    return bool(gaps.max() < TAP_SLACK * np.linalg.norm(own[0] - own[2]))
+
+
+def _from_corners(straights: Straights, corners_px: Floats) -> list[PitchHypothesis]:
+    """Either pair of opposite sides may be the touchlines. The markings decide, or else the lengths do."""
+    flat = straights.lens.flatten(corners_px)
+    from_middle = flat - flat.mean(axis=0)
+    flat = flat[np.argsort(np.arctan2(from_middle[:, 1], from_middle[:, 0]))]
+    edges = np.roll(flat, -1, axis=0) - flat
+    if (edges[:, 0] * np.roll(edges[:, 1], -1) - edges[:, 1] * np.roll(edges[:, 0], -1)).min() <= 0:
+        return []
+    # A slanting view foreshortens, so the sides are compared as a usual lens would have them.
+    to_flat = cv2.getPerspectiveTransform(CORNERS.astype(np.float32), flat.astype(np.float32))
+    longer = int(np.argmax(np.linalg.norm(to_flat[:, :2] / np.array([[USUAL_FOCAL], [USUAL_FOCAL], [1]]), axis=0)))
+    guesses = []
+    for turn in (longer, 1 - longer):
+        quad = np.roll(flat, -turn, axis=0).astype(np.float32)
+        homography = np.asarray(cv2.getPerspectiveTransform(quad, CORNERS.astype(np.float32)), np.float64)
+        homography *= np.sign(homography[2] @ (*flat.mean(axis=0), 1))
+        if is_plausible(homography, straights):
+            tapped = PitchHypothesis(straights, homography)
+            polished = polish(polish(tapped, (7.0, 5.0, 3.5), TAP_STEADINESS), (2.0, 1.5, 1.0), TAP_STEADINESS / 10)
+            guesses.append(polished if _agrees(polished, corners_px) else tapped)
+    return guesses[1:] if len(guesses) == 2 and guesses[1].merit > guesses[0].merit + 1 else guesses[:1]
+
+
+def _turned(guess: PitchHypothesis) -> PitchHypothesis:
+    left, right, bottom, top = guess.to_pixels(np.array([(-1.0, 0), (1, 0), (0, -1), (0, 1)]))
+    along, across = right - left, top - bottom
+    forwards = np.sign(along[0] if abs(along[0]) >= abs(along[1]) else -along[1])
+    anticlockwise = np.sign(along[1] * across[0] - along[0] * across[1])
+    return PitchHypothesis(guess.straights, np.diag([forwards, forwards * anticlockwise, 1]) @ guess.homography)

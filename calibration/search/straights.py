@@ -1,0 +1,143 @@
+"""Takes the lens's bend out of the ridges and gathers them into straight lines."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.search.ridges import Flags, Indices, Ridges
+
+BENDS = np.arange(-0.44, 0.13, 0.02)  # from an action camera's barrel to slight pincushion
+TELLING_CHAIN = 60  # points; a shorter chain says nothing of the lens
+MOST_STRAIGHTS = 44
+MOST_SEEDS = 140
+SHORTEST_STRAIGHT = 45  # points
+STRAY_PX = 2.5  # working pixels that a painted line may stray from straight
+PARALLEL = 0.26  # sine of the angle by which one ridge point may point off its line
+
+
+@dataclass(frozen=True)
+class Lens:
+    """A rough lens, by the division model. Flat coordinates run from the picture's middle, in half diagonals."""
+
+    size_px: tuple[int, int]
+    bend: float
+
+    @property
+    def centre_px(self) -> Floats:
+        return (np.array(self.size_px, np.float64) - 1) / 2
+
+    @property
+    def radius_px(self) -> float:
+        return float(np.hypot(*self.size_px) / 2)
+
+    def flatten(self, pixels: Floats) -> Floats:
+        bent = (pixels - self.centre_px) / self.radius_px
+        return np.asarray(bent / (1 + self.bend * (bent[..., :1] ** 2 + bent[..., 1:] ** 2)))
+
+    def to_pixels(self, flat: Floats) -> Floats:
+        root = np.sqrt(np.maximum(1 - 4 * self.bend * (flat[..., :1] ** 2 + flat[..., 1:] ** 2), 0))
+        return np.asarray(flat * 2 / (1 + root) * self.radius_px + self.centre_px)
+
+
+@dataclass(frozen=True)
+class Straights:
+    """The ridges in flat coordinates, and the straight lines among them, strongest first."""
+
+    lens: Lens
+    points: Floats
+    tangents: Floats
+    in_line: Flags  # which points belong to something long, and not to grain
+    lines: Floats  # (a, b, c) with ax + by + c = 0 and a unit normal
+    ends: Floats  # (lines, 2, 2)
+    support: Floats  # the number of points on each line
+    pixel: float  # one working pixel in flat units
+
+
+def estimate_bend(ridges: Ridges, size_px: tuple[int, int]) -> float:
+    """The bend under which the long chains are straightest."""
+    telling = np.flatnonzero(np.bincount(ridges.chains, minlength=1)[ridges.chains] >= TELLING_CHAIN)
+    telling = telling[np.argsort(ridges.chains[telling], kind="stable")][::2]
+    if not len(telling):
+        return 0.0
+    chains = np.unique(ridges.chains[telling], return_inverse=True)[1]
+    pixels, counts = ridges.pixels[telling], np.bincount(chains)
+    own_length = _spreads(pixels / ridges.step_px, chains)[1]
+    costs = []
+    for bend in BENDS:
+        across, along = _spreads(Lens(size_px, bend).flatten(pixels), chains)
+        costs.append(counts @ np.log(across / along * own_length + 0.05))
+    return float(BENDS[np.argmin(costs)])
+
+
+def find_straights(ridges: Ridges, lens: Lens) -> Straights:
+    points = lens.flatten(ridges.pixels)
+    tangents = lens.flatten(ridges.pixels + ridges.tangents) - points
+    tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
+    pixel = ridges.step_px / lens.radius_px
+    sizes = np.bincount(ridges.chains, minlength=1)
+    found: list[tuple[Floats, Floats, Indices]] = []
+    free = np.ones(len(points), bool)
+    for seed in np.argsort(-sizes, kind="stable")[:MOST_SEEDS]:
+        members = np.flatnonzero((ridges.chains == seed) & free)
+        if len(members) < max(0.5 * sizes[seed], 16):
+            continue
+        line = line_through(points[members])
+        near = np.flatnonzero(free & (np.abs(tangents @ line[:2]) < PARALLEL))
+        members = _grow(points, ridges.chains, sizes, members, near, pixel)
+        if len(members) < SHORTEST_STRAIGHT:
+            continue
+        free[members] = False
+        line = line_through(points[members])
+        way = np.array([-line[1], line[0]])
+        reach = np.percentile(points[members] @ way, [2, 98])
+        found.append((line, reach[:, None] * way - line[2] * line[:2], members))
+    found = sorted(found, key=lambda one: -len(one[2]))[:MOST_STRAIGHTS]
+    lines = np.array([one[0] for one in found]).reshape(-1, 3)
+    ends = np.array([one[1] for one in found]).reshape(-1, 2, 2)
+    return Straights(
+        lens,
+        points,
+        tangents,
+        ~free | (sizes[ridges.chains] >= SHORTEST_STRAIGHT),
+        lines,
+        ends,
+        np.array([len(one[2]) for one in found], float),
+        pixel,
+    )
+
+
+def line_through(points: Floats) -> Floats:
+    middle = points.mean(axis=0)
+    (xx, xy), (_, yy) = (points - middle).T @ (points - middle)
+    angle = 0.5 * np.arctan2(2 * xy, xx - yy)
+    normal = np.array([-np.sin(angle), np.cos(angle)])
+    return np.append(normal, -normal @ middle)
+
+
+def _grow(points: Floats, chains: Indices, sizes: Indices, members: Indices, near: Indices, pixel: float) -> Indices:
+    """Extends a chain over gaps, taking in the chains that lie mostly on its line."""
+    candidates, their_chains = points[near], chains[near]
+    for slack in (0.012, 0.008, 0.004, 0.0):  # radians by which the line so far may point wrong
+        line = line_through(points[members])
+        way = np.array([-line[1], line[0]])
+        so_far, along = points[members] @ way, candidates @ way
+        beyond = np.maximum(np.maximum(so_far.min() - along, along - so_far.max()), 0)
+        on = np.abs(candidates @ line[:2] + line[2]) < STRAY_PX * pixel + slack * beyond
+        on &= beyond < 2 * np.ptp(so_far) + 60 * pixel
+        on &= (np.bincount(their_chains[on], minlength=len(sizes)) > 0.5 * sizes)[their_chains]
+        members = near[on]
+        if len(members) < 2:
+            break
+    return members
+
+
+def _spreads(points: Floats, chains: Indices) -> tuple[Floats, Floats]:
+    """Each chain's variance across and along itself."""
+    counts = np.bincount(chains)
+    x, y = (axis - (np.bincount(chains, axis) / counts)[chains] for axis in points.T)
+    xx, xy, yy = (np.bincount(chains, product) / counts for product in (x * x, x * y, y * y))
+    half_gap = np.hypot((xx - yy) / 2, xy)
+    return (xx + yy) / 2 - half_gap, (xx + yy) / 2 + half_gap

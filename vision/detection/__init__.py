@@ -1,0 +1,1 @@
+"""Finds and measures the pieces in one frame, and what hides them."""

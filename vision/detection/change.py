@@ -1,0 +1,117 @@
+"""Where something has turned up on the table, so that the detector runs only there. Light is not change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from calibration.camera import Camera, Floats
+from models import layout
+from vision.detection.detector import Place
+from vision.detection.occlusion import Mask
+from vision.detection.sampling import Grid, Sampler, spacing
+from vision.frame import Frame, Pixels
+
+COARSE = round(layout.COVER_CELL_MM / layout.DETECTOR_CELL_MM)  # detector cells to a coarse one
+LIGHT_CELLS = (9, 9)  # what changes evenly over this many cells is the light
+STIR_LEVELS = 26  # of 255
+SPOT_LEVELS = 7  # over three cells by three. A blurred fast ball still gives more
+SPOT_REACH_CELLS = 3  # what one of the detector's tiles settles
+NEARBY_MM = 120.0  # a change this far from where a piece was lost has half the claim to be it
+
+_AROUND = np.ones((3, 3), np.uint8)
+
+
+def _strongest(colours: MatLike) -> MatLike:
+    red, green, blue = cv2.split(colours)
+    return cv2.max(cv2.max(red, green), blue)
+
+
+class ChangeMap:
+    """A coarse flat view of the table, and where it has changed since the detector last looked there."""
+
+    def __init__(self, camera: Camera, detector_grid: Grid) -> None:
+        self.grid = detector_grid.coarser(COARSE)
+        self._pixels = self.grid.pixels(camera, 0.0)
+        self._in_view = camera.shows(self._pixels).astype(np.uint8) * 255
+        self._sampler: Sampler | None = None
+        self._frame: Frame | None = None
+        self.view = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
+        self._examined = self.view.copy()
+        self._people: Mask | None = None
+        self._open: MatLike = self._in_view
+
+    def update(self, frame: Frame) -> None:
+        if frame is not self._frame:
+            if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
+                self._sampler = Sampler(frame, self._pixels, spacing(self._pixels), quick=True)
+            self.view, self._frame = self._sampler.take(frame), frame
+
+    def mark(self) -> None:
+        self._marked = self.view
+
+    def stirred_cells(self) -> int:
+        """About how many cells have changed plainly since `mark`."""
+        return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > STIR_LEVELS)) // 2
+
+    def carry_on(self, earlier: ChangeMap) -> None:
+        self._examined = earlier._examined
+
+    def examine_all(self) -> None:
+        self._examined = self.view.copy()
+
+    def patch(self, place: Floats) -> Pixels:
+        """The colours (n, 3) of the cells within 15 mm or so."""
+        return self.view[_round(*self._cell(place), 2)].reshape(-1, 3)
+
+    def examine_again(self, place: Floats, cloth: Floats) -> None:
+        """Whatever stands out there counts as a new arrival."""
+        self._examined[_round(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
+
+    def _cell(self, place: Floats) -> tuple[int, int]:
+        column, row = self.grid.to_cells(place).tolist()
+        return min(max(round(column), 0), self.grid.columns - 1), min(max(round(row), 0), self.grid.rows - 1)
+
+    def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Floats]) -> list[Place]:
+        """The likeliest places of new arrivals, apart from people and the pieces (n, 2) that are accounted for.
+
+        Those that are given count as examined. The others wait for a later call.
+        """
+        claims = self._arrivals(people)
+        for column, row in np.rint(self.grid.to_cells(pieces)).astype(int).tolist():
+            cv2.circle(claims, (column, row), SPOT_REACH_CELLS, (0,), -1)
+        spots: list[tuple[int, int, float]] = []
+        while len(spots) < (3 * most if near else most):
+            _, claim, _, (column, row) = cv2.minMaxLoc(claims)
+            if claim < SPOT_LEVELS:
+                break
+            spots.append((column, row, claim))
+            claims[_round(column, row)] = 0
+        if not spots:
+            return []
+        places = self.grid.to_mm([spot[:2] for spot in spots])
+        order = np.arange(len(spots))
+        if near:
+            away = np.linalg.norm(places[:, None] - np.array(near), axis=2).min(axis=1)
+            order = np.argsort((NEARBY_MM + away) / [spot[2] for spot in spots])[:most]
+        for n in order.tolist():
+            self._examined[_round(*spots[n][:2])] = self.view[_round(*spots[n][:2])]
+        return [(x, y) for x, y in places[order].tolist()]
+
+    def _arrivals(self, people: Mask) -> MatLike:
+        """How much each cell has both changed, and stands out from its surroundings as a piece would."""
+        if people is not self._people:
+            hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
+            self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
+        view, before = self.view, self._examined
+        light = cv2.blur(view, LIGHT_CELLS)
+        relit = cv2.multiply(before, cv2.divide(light, cv2.blur(before, LIGHT_CELLS), scale=96), scale=1 / 96)
+        both = _strongest(cv2.min(cv2.absdiff(view, relit), cv2.absdiff(view, light)))
+        return cv2.blur(cv2.min(both, self._open), (3, 3))
+
+
+def _round(column: int, row: int, reach: int = SPOT_REACH_CELLS) -> tuple[slice, slice]:
+    return slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)

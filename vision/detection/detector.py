@@ -1,0 +1,104 @@
+"""Finds roughly where pieces are, on a flat view of the cloth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.camera import Camera
+from models import layout
+from rules.values.pitch import Pitch
+from vision.detection.close_ups import place_below
+from vision.detection.network import Network
+from vision.detection.sampling import Grid, Singles, sample, sample_each, spacing
+from vision.frame import Frame
+
+SURROUND_MM = 100.0  # the board ends at most this far beyond a line
+LEAST_LOGIT = -1.4  # a score of 0.2: generous, since the outline network has the last word
+MERGE_CELLS = 5.5  # two pieces' centres are never within 8 mm
+BLOCK_CELLS = 8  # the network halves its view three times
+TILE_CELLS = 40  # a piece, a streak of it, and what the network needs to see round it
+
+Place = tuple[float, float]
+
+
+class Candidate(NamedTuple):
+    place: Place
+    kind: int  # an index of layout.KINDS
+    score: float
+
+
+class Peak(NamedTuple):
+    column: float
+    row: float
+    kind: int
+    score: float
+
+
+def find_peaks(answer: Singles) -> list[Peak]:
+    """The pieces in one answer of the detector, the surest first. Each cell that fires votes for a place."""
+    kinds, stride = len(layout.KINDS), layout.DETECTOR_STRIDE
+    rows, columns = np.nonzero(answer[:kinds].max(axis=0) > LEAST_LOGIT)
+    votes = []
+    for row, column, (*logits, across, down) in zip(
+        rows.tolist(), columns.tolist(), answer[:, rows, columns].T.tolist(), strict=True
+    ):
+        best, at = max(logits), ((column + across + 0.5) * stride - 0.5, (row + down + 0.5) * stride - 0.5)
+        votes.append(Peak(*at, logits.index(best), 1 / (1 + math.exp(-best))))
+    groups: list[list[Peak]] = []
+    for vote in sorted(votes, key=lambda vote: -vote.score):
+        group = next((each for each in groups if math.dist(each[0][:2], vote[:2]) < MERGE_CELLS), None)
+        if group:
+            group.append(vote)
+        else:
+            groups.append([vote])
+    return [_middle(group) for group in groups]
+
+
+def _middle(votes: list[Peak]) -> Peak:
+    total = sum(vote.score**3 for vote in votes)
+    column, row = (sum(vote[axis] * vote.score**3 for vote in votes) / total for axis in (0, 1))
+    return Peak(column, row, votes[0].kind, votes[0].score)
+
+
+def table_grid(pitch: Pitch) -> Grid:
+    """The detector's cells. Every coarser grid over the table is a whole multiple of this one."""
+    reach = 2 * SURROUND_MM
+    return Grid.over(pitch.length_mm + reach, pitch.width_mm + reach, layout.DETECTOR_CELL_MM, 4 * BLOCK_CELLS)
+
+
+class Detector:
+    def __init__(self, camera: Camera, grid: Grid) -> None:
+        self._camera, self._grid = camera, grid
+        self._pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
+        self._spacing = spacing(self._pixels)
+        self._network = Network.named("detector")
+
+    def find_all(self, frame: Frame) -> list[Candidate]:
+        answer = self._network.run(sample(frame, self._pixels, self._spacing)[None])[0]
+        return self._candidates(find_peaks(answer), 0, 0)
+
+    def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
+        """The pieces within about 20 mm of some places, from one batch of tiles."""
+        grid, corners = self._grid, []
+        for column, row in grid.to_cells(places).tolist():
+            left, top = round(column - TILE_CELLS / 2), round(row - TILE_CELLS / 2)
+            corners.append((min(max(left, 0), grid.columns - TILE_CELLS), min(max(top, 0), grid.rows - TILE_CELLS)))
+        pixels = np.array([self._pixels[top : top + TILE_CELLS, left : left + TILE_CELLS] for left, top in corners])
+        answers = self._network.run(sample_each(frame, pixels, self._spacing, quick=True))
+        fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
+        found = [c for n, at in enumerate(corners) if fired[n] for c in self._candidates(find_peaks(answers[n]), *at)]
+        return sorted(found, key=lambda candidate: -candidate.score)
+
+    def _candidates(self, peaks: list[Peak], left: int, top: int) -> list[Candidate]:
+        found, height = [], layout.DETECTOR_HEIGHT_MM
+        places = self._grid.to_mm(np.reshape([(left + peak.column, top + peak.row) for peak in peaks], (-1, 2)))
+        shown = self._camera.shows(self._camera.to_pixels(places, height))
+        for peak, (x, y), in_view in zip(peaks, places.tolist(), shown.tolist(), strict=True):
+            if in_view:
+                place = place_below(self._camera, (x, y, height), layout.AIM_HEIGHTS_MM[peak.kind])
+                found.append(Candidate(place, peak.kind, peak.score))
+        return found

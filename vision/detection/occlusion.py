@@ -1,0 +1,97 @@
+"""Where the camera cannot see the cloth: under people, the barrier or a caption, or out of the picture."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration import Table
+from calibration.camera import Floats
+from models import layout
+from rules.values.position import BlindSpot
+from vision.detection.appearance import tint
+from vision.detection.network import Network
+from vision.detection.sampling import Grid
+from vision.frame import Pixels
+
+Mask = NDArray[np.bool_]
+
+BEYOND_LINES_MM = 15.0  # figures further out are put back on the line before play goes on (2.1.1)
+BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
+# The barrier stands outside the lines, so it only counts where it leans well over them.
+BARRIER_INSIDE_MM = 6.0
+# What is wider than any piece and this unlike the cloth, even cloth in a shadow, lies over it. See `tint`.
+FOREIGN_LIGHTNESS, FOREIGN_HUE = 0.45, 0.3
+FOREIGN_EVERY_S = 1.0
+FOREIGN_CELLS = np.ones((3, 3), np.uint8)
+
+
+class OcclusionMask:
+    def __init__(self, table: Table, coarse: Grid) -> None:
+        self._grid = grid = coarse.coarser(layout.COVER_STRIDE)
+        self._network = Network.named("cover")
+        places = grid.to_mm(np.dstack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows))))
+        outside = (np.abs(places) - (table.pitch.length_mm / 2, table.pitch.width_mm / 2)).max(axis=2)
+        self._matters, self._inside = outside < BEYOND_LINES_MM, outside < -BARRIER_INSIDE_MM
+        self._out_of_view = ~table.camera.shows(table.camera.to_pixels(places, layout.DETECTOR_HEIGHT_MM))
+        self._depths = np.zeros(outside.shape, np.uint8)
+        self._blind = self._foreign = np.zeros(outside.shape, bool)
+        self._foreign_at = -np.inf
+        self._ever_clear = np.zeros(outside.shape, bool)
+        self.people: Mask = np.zeros(outside.shape, bool)
+        self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
+        self.blind_spots: tuple[BlindSpot, ...] = ()
+
+    def carry_on(self, earlier: OcclusionMask) -> None:
+        self._ever_clear = earlier._ever_clear
+
+    def update(self, view: Pixels, t: float) -> None:
+        """Reads a coarse flat view of the table."""
+        people, barrier = self._network.run(view[None])[0] > 0
+        self.people = people & ~self._out_of_view
+        self._ever_clear |= self._depths == 1
+        hidden = people | (barrier & self._inside) | self._out_of_view
+        marks, kernel = hidden.view(np.uint8), np.ones((3, 3), np.uint8)
+        self._depths = np.asarray(1 + marks + cv2.dilate(marks, kernel) + cv2.erode(marks, kernel), np.uint8)
+        if t - self._foreign_at > FOREIGN_EVERY_S:
+            self._foreign_at, self._foreign = t, self._find_foreign(view)
+        blind = (hidden | self._foreign) & self._matters
+        if not np.array_equal(blind, self._blind):
+            self._blind, self.blind_spots = blind, self._boxes(blind)
+
+    def _find_foreign(self, view: Pixels) -> Mask:
+        """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
+        cells = cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA)
+        self.cloth = np.median(cells[self._inside & ~self._out_of_view][::7], axis=0)
+        unlike = tint(cells / 255) - tint(self.cloth / 255)
+        odd = (np.abs(unlike[..., 0]) > FOREIGN_LIGHTNESS) | (np.hypot(unlike[..., 1], unlike[..., 2]) > FOREIGN_HUE)
+        wide = cv2.erode((odd & self._inside & ~self.people).view(np.uint8), FOREIGN_CELLS)
+        return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)
+
+    def _cell(self, place: Floats) -> tuple[int, int]:
+        (x, y), grid = place.tolist(), self._grid
+        row, column = int((grid.top_mm - y) / grid.cell_mm), int((x - grid.left_mm) / grid.cell_mm)
+        return min(max(row, 0), grid.rows - 1), min(max(column, 0), grid.columns - 1)
+
+    def touches(self, place: Floats) -> bool:
+        """Whether part of a piece there may be hidden."""
+        return bool(self._depths[self._cell(place)] >= 2)
+
+    def buries(self, place: Floats) -> bool:
+        """Whether all of a piece there is hidden."""
+        return bool(self._depths[self._cell(place)] == 4)
+
+    def has_shown(self, place: Floats) -> bool:
+        """Whether any earlier view was clear there."""
+        return bool(self._ever_clear[self._cell(place)])
+
+    def _boxes(self, hidden: Mask) -> tuple[BlindSpot, ...]:
+        grid, boxes = self._grid, []
+        bands = hidden.reshape(-1, BAND_CELLS, grid.columns)
+        for band in np.flatnonzero(bands.any(axis=(1, 2))):
+            edges = np.flatnonzero(np.diff(bands[band].any(axis=0), prepend=False, append=False))
+            top = grid.top_mm - band * BAND_CELLS * grid.cell_mm
+            for left, right in (grid.left_mm + edges.reshape(-1, 2) * grid.cell_mm).tolist():
+                boxes.append(BlindSpot(left, right, float(top - BAND_CELLS * grid.cell_mm), float(top)))
+        return tuple(boxes)

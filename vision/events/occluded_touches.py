@@ -1,0 +1,72 @@
+"""Who struck the ball under an arm, from where the figures there stand once it has lifted."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from rules.values.facts import Fact, Touch
+from rules.values.position import Outline, Position, Role
+from vision.events.figures import LEAST_MOVE_MM, FigureMotion, PositionAt
+from vision.events.trail import from_segment
+
+PATIENCE_S = 0.5  # every later fact waits for the answer
+SUSPECT_MM = 200.0  # a figure under a hand this near may have been the one
+STRIKE_MM = 8.0  # the gap between the ball and a striker's straight path; the real one bends at the ball
+DEFLECTION_MM = 20.0  # the same for the ball's path and a figure that it moved
+
+
+class OccludedTouchResolver:
+    def __init__(self, touch: Touch, now: Position, emerged: Outline) -> None:
+        self._watched = touch.seen  # the ball was, whoever struck it
+        self._opened, self._emerged = now.t, emerged
+        hidden = {figure.id for figure in (*touch.position.figures, *now.figures) if not figure.seen}
+        self._suspects = {
+            figure.id: figure.outline
+            for figure in touch.position.figures
+            if figure.id in hidden
+            and figure.role is not Role.KEEPER
+            and _apart(figure.outline, touch.place) < SUSPECT_MM
+        }
+        self.touch = replace(touch, seen=False, figure=next(iter(self._suspects)) if len(self._suspects) == 1 else None)
+
+    def finding(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
+        """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
+        shown = {f.id: f.outline for f in now.figures if f.seen and f.id in self._suspects and f.id in motions}
+        touch, ball = self.touch, _point(self.touch.place)
+        moved = {n: (self._suspects[n], new) for n, new in shown.items() if _moved(self._suspects[n], new)}
+        strikers = [
+            number
+            for number, (old, new) in moved.items()
+            if from_segment(ball, _point(old), _point(new)) < touch.place.radius + old.radius + STRIKE_MM
+            and (ball - _point(old)) @ (_point(new) - _point(old)) > 0
+        ]
+        settled = len(shown) == len(self._suspects) or (self._watched and strikers)
+        if not settled and now.t - self._opened < PATIENCE_S:
+            return None
+        if len(strikers) != 1:
+            return [touch]
+        flick = motions[strikers[0]].struck_ball(touch.t, position_at)
+        facts = [*flick, replace(touch, figure=strikers[0], seen=self._watched)]
+        for number, (old, _) in () if self._watched else moved.items():
+            gap = from_segment(_point(old), ball, _point(self._emerged)) - touch.place.radius - old.radius
+            if number != strikers[0] and gap < DEFLECTION_MM:
+                motions[number].knocked()
+                place = replace(touch.place, x=old.x, y=old.y, sigma=old.radius + touch.place.radius)
+                facts.append(replace(touch, t=touch.t + 1e-3, place=place, figure=number, struck=False))
+        return facts
+
+
+def _point(outline: Outline) -> np.typing.NDArray[np.float64]:
+    return np.array((outline.x, outline.y))
+
+
+def _apart(one: Outline, other: Outline) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y)
+
+
+def _moved(old: Outline, new: Outline) -> bool:
+    return _apart(old, new) > LEAST_MOVE_MM + 2 * math.hypot(old.sigma, new.sigma)

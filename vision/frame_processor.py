@@ -1,0 +1,86 @@
+"""Follows the play on a calibrated table: tracks, then the position, then the facts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from calibration import Table
+from rules.values.facts import Fact
+from rules.values.position import Position
+from vision.events.ball import maybe_lifted
+from vision.events.event_detector import EventDetector, Glimpse
+from vision.frame import Frame
+from vision.identity.positions import PositionBuilder
+from vision.identity.teams import Kits
+from vision.stopwatch import Stopwatch
+from vision.tracking.scheduler import Glance
+from vision.tracking.track import Track
+from vision.tracking.tracker import Tracker
+
+
+class FrameProcessor:
+    def __init__(self, table: Table, kits: Kits, frame: Frame, stopwatch: Stopwatch) -> None:
+        self.table, self._lap = table, stopwatch.lap
+        self.tracker, self.positions, self.events = (
+            Tracker(table, stopwatch),
+            PositionBuilder(kits),
+            EventDetector(table),
+        )
+        self.facts: list[Fact] = []
+        self.tracker.survey(frame)
+        self._line_up(frame)
+        if self.tracker.reconsider(frame.t):
+            self.positions = PositionBuilder(kits)
+        self.position = self._report(frame)
+
+    def glance(self, frame: Frame, hurry: bool) -> Glance:
+        return self.tracker.glance(frame, self.positions.ball, hurry)
+
+    def follow(self, frame: Frame, glance: Glance, hurry: bool) -> None:
+        self.tracker.follow(frame, glance, self.positions.ball, hurry)
+        self.position = self._report(frame)
+
+    def reaim(self, table: Table, frame: Frame) -> None:
+        """Carries on through a camera that has moved. The pitch and every place on it are as they were."""
+        self.table = table
+        self.tracker.reaim(table, frame)
+        self.follow(frame, self.glance(frame, hurry=False), hurry=False)
+
+    def recalibrate(self, table: Table, frame: Frame) -> None:
+        """Looks at everything again through a new calibration. Pieces keep their identities."""
+        for track in self.tracker.tracks:
+            track.rescale(table.pitch.length_mm / self.table.pitch.length_mm)
+        self.table = table
+        self.tracker.use(table)
+        self.events.use(table)
+        self.positions.forget_sizes()
+        self.tracker.survey(frame)
+        self.position = self._report(frame)
+
+    def _line_up(self, frame: Frame) -> Position:
+        position = self.positions.position(frame.t, self.table, self.tracker.tracks, self.tracker.cover.blind_spots)
+        self.tracker.know(self.positions.role_assigner.teams, self.positions.ball)
+        return position
+
+    def _report(self, frame: Frame) -> Position:
+        before, tracks, position = self.positions.ball, self.tracker.tracks, self._line_up(frame)
+        self._lap("teams")
+        if before is not self.positions.ball and before in self.positions.role_assigner.left_in_goal:
+            self.events.exchange_ball()
+        ball = self._glimpse(self.positions.ball, frame) if self.positions.ball else None
+
+        def glimpse_of(number: int) -> Glimpse:
+            return self._glimpse(next(track for track in tracks if track.id == number), frame)
+
+        self.facts += self.events.tell(position, ball, glimpse_of)
+        self._lap("motion")
+        if position.ball and (lift := self.events.ball.lift_sigma_mm):
+            outline = maybe_lifted(position.ball.outline, lift, self.table)
+            return replace(position, ball=replace(position.ball, outline=outline))
+        return position
+
+    def _glimpse(self, track: Track, frame: Frame) -> Glimpse:
+        t = track.seen_at
+        if frame.readout_s and track.moving:  # a rolling shutter exposes each row at its own time
+            t += (track.last.pixel[1] / frame.size_px[1] - 0.5) * frame.readout_s
+        return Glimpse(t, self.tracker.cover.touches(track.place), track.resting, track.missing_since is not None)

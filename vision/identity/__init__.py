@@ -1,0 +1,1 @@
+"""Gives each track its team and role, and builds the position."""

@@ -1,0 +1,123 @@
+"""Turns tracks into a position, with how sure each place is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from calibration import Table
+from rules.values.pitch import End
+from rules.values.position import Ball, BlindSpot, Figure, Outline, Position, Role, Team
+from vision.detection.outline import AIM_HEIGHTS_MM, BALL, LYING, STANDING, ball_radius
+from vision.identity.roles import RoleAssigner, Roles, Traits
+from vision.identity.teams import Kits, Squad
+from vision.tracking.track import Track
+
+LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
+RELEARN_S = 1.0
+BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
+LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
+DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
+# The network's sigmas fit the generator's pictures. Any other kind of picture is a little harder for it.
+STRANGENESS = 1.1
+
+
+class PositionBuilder:
+    """A figure that has not changed is the same object in the next position, which later stages rely on for speed."""
+
+    def __init__(self, kits: Kits) -> None:
+        self.role_assigner = RoleAssigner(kits)
+        self._learnt_at = -math.inf
+        self._editions: dict[Track, int] = {}
+        self._traits: dict[Track, Traits] = {}
+        self._roles = Roles()
+        self._figures: dict[Track, Figure] = {}
+        self._position = Position(0.0, None, ())
+
+    @property
+    def ball(self) -> Track | None:
+        return self.role_assigner.ball
+
+    def position(self, t: float, table: Table, tracks: Sequence[Track], blind_spots: Sequence[BlindSpot]) -> Position:
+        editions = {
+            k: k.edition for k in tracks if k.confirmed and (k.missing_since is None or t - k.missing_since < LINGER_S)
+        }
+        if editions != self._editions:
+            changed = [track for track, edition in editions.items() if self._editions.get(track) != edition]
+            self._editions, self._position = editions, self._line_up(t, table, changed, editions)
+        known = self._position
+        doubts = (*blind_spots, *known.blind_spots)
+        return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
+
+    def claim(self, number: int, team: Team) -> bool:
+        told = next((member.team for track, member in self._roles.figures.items() if track.id == number), None)
+        if told:
+            self.role_assigner.name_teams(swapped=told is not team)
+            self._editions, self._learnt_at = {}, -math.inf
+        return told is not None
+
+    def forget_sizes(self) -> None:
+        self._learnt_at = -math.inf
+
+    def _line_up(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:
+        traits = {k: Traits.of(k, table.pitch) if k in changed else self._traits[k] for k in present}
+        relearn, before = t - self._learnt_at >= RELEARN_S, self._roles
+        if relearn or traits != self._traits:
+            self._traits, self._roles = traits, self.role_assigner.cast(traits, table.pitch, relearn)
+            self._learnt_at = t if relearn else self._learnt_at
+        roles, figures = self._roles, {}
+        for track in (*roles.keepers, *roles.figures, *roles.spares):
+            old = self._figures.get(track)
+            same_role = roles is before or roles.figures.get(track, False) == before.figures.get(track)
+            new = old if old and same_role and not relearn and track not in changed else self._figure(table, track)
+            figures[track] = old if old and (new is old or new == old) else new
+        self._figures = figures
+        return Position(
+            t,
+            Ball(_outline(table, roles.ball), roles.ball.seen) if roles.ball else None,
+            tuple(sorted(figures.values(), key=lambda figure: figure.id)),
+            tuple(map(_doubt, roles.doubts)),
+            tuple(_outline(table, track) for track in roles.spare_balls),
+            tuple(_outline(table, track) for track in roles.rival_balls),
+        )
+
+    def _figure(self, table: Table, track: Track) -> Figure:
+        roles, teams = self._roles, self.role_assigner.teams
+        if track in roles.keepers:
+            return Figure(
+                track.id, None, _outline(table, track), Role.KEEPER, seen=track.seen, keeps=roles.keepers[track]
+            )
+        lying = bool(track.chances[LYING] > track.chances[STANDING])
+        if member := roles.figures.get(track):
+            assert teams and member.team
+            outline = _outline(table, track, teams.squads[member.team])
+            return Figure(track.id, member.team, outline, lying=lying, seen=track.seen, team_sure=member.sure)
+        keeps, parked = End.RIGHT if track.first_place[0] > 0 else End.LEFT, self._traits[track].outside
+        return Figure(track.id, None, _outline(table, track), Role.SPARE, lying, track.seen, keeps=keeps, parked=parked)
+
+
+def _doubt(track: Track) -> BlindSpot:
+    x, y = track.place.tolist()
+    return BlindSpot(x - DOUBT_MM, x + DOUBT_MM, y - DOUBT_MM, y + DOUBT_MM)
+
+
+def _outline(table: Table, track: Track, squad: Squad | None = None) -> Outline:
+    best, kind = track.best, track.kind
+    (x, y), (camera_x, camera_y, camera_z) = track.place.tolist(), table.camera.position_mm
+    lean_x, lean_y = (x - camera_x) / camera_z, (y - camera_y) / camera_z
+    radius, radius_sigma = best.radius, best.radius_sigma
+    if kind == BALL:
+        radius = ball_radius(radius, radius_sigma)
+        radius_sigma = BALL_SIZE_SIGMA_MM if radius != best.radius else radius_sigma
+    elif squad:
+        radius, radius_sigma = squad.radius, squad.radius_sigma
+        if kind == STANDING:  # ten bases measure the rim's height better than one does
+            taller = best.rim_height - squad.rim_height
+            x, y = x + taller * lean_x, y + taller * lean_y
+    sigma = math.hypot(
+        STRANGENESS * math.hypot(track.sigma, radius_sigma),
+        table.place_sigma_mm,
+        table.height_sigma * AIM_HEIGHTS_MM[kind] * math.hypot(lean_x, lean_y),
+        LYING_SIGMA_MM if kind == LYING else 0.0,
+    )
+    return Outline(x, y, radius, sigma)

@@ -1,0 +1,192 @@
+"""Says what each track is: the ball in play, a team's figure, a goalkeeper, a spare, or clutter."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from statistics import median
+from typing import NamedTuple
+from weakref import WeakSet
+
+from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
+from rules.values.position import FIELD_FIGURES, Team
+from vision.detection.outline import BALL, KEEPER, LYING, STANDING, chance_of
+from vision.identity.teams import Kits, Membership, Teams, learn_teams
+from vision.tracking.track import Track
+
+LIKELY, UNLIKELY = 0.5, 0.25
+VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
+FIGURE_CHANCE, CERTAIN = 0.6, 0.998
+KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
+
+
+class Traits(NamedTuple):
+    """All that a role depends on, colour apart. They seldom change, so roles are seldom worked out again."""
+
+    kind: int
+    seen: bool
+    resting: bool
+    likely: bool  # to be a piece
+    likely_kind: bool  # to be a ball, or a figure, as the case may be
+    end: End
+    outside: bool  # wholly beyond the lines
+    behind_goal_line: bool
+    in_goal: bool
+    near_goal: bool
+    keeperish: bool  # in the goal mouth, and not plainly a figure
+    plain_ball: bool
+    plain_figure: bool  # and standing still on the playing area, in full view
+
+    @classmethod
+    def of(cls, track: Track, pitch: Pitch) -> Traits:
+        (x, y), radius, chances = track.place.tolist(), track.best.radius, track.chances
+        behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
+        from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
+        likely_figure = chance_of(chances, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
+        likely_ball = chances.item(BALL) > LIKELY and track.was_credible_ball
+        return cls(
+            track.kind,
+            track.seen,
+            track.resting,
+            likely=track.chance > LIKELY,
+            likely_kind=likely_ball if track.kind == BALL else likely_figure,
+            end=End.RIGHT if x > 0 else End.LEFT,
+            outside=beyond > radius + (track.kind == BALL),
+            behind_goal_line=behind > 0,
+            in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
+            near_goal=from_goal < KEEPER_REACH_MM,
+            keeperish=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
+            plain_ball=track.proven == BALL and track.resting,
+            plain_figure=track.seen
+            and track.resting
+            and beyond < -radius
+            and track.best.plain
+            and track.kind == STANDING,
+        )
+
+    @property
+    def in_play(self) -> bool:
+        """Of a ball: on the playing area or in a goal, where nobody parks one."""
+        return self.in_goal or not self.outside
+
+
+Present = Mapping[Track, Traits]
+
+
+@dataclass
+class Roles:
+    keepers: dict[Track, End] = field(default_factory=dict)
+    figures: dict[Track, Membership] = field(default_factory=dict)
+    spares: list[Track] = field(default_factory=list)
+    doubts: list[Track] = field(default_factory=list)  # on the pitch, and perhaps pieces
+    ball: Track | None = None
+    spare_balls: list[Track] = field(default_factory=list)
+    rival_balls: list[Track] = field(default_factory=list)
+
+
+class RoleAssigner:
+    def __init__(self, kits: Kits) -> None:
+        self._kits = kits
+        self.teams: Teams | None = None
+        self.ball: Track | None = None  # the ball in play, even while it is lost
+        self._members: dict[Track, Membership] = {}
+        self._sorted_for: object = None
+        self.left_in_goal = WeakSet[Track]()
+
+    @property
+    def measured_kits(self) -> Kits:
+        return Kits.of(self.teams) if self.teams else self._kits
+
+    def name_teams(self, swapped: bool) -> None:
+        """A person's word replaces any colours given. From now on each team keeps the name that it had."""
+        assert self.teams
+        squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
+        self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
+
+    def cast(self, present: Present, pitch: Pitch, relearn: bool) -> Roles:
+        roles = Roles(keepers=_keepers({k: traits for k, traits in present.items() if traits.kind == KEEPER}))
+        self._cast_figures(
+            roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
+        )
+        self._cast_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
+        return roles
+
+    def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
+        # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
+        stand_ins = _keepers({k: v for k, v in figures.items() if v.keeperish and v.end not in roles.keepers.values()})
+        roles.keepers |= stand_ins
+        roles.doubts += stand_ins  # which counts only while a defender is missing
+        others = {k: v for k, v in figures.items() if k not in stand_ins}
+        sigmas = [k.sigma for k in others if k.proven == STANDING]
+        vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
+        vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
+        figures = {k: v for k, v in others.items() if v.likely_kind and k not in vague}
+        roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.keeperish)]
+        members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
+        counted = dict.fromkeys(Team, 0)
+        for track in sorted(
+            figures, key=lambda track: (not members[track].sure, not track.seen, -chance_of(track.chances, STANDING))
+        ):
+            member, traits = members[track], figures[track]
+            # An eleventh is more often clutter than an offence, so it must be beyond doubt.
+            room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
+            if member.team and room:
+                counted[member.team] += 1
+                roles.figures[track] = member
+            # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
+            elif traits.behind_goal_line if traits.outside else not member.team and track.proven == STANDING:
+                roles.spares.append(track)
+            elif traits.seen and not traits.outside:
+                roles.doubts.append(track)
+
+    def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
+        if relearn or not self.teams or not self.teams.squads:
+            teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
+            self.teams = learn_teams(teachers, self._kits, self.teams)
+        state = (self.teams, [(track, traits.seen, traits.resting) for track, traits in figures.items()], outside)
+        if state != self._sorted_for:
+            self._members = dict(zip(figures, self.teams.sort([*figures], outside), strict=True))
+            self._sorted_for = state
+        return self._members
+
+    def _cast_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
+        self._note_left_in_goal(balls)
+        in_play = [k for k, traits in balls.items() if traits.seen and traits.in_play and k not in self.left_in_goal]
+        surest = max(in_play, key=lambda track: track.chances[BALL], default=None)
+        if self.ball is None and not in_play and balls:
+            # With no history, a ball that has just gone out cannot be told from a parked one.
+            self.ball, *roles.rival_balls = sorted(balls, key=lambda track: beyond_lines(track, pitch))
+        elif surest and self.ball not in in_play:
+            hidden_in_play = any(track is self.ball and traits.in_play for track, traits in balls.items())
+            self.ball = surest if surest.resting or not hidden_in_play else self.ball
+        if self.ball in balls:
+            roles.ball = self.ball
+            roles.rival_balls += [track for track in in_play if track is not self.ball and balls[track].plain_ball]
+        roles.doubts += [k for k in in_play if k is not self.ball and k not in roles.rival_balls]  # or they are bases
+        named = (roles.ball, *roles.rival_balls, *in_play)
+        roles.spare_balls = [track for track in balls if track.seen and track not in named]
+
+    def _note_left_in_goal(self, balls: Present) -> None:
+        """Once a ball is set on the pitch, one that lies in a goal is an old one, or only the weave of the net."""
+        self.left_in_goal -= {k for k, v in balls.items() if not v.outside}
+        if self.ball and any(v.seen and v.plain_ball and not v.outside for v in balls.values()):
+            self.left_in_goal |= {k for k, v in balls.items() if v.in_goal and v.outside and v.resting}
+
+
+def _no_keeper(track: Track) -> bool:
+    """From above, a goalkeeper on a round foot can look much like a figure. It never comes from afar."""
+    return math.dist(track.first_place, track.place) > KEEPER_REACH_MM or chance_of(track.chances, STANDING) > CERTAIN
+
+
+def beyond_lines(track: Track, pitch: Pitch) -> float:
+    x, y = track.place.tolist()
+    return float(max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2))
+
+
+def _keepers(among: Present) -> dict[Track, End]:
+    keepers = {}
+    for end in End:
+        if near := [k for k, traits in among.items() if traits.end is end and traits.near_goal and traits.likely]:
+            keepers[max(near, key=lambda track: (track.seen, track.chances[KEEPER]))] = end
+    return keepers

@@ -1,0 +1,190 @@
+"""Tells the teams apart by clustering this match's base colours."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from calibration.camera import Floats
+from rules.values.position import FIELD_FIGURES, Team
+from vision.detection.appearance import USUAL_SPREAD, tint, unlikeness
+from vision.detection.outline import LYING, STANDING, chance_of
+from vision.tracking.track import Track
+
+Rgb = tuple[int, int, int]
+
+# In the units of `unlikeness`.
+ONE_KIT = 9.0  # a figure this like a team plainly wears its kit
+ODD_ONE = 18.0  # with only one team's number on the pitch, two clusters closer than this are one team
+STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
+STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
+SURE_GAP = 3.5  # between a figure's own team and the other
+PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
+LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
+MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
+NAMED_WHITE = 300  # a named colour is brighter than plastic of that colour looks
+UNNAMED = 0.9  # a ring whose tint is further than this from the only colour named is the other team's
+AGREEMENT = 0.25  # the least cosine between how the teams differ and how the named colours do
+# One team's sizes share the error that its colours and shape cause, so no number of bases takes it below this share.
+SHARED_ERROR = 0.75
+
+
+@dataclass(frozen=True)
+class Kits:
+    """The rough colours of the outer rings of each team's bases, where a person has named them."""
+
+    home: Rgb | None = None
+    away: Rgb | None = None
+
+    @classmethod
+    def of(cls, teams: Teams) -> Kits:
+        def ring(team: Team) -> Rgb | None:
+            if team not in teams.squads:
+                return None
+            red, green, blue = np.minimum(np.rint(teams.squads[team].ring * NAMED_WHITE), 255).astype(int).tolist()
+            return red, green, blue
+
+        return cls(ring(Team.HOME), ring(Team.AWAY))
+
+
+@dataclass(frozen=True, eq=False)
+class Squad:
+    """What a team's figures have in common."""
+
+    look: Floats
+    ring: Floats  # sRGB from 0 to 1
+    radius: float
+    radius_sigma: float
+    rim_height: float
+
+
+@dataclass(frozen=True)
+class Membership:
+    team: Team | None  # None for a figure of neither team
+    sure: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Teams:
+    squads: Mapping[Team, Squad]
+    spread: Floats
+    as_named: bool  # false when the bases do not bear out the named colours
+
+    def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[Membership]:
+        """Gives each team its ten best-fitting figures. One more is sure only if its kit plainly is that team's."""
+        if not self.squads or not figures:
+            return [Membership(None, False)] * len(figures)
+        teams = list(self.squads)
+        looks = np.array([squad.look for squad in self.squads.values()])
+        blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
+        costs = unlikeness(_looks(figures)[:, None], looks, blurs[:, None], self.spread)
+        # Between rivals for a place, one that is in view and surely a figure goes first.
+        doubt = np.array(
+            [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
+        )
+        alone = np.where(outside, STRANGER_OUTSIDE, STRANGER)
+        places = np.hstack([np.repeat(costs + doubt[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))])
+        chosen = np.minimum(linear_sum_assignment(places)[1] // FIELD_FIGURES, len(teams))
+        gaps = [
+            np.delete(costs[n], k).min(initial=np.inf) - costs[n, k] if k < len(teams) else 0
+            for n, k in enumerate(chosen)
+        ]
+        plain = np.bincount(chosen[np.array(gaps) > SURE_GAP], minlength=2)
+        members = []
+        for n, k in enumerate(chosen):
+            if k < len(teams):
+                members.append(
+                    Membership(teams[k], self.as_named and bool(gaps[n] > SURE_GAP or plain[1 - k] == FIELD_FIGURES))
+                )
+            elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
+                members.append(Membership(None, True))
+            else:
+                best, *others = sorted(costs[n].tolist())
+                sure = self.as_named and best < ONE_KIT and all(other - best > 2 * SURE_GAP for other in others)
+                members.append(Membership(teams[int(costs[n].argmin())], sure))
+        return members
+
+
+def _looks(figures: Sequence[Track]) -> Floats:
+    return np.array([track.look for track in figures])
+
+
+def _blurs(figures: Sequence[Track]) -> Floats:
+    return np.array([track.blur * (LYING_BLUR if track.kind == LYING else 1) for track in figures])
+
+
+def _cluster(looks: Floats, blurs: Floats) -> tuple[list[Floats], Floats]:
+    """The weight of each figure in each of one or two clusters, and the spread within them."""
+    apart = np.minimum(unlikeness(looks[:, None], looks[None], blurs[:, None]), STRANGER)
+    totals = np.minimum(apart[:, :, None], apart[:, None, :]).sum(axis=0)
+    centres, spread = looks[list(np.unravel_index(totals.argmin(), totals.shape))], USUAL_SPREAD
+    weights: list[Floats] = []
+    for _ in range(4):
+        costs = unlikeness(looks[:, None], centres, blurs[:, None], spread)
+        fitting = (costs.min(axis=1) < STRANGER_OUTSIDE) / blurs**2 / (1 + costs.min(axis=1) / ONE_KIT)
+        weights = [w for k in range(len(centres)) if (w := fitting * (costs.argmin(axis=1) == k)).any()]
+        centres = np.array([np.average(looks, axis=0, weights=w) for w in weights])
+        squares = sum(
+            np.tensordot(w > 0, ((looks - c) / blurs[:, None, None]) ** 2, 1)
+            for w, c in zip(weights, centres, strict=True)
+        )
+        spread = np.sqrt((squares + PRIOR_FIGURES * USUAL_SPREAD**2) / (np.count_nonzero(fitting) + PRIOR_FIGURES))
+    if len(centres) == 2 and len(looks) <= FIELD_FIGURES + 1 and unlikeness(centres[0], centres[1]) < ODD_ONE:
+        return [weights[0] + weights[1]], USUAL_SPREAD
+    return weights, spread
+
+
+def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
+    members = [track for track, weight in zip(figures, weights, strict=True) if weight]
+    clear = [track.best for track in members if track.kind == STANDING] or [track.best for track in members]
+    radii, sigmas = np.array([(each.radius, each.radius_sigma) for each in clear]).T
+    typical = float(np.mean(sigmas**-2) ** -0.5)
+    return Squad(
+        np.average(_looks(figures), axis=0, weights=weights),
+        np.average([track.best.ring for track in figures], axis=0, weights=weights),
+        float(np.average(radii, weights=sigmas**-2)),
+        typical * max(SHARED_ERROR, len(clear) ** -0.5),
+        float(np.average([each.rim_height for each in clear], weights=sigmas**-2)),
+    )
+
+
+def _name(squads: Sequence[Squad], kits: Kits, before: Teams | None) -> tuple[list[Team], bool]:
+    """The team of each squad, and whether the colours bear that out."""
+    colours = {Team.HOME: kits.home, Team.AWAY: kits.away}
+    named = {team: tint(np.divide(rgb, NAMED_WHITE)) for team, rgb in colours.items() if rgb}
+    known = {team: squad.look for team, squad in before.squads.items()} if before else {}
+    rings = [tint(squad.ring) for squad in squads]
+    orders = [[Team.HOME, Team.AWAY], [Team.AWAY, Team.HOME]]
+    if len(named) == len(squads) == 2:
+        # Comparing differences cancels the exposure and the colour of the light.
+        seen, meant = (rings[0] - rings[1]) * (1.3, 1, 1), (named[Team.HOME] - named[Team.AWAY]) * (1.3, 1, 1)
+        cosine = float(seen @ meant / (np.linalg.norm(seen) * np.linalg.norm(meant) + 1e-9))
+        return orders[cosine < 0], abs(cosine) > AGREEMENT
+
+    def misfit(order: list[Team]) -> float:
+        pairs = list(zip(order, range(len(squads)), strict=False))
+        if named:
+            return sum(float(np.linalg.norm(rings[n] - named[team])) if team in named else UNNAMED for team, n in pairs)
+        return sum(float(unlikeness(squads[n].look, known[team])) if team in known else STRANGER for team, n in pairs)
+
+    return min(orders, key=misfit), True
+
+
+def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> Teams:
+    """From the figures on the pitch. With no colours named, each team keeps the name that it had `before`."""
+    if not figures:
+        return before or Teams({}, USUAL_SPREAD, True)
+    weights, spread = _cluster(_looks(figures), _blurs(figures))
+    squads = [_squad(figures, each) for each in weights]
+    order, as_named = _name(squads, kits, before)
+    learnt = dict(before.squads) if before else {}
+    for team, squad in zip(order, squads, strict=False):
+        old = learnt.get(team)
+        # Resting pieces are not restated for a change that is well inside the error.
+        if old and abs(old.radius - squad.radius) < 0.1 and abs(old.rim_height - squad.rim_height) < 0.25:
+            squad = Squad(squad.look, squad.ring, old.radius, old.radius_sigma, old.rim_height)
+        learnt[team] = squad
+    return Teams(learnt, spread, as_named)

@@ -1,0 +1,1 @@
+"""Follows each piece from frame to frame."""

@@ -1,0 +1,118 @@
+"""Decides which sighting is which piece."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.detection.appearance import unlikeness
+from vision.detection.occlusion import OcclusionMask
+from vision.detection.outline import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, Detection, chance_of
+from vision.tracking.track import Track
+
+SAME_PIECE_MM = 9.0  # two centres closer than this are one piece seen twice
+PART_OF_MM, VAGUE_CHANCE = 16.0, 0.8  # a vague figure this near a clearer piece is its head, arm or rod
+TOP_SPEED_MM_S = {BALL: 10_000.0, KEEPER: 2_000.0}
+FIGURE_SPEED_MM_S = 5_000.0
+NEAR_MM = 5.0  # the usual miss of a prediction
+IN_STEP_MM = 20.0  # a sighting this near a prediction needs less proof
+# Costs are negative log-odds. A pairing that costs more than UNPAIRED is two different pieces.
+UNPAIRED, NEVER = 22.0, 1e3
+SAME_KIT_COST, ALIKE, ANOTHER_KIT = 7.0, 13.0, 15.0
+FINGERTIP_CHANCE, HALF_SEEN = 0.9, 0.25
+FAST_MM_S = 1000.0
+FAR_MM, STREAK_S = 120.0, 0.12  # a blurred ball this far from where it should be must have only just been seen
+TAKEN_S = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
+LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
+
+
+def distinct(sightings: Sequence[Detection], taken: Sequence[Track], t: float) -> list[Detection]:
+    """The best sighting of each piece, leaving out the pieces that are already accounted for."""
+    kept: list[Detection] = []
+    places = [track.expected(t).tolist() for track in taken] if sightings else []
+    for sighting in sorted(sightings, key=lambda each: each.sigma / each.chance**2):
+        place = sighting.place.tolist()
+        vague = sighting.kind in (STANDING, LYING) and chance_of(sighting.chances, STANDING) < VAGUE_CHANCE
+        if all(math.dist(place, other) > (PART_OF_MM if vague else SAME_PIECE_MM) for other in places):
+            kept.append(sighting)
+            places.append(place)
+    return kept
+
+
+def note_shuffles(tracks: Sequence[Track], t: float) -> None:
+    """Marks the figures that are off the table together with a team-mate."""
+    taken = [k for k in tracks if k.missing_since and t - k.seen_at > TAKEN_S and k.kind in (STANDING, LYING)]
+    for track in taken if len(taken) > 1 else ():
+        if not track.shuffled and t - (track.missing_since or t) < 2 * TAKEN_S:  # later ones will compare themselves
+            alike = [k for k in taken if unlikeness(track.look, k.look, max(track.blur, k.blur)) < ALIKE]
+            for other in alike if len(alike) > 1 else ():
+                other.shuffled = True
+
+
+def _cost(track: Track, sighting: Detection, t: float, cover: OcclusionMask) -> float:
+    kind, place = track.kind, sighting.place.tolist()
+    travelled = math.dist(track.place.tolist(), place)
+    miss = min(travelled, math.dist(track.expected(t).tolist(), place)) if track.moving else travelled
+    chance = chance_of(sighting.chances, kind)
+    if miss < NEAR_MM and track.resting and sighting.chance > LEAST_CHANCE["in step"]:
+        return miss / NEAR_MM - math.log(chance + 0.02)  # whatever it is, it has not moved
+    hidden = track.missing_since is None and (not track.seen or cover.touches(track.place))
+    state = "in step" if miss < IN_STEP_MM else "maybe still hidden" if hidden else "gone from its place"
+    gap = t - track.seen_at
+    reach = IN_STEP_MM + TOP_SPEED_MM_S.get(kind, FIGURE_SPEED_MM_S) * gap
+    if chance < LEAST_CHANCE[state] or travelled > (reach if track.confirmed else min(reach, 80)):
+        return NEVER
+    if state == "maybe still hidden" and not cover.has_shown(sighting.place):
+        return NEVER  # more likely a piece that has been under a hand from the start
+    if state != "in step" and (at_hand(sighting, cover) or (not sighting.plain and _speeds_up(track, travelled, t))):
+        return NEVER
+    if track.resting and kind != KEEPER and not _shows_departure(track, sighting, chance, cover):
+        return NEVER
+    if kind == BALL and miss > FAR_MM and not sighting.credible_ball and (chance < FINGERTIP_CHANCE or gap > STREAK_S):
+        return NEVER
+    cost = 0.8 * math.log1p((miss / NEAR_MM) ** 2) - math.log(chance) + 2 * hidden + 4 * (not track.confirmed)
+    unlike = float(unlikeness(track.look, sighting.look, max(track.blur, sighting.blur)))
+    # A ball rolls its pattern round, and may be swapped for another.
+    changeable = kind == KEEPER or (kind == BALL and (sighting.plain or state == "in step"))
+    return cost + min(max(unlike - SAME_KIT_COST, 0) * 1.5, 4 if changeable else 18)
+
+
+def swapped(track: Track, sighting: Detection) -> bool:
+    """Whether a hand has left a figure of another kit in its place."""
+    if not (track.resting and track.proven == sighting.kind == STANDING and sighting.plain):
+        return False
+    return bool(unlikeness(track.clear.look, sighting.look, max(track.clear.blur, sighting.blur)) > ANOTHER_KIT)
+
+
+def at_hand(sighting: Detection, cover: OcclusionMask) -> bool:
+    """Whether it may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
+    doubtful = sighting.kind == LYING or chance_of(sighting.chances, sighting.kind) < FINGERTIP_CHANCE
+    return doubtful and cover.touches(sighting.place)
+
+
+def _shows_departure(track: Track, sighting: Detection, chance: float, cover: OcclusionMask) -> bool:
+    """A scrap of something like a piece is no proof that it has left its place, least of all with a hand there."""
+    if track.kind == BALL:
+        return chance > FINGERTIP_CHANCE or sighting.hidden < HALF_SEEN
+    if cover.touches(track.place) or cover.touches(sighting.place):
+        return chance > PLAIN_CHANCE and sighting.hidden < HALF_SEEN
+    return chance > VAGUE_CHANCE
+
+
+def _speeds_up(track: Track, travelled: float, t: float) -> bool:
+    """Only a fresh blow makes a piece that is already fast go much faster."""
+    pace = math.hypot(*track.velocity)
+    return pace > FAST_MM_S and travelled > IN_STEP_MM + 2 * pace * (t - track.seen_at)
+
+
+def pair(
+    tracks: Sequence[Track], sightings: Sequence[Detection], t: float, cover: OcclusionMask
+) -> dict[Track, Detection]:
+    if not tracks or not sightings:
+        return {}
+    costs = np.minimum([[_cost(track, each, t, cover) for each in sightings] for track in tracks], UNPAIRED)
+    chosen = zip(*linear_sum_assignment(costs), strict=True)
+    return {tracks[row]: sightings[column] for row, column in chosen if costs[row, column] < UNPAIRED}

@@ -1,0 +1,72 @@
+"""What the rest of the table says about a sighting. The network sees only 36 mm of it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration import Table
+from calibration.camera import Floats
+from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM
+from vision.detection.appearance import cloth_share, unlikeness
+from vision.detection.outline import AIM_HEIGHTS_MM, BALL, NOTHING, STANDING, Detection
+from vision.identity.teams import Teams
+
+# Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
+NEAR_LINES_MM = 25.0
+ON_CLOTH = 0.6  # of the pixels round it
+UNMISTAKABLE_SIGMA_MM = 0.6
+
+# From straight above, a base and statuette of one colour look like a ball. Costs are those of `unlikeness`.
+ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and at most when one is
+EVIDENCE = 0.6  # of those log-odds; ring, disc and shirt are not independent
+RADIUS_SIGMA_MM, ANOTHER_SIZE = 0.2, 8.0  # a base is at least half a millimetre smaller than a match ball
+MOST_ODDS = 300.0
+SURE_BALL = 0.998
+MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
+
+
+@dataclass(frozen=True)
+class Context:
+    table: Table
+    cloth: Floats  # sRGB from 0 to 255
+    teams: Teams | None = None
+    ball: Detection | None = None  # a clear one of the ball in play
+
+    def weigh(self, sighting: Detection) -> Detection:
+        if self._on_barrier(sighting):
+            return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
+        either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
+        if either and sighting.hidden < MOST_HIDDEN and self.teams and self.teams.squads:
+            return self._ball_or_base(sighting, self.teams)
+        return sighting
+
+    def _on_barrier(self, sighting: Detection) -> bool:
+        (x, y), pitch = np.abs(sighting.place).tolist(), self.table.pitch
+        behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
+        under_net = y < GOAL_WIDTH_MM / 2 + NEAR_LINES_MM and behind < GOAL_DEPTH_MM + NEAR_LINES_MM
+        unmistakable = sighting.plain and sighting.sigma < UNMISTAKABLE_SIGMA_MM
+        if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
+            return False
+        return cloth_share(sighting.surround, self.cloth) < ON_CLOTH
+
+    def _ball_or_base(self, sighting: Detection, teams: Teams) -> Detection:
+        kits = np.array([squad.look for squad in teams.squads.values()])
+        as_base, as_ball = float(unlikeness(sighting.look, kits, sighting.blur, teams.spread).min()), ANY_BALL
+        if self.ball:
+            as_ball = min(float(unlikeness(sighting.look, self.ball.look, sighting.blur)), ANOTHER_BALL)
+            sigma = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM)
+            as_ball += min(((sighting.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
+            as_base += min(ANOTHER_SIZE, *(((sighting.radius - s.radius) / sigma) ** 2 for s in teams.squads.values()))
+        if as_base >= as_ball:
+            return sighting
+        chances = sighting.chances.copy()
+        both = chances[STANDING] + chances[BALL]
+        odds = chances[STANDING] / chances[BALL] * min(math.exp(EVIDENCE * (as_ball - as_base)), MOST_ODDS)
+        chances[STANDING], chances[BALL] = both * odds / (1 + odds), both / (1 + odds)
+        if odds < 1:
+            return replace(sighting, chances=chances)
+        place = self.table.camera.to_cloth(sighting.pixel, AIM_HEIGHTS_MM[STANDING])
+        return replace(sighting, chances=chances, kind=STANDING, place=place)
