@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -25,6 +25,9 @@ class Camera:
     rotation: tuple[float, float, float]  # Rodrigues vector, table to camera (x right, y down, z ahead)
     position_mm: tuple[float, float, float]
     distortion: tuple[float, float] = (0.0, 0.0)  # k1 and k2 of the radial model r(1 + k1 r^2 + k2 r^4)
+    # How much wider than it should be the picture is, and how far it shears to the right for each pixel down. A file
+    # may be stretched, and a rolling shutter or a stabiliser shears the picture of a camera that moves.
+    stretch: tuple[float, float] = (0.0, 0.0)
 
     @cached_property
     def axes(self) -> Floats:
@@ -46,11 +49,16 @@ class Camera:
         flat = seen[..., :2] / np.maximum(seen[..., 2:], 1e-3)
         r2 = np.minimum(flat[..., :1] ** 2 + flat[..., 1:] ** 2, self._reach)
         k1, k2 = self.distortion
-        return np.asarray(flat * (self.focal_px * (1 + r2 * (k1 + k2 * r2))) + self.centre_px)
+        offsets = flat * (self.focal_px * (1 + r2 * (k1 + k2 * r2)))
+        if any(self.stretch):
+            offsets[..., 0] += offsets @ self.stretch
+        return np.asarray(offsets + self.centre_px)
 
     def rays(self, pixels: ArrayLike) -> Floats:
         """Directions (..., 3), not of unit length, in which pixels (..., 2) look."""
         bent = (np.asarray(pixels, dtype=np.float64) - self.centre_px) / self.focal_px
+        if any(self.stretch):
+            bent[..., 0] = (bent[..., 0] - self.stretch[1] * bent[..., 1]) / (1 + self.stretch[0])
         k1, k2 = self.distortion
         if k1 or k2:
             target = np.maximum(np.hypot(bent[..., :1], bent[..., 1:]), 1e-12)
@@ -80,3 +88,20 @@ class Camera:
         """Which pixels (..., 2) are inside the picture."""
         at = np.asarray(pixels)
         return np.asarray(((at >= -0.5) & (at <= np.subtract(self.size_px, 0.5))).all(axis=-1))
+
+    def px_per_mm(self, place_mm: ArrayLike) -> Floats:
+        """How finely the picture shows places (..., 2), in the direction that is most foreshortened."""
+        place = np.asarray(place_mm, dtype=np.float64)
+        squares = ((place - self.position_mm[:2]) ** 2).sum(axis=-1) + self.position_mm[2] ** 2
+        depth = (place - self.position_mm[:2]) @ self.axes[2, :2] - self.position_mm[2] * self.axes[2, 2]
+        return np.asarray(self.focal_px * self.position_mm[2] / np.sqrt(squares) / np.maximum(depth, 1.0))
+
+    def posed(self, axes: Floats, position_mm: ArrayLike) -> Camera:
+        """The same lens in another pose."""
+        rx, ry, rz = cv2.Rodrigues(axes)[0].ravel().tolist()
+        x, y, z = np.asarray(position_mm, dtype=np.float64).tolist()
+        return replace(self, rotation=(rx, ry, rz), position_mm=(x, y, z))
+
+    def turned(self) -> Camera:
+        """The camera that takes the same picture of a pitch whose ends are swapped."""
+        return self.posed(self.axes * (-1, -1, 1), np.multiply(self.position_mm, (-1, -1, 1)))

@@ -1,49 +1,68 @@
-"""A camera as a vector of unknowns, for fitting."""
+"""A camera as a vector of parameters, for fitting."""
 
 from __future__ import annotations
+
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
 
-# The camera's unknowns are chosen so that the picture hardly changes with the focal length alone, which the lines
-# cannot always fix: rotation (3), the centre spot's offset from the axis in mm (2), log of mm per pixel at its depth,
-# log of the focal length, distortion at the picture's corner (2), the principal point's offset in half diagonals (2).
-CAMERA_PARAMETERS = 11
+# The parameters are chosen so that the picture hardly changes with the focal length alone, which the lines cannot
+# always fix.
+ROTATION = slice(0, 3)
+ANCHOR_OFFSET = slice(3, 5)  # from the camera's axis, in mm
+LOG_SCALE = 5  # of mm per pixel at the anchor's depth
 LOG_FOCAL = 6
+DISTORTION = slice(7, 9)  # at the picture's corner
+OFF_CENTRE = slice(9, 11)  # the principal point's offset, in half diagonals
+STRETCH = slice(11, 13)
+CAMERA_PARAMETERS = 13
 USUAL_FOCAL = 1.3  # in half diagonals: a phone's main camera
 FOCAL_SPREAD = 0.4  # of its logarithm: from an ultra-wide lens to a short zoom
-NUDGES = np.array([1e-6, 1e-6, 1e-6, 1e-3, 1e-3, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6])
+STEPS = np.array([1e-6] * 3 + [1e-3] * 2 + [1e-6] * 8)  # for finite differences
 
 
-def place_jacobian(state: Floats, size_px: tuple[int, int], pixels: Floats) -> tuple[Floats, Floats]:
-    """The places that pixels show, and how they move (unknowns, points, 2) with each unknown of the camera."""
-    state = state[:CAMERA_PARAMETERS]
-    places = camera_of(state, size_px).to_cloth(pixels)
-    nudged = np.array([camera_of(state + nudge, size_px).to_cloth(pixels) for nudge in np.diag(NUDGES)])
-    return places, (nudged - places) / NUDGES[:, None, None]
+@dataclass(frozen=True)
+class CameraParameters:
+    """Converts between cameras and vectors. The anchor is any place in view: the camera turns about it."""
 
+    size_px: tuple[int, int]
+    anchor_mm: tuple[float, float]
 
-def log_height_of(state: Floats, size_px: tuple[int, int]) -> tuple[float, Floats]:
-    """The logarithm of the camera's height, and how it changes with each unknown."""
-    states = state[:CAMERA_PARAMETERS] + np.vstack([np.zeros(CAMERA_PARAMETERS), np.diag(NUDGES)])
-    logs = np.log([max(camera_of(one, size_px).position_mm[2], 1.0) for one in states])
-    return float(logs[0]), np.pad((logs[1:] - logs[0]) / NUDGES, (0, len(state) - CAMERA_PARAMETERS))
+    @classmethod
+    def around(cls, camera: Camera, places: Floats) -> CameraParameters:
+        x, y = np.median(places, axis=0).tolist() if len(places) else (0.0, 0.0)
+        return cls(camera.size_px, (x, y))
 
+    def camera(self, state: Floats) -> Camera:
+        rx, ry, rz, right, down, log_scale, log_focal, first, second, off_x, off_y, wider, shear = state[
+            :CAMERA_PARAMETERS
+        ].tolist()
+        (width, height), focal = self.size_px, float(np.exp(log_focal))
+        radius, axes = float(np.hypot(width, height)) / 2, cv2.Rodrigues(state[ROTATION].copy())[0]
+        x, y, z = ((*self.anchor_mm, 0) - axes.T @ (right, down, focal * np.exp(log_scale))).tolist()
+        centre = ((width - 1) / 2 + off_x * radius, (height - 1) / 2 + off_y * radius)
+        distortion = (first * (focal / radius) ** 2, second * (focal / radius) ** 4)
+        return Camera(self.size_px, focal, centre, (rx, ry, rz), (x, y, z), distortion, (wider, shear))
 
-def camera_of(state: Floats, size_px: tuple[int, int]) -> Camera:
-    rx, ry, rz, right, down, log_scale, log_focal, first, second, off_x, off_y = state[:CAMERA_PARAMETERS].tolist()
-    radius, focal = float(np.hypot(*size_px)) / 2, float(np.exp(log_focal))
-    x, y, z = (-cv2.Rodrigues(state[:3].copy())[0].T @ (right, down, focal * np.exp(log_scale))).tolist()
-    centre = ((size_px[0] - 1) / 2 + off_x * radius, (size_px[1] - 1) / 2 + off_y * radius)
-    distortion = (first * (focal / radius) ** 2, second * (focal / radius) ** 4)
-    return Camera(size_px, focal, centre, (rx, ry, rz), (x, y, z), distortion)
+    def state(self, camera: Camera) -> Floats:
+        radius, focal = np.hypot(*camera.size_px) / 2, camera.focal_px
+        right, down, depth = camera.axes @ np.subtract((*self.anchor_mm, 0), camera.position_mm)
+        distortion = np.array(camera.distortion) * (radius / focal) ** np.array([2, 4])
+        off_centre = (np.array(camera.centre_px) - (np.array(camera.size_px) - 1) / 2) / radius
+        logs = np.log([max(depth, 1.0) / focal, focal])
+        return np.array([*camera.rotation, right, down, *logs, *distortion, *off_centre, *camera.stretch])
 
+    def place_jacobian(self, state: Floats, pixels: Floats, height_mm: float = 0.0) -> tuple[Floats, Floats]:
+        """The places that pixels show, and how they move (parameters, points, 2) with each parameter."""
+        places = self.camera(state).to_cloth(pixels, height_mm)
+        moved = [self.camera(state[:CAMERA_PARAMETERS] + step).to_cloth(pixels, height_mm) for step in np.diag(STEPS)]
+        return places, (np.array(moved) - places) / STEPS[:, None, None]
 
-def parameters_of(camera: Camera) -> Floats:
-    radius, focal = np.hypot(*camera.size_px) / 2, camera.focal_px
-    right, down, depth = -camera.axes @ camera.position_mm
-    distortion = np.array(camera.distortion) * (radius / focal) ** np.array([2, 4])
-    off_centre = (np.array(camera.centre_px) - (np.array(camera.size_px) - 1) / 2) / radius
-    return np.array([*camera.rotation, right, down, np.log(depth / focal), np.log(focal), *distortion, *off_centre])
+    def log_height(self, state: Floats) -> tuple[float, Floats]:
+        """The logarithm of the camera's height, and its gradient, which is as long as `state`."""
+        states = state[:CAMERA_PARAMETERS] + np.vstack([np.zeros(CAMERA_PARAMETERS), np.diag(STEPS)])
+        logs = np.log([max(self.camera(one).position_mm[2], 1.0) for one in states])
+        return float(logs[0]), np.pad((logs[1:] - logs[0]) / STEPS, (0, len(state) - CAMERA_PARAMETERS))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from calibration.camera import Floats
 
 ROUND = 2  # a stroke's axis is 0 where it fixes an x, 1 where it fixes a y, or this
-SIZES = ("goal", "touch", "shooting", "area_x", "area_y", "box_x", "box_y", "circle")  # mm from the centre to a middle
+# Millimetres from the centre spot to the middle of a line, except "arc": the penalty arc's radius about the "spot".
+SIZES = ("goal", "touch", "shooting", "area_x", "area_y", "box_x", "box_y", "circle", "spot", "arc")
 
 # What a well-laid cloth does, in mm. The fit widens these where the lines plainly do worse.
 SHIFT_MM = 0.15  # a line off its place
@@ -32,6 +34,7 @@ class Stroke:
     start: tuple[int, str] = (0, "goal")
     stop: tuple[int, str] = (0, "goal")
     main: bool = False
+    end: int = 0  # for a penalty arc, the sign of x at its spot
 
     @property
     def is_free(self) -> bool:
@@ -50,22 +53,25 @@ class Stroke:
         return np.array([shift, slant, *waves])
 
     def span(self, sizes: dict[str, float]) -> tuple[float, float]:
-        """In mm along the stroke, which for the circle is round it."""
+        """In mm along the stroke. For a penalty arc that is from its point nearest the centre spot."""
         if self.axis == ROUND:
-            return -np.pi * sizes["circle"], np.pi * sizes["circle"]
+            radius, beyond_area = sizes[self.size], sizes["spot"] - sizes["area_x"]
+            half = radius * (np.arccos(np.clip(beyond_area / radius, -0.9, 0.98)) if self.end else np.pi)
+            return -half, half
         one, other = self.start[0] * sizes[self.start[1]], self.stop[0] * sizes[self.stop[1]]
         return min(one, other), max(one, other)
 
     def split(self, places: Floats, sizes: dict[str, float]) -> tuple[Floats, Floats]:
         """Places as distances along the stroke, and coordinates across it."""
         if self.axis == ROUND:
-            return np.arctan2(places[:, 1], places[:, 0]) * sizes["circle"], np.hypot(*places.T)
+            x, y = (places[:, 0] - self.end * sizes["spot"]) * (-self.end or 1), places[:, 1]
+            return np.arctan2(y, x) * sizes[self.size], np.hypot(x, y)
         return places[:, 1 - self.axis], places[:, self.axis]
 
     def join(self, along: Floats, across: Floats, sizes: dict[str, float]) -> Floats:
         if self.axis == ROUND:
-            angle = along / sizes["circle"]
-            return np.column_stack([across * np.cos(angle), across * np.sin(angle)])
+            angle, middle = along / sizes[self.size], self.end * sizes["spot"]
+            return np.column_stack([middle + across * np.cos(angle) * (-self.end or 1), across * np.sin(angle)])
         return np.column_stack([along, across] if self.axis else [across, along])
 
     def modes(self, along: Floats, sizes: dict[str, float]) -> Floats:
@@ -87,6 +93,7 @@ def _strokes() -> tuple[Stroke, ...]:
             Stroke(f"goal{mark}", 0, end, "goal", *across, main=True),
             Stroke(f"shooting{mark}", 0, end, "shooting", *across, main=True),
             Stroke(f"touch{mark}", 1, end, "touch", *along, main=True),
+            Stroke(f"arc{mark}", ROUND, 1, "arc", end=end),
         ]
         for area in ("area", "box"):
             x, y = f"{area}_x", f"{area}_y"
@@ -106,6 +113,11 @@ class Plan:
     def across(self, stroke: Stroke, along: Floats) -> Floats:
         return stroke.sign * self.sizes[stroke.size] + stroke.modes(along, self.sizes) @ self.departures[stroke]
 
+    @classmethod
+    def true_to(cls, sizes: dict[str, float], strokes: Iterable[Stroke] = STROKES) -> Plan:
+        """With every stroke exactly in its place."""
+        return cls(sizes, {stroke: np.zeros_like(stroke.mode_sigmas_mm) for stroke in strokes})
+
     def places(self, stroke: Stroke, along: Floats, aside_mm: float = 0.0) -> Floats:
         return stroke.join(along, self.across(stroke, along) + aside_mm, self.sizes)
 
@@ -116,3 +128,31 @@ class LinePoints:
 
     pixels: Floats
     sigmas_mm: Floats
+
+
+@dataclass(frozen=True)
+class Relation:
+    """What is believed of a weighted sum of sizes."""
+
+    weights: dict[str, float]
+    mm: float
+    sigma_mm: float
+
+    @property
+    def row(self) -> Floats:
+        return np.array([self.weights.get(size, 0.0) for size in SIZES])
+
+
+# The ranges of the equipment rules, widened for the cloths that shops sell. They fix every size but "goal".
+USUAL_MARKINGS = (
+    Relation({"shooting": 1, "goal": -0.5}, 0, 2.5),
+    Relation({"touch": 1, "goal": -0.66}, 0, 24),
+    Relation({"goal": 1, "area_x": -1}, 155, 20),
+    Relation({"area_y": 1}, 200, 32),
+    Relation({"goal": 1, "box_x": -1}, 56, 8),
+    Relation({"box_y": 1}, 116, 14),
+    Relation({"circle": 1}, 86, 16),
+    Relation({"goal": 1, "spot": -1}, 110, 18),
+    Relation({"arc": 1}, 86, 18),
+)
+USUAL_LENGTH = Relation({"goal": 1}, 575, 70)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from calibration.camera import Camera, Floats
+from calibration.paint import PaintMap
 from rules.values.pitch import End, Pitch, Side
 
 
@@ -41,11 +42,13 @@ class Table:
     place_sigma_mm: float  # of a place on the cloth against others some way off, scale apart
     height_sigma: float  # relative uncertainty of the camera's height, and so of every correction for height
     height_from: str  # "given", "focal length", "perspective", "goal posts" or "assumed"
-    size_from: str  # "given", "ball" or "assumed"
+    size_from: str  # "given", "ball", "markings" or "assumed"
     warnings: tuple[str, ...] = ()
     view_height: Height | None = None  # from the lines and the lens alone; it scales with the pitch
     post_height: Height | None = None  # from the goals; it does not
     partial: bool = False  # only part of the pitch was in view, so its size and the centre spot are estimates
+    shape_sigma: float = 0.0  # the part of the pitch's `scale_sigma` that no ruler removes, as it differs by direction
+    paint: PaintMap = field(default_factory=PaintMap)
 
     @property
     def corners_px(self) -> Floats:

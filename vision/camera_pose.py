@@ -3,145 +3,163 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 import calibration
-from calibration import Hints, LineWatch, NoPitchFound, Sway, Table
+from calibration import Camera, Hints, LineWatch, NoPitchFound, Pose, PoseFilter, Table
 from calibration.camera import Floats
 from vision.frame import Frame
 
 CHECK_LINES_S = 0.15
 KNOCKED_SHARE = 0.2  # of the still pieces: when so many change at once, the lines are checked at once
-REFIT_AFTER_S = 0.25  # a knocked camera shakes about this long
-LONGEST_WAIT_S = 4.0  # each search is slow, so the wait grows to this while the table stays out of view
-NEW_LENS_AFTER_S = 1.0  # no pose has fitted for this long: the picture may have been zoomed
-HAND_HELD_S = 1.0  # a camera that moves again this soon after a fit is in a hand; one as long still is not
-STILL_PX = 0.4
-MOST_DRIFT = 0.02  # of the pitch's length. Further, and a piece's lean would be wrong by a quarter of a millimetre
-SWAY_SIGMA_MM = 0.35  # that, and the error of following it
+STILL_PX = 0.35  # a camera that has moved less than this is where it was
+FIXED_AFTER_S = (0.3, 3.0)  # of stillness: at first or after one knock, and once it has moved more than once
+KNOCK_S = 0.5  # a knocked camera shakes no longer than this
+RETRY_S = 0.08  # between attempts to follow a lost camera
+SEARCH_AFTER_S, LONGEST_WAIT_S = 0.25, 4.0  # each search is slow, so the wait grows while the table stays out of view
+NEW_PITCH_AFTER_S = 1.0  # the map has not fitted for this long: it may be another table
+MAP_EVERY_S, MAP_SHIFT = 0.25, 0.06  # the map is added to at most this often, once the view has moved by this share
+# A map from one small view is a little out of true, which shows as a stretch once the camera has moved far. That widens
+# the sigma of lengths. Beyond this much, the pitch is measured afresh as soon as the ball is not moving.
+MOST_STRETCH, REMEASURE_EVERY_S = 0.035, 1.0
+SHUTTER_STRETCH = 0.008  # this much comes and goes with a rolling shutter, and the filter removes it
+HAND_SIGMA_MM = 0.15  # what blur and a rolling shutter add to the filter's own sigma
 
-
-class Fit(NamedTuple):
-    table: Table
-    same_pitch: bool  # only the camera's pose is new
+_SPREAD = np.array([(0.15, 0.15), (0.85, 0.15), (0.5, 0.5), (0.15, 0.85), (0.85, 0.85)])  # shares of the picture
 
 
 class CameraPoseTracker:
+    """A fixed camera is only glanced at now and then. One that moves is followed in every frame."""
+
     def __init__(self, table: Table, hints: Hints, frame: Frame) -> None:
-        self._hints, self._firm_sigma_mm = hints, table.place_sigma_mm
-        self._sway: Sway | None = None
-        self._stirred_at, self._stirred_to = frame.t, np.zeros((4, 2))
-        self._shaken_until = -math.inf  # if it was only knocked, it moves no more after this
-        self._settle(table, frame)
+        self._hints = hints
+        self.use(table, frame)
 
-    def _settle(self, table: Table, frame: Frame) -> None:
-        self.table, self._fitted, self._watch = table, frame, LineWatch(table, frame.y)
-        self._checked_at = frame.t
-        self._lost_at: float | None = None
-        self._search_at = -math.inf
+    def use(self, table: Table, frame: Frame) -> None:
+        """Takes a calibration of this frame."""
+        self.table = self._calibrated = table
+        self._filter, self._pose, self._followed = PoseFilter(table.camera), Pose.exactly(table.camera), frame
+        self._watch: LineWatch | None = None  # only while the camera is taken to be fixed
         self._covered = False
+        self._moved_at = self._checked_at = self._mapped_at = frame.t
+        self._first_moved_at: float | None = None
+        self._mapped_from = table.camera
+        self._lost_at: float | None = None
+        self._retry_at = self._search_at = -math.inf
 
-    def rescaled(self, table: Table) -> None:
-        self.table, self._firm_sigma_mm = (
-            table,
-            self._firm_sigma_mm * table.pitch.length_mm / self.table.pitch.length_mm,
+    @property
+    def fixed(self) -> bool:
+        return self._watch is not None
+
+    def holds(self, frame: Frame, changed_share: float) -> bool:
+        """For a fixed camera: whether the lines still show where they were. If they have moved, it is fixed no more."""
+        assert self._watch
+        if self._covered or changed_share > KNOCKED_SHARE or frame.t - self._checked_at >= CHECK_LINES_S:
+            self._checked_at, moved = frame.t, self._watch.moved(frame.y)
+            self._covered = moved is None
+            if moved:
+                self._watch, self._moved_at = None, frame.t
+            if moved is not False:
+                return False
+            self._followed = frame
+        return True
+
+    def follow(self, frame: Frame, hurry: bool) -> bool:
+        """For a camera that may be moving: makes `table` fit this frame. False while it cannot."""
+        pose = self._find(frame)
+        if pose is None:
+            return False
+        self._pose, self._followed, self._lost_at = pose, frame, None
+        if _shift_px(self.table.camera, pose.camera) > STILL_PX:
+            self._moved_at, self._first_moved_at = frame.t, self._first_moved_at or frame.t
+            self.table = self._posed(pose, moving=True)
+        in_hand = self._first_moved_at is not None and self._moved_at - self._first_moved_at > KNOCK_S
+        if frame.t - self._moved_at >= FIXED_AFTER_S[in_hand]:
+            if self._first_moved_at is not None:
+                self.table, self._first_moved_at = self._posed(pose, moving=False), None
+            self._watch, self._checked_at = LineWatch(self.table, frame.y), frame.t
+        if not hurry and frame.t - self._mapped_at >= MAP_EVERY_S:
+            self._extend_map(frame)
+        return True
+
+    def recalibrate(self, frame: Frame) -> Table | None:
+        """After `follow` has failed: a new calibration, if one is due and the picture shows a pitch."""
+        resized = frame.size_px != self.table.camera.size_px
+        if self._lost_at is None or frame.t < self._search_at:
+            return None
+        lost_s = frame.t - self._lost_at
+        self._search_at = frame.t + min(SEARCH_AFTER_S + lost_s, LONGEST_WAIT_S)
+        return self._calibrate(frame) if resized or lost_s > NEW_PITCH_AFTER_S else None
+
+    def remeasure(self, frame: Frame) -> Table | None:
+        """After `follow` has succeeded: a new calibration, if the camera has outgrown its map."""
+        if self._stretch(self.table.camera) < MOST_STRETCH or frame.t < self._search_at:
+            return None
+        self._search_at = frame.t + REMEASURE_EVERY_S
+        return self._calibrate(frame)
+
+    def _stretch(self, camera: Camera) -> float:
+        return math.dist(camera.stretch, self._calibrated.camera.stretch)
+
+    def _calibrate(self, frame: Frame) -> Table | None:
+        known = self._calibrated.pitch
+        try:
+            table = calibration.calibrate(frame.rgb(), Hints((known.length_mm, known.width_mm)), self.table.camera)
+        except NoPitchFound:
+            return None
+        pitch = replace(table.pitch, scale_sigma=max(known.scale_sigma, table.pitch.scale_sigma))
+        return calibration.with_warnings(replace(table, pitch=pitch, size_from=self.table.size_from), self._hints)
+
+    def _find(self, frame: Frame) -> Pose | None:
+        t, pose = frame.t, None
+        if frame.size_px == self.table.camera.size_px:
+            if t >= self._retry_at:
+                interval_s = t - self._followed.t
+                pose = self._filter.follow(self._pose, self.table.paint, self._followed.y, frame.y, interval_s)
+            if pose is None and self._lost_at is not None and t >= self._search_at:
+                with suppress(NoPitchFound):
+                    pose = calibration.refit(self.table, frame.rgb(), frame.y)
+        if pose is None and self._lost_at is None:
+            self._lost_at, self._search_at = t, t + SEARCH_AFTER_S
+        if pose is None and t >= self._retry_at and t - (self._lost_at or t) > SEARCH_AFTER_S:
+            self._retry_at = t + RETRY_S
+        return pose
+
+    def _posed(self, pose: Pose, moving: bool) -> Table:
+        """The table as this pose sees it. A zoom and a step closer look much alike, so either widens the height's sigma."""
+        first, camera = self._calibrated, pose.camera
+        nearer = math.log(camera.focal_px / camera.position_mm[2] * first.camera.position_mm[2] / first.camera.focal_px)
+        sigmas = first.place_sigma_mm, pose.sigma_mm(_in_view(camera)), HAND_SIGMA_MM * moving
+        pitch, stretch = self.table.pitch, self._stretch(camera)
+        scale_sigma = math.hypot(first.pitch.scale_sigma, stretch if stretch > SHUTTER_STRETCH else 0)
+        if scale_sigma > 1.2 * pitch.scale_sigma:  # in steps, as every change of the pitch is logged
+            pitch = replace(pitch, scale_sigma=1.1 * scale_sigma)
+        return replace(
+            self.table,
+            pitch=pitch,
+            camera=camera,
+            place_sigma_mm=math.hypot(*sigmas),
+            height_sigma=math.hypot(first.height_sigma, min(pose.zoom_sigma, abs(nearer) / 2)),
         )
 
-    def view(self, frame: Frame, hurry: bool) -> Frame | None:
-        """The frame as the table's camera would have taken it. None when that takes a `refit`, or must wait for one."""
-        if frame.size_px != self.table.camera.size_px:
-            return None
-        if self._sway is None:
-            return frame if self._lost_at is None else None
-        motion = self._sway.follow(frame.y)
-        if motion is None:
-            self._lose(frame.t)
-            return None
-        self._lost_at, shifts = None, self._sway.corner_shifts_px
-        if self.table.place_sigma_mm <= self._firm_sigma_mm:
-            self.table = self._table_of(self.table, hand_held=True)
-        if np.abs(shifts - self._stirred_to).max() > STILL_PX:
-            self._stirred_at, self._stirred_to = frame.t, shifts
-        if hurry and self._only_knocked:  # steadying every frame would cost the play that follows
-            self._search_at = max(self._search_at, self._stirred_at + REFIT_AFTER_S)
-            return None
-        stale = _longest(shifts) > MOST_DRIFT * self._length_px or self._has_settled(frame.t)
-        return None if stale and frame.t >= self._search_at else frame.warped(motion)
-
-    @property
-    def _only_knocked(self) -> bool:
-        return self._stirred_at <= self._shaken_until
-
-    def _has_settled(self, t: float) -> bool:
-        return t - self._stirred_at >= (REFIT_AFTER_S if self._only_knocked else HAND_HELD_S)
-
-    def holds(self, view: Frame, changed_share: float) -> bool:
-        """Whether the lines still show where the calibration has them."""
-        due = self._covered or changed_share > KNOCKED_SHARE or view.t - self._checked_at >= CHECK_LINES_S
-        if self._sway or not due:
-            return True
-        self._checked_at, moved = view.t, self._watch.moved(view.y)
-        self._covered = moved is None
-        if moved:
-            self._lose(view.t)
-            if view.t - self._fitted.t < HAND_HELD_S:
-                self._sway, self._stirred_at = Sway(self.table, self._fitted.y), view.t
-                self._shaken_until = view.t + REFIT_AFTER_S
-        return moved is False
-
-    def refit(self, frame: Frame) -> Fit | None:
-        """None until the camera has settled and the pitch is found again."""
-        resized = frame.size_px != self.table.camera.size_px
-        if resized:
-            self._lose(frame.t)
-        if frame.t < self._search_at:
-            return None
-        lost_s = 0.0 if self._lost_at is None else frame.t - self._lost_at
-        fit = None if resized else self._new_pose(frame)
-        if fit is None and (resized or lost_s > NEW_LENS_AFTER_S):
-            fit = self._new_calibration(frame)
-        if fit is None:
-            self._search_at = frame.t + min(REFIT_AFTER_S + lost_s, LONGEST_WAIT_S)
-            return None
-        hand_held = self._sway is not None and (self._lost_at is not None or not self._has_settled(frame.t))
-        self._settle(self._table_of(fit.table, hand_held), frame)
-        self._sway, self._stirred_at = Sway(self.table, frame.y) if hand_held else None, frame.t
-        self._shaken_until = -math.inf
-        return Fit(self.table, fit.same_pitch)
-
-    def _table_of(self, table: Table, hand_held: bool) -> Table:
-        return replace(table, place_sigma_mm=math.hypot(self._firm_sigma_mm, SWAY_SIGMA_MM * hand_held))
-
-    @property
-    def _length_px(self) -> float:
-        corners = self.table.corners_px
-        return _longest(corners - np.roll(corners, 1, axis=0))
-
-    def _lose(self, t: float) -> None:
-        if self._lost_at is None:
-            self._lost_at, self._search_at = t, t + REFIT_AFTER_S
-
-    def _new_pose(self, frame: Frame) -> Fit | None:
-        try:
-            return Fit(calibration.refit(self.table, frame.y, frame.rgb), same_pitch=True)
-        except NoPitchFound:
-            return None
-
-    def _new_calibration(self, frame: Frame) -> Fit | None:
-        known = self.table.pitch
-        try:
-            table = calibration.calibrate(
-                frame.rgb(), Hints((known.length_mm, known.width_mm), self._hints.camera_height_mm)
-            )
-        except NoPitchFound:
-            return None
-        self._firm_sigma_mm = table.place_sigma_mm
-        pitch = replace(table.pitch, scale_sigma=max(known.scale_sigma, table.pitch.scale_sigma))
-        return Fit(replace(table, pitch=pitch, size_from=self.table.size_from), same_pitch=False)
+    def _extend_map(self, frame: Frame) -> None:
+        camera = self.table.camera
+        if _shift_px(self._mapped_from, camera) > MAP_SHIFT * max(camera.size_px):
+            self._mapped_at, self._mapped_from = frame.t, camera
+            table = calibration.extend_map(self.table, frame.rgb(), frame.y, self._pose.sigma_mm(_in_view(camera)))
+            first = replace(self._calibrated, pitch=table.pitch)
+            self.table = replace(table, warnings=calibration.with_warnings(first, self._hints).warnings)
 
 
-def _longest(vectors: Floats) -> float:
-    return float(np.linalg.norm(vectors, axis=1).max())
+def _in_view(camera: Camera) -> Floats:
+    return camera.to_cloth(_SPREAD * camera.size_px)
+
+
+def _shift_px(before: Camera, after: Camera) -> float:
+    """How far the cloth has moved in the picture, at most. What is near the horizon is left out."""
+    places = _in_view(before)
+    places = places[np.linalg.norm(before.lean(places), axis=1) < 5]
+    return float(np.linalg.norm(after.to_pixels(places) - before.to_pixels(places), axis=1).max(initial=0))

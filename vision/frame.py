@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -39,18 +39,6 @@ class Frame:
     def rgb(self) -> Pixels:
         u, v = (cv2.resize(plane, self.size_px, interpolation=cv2.INTER_LINEAR) for plane in (self.u, self.v))
         return self.to_rgb(np.asarray(cv2.merge([self.y, u, v]), np.uint8))
-
-    def warped(self, motion: NDArray[np.float64]) -> Frame:
-        """Each pixel is taken from where the homography `motion` sends it."""
-
-        def warp(plane: Pixels) -> Pixels:
-            across, down = plane.shape[1] / self.y.shape[1], plane.shape[0] / self.y.shape[0]
-            shrink = np.array([(across, 0, across / 2 - 0.5), (0, down, down / 2 - 0.5), (0, 0, 1)])
-            size, how = (plane.shape[1], plane.shape[0]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            matrix = shrink @ motion @ np.linalg.inv(shrink)
-            return np.asarray(cv2.warpPerspective(plane, matrix, size, None, how, cv2.BORDER_REPLICATE), np.uint8)
-
-        return replace(self, y=warp(self.y), u=warp(self.u), v=warp(self.v))
 
     def to_rgb(self, yuv: Pixels) -> Pixels:
         """Converts samples (rows, columns, 3) that were taken from this frame's planes."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from calibration import Table
+from calibration.camera import Floats
 from rules.values.facts import Fact
 from rules.values.position import Position
 from vision.events.ball import maybe_lifted
@@ -16,6 +18,8 @@ from vision.stopwatch import Stopwatch
 from vision.tracking.scheduler import Glance
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
+
+SETTLED_S = 1.0  # by then every fact about a lost ball has been told
 
 
 class FrameProcessor:
@@ -33,6 +37,12 @@ class FrameProcessor:
             self.positions = PositionBuilder(kits)
         self.position = self._report(frame)
 
+    @property
+    def ball_is_moving(self) -> bool:
+        """Or has only just gone from sight, so that a call may be waiting."""
+        ball = self.positions.ball
+        return bool(ball and not ball.resting and self.position.t - ball.seen_at < SETTLED_S)
+
     def glance(self, frame: Frame, hurry: bool) -> Glance:
         return self.tracker.glance(frame, self.positions.ball, hurry)
 
@@ -40,16 +50,17 @@ class FrameProcessor:
         self.tracker.follow(frame, glance, self.positions.ball, hurry)
         self.position = self._report(frame)
 
-    def reaim(self, table: Table, frame: Frame) -> None:
-        """Carries on through a camera that has moved. The pitch and every place on it are as they were."""
-        self.table = table
-        self.tracker.reaim(table, frame)
-        self.follow(frame, self.glance(frame, hurry=False), hurry=False)
+    def reaim(self, table: Table) -> None:
+        """Carries on through a camera that has moved. Every place on the pitch is as it was."""
+        if table is not self.table:
+            self.table = table
+            self.tracker.reaim(table)
+            self.events.reaim(table)
 
-    def recalibrate(self, table: Table, frame: Frame) -> None:
-        """Looks at everything again through a new calibration. Pieces keep their identities."""
+    def recalibrate(self, table: Table, frame: Frame, relocate: Callable[[Floats], Floats]) -> None:
+        """Looks at everything again through a new calibration, to which `relocate` takes places. Identities are kept."""
         for track in self.tracker.tracks:
-            track.rescale(table.pitch.length_mm / self.table.pitch.length_mm)
+            track.relocate(relocate)
         self.table = table
         self.tracker.use(table)
         self.events.use(table)

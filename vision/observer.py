@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 import calibration
-from calibration import Hints, NoPitchFound, Table
+from calibration import Camera, Hints, NoPitchFound, Table
+from calibration.camera import Floats
 from rules.values.facts import Fact
 from rules.values.position import Position, Team
 from vision.camera_pose import CameraPoseTracker
@@ -26,9 +29,9 @@ class Observer:
         self._hints, self._kits = hints, kits
         self._stopwatch = Stopwatch()
         self._play: FrameProcessor | None = None
-        self._mount: CameraPoseTracker | None = None
+        self._poses: CameraPoseTracker | None = None
         self._scale = ScaleEstimator(hints)
-        self.view: Frame | None = None  # the newest frame, steadied if need be so that `table` fits it
+        self.view: Frame | None = None  # the newest frame
 
     @property
     def table(self) -> Table:
@@ -39,7 +42,7 @@ class Observer:
     @property
     def warnings(self) -> tuple[str, ...]:
         teams = self._play.positions.role_assigner.teams if self._play else None
-        return (*self.table.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
+        return (*self.table.warnings, *self._scale.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
 
     @property
     def kits(self) -> Kits:
@@ -61,19 +64,21 @@ class Observer:
         `hurry` puts off whatever can wait for a later frame.
         """
         self._stopwatch.start()
-        play, mount, self.view = self._play, self._mount, frame
-        if play is None or mount is None:
+        play, poses, self.view = self._play, self._poses, frame
+        if play is None or poses is None:
             table = calibration.calibrate(frame.rgb(), self._hints)
             play = self._play = FrameProcessor(table, self._kits, frame, self._stopwatch)
-            mount = self._mount = CameraPoseTracker(table, self._hints, frame)
+            poses = self._poses = CameraPoseTracker(table, self._hints, frame)
             self._stopwatch.seconds.clear()
-        elif view := self._follow(play, mount, frame, hurry):
-            self.view = view
-        else:
+        elif not self._follow(play, poses, frame, hurry):
             return replace(play.position, t=frame.t, steady=False)
-        if measured := self._scale.update(play.table, self.view, play.positions.ball, play.tracker.tracks):
-            mount.rescaled(measured)
-            play.recalibrate(measured, self.view)
+        if measured := self._scale.update(play.table, frame, play.positions.ball, play.tracker.tracks):
+            poses.use(measured, frame)
+            if measured.camera is play.table.camera:
+                play.reaim(measured)
+            else:
+                factor = measured.pitch.length_mm / play.table.pitch.length_mm
+                play.recalibrate(measured, frame, lambda place: place * factor)
         return play.position
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
@@ -83,21 +88,37 @@ class Observer:
         facts, self._play.facts = self._play.facts, []
         return facts + self._play.events.finish() if ended else facts
 
-    def _follow(self, play: FrameProcessor, mount: CameraPoseTracker, frame: Frame, hurry: bool) -> Frame | None:
-        """The view that was followed. None while the camera is moving or the pitch is hidden."""
-        view = mount.view(frame, hurry)
-        self._stopwatch.lap("knock")
-        if view:
-            play.table = mount.table  # whose sigma widens in a hand
-            glance = play.glance(view, hurry)
+    def _follow(self, play: FrameProcessor, poses: CameraPoseTracker, frame: Frame, hurry: bool) -> bool:
+        """False while the camera is lost or the pitch is hidden."""
+        if poses.fixed:
+            glance = play.glance(frame, hurry) if frame.size_px == play.table.camera.size_px else None
             self._stopwatch.lap("change")
-            holds = mount.holds(view, glance.changed_share)
+            holds = poses.holds(frame, glance.changed_share if glance else 1.0)
             self._stopwatch.lap("knock")
-            if holds:
-                play.follow(view, glance, hurry)
-            return view if holds else None
-        fit = mount.refit(frame)
+            if holds and glance:
+                play.follow(frame, glance, hurry)
+            if poses.fixed:
+                return holds
+        followed = poses.follow(frame, hurry)
+        table = poses.table if followed else poses.recalibrate(frame)
+        if followed and not hurry and not play.ball_is_moving and (again := poses.remeasure(frame)):
+            before, after = poses.table.camera, again.camera
+            poses.use(again, frame)
+            play.recalibrate(again, frame, lambda place: _same_spot(place, before, after))
+            return True
         self._stopwatch.lap("knock")
-        if fit:
-            (play.reaim if fit.same_pitch else play.recalibrate)(fit.table, frame)
-        return frame if fit else None
+        if table and followed:
+            play.reaim(table)
+            glance = play.glance(frame, hurry)
+            self._stopwatch.lap("change")
+            play.follow(frame, glance, hurry)
+        elif table:
+            poses.use(table, frame)
+            play.recalibrate(table, frame, lambda place: place)
+        return table is not None
+
+
+def _same_spot(place: Floats, before: Camera, after: Camera) -> Floats:
+    """Where a new calibration of one picture puts a place. One out of frame moves as the nearest in the frame does."""
+    pixel = np.clip(before.to_pixels(place), 0, before.size_px)
+    return np.asarray(place + after.to_cloth(pixel) - before.to_cloth(pixel))

@@ -1,50 +1,153 @@
-"""With no pitch size given, the 22 mm ball is the ruler."""
+"""Measures the table's scale, or checks a typed one, against the things on it whose sizes are known.
+
+Each ruler may mislead: home sets have other balls, and shop goals differ. So each gives a likelihood for the scale with
+those cases in it, and the posterior says what the scale is and how surely.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration import Hints, Table, rescale
+from calibration.camera import Floats
+from rules.values.pitch import GOAL_WIDTH_MM
 from rules.values.position import BALL_RADIUS_MM
+from rules.values.readings import Readings
 from vision.detection.detector import Candidate
 from vision.detection.outline import BALL, STANDING, fit_outlines
 from vision.frame import Frame
 from vision.tracking.track import Track
 
-PITCH_LENGTHS_MM = (850.0, 1450.0)  # the legal range, with room for measuring error
-WIDEST_BASE_MM = 11.0  # radius: the legal 10.5, with room for measuring error
-LOOK_SIGMA = 0.012  # relative: what the look of one ball can add to the network's own sigma
+LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
+BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
+BALL_SIGMA = 0.011  # relative: what the make and the look of one ball add to the network's own sigma
+BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
+ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.2, 0.006, 0.1  # the share that are not regulation, and how each sort varies
+HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
+PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
+MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
+DOUBTED, WARNED_OF = 0.2, 0.5  # chances that it is, from which sigma is widened, and the user is told
+GOOD_ENOUGH = 0.004  # a scale that is known as well as this has nothing to learn from the pieces
 MOST_HIDDEN = 0.25
+
+
+@dataclass(frozen=True)
+class Ruler:
+    words: str  # what it measures at the table's scale, against what it should
+    likelihood: Floats
 
 
 class ScaleEstimator:
     def __init__(self, hints: Hints) -> None:
-        self._hints, self._settled = hints, hints.pitch_mm is not None
+        self._hints = hints
+        self._first: Table | None = None
+        self._settled = False
+        self.warnings: tuple[str, ...] = ()
 
     def update(self, table: Table, frame: Frame, ball: Track | None, tracks: Sequence[Track]) -> Table | None:
-        """Takes each frame, and returns a corrected table once there is something to correct it by."""
-        if self._settled or not ball or not usable(ball):
+        """Takes each frame. Returns a corrected table at the start, and again if a ball only shows later."""
+        ball = ball if ball and ball.seen and ball.resting and ball.best.hidden < MOST_HIDDEN else None
+        if self._settled or (self._first and not ball):
             return None
-        self._settled = True
-        return sized_by_ball(table, self._hints, frame, ball, tracks)
+        self._first, self._settled = self._first or table, ball is not None
+        measured, self.warnings = _scaled(table, self._first, self._hints, frame, ball, tracks)
+        return None if measured is table else measured
 
 
-def usable(ball: Track) -> bool:
-    return ball.seen and ball.resting and ball.best.hidden < MOST_HIDDEN
-
-
-def sized_by_ball(table: Table, hints: Hints, frame: Frame, ball: Track, tracks: Sequence[Track]) -> Table | None:
-    """None if the result is no legal table, which means that the ball is of another size."""
-    sized, factor = table, 1.0
+def _scaled(
+    table: Table, first: Table, hints: Hints, frame: Frame, ball: Track | None, tracks: Sequence[Track]
+) -> tuple[Table, tuple[str, ...]]:
+    """`first` is the table as it was calibrated. Only a ball changes the scale, so `table` is still at its scale."""
+    typed, sigma = first.size_from == "given", first.pitch.scale_sigma
+    others = [*_bases(tracks), *_goals(table), *_heights(table, hints)]
+    prior = _normal(0, sigma) * (1 if typed else _within(*np.divide(PITCH_LENGTHS_MM, first.pitch.length_mm), PITCH_SIGMA))
+    mistyped = MISTYPED / (1 - MISTYPED) * _normal(0, MISTYPED_SIGMA) * typed
+    sized, log, rulers = table, 0.0, others
     for _ in range(3):  # the network is surest of a ball that is near its usual size
-        x, y = sized.camera.to_cloth(ball.best.pixel, BALL_RADIUS_MM).tolist()
-        (sighting,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
-        factor *= BALL_RADIUS_MM / sighting.radius
-        if not PITCH_LENGTHS_MM[0] <= factor * table.pitch.length_mm <= PITCH_LENGTHS_MM[1]:
-            return None
-        sized = rescale(table, factor, math.hypot(sighting.radius_sigma / BALL_RADIUS_MM, LOOK_SIGMA), hints)
-    radii = [track.best.radius for track in tracks if track.kind == STANDING]
-    return None if radii and factor * np.median(radii) > WIDEST_BASE_MM else sized
+        rulers = [*others, *([_ball(sized, math.exp(log), frame, ball)] if ball else [])]
+        likelihood = np.prod([np.ones_like(LOGS), *(ruler.likelihood for ruler in rulers)], axis=0)
+        right, wrong = prior * likelihood, mistyped * likelihood
+        doubt = float(wrong.sum() / (right.sum() + wrong.sum()))
+        if doubt > DOUBTED:
+            return _doubted(table, wrong, doubt, rulers)
+        if not ball or sigma < GOOD_ENOUGH:
+            return _with_sigma(table, sigma), ()
+        before, log = log, float(LOGS[np.argmax(right)])
+        sized = rescale(table, math.exp(log), math.sqrt(np.average((LOGS - log) ** 2, weights=right)), hints)
+        if abs(log - before) < 0.02:
+            break
+    return sized, ()
+
+
+def _doubted(table: Table, posterior: Floats, doubt: float, rulers: list[Ruler]) -> tuple[Table, tuple[str, ...]]:
+    """The typed size stays, but no verdict is sure that would differ at the size that the rulers suggest."""
+    mean = float(np.average(LOGS, weights=posterior))
+    spread, sure_sigmas = math.sqrt(np.average((LOGS - mean) ** 2, weights=posterior)), Readings().sure_sigmas
+    widened = _with_sigma(table, max(table.pitch.scale_sigma, (abs(mean) + 2 * spread) / sure_sigmas))
+    if doubt < WARNED_OF:
+        return widened, ()
+    typed, likeliest = len(LOGS) // 2, int(np.argmax(posterior))
+    against = [ruler.words for ruler in rulers if ruler.likelihood[likeliest] > 2 * ruler.likelihood[typed]]
+    warning = (
+        f"--pitch looks about {abs(math.expm1(-mean)):.0%} too {'large' if mean < 0 else 'small'}: at that size "
+        f"{' and '.join(against) or 'the pieces have odd sizes'}. Distances are less sure until the pitch is measured again."
+    )
+    return widened, (warning,)
+
+
+def _with_sigma(table: Table, sigma: float) -> Table:
+    return table if sigma == table.pitch.scale_sigma else replace(table, pitch=replace(table.pitch, scale_sigma=sigma))
+
+
+def _normal(mean: float, sigma: float) -> Floats:
+    weights = np.exp(-(((LOGS - mean) / max(sigma, LOGS[1] - LOGS[0])) ** 2) / 2) + 1e-12
+    return np.asarray(weights / weights.sum())
+
+
+def _within(least: float, most: float, sigma: float) -> Floats:
+    """Even between two factors, and falling away beyond them."""
+    beyond = np.maximum(np.maximum(math.log(least) - LOGS, LOGS - math.log(most)), 0)
+    return np.asarray(np.exp(-((beyond / sigma) ** 2) / 2) + 1e-3)
+
+
+def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> Ruler:
+    """`sized` is the table with its lengths multiplied by `factor`."""
+    x, y = (ball.place * factor).tolist()
+    (seen,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
+    radius, sigma = seen.radius / factor, math.hypot(seen.radius_sigma / seen.radius, BALL_SIGMA)
+    sizes = [share * _normal(math.log(size / radius), sigma) for size, share in BALLS.items()]
+    return Ruler(f"the ball is {2 * radius:.1f} mm across, not 22", np.sum(sizes, axis=0) + 0.01 * _normal(0, 0.2))
+
+
+def _bases(tracks: Sequence[Track]) -> list[Ruler]:
+    radii = [track.best.radius for track in tracks if track.kind == STANDING and track.best.plain]
+    if len(radii) < 3:
+        return []
+    radius = float(np.median(radii))
+    likelihood = _within(*np.divide(BASE_RADII_MM, radius), BASE_SIGMA)
+    return [Ruler(f"the bases are {2 * radius:.1f} mm across, not 17 to 21", likelihood)]
+
+
+def _goals(table: Table) -> list[Ruler]:
+    goals = list(table.pitch.goals.values())
+    if not goals:
+        return []
+    widths, sigmas = np.array([(goal.width_mm, goal.post_sigma_mm) for goal in goals]).T
+    width = float(np.average(widths, weights=sigmas**-2))
+    log, sigma = math.log(GOAL_WIDTH_MM / width), math.hypot(1.4 * sigmas.min() / width, np.ptp(widths) / width / 2)
+    regular, odd = (_normal(log, math.hypot(sigma, spread)) for spread in (GOAL_SIGMA, ODD_GOAL_SIGMA))
+    return [Ruler(f"the goals are {width:.0f} mm wide, not 125", (1 - ODD_GOALS) * regular + ODD_GOALS * odd)]
+
+
+def _heights(table: Table, hints: Hints) -> list[Ruler]:
+    """In part of a pitch the given height is already in the fit."""
+    view = table.view_height
+    if not (hints.camera_height_mm and view) or table.partial:
+        return []
+    log, sigma = math.log(hints.camera_height_mm / view.mm), math.hypot(HEIGHT_SIGMA, view.sigma)
+    likelihood = (1 - WRONG_HEIGHTS) * _normal(log, sigma) + WRONG_HEIGHTS * _normal(log, 0.3)
+    return [Ruler(f"the camera is {view.mm:.0f} mm up, not {hints.camera_height_mm:.0f}", likelihood)]

@@ -7,7 +7,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.camera import Floats
+from calibration.camera import Camera, Floats
+from calibration.camera_parameters import LOG_FOCAL
+from calibration.fit.goal_frames import measure_goals
 from calibration.fit.goals import height_from_goals
 from calibration.fit.height import (
     CONTRADICTION_SIGMAS,
@@ -16,39 +18,54 @@ from calibration.fit.height import (
     TELLING_SIGMA,
     at_height,
     contradicts,
+    given_height,
     outside_height,
     weigh,
 )
-from calibration.fit.painted import painted_pitch, residual_px
+from calibration.fit.locate import ASSUMED_LENGTH_MM, rough_fits
+from calibration.fit.painted import paint_map, painted_pitch, residual_px
+from calibration.fit.precision import places_in_view, precision
 from calibration.fit.survey import Survey, survey_lines
 from calibration.fit.vetting import vet
-from calibration.fit.warnings import remarks
-from calibration.search.find import find_pitch
+from calibration.fit.warnings import with_warnings
 from calibration.search.ridges import Pixels
 from calibration.table import Height, Hints, NoPitchFound, Table
 
-ASSUMED_LENGTH_MM = 1200.0
 ASSUMED_SCALE_SIGMA = 0.08  # legal pitches run from 900 to 1400 mm, and most are near 1200
 GIVEN_SCALE_SIGMA = 0.0005
 GIVEN_WIDTH_SIGMA_MM = 0.15  # of the half width against the half length, on a taut cloth
 WIDTH_TOLERANCE = 0.004  # a given width further than this from the picture's is not forced on it
 FROM_ABOVE = np.radians(20)  # of tilt, at most
 POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has nothing to learn from the goals
+PART_POSTS_SIGMA = 0.11  # the same for part of a pitch, where only one goal shows
 STRETCH_SIGMA = 0.0012  # of a cloth, one way against the other, beyond what the fit allows for
 UNKNOWN_HEIGHT_SIGMA = 0.4
 PLACE_FLOOR_MM = 0.08
 
 
-def calibrate(rgb: Pixels, hints: Hints) -> Table:
-    """Raises NoPitchFound, or ValueError for a picture or hints that make no sense."""
+def calibrate(rgb: Pixels, hints: Hints, like: Camera | None = None) -> Table:
+    """Raises NoPitchFound, or ValueError for a picture or hints that make no sense.
+
+    A pitch looks the same from both ends. With `like`, an earlier camera, the ends stay as they were in its picture.
+    """
     _check(rgb, hints)
     luma = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), np.uint8)
-    corners = np.array(hints.corners_px, np.float64) if hints.corners_px else None
+    refusals = []
+    for rough in rough_fits(rgb, luma, hints, like):
+        try:
+            survey = survey_lines(rgb, rough)
+            vet(survey, tapped=bool(hints.corners_px))
+            table = _of_part(survey, hints) if rough.partial else _of_whole(survey, hints)
+        except NoPitchFound as refusal:
+            refusals.append(refusal)
+        else:
+            goals = measure_goals(survey.picture, table.camera, table.pitch, table.height_sigma)
+            return with_warnings(replace(table, pitch=replace(table.pitch, goals=goals)), hints)
+    raise refusals[0]
+
+
+def _of_whole(survey: Survey, hints: Hints) -> Table:
     length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
-    survey = survey_lines(
-        rgb, luma, find_pitch(rgb, luma, corners), (length, width), hints.focal_px, corners is not None
-    )
-    vet(survey, tapped=corners is not None)
     scale_sigma = ASSUMED_SCALE_SIGMA
     if width:
         survey, scale_sigma = _with_width(survey, width)
@@ -71,7 +88,7 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
     shown = survey.fit.camera.shows(survey.fit.camera.to_pixels(places))
     if not shown.any() or survey.fit.camera.position_mm[2] < 100:
         raise NoPitchFound("no camera above a table could see the lines as they are")
-    table = Table(
+    return Table(
         survey.fit.camera,
         painted_pitch(survey, float(length), float(width), scale_sigma),
         residual_px(survey),
@@ -81,8 +98,55 @@ def calibrate(rgb: Pixels, hints: Hints) -> Table:
         "given" if hints.pitch_mm else "assumed",
         view_height=view,
         post_height=posts,
+        paint=paint_map(survey),
     )
-    return replace(table, warnings=remarks(table, hints))
+
+
+def _of_part(survey: Survey, hints: Hints) -> Table:
+    """No line in view need be of a known length, so every hint that the picture allows goes into the fit."""
+    width_kept = False
+    if hints.pitch_mm:
+        survey, doubt = _with_width(survey, min(hints.pitch_mm))
+        width_kept = doubt == GIVEN_SCALE_SIGMA
+    source = "perspective"
+    if hints.focal_px:
+        gap = abs(np.log(hints.focal_px / survey.fit.camera.focal_px))
+        if gap < CONTRADICTION_SIGMAS * np.hypot(np.sqrt(survey.fit.covariance[LOG_FOCAL, LOG_FOCAL]), FOCAL_SIGMA):
+            survey = survey.with_priors(replace(survey.priors, focal_px=(hints.focal_px, FOCAL_SIGMA)))
+            source = "focal length"
+    given = given_height(hints)
+    if given and contradicts(given, Height(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
+        given = None
+    if given:
+        survey = survey.with_priors(replace(survey.priors, height_mm=(given.mm, given.sigma)))
+    posts = None
+    if survey.fit.height_sigma > PART_POSTS_SIGMA:
+        posts = height_from_goals(survey.picture, survey.fit.camera, survey.fit.plan.sizes["goal"])
+    if posts and not contradicts(posts, Height(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
+        survey, source = survey.with_priors(replace(survey.priors, height_mm=(posts.mm, posts.sigma))), posts.source
+    fit = survey.fit
+    length, width = (2 * fit.plan.sizes[size] + survey.line_mm for size in ("goal", "touch"))
+    if hints.pitch_mm:
+        length, width = max(hints.pitch_mm), min(hints.pitch_mm) if width_kept else width
+    places = places_in_view(fit.camera, length, width)
+    if len(places) < 6 or fit.camera.position_mm[2] < 100:
+        raise NoPitchFound("no camera above a table could see the lines as they are")
+    sure = precision(fit, places)
+    source = "assumed" if sure.height > TELLING_SIGMA else source
+    scale_sigma = sure.scale if hints.pitch_mm or given else max(sure.scale, ASSUMED_SCALE_SIGMA)
+    return Table(
+        fit.camera,
+        painted_pitch(survey, float(length), float(width), float(np.hypot(scale_sigma, sure.shape))),
+        residual_px(survey),
+        float(np.hypot(sure.place_mm, PLACE_FLOOR_MM)),
+        float(np.hypot(fit.height_sigma, LEAST_SIGMA)),
+        "given" if given else source,
+        "given" if hints.pitch_mm else "markings",
+        view_height=Height(fit.camera.position_mm[2], float(np.hypot(sure.height, LEAST_SIGMA)), source),
+        partial=True,
+        shape_sigma=sure.shape,
+        paint=paint_map(survey),
+    )
 
 
 def spread_over(length_mm: float, width_mm: float) -> Floats:
@@ -93,7 +157,7 @@ def spread_over(length_mm: float, width_mm: float) -> Floats:
 
 def _place_sigma_mm(survey: Survey, places: Floats) -> float:
     """A pitch is sized by its lines' outer edges, so doubt about their width stretches it."""
-    from_camera = np.sqrt((survey.fit.place_sigmas_mm(places) ** 2).mean())
+    from_camera = np.sqrt((survey.fit.place_errors_mm(places) ** 2).sum(axis=0).mean())
     return float(np.linalg.norm([from_camera, survey.line_sigma_mm / 2 / np.sqrt(3), PLACE_FLOOR_MM]))
 
 

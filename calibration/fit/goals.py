@@ -12,7 +12,7 @@ from rules.values.pitch import GOAL_HEIGHT_MM, GOAL_WIDTH_MM
 BAR_MM = GOAL_HEIGHT_MM + 1.5  # to the middle of the crossbar: the posts' length may or may not include it
 BAR_SIGMA = 0.03  # relative: goals differ
 FOOT_SIGMA_MM = 1.0  # how far from the middle of the goal line the posts stand
-CAMERA_HEIGHTS_MM = (450.0, 3200.0)
+CAMERA_HEIGHTS_MM = (250.0, 3200.0)
 LEAST_LEAN_MM = 9.0  # nearer than this, the bar cannot be told from the goal line
 FLANK_MM = 4.5  # just clear of a bar, which is at most 5 thick
 LEAST_CONTRAST = 12.0  # grey levels

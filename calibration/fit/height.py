@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.camera_parameters import CAMERA_PARAMETERS, camera_of, log_height_of, parameters_of, place_jacobian
+from calibration.camera_parameters import CAMERA_PARAMETERS, OFF_CENTRE, STRETCH, CameraParameters
 from calibration.table import Height, Hints
 
 GIVEN_SIGMA = 0.02
@@ -52,17 +52,19 @@ def weigh(view: Height, posts: Height | None, hints: Hints, scale_sigma: float) 
 
 def at_height(camera: Camera, places: Floats, height_mm: float) -> Camera:
     """The camera at another height that shows these places most nearly where this one does."""
-    pixels, state = camera.to_pixels(places), parameters_of(camera)
-    steady = np.diag([0.0] * (CAMERA_PARAMETERS - 2) + [10.0] * 2)  # keeps the principal point from drifting idly
+    parameters = CameraParameters.around(camera, places)
+    pixels, state = camera.to_pixels(places), parameters.state(camera)
+    damping = np.zeros(CAMERA_PARAMETERS)
+    damping[OFF_CENTRE], damping[STRETCH] = 10.0, 1e6  # neither may drift idly
     for _ in range(6):
-        seen, moves = place_jacobian(state, camera.size_px, pixels)
-        log_height, rise = log_height_of(state, camera.size_px)
-        rows = np.vstack([moves.reshape(CAMERA_PARAMETERS, -1).T, steady, 1e4 * rise])
-        misses = np.concatenate(
+        seen, moves = parameters.place_jacobian(state, pixels)
+        log_height, rise = parameters.log_height(state)
+        jacobian = np.vstack([moves.reshape(CAMERA_PARAMETERS, -1).T, np.diag(damping), 1e4 * rise])
+        residuals = np.concatenate(
             [(seen - places).ravel(), np.zeros(CAMERA_PARAMETERS), [1e4 * (log_height - np.log(height_mm))]]
         )
-        change = np.linalg.lstsq(rows, misses, rcond=None)[0]
+        change = np.linalg.lstsq(jacobian, residuals, rcond=None)[0]
         state = state - change
         if np.abs(change).max() < 1e-3:
             break
-    return camera_of(state, camera.size_px)
+    return parameters.camera(state)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
 from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.plan import ROUND, STROKES, LinePoints, Plan, Stroke
-from calibration.search.hypothesis import USUAL_ASPECT, PitchHypothesis
+from calibration.search.hypothesis import CORNERS, USUAL_ASPECT, PitchHypothesis
+from calibration.search.support import RIDGE_SIGMA_PX
 
 CIRCLE_SEEN = 0.4  # shares of a marking that must show for it to be taken up
 AREA_SEEN = 0.25
-RIDGE_SIGMA_PX = 0.7  # working pixels; generous, as neighbouring ridge points err together
+TAP_SIGMA_MM = 10.0
 RIDGE_SPACING = 3  # one in this many ridge points is enough for a first fit
 
 
@@ -31,9 +31,11 @@ def first_plan(guess: PitchHypothesis, length_mm: float, width_mm: float | None)
         "box_x": box.front * x,
         "box_y": box.side * y,
         "circle": circle.radius * x,
+        "spot": (area.front + 1) / 2 * x,
+        "arc": circle.radius * x,
     }
     there = {"circle": circle.share > CIRCLE_SEEN, "area": area.share > AREA_SEEN, "box": box.share > AREA_SEEN}
-    there["shooting"] = bool(shooting)
+    there |= {"shooting": bool(shooting), "arc": False}  # a whole pitch has lines enough without the arcs
     departures = {s: np.zeros_like(s.mode_sigmas_mm) for s in STROKES if there.get(s.size.split("_")[0], True)}
     for stroke, modes in departures.items():
         if stroke.size == "shooting" and stroke.sign in shooting:
@@ -54,13 +56,7 @@ def first_camera(guess: PitchHypothesis, plan: Plan, focal_px: float | None) -> 
     focal, pose = focals[best], poses[best] / stretches[best].mean()
     left, _, right = np.linalg.svd(np.column_stack([pose[:, 0], pose[:, 1], np.cross(pose[:, 0], pose[:, 1])]))
     axes = left @ right
-    rx, ry, rz = cv2.Rodrigues(axes)[0].ravel().tolist()
-    x, y, z = (-axes.T @ pose[:, 2]).tolist()
-    radii = np.linspace(0.05, 0.9, 18)
-    flat = radii / (1 + lens.bend * radii**2) / focal
-    k1, k2 = np.linalg.lstsq(np.column_stack([flat**3, flat**5]), radii / focal - flat, rcond=None)[0].tolist()
-    centre = (float(lens.centre_px[0]), float(lens.centre_px[1]))
-    return Camera(lens.size_px, float(focal * lens.radius_px), centre, (rx, ry, rz), (x, y, z), (k1, k2))
+    return lens.camera(focal).posed(axes, -axes.T @ pose[:, 2])
 
 
 def _is_doubtful(guess: PitchHypothesis, stroke: Stroke) -> bool:
@@ -96,3 +92,12 @@ def ridge_sightings(
         if len(on) >= 4:
             sightings[stroke] = LinePoints(pixels[on], RIDGE_SIGMA_PX * pixel_mm[on])
     return sightings
+
+
+def tapped_corners(guess: PitchHypothesis, plan: Plan) -> dict[Stroke, LinePoints]:
+    pixels = guess.to_pixels(CORNERS)
+    return {
+        stroke: LinePoints(pixels[CORNERS[:, stroke.axis] == stroke.sign], np.full(2, TAP_SIGMA_MM))
+        for stroke in plan.departures
+        if stroke.size in ("goal", "touch") and stroke.sign
+    }

@@ -9,15 +9,16 @@ import numpy as np
 from calibration.camera import Camera, Floats
 from calibration.camera_parameters import (
     CAMERA_PARAMETERS,
+    DISTORTION,
     FOCAL_SPREAD,
     LOG_FOCAL,
+    OFF_CENTRE,
+    ROTATION,
+    STRETCH,
     USUAL_FOCAL,
-    camera_of,
-    log_height_of,
-    parameters_of,
-    place_jacobian,
+    CameraParameters,
 )
-from calibration.plan import ROUND, SIZES, LinePoints, Plan, Stroke
+from calibration.plan import ROUND, SIZES, LinePoints, Plan, Relation, Stroke
 from calibration.search.ridges import Indices
 
 DISTORTION_SIGMA = 0.2
@@ -34,18 +35,22 @@ class Priors:
     """Each is a value and its sigma. Those of the camera are relative."""
 
     sizes_mm: dict[str, tuple[float, float]] = field(default_factory=dict)
+    relations: tuple[Relation, ...] = ()  # heavy-tailed, as a cloth may break the rules
+    distortion_sigma: float = DISTORTION_SIGMA
     focal_px: tuple[float, float] | None = None
     height_mm: tuple[float, float] | None = None
     slack: float = 1.0  # times the departures of a well-laid cloth
     learns_slack: bool = True
     cropped: bool = False  # so that the lens's axis may be anywhere in the picture
+    stretch_sigmas: tuple[float, float] = (1e-6, 1e-6)  # as in `Camera.stretch`
 
 
 @dataclass(frozen=True)
 class Fit:
     camera: Camera
     plan: Plan
-    covariance: Floats  # of the camera's unknowns, then the sizes
+    parameters: CameraParameters
+    covariance: Floats  # of the camera's parameters, then the sizes
     height_sigma: float
     slack: float  # what the departures found say that it should be
 
@@ -53,20 +58,30 @@ class Fit:
         at = CAMERA_PARAMETERS + SIZES.index(size)
         return float(np.sqrt(self.covariance[at, at]))
 
-    def place_sigmas_mm(self, places: Floats) -> Floats:
-        """How unsure the camera leaves each place, in x and in y."""
-        moves = place_jacobian(parameters_of(self.camera), self.camera.size_px, self.camera.to_pixels(places))[1]
-        covariance = self.covariance[:CAMERA_PARAMETERS, :CAMERA_PARAMETERS]
-        return np.asarray(np.sqrt(np.einsum("inx,ij,jnx->nx", moves, covariance, moves)))
+    def _ways(self) -> Floats:
+        """Independent ways (parameters, ways) in which the camera may be wrong, each at one sigma."""
+        variances, ways = np.linalg.eigh(self.covariance[:CAMERA_PARAMETERS, :CAMERA_PARAMETERS])
+        return np.asarray(ways * np.sqrt(np.maximum(variances, 0)))
+
+    def place_errors_mm(self, places: Floats, height_mm: float = 0.0) -> Floats:
+        """What each of those ways does to places (ways, places, 2)."""
+        state, pixels = self.parameters.state(self.camera), self.camera.to_pixels(places, height_mm)
+        moves = self.parameters.place_jacobian(state, pixels, height_mm)[1]
+        return np.asarray(np.einsum("iw,inx->wnx", self._ways(), moves))
+
+    def log_height_errors(self) -> Floats:
+        return np.asarray(self.parameters.log_height(self.parameters.state(self.camera))[1] @ self._ways())
 
 
 def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, LinePoints], priors: Priors, steps: int) -> Fit:
-    strokes = list(plan.departures)
+    """Takes Gauss-Newton steps from a camera and plan that are roughly right."""
+    pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
+    parameters, strokes = CameraParameters.around(camera, camera.to_cloth(pixels)), list(plan.departures)
     spreads = np.concatenate([stroke.mode_sigmas_mm for stroke in strokes])
     first = CAMERA_PARAMETERS + len(SIZES)
     edges = first + np.cumsum([0] + [len(plan.departures[stroke]) for stroke in strokes])
     columns = {stroke: slice(edges[at], edges[at + 1]) for at, stroke in enumerate(strokes)}
-    state = np.concatenate([parameters_of(camera), [plan.sizes[size] for size in SIZES], *plan.departures.values()])
+    state = np.concatenate([parameters.state(camera), [plan.sizes[size] for size in SIZES], *plan.departures.values()])
     start = state.copy()
     # Boundary lines may shift together but not apart: that would be another size of pitch.
     gauge = np.zeros((2, len(state)))
@@ -76,25 +91,31 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, LinePoints], prio
     slack = priors.slack
     slacks = np.concatenate([np.full(len(plan.departures[s]), 1.0 if s.is_free else slack) for s in strokes])
     for step in range(steps):
-        misses, slopes = _misses(state, camera.size_px, plan, sightings, columns)
-        # A rough start makes every point look like an outlier, so the bar follows the typical miss.
-        bar = OUTLIER_SIGMAS * max(1.0, 1.5 * float(np.median(np.abs(misses))) if len(misses) else 1.0)
-        weights = 1 / (1 + (misses / bar) ** 2)
-        normal, pull = (slopes.T * weights) @ slopes, slopes.T @ (weights * misses)
+        residuals, jacobian = _residuals(state, parameters, plan, sightings, columns)
+        # A rough start makes every point look like an outlier, so the bar follows the typical residual.
+        bar = OUTLIER_SIGMAS * max(1.0, 1.5 * float(np.median(np.abs(residuals))) if len(residuals) else 1.0)
+        weights = 1 / (1 + (residuals / bar) ** 2)
+        normal, gradient = (jacobian.T * weights) @ jacobian, jacobian.T @ (weights * residuals)
         wanted, sigmas = _expected(state, start, camera.size_px, priors, spreads * slacks)
         normal[np.diag_indices_from(normal)] += sigmas**-2
-        pull += (state - wanted) / sigmas**2
+        gradient += (state - wanted) / sigmas**2
+        for relation in priors.relations:
+            row = np.pad(relation.row, (CAMERA_PARAMETERS, len(state) - first))
+            off = row @ state - relation.mm
+            variance = (TAIL * relation.sigma_mm**2 + off**2) / TAIL
+            normal += np.outer(row, row) / variance
+            gradient += row * off / variance
         normal += gauge.T @ gauge
-        pull += gauge.T @ (gauge @ state)
-        log_height, rise = log_height_of(state, camera.size_px)
+        gradient += gauge.T @ (gauge @ state)
+        log_height, rise = parameters.log_height(state)
         if priors.height_mm:
             height, sigma = priors.height_mm
             normal += np.outer(rise, rise) / sigma**2
-            pull += rise * (log_height - np.log(height)) / sigma**2
+            gradient += rise * (log_height - np.log(height)) / sigma**2
         scale = 1 / np.sqrt(np.diag(normal))
         covariance = np.linalg.inv(normal * np.outer(scale, scale)) * np.outer(scale, scale)
-        change = covariance @ pull
-        state = state - change / max(1.0, np.abs(change[[0, 1, 2, LOG_FOCAL]]).max() / 0.2)
+        change = covariance @ gradient
+        state = state - change / max(1.0, np.abs(np.append(change[ROTATION], change[LOG_FOCAL])).max() / 0.2)
         plan = Plan(
             dict(zip(SIZES, state[CAMERA_PARAMETERS:first].tolist(), strict=True)),
             {stroke: state[columns[stroke]] for stroke in strokes},
@@ -103,24 +124,24 @@ def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, LinePoints], prio
         if priors.learns_slack:
             learned = 1 - np.diag(covariance)[first:] / sigmas[first:] ** 2
             slack, slacks = _slacks(strokes, edges - first, state[first:] / spreads, learned, slack)
-        if step and change @ pull < 0.1 and abs(slack / before - 1) < 0.05:
+        if step and change @ gradient < 0.1 and abs(slack / before - 1) < 0.05:
             break
     height_sigma = float(np.sqrt(rise @ covariance @ rise))
-    return Fit(camera_of(state, camera.size_px), plan, covariance[:first, :first], height_sigma, float(slack))
+    return Fit(parameters.camera(state), plan, parameters, covariance[:first, :first], height_sigma, float(slack))
 
 
-def _misses(
+def _residuals(
     state: Floats,
-    size_px: tuple[int, int],
+    parameters: CameraParameters,
     plan: Plan,
     sightings: dict[Stroke, LinePoints],
     columns: dict[Stroke, slice],
 ) -> tuple[Floats, Floats]:
-    """How far each point lies off its stroke, in sigmas, and how that changes with each unknown."""
+    """How far each point lies off its stroke, in sigmas, and how that changes with each parameter."""
     pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
-    camera = camera_of(state, size_px)
+    camera = parameters.camera(state)
     places = camera.to_cloth(pixels)
-    misses, slopes = np.zeros(len(pixels)), np.zeros((len(pixels), len(state)))
+    residuals, jacobian = np.zeros(len(pixels)), np.zeros((len(pixels), len(state)))
     feet, outwards = np.zeros_like(places), np.zeros_like(places)
     rows = slice(0, 0)
     for stroke, sighting in sightings.items():
@@ -128,33 +149,37 @@ def _misses(
         along, across = stroke.split(places[rows], plan.sizes)
         modes = stroke.modes(along, plan.sizes)
         painted = stroke.sign * plan.sizes[stroke.size] + modes @ plan.departures[stroke]
-        feet[rows] = stroke.join(along, painted, plan.sizes)
+        feet[rows] = stroke.join(along, np.full(len(along), stroke.sign * plan.sizes[stroke.size]), plan.sizes)
         outwards[rows] = (stroke.join(along, across + 1, plan.sizes) - places[rows]) / sighting.sigmas_mm[:, None]
-        misses[rows] = (across - painted) / sighting.sigmas_mm
-        slopes[rows, CAMERA_PARAMETERS + SIZES.index(stroke.size)] = -stroke.sign
-        slopes[rows, columns[stroke]] = -modes
-        slopes[rows] /= sighting.sigmas_mm[:, None]
-    # Slopes taken at the noisy points themselves would reward a camera for shrinking the cloth, noise and all.
-    slopes[:, :CAMERA_PARAMETERS] = np.einsum(
-        "inx,nx->ni", place_jacobian(state, size_px, camera.to_pixels(feet))[1], outwards
+        residuals[rows] = (across - painted) / sighting.sigmas_mm
+        jacobian[rows, CAMERA_PARAMETERS + SIZES.index(stroke.size)] = -stroke.sign
+        jacobian[rows, columns[stroke]] = -modes
+        if stroke.end:
+            jacobian[rows, CAMERA_PARAMETERS + SIZES.index("spot")] = np.cos(along / plan.sizes[stroke.size])
+        jacobian[rows] /= sighting.sigmas_mm[:, None]
+    # Derivatives taken at the points themselves would reward a camera for shrinking the cloth, noise, bows and all.
+    jacobian[:, :CAMERA_PARAMETERS] = np.einsum(
+        "inx,nx->ni", parameters.place_jacobian(state, camera.to_pixels(feet))[1], outwards
     )
-    return misses, slopes
+    return residuals, jacobian
 
 
 def _expected(
     state: Floats, start: Floats, size_px: tuple[int, int], priors: Priors, spreads: Floats
 ) -> tuple[Floats, Floats]:
-    """What each unknown is believed to be, and how firmly."""
+    """What each parameter is believed to be, and how firmly."""
     first = CAMERA_PARAMETERS + len(SIZES)
     wanted, sigmas = np.zeros(len(state)), np.zeros(len(state))
     wanted[:LOG_FOCAL], sigmas[:LOG_FOCAL] = state[:LOG_FOCAL], (1, 1, 1, 500, 500, 1)
     focal, sigmas[LOG_FOCAL] = priors.focal_px or (USUAL_FOCAL * np.hypot(*size_px) / 2, FOCAL_SPREAD)
     wanted[LOG_FOCAL] = np.log(focal)
-    sigmas[7:9] = DISTORTION_SIGMA, SECOND_ORDER_SIGMA[0] + SECOND_ORDER_SIGMA[1] * abs(state[7])
-    sigmas[9:11] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[9:11] @ state[9:11]) / (TAIL + 1))
-    sigmas[9:11] += CROPPED_SIGMA * priors.cropped
+    second_order = SECOND_ORDER_SIGMA[0] + SECOND_ORDER_SIGMA[1] * abs(state[DISTORTION.start])
+    sigmas[DISTORTION] = priors.distortion_sigma, second_order
+    sigmas[OFF_CENTRE] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[OFF_CENTRE] @ state[OFF_CENTRE]) / (TAIL + 1))
+    sigmas[OFF_CENTRE] += CROPPED_SIGMA * priors.cropped
+    sigmas[STRETCH] = priors.stretch_sigmas
     for at, size in enumerate(SIZES, CAMERA_PARAMETERS):
-        wanted[at], sigmas[at] = priors.sizes_mm.get(size, (start[at], 100.0))
+        wanted[at], sigmas[at] = priors.sizes_mm.get(size, (start[at], 1000.0 if priors.relations else 100.0))
     sigmas[first:] = spreads
     return wanted, sigmas
 

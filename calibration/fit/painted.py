@@ -7,6 +7,7 @@ import numpy as np
 from calibration.fit.line_tracing import trace_line
 from calibration.fit.line_width import measure_width
 from calibration.fit.survey import Survey
+from calibration.paint import PaintMap, Trace
 from calibration.plan import Stroke
 from rules.values.pitch import End, Line, Markings, Pitch, Side
 
@@ -32,6 +33,15 @@ def painted_pitch(survey: Survey, length_mm: float, width_mm: float, scale_sigma
         markings=_markings(survey),
         scale_sigma=scale_sigma,
     )
+
+
+def paint_map(survey: Survey) -> PaintMap:
+    camera, sizes = survey.fit.camera, survey.fit.plan.sizes
+    traces = {
+        stroke: Trace(*stroke.split(camera.to_cloth(one.sighting.pixels), sizes), one.sighting.sigmas_mm)
+        for stroke, one in survey.readings.items()
+    }
+    return PaintMap(sizes, traces, survey.line_mm, float(np.hypot(survey.line_sigma_mm / 2, EDGE_FLOOR_MM)))
 
 
 def residual_px(survey: Survey) -> float:
@@ -60,7 +70,9 @@ def _line(survey: Survey, stroke: Stroke) -> Line:
 def _markings(survey: Survey) -> Markings:
     sizes, line = survey.fit.plan.sizes, survey.line_mm
     seen = {stroke.size for stroke in survey.readings}
-    spot = _penalty_spot(survey) if "area_x" in seen else None
+    spot = sizes["spot"] if "arc" in seen else _penalty_spot(survey) if "area_x" in seen else None
+    if not any(stroke.size == "goal" and stroke.sign for stroke in survey.readings) and survey.partial:
+        seen, spot = seen - {"area_x", "box_x"}, None  # depths are measured from a goal line
     return Markings(
         centre_circle_radius_mm=sizes["circle"] + line / 2 if "circle" in seen else None,
         penalty_area_depth_mm=sizes["goal"] - sizes["area_x"] + line if "area_x" in seen else None,
@@ -81,6 +93,8 @@ def _penalty_spot(survey: Survey) -> float | None:
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
     found = []
     for end in (-1, 1):
+        if not survey.fit.camera.shows(survey.fit.camera.to_pixels((end * xs.mean(), 0.0))):
+            return None
         places = np.stack(np.broadcast_arrays(end * xs[:, None], np.array([-1.5, 0, 1.5])), axis=-1)[:, :, None]
         middle, around = (
             survey.picture.at(survey.fit.camera.to_pixels(places + r * ring)) for r in (1.0, SPOT_RING_MM)

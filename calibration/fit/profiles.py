@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import Camera, Floats
 from calibration.plan import LinePoints, Plan, Stroke
@@ -42,8 +42,8 @@ class Picture:
     size_px: tuple[int, int]
 
     @classmethod
-    def of(cls, luma: Pixels, camera: Camera) -> Picture:
-        near = camera.to_pixels([(0, 0), (1, 0), (0, 1)])
+    def of(cls, luma: Pixels, camera: Camera, middle_mm: ArrayLike) -> Picture:
+        near = camera.to_pixels(np.add(middle_mm, [(0, 0), (1, 0), (0, 1)]))
         shrink = np.linalg.norm(near[1:] - near[0], axis=1).min() / FINEST_PX_PER_MM
         if shrink > 1.2:
             size = (round(luma.shape[1] / shrink), round(luma.shape[0] / shrink))
@@ -70,16 +70,18 @@ class Readings:
     pixels_mm: Floats  # the size of a pixel across the line
     flanks_px: Floats  # from the middle to the cloth beside the line, on the side of the centre spot
     stations: int  # with those where nothing was seen
+    in_view: int  # of those
 
     @property
-    def share(self) -> float:
-        return len(self.profiles) / self.stations
+    def paint(self) -> float:
+        """Contrast times breadth, which blur does not change."""
+        return float(np.median(np.ptp(self.profiles, axis=1) / (np.median(self.profiles, axis=1) + 10) * self.spreads_mm))
 
     def only(self, kept: Flags) -> Readings:
         sighting = LinePoints(self.sighting.pixels[kept], self.sighting.sigmas_mm[kept])
         rest = (self.profiles, self.spreads_mm, self.pixels_mm, self.flanks_px)
         profiles, spreads, pixels, flanks = (values[kept] for values in rest)
-        return Readings(sighting, profiles, spreads, pixels, flanks, self.stations)
+        return Readings(sighting, profiles, spreads, pixels, flanks, self.stations, self.in_view)
 
 
 def gauge_breadth(picture: Picture, camera: Camera, sightings: dict[Stroke, LinePoints]) -> float:
@@ -132,6 +134,7 @@ def read_line(
             length[:0],
             pixels[:0],
             len(places),
+            0,
         )
     pixels, ahead_px, unit_px, spreads_mm, pixels_mm = (
         a[shown] for a in (pixels, ahead_px, unit_px, spreads_mm, pixels_mm)
@@ -165,9 +168,11 @@ def read_line(
     noise = np.maximum(noise, np.median(noise[paint]) if paint.any() else 0)
     sigmas = np.hypot(1.5 * noise * spreads_mm, FLOOR_PX * pixels_mm)
     middles = pixels + (shifts + last)[:, None] * unit_px
-    inwards = np.sign(((camera.to_pixels((0.0, 0.0)) - middles) * unit_px).sum(axis=1))
+    towards_centre = camera.to_pixels(0.999 * places[shown]) - pixels
+    inwards = np.where((towards_centre * unit_px).sum(axis=1) < 0, -1, 1)
     flanks = OFFSETS[-1] * inwards[:, None] * unit_px
-    return Readings(LinePoints(middles, sigmas), profiles, spreads_mm, pixels_mm, flanks, len(places)).only(paint)
+    every = Readings(LinePoints(middles, sigmas), profiles, spreads_mm, pixels_mm, flanks, len(places), len(pixels))
+    return every.only(paint)
 
 
 def on_cloth(readings: dict[Stroke, Readings], rgb: Pixels) -> dict[Stroke, Readings]:

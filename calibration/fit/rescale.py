@@ -1,4 +1,4 @@
-"""Corrects a table whose size was only assumed."""
+"""Corrects a table whose size was only assumed or roughly known."""
 
 from __future__ import annotations
 
@@ -6,25 +6,24 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from calibration.fit.calibrate import spread_over
 from calibration.fit.height import at_height, weigh
-from calibration.fit.warnings import remarks
+from calibration.fit.precision import places_in_view
+from calibration.fit.warnings import with_warnings
 from calibration.table import Height, Hints, Table
-from rules.values.pitch import Line, Markings, Pitch
+from rules.values.pitch import USUAL_GOAL, Goal, Line, Markings, Pitch
 
 
 def rescale(table: Table, factor: float, scale_sigma: float, hints: Hints) -> Table:
     """Every length on the cloth is really `factor` times what the table says, to within `scale_sigma`."""
     if not (0 < factor < np.inf and 0 <= scale_sigma < np.inf):
         raise ValueError(f"cannot scale a table by {factor} with a sigma of {scale_sigma}")
-    pitch = _scaled_pitch(table.pitch, factor, scale_sigma)
+    pitch = _scaled_pitch(table.pitch, factor, float(np.hypot(scale_sigma, table.shape_sigma)))
     x, y, z = (factor * value for value in table.camera.position_mm)
     camera = replace(table.camera, position_mm=(x, y, z))
     view = table.view_height or Height(table.camera.position_mm[2], table.height_sigma, table.height_from)
     view = replace(view, mm=view.mm * factor)
     height = weigh(view, table.post_height, hints, scale_sigma)
-    places = spread_over(pitch.length_mm, pitch.width_mm)
-    shown = places[camera.shows(camera.to_pixels(places))]
+    shown = places_in_view(camera, pitch.length_mm, pitch.width_mm)
     moved = at_height(camera, shown, height.mm)
     drift = float(np.sqrt(((moved.to_cloth(camera.to_pixels(shown)) - shown) ** 2).mean()))
     scaled = replace(
@@ -34,10 +33,11 @@ def rescale(table: Table, factor: float, scale_sigma: float, hints: Hints) -> Ta
         place_sigma_mm=float(np.hypot(table.place_sigma_mm * factor, drift)),
         height_sigma=height.sigma,
         height_from=height.source,
-        size_from="ball",
+        size_from="given" if table.size_from == "given" else "ball",
         view_height=view,
+        paint=table.paint.scaled(factor),
     )
-    return replace(scaled, warnings=remarks(scaled, hints))
+    return with_warnings(scaled, hints)
 
 
 def _scaled_pitch(pitch: Pitch, factor: float, scale_sigma: float) -> Pitch:
@@ -55,4 +55,10 @@ def _scaled_pitch(pitch: Pitch, factor: float, scale_sigma: float) -> Pitch:
         centre_line=scaled(pitch.centre_line) if pitch.centre_line else None,
         markings=Markings(*(None if size is None else size * factor for size in astuple(pitch.markings))),
         scale_sigma=scale_sigma,
+        goals={end: _scaled_goal(goal, factor) for end, goal in pitch.goals.items()},
     )
+
+
+def _scaled_goal(goal: Goal, factor: float) -> Goal:
+    depth_mm = goal.depth_mm * (factor if goal.depth_sigma_mm < USUAL_GOAL.depth_sigma_mm else 1)
+    return replace(goal, middle_mm=goal.middle_mm * factor, width_mm=goal.width_mm * factor, depth_mm=depth_mm)

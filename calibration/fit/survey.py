@@ -6,24 +6,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.fit.initial import first_camera, first_plan, ridge_sightings
+from calibration.camera import Camera, Floats
+from calibration.fit.discovery import REACHES_MM as DISCOVERY_REACHES_MM
+from calibration.fit.discovery import discover, usual_paint
 from calibration.fit.least_squares import Fit, Priors, adjust
 from calibration.fit.line_width import USUAL_MM, measure_width
+from calibration.fit.locate import RoughFit
 from calibration.fit.profiles import Picture, Readings, gauge_breadth, on_cloth, read_stroke
-from calibration.plan import LinePoints, Plan, Stroke
-from calibration.search.hypothesis import CORNERS, USUAL_ASPECT, PitchHypothesis
+from calibration.plan import STROKES, LinePoints, Plan, Stroke
 from calibration.search.ridges import Pixels
 from calibration.table import NoPitchFound
-from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM
+from rules.values.pitch import GOAL_HEIGHT_MM, GOAL_WIDTH_MM, USUAL_GOAL
 
-ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
-SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
 REACHES_MM = (4.0, 2.5)  # how far from the plan paint is sought, in each round
-LEAST_SHARE = 0.15  # of a line, to count as found
+LEAST_SHARE = 0.15  # of a line, to count as found. In part of a pitch, of as much of it as is in view
 FAINTEST_LINE = 0.25  # of the usual contrast of this pitch's lines
 GOAL_CLEARANCE_MM = 5.0
+WANDER_STATIONS, LEAST_WANDER_MM = 12, 0.04
+WANDER_GAIN = 2.0  # about four neighbouring stations wander together
 WING = 0.75  # of the half width: a shooting line shows beyond this, and the front of a penalty area does not
-TAP_SIGMA_MM = 10.0
 
 
 @dataclass(frozen=True)
@@ -35,74 +36,100 @@ class Survey:
     taps: dict[Stroke, LinePoints]  # corners that stand in for boundary lines that were not
     line_mm: float
     line_sigma_mm: float
+    partial: bool
 
     def with_priors(self, priors: Priors) -> Survey:
         sightings = self.taps | {stroke: one.sighting for stroke, one in self.readings.items()}
+        if self.partial:
+            sightings = _allowing_for_wander(sightings, self.fit)
         fit = adjust(self.fit.camera, self.fit.plan, sightings, replace(priors, slack=self.fit.slack), 10)
         return replace(self, fit=fit, priors=priors)
 
 
-def survey_lines(
-    rgb: Pixels,
-    luma: Pixels,
-    guess: PitchHypothesis,
-    size_mm: tuple[float, float | None],
-    focal_px: float | None,
-    tapped: bool,
-) -> Survey:
-    """Of the hints, only the length binds the result, so that the others can be checked against it."""
-    length, width = size_mm
-    plan = first_plan(guess, length - USUAL_MM[0], width)
-    camera = first_camera(guess, plan, focal_px)
-    half_width = (width or length / USUAL_ASPECT) / 2
-    sizes = {
-        "goal": (plan.sizes["goal"], 0.01),
-        "touch": (half_width, ASPECT_SPREAD * half_width),
-        "shooting": (length / 4, SHOOTING_SIGMA_MM),
-    }
-    priors = Priors(sizes, slack=2.0, learns_slack=False)
-    taps = _taps(guess, plan) if tapped else {}
-    fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), priors, 8)
-    fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), priors, 4)
-    survey = Survey(Picture.of(luma, fit.camera), fit, priors, {}, taps, *USUAL_MM)
-    breadth = gauge_breadth(survey.picture, fit.camera, ridge_sightings(guess, fit.plan, fit.camera, 3.0))
+def survey_lines(rgb: Pixels, rough: RoughFit) -> Survey:
+    fit, priors = rough.fit, replace(rough.priors, slack=1.0, learns_slack=True)
+    picture = Picture.of(rough.grey, fit.camera, fit.parameters.anchor_mm)
+    survey = Survey(picture, fit, priors, {}, rough.taps, *USUAL_MM, rough.partial)
+    breadth = gauge_breadth(picture, fit.camera, rough.sightings)
     for reach in REACHES_MM:
-        fit = survey.fit
-        readings = {s: read_stroke(survey.picture, fit.camera, fit.plan, s, breadth, reach) for s in plan.departures}
-        readings = {stroke: _clear_of_goals(one, fit) for stroke, one in on_cloth(readings, rgb).items()}
-        readings = {stroke: one for stroke, one in readings.items() if _is_found(stroke, one, fit)}
-        readings = _painted(readings)
-        line_mm, line_sigma = measure_width([one for stroke, one in readings.items() if stroke.main])
-        sizes = sizes | {"goal": ((length - line_mm) / 2, 0.01)}
-        survey = replace(survey, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
-        survey = survey.with_priors(Priors(sizes))
-    if tapped and sum(stroke.main for stroke in survey.readings) < 2:
+        fit = _with_more_strokes(survey, breadth) if survey.partial and survey.readings else survey.fit
+        readings = read_strokes(rgb, picture, fit.camera, fit.plan, breadth, reach)
+        readings = _painted({s: one for s, one in readings.items() if _is_found(s, one, fit, rough.partial)})
+        line_mm, line_sigma = measure_width([one for s, one in readings.items() if s.main or rough.partial])
+        if rough.length_mm:
+            priors = replace(priors, sizes_mm=priors.sizes_mm | {"goal": ((rough.length_mm - line_mm) / 2, 0.01)})
+        survey = replace(survey, fit=fit, readings=readings, line_mm=line_mm, line_sigma_mm=line_sigma)
+        survey = survey.with_priors(priors)
+    main_lines = sum(stroke.main for stroke in survey.readings)
+    if rough.taps and main_lines < 2:
         raise NoPitchFound("no painted lines run between the corners given")
-    if not tapped and (sum(stroke.main for stroke in survey.readings) < 3 or len(survey.readings) < 6):
+    if not rough.taps and not rough.partial and (main_lines < 3 or len(survey.readings) < 6):
         raise NoPitchFound("the lines that looked like a pitch are too faint or broken to measure")
     return survey
 
 
-def _clear_of_goals(readings: Readings, fit: Fit) -> Readings:
+def read_strokes(
+    rgb: Pixels, picture: Picture, camera: Camera, plan: Plan, breadth_mm: float, reach_mm: float
+) -> dict[Stroke, Readings]:
+    """The paint near each stroke of a plan."""
+    readings = {stroke: read_stroke(picture, camera, plan, stroke, breadth_mm, reach_mm) for stroke in plan.departures}
+    return {s: _clear_of_goals(one, camera, plan.sizes["goal"]) for s, one in on_cloth(readings, rgb).items()}
+
+
+def _allowing_for_wander(sightings: dict[Stroke, LinePoints], fit: Fit) -> dict[Stroke, LinePoints]:
+    """Close up, real lines wander more finely than the plan can follow. The lens must not be bent to explain that."""
+    wanders = {}
+    for stroke, one in sightings.items():
+        along, across = stroke.split(fit.camera.to_cloth(one.pixels), fit.plan.sizes)
+        if len(along) >= WANDER_STATIONS:
+            rest = across - np.polynomial.Polynomial.fit(along, across, 4 if stroke.main else 2)(along)
+            wanders[stroke] = 1.5 * float(np.median(np.abs(rest)))
+    usual = max(float(np.median([*wanders.values()] or [0])), LEAST_WANDER_MM)
+    return {
+        stroke: LinePoints(one.pixels, np.hypot(one.sigmas_mm, WANDER_GAIN * max(wanders.get(stroke, 0), usual)))
+        for stroke, one in sightings.items()
+    }
+
+
+def _with_more_strokes(survey: Survey, breadth_mm: float) -> Fit:
+    """Adds the markings that the search passed over, and the fellows of those that it found."""
+    fit, known = survey.fit, {stroke.size for stroke in survey.readings if stroke.sign}
+    sizes, paint = dict(fit.plan.sizes), usual_paint(list(survey.readings.values()))
+    for stroke in STROKES:
+        if stroke.sign and stroke.size not in known and stroke.size in DISCOVERY_REACHES_MM:
+            off = discover(survey.picture, fit.camera, sizes, stroke, breadth_mm, paint)
+            if off is not None:
+                sizes[stroke.size] += stroke.sign * off
+                known.add(stroke.size)
+    plan = Plan.true_to(sizes, [stroke for stroke in STROKES if stroke.size in known or not stroke.sign])
+    departures = {stroke: fit.plan.departures.get(stroke, none) for stroke, none in plan.departures.items()}
+    return replace(fit, plan=Plan(sizes, departures))
+
+
+def _clear_of_goals(readings: Readings, camera: Camera, goal_mm: float) -> Readings:
     """Drops what is seen past a post or through a net, whose strands pass for paint."""
-    places = fit.camera.to_cloth(readings.sighting.pixels)
+    places = camera.to_cloth(readings.sighting.pixels)
     rises = np.linspace(0, GOAL_HEIGHT_MM + GOAL_CLEARANCE_MM, 12)[:, None, None]
-    x, y = np.abs(places - rises * fit.camera.lean(places)).transpose(2, 0, 1)
-    behind, aside = x - fit.plan.sizes["goal"], y - GOAL_WIDTH_MM / 2
-    inside = (behind > -GOAL_CLEARANCE_MM) & (behind < GOAL_DEPTH_MM) & (aside < GOAL_CLEARANCE_MM + 2)
+    x, y = np.abs(places - rises * camera.lean(places)).transpose(2, 0, 1)
+    behind, aside = x - goal_mm, y - GOAL_WIDTH_MM / 2
+    inside = (behind > -GOAL_CLEARANCE_MM) & (behind < USUAL_GOAL.depth_mm) & (aside < GOAL_CLEARANCE_MM + 2)
     at_post = inside[0] & (aside[0] > -GOAL_CLEARANCE_MM)
     return readings.only(~(inside[-1] | at_post | (inside & (behind > GOAL_CLEARANCE_MM)).any(axis=0)))
 
 
-def _is_found(stroke: Stroke, readings: Readings, fit: Fit) -> bool:
-    """Grain passes for paint now and then, but does not line up."""
-    if len(readings.profiles) < 5 or readings.share < LEAST_SHARE:
+def _is_found(stroke: Stroke, readings: Readings, fit: Fit, partial: bool) -> bool:
+    least = max(4, LEAST_SHARE * readings.in_view) if partial else max(5, LEAST_SHARE * readings.stations)
+    if len(readings.profiles) < least:
         return False
     along, across = stroke.split(fit.camera.to_cloth(readings.sighting.pixels), fit.plan.sizes)
-    if stroke.is_free and (np.abs(along) > WING * fit.plan.sizes["touch"]).sum() < 3:
+    if stroke.is_free and not partial and (np.abs(along) > WING * fit.plan.sizes["touch"]).sum() < 3:
         return False
-    jumps = np.abs(np.diff(across - fit.plan.across(stroke, along)))
-    return bool(np.median(jumps) < 0.6 * np.median(readings.spreads_mm))
+    return lines_up(across - fit.plan.across(stroke, along), readings)
+
+
+def lines_up(across: Floats, readings: Readings) -> bool:
+    """Grain passes for paint now and then, but each station then finds it somewhere else."""
+    return bool(np.median(np.abs(np.diff(across))) < 0.6 * np.median(readings.spreads_mm))
 
 
 def _painted(readings: dict[Stroke, Readings]) -> dict[Stroke, Readings]:
@@ -113,12 +140,3 @@ def _painted(readings: dict[Stroke, Readings]) -> dict[Stroke, Readings]:
     }
     usual = np.median(list(contrasts.values()) or [0])
     return {stroke: one for stroke, one in readings.items() if contrasts[stroke] > FAINTEST_LINE * usual}
-
-
-def _taps(guess: PitchHypothesis, plan: Plan) -> dict[Stroke, LinePoints]:
-    pixels = guess.to_pixels(CORNERS)
-    return {
-        stroke: LinePoints(pixels[CORNERS[:, stroke.axis] == stroke.sign], np.full(2, TAP_SIGMA_MM))
-        for stroke in plan.departures
-        if stroke.size in ("goal", "touch") and stroke.sign
-    }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from calibration.fit.height import contradicts, given_height
 from calibration.table import Hints, Table
@@ -12,11 +13,21 @@ GRACE = 0.03  # classic cloths miss the legal ranges by a percent or two
 WIDEST_LINE_MM = 3.0
 SHOOTING_SLACK = 0.01  # of the length
 ROUGH_PLACE_MM = 1.5
+STRETCHED = 0.02
 SAME_WIDTH_MM = 1.5  # a given width that the fit kept differs by less
 
 
-def remarks(table: Table, hints: Hints) -> tuple[str, ...]:
-    return (*_missing(table.pitch), *_of_hints(table, hints), *_irregular(table.pitch))
+def with_warnings(table: Table, hints: Hints) -> Table:
+    missing = _out_of_view(table.pitch) if table.partial else _missing(table.pitch)
+    return replace(table, warnings=(*missing, *_of_hints(table, hints), *_irregular(table)))
+
+
+def _out_of_view(pitch: Pitch) -> Iterator[str]:
+    """One sentence for a view of part of the pitch, in which most lines are missing."""
+    kinds = {"goal line": pitch.goal_lines, "shooting line": pitch.shooting_lines, "touchline": pitch.touchlines}
+    unseen = [f"{'one' if lines else 'either'} {kind}" for kind, lines in kinds.items() if len(lines) < 2]
+    lines = f", or against {' or '.join(unseen)}" if unseen else ""
+    yield f"Only part of the pitch is in view. Nothing is judged outside the picture{lines}."
 
 
 def _missing(pitch: Pitch) -> Iterator[str]:
@@ -37,7 +48,9 @@ def _of_hints(table: Table, hints: Hints) -> Iterator[str]:
     pitch, view, given = table.pitch, table.view_height, given_height(hints)
     if table.size_from == "assumed":
         yield f"The pitch is taken to be {pitch.length_mm:.0f} mm long. Give its size with --pitch for true distances."
-    elif table.size_from == "given" and hints.pitch_mm and abs(min(hints.pitch_mm) - pitch.width_mm) > SAME_WIDTH_MM:
+    elif table.size_from == "markings":
+        yield "The scale is taken from the markings' usual sizes. Give the pitch's size with --pitch for true distances."
+    elif table.size_from == "given" and hints.pitch_mm and _another_shape(table, hints.pitch_mm):
         yield (
             f"--pitch gives a width of {min(hints.pitch_mm):.0f} mm, but at that length the picture shows "
             f"{pitch.width_mm:.0f} mm, which is used. Measure the pitch again."
@@ -54,15 +67,27 @@ def _of_hints(table: Table, hints: Hints) -> Iterator[str]:
                 break
     if hints.focal_px and view and view.source != "focal length":
         yield "The picture's perspective does not agree with its stated focal length, which is ignored."
+    if abs(table.camera.stretch[0]) > STRETCHED:
+        way = "wider" if table.camera.stretch[0] > 0 else "narrower"
+        yield (
+            f"The picture looks stretched: {abs(table.camera.stretch[0]):.0%} {way} than life. That is allowed for, "
+            "but the original file would be judged more closely."
+        )
     if table.place_sigma_mm > ROUGH_PLACE_MM:
         yield f"The lines fix places only to about {table.place_sigma_mm:.0f} mm. Smooth the cloth, and show all of it."
 
 
-def _irregular(pitch: Pitch) -> Iterator[str]:
-    marks = pitch.markings
+def _another_shape(table: Table, typed_mm: tuple[float, float]) -> bool:
+    pitch = table.pitch
+    gap_mm = abs(min(typed_mm) * pitch.length_mm / max(typed_mm) - pitch.width_mm)
+    return bool(pitch.touchlines) and gap_mm > SAME_WIDTH_MM + table.partial * 2 * pitch.scale_sigma * pitch.width_mm
+
+
+def _irregular(table: Table) -> Iterator[str]:
+    pitch, marks, whole = table.pitch, table.pitch.markings, not table.partial
     legal = {
-        "length": (pitch.length_mm, 900, 1400),
-        "width": (pitch.width_mm, 600, min(1000, max(600, pitch.length_mm - 300))),
+        "length": (pitch.length_mm if whole else None, 900, 1400),
+        "width": (pitch.width_mm if whole else None, 600, min(1000, max(600, pitch.length_mm - 300))),
         "centre circle's radius": (marks.centre_circle_radius_mm, 60, 120),
         "penalty area's depth": (marks.penalty_area_depth_mm, 120, 180),
         "penalty area's width": (marks.penalty_area_width_mm, 300, 480),
@@ -79,7 +104,7 @@ def _irregular(pitch: Pitch) -> Iterator[str]:
     line = pitch.centre_line
     if line and line.width_mm > WIDEST_LINE_MM * grace + 4 * min(line.sigmas_mm):
         odd.append(f"the lines are {line.width_mm:.1f} mm wide (at most {WIDEST_LINE_MM:.0f})")
-    for end, shooting in pitch.shooting_lines.items():
+    for end, shooting in pitch.shooting_lines.items() if whole else ():
         depth = pitch.length_mm / 2 - abs(shooting.middle_at(0))
         if abs(depth / pitch.length_mm - 0.25) > SHOOTING_SLACK:
             odd.append(f"the shooting area at {_signed(end)} x is {depth:.0f} mm deep ({pitch.length_mm / 4:.0f})")

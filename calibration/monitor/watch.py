@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.monitor.stations import courses
+from calibration.monitor.probes import choose_probes
 from calibration.search.ridges import Flags, Indices, Pixels
 from calibration.table import Table
 
-SPACING_MM = (60.0, 40.0)  # between probes on cross lines, and on the fewer touchlines
+MOST_PROBES = 150
 ACROSS = np.arange(-6, 7)  # samples of a probe
 ALONG = np.arange(-2, 3)
 MOVED_PX = 0.6  # at the probe that moved most; a shaking tripod and noise stay under half of this
@@ -100,23 +100,12 @@ def _shows_cloth(light: Floats, levels: Floats) -> bool:
 
 def _probes(table: Table) -> tuple[Indices, Floats, Floats, Floats]:
     """Each probe's whole pixels (ALONG, ACROSS, 2), its direction, the pixels between its samples, and its axis."""
-    camera = table.camera
-    parts = [(np.zeros((0, len(ALONG), len(ACROSS), 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0))]
-    for course in courses(table.pitch):
-        places = course.stations(SPACING_MM[course.axis])
-        pixels = camera.to_pixels(places)
-        ahead = camera.to_pixels(places + course.ahead) - pixels
-        ahead /= np.linalg.norm(ahead, axis=1, keepdims=True) + 1e-9
-        normals = ahead[:, ::-1] * (-1, 1)
-        widths = np.abs(
-            ((camera.to_pixels(places + course.aside * course.line.width_mm) - pixels) * normals).sum(axis=1)
-        )
-        # Samples run along a row or a column, so that they fall on whole pixels at even steps.
-        steps = np.eye(2)[np.abs(normals).argmax(axis=1)] * np.maximum(1, np.round(widths / 3))[:, None]
-        middles = np.round(pixels[:, None] + 2 * ALONG[:, None] * ahead[:, None])
-        samples = middles[:, :, None] + ACROSS[:, None] * steps[:, None, None]
-        shown = camera.shows(samples).all(axis=(1, 2))
-        strides = (steps * normals).sum(axis=1)
-        parts.append((samples[shown], normals[shown], strides[shown], np.full(shown.sum(), float(course.axis))))
-    samples, normals, strides, axes = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return samples.astype(np.intp), normals, strides, axes
+    probes = choose_probes(table.paint, table.camera, MOST_PROBES)
+    normals, ahead = probes.normals_px, probes.normals_px[:, ::-1] * (1, -1)
+    # Samples run along a row or a column, so that they fall on whole pixels at even steps.
+    steps = np.eye(2)[np.abs(normals).argmax(axis=1)] * np.maximum(1, np.round(probes.widths_px / 3))[:, None]
+    middles = np.round(probes.pixels[:, None] + 2 * ALONG[:, None] * ahead[:, None])
+    samples = middles[:, :, None] + ACROSS[:, None] * steps[:, None, None]
+    shown = table.camera.shows(samples).all(axis=(1, 2))
+    strides = (steps * normals).sum(axis=1)
+    return samples[shown].astype(np.intp), normals[shown], strides[shown], probes.lengthwise[shown].astype(float)

@@ -1,4 +1,4 @@
-"""Finds the pitch roughly, with or without tapped corners."""
+"""Finds a whole pitch roughly, with or without tapped corners."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from calibration.camera import Floats
 from calibration.camera_parameters import USUAL_FOCAL
 from calibration.search.hypothesis import CORNERS, PitchHypothesis
 from calibration.search.refinement import is_plausible, polish
-from calibration.search.ridges import Pixels, Ridges, find_ridges
+from calibration.search.ridges import Pixels, Ridges, find_ridges, whiteness
 from calibration.search.straights import Lens, Straights, estimate_bend, find_straights
 from calibration.search.surfaces import by_surface, on_even_ground
 from calibration.search.whole_pitch import propose
@@ -31,47 +31,68 @@ TAP_STEADINESS = 5.0  # ridge points; where a boundary line is hidden, the taps 
 TAP_SLACK = 0.06  # of the pitch's diagonal: how far off a tapped corner may be
 
 
-def find_pitch(rgb: Pixels, luma: Pixels, corners_px: Floats | None) -> PitchHypothesis:
-    """The guess has its axes as the contract wants them."""
-    if min(luma.shape) < SMALLEST_PICTURE_PX:
-        raise NoPitchFound("the picture is too small to show a pitch's lines")
-    size_px = (luma.shape[1], luma.shape[0])
-    guesses: list[PitchHypothesis] = []
-    most_lines = 0
-    for ridges in _looks(rgb, luma):
-        lens = Lens(size_px, estimate_bend(ridges.longest(), size_px))
+class PitchSearch:
+    """Looks at a picture in one way after another, until a guess convinces."""
+
+    def __init__(self, rgb: Pixels, luma: Pixels, corners_px: Floats | None) -> None:
+        if min(luma.shape) < SMALLEST_PICTURE_PX:
+            raise NoPitchFound("the picture is too small to show a pitch's lines")
+        self._looks, self._corners_px = _looks(rgb, luma), corners_px
+        self._size_px = (luma.shape[1], luma.shape[0])
+        self._guesses: list[tuple[PitchHypothesis, Pixels]] = []
+        self._most_lines = 0
+
+    def convinced_at_once(self) -> bool:
+        """Takes the first look, which settles most pictures of a whole pitch."""
+        self._look(*next(self._looks))
+        return self._convinced
+
+    def best(self) -> tuple[PitchHypothesis, Pixels]:
+        """Takes what looks are needed. Gives a guess with the contract's axes, and the grey picture that showed it."""
+        while not self._convinced and (look := next(self._looks, None)):
+            self._look(*look)
+        if self._guesses:
+            guess, grey = max(self._guesses, key=lambda pair: pair[0].merit)
+            return _turned(guess), grey
+        if self._corners_px is not None:
+            raise NoPitchFound("the four corners given do not outline a pitch")
+        if self._most_lines < 2:
+            raise NoPitchFound("the picture shows too few straight painted lines")
+        raise NoPitchFound("no lines in the picture form a pitch, one end of it, or its centre line and circle")
+
+    @property
+    def _convinced(self) -> bool:
+        return any(guess.merit > CONVINCING_MERIT for guess, _ in self._guesses)
+
+    def _look(self, grey: Pixels, ridges: Ridges) -> None:
+        lens, corners_px = Lens(self._size_px, estimate_bend(ridges.longest(), self._size_px)), self._corners_px
         near = ridges if corners_px is None else _within(ridges, lens, corners_px)
         straights = find_straights(near.longest(), lens)
-        most_lines = max(most_lines, len(straights.lines))
+        self._most_lines = max(self._most_lines, len(straights.lines))
         found = [guess for guess in propose(straights) if _is_pitch(guess)]
         if corners_px is not None:
             found = [guess for guess in found if _agrees(guess, corners_px)] or _from_corners(straights, corners_px)
-        guesses += found
-        if any(guess.merit > CONVINCING_MERIT for guess in guesses):
-            break
-    if guesses:
-        return _turned(max(guesses, key=lambda guess: guess.merit))
-    if corners_px is not None:
-        raise NoPitchFound("the four corners given do not outline a pitch")
-    if most_lines < 4:
-        raise NoPitchFound("the picture shows too few straight painted lines")
-    raise NoPitchFound("no lines in the picture form a pitch's cross lines, touchline, and centre circle or areas")
+        self._guesses += [(guess, grey) for guess in found]
 
 
-def _looks(rgb: Pixels, luma: Pixels) -> Iterator[Ridges]:
-    """The sets of ridges to try, likeliest first."""
+def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, Ridges]]:
+    """The sets of ridges to try, likeliest first, each with the grey picture that it is from."""
     long_side = max(luma.shape)
     usual = find_ridges(luma, USUAL_SIZE_PX)
     even = on_even_ground(usual, rgb)
-    yield even
-    yield from by_surface(even, rgb)
-    yield on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
+    yield luma, even
+    yield from ((luma, ridges) for ridges in by_surface(even, rgb))
+    yield luma, on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
+    white = whiteness(rgb)
+    faint = on_even_ground(find_ridges(white, USUAL_SIZE_PX), rgb)
+    if len(faint.pixels) > len(even.pixels):
+        yield white, faint
     if long_side > 1.2 * USUAL_SIZE_PX:
-        yield on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)
+        yield luma, on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)
     if len(even.pixels) > CROWDED_POINTS:
-        yield from by_surface(even, rgb, CLOSE_LIKENESS)
+        yield from ((luma, ridges) for ridges in by_surface(even, rgb, CLOSE_LIKENESS))
     if len(even.pixels) < 0.9 * len(usual.pixels):
-        yield usual  # some cloths change colour at the boundary
+        yield luma, usual  # some cloths change colour at the boundary
 
 
 def _is_pitch(guess: PitchHypothesis) -> bool:

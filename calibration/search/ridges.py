@@ -59,6 +59,12 @@ def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
     )
 
 
+def whiteness(rgb: Pixels) -> Pixels:
+    """The darkest channel. Faint white paint stands out more in it than in luma, and a print of the cloth's hue less."""
+    red, green, blue = cv2.split(rgb)
+    return np.asarray(cv2.min(cv2.min(red, green), blue), np.uint8)
+
+
 def read_at(picture: NDArray[np.generic], pixels: NDArray[np.floating], cubic: bool = False) -> Floats:
     """The picture's values at pixels (..., 2), between its own."""
     flat = np.clip(pixels, -1, 32_000).astype(np.float32).reshape(-1, 2)

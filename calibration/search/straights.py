@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.camera import Floats
+from calibration.camera import Camera, Floats
 from calibration.search.ridges import Flags, Indices, Ridges
 
 BENDS = np.arange(-0.44, 0.13, 0.02)  # from an action camera's barrel to slight pincushion
@@ -40,6 +40,14 @@ class Lens:
     def to_pixels(self, flat: Floats) -> Floats:
         root = np.sqrt(np.maximum(1 - 4 * self.bend * (flat[..., :1] ** 2 + flat[..., 1:] ** 2), 0))
         return np.asarray(flat * 2 / (1 + root) * self.radius_px + self.centre_px)
+
+    def camera(self, focal: float) -> Camera:
+        """A camera with this lens, in no particular pose. `focal` is in half diagonals."""
+        radii = np.linspace(0.05, 0.9, 18)
+        flat = radii / (1 + self.bend * radii**2) / focal
+        k1, k2 = np.linalg.lstsq(np.column_stack([flat**3, flat**5]), radii / focal - flat, rcond=None)[0].tolist()
+        x, y = self.centre_px.tolist()
+        return Camera(self.size_px, float(focal * self.radius_px), (x, y), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), (k1, k2))
 
 
 @dataclass(frozen=True)

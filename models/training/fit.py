@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from models import layout
 from models.training import networks
-from models.training.lessons import Array, Lesson
+from models.training.lessons import Lesson
 
 log = logging.getLogger(__name__)
 
-CHECKPOINT_STEPS = 1000
+CHECKPOINT_STEPS = 2000
 WARM_UP_STEPS = 200
 COOLING_SHARE = 0.6  # of the steps, over which the learning rate falls to nothing
 
@@ -32,31 +32,38 @@ class Course:
     lesson: Lesson
     keys: tuple[str, str]  # of the pictures and their truth in a shard
     steps: int
+    batch: int
     rate: float
 
 
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def _half_precision() -> torch.autocast:
-    """bfloat16 doubles the speed where the processor has it, and is far slower elsewhere."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    """bfloat16 doubles the speed on a processor that has it, and is far slower elsewhere. A GPU gains nothing."""
+    useful = device().type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", torch.bfloat16, enabled=useful)
 
 
-def _examine(course: Course, network: nn.Module, held_out: tuple[Array, Array]) -> str:
+def _examine(course: Course, network: nn.Module, held_out: tuple[Tensor, Tensor]) -> str:
     network.eval()
-    rng, marks = np.random.default_rng(0), defaultdict(list)
-    with torch.no_grad():
+    torch.manual_seed(0)
+    marks = defaultdict(list)
+    with torch.no_grad(), device():
         for _ in range(20):
-            for name, mark in course.lesson(network, *held_out, rng).items():
+            for name, mark in course.lesson(network, *held_out, course.batch).items():
                 marks[name].append(float(mark))
     network.train()
     return ", ".join(f"{name} {np.nanmean(values):.3f}" for name, values in marks.items())
 
 
 def fit(
-    course: Course, samples: tuple[Array, Array], held_out: tuple[Array, Array], work: Path, seed: int
+    course: Course, samples: tuple[Tensor, Tensor], held_out: tuple[Tensor, Tensor], work: Path, seed: int
 ) -> nn.Module:
     """Trains, or carries on from the last checkpoint. Each step has its own seed, so both give the same network."""
     torch.manual_seed(seed)
-    network = course.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    network = course.build().to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     # Muon reaches a given accuracy in far fewer steps than Adam, which counts on two cores.
     layers = [p for name, p in network.named_parameters() if p.ndim > 1 and not name.startswith("head")]
     rest = [p for p in network.parameters() if not any(p is layer for layer in layers)]
@@ -67,16 +74,15 @@ def fit(
     ]
     path, done = work / f"{course.name}.pt", 0
     if path.exists():
-        checkpoint = torch.load(path)
+        checkpoint = torch.load(path, device())
         done = checkpoint["step"]
         for part, state in zip([network, *optimisers], checkpoint["states"], strict=True):
             part.load_state_dict(state)
     for step in range(done + 1, course.steps + 1):
         pace = min(1, step / WARM_UP_STEPS, (1 - (step - 1) / course.steps) / COOLING_SHARE)
-        with _half_precision():
-            loss = course.lesson(network, *samples, np.random.default_rng([seed, step]))["loss"]
-        if not math.isfinite(loss.item()):
-            raise ArithmeticError(f"the {course.name} network's loss is not finite at step {step}")
+        torch.manual_seed(seed * course.steps + step)
+        with _half_precision(), device():
+            loss = course.lesson(network, *samples, course.batch)["loss"]
         network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 10.0)
@@ -86,11 +92,13 @@ def fit(
             optimiser.param_groups[0]["lr"] = course.rate * pace
             optimiser.step()
         if step % CHECKPOINT_STEPS == 0 or step == course.steps:
+            if not math.isfinite(loss.item()):
+                raise ArithmeticError(f"the {course.name} network's loss is not finite by step {step}")
             partial = path.with_suffix(".partial")
             torch.save({"step": step, "states": [part.state_dict() for part in (network, *optimisers)]}, partial)
             partial.replace(path)
             log.info("%s, step %d of %d: %s", course.name, step, course.steps, _examine(course, network, held_out))
-    trained: nn.Module = network.eval()
+    trained: nn.Module = network.cpu().eval()
     return trained
 
 

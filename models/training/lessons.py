@@ -3,47 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
-import cv2
-import numpy as np
 import torch
-from numpy.random import Generator
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from models import layout
 from models.training.samples import CUT, MOST_HIDDEN, NOTHING, TILE
 
-Array = NDArray[Any]
 Marks = dict[str, Tensor]  # "loss" is minimised; the rest are for the log
-Lesson = Callable[[nn.Module, Array, Array, Generator], Marks]
+# Takes the network, all pictures, their truth and the size of a batch. It draws on PyTorch's own random numbers.
+Lesson = Callable[[nn.Module, Tensor, Tensor, int], Marks]
 
 
-def _recolour(pictures: list[Array], rng: Generator, swap_odds: float) -> tuple[Tensor, Array]:
+def _recolour(pictures: Tensor, swap_odds: float) -> tuple[Tensor, Tensor]:
     """Changes each picture's exposure and tint, sometimes swapping red and blue. Also gives the matrices used."""
     count = len(pictures)
-    gains = np.exp(rng.normal(-0.03, 0.1, (count, 1)) + rng.normal(0, 0.04, (count, 3)))
-    orders = np.where(rng.random((count, 1, 1)) < swap_odds, np.eye(3)[::-1], np.eye(3))
-    matrices = (orders * gains[:, :, None]).astype(np.float32)
-    changed = [cv2.transform(np.ascontiguousarray(p), m) for p, m in zip(pictures, matrices, strict=True)]
-    return torch.from_numpy(np.stack(changed)), matrices
+    gains = torch.exp(torch.randn(count, 1) * 0.1 - 0.03 + torch.randn(count, 3) * 0.04)
+    matrices = torch.where(torch.rand(count, 1, 1) < swap_odds, torch.eye(3).flip(0), torch.eye(3)) * gains[:, :, None]
+    with torch.autocast(pictures.device.type, enabled=False):
+        changed = pictures.float().flatten(1, 2) @ matrices.transpose(1, 2)
+    return changed.round().clamp(max=255).view(pictures.shape), matrices
 
 
-def detector(network: nn.Module, tiles: Array, truths: Array, rng: Generator) -> Marks:
-    chosen, cells = rng.integers(len(tiles), size=16), TILE // layout.DETECTOR_STRIDE
-    pictures, truth = [], truths[chosen].copy()
-    for tile, pieces in zip(tiles[chosen], truth, strict=True):
-        for axis in (0, 1):
-            if rng.random() < 0.5:
-                tile, pieces[:, 2 - axis] = cv2.flip(tile, axis), TILE - 1 - pieces[:, 2 - axis]
-        if rng.random() < 0.5:
-            tile, pieces[:, 1:3] = cv2.transpose(tile), pieces[:, [2, 1]]
-        pictures.append(tile)
-    output = network(_recolour(pictures, rng, 0.15)[0])
+def _crops(pictures: Tensor, chosen: Tensor, corners: Tensor, size: int, mirrored: Tensor) -> Tensor:
+    """Squares from the chosen pictures. `corners` and `mirrored` (squares, 2) are for columns, then rows."""
+    steps = torch.arange(size)
+    columns, rows = (corners[..., None] + torch.where(mirrored[..., None], size - 1 - steps, steps)).unbind(1)
+    return pictures[chosen[:, None, None], rows[:, :, None], columns[:, None, :]]
 
-    known = torch.from_numpy(truth)
+
+def _median(values: Tensor, among: Tensor) -> Tensor:
+    return torch.where(among, values.detach(), torch.nan).nanmedian()
+
+
+def detector(network: nn.Module, tiles: Tensor, truths: Tensor, count: int) -> Marks:
+    chosen, mirrored = torch.randint(len(tiles), (count,)), torch.rand(count, 2) < 0.5
+    pictures, known = _crops(tiles, chosen, torch.zeros(count, 2, dtype=torch.long), TILE, mirrored), truths[chosen]
+    known[..., 1:3] = torch.where(mirrored[:, None], TILE - 1 - known[..., 1:3], known[..., 1:3])
+    half = count // 2
+    pictures[:half], known[:half, :, 1:3] = pictures[:half].transpose(1, 2).clone(), known[:half, :, 1:3].flip(2)
+    output, cells = network(_recolour(pictures, 0.15)[0]), TILE // layout.DETECTOR_STRIDE
+
     kinds, hidden = known[..., 0], known[..., 3]
     centres = (known[..., 1:3] + 0.5) / layout.DETECTOR_STRIDE - 0.5
     across, down = (centres[..., k, None] - torch.arange(cells) for k in (0, 1))
@@ -54,11 +55,11 @@ def detector(network: nn.Module, tiles: Array, truths: Array, rng: Generator) ->
         return values.gather(1, who.flatten(1)).view_as(who)
 
     shown = of_nearest(hidden) < MOST_HIDDEN
-    kind = functional.one_hot(of_nearest(kinds).long().clamp(min=0), NOTHING).permute(0, 3, 1, 2)
+    kind = of_nearest(kinds)[:, None] == torch.arange(NOTHING)[:, None, None]
     # Every cell within a stride of a piece should fire and point at it; the ring just beyond is left free.
     inside, free = (nearest < 0.8) & shown, (nearest < 2.2) | (~shown & (nearest < 5))
-    target = kind * inside[:, None]
-    errors = functional.binary_cross_entropy_with_logits(output[:, :NOTHING], target.float(), reduction="none")
+    target = (kind & inside[:, None]).float()
+    errors = functional.binary_cross_entropy_with_logits(output[:, :NOTHING], target, reduction="none")
     focus = (torch.sigmoid(output[:, :NOTHING]) - target).abs()
     scores = (errors * focus * (inside | ~free)[:, None]).sum() / inside.sum().clamp(min=1)
     steps = torch.arange(cells)
@@ -68,40 +69,26 @@ def detector(network: nn.Module, tiles: Array, truths: Array, rng: Generator) ->
     return {"loss": scores + 1.5 * miss, "scores": scores, "miss mm": miss * 6}
 
 
-def cover(network: nn.Module, tables: Array, truths: Array, rng: Generator) -> Marks:
-    size, pictures, masks = 128, [], []
-    for n in rng.integers(len(tables), size=16):
-        row, column = (rng.integers(0, (extent - size) // 2 + 1) for extent in tables.shape[1:3])
-        picture = tables[n, 2 * row : 2 * row + size, 2 * column : 2 * column + size]
-        mask = truths[n, row : row + size // 2, column : column + size // 2]
-        for axis in (0, 1):
-            if rng.random() < 0.5:
-                picture, mask = cv2.flip(picture, axis), cv2.flip(mask, axis)
-        pictures.append(picture)
-        masks.append(mask)
-    output = network(_recolour(pictures, rng, 0.1)[0])
-    target = torch.from_numpy(np.stack(masks)).permute(0, 3, 1, 2) / 255
+def cover(network: nn.Module, tables: Tensor, truths: Tensor, count: int) -> Marks:
+    size, chosen, mirrored = 128, torch.randint(len(tables), (count,)), torch.rand(count, 2) < 0.5
+    corners = torch.stack([torch.randint((tables.shape[axis] - size) // 2 + 1, (count,)) for axis in (2, 1)], dim=1)
+    output = network(_recolour(_crops(tables, chosen, 2 * corners, size, mirrored), 0.1)[0])
+    target = _crops(truths, chosen, corners, size // 2, mirrored).permute(0, 3, 1, 2) / 255
     errors = functional.binary_cross_entropy_with_logits(output, target, reduction="none")
     found, people = output[:, 0] > 0, target[:, 0] > 0.5
     overlap = (found & people).sum() / (found | people).sum().clamp(min=1)
     return {"loss": errors[:, 0].mean() + 0.4 * errors[:, 1].mean(), "people overlap": overlap}
 
 
-def outline(network: nn.Module, close_ups: Array, truths: Array, rng: Generator) -> Marks:
-    count, size = 96, layout.CLOSE_UP_SIZE
-    chosen, slack = rng.integers(len(close_ups), size=count), (CUT - size) // 2
-    truth = truths[chosen].copy()
+def outline(network: nn.Module, close_ups: Tensor, truths: Tensor, count: int) -> Marks:
+    size, chosen = layout.CLOSE_UP_SIZE, torch.randint(len(close_ups), (count,))
+    known, slack = truths[chosen], (CUT - size) // 2
     # A first look is a little off the piece, and a second one is on it.
-    shifts = np.clip(np.rint(rng.normal(0, 1, (count, 2)) * rng.choice([0.6, 2.0], (count, 1))), -slack, slack)
-    truth[:, 2:4] -= shifts * layout.CLOSE_UP_CELL_MM
-    mirrored = rng.random(count) < 0.5
-    truth[mirrored, 2] *= -1
-    views = [
-        close_ups[n, y : y + size, x : x + size] for n, (x, y) in zip(chosen, shifts.astype(int) + slack, strict=True)
-    ]
-    pictures, matrices = _recolour([cv2.flip(v, 1) if m else v for v, m in zip(views, mirrored, strict=True)], rng, 0.3)
-    truth[:, 6:15] = np.minimum(truth[:, 6:15].reshape(-1, 3, 3) @ matrices.transpose(0, 2, 1), 1).reshape(-1, 9)
-    known = torch.from_numpy(truth)
+    shifts = (torch.randn(count, 2) * torch.where(torch.rand(count, 1) < 0.5, 0.6, 2.0)).round().clamp(-slack, slack)
+    mirrored = (torch.rand(count, 2) < 0.5) & (torch.arange(2) == 0)
+    known[:, 2:4] = (known[:, 2:4] - shifts * layout.CLOSE_UP_CELL_MM) * (1 - 2 * mirrored.float())
+    pictures, matrices = _recolour(_crops(close_ups, chosen, shifts.long() + slack, size, mirrored), 0.3)
+    known[:, 6:15] = (known[:, 6:15].view(-1, 3, 1, 3) * matrices[:, None]).sum(dim=3).clamp(max=1).flatten(1)
     output = network(pictures, known[:, 1])
 
     kind = known[:, 0].long()
@@ -121,11 +108,11 @@ def outline(network: nn.Module, close_ups: Array, truths: Array, rng: Generator)
     return {
         "loss": measures + 2.5 * kinds + 1.2 * colours + 4 * hidden,
         "kind right": (output[:, layout.KIND].argmax(dim=1) == kind).float().mean(),
-        "base mm": misses[standing, :2].norm(dim=1).median(),
-        "ball mm": misses[ball, :2].norm(dim=1).median(),
-        "radius mm": misses[standing, 2].median(),
-        "height mm": misses[standing, 3].median(),
-        "ring": tints[standing, 0].median(),
+        "base mm": _median(misses[:, :2].norm(dim=1), standing),
+        "ball mm": _median(misses[:, :2].norm(dim=1), ball),
+        "radius mm": _median(misses[:, 2], standing),
+        "height mm": _median(misses[:, 3], standing),
+        "ring": _median(tints[:, 0], standing),
     }
 
 

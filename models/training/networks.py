@@ -31,7 +31,7 @@ class _Spotter(nn.Module):
         # The square root evens out dark and bright pictures without looking beyond a pixel.
         fine = self.stem(torch.sqrt(_planes(pictures) + 0.02) * 4 - 2.6)
         merged = self.merge(fine + functional.interpolate(self.coarse(fine), scale_factor=2.0))
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pictures.device.type, enabled=False):
             scores: Tensor = self.head(merged.float())
         return scores
 
@@ -84,7 +84,7 @@ class Outliner(nn.Module):
         tilt = (tilts.view(-1, 1, 1, 1) * 3 - 1.2).expand(-1, 1, layout.CLOSE_UP_SIZE, layout.CLOSE_UP_SIZE)
         inputs = torch.cat([(planes / level - 0.8) * 2, tilt], dim=1).contiguous(memory_format=torch.channels_last)
         features = self.body(inputs).flatten(1)
-        with torch.autocast("cpu", enabled=False):  # hundredths of a millimetre need full precision
+        with torch.autocast(pictures.device.type, enabled=False):  # hundredths of a millimetre need every bit
             raw = self.head(self.mix(features.float())) + self.usual
             start, stop = layout.COLOURS.start, layout.COLOURS.stop
             return torch.cat([raw[:, :start], raw[:, start:stop] * level.view(-1, 1), raw[:, stop:]], dim=1)

@@ -1,12 +1,15 @@
-"""Makes the three networks from nothing but a seed. Run it again after an interruption and it carries on."""
+"""Makes the three networks from a seed. Run it again after an interruption and it carries on."""
 
 from __future__ import annotations
 
 import argparse
 import logging
+import math
 import multiprocessing
+import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,47 +19,77 @@ from numpy.random import Generator
 
 import models
 from models.training import lessons, networks, samples, shards
-from models.training.fit import Course, export, fit
+from models.training.fit import Course, device, export, fit
+from models.training.scene import material
+from models.training.styles import Styles
 
-DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 10000, 6e-3)
-COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 6000, 8e-3)
-OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 30000, 3e-3)
-PIECE_SHARDS, TABLE_SHARDS = 40, 11  # the first of each sort is held out
+DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
+COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 14000, 48, 8e-3)
+OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 30000, 768, 3e-3)
+PIECE_SHARDS, TABLE_SHARDS = 126, 34  # the first of each sort is held out
+LEAST_BATCH = 12  # batch normalisation needs a few
+
+Draw = Callable[[Generator, Styles], list[samples.Arrays]]
 
 
 def _one_thread() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
+    torch.backends.cudnn.benchmark = True
 
 
-def teach(course: Course, held_out: Path, taught: list[Path], work: Path, out: Path, seed: int) -> None:
-    pictures, truth = course.keys
-    taught_set, held_set = ((shards.load(paths, pictures), shards.load(paths, truth)) for paths in (taught, [held_out]))
-    export(fit(course, taught_set, held_set, work, seed), out / f"{course.name}.onnx")
+def draw_shard(number: int, sort: str, draw: Draw, options: argparse.Namespace) -> Path:
+    styles = Styles.of(material.load(options.material), held_out=number == 0)
+    return shards.make(options.work, f"{sort}-{number}", options.seed, lambda rng: draw(rng, styles))
+
+
+def teach(course: Course, paths: list[Path], options: argparse.Namespace) -> None:
+    def load(part: list[Path]) -> tuple[torch.Tensor, torch.Tensor]:
+        pictures, truth = (torch.cat([torch.from_numpy(a).to(device()) for a in shards.read(part, k)]) for k in course.keys)
+        return pictures, truth
+
+    course = replace(course, batch=max(LEAST_BATCH, round(course.batch * options.share)))
+    network = fit(course, load(paths[1:]), load(paths[:1]), options.work, options.seed)
+    export(network, options.out / f"{course.name}.onnx")
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
+    parser.add_argument("--work", type=Path, required=True, help="folder for samples and checkpoints")
+    parser.add_argument("--out", type=Path, default=Path(models.__file__).parent, help="folder for the ONNX files")
+    parser.add_argument("--material", type=Path, help=f"folder with any of: {', '.join(material.SOURCES)}")
+    parser.add_argument(
+        "--share",
+        type=float,
+        default=1.0 if device().type == "cuda" else 0.2,
+        help="of the full recipe's scenes and batches (default: 1 with a GPU, otherwise 0.2)",
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    if options.material and not options.material.is_dir():
+        parser.error(f"{options.material} is not a folder")
+    return options
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
-    parser.add_argument("--work", type=Path, required=True, help="folder for samples and checkpoints (about 6 GB)")
-    parser.add_argument("--out", type=Path, default=Path(models.__file__).parent, help="folder for the ONNX files")
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    for folder in (args.work, args.out):
+    options = _options()
+    for folder in (options.work, options.out):
         folder.mkdir(parents=True, exist_ok=True)
     _one_thread()
-    train = partial(teach, work=args.work, out=args.out, seed=args.seed)
+    for name, source in material.SOURCES.items():
+        there = options.material and (options.material / name).is_dir()
+        logging.info("%s %s: %s", "with" if there else "without", name, source)
 
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), _one_thread) as pool:
+    with ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn"), _one_thread) as pool:
 
-        def draw(sort: str, count: int, how: Callable[[Generator], list[samples.Arrays]]) -> list[Path]:
+        def draw(sort: str, full_count: int, how: Draw) -> Callable[[], list[Path]]:
+            count = 1 + math.ceil((full_count - 1) * options.share)
             logging.info("drawing %d scenes of %s", count * shards.SCENES, sort)
-            names = (f"{sort}-{n}" for n in range(count))
-            return list(pool.map(partial(shards.make, args.work, seed=args.seed, draw=how), names))
+            return partial(list, pool.map(partial(draw_shard, sort=sort, draw=how, options=options), range(count)))
 
-        pieces = draw("pieces", PIECE_SHARDS, samples.piece_samples)
-        outlining = pool.submit(train, OUTLINE, pieces[0], pieces[1:])  # the longest, so it has a core to itself
-        pool.submit(train, DETECTOR, pieces[0], pieces[1:]).result()
-        tables = draw("tables", TABLE_SHARDS, samples.cover_samples)
-        pool.submit(train, COVER, tables[0], tables[1:]).result()
-        outlining.result()
+        drawing = draw("pieces", PIECE_SHARDS, samples.piece_samples), draw("tables", TABLE_SHARDS, samples.cover_samples)
+        pieces, tables = (finish() for finish in drawing)
+        courses = ((OUTLINE, pieces), (DETECTOR, pieces), (COVER, tables))
+        for teaching in [pool.submit(teach, course, paths, options) for course, paths in courses]:
+            teaching.result()

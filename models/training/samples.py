@@ -12,11 +12,12 @@ from calibration.camera import Camera, Floats
 from models import layout
 from models.training.scene import cameras, furniture, people, pieces
 from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth, random_cloth
-from models.training.scene.light import random_lighting
+from models.training.scene.cloth import Cloth, varied_cloth
+from models.training.scene.lettering import random_badge
 from models.training.scene.pieces import Piece
 from models.training.scene.render import Render, Scene, render, window
 from models.training.scene.sensor import Sensor, random_sensor
+from models.training.styles import Styles, below
 from vision.detection.close_ups import CloseUps
 from vision.detection.sampling import Grid, look_up, sample, spacing
 from vision.frame import Frame, Pixels
@@ -53,25 +54,25 @@ def _focus(rng: Generator, cloth: Cloth) -> Floats:
     return place
 
 
-def _crowd(rng: Generator, cloth: Cloth, centre: Floats, reach: Floats, count: int) -> list[Piece]:
-    kits = [pieces.random_kit(rng) for _ in range(min(count, 6))]
+def _crowd(rng: Generator, styles: Styles, cloth: Cloth, centre: Floats, reach: Floats, count: int) -> list[Piece]:
+    kits = [styles.kit(rng, cloth) for _ in range(min(count, 6))]
     limit = np.array([cloth.length_mm, cloth.width_mm]) / 2 + cloth.surround_mm - 12
     end, line = int(np.sign(centre[0]) or 1), cloth.length_mm / 2
-    placed = [pieces.keeper(rng, (end * (line - rng.uniform(-8, 40)), rng.uniform(-52, 52)), end)]
+    placed = [styles.keeper(rng, (end * (line - rng.uniform(-8, 40)), rng.uniform(-52, 52)), end)]
     if rng.random() < 0.55:  # one to a goal would be too few to learn from
         x, y = centre + rng.uniform(-1, 1, 2) * reach
-        placed.append(pieces.keeper(rng, (x, y), end))
+        placed.append(styles.keeper(rng, (x, y), end))
     for _ in range(count):
         place = centre + rng.uniform(-1, 1, 2) * reach
         kind, kit = rng.random(), kits[rng.integers(len(kits))]
-        ball = pieces.random_ball(rng, 11.0 if rng.random() < 0.5 else rng.uniform(8.8, 12.8))
+        ball = styles.ball(rng)
         radius = ball.radius_mm if kind < 0.27 else kit.radius_mm
         if rng.random() < 0.3:  # touching a neighbour, or nearly
             neighbour = placed[rng.integers(len(placed))]
             gap = neighbour.radius_mm + radius + rng.exponential(3)
             place = neighbour.place_mm + s.turn(rng.uniform(0, 6.3))[:2, 0] * gap
         elif kind < 0.27 and abs(centre[0]) > line - 50 and abs(centre[1]) < 70 and rng.random() < 0.7:
-            place = np.array([end * (line + rng.uniform(-15, 35)), rng.uniform(-51, 51)])
+            place = np.array([end * (line + rng.uniform(-15, 50)), rng.uniform(-51, 51)])
         if (np.abs(place) > limit).any() or any(np.hypot(*(place - p.place_mm)) < radius + p.radius_mm for p in placed):
             continue
         if kind >= 0.27 and abs(place[0]) > line and abs(place[1]) < 72 and rng.random() < 0.85:
@@ -88,36 +89,52 @@ def _crowd(rng: Generator, cloth: Cloth, centre: Floats, reach: Floats, count: i
     return placed
 
 
-def _shoot(rng: Generator, scene: Scene, camera: Camera, fine: int, sensor: Sensor) -> Shot:
-    drawn = render(scene, camera, fine)
+def _shoot(rng: Generator, scene: Scene, camera: Camera, drawn: Render, sensor: Sensor) -> Shot:
     return Shot(scene, camera, drawn, sensor, Frame.from_rgb(sensor.capture(drawn.light, rng)))
 
 
-def crowded_corner(rng: Generator) -> tuple[Shot, Grid]:
-    cloth = random_cloth(rng)
+def _framed(rng: Generator, centre: Floats, half_mm: float, px_per_mm: float) -> Camera:
+    """A camera that sees just one tile, or sometimes only part of it, as at the edge of a picture."""
+    camera = cameras.close_camera(rng, 1.0, centre) if rng.random() < 0.4 else cameras.random_camera(rng, 1.0)
+    axes = CloseUps.at(camera, centre[None], np.zeros(1)).axes_px[0]
+    camera = replace(camera, focal_px=camera.focal_px * px_per_mm / float(np.sqrt(abs(np.linalg.det(axes)))))
+    corners = camera.to_pixels(centre + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (half_mm + 5), 6.0)
+    low, size = np.floor(corners.min(axis=0)).astype(int), np.ceil(np.ptp(corners, axis=0)).astype(int) + 2
+    if rng.random() < 0.15:
+        cut = (size * rng.uniform(0.1, 0.4) * np.eye(2)[rng.integers(2)]).astype(int)
+        low, size = low + cut * rng.integers(2), size - cut
+    return window(camera, *(low + np.maximum(size - 720, 0) // 2).tolist(), *np.minimum(size, 720).tolist())
+
+
+def crowded_corner(rng: Generator, styles: Styles) -> tuple[Shot, Grid]:
+    cloth = varied_cloth(rng)
     centre = _focus(rng, cloth)
-    cell = layout.DETECTOR_CELL_MM * np.exp(rng.normal(0, 0.04 if rng.random() < 0.7 else 0.14))
+    cell = layout.DETECTOR_CELL_MM * np.exp(rng.normal(0, 0.04 if rng.random() < 0.6 else 0.14))
     half = cell * TILE / 2
     grid = Grid(centre[0] - half, centre[1] + half, cell, TILE, TILE)
-    others = [furniture.goals(rng, cloth), furniture.barrier(rng, cloth)]
-    others += [furniture.oddment(rng, tuple(centre + rng.uniform(-half, half, 2))) for _ in range(rng.poisson(1.1))]
-    for _ in range(rng.poisson(1.1)):
-        cloth.print_at(centre + rng.uniform(-half, half, 2), rng)
-    if rng.random() < 0.33:
-        x, y = centre + rng.uniform(-half, half, 2)
-        hand = people.reaching(people.arm(rng), (x, y, 50 * rng.random() ** 3), rng.uniform(0, 6.3))
-        others.append(s.owned(hand, s.PERSON, rng.normal(0, 6, 3) * (rng.random() < 0.25)))
-    crowd = _crowd(rng, cloth, centre, np.array([half, half]) - 8, int(rng.integers(10, TILE_PIECES - 1)))
-    scene = Scene(cloth, random_lighting(rng), tuple(crowd), s.join(*others))
 
-    camera = cameras.random_camera(rng, 1.0)
-    axes = CloseUps.at(camera, centre[None], np.zeros(1)).axes_px[0]
-    px_per_mm = 2 ** rng.triangular(-1, 0.25, 0.95)
-    camera = replace(camera, focal_px=camera.focal_px * px_per_mm / float(np.sqrt(abs(np.linalg.det(axes)))))
-    corners = camera.to_pixels(centre + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (half + 5), 6.0)
-    low, size = np.floor(corners.min(axis=0)).astype(int), np.ceil(np.ptp(corners, axis=0)).astype(int) + 2
-    camera = window(camera, *low.tolist(), *np.minimum(size, 640).tolist())
-    return _shoot(rng, scene, camera, 3 if px_per_mm < 0.85 else 2, random_sensor(rng)), grid
+    def anywhere() -> tuple[float, float]:
+        x, y = (centre + rng.uniform(-half, half, 2)).tolist()
+        return x, y
+
+    others = [furniture.barrier(rng, cloth)]
+    if abs(centre[0]) > cloth.length_mm / 2 - 260 and abs(centre[1]) < 280:  # elsewhere no goal could show
+        others.append(styles.goals(rng, cloth))
+    others += [furniture.oddment(rng, anywhere()) for _ in range(rng.poisson(1.1))]
+    for _ in range(rng.poisson(0.9)):
+        cloth.print_at(np.array(anywhere()), rng)
+    cloth = replace(cloth, badges=tuple(random_badge(rng, anywhere()) for _ in range(rng.poisson(0.5))))
+    if rng.random() < 0.4:
+        hand = people.reaching(styles.arm(rng), (*anywhere(), 50 * rng.random() ** 3), rng.uniform(0, 6.3))
+        others.append(s.owned(hand, s.PERSON, rng.normal(0, 6, 3) * (rng.random() < 0.25)))
+    count = int(rng.integers(10, TILE_PIECES - 1) if rng.random() < 0.85 else rng.integers(1, 8))
+    crowd = _crowd(rng, styles, cloth, centre, np.array([half, half]) - 8, count)
+
+    px_per_mm = 2 ** rng.triangular(-1.2, 0.2, 1.5)
+    camera = _framed(rng, centre, half, px_per_mm)
+    scene = Scene(cloth, styles.lighting(rng, camera, centre), tuple(crowd), below(camera, s.join(*others)))
+    drawn = render(scene, camera, 3 if px_per_mm < 0.8 else 2 if px_per_mm < 1.9 else 1)
+    return _shoot(rng, scene, camera, styles.overlaid(rng, drawn, px_per_mm, 0.05), random_sensor(rng)), grid
 
 
 def hidden_share(shot: Shot, number: int) -> float:
@@ -145,7 +162,7 @@ def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece
     count = len(pixels)
     views = CloseUps.at(shot.camera, shot.camera.to_cloth(pixels, 8.0), np.full(count, 8.0))
     # The pitch's size and the camera's height are not always known, so scale and tilt are a little off.
-    zoom = np.exp(rng.normal(0, 1, count) * np.where(rng.random(count) < 0.8, 0.015, 0.1))
+    zoom = np.exp(rng.normal(0, 1, count) * np.where(rng.random(count) < 0.65, 0.02, 0.1))
     rolls = np.array([s.turn(angle)[:2, :2] for angle in rng.normal(0, 0.03, count)])
     tilts = views.tilts * np.exp(rng.normal(0, 0.04, count))
     views = CloseUps(
@@ -162,9 +179,9 @@ def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece
     return {"close_ups": views.cut(shot.frame, CUT, layout.CLOSE_UP_CELL_MM), "close_up_truth": truth}
 
 
-def piece_samples(rng: Generator) -> list[Arrays]:
+def piece_samples(rng: Generator, styles: Styles) -> list[Arrays]:
     """One scene through two sensors, since drawing it is the costly part."""
-    shot, grid = crowded_corner(rng)
+    shot, grid = crowded_corner(rng, styles)
     sensor = random_sensor(rng)
     again = replace(shot, sensor=sensor, frame=Frame.from_rgb(sensor.capture(shot.drawn.light, rng)))
     return [_cut_samples(rng, each, grid) for each in (shot, again)]
@@ -189,7 +206,7 @@ def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
     """One tile for the detector, and close-ups of its pieces and of things that are not pieces."""
     camera, aims = shot.camera, _aims(shot)
     pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
-    tile = sample(shot.frame, pixels, spacing(pixels))
+    tile = sample(shot.frame, pixels, spacing(camera, grid))
     places = camera.to_cloth(aims[:, 1:3], layout.DETECTOR_HEIGHT_MM)
     tile_truth = np.full((TILE_PIECES, 4), -1, np.float32)  # kind, column, row, hidden
     tile_truth[: len(aims)] = np.column_stack([aims[:, 0], grid.to_cells(places), aims[:, 3]])
@@ -208,22 +225,29 @@ def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
     return samples
 
 
-def cover_samples(rng: Generator) -> list[Arrays]:
-    """One whole table, coarsely, with where people and the barrier hide it."""
-    cloth = random_cloth(rng)
+def cover_samples(rng: Generator, styles: Styles) -> list[Arrays]:
+    """One whole table or a close view of part of it, coarsely, with where people and the barrier hide it."""
+    cloth, close, px_per_mm = varied_cloth(rng), rng.random() < 0.4, rng.uniform(0.17, 0.24)
     half = np.array([cloth.length_mm, cloth.width_mm]) / 2
-    others = [furniture.goals(rng, cloth), furniture.barrier(rng, cloth)]
-    for _ in range(rng.integers(1, 5)):
-        x, y = rng.uniform(-1.05, 1.05, 2) * half
-        person = people.arm(rng, with_head=rng.random() < 0.35)
+    centre, reach = (_focus(rng, cloth) * 0.85, np.array([250, 250])) if close else (np.zeros(2), 1.05 * half)
+    camera = cameras.close_camera(rng, 2 * px_per_mm, centre) if close else cameras.random_camera(rng, px_per_mm)
+    spots = centre + rng.uniform(-1, 1, (rng.poisson(0.8), 2)) * reach
+    cloth = replace(cloth, badges=tuple(random_badge(rng, (x, y)) for x, y in spots.tolist()))
+    others = [styles.goals(rng, cloth), furniture.barrier(rng, cloth)]
+    for _ in range(rng.integers(1, 4 if close else 5)):
+        x, y = centre + rng.uniform(-1, 1, 2) * reach
+        person = styles.arm(rng, with_head=not close and rng.random() < 0.35)
         person = people.reaching(person, (x, y, 90 * rng.random() ** 3), np.arctan2(y, x) + rng.normal(0, 0.8))
         others.append(s.owned(person, s.PERSON, rng.normal(0, 15, 3) * (rng.random() < 0.25)))
-    huddle = _crowd(rng, cloth, _focus(rng, cloth), np.array([70, 70]), 10)
-    crowd = huddle + _crowd(rng, cloth, -np.array(huddle[0].place_mm) / 100, half, 14)
-    scene = Scene(cloth, random_lighting(rng), tuple(crowd), s.join(*others))
-    sensor = replace(random_sensor(rng), blur_px=rng.uniform(0.3, 0.6), noise=rng.uniform(0.002, 0.015), quality=95)
-    shot = _shoot(rng, scene, cameras.random_camera(rng, rng.uniform(0.17, 0.24)), 2, sensor)
-    pixels = COVER_GRID.pixels(shot.camera, 0.0)
+    huddle = _crowd(rng, styles, cloth, centre if close else _focus(rng, cloth), np.array([70, 70]), 10)
+    crowd = huddle + _crowd(rng, styles, cloth, -np.array(huddle[0].place_mm) / 100, half, 14)
+    scene = Scene(cloth, styles.lighting(rng, camera, centre), tuple(crowd), below(camera, s.join(*others)))
+    sharp = {"blur_px": rng.uniform(0.3, 0.6), "shake_px": (0.0, 0.0), "chroma_px": 0.0, "smoothing": 0.0}
+    sensor = replace(random_sensor(rng), noise=rng.uniform(0.002, 0.015), quality=95, **sharp)
+    drawn = styles.overlaid(rng, render(scene, camera, 2), px_per_mm * (1 + close), 0.3)
+    shot = _shoot(rng, scene, camera, drawn, sensor)
+    grid = replace(COVER_GRID, left_mm=COVER_GRID.left_mm + centre[0], top_mm=COVER_GRID.top_mm + centre[1])
+    pixels = grid.pixels(camera, 0.0)
     masks = cv2.merge([(shot.drawn.owners == owner).astype(np.uint8) * 255 for owner in (s.PERSON, s.BARRIER)])
     truth = cv2.resize(
         look_up(masks, pixels),
@@ -232,4 +256,4 @@ def cover_samples(rng: Generator) -> list[Arrays]:
         fy=1 / layout.COVER_STRIDE,
         interpolation=cv2.INTER_AREA,
     )
-    return [{"tables": sample(shot.frame, pixels, spacing(pixels))[None], "table_truth": truth[None]}]
+    return [{"tables": sample(shot.frame, pixels, spacing(camera, grid))[None], "table_truth": truth[None]}]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -27,9 +27,7 @@ def make(folder: Path, name: str, seed: int, draw: Callable[[Generator], list[Ar
     return path
 
 
-def load(paths: Iterable[Path], key: str) -> np.typing.NDArray[np.generic]:
-    parts = []
+def read(paths: Iterable[Path], key: str) -> Iterator[np.typing.NDArray[np.generic]]:
     for path in paths:
         with np.load(path) as shard:
-            parts.append(shard[key])
-    return np.concatenate(parts)
+            yield shard[key]

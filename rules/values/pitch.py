@@ -9,7 +9,6 @@ from enum import IntEnum
 
 GOAL_WIDTH_MM = 125.0  # between the posts
 GOAL_HEIGHT_MM = 60.0
-GOAL_DEPTH_MM = 70.0  # no rule fixes it; the deepest usual goal
 
 
 class End(IntEnum):
@@ -83,8 +82,16 @@ class Goal:
     width_mm: float = GOAL_WIDTH_MM  # between the posts
     post_sigma_mm: float = 2.5  # of each post's y. A goal is centred by eye
     height_mm: float = GOAL_HEIGHT_MM
-    depth_mm: float = GOAL_DEPTH_MM  # from the outer edge of the goal line to the foot of the net
+    depth_mm: float = 70.0  # from the outer edge of the goal line to the foot of the net
     depth_sigma_mm: float = 10.0
+
+    @property
+    def deepest_mm(self) -> float:
+        return self.depth_mm + 2 * self.depth_sigma_mm
+
+    @property
+    def shallowest_mm(self) -> float:
+        return self.depth_mm - 2 * self.depth_sigma_mm
 
     def inside_posts(self, y_mm: float) -> float:
         """How far a point is from the nearer post, positive between the two."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from calibration.table import Table
-from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM
+from rules.values.pitch import GOAL_WIDTH_MM, USUAL_GOAL
 from service.drawing import shapes
 from vision.frame import Frame
 
@@ -57,7 +57,7 @@ class Inspector:
 
 def _framing(table: Table) -> dict[str, float]:
     camera, x, y = table.camera, table.pitch.length_mm / 2, table.pitch.width_mm / 2
-    needed = np.array([(x + 12, y + 25), (x + GOAL_DEPTH_MM, GOAL_WIDTH_MM / 2)])  # a ball that is out, and the nets
+    needed = np.array([(x + 12, y + 25), (x + USUAL_GOAL.depth_mm, GOAL_WIDTH_MM / 2)])  # a ball that is out, and the nets
     places = np.concatenate([needed * (across, up) for across in (-1, 1) for up in (-1, 1)])
     left, right = camera.to_pixels([(-x, 0), (x, 0)])
     return {

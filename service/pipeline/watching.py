@@ -71,7 +71,7 @@ class Watcher:
 
     @property
     def view(self) -> Frame | None:
-        """The newest frame, steadied if need be so that `table` fits it."""
+        """The newest frame."""
         return self._observer.view
 
     @property

@@ -35,19 +35,25 @@ class ChangeMap:
 
     def __init__(self, camera: Camera, detector_grid: Grid) -> None:
         self.grid = detector_grid.coarser(COARSE)
-        self._pixels = self.grid.pixels(camera, 0.0)
-        self._in_view = camera.shows(self._pixels).astype(np.uint8) * 255
-        self._sampler: Sampler | None = None
         self._frame: Frame | None = None
         self.view = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
         self._examined = self.view.copy()
         self._people: Mask | None = None
-        self._open: MatLike = self._in_view
+        self._in_view = self._open = np.zeros(self.view.shape[:2], np.uint8)
+        self.reaim(camera)
+
+    def reaim(self, camera: Camera) -> None:
+        """Costs nothing until the next `update`."""
+        self._camera = camera
+        self._sampler: Sampler | None = None
 
     def update(self, frame: Frame) -> None:
+        if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
+            pixels, (width, height) = self.grid.pixels(self._camera, 0.0), self._camera.size_px
+            self._sampler = Sampler(frame, pixels, spacing(self._camera, self.grid), quick=True)
+            self._in_view = np.asarray(cv2.inRange(pixels, np.zeros(2), np.array([width, height]) - 1.0), np.uint8)
+            self._frame = self._people = None
         if frame is not self._frame:
-            if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
-                self._sampler = Sampler(frame, self._pixels, spacing(self._pixels), quick=True)
             self.view, self._frame = self._sampler.take(frame), frame
 
     def mark(self) -> None:
@@ -56,9 +62,6 @@ class ChangeMap:
     def stirred_cells(self) -> int:
         """About how many cells have changed plainly since `mark`."""
         return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > STIR_LEVELS)) // 2
-
-    def carry_on(self, earlier: ChangeMap) -> None:
-        self._examined = earlier._examined
 
     def examine_all(self) -> None:
         self._examined = self.view.copy()

@@ -13,10 +13,11 @@ from models import layout
 from rules.values.pitch import Pitch
 from vision.detection.close_ups import place_below
 from vision.detection.network import Network
-from vision.detection.sampling import Grid, Singles, sample, sample_each, spacing
+from vision.detection.sampling import Grid, Singles, sample, sample_each, spacing, tile_pixels
 from vision.frame import Frame
 
 SURROUND_MM = 100.0  # the board ends at most this far beyond a line
+UNSEEN_WIDTH_MM = 120.0  # with no touchline in view, the pitch may be this much wider than it is taken to be
 LEAST_LOGIT = -1.4  # a score of 0.2: generous, since the outline network has the last word
 MERGE_CELLS = 5.5  # two pieces' centres are never within 8 mm
 BLOCK_CELLS = 8  # the network halves its view three times
@@ -65,40 +66,39 @@ def _middle(votes: list[Peak]) -> Peak:
 
 
 def table_grid(pitch: Pitch) -> Grid:
-    """The detector's cells. Every coarser grid over the table is a whole multiple of this one."""
+    """The cloth that is searched, in the detector's cells. Every coarser grid over the table is a multiple of it."""
     reach = 2 * SURROUND_MM
-    return Grid.over(pitch.length_mm + reach, pitch.width_mm + reach, layout.DETECTOR_CELL_MM, 4 * BLOCK_CELLS)
+    width = pitch.width_mm + (0 if pitch.touchlines else UNSEEN_WIDTH_MM)
+    return Grid.over(pitch.length_mm + reach, width + reach, layout.DETECTOR_CELL_MM, 4 * BLOCK_CELLS)
 
 
 class Detector:
     def __init__(self, camera: Camera, grid: Grid) -> None:
-        self._camera, self._grid = camera, grid
-        self._pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)
-        self._spacing = spacing(self._pixels)
+        self.camera, self._grid = camera, grid
         self._network = Network.named("detector")
 
     def find_all(self, frame: Frame) -> list[Candidate]:
-        answer = self._network.run(sample(frame, self._pixels, self._spacing)[None])[0]
-        return self._candidates(find_peaks(answer), 0, 0)
+        grid = self._grid.in_view_of(self.camera, BLOCK_CELLS)
+        pixels = grid.pixels(self.camera, layout.DETECTOR_HEIGHT_MM)
+        answer = self._network.run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
+        return self._candidates(find_peaks(answer), grid)
 
     def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
         """The pieces within about 20 mm of some places, from one batch of tiles."""
-        grid, corners = self._grid, []
-        for column, row in grid.to_cells(places).tolist():
-            left, top = round(column - TILE_CELLS / 2), round(row - TILE_CELLS / 2)
-            corners.append((min(max(left, 0), grid.columns - TILE_CELLS), min(max(top, 0), grid.rows - TILE_CELLS)))
-        pixels = np.array([self._pixels[top : top + TILE_CELLS, left : left + TILE_CELLS] for left, top in corners])
-        answers = self._network.run(sample_each(frame, pixels, self._spacing, quick=True))
+        cell, half = layout.DETECTOR_CELL_MM, TILE_CELLS * layout.DETECTOR_CELL_MM / 2
+        tiles = [Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS) for x, y in places]
+        pixels = tile_pixels(tiles, self.camera, layout.DETECTOR_HEIGHT_MM)
+        answers = self._network.run(sample_each(frame, pixels, spacing(self.camera, tiles[0]), quick=True))
         fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
-        found = [c for n, at in enumerate(corners) if fired[n] for c in self._candidates(find_peaks(answers[n]), *at)]
+        found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(answers[n]), tile)]
         return sorted(found, key=lambda candidate: -candidate.score)
 
-    def _candidates(self, peaks: list[Peak], left: int, top: int) -> list[Candidate]:
+    def _candidates(self, peaks: list[Peak], grid: Grid) -> list[Candidate]:
         found, height = [], layout.DETECTOR_HEIGHT_MM
-        places = self._grid.to_mm(np.reshape([(left + peak.column, top + peak.row) for peak in peaks], (-1, 2)))
-        shown = self._camera.shows(self._camera.to_pixels(places, height))
+        places = grid.to_mm(np.reshape([(peak.column, peak.row) for peak in peaks], (-1, 2)))
+        shown = self.camera.shows(self.camera.to_pixels(places, height))
         for peak, (x, y), in_view in zip(peaks, places.tolist(), shown.tolist(), strict=True):
             if in_view:
-                place = place_below(self._camera, (x, y, height), layout.AIM_HEIGHTS_MM[peak.kind])
+                place = place_below(self.camera, (x, y, height), layout.AIM_HEIGHTS_MM[peak.kind])
                 found.append(Candidate(place, peak.kind, peak.score))
         return found

@@ -11,6 +11,7 @@ from calibration.camera import Floats
 from models import layout
 from rules.values.position import BlindSpot
 from vision.detection.appearance import tint
+from vision.detection.detector import UNSEEN_WIDTH_MM
 from vision.detection.network import Network
 from vision.detection.sampling import Grid
 from vision.frame import Pixels
@@ -18,6 +19,7 @@ from vision.frame import Pixels
 Mask = NDArray[np.bool_]
 
 BEYOND_LINES_MM = 15.0  # figures further out are put back on the line before play goes on (2.1.1)
+COARSEST_PX_PER_MM = 0.15  # in the foreshortened direction: a base is then three pixels deep
 BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
 # The barrier stands outside the lines, so it only counts where it leans well over them.
 BARRIER_INSIDE_MM = 6.0
@@ -31,23 +33,32 @@ class OcclusionMask:
     def __init__(self, table: Table, coarse: Grid) -> None:
         self._grid = grid = coarse.coarser(layout.COVER_STRIDE)
         self._network = Network.named("cover")
-        places = grid.to_mm(np.dstack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows))))
-        outside = (np.abs(places) - (table.pitch.length_mm / 2, table.pitch.width_mm / 2)).max(axis=2)
-        self._matters, self._inside = outside < BEYOND_LINES_MM, outside < -BARRIER_INSIDE_MM
-        self._out_of_view = ~table.camera.shows(table.camera.to_pixels(places, layout.DETECTOR_HEIGHT_MM))
-        self._depths = np.zeros(outside.shape, np.uint8)
-        self._blind = self._foreign = np.zeros(outside.shape, bool)
+        self._places = grid.to_mm(np.dstack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows))))
+        self._table = table
+        self._frame_view()
+        self._depths = np.zeros(self._inside.shape, np.uint8)
+        self._blind = self._foreign = np.zeros(self._inside.shape, bool)
         self._foreign_at = -np.inf
-        self._ever_clear = np.zeros(outside.shape, bool)
-        self.people: Mask = np.zeros(outside.shape, bool)
+        self._ever_clear = np.zeros(self._inside.shape, bool)
+        self.people: Mask = np.zeros(self._inside.shape, bool)
         self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
         self.blind_spots: tuple[BlindSpot, ...] = ()
 
-    def carry_on(self, earlier: OcclusionMask) -> None:
-        self._ever_clear = earlier._ever_clear
+    def _frame_view(self) -> None:
+        """Which cells are on the pitch, and which the camera shows finely enough to find a piece."""
+        camera, pitch = self._table.camera, self._table.pitch
+        width = pitch.width_mm + (0 if pitch.touchlines else UNSEEN_WIDTH_MM)
+        beyond_end, beyond_side = np.abs(self._places[..., 0]) - pitch.length_mm / 2, np.abs(self._places[..., 1])
+        self._matters = np.maximum(beyond_end, beyond_side - width / 2) < BEYOND_LINES_MM
+        self._inside = np.maximum(beyond_end, beyond_side - pitch.width_mm / 2) < -BARRIER_INSIDE_MM
+        shown = camera.shows(self._grid.pixels(camera, layout.DETECTOR_HEIGHT_MM))
+        self._out_of_view = ~shown | (camera.px_per_mm(self._places) < COARSEST_PX_PER_MM)
 
-    def update(self, view: Pixels, t: float) -> None:
+    def update(self, view: Pixels, t: float, table: Table) -> None:
         """Reads a coarse flat view of the table."""
+        before, self._table = self._table, table
+        if table.camera is not before.camera or table.pitch is not before.pitch:
+            self._frame_view()
         people, barrier = self._network.run(view[None])[0] > 0
         self.people = people & ~self._out_of_view
         self._ever_clear |= self._depths == 1
@@ -63,10 +74,11 @@ class OcclusionMask:
     def _find_foreign(self, view: Pixels) -> Mask:
         """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
         cells = cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA)
-        self.cloth = np.median(cells[self._inside & ~self._out_of_view][::7], axis=0)
+        bare = cells[self._inside & ~self._out_of_view & ~self.people][::3]
+        self.cloth = np.median(bare, axis=0) if len(bare) else self.cloth
         unlike = tint(cells / 255) - tint(self.cloth / 255)
         odd = (np.abs(unlike[..., 0]) > FOREIGN_LIGHTNESS) | (np.hypot(unlike[..., 1], unlike[..., 2]) > FOREIGN_HUE)
-        wide = cv2.erode((odd & self._inside & ~self.people).view(np.uint8), FOREIGN_CELLS)
+        wide = cv2.erode((odd & self._inside & ~self.people & ~self._out_of_view).view(np.uint8), FOREIGN_CELLS)
         return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)
 
     def _cell(self, place: Floats) -> tuple[int, int]:

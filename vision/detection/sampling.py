@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,16 +114,36 @@ class Grid:
     def to_cells(self, places_mm: ArrayLike) -> Floats:
         return np.asarray(np.subtract(places_mm, (self.left_mm, self.top_mm)) / (self.cell_mm, -self.cell_mm) - 0.5)
 
-    def pixels(self, camera: Camera, height_mm: float) -> Singles:
-        """Where each cell appears (rows, columns, 2), were it lifted to a height."""
+    def in_view_of(self, camera: Camera, multiple: int) -> Grid:
+        """The smallest part, in blocks of so many cells, that holds all that the camera sees. It may be one block."""
+        blocks = self.coarser(multiple)
+        shown = camera.shows(blocks.pixels(camera, 0.0)).astype(np.uint8)
+        left, top, columns, rows = cv2.boundingRect(cv2.dilate(shown, np.ones((3, 3), np.uint8)))
+        x, y = self.left_mm + left * blocks.cell_mm, self.top_mm - top * blocks.cell_mm
+        return Grid(x, y, self.cell_mm, max(columns, 1) * multiple, max(rows, 1) * multiple)
+
+    def mesh(self) -> Floats:
+        """The places of every few cells, with a margin all round, between which pixels are interpolated."""
         across, down = ((np.arange(-1, n // MESH + 2) + 0.5) * MESH - 0.5 for n in (self.columns, self.rows))
-        mesh = camera.to_pixels(self.to_mm(np.dstack(np.meshgrid(across, down))), height_mm)
-        fine = cv2.resize(np.clip(mesh, -3e4, 3e4).astype(np.float32), None, fx=MESH, fy=MESH)
+        return self.to_mm(np.dstack(np.meshgrid(across, down)))
+
+    def between(self, mesh_px: Floats) -> Singles:
+        fine = cv2.resize(np.clip(mesh_px, -3e4, 3e4).astype(np.float32), None, fx=MESH, fy=MESH)
         return np.ascontiguousarray(fine[MESH : MESH + self.rows, MESH : MESH + self.columns], np.float32)
 
+    def pixels(self, camera: Camera, height_mm: float) -> Singles:
+        """Where each cell appears (rows, columns, 2), were it lifted to a height."""
+        return self.between(camera.to_pixels(self.mesh(), height_mm))
 
-def spacing(pixels: Singles) -> float:
-    """The usual distance between neighbouring samples, in pixels, whichever way it is the smaller."""
-    row, column = (min(n // 2, n - 2) for n in pixels.shape[:2])
-    here = pixels[row, column]
-    return float(min(np.hypot(*(pixels[row + 1, column] - here)), np.hypot(*(pixels[row, column + 1] - here))))
+
+def tile_pixels(tiles: Sequence[Grid], camera: Camera, height_mm: float) -> Singles:
+    """As `Grid.pixels`, for several grids of one size at once."""
+    first = tiles[0]
+    shifts = np.array([(tile.left_mm - first.left_mm, tile.top_mm - first.top_mm) for tile in tiles])
+    return np.array([first.between(mesh) for mesh in camera.to_pixels(first.mesh() + shifts[:, None, None], height_mm)])
+
+
+def spacing(camera: Camera, grid: Grid) -> float:
+    """The usual distance in pixels between a grid's cells, the way that it is the smaller: where the camera looks."""
+    low, high = grid.to_mm([(0, grid.rows - 1), (grid.columns - 1, 0)])
+    return float(camera.px_per_mm(np.clip(camera.to_cloth(np.divide(camera.size_px, 2)), low, high)) * grid.cell_mm)

@@ -9,9 +9,8 @@ from itertools import pairwise
 
 from calibration import Table
 from rules.values.facts import Fact, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
-from rules.values.pitch import GOAL_DEPTH_MM
 from rules.values.position import Outline, Position, Role
-from vision.events.crossings import GROUNDED_MM_S, HALF_MOUTH_MM, LineJudge
+from vision.events.crossings import GROUNDED_MM_S, LineJudge
 from vision.events.figures import Doing, FigureMotion, PositionAt
 from vision.events.trail import LEG_GAP_S, Step, speed, velocity
 from vision.events.turns import Turn, setting_off, turn_between
@@ -186,9 +185,10 @@ class BallMotion:
             return self._touch(turn, figure, around, turn.after.t - turn.before.t <= LEG_GAP_S)
         pitch = around.table.pitch
         beyond_end, beyond_side = abs(place.x) - pitch.length_mm / 2, abs(place.y) - pitch.width_mm / 2
-        if math.hypot(beyond_end, abs(place.y) - HALF_MOUTH_MM) < place.radius + POST_REACH_MM + turn.sigma:
+        goal = pitch.goal_near(place.x)
+        if math.hypot(beyond_end, goal.inside_posts(place.y)) < place.radius + POST_REACH_MM + turn.sigma:
             return [Rebound(t=turn.t, place=place, off=Obstacle.GOAL_FRAME)]
-        if 0 < beyond_end < GOAL_DEPTH_MM + place.radius and abs(place.y) < HALF_MOUTH_MM + place.radius:
+        if 0 < beyond_end < goal.depth_mm + place.radius and goal.inside_posts(place.y) > -place.radius:
             return [Rebound(t=turn.t, place=place, off=Obstacle.NET)]
         if max(beyond_end, beyond_side) > 2 * place.radius:
             return [Rebound(t=turn.t, place=place, off=Obstacle.BARRIER)]

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rules.values.pitch import GOAL_WIDTH_MM, End, Pitch
+from rules.values.pitch import End, Pitch
 from vision.events.trail import Step, velocity
 
 BLACKOUT_S = 0.08  # long enough for a shot to go in and come out again
@@ -25,13 +25,14 @@ def goal_missed(pitch: Pitch, before: list[Step], first: Step, second: Step) -> 
     if any(math.dist(last.place + share * run, first.place) < MOVED_MM for share in (0, 0.5, 0.75, 1)):
         return None  # it stayed where it was, or rolled on
     end = End.RIGHT if first.outline.x > 0 else End.LEFT
-    mouth, outgoing = (end * pitch.length_mm / 2, 0.0), velocity(first, second)
-    if math.dist(last.place, mouth) + math.dist(mouth, first.place) > SHOT_MM_S * gap + GOAL_WIDTH_MM:
+    goal = pitch.goal_near(end)
+    mouth, outgoing = (end * pitch.length_mm / 2, goal.middle_mm), velocity(first, second)
+    if math.dist(last.place, mouth) + math.dist(mouth, first.place) > SHOT_MM_S * gap + goal.width_mm:
         return None
     if outgoing is None or math.hypot(*outgoing) < STILL_MM_S:
         return end if math.dist(first.place, mouth) < NEAR_MOUTH_MM else None
     if end * outgoing[0] >= 0:
         return None
     since = (first.outline.x - mouth[0]) / outgoing[0]
-    from_mouth = abs(first.outline.y - outgoing[1] * since) < GOAL_WIDTH_MM / 2 + AIM_ERROR_MM
+    from_mouth = goal.inside_posts(first.outline.y - outgoing[1] * since) > -AIM_ERROR_MM
     return end if from_mouth and since < 2 * gap else None

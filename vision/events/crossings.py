@@ -17,7 +17,7 @@ from calibration import Table
 from calibration.camera import Floats
 from rules.values.facts import Crossing
 from rules.values.judgement import Verdict
-from rules.values.pitch import GOAL_DEPTH_MM, GOAL_HEIGHT_MM, GOAL_WIDTH_MM, End, Side
+from rules.values.pitch import End, Goal, Side
 from rules.values.position import Outline
 from rules.values.readings import Readings
 from vision.events.blackout import goal_missed
@@ -26,8 +26,7 @@ from vision.events.trail import LEG_GAP_S, Step, speed, velocity
 from vision.events.turns import Turn
 
 SURE_SIGMAS = Readings().sure_sigmas
-HALF_MOUTH_MM = GOAL_WIDTH_MM / 2
-POST_ROOM_MM = 6.0  # the posts are not measured, and a goal is centred by eye
+POST_ROOM_MM = 6.0  # a ball whose centre is this near a post has met it, and may have gone either way
 GROUNDED_MM_S = 450.0  # a slower ball is on the cloth
 LIFT_MM = 50.0  # how high a fast ball's underside may be: a chip that just passes under the bar
 CAUGHT_MM_S = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
@@ -45,6 +44,11 @@ class Boundary:
     @property
     def axis(self) -> int:
         return 0 if isinstance(self.line, End) else 1
+
+    @property
+    def goal(self) -> Goal:
+        """Only a goal line's is of any use."""
+        return self.table.pitch.goal_near(self.line)
 
     def depth(self, place: Floats) -> float:
         """Of a point beyond the line's outer edge. Nothing is ever beyond a line that was not found."""
@@ -86,7 +90,7 @@ class Departure:
     def wide(self, ball: Outline) -> bool:
         """Whether it is outside the posts however high it may be."""
         lifted = ball.y - float(self.boundary.table.camera.lean((ball.x, ball.y))[1]) * self.lift
-        return ball.y * lifted > 0 and min(abs(ball.y), abs(lifted)) >= HALF_MOUTH_MM + POST_ROOM_MM
+        return ball.y * lifted > 0 and max(map(self.boundary.goal.inside_posts, (ball.y, lifted))) <= -POST_ROOM_MM
 
     def reached(self, margin: float, sigma: float) -> None:
         if margin - SURE_SIGMAS * sigma > self.deepest - SURE_SIGMAS * self.deepest_sigma:
@@ -102,15 +106,16 @@ class Departure:
 
     def missed_goal(self, last: Step, step: Step, grounded: bool) -> bool:
         """Whether a ball that is across the line has flown past the goal, or is surely wide of it."""
-        boundary, ball = self.boundary, step.outline
-        behind = GOAL_DEPTH_MM + boundary.parallax(step.place) * (GOAL_HEIGHT_MM - 2 * ball.radius)
+        boundary, ball, goal = self.boundary, step.outline, self.boundary.goal
+        behind = max(goal.depth_mm, goal.deepest_mm - ball.radius)
+        behind += boundary.parallax(step.place) * (goal.height_mm - 2 * ball.radius)
         if boundary.depth(step.place) > behind:
             return True
         # A lifted ball seems to cross early, so one that comes aslant may yet reach the mouth.
         closing = abs(ball.y) + boundary.sigma(ball) < min(abs(last.outline.y), ASLANT_MM)
         if closing and boundary.axis == 0 and not grounded:
             return False
-        beside = abs(ball.y) > HALF_MOUTH_MM + POST_ROOM_MM and (grounded or speed(last, step) < CAUGHT_MM_S)
+        beside = goal.inside_posts(ball.y) < -POST_ROOM_MM and (grounded or speed(last, step) < CAUGHT_MM_S)
         return not self.at_mouth or beside or (step.t - last.t <= LEG_GAP_S and self.wide(ball))
 
     def surely_across(self) -> bool:
@@ -130,6 +135,11 @@ class Departure:
         return self.fact(across, Verdict.CLOSE if self.at_mouth else Verdict.NO)
 
 
+def _in_net(goal: Goal, depth_mm: float, ball: Outline) -> bool:
+    """Whether a ball whose centre is so far beyond the goal line is inside the goal. Behind it, it would be further."""
+    return depth_mm < min(goal.depth_mm, goal.shallowest_mm + ball.radius) and goal.inside_posts(ball.y) > 3
+
+
 class LineJudge:
     """Takes the ball's sightings and turns in order, and gives one Crossing each time that it leaves."""
 
@@ -141,6 +151,13 @@ class LineJudge:
         self.departure: Departure | None = None
         self.blackout_ended = -math.inf
         self._before_blackout: list[Step] = []
+
+    def reaim(self, table: Table) -> None:
+        """Takes a new pose of the camera, and any lines that it has come to see."""
+        self._pitch, self._boundaries = table.pitch, [replace(each, table=table) for each in self._boundaries]
+        self._flight.camera = table.camera
+        if self.departure:
+            self.departure.boundary = replace(self.departure.boundary, table=table)
 
     def restart(self, step: Step) -> None:
         """From a ball that a hand has put down, or that is seen for the first time."""
@@ -238,7 +255,7 @@ class LineJudge:
         across = margin > SURE_SIGMAS * sigma
         if margin > 0:
             departure.reached(margin, sigma)
-        in_net = boundary.axis == 0 and depth < GOAL_DEPTH_MM - ball.radius / 2 and abs(ball.y) < HALF_MOUTH_MM - 3
+        in_net = boundary.axis == 0 and _in_net(boundary.goal, depth, ball)
         course = self._flight.course() if boundary.axis == 0 else Course.UNKNOWN
         departure.note_lob(course, lost_aloft=self._flight.lost_aloft, netted=across and in_net)
 
@@ -262,7 +279,7 @@ class LineJudge:
 
     def _came_back(self, departure: Departure) -> Crossing | None:
         if departure.surely_across():
-            between_posts = abs(departure.place.y) < HALF_MOUTH_MM - POST_ROOM_MM
+            between_posts = departure.boundary.goal.inside_posts(departure.place.y) > POST_ROOM_MM
             mouth = Verdict.YES if between_posts else Verdict.CLOSE
             return departure.fact(Verdict.YES, mouth if departure.at_mouth else Verdict.NO)
         if departure.deepest > -departure.deepest_sigma:

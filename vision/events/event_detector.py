@@ -44,6 +44,10 @@ class EventDetector:
         self._figures: dict[int, FigureMotion] = {}
         self._ball_trail = Trail()
 
+    def reaim(self, table: Table) -> None:
+        self._table = table
+        self.ball.lines.reaim(table)
+
     def _position_at(self, t: float) -> Position:
         return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
 

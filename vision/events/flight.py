@@ -32,7 +32,7 @@ class Flight:
     """The ball's latest sightings since it last met anything."""
 
     def __init__(self, camera: Camera) -> None:
-        self._camera = camera
+        self.camera = camera
         self._steps: list[Step] = []
         self.lost_aloft = False  # whether the latest sighting ends a gap that began in a lob
 
@@ -64,7 +64,7 @@ class Flight:
         return Course.LOB if lobbed else Course.UNKNOWN
 
     def _gravity(self, step: Step) -> float:
-        return GRAVITY_MM_S2 * math.hypot(*self._camera.lean(step.place))
+        return GRAVITY_MM_S2 * math.hypot(*self.camera.lean(step.place))
 
     def _arc(self) -> tuple[float, float] | None:
         """The pull in mm/s², and how many sigmas the sightings stray from it."""
@@ -72,7 +72,7 @@ class Flight:
         if len(steps) < LEAST_SIGHTINGS or steps[-1].t - steps[0].t < LEAST_S:
             return None
         times, places = [step.t - steps[0].t for step in steps], np.array([step.place for step in steps])
-        lean = self._camera.lean(places.mean(axis=0))
+        lean = self.camera.lean(places.mean(axis=0))
         outwards = places @ lean / (math.hypot(*lean) or 1.0)
         parabola = np.polyfit(times, outwards, 2)
         stray = np.std(outwards - np.polyval(parabola, times)) / max(step.outline.sigma for step in steps)

@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 from weakref import WeakSet
 
-from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM, End, Pitch
+from rules.values.pitch import End, Pitch
 from rules.values.position import FIELD_FIGURES, Team
 from vision.detection.outline import BALL, KEEPER, LYING, STANDING, chance_of
 from vision.identity.teams import Kits, Membership, Teams, learn_teams
@@ -54,7 +54,7 @@ class Traits(NamedTuple):
             end=End.RIGHT if x > 0 else End.LEFT,
             outside=beyond > radius + (track.kind == BALL),
             behind_goal_line=behind > 0,
-            in_goal=abs(y) < GOAL_WIDTH_MM / 2 and 0 < behind < GOAL_DEPTH_MM,
+            in_goal=pitch.goal_near(x).inside_posts(y) > 0 and 0 < behind < pitch.goal_near(x).deepest_mm,
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
             plain_ball=track.proven == BALL and track.resting,

@@ -9,7 +9,6 @@ import numpy as np
 
 from calibration import Table
 from calibration.camera import Floats
-from rules.values.pitch import GOAL_DEPTH_MM, GOAL_WIDTH_MM
 from vision.detection.appearance import cloth_share, unlikeness
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL, NOTHING, STANDING, Detection
 from vision.identity.teams import Teams
@@ -46,7 +45,8 @@ class Context:
     def _on_barrier(self, sighting: Detection) -> bool:
         (x, y), pitch = np.abs(sighting.place).tolist(), self.table.pitch
         behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
-        under_net = y < GOAL_WIDTH_MM / 2 + NEAR_LINES_MM and behind < GOAL_DEPTH_MM + NEAR_LINES_MM
+        goal = pitch.goal_near(sighting.place[0])
+        under_net = y < goal.width_mm / 2 + NEAR_LINES_MM and behind < goal.depth_mm + NEAR_LINES_MM
         unmistakable = sighting.plain and sighting.sigma < UNMISTAKABLE_SIGMA_MM
         if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
             return False

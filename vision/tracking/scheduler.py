@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.camera import Camera
+from calibration.camera import Camera, Floats
 from vision.detection.occlusion import OcclusionMask
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL
 from vision.detection.sampling import Singles, look_up
@@ -43,9 +43,18 @@ class MeasurementScheduler:
 
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
-        self._thumbnails: dict[Track, tuple[Singles, Singles]] = {}  # where each is sampled, and what was there
-        self._stacked: tuple[Singles, Singles] | None = None
+        self._places: dict[Track, Floats] = {}  # of each thumbnail's samples, with their heights
+        self._pixels: dict[Track, Singles] = {}
+        self._thumbnails: dict[Track, Singles] = {}
+        self._stacked: tuple[Singles, Singles] | None = None  # the pixels of them all, and what was there
         self._rechecked_at = -math.inf
+
+    def reaim(self, camera: Camera) -> None:
+        self._camera, self._stacked = camera, None
+        if self._places:
+            points = np.array([*self._places.values()])
+            pixels = camera.to_pixels(points[..., :2], points[..., 2]).astype(np.float32)
+            self._pixels = dict(zip(self._places, pixels, strict=True))
 
     def glance(
         self, frame: Frame, tracks: Sequence[Track], ball: Track | None, cover: OcclusionMask, hurry: bool
@@ -89,14 +98,17 @@ class MeasurementScheduler:
             track.looked_at = t
         if still:
             places = np.array([track.place for track in still])[:, None] + _OFFSETS
-            heights = [[AIM_HEIGHTS_MM[track.kind]] for track in still]
+            heights = np.broadcast_to([[AIM_HEIGHTS_MM[track.kind]] for track in still], places.shape[:2])
             pixels = self._camera.to_pixels(places, heights).astype(np.float32)
-            self._thumbnails.update(zip(still, zip(pixels, _thumbnails(frame, pixels), strict=True), strict=True))
+            self._places.update(zip(still, np.dstack([places, heights]), strict=True))
+            self._pixels.update(zip(still, pixels, strict=True))
+            self._thumbnails.update(zip(still, _thumbnails(frame, pixels), strict=True))
             self._stacked = None
 
     def forget(self, tracks: Sequence[Track]) -> None:
         for track in tracks:
-            if self._thumbnails.pop(track, None):
+            if self._thumbnails.pop(track, None) is not None:
+                del self._places[track], self._pixels[track]
                 self._stacked = None
 
     def _changes(self, frame: Frame) -> tuple[dict[Track, float], bool]:
@@ -104,8 +116,7 @@ class MeasurementScheduler:
         if not self._thumbnails:
             return {}, True
         if self._stacked is None:
-            pixels, before = (np.array(column) for column in zip(*self._thumbnails.values(), strict=True))
-            self._stacked = pixels, before
+            self._stacked = np.array([*self._pixels.values()]), np.array([*self._thumbnails.values()])
         pixels, before = self._stacked
         now = _thumbnails(frame, pixels)
         gains = np.einsum("ij,ij->i", now, before) / (np.einsum("ij,ij->i", before, before) + 1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -111,9 +112,9 @@ class Track:
         if not hidden and self.missing_since is None:
             self.missing_since = t
 
-    def rescale(self, factor: float) -> None:
-        self.place, self.first_place = self.place * factor, self.first_place * factor
-        # Measured at the wrong scale, they count for little against the next.
+    def relocate(self, new_place: Callable[[Floats], Floats]) -> None:
+        self.place, self.first_place = new_place(self.place), new_place(self.first_place)
+        # Measured through another calibration, they count for little against the next.
         self._still = deque([replace(self.best, place=self.place, sigma=3 * self.sigma)], AVERAGED)
         self.sigma *= 1.5
         self.edition += 1

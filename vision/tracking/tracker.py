@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration import Table
+from calibration.camera import Floats
 from vision.detection.appearance import cloth_share
 from vision.detection.change import ChangeMap
 from vision.detection.detector import Candidate, Detector, table_grid
@@ -36,6 +37,8 @@ FLIGHT_TILES, LOST_TILES, SWEEP_TILES = 8, 3, 3
 ASTRAY_MM = 40.0  # from where a figure was expected
 FLIGHT_S = 0.4  # a lost piece may be on the move for this long
 
+_ROUND_A_PIECE = np.array([(-8, 0), (8, 0), (0, -8), (0, 8)])
+
 
 class Tracker:
     def __init__(self, table: Table, stopwatch: Stopwatch) -> None:
@@ -50,18 +53,15 @@ class Tracker:
         """Takes a new calibration. `survey` must follow."""
         self._table, grid = table, table_grid(table.pitch)
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
-        self._attention = MeasurementScheduler(table.camera)
+        self._scheduler = MeasurementScheduler(table.camera)
         self.cover = OcclusionMask(table, self._change.grid)
         self._swept_at = -math.inf
 
-    def reaim(self, table: Table, frame: Frame) -> None:
-        """Takes a new pose of the camera. Every piece is then due a look, and what is new is still a change."""
-        change, cover = self._change, self.cover
-        self.use(table)
-        self._change.carry_on(change)
-        self.cover.carry_on(cover)
-        self._change.update(frame)
-        self._find_cover(frame.t)
+    def reaim(self, table: Table) -> None:
+        """Takes a new pose of the camera. It is cheap enough for every frame."""
+        self._table, self._detector.camera = table, table.camera
+        self._change.reaim(table.camera)
+        self._scheduler.reaim(table.camera)
 
     def survey(self, frame: Frame) -> None:
         """Looks at the whole table, with care."""
@@ -86,11 +86,11 @@ class Tracker:
             sighting = self._context(None if track is self._ball else self._ball).weigh(track.last)
             if sighting is not track.last and sighting.kind == STANDING:
                 self.tracks[n], mistaken = Track(track.id, t, sighting, from_start=True), True
-                self._attention.forget([track])
+                self._scheduler.forget([track])
         return mistaken
 
     def glance(self, frame: Frame, ball: Track | None, hurry: bool) -> Glance:
-        return self._attention.glance(frame, self.tracks, ball, self.cover, hurry)
+        return self._scheduler.glance(frame, self.tracks, ball, self.cover, hurry)
 
     def follow(self, frame: Frame, glance: Glance, ball: Track | None, hurry: bool) -> None:
         """In a hurry, the ball goes first. Other changes stay on the map for a later frame."""
@@ -127,7 +127,7 @@ class Tracker:
             self._lap("hands")
 
     def _find_cover(self, t: float) -> None:
-        self.cover.update(self._change.view, t)
+        self.cover.update(self._change.view, t, self._table)
         self._change.mark()
 
     def _context(self, ball: Track | None) -> Context:
@@ -214,20 +214,24 @@ class Tracker:
                 self.tracks.append(touched[-1])
         note_shuffles(sought, t)
         if touched:
-            self._attention.looked(frame, touched)
+            self._scheduler.looked(frame, touched)
             self._return_identities(touched)
         if forgotten := [track for track in sought if self._forgotten(track, t)]:
-            self._attention.forget(forgotten)
+            self._scheduler.forget(forgotten)
             self.tracks = [track for track in self.tracks if track not in forgotten]
 
     def _miss(self, frame: Frame, track: Track) -> None:
         place, hidden = track.expected(frame.t), True
-        if track.missing_since is None and not self.cover.touches(place):
+        if track.missing_since is None and not self.cover.touches(place) and self._in_frame(place):
             self._change.update(frame)  # an arm may have come since hands were last found
             hidden = cloth_share(self._change.patch(place), self.cover.cloth) < BARE_SHARE
             if track.confirmed and (track.seen or not hidden):  # it may only have stopped short
                 self._change.examine_again(track.place, self.cover.cloth)
         track.missed(frame.t, hidden)
+
+    def _in_frame(self, place: Floats) -> bool:
+        """Whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
+        return bool(self._table.camera.shows(self._table.camera.to_pixels(place + _ROUND_A_PIECE, 6.0)).all())
 
     def _founds_track(self, sighting: Detection, t: float, from_start: bool) -> bool:
         clear = sighting.plain or sighting.credible_ball or sighting.kind == KEEPER

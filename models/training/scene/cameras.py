@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -36,3 +38,13 @@ def random_camera(rng: Generator, px_per_mm: float) -> Camera:
     bearing = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1 if rng.random() < 0.9 else 0.6)
     size = (round(1750 * px_per_mm), round(1450 * px_per_mm))
     return aimed(size, px_per_mm, distance, tilt, bearing, rng.normal(0, 0.04), 0.12 * rng.random() ** 2)
+
+
+def close_camera(rng: Generator, px_per_mm: float, focus_mm: Floats) -> Camera:
+    """A phone held over part of the table. It shows `focus_mm`, though seldom in the middle."""
+    tilt, height = np.radians(rng.uniform(0, 35) if rng.random() < 0.55 else rng.uniform(35, 65)), rng.uniform(280, 650)
+    distance = height / np.cos(tilt)
+    size = (round(distance * px_per_mm * rng.uniform(0.7, 1.4)), round(distance * px_per_mm * rng.uniform(0.7, 1.4)))
+    camera = aimed(size, px_per_mm, distance, tilt, rng.uniform(0, 6.3), rng.normal(0, 0.3), 0.06 * rng.random() ** 2)
+    x, y = (focus_mm + camera.position_mm[:2] + rng.uniform(-0.3, 0.3, 2) * height).tolist()
+    return replace(camera, position_mm=(x, y, camera.position_mm[2]))

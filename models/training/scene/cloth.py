@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from calibration.camera import Floats
 from models.training.scene import colours
-from models.training.scene.lettering import stamp
+from models.training.scene.lettering import Badge, stamp
 from models.training.scene.raycast import Singles
 from models.training.scene.solids import Colour
 from vision.frame import Pixels
@@ -56,6 +56,8 @@ class Cloth:
     waves: Floats  # (2 axes, amplitude in mm / radians per mm / phase): how the cloth is stretched
     printed: Pixels
     seed: float
+    mown_rings: float = 0.0  # the strength of bands that run round the centre spot
+    badges: tuple[Badge, ...] = ()
 
     def bow(self, axis: int, along: Singles | float) -> Singles:
         """How far the lines that cross an axis have wandered along it."""
@@ -73,12 +75,16 @@ class Cloth:
         for along, strength in zip((x, y), strengths, strict=True):
             if strength:
                 tone *= 1 + strength * np.clip(np.sin(along * (np.pi / band)) * (band / 3), -1, 1)
+        if self.mown_rings:
+            tone *= 1 + self.mown_rings * np.clip(np.sin(np.hypot(x, y) * (np.pi / band)) * (band / 3), -1, 1)
         paint = np.clip((self.line_mm / 2 - self._from_lines(x, y)) / sample_mm + 0.5, 0, self.line_mm / sample_mm)
         paint = np.minimum(paint, 1) * np.clip(1 - self.wear * np.abs(noise(x, y, 7, self.seed)), 0, 1)
         ink = cv2.remap(self.printed, x + PRINT_REACH_MM[0], PRINT_REACH_MM[1] - y, cv2.INTER_LINEAR) / np.float32(255)
         off = np.maximum(np.abs(x) - self.length_mm / 2, np.abs(y) - self.width_mm / 2) > self.surround_mm + 3
         shares = cv2.merge([np.maximum(tone, 0.1) * (1 - paint) * (1 - ink), paint, ink * (1 - paint)])
         albedo = np.asarray(cv2.transform(shares, np.array([self.colour, self.paint, self.ink]).T), np.float32)
+        for badge in self.badges:
+            badge.print_on(albedo, x, y)
         if off.any():
             albedo[off] = np.exp(0.3 * noise(x, y, 15 + self.seed, 3))[off, None] * np.array(self.floor, np.float32)
         return albedo
@@ -129,6 +135,22 @@ def _print(rng: Generator, length: float, width: float, busy: bool) -> Pixels:
         stop = start + rng.normal(0, 2 if rng.random() < 0.9 else 40, 2).astype(int)
         cv2.line(layer, start.tolist(), stop.tolist(), (int(rng.integers(20, 160)),), 1, cv2.LINE_AA)
     return layer
+
+
+def varied_cloth(rng: Generator) -> Cloth:
+    """Any cloth from a shop or a club, beyond the plain tournament ones of `random_cloth`."""
+    cloth, length = random_cloth(rng), float(rng.integers(90, 141) * 10)
+    rings = rng.uniform(0.05, 0.3) if rng.random() < 0.15 else 0.0
+    return replace(
+        cloth,
+        length_mm=length,
+        width_mm=float(round(length * rng.uniform(0.62, 0.7), -1)),
+        line_mm=cloth.line_mm * (rng.uniform(1, 1.4) if rng.random() < 0.2 else 1),
+        surround_mm=rng.uniform(25, 110),
+        colour=colours.dimmed(cloth.colour, rng.uniform(0.3, 1) if rng.random() < 0.3 else 1),
+        mowing=(cloth.mowing[0], 0.0, 0.0) if rings else cloth.mowing,
+        mown_rings=rings,
+    )
 
 
 def random_cloth(rng: Generator, busy: bool = True) -> Cloth:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -34,8 +35,54 @@ def goals(rng: Generator, cloth: Cloth) -> Floats:
         parts.append(s.sheet((0, y, 0), (roof, 0, 0), (0, 0, back), net))
         parts.append(s.limb([(0, y, top), (roof, y, back), (depth, y, 1), (0, y, 1)], [stay] * 4, frame))
     parts += [s.rod((x, -half, z), (x, half, z), stay, frame) for x, z in ((roof, back), (depth, 1))]
+    return _at_both_ends(s.join(*parts), cloth)
+
+
+def _at_both_ends(goal: Floats, cloth: Cloth) -> Floats:
     line = (cloth.length_mm - cloth.line_mm) / 2
-    return s.join(*(s.moved(s.join(*parts), (end * line, 0, 0), s.turn(np.pi * (end < 0))) for end in (-1, 1)))
+    return s.join(*(s.moved(goal, (end * line, 0, 0), s.turn(np.pi * (end < 0))) for end in (-1, 1)))
+
+
+def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
+    """Goals of any make: deep or shallow, with feet or solid sides, and a moulded net or a baggy knotted one."""
+    frame = Surface(colours.white(rng) if rng.random() < 0.8 else colours.plastic(rng), gloss=0.3)
+    thread = Surface(colours.white(rng) if rng.random() < 0.6 else colours.plastic(rng))
+    post, depth, half, top = rng.uniform(1.2, 2.8), rng.uniform(35, 95), rng.uniform(55, 70), rng.uniform(46, 64)
+    roof, back = depth * rng.uniform(0.25, 1), top * rng.uniform(0.7, 1)
+    parts = [s.limb([(0, -half, 0), (0, -half, top), (0, half, top), (0, half, 0)], [post] * 4, frame)]
+    panels = [((0, -half, top), (roof, 0, back - top), (0, 2 * half, 0))]
+    panels.append(((roof, -half, back), (depth - roof, 0, -back), (0, 2 * half, 0)))
+    foot, tab, solid = rng.uniform(8, 22) * (rng.random() < 0.5), rng.uniform(0.3, 1), rng.random() < 0.2
+    base = frame if rng.random() < 0.7 else Surface(colours.baize(rng))
+    for side in (-1, 1):
+        y = side * half
+        parts.append(s.limb([(0, y, top), (roof, y, back), (depth, y, 1), (0, y, 1)], [post * 0.7] * 4, frame))
+        wall = ((0, y, 0), (roof, 0, 0), (0, 0, back))
+        if solid:
+            parts.append(s.sheet(*wall, frame))
+        else:
+            panels.append(wall)
+        if foot:
+            parts.append(s.box((depth * (1 - tab) / 2, y, 0), (depth * (1 + tab) / 2, y + side * foot, 2), base))
+            screw = s.ellipsoid((depth / 2, y + side * foot / 2, 2), (2.5, 2.5, 1), Surface(colours.hair(rng), metal=1))
+            parts.append(screw)
+    if rng.random() < 0.5:
+        mesh, girth, sag = rng.uniform(6, 11), rng.uniform(0.35, 0.9), rng.uniform(0.3, 1.8)
+        parts += [_knotted(rng, np.array(panel, float), mesh, girth, sag, thread) for panel in panels]
+    else:
+        weave = s.NET if rng.random() < 0.6 else s.DIAMOND_NET
+        net = replace(thread, pattern=weave, scale=1 / rng.uniform(2, 7), share=rng.uniform(0.15, 0.5))
+        parts += [s.sheet(*panel, net) for panel in panels]
+    return _at_both_ends(s.join(*parts), cloth)
+
+
+def _knotted(rng: Generator, panel: Floats, mesh_mm: float, girth_mm: float, sag_mm: float, thread: Surface) -> Floats:
+    """A net of slack threads over a parallelogram, given as a corner and two sides."""
+    corner, first, second = panel
+    a, b = (np.linspace(0, 1, max(2, round(float(np.linalg.norm(side)) / mesh_mm) + 1)) for side in (first, second))
+    knots = corner + a[:, None, None] * first + b[:, None] * second + rng.normal(0, sag_mm, (len(a), len(b), 3))
+    runs = [*knots, *knots.transpose(1, 0, 2)]
+    return s.join(*(s.rod(start, stop, girth_mm, thread) for run in runs for start, stop in pairwise(run)))
 
 
 def _advert(rng: Generator) -> Surface:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import string
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from models.training.scene import colours
+from models.training.scene.raycast import Singles
 from vision.frame import Pixels
 
 STAMP = 256  # texels a side
@@ -40,6 +43,38 @@ def stamp(layer: Pixels, at: tuple[float, float], rng: Generator) -> None:
     left, top = np.clip(np.subtract(at, middle), 0, np.subtract(layer.shape[::-1], STAMP)).astype(int)
     part = layer[top : top + STAMP, left : left + STAMP]
     np.maximum(part, np.asarray(turned, np.uint8), out=part)
+
+
+@dataclass(frozen=True, eq=False)
+class Badge:
+    """Print in several colours. It is flat, so it is never a piece, however round it is."""
+
+    place_mm: tuple[float, float]
+    texel_mm: float
+    ink: Singles  # (rows, columns, 4): albedo times coverage, then coverage
+
+    def print_on(self, albedo: Singles, x: Singles, y: Singles) -> None:
+        across, down = ((v - at) / self.texel_mm + STAMP / 2 for v, at in zip((x, y), self.place_mm, strict=True))
+        ink = cv2.remap(self.ink, across, down, cv2.INTER_LINEAR)
+        albedo *= 1 - ink[..., 3:]
+        albedo += ink[..., :3]
+
+
+def random_badge(rng: Generator, place_mm: tuple[float, float]) -> Badge:
+    """A sponsor's panel or a club's crest."""
+    ink = np.zeros((STAMP, STAMP, 4), np.float32)
+    for layer in range(rng.integers(1, 5)):
+        mark = np.zeros((STAMP, STAMP), np.uint8)
+        if layer or rng.random() < 0.4:
+            stamp(mark, (STAMP / 2, STAMP / 2), rng)
+        elif rng.random() < 0.5:
+            cv2.circle(mark, (STAMP // 2, STAMP // 2), int(2 ** rng.uniform(3.8, 6.5)), (255,), -1, cv2.LINE_AA)
+        else:
+            half = rng.integers(15, 110, 2)
+            cv2.rectangle(mark, (STAMP // 2 - half).tolist(), (STAMP // 2 + half).tolist(), (255,), -1)
+        share = mark[..., None] / np.float32(255)
+        ink += share * (np.array([*colours.plastic(rng), 1], np.float32) - ink)
+    return Badge(place_mm, rng.uniform(0.3, 0.8), ink * np.float32(min(1, rng.uniform(0.4, 1.6))))
 
 
 @cache

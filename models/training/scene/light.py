@@ -30,13 +30,29 @@ class Lamp:
         return np.asarray(towards / np.linalg.norm(towards), np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lighting:
     lamps: tuple[Lamp, ...]
     ambient: float
     falloff: tuple[float, float]  # per millimetre along x and y
     patchiness: float
     contact: float  # how much ambient light the cloth loses right beside a piece
+    room: Singles | None = None  # what shiny things reflect: an equirectangular light map whose mean is 1
+
+    def reflected(self, directions: Singles) -> Singles:
+        """The light (n, 3) that comes from some directions (n, 3): the room's, and the lamps' own faces."""
+        light = np.full(directions.shape, self.ambient, np.float32)
+        if self.room is not None:
+            rows, columns = self.room.shape[:2]
+            down = np.arccos(np.clip(directions[:, 2], -1, 1)) / np.pi * (rows - 1)
+            across = (np.arctan2(directions[:, 1], directions[:, 0]) / np.pi + 1) / 2 * (columns - 1)
+            light *= self.room[down.astype(np.intp), across.astype(np.intp)]
+        for lamp in self.lamps:
+            radius = max(lamp.size, 0.06)
+            off = np.arccos(np.clip(directions @ lamp.direction, -1, 1)) / radius
+            face = np.clip(3 - 2.5 * off, 0, 1) * min(0.6 / radius**2, 25)
+            light += face[:, None] * np.array(lamp.power, np.float32)
+        return light
 
 
 def random_lighting(rng: Generator) -> Lighting:

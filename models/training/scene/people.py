@@ -49,7 +49,11 @@ def arm(rng: Generator, with_head: bool = False) -> Floats:
     tone = colours.skin(rng) if rng.random() < 0.92 else colours.plastic(rng)
     flush = (tone[0] * rng.uniform(0.7, 1), tone[1] * rng.uniform(0.55, 0.9), tone[2] * rng.uniform(0.55, 0.9))
     skin = Surface(tone, flush, s.MOTTLE, 1 / rng.uniform(4, 30), rng.uniform(0.1, 0.5), rng.uniform(0, 0.15))
-    hand, wrist = _hand(rng, skin)
+    return with_arm(rng, *_hand(rng, skin), skin, with_head)
+
+
+def with_arm(rng: Generator, hand: Floats, wrist: Floats, skin: Surface, with_head: bool) -> Floats:
+    """Adds a forearm, a sleeve, perhaps a watch, and perhaps a head, to a hand that points along -x."""
     girth, sleeve = rng.uniform(0.8, 1.25), _fabric(rng)
     elbow = wrist + s.turn(rng.normal(0, 0.35), -rng.uniform(0.1, 0.6))[:, 0] * 250
     shoulder = elbow + s.turn(rng.normal(0, 0.6), -rng.uniform(0.2, 0.7))[:, 0] * 280

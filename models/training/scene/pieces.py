@@ -45,12 +45,12 @@ class Piece:
     smear_mm: tuple[float, float] = (0.0, 0.0)  # travel while the shutter is open
 
 
-def _shirt(rng: Generator) -> Surface:
+def random_shirt(rng: Generator) -> Surface:
     pattern = int(rng.choice([s.PLAIN, s.PLAIN, s.HOOPS, s.STRIPES]))
     return Surface(colours.plastic(rng), colours.plastic(rng), pattern, rng.uniform(0.5, 2.5), gloss=0.1)
 
 
-def _statuette(rng: Generator, tall: float, shirt: Surface, arms_up: bool = False) -> Floats:
+def statuette(rng: Generator, tall: float, shirt: Surface, arms_up: bool = False) -> Floats:
     """Feet at the origin, shoulders along x."""
     skin, shorts, socks = (Surface(c) for c in (colours.skin(rng), colours.plastic(rng), colours.plastic(rng)))
     build, stance, reach = rng.uniform(0.8, 1.2), rng.uniform(1.3, 2.6), rng.uniform(4.0, 5.7)
@@ -73,7 +73,7 @@ def _statuette(rng: Generator, tall: float, shirt: Surface, arms_up: bool = Fals
     return s.join(*parts)
 
 
-def _base_profile(rng: Generator, radius: float, height: float) -> list[tuple[float, float]]:
+def base_profile(rng: Generator, radius: float, height: float) -> list[tuple[float, float]]:
     kind, chamfer = rng.random(), float(rng.choice([0.02, rng.uniform(0.1, 0.7)]))
     top = [(radius, height - chamfer), (radius - chamfer, height)]
     if kind < 0.45:  # the traditional bowl, from a shallow dish to a full round belly
@@ -100,10 +100,10 @@ def random_kit(rng: Generator, ring: Colour | None = None) -> Kit:
     outer, inner = Surface(ring, gloss=gloss), Surface(disc, gloss=gloss * rng.random())
     if rng.random() < 0.12:  # printed or marbled
         inner = replace(inner, second=colours.plastic(rng), pattern=s.BLOTCHES, scale=rng.uniform(1, 4), share=0.33)
-    profile = _base_profile(rng, radius, height)
+    profile = base_profile(rng, radius, height)
     disc_radius = profile[-1][0] * rng.uniform(0.58, 0.92)
     floor = height + float(rng.choice([0.03, rng.uniform(0.05, 0.8)]))
-    shirt = _shirt(rng)
+    shirt = random_shirt(rng)
     if rng.random() < 0.3:  # many teams wear the colour of their bases
         shirt = replace(shirt, colour=ring if rng.random() < 0.5 else disc)
     parts = [
@@ -112,7 +112,7 @@ def random_kit(rng: Generator, ring: Colour | None = None) -> Kit:
         s.disc(height, profile[-1][0], outer),
         s.lathe([(disc_radius, height), (disc_radius, floor)], inner),
         s.disc(floor, disc_radius, inner),
-        s.moved(_statuette(rng, rng.uniform(27, 39) - floor, shirt), (0, 0, floor)),
+        s.moved(statuette(rng, rng.uniform(27, 39) - floor, shirt), (0, 0, floor)),
     ]
     if rng.random() < 0.15:
         parts.append(s.disc(floor + 0.03, disc_radius * rng.uniform(0.3, 0.75), Surface(colours.plastic(rng))))
@@ -156,8 +156,8 @@ def ball(model: BallModel, place: tuple[float, float], spin: tuple[float, float,
 
 def keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece:
     """On a rod that runs out through the back of the goal at `end`."""
-    shirt, foot = _shirt(rng), Surface(colours.plastic(rng) if rng.random() < 0.6 else colours.black(rng))
-    body = s.moved(_statuette(rng, rng.uniform(24, 33), shirt, rng.random() < 0.75), (0, 0, 4), s.turn(np.pi / 2))
+    shirt, foot = random_shirt(rng), Surface(colours.plastic(rng) if rng.random() < 0.6 else colours.black(rng))
+    body = s.moved(statuette(rng, rng.uniform(24, 33), shirt, rng.random() < 0.75), (0, 0, 4), s.turn(np.pi / 2))
     if rng.random() < 0.6:  # match goalkeepers are moulded as broad as the rules allow
         bulk = np.array([rng.uniform(2.5, 4), rng.uniform(5, 9), rng.uniform(9, 14)])
         body = s.join(

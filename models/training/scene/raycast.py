@@ -15,6 +15,8 @@ from models.training.scene.solids import (
     BLOTCHES,
     COLOUR,
     CONE,
+    CORNER_COLOURS,
+    CORNER_NORMALS,
     DIAMOND_NET,
     DISC,
     HOOPS,
@@ -32,6 +34,7 @@ from models.training.scene.solids import (
     SPHERE,
     STRIPES,
     TAPER,
+    TRIANGLE,
     VELOCITY,
 )
 from vision.frame import Pixels
@@ -120,6 +123,8 @@ def _meet(form: Form, origin: tuple[float, float, float], direction: tuple[float
     x, y = ox + far * dx, oy + far * dy
     if shape == DISC:
         return far if x * x + y * y <= 1 else MISS
+    if shape == TRIANGLE:
+        return far if x >= 0 and y >= 0 and x + y <= 1 else MISS
     if not (0 <= x <= 1 and 0 <= y <= 1):
         return MISS
     x, y = x * meshes_across, y * meshes_along
@@ -191,6 +196,17 @@ def _second_share(
     return 0.0
 
 
+@njit(cache=True, fastmath=True, inline="always")
+def _between_corners(solid: Floats, at: int, x: float, y: float) -> tuple[float, float, float]:
+    """Interpolates the three values that a triangle stores for each corner, from column `at` on."""
+    rest = 1 - x - y
+    return (
+        solid[at] * rest + solid[at + 3] * x + solid[at + 6] * y,
+        solid[at + 1] * rest + solid[at + 4] * x + solid[at + 7] * y,
+        solid[at + 2] * rest + solid[at + 5] * x + solid[at + 8] * y,
+    )
+
+
 @njit(cache=True, fastmath=True, error_model="numpy")
 def surfaces(
     solids: Floats, back: Floats, hit: Indices, rows: Indices, columns: Indices, points: Singles, adverts: Pixels
@@ -206,12 +222,16 @@ def surfaces(
         )
         x, y, z = local = _apply(m, world[0], world[1], world[2], 1.0)
         share = _second_share(solid, local, world, adverts)
-        if solid[SHAPE] == CONE:
+        for k in range(3):
+            albedo[n, k] = solid[COLOUR + k] * (1 - share) + solid[SECOND + k] * share
+        if solid[SHAPE] == TRIANGLE:
+            albedo[n, 0], albedo[n, 1], albedo[n, 2] = _between_corners(solid, CORNER_COLOURS, x, y)
+            x, y, z = _between_corners(solid, CORNER_NORMALS, x, y)
+        elif solid[SHAPE] == CONE:
             z = (1 - solid[TAPER]) * (1 + (solid[TAPER] - 1) * z)
         elif solid[SHAPE] != SPHERE:
             x, y, z = 0.0, 0.0, 1.0
         for k in range(3):
-            albedo[n, k] = solid[COLOUR + k] * (1 - share) + solid[SECOND + k] * share
             normal[n, k] = m[0][k] * x + m[1][k] * y + m[2][k] * z
         length = math.sqrt(normal[n, 0] ** 2 + normal[n, 1] ** 2 + normal[n, 2] ** 2) + 1e-12
         for k in range(3):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -55,7 +56,11 @@ def _slants(camera: Camera, fine: int) -> Singles:
     return np.asarray(cv2.merge([rays[..., 0] / fall, rays[..., 1] / fall]), np.float32)
 
 
-def _shade(scene: Scene, albedo: Singles, normal: Singles, gloss: Singles, eye: Singles, lit: list[Singles]) -> Singles:
+def _shade(
+    scene: Scene, albedo: Singles, normal: Singles, finish: Singles, eye: Singles, lit: list[Singles], behind: Singles
+) -> Singles:
+    """The light from points on solids. `finish` has their columns from GLOSS to CLEAR, and `behind` the cloth's."""
+    gloss, (mirror, metal, clear) = finish[:, 0], finish.T[1:, :, None]
     normal *= np.sign(np.einsum("ij,ij->i", normal, eye))[:, None]
     up = (1 + normal[:, 2:]) / 2
     light = scene.lighting.ambient * (0.15 + 0.85 * up) + (1 - up) * np.array(scene.cloth.colour, np.float32) * 0.7
@@ -66,7 +71,13 @@ def _shade(scene: Scene, albedo: Singles, normal: Singles, gloss: Singles, eye: 
         half = eye + lamp.direction
         facing = np.einsum("ij,ij->i", normal, half) / np.sqrt(np.einsum("ij,ij->i", half, half))
         shine += (np.exp((facing - 1) * (12 + 110 * gloss)) * gloss * share)[:, None] * power
-    return np.asarray(albedo * light + shine, np.float32)
+    light = albedo * light * (1 - 0.75 * metal) * (1 - clear) + behind * clear * np.sqrt(albedo) + shine
+    shiny = np.flatnonzero(mirror + metal)
+    cosine = np.einsum("ij,ij->i", normal[shiny], eye[shiny])[:, None]
+    fresnel = mirror[shiny] * (1 + 6 * (1 - cosine) ** 4)
+    room = scene.lighting.reflected(2 * cosine * normal[shiny] - eye[shiny])
+    light[shiny] += room * fresnel + np.minimum(room, 3) * metal[shiny] * albedo[shiny]
+    return np.asarray(light, np.float32)
 
 
 def render(scene: Scene, camera: Camera, fine: int = 2) -> Render:
@@ -79,10 +90,13 @@ def render(scene: Scene, camera: Camera, fine: int = 2) -> Render:
     hit, height = raycast.cast(solids, back, raycast.boxes(corners_px, *x.shape[::-1]), cv2.merge([x, y]), slants)
     owners = raycast.owners(solids, hit)
 
-    sample_mm = float(np.linalg.norm(camera.position_mm)) / camera.focal_px / fine
+    middle = (*np.clip(camera.to_cloth(np.divide(camera.size_px, 2)), -TABLE_REACH_MM, TABLE_REACH_MM), 0.0)
+    sample_mm = float(math.dist(camera.position_mm, middle) / camera.focal_px / fine)
     region = np.clip([(x.min(), y.min()), (x.max(), y.max())], -TABLE_REACH_MM, TABLE_REACH_MM)
+    opaque = solids[:, s.CLEAR] < 0.5
+    casting = solids[opaque], back[opaque], corners[opaque]
     sky, *shadows = (
-        Shadows(solids, back, corners, lamp, region, max(2 * sample_mm, 1.6 if lamp is SKY else 0.9))
+        Shadows(*casting, lamp, region, max(2 * sample_mm, 1.6 if lamp is SKY else 0.9))
         for lamp in (SKY, *lighting.lamps)
     )
     powers = np.array([(lighting.ambient,) * 3, *(lamp.power for lamp in lighting.lamps)]).T
@@ -101,7 +115,8 @@ def render(scene: Scene, camera: Camera, fine: int = 2) -> Render:
     albedo, normal = raycast.surfaces(solids, back, which, rows, columns, points, adverts())
     eye = np.column_stack([slant, np.ones_like(z)]) / np.sqrt(1 + slant[:, :1] ** 2 + slant[:, 1:] ** 2)
     lit = [each.on_solids(points, owners[rows, columns] == s.PERSON) for each in shadows]
-    light[rows, columns] = _shade(scene, albedo, normal, solids[:, s.GLOSS].astype(np.float32)[which], eye, lit)
+    finish = solids[:, s.GLOSS : s.VELOCITY].astype(np.float32)[which]
+    light[rows, columns] = _shade(scene, albedo, normal, finish, eye, lit, light[rows, columns])
 
     spread = np.clip(cx * lighting.falloff[0] + cy * lighting.falloff[1], -0.9, 0.6)
     uneven = np.exp(spread + lighting.patchiness * noise(cx, cy, 90, scene.cloth.seed + 7))[..., None]

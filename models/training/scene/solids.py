@@ -14,13 +14,15 @@ from calibration.camera import Floats
 Colour = tuple[float, float, float]  # linear albedo
 
 # Each shape is a unit shape in its own space.
-SPHERE, CONE, DISC, SHEET = range(4)
+SPHERE, CONE, DISC, SHEET, TRIANGLE = range(5)
 # How a surface mixes its two colours.
 PLAIN, HOOPS, STRIPES, PANELS, SEAMS, BLOTCHES, MOTTLE, BLOCKS, PRINT, NET, DIAMOND_NET = range(11)
 # Columns of a row. PLACEMENT is a 3x4 matrix from the shape's space to the table's.
-SHAPE, TAPER, PLACEMENT, COLOUR, SECOND, PATTERN, SCALE, SHARE, GLOSS, VELOCITY, OWNER, COLUMNS = (
-    0, 1, 2, 14, 17, 20, 21, 22, 23, 24, 27, 28,
+SHAPE, TAPER, PLACEMENT, COLOUR, SECOND, PATTERN, SCALE, SHARE, GLOSS, MIRROR, METAL, CLEAR, VELOCITY, OWNER = (
+    0, 1, 2, 14, 17, 20, 21, 22, 23, 24, 25, 26, 27, 30,
 )  # fmt: skip
+# A triangle has a colour and a normal at each corner. The normals are in its own space, so they turn with it.
+CORNER_COLOURS, CORNER_NORMALS, COLUMNS = 31, 40, 49
 # Owners that are not pieces; a piece's owner is its number, from 1.
 CLOTH, FURNITURE, BARRIER, PERSON = 0, -1, -2, -3
 
@@ -33,6 +35,9 @@ class Surface:
     scale: float = 1.0  # repeats per unit of the shape; per millimetre from MOTTLE on
     share: float = 0.5  # of the second colour, or of a net's thread
     gloss: float = 0.0
+    mirror: float = 0.0  # how much of the room and its lamps it reflects sharply
+    metal: float = 0.0  # how much of its colour comes from reflection, not from scattering
+    clear: float = 0.0  # how much of the cloth shows through it
 
 
 def _row(shape: int, axes: ArrayLike, origin: ArrayLike, surface: Surface, taper: float = 1.0) -> Floats:
@@ -42,6 +47,7 @@ def _row(shape: int, axes: ArrayLike, origin: ArrayLike, surface: Surface, taper
     placement[:, :3], placement[:, 3] = np.transpose(axes), origin
     row[0, COLOUR:VELOCITY] = (
         *surface.colour, *surface.second, surface.pattern, surface.scale, surface.share, surface.gloss,
+        surface.mirror, surface.metal, surface.clear,
     )  # fmt: skip
     return row
 
@@ -84,6 +90,20 @@ def sheet(corner: ArrayLike, first: ArrayLike, second: ArrayLike, surface: Surfa
     (a, b, c), (d, e, f) = np.asarray(first, dtype=np.float64), np.asarray(second, dtype=np.float64)
     normal = np.array([b * f - c * e, c * d - a * f, a * e - b * d])
     return _row(SHEET, [(a, b, c), (d, e, f), normal / np.sqrt(normal @ normal)], corner, surface)
+
+
+def mesh(corners: Floats, normals: Floats, albedos: Floats, gloss: float) -> Floats:
+    """Smoothly shaded triangles. Each array is (triangles, 3 corners, 3)."""
+    first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+    across = np.cross(first, second)
+    areas = np.linalg.norm(across, axis=1, keepdims=True)
+    placements = np.stack([first, second, across / np.maximum(areas, 1e-9), corners[:, 0]], axis=2)
+    rows = np.zeros((len(corners), COLUMNS))
+    rows[:, SHAPE], rows[:, TAPER], rows[:, OWNER], rows[:, GLOSS] = TRIANGLE, 1.0, FURNITURE, gloss
+    rows[:, PLACEMENT:COLOUR] = placements.reshape(-1, 12)
+    rows[:, CORNER_COLOURS:CORNER_NORMALS] = albedos.reshape(-1, 9)
+    rows[:, CORNER_NORMALS:] = (normals @ placements[:, :, :3]).reshape(-1, 9)
+    return rows[areas[:, 0] > 1e-3]
 
 
 def box(low: ArrayLike, high: ArrayLike, sides: Surface, top: Surface | None = None) -> Floats:
@@ -129,7 +149,7 @@ def bounds(solids: Floats) -> Floats:
     local = np.tile(cube, (len(solids), 1, 1))
     local[..., 2] = np.where(shape == SPHERE, local[..., 2], np.where(shape == CONE, local[..., 2] > 0, 0))
     local[..., :2] *= np.maximum(solids[:, TAPER], 1)[:, None, None]
-    local[..., :2] = np.where(shape[..., None] == SHEET, local[..., :2] > 0, local[..., :2])
+    local[..., :2] = np.where(shape[..., None] >= SHEET, local[..., :2] > 0, local[..., :2])
     placements = solids[:, PLACEMENT:COLOUR].reshape(-1, 3, 4)
     points = local @ placements[:, :, :3].transpose(0, 2, 1) + placements[:, None, :, 3]
     smear = solids[:, None, VELOCITY:OWNER] / 2

@@ -1,0 +1,39 @@
+"""Looks for a marking whose size is not yet known, through a camera that is."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.fit.profiles import Picture, Readings, read_stroke
+from calibration.plan import Plan, Stroke
+
+# How far from its usual place each marking may lie. None of them reaches to where the next one is.
+REACHES_MM = {"goal": 30, "touch": 70, "shooting": 25, "area_x": 45, "area_y": 55, "box_x": 22, "box_y": 35, "circle": 35}
+IN_LINE_MM = 1.5
+SLANTS = np.linspace(-0.02, 0.02, 5)
+LEAST_STATIONS = 5
+LEAST_SHARE = 0.5  # of the stations that are in view
+LIKE_PAINT = 2.0  # the most by which its brightness times its breadth may differ from the known lines'
+
+
+def discover(
+    picture: Picture, camera: Camera, sizes: dict[str, float], stroke: Stroke, line_mm: float, paint: float
+) -> float | None:
+    """How far the stroke lies from where `sizes` put it, if it shows. `paint` is as `Readings.paint` of known lines."""
+    readings = read_stroke(picture, camera, Plan.true_to(sizes, [stroke]), stroke, line_mm, REACHES_MM[stroke.size])
+    if len(readings.profiles) < LEAST_STATIONS:
+        return None
+    along, across = stroke.split(camera.to_cloth(readings.sighting.pixels), sizes)
+    levelled = across - SLANTS[:, None] * (along - np.median(along))
+    together = np.abs(levelled[:, :, None] - levelled[:, None]) < np.maximum(IN_LINE_MM, readings.pixels_mm)
+    in_line = together.reshape(-1, len(along))[together.sum(axis=2).argmax()]
+    if in_line.sum() < max(LEAST_STATIONS, LEAST_SHARE * readings.in_view):
+        return None
+    if not 1 / LIKE_PAINT < readings.only(in_line).paint / paint < LIKE_PAINT:
+        return None
+    return float(np.median(across[in_line]) - stroke.sign * sizes[stroke.size])
+
+
+def usual_paint(readings: list[Readings]) -> float:
+    return float(np.median([one.paint for one in readings]))

@@ -1,0 +1,99 @@
+"""Measures each goal that shows: where its posts stand, and how deep its net is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from calibration.fit.profiles import Picture
+from rules.values.pitch import USUAL_GOAL, End, Goal, Pitch
+
+STEP_MM = 0.5
+POSTS_MM = np.arange(46.0, 84.0, STEP_MM)  # from the middle of the goal line, where a post may stand
+POST_MM, POST_SIGMA_MM = 3.6, 0.8  # a post's thickness, which is too fine to measure from afar
+FLANK_MM = 4.0  # just clear of a post
+SHORTEST_POST_MM = 8.0  # as it appears on the cloth; a shorter one is seen end on
+LEAST_CONTRAST = 14.0  # grey levels
+MIDDLE_MM = 14.0  # the furthest that a goal is set off centre
+DEPTHS_MM = (35.0, 100.0)  # from shop goals to the deepest that the laws allow, with room
+EDGE_MM, EDGE_SIGMA_MM = 2.5, 3.0  # half the span across which the net's far edge is read, and how well
+
+
+def measure_goals(picture: Picture, camera: Camera, pitch: Pitch, height_sigma: float) -> dict[End, Goal]:
+    goals = {}
+    for end, line in pitch.goal_lines.items():
+        x = line.middle_at(0)
+        if goal := _posts(picture, camera, x, height_sigma):
+            goals[end] = _with_depth(picture, camera, x + end * line.width_mm / 2, goal)
+    return goals
+
+
+def _grey(picture: Picture, camera: Camera, places: Floats) -> Floats:
+    """NaN outside the picture."""
+    pixels = camera.to_pixels(places)
+    return np.where(camera.shows(pixels), picture.at(pixels), np.nan)
+
+
+def _apparent(camera: Camera, x: Floats | float, y: Floats, z: Floats | float) -> Floats:
+    """The places on the cloth in front of which some points appear."""
+    places, reach = np.stack(np.broadcast_arrays(x, y), axis=-1), camera.position_mm[2] / (camera.position_mm[2] - z)
+    return np.asarray(camera.position_mm[:2] + (places - camera.position_mm[:2]) * np.asarray(reach)[..., None])
+
+
+def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> Goal | None:
+    """A post is a bright ridge that rises from the goal line, and leans straight away from the camera."""
+    heights, found = np.linspace(0.08, 0.7, 12)[:, None] * USUAL_GOAL.height_mm, []
+    for side in (-1, 1):
+        lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
+        # A post that leans along the goal line cannot be told from the paint, nor from its neighbours in the search.
+        if abs(lean[0]) * USUAL_GOAL.height_mm < SHORTEST_POST_MM or abs(lean[0]) < 0.3 * abs(lean[1]):
+            return None
+        along = _apparent(camera, x, np.broadcast_to(side * POSTS_MM, (len(heights), len(POSTS_MM))), heights)
+        outwards = side * np.sign(lean[0]) * np.array([-lean[1], lean[0]]) / np.hypot(*lean)
+        middle, inside, outside = (_grey(picture, camera, along + k * FLANK_MM * outwards) for k in (0, -1, 1))
+        if np.isnan(middle + inside + outside).mean() > 0.3:
+            return None
+        # The side netting, or a foot, may make one flank nearly as white as the post.
+        drops = np.sort(np.nan_to_num([middle - inside, middle - outside]), axis=0)
+        ridge = np.median(np.minimum(3 * drops[0], drops.mean(axis=0)), axis=0)
+        if ridge.max() < LEAST_CONTRAST:
+            return None
+        near = (np.abs(POSTS_MM - POSTS_MM[np.argmax(ridge)]) < POST_MM) & (ridge > ridge.max() / 2)
+        rival = np.abs(POSTS_MM - POSTS_MM[np.argmax(ridge)])[ridge > 0.75 * ridge.max()].max()
+        sigma = np.linalg.norm([POST_SIGMA_MM, height_sigma * heights.mean() * lean[1], max(rival - POST_MM / 2, 0)])
+        found.append((side * float(np.average(POSTS_MM[near], weights=ridge[near])), float(sigma)))
+    (low, low_sigma), (high, high_sigma) = found
+    if abs(low + high) / 2 > MIDDLE_MM:
+        return None
+    return Goal((low + high) / 2, high - low - POST_MM, max(low_sigma, high_sigma))
+
+
+def _with_depth(picture: Picture, camera: Camera, line_mm: float, goal: Goal) -> Goal:
+    """The last edge behind the line that spans the goal, and no more, is the net's foot or the back of its roof."""
+    end, height = np.sign(line_mm), goal.height_mm
+    roof = end * (_apparent(camera, line_mm + end * goal.depth_mm, np.array(goal.middle_mm), height)[0] - line_mm)
+    roof = max(float(roof) - goal.depth_mm, 0.0)  # how much further out than its foot the top of the net can appear
+    depths = np.arange(DEPTHS_MM[0], DEPTHS_MM[1] + roof, 1.0)[:, None]
+    posts = goal.middle_mm + np.array([-0.5, 0.5]) * goal.width_mm
+    ys = np.array([posts, _apparent(camera, line_mm, posts, height)[:, 1]])
+    low, high = ys[:, 0].max() + 8, ys[:, 1].min() - 8
+    if high - low < goal.width_mm / 4:
+        return goal
+
+    def edge(across: Floats) -> Floats:
+        nearer, further = (
+            _grey(picture, camera, _apparent(camera, line_mm + end * (depths + k * EDGE_MM), across, 0.0)) for k in (-1, 1)
+        )
+        return np.asarray(np.median(nearer - further, axis=1))
+
+    within = edge(np.linspace(low, high, 21))
+    beside = np.fmax(*(np.abs(edge(start + np.linspace(0, 12, 5))) for start in (ys.min() - 30, ys.max() + 18)))
+    edges = np.flatnonzero((np.abs(within) > LEAST_CONTRAST) & ~(beside > 0.6 * np.abs(within)))
+    if not len(edges) or np.isnan(within[edges[-1] :][:8]).any():
+        return goal
+    last = float(depths[edges[-1], 0]) - EDGE_MM
+    least, most = max(last - roof, DEPTHS_MM[0]), min(last, DEPTHS_MM[1])
+    sigma = float(np.hypot(EDGE_SIGMA_MM, (most - least) / 4))
+    return replace(goal, depth_mm=(least + most) / 2, depth_sigma_mm=sigma) if sigma < goal.depth_sigma_mm else goal

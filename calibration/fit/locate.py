@@ -1,0 +1,83 @@
+"""A first camera and plan, from the whole pitch if it shows, and otherwise from whichever part does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.fit.initial import first_camera, first_plan, ridge_sightings, tapped_corners
+from calibration.fit.least_squares import Fit, Priors, adjust
+from calibration.fit.line_width import USUAL_MM
+from calibration.fit.partial import PRIORS, Part, find_part, oriented
+from calibration.plan import STROKES, LinePoints, Plan, Stroke
+from calibration.search.find import PitchSearch
+from calibration.search.hypothesis import USUAL_ASPECT, PitchHypothesis
+from calibration.search.ridges import Pixels
+from calibration.table import Hints, NoPitchFound
+
+ASSUMED_LENGTH_MM = 1200.0
+ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
+SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
+MOST_OF_A_PITCH = 4  # cross lines: with so many found, the picture is worth another search for the whole
+
+
+@dataclass(frozen=True)
+class RoughFit:
+    """Good to a millimetre or two. Of the hints, only the length binds it, so that the others can be checked."""
+
+    grey: Pixels  # the picture in which the lines showed
+    fit: Fit
+    priors: Priors
+    sightings: dict[Stroke, LinePoints]
+    length_mm: float | None  # to the outer edges of the goal lines; None where the markings' usual sizes set the scale
+    taps: dict[Stroke, LinePoints] = field(default_factory=dict)  # corners that stand in for boundary lines
+    partial: bool = False
+
+
+def rough_fits(rgb: Pixels, luma: Pixels, hints: Hints, like: Camera | None = None) -> Iterator[RoughFit]:
+    """At least one, the likeliest first, or NoPitchFound. The axes point as those of `like` do, if it is given."""
+    search = PitchSearch(rgb, luma, np.array(hints.corners_px, np.float64) if hints.corners_px else None)
+    if hints.corners_px or search.convinced_at_once():
+        yield _of_whole(*search.best(), hints, like)
+        return
+    part = find_part(rgb, luma, hints.focal_px, like)
+    if part is None or sum(s.main and not s.axis and s.name in part.found for s in STROKES) >= MOST_OF_A_PITCH:
+        try:
+            yield _of_whole(*search.best(), hints, like)
+        except NoPitchFound:
+            if part is None:
+                raise
+    if part:
+        yield _of_part(part, hints)
+
+
+def _of_whole(guess: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera | None) -> RoughFit:
+    length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
+    plan = first_plan(guess, length - USUAL_MM[0], width)
+    camera = first_camera(guess, plan, hints.focal_px)
+    if like and oriented(camera, like) is not camera:
+        guess = PitchHypothesis(guess.straights, np.diag([-1, -1, 1]) @ guess.homography)
+        plan, camera = first_plan(guess, length - USUAL_MM[0], width), camera.turned()
+    half_width = (width or length / USUAL_ASPECT) / 2
+    sizes = {
+        "goal": (plan.sizes["goal"], 0.01),
+        "touch": (half_width, ASPECT_SPREAD * half_width),
+        "shooting": (length / 4, SHOOTING_SIGMA_MM),
+    }
+    priors = Priors(sizes, slack=2.0, learns_slack=False)
+    taps = tapped_corners(guess, plan) if hints.corners_px else {}
+    fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), priors, 8)
+    fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), priors, 4)
+    return RoughFit(grey, fit, priors, ridge_sightings(guess, fit.plan, fit.camera, 3.0), length, taps)
+
+
+def _of_part(part: Part, hints: Hints) -> RoughFit:
+    camera, sizes, sightings = part.hypothesis.camera, part.hypothesis.plan.sizes, part.support.sightings
+    length, priors = max(hints.pitch_mm) if hints.pitch_mm else None, PRIORS
+    if length:
+        priors = replace(priors, sizes_mm={"goal": ((length - USUAL_MM[0]) / 2, 0.01)})
+    fit = adjust(camera, Plan.true_to(sizes, part.support.seen), sightings, priors, 8)
+    return RoughFit(part.grey, fit, priors, sightings, length, partial=True)

@@ -1,0 +1,56 @@
+"""The map of the paint that has been seen on a cloth. A camera that moves is placed by it, and adds to it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.plan import Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Points on the middle of one stroke, in millimetres, as `Stroke.split` gives them."""
+
+    along: Floats
+    across: Floats
+    sigmas: Floats
+
+    def joined(self, other: Trace) -> Trace:
+        along, across, sigmas = np.hstack([[one.along, one.across, one.sigmas] for one in (self, other)])
+        order = np.argsort(along)
+        return Trace(along[order], across[order], sigmas[order])
+
+
+@dataclass(frozen=True, eq=False)
+class PaintMap:
+    sizes: Mapping[str, float] = field(default_factory=dict)  # as in a `Plan`; estimates where nothing was seen
+    traces: Mapping[Stroke, Trace] = field(default_factory=dict)
+    line_mm: float = 2.0
+    edge_sigma_mm: float = 0.0  # what the doubt about that width adds to each edge
+
+    @cached_property
+    def places(self) -> Floats:
+        """Of every point (n, 2), stroke by stroke."""
+        return self._joined(0.0)
+
+    @cached_property
+    def normals(self) -> Floats:
+        return self._joined(1.0) - self.places
+
+    def _joined(self, aside_mm: float) -> Floats:
+        sizes = dict(self.sizes)
+        parts = [stroke.join(one.along, one.across + aside_mm, sizes) for stroke, one in self.traces.items()]
+        return np.vstack([np.zeros((0, 2)), *parts])
+
+    def scaled(self, factor: float) -> PaintMap:
+        return PaintMap(
+            {name: size * factor for name, size in self.sizes.items()},
+            {s: Trace(t.along * factor, t.across * factor, t.sigmas * factor) for s, t in self.traces.items()},
+            self.line_mm * factor,
+            self.edge_sigma_mm * factor,
+        )

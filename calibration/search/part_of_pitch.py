@@ -1,0 +1,231 @@
+"""Says which markings the segments and arcs of a rectified view may be.
+
+The markings' sizes, and where the centre spot lies in the view, are one Gaussian belief. A corner of an area, or an arc
+with its chord, starts it. Each further segment that fits a marking then narrows it, as in a Kalman filter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from calibration.plan import ROUND, SIZES, STROKES, USUAL_LENGTH, USUAL_MARKINGS, Plan, Stroke
+from calibration.search.rectification import Rectification, fit_circles, rectifications
+from calibration.search.segments import Segments
+
+OFF_AXIS = 0.06  # tangent of the angle by which a segment may point off an axis
+SCALE_SIGMA = 0.15  # of the scale that a start suggests
+SKEW = 0.012  # what is left of the perspective, as a share of the view's size
+GATE_SIGMAS = 3.2
+HEIGHTS_MM = (170.0, 3500.0)
+LEAST_RADIUS_PX = 22.0
+MOST_STARTS = 14  # for each way that a rectification can be turned
+
+X0, Y0 = len(SIZES), len(SIZES) + 1  # the centre spot's place follows the sizes
+STRAIGHT = [stroke for stroke in STROKES if stroke.axis != ROUND]
+BY_NAME = {stroke.name: stroke for stroke in STROKES}
+
+
+@dataclass(frozen=True)
+class PartHypothesis:
+    camera: Camera
+    plan: Plan
+    matched: frozenset[str]  # the sizes that something in the picture gave
+    surprise: float  # the sum of squared sigmas by which they are unusual
+    paint_px: float  # how much of the segments and arcs it explains
+
+
+@dataclass(frozen=True)
+class _View:
+    """Segments along the axes, and circles, in units of the camera's height."""
+
+    axis: np.typing.NDArray[np.intp]  # 0 where a segment fixes an x
+    at: Floats
+    spans: Floats  # (segments, 2), ascending
+    lengths_px: Floats
+    circles: Floats  # (circles, 5): x, y, radius, working pixels, and the mean x of the points
+    sigma: float  # of each place
+
+    @classmethod
+    def of(cls, segments: Segments, view: Rectification) -> _View:
+        ends = view.places(segments.ends)
+        along = np.abs(ends[:, 1] - ends[:, 0])
+        slack = OFF_AXIS + 2 / np.maximum(segments.lengths, 1)
+        kept = view.sees(segments.ends).all(axis=1) & (along.min(axis=1) < slack * along.max(axis=1))
+        ends, axis = ends[kept], along[kept].argmin(axis=1)
+        rows, circles = np.arange(len(ends)), []
+        for arc in (arc for arc in segments.arcs if view.sees(arc).all()):
+            places = view.places(arc)
+            centre, radius = fit_circles(places)
+            px = len(arc) / max(_turn(places - centre), 0.1)
+            if px > LEAST_RADIUS_PX and np.linalg.norm(places - centre, axis=1).std() < radius * (0.02 + 1 / px):
+                circles.append((*centre, radius, len(arc), places[:, 0].mean()))
+        size = float(np.median(along[kept].max(axis=1)[:4])) if kept.any() else 1.0
+        spans = np.sort(ends[rows, :, 1 - axis], axis=1)
+        at = ends[rows, :, axis].mean(axis=1)
+        return cls(axis, at, spans, segments.lengths[kept], np.reshape(circles, (-1, 5)), SKEW * size)
+
+
+def _turn(offsets: Floats) -> float:
+    """The angle that some points cover round the origin."""
+    return float(np.minimum(np.diff(np.sort(np.arctan2(offsets[:, 1], offsets[:, 0]))), 0.1).sum())
+
+
+def _row(*terms: tuple[int, str], origin: int | None = None) -> Floats:
+    row = np.zeros(len(SIZES) + 2)
+    for sign, size in terms:
+        row[SIZES.index(size)] += sign
+    if origin is not None:
+        row[X0 + origin] = 1
+    return row
+
+
+_AXES = np.array([stroke.axis for stroke in STRAIGHT])
+_PLACE_ROWS = np.array([_row((stroke.sign, stroke.size), origin=stroke.axis) for stroke in STRAIGHT])
+_END_ROWS = np.array([[_row(end, origin=1 - s.axis) for end in (s.start, s.stop)] for s in STRAIGHT])
+
+
+@cache
+def _usual() -> tuple[Floats, Floats]:
+    """The mean and covariance of the sizes, in millimetres."""
+    relations = (*USUAL_MARKINGS, USUAL_LENGTH)
+    inverse = np.linalg.inv([relation.row for relation in relations])
+    sigmas = np.array([max(relation.sigma_mm, 8.0) for relation in relations])  # the rectification is rough
+    mean = inverse @ [relation.mm for relation in relations]
+    return mean, (inverse * sigmas**2) @ inverse.T + SCALE_SIGMA**2 * np.outer(mean, mean)
+
+
+class _Belief:
+    def __init__(self, view: _View, unit_mm: float) -> None:
+        mean, covariance = _usual()
+        self.view, self.mean = view, np.append(mean / unit_mm, (0, 0))
+        self.covariance = np.diag([0.0] * len(SIZES) + [400.0] * 2)
+        self.covariance[:X0, :X0] = covariance / unit_mm**2
+        self.surprise = self.paint_px = 0.0
+        self.matched: set[str] = set()
+        self.labels: dict[int, Stroke] = {}  # of segments, and under negative numbers of circles
+
+    def _observe(self, row: Floats, value: float, sigma: float) -> None:
+        gain = self.covariance @ row
+        variance, innovation = row @ gain + sigma**2, value - row @ self.mean
+        self.mean = self.mean + gain * innovation / variance
+        self.covariance = self.covariance - np.outer(gain, gain) / variance
+        self.surprise += float(innovation**2 / variance)
+
+    def take_segment(self, number: int, stroke: Stroke) -> None:
+        self._observe(_PLACE_ROWS[STRAIGHT.index(stroke)], self.view.at[number], self.view.sigma)
+        self.labels[number], self.paint_px = stroke, self.paint_px + float(self.view.lengths_px[number])
+        self.matched |= {stroke.size} if stroke.sign else set()
+
+    def _circle_terms(self, number: int, stroke: Stroke) -> tuple[Floats, Floats, float]:
+        rows = np.array([_row((stroke.end, "spot"), origin=0), _row(origin=1), _row((1, stroke.size))])
+        return rows, self.view.circles[number, :3], float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, 2]))
+
+    def take_circle(self, number: int, stroke: Stroke) -> None:
+        rows, values, sigma = self._circle_terms(number, stroke)
+        for row, value in zip(rows, values, strict=True):
+            self._observe(row, value, sigma)
+        self.labels[-1 - number], self.paint_px = stroke, self.paint_px + float(self.view.circles[number, 3])
+        self.matched |= {stroke.size, "spot"} if stroke.end else {stroke.size}
+
+    def grow(self) -> None:
+        """Takes in whatever else fits, the plainest first."""
+        self._take_circles()
+        while match := self._best_segment():
+            self.take_segment(*match)
+        self._take_circles()
+
+    def _take_circles(self) -> None:
+        for number, stroke in product(range(len(self.view.circles)), (s for s in STROKES if s.axis == ROUND)):
+            rows, values, sigma = self._circle_terms(number, stroke)
+            off = values - rows @ self.mean
+            fits = off @ np.linalg.solve(rows @ self.covariance @ rows.T + sigma**2 * np.eye(3), off) < 12
+            bulges_outwards = stroke.end * (self.view.circles[number, 4] - values[0]) <= 0
+            if fits and bulges_outwards and -1 - number not in self.labels:
+                self.take_circle(number, stroke)
+
+    def _best_segment(self) -> tuple[int, Stroke] | None:
+        view = self.view
+        variances = ((_PLACE_ROWS @ self.covariance) * _PLACE_ROWS).sum(axis=1) + view.sigma**2
+        squares = (view.at[:, None] - _PLACE_ROWS @ self.mean) ** 2 / variances
+        start, stop = np.sort(_END_ROWS @ self.mean, axis=1).T
+        slack = 2 * np.sqrt(((_END_ROWS @ self.covariance) * _END_ROWS).sum(axis=2).max(axis=1) + view.sigma**2)
+        low, high = view.spans.T[:, :, None]
+        overrun = (np.maximum(start - slack - low, 0) + np.maximum(high - stop - slack, 0)) / (high - low)
+        filled = np.clip((np.minimum(high, stop) - np.maximum(low, start)) / (stop - start + 1e-9), 0, 1)
+        # A scrap may confirm a marking whose place is known, but it takes much of a line to place one.
+        needed = np.where(variances < (2.5 * view.sigma) ** 2, 0, np.where(view.lengths_px[:, None] > 60, 0.1, 0.35))
+        fits = (view.axis[:, None] == _AXES) & (squares < GATE_SIGMAS**2) & (overrun < 0.12) & (filled > needed)
+        fits[[number for number in self.labels if number >= 0]] = False
+        if not fits.any():
+            return None
+        merits = np.where(fits, view.lengths_px[:, None] * (0.3 + filled) * np.exp(-squares / 4), -1)
+        number, which = np.unravel_index(np.argmax(merits), merits.shape)
+        return int(number), STRAIGHT[which]
+
+
+def _corner_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
+    """The side of an area, its front, and the goal line, which lies towards +x. With how much paint they hold."""
+    cross, lengthwise = np.flatnonzero(view.axis == 0), np.flatnonzero(view.axis == 1)
+    for side, front, goal in product(lengthwise, cross, cross):
+        depth, (low, high), y = view.at[goal] - view.at[front], view.spans[side], view.at[side]
+        slack = 2 * view.sigma + 0.06 * depth
+        if depth < 4 * view.sigma or low < view.at[front] - slack or high > view.at[goal] + slack:
+            continue
+        sign = 1 if view.spans[front].mean() < y else -1
+        shortfall = sign * (y - view.spans[front, (sign + 1) // 2])
+        if high - low > 0.35 * depth and -slack < shortfall < 1.2 * depth:
+            paint = float(view.lengths_px[[side, front, goal]].prod() * (high - low) / (depth + abs(shortfall)))
+            for area in ("area", "box"):
+                usual_mm = _usual()[0] @ _row((1, "goal"), (-1, f"{area}_x"))[:X0]
+                belief = _Belief(view, usual_mm / depth)
+                for number, name in ((goal, "goal+"), (front, f"{area}+"), (side, f"{area}+{sign:+}")):
+                    belief.take_segment(number, BY_NAME[name])
+                yield paint, belief
+
+
+def _arc_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
+    """The centre circle with the centre line, or a penalty arc with the front of its area."""
+    for (number, (x, y, radius, px, mean_x)), chord in product(enumerate(view.circles), np.flatnonzero(view.axis == 0)):
+        behind = (x - view.at[chord]) / radius
+        near = view.spans[chord, 0] < y + 1.5 * radius and view.spans[chord, 1] > y - 1.5 * radius
+        for names, fits in ((("circle", "centre"), abs(behind) < 0.15), (("arc+", "area+"), 0.15 < behind < 0.9)):
+            if near and fits and (names[0] == "circle" or mean_x < view.at[chord]):
+                belief = _Belief(view, _usual()[0][SIZES.index("circle")] / radius)
+                belief.take_circle(number, BY_NAME[names[0]])
+                belief.take_segment(chord, BY_NAME[names[1]])
+                yield float(px**2 * view.lengths_px[chord] * 10), belief
+
+
+def _hypothesis(belief: _Belief, view: Rectification, segments: Segments) -> PartHypothesis | None:
+    mean, covariance = _usual()
+    sizes = belief.mean[:X0]
+    weighted = np.linalg.solve(covariance - SCALE_SIGMA**2 * np.outer(mean, mean), sizes)
+    height = float(weighted @ mean / (weighted @ sizes))  # at which the sizes are the most usual
+    if not HEIGHTS_MM[0] < height < HEIGHTS_MM[1] or sizes.min() <= 0:
+        return None
+    camera = segments.lens.camera(view.focal).posed(view.axes, height * np.append(-belief.mean[X0:], 1))
+    plan = Plan.true_to(dict(zip(SIZES, (sizes * height).tolist(), strict=True)))
+    return PartHypothesis(camera, plan, frozenset(belief.matched), belief.surprise, belief.paint_px)
+
+
+def propose_parts(segments: Segments, focal_px: float | None) -> list[PartHypothesis]:
+    """Every distinct reading of the view. Those of one end take it to be the end at +x."""
+    found = []
+    for rectified in rectifications(segments, focal_px and focal_px / segments.lens.radius_px):
+        for _ in range(4):
+            rectified = rectified.quarter_turned()
+            view = _View.of(segments, rectified)
+            readings: list[dict[int, Stroke]] = []
+            starts = sorted([*_arc_starts(view), *_corner_starts(view)], key=lambda start: -start[0])
+            for _, belief in starts[:MOST_STARTS]:
+                if not any(belief.labels.items() <= reading.items() for reading in readings):
+                    belief.grow()
+                    readings.append(belief.labels)
+                    found.append(_hypothesis(belief, rectified, segments))
+    return [one for one in found if one]
