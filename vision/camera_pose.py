@@ -129,7 +129,7 @@ class CameraPoseTracker:
         return pose
 
     def _posed(self, pose: Pose, moving: bool) -> Table:
-        """The table as this pose sees it. A zoom and a step closer look much alike, so either widens the height's sigma."""
+        """The table from this pose. A zoom and a step closer look much alike, so either widens the height's sigma."""
         first, camera = self._calibrated, pose.camera
         nearer = math.log(camera.focal_px / camera.position_mm[2] * first.camera.position_mm[2] / first.camera.focal_px)
         sigmas = first.place_sigma_mm, pose.sigma_mm(_in_view(camera)), HAND_SIGMA_MM * moving

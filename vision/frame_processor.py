@@ -12,13 +12,15 @@ from rules.values.position import Position
 from vision.events.ball import maybe_lifted
 from vision.events.event_detector import EventDetector, Glimpse
 from vision.frame import Frame
-from vision.identity.positions import PositionBuilder
+from vision.identity.positions import PositionBuilder, blind_spot_at
+from vision.identity.second_opinion import SecondOpinion
 from vision.identity.teams import Kits
 from vision.stopwatch import Stopwatch
 from vision.tracking.scheduler import Glance
 from vision.tracking.track import Track
 from vision.tracking.tracker import Tracker
 
+OBJECT_EVERY_S = 1.0
 SETTLED_S = 1.0  # by then every fact about a lost ball has been told
 
 
@@ -31,10 +33,11 @@ class FrameProcessor:
             EventDetector(table),
         )
         self.facts: list[Fact] = []
-        self.tracker.survey(frame)
+        self._survey(frame)
         self._line_up(frame)
         if self.tracker.reconsider(frame.t):
             self.positions = PositionBuilder(kits)
+            self._object(frame)
         self.position = self._report(frame)
 
     @property
@@ -48,6 +51,8 @@ class FrameProcessor:
 
     def follow(self, frame: Frame, glance: Glance, hurry: bool) -> None:
         self.tracker.follow(frame, glance, self.positions.ball, hurry)
+        if not hurry:
+            self._review(frame)
         self.position = self._report(frame)
 
     def reaim(self, table: Table) -> None:
@@ -58,18 +63,39 @@ class FrameProcessor:
             self.events.reaim(table)
 
     def recalibrate(self, table: Table, frame: Frame, relocate: Callable[[Floats], Floats]) -> None:
-        """Looks at everything again through a new calibration, to which `relocate` takes places. Identities are kept."""
+        """Looks again through a new calibration, to which `relocate` takes places. Identities are kept."""
         for track in self.tracker.tracks:
             track.relocate(relocate)
         self.table = table
         self.tracker.use(table)
         self.events.use(table)
-        self.positions.forget_sizes()
-        self.tracker.survey(frame)
+        self._survey(frame)
         self.position = self._report(frame)
 
+    def _survey(self, frame: Frame) -> None:
+        """Looks at the whole table, and then again wherever the second opinion finds something."""
+        tracker, self._second = self.tracker, SecondOpinion()
+        tracker.survey(frame)
+        self._second.look_everywhere(frame, self.table, tracker.tracks)
+        tracker.look_at(frame, self._second.unexplained(tracker.tracks, tracker.cover))
+        self._object(frame)
+
+    def _review(self, frame: Frame) -> None:
+        """With every figure accounted for, nothing can have been missed, and the cloth needs no second look."""
+        if self.positions.short_of_figures:
+            self.tracker.examine_again(self._second.look_further(frame, self.table, self.tracker.tracks))
+        if frame.t - self._objected_at >= OBJECT_EVERY_S:
+            self._object(frame)
+        self._lap("second opinion")
+
+    def _object(self, frame: Frame) -> None:
+        tracks, cover, self._objected_at = self.tracker.tracks, self.tracker.cover, frame.t
+        self.positions.heed(self._second.objections(frame, self.table, tracks, cover))
+        self._unexplained = tuple(map(blind_spot_at, self._second.unexplained(tracks, cover)))
+
     def _line_up(self, frame: Frame) -> Position:
-        position = self.positions.position(frame.t, self.table, self.tracker.tracks, self.tracker.cover.blind_spots)
+        blind_spots = self.tracker.cover.blind_spots + (self._unexplained if self.positions.short_of_figures else ())
+        position = self.positions.position(frame.t, self.table, self.tracker.tracks, blind_spots)
         self.tracker.know(self.positions.role_assigner.teams, self.positions.ball)
         return position
 

@@ -64,7 +64,9 @@ def _scaled(
     """`first` is the table as it was calibrated. Only a ball changes the scale, so `table` is still at its scale."""
     typed, sigma = first.size_from == "given", first.pitch.scale_sigma
     others = [*_bases(tracks), *_goals(table), *_heights(table, hints)]
-    prior = _normal(0, sigma) * (1 if typed else _within(*np.divide(PITCH_LENGTHS_MM, first.pitch.length_mm), PITCH_SIGMA))
+    prior = _normal(0, sigma) * (
+        1 if typed else _within(np.divide(PITCH_LENGTHS_MM, first.pitch.length_mm), PITCH_SIGMA)
+    )
     mistyped = MISTYPED / (1 - MISTYPED) * _normal(0, MISTYPED_SIGMA) * typed
     sized, log, rulers = table, 0.0, others
     for _ in range(3):  # the network is surest of a ball that is near its usual size
@@ -94,7 +96,7 @@ def _doubted(table: Table, posterior: Floats, doubt: float, rulers: list[Ruler])
     against = [ruler.words for ruler in rulers if ruler.likelihood[likeliest] > 2 * ruler.likelihood[typed]]
     warning = (
         f"--pitch looks about {abs(math.expm1(-mean)):.0%} too {'large' if mean < 0 else 'small'}: at that size "
-        f"{' and '.join(against) or 'the pieces have odd sizes'}. Distances are less sure until the pitch is measured again."
+        f"{' and '.join(against) or 'the pieces have odd sizes'}. Measure the pitch again."
     )
     return widened, (warning,)
 
@@ -108,9 +110,10 @@ def _normal(mean: float, sigma: float) -> Floats:
     return np.asarray(weights / weights.sum())
 
 
-def _within(least: float, most: float, sigma: float) -> Floats:
+def _within(factors: Floats, sigma: float) -> Floats:
     """Even between two factors, and falling away beyond them."""
-    beyond = np.maximum(np.maximum(math.log(least) - LOGS, LOGS - math.log(most)), 0)
+    least, most = np.log(factors)
+    beyond = np.maximum(np.maximum(least - LOGS, LOGS - most), 0)
     return np.asarray(np.exp(-((beyond / sigma) ** 2) / 2) + 1e-3)
 
 
@@ -128,7 +131,7 @@ def _bases(tracks: Sequence[Track]) -> list[Ruler]:
     if len(radii) < 3:
         return []
     radius = float(np.median(radii))
-    likelihood = _within(*np.divide(BASE_RADII_MM, radius), BASE_SIGMA)
+    likelihood = _within(np.divide(BASE_RADII_MM, radius), BASE_SIGMA)
     return [Ruler(f"the bases are {2 * radius:.1f} mm across, not 17 to 21", likelihood)]
 
 

@@ -9,7 +9,16 @@ from calibration.fit.profiles import Picture, Readings, read_stroke
 from calibration.plan import Plan, Stroke
 
 # How far from its usual place each marking may lie. None of them reaches to where the next one is.
-REACHES_MM = {"goal": 30, "touch": 70, "shooting": 25, "area_x": 45, "area_y": 55, "box_x": 22, "box_y": 35, "circle": 35}
+REACHES_MM = {
+    "goal": 30,
+    "touch": 70,
+    "shooting": 25,
+    "area_x": 45,
+    "area_y": 55,
+    "box_x": 22,
+    "box_y": 35,
+    "circle": 35,
+}
 IN_LINE_MM = 1.5
 SLANTS = np.linspace(-0.02, 0.02, 5)
 LEAST_STATIONS = 5

@@ -84,7 +84,8 @@ def _with_depth(picture: Picture, camera: Camera, line_mm: float, goal: Goal) ->
 
     def edge(across: Floats) -> Floats:
         nearer, further = (
-            _grey(picture, camera, _apparent(camera, line_mm + end * (depths + k * EDGE_MM), across, 0.0)) for k in (-1, 1)
+            _grey(picture, camera, _apparent(camera, line_mm + end * (depths + k * EDGE_MM), across, 0.0))
+            for k in (-1, 1)
         )
         return np.asarray(np.median(nearer - further, axis=1))
 

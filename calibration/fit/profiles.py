@@ -75,7 +75,9 @@ class Readings:
     @property
     def paint(self) -> float:
         """Contrast times breadth, which blur does not change."""
-        return float(np.median(np.ptp(self.profiles, axis=1) / (np.median(self.profiles, axis=1) + 10) * self.spreads_mm))
+        return float(
+            np.median(np.ptp(self.profiles, axis=1) / (np.median(self.profiles, axis=1) + 10) * self.spreads_mm)
+        )
 
     def only(self, kept: Flags) -> Readings:
         sighting = LinePoints(self.sighting.pixels[kept], self.sighting.sigmas_mm[kept])

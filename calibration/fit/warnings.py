@@ -14,20 +14,13 @@ WIDEST_LINE_MM = 3.0
 SHOOTING_SLACK = 0.01  # of the length
 ROUGH_PLACE_MM = 1.5
 STRETCHED = 0.02
+PART_IN_VIEW = "Only part of the pitch is in view. Nothing is judged outside it, or against a line that was not seen."
 SAME_WIDTH_MM = 1.5  # a given width that the fit kept differs by less
 
 
 def with_warnings(table: Table, hints: Hints) -> Table:
-    missing = _out_of_view(table.pitch) if table.partial else _missing(table.pitch)
+    missing = [PART_IN_VIEW] if table.partial else _missing(table.pitch)
     return replace(table, warnings=(*missing, *_of_hints(table, hints), *_irregular(table)))
-
-
-def _out_of_view(pitch: Pitch) -> Iterator[str]:
-    """One sentence for a view of part of the pitch, in which most lines are missing."""
-    kinds = {"goal line": pitch.goal_lines, "shooting line": pitch.shooting_lines, "touchline": pitch.touchlines}
-    unseen = [f"{'one' if lines else 'either'} {kind}" for kind, lines in kinds.items() if len(lines) < 2]
-    lines = f", or against {' or '.join(unseen)}" if unseen else ""
-    yield f"Only part of the pitch is in view. Nothing is judged outside the picture{lines}."
 
 
 def _missing(pitch: Pitch) -> Iterator[str]:
@@ -49,7 +42,7 @@ def _of_hints(table: Table, hints: Hints) -> Iterator[str]:
     if table.size_from == "assumed":
         yield f"The pitch is taken to be {pitch.length_mm:.0f} mm long. Give its size with --pitch for true distances."
     elif table.size_from == "markings":
-        yield "The scale is taken from the markings' usual sizes. Give the pitch's size with --pitch for true distances."
+        yield "The scale is taken from the markings' usual sizes. Give --pitch for true distances."
     elif table.size_from == "given" and hints.pitch_mm and _another_shape(table, hints.pitch_mm):
         yield (
             f"--pitch gives a width of {min(hints.pitch_mm):.0f} mm, but at that length the picture shows "

@@ -20,7 +20,9 @@ AGREEING = 0.4  # of the corners; the rest are on hands, or are grain
 def matched_corners(before: Pixels, after: Pixels) -> tuple[Floats, Floats, float] | None:
     """Pixels of each picture that show the same things on the table, and the size of a working pixel."""
     step = max(1.0, max(before.shape) / WORKING_PX)
-    old, new = (cv2.resize(_halved(one, step), _size(one, step), interpolation=cv2.INTER_AREA) for one in (before, after))
+    old, new = (
+        cv2.resize(_halved(one, step), _size(one, step), interpolation=cv2.INTER_AREA) for one in (before, after)
+    )
     corners: Any = cv2.goodFeaturesToTrack(old, MOST_CORNERS, 0.005, WORKING_PX / 24, blockSize=5)
     if corners is None or len(corners) < LEAST_CORNERS:
         return None

@@ -80,6 +80,10 @@ def _changed(camera: Camera, change: Floats) -> Camera:
     return replace(posed, focal_px=camera.focal_px * float(np.exp(change[LOG_FOCAL])), stretch=(wider, shear))
 
 
+def _inverse(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrix), np.float64)
+
+
 class PoseFilter:
     """`lens` is the camera as it was calibrated."""
 
@@ -95,7 +99,11 @@ class PoseFilter:
             return by_lines
         predicted = self._by_flow(pose, spread, before, luma)
         found = by_lines if predicted is None else self.corrected(predicted, paint, luma) or by_lines
-        if found is None and predicted and len(choose_probes(paint, predicted.camera, MOST_PROBES).places) < LEAST_PROBES:
+        if (
+            found is None
+            and predicted
+            and len(choose_probes(paint, predicted.camera, MOST_PROBES).places) < LEAST_PROBES
+        ):
             found = predicted  # over bare cloth
         return found if found and found.sigma_mm(places) < LOST_MM else None
 
@@ -105,7 +113,7 @@ class PoseFilter:
             return None
         starts, stops, pixel_px = matches
         places, camera = pose.camera.to_cloth(starts, CORNER_HEIGHT_MM), pose.camera
-        information, total = np.linalg.inv(spread), np.zeros(POSE_PARAMETERS)
+        information, total = _inverse(spread), np.zeros(POSE_PARAMETERS)
         for _ in range(3):
             jacobian = pose_jacobian(camera, places, CORNER_HEIGHT_MM).reshape(-1, POSE_PARAMETERS)
             residuals = (stops - camera.to_pixels(places, CORNER_HEIGHT_MM)).ravel()
@@ -116,7 +124,7 @@ class PoseFilter:
 
     def corrected(self, pose: Pose, paint: PaintMap, luma: Pixels) -> Pose | None:
         """Draws a pose that is right to several line widths onto the paint."""
-        camera, information, total = pose.camera, np.linalg.inv(pose.covariance), np.zeros(POSE_PARAMETERS)
+        camera, information, total = pose.camera, _inverse(pose.covariance), np.zeros(POSE_PARAMETERS)
         probes = choose_probes(paint, camera, MOST_PROBES)
         if len(probes.places) < LEAST_PROBES:
             return None
@@ -141,20 +149,25 @@ class PoseFilter:
         self, camera: Camera, jacobian: Floats, residuals: Floats, weights: Floats, information: Floats, so_far: Floats
     ) -> tuple[Floats, Floats]:
         """One Gauss-Newton step and its covariance. `information` holds the pose to where it was `so_far` ago."""
-        off_lens = np.array([np.log(camera.focal_px / self._lens.focal_px), *np.subtract(camera.stretch, self._lens.stretch)])
+        off_lens = np.array(
+            [np.log(camera.focal_px / self._lens.focal_px), *np.subtract(camera.stretch, self._lens.stretch)]
+        )
         lens_weights = np.zeros(POSE_PARAMETERS)
         lens_weights[LENS] = 1 / (LENS_SIGMAS**2 + off_lens**2)
         gradient = jacobian.T @ (weights * residuals) - information @ so_far
         gradient[LENS] -= lens_weights[LENS] * off_lens
         covariance = np.linalg.inv((jacobian.T * weights) @ jacobian + information + np.diag(lens_weights))
-        return covariance @ gradient, covariance
+        return np.asarray(covariance @ gradient), np.asarray(covariance, np.float64)
 
 
 def _find_paint(luma: Pixels, pixels: Floats, probes: Probes, steps: Floats, reach: int) -> tuple[Floats, Flags]:
     """How many samples each probe's line lies from `pixels`, and whether it shows."""
     rows = pixels[:, None] + ALONG_PX[:, None] * (probes.normals_px[:, ::-1] * (-1, 1))[:, None]
     across = np.arange(-reach - HALF_PROFILE, reach + HALF_PROFILE + 1, dtype=np.float32)
-    x, y = (rows[:, :, axis, None].astype(np.float32) + across * steps[:, None, axis, None].astype(np.float32) for axis in (0, 1))
+    x, y = (
+        rows[:, :, axis, None].astype(np.float32) + across * steps[:, None, axis, None].astype(np.float32)
+        for axis in (0, 1)
+    )
     flat = (len(pixels), -1)
     read = cv2.remap(luma, x.reshape(flat), y.reshape(flat), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     windows = sliding_window_view(read.reshape(x.shape).mean(axis=1), len(_BELL), axis=1)

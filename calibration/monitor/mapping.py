@@ -34,7 +34,8 @@ def extend_map(table: Table, rgb: Pixels, luma: Pixels, pose_sigma_mm: float) ->
         stroke: shift
         for stroke in STROKES
         if stroke not in paint.traces and stroke.size in REACHES_MM
-        if (shift := discover(picture, camera, dict(paint.sizes), stroke, paint.line_mm, usual_paint(known))) is not None
+        if (shift := discover(picture, camera, dict(paint.sizes), stroke, paint.line_mm, usual_paint(known)))
+        is not None
     }
     if shifts:
         readings = read_strokes(rgb, picture, camera, _plan(paint, shifts), paint.line_mm, REACH_MM)
@@ -42,7 +43,9 @@ def extend_map(table: Table, rgb: Pixels, luma: Pixels, pose_sigma_mm: float) ->
     if not added:
         return table
     seen = {stroke.size for stroke in paint.traces if stroke.sign}
-    first_seen = {s.size: abs(float(np.median(one.across))) for s, one in added.items() if s.sign and s.size not in seen}
+    first_seen = {
+        s.size: abs(float(np.median(one.across))) for s, one in added.items() if s.sign and s.size not in seen
+    }
     traces = {s: paint.traces[s].joined(one) if s in paint.traces else one for s, one in added.items()}
     paint = replace(paint, sizes={**paint.sizes, **first_seen}, traces={**paint.traces, **traces})
     pitch = table.pitch

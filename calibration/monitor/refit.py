@@ -28,10 +28,14 @@ def refit(table: Table, rgb: Pixels, luma: Pixels) -> Pose:
     mapped, now = (np.array([each[size] for size in shared]) for each in (table.paint.sizes, sizes))
     if not rough.partial and np.abs(mapped - now).max() > AGREE * mapped.max():
         raise NoPitchFound("the lines no longer fit this pitch; calibrate again")
-    camera = replace(old, focal_px=found.focal_px).posed(found.axes, np.multiply(found.position_mm, mapped @ now / (now @ now)))
+    camera = replace(old, focal_px=found.focal_px).posed(
+        found.axes, np.multiply(found.position_mm, mapped @ now / (now @ now))
+    )
     pose: Pose | None = Pose(camera, np.zeros(0))
     for _ in range(3):
-        pose = pose and PoseFilter(old).corrected(Pose(pose.camera, np.diag((HAND_RATES * ROUGH_S) ** 2)), table.paint, luma)
+        pose = pose and PoseFilter(old).corrected(
+            Pose(pose.camera, np.diag((HAND_RATES * ROUGH_S) ** 2)), table.paint, luma
+        )
     if pose is None:
         raise NoPitchFound("the lines no longer fit this pitch; calibrate again")
     return pose

@@ -68,7 +68,7 @@ class _View:
         size = float(np.median(along[kept].max(axis=1)[:4])) if kept.any() else 1.0
         spans = np.sort(ends[rows, :, 1 - axis], axis=1)
         at = ends[rows, :, axis].mean(axis=1)
-        return cls(axis, at, spans, segments.lengths[kept], np.reshape(circles, (-1, 5)), SKEW * size)
+        return cls(axis, at, spans, segments.lengths[kept], np.array(circles).reshape(-1, 5), SKEW * size)
 
 
 def _turn(offsets: Floats) -> float:
@@ -124,7 +124,11 @@ class _Belief:
 
     def _circle_terms(self, number: int, stroke: Stroke) -> tuple[Floats, Floats, float]:
         rows = np.array([_row((stroke.end, "spot"), origin=0), _row(origin=1), _row((1, stroke.size))])
-        return rows, self.view.circles[number, :3], float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, 2]))
+        return (
+            rows,
+            self.view.circles[number, :3],
+            float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, 2])),
+        )
 
     def take_circle(self, number: int, stroke: Stroke) -> None:
         rows, values, sigma = self._circle_terms(number, stroke)
@@ -185,7 +189,7 @@ def _corner_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
                 usual_mm = _usual()[0] @ _row((1, "goal"), (-1, f"{area}_x"))[:X0]
                 belief = _Belief(view, usual_mm / depth)
                 for number, name in ((goal, "goal+"), (front, f"{area}+"), (side, f"{area}+{sign:+}")):
-                    belief.take_segment(number, BY_NAME[name])
+                    belief.take_segment(int(number), BY_NAME[name])
                 yield paint, belief
 
 

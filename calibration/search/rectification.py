@@ -149,9 +149,14 @@ def _refined(evidence: _Evidence, axes: Floats, focals: Floats, usual: tuple[flo
     turns = np.array([cv2.Rodrigues(step[:3])[0] for step in steps])
     count, lines = len(axes), len(evidence.middles)
     for share in (1.0, 0.7, 0.4, 0.2, 0.0, 0.0):
-        angle, round_px = (f + share * (c - f) for c, f in ((COARSE_ANGLE, FINE_ANGLE), (COARSE_ROUND_PX, FINE_ROUND_PX)))
+        angle, round_px = (
+            f + share * (c - f) for c, f in ((COARSE_ANGLE, FINE_ANGLE), (COARSE_ROUND_PX, FINE_ROUND_PX))
+        )
         all_axes, all_focals = (axes[:, None] @ turns).reshape(-1, 3, 3), np.outer(focals, np.exp(steps[:, 3])).ravel()
-        off_axis, off_round = evidence.off_axis(all_axes, all_focals, angle), evidence.off_round(all_axes, all_focals, round_px)
+        off_axis, off_round = (
+            evidence.off_axis(all_axes, all_focals, angle),
+            evidence.off_round(all_axes, all_focals, round_px),
+        )
         off_focal = np.log(all_focals / usual[0]) / usual[1]
         merits = (evidence.merits(off_axis, off_round) - off_focal**2 / 2)[:: len(steps)]
         residuals = np.column_stack([off_axis, off_round.reshape(len(all_axes), -1), off_focal]).reshape(count, 5, -1)

@@ -60,7 +60,7 @@ def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
 
 
 def whiteness(rgb: Pixels) -> Pixels:
-    """The darkest channel. Faint white paint stands out more in it than in luma, and a print of the cloth's hue less."""
+    """The darkest channel. Faint white paint stands out more in it than in luma, and mown stripes less."""
     red, green, blue = cv2.split(rgb)
     return np.asarray(cv2.min(cv2.min(red, green), blue), np.uint8)
 

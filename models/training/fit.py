@@ -17,6 +17,8 @@ from torch import Tensor, nn
 from models import layout
 from models.training import networks
 from models.training.lessons import Lesson
+from models.training.muon import Muon
+from models.training.warm_start import load_exported
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +36,7 @@ class Course:
     steps: int
     batch: int
     rate: float
+    start: Path | None = None  # an ONNX file to carry on from
 
 
 def device() -> torch.device:
@@ -64,14 +67,13 @@ def fit(
     """Trains, or carries on from the last checkpoint. Each step has its own seed, so both give the same network."""
     torch.manual_seed(seed)
     network = course.build().to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
-    # Muon reaches a given accuracy in far fewer steps than Adam, which counts on two cores.
+    if course.start:
+        with device():
+            load_exported(network, course.start, lambda: course.lesson(network, *samples, 4 * course.batch))
+        log.info("%s, as it starts: %s", course.name, _examine(course, network, held_out))
     layers = [p for name, p in network.named_parameters() if p.ndim > 1 and not name.startswith("head")]
     rest = [p for p in network.parameters() if not any(p is layer for layer in layers)]
-    matrices = [layer.detach().movedim(1, -1).view(len(layer), -1) for layer in layers]  # the same memory
-    optimisers = [
-        torch.optim.Muon(matrices, course.rate, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, course.rate, weight_decay=0.0),
-    ]
+    optimisers = [Muon(layers, course.rate, 0.03), torch.optim.AdamW(rest, course.rate, weight_decay=0.0)]
     path, done = work / f"{course.name}.pt", 0
     if path.exists():
         checkpoint = torch.load(path, device())
@@ -86,8 +88,6 @@ def fit(
         network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 10.0)
-        for matrix, layer in zip(matrices, layers, strict=True):
-            matrix.grad = layer.grad.movedim(1, -1).reshape_as(matrix)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = course.rate * pace
             optimiser.step()

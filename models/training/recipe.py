@@ -24,9 +24,10 @@ from models.training.scene import material
 from models.training.styles import Styles
 
 DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
-COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 14000, 48, 8e-3)
-OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 30000, 768, 3e-3)
+COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 30000, 48, 8e-3)
+OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 45000, 768, 3e-3)
 PIECE_SHARDS, TABLE_SHARDS = 126, 34  # the first of each sort is held out
+WARM_STEPS, WARM_RATE = 1 / 3, 0.6  # of the usual, when starting from trained networks
 LEAST_BATCH = 12  # batch normalisation needs a few
 
 Draw = Callable[[Generator, Styles], list[samples.Arrays]]
@@ -36,6 +37,7 @@ def _one_thread() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
 
 
@@ -46,10 +48,15 @@ def draw_shard(number: int, sort: str, draw: Draw, options: argparse.Namespace) 
 
 def teach(course: Course, paths: list[Path], options: argparse.Namespace) -> None:
     def load(part: list[Path]) -> tuple[torch.Tensor, torch.Tensor]:
-        pictures, truth = (torch.cat([torch.from_numpy(a).to(device()) for a in shards.read(part, k)]) for k in course.keys)
+        pictures, truth = (
+            torch.cat([torch.from_numpy(a).to(device()) for a in shards.read(part, k)]) for k in course.keys
+        )
         return pictures, truth
 
     course = replace(course, batch=max(LEAST_BATCH, round(course.batch * options.share)))
+    if options.start:
+        steps, rate = round(course.steps * WARM_STEPS), course.rate * WARM_RATE
+        course = replace(course, steps=steps, rate=rate, start=options.start / f"{course.name}.onnx")
     network = fit(course, load(paths[1:]), load(paths[:1]), options.work, options.seed)
     export(network, options.out / f"{course.name}.onnx")
 
@@ -62,9 +69,10 @@ def _options() -> argparse.Namespace:
     parser.add_argument(
         "--share",
         type=float,
-        default=1.0 if device().type == "cuda" else 0.2,
-        help="of the full recipe's scenes and batches (default: 1 with a GPU, otherwise 0.2)",
+        default=1.0 if device().type == "cuda" else 0.16,
+        help="of the full recipe's scenes and batches (default: 1 with a GPU, otherwise 0.16)",
     )
+    parser.add_argument("--start", type=Path, help="folder of ONNX files to carry on from (default: from nothing)")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if options.material and not options.material.is_dir():
@@ -88,7 +96,10 @@ def main() -> None:
             logging.info("drawing %d scenes of %s", count * shards.SCENES, sort)
             return partial(list, pool.map(partial(draw_shard, sort=sort, draw=how, options=options), range(count)))
 
-        drawing = draw("pieces", PIECE_SHARDS, samples.piece_samples), draw("tables", TABLE_SHARDS, samples.cover_samples)
+        drawing = (
+            draw("pieces", PIECE_SHARDS, samples.piece_samples),
+            draw("tables", TABLE_SHARDS, samples.cover_samples),
+        )
         pieces, tables = (finish() for finish in drawing)
         courses = ((OUTLINE, pieces), (DETECTOR, pieces), (COVER, tables))
         for teaching in [pool.submit(teach, course, paths, options) for course, paths in courses]:

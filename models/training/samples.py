@@ -242,8 +242,8 @@ def cover_samples(rng: Generator, styles: Styles) -> list[Arrays]:
     huddle = _crowd(rng, styles, cloth, centre if close else _focus(rng, cloth), np.array([70, 70]), 10)
     crowd = huddle + _crowd(rng, styles, cloth, -np.array(huddle[0].place_mm) / 100, half, 14)
     scene = Scene(cloth, styles.lighting(rng, camera, centre), tuple(crowd), below(camera, s.join(*others)))
-    sharp = {"blur_px": rng.uniform(0.3, 0.6), "shake_px": (0.0, 0.0), "chroma_px": 0.0, "smoothing": 0.0}
-    sensor = replace(random_sensor(rng), noise=rng.uniform(0.002, 0.015), quality=95, **sharp)
+    blur_px, sensor = rng.uniform(0.3, 0.6), replace(random_sensor(rng), shake_px=(0, 0), chroma_px=0, smoothing=0)
+    sensor = replace(sensor, blur_px=blur_px, noise=rng.uniform(0.002, 0.015), quality=95)
     drawn = styles.overlaid(rng, render(scene, camera, 2), px_per_mm * (1 + close), 0.3)
     shot = _shoot(rng, scene, camera, drawn, sensor)
     grid = replace(COVER_GRID, left_mm=COVER_GRID.left_mm + centre[0], top_mm=COVER_GRID.top_mm + centre[1])

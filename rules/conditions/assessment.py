@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import inf
 
 from rules.conditions.defence import defence_of, team_known
 from rules.conditions.distance import distance, ring_radius
@@ -13,7 +14,7 @@ from rules.conditions.offside_memory import OffsideMemory, same
 from rules.conditions.out import out
 from rules.conditions.shootable import shootable
 from rules.conditions.sight import ball_in_sight
-from rules.values.ends import Ends
+from rules.values.ends import Ends, EndsFrom
 from rules.values.judgement import Doubt, Judgement
 from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Team
@@ -31,10 +32,12 @@ class Assessment:
     distance: Mapping[int, Judgement]
     attacks: tuple[Attack, ...] = ()
     ring_mm: float | None = None  # radius of the distance ring round the ball
+    each_way: tuple[Assessment, ...] = ()  # while the ends are a guess: one for each way round, the guess first
 
     @property
     def offside_lines(self) -> tuple[OffsideLine, ...]:
-        return tuple(line for attack in self.attacks if (line := attack.line()))
+        lines = (line for attack in self.attacks if (line := attack.line()))
+        return tuple(replace(line, sure=False) if self.each_way else line for line in lines)
 
 
 class Assessor:
@@ -44,9 +47,15 @@ class Assessor:
         self.pitch, self.ends, self._readings = pitch, ends, readings
         self._last: Assessment | None = None
         self._offside = {team: OffsideMemory() for team in Team}
+        guessed = ends.source is EndsFrom.GUESSED
+        self._each_way = [Assessor(pitch, Ends(home), readings) for home in (ends.home, ends.home.other) if guessed]
 
     def assess(self, position: Position) -> Assessment:
         """Goalkeepers and spares must already have their teams: see `rules.match.sides`."""
+        if self._each_way:
+            guess, other = (each.assess(_with_keepers(position, each.ends)) for each in self._each_way)
+            offside = {n: _either_way(one, other.offside[n]) for n, one in guess.offside.items()}
+            return replace(guess, position=position, ends=self.ends, offside=offside, each_way=(guess, other))
         pitch, readings, ball, last = self.pitch, self._readings, ball_in_sight(position), self._last
         attacks = self._attacks(position) if position.steady else ()
         offside = self._offsides(position, attacks)
@@ -96,6 +105,19 @@ class Assessor:
 
 def assess(position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> Assessment:
     return Assessor(pitch, ends, readings).assess(position)
+
+
+def _with_keepers(position: Position, ends: Ends) -> Position:
+    """As it is if the ends are these: each goalkeeper and spare belongs to the team that defends its goal."""
+    figures = (replace(f, team=ends.defending(f.keeps), team_sure=True) if f.keeps else f for f in position.figures)
+    return replace(position, figures=tuple(figures))
+
+
+def _either_way(one: Judgement, other: Judgement) -> Judgement:
+    """A verdict stands only if it is the same whichever way the teams play. It keeps the nearer margin."""
+    if one.verdict is not other.verdict:
+        return Judgement.unseen(Doubt.ENDS)
+    return min(one, other, key=lambda each: inf if each.margin_mm is None else abs(each.margin_mm))
 
 
 def _attack(team: Team, position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> Attack:

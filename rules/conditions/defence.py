@@ -53,8 +53,8 @@ def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
 
 
 def team_known(figure: Figure) -> bool:
-    """A goalkeeper or spare belongs to the end that it keeps, whatever its colours."""
-    return figure.team is not None and (figure.team_sure or figure.role is not Role.FIELD)
+    """A goalkeeper or spare belongs to the end that it keeps, so its team is as sure as the ends are."""
+    return figure.team is not None and figure.team_sure
 
 
 def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings: Readings) -> Defence:

@@ -25,7 +25,9 @@ def in_goal(ball: Outline, pitch: Pitch, readings: Readings) -> Judgement:
         return line
     # Nor with the back of the net: it lies a radius short of that or a radius beyond, which takes up as much doubt.
     depth_sigma = max(hypot(goal.depth_sigma_mm, line.sigma_mm) - ball.radius / readings.sure_sigmas, line.sigma_mm)
-    before_back = Margin.measured(goal.depth_mm - (line.margin_mm + ball.radius), depth_sigma, Limit.GOAL_FRAME, readings)
+    before_back = Margin.measured(
+        goal.depth_mm - (line.margin_mm + ball.radius), depth_sigma, Limit.GOAL_FRAME, readings
+    )
     in_frame = least([between_posts, before_back])
     if in_frame.surely_no:
         return RULED_OUT

@@ -12,6 +12,7 @@ from rules.values.position import Team
 class EndsFrom(StrEnum):
     GIVEN = "given"
     KICK_OFF = "kick-off"
+    PLAY = "play"  # by which way each team has kept playing the ball
     GUESSED = "guessed"
 
 

@@ -33,6 +33,7 @@ class Terms:
     recording: bool = False  # it may open in mid-play, so calls are made before the first kick-off
     home_end: End = End.LEFT  # until a kick-off shows otherwise
     colours_known: bool = True  # the camera's "home" is home
+    ends_given: bool = True  # false when `home_end` and the colours do not say which figures defend which goal
     readings: Readings = field(default_factory=Readings)
     for_a_team: bool = False  # one of the four games of a team match
 

@@ -26,7 +26,7 @@ from service.reports.findings import findings, line_up
 from service.reports.photo_page import photo_page
 from service.reports.sheet import sheet
 from service.reports.spreadsheets import PositionSheet, write_calls
-from service.reports.teams import call_words
+from service.reports.teams import call_words, home_in_words
 from service.storage.records import compact, table_record
 from service.storage.results import (
     ANNOTATED,
@@ -81,11 +81,12 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
         run.finish()
     assert run.assessment
     _draft_table(results, watcher.table, source, run.warnings, [])
+    told = findings(run.assessment, watcher.table, home_in_words(job.settings, watcher.colours))
     if job.report:
         results.claim_report(ANNOTATED, *REPORT_FILES)
-        results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, run.warnings))
+        results.draft_picture(ANNOTATED, sheet(frame.rgb(), watcher.table, run.assessment, told, run.warnings))
         page = photo_page(
-            source.name, watcher.table, run.assessment, run.warnings, results.draft(ANNOTATED).read_bytes()
+            source.name, watcher.table, run.assessment, told, run.warnings, results.draft(ANNOTATED).read_bytes()
         )
         write_page(results.draft(REPORT), page)
         write_calls(results.draft(CALLS_CSV), [], job.settings)
@@ -94,7 +95,7 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
     results.publish()
     for warning in run.warnings:
         voice.tell(Tone.WARNING, warning)
-    for line in (line_up(run.assessment, watcher.table), *map(str, findings(run.assessment))):
+    for line in (line_up(run.assessment, watcher.table), *map(str, told)):
         voice.tell(Tone.DETAIL, line)
     picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
     voice.tell(Tone.RESULT, f"Results are in {results.folder}{picture}")

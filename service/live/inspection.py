@@ -57,7 +57,9 @@ class Inspector:
 
 def _framing(table: Table) -> dict[str, float]:
     camera, x, y = table.camera, table.pitch.length_mm / 2, table.pitch.width_mm / 2
-    needed = np.array([(x + 12, y + 25), (x + USUAL_GOAL.depth_mm, GOAL_WIDTH_MM / 2)])  # a ball that is out, and the nets
+    needed = np.array(
+        [(x + 12, y + 25), (x + USUAL_GOAL.depth_mm, GOAL_WIDTH_MM / 2)]
+    )  # a ball that is out, and the nets
     places = np.concatenate([needed * (across, up) for across in (-1, 1) for up in (-1, 1)])
     left, right = camera.to_pixels([(-x, 0), (x, 0)])
     return {

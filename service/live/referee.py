@@ -99,7 +99,9 @@ class Referee:
                 # given may have been meant of the names or of the figures, so the referee is asked again.
                 ends = scorer.standing.ends
                 home = ends.home if ends.source is EndsFrom.GIVEN else ends.home.other
-                scorer.decide(tap, SetEnds(scorer.timeline.now(), home, sure=ends.source is EndsFrom.KICK_OFF))
+                scorer.decide(
+                    tap, SetEnds(scorer.timeline.now(), home, sure=ends.source in (EndsFrom.KICK_OFF, EndsFrom.PLAY))
+                )
 
     def close_up(self, condition: str, figure: int | None) -> bytes:
         station = self._station

@@ -153,15 +153,7 @@ class Station:
             self.scorer.move_to(number)
 
     def usual_terms(self) -> Terms:
-        settings = self.settings
-        return Terms(
-            mode=settings.mode,
-            half_s=settings.half_minutes * 60,
-            draw=settings.draw,
-            home_end=settings.home_end,
-            colours_known=bool(settings.home or settings.away),
-            readings=settings.readings,
-        )
+        return self.settings.terms
 
     def usual_fixture(self) -> Fixture:
         settings, unnamed = self.settings, Settings()
@@ -259,7 +251,9 @@ class Station:
             home, away = self._colours()
             ends, readings = self.scorer.standing.ends, self.scorer.terms.readings
             settings = Settings(self.settings.pitch_mm, self.settings.camera_height_mm, home, away)
-            text = as_toml(replace(settings, home_end=ends.home, readings=readings))
+            text = as_toml(
+                replace(settings, home_end=None if ends.source is EndsFrom.GUESSED else ends.home, readings=readings)
+            )
             self.replays.calibration = {"table": outlook.table, "settings": text}
 
     def _colours(self) -> Colours:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.conditions.assessment import Assessment
 from rules.match import Match
 from rules.match.formation import QUORUM, home_end_at_kick_off
 from rules.values.calls import Call, Kind
-from rules.values.ends import Ends, EndsFrom
-from rules.values.events import SwapEnds
+from rules.values.events import SetEnds
 from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
 from service.media.stretches import clock_time
@@ -38,14 +37,12 @@ class EndsWatch:
         self._looking_until_s = -math.inf
         self._swaps_s: list[float] = []
 
-    def look(self, judged: Assessment) -> Assessment:
-        """For each new position. It is returned as it was, unless its ends are this watch's guess."""
+    def look(self, judged: Assessment) -> None:
+        """For each new position."""
         position, home, t = judged.position, judged.ends.home, judged.position.t
-        if self._swaps_s and judged.ends.source is EndsFrom.GIVEN:
-            judged = replace(judged, ends=Ends(home, EndsFrom.GUESSED))
         if not position.steady:
             self._lost_s = t if self._lost_s is None else self._lost_s
-            return judged
+            return
         if self._lost_s is not None and t - self._lost_s > BREAK_S:
             if self._lost_s > -math.inf:  # at the start, the user's word holds
                 self._looking_until_s = t + LOOK_S
@@ -57,11 +54,10 @@ class EndsWatch:
             if home is guess.home:
                 self._guesses.pop()
         elif guess and t < self._looking_until_s and _just_kicked_off(position, home.other):
-            self._match.add(SwapEnds(t))
+            self._match.add(SetEnds(t, home.other, sure=False))
             self._swaps_s.append(t)
             guess.to_s = t
             self._guesses.append(Guess(t, home.other))
-        return judged
 
     def doubts(self, call: Call) -> Guess | None:
         """An own goal is rare, and it is just what a goal looks like when the ends are the wrong way round."""

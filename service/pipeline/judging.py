@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from rules.conditions.assessment import Assessment, Assessor
 from rules.match import Match
@@ -14,7 +15,7 @@ from rules.values.facts import Fact
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
-from rules.values.terms import Mode, Terms
+from rules.values.terms import Draw, Mode, Terms
 from service.settings import Settings
 
 TICK_S = 0.5
@@ -73,24 +74,33 @@ class Judge:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        ends = self.match.ends
-        if self.match.state.ground.sides.named and ends.source is EndsFrom.GUESSED:
-            return (
-                "Which team defends which end is a guess, and every offside verdict rests on it. "
-                "Give the bases' colours with --home and --away.",
+        return (*self._of_ends(), *self._of_names())
+
+    def _of_ends(self) -> Iterator[str]:
+        settings, sides = self._settings, self.match.state.ground.sides
+        if sides.named and sides.ends.source is EndsFrom.GUESSED:
+            missing = ["--home and --away"] * (not settings.terms.colours_known) + ["--home-end"] * (
+                not settings.home_end
             )
-        if self._first_shown not in (None, self._settings.home_end):
-            end = self._settings.home_end.other.name.lower()
-            return (f"The first kick-off shows that home defends the {end} end, so that is used.",)
-        return ()
+            yield (
+                "Which team defends which end is a guess, so nothing that depends on it is sure."
+                + (f" Give {', with '.join(missing)}." if missing else "")
+            )
+        elif settings.home_end and self._first_shown not in (None, settings.home_end):
+            end = settings.home_end.other.name.lower()
+            yield f"The first kick-off shows that home defends the {end} end, so that is used."
+
+    def _of_names(self) -> Iterator[str]:
+        """Only a colour, or an end that a kick-off or the play bears out, ties a name to a set of figures."""
+        settings, unnamed = self._settings, Settings()
+        named = (settings.home_name, settings.away_name) != (unnamed.home_name, unnamed.away_name)
+        by_end = settings.home_end and self.match.ends.source is not EndsFrom.GUESSED
+        if named and not settings.terms.colours_known and not by_end:
+            yield (
+                f"Which figures are {settings.home_name}'s and which are {settings.away_name}'s is a guess, so the "
+                "names may be the wrong way round in every call and in the score. Give --home and --away."
+            )
 
 
 def _terms_of_a_recording(settings: Settings) -> Terms:
-    return Terms(
-        mode=Mode.AUTO,
-        half_s=None,
-        recording=True,
-        home_end=settings.home_end,
-        colours_known=bool(settings.home or settings.away),
-        readings=settings.readings,
-    )
+    return replace(settings.terms, mode=Mode.AUTO, half_s=None, draw=Draw.STANDS, recording=True)

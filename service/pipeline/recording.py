@@ -63,7 +63,8 @@ class Recorder:
         self.changed, calls = changed is not None, self._call(ended=False)
         self.stopwatch.lap("rules")
         if changed:
-            self.assessment = self.ends.look(changed)
+            self.assessment = changed
+            self.ends.look(changed)
             self._judge_warnings = self._judge.warnings
             self._write(position.t, self._text.fields(self.assessment))
             self.stopwatch.lap("writing")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+import numpy as np
+
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.ends import EndsFrom
@@ -25,6 +27,7 @@ DOUBTS = {
     Doubt.FIGURE: "the figure is hidden",
     Doubt.TEAM: "the figure's team is not clear",
     Doubt.DEFENDER: "a defender may be hidden, or its team is not clear",
+    Doubt.ENDS: "it depends on which way the teams play",
 }
 MEASURES = {  # for a positive margin, and for a negative one
     Limit.SHOOTING_LINE: ("inside the shooting line", "short of clearing the shooting line"),
@@ -51,6 +54,8 @@ class Finding:
     answer: str
     detail: str = ""
     figure: Figure | None = None  # None for a finding on the ball, or on all figures
+    premise: str = ""  # such as "if red attacks the right"
+    reading: Assessment | None = None  # the position as it is on that premise
 
     @property
     def fine(self) -> bool:
@@ -58,25 +63,28 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return f"{self.question}, {tag(self.figure)}" if self.figure else self.question
+        return ", ".join(filter(None, [self.question, tag(self.figure) if self.figure else "", self.premise]))
 
     def __str__(self) -> str:
         return f"{self.title}: {self.answer}." + (f" {self.detail}." if self.detail else "")
 
 
-def findings(assessment: Assessment) -> list[Finding]:
-    """The ball's three verdicts, then those of figures that a referee would ask about."""
+def findings(assessment: Assessment, table: Table, home: str) -> list[Finding]:
+    """The ball's three verdicts, then those of figures that a referee would ask about. `home` names that team."""
     ball = [finding(Question.IN_GOAL, assessment.in_goal), finding(Question.OUT, assessment.out)]
     if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
         return ball
-    return [finding(Question.SHOOTABLE, assessment.shootable), *ball, *_offsides(assessment), *_distances(assessment)]
+    offsides = _offsides_each_way(assessment, table, home) or _offsides(assessment)
+    return [finding(Question.SHOOTABLE, assessment.shootable), *ball, *offsides, *_distances(assessment)]
 
 
 def line_up(assessment: Assessment, table: Table) -> str:
     position, ends = assessment.position, assessment.ends
     home, away = (sum(f.team is team and f.role is Role.FIELD for f in position.figures) for team in Team)
     found = f"Found {home} home and {away} away field figures, and {'the' if position.ball else 'no'} ball."
-    how = {EndsFrom.GIVEN: "", EndsFrom.KICK_OFF: ", as the kick-off shows", EndsFrom.GUESSED: " (a guess)"}
+    if ends.source is EndsFrom.GUESSED:
+        return f"{found} Which end each team defends is not known." if home or away else found
+    how = {EndsFrom.GIVEN: "", EndsFrom.KICK_OFF: ", as the kick-off shows", EndsFrom.PLAY: ", as the play shows"}
     end = f"{ends.home.name.lower()} end"
     if runs_upwards(table):
         end = f"end at the {'top' if ends.home is End.RIGHT else 'bottom'} of the picture"
@@ -85,8 +93,21 @@ def line_up(assessment: Assessment, table: Table) -> str:
 
 def runs_upwards(table: Table) -> bool:
     """Whether the end that is called right is at the top of the picture."""
-    left, right = table.camera.to_pixels([(end * table.pitch.length_mm / 2, 0) for end in End])
+    middle = table.camera.to_cloth(np.divide(table.camera.size_px, 2)) if table.partial else np.zeros(2)
+    left, right = table.camera.to_pixels(middle + np.array([(-1, 0), (1, 0)]))
     return bool(abs(right[1] - left[1]) > abs(right[0] - left[0]))
+
+
+def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[Finding]:
+    """Both readings while the ends are a guess, unless they come to the same."""
+    if not any(judgement.doubt is Doubt.ENDS for judgement in assessment.offside.values()):
+        return []
+    goals = {End.RIGHT: "top", End.LEFT: "bottom"} if runs_upwards(table) else {End.RIGHT: "right", End.LEFT: "left"}
+    return [
+        replace(each, premise=f"if {home} attacks the {goals[reading.ends.home.other]}", reading=reading)
+        for reading in sorted(assessment.each_way, key=lambda reading: reading.ends.home)
+        for each in _offsides(reading)
+    ]
 
 
 def _offsides(assessment: Assessment) -> list[Finding]:
@@ -99,11 +120,6 @@ def _offsides(assessment: Assessment) -> list[Finding]:
     told += _unseen(Question.OFFSIDE, judged)
     if not told and judged:
         told = [Finding(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
-    if assessment.ends.source is EndsFrom.GUESSED:
-        return [
-            each if each.judgement.doubt else replace(each, answer=f"{each.answer}, if the ends are as guessed")
-            for each in told
-        ]
     return told
 
 

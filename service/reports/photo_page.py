@@ -9,15 +9,17 @@ from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from service.media.source import STAMP
 from service.reports.embedding import embedded, part
-from service.reports.findings import findings, line_up
+from service.reports.findings import Finding, line_up
 from service.reports.survey import calibration_facts
 
 
-def photo_page(name: str, table: Table, assessment: Assessment, warnings: list[str], jpeg: bytes) -> str:
+def photo_page(
+    name: str, table: Table, assessment: Assessment, told: list[Finding], warnings: list[str], jpeg: bytes
+) -> str:
     verdicts = (
         f'<li data-verdict="{each.judgement.verdict}"><b>{escape(each.title)}: {escape(each.answer)}</b> '
         f"{escape(each.detail)}</li>"
-        for each in findings(assessment)
+        for each in told
     )
     return Template(part("photo.html")).substitute(
         stamp=STAMP,

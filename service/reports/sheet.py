@@ -11,7 +11,7 @@ from service.drawing import shapes
 from service.drawing.lettering import font, wrap
 from service.drawing.overview import overview
 from service.reports.evidence import evidence
-from service.reports.findings import Finding, findings, line_up, runs_upwards
+from service.reports.findings import Finding, line_up, runs_upwards
 from service.settings import Colour
 from vision.frame import Pixels
 
@@ -25,8 +25,7 @@ MUTED: Colour = (150, 165, 180)
 Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
 
 
-def sheet(rgb: Pixels, table: Table, assessment: Assessment, warnings: list[str]) -> Image.Image:
-    told = findings(assessment)
+def sheet(rgb: Pixels, table: Table, assessment: Assessment, told: list[Finding], warnings: list[str]) -> Image.Image:
     picture = overview(rgb, table, assessment, OVERVIEW_PX)
     panel = _set(_panel(line_up(assessment, table), told, warnings), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX
@@ -45,7 +44,7 @@ def sheet(rgb: Pixels, table: Table, assessment: Assessment, warnings: list[str]
         for number, finding in enumerate(close):
             row, column = divmod(number, columns)
             x, y = GAP_PX + column * (TILE_PX + GAP_PX), top + row * (TILE_PX + CAPTION_PX + GAP_PX)
-            parts.append((evidence(rgb, table, assessment, finding, TILE_PX), x, y))
+            parts.append((evidence(rgb, table, finding.reading or assessment, finding, TILE_PX), x, y))
             parts.append((_set(_paragraphs(finding, 18), TILE_PX), x, y + TILE_PX - 6))
 
     page = Image.new("RGB", (width, max(y + part.height for part, _, y in parts) + GAP_PX), shapes.INK)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from PIL import ImageColor
 
 from rules.values.calls import Call
 from rules.values.position import Team
@@ -10,6 +11,7 @@ from rules.wording import words
 from service.settings import Colour, Settings
 
 PLAIN: dict[Team, Colour] = {Team.HOME: (255, 105, 170), Team.AWAY: (130, 175, 255)}  # as on the live page
+COLOUR_WORDS = ("white", "black", "grey", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 LEAST_APART = 70  # levels; teams that look more alike than this get the plain colours
 
 
@@ -23,6 +25,17 @@ def team_colours(settings: Settings, seen: dict[Team, Colour]) -> dict[Team, Col
 
 def team_names(settings: Settings) -> dict[Team, str]:
     return {Team.HOME: settings.home_name, Team.AWAY: settings.away_name}
+
+
+def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None]) -> str:
+    """Home as someone who looks at the table would say it: by its colour, if that tells it from away's."""
+    home, away = (given or found for given, found in zip((settings.home, settings.away), seen, strict=True))
+    word = home and _colour_word(home)
+    return word if word and word != (away and _colour_word(away)) else Team.HOME
+
+
+def _colour_word(colour: Colour) -> str:
+    return min(COLOUR_WORDS, key=lambda word: float(np.linalg.norm(np.subtract(ImageColor.getrgb(word), colour))))
 
 
 def call_words(call: Call, settings: Settings) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rules.values.pitch import End
 from rules.values.readings import Readings
-from rules.values.terms import Draw, Mode
+from rules.values.terms import Draw, Mode, Terms
 from service.settings.address import Address
 
 Colour = tuple[int, int, int]  # sRGB
@@ -21,7 +21,7 @@ class Settings:
     away: Colour | None = None
     home_name: str = "Home"
     away_name: str = "Away"
-    home_end: End = End.LEFT
+    home_end: End | None = None
     corners_px: tuple[tuple[float, float], ...] | None = None
     fps: float | None = None
     slowed: float | None = None
@@ -40,3 +40,17 @@ class Settings:
     lens_mm: float | None = None
     denoise: bool = False
     readings: Readings = field(default_factory=Readings)
+
+    @property
+    def terms(self) -> Terms:
+        """What these settings say of a match. The ends are given only by a colour and an end together."""
+        colours_known = bool(self.home or self.away)
+        return Terms(
+            mode=self.mode,
+            half_s=self.half_minutes * 60,
+            draw=self.draw,
+            home_end=self.home_end or End.LEFT,
+            colours_known=colours_known,
+            ends_given=colours_known and self.home_end is not None,
+            readings=self.readings,
+        )

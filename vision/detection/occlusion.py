@@ -94,6 +94,10 @@ class OcclusionMask:
         """Whether all of a piece there is hidden."""
         return bool(self._depths[self._cell(place)] == 4)
 
+    def is_on_pitch(self, place: Floats) -> bool:
+        """Or near enough to count."""
+        return bool(self._matters[self._cell(place)])
+
     def has_shown(self, place: Floats) -> bool:
         """Whether any earlier view was clear there."""
         return bool(self._ever_clear[self._cell(place)])

@@ -6,15 +6,16 @@ import math
 from collections.abc import Sequence
 
 from calibration import Table
+from calibration.camera import Floats
 from rules.values.pitch import End
-from rules.values.position import Ball, BlindSpot, Figure, Outline, Position, Role, Team
+from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL, LYING, STANDING, ball_radius
 from vision.identity.roles import RoleAssigner, Roles, Traits
+from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits, Squad
 from vision.tracking.track import Track
 
 LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
-RELEARN_S = 1.0
 BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
 LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
 DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
@@ -27,12 +28,13 @@ class PositionBuilder:
 
     def __init__(self, kits: Kits) -> None:
         self.role_assigner = RoleAssigner(kits)
-        self._learnt_at = -math.inf
+        self._relearn = True
         self._editions: dict[Track, int] = {}
         self._traits: dict[Track, Traits] = {}
         self._roles = Roles()
         self._figures: dict[Track, Figure] = {}
         self._position = Position(0.0, None, ())
+        self._objections = Objections()
 
     @property
     def ball(self) -> Track | None:
@@ -49,22 +51,28 @@ class PositionBuilder:
         doubts = (*blind_spots, *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
 
+    def heed(self, objections: Objections) -> None:
+        """Takes a new second opinion. The teams are learnt again with it."""
+        self._objections, self._editions, self._relearn = objections, {}, True
+
+    @property
+    def short_of_figures(self) -> bool:
+        """Whether either team has fewer than ten, counting those that are remembered under a hand."""
+        sure = [member.team for member in self._roles.figures.values() if member.sure]
+        return min(map(sure.count, Team)) < FIELD_FIGURES
+
     def claim(self, number: int, team: Team) -> bool:
         told = next((member.team for track, member in self._roles.figures.items() if track.id == number), None)
         if told:
             self.role_assigner.name_teams(swapped=told is not team)
-            self._editions, self._learnt_at = {}, -math.inf
+            self._editions, self._relearn = {}, True
         return told is not None
-
-    def forget_sizes(self) -> None:
-        self._learnt_at = -math.inf
 
     def _line_up(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:
         traits = {k: Traits.of(k, table.pitch) if k in changed else self._traits[k] for k in present}
-        relearn, before = t - self._learnt_at >= RELEARN_S, self._roles
+        relearn, before, self._relearn = self._relearn, self._roles, False
         if relearn or traits != self._traits:
-            self._traits, self._roles = traits, self.role_assigner.cast(traits, table.pitch, relearn)
-            self._learnt_at = t if relearn else self._learnt_at
+            self._traits, self._roles = traits, self.role_assigner.cast(traits, table.pitch, relearn, self._objections)
         roles, figures = self._roles, {}
         for track in (*roles.keepers, *roles.figures, *roles.spares):
             old = self._figures.get(track)
@@ -72,13 +80,14 @@ class PositionBuilder:
             new = old if old and same_role and not relearn and track not in changed else self._figure(table, track)
             figures[track] = old if old and (new is old or new == old) else new
         self._figures = figures
+        rivals = [*roles.rival_balls, *([roles.ball] if roles.ball and roles.ball_may_be_a_base else [])]
         return Position(
             t,
             Ball(_outline(table, roles.ball), roles.ball.seen) if roles.ball else None,
             tuple(sorted(figures.values(), key=lambda figure: figure.id)),
-            tuple(map(_doubt, roles.doubts)),
+            tuple(blind_spot_at(track.place) for track in roles.doubts),
             tuple(_outline(table, track) for track in roles.spare_balls),
-            tuple(_outline(table, track) for track in roles.rival_balls),
+            tuple(_outline(table, track) for track in rivals),
         )
 
     def _figure(self, table: Table, track: Track) -> Figure:
@@ -96,8 +105,8 @@ class PositionBuilder:
         return Figure(track.id, None, _outline(table, track), Role.SPARE, lying, track.seen, keeps=keeps, parked=parked)
 
 
-def _doubt(track: Track) -> BlindSpot:
-    x, y = track.place.tolist()
+def blind_spot_at(place: Floats) -> BlindSpot:
+    x, y = place.tolist()
     return BlindSpot(x - DOUBT_MM, x + DOUBT_MM, y - DOUBT_MM, y + DOUBT_MM)
 
 

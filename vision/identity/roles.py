@@ -12,6 +12,7 @@ from weakref import WeakSet
 from rules.values.pitch import End, Pitch
 from rules.values.position import FIELD_FIGURES, Team
 from vision.detection.outline import BALL, KEEPER, LYING, STANDING, chance_of
+from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits, Membership, Teams, learn_teams
 from vision.tracking.track import Track
 
@@ -83,6 +84,7 @@ class Roles:
     ball: Track | None = None
     spare_balls: list[Track] = field(default_factory=list)
     rival_balls: list[Track] = field(default_factory=list)
+    ball_may_be_a_base: bool = False
 
 
 class RoleAssigner:
@@ -92,6 +94,7 @@ class RoleAssigner:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
+        self._proven_ball: Track | None = None  # it has once looked unlike the figures
         self.left_in_goal = WeakSet[Track]()
 
     @property
@@ -104,13 +107,31 @@ class RoleAssigner:
         squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
         self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
 
-    def cast(self, present: Present, pitch: Pitch, relearn: bool) -> Roles:
+    def cast(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
+        phantoms = [track for track in present if track in objections.phantoms]
+        present = {track: traits for track, traits in present.items() if track not in phantoms}
         roles = Roles(keepers=_keepers({k: traits for k, traits in present.items() if traits.kind == KEEPER}))
         self._cast_figures(
             roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
         )
         self._cast_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
+        roles.doubts += [*phantoms, *(k for k, v in present.items() if _vague_ball(v))]
+        self._heed(roles, objections)
         return roles
+
+    def _heed(self, roles: Roles, objections: Objections) -> None:
+        """Makes doubtful whatever the plain pixels do not bear out."""
+        teams = {track: member.team for track, member in roles.figures.items() if member.team}
+        for track in objections.other_kit(teams):
+            roles.figures[track] = Membership(teams[track], sure=False)
+        ball = roles.ball
+        if ball and ball is not self._proven_ball:
+            squads = [[track for track in teams if teams[track] is team] for team in Team]
+            short = [squad for squad in squads if len(squad) < FIELD_FIGURES]
+            roles.ball_may_be_a_base = any(objections.passes_for_one_of(ball, squad) for squad in short)
+            if ball in objections.signatures and not roles.ball_may_be_a_base:
+                self._proven_ball = ball
+            roles.doubts += [ball] * roles.ball_may_be_a_base
 
     def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
@@ -163,7 +184,7 @@ class RoleAssigner:
         if self.ball in balls:
             roles.ball = self.ball
             roles.rival_balls += [track for track in in_play if track is not self.ball and balls[track].plain_ball]
-        roles.doubts += [k for k in in_play if k is not self.ball and k not in roles.rival_balls]  # or they are bases
+        roles.doubts += [k for k in in_play if k is not self.ball]  # or they are bases
         named = (roles.ball, *roles.rival_balls, *in_play)
         roles.spare_balls = [track for track in balls if track.seen and track not in named]
 
@@ -172,6 +193,11 @@ class RoleAssigner:
         self.left_in_goal -= {k for k, v in balls.items() if not v.outside}
         if self.ball and any(v.seen and v.plain_ball and not v.outside for v in balls.values()):
             self.left_in_goal |= {k for k, v in balls.items() if v.in_goal and v.outside and v.resting}
+
+
+def _vague_ball(traits: Traits) -> bool:
+    """Whether it is on the pitch and more like a ball than a figure, yet not enough to be one."""
+    return traits.kind == BALL and traits.seen and traits.likely and not (traits.likely_kind or traits.outside)
 
 
 def _no_keeper(track: Track) -> bool:

@@ -75,6 +75,16 @@ class Tracker:
         sought = [*self.tracks]
         self._absorb(frame, sought, sought, sightings, pair(sought, sightings, frame.t, self.cover), from_start=True)
 
+    def look_at(self, frame: Frame, places: Sequence[Floats]) -> None:
+        """After a survey: looks with care at places where the detector may have missed a piece."""
+        candidates = [Candidate((place.item(0), place.item(1)), STANDING, 1.0) for place in places[:MOST_CANDIDATES]]
+        sightings = distinct(self._sight(frame, candidates, careful=True), self.tracks, frame.t)
+        self._absorb(frame, [], [], [each for each in sightings if each.chance > NEW_PIECE_CHANCE], {}, from_start=True)
+
+    def examine_again(self, places: Floats) -> None:
+        for place in places:
+            self._change.examine_again(place, self.cover.cloth)
+
     def know(self, teams: Teams | None, ball: Track | None) -> None:
         """What later sightings are weighed against."""
         self._teams, self._ball = teams, ball

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import Camera
+from calibration.camera import Camera, Floats
 from models.training.scene.solids import turn
 
 

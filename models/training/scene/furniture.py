@@ -50,7 +50,7 @@ def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
     post, depth, half, top = rng.uniform(1.2, 2.8), rng.uniform(35, 95), rng.uniform(55, 70), rng.uniform(46, 64)
     roof, back = depth * rng.uniform(0.25, 1), top * rng.uniform(0.7, 1)
     parts = [s.limb([(0, -half, 0), (0, -half, top), (0, half, top), (0, half, 0)], [post] * 4, frame)]
-    panels = [((0, -half, top), (roof, 0, back - top), (0, 2 * half, 0))]
+    panels: list[tuple[tuple[float, ...], ...]] = [((0, -half, top), (roof, 0, back - top), (0, 2 * half, 0))]
     panels.append(((roof, -half, back), (depth - roof, 0, -back), (0, 2 * half, 0)))
     foot, tab, solid = rng.uniform(8, 22) * (rng.random() < 0.5), rng.uniform(0.3, 1), rng.random() < 0.2
     base = frame if rng.random() < 0.7 else Surface(colours.baize(rng))
@@ -72,7 +72,7 @@ def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
     else:
         weave = s.NET if rng.random() < 0.6 else s.DIAMOND_NET
         net = replace(thread, pattern=weave, scale=1 / rng.uniform(2, 7), share=rng.uniform(0.15, 0.5))
-        parts += [s.sheet(*panel, net) for panel in panels]
+        parts += [s.sheet(corner, first, second, net) for corner, first, second in panels]
     return _at_both_ends(s.join(*parts), cloth)
 
 

@@ -116,7 +116,9 @@ def _rig(path: Path) -> HandRig:
         columns["POSITION"].astype(np.float64) * 1000,
         columns["NORMAL"].astype(np.float64),
         read(primitive["indices"]).reshape(-1, 3).astype(np.intp),
-        tuple(cv2.resize(each, (256, 256), interpolation=cv2.INTER_AREA)[down, across].astype(float) for each in textures),
+        tuple(
+            cv2.resize(each, (256, 256), interpolation=cv2.INTER_AREA)[down, across].astype(float) for each in textures
+        ),
         weights,
         tuple(gltf["nodes"][node]["name"] for node in joints),
         tuple(parent_of.get(node, -1) for node in joints),

@@ -75,7 +75,7 @@ def with_photo(rng: Generator, drawn: Render, photo: Singles, px_per_mm: float) 
     middle = np.divide(photo.shape[1::-1], 2)
     scale = px_per_mm * PHOTO_MM * rng.uniform(0.8, 1.3) / len(photo)
     placing = cv2.getRotationMatrix2D(middle.tolist(), rng.uniform(0, 360), scale)
-    placing[:, 2] += rng.uniform(-0.1, 1.1, 2) * size - middle
+    placing[:, 2] = placing[:, 2] + rng.uniform(-0.1, 1.1, 2) * size - middle
     laid = cv2.warpAffine(cv2.GaussianBlur(photo, (0, 0), max(0.3, 0.4 / scale)), placing, size)
     coverage = laid[..., 3:]
     light = drawn.light * (1 - coverage) + laid[..., :3] * drawn.glow * coverage * np.float32(rng.uniform(0.4, 1.4))

@@ -98,7 +98,11 @@ def diving_keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece
     girth, length, crank = rng.uniform(1.3, 3.2), rng.uniform(90, 170), rng.uniform(-10, 10) * (rng.random() < 0.5)
     joints: Floats = np.array([(0, 0, 3), (rng.uniform(1, 6), crank, 3), (length, crank, 3 + rng.uniform(0, 12))])
     handle = s.ellipsoid(joints[-1] + (15, 0, 0), (22, rng.uniform(3, 8), 2.5), plastic)
-    parts = [s.moved(body, (0, 0, 3), s.turn(0, rng.normal(0, 0.1), dive)), s.limb(joints, [girth] * 3, plastic), handle]
+    parts = [
+        s.moved(body, (0, 0, 3), s.turn(0, rng.normal(0, 0.1), dive)),
+        s.limb(joints, [girth] * 3, plastic),
+        handle,
+    ]
     if rng.random() < 0.5:
         parts.append(s.ellipsoid((0, 0, 2), (rng.uniform(2.5, 6), rng.uniform(3, 8), 2.5), plastic))
     solids = s.moved(s.join(*parts), (*place, 0), s.turn((0 if end > 0 else np.pi) + rng.normal(0, 0.25)))

@@ -103,7 +103,7 @@ def mesh(corners: Floats, normals: Floats, albedos: Floats, gloss: float) -> Flo
     rows[:, PLACEMENT:COLOUR] = placements.reshape(-1, 12)
     rows[:, CORNER_COLOURS:CORNER_NORMALS] = albedos.reshape(-1, 9)
     rows[:, CORNER_NORMALS:] = (normals @ placements[:, :, :3]).reshape(-1, 9)
-    return rows[areas[:, 0] > 1e-3]
+    return np.asarray(rows[areas[:, 0] > 1e-3])
 
 
 def box(low: ArrayLike, high: ArrayLike, sides: Surface, top: Surface | None = None) -> Floats:

@@ -177,16 +177,15 @@ def set_ends(match: MatchState, tap: SetEnds) -> MatchState:
     if tap.sure:
         return _with_home_at(match, swapped=False)
     guess = replace(match.ground.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
+    guess = replace(guess, learning=match.terms.recording or not match.terms.ends_given, home_left=0.0)
     return replace(match, ground=replace(match.ground, sides=guess))
 
 
 def _ends_changed(match: MatchState) -> MatchState:
-    """A guess is still a guess the other way round."""
     sides = match.ground.sides
     if sides.ends.source is not EndsFrom.GUESSED:
         return _with_home_at(match, swapped=True)
-    turned = replace(sides, ends=Ends(sides.ends.home.other, EndsFrom.GUESSED))
-    return replace(match, ground=replace(match.ground, sides=turned))
+    return replace(match, ground=replace(match.ground, sides=sides.turned()))
 
 
 def _with_home_at(match: MatchState, swapped: bool) -> MatchState:

@@ -101,7 +101,7 @@ class MatchState:
 
     @classmethod
     def before(cls, terms: Terms) -> MatchState:
-        sides = Sides.at_start(terms.home_end, terms.colours_known)
+        sides = Sides.at_start(terms)
         ground = Ground(Pitch.regular(), sides, terms.readings, judging=terms.recording)
         period, stage = (Period.OPENING, Stage.PLAYING) if terms.recording else (Period.WARM_UP, Stage.BREAK)
         return cls(terms, ground, period, stage, State())

@@ -44,7 +44,7 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
     if stroke and (before.stroke is None or stroke.t != before.stroke.t):
         if turned := _new_period(match, stroke):
             return happened(turned, fact)
-        match = _played(_heeded(match, play), stroke)
+        match = _way_shown(_played(_heeded(match, play), stroke), before.stroke, stroke)
     else:
         match = _heeded(match, play)
     if match.shot:
@@ -58,6 +58,15 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
 def _sides_shown(match: MatchState, position: Position) -> MatchState:
     sides = match.ground.sides.after(position, dead_ball=match.play.phase is not Phase.LIVE)
     return match if sides is match.ground.sides else replace(match, ground=replace(match.ground, sides=sides))
+
+
+def _way_shown(match: MatchState, earlier: Stroke | None, stroke: Stroke) -> MatchState:
+    """Where one stroke starts shows where the one before it sent the ball, unless a restart came between."""
+    sides = match.ground.sides
+    if not (sides.learning and earlier and earlier.balls and stroke.balls and len(earlier.teams) == 1) or stroke.took:
+        return match
+    sides = sides.after_stroke(earlier.teams[0], stroke.balls[0].x - earlier.balls[0].x)
+    return replace(match, ground=replace(match.ground, sides=sides))
 
 
 def _heeded(match: MatchState, play: State) -> MatchState:

@@ -61,6 +61,7 @@ export default {
     figure: "The figure is hidden",
     team: "The figure's team is not clear",
     defender: "A defender may be hidden",
+    ends: "The teams' ends are only a guess",
   },
   against: {
     shooting_line: ["inside the area", "short of the area"],

@@ -61,6 +61,7 @@ export default {
     figure: "La miniatura è coperta",
     team: "La squadra della miniatura è incerta",
     defender: "Un difensore potrebbe essere coperto",
+    ends: "I lati delle squadre sono solo stimati",
   },
   against: {
     shooting_line: ["dentro l'area", "prima dell'area"],

@@ -1,0 +1,121 @@
+"""Finds what is neither cloth nor a known piece, and is the size of a piece. It has learnt nothing, so it does not
+share the networks' mistakes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from calibration import Table
+from calibration.camera import Floats
+from models import layout
+from vision.detection.sampling import Grid, sample, spacing
+from vision.frame import Frame, Pixels
+
+CELL_MM, HEIGHT_MM = layout.DETECTOR_CELL_MM, layout.DETECTOR_HEIGHT_MM
+CLOTH_CELLS, CLOTH_WINDOW = 4, 11  # the cloth's colour is the median of so many blocks of so many cells: 66 mm
+OTHER_HUE_LEVELS, OTHER_HUE_SHARE, NOISE_TIMES = 9.0, 0.09, 4.5  # the least distance from any shade of the cloth
+SHADES = (0.33, 1.4)  # of the cloth's brightness: from deep shadow to the lighter stripe of a print
+SECTORS = 16
+RIM_MM, CLEAR_MM = 8.5, 16.0  # a base's rim is within a cell or so of the first, and the second is beyond it
+RIM_SHARE, LEAST_OWN_SECTORS = 0.75, 7  # of the sectors that no known piece fills, and as a count
+CLEAR_SHARE = 0.4  # with less cloth round it, it is part of something larger, such as print
+FALLEN_MM, FALLEN_MM2 = 24.0, 130.0  # a fallen figure covers this much of a square so wide
+STATUETTE_MM, STATUETTE_RADIUS_MM = 36.0, 7.0
+MARGIN_MM = 2.5  # round a known piece, for blur
+
+
+class Known(NamedTuple):
+    """A piece that is accounted for."""
+
+    place: Floats
+    radius_mm: float
+    tall: bool  # it carries a statuette
+
+
+def not_cloth(view: Pixels) -> Pixels:
+    """1 where a flat view shows something that no shade or stripe of the cloth round it explains."""
+    size = view.shape[1::-1]
+    blocks = cv2.resize(view, None, fx=1 / CLOTH_CELLS, fy=1 / CLOTH_CELLS, interpolation=cv2.INTER_AREA)
+    cloth = cv2.resize(cv2.medianBlur(blocks, CLOTH_WINDOW), size).astype(np.float32) + 4
+    colours, add_up = view.astype(np.float32) + 4, np.ones((1, 3))
+    cloth2, both, colours2 = (
+        cv2.transform(a * b, add_up) for a, b in ((cloth, cloth), (cloth, colours), (colours, colours))
+    )
+    shade = both / cloth2
+    off_hue = np.sqrt(np.maximum(colours2 - shade * both, 0))
+    least = max(OTHER_HUE_LEVELS, NOISE_TIMES * float(np.median(off_hue[::4, ::4])))
+    odd = (off_hue > np.maximum(least, OTHER_HUE_SHARE * np.sqrt(cloth2))) | (shade < SHADES[0]) | (shade > SHADES[1])
+    return np.asarray(odd, np.uint8)
+
+
+def _ring(radius_mm: float) -> Floats:
+    angles = np.arange(SECTORS) * 2 * np.pi / SECTORS
+    return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * radius_mm)
+
+
+def _sectors(mask: cv2.typing.MatLike, radius_mm: float) -> Pixels:
+    """For each cell, how many points of a ring round it are in the mask."""
+    steps = np.rint(_ring(radius_mm) / CELL_MM).astype(int)
+    reach, (rows, columns) = int(steps.max()), mask.shape
+    padded, count = np.pad(mask, reach), np.zeros((rows, columns), np.uint8)
+    for across, down in (steps + reach).tolist():
+        count += padded[down : down + rows, across : across + columns]
+    return count
+
+
+class ClothView:
+    """One flat view of part of the table."""
+
+    def __init__(self, frame: Frame, table: Table, grid: Grid) -> None:
+        self._table, self._grid = table, grid
+        pixels = grid.pixels(table.camera, HEIGHT_MM)
+        self._shown = cv2.inRange(pixels, np.zeros(2), np.array(frame.size_px) - 1.0) > 0
+        self._odd = not_cloth(sample(frame, pixels, spacing(table.camera, grid))) * self._shown
+        self._near_odd = cv2.dilate(self._odd, np.ones((3, 3), np.uint8))
+
+    def rim_share(self, place: Floats) -> float | None:
+        """How much of a base's rim, were one there, is not cloth. None where the view does not show it."""
+        cells = np.rint(self._grid.to_cells(place + _ring(RIM_MM))).astype(int)
+        if cells.min() < 0 or (cells >= self._odd.shape[::-1]).any() or not self._shown[cells[:, 1], cells[:, 0]].all():
+            return None
+        return float(self._near_odd[cells[:, 1], cells[:, 0]].mean())
+
+    def unexplained(self, pieces: Sequence[Known]) -> Floats:
+        """The places (n, 2) of whatever else could be a figure, standing or fallen."""
+        known = self._footprints(pieces)
+        odd, near_odd = self._odd * (known == 0), self._near_odd * (known == 0)
+        rim, spare = _sectors(near_odd, RIM_MM), SECTORS - _sectors(known, RIM_MM)
+        standing = (rim >= LEAST_OWN_SECTORS) & (rim >= RIM_SHARE * spare)
+        solid = cv2.morphologyEx(odd * (self._paint() == 0), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        fallen = cv2.boxFilter(solid, cv2.CV_16U, (round(FALLEN_MM / CELL_MM),) * 2, normalize=False)
+        alone = _sectors(odd, CLEAR_MM) <= (1 - CLEAR_SHARE) * SECTORS
+        wide = _sectors(odd, 1.5 * CLEAR_MM) > (1 - CLEAR_SHARE) * SECTORS / 2
+        possible = (standing | ((fallen > FALLEN_MM2 / CELL_MM**2) & (solid > 0) & ~wide)) & alone & (known == 0)
+        centres = cv2.connectedComponentsWithStats(cv2.dilate(possible.view(np.uint8), np.ones((5, 5), np.uint8)))[3]
+        return self._grid.to_mm(centres[1:])
+
+    def _footprints(self, pieces: Sequence[Known]) -> Pixels:
+        mask = np.zeros(self._odd.shape, np.uint8)
+        for place, radius_mm, tall in pieces:
+            lean = self._table.camera.lean(place)
+            top_mm, top_radius_mm = (STATUETTE_MM, STATUETTE_RADIUS_MM) if tall else (2 * radius_mm, radius_mm / 2)
+            for heights, radius in (
+                ((0, 2 * HEIGHT_MM * (not tall) + HEIGHT_MM), radius_mm),
+                ((0, top_mm), top_radius_mm),
+            ):
+                ends = self._grid.to_cells(place + np.subtract(heights, HEIGHT_MM)[:, None] * lean)
+                start, stop = np.rint(np.clip(ends, -1e4, 1e4)).astype(int).tolist()
+                cv2.line(mask, start, stop, (1,), round(2 * (radius + MARGIN_MM) / CELL_MM))
+        return mask
+
+    def _paint(self) -> Pixels:
+        places, mask = self._table.paint.places, np.zeros(self._odd.shape, np.uint8)
+        cells = np.rint(self._grid.to_cells(places - HEIGHT_MM * self._table.camera.lean(places))).astype(int)
+        columns, rows = cells[((cells >= 0) & (cells < mask.shape[::-1])).all(axis=1)].T
+        mask[rows, columns] = 1
+        return np.asarray(cv2.dilate(mask, np.ones((5, 5), np.uint8)), np.uint8)
