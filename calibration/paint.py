@@ -42,6 +42,15 @@ class PaintMap:
     def normals(self) -> Floats:
         return self._joined(1.0) - self.places
 
+    @cached_property
+    def courses(self) -> list[Floats]:
+        """Each stroke from end to end, through the points that were seen on it."""
+        sizes, courses = dict(self.sizes), []
+        for stroke, trace in self.traces.items():
+            along = np.linspace(*stroke.span(sizes), 40)
+            courses.append(stroke.join(along, np.interp(along, trace.along, trace.across), sizes))
+        return courses
+
     def _joined(self, aside_mm: float) -> Floats:
         sizes = dict(self.sizes)
         parts = [stroke.join(one.along, one.across + aside_mm, sizes) for stroke, one in self.traces.items()]

@@ -88,9 +88,10 @@ def _of_whole(survey: Survey, hints: Hints) -> Table:
     shown = survey.fit.camera.shows(survey.fit.camera.to_pixels(places))
     if not shown.any() or survey.fit.camera.position_mm[2] < 100:
         raise NoPitchFound("no camera above a table could see the lines as they are")
+    shape_sigma = precision(survey.fit, places[shown]).shape
     return Table(
         survey.fit.camera,
-        painted_pitch(survey, float(length), float(width), scale_sigma),
+        painted_pitch(survey, float(length), float(width), max(scale_sigma, shape_sigma)),
         residual_px(survey),
         _place_sigma_mm(survey, places[shown]),
         height.sigma,

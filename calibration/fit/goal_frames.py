@@ -12,8 +12,8 @@ from rules.values.pitch import USUAL_GOAL, End, Goal, Pitch
 
 STEP_MM = 0.5
 POSTS_MM = np.arange(46.0, 84.0, STEP_MM)  # from the middle of the goal line, where a post may stand
-POST_MM, POST_SIGMA_MM = 3.6, 0.8  # a post's thickness, which is too fine to measure from afar
-FLANK_MM = 4.0  # just clear of a post
+POST_SIGMA_MM = 0.6
+FLANK_MM = 1.4  # to each side of a post's inner edge, where its brightness and the mouth's are read
 SHORTEST_POST_MM = 8.0  # as it appears on the cloth; a shorter one is seen end on
 LEAST_CONTRAST = 14.0  # grey levels
 MIDDLE_MM = 14.0  # the furthest that a goal is set off centre
@@ -43,8 +43,8 @@ def _apparent(camera: Camera, x: Floats | float, y: Floats, z: Floats | float) -
 
 
 def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> Goal | None:
-    """A post is a bright ridge that rises from the goal line, and leans straight away from the camera."""
-    heights, found = np.linspace(0.08, 0.7, 12)[:, None] * USUAL_GOAL.height_mm, []
+    """A post is brighter than the mouth beside it, all the way up from the goal line, leaning away from the camera."""
+    heights, found = np.linspace(0.08, 0.8, 14)[:, None] * USUAL_GOAL.height_mm, []
     for side in (-1, 1):
         lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
         # A post that leans along the goal line cannot be told from the paint, nor from its neighbours in the search.
@@ -52,22 +52,22 @@ def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> G
             return None
         along = _apparent(camera, x, np.broadcast_to(side * POSTS_MM, (len(heights), len(POSTS_MM))), heights)
         outwards = side * np.sign(lean[0]) * np.array([-lean[1], lean[0]]) / np.hypot(*lean)
-        middle, inside, outside = (_grey(picture, camera, along + k * FLANK_MM * outwards) for k in (0, -1, 1))
-        if np.isnan(middle + inside + outside).mean() > 0.3:
+        inside, post = (_grey(picture, camera, along + k * FLANK_MM * outwards) for k in (-1, 1))
+        if np.isnan(inside + post).mean() > 0.3:
             return None
-        # The side netting, or a foot, may make one flank nearly as white as the post.
-        drops = np.sort(np.nan_to_num([middle - inside, middle - outside]), axis=0)
-        ridge = np.median(np.minimum(3 * drops[0], drops.mean(axis=0)), axis=0)
-        if ridge.max() < LEAST_CONTRAST:
+        rise = np.quantile(np.nan_to_num(post - inside), 0.35, axis=0)
+        if rise.max() < LEAST_CONTRAST:
             return None
-        near = (np.abs(POSTS_MM - POSTS_MM[np.argmax(ridge)]) < POST_MM) & (ridge > ridge.max() / 2)
-        rival = np.abs(POSTS_MM - POSTS_MM[np.argmax(ridge)])[ridge > 0.75 * ridge.max()].max()
-        sigma = np.linalg.norm([POST_SIGMA_MM, height_sigma * heights.mean() * lean[1], max(rival - POST_MM / 2, 0)])
-        found.append((side * float(np.average(POSTS_MM[near], weights=ridge[near])), float(sigma)))
+        # The side netting and a foot lie further out, and may be as white, so the post is the first rise of any size.
+        first = np.argmax(rise > 0.5 * rise.max())
+        near = (POSTS_MM >= POSTS_MM[first]) & (POSTS_MM < POSTS_MM[first] + 2 * FLANK_MM + 1) & (rise > 0.5 * rise.max())
+        pixel_mm = 1 / camera.px_per_mm((x, side * POSTS_MM[first]))
+        sigma = np.linalg.norm([POST_SIGMA_MM, pixel_mm / 2, height_sigma * heights.mean() * lean[1]])
+        found.append((side * float(np.average(POSTS_MM[near], weights=rise[near] ** 2)), float(sigma)))
     (low, low_sigma), (high, high_sigma) = found
     if abs(low + high) / 2 > MIDDLE_MM:
         return None
-    return Goal((low + high) / 2, high - low - POST_MM, max(low_sigma, high_sigma))
+    return Goal((low + high) / 2, high - low, max(low_sigma, high_sigma))
 
 
 def _with_depth(picture: Picture, camera: Camera, line_mm: float, goal: Goal) -> Goal:

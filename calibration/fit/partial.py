@@ -12,21 +12,22 @@ from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.fit.least_squares import Priors, adjust
 from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan
 from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_parts
-from calibration.search.ridges import Pixels, Ridges, find_ridges, whiteness
+from calibration.search.ridges import Pixels, find_ridges, whiteness
 from calibration.search.segments import Segments, find_segments
 from calibration.search.straights import Lens
-from calibration.search.support import Support, support
-from calibration.search.surfaces import on_even_ground
+from calibration.search.support import RidgeEvidence, Support
+from calibration.search.surfaces import on_even_ground, without_grain
 
-WORKING_SIZE_PX, COARSE = 960, 0.55
-SIFTED, FINALISTS = 8, 3
+WORKING_SIZE_PX, COARSE = 960, 0.5
+LEAST_PAINT = 0.5  # long sides of the picture
+SIFTED, FINALISTS = 6, 3
 SURPRISE_PX = 6.0  # the paint that makes up for one squared sigma of unusual sizes or lens
-FOUND = 0.4  # the share of a stroke's length in view that must be seen
-LEAST_FOUND_PX = 14.0
+FOUND = 0.45  # the share of a stroke's length in view that must be seen
+LEAST_FOUND_PX, PLAINLY_IN_VIEW_PX = 14.0, 70.0
 LEAST_EXPLAINED = 0.6  # of the paint that should be in view
 MOST_STRAY = 0.3  # against the paint that is explained
+PROMISING = 0.05  # of that paint: a reading with less merit is not worth a fit
 RIVAL = 0.85  # of the best reading's merit: with a different reading as good as this, neither is taken
-SAME_MM = 0.15  # of the camera's height: two readings that put it nearer than this are one
 CONVINCING = 0.75  # of the paint that should be in view; this much merit needs no look at another size
 # A cloth is a little out of square, which in one small part of it could pass for perspective. Letting the picture
 # stretch as much keeps the fit from being too sure of where the camera stands.
@@ -54,15 +55,18 @@ class Part:
     @property
     def found(self) -> set[str]:
         seen = self.support.seen
-        return {s.name for s in seen if seen[s] > LEAST_FOUND_PX and self.support.share(s) > FOUND / (1 + s.main)}
+        return {s.name for s in seen if seen[s] > LEAST_FOUND_PX and self.support.share(s) > FOUND}
 
 
 def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | None) -> Part | None:
     """The axes are as the contract wants them, or else as near as may be to those of the camera `like`."""
     lens, parts = Lens((luma.shape[1], luma.shape[0]), 0.0), []
     for grey, size in _looks(rgb, luma):
-        ridges = on_even_ground(find_ridges(grey, size), rgb).longest()
-        best = _best_reading(grey, ridges, find_segments(ridges, lens), focal_px, like)
+        ridges = without_grain(on_even_ground(find_ridges(grey, size), rgb).longest(), rgb)
+        if not ridges.could_be_paint(LEAST_PAINT * max(luma.shape)):
+            continue
+        segments = find_segments(ridges, lens)
+        best = _best_reading(grey, RidgeEvidence(rgb, ridges, segments.telling), segments, focal_px, like)
         if best and _is_pitch(best):
             parts.append((best.merit * ridges.step_px, best))
             if best.merit > CONVINCING * sum(best.support.in_view.values()):
@@ -74,18 +78,19 @@ def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
     """Grey pictures, and long sides to shrink them to: lines must come out one to five pixels wide."""
     size = min(max(luma.shape), WORKING_SIZE_PX)
     yield luma, size
-    yield whiteness(rgb), round(size * (COARSE if max(luma.shape) > WORKING_SIZE_PX else 1))
+    yield whiteness(rgb), round(size * COARSE)
 
 
 def _best_reading(
-    grey: Pixels, ridges: Ridges, segments: Segments, focal_px: float | None, like: Camera | None
+    grey: Pixels, evidence: RidgeEvidence, segments: Segments, focal_px: float | None, like: Camera | None
 ) -> Part | None:
     def supported(one: PartHypothesis, reach_px: float) -> Part:
-        return Part(grey, one, support(ridges, segments.telling, one.camera, one.plan, one.matched, reach_px))
+        return Part(grey, one, evidence.support(one.camera, one.plan, one.matched, reach_px))
 
     proposed = sorted(propose_parts(segments, focal_px), key=lambda one: SURPRISE_PX * one.surprise - one.paint_px)
     sifted = [supported(replace(one, camera=oriented(one.camera, like)), 6.0) for one in proposed[:SIFTED]]
     finalists = []
+    sifted = [part for part in sifted if part.merit > PROMISING * sum(part.support.in_view.values())]
     for part in sorted(sifted, key=lambda part: -part.merit)[:FINALISTS]:
         for reach_px in (3.5, 2.0):
             one, sightings = part.hypothesis, part.support.sightings
@@ -134,8 +139,9 @@ def _is_pitch(part: Part) -> bool:
     paint = sum(seen.values())
     if paint < LEAST_EXPLAINED * sum(in_view.values()) or part.support.stray > MOST_STRAY * paint:
         return False
-    if any(s.is_free and in_view[s] > 0.15 * paint and s.name not in found for s in in_view):
-        return False
+    shooting_lines = [stroke for stroke in in_view if stroke.is_free and in_view[stroke] > PLAINLY_IN_VIEW_PX]
+    if shooting_lines and not any(stroke.name in found for stroke in in_view if stroke.is_free):
+        return False  # no other game has them, and no table-football cloth lacks them
     strokes = [stroke for stroke in seen if stroke.name in found]
     if {"centre", "circle"} <= found:
         return True

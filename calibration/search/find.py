@@ -20,6 +20,8 @@ from calibration.table import NoPitchFound
 USUAL_SIZE_PX = 1400  # of the long side, at which a pitch's lines are one to four pixels wide
 COARSE = 0.57  # of that, for broad or soft lines
 FINE_SIZE_PX = 2200  # for a pitch far off
+LEAST_PAINT = 0.8  # long sides of the picture: a pitch a third as long has twice this much line
+CLEARER = 1.15  # times as much unbroken line must show in another grey picture, for it to be worth a search
 CROWDED_POINTS = 15_000  # more than a pitch alone gives
 CLOSE_LIKENESS = 0.2  # parts a grey cloth from a grey floor
 SMALLEST_PICTURE_PX = 120
@@ -40,7 +42,6 @@ class PitchSearch:
         self._looks, self._corners_px = _looks(rgb, luma), corners_px
         self._size_px = (luma.shape[1], luma.shape[0])
         self._guesses: list[tuple[PitchHypothesis, Pixels]] = []
-        self._most_lines = 0
 
     def convinced_at_once(self) -> bool:
         """Takes the first look, which settles most pictures of a whole pitch."""
@@ -56,8 +57,6 @@ class PitchSearch:
             return _turned(guess), grey
         if self._corners_px is not None:
             raise NoPitchFound("the four corners given do not outline a pitch")
-        if self._most_lines < 2:
-            raise NoPitchFound("the picture shows too few straight painted lines")
         raise NoPitchFound("no lines in the picture form a pitch, one end of it, or its centre line and circle")
 
     @property
@@ -65,10 +64,11 @@ class PitchSearch:
         return any(guess.merit > CONVINCING_MERIT for guess, _ in self._guesses)
 
     def _look(self, grey: Pixels, ridges: Ridges) -> None:
+        if self._corners_px is None and not ridges.could_be_paint(LEAST_PAINT * max(self._size_px)):
+            return
         lens, corners_px = Lens(self._size_px, estimate_bend(ridges.longest(), self._size_px)), self._corners_px
         near = ridges if corners_px is None else _within(ridges, lens, corners_px)
         straights = find_straights(near.longest(), lens)
-        self._most_lines = max(self._most_lines, len(straights.lines))
         found = [guess for guess in propose(straights) if _is_pitch(guess)]
         if corners_px is not None:
             found = [guess for guess in found if _agrees(guess, corners_px)] or _from_corners(straights, corners_px)
@@ -85,7 +85,7 @@ def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, Ridges]]:
     yield luma, on_even_ground(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
     white = whiteness(rgb)
     faint = on_even_ground(find_ridges(white, USUAL_SIZE_PX), rgb)
-    if len(faint.pixels) > len(even.pixels):
+    if faint.unbroken_px > CLEARER * even.unbroken_px:
         yield white, faint
     if long_side > 1.2 * USUAL_SIZE_PX:
         yield luma, on_even_ground(find_ridges(luma, FINE_SIZE_PX), rgb)

@@ -20,6 +20,7 @@ NOISE_TIMES = 3.2  # a ridge stands this many local medians above the grain
 FAINTEST_BEND = 0.25  # grey levels per pixel squared; below this lie compression steps
 EVEN_FLANKS = 0.3  # least ratio of the drops on the two sides; an edge drops on one side only
 SHORTEST_CHAIN = 10  # points; grain and figures give shorter ones
+UNBROKEN_CHAIN, UNBROKEN_SHARE = 45, 0.16  # points, and a share of all points
 HEADINGS = 4  # bins of direction in each of two staggered sets, so that no line is split between bins in both
 MOST_POINTS = 30_000  # bounds the work in a cluttered picture
 
@@ -35,6 +36,16 @@ class Ridges:
 
     def only(self, kept: Flags) -> Ridges:
         return Ridges(self.pixels[kept], self.tangents[kept], self.chains[kept], self.step_px)
+
+    @property
+    def unbroken_px(self) -> float:
+        """The length of the long chains, in the pixels of the whole picture."""
+        sizes = np.bincount(self.chains, minlength=1)
+        return float(sizes[sizes >= UNBROKEN_CHAIN].sum() * self.step_px)
+
+    def could_be_paint(self, least_px: float) -> bool:
+        """Leaves, hair and grain give short chains. However broken a pitch's lines are, many of them run on."""
+        return self.unbroken_px >= max(least_px, UNBROKEN_SHARE * len(self.chains) * self.step_px)
 
     def longest(self) -> Ridges:
         counts = np.bincount(self.chains, minlength=1)[self.chains]

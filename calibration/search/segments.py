@@ -12,7 +12,7 @@ from calibration.search.ridges import Indices, Ridges
 from calibration.search.straights import PARALLEL, Lens, line_through
 
 # Lengths are in working pixels.
-SHORTEST_PIECE = 9
+SHORTEST_PIECE, SHORTEST_SEED = 9, 15
 SHORTEST_SEGMENT = 18
 SHORTEST_ARC = 45
 STRAIGHT_PX = 0.55  # root mean square, of a chain's points from their line
@@ -91,7 +91,7 @@ def _collinear(points: Floats, tangents: Floats, pieces: list[Indices]) -> list[
     ways = np.reshape([tangents[piece[len(piece) // 2]] for piece in pieces], (-1, 2))
     free, groups = np.ones(len(pieces), bool), []
     for seed, group in enumerate(pieces):
-        if not free[seed]:
+        if not free[seed] or len(group) < SHORTEST_SEED:
             continue
         free[seed] = False
         while True:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
@@ -118,11 +119,8 @@ def find_straights(ridges: Ridges, lens: Lens) -> Straights:
 
 
 def line_through(points: Floats) -> Floats:
-    middle = points.mean(axis=0)
-    (xx, xy), (_, yy) = (points - middle).T @ (points - middle)
-    angle = 0.5 * np.arctan2(2 * xy, xx - yy)
-    normal = np.array([-np.sin(angle), np.cos(angle)])
-    return np.append(normal, -normal @ middle)
+    along_x, along_y, x, y = cv2.fitLine(points.astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel().tolist()
+    return np.array([-along_y, along_x, along_y * x - along_x * y])
 
 
 def _grow(points: Floats, chains: Indices, sizes: Indices, members: Indices, near: Indices, pixel: float) -> Indices:

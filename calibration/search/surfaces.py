@@ -14,12 +14,13 @@ DARK = 12.0  # grey levels added, as the tint of black is noise
 MOST_SURFACES = 3
 LEAST_POINTS = 700  # a pitch's lines give several thousand
 MOST_SEEDS = 80
+LONG_CHAIN, GRAIN = 45, 0.25  # points, and a share of such chains' contrast
 
 
 def on_even_ground(ridges: Ridges, rgb: Pixels) -> Ridges:
     """Paint has the same cloth on both sides. The top of a barrier does not."""
     one, other = _flanks(ridges, rgb)
-    return ridges.only((_apart(one, other, LIGHT_APART) < 1)[ridges.chains])
+    return ridges.only((colours_apart(one, other, LIGHT_APART) < 1)[ridges.chains])
 
 
 def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridges]:
@@ -32,7 +33,7 @@ def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridge
     surfaces = []
     for _ in range(MOST_SURFACES):
         seeds = np.argsort(-weights)[:MOST_SEEDS]
-        alike = _apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
+        alike = colours_apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
         support = alike[:, seeds] @ weights[seeds]
         if support.max() < LEAST_POINTS:
             break
@@ -41,6 +42,20 @@ def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridge
             surfaces.append(ridges.only(best[ridges.chains]))
         weights[best] = 0
     return surfaces
+
+
+def paint_and_ground(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
+    """For each point: how much its chain outshines the surface beside it, as a share of that, and that colour."""
+    grounds, counts = np.mean(_flanks(ridges, rgb), axis=0), np.maximum(np.bincount(ridges.chains, minlength=1), 1)
+    lights = np.bincount(ridges.chains, (read_at(rgb, ridges.pixels) + DARK).sum(axis=1), len(counts)) / counts
+    return np.maximum(lights / grounds.sum(axis=1) - 1, 1e-3)[ridges.chains], grounds[ridges.chains]
+
+
+def without_grain(ridges: Ridges, rgb: Pixels) -> Ridges:
+    """Drops the short chains that are far fainter than the long ones."""
+    contrasts, sizes = paint_and_ground(ridges, rgb)[0], np.bincount(ridges.chains, minlength=1)[ridges.chains]
+    long = sizes >= LONG_CHAIN
+    return ridges.only(long | (contrasts > GRAIN * np.median(contrasts[long]))) if long.any() else ridges
 
 
 def _flanks(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
@@ -59,7 +74,7 @@ def _flanks(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
     return one, other
 
 
-def _apart(one: Floats, other: Floats, light_apart: float) -> Floats:
+def colours_apart(one: Floats, other: Floats, light_apart: float) -> Floats:
     """Under 1 where two colours pass for the same surface."""
     light, other_light = one.sum(axis=-1), other.sum(axis=-1)
     tint = np.linalg.norm(one / light[..., None] - other / other_light[..., None], axis=-1)

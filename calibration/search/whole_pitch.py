@@ -7,6 +7,7 @@ or the pitch's mirror symmetry fix the rest.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -25,7 +26,7 @@ TRIPLES = ((-1, 0, 1), (-0.5, 0, 0.5), (-1, -0.5, 0), (0, 0.5, 1), (-1, -0.5, 0.
 CONCURRENT = 0.02  # radians by which three cross lines may miss a common point
 FIRST_PENCILS = 3  # in a clear picture one of these is right, and the search ends there
 WHOLE_PITCH_MERIT = 8.5
-MOST_PENCILS = 24
+MOST_PENCILS = 16
 MOST_TOUCHLINES = 4
 SIFTED = 8  # of each kind of guess
 FINALISTS = 2
@@ -99,7 +100,7 @@ def _pencils(straights: Straights) -> list[Indices]:
         merits = np.where(slots >= 0, np.sqrt(straights.support[slots]), 0).sum(axis=1)
         for row, merit in zip(slots.tolist(), merits.tolist(), strict=True):
             ranked[max(tuple(row), tuple(row[::-1]))] = merit
-    pencils = [np.array(row) for row in sorted(ranked, key=lambda row: -ranked[row])[: 12 * MOST_PENCILS]]
+    pencils = [np.array(row) for row in sorted(ranked, key=lambda row: -ranked[row])[: 8 * MOST_PENCILS]]
     return sorted(pencils, key=lambda slots: -_junction_merit(straights, slots))[:MOST_PENCILS]
 
 
@@ -170,6 +171,14 @@ def _from_one_touchline(straights: Straights, slots: Indices) -> Iterator[Floats
             yield np.array([along, inwards / middle - horizon, horizon])
 
 
+@cache
+def _mirror_pairs() -> tuple[Indices, Indices]:
+    """The pairs of a grid's columns that may mirror each other, as flat indices, and the sum of each pair."""
+    near, far = np.triu_indices(256, 6)  # nearer pairs are one line's own breadth
+    kept = far < 7 * near  # nothing that comes in pairs lies by a touchline
+    return (256 * near + far)[kept], (near + far)[kept]
+
+
 def _mirror_lines(straights: Straights, homography: Floats) -> list[float]:
     """Distances from a touchline, at which v is 0, about which the circle and the areas are symmetric."""
     guess = PitchHypothesis(straights, np.array([homography[0], homography[1] / 2 - homography[2], homography[2]]), 4)
@@ -177,9 +186,8 @@ def _mirror_lines(straights: Straights, homography: Floats) -> list[float]:
     grid = np.zeros((60, 256), np.float32)  # a cell is 0.02 across
     grid[((guess.u[marks] + 1) * 30).astype(int), ((guess.v[marks] + 1) * 100).astype(int)] = 1
     grid[:, 1:] = np.maximum(grid[:, 1:], grid[:, :-1])
-    near, far = np.triu_indices(256, 6)  # nearer pairs are one line's own breadth
-    pairs = (grid.T @ grid)[near, far] * (far < 7 * near)  # nothing that comes in pairs lies by a touchline
-    votes = np.convolve(np.bincount(near + far, pairs), [1, 1, 1], "same")
+    pairs, sums = _mirror_pairs()
+    votes = np.convolve(np.bincount(sums, (grid.T @ grid).ravel()[pairs]), [1, 1, 1], "same")
     votes[:50] = 0
     middles = []
     least = max(20.0, 0.5 * votes.max())

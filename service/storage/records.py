@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules.values.calls import Call
 from rules.values.judgement import Verdict
-from rules.values.pitch import End, Line, Pitch, Side
+from rules.values.pitch import End, Goal, Line, Pitch, Side
 from rules.wording import words
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ def pitch_record(pitch: Pitch) -> Record:
         "touchlines": {_name(side): _line(pitch.touchlines.get(side)) for side in Side},
         "centre_line": _line(pitch.centre_line),
         "markings": {name.removesuffix("_mm"): _mm(size) for name, size in asdict(pitch.markings).items()},
+        "goals": {_name(end): _goal(pitch.goals.get(end)) for end in End},
     }
 
 
@@ -74,6 +75,7 @@ def table_record(table: Table, warnings: list[str]) -> Record:
             "rotation": [*map(float, camera.rotation)],
             "position": [*map(float, camera.position_mm)],
             "distortion": [*map(float, camera.distortion)],
+            "stretch": [*map(float, camera.stretch)],
         },
         "pitch": pitch_record(table.pitch),
         "fit": {
@@ -82,6 +84,7 @@ def table_record(table: Table, warnings: list[str]) -> Record:
             "height_sigma": round(float(table.height_sigma), 4),
             "height_from": table.height_from,
             "size_from": table.size_from,
+            "partial": table.partial,
         },
         "warnings": warnings,
     }
@@ -96,6 +99,10 @@ def _line(line: Line | None) -> Record | None:
         "middles": [*map(_mm, line.middles_mm)],
         "sigmas": [*map(_mm, line.sigmas_mm)],
     }
+
+
+def _goal(goal: Goal | None) -> Record | None:
+    return goal and {name.removesuffix("_mm"): _mm(size) for name, size in asdict(goal).items()}
 
 
 def _name(place: End | Side) -> str:

@@ -18,6 +18,7 @@ LIGHT_SHARE = 0.8
 # How much one team's figures differ, in ring, disc and shirt (rows) along each opponent axis.
 USUAL_SPREAD = np.array([(0.07, 0.05, 0.06), (0.07, 0.05, 0.06), (0.16, 0.14, 0.16)])
 CLEAR_RING_SIGMA = 0.05  # a ring seen less well than this widens the spread
+GLARES = (0.0, 0.35, 0.7)  # how far a mirrored lamp may take a colour towards white
 TAILS = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
 CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
 
@@ -40,6 +41,14 @@ def looks_of(colours: Floats, cloths: Floats) -> Floats:
     tints = tint(np.concatenate([colours, cloths[:, None]], axis=1))
     tints[:, :3, 0] -= LIGHT_SHARE * tints[:, 3:, 0]
     return tints[:, :3]
+
+
+def with_glare(look: Floats, ring: Floats) -> Floats:
+    """How a kit looks (GLARES, 3, 3) when a lamp is mirrored in the top of its base. `ring` is in sRGB from 0 to 1."""
+    light = np.array([tint(ring)[0] - look[0, 0], 0, 0])
+    colours = np.exp((look + light) @ np.linalg.inv(OPPONENTS).T) - PEDESTAL
+    veils = np.array(GLARES)[:, None, None] * np.array([[1], [1], [0]])  # the statuette mirrors little
+    return np.asarray(tint(colours + veils * np.maximum(1 - colours, 0)) - light)
 
 
 def blur_of(ring_sigma: float) -> float:

@@ -4,7 +4,7 @@ share the networks' mistakes.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -22,9 +22,11 @@ OTHER_HUE_LEVELS, OTHER_HUE_SHARE, NOISE_TIMES = 9.0, 0.09, 4.5  # the least dis
 SHADES = (0.33, 1.4)  # of the cloth's brightness: from deep shadow to the lighter stripe of a print
 SECTORS = 16
 RIM_MM, CLEAR_MM = 8.5, 16.0  # a base's rim is within a cell or so of the first, and the second is beyond it
-RIM_SHARE, LEAST_OWN_SECTORS = 0.75, 7  # of the sectors that no known piece fills, and as a count
+RIM_SHARE, LEAST_OWN_SECTORS = 0.75, 6  # of the sectors that no known piece or line fills, and as a count
 CLEAR_SHARE = 0.4  # with less cloth round it, it is part of something larger, such as print
-FALLEN_MM, FALLEN_MM2 = 24.0, 130.0  # a fallen figure covers this much of a square so wide
+FALLEN_MM, FALLEN_MM2 = 24.0, 120.0  # a fallen figure covers this much of a square so wide
+THICKER_THAN_A_LINE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+CORNER_ARCS_MM = np.arange(15.0, 36.0)
 STATUETTE_MM, STATUETTE_RADIUS_MM = 36.0, 7.0
 MARGIN_MM = 2.5  # round a known piece, for blur
 
@@ -87,15 +89,16 @@ class ClothView:
 
     def unexplained(self, pieces: Sequence[Known]) -> Floats:
         """The places (n, 2) of whatever else could be a figure, standing or fallen."""
-        known = self._footprints(pieces)
+        filled = self._footprints(pieces)
+        known = filled | self._paint()
         odd, near_odd = self._odd * (known == 0), self._near_odd * (known == 0)
         rim, spare = _sectors(near_odd, RIM_MM), SECTORS - _sectors(known, RIM_MM)
         standing = (rim >= LEAST_OWN_SECTORS) & (rim >= RIM_SHARE * spare)
-        solid = cv2.morphologyEx(odd * (self._paint() == 0), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        solid = cv2.morphologyEx(odd, cv2.MORPH_OPEN, THICKER_THAN_A_LINE)
         fallen = cv2.boxFilter(solid, cv2.CV_16U, (round(FALLEN_MM / CELL_MM),) * 2, normalize=False)
         alone = _sectors(odd, CLEAR_MM) <= (1 - CLEAR_SHARE) * SECTORS
         wide = _sectors(odd, 1.5 * CLEAR_MM) > (1 - CLEAR_SHARE) * SECTORS / 2
-        possible = (standing | ((fallen > FALLEN_MM2 / CELL_MM**2) & (solid > 0) & ~wide)) & alone & (known == 0)
+        possible = (standing | ((fallen > FALLEN_MM2 / CELL_MM**2) & (solid > 0) & ~wide)) & alone & (filled == 0)
         centres = cv2.connectedComponentsWithStats(cv2.dilate(possible.view(np.uint8), np.ones((5, 5), np.uint8)))[3]
         return self._grid.to_mm(centres[1:])
 
@@ -114,8 +117,23 @@ class ClothView:
         return mask
 
     def _paint(self) -> Pixels:
-        places, mask = self._table.paint.places, np.zeros(self._odd.shape, np.uint8)
-        cells = np.rint(self._grid.to_cells(places - HEIGHT_MM * self._table.camera.lean(places))).astype(int)
-        columns, rows = cells[((cells >= 0) & (cells < mask.shape[::-1])).all(axis=1)].T
-        mask[rows, columns] = 1
-        return np.asarray(cv2.dilate(mask, np.ones((5, 5), np.uint8)), np.uint8)
+        """The lines that were seen, each along its whole length."""
+        paint, mask = self._table.paint, np.zeros(self._odd.shape, np.uint8)
+        courses = [*map(self._cells_of_paint, paint.courses), *self._corner_arcs()]
+        thickness = round((paint.line_mm + 2 * MARGIN_MM) / CELL_MM)
+        cv2.polylines(mask, [np.rint(each).astype(np.int32) for each in courses], False, (1,), thickness)
+        return mask
+
+    def _cells_of_paint(self, places: Floats) -> Floats:
+        return self._grid.to_cells(places - HEIGHT_MM * self._table.camera.lean(places))
+
+    def _corner_arcs(self) -> Iterator[Floats]:
+        """Calibration does not measure them, so each is taken at the radius where most of it is not cloth."""
+        sizes, angles = self._table.paint.sizes, np.linspace(0, np.pi / 2, 9)
+        arcs = CORNER_ARCS_MM[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+        for corner in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+            cells = self._cells_of_paint((np.array([sizes["goal"], sizes["touch"]]) - arcs) * corner)
+            if cells.min() >= 0 and (cells < np.subtract(self._odd.shape[::-1], 1)).all():
+                columns, rows = np.moveaxis(np.rint(cells).astype(int), 2, 0)
+                shares = self._odd[rows, columns].mean(axis=1)
+                yield cells[round(np.median(np.flatnonzero(shares == shares.max())))]

@@ -74,7 +74,7 @@ class EventDetector:
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
         around = Surroundings(self._table, self._figures, self._position_at)
-        if position.rival_balls:
+        if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
         elif ball_step:
             self._take([] if stale else self.ball.saw(ball_step, around), position)

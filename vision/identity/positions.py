@@ -80,14 +80,13 @@ class PositionBuilder:
             new = old if old and same_role and not relearn and track not in changed else self._figure(table, track)
             figures[track] = old if old and (new is old or new == old) else new
         self._figures = figures
-        rivals = [*roles.rival_balls, *([roles.ball] if roles.ball and roles.ball_may_be_a_base else [])]
         return Position(
             t,
             Ball(_outline(table, roles.ball), roles.ball.seen) if roles.ball else None,
             tuple(sorted(figures.values(), key=lambda figure: figure.id)),
             tuple(blind_spot_at(track.place) for track in roles.doubts),
             tuple(_outline(table, track) for track in roles.spare_balls),
-            tuple(_outline(table, track) for track in rivals),
+            tuple(_outline(table, track) for track in roles.rival_balls),
         )
 
     def _figure(self, table: Table, track: Track) -> Figure:

@@ -9,16 +9,22 @@ from statistics import median
 from typing import NamedTuple
 from weakref import WeakSet
 
+import numpy as np
+
 from rules.values.pitch import End, Pitch
-from rules.values.position import FIELD_FIGURES, Team
+from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
+from vision.detection.appearance import tint
 from vision.detection.outline import BALL, KEEPER, LYING, STANDING, chance_of
 from vision.identity.second_opinion import Objections
-from vision.identity.teams import Kits, Membership, Teams, learn_teams
+from vision.identity.teams import Kits, Membership, Squad, Teams, learn_teams
 from vision.tracking.track import Track
 
 LIKELY, UNLIKELY = 0.5, 0.25
 VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
 FIGURE_CHANCE, CERTAIN = 0.6, 0.998
+TRAVELLED_MM = 15.0
+KNOWN_SCALE = 0.02  # with the scale less sure than this, a size says nothing
+SAME_COLOUR = 0.25  # see `tint`
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
 
 
@@ -83,8 +89,7 @@ class Roles:
     doubts: list[Track] = field(default_factory=list)  # on the pitch, and perhaps pieces
     ball: Track | None = None
     spare_balls: list[Track] = field(default_factory=list)
-    rival_balls: list[Track] = field(default_factory=list)
-    ball_may_be_a_base: bool = False
+    rival_balls: list[Track] = field(default_factory=list)  # with the ball itself, if it may be a base
 
 
 class RoleAssigner:
@@ -94,7 +99,6 @@ class RoleAssigner:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
-        self._proven_ball: Track | None = None  # it has once looked unlike the figures
         self.left_in_goal = WeakSet[Track]()
 
     @property
@@ -116,22 +120,27 @@ class RoleAssigner:
         )
         self._cast_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
         roles.doubts += [*phantoms, *(k for k, v in present.items() if _vague_ball(v))]
-        self._heed(roles, objections)
+        self._heed(roles, objections, pitch)
         return roles
 
-    def _heed(self, roles: Roles, objections: Objections) -> None:
+    def _heed(self, roles: Roles, objections: Objections, pitch: Pitch) -> None:
         """Makes doubtful whatever the plain pixels do not bear out."""
         teams = {track: member.team for track, member in roles.figures.items() if member.team}
-        for track in objections.other_kit(teams):
-            roles.figures[track] = Membership(teams[track], sure=False)
+        doubted = objections.other_kit(teams)
+        sure = [team for track, team in teams.items() if roles.figures[track].sure and track not in doubted]
+        for track in doubted:
+            if sure.count(teams[track].opponent) < FIELD_FIGURES:
+                roles.figures[track] = Membership(teams[track], sure=False)
+        # A piece that has travelled has been seen from many sides, and still taken for the ball.
         ball = roles.ball
-        if ball and ball is not self._proven_ball:
-            squads = [[track for track in teams if teams[track] is team] for team in Team]
-            short = [squad for squad in squads if len(squad) < FIELD_FIGURES]
-            roles.ball_may_be_a_base = any(objections.passes_for_one_of(ball, squad) for squad in short)
-            if ball in objections.signatures and not roles.ball_may_be_a_base:
-                self._proven_ball = ball
-            roles.doubts += [ball] * roles.ball_may_be_a_base
+        if ball is None or self.teams is None or math.dist(ball.first_place, ball.place) > TRAVELLED_MM:
+            return
+        for team in (team for team in self.teams.squads if [*teams.values()].count(team) < FIELD_FIGURES):
+            if pitch.scale_sigma < KNOWN_SCALE and _is_a_base_of(ball, self.teams.squads[team]):
+                roles.ball = None
+            elif objections.passes_for_one_of(ball, [track for track in teams if teams[track] is team]):
+                roles.rival_balls.append(ball)
+        roles.doubts += [ball] * (roles.ball is None or ball in roles.rival_balls)
 
     def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
@@ -152,7 +161,7 @@ class RoleAssigner:
             member, traits = members[track], figures[track]
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
-            if member.team and room:
+            if member.team and room and not (member.odd and track.proven is None):
                 counted[member.team] += 1
                 roles.figures[track] = member
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
@@ -193,6 +202,13 @@ class RoleAssigner:
         self.left_in_goal -= {k for k, v in balls.items() if not v.outside}
         if self.ball and any(v.seen and v.plain_ball and not v.outside for v in balls.values()):
             self.left_in_goal |= {k for k, v in balls.items() if v.in_goal and v.outside and v.resting}
+
+
+def _is_a_base_of(ball: Track, squad: Squad) -> bool:
+    """From underneath, a fallen base is a plain dome. It has a team's size and colour, and not a match ball's size."""
+    radius, sigma = ball.best.radius, math.hypot(ball.best.radius_sigma, squad.radius_sigma)
+    sized = abs(radius - squad.radius) < 2 * sigma and BALL_RADIUS_MM - radius > 3 * sigma
+    return sized and bool(np.linalg.norm(tint(ball.best.ring) - tint(squad.ring)) < SAME_COLOUR)
 
 
 def _vague_ball(traits: Traits) -> bool:

@@ -31,9 +31,10 @@ TILE_CELLS, TILE_MARGIN_CELLS, TILE_EVERY_S = 128, 16, 0.1
 
 RINGS_MM = np.array([2.0, 4.5, 7.0, 8.7, 16.0])  # read round each piece; the last is the cloth
 COLOUR_SIGMAS, TEXTURE_SIGMA = np.array([0.09, 0.07, 0.08]), 0.06  # between team-mates, on the axes of `tint`
-OTHER_KIT = 2.0  # a figure this many times further from its own team-mates than from an opponent may be an opponent
-ONE_OF_THEM = 1.0  # of how unlike its nearest team-mate the oddest figure is: a "ball" no odder may be one of them
-ALIKE = 1.0  # in root mean square sigmas: the least that such distances are taken to be
+# Distances between signatures are root mean squares, in those sigmas.
+ALIKE = 0.9  # pieces this near each other could be team-mates, however uniform the team
+AS_FAR = 1.4  # distances within this ratio do not tell which team a piece is nearer to
+USUAL_TIMES = 2.0  # and so could any within this many times the usual distance from a figure to its nearest team-mate
 
 _ANGLES = np.arange(16) * np.pi / 8
 _OFFSETS = (RINGS_MM[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])).reshape(-1, 2)
@@ -45,21 +46,20 @@ class Objections:
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that stand still in plain view
 
     def other_kit(self, teams: Mapping[Track, Team]) -> set[Track]:
-        """The figures that look far more like an opponent than like any team-mate."""
+        """The figures that look unlike all their team-mates, and not much less like an opponent."""
         figures = [track for track in teams if track in self.signatures and track.kind == STANDING]
         apart, mates = self._apart(figures), np.equal.outer(*[[teams[track] is Team.HOME for track in figures]] * 2)
         own, other = (np.where(among, apart, np.inf).min(axis=1, initial=np.inf) for among in (mates, ~mates))
-        doubted = np.where(np.isfinite(own), own > OTHER_KIT * np.maximum(other, ALIKE / 2), other < ALIKE)
-        return set(itertools.compress(figures, doubted))
+        doubted = np.where(np.isfinite(own), (own > _alike(own)) & (other < AS_FAR * own), other < ALIKE)
+        return set(itertools.compress(figures, doubted | (own > USUAL_TIMES * other)))
 
     def passes_for_one_of(self, ball: Track, squad: Sequence[Track]) -> bool:
         """Whether what was taken for the ball looks as like a team's figures as they do like each other."""
         figures = [track for track in squad if track in self.signatures and track.kind == STANDING]
         if ball not in self.signatures or not figures:
             return False
-        nearest = self._apart([ball, *figures])
-        among_them = nearest[1:, 1:].min(axis=1)
-        return bool(nearest[0].min() < max(ALIKE, ONE_OF_THEM * among_them[np.isfinite(among_them)].max(initial=0)))
+        apart = self._apart([ball, *figures])
+        return bool(apart[0].min() < _alike(apart[1:, 1:].min(axis=1)))
 
     def _apart(self, tracks: Sequence[Track]) -> Floats:
         signatures = np.reshape([self.signatures[track] for track in tracks], (len(tracks), 4 * (len(RINGS_MM) - 1)))
@@ -126,6 +126,11 @@ class SecondOpinion:
             if math.dist(one.place, other.place) < one.best.radius + other.best.radius - OVERLAP_MM:
                 phantoms.add(min(one, other, key=lambda track: (rims[track], -track.sigma)))
         return frozenset(phantoms)
+
+
+def _alike(to_nearest_mate: Floats) -> float:
+    known = to_nearest_mate[np.isfinite(to_nearest_mate)]
+    return max(ALIKE, USUAL_TIMES * float(np.median(known))) if len(known) else ALIKE
 
 
 def _tiles(table: Table) -> list[Grid]:

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.camera import Floats
 from rules.values.position import FIELD_FIGURES, Team
-from vision.detection.appearance import USUAL_SPREAD, tint, unlikeness
+from vision.detection.appearance import USUAL_SPREAD, tint, unlikeness, with_glare
 from vision.detection.outline import LYING, STANDING, chance_of
 from vision.tracking.track import Track
 
@@ -22,6 +22,7 @@ ODD_ONE = 18.0  # with only one team's number on the pitch, two clusters closer 
 STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
 STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
 SURE_GAP = 3.5  # between a figure's own team and the other
+GLARE = 3.0  # of a lamp being mirrored in its top
 PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
 LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
 MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
@@ -65,6 +66,7 @@ class Squad:
 class Membership:
     team: Team | None  # None for a figure of neither team
     sure: bool
+    odd: bool = False  # it fits even this team badly
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +76,14 @@ class Teams:
     as_named: bool  # false when the bases do not bear out the named colours
 
     def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[Membership]:
-        """Gives each team its ten best-fitting figures. One more is sure only if its kit plainly is that team's."""
+        """Gives each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
         if not self.squads or not figures:
             return [Membership(None, False)] * len(figures)
         teams = list(self.squads)
-        looks = np.array([squad.look for squad in self.squads.values()])
+        looks = np.array([with_glare(squad.look, squad.ring) for squad in self.squads.values()])
         blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
-        costs = unlikeness(_looks(figures)[:, None], looks, blurs[:, None], self.spread)
+        costs = unlikeness(_looks(figures)[:, None, None], looks, blurs[:, None, None], self.spread)
+        costs = (costs + GLARE * (np.arange(looks.shape[1]) > 0)).min(axis=2)
         # Between rivals for a place, one that is in view and surely a figure goes first.
         doubt = np.array(
             [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
@@ -92,13 +95,15 @@ class Teams:
             np.delete(costs[n], k).min(initial=np.inf) - costs[n, k] if k < len(teams) else 0
             for n, k in enumerate(chosen)
         ]
-        plain = np.bincount(chosen[np.array(gaps) > SURE_GAP], minlength=2)
+        # A look that fits neither kit well has been spoilt somehow, and then says little about which it is.
+        evident = [gap > SURE_GAP + 2 * max(own.min() - ONE_KIT, 0) for gap, own in zip(gaps, costs, strict=True)]
+        plain = np.bincount(chosen[evident], minlength=2)
         members = []
         for n, k in enumerate(chosen):
             if k < len(teams):
-                members.append(
-                    Membership(teams[k], self.as_named and bool(gaps[n] > SURE_GAP or plain[1 - k] == FIELD_FIGURES))
-                )
+                confirmed = gaps[n] > 0 and plain[1 - k] == FIELD_FIGURES
+                sure = self.as_named and bool(evident[n] or confirmed)
+                members.append(Membership(teams[k], sure, odd=bool(costs[n, k] > STRANGER_OUTSIDE)))
             elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
                 members.append(Membership(None, True))
             else:
