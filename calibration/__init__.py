@@ -3,7 +3,6 @@
 from calibration.camera import Camera
 from calibration.fit.calibrate import calibrate
 from calibration.fit.rescale import rescale
-from calibration.fit.warnings import with_warnings
 from calibration.monitor.follower import Pose, PoseFilter
 from calibration.monitor.mapping import extend_map
 from calibration.monitor.refit import refit
@@ -22,5 +21,4 @@ __all__ = [
     "extend_map",
     "refit",
     "rescale",
-    "with_warnings",
 ]

@@ -26,6 +26,7 @@ MAP_EVERY_S, MAP_SHIFT = 0.25, 0.06  # the map is added to at most this often, o
 # the sigma of lengths. Beyond this much, the pitch is measured afresh as soon as the ball is not moving.
 MOST_STRETCH, REMEASURE_EVERY_S = 0.035, 1.0
 SHUTTER_STRETCH = 0.008  # this much comes and goes with a rolling shutter, and the filter removes it
+SIGMA_STEP = 0.2
 HAND_SIGMA_MM = 0.15  # what blur and a rolling shutter add to the filter's own sigma
 
 _SPREAD = np.array([(0.15, 0.15), (0.85, 0.15), (0.5, 0.5), (0.15, 0.85), (0.85, 0.85)])  # shares of the picture
@@ -34,8 +35,7 @@ _SPREAD = np.array([(0.15, 0.15), (0.85, 0.15), (0.5, 0.5), (0.15, 0.85), (0.85,
 class CameraPoseTracker:
     """A fixed camera is only glanced at now and then. One that moves is followed in every frame."""
 
-    def __init__(self, table: Table, hints: Hints, frame: Frame) -> None:
-        self._hints = hints
+    def __init__(self, table: Table, frame: Frame) -> None:
         self.use(table, frame)
 
     def use(self, table: Table, frame: Frame) -> None:
@@ -111,7 +111,7 @@ class CameraPoseTracker:
         except NoPitchFound:
             return None
         pitch = replace(table.pitch, scale_sigma=max(known.scale_sigma, table.pitch.scale_sigma))
-        return calibration.with_warnings(replace(table, pitch=pitch, size_from=self.table.size_from), self._hints)
+        return replace(table, pitch=pitch, size_from=self.table.size_from, warnings=self.table.warnings)
 
     def _find(self, frame: Frame) -> Pose | None:
         t, pose = frame.t, None
@@ -135,23 +135,27 @@ class CameraPoseTracker:
         sigmas = first.place_sigma_mm, pose.sigma_mm(_in_view(camera)), HAND_SIGMA_MM * moving
         pitch, stretch = self.table.pitch, self._stretch(camera)
         scale_sigma = math.hypot(first.pitch.scale_sigma, stretch if stretch > SHUTTER_STRETCH else 0)
-        if scale_sigma > 1.2 * pitch.scale_sigma:  # in steps, as every change of the pitch is logged
-            pitch = replace(pitch, scale_sigma=1.1 * scale_sigma)
+        if _stepped(pitch.scale_sigma, scale_sigma) > pitch.scale_sigma:
+            pitch = replace(pitch, scale_sigma=scale_sigma)
+        height_sigma = math.hypot(first.height_sigma, min(pose.zoom_sigma, abs(nearer) / 2))
         return replace(
             self.table,
             pitch=pitch,
             camera=camera,
-            place_sigma_mm=math.hypot(*sigmas),
-            height_sigma=math.hypot(first.height_sigma, min(pose.zoom_sigma, abs(nearer) / 2)),
+            place_sigma_mm=_stepped(self.table.place_sigma_mm, math.hypot(*sigmas)),
+            height_sigma=_stepped(self.table.height_sigma, height_sigma),
         )
 
     def _extend_map(self, frame: Frame) -> None:
         camera = self.table.camera
         if _shift_px(self._mapped_from, camera) > MAP_SHIFT * max(camera.size_px):
             self._mapped_at, self._mapped_from = frame.t, camera
-            table = calibration.extend_map(self.table, frame.rgb(), frame.y, self._pose.sigma_mm(_in_view(camera)))
-            first = replace(self._calibrated, pitch=table.pitch)
-            self.table = replace(table, warnings=calibration.with_warnings(first, self._hints).warnings)
+            self.table = calibration.extend_map(self.table, frame.rgb(), frame.y, self._pose.sigma_mm(_in_view(camera)))
+
+
+def _stepped(before: float, now: float) -> float:
+    """A sigma changes only in steps, since every change has each piece reported and logged again."""
+    return before if abs(now - before) < SIGMA_STEP * before else now
 
 
 def _in_view(camera: Camera) -> Floats:

@@ -64,11 +64,11 @@ class Observer:
         `hurry` puts off whatever can wait for a later frame.
         """
         self._stopwatch.start()
-        play, poses, self.view = self._play, self._poses, frame
+        play, poses, self.view, first = self._play, self._poses, frame, self._play is None
         if play is None or poses is None:
             table = calibration.calibrate(frame.rgb(), self._hints)
             play = self._play = FrameProcessor(table, self._kits, frame, self._stopwatch)
-            poses = self._poses = CameraPoseTracker(table, self._hints, frame)
+            poses = self._poses = CameraPoseTracker(table, frame)
             self._stopwatch.seconds.clear()
         elif not self._follow(play, poses, frame, hurry):
             return replace(play.position, t=frame.t, steady=False)
@@ -76,6 +76,9 @@ class Observer:
             poses.use(measured, frame)
             if measured.camera is play.table.camera:
                 play.reaim(measured)
+            elif first:  # nothing has been told yet at the wrong scale
+                play = self._play = FrameProcessor(measured, self._kits, frame, self._stopwatch)
+                self._stopwatch.seconds.clear()
             else:
                 factor = measured.pitch.length_mm / play.table.pitch.length_mm
                 play.recalibrate(measured, frame, lambda place: place * factor)

@@ -60,8 +60,10 @@ def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> G
             return None
         # The side netting and a foot lie further out, and may be as white, so the post is the first rise of any size.
         first = np.argmax(rise > 0.5 * rise.max())
-        near = (POSTS_MM >= POSTS_MM[first]) & (POSTS_MM < POSTS_MM[first] + 2 * FLANK_MM + 1) & (rise > 0.5 * rise.max())
-        pixel_mm = 1 / camera.px_per_mm((x, side * POSTS_MM[first]))
+        near = (
+            (POSTS_MM[first] <= POSTS_MM) & (POSTS_MM[first] + 2 * FLANK_MM + 1 > POSTS_MM) & (rise > 0.5 * rise.max())
+        )
+        pixel_mm = 1 / float(camera.px_per_mm((x, side * POSTS_MM[first])))
         sigma = np.linalg.norm([POST_SIGMA_MM, pixel_mm / 2, height_sigma * heights.mean() * lean[1]])
         found.append((side * float(np.average(POSTS_MM[near], weights=rise[near] ** 2)), float(sigma)))
     (low, low_sigma), (high, high_sigma) = found

@@ -61,7 +61,9 @@ class RidgeEvidence:
         explained = np.zeros(len(places), bool)
         for stroke in STROKES:
             start, stop = stroke.span(plan.sizes)
-            pixels, lengths = _course_in_view(camera, stroke, np.arange(start + STATION_MM / 2, stop, STATION_MM), sizes)
+            pixels, lengths = _course_in_view(
+                camera, stroke, np.arange(start + STATION_MM / 2, stop, STATION_MM), sizes
+            )
             if not lengths.any():
                 continue
             seen = np.zeros(len(lengths), bool)

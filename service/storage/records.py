@@ -102,7 +102,7 @@ def _line(line: Line | None) -> Record | None:
 
 
 def _goal(goal: Goal | None) -> Record | None:
-    return goal and {name.removesuffix("_mm"): _mm(size) for name, size in asdict(goal).items()}
+    return {name.removesuffix("_mm"): _mm(size) for name, size in asdict(goal).items()} if goal else None
 
 
 def _name(place: End | Side) -> str:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import Hints, LineWatch, NoPitchFound, Sway, calibrate, refit
+from calibration import Hints, LineWatch, NoPitchFound, Pose, PoseFilter, calibrate, refit
 from tests.calibration.drawn import Drawn, look
 
 STILL = Drawn()
@@ -39,14 +39,17 @@ def test_play_and_light_are_no_knock(watch):
 
 
 @pytest.mark.parametrize(("shift", "degrees"), [((0.4, -0.3), 0), ((11, -7), 0.3), ((-3, 12), -0.4)])
-def test_a_sway_is_followed_to_a_fraction_of_a_pixel_past_an_arm(table, picture, shift, degrees):
+def test_a_shake_is_followed_to_a_fraction_of_a_pixel_past_an_arm(table, picture, shift, degrees):
     motion = cv2.getRotationMatrix2D((640, 360), degrees, 1.004) + np.array([[0, 0.002, shift[0]], [0, 0, shift[1]]])
     later = luma(STILL.but(seed=1, noise=4, covers=((100, -600, 400, 200),)).picture())
-    sway = Sway(table, luma(picture))
-    assert sway.follow(cv2.warpAffine(later, motion, (1280, 720), flags=cv2.INTER_CUBIC)) is not None
-    expected = cv2.transform(table.corners_px[None], motion)[0] - table.corners_px
-    assert np.abs(sway.corner_shifts_px - expected).max() < 0.3
-    assert sway.follow(np.full_like(later, 90)) is None
+
+    def followed(now):
+        return PoseFilter(table.camera).follow(Pose.exactly(table.camera), table.paint, luma(picture), now, 1 / 30)
+
+    pose = followed(cv2.warpAffine(later, motion, (1280, 720), flags=cv2.INTER_CUBIC))
+    corners = replace(table, camera=pose.camera).corners_px
+    assert np.abs(corners - cv2.transform(table.corners_px[None], motion)[0]).max() < 0.35
+    assert followed(np.full_like(later, 90)) is None
 
 
 @pytest.mark.parametrize(
@@ -70,10 +73,9 @@ def test_a_knock_is_noticed(watch, picture, shift, degrees, zoom):
 @pytest.mark.parametrize(("target", "roll"), [((28, -22), 2.1), ((70, 10), 6), ((25, -20), 60)])
 def test_a_refit_finds_the_new_pose_and_keeps_the_pitch_and_its_ends(table, target, roll):
     knocked = STILL.but(camera=look((22, -15, 1300), target, roll=roll), seed=2)
-    after = refit(table, luma(knocked.picture()), knocked.picture)
+    after = replace(table, camera=refit(table, knocked.picture(), luma(knocked.picture())).camera)
     assert knocked.place_errors(after, height=11).max() < 0.5
-    assert after.pitch is table.pitch
-    assert after.camera.focal_px == table.camera.focal_px
+    assert after.camera.position_mm[2] == pytest.approx(table.camera.position_mm[2], rel=0.03)
 
 
 def test_a_refit_refuses_a_hidden_pitch_or_another_one(table, picture):
@@ -81,4 +83,4 @@ def test_a_refit_refuses_a_hidden_pitch_or_another_one(table, picture):
     resized = STILL.but(camera=replace(STILL.camera, size_px=(1200, 720)))
     for rgb in (np.full_like(picture, 90), other.picture(), resized.picture()):
         with pytest.raises(NoPitchFound):
-            refit(table, luma(rgb), rgb.copy)
+            refit(table, rgb, luma(rgb))

@@ -10,7 +10,11 @@ from models.training.scene import cameras, pieces
 from models.training.scene import solids as s
 from models.training.scene.cloth import random_cloth
 from models.training.scene.light import random_lighting
+from models.training.scene.material import Material
 from models.training.scene.render import Scene, render, window
+from models.training.styles import Styles
+
+STYLES = Styles.of(Material(), held_out=False)
 
 
 def test_the_networks_fit_in_three_megabytes():
@@ -31,9 +35,9 @@ def test_a_ball_is_drawn_where_the_camera_model_puts_it(tilt):
 
 
 def test_a_shard_is_set_by_its_seed_and_never_made_twice(tmp_path):
-    def tiles(folder, seed, draw=samples.piece_samples):
+    def tiles(folder, seed, draw=lambda rng: samples.piece_samples(rng, STYLES)):
         (tmp_path / folder).mkdir(exist_ok=True)
-        return shards.load([shards.make(tmp_path / folder, "pieces-0", seed, draw, scenes=2)], "tiles")
+        return next(shards.read([shards.make(tmp_path / folder, "pieces-0", seed, draw, scenes=2)], "tiles"))
 
     first = tiles("a", 0)
     assert np.array_equal(first, tiles("b", 0))
@@ -43,7 +47,7 @@ def test_a_shard_is_set_by_its_seed_and_never_made_twice(tmp_path):
 
 def test_samples_hold_every_kind_and_people():
     rng = np.random.default_rng(5)
-    truth = np.concatenate([each["close_up_truth"] for _ in range(6) for each in samples.piece_samples(rng)])
+    truth = np.concatenate([each["close_up_truth"] for _ in range(6) for each in samples.piece_samples(rng, STYLES)])
     assert set(truth[:, 0]) == set(range(len(layout.KINDS) + 1))
     assert np.abs(truth[:, 2:4]).max() < 3
-    assert 0.002 < (samples.cover_samples(rng)[0]["table_truth"][..., 0] > 127).mean() < 0.6
+    assert 0.002 < (samples.cover_samples(rng, STYLES)[0]["table_truth"][..., 0] > 127).mean() < 0.6

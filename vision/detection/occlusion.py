@@ -39,7 +39,7 @@ class OcclusionMask:
         self._depths = np.zeros(self._inside.shape, np.uint8)
         self._blind = self._foreign = np.zeros(self._inside.shape, bool)
         self._foreign_at = -np.inf
-        self._ever_clear = np.zeros(self._inside.shape, bool)
+        self._first_clear_at = np.full(self._inside.shape, np.inf)
         self.people: Mask = np.zeros(self._inside.shape, bool)
         self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
         self.blind_spots: tuple[BlindSpot, ...] = ()
@@ -61,10 +61,10 @@ class OcclusionMask:
             self._frame_view()
         people, barrier = self._network.run(view[None])[0] > 0
         self.people = people & ~self._out_of_view
-        self._ever_clear |= self._depths == 1
         hidden = people | (barrier & self._inside) | self._out_of_view
         marks, kernel = hidden.view(np.uint8), np.ones((3, 3), np.uint8)
         self._depths = np.asarray(1 + marks + cv2.dilate(marks, kernel) + cv2.erode(marks, kernel), np.uint8)
+        self._first_clear_at[(self._depths == 1) & (self._first_clear_at > t)] = t
         if t - self._foreign_at > FOREIGN_EVERY_S:
             self._foreign_at, self._foreign = t, self._find_foreign(view)
         blind = (hidden | self._foreign) & self._matters
@@ -98,9 +98,9 @@ class OcclusionMask:
         """Or near enough to count."""
         return bool(self._matters[self._cell(place)])
 
-    def has_shown(self, place: Floats) -> bool:
-        """Whether any earlier view was clear there."""
-        return bool(self._ever_clear[self._cell(place)])
+    def had_shown(self, place: Floats, t: float) -> bool:
+        """Whether any view was clear there by then."""
+        return bool(self._first_clear_at[self._cell(place)] <= t)
 
     def _boxes(self, hidden: Mask) -> tuple[BlindSpot, ...]:
         grid, boxes = self._grid, []

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calibration import Table
 from rules.values.facts import Fact, Touch
@@ -17,6 +18,7 @@ from vision.events.trail import KEPT_S, Step, Trail
 
 LAG_S = 0.06  # a flick is known two sightings after it began
 LONGEST_HOLD_S = 0.6  # later facts wait this long, at most, for an earlier one to be settled
+SAME_GLANCE_S = 0.15
 VANISHED_S = 0.8  # a flicked figure shows again sooner
 ROW_SLACK_S = 0.011  # a step's time is its row's, which may be half a readout before its frame's
 
@@ -35,6 +37,7 @@ class EventDetector:
     def __init__(self, table: Table) -> None:
         self._positions: deque[Position] = deque()
         self._pending: list[Fact] = []
+        self._touched_at: dict[int | None, float] = {}  # by figure
         self._inquest: OccludedTouchResolver | None = None
         self.use(table)
 
@@ -82,6 +85,7 @@ class EventDetector:
             self._take(
                 self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around), position
             )
+        self._note_glances(position)
         if self._inquest:
             finding = self._inquest.finding(position, self._figures, self._position_at)
             if finding is None:
@@ -98,6 +102,22 @@ class EventDetector:
                 self._inquest = OccludedTouchResolver(fact, position, self._ball_trail.steps[-1].outline)
             else:
                 self._pending.append(fact)
+            if isinstance(fact, Touch):
+                self._touched_at[fact.figure] = fact.t
+
+    def _note_glances(self, position: Position) -> None:
+        """A ball may glance off a base with no turn that shows. The base then moves, which is proof enough."""
+        for number, motion in self._figures.items():
+            t = motion.knocked_by_ball_at
+            if t is None or min(self.ball.undecided_from, position.t) < t + SAME_GLANCE_S / 2:
+                continue
+            motion.knocked_by_ball_at = None
+            if all(abs(t - self._touched_at.get(who, -math.inf)) > SAME_GLANCE_S for who in (number, None)):
+                x, y = self._ball_trail.place_at(t).tolist()
+                place = replace(self._ball_trail.steps[-1].outline, x=x, y=y)
+                self._pending.append(
+                    Touch(t=t, place=place, figure=number, struck=False, position=self._position_at(t))
+                )
 
     def _note_absences(self, position: Position) -> None:
         for number in self._figures.keys() - {figure.id for figure in position.figures}:

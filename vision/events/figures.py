@@ -17,6 +17,7 @@ FREE_MM_S = 60.0  # a figure that moves this fast with no hand at it is sliding 
 CONTACT_MM = 4.0  # the gap at which one base is taken to have met another
 CARRY_S = 0.5  # no flick keeps a figure at the hand this long
 HAND_FLICK_MM = 60.0  # a figure that is next seen at rest further off than this, at a hand, was carried
+BEHIND_BALL_S = 0.35
 REBOUND_MM = 5.0  # a sliding figure never turns back by itself, but a spinning one curls a little
 LEAST_SURROUND_MM = 30.0  # from the lines to a figure at the barrier
 
@@ -38,6 +39,7 @@ class FigureMotion:
         self._moves: list[Step] = []
         self._lay = figure.lying
         self._pitch = pitch
+        self.knocked_by_ball_at: float | None = None  # until it has been told
         self._outing: tuple[Step, Step] | None = None  # where it slid off the playing area, and its furthest since
 
     def saw(
@@ -141,8 +143,11 @@ class FigureMotion:
                     self.doing = Doing.SLIDING
                     flick = other.struck_ball(t, position_at)
                     return [*flick, Contact(t=t, place=rest.outline, seen=seen, figure=number, other=self.figure.id)]
-        if seen and _met_by(ball, rest, t):
+        # A ball that meets a base may hide it for a moment. With no hand near, nothing else can have moved it.
+        unhandled = not any(each.handled for each in (rest, *moves)) and moves[0].t - rest.t < BEHIND_BALL_S
+        if (seen or unhandled) and _met_by(ball, rest, t, 0.0 if seen else moves[0].t - rest.t):
             self.knocked()
+            self.knocked_by_ball_at = ball.nearest_time(rest.place, rest.t - 0.04, moves[0].t) if unhandled else None
             return []
         sliding = len(moves) > 1 and not step.handled and speed(moves[-2], step) > FREE_MM_S
         if sliding and not self._lay:
@@ -160,9 +165,10 @@ class FigureMotion:
         return []
 
 
-def _met_by(ball: Trail, rest: Step, t: float) -> bool:
-    """Whether a ball that was already rolling reached a resting figure at about `t`."""
+def _met_by(ball: Trail, rest: Step, t: float, doubt_s: float) -> bool:
+    """Whether a ball that was already rolling reached a resting figure within about `doubt_s` of `t`."""
     if not ball.steps or ball.travel(t - 0.1, t - 0.03) < LEAST_MOVE_MM:
         return False
     reach = rest.outline.radius + ball.steps[-1].outline.radius + CONTACT_MM
-    return ball.nearest_approach(rest.place, t - 0.04, t + 0.04) < reach + ball.travel(t - 0.02, t + 0.02) / 4
+    nearest = ball.nearest_approach(rest.place, t - 0.04 - doubt_s, t + 0.04 + doubt_s)
+    return nearest < reach + ball.travel(t - 0.02, t + 0.02) / 4

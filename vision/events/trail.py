@@ -12,6 +12,7 @@ from calibration.camera import Floats
 from rules.values.position import Outline
 
 KEPT_S = 2.0
+TOUCHING_MM = 22.0  # between the centres of a ball and a base
 LEG_GAP_S = 0.12  # sightings further apart than this say nothing about speed
 
 
@@ -78,6 +79,12 @@ class Trail:
     def nearest_approach(self, point: Floats, start: float, stop: float) -> float:
         places = [step.place for step in self.between(start, stop)]
         return min((from_segment(point, *leg) for leg in pairwise(places)), default=math.dist(point, places[0]))
+
+    def nearest_time(self, point: Floats, start: float, stop: float) -> float:
+        """When it first came about as near a point as it ever did."""
+        times = np.linspace(start, stop, 20).tolist()
+        gaps = [math.dist(self.place_at(t), point) for t in times]
+        return next(float(t) for t, gap in zip(times, gaps, strict=True) if gap <= max(min(gaps), TOUCHING_MM))
 
     def travel(self, start: float, stop: float) -> float:
         """How far it surely moved."""

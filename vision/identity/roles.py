@@ -23,6 +23,7 @@ LIKELY, UNLIKELY = 0.5, 0.25
 VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
 FIGURE_CHANCE, CERTAIN = 0.6, 0.998
 TRAVELLED_MM = 15.0
+AT_POST_MM, IN_NET_MM = 8.0, 30.0
 KNOWN_SCALE = 0.02  # with the scale less sure than this, a size says nothing
 SAME_COLOUR = 0.25  # see `tint`
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
@@ -42,6 +43,7 @@ class Traits(NamedTuple):
     in_goal: bool
     near_goal: bool
     keeperish: bool  # in the goal mouth, and not plainly a figure
+    in_the_frame: bool  # at a post or deep in the net, and has never moved: more likely part of the goal
     plain_ball: bool
     plain_figure: bool  # and standing still on the playing area, in full view
 
@@ -64,6 +66,8 @@ class Traits(NamedTuple):
             in_goal=pitch.goal_near(x).inside_posts(y) > 0 and 0 < behind < pitch.goal_near(x).deepest_mm,
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
+            in_the_frame=math.dist(track.first_place, track.place) < TRAVELLED_MM
+            and (math.hypot(behind, pitch.goal_near(x).inside_posts(y)) < AT_POST_MM or behind > IN_NET_MM),
             plain_ball=track.proven == BALL and track.resting,
             plain_figure=track.seen
             and track.resting
@@ -114,7 +118,7 @@ class RoleAssigner:
     def cast(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
         phantoms = [track for track in present if track in objections.phantoms]
         present = {track: traits for track, traits in present.items() if track not in phantoms}
-        roles = Roles(keepers=_keepers({k: traits for k, traits in present.items() if traits.kind == KEEPER}))
+        roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.in_the_frame}))
         self._cast_figures(
             roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
         )
@@ -144,10 +148,19 @@ class RoleAssigner:
 
     def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
-        stand_ins = _keepers({k: v for k, v in figures.items() if v.keeperish and v.end not in roles.keepers.values()})
+        stand_ins = _keepers(
+            {
+                k: v
+                for k, v in figures.items()
+                if v.keeperish and not v.in_the_frame and v.end not in roles.keepers.values()
+            }
+        )
         roles.keepers |= stand_ins
         roles.doubts += stand_ins  # which counts only while a defender is missing
-        others = {k: v for k, v in figures.items() if k not in stand_ins}
+        netting = [
+            k for k, v in figures.items() if v.in_the_frame and (v.in_goal or not v.outside) and k.proven is None
+        ]
+        others = {k: v for k, v in figures.items() if k not in stand_ins and k not in netting}
         sigmas = [k.sigma for k in others if k.proven == STANDING]
         vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
         vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
@@ -161,7 +174,10 @@ class RoleAssigner:
             member, traits = members[track], figures[track]
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
-            if member.team and room and not (member.odd and track.proven is None):
+            unproven = (
+                track.proven is None if member.odd else traits.keeperish and track.kind == LYING and not member.sure
+            )
+            if member.team and room and not unproven:
                 counted[member.team] += 1
                 roles.figures[track] = member
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.

@@ -27,7 +27,7 @@ from vision.tracking.track import Track
 RADII_MM = {LYING: 22.0, KEEPER: 20.0}  # that such pieces may fill
 BARE_RIM = 0.3  # with less of its rim unlike the cloth, nothing stands there
 OVERLAP_MM = 3.0  # two bases cannot overlap by this much, so one of them is an echo of the other
-TILE_CELLS, TILE_MARGIN_CELLS, TILE_EVERY_S = 128, 16, 0.1
+TILE_CELLS, TILE_MARGIN_CELLS, TILE_EVERY_S = 128, 16, 0.15
 
 RINGS_MM = np.array([2.0, 4.5, 7.0, 8.7, 16.0])  # read round each piece; the last is the cloth
 COLOUR_SIGMAS, TEXTURE_SIGMA = np.array([0.09, 0.07, 0.08]), 0.06  # between team-mates, on the axes of `tint`

@@ -25,8 +25,9 @@ SAME_KIT_COST, ALIKE, ANOTHER_KIT = 7.0, 13.0, 15.0
 FINGERTIP_CHANCE, HALF_SEEN = 0.9, 0.25
 FAST_MM_S = 1000.0
 FAR_MM, STREAK_S = 120.0, 0.12  # a blurred ball this far from where it should be must have only just been seen
+FLICKED_S = 0.25
 TAKEN_S = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
-LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "maybe still hidden": 0.93}
+LEAST_CHANCE = {"in step": 0.25, "gone from its place": 0.6, "just flicked": 0.75, "maybe still hidden": 0.93}
 
 
 def distinct(sightings: Sequence[Detection], taken: Sequence[Track], t: float) -> list[Detection]:
@@ -62,14 +63,23 @@ def _cost(track: Track, sighting: Detection, t: float, cover: OcclusionMask) -> 
     hidden = track.missing_since is None and (not track.seen or cover.touches(track.place))
     state = "in step" if miss < IN_STEP_MM else "maybe still hidden" if hidden else "gone from its place"
     gap = t - track.seen_at
+    # A figure that a finger has just covered may have been flicked, and a blurred one is seldom plain.
+    flicked = hidden and kind == STANDING and gap < FLICKED_S and not cover.touches(sighting.place)
+    state = "just flicked" if flicked and state != "in step" else state
     reach = IN_STEP_MM + TOP_SPEED_MM_S.get(kind, FIGURE_SPEED_MM_S) * gap
     if chance < LEAST_CHANCE[state] or travelled > (reach if track.confirmed else min(reach, 80)):
         return NEVER
-    if state == "maybe still hidden" and not cover.has_shown(sighting.place):
-        return NEVER  # more likely a piece that has been under a hand from the start
+    long_gone = state != "in step" and (hidden or (kind != BALL and gap > TAKEN_S))
+    if long_gone and not cover.had_shown(sighting.place, track.seen_at):
+        return NEVER  # more likely a piece that has been under a hand, or out of frame, from the start
     if state != "in step" and (at_hand(sighting, cover) or (not sighting.plain and _speeds_up(track, travelled, t))):
         return NEVER
-    if track.resting and kind != KEEPER and not _shows_departure(track, sighting, chance, cover):
+    if (
+        track.resting
+        and kind != KEEPER
+        and state != "just flicked"
+        and not _shows_departure(track, sighting, chance, cover)
+    ):
         return NEVER
     if kind == BALL and miss > FAR_MM and not sighting.credible_ball and (chance < FINGERTIP_CHANCE or gap > STREAK_S):
         return NEVER

@@ -10,13 +10,15 @@ import numpy as np
 from calibration import Table
 from calibration.camera import Floats
 from vision.detection.appearance import cloth_share, unlikeness
-from vision.detection.outline import AIM_HEIGHTS_MM, BALL, NOTHING, STANDING, Detection
+from vision.detection.outline import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, chance_of
 from vision.identity.teams import Teams
 
 # Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
 NEAR_LINES_MM = 25.0
 ON_CLOTH = 0.6  # of the pixels round it
 UNMISTAKABLE_SIGMA_MM = 0.6
+
+ROD_MM, LEAST_KEEPER = 150.0, 0.02
 
 # From straight above, a base and statuette of one colour look like a ball. Costs are those of `unlikeness`.
 ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and at most when one is
@@ -37,10 +39,21 @@ class Context:
     def weigh(self, sighting: Detection) -> Detection:
         if self._on_barrier(sighting):
             return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
+        sighting = self._away_from_goal(sighting)
         either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
         if either and sighting.hidden < MOST_HIDDEN and self.teams and self.teams.squads:
             return self._ball_or_base(sighting, self.teams)
         return sighting
+
+    def _away_from_goal(self, sighting: Detection) -> Detection:
+        """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""
+        (x, y), chances = sighting.place.tolist(), sighting.chances
+        beyond_reach = math.hypot(abs(x) - self.table.pitch.length_mm / 2, y) > ROD_MM
+        if not beyond_reach or not LEAST_KEEPER < chances.item(KEEPER) < chance_of(chances, STANDING):
+            return sighting
+        chances = chances.copy()
+        chances[STANDING], chances[KEEPER] = chances[STANDING] + chances[KEEPER], 0
+        return replace(sighting, chances=chances, kind=int(chances[:NOTHING].argmax()))
 
     def _on_barrier(self, sighting: Detection) -> bool:
         (x, y), pitch = np.abs(sighting.place).tolist(), self.table.pitch

@@ -245,7 +245,8 @@ class Tracker:
 
     def _founds_track(self, sighting: Detection, t: float, from_start: bool) -> bool:
         clear = sighting.plain or sighting.credible_ball or sighting.kind == KEEPER
-        if not clear and cloth_share(sighting.surround, self.cover.cloth) < PRINT_SHARE:
+        in_a_hand = self.cover.touches(sighting.place) and sighting.kind == BALL  # a knuckle is as round
+        if (in_a_hand or not clear) and cloth_share(sighting.surround, self.cover.cloth) < PRINT_SHARE:
             return False
         if sighting.kind == STANDING and sighting.chances[STANDING] <= PLAIN_CHANCE and self._one_just_lost(t):
             return False  # it may be that one, and the next frame will show it better
