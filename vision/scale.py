@@ -24,9 +24,10 @@ from vision.tracking.track import Track
 
 LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
 BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
-BALL_SIGMA = 0.011  # relative: what the make and the look of one ball add to the network's own sigma
+# Relative. The network's own sigma allows for streaks and scraps, so only part of it applies to a clear ball at rest.
+BALL_SIGMA, CLEAR_BALL_SHARE = 0.009, 0.7
 BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
-ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.2, 0.014, 0.1  # the share that are not regulation, and how each sort varies
+ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are not regulation, and how each sort varies
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
 PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
 MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
@@ -121,7 +122,7 @@ def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> Ruler:
     """`sized` is the table with its lengths multiplied by `factor`."""
     x, y = (ball.place * factor).tolist()
     (seen,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
-    radius, sigma = seen.radius / factor, math.hypot(seen.radius_sigma / seen.radius, BALL_SIGMA)
+    radius, sigma = seen.radius / factor, math.hypot(CLEAR_BALL_SHARE * seen.radius_sigma / seen.radius, BALL_SIGMA)
     sizes = [share * _normal(math.log(size / radius), sigma) for size, share in BALLS.items()]
     return Ruler(f"the ball is {2 * radius:.1f} mm across, not 22", np.sum(sizes, axis=0) + 0.01 * _normal(0, 0.2))
 

@@ -41,6 +41,7 @@ PART_POSTS_SIGMA = 0.11  # the same for part of a pitch, where only one goal sho
 STRETCH_SIGMA = 0.0012  # of a cloth, one way against the other, beyond what the fit allows for
 UNKNOWN_HEIGHT_SIGMA = 0.4
 PLACE_FLOOR_MM = 0.08
+PART_FLOOR_SIGMA = 0.002  # of the scale: one end of a cloth is not stretched just as the whole is
 
 
 def calibrate(rgb: Pixels, hints: Hints, like: Camera | None = None) -> Table:
@@ -137,7 +138,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
     scale_sigma = sure.scale if hints.pitch_mm or given else max(sure.scale, ASSUMED_SCALE_SIGMA)
     return Table(
         fit.camera,
-        painted_pitch(survey, float(length), float(width), float(np.hypot(scale_sigma, sure.shape))),
+        painted_pitch(survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sure.shape, PART_FLOOR_SIGMA]))),
         residual_px(survey),
         float(np.hypot(sure.place_mm, PLACE_FLOOR_MM)),
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Camera, Floats
+from calibration.fit.line_width import GAMMA
 from calibration.fit.profiles import Picture
 from rules.values.pitch import USUAL_GOAL, End, Goal, Pitch
 
@@ -55,8 +56,11 @@ def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> G
         inside, post = (_grey(picture, camera, along + k * FLANK_MM * outwards) for k in (-1, 1))
         if np.isnan(inside + post).mean() > 0.3:
             return None
-        rise = np.quantile(np.nan_to_num(post - inside), 0.35, axis=0)
-        if rise.max() < LEAST_CONTRAST:
+        if np.median(np.nan_to_num(post - inside), axis=0).max() < LEAST_CONTRAST:
+            return None
+        # In grey levels a bright thing looks wider than it is, so the edge is placed by the light itself.
+        rise = np.quantile(np.nan_to_num(np.maximum(post, 0) ** GAMMA - np.maximum(inside, 0) ** GAMMA), 0.35, axis=0)
+        if rise.max() <= 0:
             return None
         # The side netting and a foot lie further out, and may be as white, so the post is the first rise of any size.
         first = np.argmax(rise > 0.5 * rise.max())

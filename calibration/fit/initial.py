@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from calibration.camera import Camera
@@ -12,6 +14,9 @@ from calibration.search.support import RIDGE_SIGMA_PX
 
 CIRCLE_SEEN = 0.4  # shares of a marking that must show for it to be taken up
 AREA_SEEN = 0.25
+# How much wider than life a picture may be, and how unlikely that is in squared sigmas. Most that are stretched were
+# taken from 16:9 to 4:3, or the other way.
+WIDENINGS = dict.fromkeys(np.exp(np.linspace(-0.6, 0.6, 41)).tolist(), 12.0) | {1.0: 0.0, 3 / 4: 9.0, 4 / 3: 9.0}
 TAP_SIGMA_MM = 10.0
 RIDGE_SPACING = 3  # one in this many ridge points is enough for a first fit
 
@@ -44,19 +49,23 @@ def first_plan(guess: PitchHypothesis, length_mm: float, width_mm: float | None)
 
 
 def first_camera(guess: PitchHypothesis, plan: Plan, focal_px: float | None) -> Camera:
-    """Takes the focal length at which the pitch's axes come out square and equally long."""
+    """Takes the focal length at which the pitch's axes come out square and equally long.
+
+    If no likely one does that, the picture may be stretched, and the stretch is taken that does.
+    """
     lens = guess.straights.lens
     to_flat = np.linalg.inv(guess.homography) / (plan.sizes["goal"], plan.sizes["touch"], 1)
     usual = focal_px / lens.radius_px if focal_px else USUAL_FOCAL
-    focals = usual * np.exp(np.linspace(-1.3, 1.5, 57))
-    poses = to_flat / np.column_stack([focals, focals, np.ones_like(focals)])[:, :, None]
-    stretches = np.linalg.svd(poses[:, :, :2], compute_uv=False)
-    costs = (np.log(stretches[:, 0] / stretches[:, 1]) / 0.02) ** 2 + (np.log(focals / usual) / FOCAL_SPREAD) ** 2
-    best = np.argmin(costs)
-    focal, pose = focals[best], poses[best] / stretches[best].mean()
+    widenings = WIDENINGS if guess.circle.share > CIRCLE_SEEN else {1.0: 0.0}
+    focals, wider = (each.ravel() for each in np.meshgrid(usual * np.exp(np.linspace(-1.3, 1.5, 57)), [*widenings]))
+    poses = to_flat / np.column_stack([focals * wider, focals, np.ones_like(focals)])[:, :, None]
+    lengths = np.linalg.svd(poses[:, :, :2], compute_uv=False)
+    costs = (np.log(lengths[:, 0] / lengths[:, 1]) / 0.02) ** 2 + (np.log(focals / usual) / FOCAL_SPREAD) ** 2
+    best = np.argmin(costs + np.repeat([*widenings.values()], 57))
+    focal, pose = focals[best], poses[best] / lengths[best].mean()
     left, _, right = np.linalg.svd(np.column_stack([pose[:, 0], pose[:, 1], np.cross(pose[:, 0], pose[:, 1])]))
     axes = left @ right
-    return lens.camera(focal).posed(axes, -axes.T @ pose[:, 2])
+    return replace(lens.camera(focal).posed(axes, -axes.T @ pose[:, 2]), stretch=(float(wider[best]) - 1, 0.0))
 
 
 def _is_doubtful(guess: PitchHypothesis, stroke: Stroke) -> bool:

@@ -42,7 +42,8 @@ class Priors:
     slack: float = 1.0  # times the departures of a well-laid cloth
     learns_slack: bool = True
     cropped: bool = False  # so that the lens's axis may be anywhere in the picture
-    stretch_sigmas: tuple[float, float] = (1e-6, 1e-6)  # as in `Camera.stretch`
+    stretch: tuple[float, float] = (0.0, 1e-6)  # how much too wide the picture is
+    shear_sigma: float = 1e-6
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,7 @@ def _expected(
     sigmas[DISTORTION] = priors.distortion_sigma, second_order
     sigmas[OFF_CENTRE] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[OFF_CENTRE] @ state[OFF_CENTRE]) / (TAIL + 1))
     sigmas[OFF_CENTRE] += CROPPED_SIGMA * priors.cropped
-    sigmas[STRETCH] = priors.stretch_sigmas
+    wanted[STRETCH], sigmas[STRETCH] = (priors.stretch[0], 0), (priors.stretch[1], priors.shear_sigma)
     for at, size in enumerate(SIZES, CAMERA_PARAMETERS):
         wanted[at], sigmas[at] = priors.sizes_mm.get(size, (start[at], 1000.0 if priors.relations else 100.0))
     sigmas[first:] = spreads

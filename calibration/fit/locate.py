@@ -21,6 +21,7 @@ from calibration.table import Hints, NoPitchFound
 ASSUMED_LENGTH_MM = 1200.0
 ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
 SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
+STRETCHED_SIGMA = 0.02  # of a stretch that the search found
 MOST_OF_A_PITCH = 4  # cross lines: with so many found, the picture is worth another search for the whole
 
 
@@ -44,13 +45,15 @@ def rough_fits(rgb: Pixels, luma: Pixels, hints: Hints, like: Camera | None = No
         yield _of_whole(*search.best(), hints, like)
         return
     part = find_part(rgb, luma, hints.focal_px, like)
-    if part is None or sum(s.main and not s.axis and s.name in part.found for s in STROKES) >= MOST_OF_A_PITCH:
-        try:
-            yield _of_whole(*search.best(), hints, like)
-        except NoPitchFound:
-            if part is None:
-                raise
-    if part:
+    small_part = part and sum(s.main and not s.axis and s.name in part.found for s in STROKES) < MOST_OF_A_PITCH
+    if part and small_part:
+        yield _of_part(part, hints)
+    try:
+        yield _of_whole(*search.best(), hints, like)
+    except NoPitchFound:
+        if part is None:
+            raise
+    if part and not small_part:
         yield _of_part(part, hints)
 
 
@@ -68,6 +71,8 @@ def _of_whole(guess: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera |
         "shooting": (length / 4, SHOOTING_SIGMA_MM),
     }
     priors = Priors(sizes, slack=2.0, learns_slack=False)
+    if camera.stretch[0]:
+        priors = replace(priors, stretch=(camera.stretch[0], STRETCHED_SIGMA))
     taps = tapped_corners(guess, plan) if hints.corners_px else {}
     fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), priors, 8)
     fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), priors, 4)

@@ -11,7 +11,7 @@ from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.fit.least_squares import Priors, adjust
 from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan
-from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_parts
+from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_again, propose_parts
 from calibration.search.ridges import Pixels, find_ridges, whiteness
 from calibration.search.segments import Segments, find_segments
 from calibration.search.straights import Lens
@@ -34,7 +34,8 @@ CONVINCING = 0.75  # of the paint that should be in view; this much merit needs 
 PRIORS = Priors(
     relations=(*USUAL_MARKINGS, USUAL_LENGTH),
     distortion_sigma=0.03,
-    stretch_sigmas=(0.004, 0.004),
+    stretch=(0.0, 0.004),
+    shear_sigma=0.004,
     slack=2.0,
     learns_slack=False,
 )
@@ -53,6 +54,11 @@ class Part:
         return float(self.support.merit - SURPRISE_PX * (self.hypothesis.surprise + lens**2))
 
     @property
+    def share(self) -> float:
+        """Its merit, against the most that it could have."""
+        return self.merit / max(sum(self.support.in_view.values()), 1.0)
+
+    @property
     def found(self) -> set[str]:
         seen = self.support.seen
         return {s.name for s in seen if seen[s] > LEAST_FOUND_PX and self.support.share(s) > FOUND}
@@ -69,7 +75,7 @@ def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | 
         best = _best_reading(grey, RidgeEvidence(rgb, ridges, segments.telling), segments, focal_px, like)
         if best and _is_pitch(best):
             parts.append((best.merit * ridges.step_px, best))
-            if best.merit > CONVINCING * sum(best.support.in_view.values()):
+            if best.share > CONVINCING:
                 break
     return max(parts, key=lambda pair: pair[0])[1] if parts else None
 
@@ -84,31 +90,42 @@ def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
 def _best_reading(
     grey: Pixels, evidence: RidgeEvidence, segments: Segments, focal_px: float | None, like: Camera | None
 ) -> Part | None:
-    def supported(one: PartHypothesis, reach_px: float) -> Part:
-        return Part(grey, one, evidence.support(one.camera, one.plan, one.matched, reach_px))
+    """None if nothing fits, or two different readings fit about as well."""
 
-    proposed = sorted(propose_parts(segments, focal_px), key=lambda one: SURPRISE_PX * one.surprise - one.paint_px)
-    sifted = [supported(replace(one, camera=oriented(one.camera, like)), 6.0) for one in proposed[:SIFTED]]
-    finalists = []
-    sifted = [part for part in sifted if part.merit > PROMISING * sum(part.support.in_view.values())]
-    for part in sorted(sifted, key=lambda part: -part.merit)[:FINALISTS]:
-        for reach_px in (3.5, 2.0):
-            one, sightings = part.hypothesis, part.support.sightings
-            if len(sightings) < 2:
-                break
-            fit = adjust(one.camera, Plan.true_to(one.plan.sizes, sightings), sightings, PRIORS, 4)
-            plan = Plan(fit.plan.sizes, one.plan.departures | fit.plan.departures)
-            if not (HEIGHTS_MM[0] < fit.camera.position_mm[2] < HEIGHTS_MM[1] and _is_in_order(plan.sizes)):
-                break
-            part = supported(replace(one, camera=fit.camera, plan=plan), reach_px)
-        else:
-            finalists.append(part)
-            if part.merit > CONVINCING * sum(part.support.in_view.values()) and len(part.found) > 5:
-                return part
+    def sifted(proposed: list[PartHypothesis], most: int) -> list[Part]:
+        proposed = sorted(proposed, key=lambda one: SURPRISE_PX * one.surprise - one.paint_px)[:most]
+        turned = (replace(one, camera=oriented(one.camera, like)) for one in proposed)
+        parts = (Part(grey, one, evidence.support(one.camera, one.plan, one.matched, 6.0)) for one in turned)
+        return sorted((part for part in parts if part.share > PROMISING), key=lambda part: -part.merit)
+
+    finalists: list[Part] = []
+    for part in sifted(propose_parts(segments, focal_px), SIFTED)[:FINALISTS]:
+        fitted = _fitted(part, evidence)
+        if fitted and fitted.share < CONVINCING and not finalists:
+            again = [_fitted(one, evidence) for one in sifted(propose_again(segments, fitted.hypothesis.camera), 2)[:1]]
+            fitted = max(filter(None, [fitted, *again]), key=lambda part: part.merit)
+        if fitted and fitted.share > CONVINCING and len(fitted.found) > 5:
+            return fitted
+        finalists += [fitted] if fitted else []
     finalists.sort(key=lambda part: -part.merit)
     if any(other.merit > RIVAL * finalists[0].merit and _differ(finalists[0], other) for other in finalists[1:]):
         return None
     return finalists[0] if finalists else None
+
+
+def _fitted(part: Part, evidence: RidgeEvidence) -> Part | None:
+    """Draws a reading onto its ridges. None if that takes it where no camera or pitch could be."""
+    for reach_px in (3.5, 2.0):
+        one, sightings = part.hypothesis, part.support.sightings
+        if len(sightings) < 2:
+            return None
+        fit = adjust(one.camera, Plan.true_to(one.plan.sizes, sightings), sightings, PRIORS, 4)
+        plan = Plan(fit.plan.sizes, one.plan.departures | fit.plan.departures)
+        if not (HEIGHTS_MM[0] < fit.camera.position_mm[2] < HEIGHTS_MM[1] and _is_in_order(plan.sizes)):
+            return None
+        support = evidence.support(fit.camera, plan, one.matched, reach_px)
+        part = Part(part.grey, replace(one, camera=fit.camera, plan=plan), support)
+    return part
 
 
 def oriented(camera: Camera, like: Camera | None) -> Camera:

@@ -24,6 +24,7 @@ FAINTEST_LINE = 0.25  # of the usual contrast of this pitch's lines
 GOAL_CLEARANCE_MM = 5.0
 WANDER_STATIONS, LEAST_WANDER_MM = 12, 0.04
 WANDER_GAIN = 2.0  # about four neighbouring stations wander together
+JUNCTION_MM = 40.0  # a flag or a corner arc may hide this much of a line's end
 WING = 0.75  # of the half width: a shooting line shows beyond this, and the front of a penalty area does not
 
 
@@ -55,6 +56,8 @@ def survey_lines(rgb: Pixels, rough: RoughFit) -> Survey:
         fit = _with_more_strokes(survey, breadth) if survey.partial and survey.readings else survey.fit
         readings = read_strokes(rgb, picture, fit.camera, fit.plan, breadth, reach)
         readings = _painted({s: one for s, one in readings.items() if _is_found(s, one, fit, rough.partial)})
+        if rough.partial:
+            readings = {s: one for s, one in readings.items() if s.size != "touch" or _ends_the_lines(s, readings, fit)}
         line_mm, line_sigma = measure_width([one for s, one in readings.items() if s.main or rough.partial])
         if rough.length_mm:
             priors = replace(priors, sizes_mm=priors.sizes_mm | {"goal": ((rough.length_mm - line_mm) / 2, 0.01)})
@@ -125,6 +128,17 @@ def _is_found(stroke: Stroke, readings: Readings, fit: Fit, partial: bool) -> bo
     if stroke.is_free and not partial and (np.abs(along) > WING * fit.plan.sizes["touch"]).sum() < 3:
         return False
     return lines_up(across - fit.plan.across(stroke, along), readings)
+
+
+def _ends_the_lines(touchline: Stroke, readings: dict[Stroke, Readings], fit: Fit) -> bool:
+    """A barrier or a table's edge runs the same way as a touchline, but no cross line reaches it."""
+    camera, sizes, y = fit.camera, fit.plan.sizes, touchline.sign * fit.plan.sizes["touch"]
+    gaps = [
+        np.abs(camera.to_cloth(one.sighting.pixels)[:, 1] - y).min()
+        for stroke, one in readings.items()
+        if stroke.main and not stroke.axis and camera.shows(camera.to_pixels((stroke.sign * sizes[stroke.size], y)))
+    ]
+    return bool(min(gaps, default=0) < JUNCTION_MM)
 
 
 def lines_up(across: Floats, readings: Readings) -> bool:

@@ -220,16 +220,26 @@ def _hypothesis(belief: _Belief, view: Rectification, segments: Segments) -> Par
 
 def propose_parts(segments: Segments, focal_px: float | None) -> list[PartHypothesis]:
     """Every distinct reading of the view. Those of one end take it to be the end at +x."""
+    views = rectifications(segments, focal_px and focal_px / segments.lens.radius_px)
+    return [one for view in views for one in _readings(segments, view, 4)]
+
+
+def propose_again(segments: Segments, camera: Camera) -> list[PartHypothesis]:
+    """The readings through a camera that has been fitted, under which more of the segments may fall into place."""
+    return _readings(segments, Rectification(camera.axes, camera.focal_px / segments.lens.radius_px), 2)
+
+
+def _readings(segments: Segments, rectified: Rectification, turns: int) -> list[PartHypothesis]:
+    """With the view turned each of so many ways round."""
     found = []
-    for rectified in rectifications(segments, focal_px and focal_px / segments.lens.radius_px):
-        for _ in range(4):
-            rectified = rectified.quarter_turned()
-            view = _View.of(segments, rectified)
-            readings: list[dict[int, Stroke]] = []
-            starts = sorted([*_arc_starts(view), *_corner_starts(view)], key=lambda start: -start[0])
-            for _, belief in starts[:MOST_STARTS]:
-                if not any(belief.labels.items() <= reading.items() for reading in readings):
-                    belief.grow()
-                    readings.append(belief.labels)
-                    found.append(_hypothesis(belief, rectified, segments))
+    for _ in range(turns):
+        rectified = rectified.turned(2 * np.pi / turns)
+        view = _View.of(segments, rectified)
+        readings: list[dict[int, Stroke]] = []
+        starts = sorted([*_arc_starts(view), *_corner_starts(view)], key=lambda start: -start[0])
+        for _, belief in starts[:MOST_STARTS]:
+            if not any(belief.labels.items() <= reading.items() for reading in readings):
+                belief.grow()
+                readings.append(belief.labels)
+                found.append(_hypothesis(belief, rectified, segments))
     return [one for one in found if one]

@@ -43,8 +43,8 @@ class Rectification:
         rays = self.rays(flat)
         return np.asarray(-rays[..., 2] > LEAST_DROP * np.linalg.norm(rays, axis=-1))
 
-    def quarter_turned(self) -> Rectification:
-        return Rectification(self.axes[:, [1, 0, 2]] * (1, -1, 1), self.focal)
+    def turned(self, angle: float) -> Rectification:
+        return Rectification(self.axes @ np.asarray(cv2.Rodrigues(np.array([0, 0, angle]))[0], np.float64), self.focal)
 
 
 def fit_circles(points: Floats) -> tuple[Floats, Floats]:

@@ -14,7 +14,8 @@ from calibration.search.surfaces import DARK, SURFACE_LIGHT_APART, colours_apart
 STATION_MM = 6.0
 ALIGNED = 0.35  # sine of the angle by which a ridge point may point off its stroke
 RIDGE_SIGMA_PX = 0.7  # working pixels; generous, as neighbouring ridge points err together
-COARSEST_MM = 4.5  # a working pixel; beyond this a line leaves no ridge
+WANDER_MM = 2.0  # the same for a home cloth, whose lines wander a millimetre over many points
+FINE_MM, COARSEST_MM = 4.0, 12.0  # a pixel at which a line must leave a ridge, and at which it still may
 GAP_COST = 0.5  # of a stretch that is in view but not seen, against 1 for one that is seen
 COVERED = 0.25  # how much a stretch counts as in view where something other than cloth shows, as a hand may be there
 STRAY_COST = 0.8  # of a stretch of paint where a pitch has none
@@ -61,13 +62,13 @@ class RidgeEvidence:
         explained = np.zeros(len(places), bool)
         for stroke in STROKES:
             start, stop = stroke.span(plan.sizes)
-            pixels, lengths = _course_in_view(
+            pixels, lengths, fine = _course_in_view(
                 camera, stroke, np.arange(start + STATION_MM / 2, stop, STATION_MM), sizes
             )
             if not lengths.any():
                 continue
             seen = np.zeros(len(lengths), bool)
-            courses[stroke] = pixels, lengths / ridges.step_px, seen
+            courses[stroke] = pixels, lengths / ridges.step_px, fine, seen
             if stroke.sign and stroke.size not in matched:
                 continue
             along, across = stroke.split(places, plan.sizes)
@@ -79,35 +80,47 @@ class RidgeEvidence:
             explained[near[on]] = True
             seen[np.clip((along[on] - start) // STATION_MM, 0, len(seen) - 1).astype(int)] = True
             if on.sum() >= 9:
-                sightings[stroke] = LinePoints(ridges.pixels[near[on][::3]], RIDGE_SIGMA_PX * pixel_mm[near[on][::3]])
+                sightings[stroke] = LinePoints(
+                    ridges.pixels[near[on][::3]], np.hypot(RIDGE_SIGMA_PX * pixel_mm[near[on][::3]], WANDER_MM)
+                )
         if not explained.any():
-            return Support({}, {}, {stroke: float(lengths.sum()) for stroke, (_, lengths, _) in courses.items()}, 0.0)
+            return Support(
+                {}, {}, {stroke: float(lengths.sum()) for stroke, (_, lengths, _, _) in courses.items()}, 0.0
+            )
 
         cloth, contrast = np.median(self._grounds[explained], axis=0), np.median(self._contrasts[explained])
         stray = ~explained & (colours_apart(self._grounds, cloth, SURFACE_LIGHT_APART) < 1)
         stray &= np.abs(np.log(self._contrasts / contrast)) < np.log(LIKE_PAINT)
         stray &= (np.abs(places) < (plan.sizes["goal"] - 6, plan.sizes["touch"] - 6)).all(axis=1)
+        stray &= pixel_mm < FINE_MM
         in_view = {}
-        for stroke, (pixels, lengths, seen) in courses.items():
+        for stroke, (pixels, lengths, fine, seen) in courses.items():
             bare = colours_apart(read_at(self._rgb, pixels) + DARK, cloth, SURFACE_LIGHT_APART) < 1
-            in_view[stroke] = float(lengths @ np.where(seen | bare, 1, COVERED))
+            in_view[stroke] = float(lengths @ np.where(seen, 1, fine * np.where(bare, 1, COVERED)))
         return Support(
             sightings,
-            {s: float(lengths @ seen) for s, (_, lengths, seen) in courses.items() if s.size in matched or not s.sign},
+            {
+                s: float(lengths @ seen)
+                for s, (_, lengths, _, seen) in courses.items()
+                if s.size in matched or not s.sign
+            },
             in_view,
             float((stray & ~_by_goal(camera, places, plan.sizes["goal"]))[self._telling].sum()),
         )
 
 
-def _course_in_view(camera: Camera, stroke: Stroke, stations: Floats, sizes: dict[str, float]) -> tuple[Floats, Floats]:
-    """Each station's pixel, and how many its stretch covers: none where it is out of frame, too far, or in a goal."""
+def _course_in_view(
+    camera: Camera, stroke: Stroke, stations: Floats, sizes: dict[str, float]
+) -> tuple[Floats, Floats, Flags]:
+    """Each station's pixel, the pixels that its stretch covers, and whether it is near enough that it must show."""
     middle = np.full(len(stations), stroke.sign * sizes[stroke.size])
     places, further = (stroke.join(stations + step, middle, sizes) for step in (0, STATION_MM))
     pixels = camera.to_pixels(places)
-    shown = camera.shows(pixels) & (camera.px_per_mm(places) > 1 / COARSEST_MM)
+    pixel_mm = 1 / camera.px_per_mm(places)
+    shown = camera.shows(pixels) & (pixel_mm < COARSEST_MM)
     if stroke.size == "goal" and shown.any():
         shown &= np.abs(places[:, 1]) > GOAL_REACH_MM[1] * abs(stroke.sign)
-    return pixels, np.linalg.norm(camera.to_pixels(further) - pixels, axis=1) * shown
+    return pixels, np.linalg.norm(camera.to_pixels(further) - pixels, axis=1) * shown, pixel_mm < FINE_MM
 
 
 def _by_goal(camera: Camera, places: Floats, goal_mm: float) -> Flags:

@@ -42,10 +42,13 @@ class Drawn:
     area: tuple = (170, 440)
     box: tuple = (60, 240)
     spot: float = 120
+    arc: float = 0  # the penalty arcs' radius
     cloth: tuple = (40, 115, 55)
     paint: tuple = (225, 225, 220)
     chequers: float = 0
+    stripes: float = 0  # whose edges lie under the goal, shooting and centre lines
     goals: bool = True
+    goal: tuple = (0, 125, 35)  # its middle, its width between the posts, and the depth of its roof
     figures: int = 20
     covers: tuple = ()  # (x0, y0, x1, y1) in mm
     blur: float = 0.6
@@ -67,6 +70,7 @@ class Drawn:
         x, y = _places(self.camera)
         cloth, paint = (np.float32(colour) ** 2.2 for colour in (self.cloth, self.paint))
         light = cloth * (1 + self.chequers * ((x // 75 + y // 75) % 2))[..., None]
+        light *= 1 + self.stripes * (x // (self.length / 12) % 2)[..., None]
         light += self._paint(x, y)[..., None] * (paint - light)
         beyond = np.maximum(abs(x) - self.length / 2, abs(y) - self.width / 2)
         light[beyond > 80] = np.float32((120, 110, 100)) ** 2.2
@@ -91,6 +95,8 @@ class Drawn:
             strokes.append(band(wide - width / 2 + half) * (deep > 0) * (deep < (depth if depth > 10 else 9000)))
         if self.circle:
             strokes.append(band(np.hypot(x, y) - self.circle + half))
+        if self.arc:
+            strokes.append(band(np.hypot(deep - self.spot, y) - self.arc) * (deep > self.area[0]))
         strokes.append(np.clip(3 - np.hypot(deep - self.spot, y), 0, 1))
         return np.max(strokes, axis=0)
 
@@ -109,10 +115,12 @@ class Drawn:
                 solid([(x + radius * np.cos(angle), y + radius * np.sin(angle), 6) for angle in ring], colour)
         for end in (-1, 1) if self.goals else ():
             x = end * (self.length - self.line) / 2
-            for y in (-64, 64):
+            middle, width, depth = self.goal
+            low, high = middle - width / 2 - 1.5, middle + width / 2 + 1.5
+            for y in (low, high):
                 block((x - 1.5, x + 1.5), (y - 1.5, y + 1.5), (0, 63), (240, 240, 240))
-            for bar in (x, x + end * 35):
-                block((bar - 1.5, bar + 1.5), (-65, 65), (60, 63), (240, 240, 240))
+            for bar in (x, x + end * depth):
+                block((bar - 1.5, bar + 1.5), (low - 1, high + 1), (60, 63), (240, 240, 240))
         for x0, y0, x1, y1 in self.covers:
             block((x0, x1), (y0, y1), (0,), (205, 150, 125))
 

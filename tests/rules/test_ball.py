@@ -31,8 +31,8 @@ from tests.rules.positions import PITCH, ball, home, judged, without
         ("in_goal", 500, 62, "no", -111),
         ("in_goal", 625, 76, "no", None),  # against the outside of the net
         ("in_goal", 611, 200, "no", None),
-        ("in_goal", 685, 0, "no", None),  # behind the deepest goal
-        ("in_goal", 660, 0, "close", -1),  # in a deep goal, or behind a shallow one
+        ("in_goal", 690, 0, "no", None),  # behind the deepest goal
+        ("in_goal", 665, 0, "close", 5),  # in a deep goal, or behind a shallow one
         ("in_goal", 625, 62, "close", 0.5),
     ],
 )

@@ -80,7 +80,8 @@ def test_with_no_options_the_ball_sets_the_scale_and_sigma_admits_it():
 
 
 def test_places_follow_the_scale_when_the_ball_corrects_it(monkeypatch):
-    monkeypatch.setattr(sys.modules["calibration.fit.calibrate"], "ASSUMED_LENGTH_MM", 1080.0)
+    for module in ("calibrate", "locate"):
+        monkeypatch.setattr(sys.modules[f"calibration.fit.{module}"], "ASSUMED_LENGTH_MM", 1080.0)
     figures, watcher = crowd(1), Observer(Hints(), Kits())
     position = look(stage(1), [*figures, Actor("ball", BALL)], watcher)
     scale = watcher.table.pitch.length_mm / 1200

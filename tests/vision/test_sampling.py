@@ -30,8 +30,8 @@ def test_a_flat_view_keeps_a_place_however_far_it_shrinks(cell_mm, half_chroma):
     camera, place = aimed((1200, 900), 1.4, 1200, tilt=0.2, roll=0.3, barrel=0.08), (83.3, -41.7)
     frame = frame_with_dot(camera, camera.to_pixels(place, 6.0), 14, half_chroma)
     grid = Grid.over(300, 240, cell_mm, 8)
-    pixels = grid.pixels(camera, 6.0)
-    for view in (sample(frame, pixels, spacing(pixels)), Sampler(frame, pixels, spacing(pixels), True).take(frame)):
+    pixels, step = grid.pixels(camera, 6.0), spacing(camera, grid)
+    for view in (sample(frame, pixels, step), Sampler(frame, pixels, step, True).take(frame)):
         assert grid.to_mm(middle_of_red(view)) == pytest.approx(place, abs=0.15)
 
 

@@ -130,7 +130,7 @@ def test_flicker_and_a_change_of_light_move_nothing():
 
 
 @pytest.mark.parametrize("hurry", [False, True])
-def test_a_knock_holds_the_position_and_is_then_refitted(hurry):
+def test_a_knock_is_followed_at_once(hurry):
     knock = cv2.getRotationMatrix2D((100, 100), 0.5, 1) + np.array([[0, 0, 6], [0, 0, 4]])
     positions, facts = watch(
         [Actor("ball", (0, -100))],
@@ -138,8 +138,8 @@ def test_a_knock_holds_the_position_and_is_then_refitted(hurry):
         lambda t, rgb: rgb if t < 0.3 else cv2.warpAffine(rgb, knock, SIZE, borderMode=cv2.BORDER_REPLICATE),
         hurry=hurry,
     )
-    assert positions[-1].ball.outline.sigma < 1.1 * positions[0].ball.outline.sigma  # not taken to be in a hand
-    assert [steady for steady, _ in itertools.groupby(position.steady for position in positions)] == [True, False, True]
+    assert positions[-1].ball.outline.sigma < 1.4 * positions[0].ball.outline.sigma
+    assert all(position.steady for position in positions)
     assert all(apart(position.ball.outline, (0, -100)) < 1 for position in positions)
     assert [figure.id for figure in positions[-1].figures] == [figure.id for figure in positions[0].figures]
     assert kinds(facts) == []

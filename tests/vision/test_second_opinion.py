@@ -1,0 +1,155 @@
+"""No single mistake of the networks may give a sure verdict that is wrong."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from calibration import Hints, calibrate
+from models.training.clips import Actor
+from rules.conditions.assessment import assess
+from rules.match.sides import Sides
+from rules.values.judgement import Verdict
+from rules.values.pitch import Pitch
+from rules.values.position import Ball, Figure, Outline, Position, Team
+from rules.values.readings import Readings
+from rules.values.terms import Terms
+from tests.vision.tables import BLUE, KEEPERS, RED, apart, scattered, stage
+from vision import Frame, Kits
+from vision.detection.outline import BALL, NOTHING, STANDING
+from vision.frame_processor import FrameProcessor
+from vision.stopwatch import Stopwatch
+from vision.tracking import tracker
+
+SIDES = Sides.at_start(Terms())
+SCENES = range(4)
+HAND_AT = (400, -150, 30)
+
+
+@cache
+def calibrated():
+    table = stage(1, 2.0, (1200, 800))
+    return table, calibrate(table.photo([]), Hints((1200, 800), table.camera.position_mm[2]))
+
+
+@cache
+def scene(seed):
+    """An attack on the right-hand goal, in which the last defenders matter. In odd ones an arm hides the deepest."""
+    rng = np.random.default_rng(seed)
+    near_goal = [
+        Actor(team, (x + rng.uniform(-8, 8), y + rng.uniform(-20, 20)))
+        for team, x, y in (("away", 470, 90), ("away", 370, 200), ("home", 420, 20), ("home", 500, 260))
+    ]
+    deepest = Actor("away", (530, -210) if seed % 2 else (330, -210))
+    figures = [*near_goal, deepest, *scattered(seed, 8, 7, lambda x, y: x > 200)]
+    ball = Actor("ball", (545, -200) if seed == 3 else (250, 60))
+    hand = [Actor("hand", HAND_AT, from_angle=-0.4)] if seed % 2 else []
+    if seed == 3:  # the arm hides the ball instead
+        figures[4] = Actor("away", (330, -300))
+    return figures, ball, Frame.from_rgb(calibrated()[0].photo([*figures, ball, *KEEPERS, *hand]))
+
+
+def verdicts(position, pitch):
+    return assess(SIDES.label(position), pitch, SIDES.ends, Readings())
+
+
+def truth(figures, ball):
+    kits = calibrated()[0].kits
+    true = (Figure(n, Team(f.part), Outline(*f.where, kits[f.part].radius_mm)) for n, f in enumerate(figures))
+    return verdicts(Position(0.0, Ball(Outline(*ball.where, 11.0)), tuple(true)), Pitch.regular(line_mm=2.2))
+
+
+def as_kind(sighting, kind, **changes):
+    return replace(sighting, chances=np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002, kind=kind, **changes)
+
+
+def dropped(sighting, opponent):
+    return []
+
+
+def doubled(sighting, opponent, mm):
+    return [sighting, replace(sighting, place=sighting.place + np.array([mm, 0.0]))]
+
+
+FAULTS = {
+    "dropped": dropped,
+    "doubled, overlapping": lambda *both: doubled(*both, 12),
+    "doubled, on bare cloth": lambda *both: doubled(*both, 40),
+    "given to the other team": lambda sighting, opponent: [replace(sighting, look=opponent.look, ring=opponent.ring)],
+    "taken for the ball": lambda sighting, opponent: [as_kind(sighting, BALL, radius=11.0, sigma=0.3)],
+}
+
+
+def seen_with(monkeypatch, seed, fault, victim):
+    """The position when every sighting of one piece suffers a fault."""
+    figures, ball, frame = scene(seed)
+    piece = [*figures, ball][victim]
+    opponents = [figure.where for figure in figures if figure.part != piece.part]
+    fit, known = tracker.fit_outlines, []
+
+    def faulty(*arguments):
+        sightings = fit(*arguments)
+        known.extend(s for s in sightings if s.kind == STANDING and any(math.dist(s.place, p) < 3 for p in opponents))
+        return [
+            each
+            for sighting in sightings
+            for each in (fault(sighting, known[0]) if math.dist(sighting.place, piece.where) < 9 else [sighting])
+        ]
+
+    monkeypatch.setattr(tracker, "fit_outlines", faulty)
+    return FrameProcessor(calibrated()[1], Kits(RED, BLUE), frame, Stopwatch()).position
+
+
+def sure_and_wrong(position, seed):
+    told, true = verdicts(position, calibrated()[1].pitch), truth(*scene(seed)[:2])
+    pairs = [(name, getattr(told, name), getattr(true, name)) for name in ("shootable", "in_goal", "out")]
+    for real in true.position.figures:
+        for figure in (f for f in told.position.figures if apart(f.outline, (real.outline.x, real.outline.y)) < 5):
+            pairs += [
+                (f"{name} of {real}", getattr(told, name)[figure.id], getattr(true, name)[real.id])
+                for name in ("offside", "distance")
+            ]
+    ghosts = [
+        f
+        for f in told.position.figures
+        if f.role == "field" and all(apart(f.outline, (r.outline.x, r.outline.y)) > 5 for r in true.position.figures)
+    ]
+    wrong = [name for name, said, real in pairs if {said.verdict, real.verdict} == {Verdict.YES, Verdict.NO}]
+    return wrong + [
+        f"offside of no figure: {ghost}" for ghost in ghosts if told.offside[ghost.id].verdict is Verdict.YES
+    ]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(seed=st.sampled_from(SCENES), fault=st.sampled_from(list(FAULTS)), victim=st.integers(0, 4) | st.integers(0, 20))
+def test_no_single_fault_gives_a_sure_wrong_verdict(seed, fault, victim):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
+
+
+def test_with_no_fault_the_same_positions_are_decided(monkeypatch):
+    position = seen_with(monkeypatch, 0, lambda sighting, opponent: [sighting], 0)
+    told = verdicts(position, calibrated()[1].pitch)
+    assert sure_and_wrong(position, 0) == []
+    assert {judgement.verdict for judgement in told.offside.values()} == {Verdict.YES, Verdict.NO}
+
+
+@pytest.mark.parametrize(
+    ("seed", "fault", "victim"),
+    [
+        (0, "dropped", 0),
+        (0, "given to the other team", 0),
+        (1, "doubled, on bare cloth", 1),
+        (3, "taken for the ball", 6),
+    ],
+)
+def test_each_fault_is_sure_and_wrong_without_the_second_opinion(monkeypatch, seed, fault, victim):
+    assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
+    monkeypatch.undo()
+    monkeypatch.setattr("vision.frame_processor.SecondOpinion.look_everywhere", lambda *arguments: None)
+    monkeypatch.setattr("vision.identity.roles.RoleAssigner._heed", lambda *arguments: None)
+    assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) != []
