@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from calibration.camera import Camera, Floats
 from calibration.paint import PaintMap
 from rules.values.pitch import End, Pitch, Side
@@ -49,6 +51,20 @@ class Table:
     partial: bool = False  # only part of the pitch was in view, so its size and the centre spot are estimates
     shape_sigma: float = 0.0  # the part of the pitch's `scale_sigma` that no ruler removes, as it differs by direction
     paint: PaintMap = field(default_factory=PaintMap)
+
+    @property
+    def in_view_mm(self) -> Floats:
+        """Places (n, 2), evenly spread over the part of the pitch that the picture shows."""
+        grid = np.stack(np.meshgrid(np.linspace(-0.48, 0.48, 48), np.linspace(-0.48, 0.48, 32)), axis=-1)
+        places = grid.reshape(-1, 2) * (self.pitch.length_mm, self.pitch.width_mm)
+        shown = self.camera.shows(self.camera.to_pixels(places))
+        return places[shown] if shown.any() else places
+
+    @property
+    def mm_per_px(self) -> float:
+        """The side of the square of cloth that one pixel covers: the median over what the picture shows."""
+        pixels = self.camera.to_pixels(self.in_view_mm[:, None] + np.array([(0, 0), (1, 0), (0, 1)]))
+        return float(np.median(np.abs(np.linalg.det(pixels[:, 1:] - pixels[:, :1]))) ** -0.5)
 
     @property
     def corners_px(self) -> Floats:

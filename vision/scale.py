@@ -95,11 +95,15 @@ def _doubted(table: Table, posterior: Floats, doubt: float, rulers: list[Ruler])
         return widened, ()
     typed, likeliest = len(LOGS) // 2, int(np.argmax(posterior))
     against = [ruler.words for ruler in rulers if ruler.likelihood[likeliest] > 2 * ruler.likelihood[typed]]
-    warning = (
-        f"--pitch looks about {abs(math.expm1(-mean)):.0%} too {'large' if mean < 0 else 'small'}: at that size "
-        f"{' and '.join(against) or 'the pieces have odd sizes'}. Measure the pitch again."
+    return widened, (mistyped_warning(math.expm1(-mean), against),)
+
+
+def mistyped_warning(excess: float, reasons: Sequence[str]) -> str:
+    """`excess` is the share by which the typed size is too large."""
+    return (
+        f"--pitch looks about {abs(excess):.0%} too {'large' if excess > 0 else 'small'}: at that size "
+        f"{' and '.join(reasons) or 'the pieces have odd sizes'}. Measure the pitch again."
     )
-    return widened, (warning,)
 
 
 def _with_sigma(table: Table, sigma: float) -> Table:

@@ -138,7 +138,9 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
     scale_sigma = sure.scale if hints.pitch_mm or given else max(sure.scale, ASSUMED_SCALE_SIGMA)
     return Table(
         fit.camera,
-        painted_pitch(survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sure.shape, PART_FLOOR_SIGMA]))),
+        painted_pitch(
+            survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sure.shape, PART_FLOOR_SIGMA]))
+        ),
         residual_px(survey),
         float(np.hypot(sure.place_mm, PLACE_FLOOR_MM)),
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),

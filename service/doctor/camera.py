@@ -28,7 +28,7 @@ KEPT_UP = 0.95  # of the rate that was asked for
 SHARP_MS = 4.0
 IN_USE = "If the table's service is running, stop it first: sudo systemctl stop flickref"
 REMEDIES = {
-    "cut_off": "Part of the pitch or a goal is cut off: raise the camera, or aim it at the centre spot.",
+    "cut_off": "Part of the pitch or a goal is out of view, and is not judged. To judge it all, raise the camera.",
     "small": "The pitch is small in the picture: lower the camera.",
     "tilted": "The camera looks from the side: move it over the centre spot.",
     "blurred": "The lines are blurred: wipe the lens, and give the true --camera-height or focus by hand.",
@@ -65,7 +65,7 @@ def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
     try:
         watcher.finish()
     except NoPitch as failure:
-        remedy = "Aim the camera at the centre spot, with all four corners in view and the lamps on."
+        remedy = "Aim the camera at the whole pitch, or at one end with its penalty area, and turn the lamps on."
         yield Finding("framing", State.BAD, f"{str(failure).replace('no', 'No', 1)}.", remedy)
         return
     told = f"Pitch found, at {figures['mm_per_px']:.2f} mm a pixel and {figures['tilt_deg']:.0f} degrees from upright."
@@ -119,4 +119,4 @@ def _exposure(frame: Frame, figures: Mapping[str, float]) -> Finding:
 
 def _advised(check: str, told: str, figures: Mapping[str, float], *words: str) -> Finding:
     faults = [word for word in advice(figures) if word in words]
-    return Finding(check, graded(faults, "cut_off" in faults), told, " ".join(REMEDIES[word] for word in faults))
+    return Finding(check, graded(faults), told, " ".join(REMEDIES[word] for word in faults))

@@ -77,9 +77,12 @@ def table_box(table: Table, aspect: float | None = None) -> Box:
 
 
 def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float) -> Box:
+    """A box round the places, of that width over height unless the picture is too narrow to hold them all so."""
     corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * margin_mm
     reach = np.asarray(places_mm, np.float64).reshape(-1, 1, 2) + corners
-    return box_round(table.camera.to_pixels(reach.reshape(-1, 2)), table.camera.size_px, aspect)
+    reach_px, size_px = table.camera.to_pixels(reach.reshape(-1, 2)), table.camera.size_px
+    boxes = np.array([box_round(reach_px, size_px, aspect), box_round(reach_px, size_px)])
+    return box_round(boxes.reshape(-1, 2).astype(np.float64), size_px)
 
 
 def fitted(box: Box, most_px: tuple[int, int]) -> tuple[int, int]:

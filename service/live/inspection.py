@@ -19,6 +19,7 @@ BANDS = 12  # of rows; a rolling shutter turns flicker into bands
 FLICKER_FRAMES = 40
 PROFILE_MM = np.linspace(-10, 10, 41)  # across a painted line
 CLIPPED_LEVEL = 0.97
+PATCHES = 4  # along each side of the cloth in view; their levels are compared
 
 # Advice, with the figure that it rests on and the range in which none is given. Set on synthetic pictures.
 LIMITS = {
@@ -61,24 +62,24 @@ def _framing(table: Table) -> dict[str, float]:
         [(x + 12, y + 25), (x + USUAL_GOAL.depth_mm, GOAL_WIDTH_MM / 2)]
     )  # a ball that is out, and the nets
     places = np.concatenate([needed * (across, up) for across in (-1, 1) for up in (-1, 1)])
-    left, right = camera.to_pixels([(-x, 0), (x, 0)])
     return {
         "outside": float((~camera.shows(camera.to_pixels(places))).sum()),
-        "mm_per_px": 2 * x / float(np.linalg.norm(right - left)),
+        "mm_per_px": table.mm_per_px,
         "tilt_deg": math.degrees(math.acos(min(abs(camera.axes[2, 2]), 1))),
     }
 
 
 def _light(frame: Frame, table: Table | None) -> dict[str, float]:
-    """On the cloth; without a pitch, in the middle of the picture."""
-    grid = np.stack(np.meshgrid(np.linspace(-0.48, 0.48, 48), np.linspace(-0.48, 0.48, 32)), axis=-1)
+    """On the cloth that is in view; without a pitch, in the middle of the picture."""
     if table:
-        pixels = table.camera.to_pixels(grid * (table.pitch.length_mm, table.pitch.width_mm))
+        pixels = table.camera.to_pixels(table.in_view_mm)
     else:
-        pixels = (0.6 * grid + 0.5) * frame.size_px
+        shares = np.stack(np.meshgrid(np.linspace(0.2, 0.8, 48), np.linspace(0.2, 0.8, 32)), axis=-1)
+        pixels = shares.reshape(-1, 2) * frame.size_px
     black, span = (0, 255) if frame.full_range else (16, 219)
-    levels = (_sampled(frame, pixels) - black) / span
-    patches = np.median(levels.reshape(4, 8, 4, 12), axis=(1, 3))
+    levels = (_sampled(frame, pixels[None])[0] - black) / span
+    cells = np.floor(PATCHES * (pixels - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1)) @ (1, PATCHES)
+    patches = [np.median(levels[cells == cell]) for cell in np.unique(cells)]
     bright, dim = np.percentile(patches, (90, 10))
     return {
         "level": max(float(np.median(levels)), 0),
@@ -93,6 +94,9 @@ def _focus(frame: Frame, table: Table) -> dict[str, float]:
     for middle, to_edge in shapes.painted_lines(table.pitch):
         across = to_edge / np.linalg.norm(to_edge)
         pixels = table.camera.to_pixels(middle[::4, None] + PROFILE_MM[:, None] * across)
+        pixels = pixels[table.camera.shows(pixels).all(axis=1)]
+        if not len(pixels):
+            continue
         profile = np.median(_sampled(frame, pixels), axis=0)
         step_px = float(np.median(np.linalg.norm(np.diff(pixels, axis=1), axis=-1)))
         if (steepest := np.abs(np.diff(profile)).max()) > 0:

@@ -69,9 +69,10 @@ def worth_a_replay(exhibits: Sequence[Exhibit], claims: Mapping[int, Claim]) -> 
 
 def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
     assert exhibit.box
-    with closing(Encoder(scratch, REPLAY_PX, REPLAY_CRF)) as encoder:
+    size_px = fitted(exhibit.box, REPLAY_PX)
+    with closing(Encoder(scratch, size_px, REPLAY_CRF)) as encoder:
         frames = film.frames(_window(exhibit, LEAD_S))
-        length_s = _play(frames, exhibit, exhibit.box, REPLAY_PX, encoder, 0.0, lambda rgb, t: None)
+        length_s = _play(frames, exhibit, exhibit.box, size_px, encoder, 0.0, lambda rgb, t: None)
     return scratch.read_bytes() if length_s else b""
 
 

@@ -14,6 +14,7 @@ from tests.rules.positions import away, ball, home
 from tests.tablet.bench import KITTED, MID_PLAY
 from tests.tablet.test_page import CHIME, TROUBLE, listen, sounds, tap, until
 from vision.observer import KITS_WARNING
+from vision.scale import mistyped_warning
 
 
 def test_turning_sound_on_says_no_verdict_and_the_page_asks_once_a_day_whether_it_was_heard(page, table):
@@ -119,7 +120,8 @@ def test_every_warning_of_the_calibration_is_reworded_for_the_tablet(page, table
         return part.value if isinstance(part, ast.Constant) else fillings.get(ast.unparse(part.value), "12")
 
     told = [node.value for node in ast.walk(ast.parse(inspect.getsource(remarks))) if isinstance(node, ast.Yield)]
-    texts = [KITS_WARNING, *("".join(map(sample, getattr(each, "values", [each]))) for each in told)]
+    texts = [KITS_WARNING, remarks.PART_IN_VIEW, mistyped_warning(0.07, []), mistyped_warning(-0.07, [])]
+    texts += ["".join(map(sample, getattr(each, "values", [each]))) for each in told]
     reword = "async (texts) => texts.map((await import('/pages/lib/remarks.js')).remarkWords)"
     page.goto(f"{table.url}/?lang=it")
     assert len(texts) > 10 and not {*texts} & {*page.evaluate(reword, texts)}
