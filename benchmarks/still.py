@@ -23,7 +23,7 @@ from splicing import splice
 from models.training.clips import Actor, Stage, path
 
 FPS, PASS_S = 30, 2.0
-OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue"]
+OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue", "--home-end", "left"]
 # A call is one slip away: the ball is shootable and near the goal, and an attacker stands offside.
 BALL = (470.0, 40.0)
 HOME = [

@@ -68,7 +68,7 @@ def _analyze(job: Job, voice: Voice) -> int:
             picture = results.publish_frame(Image.fromarray(watcher.tried.rgb()))
             scale = f", multiplied by {source.shrunk:g} since that picture is reduced" * (source.shrunk != 1)
             raise NoPitch(
-                f"{failure}. The picture must show the whole pitch, one end with its penalty area, or the centre circle. "
+                f"{failure}. The picture must show the whole pitch, a penalty area or the centre circle. "
                 f"If {picture} does show a whole pitch, give the pixel places of its four corners{scale}, "
                 "roughly and in any order: --corners x,y,x,y,x,y,x,y"
             ) from failure

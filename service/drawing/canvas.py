@@ -85,6 +85,11 @@ def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float
     return box_round(boxes.reshape(-1, 2).astype(np.float64), size_px)
 
 
+def scene_size(box: Box, usual_px: tuple[int, int]) -> tuple[int, int]:
+    """The size at which to show a box from `box_near`: the usual one, or narrower for a taller box."""
+    return usual_px if (size_px := fitted(box, usual_px))[0] > 0.97 * usual_px[0] else size_px
+
+
 def fitted(box: Box, most_px: tuple[int, int]) -> tuple[int, int]:
     """The largest even size of the box's shape."""
     width, height = box[2] - box[0], box[3] - box[1]

@@ -13,7 +13,7 @@ from rules.values.pitch import End
 from rules.values.position import BALL_RADIUS_MM, Team
 from service.drawing import shapes
 from service.drawing.broadcast import mark_trail
-from service.drawing.canvas import Box, Canvas, box_near, box_round, fitted
+from service.drawing.canvas import Box, Canvas, box_near, box_round, scene_size
 from service.drawing.overview import HALO_MM, tag, write_labels
 from service.reports.album import Album, Still
 from service.reports.evidence import evidence
@@ -68,7 +68,7 @@ def webp(picture: Image.Image) -> bytes:
 
 
 def _scene(call: Call, still: Still, box: Box, trail: list[tuple[float, float]]) -> bytes:
-    canvas = Canvas.of(still.frame, still.table.camera, box, fitted(box, SCENE_PX))
+    canvas = Canvas.of(still.frame, still.table.camera, box, scene_size(box, SCENE_PX))
     position = still.assessment.position
     mark_trail(canvas, trail, BALL_RADIUS_MM)
     named = [figure for figure in position.figures if figure.id == call.figure]

@@ -10,7 +10,7 @@ from pathlib import Path
 from rules.values.calls import Kind
 from service.drawing import shapes
 from service.drawing.broadcast import caption
-from service.drawing.canvas import Box, fitted, shown, table_box
+from service.drawing.canvas import Box, fitted, scene_size, shown, table_box
 from service.media.encoding import Encoder
 from service.media.video import Video
 from service.reports.captions import banner, scoreboard
@@ -69,7 +69,7 @@ def worth_a_replay(exhibits: Sequence[Exhibit], claims: Mapping[int, Claim]) -> 
 
 def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
     assert exhibit.box
-    size_px = fitted(exhibit.box, REPLAY_PX)
+    size_px = scene_size(exhibit.box, REPLAY_PX)
     with closing(Encoder(scratch, size_px, REPLAY_CRF)) as encoder:
         frames = film.frames(_window(exhibit, LEAD_S))
         length_s = _play(frames, exhibit, exhibit.box, size_px, encoder, 0.0, lambda rgb, t: None)

@@ -13,7 +13,7 @@ from tests.accuracy.plays import PLAYS, SECONDS
 from tests.service.films import write_film
 
 BASELINE = json.loads(Path(__file__).with_name("baseline.json").read_text())
-OPTIONS = ["--pitch", "1200x800", "--home", "red", "--away", "blue", "--no-report"]
+OPTIONS = ["--pitch", "1200x800", "--home", "red", "--away", "blue", "--home-end", "left", "--no-report"]
 LINE_CALLS = {"shootable", "goal", "no_goal", "out", "offside"}
 
 

@@ -38,7 +38,7 @@ def test_a_cropped_view_in_dim_flickering_light_gets_a_remedy_for_each(rig, atta
     monkeypatch.setattr(camera, "WATCH_S", 1.5)
     rig.set(clip=attack, zoomed=True, flicker=0.3, light_us=56_000)
     found = {each.check: each for each in camera.examine(Settings(source=Address(Kind.PI)), tmp_path)}
-    remedies = {"camera": "HDR", "exposure": "add light", "flicker": "mains_hz", "framing": "centre spot"}
+    remedies = {"camera": "HDR", "exposure": "add light", "flicker": "mains_hz", "framing": "out of view"}
     for check, words in remedies.items():
         assert found[check].state is not State.GOOD and words in found[check].remedy
 

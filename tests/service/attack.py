@@ -9,7 +9,7 @@ from models.training.clips import Actor, Stage, path
 FPS, SECONDS = 50, 2.2
 SHOT_S, GOAL_S = 1.3, 1.42
 SIZE_PX = (1440, 960)
-OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue"]
+OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue", "--home-end", "left"]
 HOME_NAME, AWAY_NAME = "=1+1;@Città", "</title><img src=x>"
 NAMES = ["--home-name", HOME_NAME, "--away-name", AWAY_NAME]
 HOME = [(-480, 20), (-350, -150), (-330, 180), (-150, 40), (-40, -250), (-60, 300), (-220, -320), (20, 150), (120, 260)]

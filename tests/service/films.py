@@ -8,7 +8,7 @@ import av
 import numpy as np
 
 TABLE = ["--pitch", "1180x760", "--camera-height", "1350"]  # of the demo clip
-KITS = ["--home", "pink", "--away", "blue"]
+KITS = ["--home", "pink", "--away", "blue", "--home-end", "left"]
 
 
 def marked(width=160, height=96):

@@ -63,12 +63,28 @@ def test_with_no_colours_home_is_the_team_at_the_home_end(flickref, moments):
 def test_guessed_ends_are_owned_up_to(flickref, moments):
     run = flickref("analyze", moments.shootable, "--no-report")
     assert "is a guess" in run.err
-    assert "(a guess)" in run.out
+    assert "Which end each team defends is not known" in run.out
     assert positions("shootable")[0]["ends_from"] == "guessed"
 
 
+def test_colours_do_not_settle_the_ends_so_a_photo_gets_both_readings(flickref, moments):
+    run = flickref("analyze", moments.shootable, *TABLE, "--home", "pink", "--away", "blue", "--no-report")
+    (position,) = positions("shootable")
+    assert "Give --home-end" in run.err
+    assert position["ends_from"] == "guessed"
+    assert "yes" not in {figure["offside"]["verdict"] for figure in position["figures"]}
+    assert "if pink attacks the right" in run.out and "if pink attacks the left" in run.out
+
+
+def test_names_without_colours_are_flagged_as_a_guess(flickref, moments):
+    names = ["--home-name", "Rovers", "--away-name", "United", "--no-report"]
+    assert "Rovers's and which are United's is a guess" in flickref("analyze", moments.kick_off, *names).err
+    assert "is a guess" not in flickref("analyze", moments.kick_off, *names, *KITS).err
+
+
 def test_a_kick_off_overrules_the_given_end(flickref, moments):
-    run = flickref("analyze", moments.kick_off, *TABLE, "--home", "blue", "--away", "pink", "--no-report")
+    kits = ["--home", "blue", "--away", "pink", "--home-end", "left"]
+    run = flickref("analyze", moments.kick_off, *TABLE, *kits, "--no-report")
     assert "home defends the right end" in run.err
     assert halves(positions("kick_off")[0], "home") == [True] * 10
 

@@ -109,7 +109,7 @@ def test_a_nonsense_option(flickref, earlier, blank, option):
 
 
 def test_running_out_of_memory_in_opencv_is_said_plainly(flickref, blank, monkeypatch):
-    monkeypatch.setattr("calibration.fit.calibrate", lambda rgb, hints: cv2.resize(rgb, (2**30, 2**28)))
+    monkeypatch.setattr("calibration.calibrate", lambda rgb, hints: cv2.resize(rgb, (2**30, 2**28)))
     assert_refused(flickref("analyze", blank), 1, "out of memory")
 
 

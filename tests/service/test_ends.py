@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from rules.values.calls import Call, Kind
+from rules.values.pitch import End
 from rules.values.position import Outline, Position
 from service.pipeline.recording import Recorder
 from service.settings import Settings
@@ -33,7 +34,7 @@ def record(*scenes):
         table=SimpleNamespace(pitch=PITCH),
         warnings=(),
     )
-    run = Recorder(watcher, Settings(home=(255, 0, 0)), lines := io.StringIO(), io.StringIO())
+    run = Recorder(watcher, Settings(home=(255, 0, 0), home_end=End.LEFT), lines := io.StringIO(), io.StringIO())
     for step in range(4 * len(scenes)):
         run.take(SimpleNamespace(t=step / 2))
     last = json.loads(lines.getvalue().splitlines()[-1])
@@ -53,7 +54,10 @@ def test_changing_ends_at_half_time_is_no_cause_for_a_warning():
 def test_a_second_half_whose_kick_off_was_just_missed():
     run, ends = record(KICK_OFF, PLAY, CARD, SECOND_HALF)
     assert ends == ("right", "guessed")
-    assert run.warnings == ["By where the figures stand, the teams had changed ends at 0:06.0."]
+    assert run.warnings == [
+        "Which team defends which end is a guess, so nothing that depends on it is sure.",
+        "By where the figures stand, the teams had changed ends at 0:06.0.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ CLOTH = np.full((1200, 1600, 3), (30, 110, 60), np.uint8)
 
 
 def words(*scene, **more):
-    return [str(finding) for finding in findings(judged(*scene, **more))]
+    return [str(finding) for finding in findings(judged(*scene, **more), TABLE, "home")]
 
 
 def test_verdicts_in_plain_words():
@@ -74,7 +74,7 @@ def test_a_close_up_shows_a_raised_piece_where_it_stands():
     ],
 )
 def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
-    plain = sheet(CLOTH, TABLE, judged(ball(0)), [])
-    page = np.asarray(sheet(CLOTH, TABLE, judged(*scene), []))
+    plain = sheet(CLOTH, TABLE, judged(ball(0)), [], [])
+    page = np.asarray(sheet(CLOTH, TABLE, judged(*scene), findings(judged(*scene), TABLE, "home"), []))
     below = page[plain.height :]
     assert (below == CLOTH[0, 0]).all(axis=-1).sum() > 50_000

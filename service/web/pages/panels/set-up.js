@@ -26,7 +26,8 @@ function findings() {
   const fit = table && sighted() && say.linesFit(decimal(table.fit.place_sigma), Math.round(table.camera.position[2]));
   return [
     fit ? ["good", fit] : ["bad", say.phases[phase]],
-    ...advice.map((word) => ["bad", say.advice[word] ?? word]),
+    // A warning says more about a partial view than this advice does.
+    ...advice.filter((word) => word !== "cut_off" || !table?.fit.partial).map((word) => ["bad", say.advice[word] ?? word]),
     ...(fit && !advice.length ? [["good", say.pictureIsGood]] : []),
     ...(dropped_frames ? [["", say.droppedFrames(dropped_frames)]] : []),
     ...warnings.map((text) => ["bad", remarkWords(text)]),

@@ -9,6 +9,8 @@ const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
 
 const having = (figures, condition, verdict) => figures.filter((figure) => figure[condition].verdict === verdict);
 const names = (figures) => figures.map(tag).join(", ");
+const bothEndsSeen = () => Boolean(live.pitch?.goal_lines.left && live.pitch.goal_lines.right);
+const nobody = (unseen) => (unseen.length || !bothEndsSeen() ? say.nobodyInSight : say.nobody);
 
 // Each gives a verdict, an answer, and a line of detail.
 const ofBall = (judgement) => [judgement.verdict, say.answers[judgement.verdict], detail(judgement)];
@@ -22,7 +24,7 @@ function offside(figures, guessed) {
   if (yes.length) return ["yes", names(yes), line];
   if (close.length) return ["close", say.answers.close, line];
   if (open) return ["unseen", say.answers.unseen, line];
-  return ["no", unseen.length ? say.nobodyInSight : say.nobody, ""];
+  return ["no", nobody(unseen), ""];
 }
 
 function distance(figures, ball) {
@@ -32,7 +34,7 @@ function distance(figures, ball) {
   if (!ball || ball.out.hidden === "ball") return ofBall(NO_BALL);
   if (first) return [close.length ? "close" : "no", listed, `${tag(first)}: ${detail(first.distance, "distance")}`];
   if (unseen.length && unseen.length === figures.length) return ofBall(unseen[0].distance);
-  return ["no", unseen.length ? say.nobodyInSight : say.nobody, ""];
+  return ["no", nobody(unseen), ""];
 }
 
 function verdicts(position) {
