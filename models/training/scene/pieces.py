@@ -128,7 +128,7 @@ def random_ball(rng: Generator, radius_mm: float = 11.0) -> BallModel:
     bright = colours.from_hsv(rng.uniform(0, 68), rng.uniform(0.55, 1), rng.uniform(0.8, 1))
     colour = colours.white(rng) if kind < 0.52 else bright if kind < 0.9 else colours.plastic(rng)
     second = colours.black(rng) if rng.random() < 0.6 else colours.plastic(rng)
-    pattern = int(rng.choice([s.PLAIN, s.PANELS, s.SEAMS, s.BLOTCHES, s.HOOPS], p=[0.35, 0.3, 0.11, 0.14, 0.1]))
+    pattern = int(rng.choice([s.PLAIN, s.PANELS, s.SEAMS, s.BLOTCHES, s.HOOPS], p=[0.3, 0.26, 0.22, 0.13, 0.09]))
     scale = rng.uniform(0.5, 1.6) if pattern == s.HOOPS else rng.uniform(1.2, 5)
     share = rng.uniform(0.3, 0.8) if pattern == s.SEAMS else rng.uniform(0.12, 0.44)
     surface = Surface(colour, second, pattern, scale, share, rng.uniform(0, 0.7))

@@ -42,6 +42,8 @@ def _walls(rng: Generator, finish: str, cloth: Colour) -> tuple[Surface, Surface
     elif finish == "dark":
         outer = replace(outer, colour=colours.dimmed(outer.colour, rng.uniform(0.04, 0.25)))
         inner = outer if rng.random() < 0.5 else replace(inner, colour=colours.black(rng))
+    elif finish == "lacquered" and rng.random() < 0.4:
+        inner = outer
     elif finish == "all white":
         outer = inner = replace(outer, colour=colours.white(rng))
     elif finish == "banded":
@@ -49,16 +51,28 @@ def _walls(rng: Generator, finish: str, cloth: Colour) -> tuple[Surface, Surface
     return outer, inner, share
 
 
+def _rounded_profile(rng: Generator, radius: float, height: float) -> list[tuple[float, float]]:
+    """A lathe-turned base, widest below its top. Its lit shoulder shows from above, where a square wall is dark."""
+    widest, (below, above) = height * rng.uniform(0.2, 0.7), rng.uniform(0.4, 2.4, 2)
+    upright, angles = rng.uniform(0, 0.5) * (height - widest), np.radians([0, 30, 60, 90])
+    foot = [(radius - below, 0), (radius - 0.3 * below, 0.3 * widest), (radius, widest)]
+    start = widest + upright + 0.01
+    shoulder = zip(radius - above * (1 - np.cos(angles)), start + (height - start) * np.sin(angles), strict=True)
+    return [*foot, *shoulder]
+
+
 def shop_kit(rng: Generator, finish: str, cloth: Colour) -> Kit:
     """A figure on a base of 17 to 21 mm with one of FINISHES."""
-    radius, height = rng.uniform(8.4, 10.7), rng.uniform(4.2, 7.2)
+    rounded = rng.random() < (0.7 if finish == "metallic" else 0.4)
+    radius, height = rng.uniform(8.4, 10.7), rng.uniform(3.8, 6.5) if rounded else rng.uniform(4.2, 7.2)
     outer, inner, share = _walls(rng, finish, cloth)
-    profile = pieces.base_profile(rng, radius, height)
+    profile = (_rounded_profile if rounded else pieces.base_profile)(rng, radius, height)
     rim, shirt = profile[-1][0], pieces.random_shirt(rng)
     if rng.random() < 0.45:
         shirt = replace(shirt, colour=outer.colour)
     floor = height + 0.03
-    parts = [s.lathe(profile, outer), s.disc(0.02, profile[0][0], inner)]
+    share = min(share * radius / rim, 0.98)
+    parts = [s.lathe(profile, outer), s.disc(0.02, profile[0][0], inner if inner.clear else outer)]
     if rng.random() < 0.3:  # a slightly domed top spreads a lamp's reflection over part of it
         parts += [s.disc(height, rim, outer), s.ellipsoid((0, 0, height), (rim * share, rim * share, 0.8), inner)]
     else:
