@@ -25,6 +25,7 @@ FIGURE_CHANCE, CERTAIN = 0.6, 0.998
 TRAVELLED_MM = 15.0
 AT_POST_MM, IN_NET_MM = 8.0, 30.0
 KNOWN_SCALE = 0.02  # with the scale less sure than this, a size says nothing
+OTHER_SIZE_MM = 1.5  # in radius: more than a network errs by, within one team
 SAME_COLOUR = 0.25  # see `tint`
 KEEPER_REACH_MM, MOUTH_REACH_MM = 130.0, 70.0  # from the middle of the goal line: at most, and as a rule
 
@@ -116,7 +117,9 @@ class RoleAssigner:
         self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
 
     def cast(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
-        phantoms = [track for track in present if track in objections.phantoms]
+        on_pitch = [track for track, traits in present.items() if not (traits.outside or traits.keeperish)]
+        suspects = objections.phantoms | objections.strangers(on_pitch)
+        phantoms = [track for track in present if track in suspects]
         present = {track: traits for track, traits in present.items() if track not in phantoms}
         roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.in_the_frame}))
         self._cast_figures(
@@ -133,16 +136,22 @@ class RoleAssigner:
         doubted = objections.other_kit(teams)
         sure = [team for track, team in teams.items() if roles.figures[track].sure and track not in doubted]
         for track in doubted:
-            if sure.count(teams[track].opponent) < FIELD_FIGURES:
+            if self.teams and abs(track.best.radius - self.teams.squads[teams[track]].radius) > OTHER_SIZE_MM:
+                roles.doubts.append(track)
+                del roles.figures[track], teams[track]
+            elif sure.count(teams[track].opponent) < FIELD_FIGURES:
                 roles.figures[track] = Membership(teams[track], sure=False)
         # A piece that has travelled has been seen from many sides, and still taken for the ball.
         ball = roles.ball
         if ball is None or self.teams is None or math.dist(ball.first_place, ball.place) > TRAVELLED_MM:
             return
-        for team in (team for team in self.teams.squads if [*teams.values()].count(team) < FIELD_FIGURES):
+        proven = [team for track, team in teams.items() if track.proven is not None]
+        for team in (team for team in self.teams.squads if proven.count(team) < FIELD_FIGURES):
             if pitch.scale_sigma < KNOWN_SCALE and _is_a_base_of(ball, self.teams.squads[team]):
                 roles.ball = None
-            elif objections.passes_for_one_of(ball, [track for track in teams if teams[track] is team]):
+            elif not _is_wider(ball, self.teams.squads[team]) and objections.passes_for_one_of(
+                ball, [track for track in teams if teams[track] is team]
+            ):
                 roles.rival_balls.append(ball)
         roles.doubts += [ball] * (roles.ball is None or ball in roles.rival_balls)
 
@@ -225,6 +234,10 @@ def _is_a_base_of(ball: Track, squad: Squad) -> bool:
     radius, sigma = ball.best.radius, math.hypot(ball.best.radius_sigma, squad.radius_sigma)
     sized = abs(radius - squad.radius) < 2 * sigma and BALL_RADIUS_MM - radius > 3 * sigma
     return sized and bool(np.linalg.norm(tint(ball.best.ring) - tint(squad.ring)) < SAME_COLOUR)
+
+
+def _is_wider(ball: Track, squad: Squad) -> bool:
+    return ball.best.radius - squad.radius > 2 * math.hypot(ball.best.radius_sigma, squad.radius_sigma)
 
 
 def _vague_ball(traits: Traits) -> bool:

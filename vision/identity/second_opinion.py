@@ -27,6 +27,8 @@ from vision.tracking.track import Track
 RADII_MM = {LYING: 22.0, KEEPER: 20.0}  # that such pieces may fill
 BARE_RIM = 0.3  # with less of its rim unlike the cloth, nothing stands there
 OVERLAP_MM = 3.0  # two bases cannot overlap by this much, so one of them is an echo of the other
+KEEPER_MM, FALLEN_MM = 14.0, 30.0  # nearer than this to such a piece, a "fallen figure" may be only part of it
+NEIGHBOUR_MM = 26.0  # a piece this near may cover part of another, and so change its look
 TILE_CELLS, TILE_MARGIN_CELLS, TILE_EVERY_S = 128, 16, 0.15
 
 RINGS_MM = np.array([2.0, 4.5, 7.0, 8.7, 16.0])  # read round each piece; the last is the cloth
@@ -42,7 +44,7 @@ _OFFSETS = (RINGS_MM[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_
 
 @dataclass(frozen=True)
 class Objections:
-    phantoms: frozenset[Track] = frozenset()  # on bare cloth, or inside another piece
+    phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that stand still in plain view
 
     def other_kit(self, teams: Mapping[Track, Team]) -> set[Track]:
@@ -52,6 +54,18 @@ class Objections:
         own, other = (np.where(among, apart, np.inf).min(axis=1, initial=np.inf) for among in (mates, ~mates))
         doubted = np.where(np.isfinite(own), (own > _alike(own)) & (other < AS_FAR * own), other < ALIKE)
         return set(itertools.compress(figures, doubted | (own > USUAL_TIMES * other)))
+
+    def strangers(self, figures: Sequence[Track]) -> set[Track]:
+        """Those that have never plainly been figures, and look like no other. Letters and crests on the cloth do so."""
+        figures = [track for track in figures if track in self.signatures and track.kind == STANDING]
+        nearest = self._apart(figures).min(axis=1, initial=np.inf)
+        odd = np.isfinite(nearest) & (nearest > _alike(nearest))
+        plain = [track.place for track in self.signatures if track.proven is not None]
+        return {
+            track
+            for track in itertools.compress(figures, odd)
+            if track.proven is None and all(math.dist(track.place, place) > NEIGHBOUR_MM for place in plain)
+        }
 
     def passes_for_one_of(self, ball: Track, squad: Sequence[Track]) -> bool:
         """Whether what was taken for the ball looks as like a team's figures as they do like each other."""
@@ -117,7 +131,8 @@ class SecondOpinion:
 
     def objections(self, frame: Frame, table: Table, tracks: Sequence[Track], cover: OcclusionMask) -> Objections:
         still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not cover.buries(k.place)]
-        return Objections(self._phantoms(tracks), dict(zip(still, _signatures(frame, table, still), strict=True)))
+        phantoms = self._phantoms(tracks) | _parts_of_others(tracks, cover)
+        return Objections(phantoms, dict(zip(still, _signatures(frame, table, still), strict=True)))
 
     def _phantoms(self, tracks: Sequence[Track]) -> frozenset[Track]:
         rims = {k: share for k, (place, share) in self._rims.items() if k.seen and math.dist(place, k.place) < 1}
@@ -126,6 +141,21 @@ class SecondOpinion:
             if math.dist(one.place, other.place) < one.best.radius + other.best.radius - OVERLAP_MM:
                 phantoms.add(min(one, other, key=lambda track: (rims[track], -track.sigma)))
         return frozenset(phantoms)
+
+
+def _parts_of_others(tracks: Sequence[Track], cover: OcclusionMask) -> set[Track]:
+    """What seems a fallen figure, but may be a fingertip, a goalkeeper's foot, or another fallen figure's head."""
+    seen = [track for track in tracks if track.seen]
+    parts = set()
+    for track in (k for k in seen if k.kind == LYING and k.proven != STANDING):
+        surer = (k for k in seen if k.kind == LYING and k.chances[LYING] > track.chances[LYING])
+        keepers = (k for k in seen if k.proven == KEEPER)
+        if any(math.dist(track.place, k.place) < KEEPER_MM for k in keepers) or (
+            track.proven is None
+            and (cover.touches(track.place) or any(math.dist(track.place, k.place) < FALLEN_MM for k in surer))
+        ):
+            parts.add(track)
+    return parts
 
 
 def _alike(to_nearest_mate: Floats) -> float:

@@ -137,9 +137,14 @@ def _cluster(looks: Floats, blurs: Floats) -> tuple[list[Floats], Floats]:
             for w, c in zip(weights, centres, strict=True)
         )
         spread = np.sqrt((squares + PRIOR_FIGURES * USUAL_SPREAD**2) / (np.count_nonzero(fitting) + PRIOR_FIGURES))
-    if len(centres) == 2 and len(looks) <= FIELD_FIGURES + 1 and unlikeness(centres[0], centres[1]) < ODD_ONE:
-        return [weights[0] + weights[1]], USUAL_SPREAD
     return weights, spread
+
+
+def _one_team(squads: Sequence[Squad], counts: Sequence[int]) -> bool:
+    """Whether two clusters are only one kit in two lights. One odd figure needs more proof than several alike do."""
+    one, other = squads
+    glared = min(unlikeness(a.look, with_glare(b.look, b.ring)).min() for a, b in ((one, other), (other, one)))
+    return bool(unlikeness(one.look, other.look) < ODD_ONE and (min(counts) < 2 or glared < ONE_KIT))
 
 
 def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
@@ -184,6 +189,9 @@ def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> T
         return before or Teams({}, USUAL_SPREAD, True)
     weights, spread = _cluster(_looks(figures), _blurs(figures))
     squads = [_squad(figures, each) for each in weights]
+    counts = [np.count_nonzero(each) for each in weights]
+    if len(squads) == 2 and len(figures) <= FIELD_FIGURES + 1 and _one_team(squads, counts):
+        squads, spread = [_squad(figures, weights[0] + weights[1])], USUAL_SPREAD
     order, as_named = _name(squads, kits, before)
     learnt = dict(before.squads) if before else {}
     for team, squad in zip(order, squads, strict=False):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
 from calibration import Table
 from calibration.camera import Floats
+from rules.values.position import BALL_RADIUS_MM
 from vision.detection.appearance import cloth_share, unlikeness
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, chance_of
 from vision.identity.teams import Teams
@@ -24,6 +26,9 @@ ROD_MM, LEAST_KEEPER = 150.0, 0.02
 ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and at most when one is
 EVIDENCE = 0.6  # of those log-odds; ring, disc and shirt are not independent
 RADIUS_SIGMA_MM, ANOTHER_SIZE = 0.2, 8.0  # a base is at least half a millimetre smaller than a match ball
+ANOTHER_KIT_SIZE = 16.0  # a team's bases are all of one size, where a table may have balls of several
+OTHER_SIZES = 0.3  # the share of balls that measure otherwise: home sets' balls, and any on a mistyped pitch
+TAUGHT_RADII_MM = 5.1  # the span of the radii in training
 MOST_ODDS = 300.0
 SURE_BALL = 0.998
 MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
@@ -39,7 +44,7 @@ class Context:
     def weigh(self, sighting: Detection) -> Detection:
         if self._on_barrier(sighting):
             return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
-        sighting = self._away_from_goal(sighting)
+        sighting = self._by_size(self._away_from_goal(sighting))
         either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
         if either and sighting.hidden < MOST_HIDDEN and self.teams and self.teams.squads:
             return self._ball_or_base(sighting, self.teams)
@@ -55,6 +60,17 @@ class Context:
         chances[STANDING], chances[KEEPER] = chances[STANDING] + chances[KEEPER], 0
         return replace(sighting, chances=chances, kind=int(chances[:NOTHING].argmax()))
 
+    def _by_size(self, sighting: Detection) -> Detection:
+        """The network was taught that balls come in every size, so that it would measure them. Nearly all are 22 mm."""
+        if sighting.kind != BALL or sighting.hidden > MOST_HIDDEN or sighting.chances.item(BALL) > SURE_BALL:
+            return sighting
+        sigma = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
+        density = NormalDist(BALL_RADIUS_MM, sigma).pdf(sighting.radius)
+        chances = sighting.chances.copy()
+        chances[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
+        chances /= chances.sum()
+        return replace(sighting, chances=chances, chance=1 - chances.item(NOTHING))
+
     def _on_barrier(self, sighting: Detection) -> bool:
         (x, y), pitch = np.abs(sighting.place).tolist(), self.table.pitch
         behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
@@ -66,13 +82,15 @@ class Context:
         return cloth_share(sighting.surround, self.cloth) < ON_CLOTH
 
     def _ball_or_base(self, sighting: Detection, teams: Teams) -> Detection:
-        kits = np.array([squad.look for squad in teams.squads.values()])
-        as_base, as_ball = float(unlikeness(sighting.look, kits, sighting.blur, teams.spread).min()), ANY_BALL
+        sigma, as_ball = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
+        as_base = min(
+            float(unlikeness(sighting.look, squad.look, sighting.blur, teams.spread))
+            + min(((sighting.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
+            for squad in teams.squads.values()
+        )
         if self.ball:
             as_ball = min(float(unlikeness(sighting.look, self.ball.look, sighting.blur)), ANOTHER_BALL)
-            sigma = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM)
             as_ball += min(((sighting.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
-            as_base += min(ANOTHER_SIZE, *(((sighting.radius - s.radius) / sigma) ** 2 for s in teams.squads.values()))
         if as_base >= as_ball:
             return sighting
         chances = sighting.chances.copy()
