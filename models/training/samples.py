@@ -19,6 +19,8 @@ from models.training.scene.render import Render, Scene, render, window
 from models.training.scene.sensor import Sensor, random_sensor
 from models.training.styles import Styles, below
 from vision.detection.close_ups import CloseUps
+from vision.detection.detector import Detector
+from vision.detection.outline import WORTH_A_SECOND_LOOK, fit_outlines
 from vision.detection.sampling import Grid, look_up, sample, spacing
 from vision.frame import Frame, Pixels
 
@@ -27,6 +29,8 @@ Arrays = dict[str, np.typing.NDArray[np.generic]]
 TILE = 128
 TILE_PIECES = 30
 DECOYS = 5  # close-ups of things that are not pieces, from each tile
+MOST_FALSE_ALARMS = 12  # and of those that the present networks take for pieces
+BUSY_PRINT = 0.25  # the share of cloths that are covered in print
 CUT = layout.CLOSE_UP_SIZE + 8  # close-ups are stored with room to be shifted
 NOTHING = len(layout.KINDS)
 MOST_HIDDEN = 0.65  # beyond this a piece is neither required nor forbidden
@@ -121,9 +125,10 @@ def crowded_corner(rng: Generator, styles: Styles) -> tuple[Shot, Grid]:
     if abs(centre[0]) > cloth.length_mm / 2 - 260 and abs(centre[1]) < 280:  # elsewhere no goal could show
         others.append(styles.goals(rng, cloth))
     others += [furniture.oddment(rng, anywhere()) for _ in range(rng.poisson(1.1))]
-    for _ in range(rng.poisson(0.9)):
+    busy = 8 if rng.random() < BUSY_PRINT else 1
+    for _ in range(rng.poisson(0.9 * busy)):
         cloth.print_at(np.array(anywhere()), rng)
-    cloth = replace(cloth, badges=tuple(random_badge(rng, anywhere()) for _ in range(rng.poisson(0.5))))
+    cloth = replace(cloth, badges=tuple(random_badge(rng, anywhere()) for _ in range(rng.poisson(0.5 * busy**0.7))))
     if rng.random() < 0.4:
         hand = people.reaching(styles.arm(rng), (*anywhere(), 50 * rng.random() ** 3), rng.uniform(0, 6.3))
         others.append(s.owned(hand, s.PERSON, rng.normal(0, 6, 3) * (rng.random() < 0.25)))
@@ -202,6 +207,16 @@ def _eye_catching(rng: Generator, tile: Pixels, grid: Grid, pieces_at: Floats) -
     return grid.to_mm(places)
 
 
+def _false_alarms(shot: Shot, grid: Grid, pieces_at: Floats) -> Floats:
+    """Hard negatives: places away from the pieces where the networks now in `models/` see one, the surest first."""
+    camera = shot.camera
+    candidates = Detector(camera, grid).find_all(shot.frame)
+    astray = [each for each in candidates if np.hypot(*(pieces_at - each.place).T).min() > 9][:40]
+    alarms = sorted(fit_outlines(shot.frame, camera, astray, careful=False), key=lambda each: -each.chance)
+    pixels = [each.pixel for each in alarms[:MOST_FALSE_ALARMS] if each.chance > WORTH_A_SECOND_LOOK]
+    return camera.to_cloth(np.reshape(pixels, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
+
+
 def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
     """One tile for the detector, and close-ups of its pieces and of things that are not pieces."""
     camera, aims = shot.camera, _aims(shot)
@@ -212,6 +227,7 @@ def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
     tile_truth[: len(aims)] = np.column_stack([aims[:, 0], grid.to_cells(places), aims[:, 3]])
 
     decoys = [_eye_catching(rng, tile, grid, places), rng.choice(places, 2) + rng.normal(0, 14, (2, 2))]
+    decoys.append(_false_alarms(shot, grid, places))
     clear = [d for d in np.concatenate(decoys) if np.hypot(*(places - d).T).min() > 9]
     decoy_pixels = camera.to_pixels(np.reshape(clear, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
     decoy_pixels = decoy_pixels[camera.shows(decoy_pixels)]

@@ -189,7 +189,7 @@ def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> T
         return before or Teams({}, USUAL_SPREAD, True)
     weights, spread = _cluster(_looks(figures), _blurs(figures))
     squads = [_squad(figures, each) for each in weights]
-    counts = [np.count_nonzero(each) for each in weights]
+    counts = [int(np.count_nonzero(each)) for each in weights]
     if len(squads) == 2 and len(figures) <= FIELD_FIGURES + 1 and _one_team(squads, counts):
         squads, spread = [_squad(figures, weights[0] + weights[1])], USUAL_SPREAD
     order, as_named = _name(squads, kits, before)
