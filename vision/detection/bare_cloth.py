@@ -20,6 +20,7 @@ CELL_MM, HEIGHT_MM = layout.DETECTOR_CELL_MM, layout.DETECTOR_HEIGHT_MM
 CLOTH_CELLS, CLOTH_WINDOW = 4, 11  # the cloth's colour is the median of so many blocks of so many cells: 66 mm
 OTHER_HUE_LEVELS, OTHER_HUE_SHARE, NOISE_TIMES = 9.0, 0.09, 4.5  # the least distance from any shade of the cloth
 SHADES = (0.33, 1.4)  # of the cloth's brightness: from deep shadow to the lighter stripe of a print
+EVEN_SHADE = 0.25  # a dark rim on a dark cloth differs by more, though no more than a shadow does
 SECTORS = 16
 RIM_MM, CLEAR_MM = 8.5, 16.0  # a base's rim is within a cell or so of the first, and the second is beyond it
 RIM_SHARE, LEAST_OWN_SECTORS = 0.75, 6  # of the sectors that no known piece or line fills, and as a count
@@ -39,8 +40,8 @@ class Known(NamedTuple):
     tall: bool  # it carries a statuette
 
 
-def not_cloth(view: Pixels) -> Pixels:
-    """1 where a flat view shows something that no shade or stripe of the cloth round it explains."""
+def not_cloth(view: Pixels) -> tuple[Pixels, Pixels]:
+    """Masks of a flat view: what no shade or stripe of the cloth round it explains, and what is not just like it."""
     size = view.shape[1::-1]
     blocks = cv2.resize(view, None, fx=1 / CLOTH_CELLS, fy=1 / CLOTH_CELLS, interpolation=cv2.INTER_AREA)
     cloth = cv2.resize(cv2.medianBlur(blocks, CLOTH_WINDOW), size).astype(np.float32) + 4
@@ -52,7 +53,7 @@ def not_cloth(view: Pixels) -> Pixels:
     off_hue = np.sqrt(np.maximum(colours2 - shade * both, 0))
     least = max(OTHER_HUE_LEVELS, NOISE_TIMES * float(np.median(off_hue[::4, ::4])))
     odd = (off_hue > np.maximum(least, OTHER_HUE_SHARE * np.sqrt(cloth2))) | (shade < SHADES[0]) | (shade > SHADES[1])
-    return np.asarray(odd, np.uint8)
+    return np.asarray(odd, np.uint8), np.asarray(odd | (np.abs(shade - 1) > EVEN_SHADE), np.uint8)
 
 
 def _ring(radius_mm: float) -> Floats:
@@ -77,15 +78,18 @@ class ClothView:
         self._table, self._grid = table, grid
         pixels = grid.pixels(table.camera, HEIGHT_MM)
         self._shown = cv2.inRange(pixels, np.zeros(2), np.array(frame.size_px) - 1.0) > 0
-        self._odd = not_cloth(sample(frame, pixels, spacing(table.camera, grid))) * self._shown
-        self._near_odd = cv2.dilate(self._odd, np.ones((3, 3), np.uint8))
+        odd, marked = not_cloth(sample(frame, pixels, spacing(table.camera, grid)))
+        self._odd = odd * self._shown
+        self._near_odd, self._near_marked = (
+            cv2.dilate(each, np.ones((3, 3), np.uint8)) for each in (self._odd, marked)
+        )
 
     def rim_share(self, place: Floats) -> float | None:
-        """How much of a base's rim, were one there, is not cloth. None where the view does not show it."""
+        """How much of a base's rim, were one there, is not even cloth. None where the view does not show it."""
         cells = np.rint(self._grid.to_cells(place + _ring(RIM_MM))).astype(int)
         if cells.min() < 0 or (cells >= self._odd.shape[::-1]).any() or not self._shown[cells[:, 1], cells[:, 0]].all():
             return None
-        return float(self._near_odd[cells[:, 1], cells[:, 0]].mean())
+        return float(self._near_marked[cells[:, 1], cells[:, 0]].mean())
 
     def unexplained(self, pieces: Sequence[Known]) -> Floats:
         """The places (n, 2) of whatever else could be a figure, standing or fallen."""

@@ -22,6 +22,7 @@ from vision.tracking.track import Track
 LIKELY, UNLIKELY = 0.5, 0.25
 VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
 FIGURE_CHANCE, CERTAIN = 0.6, 0.998
+TEACHES = 0.995  # kits are learnt from figures as sure as this, or a row of letters could pass for a team
 TRAVELLED_MM = 15.0
 AT_POST_MM, IN_NET_MM = 8.0, 30.0
 KNOWN_SCALE = 0.02  # with the scale less sure than this, a size says nothing
@@ -173,6 +174,7 @@ class RoleAssigner:
         sigmas = [k.sigma for k in others if k.proven == STANDING]
         vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
         vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
+        vague = [k for k in vague if chance_of(k.chances, STANDING) < CERTAIN]  # far ones are blurred, yet plain enough
         figures = {k: v for k, v in others.items() if v.likely_kind and k not in vague}
         roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.keeperish)]
         members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
@@ -198,7 +200,8 @@ class RoleAssigner:
     def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
         if relearn or not self.teams or not self.teams.squads:
             teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
-            self.teams = learn_teams(teachers, self._kits, self.teams)
+            surest = [k for k in teachers if chance_of(k.chances, STANDING) > TEACHES]
+            self.teams = learn_teams(surest if 2 * len(surest) > len(teachers) else teachers, self._kits, self.teams)
         state = (self.teams, [(track, traits.seen, traits.resting) for track, traits in figures.items()], outside)
         if state != self._sorted_for:
             self._members = dict(zip(figures, self.teams.sort([*figures], outside), strict=True))

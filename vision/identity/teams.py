@@ -141,10 +141,12 @@ def _cluster(looks: Floats, blurs: Floats) -> tuple[list[Floats], Floats]:
 
 
 def _one_team(squads: Sequence[Squad], counts: Sequence[int]) -> bool:
-    """Whether two clusters are only one kit in two lights. One odd figure needs more proof than several alike do."""
+    """Whether two clusters are one kit. A single odd figure needs more proof of another kit than several alike do."""
     one, other = squads
-    glared = min(unlikeness(a.look, with_glare(b.look, b.ring)).min() for a, b in ((one, other), (other, one)))
-    return bool(unlikeness(one.look, other.look) < ODD_ONE and (min(counts) < 2 or glared < ONE_KIT))
+    apart = float(unlikeness(one.look, other.look))
+    if min(counts) < 2:
+        return apart < ODD_ONE
+    return apart + (one.radius - other.radius) ** 2 / (one.radius_sigma**2 + other.radius_sigma**2) / 2 < ONE_KIT
 
 
 def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
