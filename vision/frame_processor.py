@@ -9,6 +9,7 @@ from calibration import Table
 from calibration.camera import Floats
 from rules.values.facts import Fact
 from rules.values.position import Position
+from vision.detection.appearance import KnownKits
 from vision.events.ball import maybe_lifted
 from vision.events.event_detector import EventDetector, Glimpse
 from vision.frame import Frame
@@ -96,7 +97,9 @@ class FrameProcessor:
     def _line_up(self, frame: Frame) -> Position:
         blind_spots = self.tracker.cover.blind_spots + (self._unexplained if self.positions.short_of_figures else ())
         position = self.positions.position(frame.t, self.table, self.tracker.tracks, blind_spots)
-        self.tracker.know(self.positions.role_assigner.teams, self.positions.ball)
+        teams = self.positions.role_assigner.teams
+        kits = KnownKits(tuple(teams.squads.values()), teams.spread) if teams else KnownKits()
+        self.tracker.know(kits, self.positions.ball)
         return position
 
     def _report(self, frame: Frame) -> Position:

@@ -24,7 +24,7 @@ from calibration.fit.height import (
 )
 from calibration.fit.locate import ASSUMED_LENGTH_MM, rough_fits
 from calibration.fit.painted import paint_map, painted_pitch, residual_px
-from calibration.fit.precision import places_in_view, precision
+from calibration.fit.precision import PIECE_HEIGHT_MM, places_in_view, precision
 from calibration.fit.survey import Survey, survey_lines
 from calibration.fit.vetting import vet
 from calibration.fit.warnings import with_warnings
@@ -40,6 +40,7 @@ POSTS_NEEDED_SIGMA = 0.02  # a view that fixes the height better than this has n
 PART_POSTS_SIGMA = 0.11  # the same for part of a pitch, where only one goal shows
 STRETCH_SIGMA = 0.0012  # of a cloth, one way against the other, beyond what the fit allows for
 UNKNOWN_HEIGHT_SIGMA = 0.4
+CROP_SIGMA = 0.15  # of a picture that still shows the whole pitch
 PLACE_FLOOR_MM = 0.08
 PART_FLOOR_SIGMA = 0.002  # of the scale: one end of a cloth is not stretched just as the whole is
 
@@ -75,7 +76,8 @@ def _of_whole(survey: Survey, hints: Hints) -> Table:
     posts = _sight_goals(survey, view) if from_above or view.sigma > POSTS_NEEDED_SIGMA else None
     if posts and from_above and contradicts(posts, view, scale_sigma / 2):
         # From above, the perspective is too slight to outweigh the goals: more likely the picture is cropped.
-        survey, view = _with_lens(survey.with_priors(replace(survey.priors, cropped=True, focal_px=None)), None)
+        cropped = replace(survey.priors, crop_sigma=CROP_SIGMA, focal_px=None)
+        survey, view = _with_lens(survey.with_priors(cropped), None)
         if contradicts(posts, view, scale_sigma / 2) and view.sigma > POSTS_NEEDED_SIGMA:  # or the cloth is askew
             view = Height(posts.mm, UNKNOWN_HEIGHT_SIGMA, "assumed")
     height = weigh(view, posts, hints, scale_sigma)
@@ -134,6 +136,8 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
     if len(places) < 6 or fit.camera.position_mm[2] < 100:
         raise NoPitchFound("no camera above a table could see the lines as they are")
     sure = precision(fit, places)
+    # Only the lens's slight bend says where the axis of a cropped picture was, and a bowed line says as much.
+    crop_mm = PIECE_HEIGHT_MM * survey.priors.crop_sigma * np.hypot(*fit.camera.size_px) / 2 / fit.camera.focal_px
     source = "assumed" if sure.height > TELLING_SIGMA else source
     scale_sigma = sure.scale if hints.pitch_mm or given else max(sure.scale, ASSUMED_SCALE_SIGMA)
     return Table(
@@ -142,7 +146,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
             survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sure.shape, PART_FLOOR_SIGMA]))
         ),
         residual_px(survey),
-        float(np.hypot(sure.place_mm, PLACE_FLOOR_MM)),
+        float(np.hypot(max(sure.place_mm, crop_mm), PLACE_FLOOR_MM)),
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),
         "given" if given else source,
         "given" if hints.pitch_mm else "markings",

@@ -24,7 +24,6 @@ from calibration.search.ridges import Indices
 DISTORTION_SIGMA = 0.2
 SECOND_ORDER_SIGMA = (0.006, 0.4)  # k2 at the corner: a floor, and a share of k1, since mild lenses are simple
 OFF_CENTRE_SIGMA = 0.008  # half diagonals; heavy-tailed, as a picture may be cropped
-CROPPED_SIGMA = 0.15
 OUTLIER_SIGMAS = 2.5  # a point this far off counts half
 SLACK_RANGE = (0.25, 6.0)
 TAIL = 3.0  # degrees of freedom of the heavy-tailed priors
@@ -41,7 +40,7 @@ class Priors:
     height_mm: tuple[float, float] | None = None
     slack: float = 1.0  # times the departures of a well-laid cloth
     learns_slack: bool = True
-    cropped: bool = False  # so that the lens's axis may be anywhere in the picture
+    crop_sigma: float = 0.0  # in half diagonals: how far a crop may have moved the lens's axis from the middle
     stretch: tuple[float, float] = (0.0, 1e-6)  # how much too wide the picture is
     shear_sigma: float = 1e-6
 
@@ -177,7 +176,7 @@ def _expected(
     second_order = SECOND_ORDER_SIGMA[0] + SECOND_ORDER_SIGMA[1] * abs(state[DISTORTION.start])
     sigmas[DISTORTION] = priors.distortion_sigma, second_order
     sigmas[OFF_CENTRE] = np.sqrt((TAIL * OFF_CENTRE_SIGMA**2 + state[OFF_CENTRE] @ state[OFF_CENTRE]) / (TAIL + 1))
-    sigmas[OFF_CENTRE] += CROPPED_SIGMA * priors.cropped
+    sigmas[OFF_CENTRE] += priors.crop_sigma
     wanted[STRETCH], sigmas[STRETCH] = (priors.stretch[0], 0), (priors.stretch[1], priors.shear_sigma)
     for at, size in enumerate(SIZES, CAMERA_PARAMETERS):
         wanted[at], sigmas[at] = priors.sizes_mm.get(size, (start[at], 1000.0 if priors.relations else 100.0))

@@ -22,6 +22,9 @@ ASSUMED_LENGTH_MM = 1200.0
 ASPECT_SPREAD = 0.06  # of pitches' widths against their lengths
 SHOOTING_SIGMA_MM = 4.0  # about a quarter of the length; it only steadies a fit that lacks a goal line
 STRETCHED_SIGMA = 0.02  # of a stretch that the search found
+CAMERA_ASPECTS, FULL_SCREEN = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9), 2.0  # any longer fills a phone's screen
+CROP_SIGMA = 0.5  # half diagonals: a part may be cut from anywhere in a picture
+BLOCK_PX = 12  # encoders round a side to a multiple of 16
 MOST_OF_A_PITCH = 4  # cross lines: with so many found, the picture is worth another search for the whole
 
 
@@ -79,9 +82,16 @@ def _of_whole(guess: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera |
     return RoughFit(grey, fit, priors, ridge_sightings(guess, fit.plan, fit.camera, 3.0), length, taps)
 
 
+def _is_cropped(camera: Camera) -> bool:
+    """Whether no camera takes pictures of this shape. The lens's axis is then unknown, and so is where it stood."""
+    short, long = sorted(camera.size_px)
+    return all(abs(long / aspect - short) > BLOCK_PX for aspect in CAMERA_ASPECTS) and long / short < FULL_SCREEN
+
+
 def _of_part(part: Part, hints: Hints) -> RoughFit:
     camera, sizes, sightings = part.hypothesis.camera, part.hypothesis.plan.sizes, part.support.sightings
-    length, priors = max(hints.pitch_mm) if hints.pitch_mm else None, PRIORS
+    length = max(hints.pitch_mm) if hints.pitch_mm else None
+    priors = replace(PRIORS, crop_sigma=CROP_SIGMA * _is_cropped(camera))
     if length:
         priors = replace(priors, sizes_mm={"goal": ((length - USUAL_MM[0]) / 2, 0.01)})
     fit = adjust(camera, Plan.true_to(sizes, part.support.seen), sightings, priors, 8)

@@ -9,10 +9,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from models.training.clips import Actor
 from tests.service.films import KITS, TABLE, files, marked, write_film
+from tests.vision.tables import scattered, stage
 
 DATA_FILES = ["calls.jsonl", "positions.jsonl", "table.json"]
 REPORT_FILES = ["calls.csv", "positions.csv", "report.html"]
+ATTACK = [
+    Actor("ball", (250, 60)),
+    Actor("home", (480, 200)),
+    Actor("away", (400, -200)),
+    *scattered(1, 9, 9, lambda x, y: x > 200),
+]
 
 
 def positions(folder):
@@ -67,13 +75,14 @@ def test_guessed_ends_are_owned_up_to(flickref, moments):
     assert positions("shootable")[0]["ends_from"] == "guessed"
 
 
-def test_colours_do_not_settle_the_ends_so_a_photo_gets_both_readings(flickref, moments):
-    run = flickref("analyze", moments.shootable, *TABLE, "--home", "pink", "--away", "blue", "--no-report")
-    (position,) = positions("shootable")
+def test_colours_do_not_settle_the_ends_so_a_photo_gets_both_readings(flickref):
+    Image.fromarray(stage(1, 2.0, (1200, 800)).photo(ATTACK)).save("attack.png")
+    run = flickref("analyze", "attack.png", "--home", "red", "--away", "blue", "--no-report")
+    (position,) = positions("attack")
     assert "Give --home-end" in run.err
     assert position["ends_from"] == "guessed"
     assert "yes" not in {figure["offside"]["verdict"] for figure in position["figures"]}
-    assert "if pink attacks the right" in run.out and "if pink attacks the left" in run.out
+    assert "if red attacks the right" in run.out and "if red attacks the left" in run.out
 
 
 def test_names_without_colours_are_flagged_as_a_guess(flickref, moments):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +23,24 @@ CLEAR_RING_SIGMA = 0.05  # a ring seen less well than this widens the spread
 GLARES = (0.0, 0.35, 0.7)  # how far a mirrored lamp may take a colour towards white
 TAILS = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
 CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Squad:
+    """What a team's figures have in common."""
+
+    look: Floats
+    ring: Floats  # sRGB from 0 to 1
+    radius: float
+    radius_sigma: float
+    rim_height: float
+
+
+class KnownKits(NamedTuple):
+    """What has been learnt of this match's teams."""
+
+    squads: tuple[Squad, ...] = ()
+    spread: Floats = USUAL_SPREAD  # of looks, within a team
 
 
 def cloth_share(pixels: ArrayLike, cloth: Floats) -> float:

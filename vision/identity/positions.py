@@ -9,10 +9,11 @@ from calibration import Table
 from calibration.camera import Floats
 from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
+from vision.detection.appearance import Squad
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL, LYING, STANDING, ball_radius
 from vision.identity.roles import RoleAssigner, Roles, Traits
 from vision.identity.second_opinion import Objections
-from vision.identity.teams import Kits, Squad
+from vision.identity.teams import Kits
 from vision.tracking.track import Track
 
 LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long

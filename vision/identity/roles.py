@@ -13,10 +13,10 @@ import numpy as np
 
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
-from vision.detection.appearance import tint
-from vision.detection.outline import BALL, KEEPER, LYING, STANDING, chance_of
+from vision.detection.appearance import Squad, tint
+from vision.detection.outline import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
 from vision.identity.second_opinion import Objections
-from vision.identity.teams import Kits, Membership, Squad, Teams, learn_teams
+from vision.identity.teams import Kits, Membership, Teams, learn_teams
 from vision.tracking.track import Track
 
 LIKELY, UNLIKELY = 0.5, 0.25
@@ -68,7 +68,7 @@ class Traits(NamedTuple):
             in_goal=pitch.goal_near(x).inside_posts(y) > 0 and 0 < behind < pitch.goal_near(x).deepest_mm,
             near_goal=from_goal < KEEPER_REACH_MM,
             keeperish=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
-            in_the_frame=math.dist(track.first_place, track.place) < TRAVELLED_MM
+            in_the_frame=not _travelled(track)
             and (math.hypot(behind, pitch.goal_near(x).inside_posts(y)) < AT_POST_MM or behind > IN_NET_MM),
             plain_ball=track.proven == BALL and track.resting,
             plain_figure=track.seen
@@ -105,6 +105,7 @@ class RoleAssigner:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
+        self._borne_out: set[Track] = set()  # by the second opinion
         self.left_in_goal = WeakSet[Track]()
 
     @property
@@ -118,9 +119,8 @@ class RoleAssigner:
         self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
 
     def cast(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
-        on_pitch = [track for track, traits in present.items() if not (traits.outside or traits.keeperish)]
-        suspects = objections.phantoms | objections.strangers(on_pitch)
-        phantoms = [track for track in present if track in suspects]
+        phantoms = [track for track in present if track in objections.phantoms]
+        self._borne_out = objections.borne_out(present)
         present = {track: traits for track, traits in present.items() if track not in phantoms}
         roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.in_the_frame}))
         self._cast_figures(
@@ -144,15 +144,14 @@ class RoleAssigner:
                 roles.figures[track] = Membership(teams[track], sure=False)
         # A piece that has travelled has been seen from many sides, and still taken for the ball.
         ball = roles.ball
-        if ball is None or self.teams is None or math.dist(ball.first_place, ball.place) > TRAVELLED_MM:
+        if ball is None or self.teams is None or _travelled(ball):
             return
         proven = [team for track, team in teams.items() if track.proven is not None]
         for team in (team for team in self.teams.squads if proven.count(team) < FIELD_FIGURES):
-            if pitch.scale_sigma < KNOWN_SCALE and _is_a_base_of(ball, self.teams.squads[team]):
+            squad, figures = self.teams.squads[team], [track for track in teams if teams[track] is team]
+            if pitch.scale_sigma < KNOWN_SCALE and _is_a_base_of(ball, squad):
                 roles.ball = None
-            elif not _is_wider(ball, self.teams.squads[team]) and objections.passes_for_one_of(
-                ball, [track for track in teams if teams[track] is team]
-            ):
+            elif objections.passes_for_one_of(ball, figures, _is_wider(ball, squad)):
                 roles.rival_balls.append(ball)
         roles.doubts += [ball] * (roles.ball is None or ball in roles.rival_balls)
 
@@ -188,6 +187,7 @@ class RoleAssigner:
             unproven = (
                 track.proven is None if member.odd else traits.keeperish and track.kind == LYING and not member.sure
             )
+            unproven |= self._may_be_print(track, traits)
             if member.team and room and not unproven:
                 counted[member.team] += 1
                 roles.figures[track] = member
@@ -196,6 +196,12 @@ class RoleAssigner:
                 roles.spares.append(track)
             elif traits.seen and not traits.outside:
                 roles.doubts.append(track)
+
+    def _may_be_print(self, track: Track, traits: Traits) -> bool:
+        """Whether neither opinion is sure of it, and it has never moved. Most print is beyond the lines."""
+        if track.proven is not None or _travelled(track) or track in self._borne_out:
+            return False
+        return traits.outside or (track.kind == STANDING and chance_of(track.chances, STANDING) < PLAIN_CHANCE)
 
     def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
         if relearn or not self.teams or not self.teams.squads:
@@ -237,6 +243,10 @@ def _is_a_base_of(ball: Track, squad: Squad) -> bool:
     radius, sigma = ball.best.radius, math.hypot(ball.best.radius_sigma, squad.radius_sigma)
     sized = abs(radius - squad.radius) < 2 * sigma and BALL_RADIUS_MM - radius > 3 * sigma
     return sized and bool(np.linalg.norm(tint(ball.best.ring) - tint(squad.ring)) < SAME_COLOUR)
+
+
+def _travelled(track: Track) -> bool:
+    return math.dist(track.first_place, track.place) > TRAVELLED_MM
 
 
 def _is_wider(ball: Track, squad: Squad) -> bool:

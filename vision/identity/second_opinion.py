@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,7 +28,6 @@ RADII_MM = {LYING: 22.0, KEEPER: 20.0}  # that such pieces may fill
 BARE_RIM = 0.3  # with less of its rim unlike the cloth, nothing stands there
 OVERLAP_MM = 3.0  # two bases cannot overlap by this much, so one of them is an echo of the other
 KEEPER_MM, FALLEN_MM = 14.0, 30.0  # nearer than this to such a piece, a "fallen figure" may be only part of it
-NEIGHBOUR_MM = 26.0  # a piece this near may cover part of another, and so change its look
 TILE_CELLS, TILE_MARGIN_CELLS, TILE_EVERY_S = 128, 16, 0.15
 
 RINGS_MM = np.array([2.0, 4.5, 7.0, 8.7, 16.0])  # read round each piece; the last is the cloth
@@ -55,25 +54,24 @@ class Objections:
         doubted = np.where(np.isfinite(own), (own > _alike(own)) & (other < AS_FAR * own), other < ALIKE)
         return set(itertools.compress(figures, doubted | (own > USUAL_TIMES * other)))
 
-    def strangers(self, figures: Sequence[Track]) -> set[Track]:
-        """Those that have never plainly been figures, and look like no other. Letters and crests on the cloth do so."""
-        figures = [track for track in figures if track in self.signatures and track.kind == STANDING]
-        nearest = self._apart(figures).min(axis=1, initial=np.inf)
-        odd = np.isfinite(nearest) & (nearest > _alike(nearest))
-        plain = [track.place for track in self.signatures if track.proven is not None]
-        return {
-            track
-            for track in itertools.compress(figures, odd)
-            if track.proven is None and all(math.dist(track.place, place) > NEIGHBOUR_MM for place in plain)
-        }
+    def borne_out(self, tracks: Iterable[Track]) -> set[Track]:
+        """Those that look like something that is plainly a figure. Letters and crests on the cloth do not."""
+        figures = [track for track in tracks if track in self.signatures and track.kind == STANDING]
+        plain = np.array([track.proven == STANDING for track in figures], bool)
+        nearest = self._apart(figures)[:, plain].min(axis=1, initial=np.inf)
+        return set(itertools.compress(figures, nearest < _alike(nearest[plain])))
 
-    def passes_for_one_of(self, ball: Track, squad: Sequence[Track]) -> bool:
-        """Whether what was taken for the ball looks as like a team's figures as they do like each other."""
+    def passes_for_one_of(self, ball: Track, squad: Sequence[Track], wider: bool) -> bool:
+        """Whether what was taken for the ball looks as like a team's figures as they do like each other.
+
+        A white ball is much like a white base. So if it measures `wider` than they do, it must be as like as they are.
+        """
         figures = [track for track in squad if track in self.signatures and track.kind == STANDING]
         if ball not in self.signatures or not figures:
             return False
         apart = self._apart([ball, *figures])
-        return bool(apart[0].min() < _alike(apart[1:, 1:].min(axis=1)))
+        mates = apart[1:, 1:].min(axis=1)
+        return bool(apart[0].min() < min(_alike(mates), AS_FAR * mates.max() if wider else np.inf))
 
     def _apart(self, tracks: Sequence[Track]) -> Floats:
         signatures = np.reshape([self.signatures[track] for track in tracks], (len(tracks), 4 * (len(RINGS_MM) - 1)))

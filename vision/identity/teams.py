@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.camera import Floats
 from rules.values.position import FIELD_FIGURES, Team
-from vision.detection.appearance import USUAL_SPREAD, tint, unlikeness, with_glare
+from vision.detection.appearance import USUAL_SPREAD, Squad, tint, unlikeness, with_glare
 from vision.detection.outline import LYING, STANDING, chance_of
 from vision.tracking.track import Track
 
@@ -49,17 +49,6 @@ class Kits:
             return red, green, blue
 
         return cls(ring(Team.HOME), ring(Team.AWAY))
-
-
-@dataclass(frozen=True, eq=False)
-class Squad:
-    """What a team's figures have in common."""
-
-    look: Floats
-    ring: Floats  # sRGB from 0 to 1
-    radius: float
-    radius_sigma: float
-    rim_height: float
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ import numpy as np
 from calibration import Table
 from calibration.camera import Floats
 from rules.values.position import BALL_RADIUS_MM
-from vision.detection.appearance import cloth_share, unlikeness
+from vision.detection.appearance import KnownKits, cloth_share, unlikeness
 from vision.detection.outline import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, chance_of
-from vision.identity.teams import Teams
 
 # Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
 NEAR_LINES_MM = 25.0
@@ -38,7 +37,7 @@ MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
 class Context:
     table: Table
     cloth: Floats  # sRGB from 0 to 255
-    teams: Teams | None = None
+    kits: KnownKits
     ball: Detection | None = None  # a clear one of the ball in play
 
     def weigh(self, sighting: Detection) -> Detection:
@@ -46,8 +45,8 @@ class Context:
             return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
         sighting = self._by_size(self._away_from_goal(sighting))
         either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
-        if either and sighting.hidden < MOST_HIDDEN and self.teams and self.teams.squads:
-            return self._ball_or_base(sighting, self.teams)
+        if either and sighting.hidden < MOST_HIDDEN and self.kits.squads:
+            return self._ball_or_base(sighting)
         return sighting
 
     def _away_from_goal(self, sighting: Detection) -> Detection:
@@ -81,12 +80,12 @@ class Context:
             return False
         return cloth_share(sighting.surround, self.cloth) < ON_CLOTH
 
-    def _ball_or_base(self, sighting: Detection, teams: Teams) -> Detection:
+    def _ball_or_base(self, sighting: Detection) -> Detection:
         sigma, as_ball = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
         as_base = min(
-            float(unlikeness(sighting.look, squad.look, sighting.blur, teams.spread))
+            float(unlikeness(sighting.look, squad.look, sighting.blur, self.kits.spread))
             + min(((sighting.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
-            for squad in teams.squads.values()
+            for squad in self.kits.squads
         )
         if self.ball:
             as_ball = min(float(unlikeness(sighting.look, self.ball.look, sighting.blur)), ANOTHER_BALL)

@@ -10,13 +10,12 @@ import numpy as np
 
 from calibration import Table
 from calibration.camera import Floats
-from vision.detection.appearance import cloth_share
+from vision.detection.appearance import KnownKits, cloth_share
 from vision.detection.change import ChangeMap
 from vision.detection.detector import Candidate, Detector, table_grid
 from vision.detection.occlusion import OcclusionMask
 from vision.detection.outline import BALL, KEEPER, PLAIN_CHANCE, STANDING, Detection, fit_outlines
 from vision.frame import Frame
-from vision.identity.teams import Teams
 from vision.stopwatch import Stopwatch
 from vision.tracking.association import SAME_PIECE_MM, at_hand, distinct, note_shuffles, pair, swapped
 from vision.tracking.context import Context
@@ -45,7 +44,7 @@ class Tracker:
         self._lap = stopwatch.lap
         self.tracks: list[Track] = []
         self._numbers = itertools.count(1)
-        self._teams: Teams | None = None
+        self._kits = KnownKits()
         self._ball: Track | None = None
         self.use(table)
 
@@ -85,9 +84,9 @@ class Tracker:
         for place in places:
             self._change.examine_again(place, self.cover.cloth)
 
-    def know(self, teams: Teams | None, ball: Track | None) -> None:
+    def know(self, kits: KnownKits, ball: Track | None) -> None:
         """What later sightings are weighed against."""
-        self._teams, self._ball = teams, ball
+        self._kits, self._ball = kits, ball
 
     def reconsider(self, t: float) -> bool:
         """Weighs the first survey against the teams that it showed. True if that made anything more of a figure."""
@@ -141,7 +140,7 @@ class Tracker:
         self._change.mark()
 
     def _context(self, ball: Track | None) -> Context:
-        return Context(self._table, self.cover.cloth, self._teams, ball.clear if ball else None)
+        return Context(self._table, self.cover.cloth, self._kits, ball.clear if ball else None)
 
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Detection]:
         sightings = map(self._context(self._ball).weigh, fit_outlines(frame, self._table.camera, candidates, careful))

@@ -1,0 +1,74 @@
+"""What is only like a figure becomes a doubt, and two like kits stay two teams. The networks' answers are scripted."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from tests.vision.scripts import TABLE
+from tests.vision.test_context import CLOTH, sighting
+from vision import Frame, Kits
+from vision.detection.appearance import looks_of
+from vision.detection.outline import KEEPER, LYING, NOTHING, STANDING
+from vision.identity.roles import RoleAssigner, Traits
+from vision.identity.second_opinion import Objections, SecondOpinion
+from vision.identity.teams import learn_teams
+from vision.tracking.track import Track
+
+WHITE, RED, BLUE, GREY = (0.9, 0.9, 0.9), (0.8, 0.1, 0.1), (0.1, 0.2, 0.8), (0.75, 0.75, 0.75)
+
+
+def track(place, kind=STANDING, chance=0.9999, ring=RED, shirt=RED, radius=10.0, sigma=0.3):
+    chances = np.eye(NOTHING + 1)[kind] * chance + np.eye(NOTHING + 1)[NOTHING] * (1 - chance)
+    look = looks_of(np.array([[ring, WHITE, shirt]]), CLOTH[None] / 255)[0]
+    seen = replace(sighting(place, 1.0, look), chances=chances, kind=kind, radius=radius, sigma=sigma)
+    return Track(1, 0.0, replace(seen, ring=np.array(ring)), from_start=True)
+
+
+def row(y, count=4, **kit):
+    return [track((40 * n, y), **kit) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("other", "teams"),
+    [({"shirt": RED, "radius": 10.8}, 2), ({"shirt": RED, "ring": (0.7, 0.45, 0.55)}, 2), ({"ring": GREY}, 1)],
+)
+def test_in_a_close_view_kits_that_share_a_white_top_are_told_apart_by_the_rest(other, teams):
+    white = {"ring": WHITE, "shirt": WHITE}
+    assert len(learn_teams(row(0, **white) + row(50, **white | other), Kits(), None).squads) == teams
+
+
+def roles_of(odd, odd_signature):
+    reds, blues = row(0), row(50, ring=BLUE, shirt=BLUE)
+    signatures = {k: np.zeros(16) for k in reds} | {k: np.full(16, 3.0) for k in blues}
+    objections = Objections(signatures=signatures | {odd: np.full(16, odd_signature)})
+    present = {each: Traits.of(each, TABLE.pitch) for each in (*reds, *blues, odd)}
+    return RoleAssigner(Kits()).cast(present, TABLE.pitch, True, objections)
+
+
+@pytest.mark.parametrize(
+    ("answer", "signature", "is_figure"),
+    [
+        ({"chance": 0.9}, 0.2, True),  # the pixels bear out a doubtful answer
+        ({}, 1.6, True),  # a plain answer outweighs odd pixels
+        ({"chance": 0.9}, 1.6, False),
+        ({"radius": 8.0}, 1.6, False),
+    ],
+)
+def test_a_letter_on_the_cloth_is_no_figure(answer, signature, is_figure):
+    roles = roles_of(odd := track((-200, 200), **answer), signature)
+    assert (odd in roles.figures, odd in roles.doubts) == (is_figure, not is_figure)
+
+
+@pytest.mark.parametrize(
+    ("beside", "at_a_hand", "doubted"),
+    [([], False, False), ([], True, True), ([(KEEPER, 10)], False, True), ([(LYING, 22)], False, True)],
+)
+def test_a_fingertip_or_part_of_another_piece_is_no_fallen_figure(beside, at_a_hand, doubted):
+    fallen, others = track((0, 0), LYING, 0.8), [track((x, 0), kind) for kind, x in beside]
+    frame = Frame.from_rgb(np.full((8, 8, 3), CLOTH, np.uint8))
+    cover = SimpleNamespace(touches=lambda place: at_a_hand, buries=lambda place: False)
+    assert SecondOpinion().objections(frame, TABLE, [fallen, *others], cover).phantoms == (
+        {fallen} if doubted else set()
+    )
