@@ -61,6 +61,11 @@ def test_a_letter_on_the_cloth_is_no_figure(answer, signature, is_figure):
     assert (odd in roles.figures, odd in roles.doubts) == (is_figure, not is_figure)
 
 
+@pytest.mark.parametrize(("answer", "is_figure"), [({"chance": 0.9}, False), ({"sigma": 1.0}, True)])
+def test_beyond_the_lines_both_opinions_must_bear_out_a_blurred_figure(answer, is_figure):
+    assert ((odd := track((-630, 200), **answer)) in roles_of(odd, 0.2).figures) == is_figure
+
+
 @pytest.mark.parametrize(
     ("beside", "at_a_hand", "doubted"),
     [([], False, False), ([], True, True), ([(KEEPER, 10)], False, True), ([(LYING, 22)], False, True)],

@@ -198,10 +198,13 @@ class RoleAssigner:
                 roles.doubts.append(track)
 
     def _may_be_print(self, track: Track, traits: Traits) -> bool:
-        """Whether neither opinion is sure of it, and it has never moved. Most print is beyond the lines."""
-        if track.proven is not None or _travelled(track) or track in self._borne_out:
+        """Whether it has never moved, and neither opinion is sure of it. Beyond the lines, where most print is, both
+        must be.
+        """
+        if track.proven is not None or _travelled(track):
             return False
-        return traits.outside or (track.kind == STANDING and chance_of(track.chances, STANDING) < PLAIN_CHANCE)
+        opinions = chance_of(track.chances, STANDING) > PLAIN_CHANCE, track in self._borne_out
+        return not all(opinions) if traits.outside else track.kind == STANDING and not any(opinions)
 
     def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
         if relearn or not self.teams or not self.teams.squads:

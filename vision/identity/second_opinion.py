@@ -59,7 +59,7 @@ class Objections:
         figures = [track for track in tracks if track in self.signatures and track.kind == STANDING]
         plain = np.array([track.proven == STANDING for track in figures], bool)
         nearest = self._apart(figures)[:, plain].min(axis=1, initial=np.inf)
-        return set(itertools.compress(figures, nearest < _alike(nearest[plain])))
+        return set(itertools.compress(figures, nearest < ALIKE))
 
     def passes_for_one_of(self, ball: Track, squad: Sequence[Track], wider: bool) -> bool:
         """Whether what was taken for the ball looks as like a team's figures as they do like each other.
