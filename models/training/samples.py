@@ -31,6 +31,7 @@ TILE_PIECES = 30
 DECOYS = 5  # close-ups of things that are not pieces, from each tile
 MOST_FALSE_ALARMS = 12  # and of those that the present networks take for pieces
 BUSY_PRINT = 0.25  # the share of cloths that are covered in print
+STREAKED_BALLS = 0.3  # a shot seen by a webcam is a faint streak, and is soon forgotten if it is rare
 CUT = layout.CLOSE_UP_SIZE + 8  # close-ups are stored with room to be shifted
 NOTHING = len(layout.KINDS)
 MOST_HIDDEN = 0.65  # beyond this a piece is neither required nor forbidden
@@ -86,8 +87,9 @@ def _crowd(rng: Generator, styles: Styles, cloth: Cloth, centre: Floats, reach: 
             piece = pieces.ball(ball, at, (rng.uniform(0, 6.3), rng.uniform(0, 6.3), rng.uniform(0, 6.3)))
         else:
             piece = pieces.lying(kit, at, rng) if kind < 0.37 else pieces.standing(kit, at, rng.uniform(0, 6.3))
-        if rng.random() < {"ball": 0.2, "standing": 0.06}.get(piece.kind, 0):
-            smear = s.turn(rng.uniform(0, 6.3))[:2, 0] * 2 ** rng.uniform(1, 6 if piece.kind == "ball" else 4.5)
+        if rng.random() < {"ball": STREAKED_BALLS, "standing": 0.06}.get(piece.kind, 0):
+            length = 85 * rng.uniform(0.15, 1) ** 1.3 if piece.kind == "ball" else 2 ** rng.uniform(1, 4.5)
+            smear = s.turn(rng.uniform(0, 6.3))[:2, 0] * length
             piece = replace(piece, smear_mm=(float(smear[0]), float(smear[1])))
         placed.append(piece)
     return placed

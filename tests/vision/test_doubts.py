@@ -77,3 +77,15 @@ def test_a_fingertip_or_part_of_another_piece_is_no_fallen_figure(beside, at_a_h
     assert SecondOpinion().objections(frame, TABLE, [fallen, *others], cover).phantoms == (
         {fallen} if doubted else set()
     )
+
+
+def test_a_finger_at_a_figure_does_not_spoil_how_it_is_known_to_look():
+    figure, opinion = track((0, 0)), SecondOpinion()
+
+    def signature(colour, touched):
+        cover = SimpleNamespace(touches=lambda place: touched, buries=lambda place: False)
+        frame = Frame.from_rgb(np.full((8, 8, 3), colour, np.uint8))
+        return opinion.objections(frame, TABLE, [figure], cover).signatures[figure].tolist()
+
+    clear = signature((200, 30, 30), touched=False)
+    assert signature((200, 150, 130), touched=True) == clear != signature((30, 30, 200), touched=False)

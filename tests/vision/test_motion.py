@@ -237,6 +237,12 @@ def test_a_carried_ball_crosses_no_line(visible):
     assert facts[-1].place.x == pytest.approx(0, abs=1)
 
 
+def test_a_ball_that_rolls_out_beside_an_arm_was_not_carried():
+    ball, striker = shot((0, 340), (400, (0, 460), "roll"))
+    ball.handled = striker.hidden = striker.handled = lambda t, point: t > 0.2
+    assert crossings(narrate(ball, striker)) == [(Side.TOP, YES, NO)]
+
+
 def test_a_ball_struck_under_the_hand_is_an_inferred_touch():
     ball, striker = shot((0, 0), (800, (300, 0), "roll"))
     for piece in (ball, striker):

@@ -26,6 +26,7 @@ UNSEEN_NEAR_MM = 90.0
 SAME_TOUCH_S = 0.08
 FREE_MM_S = 60.0  # a ball that moves this fast with no hand at it is rolling by itself
 UNEXPLAINED_S = 0.3  # how long a ball may move at a hand before it is taken to be in it
+LEAST_SLOWING_MM_S = 20.0  # by friction, from the first half of that time to the second
 CARRY_S = 0.5  # out of sight this long and then at rest elsewhere, it was carried
 # A ball is lifted by a hard strike, and rarely by more than a hundredth of a second's travel.
 LIFT_SIGMA_S, LIFT_SIGMA_MOST_MM = 0.006, 20.0
@@ -135,6 +136,7 @@ class BallMotion:
         rolling = any(not b.handled and speed(a, b) > FREE_MM_S for a, b in pairwise(moves))
         # No hand can carry it far and get clear so soon.
         rolling |= not moves[0].handled and moves[0].t - rest.t < CARRY_S and moves[0].apart(rest) > FAR_MM
+        rolling |= _rolls_freely(moves)
         striker = self._met(turn, around) if watched or rolling or step.apart(rest) < FAR_MM else None
         by_hand = any(each.handled for each in (rest, moves[0])) or not watched
         if striker is None and by_hand and not rolling:
@@ -237,6 +239,15 @@ class BallMotion:
         place, position = _at(turn), _with_ball_at(around.position_at(turn.before.t if seen else turn.t), turn)
         flick = by.struck_ball(turn.t, around.position_at) if by and struck else []
         return [*flick, Touch(t=turn.t, place=place, seen=seen, figure=number, struck=struck, position=position)]
+
+
+def _rolls_freely(moves: list[Step]) -> bool:
+    """Whether a ball set off at full speed, and has kept straight on as friction slows it. A hand gathers speed."""
+    first, middle, last = moves[0], moves[len(moves) // 2], moves[-1]
+    if last.t - first.t < UNEXPLAINED_S or any(b.t - a.t > LEG_GAP_S for a, b in pairwise(moves)):
+        return False
+    straight = first.apart(middle) + middle.apart(last) < 1.01 * first.apart(last)
+    return straight and FREE_MM_S < speed(middle, last) < speed(first, middle) - LEAST_SLOWING_MM_S
 
 
 def _sharpest(steps: list[Step]) -> Turn | None:

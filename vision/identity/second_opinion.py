@@ -44,7 +44,7 @@ _OFFSETS = (RINGS_MM[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_
 @dataclass(frozen=True)
 class Objections:
     phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
-    signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that stand still in plain view
+    signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view
 
     def other_kit(self, teams: Mapping[Track, Team]) -> set[Track]:
         """The figures that look unlike all their team-mates, and not much less like an opponent."""
@@ -83,6 +83,7 @@ class SecondOpinion:
     def __init__(self) -> None:
         self._unexplained: dict[int, Floats] = {}  # by tile
         self._rims: dict[Track, tuple[Floats, float]] = {}  # where each was looked for, and the share of it seen
+        self._signatures: dict[Track, Floats] = {}
         self._next_tile, self._looked_at = 0, -math.inf
 
     def look_everywhere(self, frame: Frame, table: Table, tracks: Sequence[Track]) -> None:
@@ -129,8 +130,11 @@ class SecondOpinion:
 
     def objections(self, frame: Frame, table: Table, tracks: Sequence[Track], cover: OcclusionMask) -> Objections:
         still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not cover.buries(k.place)]
-        phantoms = self._phantoms(tracks) | _parts_of_others(tracks, cover)
-        return Objections(phantoms, dict(zip(still, _signatures(frame, table, still), strict=True)))
+        # A finger at a figure changes its look, so an earlier and clearer one is kept.
+        still = [k for k in still if k not in self._signatures or (k.last.plain and not cover.touches(k.place))]
+        self._signatures = {k: signature for k, signature in self._signatures.items() if k in tracks}
+        self._signatures |= zip(still, _signatures(frame, table, still), strict=True)
+        return Objections(self._phantoms(tracks) | _parts_of_others(tracks, cover), dict(self._signatures))
 
     def _phantoms(self, tracks: Sequence[Track]) -> frozenset[Track]:
         rims = {k: share for k, (place, share) in self._rims.items() if k.seen and math.dist(place, k.place) < 1}
