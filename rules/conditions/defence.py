@@ -8,12 +8,14 @@ from math import inf
 
 from rules.conditions.gaps import outside_boundary
 from rules.conditions.margin import ABSENT, Margin, least
+from rules.values.copying import replace
 from rules.values.pitch import End, Pitch
 from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
 from rules.values.readings import Readings
 
 LARGEST_BASE_RADIUS_MM = 10.5  # the most that the equipment rules allow
 OUT_OF_THE_RUNNING_MM = 25.0  # no line wanders enough for a figure this far behind another to be the deeper one
+SLID_OUTSIDE_SIGMA_MM = 100.0  # how far along a touchline a figure slides after crossing it
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,17 @@ def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
     return ABSENT if readings.figures_outside_count else -outside_boundary(figure.outline, pitch, readings)
 
 
+def counted_at(figure: Figure, pitch: Pitch) -> Outline:
+    """2.1.1: a figure that is wholly outside the lines belongs where it left them, which one position does not show."""
+    base, half_length, half_width = figure.outline, pitch.length_mm / 2, pitch.width_mm / 2
+    if figure.role is not Role.FIELD or (
+        abs(base.x) < half_length + base.radius and abs(base.y) < half_width + base.radius
+    ):
+        return base
+    x, y = max(-half_length, min(half_length, base.x)), max(-half_width, min(half_width, base.y))
+    return Outline(x, y, base.radius, SLID_OUTSIDE_SIGMA_MM if abs(base.y) > half_width else base.sigma)
+
+
 def team_known(figure: Figure) -> bool:
     """A goalkeeper or spare belongs to the end that it keeps, so its team is as sure as the ends are."""
     return figure.team is not None and figure.team_sure
@@ -72,6 +85,8 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
             continue
         part = takes_part(figure, pitch, readings)
         if not part.surely_no:
+            base = counted_at(figure, pitch)
+            figure = figure if base is figure.outline else replace(figure, outline=base)
             defenders.append(Defender(figure, ours and part.mm > 0, known and figure.seen and part.surely_yes))
 
     lost = max(FIELD_FIGURES - located, 0) + sum(not spare.seen for spare in spares_on)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import hypot
 
-from rules.conditions.defence import Defence, takes_part
+from rules.conditions.defence import Defence, counted_at, takes_part
 from rules.conditions.gaps import inside_shooting_line, reach_into_shooting_area
 from rules.conditions.margin import ABSENT, UNKNOWN, Margin, judge, least
 from rules.values.judgement import RULED_OUT, Doubt, Judgement, Limit
@@ -34,7 +34,7 @@ class Attack:
 
     def offside(self, figure: Figure) -> Judgement:
         """12.1.1: wholly in the shooting area, and nearer the goal line than both the ball and the last defender."""
-        return self.without_measuring(figure) or self.judged(least([self.lead(figure.outline), self.stance(figure)]))
+        return self.without_measuring(figure) or self.judged(least([self.lead(figure), self.stance(figure)]))
 
     def without_measuring(self, figure: Figure) -> Judgement | None:
         if not self.pitch.shooting_lines:
@@ -46,13 +46,14 @@ class Attack:
     def judged(self, margin: Margin) -> Judgement:
         return judge(margin, self.readings, self._doubt)
 
-    def lead(self, base: Outline) -> Margin:
+    def lead(self, figure: Figure) -> Margin:
         """How much nearer the goal line the base is than the ball."""
+        base = counted_at(figure, self.pitch)
         return UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL)
 
     def stance(self, figure: Figure) -> Margin:
         """The terms of an offside position in which the ball has no part."""
-        base, part = figure.outline, takes_part(figure, self.pitch, self.readings)
+        base, part = counted_at(figure, self.pitch), takes_part(figure, self.pitch, self.readings)
         inside = inside_shooting_line(base, self.defence.end, self.pitch, self.readings)
         return least([inside, self.past_the_line(base), self.defender_in_area, ABSENT if part.surely_yes else part])
 

@@ -57,7 +57,7 @@ def _in_sight(attack: Attack) -> object:
 
 
 def _judged(figure: Figure, stance: Margin, by_stance: Judgement | None, attack: Attack) -> Known:
-    lead = attack.lead(figure.outline)
+    lead = attack.lead(figure)
     if by_stance and lead.mm > stance.mm and lead.high >= stance.high:
         return Known(figure, stance, by_stance, by_stance)
     return Known(figure, stance, by_stance, attack.judged(least([lead, stance])))

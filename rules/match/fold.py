@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from math import isfinite
 from typing import Any
 
-from rules.match.flow import answers, awards, blackout, conduct, periods, settling, stoppages, table, timers
+from rules.match.flow import answers, awards, blackout, conduct, periods, restating, settling, stoppages, table, timers
 from rules.match.flow.state import FACT_LAG_S, MatchState
 from rules.match.following import waited
 from rules.values import events as e
@@ -39,6 +39,8 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     e.FellOff: awards.fell_off,
     e.Missed: awards.missed,
     e.SetMode: awards.set_mode,
+    e.SetScope: awards.set_scope,
+    e.Restated: restating.restated,
     e.Toss: periods.toss,
     e.SwapEnds: periods.swap_ends,
     e.SetEnds: periods.set_ends,

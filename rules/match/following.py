@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from rules.match import attempts
 from rules.match.cases import find
+from rules.match.formation import NEAR_THE_SPOT_MM
 from rules.match.ground import Ground
 from rules.match.offences import (
     barrier,
@@ -29,7 +31,6 @@ from rules.match.play import (
     dead_ball,
     leaving,
     legs,
-    misses,
     possession,
     runs,
     set_pieces,
@@ -79,6 +80,7 @@ _on_stroke = _all(
     possession.played,
     block_flick.played,
     positional.played,
+    restart_taken.played,
     goalkeeper.played,
     foul.played,
     lying.played,
@@ -117,8 +119,10 @@ _touched = _all(
         touches.flushed,
         runs.met_at_rest,
         legs.ended,
+        attempts.overtaken,
+        attempts.caught_up,
         barrier.touched,
-        restart_taken.arrived,
+        restart_taken.touched,
         offside.touched,
         charging.disturbed,
         _struck_or_deflected,
@@ -131,7 +135,13 @@ def _if_it_was_struck(state: State, fact: Fact, ground: Ground) -> State:
     return _touched(state, touch, ground) if touch else state
 
 
-_rolling = _live(offside.sighted, legs.moved, shootable.entered)
+def _if_it_was_kicked_off(state: State, rest: Rest, ground: Ground) -> State:
+    """The whole of a kick-off may be hidden by the taker's hand."""
+    left_the_spot = state.due and state.due.lined_up and apart(state.due.spot, rest.place) > NEAR_THE_SPOT_MM
+    return _if_it_was_struck(state, rest, ground) if left_the_spot else state
+
+
+_rolling = _live(offside.sighted, restart_taken.sighted, legs.moved, shootable.entered)
 
 
 def _rolled(state: State, roll: Roll, ground: Ground) -> State:
@@ -151,6 +161,10 @@ def _what_has_stopped(state: State, flick: Flick, ground: Ground) -> State:
             now.seen and since_s > STILL_S and gone_mm < STILL_MM
         ):
             state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), ground)
+    if again := state.run_of(flick.figure):
+        just_now = flick.t - again.t < strokes.AT_ONCE_S
+        rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
+        state = follow(state, rest, ground)
     for run in state.runs:
         if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
             rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)
@@ -168,39 +182,18 @@ def _named_late(state: State, flick: Flick, ground: Ground) -> State:
 
 _set_off = _all(
     _what_has_stopped,
+    dead_ball.replayed,
     runs.flicked,
-    _live(_named_late, possession.flicked, barrier.flicked, offside.flicked),
+    _live(_named_late, possession.flicked, spare_keeper.attacked, barrier.flicked, offside.flicked),
     strays.moved,
 )
 
 
 def _flicked(state: State, flick: Flick, ground: Ground) -> State:
     if runs.pushed_by_the_ball(state, flick):
-        return replace(state, knocked=state.knocked | {flick.figure})
+        late = state.deflection is not None and flick.t - state.deflection.t > runs.PUSHED_S / 2
+        return replace(state.in_doubt() if late else state, knocked=state.knocked | {flick.figure})
     return _set_off(state, flick, ground)
-
-
-def _run_ended(state: State, rest: Rest, ground: Ground) -> State:
-    run = state.run_of(rest.figure)
-    if run is None:
-        return possession.slid_unflicked(state, rest, ground)
-    if not possession.missed_the_ball(state, run, rest):
-        return flick_in.taker_stopped(block_flick.stopped(state, run, rest, ground), run, rest, ground)
-    if misses.put_back(run, ground):
-        return state.in_doubt()
-    hidden = misses.ball_hidden(rest)
-    if hidden or misses.may_have_grazed(run, rest, ground):
-        state = replace(state.in_doubt(), maybe_replayed=True)
-    elif not run.seen:  # a hand may have slid it
-        state = state.in_doubt()
-    if onside_flick.presumed(state, run, rest, ground):
-        return onside_flick.returned(state, run, rest, ground)
-    state = block_flick.after_a_miss(foul.missed(state, run, ground), run, ground)
-    if hidden:  # the ball will show whether it was played
-        return state
-    state = possession.lost_by_miss(state, run, rest)
-    # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
-    return shootable.entered(state, rest, ground) if state.resting else state
 
 
 def _lined_up(state: State, fact: Rest | Placed, ground: Ground) -> State:
@@ -211,12 +204,17 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
     Touch: _touched,
     Roll: _rolled,
     Rebound: _live(strokes.rebounded),
-    Crossing: _all(_if_it_was_struck, _live(touches.flushed, offside.sighted, leaving.crossed), goalkeeper.shot_over),
+    Crossing: _all(
+        _if_it_was_struck,
+        _live(touches.flushed, block_flick.flushed, offside.sighted, leaving.crossed),
+        goalkeeper.shot_over,
+    ),
     Rest: _all(
         shootable.left,
+        _if_it_was_kicked_off,
         _live(_if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
         runs.settled,
-        _live(legs.ended, restart_taken.arrived, contested.ball_rested, possession.settled),
+        _live(legs.ended, restart_taken.rested, contested.ball_rested, possession.settled),
         goalkeeper.shot_over,
         set_pieces.came_to_rest,
         _lined_up,
@@ -229,9 +227,9 @@ OF_A_FIGURE: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
     Rebound: strays.off_the_barrier,
-    Rest: _all(_live(_run_ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
+    Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(runs.caught, spare_keeper.picked_up),
-    Placed: _all(runs.caught, spare_keeper.placed, strays.moved, runs.settled, _lined_up),
+    Placed: _all(runs.caught, dead_ball.figure_put_back, spare_keeper.placed, strays.moved, runs.settled, _lined_up),
 }
 
 

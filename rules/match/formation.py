@@ -12,6 +12,7 @@ from rules.values.position import Position, Role, Team
 
 ON_THE_SPOT_MM = 12.0  # the ball is placed by hand, and still covers the spot
 NEAR_THE_SPOT_MM = 30.0  # a dead ball between two teams that are lined up is there for nothing else
+KICKED_OFF_MM = 250.0  # a kick-off is a short pass
 QUORUM = 7  # figures of each team: so many are never all in one half each by chance
 
 
@@ -24,11 +25,16 @@ def home_end_at_kick_off(position: Position, dead_ball: bool = False) -> End | N
     ball = ball_in_sight(position)
     if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > (NEAR_THE_SPOT_MM if dead_ball else ON_THE_SPOT_MM):
         return None
+    return home_end_of_formation(position, strays=int(dead_ball))
+
+
+def home_end_of_formation(position: Position, strays: int) -> End | None:
+    """Each figure is in its own half, but for so many strays."""
     home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
     if min(len(home), len(away)) < QUORUM:
         return None
     for end in End:
-        if sum(end * x <= 0 for x in home) + sum(end * x >= 0 for x in away) <= int(dead_ball):
+        if sum(end * x <= 0 for x in home) + sum(end * x >= 0 for x in away) <= strays:
             return end
     return None
 

@@ -10,6 +10,7 @@ from rules.values.ends import EndsFrom
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position, Team
 from rules.values.readings import Readings
+from rules.values.terms import Scope
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Ground:
     sides: Sides
     readings: Readings = field(default_factory=Readings)
     judging: bool = True  # false outside the periods of play, when the table is followed and nothing is an offence
+    scope: Scope = Scope.EVERYTHING
 
     def attacked_by(self, team: Team) -> End:
         return self.sides.ends.defended_by(team.opponent)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from rules.match.bookmarks import Bookmarks
+from rules.match.flow.goals import standing_at_the_end
 from rules.match.flow.state import MatchState
 from rules.match.flow.table import looked
 from rules.match.fold import fold
@@ -71,6 +72,10 @@ class Match:
     def score_sheet(self) -> ScoreSheet:
         """Raises Refused until the match is over and every goal is settled."""
         return score_sheet(self._state)
+
+    def goals_of_a_recording(self) -> list[Call]:
+        """Those that count without review, if it ends here."""
+        return [goal.call for goal in standing_at_the_end(self._state)]
 
     def named(self, position: Position) -> Position:
         """The camera's position, with the teams as the match knows them."""

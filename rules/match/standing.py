@@ -15,7 +15,7 @@ from rules.values.calls import Period, Restart
 from rules.values.ends import Ends
 from rules.values.events import Countdown
 from rules.values.position import Team
-from rules.values.terms import Mode
+from rules.values.terms import Mode, Scope
 
 FORFEIT_GOALS = 5
 
@@ -37,6 +37,7 @@ class InPlay:
 class Standing:
     t: float  # of the newest event. Times below are as they were then
     mode: Mode
+    scope: Scope
     period: Period  # in a break, the one that has ended
     next_period: Period | None  # only in a break
     over: bool
@@ -65,6 +66,7 @@ def standing(match: MatchState) -> Standing:
     return Standing(
         t=match.now,
         mode=match.terms.mode,
+        scope=match.ground.scope,
         period=match.period,
         next_period=upcoming,
         over=periods.is_over(match),

@@ -14,6 +14,8 @@ from rules.values.pitch import End
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Position, Team
 
+RUNS_KEPT = 6  # of those that have ended: enough for a back on the fly
+
 
 class Phase(Enum):
     LIVE = auto()
@@ -38,9 +40,11 @@ class Due:
     sure: bool = True
     for_offence: bool = False  # so advantage may be taken instead
     ball_set: bool = False
+    was_set: bool = False  # it may have been lifted again, for the positional flicks
     lined_up: bool = False  # the teams stand as for a kick-off
     flicks: tuple[Team, ...] = ()  # positional
     usurped: bool = False  # once taken: it was surely the other side's
+    met: bool = False  # once taken: the ball has touched another figure
 
 
 class Hit(NamedTuple):
@@ -67,13 +71,18 @@ class Run:
     live: bool  # the ball, as it set off
     defending: bool = False  # the other side had possession
     block: bool = False  # and a block-flick was owed
+    sure: bool = True  # of who had possession, as it set off
+    late: bool = False  # or its side had just lost the ball, and none was
     early: bool = False  # it was the attacker's, and a block-flick was still owed
     alone: bool = True  # no other figure was moving
     reached_ball: bool = False
+    missed: bool = False  # it had gone past the ball when something else touched it
+    beaten_to: Stroke | None = None  # another figure played the ball first, and it is not known whether this had missed
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
     off_barrier: bool = False
     took: Due | None = None
+    end: Outline | None = None  # where it stopped
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,8 @@ class Possession:
     sure: bool = True
     block_owed: bool = False
     by_miss: bool = False  # 5.1.2b: the rolling ball cannot win it back
+    won_at: float | None = None  # when it changed hands in open play, until this side plays the ball
+    presumed: bool = False  # 12.5.1: it is kept only if the last flick was announced as an onside flick
 
 
 class Lock(NamedTuple):
@@ -100,6 +111,14 @@ class Return(NamedTuple):
     got_onside: bool
 
 
+class EmptyGoal(NamedTuple):
+    """9.2.2: the three flicks by one figure that may score while the other side's spare goalkeeper is stranded."""
+
+    figure: int | None = None
+    flicks: int = 0
+    spent: bool = False  # another figure has played the ball, or this one a fourth time
+
+
 @dataclass(frozen=True)
 class Spell:
     """One period of possession. It outlasts a rebound off a defender onto an attacker (5.2.2, 12.4.5)."""
@@ -113,6 +132,7 @@ class Spell:
     automatic: int | None = None  # the taker that may have the automatic flick
     replay: bool = False  # the next flick is a replay, and earns no block-flick
     block_owed: bool = False  # when the ball met a defender, in case it comes back
+    empty_goal: EmptyGoal | None = None
 
 
 @dataclass(frozen=True)
@@ -125,9 +145,13 @@ class Stroke:
     figure: int | None = None
     origins: tuple[Outline, ...] = ()  # of the figure, when flicked
     position: Position | None = None  # when struck
+    at_rest: Position | None = None  # when the ball was last struck from rest
     run: Run | None = None
     set_pieces: tuple[Restart | None, ...] = (None,)
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
+    disputed: bool = False  # its side may not have had possession
+    maybe_fourth: bool = False  # 5.2.1, if what the referee gave aloud was a back
+    barred: tuple[bool, ...] = (False,)  # 9.2.5: it cannot score into the empty goal
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
@@ -151,6 +175,7 @@ class Deflection:
     figure: Figure | None
     moving: bool  # a blocker, or a goalkeeper in action
     unexplained: bool = False  # the ball turned, and nothing was seen to meet it
+    earlier: tuple[int, ...] = ()  # the last few figures that it met before this one
 
 
 class Leg(NamedTuple):
@@ -168,7 +193,7 @@ class Visit:
     end: End
     since: float | None = None  # the first of an unbroken run of sightings wholly inside
     referred: bool = False
-    called: bool = False
+    called: Team | None = None  # the side for which "Shootable" was said
 
 
 @dataclass(frozen=True)
@@ -214,6 +239,7 @@ class Offence:
     way_out: tuple[Call, Call] | None = None  # how the ball then left play: as called, and if this is dismissed
     over: bool = False  # the move has ended
     unsanctioned: State | None = None  # once it is upheld: the play as it stood before
+    silent: bool = False  # the referee has chosen not to be told of its kind
 
     @property
     def stops_play(self) -> bool:
@@ -227,15 +253,18 @@ class Spare(NamedTuple):
     team: Team
     breach: str | None  # the clause that is broken if it now plays the ball
     played: bool = False
+    stranded: bool = False  # its side has lost the ball since it came on
 
 
 @dataclass(frozen=True)
 class State:
     phase: Phase = Phase.LIVE
     ball: Sighting | None = None
+    trail: tuple[Sighting, ...] = ()  # the ball's latest sightings while it was live
     position: Position | None = None  # when a piece last came to rest
     possession: Possession | None = None
     spell: Spell | None = None
+    uncounted: tuple[int, int] | None = None  # a figure, and its flicks before a decision that was given aloud
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move
     runs: tuple[Run, ...] = ()
@@ -246,6 +275,7 @@ class State:
     untold: bool = False  # the stroke waits for a flick to name its figure
     maybe_replayed: bool = False  # the ball may have been played again since, unseen
     deflection: Deflection | None = None
+    saved: bool = False  # the other side's goalkeeper has touched the ball since the stroke
     leg: Leg | None = None
     visit: Visit | None = None
     passing: Pass | None = None
@@ -257,7 +287,8 @@ class State:
     # Restarts
     due: Due | None = None
     set_pieces: tuple[Restart | None, ...] = (None,)  # what the next stroke would be
-    taken: Due | None = None  # until the ball next rests or is touched
+    taken: Due | None = None  # until the ball has gone as far as it must
+    formation: Position | None = None  # the teams lined up for a kick-off that has not been seen
     skipped: tuple[Due, int] | None = None  # play went on without it, for so many strokes
     way_out: Call | None = None  # what made the ball dead
     maybe_goal: bool = False  # what was in doubt about that could make it a goal
@@ -298,3 +329,8 @@ class State:
         """Something was missed, so nothing sure may rest on who has the ball, or on what they have done with it."""
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
+
+    def dispossessed(self, run: Run) -> bool:
+        """5.1.3: it was flicked as an attack, and its side has lost the ball."""
+        lost = self.attacker is not None and self.attacker not in run.teams
+        return lost and run.live and (run.late or not run.defending)

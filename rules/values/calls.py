@@ -8,6 +8,8 @@ from enum import StrEnum
 from rules.values.judgement import Judgement
 from rules.values.position import Outline, Team
 
+OWN_GOAL = "7.3.1"
+
 
 class Kind(StrEnum):
     SHOOTABLE = "shootable"

@@ -9,7 +9,7 @@ from rules.values.calls import Card, Period, Restart
 from rules.values.facts import Fact
 from rules.values.pitch import End, Pitch, Side
 from rules.values.position import Position, Team
-from rules.values.terms import Mode
+from rules.values.terms import Mode, Scope
 
 Point = tuple[float, float]
 
@@ -42,6 +42,30 @@ class Blackout:
     """The camera was away, and is back. Anything may have happened, and it numbers the figures afresh."""
 
     t: float
+
+
+@dataclass(frozen=True)
+class SheetGoal:
+    team: Team
+    own: bool
+    period: Period
+    played_s: float
+
+
+@dataclass(frozen=True)
+class SheetShot:
+    team: Team
+    scored: bool | None
+
+
+@dataclass(frozen=True)
+class Restated:
+    """The score sheet as an earlier release left it, where today's rules would make another of the same log."""
+
+    t: float
+    goals: tuple[SheetGoal, ...]
+    shots: tuple[SheetShot, ...] = ()
+    final: bool = False
 
 
 @dataclass(frozen=True)
@@ -193,7 +217,12 @@ class SetMode(Decision):
     mode: Mode
 
 
-Event = Fact | Tick | Surveyed | Look | Blackout | Decision
+@dataclass(frozen=True)
+class SetScope(Decision):
+    scope: Scope
+
+
+Event = Fact | Tick | Surveyed | Look | Blackout | Restated | Decision
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ class Readings:
     distance_between_edges: bool = True  # 2.4.1; otherwise between centres
     offside_by_front_edges: bool = True  # 12.1.1; otherwise by centres
     lying_figures_count: bool = True  # for offside (2.3.7, 12.1.1)
-    figures_outside_count: bool = True  # for offside, when wholly outside the lines (2.1.1)
+    figures_outside_count: bool = True  # for offside, where they left the pitch (2.1.1)
     spare_is_a_defender: bool = True  # 12.1.1; otherwise it only makes the second-last field figure set the line
-    foul_through_a_figure: bool = True  # 5.3.1, when the figure that was hit goes on to the ball; otherwise 5.3.4
+    foul_through_a_figure: bool = False  # 5.3.4 when only the figure that was hit reaches the ball; otherwise 5.3.1
 
     def __post_init__(self) -> None:
         if not LEAST_SURE_SIGMAS <= self.sure_sigmas < math.inf:

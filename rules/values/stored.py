@@ -58,6 +58,8 @@ TYPES: Mapping[str, type] = {
     "book": e.Book,
     "forfeit": e.Forfeit,
     "set_mode": e.SetMode,
+    "set_scope": e.SetScope,
+    "restated": e.Restated,
     "undo": e.Undo,
     "correct": e.Correct,
     "call": Call,

@@ -9,12 +9,19 @@ from enum import StrEnum
 from rules.values.pitch import End
 from rules.values.readings import Readings
 
-FULL_HALF_S = 15 * 60.0  # 3.1.1; organisers may announce 12 or 10 minutes
+FULL_HALF_S, SHORTEST_HALF_S = 15 * 60.0, 10 * 60.0  # 3.1.1
 
 
 class Mode(StrEnum):
     ASSIST = "assist"  # goals and offences wait for the referee
     AUTO = "auto"  # sure calls apply themselves
+
+
+class Scope(StrEnum):
+    """How much the referee is told."""
+
+    EVERYTHING = "everything"
+    LINES = "lines"  # lines, goals and offside
 
 
 class Draw(StrEnum):
@@ -28,6 +35,7 @@ class Draw(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class Terms:
     mode: Mode = Mode.ASSIST
+    scope: Scope = Scope.EVERYTHING
     half_s: float | None = FULL_HALF_S  # None when nobody keeps time: then no period runs out
     draw: Draw = Draw.STANDS
     recording: bool = False  # it may open in mid-play, so calls are made before the first kick-off

@@ -46,7 +46,7 @@ VISITS = {
     "stops on the line": (played().roll(290, 305).rest(310.5), []),
     "creeps within the doubt": (played().roll(311.6, 311.9, 312.2, 312.4), []),
     "stops within the doubt": (played().roll(311.9, 312.2).rest(312.3).rest(312.2), ["shootable? line"]),
-    "is then played clear": (played().rest(312.2).play(1).roll(320, 330), ["shootable? line", SHOOTABLE]),
+    "is then played clear": (played().rest(312.2).play(1).roll(316, 320, 324, 328), ["shootable? line", SHOOTABLE]),
     "one stray sighting": (played().roll(290, 330, 295).rest(300), []),
     "is played again inside": (played().rest(350).play(1).roll(360, 370).rest(400), [SHOOTABLE]),
     "wavers at the line": (played().rest(350).play(1).roll(320, 312, 320, 330), [SHOOTABLE]),
@@ -63,7 +63,7 @@ VISITS = {
     "rolls in while dead": (played().cross(250, 411).roll(-320, -340).rest(-400), ["out away flick_in away 13.1.1"]),
     "a block-flick may have sent it": (
         settled().play(11).roll(-320, -340).rest(-400),
-        ["back? possession 6.2.7", "shootable? possession"],
+        ["back? possession 6.2.7"],
     ),
 }
 
@@ -79,5 +79,5 @@ def test_shootable_is_called_once_a_visit(move, told):
 
 
 def test_shootable_is_timed_at_the_first_sighting_inside():
-    move = played().roll(290, 320, 340)
+    move = played(300).roll(305, 310, 315, 320)
     assert [call.t for call in move.calls()] == [move.facts[-2].t]

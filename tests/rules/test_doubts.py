@@ -137,7 +137,7 @@ OFFENCES = {
     "with the touch inferred": (inferred(fouling(), 1, struck=True), ["foul? contact 5.3.1"]),
     "with no touch told": (fouling().wait(0.1).roll(120), ["foul? contact 5.3.1"]),
     "a fourth flick after a turn": (inferred(thrice()).rest(120, 30).play(1), []),
-    "a kick-off that turns": (inferred(Move(0).line_up().play(10).roll(8)), ["offence? contact 4.2.5"]),
+    "a kick-off that turns": (inferred(Move(0).line_up().play(10).roll(8)).rest(9), ["offence? pass 4.2.5"]),
     "a flick-in is exempt from offside": (flicked_in(399), []),
     "so one that was not recognised may be": (flicked_in(380), ["offside? restart"]),
 }

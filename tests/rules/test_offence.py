@@ -56,7 +56,12 @@ CASES = {
     "12.2.5 backward": (set_up(420).play(1).roll((415, 20), (410, 40)).rest(405, 60), []),
     "12.2.5 the ball only settles": (set_up(420).strike(None).rest(421.5), []),
     "12.2.6 a trap sprung late": (through(attacking(last=480).flick(11).shift(11, 350).play(1)), []),
-    "12.2.6 nor does a late retreat help": (through(attacking().flick(11).shift(11, 480).play(1)), [PAST]),
+    "12.1.1 a defender drops back in time": (through(attacking().flick(11).wait(0.2).shift(11, 480).play(1)), []),
+    "12.1.1 it drops back out of sight": (
+        through(attacking().flick(11).wait(0.2).shift(11, 400, seen=False).play(1)),
+        ["offside? position"],
+    ),
+    "12.1.1 it sets off after the pass": (through(attacking().play(1).flick(11).shift(11, 480)), [PAST]),
     "12.2.8 an earlier block-flick counts": (through(set_up(last=480).flick(11).stop(11, 350).play(1)), [PAST]),
     "12.2.7 no defender in the area": (through(set_up(last=287).play(1)), []),
     "12.2.7 one touches its line": (through(set_up(last=291).play(1)), [PAST]),

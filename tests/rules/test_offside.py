@@ -89,9 +89,12 @@ def test_a_rough_defender_just_behind_the_last_one_makes_it_close():
     assert judgement.sigma_mm > 2
 
 
-def test_a_figure_outside_the_lines_counts_unless_read_otherwise():
+def test_2_1_1_a_figure_outside_the_lines_may_have_left_them_some_way_off():
     figures = home(450), away(400), away(500, 430, number=12)
-    assert offside(*figures).verdict == "no"
+    assert offside(*figures).verdict == "close"
+    assert offside(home(450), away(400), away(100, 430, number=12)).verdict == "yes"
+    assert offside(home(450), away(400), away(640, 200, number=12)).margin_mm == pytest.approx(-150)
+    assert offside(home(450, 430), away(400)).verdict == "close"
     assert offside(*figures, readings=Readings(figures_outside_count=False)).verdict == "yes"
 
 

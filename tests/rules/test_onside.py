@@ -46,7 +46,7 @@ CASES = {
         ),
         ["back home back_and_change 12.4.2"],
     ),
-    "12.5.3 a block-flick is still owed": (set_up().pass_(1, 150).slide(2, 350), ["back? consent 12.5.3"]),
+    "12.5.3 the block-flick is declined": (set_up().pass_(1, 150).slide(2, 350), []),
     "12.5.3 the blocker is still moving": (set_up().pass_(1, 150).flick(12).slide(2, 350), ["back? consent 12.5.3"]),
     "12.5.6 90 mm sideways": (attacking().slide(2, 350, 12), []),
     "12.5.6 further": (attacking().slide(2, 350, 8), ["back? consent 12.5.6"]),
@@ -54,7 +54,7 @@ CASES = {
     "12.5.7 off the pitch": (attacking().shift(4, 450, 380).slide(4, 350, 412), ["back home 12.5.7"]),
     "12.5.8 the blocker has stopped": (back(attacking(), 2).play(1), []),
     "12.5.8 it has not": (attacking().slide(2, 350).flick(12).play(1), ["back? consent 12.5.8"]),
-    "12.5.9 it hits a figure": (attacking().flick(2).knock(2, 11).stop(2, 380), ["back home 12.5.9"]),
+    "12.5.5 it hits a figure": (attacking().flick(2).knock(2, 11).stop(2, 380), ["back home 12.5.5"]),
     "12.5.9 its block-flick does": (attacking().slide(2, 350).flick(12).knock(12, 1), ["back away 6.2.7"]),
     "12.5.10 onto the centre line": (attacking().slide(2, -9), []),
     "12.5.10 across it": (attacking().slide(2, -13), ["back home 12.5.10"]),
@@ -113,8 +113,10 @@ def test_the_allowance(move, left, block_owed):
     assert (play.attacker, play.onside_flicks_left, play.block_owed) == (Team.HOME, left, block_owed)
 
 
-@pytest.mark.parametrize(("x", "attacker"), [(420, Team.HOME), (380, Team.AWAY)])
-def test_13_2_15_the_taker_of_a_flick_in_has_it_if_its_spot_is_offside(x, attacker):
+@pytest.mark.parametrize(
+    ("x", "attacker", "told"), [(420, Team.HOME, []), (380, Team.AWAY, ["back home back_and_change 13.2.13"])]
+)
+def test_13_2_15_the_taker_of_a_flick_in_has_it_if_its_spot_is_offside(x, attacker, told):
     move = set_up().shift(2, 0).shift(3, 0).shift(4, 0).tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (x, 411))
     move.lift().put(x, 399).play(1).stop(1, x, 420).rest(330, 300).carry(1, x, 399).slide(1, 300, 399)
-    assert (move.in_play().attacker, move.in_play().onside_flicks_left, move.told(Kind.BACK)) == (attacker, 2, [])
+    assert (move.in_play().attacker, move.in_play().onside_flicks_left, move.told(Kind.BACK)) == (attacker, 2, told)

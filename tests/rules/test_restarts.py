@@ -105,9 +105,17 @@ CASES = {
     "10.2.5 it hits a figure": (given(Restart.FREE_FLICK).flick(11).knock(11, 1).stop(11, 360), ["back away 10.2.5"]),
     "13.2.5 it hits a figure": (given(Restart.FLICK_IN).flick(2).knock(2, 11).stop(2, 180), ["back home 13.2.5"]),
     "15.2.4 it hits a figure": (given(Restart.CORNER_FLICK).flick(2).knock(2, 11).stop(2, 180), ["back home 15.2.4"]),
-    "figures are tidied before the ball is set": (
+    "13.2.4 the ball has been lifted for it": (
         given(Restart.FLICK_IN).lift().flick(2).knock(2, 11).stop(2, 180),
-        [],
+        ["back home 13.2.5"],
+    ),
+    "the ball has not yet been set": (
+        put_out().flick(2).knock(2, 11).stop(2, 180),
+        ["out away flick_in away 13.1.1", "back? contact 13.2.5"],
+    ),
+    "figures are tidied by hand": (
+        put_out().flick(2, seen=False).knock(2, 11).stop(2, 180),
+        ["out away flick_in away 13.1.1"],
     ),
     "14.2.1 a goal-flick has none": (wander(given(Restart.GOAL_FLICK), 2, 2, 2), []),
     "10.1.1 no goal from an indirect free-flick": (
@@ -175,7 +183,7 @@ def test_the_table_overrules_a_restart_with_no_false_call(move, told):
         ((-588, 388), Restart.CORNER_FLICK, Team.AWAY),
         ((475, 0), Restart.PENALTY_FLICK, Team.HOME),
         ((100, -399), Restart.FLICK_IN, None),
-        ((250, 100), None, Team.HOME),
+        ((250, 100), None, None),
     ],
 )
 def test_a_restart_is_recognised_from_where_the_ball_is_put(ball, restart, team):
@@ -183,12 +191,12 @@ def test_a_restart_is_recognised_from_where_the_ball_is_put(ball, restart, team)
     assert (play.restart, play.attacker) == (restart, team)
 
 
-def test_a_goal_from_a_ball_that_a_hand_has_moved_is_referred():
+def test_10_2_7_a_goal_from_a_ball_that_a_hand_has_moved_is_referred_unless_a_free_flick_there_is_direct():
     def shot(x):
         return Move(350, home(320, 0)).pass_(1, 400).lift().put(x).play(1).cross(*NET).told()
 
-    assert shot(402) == ["goal home kick_off away 7.1.1"]
-    assert shot(350) == ["goal? set_piece"]
+    assert shot(402) == shot(350) == ["goal home kick_off away 7.1.1"]
+    assert shot(305) == ["no_goal? shot"]
 
 
 def test_positional_flicks_are_counted_down_and_the_restart_ends_when_the_ball_is_struck():

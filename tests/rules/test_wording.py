@@ -44,7 +44,7 @@ def test_nothing_is_left_out(book):
         (
             flicks(1).play(11),
             "Contact on a block-flick against away? Check who has possession",
-            "Contatto in mossa difensiva contro ospiti? Verifica chi ha il possesso",
+            "Marcamento difensivo scorretto contro ospiti? Verifica chi ha il possesso",
         ),
     ],
 )

@@ -50,7 +50,7 @@ def answer(match: MatchState, tap: Accept | Dismiss | Advantage) -> MatchState:
 
 def _answerable(match: MatchState) -> Iterator[tuple[Call, bool, Ways]]:
     play = match.play
-    if offence := play.offence or play.lapsed:
+    if (offence := play.offence or play.lapsed) and not offence.silent:
         yield offence.call, offence is play.offence and not offence.unsanctioned, _on_an_offence(match, offence)
     for goal in reversed(match.goals):
         yield goal.call, not goal.counted, _on_a_goal(match, goal)

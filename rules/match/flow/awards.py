@@ -25,6 +25,7 @@ from rules.values.events import (
     Point,
     SetMode,
     SetPossession,
+    SetScope,
 )
 from rules.values.placings import Target
 from rules.values.position import FIELD_FIGURES, Outline, Team
@@ -80,14 +81,18 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
     shooting_out, play, ground = match.period is Period.SHOOT_OUT, match.play, match.ground
     require(shooting_out or not tap.rule.startswith("16."), Reason.NO_SHOT_DUE)
     took = play.stroke.took if play.stroke else None
-    retake = took.restart if took else play.due.restart if play.due and tap.rule in ("4.2.5", "11.2.4") else None
-    breach = Breach(match.now, tap.rule, tap.team, _place(match, tap.at), retake=None if shooting_out else retake)
+    retake = (
+        took.restart if took else play.due.restart if play.due and tap.rule in ("4.2.5", "11.2.4", "15.2.6") else None
+    )
+    corner = took or play.due if tap.rule == "15.2.6" and not tap.at else None  # a repeat is taken from the corner
+    place = corner.spot if corner else _place(match, tap.at)
+    breach = Breach(match.now, tap.rule, tap.team, place, retake=None if shooting_out else retake)
     attacker = _attacker(play, tap.team)
     offence = framed(play, ground, breach, attacker)
     call = replace(offence.call, query=None)
     restore = tuple(replace(each, rule=tap.rule) for each in _moved(match, call, tap.team, attacker))
     way_out = (play.way_out, play.way_out) if play.way_out else None
-    offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out)
+    offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out, silent=False)
     match = match.calling(call)
     return settling.waive(match, offence) if tap.advantage else settling.uphold(match, offence)
 
@@ -116,6 +121,10 @@ def fell_off(match: MatchState, tap: FellOff) -> MatchState:
 
 def set_mode(match: MatchState, tap: SetMode) -> MatchState:
     return replace(match, terms=replace(match.terms, mode=tap.mode))
+
+
+def set_scope(match: MatchState, tap: SetScope) -> MatchState:
+    return replace(match, ground=replace(match.ground, scope=tap.scope))
 
 
 def _require_begun(match: MatchState) -> None:

@@ -10,7 +10,7 @@ from rules.values.calls import Call, Kind, Period, Query, Restart
 from rules.values.copying import replace
 from rules.values.pitch import End
 from rules.values.position import Team
-from rules.values.terms import Mode
+from rules.values.terms import SHORTEST_HALF_S, Mode
 
 IDLE_STROKES = 3  # players may knock the ball about this often between a goal and its kick-off
 WAYS_OUT = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)
@@ -61,7 +61,19 @@ def counted(match: MatchState, goal: Goal) -> MatchState:
 
 def ends_changed(match: MatchState) -> MatchState:
     """Nobody told when the half ended, so a goal since its last kick-off may have been a shot at half-time."""
-    return replace(match, goals=tuple(replace(goal, counted=goal.counted and goal.agreed) for goal in match.goals))
+    goals = tuple(replace(goal, counted=goal.counted and goal.agreed) for goal in match.goals)
+    span_s = max(match.clock.at(match.now), SHORTEST_HALF_S)
+    return replace(match, goals=goals, longest_half_s=min(match.longest_half_s, span_s))
+
+
+def standing_at_the_end(match: MatchState) -> tuple[Goal, ...]:
+    """The goals that count if a recording ends here. One that no kick-off followed may have come after the whistle."""
+
+    def in_time(goal: Goal) -> bool:
+        early = goal.period is Period.FIRST_HALF and goal.played_s < SHORTEST_HALF_S
+        return goal.agreed or early or goal.period is Period.OPENING
+
+    return tuple(goal for goal in match.goals if goal.counted and in_time(goal))
 
 
 def struck_off(match: MatchState, call: Call) -> MatchState:
@@ -87,7 +99,7 @@ def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
     """A kick-off that nothing explains follows a goal that was missed."""
     match = kick_off_set(match)
     explained = match.strokes <= (IDLE_STROKES if match.before_kick_off else 0)
-    if not explained and stroke.took and stroke.took.lined_up and not stroke.took.for_offence:
+    if not explained and stroke.took and stroke.took.lined_up and stroke.took.sure and not stroke.took.for_offence:
         call = goal_call(stroke.t, stroke.teams[0].opponent, query=Query.NO_GOAL_SEEN)
         match = filed(match.calling(call), call)
     return replace(

@@ -6,7 +6,8 @@ from rules.match.flow import goals, shoot_out
 from rules.match.flow.state import MatchState
 from rules.match.offences import sanctions
 from rules.match.offences.charging import raised
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, awarded, went_out
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, awarded, given_aloud, went_out
+from rules.match.play.rulings import THE_OTHER_WAY
 from rules.match.state import Offence, Phase, State
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -17,7 +18,6 @@ from rules.values.position import Team
 from rules.values.terms import Mode
 
 PUT_BACK_MM = 10.0
-THE_OTHER_WAY = {Restart.GOAL_FLICK: Restart.CORNER_FLICK, Restart.CORNER_FLICK: Restart.GOAL_FLICK}
 
 
 def uphold(match: MatchState, offence: Offence) -> MatchState:
@@ -71,12 +71,12 @@ def by_itself(match: MatchState) -> MatchState:
     offence = match.play.offence
     if offence is None or not offence.over or offence.unsanctioned or offence.call.query:
         return match
-    if match.terms.mode is not Mode.AUTO:
+    if match.terms.mode is not Mode.AUTO or offence.silent:
         return match
     way_out = offence.way_out[0] if offence.way_out else None
     if way_out and way_out.kind is Kind.GOAL and way_out.team is not offence.offender:
         return replace(match, play=replace(match.play, offence=None))
-    return uphold(match, offence)
+    return _upheld_untapped(match, offence)
 
 
 def by_the_table(match: MatchState, placed: Placed) -> MatchState:
@@ -91,7 +91,16 @@ def by_the_table(match: MatchState, placed: Placed) -> MatchState:
     else:
         places = [t.place for t in offence.restore if t.place and t.figure == placed.figure]
         carried_out = call.kind is Kind.BACK and any(apart(place, placed.place) < PUT_BACK_MM for place in places)
-    return uphold(match, offence) if carried_out else match
+    return _upheld_untapped(match, offence) if carried_out else match
+
+
+def _upheld_untapped(match: MatchState, offence: Offence) -> MatchState:
+    """What follows is not sure if the call was not, or if another offence could have been chosen (4.3.9)."""
+    match = uphold(match, offence)
+    play = match.play
+    if play.due and (offence.call.query or offence.held):
+        return replace(match, play=replace(play, due=replace(play.due, sure=False)))
+    return replace(match, play=given_aloud(play)) if offence.call.query else match
 
 
 def restart_given_to(match: MatchState, team: Team) -> MatchState:

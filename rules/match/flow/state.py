@@ -14,7 +14,7 @@ from rules.values.copying import replace
 from rules.values.events import Countdown
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, Outline, Team
-from rules.values.terms import Terms
+from rules.values.terms import FULL_HALF_S, Terms
 
 CENTRE = Outline(0.0, 0.0, BALL_RADIUS_MM)
 FACT_LAG_S = 0.7  # facts are told this long after they happen, at most; ticks and taps are told at once
@@ -90,6 +90,7 @@ class MatchState:
     before_kick_off: Call | None = None  # what a kick-off would now follow from
     strokes: int = 0  # since that, or since the last kick-off
     warm_up_until: float | None = None
+    longest_half_s: float = FULL_HALF_S  # with nobody keeping time: the first half, with its break, bounds the second
     goals: tuple[Goal, ...] = ()
     bookings: tuple[Booking, ...] = ()
     loser: Team | None = None  # by forfeit or a red card
@@ -102,7 +103,7 @@ class MatchState:
     @classmethod
     def before(cls, terms: Terms) -> MatchState:
         sides = Sides.at_start(terms)
-        ground = Ground(Pitch.regular(), sides, terms.readings, judging=terms.recording)
+        ground = Ground(Pitch.regular(), sides, terms.readings, judging=terms.recording, scope=terms.scope)
         period, stage = (Period.OPENING, Stage.PLAYING) if terms.recording else (Period.WARM_UP, Stage.BREAK)
         return cls(terms, ground, period, stage, State())
 

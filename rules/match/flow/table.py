@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from rules.match.flow import goals, periods, settling, shoot_out, stoppages
-from rules.match.flow.state import MatchState, Stage
+from rules.match.flow.state import CENTRE, MatchState, Stage
 from rules.match.following import follow, waited
+from rules.match.formation import KICKED_OFF_MM, home_end_of_formation
+from rules.match.play.dead_ball import given_aloud, stopped
+from rules.match.play.misses import PASSED_S
 from rules.match.play.set_pieces import lined_up
-from rules.match.play.strokes import PASSED_S, TIMING_S
+from rules.match.play.strokes import TIMING_S
 from rules.match.state import Phase, State, Stroke
+from rules.placing.scene import apart
 from rules.values.calls import Call, Kind, Period, Query, Restart
 from rules.values.copying import replace
 from rules.values.events import Look, Surveyed
 from rules.values.facts import Fact, Flick, Placed, Rest
-from rules.values.position import Position
+from rules.values.position import Ball, Position
 from rules.values.refusals import Reason, require
 
 LEAST_BREAK_S = 20.0  # a kick-off sooner than this, at the same ends, is by players who have not heard the signal
+MOVED_SINCE = 3  # figures that a kick-off, its block-flick and the next flick can take over the centre line
 LEAST_PITCH_MM, MOST_PITCH_MM = 10.0, 100_000.0
 
 
@@ -42,7 +47,7 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
     play = follow(waited(before, fact.t), fact, match.ground)
     stroke = play.stroke
     if stroke and (before.stroke is None or stroke.t != before.stroke.t):
-        if turned := _new_period(match, stroke):
+        if turned := _new_period(match, stroke) or _after_a_hidden_kick_off(match, stroke):
             return happened(turned, fact)
         match = _way_shown(_played(_heeded(match, play), stroke), before.stroke, stroke)
     else:
@@ -89,6 +94,9 @@ def _timed(match: MatchState, call: Call, stroke: Stroke | None) -> Call:
         return call
     if match.stoppage and call.t > match.stoppage.t:
         return replace(call, query=Query.SIGNAL)
+    untimed = match.terms.half_s is None and match.period in (Period.FIRST_HALF, Period.SECOND_HALF)
+    if untimed and match.clock.at(stroke.flicked_at if stroke else call.t) > match.longest_half_s:
+        return replace(call, query=Query.SIGNAL)  # the kick-off that follows it, if one does, settles that it counts
     fine = match.stage is Stage.CLOSING and match.extra_flicks is None and call.t > match.signal
     return (
         replace(call, query=Query.SIGNAL)
@@ -116,6 +124,24 @@ def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
     assert period
     rested = period is Period.FIRST_HALF or match.closed_from is not home or stroke.t - match.signal > LEAST_BREAK_S
     return periods.begun(match, period, stroke.flicked_at) if rested else None
+
+
+def _after_a_hidden_kick_off(match: MatchState, stroke: Stroke) -> MatchState | None:
+    """The teams stood lined up with the ball out of sight, and now it is played from near the centre spot."""
+    before, formation = match.play, match.play.formation
+    if formation is None or stroke.took or not stroke.balls or apart(stroke.balls[0], CENTRE) > KICKED_OFF_MM:
+        return None
+    if stroke.position and stroke.position.figures and not home_end_of_formation(stroke.position, MOVED_SINCE):
+        return None
+    if match.stage is Stage.CLOSING or (before.due and before.due.sure and before.due.restart is Restart.GOAL_FLICK):
+        return None
+    match = looked(replace(match, play=stopped(before)), Look(stroke.t, replace(formation, ball=Ball(CENTRE))))
+    kick_off = replace(stroke, took=match.play.due)
+    while turned := _new_period(match, kick_off):
+        match = turned
+    match = goals.kicked_off(match, kick_off) if match.stage is Stage.PLAYING else match
+    play = replace(given_aloud(stopped(before, Phase.LIVE)), due=None, way_out=None, skipped=None, formation=None)
+    return replace(match, play=replace(play, runs=before.runs, offence=None, lapsed=None, record=match.play.record))
 
 
 def _played(match: MatchState, stroke: Stroke) -> MatchState:

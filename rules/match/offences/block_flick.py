@@ -1,4 +1,4 @@
-"""Rule 6.2: a block-flick must touch nothing. It never costs a free-flick."""
+"""Rules 6.2 and 12.5.9: a block-flick must touch nothing. It never costs a free-flick."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.offences.tariffs import FLY_BACK
-from rules.match.play.possession import LEAST_MISS_MM
-from rules.match.play.strokes import on_its_way
+from rules.match.play.misses import LEAST_MISS_MM
+from rules.match.play.strokes import AT_ONCE_S, on_its_way
 from rules.match.state import Deflection, Run, State, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
@@ -17,6 +17,9 @@ from rules.values.facts import Contact, Rest
 
 def collided(state: State, contact: Contact, ground: Ground) -> State:
     runs = (state.run_of(contact.figure), state.run_of(contact.other))
+    late = runs[0]
+    if late and state.dispossessed(late) and len(late.hits) == 1 and not (late.reached_ball or late.beaten_to):
+        return _hit_after_the_change(state, late, ground)
     run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
     held = state.possession
     if run is None or held is None:
@@ -37,19 +40,55 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         state = replace(state, blocker=None)
         state = state if blocker.figure == stroke.figure else _hit_a_figure(state, blocker, ground)
     if not stroke.maybe_block:
-        return state
+        return _played_after_the_change(state, stroke, ground)
     # A figure that strikes a resting ball is as likely to be attacking, after a change that the camera missed.
     team = stroke.teams[0]
     breach = Breach(stroke.t, "6.2.7", team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
     return charge(state, ground, breach, attacker=team.opponent)
 
 
+def flushed(state: State, fact: object, ground: Ground) -> State:
+    """The ball has gone out, so the attacker's figure will now neither reach it nor miss it."""
+    return _hit_a_figure(replace(state, blocker=None), state.blocker, ground) if state.blocker else state
+
+
+def _played_after_the_change(state: State, stroke: Stroke, ground: Ground) -> State:
+    """All had stopped, so the camera may have missed a touch. After a pause, it is presumed."""
+    held = stroke.held[0]
+    if not (held and held.sure and held.won_at is not None and stroke.run) or held.team in stroke.teams:
+        return state
+    return played_too_late(state, stroke, ground) if stroke.run.t < held.won_at + AT_ONCE_S else state
+
+
+def played_too_late(state: State, stroke: Stroke, ground: Ground) -> State:
+    """5.1.3: its side seems to have lost the ball by then."""
+    team = stroke.teams[0]
+    breach = Breach(stroke.t, "5.1.3", team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
+    return charge(state, ground, breach, attacker=team.opponent)
+
+
+def after_the_change(state: State, missed: Run, ground: Ground) -> State:
+    """5.1.3: a miss is told late, and a team-mate that was flicked meanwhile may have hit a figure."""
+    for run in state.runs:
+        if run.t > missed.t and run.hits and not run.reached_ball and state.dispossessed(run):
+            # Before the miss, a moving figure that it met would have been the offender (5.3.5).
+            return _hit_after_the_change(state.in_doubt() if run.hits[0].moving else state, run, ground)
+    return state
+
+
+def _hit_after_the_change(state: State, run: Run, ground: Ground) -> State:
+    hit = run.hits[0]
+    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen))
+    return charge(state, ground, Breach(hit.t, "5.1.3", run.teams[0], hit.place, run.figure, query, undoing(run)))
+
+
 def deflected(state: State, last: Deflection, ground: Ground) -> State:
     """6.2.7: it hit the rolling ball. 5.1.3: so did the side that has just lost it."""
     run = state.run_of(last.figure.id) if last.figure else None
-    if run is None or not last.moving or not run.defending or not last.figure:
+    if run is None or not last.moving or not last.figure or not (run.defending or state.dispossessed(run)):
         return state
-    if state.spell and state.spell.team in run.teams:
+    if state.dispossessed(run):
+        state = state.with_run(replace(run, defending=True, late=True))
         restore = undoing(run, state.leg.places[0] if state.leg else None)
         breach = Breach(
             last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, possession_doubt(state), restore
@@ -75,12 +114,19 @@ def after_a_miss(state: State, attack: Run, ground: Ground) -> State:
 
 def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
     """6.2.1: a second block-flick. More often the camera has missed something, so it is only referred."""
-    if not run.defending or run.block or run.reached_ball or state.attacker in run.teams:
+    if not run.defending or run.block or run.late or run.reached_ball or state.attacker in run.teams:
         return state
-    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not run.seen or possession_doubt(state):
+    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not (run.seen and run.sure):
         return state
     breach = Breach(run.t, "6.2.1", run.teams[0], run.origin, run.figure, Query.COUNT, undoing(run))
     return charge(state, ground, breach).in_doubt()
+
+
+def won_the_race(state: State, attack: Run, block: Stroke, ground: Ground) -> State:
+    """6.2.7: the blocker took the ball from an attacking figure that was on course for it."""
+    team, restore = block.teams[0], (*replaying(block), *undoing(attack))
+    breach = Breach(block.t, "6.2.7", team, block.balls[0], block.figure, Query.CONTACT, restore, FLY_BACK)
+    return charge(state, ground, breach, attacker=team.opponent)
 
 
 def _hit_a_figure(state: State, run: Run, ground: Ground) -> State:

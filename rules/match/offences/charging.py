@@ -15,6 +15,7 @@ from rules.values.facts import Contact, Touch
 from rules.values.judgement import Judgement
 from rules.values.placings import Target
 from rules.values.position import Outline, Team
+from rules.values.terms import Scope
 
 LONGEST_MOVE_S = 3.0  # by then all that an offence set moving has stopped, even if that was not seen
 
@@ -39,16 +40,17 @@ def charge(state: State, ground: Ground, breach: Breach, attacker: Team | None =
 
 def raised(state: State, offence: Offence) -> State:
     first = state.offence
-    if first is None or first.unsanctioned:
-        return replace(state, offence=offence).calling(offence.call)
-    if _weight(offence) > _weight(first):  # a doubt must not hide what was plainly seen
-        return replace(state, offence=replace(offence, held=(replace(first, held=()),))).calling(offence.call)
-    return replace(state, offence=replace(first, held=(*first.held[:3], offence)))  # 4.3.9: it comes next
+    if first and not first.unsanctioned:
+        if _weight(offence) <= _weight(first):
+            return replace(state, offence=replace(first, held=(*first.held[:3], offence)))  # 4.3.9: it comes next
+        offence = replace(offence, held=(replace(first, held=()), *first.held[:3]))  # a doubt hides nothing plain
+    state = replace(state, offence=offence)
+    return state if offence.silent else state.calling(offence.call)
 
 
-def _weight(offence: Offence) -> int:
+def _weight(offence: Offence) -> tuple[bool, int]:
     sure = offence.call.query is None and offence.stops_play
-    return 2 if sure else int(offence.call.kind is Kind.OFFSIDE)
+    return not offence.silent, 2 if sure else int(offence.call.kind is Kind.OFFSIDE)
 
 
 def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None = None) -> Offence:
@@ -83,7 +85,9 @@ def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None =
     spell = next((spell for spell in spells if spell and spell.team is attacker), None)
     restore = tuple(replace(target, rule=rule) for target in breach.restore)
     took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
-    return Offence(call, team, attacker, restore, spell, took and replace(took, team=attacker, ball_set=False))
+    due = took and replace(took, team=attacker, ball_set=False)
+    silent = ground.scope is Scope.LINES and call.kind is not Kind.OFFSIDE
+    return Offence(call, team, attacker, restore, spell, due, silent=silent)
 
 
 def undoing(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:
@@ -133,12 +137,15 @@ def move_ended(state: State, t: float) -> State:
 def played_on(state: State, stroke: Stroke, ground: Ground) -> State:
     """If play goes on after an offence, that is advantage."""
     offence = state.offence
-    by_the_offended = offence and offence.offender is not offence.attacker and stroke.teams == (offence.attacker,)
+    flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed)
+    by_the_offended = offence and flicked and stroke.teams == (offence.offender.opponent,)
     if offence and by_the_offended and not offence.over and stroke.flicked_at > offence.call.t:
         state = replace(state, offence=None, lapsed=None)  # 4.3.7, 4.3.8: on the fly, it can no longer be claimed
     elif offence and (offence.over or stroke.t - offence.call.t > LONGEST_MOVE_S):
         taken = offence.unsanctioned and (stroke.took or not offence.call.restart)
-        state = replace(state, offence=None, lapsed=None if taken else replace(offence, unsanctioned=None))
+        state = replace(
+            state, offence=None, lapsed=None if taken or offence.silent else replace(offence, unsanctioned=None)
+        )
     return replace(state, targets=()) if state.targets else state
 
 

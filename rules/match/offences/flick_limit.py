@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rules.match.cases import first_doubt
+from rules.match.cases import find, first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge
-from rules.match.state import Deflection, State, Stroke
+from rules.match.state import Deflection, Run, State, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
+from rules.values.position import Outline
 
 MOST_FLICKS = 3
 
@@ -17,6 +18,8 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     spell = state.spell
     if spell is None or stroke.teams != (spell.team,):
         return state
+    if state.uncounted:
+        state = _after_a_decision(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
         return replace(
@@ -28,13 +31,39 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     query = first_doubt((Query.COUNT, not spell.sure))
-    breach = Breach(stroke.t, "5.2.1", spell.team, stroke.balls[0], stroke.figure, query)
+    breach = Breach(
+        stroke.t, "5.2.1", spell.team, _ball_at_the_flick(stroke.run) or stroke.balls[0], stroke.figure, query
+    )
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), ground, breach)
 
 
+def _after_a_decision(state: State, stroke: Stroke, uncounted: tuple[int, int]) -> State:
+    """After a back the count runs on. A flick that may be the fourth is not called, but cannot surely score."""
+    figure, flicks = uncounted
+    if stroke.figure != figure:
+        return replace(state, uncounted=None)
+    return replace(state, uncounted=(figure, flicks + 1), stroke=replace(stroke, maybe_fourth=flicks >= MOST_FLICKS))
+
+
+def missed(state: State, run: Run, ground: Ground) -> State:
+    """5.2.1, 5.2.4: the fourth flick is the offence, whether or not it reaches the ball."""
+    spell, ball = state.spell, _ball_at_the_flick(run)
+    if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
+        return state
+    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)))
+    return charge(state, ground, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
+
+
+def _ball_at_the_flick(run: Run | None) -> Outline | None:
+    return run.before.ball.outline if run and run.before.ball and run.before.ball.seen else None
+
+
 def deflected(state: State, last: Deflection, ground: Ground) -> State:
-    """A team-mate's touch starts the count again. One that was lying is no deflection at all (2.3.7)."""
+    """A team-mate's touch starts the count again. One that was lying when the ball was played does not."""
     spell = state.spell
     if spell is None or spell.team not in last.teams or (last.figure and last.figure.id == spell.figure):
+        return state
+    was = find(state.stroke.position, last.figure.id) if state.stroke and last.figure else None
+    if was and was.lying and last.figure and last.figure.lying:
         return state
     return replace(state, spell=replace(spell, figure=None, flicks=0))

@@ -20,7 +20,15 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
-    query = first_doubt((Query.STRIKER, len(run.teams) > 1), (Query.CONTACT, not hit.seen or unordered))
+    held = stroke.held[0]
+    query = first_doubt(
+        (Query.STRIKER, len(run.teams) > 1),
+        (Query.CONTACT, not hit.seen or unordered),
+        (
+            Query.POSSESSION,
+            run.defending or (stroke.disputed and not run.through) or (held and held.team not in run.teams),
+        ),  # 6.2.7 if it was a block-flick
+    )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not ground.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", restore=replaying(stroke))
@@ -28,8 +36,8 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
 
 
 def missed(state: State, run: Run, ground: Ground) -> State:
-    """5.3.3: it went past the ball first. 5.3.4: it never got there."""
-    hit = next((hit for hit in run.hits if not hit.moving), None)
+    """5.3.3: it went past the ball first. 5.3.4: it never got there. 2.1.8: off the barrier, a moving figure too."""
+    hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
     if hit is None:
         return state
     ball = run.before.ball

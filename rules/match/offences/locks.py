@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rules.match.ground import Ground
-from rules.match.offences.charging import Breach, charge, replaying
-from rules.match.state import Deflection, Lock, State, Stroke
+from rules.match.offences.charging import Breach, charge, replaying, undoing
+from rules.match.state import Deflection, Lock, Run, State, Stroke
 from rules.restarts import PROCEDURES
 from rules.values.calls import Query
 from rules.values.copying import replace
@@ -28,6 +28,16 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     query = Query.SET_PIECE if not broken.sure else None if spell.sure else Query.CONTACT
     breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, replaying(stroke))
     return charge(state, ground, breach)
+
+
+def missed(state: State, run: Run, ground: Ground) -> State:
+    """A taker may not even try to play the ball again."""
+    spell = state.spell
+    broken = next((lock for lock in spell.locks if lock.figure == run.figure), None) if spell else None
+    if spell is None or broken is None or broken.rule == RETURNED or not (broken.sure and run.seen):
+        return state
+    query = None if spell.sure else Query.CONTACT
+    return charge(state, ground, Breach(run.t, broken.rule, spell.team, run.origin, run.figure, query, undoing(run)))
 
 
 def deflected(state: State, last: Deflection, ground: Ground) -> State:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from math import hypot
 
 from rules.conditions.gaps import inside_shooting_line, over_goal_line
-from rules.conditions.margin import Margin, least
+from rules.conditions.margin import ABSENT, Margin, least
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge
-from rules.match.offences.offside_line import beyond, freeze, start_of
+from rules.match.offences.offside_line import EXEMPT, beyond, freeze, start_of
 from rules.match.play.legs import unwatched
 from rules.match.state import Deflection, Pass, Start, State, Stroke, Suspect
 from rules.placing.scene import apart
@@ -89,8 +89,10 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     )
     state = replace(state, passing=freeze(state, stroke, ground), played_from_offside=None)
     if stroke.run is None:
-        return state
-    start = start_of(stroke.run, team, ground)
+        return _noting(state, Start(stroke.figure, team, -ABSENT)) if stroke.took and stroke.figure else state
+    # 12.6.4, 12.6.8: a taker cannot have its automatic flick until the ball stops, so it is passive till then.
+    took = any(piece in EXEMPT for piece in stroke.set_pieces)
+    start = Start(stroke.run.figure, team, -ABSENT) if took else start_of(stroke.run, team, ground)
     return replace(_noting(state, start), played_from_offside=start if start.margin.high > 0 else None)
 
 

@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
-from rules.conditions.defence import OUT_OF_THE_RUNNING_MM, defence_of, team_known
+from math import hypot
+
+from rules.conditions.defence import OUT_OF_THE_RUNNING_MM, counted_at, defence_of, team_known
 from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line
 from rules.conditions.margin import ABSENT, Margin, least
 from rules.conditions.offside import Attack
 from rules.match.cases import find
 from rules.match.ground import Ground
+from rules.match.play.dead_ball import surely_outside
 from rules.match.state import Pass, Run, Start, State, Stroke, Suspect
+from rules.placing.scene import apart
+from rules.placing.strays import exit_point
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.judgement import Doubt
 from rules.values.pitch import End
-from rules.values.position import Figure, Outline, Position, Role, Team
+from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
 
 EXEMPT = (Restart.CORNER_FLICK, Restart.FLICK_IN)  # 12.2.7
 UPFIELD_MM = 100.0  # no brush of a hand takes a hidden defender this far, to become the last one
+FRAME_S = 0.02  # a moving figure's place is this old, at most
+BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is out of sight
+EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 
 
 def start_of(run: Run, team: Team, ground: Ground) -> Start:
-    if not _may_be_offside(run.origin, team, run.before, ground):
+    figure = replace(find(run.before, run.figure) or Figure(run.figure, team, run.origin), outline=run.origin)
+    if not _may_be_offside(counted_at(figure, ground.pitch), team, run.before, ground):
         return Start(run.figure, team, -ABSENT)
     ball = run.before.ball
     attack = _attack(team, run.before, ball.outline if ball else Doubt.BALL, frozenset(), ground)
-    figure = replace(find(run.before, run.figure) or Figure(run.figure, team, run.origin), outline=run.origin)
-    return Start(run.figure, team, least([attack.lead(run.origin), attack.stance(figure)]))
+    return Start(run.figure, team, least([attack.lead(figure), attack.stance(figure)]))
 
 
 def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
@@ -35,9 +43,11 @@ def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
         return None
     if len(stroke.teams) > 1 and team is not state.attacker:
         return None
-    position, end = _before_blocks(state, stroke, stroke.position), ground.attacked_by(team)
+    position, end = _as_it_counts(state, stroke, stroke.position, ground), ground.attacked_by(team)
     onside_mm = _plainly_onside_mm(position, team, ground)
-    forward = [f for f in position.figures if f.team is team and _reach_mm(f.outline, end) > onside_mm]
+    forward = [
+        f for f in position.figures if f.team is team and _reach_mm(counted_at(f, ground.pitch), end) > onside_mm
+    ]
     if not forward:
         return None
     attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), ground)
@@ -53,7 +63,7 @@ def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
     lingerers = tuple(each for each in standing if earlier and each.figure.id == earlier.figure)
     if not suspects and not lingerers:
         return None
-    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, ground))
+    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, position, ground))
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:
@@ -77,7 +87,8 @@ def _plainly_onside_mm(position: Position, team: Team, ground: Ground) -> float:
     for figure in position.figures:
         if figure.team is opponent and figure.role is Role.FIELD:
             if figure.seen and figure.team_sure and not figure.lying:
-                depths.append(end * figure.outline.x - 4 * figure.outline.sigma)
+                base = counted_at(figure, ground.pitch)
+                depths.append(end * base.x - 4 * base.sigma)
         elif figure.role is Role.SPARE and not figure.parked:
             rank = 2
     counted = len(depths) >= rank and ground.readings.figures_outside_count
@@ -85,39 +96,79 @@ def _plainly_onside_mm(position: Position, team: Team, ground: Ground) -> float:
     return max(line_mm, NEAREST_SHARE * ground.pitch.length_mm / 4)
 
 
-def _query(state: State, stroke: Stroke, ground: Ground) -> Query | None:
+def _query(state: State, stroke: Stroke, position: Position, ground: Ground) -> Query | None:
+    defenders = stroke.teams[0].opponent
+    found = sum(f.role is Role.FIELD and (f.team is defenders or not team_known(f)) for f in position.figures)
     doubts = {
         Query.STRIKER: stroke.figure is None or len(stroke.teams) > 1,
         Query.BLOCK_FLICK: stroke.maybe_block,
         Query.SET_PIECE: any(piece in EXEMPT for piece in stroke.set_pieces),
         Query.RESTART: state.skipped is not None,  # this may be it, and exempt
         Query.ENDS: ground.ends_guessed,
+        Query.POSSESSION: stroke.disputed,
+        # With no blind spot to hold it, a missing defender could be anywhere.
+        Query.POSITION: found < FIELD_FIGURES - state.forfeited.count(defenders) and not position.blind_spots,
     }
     return next((query for query, in_doubt in doubts.items() if in_doubt), None)
 
 
 def _standing(figure: Figure, attack: Attack) -> Margin:
-    margin = least([attack.lead(figure.outline), attack.stance(figure)])
+    margin = least([attack.lead(figure), attack.stance(figure)])
     return margin if figure.seen and team_known(figure) else margin.or_else([-ABSENT])
 
 
-def _before_blocks(state: State, stroke: Stroke, struck: Position) -> Position:
-    """12.2.4, 12.2.6: as things stood at the flick, and before any block-flick that is still on its way.
-
-    12.2.8: one that has stopped counts where it stands, legal or not.
-    """
-    position = stroke.run.before if stroke.run else struck
+def _as_it_counts(state: State, stroke: Stroke, struck: Position, ground: Ground) -> Position:
+    """Each figure where the rules take it to be as the ball is played."""
+    position, end = stroke.run.before if stroke.run else struck, ground.attacked_by(stroke.teams[0])
     figures, runs = [], {run.figure: run for run in state.runs}
     for figure in position.figures:
-        run = runs.get(figure.id)
+        run, now = runs.get(figure.id), find(struck, figure.id) or figure
         if figure.id == stroke.figure and stroke.origins:
-            figure = replace(figure, outline=stroke.origins[0])
-        elif run and figure.team is not stroke.teams[0]:
-            figure = find(run.before, figure.id) or figure
+            figures.append(replace(figure, outline=stroke.origins[0]))
+            continue
+        if figure.team is not stroke.teams[0] and figure.id not in state.knocked:
+            stopped = next((each for each in state.finished if each.figure == figure.id and each.t < stroke.t), None)
+            figure = _covering(figure, now, run or (stopped if _moved(figure, now) else None), stroke, end, bool(run))
         elif run or not figure.seen:  # a team-mate on the move, or one that has come out from under a hand
-            figure = find(struck, figure.id) or figure
-        figures.append(figure)
+            figure = now
+        figures.append(_on_the_line(state, figure, run, ground))
     return replace(position, figures=tuple(figures))
+
+
+def _covering(at_the_flick: Figure, now: Figure, run: Run | None, stroke: Stroke, end: End, moving: bool) -> Figure:
+    """A defender that drops back counts where it is. 12.2.6: one that steps up with the pass counts where it set off.
+
+    12.2.8: one that had stopped counts where it stands, legal or not. 12.2.4: one that is pushed does not.
+    """
+    if run is None:
+        return at_the_flick if at_the_flick.seen else now
+    start, age_s = find(run.before, now.id) or at_the_flick, max(stroke.t - run.t, FRAME_S)
+    if not now.seen:
+        return replace(start, outline=replace(start.outline, sigma=BLOCKER_SPREAD_MM_S * age_s))
+    if end * (now.outline.x - start.outline.x) <= 0:
+        return start
+    blur_mm = apart(start.outline, now.outline) / age_s * FRAME_S / 2 if moving else 0.0
+    return replace(now, outline=replace(now.outline, sigma=hypot(now.outline.sigma, blur_mm)))
+
+
+def _moved(was: Figure, now: Figure) -> bool:
+    return now.seen and apart(was.outline, now.outline) > 4 * now.outline.sigma
+
+
+def _on_the_line(state: State, figure: Figure, run: Run | None, ground: Ground) -> Figure:
+    """2.1.1, 2.2.3, 13.2.10: one that has left the pitch counts where it is to be put. 2.1.4: or perhaps not at all."""
+    base, neutral = figure.outline, figure.id in state.neutral
+    if figure.role is not Role.FIELD or not ground.readings.figures_outside_count:
+        return figure
+    if not neutral and not surely_outside(base, ground):
+        return figure
+    target = next((each.place for each in state.strays if each.figure == figure.id), None)
+    if target is None and run and not surely_outside(run.origin, ground):
+        target = exit_point(run.origin, base, ground.pitch)
+    if target is None:
+        return figure
+    outline = replace(base, x=target.x, y=target.y, sigma=hypot(base.sigma, EXIT_SIGMA_MM))
+    return replace(figure, outline=outline, seen=figure.seen and not neutral)
 
 
 def _attack(team: Team, position: Position, ball: Outline | Doubt, moving: frozenset[int], ground: Ground) -> Attack:

@@ -8,6 +8,7 @@ from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.offences.locks import RETURNED
 from rules.match.offences.offside_line import start_of
+from rules.match.play.misses import went_at_the_ball
 from rules.match.state import Lock, Return, Run, Spell, State, Stroke
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
@@ -19,10 +20,14 @@ SIDEWAYS_MM = 90.0
 
 def presumed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
     """12.4.1: an offside figure went back, and did not play the ball. With the ball rolling that is a miss."""
-    team = run.teams[0]
-    went_back = ground.attacked_by(team) * (run.origin.x - rest.place.x) > 0
+    went_back = ground.attacked_by(run.teams[0]) * (run.origin.x - rest.place.x) > 0
+    return went_back and may_be_one(state, run, ground)
+
+
+def may_be_one(state: State, run: Run, ground: Ground) -> bool:
+    """Before it has stopped, only where it set off from can tell."""
     automatic = state.spell is not None and state.spell.automatic == run.figure
-    return went_back and (automatic or not run.rolling) and start_of(run, team, ground).margin.high > 0
+    return (automatic or not run.rolling) and start_of(run, run.teams[0], ground).margin.high > 0
 
 
 def returned(state: State, run: Run, rest: Rest, ground: Ground) -> State:
@@ -43,10 +48,11 @@ def returned(state: State, run: Run, rest: Rest, ground: Ground) -> State:
     held = state.possession
     if held and automatic:  # 12.6.1, 12.6.5: it earns no block-flick, and leaves the restart's own
         held = replace(held, block_owed=held.block_owed and run.early)
-    state = replace(state, spell=after, possession=held)
+    state = replace(state, spell=after, possession=held and replace(held, presumed=True))
     if fault is None:
         return state if sure else state.in_doubt()
     query = fault[1] or possession_doubt(state) or (None if sure else Query.POSITION)
+    query = query or (Query.CONSENT if went_at_the_ball(run, rest) else None)  # 12.5.1: or it was simply a miss
     return charge(state, ground, Breach(run.t, fault[0], team, run.origin, run.figure, query, undoing(run)))
 
 
@@ -60,7 +66,9 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         state = replace(state, spell=replace(spell, automatic=automatic, replay=False))
     before = stroke.held[1]
     just_returned = before is not None and any(lock.rule == RETURNED for lock in before.locks) and before.returns
-    if just_returned and any(run.block for run in state.runs):  # 12.5.8: its block-flick is still on the move
+    if (
+        just_returned and before and before.team is spell.team and any(run.block for run in state.runs)
+    ):  # 12.5.8: its block-flick is still on the move
         breach = Breach(
             stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke)
         )
@@ -74,7 +82,7 @@ def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Que
     if any(each.figure == run.figure and not each.got_onside for each in spell.returns):
         return "12.4.3", None
     if run.hits:
-        return "12.5.9", first_doubt((Query.CONTACT, not run.hits[0].seen))
+        return "12.5.5", first_doubt((Query.CONTACT, not run.hits[0].seen))
     outside = outside_boundary(rest.place, ground.pitch, ground.readings)
     if outside.mm > 0 or run.off_barrier:
         return "12.5.7", first_doubt((Query.PLACE, not (outside.surely_yes or run.off_barrier)))
@@ -82,7 +90,8 @@ def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Que
         return too_far
     if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM:
         return "12.5.6", Query.CONSENT
-    return ("12.5.3", Query.CONSENT) if run.early or not run.alone else None
+    # A block-flick that is still owed may be declined aloud. One that is on its way has not been.
+    return None if run.alone else ("12.5.3", Query.CONSENT)
 
 
 def _automatic_fault(run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, replaying, undoing
-from rules.match.play.possession import LEAST_MISS_MM
+from rules.match.play.misses import LEAST_MISS_MM
+from rules.match.play.set_pieces import FETCHED_S
 from rules.match.state import State, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -15,7 +16,7 @@ from rules.values.facts import Rest
 
 
 def stopped(state: State, rest: Rest, ground: Ground) -> State:
-    """10.2.8: none is an onside flick. Tidying up by hand can look like one, so offences wait for a set ball."""
+    """10.2.8: none is an onside flick. Tidying up by hand can look like one, so little is sure till the ball is set."""
     run, due = state.run_of(rest.figure), state.due
     procedure = PROCEDURES[due.restart] if due else None
     if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
@@ -25,10 +26,11 @@ def stopped(state: State, rest: Rest, ground: Ground) -> State:
     team, (on_number, on_hitting) = run.teams[0], procedure.positional_rules
     state = replace(state, due=replace(due, flicks=(*due.flicks, team)[-20:]))
     out_of_turn = team is due.team and team.opponent in due.flicks
-    if not (due.ball_set and due.sure and due.team):
+    plain_hit = bool(run.hits) and run.seen and run.hits[0].seen
+    if not (due.sure and due.team and (due.was_set or (plain_hit and run.t - due.t > FETCHED_S))):
         return state
     if run.hits:
-        rule, query = on_hitting, first_doubt((Query.CONTACT, not (run.seen and run.hits[0].seen)))
+        rule, query = on_hitting, first_doubt((Query.CONTACT, not (plain_hit and due.was_set)))
     elif due.flicks.count(team) == procedure.positional_flicks or (out_of_turn and team not in due.flicks):
         rule, query = on_number, Query.COUNT
     else:

@@ -1,4 +1,4 @@
-"""Where the ball must get to from a restart. It is judged when it first stops or meets another figure (A8)."""
+"""Where the ball must get to from a restart: 4.2.5, 13.2.14 and 14.2.8."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from rules.conditions.margin import Margin
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.flick_in import strayed
-from rules.match.state import State
+from rules.match.state import Due, State, Stroke
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
-from rules.values.facts import Rest, Touch
+from rules.values.facts import Fact, Rest, Touch
 from rules.values.position import Outline, Team
 
 Failing = Callable[[Outline, Outline, Team, Ground], Margin]  # given the ball now and when struck; positive is wrong
@@ -34,24 +34,55 @@ FAILINGS: Mapping[Restart, tuple[str, Failing]] = {
 }
 
 
-def arrived(state: State, fact: Rest | Touch, ground: Ground) -> State:
+def sighted(state: State, fact: Fact, ground: Ground) -> State:
+    """A kick-off or a goal-flick is good as soon as the ball is clear, whatever becomes of it."""
+    due = state.taken
+    if due is None or due.restart is Restart.FLICK_IN or state.stroke is None:
+        return state
+    wrong = _wrong(due, fact.place, ground)
+    return replace(state, taken=None) if wrong is None or wrong.surely_no else state
+
+
+def touched(state: State, touch: Touch, ground: Ground) -> State:
+    state = sighted(state, touch, ground)
     due, stroke = state.taken, state.stroke
-    if due is None or stroke is None:
+    if due is None or stroke is None or touch.figure == stroke.figure:
         return state
-    run = state.run_of(fact.figure)
-    if fact.figure is not None and fact.figure == stroke.figure and (run is None or run.reached_ball):
+    wrong = _wrong(due, touch.place, ground)
+    if due.restart is Restart.FLICK_IN and wrong and wrong.mm > 0:
+        return _judged(state, touch, None if touch.seen else Query.CONTACT, ground)
+    return replace(state, taken=replace(due, met=True))
+
+
+def played(state: State, stroke: Stroke, ground: Ground) -> State:
+    """The ball is played on before it is clear. A kick-off is judged where it stops, and a goal-flick is referred."""
+    due = state.taken
+    if due is None or stroke.took:
         return state
-    state = replace(state, taken=None)
-    if due.restart not in FAILINGS or due.team is None:
+    if due.restart is Restart.GOAL_FLICK and not stroke.doubtful:
+        return _judged(state, Fact(t=stroke.t, place=stroke.balls[0]), Query.PASS, ground)
+    return replace(state, taken=replace(due, met=True) if due.restart is Restart.KICK_OFF else None)
+
+
+def rested(state: State, rest: Rest, ground: Ground) -> State:
+    """The rules do not say what follows if the ball fails only after it has met another figure."""
+    due = state.taken
+    if due is None or state.stroke is None:
         return state
-    rule, failing = FAILINGS[due.restart]
-    wrong = failing(fact.place, stroke.balls[0], due.team, ground)
-    if wrong.mm <= 0:
+    return _judged(state, rest, Query.PASS if due.met and due.restart is not Restart.GOAL_FLICK else None, ground)
+
+
+def _wrong(due: Due, ball: Outline, ground: Ground) -> Margin | None:
+    return FAILINGS[due.restart][1](ball, due.spot, due.team, ground) if due.restart in FAILINGS and due.team else None
+
+
+def _judged(state: State, fact: Fact, doubt: Query | None, ground: Ground) -> State:
+    due, state = state.taken, replace(state, taken=None)
+    wrong = _wrong(due, fact.place, ground) if due else None
+    if not (due and due.team and wrong and wrong.mm > 0):
         return state
-    query = Query.SET_PIECE if not due.sure else None if wrong.surely_yes else Query.PLACE
-    if isinstance(fact, Touch) and not fact.seen:  # it may have met nothing
-        query = query or Query.CONTACT
+    query = Query.SET_PIECE if not due.sure else doubt if wrong.surely_yes else Query.PLACE
     place = fact.place if due.restart is Restart.FLICK_IN else due.spot
-    return charge(
-        state, ground, Breach(fact.t, rule, due.team, place, stroke.figure, query, retake=due.restart), due.team
-    )
+    taker = state.stroke.figure if state.stroke and state.stroke.took else None
+    breach = Breach(fact.t, FAILINGS[due.restart][0], due.team, place, taker, query, retake=due.restart)
+    return charge(state, ground, breach, due.team)

@@ -49,7 +49,7 @@ def _given_to(state: State, team: Team, block_owed: bool = False) -> State:
 
 def _kept(state: State, offence: Offence, block_owed: bool = False) -> State:
     """The attacker goes on with the same count, even if the offence had seemed to cost the ball."""
-    lost = state.spell is None or state.spell.team is not offence.attacker
+    lost = state.spell is not None and state.spell.team is not offence.attacker
     return _given_to(replace(state, spell=offence.spell) if lost else state, offence.attacker, block_owed)
 
 

@@ -7,7 +7,8 @@ from rules.conditions.gaps import inside_half, over_goal_line
 from rules.match.cases import find
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, replaying
-from rules.match.state import Phase, Spare, State, Stroke
+from rules.match.offences.flick_limit import MOST_FLICKS
+from rules.match.state import EmptyGoal, Phase, Spare, State, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.facts import PickedUp, Placed
@@ -48,19 +49,56 @@ def picked_up(state: State, fact: PickedUp, ground: Ground) -> State:
 
 def played(state: State, stroke: Stroke, ground: Ground) -> State:
     """The offences of 9.1 are complete when the ball is next played."""
-    team = stroke.teams[0]
-    spare = next((each for each in state.spares if each.team is team), None) if state.spares else None
+    if not state.spares:
+        return state
+    team, state = stroke.teams[0], _at_the_empty_goal(state, stroke, ground)
+    spare = next((each for each in state.spares if each.team is team), None)
     if spare is None or stroke.figure is None:
         return state
-    state = replace(state, spares=(*(e for e in state.spares if e is not spare), Spare(spare.figure, team, None, True)))
+    state = replace(
+        state, spares=(*(e for e in state.spares if e is not spare), spare._replace(breach=None, played=True))
+    )
     if stroke.figure != spare.figure:
         rule = None if spare.played else "9.1.6"
     else:
         rule = spare.breach or ("9.2.7" if _in_far_half(stroke.balls[0], team, ground) else None)
+        # A block-flick that is still owed may be declined aloud. One that is on its way has not been.
+        blocking = not spare.played and any(run.defending and run.t < stroke.flicked_at for run in state.runs)
+        rule = rule or ("9.1.3" if blocking else None)
     if rule is None:
         return state
     breach = Breach(stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke))
     return charge(state, ground, breach)
+
+
+def attacked(state: State, fact: object, ground: Ground) -> State:
+    """9.2.3: the spare is stranded by the other side's first period of possession, and by no later one."""
+    spell = state.spell
+    spare = next((each for each in state.spares if spell and each.team is not spell.team and not each.stranded), None)
+    if spell is None or spare is None:
+        return state
+    spares = tuple(each._replace(stranded=True) if each is spare else each for each in state.spares)
+    return replace(state, spares=spares, spell=replace(spell, empty_goal=EmptyGoal()))
+
+
+def _at_the_empty_goal(state: State, stroke: Stroke, ground: Ground) -> State:
+    """9.2.2, 9.2.5: while the spare is stranded, only three flicks by one figure can score.
+
+    9.2.4: once the ball has stopped, the defender may have been offered the goalkeeper back, and have declined.
+    """
+    state = attacked(state, stroke, ground)
+    spell, spare = state.spell, next((each for each in state.spares if each.team not in stroke.teams), None)
+    if spell is None or spare is None or spell.empty_goal is None or stroke.maybe_block or stroke.took:
+        return state  # a restart's taker is not counted
+    so_far, from_rest = spell.empty_goal, stroke.at_rest is stroke.position
+    if so_far.spent and from_rest:  # play was stopped for it, and it is still on
+        return replace(state, spell=replace(spell, empty_goal=None))
+    spent = so_far.spent or (so_far.flicks > 0 and stroke.figure != so_far.figure) or so_far.flicks == MOST_FLICKS
+    seen = find(stroke.position, spare.figure)
+    plain = None not in (stroke.figure, so_far.figure) and seen and seen.seen and not (from_rest or stroke.doubtful)
+    barred = (False,) if not spent else (True,) if plain else (True, False)
+    spell = replace(spell, empty_goal=EmptyGoal(stroke.figure, so_far.flicks + 1, spent))
+    return replace(state, spell=spell, stroke=replace(stroke, barred=barred))
 
 
 def _on_entering(state: State, spare: Figure, team: Team, position: Position, ground: Ground) -> str | None:
@@ -72,13 +110,12 @@ def _on_entering(state: State, spare: Figure, team: Team, position: Position, gr
         or (state.ball and _in_far_half(state.ball.place, team, ground)),
         "9.1.2": centre and over_goal_line(centre, end, pitch, readings).mm < -DRAWN_BACK_MM,
         "9.1.4": centred_in(goal_area(pitch), spare.outline, end, pitch, readings).surely_no,
-        "9.1.3": held and held.block_owed,
     }
     return next((rule for rule, broken in breaches.items() if broken), None)
 
 
 def _taken_off(state: State, fact: Placed | PickedUp, ground: Ground, spare: Spare) -> State:
-    """9.2.1: once it has played the ball. 11.2.3: or at any restart. The rest is the referee's (9.2.2)."""
+    """9.2.1: once it has played the ball. 11.2.3: or at any restart. 9.2.2: or when the attacker invites it."""
     state = replace(state, spares=tuple(each for each in state.spares if each is not spare))
     if state.phase is not Phase.LIVE or state.attacker is not spare.team or (spare.played and state.resting):
         return state

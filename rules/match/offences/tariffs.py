@@ -60,7 +60,7 @@ TARIFFS: Mapping[str, Tariff] = {
     **_each("13.2.8", WARNING, FLICK_IN),
     **_each("13.2.10", WARNING),
     **_each("13.2.12", FLICK_IN),
-    **_each("15.2.6", RETAKE),
+    **_each("15.2.6", RETAKE, FREE_FLICK),
     **_each("16.2.2", WARNING, MISS),
     **_each("16.2.6", WARNING, GOAL),
 }

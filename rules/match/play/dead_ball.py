@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
 from rules.match.ground import Ground
-from rules.match.state import Due, Phase, Possession, Spell, State
+from rules.match.state import RUNS_KEPT, Due, Phase, Possession, Spell, State
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Query, Restart
 from rules.values.copying import replace
-from rules.values.facts import Fact
+from rules.values.facts import Fact, Flick, Placed
 from rules.values.position import Outline, Team
 
 WELL_INSIDE_MM = 10.0  # no boundary line wanders so far in
 AT_THE_SPOT_MM = 30.0  # a free-flick's place is judged by eye
+PUT_BACK_MM = 15.0  # and so is the place that a figure came from
 
 
 def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
@@ -24,11 +25,13 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
         phase=phase,
         possession=state.possession and Possession(state.possession.team, state.possession.sure),
         runs=(),
-        finished=(*state.finished, *state.runs)[-3:],
+        finished=(*state.finished, *state.runs)[-RUNS_KEPT:],
         stroke=None,
         untold=False,
         maybe_replayed=False,
         deflection=None,
+        saved=False,
+        trail=(),
         leg=None,
         passing=None,
         starts=(),
@@ -45,16 +48,17 @@ def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline,
     spot = PROCEDURES[restart].spot(near, ground.defended_by(team), ground.pitch)
     spell = Spell(team)
     if state.spell and state.spell.team is team and restart in (Restart.FREE_FLICK, Restart.DIRECT_FREE_FLICK):
-        spell = Spell(team, returns=state.spell.returns)  # A31
+        spell = Spell(team, returns=state.spell.returns, empty_goal=state.spell.empty_goal)
     cleared = restart is Restart.PENALTY_FLICK and state.position
     targets = clearance_targets(ground.scene(cleared), ground.attacked_by(team), None) if cleared else ()
     there = state.ball is not None and state.resting and apart(state.ball.place, spot) < AT_THE_SPOT_MM
     return replace(
         stopped(state, Phase.READY if state.resting else Phase.DEAD),
-        due=Due(t, restart, team, spot, ball_set=there),
+        due=Due(t, restart, team, spot, ball_set=there, was_set=there),
         set_pieces=(restart,) if there else (None,),
         possession=Possession(team),
         spell=spell,
+        uncounted=None,
         visit=None,
         skipped=None,
         way_out=None,
@@ -72,7 +76,7 @@ def went_out(state: State, call: Call, ground: Ground) -> State:
         # A ball that may never have been out can be played on at once.
         phase=Phase.READY if call.query in (Query.LINE, Query.UNSEEN) else Phase.DEAD,
         ball=None,
-        due=replace(state.due, sure=call.query is None, ball_set=False),
+        due=replace(state.due, sure=call.query is None, ball_set=False, was_set=False),
         set_pieces=(None,),
         possession=Possession(call.taker, call.query is None),
         way_out=call,
@@ -89,6 +93,43 @@ def picked_up(state: State, fact: Fact, ground: Ground) -> State:
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
     )
+
+
+def given_aloud(state: State) -> State:
+    """The referee has given a back or a free-flick with no tap. Whoever flicks next has the ball, with a new count."""
+    spell = state.spell
+    uncounted = (spell.figure, spell.flicks) if spell and spell.figure is not None else state.uncounted
+    return replace(state, possession=None, spell=None, visit=None, uncounted=uncounted)
+
+
+def replayed(state: State, flick: Flick, ground: Ground) -> State:
+    """After a back, play starts again with the next flick, which may miss like any other."""
+    upheld = state.offence is not None and state.offence.unsanctioned is not None
+    if state.phase is Phase.READY and upheld and flick.seen and state.resting and not state.due:
+        return replace(state, phase=Phase.LIVE, way_out=None, lifted_from=None)
+    return state
+
+
+def figure_put_back(state: State, placed: Placed, ground: Ground) -> State:
+    """A figure that a hand returns to where it was flicked from shows a back, even if the ball stays where it is."""
+    run = next((run for run in reversed(state.finished) if run.figure == placed.figure), None)
+    if run is None or run.took:
+        return state
+    if apart(run.origin, placed.place) >= min(PUT_BACK_MM, apart(run.origin, run.end) / 2 if run.end else PUT_BACK_MM):
+        return state
+    if due := state.due:  # 4.3.9: the back may have been chosen instead of the free-flick
+        return replace(state, due=replace(due, sure=False)) if due.for_offence else state
+    if any(
+        target.figure == placed.figure for target in (*state.targets, *(state.offence.restore if state.offence else ()))
+    ):
+        return state
+    after = given_aloud(state)
+    if after.uncounted and after.uncounted[0] == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
+        after = replace(after, uncounted=(run.figure, after.uncounted[1] - 1))
+    if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
+        spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
+        return replace(after, possession=state.possession, spell=spell)
+    return after
 
 
 def surely_outside(piece: Outline, ground: Ground) -> bool:

@@ -32,6 +32,12 @@ def forced(stroke: Stroke, off: Figure | None, crossing: Crossing, attacked: End
     return least([in_area, within(partial(_half, crossing.line, ground), stroke.origins)])
 
 
+def kept_after_a_save(off: Figure | None, crossing: Crossing, attacked: End, ground: Ground) -> Margin:
+    """13.1.3: the ball leaves from the goalkeeper's shooting area, off an attacking figure that stands wholly in it."""
+    deflector = one_of(_area(attacked, ground, each.outline) for each in (off,) if each)
+    return least([deflector, _area(attacked, ground, crossing.place)])
+
+
 def _area(end: End, ground: Ground, piece: Outline) -> Margin:
     return inside_shooting_line(piece, end, ground.pitch, ground.readings)
 

@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
-
 from rules.conditions.gaps import (
-    inside_half,
-    inside_shooting_line,
     nearer_end,
     over_goal_line,
     over_touchline,
 )
 from rules.conditions.in_goal import in_goal
 from rules.conditions.shootable import shootable
-from rules.match.cases import cases_of, cases_of_verdict, find, first_doubt, one_of, teams_of
+from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.play.dead_ball import surely_outside, went_out
-from rules.match.play.forcing import forced
-from rules.match.play.legs import maybe_met, unwatched
+from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import Exit, Last, Ruling, Way, ruling
-from rules.match.state import Deflection, State, Stroke
+from rules.match.state import State, Stroke
 from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Crossing, PickedUp, Rest
 from rules.values.judgement import RULED_OUT, Verdict
-from rules.values.pitch import End, Side
-from rules.values.position import Role, Team
+from rules.values.pitch import Side
 
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
+STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
 QUERIES = {  # by the field of an Exit that is in doubt
     "into_goal": Query.GOAL_MOUTH,
     "attacker": Query.STRIKER,
@@ -39,6 +33,9 @@ QUERIES = {  # by the field of an Exit that is in doubt
     "active_save": Query.KEEPER,
     "set_piece": Query.SET_PIECE,
     "offended": Query.OFFENCE,
+    "wronged": Query.OFFENCE,
+    "saved": Query.KEEPER,
+    "barred": Query.CONSENT,
 }
 
 
@@ -46,7 +43,10 @@ def crossed(state: State, crossing: Crossing, ground: Ground, unsure: Query = Qu
     """4.3.2: play stops."""
     call, offence = _call(state, crossing, ground, unsure), state.offence
     if offence:
-        offence = replace(offence, way_out=(call, _call(replace(state, offence=None), crossing, ground, unsure)))
+        released = _call(replace(state, offence=None), crossing, ground, unsure)
+        if offence.silent and call != released:  # the call rests on it, so the referee must hear of it after all
+            state, offence = state.calling(offence.call), replace(offence, silent=False)
+        offence = replace(offence, way_out=(call, released))
     state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, ground))
     return went_out(state, call, ground).calling(call)
 
@@ -54,20 +54,23 @@ def crossed(state: State, crossing: Crossing, ground: Ground, unsure: Query = Qu
 def _maybe_goal(state: State, crossing: Crossing, call: Call, ground: Ground) -> bool:
     if crossing.into_goal is Verdict.NO:
         return False
-    if state.skipped or call.query in (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK):  # the stroke itself is unsure
+    if state.skipped or call.query in STROKE_IN_DOUBT:
         return True
     stroke = _stroke(state, crossing, ground)
-    ways_out = [*_exits(state, stroke, crossing, ground), *(way for _, way in _unseen(state, stroke, crossing, ground))]
+    ways_out = [
+        *exits(state, stroke, crossing, ground),
+        *(way for _, way in unseen_exits(state, stroke, crossing, ground)),
+    ]
     return any(ruling(way_out).kind is Kind.GOAL for way_out in ways_out)
 
 
 def _stroke(state: State, crossing: Crossing, ground: Ground) -> Stroke:
-    return state.stroke or Stroke(crossing.t, _heading_for(state, crossing, ground), ())
+    return state.stroke or Stroke(crossing.t, heading_for(state, crossing, ground), ())
 
 
 def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Call:
     stroke = _stroke(state, crossing, ground)
-    likeliest, *others = _exits(state, stroke, crossing, ground)
+    likeliest, *others = exits(state, stroke, crossing, ground)
     ruled = ruling(likeliest)
     rivals = [other for other in others if ruling(other)[:-1] != ruled[:-1]]
     if crossing.across is not Verdict.YES:
@@ -80,10 +83,11 @@ def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Ca
         query = Query.ENDS if query is Query.STRIKER and len(stroke.teams) == 1 else query
     else:
         doubts = (
-            doubt for doubt, other in _unseen(state, stroke, crossing, ground) if ruling(other)[:-1] != ruled[:-1]
+            doubt for doubt, other in unseen_exits(state, stroke, crossing, ground) if ruling(other)[:-1] != ruled[:-1]
         )
         query = _referees_choice(state, stroke, likeliest, ruled) or next(doubts, None)
-    at_goal = likeliest.way is Way.DEFENDERS_LINE and likeliest.into_goal and stroke.balls
+    at_goal = likeliest.way is Way.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
+    at_goal = at_goal and likeliest.set_piece is not Restart.DIRECT_FREE_FLICK
     judgement = shootable(stroke.balls[0], ground.pitch, ground.readings) if at_goal else None
     if judgement and nearer_end(stroke.balls[0]) is not crossing.line:  # that is the other goal's shooting line
         judgement = RULED_OUT
@@ -111,79 +115,24 @@ def found_outside(state: State, rest: Rest | PickedUp, ground: Ground) -> State:
     return crossed(state, crossing, ground, unsure=Query.UNSEEN)
 
 
-def _heading_for(state: State, crossing: Crossing, ground: Ground) -> tuple[Team, ...]:
-    towards = ground.sides.ends.defending(crossing.line).opponent if isinstance(crossing.line, End) else None
-    return teams_of(None, state.attacker or towards)
-
-
 def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: Ruling) -> Query | None:
     """What the rules leave to a player or the referee, even when all was seen."""
     scorer = ruled.team if ruled.kind is Kind.GOAL else None
     lapsed = state.lapsed
     unheard = lapsed and lapsed.call.query is None and stroke.t - lapsed.call.t < UNHEARD_S
-    recent = state.offence or (lapsed if unheard else None)
-    skipped = state.skipped[0].restart if state.skipped else None
+    recent = (state.offence, *state.offence.held) if state.offence else (lapsed,) if lapsed and unheard else ()
+    skipped, held = state.skipped[0].restart if state.skipped else None, state.possession
+    # The rules do not say what a ball can still win for a side that has since lost it by a miss.
+    lost = held is not None and held.by_miss and held.team is not way_out.attacker
+    blocked = way_out.last is Last.BLOCKER and ruled.rule not in ("7.1.1", "4.3.4")
+    gains = ruled.team is way_out.attacker and ruled.kind is not Kind.NO_GOAL
+    irregular_shot = ruled.kind is Kind.NO_GOAL and ruled.taker is not way_out.attacker  # 4.3.5 may make it a goal
     return first_doubt(
-        (Query.BLOCK_FLICK, stroke.maybe_block or (way_out.last is Last.BLOCKER and ruled.rule != "7.1.1")),
-        (Query.OFFENCE, recent and recent.stops_play and recent.offender is scorer and recent.attacker is scorer),
-        (Query.SET_PIECE, ruled.kind is Kind.NO_GOAL and way_out.way is Way.ATTACKERS_LINE and way_out.indirect),
+        (Query.BLOCK_FLICK, stroke.maybe_block or blocked),
+        (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
+        (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
+        (Query.POSSESSION, gains and (stroke.disputed or lost)),
+        (Query.COUNT, stroke.maybe_fourth and scorer is way_out.attacker),
+        (Query.SET_PIECE, ruled.rule == "15.1.2" and ruled.kind is Kind.NO_GOAL),
         (Query.NO_KICK_OFF if skipped is Restart.KICK_OFF else Query.RESTART, skipped),
     )
-
-
-def _unseen(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[tuple[Query, Exit]]:
-    """How it left if the stroke that is believed was not the one that sent it, and what would settle that."""
-    if stroke.parried:  # 7.2.2
-        save = Deflection(stroke.t, stroke.teams, find(stroke.position, stroke.figure), moving=True)
-        for way_out in _exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, ground):
-            yield Query.KEEPER, way_out
-    later = [
-        Stroke(run.t, run.teams, (), run.figure, (run.origin,))
-        for run in state.runs
-        if not (run.reached_ball or run.defending) and stroke.flicked_at < run.t < crossing.t
-    ]
-    if state.maybe_replayed or unwatched(state, crossing):
-        later.append(Stroke(crossing.t, teams_of(None), ()))
-    query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
-    for other, last in product(later, (None, state.deflection)):
-        for way_out in _exits(replace(state, deflection=last), other, crossing, ground):
-            yield query, way_out
-
-
-def _exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[Exit]:
-    pitch, readings = ground.pitch, ground.readings
-    offence = state.offence if state.offence and state.offence.stops_play else None
-    at_an_end = isinstance(crossing.line, End)
-    teams = _heading_for(state, crossing, ground) if stroke.figure is None else stroke.teams
-    grazed = maybe_met(state, crossing.place, turned_only=True)
-    lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
-    for striker, misnamed, last in product(teams, (False, True)[: 1 + (ground.ends_guessed and at_an_end)], lasts):
-        attacker = striker.opponent if misnamed else striker
-        end = ground.attacked_by(attacker)
-        way = Way.TOUCHLINE if not at_an_end else Way.DEFENDERS_LINE if crossing.line is end else Way.ATTACKERS_LINE
-        offended = (
-            (True, False)[: 1 + bool(offence.call.query)] if offence and offence.offender is striker else (False,)
-        )
-        for case in product(
-            cases_of_verdict(crossing.into_goal) if at_an_end else (False,),
-            _lasts(last, striker, attacker),
-            cases_of(one_of(inside_shooting_line(ball, end, pitch, readings) for ball in stroke.balls)),
-            cases_of(one_of(inside_half(origin, end, pitch, readings) for origin in stroke.origins)),
-            cases_of(forced(stroke, last.figure, crossing, end, ground)) if last else (False,),
-            (True, False) if last and last.moving else (False,),  # A16: only the referee can tell an active save
-            (stroke.off_frame is end,),
-            stroke.set_pieces,
-            offended,
-        ):
-            yield Exit(attacker, way, *case)
-
-
-def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[Last]:
-    if last is None:
-        return [Last.ATTACKER]
-    if last.unexplained:
-        return list(Last)
-    if last.figure and last.figure.role is Role.KEEPER:  # it belongs to an end, whichever team is which
-        return [Last.ATTACKER if team is attacker else Last.KEEPER for team in last.teams]
-    theirs = Last.BLOCKER if last.moving else Last.DEFENDER
-    return [Last.ATTACKER if team is striker else theirs for team in last.teams]

@@ -19,6 +19,7 @@ KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few sightings
 STEP_MM = 6.0  # sightings nearer together than this show no direction
 PLACES_KEPT = 200
+SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # as long as a figure slides
 
 
 def moved(state: State, fact: Fact, ground: Ground) -> State:
@@ -27,7 +28,10 @@ def moved(state: State, fact: Fact, ground: Ground) -> State:
         leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place))
     if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
         state = replace(state, maybe_replayed=True)
-    return replace(state, ball=Sighting(fact.t, place, False), leg=leg)
+    ball, trail = Sighting(fact.t, place, False), state.trail
+    if not trail or fact.t - trail[-1].t > SIGHTING_GAP_S or isinstance(fact, Touch):
+        trail = (*trail[-SIGHTINGS_KEPT:], ball)
+    return replace(state, ball=ball, leg=leg, trail=trail)
 
 
 def ended(state: State, fact: Touch | Rest, ground: Ground) -> State:

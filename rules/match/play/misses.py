@@ -1,21 +1,89 @@
-"""Whether a flick that was not seen to reach the ball surely missed it (5.1.2)."""
+"""Whether a flick that was not seen to reach the ball has missed it, and how surely (5.1.2)."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import pairwise
-from math import ceil, hypot
+from math import ceil, hypot, sqrt
 
 from rules.conditions.gaps import outside_boundary
+from rules.match.cases import find
 from rules.match.ground import Ground
-from rules.match.play.legs import GRAZE_MM
-from rules.match.state import Run
+from rules.match.play.legs import GRAZE_MM, SIGHTING_GAP_S
+from rules.match.state import Run, Sighting, State, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Rest
+from rules.values.facts import Rest, Touch
 from rules.values.position import Outline
 
-BALL_STEPS = 40  # the most places at which a rolling ball's path is tried
-BALL_STEP_MM = 3.0
+LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
+UNMOVED_MM = 0.5  # a figure that is still given this near its start has not been measured since its flick
+COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
+MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
+TIMING_S = 0.015  # the error in the time of a flick or of a sighting
+AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
+PATH_STEPS, PATH_STEP_MM = 30, 10.0
+
+
+class Approach(Enum):
+    """Where a flicked figure was when something else touched the ball."""
+
+    BRUSHED = auto()
+    COMING = auto()
+    UNKNOWN = auto()
+    PASSED = auto()
+
+
+def approach(run: Run, touch: Touch) -> Approach:
+    """By the figure's place if it has been measured since its flick, and otherwise by the time that has gone by."""
+    figure, age_s = find(touch.position, run.figure), touch.t - run.t
+    gone_mm = apart(run.origin, figure.outline) if figure and figure.seen else 0.0
+    if figure is None or gone_mm < UNMOVED_MM:
+        return Approach.COMING if age_s < COMING_S else Approach.PASSED if age_s > PASSED_S else Approach.UNKNOWN
+    if gone_mm < LEAST_MISS_MM:
+        return Approach.COMING if age_s < COMING_S else Approach.BRUSHED
+    start, base, ball = _path(run, figure.outline)[-2], figure.outline, touch.place
+    along = (ball.x - base.x) * (base.x - start.x) + (ball.y - base.y) * (base.y - start.y)
+    ahead_mm = along / max(apart(start, base), UNMOVED_MM)
+    if ahead_mm < -base.radius and gone_mm > 2 * base.radius:
+        return Approach.PASSED
+    # A stop is told late, so it is surely still sliding only if no friction could have stopped it yet.
+    sliding = age_s < least_slide_s(gone_mm)
+    return Approach.COMING if ahead_mm > base.radius and sliding else Approach.UNKNOWN
+
+
+def least_slide_s(mm: float) -> float:
+    """No figure slides so far and stops sooner."""
+    return sqrt(2 * mm / MOST_FRICTION_MM_S2)
+
+
+def went_at_the_ball(run: Run, rest: Rest) -> bool:
+    """Whether or not it got that far."""
+    if (ball := run.before.ball) is None:
+        return True
+    beyond = _between(
+        run.origin, rest.place, 1 + apart(run.origin, ball.outline) / max(apart(run.origin, rest.place), 1.0)
+    )
+    return _distance(ball.outline, run.origin, beyond) < AIMED_MM
+
+
+def over_by(run: Run, rest: Rest, stroke: Stroke) -> bool:
+    """Whether the figure had stopped, or had drawn level with the ball, when that was played."""
+    figure, ball, start = find(stroke.position, run.figure), stroke.balls[0], run.origin
+    if figure and figure.seen and apart(start, figure.outline) > UNMOVED_MM:
+        then = figure.outline
+    else:  # it has at least kept an even pace
+        then = _between(start, rest.place, min((stroke.t - run.t) / max(rest.t - run.t, TIMING_S), 1.0))
+    level = (ball.x - then.x) * (then.x - start.x) + (ball.y - then.y) * (then.y - start.y) <= 0
+    return level or apart(then, rest.place) < UNMOVED_MM
+
+
+def so_far(run: Run, touch: Touch) -> Rest:
+    """The run as if it had ended at this touch."""
+    figure = find(touch.position, run.figure)
+    place, seen = (figure.outline, figure.seen and touch.seen) if figure else (run.origin, False)
+    return Rest(t=touch.t, place=place, seen=seen, figure=run.figure, position=touch.position)
 
 
 def ball_hidden(rest: Rest) -> bool:
@@ -28,26 +96,76 @@ def put_back(run: Run, ground: Ground) -> bool:
     return not run.seen and outside_boundary(run.origin, ground.pitch, ground.readings).mm > 0
 
 
-def may_have_grazed(run: Run, rest: Rest, ground: Ground) -> bool:
-    """Its path came within measuring error of the ball, or of the path of a rolling one."""
+def may_have_grazed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
+    """Its path came within measuring error of where the ball was as it went by."""
     if rest.position.ball is None:
         return True
     now = rest.position.ball.outline
     then = run.before.ball.outline if run.before.ball else now
-    steps = min(max(ceil(apart(then, now) / BALL_STEP_MM), 1), BALL_STEPS)
-    balls = [_between(then, now, n / steps) for n in range(steps + 1)]
-    sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(then.sigma, now.sigma))
-    reach = now.radius + rest.place.radius + GRAZE_MM + ground.readings.sure_sigmas * sigma
-    return any(_distance(ball, *leg) < reach for leg in pairwise(_path(run, rest)) for ball in balls)
+    between = [each for each in state.trail if run.t < each.t < rest.t]
+    if state.ball and state.resting and state.ball.t > run.t:
+        between.append(state.ball)
+    return came_near(run, rest, [Sighting(run.t, then, False), *between, Sighting(rest.t, now, False)], ground)
 
 
-def _path(run: Run, rest: Rest) -> list[Outline]:
+def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], ground: Ground) -> bool:
+    """`balls` gives the ball's path from the flick to the end of the run."""
+    sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
+    reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + ground.readings.sure_sigmas * sigma
+    return any(
+        _between_lines(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S)) < reach
+        for start, stop, earliest, latest in _steps(run, rest)
+        for one, other in pairwise(balls)
+        if other.t > earliest - TIMING_S and one.t < latest + TIMING_S
+    )
+
+
+def _meanwhile(one: Sighting, other: Sighting, *times: float) -> list[Outline]:
+    """Where the ball was at those times, between two sightings. In a long gap it may have been anywhere between."""
+    if not 0 < other.t - one.t < 3 * SIGHTING_GAP_S:
+        return [one.place, other.place]
+    return [_between(one.place, other.place, min(max((t - one.t) / (other.t - one.t), 0.0), 1.0)) for t in times]
+
+
+def _steps(run: Run, rest: Rest) -> Iterator[tuple[Outline, Outline, float, float]]:
+    """Short pieces of the path, each with the earliest and the latest time at which the figure can have been on it.
+
+    A figure only ever slows, so it is never behind one that covers the same path at an even pace.
+    """
+    times = [run.t, *(hit.t for hit in run.hits), rest.t]
+    for (start, stop), (began, ended) in zip(pairwise(_path(run, rest.place)), pairwise(times), strict=True):
+        leg_mm, leg_s = max(apart(start, stop), UNMOVED_MM), ended - began
+        count = min(ceil(leg_mm / PATH_STEP_MM), PATH_STEPS)
+        for n in range(count):
+            soonest_s, latest_s = _soonest_s(leg_mm * n / count, leg_mm, leg_s), leg_s * (n + 1) / count
+            ends = _between(start, stop, n / count), _between(start, stop, (n + 1) / count)
+            yield *ends, began + min(soonest_s, latest_s), began + latest_s
+
+
+def _soonest_s(part_mm: float, whole_mm: float, within_s: float) -> float:
+    """The least time for the first part of a free slide. One that set off faster could not have stopped so soon."""
+    whole_s = min(max(within_s, TIMING_S), least_slide_s(whole_mm))
+    speed = whole_mm / whole_s + MOST_FRICTION_MM_S2 * whole_s / 2
+    return (speed - sqrt(max(speed**2 - 2 * MOST_FRICTION_MM_S2 * part_mm, 0.0))) / MOST_FRICTION_MM_S2
+
+
+def _path(run: Run, end: Outline) -> list[Outline]:
     """It turns a base short of each figure that it hits."""
     places = [run.origin]
     for hit in run.hits:
         contact_mm = run.origin.radius + hit.place.radius
         places.append(_between(hit.place, places[-1], contact_mm / max(apart(hit.place, places[-1]), contact_mm, 1e-6)))
-    return [*places, rest.place]
+    return [*places, end]
+
+
+def _between_lines(start: Outline, stop: Outline, one: Outline, other: Outline) -> float:
+    """The least distance between two segments, if the first is too short to cross the second unnoticed."""
+    return min(
+        _distance(one, start, stop),
+        _distance(other, start, stop),
+        _distance(start, one, other),
+        _distance(stop, one, other),
+    )
 
 
 def _between(start: Outline, stop: Outline, share: float) -> Outline:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rules.match.cases import find
 from rules.match.ground import Ground
+from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, Possession, Run, Spell, State, Stroke
 from rules.placing.scene import apart
@@ -12,7 +13,7 @@ from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Rest
 from rules.values.position import Outline, Role, Team
 
-LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
+REACTION_S = 0.3  # a flick that is begun cannot be held back in less
 
 
 def flicked(state: State, flick: Flick, ground: Ground) -> State:
@@ -24,7 +25,9 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
         first = Possession(run.teams[0], run.seen, block_owed=True)
         return replace(state, possession=first) if len(run.teams) == 1 else state
     owed = not run.defending and not (state.spell and state.spell.replay)
-    return replace(state, possession=Possession(held.team, held.sure, owed, held.by_miss))
+    if run.defending and run.seen and not (run.block or run.late):  # more often the belief is wrong than the player
+        held = replace(held, sure=False)
+    return replace(state, possession=replace(held, block_owed=owed, presumed=held.presumed and run.defending))
 
 
 def played(state: State, stroke: Stroke, ground: Ground) -> State:
@@ -37,12 +40,16 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         )
     expected = held is not None and held.team is team
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3
-        state = _announced(state, team, stroke.t, stroke.balls[0], sure=expected and bool(held and held.sure))
+        sure = (
+            stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
+        )  # 6.1.1: any touch of its own
+        state = announced(state, team, stroke.t, stroke.balls[0], sure and not stroke.disputed)
     # 8.1.11: the goalkeeper's playing it earns a block-flick too. One may have been taken before the ball was reached.
     earned = stroke.run is not None and stroke.run.live and not stroke.run.defending
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
     spell = spell if spell and spell.team is team else Spell(team)
-    return replace(state, possession=Possession(team, not stroke.maybe_block, owed), spell=spell)
+    spell = replace(spell, sure=False) if stroke.disputed else spell
+    return replace(state, possession=Possession(team, not (stroke.maybe_block or stroke.disputed), owed), spell=spell)
 
 
 def deflected(state: State, last: Deflection, ground: Ground) -> State:
@@ -57,7 +64,11 @@ def deflected(state: State, last: Deflection, ground: Ground) -> State:
     elif spell and held and held.team is spell.team:
         spell = replace(spell, block_owed=held.block_owed)
     owed = spell is not None and spell.team is team and spell.block_owed  # 8.1.3: a save earns none
-    return replace(state, possession=Possession(team, len(last.teams) == 1, owed), spell=spell)
+    won_at = held.won_at if held and held.team is team else last.t
+    if spell and spell.team is team and not (keeper or state.saved):
+        won_at = None
+    sure = len(last.teams) == 1 and not (state.stroke and state.stroke.disputed)
+    return replace(state, possession=Possession(team, sure, owed, won_at=won_at), spell=spell)
 
 
 def settled(state: State, fact: Fact, ground: Ground) -> State:
@@ -65,15 +76,23 @@ def settled(state: State, fact: Fact, ground: Ground) -> State:
     held, spell, last = state.possession, state.spell, state.deflection
     if held is None or spell is None or held.team is spell.team:
         return state
-    return _announced(state, held.team, last.t if last else fact.t, fact.place, held.sure)
+    return announced(state, held.team, last.t if last else fact.t, fact.place, held.sure)
 
 
 def missed_the_ball(state: State, run: Run, rest: Rest) -> bool:
     """5.2.4: every flick by the attacker is an attempt on the ball."""
-    if run.reached_ball or run.defending or state.attacker not in run.teams:
+    if run.reached_ball or run.missed or run.defending or state.attacker not in run.teams:
         return False
-    played_since = state.stroke is not None and state.stroke.t > run.t - TIMING_S
-    return not played_since and (bool(run.hits) or apart(run.origin, rest.place) >= LEAST_MISS_MM)
+    return not played_since(state, run) and (bool(run.hits) or apart(run.origin, rest.place) >= LEAST_MISS_MM)
+
+
+def played_since(state: State, run: Run) -> bool:
+    """Whether the ball was played after this flick, or so soon before it that the same hand may have made both."""
+    stroke = state.stroke
+    if stroke is None:
+        return False
+    another_flick = run.teams[0] not in stroke.teams or (stroke.run is not None and run.t - stroke.run.t > REACTION_S)
+    return stroke.t > run.t - TIMING_S * (not another_flick)
 
 
 def lost_by_miss(state: State, run: Run, rest: Rest) -> State:
@@ -82,8 +101,19 @@ def lost_by_miss(state: State, run: Run, rest: Rest) -> State:
     if held is None or len(run.teams) > 1:
         return state.in_doubt()
     team, sure = held.team.opponent, held.sure and run.seen and rest.seen
-    state = _announced(state, team, rest.t, state.ball.place if state.ball else rest.place, sure)
-    return replace(state, possession=Possession(team, sure, by_miss=True))
+    if held.won_at is not None and run.t < held.won_at + REACTION_S:  # 6.1.2: it was most likely meant as a block-flick
+        sure = False
+    ball = state.ball.place if state.ball else rest.place
+    if state.spell and state.spell.team is team:  # it was won while the ball rolled, and is lost again
+        state = announced(state, held.team, held.won_at or run.t, ball, held.sure)
+    state = announced(state, team, rest.t, ball, sure)
+    return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t))
+
+
+def perhaps_lost(state: State, run: Run, t: float) -> State:
+    """6.2.11: a blocker has reached the ball, and only the end of the attacker's run will show if that had missed."""
+    team = run.teams[0].opponent
+    return replace(state, possession=Possession(team, False, by_miss=True, won_at=t), spell=Spell(team))
 
 
 def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
@@ -98,9 +128,14 @@ def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
     return state if on_its_way(state, rest.t) else replace(state, possession=replace(held, block_owed=False))
 
 
-def _announced(state: State, team: Team, t: float, place: Outline, sure: bool) -> State:
-    state = replace(state, spell=Spell(team))
+def announced(state: State, team: Team, t: float, place: Outline, sure: bool) -> State:
+    """A new period of possession begins, and "Shootable" is to be said afresh."""
+    state = replace(state, spell=Spell(team), visit=state.visit if state.visit and state.visit.called is team else None)
     if state.offence:  # its sanction settles who has the ball
         return state
+    return state.calling(change(t, place, team, sure))
+
+
+def change(t: float, place: Outline, team: Team, sure: bool) -> Call:
     query = None if sure else Query.POSSESSION
-    return state.calling(Call(t=t, kind=Kind.POSSESSION, rule="5.1.2", place=place, team=team, query=query))
+    return Call(t=t, kind=Kind.POSSESSION, rule="5.1.2", place=place, team=team, query=query)

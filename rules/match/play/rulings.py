@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from rules.values.calls import Kind, Restart
@@ -13,6 +13,7 @@ NO_GOAL_STRAIGHT_FROM: dict[Restart | None, str] = {
     Restart.FLICK_IN: "13.1.5",
     Restart.GOAL_FLICK: "14.1.3",
 }
+THE_OTHER_WAY = {Restart.GOAL_FLICK: Restart.CORNER_FLICK, Restart.CORNER_FLICK: Restart.GOAL_FLICK}
 
 
 class Way(Enum):
@@ -30,6 +31,14 @@ class Last(Enum):
     BLOCKER = auto()
 
 
+class Offended(IntEnum):
+    """Whether the side that played the ball has committed an offence in this move."""
+
+    NO = 0
+    IN_POSSESSION = 1
+    DISPOSSESSED = 2  # 5.1.3
+
+
 class Exit(NamedTuple):
     attacker: Team  # who played the ball
     way: Way
@@ -37,11 +46,14 @@ class Exit(NamedTuple):
     last: Last
     shootable: bool  # when struck
     from_far_half: bool  # the figure, when flicked
-    forced: bool  # the places of 13.1.2, 14.1.2 or 15.1.1a were right
+    forced: bool  # the places of 13.1.2, 13.1.3, 14.1.2 or 15.1.1a were right
     active_save: bool
     off_far_frame: bool
     set_piece: Restart | None
-    offended: bool  # the attacker has committed an offence in this move
+    offended: Offended
+    wronged: bool  # the other side has committed one
+    saved: bool  # the defender's goalkeeper has touched it, last or not
+    barred: bool  # 9.2.5
 
     @property
     def indirect(self) -> bool:
@@ -62,6 +74,16 @@ class Ruling(NamedTuple):
 
 
 def ruling(way_out: Exit) -> Ruling:
+    ruled, attacker = _in_itself(way_out), way_out.attacker
+    if not way_out.wronged or way_out.offended or ruled.team is attacker:
+        return ruled
+    if ruled.kind is not Kind.OUT:
+        return Ruling(Kind.NO_GOAL, attacker.opponent, Restart.GOAL_FLICK, attacker, "4.3.4")
+    return _out(THE_OTHER_WAY.get(ruled.restart, ruled.restart), attacker, "4.3.3")
+
+
+def _in_itself(way_out: Exit) -> Ruling:
+    """Before any advantage that the attacker may take."""
     if way_out.way is Way.TOUCHLINE:
         return _flick_in(way_out)
     if way_out.way is Way.DEFENDERS_LINE:
@@ -79,10 +101,12 @@ def _goal(scorer: Team, rule: str) -> Ruling:
 
 def _flick_in(ball: Exit) -> Ruling:
     attacker, defender = ball.attacker, ball.attacker.opponent
-    if ball.last is Last.ATTACKER:
+    if ball.last is Last.ATTACKER and (ball.offended or not ball.saved):
         return _out(Restart.FLICK_IN, defender, "13.1.1")
     if ball.offended:
         return _out(Restart.FLICK_IN, defender, "4.3.3")
+    if ball.saved and ball.last is not Last.BLOCKER:
+        return _out(Restart.FLICK_IN, defender if ball.last is Last.ATTACKER and ball.forced else attacker, "13.1.3")
     if ball.last is Last.DEFENDER:
         return _out(Restart.FLICK_IN, attacker if ball.forced else defender, "13.1.2")
     return _out(Restart.FLICK_IN, attacker, "13.1.3" if ball.last is Last.KEEPER else "13.1.4")
@@ -90,6 +114,9 @@ def _flick_in(ball: Exit) -> Ruling:
 
 def _shot(ball: Exit) -> Ruling:
     attacker = ball.attacker
+    if ball.offended is Offended.DISPOSSESSED or (ball.barred and ball.last is not Last.BLOCKER):
+        rule = "4.3.4" if ball.offended else "9.2.5"
+        return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
     if ball.regular:
         return _goal(attacker, "7.1.1")
     if ball.last is Last.BLOCKER:
@@ -116,7 +143,7 @@ def _own_goal(ball: Exit) -> Ruling:
     attacker = ball.attacker
     if ball.regular and ball.off_far_frame:
         return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker, "7.3.2")
-    if ball.indirect and ball.set_piece is not Restart.FREE_FLICK:  # A18
+    if ball.indirect and ball.set_piece is not Restart.FREE_FLICK:  # neither can score directly
         return Ruling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker.opponent, "15.1.2")
     return _goal(attacker.opponent, "7.3.1")
 

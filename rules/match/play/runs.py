@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from rules.match.cases import find, teams_of
 from rules.match.ground import Ground
-from rules.match.state import Hit, Phase, Run, State
+from rules.match.play.dead_ball import surely_outside
+from rules.match.play.misses import COMING_S, least_slide_s
+from rules.match.state import RUNS_KEPT, Hit, Phase, Run, State
+from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Flick, PickedUp, Placed, Rest, Touch
 
@@ -25,6 +28,9 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
     teams = teams_of(find(before, flick.figure), state.attacker)
     defending = held is not None and held.team not in teams and state.phase is Phase.LIVE
     owed = held is not None and held.block_owed
+    # 6.2.3: the answer to a miss is an attack only once the figure that missed has stopped.
+    if held and held.by_miss and any(run.missed and run.teams != teams for run in state.runs):
+        defending = owed = True
     run = Run(
         flick.t,
         flick.figure,
@@ -36,6 +42,8 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
         live=state.phase is Phase.LIVE,
         defending=defending,
         block=defending and owed,
+        sure=held is not None and held.sure and not state.skipped,
+        late=defending and not owed and held is not None and held.won_at is not None,
         early=owed and not defending,
         alone=not state.runs,
     )
@@ -65,10 +73,15 @@ def met_at_rest(state: State, touch: Touch, ground: Ground) -> State:
 def collided(state: State, contact: Contact, ground: Ground) -> State:
     one, other = state.run_of(contact.figure), state.run_of(contact.other)
     if one:
-        hit = Hit(contact.t, contact.other, contact.place, bool(other) or contact.other in state.knocked, contact.seen)
+        last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
+        shaken = last is not None and last.figure is not None and contact.other in (last.figure.id, *last.earlier)
+        moving, attacking = bool(other) or contact.other in state.knocked, state.attacker in one.teams
+        hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen and not (shaken and attacking))
         state = _noting(state, one, hit)
-    if other:
-        return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen))
+    if other:  # it may have stopped already, since that is told late
+        sliding = contact.t - other.t < max(least_slide_s(apart(other.origin, contact.place)), COMING_S)
+        sliding = sliding and not surely_outside(contact.place, ground)  # the barrier stops it at once
+        return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding))
     return replace(state, knocked=state.knocked | {contact.other})
 
 
@@ -76,7 +89,7 @@ def settled(state: State, fact: Rest | Placed, ground: Ground) -> State:
     run = state.run_of(fact.figure)
     return replace(
         state,
-        finished=(*state.finished[-2:], run) if run else state.finished,
+        finished=(*state.finished, replace(run, end=fact.place))[-RUNS_KEPT:] if run else state.finished,
         position=ground.sides.label(fact.position),
         runs=tuple([run for run in state.runs if run.figure != fact.figure]),
         knocked=state.knocked and state.knocked - {fact.figure},
@@ -91,7 +104,9 @@ def caught(state: State, fact: PickedUp | Placed, ground: Ground) -> State:
 def _lost(state: State, run: Run) -> State:
     """Its end was not seen, so an attacker's may have been a miss."""
     state = replace(state, runs=tuple(other for other in state.runs if other is not run))
-    return state if run.reached_ball or run.defending or state.phase is not Phase.LIVE else state.in_doubt()
+    return (
+        state if run.reached_ball or run.missed or run.defending or state.phase is not Phase.LIVE else state.in_doubt()
+    )
 
 
 def _noting(state: State, run: Run, hit: Hit) -> State:

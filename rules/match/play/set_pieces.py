@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from rules.conditions.gaps import nearer_end
+from math import hypot
+
+from rules.conditions.gaps import inside_shooting_line, nearer_end, reach_into_shooting_area
 from rules.match.cases import find, teams_of
-from rules.match.formation import NEAR_THE_SPOT_MM, home_end_at_kick_off
+from rules.match.formation import (
+    KICKED_OFF_MM,
+    NEAR_THE_SPOT_MM,
+    ON_THE_SPOT_MM,
+    home_end_at_kick_off,
+    home_end_of_formation,
+)
 from rules.match.ground import Ground
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, picked_up, stopped, surely_outside
-from rules.match.play.strokes import SAME_PLACE_MM
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, given_aloud, picked_up, stopped, surely_outside
+from rules.match.play.strokes import AT_ONCE_S, SAME_PLACE_MM
 from rules.match.state import Due, Phase, Possession, Sighting, Spell, State
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -38,16 +46,23 @@ def came_to_rest(state: State, fact: Rest | Placed, ground: Ground) -> State:
 
 def lined_up(state: State, position: Position, ground: Ground) -> State:
     """A kick-off set-up overrules whatever was believed."""
-    ball = position.ball
+    state, ball = _formation_noted(state, position), position.ball
     if ball is None or abs(ball.outline.x) > NEAR_THE_SPOT_MM or (state.due and state.due.lined_up):
         return state
     live = state.phase is Phase.LIVE
-    if (live and state.stroke and not state.resting) or home_end_at_kick_off(position, dead_ball=not live) is None:
+    rolled_there = bool(state.trail) and apart(state.trail[-1].place, ball.outline) < NEAR_THE_SPOT_MM
+    if (live and state.stroke and (rolled_there or not state.resting)) or home_end_at_kick_off(
+        position, dead_ball=not live
+    ) is None:
         return state
     known = state.due if state.due and state.due.restart is Restart.KICK_OFF else None
-    due = Due(
-        position.t, Restart.KICK_OFF, known.team if known else None, ball_at(0.0, 0.0), ball_set=True, lined_up=True
+    # A back soon after a kick-off also leaves the teams in their halves, with the ball near the spot.
+    put_back = any(
+        run.before.ball and apart(run.before.ball.outline, ball.outline) < ON_THE_SPOT_MM for run in state.finished
     )
+    sure = known is not None or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not put_back)
+    team = known.team if known else None
+    due = Due(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)
     return replace(
         stopped(state, Phase.READY),
         ball=Sighting(position.t, ball.outline, True),
@@ -61,6 +76,18 @@ def lined_up(state: State, position: Position, ground: Ground) -> State:
         strays=(),
         neutral=frozenset(),
     )
+
+
+def _formation_noted(state: State, position: Position) -> State:
+    """Keeps a line-up whose ball may be on the spot, until the ball is seen far from there or is played."""
+    ball = position.ball if position.ball and position.ball.seen else None
+    if ball and hypot(ball.outline.x, ball.outline.y) > KICKED_OFF_MM:
+        return replace(state, formation=None) if state.formation else state
+    if state.formation or state.stroke:
+        return state
+    on_the_spot = ball is None or hypot(ball.outline.x, ball.outline.y) < NEAR_THE_SPOT_MM
+    in_halves = on_the_spot and home_end_of_formation(position, strays=int(state.phase is not Phase.LIVE))
+    return replace(state, formation=position) if in_halves else state
 
 
 def revived(state: State, touch: Touch, ground: Ground) -> State:
@@ -77,10 +104,16 @@ def revived(state: State, touch: Touch, ground: Ground) -> State:
     if touch.figure is None and not state.set_pieces[0] and (state.due or not run):
         return state
     figure = find(run.before, run.figure) if run else find(ground.sides.label(touch.position), touch.figure)
-    return _live(state, teams_of(figure, state.attacker))
+    teams = teams_of(figure, state.attacker)
+    earlier = [each for each in (*state.finished, *state.runs) if run and 0 < run.t - each.t < AT_ONCE_S]
+    if not state.due and any(each.teams == teams and each.seen and not each.reached_ball for each in earlier):
+        # That flick was too recent to be a positional one, so it may have been a miss.
+        state = replace(state, possession=Possession(teams[0], sure=False, won_at=touch.t))
+    return _live(state, teams)
 
 
 def played_on(state: State, stroke: object, ground: Ground) -> State:
+    state = replace(state, formation=None) if state.formation else state
     if state.skipped is None:
         return state
     due, strokes = state.skipped
@@ -97,7 +130,13 @@ def _live(state: State, teams: tuple[Team, ...]) -> State:
         state = replace(state, possession=Possession(team), spell=Spell(team) if fresh else state.spell)
         expected = teams == (due.team or team,)
         usurped = due.sure and due.team is not None and due.team not in teams
-        return replace(state, taken=replace(due, team=team, sure=due.sure and expected, usurped=usurped))
+        if not (
+            due.sure or expected or due.restart is Restart.KICK_OFF
+        ):  # so the ball was put there for something else
+            return replace(state, set_pieces=(None, *state.set_pieces[1:]))
+        spot = state.ball.place if state.ball and due.restart is Restart.FLICK_IN else due.spot
+        taken = replace(due, team=team, spot=replace(spot, y=due.spot.y), sure=due.sure and expected, usurped=usurped)
+        return replace(state, taken=taken)
     # The side that plays on is the attacker, and that is no change of possession to tell of.
     state = replace(state, possession=None, spell=None, set_pieces=(None,) if due.ball_set else state.set_pieces)
     return replace(state, skipped=(due, 0)) if due.sure and not due.for_offence else state
@@ -107,16 +146,27 @@ def _set_down(state: State, t: float, ball: Outline, by_hand: bool, ground: Grou
     due, suited = state.due, _suited(ball, ground)
     if due and _fits(due, ball, suited):
         sure = due.sure or by_hand
-        return replace(state, due=replace(due, ball_set=sure), set_pieces=(due.restart,) + (None,) * (not sure))
+        return replace(
+            state, due=replace(due, ball_set=sure, was_set=sure), set_pieces=(due.restart,) + (None,) * (not sure)
+        )
     state = replace(state, due=due and replace(due, ball_set=False, lined_up=False))
-    put_back = [state.lifted_from, *(target.place for target in state.targets if target.ball)]
-    if not by_hand or any(place and apart(place, ball) < AT_THE_SPOT_MM for place in put_back):
+    near = [(state.lifted_from, SAME_PLACE_MM), *((each.place, AT_THE_SPOT_MM) for each in state.targets if each.ball)]
+    if not by_hand or any(place and apart(place, ball) < mm for place, mm in near):
         return replace(state, set_pieces=(*suited, None) if due else (None,))
-    if not suited:  # the referee may have given a free-flick aloud
-        return replace(state.in_doubt(), set_pieces=(None, Restart.FREE_FLICK), spell=None)
+    nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
+    if nudged or not suited:
+        state = state.in_doubt() if due else given_aloud(state)
+        return replace(state, set_pieces=(None, *_free_flicks(ball, ground), *suited))
     if due and due.sure and due.restart is Restart.KICK_OFF:  # after a goal it is only on its way to the centre
         return replace(state, set_pieces=(*suited, None))
     return _recognised(state, t, suited[0], ball, ground)
+
+
+def _free_flicks(ball: Outline, ground: Ground) -> tuple[Restart, ...]:
+    """10.1.1: in a shooting area the attacker's free-flick is direct, and so is judged as any other shot is."""
+    inside = inside_shooting_line(ball, nearer_end(ball), ground.pitch, ground.readings)
+    reach = reach_into_shooting_area(ball, nearer_end(ball), ground.pitch, ground.readings)
+    return () if inside.surely_yes else (Restart.FREE_FLICK, *[Restart.DIRECT_FREE_FLICK] * (not reach.surely_no))
 
 
 def _recognised(state: State, t: float, restart: Restart, ball: Outline, ground: Ground) -> State:

@@ -1,14 +1,24 @@
-"""Rule 7.1.2: "Shootable", once for each visit to the area that is being attacked."""
+"""Rule 7.1.2: "Shootable", once for each visit to the area that is being attacked and each possession."""
 
 from __future__ import annotations
 
+from math import hypot
+
 from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line, nearer_end, outside_boundary
 from rules.conditions.margin import judge
+from rules.match.cases import one_of
 from rules.match.ground import Ground
+from rules.match.play.misses import PASSED_S
+from rules.match.play.strokes import on_its_way
 from rules.match.state import Sighting, State, Visit
 from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
 from rules.values.facts import Fact
+from rules.values.pitch import End
+
+LEAST_FRICTION_MM_S2 = 400.0  # about half of what baize usually slows a ball by
+SPEED_OVER_S = 0.035  # two frames, so that the error of one sighting counts for little
+KEEPERS_REACH_MM = 65.0  # the depth of the goal area
 
 
 def left(state: State, fact: Fact, ground: Ground) -> State:
@@ -31,9 +41,10 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
         return state
     visit = state.visit or Visit(end)
     since = (fact.t if visit.since is None else visit.since) if margin.surely_yes else None
-    visit = replace(visit, since=since if _attacked(state, visit, ground) else None)
+    held = _attacked(state, visit, ground) and not _may_have_lost_it(state, fact.t)
+    visit = replace(visit, since=since if held and state.possession and state.possession.sure else None)
     state = replace(state, visit=visit)
-    if not _attacked(state, visit, ground) or outside_boundary(ball.place, ground.pitch, ground.readings).mm > 0:
+    if not held or outside_boundary(ball.place, ground.pitch, ground.readings).mm > 0:
         return state
     if since is None:
         return _refer(state, visit, ball, fact.t, Query.LINE)
@@ -41,7 +52,7 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
         return _refer(state, visit, ball, fact.t, Query.POSSESSION)
     if ground.ends_guessed:
         return _refer(state, visit, ball, fact.t, Query.ENDS)
-    if not ball.resting and since >= ball.t:
+    if not ball.resting and (since >= ball.t or not _worth_saying(state, ball, end, ground)):
         return state
     call = Call(
         t=since,
@@ -51,7 +62,33 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
         team=state.attacker,
         judgement=judge(margin, ground.readings),
     )
-    return replace(state, visit=replace(visit, called=True)).calling(call)
+    return replace(state, visit=replace(visit, called=state.attacker)).calling(call)
+
+
+def _may_have_lost_it(state: State, t: float) -> bool:
+    """The attacker has just offended, or has a flick on its way that may have missed by now."""
+    offence, attempt = state.offence, on_its_way(state, t)
+    offended = offence is not None and offence.stops_play and offence.offender is state.attacker and not offence.over
+    return offended or (attempt is not None and t - attempt.t > PASSED_S)
+
+
+def _worth_saying(state: State, ball: Sighting, end: End, ground: Ground) -> bool:
+    """After a shot the word is the verdict on that shot, so a ball from outside must first show that it will stay."""
+    if (stroke := state.stroke) is None:
+        return False
+    inside = one_of(inside_shooting_line(each, end, ground.pitch, ground.readings) for each in stroke.balls)
+    if inside.surely_yes and stroke.teams == (state.attacker,):
+        return True
+    earlier = next((each for each in reversed(state.trail) if ball.t - each.t > SPEED_OVER_S), None)
+    if earlier is None or earlier.t < (state.deflection or stroke).t:
+        return False
+    vx, vy = (
+        (ball.place.x - earlier.place.x) / (ball.t - earlier.t),
+        (ball.place.y - earlier.place.y) / (ball.t - earlier.t),
+    )
+    rolls_s = hypot(vx, vy) / LEAST_FRICTION_MM_S2 / 2
+    x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s
+    return end * x < ground.pitch.length_mm / 2 - KEEPERS_REACH_MM and abs(y) < ground.pitch.width_mm / 2
 
 
 def _attacked(state: State, visit: Visit, ground: Ground) -> bool:

@@ -5,19 +5,20 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.ground import Ground
-from rules.match.state import Deflection, Leg, Possession, Run, State, Stroke
+from rules.match.play.misses import Approach, approach
+from rules.match.state import Deflection, Leg, Run, State, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
 from rules.values.pitch import End
-from rules.values.position import Figure, Outline, Position, Role
+from rules.values.position import Figure, Outline, Position, Role, Team
 
 REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
 REACH_MM = 250.0  # as far as a hand hides, so as far as an unseen striker can have come
-PASSED_S = 0.3  # and most within this
 TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
 SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
+AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SAME_PLACE_MM = 5.0
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
@@ -39,11 +40,14 @@ def touched(state: State, touch: Touch, ground: Ground) -> State:
         return _turned(state, touch, ground)
     if figure and (_neutral(figure, state.stroke) or (figure.id in state.neutral and not run)):
         return state
-    flicked_at_it = (
-        touch.struck and number not in state.knocked and not (state.stroke and state.stroke.figure == number)
-    )
-    deflection = Deflection(touch.t, teams_of(figure, state.attacker), figure, flicked_at_it)
-    return replace(state, deflection=deflection)
+    teams, stroke = teams_of(figure, state.attacker), state.stroke
+    following_through = (run.reached_ball and not run.defending) if run else bool(stroke and stroke.figure == number)
+    flicked_at_it = touch.struck and not (following_through or _pushed(state, number, run))
+    last = state.deflection
+    earlier = (*last.earlier[-2:], last.figure.id) if last and last.figure else ()
+    deflection = Deflection(touch.t, teams, figure, flicked_at_it, earlier=earlier)
+    save = figure is not None and figure.role is Role.KEEPER and stroke is not None and teams != stroke.teams
+    return replace(state, deflection=deflection, saved=state.saved or save)
 
 
 def flicked(state: State, flick: Flick, ground: Ground) -> State:
@@ -83,7 +87,15 @@ def rebounded(state: State, rebound: Rebound, ground: Ground) -> State:
 
 def on_its_way(state: State, t: float) -> Run | None:
     """The attacker's flick that has not yet reached the ball or stopped."""
-    return next((run for run in state.runs if not (run.reached_ball or run.defending) and run.t <= t), None)
+    return next(iter(on_their_way(state, t)), None)
+
+
+def on_their_way(state: State, t: float) -> list[Run]:
+    return [run for run in state.runs if _attempt(state, run) and run.t <= t]
+
+
+def _attempt(state: State, run: Run) -> bool:
+    return not (run.reached_ball or run.missed or run.defending or state.dispossessed(run))
 
 
 def _maybe_a_stroke(state: State, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
@@ -130,24 +142,47 @@ def _plays_the_ball(state: State, touch: Touch, figure: Figure | None, run: Run 
     stroke, last = state.stroke, state.deflection
     if not touch.struck:
         return False
-    if stroke is None or figure is None or (state.resting and figure.id not in state.knocked):
+    if stroke is None or figure is None:
+        return True
+    if (
+        run
+        and state.dispossessed(run)
+        and _on_the_fly(state, run)
+        and (run.reached_ball or figure.id not in state.knocked)
+    ):
+        return False
+    if state.resting and figure.id not in state.knocked:
         return True
     if figure.role is Role.KEEPER:  # 8.1.11: a save is no stroke
         return bool(last and last.figure and last.figure.id == figure.id and touch.t - last.t > SAME_SAVE_S)
     same_flick = run.reached_ball if run else figure.id == stroke.figure and touch.t - stroke.t < SAME_FLICK_S
-    blocker = state.attacker is not None and state.attacker not in teams_of(figure) and not _passed(state, touch.t)
-    return not (same_flick or blocker or figure.id in state.knocked)
+    held = state.possession
+    # Where the change itself is in doubt, the side that plays on is taken to have kept the ball.
+    blocker = held is not None and held.team not in teams_of(figure) and (held.sure or held.won_at is None)
+    return not (same_flick or blocker or _pushed(state, figure.id, run))
 
 
-def _passed(state: State, t: float) -> bool:
-    """6.2.11: the attacker's figure has run past the ball, so whoever touches it now has won it."""
-    run = on_its_way(state, t)
-    return run is not None and t - run.t > PASSED_S
+def _pushed(state: State, number: int, run: Run | None) -> bool:
+    """It moves only because another figure, or the ball on this stroke, has run into it."""
+    last = state.deflection
+    met = last is not None and last.figure is not None and number in (last.figure.id, *last.earlier)
+    keeper = (
+        last is not None and last.figure is not None and last.figure.role is Role.KEEPER and last.figure.id == number
+    )
+    return number in state.knocked or (met and run is None and not keeper)
+
+
+def _on_the_fly(state: State, run: Run) -> bool:
+    """Its side has surely lost the ball, and it was flicked before all had stopped."""
+    held = state.possession
+    if held is None or held.won_at is None or not held.sure:
+        return False
+    return run.t <= held.won_at + (AT_ONCE_S if run.rolling else 0.0)
 
 
 def _neutral(figure: Figure, stroke: Stroke | None) -> bool:
     """2.3.7, 6.1.3: a lying figure, unless it fell during this movement of the ball."""
-    earlier = find(stroke.position, figure.id) if stroke else None
+    earlier = find(stroke.at_rest, figure.id) if stroke else None
     return figure.lying and (earlier is None or earlier.lying)
 
 
@@ -169,9 +204,11 @@ def _struck(
         number,
         (run.origin,) if run else _origins(state.position, position, figure),
         position,
+        state.stroke.at_rest if state.stroke and not state.resting else position,
         run,
         state.set_pieces,
-        maybe_block=by_defender and owed and not _passed(state, touch.t),
+        maybe_block=by_defender and owed and not (possession and possession.presumed),
+        disputed=not by_keeper and _disputed(state, touch, teams, run),
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
@@ -180,11 +217,26 @@ def _struck(
         took=state.taken if state.stroke is None else None,
         held=(possession, state.spell),
     )
-    if by_defender and _passed(state, touch.t):
-        stroke = replace(
-            stroke, held=(Possession(teams[0], bool(possession and possession.sure), by_miss=True), state.spell)
-        )
-    return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, set_pieces=(None,))
+    if run and run.defending and not stroke.maybe_block:  # 6.1.2: it has become an attack
+        state = state.with_run(replace(run, reached_ball=True, defending=False))
+    return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
+
+
+def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | None) -> bool:
+    """The ball was thought to be the other side's, or who had it was still open as it was played."""
+    held = state.possession
+    if held is None or len(teams) > 1:
+        return False
+    earlier_doubt = (
+        state.stroke and state.stroke.disputed and (not state.resting or touch.t - state.stroke.t < AT_ONCE_S)
+    )
+    if earlier_doubt or (run and (run.through or any(h.moving for h in run.hits))):
+        return True
+    just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
+    if held.team not in teams:
+        return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure))
+    earlier = [each for each in state.runs if _attempt(state, each) and run and each.t < run.t]
+    return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
 
 
 def _origins(earlier: Position | None, now: Position, figure: Figure | None) -> tuple[Outline, ...]:

@@ -41,6 +41,7 @@ def met(state: State, touch: Touch, ground: Ground) -> State:
 
 
 def _told(state: State, stroke: Stroke) -> State:
+    through = stroke.run is not None and stroke.run.through
     call = Call(
         t=stroke.t,
         kind=Kind.TOUCH,
@@ -48,6 +49,8 @@ def _told(state: State, stroke: Stroke) -> State:
         place=stroke.balls[0],
         team=stroke.teams[0],
         figure=stroke.figure,
-        query=None if len(stroke.teams) == 1 and not (stroke.maybe_block or stroke.inferred) else Query.STRIKER,
+        query=None
+        if len(stroke.teams) == 1 and not (stroke.maybe_block or stroke.inferred or through)
+        else Query.STRIKER,
     )
     return replace(state, untold=False, calls=(*state.calls, call))

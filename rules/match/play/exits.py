@@ -1,0 +1,109 @@
+"""Every way in which the ball may have left play, given what was seen and how surely. The likeliest is first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from rules.conditions.gaps import (
+    inside_half,
+    inside_shooting_line,
+    reach_into_shooting_area,
+)
+from rules.conditions.margin import ABSENT, Margin
+from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
+from rules.match.ground import Ground
+from rules.match.play.forcing import forced, kept_after_a_save
+from rules.match.play.legs import maybe_met, unwatched
+from rules.match.play.rulings import Exit, Last, Offended, Way
+from rules.match.state import Deflection, State, Stroke
+from rules.values.calls import Query, Restart
+from rules.values.copying import replace
+from rules.values.facts import Crossing
+from rules.values.judgement import Verdict
+from rules.values.pitch import End, Pitch
+from rules.values.position import Outline, Role, Team
+from rules.values.readings import Readings
+
+
+def heading_for(state: State, crossing: Crossing, ground: Ground) -> tuple[Team, ...]:
+    towards = ground.sides.ends.defending(crossing.line).opponent if isinstance(crossing.line, End) else None
+    return teams_of(None, state.attacker or towards)
+
+
+def unseen_exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[tuple[Query, Exit]]:
+    """How it left if the stroke that is believed was not the one that sent it, and what would settle that."""
+    if stroke.parried:  # 7.2.2
+        save = Deflection(stroke.t, stroke.teams, find(stroke.position, stroke.figure), moving=True)
+        for way_out in exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, ground):
+            yield Query.KEEPER, way_out
+    later = [
+        Stroke(run.t, run.teams, (), run.figure, (run.origin,))
+        for run in state.runs
+        if not (run.reached_ball or run.missed or run.defending) and stroke.flicked_at < run.t < crossing.t
+    ]
+    if state.maybe_replayed or unwatched(state, crossing):
+        later.append(Stroke(crossing.t, teams_of(None), ()))
+    query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
+    for other, last in product(later, (None, state.deflection)):
+        for way_out in exits(replace(state, deflection=last), other, crossing, ground):
+            yield query, way_out
+
+
+def exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[Exit]:
+    pitch, readings = ground.pitch, ground.readings
+    at_an_end = isinstance(crossing.line, End)
+    teams = heading_for(state, crossing, ground) if stroke.figure is None else stroke.teams
+    grazed = maybe_met(state, crossing.place, turned_only=True)
+    lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
+    misnamings = (False, True)[: 1 + (ground.ends_guessed and at_an_end)]
+    for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
+        attacker = striker.opponent if misnamed else striker
+        end = ground.attacked_by(attacker)
+        way = Way.TOUCHLINE if not at_an_end else Way.DEFENDERS_LINE if crossing.line is end else Way.ATTACKERS_LINE
+        off = last.figure if last else None
+        if state.saved and not at_an_end:
+            won = kept_after_a_save(off, crossing, end, ground)
+        else:
+            won = forced(stroke, off, crossing, end, ground) if last else -ABSENT
+        for case in product(
+            cases_of_verdict(crossing.into_goal) if at_an_end else (False,),
+            _lasts(last, striker, attacker),
+            cases_of(one_of(_in_range(set_piece)(ball, end, pitch, readings) for ball in stroke.balls)),
+            cases_of(one_of(inside_half(origin, end, pitch, readings) for origin in stroke.origins)),
+            cases_of(won),
+            (True, False) if last and last.moving else (False,),  # only the referee can tell an active save
+            (stroke.off_frame is end,),
+            (set_piece,),
+            _offended(state, striker),
+        ):
+            for wronged, barred in product(_offended(state, striker.opponent), stroke.barred):
+                yield Exit(attacker, way, *case, bool(wronged), state.saved, barred)
+
+
+def _in_range(set_piece: Restart | None) -> Callable[[Outline, End, Pitch, Readings], Margin]:
+    """10.2.7: a direct free-flick may score even though its spot leaves the ball on the shooting line."""
+    return reach_into_shooting_area if set_piece is Restart.DIRECT_FREE_FLICK else inside_shooting_line
+
+
+def _offended(state: State, striker: Team) -> tuple[Offended, ...]:
+    """4.3.9: of several offences in one move, the other side may choose any."""
+    cases: list[Offended] = []
+    for offence in (state.offence, *state.offence.held) if state.offence else ():
+        if offence.stops_play and offence.offender is striker:
+            case = Offended.IN_POSSESSION if offence.attacker is striker else Offended.DISPOSSESSED
+            if offence.call.query is None:
+                return (*cases, case)
+            cases.append(case)
+    return (*cases, Offended.NO)
+
+
+def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[Last]:
+    if last is None:
+        return [Last.ATTACKER]
+    if last.unexplained:
+        return list(Last)
+    if last.figure and last.figure.role is Role.KEEPER:  # it belongs to an end, whichever team is which
+        return [Last.ATTACKER if team is attacker else Last.KEEPER for team in last.teams]
+    theirs = Last.BLOCKER if last.moving else Last.DEFENDER
+    return [Last.ATTACKER if team is striker else theirs for team in last.teams]
