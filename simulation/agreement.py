@@ -1,0 +1,88 @@
+"""Sets the match engine's calls on a simulated game beside the rulings of the game's own referee."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rules.match import Match
+from rules.values.calls import Call, Kind
+from rules.values.events import Event, Surveyed, Tick
+from rules.values.terms import Mode, Terms
+from simulation import zones
+from simulation.camera import PITCH
+from simulation.game import Game
+from simulation.physics import BALL_MM, WAYS
+from simulation.referee import Ruling
+
+WAYS_OUT = ("goal", "no_goal", "out")
+OFFENCES = ("back", "foul", "flick_limit", "offside", "offence")
+INSTANT_S = 0.1
+SLIDE_S = 1.8  # a miss, or an offence that rests on one, may be timed anywhere in the figure's run
+
+
+@dataclass
+class Agreement:
+    sure: list[Call] = field(default_factory=list)
+    referred: list[Call] = field(default_factory=list)
+    wrong: list[Call] = field(default_factory=list)  # sure, and not the referee's ruling
+    due: list[Ruling] = field(default_factory=list)  # ways out, and the first offence of each move
+    untold: list[Ruling] = field(default_factory=list)  # of those, neither called nor referred
+    needless: list[Call] = field(default_factory=list)  # referred offences where the referee saw none
+
+
+def calls_on(game: Game, mode: Mode) -> list[Call]:
+    """With no taps: the engine learns of the referee's decisions only from the table."""
+    ticks = (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.cloth.t) + 4))
+    events: list[Event] = [Surveyed(0.0, PITCH), *game.table.camera.facts, *ticks]
+    return [call for _, call in Match(Terms(mode=mode, half_s=None), sorted(events, key=lambda each: each.t)).calls]
+
+
+def compare(game: Game, calls: Sequence[Call]) -> Agreement:
+    agreement, rulings = Agreement(), sorted(game.table.referee.rulings, key=lambda ruling: ruling.t)
+    calls = [call for call in calls if call.kind is not Kind.START]
+    for call in calls:
+        (agreement.referred if call.query else agreement.sure).append(call)
+        near = rulings[bisect_left(rulings, (call.t - SLIDE_S,)) : bisect_left(rulings, (call.t + SLIDE_S,))]
+        if call.query is None and not _agreed(call, near, game):
+            agreement.wrong.append(call)
+        elif call.query and call.sanction and not any(ruling.kind in OFFENCES for ruling in near):
+            agreement.needless.append(call)
+    last_offence_t = -SLIDE_S
+    for ruling in rulings:
+        kinds = WAYS_OUT if ruling.kind in WAYS_OUT else OFFENCES
+        if ruling.kind in kinds and (kinds is WAYS_OUT or ruling.t > last_offence_t + 2 * SLIDE_S):
+            agreement.due.append(ruling)
+            if not any(call.kind in kinds and abs(call.t - ruling.t) < SLIDE_S for call in calls):
+                agreement.untold.append(ruling)
+        last_offence_t = ruling.t if ruling.kind in OFFENCES else last_offence_t
+    return agreement
+
+
+def _agreed(call: Call, near: Sequence[Ruling], game: Game) -> bool:
+    if call.kind is Kind.SHOOTABLE:
+        return _shootable(call, game)
+    if call.kind is Kind.POSSESSION:
+        gained = _attackers(game, call.t - SLIDE_S / 2, call.t + INSTANT_S)
+        return call.team in (gained[1:] or gained)
+    same = [ruling for ruling in near if (ruling.kind, ruling.team) == (call.kind, call.team)]
+    if call.kind is Kind.TOUCH:
+        return any(abs(ruling.t - call.t) < INSTANT_S for ruling in same)
+    return any(ruling.restart == call.restart for ruling in same)
+
+
+def _shootable(call: Call, game: Game) -> bool:
+    """The ball was wholly in the area, its side had it, and it was not a shot from outside on its way into the goal."""
+    path, rulings = game.table.ball_path, game.table.referee.rulings
+    places = path[max(bisect_left(path, (call.t,)) - 2, 0) :][:4]
+    after = next((each for each in rulings if each.t > call.t and each.kind in ("touch", *WAYS_OUT)), None)
+    passing_through = after is not None and after.kind == "no_goal" and after.rule == "7.1.2"
+    inside = call.team is not None and any(zones.in_area(place, BALL_MM, WAYS[call.team]) for _, place in places)
+    return inside and call.team in _attackers(game, call.t - 3 * INSTANT_S, call.t + INSTANT_S) and not passing_through
+
+
+def _attackers(game: Game, since: float, until: float) -> list[str]:
+    changes = sorted((each for each in game.table.referee.rulings if each.kind == "attacker"), key=lambda each: each.t)
+    first, last = (bisect_left(changes, t, key=lambda each: each.t) for t in (since, until))
+    return [each.team for each in changes[max(first - 1, 0) : last]]

@@ -1,0 +1,105 @@
+"""The facts that a camera would give of the simulated cloth, if nothing were ever hidden from it."""
+
+from __future__ import annotations
+
+import random
+
+from rules.values.copying import replace
+from rules.values.facts import Contact, Crossing, Fact, Flick, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
+from rules.values.judgement import Verdict
+from rules.values.pitch import End, Markings, Pitch, Side
+from rules.values.position import Ball, Figure, Outline, Position, Role, Team
+from simulation import zones
+from simulation.physics import (
+    BALL,
+    BALL_MM,
+    HALF_GOAL_MM,
+    HALF_LENGTH_MM,
+    HALF_WIDTH_MM,
+    KEEPERS,
+    Change,
+    Cloth,
+    Happening,
+    team_of,
+)
+
+FRAME_S = 1 / 56
+SIGMA_MM = 0.4  # as reported. The errors are a little smaller, as the real camera's are
+ERROR_MM = 0.25
+STILL_S = 0.2  # before a piece is told to be at rest
+PITCH = replace(
+    Pitch.regular(),
+    markings=Markings(zones.CIRCLE_MM, *zones.PENALTY_AREA_MM, *zones.GOAL_AREA_MM, zones.PENALTY_SPOT_MM),
+)
+
+
+class Camera:
+    def __init__(self, cloth: Cloth, rng: random.Random) -> None:
+        self._cloth, self._rng = cloth, rng
+        self.facts: list[Fact] = []
+        self._measured: dict[int, tuple[complex, Outline]] = {}
+        self._stopped_at: dict[int, float] = {}
+        self._ball_in = True
+
+    def saw(self, happenings: list[Happening]) -> None:
+        for each in happenings:
+            self._tell(each)
+        cloth, ball = self._cloth, self._cloth[BALL]
+        if self._ball_in and cloth.discs[BALL].velocity and zones.outside(ball, BALL_MM):
+            self._ball_in, past_the_end = False, abs(ball.real) - HALF_LENGTH_MM > abs(ball.imag) - HALF_WIDTH_MM
+            line = End(1 if ball.real > 0 else -1) if past_the_end else Side(1 if ball.imag > 0 else -1)
+            into_goal = Verdict.YES if abs(ball.imag) < HALF_GOAL_MM else Verdict.NO
+            self.facts.append(
+                Crossing(t=cloth.t, place=self._outline(BALL), line=line, across=Verdict.YES, into_goal=into_goal)
+            )
+
+    def frame(self) -> None:
+        cloth = self._cloth
+        if cloth.discs[BALL].velocity:
+            self.facts.append(Roll(t=cloth.t, place=self._outline(BALL)))
+        for piece, since in [*self._stopped_at.items()]:
+            if cloth.discs[piece].velocity or piece in cloth.in_hand:
+                del self._stopped_at[piece]
+            elif cloth.t - since > STILL_S:
+                del self._stopped_at[piece]
+                self.facts.append(
+                    Rest(t=cloth.t, place=self._outline(piece), figure=piece or None, position=self._position())
+                )
+
+    def _tell(self, happening: Happening) -> None:
+        t, change, piece, other, other_moving = happening
+        place, figure = self._outline(piece), piece or None
+        if change is Change.FLICKED:
+            self.facts.append(Flick(t=t, place=place, figure=piece, before=self._position()))
+        elif change is Change.MET and piece == BALL:
+            self.facts.append(Touch(t=t, place=place, figure=other, struck=other_moving, position=self._position()))
+        elif change is Change.MET and other is not None:
+            self.facts.append(Contact(t=t, place=self._outline(other), figure=piece, other=other))
+        elif change is Change.HIT_A_POST and piece == BALL:
+            self.facts.append(Rebound(t=t, place=place, off=Obstacle.GOAL_FRAME))
+        elif change is Change.STOPPED:
+            self._stopped_at[piece] = t
+        elif change is Change.LIFTED:
+            self.facts.append(PickedUp(t=t, place=place, figure=figure))
+        elif change is Change.SET_DOWN:
+            self._ball_in |= piece == BALL
+            self.facts.append(Placed(t=t, place=place, figure=figure, position=self._position()))
+
+    def _outline(self, piece: int) -> Outline:
+        """A piece that has not moved is not measured again."""
+        disc, known = self._cloth.discs[piece], self._measured.get(piece)
+        if known is None or known[0] != disc.place:
+            x, y = (self._rng.gauss(mm, ERROR_MM) for mm in (disc.place.real, disc.place.imag))
+            known = self._measured[piece] = disc.place, Outline(x, y, disc.radius, SIGMA_MM)
+        return known[1]
+
+    def _position(self) -> Position:
+        cloth = self._cloth
+        figures = tuple(self._figure(piece) for piece in cloth.discs if piece != BALL and piece not in cloth.in_hand)
+        return Position(cloth.t, None if BALL in cloth.in_hand else Ball(self._outline(BALL)), figures)
+
+    def _figure(self, piece: int) -> Figure:
+        if piece in KEEPERS.values():
+            end = End.LEFT if piece == KEEPERS["home"] else End.RIGHT
+            return Figure(piece, None, self._outline(piece), Role.KEEPER, keeps=end)
+        return Figure(piece, Team(team_of(piece)), self._outline(piece))

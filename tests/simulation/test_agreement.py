@@ -1,0 +1,54 @@
+"""The match engine against the simulated referee, and proof that the comparison can fail."""
+
+from dataclasses import replace
+
+import pytest
+
+from rules.values.calls import Kind
+from rules.values.terms import Mode
+from simulation.agreement import WAYS_OUT, calls_on, compare
+from simulation.game import Game
+from simulation.physics import BALL, Change, Cloth
+
+
+@pytest.fixture(scope="module")
+def game():
+    return Game(seed=1000, seconds=600)
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_the_referee_agrees_with_every_sure_call_and_every_way_out_is_told(game, mode):
+    agreement = compare(game, calls_on(game, mode))
+    assert agreement.wrong == []
+    assert [ruling for ruling in agreement.untold if ruling.kind in WAYS_OUT] == []
+    assert {call.kind for call in agreement.sure} >= {Kind.OUT, Kind.BACK, Kind.SHOOTABLE, Kind.POSSESSION}
+
+
+@pytest.mark.parametrize("kind", [Kind.OUT, Kind.BACK, Kind.SHOOTABLE, Kind.POSSESSION])
+def test_calls_for_the_other_team_are_found_wrong(game, kind):
+    calls = [call for call in calls_on(game, Mode.ASSIST) if call.kind is kind and not call.query]
+    swapped = [replace(call, team=call.team.opponent) for call in calls]
+    assert len(compare(game, swapped).wrong) > len(calls) / 2
+
+
+def test_many_flicks_are_made_while_the_ball_rolls(game):
+    path = dict(game.table.ball_path)
+    times = [*path]
+    touches = [ruling.t for ruling in game.table.referee.rulings if ruling.kind == "touch"]
+    frames = [int(t * 56) - 1 for t in touches]
+    assert sum(path[times[n]] != path[times[n - 1]] for n in frames) > len(frames) / 10
+
+
+def test_a_figure_passes_its_momentum_to_the_ball_and_both_stop():
+    cloth = Cloth(700, 2000)
+    cloth.discs[1].place, cloth.discs[1].velocity = -60 + 0j, 800 + 0j
+    happenings = []
+    while cloth.moving:
+        happenings += cloth.advance(cloth.t + 0.02)
+    assert [(each.change, each.piece) for each in happenings] == [
+        (Change.MET, BALL),
+        (Change.STOPPED, 1),
+        (Change.STOPPED, BALL),
+    ]
+    speed = (800**2 - 2 * 2000 * 39) ** 0.5 * 1.7 * 1.8 / (1.8 + 1.3)
+    assert cloth[BALL].real == pytest.approx(speed**2 / 2 / 700, rel=0.02)
