@@ -28,6 +28,7 @@ from service.storage.journal import Journal, Row
 from service.storage.records import Record
 
 TAPS_SHOWN = 50
+RESULT = ("goals", "shots", "final")  # of a score sheet
 
 
 class _QuietMatch(Match):
@@ -69,11 +70,12 @@ class Scorer:
         uptime = time.monotonic()
         down_s = max(uptime - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
         self.timeline = Timeline(max(last.t + down_s, self.match.standing().t), uptime)
+        self._fates: Record = newest.get("fates", {"answered": {}, "withdrawn": []})
+        self._keep_the_result()
         self._withdrawn, self._open_calls = self._find_withdrawn(), OpenCallViews()
         self._stock_due = False
         self.view: Record = {}  # the same object for as long as nothing in it changes
         self._take_stock()
-        self._fates: Record = newest.get("fates", {"answered": {}, "withdrawn": []})
         self.clock_unsure = self.standing.clock_running and not same_boot
         self.sheet = self.sheet or sheet_view(self.match, self.standing, self.fixture)
 
@@ -150,6 +152,19 @@ class Scorer:
             "running": standing.clock_running,
             "countdown": timer and {"of": timer[0], "left_s": round(max(timer[1] - since_s, 0.0), 2)},
         }
+
+    def _keep_the_result(self) -> None:
+        """A later release may rule differently on the same log. The calls and the score stand as they were issued."""
+        given = {call.id for _, call in self.match.calls}
+        standing = (call for call in self.calls if call["number"] not in self._fates["withdrawn"])
+        self._overtaken = {call["id"] for call in standing if call["id"] not in given}
+        now = sheet_view(self.match, self.match.standing(), self.fixture)
+        if self.sheet and any(self.sheet[key] != now[key] for key in RESULT):
+            result = {key: self.sheet[key] for key in RESULT}
+            record = {"format": stored.FORMAT, "type": "restated", "t": self.match.standing().t, **result}
+            self.match.add(stored.entry_from(record))
+            self._written += 1
+            self._log([self._row("entry", record)], durable=True)
 
     def _changed(self, date: str | None, **fields: object) -> list[Row]:
         """The first person to touch a match gives its date, since a Pi may not know it."""
@@ -236,7 +251,7 @@ class Scorer:
 
     def _find_withdrawn(self) -> list[int]:
         """The calls that were issued, and that the log no longer gives."""
-        given = {call.id for _, call in self.match.calls}
+        given = {call.id for _, call in self.match.calls} | self._overtaken
         return [call["number"] for call in self.calls if call["id"] not in given]
 
     def _row(self, kind: str, body: object, tap: str | None = None) -> Row:

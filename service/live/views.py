@@ -7,14 +7,12 @@ from dataclasses import asdict, dataclass
 
 from rules.conditions.assessment import Assessment
 from rules.match import Match, Standing
-from rules.values.calls import Call, Period
+from rules.values.calls import OWN_GOAL, Call, Period
 from rules.values.placings import Fault, Progress
 from rules.values.position import Team
 from rules.values.refusals import Refused
 from rules.wording import LANGUAGES, fault_words, words
 from service.storage.records import Record, call_record
-
-OWN_GOAL = "7.3.1"
 
 
 @dataclass(frozen=True)
@@ -66,6 +64,7 @@ def standing_view(standing: Standing, open_calls: list[Record]) -> Record:
     """Without the clock's reading, so that it changes only when something happens."""
     return {
         "mode": standing.mode,
+        "scope": standing.scope,
         "period": standing.period,
         "next_period": standing.next_period,
         "over": standing.over,

@@ -15,7 +15,7 @@ from rules.values.facts import Fact
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
-from rules.values.terms import Draw, Mode, Terms
+from rules.values.terms import Draw, Mode, Scope, Terms
 from service.settings import Settings
 
 TICK_S = 0.5
@@ -103,4 +103,6 @@ class Judge:
 
 
 def _terms_of_a_recording(settings: Settings) -> Terms:
-    return replace(settings.terms, mode=Mode.AUTO, half_s=None, draw=Draw.STANDS, recording=True)
+    return replace(
+        settings.terms, mode=Mode.AUTO, scope=Scope.EVERYTHING, half_s=None, draw=Draw.STANDS, recording=True
+    )

@@ -59,7 +59,7 @@ class Chronicle:
 
     @property
     def claims(self) -> dict[int, Claim]:
-        counted = {goal.call.id for goal in self._run.match.state.goals if goal.counted}
+        counted = {call.id for call in self._run.match.goals_of_a_recording()}
         return claims_of(self.exhibits, counted, self.warm_up_until, self._run.ends.doubts)
 
     @property

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rules.values.pitch import End
 from rules.values.readings import Readings
-from rules.values.terms import Draw, Mode, Terms
+from rules.values.terms import Draw, Mode, Scope, Terms
 from service.settings.address import Address
 
 Colour = tuple[int, int, int]  # sRGB
@@ -31,6 +31,7 @@ class Settings:
     half_minutes: float = 15.0
     draw: Draw = Draw.STANDS
     mode: Mode = Mode.ASSIST
+    scope: Scope = Scope.EVERYTHING
     replay_mb: int = 2000  # of disk; with none, nothing is encoded
     host_names: str = ""  # besides those of local networks, with spaces between them
     record: bool = False  # whole matches
@@ -47,6 +48,7 @@ class Settings:
         colours_known = bool(self.home or self.away)
         return Terms(
             mode=self.mode,
+            scope=self.scope,
             half_s=self.half_minutes * 60,
             draw=self.draw,
             home_end=self.home_end or End.LEFT,

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import partial
 
 from rules.values.readings import Readings
-from rules.values.terms import Draw, Mode
+from rules.values.terms import Draw, Mode, Scope
 from service.settings import address, typed
 
 READINGS = "readings"
@@ -60,6 +60,14 @@ KEYS = (
     Key("half_minutes", "half_minutes", typed.half_minutes, SERVE, "15", "Length of each half."),
     Key("draw", "draw", partial(_choice, Draw), SERVE, "WHAT", "After a draw: stands, sudden_death or shoot_out."),
     Key("mode", "mode", partial(_choice, Mode), SERVE, "assist|auto", "In auto, sure calls apply themselves."),
+    Key(
+        "scope",
+        "scope",
+        partial(_choice, Scope),
+        SERVE,
+        "WHAT",
+        "What to call: everything, or lines (with goals, offside).",
+    ),
     Key("replay_mb", "replay_mb", typed.megabytes, SERVE, "2000", "Disk for replays. 0 turns them off."),
     Key("host_names", "host_names", typed.host_names, SERVE, "NAMES", "Public names that the pages answer to."),
     Key("record", "record", typed.yes_or_no, SERVE, "yes|no", "Keep a video of each whole match."),

@@ -96,7 +96,10 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
 
     @routes.post("")
     def new_match(form: forms.NewMatch) -> Json:
-        terms = {"half_s": form.half_minutes and form.half_minutes * 60, "draw": form.draw, "mode": form.mode}
+        terms = {
+            "half_s": form.half_minutes and form.half_minutes * 60,
+            **form.model_dump(include={"draw", "mode", "scope"}),
+        }
         fixture = {name: getattr(form, name) for name in form.model_fields_set & {"home", "away"}}
         fixture |= {"date": form.date.isoformat()} if form.date else {}
         return referee.new_match(form.tap, {name: value for name, value in terms.items() if value}, fixture)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from rules.values.position import Team
-from rules.values.terms import Draw, Mode
+from rules.values.terms import Draw, Mode, Scope
 from service.settings import typed
 
 
@@ -57,6 +57,7 @@ class NewMatch(Names):
     half_minutes: Annotated[float | None, _typed(typed.half_minutes)] = None
     draw: Draw | None = None
     mode: Mode | None = None
+    scope: Scope | None = None
 
 
 class Measures(Form):

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from PIL import Image
 from websockets.sync.client import connect
 
+from rules.values.pitch import End
 from rules.values.position import Position
 from service.cli.listening import web_server
 from service.live.messages import CloseUp, Outlook, Phase, Programme, Reply, Report
@@ -25,7 +26,7 @@ from tests.rules.positions import PITCH, away, home
 
 HOST = "table.test"  # not localhost, which browsers trust more than they will a real table
 MARKUP = "<img src=x>&amp;"
-KITTED = Settings(home=(200, 0, 0), away=(255, 255, 255))
+KITTED = Settings(home=(200, 0, 0), away=(255, 255, 255), home_end=End.LEFT)
 CORNERS = [[200, 100], [1400, 100], [1400, 900], [200, 900]]
 MID_PLAY = [*(home(-500 + 40 * n, 100) for n in range(8)), *(away(500 - 40 * n, -100) for n in range(8))]
 CLAIMED = (9, 9, 9), (250, 250, 0)

@@ -15,6 +15,7 @@ from tests.tablet.bench import KITTED, MARKUP, jpeg, outlook
 
 SIZES = {"tablet": (1180, 820), "upright tablet": (820, 1180), "phone": (360, 740), "sideways phone": (844, 390)}
 SHOOTABLE, GOAL, CLOSE, OUT, CHIME, TROUBLE = 1568, 784, 523, 880, 1047, 698  # the first note of each tone
+NO_GOAL, TIME = 1175, 2093
 SCREENS = (  # the keys that lead to each, and what then shows
     ("nav [value=controls]", "[data-team]"),
     ("nav [value=controls]", "[data-team] :nth-child(4)", ".keys.wide button"),
@@ -140,6 +141,42 @@ def test_only_sure_calls_of_the_chosen_kinds_are_spoken(page, table):
     listen(page)
     alert = "async (kind) => (await import('/pages/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {en: ''}})"
     assert [page.evaluate(alert, kind) or sounds(page) for kind in ("out", "goal", "foul")] == [[OUT, "word"], [], []]
+
+
+def test_no_goal_and_the_end_of_a_half_are_said_aloud_by_default(page, table):
+    page.goto(table.url)
+    listen(page)
+    table.play(Move(260, home(230, 0), away(-300)).play(1).roll(330, 400, 470, 540).cross(611, 0, goal=True))
+    expect(page.locator("#calls li").first).to_contain_text("No goal")
+    assert sounds(page) == [NO_GOAL, "word"]
+    table.tap("start_period")
+    table.tap("set_clock", played_s=899.5)
+    expect(page.locator("#calls li").first).to_contain_text("End of the first half")
+    assert sounds(page) == [TIME, "word"]
+
+
+def test_how_much_is_called_is_chosen_for_a_new_match_and_changed_during_it(page, table):
+    page.goto(table.url)
+    page.locator("nav [value=matches]").tap()
+    for name in ("New match", "Lines, goals and offside"):
+        tap(page, name, "#panel")
+    page.locator("#panel form .primary").tap()
+    until(page, lambda: table.state()["scope"] == "lines")
+    table.tap("start_period")
+    move = table.play(Move(-200, home(-230, 0), away(300)))
+    table.tap("set_possession", team="home")
+    for x in (-160, -120, -80, -40):
+        table.play(move.pass_(1, x))
+    table.play(move.wait(3).pass_(1, 350))
+    expect(page.locator("#calls li").first).to_contain_text("Shootable")
+    expect(page.locator("#calls")).not_to_contain_text("Fourth")
+
+    page.locator("nav [value=controls]").tap()
+    tap(page, "Everything", "#panel")
+    expect(page.locator("#panel")).to_contain_text("What to call · Everything")
+    for x in (380, 400):
+        table.play(move.pass_(1, x))
+    expect(page.locator("#calls")).to_contain_text("Fourth")
 
 
 def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_once(page, table):

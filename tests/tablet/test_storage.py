@@ -167,3 +167,21 @@ def test_the_oldest_replays_make_way_across_restarts(tmp_path, monkeypatch):
         Shelf(tmp_path, 25).put(name, name.encode() * 10)
     assert [Shelf(tmp_path, 25).get(name) for name in "cba"] == [None, b"b" * 10, b"a" * 10]
     assert len([*tmp_path.iterdir()]) == 2
+
+
+@pytest.mark.parametrize("stage", [0, 1], ids=["in play", "over"])
+def test_a_match_of_format_1_keeps_its_score_and_calls_though_today_s_rules_differ(tmp_path, start, stage):
+    """Its one goal was hit in from the rebound of a save, which is now a back."""
+    stored = json.loads(Path(__file__).with_name("match-format-1.json").read_text())
+    was = stored["stages"][stage]
+    with closing(Journal(tmp_path / "data")) as journal:
+        journal.append(Row(*row) for row in stored["rows"][: was["rows"]])
+    match = was["sheet"]["id"]
+    for _ in range(2):
+        table = start()
+        assert (table.state()["id"], table.state()["score"]) == (match, {"home": 1, "away": 0})
+        assert table.ask("GET", f"/matches/{match}/calls").json == was["calls"]
+        assert table.ask("GET", f"/matches/{match}").json == was["sheet"]
+    assert table.tap("book", team="away", card="yellow").status == 200
+    sheet = table.ask("GET", f"/matches/{match}").json
+    assert (sheet["goals"], sheet["final"]) == (was["sheet"]["goals"], was["sheet"]["final"])

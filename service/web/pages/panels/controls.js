@@ -122,9 +122,12 @@ export function openControls() {
   open("controls", say.controls, ({ watch }) => {
     const taps = el("ol", { class: "rows", "data-empty": say.noTapsYet });
     watch(() => refill(taps, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(tapRow)));
-    const modes = el("div");
-    const mode = (value) => button(say.modes[value], () => decide({ type: "set_mode", mode: value }), { "aria-pressed": String(value === live.match.mode) });
-    watch(() => refill(modes, live.match.mode, () => el("div", { class: "choice" }, Object.keys(say.modes).map(mode))));
-    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), group(say.mode, modes), group(say.yourTaps, taps)];
+    const term = (type, name, words) => {
+      const keys = el("div");
+      const key = (value) => button(words[value], () => decide({ type, [name]: value }), { "aria-pressed": String(value === live.match[name]) });
+      watch(() => refill(keys, live.match[name], () => el("div", { class: "choice" }, Object.keys(words).map(key))));
+      return group(say[name], keys);
+    };
+    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), term("set_mode", "mode", say.modes), term("set_scope", "scope", say.scopes), group(say.yourTaps, taps)];
   });
 }

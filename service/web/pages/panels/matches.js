@@ -16,8 +16,8 @@ export const sheetLink = (id) => el("a", { class: "button", href: `/sheet?match=
 
 export function openNew() {
   open("matches", say.newMatch, () => {
-    const { half_s, draw, mode, over, period } = live.match;
-    const [terms, tap, names] = [{ draw, mode }, tapId(), nameInputs({})];
+    const { half_s, draw, mode, scope, over, period } = live.match;
+    const [terms, tap, names] = [{ draw, mode, scope }, tapId(), nameInputs({})];
     const half = el("input", { value: half_s / 60, inputmode: "decimal", required: true });
     const begin = steadied(async () => {
       const agreed = { ...terms, tap, home: names[0].value, away: names[1].value, half_minutes: half.value, date: today() };
@@ -29,6 +29,7 @@ export function openNew() {
       el("div", { class: "row" }, nameFields(names), field(say.halfMinutes, half)),
       group(say.afterADraw, choice(say.afterADraw, say.draws, draw, (value) => (terms.draw = value))),
       group(say.mode, choice(say.mode, say.modes, mode, (value) => (terms.mode = value)), hint(say.modesMean)),
+      group(say.scope, choice(say.scope, say.scopes, scope, (value) => (terms.scope = value))),
       unfinished && el("p", { class: "notice" }, say.leavesUnfinished),
       submit(say.beginMatch),
     );

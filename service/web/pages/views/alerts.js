@@ -6,7 +6,7 @@ import { prefs } from "../lib/prefs.js";
 import { KINDS, rhythm, sound } from "../lib/sound.js";
 import { showBanner } from "./banner.js";
 
-const SOUNDING = ["goal", "offside", "shootable"];
+const SOUNDING = ["goal", "no_goal", "offside", "shootable", "time"];
 
 export const level = (kind) =>
   prefs.alerts?.[kind] ?? (SOUNDING.includes(kind) ? "sound" : kind === "possession" ? "off" : "silent");
@@ -34,6 +34,7 @@ export function alertToTrouble() {
 // The word of a call that comes late would be taken for the play of now, so late calls share one "close" tone.
 export function alertTo(call, late) {
   if (call.by_hand || !KINDS.includes(call.kind) || level(call.kind) === "off") return;
+  if (call.kind === "possession" && live.match.scope === "lines") return;
   if (late && ["shootable", "possession"].includes(call.kind)) return;
   showBanner(call, { late });
   const aloud = level(call.kind) === "sound";
