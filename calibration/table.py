@@ -23,6 +23,7 @@ class Hints:
     camera_height_mm: float | None = None  # good to about 2%
     focal_px: float | None = None  # from EXIF or a known camera module
     corners_px: tuple[tuple[float, float], ...] | None = None  # four, roughly, in any order
+    still: bool = False  # a photo, which people often crop
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Table:
     view_height: Height | None = None  # from the lines and the lens alone; it scales with the pitch
     post_height: Height | None = None  # from the goals; it does not
     partial: bool = False  # only part of the pitch was in view, so its size and the centre spot are estimates
+    maybe_cropped: bool = False  # so the point under the camera is unknown
     shape_sigma: float = 0.0  # the part of the pitch's `scale_sigma` that no ruler removes, as it differs by direction
     paint: PaintMap = field(default_factory=PaintMap)
 

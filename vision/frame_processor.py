@@ -78,7 +78,7 @@ class FrameProcessor:
         tracker, self._second = self.tracker, SecondOpinion()
         tracker.survey(frame)
         self._second.look_everywhere(frame, self.table, tracker.tracks)
-        tracker.look_at(frame, self._second.unexplained(tracker.tracks, tracker.cover))
+        tracker.look_at(frame, self._second.unexplained(tracker.tracks, tracker.occlusion))
         self._object(frame)
 
     def _review(self, frame: Frame) -> None:
@@ -90,12 +90,14 @@ class FrameProcessor:
         self._lap("second opinion")
 
     def _object(self, frame: Frame) -> None:
-        tracks, cover, self._objected_at = self.tracker.tracks, self.tracker.cover, frame.t
-        self.positions.heed(self._second.objections(frame, self.table, tracks, cover))
-        self._unexplained = tuple(map(blind_spot_at, self._second.unexplained(tracks, cover)))
+        tracks, occlusion, self._objected_at = self.tracker.tracks, self.tracker.occlusion, frame.t
+        self.positions.heed(self._second.objections(frame, self.table, tracks, occlusion))
+        self._unexplained = tuple(map(blind_spot_at, self._second.unexplained(tracks, occlusion)))
 
     def _line_up(self, frame: Frame) -> Position:
-        blind_spots = self.tracker.cover.blind_spots + (self._unexplained if self.positions.short_of_figures else ())
+        blind_spots = self.tracker.occlusion.blind_spots + (
+            self._unexplained if self.positions.short_of_figures else ()
+        )
         position = self.positions.position(frame.t, self.table, self.tracker.tracks, blind_spots)
         teams = self.positions.role_assigner.teams
         kits = KnownKits(tuple(teams.squads.values()), teams.spread) if teams else KnownKits()
@@ -123,4 +125,4 @@ class FrameProcessor:
         t = track.seen_at
         if frame.readout_s and track.moving:  # a rolling shutter exposes each row at its own time
             t += (track.last.pixel[1] / frame.size_px[1] - 0.5) * frame.readout_s
-        return Glimpse(t, self.tracker.cover.touches(track.place), track.resting, track.missing_since is not None)
+        return Glimpse(t, self.tracker.occlusion.touches(track.place), track.resting, track.missing_since is not None)

@@ -31,7 +31,7 @@ ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are no
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
 PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
 MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
-DOUBTED, WARNED_OF = 0.2, 0.5  # chances that it is, from which sigma is widened, and the user is told
+DOUBTED, WARNED_OF = 0.1, 0.5  # chances that it is, from which sigma is widened, and the user is told
 GOOD_ENOUGH = 0.004  # a scale that is known as well as this has nothing to learn from the pieces
 MOST_HIDDEN = 0.25
 

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.camera_parameters import LOG_FOCAL
+from calibration.camera_parameters import LOG_FOCAL, USUAL_FOCAL
+from calibration.fit.alterations import allowing_for_a_crop, allowing_for_a_stretch
 from calibration.fit.goal_frames import measure_goals
 from calibration.fit.goals import height_from_goals
 from calibration.fit.height import (
@@ -108,7 +109,7 @@ def _of_whole(survey: Survey, hints: Hints) -> Table:
 
 def _of_part(survey: Survey, hints: Hints) -> Table:
     """No line in view need be of a known length, so every hint that the picture allows goes into the fit."""
-    width_kept = False
+    survey, width_kept = allowing_for_a_stretch(survey, hints), False
     if hints.pitch_mm:
         survey, doubt = _with_width(survey, min(hints.pitch_mm))
         width_kept = doubt == GIVEN_SCALE_SIGMA
@@ -128,6 +129,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
         posts = height_from_goals(survey.picture, survey.fit.camera, survey.fit.plan.sizes["goal"])
     if posts and not contradicts(posts, Height(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
         survey, source = survey.with_priors(replace(survey.priors, height_mm=(posts.mm, posts.sigma))), posts.source
+    survey = allowing_for_a_crop(survey, hints)
     fit = survey.fit
     length, width = (2 * fit.plan.sizes[size] + survey.line_mm for size in ("goal", "touch"))
     if hints.pitch_mm:
@@ -137,7 +139,8 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
         raise NoPitchFound("no camera above a table could see the lines as they are")
     sure = precision(fit, places)
     # Only the lens's slight bend says where the axis of a cropped picture was, and a bowed line says as much.
-    crop_mm = PIECE_HEIGHT_MM * survey.priors.crop_sigma * np.hypot(*fit.camera.size_px) / 2 / fit.camera.focal_px
+    focal = min(fit.camera.focal_px / (np.hypot(*fit.camera.size_px) / 2), USUAL_FOCAL)  # a crop lengthens it
+    crop_mm = PIECE_HEIGHT_MM * survey.priors.crop_sigma / max(focal, 1.0)
     source = "assumed" if sure.height > TELLING_SIGMA else source
     scale_sigma = sure.scale if hints.pitch_mm or given else max(sure.scale, ASSUMED_SCALE_SIGMA)
     return Table(
@@ -152,6 +155,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
         "given" if hints.pitch_mm else "markings",
         view_height=Height(fit.camera.position_mm[2], float(np.hypot(sure.height, LEAST_SIGMA)), source),
         partial=True,
+        maybe_cropped=bool(survey.priors.crop_sigma),
         shape_sigma=sure.shape,
         paint=paint_map(survey),
     )

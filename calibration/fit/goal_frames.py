@@ -17,6 +17,7 @@ POST_SIGMA_MM = 0.6
 FLANK_MM = 1.4  # to each side of a post's inner edge, where its brightness and the mouth's are read
 SHORTEST_POST_MM = 8.0  # as it appears on the cloth; a shorter one is seen end on
 LEAST_CONTRAST = 14.0  # grey levels
+TURNS, AS_PLAIN = np.radians(np.linspace(-12, 12, 17)), 0.8  # other leans to try; the share of the best that will do
 MIDDLE_MM = 14.0  # the furthest that a goal is set off centre
 DEPTHS_MM = (35.0, 100.0)  # from shop goals to the deepest that the laws allow, with room
 EDGE_MM, EDGE_SIGMA_MM = 2.5, 3.0  # half the span across which the net's far edge is read, and how well
@@ -74,6 +75,26 @@ def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> G
     if abs(low + high) / 2 > MIDDLE_MM:
         return None
     return Goal((low + high) / 2, high - low, max(low_sigma, high_sigma))
+
+
+def posts_lean_as_expected(picture: Picture, camera: Camera, x: float) -> bool:
+    """Whether both posts' inner edges run straight away from the point under the camera, and at no other angle."""
+    for side in (-1, 1):
+        lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
+        length_mm, angles = float(np.hypot(*lean)) * USUAL_GOAL.height_mm, np.arctan2(lean[1], lean[0]) + TURNS
+        ways = np.stack([np.cos(angles), np.sin(angles)], axis=-1)[:, None, None]  # turns, heights, feet, 2
+        feet = np.stack(np.broadcast_arrays(x, side * POSTS_MM), axis=-1)
+        along = feet + ways * np.linspace(0.12, 0.85, 14)[:, None, None] * length_mm
+        outwards = side * np.sign(lean[0]) * ways[..., ::-1] * (-1, 1)
+        inside, post = (
+            _grey(picture, camera, (along + k * FLANK_MM * outwards).reshape(-1, len(POSTS_MM), 2)) for k in (-1, 1)
+        )
+        contrasts = np.quantile(np.nan_to_num(post - inside).reshape(along.shape[:3]), 0.25, axis=1).max(axis=1)
+        if length_mm < 2 * SHORTEST_POST_MM or contrasts[len(TURNS) // 2] < max(
+            AS_PLAIN * contrasts.max(), LEAST_CONTRAST
+        ):
+            return False
+    return True
 
 
 def _with_depth(picture: Picture, camera: Camera, line_mm: float, goal: Goal) -> Goal:

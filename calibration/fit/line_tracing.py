@@ -30,9 +30,9 @@ def trace_line(
         best = int(np.argmin(costs))
         inverse = np.linalg.inv(systems[best])
         # Each point is judged against the course through all the others.
-        misses = inverse @ off / np.diag(inverse)
+        residuals = inverse @ off / np.diag(inverse)
         doubt = np.sqrt(np.maximum(1 / np.diag(inverse) - np.diag(noise), 0) + sigmas**2)
-        weights = 1 / (1 + (misses / doubt / OUTLIER_SIGMAS) ** 4)
+        weights = 1 / (1 + (residuals / doubt / OUTLIER_SIGMAS) ** 4)
     inverse = np.linalg.inv(rbf_kernel(apart, WANDERS[best]) + np.diag(sigmas**2 / weights))
     links = rbf_kernel(stations[:, None] - along, WANDERS[best])
     variances = rbf_kernel(np.zeros(1), WANDERS[best]) - ((links @ inverse) * links).sum(axis=1)

@@ -47,13 +47,13 @@ def paint_map(survey: Survey) -> PaintMap:
 def residual_px(survey: Survey) -> float:
     """Leaves out the worst twentieth, which lie on figures and not on paint."""
     camera, plan = survey.fit.camera, survey.fit.plan
-    misses = []
+    residuals = []
     for stroke, one in survey.readings.items():
         along, across = stroke.split(camera.to_cloth(one.sighting.pixels), plan.sizes)
-        misses.append((across - plan.across(stroke, along)) / one.pixels_mm * survey.picture.pixel_px)
-    if not misses:
+        residuals.append((across - plan.across(stroke, along)) / one.pixels_mm * survey.picture.pixel_px)
+    if not residuals:
         return 0.0
-    squares = np.sort(np.concatenate(misses) ** 2)
+    squares = np.sort(np.concatenate(residuals) ** 2)
     return float(np.sqrt(squares[: round(0.95 * len(squares))].mean()))
 
 

@@ -66,7 +66,9 @@ def _of_hints(table: Table, hints: Hints) -> Iterator[str]:
             f"The picture looks stretched: {abs(table.camera.stretch[0]):.0%} {way} than life. That is allowed for, "
             "but the original file would be judged more closely."
         )
-    if table.place_sigma_mm > ROUGH_PLACE_MM:
+    if table.maybe_cropped:
+        yield "The picture may have been cropped, so places are known only to a few millimetres. Use the original file."
+    elif table.place_sigma_mm > ROUGH_PLACE_MM:
         yield f"The lines fix places only to about {table.place_sigma_mm:.0f} mm. Smooth the cloth, and show all of it."
 
 

@@ -41,8 +41,10 @@ class LineWatch:
         self._families = [axes[on_paint] == axis for axis in (0, 1) if (axes[on_paint] == axis).sum() >= LEAST_PROBES]
         self._strides = strides[on_paint]
         # A probe is its first look, a shift of it, a blurring of it, and a slope of light.
-        slopes = np.gradient(shapes, axis=1)
-        basis = np.stack([shapes, -slopes, np.gradient(slopes, axis=1), np.broadcast_to(ACROSS, shapes.shape)], axis=2)
+        derivatives = np.gradient(shapes, axis=1)
+        basis = np.stack(
+            [shapes, -derivatives, np.gradient(derivatives, axis=1), np.broadcast_to(ACROSS, shapes.shape)], axis=2
+        )
         self._basis = basis - basis.mean(axis=1, keepdims=True)
         self._solvers = np.linalg.pinv(self._basis)
         x, y = ((samples[:, 2, 6] - np.divide(table.camera.size_px, 2)) / max(self._shape)).T

@@ -32,15 +32,15 @@ def polish(guess: PitchHypothesis, bands: tuple[float, ...], steadiness: float =
             terms.append((by_u, np.sign(u) * np.mean(found) - u, guess.crosswise, (8, u)))
         if (area := guess.penalty_area).share > 0.2:
             terms.append((by_v, np.sign(v) * area.side - v, guess.lengthwise & (np.abs(u) > area.front), (9, v)))
-        normal, pull = np.diag([steadiness] * 8 + [2.0, 0.02]), np.zeros(10)
+        normal, gradient = np.diag([steadiness] * 8 + [2.0, 0.02]), np.zeros(10)
         for moves, gaps, among, size in terms:
             on = among & inside & (np.abs(gaps) < band * BAND * 1.3)
             rows = moves[on]
             if size:
                 rows[:, size[0]] = -np.sign(size[1][on])
             weighted = rows.T / (1 + (gaps[on] / (0.5 * band * BAND)) ** 2)
-            normal, pull = normal + weighted @ rows, pull + weighted @ gaps[on]
-        step = np.linalg.solve(normal, pull)
+            normal, gradient = normal + weighted @ rows, gradient + weighted @ gaps[on]
+        step = np.linalg.solve(normal, gradient)
         homography = (np.eye(3) + np.append(step[:8], 0).reshape(3, 3)) @ guess.homography
         if is_plausible(homography, guess.straights):
             guess = PitchHypothesis(guess.straights, homography)

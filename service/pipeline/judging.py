@@ -30,7 +30,7 @@ class Judge:
         self._assessor: Assessor | None = None
         self._last: object = None
         self._pitch: Pitch | None = None
-        self._first_shown: End | None = None  # home's end at the first kick-off; a later one may be after half-time
+        self._first_shown: End | None = None  # home's end as first learnt; a later one may be after half-time
         self._t = self._ticked = 0.0
         self._made: list[Call] = []
 
@@ -44,7 +44,7 @@ class Judge:
         if match.worth_a_look(position):
             self._made += match.add(Look(position.t, position))
         self._last = pieces, pitch, match.ends
-        if self._first_shown is None and match.ends.source is EndsFrom.KICK_OFF:
+        if self._first_shown is None and match.ends.source in (EndsFrom.KICK_OFF, EndsFrom.PLAY):
             self._first_shown = match.ends.home
         if self._assessor is None or (self._assessor.pitch, self._assessor.ends) != (pitch, match.ends):
             self._assessor = Assessor(pitch, match.ends, self._settings.readings)
@@ -88,13 +88,15 @@ class Judge:
             )
         elif settings.home_end and self._first_shown not in (None, settings.home_end):
             end = settings.home_end.other.name.lower()
-            yield f"The first kick-off shows that home defends the {end} end, so that is used."
+            shown_by = "The play" if sides.ends.source is EndsFrom.PLAY else "The first kick-off"
+            yield f"{shown_by} shows that home defends the {end} end, so that is used."
 
     def _of_names(self) -> Iterator[str]:
         """Only a colour, or an end that a kick-off or the play bears out, ties a name to a set of figures."""
         settings, unnamed = self._settings, Settings()
         named = (settings.home_name, settings.away_name) != (unnamed.home_name, unnamed.away_name)
-        by_end = settings.home_end and self.match.ends.source is not EndsFrom.GUESSED
+        learnt = self.match.ends.source is not EndsFrom.GUESSED
+        by_end = learnt and settings.home_end and (self._first_shown or self.match.ends.home) is settings.home_end
         if named and not settings.terms.colours_known and not by_end:
             yield (
                 f"Which figures are {settings.home_name}'s and which are {settings.away_name}'s is a guess, so the "

@@ -23,7 +23,7 @@ class Watcher:
         if not source.still:
             cv2.setNumThreads(1)  # each piece of work is small, so more threads would only spin
         corners = settings.corners_px and tuple((x / source.shrunk, y / source.shrunk) for x, y in settings.corners_px)
-        hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, corners)
+        hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, corners, source.still)
         self._observer = Observer(hints, Kits(settings.home, settings.away))
         self._source = source
         self._corners_px = settings.corners_px or ()

@@ -47,6 +47,17 @@ def test_part_of_a_pitch_is_measured_within_its_sigma(name):
     assert table.pitch.scale_sigma < (0.03 if table.pitch.shooting_lines else 0.25)
 
 
+@pytest.mark.parametrize("wider", [1.0, 1.125, 4 / 3])
+def test_a_stretched_picture_of_one_end_is_noticed_and_allowed_for(wider):
+    table = calibrate(cv2.resize(ONE_END.picture(), None, fx=wider, fy=1), SIZE)
+    assert table.camera.stretch[0] == pytest.approx(wider - 1, abs=0.03)
+    assert any("stretched" in warning for warning in table.warnings) == (wider > 1)
+    x, y = table.camera.to_cloth(ONE_END.camera.to_pixels((314, 30), 11) * (wider, 1), 11)
+    assert x - table.pitch.shooting_lines[End.RIGHT].middle_at(y) == pytest.approx(
+        14, abs=2.5 * table.place_sigma_mm + 0.4
+    )
+
+
 def test_a_margin_to_a_nearby_line_is_sharp_with_no_options():
     table = calibrate(ONE_END.picture(), Hints())
     line = table.pitch.shooting_lines[End.RIGHT]

@@ -9,8 +9,10 @@ import pytest
 from rules.values.calls import Call, Kind
 from rules.values.pitch import End
 from rules.values.position import Outline, Position
+from service.pipeline.judging import Judge
 from service.pipeline.recording import Recorder
 from service.settings import Settings
+from tests.rules.moves import Move
 from tests.rules.positions import PITCH, away, ball, home
 
 CARD = None
@@ -72,3 +74,16 @@ def test_ends_are_otherwise_kept_and_an_own_goal_is_doubted(scenes):
 def test_the_next_kick_off_bears_out_the_ends_or_does_not(later, doubt):
     run, _ = record(KICK_OFF, CARD, PLAY, later)
     assert [doubted(run, t) for t in (1, 5, 7)] == [False, doubt, False]
+
+
+@pytest.mark.parametrize(("way", "flagged"), [(1, False), (-1, True)])
+def test_names_stay_flagged_if_the_play_overturns_the_only_end_that_was_given(way, flagged):
+    settings = Settings(home_name="Rovers", away_name="United", home_end=End.LEFT)
+    judge, x = Judge(settings), -450 * way
+    move = Move(x, home(x - 30, 40), home(x - 30, -40, 2), away(x + 60, 300))
+    for n, step in enumerate([100] * 9 + [-300] + [100] * 3 + [10]):
+        move.shift(1 + n % 2, x - 25 * way).pass_(1 + n % 2, x := x + way * step)
+    judge.calls(move.facts, PITCH)
+    judge.judge(move.position, PITCH)
+    assert judge.match.ends.source == "play"
+    assert any("names may be the wrong way round" in warning for warning in judge.warnings) == flagged

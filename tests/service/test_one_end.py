@@ -30,6 +30,16 @@ def test_a_photo_is_judged_as_far_as_it_shows(flickref, moments, one_end):
     assert json.loads(Path("end/table.json").read_text())["fit"]["partial"]
 
 
+def test_a_crop_to_a_camera_s_usual_shape_is_not_trusted_either(flickref, moments, tmp_path):
+    with Image.open(moments.shootable) as whole:
+        whole.crop((whole.width - whole.height * 3 // 4, 0, *whole.size)).save(tmp_path / "end.png")
+    flickref("analyze", moments.shootable, *TABLE, *KITS, "--no-report")
+    run = flickref("analyze", tmp_path / "end.png", *TABLE, *KITS, "--no-report")
+    whole, part = (positions(folder)[0]["ball"]["shootable"] for folder in ("shootable", "end"))
+    assert abs(part["margin"] - whole["margin"]) < 2 * part["sigma"]
+    assert "may have been cropped" in run.err
+
+
 def test_a_table_says_what_it_cannot_judge(launch, one_end):
     table = Client(launch("serve", "--source", one_end, "--replay-mb", 0, *TABLE, *KITS).port)
     give_up = time.monotonic() + 120

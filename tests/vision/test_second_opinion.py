@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from calibration import Hints, calibrate
 from models.training.clips import Actor
+from models.training.scene.cameras import aimed
 from rules.conditions.assessment import assess
 from rules.match.sides import Sides
 from rules.values.judgement import Verdict
@@ -26,13 +27,18 @@ from vision.stopwatch import Stopwatch
 from vision.tracking import tracker
 
 SIDES = Sides.at_start(Terms())
-SCENES = range(4)
+SCENES = range(8)  # in the last four the camera sees only one end
 HAND_AT = (400, -150, 30)
 
 
 @cache
-def calibrated():
+def calibrated(one_end=False):
     table = stage(1, 2.0, (1200, 800))
+    if one_end:
+        camera = aimed((900, 1200), 1.5, 520, tilt=0.3, bearing=0.2)
+        table = replace(
+            table, camera=replace(camera, position_mm=(camera.position_mm[0] + 390, *camera.position_mm[1:]))
+        )
     return table, calibrate(table.photo([]), Hints((1200, 800), table.camera.position_mm[2]))
 
 
@@ -46,11 +52,11 @@ def scene(seed):
     ]
     deepest = Actor("away", (530, -210) if seed % 2 else (330, -210))
     figures = [*near_goal, deepest, *scattered(seed, 8, 7, lambda x, y: x > 200)]
-    ball = Actor("ball", (545, -200) if seed == 3 else (250, 60))
+    ball = Actor("ball", (545, -200) if seed % 4 == 3 else (250, 60))
     hand = [Actor("hand", HAND_AT, from_angle=-0.4)] if seed % 2 else []
-    if seed == 3:  # the arm hides the ball instead
+    if seed % 4 == 3:  # the arm hides the ball instead
         figures[4] = Actor("away", (330, -300))
-    return figures, ball, Frame.from_rgb(calibrated()[0].photo([*figures, ball, *KEEPERS, *hand]))
+    return figures, ball, Frame.from_rgb(calibrated(seed > 3)[0].photo([*figures, ball, *KEEPERS, *hand]))
 
 
 def verdicts(position, pitch):
@@ -63,49 +69,50 @@ def truth(figures, ball):
     return verdicts(Position(0.0, Ball(Outline(*ball.where, 11.0)), tuple(true)), Pitch.regular(line_mm=2.2))
 
 
-def as_kind(sighting, kind, **changes):
-    return replace(sighting, chances=np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002, kind=kind, **changes)
+def as_kind(detection, kind, **changes):
+    return replace(detection, chances=np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002, kind=kind, **changes)
 
 
-def dropped(sighting, opponent):
+def dropped(detection, opponent):
     return []
 
 
-def doubled(sighting, opponent, mm):
-    return [sighting, replace(sighting, place=sighting.place + np.array([mm, 0.0]))]
+def doubled(detection, opponent, mm):
+    return [detection, replace(detection, place=detection.place + np.array([mm, 0.0]))]
 
 
 FAULTS = {
     "dropped": dropped,
     "doubled, overlapping": lambda *both: doubled(*both, 12),
     "doubled, on bare cloth": lambda *both: doubled(*both, 40),
-    "given to the other team": lambda sighting, opponent: [replace(sighting, look=opponent.look, ring=opponent.ring)],
-    "taken for the ball": lambda sighting, opponent: [as_kind(sighting, BALL, radius=11.0, sigma=0.3)],
+    "given to the other team": lambda detection, opponent: [replace(detection, look=opponent.look, ring=opponent.ring)],
+    "of neither team's colours": lambda detection, opponent: [replace(detection, look=detection.look + (0, 1.2, 1.2))],
+    "taken for the ball": lambda detection, opponent: [as_kind(detection, BALL, radius=11.0, sigma=0.3)],
 }
 
 
 def seen_with(monkeypatch, seed, fault, victim):
-    """The position when every sighting of one piece suffers a fault."""
+    """The position when every detection of one piece suffers a fault."""
     figures, ball, frame = scene(seed)
     piece = [*figures, ball][victim]
     opponents = [figure.where for figure in figures if figure.part != piece.part]
     fit, known = tracker.fit_outlines, []
 
     def faulty(*arguments):
-        sightings = fit(*arguments)
-        known.extend(s for s in sightings if s.kind == STANDING and any(math.dist(s.place, p) < 3 for p in opponents))
+        detections = fit(*arguments)
+        known.extend(s for s in detections if s.kind == STANDING and any(math.dist(s.place, p) < 3 for p in opponents))
         return [
             each
-            for sighting in sightings
-            for each in (fault(sighting, known[0]) if math.dist(sighting.place, piece.where) < 9 else [sighting])
+            for detection in detections
+            for each in (fault(detection, known[0]) if math.dist(detection.place, piece.where) < 9 else [detection])
         ]
 
     monkeypatch.setattr(tracker, "fit_outlines", faulty)
-    return FrameProcessor(calibrated()[1], Kits(RED, BLUE), frame, Stopwatch()).position
+    return FrameProcessor(calibrated(seed > 3)[1], Kits(RED, BLUE), frame, Stopwatch()).position
 
 
 def sure_and_wrong(position, seed):
-    told, true = verdicts(position, calibrated()[1].pitch), truth(*scene(seed)[:2])
+    told, true = verdicts(position, calibrated(seed > 3)[1].pitch), truth(*scene(seed)[:2])
     pairs = [(name, getattr(told, name), getattr(true, name)) for name in ("shootable", "in_goal", "out")]
     for real in true.position.figures:
         for figure in (f for f in told.position.figures if apart(f.outline, (real.outline.x, real.outline.y)) < 5):
@@ -124,15 +131,30 @@ def sure_and_wrong(position, seed):
     ]
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(seed=st.sampled_from(SCENES), fault=st.sampled_from(list(FAULTS)), victim=st.integers(0, 4) | st.integers(0, 20))
 def test_no_single_fault_gives_a_sure_wrong_verdict(seed, fault, victim):
     with pytest.MonkeyPatch.context() as monkeypatch:
         assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
 
 
+@pytest.mark.parametrize(("seed", "victim"), [(0, 5), (0, 3), (1, 2)])
+def test_a_figure_whose_colours_are_misread_is_not_taken_for_the_spare(monkeypatch, seed, victim):
+    position = seen_with(monkeypatch, seed, FAULTS["of neither team's colours"], victim)
+    assert sure_and_wrong(position, seed) == []
+    assert [figure for figure in position.figures if figure.role == "spare"] == []
+
+
+def test_the_view_of_one_end_gives_figures_and_a_verdict_to_go_wrong(monkeypatch):
+    position = seen_with(monkeypatch, 4, lambda detection, opponent: [detection], 0)
+    told = verdicts(position, calibrated(True)[1].pitch)
+    assert calibrated(True)[1].partial
+    assert told.shootable.verdict is Verdict.NO
+    assert sum(apart(f.outline, each.where) < 5 for f in position.figures for each in scene(4)[0][:5]) == 5
+
+
 def test_with_no_fault_the_same_positions_are_decided(monkeypatch):
-    position = seen_with(monkeypatch, 0, lambda sighting, opponent: [sighting], 0)
+    position = seen_with(monkeypatch, 0, lambda detection, opponent: [detection], 0)
     told = verdicts(position, calibrated()[1].pitch)
     assert sure_and_wrong(position, 0) == []
     assert {judgement.verdict for judgement in told.offside.values()} == {Verdict.YES, Verdict.NO}

@@ -73,20 +73,20 @@ def ball_radius(measured_mm: float, sigma_mm: float) -> float:
 
 
 def fit_outlines(frame: Frame, camera: Camera, candidates: Sequence[Candidate], careful: bool) -> list[Detection]:
-    """One sighting for each candidate. `careful` looks again once centred, and in a mirror, for five times the cost."""
+    """One for each candidate. `careful` looks again once centred, and in a mirror, for five times the cost."""
     if not candidates:
         return []
-    sightings = _look(frame, camera, [(*each.place, AIM_HEIGHTS_MM[each.kind]) for each in candidates], careful)
+    detections = _look(frame, camera, [(*each.place, AIM_HEIGHTS_MM[each.kind]) for each in candidates], careful)
     again = [
         n
-        for n, (first, aim) in enumerate(zip(sightings, candidates, strict=True))
+        for n, (first, aim) in enumerate(zip(detections, candidates, strict=True))
         if first.chance > WORTH_A_SECOND_LOOK and (careful or math.dist(first.place, aim.place) > CENTRED_MM)
     ]
     if again:
-        aims = [(s.place.item(0), s.place.item(1), AIM_HEIGHTS_MM[s.kind]) for s in (sightings[n] for n in again)]
+        aims = [(s.place.item(0), s.place.item(1), AIM_HEIGHTS_MM[s.kind]) for s in (detections[n] for n in again)]
         for n, second in zip(again, _look(frame, camera, aims, careful), strict=True):
-            sightings[n] = second
-    return sightings
+            detections[n] = second
+    return detections
 
 
 def _ask(pictures: Pixels, tilts: Floats, mirror_too: bool) -> Floats:
@@ -109,7 +109,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool) -> list
     round_them = pictures.reshape(len(aims), -1, 3)[:, _BORDER]
     looks = looks_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
     pixels = views.to_pixels(answers[:, layout.MEASURES][:, :2])
-    sightings = []
+    detections = []
     # One or two pieces are usual, and plain numbers are quicker than arrays for so few.
     for n, (aim, answer, tilt) in enumerate(zip(aims, answers.tolist(), views.tilts.tolist(), strict=True)):
         kind = max(range(NOTHING), key=answer[layout.KIND].__getitem__)
@@ -117,7 +117,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool) -> list
         right_sigma, down_sigma, radius_sigma, _ = map(_sigma, answer[layout.LOG_SIGMAS])
         x, y, z = (at + right * a + down * b for at, a, b in zip(aim, *bearings(camera, aim), strict=True))
         height = ball_radius(radius, radius_sigma) if kind == BALL else AIM_HEIGHTS_MM[kind]
-        sighting = Detection(
+        detection = Detection(
             chances=chances[n],
             chance=1 - chances.item(n, NOTHING),
             kind=kind,
@@ -133,8 +133,8 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool) -> list
             hidden=min(max(answer[layout.HIDDEN], 0), 1),
             surround=round_them[n],
         )
-        sightings.append(sighting)
-    return sightings
+        detections.append(detection)
+    return detections
 
 
 def _sigma(logarithm: float) -> float:

@@ -20,8 +20,10 @@ LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered
 BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
 LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
 DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
-# The network's sigmas fit the generator's pictures. Any other kind of picture is a little harder for it.
-STRANGENESS = 1.1
+# The network's sigmas fit the generator's pictures. Any other kind of picture is a little harder for it, and a
+# pattern or a crossbar beside a piece can shift even its sharpest answers.
+STRANGENESS, LEAST_SIGMA_MM = 1.1, 0.22
+HIDDEN_SHIFT = 0.5  # what shows of a ball has its middle about this far off, for each share of a radius that is hidden
 
 
 class PositionBuilder:
@@ -47,7 +49,7 @@ class PositionBuilder:
         }
         if editions != self._editions:
             changed = [track for track, edition in editions.items() if self._editions.get(track) != edition]
-            self._editions, self._position = editions, self._line_up(t, table, changed, editions)
+            self._editions, self._position = editions, self._build(t, table, changed, editions)
         known = self._position
         doubts = (*blind_spots, *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
@@ -69,11 +71,14 @@ class PositionBuilder:
             self._editions, self._relearn = {}, True
         return told is not None
 
-    def _line_up(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:
+    def _build(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:
         traits = {k: Traits.of(k, table.pitch) if k in changed else self._traits[k] for k in present}
         relearn, before, self._relearn = self._relearn, self._roles, False
         if relearn or traits != self._traits:
-            self._traits, self._roles = traits, self.role_assigner.cast(traits, table.pitch, relearn, self._objections)
+            self._traits, self._roles = (
+                traits,
+                self.role_assigner.assign(traits, table.pitch, relearn, self._objections),
+            )
         roles, figures = self._roles, {}
         for track in (*roles.keepers, *roles.figures, *roles.spares):
             old = self._figures.get(track)
@@ -125,6 +130,8 @@ def _outline(table: Table, track: Track, squad: Squad | None = None) -> Outline:
             x, y = x + taller * lean_x, y + taller * lean_y
     sigma = math.hypot(
         STRANGENESS * math.hypot(track.sigma, radius_sigma),
+        LEAST_SIGMA_MM,
+        HIDDEN_SHIFT * best.hidden * radius if kind == BALL else 0.0,
         table.place_sigma_mm,
         table.height_sigma * AIM_HEIGHTS_MM[kind] * math.hypot(lean_x, lean_y),
         LYING_SIGMA_MM if kind == LYING else 0.0,

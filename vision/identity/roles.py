@@ -106,6 +106,7 @@ class RoleAssigner:
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
         self._borne_out: set[Track] = set()  # by the second opinion
+        self._came_on = WeakSet[Track]()  # spares that have been seen to wait behind a goal line
         self.left_in_goal = WeakSet[Track]()
 
     @property
@@ -118,15 +119,15 @@ class RoleAssigner:
         squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
         self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
 
-    def cast(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
+    def assign(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
         phantoms = [track for track in present if track in objections.phantoms]
         self._borne_out = objections.borne_out(present)
         present = {track: traits for track, traits in present.items() if track not in phantoms}
         roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.in_the_frame}))
-        self._cast_figures(
+        self._assign_figures(
             roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
         )
-        self._cast_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
+        self._assign_balls(roles, {k: v for k, v in present.items() if v.kind == BALL and v.likely_kind}, pitch)
         roles.doubts += [*phantoms, *(k for k, v in present.items() if _vague_ball(v))]
         self._heed(roles, objections, pitch)
         return roles
@@ -142,6 +143,10 @@ class RoleAssigner:
                 del roles.figures[track], teams[track]
             elif sure.count(teams[track].opponent) < FIELD_FIGURES:
                 roles.figures[track] = Membership(teams[track], sure=False)
+        for track in objections.at_hands - self._borne_out:  # a fingertip is as round as a base
+            if track in teams and track.proven is None and track.kind == STANDING and not _travelled(track):
+                roles.doubts.append(track)
+                del roles.figures[track], teams[track]
         # A piece that has travelled has been seen from many sides, and still taken for the ball.
         ball = roles.ball
         if ball is None or self.teams is None or _travelled(ball):
@@ -155,7 +160,7 @@ class RoleAssigner:
                 roles.rival_balls.append(ball)
         roles.doubts += [ball] * (roles.ball is None or ball in roles.rival_balls)
 
-    def _cast_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
+    def _assign_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a stranger in an empty goal mouth is taken for it.
         stand_ins = _keepers(
             {
@@ -178,10 +183,17 @@ class RoleAssigner:
         roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.keeperish)]
         members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
         counted = dict.fromkeys(Team, 0)
-        for track in sorted(
-            figures, key=lambda track: (not members[track].sure, not track.seen, -chance_of(track.chances, STANDING))
-        ):
-            member, traits = members[track], figures[track]
+
+        def surest_first(track: Track) -> tuple[float, ...]:
+            member, outside = members[track], figures[track].outside  # as a parked spare is
+            return not member.team, not member.sure, outside, not track.seen, -chance_of(track.chances, STANDING)
+
+        for track in sorted(figures, key=surest_first):
+            member, traits, shorter = members[track], figures[track], min(counted, key=counted.__getitem__)
+            # A stranger that did not come on from beyond the lines may be a missing figure whose colours were misread.
+            missing = counted[shorter] < FIELD_FIGURES and self.teams and shorter in self.teams.squads
+            if missing and not (member.team or traits.outside or track in self._came_on) and track.proven == STANDING:
+                member = Membership(shorter, sure=False)
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
             unproven = (
@@ -194,6 +206,7 @@ class RoleAssigner:
             # Beside a touchline, a figure in neither team's colours is only a spectator or a flag.
             elif traits.behind_goal_line if traits.outside else not member.team and track.proven == STANDING:
                 roles.spares.append(track)
+                self._came_on |= {track} if traits.outside else set()
             elif traits.seen and not traits.outside:
                 roles.doubts.append(track)
 
@@ -217,7 +230,7 @@ class RoleAssigner:
             self._sorted_for = state
         return self._members
 
-    def _cast_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
+    def _assign_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
         self._note_left_in_goal(balls)
         in_play = [k for k, traits in balls.items() if traits.seen and traits.in_play and k not in self.left_in_goal]
         surest = max(in_play, key=lambda track: track.chances[BALL], default=None)

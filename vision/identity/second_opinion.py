@@ -45,6 +45,7 @@ _OFFSETS = (RINGS_MM[:, None, None] * np.column_stack([np.cos(_ANGLES), np.sin(_
 class Objections:
     phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view
+    at_hands: frozenset[Track] = frozenset()
 
     def other_kit(self, teams: Mapping[Track, Team]) -> set[Track]:
         """The figures that look unlike all their team-mates, and not much less like an opponent."""
@@ -117,24 +118,29 @@ class SecondOpinion:
         real = set(seen) - self._phantoms(seen)
         return view.unexplained([Known(k.place, RADII_MM.get(k.kind, k.best.radius), k.kind != BALL) for k in real])
 
-    def unexplained(self, tracks: Sequence[Track], cover: OcclusionMask) -> list[Floats]:
+    def unexplained(self, tracks: Sequence[Track], occlusion: OcclusionMask) -> list[Floats]:
         """Where a figure may stand that no track has since accounted for. Hands are blind spots already."""
         places = list(itertools.chain(*self._unexplained.values()))
         seen = [track.place for track in set(tracks) - self._phantoms(tracks) if track.seen] if places else []
         return [
             place
             for place in places
-            if cover.is_on_pitch(place) and not cover.buries(place)
+            if occlusion.is_on_pitch(place) and not occlusion.buries(place)
             if all(math.dist(place, other) > 2 * OVERLAP_MM for other in seen)
         ]
 
-    def objections(self, frame: Frame, table: Table, tracks: Sequence[Track], cover: OcclusionMask) -> Objections:
-        still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not cover.buries(k.place)]
+    def objections(self, frame: Frame, table: Table, tracks: Sequence[Track], occlusion: OcclusionMask) -> Objections:
+        still = [
+            k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not occlusion.buries(k.place)
+        ]
         # A finger at a figure changes its look, so an earlier and clearer one is kept.
-        still = [k for k in still if k not in self._signatures or (k.last.plain and not cover.touches(k.place))]
+        still = [k for k in still if k not in self._signatures or (k.last.plain and not occlusion.touches(k.place))]
         self._signatures = {k: signature for k, signature in self._signatures.items() if k in tracks}
         self._signatures |= zip(still, _signatures(frame, table, still), strict=True)
-        return Objections(self._phantoms(tracks) | _parts_of_others(tracks, cover), dict(self._signatures))
+        at_hands = frozenset(track for track in tracks if track.seen and occlusion.touches(track.place))
+        return Objections(
+            self._phantoms(tracks) | _parts_of_others(tracks, occlusion), dict(self._signatures), at_hands
+        )
 
     def _phantoms(self, tracks: Sequence[Track]) -> frozenset[Track]:
         rims = {k: share for k, (place, share) in self._rims.items() if k.seen and math.dist(place, k.place) < 1}
@@ -145,7 +151,7 @@ class SecondOpinion:
         return frozenset(phantoms)
 
 
-def _parts_of_others(tracks: Sequence[Track], cover: OcclusionMask) -> set[Track]:
+def _parts_of_others(tracks: Sequence[Track], occlusion: OcclusionMask) -> set[Track]:
     """What seems a fallen figure, but may be a fingertip, a goalkeeper's foot, or another fallen figure's head."""
     seen = [track for track in tracks if track.seen]
     parts = set()
@@ -154,7 +160,7 @@ def _parts_of_others(tracks: Sequence[Track], cover: OcclusionMask) -> set[Track
         keepers = (k for k in seen if k.proven == KEEPER)
         if any(math.dist(track.place, k.place) < KEEPER_MM for k in keepers) or (
             track.proven is None
-            and (cover.touches(track.place) or any(math.dist(track.place, k.place) < FALLEN_MM for k in surer))
+            and (occlusion.touches(track.place) or any(math.dist(track.place, k.place) < FALLEN_MM for k in surer))
         ):
             parts.add(track)
     return parts

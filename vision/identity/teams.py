@@ -23,6 +23,7 @@ STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
 STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
 SURE_GAP = 3.5  # between a figure's own team and the other
 GLARE = 3.0  # of a lamp being mirrored in its top
+RADIUS_SIGMA_MM, MOST_BY_SIZE = 0.2, 3.0  # between team-mates as measured; size alone never makes a team sure
 PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
 LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
 MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
@@ -73,6 +74,7 @@ class Teams:
         blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
         costs = unlikeness(_looks(figures)[:, None, None], looks, blurs[:, None, None], self.spread)
         costs = (costs + GLARE * (np.arange(looks.shape[1]) > 0)).min(axis=2)
+        costs += _by_size(figures, np.array([squad.radius for squad in self.squads.values()]))
         # Between rivals for a place, one that is in view and surely a figure goes first.
         doubt = np.array(
             [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
@@ -110,14 +112,25 @@ def _blurs(figures: Sequence[Track]) -> Floats:
     return np.array([track.blur * (LYING_BLUR if track.kind == LYING else 1) for track in figures])
 
 
-def _cluster(looks: Floats, blurs: Floats) -> tuple[list[Floats], Floats]:
+def _by_size(figures: Sequence[Track], radii: Floats) -> Floats:
+    """How much worse each figure's size fits each of some radii than it fits the best. A team's bases are all alike."""
+    measured, sigmas = np.array([(track.best.radius, track.best.radius_sigma) for track in figures]).T
+    costs = ((measured[:, None] - radii) / np.hypot(sigmas, RADIUS_SIGMA_MM)[:, None]) ** 2 / 2
+    standing = np.array([track.kind == STANDING for track in figures])[:, None]
+    return np.asarray(np.minimum(costs - costs.min(axis=1, keepdims=True), MOST_BY_SIZE) * standing)
+
+
+def _cluster(figures: Sequence[Track]) -> tuple[list[Floats], Floats]:
     """The weight of each figure in each of one or two clusters, and the spread within them."""
+    looks, blurs, radii = _looks(figures), _blurs(figures), np.array([track.best.radius for track in figures])
     apart = np.minimum(unlikeness(looks[:, None], looks[None], blurs[:, None]), STRANGER)
     totals = np.minimum(apart[:, :, None], apart[:, None, :]).sum(axis=0)
     centres, spread = looks[list(np.unravel_index(totals.argmin(), totals.shape))], USUAL_SPREAD
     weights: list[Floats] = []
     for _ in range(4):
         costs = unlikeness(looks[:, None], centres, blurs[:, None], spread)
+        if len(weights) == 2:
+            costs += _by_size(figures, np.array([np.average(radii, weights=w) for w in weights]))
         fitting = (costs.min(axis=1) < STRANGER_OUTSIDE) / blurs**2 / (1 + costs.min(axis=1) / ONE_KIT)
         weights = [w for k in range(len(centres)) if (w := fitting * (costs.argmin(axis=1) == k)).any()]
         centres = np.array([np.average(looks, axis=0, weights=w) for w in weights])
@@ -178,7 +191,7 @@ def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> T
     """From the figures on the pitch. With no colours named, each team keeps the name that it had `before`."""
     if not figures:
         return before or Teams({}, USUAL_SPREAD, True)
-    weights, spread = _cluster(_looks(figures), _blurs(figures))
+    weights, spread = _cluster(figures)
     squads = [_squad(figures, each) for each in weights]
     counts = [int(np.count_nonzero(each)) for each in weights]
     if len(squads) == 2 and len(figures) <= FIELD_FIGURES + 1 and _one_team(squads, counts):

@@ -1,4 +1,4 @@
-"""What the rest of the table says about a sighting. The network sees only 36 mm of it."""
+"""What the rest of the table says about a detection. The network sees only 36 mm of it."""
 
 from __future__ import annotations
 
@@ -40,63 +40,63 @@ class Context:
     kits: KnownKits
     ball: Detection | None = None  # a clear one of the ball in play
 
-    def weigh(self, sighting: Detection) -> Detection:
-        if self._on_barrier(sighting):
-            return replace(sighting, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
-        sighting = self._by_size(self._away_from_goal(sighting))
-        either = sighting.kind in (BALL, STANDING) and 1 - SURE_BALL < sighting.chances.item(BALL) < SURE_BALL
-        if either and sighting.hidden < MOST_HIDDEN and self.kits.squads:
-            return self._ball_or_base(sighting)
-        return sighting
+    def weigh(self, detection: Detection) -> Detection:
+        if self._on_barrier(detection):
+            return replace(detection, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
+        detection = self._by_size(self._away_from_goal(detection))
+        either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.chances.item(BALL) < SURE_BALL
+        if either and detection.hidden < MOST_HIDDEN and self.kits.squads:
+            return self._ball_or_base(detection)
+        return detection
 
-    def _away_from_goal(self, sighting: Detection) -> Detection:
+    def _away_from_goal(self, detection: Detection) -> Detection:
         """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""
-        (x, y), chances = sighting.place.tolist(), sighting.chances
+        (x, y), chances = detection.place.tolist(), detection.chances
         beyond_reach = math.hypot(abs(x) - self.table.pitch.length_mm / 2, y) > ROD_MM
         if not beyond_reach or not LEAST_KEEPER < chances.item(KEEPER) < chance_of(chances, STANDING):
-            return sighting
+            return detection
         chances = chances.copy()
         chances[STANDING], chances[KEEPER] = chances[STANDING] + chances[KEEPER], 0
-        return replace(sighting, chances=chances, kind=int(chances[:NOTHING].argmax()))
+        return replace(detection, chances=chances, kind=int(chances[:NOTHING].argmax()))
 
-    def _by_size(self, sighting: Detection) -> Detection:
+    def _by_size(self, detection: Detection) -> Detection:
         """The network was taught that balls come in every size, so that it would measure them. Nearly all are 22 mm."""
-        if sighting.kind != BALL or sighting.hidden > MOST_HIDDEN or sighting.chances.item(BALL) > SURE_BALL:
-            return sighting
-        sigma = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
-        density = NormalDist(BALL_RADIUS_MM, sigma).pdf(sighting.radius)
-        chances = sighting.chances.copy()
+        if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.chances.item(BALL) > SURE_BALL:
+            return detection
+        sigma = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
+        density = NormalDist(BALL_RADIUS_MM, sigma).pdf(detection.radius)
+        chances = detection.chances.copy()
         chances[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
         chances /= chances.sum()
-        return replace(sighting, chances=chances, chance=1 - chances.item(NOTHING))
+        return replace(detection, chances=chances, chance=1 - chances.item(NOTHING))
 
-    def _on_barrier(self, sighting: Detection) -> bool:
-        (x, y), pitch = np.abs(sighting.place).tolist(), self.table.pitch
+    def _on_barrier(self, detection: Detection) -> bool:
+        (x, y), pitch = np.abs(detection.place).tolist(), self.table.pitch
         behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
-        goal = pitch.goal_near(sighting.place[0])
+        goal = pitch.goal_near(detection.place[0])
         under_net = y < goal.width_mm / 2 + NEAR_LINES_MM and behind < goal.depth_mm + NEAR_LINES_MM
-        unmistakable = sighting.plain and sighting.sigma < UNMISTAKABLE_SIGMA_MM
+        unmistakable = detection.plain and detection.sigma < UNMISTAKABLE_SIGMA_MM
         if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
             return False
-        return cloth_share(sighting.surround, self.cloth) < ON_CLOTH
+        return cloth_share(detection.surround, self.cloth) < ON_CLOTH
 
-    def _ball_or_base(self, sighting: Detection) -> Detection:
-        sigma, as_ball = math.hypot(sighting.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
+    def _ball_or_base(self, detection: Detection) -> Detection:
+        sigma, as_ball = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
         as_base = min(
-            float(unlikeness(sighting.look, squad.look, sighting.blur, self.kits.spread))
-            + min(((sighting.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
+            float(unlikeness(detection.look, squad.look, detection.blur, self.kits.spread))
+            + min(((detection.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
             for squad in self.kits.squads
         )
         if self.ball:
-            as_ball = min(float(unlikeness(sighting.look, self.ball.look, sighting.blur)), ANOTHER_BALL)
-            as_ball += min(((sighting.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
+            as_ball = min(float(unlikeness(detection.look, self.ball.look, detection.blur)), ANOTHER_BALL)
+            as_ball += min(((detection.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
         if as_base >= as_ball:
-            return sighting
-        chances = sighting.chances.copy()
+            return detection
+        chances = detection.chances.copy()
         both = chances[STANDING] + chances[BALL]
         odds = chances[STANDING] / chances[BALL] * min(math.exp(EVIDENCE * (as_ball - as_base)), MOST_ODDS)
         chances[STANDING], chances[BALL] = both * odds / (1 + odds), both / (1 + odds)
         if odds < 1:
-            return replace(sighting, chances=chances)
-        place = self.table.camera.to_cloth(sighting.pixel, AIM_HEIGHTS_MM[STANDING])
-        return replace(sighting, chances=chances, kind=STANDING, place=place)
+            return replace(detection, chances=chances)
+        place = self.table.camera.to_cloth(detection.pixel, AIM_HEIGHTS_MM[STANDING])
+        return replace(detection, chances=chances, kind=STANDING, place=place)

@@ -57,7 +57,7 @@ class MeasurementScheduler:
             self._pixels = dict(zip(self._places, pixels, strict=True))
 
     def glance(
-        self, frame: Frame, tracks: Sequence[Track], ball: Track | None, cover: OcclusionMask, hurry: bool
+        self, frame: Frame, tracks: Sequence[Track], ball: Track | None, occlusion: OcclusionMask, hurry: bool
     ) -> Glance:
         t, (changes, upheaval) = frame.t, self._changes(frame)
         unchanged, waiting, soon, due, changed = [], [], [], [], 0
@@ -70,7 +70,7 @@ class MeasurementScheduler:
                     unchanged.append(track)
                 continue
             changed += change is not None
-            if cover.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
+            if occlusion.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
                 continue
             waited = (t - track.looked_at) / (GLANCE_S * (2 if hurry else 1))
             if waited >= OVERDUE or _pressing(track, change, ball, tracks, t):

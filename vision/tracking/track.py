@@ -13,42 +13,42 @@ from calibration.camera import Floats
 from vision.detection.outline import BALL, KEEPER, LYING, STANDING, Detection
 
 REST_S = 0.2  # in one place for this long is at rest
-STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a sighting may stray from that place
+STILL_SIGMAS, STILL_MM = 2.0, 0.35  # how far a detection may stray from that place
 COASTING_S = 0.1  # a lost piece is presumed to keep on this long. A figure still lost has more likely been stopped
-GLIMPSE_MM, OBSCURED = 3.0, 1.8  # a sighting this near, with this many times the sigma, moves nothing
-AVERAGED = 4  # sightings. Their errors are mostly shared, so more would not help
+GLIMPSE_MM, OBSCURED = 3.0, 1.8  # a detection this near, with this many times the sigma, moves nothing
+AVERAGED = 4  # detections. Their errors are mostly shared, so more would not help
 RESTATE_MM = 0.25  # a resting piece's place is restated only for a larger correction
 CONFIRMING_SIGHTINGS = 3
-MEMORY = 0.7  # of what earlier sightings said about kind and look, against a new one as clear
+MEMORY = 0.7  # of what earlier detections said about kind and look, against a new one as clear
 
 
 class Track:
-    def __init__(self, number: int, t: float, sighting: Detection, from_start: bool) -> None:
+    def __init__(self, number: int, t: float, detection: Detection, from_start: bool) -> None:
         self.id = number
         self.born = self.seen_at = self.looked_at = self.still_since = t
-        self.first_place = self.place = sighting.place
-        self.sigma = sighting.sigma
+        self.first_place = self.place = detection.place
+        self.sigma = detection.sigma
         self.velocity = np.zeros(2)
         self.seen = True
         self.missing_since: float | None = None  # its place has been in plain view, and empty
         self.resting = from_start
-        self.moving = not from_start  # its newest sighting was somewhere else
+        self.moving = not from_start  # its newest detection was somewhere else
         self.left_at = -math.inf if from_start else t  # when it last set off
-        self._believe(sighting.chances)
+        self._believe(detection.chances)
         self.edition = 0  # goes up with anything that could change how it is reported
-        self.look, self.blur = sighting.look, sighting.blur
-        self.sightings = CONFIRMING_SIGHTINGS if from_start else 1
-        self.last = self.best = sighting  # the newest, and the clearest in this place
+        self.look, self.blur = detection.look, detection.blur
+        self.detections = CONFIRMING_SIGHTINGS if from_start else 1
+        self.last = self.best = detection  # the newest, and the clearest in this place
         self.shuffled = False  # it was taken off with others like it, so who comes back is unknown
         self.left_unseen: Floats | None = None  # a place that it is only presumed to have left
-        self._still = deque([sighting], AVERAGED)
-        self.proven = sighting.kind if sighting.plain else None  # what it last plainly was
-        self.was_credible_ball = sighting.credible_ball
-        self.clear = sighting  # the newest plain one, if there has been one
+        self._still = deque([detection], AVERAGED)
+        self.proven = detection.kind if detection.plain else None  # what it last plainly was
+        self.was_credible_ball = detection.credible_ball
+        self.clear = detection  # the newest plain one, if there has been one
 
     @property
     def confirmed(self) -> bool:
-        return self.sightings >= CONFIRMING_SIGHTINGS
+        return self.detections >= CONFIRMING_SIGHTINGS
 
     def _believe(self, chances: Floats) -> None:
         self.chances: Floats = chances
@@ -62,43 +62,43 @@ class Track:
             return self.place
         return np.asarray(self.place + self.velocity * min(t - self.seen_at, COASTING_S))
 
-    def saw(self, t: float, sighting: Detection) -> None:
-        stray = math.dist(sighting.place, self.place)
+    def saw(self, t: float, detection: Detection) -> None:
+        stray = math.dist(detection.place, self.place)
         self.seen, self.missing_since, self.shuffled = True, None, False
         self.edition += 1
-        if self.resting and self.proven is not None and stray < GLIMPSE_MM and self._obscured(sighting):
+        if self.resting and self.proven is not None and stray < GLIMPSE_MM and self._obscured(detection):
             self.seen_at = t  # it is still there, and nothing more can be learnt past a finger
             return
-        if stray > STILL_MM + STILL_SIGMAS * max(sighting.sigma, min(self.sigma, 2 * sighting.sigma)):
-            self._move(t, sighting)
+        if stray > STILL_MM + STILL_SIGMAS * max(detection.sigma, min(self.sigma, 2 * detection.sigma)):
+            self._move(t, detection)
         else:
-            self._stay(t, sighting)
+            self._stay(t, detection)
         weight = 1 - MEMORY
-        self._believe(self.chances + weight * (sighting.chances - self.chances))
-        share = weight / (weight + MEMORY * (sighting.blur / self.blur) ** 4)
-        self.look = self.look + share * (sighting.look - self.look)
-        self.blur += share * (sighting.blur - self.blur)
-        self.seen_at, self.last = t, sighting
-        if sighting.plain:
-            self.proven, self.clear = sighting.kind, sighting
-        self.was_credible_ball = self.was_credible_ball or sighting.credible_ball
-        self.sightings += 1
+        self._believe(self.chances + weight * (detection.chances - self.chances))
+        share = weight / (weight + MEMORY * (detection.blur / self.blur) ** 4)
+        self.look = self.look + share * (detection.look - self.look)
+        self.blur += share * (detection.blur - self.blur)
+        self.seen_at, self.last = t, detection
+        if detection.plain:
+            self.proven, self.clear = detection.kind, detection
+        self.was_credible_ball = self.was_credible_ball or detection.credible_ball
+        self.detections += 1
 
-    def _obscured(self, sighting: Detection) -> bool:
-        return not sighting.plain and sighting.sigma > OBSCURED * self.sigma and self.kind != KEEPER
+    def _obscured(self, detection: Detection) -> bool:
+        return not detection.plain and detection.sigma > OBSCURED * self.sigma and self.kind != KEEPER
 
-    def _move(self, t: float, sighting: Detection) -> None:
+    def _move(self, t: float, detection: Detection) -> None:
         gap = t - self.seen_at
-        self.velocity = (sighting.place - self.last.place) / gap if 0 < gap < 0.15 else np.zeros(2)
-        self.place, self.sigma, self.best = sighting.place, sighting.sigma, sighting
+        self.velocity = (detection.place - self.last.place) / gap if 0 < gap < 0.15 else np.zeros(2)
+        self.place, self.sigma, self.best = detection.place, detection.sigma, detection
         self.left_at = self.left_at if self.moving else t
         self.resting, self.moving, self.still_since = False, True, t
-        self._still = deque([sighting], AVERAGED)
+        self._still = deque([detection], AVERAGED)
 
-    def _stay(self, t: float, sighting: Detection) -> None:
+    def _stay(self, t: float, detection: Detection) -> None:
         self.velocity, self.moving = np.zeros(2), False
-        if sighting.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
-            self._still.append(sighting)
+        if detection.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
+            self._still.append(detection)
         weights = np.array([each.sigma for each in self._still]) ** -4
         place = weights @ [each.place for each in self._still] / weights.sum()
         best = min(self._still, key=lambda each: each.sigma)

@@ -22,7 +22,7 @@ from vision.tracking.context import Context
 from vision.tracking.scheduler import EAGER_S, Glance, MeasurementScheduler
 from vision.tracking.track import Track
 
-DOUBTFUL_CHANCE = 0.15  # below this a sighting is nothing
+DOUBTFUL_CHANCE = 0.15  # below this a detection is nothing
 NEW_PIECE_CHANCE = 0.6
 MOST_CANDIDATES = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
 BARE_SHARE = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
@@ -53,7 +53,7 @@ class Tracker:
         self._table, grid = table, table_grid(table.pitch)
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
         self._scheduler = MeasurementScheduler(table.camera)
-        self.cover = OcclusionMask(table, self._change.grid)
+        self.occlusion = OcclusionMask(table, self._change.grid)
         self._swept_at = -math.inf
 
     def reaim(self, table: Table) -> None:
@@ -68,38 +68,42 @@ class Tracker:
         self._find_cover(frame.t)
         self._change.examine_all()
         candidates = self._detector.find_all(frame)[:MOST_CANDIDATES]
-        sightings = distinct(self._sight(frame, candidates, careful=True), [], frame.t)
+        detections = distinct(self._sight(frame, candidates, careful=True), [], frame.t)
         for track in self.tracks:
             track.resting = False
         sought = [*self.tracks]
-        self._absorb(frame, sought, sought, sightings, pair(sought, sightings, frame.t, self.cover), from_start=True)
+        self._absorb(
+            frame, sought, sought, detections, pair(sought, detections, frame.t, self.occlusion), from_start=True
+        )
 
     def look_at(self, frame: Frame, places: Sequence[Floats]) -> None:
         """After a survey: looks with care at places where the detector may have missed a piece."""
         candidates = [Candidate((place.item(0), place.item(1)), STANDING, 1.0) for place in places[:MOST_CANDIDATES]]
-        sightings = distinct(self._sight(frame, candidates, careful=True), self.tracks, frame.t)
-        self._absorb(frame, [], [], [each for each in sightings if each.chance > NEW_PIECE_CHANCE], {}, from_start=True)
+        detections = distinct(self._sight(frame, candidates, careful=True), self.tracks, frame.t)
+        self._absorb(
+            frame, [], [], [each for each in detections if each.chance > NEW_PIECE_CHANCE], {}, from_start=True
+        )
 
     def examine_again(self, places: Floats) -> None:
         for place in places:
-            self._change.examine_again(place, self.cover.cloth)
+            self._change.examine_again(place, self.occlusion.cloth)
 
     def know(self, kits: KnownKits, ball: Track | None) -> None:
-        """What later sightings are weighed against."""
+        """What later detections are weighed against."""
         self._kits, self._ball = kits, ball
 
     def reconsider(self, t: float) -> bool:
         """Weighs the first survey against the teams that it showed. True if that made anything more of a figure."""
         mistaken = False
         for n, track in enumerate(self.tracks):
-            sighting = self._context(None if track is self._ball else self._ball).weigh(track.last)
-            if sighting is not track.last and sighting.kind == STANDING:
-                self.tracks[n], mistaken = Track(track.id, t, sighting, from_start=True), True
+            detection = self._context(None if track is self._ball else self._ball).weigh(track.last)
+            if detection is not track.last and detection.kind == STANDING:
+                self.tracks[n], mistaken = Track(track.id, t, detection, from_start=True), True
                 self._scheduler.forget([track])
         return mistaken
 
     def glance(self, frame: Frame, ball: Track | None, hurry: bool) -> Glance:
-        return self._scheduler.glance(frame, self.tracks, ball, self.cover, hurry)
+        return self._scheduler.glance(frame, self.tracks, ball, self.occlusion, hurry)
 
     def follow(self, frame: Frame, glance: Glance, ball: Track | None, hurry: bool) -> None:
         """In a hurry, the ball goes first. Other changes stay on the map for a later frame."""
@@ -108,22 +112,22 @@ class Tracker:
         if sweep:
             self._sweep(frame)
         aims = [Candidate(tuple(track.expected(t).tolist()), track.kind, 1.0) for track in glance.due]
-        sightings = distinct(self._sight(frame, aims), known, t)
+        detections = distinct(self._sight(frame, aims), known, t)
         self._lap("outline")
         accounted = set(known)
         sought = [track for track in self.tracks if track not in accounted]
-        found = pair(sought, sightings, t, self.cover)
+        found = pair(sought, detections, t, self.occlusion)
         lost = [track for track in sought if track not in found]
         self._lap("track")
         if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
             self._sweep(frame)
         if candidates := self._search(frame, lost, ball, [*known, *found.values()], sweep):
-            sightings = distinct(sightings + self._sight(frame, candidates), known, t)
+            detections = distinct(detections + self._sight(frame, candidates), known, t)
             self._lap("outline")
-            found = pair(sought, sightings, t, self.cover)
+            found = pair(sought, detections, t, self.occlusion)
         for track in glance.unchanged:
             track.seen_at = t
-        self._absorb(frame, sought, glance.due, sightings, found)
+        self._absorb(frame, sought, glance.due, detections, found)
         self._lap("track")
 
     def _sweep(self, frame: Frame) -> None:
@@ -136,15 +140,15 @@ class Tracker:
             self._lap("hands")
 
     def _find_cover(self, t: float) -> None:
-        self.cover.update(self._change.view, t, self._table)
+        self.occlusion.update(self._change.view, t, self._table)
         self._change.mark()
 
     def _context(self, ball: Track | None) -> Context:
-        return Context(self._table, self.cover.cloth, self._kits, ball.clear if ball else None)
+        return Context(self._table, self.occlusion.cloth, self._kits, ball.clear if ball else None)
 
     def _sight(self, frame: Frame, candidates: Sequence[Candidate], careful: bool = False) -> list[Detection]:
-        sightings = map(self._context(self._ball).weigh, fit_outlines(frame, self._table.camera, candidates, careful))
-        return [each for each in sightings if each.chance > DOUBTFUL_CHANCE]
+        detections = map(self._context(self._ball).weigh, fit_outlines(frame, self._table.camera, candidates, careful))
+        return [each for each in detections if each.chance > DOUBTFUL_CHANCE]
 
     def _search(
         self,
@@ -170,7 +174,7 @@ class Tracker:
         places = [each.expected(t) if isinstance(each, Track) else each.place for each in accounted]
         self._change.update(frame)
         near = [track.expected(t) for track in wanted]
-        spots = self._change.take_spots(self.cover.people, np.reshape(places, (-1, 2)), tiles, near)
+        spots = self._change.take_spots(self.occlusion.people, np.reshape(places, (-1, 2)), tiles, near)
         self._lap("change")
         taken, fresh = [place.tolist() for place in places], []
         for candidate in self._detector.find_at(frame, spots) if spots else ():
@@ -185,14 +189,14 @@ class Tracker:
             return False
         if track.moving:
             return t - track.seen_at < FLIGHT_S / 2
-        return t - track.seen_at < EAGER_S and not self.cover.buries(track.place)
+        return t - track.seen_at < EAGER_S and not self.occlusion.buries(track.place)
 
     def _absorb(
         self,
         frame: Frame,
         sought: Sequence[Track],
         looked: Sequence[Track],
-        sightings: Sequence[Detection],
+        detections: Sequence[Detection],
         paired: dict[Track, Detection],
         from_start: bool = False,
     ) -> None:
@@ -211,15 +215,17 @@ class Tracker:
                 and track.seen
                 and math.dist(track.expected(t), paired[track].place) > ASTRAY_MM
             ):
-                self._change.examine_again(track.place, self.cover.cloth)  # it may be a team-mate, and this one stay
+                self._change.examine_again(
+                    track.place, self.occlusion.cloth
+                )  # it may be a team-mate, and this one stay
             if jumped and track.shuffled:
                 track.id, track.left_unseen = next(self._numbers), None
             if swapped(track, paired[track]):
                 track.id, track.look = next(self._numbers), paired[track].look
             track.saw(t, paired[track])
-        for sighting in sightings:
-            if sighting not in paired.values() and self._founds_track(sighting, t, from_start):
-                touched.append(Track(next(self._numbers), t, sighting, from_start))
+        for detection in detections:
+            if detection not in paired.values() and self._founds_track(detection, t, from_start):
+                touched.append(Track(next(self._numbers), t, detection, from_start))
                 self.tracks.append(touched[-1])
         note_shuffles(sought, t)
         if touched:
@@ -231,25 +237,25 @@ class Tracker:
 
     def _miss(self, frame: Frame, track: Track) -> None:
         place, hidden = track.expected(frame.t), True
-        if track.missing_since is None and not self.cover.touches(place) and self._in_frame(place):
+        if track.missing_since is None and not self.occlusion.touches(place) and self._in_frame(place):
             self._change.update(frame)  # an arm may have come since hands were last found
-            hidden = cloth_share(self._change.patch(place), self.cover.cloth) < BARE_SHARE
+            hidden = cloth_share(self._change.patch(place), self.occlusion.cloth) < BARE_SHARE
             if track.confirmed and (track.seen or not hidden):  # it may only have stopped short
-                self._change.examine_again(track.place, self.cover.cloth)
+                self._change.examine_again(track.place, self.occlusion.cloth)
         track.missed(frame.t, hidden)
 
     def _in_frame(self, place: Floats) -> bool:
         """Whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
         return bool(self._table.camera.shows(self._table.camera.to_pixels(place + _ROUND_A_PIECE, 6.0)).all())
 
-    def _founds_track(self, sighting: Detection, t: float, from_start: bool) -> bool:
-        clear = sighting.plain or sighting.credible_ball or sighting.kind == KEEPER
-        in_a_hand = self.cover.touches(sighting.place) and sighting.kind == BALL  # a knuckle is as round
-        if (in_a_hand or not clear) and cloth_share(sighting.surround, self.cover.cloth) < PRINT_SHARE:
+    def _founds_track(self, detection: Detection, t: float, from_start: bool) -> bool:
+        clear = detection.plain or detection.credible_ball or detection.kind == KEEPER
+        in_a_hand = self.occlusion.touches(detection.place) and detection.kind == BALL  # a knuckle is as round
+        if (in_a_hand or not clear) and cloth_share(detection.surround, self.occlusion.cloth) < PRINT_SHARE:
             return False
-        if sighting.kind == STANDING and sighting.chances[STANDING] <= PLAIN_CHANCE and self._one_just_lost(t):
+        if detection.kind == STANDING and detection.chances[STANDING] <= PLAIN_CHANCE and self._one_just_lost(t):
             return False  # it may be that one, and the next frame will show it better
-        return from_start or (sighting.chance > NEW_PIECE_CHANCE and not at_hand(sighting, self.cover))
+        return from_start or (detection.chance > NEW_PIECE_CHANCE and not at_hand(detection, self.occlusion))
 
     def _one_just_lost(self, t: float) -> bool:
         return any(k.kind == STANDING and not k.seen and t - k.seen_at < FLIGHT_S for k in self.tracks)

@@ -11,6 +11,7 @@ const REMARKS = {
   sizeFromMarkings: /^The scale is taken from the markings/,
   otherSize: /^--pitch looks about (\d+)% too (large|small)/,
   stretched: /^The picture looks stretched/,
+  cropped: /^The picture may have been cropped/,
   otherWidth: /^--pitch gives a width of (\d+) mm, but at that length the picture shows (\d+) mm/,
   heightAssumed: /^The camera's height cannot be told/,
   otherHeight: /^--camera-height is (\d+) mm, but the picture shows about (\d+) mm/,

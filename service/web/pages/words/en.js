@@ -301,6 +301,7 @@ export default {
     sizeFromMarkings: () => "The scale is taken from the markings' usual sizes. Type the pitch's size for true distances.",
     otherSize: (percent, way) => `The pitch's size looks about ${percent}% too ${way} for the ball, the bases and the goals. Measure it again.`,
     stretched: () => "The picture looks stretched, which is allowed for. Check the camera's picture size.",
+    cropped: () => "The picture may have been cropped, so places are known only to a few millimetres. Use the whole picture.",
     otherWidth: (given, seen) => `The width was given as ${given} mm, but the picture shows ${seen} mm. Measure the pitch again.`,
     heightAssumed: () => "The camera's height cannot be told from this picture. Type it for closer calls.",
     otherHeight: (given, seen) => `The camera's height was given as ${given} mm, but the picture shows about ${seen} mm. Check it, and the pitch's size.`,

@@ -301,6 +301,7 @@ export default {
     sizeFromMarkings: () => "La scala è ricavata dalle misure abituali delle linee. Scrivi le misure del campo per avere distanze vere.",
     otherSize: (percent, way) => `Le misure del campo sembrano troppo ${way} di circa il ${percent}% rispetto a palla, basi e porte. Misuralo di nuovo.`,
     stretched: () => "L'immagine sembra deformata, e se ne tiene conto. Controlla il formato dell'immagine della telecamera.",
+    cropped: () => "L'immagine potrebbe essere ritagliata, e le posizioni sono note solo a qualche millimetro. Usa l'immagine intera.",
     otherWidth: (given, seen) => `La larghezza indicata è ${given} mm, ma l'immagine ne mostra ${seen}. Misura di nuovo il campo.`,
     heightAssumed: () => "L'altezza della telecamera non si ricava da questa immagine. Scrivila per giudizi più fini.",
     otherHeight: (given, seen) => `L'altezza indicata è ${given} mm, ma l'immagine ne mostra circa ${seen}. Controlla altezza e misure del campo.`,
