@@ -44,7 +44,7 @@ def roles_of(odd, odd_signature):
     signatures = {k: np.zeros(16) for k in reds} | {k: np.full(16, 3.0) for k in blues}
     objections = Objections(signatures=signatures | {odd: np.full(16, odd_signature)})
     present = {each: Traits.of(each, TABLE.pitch) for each in (*reds, *blues, odd)}
-    return RoleAssigner(Kits()).cast(present, TABLE.pitch, True, objections)
+    return RoleAssigner(Kits()).assign(present, TABLE.pitch, True, objections)
 
 
 @pytest.mark.parametrize(

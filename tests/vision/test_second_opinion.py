@@ -29,6 +29,7 @@ from vision.tracking import tracker
 SIDES = Sides.at_start(Terms())
 SCENES = range(8)  # in the last four the camera sees only one end
 HAND_AT = (400, -150, 30)
+TINGE = np.array([0, 1.2, 1.2])
 
 
 @cache
@@ -86,7 +87,7 @@ FAULTS = {
     "doubled, overlapping": lambda *both: doubled(*both, 12),
     "doubled, on bare cloth": lambda *both: doubled(*both, 40),
     "given to the other team": lambda detection, opponent: [replace(detection, look=opponent.look, ring=opponent.ring)],
-    "of neither team's colours": lambda detection, opponent: [replace(detection, look=detection.look + (0, 1.2, 1.2))],
+    "of neither team's colours": lambda detection, opponent: [replace(detection, look=detection.look + TINGE)],
     "taken for the ball": lambda detection, opponent: [as_kind(detection, BALL, radius=11.0, sigma=0.3)],
 }
 
