@@ -80,7 +80,7 @@ class Chronicle:
             [*still.table.pitch.goal_lines.values(), *still.table.pitch.touchlines.values()],
             judged.position.ball,
         )
-        if ball and ball.seen and lines:
+        if ball and ball.seen and lines and abs(ball.outline.x) < still.table.pitch.length_mm / 2:  # not in a net
             self._sigmas_mm.append(math.hypot(ball.outline.sigma, median(line.sigma_at(0) for line in lines)))
         if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen or self._resized(still):
             self.portrait, self._most_seen = still, seen

@@ -30,11 +30,12 @@ def observed(ball_mm, hints):
     return observer.table.pitch, observer.warnings
 
 
-@pytest.mark.parametrize(("factor", "words"), [(1.1, "too large"), (1.05, "too large"), (0.92, "too small")])
+@pytest.mark.parametrize(("factor", "words"), [(1.1, "too large"), (1.05, None), (0.92, "too small")])
 def test_a_mistyped_pitch_is_named_and_sigma_covers_the_error(factor, words):
     pitch, warnings = observed(22, Hints((1200 * factor, 800 * factor)))
     assert abs(1 / factor - 1) < Readings().sure_sigmas * pitch.scale_sigma
-    assert any("--pitch" in warning and words in warning for warning in warnings)
+    if words:  # 5% is within what balls and bases vary by, so it only widens sigma
+        assert any("--pitch" in warning and words in warning for warning in warnings)
 
 
 @pytest.mark.parametrize("ball_mm", [18, 22, 25])

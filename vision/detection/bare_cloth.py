@@ -28,6 +28,8 @@ CLEAR_SHARE = 0.4  # with less cloth round it, it is part of something larger, s
 FALLEN_MM, FALLEN_MM2 = 24.0, 120.0  # a fallen figure covers this much of a square so wide
 THICKER_THAN_A_LINE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 CORNER_ARCS_MM = np.arange(15.0, 36.0)
+PENALTY_SPOTS_MM, PENALTY_ARCS_MM = np.arange(90.0, 140.0, 2), np.arange(66.0, 108.0, 2)  # from the goal line; radii
+PAINTED_SHARE = 0.7  # of an arc's points that must be unlike the cloth
 STATUETTE_MM, STATUETTE_RADIUS_MM = 36.0, 7.0
 MARGIN_MM = 2.5  # round a known piece, for blur
 
@@ -123,7 +125,7 @@ class ClothView:
     def _paint(self) -> Pixels:
         """The lines that were seen, each along its whole length."""
         paint, mask = self._table.paint, np.zeros(self._odd.shape, np.uint8)
-        courses = [*map(self._cells_of_paint, paint.courses), *self._corner_arcs()]
+        courses = [*map(self._cells_of_paint, paint.courses), *self._corner_arcs(), *self._penalty_arcs()]
         thickness = round((paint.line_mm + 2 * MARGIN_MM) / CELL_MM)
         cv2.polylines(mask, [np.rint(each).astype(np.int32) for each in courses], False, (1,), thickness)
         return mask
@@ -137,7 +139,28 @@ class ClothView:
         arcs = CORNER_ARCS_MM[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])
         for corner in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
             cells = self._cells_of_paint((np.array([sizes["goal"], sizes["touch"]]) - arcs) * corner)
-            if cells.min() >= 0 and (cells < np.subtract(self._odd.shape[::-1], 1)).all():
+            if self._within(cells).all():
                 columns, rows = np.moveaxis(np.rint(cells).astype(int), 2, 0)
                 shares = self._odd[rows, columns].mean(axis=1)
                 yield cells[round(np.median(np.flatnonzero(shares == shares.max())))]
+
+    def _penalty_arcs(self) -> Iterator[Floats]:
+        """Those that calibration did not measure, each with the centre and radius that put most of it on paint."""
+        paint = self._table.paint
+        spots, radii = (each.reshape(-1, 1) for each in np.meshgrid(PENALTY_SPOTS_MM, PENALTY_ARCS_MM))
+        centres = paint.sizes["goal"] - spots
+        angles = np.arccos(np.clip((centres - paint.sizes["area_x"]) / radii, 0, 0.95)) * np.linspace(-1, 1, 17)
+        arcs = np.stack([centres - radii * np.cos(angles), radii * np.sin(angles)], axis=-1)
+        for end in {-1, 1} - {stroke.end for stroke in paint.traces}:
+            if not self._within(self._cells_of_paint(arcs[len(arcs) // 2] * (end, 1))).any():
+                continue
+            cells = self._cells_of_paint(arcs * (end, 1))
+            shown = self._within(cells)
+            columns, rows = np.moveaxis(np.rint(cells).astype(int) * shown[..., None], 2, 0)
+            painted = (self._odd[rows, columns] * shown).sum(axis=1)
+            best = int(np.argmax(painted))
+            if painted[best] > PAINTED_SHARE * shown[best].sum():
+                yield cells[best]
+
+    def _within(self, cells: Floats) -> np.typing.NDArray[np.bool_]:
+        return np.asarray(((cells >= 0) & (cells < np.subtract(self._odd.shape[::-1], 1))).all(axis=-1))
