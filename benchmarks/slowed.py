@@ -98,7 +98,7 @@ def live(video: Path, times: float) -> tuple[list[Record], int, float]:
         closing(source.frames),
         tempfile.TemporaryDirectory() as folder,
         closing(Station(Programme(video, settings), Path(folder))) as station,
-        closing(Sideline(direct := Direct(station), replays=False)) as sideline,
+        closing(Sideline(direct := Direct(station), replace(settings, replay_mb=0))) as sideline,
     ):
         watcher = SlowWatcher(source, settings)
         watcher.times = times

@@ -1,7 +1,9 @@
 """Frames in; positions out. Knows no sanctions."""
 
+from vision.estimator import Estimator
 from vision.frame import Frame
 from vision.identity.teams import Kits
 from vision.observer import Observer
+from vision.values.detections import Detections
 
-__all__ = ["Frame", "Kits", "Observer"]
+__all__ = ["Detections", "Estimator", "Frame", "Kits", "Observer"]

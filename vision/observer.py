@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 import calibration
 from calibration import Camera, Hints, NoPitchFound, Table
-from calibration.camera import Floats
 from rules.values.facts import Fact
 from rules.values.position import Position, Team
 from vision.camera_pose import CameraPoseTracker
+from vision.estimator import Estimator
 from vision.frame import Frame
-from vision.frame_processor import FrameProcessor
 from vision.identity.teams import Kits
+from vision.measuring.measurer import Measurer
 from vision.scale import ScaleEstimator
 from vision.stopwatch import Stopwatch
+from vision.values.detections import Coverage, Detections
 
-KITS_WARNING = "The bases do not look like the --home and --away colours, so the teams may be the wrong way round."
+logger = logging.getLogger(__name__)
 
 
 class Observer:
@@ -28,30 +28,31 @@ class Observer:
     def __init__(self, hints: Hints, kits: Kits) -> None:
         self._hints, self._kits = hints, kits
         self._stopwatch = Stopwatch()
-        self._play: FrameProcessor | None = None
-        self._poses: CameraPoseTracker | None = None
+        self._estimator: Estimator | None = None
         self._scale = ScaleEstimator(hints)
+        self._claims: tuple[tuple[int, Team], ...] = ()
         self.view: Frame | None = None  # the newest frame
+        self.detections: Detections  # its, once there is a pitch
 
     @property
     def table(self) -> Table:
-        if self._play is None:
+        if self._estimator is None:
             raise NoPitchFound("no frame has shown a pitch yet")
-        return self._play.table
+        return self._estimator.table
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        teams = self._play.positions.role_assigner.teams if self._play else None
-        return (*self.table.warnings, *self._scale.warnings, *([KITS_WARNING] if teams and not teams.as_named else []))
+        return (*self._estimator.warnings, *self._scale.warnings) if self._estimator else ()
 
     @property
     def kits(self) -> Kits:
         """The rings' colours as measured. Given to a new Observer, they keep the teams' names."""
-        return self._play.positions.role_assigner.measured_kits if self._play else self._kits
+        return self._estimator.kits if self._estimator else self._kits
 
     def claim(self, figure: int, team: Team) -> bool:
         """Says whose a base is, and so names both teams from the next position on. False if it is no field figure."""
-        return self._play is not None and self._play.positions.claim(figure, team)
+        self._claims += ((figure, team),)
+        return self._estimator is not None and self._estimator.claim(figure, team)
 
     @property
     def stage_seconds(self) -> Mapping[str, float]:
@@ -64,64 +65,71 @@ class Observer:
         `hurry` puts off whatever can wait for a later frame.
         """
         self._stopwatch.start()
-        play, poses, self.view, first = self._play, self._poses, frame, self._play is None
-        if play is None or poses is None:
-            table = calibration.calibrate(frame.rgb(), self._hints)
-            play = self._play = FrameProcessor(table, self._kits, frame, self._stopwatch)
-            poses = self._poses = CameraPoseTracker(table, frame)
+        self.view, estimator = frame, self._estimator
+        if estimator is None:
+            detections = self._first(frame)
+            estimator = self._estimator = Estimator(self._kits, detections, self._stopwatch)
             self._stopwatch.seconds.clear()
-        elif not self._follow(play, poses, frame, hurry):
-            return replace(play.position, t=frame.t, steady=False)
-        if measured := self._scale.update(play.table, frame, play.positions.ball, play.tracker.tracks):
-            poses.use(measured, frame)
-            if measured.camera is play.table.camera:
-                play.reaim(measured)
-            elif first:  # nothing has been told yet at the wrong scale
-                play = self._play = FrameProcessor(measured, self._kits, frame, self._stopwatch)
-                self._stopwatch.seconds.clear()
-            else:
-                factor = measured.pitch.length_mm / play.table.pitch.length_mm
-                play.recalibrate(measured, frame, lambda place: place * factor)
-        return play.position
+        else:
+            detections = self._measure(frame, estimator, hurry)
+            detections = replace(detections, claims=self._claims) if self._claims else detections
+            estimator.update(detections)
+        self._claims = ()
+        if detections.coverage in (Coverage.WHOLE, Coverage.CHANGES):
+            self._measurer.learn(frame, estimator, hurry)
+        self.detections = detections
+        return estimator.position
+
+    def summary(self) -> Detections:
+        """See `Estimator.summary`."""
+        assert self._estimator
+        return self._estimator.summary(self.detections)
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
         """What has been settled since the last call. When the source has `ended`, also what was still waiting."""
-        if self._play is None:
-            return []
-        facts, self._play.facts = self._play.facts, []
-        return facts + self._play.events.finish() if ended else facts
+        return self._estimator.take_facts(ended) if self._estimator else []
 
-    def _follow(self, play: FrameProcessor, poses: CameraPoseTracker, frame: Frame, hurry: bool) -> bool:
-        """False while the camera is lost or the pitch is hidden."""
+    def _first(self, frame: Frame) -> Detections:
+        """Calibrates, and measures again if the pieces correct the scale."""
+        table = calibration.calibrate(frame.rgb(), self._hints)
+        logger.info("%.2f s: the pitch is found, fitted to %.2f pixels", frame.t, table.residual_px)
+        self._poses, self._measurer = CameraPoseTracker(table, frame), Measurer(table, self._stopwatch)
+        detections = self._measurer.survey(frame, self._kits, None)
+        draft = Estimator(self._kits, detections)
+        if (measured := self._scale.update(table, frame, draft.ball, draft.tracks)) is None:
+            return detections
+        if measured.camera is not table.camera:
+            return self._survey(frame, measured, None)
+        self._poses.use(measured, frame)
+        self._measurer.reaim(measured)
+        return replace(detections, table=measured)
+
+    def _survey(self, frame: Frame, table: Table, known: Estimator | None, former: Camera | None = None) -> Detections:
+        logger.info("%.2f s: the whole table is measured afresh", frame.t)
+        self._poses.use(table, frame)
+        self._measurer = Measurer(table, self._stopwatch)
+        return replace(self._measurer.survey(frame, self._kits, known), former_camera=former)
+
+    def _measure(self, frame: Frame, known: Estimator, hurry: bool) -> Detections:
+        poses, measurer, lap, glance = self._poses, self._measurer, self._stopwatch.lap, None
         if poses.fixed:
-            glance = play.glance(frame, hurry) if frame.size_px == play.table.camera.size_px else None
-            self._stopwatch.lap("change")
+            glance = measurer.glance(frame, known, hurry) if frame.size_px == known.table.camera.size_px else None
+            lap("change")
             holds = poses.holds(frame, glance.changed_share if glance else 1.0)
-            self._stopwatch.lap("knock")
-            if holds and glance:
-                play.follow(frame, glance, hurry)
-            if poses.fixed:
-                return holds
-        followed = poses.follow(frame, hurry)
-        table = poses.table if followed else poses.recalibrate(frame)
-        if followed and not hurry and not play.ball_is_moving and (again := poses.remeasure(frame)):
-            before, after = poses.table.camera, again.camera
-            poses.use(again, frame)
-            play.recalibrate(again, frame, lambda place: _same_spot(place, before, after))
-            return True
-        self._stopwatch.lap("knock")
-        if table and followed:
-            play.reaim(table)
-            glance = play.glance(frame, hurry)
-            self._stopwatch.lap("change")
-            play.follow(frame, glance, hurry)
-        elif table:
+            if poses.fixed and not (holds and glance):
+                return measurer.nothing(frame, Coverage.LOST)
+        if not poses.fixed:
+            if not poses.follow(frame, hurry):
+                table = poses.recalibrate(frame)
+                return self._survey(frame, table, known) if table else measurer.nothing(frame, Coverage.LOST)
+            if not hurry and not known.ball_is_moving and (table := poses.remeasure(frame)):
+                return self._survey(frame, table, known, poses.table.camera)
+            measurer.reaim(poses.table)
+            glance = None
+        lap("knock")
+        if table := self._scale.update(measurer.table, frame, known.ball, known.tracks):
+            if table.camera is not measurer.table.camera:
+                return self._survey(frame, table, known, measurer.table.camera)
             poses.use(table, frame)
-            play.recalibrate(table, frame, lambda place: place)
-        return table is not None
-
-
-def _same_spot(place: Floats, before: Camera, after: Camera) -> Floats:
-    """Where a new calibration of one picture puts a place. One out of frame moves as the nearest in the frame does."""
-    pixel = np.clip(before.to_pixels(place), 0, before.size_px)
-    return np.asarray(place + after.to_cloth(pixel) - before.to_cloth(pixel))
+            measurer.reaim(table)
+        return measurer.follow(frame, glance or measurer.glance(frame, known, hurry), known, hurry)

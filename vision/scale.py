@@ -18,9 +18,10 @@ from rules.values.pitch import GOAL_WIDTH_MM
 from rules.values.position import BALL_RADIUS_MM
 from rules.values.readings import Readings
 from vision.detection.detector import Candidate
-from vision.detection.outline import BALL, STANDING, fit_outlines
+from vision.detection.outline import fit_outlines
 from vision.frame import Frame
 from vision.tracking.track import Track
+from vision.values.detection import BALL, STANDING
 
 LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
 BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
@@ -124,7 +125,7 @@ def _within(factors: Floats, sigma: float) -> Floats:
 
 def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> Ruler:
     """`sized` is the table with its lengths multiplied by `factor`."""
-    x, y = (ball.place * factor).tolist()
+    x, y = (mm * factor for mm in ball.place)
     (seen,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
     radius, sigma = seen.radius / factor, math.hypot(CLEAR_BALL_SHARE * seen.radius_sigma / seen.radius, BALL_SIGMA)
     sizes = [share * _normal(math.log(size / radius), sigma) for size, share in BALLS.items()]

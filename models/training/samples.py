@@ -215,7 +215,8 @@ def _false_alarms(shot: Shot, grid: Grid, pieces_at: Floats) -> Floats:
     candidates = Detector(camera, grid).find_all(shot.frame)
     astray = [each for each in candidates if np.hypot(*(pieces_at - each.place).T).min() > 9][:40]
     alarms = sorted(fit_outlines(shot.frame, camera, astray, careful=False), key=lambda each: -each.chance)
-    pixels = [each.pixel for each in alarms[:MOST_FALSE_ALARMS] if each.chance > WORTH_A_SECOND_LOOK]
+    alarms = [each for each in alarms[:MOST_FALSE_ALARMS] if each.chance > WORTH_A_SECOND_LOOK]
+    pixels = [camera.to_pixels(each.place, layout.AIM_HEIGHTS_MM[each.kind]) for each in alarms]
     return camera.to_cloth(np.reshape(pixels, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
 
 

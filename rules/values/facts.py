@@ -17,7 +17,8 @@ from rules.values.position import Outline, Position
 class Fact:
     t: float
     place: Outline  # of the piece concerned; of the ball where it is one of two
-    seen: bool = True  # false when inferred from what came before and after
+    seen: bool = True  # false when inferred from what came before and after, or not probable enough to be sure of
+    probability: float = 1.0  # that it happened as told
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ class Readings:
     lying_figures_count: bool = True  # for offside (2.3.7, 12.1.1)
     figures_outside_count: bool = True  # for offside, where they left the pitch (2.1.1)
     spare_is_a_defender: bool = True  # 12.1.1; otherwise it only makes the second-last field figure set the line
-    foul_through_a_figure: bool = False  # 5.3.4 when only the figure that was hit reaches the ball; otherwise 5.3.1
+    foul_through_a_figure: bool = True  # 5.3.1 when only the figure that was hit reaches the ball; otherwise 5.3.4
 
     def __post_init__(self) -> None:
         if not LEAST_SURE_SIGMAS <= self.sure_sigmas < math.inf:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from PIL import Image
@@ -15,11 +17,12 @@ from rules.values.calls import Call
 from service.cli.job import Job
 from service.cli.stopping import Stop
 from service.cli.voice import Tone, Voice
-from service.failures import INTERRUPTED, Failure, NoPitch
+from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.media.files import open_file
-from service.media.source import Source, Span
+from service.media.source import STAMP, Source, Span
 from service.media.stretches import WORDS, Reason, Recording, Stretch, clock_time
-from service.pipeline.recording import Recorder
+from service.pipeline.recording import FirstStage, Recorder
+from service.pipeline.replaying import Replayer
 from service.pipeline.watching import Watcher
 from service.reports.embedding import write_page
 from service.reports.findings import findings, line_up
@@ -27,6 +30,7 @@ from service.reports.photo_page import photo_page
 from service.reports.sheet import sheet
 from service.reports.spreadsheets import PositionSheet, write_calls
 from service.reports.teams import call_words, home_in_words
+from service.settings import Settings
 from service.storage.records import compact, table_record
 from service.storage.results import (
     ANNOTATED,
@@ -37,9 +41,11 @@ from service.storage.results import (
     POSITIONS_CSV,
     REPORT,
     TABLE,
+    TRACE,
     VIDEO,
     Results,
 )
+from vision import Detections
 
 MOST_STRETCHES_TOLD = 8
 NO_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate")  # OpenCV and ONNX Runtime raise no MemoryError
@@ -57,6 +63,8 @@ def analyze_file(job: Job, voice: Voice) -> int:
 
 
 def _analyze(job: Job, voice: Voice) -> int:
+    if job.path.suffix.lower() == Path(TRACE).suffix:
+        return _replay(job, voice)
     source = open_file(job.path, job.settings, Span(job.from_s, job.to_s))
     with closing(source.frames), Results(job.out, job.path) as results:
         watcher = Watcher(source, job.settings)
@@ -75,13 +83,15 @@ def _analyze(job: Job, voice: Voice) -> int:
 
 
 def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
-    if job.video or job.highlights:
-        source.warnings.append("--video and --highlights do nothing for a photo.")
+    if job.video or job.highlights or job.trace:
+        source.warnings.append("--video, --highlights and --trace do nothing for a photo.")
     with _recording(job, watcher, results) as run:
-        run.take(frame := next(source.frames))
+        frame = next(source.frames)
+        run.take(frame.t, watcher.watch(frame))
+        watcher.finish()
         run.finish()
     assert run.assessment
-    _draft_table(results, watcher.table, source, run.warnings, [])
+    _draft_table(results, watcher.table, source.shrunk, run.warnings, [])
     told = findings(run.assessment, watcher.table, home_in_words(job.settings, watcher.colours))
     if job.report:
         results.claim_report(ANNOTATED, *REPORT_FILES)
@@ -104,7 +114,7 @@ def _photo(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
 
 
 def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: Voice) -> int:
-    for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights:
+    for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights + [TRACE] * job.trace:
         results.claim(name)
     if job.report:
         results.claim_report(*REPORT_FILES)
@@ -115,8 +125,12 @@ def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
                 from service.cli.reporting import Reporter
 
                 reporter = Reporter(job, run, watcher, results, files)
+            trace = files.enter_context(_tracing(results.draft(TRACE), job.settings)) if job.trace else None
             for frame in source.frames:
-                if run.take(frame):
+                position = watcher.watch(frame)
+                if trace and position:
+                    trace(watcher.detections)
+                if run.take(frame.t, position):
                     _announce(run.made, job, voice)
                 if reporter:
                     reporter.follow(frame)
@@ -130,27 +144,74 @@ def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
                 source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
                 source.lost.append(Stretch(frame.t, None, Reason.STOPPED))
                 results.step_aside()
+            watcher.finish()
             run.finish()
             _announce(run.made, job, voice)
             if reporter:
                 reporter.follow(None)
-        if warm_up_until := run.match.standing().warm_up_until:
-            _mark_warm_up(results.draft(CALLS), warm_up_until)
-        unjudged = sorted([*run.unjudged, *source.lost], key=lambda stretch: stretch.from_s)
-        _draft_table(results, watcher.table, source, run.warnings, unjudged)
-        results.publish()  # before the report, so that nothing there can lose them
+        unjudged = _publish(
+            results, run, watcher.table, source.shrunk, source.lost
+        )  # before the report, which may fail
         stop.met()
-        _warn(run.warnings, unjudged, voice)
-        made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
-        voice.tell(Tone.DETAIL, f"Judged {frame.t - run.began_s:.1f} s of video, with {made}.")
+        _sum_up(run, unjudged, f"{frame.t - run.began_s:.1f} s of video", voice)
         if reporter:
             reporter.publish(Recording(source.name, run.began_s, frame.t, run.warnings, unjudged), stop, voice)
     voice.tell(Tone.RESULT, f"Results are in {results.folder}")
     return INTERRUPTED if stop.ever_asked else 0
 
 
+def _replay(job: Job, voice: Voice) -> int:
+    """A trace has no pictures, so it gives only the three data files."""
+    from service.storage.trace import TraceFile
+
+    if job.video or job.highlights or job.trace or job.from_s or job.to_s:
+        raise WrongUsage("--video, --highlights, --trace, --from and --to need a video, and this is a trace")
+    trace = TraceFile(job.path)
+    job = replace(job, settings=trace.header.under(job.settings))
+    with closing(trace.frames()) as frames, Results(job.out, job.path) as results:
+        replayer = Replayer(job.settings, first := next(frames), trace.warnings)
+        with _recording(job, replayer, results) as run:
+            for detections in chain([first], frames):
+                run.take(detections.t, replayer.watch(detections))
+                _announce(run.made, job, voice)
+                voice.reach("Judging", detections.t - first.t, None)
+            run.finish()
+            _announce(run.made, job, voice)
+        _sum_up(run, _publish(results, run, replayer.table), f"a trace of {detections.t - first.t:.1f} s", voice)
+    voice.tell(Tone.RESULT, f"Results are in {results.folder}")
+    return 0
+
+
+def _publish(
+    results: Results, run: Recorder, table: Table, shrunk: float = 1.0, lost: Sequence[Stretch] = ()
+) -> list[Stretch]:
+    """Puts the three data files in place, and returns the stretches that were not judged."""
+    if warm_up_until := run.match.standing().warm_up_until:
+        _mark_warm_up(results.draft(CALLS), warm_up_until)
+    unjudged = sorted([*run.unjudged, *lost], key=lambda stretch: stretch.from_s)
+    _draft_table(results, table, shrunk, run.warnings, unjudged)
+    results.publish()
+    return unjudged
+
+
+def _sum_up(run: Recorder, unjudged: list[Stretch], judged: str, voice: Voice) -> None:
+    _warn(run.warnings, unjudged, voice)
+    made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
+    voice.tell(Tone.DETAIL, f"Judged {judged}, with {made}.")
+
+
 @contextmanager
-def _recording(job: Job, watcher: Watcher, results: Results) -> Iterator[Recorder]:
+def _tracing(path: Path, settings: Settings) -> Iterator[Callable[[Detections], object]]:
+    from service.storage.trace import TraceEncoder, header_line
+
+    encoder = TraceEncoder()
+    with path.open("wb") as file, gzip.GzipFile(STAMP, "wb", 6, file, mtime=0) as packed:
+        packed.write(header_line(settings))
+        yield lambda detections: packed.write(encoder.line(detections))
+
+
+@contextmanager
+def _recording(job: Job, watcher: FirstStage, results: Results) -> Iterator[Recorder]:
     with (
         results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
         results.draft(CALLS).open("w", encoding="utf-8") as calls,
@@ -165,9 +226,9 @@ def _mark_warm_up(path: Path, until_s: float) -> None:
     path.write_text("".join(compact(record) + "\n" for record in marked), encoding="utf-8")
 
 
-def _draft_table(results: Results, table: Table, source: Source, warnings: list[str], unjudged: list[Stretch]) -> None:
-    if source.shrunk != 1:  # pixels are those of the user's picture
-        camera, times = table.camera, source.shrunk
+def _draft_table(results: Results, table: Table, shrunk: float, warnings: list[str], unjudged: list[Stretch]) -> None:
+    if shrunk != 1:  # pixels are those of the user's picture
+        camera, times = table.camera, shrunk
         (width, height), (x, y) = camera.size_px, camera.centre_px
         camera = replace(
             camera,

@@ -69,7 +69,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
         watcher, voice = Watcher(source, settings), Voice(terminal.hear)
         run, start_up_frames, frames, decoding_s = Recorder(watcher, settings, scratch, scratch), 0, 0, 0.0
         for frame in source.frames:
-            run.take(frame)
+            run.take(frame.t, watcher.watch(frame))
             start_up_frames += 1
             if run.assessment:
                 break
@@ -78,8 +78,9 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
         for frame in source.frames:
             decoding_s += time.thread_time() - asked
             voice.reach("Timing", frame.t, source.end_s)
-            run.take(frame)
+            run.take(frame.t, watcher.watch(frame))
             frames, asked = frames + 1, time.thread_time()
+        watcher.finish()
         run.finish()
         whole_s = time.process_time() - started
     if not frames:

@@ -18,3 +18,4 @@ class Job:
     report: bool = True
     video: bool = False
     highlights: bool = False
+    trace: bool = False

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from service.cli.terminal import remark
+from service.logs import start_logging
 from service.settings import Settings
 from service.settings.file import load
 from service.settings.folders import settings_file
@@ -20,6 +21,7 @@ PORT = 8000
 
 Host = Annotated[str, typer.Option("--host", help="Address to listen on. 0.0.0.0 opens it to the network.")]
 Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="Port to listen on. 0 takes any free one.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Log what is seen and decided, and why a call is referred.")]
 
 
 def option(flag: str, example: str, words: str) -> Any:
@@ -42,6 +44,7 @@ def with_settings(command: Callable[..., int | None], extra: Collection[str] = (
     shared["settings"] = option("--settings", "FILE", "A settings file to read in place of the usual one.")
 
     def run(**given: Any) -> int | None:
+        start_logging(given.pop("verbose"))
         settings = read_settings(**{name: given.pop(name) for name in shared})
         return command(**given, settings=settings)
 
@@ -52,6 +55,7 @@ def with_settings(command: Callable[..., int | None], extra: Collection[str] = (
         inspect.Parameter(name, only, default=None, annotation=Annotated[str | None, flag])
         for name, flag in shared.items()
     ]
+    parameters.append(inspect.Parameter("verbose", only, default=False, annotation=Verbose))
     run.__name__, run.__doc__ = command.__name__, command.__doc__
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     vars(run)["__signature__"] = inspect.Signature(parameters)

@@ -26,7 +26,7 @@ LOOP_PAUSE_S = 6.0  # time to read the last call before the clip starts again
 def capture(programme: Programme, outbox: Post) -> None:
     """Runs until the process is ended, or raises a Failure."""
     settings, address = programme.settings, programme.source
-    sideline = Sideline(outbox, replays=settings.replay_mb > 0 or settings.record)
+    sideline = Sideline(outbox, settings)
     if isinstance(address, Address):
         relay(address, settings, outbox, sideline)
     while True:
@@ -54,15 +54,16 @@ def play(source: Source, watcher: Watcher, outbox: Post, sideline: Sideline, wai
         nonlocal report
         phase = Phase.STILL if source.still else Phase.PLAYING
         report = Report(phase, position, watcher.table.pitch, watcher.warnings, dropped)
-        report = replace(report, unfilmed_frames=sideline.unfilmed)
+        report = replace(report, unfilmed_frames=sideline.unfilmed, side_error=sideline.failing)
         facts, view = watcher.take_facts(), watcher.view or frame
         outbox.post(replace(report, facts=facts) if facts else report)
-        outbox.offer_picture(partial(preview, view, watcher.table))
+        sideline.offer_picture(partial(preview, view, watcher.table))
         sideline.follow(source, view, watcher, position)
+        sideline.trace(watcher)
         sideline.heed(watcher)
 
     for frame in source.frames:  # the clock starts only once the pitch is found
-        outbox.offer_picture(partial(preview, frame, None))
+        sideline.offer_picture(partial(preview, frame, None))
         sideline.follow(source, frame, watcher, None)
         if position := watcher.watch(frame):
             tell(frame, position, 0)
@@ -74,6 +75,7 @@ def play(source: Source, watcher: Watcher, outbox: Post, sideline: Sideline, wai
             if position := watcher.watch(frame, hurry=playback.behind):
                 playback.hold(waits_for_refit and not position.steady)
                 tell(frame, position, playback.dropped)
+    sideline.end_trace()
     report = replace(report, phase=Phase.STILL if source.still else Phase.ENDED, warnings=watcher.warnings)
     outbox.post(replace(report, facts=watcher.take_facts(ended=True)))
     return report

@@ -77,6 +77,7 @@ class Report:
     vitals: Vitals | None = None
     camera: Address | None = None  # which it is, once it has shown a pitch
     unfilmed_frames: int = 0  # analysed, but lost to replay and recording
+    side_error: bool = False  # replay, recording, the trace or a picture has failed lately, and was started again
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,17 @@ class Footage:
 
 
 @dataclass(frozen=True)
+class TraceRun:
+    """About a second of the trace. One run's opening, then its lines and those of the runs after it, are a file."""
+
+    from_s: float
+    to_s: float
+    opening: bytes
+    lines: bytes
+    first: bool  # it does not follow from any earlier run
+
+
+@dataclass(frozen=True)
 class CloseUp:
     """An errand, answered with a JPEG."""
 
@@ -131,4 +143,4 @@ class Reply:
 
 
 Errand = CloseUp | Claim
-Message = Report | Picture | Outlook | Footage | Reply | Failure
+Message = Report | Picture | Outlook | Footage | TraceRun | Reply | Failure

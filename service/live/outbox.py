@@ -9,7 +9,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from service.live.messages import Errand, Footage, Message, Outlook, Phase, Picture, Report
+from service.live.messages import Errand, Footage, Message, Outlook, Phase, Picture, Report, TraceRun
 
 BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
 KEPT_RUNS = 40  # of footage, 20 s: about as long as the installed watchdog lets a server stall
@@ -37,11 +37,11 @@ class Outbox:
 
     def _retire(self, message: Message) -> None:
         """A newer position replaces an older one, but nothing replaces a fact, or the start of a playing."""
-        if isinstance(message, Footage):
+        if isinstance(message, Footage | TraceRun):
             self._news.append(message)
-            if len(runs := [n for n, each in enumerate(self._news) if isinstance(each, Footage)]) > KEPT_RUNS:
+            if len(runs := [n for n, each in enumerate(self._news) if type(each) is type(message)]) > KEPT_RUNS:
                 del self._news[runs[0]]
-        if isinstance(message, Footage | Outlook):
+        if isinstance(message, Footage | TraceRun | Outlook):
             return
         if not isinstance(message, Report) or message.facts or message.phase is not self._phase:
             self._news.append(message)

@@ -54,10 +54,11 @@ def _wait_for(address: Address, settings: Settings, outbox: Post) -> Source:
 
 def _search(feed: Feed, source: Source, watcher: Watcher, outbox: Post, sideline: Sideline) -> None:
     for frame in feed:
-        outbox.offer_picture(partial(preview, frame, None))
+        sideline.offer_picture(partial(preview, frame, None))
         sideline.follow(source, frame, watcher, None)
         sideline.heed(watcher)
         if watcher.watch(frame):
+            sideline.trace(watcher)
             outbox.post(Report(Phase.SEARCHING, camera=source.again))
             return
         if watcher.tried is frame:
@@ -79,14 +80,16 @@ def _follow(feed: Feed, source: Source, watcher: Watcher, outbox: Post, sideline
             shedder.note(now, now - taken_at, feed.thinned, sideline.unfilmed, position.steady)
             report = Report(Phase.PLAYING, position, watcher.table.pitch, watcher.warnings, feed.dropped)
             report = replace(report, vitals=shedder.vitals, uptime=taken_at, unfilmed_frames=sideline.unfilmed)
-            outbox.post(replace(report, facts=watcher.take_facts()))
+            outbox.post(replace(report, facts=watcher.take_facts(), side_error=sideline.failing))
+            sideline.trace(watcher)
             if not shedder.sheds(Shed.PICTURE) or frame.t - shown_t >= SHED_PICTURE_S:
                 shown_t = frame.t
-                outbox.offer_picture(partial(preview, view, watcher.table))
+                sideline.offer_picture(partial(preview, view, watcher.table))
             filmed = not shedder.sheds(Shed.FILM) and not (shedder.sheds(Shed.HALF_THE_FILM) and count % 2)
             sideline.follow(source, view, watcher, position, filmed)
             sideline.heed(watcher)
     except CameraLost:
+        sideline.end_trace()
         if report:  # what was seen before the end still counts
             outbox.post(replace(report, facts=watcher.take_facts(ended=True)))
         raise

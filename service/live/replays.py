@@ -7,6 +7,7 @@ import io
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -31,7 +32,8 @@ TICK_S = Fraction(1, 90_000)
 class Replays:
     """`keep` does the slow work, on a thread that no call waits for."""
 
-    def __init__(self, folder: Path, cap_mb: int) -> None:
+    def __init__(self, folder: Path, cap_mb: int, trace_up_to: Callable[[float], bytes] = lambda t: b"") -> None:
+        self._trace_up_to = trace_up_to
         self._shelf, self._on = Shelf(folder / "replays", cap_mb * 10**6), cap_mb > 0
         self._lock = threading.Condition()
         self._ring: deque[Footage] = deque()
@@ -118,6 +120,7 @@ class Replays:
             "video": _text(video),
             "crops": [crop and _text(crop) for run in runs for crop in run.crops],
             "calibration": self.calibration,
+            "trace": None if moment is None else _text(self._trace_up_to(to_s)),
         }
         return compact(replay).encode()
 

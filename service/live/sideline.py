@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import io
+import logging
+import math
 import os
 import sys
 import threading
-import traceback
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from queue import SimpleQueue
 from typing import Protocol
 
@@ -17,14 +21,19 @@ from service.live.filming import RUN_S, Film
 from service.live.inspection import Inspector, advice
 from service.live.messages import Claim, CloseUp, Colours, Errand, Message, Outlook, Reply
 from service.live.sights import Sight, Sights
+from service.live.tracing import Tracer
 from service.media.source import Source
 from service.pipeline.watching import Watcher
+from service.settings import Settings
 from service.storage.records import table_record
 from vision import Frame
 
 NICENESS = 10  # replay yields its core to analysis
 OUTLOOK_EVERY_S = 2.0
 CLOSE_UP_PX = 640
+ERROR_SHOWN_S = 30.0  # and an error of the same job is logged again only after this
+
+logger = logging.getLogger(__name__)
 
 
 class Post(Protocol):
@@ -36,9 +45,11 @@ class Post(Protocol):
 
 
 class Sideline:
-    def __init__(self, outbox: Post, replays: bool) -> None:
-        self._outbox = outbox
-        self._film = Film(outbox.post) if replays else None
+    def __init__(self, outbox: Post, settings: Settings) -> None:
+        self._outbox, self._settings = outbox, settings
+        self._film = Film(outbox.post) if settings.replay_mb > 0 or settings.record else None
+        self._tracer: Tracer | None = None
+        self._failed_at: dict[str, float] = {}  # by job
         self._sights = Sights()
         self._claims: deque[Claim] = deque()
         self._newest: Sight | None = None
@@ -50,6 +61,27 @@ class Sideline:
     def unfilmed(self) -> int:
         """How many frames the film has lost for want of time, besides those shed."""
         return self._sights.unfilmed
+
+    @property
+    def failing(self) -> bool:
+        """Whether a job has failed lately."""
+        return any(time.monotonic() - t < ERROR_SHOWN_S for t in [*self._failed_at.values()])
+
+    def trace(self, watcher: Watcher) -> None:
+        """Call on the thread that watches, after every frame that gave a position."""
+        if self._film:
+            if self._tracer is None or self._tracer.watcher is not watcher:
+                self._tracer = Tracer(watcher, self._settings, self._outbox.post)
+            with self._surviving("the trace"):
+                self._tracer.follow()
+
+    def end_trace(self) -> None:
+        if self._tracer:
+            with self._surviving("the trace"):
+                self._tracer.flush()
+
+    def offer_picture(self, encode: Callable[[], bytes]) -> None:
+        self._outbox.offer_picture(partial(self._picture, encode))
 
     def follow(
         self, source: Source, frame: Frame, watcher: Watcher, position: Position | None, filmed: bool = True
@@ -81,31 +113,46 @@ class Sideline:
             os.nice(NICENESS)
         inspector = Inspector()
         while (sight := self._sights.take(RUN_S)) or not self._sights.closed:
-            if sight is None:
-                if self._film:
-                    self._film.flush()
-                continue
-            source, frame, table, position, colours, filmed = sight
-            inspector.note(frame)
-            if self._film and table and position and filmed:
-                self._film.add(frame, table, position.ball)
-            elif self._film:
-                self._film.pass_over(frame)
-            if colours:
-                width, height = (round(side * source.shrunk) for side in frame.size_px)
-                figures, record = inspector.figures(frame, table), table_record(table, []) if table else None
-                self._outbox.post(Outlook((width, height), record, colours, figures, advice(figures)))
+            if self._film:
+                film, self._film = self._film, Film(self._outbox.post)  # an encoder that fails is not used again
+                with self._surviving("filming"):
+                    _film(film, sight)
+                    self._film = film
+            if sight:
+                with self._surviving("inspecting the picture"):
+                    self._inspect(inspector, sight)
+
+    def _inspect(self, inspector: Inspector, sight: Sight) -> None:
+        source, frame, table, _, colours, _ = sight
+        inspector.note(frame)
+        if colours:
+            width, height = (round(side * source.shrunk) for side in frame.size_px)
+            figures, record = inspector.figures(frame, table), table_record(table, []) if table else None
+            self._outbox.post(Outlook((width, height), record, colours, figures, advice(figures)))
+
+    @contextmanager
+    def _surviving(self, job: str) -> Iterator[None]:
+        """No side job is worth the judging, or the jobs that follow it."""
+        try:
+            yield
+        except Exception:
+            if time.monotonic() - self._failed_at.get(job, -math.inf) > ERROR_SHOWN_S:
+                logger.exception("%s failed, and will be tried again", job)
+                self._failed_at[job] = time.monotonic()
+
+    def _picture(self, encode: Callable[[], bytes]) -> bytes:
+        with self._surviving("the camera's picture"):
+            return encode()
+        return b""
 
     def _run_errands(self) -> None:
         while errand := self._outbox.errands.get():
             if isinstance(errand, Claim):
                 self._claims.append(errand)
                 continue
-            try:
+            reply = Reply()
+            with self._surviving("a close-up"):
                 reply = Reply(self._close_up(errand))
-            except Exception:  # one picture is not worth the errands that follow
-                traceback.print_exc()
-                reply = Reply()
             self._outbox.post(reply)
 
     def _close_up(self, errand: CloseUp) -> bytes | None:
@@ -121,3 +168,12 @@ class Sideline:
         jpeg = io.BytesIO()
         evidence(sight.frame.rgb(), sight.table, assessment, finding, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
         return jpeg.getvalue()
+
+
+def _film(film: Film, sight: Sight | None) -> None:
+    if sight is None:
+        film.flush()
+    elif sight.table and sight.position and sight.filmed:
+        film.add(sight.frame, sight.table, sight.position.ball)
+    else:
+        film.pass_over(sight.frame)

@@ -19,12 +19,13 @@ from rules.values.terms import Terms
 from service.failures import Failure
 from service.live.board import Board
 from service.live.health import Health
-from service.live.messages import Colours, Footage, Message, Outlook, Phase, Picture, Programme, Report
+from service.live.messages import Colours, Footage, Message, Outlook, Phase, Picture, Programme, Report, TraceRun
 from service.live.placing import Placing
 from service.live.replays import Replays
 from service.live.scorer import Scorer
 from service.live.setting_up import SetUp
 from service.live.taping import Tape
+from service.live.traces import TraceStore
 from service.live.views import Fixture, overlays_view
 from service.settings import Settings
 from service.settings.writing import as_toml
@@ -46,7 +47,8 @@ class Station:
         self._programme, self.folder = programme, folder
         self.board, self.journal = Board(), Journal(folder)
         self.set_up = SetUp(self.journal, programme.source.name, programme.settings)
-        self.replays = Replays(folder, programme.settings.replay_mb)
+        self.traces = TraceStore(folder)
+        self.replays = Replays(folder, programme.settings.replay_mb, self.traces.up_to)
         self.tape, self._health = Tape(folder, programme.settings.record), Health(folder)
         self.pulsed_at = time.monotonic()
         self.failure: Failure | None = None
@@ -98,6 +100,7 @@ class Station:
         for thread in self._threads:
             thread.join()
         self.tape.close()
+        self.traces.keep(closing=True)
         self.journal.close()
 
     @contextmanager
@@ -113,7 +116,8 @@ class Station:
             self.failure = message
             self.on_failure()
         elif isinstance(message, Picture):
-            self.board.show(message.jpeg)
+            if message.jpeg:
+                self.board.show(message.jpeg)
         else:
             with self.at_work():
                 if isinstance(message, Report):
@@ -124,6 +128,8 @@ class Station:
                 elif isinstance(message, Footage) and self.scorer.timeline.offset is not None:
                     self.replays.add(message, self.scorer.timeline.offset)
                     self.tape.add(message, self.scorer.timeline.offset, self.scorer.id, self._in_play())
+                elif isinstance(message, TraceRun):
+                    self.traces.add(message, self.scorer.timeline.offset or 0.0)
         self.opened.set()
 
     def pulse(self) -> None:
@@ -139,6 +145,7 @@ class Station:
     def do_chores(self) -> None:
         self.replays.keep()
         self.tape.keep()
+        self.traces.keep()
         self._health.read()
         if self.journal.behind:
             self.journal.append([], durable=True)
@@ -270,6 +277,7 @@ class Station:
             "not_recording": self.tape.stopped,
             **self._health.troubles(),
             "shedding": report.vitals and report.vitals.shed,
+            "side_error": report.side_error,
             "clock_unsure": scorer.clock_unsure,
             "ends_guessed": self.assessment and scorer.standing.ends.source is EndsFrom.GUESSED,
         }

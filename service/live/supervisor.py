@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import signal
 import threading
@@ -18,6 +19,7 @@ from service.failures import CameraLost, Failure
 from service.live.messages import Errand, Message, Phase, Picture, Programme, Reply, Report
 from service.live.outbox import Outbox
 from service.live.tuning import tune
+from service.logs import start_logging
 from service.settings.address import Address
 
 TICK_S = 0.05
@@ -29,6 +31,8 @@ RESTART_WAITS_S = (0.2, 1.0, 3.0, 10.0)  # by how many short-lived processes the
 HEALTHY_S = 30.0
 PICTURE_EVERY_S = 0.1
 ERRAND_S = 4.0
+
+logger = logging.getLogger(__name__)
 
 
 class Camera(Protocol):
@@ -102,6 +106,7 @@ class Supervisor:
             while not self._stopping.is_set():
                 born = time.monotonic()
                 self._run_one()
+                logger.info("the capture process ended after %.0f s", time.monotonic() - born)
                 self._receive(self._lost or Report(Phase.SEARCHING if self._restarting else Phase.INTERRUPTED))
                 short_lives = 0 if self._restarting or time.monotonic() - born > HEALTHY_S else short_lives
                 longest = 1 if self._lost else len(RESTART_WAITS_S) - 1  # a loose cable is no reason to wait long
@@ -181,6 +186,7 @@ class Supervisor:
 def _capture_main(programme: Programme, to_server: Connection, from_server: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune()
+    start_logging()
     outbox = Outbox(to_server, from_server)
     from service.live.capture import capture  # here, so that the server never loads vision
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,14 +13,18 @@ from rules.match import Match
 from rules.values.calls import Call
 from rules.values.ends import EndsFrom
 from rules.values.events import Look, Surveyed, Tick
-from rules.values.facts import Fact
+from rules.values.facts import Fact, Roll
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
 from rules.values.terms import Draw, Mode, Scope, Terms
+from rules.wording import words
 from service.settings import Settings
 
 TICK_S = 0.5
+MOVE_S = 4.0  # a call rests on the facts of about this long
+
+logger = logging.getLogger(__name__)
 
 
 class Judge:
@@ -33,6 +39,7 @@ class Judge:
         self._first_shown: End | None = None  # home's end as first learnt; a later one may be after half-time
         self._t = self._ticked = 0.0
         self._made: list[Call] = []
+        self._inferred: deque[Fact] = deque(maxlen=8)
 
     def judge(self, position: Position, pitch: Pitch) -> Assessment | None:
         """None if nothing that is judged has changed since the last one."""
@@ -60,7 +67,19 @@ class Judge:
         if self._t - self._ticked >= TICK_S:
             self._ticked = self._t
             calls += self.match.add(Tick(self._t))
+        if (facts or calls) and logger.isEnabledFor(logging.INFO):
+            self._log(facts, calls)
         return calls
+
+    def _log(self, facts: Sequence[Fact], calls: Sequence[Call]) -> None:
+        for fact in (each for each in facts if not isinstance(each, Roll)):
+            logger.debug("%s", _in_words(fact))
+            self._inferred.extend([fact] * (not fact.seen))
+        for call in calls:
+            logger.info("%.2f s: %s (%s)", call.t, words(call), call.rule)
+            if call.query:
+                inferred = [_in_words(fact) for fact in self._inferred if fact.t > call.t - MOVE_S]
+                logger.info("  referred for %s. Not plainly seen: %s", call.query, "; ".join(inferred) or "nothing")
 
     @property
     def warm_up_until(self) -> float | None:
@@ -102,6 +121,15 @@ class Judge:
                 f"Which figures are {settings.home_name}'s and which are {settings.away_name}'s is a guess, so the "
                 "names may be the wrong way round in every call and in the score. Give --home and --away."
             )
+
+
+def _in_words(fact: Fact) -> str:
+    details = {
+        k: v for k, v in vars(fact).items() if k not in ("t", "place", "seen", "probability", "position", "before")
+    }
+    told = "".join(f" {name}={getattr(value, 'name', value)}" for name, value in details.items())
+    how = f"{'seen' if fact.seen else 'inferred'}, p={fact.probability:.3f}"
+    return f"{fact.t:.2f} s: {type(fact).__name__}{told} at ({fact.place.x:.0f}, {fact.place.y:.0f}), {how}"
 
 
 def _terms_of_a_recording(settings: Settings) -> Terms:

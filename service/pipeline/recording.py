@@ -1,27 +1,39 @@
-"""Both stages in line: frames in, lines of positions.jsonl and calls.jsonl out."""
+"""The second stage in line: positions and facts in, lines of positions.jsonl and calls.jsonl out."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TextIO
+from typing import Protocol, TextIO
 
+from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
 from rules.values.facts import Fact
+from rules.values.position import Position
 from service.media.stretches import Stretch, clock_time
 from service.pipeline.blindness import Blindness
 from service.pipeline.ends import EndsWatch
 from service.pipeline.judging import Judge
-from service.pipeline.watching import Watcher
 from service.settings import Settings
 from service.storage.positions import NO_POSITION, PositionText
 from service.storage.records import Record, call_record, compact
-from vision import Frame
 from vision.stopwatch import Stopwatch
 
 
+class FirstStage(Protocol):
+    """A `Watcher` of frames, or a `Replayer` of detections."""
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def warnings(self) -> Sequence[str]: ...
+
+    def take_facts(self, ended: bool = False) -> Sequence[Fact]: ...
+
+
 class Recorder:
-    def __init__(self, watcher: Watcher, settings: Settings, positions: TextIO, calls: TextIO) -> None:
+    def __init__(self, watcher: FirstStage, settings: Settings, positions: TextIO, calls: TextIO) -> None:
         self._watcher, self._judge, self._text = watcher, Judge(settings), PositionText()
         self._positions_file, self._calls_file = positions, calls
         self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
@@ -48,16 +60,16 @@ class Recorder:
     def unjudged(self) -> list[Stretch]:
         return self._blindness.until(self._t)
 
-    def take(self, frame: Frame) -> list[Record]:
-        """Returns the calls that this frame settles."""
-        self._t, position = frame.t, self._watcher.watch(frame)
+    def take(self, t: float, position: Position | None) -> list[Record]:
+        """Returns the calls that the frame at this time settles. It has no position while there is no pitch."""
+        self._t = t
         self.stopwatch.start()
         self._note(self._watcher.warnings)
-        self._blindness.note(frame.t, position)
+        self._blindness.note(t, position)
         if not self.positions:
-            self.began_s = frame.t
+            self.began_s = t
         if position is None:
-            self._write(frame.t, NO_POSITION)
+            self._write(t, NO_POSITION)
             return []
         changed = self._judge.judge(position, self._watcher.table.pitch)
         self.changed, calls = changed is not None, self._call(ended=False)
@@ -72,8 +84,7 @@ class Recorder:
         return calls
 
     def finish(self) -> list[Record]:
-        """Returns the calls that were still waiting. Raises NoPitch unless some frame showed one."""
-        self._watcher.finish()
+        """Returns the calls that were still waiting."""
         self._note(self._watcher.warnings)
         self.changed = False
         return self._call(ended=True)

@@ -13,7 +13,7 @@ from service.failures import NoPitch, WrongUsage
 from service.media.source import Source
 from service.pipeline.searching import Search
 from service.settings import Colour, Settings
-from vision import Frame, Kits, Observer
+from vision import Detections, Frame, Kits, Observer
 
 CORNER_REACH = 1.0  # picture sizes by which a given corner may lie outside the picture
 
@@ -73,6 +73,15 @@ class Watcher:
     def view(self) -> Frame | None:
         """The newest frame."""
         return self._observer.view
+
+    @property
+    def detections(self) -> Detections:
+        """Of the newest frame that gave a position."""
+        return self._observer.detections
+
+    def summary(self) -> Detections:
+        """Every piece as it is now known, from which a trace can begin."""
+        return self._observer.summary()
 
     @property
     def stage_seconds(self) -> Mapping[str, float]:

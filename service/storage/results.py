@@ -18,9 +18,10 @@ TABLE, POSITIONS, CALLS = "table.json", "positions.jsonl", "calls.jsonl"
 ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"
 REPORT, VIDEO, HIGHLIGHTS = "report.html", "annotated.mp4", "highlights.mp4"
 CALLS_CSV, POSITIONS_CSV = "calls.csv", "positions.csv"
+TRACE = "detections.trace"
 # What not every run writes, and how to know it for ours. A video's stamp follows its index, which may be long.
 OPTIONAL = {
-    **dict.fromkeys((ANNOTATED, FRAME, REPORT), (STAMP, 256)),
+    **dict.fromkeys((ANNOTATED, FRAME, REPORT, TRACE), (STAMP, 256)),
     **dict.fromkeys((VIDEO, HIGHLIGHTS), (STAMP, 16_000_000)),
     **dict.fromkeys((CALLS_CSV, POSITIONS_CSV), ("\ufefft_s", 8)),
 }

@@ -10,6 +10,7 @@ import pytest
 from rules.values.position import Position
 from service.live import sideline
 from service.live.sights import Sight, Sights
+from service.settings import Settings
 from vision import Frame
 
 FPS = 56
@@ -71,7 +72,7 @@ def test_an_encoder_held_up_for_half_a_second_leaves_no_hole_and_delays_no_analy
         held.set()
         freed.wait(PATIENCE_S)
 
-    side = sideline.Sideline(SimpleNamespace(post=post, errands=SimpleQueue()), replays=True)
+    side = sideline.Sideline(SimpleNamespace(post=post, errands=SimpleQueue()), Settings())
     source, watcher = SimpleNamespace(still=False), SimpleNamespace(table="table", colours=None)
     try:
         for number in (0, *range(FPS, FPS + 29)):

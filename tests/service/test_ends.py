@@ -38,7 +38,7 @@ def record(*scenes):
     )
     run = Recorder(watcher, Settings(home=(255, 0, 0), home_end=End.LEFT), lines := io.StringIO(), io.StringIO())
     for step in range(4 * len(scenes)):
-        run.take(SimpleNamespace(t=step / 2))
+        run.take(step / 2, watcher.watch(SimpleNamespace(t=step / 2)))
     last = json.loads(lines.getvalue().splitlines()[-1])
     return run, (last["home_end"], last["ends_from"])
 

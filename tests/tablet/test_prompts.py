@@ -13,7 +13,7 @@ from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
 from tests.tablet.bench import KITTED, MID_PLAY
 from tests.tablet.test_page import CHIME, TROUBLE, listen, sounds, tap, until
-from vision.observer import KITS_WARNING
+from vision.estimator import KITS_WARNING
 from vision.scale import mistyped_warning
 
 

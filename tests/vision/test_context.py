@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from vision.tracking.context import Context
 
 from tests.vision.scripts import TABLE
-from vision.detection.appearance import KnownKits, Squad, looks_of
 from vision.detection.outline import BALL, STANDING, Detection
-from vision.tracking.context import Context
+from vision.values.appearance import KnownKits, Squad, looks_of
 
 CLOTH, ADVERT = np.array((50.0, 130, 60)), (200, 150, 40)
 BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9)))

@@ -9,12 +9,12 @@ import pytest
 from tests.vision.scripts import TABLE
 from tests.vision.test_context import CLOTH, sighting
 from vision import Frame, Kits
-from vision.detection.appearance import looks_of
 from vision.detection.outline import KEEPER, LYING, NOTHING, STANDING
 from vision.identity.roles import RoleAssigner, Traits
 from vision.identity.second_opinion import Objections, SecondOpinion
 from vision.identity.teams import learn_teams
 from vision.tracking.track import Track
+from vision.values.appearance import looks_of
 
 WHITE, RED, BLUE, GREY = (0.9, 0.9, 0.9), (0.8, 0.1, 0.1), (0.1, 0.2, 0.8), (0.75, 0.75, 0.75)
 

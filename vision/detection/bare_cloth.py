@@ -15,6 +15,7 @@ from calibration.camera import Floats
 from models import layout
 from vision.detection.sampling import Grid, sample, spacing
 from vision.frame import Frame, Pixels
+from vision.values.detection import Place
 
 CELL_MM, HEIGHT_MM = layout.DETECTOR_CELL_MM, layout.DETECTOR_HEIGHT_MM
 CLOTH_CELLS, CLOTH_WINDOW = 4, 11  # the cloth's colour is the median of so many blocks of so many cells: 66 mm
@@ -37,7 +38,7 @@ MARGIN_MM = 2.5  # round a known piece, for blur
 class Known(NamedTuple):
     """A piece that is accounted for."""
 
-    place: Floats
+    place: Place
     radius_mm: float
     tall: bool  # it carries a statuette
 
@@ -86,7 +87,7 @@ class ClothView:
             cv2.dilate(each, np.ones((3, 3), np.uint8)) for each in (self._odd, marked)
         )
 
-    def rim_share(self, place: Floats) -> float | None:
+    def rim_share(self, place: Place) -> float | None:
         """How much of a base's rim, were one there, is not even cloth. None where the view does not show it."""
         cells = np.rint(self._grid.to_cells(place + _ring(RIM_MM))).astype(int)
         if cells.min() < 0 or (cells >= self._odd.shape[::-1]).any() or not self._shown[cells[:, 1], cells[:, 0]].all():

@@ -10,10 +10,10 @@ from cv2.typing import MatLike
 
 from calibration.camera import Camera, Floats
 from models import layout
-from vision.detection.detector import Place
-from vision.detection.occlusion import Mask
 from vision.detection.sampling import Grid, Sampler, spacing
 from vision.frame import Frame, Pixels
+from vision.values.detection import Place
+from vision.values.occlusion import Mask
 
 COARSE = round(layout.COVER_CELL_MM / layout.DETECTOR_CELL_MM)  # detector cells to a coarse one
 LIGHT_CELLS = (9, 9)  # what changes evenly over this many cells is the light
@@ -66,19 +66,19 @@ class ChangeMap:
     def examine_all(self) -> None:
         self._examined = self.view.copy()
 
-    def patch(self, place: Floats) -> Pixels:
+    def patch(self, place: Place) -> Pixels:
         """The colours (n, 3) of the cells within 15 mm or so."""
         return self.view[_round(*self._cell(place), 2)].reshape(-1, 3)
 
-    def examine_again(self, place: Floats, cloth: Floats) -> None:
+    def examine_again(self, place: Place, cloth: Floats) -> None:
         """Whatever stands out there counts as a new arrival."""
         self._examined[_round(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
 
-    def _cell(self, place: Floats) -> tuple[int, int]:
+    def _cell(self, place: Place) -> tuple[int, int]:
         column, row = self.grid.to_cells(place).tolist()
         return min(max(round(column), 0), self.grid.columns - 1), min(max(round(row), 0), self.grid.rows - 1)
 
-    def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Floats]) -> list[Place]:
+    def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Place]) -> list[Place]:
         """The likeliest places of new arrivals, apart from people and the pieces (n, 2) that are accounted for.
 
         Those that are given count as examined. The others wait for a later call.

@@ -15,6 +15,7 @@ from vision.detection.close_ups import place_below
 from vision.detection.network import Network
 from vision.detection.sampling import Grid, Singles, sample, sample_each, spacing, tile_pixels
 from vision.frame import Frame
+from vision.values.detection import Place
 
 SURROUND_MM = 100.0  # the board ends at most this far beyond a line
 UNSEEN_WIDTH_MM = 120.0  # with no touchline in view, the pitch may be this much wider than it is taken to be
@@ -22,8 +23,6 @@ LEAST_LOGIT = -1.4  # a score of 0.2: generous, since the outline network has th
 MERGE_CELLS = 5.5  # two pieces' centres are never within 8 mm
 BLOCK_CELLS = 8  # the network halves its view three times
 TILE_CELLS = 40  # a piece, a streak of it, and what the network needs to see round it
-
-Place = tuple[float, float]
 
 
 class Candidate(NamedTuple):

@@ -1,26 +1,23 @@
-"""Where the camera cannot see the cloth: under people, the barrier or a caption, or out of the picture."""
+"""Finds where the camera cannot see the cloth: under people, the barrier or a caption, or out of the picture."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from calibration import Table
 from calibration.camera import Floats
 from models import layout
-from rules.values.position import BlindSpot
-from vision.detection.appearance import tint
 from vision.detection.detector import UNSEEN_WIDTH_MM
 from vision.detection.network import Network
 from vision.detection.sampling import Grid
 from vision.frame import Pixels
-
-Mask = NDArray[np.bool_]
+from vision.values.appearance import tint
+from vision.values.detection import Place
+from vision.values.occlusion import Mask, OcclusionMask
 
 BEYOND_LINES_MM = 15.0  # figures further out are put back on the line before play goes on (2.1.1)
 COARSEST_PX_PER_MM = 0.15  # in the foreshortened direction: a base is then three pixels deep
-BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
 # The barrier stands outside the lines, so it only counts where it leans well over them.
 BARRIER_INSIDE_MM = 6.0
 # What is wider than any piece and this unlike the cloth, even cloth in a shadow, lies over it. See `tint`.
@@ -29,20 +26,17 @@ FOREIGN_EVERY_S = 1.0
 FOREIGN_CELLS = np.ones((3, 3), np.uint8)
 
 
-class OcclusionMask:
+class OcclusionDetector:
     def __init__(self, table: Table, coarse: Grid) -> None:
         self._grid = grid = coarse.coarser(layout.COVER_STRIDE)
         self._network = Network.named("cover")
         self._places = grid.to_mm(np.dstack(np.meshgrid(np.arange(grid.columns), np.arange(grid.rows))))
         self._table = table
         self._frame_view()
-        self._depths = np.zeros(self._inside.shape, np.uint8)
-        self._blind = self._foreign = np.zeros(self._inside.shape, bool)
-        self._foreign_at = -np.inf
-        self._first_clear_at = np.full(self._inside.shape, np.inf)
         self.people: Mask = np.zeros(self._inside.shape, bool)
+        self._foreign, self._foreign_at = self.people, -np.inf
+        self.mask = OcclusionMask(self.people, self.people)
         self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
-        self.blind_spots: tuple[BlindSpot, ...] = ()
 
     def _frame_view(self) -> None:
         """Which cells are on the pitch, and which the camera shows finely enough to find a piece."""
@@ -62,14 +56,11 @@ class OcclusionMask:
         people, barrier = self._network.run(view[None])[0] > 0
         self.people = people & ~self._out_of_view
         hidden = people | (barrier & self._inside) | self._out_of_view
-        marks, kernel = hidden.view(np.uint8), np.ones((3, 3), np.uint8)
-        self._depths = np.asarray(1 + marks + cv2.dilate(marks, kernel) + cv2.erode(marks, kernel), np.uint8)
-        self._first_clear_at[(self._depths == 1) & (self._first_clear_at > t)] = t
         if t - self._foreign_at > FOREIGN_EVERY_S:
             self._foreign_at, self._foreign = t, self._find_foreign(view)
         blind = (hidden | self._foreign) & self._matters
-        if not np.array_equal(blind, self._blind):
-            self._blind, self.blind_spots = blind, self._boxes(blind)
+        if not (np.array_equal(blind, self.mask.blind) and np.array_equal(hidden, self.mask.hidden)):
+            self.mask = OcclusionMask(hidden, blind)
 
     def _find_foreign(self, view: Pixels) -> Mask:
         """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
@@ -81,33 +72,6 @@ class OcclusionMask:
         wide = cv2.erode((odd & self._inside & ~self.people & ~self._out_of_view).view(np.uint8), FOREIGN_CELLS)
         return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)
 
-    def _cell(self, place: Floats) -> tuple[int, int]:
-        (x, y), grid = place.tolist(), self._grid
-        row, column = int((grid.top_mm - y) / grid.cell_mm), int((x - grid.left_mm) / grid.cell_mm)
-        return min(max(row, 0), grid.rows - 1), min(max(column, 0), grid.columns - 1)
-
-    def touches(self, place: Floats) -> bool:
-        """Whether part of a piece there may be hidden."""
-        return bool(self._depths[self._cell(place)] >= 2)
-
-    def buries(self, place: Floats) -> bool:
-        """Whether all of a piece there is hidden."""
-        return bool(self._depths[self._cell(place)] == 4)
-
-    def is_on_pitch(self, place: Floats) -> bool:
+    def is_on_pitch(self, place: Place) -> bool:
         """Or near enough to count."""
-        return bool(self._matters[self._cell(place)])
-
-    def had_shown(self, place: Floats, t: float) -> bool:
-        """Whether any view was clear there by then."""
-        return bool(self._first_clear_at[self._cell(place)] <= t)
-
-    def _boxes(self, hidden: Mask) -> tuple[BlindSpot, ...]:
-        grid, boxes = self._grid, []
-        bands = hidden.reshape(-1, BAND_CELLS, grid.columns)
-        for band in np.flatnonzero(bands.any(axis=(1, 2))):
-            edges = np.flatnonzero(np.diff(bands[band].any(axis=0), prepend=False, append=False))
-            top = grid.top_mm - band * BAND_CELLS * grid.cell_mm
-            for left, right in (grid.left_mm + edges.reshape(-1, 2) * grid.cell_mm).tolist():
-                boxes.append(BlindSpot(left, right, float(top - BAND_CELLS * grid.cell_mm), float(top)))
-        return tuple(boxes)
+        return bool(self._matters.item(self.mask.cell(place)))

@@ -6,15 +6,14 @@ import math
 from collections.abc import Sequence
 
 from calibration import Table
-from calibration.camera import Floats
 from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
-from vision.detection.appearance import Squad
-from vision.detection.outline import AIM_HEIGHTS_MM, BALL, LYING, STANDING, ball_radius
 from vision.identity.roles import RoleAssigner, Roles, Traits
 from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits
 from vision.tracking.track import Track
+from vision.values.appearance import Squad
+from vision.values.detection import AIM_HEIGHTS_MM, BALL, LYING, STANDING, Place, ball_radius
 
 LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
 BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
@@ -38,12 +37,21 @@ class PositionBuilder:
         self._figures: dict[Track, Figure] = {}
         self._position = Position(0.0, None, ())
         self._objections = Objections()
+        self.short_of_figures = True  # in either team, counting those that are remembered under a hand
 
     @property
     def ball(self) -> Track | None:
         return self.role_assigner.ball
 
-    def position(self, t: float, table: Table, tracks: Sequence[Track], blind_spots: Sequence[BlindSpot]) -> Position:
+    def position(
+        self,
+        t: float,
+        table: Table,
+        tracks: Sequence[Track],
+        blind_spots: Sequence[BlindSpot],
+        unexplained: Sequence[BlindSpot],
+    ) -> Position:
+        """What the second opinion leaves `unexplained` can be a figure only while a team is short of one."""
         editions = {
             k: k.edition for k in tracks if k.confirmed and (k.missing_since is None or t - k.missing_since < LINGER_S)
         }
@@ -51,18 +59,12 @@ class PositionBuilder:
             changed = [track for track, edition in editions.items() if self._editions.get(track) != edition]
             self._editions, self._position = editions, self._build(t, table, changed, editions)
         known = self._position
-        doubts = (*blind_spots, *known.blind_spots)
+        doubts = (*blind_spots, *(unexplained if self.short_of_figures else ()), *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
 
     def heed(self, objections: Objections) -> None:
         """Takes a new second opinion. The teams are learnt again with it."""
         self._objections, self._editions, self._relearn = objections, {}, True
-
-    @property
-    def short_of_figures(self) -> bool:
-        """Whether either team has fewer than ten, counting those that are remembered under a hand."""
-        sure = [member.team for member in self._roles.figures.values() if member.sure]
-        return min(map(sure.count, Team)) < FIELD_FIGURES
 
     def claim(self, number: int, team: Team) -> bool:
         told = next((member.team for track, member in self._roles.figures.items() if track.id == number), None)
@@ -79,6 +81,8 @@ class PositionBuilder:
                 traits,
                 self.role_assigner.assign(traits, table.pitch, relearn, self._objections),
             )
+            sure = [member.team for member in self._roles.figures.values() if member.sure]
+            self.short_of_figures = min(map(sure.count, Team)) < FIELD_FIGURES
         roles, figures = self._roles, {}
         for track in (*roles.keepers, *roles.figures, *roles.spares):
             old = self._figures.get(track)
@@ -110,14 +114,14 @@ class PositionBuilder:
         return Figure(track.id, None, _outline(table, track), Role.SPARE, lying, track.seen, keeps=keeps, parked=parked)
 
 
-def blind_spot_at(place: Floats) -> BlindSpot:
-    x, y = place.tolist()
+def blind_spot_at(place: Place) -> BlindSpot:
+    x, y = place
     return BlindSpot(x - DOUBT_MM, x + DOUBT_MM, y - DOUBT_MM, y + DOUBT_MM)
 
 
 def _outline(table: Table, track: Track, squad: Squad | None = None) -> Outline:
     best, kind = track.best, track.kind
-    (x, y), (camera_x, camera_y, camera_z) = track.place.tolist(), table.camera.position_mm
+    (x, y), (camera_x, camera_y, camera_z) = track.place, table.camera.position_mm
     lean_x, lean_y = (x - camera_x) / camera_z, (y - camera_y) / camera_z
     radius, radius_sigma = best.radius, best.radius_sigma
     if kind == BALL:

@@ -13,11 +13,11 @@ import numpy as np
 
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
-from vision.detection.appearance import Squad, tint
-from vision.detection.outline import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
 from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits, Membership, Teams, learn_teams
 from vision.tracking.track import Track
+from vision.values.appearance import Squad, tint
+from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
 
 LIKELY, UNLIKELY = 0.5, 0.25
 VAGUE_SIGMAS = 2.2  # times that of the other bases, for something that has never plainly been one
@@ -51,11 +51,11 @@ class Traits(NamedTuple):
 
     @classmethod
     def of(cls, track: Track, pitch: Pitch) -> Traits:
-        (x, y), radius, chances = track.place.tolist(), track.best.radius, track.chances
+        (x, y), radius, chances = track.place, track.best.radius, track.chances
         behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
         from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
         likely_figure = chance_of(chances, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
-        likely_ball = chances.item(BALL) > LIKELY and track.was_credible_ball
+        likely_ball = chances[BALL] > LIKELY and track.was_credible_ball
         return cls(
             track.kind,
             track.seen,
@@ -280,7 +280,7 @@ def _no_keeper(track: Track) -> bool:
 
 
 def beyond_lines(track: Track, pitch: Pitch) -> float:
-    x, y = track.place.tolist()
+    x, y = track.place
     return float(max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2))
 
 

@@ -10,9 +10,9 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.camera import Floats
 from rules.values.position import FIELD_FIGURES, Team
-from vision.detection.appearance import USUAL_SPREAD, Squad, tint, unlikeness, with_glare
-from vision.detection.outline import LYING, STANDING, chance_of
 from vision.tracking.track import Track
+from vision.values.appearance import USUAL_SPREAD, Squad, tint, unlikeness, with_glare
+from vision.values.detection import LYING, STANDING, chance_of
 
 Rgb = tuple[int, int, int]
 

@@ -16,7 +16,8 @@ from service.settings import Settings, typed
 @with_settings
 def analyze(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Photos, videos or folders of them.", show_default=False)
+        list[str],
+        typer.Argument(metavar="INPUT...", help="Photos, videos, folders of them, or traces.", show_default=False),
     ],
     settings: Settings,
     out: Annotated[
@@ -25,6 +26,7 @@ def analyze(
     no_report: Annotated[bool, typer.Option("--no-report", help="Write only the three data files.")] = False,
     video: Annotated[bool, typer.Option("--video", help="Also write the whole video, annotated.")] = False,
     highlights: Annotated[bool, typer.Option("--highlights", help="Also write the goals and close calls.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Also write what was detected in each frame.")] = False,
     start: Annotated[str | None, option("--from", "TIME", "Where to start, as a player shows it: 90 or 1:30.")] = None,
     stop: Annotated[str | None, option("--to", "TIME", "Where to stop.")] = None,
     jobs: Annotated[int, typer.Option("--jobs", metavar="N", min=1, max=64, help="Files to judge at once.")] = 1,
@@ -35,7 +37,9 @@ def analyze(
     from_s, to_s = _seconds(start, "--from") or 0.0, _seconds(stop, "--to")
     if to_s is not None and to_s <= from_s:
         raise WrongUsage(f"--to must be later than {'--from' if start else 'the start'}")
-    job = Job(Path(inputs[0]), Path(out) if out else None, settings, from_s, to_s, not no_report, video, highlights)
+    job = Job(
+        Path(inputs[0]), Path(out) if out else None, settings, from_s, to_s, not no_report, video, highlights, trace
+    )
     if len(inputs) > 1 or os.path.isdir(job.path):  # noqa: PTH112, since Path.is_dir can raise
         from service.cli.batch import analyze_all
 

@@ -200,6 +200,7 @@ export default {
     under_voltage: "The table's power supply is too weak. Use the official one.",
     hot: "The table's computer is too hot, and is slowing down. Check its fan.",
     shedding: "The table is saving work to keep up. See Set-up, Device.",
+    side_error: "Replay or the camera's picture failed, and has been started again. Judging goes on.",
     not_recording: "The disk is nearly full, so the match is no longer recorded.",
     not_saved: "The disk takes nothing more. The match goes on, but is not being saved.",
     disk_full: "The disk is full, so replays are no longer saved. The match goes on.",

@@ -200,6 +200,7 @@ export default {
     under_voltage: "L'alimentatore del tavolo è troppo debole. Usa quello ufficiale.",
     hot: "Il computer del tavolo è troppo caldo e rallenta. Controlla la ventola.",
     shedding: "Il tavolo riduce il lavoro per stare al passo. Vedi la scheda Dispositivo.",
+    side_error: "Il replay o l'immagine della telecamera ha avuto un errore ed è ripartito. L'arbitraggio continua.",
     not_recording: "Il disco è quasi pieno: la partita non viene più registrata.",
     not_saved: "Il disco non accetta altro. La partita continua, ma non viene salvata.",
     disk_full: "Il disco è pieno: i replay non vengono più salvati. La partita continua.",

@@ -6,13 +6,11 @@ import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-import numpy as np
-
 from calibration import Table
-from calibration.camera import Floats
 from rules.values.position import BALL_RADIUS_MM
-from vision.detection.appearance import KnownKits, cloth_share, unlikeness
-from vision.detection.outline import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, chance_of
+from vision.detection.close_ups import place_below
+from vision.values.appearance import KnownKits, unlikeness
+from vision.values.detection import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, ball_radius, chance_of
 
 # Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
 NEAR_LINES_MM = 25.0
@@ -36,49 +34,46 @@ MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
 @dataclass(frozen=True)
 class Context:
     table: Table
-    cloth: Floats  # sRGB from 0 to 255
     kits: KnownKits
     ball: Detection | None = None  # a clear one of the ball in play
 
     def weigh(self, detection: Detection) -> Detection:
         if self._on_barrier(detection):
-            return replace(detection, chances=np.eye(NOTHING + 1)[NOTHING], chance=0.0)
+            return replace(detection, chances=(0.0, 0.0, 0.0, 0.0, 1.0))
         detection = self._by_size(self._away_from_goal(detection))
-        either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.chances.item(BALL) < SURE_BALL
+        either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.chances[BALL] < SURE_BALL
         if either and detection.hidden < MOST_HIDDEN and self.kits.squads:
             return self._ball_or_base(detection)
         return detection
 
     def _away_from_goal(self, detection: Detection) -> Detection:
         """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""
-        (x, y), chances = detection.place.tolist(), detection.chances
+        (x, y), chances = detection.place, [*detection.chances]
         beyond_reach = math.hypot(abs(x) - self.table.pitch.length_mm / 2, y) > ROD_MM
-        if not beyond_reach or not LEAST_KEEPER < chances.item(KEEPER) < chance_of(chances, STANDING):
+        if not beyond_reach or not LEAST_KEEPER < chances[KEEPER] < chance_of(chances, STANDING):
             return detection
-        chances = chances.copy()
         chances[STANDING], chances[KEEPER] = chances[STANDING] + chances[KEEPER], 0
-        return replace(detection, chances=chances, kind=int(chances[:NOTHING].argmax()))
+        return replace(detection, chances=tuple(chances), kind=max(range(NOTHING), key=chances.__getitem__))
 
     def _by_size(self, detection: Detection) -> Detection:
         """The network was taught that balls come in every size, so that it would measure them. Nearly all are 22 mm."""
-        if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.chances.item(BALL) > SURE_BALL:
+        if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.chances[BALL] > SURE_BALL:
             return detection
         sigma = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
         density = NormalDist(BALL_RADIUS_MM, sigma).pdf(detection.radius)
-        chances = detection.chances.copy()
+        chances = [*detection.chances]
         chances[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
-        chances /= chances.sum()
-        return replace(detection, chances=chances, chance=1 - chances.item(NOTHING))
+        return replace(detection, chances=tuple(chance / sum(chances) for chance in chances))
 
     def _on_barrier(self, detection: Detection) -> bool:
-        (x, y), pitch = np.abs(detection.place).tolist(), self.table.pitch
+        (x, y), pitch = map(abs, detection.place), self.table.pitch
         behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
         goal = pitch.goal_near(detection.place[0])
         under_net = y < goal.width_mm / 2 + NEAR_LINES_MM and behind < goal.depth_mm + NEAR_LINES_MM
         unmistakable = detection.plain and detection.sigma < UNMISTAKABLE_SIGMA_MM
         if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
             return False
-        return cloth_share(detection.surround, self.cloth) < ON_CLOTH
+        return detection.on_cloth < ON_CLOTH
 
     def _ball_or_base(self, detection: Detection) -> Detection:
         sigma, as_ball = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
@@ -92,11 +87,16 @@ class Context:
             as_ball += min(((detection.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
         if as_base >= as_ball:
             return detection
-        chances = detection.chances.copy()
+        chances = [*detection.chances]
         both = chances[STANDING] + chances[BALL]
         odds = chances[STANDING] / chances[BALL] * min(math.exp(EVIDENCE * (as_ball - as_base)), MOST_ODDS)
         chances[STANDING], chances[BALL] = both * odds / (1 + odds), both / (1 + odds)
         if odds < 1:
-            return replace(detection, chances=chances)
-        place = self.table.camera.to_cloth(detection.pixel, AIM_HEIGHTS_MM[STANDING])
-        return replace(detection, chances=chances, kind=STANDING, place=place)
+            return replace(detection, chances=tuple(chances))
+        height = (
+            ball_radius(detection.radius, detection.radius_sigma)
+            if detection.kind == BALL
+            else AIM_HEIGHTS_MM[STANDING]
+        )
+        place = place_below(self.table.camera, (*detection.place, height), AIM_HEIGHTS_MM[STANDING])
+        return replace(detection, chances=tuple(chances), kind=STANDING, place=place)

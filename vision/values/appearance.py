@@ -43,12 +43,12 @@ class KnownKits(NamedTuple):
     spread: Floats = USUAL_SPREAD  # of looks, within a team
 
 
-def cloth_share(pixels: ArrayLike, cloth: Floats) -> float:
-    """How many of some pixels (n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
+def cloth_share(pixels: ArrayLike, cloth: Floats) -> Floats:
+    """How many of some pixels (..., n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
     colours, cloth = np.add(pixels, 8.0), cloth + 8.0  # black has no hue
-    lengths, length = np.sqrt((colours * colours).sum(axis=1)), math.hypot(*cloth)
+    lengths, length = np.sqrt((colours * colours).sum(axis=-1)), math.hypot(*cloth)
     lit = (lengths > CLOTH_LIGHT[0] * length) & (lengths < CLOTH_LIGHT[1] * length)
-    return float(np.count_nonzero(lit & (colours @ cloth > CLOTH_COSINE * length * lengths)) / len(lengths))
+    return np.asarray((lit & (colours @ cloth > CLOTH_COSINE * length * lengths)).sum(axis=-1) / lengths.shape[-1])
 
 
 def tint(colours: ArrayLike) -> Floats:
@@ -80,3 +80,11 @@ def unlikeness(looks: Floats, others: Floats, blur: ArrayLike = 1.0, spread: Flo
     """The negative log-odds that looks (..., 3, 3) are of one kit: about 5 when they are, and over 15 when not."""
     apart = (((looks - others) / spread) ** 2).sum(axis=-1) / np.square(blur)[..., None]
     return np.asarray((TAILS + 3) / 2 * np.log1p(apart / TAILS).sum(axis=-1))
+
+
+def unlikeness_of_two(look: Floats, other: Floats, blur: float) -> float:
+    """`unlikeness` for one pair, which every frame needs. Plain numbers are quicker than arrays for so few."""
+    (a, b, c), (d, e, f), (g, h, i) = ((look - other) / USUAL_SPREAD).tolist()
+    scale = TAILS * blur * blur
+    parts = (1 + (a * a + b * b + c * c) / scale) * (1 + (d * d + e * e + f * f) / scale)
+    return (TAILS + 3) / 2 * math.log(parts * (1 + (g * g + h * h + i * i) / scale))

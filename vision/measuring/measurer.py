@@ -1,0 +1,221 @@
+"""Turns each frame into `Detections`, doing work only where something changed or a piece is expected."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from calibration import Table
+from vision.detection.change import ChangeMap
+from vision.detection.detector import Candidate, Detector, table_grid
+from vision.detection.occlusion import OcclusionDetector
+from vision.detection.outline import fit_outlines
+from vision.estimator import Estimator
+from vision.frame import Frame
+from vision.identity.teams import Kits
+from vision.measuring.cloth_reader import ClothReader
+from vision.measuring.context import Context
+from vision.measuring.scheduler import Glance, MeasurementScheduler
+from vision.parameters import PARAMETERS
+from vision.stopwatch import Stopwatch
+from vision.tracking.association import distinct, pair
+from vision.tracking.track import Track
+from vision.values.appearance import KnownKits, cloth_share
+from vision.values.detection import BALL, KEEPER, STANDING, Detection, Place
+from vision.values.detections import ClothReadings, Coverage, Detections
+from vision.values.occlusion import OcclusionHistory
+
+P, TRACKING = PARAMETERS.scheduling, PARAMETERS.tracking
+
+_ROUND_A_PIECE = np.array([(-8, 0), (8, 0), (0, -8), (0, 8)])
+
+
+class Measurer:
+    """For one calibration. `survey` comes first, and `learn` follows each update of the estimate."""
+
+    def __init__(self, table: Table, stopwatch: Stopwatch) -> None:
+        self.table, self._lap, grid = table, stopwatch.lap, table_grid(table.pitch)
+        self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
+        self._scheduler, self._reader = MeasurementScheduler(table.camera), ClothReader(table)
+        self._cover = OcclusionDetector(table, self._change.grid)
+        self._swept_at = self._read_at = -math.inf
+        self._readings: ClothReadings | None = None  # taken after the last frame, and not yet handed on
+        self._due: Sequence[Track] = ()
+
+    def reaim(self, table: Table) -> None:
+        """Takes a new pose of the camera. It is cheap enough for every frame."""
+        if table is not self.table:
+            self.table, self._detector.camera = table, table.camera
+            self._change.reaim(table.camera)
+            self._scheduler.reaim(table.camera)
+
+    def nothing(self, frame: Frame, coverage: Coverage) -> Detections:
+        return Detections(frame.t, self.table, self._cover.mask, coverage)
+
+    def survey(self, frame: Frame, kits: Kits, known: Estimator | None) -> Detections:
+        """Looks at the whole table with care, and then again wherever the plain pixels suggest a missed piece."""
+        t, table, cover, reader = frame.t, self.table, self._cover, self._reader
+        self._change.update(frame)
+        self._find_cover(t)
+        self._change.examine_all()
+        self._history, self._read_at = OcclusionHistory(cover.mask, t), t
+        empty, context = self.nothing(frame, Coverage.WHOLE), self._context(known)
+
+        def draft(found: Sequence[Detection], readings: ClothReadings | None = None) -> Estimator:
+            return Estimator(kits, replace(empty, found=tuple(found), readings=readings))
+
+        found = distinct(self._close_ups(frame, self._detector.find_all(frame), context, careful=True), [], t)
+        tracks = draft(found).tracks
+        reader.look_everywhere(frame, table, tracks)
+        missed = [Candidate(place, STANDING, 1.0) for place in reader.unexplained(tracks, cover)]
+        more = distinct(self._close_ups(frame, missed, context, careful=True), tracks, t)
+        found += [each for each in more if each.chance > TRACKING.new_piece_chance]
+        if known is None:
+            first = draft(found, reader.readings(frame, table, draft(found).tracks, cover))
+            found = [self._reconsidered(each, first) for each in found]
+        return replace(empty, found=tuple(found), readings=reader.readings(frame, table, draft(found).tracks, cover))
+
+    def glance(self, frame: Frame, known: Estimator, hurry: bool) -> Glance:
+        return self._scheduler.glance(frame, known.tracks, known.ball, self._cover.mask, hurry)
+
+    def follow(self, frame: Frame, glance: Glance, known: Estimator, hurry: bool) -> Detections:
+        """In a hurry, the ball goes first. Other changes stay on the map for a later frame."""
+        t, ball, context = frame.t, known.ball, self._context(known)
+        sweep = t - self._swept_at >= P.sweep_s * (2 if hurry else 1)
+        if sweep:
+            self._sweep(frame)
+        left = glance.unchanged + glance.postponed
+        aims = [Candidate(track.expected(t), track.kind, 1.0) for track in glance.due]
+        found = distinct(self._close_ups(frame, aims, context), left, t)
+        self._lap("outline")
+        sought = [track for track in known.tracks if track not in left]
+        paired = pair(sought, found, t, self._history)
+        lost = [track for track in sought if track not in paired]
+        self._lap("track")
+        if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
+            self._sweep(frame)
+        if candidates := self._search(frame, lost, ball, left, paired, sweep):
+            found = distinct(found + self._close_ups(frame, candidates, context), left, t)
+            self._lap("outline")
+            paired = pair(sought, found, t, self._history)
+        self._note_strays(paired, t)
+        readings, self._readings, self._due = self._readings, None, glance.due
+        return Detections(
+            t,
+            self.table,
+            self._cover.mask,
+            Coverage.CHANGES,
+            tuple(found),
+            tuple([track.place for track in sought if track.seen and not track.moving]),
+            tuple([track.place for track in glance.postponed]),
+            tuple([track.place for track in sought if track not in paired and self._is_gone(frame, track)]),
+            readings,
+        )
+
+    def learn(self, frame: Frame, known: Estimator, hurry: bool) -> None:
+        """Takes thumbnails of what was measured, and reads the cloth for the next frame's second opinion."""
+        self._scheduler.looked(frame, known.tracks, self._due)
+        self._lap("change")
+        if hurry:
+            return
+        if known.short_of_figures:  # with every figure accounted for, nothing can have been missed
+            for place in self._reader.look_further(frame, self.table, known.tracks):
+                self._change.examine_again(place, self._cover.cloth)
+        if frame.t - self._read_at >= P.readings_s:
+            self._read_at, self._readings = frame.t, self._reader.readings(frame, self.table, known.tracks, self._cover)
+        self._lap("second opinion")
+
+    def _context(self, known: Estimator | None) -> Context:
+        ball = known.ball if known else None
+        return Context(self.table, known.known_kits if known else KnownKits(), ball.clear if ball else None)
+
+    def _reconsidered(self, detection: Detection, first: Estimator) -> Detection:
+        """Weighs a detection of the first survey against the teams that it showed. A ball may prove to be a base."""
+        other_ball = first.ball.clear if first.ball and first.ball.last is not detection else None
+        again = Context(self.table, first.known_kits, other_ball).weigh(detection)
+        return again.rounded() if again.kind == STANDING else detection
+
+    def _close_ups(
+        self, frame: Frame, candidates: Sequence[Candidate], context: Context, careful: bool = False
+    ) -> list[Detection]:
+        fitted = fit_outlines(frame, self.table.camera, candidates[: P.most_candidates], careful, self._cover.cloth)
+        return [each.rounded() for each in map(context.weigh, fitted) if each.chance > P.least_chance]
+
+    def _sweep(self, frame: Frame) -> None:
+        self._swept_at = frame.t
+        self._change.update(frame)
+        stirred = self._change.stirred_cells() > P.stirred_cells
+        self._lap("change")
+        if stirred:
+            self._find_cover(frame.t)
+            self._history.update(self._cover.mask, frame.t)
+            self._lap("hands")
+
+    def _find_cover(self, t: float) -> None:
+        self._cover.update(self._change.view, t, self.table)
+        self._change.mark()
+
+    def _search(
+        self,
+        frame: Frame,
+        lost: Sequence[Track],
+        ball: Track | None,
+        left: Sequence[Track],
+        paired: Mapping[Track, Detection],
+        sweep: bool,
+    ) -> list[Candidate]:
+        """Runs the detector on changes that no track explains, nearest to a lost piece first."""
+        t = frame.t
+        wanted = [track for track in lost if self._on_the_move(track, t)]  # even in a hurry, or figures get mixed up
+        tiles = P.lost_tiles if wanted else P.sweep_tiles * sweep
+        if ball and ball in lost:  # even under a hand, since it may be struck there
+            flying = t - ball.seen_at < TRACKING.on_the_move_s
+            if flying or ball.missing_since is None:
+                wanted, tiles = [ball], P.flight_tiles if flying else P.lost_tiles
+        elif ball and t - ball.left_at < P.eager_s and any(track.kind != BALL for track in lost):
+            wanted, tiles = [*wanted, ball], P.lost_tiles  # whoever struck it is there
+        if not tiles:
+            return []
+        taken = [*(track.expected(t) for track in left), *(each.place for each in paired.values())]
+        self._change.update(frame)
+        near = [track.expected(t) for track in wanted]
+        spots = self._change.take_spots(self._cover.people, np.reshape(taken, (-1, 2)), tiles, near)
+        self._lap("change")
+        fresh = []
+        for candidate in self._detector.find_at(frame, spots) if spots else ():
+            if all(math.dist(candidate.place, other) > PARAMETERS.association.same_piece_mm for other in taken):
+                taken.append(candidate.place)
+                fresh.append(candidate)
+        self._lap("detect")
+        return fresh
+
+    def _on_the_move(self, track: Track, t: float) -> bool:
+        if not track.confirmed or track.chance < TRACKING.new_piece_chance or track.kind == KEEPER:
+            return False
+        if track.moving:
+            return t - track.seen_at < TRACKING.on_the_move_s / 2
+        return t - track.seen_at < P.eager_s and not self._cover.mask.buries(track.place)
+
+    def _note_strays(self, paired: Mapping[Track, Detection], t: float) -> None:
+        """A figure that is found far from where it should be may be a team-mate, and this one still be there."""
+        for track, detection in paired.items():
+            if track.kind == STANDING and track.seen and math.dist(track.expected(t), detection.place) > P.astray_mm:
+                self._change.examine_again(track.place, self._cover.cloth)
+
+    def _is_gone(self, frame: Frame, track: Track) -> bool:
+        """Whether there is plain cloth where a piece that was not found should be."""
+        place = track.expected(frame.t)
+        if track.missing_since is not None or self._cover.mask.touches(place) or not self._in_frame(place):
+            return False
+        self._change.update(frame)  # an arm may have come since hands were last found
+        bare = bool(cloth_share(self._change.patch(place), self._cover.cloth) >= P.bare_share)
+        if track.confirmed and (track.seen or bare):  # it may only have stopped short
+            self._change.examine_again(track.place, self._cover.cloth)
+        return bare
+
+    def _in_frame(self, place: Place) -> bool:
+        """Whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
+        return bool(self.table.camera.shows(self.table.camera.to_pixels(place + _ROUND_A_PIECE, 6.0)).all())

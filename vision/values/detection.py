@@ -1,0 +1,81 @@
+"""What one picture says about one piece."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calibration.camera import Floats
+from models import layout
+from rules.values.position import BALL_RADIUS_MM
+
+Place = tuple[float, float]  # in mm on the cloth
+
+STANDING, LYING, BALL, KEEPER, NOTHING = range(len(layout.KINDS) + 1)
+AIM_HEIGHTS_MM = layout.AIM_HEIGHTS_MM
+
+PLAIN_CHANCE, PLAIN_HIDDEN = 0.98, 0.12
+PLAIN_SIGMAS_MM = (0.8, 1.2, 0.5, 2.0)  # for each kind
+CREDIBLE_BALL_SIGMA_MM = 0.8
+OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference in radius is measuring error
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Detection:
+    chances: tuple[float, ...]  # of STANDING, LYING, BALL, KEEPER and NOTHING
+    kind: int  # the likeliest kind of piece
+    place: Place  # were it on the cloth
+    sigma: float  # of the place, in its worse direction
+    radius: float
+    radius_sigma: float
+    rim_height: float
+    ring: Floats  # sRGB from 0 to 1
+    look: Floats  # see `looks_of`
+    blur: float  # see `blur_of`
+    hidden: float  # the share of its outline
+    on_cloth: float  # the share of the pixels round it that could be cloth
+    delay_s: float = 0.0  # from the frame's time to its row's, under a rolling shutter
+
+    @property
+    def chance(self) -> float:
+        """Of being a piece at all."""
+        return 1 - self.chances[NOTHING]
+
+    @property
+    def plain(self) -> bool:
+        """Beyond doubt of its kind, and in full view."""
+        sharp = self.sigma < PLAIN_SIGMAS_MM[self.kind]
+        return sharp and self.hidden < PLAIN_HIDDEN and chance_of(self.chances, self.kind) > PLAIN_CHANCE
+
+    @property
+    def credible_ball(self) -> bool:
+        """Enough to go on with no history. Fingertips and letters score nearly as well, but have no clean edge."""
+        return self.chances[BALL] > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
+
+    def rounded(self) -> Detection:
+        """With no more digits than matter. The estimate is made from these, so a short trace replays it exactly."""
+        return Detection(
+            tuple([round(chance, 5) for chance in self.chances]),
+            self.kind,
+            (round(self.place[0], 2), round(self.place[1], 2)),
+            round(self.sigma, 3),
+            round(self.radius, 2),
+            round(self.radius_sigma, 3),
+            round(self.rim_height, 2),
+            self.ring.round(3),
+            self.look.round(3),
+            round(self.blur, 2),
+            round(self.hidden, 2),
+            round(self.on_cloth, 2),
+            round(self.delay_s, 5),
+        )
+
+
+def chance_of(chances: Sequence[float], kind: int) -> float:
+    """A figure is the same piece whether it stands or lies."""
+    return chances[STANDING] + chances[LYING] if kind in (STANDING, LYING) else chances[kind]
+
+
+def ball_radius(measured_mm: float, sigma_mm: float) -> float:
+    other = abs(measured_mm - BALL_RADIUS_MM) > max(OTHER_BALL_MM, 4 * sigma_mm)
+    return measured_mm if other else BALL_RADIUS_MM
