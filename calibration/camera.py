@@ -35,6 +35,10 @@ class Camera:
         return np.asarray(cv2.Rodrigues(np.array(self.rotation, dtype=np.float64))[0], dtype=np.float64)
 
     @cached_property
+    def _rows(self) -> list[list[float]]:
+        return list(self.axes.tolist())
+
+    @cached_property
     def _reach(self) -> float:
         """The r^2 at which the lens model folds back, which would put far-off points inside the picture."""
         k1, k2 = self.distortion
@@ -53,6 +57,20 @@ class Camera:
         if any(self.stretch):
             offsets[..., 0] += offsets @ self.stretch
         return np.asarray(offsets + self.centre_px)
+
+    def pixel_of(self, x: float, y: float, height_mm: float) -> tuple[float, float]:
+        """`to_pixels` for one point. Plain numbers are many times quicker than arrays for that."""
+        (eye_x, eye_y, eye_z), (k1, k2) = self.position_mm, self.distortion
+        x, y, z = x - eye_x, y - eye_y, height_mm - eye_z
+        right, down, ahead = [a * x + b * y + c * z for a, b, c in self._rows]
+        right, down = right / max(ahead, 1e-3), down / max(ahead, 1e-3)
+        r2 = min(right * right + down * down, self._reach)
+        scale, (wider, shear) = self.focal_px * (1 + r2 * (k1 + k2 * r2)), self.stretch
+        return (right * (1 + wider) + down * shear) * scale + self.centre_px[0], down * scale + self.centre_px[1]
+
+    def sees(self, x: float, y: float, height_mm: float) -> bool:
+        column, row = self.pixel_of(x, y, height_mm)
+        return -0.5 <= column <= self.size_px[0] - 0.5 and -0.5 <= row <= self.size_px[1] - 0.5
 
     def rays(self, pixels: ArrayLike) -> Floats:
         """Directions (..., 3), not of unit length, in which pixels (..., 2) look."""

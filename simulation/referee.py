@@ -40,6 +40,7 @@ class Flick:
     passed_at: float | None = None
     missed: bool = False
     fouled: complex | None = None  # where the first resting figure that it hit stood
+    knocked: set[int] = field(default_factory=set)  # the figures that it has set moving, even through others
 
 
 @dataclass
@@ -151,6 +152,13 @@ class Referee:
     def _touched(self, figure: int, moving: bool) -> None:
         flick, team = self._flicks.get(figure) if moving else None, team_of(figure)
         self._note("touch", team)
+        drivers = (each for each in self._flicks.values() if figure in each.knocked and each.purpose == "attack")
+        if (
+            moving
+            and not flick
+            and (driver := next((each for each in drivers if not (each.touched_ball or each.missed)), None))
+        ):
+            flick, figure, team = driver, driver.figure, team_of(driver.figure)  # 5.3.1, through another figure
         if not self.live:
             taker = next((each for each in self._flicks.values() if each.restart and each.purpose == "attack"), None)
             if taker is None or self.way_out:
@@ -211,6 +219,8 @@ class Referee:
             self._free_flick("foul", team_of(flick.figure), spot, flick.fouled, "5.3.1")
 
     def _collided(self, one: int, other: int, other_moving: bool) -> None:
+        for each in self._flicks.values():
+            each.knocked |= {other} if one in (each.figure, *each.knocked) and not other_moving else set()
         for figure, hit, hit_moving in ((one, other, other_moving), (other, one, True)):
             flick = self._flicks.get(figure)
             if flick is None or flick.touched_ball or not (figure == one or other_moving):

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from rules.values.facts import Fact
 from rules.values.position import BlindSpot, Position, Team
-from vision.events.ball import maybe_lifted
 from vision.events.event_detector import EventDetector, Glimpse
+from vision.events.flight import maybe_lifted
 from vision.identity.positions import PositionBuilder, blind_spot_at
 from vision.identity.second_opinion import SecondOpinion
 from vision.identity.teams import Kits
@@ -30,6 +30,7 @@ class Estimator:
         self._tracker, self._positions, self._second = Tracker(first), PositionBuilder(kits), SecondOpinion()
         self._events = EventDetector(first.table)
         self._unexplained: tuple[BlindSpot, ...] = ()
+        self._after_repeat = False
         self._facts: list[Fact] = []
         self._position = Position(first.t, None, ())
         self.position = self.update(first)
@@ -76,7 +77,7 @@ class Estimator:
         for claim in detections.claims:
             self.claim(*claim)
         if detections.coverage in (Coverage.LOST, Coverage.REPEATED):
-            steady = detections.coverage is Coverage.REPEATED
+            steady = self._after_repeat = detections.coverage is Coverage.REPEATED
             self.position = replace(self._position, t=detections.t, steady=steady)
             return self.position
         if detections.coverage is Coverage.WHOLE:
@@ -84,7 +85,21 @@ class Estimator:
         elif detections.table is not self.table:
             self._events.reaim(detections.table)
         self.table = detections.table
+        before = self._position.t
+        in_sight = (
+            [track for track in self.tracks if track.seen and track.resting]
+            if len(detections.gone) >= PARAMETERS.cuts.vanishings
+            else []
+        )
         self._tracker.update(detections, self.ball)
+        if sum(track.missing_since is not None for track in in_sight) >= PARAMETERS.cuts.vanishings:
+            self._events.cut(before)
+        # A piece that stops dead also leaves the picture as it was.
+        if self._after_repeat and any(
+            k.measured_at == detections.t and k.speed > PARAMETERS.scheduling.repeat_mm_s for k in self.tracks
+        ):
+            self._events.repeated(detections.t)
+        self._after_repeat = False
         self._lap("track")
         if readings := detections.readings:
             self._positions.heed(self._second.objections(readings, self.tracks, detections.occlusion))
@@ -114,13 +129,15 @@ class Estimator:
 
         def glimpse(track: Track) -> Glimpse:
             t = track.seen_at + track.last.delay_s * track.moving
-            return Glimpse(t, occlusion.touches(track.place), track.resting, track.missing_since is not None)
+            return Glimpse(
+                t, occlusion.touches(track.place), track.resting, track.missing_since is not None, track.untold
+            )
 
         self._facts += self._events.tell(
             position, glimpse(self.ball) if self.ball else None, lambda n: glimpse(next(k for k in tracks if k.id == n))
         )
         self._lap("motion")
         if position.ball and (lift := self._events.ball.lift_sigma_mm):
-            outline = maybe_lifted(position.ball.outline, lift, self.table)
+            outline = maybe_lifted(position.ball.outline, lift, self.table.camera)
             return replace(position, ball=replace(position.ball, outline=outline))
         return position

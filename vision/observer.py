@@ -112,6 +112,8 @@ class Observer:
 
     def _measure(self, frame: Frame, known: Estimator, hurry: bool) -> Detections:
         poses, measurer, lap, glance = self._poses, self._measurer, self._stopwatch.lap, None
+        if measurer.is_repeat(frame, known.tracks):
+            return measurer.nothing(frame, Coverage.REPEATED)
         if poses.fixed:
             glance = measurer.glance(frame, known, hurry) if frame.size_px == known.table.camera.size_px else None
             lap("change")

@@ -18,14 +18,25 @@ class MotionModel:
 class Scheduling:
     """Where the measurer looks, and how often."""
 
-    glance_s: float = 0.05  # between looks at a piece that has changed and is doing nothing that matters
-    overdue: float = 1.6  # times that, before it is worth a batch of its own
-    rolling_s: float = 0.03
-    fast_mm_s: float = 350.0
-    near_mm: float = 45.0  # between centres: a moving figure this near the ball may be about to touch it
-    eager_s: float = 0.07  # a piece that has just set off or gone is sought in every frame for this long
+    glance_s: float = 0.085  # between close-ups of a piece that is doing nothing that matters
+    early_share: float = 0.55  # of its wait, after which a piece goes along with a batch that is due anyway
+    most_spread_mm: float = 8.0  # of a prediction. A piece further off its aim needs a second close-up
+    frame_s: float = 0.018  # the least time to the next chance of one
+    horizon_s: float = 0.03  # a piece that could meet another within this is measured in every frame
+    near_mm: float = 28.0  # between centres, for that: two radii, and the error of a prediction
+    lob_s: float = 0.12  # of a fast ball's way to a line, which shows whether it is in the air
+    keeper_near_mm: float = 60.0
+    slow_mm_s: float = 200.0  # a piece this slow goes less than a base's radius between frames, and waits a little
+    slow_s: float = 0.03
+    lost_s: float = 0.25  # between close-ups of a lost figure's place, where it may have been nudged or raised
+    lost_ball_s: float = 0.03  # between searches for a ball that is under a hand, where it may be struck
+    search_mm: float = 150.0  # round a lost piece, and as much again for each frame in which a shot may have travelled
+    repeat_mm_s: float = 120.0  # a piece this fast that has not moved at all shows a repeated frame
+    repeat_levels: float = 24.0  # of 255: the most that compression changes any pixel of one
+    repeat_s: float = 0.09  # for longer than this, the piece has simply stopped
+    eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait
-    recheck_s: float = 0.2  # one piece that seems unchanged is still measured this often
+    recheck_s: float = 0.3  # one piece that seems unchanged is still measured this often
     sweep_s: float = 0.098  # hands are found this often: they move about a finger's width meanwhile
     stirred_cells: int = 16  # of the change map. Fewer are only a piece, and no hand
     flight_tiles: int = 8  # of the detector, in one frame, for a ball that has just been lost
@@ -35,7 +46,7 @@ class Scheduling:
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
     least_chance: float = 0.15  # below this a close-up shows nothing
     most_candidates: int = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
-    cloth_tile_s: float = 0.15  # between tiles of the second opinion, while a team is short
+    cloth_tile_s: float = 0.25  # between tiles of the second opinion, while a team is short
     readings_s: float = 1.0  # between its readings of the pieces, whose colours change only with the light
 
 
@@ -59,14 +70,13 @@ class Tracking:
     obscured_sigma_ratio: float = 1.8  # and widens its sigma by more
     averaged_detections: int = 4  # their errors are mostly shared, so more would not help
     restate_mm: float = 0.25  # a resting piece's place is restated only for a larger correction
-    same_place_mm: float = 2.0  # no hand sets another figure down so exactly
     confirming_detections: int = 3  # a ghost seldom lasts longer
     memory: float = 0.7  # of what earlier detections said about kind and look, against a new one as clear
     new_piece_chance: float = 0.6
     least_on_cloth: float = 0.2  # with less cloth round it, something new is more likely print on a sleeve
     forget_s: float = 20.0  # a missing piece keeps its id this long, in case it is being carried
     forget_other_ball_s: float = 0.5  # a ball that is not in play has none, and would catch the real one as it passed
-    forget_ghost_s: float = 0.05
+    ghost_misses: int = 2  # frames in a row, after which a doubtful track is dropped
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,7 @@ class Association:
     top_ball_mm_s: float = 10_000.0  # the hardest shot
     top_figure_mm_s: float = 5_000.0  # the hardest flick
     top_keeper_mm_s: float = 2_000.0  # a dive
+    set_off_mm: float = 40.0  # a figure found further from where it stood could be any that a hand has just covered
     unconfirmed_reach_mm: float = 80.0  # or a ghost could claim any detection
     in_step_chance: float = 0.25  # the least, of being the right kind, inside the gate
     gone_chance: float = 0.6  # outside it, for a piece whose place is empty
@@ -88,8 +99,6 @@ class Association:
     still_hidden_chance: float = 0.93  # for a piece that may still be under a hand
     fingertip_chance: float = 0.9  # the most that a fingertip scores as a piece
     half_hidden: float = 0.25  # of an outline. With more hidden, its place may be far out
-    flicked_s: float = 0.25  # a flicked figure comes out from under the hand within this
-    taken_s: float = 0.6  # out of sight this long and gone from its place, a figure is not merely on the move
     fast_mm_s: float = 1000.0  # a piece this fast is not struck again
     far_ball_mm: float = 120.0  # a blurred ball this far from its prediction must have only just been seen
     streak_s: float = 0.12  # that is, within this
@@ -97,14 +106,170 @@ class Association:
     hidden_cost: float = 2.0  # a piece under a hand has most likely stayed there
     unconfirmed_cost: float = 4.0
     same_kit_cost: float = 7.0  # the unlikeness of team-mates
-    alike_cost: float = 13.0  # the most at which two figures could be taken for each other
     another_kit_cost: float = 15.0  # the least at which they cannot
     changed_look_cost: float = 4.0  # the most that a look counts against a piece that can turn another side up
     wrong_kit_cost: float = 18.0  # and against any other
 
 
 @dataclass(frozen=True)
+class Stitching:
+    """Which lost piece a new track continues."""
+
+    nudge_mm: float = 50.0  # a figure is usually moved about this far under a hand
+    hidden_distance_weight: float = 2.0  # and seldom much further
+    flick_distance_weight: float = 0.5  # a flick may come from anywhere within reach
+    deflected_cost: float = 2.0  # against one that is off its line, and so must have met something
+    lately_s: float = 1.0  # a finger covers a figure about this long before it flicks it
+    ball_mass_ratio: float = 0.75  # to a figure's
+    gone_distance_weight: float = 0.4  # one that is known to have left may have gone any distance
+    hidden_cost: float = 2.5  # a piece under a hand has most likely stayed there
+    sliding_mm_s: float = 80.0  # a slower piece shows no heading in three frames
+    aside_mm: float = 6.0  # the error of its line where it was first seen
+    heading_rad: float = 0.1  # and of that line's direction, with the curl of a spinning base
+    new_piece_cost: float = 6.5  # a dearer match is another piece
+    ambiguous_cost: float = 0.7  # two matches nearer than this cannot be told apart
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """How a path is fitted to its sightings."""
+
+    window_s: float = 0.5
+    most_steps: int = 10  # in a fit. Earlier ones count for almost nothing
+    rolling: MotionModel = MotionModel(750.0, 1000.0)  # a ball on baize, its first skid included
+    curl_mm_s2: float = 400.0  # across its line, by spin and the nap of the cloth
+    jerk_mm_s3: float = 4000.0  # how fast its slowing changes, as when a skid becomes a roll
+    longest_jerk_s: float = 0.2  # a skid is over within this
+    velocity_sigma_mm_s: float = 4000.0  # before any sighting
+    timing_sigma_s: float = 0.002  # of a sighting, which a rolling shutter spreads
+    padded_timing_sigma_s: float = 0.012  # in a video with repeated frames, whose times are rounded to its own rate
+    padded_s: float = 5.0  # a video is taken to be so for this long after a repeat
+    watched_s: float = 0.13  # between two sightings further apart, anything may have happened
+    gate: float = 16.0  # squared sigmas. A sighting further from the path is an outlier, or follows a contact
+    doubtful_gate: float = 5.0  # beyond this, a sighting waits for the next, which shows a slight contact better
+    most_outliers: int = 3  # in a row: a glint or a fingertip lasts no longer
+    longest_wait_s: float = 0.28  # for the sightings that tell which, at a low frame rate
+    speed_error: float = 0.05  # of a velocity, by parallax and the end of a skid
+    least_change_mm_s: float = 15.0  # and whatever its size
+    contact_cost: float = 4.5  # against a contact between any two sightings
+
+
+@dataclass(frozen=True)
+class Height:
+    """Whether the ball is off the cloth. One camera sees height only as a shift away from the point below it."""
+
+    gravity_mm_s2: float = 9810.0
+    grounded_mm_s: float = 450.0  # a slower ball is on the cloth
+    lift_sigma_s: float = 0.006  # a hard strike rarely lifts it by more than a hundredth of a second's travel
+    most_lift_sigma_mm: float = 20.0
+    carried_sigma_mm: float = 60.0  # the height of a ball in a hand
+    lift_mm: float = 50.0  # the underside of a chip that just passes under the bar
+    window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
+    least_steps: int = 4  # three fix a parabola, and the fourth checks it
+    least_s: float = 0.06  # gravity shows in no less
+    pull_share: float = 1.1  # of gravity's seeming pull: less as a ball that moves outwards rises, more as it falls
+    pull_sigma: float = 0.22
+    frictions: tuple[tuple[float, MotionModel], ...] = (  # how often a ball on the cloth rolls, and skids
+        (0.7, MotionModel(700.0, 400.0)),
+        (0.3, MotionModel(1900.0, 500.0)),
+    )
+    lob_chance: float = 0.02  # of any shot that a roof could hold, before its path is seen
+    fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
+    caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
+
+
+@dataclass(frozen=True)
+class Handling:
+    """Whether a piece moves by itself or in a hand. Struck, it starts at full speed and slows along a line."""
+
+    sliding: MotionModel = MotionModel(2200.0, 1300.0)  # a flicked figure
+    carried: MotionModel = MotionModel(-1500.0, 4000.0)  # a hand gathers speed
+    free_mm_s: float = 60.0  # slower than this, a piece is only settling
+    fastest_start_mm_s: float = 1200.0  # no hand is so fast within a frame of taking hold
+    clear_of_hands_gain: float = 2.0  # for moving with no hand at it. The mask misses some fingers
+    at_hand_cost: float = 1.0
+    sudden_start_gain: float = 4.0
+    curl_share: float = 0.05  # of its way, that a struck piece strays from a line
+    most_misfit_cost: float = 6.0  # it may have met something
+    window_s: float = 0.3  # of the movement that is fitted
+    decided_chance: float = 0.95  # either way, at which no more sightings are waited for
+    least_move_mm: float = 1.2  # beyond the error of measurement
+    carry_s: float = 0.5  # no flick keeps a figure at the hand this long, nor hides it
+    fetch_s: float = 1.5  # a ball that rests elsewhere after so long out of sight may have been fetched and set
+    far_mm: float = 60.0  # a piece that is next seen at rest further off than this, at a hand, was carried
+
+
+@dataclass(frozen=True)
+class Collisions:
+    """What turned the ball, or moved a figure."""
+
+    gap_mm: float = 2.0  # between outlines that have met, for the error of their radii and times
+    gap_sigma_mm: float = 1.0
+    corner_share: float = 0.125  # of a figure's way between two sightings, by which its path may cut a corner
+    longest_corner_mm: float = 80.0
+    normal_sigma_mm: float = 9.0  # from the point opposite the ball's change of velocity, which spin and friction shift
+    least_weight: float = 0.13  # of a figure, which is two sigmas off. With less it is not named
+    unseen_weight: float = 0.001  # of something that was not seen
+    moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
+    keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
+    post_reach_mm: float = 9.0
+    swerve_rad: float = 0.45  # a sharper turn is no bounce, and no error of measurement
+    unseen_near_mm: float = 90.0  # a hidden figure or a rod this near may have turned the ball
+    same_touch_s: float = 0.08
+    same_glance_s: float = 0.15
+    behind_ball_s: float = 0.35  # a ball that meets a base may hide it for this long
+    rebound_mm: float = 5.0  # a sliding figure never turns back by itself, but a spinning one curls a little
+    least_surround_mm: float = 30.0  # from the lines to a figure at the barrier
+    suspect_mm: float = 200.0  # a figure under a hand this near may have struck the ball
+    longest_flick_mm: float = 450.0  # and one that is seen to have slid past it, from this far
+    strike_mm: float = 8.0  # between the ball and a hidden striker's straight path; the real one bends at the ball
+    deflection_mm: float = 20.0  # the same for the ball's path and a figure that it moved
+    patience_s: float = 0.5  # for the arm to lift, while every later fact waits
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Whether the ball left the playing area."""
+
+    drift_mm: float = 10.0  # by which a few bad sightings in a row could lead a fitted path astray
+    turn_drift_mm: float = 2.0  # and the point at which two such paths meet
+    unconfirmed_chance: float = 0.9  # the most that rests on sightings which could all be outliers
+    post_room_mm: float = 6.0  # a ball whose centre is this near a post has met it, and may have gone either way
+    in_net_mm: float = 3.0  # inside the posts, for the sag of the side netting
+    well_inside_mm: float = 5.0  # a ball that was out is back in by so much before it can go out again
+    aslant_mm: float = 200.0  # from the middle of the goal, the widest that a lob into it seems to cross the line
+    look_ahead_s: float = 0.09  # a lost ball that would cross within this has most likely done so
+    patience_s: float = 0.45  # for it to show itself again
+    hidden_patience_s: float = 2.0  # for one that would cross later, and may yet be stopped under the arm
+    fetched_s: float = 0.75  # after longer out of sight, a hand may have put it in the net
+    blackout_s: float = 0.08  # with no frames, long enough for a shot to go in and come out again
+    shot_mm_s: float = 8000.0
+    moved_mm: float = 40.0
+    near_mouth_mm: float = 150.0  # the net drops a ball within this of the goal line's middle
+    aim_error_mm: float = 30.0
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """A break in the picture shows as pieces that jump."""
+
+    least_jump_mm: float = 12.0  # beyond what any slide explains
+    most_friction_mm_s2: float = 5000.0  # on an unpolished base
+    speed_ratio: float = 3.0  # no contact slows a free piece by more, short of stopping it dead
+    found_within_s: float = 0.35  # the detector takes a few frames to find them all
+    same_frame_s: float = 0.11  # a slow piece's last sighting may be this old
+    jumps: int = 2  # one can be a figure that stops dead against another
+    vanishings: int = 5  # more than any flick sets moving at once
+
+
+@dataclass(frozen=True)
 class Events:
+    sure_chance: float = 0.99  # a fact is told as seen from this probability on, and a call on any other is referred
+    lag_s: float = 0.06  # by which facts trail the frames, so that they come in order
+    longest_hold_s: float = 0.6  # that later facts wait for an earlier one to be settled
+    kept_s: float = 2.0  # of each piece's sightings
+    vanished_s: float = 0.8  # a flicked figure shows again sooner
+    row_slack_s: float = 0.011  # a sighting's time is its row's, which may be half a readout before its frame's
     settled_s: float = 1.0  # by then every fact about a lost ball has been told
 
 
@@ -113,6 +278,13 @@ class Parameters:
     scheduling: Scheduling = Scheduling()
     tracking: Tracking = Tracking()
     association: Association = Association()
+    stitching: Stitching = Stitching()
+    smoothing: Smoothing = Smoothing()
+    height: Height = Height()
+    handling: Handling = Handling()
+    collisions: Collisions = Collisions()
+    lines: Lines = Lines()
+    cuts: Cuts = Cuts()
     events: Events = Events()
 
 

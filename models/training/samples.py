@@ -21,7 +21,7 @@ from models.training.styles import Styles, below
 from vision.detection.close_ups import CloseUps
 from vision.detection.detector import Detector
 from vision.detection.outline import WORTH_A_SECOND_LOOK, fit_outlines
-from vision.detection.sampling import Grid, look_up, sample, spacing
+from vision.detection.sampling import Grid, Patch, look_up, sample, spacing
 from vision.frame import Frame, Pixels
 
 Arrays = dict[str, np.typing.NDArray[np.generic]]
@@ -102,8 +102,8 @@ def _shoot(rng: Generator, scene: Scene, camera: Camera, drawn: Render, sensor: 
 def _framed(rng: Generator, centre: Floats, half_mm: float, px_per_mm: float) -> Camera:
     """A camera that sees just one tile, or sometimes only part of it, as at the edge of a picture."""
     camera = cameras.close_camera(rng, 1.0, centre) if rng.random() < 0.4 else cameras.random_camera(rng, 1.0)
-    axes = CloseUps.at(camera, centre[None], np.zeros(1)).axes_px[0]
-    camera = replace(camera, focal_px=camera.focal_px * px_per_mm / float(np.sqrt(abs(np.linalg.det(axes)))))
+    ((_, right, down),) = CloseUps.at(camera, centre[None], np.zeros(1)).patches
+    camera = replace(camera, focal_px=camera.focal_px * px_per_mm / abs((right.conjugate() * down).imag) ** 0.5)
     corners = camera.to_pixels(centre + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * (half_mm + 5), 6.0)
     low, size = np.floor(corners.min(axis=0)).astype(int), np.ceil(np.ptp(corners, axis=0)).astype(int) + 2
     if rng.random() < 0.15:
@@ -170,11 +170,14 @@ def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece
     views = CloseUps.at(shot.camera, shot.camera.to_cloth(pixels, 8.0), np.full(count, 8.0))
     # The pitch's size and the camera's height are not always known, so scale and tilt are a little off.
     zoom = np.exp(rng.normal(0, 1, count) * np.where(rng.random(count) < 0.65, 0.02, 0.1))
-    rolls = np.array([s.turn(angle)[:2, :2] for angle in rng.normal(0, 0.03, count)])
+    rolls = np.exp(1j * rng.normal(0, 0.03, count))
     tilts = views.tilts * np.exp(rng.normal(0, 0.04, count))
-    views = CloseUps(
-        views.to_pixels(rng.normal(0, 0.4, (count, 2))), rolls @ views.axes_px / zoom[:, None, None], tilts
-    )
+    middles = views.to_pixels(rng.normal(0, 0.4, (count, 2))) @ (1, 1j)
+    patches = [
+        Patch(middle, roll.real * right - roll.imag * down, roll.imag * right + roll.real * down)
+        for middle, roll, (_, right, down) in zip(middles, rolls / zoom, views.patches, strict=True)
+    ]
+    views = CloseUps(patches, tilts)
     truth = np.zeros((count, 17), np.float32)  # kind, tilt, four measures, nine colours, hidden, smear
     truth[:, 0], truth[:, 1], truth[:, 2:4], truth[:, 15] = NOTHING, tilts, views.to_offsets(pixels), hidden
     for n, piece in enumerate(pieces_at):

@@ -78,8 +78,8 @@ def ended(state: State, rest: Rest, ground: Ground) -> State:
         ):  # it set off as the ball was played, and was not just brushed
             state = state.in_doubt()
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, ground), run, rest, ground)
-    if misses.put_back(run, ground):
-        return state.in_doubt()
+    if misses.put_back(run, rest, ground):
+        return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()
     if onside_flick.presumed(state, run, rest, ground):
         return onside_flick.returned(_weighed(state, run, rest, ground), run, rest, ground)
     state = _answered_late(_missed(state, run, rest, ground), run, rest, ground)
@@ -104,7 +104,7 @@ def _beaten(state: State, run: Run, first: Stroke, rest: Rest, ground: Ground) -
     if on_course:
         return block_flick.won_the_race(state, run, first, ground)
     sure = run.sure and run.seen and rest.seen and misses.over_by(run, rest, first)
-    return state.calling(possession.change(first.t, first.balls[0], first.teams[0], sure))
+    return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)
 
 
 def _weighed(state: State, run: Run, rest: Rest, ground: Ground) -> State:

@@ -30,7 +30,7 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     e.Tick: _ticked,
     e.Surveyed: table.surveyed,
     e.Look: table.looked,
-    e.Blackout: blackout.ended,
+    **dict.fromkeys((e.Blackout, f.Cut), blackout.ended),
     e.SetPossession: awards.set_possession,
     e.AwardGoal: awards.award_goal,
     e.AwardRestart: awards.award_restart,

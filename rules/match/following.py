@@ -76,6 +76,7 @@ def _live(*steps: Step) -> Step:
 _on_stroke = _all(
     charging.played_on,
     set_pieces.played_on,
+    possession.confirmed,
     touches.played,
     possession.played,
     block_flick.played,
@@ -211,6 +212,7 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
     ),
     Rest: _all(
         shootable.left,
+        leaving.turned_up,
         _if_it_was_kicked_off,
         _live(_if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
         runs.settled,
@@ -221,15 +223,23 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
         _live(shootable.entered),
     ),
     PickedUp: _all(_live(touches.flushed, leaving.found_outside), goalkeeper.shot_over, dead_ball.picked_up),
-    Placed: _all(shootable.left, runs.settled, set_pieces.came_to_rest, _lined_up),
+    Placed: _all(shootable.left, leaving.turned_up, runs.settled, set_pieces.came_to_rest, _lined_up),
 }
 OF_A_FIGURE: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
-    PickedUp: _all(runs.caught, spare_keeper.picked_up),
-    Placed: _all(runs.caught, dead_ball.figure_put_back, spare_keeper.placed, strays.moved, runs.settled, _lined_up),
+    PickedUp: _all(_live(possession.moved_unseen), runs.caught, spare_keeper.picked_up),
+    Placed: _all(
+        _live(possession.moved_unseen),
+        runs.caught,
+        dead_ball.figure_put_back,
+        spare_keeper.placed,
+        strays.moved,
+        runs.settled,
+        _lined_up,
+    ),
 }
 
 

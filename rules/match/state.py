@@ -29,6 +29,14 @@ class Sighting(NamedTuple):
     resting: bool
 
 
+class Loss(NamedTuple):
+    """When and where a live ball went from sight."""
+
+    t: float
+    place: Outline
+    picked_up: bool  # a hand was seen to take it
+
+
 @dataclass(frozen=True)
 class Due:
     """A restart that has not yet been taken."""
@@ -263,6 +271,7 @@ class State:
     trail: tuple[Sighting, ...] = ()  # the ball's latest sightings while it was live
     position: Position | None = None  # when a piece last came to rest
     possession: Possession | None = None
+    unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
     uncounted: tuple[int, int] | None = None  # a figure, and its flicks before a decision that was given aloud
     calls: tuple[Call, ...] = ()  # made on the latest event
@@ -293,6 +302,7 @@ class State:
     way_out: Call | None = None  # what made the ball dead
     maybe_goal: bool = False  # what was in doubt about that could make it a goal
     lifted_from: Outline | None = None
+    lost: Loss | None = None  # until the ball turns up
     # Offences
     offence: Offence | None = None  # since the ball was last played from rest
     lapsed: Offence | None = None  # the last one that play went on from

@@ -96,3 +96,8 @@ class Placed(Fact):
 @dataclass(frozen=True, kw_only=True)
 class StoodUp(Fact):
     figure: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut(Fact):
+    """The picture breaks, and what follows may be any time later. `place` is the ball's just before."""

@@ -11,6 +11,7 @@ class Reason(StrEnum):
     NO_PITCH = "no_pitch"
     CAMERA = "camera"
     BALL = "ball"
+    CUT = "cut"
     DAMAGED = "damaged"
     CUT_OFF = "cut_off"
     SHAPE = "shape"
@@ -21,6 +22,7 @@ WORDS = {
     Reason.NO_PITCH: "no pitch had been found yet",
     Reason.CAMERA: "the camera or the table was moving, or the table was out of view",
     Reason.BALL: "the ball was not in sight",
+    Reason.CUT: "the film has a cut, and what it leaves out is unknown",
     Reason.DAMAGED: "the file is damaged",
     Reason.CUT_OFF: "the file is cut off",
     Reason.SHAPE: "the picture changes shape",
@@ -36,6 +38,8 @@ class Stretch:
 
     @property
     def when(self) -> str:
+        if self.reason is Reason.CUT:
+            return f"at {clock_time(self.from_s)}"
         return f"from {clock_time(self.from_s)} " + ("on" if self.to_s is None else f"to {clock_time(self.to_s)}")
 
 

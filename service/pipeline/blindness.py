@@ -13,6 +13,7 @@ JOINED_S = 1.0  # two of a kind that are nearer than this are one
 class Blindness:
     def __init__(self) -> None:
         self._ended: list[Stretch] = []
+        self._cuts: list[Stretch] = []
         self._reason: Reason | None = None
         self._since_s = 0.0
 
@@ -28,10 +29,13 @@ class Blindness:
             self._close(self._ended, t)
             self._reason, self._since_s = reason, t
 
+    def note_cut(self, t: float) -> None:
+        self._cuts.append(Stretch(t, t, Reason.CUT))
+
     def until(self, t: float) -> list[Stretch]:
         stretches = [*self._ended]
         self._close(stretches, t)
-        return stretches
+        return stretches + self._cuts
 
     def _close(self, stretches: list[Stretch], t: float) -> None:
         if self._reason and t - self._since_s > SHORTEST_S[self._reason]:

@@ -8,7 +8,7 @@ from typing import Protocol, TextIO
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
-from rules.values.facts import Fact
+from rules.values.facts import Cut, Fact
 from rules.values.position import Position
 from service.media.stretches import Stretch, clock_time
 from service.pipeline.blindness import Blindness
@@ -95,6 +95,8 @@ class Recorder:
 
     def _call(self, ended: bool) -> list[Record]:
         self.facts = self._watcher.take_facts(ended)
+        for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
+            self._blindness.note_cut(cut.t)
         self.made = self._judge.calls(self.facts, self._watcher.table.pitch)
         records = [call_record(call, self._t) for call in self.made]
         for record in records:

@@ -13,7 +13,7 @@ from tests.rules.moves import LEFT_KEEPER, RECORDING, RIGHT_KEEPER, Move, table
 from tests.rules.positions import PITCH, away, figure, home
 
 MARKED = replace(PITCH, markings=Markings(90, 180, 480, 65, 255, 125))
-A_FOUL = replace(RECORDING, readings=Readings(foul_through_a_figure=True))
+A_BACK = replace(RECORDING, readings=Readings(foul_through_a_figure=False))
 FOURTH = "flick_limit home free_flick away 5.2.1"
 BACK, FLY_BACK = "back away 6.2.7", "back away back_on_the_fly 6.2.7"
 
@@ -93,8 +93,8 @@ LIMIT = {
 FOULS = {
     "5.3.1 an opponent, then the ball": (foul(-100), ["foul home free_flick away 5.3.1"]),
     "5.3.1 a team-mate, then the ball": (start().flick(1).knock(1, 2).strike(1), ["foul home free_flick away 5.3.1"]),
-    "5.3.4 an opponent, which goes on to the ball": (through(), ["back home back_and_change 5.3.4"]),
-    "5.3.1 by the other reading": (through().under(A_FOUL), ["foul home free_flick away 5.3.1"]),
+    "5.3.1 an opponent, which goes on to the ball": (through(), ["foul home free_flick away 5.3.1"]),
+    "5.3.4 by the other reading": (through().under(A_BACK), ["back? contact 5.3.4"]),
     "5.3.1 the ball, then an opponent": (start().play(1).knock(1, 11), []),
     "5.3.1 too near in time to order": (start().flick(1).knock(1, 11).wait(-0.015).strike(1), ["foul? contact 5.3.1"]),
     "5.3.1 the contact was inferred": (unseen(start().flick(1).knock(1, 11)).strike(1), ["foul? contact 5.3.1"]),

@@ -10,7 +10,7 @@ from cv2.typing import MatLike
 
 from calibration.camera import Camera, Floats
 from models import layout
-from vision.detection.sampling import Grid, Sampler, spacing
+from vision.detection.sampling import WHOLE, Grid, Sampler, Window, spacing
 from vision.frame import Frame, Pixels
 from vision.values.detection import Place
 from vision.values.occlusion import Mask
@@ -36,8 +36,9 @@ class ChangeMap:
     def __init__(self, camera: Camera, detector_grid: Grid) -> None:
         self.grid = detector_grid.coarser(COARSE)
         self._frame: Frame | None = None
-        self.view = self._marked = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
-        self._examined = self.view.copy()
+        self._window = WHOLE  # the part of the view that is of that frame
+        self.view = np.zeros((self.grid.rows, self.grid.columns, 3), np.uint8)
+        self._examined, self._marked = self.view.copy(), self.view.copy()
         self._people: Mask | None = None
         self._in_view = self._open = np.zeros(self.view.shape[:2], np.uint8)
         self.reaim(camera)
@@ -47,17 +48,30 @@ class ChangeMap:
         self._camera = camera
         self._sampler: Sampler | None = None
 
-    def update(self, frame: Frame) -> None:
+    def update(self, frame: Frame, near: Sequence[Place] = (), reach_mm: float = 0.0) -> None:
+        """Takes the view from this frame: all of it, or only the part round some places."""
         if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
             pixels, (width, height) = self.grid.pixels(self._camera, 0.0), self._camera.size_px
             self._sampler = Sampler(frame, pixels, spacing(self._camera, self.grid), quick=True)
             self._in_view = np.asarray(cv2.inRange(pixels, np.zeros(2), np.array([width, height]) - 1.0), np.uint8)
             self._frame = self._people = None
-        if frame is not self._frame:
-            self.view, self._frame = self._sampler.take(frame), frame
+        window = self._window_round(near, reach_mm) if near and self._frame else WHOLE
+        if frame is self._frame and _holds(self._window, window):
+            return
+        if window == WHOLE:
+            self.view = self._sampler.take(frame)
+        else:
+            self.view[window] = self._sampler.take(frame, window)
+        self._frame, self._window = frame, window
+
+    def _window_round(self, places: Sequence[Place], reach_mm: float) -> Window:
+        columns, rows = zip(*map(self._cell, places), strict=True)
+        reach = round(reach_mm / self.grid.cell_mm)
+        rows_of, columns_of = (slice(max(min(cells) - reach, 0), max(cells) + reach + 1) for cells in (rows, columns))
+        return WHOLE if self._open[rows_of, columns_of].size > self._open.size / 2 else (rows_of, columns_of)
 
     def mark(self) -> None:
-        self._marked = self.view
+        self._marked = self.view.copy()
 
     def stirred_cells(self) -> int:
         """About how many cells have changed plainly since `mark`."""
@@ -66,8 +80,9 @@ class ChangeMap:
     def examine_all(self) -> None:
         self._examined = self.view.copy()
 
-    def patch(self, place: Place) -> Pixels:
+    def patch(self, frame: Frame, place: Place) -> Pixels:
         """The colours (n, 3) of the cells within 15 mm or so."""
+        self.update(frame, [place], 2 * self.grid.cell_mm)
         return self.view[_round(*self._cell(place), 2)].reshape(-1, 3)
 
     def examine_again(self, place: Place, cloth: Floats) -> None:
@@ -75,23 +90,24 @@ class ChangeMap:
         self._examined[_round(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
 
     def _cell(self, place: Place) -> tuple[int, int]:
-        column, row = self.grid.to_cells(place).tolist()
-        return min(max(round(column), 0), self.grid.columns - 1), min(max(round(row), 0), self.grid.rows - 1)
+        grid = self.grid
+        column, row = int((place[0] - grid.left_mm) // grid.cell_mm), int((grid.top_mm - place[1]) // grid.cell_mm)
+        return min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1)
 
-    def take_spots(self, people: Mask, pieces: Floats, most: int, near: Sequence[Place]) -> list[Place]:
-        """The likeliest places of new arrivals, apart from people and the pieces (n, 2) that are accounted for.
+    def take_spots(self, people: Mask, pieces: Sequence[Place], most: int, near: Sequence[Place]) -> list[Place]:
+        """The likeliest places of new arrivals, apart from people and the pieces that are accounted for.
 
-        Those that are given count as examined. The others wait for a later call.
+        Only the part of the view that was last taken is searched. Those that are given count as examined.
         """
-        claims = self._arrivals(people)
-        for column, row in np.rint(self.grid.to_cells(pieces)).astype(int).tolist():
-            cv2.circle(claims, (column, row), SPOT_REACH_CELLS, (0,), -1)
+        claims, top, left = self._arrivals(people), self._window[0].start or 0, self._window[1].start or 0
+        for column, row in map(self._cell, pieces):
+            cv2.circle(claims, (column - left, row - top), SPOT_REACH_CELLS, (0,), -1)
         spots: list[tuple[int, int, float]] = []
         while len(spots) < (3 * most if near else most):
             _, claim, _, (column, row) = cv2.minMaxLoc(claims)
             if claim < SPOT_LEVELS:
                 break
-            spots.append((column, row, claim))
+            spots.append((left + column, top + row, claim))
             claims[_round(column, row)] = 0
         if not spots:
             return []
@@ -109,11 +125,17 @@ class ChangeMap:
         if people is not self._people:
             hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
             self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
-        view, before = self.view, self._examined
+        view, before = self.view[self._window], self._examined[self._window]
         light = cv2.blur(view, LIGHT_CELLS)
         relit = cv2.multiply(before, cv2.divide(light, cv2.blur(before, LIGHT_CELLS), scale=96), scale=1 / 96)
         both = _strongest(cv2.min(cv2.absdiff(view, relit), cv2.absdiff(view, light)))
-        return cv2.blur(cv2.min(both, self._open), (3, 3))
+        return cv2.blur(cv2.min(both, self._open[self._window]), (3, 3))
+
+
+def _holds(outer: Window, inner: Window) -> bool:
+    if outer == WHOLE or inner == WHOLE:
+        return outer == WHOLE
+    return all(a.start <= b.start and b.stop <= a.stop for a, b in zip(outer, inner, strict=True))
 
 
 def _round(column: int, row: int, reach: int = SPOT_REACH_CELLS) -> tuple[slice, slice]:

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.camera import Camera, Floats
-from vision.detection.sampling import Singles, sample_each
+from vision.detection.sampling import Patch, sample_patches
 from vision.frame import Frame, Pixels
 
 Point = tuple[float, float, float]
@@ -36,8 +35,7 @@ def place_below(camera: Camera, point: Point, height_mm: float) -> tuple[float, 
 
 @dataclass(frozen=True, eq=False)
 class CloseUps:
-    centres_px: Floats  # (views, 2)
-    axes_px: Floats  # (views, 2, 2): pixels per millimetre rightwards, and downwards
+    patches: list[Patch]  # with a millimetre to each cell
     tilts: Floats  # the sine of each line of sight's angle from the vertical
 
     @classmethod
@@ -46,30 +44,29 @@ class CloseUps:
 
     @classmethod
     def of(cls, camera: Camera, points: list[Point]) -> CloseUps:
-        probes = np.array([(point, *bearings(camera, point)) for point in points])
-        tilts = -probes[:, 2, 2]
-        probes[:, 1:] += probes[:, :1]
-        pixels = camera.to_pixels(probes[..., :2], probes[..., 2])
-        return cls(pixels[:, 0], pixels[:, 1:] - pixels[:, :1], tilts)
+        patches, tilts = [], []
+        for x, y, z in points:
+            middle, axes = complex(*camera.pixel_of(x, y, z)), bearings(camera, (x, y, z))
+            patches.append(
+                Patch(middle, *(complex(*camera.pixel_of(x + a, y + b, z + c)) - middle for a, b, c in axes))
+            )
+            tilts.append(-axes[1][2])
+        return cls(patches, np.array(tilts))
 
     def to_pixels(self, offsets_mm: Floats) -> Floats:
         """Where a point in each view, given rightwards and downwards from its middle, is in the picture."""
-        return np.asarray(self.centres_px + (offsets_mm[:, None] @ self.axes_px)[:, 0])
+        vectors = self._vectors()
+        return np.asarray(vectors[:, 0] + (offsets_mm[:, None] @ vectors[:, 1:])[:, 0])
 
     def to_offsets(self, pixels: Floats) -> Floats:
-        return np.asarray(np.einsum("np,npk->nk", pixels - self.centres_px, np.linalg.inv(self.axes_px)))
+        vectors = self._vectors()
+        return np.asarray(np.einsum("np,npk->nk", pixels - vectors[:, 0], np.linalg.inv(vectors[:, 1:])))
 
     def cut(self, frame: Frame, size: int, cell_mm: float) -> Pixels:
         """The views as RGB (views, size, size, 3)."""
-        to_picture = np.concatenate([self.axes_px, self.centres_px[:, None]], axis=1, dtype=np.float32)
-        pixels = (_offsets(size, cell_mm) @ to_picture).reshape(-1, size, size, 2)
-        steps = [min(math.hypot(*right), math.hypot(*down)) * cell_mm for right, down in self.axes_px.tolist()]
-        if max(steps) < 1.3 * min(steps):
-            return sample_each(frame, pixels, min(steps))
-        return np.concatenate([sample_each(frame, each[None], step) for each, step in zip(pixels, steps, strict=True)])
+        return sample_patches(
+            frame, [Patch(at, right * cell_mm, down * cell_mm) for at, right, down in self.patches], size
+        )
 
-
-@cache
-def _offsets(size: int, cell_mm: float) -> Singles:
-    steps = (np.arange(size) - (size - 1) / 2) * cell_mm
-    return np.dstack([*np.meshgrid(steps, steps), np.ones((size, size))]).reshape(-1, 3).astype(np.float32)
+    def _vectors(self) -> Floats:
+        return np.array(self.patches, complex).view(float).reshape(-1, 3, 2)

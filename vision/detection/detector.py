@@ -13,7 +13,7 @@ from models import layout
 from rules.values.pitch import Pitch
 from vision.detection.close_ups import place_below
 from vision.detection.network import Network
-from vision.detection.sampling import Grid, Singles, sample, sample_each, spacing, tile_pixels
+from vision.detection.sampling import Grid, Patch, Singles, sample, sample_patches, spacing
 from vision.frame import Frame
 from vision.values.detection import Place
 
@@ -85,19 +85,24 @@ class Detector:
     def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
         """The pieces within about 20 mm of some places, from one batch of tiles."""
         cell, half = layout.DETECTOR_CELL_MM, TILE_CELLS * layout.DETECTOR_CELL_MM / 2
+        patches = []
+        for x, y in places:
+            middle, left, right, top, bottom = (
+                complex(*self.camera.pixel_of(x + across, y + up, layout.DETECTOR_HEIGHT_MM))
+                for across, up in ((0, 0), (-cell, 0), (cell, 0), (0, cell), (0, -cell))
+            )
+            patches.append(Patch(middle, (right - left) / 2, (bottom - top) / 2))
         tiles = [Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS) for x, y in places]
-        pixels = tile_pixels(tiles, self.camera, layout.DETECTOR_HEIGHT_MM)
-        answers = self._network.run(sample_each(frame, pixels, spacing(self.camera, tiles[0]), quick=True))
+        answers = self._network.run(sample_patches(frame, patches, TILE_CELLS, quick=True))
         fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
         found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(answers[n]), tile)]
         return sorted(found, key=lambda candidate: -candidate.score)
 
     def _candidates(self, peaks: list[Peak], grid: Grid) -> list[Candidate]:
         found, height = [], layout.DETECTOR_HEIGHT_MM
-        places = grid.to_mm(np.reshape([(peak.column, peak.row) for peak in peaks], (-1, 2)))
-        shown = self.camera.shows(self.camera.to_pixels(places, height))
-        for peak, (x, y), in_view in zip(peaks, places.tolist(), shown.tolist(), strict=True):
-            if in_view:
+        for peak in peaks:
+            x, y = grid.left_mm + (peak.column + 0.5) * grid.cell_mm, grid.top_mm - (peak.row + 0.5) * grid.cell_mm
+            if self.camera.sees(x, y, height):
                 place = place_below(self.camera, (x, y, height), layout.AIM_HEIGHTS_MM[peak.kind])
                 found.append(Candidate(place, peak.kind, peak.score))
         return found

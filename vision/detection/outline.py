@@ -60,7 +60,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool, cloth: 
     colours = np.minimum(np.maximum(answers[:, layout.COLOURS], 0), 1).reshape(-1, 3, 3)
     round_them = pictures.reshape(len(aims), -1, 3)[:, _BORDER]
     looks = looks_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
-    on_cloth, rows = cloth_share(round_them, cloth).tolist(), views.centres_px[:, 1].tolist()
+    on_cloth, rows = cloth_share(round_them, cloth).tolist(), [patch.middle.imag for patch in views.patches]
     detections = []
     # One or two pieces are usual, and plain numbers are quicker than arrays for so few.
     for n, (aim, answer, tilt) in enumerate(zip(aims, answers.tolist(), views.tilts.tolist(), strict=True)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -14,10 +14,13 @@ from calibration.camera import Camera, Floats
 from vision.frame import Frame, Pixels
 
 Singles = NDArray[np.float32]
+Window = tuple[slice, slice]  # of rows and columns
 
+WHOLE: Window = (slice(None), slice(None))
 MESH = 8  # cells between exactly projected points; perspective and lens are smooth at this scale
 SHRINK_FROM = 1.7  # source pixels to a sample, beyond which plain interpolation would alias
 QUICK_SHRINK_FROM = 2.8
+BOW_PX = 4  # of a shrunk plane, by which a lens may bend a window's edge beyond its corners
 
 
 def sample(frame: Frame, pixels: Singles, step_px: float) -> Pixels:
@@ -27,11 +30,34 @@ def sample(frame: Frame, pixels: Singles, step_px: float) -> Pixels:
     return Sampler(frame, pixels, step_px).take(frame)
 
 
-def sample_each(frame: Frame, pixels: Singles, step_px: float, quick: bool = False) -> Pixels:
-    """The same for several views (views, rows, columns, 2). `quick` puts up with a little aliasing."""
-    if step_px < (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
-        return _interpolate(frame, pixels.reshape(-1, *pixels.shape[2:])).reshape(*pixels.shape[:3], 3)
-    return np.stack([sample(frame, each, step_px) for each in pixels])
+class Patch(NamedTuple):
+    """A small square view, over which perspective is as good as affine. All are in pixels of the frame."""
+
+    middle: complex
+    rightwards: complex  # from one cell to the next
+    downwards: complex
+
+
+def sample_patches(frame: Frame, patches: Sequence[Patch], size: int, quick: bool = False) -> Pixels:
+    """RGB (patches, size, size, 3). `quick` puts up with a little aliasing."""
+    across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
+    planes, coarse = np.empty((3, len(patches), size, size), np.uint8), {}
+    for n, (middle, right, below) in enumerate(patches):
+        first = middle - (right + below) * (size - 1) / 2
+        if (step_px := min(abs(right), abs(below))) >= (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
+            pixels = first + right * np.arange(size) + below * np.arange(size)[:, None]
+            coarse[n] = sample(frame, np.dstack([pixels.real, pixels.imag]).astype(np.float32), step_px)
+            continue
+        luma = np.array([(right.real, below.real, first.real), (right.imag, below.imag, first.imag)])
+        chroma = luma * ((across,), (down,)) + ((0, 0, across / 2 - 0.5), (0, 0, down / 2 - 0.5))
+        for plane, affine, into in zip((frame.y, frame.u, frame.v), (luma, chroma, chroma), planes[:, n], strict=True):
+            cv2.warpAffine(
+                plane, affine, (size, size), into, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+            )
+    views = frame.to_rgb(np.asarray(cv2.merge([*planes.reshape(3, -1, size)]), np.uint8)).reshape(-1, size, size, 3)
+    for n, view in coarse.items():
+        views[n] = view
+    return views
 
 
 def _interpolate(frame: Frame, pixels: Singles) -> Pixels:
@@ -50,8 +76,8 @@ class Sampler:
         )
         self.shapes = like.y.shape, like.u.shape
 
-    def take(self, frame: Frame) -> Pixels:
-        planes = [self._luma.take(frame.y), self._chroma.take(frame.u), self._chroma.take(frame.v)]
+    def take(self, frame: Frame, window: Window = WHOLE) -> Pixels:
+        planes = [self._luma.take(frame.y, window), *(self._chroma.take(plane, window) for plane in (frame.u, frame.v))]
         return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
@@ -73,14 +99,24 @@ class _PlaneSampler:
             to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
         self._pixels = cv2.transform(pixels, to_plane)
 
-    def take(self, plane: Pixels) -> Pixels:
+    def take(self, plane: Pixels, window: Window) -> Pixels:
         part: cv2.typing.MatLike = plane[self._spans[1], self._spans[0]]
+        pixels = self._pixels
+        if window != WHOLE:
+            pixels, last = pixels[window], np.floor_divide(part.shape[::-1], self._shrink) - 1
+            corners = pixels[:: max(len(pixels) - 1, 1), :: max(len(pixels[0]) - 1, 1)].reshape(-1, 2)
+            low = np.clip(corners.min(axis=0).astype(int) - BOW_PX, 0, last)
+            (left, top), (right, bottom) = (
+                low * self._shrink,
+                (np.clip(corners.max(axis=0).astype(int) + BOW_PX, low, last) + 1) * self._shrink,
+            )
+            part, pixels = part[top:bottom, left:right], pixels - low.astype(np.float32)
         shrink, skip = self._shrink, self._quick and self._shrink >= 4
         while shrink > 1:
             step, how = (4, cv2.INTER_LINEAR) if skip else (2 if shrink % 2 == 0 else shrink, cv2.INTER_AREA)
             part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=how)
             shrink, skip = shrink // step, False
-        return look_up(part, self._pixels)
+        return look_up(part, pixels)
 
 
 def look_up(picture: cv2.typing.MatLike, pixels: cv2.typing.MatLike) -> Pixels:
@@ -134,13 +170,6 @@ class Grid:
     def pixels(self, camera: Camera, height_mm: float) -> Singles:
         """Where each cell appears (rows, columns, 2), were it lifted to a height."""
         return self.between(camera.to_pixels(self.mesh(), height_mm))
-
-
-def tile_pixels(tiles: Sequence[Grid], camera: Camera, height_mm: float) -> Singles:
-    """As `Grid.pixels`, for several grids of one size at once."""
-    first = tiles[0]
-    shifts = np.array([(tile.left_mm - first.left_mm, tile.top_mm - first.top_mm) for tile in tiles])
-    return np.array([first.between(mesh) for mesh in camera.to_pixels(first.mesh() + shifts[:, None, None], height_mm)])
 
 
 def spacing(camera: Camera, grid: Grid) -> float:

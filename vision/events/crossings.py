@@ -1,288 +1,192 @@
 """Whether the ball left the playing area, and whether it went into a goal.
 
-One camera cannot see height, and a lifted ball looks further from the camera than it is. So a fast ball is judged
-by what becomes of it: the net stops a ball or sends it back, and only one that cleared the bar flies on. A lob
-can stop on the roof, where it looks as if it were inside, so it is referred.
+A lifted ball looks further from the camera than it is. So a fast ball is judged by what becomes of it: the net stops a
+ball or sends it back, and only one that cleared the bar flies on. A lob can stop on the roof, where it looks as if it
+were inside, so a goal is sure only if the ball was seen to come in level, or too fast for a roof to hold.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
-
-import numpy as np
 
 from calibration import Table
-from calibration.camera import Floats
 from rules.values.facts import Crossing
 from rules.values.judgement import Verdict
-from rules.values.pitch import End, Goal, Side
+from rules.values.pitch import End, Side
 from rules.values.position import Outline
 from rules.values.readings import Readings
 from vision.events.blackout import goal_missed
-from vision.events.flight import Course, Flight
-from vision.events.trail import LEG_GAP_S, Step, speed, velocity
-from vision.events.turns import Turn
+from vision.events.departure import Boundary, Departure
+from vision.events.flight import Flight
+from vision.events.path_fit import PathFit
+from vision.events.probability import is_sure
+from vision.events.smoother import PathPoint, Turn
+from vision.events.trail import Step, outline_at, speed
+from vision.parameters import PARAMETERS
 
+P, HEIGHT = PARAMETERS.lines, PARAMETERS.height
 SURE_SIGMAS = Readings().sure_sigmas
-POST_ROOM_MM = 6.0  # a ball whose centre is this near a post has met it, and may have gone either way
-GROUNDED_MM_S = 450.0  # a slower ball is on the cloth
-LIFT_MM = 50.0  # how high a fast ball's underside may be: a chip that just passes under the bar
-CAUGHT_MM_S = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
-PATIENCE_S = 0.45  # how long a ball that was lost on its way out has to show itself again
-LOOK_AHEAD_S = 0.09  # a lost ball is presumed to have kept on this long
-ASLANT_MM = 200.0  # from the middle of the goal, the widest that a lob into it seems to cross the line
-UNMEASURED_LINE_MM = 1e4
-
-
-@dataclass(frozen=True)
-class Boundary:
-    line: End | Side
-    table: Table = field(repr=False)
-
-    @property
-    def axis(self) -> int:
-        return 0 if isinstance(self.line, End) else 1
-
-    @property
-    def goal(self) -> Goal:
-        """Only a goal line's is of any use."""
-        return self.table.pitch.goal_near(self.line)
-
-    def depth(self, place: Floats) -> float:
-        """Of a point beyond the line's outer edge. Nothing is ever beyond a line that was not found."""
-        pitch = self.table.pitch
-        painted = pitch.goal_lines.get(self.line) if isinstance(self.line, End) else pitch.touchlines.get(self.line)
-        if painted is None:
-            return -UNMEASURED_LINE_MM
-        return float(self.line * (place[self.axis] - painted.middle_at(place[1 - self.axis])) - painted.width_mm / 2)
-
-    def sigma(self, ball: Outline) -> float:
-        pitch = self.table.pitch
-        painted = pitch.goal_lines.get(self.line) if isinstance(self.line, End) else pitch.touchlines.get(self.line)
-        return math.hypot(ball.sigma, painted.sigma_at((ball.y, ball.x)[self.axis]) if painted else 0.0)
-
-    def parallax(self, place: Floats) -> float:
-        """How much further out a ball looks for each millimetre that it is lifted."""
-        return max(float(self.line * self.table.camera.lean(place)[self.axis]), 0.0)
-
-
-@dataclass
-class Departure:
-    """A ball that is, or may be, across a line, while the evidence comes in."""
-
-    boundary: Boundary
-    t: float
-    place: Outline  # as it crossed
-    seen: bool
-    deepest: float = -math.inf  # the greatest margin seen or inferred
-    deepest_sigma: float = 0.0
-    lift: float = 0.0
-    in_net: int = 0  # slow sightings
-    blind: bool = False  # no frames came as it crossed
-    lobbed: bool = False
-
-    @property
-    def at_mouth(self) -> bool:
-        return self.boundary.axis == 0 and (self.lobbed or not self.wide(self.place))
-
-    def wide(self, ball: Outline) -> bool:
-        """Whether it is outside the posts however high it may be."""
-        lifted = ball.y - float(self.boundary.table.camera.lean((ball.x, ball.y))[1]) * self.lift
-        return ball.y * lifted > 0 and max(map(self.boundary.goal.inside_posts, (ball.y, lifted))) <= -POST_ROOM_MM
-
-    def reached(self, margin: float, sigma: float) -> None:
-        if margin - SURE_SIGMAS * sigma > self.deepest - SURE_SIGMAS * self.deepest_sigma:
-            self.deepest, self.deepest_sigma = margin, sigma
-
-    def note_lob(self, course: Course, lost_aloft: bool, netted: bool) -> None:
-        if self.at_mouth:
-            self.lobbed |= lost_aloft or course is Course.LOB
-        else:
-            self.lobbed |= netted  # only a lifted ball seems to get in through the side of the net
-        if self.lobbed or course is Course.LOB:
-            self.lift = LIFT_MM
-
-    def missed_goal(self, last: Step, step: Step, grounded: bool) -> bool:
-        """Whether a ball that is across the line has flown past the goal, or is surely wide of it."""
-        boundary, ball, goal = self.boundary, step.outline, self.boundary.goal
-        behind = max(goal.depth_mm, goal.deepest_mm - ball.radius)
-        behind += boundary.parallax(step.place) * (goal.height_mm - 2 * ball.radius)
-        if boundary.depth(step.place) > behind:
-            return True
-        # A lifted ball seems to cross early, so one that comes aslant may yet reach the mouth.
-        closing = abs(ball.y) + boundary.sigma(ball) < min(abs(last.outline.y), ASLANT_MM)
-        if closing and boundary.axis == 0 and not grounded:
-            return False
-        beside = goal.inside_posts(ball.y) < -POST_ROOM_MM and (grounded or speed(last, step) < CAUGHT_MM_S)
-        return not self.at_mouth or beside or (step.t - last.t <= LEG_GAP_S and self.wide(ball))
-
-    def surely_across(self) -> bool:
-        looks = self.boundary.parallax(np.array((self.place.x, self.place.y))) * self.lift
-        # A ball that came off the bar was never over the line, however far out it looked up there.
-        looks = max(looks - 2 * self.place.radius, looks / 4) if self.at_mouth else looks / 2
-        return self.deepest - SURE_SIGMAS * self.deepest_sigma > looks
-
-    def fact(self, across: Verdict, into_goal: Verdict) -> Crossing:
-        if self.lobbed and into_goal is Verdict.YES:  # it may be on the roof, or even have dropped short
-            across = into_goal = Verdict.CLOSE
-        line, into_goal = self.boundary.line, Verdict.CLOSE if self.blind and self.at_mouth else into_goal
-        return Crossing(t=self.t, place=self.place, seen=self.seen, line=line, across=across, into_goal=into_goal)
-
-    def unsettled(self) -> Crossing:
-        across = Verdict.YES if self.surely_across() else Verdict.CLOSE
-        return self.fact(across, Verdict.CLOSE if self.at_mouth else Verdict.NO)
-
-
-def _in_net(goal: Goal, depth_mm: float, ball: Outline) -> bool:
-    """Whether a ball whose centre is so far beyond the goal line is inside the goal. Behind it, it would be further."""
-    return depth_mm < min(goal.depth_mm, goal.shallowest_mm + ball.radius) and goal.inside_posts(ball.y) > 3
+FAR_INSIDE_MM = 25.0  # no line wanders so far from where the pitch's size puts it
 
 
 class LineJudge:
-    """Takes the ball's sightings and turns in order, and gives one Crossing each time that it leaves."""
+    """Takes the ball's path in order, and gives one Crossing each time that it leaves."""
 
     def __init__(self, table: Table) -> None:
-        self._pitch, self._boundaries = table.pitch, [Boundary(line, table) for line in (*End, *Side)]
-        self._steps: list[Step] = []
-        self._flight = Flight(table.camera)
-        self._inside = False
         self.departure: Departure | None = None
+        self.reaim(table)
+        self._last: PathPoint | None = None
+        self._flight = Flight()
+        self._roof_chance = HEIGHT.lob_chance  # by the newest stretch of its flight that was seen well enough to tell
+        self._inside = False
         self.blackout_ended = -math.inf
-        self._before_blackout: list[Step] = []
 
     def reaim(self, table: Table) -> None:
         """Takes a new pose of the camera, and any lines that it has come to see."""
-        self._pitch, self._boundaries = table.pitch, [replace(each, table=table) for each in self._boundaries]
-        self._flight.camera = table.camera
+        self._table, self._boundaries = table, [Boundary(line, table) for line in (*End, *Side)]
         if self.departure:
-            self.departure.boundary = replace(self.departure.boundary, table=table)
+            self.departure.boundary = Boundary(self.departure.boundary.line, table)
 
-    def restart(self, step: Step) -> None:
-        """From a ball that a hand has put down, or that is seen for the first time."""
-        self._steps, self.departure, self._before_blackout = [step], None, []
+    def restart(self, step: Step, afresh: bool = True) -> None:
+        """From a ball that has just been struck from rest; or `afresh`, from one that is new or has been put down."""
+        self._last, self._roof_chance = PathPoint(step, 0j, True), HEIGHT.lob_chance
         self._flight.end()
-        self._inside = self._farthest(step)[1] < 0
-
-    def _farthest(self, step: Step) -> tuple[Boundary, float]:
-        place = step.place
-        margins = [(each, each.depth(place) - step.outline.radius) for each in self._boundaries]
-        return max(margins, key=lambda pair: pair[1])
-
-    def turned(self, turn: Turn, off_piece: bool) -> None:
-        """A turn beyond a line shows that the ball was there, between two frames."""
-        outline = replace(turn.before.outline, x=float(turn.place[0]), y=float(turn.place[1]), sigma=turn.sigma)
-        step = Step(turn.t, outline)
-        boundary, margin = self._farthest(step)
-        if off_piece or not self._flight.explains(turn):
-            self._flight.end()
-        if self._inside and self._steps and margin > (0 if off_piece else -turn.sigma):
-            departure = self.departure or self._depart(boundary, self._steps[-1], step, seen=False)
-            departure.reached(departure.boundary.depth(turn.place) - outline.radius, turn.sigma)
-
-    def saw(self, step: Step) -> Crossing | None:
-        last, before = (self._steps or [step])[-1], self._before_blackout
-        self._before_blackout = self._steps if last.t < self.blackout_ended <= step.t else []
-        self._steps = [*self._steps[-2:], step]
         self._flight.saw(step)
-        boundary, margin = self._farthest(step)
+        if afresh:
+            self.departure, self._inside = None, self.is_inside(step)
+
+    def is_inside(self, step: Step) -> bool:
+        return self._farthest(step.outline)[1] < 0
+
+    def turned(self, turn: Turn, off_piece: bool) -> Crossing | None:
+        """A turn beyond a line shows that the ball was there, between two frames."""
+        step = turn.as_step
+        boundary, margin = self._farthest(step.outline)
+        if abs(turn.incoming) > HEIGHT.fastest_lob_mm_s:
+            self._roof_chance = 0.0
+        if off_piece and margin < 0 and self._roof_chance < 0.5 and abs(turn.outgoing) > abs(turn.incoming):
+            self._roof_chance = HEIGHT.lob_chance  # it has been struck again
+        if off_piece or self._roof_chance < 0.5:
+            self._flight.end()
+        if self._inside and self._last and margin > (0 if off_piece else -turn.sigma):
+            departure = self.departure or self._depart(boundary, self._last.step, step, seen=False)
+            departure.reached(step.outline, False, P.turn_drift_mm if turn.confirmed else None)
+            return None
+        return self.in_the_dark(turn)
+
+    def in_the_dark(self, turn: Turn) -> Crossing | None:
+        """A goal that may have come and gone while no frames came."""
+        dark = turn.before.t < self.blackout_ended <= turn.after.t and self.is_inside(turn.after)
+        if not (dark and self._inside and self.departure is None and (end := goal_missed(self._table.pitch, turn))):
+            return None
+        mouth = outline_at(end * (self._table.pitch.length_mm / 2 + turn.after.outline.radius), turn.after.outline)
+        t, close = (turn.before.t + turn.after.t) / 2, Verdict.CLOSE
+        return Crossing(t=t, place=mouth, seen=False, probability=0.5, line=end, across=close, into_goal=close)
+
+    def saw(self, point: PathPoint) -> Crossing | None:
+        last, self._last, step = self._last or point, point, point.step
+        boundary, margin = self._farthest(step.outline)
+        self._follow_flight(last, point, margin)
+        if margin < -FAR_INSIDE_MM and self.departure is None:
+            self._inside = True
+            return None
         sigma = boundary.sigma(step.outline)
         if not self._inside:
-            self._inside = margin < -max(SURE_SIGMAS * sigma, 5.0)
+            self._inside = margin < -max(SURE_SIGMAS * sigma, P.well_inside_mm)
             return None
         if self.departure is None and margin > (-SURE_SIGMAS * sigma if step.resting else 0):
-            self._depart(boundary, last, step, seen=step.t - last.t <= LEG_GAP_S)
+            self._depart(boundary, last.step, step, seen=step.follows(last.step))
         if self.departure is None:
-            return self._in_the_dark(before, last, step) if before else None
-        self.departure.blind |= bool(self._before_blackout)
-        crossing = self._weigh(self.departure, last, step)
+            return None
+        self.departure.blind |= last.step.t < self.blackout_ended <= step.t
+        crossing = self._weigh(self.departure, last, point)
         if crossing:
             self._inside, self.departure = False, None
         return crossing
 
-    def _in_the_dark(self, before: list[Step], first: Step, second: Step) -> Crossing | None:
-        end = goal_missed(self._pitch, before, first, second)
-        if end is None:
-            return None
-        mouth = replace(first.outline, x=end * (self._pitch.length_mm / 2 + first.outline.radius), y=0.0)
-        t = (before[-1].t + first.t) / 2
-        return Crossing(t=t, place=mouth, seen=False, line=end, across=Verdict.CLOSE, into_goal=Verdict.CLOSE)
-
-    def unseen(self, t: float, hidden: bool) -> Crossing | None:
+    def unseen(self, t: float, hidden: bool, leg: PathFit) -> Crossing | None:
         """The ball has not been seen up to now. `hidden` says whether a hand explains that."""
-        if not self._inside or len(self._steps) < 2 or self._steps[-1].resting:
+        if not self._inside or (last := self._last) is None or last.step.resting or t <= last.step.t:
             return None
-        earlier, last = self._steps[-2:]
-        moving = velocity(earlier, last)
-        if self.departure is None and moving is not None and t > last.t:
-            x, y = (last.place + moving * LOOK_AHEAD_S).tolist()
-            ahead = Step(last.t + LOOK_AHEAD_S, replace(last.outline, x=x, y=y))
-            boundary, margin = self._farthest(ahead)
-            if margin > 0:
-                self._depart(boundary, last, ahead, seen=False)
-        departure = self.departure
-        if departure is None or t - last.t < PATIENCE_S:
+        ahead_s = min(t - last.step.t, P.hidden_patience_s) + P.look_ahead_s * (t - last.step.t < P.look_ahead_s)
+        ahead = Step(last.step.t + ahead_s, outline_at(leg.at(last.step.t + ahead_s).place, last.step.outline))
+        boundary, margin = self._farthest(ahead.outline)
+        if self.departure is None and margin > 0 and len(leg.steps) > 1:
+            departure = self._depart(boundary, last.step, ahead, seen=False)
+            if departure.t - last.step.t > P.look_ahead_s:
+                departure.patience_s = P.hidden_patience_s
+        if self.departure is None or t - last.step.t < self.departure.patience_s:
             return None
-        self._inside, self.departure = False, None
-        if not departure.at_mouth and not hidden and self._in_full_flight():
-            return departure.fact(Verdict.YES, Verdict.NO)  # nothing on the pitch could have hidden it
-        return departure.unsettled()
+        departure, self._inside, self.departure = self.departure, False, None
+        in_full_flight = last.confirmed and abs(last.velocity) > HEIGHT.grounded_mm_s
+        if in_full_flight and departure.patience_s == P.patience_s and not (hidden or departure.at_mouth):
+            departure.reached(ahead.outline, False, P.drift_mm)  # nothing on the pitch could have hidden it
+        return departure.fact()
 
-    def _in_full_flight(self) -> bool:
-        """Whether the last three sightings agree on a fast ball. Any two do, even if one is of something else."""
-        paces = [speed(*leg) for leg in pairwise(self._steps)]
-        return len(paces) > 1 and min(paces) > max(GROUNDED_MM_S, max(paces) / 2)
+    def _farthest(self, ball: Outline) -> tuple[Boundary, float]:
+        pitch, boundaries = self._table.pitch, self._boundaries
+        rough = max(abs(ball.x) - pitch.length_mm / 2, abs(ball.y) - pitch.width_mm / 2) - ball.radius
+        if rough < -2 * FAR_INSIDE_MM:
+            return boundaries[0], rough
+        depths = [each.depth(complex(ball.x, ball.y)) for each in boundaries]
+        return boundaries[depths.index(max(depths))], max(depths) - ball.radius
+
+    def _follow_flight(self, last: PathPoint, point: PathPoint, margin: float) -> None:
+        """Only near a goal does it matter, and only until the ball has reached the net."""
+        step, pitch = point.step, self._table.pitch
+        if not step.follows(last.step) and not last.step.resting:
+            too_fast = speed(last.step, step) > HEIGHT.fastest_lob_mm_s
+            self._roof_chance = 0.0 if too_fast else max(self._roof_chance, HEIGHT.lob_chance * (not self.departure))
+        self._flight.saw(step)
+        if abs(step.place.real) < pitch.length_mm / 4 or (
+            margin > 0 and abs(point.velocity) < HEIGHT.grounded_mm_s / 3 and self.departure
+        ):
+            return
+        chance = self._flight.lob_chance(self._table.camera)
+        if chance is not None:  # a lob that has reached the net stays one, though it then rolls level on the roof
+            landed = self._roof_chance > 0.5 and margin > -FAR_INSIDE_MM
+            self._roof_chance = max(chance, self._roof_chance * landed)
 
     def _depart(self, boundary: Boundary, inside: Step, outside: Step, seen: bool) -> Departure:
-        radius = outside.outline.radius
-        short, over = (boundary.depth(step.place) - radius for step in (inside, outside))
+        short, over = (boundary.depth(step.place) - outside.outline.radius for step in (inside, outside))
         share = min(max(-short / (over - short), 0), 1) if over > short else 1.0
-        x, y = (inside.place + share * (outside.place - inside.place)).tolist()
-        fast = speed(inside, outside) > GROUNDED_MM_S or not seen
-        place = replace(outside.outline, x=x, y=y)
-        self.departure = Departure(
-            boundary, inside.t + share * (outside.t - inside.t), place, seen, lift=LIFT_MM * fast
-        )
+        place = outline_at(inside.place + share * (outside.place - inside.place), outside.outline)
+        fast = speed(inside, outside) > HEIGHT.grounded_mm_s or not seen
+        t = inside.t + min(share * (outside.t - inside.t), PARAMETERS.handling.fetch_s)  # no ball rolls for longer
+        self.departure = Departure(boundary, t, place, seen, HEIGHT.lift_mm * fast)
         return self.departure
 
-    def _weigh(self, departure: Departure, last: Step, step: Step) -> Crossing | None:
-        boundary, ball = departure.boundary, step.outline
-        depth, sigma = boundary.depth(step.place), boundary.sigma(ball)
-        margin, pace = depth - ball.radius, 0.0 if step.resting else speed(last, step)
-        followed = step.t - last.t <= LEG_GAP_S
-        grounded = step.resting or (followed and pace < GROUNDED_MM_S and departure.lift == 0)
-        across = margin > SURE_SIGMAS * sigma
-        if margin > 0:
-            departure.reached(margin, sigma)
-        in_net = boundary.axis == 0 and _in_net(boundary.goal, depth, ball)
-        course = self._flight.course() if boundary.axis == 0 else Course.UNKNOWN
-        departure.note_lob(course, lost_aloft=self._flight.lost_aloft, netted=across and in_net)
-
+    def _weigh(self, departure: Departure, last: PathPoint, point: PathPoint) -> Crossing | None:
+        boundary, step, pace = departure.boundary, point.step, abs(point.velocity)
+        ball, followed = step.outline, step.follows(last.step)
+        margin, sigma = boundary.depth(step.place) - ball.radius, boundary.sigma(ball)
+        grounded = step.resting or (followed and pace < HEIGHT.grounded_mm_s and departure.lift == 0)
+        departure.reached(ball, grounded, 0.0 if step.resting else P.drift_mm if point.confirmed else None)
+        across, in_net = margin > SURE_SIGMAS * sigma, boundary.in_net(ball)
+        if boundary.is_goal_line:
+            # Only a lifted ball seems to get in through the side of the net.
+            through_the_side = across and in_net and not departure.at_mouth
+            aloft = self._roof_chance if departure.at_mouth else 0.0
+            departure.roof_chance = 1.0 if through_the_side or departure.roof_chance == 1 else aloft
+            departure.lift = HEIGHT.lift_mm if self._roof_chance > 0.5 else departure.lift
         if across and in_net and departure.at_mouth:
-            departure.in_net += pace < CAUGHT_MM_S and followed and (departure.lobbed or course is Course.LEVEL)
-            clear = grounded or margin > SURE_SIGMAS * sigma + boundary.parallax(step.place) * departure.lift / 5
-            if clear and (departure.in_net >= 3 or step.resting):
-                # After a long gap a hand may have put it there.
-                watched = step.t - departure.t < PATIENCE_S + 0.3 and (departure.seen or departure.lift > 0)
-                return departure.fact(Verdict.YES, Verdict.YES if watched or departure.seen else Verdict.CLOSE)
-        elif across and (grounded or departure.surely_across()) and departure.missed_goal(last, step, grounded):
-            return departure.fact(Verdict.YES, Verdict.NO)
-        if margin < -SURE_SIGMAS * sigma - 1 and step.t > departure.t:
+            departure.in_net += pace < HEIGHT.caught_mm_s and followed
+            settled = departure.in_net >= PARAMETERS.smoothing.most_outliers and is_sure(departure.chance)
+            if step.resting or (settled and is_sure(1 - departure.roof_chance)):
+                watched = departure.seen or step.t - departure.t < P.fetched_s  # or a hand may have put it there
+                return departure.fact(Verdict.YES if watched else Verdict.CLOSE)
+        elif across and is_sure(departure.chance) and departure.missed_goal(last, point, grounded):
+            return departure.fact(Verdict.NO)
+        if margin < -SURE_SIGMAS * sigma - (not step.resting) and step.t > departure.t:
             return self._came_back(departure)
-        if step.resting:
-            if margin < -SURE_SIGMAS * sigma:
-                return self._came_back(departure)
-            mouth = Verdict.YES if in_net else Verdict.CLOSE if departure.at_mouth else Verdict.NO
-            return departure.fact(Verdict.YES if across or departure.surely_across() else Verdict.CLOSE, mouth)
-        return None
+        return departure.fact(Verdict.YES if in_net else None) if step.resting else None
 
     def _came_back(self, departure: Departure) -> Crossing | None:
-        if departure.surely_across():
-            between_posts = departure.boundary.goal.inside_posts(departure.place.y) > POST_ROOM_MM
-            mouth = Verdict.YES if between_posts else Verdict.CLOSE
-            return departure.fact(Verdict.YES, mouth if departure.at_mouth else Verdict.NO)
-        if departure.deepest > -departure.deepest_sigma:
-            return departure.unsettled()
+        if is_sure(departure.chance):
+            between_posts = departure.boundary.goal.inside_posts(departure.place.y) > P.post_room_mm
+            departure.roof_chance *= departure.roof_chance > 0.5  # a roof sends no ball back
+            return departure.fact(Verdict.YES if between_posts and departure.at_mouth else None)
+        if departure.suggested:
+            return departure.fact()
         self.departure = None
         return None

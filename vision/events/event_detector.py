@@ -4,33 +4,31 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from calibration import Table
-from rules.values.facts import Fact, Touch
-from rules.values.position import Outline, Position
+from rules.values.facts import Cut, Fact, Touch
+from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position
 from vision.events.ball import BallMotion, Surroundings
-from vision.events.blackout import BLACKOUT_S
-from vision.events.figures import FigureMotion
+from vision.events.cuts import CutDetector
+from vision.events.figures import Doing, FigureMotion
 from vision.events.occluded_touches import OccludedTouchResolver
-from vision.events.trail import KEPT_S, Step, Trail
+from vision.events.trail import Step, Trail, outline_at
+from vision.parameters import PARAMETERS
+from vision.tracking.track import TimedDetection
 
-LAG_S = 0.06  # a flick is known two sightings after it began
-LONGEST_HOLD_S = 0.6  # later facts wait this long, at most, for an earlier one to be settled
-SAME_GLANCE_S = 0.15
-VANISHED_S = 0.8  # a flicked figure shows again sooner
-ROW_SLACK_S = 0.011  # a step's time is its row's, which may be half a readout before its frame's
+P, SMOOTHING = PARAMETERS.events, PARAMETERS.smoothing
 
 
-@dataclass(frozen=True)
-class Glimpse:
+class Glimpse(NamedTuple):
     """What the tracker knows of a piece in one frame, beyond its outline."""
 
     t: float
     handled: bool
     resting: bool
     gone: bool  # its place is in plain view, and empty
+    untold: Sequence[TimedDetection] = ()
 
 
 class EventDetector:
@@ -38,106 +36,167 @@ class EventDetector:
         self._positions: deque[Position] = deque()
         self._pending: list[Fact] = []
         self._touched_at: dict[int | None, float] = {}  # by figure
-        self._inquest: OccludedTouchResolver | None = None
+        self._resolver: OccludedTouchResolver | None = None
+        self._repeated_at, self._interval_s = -math.inf, math.inf
         self.use(table)
 
     def use(self, table: Table) -> None:
-        """Starts afresh on a pitch that has been measured again, where no earlier place holds."""
-        self._table, self.ball = table, BallMotion(table)
+        """Starts afresh, where no earlier place holds."""
+        self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector()
         self._figures: dict[int, FigureMotion] = {}
+        self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
         self._ball_trail = Trail()
 
     def reaim(self, table: Table) -> None:
         self._table = table
         self.ball.lines.reaim(table)
 
-    def _position_at(self, t: float) -> Position:
-        return next((each for each in reversed(self._positions) if each.t <= t + ROW_SLACK_S), self._positions[0])
+    def repeated(self, t: float) -> None:
+        """This frame was the last one again, so the times of those round it are only roughly right."""
+        self._repeated_at = t
+
+    def cut(self, t: float) -> None:
+        """The frames after this time do not follow from those before."""
+        self._pending = [fact for fact in self._pending if fact.t <= t]
+        ball = self._position_at(t).ball
+        self._pending.append(Cut(t=t, place=ball.outline if ball else Outline(0.0, 0.0, BALL_RADIUS_MM), seen=False))
+        self._resolver = None
+        self.use(self._table)
 
     def tell(self, position: Position, ball: Glimpse | None, glimpse_of: Callable[[int], Glimpse]) -> list[Fact]:
-        if self._positions and position.t - self._positions[-1].t > BLACKOUT_S:
-            self.ball.lines.blackout_ended = position.t - ROW_SLACK_S
-        self._positions.append(position)
-        while self._positions[0].t < position.t - KEPT_S:
-            self._positions.popleft()
-        ball_step = _step(position.ball.outline, ball) if position.ball and position.ball.seen and ball else None
-        steps = self._ball_trail.steps
-        stale = bool(ball_step and steps and ball_step.t <= steps[-1].t)  # a slow ball is not measured every frame
-        if ball_step:
-            self._ball_trail.add(ball_step)
+        t = position.t
+        self._remember(position)
+        ball_steps = (
+            self._steps(position.ball.outline, ball, self._ball_trail)
+            if position.ball and position.ball.seen and ball
+            else None
+        )
+        for step in ball_steps or ():
+            self._ball_trail.add(step)
+            self._cuts.saw(None, self._ball_trail)
         for figure in position.figures:
             motion = self._figures.get(figure.id)
-            if not figure.seen or (motion and motion.figure is figure and motion.trail.prolong_rest(position.t)):
-                continue
-            step = _step(figure.outline, glimpse_of(figure.id))
-            if motion is None:
-                motion = self._figures[figure.id] = FigureMotion(figure, step.resting, self._table.pitch)
-            if not motion.trail.steps or step.t > motion.trail.steps[-1].t:  # a slow figure is not measured every frame
-                self._pending += motion.saw(figure, step, self._figures, self._ball_trail, self._position_at)
+            if figure.seen and not (motion and motion.figure is figure and motion.trail.prolong_rest(t)):
+                self._follow(figure, glimpse_of(figure.id))
+        if (cut_at := self._cuts.cut_at(t)) is not None:
+            self.cut(cut_at)
+            return []
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
         around = Surroundings(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
-        elif ball_step:
-            self._take([] if stale else self.ball.saw(ball_step, around), position)
-        else:
-            self._take(
-                self.ball.unseen(position.t, bool(ball and ball.handled), not ball or ball.gone, around), position
-            )
-        self._note_glances(position)
-        if self._inquest:
-            finding = self._inquest.finding(position, self._figures, self._position_at)
+        elif ball_steps is None:
+            self._take(self.ball.unseen(t, bool(ball and ball.handled), not ball or ball.gone, around), position)
+        for step in ball_steps or ():
+            self._take(self.ball.saw(step, around), position)
+        undecided = min(t - P.lag_s, self.ball.undecided_from, self._cuts.undecided_from, self._review(t))
+        if self._resolver:
+            finding = self._resolver.finding(position, self._figures, self._position_at)
             if finding is None:
-                return self._release(self._inquest.touch.t - LONGEST_HOLD_S)
-            self._pending, self._inquest = self._pending + finding, None
-        return self._release(max(min(position.t - LAG_S, self.ball.undecided_from), position.t - LONGEST_HOLD_S))
+                return self._release(self._resolver.touch.t - P.longest_hold_s)
+            self._pending, self._resolver = self._pending + finding, None
+        return self._release(max(undecided, t - P.longest_hold_s))
 
     def exchange_ball(self) -> None:
         self._pending += self.ball.exchanged()
 
+    def finish(self) -> list[Fact]:
+        """The facts that were still waiting when the source ended."""
+        if self._resolver:
+            self._pending, self._resolver = [*self._pending, self._resolver.touch], None
+        return self._release(math.inf)
+
+    def _remember(self, position: Position) -> None:
+        positions = self._positions
+        if positions:
+            interval_s = position.t - positions[-1].t
+            if interval_s > max(PARAMETERS.lines.blackout_s, 1.5 * self._interval_s):
+                self.ball.lines.blackout_ended = position.t - P.row_slack_s
+            self._interval_s = min(interval_s, 1.1 * self._interval_s) or self._interval_s
+        positions.append(position)
+        while positions[0].t < position.t - P.kept_s:
+            positions.popleft()
+
+    def _position_at(self, t: float) -> Position:
+        return next((each for each in reversed(self._positions) if each.t <= t + P.row_slack_s), self._positions[0])
+
+    def _steps(self, outline: Outline, glimpse: Glimpse, trail: Trail) -> list[Step]:
+        """The sightings that a trail does not have yet. A slow piece is not measured in every frame."""
+        padded = glimpse.t - self._repeated_at < SMOOTHING.padded_s
+        timing_s = SMOOTHING.padded_timing_sigma_s if padded else SMOOTHING.timing_sigma_s
+        steps = [
+            Step(
+                t + each.delay_s,
+                outline_at(complex(*each.place), outline, max(each.sigma, outline.sigma)),
+                hand,
+                False,
+                timing_s,
+            )
+            for t, each, hand in glimpse.untold
+        ]
+        steps.append(Step(glimpse.t, outline, glimpse.handled, glimpse.resting, timing_s))
+        return [step for step in steps if not trail.steps or step.t > trail.steps[-1].t]
+
+    def _follow(self, figure: Figure, glimpse: Glimpse) -> None:
+        motion = self._figures.get(figure.id)
+        if motion is None:
+            motion = self._figures[figure.id] = FigureMotion(figure, glimpse.resting, self._table.pitch)
+        for step in self._steps(figure.outline, glimpse, motion.trail):
+            self._pending += motion.saw(figure, step, self._figures, self._ball_trail, self._position_at)
+            self._cuts.saw(figure.id, motion.trail)
+        if motion.doing is Doing.STARTING or motion.knocked_by_ball_at is not None:
+            self._unsettled.add(motion)
+
     def _take(self, facts: list[Fact], position: Position) -> None:
         for fact in facts:
-            if isinstance(fact, Touch) and fact.figure is None and fact.struck and self._inquest is None:
-                self._inquest = OccludedTouchResolver(fact, position, self._ball_trail.steps[-1].outline)
+            if isinstance(fact, Touch) and fact.figure is None and fact.struck and self._resolver is None:
+                self._resolver = OccludedTouchResolver(fact, position, self._ball_trail.steps[-1].outline)
             else:
                 self._pending.append(fact)
             if isinstance(fact, Touch):
                 self._touched_at[fact.figure] = fact.t
 
-    def _note_glances(self, position: Position) -> None:
-        """A ball may glance off a base with no turn that shows. The base then moves, which is proof enough."""
-        for number, motion in self._figures.items():
-            t = motion.knocked_by_ball_at
-            if t is None or min(self.ball.undecided_from, position.t) < t + SAME_GLANCE_S / 2:
+    def _review(self, t: float) -> float:
+        """Settles what has waited long enough, and gives the time after which a figure may yet have a fact."""
+        undecided = math.inf
+        for motion in sorted(self._unsettled, key=lambda each: each.figure.id):
+            if motion.doing is Doing.STARTING and t - motion.trail.steps[-1].t > SMOOTHING.watched_s:
+                self._pending += motion.lost(self._position_at)
+            elif motion.doing is Doing.STARTING:
+                undecided = min(undecided, motion.undecided_from)
                 continue
-            motion.knocked_by_ball_at = None
-            if all(abs(t - self._touched_at.get(who, -math.inf)) > SAME_GLANCE_S for who in (number, None)):
-                x, y = self._ball_trail.place_at(t).tolist()
-                place = replace(self._ball_trail.steps[-1].outline, x=x, y=y)
-                self._pending.append(
-                    Touch(t=t, place=place, figure=number, struck=False, position=self._position_at(t))
-                )
+            elif (knocked_at := motion.knocked_by_ball_at) is not None and not self._note_glance(motion, knocked_at, t):
+                undecided = min(undecided, knocked_at - P.row_slack_s)
+                continue
+            self._unsettled.remove(motion)
+        return undecided
+
+    def _note_glance(self, motion: FigureMotion, at: float, now: float) -> bool:
+        """A ball may glance off a base with no turn that shows. The base then moves, which is proof enough.
+
+        False while the ball's own path may yet show it.
+        """
+        number, same_s = motion.figure.id, PARAMETERS.collisions.same_glance_s
+        if min(self.ball.undecided_from, now) < at + same_s / 2 and now - at < P.longest_hold_s:
+            return False
+        motion.knocked_by_ball_at = None
+        if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
+            place = outline_at(self._ball_trail.place_at(at), self._ball_trail.steps[-1].outline)
+            self._pending.append(Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at)))
+        return True
 
     def _note_absences(self, position: Position) -> None:
-        for number in self._figures.keys() - {figure.id for figure in position.figures}:
+        for number in sorted(self._figures.keys() - {figure.id for figure in position.figures}):
             absent_s = position.t - self._figures[number].trail.steps[-1].t
-            if absent_s > VANISHED_S:
-                self._pending += self._figures[number].vanished(position.t - LAG_S)
-            if absent_s > KEPT_S:
+            if absent_s > P.vanished_s:
+                self._pending += self._figures[number].vanished(position.t - P.lag_s)
+            if absent_s > PARAMETERS.tracking.forget_s:
                 del self._figures[number]
 
-    def finish(self) -> list[Fact]:
-        """The facts that were still waiting when the source ended."""
-        if self._inquest:
-            self._pending, self._inquest = [*self._pending, self._inquest.touch], None
-        return self._release(float("inf"))
-
     def _release(self, up_to: float) -> list[Fact]:
+        if not self._pending:
+            return []
         due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)
         self._pending = [fact for fact in self._pending if fact.t > up_to]
         return due
-
-
-def _step(outline: Outline, glimpse: Glimpse) -> Step:
-    return Step(glimpse.t, outline, glimpse.handled, glimpse.resting)

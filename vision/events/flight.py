@@ -1,4 +1,4 @@
-"""Whether the ball is in a lob, which could end on the roof of the net.
+"""The ball's height, as far as one camera shows it.
 
 A ball looks further out the higher it is, so gravity shows as a steady pull towards the point under the camera.
 """
@@ -6,74 +6,81 @@ A ball looks further out the higher it is, so gravity shows as a steady pull tow
 from __future__ import annotations
 
 import math
-from enum import Enum, auto
-
-import numpy as np
 
 from calibration.camera import Camera
-from vision.events.trail import LEG_GAP_S, Step, speed
-from vision.events.turns import ROLLING_MM_S2, Turn
+from rules.values.position import Outline
+from vision.events.path_fit import Parabola
+from vision.events.probability import from_log_odds, log_density
+from vision.events.trail import Step, speed
+from vision.parameters import PARAMETERS
 
-GRAVITY_MM_S2 = 9810.0
-WINDOW_S = 0.14  # about the shortest flight that ends at the height of the bar
-LEAST_SIGHTINGS, LEAST_S = 4, 0.06
-FASTEST_MM_S = 1800.0  # no roof holds a faster ball
-LEAST_SHARE, MOST_SHARE = 0.65, 2.0  # of the pull: a ball that moves outwards shows less as it rises, more as it falls
-ARC_SIGMAS = 2.0  # how far its sightings may stray from a parabola
+P = PARAMETERS.height
 
 
-class Course(Enum):
-    LEVEL = auto()
-    LOB = auto()  # under a high camera, a long hard skid looks the same
-    UNKNOWN = auto()  # sightings are few, or it slows oddly
+def lean(camera: Camera, place: complex) -> complex:
+    """How far a point over a place seems to move across the cloth for each millimetre that it rises."""
+    x, y, height = camera.position_mm
+    return (place - complex(x, y)) / height
+
+
+def lift_sigma(pace: float) -> float:
+    """How far off the cloth a ball of this speed may be."""
+    return min(max(pace - P.grounded_mm_s, 0) * P.lift_sigma_s, P.most_lift_sigma_mm)
+
+
+def maybe_lifted(ball: Outline, lift: float, camera: Camera) -> Outline:
+    """The outline of a ball whose height has a sigma of `lift`."""
+    if not lift:
+        return ball
+    return Outline(
+        ball.x, ball.y, ball.radius, math.hypot(ball.sigma, lift * abs(lean(camera, complex(ball.x, ball.y))))
+    )
 
 
 class Flight:
     """The ball's latest sightings since it last met anything."""
 
-    def __init__(self, camera: Camera) -> None:
-        self.camera = camera
+    def __init__(self) -> None:
         self._steps: list[Step] = []
-        self.lost_aloft = False  # whether the latest sighting ends a gap that began in a lob
 
     def saw(self, step: Step) -> None:
-        gap = bool(self._steps) and step.t - self._steps[-1].t > LEG_GAP_S
-        self.lost_aloft = gap and self.course() is Course.LOB
-        if step.resting or gap:
+        if step.resting or (self._steps and not step.follows(self._steps[-1])):
             self.end()
         steps = self._steps
         steps.append(step)
-        while len(steps) > LEAST_SIGHTINGS and step.t - steps[0].t > WINDOW_S:
+        while len(steps) > P.least_steps and step.t - steps[0].t > P.window_s:
             del steps[0]
 
     def end(self) -> None:
         self._steps = []
 
-    def explains(self, turn: Turn) -> bool:
-        """Whether gravity alone could look like this turn, whose legs are about two intervals apart."""
-        apart_s = 2 * (turn.after.t - turn.before.t)
-        return turn.change < MOST_SHARE * self._gravity(turn.before) * apart_s and self.course() is not Course.LEVEL
-
-    def course(self) -> Course:
-        if (arc := self._arc()) is None:
-            return Course.UNKNOWN
-        (pull, stray), gravity = arc, self._gravity(self._steps[len(self._steps) // 2])
-        if pull < 2 * ROLLING_MM_S2 or speed(*self._steps[-2:]) > FASTEST_MM_S:
-            return Course.LEVEL
-        lobbed = LEAST_SHARE * gravity < pull < MOST_SHARE * gravity and stray < ARC_SIGMAS
-        return Course.LOB if lobbed else Course.UNKNOWN
-
-    def _gravity(self, step: Step) -> float:
-        return GRAVITY_MM_S2 * math.hypot(*self.camera.lean(step.place))
-
-    def _arc(self) -> tuple[float, float] | None:
-        """The pull in mm/s², and how many sigmas the sightings stray from it."""
+    def lob_chance(self, camera: Camera) -> float | None:
+        """Of its being in a flight that could end on the roof of the net. None if the sightings are too few to say."""
         steps = self._steps
-        if len(steps) < LEAST_SIGHTINGS or steps[-1].t - steps[0].t < LEAST_S:
+        if len(steps) > 1 and speed(steps[-2], steps[-1]) > P.fastest_lob_mm_s:
+            return 0.0
+        if len(steps) < P.least_steps or steps[-1].t - steps[0].t < P.least_s:
             return None
-        times, places = [step.t - steps[0].t for step in steps], np.array([step.place for step in steps])
-        lean = self.camera.lean(places.mean(axis=0))
-        outwards = places @ lean / (math.hypot(*lean) or 1.0)
-        parabola = np.polyfit(times, outwards, 2)
-        stray = np.std(outwards - np.polyval(parabola, times)) / max(step.outline.sigma for step in steps)
-        return float(-2 * parabola[0]), float(stray)
+        first, middle, last = steps[0], steps[len(steps) // 2], steps[-1]
+        outwards = lean(camera, middle.place)
+        way, velocity = outwards / abs(outwards) if outwards else 1, (last.place - first.place) / (last.t - first.t)
+        closing = (velocity / way).real
+        points = [
+            (
+                s.t - middle.t,
+                ((s.place - middle.place) / way).real,
+                s.outline.sigma**2 + (closing * s.timing_s / 4) ** 2,
+            )
+            for s in steps
+        ]
+        fit, gravity = Parabola(points), P.gravity_mm_s2 * abs(outwards)
+        if sum((value - fit.at(t)) ** 2 / variance for t, value, variance in points) > PARAMETERS.smoothing.gate:
+            return None  # it has met something
+        pull, variance, along = -fit.acceleration, fit.acceleration_variance, closing / (abs(velocity) or 1.0)
+        aloft = log_density(pull, P.pull_share * gravity, variance + (P.pull_sigma * gravity) ** 2)
+        level = sum(
+            share
+            * math.exp(log_density(pull, each.friction_mm_s2 * along, variance + each.acceleration_sigma_mm_s2**2))
+            for share, each in P.frictions
+        )
+        return from_log_odds(math.log(P.lob_chance / (1 - P.lob_chance)) + aloft - math.log(level + 1e-12))

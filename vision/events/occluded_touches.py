@@ -6,17 +6,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from rules.values.facts import Fact, Touch
 from rules.values.position import Outline, Position, Role
-from vision.events.figures import LEAST_MOVE_MM, FigureMotion, PositionAt
+from vision.events.figures import FigureMotion, PositionAt
 from vision.events.trail import from_segment
+from vision.parameters import PARAMETERS
 
-PATIENCE_S = 0.5  # every later fact waits for the answer
-SUSPECT_MM = 200.0  # a figure under a hand this near may have been the one
-STRIKE_MM = 8.0  # the gap between the ball and a striker's straight path; the real one bends at the ball
-DEFLECTION_MM = 20.0  # the same for the ball's path and a figure that it moved
+P = PARAMETERS.collisions
 
 
 class OccludedTouchResolver:
@@ -29,9 +25,10 @@ class OccludedTouchResolver:
             for figure in touch.position.figures
             if figure.id in hidden
             and figure.role is not Role.KEEPER
-            and _apart(figure.outline, touch.place) < SUSPECT_MM
+            and _apart(figure.outline, touch.place) < P.longest_flick_mm
         }
-        self.touch = replace(touch, seen=False, figure=next(iter(self._suspects)) if len(self._suspects) == 1 else None)
+        self._near = [number for number, place in self._suspects.items() if _apart(place, touch.place) < P.suspect_mm]
+        self.touch = replace(touch, seen=False, figure=self._near[0] if len(self._near) == 1 else None)
 
     def finding(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
         """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
@@ -41,27 +38,27 @@ class OccludedTouchResolver:
         strikers = [
             number
             for number, (old, new) in moved.items()
-            if from_segment(ball, _point(old), _point(new)) < touch.place.radius + old.radius + STRIKE_MM
-            and (ball - _point(old)) @ (_point(new) - _point(old)) > 0
+            if from_segment(ball, _point(old), _point(new)) < touch.place.radius + old.radius + P.strike_mm
+            and ((ball - _point(old)) / (_point(new) - _point(old))).real > 0
         ]
-        settled = len(shown) == len(self._suspects) or (self._watched and strikers)
-        if not settled and now.t - self._opened < PATIENCE_S:
+        settled = len(shown) == len(self._suspects) or (strikers and (self._watched or shown.keys() >= {*self._near}))
+        if not settled and now.t - self._opened < P.patience_s:
             return None
         if len(strikers) != 1:
-            return [touch]
-        flick = motions[strikers[0]].struck_ball(touch.t, position_at)
+            return [replace(touch, figure=None) if touch.figure in shown.keys() - moved else touch]
+        flick = motions[strikers[0]].struck(touch.t, position_at)
         facts = [*flick, replace(touch, figure=strikers[0], seen=self._watched)]
         for number, (old, _) in () if self._watched else moved.items():
             gap = from_segment(_point(old), ball, _point(self._emerged)) - touch.place.radius - old.radius
-            if number != strikers[0] and gap < DEFLECTION_MM:
+            if number != strikers[0] and gap < P.deflection_mm:
                 motions[number].knocked()
                 place = replace(touch.place, x=old.x, y=old.y, sigma=old.radius + touch.place.radius)
                 facts.append(replace(touch, t=touch.t + 1e-3, place=place, figure=number, struck=False))
         return facts
 
 
-def _point(outline: Outline) -> np.typing.NDArray[np.float64]:
-    return np.array((outline.x, outline.y))
+def _point(outline: Outline) -> complex:
+    return complex(outline.x, outline.y)
 
 
 def _apart(one: Outline, other: Outline) -> float:
@@ -69,4 +66,4 @@ def _apart(one: Outline, other: Outline) -> float:
 
 
 def _moved(old: Outline, new: Outline) -> bool:
-    return _apart(old, new) > LEAST_MOVE_MM + 2 * math.hypot(old.sigma, new.sigma)
+    return _apart(old, new) > PARAMETERS.handling.least_move_mm + 2 * math.hypot(old.sigma, new.sigma)

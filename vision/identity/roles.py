@@ -106,6 +106,8 @@ class RoleAssigner:
         self._members: dict[Track, Membership] = {}
         self._sorted_for: object = None
         self._borne_out: set[Track] = set()  # by the second opinion
+        self._present: set[Track] = set()
+        self._other_kit: tuple[object, set[Track]] = None, set()  # for these teams and objections
         self._came_on = WeakSet[Track]()  # spares that have been seen to wait behind a goal line
         self.left_in_goal = WeakSet[Track]()
 
@@ -121,7 +123,8 @@ class RoleAssigner:
 
     def assign(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
         phantoms = [track for track in present if track in objections.phantoms]
-        self._borne_out = objections.borne_out(present)
+        if relearn or present.keys() != self._present:
+            self._present, self._borne_out = set(present), objections.borne_out(present)
         present = {track: traits for track, traits in present.items() if track not in phantoms}
         roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.in_the_frame}))
         self._assign_figures(
@@ -135,7 +138,9 @@ class RoleAssigner:
     def _heed(self, roles: Roles, objections: Objections, pitch: Pitch) -> None:
         """Makes doubtful whatever the plain pixels do not bear out."""
         teams = {track: member.team for track, member in roles.figures.items() if member.team}
-        doubted = objections.other_kit(teams)
+        if self._other_kit[0] != (teams, objections):
+            self._other_kit = (dict(teams), objections), objections.other_kit(teams)
+        doubted = self._other_kit[1]
         sure = [team for track, team in teams.items() if roles.figures[track].sure and track not in doubted]
         for track in doubted:
             if self.teams and abs(track.best.radius - self.teams.squads[teams[track]].radius) > OTHER_SIZE_MM:
@@ -224,7 +229,9 @@ class RoleAssigner:
             teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
             surest = [k for k in teachers if chance_of(k.chances, STANDING) > TEACHES]
             self.teams = learn_teams(surest if 2 * len(surest) > len(teachers) else teachers, self._kits, self.teams)
-        state = (self.teams, [(track, traits.seen, traits.resting) for track, traits in figures.items()], outside)
+        # With every figure sure of its team, nothing but a new one can change the answer.
+        settled = all(member.sure for member in self._members.values())
+        state = (self.teams, [(k, settled or (traits.seen, traits.resting)) for k, traits in figures.items()], outside)
         if state != self._sorted_for:
             self._members = dict(zip(figures, self.teams.sort([*figures], outside), strict=True))
             self._sorted_for = state

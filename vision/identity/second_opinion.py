@@ -35,7 +35,7 @@ USUAL_TIMES = 2.0  # and so could any within this many times the usual distance 
 Reading = TypeVar("Reading")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Objections:
     phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view

@@ -82,12 +82,13 @@ class Teams:
         alone = np.where(outside, STRANGER_OUTSIDE, STRANGER)
         places = np.hstack([np.repeat(costs + doubt[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))])
         chosen = np.minimum(linear_sum_assignment(places)[1] // FIELD_FIGURES, len(teams))
+        rows = costs.tolist()
         gaps = [
-            np.delete(costs[n], k).min(initial=np.inf) - costs[n, k] if k < len(teams) else 0
-            for n, k in enumerate(chosen)
+            min(own[:k] + own[k + 1 :], default=np.inf) - own[k] if k < len(teams) else 0
+            for own, k in zip(rows, chosen.tolist(), strict=True)
         ]
         # A look that fits neither kit well has been spoilt somehow, and then says little about which it is.
-        evident = [gap > SURE_GAP + 2 * max(own.min() - ONE_KIT, 0) for gap, own in zip(gaps, costs, strict=True)]
+        evident = [gap > SURE_GAP + 2 * max(min(own) - ONE_KIT, 0) for gap, own in zip(gaps, rows, strict=True)]
         plain = np.bincount(chosen[evident], minlength=2)
         members = []
         for n, k in enumerate(chosen):

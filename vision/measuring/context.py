@@ -10,13 +10,24 @@ from calibration import Table
 from rules.values.position import BALL_RADIUS_MM
 from vision.detection.close_ups import place_below
 from vision.values.appearance import KnownKits, unlikeness
-from vision.values.detection import AIM_HEIGHTS_MM, BALL, KEEPER, NOTHING, STANDING, Detection, ball_radius, chance_of
+from vision.values.detection import (
+    AIM_HEIGHTS_MM,
+    BALL,
+    KEEPER,
+    LYING,
+    NOTHING,
+    STANDING,
+    Detection,
+    ball_radius,
+    chance_of,
+)
 
 # Adverts on the barrier look like pieces. A real piece beyond the lines stands on cloth, or else is unmistakable.
 NEAR_LINES_MM = 25.0
 ON_CLOTH = 0.6  # of the pixels round it
 UNMISTAKABLE_SIGMA_MM = 0.6
 
+FIGURE_IN_NET = 0.005  # the odds against the ball, while that is lost
 ROD_MM, LEAST_KEEPER = 150.0, 0.02
 
 # From straight above, a base and statuette of one colour look like a ball. Costs are those of `unlikeness`.
@@ -36,15 +47,32 @@ class Context:
     table: Table
     kits: KnownKits
     ball: Detection | None = None  # a clear one of the ball in play
+    ball_is_lost: bool = False
 
     def weigh(self, detection: Detection) -> Detection:
         if self._on_barrier(detection):
             return replace(detection, chances=(0.0, 0.0, 0.0, 0.0, 1.0))
+        if self.ball_is_lost and self._in_a_net(detection):
+            return self._as_lost_ball(detection)
         detection = self._by_size(self._away_from_goal(detection))
         either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.chances[BALL] < SURE_BALL
         if either and detection.hidden < MOST_HIDDEN and self.kits.squads:
             return self._ball_or_base(detection)
         return detection
+
+    def _in_a_net(self, detection: Detection) -> bool:
+        (x, y), goal = detection.place, self.table.pitch.goal_near(detection.place[0])
+        return goal.inside_posts(y) > 0 and BALL_RADIUS_MM < abs(x) - self.table.pitch.length_mm / 2 < goal.deepest_mm
+
+    def _as_lost_ball(self, detection: Detection) -> Detection:
+        """The mesh gives a ball a figure's pattern, but a figure is seldom in the net."""
+        chances = [*detection.chances]
+        for kind in (STANDING, LYING):
+            chances[kind] *= FIGURE_IN_NET
+        total = sum(chances[:NOTHING]) / (detection.chance or 1.0) or 1.0
+        chances[:NOTHING] = [chance / total for chance in chances[:NOTHING]]
+        kind = max(range(NOTHING), key=chances.__getitem__)
+        return replace(detection, chances=tuple(chances), kind=kind)
 
     def _away_from_goal(self, detection: Detection) -> Detection:
         """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
+import cv2
 
 from calibration import Table
 from vision.detection.change import ChangeMap
@@ -24,13 +24,13 @@ from vision.stopwatch import Stopwatch
 from vision.tracking.association import distinct, pair
 from vision.tracking.track import Track
 from vision.values.appearance import KnownKits, cloth_share
-from vision.values.detection import BALL, KEEPER, STANDING, Detection, Place
+from vision.values.detection import BALL, KEEPER, PLAIN_CHANCE, STANDING, Detection, Place
 from vision.values.detections import ClothReadings, Coverage, Detections
-from vision.values.occlusion import OcclusionHistory
 
 P, TRACKING = PARAMETERS.scheduling, PARAMETERS.tracking
 
-_ROUND_A_PIECE = np.array([(-8, 0), (8, 0), (0, -8), (0, 8)])
+REPEAT_PATCH_PX = 16
+_ROUND_A_PIECE = ((-8, 0), (8, 0), (0, -8), (0, 8))
 
 
 class Measurer:
@@ -39,9 +39,10 @@ class Measurer:
     def __init__(self, table: Table, stopwatch: Stopwatch) -> None:
         self.table, self._lap, grid = table, stopwatch.lap, table_grid(table.pitch)
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
-        self._scheduler, self._reader = MeasurementScheduler(table.camera), ClothReader(table)
+        self._scheduler, self._reader = MeasurementScheduler(table), ClothReader(table)
         self._cover = OcclusionDetector(table, self._change.grid)
-        self._swept_at = self._read_at = -math.inf
+        self._swept_at = self._read_at = self._searched_at = -math.inf
+        self._previous: Frame | None = None  # the last frame that was measured
         self._readings: ClothReadings | None = None  # taken after the last frame, and not yet handed on
         self._due: Sequence[Track] = ()
 
@@ -61,7 +62,7 @@ class Measurer:
         self._change.update(frame)
         self._find_cover(t)
         self._change.examine_all()
-        self._history, self._read_at = OcclusionHistory(cover.mask, t), t
+        self._read_at = t
         empty, context = self.nothing(frame, Coverage.WHOLE), self._context(known)
 
         def draft(found: Sequence[Detection], readings: ClothReadings | None = None) -> Estimator:
@@ -78,6 +79,23 @@ class Measurer:
             found = [self._reconsidered(each, first) for each in found]
         return replace(empty, found=tuple(found), readings=reader.readings(frame, table, draft(found).tracks, cover))
 
+    def is_repeat(self, frame: Frame, tracks: Sequence[Track]) -> bool:
+        """Whether the picture is the last one again, which matters only while something is moving."""
+        before, fastest = self._previous, max(tracks, key=lambda track: track.speed * track.seen, default=None)
+        if not (
+            fastest and fastest.seen and fastest.speed > P.repeat_mm_s and before and frame.t - before.t < P.repeat_s
+        ):
+            return False
+        x, y = map(round, self.table.camera.pixel_of(*fastest.expected(before.t), 6.0))
+        near = (
+            slice(max(y - REPEAT_PATCH_PX, 0), y + REPEAT_PATCH_PX),
+            slice(max(x - REPEAT_PATCH_PX, 0), x + REPEAT_PATCH_PX),
+        )
+        return frame.y.shape == before.y.shape and all(
+            frame.y[part].size and cv2.norm(frame.y[part], before.y[part], cv2.NORM_INF) < P.repeat_levels
+            for part in (near, (slice(None, None, 6), slice(None)))
+        )
+
     def glance(self, frame: Frame, known: Estimator, hurry: bool) -> Glance:
         return self._scheduler.glance(frame, known.tracks, known.ball, self._cover.mask, hurry)
 
@@ -92,7 +110,7 @@ class Measurer:
         found = distinct(self._close_ups(frame, aims, context), left, t)
         self._lap("outline")
         sought = [track for track in known.tracks if track not in left]
-        paired = pair(sought, found, t, self._history)
+        paired = pair(sought, found, t, self._cover.mask)
         lost = [track for track in sought if track not in paired]
         self._lap("track")
         if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
@@ -100,7 +118,7 @@ class Measurer:
         if candidates := self._search(frame, lost, ball, left, paired, sweep):
             found = distinct(found + self._close_ups(frame, candidates, context), left, t)
             self._lap("outline")
-            paired = pair(sought, found, t, self._history)
+            paired = pair(sought, found, t, self._cover.mask)
         self._note_strays(paired, t)
         readings, self._readings, self._due = self._readings, None, glance.due
         return Detections(
@@ -117,6 +135,7 @@ class Measurer:
 
     def learn(self, frame: Frame, known: Estimator, hurry: bool) -> None:
         """Takes thumbnails of what was measured, and reads the cloth for the next frame's second opinion."""
+        self._previous = frame
         self._scheduler.looked(frame, known.tracks, self._due)
         self._lap("change")
         if hurry:
@@ -130,7 +149,12 @@ class Measurer:
 
     def _context(self, known: Estimator | None) -> Context:
         ball = known.ball if known else None
-        return Context(self.table, known.known_kits if known else KnownKits(), ball.clear if ball else None)
+        return Context(
+            self.table,
+            known.known_kits if known else KnownKits(),
+            ball.clear if ball else None,
+            bool(ball and not ball.seen),
+        )
 
     def _reconsidered(self, detection: Detection, first: Estimator) -> Detection:
         """Weighs a detection of the first survey against the teams that it showed. A ball may prove to be a base."""
@@ -151,7 +175,6 @@ class Measurer:
         self._lap("change")
         if stirred:
             self._find_cover(frame.t)
-            self._history.update(self._cover.mask, frame.t)
             self._lap("hands")
 
     def _find_cover(self, t: float) -> None:
@@ -171,18 +194,21 @@ class Measurer:
         t = frame.t
         wanted = [track for track in lost if self._on_the_move(track, t)]  # even in a hurry, or figures get mixed up
         tiles = P.lost_tiles if wanted else P.sweep_tiles * sweep
+        reach_mm = P.search_mm
         if ball and ball in lost:  # even under a hand, since it may be struck there
-            flying = t - ball.seen_at < TRACKING.on_the_move_s
-            if flying or ball.missing_since is None:
-                wanted, tiles = [ball], P.flight_tiles if flying else P.lost_tiles
+            covered = ball.missing_since is None and not ball.moving
+            flying = t - ball.seen_at < (P.eager_s if covered else TRACKING.on_the_move_s)
+            if flying or (ball.missing_since is None and t - self._searched_at >= P.lost_ball_s):
+                wanted, tiles = [*wanted, ball], P.flight_tiles if flying else P.lost_tiles
+                reach_mm *= 2 if covered or ball.seen else 3 + (t - ball.seen_at) / P.frame_s
         elif ball and t - ball.left_at < P.eager_s and any(track.kind != BALL for track in lost):
             wanted, tiles = [*wanted, ball], P.lost_tiles  # whoever struck it is there
         if not tiles:
             return []
         taken = [*(track.expected(t) for track in left), *(each.place for each in paired.values())]
-        self._change.update(frame)
-        near = [track.expected(t) for track in wanted]
-        spots = self._change.take_spots(self._cover.people, np.reshape(taken, (-1, 2)), tiles, near)
+        near, self._searched_at = [track.expected(t) for track in wanted], t
+        self._change.update(frame, near, reach_mm)
+        spots = self._change.take_spots(self._cover.people, taken, tiles, near)
         self._lap("change")
         fresh = []
         for candidate in self._detector.find_at(frame, spots) if spots else ():
@@ -193,7 +219,7 @@ class Measurer:
         return fresh
 
     def _on_the_move(self, track: Track, t: float) -> bool:
-        if not track.confirmed or track.chance < TRACKING.new_piece_chance or track.kind == KEEPER:
+        if track.chance < (TRACKING.new_piece_chance if track.confirmed else PLAIN_CHANCE) or track.kind == KEEPER:
             return False
         if track.moving:
             return t - track.seen_at < TRACKING.on_the_move_s / 2
@@ -210,12 +236,12 @@ class Measurer:
         place = track.expected(frame.t)
         if track.missing_since is not None or self._cover.mask.touches(place) or not self._in_frame(place):
             return False
-        self._change.update(frame)  # an arm may have come since hands were last found
-        bare = bool(cloth_share(self._change.patch(place), self._cover.cloth) >= P.bare_share)
+        # An arm may have come since hands were last found.
+        bare = bool(cloth_share(self._change.patch(frame, place), self._cover.cloth) >= P.bare_share)
         if track.confirmed and (track.seen or bare):  # it may only have stopped short
             self._change.examine_again(track.place, self._cover.cloth)
         return bare
 
     def _in_frame(self, place: Place) -> bool:
         """Whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
-        return bool(self.table.camera.shows(self.table.camera.to_pixels(place + _ROUND_A_PIECE, 6.0)).all())
+        return all(self.table.camera.sees(place[0] + x, place[1] + y, 6.0) for x, y in _ROUND_A_PIECE)

@@ -1,4 +1,7 @@
-"""Which pieces need a close-up in this frame. One costs more than a glance at all of them."""
+"""Which pieces need a close-up in this frame. One costs more than a glance at all of them.
+
+A moving piece waits while its filter predicts it well and it can meet nothing.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +9,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from calibration.camera import Camera
+from calibration import Camera, Table
+from vision.events.trail import from_segment
 from vision.frame import Frame
 from vision.measuring.thumbnails import Thumbnails
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
-from vision.values.detection import BALL
+from vision.values.detection import BALL, KEEPER
 from vision.values.occlusion import OcclusionMask
 
 P = PARAMETERS.scheduling
@@ -25,8 +29,8 @@ class Glance(NamedTuple):
 
 
 class MeasurementScheduler:
-    def __init__(self, camera: Camera) -> None:
-        self._thumbnails = Thumbnails(camera)
+    def __init__(self, table: Table) -> None:
+        self._thumbnails, self._pitch = Thumbnails(table.camera), table.pitch
         self._looked_at: dict[Track, float] = {}
         self._rechecked_at = -math.inf
 
@@ -39,20 +43,24 @@ class MeasurementScheduler:
         t, (changes, upheaval), looked_at = frame.t, self._thumbnails.changes(frame), self._looked_at
         unchanged, postponed, soon, due, changed = [], [], [], [], 0
         for track in tracks:
-            change = changes.get(track)
+            change = changes.get(track) if track.confirmed else None
             if change is not None and change < 1:
-                if track.seen and not track.resting and t - looked_at[track] > PARAMETERS.tracking.rest_s / 2:
-                    due.append(track)  # it takes a look to say that it has come to rest
+                if track.seen and track.resting:
+                    unchanged.append(track)
+                elif t - looked_at[track] > (PARAMETERS.tracking.rest_s / 2 if track.seen else P.glance_s):
+                    due.append(track)  # it takes a close-up to say that it has come to rest, or shows again
                 elif track.seen:
                     unchanged.append(track)
                 continue
-            changed += change is not None
+            changed += change is not None and track.seen
             if occlusion.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
                 continue
-            waited = (t - looked_at.get(track, -math.inf)) / (P.glance_s * (2 if hurry else 1))
-            if waited >= P.overdue or self._pressing(track, change, ball, tracks, t):
+            if (patience_s := self._patience(track, change, ball, tracks, t)) and hurry and track is not ball:
+                patience_s *= 2
+            waited = t - looked_at.get(track, -math.inf)
+            if waited >= patience_s:
                 due.append(track)
-            elif waited >= 1:
+            elif waited >= P.early_share * patience_s:
                 soon.append(track)
             elif track.seen:
                 postponed.append(track)
@@ -71,30 +79,49 @@ class MeasurementScheduler:
         """After the tracks have been brought up to this frame."""
         t = frame.t
         looked = [track for track in tracks if track.measured_at == t or track in due]
-        still = [track for track in looked if (not track.moving if track.seen else t - track.seen_at > 2 * P.eager_s)]
+        still = [track for track in looked if track.seen and not track.moving]
         self._looked_at.update(dict.fromkeys(looked, t))
         for track in self._looked_at.keys() - tracks:
             del self._looked_at[track]
             looked.append(track)
-        self._thumbnails.forget(track for track in looked if track not in still)
+        # A piece that is lost keeps its thumbnail, which shows when it is back in view.
+        self._thumbnails.forget(track for track in looked if track.moving or track not in self._looked_at)
         self._thumbnails.take(frame, still)
 
-    def _pressing(
+    def _patience(
         self, track: Track, change: float | None, ball: Track | None, tracks: Sequence[Track], t: float
-    ) -> bool:
-        if track is ball:
-            return t - self._looked_at.get(track, -math.inf) > P.rolling_s or not _rolls_freely(track, tracks, t)
-        if not track.confirmed:
-            return True
+    ) -> float:
+        """How long after its last close-up a piece that has changed needs the next."""
         if not track.seen:
-            return t - track.seen_at < P.eager_s
+            return 0.0 if t - track.seen_at < P.eager_s else P.glance_s if track is ball else P.lost_s
+        if not track.confirmed:
+            return 0.0
         if change is not None:
-            return change > P.plain_change
-        near_ball = ball is not None and math.dist(track.expected(t), ball.expected(t)) < P.near_mm
-        return near_ball or t - track.left_at < P.eager_s or track.speed > P.fast_mm_s
+            return 0.0 if change > P.plain_change or track is ball else P.glance_s
+        if track.kind == KEEPER:
+            near = ball is not None and math.dist(track.place, ball.place) < P.keeper_near_mm + ball.speed * P.glance_s
+            return 0.0 if near else P.glance_s
+        if t - track.left_at < P.eager_s:  # its new leg is not known yet
+            return 0.0
+        looked_s = t - self._looked_at.get(track, t)
+        if track.spread(t + P.frame_s) > P.most_spread_mm or self._meets_within(
+            track, ball, tracks, looked_s + P.horizon_s
+        ):
+            return 0.0 if track.speed > P.slow_mm_s else P.slow_s
+        return P.glance_s
 
-
-def _rolls_freely(ball: Track, tracks: Sequence[Track], t: float) -> bool:
-    if not (ball.seen and ball.moving and t - ball.left_at > 2 * P.eager_s and ball.speed < P.fast_mm_s):
+    def _meets_within(self, track: Track, ball: Track | None, tracks: Sequence[Track], seconds: float) -> bool:
+        """Whether it could reach another piece by then, or if it is the ball, a boundary line or the goal mouth."""
+        (x, y), velocity = track.place, track.velocity
+        if track is ball:
+            ahead = complex(x, y) + velocity * (seconds + P.lob_s * (track.speed > PARAMETERS.height.grounded_mm_s))
+            beyond = max(abs(ahead.real) - self._pitch.length_mm / 2, abs(ahead.imag) - self._pitch.width_mm / 2)
+            if beyond > -P.near_mm / 2:
+                return True
+        for other in tracks:
+            closing = (velocity - other.velocity * other.seen) * seconds
+            if closing and math.dist(other.place, (x, y)) < P.near_mm + abs(closing):
+                apart = complex(other.place[0] - x, other.place[1] - y)
+                if (apart / closing).real > 0 and from_segment(apart, 0j, closing) < P.near_mm:
+                    return True
         return False
-    return all(not k.moving or math.dist(ball.place, k.place) > P.near_mm for k in tracks if k is not ball)

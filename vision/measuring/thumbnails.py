@@ -16,10 +16,13 @@ from vision.values.detection import AIM_HEIGHTS_MM
 REACH_MM = 12.0  # just past the widest piece
 # A thumbnail has changed when it differs this much more than most do, which sets noise and compression aside.
 NOISE_TIMES, LEAST_LEVELS, MOST_NOISE_LEVELS = 1.6, 2.5, 7.0
-GAINS = (0.7, 1.4)  # a change of brightness within these is put down to the light
+GAINS = (0.5, 2.0)  # a change of contrast within these is put down to the light
+LEAST_CONTRAST, MOST_MISMATCH = 3.0, 0.25  # of a quarter that proves anything: times the limit, and of its own contrast
+QUARTERS_ALIKE = 2
 
-_STEPS = np.linspace(-REACH_MM, REACH_MM, 14)
-_OFFSETS = np.array([(x, y) for x in _STEPS for y in _STEPS if math.hypot(x, y) <= REACH_MM * 1.05])
+_STEPS = (np.arange(7) + 0.5) * REACH_MM / 6.5
+_QUARTER = np.array([(x, y) for x in _STEPS for y in _STEPS if math.hypot(x, y) <= REACH_MM * 1.05])
+_OFFSETS = np.vstack([_QUARTER * signs for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
 
 
 class Thumbnails:
@@ -59,22 +62,30 @@ class Thumbnails:
             return {}, True
         if self._stacked is None:
             kept = np.array([*self._kept.values()])
-            self._stacked = np.array([*self._pixels.values()]), kept, np.einsum("ij,ij->i", kept, kept)
+            self._stacked = np.array([*self._pixels.values()]), kept, np.einsum("ijk,ijk->ij", kept, kept) + 1
         pixels, before, energies = self._stacked
         now = _luma(frame, pixels)
-        changes = []
-        products = np.einsum("ij,ij->i", now, before).tolist(), np.einsum("ij,ij->i", now, now).tolist()
-        for was, both, new in zip(energies.tolist(), *products, strict=True):
-            gain = both / (was + 1)
-            gain = GAINS[0] if gain < GAINS[0] else GAINS[1] if gain > GAINS[1] else gain
-            changes.append((abs(new - gain * (2 * both - gain * was)) / len(_OFFSETS)) ** 0.5)
-        usual = sorted(changes)[len(changes) // 2]
+        now -= (np.einsum("ijk,ijk->ij", now, before) / energies).clip(*GAINS)[..., None] * before
+        residuals = np.einsum("ijk,ijk->ij", now, now)
+        levels = np.sqrt(np.add.reduce(residuals, axis=1) / len(_OFFSETS)).tolist()
+        usual = sorted(levels)[len(levels) // 2]
         limit = LEAST_LEVELS + NOISE_TIMES * min(usual, MOST_NOISE_LEVELS)
-        return dict(zip(self._kept, [change / limit for change in changes], strict=True)), usual > MOST_NOISE_LEVELS
+        changes = [level / limit for level in levels]
+        for n in [n for n, change in enumerate(changes) if change >= 1]:
+            if _partly_as_it_was(residuals[n].tolist(), energies[n].tolist(), limit**2 * len(_QUARTER)):
+                changes[n] = 0.0
+        return dict(zip(self._kept, changes, strict=True)), usual > MOST_NOISE_LEVELS
+
+
+def _partly_as_it_was(residuals: list[float], energies: list[float], limit: float) -> bool:
+    """A finger or a shadow's edge changes part of a piece's picture. A piece that moves changes all of it."""
+    quarters = zip(residuals, energies, strict=True)
+    alike = [left < min(limit, MOST_MISMATCH**2 * was) and was > LEAST_CONTRAST**2 * limit for left, was in quarters]
+    return sum(alike) >= QUARTERS_ALIKE
 
 
 def _luma(frame: Frame, pixels: Singles) -> Singles:
-    """One row for each piece, with its mean taken out."""
-    rows = look_up(frame.y, pixels).astype(np.float32)
-    rows -= np.add.reduce(rows, axis=1, keepdims=True) / len(_OFFSETS)
-    return rows
+    """The four quarters of each piece (pieces, 4, samples), each with its mean taken out."""
+    quarters = look_up(frame.y, pixels).astype(np.float32).reshape(len(pixels), 4, -1)
+    quarters -= np.add.reduce(quarters, axis=2, keepdims=True) / len(_QUARTER)
+    return quarters

@@ -13,7 +13,7 @@ from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
 from vision.values.appearance import unlikeness_of_two
 from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, Detection, chance_of
-from vision.values.occlusion import OcclusionHistory, OcclusionMask
+from vision.values.occlusion import OcclusionMask
 
 P = PARAMETERS.association
 NEVER = math.inf
@@ -35,14 +35,14 @@ def distinct(detections: Sequence[Detection], taken: Sequence[Track], t: float) 
 
 
 def pair(
-    tracks: Sequence[AnyTrack], detections: Sequence[Detection], t: float, history: OcclusionHistory
+    tracks: Sequence[AnyTrack], detections: Sequence[Detection], t: float, occlusion: OcclusionMask
 ) -> dict[AnyTrack, Detection]:
     """The pairing of least total cost. Most frames have no rivals for any detection, and need no search."""
     costs = {
         (row, column): cost
         for column, detection in enumerate(detections)
         for row, track in enumerate(tracks)
-        if (cost := _cost(track, detection, t, history)) < P.unpaired_cost
+        if (cost := _cost(track, detection, t, occlusion)) < P.unpaired_cost
     }
     chosen = [*costs]
     if any(len({*side}) < len(side) for side in zip(*chosen, strict=True)):
@@ -66,8 +66,8 @@ def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
     return doubtful and occlusion.touches(detection.place)
 
 
-def _cost(track: Track, detection: Detection, t: float, history: OcclusionHistory) -> float:
-    kind, occlusion = track.kind, history.mask
+def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> float:
+    kind = track.kind
     chance, travelled = chance_of(detection.chances, kind), math.dist(track.place, detection.place)
     if travelled < P.usual_miss_mm and track.resting and detection.chance > P.in_step_chance:
         return travelled / P.usual_miss_mm - math.log(chance + 0.02)  # whatever it is, it has not moved
@@ -84,10 +84,10 @@ def _cost(track: Track, detection: Detection, t: float, history: OcclusionHistor
     hidden = track.missing_since is None and (not track.seen or occlusion.touches(track.place))
     in_step = miss < P.gate_mm * spread / P.usual_miss_mm
     # A figure that a finger has just covered may have been flicked, and a blurred one is seldom plain.
-    flicked = hidden and kind == STANDING and gap < P.flicked_s and not (in_step or occlusion.touches(detection.place))
+    flicked = hidden and kind == STANDING and not (in_step or occlusion.touches(detection.place))
     if not in_step:
         least_chance = P.flicked_chance if flicked else P.still_hidden_chance if hidden else P.gone_chance
-        if chance < least_chance or not _may_have_jumped(track, detection, t, hidden, history):
+        if chance < least_chance or not _may_have_jumped(track, detection, t, occlusion):
             return NEVER
     if track.resting and kind != KEEPER and not flicked and not _shows_departure(track, detection, chance, occlusion):
         return NEVER
@@ -104,17 +104,18 @@ def _cost(track: Track, detection: Detection, t: float, history: OcclusionHistor
     return cost + min(max(unlike - P.same_kit_cost, 0) * 1.5, most)
 
 
-def _may_have_jumped(track: Track, detection: Detection, t: float, hidden: bool, history: OcclusionHistory) -> bool:
-    """Whether a detection far outside the gate can be this piece after all, struck or carried."""
+def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> bool:
+    """Whether a detection outside the gate can be this piece after all. A figure that is lost is left to stitching."""
     gap = t - track.seen_at
-    long_gone = hidden or (track.kind != BALL and gap > P.taken_s)
-    if long_gone and not history.had_shown(detection.place, track.seen_at):
-        return False  # more likely a piece that has been under a hand, or out of frame, from the start
+    near = math.dist(track.place, detection.place) < P.set_off_mm
+    in_view_till_now = track.seen and (near or track.moving or not track.confirmed)
+    if track.kind != BALL and not (in_view_till_now or (track.moving and gap < P.streak_s)):
+        return False
     # Only a fresh blow makes a piece that is already fast go much faster.
     speeds_up = (
         track.speed > P.fast_mm_s and math.dist(track.place, detection.place) > P.gate_mm + 2 * track.speed * gap
     )
-    return not (at_hand(detection, history.mask) or (speeds_up and not detection.plain))
+    return not (at_hand(detection, occlusion) or (speeds_up and not detection.plain))
 
 
 def _shows_departure(track: Track, detection: Detection, chance: float, occlusion: OcclusionMask) -> bool:

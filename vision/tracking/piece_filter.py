@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
 from vision.parameters import PARAMETERS, MotionModel
 from vision.tracking.kalman import Gaussian, corrected, from_two_points, predicted
+from vision.tracking.track import TimedDetection
 from vision.values.detection import BALL, KEEPER, LYING, STANDING, Detection, Place
 
 P = PARAMETERS.tracking
@@ -22,34 +23,46 @@ class Mode(Enum):
 
 
 class PieceFilter:
-    def __init__(self, number: int, t: float, detection: Detection, from_start: bool) -> None:
+    def __init__(self, number: int, t: float, detection: Detection, from_start: bool, at_a_hand: bool = False) -> None:
         """`from_start`: it was found by a survey, and is taken to have been there all along."""
         self.id = number
         self.seen_at = self.measured_at = self._still_since = t
         self.first_place = self.place = detection.place
         self.sigma = detection.sigma
         self.mode = Mode.RESTING
-        self._motion: Gaussian | None = None  # None while it is still, or its velocity is unknown
+        self._set_motion(None)
         self._expected = t, self.place
-        self.seen = True
+        self.seen, self.misses = True, 0  # frames in a row
         self.missing_since: float | None = None
         self.resting, self.moving = from_start, not from_start
         self.left_at = -math.inf if from_start else t
         self._believe(detection.chances)
         self.edition = 0
         self.look, self.blur = detection.look, detection.blur
-        self._detections = P.confirming_detections if from_start else 1
         self.confirmed = from_start
         self.last = self.best = self.clear = detection
         self._still = deque([detection], P.averaged_detections)
         self.proven = detection.kind if detection.plain else None
         self.was_credible_ball = detection.credible_ball
-        self.shuffled = False  # it was taken off with others like it, so who comes back is unknown
-        self.left_unseen: Detection | None = None  # of a place that it is only presumed to have left
+        self.first_steps = [TimedDetection(t, detection, at_a_hand)]  # until it is confirmed
+        self.doubted = False  # see `left_behind`
+        self.untold: Sequence[TimedDetection] = ()
+        self._glimpsed_from: float | None = None  # since then there have been only scraps of it, at a hand
 
     @property
-    def speed(self) -> float:
-        return abs(self._motion.velocity) if self._motion else 0.0
+    def present_at(self) -> float:
+        """When it was last surely at its place. The finger that has just flicked it can pass for a scrap of it."""
+        return self.seen_at if self._glimpsed_from is None else self._glimpsed_from
+
+    @property
+    def first_velocity(self) -> complex:
+        first, last = self.first_steps[0], self.first_steps[-1]
+        return (complex(*last.detection.place) - complex(*first.detection.place)) / (last.t - first.t or math.inf)
+
+    def _set_motion(self, motion: Gaussian | None) -> None:
+        """None while it is still, or its velocity is unknown."""
+        self._motion, self.velocity = motion, motion.velocity if motion else 0j
+        self.speed = abs(self.velocity)
 
     @property
     def _model(self) -> MotionModel:
@@ -72,11 +85,15 @@ class PieceFilter:
 
     def saw(self, t: float, detection: Detection, at_a_hand: bool) -> None:
         stray = math.dist(detection.place, self.place)
-        self.seen, self.missing_since, self.shuffled, self.measured_at = True, None, False, t
+        self.seen, self.missing_since, self.measured_at, self.untold = True, None, t, ()
         self.edition += 1
         if self.resting and self.proven is not None and stray < P.glimpse_mm and self._obscured(detection):
-            self.seen_at = t  # it is still there, and nothing more can be learnt past a finger
+            self._glimpsed_from, self.seen_at = self.present_at, t  # nothing more can be learnt past a finger
             return
+        self._glimpsed_from = self.present_at if self.resting and at_a_hand and not detection.plain else None
+        self.doubted = False
+        if not self.confirmed:
+            self.first_steps.append(TimedDetection(t, detection, at_a_hand))
         if stray > P.still_mm + P.still_sigmas * max(detection.sigma, min(self.sigma, 2 * detection.sigma)):
             self._move(t, detection, at_a_hand)
         else:
@@ -90,28 +107,36 @@ class PieceFilter:
         if detection.plain:
             self.proven, self.clear = detection.kind, detection
         self.was_credible_ball = self.was_credible_ball or detection.credible_ball
-        self._detections += 1
-        self.confirmed = self._detections >= P.confirming_detections
+        self.confirmed = self.confirmed or len(self.first_steps) >= P.confirming_detections
 
     def missed(self, t: float, gone: bool) -> None:
         self.edition += self.seen
-        self.seen = False
+        self.seen, self.misses = False, self.misses * (not self.seen) + 1
         if gone and self.missing_since is None:
             self.missing_since = t
 
     def relocate(self, new_place: Callable[[Place], Place]) -> None:
         """Measured through another calibration, its detections count for little against the next."""
-        self.place, self.first_place, self._motion = new_place(self.place), new_place(self.first_place), None
+        self.place, self.first_place = new_place(self.place), new_place(self.first_place)
+        self._set_motion(None)
         self._still = deque([replace(self.best, place=self.place, sigma=3 * self.sigma)], P.averaged_detections)
         self.sigma *= 1.5
         self.resting = False
         self.edition += 1
 
-    def exchange(self, other: PieceFilter) -> None:
-        """Each takes over the other's estimate, and keeps its own id."""
-        edition = max(self.edition, other.edition) + 1
-        mine, theirs = (vars(a) | {"id": b.id, "edition": edition} for a, b in ((other, self), (self, other)))
-        self.__dict__, other.__dict__ = mine, theirs
+    def left_behind(self, number: int) -> PieceFilter:
+        """A tentative track at a hidden place that this piece is presumed to have left, until the place is seen."""
+        other = PieceFilter(number, self.seen_at, replace(self.best, place=self.place), from_start=False)
+        other.seen, other.moving, other.doubted, other.first_steps = False, False, True, []
+        return other
+
+    def continue_with(self, new: PieceFilter) -> None:
+        """Takes the detections of a new track that has proved to be this piece."""
+        self._set_motion(None)
+        self.resting = False
+        for step in new.first_steps:
+            self.saw(*step)
+        self.untold = new.first_steps[:-1]
 
     def _believe(self, chances: tuple[float, ...]) -> None:
         self.chances = chances
@@ -128,20 +153,22 @@ class PieceFilter:
         prior = predicted(self._motion, t, self._model) if self._motion else None
         timing_mm = self.speed * P.timing_sigma_s
         if prior and abs(measured - prior.place) ** 2 < P.gate * (prior.place_variance + variance + timing_mm**2):
-            self._motion = corrected(prior, measured, variance)
+            self._set_motion(corrected(prior, measured, variance))
         else:  # it has set off, or met something
             followed = 0 < t - self.seen_at < P.longest_interval_s
             before = complex(*self.last.place)
-            self._motion = from_two_points(self.seen_at, before, t, measured, variance) if followed else None
-            self.left_at = t
+            self._set_motion(from_two_points(self.seen_at, before, t, measured, variance) if followed else None)
+            self.left_at = t if self.resting or self.speed > PARAMETERS.handling.free_mm_s else self.left_at
         in_hand = self.kind == KEEPER or (at_a_hand and self.speed < P.fastest_hand_mm_s)
         self.mode = Mode.HELD if in_hand else Mode.SLIDING
         self.place, self.sigma, self.best = detection.place, detection.sigma, detection
+        self._glimpsed_from = None
         self.resting, self.moving, self._still_since, self._expected = False, True, t, (t, detection.place)
         self._still = deque([detection], P.averaged_detections)
 
     def _stay(self, t: float, detection: Detection) -> None:
-        self._motion, self.moving, self.mode = None, False, Mode.RESTING
+        self._set_motion(None)
+        self.moving, self.mode = False, Mode.RESTING
         if detection.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
             self._still.append(detection)
         mean = sum(complex(*each.place) / each.sigma**4 for each in self._still) / sum(

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from calibration.camera import Floats
 from vision.values.detection import Detection, Place
+
+
+class TimedDetection(NamedTuple):
+    t: float
+    detection: Detection
+    at_a_hand: bool
 
 
 class Track(Protocol):
@@ -32,8 +39,11 @@ class Track(Protocol):
     def sigma(self) -> float: ...
 
     @property
-    def speed(self) -> float:
+    def velocity(self) -> complex:
         """In mm/s, as last filtered."""
+
+    @property
+    def speed(self) -> float: ...
 
     @property
     def seen(self) -> bool: ...
@@ -95,6 +105,10 @@ class Track(Protocol):
     @property
     def clear(self) -> Detection:
         """The newest plain detection, if there has been one."""
+
+    @property
+    def untold(self) -> Sequence[TimedDetection]:
+        """The detections before its newest that were made while it was not yet known to be this piece."""
 
     def expected(self, t: float) -> Place: ...
 

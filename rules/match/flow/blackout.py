@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from rules.match.flow.state import MatchState
-from rules.match.state import Offence, Phase, Possession, State
+from rules.match.state import Loss, Offence, Phase, Possession, State
 from rules.values.calls import Restart
 from rules.values.copying import replace
 from rules.values.events import Blackout
+from rules.values.facts import Cut
 
 
-def ended(match: MatchState, blackout: Blackout) -> MatchState:
+def ended(match: MatchState, blackout: Blackout | Cut) -> MatchState:
     was, due = match.play, match.play.due
     live = was.phase is Phase.LIVE
     play = State(
@@ -19,6 +20,7 @@ def ended(match: MatchState, blackout: Blackout) -> MatchState:
         way_out=was.way_out,
         maybe_goal=was.maybe_goal,
         lapsed=_nameless(was.offence or was.lapsed),
+        lost=Loss(blackout.t, was.ball.place, picked_up=False) if live and was.ball else was.lost,
         record=was.record,
         forfeited=was.forfeited,
     )

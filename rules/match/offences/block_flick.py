@@ -116,7 +116,12 @@ def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
     """6.2.1: a second block-flick. More often the camera has missed something, so it is only referred."""
     if not run.defending or run.block or run.late or run.reached_ball or state.attacker in run.teams:
         return state
-    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not (run.seen and run.sure):
+    ball, stroke, held = run.before.ball, state.stroke, state.possession
+    watched = ball is not None and ball.seen and (stroke is None or (stroke.timed and stroke.run and stroke.run.seen))
+    attackers_in_view = all(figure.seen for figure in run.before.figures if figure.team is state.attacker)
+    if not (run.seen and run.sure and watched and attackers_in_view and held and held.sure):
+        return state  # a flick that earned it may have been hidden
+    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM:
         return state
     breach = Breach(run.t, "6.2.1", run.teams[0], run.origin, run.figure, Query.COUNT, undoing(run))
     return charge(state, ground, breach).in_doubt()

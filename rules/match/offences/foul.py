@@ -31,7 +31,7 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not ground.readings.foul_through_a_figure:
-        breach = breach._replace(rule="5.3.4", restore=replaying(stroke))
+        breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=replaying(stroke))
     return charge(state, ground, breach, attacker=run.teams[0])
 
 

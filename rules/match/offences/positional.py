@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, replaying, undoing
+from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.set_pieces import FETCHED_S
 from rules.match.state import State, Stroke
@@ -14,6 +15,8 @@ from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.facts import Rest
 
+TAKER_MM = 100.0
+
 
 def stopped(state: State, rest: Rest, ground: Ground) -> State:
     """10.2.8: none is an onside flick. Tidying up by hand can look like one, so little is sure till the ball is set."""
@@ -21,7 +24,8 @@ def stopped(state: State, rest: Rest, ground: Ground) -> State:
     procedure = PROCEDURES[due.restart] if due else None
     if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
         return state
-    if apart(run.origin, rest.place) < LEAST_MISS_MM and not run.hits:
+    taker = surely_outside(rest.place, ground) or apart(rest.place, due.spot) < TAKER_MM  # set in its place by hand
+    if not run.seen or (not run.hits and (taker or apart(run.origin, rest.place) < LEAST_MISS_MM)):
         return state
     team, (on_number, on_hitting) = run.teams[0], procedure.positional_rules
     state = replace(state, due=replace(due, flicks=(*due.flicks, team)[-20:]))

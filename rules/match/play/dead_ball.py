@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
 from rules.match.ground import Ground
-from rules.match.state import RUNS_KEPT, Due, Phase, Possession, Spell, State
+from rules.match.state import RUNS_KEPT, Due, Loss, Phase, Possession, Spell, State
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Query, Restart
 from rules.values.copying import replace
-from rules.values.facts import Fact, Flick, Placed
+from rules.values.facts import Fact, Flick, PickedUp, Placed
 from rules.values.position import Outline, Team
 
 WELL_INSIDE_MM = 10.0  # no boundary line wanders so far in
@@ -27,6 +27,7 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
         runs=(),
         finished=(*state.finished, *state.runs)[-RUNS_KEPT:],
         stroke=None,
+        unconfirmed=None,
         untold=False,
         maybe_replayed=False,
         deflection=None,
@@ -63,6 +64,7 @@ def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline,
         skipped=None,
         way_out=None,
         lifted_from=None,
+        lost=None,
         targets=tuple(targets),
     )
 
@@ -92,6 +94,9 @@ def picked_up(state: State, fact: Fact, ground: Ground) -> State:
         due=due and replace(due, ball_set=False, lined_up=False),
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
+        lost=Loss(fact.t, state.ball.place, fact.seen)
+        if live and state.ball and isinstance(fact, PickedUp)
+        else state.lost,
     )
 
 
@@ -99,7 +104,7 @@ def given_aloud(state: State) -> State:
     """The referee has given a back or a free-flick with no tap. Whoever flicks next has the ball, with a new count."""
     spell = state.spell
     uncounted = (spell.figure, spell.flicks) if spell and spell.figure is not None else state.uncounted
-    return replace(state, possession=None, spell=None, visit=None, uncounted=uncounted)
+    return replace(state, possession=None, unconfirmed=None, spell=None, visit=None, uncounted=uncounted)
 
 
 def replayed(state: State, flick: Flick, ground: Ground) -> State:

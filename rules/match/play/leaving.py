@@ -11,17 +11,21 @@ from rules.conditions.in_goal import in_goal
 from rules.conditions.shootable import shootable
 from rules.match.cases import first_doubt
 from rules.match.ground import Ground
-from rules.match.play.dead_ball import surely_outside, went_out
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import Exit, Last, Ruling, Way, ruling
 from rules.match.state import State, Stroke
+from rules.placing.scene import apart
+from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.copying import replace
-from rules.values.facts import Crossing, PickedUp, Rest
+from rules.values.facts import Crossing, PickedUp, Placed, Rest
 from rules.values.judgement import RULED_OUT, Verdict
 from rules.values.pitch import Side
+from rules.values.position import Outline
 
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
+AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
 STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
 QUERIES = {  # by the field of an Exit that is in doubt
     "into_goal": Query.GOAL_MOUTH,
@@ -96,22 +100,34 @@ def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Ca
 
 def found_outside(state: State, rest: Rest | PickedUp, ground: Ground) -> State:
     """A live ball that turns up out of play left unseen. It may have been carried there, so it is referred."""
-    pitch, readings, last, ball = ground.pitch, ground.readings, state.ball, rest.place
+    last, ball = state.ball, rest.place
     if last is None or not surely_outside(ball, ground):
         return state
     if surely_outside(last.place, ground) and (last.resting or not state.stroke):  # it was there when first seen
         return state
+    flicks = [run.t for run in state.runs if state.attacker in run.teams and run.t > last.t]
+    return _left_unseen(state, min(flicks, default=rest.t if last.resting else last.t), ball, ground)
+
+
+def turned_up(state: State, rest: Rest | Placed, ground: Ground) -> State:
+    """A ball that went from sight in play is next seen out of play, or set for a restart that follows one."""
+    if state.lost is None:
+        return state
+    (t, lost_at, picked_up), ball, state = state.lost, rest.place, replace(state, lost=None)
+    if state.due or state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, ground):
+        return state
+    if in_goal(ball, ground.pitch, ground.readings).verdict is Verdict.NO and (picked_up or state.offence):
+        return state
+    set_for_one = any(PROCEDURES[restart].suits(ball, ground.pitch) for restart in AFTER_A_BALL_OUT)
+    return _left_unseen(state, t, ball, ground) if set_for_one or surely_outside(ball, ground) else state
+
+
+def _left_unseen(state: State, t: float, ball: Outline, ground: Ground) -> State:
+    pitch, readings = ground.pitch, ground.readings
     end, side = nearer_end(ball), Side.TOP if ball.y > 0 else Side.BOTTOM
     past_the_end = over_goal_line(ball, end, pitch, readings).mm > over_touchline(ball, side, pitch, readings).mm
-    flicks = [run.t for run in state.runs if state.attacker in run.teams and run.t > last.t]
-    crossing = Crossing(
-        t=min(flicks, default=rest.t if last.resting else last.t),
-        place=ball,
-        seen=False,
-        line=end if past_the_end else side,
-        across=Verdict.CLOSE,
-        into_goal=in_goal(ball, pitch, readings).verdict,
-    )
+    line, into_goal = end if past_the_end else side, in_goal(ball, pitch, readings).verdict
+    crossing = Crossing(t=t, place=ball, seen=False, line=line, across=Verdict.CLOSE, into_goal=into_goal)
     return crossed(state, crossing, ground, unsure=Query.UNSEEN)
 
 

@@ -22,6 +22,7 @@ UNMOVED_MM = 0.5  # a figure that is still given this near its start has not bee
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a sighting
+ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
 
@@ -91,9 +92,14 @@ def ball_hidden(rest: Rest) -> bool:
     return ball is None or not ball.seen or bool(rest.position.rival_balls)
 
 
-def put_back(run: Run, ground: Ground) -> bool:
-    """2.1.1: a figure that comes from outside the lines, under a hand, is most likely being replaced."""
-    return not run.seen and outside_boundary(run.origin, ground.pitch, ground.readings).mm > 0
+def put_back(run: Run, rest: Rest, ground: Ground) -> bool:
+    """2.1.1, 13.2.10: a figure that comes from outside the lines, under a hand or only as far as the line, is being
+    replaced.
+    """
+    outside, at_the_end = (
+        outside_boundary(place, ground.pitch, ground.readings).mm for place in (run.origin, rest.place)
+    )
+    return outside > 0 and (not run.seen or (not run.hits and at_the_end > -ON_THE_LINE_MM))
 
 
 def may_have_grazed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:

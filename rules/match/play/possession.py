@@ -8,9 +8,9 @@ from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, Possession, Run, Spell, State, Stroke
 from rules.placing.scene import apart
-from rules.values.calls import Call, Kind, Query
+from rules.values.calls import Call, Kind
 from rules.values.copying import replace
-from rules.values.facts import Fact, Flick, Rest
+from rules.values.facts import Fact, Flick, PickedUp, Placed, Rest
 from rules.values.position import Outline, Role, Team
 
 REACTION_S = 0.3  # a flick that is begun cannot be held back in less
@@ -44,6 +44,7 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
             stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
         )  # 6.1.1: any touch of its own
         state = announced(state, team, stroke.t, stroke.balls[0], sure and not stroke.disputed)
+        state = replace(state, unconfirmed=None)  # when it changed is unknown
     # 8.1.11: the goalkeeper's playing it earns a block-flick too. One may have been taken before the ball was reached.
     earned = stroke.run is not None and stroke.run.live and not stroke.run.defending
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
@@ -128,14 +129,39 @@ def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
     return state if on_its_way(state, rest.t) else replace(state, possession=replace(held, block_owed=False))
 
 
+def moved_unseen(state: State, fact: PickedUp | Placed, ground: Ground) -> State:
+    """An attacking figure that has gone from its place under a hand may have been flicked, and have missed."""
+    was = find(state.position, fact.figure)
+    tidied = any(target.figure == fact.figure for target in (*state.strays, *state.targets))
+    if (fact.seen and isinstance(fact, PickedUp)) or tidied or state.run_of(fact.figure):
+        return state
+    if was is None:
+        was = (
+            find(ground.sides.label(fact.position), fact.figure) if isinstance(fact, Placed) and not fact.seen else None
+        )
+    elif isinstance(fact, Placed):
+        return state
+    return state.in_doubt() if was and was.team is state.attacker and not was.lying else state
+
+
 def announced(state: State, team: Team, t: float, place: Outline, sure: bool) -> State:
     """A new period of possession begins, and "Shootable" is to be said afresh."""
     state = replace(state, spell=Spell(team), visit=state.visit if state.visit and state.visit.called is team else None)
     if state.offence:  # its sanction settles who has the ball
         return state
-    return state.calling(change(t, place, team, sure))
+    return changed(state, t, place, team, sure)
 
 
-def change(t: float, place: Outline, team: Team, sure: bool) -> Call:
-    query = None if sure else Query.POSSESSION
-    return Call(t=t, kind=Kind.POSSESSION, rule="5.1.2", place=place, team=team, query=query)
+def changed(state: State, t: float, place: Outline, team: Team, sure: bool) -> State:
+    """A change that is in doubt is no call. It shows as a mark, and is told once play bears it out."""
+    call = Call(t=t, kind=Kind.POSSESSION, rule="5.1.2", place=place, team=team)
+    return replace(state, unconfirmed=None).calling(call) if sure else replace(state, unconfirmed=call)
+
+
+def confirmed(state: State, stroke: Stroke, ground: Ground) -> State:
+    """With all at rest the players know whose ball it is, so the side that plays it has had it since the change."""
+    call, run = state.unconfirmed, stroke.run
+    if call is None:
+        return state
+    state, settled = replace(state, unconfirmed=None), run is not None and run.alone and not (run.rolling or run.hits)
+    return state.calling(call) if settled and stroke.teams == (call.team,) and not state.offence else state

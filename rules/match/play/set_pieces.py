@@ -101,7 +101,9 @@ def revived(state: State, touch: Touch, ground: Ground) -> State:
             return state
         placed = Placed(t=run.t, place=touch.place, figure=None, position=touch.position)
         state = came_to_rest(state, placed, ground)
-    if touch.figure is None and not state.set_pieces[0] and (state.due or not run):
+    if touch.figure is None and (
+        surely_outside(touch.place, ground) or (not state.set_pieces[0] and (state.due or not run))
+    ):
         return state
     figure = find(run.before, run.figure) if run else find(ground.sides.label(touch.position), touch.figure)
     teams = teams_of(figure, state.attacker)

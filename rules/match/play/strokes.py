@@ -20,6 +20,7 @@ SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again i
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SAME_PLACE_MM = 5.0
+FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does not reach it within a frame or two
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
 
@@ -62,7 +63,9 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
     defending = possession is not None and possession.team not in run.teams
     run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
     named = replace(stroke, figure=run.figure, teams=run.teams, balls=stroke.balls[:1], origins=(run.origin,))
-    named = replace(named, run=run, doubtful=False, inferred=False, maybe_block=run.block)
+    named = replace(
+        named, run=run, doubtful=False, inferred=False, maybe_block=run.block and run.seen and run.sure and stroke.timed
+    )
     state = replace(state.with_run(replace(run, reached_ball=True)), stroke=named)
     return replace(state, possession=possession, spell=spell) if stroke.figure is None else state
 
@@ -134,6 +137,13 @@ def _only_run_at(state: State, touch: Touch) -> Run | None:
         for run in state.runs
         if not run.reached_ball and touch.t - run.t < REACH_S and apart(run.origin, touch.place) < REACH_MM
     ]
+    places = [(run, figure.outline) for run in runs if (figure := find(touch.position, run.figure)) and figure.seen]
+    elsewhere = [
+        run
+        for run, place in places
+        if apart(place, touch.place) > FRAME_MM and apart(place, run.origin) > SAME_PLACE_MM
+    ]
+    runs = [run for run in runs if run not in elsewhere]
     runs = [run for run in runs if not run.defending] or runs  # a block-flick is aimed to miss the ball
     return runs[0] if touch.struck and len(runs) == 1 else None
 
@@ -207,7 +217,7 @@ def _struck(
         state.stroke.at_rest if state.stroke and not state.resting else position,
         run,
         state.set_pieces,
-        maybe_block=by_defender and owed and not (possession and possession.presumed),
+        maybe_block=by_defender and owed and _surely_the_others(state, touch, position),
         disputed=not by_keeper and _disputed(state, touch, teams, run),
         by_keeper=by_keeper,
         doubtful=doubtful,
@@ -220,6 +230,15 @@ def _struck(
     if run and run.defending and not stroke.maybe_block:  # 6.1.2: it has become an attack
         state = state.with_run(replace(run, reached_ball=True, defending=False))
     return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
+
+
+def _surely_the_others(state: State, touch: Touch, position: Position) -> bool:
+    """Whether the attacker is seen to have kept the ball. A flick of theirs under a hand is presumed to have missed."""
+    held = state.possession
+    if held is None or held.presumed or not touch.seen:
+        return False
+    hidden = (f for f in position.figures if f.team is held.team and not f.seen)
+    return (held.sure or not state.resting) and all(apart(f.outline, touch.place) > REACH_MM for f in hidden)
 
 
 def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | None) -> bool:

@@ -1,0 +1,89 @@
+"""What the ball met where its path turns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rules.values.facts import Obstacle
+from rules.values.pitch import Pitch
+from rules.values.position import Position, Role
+from vision.events.figures import Doing, FigureMotion
+from vision.events.smoother import Turn
+from vision.parameters import PARAMETERS
+
+P = PARAMETERS.collisions
+ROW_S = 0.005  # between the rows of two pieces near each other in one frame
+
+
+class Met(NamedTuple):
+    motion: FigureMotion
+    probability: float  # that it was this figure, and no other
+
+
+def figure_met(turn: Turn, figures: Iterable[FigureMotion]) -> Met | None:
+    """The figure that was at the ball when it turned. A resting ball needs one that moved."""
+    weights = {motion: weight for motion in figures if (weight := _weight(turn, motion))}
+    best = max(weights, key=lambda motion: math.prod(weights[motion]), default=None)
+    if best is None:
+        return None
+    share = math.prod(weights[best]) / sum(map(math.prod, weights.values()))
+    return Met(best, share * weights[best][0] / (weights[best][0] + P.unseen_weight))
+
+
+def _weight(turn: Turn, motion: FigureMotion) -> tuple[float, float] | None:
+    """How well its path reaches the ball, and how much more than others it looks like the one that turned it."""
+    figure, trail, start, stop = motion.figure, motion.trail, turn.before.t - 2 * ROW_S, turn.after.t + 2 * ROW_S
+    if not trail.steps or motion.doing is Doing.CARRIED:
+        return None
+    keeper = figure.role is Role.KEEPER
+    reach = turn.before.outline.radius + (P.keeper_reach_mm if keeper else figure.outline.radius)
+    gap = trail.nearest_approach(turn.place, start, stop) - reach
+    if gap > P.longest_corner_mm:
+        return None
+    # Its path bends at the ball too, so the straight line between two sightings cuts the corner.
+    travel = min(trail.travel(start - 4 * ROW_S, stop + 4 * ROW_S), P.longest_corner_mm)
+    sigma = P.gap_sigma_mm + turn.sigma + P.corner_share * travel
+    reaches = math.exp(-((max(gap - P.gap_mm, 0) / sigma) ** 2) / 2)
+    if reaches < P.least_weight or (not travel and not turn.incoming):
+        return None
+    jolt = turn.outgoing - turn.incoming
+    aside = trail.nearest_approach(turn.place - reach * jolt / (abs(jolt) or 1.0), start, stop)
+    behind = 1 / (1 + (aside / math.hypot(P.normal_sigma_mm, sigma)) ** 2) ** 2
+    came_up = trail.travel(start - 4 * ROW_S, turn.t) > PARAMETERS.handling.least_move_mm
+    return reaches, behind * (P.moving_weight if came_up else 1)
+
+
+def came_to_it(by: FigureMotion, turn: Turn) -> bool:
+    """Whether the figure was moving. It may be flicked at a rolling ball, and reach it, between two frames."""
+    then = turn.before.t if turn.watched else turn.t
+    if by.trail.travel(min(then, turn.t) - 10 * ROW_S, min(then, turn.t) - (0 if then < turn.t else 8 * ROW_S)) > 0:
+        return True
+    stood = by.trail.between(then + ROW_S, then + ROW_S)[0]
+    gap = abs(stood.place - turn.place) - turn.before.outline.radius - stood.outline.radius
+    return by.figure.role is not Role.KEEPER and gap > 2 * (2 * P.gap_mm + turn.sigma)
+
+
+def obstacle_met(turn: Turn, pitch: Pitch) -> Obstacle | None:
+    x, y, radius = turn.place.real, turn.place.imag, turn.before.outline.radius
+    beyond_end, beyond_side, goal = abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2, pitch.goal_near(x)
+    if math.hypot(beyond_end, goal.inside_posts(y)) < radius + P.post_reach_mm + turn.sigma:
+        return Obstacle.GOAL_FRAME
+    if 0 < beyond_end < goal.depth_mm + radius and goal.inside_posts(y) > -radius:
+        return Obstacle.NET
+    return Obstacle.BARRIER if max(beyond_end, beyond_side) > 2 * radius else None
+
+
+def met_something_unseen(turn: Turn, position: Position, pitch: Pitch) -> bool:
+    """Whether it swerved on the pitch, near a hidden figure, a goalkeeper or its rod."""
+    x, y = abs(turn.place.real) - pitch.length_mm / 2, turn.place.imag
+    if (
+        min(abs(turn.incoming), abs(turn.outgoing)) < PARAMETERS.handling.free_mm_s
+        or max(x, abs(y) - pitch.width_mm / 2) > 0
+    ):
+        return False
+    bend = turn.outgoing / turn.incoming
+    unsure = [complex(f.outline.x, f.outline.y) for f in position.figures if not f.seen or f.role is Role.KEEPER]
+    near = math.hypot(x, y) < P.unseen_near_mm or any(abs(each - turn.place) < P.unseen_near_mm for each in unsure)
+    return near and abs(math.atan2(bend.imag, bend.real)) > P.swerve_rad

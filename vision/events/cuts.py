@@ -1,0 +1,49 @@
+"""Finds a cut in the film: between two frames, pieces have moved as nothing on a table can."""
+
+from __future__ import annotations
+
+import math
+
+from vision.events.trail import Trail, speed
+from vision.parameters import PARAMETERS
+
+P = PARAMETERS.cuts
+
+
+class CutDetector:
+    def __init__(self) -> None:
+        self._jumps: dict[int | None, float] = {}  # when each piece that has jumped was last seen before that
+        self._slid_at = -math.inf  # when a figure was last seen on its way
+
+    @property
+    def undecided_from(self) -> float:
+        return min(self._jumps.values(), default=math.inf)
+
+    def saw(self, piece: int | None, trail: Trail) -> None:
+        """After each new sighting of a piece that is not at rest."""
+        if len(trail.steps) < 3:
+            return
+        earlier, before, after, later = [trail.steps[0], *trail.steps[-4:]][-4:]
+        if piece is not None and later.moved_from(after) and later.follows(after) and after.moved_from(before):
+            self._slid_at = later.t
+        gap, distance = after.t - before.t, after.apart(before)
+        if distance < P.least_jump_mm or gap > P.found_within_s or not later.follows(after):
+            return
+        fastest = max(0.0 if before.resting else speed(earlier, before), speed(after, later))
+        explained = P.speed_ratio * fastest * gap + P.most_friction_mm_s2 * gap**2 / 2
+        if distance > explained + P.least_jump_mm:
+            self._jumps[piece] = before.t
+
+    def cut_at(self, t: float) -> float | None:
+        """The time of the last frame before a cut, once one is plain. The ball alone shows it if nothing struck it."""
+        if not self._jumps:
+            return None
+        self._jumps = {piece: at for piece, at in self._jumps.items() if t - at < P.found_within_s + P.same_frame_s}
+        latest = max(self._jumps.values(), default=0.0)
+        if (
+            (ball_at := self._jumps.get(None)) is not None
+            and t - ball_at > P.found_within_s / 2
+            and self._slid_at < ball_at
+        ):
+            return ball_at
+        return latest if sum(latest - at < P.same_frame_s for at in self._jumps.values()) >= P.jumps else None

@@ -1,0 +1,81 @@
+"""Which lost piece a new track continues. Costs are negative log-odds.
+
+One detection cannot say which of several hidden team-mates it is. A few give a velocity, which points back to one.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vision.parameters import PARAMETERS
+from vision.tracking.piece_filter import PieceFilter
+from vision.tracking.track import Track
+from vision.values.appearance import unlikeness_of_two
+from vision.values.detection import BALL, KEEPER, LYING, STANDING
+from vision.values.occlusion import OcclusionHistory
+
+P, ASSOCIATION = PARAMETERS.stitching, PARAMETERS.association
+
+
+class Stitch(NamedTuple):
+    lost: PieceFilter
+    same_piece: bool  # false when it could as well be a team-mate, so that only the count is kept
+
+
+def stitch(
+    new: PieceFilter, tracks: Sequence[PieceFilter], history: OcclusionHistory, ball: Track | None
+) -> Stitch | None:
+    lost = [track for track in tracks if track.confirmed and not track.seen and track.present_at < new.first_steps[0].t]
+    velocities = _first_velocities(new, ball)
+    ranked = sorted(((_cost(track, new, history, velocities), track) for track in lost), key=lambda each: each[0])
+    if not ranked or ranked[0][0] > P.new_piece_cost:
+        return None
+    (cost, best), *others = ranked
+    if not others or others[0][0] - cost > P.ambiguous_cost:
+        return Stitch(best, True)
+    return Stitch(best, False) if best.missing_since is not None else None
+
+
+def _first_velocities(new: PieceFilter, ball: Track | None) -> list[complex]:
+    """How it may have come to where it was first seen. If it has just struck the ball, momentum gives its way there."""
+    first, velocities = new.first_steps[0], [new.first_velocity]
+    if ball and ball.seen and abs(first.t - ball.left_at) < ASSOCIATION.streak_s:
+        struck_at = complex(*ball.place) - ball.velocity * (ball.seen_at - first.t)
+        if abs(struck_at - complex(*first.detection.place)) < P.nudge_mm + ball.speed * ASSOCIATION.streak_s / 2:
+            velocities.append(new.first_velocity + P.ball_mass_ratio * ball.velocity)
+    return [velocity for velocity in velocities if abs(velocity) > P.sliding_mm_s]
+
+
+def _cost(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory, velocities: list[complex]) -> float:
+    figures = lost.kind in (STANDING, LYING) and new.kind in (STANDING, LYING)
+    if not (figures or lost.kind == new.kind) or lost.chance < PARAMETERS.tracking.new_piece_chance:
+        return math.inf
+    first, hidden = new.first_steps[0], lost.missing_since is None
+    start, last_place = complex(*first.detection.place), complex(*lost.place)
+    distance = abs(start - last_place)
+    if lost.kind == BALL:  # there is one in play, so only a hand that may still cover it counts against this
+        return P.hidden_cost if not hidden or velocities or new.was_credible_ball else math.inf
+    if hidden and distance > P.nudge_mm and not history.had_shown(first.detection.place, lost.seen_at):
+        return math.inf  # more likely a piece that has been under a hand, or out of frame, from the start
+    far = math.log1p((distance / P.nudge_mm) ** 2)
+    if velocities:  # it has been flicked, most likely from a place on its line, and just after it was covered
+        off_line = min(_off_line(start - last_place, each) for each in velocities)
+        cost = P.flick_distance_weight * far + min(off_line, P.deflected_cost + P.flick_distance_weight * far)
+        cost += min(math.log1p((first.t - lost.present_at) / P.lately_s), P.hidden_cost)
+    else:
+        cost = P.hidden_cost + P.hidden_distance_weight * far if hidden else P.gone_distance_weight * far
+    if distance > ASSOCIATION.gate_mm + ASSOCIATION.top_figure_mm_s * (first.t - lost.present_at):
+        return math.inf
+    if lost.kind != KEEPER:
+        unlike = unlikeness_of_two(lost.look, new.look, max(lost.blur, new.blur))
+        most = ASSOCIATION.wrong_kit_cost if lost.kind == new.kind else ASSOCIATION.changed_look_cost
+        cost += min(max(unlike - ASSOCIATION.same_kit_cost, 0), most)
+    return cost
+
+
+def _off_line(way: complex, velocity: complex) -> float:
+    behind = way / (velocity / abs(velocity))
+    sigma = math.hypot(P.aside_mm, P.heading_rad * abs(way))
+    return (behind.imag / sigma) ** 2 / 2 if behind.real > -P.aside_mm else math.inf
