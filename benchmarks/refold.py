@@ -8,12 +8,12 @@ import time
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from models.training.match.script import Script
 from rules.match import Match
 from rules.values.events import Entry, Tick, Undo
 from rules.values.facts import Fact, Roll
 from rules.values.stored import entry_from, to_record
 from rules.values.terms import FULL_HALF_S, Terms
+from simulation.scripted.script import Script
 
 EVENTS = 5000
 

@@ -1,4 +1,4 @@
-"""Holds the match engine's sure calls against an independent referee, over hours of simulated play on the fly."""
+"""Holds the calls against an independent referee, over hours of simulated play on the fly."""
 
 from __future__ import annotations
 
@@ -6,28 +6,34 @@ import argparse
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from rules.values.terms import Mode
-from simulation.agreement import OFFENCES, WAYS_OUT, Agreement, calls_on, compare
+from simulation.agreement import OFFENCES, WAYS_OUT, Agreement, calls_on, calls_through, compare
+from simulation.detector import SimulatedDetector
 from simulation.game import Game
 
 GAME_S = 900.0
 
 
-def judged(seed: int) -> Agreement:
+def judged(seed: int, fps: float | None) -> Agreement:
     """Even seeds are judged in assist, and odd ones in auto."""
-    game = Game(seed, GAME_S)
-    return compare(game, calls_on(game, Mode.AUTO if seed % 2 else Mode.ASSIST))
+    game, mode = Game(seed, GAME_S), Mode.AUTO if seed % 2 else Mode.ASSIST
+    if fps is None:
+        return compare(game, calls_on(game, mode))
+    detector = SimulatedDetector(game.table.history, seed, fps)
+    return compare(game, calls_through(detector, game, mode), detector.hidden_play)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=10.0)
     parser.add_argument("--seed", type=int, default=0, help="of the first game")
+    parser.add_argument("--fps", type=float, help="of simulated detections. Without it, the facts are exact")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + round(options.hours * 3600 / GAME_S))
     with ProcessPoolExecutor() as pool:
-        games = dict(zip(seeds, pool.map(judged, seeds), strict=True))
+        games = dict(zip(seeds, pool.map(partial(judged, fps=options.fps), seeds), strict=True))
     columns = {name: Counter[str]() for name in ("sure", "wrong", "referred", "needless", "due", "untold")}
     for name, counts in columns.items():
         for game in games.values():
@@ -36,7 +42,7 @@ def main() -> int:
     for kind in (*WAYS_OUT, *OFFENCES, "keeper", "shootable", "possession", "touch"):
         print(f"{kind:12}", *(f"{counts[kind]:8}" for counts in columns.values()))
     for seed, game in games.items():
-        for call in game.wrong:
+        for call in (call for call in game.wrong if options.fps is None or not call.kind.commentary):
             print(f"seed {seed} at {call.t:.2f} s: {call.kind} {call.team} {call.restart or ''} {call.rule}")
     return int(bool(columns["wrong"]))
 

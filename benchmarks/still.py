@@ -20,7 +20,7 @@ import av
 from photo import run
 from splicing import splice
 
-from models.training.clips import Actor, Stage, path
+from simulation.stage import Actor, Stage, path
 
 FPS, PASS_S = 30, 2.0
 OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue", "--home-end", "left"]

@@ -16,10 +16,6 @@ from pathlib import Path
 
 import av
 
-from models.training.clips import Stage
-from models.training.match.film import film
-from models.training.match.marking import marked, refereed, true_score
-from models.training.match.script import Script
 from rules.match import Match
 from rules.values.calls import Call
 from rules.values.stored import to_record
@@ -29,6 +25,10 @@ from service.media.files import open_file
 from service.pipeline.judging import Judge
 from service.pipeline.watching import Watcher
 from service.settings import Settings
+from simulation.scripted.film import film
+from simulation.scripted.marking import marked, refereed, true_score
+from simulation.scripted.script import Script
+from simulation.stage import Stage
 
 MOST_TAPS = 10
 SHORT_HALF_S, FPS = 44.0, 30

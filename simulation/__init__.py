@@ -1,1 +1,1 @@
-"""Unscripted matches between bots, with an all-seeing referee to hold the match engine against."""
+"""Generated scenes, and matches between bots with an all-seeing referee: for training, tests and benchmarks."""

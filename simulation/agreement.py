@@ -9,16 +9,22 @@ from dataclasses import dataclass, field
 from rules.match import Match
 from rules.values.calls import Call, Kind
 from rules.values.events import Event, Surveyed, Tick
+from rules.values.facts import Fact
 from rules.values.terms import Mode, Terms
 from simulation import zones
-from simulation.camera import PITCH
+from simulation.detector import SimulatedDetector
 from simulation.game import Game
+from simulation.perfect_camera import PITCH
 from simulation.physics import BALL_MM, WAYS
 from simulation.referee import Ruling
+from vision import Estimator, Kits
 
 WAYS_OUT = ("goal", "no_goal", "out")
 OFFENCES = ("back", "foul", "flick_limit", "offside", "offence")
 INSTANT_S = 0.1
+HIDDEN_S = 3.0  # a way out that was hidden may be timed this far off
+FLICK_S = 0.8  # an offence rests on about this much of the play before it
+KITS = Kits((255, 0, 0), (0, 0, 255))
 SLIDE_S = 1.8  # a miss, or an offence that rests on one, may be timed anywhere in the figure's run
 
 
@@ -27,37 +33,69 @@ class Agreement:
     sure: list[Call] = field(default_factory=list)
     referred: list[Call] = field(default_factory=list)
     wrong: list[Call] = field(default_factory=list)  # sure, and not the referee's ruling
-    due: list[Ruling] = field(default_factory=list)  # ways out, and the first offence of each move
+    due: list[Ruling] = field(default_factory=list)  # ways out, and the first offence of each move that was in view
     untold: list[Ruling] = field(default_factory=list)  # of those, neither called nor referred
-    needless: list[Call] = field(default_factory=list)  # referred offences where the referee saw none
+    needless: list[Call] = field(default_factory=list)  # referrals of something that did not happen
 
 
 def calls_on(game: Game, mode: Mode) -> list[Call]:
-    """With no taps: the engine learns of the referee's decisions only from the table."""
-    ticks = (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.cloth.t) + 4))
-    events: list[Event] = [Surveyed(0.0, PITCH), *game.table.camera.facts, *ticks]
-    return [call for _, call in Match(Terms(mode=mode, half_s=None), sorted(events, key=lambda each: each.t)).calls]
+    """From a perfect camera. With no taps: the engine learns of the referee's decisions only from the table."""
+    return _calls(game, game.table.camera.facts, mode)
 
 
-def compare(game: Game, calls: Sequence[Call]) -> Agreement:
+def calls_through(detector: SimulatedDetector, game: Game, mode: Mode) -> list[Call]:
+    """From simulated detections, through the whole of the estimate."""
+    return _calls(game, estimated_facts(detector, game.table.cloth.t), mode, in_order=True)
+
+
+def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | Tick]:
+    """As they are told, with a tick every half second."""
+    frames = detector.frames(seconds)
+    estimator, facts, ticked = Estimator(KITS, next(frames)), list[Fact | Tick](), 0.0
+    for detections in frames:
+        estimator.update(detections)
+        facts += estimator.take_facts()
+        if detections.t - ticked >= 0.5:
+            facts.append(Tick(ticked := detections.t))
+    return [*facts, *estimator.take_facts(ended=True)]
+
+
+def _calls(game: Game, facts: Sequence[Event], mode: Mode, in_order: bool = False) -> list[Call]:
+    ticks = () if in_order else (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.cloth.t) + 4))
+    events = facts if in_order else sorted([*facts, *ticks], key=lambda each: each.t)
+    return [call for _, call in Match(Terms(mode=mode, half_s=None), [Surveyed(0.0, PITCH), *events]).calls]
+
+
+def compare(game: Game, calls: Sequence[Call], hidden_play: Sequence[float] = ()) -> Agreement:
+    """`hidden_play` gives the times at which something moved unseen. An offence near one is not owed."""
     agreement, rulings = Agreement(), sorted(game.table.referee.rulings, key=lambda ruling: ruling.t)
     calls = [call for call in calls if call.kind is not Kind.START]
     for call in calls:
         (agreement.referred if call.query else agreement.sure).append(call)
-        near = rulings[bisect_left(rulings, (call.t - SLIDE_S,)) : bisect_left(rulings, (call.t + SLIDE_S,))]
+        window_s = HIDDEN_S if call.kind in WAYS_OUT and call.query else SLIDE_S
+        near = rulings[bisect_left(rulings, (call.t - window_s,)) : bisect_left(rulings, (call.t + window_s,))]
         if call.query is None and not _agreed(call, near, game):
             agreement.wrong.append(call)
-        elif call.query and call.sanction and not any(ruling.kind in OFFENCES for ruling in near):
+        elif call.query and not _borne_out(call, near, game):
             agreement.needless.append(call)
     last_offence_t = -SLIDE_S
     for ruling in rulings:
-        kinds = WAYS_OUT if ruling.kind in WAYS_OUT else OFFENCES
-        if ruling.kind in kinds and (kinds is WAYS_OUT or ruling.t > last_offence_t + 2 * SLIDE_S):
+        kinds, window_s = (WAYS_OUT, HIDDEN_S) if ruling.kind in WAYS_OUT else (OFFENCES, SLIDE_S)
+        in_view = bisect_left(hidden_play, ruling.t - FLICK_S) == bisect_left(hidden_play, ruling.t + INSTANT_S)
+        if ruling.kind in kinds and (kinds is WAYS_OUT or (in_view and ruling.t > last_offence_t + 2 * SLIDE_S)):
             agreement.due.append(ruling)
-            if not any(call.kind in kinds and abs(call.t - ruling.t) < SLIDE_S for call in calls):
+            if not any(call.kind in kinds and abs(call.t - ruling.t) < window_s for call in calls):
                 agreement.untold.append(ruling)
         last_offence_t = ruling.t if ruling.kind in OFFENCES else last_offence_t
     return agreement
+
+
+def _borne_out(referral: Call, near: Sequence[Ruling], game: Game) -> bool:
+    """Whether the referee had something to decide. A doubtful touch asks nothing of anyone."""
+    if referral.kind is Kind.SHOOTABLE:
+        return _shootable(referral, game)
+    kinds = WAYS_OUT if referral.kind in WAYS_OUT else OFFENCES
+    return referral.kind is Kind.TOUCH or any(ruling.kind in kinds for ruling in near)
 
 
 def _agreed(call: Call, near: Sequence[Ruling], game: Game) -> bool:

@@ -14,12 +14,14 @@ from simulation.physics import BALL, BALL_MM, BASE_MM, FIGURES, HALF_LENGTH_MM, 
 AIM_ERROR_RAD, PACE_ERROR = 0.05, 0.12
 FASTEST_MM_S = 2400.0
 LONG_SHOT_ODDS = 0.15  # from just outside the shooting area
+CHIP_ODDS = 0.2  # of a shot
 LOOKS_ODDS = 0.85  # that a bot avoids a figure in its way
 
 
 class Stroke(NamedTuple):
     figure: int
     velocity: complex
+    chip_mm_s: float = 0.0  # how fast it sends the ball up
 
 
 class Bots:
@@ -39,13 +41,15 @@ class Bots:
             blocked = careful and not self._clear(figure, ball)
             return abs(ball - cloth[figure]) + 120 * (1 - dot(_unit(ball - cloth[figure]), heading)) + 400 * blocked
 
-        figures = [n for n in FIGURES[team] if n not in barred and not cloth.discs[n].velocity]
+        figures = [
+            n for n in FIGURES[team] if n not in barred and not (cloth.discs[n].velocity or cloth.discs[n].lying)
+        ]
         figures = [n for n in figures if not zones.outside(cloth[n], BASE_MM)]
         if not figures:
             return None
-        return self.at_the_ball(
-            min(figures, key=cost), heading, rng.uniform(900, 1700) if shooting else rng.uniform(250, 600)
-        )
+        pace = rng.uniform(900, 1700) if shooting else rng.uniform(250, 600)
+        stroke = self.at_the_ball(min(figures, key=cost), heading, pace)
+        return stroke._replace(chip_mm_s=rng.uniform(500, 1400)) if shooting and rng.random() < CHIP_ODDS else stroke
 
     def at_the_ball(self, figure: int, heading: complex, arriving_mm_s: float) -> Stroke:
         """Leads a rolling ball, and cuts it as near to `heading` as the figure's place allows."""
@@ -61,7 +65,11 @@ class Bots:
     def block(self, team: str) -> Stroke | None:
         """Goes between the ball and the goal, or moves the last defender up or back."""
         cloth, rng, way = self._cloth, self._rng, WAYS[opponent(team)]
-        figures = [n for n in FIGURES[team] if not cloth.discs[n].velocity and not zones.outside(cloth[n], BASE_MM)]
+        figures = [
+            n
+            for n in FIGURES[team]
+            if not (cloth.discs[n].velocity or cloth.discs[n].lying) and not zones.outside(cloth[n], BASE_MM)
+        ]
         for _ in range(4 if figures else 0):
             if rng.random() < 0.3:
                 figure = max(figures, key=lambda n: way * cloth[n].real)

@@ -14,6 +14,8 @@ from simulation.physics import (
     HALF_LENGTH_MM,
     HALF_WIDTH_MM,
     KEEPERS,
+    PARKED,
+    SPARES,
     WAYS,
     opponent,
     team_of,
@@ -23,29 +25,20 @@ from simulation.table import Table
 
 # For the side that attacks positive x. The last figure takes the restart.
 KICK_OFF = [
-    -500 + 150j,
-    -380 - 120j,
-    -370 + 60j,
-    -230 - 250j,
-    -220 + 230j,
-    -150 - 60j,
-    -50 - 190j,
-    -45 + 170j,
-    -60 + 300j,
-    -130 - 330j,
+    *map(
+        complex,
+        (-500, -380, -370, -230, -220, -150, -50, -45, -60, -130),
+        (150, -120, 60, -250, 230, -60, -190, 170, 300, -330),
+    )
 ]
 GOAL_FLICK = [
-    -500 + 190j,
-    -390 - 150j,
-    -380 + 90j,
-    -230 - 40j,
-    -200 + 250j,
-    -40 - 130j,
-    70 + 120j,
-    130 - 270j,
-    250 - 20j,
-    -130 - 330j,
+    *map(
+        complex,
+        (-500, -390, -380, -230, -200, -40, 70, 130, 250, -130),
+        (190, -150, 90, -40, 250, -130, 120, -270, -20, -330),
+    )
 ]
+SPARE_ODDS = 0.3  # that it clears a ball from the goal area, and not the goalkeeper
 ON_THE_FLY_ODDS, BLOCK_ODDS, SLIP_ODDS = 0.6, 0.7, 0.08
 REACTION_S = 0.3  # to a change of possession or to the referee's voice
 
@@ -63,6 +56,7 @@ class Game:
         """All has stopped."""
         referee = self._referee
         self.table.run(self._rng.uniform(0.1, 0.7))
+        self.table.carry({n: disc.place for n, disc in self._cloth.discs.items() if disc.lying})
         if referee.way_out:
             self._after(referee.way_out)
         elif referee.offences:
@@ -77,6 +71,13 @@ class Game:
         cloth, referee, rng, table = self._cloth, self._referee, self._rng, self.table
         keepers = [each for each in WAYS if zones.touches(zones.GOAL_AREA_MM, cloth[BALL], 1, -WAYS[each])]
         offside = [n for n in referee.offside.standing_offside(team) if n not in referee.possession.barred]
+        if (
+            keepers == [team]
+            and referee.possession.team == team
+            and rng.random() < SPARE_ODDS
+            and self._spare_plays(team)
+        ):
+            return
         if keepers and (keepers == [team] or rng.random() < 0.5):
             table.keeper_strikes(
                 KEEPERS[keepers[0]], WAYS[keepers[0]] * cmath.rect(rng.uniform(400, 800), rng.gauss(0, 0.6))
@@ -94,6 +95,20 @@ class Game:
         elif stroke := self._choose(team):
             table.flick(stroke)
             self._play_on(team)
+
+    def _spare_plays(self, team: str) -> bool:
+        """9.1, 9.3: it comes on for one flick, and then the goalkeeper is put back. False if it has no room."""
+        table, cloth, spare, keeper, way = self.table, self._cloth, SPARES[team], KEEPERS[team], WAYS[team]
+        behind = cloth[BALL] - 26 * way
+        if abs(behind.real) > HALF_LENGTH_MM - BASE_MM or not zones.touches(zones.GOAL_AREA_MM, behind, 1, -way):
+            return False
+        table.lift(keeper)
+        table.carry({spare: behind})
+        table.run(0.6)
+        table.flick(self._bots.at_the_ball(spare, way, self._rng.uniform(400, 700)))
+        table.settle()
+        table.carry({spare: PARKED[team], keeper: complex(-way * 585)})
+        return True
 
     def _choose(self, team: str) -> Stroke | None:
         held = self._referee.possession
@@ -113,6 +128,7 @@ class Game:
             if not self._believes(team) and rng.random() > 2 * SLIP_ODDS:
                 team = opponent(team)
             stopped = not referee.live or (referee.offences and referee.offences[0].ruling.t < cloth.t - REACTION_S)
+            stopped = stopped or any(disc.lying for disc in cloth.discs.values())  # 2.3: it is stood up first
             if stopped or not cloth.moving or rng.random() > ON_THE_FLY_ODDS or not (stroke := self._choose(team)):
                 table.settle()
                 return
@@ -160,7 +176,11 @@ class Game:
 
     def _displaced(self, offence: Offence) -> dict[int, complex]:
         places = offence.back_to.places if offence.back_to else {}
-        return {piece: place for piece, place in places.items() if abs(place - self._cloth[piece]) > 1}
+        return {
+            piece: place
+            for piece, place in places.items()
+            if abs(place - self._cloth[piece]) > 1 and piece < min(KEEPERS.values())
+        }
 
     def _restart(self, restart: str, team: str, near: complex) -> None:
         rng, table, way = self._rng, self.table, WAYS[team]
@@ -210,7 +230,8 @@ class Game:
     def _positional(self, stroke: Stroke) -> None:
         """10.2.4: the ball is taken off the cloth for it."""
         table, cloth = self.table, self._cloth
-        table.lift([BALL])
+        table.lift(BALL)
+        table.run(0.6)
         table.flick(stroke, "positional")
         table.settle()
         moved = self._displaced(self._referee.offences[0]) if self._referee.offences else {}

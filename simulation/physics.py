@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -9,14 +10,15 @@ from typing import NamedTuple
 BALL = 0
 FIGURES = {"home": range(1, 11), "away": range(11, 21)}
 KEEPERS = {"home": 21, "away": 22}
+SPARES = {"home": 23, "away": 24}
 WAYS = {"home": 1, "away": -1}  # the sign of x at the goal that each attacks
 BALL_MM, BASE_MM, POST_MM = 11.0, 10.0, 2.5  # radii
-HALF_LENGTH_MM, HALF_WIDTH_MM, HALF_GOAL_MM = (
-    600.0,
-    400.0,
-    62.5,
-)  # to the outer edges of the lines, and inside the posts
-SURROUND_MM = 55.0  # the barrier stops a figure dead this far outside the lines
+HALF_LENGTH_MM, HALF_WIDTH_MM = 600.0, 400.0  # to the outer edges of the lines
+HALF_GOAL_MM, UNDER_THE_BAR_MM, ROOF_MM = 62.5, 38.0, 62.0  # inside the posts; and of the ball's underside
+SURROUND_MM = 55.0  # the barrier stops a figure dead this far outside the lines, and the net a ball
+PARKED = {"home": -675 + 200j, "away": 675 - 200j}
+OVER_A_FIGURE_MM, GRAVITY_MM_S2 = 32.0, 9810.0
+ROOF_HOLDS_MM_S, BARRIER_RESTITUTION, NET_RESTITUTION = 1500.0, 0.15, 0.05
 POSTS = [complex(x * (HALF_LENGTH_MM - 1), y * (HALF_GOAL_MM + POST_MM)) for x in (-1, 1) for y in (-1, 1)]
 RESTITUTION = 0.7
 BALL_G, FIGURE_G, HELD_G = 1.3, 1.8, 1e6
@@ -48,16 +50,21 @@ class Disc:
     grams: float
     friction_mm_s2: float
     velocity: complex = 0j
+    height: float = 0.0  # of its underside
+    climb: float = 0.0  # in mm/s
+    lying: bool = False
 
     def after(self, seconds: float) -> complex:
         """Where it will be if it meets nothing."""
         speed = abs(self.velocity)
+        if self.height or self.climb:
+            return self.place + self.velocity * seconds
         seconds = min(seconds, speed / self.friction_mm_s2)
         return self.place + self.velocity * (seconds - self.friction_mm_s2 * seconds**2 / 2 / (speed or 1.0))
 
 
 def team_of(piece: int) -> str:
-    return "home" if piece in FIGURES["home"] or piece == KEEPERS["home"] else "away"
+    return "home" if piece in FIGURES["home"] or piece in (KEEPERS["home"], SPARES["home"]) else "away"
 
 
 def opponent(team: str) -> str:
@@ -77,7 +84,9 @@ class Cloth:
                 place = complex(-WAYS[team] * 50 * (1 + number % 10), 200)
                 self.discs[number] = Disc(place, BASE_MM, FIGURE_G, figure_friction_mm_s2)
             self.discs[keeper] = Disc(complex(-WAYS[team] * 585), BASE_MM, HELD_G, figure_friction_mm_s2)
+            self.discs[SPARES[team]] = Disc(PARKED[team], BASE_MM, FIGURE_G, figure_friction_mm_s2)
         self.in_hand: set[int] = set()
+        self.over_the_bar: bool | None = None  # once the ball has reached a goal
         self._met_at: dict[frozenset[int], float] = {}
 
     def __getitem__(self, piece: int) -> complex:
@@ -86,6 +95,12 @@ class Cloth:
     @property
     def moving(self) -> list[int]:
         return [number for number, disc in self.discs.items() if disc.velocity]
+
+    @property
+    def in_goal(self) -> bool:
+        """Of a ball that is across a goal line."""
+        ball = self.discs[BALL]
+        return abs(ball.place.imag) < HALF_GOAL_MM and ball.height <= UNDER_THE_BAR_MM
 
     def free(self, place: complex, piece: int, room_mm: float = 23.0) -> bool:
         others = (disc for number, disc in self.discs.items() if number != piece and number not in self.in_hand)
@@ -120,9 +135,40 @@ class Cloth:
     def _slide(self, disc: Disc, seconds: float) -> None:
         speed = abs(disc.velocity)
         disc.place = disc.after(seconds)
-        disc.velocity *= max(speed - disc.friction_mm_s2 * seconds, 0.0) / speed
-        if max(abs(disc.place.real) - HALF_LENGTH_MM, abs(disc.place.imag) - HALF_WIDTH_MM) > SURROUND_MM:
-            disc.velocity = 0j
+        if disc.height or disc.climb:
+            disc.height = max(disc.height + seconds * (disc.climb - GRAVITY_MM_S2 * seconds / 2), 0.0)
+            disc.climb = (disc.climb - GRAVITY_MM_S2 * seconds) * bool(disc.height)
+        else:
+            disc.velocity *= max(speed - disc.friction_mm_s2 * seconds, 0.0) / speed
+        x, y = abs(disc.place.real), abs(disc.place.imag)
+        if disc is self.discs[BALL] and x > HALF_LENGTH_MM + BALL_MM and y < HALF_GOAL_MM + BALL_MM:
+            self._at_the_net(disc, x, y)
+        elif max(x - HALF_LENGTH_MM, y - HALF_WIDTH_MM) > SURROUND_MM:
+            outwards = complex(
+                disc.place.real * (x - HALF_LENGTH_MM > SURROUND_MM),
+                disc.place.imag * (y - HALF_WIDTH_MM > SURROUND_MM),
+            )
+            if dot(outwards, disc.velocity) > 0:
+                _stop_at(disc, outwards / abs(outwards), BARRIER_RESTITUTION * (disc.radius == BALL_MM))
+
+    def _at_the_net(self, ball: Disc, x: float, y: float) -> None:
+        """A ball that has cleared the bar flies on, unless it is slow enough to stop on the roof."""
+        way = math.copysign(1, ball.place.real)
+        if self.over_the_bar is None:
+            self.over_the_bar = ball.height > UNDER_THE_BAR_MM
+        if self.over_the_bar and abs(ball.velocity) < ROOF_HOLDS_MM_S and x > HALF_LENGTH_MM + 2 * BALL_MM:
+            ball.velocity, ball.height, ball.climb = 0j, ROOF_MM, 0.0
+        elif (
+            x > HALF_LENGTH_MM + (3 * SURROUND_MM if self.over_the_bar else SURROUND_MM - BALL_MM)
+            and way * ball.velocity.real > 0
+        ):
+            _stop_at(ball, way, NET_RESTITUTION * (not self.over_the_bar))
+        elif (
+            not self.over_the_bar
+            and y > HALF_GOAL_MM - BALL_MM
+            and (ball.velocity.imag * ball.place.imag > 0) == (y < HALF_GOAL_MM)
+        ):
+            ball.velocity = complex(ball.velocity.real / 2, 0) or 0j  # the side netting, from either side
 
     def _collide(self, number: int) -> list[Happening]:
         disc, happenings = self.discs[number], []
@@ -132,6 +178,8 @@ class Cloth:
         for second, other in self.discs.items():
             if second == number or abs(other.place - disc.place) > disc.radius + other.radius or second in self.in_hand:
                 continue
+            if max(disc.height, other.height) > OVER_A_FIGURE_MM or other.place in PARKED.values():
+                continue
             speeds = {number: abs(disc.velocity), second: abs(other.velocity)}
             pair = frozenset(speeds)
             if _bounce(disc, other) and self.t - self._met_at.get(pair, -1.0) > SAME_CONTACT_S:
@@ -139,6 +187,10 @@ class Cloth:
                 happenings.append(Happening(self.t, Change.MET, first, last, speeds[last] > 0))
                 self._met_at[pair] = self.t
         return happenings
+
+
+def _stop_at(disc: Disc, outwards: complex, restitution: float) -> None:
+    disc.velocity, disc.height, disc.climb = (disc.velocity / outwards).conjugate() * -outwards * restitution, 0.0, 0.0
 
 
 def _bounce(one: Disc, other: Disc) -> bool:

@@ -308,7 +308,7 @@ class Referee:
                 places = (play.ball, 11), (shooter, 10), (play.last_place, 10), (ball, 11)
                 won = theirs and zones.in_one_quarter(places)
             return Ruling(t, "out", team if won else other, "flick_in")
-        in_goal = abs(ball.imag) < 62.5
+        in_goal = self.cloth.in_goal
         if way * ball.real > 0:
             if in_goal and regular:
                 return Ruling(t, "goal", team, "kick_off")

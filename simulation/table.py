@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import cmath
+import math
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import count
 
 from simulation.bots import Stroke
-from simulation.camera import FRAME_S, Camera
-from simulation.physics import BALL, WAYS, Change, Cloth, Happening, team_of
+from simulation.history import History, Reach
+from simulation.perfect_camera import FRAME_S, PerfectCamera
+from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, Cloth, Happening, team_of
 from simulation.referee import Referee
 
 LEAST_GAP_S = 0.3  # between two flicks by one player
+FALL_MM_S, FALL_ODDS = 400.0, 0.12  # a figure that is hit so hard may fall as it stops
+DIVE_MM_S, DIVE_ODDS = 700.0, 0.6  # a goalkeeper goes for a shot this fast
 
 
 class Table:
     def __init__(self, rng: random.Random) -> None:
         self.cloth = Cloth(rng.uniform(450, 1000), rng.uniform(1200, 2600))
-        self.referee, self.camera = Referee(self.cloth), Camera(self.cloth, rng)
+        self.referee, self.camera = Referee(self.cloth), PerfectCamera(self.cloth, rng)
+        self.history, self._rng = History(self.cloth), rng
+        self._chip_mm_s = 0.0  # how fast the next figure to strike the ball sends it up
         self.ball_path: list[tuple[float, complex]] = []
+        self._toppling: set[int] = set()
         self._frames, self._flicked_at = 0, dict.fromkeys(WAYS, -1.0)
 
     def run(self, seconds: float) -> None:
@@ -29,10 +36,46 @@ class Table:
             happenings = cloth.advance(min(frame_t, until))
             self.referee.watch(happenings)
             self.camera.saw(happenings)
+            for each in happenings:
+                self._react(each)
             if cloth.t >= frame_t:
+                for piece in cloth.moving:
+                    self.history.note(piece)
                 self._frames += 1
                 self.camera.frame()
                 self.ball_path.append((cloth.t, cloth[BALL]))
+
+    def _react(self, happening: Happening) -> None:
+        _, change, piece, other, struck = happening
+        discs, rng = self.cloth.discs, self._rng
+        if change is Change.STOPPED and piece in self._toppling:
+            self._toppling.remove(piece)
+            discs[piece].lying = True
+        elif change is Change.MET and piece == BALL and struck:
+            discs[BALL].climb, self._chip_mm_s = self._chip_mm_s or discs[BALL].climb, 0.0
+            self._dive()
+        elif change is Change.MET and other in (*FIGURES["home"], *FIGURES["away"]) and other is not None:
+            self._toppling |= {other} if abs(discs[other].velocity) > FALL_MM_S and rng.random() < FALL_ODDS else set()
+        for each in (piece, other):
+            if each is not None:
+                self.history.note(each)
+
+    def _dive(self) -> None:
+        ball = self.cloth.discs[BALL]
+        team = "away" if ball.velocity.real > 0 else "home"
+        keeper, to_go_mm = self.cloth.discs[KEEPERS[team]], abs(-WAYS[team] * HALF_LENGTH_MM - ball.place.real)
+        if (
+            abs(ball.velocity.real) < DIVE_MM_S
+            or to_go_mm > 400
+            or KEEPERS[team] in self.cloth.in_hand
+            or keeper.velocity
+        ):
+            return
+        y = ball.place.imag + ball.velocity.imag * to_go_mm / abs(ball.velocity.real)
+        if abs(y) < 70 and self._rng.random() < DIVE_ODDS:
+            way = max(-48, min(48, self._rng.gauss(y, 25))) - keeper.place.imag
+            self.history.note(KEEPERS[team])
+            keeper.velocity = 1j * math.copysign(math.sqrt(2 * keeper.friction_mm_s2 * abs(way)), way)
 
     def settle(self) -> None:
         while self.cloth.moving:
@@ -46,31 +89,57 @@ class Table:
         self._flicked_at[team_of(stroke.figure)] = self.cloth.t
         self.camera.saw([Happening(self.cloth.t, Change.FLICKED, stroke.figure)])
         self.referee.flicked(stroke.figure, announced)
-        self.cloth.discs[stroke.figure].velocity = stroke.velocity
+        self.history.note(stroke.figure)
+        heading = stroke.velocity / (abs(stroke.velocity) or 1.0) or 1.0
+        self.history.reaches.append(Reach(self.cloth.t, self.cloth.t, team_of(stroke.figure), stroke.figure, heading))
+        self.cloth.discs[stroke.figure].velocity, self._chip_mm_s = stroke.velocity, stroke.chip_mm_s
 
     def keeper_strikes(self, keeper: int, velocity: complex) -> None:
+        """The rod takes it up to the ball, and back."""
+        cloth, disc = self.cloth, self.cloth.discs[keeper]
+        in_goal, behind = disc.place, cloth[BALL] - 23 * velocity / abs(velocity)
+        self._steer(keeper, behind, 0.25)
         self.referee.keeper_plays(keeper)
-        self.camera.saw([Happening(self.cloth.t, Change.MET, BALL, keeper, True)])
-        self.cloth.discs[BALL].velocity = velocity
+        self.camera.saw([Happening(cloth.t, Change.MET, BALL, keeper, True)])
+        self.history.note(BALL)
+        cloth.discs[BALL].velocity = velocity
+        self.run(0.06)
+        self._steer(keeper, in_goal, 0.2)
 
-    def lift(self, pieces: Iterable[int]) -> None:
-        for piece in pieces:
-            self.camera.saw([Happening(self.cloth.t, Change.LIFTED, piece)])
-            self.cloth.in_hand.add(piece)
-            self.run(0.05)
-        self.run(0.6)
+    def _steer(self, keeper: int, place: complex, seconds: float) -> None:
+        self.history.note(keeper)
+        self.cloth.in_hand.add(keeper)
+        self.run(seconds)
+        self.cloth.in_hand.remove(keeper)
+        self.cloth.discs[keeper].place = place
+        self.history.note(keeper)
+
+    def lift(self, piece: int) -> None:
+        self.camera.saw([Happening(self.cloth.t, Change.LIFTED, piece)])
+        self.history.note(piece)
+        self.cloth.in_hand.add(piece)
 
     def carry(self, places: Mapping[int, complex], making_room: bool = False) -> None:
-        """Lifts them all, and sets each down at its place or else at the nearest free one."""
-        cloth = self.cloth
+        """One at a time, and each to its place or else to the nearest free one."""
+        cloth, waiting = self.cloth, dict(places)
         if making_room:
-            crowding = (n for n in range(1, 21) for at in places.values() if abs(cloth[n] - at) < 25)
-            places = {**places, **{n: cloth[n] for n in crowding if n not in places}}
-        self.lift(piece for piece in places if piece not in cloth.in_hand)
-        for piece, place in places.items():
-            nearby = (place + cmath.rect(3 * step**0.5, 2.4 * step) for step in count())
-            cloth.discs[piece].place = next(each for each in nearby if cloth.free(each, piece, 21.5))
-            cloth.in_hand.discard(piece)
-            self.referee.offside.carried(piece)
-            self.camera.saw([Happening(cloth.t, Change.SET_DOWN, piece)])
-            self.run(0.1)
+            for figure in (n for n in range(1, 21) if n not in places):
+                if crowded := [at for at in places.values() if abs(cloth[figure] - at) < 25]:
+                    waiting = {figure: crowded[0] + 50 * (-crowded[0] / (abs(crowded[0]) or 1.0) or 1j), **waiting}
+        while waiting:
+            piece = next((n for n, at in waiting.items() if cloth.free(at, n, 21.5)), next(iter(waiting)))
+            self._set_down(piece, waiting.pop(piece))
+
+    def _set_down(self, piece: int, place: complex) -> None:
+        cloth, disc = self.cloth, self.cloth.discs[piece]
+        if piece not in cloth.in_hand:
+            self.run(0.2)
+            self.lift(piece)
+        self.run(0.35 + abs(place - disc.place) / 1500)
+        nearby = (place + cmath.rect(3 * step**0.5, 2.4 * step) for step in count())
+        disc.place, disc.height, disc.lying = next(each for each in nearby if cloth.free(each, piece, 21.5)), 0.0, False
+        cloth.in_hand.discard(piece)
+        cloth.over_the_bar = None if piece == BALL else cloth.over_the_bar
+        self.history.note_carry(piece, team_of(piece) if piece != BALL else self.referee.attacker)
+        self.referee.offside.carried(piece)
+        self.camera.saw([Happening(cloth.t, Change.SET_DOWN, piece)])

@@ -37,11 +37,11 @@ class Scheduling:
     eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait
     recheck_s: float = 0.3  # one piece that seems unchanged is still measured this often
-    sweep_s: float = 0.098  # hands are found this often: they move about a finger's width meanwhile
+    sweep_s: float = 0.12  # hands are found this often: at a piece, they move about a finger's width meanwhile
     stirred_cells: int = 16  # of the change map. Fewer are only a piece, and no hand
     flight_tiles: int = 8  # of the detector, in one frame, for a ball that has just been lost
     lost_tiles: int = 3  # for any other lost piece
-    sweep_tiles: int = 3  # for changes that nothing explains
+    sweep_tiles: int = 2  # for changes that nothing explains
     astray_mm: float = 40.0  # a figure found this far from its prediction may be another
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
     least_chance: float = 0.15  # below this a close-up shows nothing
@@ -205,11 +205,17 @@ class Collisions:
 
     gap_mm: float = 2.0  # between outlines that have met, for the error of their radii and times
     gap_sigma_mm: float = 1.0
+    near_miss_mm: float = 12.0  # a piece that passes this near as a figure sets off may have done so by a path unseen
     corner_share: float = 0.125  # of a figure's way between two sightings, by which its path may cut a corner
     longest_corner_mm: float = 80.0
     normal_sigma_mm: float = 9.0  # from the point opposite the ball's change of velocity, which spin and friction shift
     least_weight: float = 0.13  # of a figure, which is two sigmas off. With less it is not named
     unseen_weight: float = 0.001  # of something that was not seen
+    landing_weight: float = 0.1  # of its having come down from a chip, where the turn looks like that
+    fastest_fall_mm_s: float = 2500.0  # with the bounce that follows
+    unordered_s: float = (
+        0.03  # two touches nearer in time than this may have come in either order, or with more between
+    )
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
     post_reach_mm: float = 9.0

@@ -18,10 +18,10 @@ import torch
 from numpy.random import Generator
 
 import models
-from models.training import lessons, networks, samples, shards
+from models.training import lessons, networks, quantise, samples, shards
 from models.training.fit import Course, device, export, fit
-from models.training.scene import material
 from models.training.styles import Styles
+from simulation.scene import material
 
 DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
 COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 30000, 48, 8e-3)
@@ -104,3 +104,5 @@ def main() -> None:
         courses = ((OUTLINE, pieces), (DETECTOR, pieces), (COVER, tables))
         for teaching in [pool.submit(teach, course, paths, options) for course, paths in courses]:
             teaching.result()
+    for name in quantise.KEYS:
+        quantise.quantise(name, options.out, options.work)

@@ -10,14 +10,14 @@ from numpy.random import Generator
 
 from calibration.camera import Camera, Floats
 from models import layout
-from models.training.scene import cameras, furniture, people, pieces
-from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth, varied_cloth
-from models.training.scene.lettering import random_badge
-from models.training.scene.pieces import Piece
-from models.training.scene.render import Render, Scene, render, window
-from models.training.scene.sensor import Sensor, random_sensor
 from models.training.styles import Styles, below
+from simulation.scene import cameras, furniture, people, pieces
+from simulation.scene import solids as s
+from simulation.scene.cloth import Cloth, varied_cloth
+from simulation.scene.lettering import random_badge
+from simulation.scene.pieces import Piece
+from simulation.scene.render import Render, Scene, render, window
+from simulation.scene.sensor import Sensor, random_sensor
 from vision.detection.close_ups import CloseUps
 from vision.detection.detector import Detector
 from vision.detection.outline import WORTH_A_SECOND_LOOK, fit_outlines

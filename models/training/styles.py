@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Camera, Floats
-from models.training.scene import furniture, people, pieces, real_hands, shop_pieces
-from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth
-from models.training.scene.light import Lighting, random_lighting
-from models.training.scene.material import Material
-from models.training.scene.pieces import BallModel, Kit, Piece
-from models.training.scene.render import Render
+from simulation.scene import furniture, people, pieces, real_hands, shop_pieces
+from simulation.scene import solids as s
+from simulation.scene.cloth import Cloth
+from simulation.scene.light import Lighting, random_lighting
+from simulation.scene.material import Material
+from simulation.scene.pieces import BallModel, Kit, Piece
+from simulation.scene.render import Render
 
 HELD_OUT_FINISH = "banded"
 

@@ -29,6 +29,7 @@ from rules.match.offences import (
 )
 from rules.match.play import (
     dead_ball,
+    hidden_play,
     leaving,
     legs,
     possession,
@@ -246,6 +247,8 @@ OF_A_FIGURE: Mapping[type[Fact], Step] = {
 def follow(state: State, fact: Fact, ground: Ground) -> State:
     """Facts are as the camera gives them, with its own team labels. The calls that they make are added to the state."""
     kind = type(fact)
+    if not fact.seen or kind is Touch:
+        state = hidden_play.noted(state, fact)
     step = (OF_THE_BALL if kind is Touch or getattr(fact, "figure", None) is None else OF_A_FIGURE).get(kind)
     return step(state, fact, ground) if step else state
 

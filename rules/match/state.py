@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from math import inf
 from typing import NamedTuple
 
 from rules.conditions.margin import Margin
@@ -100,6 +101,7 @@ class Possession:
     block_owed: bool = False
     by_miss: bool = False  # 5.1.2b: the rolling ball cannot win it back
     won_at: float | None = None  # when it changed hands in open play, until this side plays the ball
+    seen_won: bool = False  # the touch or the miss by which it changed hands was plainly seen
     presumed: bool = False  # 12.5.1: it is kept only if the last flick was announced as an onside flick
 
 
@@ -183,6 +185,7 @@ class Deflection:
     figure: Figure | None
     moving: bool  # a blocker, or a goalkeeper in action
     unexplained: bool = False  # the ball turned, and nothing was seen to meet it
+    seen: bool = True  # plainly
     earlier: tuple[int, ...] = ()  # the last few figures that it met before this one
 
 
@@ -279,6 +282,7 @@ class State:
     runs: tuple[Run, ...] = ()
     knocked: frozenset[int] = frozenset()  # moving, but not flicked
     finished: tuple[Run, ...] = ()  # the last few, for a back that the referee gives
+    inferred_at: float = -inf  # when something last happened in play that was not plainly seen
     # The move
     stroke: Stroke | None = None
     untold: bool = False  # the stroke waits for a flick to name its figure

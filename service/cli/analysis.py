@@ -19,7 +19,7 @@ from service.cli.stopping import Stop
 from service.cli.voice import Tone, Voice
 from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.media.files import open_file
-from service.media.source import STAMP, Source, Span
+from service.media.source import STAMP, Source, Span, in_batches
 from service.media.stretches import WORDS, Reason, Recording, Stretch, clock_time
 from service.pipeline.recording import FirstStage, Recorder
 from service.pipeline.replaying import Replayer
@@ -126,7 +126,7 @@ def _video(job: Job, source: Source, watcher: Watcher, results: Results, voice: 
 
                 reporter = Reporter(job, run, watcher, results, files)
             trace = files.enter_context(_tracing(results.draft(TRACE), job.settings)) if job.trace else None
-            for frame in source.frames:
+            for frame in in_batches(source.frames):
                 position = watcher.watch(frame)
                 if trace and position:
                     trace(watcher.detections)

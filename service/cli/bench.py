@@ -15,6 +15,7 @@ from service.cli.voice import Terminal, Voice
 from service.demo import CLIP, SETTINGS
 from service.failures import WrongUsage
 from service.media.files import open_file
+from service.media.source import in_batches
 from service.media.video import decode_alone
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
@@ -75,7 +76,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
                 break
         first_t, before, started = frame.t, {**watcher.stage_seconds, **run.stopwatch.seconds}, time.process_time()
         asked = time.thread_time()
-        for frame in source.frames:
+        for frame in in_batches(source.frames):
             decoding_s += time.thread_time() - asked
             voice.reach("Timing", frame.t, source.end_s)
             run.take(frame.t, watcher.watch(frame))

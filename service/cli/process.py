@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,7 @@ def prepare() -> Any:
     # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     start_logging()
+    gc.set_threshold(50_000)  # frames make many short-lived tuples, and almost no cycles
     if not sys.warnoptions:  # NumPy's remarks on an odd picture mean nothing to a referee; `python -W` shows them
         warnings.simplefilter("ignore", RuntimeWarning)
     return signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears up

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from service.media.stretches import Stretch
@@ -12,6 +13,7 @@ from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
 SILENCE_S = 1.0  # a camera that sends nothing for this long is lost
+BATCH_PIXELS, MOST_IN_A_BATCH = 24_000_000, 8
 STAMP = "Written by flickref"  # tells our files from a user's of the same name
 
 
@@ -37,3 +39,9 @@ class Source:
     shrunk: float = 1.0  # pixels of the file's picture to one of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[Stretch] = field(default_factory=list)
+
+
+def in_batches(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """The same frames, decoded a few at a time. Decoding and analysis each push the other's code out of the cache."""
+    for first in frames:
+        yield from [first, *islice(frames, max(min(BATCH_PIXELS // first.y.size, MOST_IN_A_BATCH) - 1, 0))]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.training.clips import Actor, path
+from simulation.stage import Actor, path
 
 STRUCK_S, SECONDS = 0.4, 1.7
 HOME = [(-480, 20), (-350, -150), (-330, 180), (-150, 40), (-40, -250), (-60, 300), (-220, -320), (20, 150)]

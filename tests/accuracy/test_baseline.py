@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from models.training.clips import Stage
 from service.cli import main
+from simulation.stage import Stage
 from tests.accuracy.plays import PLAYS, SECONDS
 from tests.service.films import write_film
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from calibration import Hints, calibrate, rescale
-from models.training.clips import Stage
 from rules.values.pitch import End
+from simulation.stage import Stage
 from tests.calibration.drawn import Drawn, look
 
 SIZE = (1200, 800)

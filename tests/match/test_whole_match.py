@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from models.training.match.marking import marked, refereed, true_score
-from models.training.match.script import Script
 from rules.match import Match
 from rules.values.calls import Call, Kind
 from rules.values.facts import Crossing
 from rules.values.position import Team
 from rules.values.terms import Mode, Terms
+from simulation.scripted.marking import marked, refereed, true_score
+from simulation.scripted.script import Script
 
 HALF_S = 600.0
 

@@ -6,13 +6,13 @@ import pytest
 import models
 from models import layout
 from models.training import samples, shards
-from models.training.scene import cameras, pieces
-from models.training.scene import solids as s
-from models.training.scene.cloth import random_cloth
-from models.training.scene.light import random_lighting
-from models.training.scene.material import Material
-from models.training.scene.render import Scene, render, window
 from models.training.styles import Styles
+from simulation.scene import cameras, pieces
+from simulation.scene import solids as s
+from simulation.scene.cloth import random_cloth
+from simulation.scene.light import random_lighting
+from simulation.scene.material import Material
+from simulation.scene.render import Scene, render, window
 
 STYLES = Styles.of(Material(), held_out=False)
 

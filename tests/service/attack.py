@@ -4,7 +4,7 @@ from functools import cache
 
 import cv2
 
-from models.training.clips import Actor, Stage, path
+from simulation.stage import Actor, Stage, path
 
 FPS, SECONDS = 50, 2.2
 SHOT_S, GOAL_S = 1.3, 1.42

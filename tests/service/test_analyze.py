@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from models.training.clips import Actor
+from simulation.stage import Actor
 from tests.service.films import KITS, TABLE, files, marked, write_film
 from tests.vision.tables import scattered, stage
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from calibration import Hints
-from models.training.clips import Actor, Stage
 from rules.values.position import Role
+from simulation.stage import Actor, Stage
 from vision import Kits, Observer
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)

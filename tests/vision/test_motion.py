@@ -4,7 +4,6 @@ import math
 
 import pytest
 
-from models.training.clips import path
 from rules.values.facts import (
     Contact,
     Crossing,
@@ -20,6 +19,7 @@ from rules.values.facts import (
 )
 from rules.values.pitch import End, Side
 from rules.values.position import Role
+from simulation.stage import path
 from tests.vision.scripts import (
     CLOSE,
     NO,

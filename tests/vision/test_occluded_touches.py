@@ -2,9 +2,9 @@
 
 import pytest
 
-from models.training.clips import path
 from rules.values.facts import Flick, PickedUp, Touch
 from rules.values.position import Role
+from simulation.stage import path
 from tests.vision.scripts import RATES, Piece, narrate, only, shot
 
 

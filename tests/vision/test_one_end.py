@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from calibration import Hints
-from models.training.clips import Actor, Stage, path
 from rules.values.facts import Crossing, Flick, Touch
 from rules.values.judgement import Verdict
 from rules.values.pitch import End
+from simulation.stage import Actor, Stage, path
 from tests.calibration.drawn import look
 from tests.vision.tables import BLUE, RED, apart, field, nearest
 from tests.vision.test_video import kinds

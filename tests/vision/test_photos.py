@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from calibration import Hints
-from models.training.clips import Actor
 from rules.values.pitch import End
 from rules.values.position import Role, Team
+from simulation.stage import Actor
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, field, nearest, observer, scattered, stage
 from vision import Frame, Kits, Observer
 

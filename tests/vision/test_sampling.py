@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.training.scene.cameras import aimed
+from simulation.scene.cameras import aimed
 from vision.detection.close_ups import CloseUps
 from vision.detection.sampling import Grid, Sampler, sample, spacing
 from vision.frame import Frame

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from calibration import Hints
-from models.training.clips import Actor
-from models.training.scene import solids
 from rules.values.readings import Readings
+from simulation.scene import solids
+from simulation.stage import Actor
 from tests.vision.tables import KEEPERS, scattered, stage
 from vision import Frame, Kits, Observer
 

@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from vision.frame_processor import FrameProcessor
 
 from calibration import Hints, calibrate
-from models.training.clips import Actor
-from models.training.scene.cameras import aimed
 from rules.conditions.assessment import assess
 from rules.match.sides import Sides
 from rules.values.judgement import Verdict
@@ -19,10 +18,11 @@ from rules.values.pitch import Pitch
 from rules.values.position import Ball, Figure, Outline, Position, Team
 from rules.values.readings import Readings
 from rules.values.terms import Terms
+from simulation.scene.cameras import aimed
+from simulation.stage import Actor
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, scattered, stage
 from vision import Frame, Kits
 from vision.detection.outline import BALL, NOTHING, STANDING
-from vision.frame_processor import FrameProcessor
 from vision.stopwatch import Stopwatch
 from vision.tracking import tracker
 

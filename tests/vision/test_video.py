@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from models.training.clips import Actor, path
 from rules.values.facts import Crossing, Flick, PickedUp, Placed, Rest, Touch
 from rules.values.judgement import Verdict
+from simulation.stage import Actor, path
 from tests.vision.tables import KEEPERS, apart, field, nearest, observer, scattered, stage
 from vision import Frame
 

@@ -74,12 +74,11 @@ def table_grid(pitch: Pitch) -> Grid:
 class Detector:
     def __init__(self, camera: Camera, grid: Grid) -> None:
         self.camera, self._grid = camera, grid
-        self._network = Network.named("detector")
 
     def find_all(self, frame: Frame) -> list[Candidate]:
         grid = self._grid.in_view_of(self.camera, BLOCK_CELLS)
         pixels = grid.pixels(self.camera, layout.DETECTOR_HEIGHT_MM)
-        answer = self._network.run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
+        answer = Network.named("detector").run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
         return self._candidates(find_peaks(answer), grid)
 
     def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
@@ -93,7 +92,7 @@ class Detector:
             )
             patches.append(Patch(middle, (right - left) / 2, (bottom - top) / 2))
         tiles = [Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS) for x, y in places]
-        answers = self._network.run(sample_patches(frame, patches, TILE_CELLS, quick=True))
+        answers = Network.named("detector-int8").run(sample_patches(frame, patches, TILE_CELLS, quick=True))
         fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
         found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(answers[n]), tile)]
         return sorted(found, key=lambda candidate: -candidate.score)

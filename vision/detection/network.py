@@ -17,7 +17,7 @@ class Network:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the work is small, and the other cores capture and serve
-        options.enable_cpu_mem_arena = False  # one whole-table pass would otherwise set the memory for good
+        options.enable_cpu_mem_arena = path.stem != "detector"  # its whole-table pass would set the memory for good
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     @staticmethod

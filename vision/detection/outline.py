@@ -27,7 +27,7 @@ _BORDER = np.concatenate([_CELLS[-1, ::3], _CELLS[::3, 0], _CELLS[::3, -1]])  # 
 def fit_outlines(
     frame: Frame, camera: Camera, candidates: Sequence[Candidate], careful: bool, cloth: Floats = ANY_CLOTH
 ) -> list[Detection]:
-    """One for each candidate. `careful` looks again once centred, and in a mirror, for five times the cost."""
+    """One for each candidate. `careful` uses every bit, and looks again once centred and in a mirror."""
     if not candidates:
         return []
     detections = _look(frame, camera, [(*each.place, AIM_HEIGHTS_MM[each.kind]) for each in candidates], careful, cloth)
@@ -44,7 +44,7 @@ def fit_outlines(
 
 
 def _ask(pictures: Pixels, tilts: Floats, mirror_too: bool) -> Floats:
-    network, tilt = Network.named("outline"), tilts.astype(np.float32)
+    network, tilt = Network.named("outline" if mirror_too else "outline-int8"), tilts.astype(np.float32)
     answers = network.run(pictures, tilts=tilt).astype(np.float64)
     if not mirror_too:
         return answers

@@ -75,10 +75,10 @@ class BallMotion:
             facts = self._follow(path.settle(final=True), around, final=True)
         if self._path and not (path.waiting or self._start) and (crossing := self.lines.unseen(t, hidden, path.leg)):
             facts.append(crossing)
+        self._gone_at = min(self._gone_at, t) if gone else math.inf
         if (
             self._path
-            and gone
-            and t - last.t > P.carry_s
+            and t - self._gone_at > P.carry_s
             and self.lines.departure is None
             and last.handled
             and path.leg.still
@@ -150,7 +150,7 @@ class BallMotion:
         quickens = any(isinstance(each, Turn) and abs(each.outgoing) > abs(each.incoming) for each in later)
         chance = free_chance(rest, moves if quickens else first_leg, SMOOTHING.rolling)
         plausible = turn.watched or chance > 0.5 or moves[-1].apart(rest) < P.far_mm
-        met = figure_met(turn, around.figures.values()) if plausible else None
+        met = figure_met(turn, around.figures.values(), around.table.camera) if plausible else None
         final = final or moves[-1].t - moves[0].t > P.window_s
         untouched = turn.watched and not any(step.handled for step in (rest, *moves)) and chance > 1 - P.decided_chance
         if met or (final and (chance > 0.5 or untouched)) or (chance > P.decided_chance and len(moves) > len(turn.leg)):
@@ -173,7 +173,7 @@ class BallMotion:
         fetched = turn.after.t - turn.before.t > P.fetch_s and abs(turn.outgoing) < P.free_mm_s
         if long_unseen and fetched and not self.lines.departure and self.lines.is_inside(turn.after):
             return [self._pick_up(turn.before, turn.before.t)]
-        met = figure_met(turn, around.figures.values())
+        met = figure_met(turn, around.figures.values(), around.table.camera)
         facts: list[Fact] = [crossing] if (crossing := self.lines.turned(turn, off_piece=met is not None)) else []
         if met:
             return facts + self._touch(turn, met, around)

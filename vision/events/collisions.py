@@ -6,10 +6,12 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from calibration import Camera
 from rules.values.facts import Obstacle
 from rules.values.pitch import Pitch
 from rules.values.position import Position, Role
 from vision.events.figures import Doing, FigureMotion
+from vision.events.flight import lean
 from vision.events.smoother import Turn
 from vision.parameters import PARAMETERS
 
@@ -22,14 +24,23 @@ class Met(NamedTuple):
     probability: float  # that it was this figure, and no other
 
 
-def figure_met(turn: Turn, figures: Iterable[FigureMotion]) -> Met | None:
+def figure_met(turn: Turn, figures: Iterable[FigureMotion], camera: Camera) -> Met | None:
     """The figure that was at the ball when it turned. A resting ball needs one that moved."""
     weights = {motion: weight for motion in figures if (weight := _weight(turn, motion))}
     best = max(weights, key=lambda motion: math.prod(weights[motion]), default=None)
     if best is None:
         return None
     share = math.prod(weights[best]) / sum(map(math.prod, weights.values()))
-    return Met(best, share * weights[best][0] / (weights[best][0] + P.unseen_weight))
+    otherwise = P.landing_weight if turn.incoming and _may_be_a_landing(turn, camera) else P.unseen_weight
+    return Met(best, share * weights[best][0] / (weights[best][0] + otherwise))
+
+
+def _may_be_a_landing(turn: Turn, camera: Camera) -> bool:
+    """A ball that stops falling seems to turn away from the point under the camera, and hardly slows."""
+    climb = (turn.outgoing - turn.incoming) / (lean(camera, turn.place) or 1)
+    return (
+        abs(turn.incoming) > PARAMETERS.height.grounded_mm_s and 2 * abs(climb.imag) < climb.real < P.fastest_fall_mm_s
+    )
 
 
 def _weight(turn: Turn, motion: FigureMotion) -> tuple[float, float] | None:
@@ -46,7 +57,11 @@ def _weight(turn: Turn, motion: FigureMotion) -> tuple[float, float] | None:
     travel = min(trail.travel(start - 4 * ROW_S, stop + 4 * ROW_S), P.longest_corner_mm)
     sigma = P.gap_sigma_mm + turn.sigma + P.corner_share * travel
     reaches = math.exp(-((max(gap - P.gap_mm, 0) / sigma) ** 2) / 2)
-    if reaches < P.least_weight or (not travel and not turn.incoming):
+    stood = motion.stood_at(turn.t)
+    driven_off = (
+        stood is not None and ((trail.steps[-1].place - stood.place) / (turn.place - stood.place or 1)).real <= 0
+    )
+    if reaches < P.least_weight or (not turn.incoming and (driven_off or not travel)):
         return None
     jolt = turn.outgoing - turn.incoming
     aside = trail.nearest_approach(turn.place - reach * jolt / (abs(jolt) or 1.0), start, stop)
@@ -57,12 +72,12 @@ def _weight(turn: Turn, motion: FigureMotion) -> tuple[float, float] | None:
 
 def came_to_it(by: FigureMotion, turn: Turn) -> bool:
     """Whether the figure was moving. It may be flicked at a rolling ball, and reach it, between two frames."""
-    then = turn.before.t if turn.watched else turn.t
-    if by.trail.travel(min(then, turn.t) - 10 * ROW_S, min(then, turn.t) - (0 if then < turn.t else 8 * ROW_S)) > 0:
-        return True
-    stood = by.trail.between(then + ROW_S, then + ROW_S)[0]
-    gap = abs(stood.place - turn.place) - turn.before.outline.radius - stood.outline.radius
-    return by.figure.role is not Role.KEEPER and gap > 2 * (2 * P.gap_mm + turn.sigma)
+    if (stood := by.stood_at(turn.t)) is None:
+        return abs(turn.t - by.pushed_at) > P.same_touch_s and not by.had_stopped(turn.t)
+    way = turn.place - stood.place
+    gap = abs(way) - turn.before.outline.radius - stood.outline.radius
+    went_to_it = ((by.trail.place_at(turn.after.t + 4 * ROW_S) - stood.place) / way).real > 0
+    return went_to_it and gap > P.gap_mm + 2 * turn.sigma
 
 
 def obstacle_met(turn: Turn, pitch: Pitch) -> Obstacle | None:

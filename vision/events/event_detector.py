@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from calibration import Table
+from rules.values.copying import replace
 from rules.values.facts import Cut, Fact, Touch
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position
 from vision.events.ball import BallMotion, Surroundings
@@ -37,6 +38,7 @@ class EventDetector:
         self._pending: list[Fact] = []
         self._touched_at: dict[int | None, float] = {}  # by figure
         self._resolver: OccludedTouchResolver | None = None
+        self._last_touch: Touch | None = None
         self._repeated_at, self._interval_s = -math.inf, math.inf
         self.use(table)
 
@@ -199,4 +201,10 @@ class EventDetector:
             return []
         due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)
         self._pending = [fact for fact in self._pending if fact.t > up_to]
-        return due
+        return [self._ordered(fact) if isinstance(fact, Touch) else fact for fact in due]
+
+    def _ordered(self, touch: Touch) -> Touch:
+        """A ball that rattles between two pieces meets them more often than any camera shows."""
+        last, self._last_touch = self._last_touch, touch
+        rattles = last and last.figure != touch.figure and abs(touch.t - last.t) < PARAMETERS.collisions.unordered_s
+        return replace(touch, seen=False, probability=min(touch.probability, 0.5)) if rattles else touch

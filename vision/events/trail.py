@@ -9,8 +9,6 @@ from itertools import pairwise
 from rules.values.position import Outline
 from vision.parameters import PARAMETERS
 
-TOUCHING_MM = 22.0  # between the centres of a ball and a base
-
 
 @dataclass(eq=False, slots=True)
 class Step:
@@ -84,10 +82,9 @@ class Trail:
         return min((from_segment(point, *leg) for leg in pairwise(places)), default=abs(point - places[0]))
 
     def nearest_time(self, point: complex, start: float, stop: float) -> float:
-        """When it first came about as near a point as it ever did."""
+        """When it first came nearest to a point."""
         gaps = {t: abs(self.place_at(t) - point) for t in (start + (stop - start) * n / 19 for n in range(20))}
-        near_mm = max(min(gaps.values()), TOUCHING_MM)
-        return next(t for t, gap in gaps.items() if gap <= near_mm)
+        return min(gaps, key=gaps.__getitem__)
 
     def travel(self, start: float, stop: float) -> float:
         """How far it surely moved."""

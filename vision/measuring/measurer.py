@@ -193,19 +193,24 @@ class Measurer:
         """Runs the detector on changes that no track explains, nearest to a lost piece first."""
         t = frame.t
         wanted = [track for track in lost if self._on_the_move(track, t)]  # even in a hurry, or figures get mixed up
+        if not any(track.moving for track in wanted) and t - self._searched_at < P.slow_s and not sweep:
+            wanted = []  # a figure that has just been covered has seldom been flicked
         tiles = P.lost_tiles if wanted else P.sweep_tiles * sweep
         reach_mm = P.search_mm
         if ball and ball in lost:  # even under a hand, since it may be struck there
             covered = ball.missing_since is None and not ball.moving
             flying = t - ball.seen_at < (P.eager_s if covered else TRACKING.on_the_move_s)
             if flying or (ball.missing_since is None and t - self._searched_at >= P.lost_ball_s):
-                wanted, tiles = [*wanted, ball], P.flight_tiles if flying else P.lost_tiles
+                wanted, tiles = [*wanted, ball], P.flight_tiles if flying and not covered else P.lost_tiles
                 reach_mm *= 2 if covered or ball.seen else 3 + (t - ball.seen_at) / P.frame_s
         elif ball and t - ball.left_at < P.eager_s and any(track.kind != BALL for track in lost):
             wanted, tiles = [*wanted, ball], P.lost_tiles  # whoever struck it is there
         if not tiles:
             return []
         taken = [*(track.expected(t) for track in left), *(each.place for each in paired.values())]
+        taken += [
+            k.place for k in lost if k.resting and k.missing_since is None and k is not ball
+        ]  # they have thumbnails
         near, self._searched_at = [track.expected(t) for track in wanted], t
         self._change.update(frame, near, reach_mm)
         spots = self._change.take_spots(self._cover.people, taken, tiles, near)

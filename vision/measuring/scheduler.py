@@ -33,6 +33,7 @@ class MeasurementScheduler:
         self._thumbnails, self._pitch = Thumbnails(table.camera), table.pitch
         self._looked_at: dict[Track, float] = {}
         self._rechecked_at = -math.inf
+        self._refuted: set[Track] = set()  # not found, though their thumbnails were as before
 
     def reaim(self, camera: Camera) -> None:
         self._thumbnails.reaim(camera)
@@ -47,15 +48,22 @@ class MeasurementScheduler:
             if change is not None and change < 1:
                 if track.seen and track.resting:
                     unchanged.append(track)
-                elif t - looked_at[track] > (PARAMETERS.tracking.rest_s / 2 if track.seen else P.glance_s):
+                elif t - looked_at[track] > (
+                    PARAMETERS.tracking.rest_s / 2 if track.seen else P.lost_s * (track in self._refuted)
+                ):
                     due.append(track)  # it takes a close-up to say that it has come to rest, or shows again
+                    self._refuted.add(track)
                 elif track.seen:
                     unchanged.append(track)
                 continue
             changed += change is not None and track.seen
             if occlusion.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
                 continue
-            if (patience_s := self._patience(track, change, ball, tracks, t)) and hurry and track is not ball:
+            if (
+                (patience_s := self._patience(track, change, ball, tracks, t, occlusion))
+                and hurry
+                and track is not ball
+            ):
                 patience_s *= 2
             waited = t - looked_at.get(track, -math.inf)
             if waited >= patience_s:
@@ -87,9 +95,16 @@ class MeasurementScheduler:
         # A piece that is lost keeps its thumbnail, which shows when it is back in view.
         self._thumbnails.forget(track for track in looked if track.moving or track not in self._looked_at)
         self._thumbnails.take(frame, still)
+        self._refuted = {track for track in self._refuted if not track.seen and track in self._looked_at}
 
     def _patience(
-        self, track: Track, change: float | None, ball: Track | None, tracks: Sequence[Track], t: float
+        self,
+        track: Track,
+        change: float | None,
+        ball: Track | None,
+        tracks: Sequence[Track],
+        t: float,
+        occlusion: OcclusionMask,
     ) -> float:
         """How long after its last close-up a piece that has changed needs the next."""
         if not track.seen:
@@ -97,7 +112,16 @@ class MeasurementScheduler:
         if not track.confirmed:
             return 0.0
         if change is not None:
-            return 0.0 if change > P.plain_change or track is ball else P.glance_s
+            if track is ball or (change > P.plain_change and any(_approaches(other, track) for other in tracks)):
+                return 0.0
+            at_hand = occlusion.touches(track.place)  # elsewhere it is most likely a shadow
+            return (
+                (P.slow_s if at_hand else P.glance_s)
+                if change > P.plain_change
+                else P.glance_s
+                if at_hand
+                else P.lost_s
+            )
         if track.kind == KEEPER:
             near = ball is not None and math.dist(track.place, ball.place) < P.keeper_near_mm + ball.speed * P.glance_s
             return 0.0 if near else P.glance_s
@@ -125,3 +149,7 @@ class MeasurementScheduler:
                 if (apart / closing).real > 0 and from_segment(apart, 0j, closing) < P.near_mm:
                     return True
         return False
+
+
+def _approaches(other: Track, track: Track) -> bool:
+    return other.speed > 0 and math.dist(other.place, track.place) < P.near_mm + other.speed * P.glance_s

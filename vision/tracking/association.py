@@ -109,7 +109,9 @@ def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: Oc
     gap = t - track.seen_at
     near = math.dist(track.place, detection.place) < P.set_off_mm
     in_view_till_now = track.seen and (near or track.moving or not track.confirmed)
-    if track.kind != BALL and not (in_view_till_now or (track.moving and gap < P.streak_s)):
+    if track.kind == BALL:
+        in_view_till_now = detection.credible_ball or gap < P.streak_s or not occlusion.touches(detection.place)
+    if not (in_view_till_now or (track.moving and gap < P.streak_s)):
         return False
     # Only a fresh blow makes a piece that is already fast go much faster.
     speeds_up = (

@@ -55,7 +55,10 @@ def flushed(state: State, fact: object, ground: Ground) -> State:
 def _played_after_the_change(state: State, stroke: Stroke, ground: Ground) -> State:
     """All had stopped, so the camera may have missed a touch. After a pause, it is presumed."""
     held = stroke.held[0]
-    if not (held and held.sure and held.won_at is not None and stroke.run) or held.team in stroke.teams:
+    if (
+        not (held and (held.sure or held.seen_won) and held.won_at is not None and stroke.run)
+        or held.team in stroke.teams
+    ):
         return state
     return played_too_late(state, stroke, ground) if stroke.run.t < held.won_at + AT_ONCE_S else state
 

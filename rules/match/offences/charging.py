@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.match.cases import find
 from rules.match.ground import Ground
 from rules.match.offences.tariffs import COUNTED_WITH, TARIFFS, Cost, kind_of
+from rules.match.play import hidden_play
 from rules.match.state import Offence, Phase, Run, State, Stroke
 from rules.restarts.free_flick import earned_at
 from rules.values.calls import Call, Kind, Query, Restart, Sanction
@@ -55,6 +56,7 @@ def _weight(offence: Offence) -> tuple[bool, int]:
 
 def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None = None) -> Offence:
     rule, team, query = breach.rule, breach.team, breach.query
+    query = query or (Query.CONTACT if hidden_play.lately(state, breach.t) else None)
     attacker = attacker or state.attacker or team
     ladder = TARIFFS[rule].attacker if team is attacker else TARIFFS[rule].defender
     earlier = state.record.count((team, COUNTED_WITH.get(rule, rule)))

@@ -5,12 +5,14 @@ from __future__ import annotations
 from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.play.misses import passes_within
 from rules.match.state import Hit, Run, State, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.position import BALL_RADIUS_MM, Outline
 
-ORDER_S = 0.012  # two contacts nearer in time than this cannot be put in order
+GRAZE_MM = 5.0  # a figure whose line passed so near the ball may have been turned by it, and hardly moved it
+ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
 
 
 def played(state: State, stroke: Stroke, ground: Ground) -> State:
@@ -42,7 +44,8 @@ def missed(state: State, run: Run, ground: Ground) -> State:
         return state
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
-    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen))
+    grazed = ball is not None and passes_within(run, ball.outline, GRAZE_MM)
+    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     return charge(state, ground, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))
 

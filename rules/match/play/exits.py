@@ -56,6 +56,8 @@ def exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> I
     teams = heading_for(state, crossing, ground) if stroke.figure is None else stroke.teams
     grazed = maybe_met(state, crossing.place, turned_only=True)
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
+    if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
+        lasts.append(None)
     misnamings = (False, True)[: 1 + (ground.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
         attacker = striker.opponent if misnamed else striker

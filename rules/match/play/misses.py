@@ -126,6 +126,12 @@ def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], ground: Ground) -
     )
 
 
+def passes_within(run: Run, ball: Outline, mm: float) -> bool:
+    """Whether its way to the first figure that it hit took it so near the ball, and past it."""
+    start, hit = run.origin, run.hits[0].place
+    return apart(start, hit) > apart(start, ball) and _distance(ball, start, hit) < ball.radius + start.radius + mm
+
+
 def _meanwhile(one: Sighting, other: Sighting, *times: float) -> list[Outline]:
     """Where the ball was at those times, between two sightings. In a long gap it may have been anywhere between."""
     if not 0 < other.t - one.t < 3 * SIGHTING_GAP_S:

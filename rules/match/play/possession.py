@@ -69,7 +69,13 @@ def deflected(state: State, last: Deflection, ground: Ground) -> State:
     if spell and spell.team is team and not (keeper or state.saved):
         won_at = None
     sure = len(last.teams) == 1 and not (state.stroke and state.stroke.disputed)
-    return replace(state, possession=Possession(team, sure, owed, won_at=won_at), spell=spell)
+    return replace(
+        state,
+        possession=Possession(
+            team, sure, owed, won_at=won_at, seen_won=won_at is not None and last.seen and len(last.teams) == 1
+        ),
+        spell=spell,
+    )
 
 
 def settled(state: State, fact: Fact, ground: Ground) -> State:

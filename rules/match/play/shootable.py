@@ -46,10 +46,10 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
     state = replace(state, visit=visit)
     if not held or outside_boundary(ball.place, ground.pitch, ground.readings).mm > 0:
         return state
+    if state.possession is None or not state.possession.sure or state.skipped:
+        return state  # the mark on possession says as much, and the next touch settles it
     if since is None:
         return _refer(state, visit, ball, fact.t, Query.LINE)
-    if state.possession is None or not state.possession.sure or state.skipped:
-        return _refer(state, visit, ball, fact.t, Query.POSSESSION)
     if ground.ends_guessed:
         return _refer(state, visit, ball, fact.t, Query.ENDS)
     if not ball.resting and (since >= ball.t or not _worth_saying(state, ball, end, ground)):

@@ -46,7 +46,7 @@ def touched(state: State, touch: Touch, ground: Ground) -> State:
     flicked_at_it = touch.struck and not (following_through or _pushed(state, number, run))
     last = state.deflection
     earlier = (*last.earlier[-2:], last.figure.id) if last and last.figure else ()
-    deflection = Deflection(touch.t, teams, figure, flicked_at_it, earlier=earlier)
+    deflection = Deflection(touch.t, teams, figure, flicked_at_it, seen=touch.seen, earlier=earlier)
     save = figure is not None and figure.role is Role.KEEPER and stroke is not None and teams != stroke.teams
     return replace(state, deflection=deflection, saved=state.saved or save)
 
@@ -168,7 +168,9 @@ def _plays_the_ball(state: State, touch: Touch, figure: Figure | None, run: Run 
     same_flick = run.reached_ball if run else figure.id == stroke.figure and touch.t - stroke.t < SAME_FLICK_S
     held = state.possession
     # Where the change itself is in doubt, the side that plays on is taken to have kept the ball.
-    blocker = held is not None and held.team not in teams_of(figure) and (held.sure or held.won_at is None)
+    blocker = (
+        held is not None and held.team not in teams_of(figure) and (held.sure or held.seen_won or held.won_at is None)
+    )
     return not (same_flick or blocker or _pushed(state, figure.id, run))
 
 
@@ -185,7 +187,7 @@ def _pushed(state: State, number: int, run: Run | None) -> bool:
 def _on_the_fly(state: State, run: Run) -> bool:
     """Its side has surely lost the ball, and it was flicked before all had stopped."""
     held = state.possession
-    if held is None or held.won_at is None or not held.sure:
+    if held is None or held.won_at is None or not (held.sure or held.seen_won):
         return False
     return run.t <= held.won_at + (AT_ONCE_S if run.rolling else 0.0)
 
@@ -254,7 +256,7 @@ def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | No
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure))
-    earlier = [each for each in state.runs if _attempt(state, each) and run and each.t < run.t]
+    earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
 
 

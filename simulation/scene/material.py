@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import Floats
-from models.training.scene.raycast import Singles
+from simulation.scene.raycast import Singles
 
 SOURCES = {
     "hands-godot": "the hands of GodotVR/godot-xr-tools, by Miodrag Sejic (CC0)",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from models.training.clips import Actor, Point, Stage
-from models.training.match.table import BALL, FIGURES, HAND, SPARE, Table
+from simulation.scripted.table import BALL, FIGURES, HAND, SPARE, Table
+from simulation.stage import Actor, Point, Stage
 from vision.frame import Pixels
 
 PARTS = {BALL: "ball", HAND: "hand", SPARE: "spare"} | {n: str(team) for team in FIGURES for n in FIGURES[team]}

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours, pieces
-from models.training.scene import solids as s
-from models.training.scene.pieces import BallModel, Kit, Piece
-from models.training.scene.solids import Colour, Surface
+from simulation.scene import colours, pieces
+from simulation.scene import solids as s
+from simulation.scene.pieces import BallModel, Kit, Piece
+from simulation.scene.solids import Colour, Surface
 
 FINISHES = ("lacquered", "clear", "thin rim", "metallic", "printed", "dark", "all white", "banded")
 

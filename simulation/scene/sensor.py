@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.training.scene.raycast import Singles
+from simulation.scene.raycast import Singles
 from vision.frame import Pixels
 
 

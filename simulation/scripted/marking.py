@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from models.training.match.players import SHOOTABLE_MM
-from models.training.match.script import Script, Truth
-from models.training.match.table import BALL
 from rules.match import Match
 from rules.values.calls import Call, Kind
 from rules.values.events import Accept, AwardGoal, Decision, Dismiss, SetClock, StartPeriod, Tick
 from rules.values.facts import Fact
 from rules.values.position import Team
+from simulation.scripted.players import SHOOTABLE_MM
+from simulation.scripted.script import Script, Truth
+from simulation.scripted.table import BALL
 
 NOTICED_S = 20.0  # by then a goal's kick-off has been taken, and the referee has looked at the score
 IN_TIME_S = 0.6

@@ -12,10 +12,10 @@ from numba import njit
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours
-from models.training.scene.lettering import Badge, stamp
-from models.training.scene.raycast import Singles
-from models.training.scene.solids import Colour
+from simulation.scene import colours
+from simulation.scene.lettering import Badge, stamp
+from simulation.scene.raycast import Singles
+from simulation.scene.solids import Colour
 from vision.frame import Pixels
 
 CORNER_ARC_MM = 25.0

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours
-from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth
-from models.training.scene.solids import Surface
 from rules.values.pitch import GOAL_HEIGHT_MM, GOAL_WIDTH_MM
+from simulation.scene import colours
+from simulation.scene import solids as s
+from simulation.scene.cloth import Cloth
+from simulation.scene.solids import Surface
 
 
 def goals(rng: Generator, cloth: Cloth) -> Floats:

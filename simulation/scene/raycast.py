@@ -9,8 +9,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from calibration.camera import Floats
-from models.training.scene import solids as s
-from models.training.scene.solids import (
+from simulation.scene import solids as s
+from simulation.scene.solids import (
     BLOCKS,
     BLOTCHES,
     COLOUR,

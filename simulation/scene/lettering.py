@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.training.scene import colours
-from models.training.scene.raycast import Singles
+from simulation.scene import colours
+from simulation.scene.raycast import Singles
 from vision.frame import Pixels
 
 STAMP = 256  # texels a side

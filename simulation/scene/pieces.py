@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours
-from models.training.scene import solids as s
-from models.training.scene.solids import Colour, Surface
+from simulation.scene import colours
+from simulation.scene import solids as s
+from simulation.scene.solids import Colour, Surface
 
 
 @dataclass(frozen=True, eq=False)

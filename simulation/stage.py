@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from models.training.scene import cameras, colours, furniture, people, pieces
-from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth, random_cloth
-from models.training.scene.light import Lamp, Lighting
-from models.training.scene.pieces import BallModel, Kit, Piece
-from models.training.scene.raycast import Singles
-from models.training.scene.render import Scene, render, window
-from models.training.scene.sensor import Sensor
+from simulation.scene import cameras, colours, furniture, people, pieces
+from simulation.scene import solids as s
+from simulation.scene.cloth import Cloth, random_cloth
+from simulation.scene.light import Lamp, Lighting
+from simulation.scene.pieces import BallModel, Kit, Piece
+from simulation.scene.raycast import Singles
+from simulation.scene.render import Scene, render, window
+from simulation.scene.sensor import Sensor
 from vision.frame import Pixels
 
 Point = tuple[float, ...]  # x, y and, for something lifted, its height off the cloth

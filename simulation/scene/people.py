@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours
-from models.training.scene import solids as s
-from models.training.scene.solids import Surface
+from simulation.scene import colours
+from simulation.scene import solids as s
+from simulation.scene.solids import Surface
 
 
 def _fabric(rng: Generator) -> Surface:

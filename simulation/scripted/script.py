@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
-from models.training.match.players import SHOOTABLE_MM, Plan, Players, contact_point
-from models.training.match.table import BALL, CONTACT_MM, FIGURES, KEEPERS, SPARE, Table
 from rules.values.calls import Kind, Restart
 from rules.values.facts import Crossing, Obstacle, Rebound, Touch
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Side
 from rules.values.position import Team
+from simulation.scripted.players import SHOOTABLE_MM, Plan, Players, contact_point
+from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, KEEPERS, SPARE, Table
 
 # For the side that defends negative x. The first figure is the last defender, and the last one takes the restart.
 KICK_OFF = [

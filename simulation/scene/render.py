@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from models.training.scene import raycast
-from models.training.scene import solids as s
-from models.training.scene.cloth import Cloth, noise
-from models.training.scene.lettering import adverts
-from models.training.scene.light import Lamp, Lighting, Shadows
-from models.training.scene.pieces import Piece
-from models.training.scene.raycast import Indices, Singles
+from simulation.scene import raycast
+from simulation.scene import solids as s
+from simulation.scene.cloth import Cloth, noise
+from simulation.scene.lettering import adverts
+from simulation.scene.light import Lamp, Lighting, Shadows
+from simulation.scene.pieces import Piece
+from simulation.scene.raycast import Indices, Singles
 
 RAY_GRID = 8  # samples between exactly computed rays; directions are smooth enough to interpolate
 TABLE_REACH_MM = 900.0

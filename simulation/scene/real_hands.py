@@ -9,12 +9,12 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import colours, people
-from models.training.scene import solids as s
-from models.training.scene.material import HandRig
-from models.training.scene.raycast import Singles
-from models.training.scene.render import Render
-from models.training.scene.solids import Surface
+from simulation.scene import colours, people
+from simulation.scene import solids as s
+from simulation.scene.material import HandRig
+from simulation.scene.raycast import Singles
+from simulation.scene.render import Render
+from simulation.scene.solids import Surface
 
 PHOTO_MM = 230.0  # the width of one photo of a hand
 # The model points along -z with the back of the hand towards +x. Ours point along -x with the back upwards.

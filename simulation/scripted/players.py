@@ -7,10 +7,10 @@ import random
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from models.training.match.table import BALL, CONTACT_MM, FIGURES, Table
 from rules.values.facts import Flick, Rest, Touch
 from rules.values.pitch import End
 from rules.values.position import Team
+from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, Table
 
 FIELD_MM = (495.0, 370.0)  # figures keep inside this, and each side's last stays behind it, so nobody is offside
 ROOM_MM = 70.0  # the ball keeps this far inside it, so that a figure can get behind

@@ -13,10 +13,11 @@ from simulation import zones
 from simulation.physics import (
     BALL,
     BALL_MM,
-    HALF_GOAL_MM,
     HALF_LENGTH_MM,
     HALF_WIDTH_MM,
     KEEPERS,
+    PARKED,
+    SPARES,
     Change,
     Cloth,
     Happening,
@@ -33,7 +34,7 @@ PITCH = replace(
 )
 
 
-class Camera:
+class PerfectCamera:
     def __init__(self, cloth: Cloth, rng: random.Random) -> None:
         self._cloth, self._rng = cloth, rng
         self.facts: list[Fact] = []
@@ -48,7 +49,7 @@ class Camera:
         if self._ball_in and cloth.discs[BALL].velocity and zones.outside(ball, BALL_MM):
             self._ball_in, past_the_end = False, abs(ball.real) - HALF_LENGTH_MM > abs(ball.imag) - HALF_WIDTH_MM
             line = End(1 if ball.real > 0 else -1) if past_the_end else Side(1 if ball.imag > 0 else -1)
-            into_goal = Verdict.YES if abs(ball.imag) < HALF_GOAL_MM else Verdict.NO
+            into_goal = Verdict.YES if cloth.in_goal else Verdict.NO
             self.facts.append(
                 Crossing(t=cloth.t, place=self._outline(BALL), line=line, across=Verdict.YES, into_goal=into_goal)
             )
@@ -73,11 +74,11 @@ class Camera:
             self.facts.append(Flick(t=t, place=place, figure=piece, before=self._position()))
         elif change is Change.MET and piece == BALL:
             self.facts.append(Touch(t=t, place=place, figure=other, struck=other_moving, position=self._position()))
-        elif change is Change.MET and other is not None:
+        elif change is Change.MET and other is not None and piece not in KEEPERS.values():
             self.facts.append(Contact(t=t, place=self._outline(other), figure=piece, other=other))
         elif change is Change.HIT_A_POST and piece == BALL:
             self.facts.append(Rebound(t=t, place=place, off=Obstacle.GOAL_FRAME))
-        elif change is Change.STOPPED:
+        elif change is Change.STOPPED and piece not in KEEPERS.values():
             self._stopped_at[piece] = t
         elif change is Change.LIFTED:
             self.facts.append(PickedUp(t=t, place=place, figure=figure))
@@ -99,7 +100,11 @@ class Camera:
         return Position(cloth.t, None if BALL in cloth.in_hand else Ball(self._outline(BALL)), figures)
 
     def _figure(self, piece: int) -> Figure:
+        disc, end = self._cloth.discs[piece], End.LEFT if team_of(piece) == "home" else End.RIGHT
         if piece in KEEPERS.values():
-            end = End.LEFT if piece == KEEPERS["home"] else End.RIGHT
             return Figure(piece, None, self._outline(piece), Role.KEEPER, keeps=end)
-        return Figure(piece, Team(team_of(piece)), self._outline(piece))
+        if piece in SPARES.values():
+            return Figure(
+                piece, None, self._outline(piece), Role.SPARE, keeps=end, parked=disc.place in PARKED.values()
+            )
+        return Figure(piece, Team(team_of(piece)), self._outline(piece), lying=disc.lying)

@@ -6,7 +6,7 @@ import colorsys
 
 from numpy.random import Generator
 
-from models.training.scene.solids import Colour
+from simulation.scene.solids import Colour
 
 
 def from_hsv(hue_degrees: float, saturation: float, value: float) -> Colour:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats
-from models.training.scene import raycast
-from models.training.scene import solids as s
-from models.training.scene.raycast import Singles
+from simulation.scene import raycast
+from simulation.scene import solids as s
+from simulation.scene.raycast import Singles
 
 LOW_MM = 66.0  # pieces and goals are below this and throw crisp shadows; arms are above and throw soft ones
 SHADOW_MARGIN_MM = 25.0  # room for a shadow's blur to reach in from outside the view

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Camera, Floats
-from models.training.scene.solids import turn
+from simulation.scene.solids import turn
 
 
 def aimed(
