@@ -29,19 +29,22 @@ class Scheduling:
     slow_mm_s: float = 200.0  # a piece this slow goes less than a base's radius between frames, and waits a little
     slow_s: float = 0.03
     lost_s: float = 0.25  # between close-ups of a lost figure's place, where it may have been nudged or raised
-    lost_ball_s: float = 0.03  # between searches for a ball that is under a hand, where it may be struck
+    lost_ball_s: float = 0.05  # between searches for a ball that is under a hand, where it may be passed
     search_mm: float = 150.0  # round a lost piece, and as much again for each frame in which a shot may have travelled
     repeat_mm_s: float = 120.0  # a piece this fast that has not moved at all shows a repeated frame
     repeat_levels: float = 24.0  # of 255: the most that compression changes any pixel of one
     repeat_s: float = 0.09  # for longer than this, the piece has simply stopped
     eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait
-    recheck_s: float = 0.3  # one piece that seems unchanged is still measured this often
-    sweep_s: float = 0.12  # hands are found this often: at a piece, they move about a finger's width meanwhile
+    recheck_s: float = 0.5  # one piece that seems unchanged is still measured this often
+    doubtful_s: float = 8.0  # and one that was not plain when last measured goes ahead of the others by this
+    sweep_s: float = 0.13  # hands are found this often: at a piece, they move about a finger's width meanwhile
     stirred_cells: int = 16  # of the change map. Fewer are only a piece, and no hand
+    swept_cells: int = 400  # as a hand changes when it moves by more than a cell of the occlusion mask
     flight_tiles: int = 8  # of the detector, in one frame, for a ball that has just been lost
     lost_tiles: int = 3  # for any other lost piece
     sweep_tiles: int = 2  # for changes that nothing explains
+    most_unresolved: int = 12  # places at a hand that are kept for a second look
     astray_mm: float = 40.0  # a figure found this far from its prediction may be another
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
     least_chance: float = 0.15  # below this a close-up shows nothing
@@ -126,6 +129,7 @@ class Stitching:
     sliding_mm_s: float = 80.0  # a slower piece shows no heading in three frames
     aside_mm: float = 6.0  # the error of its line where it was first seen
     heading_rad: float = 0.1  # and of that line's direction, with the curl of a spinning base
+    fallen_blur: float = 1.8  # times the usual spread of a look, since a fallen figure shows its underside
     new_piece_cost: float = 6.5  # a dearer match is another piece
     ambiguous_cost: float = 0.7  # two matches nearer than this cannot be told apart
 

@@ -68,7 +68,7 @@ def _interpolate(frame: Frame, pixels: Singles) -> Pixels:
 
 
 class Sampler:
-    """Takes one wide-spaced view from any frame of the same shape. `quick` reads only half of the rows."""
+    """Takes one wide-spaced view from any frame of the same shape. `quick` reads only a quarter of the rows."""
 
     def __init__(self, like: Frame, pixels: Singles, step_px: float, quick: bool = False) -> None:
         self._luma, self._chroma = (
@@ -114,7 +114,8 @@ class _PlaneSampler:
         shrink, skip = self._shrink, self._quick and self._shrink >= 4
         while shrink > 1:
             step, how = (4, cv2.INTER_LINEAR) if skip else (2 if shrink % 2 == 0 else shrink, cv2.INTER_AREA)
-            part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=how)
+            size = part.shape[1] // step, part.shape[0] // step
+            part = cv2.resize(part[1::step] if skip else part, size, interpolation=how)
             shrink, skip = shrink // step, False
         return look_up(part, pixels)
 

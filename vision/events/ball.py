@@ -116,6 +116,9 @@ class BallMotion:
     def _follow(self, found: list[PathPoint | Turn], around: Surroundings, final: bool) -> list[Fact]:
         facts: list[Fact] = []
         while found and self._path:
+            if self._rest is None and isinstance(first := found[0], Turn) and self._lay_still(first):
+                self._rest = first.before  # it is played again too soon to have been told to be at rest
+                facts.append(_at_rest(Rest, first.before, around))
             if self._rest and (self._start or isinstance(found[0], Turn)):
                 self._start, found = self._start + found, []
                 break
@@ -127,6 +130,9 @@ class BallMotion:
         elif self.carried and found and isinstance(last := found[-1], PathPoint):
             facts += self._begin(last.step, around)
         return facts
+
+    def _lay_still(self, turn: Turn) -> bool:
+        return not turn.incoming and abs(turn.outgoing) > P.free_mm_s and self.lines.is_inside(turn.before)
 
     def _passed(self, point: PathPoint, around: Surroundings) -> list[Fact]:
         step, rest = point.step, self._rest

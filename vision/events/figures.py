@@ -232,6 +232,8 @@ class FigureMotion:
             ):
                 continue
             around = other.trail.between(t, t)
+            if other.trail.nearest_approach(rest.place, t, t) < rest.outline.radius:
+                continue  # no base passes through another, so the two have been taken for each other
             plain = around[-1].follows(around[0]) and self._pushed_by(other.trail, 0.0) is not None and self._slides()
             chance, self.doing = PARAMETERS.events.sure_chance if plain else P.decided_chance, Doing.SLIDING
             contact = Contact(

@@ -24,7 +24,7 @@ def free_chance(rest: Step, moves: Sequence[Step], motion: MotionModel) -> float
     if steps[0].follows(rest) and speed(rest, steps[0]) > P.fastest_start_mm_s:
         log_odds += P.sudden_start_gain
     if len(steps) > 2:
-        log_odds += _by_its_path(rest, steps, motion)
+        log_odds += _by_its_path(rest if steps[0].follows(rest) else steps[0], steps, motion)
     return from_log_odds(log_odds)
 
 

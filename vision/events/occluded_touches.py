@@ -28,7 +28,13 @@ class OccludedTouchResolver:
             and _apart(figure.outline, touch.place) < P.longest_flick_mm
         }
         self._near = [number for number, place in self._suspects.items() if _apart(place, touch.place) < P.suspect_mm]
-        self.touch = replace(touch, seen=False, figure=self._near[0] if len(self._near) == 1 else None)
+        ball = _point(touch.place)
+        self._behind = [
+            n
+            for n, place in self._suspects.items()
+            if ((_point(emerged) - ball) / (ball - _point(place) or 1)).real > 0
+        ]
+        self.touch = replace(touch, seen=False, figure=self._behind[0] if len(self._behind) == 1 else None)
 
     def finding(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
         """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
@@ -39,13 +45,15 @@ class OccludedTouchResolver:
             number
             for number, (old, new) in moved.items()
             if from_segment(ball, _point(old), _point(new)) < touch.place.radius + old.radius + P.strike_mm
+            and number in self._behind
             and ((ball - _point(old)) / (_point(new) - _point(old))).real > 0
         ]
         settled = len(shown) == len(self._suspects) or (strikers and (self._watched or shown.keys() >= {*self._near}))
         if not settled and now.t - self._opened < P.patience_s:
             return None
         if len(strikers) != 1:
-            return [replace(touch, figure=None) if touch.figure in shown.keys() - moved else touch]
+            left = [number for number in self._behind if number in moved or number not in shown]
+            return [replace(touch, figure=left[0] if len(left) == 1 else None)]
         flick = motions[strikers[0]].struck(touch.t, position_at)
         facts = [*flick, replace(touch, figure=strikers[0], seen=self._watched)]
         for number, (old, _) in () if self._watched else moved.items():

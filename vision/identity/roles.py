@@ -230,7 +230,11 @@ class RoleAssigner:
             surest = [k for k in teachers if chance_of(k.chances, STANDING) > TEACHES]
             self.teams = learn_teams(surest if 2 * len(surest) > len(teachers) else teachers, self._kits, self.teams)
         # With every figure sure of its team, nothing but a new one can change the answer.
-        settled = all(member.sure for member in self._members.values())
+        settled = all(
+            member.sure and member.team
+            for k, member in self._members.items()
+            if k in figures and not figures[k].outside
+        )
         state = (self.teams, [(k, settled or (traits.seen, traits.resting)) for k, traits in figures.items()], outside)
         if state != self._sorted_for:
             self._members = dict(zip(figures, self.teams.sort([*figures], outside), strict=True))

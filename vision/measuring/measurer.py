@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -44,6 +45,7 @@ class Measurer:
         self._swept_at = self._read_at = self._searched_at = -math.inf
         self._previous: Frame | None = None  # the last frame that was measured
         self._readings: ClothReadings | None = None  # taken after the last frame, and not yet handed on
+        self._unresolved: deque[tuple[float, Place]] = deque(maxlen=P.most_unresolved)
         self._due: Sequence[Track] = ()
 
     def reaim(self, table: Table) -> None:
@@ -105,6 +107,7 @@ class Measurer:
         sweep = t - self._swept_at >= P.sweep_s * (2 if hurry else 1)
         if sweep:
             self._sweep(frame)
+            self._look_again(t, known.tracks)
         left = glance.unchanged + glance.postponed
         aims = [Candidate(track.expected(t), track.kind, 1.0) for track in glance.due]
         found = distinct(self._close_ups(frame, aims, context), left, t)
@@ -120,6 +123,9 @@ class Measurer:
             self._lap("outline")
             paired = pair(sought, found, t, self._cover.mask)
         self._note_strays(paired, t)
+        self._unresolved.extend(
+            (t, each.place) for each in candidates if each.score > 0.5 and self._cover.mask.touches(each.place)
+        )
         readings, self._readings, self._due = self._readings, None, glance.due
         return Detections(
             t,
@@ -129,14 +135,14 @@ class Measurer:
             tuple(found),
             tuple([track.place for track in sought if track.seen and not track.moving]),
             tuple([track.place for track in glance.postponed]),
-            tuple([track.place for track in sought if track not in paired and self._is_gone(frame, track)]),
+            tuple([track.place for track in glance.due if track not in paired and self._is_gone(frame, track)]),
             readings,
         )
 
     def learn(self, frame: Frame, known: Estimator, hurry: bool) -> None:
         """Takes thumbnails of what was measured, and reads the cloth for the next frame's second opinion."""
         self._previous = frame
-        self._scheduler.looked(frame, known.tracks, self._due)
+        self._scheduler.looked(frame, known.tracks, self._due, self._cover.mask)
         self._lap("change")
         if hurry:
             return
@@ -171,15 +177,32 @@ class Measurer:
     def _sweep(self, frame: Frame) -> None:
         self._swept_at = frame.t
         self._change.update(frame)
-        stirred = self._change.stirred_cells() > P.stirred_cells
+        # A hand that hardly stirs is found again less often.
+        least_cells = P.stirred_cells if frame.t - self._covered_at > 2 * P.sweep_s else P.swept_cells
+        stirred = self._change.stirred_cells() > least_cells
         self._lap("change")
         if stirred:
             self._find_cover(frame.t)
             self._lap("hands")
 
+    def _look_again(self, t: float, tracks: Sequence[Track]) -> None:
+        """Where the detector fired at the edge of a hand and no track came of it, it looks again once that is clear."""
+        mask, waiting = self._cover.mask, self._unresolved
+        for _ in range(len(waiting)):
+            since, place = waiting.popleft()
+            if any(
+                math.dist(place, track.place) < P.near_mm / 2 and track.confirmed and track.seen for track in tracks
+            ):
+                continue
+            if mask.touches(place) or t - since < P.sweep_s:
+                waiting.append((since, place))
+            else:
+                self._change.examine_again(place, self._cover.cloth)
+
     def _find_cover(self, t: float) -> None:
         self._cover.update(self._change.view, t, self.table)
         self._change.mark()
+        self._covered_at = t
 
     def _search(
         self,
@@ -200,7 +223,10 @@ class Measurer:
         if ball and ball in lost:  # even under a hand, since it may be struck there
             covered = ball.missing_since is None and not ball.moving
             flying = t - ball.seen_at < (P.eager_s if covered else TRACKING.on_the_move_s)
-            if flying or (ball.missing_since is None and t - self._searched_at >= P.lost_ball_s):
+            in_range = abs(ball.place[0]) > self.table.pitch.length_mm / 4 - P.near_mm  # of a shot
+            if flying or (
+                ball.missing_since is None and t - self._searched_at >= (P.slow_s if in_range else P.lost_ball_s)
+            ):
                 wanted, tiles = [*wanted, ball], P.flight_tiles if flying and not covered else P.lost_tiles
                 reach_mm *= 2 if covered or ball.seen else 3 + (t - ball.seen_at) / P.frame_s
         elif ball and t - ball.left_at < P.eager_s and any(track.kind != BALL for track in lost):

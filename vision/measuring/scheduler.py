@@ -32,8 +32,8 @@ class MeasurementScheduler:
     def __init__(self, table: Table) -> None:
         self._thumbnails, self._pitch = Thumbnails(table.camera), table.pitch
         self._looked_at: dict[Track, float] = {}
-        self._rechecked_at = -math.inf
-        self._refuted: set[Track] = set()  # not found, though their thumbnails were as before
+        self._rechecked_at = self._glanced_at = -math.inf
+        self._refuted: set[Track] = set()  # not found, though no hand was at their places
 
     def reaim(self, camera: Camera) -> None:
         self._thumbnails.reaim(camera)
@@ -41,6 +41,15 @@ class MeasurementScheduler:
     def glance(
         self, frame: Frame, tracks: Sequence[Track], ball: Track | None, occlusion: OcclusionMask, hurry: bool
     ) -> Glance:
+        """While nothing moves, a fast camera's every second frame is passed over."""
+        lull = not any(track.speed and track.seen for track in tracks) and all(
+            track.confirmed or not track.seen for track in tracks
+        )
+        if lull and frame.t - self._glanced_at < P.slow_s and not (ball and occlusion.touches(ball.place)):
+            return Glance(
+                [k for k in tracks if k.seen and not k.moving], [k for k in tracks if k.seen and k.moving], [], 0.0
+            )
+        self._glanced_at = frame.t
         t, (changes, upheaval), looked_at = frame.t, self._thumbnails.changes(frame), self._looked_at
         unchanged, postponed, soon, due, changed = [], [], [], [], 0
         for track in tracks:
@@ -49,10 +58,9 @@ class MeasurementScheduler:
                 if track.seen and track.resting:
                     unchanged.append(track)
                 elif t - looked_at[track] > (
-                    PARAMETERS.tracking.rest_s / 2 if track.seen else P.lost_s * (track in self._refuted)
+                    PARAMETERS.tracking.rest_s / 2 if track.seen else P.lost_s if track in self._refuted else P.slow_s
                 ):
                     due.append(track)  # it takes a close-up to say that it has come to rest, or shows again
-                    self._refuted.add(track)
                 elif track.seen:
                     unchanged.append(track)
                 continue
@@ -78,12 +86,15 @@ class MeasurementScheduler:
         else:
             postponed += [track for track in soon if track.seen]
         if unchanged and not hurry and t - self._rechecked_at > P.recheck_s * (1 if due else 3):
-            self._rechecked_at, stalest = t, min(unchanged, key=looked_at.__getitem__)
+            self._rechecked_at, stalest = (
+                t,
+                min(unchanged, key=lambda k: looked_at[k] - P.doubtful_s * (not k.last.plain)),
+            )
             unchanged.remove(stalest)
             due.append(stalest)
         return Glance(unchanged, postponed, due, 1.0 if upheaval else changed / len(changes))
 
-    def looked(self, frame: Frame, tracks: Sequence[Track], due: Sequence[Track]) -> None:
+    def looked(self, frame: Frame, tracks: Sequence[Track], due: Sequence[Track], occlusion: OcclusionMask) -> None:
         """After the tracks have been brought up to this frame."""
         t = frame.t
         looked = [track for track in tracks if track.measured_at == t or track in due]
@@ -95,7 +106,9 @@ class MeasurementScheduler:
         # A piece that is lost keeps its thumbnail, which shows when it is back in view.
         self._thumbnails.forget(track for track in looked if track.moving or track not in self._looked_at)
         self._thumbnails.take(frame, still)
-        self._refuted = {track for track in self._refuted if not track.seen and track in self._looked_at}
+        self._refuted = {
+            k for k in (*self._refuted, *due) if not (k.seen or occlusion.touches(k.place)) and k in self._looked_at
+        }
 
     def _patience(
         self,
@@ -108,7 +121,10 @@ class MeasurementScheduler:
     ) -> float:
         """How long after its last close-up a piece that has changed needs the next."""
         if not track.seen:
-            return 0.0 if t - track.seen_at < P.eager_s else P.glance_s if track is ball else P.lost_s
+            uncovered = (
+                track.missing_since is None and not occlusion.touches(track.place) and track not in self._refuted
+            )
+            return 0.0 if uncovered or t - track.seen_at < P.eager_s else P.glance_s if track is ball else P.lost_s
         if not track.confirmed:
             return 0.0
         if change is not None:

@@ -87,7 +87,7 @@ class PieceFilter:
         stray = math.dist(detection.place, self.place)
         self.seen, self.missing_since, self.measured_at, self.untold = True, None, t, ()
         self.edition += 1
-        if self.resting and self.proven is not None and stray < P.glimpse_mm and self._obscured(detection):
+        if self.resting and self.proven is not None and stray < P.glimpse_mm and self._obscured(detection, at_a_hand):
             self._glimpsed_from, self.seen_at = self.present_at, t  # nothing more can be learnt past a finger
             return
         self._glimpsed_from = self.present_at if self.resting and at_a_hand and not detection.plain else None
@@ -145,8 +145,10 @@ class PieceFilter:
         figure = STANDING if standing >= lying else LYING
         self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
 
-    def _obscured(self, detection: Detection) -> bool:
-        return not detection.plain and detection.sigma > P.obscured_sigma_ratio * self.sigma and self.kind != KEEPER
+    def _obscured(self, detection: Detection, at_a_hand: bool) -> bool:
+        blurred = detection.sigma > P.obscured_sigma_ratio * self.sigma
+        covered = at_a_hand or detection.hidden > PARAMETERS.association.half_hidden
+        return not detection.plain and (blurred or covered) and self.kind != KEEPER
 
     def _move(self, t: float, detection: Detection, at_a_hand: bool) -> None:
         measured, variance = complex(*detection.place), detection.sigma**2

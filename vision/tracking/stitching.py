@@ -69,9 +69,8 @@ def _cost(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory, veloci
     if distance > ASSOCIATION.gate_mm + ASSOCIATION.top_figure_mm_s * (first.t - lost.present_at):
         return math.inf
     if lost.kind != KEEPER:
-        unlike = unlikeness_of_two(lost.look, new.look, max(lost.blur, new.blur))
-        most = ASSOCIATION.wrong_kit_cost if lost.kind == new.kind else ASSOCIATION.changed_look_cost
-        cost += min(max(unlike - ASSOCIATION.same_kit_cost, 0), most)
+        blur = max(lost.blur, new.blur) * (1 if lost.kind == new.kind else P.fallen_blur)
+        cost += max(unlikeness_of_two(lost.look, new.look, blur) - ASSOCIATION.same_kit_cost, 0)
     return cost
 
 

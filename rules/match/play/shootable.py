@@ -87,7 +87,7 @@ def _worth_saying(state: State, ball: Sighting, end: End, ground: Ground) -> boo
         (ball.place.y - earlier.place.y) / (ball.t - earlier.t),
     )
     rolls_s = hypot(vx, vy) / LEAST_FRICTION_MM_S2 / 2
-    x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s
+    x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s / 2  # only a goal needs the benefit of the doubt
     return end * x < ground.pitch.length_mm / 2 - KEEPERS_REACH_MM and abs(y) < ground.pitch.width_mm / 2
 
 
