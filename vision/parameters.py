@@ -35,6 +35,7 @@ class Scheduling:
     repeat_levels: float = 24.0  # of 255: the most that compression changes any pixel of one
     repeat_s: float = 0.09  # for longer than this, the piece has simply stopped
     eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
+    new_leg_s: float = 0.11  # and the ball for this long, since it takes four sightings to confirm a leg
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait
     recheck_s: float = 0.5  # one piece that seems unchanged is still measured this often
     doubtful_s: float = 8.0  # and one that was not plain when last measured goes ahead of the others by this
@@ -103,6 +104,7 @@ class Association:
     fingertip_chance: float = 0.9  # the most that a fingertip scores as a piece
     half_hidden: float = 0.25  # of an outline. With more hidden, its place may be far out
     fast_mm_s: float = 1000.0  # a piece this fast is not struck again
+    knocked_mm_s: float = 700.0  # that a sliding figure gains when another piece runs into it
     far_ball_mm: float = 120.0  # a blurred ball this far from its prediction must have only just been seen
     streak_s: float = 0.12  # that is, within this
     unpaired_cost: float = 22.0  # a dearer pairing is two different pieces

@@ -205,7 +205,7 @@ def _lined_up(state: State, fact: Rest | Placed, ground: Ground) -> State:
 OF_THE_BALL: Mapping[type[Fact], Step] = {
     Touch: _touched,
     Roll: _rolled,
-    Rebound: _live(strokes.rebounded),
+    Rebound: _live(strokes.rebounded, legs.rebounded),
     Crossing: _all(
         _if_it_was_struck,
         _live(touches.flushed, block_flick.flushed, offside.sighted, leaving.crossed),

@@ -195,6 +195,7 @@ class Leg(NamedTuple):
     position: Position  # at that touch
     figure: int | None
     places: tuple[Outline, ...]
+    rebounds: tuple[Outline, ...] = ()  # those of them where it came off a post, the net or the barrier
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from vision.events.trail import Step, Trail, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
 
-P, SMOOTHING = PARAMETERS.events, PARAMETERS.smoothing
+P, SMOOTHING, COLLISIONS = PARAMETERS.events, PARAMETERS.smoothing, PARAMETERS.collisions
 
 
 class Glimpse(NamedTuple):
@@ -156,7 +156,7 @@ class EventDetector:
                 self._resolver = OccludedTouchResolver(fact, position, self._ball_trail.steps[-1].outline)
             else:
                 self._pending.append(fact)
-            if isinstance(fact, Touch):
+            if isinstance(fact, Touch) and not (fact.figure is None and fact.struck and fact.seen):
                 self._touched_at[fact.figure] = fact.t
 
     def _review(self, t: float) -> float:
@@ -179,7 +179,7 @@ class EventDetector:
 
         False while the ball's own path may yet show it.
         """
-        number, same_s = motion.figure.id, PARAMETERS.collisions.same_glance_s
+        number, same_s = motion.figure.id, COLLISIONS.same_glance_s
         if min(self.ball.undecided_from, now) < at + same_s / 2 and now - at < P.longest_hold_s:
             return False
         motion.knocked_by_ball_at = None
@@ -206,5 +206,8 @@ class EventDetector:
     def _ordered(self, touch: Touch) -> Touch:
         """A ball that rattles between two pieces meets them more often than any camera shows."""
         last, self._last_touch = self._last_touch, touch
-        rattles = last and last.figure != touch.figure and abs(touch.t - last.t) < PARAMETERS.collisions.unordered_s
+        if last is None or last.figure == touch.figure:
+            return touch
+        trapped = math.dist((last.place.x, last.place.y), (touch.place.x, touch.place.y)) < COLLISIONS.rebound_mm
+        rattles = abs(touch.t - last.t) < (SMOOTHING.watched_s if trapped else COLLISIONS.unordered_s)
         return replace(touch, seen=False, probability=min(touch.probability, 0.5)) if rattles else touch

@@ -51,8 +51,10 @@ class OccludedTouchResolver:
         settled = len(shown) == len(self._suspects) or (strikers and (self._watched or shown.keys() >= {*self._near}))
         if not settled and now.t - self._opened < P.patience_s:
             return None
+        left = [number for number in self._behind if number in moved or number not in shown]
+        if not strikers and self._watched and len(left) == 1 and left[0] in moved and _came_up(*moved[left[0]], touch):
+            strikers = left  # it has glanced off the ball, or off a figure beside it
         if len(strikers) != 1:
-            left = [number for number in self._behind if number in moved or number not in shown]
             return [replace(touch, figure=left[0] if len(left) == 1 else None)]
         flick = motions[strikers[0]].struck(touch.t, position_at)
         facts = [*flick, replace(touch, figure=strikers[0], seen=self._watched)]
@@ -63,6 +65,12 @@ class OccludedTouchResolver:
                 place = replace(touch.place, x=old.x, y=old.y, sigma=old.radius + touch.place.radius)
                 facts.append(replace(touch, t=touch.t + 1e-3, place=place, figure=number, struck=False))
         return facts
+
+
+def _came_up(old: Outline, new: Outline, touch: Touch) -> bool:
+    """Whether a figure has gone far enough, and the right way, to have been at the ball."""
+    way = (_point(new) - _point(old)) / (_point(touch.place) - _point(old))
+    return way.real > 1 and _apart(new, touch.place) < P.suspect_mm
 
 
 def _point(outline: Outline) -> complex:

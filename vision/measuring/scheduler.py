@@ -141,7 +141,7 @@ class MeasurementScheduler:
         if track.kind == KEEPER:
             near = ball is not None and math.dist(track.place, ball.place) < P.keeper_near_mm + ball.speed * P.glance_s
             return 0.0 if near else P.glance_s
-        if t - track.left_at < P.eager_s:  # its new leg is not known yet
+        if t - track.left_at < (P.new_leg_s if track is ball else P.eager_s):  # its new leg is not known yet
             return 0.0
         looked_s = t - self._looked_at.get(track, t)
         if track.spread(t + P.frame_s) > P.most_spread_mm or self._meets_within(
@@ -159,10 +159,13 @@ class MeasurementScheduler:
             if beyond > -P.near_mm / 2:
                 return True
         for other in tracks:
-            closing = (velocity - other.velocity * other.seen) * seconds
-            if closing and math.dist(other.place, (x, y)) < P.near_mm + abs(closing):
+            closing = velocity - other.velocity * other.seen
+            if closing and math.dist(other.place, (x, y)) < P.near_mm + abs(closing) * max(seconds, P.eager_s):
                 apart = complex(other.place[0] - x, other.place[1] - y)
-                if (apart / closing).real > 0 and from_segment(apart, 0j, closing) < P.near_mm:
+                if track is ball:  # a slight glance shows only in the sightings that follow it
+                    if from_segment(apart, -closing * P.eager_s, closing * seconds) < P.near_mm:
+                        return True
+                elif (apart / closing).real > 0 and from_segment(apart, 0j, closing * seconds) < P.near_mm:
                     return True
         return False
 

@@ -113,6 +113,9 @@ def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: Oc
         in_view_till_now = detection.credible_ball or gap < P.streak_s or not occlusion.touches(detection.place)
     if not (in_view_till_now or (track.moving and gap < P.streak_s)):
         return False
+    sliding = track.kind in (STANDING, LYING) and track.speed and not occlusion.touches(track.place)
+    if sliding and math.dist(track.place, detection.place) > P.gate_mm + (2 * track.speed + P.knocked_mm_s) * gap:
+        return False  # with no finger there, nothing could have sent it so far
     # Only a fresh blow makes a piece that is already fast go much faster.
     speeds_up = (
         track.speed > P.fast_mm_s and math.dist(track.place, detection.place) > P.gate_mm + 2 * track.speed * gap

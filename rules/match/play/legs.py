@@ -9,7 +9,7 @@ from rules.match.ground import Ground
 from rules.match.state import Leg, Sighting, State
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Fact, Rest, Touch
+from rules.values.facts import Fact, Rebound, Rest, Touch
 from rules.values.position import Figure, Outline, Role
 
 UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
@@ -25,13 +25,20 @@ SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # as long as a figure slides
 def moved(state: State, fact: Fact, ground: Ground) -> State:
     leg, place = state.leg, fact.place
     if leg and apart(leg.places[-1], place) > STEP_MM:
-        leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place))
+        leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place), leg.rebounds)
     if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
         state = replace(state, maybe_replayed=True)
     ball, trail = Sighting(fact.t, place, False), state.trail
     if not trail or fact.t - trail[-1].t > SIGHTING_GAP_S or isinstance(fact, Touch):
         trail = (*trail[-SIGHTINGS_KEPT:], ball)
     return replace(state, ball=ball, leg=leg, trail=trail)
+
+
+def rebounded(state: State, fact: Rebound, ground: Ground) -> State:
+    if (leg := state.leg) is None:
+        return state
+    places = (*leg.places, fact.place) if apart(leg.places[-1], fact.place) > STEP_MM else leg.places
+    return replace(state, leg=Leg(leg.position, leg.figure, places, (*leg.rebounds, places[-1])))
 
 
 def ended(state: State, fact: Touch | Rest, ground: Ground) -> State:
@@ -57,11 +64,13 @@ def maybe_met(state: State, last: Outline, turned_only: bool = False) -> list[Fi
         for figure in near
         if figure.id != leg.figure
         and not (figure.lying or figure.parked or state.run_of(figure.id) or figure.id in state.neutral)
-        and _came_against(places, figure, turned_only or figure.role is Role.KEEPER)
+        and _came_against(places, leg.rebounds, figure, turned_only or figure.role is Role.KEEPER)
     ]
 
 
-def _came_against(places: tuple[Outline, ...], figure: Figure, turned_only: bool) -> bool:
+def _came_against(
+    places: tuple[Outline, ...], rebounds: tuple[Outline, ...], figure: Figure, turned_only: bool
+) -> bool:
     base = figure.outline
     reach = places[0].radius + (KEEPER_REACH_MM if figure.role is Role.KEEPER else base.radius) + GRAZE_MM
     for n, (start, stop) in enumerate(pairwise(places)):
@@ -72,14 +81,19 @@ def _came_against(places: tuple[Outline, ...], figure: Figure, turned_only: bool
         share = min(max(((base.x - start.x) * dx + (base.y - start.y) * dy) / length**2, 0.0), 1.0)
         gap = hypot(start.x + share * dx - base.x, start.y + share * dy - base.y) - reach
         # Between two sightings a rebound cuts its own corner.
-        if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n) > TURN):
+        if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n, rebounds) > TURN):
             return True
     return False
 
 
-def _turn(places: tuple[Outline, ...], step: int) -> float:
-    headings = [atan2(b.y - a.y, b.x - a.x) for a, b in pairwise(places[max(step - 1, 0) : step + 3])]
-    return abs((headings[-1] - headings[0] + pi) % (2 * pi) - pi)
+def _turn(places: tuple[Outline, ...], step: int, rebounds: tuple[Outline, ...]) -> float:
+    """At the two ends of a step, leaving out a turn that the post, the net or the barrier explains."""
+    near = places[max(step - 1, 0) : step + 3]
+    headings = [atan2(b.y - a.y, b.x - a.x) for a, b in pairwise(near)]
+    turns = (
+        after - before for (before, after), at in zip(pairwise(headings), near[1:], strict=False) if at not in rebounds
+    )
+    return abs((sum(turns) + pi) % (2 * pi) - pi)
 
 
 def unwatched(state: State, fact: Fact) -> bool:
