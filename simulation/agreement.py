@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rules.match import Match
-from rules.values.calls import Call, Kind
-from rules.values.events import Event, Surveyed, Tick
+from rules.values.calls import Call, Kind, Period
+from rules.values.events import Event, StartPeriod, Surveyed, Tick
 from rules.values.facts import Fact
 from rules.values.terms import Mode, Terms
 from simulation import zones
@@ -45,7 +45,15 @@ def calls_on(game: Game, mode: Mode) -> list[Call]:
 
 def calls_through(detector: SimulatedDetector, game: Game, mode: Mode) -> list[Call]:
     """From simulated detections, through the whole of the estimate."""
-    return _calls(game, estimated_facts(detector, game.table.cloth.t), mode, in_order=True)
+    facts: list[Event] = [*estimated_facts(detector, game.table.cloth.t)]
+    return _calls(game, _with_start(game, facts), mode, in_order=True)
+
+
+def _with_start(game: Game, events: list[Event]) -> list[Event]:
+    """The referee starts the half by hand, since the players may hide the first line-up from the camera."""
+    t = next(ruling.t for ruling in game.table.referee.rulings if ruling.kind == "touch") - FLICK_S
+    n = next((n for n, event in enumerate(events) if event.t > t), 0)
+    return [*events[:n], StartPeriod(t, Period.FIRST_HALF), *events[n:]]
 
 
 def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | Tick]:

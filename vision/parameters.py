@@ -180,6 +180,7 @@ class Height:
         (0.3, MotionModel(1900.0, 500.0)),
     )
     lob_chance: float = 0.02  # of any shot that a roof could hold, before its path is seen
+    post_to_roof_chance: float = 0.1  # that a lob which meets the frame goes on to the roof
     fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
     caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
 
@@ -240,6 +241,22 @@ class Collisions:
 
 
 @dataclass(frozen=True)
+class ClosePasses:
+    """Whether two pieces that passed each other closely have touched."""
+
+    near_mm: float = 27.0  # between centres: two radii, and the other's way since its last sighting
+    after_s: float = 0.1  # of their paths afterwards, which shows a bend
+    longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
+    gap_sigma_mm: float = 0.3  # for the error of their radii and times
+    most_overlap_mm: float = 3.0  # with more, one was off the cloth
+    unnoticed_mm: float = 1.0  # two paths that overlap by less hardly bend
+    either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
+    bend_cost: float = 1.5  # the usual misfit of two paths that have not met
+    least_chance: float = 0.1  # below this, nothing is told
+    likely_chance: float = 0.95  # from this on it is told as a contact, and below it as a near miss
+
+
+@dataclass(frozen=True)
 class Lines:
     """Whether the ball left the playing area."""
 
@@ -295,6 +312,7 @@ class Parameters:
     height: Height = Height()
     handling: Handling = Handling()
     collisions: Collisions = Collisions()
+    close_passes: ClosePasses = ClosePasses()
     lines: Lines = Lines()
     cuts: Cuts = Cuts()
     events: Events = Events()

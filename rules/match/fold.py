@@ -23,7 +23,19 @@ def _ticked(match: MatchState, tick: e.Tick) -> MatchState:
     return match.with_play(play if match.ground.judging else replace(play, calls=()))
 
 
-FACTS = (f.Flick, f.Touch, f.Contact, f.Rebound, f.Roll, f.Crossing, f.Rest, f.PickedUp, f.Placed, f.StoodUp)
+FACTS = (
+    f.Flick,
+    f.Touch,
+    f.Contact,
+    f.NearMiss,
+    f.Rebound,
+    f.Roll,
+    f.Crossing,
+    f.Rest,
+    f.PickedUp,
+    f.Placed,
+    f.StoodUp,
+)
 HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     **dict.fromkeys(FACTS, table.happened),
     **dict.fromkeys((e.Accept, e.Dismiss, e.Advantage), answers.answer),

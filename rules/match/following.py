@@ -43,7 +43,7 @@ from rules.match.play import (
 from rules.match.state import Phase, State
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Flick, PickedUp, Placed, Rebound, Rest, Roll, Touch
+from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Placed, Rebound, Rest, Roll, Touch
 
 Step = Callable[[State, Any, Ground], State]
 
@@ -229,6 +229,7 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
 OF_A_FIGURE: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
+    NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(_live(possession.moved_unseen), runs.caught, spare_keeper.picked_up),

@@ -46,6 +46,14 @@ class Contact(Fact):
     other: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class NearMiss(Fact):
+    """A figure and another piece passed so near each other that they may have touched. `probability` is of that."""
+
+    figure: int
+    other: int | None  # None for the ball
+
+
 class Obstacle(StrEnum):
     GOAL_FRAME = "goal_frame"
     NET = "net"

@@ -31,6 +31,7 @@ TYPES: Mapping[str, type] = {
     "picked_up": f.PickedUp,
     "placed": f.Placed,
     "stood_up": f.StoodUp,
+    "near_miss": f.NearMiss,
     "cut": f.Cut,
     "tick": e.Tick,
     "surveyed": e.Surveyed,

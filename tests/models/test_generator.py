@@ -17,10 +17,10 @@ from simulation.scene.render import Scene, render, window
 STYLES = Styles.of(Material(), held_out=False)
 
 
-def test_the_networks_fit_in_three_megabytes():
+def test_the_networks_fit_in_four_megabytes():
     files = list(Path(models.__file__).parent.glob("*.onnx"))
-    assert {file.stem for file in files} == {"cover", "detector", "outline"}
-    assert sum(file.stat().st_size for file in files) <= 3_000_000
+    assert {file.stem for file in files} == {"cover", "detector", "detector-int8", "outline", "outline-int8"}
+    assert sum(file.stat().st_size for file in files) <= 4_000_000
 
 
 @pytest.mark.parametrize("tilt", [0.0, 0.9])

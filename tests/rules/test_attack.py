@@ -52,7 +52,7 @@ VISITS = {
     "wavers at the line": (played().rest(350).play(1).roll(320, 312, 320, 330), [SHOOTABLE]),
     "leaves and returns": (played().rest(350).play(1).rest(250).play(1).rest(350), [SHOOTABLE] * 2),
     "arrives during a refit": (played().roll(210).wait(2).rest(350), [SHOOTABLE]),
-    "was played during a refit": (table_with(200).wait(2).rest(350), ["shootable? possession"]),
+    "was played during a refit": (table_with(200).wait(2).rest(350), []),
     "lies there before anyone attacks": (table_with(400).rest(400.1), []),
     "the attacker's own area": (played().roll(-320, -340).rest(-400), []),
     "is lost there": (played().rest(-400, 200).flick(2).stop(2, 0), ["shootable away 7.1.2"]),

@@ -101,21 +101,24 @@ def past_the_ball():
     return Move(0, home(-60, 40), away(60, 40), away(300, 200, 12))
 
 
+MARKED = ["the attacker is in doubt"]
 MISSES = {
     "clear of the ball": (attack().slide(1, 150, 60), ["possession away 5.1.2"]),
-    "it stops against the ball": (attack().slide(1, 79, 0), ["possession? possession"]),
-    "it shaves the ball": (attack().slide(1, 200, 44), ["possession? possession"]),
+    "it stops against the ball": (attack().slide(1, 79, 0), MARKED),
+    "it shaves the ball": (attack().slide(1, 200, 44), MARKED),
     "the ball is hidden": (hidden(attack()).slide(1, 150, 60), []),
-    "the flick is not seen": (attack().flick(1, seen=False).stop(1, 150, 60), ["possession? possession"]),
+    "the flick is not seen": (attack().flick(1, seen=False).stop(1, 150, 60), MARKED),
     "a figure is slid back onto the line": (attack().flick(2, seen=False).stop(2, 100, 399), []),
-    "a deflection that is inferred": (inferred(rolling(100, 150), 12).rest(150, 60), ["possession? possession"]),
+    "a deflection that is inferred": (inferred(rolling(100, 150), 12).rest(150, 60), MARKED),
     "a turn gives nobody the ball": (inferred(rolling(100, 150)).rest(150, 60), []),
 }
 
 
 @pytest.mark.parametrize(**table(MISSES))
 def test_the_ball_surely_changes_hands_only_at_a_plain_miss(move, told):
-    assert move.told(Kind.POSSESSION) == told
+    assert move.told(Kind.POSSESSION) == ([] if told is MARKED else told)
+    if told:
+        assert move.in_play().sure == (told is not MARKED)
 
 
 def test_a_figure_that_is_put_back_leaves_the_attacker_the_ball():

@@ -76,11 +76,11 @@ LOST_BALL = {
     ),
     "5.1.3 the side that missed flicks again as soon as all has stopped": (
         into_the_area().stops().slide(2, 300, 60).hits(3).goes_in(),
-        [TO_AWAY, "possession? possession", "back? possession 5.1.3", "no_goal? offence"],
+        [TO_AWAY, "back? possession 5.1.3", "no_goal? offence"],
     ),
     "5.1.3 or is let play on after a pause": (
         into_the_area().stops().slide(2, 300, 60).wait(3).passes(3, 420, -20).hits(1).goes_in(),
-        [TO_AWAY, "possession? possession", GOAL],
+        [TO_AWAY, GOAL],
     ),
     "5.1.3 a flick that was on its way at the interception": (
         Play((330, 0), h1=(300, 0), h2=(330, -140), a11=(430, 12))
@@ -206,7 +206,7 @@ SPOKEN = {
         .slide(2, 200, 40)
         .wait(1)
         .passes(11, 200, -40),
-        ["possession? possession"],
+        [],
     ),
     "8.1.11 the goalkeeper controls a resting ball": (
         from_outside(h2=(300, 150))

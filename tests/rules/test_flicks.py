@@ -199,7 +199,7 @@ CHANGES = {
     "8.1.2 a save": (start(400).play(1).off(RIGHT_KEEPER).rest(500), ["possession away 5.1.2"]),
     "2.5.1 a post": (start(400).play(1).post(588).rest(500, 90), []),
     "6.2.11 the blocker wins it": (flicks(1).flick(2).wait(0.4).play(11), ["possession away 5.1.2"]),
-    "the table overrules": (flicks(1).slide(2, -120, 90).play(1), ["possession away 5.1.2", "possession? possession"]),
+    "the table overrules": (flicks(1).slide(2, -120, 90).play(1), ["possession away 5.1.2"]),
 }
 TOUCHES = {
     "once a flick": (start().play(1).roll(-190).strike(1), ["touch home 5.2.4"]),

@@ -4,26 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from vision.tracking.context import Context
 
 from tests.vision.scripts import TABLE
-from vision.detection.outline import BALL, STANDING, Detection
-from vision.values.appearance import KnownKits, Squad, looks_of
+from vision.measuring.context import Context
+from vision.values.appearance import KnownKits, Squad, cloth_share, looks_of
+from vision.values.detection import BALL, STANDING, Detection
 
 CLOTH, ADVERT = np.array((50.0, 130, 60)), (200, 150, 40)
 BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9)))
 
 
 def sighting(place, standing, look=BLUE, ground=CLOTH):
-    chances, place = np.array((standing, 0, 1 - standing, 0, 0)), np.array(place, float)
-    kind, pixel = STANDING if standing > 0.5 else BALL, TABLE.camera.to_pixels(place, 8.0)
+    chances, kind = (standing, 0, 1 - standing, 0, 0), STANDING if standing > 0.5 else BALL
     return Detection(
-        chances, 1.0, kind, pixel, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, np.tile(ground, (48, 1))
+        chances, kind, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, cloth_share([ground], CLOTH)
     )
 
 
 def context(kit, ball):
-    return Context(TABLE, CLOTH, KnownKits((Squad(kit, np.zeros(3), 10.4, 0.1, 6.0),)), ball)
+    return Context(TABLE, KnownKits((Squad(kit, np.zeros(3), 10.4, 0.1, 6.0),)), ball)
 
 
 @pytest.mark.parametrize(
@@ -31,14 +30,11 @@ def context(kit, ball):
     [((0, 490), ADVERT, 0), ((0, 470), CLOTH * 0.5, 1), ((0, 300), ADVERT, 1), ((640, 0), (230, 230, 230), 1)],
 )
 def test_beyond_the_lines_a_piece_stands_on_cloth_or_under_the_net(place, ground, chance):
-    assert Context(TABLE, CLOTH, KnownKits()).weigh(sighting(place, 0.99, ground=ground)).chance == chance
+    assert Context(TABLE, KnownKits()).weigh(sighting(place, 0.99, ground=ground)).chance == chance
 
 
 def test_an_unmistakable_piece_needs_no_cloth():
-    assert (
-        Context(TABLE, CLOTH, KnownKits()).weigh(replace(sighting((0, 490), 0.999, ground=ADVERT), sigma=0.3)).chance
-        == 1
-    )
+    assert Context(TABLE, KnownKits()).weigh(replace(sighting((0, 490), 0.999, ground=ADVERT), sigma=0.3)).chance == 1
 
 
 @pytest.mark.parametrize(("kit", "look", "kind"), [(BLUE, BLUE, STANDING), (BLUE, WHITE, BALL), (WHITE, WHITE, BALL)])
@@ -49,7 +45,7 @@ def test_a_doubtful_ball_is_a_base_if_it_is_more_like_a_kit_than_like_the_ball(k
 def test_a_doubtful_ball_of_a_kit_s_colour_is_a_ball_if_it_is_wider_than_that_kit_s_bases():
     doubtful = replace(sighting((0, 0), 0.03, WHITE), radius=11.0)
     kinds = [
-        Context(TABLE, CLOTH, KnownKits((Squad(WHITE, np.zeros(3), radius, 0.1, 6.0),))).weigh(doubtful).kind
+        Context(TABLE, KnownKits((Squad(WHITE, np.zeros(3), radius, 0.1, 6.0),))).weigh(doubtful).kind
         for radius in (9.0, 10.7)
     ]
     assert kinds == [BALL, STANDING]
@@ -57,5 +53,5 @@ def test_a_doubtful_ball_of_a_kit_s_colour_is_a_ball_if_it_is_wider_than_that_ki
 
 @pytest.mark.parametrize(("radius", "credible"), [(11.0, True), (8.5, False)])
 def test_a_disc_that_may_be_print_is_the_ball_only_at_a_match_ball_s_size(radius, credible):
-    disc = replace(sighting((0, 0), 0.0), chances=np.array((0, 0, 0.96, 0, 0.04)), radius=radius, sigma=0.3)
-    assert Context(TABLE, CLOTH, KnownKits()).weigh(disc).credible_ball == credible
+    disc = replace(sighting((0, 0), 0.0), chances=(0, 0, 0.96, 0, 0.04), radius=radius, sigma=0.3)
+    assert Context(TABLE, KnownKits()).weigh(disc).credible_ball == credible

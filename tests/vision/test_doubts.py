@@ -9,12 +9,14 @@ import pytest
 from tests.vision.scripts import TABLE
 from tests.vision.test_context import CLOTH, sighting
 from vision import Frame, Kits
-from vision.detection.outline import KEEPER, LYING, NOTHING, STANDING
 from vision.identity.roles import RoleAssigner, Traits
 from vision.identity.second_opinion import Objections, SecondOpinion
 from vision.identity.teams import learn_teams
-from vision.tracking.track import Track
+from vision.measuring.cloth_reader import ClothReader
+from vision.tracking.piece_filter import PieceFilter
 from vision.values.appearance import looks_of
+from vision.values.detection import KEEPER, LYING, NOTHING, STANDING
+from vision.values.detections import ClothReadings
 
 WHITE, RED, BLUE, GREY = (0.9, 0.9, 0.9), (0.8, 0.1, 0.1), (0.1, 0.2, 0.8), (0.75, 0.75, 0.75)
 
@@ -22,8 +24,8 @@ WHITE, RED, BLUE, GREY = (0.9, 0.9, 0.9), (0.8, 0.1, 0.1), (0.1, 0.2, 0.8), (0.7
 def track(place, kind=STANDING, chance=0.9999, ring=RED, shirt=RED, radius=10.0, sigma=0.3):
     chances = np.eye(NOTHING + 1)[kind] * chance + np.eye(NOTHING + 1)[NOTHING] * (1 - chance)
     look = looks_of(np.array([[ring, WHITE, shirt]]), CLOTH[None] / 255)[0]
-    seen = replace(sighting(place, 1.0, look), chances=chances, kind=kind, radius=radius, sigma=sigma)
-    return Track(1, 0.0, replace(seen, ring=np.array(ring)), from_start=True)
+    seen = replace(sighting(place, 1.0, look), chances=tuple(chances), kind=kind, radius=radius, sigma=sigma)
+    return PieceFilter(1, 0.0, replace(seen, ring=np.array(ring)), from_start=True)
 
 
 def row(y, count=4, **kit):
@@ -72,20 +74,19 @@ def test_beyond_the_lines_both_opinions_must_bear_out_a_blurred_figure(answer, i
 )
 def test_a_fingertip_or_part_of_another_piece_is_no_fallen_figure(beside, at_a_hand, doubted):
     fallen, others = track((0, 0), LYING, 0.8), [track((x, 0), kind) for kind, x in beside]
-    frame = Frame.from_rgb(np.full((8, 8, 3), CLOTH, np.uint8))
-    cover = SimpleNamespace(touches=lambda place: at_a_hand, buries=lambda place: False)
-    assert SecondOpinion().objections(frame, TABLE, [fallen, *others], cover).phantoms == (
-        {fallen} if doubted else set()
-    )
+    mask = SimpleNamespace(touches=lambda place: at_a_hand, buries=lambda place: False)
+    phantoms = SecondOpinion().objections(ClothReadings(), [fallen, *others], mask).phantoms
+    assert phantoms == ({fallen} if doubted else set())
 
 
 def test_a_finger_at_a_figure_does_not_spoil_how_it_is_known_to_look():
-    figure, opinion = track((0, 0)), SecondOpinion()
+    figure, reader, opinion = track((0, 0)), ClothReader(TABLE), SecondOpinion()
 
     def signature(colour, touched):
-        cover = SimpleNamespace(touches=lambda place: touched, buries=lambda place: False)
+        mask = SimpleNamespace(touches=lambda place: touched, buries=lambda place: False)
         frame = Frame.from_rgb(np.full((8, 8, 3), colour, np.uint8))
-        return opinion.objections(frame, TABLE, [figure], cover).signatures[figure].tolist()
+        readings = reader.readings(frame, TABLE, [figure], SimpleNamespace(mask=mask))
+        return opinion.objections(readings, [figure], mask).signatures[figure].tolist()
 
     clear = signature((200, 30, 30), touched=False)
     assert signature((200, 150, 130), touched=True) == clear != signature((30, 30, 200), touched=False)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.values.facts import Flick, PickedUp, Touch
+from rules.values.facts import Flick, PickedUp, Placed, Touch
 from rules.values.position import Role
 from simulation.stage import path
 from tests.vision.scripts import RATES, Piece, narrate, only, shot
@@ -69,6 +69,6 @@ def test_a_swerve_at_a_goalkeeper_that_is_a_blur_is_a_touch_by_nobody_known():
     assert [(touch.figure, touch.seen) for touch in only(Touch, narrate(ball, striker, keeper))][1:] == [(None, False)]
 
 
-def test_a_figure_that_never_leaves_the_hand_is_not_seen_to_be_flicked():
+def test_a_figure_that_never_leaves_the_hand_is_not_flicked():
     slid = Piece(path((1.0, (100, 420)), (1.25, (100, 399))), handled=lambda t, point: 0.8 < t < 1.4)
-    assert [flick.seen for flick in only(Flick, narrate(Piece((0, 0)), slid))] == [False]
+    assert [type(fact) for fact in narrate(Piece((0, 0)), slid)[1:]] == [PickedUp, Placed]

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from vision.frame_processor import FrameProcessor
 
 from calibration import Hints, calibrate
 from rules.conditions.assessment import assess
@@ -22,9 +21,10 @@ from simulation.scene.cameras import aimed
 from simulation.stage import Actor
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, scattered, stage
 from vision import Frame, Kits
-from vision.detection.outline import BALL, NOTHING, STANDING
+from vision.estimator import Estimator
+from vision.measuring import measurer
 from vision.stopwatch import Stopwatch
-from vision.tracking import tracker
+from vision.values.detection import BALL, NOTHING, STANDING
 
 SIDES = Sides.at_start(Terms())
 SCENES = range(8)  # in the last four the camera sees only one end
@@ -71,7 +71,7 @@ def truth(figures, ball):
 
 
 def as_kind(detection, kind, **changes):
-    return replace(detection, chances=np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002, kind=kind, **changes)
+    return replace(detection, chances=tuple(np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002), kind=kind, **changes)
 
 
 def dropped(detection, opponent):
@@ -79,7 +79,7 @@ def dropped(detection, opponent):
 
 
 def doubled(detection, opponent, mm):
-    return [detection, replace(detection, place=detection.place + np.array([mm, 0.0]))]
+    return [detection, replace(detection, place=(detection.place[0] + mm, detection.place[1]))]
 
 
 FAULTS = {
@@ -97,7 +97,7 @@ def seen_with(monkeypatch, seed, fault, victim):
     figures, ball, frame = scene(seed)
     piece = [*figures, ball][victim]
     opponents = [figure.where for figure in figures if figure.part != piece.part]
-    fit, known = tracker.fit_outlines, []
+    fit, known = measurer.fit_outlines, []
 
     def faulty(*arguments):
         detections = fit(*arguments)
@@ -108,8 +108,9 @@ def seen_with(monkeypatch, seed, fault, victim):
             for each in (fault(detection, known[0]) if math.dist(detection.place, piece.where) < 9 else [detection])
         ]
 
-    monkeypatch.setattr(tracker, "fit_outlines", faulty)
-    return FrameProcessor(calibrated(seed > 3)[1], Kits(RED, BLUE), frame, Stopwatch()).position
+    monkeypatch.setattr(measurer, "fit_outlines", faulty)
+    kits = Kits(RED, BLUE)
+    return Estimator(kits, measurer.Measurer(calibrated(seed > 3)[1], Stopwatch()).survey(frame, kits, None)).position
 
 
 def sure_and_wrong(position, seed):
@@ -173,6 +174,6 @@ def test_with_no_fault_the_same_positions_are_decided(monkeypatch):
 def test_each_fault_is_sure_and_wrong_without_the_second_opinion(monkeypatch, seed, fault, victim):
     assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
     monkeypatch.undo()
-    monkeypatch.setattr("vision.frame_processor.SecondOpinion.look_everywhere", lambda *arguments: None)
+    monkeypatch.setattr("vision.measuring.cloth_reader.ClothReader.look_everywhere", lambda *arguments: None)
     monkeypatch.setattr("vision.identity.roles.RoleAssigner._heed", lambda *arguments: None)
     assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) != []

@@ -97,6 +97,8 @@ class _PlaneSampler:
             stop = max(min(int(high[axis] * ratio) + 3, count // shrink), start + 1)
             self._spans.append(slice(start * shrink, stop * shrink))
             to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
+        if quick and shrink >= 4:
+            to_plane[1, 2] += 0.5 / shrink  # the row that is read is half a row above the middle of its four
         self._pixels = cv2.transform(pixels, to_plane)
 
     def take(self, plane: Pixels, window: Window) -> Pixels:

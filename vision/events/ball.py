@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from calibration import Table
 from rules.values.copying import replace
-from rules.values.facts import Fact, PickedUp, Placed, Rebound, Rest, Roll, Touch
-from rules.values.position import Ball, Position
+from rules.values.facts import Fact, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
+from rules.values.position import Ball, Position, Role
 from vision.events.collisions import Met, came_to_it, figure_met, met_something_unseen, obstacle_met
 from vision.events.crossings import LineJudge
 from vision.events.figures import FigureMotion, PositionAt
@@ -161,7 +161,8 @@ class BallMotion:
         untouched = turn.watched and not any(step.handled for step in (rest, *moves)) and chance > 1 - P.decided_chance
         if met or (final and (chance > 0.5 or untouched)) or (chance > P.decided_chance and len(moves) > len(turn.leg)):
             missed = [crossing] if (crossing := self.lines.in_the_dark(turn)) else []
-            self.lines.restart(turn.as_step, afresh=False)
+            timed = turn.watched or turn.probability > 0.5  # or else it may have set off at any time since its rest
+            self.lines.restart(turn.as_step if timed else rest, afresh=False)
             return [*self._touch(turn._replace(probability=1.0 if met else chance), met, around), *missed]
         if final or chance < (1 - P.decided_chance) / 2:
             picked_up = self._pick_up(rest, turn.t, 1 - chance if turn.watched else 0.5)
@@ -180,6 +181,8 @@ class BallMotion:
         if long_unseen and fetched and not self.lines.departure and self.lines.is_inside(turn.after):
             return [self._pick_up(turn.before, turn.before.t)]
         met = figure_met(turn, around.figures.values(), around.table.camera)
+        if met and met.motion.figure.role is Role.KEEPER and obstacle_met(turn, pitch) is Obstacle.GOAL_FRAME:
+            met = met._replace(probability=min(met.probability, P.decided_chance))  # or the post beside it
         facts: list[Fact] = [crossing] if (crossing := self.lines.turned(turn, off_piece=met is not None)) else []
         if met:
             return facts + self._touch(turn, met, around)

@@ -83,7 +83,8 @@ def came_to_it(by: FigureMotion, turn: Turn) -> bool:
 def obstacle_met(turn: Turn, pitch: Pitch) -> Obstacle | None:
     x, y, radius = turn.place.real, turn.place.imag, turn.before.outline.radius
     beyond_end, beyond_side, goal = abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2, pitch.goal_near(x)
-    if math.hypot(beyond_end, goal.inside_posts(y)) < radius + P.post_reach_mm + turn.sigma:
+    slack = turn.sigma + abs(turn.incoming) * turn.before.timing_s
+    if math.hypot(beyond_end, goal.inside_posts(y)) < radius + P.post_reach_mm + slack:
         return Obstacle.GOAL_FRAME
     if 0 < beyond_end < goal.depth_mm + radius and goal.inside_posts(y) > -radius:
         return Obstacle.NET

@@ -10,12 +10,13 @@ from __future__ import annotations
 import math
 
 from calibration import Table
-from rules.values.facts import Crossing
+from rules.values.facts import Crossing, Obstacle
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Side
 from rules.values.position import Outline
 from rules.values.readings import Readings
 from vision.events.blackout import goal_missed
+from vision.events.collisions import obstacle_met
 from vision.events.departure import Boundary, Departure
 from vision.events.flight import Flight
 from vision.events.path_fit import PathFit
@@ -66,6 +67,8 @@ class LineJudge:
             self._roof_chance = 0.0
         if off_piece and margin < 0 and self._roof_chance < 0.5 and abs(turn.outgoing) > abs(turn.incoming):
             self._roof_chance = HEIGHT.lob_chance  # it has been struck again
+        elif self._roof_chance < 0.5 and obstacle_met(turn, self._table.pitch) is Obstacle.GOAL_FRAME:
+            self._roof_chance *= HEIGHT.post_to_roof_chance
         if off_piece or self._roof_chance < 0.5:
             self._flight.end()
         if self._inside and self._last and margin > (0 if off_piece else -turn.sigma):
@@ -142,6 +145,8 @@ class LineJudge:
             margin > 0 and abs(point.velocity) < HEIGHT.grounded_mm_s / 3 and self.departure
         ):
             return
+        if margin > step.outline.radius and is_sure(1 - self._roof_chance):
+            return  # it came in level, and the net now bends its path
         chance = self._flight.lob_chance(self._table.camera)
         if chance is not None:  # a lob that has reached the net stays one, though it then rolls level on the roof
             landed = self._roof_chance > 0.5 and margin > -FAR_INSIDE_MM

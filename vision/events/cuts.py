@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 
-from vision.events.trail import Trail, speed
+from rules.values.pitch import Pitch
+from vision.events.trail import Step, Trail, speed
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.cuts
 
 
 class CutDetector:
-    def __init__(self) -> None:
+    def __init__(self, pitch: Pitch) -> None:
+        self._pitch = pitch
         self._jumps: dict[int | None, float] = {}  # when each piece that has jumped was last seen before that
         self._slid_at = -math.inf  # when a figure was last seen on its way
 
@@ -31,8 +33,15 @@ class CutDetector:
             return
         fastest = max(0.0 if before.resting else speed(earlier, before), speed(after, later))
         explained = P.speed_ratio * fastest * gap + P.most_friction_mm_s2 * gap**2 / 2
-        if distance > explained + P.least_jump_mm:
+        if distance > explained + P.least_jump_mm and not (piece is None and self._was_shot(before, after, later)):
             self._jumps[piece] = before.t
+
+    def _was_shot(self, before: Step, after: Step, later: Step) -> bool:
+        """A hard shot is over within a frame or two, since the net or the barrier takes nearly all of its speed."""
+        beyond = max(
+            abs(later.place.real) - self._pitch.length_mm / 2, abs(later.place.imag) - self._pitch.width_mm / 2
+        )
+        return beyond > 0 and later.moved_from(after) and speed(before, after) < PARAMETERS.association.top_ball_mm_s
 
     def cut_at(self, t: float) -> float | None:
         """The time of the last frame before a cut, once one is plain. The ball alone shows it if nothing struck it."""

@@ -111,7 +111,9 @@ class Departure:
         if not grounded and abs(ball.y) + boundary.sigma(ball) < min(abs(last.step.outline.y), P.aslant_mm):
             return False
         beside = goal.inside_posts(ball.y) < -P.post_room_mm and (grounded or abs(point.velocity) < HEIGHT.caught_mm_s)
-        return not self.at_mouth or beside or (step.follows(last.step) and self.wide(ball))
+        # One that came in level and well inside the posts may be pushing the side netting out.
+        came_in = goal.inside_posts(self.place.y) > 2 * ball.radius and self.roof_chance < 0.5
+        return not self.at_mouth or (not came_in and (beside or (step.follows(last.step) and self.wide(ball))))
 
     def fact(self, into_goal: Verdict | None = None) -> Crossing:
         """With no verdict on the goal, one at its mouth is left open."""

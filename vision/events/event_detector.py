@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from calibration import Table
 from rules.values.copying import replace
-from rules.values.facts import Cut, Fact, Touch
-from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position
+from rules.values.facts import Contact, Cut, Fact, NearMiss, Touch
+from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
 from vision.events.ball import BallMotion, Surroundings
+from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
 from vision.events.cuts import CutDetector
 from vision.events.figures import Doing, FigureMotion
 from vision.events.occluded_touches import OccludedTouchResolver
@@ -44,10 +45,10 @@ class EventDetector:
 
     def use(self, table: Table) -> None:
         """Starts afresh, where no earlier place holds."""
-        self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector()
+        self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector(table.pitch)
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
-        self._ball_trail = Trail()
+        self._ball_trail, self._passes = Trail(), ClosePassDetector()
 
     def reaim(self, table: Table) -> None:
         self._table = table
@@ -66,7 +67,7 @@ class EventDetector:
         self.use(self._table)
 
     def tell(self, position: Position, ball: Glimpse | None, glimpse_of: Callable[[int], Glimpse]) -> list[Fact]:
-        t = position.t
+        t, told = position.t, len(self._pending)
         self._remember(position)
         ball_steps = (
             self._steps(position.ball.outline, ball, self._ball_trail)
@@ -76,6 +77,7 @@ class EventDetector:
         for step in ball_steps or ():
             self._ball_trail.add(step)
             self._cuts.saw(None, self._ball_trail)
+            self._note_movement(None, self._ball_trail)
         for figure in position.figures:
             motion = self._figures.get(figure.id)
             if figure.seen and not (motion and motion.figure is figure and motion.trail.prolong_rest(t)):
@@ -93,6 +95,7 @@ class EventDetector:
         for step in ball_steps or ():
             self._take(self.ball.saw(step, around), position)
         undecided = min(t - P.lag_s, self.ball.undecided_from, self._cuts.undecided_from, self._review(t))
+        undecided = min(undecided, self._review_passes(t, told))
         if self._resolver:
             finding = self._resolver.finding(position, self._figures, self._position_at)
             if finding is None:
@@ -102,6 +105,7 @@ class EventDetector:
 
     def exchange_ball(self) -> None:
         self._pending += self.ball.exchanged()
+        self._ball_trail = Trail()
 
     def finish(self) -> list[Fact]:
         """The facts that were still waiting when the source ended."""
@@ -147,6 +151,7 @@ class EventDetector:
         for step in self._steps(figure.outline, glimpse, motion.trail):
             self._pending += motion.saw(figure, step, self._figures, self._ball_trail, self._position_at)
             self._cuts.saw(figure.id, motion.trail)
+            self._note_movement(figure.id, motion.trail)
         if motion.doing is Doing.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
 
@@ -187,6 +192,45 @@ class EventDetector:
             place = outline_at(self._ball_trail.place_at(at), self._ball_trail.steps[-1].outline)
             self._pending.append(Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at)))
         return True
+
+    def _free_trails(self) -> dict[Piece, Trail]:
+        """Of the pieces that have round outlines and are in no hand."""
+        trails: dict[Piece, Trail] = {
+            number: motion.trail
+            for number, motion in self._figures.items()
+            if motion.doing is not Doing.CARRIED and motion.figure.role is not Role.KEEPER and not motion.figure.lying
+        }
+        return trails if self.ball.carried or not self._ball_trail.steps else trails | {None: self._ball_trail}
+
+    def _note_movement(self, piece: Piece, trail: Trail) -> None:
+        *_, before, last = trail.steps[0], *trail.steps[-2:]
+        if not last.resting and last.follows(before) and last.apart(before) > last.outline.sigma:
+            trails = self._free_trails()
+            if piece in trails:
+                self._passes.moved(piece, trails)
+
+    def _review_passes(self, t: float, told: int) -> float:
+        """Gives the time after which a close pass may yet have a fact. `told` facts were pending before this frame."""
+        for fact in self._pending[told:]:
+            if isinstance(fact, Touch | Contact):
+                self._passes.met(fact.figure, fact.other if isinstance(fact, Contact) else None, fact.t)
+        if self._passes.undecided_from < t:
+            trails = self._free_trails()
+            self._pending += [self._as_fact(each, trails) for each in self._passes.settled(t, trails)]
+        return self._passes.undecided_from
+
+    def _as_fact(self, found: ClosePass, trails: Mapping[Piece, Trail]) -> Fact:
+        t, mover, other, chance = found
+        figure, other = (other, None) if mover is None else (mover, other)
+        assert figure is not None
+        place = outline_at(trails[other].place_at(t), trails[other].steps[-1].outline)
+        if chance < PARAMETERS.close_passes.likely_chance:
+            return NearMiss(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
+        chance = min(chance, PARAMETERS.handling.decided_chance)
+        if other is not None:
+            return Contact(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
+        struck, position = trails[figure].travel(t - COLLISIONS.same_touch_s, t) > 0, self._position_at(t)
+        return Touch(t=t, place=place, seen=False, probability=chance, figure=figure, struck=struck, position=position)
 
     def _note_absences(self, position: Position) -> None:
         for number in sorted(self._figures.keys() - {figure.id for figure in position.figures}):

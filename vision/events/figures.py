@@ -273,7 +273,9 @@ class FigureMotion:
         return far or not any(step.handled for step in self._moves)
 
     def had_stopped(self, t: float) -> bool:
-        """Whether its last two sightings before this time were in one place."""
+        """Whether it was at rest then, or its last two sightings before then were in one place."""
+        if all(step.resting for step in self.trail.between(t, t)):
+            return True
         before = [step for step in self.trail.steps[-PARAMETERS.smoothing.most_steps :] if step.t < t - INSTANT_S / 8]
         return len(before) > 1 and before[-1].apart(before[-2]) < P.least_move_mm and speed(*before[-2:]) < P.free_mm_s
 

@@ -6,6 +6,7 @@ from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.offences.tariffs import FLY_BACK
+from rules.match.play import hidden_play
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import AT_ONCE_S, on_its_way
 from rules.match.state import Deflection, Run, State, Stroke
@@ -119,12 +120,14 @@ def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
     """6.2.1: a second block-flick. More often the camera has missed something, so it is only referred."""
     if not run.defending or run.block or run.late or run.reached_ball or state.attacker in run.teams:
         return state
-    ball, stroke, held = run.before.ball, state.stroke, state.possession
+    ball, stroke = run.before.ball, state.stroke
     watched = ball is not None and ball.seen and (stroke is None or (stroke.timed and stroke.run and stroke.run.seen))
     attackers_in_view = all(figure.seen for figure in run.before.figures if figure.team is state.attacker)
-    if not (run.seen and run.sure and watched and attackers_in_view and held and held.sure):
+    if not (run.seen and run.sure and watched and attackers_in_view) or hidden_play.lately(state, run.t):
         return state  # a flick that earned it may have been hidden
-    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM:
+    if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not all(
+        each.seen for each in (*state.finished, *state.runs)
+    ):
         return state
     breach = Breach(run.t, "6.2.1", run.teams[0], run.origin, run.figure, Query.COUNT, undoing(run))
     return charge(state, ground, breach).in_doubt()
@@ -151,4 +154,6 @@ def _hit_a_figure(state: State, run: Run, ground: Ground) -> State:
 
 def _doubt(state: State, run: Run) -> Query | None:
     unseen = bool(run.hits) and not run.hits[0].seen
-    return possession_doubt(state) or first_doubt((Query.POSSESSION, not run.block), (Query.CONTACT, unseen))
+    return possession_doubt(state) or first_doubt(
+        (Query.POSSESSION, not run.block or (state.stroke and state.stroke.maybe_block)), (Query.CONTACT, unseen)
+    )

@@ -28,7 +28,9 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         (Query.CONTACT, not hit.seen or unordered),
         (
             Query.POSSESSION,
-            run.defending or (stroke.disputed and not run.through) or (held and held.team not in run.teams),
+            run.defending
+            or (stroke.disputed and not run.through)
+            or (held and (held.team not in run.teams or (run.through and not held.sure))),
         ),  # 6.2.7 if it was a block-flick
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
@@ -44,7 +46,7 @@ def missed(state: State, run: Run, ground: Ground) -> State:
         return state
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
-    grazed = ball is not None and passes_within(run, ball.outline, GRAZE_MM)
+    grazed = ball is not None and not (run.off_barrier or run.rolling) and passes_within(run, ball.outline, GRAZE_MM)
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     return charge(state, ground, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))

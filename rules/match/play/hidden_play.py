@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from rules.match.ground import Ground
 from rules.match.state import State
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Touch
+from rules.values.facts import Contact, Crossing, Fact, NearMiss, Touch
 
 DOUBT_S = 2.0  # a move lasts about this long
 NEAR_THE_BALL_MM = 120.0  # a piece this near may have met the ball, or been what a figure did not reach it through
@@ -23,6 +24,13 @@ def noted(state: State, fact: Fact) -> State:
     if not matters:
         return state
     return replace(state, inferred_at=fact.t, spell=state.spell and replace(state.spell, sure=False))
+
+
+def near_miss(state: State, fact: NearMiss, ground: Ground) -> State:
+    """A touch of the ball would have changed who has it, or who played it last."""
+    if fact.other is not None:
+        return state
+    return replace(state.in_doubt(), maybe_replayed=state.maybe_replayed or state.run_of(fact.figure) is not None)
 
 
 def lately(state: State, t: float) -> bool:
