@@ -86,3 +86,25 @@ def test_an_encoder_held_up_for_half_a_second_leaves_no_hole_and_delays_no_analy
         side.close()
     assert (len(filmed), side.unfilmed) == (1 + ROOM, 29 - ROOM)
     assert max(np.diff(filmed[1:])) == 2
+
+
+def test_an_error_on_the_side_thread_is_logged_shown_and_outlived(monkeypatch):
+    runs, logged, add = SimpleQueue(), [], sideline.Film.add
+
+    def faulty(film, picture, *rest):
+        if picture.t == 0:
+            raise ZeroDivisionError
+        add(film, picture, *rest)
+
+    monkeypatch.setattr(sideline.Film, "add", faulty)
+    monkeypatch.setattr(sideline.logger, "exception", lambda message, job: logged.append(job))
+    side = sideline.Sideline(SimpleNamespace(post=runs.put, errands=SimpleQueue()), Settings())
+    source, watcher = SimpleNamespace(still=False), SimpleNamespace(table="table", colours=None)
+    try:
+        assert not side.failing
+        for number in range(3):
+            side.follow(source, frame(number), watcher, Position(number / FPS, None, ()))
+        assert numbers(runs.get(timeout=PATIENCE_S).times)[0] == 1
+    finally:
+        side.close()
+    assert (logged, side.failing) == (["filming"], True)

@@ -12,6 +12,7 @@ from PIL import Image
 
 from service.cli import main
 from service.demo import CLIP, SETTINGS
+from service.logs import VERBOSE
 from service.media.files import open_file
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +38,20 @@ def attack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("attack")
     clean(film := folder / "attack.mp4")
     assert (
-        main(["analyze", str(film), *OPTIONS, *NAMES, "--video", "--highlights", "--out", str(folder / "results")]) == 0
+        main(
+            [
+                "analyze",
+                str(film),
+                *OPTIONS,
+                *NAMES,
+                "--video",
+                "--highlights",
+                "--trace",
+                "--out",
+                str(folder / "results"),
+            ]
+        )
+        == 0
     )
     return SimpleNamespace(film=film, results=folder / "results")
 
@@ -46,6 +60,7 @@ def attack(tmp_path_factory):
 def flickref(capsys, tmp_path, monkeypatch):
     """Runs a command in this process, from an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(VERBOSE, "")  # so that --verbose does not outlast its test
     monkeypatch.setattr("service.cli.progress.LOG_EVERY_S", float("inf"))  # or a slow machine would add lines
 
     def run(*arguments):

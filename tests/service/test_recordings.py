@@ -137,10 +137,10 @@ def test_a_recording_whose_phone_died_is_judged_and_replayed(flickref, attack):
 
 
 def test_ctrl_c_keeps_what_is_done_and_spares_earlier_results(flickref, attack, monkeypatch):
-    def take(self, frame, take=Recorder.take):
-        if frame.t == pytest.approx(1.0):
+    def take(self, t, position, take=Recorder.take):
+        if t == pytest.approx(1.0):
             signal.raise_signal(signal.SIGINT)
-        return take(self, frame)
+        return take(self, t, position)
 
     monkeypatch.setattr(Recorder, "take", take)
     shutil.copytree(attack.results, "out")
@@ -206,9 +206,9 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(attack, tmp_path):
 
 
 def test_ctrl_c_in_a_batch_keeps_what_is_done_and_starts_no_more(tmp_path):
-    encode(tmp_path / "part.h264", list(timed())[:10])
+    encode(tmp_path / "part.h264", list(timed())[10:30])
     for name in ("a.h264", "b.h264"):
-        (tmp_path / name).write_bytes((tmp_path / "part.h264").read_bytes() * 100)
+        (tmp_path / name).write_bytes((tmp_path / "part.h264").read_bytes() * 50)
     run = start(tmp_path / "a.h264", tmp_path / "b.h264", *OPTIONS, "--fps", FPS, "--out", tmp_path / "out")
     while run.poll() is None and not any(each.stat().st_size for each in tmp_path.glob("out/a/.*/positions.jsonl")):
         time.sleep(0.02)

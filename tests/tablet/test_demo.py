@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from service.cli import main
 from tests.tablet.bench import Client
 from tests.tablet.test_page import tap, touch, until
 
@@ -63,6 +64,9 @@ def test_the_demo_is_refereed_through_to_the_score_sheet(page, launch, flickref,
         page.get_by_role("link", name="Download").tap()
     with zipfile.ZipFile(download.value.path()) as bundle:
         bundle.extractall(tmp_path)
+    assert len([*tmp_path.glob("crops/*.jpg")]) > 10
+    assert main(["analyze", str(tmp_path / "clip.trace"), "--out", str(tmp_path / "traced")]) == 0
+    assert '"kind":"goal"' in (tmp_path / "traced/calls.jsonl").read_text()
 
     for period in ("Half-time", "Full time"):
         tap(page, "Controls")

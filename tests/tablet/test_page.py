@@ -214,9 +214,7 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # as on waking from sleep
     table.tap("book", team="away", card="yellow")
     page.clock.resume()
-    expect(page.locator("#calls .text")).to_have_text(
-        [re.compile("ellow"), "Goal for home", re.compile("Shootable"), re.compile("Start")]
-    )
+    expect(page.locator("#calls .text")).to_have_text([re.compile("ellow"), "Goal for home", re.compile("Start")])
     assert sounds(page) == []
 
 

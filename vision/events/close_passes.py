@@ -46,12 +46,13 @@ class ClosePassDetector:
     def moved(self, piece: Piece, trails: Mapping[Piece, Trail]) -> None:
         """After each new sighting of a piece that is on its way."""
         before, last = trails[piece].steps[-2:]
-        near_mm = P.near_mm + last.apart(before)
+        near_mm = P.near_mm + last.apart(before) / 4
         for number, trail in trails.items():
-            if number == piece or abs((place := trail.steps[-1].place) - last.place) > near_mm:
+            if number == piece or abs(trail.steps[-1].place - last.place) > 4 * near_mm:
                 continue
             pair = frozenset((piece, number))
-            if from_segment(place, before.place, last.place) < P.near_mm and not self._met_lately(pair, last.t):
+            start, stop = (trail.place_at(step.t) - step.place for step in (before, last))
+            if from_segment(0j, start, stop) < near_mm and not self._met_lately(pair, last.t):
                 self._spans[pair] = self._spans.get(pair, (before.t,))[0], last.t
 
     def settled(self, t: float, trails: Mapping[Piece, Trail]) -> Iterator[ClosePass]:
@@ -79,11 +80,15 @@ def _judge(pair: Pair, trails: Mapping[Piece, Trail], start: float, stop: float)
     outlines = [each[0].outline for each in steps]
     gap = distance - sum(outline.radius for outline in outlines)
     sigma = math.hypot(P.gap_sigma_mm, *(outline.sigma for outline in outlines))
-    if abs(offsets[0]) - distance < sigma or not -P.most_overlap_mm < gap < 3 * sigma:
-        return None  # they drew apart, or one was off the cloth
     way = offsets[n + 1] - offsets[n]
+    corner_sigma = sigma + PARAMETERS.collisions.corner_share * abs(way)  # a sharp bend falls between two sightings
+    if abs(offsets[0]) - distance < sigma or not -P.most_overlap_mm - abs(way) / 4 < gap < 3 * corner_sigma:
+        return None  # they drew apart, or one was off the cloth
     t = times[n] + (times[n + 1] - times[n]) * min(max(-(offsets[n] / (way or 1)).real, 0), 1)
-    log_odds = math.log(P.unnoticed_mm / math.sqrt(math.tau) / below(gap / sigma)) + log_density(gap, 0, sigma**2)
+    log_odds = log_density(gap, 0, corner_sigma**2) - SMOOTHING.contact_cost
+    if -P.most_overlap_mm < gap < 3 * sigma:
+        grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / below(gap / sigma)) + log_density(gap, 0, sigma**2)
+        log_odds = max(log_odds, grazed)
     log_odds += (_bend(first, t) + _bend(second, t)) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
     chance = from_log_odds(log_odds)
@@ -103,5 +108,10 @@ def _bend(trail: Trail, t: float) -> float:
         return 0.0
     if before[-1].resting or not before[-1].moved_from(before[0]):
         return min((step.apart(before[-1]) / step.outline.sigma) ** 2 / 2 for step in after[-2:])
-    fit = PathFit(before, P.either)
-    return min(map(fit.misfit, after[-2:]))
+    leg = [step for step in before if not step.resting]
+    while len(leg) > 2:  # back to where it last set off or met something
+        fit = PathFit(leg, P.either)
+        if sum(map(fit.misfit, leg)) < SMOOTHING.doubtful_gate:
+            return min(map(fit.misfit, after[-2:]))
+        del leg[0]
+    return 0.0

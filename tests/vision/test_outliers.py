@@ -1,0 +1,89 @@
+"""No few bad sightings make a call, and a cut in the film is not taken for play."""
+
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.values.facts import Contact, Crossing, Cut, Flick, NearMiss, Touch
+from rules.values.pitch import End, Side
+from simulation.stage import path
+from tests.vision.scripts import CLOSE, NO, RATES, YES, Piece, crossings, narrate, only, shot
+from tests.vision.test_motion import lob
+
+
+def displaced(ball, fps, shifts):
+    """`shifts` gives, by frame, how far the sighting is off."""
+    where = ball.where
+
+    def seen_at(t):
+        (x, y, *lift), shift = where(t), shifts.get(round(t * fps), 0)
+        return (x + shift.real, y + shift.imag, *lift)
+
+    return Piece(seen_at)
+
+
+SHIFTS = st.builds(lambda mm, turn: mm * 1j**turn, st.floats(2, 12), st.floats(0, 2))
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    fps=st.sampled_from([30, 56]),
+    pace=st.floats(150, 1200),
+    inside_mm=st.floats(0.5, 4),
+    first_s=st.floats(0.5, 1.4),
+    gaps=st.lists(st.integers(1, 3), max_size=2),
+    shifts=st.tuples(SHIFTS, SHIFTS, SHIFTS) | SHIFTS.map(lambda shift: (shift,) * 3),
+)
+def test_up_to_three_displaced_sightings_make_no_sure_crossing(fps, pace, inside_mm, first_s, gaps, shifts):
+    y, frames = 411 - inside_mm, [round(first_s * fps) + sum(gaps[:n]) for n in range(len(gaps) + 1)]
+    ball, striker = shot((-300, y), (pace, (-300 + pace**2 / 1500, y), "roll"))
+    facts = narrate(displaced(ball, fps, dict(zip(frames, shifts, strict=False))), striker, fps=fps, seconds=1.8)
+    assert YES not in [fact.across for fact in only(Crossing, facts)]
+
+
+@RATES
+def test_a_ball_that_does_drift_across_is_surely_out_for_all_its_outliers(fps):
+    ball, striker = shot((-300, 400), (700, (20, 418), "roll"))
+    shifts = dict.fromkeys(range(fps, fps + 3), -6j)
+    assert crossings(narrate(displaced(ball, fps, shifts), striker, fps=fps)) == [(Side.TOP, YES, NO)]
+
+
+@RATES
+@pytest.mark.parametrize("height", [0, 60], ids=["in", "on the roof"])
+def test_a_lob_whose_whole_flight_is_hidden_is_referred(height, fps):
+    ball, striker = lob((450, 10), 110, (620, 10, height), (626, 10, height))
+    ball.hidden = ball.handled = lambda t, point: t > 0.45 and point[0] < 621
+    assert [(line, goal) for line, _, goal in crossings(narrate(ball, striker, fps=fps))] == [(End.RIGHT, CLOSE)]
+
+
+def jumping(before, after):
+    return Piece(lambda t: before if t < 1 else after)
+
+
+@RATES
+@pytest.mark.parametrize("ball_after", [(630, 0), (100, 440), (0, 0)], ids=["in the net", "out", "in play"])
+def test_pieces_that_jump_are_a_cut_and_no_play(ball_after, fps):
+    facts = narrate(
+        jumping((380, 30), ball_after), jumping((300, 30), (200, 100)), jumping((0, 90), (70, 200)), fps=fps
+    )
+    assert [cut.t for cut in only(Cut, facts)] == [pytest.approx(1, abs=0.04)]
+    assert only(Crossing | Touch | Flick, facts) == []
+
+
+@pytest.mark.parametrize(("gap", "told"), [(-0.3, [NearMiss]), (0.3, [NearMiss]), (4, [])])
+def test_a_figure_that_shaves_another_may_have_touched_it(gap, told):
+    runner = Piece(path((0.5, (0, 0)), (1.1, (300, 0), "roll")))
+    facts = narrate(Piece((0, 200)), runner, Piece((120, 20 + gap)))
+    assert [type(fact) for fact in only(NearMiss | Contact, facts)] == told
+
+
+def test_two_sliding_figures_that_turn_each_other_aside_have_met():
+    def runner(side):
+        meeting, stop = (100, 10 * side), (100 + 90 * math.cos(0.5), side * (10 + 90 * math.sin(0.5)))
+        return Piece(path((0.5, (0, 65 * side)), (0.68, meeting), (1.0, stop, "roll")))
+
+    (contact,) = only(Contact, narrate(Piece((0, 300)), runner(1), runner(-1)))
+    assert ({contact.figure, contact.other}, contact.seen) == ({1, 2}, False)
+    assert contact.t == pytest.approx(0.68, abs=0.02)
