@@ -87,3 +87,9 @@ def test_two_sliding_figures_that_turn_each_other_aside_have_met():
     (contact,) = only(Contact, narrate(Piece((0, 300)), runner(1), runner(-1)))
     assert ({contact.figure, contact.other}, contact.seen) == ({1, 2}, False)
     assert contact.t == pytest.approx(0.68, abs=0.02)
+
+
+@pytest.mark.parametrize("gap", [8, 16])
+def test_a_hard_flick_from_rest_touches_no_figure_that_stays_where_it_was(gap):
+    runner = Piece(path((0.5, (0, 0)), (0.53, (130, 0)), (0.9, (330, 0), "roll")))
+    assert only(NearMiss | Contact, narrate(Piece((0, 200)), runner, Piece((60, 20 + gap)), fps=56)) == []

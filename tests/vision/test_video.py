@@ -109,7 +109,7 @@ def test_a_figure_that_could_be_either_of_two_team_mates_comes_back_with_a_new_i
         Actor(team, jumps((0, (0, y)), (0.4, None), (1.4, (x, 0))))
         for team, y, x in (("home", -150, 100), ("home", -190, 200), ("away", -230, 300))
     ]
-    positions, facts = watch([*taken, Actor("ball", (-300, 0)), hand], 2.0)
+    positions, facts = watch([*taken, Actor("ball", (-300, 0)), hand], 2.3)
     first = {figure.id for figure in positions[0].figures}
     assert len(field(positions[-1])) == len(BYSTANDERS) + 3
     assert [nearest(positions[-1], (x, 0)).id in first for x in (100, 300)] == [False, True]

@@ -84,12 +84,14 @@ def _judge(pair: Pair, trails: Mapping[Piece, Trail], start: float, stop: float)
     corner_sigma = sigma + PARAMETERS.collisions.corner_share * abs(way)  # a sharp bend falls between two sightings
     if abs(offsets[0]) - distance < sigma or not -P.most_overlap_mm - abs(way) / 4 < gap < 3 * corner_sigma:
         return None  # they drew apart, or one was off the cloth
+    if gap > 3 * sigma and not all(trail.travel(start, stop + P.after_s) for trail in (first, second)):
+        return None  # a blow that bends one path so sharply would have moved the other piece
     t = times[n] + (times[n + 1] - times[n]) * min(max(-(offsets[n] / (way or 1)).real, 0), 1)
     log_odds = log_density(gap, 0, corner_sigma**2) - SMOOTHING.contact_cost
     if -P.most_overlap_mm < gap < 3 * sigma:
         grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / below(gap / sigma)) + log_density(gap, 0, sigma**2)
         log_odds = max(log_odds, grazed)
-    log_odds += (_bend(first, t) + _bend(second, t)) / 2 - P.bend_cost
+    log_odds += (_bend(first, second, t) + _bend(second, first, t)) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
     chance = from_log_odds(log_odds)
     return ClosePass(t, *((one, other) if faster else (other, one)), chance) if chance > P.least_chance else None
@@ -100,13 +102,15 @@ def _watched(steps: list[Step], until: float) -> bool:
     return lasted and all(b.follows(a) or (a.resting and not b.moved_from(a)) for a, b in pairwise(steps))
 
 
-def _bend(trail: Trail, t: float) -> float:
+def _bend(trail: Trail, other: Trail, t: float) -> float:
     """How far its next sightings are from the path that it was on, in squared sigmas."""
     before = [step for step in trail.between(t - SMOOTHING.window_s / 2, t) if step.t < t][-SMOOTHING.most_steps :]
     after = [step for step in trail.between(t, t + P.after_s) if step.t > t]
     if not before or not after:
         return 0.0
     if before[-1].resting or not before[-1].moved_from(before[0]):
+        if not other.travel(t - SMOOTHING.watched_s, t):
+            return 0.0  # it set off by itself: a piece at rest knocks nothing
         return min((step.apart(before[-1]) / step.outline.sigma) ** 2 / 2 for step in after[-2:])
     leg = [step for step in before if not step.resting]
     while len(leg) > 2:  # back to where it last set off or met something
