@@ -20,6 +20,7 @@ from service.media.video import decode_alone
 from service.pipeline.recording import Recorder
 from service.pipeline.watching import Watcher
 from service.settings import Settings
+from vision.stopwatch import Stopwatch
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def bench_file(path: Path | None, settings: Settings) -> None:
 
 
 def _time_analysis(path: Path, settings: Settings) -> Timing:
-    source = open_file(path, settings)
+    source, Stopwatch.enabled = open_file(path, settings), True
     with (
         closing(source.frames),
         closing(Terminal()) as terminal,

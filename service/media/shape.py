@@ -40,14 +40,15 @@ class Shape:
             return Frame.from_rgb(self._turn(_fit(rgb, self._size)), t)
         standard = STANDARDS.get(picture.colorspace, 709 if picture.height >= HD_ROWS else 601)
         curve = picture.color_trc
-        if layout.name not in PLANAR and layout.name not in TEN_BIT:
-            picture = picture.reformat(format="yuv420p")
-        full_range = picture.color_range == FULL_RANGE or picture.format.name.startswith("yuvj")
-        y, u, v = _planes(picture)
+        name = layout.name
+        if name not in PLANAR and name not in TEN_BIT:
+            picture, name = picture.reformat(format="yuv420p"), "yuv420p"
+        full_range = picture.color_range == FULL_RANGE or name.startswith("yuvj")
+        y, u, v = _planes(picture, name in TEN_BIT)
         if y.shape[::-1] != self._size:
             y = _fit(y, self._size)
             u, v = (_fit(plane, (self._size[0] // 2, self._size[1] // 2)) for plane in (u, v))
-        if picture.format.name in TEN_BIT:
+        if name in TEN_BIT:
             y, u, v = (np.asarray(cv2.convertScaleAbs(plane, alpha=0.25), np.uint8) for plane in (y, u, v))
         frame = Frame(t, self._turn(y), self._turn(u), self._turn(v), full_range, standard)
         return tone_map(frame, curve) if curve in (PQ, HLG) else frame
@@ -56,8 +57,7 @@ class Shape:
         return np.asarray(cv2.rotate(plane, TURNS[self._quarter_turns - 1]), np.uint8) if self._quarter_turns else plane
 
 
-def _planes(picture: VideoFrame) -> list[NDArray[Any]]:
-    deep = picture.format.name in TEN_BIT
+def _planes(picture: VideoFrame, deep: bool) -> list[NDArray[Any]]:
     return [
         np.frombuffer(memoryview(plane), "<u2" if deep else np.uint8).reshape(plane.height, -1)[:, : plane.width]
         for plane in picture.planes

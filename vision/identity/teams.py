@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -65,12 +66,16 @@ class Teams:
     spread: Floats
     as_named: bool  # false when the bases do not bear out the named colours
 
+    @cached_property
+    def _looks_with_glare(self) -> Floats:
+        return np.array([with_glare(squad.look, squad.ring) for squad in self.squads.values()])
+
     def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[Membership]:
         """Gives each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
         if not self.squads or not figures:
             return [Membership(None, False)] * len(figures)
         teams = list(self.squads)
-        looks = np.array([with_glare(squad.look, squad.ring) for squad in self.squads.values()])
+        looks = self._looks_with_glare
         blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
         costs = unlikeness(_looks(figures)[:, None, None], looks, blurs[:, None, None], self.spread)
         costs = (costs + GLARE * (np.arange(looks.shape[1]) > 0)).min(axis=2)
