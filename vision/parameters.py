@@ -76,6 +76,8 @@ class Tracking:
     restate_mm: float = 0.25  # a resting piece's place is restated only for a larger correction
     confirming_detections: int = 3  # a ghost seldom lasts longer
     memory: float = 0.7  # of what earlier detections said about kind and look, against a new one as clear
+    clear_look_trust: float = 0.5  # the least weight of a clear view's colours, against one as sharp as those before
+    partial_look_trust: float = 0.25  # the most weight of any other view's, once there has been a clear one
     new_piece_chance: float = 0.6
     least_on_cloth: float = 0.2  # with less cloth round it, something new is more likely print on a sleeve
     forget_s: float = 20.0  # a missing piece keeps its id this long, in case it is being carried
@@ -236,6 +238,7 @@ class Collisions:
     suspect_mm: float = 200.0  # a figure under a hand this near may have struck the ball
     longest_flick_mm: float = 450.0  # and one that is seen to have slid past it, from this far
     strike_mm: float = 8.0  # between the ball and a hidden striker's straight path; the real one bends at the ball
+    emerging_s: float = 0.15  # a striker that comes from under a hand has a track of its own by then
     deflection_mm: float = 20.0  # the same for the ball's path and a figure that it moved
     patience_s: float = 0.5  # for the arm to lift, while every later fact waits
 

@@ -6,8 +6,8 @@ Where two paths come as near as the outlines allow, a contact is as likely as no
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from vision.events.path_fit import PathFit
@@ -91,7 +91,8 @@ def _judge(pair: Pair, trails: Mapping[Piece, Trail], start: float, stop: float)
     if -P.most_overlap_mm < gap < 3 * sigma:
         grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / below(gap / sigma)) + log_density(gap, 0, sigma**2)
         log_odds = max(log_odds, grazed)
-    log_odds += (_bend(first, second, t) + _bend(second, first, t)) / 2 - P.bend_cost
+    others = [trail for piece, trail in trails.items() if piece not in pair]
+    log_odds += (_bend(first, second, others, t) + _bend(second, first, others, t)) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
     chance = from_log_odds(log_odds)
     return ClosePass(t, *((one, other) if faster else (other, one)), chance) if chance > P.least_chance else None
@@ -102,10 +103,17 @@ def _watched(steps: list[Step], until: float) -> bool:
     return lasted and all(b.follows(a) or (a.resting and not b.moved_from(a)) for a, b in pairwise(steps))
 
 
-def _bend(trail: Trail, other: Trail, t: float) -> float:
+def _clear_of(others: Sequence[Trail], step: Step) -> bool:
+    """Whether no third piece is near enough to have turned this one."""
+    reach = step.outline.radius + P.most_overlap_mm
+    return all(abs(each.place_at(step.t) - step.place) > reach + each.steps[-1].outline.radius for each in others)
+
+
+def _bend(trail: Trail, other: Trail, others: Sequence[Trail], t: float) -> float:
     """How far its next sightings are from the path that it was on, in squared sigmas."""
     before = [step for step in trail.between(t - SMOOTHING.window_s / 2, t) if step.t < t][-SMOOTHING.most_steps :]
-    after = [step for step in trail.between(t, t + P.after_s) if step.t > t]
+    later = (step for step in trail.between(t, t + P.after_s) if step.t > t)
+    after = [*takewhile(lambda step: _clear_of(others, step), later)]
     if not before or not after:
         return 0.0
     if before[-1].resting or not before[-1].moved_from(before[0]):

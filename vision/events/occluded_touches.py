@@ -40,6 +40,8 @@ class OccludedTouchResolver:
         """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
         shown = {f.id: f.outline for f in now.figures if f.seen and f.id in self._suspects and f.id in motions}
         touch, ball = self.touch, _point(self.touch.place)
+        if self._watched and len(newcomers := self._newcomers(now, motions)) == 1:
+            return [*motions[newcomers[0]].struck(touch.t, position_at), replace(touch, figure=newcomers[0], seen=True)]
         moved = {n: (self._suspects[n], new) for n, new in shown.items() if _moved(self._suspects[n], new)}
         strikers = [
             number
@@ -65,6 +67,19 @@ class OccludedTouchResolver:
                 place = replace(touch.place, x=old.x, y=old.y, sigma=old.radius + touch.place.radius)
                 facts.append(replace(touch, t=touch.t + 1e-3, place=place, figure=number, struck=False))
         return facts
+
+    def _newcomers(self, now: Position, motions: Mapping[int, FigureMotion]) -> list[int]:
+        """The figures with no known past that were first seen just behind the ball as it set off."""
+        touch, ball = self.touch, _point(self.touch.place)
+        known = {figure.id for figure in touch.position.figures}
+        firsts = {f.id: motions[f.id].trail.steps[0] for f in now.figures if f.id not in known and f.id in motions}
+        return [
+            number
+            for number, first in firsts.items()
+            if abs(first.t - touch.t) < P.emerging_s
+            and abs(first.place - ball) < touch.place.radius + first.outline.radius + P.strike_mm
+            and ((_point(self._emerged) - ball) / (ball - first.place or 1)).real > 0
+        ]
 
 
 def _came_up(old: Outline, new: Outline, touch: Touch) -> bool:

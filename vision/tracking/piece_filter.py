@@ -100,9 +100,7 @@ class PieceFilter:
             self._stay(t, detection)
         weight = 1 - P.memory
         self._believe(tuple([a + weight * (b - a) for a, b in zip(self.chances, detection.chances, strict=True)]))
-        share = weight / (weight + P.memory * (detection.blur / self.blur) ** 4)
-        self.look = self.look + share * (detection.look - self.look)
-        self.blur += share * (detection.blur - self.blur)
+        self._learn_look(detection, clear=detection.plain and not at_a_hand)
         self.seen_at, self.last = t, detection
         if detection.plain:
             self.proven, self.clear = detection.kind, detection
@@ -144,6 +142,17 @@ class PieceFilter:
         self.chance = 1 - nothing
         figure = STANDING if standing >= lying else LYING
         self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
+
+    def _learn_look(self, detection: Detection, clear: bool) -> None:
+        """A sharper look counts for more. The network can be sure of a finger's colour, so a clear view goes first."""
+        trust = (self.blur / detection.blur) ** 4
+        if clear:
+            trust = max(trust, P.clear_look_trust)
+        elif self.proven is not None:
+            trust = min(trust, P.partial_look_trust)
+        share = (1 - P.memory) * trust / ((1 - P.memory) * trust + P.memory)
+        self.look = self.look + share * (detection.look - self.look)
+        self.blur += share * (detection.blur - self.blur)
 
     def _obscured(self, detection: Detection, at_a_hand: bool) -> bool:
         blurred = detection.sigma > P.obscured_sigma_ratio * self.sigma
