@@ -93,3 +93,15 @@ def test_two_sliding_figures_that_turn_each_other_aside_have_met():
 def test_a_hard_flick_from_rest_touches_no_figure_that_stays_where_it_was(gap):
     runner = Piece(path((0.5, (0, 0)), (0.53, (130, 0)), (0.9, (330, 0), "roll")))
     assert only(NearMiss | Contact, narrate(Piece((0, 200)), runner, Piece((60, 20 + gap)), fps=56)) == []
+
+
+def test_a_figure_that_sets_off_beside_a_ball_that_only_draws_away_was_not_surely_touched_by_it():
+    ball, striker = shot((0, 0), (500, (-150, -50), "roll"))
+    beside = Piece(path((0.55, (0, 28)), (0.9, (15, 110), "roll")))
+    assert [fact.figure for fact in only(Touch, narrate(ball, striker, beside, fps=30)) if fact.seen] == [1]
+
+
+def test_a_bend_at_the_ball_is_no_sign_of_a_contact_with_a_figure_passed_just_before():
+    runner = Piece(path((0.5, (0, 0)), (0.8, (140, 0)), (0.9, (141, -4), "roll")))
+    ball = Piece(path((0.8, (161, 0)), (1.4, (260, 4), "roll")))
+    assert only(Contact, narrate(ball, runner, Piece((122, 20.2)))) == []

@@ -190,8 +190,22 @@ class EventDetector:
         motion.knocked_by_ball_at = None
         if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
             place = outline_at(self._ball_trail.place_at(at), self._ball_trail.steps[-1].outline)
-            self._pending.append(Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at)))
+            self._pending.append(
+                Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at))
+                if self._ball_came_to(motion.trail.between(at - same_s, at)[0], at)
+                else NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None)
+            )
         return True
+
+    def _ball_came_to(self, base: Step, at: float) -> bool:
+        """If the ball was only seen to draw away from a base, its striker may as well have knocked that."""
+        start, stop = at - COLLISIONS.same_glance_s, at + COLLISIONS.same_glance_s
+        first, nearest = (
+            self._ball_trail.between(start, stop)[0],
+            self._ball_trail.nearest_approach(base.place, start, stop),
+        )
+        touching = nearest < first.outline.radius + base.outline.radius + COLLISIONS.gap_mm
+        return touching or first.apart(base) - nearest > COLLISIONS.gap_mm
 
     def _free_trails(self) -> dict[Piece, Trail]:
         """Of the pieces that have round outlines and are in no hand."""

@@ -19,6 +19,8 @@ NOISE_TIMES, LEAST_LEVELS, MOST_NOISE_LEVELS = 1.6, 2.5, 7.0
 GAINS = (0.5, 2.0)  # a change of contrast within these is put down to the light
 LEAST_CONTRAST, MOST_MISMATCH = 3.0, 0.25  # of a quarter that proves anything: times the limit, and of its own contrast
 QUARTERS_ALIKE = 2
+# In a noisy picture a dull base can leave without raising the difference. Its pattern is then no longer there.
+LEAST_GAIN, VANISHED = 0.3, 3.0
 
 _STEPS = (np.arange(7) + 0.5) * REACH_MM / 6.5
 _QUARTER = np.array([(x, y) for x in _STEPS for y in _STEPS if math.hypot(x, y) <= REACH_MM * 1.05])
@@ -65,7 +67,8 @@ class Thumbnails:
             self._stacked = np.array([*self._pixels.values()]), kept, np.einsum("ijk,ijk->ij", kept, kept) + 1
         pixels, before, energies = self._stacked
         now = _luma(frame, pixels)
-        now -= (np.einsum("ijk,ijk->ij", now, before) / energies).clip(*GAINS)[..., None] * before
+        gains = np.einsum("ijk,ijk->ij", now, before) / energies
+        now -= gains.clip(*GAINS)[..., None] * before
         residuals = np.einsum("ijk,ijk->ij", now, now)
         levels = np.sqrt(np.add.reduce(residuals, axis=1) / len(_OFFSETS)).tolist()
         usual = sorted(levels)[len(levels) // 2]
@@ -74,6 +77,8 @@ class Thumbnails:
         for n in [n for n, change in enumerate(changes) if change >= 1]:
             if _partly_as_it_was(residuals[n].tolist(), energies[n].tolist(), limit**2 * len(_QUARTER)):
                 changes[n] = 0.0
+        for n in np.flatnonzero(np.add.reduce(gains, axis=1) < 4 * LEAST_GAIN).tolist():
+            changes[n] = max(changes[n], VANISHED)
         return dict(zip(self._kept, changes, strict=True)), usual > MOST_NOISE_LEVELS
 
 
