@@ -248,9 +248,8 @@ def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | No
     held = state.possession
     if held is None or len(teams) > 1:
         return False
-    earlier_doubt = (
-        state.stroke and state.stroke.disputed and (not state.resting or touch.t - state.stroke.t < AT_ONCE_S)
-    )
+    last = state.stroke  # one that was hidden is presumed lawful once the ball has stopped
+    earlier_doubt = last and last.disputed and (not state.resting or (last.timed and touch.t - last.t < AT_ONCE_S))
     if earlier_doubt or (run and (run.through or any(h.moving for h in run.hits))):
         return True
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
