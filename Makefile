@@ -38,8 +38,8 @@ wheels: $(VENV)/.test
 	$(BIN)/python -m pytest tests/deploy/slow_wheels.py $(ARGS)
 
 real: $(VENV)/.test
-	$(BIN)/python -m pytest tests/calibration/slow_real_pictures.py tests/service/slow_device_files.py \
-		tests/service/slow_real_play.py $(ARGS)
+	$(BIN)/python -m pytest tests/calibration/slow_real_pictures.py tests/service/analysis/slow_device_files.py \
+		tests/service/analysis/slow_real_play.py $(ARGS)
 
 model: $(VENV)/.train
 	$(BIN)/python -m models.training --work build/model $(ARGS)

@@ -33,11 +33,11 @@ from typing import NamedTuple
 from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
 
+from service.capture.messages import CaptureConfig, CapturePhase, CaptureReply, CaptureRequest, FrameReport
 from service.desk.table.link import DeskLink
-from service.live.messages import Errand, Phase, Programme, Reply, Report
-from service.live.referee import Referee
-from service.live.station import Station
 from service.settings import Settings
+from service.table.referee_actions import RefereeActions
+from service.table.session import TableSession
 
 SETTLE_S = 3
 NOTE_CALLS = """window.drawn = [];
@@ -54,9 +54,9 @@ class Made(NamedTuple):
     logged: float
 
 
-class NoCamera:
-    def ask(self, errand: Errand) -> Reply:
-        return Reply()
+class IdleCapture:
+    def ask(self, capture_request: CaptureRequest) -> CaptureReply:
+        return CaptureReply()
 
     def restart(self) -> None:
         pass
@@ -70,14 +70,14 @@ def post(port: int, path: str, **body: object) -> None:
         assert response.status < 300, response.read()
 
 
-def referee(number: int, station: Station, every_s: float, until: float, made: list[Made]) -> None:
-    chance, taps = random.Random(number), Referee(station, NoCamera())
+def referee(number: int, session: TableSession, every_s: float, until: float, made: list[Made]) -> None:
+    chance, taps = random.Random(number), RefereeActions(session, IdleCapture())
     while (wait_s := chance.expovariate(1 / every_s)) < until - time.monotonic():
         time.sleep(wait_s)
         decision = {"type": "award_goal"} if chance.random() < 0.2 else {"type": "book", "card": "warning"}
         tapped = time.time()
-        taps.decide(station.scorer.id, uuid.uuid4().hex, decision | {"team": chance.choice(("home", "away"))})
-        made.append(Made(number, len(station.scorer.calls), tapped, time.time()))
+        taps.decide(session.logged_match.id, uuid.uuid4().hex, decision | {"team": chance.choice(("home", "away"))})
+        made.append(Made(number, len(session.logged_match.calls), tapped, time.time()))
 
 
 def peak_mb(pid: int) -> float:
@@ -102,10 +102,10 @@ def start_desk(folder: Path, opened: ExitStack) -> tuple[int, int, str]:
     return desk.pid, int(re.findall(r":(\d+)/", desk.stdout.readline())[0]), desk.stdout.readline().split()[-1]
 
 
-def start_table(folder: Path, code: str, opened: ExitStack) -> Station:
-    station = opened.enter_context(closing(Station(Programme(Path("simulated"), Settings()), folder)))
-    opened.enter_context(closing(DeskLink(FastAPI(), station, NoCamera(), None, 8000))).join(code, None)
-    return station
+def start_table(folder: Path, code: str, opened: ExitStack) -> TableSession:
+    session = opened.enter_context(closing(TableSession(CaptureConfig(Path("simulated"), Settings()), folder)))
+    opened.enter_context(closing(DeskLink(FastAPI(), session, IdleCapture(), None, 8000))).join(code, None)
+    return session
 
 
 def main() -> None:
@@ -137,9 +137,9 @@ def main() -> None:
         post(port, "/start")
         expect(page.locator(".state", has_text="First half")).to_have_count(len(tables), timeout=60_000)
         starts = []
-        for station in tables.values():
-            station.receive(Report(Phase.STILL))
-            starts.append(station.journal.rows(station.scorer.id, "call")[0].uptime - asked)
+        for session in tables.values():
+            session.receive(FrameReport(CapturePhase.STILL))
+            starts.append(session.event_log.rows(session.logged_match.id, "call")[0].uptime - asked)
 
         page.evaluate(NOTE_CALLS)
         made: list[Made] = []
@@ -148,8 +148,8 @@ def main() -> None:
         for thread in referees:
             thread.start()
         while time.monotonic() < until + SETTLE_S:
-            for station in tables.values():  # from one thread, since a thread each would starve the referees'
-                station.pulse()
+            for session in tables.values():  # from one thread, since a thread each would starve the referees'
+                session.pulse()
                 time.sleep(2 / len(tables))
         for thread in referees:
             thread.join()

@@ -13,9 +13,9 @@ from calibration import Hints
 from simulation.bodies import Bodies
 from simulation.detector import FAST_MM_S
 from simulation.filming import film
-from simulation.game import Game
+from simulation.game import SimulatedGame
 from simulation.physics import KEEPERS
-from simulation.stage import Stage
+from simulation.studio import Studio
 from vision import Frame, Kits, Observer
 
 FPS, FROM_S = 30.0, 30.0
@@ -24,7 +24,7 @@ SAME_MM, OUTLIER_MM = 12.0, 2.0
 
 def counted(seed: int, seconds: float) -> tuple[Counter[str], list[float]]:
     """Only pieces on the cloth with no hand near them count as in view."""
-    history, stage = Game(seed, FROM_S + seconds).table.history, Stage.build(seed, (1728, 1152))
+    history, stage = SimulatedGame(seed, FROM_S + seconds).table.history, Studio.build(seed, (1728, 1152))
     observer = Observer(Hints((1200, 800), stage.camera.position_mm[2]), Kits((255, 0, 0), (0, 0, 255)))
     counts, errors, found_at = Counter[str](), list[float](), dict[int, float]()
     for t, rgb in film(history, Bodies(history, Random(seed)), stage, FROM_S, FROM_S + seconds, FPS):

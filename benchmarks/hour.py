@@ -28,7 +28,7 @@ from statistics import median
 import av
 from websockets.sync.client import connect
 
-from service.demo import CLIP
+from service.sources.demo import CLIP
 
 ROOT = Path(__file__).parents[1]
 OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue", "--mode", "auto"]
@@ -129,7 +129,7 @@ def direct(folder: Path, playing: bool, *, clip: Path = CLIP, **faults: object) 
 def served(folder: Path, clip: Path = CLIP) -> Iterator[tuple[int, str]]:
     """The server's process, and the address of its socket."""
     direct(folder, playing=False, clip=clip)
-    paths = os.pathsep.join(map(str, (ROOT / "tests/cameras/fake", ROOT)))
+    paths = os.pathsep.join(map(str, (ROOT / "tests/service/sources/fake", ROOT)))
     environment = {"PYTHONPATH": paths, "FAKE_CAMERA": str(folder / "camera.json"), "FLICKREF_HOME": str(folder)}
     command = [sys.executable, "-m", "service", "serve", *OPTIONS]
     with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True) as server:

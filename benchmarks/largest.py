@@ -42,8 +42,8 @@ def make(path: Path, size_px: tuple[int, int]) -> None:
     import numpy as np
     from PIL import Image
 
-    from service.demo import CLIP, SETTINGS
-    from service.media.files import open_file
+    from service.sources.demo import CLIP, SETTINGS
+    from service.sources.files.opening import open_file
 
     rgb = next(open_file(CLIP, SETTINGS).frames).rgb()
     border = round(rgb.shape[1] * size_px[1] / size_px[0] - rgb.shape[0]) // 2

@@ -15,7 +15,7 @@ from pathlib import Path
 from photo import DEMO_OPTIONS, run
 from splicing import splice
 
-from service.demo import CLIP
+from service.sources.demo import CLIP
 
 MOST_MB = 500
 MOST_GROWTH = 1.1  # of peak memory; the allocator alone varies by a few per cent

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from service.media.video import decode_alone
+from service.sources.files.video import decode_alone
 
 
 def main() -> None:

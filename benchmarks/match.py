@@ -28,7 +28,7 @@ from statistics import mean
 
 from photo import DEMO_OPTIONS, run
 
-from service.demo import CLIP
+from service.sources.demo import CLIP
 
 MOST_RATIO, MOST_MB, MOST_REPORT_MB = 2.5, 700, 20
 MOST_LOAD_S, MOST_CLICK_S = 5.0, 1.0

@@ -23,20 +23,20 @@ DEMO_OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pin
 SAVE_DEMO_FRAME = """
 import sys
 from PIL import Image
-from service.demo import CLIP, SETTINGS
-from service.media.files import open_file
+from service.sources.demo import CLIP, SETTINGS
+from service.sources.files.opening import open_file
 frame = next(frame for frame in open_file(CLIP, SETTINGS).frames if frame.t > 14.3)
 Image.fromarray(frame.rgb()).save(sys.argv[1], quality=92)
 """
 
 
-class Cost(NamedTuple):
+class ResourceUse(NamedTuple):
     wall_s: float
     cpu_s: float
     peak_mb: float
 
 
-def run(arguments: list[str]) -> Cost:
+def run(arguments: list[str]) -> ResourceUse:
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         child = subprocess.Popen([sys.executable, *arguments], stdout=output, stderr=output)
@@ -47,7 +47,7 @@ def run(arguments: list[str]) -> Cost:
             output.seek(0)
             sys.exit(output.read())
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(wall_s, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
+    return ResourceUse(wall_s, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
 def main() -> None:

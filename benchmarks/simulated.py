@@ -11,14 +11,14 @@ from functools import partial
 from rules.values.terms import Mode
 from simulation.agreement import OFFENCES, WAYS_OUT, Agreement, calls_on, calls_through, compare
 from simulation.detector import SimulatedDetector
-from simulation.game import Game
+from simulation.game import SimulatedGame
 
 GAME_S = 900.0
 
 
 def judged(seed: int, fps: float | None) -> Agreement:
     """Even seeds are judged in assist, and odd ones in auto."""
-    game, mode = Game(seed, GAME_S), Mode.AUTO if seed % 2 else Mode.ASSIST
+    game, mode = SimulatedGame(seed, GAME_S), Mode.AUTO if seed % 2 else Mode.ASSIST
     if fps is None:
         return compare(game, calls_on(game, mode))
     detector = SimulatedDetector(game.table.history, seed, fps)

@@ -29,23 +29,23 @@ from photo import DEMO_OPTIONS, run
 
 from rules.values.position import Position
 from rules.values.terms import Mode
+from service.capture.main import play
+from service.capture.messages import CaptureConfig, CaptureMessage, CaptureRequest
+from service.capture.tuning import tune
+from service.capture.workers import BackgroundWorkers
 from service.cli.options import read_settings
-from service.demo import CLIP
-from service.live.capture import play
-from service.live.messages import Errand, Message, Programme
-from service.live.sideline import Sideline
-from service.live.station import Station
-from service.live.tuning import tune
-from service.media.files import open_file
-from service.pipeline.watching import Watcher
+from service.pipeline.frame_processor import FrameProcessor
+from service.sources.demo import CLIP
+from service.sources.files.opening import open_file
 from service.storage.records import Record
+from service.table.session import TableSession
 from vision import Frame
 
 SAME_TIME_S = 0.25
 MOST_MB = 500
 
 
-class SlowWatcher(Watcher):
+class SlowWatcher(FrameProcessor):
     times = 1.0
     started = False  # the clock waits for start-up, so slowing that would only make the run longer
     longest_s = 0.0
@@ -64,12 +64,12 @@ class SlowWatcher(Watcher):
 class Direct:
     """Hands reports straight to the station, so that judging too delays the next frame."""
 
-    def __init__(self, station: Station) -> None:
-        self._station = station
-        self.errands: SimpleQueue[Errand | None] = SimpleQueue()
+    def __init__(self, session: TableSession) -> None:
+        self._session = session
+        self.errands: SimpleQueue[CaptureRequest | None] = SimpleQueue()
 
-    def post(self, message: Message) -> None:
-        self._station.receive(message)
+    def post(self, message: CaptureMessage) -> None:
+        self._session.receive(message)
 
     def offer_picture(self, encode: Callable[[], bytes]) -> None:
         """Nobody is looking."""
@@ -97,15 +97,15 @@ def live(video: Path, times: float) -> tuple[list[Record], int, float]:
     with (
         closing(source.frames),
         tempfile.TemporaryDirectory() as folder,
-        closing(Station(Programme(video, settings), Path(folder))) as station,
-        closing(Sideline(direct := Direct(station), replace(settings, replay_mb=0))) as sideline,
+        closing(TableSession(CaptureConfig(video, settings), Path(folder))) as session,
+        closing(BackgroundWorkers(direct := Direct(session), replace(settings, replay_mb=0))) as workers,
     ):
-        watcher = SlowWatcher(source, settings)
-        watcher.times = times
-        last = play(source, watcher, direct, sideline, waits_for_refit=False)
-    began_s = station.scorer.timeline.offset or 0.0  # a match's time includes the search for the pitch
-    calls = [call | {"t": call["t"] - began_s} for call in station.scorer.calls]
-    return calls, last.dropped_frames, watcher.longest_s
+        processor = SlowWatcher(source, settings)
+        processor.times = times
+        last = play(source, processor, direct, workers, waits_for_refit=False)
+    began_s = session.logged_match.timeline.offset or 0.0  # a match's time includes the search for the pitch
+    calls = [call | {"t": call["t"] - began_s} for call in session.logged_match.calls]
+    return calls, last.dropped_frames, processor.longest_s
 
 
 def gist(calls: list[Record]) -> list[tuple[str, ...]]:

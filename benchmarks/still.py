@@ -20,7 +20,7 @@ import av
 from photo import run
 from splicing import splice
 
-from simulation.stage import Actor, Stage, path
+from simulation.studio import Actor, Studio, path
 
 FPS, PASS_S = 30, 2.0
 OPTIONS = ["--pitch", "1200x800", "--camera-height", "1350", "--home", "red", "--away", "blue", "--home-end", "left"]
@@ -71,7 +71,7 @@ def hand(rng: random.Random, number: int) -> Actor:
     return Actor("hand", lambda t: where(t) if 0.15 < t < 1.8 else None, from_angle=angle)
 
 
-def render(stage: Stage, actors: list[Actor], to: Path) -> Path:
+def render(stage: Studio, actors: list[Actor], to: Path) -> Path:
     with av.open(str(to), "w") as container:
         stream = container.add_stream("libx264", rate=FPS, options={"crf": "18", "preset": "veryfast", "threads": "1"})
         stream.width, stream.height = stage.camera.size_px
@@ -94,7 +94,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="keep the videos and results in this folder")
     args = parser.parse_args()
-    rng, stage = random.Random(args.seed), Stage.build(args.seed)
+    rng, stage = random.Random(args.seed), Studio.build(args.seed)
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)

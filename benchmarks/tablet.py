@@ -34,13 +34,14 @@ from websockets.asyncio.client import connect
 
 from rules.values.facts import Fact
 from rules.values.position import Position
+from service.capture.messages import CaptureConfig, CaptureMessage, CapturePhase, FrameReport
 from service.cli.listening import listen, web_server
 from service.cli.serving import SWITCH_S
-from service.demo import CLIP, SETTINGS
-from service.live.messages import Footage, Message, Phase, Programme, Report
-from service.live.station import Station
-from service.live.supervisor import Supervisor
-from service.pipeline import watching
+from service.pipeline import frame_processor as watching
+from service.recording.segments import VideoSegment
+from service.sources.demo import CLIP, SETTINGS
+from service.table.session import TableSession
+from service.table.supervisor import Supervisor
 from service.web.app import create_app
 from vision import Frame
 
@@ -58,7 +59,7 @@ window.WebSocket = class extends WebSocket {
 };"""
 
 
-class TimedWatcher(watching.Watcher):
+class TimedWatcher(watching.FrameProcessor):
     spent_s, busy_s, frames = 0.0, 0.0, -1  # the first is the calibration
 
     def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
@@ -76,7 +77,7 @@ class TimedWatcher(watching.Watcher):
         return super().take_facts(ended)
 
 
-watching.Watcher = TimedWatcher  # type: ignore[misc]  # the capture process imports this file too
+watching.FrameProcessor = TimedWatcher  # type: ignore[misc]  # the capture process imports this file too
 
 
 @dataclass
@@ -142,20 +143,20 @@ def play(viewers: int, with_page: bool = False) -> Playing:
     filmed: list[float] = []
     with tempfile.TemporaryDirectory() as folder, listen("127.0.0.1", 0) as listener:
         os.environ[TIMES] = str(times := Path(folder, "times"))
-        station = Station(Programme(CLIP, replace(SETTINGS, replay_mb=2000 if viewers else 0)), Path(folder))
+        session = TableSession(CaptureConfig(CLIP, replace(SETTINGS, replay_mb=2000 if viewers else 0)), Path(folder))
 
-        def receive(message: Message) -> None:
-            station.receive(message)
-            if isinstance(message, Footage):
+        def receive(message: CaptureMessage) -> None:
+            session.receive(message)
+            if isinstance(message, VideoSegment):
                 filmed.extend(message.times)
-            if isinstance(message, Report):
-                for call in station.scorer.calls[len(decided) :]:
+            if isinstance(message, FrameReport):
+                for call in session.logged_match.calls[len(decided) :]:
                     decided[call["number"]] = message.uptime
-                if message.phase is Phase.ENDED:
+                if message.phase is CapturePhase.ENDED:
                     ended.set()
 
-        with closing(station), closing(Supervisor(station.programme, receive, lambda: False)) as supervisor:
-            server = web_server(create_app(station, supervisor, None))
+        with closing(session), closing(Supervisor(session.config, receive, lambda: False)) as supervisor:
+            server = web_server(create_app(session, supervisor, None))
             (serving := threading.Thread(target=server.run, args=([listener],))).start()
             audiences = []
             for audience in [crowd] * bool(viewers) + [page] * with_page:
@@ -164,11 +165,11 @@ def play(viewers: int, with_page: bool = False) -> Playing:
                 process.start()
                 audiences.append((process, ours))
                 ours.recv()
-            station.start()
+            session.start()
             supervisor.start()
             ended.wait()
             time.sleep(1)
-            dropped, came, felt = station.report.dropped_frames, [], True
+            dropped, came, felt = session.report.dropped_frames, [], True
             for process, ours in audiences:
                 ours.send(None)
                 came = ours.recv()

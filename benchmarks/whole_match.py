@@ -21,14 +21,14 @@ from rules.values.calls import Call
 from rules.values.stored import to_record
 from rules.values.terms import FULL_HALF_S, Mode, Terms
 from rules.wording import words
-from service.media.files import open_file
-from service.pipeline.judging import Judge
-from service.pipeline.watching import Watcher
+from service.pipeline.frame_processor import FrameProcessor
+from service.pipeline.judge import Judge
 from service.settings import Settings
+from service.sources.files.opening import open_file
 from simulation.scripted.film import film
 from simulation.scripted.marking import marked, refereed, true_score
 from simulation.scripted.script import Script
-from simulation.stage import Stage
+from simulation.studio import Studio
 
 MOST_TAPS = 10
 SHORT_HALF_S, FPS = 44.0, 30
@@ -55,17 +55,17 @@ def as_facts(matches: int, drops: int) -> bool:
 
 def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     script = Script(7, SHORT_HALF_S, FPS, slips=0.05, shots=("floor", "save", "goal", "goal"))
-    stage = Stage.build(stage_seed)
+    stage = Studio.build(stage_seed)
     if not path.exists():
         _render(script, stage, path)
     settings = Settings((1200, 800), float(stage.camera.position_mm[2]), home=(255, 0, 0), away=(0, 0, 255))
     source, match, calls = open_file(path, settings), Match(Terms(half_s=SHORT_HALF_S)), list[Call]()
-    watcher, judge = Watcher(source, settings), Judge(settings, match)
+    processor, judge = FrameProcessor(source, settings), Judge(settings, match)
     with closing(source.frames):
         for frame in source.frames:
-            if position := watcher.watch(frame):
-                judge.judge(position, watcher.table.pitch)
-                calls += judge.calls(watcher.take_facts(), watcher.table.pitch)
+            if position := processor.watch(frame):
+                judge.judge(position, processor.table.pitch)
+                calls += judge.calls(processor.take_facts(), processor.table.pitch)
     if log:
         log.write_text("".join(json.dumps(to_record(entry)) + "\n" for entry in match.entries))
     marks, standing = marked(script, calls), match.standing()
@@ -77,7 +77,7 @@ def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     return standing.over and standing.score == true_score(script) and not marks.false
 
 
-def _render(script: Script, stage: Stage, path: Path) -> None:
+def _render(script: Script, stage: Studio, path: Path) -> None:
     draft = path.with_suffix(".part.mp4")
     with av.open(str(draft), "w") as container:
         stream = container.add_stream("libx264", rate=FPS, options={"crf": "20", "preset": "ultrafast"})

@@ -9,27 +9,27 @@ from functools import cached_property
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.plan import Stroke
+from calibration.plan import PlanLine
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
-    """Points on the middle of one stroke, in millimetres, as `Stroke.split` gives them."""
+class PaintedPath:
+    """Points on the middle of one stroke, in millimetres, as `PlanLine.split` gives them."""
 
     along: Floats
     across: Floats
     sigmas: Floats
 
-    def joined(self, other: Trace) -> Trace:
+    def joined(self, other: PaintedPath) -> PaintedPath:
         along, across, sigmas = np.hstack([[one.along, one.across, one.sigmas] for one in (self, other)])
         order = np.argsort(along)
-        return Trace(along[order], across[order], sigmas[order])
+        return PaintedPath(along[order], across[order], sigmas[order])
 
 
 @dataclass(frozen=True, eq=False)
 class PaintMap:
     sizes: Mapping[str, float] = field(default_factory=dict)  # as in a `Plan`; estimates where nothing was seen
-    traces: Mapping[Stroke, Trace] = field(default_factory=dict)
+    traces: Mapping[PlanLine, PaintedPath] = field(default_factory=dict)
     line_mm: float = 2.0
     edge_sigma_mm: float = 0.0  # what the doubt about that width adds to each edge
 
@@ -59,7 +59,7 @@ class PaintMap:
     def scaled(self, factor: float) -> PaintMap:
         return PaintMap(
             {name: size * factor for name, size in self.sizes.items()},
-            {s: Trace(t.along * factor, t.across * factor, t.sigmas * factor) for s, t in self.traces.items()},
+            {s: PaintedPath(t.along * factor, t.across * factor, t.sigmas * factor) for s, t in self.traces.items()},
             self.line_mm * factor,
             self.edge_sigma_mm * factor,
         )

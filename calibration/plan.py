@@ -24,7 +24,7 @@ SMALL_WAVES = 1
 
 
 @dataclass(frozen=True)
-class Stroke:
+class PlanLine:
     """One painted line. It lies at `sign` times its size, and runs between two signed sizes."""
 
     name: str
@@ -85,20 +85,20 @@ class Stroke:
         return np.hstack([np.ones_like(share), 2 * share - 1, np.sin(np.pi * share * waves)])
 
 
-def _strokes() -> tuple[Stroke, ...]:
+def _strokes() -> tuple[PlanLine, ...]:
     across, along = ((-1, "touch"), (1, "touch")), ((-1, "goal"), (1, "goal"))
-    strokes = [Stroke("centre", 0, 0, "goal", *across, main=True), Stroke("circle", ROUND, 1, "circle")]
+    strokes = [PlanLine("centre", 0, 0, "goal", *across, main=True), PlanLine("circle", ROUND, 1, "circle")]
     for end, mark in ((-1, "-"), (1, "+")):
         strokes += [
-            Stroke(f"goal{mark}", 0, end, "goal", *across, main=True),
-            Stroke(f"shooting{mark}", 0, end, "shooting", *across, main=True),
-            Stroke(f"touch{mark}", 1, end, "touch", *along, main=True),
-            Stroke(f"arc{mark}", ROUND, 1, "arc", end=end),
+            PlanLine(f"goal{mark}", 0, end, "goal", *across, main=True),
+            PlanLine(f"shooting{mark}", 0, end, "shooting", *across, main=True),
+            PlanLine(f"touch{mark}", 1, end, "touch", *along, main=True),
+            PlanLine(f"arc{mark}", ROUND, 1, "arc", end=end),
         ]
         for area in ("area", "box"):
             x, y = f"{area}_x", f"{area}_y"
-            strokes.append(Stroke(f"{area}{mark}", 0, end, x, (-1, y), (1, y)))
-            strokes += [Stroke(f"{area}{mark}{side:+}", 1, side, y, (end, x), (end, "goal")) for side in (-1, 1)]
+            strokes.append(PlanLine(f"{area}{mark}", 0, end, x, (-1, y), (1, y)))
+            strokes += [PlanLine(f"{area}{mark}{side:+}", 1, side, y, (end, x), (end, "goal")) for side in (-1, 1)]
     return tuple(strokes)
 
 
@@ -108,17 +108,17 @@ STROKES = _strokes()
 @dataclass(frozen=True)
 class Plan:
     sizes: dict[str, float]
-    departures: dict[Stroke, Floats]  # of the strokes that are taken to be there
+    departures: dict[PlanLine, Floats]  # of the strokes that are taken to be there
 
-    def across(self, stroke: Stroke, along: Floats) -> Floats:
+    def across(self, stroke: PlanLine, along: Floats) -> Floats:
         return stroke.sign * self.sizes[stroke.size] + stroke.modes(along, self.sizes) @ self.departures[stroke]
 
     @classmethod
-    def true_to(cls, sizes: dict[str, float], strokes: Iterable[Stroke] = STROKES) -> Plan:
+    def true_to(cls, sizes: dict[str, float], strokes: Iterable[PlanLine] = STROKES) -> Plan:
         """With every stroke exactly in its place."""
         return cls(sizes, {stroke: np.zeros_like(stroke.mode_sigmas_mm) for stroke in strokes})
 
-    def places(self, stroke: Stroke, along: Floats, aside_mm: float = 0.0) -> Floats:
+    def places(self, stroke: PlanLine, along: Floats, aside_mm: float = 0.0) -> Floats:
         return stroke.join(along, self.across(stroke, along) + aside_mm, self.sizes)
 
 

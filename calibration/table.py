@@ -27,7 +27,7 @@ class Hints:
 
 
 @dataclass(frozen=True)
-class Height:
+class HeightEstimate:
     """One estimate of the camera's height."""
 
     mm: float
@@ -47,8 +47,8 @@ class Table:
     height_from: str  # "given", "focal length", "perspective", "goal posts" or "assumed"
     size_from: str  # "given", "ball", "markings" or "assumed"
     warnings: tuple[str, ...] = ()
-    view_height: Height | None = None  # from the lines and the lens alone; it scales with the pitch
-    post_height: Height | None = None  # from the goals; it does not
+    view_height: HeightEstimate | None = None  # from the lines and the lens alone; it scales with the pitch
+    post_height: HeightEstimate | None = None  # from the goals; it does not
     partial: bool = False  # only part of the pitch was in view, so its size and the centre spot are estimates
     maybe_cropped: bool = False  # so the point under the camera is unknown
     shape_sigma: float = 0.0  # the part of the pitch's `scale_sigma` that no ruler removes, as it differs by direction

@@ -13,10 +13,10 @@ from rules.values.facts import Fact
 from rules.values.terms import Mode, Terms
 from simulation import zones
 from simulation.detector import SimulatedDetector
-from simulation.game import Game
+from simulation.game import SimulatedGame
 from simulation.perfect_camera import PITCH
 from simulation.physics import BALL_MM, WAYS
-from simulation.referee import Ruling
+from simulation.referee import TrueRuling
 from vision import Estimator, Kits
 
 WAYS_OUT = ("goal", "no_goal", "out")
@@ -33,23 +33,23 @@ class Agreement:
     sure: list[Call] = field(default_factory=list)
     referred: list[Call] = field(default_factory=list)
     wrong: list[Call] = field(default_factory=list)  # sure, and not the referee's ruling
-    due: list[Ruling] = field(default_factory=list)  # ways out, and the first offence of each move that was in view
-    untold: list[Ruling] = field(default_factory=list)  # of those, neither called nor referred
+    due: list[TrueRuling] = field(default_factory=list)  # ways out, and the first offence of each move that was in view
+    untold: list[TrueRuling] = field(default_factory=list)  # of those, neither called nor referred
     needless: list[Call] = field(default_factory=list)  # referrals of something that did not happen
 
 
-def calls_on(game: Game, mode: Mode) -> list[Call]:
+def calls_on(game: SimulatedGame, mode: Mode) -> list[Call]:
     """From a perfect camera. With no taps: the engine learns of the referee's decisions only from the table."""
     return _calls(game, game.table.camera.facts, mode)
 
 
-def calls_through(detector: SimulatedDetector, game: Game, mode: Mode) -> list[Call]:
+def calls_through(detector: SimulatedDetector, game: SimulatedGame, mode: Mode) -> list[Call]:
     """From simulated detections, through the whole of the estimate."""
     facts: list[Event] = [*estimated_facts(detector, game.table.cloth.t)]
     return _calls(game, _with_start(game, facts), mode, in_order=True)
 
 
-def _with_start(game: Game, events: list[Event]) -> list[Event]:
+def _with_start(game: SimulatedGame, events: list[Event]) -> list[Event]:
     """The referee starts the half by hand, since the players may hide the first line-up from the camera."""
     t = next(ruling.t for ruling in game.table.referee.rulings if ruling.kind == "touch") - FLICK_S
     n = next((n for n, event in enumerate(events) if event.t > t), 0)
@@ -68,13 +68,13 @@ def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | 
     return [*facts, *estimator.take_facts(ended=True)]
 
 
-def _calls(game: Game, facts: Sequence[Event], mode: Mode, in_order: bool = False) -> list[Call]:
+def _calls(game: SimulatedGame, facts: Sequence[Event], mode: Mode, in_order: bool = False) -> list[Call]:
     ticks = () if in_order else (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.cloth.t) + 4))
     events = facts if in_order else sorted([*facts, *ticks], key=lambda each: each.t)
     return [call for _, call in Match(Terms(mode=mode, half_s=None), [Surveyed(0.0, PITCH), *events]).calls]
 
 
-def compare(game: Game, calls: Sequence[Call], hidden_play: Sequence[float] = ()) -> Agreement:
+def compare(game: SimulatedGame, calls: Sequence[Call], hidden_play: Sequence[float] = ()) -> Agreement:
     """`hidden_play` gives the times at which something moved unseen. An offence near one is not owed."""
     agreement, rulings = Agreement(), sorted(game.table.referee.rulings, key=lambda ruling: ruling.t)
     calls = [call for call in calls if call.kind is not Kind.START]
@@ -98,7 +98,7 @@ def compare(game: Game, calls: Sequence[Call], hidden_play: Sequence[float] = ()
     return agreement
 
 
-def _borne_out(referral: Call, near: Sequence[Ruling], game: Game) -> bool:
+def _borne_out(referral: Call, near: Sequence[TrueRuling], game: SimulatedGame) -> bool:
     """Whether the referee had something to decide. A doubtful touch asks nothing of anyone."""
     if referral.kind is Kind.SHOOTABLE:
         return _shootable(referral, game)
@@ -106,7 +106,7 @@ def _borne_out(referral: Call, near: Sequence[Ruling], game: Game) -> bool:
     return referral.kind is Kind.TOUCH or any(ruling.kind in kinds for ruling in near)
 
 
-def _agreed(call: Call, near: Sequence[Ruling], game: Game) -> bool:
+def _agreed(call: Call, near: Sequence[TrueRuling], game: SimulatedGame) -> bool:
     if call.kind is Kind.SHOOTABLE:
         return _shootable(call, game)
     if call.kind is Kind.POSSESSION:
@@ -118,7 +118,7 @@ def _agreed(call: Call, near: Sequence[Ruling], game: Game) -> bool:
     return any(ruling.restart == call.restart for ruling in same)
 
 
-def _shootable(call: Call, game: Game) -> bool:
+def _shootable(call: Call, game: SimulatedGame) -> bool:
     """The ball was wholly in the area, its side had it, and it was not a shot from outside on its way into the goal."""
     path, rulings = game.table.ball_path, game.table.referee.rulings
     places = path[max(bisect_left(path, (call.t,)) - 2, 0) :][:4]
@@ -128,7 +128,7 @@ def _shootable(call: Call, game: Game) -> bool:
     return inside and call.team in _attackers(game, call.t - 3 * INSTANT_S, call.t + INSTANT_S) and not passing_through
 
 
-def _attackers(game: Game, since: float, until: float) -> list[str]:
+def _attackers(game: SimulatedGame, since: float, until: float) -> list[str]:
     changes = sorted((each for each in game.table.referee.rulings if each.kind == "attacker"), key=lambda each: each.t)
     first, last = (bisect_left(changes, t, key=lambda each: each.t) for t in (since, until))
     return [each.team for each in changes[max(first - 1, 0) : last]]

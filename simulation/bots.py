@@ -9,7 +9,18 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from simulation import zones
-from simulation.physics import BALL, BALL_MM, BASE_MM, FIGURES, HALF_LENGTH_MM, WAYS, Cloth, dot, opponent, team_of
+from simulation.physics import (
+    BALL,
+    BALL_MM,
+    BASE_MM,
+    FIGURES,
+    HALF_LENGTH_MM,
+    WAYS,
+    PhysicsWorld,
+    dot,
+    opponent,
+    team_of,
+)
 
 AIM_ERROR_RAD, PACE_ERROR = 0.05, 0.12
 FASTEST_MM_S = 2400.0
@@ -18,17 +29,17 @@ CHIP_ODDS = 0.2  # of a shot
 LOOKS_ODDS = 0.85  # that a bot avoids a figure in its way
 
 
-class Stroke(NamedTuple):
+class ChosenFlick(NamedTuple):
     figure: int
     velocity: complex
     chip_mm_s: float = 0.0  # how fast it sends the ball up
 
 
 class Bots:
-    def __init__(self, cloth: Cloth, rng: random.Random) -> None:
+    def __init__(self, cloth: PhysicsWorld, rng: random.Random) -> None:
         self._cloth, self._rng = cloth, rng
 
-    def attack(self, team: str, barred: Collection[int]) -> Stroke | None:
+    def attack(self, team: str, barred: Collection[int]) -> ChosenFlick | None:
         """The resting figure that is best placed to send the ball forwards, or at the goal."""
         cloth, rng, way = self._cloth, self._rng, WAYS[team]
         ball = cloth.discs[BALL].after(0.15)
@@ -51,7 +62,7 @@ class Bots:
         stroke = self.at_the_ball(min(figures, key=cost), heading, pace)
         return stroke._replace(chip_mm_s=rng.uniform(500, 1400)) if shooting and rng.random() < CHIP_ODDS else stroke
 
-    def at_the_ball(self, figure: int, heading: complex, arriving_mm_s: float) -> Stroke:
+    def at_the_ball(self, figure: int, heading: complex, arriving_mm_s: float) -> ChosenFlick:
         """Leads a rolling ball, and cuts it as near to `heading` as the figure's place allows."""
         disc, ball, seconds = self._cloth.discs[figure], self._cloth.discs[BALL], 0.1
         for _ in range(4):
@@ -62,7 +73,7 @@ class Bots:
             seconds = 2 * abs(way) / (speed + arriving_mm_s)
         return self._erring(figure, speed * (_unit(way) if dot(way, line) > 0 else line))
 
-    def block(self, team: str) -> Stroke | None:
+    def block(self, team: str) -> ChosenFlick | None:
         """Goes between the ball and the goal, or moves the last defender up or back."""
         cloth, rng, way = self._cloth, self._rng, WAYS[opponent(team)]
         figures = [
@@ -81,17 +92,17 @@ class Bots:
                 return self._slide(figure, to)
         return None
 
-    def back_onside(self, figure: int) -> Stroke | None:
+    def back_onside(self, figure: int) -> ChosenFlick | None:
         to = complex(WAYS[team_of(figure)] * self._rng.uniform(120, 270), self._cloth[figure].imag)
         return self._slide(figure, to) if self._clear(figure, to, but=None) or self._rng.random() < 0.1 else None
 
-    def _slide(self, figure: int, to: complex) -> Stroke:
+    def _slide(self, figure: int, to: complex) -> ChosenFlick:
         disc = self._cloth.discs[figure]
         return self._erring(figure, _unit(to - disc.place) * math.sqrt(2 * disc.friction_mm_s2 * abs(to - disc.place)))
 
-    def _erring(self, figure: int, velocity: complex) -> Stroke:
+    def _erring(self, figure: int, velocity: complex) -> ChosenFlick:
         error = cmath.rect(math.exp(self._rng.gauss(0, PACE_ERROR)), self._rng.gauss(0, AIM_ERROR_RAD))
-        return Stroke(figure, velocity * error)
+        return ChosenFlick(figure, velocity * error)
 
     def _clear(self, figure: int, to: complex, room_mm: float = 22.0, but: int | None = BALL) -> bool:
         start = self._cloth[figure]

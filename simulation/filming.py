@@ -9,14 +9,14 @@ from functools import partial
 from simulation.bodies import SIDES, Bodies
 from simulation.history import History
 from simulation.physics import BALL, KEEPERS, SPARES, team_of
-from simulation.stage import Actor, Point, Stage
+from simulation.studio import Actor, Point, Studio
 from vision.frame import Pixels
 
 FINGERTIP_MM = 14.0  # above the cloth
 
 
 def film(
-    history: History, bodies: Bodies, stage: Stage, from_s: float, to_s: float, fps: float
+    history: History, bodies: Bodies, stage: Studio, from_s: float, to_s: float, fps: float
 ) -> Iterator[tuple[float, Pixels]]:
     """Times from the stretch's start, and RGB frames. Each arm comes straight from its player's side."""
 

@@ -6,7 +6,7 @@ import cmath
 import random
 
 from simulation import zones
-from simulation.bots import Bots, Stroke
+from simulation.bots import Bots, ChosenFlick
 from simulation.physics import (
     BALL,
     BASE_MM,
@@ -20,8 +20,8 @@ from simulation.physics import (
     opponent,
     team_of,
 )
-from simulation.referee import Offence, Ruling
-from simulation.table import Table
+from simulation.referee import ObservedOffence, TrueRuling
+from simulation.table import SimulatedTable
 
 # For the side that attacks positive x. The last figure takes the restart.
 KICK_OFF = [
@@ -43,10 +43,10 @@ ON_THE_FLY_ODDS, BLOCK_ODDS, SLIP_ODDS = 0.6, 0.7, 0.08
 REACTION_S = 0.3  # to a change of possession or to the referee's voice
 
 
-class Game:
+class SimulatedGame:
     def __init__(self, seed: int, seconds: float) -> None:
         self._rng = rng = random.Random(seed)
-        self.table = table = Table(rng)
+        self.table = table = SimulatedTable(rng)
         self._cloth, self._referee, self._bots = table.cloth, table.referee, Bots(table.cloth, rng)
         self._restart("kick_off", rng.choice([*WAYS]), 0j)
         while self._cloth.t < seconds:
@@ -110,7 +110,7 @@ class Game:
         table.carry({spare: PARKED[team], keeper: complex(-way * 585)})
         return True
 
-    def _choose(self, team: str) -> Stroke | None:
+    def _choose(self, team: str) -> ChosenFlick | None:
         held = self._referee.possession
         barred = {*held.barred, *([held.figure] if held.flicks >= 3 and held.figure else [])}
         return self._bots.attack(team, () if self._rng.random() < SLIP_ODDS else barred)
@@ -152,7 +152,7 @@ class Game:
         if places:
             self.table.carry(places)
 
-    def _after(self, way_out: Ruling) -> None:
+    def _after(self, way_out: TrueRuling) -> None:
         assert way_out.restart
         ball = self._cloth[BALL]
         defenders = "away" if ball.real > 0 else "home"
@@ -161,7 +161,7 @@ class Game:
         self.table.run(1.0)
         self._restart(way_out.restart, taker, left_at)
 
-    def _sanction(self, offence: Offence) -> None:
+    def _sanction(self, offence: ObservedOffence) -> None:
         referee = self._referee
         self.table.run(1.0)
         if offence.ruling.restart and offence.spot is not None:
@@ -174,7 +174,7 @@ class Game:
             return
         referee.give(offence.next_attacker, earlier=back_to.possession if back_to else None)
 
-    def _displaced(self, offence: Offence) -> dict[int, complex]:
+    def _displaced(self, offence: ObservedOffence) -> dict[int, complex]:
         places = offence.back_to.places if offence.back_to else {}
         return {
             piece: place
@@ -221,13 +221,13 @@ class Game:
             restart, rng.uniform(450, 1200)
         )
         table.flick(
-            Stroke(taker, along * pace) if restart == "flick_in" else self._bots.at_the_ball(taker, heading, pace)
+            ChosenFlick(taker, along * pace) if restart == "flick_in" else self._bots.at_the_ball(taker, heading, pace)
         )
         self._play_on(team)
         if restart == "flick_in" and self._referee.live and not self._referee.offences:  # 13.2.10
             table.carry({taker: spot})
 
-    def _positional(self, stroke: Stroke) -> None:
+    def _positional(self, stroke: ChosenFlick) -> None:
         """10.2.4: the ball is taken off the cloth for it."""
         table, cloth = self.table, self._cloth
         table.lift(BALL)

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from simulation.physics import Cloth
+from simulation.physics import PhysicsWorld
 
 CARRIED_MM = 22.0  # the height of a piece in a hand, halfway
 LONGEST_CARRY_S = 1.5  # a piece that is off the cloth for longer is held away from the table
@@ -30,7 +30,7 @@ class Reach(NamedTuple):
 
 
 class History:
-    def __init__(self, cloth: Cloth) -> None:
+    def __init__(self, cloth: PhysicsWorld) -> None:
         self._cloth = cloth
         self.samples: dict[int, list[Sample]] = defaultdict(list)
         self.reaches: list[Reach] = []

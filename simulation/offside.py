@@ -11,14 +11,14 @@ from simulation.physics import (
     HALF_LENGTH_MM,
     HALF_WIDTH_MM,
     WAYS,
-    Cloth,
+    PhysicsWorld,
     opponent,
     team_of,
 )
 
 
 class OffsideWatch:
-    def __init__(self, cloth: Cloth) -> None:
+    def __init__(self, cloth: PhysicsWorld) -> None:
         self._cloth, self.team = cloth, "home"
         self._exits: dict[int, complex] = {}  # where each figure that is over a line crossed it
         self._set_off: dict[int, complex] = {}  # the figures that have been flicked and still slide

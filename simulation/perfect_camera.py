@@ -19,8 +19,8 @@ from simulation.physics import (
     PARKED,
     SPARES,
     Change,
-    Cloth,
     Happening,
+    PhysicsWorld,
     team_of,
 )
 
@@ -35,7 +35,7 @@ PITCH = replace(
 
 
 class PerfectCamera:
-    def __init__(self, cloth: Cloth, rng: random.Random) -> None:
+    def __init__(self, cloth: PhysicsWorld, rng: random.Random) -> None:
         self._cloth, self._rng = cloth, rng
         self.facts: list[Fact] = []
         self._measured: dict[int, tuple[complex, Outline]] = {}

@@ -75,7 +75,7 @@ def dot(one: complex, other: complex) -> float:
     return one.real * other.real + one.imag * other.imag
 
 
-class Cloth:
+class PhysicsWorld:
     def __init__(self, ball_friction_mm_s2: float, figure_friction_mm_s2: float) -> None:
         self.t = 0.0
         self.discs = {BALL: Disc(0j, BALL_MM, BALL_G, ball_friction_mm_s2)}

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from simulation import zones
 from simulation.offside import OffsideWatch
-from simulation.physics import BALL, KEEPERS, WAYS, Change, Cloth, Happening, dot, opponent, team_of
+from simulation.physics import BALL, KEEPERS, WAYS, Change, Happening, PhysicsWorld, dot, opponent, team_of
 
 Places = dict[int, complex]
 
 
-class Ruling(NamedTuple):
+class TrueRuling(NamedTuple):
     t: float
     kind: str  # as calls are named
     team: str
@@ -21,20 +21,20 @@ class Ruling(NamedTuple):
     rule: str = ""
 
 
-class Offence(NamedTuple):
-    ruling: Ruling
+class ObservedOffence(NamedTuple):
+    ruling: TrueRuling
     next_attacker: str
     spot: complex | None = None  # of a free-flick
-    back_to: Flick | None = None
+    back_to: ObservedFlick | None = None
 
 
 @dataclass
-class Flick:
+class ObservedFlick:
     t: float
     figure: int
     purpose: str  # "attack", "block", "onside" or "positional"
     places: Places  # of everything, as it set off
-    possession: Possession  # as it set off
+    possession: TruePossession  # as it set off
     restart: str | None  # that it takes
     touched_ball: bool = False
     passed_at: float | None = None
@@ -44,10 +44,10 @@ class Flick:
 
 
 @dataclass
-class Play:
+class BallPlay:
     """One playing of the ball, and what the ball has met since."""
 
-    flick: Flick
+    flick: ObservedFlick
     team: str
     ball: complex
     restart: str | None
@@ -59,7 +59,7 @@ class Play:
 
 
 @dataclass
-class Possession:
+class TruePossession:
     team: str
     figure: int | None = None
     flicks: int = 0
@@ -67,24 +67,26 @@ class Possession:
     onside_flicks: int = 0
 
 
-class Referee:
-    def __init__(self, cloth: Cloth) -> None:
-        self.cloth, self.rulings = cloth, list[Ruling]()
+class SimulatedReferee:
+    def __init__(self, cloth: PhysicsWorld) -> None:
+        self.cloth, self.rulings = cloth, list[TrueRuling]()
         self.attacker, self.changed_at = "home", 0.0
-        self.possession = Possession("home")  # of the side that played last: a rebound may bring the ball back to it
+        self.possession = TruePossession(
+            "home"
+        )  # of the side that played last: a rebound may bring the ball back to it
         self.live = False
         self.restart: str | None = None  # that is about to be taken
-        self.offences: list[Offence] = []
-        self.way_out: Ruling | None = None
+        self.offences: list[ObservedOffence] = []
+        self.way_out: TrueRuling | None = None
         self.offside = OffsideWatch(cloth)
-        self._flicks: dict[int, Flick] = {}
-        self._play: Play | None = None
+        self._flicks: dict[int, ObservedFlick] = {}
+        self._play: BallPlay | None = None
         self._by_miss = False
-        self._length_owed: Play | None = None
+        self._length_owed: BallPlay | None = None
 
-    def give(self, team: str, restart: str | None = None, earlier: Possession | None = None) -> None:
+    def give(self, team: str, restart: str | None = None, earlier: TruePossession | None = None) -> None:
         """Play is to start again: with a restart, or from where the ball lies with the count as it was."""
-        self.possession = earlier if earlier and earlier.team == team else Possession(team)
+        self.possession = earlier if earlier and earlier.team == team else TruePossession(team)
         self.attacker, self.restart, self.live, self._by_miss = team, restart, restart is None, False
         self.offences, self.way_out, self._play, self._length_owed = [], None, None, None
         self._flicks.clear()
@@ -139,8 +141,8 @@ class Referee:
         self._change_to(team_of(keeper))
         self._played(self._flick(keeper, "attack"))
 
-    def _flick(self, figure: int, purpose: str) -> Flick:
-        return Flick(
+    def _flick(self, figure: int, purpose: str) -> ObservedFlick:
+        return ObservedFlick(
             self.cloth.t,
             figure,
             purpose,
@@ -167,7 +169,10 @@ class Referee:
             if taker is flick:
                 self._played(taker)
                 return
-            self._play, self.restart = Play(taker, team_of(taker.figure), self.cloth[BALL], self.restart, figure), None
+            self._play, self.restart = (
+                BallPlay(taker, team_of(taker.figure), self.cloth[BALL], self.restart, figure),
+                None,
+            )
         self._settle_misses(but=figure)
         if spot := self.offside.touched(figure):
             self._free_flick("offside", team, spot, spot, "12.2.1")
@@ -181,7 +186,7 @@ class Referee:
             flick.touched_ball, flick.purpose = True, "block"
             self._back(flick, "5.1.3 6.2.7", self.attacker, replayed=True)
             self.offside.blocker_touched()
-            self._play = self._play or Play(flick, team, self.cloth[BALL], None, figure)
+            self._play = self._play or BallPlay(flick, team, self.cloth[BALL], None, figure)
         elif not self._by_miss:  # 5.1.2, 5.3.2, 8.1.2
             self._change_to(team)
         held = self.possession
@@ -189,29 +194,29 @@ class Referee:
             held.figure, held.flicks = None, 0
             held.barred = {n: rule for n, rule in held.barred.items() if rule == "12.5.11" or n == figure}
         elif figure == KEEPERS[opponent(held.team)]:  # 5.2.3, 12.4.6
-            self.possession = Possession(held.team)
+            self.possession = TruePossession(held.team)
         if play := self._play:
             play.last, play.last_place, play.last_blocked = figure, self.cloth[figure], illegal
             play.keeper_touched |= figure == KEEPERS[opponent(play.team)]
 
-    def _played(self, flick: Flick) -> None:
+    def _played(self, flick: ObservedFlick) -> None:
         cloth, team, restart = self.cloth, team_of(flick.figure), self.restart
         self._note("touch", team)
         flick.touched_ball, flick.purpose, self._by_miss, self.restart = True, "attack", False, None
         # 4.3.7: playing on after the other side's offence gives up the sanction.
         self.offences = [each for each in self.offences if each.ruling.team == team or each.ruling.t > flick.t]
         if self.possession.team != team:
-            self.possession = Possession(team)
+            self.possession = TruePossession(team)
         held = self.possession
         held.figure, held.flicks = flick.figure, 1 + held.flicks * (held.figure == flick.figure)
         held.barred = {flick.figure: "taker"} if restart else {}
         self._foul(flick)
-        self._play = Play(flick, team, cloth[BALL], restart, flick.figure)
+        self._play = BallPlay(flick, team, cloth[BALL], restart, flick.figure)
         if restart or (self._length_owed and self._length_owed.restart == "flick_in"):
             self._length_owed = self._play if restart else None
         self.offside.played(flick.figure, exempt=restart in ("flick_in", "corner_flick"))
 
-    def _foul(self, flick: Flick) -> None:
+    def _foul(self, flick: ObservedFlick) -> None:
         """5.3.1, 10.2.1."""
         if flick.fouled is not None:
             towards = flick.places[flick.figure] - flick.fouled
@@ -240,7 +245,9 @@ class Referee:
             self.offside.ball_stopped()
             play, self._length_owed = self._length_owed, None
             if play and self.live and play.restart in ("kick_off", "goal_flick"):  # 4.2.5, 14.2.8
-                self._offence(Offence(Ruling(self.cloth.t, "offence", play.team, play.restart), play.team, play.ball))
+                self._offence(
+                    ObservedOffence(TrueRuling(self.cloth.t, "offence", play.team, play.restart), play.team, play.ball)
+                )
             return
         flick = self._flicks.get(piece)
         if (
@@ -254,8 +261,8 @@ class Referee:
             self._back(flick, "12.5.7 12.5.10", self.attacker)
         play = self._play
         if play and flick is play.flick and play.restart == "flick_in" and not zones.outside(self.cloth[piece], 10):
-            ruling = Ruling(self.cloth.t, "offence", play.team, "flick_in", "13.2.12")
-            self._offence(Offence(ruling, opponent(play.team), play.ball))
+            ruling = TrueRuling(self.cloth.t, "offence", play.team, "flick_in", "13.2.12")
+            self._offence(ObservedOffence(ruling, opponent(play.team), play.ball))
         self._flicks.pop(piece, None)
         self.offside.stopped(piece)
 
@@ -264,26 +271,28 @@ class Referee:
             if flick.passed_at and flick.figure != but and not (flick.touched_ball or flick.missed):
                 self._missed(flick)
 
-    def _missed(self, flick: Flick) -> None:
+    def _missed(self, flick: ObservedFlick) -> None:
         team, flick.missed = team_of(flick.figure), True
         if flick.fouled is not None:
             self._back(flick, "5.3.3 5.3.4", opponent(team))
         if team == self.attacker:  # 5.1.2
             self._change_to(opponent(team), flick.passed_at)
-            self.possession, self._by_miss = Possession(self.attacker), True
+            self.possession, self._by_miss = TruePossession(self.attacker), True
 
     def _change_to(self, team: str, t: float | None = None) -> None:
         if team != self.attacker:
             self.attacker, self.changed_at = team, max(t or self.cloth.t, self.changed_at)
-            self.rulings.append(Ruling(self.changed_at, "attacker", team))
+            self.rulings.append(TrueRuling(self.changed_at, "attacker", team))
 
-    def _follow_the_ball(self, play: Play) -> None:
+    def _follow_the_ball(self, play: BallPlay) -> None:
         ball, owed = self.cloth[BALL], self._length_owed
         if spot := self.offside.ball_moved():
             self._free_flick("offside", self.offside.team, spot, spot, "12.2.1")
         if owed and owed.restart == "flick_in" and zones.two_quarters_apart(owed.ball, ball):
             self._length_owed = None
-            self._offence(Offence(Ruling(self.cloth.t, "offence", owed.team, None, "13.2.14"), opponent(owed.team)))
+            self._offence(
+                ObservedOffence(TrueRuling(self.cloth.t, "offence", owed.team, None, "13.2.14"), opponent(owed.team))
+            )
         elif owed and owed.restart != "flick_in" and zones.restart_is_clear(owed.restart, ball, owed.team):
             self._length_owed = None
         if zones.outside(ball, 11):
@@ -296,7 +305,7 @@ class Referee:
             self.live, self.way_out = False, rulings[0]
             self.rulings += rulings
 
-    def _left_play(self, play: Play, ball: complex) -> Ruling:
+    def _left_play(self, play: BallPlay, ball: complex) -> TrueRuling:
         t, team, other, way = self.cloth.t, play.team, opponent(play.team), WAYS[play.team]
         shooter, theirs = play.flick.places[play.flick.figure], team_of(play.last) != play.team
         in_range = zones.in_area(play.ball, 11, way) or play.restart == "direct_free_flick"
@@ -307,24 +316,24 @@ class Referee:
             else:  # 13.1.1, 13.1.2
                 places = (play.ball, 11), (shooter, 10), (play.last_place, 10), (ball, 11)
                 won = theirs and zones.in_one_quarter(places)
-            return Ruling(t, "out", team if won else other, "flick_in")
+            return TrueRuling(t, "out", team if won else other, "flick_in")
         in_goal = self.cloth.in_goal
         if way * ball.real > 0:
             if in_goal and regular:
-                return Ruling(t, "goal", team, "kick_off")
+                return TrueRuling(t, "goal", team, "kick_off")
             if in_goal:  # 7.2.1
-                return Ruling(t, "no_goal", team, "goal_flick", "7.1.1" if in_range else "7.1.2")
+                return TrueRuling(t, "no_goal", team, "goal_flick", "7.1.1" if in_range else "7.1.2")
             forced = theirs and in_range and (play.last == KEEPERS[other] or zones.in_area(play.last_place, 10, way))
-            return Ruling(t, "out", team, "corner_flick") if forced else Ruling(t, "out", other, "goal_flick")
+            return TrueRuling(t, "out", team, "corner_flick") if forced else TrueRuling(t, "out", other, "goal_flick")
         if regular and play.off_far_post:  # 7.3.2
-            return Ruling(t, "no_goal" if in_goal else "out", team, "goal_flick")
+            return TrueRuling(t, "no_goal" if in_goal else "out", team, "goal_flick")
         if in_goal:
-            return Ruling(t, "goal", other, "kick_off")
+            return TrueRuling(t, "goal", other, "kick_off")
         in_own_area = zones.in_area(play.ball, 11, -way) and zones.in_area(play.last_place, 10, -way)
         forced = theirs and in_own_area and zones.in_half(shooter, 10, -way)  # 14.1.2
-        return Ruling(t, "out", team, "goal_flick") if forced else Ruling(t, "out", other, "corner_flick")
+        return TrueRuling(t, "out", team, "goal_flick") if forced else TrueRuling(t, "out", other, "corner_flick")
 
-    def _with_advantage(self, ruling: Ruling, offender: str) -> Ruling:
+    def _with_advantage(self, ruling: TrueRuling, offender: str) -> TrueRuling:
         """4.3.3 to 4.3.5, 6.2.13: the side that was offended takes the way out rather than the sanction."""
         wronged, at_offenders_end = opponent(offender), WAYS[offender] * self.cloth[BALL].real < 0
         if ruling.restart == "flick_in":
@@ -332,23 +341,23 @@ class Referee:
         if ruling.kind == "out":
             return ruling._replace(team=wronged, restart="corner_flick" if at_offenders_end else "goal_flick")
         if at_offenders_end:
-            return Ruling(ruling.t, "goal", wronged, "kick_off")
-        return Ruling(ruling.t, "no_goal", offender, "goal_flick")
+            return TrueRuling(ruling.t, "goal", wronged, "kick_off")
+        return TrueRuling(ruling.t, "no_goal", offender, "goal_flick")
 
-    def _back(self, flick: Flick, rule: str, next_attacker: str, replayed: bool = False) -> None:
+    def _back(self, flick: ObservedFlick, rule: str, next_attacker: str, replayed: bool = False) -> None:
         """A back on the fly goes back to before the attacker's last flick."""
         play = self._play
         earlier = play.flick if replayed and play and play.team == next_attacker and play.flick.t < flick.t else flick
-        ruling = Ruling(self.cloth.t, "back", team_of(flick.figure), None, rule)
-        self._offence(Offence(ruling, next_attacker, back_to=earlier))
+        ruling = TrueRuling(self.cloth.t, "back", team_of(flick.figure), None, rule)
+        self._offence(ObservedOffence(ruling, next_attacker, back_to=earlier))
 
     def _free_flick(self, kind: str, team: str, spot: complex, judged_at: complex, rule: str) -> None:
         restart = zones.free_flick_at(judged_at, 10 if kind == "foul" else 11, team)
-        self._offence(Offence(Ruling(self.cloth.t, kind, team, restart, rule), opponent(team), spot))
+        self._offence(ObservedOffence(TrueRuling(self.cloth.t, kind, team, restart, rule), opponent(team), spot))
 
-    def _offence(self, offence: Offence) -> None:
+    def _offence(self, offence: ObservedOffence) -> None:
         self.offences.append(offence)
         self.rulings.append(offence.ruling)
 
     def _note(self, kind: str, team: str) -> None:
-        self.rulings.append(Ruling(self.cloth.t, kind, team))
+        self.rulings.append(TrueRuling(self.cloth.t, kind, team))

@@ -8,21 +8,21 @@ import random
 from collections.abc import Mapping
 from itertools import count
 
-from simulation.bots import Stroke
+from simulation.bots import ChosenFlick
 from simulation.history import History, Reach
 from simulation.perfect_camera import FRAME_S, PerfectCamera
-from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, Cloth, Happening, team_of
-from simulation.referee import Referee
+from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, Happening, PhysicsWorld, team_of
+from simulation.referee import SimulatedReferee
 
 LEAST_GAP_S = 0.3  # between two flicks by one player
 FALL_MM_S, FALL_ODDS = 400.0, 0.12  # a figure that is hit so hard may fall as it stops
 DIVE_MM_S, DIVE_ODDS = 700.0, 0.6  # a goalkeeper goes for a shot this fast
 
 
-class Table:
+class SimulatedTable:
     def __init__(self, rng: random.Random) -> None:
-        self.cloth = Cloth(rng.uniform(450, 1000), rng.uniform(1200, 2600))
-        self.referee, self.camera = Referee(self.cloth), PerfectCamera(self.cloth, rng)
+        self.cloth = PhysicsWorld(rng.uniform(450, 1000), rng.uniform(1200, 2600))
+        self.referee, self.camera = SimulatedReferee(self.cloth), PerfectCamera(self.cloth, rng)
         self.history, self._rng = History(self.cloth), rng
         self._chip_mm_s = 0.0  # how fast the next figure to strike the ball sends it up
         self.ball_path: list[tuple[float, complex]] = []
@@ -82,7 +82,7 @@ class Table:
             self.run(0.1)
         self.run(0.3)
 
-    def flick(self, stroke: Stroke, announced: str = "") -> None:
+    def flick(self, stroke: ChosenFlick, announced: str = "") -> None:
         """Nothing happens if that player's hand is not yet free."""
         if self.cloth.t < self._flicked_at[team_of(stroke.figure)] + LEAST_GAP_S:
             return

@@ -30,7 +30,7 @@ from calibration.fit.survey import Survey, survey_lines
 from calibration.fit.vetting import vet
 from calibration.fit.warnings import with_warnings
 from calibration.search.ridges import Pixels
-from calibration.table import Height, Hints, NoPitchFound, Table
+from calibration.table import HeightEstimate, Hints, NoPitchFound, Table
 
 ASSUMED_SCALE_SIGMA = 0.08  # legal pitches run from 900 to 1400 mm, and most are near 1200
 GIVEN_SCALE_SIGMA = 0.0005
@@ -80,7 +80,7 @@ def _of_whole(survey: Survey, hints: Hints) -> Table:
         cropped = replace(survey.priors, crop_sigma=CROP_SIGMA, focal_px=None)
         survey, view = _with_lens(survey.with_priors(cropped), None)
         if contradicts(posts, view, scale_sigma / 2) and view.sigma > POSTS_NEEDED_SIGMA:  # or the cloth is askew
-            view = Height(posts.mm, UNKNOWN_HEIGHT_SIGMA, "assumed")
+            view = HeightEstimate(posts.mm, UNKNOWN_HEIGHT_SIGMA, "assumed")
     height = weigh(view, posts, hints, scale_sigma)
     if outside := outside_height(view, posts, hints, scale_sigma):
         survey = survey.with_priors(
@@ -120,14 +120,16 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
             survey = survey.with_priors(replace(survey.priors, focal_px=(hints.focal_px, FOCAL_SIGMA)))
             source = "focal length"
     given = given_height(hints)
-    if given and contradicts(given, Height(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
+    if given and contradicts(given, HeightEstimate(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
         given = None
     if given:
         survey = survey.with_priors(replace(survey.priors, height_mm=(given.mm, given.sigma)))
     posts = None
     if survey.fit.height_sigma > PART_POSTS_SIGMA:
         posts = height_from_goals(survey.picture, survey.fit.camera, survey.fit.plan.sizes["goal"])
-    if posts and not contradicts(posts, Height(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)):
+    if posts and not contradicts(
+        posts, HeightEstimate(survey.fit.camera.position_mm[2], survey.fit.height_sigma, source)
+    ):
         survey, source = survey.with_priors(replace(survey.priors, height_mm=(posts.mm, posts.sigma))), posts.source
     survey = allowing_for_a_crop(survey, hints)
     fit = survey.fit
@@ -153,7 +155,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),
         "given" if given else source,
         "given" if hints.pitch_mm else "markings",
-        view_height=Height(fit.camera.position_mm[2], float(np.hypot(sure.height, LEAST_SIGMA)), source),
+        view_height=HeightEstimate(fit.camera.position_mm[2], float(np.hypot(sure.height, LEAST_SIGMA)), source),
         partial=True,
         maybe_cropped=bool(survey.priors.crop_sigma),
         shape_sigma=sure.shape,
@@ -193,7 +195,7 @@ def _with_width(survey: Survey, width_mm: float) -> tuple[Survey, float]:
     return survey.with_priors(replace(survey.priors, sizes_mm=sizes)), GIVEN_SCALE_SIGMA
 
 
-def _with_lens(survey: Survey, focal_px: float | None) -> tuple[Survey, Height]:
+def _with_lens(survey: Survey, focal_px: float | None) -> tuple[Survey, HeightEstimate]:
     """Takes in a stated focal length, unless the perspective rules it out, as after a crop or a zoom."""
     fit = survey.fit
     # A slight tilt foreshortens the cloth no more than a slight stretch does, and then tells nothing of the height.
@@ -204,10 +206,10 @@ def _with_lens(survey: Survey, focal_px: float | None) -> tuple[Survey, Height]:
     if focal_px and abs(np.log(focal_px / fit.camera.focal_px)) < doubt:
         survey, source = survey.with_priors(replace(survey.priors, focal_px=(focal_px, FOCAL_SIGMA))), "focal length"
         sigma = survey.fit.height_sigma
-    return survey, Height(survey.fit.camera.position_mm[2], float(np.hypot(sigma, LEAST_SIGMA)), source)
+    return survey, HeightEstimate(survey.fit.camera.position_mm[2], float(np.hypot(sigma, LEAST_SIGMA)), source)
 
 
-def _sight_goals(survey: Survey, view: Height) -> Height | None:
+def _sight_goals(survey: Survey, view: HeightEstimate) -> HeightEstimate | None:
     """Looks twice, as where the camera stands depends a little on the height that it is thought to have."""
     camera, sizes = survey.fit.camera, survey.fit.plan.sizes
     first = height_from_goals(survey.picture, camera, sizes["goal"])

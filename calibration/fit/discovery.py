@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.fit.profiles import Picture, Readings, read_stroke
-from calibration.plan import Plan, Stroke
+from calibration.fit.profiles import LineProfiles, LumaImage, read_stroke
+from calibration.plan import Plan, PlanLine
 
 # How far from its usual place each marking may lie. None of them reaches to where the next one is.
 REACHES_MM = {
@@ -27,9 +27,9 @@ LIKE_PAINT = 2.0  # the most by which its brightness times its breadth may diffe
 
 
 def discover(
-    picture: Picture, camera: Camera, sizes: dict[str, float], stroke: Stroke, line_mm: float, paint: float
+    picture: LumaImage, camera: Camera, sizes: dict[str, float], stroke: PlanLine, line_mm: float, paint: float
 ) -> float | None:
-    """How far the stroke lies from where `sizes` put it, if it shows. `paint` is as `Readings.paint` of known lines."""
+    """How far the stroke lies from where `sizes` put it, if it shows. `paint` is that of the known lines."""
     readings = read_stroke(picture, camera, Plan.true_to(sizes, [stroke]), stroke, line_mm, REACHES_MM[stroke.size])
     if len(readings.profiles) < LEAST_STATIONS:
         return None
@@ -44,5 +44,5 @@ def discover(
     return float(np.median(across[in_line]) - stroke.sign * sizes[stroke.size])
 
 
-def usual_paint(readings: list[Readings]) -> float:
+def usual_paint(readings: list[LineProfiles]) -> float:
     return float(np.median([one.paint for one in readings]))

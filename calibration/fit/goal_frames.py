@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.fit.line_width import GAMMA
-from calibration.fit.profiles import Picture
+from calibration.fit.profiles import LumaImage
 from rules.values.pitch import USUAL_GOAL, End, Goal, Pitch
 
 STEP_MM = 0.5
@@ -23,7 +23,7 @@ DEPTHS_MM = (35.0, 100.0)  # from shop goals to the deepest that the laws allow,
 EDGE_MM, EDGE_SIGMA_MM = 2.5, 3.0  # half the span across which the net's far edge is read, and how well
 
 
-def measure_goals(picture: Picture, camera: Camera, pitch: Pitch, height_sigma: float) -> dict[End, Goal]:
+def measure_goals(picture: LumaImage, camera: Camera, pitch: Pitch, height_sigma: float) -> dict[End, Goal]:
     goals = {}
     for end, line in pitch.goal_lines.items():
         x = line.middle_at(0)
@@ -32,7 +32,7 @@ def measure_goals(picture: Picture, camera: Camera, pitch: Pitch, height_sigma: 
     return goals
 
 
-def _grey(picture: Picture, camera: Camera, places: Floats) -> Floats:
+def _grey(picture: LumaImage, camera: Camera, places: Floats) -> Floats:
     """NaN outside the picture."""
     pixels = camera.to_pixels(places)
     return np.where(camera.shows(pixels), picture.at(pixels), np.nan)
@@ -44,7 +44,7 @@ def _apparent(camera: Camera, x: Floats | float, y: Floats, z: Floats | float) -
     return np.asarray(camera.position_mm[:2] + (places - camera.position_mm[:2]) * np.asarray(reach)[..., None])
 
 
-def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> Goal | None:
+def _posts(picture: LumaImage, camera: Camera, x: float, height_sigma: float) -> Goal | None:
     """A post is brighter than the mouth beside it, all the way up from the goal line, leaning away from the camera."""
     heights, found = np.linspace(0.08, 0.8, 14)[:, None] * USUAL_GOAL.height_mm, []
     for side in (-1, 1):
@@ -77,7 +77,7 @@ def _posts(picture: Picture, camera: Camera, x: float, height_sigma: float) -> G
     return Goal((low + high) / 2, high - low, max(low_sigma, high_sigma))
 
 
-def posts_lean_as_expected(picture: Picture, camera: Camera, x: float) -> bool:
+def posts_lean_as_expected(picture: LumaImage, camera: Camera, x: float) -> bool:
     """Whether both posts' inner edges run straight away from the point under the camera, and at no other angle."""
     for side in (-1, 1):
         lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
@@ -97,7 +97,7 @@ def posts_lean_as_expected(picture: Picture, camera: Camera, x: float) -> bool:
     return True
 
 
-def _with_depth(picture: Picture, camera: Camera, line_mm: float, goal: Goal) -> Goal:
+def _with_depth(picture: LumaImage, camera: Camera, line_mm: float, goal: Goal) -> Goal:
     """The last edge behind the line that spans the goal, and no more, is the net's foot or the back of its roof."""
     end, height = np.sign(line_mm), goal.height_mm
     roof = end * (_apparent(camera, line_mm + end * goal.depth_mm, np.array(goal.middle_mm), height)[0] - line_mm)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.fit.profiles import Picture
-from calibration.table import Height
+from calibration.fit.profiles import LumaImage
+from calibration.table import HeightEstimate
 from rules.values.pitch import GOAL_HEIGHT_MM, GOAL_WIDTH_MM
 
 BAR_MM = GOAL_HEIGHT_MM + 1.5  # to the middle of the crossbar: the posts' length may or may not include it
@@ -19,7 +19,7 @@ LEAST_CONTRAST = 12.0  # grey levels
 ENDS_AGREE = 0.12  # relative
 
 
-def height_from_goals(picture: Picture, camera: Camera, goal_mm: float) -> Height | None:
+def height_from_goals(picture: LumaImage, camera: Camera, goal_mm: float) -> HeightEstimate | None:
     """A lean is a ratio of heights, so this is in true millimetres whatever size the pitch is taken to be."""
     bars = [bar for end in (-1, 1) if (bar := _find_bar(picture, camera, end * goal_mm))]
     if not bars or (
@@ -30,10 +30,10 @@ def height_from_goals(picture: Picture, camera: Camera, goal_mm: float) -> Heigh
     rises, leans = np.array(bars).T
     rise = float(np.average(rises, weights=leans**2))
     sigma = float(np.hypot(BAR_SIGMA, FOOT_SIGMA_MM / leans.mean())) * (1 if len(bars) == 2 else 2.5)
-    return Height(camera.position_mm[2] * BAR_MM / rise, sigma, "goal posts")
+    return HeightEstimate(camera.position_mm[2] * BAR_MM / rise, sigma, "goal posts")
 
 
-def _find_bar(picture: Picture, camera: Camera, x: float) -> tuple[float, float] | None:
+def _find_bar(picture: LumaImage, camera: Camera, x: float) -> tuple[float, float] | None:
     """The height at which this camera puts the crossbar over a goal line, and its lean across the cloth in mm."""
     reach = x - camera.position_mm[0]
     shares = BAR_MM / np.array(CAMERA_HEIGHTS_MM[::-1])

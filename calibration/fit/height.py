@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.camera import Camera, Floats
 from calibration.camera_parameters import CAMERA_PARAMETERS, OFF_CENTRE, STRETCH, CameraParameters
-from calibration.table import Height, Hints
+from calibration.table import HeightEstimate, Hints
 
 GIVEN_SIGMA = 0.02
 FOCAL_SIGMA = 0.03  # EXIF rounds it, and focusing close changes it
@@ -17,28 +17,30 @@ TELLING_SIGMA = 0.2  # a height less sure than this is mostly the usual lens, as
 CONTRADICTION_SIGMAS = 3.5
 
 
-def contradicts(one: Height, other: Height, scale_sigma: float = 0.0) -> bool:
+def contradicts(one: HeightEstimate, other: HeightEstimate, scale_sigma: float = 0.0) -> bool:
     doubt = np.linalg.norm([one.sigma, other.sigma, scale_sigma])
     return bool(abs(np.log(one.mm / other.mm)) > CONTRADICTION_SIGMAS * doubt)
 
 
-def given_height(hints: Hints) -> Height | None:
-    return Height(hints.camera_height_mm, GIVEN_SIGMA, "given") if hints.camera_height_mm else None
+def given_height(hints: Hints) -> HeightEstimate | None:
+    return HeightEstimate(hints.camera_height_mm, GIVEN_SIGMA, "given") if hints.camera_height_mm else None
 
 
-def outside_height(view: Height, posts: Height | None, hints: Hints, scale_sigma: float) -> Height | None:
+def outside_height(
+    view: HeightEstimate, posts: HeightEstimate | None, hints: Hints, scale_sigma: float
+) -> HeightEstimate | None:
     """The best estimate that does not come from the lines, unless the lines rule it out."""
     offered = (given_height(hints), posts)
     return next((one for one in offered if one and not contradicts(one, view, scale_sigma)), None)
 
 
-def weigh(view: Height, posts: Height | None, hints: Hints, scale_sigma: float) -> Height:
+def weigh(view: HeightEstimate, posts: HeightEstimate | None, hints: Hints, scale_sigma: float) -> HeightEstimate:
     """The camera must go on fitting the lines, so a view that is sure of itself prevails while the scale is not."""
     view_sigma = float(np.hypot(view.sigma, scale_sigma))
     height = replace(view, sigma=view_sigma)
     if outside := outside_height(view, posts, hints, scale_sigma):
         share = view.sigma**2 / (view.sigma**2 + outside.sigma**2 + scale_sigma**2)
-        height = Height(
+        height = HeightEstimate(
             float(outside.mm**share * view.mm ** (1 - share)),
             float(np.hypot(share * outside.sigma, (1 - share) * view_sigma)),
             outside.source if share > 0.5 or outside.source == "given" or view.source == "assumed" else view.source,

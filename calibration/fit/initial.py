@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
-from calibration.plan import ROUND, STROKES, LinePoints, Plan, Stroke
+from calibration.plan import ROUND, STROKES, LinePoints, Plan, PlanLine
 from calibration.search.hypothesis import CORNERS, USUAL_ASPECT, PitchHypothesis
 from calibration.search.support import RIDGE_SIGMA_PX
 
@@ -68,7 +68,7 @@ def first_camera(guess: PitchHypothesis, plan: Plan, focal_px: float | None) -> 
     return replace(lens.camera(focal).posed(axes, -axes.T @ pose[:, 2]), stretch=(float(wider[best]) - 1, 0.0))
 
 
-def _is_doubtful(guess: PitchHypothesis, stroke: Stroke) -> bool:
+def _is_doubtful(guess: PitchHypothesis, stroke: PlanLine) -> bool:
     """Scraps of a touchline may be a fence. Its place is better told from its fellow and the circle."""
     if stroke.size != "touch" or guess.circle.share < CIRCLE_SEEN:
         return False
@@ -77,7 +77,7 @@ def _is_doubtful(guess: PitchHypothesis, stroke: Stroke) -> bool:
 
 def ridge_sightings(
     guess: PitchHypothesis, plan: Plan, camera: Camera | None, reach_mm: float
-) -> dict[Stroke, LinePoints]:
+) -> dict[PlanLine, LinePoints]:
     """The ridge points near each stroke, placed by the camera or, before there is one, by the guess."""
     straights = guess.straights
     pixels = straights.lens.to_pixels(straights.points[guess.chosen])
@@ -103,7 +103,7 @@ def ridge_sightings(
     return sightings
 
 
-def tapped_corners(guess: PitchHypothesis, plan: Plan) -> dict[Stroke, LinePoints]:
+def tapped_corners(guess: PitchHypothesis, plan: Plan) -> dict[PlanLine, LinePoints]:
     pixels = guess.to_pixels(CORNERS)
     return {
         stroke: LinePoints(pixels[CORNERS[:, stroke.axis] == stroke.sign], np.full(2, TAP_SIGMA_MM))

@@ -18,7 +18,7 @@ from calibration.camera_parameters import (
     USUAL_FOCAL,
     CameraParameters,
 )
-from calibration.plan import ROUND, SIZES, LinePoints, Plan, Relation, Stroke
+from calibration.plan import ROUND, SIZES, LinePoints, Plan, PlanLine, Relation
 from calibration.search.ridges import Indices
 
 DISTORTION_SIGMA = 0.2
@@ -73,7 +73,7 @@ class Fit:
         return np.asarray(self.parameters.log_height(self.parameters.state(self.camera))[1] @ self._ways())
 
 
-def adjust(camera: Camera, plan: Plan, sightings: dict[Stroke, LinePoints], priors: Priors, steps: int) -> Fit:
+def adjust(camera: Camera, plan: Plan, sightings: dict[PlanLine, LinePoints], priors: Priors, steps: int) -> Fit:
     """Takes Gauss-Newton steps from a camera and plan that are roughly right."""
     pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
     parameters, strokes = CameraParameters.around(camera, camera.to_cloth(pixels)), list(plan.departures)
@@ -134,8 +134,8 @@ def _residuals(
     state: Floats,
     parameters: CameraParameters,
     plan: Plan,
-    sightings: dict[Stroke, LinePoints],
-    columns: dict[Stroke, slice],
+    sightings: dict[PlanLine, LinePoints],
+    columns: dict[PlanLine, slice],
 ) -> tuple[Floats, Floats]:
     """How far each point lies off its stroke, in sigmas, and how that changes with each parameter."""
     pixels = np.vstack([np.zeros((0, 2)), *(sighting.pixels for sighting in sightings.values())])
@@ -185,7 +185,7 @@ def _expected(
 
 
 def _slacks(
-    strokes: list[Stroke], edges: Indices, departures: Floats, learned: Floats, slack: float
+    strokes: list[PlanLine], edges: Indices, departures: Floats, learned: Floats, slack: float
 ) -> tuple[float, Floats]:
     """How slack the cloth is, and each stroke: one that is out of true must not bend the camera to suit it."""
     squares, counts = (np.add.reduceat(values, edges[:-1]) for values in (departures**2, learned))

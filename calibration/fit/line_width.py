@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Floats
-from calibration.fit.profiles import OFFSETS, Readings
+from calibration.fit.profiles import OFFSETS, LineProfiles
 
 USUAL_MM = (2.2, 0.6)  # and its sigma: what is left when the picture is too soft to tell
 WIDTHS_MM = 0.7 * 1.06 ** np.arange(42)  # to 7.6
@@ -15,7 +15,7 @@ GAMMA = 2.2
 SHAPE_ERROR = 0.008  # of the peak: how far a real lens and codec depart from a blurred bar
 
 
-def measure_width(readings: list[Readings]) -> tuple[float, float]:
+def measure_width(readings: list[LineProfiles]) -> tuple[float, float]:
     """The width in mm and its sigma."""
     if sum(len(one.profiles) for one in readings) < 3 * GROUPS:
         return USUAL_MM

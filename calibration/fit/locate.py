@@ -11,8 +11,8 @@ from calibration.camera import Camera
 from calibration.fit.initial import first_camera, first_plan, ridge_sightings, tapped_corners
 from calibration.fit.least_squares import Fit, Priors, adjust
 from calibration.fit.line_width import USUAL_MM
-from calibration.fit.partial import PRIORS, Part, find_part, oriented
-from calibration.plan import STROKES, LinePoints, Plan, Stroke
+from calibration.fit.partial import PRIORS, PartialFit, find_part, oriented
+from calibration.plan import STROKES, LinePoints, Plan, PlanLine
 from calibration.search.find import PitchSearch
 from calibration.search.hypothesis import USUAL_ASPECT, PitchHypothesis
 from calibration.search.ridges import Pixels
@@ -35,9 +35,9 @@ class RoughFit:
     grey: Pixels  # the picture in which the lines showed
     fit: Fit
     priors: Priors
-    sightings: dict[Stroke, LinePoints]
+    sightings: dict[PlanLine, LinePoints]
     length_mm: float | None  # to the outer edges of the goal lines; None where the markings' usual sizes set the scale
-    taps: dict[Stroke, LinePoints] = field(default_factory=dict)  # corners that stand in for boundary lines
+    taps: dict[PlanLine, LinePoints] = field(default_factory=dict)  # corners that stand in for boundary lines
     partial: bool = False
 
 
@@ -88,7 +88,7 @@ def _is_cropped(camera: Camera) -> bool:
     return all(abs(long / aspect - short) > BLOCK_PX for aspect in CAMERA_ASPECTS) and long / short < FULL_SCREEN
 
 
-def _of_part(part: Part, hints: Hints) -> RoughFit:
+def _of_part(part: PartialFit, hints: Hints) -> RoughFit:
     camera, sizes, sightings = part.hypothesis.camera, part.hypothesis.plan.sizes, part.support.sightings
     length = max(hints.pitch_mm) if hints.pitch_mm else None
     priors = replace(PRIORS, crop_sigma=CROP_SIGMA * _is_cropped(camera))

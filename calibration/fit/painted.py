@@ -7,8 +7,8 @@ import numpy as np
 from calibration.fit.line_tracing import trace_line
 from calibration.fit.line_width import measure_width
 from calibration.fit.survey import Survey
-from calibration.paint import PaintMap, Trace
-from calibration.plan import Stroke
+from calibration.paint import PaintedPath, PaintMap
+from calibration.plan import PlanLine
 from rules.values.pitch import End, Line, Markings, Pitch, Side
 
 EDGE_FLOOR_MM = 0.05  # paint has no sharper edge than this on cloth
@@ -38,7 +38,7 @@ def painted_pitch(survey: Survey, length_mm: float, width_mm: float, scale_sigma
 def paint_map(survey: Survey) -> PaintMap:
     camera, sizes = survey.fit.camera, survey.fit.plan.sizes
     traces = {
-        stroke: Trace(*stroke.split(camera.to_cloth(one.sighting.pixels), sizes), one.sighting.sigmas_mm)
+        stroke: PaintedPath(*stroke.split(camera.to_cloth(one.sighting.pixels), sizes), one.sighting.sigmas_mm)
         for stroke, one in survey.readings.items()
     }
     return PaintMap(sizes, traces, survey.line_mm, float(np.hypot(survey.line_sigma_mm / 2, EDGE_FLOOR_MM)))
@@ -57,7 +57,7 @@ def residual_px(survey: Survey) -> float:
     return float(np.sqrt(squares[: round(0.95 * len(squares))].mean()))
 
 
-def _line(survey: Survey, stroke: Stroke) -> Line:
+def _line(survey: Survey, stroke: PlanLine) -> Line:
     readings, sizes = survey.readings[stroke], survey.fit.plan.sizes
     width, sigma = measure_width([readings])
     if abs(width - survey.line_mm) < OWN_WIDTH_SIGMAS * np.hypot(sigma, survey.line_sigma_mm):

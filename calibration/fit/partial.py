@@ -42,7 +42,7 @@ PRIORS = Priors(
 
 
 @dataclass(frozen=True)
-class Part:
+class PartialFit:
     grey: Pixels
     hypothesis: PartHypothesis
     support: Support
@@ -64,7 +64,7 @@ class Part:
         return {s.name for s in seen if seen[s] > LEAST_FOUND_PX and self.support.share(s) > FOUND}
 
 
-def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | None) -> Part | None:
+def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | None) -> PartialFit | None:
     """The axes are as the contract wants them, or else as near as may be to those of the camera `like`."""
     lens, parts = Lens((luma.shape[1], luma.shape[0]), 0.0), []
     for grey, size in _looks(rgb, luma):
@@ -89,16 +89,16 @@ def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
 
 def _best_reading(
     grey: Pixels, evidence: RidgeEvidence, segments: Segments, focal_px: float | None, like: Camera | None
-) -> Part | None:
+) -> PartialFit | None:
     """None if nothing fits, or two different readings fit about as well."""
 
-    def sifted(proposed: list[PartHypothesis], most: int) -> list[Part]:
+    def sifted(proposed: list[PartHypothesis], most: int) -> list[PartialFit]:
         proposed = sorted(proposed, key=lambda one: SURPRISE_PX * one.surprise - one.paint_px)[:most]
         turned = (replace(one, camera=oriented(one.camera, like)) for one in proposed)
-        parts = (Part(grey, one, evidence.support(one.camera, one.plan, one.matched, 6.0)) for one in turned)
+        parts = (PartialFit(grey, one, evidence.support(one.camera, one.plan, one.matched, 6.0)) for one in turned)
         return sorted((part for part in parts if part.share > PROMISING), key=lambda part: -part.merit)
 
-    finalists: list[Part] = []
+    finalists: list[PartialFit] = []
     for part in sifted(propose_parts(segments, focal_px), SIFTED)[:FINALISTS]:
         fitted = _fitted(part, evidence)
         if fitted and fitted.share < CONVINCING and not finalists:
@@ -113,7 +113,7 @@ def _best_reading(
     return finalists[0] if finalists else None
 
 
-def _fitted(part: Part, evidence: RidgeEvidence) -> Part | None:
+def _fitted(part: PartialFit, evidence: RidgeEvidence) -> PartialFit | None:
     """Draws a reading onto its ridges. None if that takes it where no camera or pitch could be."""
     for reach_px in (3.5, 2.0):
         one, sightings = part.hypothesis, part.support.sightings
@@ -124,7 +124,7 @@ def _fitted(part: Part, evidence: RidgeEvidence) -> Part | None:
         if not (HEIGHTS_MM[0] < fit.camera.position_mm[2] < HEIGHTS_MM[1] and _is_in_order(plan.sizes)):
             return None
         support = evidence.support(fit.camera, plan, one.matched, reach_px)
-        part = Part(part.grey, replace(one, camera=fit.camera, plan=plan), support)
+        part = PartialFit(part.grey, replace(one, camera=fit.camera, plan=plan), support)
     return part
 
 
@@ -144,13 +144,13 @@ def _is_in_order(sizes: dict[str, float]) -> bool:
     return lengthwise and 0 < sizes["box_y"] < sizes["area_y"] < sizes["touch"] < 1500 and 10 < sizes["arc"] < 300
 
 
-def _differ(one: Part, other: Part) -> bool:
+def _differ(one: PartialFit, other: PartialFit) -> bool:
     """Whether they take some paint for different markings."""
     first, second = ({s.size for s in part.support.seen if s.name in part.found} for part in (one, other))
     return not (first <= second or second <= first)
 
 
-def _is_pitch(part: Part) -> bool:
+def _is_pitch(part: PartialFit) -> bool:
     """A rectangle or a line through a circle could be of many games, unless all that should show beside it does."""
     seen, in_view, found = part.support.seen, part.support.in_view, part.found
     paint = sum(seen.values())

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import Camera, Floats
-from calibration.plan import LinePoints, Plan, Stroke
+from calibration.plan import LinePoints, Plan, PlanLine
 from calibration.search.ridges import Flags, Pixels, read_at
 
 STATION_MM = 8.0  # each reading averages this much of a line
@@ -35,14 +35,14 @@ _SOLVER = np.linalg.pinv(_SHAPES)
 
 
 @dataclass(frozen=True)
-class Picture:
+class LumaImage:
     """Brightness, read by the pixels of the whole picture whatever size it is kept at."""
 
     grey: NDArray[np.float32]
     size_px: tuple[int, int]
 
     @classmethod
-    def of(cls, luma: Pixels, camera: Camera, middle_mm: ArrayLike) -> Picture:
+    def of(cls, luma: Pixels, camera: Camera, middle_mm: ArrayLike) -> LumaImage:
         near = camera.to_pixels(np.add(middle_mm, [(0, 0), (1, 0), (0, 1)]))
         shrink = np.linalg.norm(near[1:] - near[0], axis=1).min() / FINEST_PX_PER_MM
         if shrink > 1.2:
@@ -61,7 +61,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Readings:
+class LineProfiles:
     """The stations of one stroke at which paint was seen."""
 
     sighting: LinePoints
@@ -79,14 +79,14 @@ class Readings:
             np.median(np.ptp(self.profiles, axis=1) / (np.median(self.profiles, axis=1) + 10) * self.spreads_mm)
         )
 
-    def only(self, kept: Flags) -> Readings:
+    def only(self, kept: Flags) -> LineProfiles:
         sighting = LinePoints(self.sighting.pixels[kept], self.sighting.sigmas_mm[kept])
         rest = (self.profiles, self.spreads_mm, self.pixels_mm, self.flanks_px)
         profiles, spreads, pixels, flanks = (values[kept] for values in rest)
-        return Readings(sighting, profiles, spreads, pixels, flanks, self.stations, self.in_view)
+        return LineProfiles(sighting, profiles, spreads, pixels, flanks, self.stations, self.in_view)
 
 
-def gauge_breadth(picture: Picture, camera: Camera, sightings: dict[Stroke, LinePoints]) -> float:
+def gauge_breadth(picture: LumaImage, camera: Camera, sightings: dict[PlanLine, LinePoints]) -> float:
     """The width in mm that lines seem to have, softness included. It sets the scale at which they are read."""
     offsets = np.linspace(-12, 12, 97)
     profiles, pixels_mm = [], []
@@ -106,8 +106,8 @@ def gauge_breadth(picture: Picture, camera: Camera, sightings: dict[Stroke, Line
 
 
 def read_stroke(
-    picture: Picture, camera: Camera, plan: Plan, stroke: Stroke, line_mm: float, reach_mm: float
-) -> Readings:
+    picture: LumaImage, camera: Camera, plan: Plan, stroke: PlanLine, line_mm: float, reach_mm: float
+) -> LineProfiles:
     start, stop = stroke.span(plan.sizes)
     count = max(3, round((stop - start - 2 * line_mm - 4) / STATION_MM))
     along = np.linspace(start + line_mm + 2, stop - line_mm - 2, 2 * count + 1)[1::2]
@@ -117,8 +117,8 @@ def read_stroke(
 
 
 def read_line(
-    picture: Picture, camera: Camera, places: Floats, ahead: Floats, aside: Floats, line_mm: float, reach_mm: float
-) -> Readings:
+    picture: LumaImage, camera: Camera, places: Floats, ahead: Floats, aside: Floats, line_mm: float, reach_mm: float
+) -> LineProfiles:
     """Looks for paint within reach of stations, given the unit steps along and across the line at each."""
     pixels = camera.to_pixels(places)
     ahead_px, aside_px = camera.to_pixels(places + ahead) - pixels, camera.to_pixels(places + aside) - pixels
@@ -129,7 +129,7 @@ def read_line(
     unit_px = normals * (spreads_mm / pixels_mm * picture.pixel_px)[:, None]
     shown = camera.shows(pixels - 3 * unit_px) & camera.shows(pixels + 3 * unit_px) & (pixels_mm < COARSEST_MM)
     if shown.sum() < 3:
-        return Readings(
+        return LineProfiles(
             LinePoints(pixels[:0], length[:0]),
             np.zeros((0, len(OFFSETS))),
             length[:0],
@@ -173,11 +173,11 @@ def read_line(
     towards_centre = camera.to_pixels(0.999 * places[shown]) - pixels
     inwards = np.where((towards_centre * unit_px).sum(axis=1) < 0, -1, 1)
     flanks = OFFSETS[-1] * inwards[:, None] * unit_px
-    every = Readings(LinePoints(middles, sigmas), profiles, spreads_mm, pixels_mm, flanks, len(places), len(pixels))
+    every = LineProfiles(LinePoints(middles, sigmas), profiles, spreads_mm, pixels_mm, flanks, len(places), len(pixels))
     return every.only(paint)
 
 
-def on_cloth(readings: dict[Stroke, Readings], rgb: Pixels) -> dict[Stroke, Readings]:
+def on_cloth(readings: dict[PlanLine, LineProfiles], rgb: Pixels) -> dict[PlanLine, LineProfiles]:
     """Drops stations of another hue than the rest, such as the rail of a fence. Glare and shade keep the hue."""
     middles = np.vstack([one.sighting.pixels for one in readings.values()])
     if not len(middles):

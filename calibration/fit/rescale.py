@@ -9,7 +9,7 @@ import numpy as np
 from calibration.fit.height import at_height, weigh
 from calibration.fit.precision import places_in_view
 from calibration.fit.warnings import with_warnings
-from calibration.table import Height, Hints, Table
+from calibration.table import HeightEstimate, Hints, Table
 from rules.values.pitch import USUAL_GOAL, Goal, Line, Markings, Pitch
 
 
@@ -20,7 +20,7 @@ def rescale(table: Table, factor: float, scale_sigma: float, hints: Hints) -> Ta
     pitch = _scaled_pitch(table.pitch, factor, float(np.hypot(scale_sigma, table.shape_sigma)))
     x, y, z = (factor * value for value in table.camera.position_mm)
     camera = replace(table.camera, position_mm=(x, y, z))
-    view = table.view_height or Height(table.camera.position_mm[2], table.height_sigma, table.height_from)
+    view = table.view_height or HeightEstimate(table.camera.position_mm[2], table.height_sigma, table.height_from)
     view = replace(view, mm=view.mm * factor)
     height = weigh(view, table.post_height, hints, scale_sigma)
     shown = places_in_view(camera, pitch.length_mm, pitch.width_mm)

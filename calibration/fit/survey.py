@@ -12,8 +12,8 @@ from calibration.fit.discovery import discover, usual_paint
 from calibration.fit.least_squares import Fit, Priors, adjust
 from calibration.fit.line_width import USUAL_MM, measure_width
 from calibration.fit.locate import RoughFit
-from calibration.fit.profiles import Picture, Readings, gauge_breadth, on_cloth, read_stroke
-from calibration.plan import STROKES, LinePoints, Plan, Stroke
+from calibration.fit.profiles import LineProfiles, LumaImage, gauge_breadth, on_cloth, read_stroke
+from calibration.plan import STROKES, LinePoints, Plan, PlanLine
 from calibration.search.ridges import Pixels
 from calibration.table import NoPitchFound
 from rules.values.pitch import GOAL_HEIGHT_MM, GOAL_WIDTH_MM, USUAL_GOAL
@@ -30,11 +30,11 @@ WING = 0.75  # of the half width: a shooting line shows beyond this, and the fro
 
 @dataclass(frozen=True)
 class Survey:
-    picture: Picture
+    picture: LumaImage
     fit: Fit
     priors: Priors
-    readings: dict[Stroke, Readings]  # of the strokes that were found
-    taps: dict[Stroke, LinePoints]  # corners that stand in for boundary lines that were not
+    readings: dict[PlanLine, LineProfiles]  # of the strokes that were found
+    taps: dict[PlanLine, LinePoints]  # corners that stand in for boundary lines that were not
     line_mm: float
     line_sigma_mm: float
     partial: bool
@@ -49,7 +49,7 @@ class Survey:
 
 def survey_lines(rgb: Pixels, rough: RoughFit) -> Survey:
     fit, priors = rough.fit, replace(rough.priors, slack=1.0, learns_slack=True)
-    picture = Picture.of(rough.grey, fit.camera, fit.parameters.anchor_mm)
+    picture = LumaImage.of(rough.grey, fit.camera, fit.parameters.anchor_mm)
     survey = Survey(picture, fit, priors, {}, rough.taps, *USUAL_MM, rough.partial)
     breadth = gauge_breadth(picture, fit.camera, rough.sightings)
     for reach in REACHES_MM:
@@ -72,14 +72,14 @@ def survey_lines(rgb: Pixels, rough: RoughFit) -> Survey:
 
 
 def read_strokes(
-    rgb: Pixels, picture: Picture, camera: Camera, plan: Plan, breadth_mm: float, reach_mm: float
-) -> dict[Stroke, Readings]:
+    rgb: Pixels, picture: LumaImage, camera: Camera, plan: Plan, breadth_mm: float, reach_mm: float
+) -> dict[PlanLine, LineProfiles]:
     """The paint near each stroke of a plan."""
     readings = {stroke: read_stroke(picture, camera, plan, stroke, breadth_mm, reach_mm) for stroke in plan.departures}
     return {s: _clear_of_goals(one, camera, plan.sizes["goal"]) for s, one in on_cloth(readings, rgb).items()}
 
 
-def _allowing_for_wander(sightings: dict[Stroke, LinePoints], fit: Fit) -> dict[Stroke, LinePoints]:
+def _allowing_for_wander(sightings: dict[PlanLine, LinePoints], fit: Fit) -> dict[PlanLine, LinePoints]:
     """Close up, real lines wander more finely than the plan can follow. The lens must not be bent to explain that."""
     wanders = {}
     for stroke, one in sightings.items():
@@ -109,7 +109,7 @@ def _with_more_strokes(survey: Survey, breadth_mm: float) -> Fit:
     return replace(fit, plan=Plan(sizes, departures))
 
 
-def _clear_of_goals(readings: Readings, camera: Camera, goal_mm: float) -> Readings:
+def _clear_of_goals(readings: LineProfiles, camera: Camera, goal_mm: float) -> LineProfiles:
     """Drops what is seen past a post or through a net, whose strands pass for paint."""
     places = camera.to_cloth(readings.sighting.pixels)
     rises = np.linspace(0, GOAL_HEIGHT_MM + GOAL_CLEARANCE_MM, 12)[:, None, None]
@@ -120,7 +120,7 @@ def _clear_of_goals(readings: Readings, camera: Camera, goal_mm: float) -> Readi
     return readings.only(~(inside[-1] | at_post | (inside & (behind > GOAL_CLEARANCE_MM)).any(axis=0)))
 
 
-def _is_found(stroke: Stroke, readings: Readings, fit: Fit, partial: bool) -> bool:
+def _is_found(stroke: PlanLine, readings: LineProfiles, fit: Fit, partial: bool) -> bool:
     least = max(4, LEAST_SHARE * readings.in_view) if partial else max(5, LEAST_SHARE * readings.stations)
     if len(readings.profiles) < least:
         return False
@@ -130,7 +130,7 @@ def _is_found(stroke: Stroke, readings: Readings, fit: Fit, partial: bool) -> bo
     return lines_up(across - fit.plan.across(stroke, along), readings)
 
 
-def _ends_the_lines(touchline: Stroke, readings: dict[Stroke, Readings], fit: Fit) -> bool:
+def _ends_the_lines(touchline: PlanLine, readings: dict[PlanLine, LineProfiles], fit: Fit) -> bool:
     """A barrier or a table's edge runs the same way as a touchline, but no cross line reaches it."""
     camera, sizes, y = fit.camera, fit.plan.sizes, touchline.sign * fit.plan.sizes["touch"]
     gaps = [
@@ -141,12 +141,12 @@ def _ends_the_lines(touchline: Stroke, readings: dict[Stroke, Readings], fit: Fi
     return bool(min(gaps, default=0) < JUNCTION_MM)
 
 
-def lines_up(across: Floats, readings: Readings) -> bool:
+def lines_up(across: Floats, readings: LineProfiles) -> bool:
     """Grain passes for paint now and then, but each station then finds it somewhere else."""
     return bool(np.median(np.abs(np.diff(across))) < 0.6 * np.median(readings.spreads_mm))
 
 
-def _painted(readings: dict[Stroke, Readings]) -> dict[Stroke, Readings]:
+def _painted(readings: dict[PlanLine, LineProfiles]) -> dict[PlanLine, LineProfiles]:
     """A fold in the cloth is straight and bright too, but far fainter than the paint."""
     contrasts = {
         stroke: np.median(np.ptp(one.profiles, axis=1) / (one.profiles.min(axis=1) + 10))

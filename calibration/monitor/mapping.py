@@ -9,10 +9,10 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.fit.discovery import REACHES_MM, discover, usual_paint
 from calibration.fit.line_tracing import trace_line
-from calibration.fit.profiles import STATION_MM, Picture, Readings
+from calibration.fit.profiles import STATION_MM, LineProfiles, LumaImage
 from calibration.fit.survey import lines_up, read_strokes
-from calibration.paint import PaintMap, Trace
-from calibration.plan import ROUND, STROKES, Plan, Stroke
+from calibration.paint import PaintedPath, PaintMap
+from calibration.plan import ROUND, STROKES, Plan, PlanLine
 from calibration.search.ridges import Pixels
 from calibration.table import Table
 from rules.values.pitch import End, Pitch, Side
@@ -25,7 +25,7 @@ NEW_LINE_SHARE = 0.5  # of its stations in view
 def extend_map(table: Table, rgb: Pixels, luma: Pixels, pose_sigma_mm: float) -> Table:
     """`table.camera` must fit the picture. Returns the same table if there is nothing to add."""
     camera, paint = table.camera, table.paint
-    picture = Picture.of(luma, camera, camera.to_cloth(np.divide(camera.size_px, 2)))
+    picture = LumaImage.of(luma, camera, camera.to_cloth(np.divide(camera.size_px, 2)))
     readings = read_strokes(rgb, picture, camera, _plan(paint, {}), paint.line_mm, REACH_MM)
     known = [one for stroke, one in readings.items() if stroke in paint.traces and len(one.profiles) >= LEAST_STATIONS]
     if not known:
@@ -58,7 +58,7 @@ def extend_map(table: Table, rgb: Pixels, luma: Pixels, pose_sigma_mm: float) ->
     return replace(table, paint=paint, pitch=pitch)
 
 
-def _plan(paint: PaintMap, shifts: dict[Stroke, float]) -> Plan:
+def _plan(paint: PaintMap, shifts: dict[PlanLine, float]) -> Plan:
     """The strokes that are known or were just found, each level with where it was seen."""
     plan = Plan.true_to(dict(paint.sizes), [*paint.traces, *shifts])
     for stroke, modes in plan.departures.items():
@@ -71,7 +71,9 @@ def _plan(paint: PaintMap, shifts: dict[Stroke, float]) -> Plan:
     return plan
 
 
-def _new_stretch(stroke: Stroke, readings: Readings, camera: Camera, paint: PaintMap, sigma_mm: float) -> Trace | None:
+def _new_stretch(
+    stroke: PlanLine, readings: LineProfiles, camera: Camera, paint: PaintMap, sigma_mm: float
+) -> PaintedPath | None:
     along, across = stroke.split(camera.to_cloth(readings.sighting.pixels), dict(paint.sizes))
     if len(along) < max(LEAST_STATIONS, NEW_LINE_SHARE * readings.in_view * (stroke not in paint.traces)):
         return None
@@ -80,10 +82,10 @@ def _new_stretch(stroke: Stroke, readings: Readings, camera: Camera, paint: Pain
     new &= np.abs(across - np.polynomial.Polynomial.fit(along, across, 2)(along)) < 0.5 + readings.pixels_mm
     if new.sum() < LEAST_STATIONS or not lines_up(across, readings):
         return None
-    return Trace(along[new], across[new], np.hypot(readings.sighting.sigmas_mm[new], sigma_mm))
+    return PaintedPath(along[new], across[new], np.hypot(readings.sighting.sigmas_mm[new], sigma_mm))
 
 
-def _with_line(pitch: Pitch, stroke: Stroke, paint: PaintMap) -> Pitch:
+def _with_line(pitch: Pitch, stroke: PlanLine, paint: PaintMap) -> Pitch:
     trace, span = paint.traces[stroke], stroke.span(dict(paint.sizes))
     line = trace_line(trace.along, trace.across, trace.sigmas, span, paint.line_mm, paint.edge_sigma_mm)
     if stroke.size == "touch":

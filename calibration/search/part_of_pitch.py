@@ -14,7 +14,7 @@ from itertools import product
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.plan import ROUND, SIZES, STROKES, USUAL_LENGTH, USUAL_MARKINGS, Plan, Stroke
+from calibration.plan import ROUND, SIZES, STROKES, USUAL_LENGTH, USUAL_MARKINGS, Plan, PlanLine
 from calibration.search.rectification import Rectification, fit_circles, rectifications
 from calibration.search.segments import Segments
 
@@ -108,7 +108,7 @@ class _Belief:
         self.covariance[:X0, :X0] = covariance / unit_mm**2
         self.surprise = self.paint_px = 0.0
         self.matched: set[str] = set()
-        self.labels: dict[int, Stroke] = {}  # of segments, and under negative numbers of circles
+        self.labels: dict[int, PlanLine] = {}  # of segments, and under negative numbers of circles
 
     def _observe(self, row: Floats, value: float, sigma: float) -> None:
         gain = self.covariance @ row
@@ -117,12 +117,12 @@ class _Belief:
         self.covariance = self.covariance - np.outer(gain, gain) / variance
         self.surprise += float(innovation**2 / variance)
 
-    def take_segment(self, number: int, stroke: Stroke) -> None:
+    def take_segment(self, number: int, stroke: PlanLine) -> None:
         self._observe(_PLACE_ROWS[STRAIGHT.index(stroke)], self.view.at[number], self.view.sigma)
         self.labels[number], self.paint_px = stroke, self.paint_px + float(self.view.lengths_px[number])
         self.matched |= {stroke.size} if stroke.sign else set()
 
-    def _circle_terms(self, number: int, stroke: Stroke) -> tuple[Floats, Floats, float]:
+    def _circle_terms(self, number: int, stroke: PlanLine) -> tuple[Floats, Floats, float]:
         rows = np.array([_row((stroke.end, "spot"), origin=0), _row(origin=1), _row((1, stroke.size))])
         return (
             rows,
@@ -130,7 +130,7 @@ class _Belief:
             float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, 2])),
         )
 
-    def take_circle(self, number: int, stroke: Stroke) -> None:
+    def take_circle(self, number: int, stroke: PlanLine) -> None:
         rows, values, sigma = self._circle_terms(number, stroke)
         for row, value in zip(rows, values, strict=True):
             self._observe(row, value, sigma)
@@ -153,7 +153,7 @@ class _Belief:
             if fits and bulges_outwards and -1 - number not in self.labels:
                 self.take_circle(number, stroke)
 
-    def _best_segment(self) -> tuple[int, Stroke] | None:
+    def _best_segment(self) -> tuple[int, PlanLine] | None:
         view = self.view
         variances = ((_PLACE_ROWS @ self.covariance) * _PLACE_ROWS).sum(axis=1) + view.sigma**2
         squares = (view.at[:, None] - _PLACE_ROWS @ self.mean) ** 2 / variances
@@ -235,7 +235,7 @@ def _readings(segments: Segments, rectified: Rectification, turns: int) -> list[
     for _ in range(turns):
         rectified = rectified.turned(2 * np.pi / turns)
         view = _View.of(segments, rectified)
-        readings: list[dict[int, Stroke]] = []
+        readings: list[dict[int, PlanLine]] = []
         starts = sorted([*_arc_starts(view), *_corner_starts(view)], key=lambda start: -start[0])
         for _, belief in starts[:MOST_STARTS]:
             if not any(belief.labels.items() <= reading.items() for reading in readings):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.plan import ROUND, STROKES, LinePoints, Plan, Stroke
+from calibration.plan import ROUND, STROKES, LinePoints, Plan, PlanLine
 from calibration.search.ridges import Flags, Indices, Pixels, Ridges, read_at
 from calibration.search.surfaces import DARK, SURFACE_LIGHT_APART, colours_apart, paint_and_ground
 
@@ -28,9 +28,9 @@ GOAL_REACH_MM = (75.0, 85.0)  # the height and half width of the space that a go
 class Support:
     """Lengths are in working pixels."""
 
-    sightings: dict[Stroke, LinePoints]
-    seen: dict[Stroke, float]
-    in_view: dict[Stroke, float]
+    sightings: dict[PlanLine, LinePoints]
+    seen: dict[PlanLine, float]
+    in_view: dict[PlanLine, float]
     stray: float
 
     @property
@@ -38,7 +38,7 @@ class Support:
         seen = sum(self.seen.values())
         return seen - GAP_COST * (sum(self.in_view.values()) - seen) - STRAY_COST * self.stray
 
-    def share(self, stroke: Stroke) -> float:
+    def share(self, stroke: PlanLine) -> float:
         return self.seen.get(stroke, 0.0) / max(self.in_view.get(stroke, 0.0), 1.0)
 
 
@@ -110,7 +110,7 @@ class RidgeEvidence:
 
 
 def _course_in_view(
-    camera: Camera, stroke: Stroke, stations: Floats, sizes: dict[str, float]
+    camera: Camera, stroke: PlanLine, stations: Floats, sizes: dict[str, float]
 ) -> tuple[Floats, Floats, Flags]:
     """Each station's pixel, the pixels that its stretch covers, and whether it is near enough that it must show."""
     middle = np.full(len(stations), stroke.sign * sizes[stroke.size])

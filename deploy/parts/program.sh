@@ -21,7 +21,7 @@ constraints() {
 }
 
 loads() {
-    local modules="cv2, av, scipy.optimize, onnxruntime, service.live.capture, service.cli.serving"
+    local modules="cv2, av, scipy.optimize, onnxruntime, service.capture.main, service.cli.serving"
     ! installed python3-picamera2 || modules="picamera2, $modules"
     (cd / && runuser --user flickref -- "$1/bin/python" -c "import $modules")
 }

@@ -39,7 +39,7 @@ COVER_GRID = Grid.over(1536, 1152, layout.COVER_CELL_MM, 8)
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class RenderedView:
     scene: Scene
     camera: Camera
     drawn: Render
@@ -95,8 +95,8 @@ def _crowd(rng: Generator, styles: Styles, cloth: Cloth, centre: Floats, reach: 
     return placed
 
 
-def _shoot(rng: Generator, scene: Scene, camera: Camera, drawn: Render, sensor: Sensor) -> Shot:
-    return Shot(scene, camera, drawn, sensor, Frame.from_rgb(sensor.capture(drawn.light, rng)))
+def _shoot(rng: Generator, scene: Scene, camera: Camera, drawn: Render, sensor: Sensor) -> RenderedView:
+    return RenderedView(scene, camera, drawn, sensor, Frame.from_rgb(sensor.capture(drawn.light, rng)))
 
 
 def _framed(rng: Generator, centre: Floats, half_mm: float, px_per_mm: float) -> Camera:
@@ -112,7 +112,7 @@ def _framed(rng: Generator, centre: Floats, half_mm: float, px_per_mm: float) ->
     return window(camera, *(low + np.maximum(size - 720, 0) // 2).tolist(), *np.minimum(size, 720).tolist())
 
 
-def crowded_corner(rng: Generator, styles: Styles) -> tuple[Shot, Grid]:
+def crowded_corner(rng: Generator, styles: Styles) -> tuple[RenderedView, Grid]:
     cloth = varied_cloth(rng)
     centre = _focus(rng, cloth)
     cell = layout.DETECTOR_CELL_MM * np.exp(rng.normal(0, 0.04 if rng.random() < 0.6 else 0.14))
@@ -144,7 +144,7 @@ def crowded_corner(rng: Generator, styles: Styles) -> tuple[Shot, Grid]:
     return _shoot(rng, scene, camera, styles.overlaid(rng, drawn, px_per_mm, 0.05), random_sensor(rng)), grid
 
 
-def hidden_share(shot: Shot, number: int) -> float:
+def hidden_share(shot: RenderedView, number: int) -> float:
     """How much of a piece's outline is behind something else or out of the picture."""
     piece = shot.scene.pieces[number - 1]
     angles = np.arange(24) * np.pi / 12
@@ -155,7 +155,7 @@ def hidden_share(shot: Shot, number: int) -> float:
     return float(np.mean(~inside | ~np.isin(shot.drawn.owners[rows, columns], (number, s.CLOTH))))
 
 
-def _aims(shot: Shot) -> Floats:
+def _aims(shot: RenderedView) -> Floats:
     """For each piece: kind, the pixel that the networks should report, hidden share."""
     rows = []
     for number, piece in enumerate(shot.scene.pieces, 1):
@@ -165,7 +165,9 @@ def _aims(shot: Shot) -> Floats:
     return np.array(rows)
 
 
-def _close_ups(rng: Generator, shot: Shot, pixels: Floats, pieces_at: list[Piece | None], hidden: Floats) -> Arrays:
+def _close_ups(
+    rng: Generator, shot: RenderedView, pixels: Floats, pieces_at: list[Piece | None], hidden: Floats
+) -> Arrays:
     count = len(pixels)
     views = CloseUps.at(shot.camera, shot.camera.to_cloth(pixels, 8.0), np.full(count, 8.0))
     # The pitch's size and the camera's height are not always known, so scale and tilt are a little off.
@@ -212,7 +214,7 @@ def _eye_catching(rng: Generator, tile: Pixels, grid: Grid, pieces_at: Floats) -
     return grid.to_mm(places)
 
 
-def _false_alarms(shot: Shot, grid: Grid, pieces_at: Floats) -> Floats:
+def _false_alarms(shot: RenderedView, grid: Grid, pieces_at: Floats) -> Floats:
     """Hard negatives: places away from the pieces where the networks now in `models/` see one, the surest first."""
     camera = shot.camera
     candidates = Detector(camera, grid).find_all(shot.frame)
@@ -223,7 +225,7 @@ def _false_alarms(shot: Shot, grid: Grid, pieces_at: Floats) -> Floats:
     return camera.to_cloth(np.reshape(pixels, (-1, 2)), layout.DETECTOR_HEIGHT_MM)
 
 
-def _cut_samples(rng: Generator, shot: Shot, grid: Grid) -> Arrays:
+def _cut_samples(rng: Generator, shot: RenderedView, grid: Grid) -> Arrays:
     """One tile for the detector, and close-ups of its pieces and of things that are not pieces."""
     camera, aims = shot.camera, _aims(shot)
     pixels = grid.pixels(camera, layout.DETECTOR_HEIGHT_MM)

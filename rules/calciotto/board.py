@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from rules.calciotto.refusals import Reason, require
+from rules.calciotto.refusals import IllegalMoveReason, require
 
 SMALLEST = 4  # squares each way; on fewer, one square would be within two of opposite edges
 
 
-class Side(StrEnum):
+class Player(StrEnum):
     HOME = auto()
     AWAY = auto()
 
     @property
-    def opponent(self) -> Side:
-        return Side.AWAY if self is Side.HOME else Side.HOME
+    def opponent(self) -> Player:
+        return Player.AWAY if self is Player.HOME else Player.HOME
 
     @property
     def forward(self) -> int:
-        return 1 if self is Side.HOME else -1
+        return 1 if self is Player.HOME else -1
 
 
 class Square(NamedTuple):
@@ -37,21 +37,21 @@ class Board:
     width: int
 
     def __post_init__(self) -> None:
-        require(min(self.length, self.width) >= SMALLEST, Reason.BOARD_SIZE)
+        require(min(self.length, self.width) >= SMALLEST, IllegalMoveReason.BOARD_SIZE)
 
     def __contains__(self, square: Square) -> bool:
         return 1 <= square.along <= self.length and 1 <= square.across <= self.width
 
-    def depth(self, square: Square, side: Side) -> int:
+    def depth(self, square: Square, side: Player) -> int:
         """Which row the square is in, counted from that side's goal line."""
-        require(square in self, Reason.OFF_BOARD)
-        return square.along if side is Side.HOME else self.length + 1 - square.along
+        require(square in self, IllegalMoveReason.OFF_BOARD)
+        return square.along if side is Player.HOME else self.length + 1 - square.along
 
-    def half(self, square: Square) -> Side | None:
+    def half(self, square: Square) -> Player | None:
         """The middle row of an odd length is nobody's."""
-        return next((side for side in Side if 2 * self.depth(square, side) <= self.length), None)
+        return next((side for side in Player if 2 * self.depth(square, side) <= self.length), None)
 
 
-def sweeper_bonus(board: Board, side: Side, square: Square, circled: int) -> int:
+def sweeper_bonus(board: Board, side: Player, square: Square, circled: int) -> int:
     """What a sweeper there adds to a tackle or a shot: its circled number, but only in its own half."""
     return circled if board.half(square) is side else 0

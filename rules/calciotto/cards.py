@@ -11,7 +11,7 @@ class Pack(StrEnum):
     EXPANSION = auto()
 
 
-class Kind(StrEnum):
+class CardKind(StrEnum):
     PALLA_FUORI = auto()
     SCATTO = auto()
     RICONTRASTA = auto()
@@ -20,7 +20,7 @@ class Kind(StrEnum):
     ADRENALINA = auto()
 
 
-class Card(NamedTuple):
+class PlayingCard(NamedTuple):
     """An expansion card's name is its Kind. A base card's is whatever the players call it."""
 
     pack: Pack
@@ -28,11 +28,11 @@ class Card(NamedTuple):
 
 
 COPIES = {
-    Kind.PALLA_FUORI: 7,
-    Kind.SCATTO: 4,
-    Kind.RICONTRASTA: 4,
-    Kind.TIRO_AL_VOLO: 2,
-    Kind.TIRO_AD_EFFETTO: 2,
-    Kind.ADRENALINA: 2,  # the rules give no figure; this is what the others leave of 21
+    CardKind.PALLA_FUORI: 7,
+    CardKind.SCATTO: 4,
+    CardKind.RICONTRASTA: 4,
+    CardKind.TIRO_AL_VOLO: 2,
+    CardKind.TIRO_AD_EFFETTO: 2,
+    CardKind.ADRENALINA: 2,  # the rules give no figure; this is what the others leave of 21
 }
 EXPANSION = tuple(kind for kind, copies in COPIES.items() for _ in range(copies))

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rules.calciotto.board import Board, Side
-from rules.calciotto.cards import EXPANSION, Card, Kind, Pack
-from rules.calciotto.effects import Ball, Claim, Effect, effect_of
+from rules.calciotto.board import Board, Player
+from rules.calciotto.cards import EXPANSION, CardKind, Pack, PlayingCard
+from rules.calciotto.effects import BallMove, CardClaim, Effect, effect_of
 from rules.calciotto.paths import Path
-from rules.calciotto.refusals import Reason, require
-from rules.calciotto.restarts import Allowance, Dice, Restart, allowance, taken_from
+from rules.calciotto.refusals import IllegalMoveReason, require
+from rules.calciotto.restarts import Allowance, BoardRestart, Dice, allowance, taken_from
 
 OPENING_HAND = 5
 CALL_UP_COST = 3  # cards
@@ -20,99 +20,101 @@ MOST_CALLED_UP = 2
 
 @dataclass(frozen=True)
 class Played:
-    side: Side
-    card: Card
+    side: Player
+    card: PlayingCard
     effect: Effect | None  # a base card's is not known
 
 
 @dataclass(frozen=True)
-class Game:
+class CalciottoGame:
     board: Board
-    packs: Mapping[Pack, tuple[Card, ...]]  # top card first
-    hands: Mapping[Side, tuple[Card, ...]]
-    sweepers: Mapping[Side, tuple[int, ...]]  # the circled number of each that has been called up
-    ball: Ball
+    packs: Mapping[Pack, tuple[PlayingCard, ...]]  # top card first
+    hands: Mapping[Player, tuple[PlayingCard, ...]]
+    sweepers: Mapping[Player, tuple[int, ...]]  # the circled number of each that has been called up
+    ball: BallMove
     turn: int = 1
     played: tuple[Played, ...] = ()  # in this turn
     dice: Dice | None = None  # the last roll of this turn
-    restart: Restart | None = None  # until the ball is in play again
+    restart: BoardRestart | None = None  # until the ball is in play again
     allowance: Allowance | None = None  # when the last roll was for a restart
     shot: Path = ()  # a curled one, until the ball is next placed
 
 
-def deal(board: Board, expansion: Sequence[Kind], base: Sequence[str], starters: Mapping[Side, int]) -> Game:
+def deal(
+    board: Board, expansion: Sequence[CardKind], base: Sequence[str], starters: Mapping[Player, int]
+) -> CalciottoGame:
     """The packs come shuffled. `starters` has the circled number of a sweeper that starts, which costs cards."""
-    require(Counter(expansion) == Counter(EXPANSION), Reason.NOT_THE_PACK)
-    from_base = {side: OPENING_HAND - 1 - (CALL_UP_COST if side in starters else 0) for side in Side}
-    require(len(base) >= sum(from_base.values()), Reason.FEW_BASE_CARDS)
+    require(Counter(expansion) == Counter(EXPANSION), IllegalMoveReason.NOT_THE_PACK)
+    from_base = {side: OPENING_HAND - 1 - (CALL_UP_COST if side in starters else 0) for side in Player}
+    require(len(base) >= sum(from_base.values()), IllegalMoveReason.FEW_BASE_CARDS)
     names = {Pack.EXPANSION: expansion, Pack.BASE: base}
-    game = Game(
+    game = CalciottoGame(
         board,
-        packs={pack: tuple(Card(pack, name) for name in names[pack]) for pack in Pack},
-        hands=dict.fromkeys(Side, ()),
-        sweepers={side: (starters[side],) if side in starters else () for side in Side},
-        ball=Ball(Side.HOME),
+        packs={pack: tuple(PlayingCard(pack, name) for name in names[pack]) for pack in Pack},
+        hands=dict.fromkeys(Player, ()),
+        sweepers={side: (starters[side],) if side in starters else () for side in Player},
+        ball=BallMove(Player.HOME),
     )
-    for side in Side:
+    for side in Player:
         for pack in [Pack.EXPANSION] + [Pack.BASE] * from_base[side]:
             game = draw(game, side, pack)
     return game
 
 
-def draw(game: Game, side: Side, pack: Pack) -> Game:
+def draw(game: CalciottoGame, side: Player, pack: Pack) -> CalciottoGame:
     """When a player may draw is in the base rules."""
     cards = game.packs[pack]
-    require(cards, Reason.EMPTY_PACK)
+    require(cards, IllegalMoveReason.EMPTY_PACK)
     return replace(
         game, packs={**game.packs, pack: cards[1:]}, hands={**game.hands, side: game.hands[side] + cards[:1]}
     )
 
 
-def play(game: Game, side: Side, card: Card, claim: Claim) -> Game:
+def play(game: CalciottoGame, side: Player, card: PlayingCard, claim: CardClaim) -> CalciottoGame:
     game = _put_under(game, side, card)
-    require(all(each.side is not side for each in game.played), Reason.ONE_A_TURN)
-    require(card.pack is Pack.EXPANSION or game.dice is None, Reason.AFTER_THE_ROLL)
-    effect = effect_of(Kind(card.name), side, game.board, game.ball, claim) if card.pack is Pack.EXPANSION else None
+    require(all(each.side is not side for each in game.played), IllegalMoveReason.ONE_A_TURN)
+    require(card.pack is Pack.EXPANSION or game.dice is None, IllegalMoveReason.AFTER_THE_ROLL)
+    effect = effect_of(CardKind(card.name), side, game.board, game.ball, claim) if card.pack is Pack.EXPANSION else None
     if effect and effect.restart:
-        game = replace(game, ball=Ball(side), restart=effect.restart, allowance=None, shot=())
+        game = replace(game, ball=BallMove(side), restart=effect.restart, allowance=None, shot=())
     if effect and effect.path:
         game = replace(game, shot=effect.path)
     return replace(game, played=(*game.played, Played(side, card, effect)))
 
 
-def call_up(game: Game, side: Side, circled: int, discards: Sequence[Card]) -> Game:
+def call_up(game: CalciottoGame, side: Player, circled: int, discards: Sequence[PlayingCard]) -> CalciottoGame:
     """A sweeper comes on as a substitute. Discarding is not the turn's one card."""
-    require(len(game.sweepers[side]) < MOST_CALLED_UP, Reason.TWO_CALLED_UP)
-    require(len(discards) == CALL_UP_COST, Reason.THREE_CARDS)
+    require(len(game.sweepers[side]) < MOST_CALLED_UP, IllegalMoveReason.TWO_CALLED_UP)
+    require(len(discards) == CALL_UP_COST, IllegalMoveReason.THREE_CARDS)
     for card in discards:
         game = _put_under(game, side, card)
     return replace(game, sweepers={**game.sweepers, side: (*game.sweepers[side], circled)})
 
 
-def place(game: Game, ball: Ball) -> Game:
+def place(game: CalciottoGame, ball: BallMove) -> CalciottoGame:
     """Says who has the ball, and where. It is then in play, unless a restart has yet to be rolled for."""
-    require(ball.square is None or ball.square in game.board, Reason.OFF_BOARD)
+    require(ball.square is None or ball.square in game.board, IllegalMoveReason.OFF_BOARD)
     if game.restart and game.restart.squares and not game.allowance:
-        require(ball.side is game.restart.taker, Reason.RESTART_DUE)
+        require(ball.side is game.restart.taker, IllegalMoveReason.RESTART_DUE)
         return replace(game, restart=taken_from(game.restart, ball.square))
     return replace(game, ball=ball, restart=None, shot=())
 
 
-def roll(game: Game, dice: Dice) -> Game:
+def roll(game: CalciottoGame, dice: Dice) -> CalciottoGame:
     """The first roll after Palla fuori is for the restart. What any other means is in the base rules."""
     allowed = allowance(game.restart, dice) if game.restart and not game.allowance else None
     return replace(game, dice=dice, allowance=allowed, restart=game.restart if allowed else None)
 
 
-def next_turn(game: Game) -> Game:
+def next_turn(game: CalciottoGame) -> CalciottoGame:
     """A restart that has not been rolled for is still due."""
     restart = None if game.allowance else game.restart
     return replace(game, turn=game.turn + 1, played=(), dice=None, restart=restart, allowance=None, shot=())
 
 
-def _put_under(game: Game, side: Side, card: Card) -> Game:
+def _put_under(game: CalciottoGame, side: Player, card: PlayingCard) -> CalciottoGame:
     hand = list(game.hands[side])
-    require(card in hand, Reason.NOT_IN_HAND)
+    require(card in hand, IllegalMoveReason.NOT_IN_HAND)
     hand.remove(card)
     packs = {**game.packs, card.pack: (*game.packs[card.pack], card)}
     return replace(game, packs=packs, hands={**game.hands, side: tuple(hand)})

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from enum import StrEnum, auto
 
-from rules.calciotto.board import Board, Side, Square
-from rules.calciotto.refusals import Reason, require
+from rules.calciotto.board import Board, Player, Square
+from rules.calciotto.refusals import IllegalMoveReason, require
 
 Path = tuple[Square, ...]
 CROSS_DIAGONAL = 2  # squares
@@ -25,19 +25,19 @@ def direct_cross(board: Board, corner: Square) -> Path:
     return diagonal + _line(board, diagonal[-1], 0, over)
 
 
-def shot_lines(board: Board, side: Side, shooter: Square) -> tuple[Path, ...]:
+def shot_lines(board: Board, side: Player, shooter: Square) -> tuple[Path, ...]:
     """The three straight ways towards the goal line that `side` attacks."""
-    require(shooter in board, Reason.OFF_BOARD)
+    require(shooter in board, IllegalMoveReason.OFF_BOARD)
     return tuple(_line(board, shooter, side.forward, slant) for slant in (-1, 0, 1))
 
 
-def curled_shot(board: Board, side: Side, shooter: Square, bend: Square, shift: Shift) -> Path:
+def curled_shot(board: Board, side: Player, shooter: Square, bend: Square, shift: Shift) -> Path:
     """Straight to `bend`, one square sideways, then on in its first direction to the edge."""
-    require(bend in board, Reason.OFF_BOARD)
+    require(bend in board, IllegalMoveReason.OFF_BOARD)
     line = next((line for line in shot_lines(board, side, shooter) if bend in line), ())
-    require(line, Reason.OFF_THE_LINE)
+    require(line, IllegalMoveReason.OFF_THE_LINE)
     aside = Square(bend.along, bend.across + side.forward * (1 if shift is Shift.RIGHT else -1))
-    require(aside in board, Reason.CURLS_OFF_BOARD)
+    require(aside in board, IllegalMoveReason.CURLS_OFF_BOARD)
     slant = line[0].across - shooter.across
     return (*line[: line.index(bend) + 1], aside, *_line(board, aside, side.forward, slant))
 

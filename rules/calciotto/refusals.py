@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum, auto
 
 
-class Reason(StrEnum):
+class IllegalMoveReason(StrEnum):
     BOARD_SIZE = auto()
     OFF_BOARD = auto()
     NOT_A_DIE = auto()
@@ -33,12 +33,12 @@ class Reason(StrEnum):
     THREE_CARDS = auto()
 
 
-class Refused(Exception):
-    def __init__(self, reason: Reason) -> None:
+class IllegalMove(Exception):
+    def __init__(self, reason: IllegalMoveReason) -> None:
         super().__init__(reason)
         self.reason = reason
 
 
-def require(condition: object, otherwise: Reason) -> None:
+def require(condition: object, otherwise: IllegalMoveReason) -> None:
     if not condition:
-        raise Refused(otherwise)
+        raise IllegalMove(otherwise)

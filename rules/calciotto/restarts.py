@@ -5,25 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from rules.calciotto.board import Board, Side, Square
+from rules.calciotto.board import Board, Player, Square
 from rules.calciotto.paths import Path, direct_cross
-from rules.calciotto.refusals import Reason, require
+from rules.calciotto.refusals import IllegalMoveReason, require
 
 NEAR_EDGE = 2  # squares, counting the one on the edge
 ADDED_POINTS = 6
 FACES = range(1, 7)
 
 
-class Way(StrEnum):
+class BoardRestartKind(StrEnum):
     THROW_IN = auto()
     CORNER = auto()
     GOALKEEPER = auto()  # all else about it is in the base rules
 
 
 @dataclass(frozen=True)
-class Restart:
-    way: Way
-    taker: Side
+class BoardRestart:
+    way: BoardRestartKind
+    taker: Player
     squares: tuple[Square, ...] = ()  # where it is taken. Two when the taker may choose
     free_moves: int | None = None  # footballers that each side moves, the taker's side first
     crosses: tuple[Path, ...] = ()  # from each of the squares, should the die allow one
@@ -36,18 +36,18 @@ class Dice:
     plus: bool
 
     def __post_init__(self) -> None:
-        require(self.first in FACES and self.second in FACES, Reason.NOT_A_DIE)
+        require(self.first in FACES and self.second in FACES, IllegalMoveReason.NOT_A_DIE)
 
 
 @dataclass(frozen=True)
 class Allowance:
-    way: Way
+    way: BoardRestartKind
     points: int
     passes_opponents: bool
     crosses: tuple[Path, ...]  # as far as the points reach, at one a square
 
 
-def restart_from(board: Board, carrier: Side, square: Square) -> Restart | None:
+def restart_from(board: Board, carrier: Player, square: Square) -> BoardRestart | None:
     """None where the carrier is too far from every edge."""
     own, attacked = board.depth(square, carrier), board.depth(square, carrier.opponent)
     to_touchline = {1: square.across, board.width: board.width + 1 - square.across}
@@ -56,25 +56,27 @@ def restart_from(board: Board, carrier: Side, square: Square) -> Restart | None:
     if min(nearest, own, attacked) > NEAR_EDGE:
         return None
     if nearest <= min(own, attacked):
-        return Restart(Way.THROW_IN, carrier.opponent, (Square(square.along, touchlines[0]),), free_moves=2)
+        return BoardRestart(
+            BoardRestartKind.THROW_IN, carrier.opponent, (Square(square.along, touchlines[0]),), free_moves=2
+        )
     if attacked < own:
-        return Restart(Way.GOALKEEPER, carrier.opponent)
-    corners = tuple(Square(1 if carrier is Side.HOME else board.length, across) for across in touchlines)
+        return BoardRestart(BoardRestartKind.GOALKEEPER, carrier.opponent)
+    corners = tuple(Square(1 if carrier is Player.HOME else board.length, across) for across in touchlines)
     crosses = tuple(direct_cross(board, corner) for corner in corners)
-    return Restart(Way.CORNER, carrier.opponent, corners, free_moves=4, crosses=crosses)
+    return BoardRestart(BoardRestartKind.CORNER, carrier.opponent, corners, free_moves=4, crosses=crosses)
 
 
-def taken_from(restart: Restart, square: Square | None) -> Restart:
+def taken_from(restart: BoardRestart, square: Square | None) -> BoardRestart:
     """The taker stands on the restart's square, or picks one of two corners."""
-    require(square in restart.squares, Reason.RESTART_DUE)
+    require(square in restart.squares, IllegalMoveReason.RESTART_DUE)
     n = restart.squares.index(square)
     return replace(restart, squares=restart.squares[n : n + 1], crosses=restart.crosses[n : n + 1])
 
 
-def allowance(restart: Restart, dice: Dice) -> Allowance | None:
+def allowance(restart: BoardRestart, dice: Dice) -> Allowance | None:
     """None for the goalkeeper's restart. The plus/minus die counts only at a corner."""
-    if restart.way is Way.GOALKEEPER:
+    if restart.way is BoardRestartKind.GOALKEEPER:
         return None
     points = dice.first + dice.second + ADDED_POINTS
-    plus = dice.plus and restart.way is Way.CORNER
+    plus = dice.plus and restart.way is BoardRestartKind.CORNER
     return Allowance(restart.way, points, plus, tuple(cross[:points] for cross in restart.crosses if plus))

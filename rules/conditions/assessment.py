@@ -10,7 +10,7 @@ from rules.conditions.defence import defence_of, team_known
 from rules.conditions.distance import distance, ring_radius
 from rules.conditions.in_goal import in_goal
 from rules.conditions.offside import Attack, OffsideLine
-from rules.conditions.offside_memory import OffsideMemory, same
+from rules.conditions.offside_cache import OffsideCache, same
 from rules.conditions.out import out
 from rules.conditions.shootable import shootable
 from rules.conditions.sight import ball_in_sight
@@ -46,7 +46,7 @@ class Assessor:
     def __init__(self, pitch: Pitch, ends: Ends, readings: Readings) -> None:
         self.pitch, self.ends, self._readings = pitch, ends, readings
         self._last: Assessment | None = None
-        self._offside = {team: OffsideMemory() for team in Team}
+        self._offside = {team: OffsideCache() for team in Team}
         guessed = ends.source is EndsFrom.GUESSED
         self._each_way = [Assessor(pitch, Ends(home), readings) for home in (ends.home, ends.home.other) if guessed]
 

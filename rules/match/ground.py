@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from rules.match.sides import Sides
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.values.ends import EndsFrom
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position, Team
@@ -31,5 +31,5 @@ class Ground:
     def ends_guessed(self) -> bool:
         return self.sides.ends.source is EndsFrom.GUESSED
 
-    def scene(self, position: Position) -> Scene:
-        return Scene(position, self.pitch, self.sides.ends, self.readings)
+    def scene(self, position: Position) -> RestartScene:
+        return RestartScene(position, self.pitch, self.sides.ends, self.readings)

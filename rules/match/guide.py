@@ -8,7 +8,7 @@ from rules.match.flow import periods, shoot_out
 from rules.match.flow.state import CENTRE, MatchState, Stage
 from rules.match.state import State
 from rules.placing.progress import progress
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.placing.strays import stray_targets
 from rules.restarts import PROCEDURES
 from rules.restarts.open_play import open_play_faults
@@ -43,7 +43,9 @@ def guide(match: MatchState, position: Position) -> Guide:
     return Guide(tuple(open_play_faults(scene)), progress(_targets(play, scene), scene))
 
 
-def _restart(scene: Scene, restart: Restart, team: Team | None, spot: Outline, kept: tuple[Target, ...]) -> Guide:
+def _restart(
+    scene: RestartScene, restart: Restart, team: Team | None, spot: Outline, kept: tuple[Target, ...]
+) -> Guide:
     procedure = PROCEDURES[restart]
     taker = scene.taker(team, spot)
     team = team or (taker.team if taker else None)
@@ -52,7 +54,7 @@ def _restart(scene: Scene, restart: Restart, team: Team | None, spot: Outline, k
     return Guide(faults, progress((Target(procedure.ball_rule, spot, ball=True), *kept), scene))
 
 
-def _targets(play: State, scene: Scene) -> tuple[Target, ...]:
+def _targets(play: State, scene: RestartScene) -> tuple[Target, ...]:
     """The newest for each piece. A stray whose stopping was not seen is placed from where it now stands."""
     unseen = stray_targets(scene, {}) if not play.runs and not play.due else ()
     newest = {(t.figure, t.ball, t.figure is None and t.place): t for t in (*unseen, *play.strays, *play.targets)}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.match.flow import periods, shoot_out
-from rules.match.flow.state import Booking, Goal, MatchState, Shot
+from rules.match.flow.state import Booking, MatchState, ScoredGoal, Shot
 from rules.match.standing import score
 from rules.values.position import Team
 from rules.values.refusals import Reason, require
@@ -16,7 +16,7 @@ from rules.values.refusals import Reason, require
 class ScoreSheet:
     score: Mapping[Team, int]  # without the shoot-out
     winner: Team | None
-    goals: tuple[Goal, ...]
+    goals: tuple[ScoredGoal, ...]
     shots: tuple[Shot, ...]
     bookings: tuple[Booking, ...]
     forfeited_by: Team | None  # or lost by a red card

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from math import sqrt
 
 from rules.conditions.areas import circle, from_goal_line, penalty_area, penalty_spot
-from rules.placing.scene import CLEAR_MM, Scene, moved
+from rules.placing.scene import CLEAR_MM, RestartScene, moved
 from rules.placing.strays import clear_upfield
 from rules.values.pitch import End, Pitch
 from rules.values.placings import Target
 from rules.values.position import Outline
 
 
-def clearance_targets(scene: Scene, end: End, taker: int | None) -> Iterator[Target]:
+def clearance_targets(scene: RestartScene, end: End, taker: int | None) -> Iterator[Target]:
     """Each figure moves at right angles to the goal line."""
     given: list[Outline] = []
     for figure in sorted(scene.figures(), key=lambda figure: end * figure.outline.x):

@@ -10,14 +10,14 @@ from rules.conditions.areas import goal_area, reach_into
 from rules.conditions.assessment import assess
 from rules.conditions.distance import ring_radius
 from rules.conditions.gaps import nearer_end, outside_boundary
-from rules.placing.scene import Scene, apart, moved
+from rules.placing.scene import RestartScene, apart, moved
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Team
 
 STEP_MM = 2.0  # by which a figure is slid on until it finds room
 
 
-def distance_targets(scene: Scene, ball: Outline, defenders: Team) -> Iterator[Target]:
+def distance_targets(scene: RestartScene, ball: Outline, defenders: Team) -> Iterator[Target]:
     """2.4.1: only defending figures move. The nearest goes first, and the others find it in its new place."""
     for figure in sorted(scene.figures(defenders), key=lambda figure: apart(figure.outline, ball)):
         ring_mm = ring_radius(ball, scene.readings) + figure.outline.radius * scene.readings.distance_between_edges
@@ -27,7 +27,7 @@ def distance_targets(scene: Scene, ball: Outline, defenders: Team) -> Iterator[T
             scene = _with(scene, figure, target.place or figure.outline)
 
 
-def _target(scene: Scene, figure: Figure, ball: Outline, ring_mm: float) -> Target:
+def _target(scene: RestartScene, figure: Figure, ball: Outline, ring_mm: float) -> Target:
     base = figure.outline
     stretch = ring_mm / max(apart(base, ball), 1e-6)
     radial = moved(base, ball.x + (base.x - ball.x) * stretch, ball.y + (base.y - ball.y) * stretch)
@@ -45,7 +45,7 @@ def _target(scene: Scene, figure: Figure, ball: Outline, ring_mm: float) -> Targ
     return Target(rule, next((p for p in places if _allowed(scene, figure, p)), places[0]), figure.id, figure.team)
 
 
-def _allowed(scene: Scene, figure: Figure, place: Outline) -> bool:
+def _allowed(scene: RestartScene, figure: Figure, place: Outline) -> bool:
     pitch, readings = scene.pitch, scene.readings
     return (
         outside_boundary(place, pitch, readings).mm < 0
@@ -54,11 +54,11 @@ def _allowed(scene: Scene, figure: Figure, place: Outline) -> bool:
     )
 
 
-def _with(scene: Scene, figure: Figure, place: Outline) -> Scene:
+def _with(scene: RestartScene, figure: Figure, place: Outline) -> RestartScene:
     figures = tuple(replace(f, outline=place) if f.id == figure.id else f for f in scene.position.figures)
     return replace(scene, position=replace(scene.position, figures=figures))
 
 
-def _offside(scene: Scene) -> set[int]:
+def _offside(scene: RestartScene) -> set[int]:
     judged = assess(replace(scene.position, blind_spots=()), scene.pitch, scene.ends, scene.readings).offside
     return {number for number, judgement in judged.items() if (judgement.margin_mm or 0) > 0}

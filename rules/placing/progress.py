@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rules.placing.scene import Scene, apart
+from rules.placing.scene import RestartScene, apart
 from rules.values.placings import Progress, Target
 from rules.values.position import Outline
 
@@ -12,7 +12,7 @@ THERE_MM = 2.0
 RENEWED_MM = 80.0  # a figure that comes out of a hand under a new id is looked for this near its target
 
 
-def progress(targets: Iterable[Target], scene: Scene) -> tuple[Progress, ...]:
+def progress(targets: Iterable[Target], scene: RestartScene) -> tuple[Progress, ...]:
     return tuple(_progress(target, _piece(target, scene)) for target in targets)
 
 
@@ -23,7 +23,7 @@ def _progress(target: Target, piece: Outline | None) -> Progress:
     return Progress(target, left_mm, left_mm <= THERE_MM)
 
 
-def _piece(target: Target, scene: Scene) -> Outline | None:
+def _piece(target: Target, scene: RestartScene) -> Outline | None:
     if target.ball:
         return scene.ball
     named = next((figure for figure in scene.position.figures if figure.id == target.figure), None)

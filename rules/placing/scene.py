@@ -17,7 +17,7 @@ TAKER_REACH_MM = 100.0  # a figure further than this from the ball is not taken 
 
 
 @dataclass(frozen=True)
-class Scene:
+class RestartScene:
     position: Position  # with the match's team names
     pitch: Pitch
     ends: Ends

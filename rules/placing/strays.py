@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rules.conditions.areas import goal_area, reach_into
 from rules.conditions.gaps import nearer_end, outside_boundary, over_goal_line
-from rules.placing.scene import CLEAR_MM, Scene, moved
+from rules.placing.scene import CLEAR_MM, RestartScene, moved
 from rules.values.pitch import End, Pitch, Side
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Role, Team
@@ -15,7 +15,7 @@ BESIDE_MM = 20.0  # 2.2.3: from a figure that already has the place
 USUAL_BASE_MM = 10.0
 
 
-def stray_targets(scene: Scene, exits: Mapping[int, Outline], only: int | None = None) -> Iterator[Target]:
+def stray_targets(scene: RestartScene, exits: Mapping[int, Outline], only: int | None = None) -> Iterator[Target]:
     """`exits` has where figures went out. One whose exit was not seen goes to the nearest point of the line."""
     given: list[Outline] = []
     for figure in scene.figures():
@@ -52,7 +52,7 @@ def exit_point(origin: Outline, outside: Outline, pitch: Pitch) -> Outline:
 
 
 def _place(
-    scene: Scene, figure: Figure, exits: Mapping[int, Outline], given: list[Outline]
+    scene: RestartScene, figure: Figure, exits: Mapping[int, Outline], given: list[Outline]
 ) -> tuple[str, Outline] | None:
     pitch, readings, base = scene.pitch, scene.readings, figure.outline
     end, area = nearer_end(base), goal_area(pitch)
@@ -70,14 +70,14 @@ def _place(
     return None
 
 
-def clear_upfield(scene: Scene, figure: Figure, place: Outline, end: End, given: list[Outline]) -> Outline:
+def clear_upfield(scene: RestartScene, figure: Figure, place: Outline, end: End, given: list[Outline]) -> Outline:
     """That place, or the first free one further from the goal line."""
     while scene.taken(place, figure, given):
         place = moved(place, place.x - end * CLEAR_MM, place.y)
     return place
 
 
-def _beside_the_area(scene: Scene, figure: Figure, end: End, given: list[Outline]) -> Outline:
+def _beside_the_area(scene: RestartScene, figure: Figure, end: End, given: list[Outline]) -> Outline:
     base, side = figure.outline, 1 if figure.outline.y >= 0 else -1
     aside_mm = goal_area(scene.pitch).half_width.mm + CLEAR_MM + base.radius
     place = moved(base, end * half_length(scene.pitch), side * aside_mm)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import hypot
 
 from rules.conditions.areas import CORNER_ARC_MM
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.restarts.procedure import BY_HAND_MM, Procedure, ball_at, off_the_spot, too_near
 from rules.values.pitch import End, Pitch
 from rules.values.placings import Fault
@@ -26,7 +26,7 @@ def _suits(ball: Outline, pitch: Pitch) -> bool:
     return hypot(pitch.length_mm / 2 - abs(ball.x), pitch.width_mm / 2 - abs(ball.y)) < CORNER_ARC_MM + BY_HAND_MM + 5
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     x, y = (mm + (INSET_MM if mm > 0 else -INSET_MM) for mm in (spot.x, spot.y))
     yield from off_the_spot(scene, ball_at(x, y, ARC_SIGMA_MM), "15.2.1", CORNER_ARC_MM)
     yield from too_near(scene, takers, spot, "15.2.5")

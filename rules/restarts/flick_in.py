@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rules.conditions.gaps import outside_boundary
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.placing.strays import half_length, half_width
 from rules.restarts.procedure import BY_HAND_MM, Procedure, ball_at, off_the_spot, too_near, unless
 from rules.values.pitch import End, Pitch, Side
@@ -20,7 +20,7 @@ def _spot(near: Outline, own_end: End, pitch: Pitch) -> Outline:
     return ball_at(x, line.middle_at(x) if line else side * half_width(pitch))
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     ball = scene.ball or spot
     yield from off_the_spot(scene, _spot(ball, End.LEFT, scene.pitch), "13.2.6")
     yield from off_the_spot(scene, ball_at(spot.x, ball.y if ball.y * spot.y > 0 else spot.y), "13.2.1", BY_HAND_MM)

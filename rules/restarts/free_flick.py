@@ -9,7 +9,7 @@ from rules.conditions.areas import penalty_area, reach_into
 from rules.conditions.distance import DISTANCE_MM
 from rules.conditions.gaps import inside_shooting_line
 from rules.conditions.margin import Margin
-from rules.placing.scene import Scene, apart
+from rules.placing.scene import RestartScene, apart
 from rules.restarts.procedure import Procedure, ball_at, off_the_spot, too_near
 from rules.values.calls import Restart
 from rules.values.pitch import End, Pitch
@@ -38,12 +38,12 @@ def earned_at(place: Outline, own_end: End, pitch: Pitch, readings: Readings) ->
     return Restart.FREE_FLICK, sure
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     yield from off_the_spot(scene, spot, "10.2.1", PLACED_BY_EYE_MM)
     yield from too_near(scene, takers, spot, "10.2.6")
 
 
-def _faults_with_a_wall(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults_with_a_wall(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     """10.2.7: at most four, side by side in one row."""
     yield from _faults(scene, takers, spot)
     wall = _wall(scene, takers.opponent, scene.ball or spot)
@@ -59,7 +59,7 @@ def _faults_with_a_wall(scene: Scene, takers: Team, spot: Outline) -> Iterator[F
                 yield Fault("10.2.7", Flaw.WALL_NOT_A_ROW, figure.team, figure.id, sure)
 
 
-def _wall(scene: Scene, team: Team, ball: Outline) -> list[Figure]:
+def _wall(scene: RestartScene, team: Team, ball: Outline) -> list[Figure]:
     """The largest huddle of defenders at about the distance, from its middle outwards."""
     reach_mm = DISTANCE_MM + ball.radius + WALL_DEPTH_MM
     near = [figure for figure in scene.figures(team) if apart(figure.outline, ball) - figure.outline.radius < reach_mm]

@@ -8,7 +8,7 @@ from functools import partial
 from rules.conditions.areas import centred_in, from_goal_line, gap_between, goal_area
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.conditions.margin import Margin, least
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.restarts.kick_off import forward
 from rules.restarts.procedure import BY_HAND_MM, Procedure, ball_at, too_few_forward, unless
 from rules.values.pitch import End, Pitch
@@ -31,7 +31,7 @@ def _suits(ball: Outline, pitch: Pitch) -> bool:
     return -BY_HAND_MM < ahead_mm < area.depth.mm + BY_HAND_MM and abs(ball.y) < area.half_width.mm + BY_HAND_MM
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     pitch, readings, end = scene.pitch, scene.readings, scene.ends.defended_by(takers)
     if scene.ball:
         inside = centred_in(goal_area(pitch), scene.ball, end, pitch, readings)
@@ -53,12 +53,12 @@ def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
             yield from unless(outside, "14.2.4", Flaw.IN_OPPONENTS_AREA, figure)
 
 
-def _in_the_band(scene: Scene, own_end: End, base: Outline) -> Margin:
+def _in_the_band(scene: RestartScene, own_end: End, base: Outline) -> Margin:
     short_of_area = -inside_shooting_line(base, own_end.other, scene.pitch, scene.readings)
     return least([forward(scene, own_end, base), short_of_area])
 
 
-def _reach_past_line(scene: Scene, end: End, base: Outline) -> Margin:
+def _reach_past_line(scene: RestartScene, end: End, base: Outline) -> Margin:
     """Any part of the base is in that shooting area."""
     front = Outline(base.x + end * base.radius, base.y, 0.0, base.sigma)
     return inside_shooting_line(front, end, scene.pitch, scene.readings)

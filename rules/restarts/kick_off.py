@@ -9,7 +9,7 @@ from math import hypot
 from rules.conditions.areas import Size, reach_into_circle
 from rules.conditions.gaps import inside_half
 from rules.conditions.margin import Margin
-from rules.placing.scene import Scene
+from rules.placing.scene import RestartScene
 from rules.restarts.procedure import BY_HAND_MM, Procedure, ball_at, off_the_spot, too_few_forward, unless
 from rules.values.pitch import End
 from rules.values.placings import Fault, Flaw
@@ -18,7 +18,7 @@ from rules.values.position import Outline, Team
 FORWARD_MM = 90.0
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     pitch, readings = scene.pitch, scene.readings
     yield from off_the_spot(scene, spot, "4.2.5")
     for team in Team:
@@ -36,7 +36,7 @@ def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
         yield from too_few_forward(scene, team, partial(forward, scene, end), "4.2.3")
 
 
-def forward(scene: Scene, own_end: End, base: Outline) -> Margin:
+def forward(scene: RestartScene, own_end: End, base: Outline) -> Margin:
     """Some of the base is less than 90 mm behind the centre line."""
     widened = Outline(base.x, base.y, base.radius + FORWARD_MM, base.sigma)
     return -inside_half(widened, own_end, scene.pitch, scene.readings)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from rules.conditions.areas import centred_in, gap_between, goal_area
 from rules.conditions.gaps import nearer_end
-from rules.placing.scene import Scene, apart
+from rules.placing.scene import RestartScene, apart
 from rules.values.placings import Fault, Flaw
 from rules.values.position import Figure, Team
 
@@ -16,7 +16,7 @@ KEEPER_HALF_MM = 3.0  # half its thickness: no part may pass the line
 KEEPER_DOUBT_MM = 6.0  # it leans, and has no round outline
 
 
-def open_play_faults(scene: Scene) -> Iterator[Fault]:
+def open_play_faults(scene: RestartScene) -> Iterator[Fault]:
     """2.3.1, 2.3.2: figures to stand up. 2.3.6: to part. 8.1.9: the goalkeepers' places."""
     yield from (Fault("2.3.1", Flaw.LYING, figure.team, figure.id) for figure in scene.figures() if figure.lying)
     for one, other in combinations([figure for figure in scene.figures() if not figure.lying], 2):
@@ -27,7 +27,7 @@ def open_play_faults(scene: Scene) -> Iterator[Fault]:
         yield from keeper_outside(scene, keeper)
 
 
-def keeper_outside(scene: Scene, keeper: Figure) -> Iterator[Fault]:
+def keeper_outside(scene: RestartScene, keeper: Figure) -> Iterator[Fault]:
     place = keeper.outline
     inside = centred_in(goal_area(scene.pitch), place, nearer_end(place), scene.pitch, scene.readings)
     if inside.mm < KEEPER_HALF_MM:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rules.conditions.areas import from_goal_line, penalty_area, penalty_spot
 from rules.conditions.gaps import nearer_end
 from rules.placing.clearance import encroaching_mm
-from rules.placing.scene import Scene, apart
+from rules.placing.scene import RestartScene, apart
 from rules.restarts.procedure import BY_HAND_MM, Procedure, ball_at, off_the_spot
 from rules.values.pitch import End, Pitch
 from rules.values.placings import Fault, Flaw
@@ -21,7 +21,7 @@ def _spot(near: Outline, own_end: End, pitch: Pitch) -> Outline:
     return ball_at(own_end.other * (pitch.length_mm / 2 - spot.mm), 0.0, spot.sigma)
 
 
-def _faults(scene: Scene, takers: Team, spot: Outline) -> Iterator[Fault]:
+def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
     pitch, end, sigmas = scene.pitch, scene.ends.defended_by(takers.opponent), scene.readings.sure_sigmas
     yield from off_the_spot(scene, spot, "11.2.1")
     taker = scene.taker(takers, scene.ball or spot)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rules.conditions.distance import distance
 from rules.conditions.margin import Margin
-from rules.placing.scene import Scene, apart
+from rules.placing.scene import RestartScene, apart
 from rules.values.pitch import End, Pitch
 from rules.values.placings import Fault, Flaw
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Figure, Outline, Team
@@ -24,7 +24,7 @@ class Procedure:
     spot: Callable[[Outline, End, Pitch], Outline]
     # Whether a ball there looks like this restart, when none is known to be due.
     suits: Callable[[Outline, Pitch], bool] = lambda ball, pitch: False
-    faults: Callable[[Scene, Team, Outline], Iterator[Fault]]  # given the taking side and the spot
+    faults: Callable[[RestartScene, Team, Outline], Iterator[Fault]]  # given the taking side and the spot
     lock_rule: str
     positional_flicks: int = 0  # for each side
     positional_rules: tuple[str, str] | None = None  # on their number, and on what they hit
@@ -41,7 +41,7 @@ def unless(right: Margin, rule: str, flaw: Flaw, figure: Figure | None = None) -
         yield Fault(rule, flaw, figure.team if figure else None, figure.id if figure else None, sure)
 
 
-def off_the_spot(scene: Scene, spot: Outline, rule: str, room_mm: float = ON_A_SPOT_MM) -> Iterator[Fault]:
+def off_the_spot(scene: RestartScene, spot: Outline, rule: str, room_mm: float = ON_A_SPOT_MM) -> Iterator[Fault]:
     if ball := scene.ball:
         beyond_mm = apart(ball, spot) - room_mm
         if beyond_mm > 0:
@@ -49,7 +49,7 @@ def off_the_spot(scene: Scene, spot: Outline, rule: str, room_mm: float = ON_A_S
             yield Fault(rule, Flaw.BALL_MISPLACED, sure=sure)
 
 
-def too_near(scene: Scene, takers: Team, spot: Outline, rule: str) -> Iterator[Fault]:
+def too_near(scene: RestartScene, takers: Team, spot: Outline, rule: str) -> Iterator[Fault]:
     """No offence: these are the figures that would move if distance were asked for."""
     for figure in scene.figures(takers.opponent):
         judged = distance(figure, scene.ball or spot, scene.pitch, scene.readings)
@@ -59,7 +59,9 @@ def too_near(scene: Scene, takers: Team, spot: Outline, rule: str) -> Iterator[F
             yield Fault(rule, Flaw.TOO_NEAR, figure.team, figure.id, sure)
 
 
-def too_few_forward(scene: Scene, team: Team, forward: Callable[[Outline], Margin], rule: str) -> Iterator[Fault]:
+def too_few_forward(
+    scene: RestartScene, team: Team, forward: Callable[[Outline], Margin], rule: str
+) -> Iterator[Fault]:
     margins = [forward(figure.outline) for figure in scene.figures(team)]
     if sum(margin.surely_yes for margin in margins) < FORWARD_FIGURES:
         hidden = FIELD_FIGURES - len(margins) if scene.position.blind_spots else 0

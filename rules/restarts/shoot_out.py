@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rules.conditions.areas import gap_between, penalty_area
 from rules.conditions.gaps import inside_shooting_line
-from rules.placing.scene import CLEAR_MM, Scene
+from rules.placing.scene import CLEAR_MM, RestartScene
 from rules.restarts.open_play import keeper_outside
 from rules.restarts.procedure import BY_HAND_MM, ball_at, off_the_spot, unless
 from rules.values.pitch import End, Line, Pitch
@@ -27,7 +27,7 @@ def shot_spot(shot: int, end: End, pitch: Pitch) -> Outline:
     return ball_at(x, y, side.sigma if shot % SHOTS % 2 else 0.0)
 
 
-def shot_faults(scene: Scene, shooters: Team, spot: Outline, end: End) -> Iterator[Fault]:
+def shot_faults(scene: RestartScene, shooters: Team, spot: Outline, end: End) -> Iterator[Fault]:
     if ball := scene.ball:
         yield from off_the_spot(scene, spot, "16.1.4", BY_HAND_MM)
         inside = inside_shooting_line(ball, end, scene.pitch, scene.readings)

@@ -16,7 +16,7 @@ from rules.values import facts as f
 from rules.values.calls import Call
 from rules.values.terms import Terms
 
-__all__ = ["FORMAT", "Unreadable", "call_from", "entry_from", "terms_from", "to_record"]
+__all__ = ["FORMAT", "InvalidRecord", "call_from", "entry_from", "terms_from", "to_record"]
 
 FORMAT = 1
 # These names are stored, so they never change, whatever the classes come to be called.
@@ -73,7 +73,7 @@ LARGEST = 1e12  # no time or length comes near it, and its square is still a flo
 Record = dict[str, Any]
 
 
-class Unreadable(ValueError):
+class InvalidRecord(ValueError):
     """Its message names the field at fault."""
 
 
@@ -115,12 +115,12 @@ def _plain(value: Any) -> Any:
 
 def _versioned(record: object) -> Record:
     if not isinstance(record, dict):
-        raise Unreadable("a record must be a JSON object")
+        raise InvalidRecord("a record must be a JSON object")
     version = record.get("format")
     if type(version) is not int or version < 1:
-        raise Unreadable(f"format must be a whole number from 1, not {version!r:.40}")
+        raise InvalidRecord(f"format must be a whole number from 1, not {version!r:.40}")
     if version > FORMAT:
-        raise Unreadable(f"format {version} is from a later release; this one reads up to {FORMAT}")
+        raise InvalidRecord(f"format {version} is from a later release; this one reads up to {FORMAT}")
     return {key: value for key, value in record.items() if key != "format"}
 
 
@@ -128,7 +128,7 @@ def _typed(record: object, where: str, allowed: Callable[[type], bool]) -> Any:
     name = record.get("type") if isinstance(record, dict) else None
     kind = TYPES.get(name) if isinstance(name, str) else None
     if kind is None or not isinstance(record, dict) or not allowed(kind):
-        raise Unreadable(f"{where} cannot be of type {name!r:.40}")
+        raise InvalidRecord(f"{where} cannot be of type {name!r:.40}")
     return _built(kind, {key: value for key, value in record.items() if key != "type"}, str(name))
 
 
@@ -139,18 +139,18 @@ def _hints(kind: type) -> dict[str, Any]:
 
 def _built(kind: Any, record: object, where: str) -> Any:
     if not isinstance(record, dict):
-        raise Unreadable(f"{where} must be an object")
+        raise InvalidRecord(f"{where} must be an object")
     hints = _hints(kind)
     if unknown := record.keys() - hints.keys():
-        raise Unreadable(f"{where} has no field {min(map(str, unknown))!r:.40}")
+        raise InvalidRecord(f"{where} has no field {min(map(str, unknown))!r:.40}")
     for each in fields(kind):
         if each.name not in record and each.default is MISSING and each.default_factory is MISSING:
-            raise Unreadable(f"{where}.{each.name} is missing")
+            raise InvalidRecord(f"{where}.{each.name} is missing")
     values = {name: _read(hints[name], value, f"{where}.{name}") for name, value in record.items()}
     try:
         return kind(**values)
     except ValueError as error:
-        raise Unreadable(f"{where}: {error}") from error
+        raise InvalidRecord(f"{where}: {error}") from error
 
 
 def _read(hint: Any, value: Any, where: str) -> Any:
@@ -164,7 +164,7 @@ def _read(hint: Any, value: Any, where: str) -> Any:
     if origin is Mapping and isinstance(value, dict):
         return {_read(parts[0], key, where): _read(parts[1], each, f"{where}.{key}") for key, each in value.items()}
     if origin:
-        raise Unreadable(f"{where} has the wrong shape")
+        raise InvalidRecord(f"{where} has the wrong shape")
     return _built(hint, value, where) if is_dataclass(hint) else _simple(hint, value, where)
 
 
@@ -173,7 +173,7 @@ def _one_of(hints: tuple[Any, ...], value: Any, where: str) -> Any:
     for hint in others:
         try:
             return _read(hint, value, where)
-        except Unreadable:
+        except InvalidRecord:
             continue
     return _read(last, value, where)
 
@@ -183,10 +183,10 @@ def _simple(hint: Any, value: Any, where: str) -> Any:
         members = {_plain(member): member for member in hint}
         if isinstance(value, str) and value in members:
             return members[value]
-        raise Unreadable(f"{where} must be one of {', '.join(members)}, not {value!r:.40}")
+        raise InvalidRecord(f"{where} must be one of {', '.join(members)}, not {value!r:.40}")
     if hint is float and type(value) in (int, float) and abs(value) < LARGEST and isfinite(value):
         return float(value)
     if hint is not float and type(value) is hint:
         return value
     kind = {float: "a finite number", int: "a whole number", bool: "true or false", str: "text"}[hint]
-    raise Unreadable(f"{where} must be {kind}, not {value!r:.40}")
+    raise InvalidRecord(f"{where} must be {kind}, not {value!r:.40}")

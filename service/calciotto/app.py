@@ -9,15 +9,15 @@ from collections.abc import Callable
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
-from rules.calciotto.refusals import Refused
-from service.calciotto.moves import Deal, Move, Play, Roll, SetUp
-from service.calciotto.table import Table
+from rules.calciotto.refusals import IllegalMove
+from service.calciotto.moves import Deal, GameSetUp, Move, PlayMove, RollMove
+from service.calciotto.session import GameSession
 from service.calciotto.view import Json, view
 from service.calciotto.words import REFUSALS
 from service.failures import cause
 from service.settings import Settings
 from service.web.access import Access
-from service.web.forms import Form, Pairing, TapId
+from service.web.forms import Form, PairingForm, TapId
 from service.web.shell import API, shell
 
 TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
@@ -28,14 +28,14 @@ class Tap(Form):
 
 
 class DealTap(Tap):
-    set_up: SetUp
+    set_up: GameSetUp
 
 
 class MoveTap(Tap):
     move: Move
 
 
-def create_app(table: Table, settings: Settings, access: Access | None, chance: random.Random) -> FastAPI:
+def create_app(table: GameSession, settings: Settings, access: Access | None, chance: random.Random) -> FastAPI:
     app = shell({"/": ("calciotto", "base calciotto")}, access, settings.host_names.split())
     routes = APIRouter()  # each is async, so that they run one at a time
     taps: deque[str] = deque(maxlen=TAPS_REMEMBERED)
@@ -65,32 +65,32 @@ def create_app(table: Table, settings: Settings, access: Access | None, chance: 
 
     @routes.post("/roll")
     async def roll(form: Tap) -> Json:
-        return once(form, lambda: table.make(Roll.thrown(chance)))
+        return once(form, lambda: table.make(RollMove.thrown(chance)))
 
     @routes.post("/undo")
     async def undo(form: Tap) -> Json:
         return once(form, table.undo)
 
     @routes.post("/preview")
-    async def preview(play: Play) -> Json:
+    async def preview(play: PlayMove) -> Json:
         record, game = table.dealt()
         return view(record, play.after(game))
 
     @routes.post("/pair")
-    async def pair(form: Pairing, request: Request, response: Response) -> Json:
+    async def pair(form: PairingForm, request: Request, response: Response) -> Json:
         if access:
             access.pair(form.code, request.client.host if request.client else "")
             access.remember(response)
         return shown()
 
     app.include_router(routes, prefix=API, include_in_schema=False)
-    app.add_exception_handler(Refused, _refused)
+    app.add_exception_handler(IllegalMove, _refused)
     app.add_exception_handler(OSError, _not_saved)
     return app
 
 
 async def _refused(request: Request, error: Exception) -> Response:
-    assert isinstance(error, Refused)
+    assert isinstance(error, IllegalMove)
     english, italian = REFUSALS[error.reason]
     return JSONResponse({"error": error.reason, "words": {"en": english, "it": italian}}, 409)
 

@@ -1,7 +1,7 @@
 """Each refusal in English and Italian."""
 
 from rules.calciotto.board import SMALLEST
-from rules.calciotto.refusals import Reason as R
+from rules.calciotto.refusals import IllegalMoveReason as R
 
 REFUSALS = {
     R.BOARD_SIZE: (

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import typer
 
 from service.cli import commands
-from service.cli.process import prepare
 from service.cli.slips import mended
-from service.cli.terminal import complain
 from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure, WrongUsage
+from service.system.process import prepare
+from service.system.terminal import complain
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, help="A camera referee's aid for Subbuteo.")
 for command in commands.ALL:

@@ -15,16 +15,16 @@ import jinja2
 import segno
 from segno.helpers import make_wifi_data
 
-from service.cli.terminal import complain, remark
 from service.failures import Failure
 from service.settings.folders import data_folder
+from service.system.terminal import complain, remark
 from service.web.access import Access
 
 HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer fixes it
 
 
 @dataclass(frozen=True)
-class Network:
+class WifiNetwork:
     name: str
     password: str
     host: str
@@ -39,7 +39,7 @@ class Network:
         return {name: segno.make_qr(text, error="m", encoding="utf-8") for name, text in texts.items() if text}
 
 
-def page(table: str, networks: list[Network], access: Access) -> str:
+def page(table: str, networks: list[WifiNetwork], access: Access) -> str:
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = pages.from_string(Path(__file__).with_name("card.html").read_text("utf-8"))
     return template.render(table=table, networks=networks, key=access.key, pin=access.spaced_pin)
@@ -47,8 +47,8 @@ def page(table: str, networks: list[Network], access: Access) -> str:
 
 def main() -> int:
     told = os.environ
-    hall = Network(told["HALL_WIFI"], told["HALL_PASSWORD"], f"{told['TABLE_NAME']}.local", own=False)
-    hotspot = Network(told["TABLE_NAME"], told["HOTSPOT_PASSWORD"], HOTSPOT_ADDRESS, own=True)
+    hall = WifiNetwork(told["HALL_WIFI"], told["HALL_PASSWORD"], f"{told['TABLE_NAME']}.local", own=False)
+    hotspot = WifiNetwork(told["TABLE_NAME"], told["HOTSPOT_PASSWORD"], HOTSPOT_ADDRESS, own=True)
     networks = [hall, hotspot] if hall.name else [hotspot, hall]
     try:
         access = Access(data_folder())

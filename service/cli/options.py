@@ -9,12 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from service.cli.terminal import remark
-from service.logs import start_logging
 from service.settings import Settings
 from service.settings.file import load
 from service.settings.folders import settings_file
 from service.settings.keys import CAMERA, KEYS, SERVE
+from service.system.logs import start_logging
+from service.system.terminal import remark
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000

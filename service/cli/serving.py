@@ -10,13 +10,13 @@ from pathlib import Path
 
 import segno
 
+from service.capture.messages import CaptureConfig
 from service.cli.listening import address_of, listen, on_a_network, web_server
-from service.cli.terminal import say
 from service.desk.table.link import DeskLink
-from service.device.watchdog import Watchdog
-from service.live.messages import Programme
-from service.live.station import Station
-from service.live.supervisor import Supervisor
+from service.system.terminal import say
+from service.system.watchdog import Watchdog
+from service.table.session import TableSession
+from service.table.supervisor import Supervisor
 from service.web.access import Access
 from service.web.app import create_app
 
@@ -24,29 +24,33 @@ SWITCH_S = 0.001  # the longest that a call waits for the interpreter while view
 
 
 def serve_table(
-    programme: Programme, folder: Path, host: str, port: int, pair: bool = False, new_pin: bool = False
+    config: CaptureConfig, folder: Path, host: str, port: int, pair: bool = False, new_pin: bool = False
 ) -> None:
     sys.setswitchinterval(SWITCH_S)
-    with suppress(KeyboardInterrupt), listen(host, port) as listener, closing(Station(programme, folder)) as station:
+    with (
+        suppress(KeyboardInterrupt),
+        listen(host, port) as listener,
+        closing(TableSession(config, folder)) as session,
+    ):
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
-        with closing(Supervisor(station.programme, station.receive, station.board.wants_picture)) as supervisor:
-            watchdog = Watchdog([lambda: station.pulsed_at, lambda: supervisor.turned_at])
-            server = web_server(app := create_app(station, supervisor, access), watchdog.tick)
-            station.on_failure = lambda: setattr(server, "should_exit", True)
+        with closing(Supervisor(session.config, session.receive, session.board.wants_picture)) as supervisor:
+            watchdog = Watchdog([lambda: session.pulsed_at, lambda: supervisor.turned_at])
+            server = web_server(app := create_app(session, supervisor, access), watchdog.tick)
+            session.on_failure = lambda: setattr(server, "should_exit", True)
             supervisor.start()
-            station.start()
-            station.opened.wait()
-            if not station.failure:
-                with closing(DeskLink(app, station, supervisor, access, listener.getsockname()[1])):
-                    _announce(programme, listener, access)
+            session.start()
+            session.opened.wait()
+            if not session.failure:
+                with closing(DeskLink(app, session, supervisor, access, listener.getsockname()[1])):
+                    _announce(config, listener, access)
                     server.run([listener])
-        if station.failure:
-            raise station.failure
+        if session.failure:
+            raise session.failure
 
 
-def _announce(programme: Programme, listener: socket.socket, access: Access | None) -> None:
+def _announce(config: CaptureConfig, listener: socket.socket, access: Access | None) -> None:
     address = address_of(listener)
-    say(f"Referee {'a synthetic clip' if programme.synthetic else programme.source.name} at {address}  (Ctrl-C stops)")
+    say(f"Referee {'a synthetic clip' if config.synthetic else config.source.name} at {address}  (Ctrl-C stops)")
     if access and "JOURNAL_STREAM" in os.environ and not sys.stdout.isatty():  # a log is copied and sent about
         say(f"Anyone may watch at {address}watch. The referee's PIN is on the table's card")
     elif access:

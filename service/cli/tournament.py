@@ -10,26 +10,26 @@ from pathlib import Path
 import segno
 
 from service.cli.listening import address_of, listen, on_a_network, web_server
-from service.cli.terminal import say
 from service.desk.hall.app import create_app
-from service.desk.hall.office import BrokerPlan, Office
+from service.desk.hall.runtime import BrokerConfig, DeskRuntime
 from service.failures import WrongUsage
 from service.settings import Settings
+from service.system.terminal import say
 
 MQTT_PORT = 1883
 
 
-def broker_plan(broker: str | None, host: str, port: int) -> BrokerPlan:
+def broker_plan(broker: str | None, host: str, port: int) -> BrokerConfig:
     if broker is None:
-        return BrokerPlan(host, port, ours=True)
+        return BrokerConfig(host, port, ours=True)
     found = re.fullmatch(r"(?:(?:mqtt|tcp)://)?([\w-]{1,63}(?:\.[\w-]{1,63})*)(?::(\d{1,5}))?/?", broker.strip(), re.A)
     if not (found and 0 < int(found[2] or MQTT_PORT) <= 65535):
         raise WrongUsage("--broker takes a name or an IPv4 address, and perhaps a port, such as 192.168.1.10:1883")
-    return BrokerPlan(found[1], int(found[2] or MQTT_PORT), ours=False)
+    return BrokerConfig(found[1], int(found[2] or MQTT_PORT), ours=False)
 
 
 def serve_desk(
-    settings: Settings, folder: Path, host: str, port: int, plan: BrokerPlan, pair: bool, new_pins: bool
+    settings: Settings, folder: Path, host: str, port: int, plan: BrokerConfig, pair: bool, new_pins: bool
 ) -> None:
     if ":" in host:
         raise WrongUsage("the desk needs an IPv4 address for its code: try --host 0.0.0.0")
@@ -37,14 +37,14 @@ def serve_desk(
         host, address = listener.getsockname()[0], address_of(listener).replace("//localhost:", "//127.0.0.1:")
         locked = pair or new_pins or on_a_network(host)
         with closing(
-            Office(folder, address, plan._replace(host=host) if plan.ours else plan, locked, new_pins)
+            DeskRuntime(folder, address, plan._replace(host=host) if plan.ours else plan, locked, new_pins)
         ) as office:
             server = web_server(create_app(office, settings))
             _announce(office, plan, on_a_network(host))
             server.run([listener])
 
 
-def _announce(office: Office, plan: BrokerPlan, reachable: bool) -> None:
+def _announce(office: DeskRuntime, plan: BrokerConfig, reachable: bool) -> None:
     address, organiser, referee = office.address, office.doors.organiser, office.doors.referee
     say(f"The desk is at {address}  (Ctrl-C stops)")
     say(f"To add a table, open Set-up, Desk on its tablet, and type {office.code}")

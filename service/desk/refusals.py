@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from service.live.declines import Declined
+from service.table.declines import Declined
 
 WORDS = {  # the HTTP status, English and Italian
     "not_organiser": (401, "Only the organiser may do that", "Può farlo solo l'organizzatore"),

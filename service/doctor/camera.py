@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
-from service.cameras.opening import open_camera
-from service.doctor.findings import Finding, State, graded
-from service.drawing.preview import preview
+from service.capture.feed import Feed
+from service.capture.picture_quality import FLICKER_FRAMES, PictureQualityMeter, advice
+from service.doctor.findings import CheckResult, CheckState, graded
 from service.failures import Failure, NoCamera, NoPitch
-from service.live.feed import Feed
-from service.live.inspection import FLICKER_FRAMES, Inspector, advice
-from service.live.setting_up import SetUp
-from service.media.files import open_file
-from service.media.source import Source
-from service.pipeline.watching import Watcher
+from service.pipeline.frame_processor import FrameProcessor
+from service.reports.drawing.preview import preview
 from service.settings import Settings
 from service.settings.address import Address
 from service.settings.folders import data_folder
-from service.storage.journal import Journal
+from service.sources.cameras.opening import open_camera
+from service.sources.files.opening import open_file
+from service.sources.source import Source
+from service.storage.event_log import EventLog
+from service.table.set_up import TableSetUp
 from vision import Frame
 
 WATCH_S = 3.0
@@ -39,8 +39,8 @@ REMEDIES = {
 }
 
 
-def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
-    address, inspector = settings.source or Address(), Inspector()
+def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
+    address, inspector = settings.source or Address(), PictureQualityMeter()
     settings = _as_set_up(settings, address.name)
     try:
         source = open_camera(address, settings) if isinstance(address, Address) else open_file(address, settings)
@@ -48,25 +48,27 @@ def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
     except Failure as failure:
         local = isinstance(address, Address) and not address.url and not isinstance(failure, NoCamera)
         told = str(failure)
-        yield Finding("camera", State.BAD, "No picture.", f"{told[0].upper()}{told[1:]}. {IN_USE * local}".strip())
+        yield CheckResult(
+            "camera", CheckState.BAD, "No picture.", f"{told[0].upper()}{told[1:]}. {IN_USE * local}".strip()
+        )
         for check in ("frame rate", "exposure", "framing"):
-            yield Finding(check, State.UNKNOWN, "Not checked without a picture.")
+            yield CheckResult(check, CheckState.UNKNOWN, "Not checked without a picture.")
         return
     told = "{}, {}x{}".format(source.name, *frame.size_px)
-    yield Finding("camera", graded(source.warnings), told, " ".join(source.warnings))
+    yield CheckResult("camera", graded(source.warnings), told, " ".join(source.warnings))
     yield _rate(fps, source.asked_fps)
-    watcher = Watcher(source, settings)
-    table = watcher.table if watcher.watch(frame) else None
+    processor = FrameProcessor(source, settings)
+    table = processor.table if processor.watch(frame) else None
     (scratch / "picture.jpg").write_bytes(preview(frame, table))
     figures = inspector.figures(frame, table)
     yield _exposure(frame, figures)
     if "flicker" in figures:
         yield _advised("flicker", f"Brightness changes by {figures['flicker']:.1%} between frames.", figures, "flicker")
     try:
-        watcher.finish()
+        processor.finish()
     except NoPitch as failure:
         remedy = "Aim the camera at the whole pitch, or at one end with its penalty area, and turn the lamps on."
-        yield Finding("framing", State.BAD, f"{str(failure).replace('no', 'No', 1)}.", remedy)
+        yield CheckResult("framing", CheckState.BAD, f"{str(failure).replace('no', 'No', 1)}.", remedy)
         return
     told = f"Pitch found, at {figures['mm_per_px']:.2f} mm a pixel and {figures['tilt_deg']:.0f} degrees from upright."
     yield _advised("framing", told, figures, "cut_off", "small", "tilted", "blurred")
@@ -75,12 +77,12 @@ def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
 def _as_set_up(settings: Settings, source: str) -> Settings:
     """With the sizes and corners that were given on the tablet. A running table keeps those to itself."""
     if (data_folder() / "log.sqlite").exists():
-        with suppress(Failure), closing(Journal(data_folder())) as journal:
-            return SetUp(journal, source, settings).settings
+        with suppress(Failure), closing(EventLog(data_folder())) as event_log:
+            return TableSetUp(event_log, source, settings).settings
     return settings
 
 
-def _watch(source: Source, inspector: Inspector, live: bool) -> tuple[Frame, float | None]:
+def _watch(source: Source, inspector: PictureQualityMeter, live: bool) -> tuple[Frame, float | None]:
     """The last frame, and the rate at which they really came."""
     times: list[float] = []
     with closing(Feed(source.frames)) if live else closing(source.frames) as frames:
@@ -92,31 +94,31 @@ def _watch(source: Source, inspector: Inspector, live: bool) -> tuple[Frame, flo
     return frame, (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else None
 
 
-def _rate(fps: float | None, asked_fps: float | None) -> Finding:
+def _rate(fps: float | None, asked_fps: float | None) -> CheckResult:
     if fps is None:
-        return Finding("frame rate", State.UNKNOWN, "A photo has none.")
+        return CheckResult("frame rate", CheckState.UNKNOWN, "A photo has none.")
     told = f"{fps:.1f} a second" + (f", of {asked_fps:g} asked for." if asked_fps else ".")
     remedy = (
         "Close other programs, and check the cable and the power supply."
         if asked_fps
         else "Add light, since a webcam slows down in the dark. Use a USB 3 port, or a wired network."
     )
-    return Finding(
+    return CheckResult(
         "frame rate", graded(fps < (KEPT_UP * asked_fps if asked_fps else GOOD_FPS), fps < LEAST_FPS), told, remedy
     )
 
 
-def _exposure(frame: Frame, figures: Mapping[str, float]) -> Finding:
+def _exposure(frame: Frame, figures: Mapping[str, float]) -> CheckResult:
     exposure_ms = frame.exposure_s and 1000 * frame.exposure_s
     length = f"{exposure_ms:.1f} ms" if exposure_ms else "The camera does not say how long"
     finding = _advised(
         "exposure", f"{length}; the cloth is at {figures['level']:.0%}.", figures, "dark", "glare", "uneven"
     )
     if exposure_ms and exposure_ms > SHARP_MS:
-        return finding._replace(state=State.POOR, remedy=f"{finding.remedy} Shots will blur: add light.".strip())
+        return finding._replace(state=CheckState.POOR, remedy=f"{finding.remedy} Shots will blur: add light.".strip())
     return finding
 
 
-def _advised(check: str, told: str, figures: Mapping[str, float], *words: str) -> Finding:
+def _advised(check: str, told: str, figures: Mapping[str, float], *words: str) -> CheckResult:
     faults = [word for word in advice(figures) if word in words]
-    return Finding(check, graded(faults), told, " ".join(REMEDIES[word] for word in faults))
+    return CheckResult(check, graded(faults), told, " ".join(REMEDIES[word] for word in faults))

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from service.doctor import machine
-from service.doctor.findings import Finding, State
+from service.doctor.findings import CheckResult, CheckState
 from service.settings import Settings
 
 SILENT_S = 90.0  # between findings; a Pi 4 may take a third of this
@@ -22,20 +22,20 @@ APART = {  # each module's `examine`, and what to do if it never answers
 }
 
 
-def examine(settings: Settings, folder: Path, scratch: Path) -> Iterator[Finding]:
+def examine(settings: Settings, folder: Path, scratch: Path) -> Iterator[CheckResult]:
     """Checks may leave pictures in `scratch`, for a support bundle."""
     loads = True
     for check, remedy in APART.items():
         if not loads:
-            yield Finding(check, State.UNKNOWN, "Not checked, since a library does not load.")
+            yield CheckResult(check, CheckState.UNKNOWN, "Not checked, since a library does not load.")
             continue
         for finding in _apart(check, remedy, settings, scratch):
-            loads &= finding.check != "imports" or finding.state is not State.BAD
+            loads &= finding.check != "imports" or finding.state is not CheckState.BAD
             yield finding
     yield from (machine.disk(folder, settings), machine.power(), machine.heat())
 
 
-def _apart(check: str, remedy: str, settings: Settings, scratch: Path) -> Iterator[Finding]:
+def _apart(check: str, remedy: str, settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     spawn = multiprocessing.get_context("spawn")
     hear, tell = spawn.Pipe(duplex=False)
     process = spawn.Process(target=_run, args=(check, settings, scratch, tell), daemon=True)
@@ -47,10 +47,10 @@ def _apart(check: str, remedy: str, settings: Settings, scratch: Path) -> Iterat
                 if (finding := hear.recv()) is None:
                     return
                 yield finding
-            yield Finding(check, State.BAD, f"The check hung for {SILENT_S:.0f} s.", remedy)
+            yield CheckResult(check, CheckState.BAD, f"The check hung for {SILENT_S:.0f} s.", remedy)
         except EOFError:
             process.join()
-            yield Finding(check, State.BAD, f"The check crashed, with status {process.exitcode}.", REINSTALL)
+            yield CheckResult(check, CheckState.BAD, f"The check crashed, with status {process.exitcode}.", REINSTALL)
         finally:
             process.kill()
             process.join()
@@ -62,5 +62,5 @@ def _run(check: str, settings: Settings, scratch: Path, tell: Connection) -> Non
         for finding in importlib.import_module(f"service.doctor.{check}").examine(settings, scratch):
             tell.send(finding)
     except Exception as error:  # the checks that follow are still wanted
-        tell.send(Finding(check, State.BAD, f"The check failed: {error!r}", REINSTALL))
+        tell.send(CheckResult(check, CheckState.BAD, f"The check failed: {error!r}", REINSTALL))
     tell.send(None)

@@ -7,7 +7,7 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
-from service.doctor.findings import Finding, State
+from service.doctor.findings import CheckResult, CheckState
 from service.failures import CameraLost, NoCamera, cause
 from service.settings import Settings
 
@@ -15,7 +15,7 @@ LIBRARIES = ("numpy", "cv2", "av", "scipy", "onnxruntime", "PIL", "fastapi", "uv
 BOARD = Path("/proc/device-tree/model")
 
 
-def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
+def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     versions, faults = [f"Python {platform.python_version()}"], []
     for name in LIBRARIES:
         try:
@@ -23,17 +23,19 @@ def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
         except Exception as error:  # one that was built for another NumPy raises anything
             faults.append(f"{name} does not load: {cause(error)}.")
     if faults:
-        yield Finding("imports", State.BAD, " ".join(faults), "Install flickref again: on a Pi, run deploy/install.sh.")
+        yield CheckResult(
+            "imports", CheckState.BAD, " ".join(faults), "Install flickref again: on a Pi, run deploy/install.sh."
+        )
         return
-    yield Finding("imports", State.GOOD, ", ".join(versions))
-    from service.cameras.pi import library
+    yield CheckResult("imports", CheckState.GOOD, ", ".join(versions))
+    from service.sources.cameras.pi import library
 
     try:
         library()
     except CameraLost as fault:
         if isinstance(fault, NoCamera) and not (BOARD.exists() and b"Raspberry Pi" in BOARD.read_bytes()):
-            yield Finding("picamera2", State.UNKNOWN, "Not installed. Only a Pi's own camera needs it.")
+            yield CheckResult("picamera2", CheckState.UNKNOWN, "Not installed. Only a Pi's own camera needs it.")
         else:
-            yield Finding("picamera2", State.BAD, "It does not load.", f"{fault}.")
+            yield CheckResult("picamera2", CheckState.BAD, "It does not load.", f"{fault}.")
     else:
-        yield Finding("picamera2", State.GOOD, "It loads beside the other libraries.")
+        yield CheckResult("picamera2", CheckState.GOOD, "It loads beside the other libraries.")

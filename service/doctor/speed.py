@@ -8,31 +8,31 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from service.cameras.modules import MODULES
-from service.demo import CLIP, SETTINGS
-from service.doctor.findings import Finding, graded
-from service.media.files import open_file
-from service.pipeline.watching import Watcher
+from service.doctor.findings import CheckResult, graded
+from service.pipeline.frame_processor import FrameProcessor
 from service.settings import Settings
+from service.sources.cameras.modules import MODULES
+from service.sources.demo import CLIP, SETTINGS
+from service.sources.files.opening import open_file
 
 FRAMES = 280  # five seconds, with two flicks
 COMFORTABLE = 0.85  # of the time between frames
 
 
-def examine(settings: Settings, scratch: Path) -> Iterator[Finding]:
+def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     source, busy_s = open_file(CLIP, SETTINGS), 0.0
     with closing(source.frames):
-        watcher = Watcher(source, SETTINGS)
-        watcher.watch(next(source.frames))
+        processor = FrameProcessor(source, SETTINGS)
+        processor.watch(next(source.frames))
         for frame in islice(source.frames, FRAMES):
             began = time.perf_counter()
-            watcher.watch(frame)
+            processor.watch(frame)
             busy_s += time.perf_counter() - began
     yield verdict(1000 * busy_s / FRAMES)
 
 
-def verdict(each_ms: float) -> Finding:
+def verdict(each_ms: float) -> CheckResult:
     between_ms = 1000 / MODULES["imx708"].fps
     told = f"{each_ms:.1f} ms to analyse a frame, of the {between_ms:.1f} ms that a Camera Module 3 leaves."
     remedy = "Frames will be dropped, and more shots referred. Use a Pi 5 with a fan, and close other programs."
-    return Finding("speed", graded(each_ms > COMFORTABLE * between_ms, each_ms > 2 * between_ms), told, remedy)
+    return CheckResult("speed", graded(each_ms > COMFORTABLE * between_ms, each_ms > 2 * between_ms), told, remedy)

@@ -12,7 +12,7 @@ from rules.values.calls import Call, Kind
 from rules.values.events import SetEnds
 from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
-from service.media.stretches import clock_time
+from service.sources.stretches import clock_time
 
 BREAK_S = 1.0  # with the table out of view for so long, the film may have been cut, or the camera carried round
 LOOK_S = 3.0  # after a break, for the figures to be found again
@@ -21,7 +21,7 @@ OWN_GOAL = "7.3.1"
 
 
 @dataclass
-class Guess:
+class EndsHypothesis:
     """A stretch in which no kick-off bore out the ends."""
 
     from_s: float
@@ -29,10 +29,10 @@ class Guess:
     to_s: float = math.inf
 
 
-class EndsWatch:
+class EndsEstimator:
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._guesses: list[Guess] = []
+        self._guesses: list[EndsHypothesis] = []
         self._lost_s: float | None = -math.inf  # since when the table has been out of view
         self._looking_until_s = -math.inf
         self._swaps_s: list[float] = []
@@ -47,7 +47,7 @@ class EndsWatch:
             if self._lost_s > -math.inf:  # at the start, the user's word holds
                 self._looking_until_s = t + LOOK_S
             if not self._open:
-                self._guesses.append(Guess(t, home))
+                self._guesses.append(EndsHypothesis(t, home))
         self._lost_s, guess = None, self._open
         if guess and home_end_at_kick_off(position, dead_ball=True) is home:
             guess.to_s = t
@@ -57,9 +57,9 @@ class EndsWatch:
             self._match.add(SetEnds(t, home.other, sure=False))
             self._swaps_s.append(t)
             guess.to_s = t
-            self._guesses.append(Guess(t, home.other))
+            self._guesses.append(EndsHypothesis(t, home.other))
 
-    def doubts(self, call: Call) -> Guess | None:
+    def doubts(self, call: Call) -> EndsHypothesis | None:
         """An own goal is rare, and it is just what a goal looks like when the ends are the wrong way round."""
         if call.kind is not Kind.GOAL or call.rule != OWN_GOAL:
             return None
@@ -78,7 +78,7 @@ class EndsWatch:
         ]
 
     @property
-    def _open(self) -> Guess | None:
+    def _open(self) -> EndsHypothesis | None:
         return self._guesses[-1] if self._guesses and self._guesses[-1].to_s == math.inf else None
 
 

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from rules.values.calls import Call
 from rules.values.judgement import Verdict
-from service.drawing import shapes
-from service.drawing.broadcast import caption, mark_play
-from service.drawing.canvas import Canvas, fitted, shown
-from service.media.encoding import Encoder
-from service.media.stretches import WORDS, Reason
-from service.pipeline.recording import Recorder
-from service.pipeline.watching import Watcher
+from service.pipeline.frame_processor import FrameProcessor
+from service.pipeline.result_writer import ResultWriter
 from service.reports.captions import banner, scoreboard
-from service.reports.chronicle import Chronicle
-from service.reports.score import Claim
+from service.reports.collector import ReportCollector
+from service.reports.drawing import shapes
+from service.reports.drawing.broadcast import caption, mark_play
+from service.reports.drawing.canvas import Canvas, fitted, shown
+from service.reports.encoding import Encoder
+from service.reports.score import GoalCandidate
 from service.reports.teams import team_colours
 from service.settings import Settings
+from service.sources.stretches import WORDS, UnjudgedReason
 from vision.frame import Frame
 
 LONG_SIDE_PX = 1280
@@ -28,12 +28,20 @@ BANNER_S = 2.5
 
 
 class AnnotatedVideo:
-    def __init__(self, path: Path, run: Recorder, watcher: Watcher, chronicle: Chronicle, settings: Settings) -> None:
-        self._path, self._run, self._watcher, self._chronicle, self._settings = path, run, watcher, chronicle, settings
+    def __init__(
+        self, path: Path, run: ResultWriter, processor: FrameProcessor, chronicle: ReportCollector, settings: Settings
+    ) -> None:
+        self._path, self._run, self._processor, self._chronicle, self._settings = (
+            path,
+            run,
+            processor,
+            chronicle,
+            settings,
+        )
         self._encoder: Encoder | None = None
         self._shown_s = self._called_s = -math.inf
         self._call: Call | None = None
-        self._claims: list[Claim] = []
+        self._claims: list[GoalCandidate] = []
 
     def add(self, frame: Frame) -> None:
         """After the chronicle has followed this frame."""
@@ -46,12 +54,15 @@ class AnnotatedVideo:
         self._shown_s, box = frame.t, (0, 0, *frame.size_px)
         size_px = fitted(box, (min(LONG_SIDE_PX, max(frame.size_px)),) * 2)
         blind = not (run.assessment and run.assessment.position.steady)
-        if run.assessment and not blind and self._watcher.view:
-            canvas = Canvas.of(self._watcher.view, self._watcher.table.camera, box, size_px)
-            mark_play(canvas, self._watcher.table, run.assessment, chronicle.attacker if chronicle.live else None)
+        if run.assessment and not blind and self._processor.view:
+            canvas = Canvas.of(self._processor.view, self._processor.table.camera, box, size_px)
+            mark_play(canvas, self._processor.table, run.assessment, chronicle.attacker if chronicle.live else None)
             rgb = canvas.rgb
         else:
-            rgb, why = shown(frame, box, size_px), WORDS[Reason.CAMERA if run.assessment else Reason.NO_PITCH]
+            rgb, why = (
+                shown(frame, box, size_px),
+                WORDS[UnjudgedReason.CAMERA if run.assessment else UnjudgedReason.NO_PITCH],
+            )
             caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)
         colours = team_colours(self._settings, chronicle.colours)
         caption(rgb, scoreboard(frame.t, self._claims, colours, self._settings), 0, 0)

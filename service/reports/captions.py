@@ -7,17 +7,17 @@ from collections.abc import Collection
 from rules.values.calls import Call, Kind
 from rules.values.judgement import Verdict
 from rules.values.position import Team
-from service.drawing import shapes
-from service.drawing.broadcast import Words
-from service.media.stretches import clock_time
-from service.reports.score import Claim, goals, to_review
+from service.reports.drawing import shapes
+from service.reports.drawing.broadcast import Words
+from service.reports.score import GoalCandidate, goals, to_review
 from service.reports.teams import call_words, team_names
 from service.settings import Colour, Settings
+from service.sources.stretches import clock_time
 
 CLOSE = shapes.VERDICTS[Verdict.CLOSE]
 
 
-def scoreboard(t: float, claims: Collection[Claim], colours: dict[Team, Colour], settings: Settings) -> Words:
+def scoreboard(t: float, claims: Collection[GoalCandidate], colours: dict[Team, Colour], settings: Settings) -> Words:
     home, away = ((name, colours[team]) for team, name in team_names(settings).items())
     score = " - ".join(str(goals(claims, team)) for team in Team)
     board = (clock_time(t, tenths=False), shapes.INK), home, (score, shapes.INK), away

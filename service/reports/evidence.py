@@ -9,10 +9,10 @@ from calibration.camera import Floats
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Limit
-from service.drawing import shapes
-from service.drawing.close_up import Window, from_above
-from service.drawing.lettering import font
-from service.drawing.overview import tag
+from service.reports.drawing import shapes
+from service.reports.drawing.close_up import CloseUpWindow, from_above
+from service.reports.drawing.lettering import font
+from service.reports.drawing.overview import tag
 from service.reports.findings import Finding, Question
 from vision.frame import Pixels
 
@@ -47,7 +47,7 @@ def evidence(rgb: Pixels, table: Table, assessment: Assessment, finding: Finding
     pen, pane_px, px_per_mm = ImageDraw.Draw(image), side_px // len(subjects), side_px / SPAN_MM
     x_mm = sum(outline.x for _, outline in subjects) / len(subjects)
     for row, (name, outline) in enumerate(subjects):
-        window = Window((x_mm, outline.y), (side_px, pane_px), px_per_mm)
+        window = CloseUpWindow((x_mm, outline.y), (side_px, pane_px), px_per_mm)
         image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, row * pane_px))
         pen.text((10, row * pane_px + 8), name, shapes.WHITE, font(17), stroke_width=2, stroke_fill=shapes.INK)
         if row:

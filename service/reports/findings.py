@@ -14,7 +14,7 @@ from rules.values.ends import EndsFrom
 from rules.values.judgement import Doubt, Judgement, Limit, Verdict
 from rules.values.pitch import End
 from rules.values.position import Figure, Role, Team
-from service.drawing.overview import tag
+from service.reports.drawing.overview import tag
 
 FINE_MM = 5.0  # a margin under this is worth a second look, even when the verdict is sure
 

@@ -10,28 +10,28 @@ import jinja2
 
 from rules.values.calls import Kind
 from rules.values.position import Team
-from service.drawing.overview import overview
-from service.media.source import STAMP
-from service.media.stretches import WORDS, Recording, clock_time
-from service.reports import figures
-from service.reports.chronicle import Chronicle
+from service.reports import statistics_table as figures
+from service.reports.calibration_summary import calibration_facts, grade
+from service.reports.call_evidence import CallEvidence, webp
+from service.reports.collector import ReportCollector
+from service.reports.drawing.overview import overview
 from service.reports.embedding import PAGES, embedded, part
-from service.reports.exhibits import Exhibit, webp
-from service.reports.score import Claim, goals, score_words, to_review
-from service.reports.survey import calibration_facts, grade
+from service.reports.score import GoalCandidate, goals, score_words, to_review
 from service.reports.teams import call_words, team_colours, team_names
 from service.settings import Settings
+from service.sources.stretches import WORDS, RecordingSpan, clock_time
+from service.storage.stamp import STAMP
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
 PORTRAIT_PX = (1000, 700)
 
 
 @dataclass
-class Card:
+class CallCard:
     number: int
-    exhibit: Exhibit
+    exhibit: CallEvidence
     text: str
-    claim: Claim | None
+    claim: GoalCandidate | None
     scene: bytes | None = None
     close_up: bytes | None = None
     replay: bytes | None = None
@@ -45,10 +45,14 @@ class Card:
         return "key" if self.claim or (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
 
 
-def match_page(recording: Recording, chronicle: Chronicle, replays: Mapping[int, bytes], settings: Settings) -> str:
+def match_page(
+    recording: RecordingSpan, chronicle: ReportCollector, replays: Mapping[int, bytes], settings: Settings
+) -> str:
     assert chronicle.portrait
     names, claims, portrait = team_names(settings), chronicle.claims, chronicle.portrait
-    cards = [Card(n, each, call_words(each.call, settings), claims.get(n)) for n, each in enumerate(chronicle.exhibits)]
+    cards = [
+        CallCard(n, each, call_words(each.call, settings), claims.get(n)) for n, each in enumerate(chronicle.exhibits)
+    ]
     left_out = _illustrate(cards, replays)
     cards.sort(key=lambda card: card.exhibit.call.t)
     warm_up_until = chronicle.warm_up_until or 0.0
@@ -97,7 +101,7 @@ def match_page(recording: Recording, chronicle: Chronicle, replays: Mapping[int,
     )
 
 
-def _illustrate(cards: Sequence[Card], replays: Mapping[int, bytes]) -> int:
+def _illustrate(cards: Sequence[CallCard], replays: Mapping[int, bytes]) -> int:
     """Gives the cards their pictures while there is room, and returns how many go without."""
     room, left_out = MOST_MEDIA_BYTES, 0
     for card in sorted(cards, key=lambda card: (not card.claim, ("key", "calls", "all").index(card.level))):

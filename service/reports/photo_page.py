@@ -7,10 +7,10 @@ from string import Template
 
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
-from service.media.source import STAMP
+from service.reports.calibration_summary import calibration_facts
 from service.reports.embedding import embedded, part
 from service.reports.findings import Finding, line_up
-from service.reports.survey import calibration_facts
+from service.storage.stamp import STAMP
 
 
 def photo_page(

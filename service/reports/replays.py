@@ -8,17 +8,17 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.values.calls import Kind
-from service.drawing import shapes
-from service.drawing.broadcast import caption
-from service.drawing.canvas import Box, fitted, scene_size, shown, table_box
-from service.media.encoding import Encoder
-from service.media.video import Video
+from service.reports.call_evidence import CallEvidence
 from service.reports.captions import banner, scoreboard
-from service.reports.chronicle import Chronicle
-from service.reports.exhibits import Exhibit
-from service.reports.score import Claim, Standing
+from service.reports.collector import ReportCollector
+from service.reports.drawing import shapes
+from service.reports.drawing.broadcast import caption
+from service.reports.drawing.canvas import Box, fitted, scene_size, shown, table_box
+from service.reports.encoding import Encoder
+from service.reports.score import GoalCandidate, GoalStatus
 from service.reports.teams import team_colours
 from service.settings import Settings
+from service.sources.files.video import Video
 from vision.frame import Frame, Pixels
 
 LEAD_S, LONGEST_LEAD_S, TAIL_S = 1.0, 3.0, 1.0  # before the ball is played, before the call at most, and after it
@@ -32,7 +32,7 @@ HIGHLIGHTS_LEAD_S = 3.0
 Window = tuple[float, float]
 
 
-class Rewinder:
+class ReplayRenderer:
     """A video only winds forwards, so a replay that overlaps the last is read from another copy."""
 
     def __init__(self, path: Path, settings: Settings, judged: Window) -> None:
@@ -55,19 +55,19 @@ class Rewinder:
             video.close()
 
 
-def worth_a_replay(exhibits: Sequence[Exhibit], claims: Mapping[int, Claim]) -> list[int]:
+def worth_a_replay(exhibits: Sequence[CallEvidence], claims: Mapping[int, GoalCandidate]) -> list[int]:
     """Indices of the goals and close calls, those that matter most first."""
 
     def rank(index: int) -> int:
         if index in claims:
-            return {Standing.OPEN: 0, Standing.COUNTED: 1, Standing.DISMISSED: 2}[claims[index].standing]
+            return {GoalStatus.OPEN: 0, GoalStatus.COUNTED: 1, GoalStatus.DISMISSED: 2}[claims[index].standing]
         return 4 if exhibits[index].call.kind is Kind.SHOOTABLE else 3
 
     close = [index for index, each in enumerate(exhibits) if each.call.query and not each.call.kind.commentary]
     return sorted({*claims, *close}, key=lambda index: (rank(index), index))
 
 
-def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
+def replay(film: ReplayRenderer, exhibit: CallEvidence, scratch: Path) -> bytes:
     assert exhibit.box
     size_px = scene_size(exhibit.box, REPLAY_PX)
     with closing(Encoder(scratch, size_px, REPLAY_CRF)) as encoder:
@@ -77,10 +77,10 @@ def replay(film: Rewinder, exhibit: Exhibit, scratch: Path) -> bytes:
 
 
 def highlights(
-    film: Rewinder, chronicle: Chronicle, settings: Settings, path: Path
+    film: ReplayRenderer, chronicle: ReportCollector, settings: Settings, path: Path
 ) -> Generator[tuple[int, int], None, None]:
     """Writes as it is iterated, and yields how many moments are done, of how many. With none, it writes nothing."""
-    claims, exhibits, chosen = chronicle.claims, chronicle.exhibits, list[Exhibit]()
+    claims, exhibits, chosen = chronicle.claims, chronicle.exhibits, list[CallEvidence]()
     for index in worth_a_replay(exhibits, claims):  # one that another already shows is left out
         t = exhibits[index].call.t
         if index in claims or not any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen)):
@@ -93,7 +93,7 @@ def highlights(
         at_s = 0.0
         for done, exhibit in enumerate(sorted(chosen, key=lambda each: each.call.t), 1):
 
-            def write(rgb: Pixels, t: float, exhibit: Exhibit = exhibit) -> None:
+            def write(rgb: Pixels, t: float, exhibit: CallEvidence = exhibit) -> None:
                 so_far = [claim for claim in claims.values() if claim.t <= t]
                 caption(rgb, scoreboard(t, so_far, colours, settings), 0, 0)
                 if t >= exhibit.call.t:
@@ -107,14 +107,14 @@ def highlights(
             yield done, len(chosen)
 
 
-def _window(exhibit: Exhibit, lead_s: float) -> Window:
+def _window(exhibit: CallEvidence, lead_s: float) -> Window:
     t = exhibit.call.t
     return max(min(exhibit.since_s, t), t - LONGEST_LEAD_S) - lead_s, t + TAIL_S
 
 
 def _play(
     frames: Iterator[Frame],
-    exhibit: Exhibit,
+    exhibit: CallEvidence,
     box: Box,
     size_px: tuple[int, int],
     encoder: Encoder,

@@ -24,7 +24,7 @@ POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in
 Cell = str | float | None
 
 
-class Sheet:
+class CsvWriter:
     def __init__(self, path: Path, columns: str, settings: Settings) -> None:
         self._comma = settings.decimal_comma
         self._file = path.open("w", encoding="utf-8-sig", newline="")  # without the mark, Excel garbles accents
@@ -46,7 +46,7 @@ class Sheet:
         return number.replace(".", ",") if self._comma else number
 
 
-class PositionSheet(Sheet):
+class PositionCsvWriter(CsvWriter):
     """A row for a piece when it appears, moves, changes a verdict or goes."""
 
     def __init__(self, path: Path, settings: Settings) -> None:
@@ -81,7 +81,7 @@ def write_calls(
     path: Path, calls: Iterable[tuple[Call, Judgement | None]], settings: Settings, warm_up_until: float | None = None
 ) -> None:
     names = team_names(settings)
-    with closing(Sheet(path, CALL_COLUMNS, settings)) as sheet:
+    with closing(CsvWriter(path, CALL_COLUMNS, settings)) as sheet:
         for call, measured in calls:
             who = Verdict.CLOSE if call.query else Verdict.YES, call.team, call.team and names[call.team]
             what = call_words(call, settings), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date

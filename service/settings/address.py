@@ -15,7 +15,7 @@ NO_STREAM = (
 )
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     ANY = "auto"
     PI = "pi"
     USB = "usb"
@@ -26,7 +26,7 @@ class Kind(StrEnum):
 class Address:
     """Of a camera."""
 
-    kind: Kind = Kind.ANY
+    kind: SourceKind = SourceKind.ANY
     number: int | None = None
     model: str | None = None  # of a webcam, whose number may change when it is plugged in again
     url: str = field(default="", repr=False)  # may hold a password anywhere after its scheme
@@ -46,9 +46,9 @@ class Address:
 def source(text: str) -> Path | Address:
     typed = text.strip()
     if found := re.fullmatch(r"(pi|usb)(?: ?[: ] ?([0-9]{1,3}))?", typed, re.IGNORECASE):
-        return Address(Kind(found[1].lower()), int(found[2]) if found[2] else None)
+        return Address(SourceKind(found[1].lower()), int(found[2]) if found[2] else None)
     if found := re.fullmatch(r"/dev/video([0-9]{1,3})", typed):
-        return Address(Kind.USB, int(found[1]))
+        return Address(SourceKind.USB, int(found[1]))
     if found := re.fullmatch(r"([a-z][a-z0-9+.-]+)://(.*)", typed, re.IGNORECASE | re.DOTALL):
         return _stream(found[1].lower(), found[2])
     if not typed or "\0" in typed:
@@ -69,4 +69,4 @@ def _stream(scheme: str, rest: str) -> Address:
         sound = False
     if not sound or "@" in parts.path + parts.query + parts.fragment:
         raise ValueError(NO_STREAM)
-    return Address(Kind.STREAM, url=url)
+    return Address(SourceKind.STREAM, url=url)

@@ -12,7 +12,7 @@ from types import TracebackType
 from PIL import Image
 
 from service.failures import Failure, WrongUsage, cause
-from service.media.source import STAMP
+from service.storage.stamp import STAMP
 
 TABLE, POSITIONS, CALLS = "table.json", "positions.jsonl", "calls.jsonl"
 ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"

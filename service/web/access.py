@@ -15,8 +15,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from service.failures import Failure, cause
-from service.live.declines import Declined
-from service.storage.shelf import write_whole
+from service.storage.file_store import write_whole
+from service.table.declines import Declined
 
 FORMAT = 1
 PIN_DIGITS = 8

@@ -11,9 +11,9 @@ from fastapi import APIRouter, Request, Response
 
 from rules.match import OFFENCES
 from rules.wording import LANGUAGES, offence_words
-from service.live.declines import Declined
-from service.live.referee import Referee, bundle_name
-from service.live.station import Station
+from service.table.declines import Declined
+from service.table.referee_actions import RefereeActions, bundle_name
+from service.table.session import TableSession
 from service.web import forms
 from service.web.access import Access, require_referee
 
@@ -22,19 +22,19 @@ Json = dict[str, Any]
 MEASURES = {"pitch": "pitch_mm", "camera_height": "camera_height_mm", "corners": "corners_px"}
 
 
-def table_routes(station: Station, referee: Referee, access: Access | None) -> APIRouter:
+def table_routes(session: TableSession, referee: RefereeActions, access: Access | None) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/table")
     async def table(request: Request) -> Json:
         """The table's number and language, and whether the caller may change anything."""
-        settings, paired = station.settings, access is None or access.knows(request)
+        settings, paired = session.settings, access is None or access.knows(request)
         return {"number": settings.table_number, "language": settings.language, "referee": paired}
 
     @routes.get("/state")
     async def state() -> Json:
         """The newest message of each type but `calls`."""
-        return {topic: json.loads(text) for topic, text in station.board.notices.texts.items()}
+        return {topic: json.loads(text) for topic, text in session.board.notices.texts.items()}
 
     @routes.get("/offences")
     async def offences() -> list[Json]:
@@ -42,7 +42,7 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
         return [{"rule": rule, "words": {each: offence_words(rule, each) for each in LANGUAGES}} for rule in OFFENCES]
 
     @routes.post("/pair")
-    async def pair(form: forms.Pairing, request: Request, response: Response) -> Json:
+    async def pair(form: forms.PairingForm, request: Request, response: Response) -> Json:
         if access is None:
             return {"key": None}
         access.pair(form.code, request.client.host if request.client else "")
@@ -61,7 +61,7 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
         return {"address": address, "pin": access and access.pin, **pictures}
 
     @routes.patch("/set-up", status_code=204)
-    def give_measures(form: forms.Measures) -> None:
+    def give_measures(form: forms.MeasuresForm) -> None:
         referee.give({MEASURES[name]: getattr(form, name) for name in form.model_fields_set})
 
     @routes.post("/set-up/spot", status_code=204)
@@ -70,24 +70,24 @@ def table_routes(station: Station, referee: Referee, access: Access | None) -> A
         referee.check_spot()
 
     @routes.post("/set-up/claim", status_code=204)
-    def claim(form: forms.Claim) -> None:
+    def claim(form: forms.ClaimForm) -> None:
         referee.claim(form.tap, form.figure, form.team)
 
     @routes.post("/close-up", response_class=Response)
-    def close_up(form: forms.CloseUp) -> Response:
+    def close_up(form: forms.CloseUpForm) -> Response:
         return Response(referee.close_up(form.condition, form.figure), media_type="image/jpeg")
 
     @routes.get("/replay")
     def last_ten_seconds(request: Request) -> Response:
         require_referee(access, request)
-        if replay := station.replays.last():
+        if replay := session.replays.last():
             return Response(replay, media_type="application/json")
         raise Declined("no_replay")
 
     return routes
 
 
-def match_routes(referee: Referee, access: Access | None) -> APIRouter:
+def match_routes(referee: RefereeActions, access: Access | None) -> APIRouter:
     routes = APIRouter(prefix="/matches")
 
     @routes.get("")
@@ -95,7 +95,7 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
         return referee.sheets()
 
     @routes.post("")
-    def new_match(form: forms.NewMatch) -> Json:
+    def new_match(form: forms.NewMatchForm) -> Json:
         terms = {
             "half_s": form.half_minutes and form.half_minutes * 60,
             **form.model_dump(include={"draw", "mode", "scope"}),
@@ -109,11 +109,11 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
         return referee.sheet(match)
 
     @routes.put("/{match}/names", status_code=204)
-    def rename(match: str, form: forms.Names) -> None:
+    def rename(match: str, form: forms.NamesForm) -> None:
         referee.rename(match, form.home, form.away, _iso(form.date))
 
     @routes.post("/{match}/decisions")
-    def decide(match: str, form: forms.Decision) -> Json:
+    def decide(match: str, form: forms.DecisionForm) -> Json:
         return referee.decide(match, form.tap, {"type": form.type, **(form.model_extra or {})}, _iso(form.date))
 
     @routes.get("/{match}/calls")
@@ -126,7 +126,7 @@ def match_routes(referee: Referee, access: Access | None) -> APIRouter:
         return Response(referee.replay(match, number), media_type="application/json")
 
     @routes.put("/{match}/calls/{number}/wrong", status_code=204)
-    def mark_wrong(match: str, number: int, form: forms.WrongCall) -> None:
+    def mark_wrong(match: str, number: int, form: forms.WrongCallForm) -> None:
         referee.mark_wrong(match, number, form.answer, form.note)
 
     @routes.get("/{match}/calls/{number}/wrong", response_class=Response)

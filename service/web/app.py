@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from fastapi import FastAPI
 
-from service.live.referee import Referee
-from service.live.station import Station
-from service.live.supervisor import Camera
+from service.table.referee_actions import RefereeActions
+from service.table.session import TableSession
+from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
 from service.web.recordings import recording_routes
@@ -21,10 +21,10 @@ ROUTES = {  # each page's script, and its style sheets
 }
 
 
-def create_app(station: Station, camera: Camera, access: Access | None) -> FastAPI:
-    app = shell(ROUTES, access, station.settings.host_names.split())
-    referee = Referee(station, camera)
-    for routes in (table_routes(station, referee, access), match_routes(referee, access), socket_routes(station.board)):
+def create_app(session: TableSession, camera: CaptureControl, access: Access | None) -> FastAPI:
+    app = shell(ROUTES, access, session.settings.host_names.split())
+    referee = RefereeActions(session, camera)
+    for routes in (table_routes(session, referee, access), match_routes(referee, access), socket_routes(session.board)):
         app.include_router(routes, prefix=API)
-    app.include_router(recording_routes(station.tape, access), prefix=API)
+    app.include_router(recording_routes(session.match_recorder, access), prefix=API)
     return app

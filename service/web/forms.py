@@ -33,11 +33,11 @@ class Form(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Pairing(Form):
+class PairingForm(Form):
     code: str = Field(max_length=100, description="The PIN, or the key from the QR code.")
 
 
-class Decision(BaseModel):
+class DecisionForm(BaseModel):
     """Its other fields are those of the decision: see docs/api.md."""
 
     model_config = ConfigDict(extra="allow")
@@ -46,13 +46,13 @@ class Decision(BaseModel):
     date: Today = None
 
 
-class Names(Form):
+class NamesForm(Form):
     home: Name = None
     away: Name = None
     date: Today = None
 
 
-class NewMatch(Names):
+class NewMatchForm(NamesForm):
     tap: TapId
     half_minutes: Annotated[float | None, _typed(typed.half_minutes)] = None
     draw: Draw | None = None
@@ -60,7 +60,7 @@ class NewMatch(Names):
     scope: Scope | None = None
 
 
-class Measures(Form):
+class MeasuresForm(Form):
     """A field that is left out stays as it is."""
 
     pitch: Annotated[tuple[float, float] | None, _typed(typed.pitch)] = None
@@ -68,17 +68,17 @@ class Measures(Form):
     corners: Annotated[tuple[tuple[float, float], ...] | None, _typed(typed.corners)] = None
 
 
-class Claim(Form):
+class ClaimForm(Form):
     tap: TapId
     figure: int
     team: Team
 
 
-class CloseUp(Form):
+class CloseUpForm(Form):
     condition: Literal["shootable", "in_goal", "out", "offside", "distance"]
     figure: int | None = None
 
 
-class WrongCall(Form):
+class WrongCallForm(Form):
     answer: str = Field(min_length=1, max_length=200)
     note: str = Field("", max_length=2000)

@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from service.live.declines import Declined
+from service.table.declines import Declined
 from service.web.access import Access
 
 LARGEST_BODY = 16_384

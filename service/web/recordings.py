@@ -10,19 +10,19 @@ from typing import Any, BinaryIO
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import StreamingResponse
 
-from service.live.declines import Declined
-from service.live.taping import Tape
+from service.recording.match_recorder import MatchRecorder
+from service.table.declines import Declined
 from service.web.access import Access, require_referee
 
 CHUNK_BYTES = 262_144
 
 
-def recording_routes(tape: Tape, access: Access | None) -> APIRouter:
+def recording_routes(match_recorder: MatchRecorder, access: Access | None) -> APIRouter:
     def referee_only(request: Request) -> None:
         require_referee(access, request)
 
     def found(name: str) -> Path:
-        if path := tape.path_of(name):
+        if path := match_recorder.path_of(name):
             return path
         raise Declined("not_found")
 
@@ -30,7 +30,7 @@ def recording_routes(tape: Tape, access: Access | None) -> APIRouter:
 
     @routes.get("")
     def recordings() -> list[dict[str, Any]]:
-        return tape.listed()
+        return match_recorder.listed()
 
     @routes.get("/{name}", response_class=StreamingResponse)
     def download(name: str) -> StreamingResponse:
@@ -42,7 +42,7 @@ def recording_routes(tape: Tape, access: Access | None) -> APIRouter:
 
     @routes.delete("/{name}", status_code=204)
     def delete(name: str) -> None:
-        if tape.in_use(path := found(name)):
+        if match_recorder.in_use(path := found(name)):
             raise Declined("still_recording")
         path.unlink(missing_ok=True)
 

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from service.live.declines import Declined
+from service.table.declines import Declined
 from service.web.access import Access
 from service.web.guard import LARGEST_BODY, Guard, refusal
 

@@ -10,8 +10,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 
 from rules.values.calls import Kind
-from service.live.board import Board, Notices
 from service.storage.records import compact
+from service.table.publisher import Notices, StatePublisher
 
 # In the order to send them. Calls come after the match that they belong to, and a status vouches for all before it.
 TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "desk", "status")
@@ -52,7 +52,7 @@ class _Place:
 class _Audience:
     """The sockets of one route. The board wakes them all with one call: one each would hold up the match's thread."""
 
-    def __init__(self, board: Board, pictures: bool) -> None:
+    def __init__(self, board: StatePublisher, pictures: bool) -> None:
         self._board, self._pictures = board, pictures
         self._waiting: dict[asyncio.Event, float] = {}  # with each one's rate
         self._reading = ExitStack()
@@ -81,7 +81,7 @@ class _Audience:
             changed.set()
 
 
-def socket_routes(board: Board) -> APIRouter:
+def socket_routes(board: StatePublisher) -> APIRouter:
     routes, readers, lookers = APIRouter(), _Audience(board, pictures=False), _Audience(board, pictures=True)
 
     @routes.websocket("/live")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rules.values.facts import Flick, Rest, Touch
 from rules.values.pitch import End
 from rules.values.position import Team
-from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, Table
+from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, ScriptedTable
 
 FIELD_MM = (495.0, 370.0)  # figures keep inside this, and each side's last stays behind it, so nobody is offside
 ROOM_MM = 70.0  # the ball keeps this far inside it, so that a figure can get behind
@@ -20,13 +20,13 @@ LONGEST_FLICK_MM = 420.0
 TRIES = 400
 
 
-class Plan(NamedTuple):
+class PlannedFlick(NamedTuple):
     figure: int
     to: complex  # of the ball
 
 
 class Players:
-    def __init__(self, table: Table, rng: random.Random) -> None:
+    def __init__(self, table: ScriptedTable, rng: random.Random) -> None:
         self.table, self.rng = table, rng
         self.home_end = End.LEFT
         self.attacker = Team.HOME
@@ -40,7 +40,9 @@ class Players:
     def free(self, team: Team) -> list[int]:
         return [n for n in FIGURES[team][1:] if not (n == self.last and self.flicks >= 3)]
 
-    def plans(self, aim: Callable[[], complex], figures: Iterable[int] = (), onto: Iterable[int] = ()) -> list[Plan]:
+    def plans(
+        self, aim: Callable[[], complex], figures: Iterable[int] = (), onto: Iterable[int] = ()
+    ) -> list[PlannedFlick]:
         """Ways to send the ball to a place that `aim` draws, with nothing in the way but `onto`."""
         table, ball, plans = self.table, self.table[BALL], []
         near = sorted([*figures] or self.free(self.attacker), key=lambda n: abs(table[n] - ball))[:5]
@@ -51,7 +53,7 @@ class Players:
             if not 8 < abs(run) < LONGEST_FLICK_MM or abs(cmath.phase(run / (to - ball))) > 1.1:
                 continue
             if table.clear(table[figure], contact, (figure, BALL)) and table.clear(ball, to, (figure, BALL, *onto)):
-                plans.append(Plan(figure, to))
+                plans.append(PlannedFlick(figure, to))
             if len(plans) == 4:
                 break
         return plans
@@ -63,7 +65,7 @@ class Players:
                 return to
             most_mm += 1
 
-    def strike(self, plan: Plan, follow_through: bool = True) -> float:
+    def strike(self, plan: PlannedFlick, follow_through: bool = True) -> float:
         """Returns when the ball is struck. The caller rolls it."""
         table, figure = self.table, plan.figure
         contact = contact_point(table[BALL], plan.to)
@@ -82,7 +84,7 @@ class Players:
         table.tell(stopped + 0.05, Rest, BALL)
         table.t = max(stopped, t + 0.25) + 0.25
 
-    def play(self, plan: Plan, follow_through: bool = True) -> None:
+    def play(self, plan: PlannedFlick, follow_through: bool = True) -> None:
         self.roll_to_rest(self.strike(plan, follow_through), plan.to)
 
     def flick_wide(self, team: Team, to: Callable[[], complex] | None = None, figures: Iterable[int] = ()) -> bool:

@@ -13,8 +13,8 @@ from rules.values.facts import Crossing, Obstacle, Rebound, Touch
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Side
 from rules.values.position import Team
-from simulation.scripted.players import SHOOTABLE_MM, Plan, Players, contact_point
-from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, KEEPERS, SPARE, Table
+from simulation.scripted.players import SHOOTABLE_MM, PlannedFlick, Players, contact_point
+from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, KEEPERS, SPARE, ScriptedTable
 
 # For the side that defends negative x. The first figure is the last defender, and the last one takes the restart.
 KICK_OFF = [
@@ -61,7 +61,7 @@ class Script:
         self._rng, self._slips = random.Random(seed), slips
         self._shots = deque(shots)
         places = {BALL: 380 + 10j} | {number: complex(end * 590) for end, number in KEEPERS.items()}
-        self.table = Table(places | dict(_line_up(GOAL_FLICK, End.LEFT, Team.HOME, 330 + 15j)), fps)
+        self.table = ScriptedTable(places | dict(_line_up(GOAL_FLICK, End.LEFT, Team.HOME, 330 + 15j)), fps)
         self.players = Players(self.table, self._rng)
         self.table.t = 1.0
         self._practise("warm-up shot")
@@ -86,7 +86,7 @@ class Script:
         for piece, place in ((figure, ball - 50 + 5j), (BALL, ball)):
             if table.standing().get(piece) != place:
                 table.carry(piece, place)
-        self._into_the_net(Plan(figure, 611 - 35j))
+        self._into_the_net(PlannedFlick(figure, 611 - 35j))
         self.episodes[episode] += 1
 
     def _half(self, first: Team) -> None:
@@ -121,7 +121,7 @@ class Script:
     def _restart(self, team: Team, to: complex, follow_through: bool = True) -> float:
         players, t = self.players, self.table.t
         self._change(team)
-        players.play(Plan(FIGURES[team][-1], to), follow_through)
+        players.play(PlannedFlick(FIGURES[team][-1], to), follow_through)
         players.flicks = 3
         return t
 
@@ -217,7 +217,7 @@ class Script:
         self.players.roll_to_rest(stopped, table[BALL] - 5 * heading)
         table.t += 0.5
 
-    def _into_the_net(self, plan: Plan) -> None:
+    def _into_the_net(self, plan: PlannedFlick) -> None:
         self._leave(
             self.players.strike(plan), plan.to, End.RIGHT if plan.to.real > 0 else End.LEFT, SHOT_MM_S, goal=True
         )
@@ -248,7 +248,7 @@ class Script:
         self.episodes[outcome] += 1
         return True
 
-    def _saved(self, plan: Plan, keeper: int, round_the_post: bool) -> bool:
+    def _saved(self, plan: PlannedFlick, keeper: int, round_the_post: bool) -> bool:
         players, table = self.players, self.table
         team, end = players.attacker, End(players.way)
         side = -1 if table[FIGURES[team.opponent][0]].imag > 0 else 1  # away from the last defender
@@ -288,7 +288,7 @@ class Script:
         table, players, goal_mouth = self.table, self.players, self.table[keeper]
         table.slide(keeper, table.t, goal_mouth * 1.07, 200)
         table.carry(SPARE, table[BALL] + (table[BALL] - to) / abs(table[BALL] - to) * 75)
-        players.play(Plan(SPARE, to))
+        players.play(PlannedFlick(SPARE, to))
         players.flick_wide(players.attacker.opponent)
         table.carry(SPARE, None)
         table.t = table.slide(keeper, table.t, goal_mouth, 200)

@@ -33,7 +33,7 @@ class Motion(NamedTuple):
         return self.origin + (self.to - self.origin) * (1 - (1 - share) ** 2 if self.slowing else share)
 
 
-class Table:
+class ScriptedTable:
     def __init__(self, places: dict[int, complex], fps: float) -> None:
         self.t, self.fps = 0.0, fps
         self._motions = {n: [Motion(-1.0, -1.0, None, places.get(n))] for n in {*places, HAND, SPARE}}

@@ -1,14 +1,13 @@
 """Photographs of real pitches, and of other games. `make real` runs it."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 import pytest
 
 from calibration import Hints, NoPitchFound, calibrate
+from tests.paths import SHARED
 
-REAL = Path(__file__).parents[3] / "shared" / "real"
+REAL = SHARED / "real"
 
 pytestmark = pytest.mark.skipif(not REAL.is_dir(), reason="the real pictures are not here")
 

@@ -3,7 +3,7 @@ import pytest
 
 from calibration import Hints, calibrate, rescale
 from rules.values.pitch import End
-from simulation.stage import Stage
+from simulation.studio import Studio
 from tests.calibration.drawn import Drawn, look
 
 SIZE = (1200, 800)
@@ -38,7 +38,7 @@ def test_a_height_that_the_picture_contradicts_is_warned_of_and_widens_sigma(dra
 
 
 def test_a_cloth_that_lies_askew_does_not_outweigh_the_goals_and_the_given_height():
-    stage = Stage.build(101)
+    stage = Studio.build(101)
     table = calibrate(stage.photo([]), Hints(SIZE, camera_height_mm=1350))
     assert table.camera.position_mm[2] == pytest.approx(1350, rel=0.06)
     assert not table.warnings

@@ -18,7 +18,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-TREE = Path(__file__).parents[2]
+from tests.paths import ROOT
+
 SUITE = os.environ.get("SUITE", "bookworm")
 HALL, HALL_PASSWORD = 'Sala "Città"; $(reboot) <b>', "it's a \\ $ecret;"
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"  # the host's, in case it is behind a proxy
@@ -87,10 +88,10 @@ def root(tmp_path_factory):
     path = tmp_path_factory.mktemp("root")
     included = "--include=systemd,systemd-sysv,dbus,ca-certificates,hostname"
     subprocess.run(["debootstrap", "--variant=minbase", included, SUITE, path], check=True, capture_output=True)
-    listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard"], cwd=TREE, text=True)
+    listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True)
     for name in listed.splitlines():
         (path / "src" / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(TREE / name, path / "src" / name)
+        shutil.copy(ROOT / name, path / "src" / name)
     shutil.copy(CERTIFICATES, path / "host.crt")
     shutil.copy("/etc/hosts", path / "etc/hosts")
     (path / "etc/hostname").write_text("raspberrypi\n")

@@ -3,20 +3,19 @@
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
-TREE = Path(__file__).parents[2]
+from tests.paths import ROOT
 
 
 @pytest.mark.parametrize(
     ("python", "numpy", "glibc"), [("3.11", "1.24.2", 36), ("3.13", "2.2.4", 41)], ids=["bookworm", "trixie"]
 )
 def test_pip_resolves_binaries_alone_for_aarch64(tmp_path, python, numpy, glibc):
-    script = f'TREE="$1"; . "$TREE/deploy/parts/program.sh"; constraints {numpy}'
-    (tmp_path / "pins.txt").write_bytes(subprocess.check_output(["bash", "-c", script, "-", TREE]))
-    wanted = tomllib.loads((TREE / "pyproject.toml").read_text())["project"]["dependencies"]
+    script = f'ROOT="$1"; . "$ROOT/deploy/parts/program.sh"; constraints {numpy}'
+    (tmp_path / "pins.txt").write_bytes(subprocess.check_output(["bash", "-c", script, "-", ROOT]))
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     platforms = ["manylinux2014_aarch64", *(f"manylinux_2_{minor}_aarch64" for minor in range(17, glibc + 1))]
     options = ["--only-binary", ":all:", "--python-version", python, *(f"--platform={each}" for each in platforms)]
     command = [sys.executable, "-m", "pip", "download", "--quiet", *options, "--constraint", "pins.txt", *wanted]

@@ -1,10 +1,11 @@
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-SCRIPT = Path(__file__).parents[2] / "deploy/hotspot.sh"
+from tests.paths import ROOT
+
+SCRIPT = ROOT / "deploy/hotspot.sh"
 NMCLI = """#!/bin/sh
 echo "$*" >>"$0.log"
 [ "$(grep -c device "$0.log")" -ge {after} ] && printf '{later}' || printf '{first}'

@@ -1,11 +1,10 @@
 """The table of clauses in docs/rules.md must say what the code and the tests do."""
 
 import re
-from pathlib import Path
 
 from rules.match import OFFENCES
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 CLAUSE = re.compile(r"(?<![\d.])\d{1,2}([._])\d\1\d{1,2}(?!\d|\.\d)")
 ROWS = re.findall(
     r"^\| ([\d., ]+) \| (automatic|proposed|sanction|referee) \|", (ROOT / "docs/rules.md").read_text(), re.M

@@ -12,7 +12,7 @@ from rules.values.events import Correct, Entry, Undo
 from rules.values.facts import Crossing, Roll
 from rules.values.pitch import End, Side
 from rules.values.position import Outline
-from rules.values.stored import TYPES, Unreadable, call_from, entry_from, terms_from, to_record
+from rules.values.stored import TYPES, InvalidRecord, call_from, entry_from, terms_from, to_record
 
 RECORDS = [json.loads(line) for line in Path(__file__).with_name("format-1.jsonl").read_text().splitlines()]
 PLACE = {"x": 1, "y": 2, "radius": 11}
@@ -70,5 +70,5 @@ def test_numpy_s_numbers_become_plain_ones():
     ],
 )
 def test_a_bad_record_is_refused_with_its_cause(record, message):
-    with pytest.raises(Unreadable, match=message):
+    with pytest.raises(InvalidRecord, match=message):
         entry_from(record)

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from rules.match import Match
 from rules.match.team import signals
-from rules.match.team.first_goal import DRIFT, Ruling, Window, first_to_score, window
-from rules.match.team.game import Game, GoldenGoal, game
+from rules.match.team.first_goal import DRIFT, FirstGoalRuling, TimeInterval, first_to_score, window
+from rules.match.team.game import GoldenGoal, TableGame, game
 from rules.match.team.signals import Signal, Whistle
-from rules.match.team.tie import How, Stage, tie
+from rules.match.team.tie import How, TieStage, tie
 from rules.values import events as e
 from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
@@ -23,7 +23,7 @@ LEVEL = [(1, 0), (0, 1), (2, 2), (0, 0)]
 
 
 def ended(scores, period=Period.SECOND_HALF):
-    return {n: Game(home=home, away=away, period=period) for n, (home, away) in enumerate(scores, 1)}
+    return {n: TableGame(home=home, away=away, period=period) for n, (home, away) in enumerate(scores, 1)}
 
 
 def with_goals(*goals, **changes):
@@ -40,11 +40,11 @@ def knock_out(games, *rulings, windows=None):
 @pytest.mark.parametrize(
     ("scores", "draw", "outcome"),
     [
-        ([(1, 0), (1, 0), (0, 9), (0, 0)], Draw.SUDDEN_DEATH, (Stage.OVER, HOME, How.GAMES)),
-        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.SUDDEN_DEATH, (Stage.OVER, AWAY, How.GOAL_DIFFERENCE)),
-        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.STANDS, (Stage.OVER, None, None)),
-        (LEVEL, Draw.SUDDEN_DEATH, (Stage.SUDDEN_DEATH_DUE, None, None)),
-        (LEVEL, Draw.SHOOT_OUT, (Stage.SHOOT_OUT_DUE, None, None)),
+        ([(1, 0), (1, 0), (0, 9), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, HOME, How.GAMES)),
+        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, AWAY, How.GOAL_DIFFERENCE)),
+        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.STANDS, (TieStage.OVER, None, None)),
+        (LEVEL, Draw.SUDDEN_DEATH, (TieStage.SUDDEN_DEATH_DUE, None, None)),
+        (LEVEL, Draw.SHOOT_OUT, (TieStage.SHOOT_OUT_DUE, None, None)),
     ],
 )
 def test_3_4_1_games_then_goal_difference_then_sudden_death(scores, draw, outcome):
@@ -56,27 +56,29 @@ def test_3_4_1_games_then_goal_difference_then_sudden_death(scores, draw, outcom
 def test_nothing_is_decided_before_every_table_has_finished(last):
     games = ended([(1, 0)] * 4)
     now = knock_out(games | {4: replace(games[4], **last)})
-    assert (now.stage, now.winner, now.games[HOME], now.awaited) == (Stage.HALVES, None, 4, (4,))
+    assert (now.stage, now.winner, now.games[HOME], now.awaited) == (TieStage.HALVES, None, 4, (4,))
 
 
 def test_a_goal_wins_only_once_no_table_can_have_had_an_earlier_one():
     assert knock_out(with_goals((1, AWAY, True))).winner is AWAY
     assert knock_out(with_goals((1, AWAY, True), (2, AWAY, False))).winner is AWAY
     for games in (with_goals((1, AWAY, True), playing=True), with_goals((1, AWAY, True), (4, HOME, False))):
-        assert (knock_out(games).stage, knock_out(games).awaited) == (Stage.CONFIRMING, (4,))
-        assert knock_out(games, Ruling(frozenset({"1/g"}), AWAY)).winner is AWAY
-    assert knock_out(with_goals((1, AWAY, False))).stage is Stage.SUDDEN_DEATH
+        assert (knock_out(games).stage, knock_out(games).awaited) == (TieStage.CONFIRMING, (4,))
+        assert knock_out(games, FirstGoalRuling(frozenset({"1/g"}), AWAY)).winner is AWAY
+    assert knock_out(with_goals((1, AWAY, False))).stage is TieStage.SUDDEN_DEATH
 
 
 def test_3_4_5_goals_that_cannot_be_ordered_go_to_the_referees():
     games, both = with_goals((1, HOME, True), (2, AWAY, True)), frozenset({"1/g", "2/g"})
-    apart = {"1/g": Window(10, 11), "2/g": Window(8, 9.9)}
-    assert knock_out(games, windows=apart).ruling == Ruling(both, AWAY, by_clock=True)
-    for windows in ({"1/g": Window(10, 11), "2/g": Window(9, 10)}, {"2/g": Window(0, 1)}):
-        assert knock_out(games, windows=windows).stage is Stage.REFERRED
-    assert knock_out(games, Ruling(both, HOME), windows=apart).winner is HOME
-    assert knock_out(games, Ruling(both, None)).stage is Stage.SUDDEN_DEATH
-    assert knock_out(games, Ruling(frozenset({"1/g"}), HOME)).stage is Stage.REFERRED  # given before the second came
+    apart = {"1/g": TimeInterval(10, 11), "2/g": TimeInterval(8, 9.9)}
+    assert knock_out(games, windows=apart).ruling == FirstGoalRuling(both, AWAY, by_clock=True)
+    for windows in ({"1/g": TimeInterval(10, 11), "2/g": TimeInterval(9, 10)}, {"2/g": TimeInterval(0, 1)}):
+        assert knock_out(games, windows=windows).stage is TieStage.REFERRED
+    assert knock_out(games, FirstGoalRuling(both, HOME), windows=apart).winner is HOME
+    assert knock_out(games, FirstGoalRuling(both, None)).stage is TieStage.SUDDEN_DEATH
+    assert (
+        knock_out(games, FirstGoalRuling(frozenset({"1/g"}), HOME)).stage is TieStage.REFERRED
+    )  # given before the second came
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -93,8 +95,8 @@ def test_no_delay_or_drift_puts_goals_in_the_wrong_order(tables):
 
 
 def test_3_4_6_a_shoot_out_on_any_table_decides():
-    assert knock_out(with_goals()).stage is Stage.SHOOT_OUT_DUE
-    assert knock_out(with_goals(period=Period.SHOOT_OUT, playing=True)).stage is Stage.SHOOT_OUT
+    assert knock_out(with_goals()).stage is TieStage.SHOOT_OUT_DUE
+    assert knock_out(with_goals(period=Period.SHOOT_OUT, playing=True)).stage is TieStage.SHOOT_OUT
     assert knock_out(with_goals(period=Period.SHOOT_OUT, shoot_out_won_by=AWAY)).winner is AWAY
 
 
@@ -104,7 +106,7 @@ def test_17_1_3_a_red_card_loses_0_4():
     now = knock_out(ended([(3, 0)] * 4) | {4: game(table.match.state)})
     assert (now.games, now.how) == ({HOME: 0, AWAY: 4}, How.RED_CARD)
     assert signals.due(now, None) == Signal(Whistle.PAUSE, final=True)
-    assert knock_out({1: Game(sent_off=HOME), 2: Game(sent_off=AWAY)}).stage is Stage.TWO_RED_CARDS
+    assert knock_out({1: TableGame(sent_off=HOME), 2: TableGame(sent_off=AWAY)}).stage is TieStage.TWO_RED_CARDS
 
 
 def test_3_4_3_each_team_kicks_off_on_two_tables():
@@ -184,7 +186,7 @@ def test_a_table_needs_only_the_last_signal():
     games = with_goals((2, AWAY, True)) | {1: replace(game(scorer.match.state), home=1)}
     end = signals.due(knock_out(games), None)
     assert (other.hears(end, 31), signals.due(knock_out(games), end)) == ((Period.SUDDEN_DEATH, False, 31), None)
-    aside = knock_out(games, Ruling(frozenset({f"1/{goal.id}", "2/g"}), None))
+    aside = knock_out(games, FirstGoalRuling(frozenset({f"1/{goal.id}", "2/g"}), None))
     resume = signals.together(aside, signals.due(aside, end), Whistle.RESUME)
     assert [table.hears(resume, 90)[1:] for table in (scorer, other, absent)] == [(True, 30), (True, 31), (True, 0)]
     play = scorer.match.standing().play

@@ -4,7 +4,7 @@ from functools import cache
 
 import cv2
 
-from simulation.stage import Actor, Stage, path
+from simulation.studio import Actor, Studio, path
 
 FPS, SECONDS = 50, 2.2
 SHOT_S, GOAL_S = 1.3, 1.42
@@ -30,7 +30,7 @@ ACTORS = [
 
 @cache
 def stage():
-    return Stage.build(1, SIZE_PX)
+    return Studio.build(1, SIZE_PX)
 
 
 @cache

@@ -4,18 +4,18 @@ import signal
 import subprocess
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 from service.cli import main
-from service.demo import CLIP, SETTINGS
-from service.logs import VERBOSE
-from service.media.files import open_file
-
-ROOT = Path(__file__).parents[2]
+from service.sources.demo import CLIP, SETTINGS
+from service.sources.files.opening import open_file
+from service.system.logs import VERBOSE
+from tests.paths import ROOT
+from tests.service.sources.camera_fixtures import camera_clip, no_real_webcam, rig  # noqa: F401
+from tests.service.web.page_fixtures import browser, page, start, table  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +61,7 @@ def flickref(capsys, tmp_path, monkeypatch):
     """Runs a command in this process, from an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(VERBOSE, "")  # so that --verbose does not outlast its test
-    monkeypatch.setattr("service.cli.progress.LOG_EVERY_S", float("inf"))  # or a slow machine would add lines
+    monkeypatch.setattr("service.analysis.progress.LOG_EVERY_S", float("inf"))  # or a slow machine would add lines
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])
@@ -76,7 +76,7 @@ def launch(tmp_path):
     """Starts `serve` or `demo` as a user would, on a free loopback port, and ends what is left of it afterwards."""
     started = []
 
-    def start(*arguments, port=0, module="service"):
+    def launched(*arguments, port=0, module="service"):
         paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         process = subprocess.Popen(
             [sys.executable, "-m", module, *map(str, arguments), "--port", str(port)],
@@ -93,7 +93,7 @@ def launch(tmp_path):
         process.port, process.home = int(address[1]), tmp_path
         return process
 
-    yield start
+    yield launched
     for process in started:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)

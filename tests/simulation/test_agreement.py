@@ -7,13 +7,13 @@ import pytest
 from rules.values.calls import Kind
 from rules.values.terms import Mode
 from simulation.agreement import WAYS_OUT, calls_on, compare
-from simulation.game import Game
-from simulation.physics import BALL, Change, Cloth
+from simulation.game import SimulatedGame
+from simulation.physics import BALL, Change, PhysicsWorld
 
 
 @pytest.fixture(scope="module")
 def game():
-    return Game(seed=1000, seconds=600)
+    return SimulatedGame(seed=1000, seconds=600)
 
 
 @pytest.mark.parametrize("mode", Mode)
@@ -40,7 +40,7 @@ def test_many_flicks_are_made_while_the_ball_rolls(game):
 
 
 def test_a_figure_passes_its_momentum_to_the_ball_and_both_stop():
-    cloth = Cloth(700, 2000)
+    cloth = PhysicsWorld(700, 2000)
     cloth.discs[1].place, cloth.discs[1].velocity = -60 + 0j, 800 + 0j
     happenings = []
     while cloth.moving:

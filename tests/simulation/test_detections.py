@@ -11,7 +11,7 @@ from simulation.agreement import OFFENCES, WAYS_OUT, calls_through, compare
 from simulation.bodies import Bodies
 from simulation.detector import SimulatedDetector
 from simulation.filming import film
-from simulation.game import Game
+from simulation.game import SimulatedGame
 from simulation.physics import BALL
 from tests.vision.tables import observer, stage
 from vision import Frame
@@ -21,7 +21,7 @@ SEED = 1000
 
 @pytest.fixture(scope="module")
 def game():
-    return Game(SEED, seconds=600)
+    return SimulatedGame(SEED, seconds=600)
 
 
 def test_ten_minutes_have_no_false_sure_goal_out_or_offence_and_no_way_out_goes_untold(game):
@@ -35,9 +35,9 @@ def test_ten_minutes_have_no_false_sure_goal_out_or_offence_and_no_way_out_goes_
 
 def test_a_filmed_stretch_shows_the_ball_where_the_game_had_it(game):
     history, table = game.table.history, stage(1, 2.0, (1200, 800))
-    watcher, misses = observer(table), []
+    processor, misses = observer(table), []
     for t, rgb in film(history, Bodies(history, Random(SEED)), table, 60.0, 60.5, fps=10):
-        ball, true = watcher.observe(Frame.from_rgb(rgb, t)).ball, history.at(BALL, 60 + t).place
+        ball, true = processor.observe(Frame.from_rgb(rgb, t)).ball, history.at(BALL, 60 + t).place
         misses += [math.dist((ball.outline.x, ball.outline.y), (true.real, true.imag))] if ball and ball.seen else []
     assert misses
     assert min(misses) < 1.5

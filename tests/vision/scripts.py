@@ -14,7 +14,7 @@ from rules.values.judgement import Verdict
 from rules.values.pitch import Pitch
 from rules.values.position import Ball, Figure, Outline, Position, Role, Team
 from simulation.scene.cameras import aimed
-from simulation.stage import path
+from simulation.studio import path
 from vision.events.event_detector import EventDetector, Glimpse
 
 CAMERA = aimed((2304, 1296), 1.3, 1350)

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration import Hints
 from rules.values.position import Role
-from simulation.stage import Actor, Stage
+from simulation.studio import Actor, Studio
 from vision import Kits, Observer
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -16,7 +16,7 @@ KEEPERS = (Actor("keeper", (-590, 10)), Actor("keeper", (590, -35)))
 
 @cache
 def stage(seed, tilt_degrees=2.0, size_px=(1440, 960)):
-    return Stage.build(seed, size_px, tilt_degrees)
+    return Studio.build(seed, size_px, tilt_degrees)
 
 
 def observer(table):

@@ -19,7 +19,7 @@ from rules.values.facts import (
 )
 from rules.values.pitch import End, Side
 from rules.values.position import Role
-from simulation.stage import path
+from simulation.studio import path
 from tests.vision.scripts import (
     CLOSE,
     NO,

@@ -4,7 +4,7 @@ import pytest
 
 from rules.values.facts import Flick, PickedUp, Placed, Touch
 from rules.values.position import Role
-from simulation.stage import path
+from simulation.studio import path
 from tests.vision.scripts import RATES, Piece, narrate, only, shot
 
 

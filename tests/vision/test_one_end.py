@@ -9,7 +9,7 @@ from calibration import Hints
 from rules.values.facts import Crossing, Flick, Touch
 from rules.values.judgement import Verdict
 from rules.values.pitch import End
-from simulation.stage import Actor, Stage, path
+from simulation.studio import Actor, Studio, path
 from tests.calibration.drawn import look
 from tests.vision.tables import BLUE, RED, apart, field, nearest
 from tests.vision.test_video import kinds
@@ -29,7 +29,7 @@ def aimed(t, pan_from):
 
 
 def watch(actors, seconds, pan_from):
-    table, observer = replace(Stage.build(2), camera=WIDE), Observer(Hints((1200, 800)), Kits(RED, BLUE))
+    table, observer = replace(Studio.build(2), camera=WIDE), Observer(Hints((1200, 800)), Kits(RED, BLUE))
     corners, positions, facts = np.float32([(0, 0), (SIZE[0], 0), SIZE, (0, SIZE[1])]), [], []
     for t, rgb in table.film([*actors, *STANDING, AT_MIDFIELD, Actor("keeper", (590, -35))], seconds):
         turn = cv2.getPerspectiveTransform(np.float32(WIDE.to_pixels(aimed(t, pan_from).to_cloth(corners))), corners)

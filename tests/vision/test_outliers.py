@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rules.values.facts import Contact, Crossing, Cut, Flick, NearMiss, Touch
 from rules.values.pitch import End, Side
-from simulation.stage import path
+from simulation.studio import path
 from tests.vision.scripts import CLOSE, NO, RATES, YES, Piece, crossings, narrate, only, shot
 from tests.vision.test_motion import lob
 

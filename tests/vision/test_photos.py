@@ -1,5 +1,4 @@
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,11 +7,12 @@ from PIL import Image
 from calibration import Hints
 from rules.values.pitch import End
 from rules.values.position import Role, Team
-from simulation.stage import Actor
+from simulation.studio import Actor
+from tests.paths import SHARED
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, field, nearest, observer, scattered, stage
 from vision import Frame, Kits, Observer
 
-REAL = Path(__file__).parents[3] / "shared" / "real" / "pitches"
+REAL = SHARED / "real" / "pitches"
 BALL = (111.3, -52.8)
 
 

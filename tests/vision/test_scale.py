@@ -8,7 +8,7 @@ import pytest
 from calibration import Hints
 from rules.values.readings import Readings
 from simulation.scene import solids
-from simulation.stage import Actor
+from simulation.studio import Actor
 from tests.vision.tables import KEEPERS, scattered, stage
 from vision import Frame, Kits, Observer
 

@@ -18,7 +18,7 @@ from rules.values.position import Ball, Figure, Outline, Position, Team
 from rules.values.readings import Readings
 from rules.values.terms import Terms
 from simulation.scene.cameras import aimed
-from simulation.stage import Actor
+from simulation.studio import Actor
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, scattered, stage
 from vision import Frame, Kits
 from vision.estimator import Estimator

@@ -8,7 +8,7 @@ import pytest
 
 from rules.values.facts import Crossing, Flick, PickedUp, Placed, Rest, Touch
 from rules.values.judgement import Verdict
-from simulation.stage import Actor, path
+from simulation.studio import Actor, path
 from tests.vision.tables import KEEPERS, apart, field, nearest, observer, scattered, stage
 from vision import Frame
 

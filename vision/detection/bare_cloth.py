@@ -35,7 +35,7 @@ STATUETTE_MM, STATUETTE_RADIUS_MM = 36.0, 7.0
 MARGIN_MM = 2.5  # round a known piece, for blur
 
 
-class Known(NamedTuple):
+class KnownPiece(NamedTuple):
     """A piece that is accounted for."""
 
     place: Place
@@ -94,7 +94,7 @@ class ClothView:
             return None
         return float(self._near_marked[cells[:, 1], cells[:, 0]].mean())
 
-    def unexplained(self, pieces: Sequence[Known]) -> Floats:
+    def unexplained(self, pieces: Sequence[KnownPiece]) -> Floats:
         """The places (n, 2) of whatever else could be a figure, standing or fallen."""
         filled = self._footprints(pieces)
         known = filled | self._paint()
@@ -109,7 +109,7 @@ class ClothView:
         centres = cv2.connectedComponentsWithStats(cv2.dilate(possible.view(np.uint8), np.ones((5, 5), np.uint8)))[3]
         return self._grid.to_mm(centres[1:])
 
-    def _footprints(self, pieces: Sequence[Known]) -> Pixels:
+    def _footprints(self, pieces: Sequence[KnownPiece]) -> Pixels:
         mask = np.zeros(self._odd.shape, np.uint8)
         for place, radius_mm, tall in pieces:
             lean = self._table.camera.lean(place)

@@ -10,7 +10,7 @@ from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
 from vision.identity.roles import RoleAssigner, Roles, Traits
 from vision.identity.second_opinion import Objections
-from vision.identity.teams import Kits, Membership
+from vision.identity.teams import Kits, TeamLabel
 from vision.tracking.track import Track
 from vision.values.appearance import Squad
 from vision.values.detection import AIM_HEIGHTS_MM, BALL, LYING, STANDING, Place, ball_radius
@@ -73,7 +73,7 @@ class PositionBuilder:
             self._editions, self._relearn = {}, True
             if told is not team:  # so that saying it again before the next position changes nothing
                 figures = self._roles.figures
-                figures |= {k: Membership(m.team and m.team.opponent, m.sure) for k, m in figures.items()}
+                figures |= {k: TeamLabel(m.team and m.team.opponent, m.sure) for k, m in figures.items()}
         return told is not None
 
     def _build(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:

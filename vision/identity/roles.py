@@ -14,7 +14,7 @@ import numpy as np
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
 from vision.identity.second_opinion import Objections
-from vision.identity.teams import Kits, Membership, Teams, learn_teams
+from vision.identity.teams import Kits, TeamLabel, TeamModel, learn_teams
 from vision.tracking.track import Track
 from vision.values.appearance import Squad, tint
 from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
@@ -90,7 +90,7 @@ Present = Mapping[Track, Traits]
 @dataclass
 class Roles:
     keepers: dict[Track, End] = field(default_factory=dict)
-    figures: dict[Track, Membership] = field(default_factory=dict)
+    figures: dict[Track, TeamLabel] = field(default_factory=dict)
     spares: list[Track] = field(default_factory=list)
     doubts: list[Track] = field(default_factory=list)  # on the pitch, and perhaps pieces
     ball: Track | None = None
@@ -101,9 +101,9 @@ class Roles:
 class RoleAssigner:
     def __init__(self, kits: Kits) -> None:
         self._kits = kits
-        self.teams: Teams | None = None
+        self.teams: TeamModel | None = None
         self.ball: Track | None = None  # the ball in play, even while it is lost
-        self._members: dict[Track, Membership] = {}
+        self._members: dict[Track, TeamLabel] = {}
         self._sorted_for: object = None
         self._borne_out: set[Track] = set()  # by the second opinion
         self._present: set[Track] = set()
@@ -119,7 +119,7 @@ class RoleAssigner:
         """A person's word replaces any colours given. From now on each team keeps the name that it had."""
         assert self.teams
         squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
-        self.teams, self._kits = Teams(squads, self.teams.spread, as_named=True), Kits()
+        self.teams, self._kits = TeamModel(squads, self.teams.spread, as_named=True), Kits()
 
     def assign(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
         phantoms = [track for track in present if track in objections.phantoms]
@@ -147,7 +147,7 @@ class RoleAssigner:
                 roles.doubts.append(track)
                 del roles.figures[track], teams[track]
             elif sure.count(teams[track].opponent) < FIELD_FIGURES:
-                roles.figures[track] = Membership(teams[track], sure=False)
+                roles.figures[track] = TeamLabel(teams[track], sure=False)
         for track in objections.at_hands - self._borne_out:  # a fingertip is as round as a base
             if track in teams and track.proven is None and track.kind == STANDING and not _travelled(track):
                 roles.doubts.append(track)
@@ -198,7 +198,7 @@ class RoleAssigner:
             # A stranger that did not come on from beyond the lines may be a missing figure whose colours were misread.
             missing = counted[shorter] < FIELD_FIGURES and self.teams and shorter in self.teams.squads
             if missing and not (member.team or traits.outside or track in self._came_on) and track.proven == STANDING:
-                member = Membership(shorter, sure=False)
+                member = TeamLabel(shorter, sure=False)
             # An eleventh is more often clutter than an offence, so it must be beyond doubt.
             room = member.team and (counted[member.team] < FIELD_FIGURES or (member.sure and traits.plain_figure))
             unproven = (
@@ -224,7 +224,7 @@ class RoleAssigner:
         opinions = chance_of(track.chances, STANDING) > PLAIN_CHANCE, track in self._borne_out
         return not all(opinions) if traits.outside else track.kind == STANDING and not any(opinions)
 
-    def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, Membership]:
+    def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, TeamLabel]:
         if relearn or not self.teams or not self.teams.squads:
             teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
             surest = [k for k in teachers if chance_of(k.chances, STANDING) > TEACHES]

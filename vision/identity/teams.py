@@ -43,7 +43,7 @@ class Kits:
     away: Rgb | None = None
 
     @classmethod
-    def of(cls, teams: Teams) -> Kits:
+    def of(cls, teams: TeamModel) -> Kits:
         def ring(team: Team) -> Rgb | None:
             if team not in teams.squads:
                 return None
@@ -54,14 +54,14 @@ class Kits:
 
 
 @dataclass(frozen=True)
-class Membership:
+class TeamLabel:
     team: Team | None  # None for a figure of neither team
     sure: bool
     odd: bool = False  # it fits even this team badly
 
 
 @dataclass(frozen=True, eq=False)
-class Teams:
+class TeamModel:
     squads: Mapping[Team, Squad]
     spread: Floats
     as_named: bool  # false when the bases do not bear out the named colours
@@ -70,10 +70,10 @@ class Teams:
     def _looks_with_glare(self) -> Floats:
         return np.array([with_glare(squad.look, squad.ring) for squad in self.squads.values()])
 
-    def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[Membership]:
+    def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[TeamLabel]:
         """Gives each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
         if not self.squads or not figures:
-            return [Membership(None, False)] * len(figures)
+            return [TeamLabel(None, False)] * len(figures)
         teams = list(self.squads)
         looks = self._looks_with_glare
         blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
@@ -100,13 +100,13 @@ class Teams:
             if k < len(teams):
                 confirmed = gaps[n] > 0 and plain[1 - k] == FIELD_FIGURES
                 sure = self.as_named and bool(evident[n] or confirmed)
-                members.append(Membership(teams[k], sure, odd=bool(costs[n, k] > STRANGER_OUTSIDE)))
+                members.append(TeamLabel(teams[k], sure, odd=bool(costs[n, k] > STRANGER_OUTSIDE)))
             elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
-                members.append(Membership(None, True))
+                members.append(TeamLabel(None, True))
             else:
                 best, *others = sorted(costs[n].tolist())
                 sure = self.as_named and best < ONE_KIT and all(other - best > 2 * SURE_GAP for other in others)
-                members.append(Membership(teams[int(costs[n].argmin())], sure))
+                members.append(TeamLabel(teams[int(costs[n].argmin())], sure))
         return members
 
 
@@ -171,7 +171,7 @@ def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
     )
 
 
-def _name(squads: Sequence[Squad], kits: Kits, before: Teams | None) -> tuple[list[Team], bool]:
+def _name(squads: Sequence[Squad], kits: Kits, before: TeamModel | None) -> tuple[list[Team], bool]:
     """The team of each squad, and whether the colours bear that out."""
     colours = {Team.HOME: kits.home, Team.AWAY: kits.away}
     named = {team: tint(np.divide(rgb, NAMED_WHITE)) for team, rgb in colours.items() if rgb}
@@ -193,10 +193,10 @@ def _name(squads: Sequence[Squad], kits: Kits, before: Teams | None) -> tuple[li
     return min(orders, key=misfit), True
 
 
-def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> Teams:
+def learn_teams(figures: Sequence[Track], kits: Kits, before: TeamModel | None) -> TeamModel:
     """From the figures on the pitch. With no colours named, each team keeps the name that it had `before`."""
     if not figures:
-        return before or Teams({}, USUAL_SPREAD, True)
+        return before or TeamModel({}, USUAL_SPREAD, True)
     weights, spread = _cluster(figures)
     squads = [_squad(figures, each) for each in weights]
     counts = [int(np.count_nonzero(each)) for each in weights]
@@ -210,4 +210,4 @@ def learn_teams(figures: Sequence[Track], kits: Kits, before: Teams | None) -> T
         if old and abs(old.radius - squad.radius) < 0.1 and abs(old.rim_height - squad.rim_height) < 0.25:
             squad = Squad(squad.look, squad.ring, old.radius, old.radius_sigma, old.rim_height)
         learnt[team] = squad
-    return Teams(learnt, spread, as_named)
+    return TeamModel(learnt, spread, as_named)

@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration import Table
 from calibration.camera import Floats
-from vision.detection.bare_cloth import CELL_MM, ClothView, Known
+from vision.detection.bare_cloth import CELL_MM, ClothView, KnownPiece
 from vision.detection.detector import BLOCK_CELLS, table_grid
 from vision.detection.occlusion import OcclusionDetector
 from vision.detection.sampling import Grid, sample
@@ -87,7 +87,7 @@ class ClothReader:
         for track in (k for k in tracks if k.seen and k.kind == STANDING and k.resting):
             if (share := view.rim_share(track.place)) is not None:
                 self._rims[track] = track.place, share
-        known = [Known(k.place, RADII_MM.get(k.kind, k.best.radius), k.kind != BALL) for k in self._real(tracks)]
+        known = [KnownPiece(k.place, RADII_MM.get(k.kind, k.best.radius), k.kind != BALL) for k in self._real(tracks)]
         return view.unexplained(known)
 
 

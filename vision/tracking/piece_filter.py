@@ -16,7 +16,7 @@ from vision.values.detection import BALL, KEEPER, LYING, STANDING, Detection, Pl
 P = PARAMETERS.tracking
 
 
-class Mode(Enum):
+class MotionMode(Enum):
     RESTING = auto()  # its place is the mean of its last few detections
     SLIDING = auto()  # friction slows it along a straight line
     HELD = auto()  # a hand or a rod moves it, any way at all
@@ -29,7 +29,7 @@ class PieceFilter:
         self.seen_at = self.measured_at = self._still_since = t
         self.first_place = self.place = detection.place
         self.sigma = detection.sigma
-        self.mode = Mode.RESTING
+        self.mode = MotionMode.RESTING
         self._set_motion(None)
         self._expected = t, self.place
         self.seen, self.misses = True, 0  # frames in a row
@@ -66,7 +66,7 @@ class PieceFilter:
 
     @property
     def _model(self) -> MotionModel:
-        return P.held if self.mode is Mode.HELD else P.rolling if self.kind == BALL else P.sliding
+        return P.held if self.mode is MotionMode.HELD else P.rolling if self.kind == BALL else P.sliding
 
     def expected(self, t: float) -> Place:
         """A figure that is still lost after coasting has more likely been stopped, so it is sought where last seen."""
@@ -171,7 +171,7 @@ class PieceFilter:
             self._set_motion(from_two_points(self.seen_at, before, t, measured, variance) if followed else None)
             self.left_at = t if self.resting or self.speed > PARAMETERS.handling.free_mm_s else self.left_at
         in_hand = self.kind == KEEPER or (at_a_hand and self.speed < P.fastest_hand_mm_s)
-        self.mode = Mode.HELD if in_hand else Mode.SLIDING
+        self.mode = MotionMode.HELD if in_hand else MotionMode.SLIDING
         self.place, self.sigma, self.best = detection.place, detection.sigma, detection
         self._glimpsed_from = None
         self.resting, self.moving, self._still_since, self._expected = False, True, t, (t, detection.place)
@@ -179,7 +179,7 @@ class PieceFilter:
 
     def _stay(self, t: float, detection: Detection) -> None:
         self._set_motion(None)
-        self.moving, self.mode = False, Mode.RESTING
+        self.moving, self.mode = False, MotionMode.RESTING
         if detection.sigma < 1.5 * self.sigma:  # a glimpse past a finger adds nothing to a clear view
             self._still.append(detection)
         mean = sum(complex(*each.place) / each.sigma**4 for each in self._still) / sum(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.match.flow import goals, settling, shoot_out
-from rules.match.flow.state import Goal, MatchState, Shot
+from rules.match.flow.state import MatchState, ScoredGoal, Shot
 from rules.match.play.dead_ball import awarded
 from rules.match.state import Offence, Phase
 from rules.values.calls import Call, Kind, Period, Restart, Sanction
@@ -69,7 +69,7 @@ def _on_an_offence(match: MatchState, offence: Offence) -> Ways:
     return ways
 
 
-def _on_a_goal(match: MatchState, goal: Goal) -> Ways:
+def _on_a_goal(match: MatchState, goal: ScoredGoal) -> Ways:
     call, play = goal.call, match.play
 
     def accept() -> MatchState:

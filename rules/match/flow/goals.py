@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.flow.periods import closed, signalled
-from rules.match.flow.state import CENTRE, Clock, Goal, MatchState, Stage
+from rules.match.flow.state import CENTRE, Clock, MatchState, ScoredGoal, Stage
 from rules.match.play.dead_ball import awarded
 from rules.match.state import Stroke
 from rules.values.calls import Call, Kind, Period, Query, Restart
@@ -37,7 +37,7 @@ def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchSt
         return match
     agreed = bool(counted)
     counted = match.terms.mode is Mode.AUTO and call.query is None if counted is None else counted
-    goal = Goal(call, match.period, match.clock.at(call.t), counted, agreed)
+    goal = ScoredGoal(call, match.period, match.clock.at(call.t), counted, agreed)
     others = tuple(each for each in match.goals if each.call.id != call.id)
     play = replace(match.play, record=tuple(each for each in match.play.record if each[1] != "4.2.5"))  # A8
     return _rescored(replace(match, play=play, before_kick_off=call, strokes=0), (*others, goal))
@@ -50,11 +50,11 @@ def given(match: MatchState, call: Call) -> MatchState:
     return filed(replace(match, play=play).calling(call), call, counted=True)
 
 
-def find_goal(match: MatchState, call_id: str) -> Goal | None:
+def find_goal(match: MatchState, call_id: str) -> ScoredGoal | None:
     return next((goal for goal in match.goals if goal.call.id == call_id), None)
 
 
-def counted(match: MatchState, goal: Goal) -> MatchState:
+def counted(match: MatchState, goal: ScoredGoal) -> MatchState:
     goals = (replace(each, counted=True, agreed=True) if each is goal else each for each in match.goals)
     return _rescored(match, tuple(goals))
 
@@ -66,10 +66,10 @@ def ends_changed(match: MatchState) -> MatchState:
     return replace(match, goals=goals, longest_half_s=min(match.longest_half_s, span_s))
 
 
-def standing_at_the_end(match: MatchState) -> tuple[Goal, ...]:
+def standing_at_the_end(match: MatchState) -> tuple[ScoredGoal, ...]:
     """The goals that count if a recording ends here. One that no kick-off followed may have come after the whistle."""
 
-    def in_time(goal: Goal) -> bool:
+    def in_time(goal: ScoredGoal) -> bool:
         early = goal.period is Period.FIRST_HALF and goal.played_s < SHORTEST_HALF_S
         return goal.agreed or early or goal.period is Period.OPENING
 
@@ -112,7 +112,7 @@ def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
     )
 
 
-def _rescored(match: MatchState, goals: tuple[Goal, ...]) -> MatchState:
+def _rescored(match: MatchState, goals: tuple[ScoredGoal, ...]) -> MatchState:
     """3.3.1: the first goal ends sudden death, and taking it back starts it again."""
     winning = next((n for n, goal in enumerate(goals) if goal.counted and goal.period is Period.SUDDEN_DEATH), None)
     goals = goals if winning is None else goals[: winning + 1]

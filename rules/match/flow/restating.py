@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.flow.goals import goal_call
-from rules.match.flow.state import CENTRE, Goal, MatchState, Shot, Stage
+from rules.match.flow.state import CENTRE, MatchState, ScoredGoal, Shot, Stage
 from rules.values.calls import OWN_GOAL, Call, Kind, Period
 from rules.values.copying import replace
 from rules.values.events import Restated, SheetGoal, SheetShot
@@ -31,7 +31,7 @@ def restated(match: MatchState, sheet: Restated) -> MatchState:
     return match.at_stage(Stage.BREAK if sheet.final else Stage.PLAYING)
 
 
-def _goal(match: MatchState, kept: SheetGoal, t: float) -> Goal:
+def _goal(match: MatchState, kept: SheetGoal, t: float) -> ScoredGoal:
     """The log's own, if it still has it, so that it can be answered by the same id."""
     for goal in match.goals:
         if (goal.call.team, goal.period) == (kept.team, kept.period) and abs(
@@ -39,7 +39,7 @@ def _goal(match: MatchState, kept: SheetGoal, t: float) -> Goal:
         ) < SAME_GOAL_S:
             return replace(goal, counted=True)
     call = goal_call(t, kept.team, OWN_GOAL if kept.own else "7.1.1")
-    return Goal(call, kept.period, kept.played_s, counted=True, agreed=True)
+    return ScoredGoal(call, kept.period, kept.played_s, counted=True, agreed=True)
 
 
 def _shot(kept: SheetShot, t: float) -> Shot:

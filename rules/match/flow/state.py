@@ -43,7 +43,7 @@ class Stoppage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Goal:
+class ScoredGoal:
     call: Call
     period: Period
     played_s: float
@@ -91,7 +91,7 @@ class MatchState:
     strokes: int = 0  # since that, or since the last kick-off
     warm_up_until: float | None = None
     longest_half_s: float = FULL_HALF_S  # with nobody keeping time: the first half, with its break, bounds the second
-    goals: tuple[Goal, ...] = ()
+    goals: tuple[ScoredGoal, ...] = ()
     bookings: tuple[Booking, ...] = ()
     loser: Team | None = None  # by forfeit or a red card
     shots: tuple[Shot, ...] = ()

@@ -13,7 +13,7 @@ from rules.match.cases import first_doubt
 from rules.match.ground import Ground
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
-from rules.match.play.rulings import Exit, Last, Ruling, Way, ruling
+from rules.match.play.rulings import Exit, Last, OutRuling, Way, ruling
 from rules.match.state import State, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -131,7 +131,7 @@ def _left_unseen(state: State, t: float, ball: Outline, ground: Ground) -> State
     return crossed(state, crossing, ground, unsure=Query.UNSEEN)
 
 
-def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: Ruling) -> Query | None:
+def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: OutRuling) -> Query | None:
     """What the rules leave to a player or the referee, even when all was seen."""
     scorer = ruled.team if ruled.kind is Kind.GOAL else None
     lapsed = state.lapsed

@@ -65,7 +65,7 @@ class Exit(NamedTuple):
         return self.shootable and self.from_far_half and not self.indirect
 
 
-class Ruling(NamedTuple):
+class OutRuling(NamedTuple):
     kind: Kind
     team: Team
     restart: Restart
@@ -73,16 +73,16 @@ class Ruling(NamedTuple):
     rule: str
 
 
-def ruling(way_out: Exit) -> Ruling:
+def ruling(way_out: Exit) -> OutRuling:
     ruled, attacker = _in_itself(way_out), way_out.attacker
     if not way_out.wronged or way_out.offended or ruled.team is attacker:
         return ruled
     if ruled.kind is not Kind.OUT:
-        return Ruling(Kind.NO_GOAL, attacker.opponent, Restart.GOAL_FLICK, attacker, "4.3.4")
+        return OutRuling(Kind.NO_GOAL, attacker.opponent, Restart.GOAL_FLICK, attacker, "4.3.4")
     return _out(THE_OTHER_WAY.get(ruled.restart, ruled.restart), attacker, "4.3.3")
 
 
-def _in_itself(way_out: Exit) -> Ruling:
+def _in_itself(way_out: Exit) -> OutRuling:
     """Before any advantage that the attacker may take."""
     if way_out.way is Way.TOUCHLINE:
         return _flick_in(way_out)
@@ -91,15 +91,15 @@ def _in_itself(way_out: Exit) -> Ruling:
     return _own_goal(way_out) if way_out.into_goal else _over_attackers_line(way_out)
 
 
-def _out(restart: Restart, taker: Team, rule: str) -> Ruling:
-    return Ruling(Kind.OUT, taker, restart, taker, rule)
+def _out(restart: Restart, taker: Team, rule: str) -> OutRuling:
+    return OutRuling(Kind.OUT, taker, restart, taker, rule)
 
 
-def _goal(scorer: Team, rule: str) -> Ruling:
-    return Ruling(Kind.GOAL, scorer, Restart.KICK_OFF, scorer.opponent, rule)
+def _goal(scorer: Team, rule: str) -> OutRuling:
+    return OutRuling(Kind.GOAL, scorer, Restart.KICK_OFF, scorer.opponent, rule)
 
 
-def _flick_in(ball: Exit) -> Ruling:
+def _flick_in(ball: Exit) -> OutRuling:
     attacker, defender = ball.attacker, ball.attacker.opponent
     if ball.last is Last.ATTACKER and (ball.offended or not ball.saved):
         return _out(Restart.FLICK_IN, defender, "13.1.1")
@@ -112,22 +112,22 @@ def _flick_in(ball: Exit) -> Ruling:
     return _out(Restart.FLICK_IN, attacker, "13.1.3" if ball.last is Last.KEEPER else "13.1.4")
 
 
-def _shot(ball: Exit) -> Ruling:
+def _shot(ball: Exit) -> OutRuling:
     attacker = ball.attacker
     if ball.offended is Offended.DISPOSSESSED or (ball.barred and ball.last is not Last.BLOCKER):
         rule = "4.3.4" if ball.offended else "9.2.5"
-        return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
+        return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
     if ball.regular:
         return _goal(attacker, "7.1.1")
     if ball.last is Last.BLOCKER:
         return _goal(attacker, "6.2.13")
     if ball.last is Last.KEEPER and ball.active_save and not ball.shootable:
-        return Ruling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker, "7.2.2")
+        return OutRuling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker, "7.2.2")
     rule = NO_GOAL_STRAIGHT_FROM.get(ball.set_piece, "7.2.1")
-    return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
+    return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
 
 
-def _over_defenders_line(ball: Exit) -> Ruling:
+def _over_defenders_line(ball: Exit) -> OutRuling:
     corner = {
         Last.ATTACKER: False,
         Last.DEFENDER: ball.forced,
@@ -139,16 +139,16 @@ def _over_defenders_line(ball: Exit) -> Ruling:
     return _out(Restart.GOAL_FLICK, ball.attacker.opponent, "4.3.3" if corner else "14.1.1")
 
 
-def _own_goal(ball: Exit) -> Ruling:
+def _own_goal(ball: Exit) -> OutRuling:
     attacker = ball.attacker
     if ball.regular and ball.off_far_frame:
-        return Ruling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker, "7.3.2")
+        return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker, "7.3.2")
     if ball.indirect and ball.set_piece is not Restart.FREE_FLICK:  # neither can score directly
-        return Ruling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker.opponent, "15.1.2")
+        return OutRuling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker.opponent, "15.1.2")
     return _goal(attacker.opponent, "7.3.1")
 
 
-def _over_attackers_line(ball: Exit) -> Ruling:
+def _over_attackers_line(ball: Exit) -> OutRuling:
     attacker = ball.attacker
     if ball.offended:
         return _out(Restart.CORNER_FLICK, attacker.opponent, "4.3.3")

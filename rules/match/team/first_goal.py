@@ -15,20 +15,20 @@ TAPPED_S = 15.0  # the referee looks, calls to the other tables, and reaches for
 RECALLED_S = 3600.0  # any time in sudden death, pauses and all: only a kick-off showed it, or play had stopped
 
 
-class Window(NamedTuple):
+class TimeInterval(NamedTuple):
     """When a goal was scored, on the one clock that compares them."""
 
     earliest: float
     latest: float
 
-    def narrowed(self, newer: Window) -> Window:
+    def narrowed(self, newer: TimeInterval) -> TimeInterval:
         """Two that do not overlap show that a clock has jumped, and the newer is believed."""
-        both = Window(max(self.earliest, newer.earliest), min(self.latest, newer.latest))
+        both = TimeInterval(max(self.earliest, newer.earliest), min(self.latest, newer.latest))
         return both if both.earliest <= both.latest else newer
 
 
 @dataclass(frozen=True)
-class Ruling:
+class FirstGoalRuling:
     """It holds for just these goals. With no `first` they could not be ordered, and play continues."""
 
     goals: frozenset[str]
@@ -36,12 +36,12 @@ class Ruling:
     by_clock: bool = False
 
 
-def window(sent_after: float, received: float, ago_s: float, slack_s: float) -> Window:
+def window(sent_after: float, received: float, ago_s: float, slack_s: float) -> TimeInterval:
     """A table said "`ago_s` ago", at some time between the first two."""
-    return Window(sent_after - ago_s * (1 + DRIFT) - slack_s, received - ago_s * (1 - DRIFT))
+    return TimeInterval(sent_after - ago_s * (1 + DRIFT) - slack_s, received - ago_s * (1 - DRIFT))
 
 
-def first_to_score(goals: Mapping[str, Team], windows: Mapping[str, Window]) -> Team | None:
+def first_to_score(goals: Mapping[str, Team], windows: Mapping[str, TimeInterval]) -> Team | None:
     """None unless one team's goal surely came before all of the other's."""
     for team in Team:
         ours = [windows.get(goal) for goal in goals if goals[goal] is team]

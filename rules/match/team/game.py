@@ -24,7 +24,7 @@ class GoldenGoal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class TableGame:
     home: int = 0  # goals in the two halves
     away: int = 0
     period: Period = Period.WARM_UP
@@ -46,11 +46,11 @@ class Game:
         return self.closed or (self.finished(Period.SECOND_HALF) and not self.unsettled)
 
 
-def game(match: MatchState) -> Game:
+def game(match: MatchState) -> TableGame:
     regular = [goal for goal in match.goals if goal.period is not Period.SUDDEN_DEATH]
     goals = {team: sum(goal.counted and goal.call.team is team for goal in regular) for team in Team}
     goals = score(match) if match.loser else goals
-    return Game(
+    return TableGame(
         home=goals[Team.HOME],
         away=goals[Team.AWAY],
         period=match.period,

@@ -12,7 +12,7 @@ from rules.match.flow.state import MatchState
 from rules.match.flow.state import Stage as Play
 from rules.match.fold import fold
 from rules.match.team.game import TABLES
-from rules.match.team.tie import How, Stage, Tie, goal_key
+from rules.match.team.tie import How, Tie, TieStage, goal_key
 from rules.values import events as e
 from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
@@ -42,21 +42,21 @@ class Signal:
 
 def sudden_death(tie: Tie, tables: Collection[int], home_kicks_off: Collection[int]) -> Signal:
     """3.4.3: however the captains choose, each team kicks off on two tables. They need not be named."""
-    require(tie.stage is Stage.SUDDEN_DEATH_DUE, Reason.NOT_NEXT)
+    require(tie.stage is TieStage.SUDDEN_DEATH_DUE, Reason.NOT_NEXT)
     chosen = set(home_kicks_off)
     require(len(chosen) in (0, TABLES // 2) and chosen <= set(tables), Reason.OUT_OF_RANGE)
     return Signal(Whistle.START, Period.SUDDEN_DEATH, tuple(sorted(chosen)))
 
 
 def shoot_out(tie: Tie, tables: Collection[int], table: int) -> Signal:
-    require(tie.stage is Stage.SHOOT_OUT_DUE, Reason.NOT_NEXT)
+    require(tie.stage is TieStage.SHOOT_OUT_DUE, Reason.NOT_NEXT)
     require(table in tables, Reason.OUT_OF_RANGE)
     return Signal(Whistle.START, Period.SHOOT_OUT, only=table)
 
 
 def together(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
     """3.4.2: all four pause, or resume."""
-    require(tie.stage in (Stage.HALVES, Stage.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
+    require(tie.stage in (TieStage.HALVES, TieStage.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
     return _following(tie, last, whistle)
 
 
@@ -66,20 +66,20 @@ def due(tie: Tie, last: Signal | None, playing_on: bool = False) -> Signal | Non
     `playing_on` says that a table has obeyed the last and is in sudden death still, as when its goal is undone.
     """
     stopped = last is not None and last.final
-    if tie.how is How.RED_CARD or tie.stage is Stage.TWO_RED_CARDS:
+    if tie.how is How.RED_CARD or tie.stage is TieStage.TWO_RED_CARDS:
         return None if stopped else replace(_following(tie, last, Whistle.PAUSE), final=True)
     if tie.golden_goals:
         return None if stopped and not playing_on else replace(_following(tie, last, Whistle.END), final=True)
     if stopped:  # what stopped it was undone or set aside: they wait, to resume together
         return _following(tie, last, Whistle.PAUSE)
-    if tie.stage is Stage.SUDDEN_DEATH and not (last and last.period is Period.SUDDEN_DEATH):
+    if tie.stage is TieStage.SUDDEN_DEATH and not (last and last.period is Period.SUDDEN_DEATH):
         return Signal(Whistle.START, Period.SUDDEN_DEATH)  # a referee has started it on one table
     return None
 
 
 def _following(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
-    cut_short = tie.stage is Stage.SHOOT_OUT_DUE and last is not None and last.whistle is Whistle.END
-    if tie.stage is not Stage.SUDDEN_DEATH and not tie.golden_goals and not cut_short:
+    cut_short = tie.stage is TieStage.SHOOT_OUT_DUE and last is not None and last.whistle is Whistle.END
+    if tie.stage is not TieStage.SUDDEN_DEATH and not tie.golden_goals and not cut_short:
         return Signal(whistle)
     reopen = last is not None and (last.reopen or last.whistle is Whistle.END)
     kick_offs = last.home_kicks_off if last else ()

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from rules.match.team.first_goal import Ruling, Window, first_to_score
-from rules.match.team.game import TABLES, Game
+from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, first_to_score
+from rules.match.team.game import TABLES, TableGame
 from rules.values.calls import Period
 from rules.values.position import Team
 from rules.values.terms import Draw
 
 
-class Stage(StrEnum):
+class TieStage(StrEnum):
     HALVES = "halves"
     SUDDEN_DEATH_DUE = "sudden_death_due"
     SUDDEN_DEATH = "sudden_death"
@@ -34,7 +34,7 @@ class How(StrEnum):
     RED_CARD = "red_card"
 
 
-class Goal(NamedTuple):
+class TieGoal(NamedTuple):
     key: str
     table: int
     team: Team
@@ -42,13 +42,13 @@ class Goal(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Tie:
-    stage: Stage
+    stage: TieStage
     games: Mapping[Team, int]  # won, or led while they last
     goals: Mapping[Team, int]  # in the halves
     winner: Team | None = None
     how: How | None = None
-    golden_goals: tuple[Goal, ...] = ()  # that count
-    ruling: Ruling | None = None  # that orders them
+    golden_goals: tuple[TieGoal, ...] = ()  # that count
+    ruling: FirstGoalRuling | None = None  # that orders them
     set_aside: frozenset[str] = frozenset()
     awaited: tuple[int, ...] = ()  # the tables that it waits for
 
@@ -57,19 +57,21 @@ def goal_key(table: int, goal: str) -> str:
     return f"{table}/{goal}"
 
 
-def tie(games: Mapping[int, Game], draw: Draw, rulings: Sequence[Ruling], windows: Mapping[str, Window]) -> Tie:
+def tie(
+    games: Mapping[int, TableGame], draw: Draw, rulings: Sequence[FirstGoalRuling], windows: Mapping[str, TimeInterval]
+) -> Tie:
     """`games` is by table, `rulings` oldest first, and `windows` by `goal_key`."""
     won = {team: sum(each.goals(team) > each.goals(team.opponent) for each in games.values()) for team in Team}
     goals = {team: sum(each.goals(team) for each in games.values()) for team in Team}
-    now = Tie(stage=Stage.HALVES, games=won, goals=goals)
+    now = Tie(stage=TieStage.HALVES, games=won, goals=goals)
     if sent_off := {each.sent_off for each in games.values() if each.sent_off}:
         return _after_red_card(now, sent_off)
     if awaited := tuple(table for table, each in games.items() if not each.full_time):
         return replace(now, awaited=awaited)
     if (leader := _leader(won)) or draw is Draw.STANDS:
-        return replace(now, stage=Stage.OVER, winner=leader, how=How.GAMES if leader else None)
+        return replace(now, stage=TieStage.OVER, winner=leader, how=How.GAMES if leader else None)
     if leader := _leader(goals):  # 3.4.1
-        return replace(now, stage=Stage.OVER, winner=leader, how=How.GOAL_DIFFERENCE)
+        return replace(now, stage=TieStage.OVER, winner=leader, how=How.GOAL_DIFFERENCE)
     extra = _in_sudden_death(now, games, rulings, windows) if draw is Draw.SUDDEN_DEATH else None
     return extra or _in_shoot_out(now, games)
 
@@ -81,19 +83,19 @@ def _leader(score: Mapping[Team, int]) -> Team | None:
 def _after_red_card(now: Tie, sent_off: set[Team]) -> Tie:
     """17.1.3: the team loses 0-4."""
     if len(sent_off) > 1:
-        return replace(now, stage=Stage.TWO_RED_CARDS)
+        return replace(now, stage=TieStage.TWO_RED_CARDS)
     (loser,) = sent_off
     won = {team: TABLES * (team is not loser) for team in Team}
-    return replace(now, stage=Stage.OVER, games=won, winner=loser.opponent, how=How.RED_CARD)
+    return replace(now, stage=TieStage.OVER, games=won, winner=loser.opponent, how=How.RED_CARD)
 
 
 def _in_sudden_death(
-    now: Tie, games: Mapping[int, Game], rulings: Sequence[Ruling], windows: Mapping[str, Window]
+    now: Tie, games: Mapping[int, TableGame], rulings: Sequence[FirstGoalRuling], windows: Mapping[str, TimeInterval]
 ) -> Tie | None:
     """None once it has ended level."""
     now = replace(now, set_aside=frozenset(key for each in rulings if each.first is None for key in each.goals))
     scored = [
-        (Goal(key, table, goal.team), goal.counted)
+        (TieGoal(key, table, goal.team), goal.counted)
         for table, each in games.items()
         for goal in each.golden_goals
         if (key := goal_key(table, goal.id)) not in now.set_aside
@@ -104,27 +106,27 @@ def _in_sudden_death(
         ruling = next((each for each in reversed(rulings) if each.goals == teams.keys()), None)
         first = ruling.first if ruling else first_to_score(teams, windows)
         if first is None:
-            return replace(now, stage=Stage.REFERRED, golden_goals=counted)
+            return replace(now, stage=TieStage.REFERRED, golden_goals=counted)
         if not ruling and first.opponent in teams.values():
-            ruling = Ruling(frozenset(teams), first, by_clock=True)
+            ruling = FirstGoalRuling(frozenset(teams), first, by_clock=True)
         doubted = {goal.table for goal, counts in scored if not counts and goal.team is not first}
         awaited = () if ruling and not ruling.by_clock else tuple(sorted(playing | doubted))
         now = replace(now, golden_goals=counted, ruling=ruling, awaited=awaited)
         if awaited:
-            return replace(now, stage=Stage.CONFIRMING)
-        return replace(now, stage=Stage.OVER, winner=first, how=How.SUDDEN_DEATH)
+            return replace(now, stage=TieStage.CONFIRMING)
+        return replace(now, stage=TieStage.OVER, winner=first, how=How.SUDDEN_DEATH)
     periods = {each.period for each in games.values()}
     awaited = tuple(table for table, each in games.items() if table in playing or each.golden_goals)
     if Period.SHOOT_OUT in periods or not awaited:
         return None
-    stage = Stage.SUDDEN_DEATH if Period.SUDDEN_DEATH in periods else Stage.SUDDEN_DEATH_DUE
+    stage = TieStage.SUDDEN_DEATH if Period.SUDDEN_DEATH in periods else TieStage.SUDDEN_DEATH_DUE
     return replace(now, stage=stage, awaited=awaited)
 
 
-def _in_shoot_out(now: Tie, games: Mapping[int, Game]) -> Tie:
+def _in_shoot_out(now: Tie, games: Mapping[int, TableGame]) -> Tie:
     """3.4.6: one player for each team, on any of the tables."""
     shooting = {table: each.shoot_out_won_by for table, each in games.items() if each.period is Period.SHOOT_OUT}
     winners = {team for team in shooting.values() if team}
     if len(winners) == 1:
-        return replace(now, stage=Stage.OVER, winner=winners.pop(), how=How.SHOOT_OUT)
-    return replace(now, stage=Stage.SHOOT_OUT if shooting else Stage.SHOOT_OUT_DUE, awaited=tuple(shooting))
+        return replace(now, stage=TieStage.OVER, winner=winners.pop(), how=How.SHOOT_OUT)
+    return replace(now, stage=TieStage.SHOOT_OUT if shooting else TieStage.SHOOT_OUT_DUE, awaited=tuple(shooting))

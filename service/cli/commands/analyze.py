@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from service.cli.job import Job
+from service.analysis.job import Job
 from service.cli.options import option, with_settings
 from service.failures import WrongUsage
 from service.settings import Settings, typed
@@ -41,14 +41,14 @@ def analyze(
         Path(inputs[0]), Path(out) if out else None, settings, from_s, to_s, not no_report, video, highlights, trace
     )
     if len(inputs) > 1 or os.path.isdir(job.path):  # noqa: PTH112, since Path.is_dir can raise
-        from service.cli.batch import analyze_all
+        from service.analysis.batch import analyze_all
 
         return analyze_all([*map(Path, inputs)], job, jobs)
-    from service.cli.analysis import analyze_file
-    from service.cli.voice import Terminal, Voice
+    from service.analysis.output import JobOutput, TerminalOutput
+    from service.analysis.run import analyze_file
 
-    with closing(Terminal()) as terminal:
-        return analyze_file(job, Voice(terminal.hear))
+    with closing(TerminalOutput()) as terminal:
+        return analyze_file(job, JobOutput(terminal.hear))
 
 
 def _seconds(text: str | None, flag: str) -> float | None:

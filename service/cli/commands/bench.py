@@ -17,6 +17,6 @@ def bench(
     ] = None,
 ) -> None:
     """Time each stage of judging a video, against decoding it alone."""
-    from service.cli.bench import bench_file
+    from service.analysis.bench import bench_file
 
     bench_file(None if source is None else Path(source), settings)

@@ -17,17 +17,17 @@ def calciotto(
     from contextlib import suppress
 
     from service.calciotto.app import create_app
-    from service.calciotto.table import Table
+    from service.calciotto.session import GameSession
     from service.cli.listening import address_of, listen, on_a_network, web_server
-    from service.cli.terminal import say
     from service.settings.file import load
     from service.settings.folders import data_folder
+    from service.system.terminal import say
     from service.web.access import Access
 
     settings, _ = load({})
     folder = data_folder() / "calciotto"
     with suppress(KeyboardInterrupt), listen(host, port) as listener:
-        table = Table(folder)
+        table = GameSession(folder)
         access = Access(folder, new_pin) if new_pin or on_a_network(listener.getsockname()[0]) else None
         server = web_server(create_app(table, settings, access, random.SystemRandom()))
         say(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")

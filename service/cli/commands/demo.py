@@ -10,10 +10,10 @@ def demo(host: Host = LOOPBACK, port: Port = PORT) -> None:
     from tempfile import TemporaryDirectory
 
     from rules.values.terms import Mode
+    from service.capture.messages import CaptureConfig
     from service.cli.serving import serve_table
-    from service.demo import CLIP, SETTINGS
-    from service.live.messages import Programme
+    from service.sources.demo import CLIP, SETTINGS
 
     settings = replace(SETTINGS, home_name="Pink", away_name="Blue", mode=Mode.AUTO, replay_mb=50)
     with TemporaryDirectory(prefix="flickref-demo-") as folder:
-        serve_table(Programme(CLIP, settings, loop=True, synthetic=True), Path(folder), host, port)
+        serve_table(CaptureConfig(CLIP, settings, loop=True, synthetic=True), Path(folder), host, port)

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from service.cli.options import option, with_settings
-from service.cli.terminal import say
 from service.failures import WrongUsage
 from service.settings import Settings
 from service.settings.folders import data_folder
 from service.settings.keys import CAMERA
+from service.system.terminal import say
 
 
 @partial(with_settings, extra=(CAMERA,))
@@ -22,14 +22,14 @@ def doctor(
     """Check the libraries, camera, picture, speed, disk and power, and say how to put each right."""
     from service.doctor.bundle import write_bundle
     from service.doctor.examination import examine
-    from service.doctor.findings import State
+    from service.doctor.findings import CheckState
 
     if bundle is not None and os.path.lexists(bundle):
         raise WrongUsage(f"--bundle: {Path(bundle)} is there already, so choose another name")
     report, failed = [], False
     with TemporaryDirectory(prefix="flickref-doctor-") as scratch:
         for finding in examine(settings, data_folder(), Path(scratch)):
-            failed |= finding.state is State.BAD
+            failed |= finding.state is CheckState.BAD
             for line in finding.lines():
                 say(line)
                 report.append(line)

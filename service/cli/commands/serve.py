@@ -24,10 +24,10 @@ def serve(
     new_pin: Annotated[bool, typer.Option("--new-pin", help="Make a new PIN, and unpair every tablet.")] = False,
 ) -> None:
     """Referee a table from a tablet. With no --source, it takes the camera that is there."""
+    from service.capture.messages import CaptureConfig
     from service.cli.serving import serve_table
-    from service.live.messages import Programme
 
-    programme = Programme(settings.source or Address(), settings, loop, wait=wait)
-    if loop and programme.live:
+    config = CaptureConfig(settings.source or Address(), settings, loop, wait=wait)
+    if loop and config.live:
         raise WrongUsage("--loop is for a video: give one with --source")
-    serve_table(programme, data_folder(), host, port, pair, new_pin)
+    serve_table(config, data_folder(), host, port, pair, new_pin)

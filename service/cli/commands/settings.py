@@ -3,9 +3,9 @@ from __future__ import annotations
 import sys
 
 from service.cli.options import with_settings
-from service.cli.terminal import remark
 from service.settings import Settings
 from service.settings.folders import settings_file
+from service.system.terminal import remark
 
 
 @with_settings

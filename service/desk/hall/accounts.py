@@ -12,7 +12,7 @@ from pathlib import Path
 
 from service.desk.wire.messages import DOWN, MOST_TABLES, UP, user
 from service.failures import Failure, cause
-from service.storage.shelf import write_whole
+from service.storage.file_store import write_whole
 
 FORMAT = 1
 DESK, READER = "desk", "reader"

@@ -9,15 +9,15 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from service.desk.hall import forms, results
-from service.desk.hall.office import Office
 from service.desk.hall.organiser import team_match
 from service.desk.hall.pairings import read_pairings
+from service.desk.hall.runtime import DeskRuntime
 from service.desk.hall.socket import frame, socket_routes
 from service.desk.hall.views import team_sheet
 from service.desk.wire.messages import Welcome
-from service.live.declines import Declined
 from service.settings import Settings
 from service.storage.records import Record
+from service.table.declines import Declined
 from service.web.shell import API, shell
 
 ROUTES = {  # each page's script, and its style sheets
@@ -29,7 +29,7 @@ ROUTES = {  # each page's script, and its style sheets
 LARGEST_BODY = 262_144  # a day's pairings, in UTF-16
 
 
-def create_app(office: Office, settings: Settings) -> FastAPI:
+def create_app(office: DeskRuntime, settings: Settings) -> FastAPI:
     app = shell(ROUTES, None, settings.host_names.split(), LARGEST_BODY)  # the routes tell the roles apart
     doors = office.doors
     app.include_router(_open_routes(office, settings), prefix=API)
@@ -44,7 +44,7 @@ def _client(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def _open_routes(office: Office, settings: Settings) -> APIRouter:
+def _open_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
     routes, doors = APIRouter(), office.doors
 
     @routes.get("/table")
@@ -58,13 +58,13 @@ def _open_routes(office: Office, settings: Settings) -> APIRouter:
         return Response(frame(office.desk.board.notices.texts, {}), media_type="application/json")
 
     @routes.post("/pair")
-    async def pair(form: forms.Pairing, request: Request, response: Response) -> Record:
+    async def pair(form: forms.SignInForm, request: Request, response: Response) -> Record:
         access = doors.pair(form.role, form.code, _client(request))
         access.remember(response)
         return {"key": access.key}
 
     @routes.post("/tables")
-    async def join(form: forms.Joining, request: Request) -> Welcome:
+    async def join(form: forms.JoinForm, request: Request) -> Welcome:
         """A table calls this when its referee has typed the code."""
         doors.tables.pair(form.pin, _client(request))
         return await run_in_threadpool(office.welcome, form)
@@ -72,7 +72,7 @@ def _open_routes(office: Office, settings: Settings) -> APIRouter:
     return routes
 
 
-def _result_routes(office: Office, settings: Settings) -> APIRouter:
+def _result_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
     routes, desk = APIRouter(), office.desk
 
     def download(data: bytes, name: str) -> Response:
@@ -121,7 +121,7 @@ def _result_routes(office: Office, settings: Settings) -> APIRouter:
     return routes
 
 
-def _referees_routes(office: Office) -> APIRouter:
+def _referees_routes(office: DeskRuntime) -> APIRouter:
     routes, organiser = APIRouter(), office.organiser
 
     @routes.get("/tables/{number}/door")
@@ -130,17 +130,17 @@ def _referees_routes(office: Office) -> APIRouter:
         return {"address": organiser.door(number)}
 
     @routes.post("/ties/{tie}/signals", status_code=204)
-    def signal(tie: str, form: forms.Signal) -> None:
+    def signal(tie: str, form: forms.SignalForm) -> None:
         organiser.signal(tie, form)
 
     @routes.put("/ties/{tie}/verdict", status_code=204)
-    def verdict(tie: str, form: forms.Verdict) -> None:
+    def verdict(tie: str, form: forms.FirstGoalForm) -> None:
         organiser.rule(tie, form)
 
     return routes
 
 
-def _organisers_routes(office: Office) -> APIRouter:
+def _organisers_routes(office: DeskRuntime) -> APIRouter:
     routes, organiser, referee = APIRouter(), office.organiser, office.doors.referee
 
     @routes.get("/codes")
@@ -159,15 +159,15 @@ def _organisers_routes(office: Office) -> APIRouter:
         return await run_in_threadpool(read_pairings, await request.body())
 
     @routes.post("/rounds", status_code=204)
-    def send_round(form: forms.Round) -> None:
+    def send_round(form: forms.RoundForm) -> None:
         organiser.send_round(form)
 
     @routes.post("/start")
-    def start(form: forms.Start) -> Record:
+    def start(form: forms.StartForm) -> Record:
         return organiser.start(form)
 
     @routes.put("/pairings/{pairing}/score", status_code=204)
-    def give_score(pairing: str, form: forms.Score) -> None:
+    def give_score(pairing: str, form: forms.ScoreForm) -> None:
         """In place of the table's own, for one that has failed."""
         organiser.score_by_hand(pairing, form)
 

@@ -11,10 +11,10 @@ import threading
 import time
 from pathlib import Path
 
-from service.desk.wire.line import log
 from service.desk.wire.messages import LARGEST
+from service.desk.wire.mqtt_client import log
 from service.failures import Failure, WrongUsage, cause
-from service.storage.shelf import write_whole
+from service.storage.file_store import write_whole
 
 ELSEWHERE = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin")  # seldom on a user's PATH
 MISSING = (

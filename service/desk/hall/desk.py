@@ -14,18 +14,18 @@ from service.desk.hall.hall import Hall
 from service.desk.hall.views import table_view, tie_view
 from service.desk.refusals import Refusal
 from service.desk.wire import messages
-from service.desk.wire.line import Account, Line, log
-from service.desk.wire.messages import BEAT_S, DOWN, UP, Dropped, Log, Presence, State, Verdict, user
-from service.live.board import Board
-from service.storage.journal import Journal
+from service.desk.wire.messages import BEAT_S, DOWN, UP, Dropped, Log, Presence, WireFirstGoal, WireTableState, user
+from service.desk.wire.mqtt_client import Account, MqttClient, log
+from service.storage.event_log import EventLog
 from service.storage.records import Record
+from service.table.publisher import StatePublisher
 
 TOPIC = re.compile(rf"{UP}/table-([1-9][0-9]{{0,2}})/(.*)", re.DOTALL)
-KINDS: dict[str, type[Presence | State | Log | Verdict]] = {
+KINDS: dict[str, type[Presence | WireTableState | Log | WireFirstGoal]] = {
     "presence": Presence,
-    "state": State,
+    "state": WireTableState,
     "log": Log,
-    "verdict": Verdict,
+    "verdict": WireFirstGoal,
 }
 PULSE_S = 0.25
 
@@ -38,15 +38,15 @@ class Sent(NamedTuple):
 class Desk:
     """Any thread may call it. Whoever reads or changes the hall does so inside `at_work`."""
 
-    def __init__(self, journal: Journal, hall: Hall, account: Account) -> None:
-        self._journal, self.hall, self.board = journal, hall, Board()
+    def __init__(self, event_log: EventLog, hall: Hall, account: Account) -> None:
+        self._event_log, self.hall, self.board = event_log, hall, StatePublisher()
         self._run = secrets.token_hex(4)
         self._lock, self._closing = threading.RLock(), threading.Event()
         self._news = threading.Event()
         self._stale: set[int] = set()
         self._sent: dict[int, Sent] = {}
         self._ties: dict[str, Record] = {}
-        self._line = Line(account, f"{UP}/+/+", self._hear, self._line_changed)
+        self._line = MqttClient(account, f"{UP}/+/+", self._hear, self._line_changed)
         self._thread = threading.Thread(target=self._pulse, name="pulse", daemon=True)
         self._refresh(self._numbers())
 
@@ -107,11 +107,11 @@ class Desk:
             case Presence():
                 table.presence, table.heard_at = message, table.heard_at if message.online else None
                 self._sent.pop(number, None)
-            case State() if table.is_news(message):
+            case WireTableState() if table.is_news(message):
                 table.hear(message, retained, self._run)
             case Log() if table.is_news(message):
                 hall.ledger.take(hall.played_on(number, message), message, record)
-            case Verdict() if not retained:
+            case WireFirstGoal() if not retained:
                 bout = hall.schedule.current.get(number)
                 try:
                     if not (bout and bout.teams and bout.id == message.tie):
@@ -129,8 +129,8 @@ class Desk:
                 with self._lock:
                     now, sent, stale, self._stale = time.monotonic(), self._sent, self._stale, set()
                     self._refresh(stale | {n for n in self._numbers() if n not in sent or now - sent[n].at >= BEAT_S})
-                    if self._journal.behind:
-                        self._journal.append([], durable=True)
+                    if self._event_log.behind:
+                        self._event_log.append([], durable=True)
             except Exception:  # with no pulse, a silent table would look well
                 log.exception("The desk's pulse failed, and will try again")
                 self._closing.wait(BEAT_S)
@@ -154,7 +154,7 @@ class Desk:
             else:
                 board.withdraw(user(number))
         broker = "up" if self._line.up else "refused" if self._line.refused else "down"
-        news |= board.post("desk", {"broker": broker, "saved": not self._journal.behind})
+        news |= board.post("desk", {"broker": broker, "saved": not self._event_log.behind})
         board.publish("", (), 0.0, urgent=news)
 
     def _order(self, number: int) -> None:

@@ -19,12 +19,12 @@ Player = Annotated[str, AfterValidator(typed.team_name)]
 Goals = Annotated[int, Field(ge=0, le=99)]
 
 
-class Pairing(Form):
+class SignInForm(Form):
     code: Word = Field(description="The role's PIN, or the key from its QR code.")
     role: Role
 
 
-class Joining(Form):
+class JoinForm(Form):
     pin: Word
     secret: Id = Field(description="The table's own. Its id is made from it.")
     number: Table | None = None
@@ -35,7 +35,7 @@ class Joining(Form):
         return device_of(self.secret)
 
 
-class Game(Form):
+class GameForm(Form):
     table: Table
     home: Player
     away: Player
@@ -43,23 +43,23 @@ class Game(Form):
     away_team: Name = None
 
 
-class Round(Form):
+class RoundForm(Form):
     tap: TapId
     name: Name = None
     half_minutes: Annotated[str | float, AfterValidator(lambda given: typed.half_minutes(str(given)))] = 15.0
     draw: Draw = Draw.STANDS
     date: datetime.date = Field(default_factory=datetime.date.today)
-    games: list[Game] = Field(min_length=1, max_length=MOST_TABLES)
+    games: list[GameForm] = Field(min_length=1, max_length=MOST_TABLES)
     cut_short: bool = Field(False, description="Whether unfinished matches make way.")
 
 
-class Start(Form):
+class StartForm(Form):
     tap: TapId
     period: Literal["first_half", "second_half"] = "first_half"
     tables: list[Table] | None = Field(None, description="By default, all that wait for that half.")
 
 
-class Signal(Form):
+class SignalForm(Form):
     tap: TapId
     type: Literal["pause", "resume", "sudden_death", "shoot_out"]
     home_kicks_off: list[Table] = Field([], description="For sudden death: two tables, or none.")
@@ -68,11 +68,11 @@ class Signal(Form):
     away: Name = None
 
 
-class Verdict(Form):
+class FirstGoalForm(Form):
     goals: list[Word]
     first: Team | None
 
 
-class Score(Form):
+class ScoreForm(Form):
     home: Goals
     away: Goals

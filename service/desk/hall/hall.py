@@ -7,29 +7,29 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rules.match.team import signals
-from rules.match.team.first_goal import Ruling, Window, window
-from rules.match.team.game import Game
+from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, window
+from rules.match.team.game import TableGame
 from rules.match.team.signals import Whistle
-from rules.match.team.tie import Stage, Tie, goal_key, tie
+from rules.match.team.tie import Tie, TieStage, goal_key, tie
 from rules.values.calls import Period
 from rules.values.position import Team
-from service.desk.hall.ledger import Copy, Ledger, key_of
-from service.desk.hall.schedule import Bout, Schedule
+from service.desk.hall.replicas import MatchReplica, MatchReplicas, key_of
+from service.desk.hall.schedule import Fixture, Schedule
 from service.desk.refusals import Refusal
-from service.desk.wire.messages import SILENT_S, Log, Numbered, Pairing, Presence, State, Want
-from service.storage.journal import Journal
+from service.desk.wire.messages import SILENT_S, Log, Numbered, Presence, Want, WirePairing, WireTableState
+from service.storage.event_log import EventLog
 
-LIVE = (Stage.HALVES, Stage.SUDDEN_DEATH)
+LIVE = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
 
 
 @dataclass
-class Table:
+class TableStatus:
     """What was last heard of one. None of it is stored, since the table says it all again."""
 
     presence: Presence | None = None
-    state: State | None = None
+    state: WireTableState | None = None
     heard_at: float | None = None  # None while all that is known was retained by the broker
-    windows: dict[str, Window] = field(default_factory=dict)
+    windows: dict[str, TimeInterval] = field(default_factory=dict)
     dropped: int = 0
     last_dropped: str | None = None
     _seen: dict[type, tuple[str, int]] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Table:
         self._seen[type(message)] = message.run, message.seq
         return True
 
-    def hear(self, state: State, retained: bool, run: str) -> None:
+    def hear(self, state: WireTableState, retained: bool, run: str) -> None:
         self.state, now = state, time.monotonic()
         self.heard_at = None if retained else now
         self.windows = {goal: each for goal, each in self.windows.items() if goal in state.goal_times}
@@ -58,15 +58,15 @@ class Table:
 class Hall:
     """Not thread-safe."""
 
-    def __init__(self, journal: Journal) -> None:
-        self.schedule, self.ledger = Schedule(journal), Ledger(journal)
-        self.tables: defaultdict[int, Table] = defaultdict(Table)
+    def __init__(self, event_log: EventLog) -> None:
+        self.schedule, self.ledger = Schedule(event_log), MatchReplicas(event_log)
+        self.tables: defaultdict[int, TableStatus] = defaultdict(TableStatus)
 
-    def pairing(self, number: int) -> Pairing | None:
+    def pairing(self, number: int) -> WirePairing | None:
         bout = self.schedule.current.get(number)
         return bout.pairings[number] if bout else None
 
-    def playing(self, number: int) -> Copy | None:
+    def playing(self, number: int) -> MatchReplica | None:
         """The match that is on the table; until that is heard, the last that was."""
         if state := self.tables[number].state:
             return self.ledger.copies.get(key_of(state.device, state.match))
@@ -101,7 +101,7 @@ class Hall:
             return False
         return self.settled_elsewhere(number) or not state or copy.match in state.logs  # else its state is on its way
 
-    def state_in(self, bout: Bout, number: int) -> State | None:
+    def state_in(self, bout: Fixture, number: int) -> WireTableState | None:
         here = self.schedule.current[number] is bout and self.on_its_pairing(number)
         return self.tables[number].state if here else None
 
@@ -109,13 +109,13 @@ class Hall:
         state = self.tables[number].state
         return self.ledger.want(state.device, state.logs) if state else None
 
-    def game(self, bout: Bout, number: int) -> Game:
+    def game(self, bout: Fixture, number: int) -> TableGame:
         if score := bout.by_hand.get(number):
-            return Game(**score, period=Period.SECOND_HALF, closed=True)
+            return TableGame(**score, period=Period.SECOND_HALF, closed=True)
         copy = self.ledger.of_pairing(number, bout.pairings[number].id)
-        return copy.summary.game if copy else Game()
+        return copy.summary.game if copy else TableGame()
 
-    def tie(self, bout: Bout) -> Tie:
+    def tie(self, bout: Fixture) -> Tie:
         games = {number: self.game(bout, number) for number in bout.pairings}
         timed = [number for number in games if self.state_in(bout, number)]
         windows = {goal_key(n, goal): each for n in timed for goal, each in self.tables[n].windows.items()}
@@ -126,7 +126,7 @@ class Hall:
         if bout and self.on_its_pairing(number):
             if bout.teams:
                 begun = any(self.game(bout, each).period is not Period.WARM_UP for each in bout.pairings)
-                return begun and self.tie(bout).stage is not Stage.OVER
+                return begun and self.tie(bout).stage is not TieStage.OVER
             if number in bout.by_hand:
                 return False
         if not (copy and copy.summary.sheet.refereed):
@@ -139,9 +139,9 @@ class Hall:
         state = bout and table.online and self.state_in(bout, number)
         return state.next_period if state and state.next_period in (Period.FIRST_HALF, Period.SECOND_HALF) else None
 
-    def rule(self, bout: Bout, goals: list[str], first: Team | None) -> None:
+    def rule(self, bout: Fixture, goals: list[str], first: Team | None) -> None:
         """3.4.5. The referees' word is above the clock's."""
-        ruling, scored = Ruling(frozenset(goals), first), self.tie(bout).golden_goals
+        ruling, scored = FirstGoalRuling(frozenset(goals), first), self.tie(bout).golden_goals
         if bout.rulings[-1:] == [ruling]:
             return
         teams = {goal.team for goal in scored}
@@ -150,7 +150,7 @@ class Hall:
             raise Refusal("other_goals")
         self.schedule.rule(bout, ruling)
 
-    def conduct(self, bout: Bout) -> None:
+    def conduct(self, bout: Fixture) -> None:
         """Gives the signal that a team match calls for, or that one of its referees has asked for."""
         now = self.tie(bout)
         if now.ruling and now.ruling not in bout.rulings:  # the times are not stored, so what they showed must be

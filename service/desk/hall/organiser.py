@@ -14,11 +14,11 @@ from rules.values.refusals import Reason, Refused
 from service.desk.hall import forms
 from service.desk.hall.desk import Desk
 from service.desk.hall.hall import Hall
-from service.desk.hall.schedule import Bout
+from service.desk.hall.schedule import Fixture
 from service.desk.refusals import Refusal
 from service.desk.wire.messages import MOST_TABLES
-from service.live.declines import Declined
 from service.storage.records import Record
+from service.table.declines import Declined
 
 
 class Organiser:
@@ -27,7 +27,7 @@ class Organiser:
     def __init__(self, desk: Desk, lock_out: Callable[[], None]) -> None:
         self._desk, self._lock_out = desk, lock_out
 
-    def seat(self, form: forms.Joining) -> int:
+    def seat(self, form: forms.JoinForm) -> int:
         with self._desk.at_work() as hall:
             seats = hall.schedule.seats
             was = next((number for number, device in seats.items() if device == form.device), None)
@@ -61,7 +61,7 @@ class Organiser:
             host = f"[{address}]" if ":" in address else address
             return f"http://{host}:{here.port}/" + (f"#key={here.key}" if here.key else "")
 
-    def send_round(self, form: forms.Round) -> None:
+    def send_round(self, form: forms.RoundForm) -> None:
         with self._desk.at_work() as hall:
             if form.tap in hall.schedule.taps:
                 return
@@ -79,7 +79,7 @@ class Organiser:
                 games.append({"table": game.table, "pairing": pairing, "teams": teams})
             hall.schedule.pair(form.tap, games)
 
-    def start(self, form: forms.Start) -> Record:
+    def start(self, form: forms.StartForm) -> Record:
         with self._desk.at_work() as hall:
             if form.tap in hall.schedule.taps:
                 return {"repeated": True}
@@ -93,7 +93,7 @@ class Organiser:
             hall.schedule.give([*bouts.values()], Signal(Whistle.START, period), form.tap)
             return {"repeated": False}
 
-    def signal(self, tie: str, form: forms.Signal) -> None:
+    def signal(self, tie: str, form: forms.SignalForm) -> None:
         with self._desk.at_work() as hall:
             bout = team_match(hall, tie)
             if form.tap in hall.schedule.taps:
@@ -114,11 +114,11 @@ class Organiser:
                 raise Refusal("kick_offs") if form.type == "sudden_death" else wrong_table from None
             hall.schedule.give([bout], signal, form.tap)
 
-    def rule(self, tie: str, form: forms.Verdict) -> None:
+    def rule(self, tie: str, form: forms.FirstGoalForm) -> None:
         with self._desk.at_work() as hall:
             hall.rule(team_match(hall, tie), form.goals, form.first)
 
-    def score_by_hand(self, pairing: str, score: forms.Score | None) -> None:
+    def score_by_hand(self, pairing: str, score: forms.ScoreForm | None) -> None:
         with self._desk.at_work() as hall:
             for bout in hall.schedule.bouts.values():
                 for number in (number for number, each in bout.pairings.items() if each.id == pairing):
@@ -133,18 +133,18 @@ class Organiser:
         self._lock_out()
 
 
-def team_match(hall: Hall, tie: str) -> Bout:
+def team_match(hall: Hall, tie: str) -> Fixture:
     bout = hall.schedule.bouts.get(tie)
     if not (bout and bout.teams):
         raise Declined("not_found")
     return bout
 
 
-def _not_begun(hall: Hall, bout: Bout) -> bool:
+def _not_begun(hall: Hall, bout: Fixture) -> bool:
     return all(hall.game(bout, number).period is Period.WARM_UP for number in bout.pairings)
 
 
-def _check(hall: Hall, form: forms.Round) -> None:
+def _check(hall: Hall, form: forms.RoundForm) -> None:
     tables = Counter(game.table for game in form.games)
     for game in form.games:
         if tables[game.table] > 1:

@@ -33,7 +33,7 @@ TABLE = re.compile(r"(?:table|tavolo|campo|pitch|board|t|n|no)?[ .#°]*0*([1-9][
 FAILED_FORMULA = re.compile(r"#(N/[AD]|[A-Z/0]+[!?])|Err:\d+")
 
 
-class Line(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -60,12 +60,12 @@ def read_pairings(data: bytes) -> list[Record]:
     raise Refusal("no_pairings")
 
 
-def _lines(text: str, separator: str) -> list[Line]:
+def _lines(text: str, separator: str) -> list[SheetRow]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     lines, number = [], 1
     with suppress(csv.Error):  # one cell of over 128 kB: this is not the separator, or the file is no list
         for cells in reader:
-            lines.append(Line(number, [cell.strip(PADDING) for cell in cells]))
+            lines.append(SheetRow(number, [cell.strip(PADDING) for cell in cells]))
             number = reader.line_num + 1
         return [line for line in lines if any(line.cells)]
     return []
@@ -76,7 +76,7 @@ def _meaning(heading: str) -> str | None:
     return next((name for name, spellings in HEADINGS.items() if re.fullmatch(spellings, letters)), None)
 
 
-def _headings(line: Line) -> dict[str, int] | None:
+def _headings(line: SheetRow) -> dict[str, int] | None:
     meanings = [*map(_meaning, line.cells)]
     columns = {name: n for n, name in enumerate(meanings) if name}
     if not {"home", "away"} & columns.keys():  # a table-football side is often called a team
@@ -94,7 +94,7 @@ def _table(cell: str) -> int | None:
     return int(found[1]) if found and int(found[1]) <= MOST_TABLES else None
 
 
-def _rounds(lines: Sequence[Line], columns: dict[str, int], first: list[str], separator: str) -> list[Record]:
+def _rounds(lines: Sequence[SheetRow], columns: dict[str, int], first: list[str], separator: str) -> list[Record]:
     rounds: dict[str | None, dict[int, Record]] = {}
     above: Record = {}
     for line in lines:
@@ -127,14 +127,14 @@ def _rounds(lines: Sequence[Line], columns: dict[str, int], first: list[str], se
     return [{"name": name, "games": [*games.values()]} for name, games in rounds.items()]
 
 
-def _is_a_note(line: Line, cells: dict[str, str]) -> bool:
+def _is_a_note(line: SheetRow, cells: dict[str, str]) -> bool:
     """Or a table that is left empty. A player with no opponent is neither."""
     if not (cells["home"] or cells["away"]):
         return True
     return sum(map(bool, line.cells)) == 1 and bool(line.cells[0]) and "table" in cells
 
 
-def _name(line: Line, cell: str | None) -> str | None:
+def _name(line: SheetRow, cell: str | None) -> str | None:
     if cell and FAILED_FORMULA.fullmatch(cell):
         raise Refusal("bad_name", line.number, cell)
     try:

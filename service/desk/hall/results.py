@@ -11,10 +11,10 @@ from rules.match.team.tie import How
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from service.desk.hall.hall import Hall
-from service.desk.hall.ledger import Copy
-from service.desk.hall.schedule import Bout
+from service.desk.hall.replicas import MatchReplica
+from service.desk.hall.schedule import Fixture
 from service.desk.hall.views import shots_of, tie_view
-from service.reports.spreadsheets import Cell, Sheet
+from service.reports.spreadsheets import Cell, CsvWriter
 from service.settings import Settings
 from service.storage.records import Record
 
@@ -42,7 +42,7 @@ def sheets(hall: Hall) -> list[Record]:
     return found + [sheet_of(copy) for copy in others if copy.summary.sheet.refereed or copy.summary.sheet.final]
 
 
-def sheet_of(copy: Copy) -> Record:
+def sheet_of(copy: MatchReplica) -> Record:
     golden_goal = next((goal.team for goal in copy.summary.sheet.goals if goal.period is Period.SUDDEN_DEATH), None)
     more = {"id": copy.key, "table": copy.table, "shoot_out": shots_of(copy), "golden_goal": golden_goal}
     return {**copy.record["sheet"], **more, "round": None, "teams": None, "pairing": None, "by_hand": False}
@@ -85,14 +85,14 @@ def _leader(score: Record) -> Team | None:
     return next((team for team in Team if score[team] > score[team.opponent]), None)
 
 
-def _begun(copy: Copy | None) -> bool:
+def _begun(copy: MatchReplica | None) -> bool:
     if copy is None:
         return False
     sheet = copy.summary.sheet
     return bool(sheet.final or sheet.goals or sheet.cards or copy.summary.game.period is not Period.WARM_UP)
 
 
-def _paired_sheet(bout: Bout, number: int, copy: Copy | None) -> Record:
+def _paired_sheet(bout: Fixture, number: int, copy: MatchReplica | None) -> Record:
     pairing, score = bout.pairings[number], bout.by_hand.get(number)
     sheet = sheet_of(copy) if copy else pairing.model_dump(include={"id", "date", "home", "away"}) | NO_EVENTS
     sheet |= {
@@ -108,7 +108,7 @@ def _paired_sheet(bout: Bout, number: int, copy: Copy | None) -> Record:
     return sheet
 
 
-def _for_the_team(hall: Hall, bout: Bout, number: int, sheet: Record) -> Record:
+def _for_the_team(hall: Hall, bout: Fixture, number: int, sheet: Record) -> Record:
     """The game as the team match counts it: its two halves, and a later goal only if that was the first."""
     game, now = hall.game(bout, number), hall.tie(bout)
     decided = now.how is How.SUDDEN_DEATH and (number, now.winner) in [goal[1:] for goal in now.golden_goals]
@@ -121,7 +121,7 @@ def _for_the_team(hall: Hall, bout: Bout, number: int, sheet: Record) -> Record:
 
 def _csv(columns: str, rows: Iterable[Sequence[Cell]], settings: Settings) -> bytes:
     with TemporaryDirectory(prefix="flickref-") as folder:
-        with closing(Sheet(path := Path(folder, "results.csv"), columns, settings)) as sheet:
+        with closing(CsvWriter(path := Path(folder, "results.csv"), columns, settings)) as sheet:
             for row in rows:
                 sheet.add(row)
         return path.read_bytes()

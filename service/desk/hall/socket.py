@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
-from service.live.board import Board
+from service.table.publisher import StatePublisher
 
 HEARTBEAT_S = 1.0
 BETWEEN_S = 0.03  # a hall's news comes faster than a screen can show it
@@ -21,7 +21,7 @@ def frame(texts: Mapping[str, str], sent: Mapping[str, str]) -> str:
     return f'{{"now":{time.monotonic():.3f},"gone":{json.dumps([*sent.keys() - texts.keys()])},"changed":[{changed}]}}'
 
 
-def socket_routes(board: Board) -> APIRouter:
+def socket_routes(board: StatePublisher) -> APIRouter:
     routes = APIRouter()
 
     @routes.websocket("/live")

@@ -7,9 +7,9 @@ from rules.match.team.tie import goal_key
 from rules.values.calls import Period
 from rules.values.position import Team
 from service.desk.hall.hall import LIVE, Hall
-from service.desk.hall.ledger import Copy
-from service.desk.hall.schedule import Bout
-from service.desk.wire.messages import Call
+from service.desk.hall.replicas import MatchReplica
+from service.desk.hall.schedule import Fixture
+from service.desk.wire.messages import WireCall
 from service.storage.records import Record
 
 LIVE_FIELDS = {"home", "away", "score", "period", "next_period", "over", "suspended", "clock", "disputes", "health"}
@@ -43,7 +43,7 @@ def table_view(hall: Hall, number: int) -> Record:
         "match": copy and copy.key,
         "final": bool(copy and copy.summary.sheet.final),
         "shots": shots_of(copy),
-        "call": {key: calls[-1][key] for key in Call.model_fields} if calls else None,
+        "call": {key: calls[-1][key] for key in WireCall.model_fields} if calls else None,
         "catching_up": hall.want(number) is not None,
         "round": pairing.round if pairing and in_round else None,
         "pairing": pairing and pairing.id,
@@ -55,12 +55,12 @@ def table_view(hall: Hall, number: int) -> Record:
     }
 
 
-def shots_of(copy: Copy | None) -> Record | None:
+def shots_of(copy: MatchReplica | None) -> Record | None:
     shots = copy.summary.sheet.shots if copy else []
     return {team: sum(bool(shot.scored) for shot in shots if shot.team is team) for team in Team} if shots else None
 
 
-def tie_view(hall: Hall, bout: Bout) -> Record:
+def tie_view(hall: Hall, bout: Fixture) -> Record:
     now = hall.tie(bout)
     ruled = now.ruling and ("clock" if now.ruling.by_clock else "referees")
     return {
@@ -84,7 +84,7 @@ def tie_view(hall: Hall, bout: Bout) -> Record:
     }
 
 
-def _game_view(hall: Hall, bout: Bout, number: int, set_aside: frozenset[str]) -> Record:
+def _game_view(hall: Hall, bout: Fixture, number: int, set_aside: frozenset[str]) -> Record:
     pairing, game = bout.pairings[number], hall.game(bout, number)
     copy = hall.ledger.of_pairing(number, pairing.id)
     sheet = copy and copy.summary.sheet
@@ -105,7 +105,7 @@ def _game_view(hall: Hall, bout: Bout, number: int, set_aside: frozenset[str]) -
     }
 
 
-def team_sheet(hall: Hall, bout: Bout) -> Record:
+def team_sheet(hall: Hall, bout: Fixture) -> Record:
     """With the cards, which the live views have no use for."""
     view = tie_view(hall, bout)
     for table in view["tables"]:

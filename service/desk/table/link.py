@@ -12,26 +12,26 @@ from pydantic import Field
 from rules.values.position import Team
 from service.desk.refusals import Refusal
 from service.desk.table import membership
+from service.desk.table.connection import DeskConnection
 from service.desk.table.membership import Seat
-from service.desk.table.session import Session
 from service.desk.wire.codes import invitation_in
 from service.desk.wire.messages import MOST_TABLES, Id, Word
-from service.live.declines import Declined
-from service.live.referee import Referee
-from service.live.station import Station
-from service.live.supervisor import Camera
 from service.storage.records import Record
+from service.table.declines import Declined
+from service.table.referee_actions import RefereeActions
+from service.table.session import TableSession
+from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.forms import Form
 from service.web.shell import API
 
 
-class Joining(Form):
+class JoinDeskForm(Form):
     code: Word
     number: int | None = Field(None, ge=1, le=MOST_TABLES, description="By default its own, or else the first free.")
 
 
-class Verdict(Form):
+class TabletFirstGoalForm(Form):
     tie: Id
     goals: Annotated[list[Word], Field(min_length=1, max_length=8)]
     first: Team | None
@@ -40,11 +40,13 @@ class Verdict(Form):
 class DeskLink:
     """It adds its routes to `app`, which is served on `port`."""
 
-    def __init__(self, app: FastAPI, station: Station, camera: Camera, access: Access | None, port: int) -> None:
-        self._station, self._referee = station, Referee(station, camera)
+    def __init__(
+        self, app: FastAPI, session: TableSession, camera: CaptureControl, access: Access | None, port: int
+    ) -> None:
+        self._session, self._referee = session, RefereeActions(session, camera)
         self._door = {"port": port, "key": access and access.key}
-        self._kept, self._changing = membership.load(station.folder), threading.Lock()
-        self._session: Session | None = None
+        self._kept, self._changing = membership.load(session.folder), threading.Lock()
+        self._connection: DeskConnection | None = None
         app.include_router(self._routes(), prefix=API)
         self._sit(self._kept.seat)
 
@@ -52,8 +54,8 @@ class DeskLink:
         if not (invitation := invitation_in(code)):
             raise Refusal("bad_code")
         with self._changing:
-            self._kept.save(self._station.folder)  # first, so that the desk never seats a name that is then forgotten
-            welcome = membership.knock(invitation, self._kept.secret, number, self._station.settings.table_number)
+            self._kept.save(self._session.folder)  # first, so that the desk never seats a name that is then forgotten
+            welcome = membership.knock(invitation, self._kept.secret, number, self._session.settings.table_number)
             was = self._kept.seat or self._kept.left
             earlier = was.earlier if was and was.welcome.desk == welcome.desk else self._past_matches()
             self._keep(Seat(welcome=welcome, address=invitation.address, port=invitation.port, earlier=earlier))
@@ -65,9 +67,9 @@ class DeskLink:
 
     def close(self) -> None:
         with self._changing:
-            if self._session:
-                self._session.close()
-            self._session = None
+            if self._connection:
+                self._connection.close()
+            self._connection = None
 
     def _removed(self) -> None:
         """On the session's thread, for which whoever holds the lock may be waiting."""
@@ -85,32 +87,34 @@ class DeskLink:
         kept = self._kept.model_copy(
             update={"seat": seat, "left": None if seat else self._kept.seat or self._kept.left}
         )
-        kept.save(self._station.folder)
+        kept.save(self._session.folder)
         self._kept = kept
         self._sit(seat)
 
     def _sit(self, seat: Seat | None) -> None:
-        station = self._station
-        if self._session:
-            self._session.close()
-        self._session = None
-        with station.at_work():
-            station.renumber(seat.welcome.number if seat else None)
-            station.board.post("desk", dict.fromkeys(("link", "number", "address", "waiting", "signal", "tie")))
+        session = self._session
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+        with session.at_work():
+            session.renumber(seat.welcome.number if seat else None)
+            session.board.post("desk", dict.fromkeys(("link", "number", "address", "waiting", "signal", "tie")))
         if seat:
-            self._session = Session(station, self._referee, seat, self._kept.device, self._door, self._removed)
-            self._session.open()
+            self._connection = DeskConnection(
+                session, self._referee, seat, self._kept.device, self._door, self._removed
+            )
+            self._connection.open()
 
-    def _joined(self) -> Session:
-        if session := self._session:
-            return session
+    def _joined(self) -> DeskConnection:
+        if connection := self._connection:
+            return connection
         raise Refusal("desk_away")
 
     def _routes(self) -> APIRouter:
         routes = APIRouter(prefix="/desk")
 
         @routes.put("")
-        def join_desk(form: Joining) -> Record:
+        def join_desk(form: JoinDeskForm) -> Record:
             return {"number": self.join(form.code, form.number)}
 
         @routes.delete("", status_code=204)
@@ -123,7 +127,7 @@ class DeskLink:
             self._joined().take_pairing()
 
         @routes.post("/verdict", status_code=204)
-        def rule_on_goals(form: Verdict) -> None:
+        def rule_on_goals(form: TabletFirstGoalForm) -> None:
             """3.4.5. The next `desk` message shows what came of it."""
             self._joined().rule(form.model_dump())
 

@@ -10,17 +10,17 @@ from typing import Literal
 
 from service.desk.refusals import Refusal
 from service.desk.wire.codes import Invitation
-from service.desk.wire.line import Account, log
-from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Part, Welcome, device_of, user
+from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Welcome, WireModel, device_of, user
+from service.desk.wire.mqtt_client import Account, log
 from service.failures import cause
-from service.live.declines import Declined
-from service.storage.shelf import write_whole
+from service.storage.file_store import write_whole
+from service.table.declines import Declined
 
 FILE = "desk.json"
 ANSWER_S = 4.0
 
 
-class Seat(Part):
+class Seat(WireModel):
     welcome: Welcome
     address: str  # of the desk
     port: int
@@ -32,7 +32,7 @@ class Seat(Part):
         return Account(given.broker or self.address, given.broker_port, user(given.number), given.password)
 
 
-class Membership(Part):
+class Membership(WireModel):
     format: Literal[1] = 1
     secret: Id
     seat: Seat | None = None

@@ -10,9 +10,9 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError
 from pydantic_core import from_json
 
-from rules.match.team.game import Game
+from rules.match.team.game import TableGame
 from rules.match.team.signals import Signal, Whistle
-from rules.match.team.tie import How, Stage
+from rules.match.team.tie import How, TieStage
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from rules.values.terms import Draw
@@ -58,63 +58,63 @@ Day = Annotated[
 ]
 
 
-class Part(BaseModel):
+class WireModel(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
 
-class Words(Part):
+class Words(WireModel):
     en: str = Field(max_length=600)
     it: str = Field(max_length=600)
 
 
-class Score(Part):
+class WireScore(WireModel):
     home: Count
     away: Count
 
 
-class Call(Part):
+class WireCall(WireModel):
     number: Count
     kind: Word
     verdict: Word
     words: Words
 
 
-class Dispute(Part):
+class Dispute(WireModel):
     kind: Word
     verdict: Word
     words: Words
 
 
-class Moment(Part):
+class Moment(WireModel):
     team: Team
     period: Period
     played_s: Seconds
 
 
-class Booking(Moment):
+class WireBooking(Moment):
     card: Card
 
 
-class Shot(Part):
+class WireShot(WireModel):
     team: Team
     scored: bool | None
 
 
-class Sheet(Part):
+class WireSheet(WireModel):
     date: Day
     home: Name | None
     away: Name | None
     refereed: bool
     final: bool
-    score: Score
+    score: WireScore
     winner: Team | None
     forfeited_by: Team | None
     goals: list[Moment]
-    cards: list[Booking]
-    shots: list[Shot]
+    cards: list[WireBooking]
+    shots: list[WireShot]
 
 
-def _possible(game: Game) -> Game:
+def _possible(game: TableGame) -> TableGame:
     """It is passed on to three other tables, whose orders it must not swell."""
     if not (0 <= game.home <= 10**9 and 0 <= game.away <= 10**9):
         raise ValueError("no game has that score")
@@ -123,13 +123,13 @@ def _possible(game: Game) -> Game:
     return game
 
 
-class Summary(Part):
+class Summary(WireModel):
     pairing: Id | None
-    sheet: Sheet
-    game: Annotated[Game, AfterValidator(_possible)]
+    sheet: WireSheet
+    game: Annotated[TableGame, AfterValidator(_possible)]
 
 
-class Presence(Part):
+class Presence(WireModel):
     device: Id
     online: bool
     address: IPvAnyAddress | None = None
@@ -137,7 +137,7 @@ class Presence(Part):
     key: Id | None = None  # with which a referee is paired
 
 
-class Numbered(Part):
+class Numbered(WireModel):
     device: Id
     run: Id
     seq: Count
@@ -149,18 +149,18 @@ class Log(Numbered):
     match: Id
     after: Count
     base: Word
-    calls: list[Call]
+    calls: list[WireCall]
     total: Count
     summary: Summary
 
 
-class Clock(Part):
+class WireClock(WireModel):
     played_s: Seconds
     running: bool
     length_s: Seconds | None
 
 
-class Health(Part):
+class WireHealth(WireModel):
     phase: Word
     troubles: list[Word] = Field(max_length=20)
     warnings: list[Annotated[str, Field(max_length=300)]] = Field(max_length=5)
@@ -168,7 +168,7 @@ class Health(Part):
     device: Annotated[dict[str, Any], AfterValidator(_small)]
 
 
-class Echo(Part):
+class Echo(WireModel):
     """The last beat heard, and how long ago."""
 
     run: Id
@@ -176,24 +176,24 @@ class Echo(Part):
     ago_s: Seconds
 
 
-class GoalTime(Part):
+class GoalTime(WireModel):
     ago_s: Seconds
     slack_s: Seconds
 
 
-class State(Numbered):
+class WireTableState(Numbered):
     match: Id
     home: Name | None
     away: Name | None
-    score: Score
+    score: WireScore
     period: Period
     next_period: Period | None
     over: bool
     suspended: bool
-    clock: Clock
+    clock: WireClock
     disputes: list[Dispute] = Field(max_length=10)
     struck: list[Count]  # the numbers of the latest calls that were dismissed or undone
-    health: Health
+    health: WireHealth
     logs: dict[Id, Word]  # the digest of each match, the present one first
     obeyed: Id | None
     asks: Whistle | None
@@ -201,7 +201,7 @@ class State(Numbered):
     goal_times: dict[Word, GoalTime]
 
 
-class Verdict(Part):
+class WireFirstGoal(WireModel):
     """3.4.5: the referees' word, from a tablet."""
 
     device: Id
@@ -210,7 +210,7 @@ class Verdict(Part):
     first: Team | None
 
 
-class Pairing(Part):
+class WirePairing(WireModel):
     id: Id
     round: Name
     home: Name
@@ -222,40 +222,40 @@ class Pairing(Part):
     replaces: Id | None = None  # a match under way that it may put an end to
 
 
-class Cue(Part):
+class WireCue(WireModel):
     id: Id
     signal: Signal
     age_s: Seconds | None
 
 
-class Want(Part):
+class Want(WireModel):
     match: Id
     after: Count
     base: Word
 
 
-class Teams(Part):
+class WireTeams(WireModel):
     home: str
     away: str
 
 
-class TeamGoal(Part):
+class TeamGoal(WireModel):
     key: str
     table: int
     team: Team
 
 
-class TeamGame(Teams):
+class TeamGame(WireTeams):
     number: int
-    score: Score
+    score: WireScore
 
 
-class TeamMatch(Part):
+class TeamMatch(WireModel):
     """What a tablet cannot draw a team match without."""
 
     id: Id
-    teams: Teams
-    stage: Stage
+    teams: WireTeams
+    stage: TieStage
     games: dict[Team, int]
     goals: dict[Team, int]
     winner: Team | None
@@ -270,17 +270,17 @@ def _drawable(tie: Record) -> Record:
     return tie
 
 
-class Orders(Part):
+class Orders(WireModel):
     device: Id | None  # that has this table's number
     run: Id
     beat: Seconds
-    pairing: Pairing | None = None
-    cue: Cue | None = None
+    pairing: WirePairing | None = None
+    cue: WireCue | None = None
     want: Want | None = None
     tie: Annotated[dict[str, Any], AfterValidator(_drawable)] | None = None
 
 
-class Welcome(Part):
+class Welcome(WireModel):
     """The answer to a table that joins."""
 
     format: Literal[1]
@@ -295,7 +295,7 @@ class Dropped(Exception):
     """Why a message cannot be taken."""
 
 
-Message = TypeVar("Message", bound=Part)
+Message = TypeVar("Message", bound=WireModel)
 
 
 def written(record: Record) -> bytes:

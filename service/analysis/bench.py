@@ -1,0 +1,103 @@
+"""`flickref bench`: what each stage of `analyze --no-report` costs, against decoding alone."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from service.analysis.output import JobOutput, TerminalOutput
+from service.failures import WrongUsage
+from service.pipeline.frame_processor import FrameProcessor
+from service.pipeline.result_writer import ResultWriter
+from service.settings import Settings
+from service.sources.demo import CLIP, SETTINGS
+from service.sources.files.opening import open_file
+from service.sources.files.video import decode_alone
+from service.sources.source import in_batches
+from service.system.terminal import say, warn
+from vision.stopwatch import Stopwatch
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Processor seconds for the frames after start-up, which ends with the first position."""
+
+    start_up_frames: int
+    frames: int
+    film_s: float
+    size_px: tuple[int, int]
+    start_up_s: float
+    whole_s: float
+    stages: Mapping[str, float]
+
+
+def bench_file(path: Path | None, settings: Settings) -> None:
+    if path is None:
+        given = {name: value for name, value in vars(settings).items() if value != getattr(Settings(), name)}
+        path, settings = CLIP, replace(SETTINGS, **given)
+    timing = _time_analysis(path, settings)
+    peak = _peak_mb()
+    reference_s = decode_alone(path, timing.start_up_frames, timing.frames)
+
+    def row(name: str, seconds: float) -> None:
+        say(f"{name:18}{1000 * seconds / timing.frames:12.2f}{seconds / max(reference_s, 1e-9):12.2f}")
+
+    name, (width, height) = "The synthetic demo clip" if path is CLIP else path.name, timing.size_px
+    say(f"{name}: {width}x{height}, {timing.frames} frames in {timing.film_s:.1f} s.")
+    say(f"{'Processor time':18}{'ms a frame':>12}{'ratio':>12}")
+    for stage, seconds in {**timing.stages, "other": timing.whole_s - sum(timing.stages.values())}.items():
+        row(f"  {stage}", seconds)
+    row("all stages", timing.whole_s)
+    row("decoding alone", reference_s)
+    say(
+        f"Start-up, which is left out, took {timing.start_up_s:.1f} s." + (f" Peak memory: {peak:.0f} MB." * (peak > 0))
+    )
+
+
+def _time_analysis(path: Path, settings: Settings) -> Timing:
+    source, Stopwatch.enabled = open_file(path, settings), True
+    with (
+        closing(source.frames),
+        closing(TerminalOutput()) as terminal,
+        tempfile.TemporaryFile("w", encoding="utf-8") as scratch,
+    ):
+        if source.still:
+            raise WrongUsage(f"{path} is a photo, and bench needs a video")
+        processor, voice = FrameProcessor(source, settings), JobOutput(terminal.hear)
+        run, start_up_frames, frames, decoding_s = ResultWriter(processor, settings, scratch, scratch), 0, 0, 0.0
+        for frame in source.frames:
+            run.take(frame.t, processor.watch(frame))
+            start_up_frames += 1
+            if run.assessment:
+                break
+        first_t, before, started = frame.t, {**processor.stage_seconds, **run.stopwatch.seconds}, time.process_time()
+        asked = time.thread_time()
+        for frame in in_batches(source.frames):
+            decoding_s += time.thread_time() - asked
+            voice.reach("Timing", frame.t, source.end_s)
+            run.take(frame.t, processor.watch(frame))
+            frames, asked = frames + 1, time.thread_time()
+        processor.finish()
+        run.finish()
+        whole_s = time.process_time() - started
+    if not frames:
+        raise WrongUsage(f"{path} has no frames to time after the one in which the pitch was found")
+    for warning in run.warnings:
+        warn(warning)
+    after = {"decoding": decoding_s, **processor.stage_seconds, **run.stopwatch.seconds}
+    stages = {stage: seconds - before.get(stage, 0.0) for stage, seconds in after.items()}
+    return Timing(start_up_frames, frames, frame.t - first_t, frame.size_px, started, whole_s, stages)
+
+
+def _peak_mb() -> float:
+    """Zero where the system does not say."""
+    if sys.platform == "win32":
+        return 0.0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6

@@ -1,0 +1,266 @@
+"""`flickref analyze` on one file: the pipeline in line, from the file to a results folder."""
+
+from __future__ import annotations
+
+import gzip
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from PIL import Image
+
+from calibration.table import Table
+from rules.values.calls import Call
+from service.analysis.interrupt import InterruptFlag
+from service.analysis.job import Job
+from service.analysis.output import JobOutput, Severity
+from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
+from service.pipeline.frame_processor import FrameProcessor
+from service.pipeline.result_writer import PositionSource, ResultWriter
+from service.pipeline.trace_processor import TraceProcessor
+from service.reports.embedding import write_page
+from service.reports.findings import findings, line_up
+from service.reports.photo_page import photo_page
+from service.reports.photo_picture import sheet
+from service.reports.spreadsheets import PositionCsvWriter, write_calls
+from service.reports.teams import call_words, home_in_words
+from service.settings import Settings
+from service.sources.files.opening import open_file
+from service.sources.source import Source, Span, in_batches
+from service.sources.stretches import WORDS, RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
+from service.storage.records import compact, table_record
+from service.storage.results import (
+    ANNOTATED,
+    CALLS,
+    CALLS_CSV,
+    HIGHLIGHTS,
+    POSITIONS,
+    POSITIONS_CSV,
+    REPORT,
+    TABLE,
+    TRACE,
+    VIDEO,
+    Results,
+)
+from service.storage.stamp import STAMP
+from vision import Detections
+
+MOST_STRETCHES_TOLD = 8
+NO_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate")  # OpenCV and ONNX Runtime raise no MemoryError
+REPORT_FILES = (REPORT, CALLS_CSV, POSITIONS_CSV)
+
+
+def analyze_file(job: Job, voice: JobOutput) -> int:
+    """Returns the exit status."""
+    try:
+        return _analyze(job, voice)
+    except Exception as error:
+        if not any(words in str(error) for words in NO_MEMORY) or isinstance(error, Failure):
+            raise
+        raise MemoryError from error
+
+
+def _analyze(job: Job, voice: JobOutput) -> int:
+    if job.path.suffix.lower() == Path(TRACE).suffix:
+        return _replay(job, voice)
+    source = open_file(job.path, job.settings, Span(job.from_s, job.to_s))
+    with closing(source.frames), Results(job.out, job.path) as results:
+        processor = FrameProcessor(source, job.settings)
+        try:
+            return (_photo if source.still else _video)(job, source, processor, results, voice)
+        except NoPitch as failure:
+            if processor.tried is None:
+                raise
+            picture = results.publish_frame(Image.fromarray(processor.tried.rgb()))
+            scale = f", multiplied by {source.shrunk:g} since that picture is reduced" * (source.shrunk != 1)
+            raise NoPitch(
+                f"{failure}. The picture must show the whole pitch, a penalty area or the centre circle. "
+                f"If {picture} does show a whole pitch, give the pixel places of its four corners{scale}, "
+                "roughly and in any order: --corners x,y,x,y,x,y,x,y"
+            ) from failure
+
+
+def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results, voice: JobOutput) -> int:
+    if job.video or job.highlights or job.trace:
+        source.warnings.append("--video, --highlights and --trace do nothing for a photo.")
+    with _recording(job, processor, results) as run:
+        frame = next(source.frames)
+        run.take(frame.t, processor.watch(frame))
+        processor.finish()
+        run.finish()
+    assert run.assessment
+    _draft_table(results, processor.table, source.shrunk, run.warnings, [])
+    told = findings(run.assessment, processor.table, home_in_words(job.settings, processor.colours))
+    if job.report:
+        results.claim_report(ANNOTATED, *REPORT_FILES)
+        results.draft_picture(ANNOTATED, sheet(frame.rgb(), processor.table, run.assessment, told, run.warnings))
+        page = photo_page(
+            source.name, processor.table, run.assessment, told, run.warnings, results.draft(ANNOTATED).read_bytes()
+        )
+        write_page(results.draft(REPORT), page)
+        write_calls(results.draft(CALLS_CSV), [], job.settings)
+        with closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings)) as positions:
+            positions.take(0.0, run.assessment)
+    results.publish()
+    for warning in run.warnings:
+        voice.tell(Severity.WARNING, warning)
+    for line in (line_up(run.assessment, processor.table), *map(str, told)):
+        voice.tell(Severity.DETAIL, line)
+    picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
+    voice.tell(Severity.RESULT, f"Results are in {results.folder}{picture}")
+    return 0
+
+
+def _video(job: Job, source: Source, processor: FrameProcessor, results: Results, voice: JobOutput) -> int:
+    for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights + [TRACE] * job.trace:
+        results.claim(name)
+    if job.report:
+        results.claim_report(*REPORT_FILES)
+    with InterruptFlag() as stop:
+        with _recording(job, processor, results) as run, ExitStack() as files:
+            reporter = None
+            if job.report or job.video or job.highlights:
+                from service.analysis.video_report import VideoReportWriter
+
+                reporter = VideoReportWriter(job, run, processor, results, files)
+            trace = files.enter_context(_tracing(results.draft(TRACE), job.settings)) if job.trace else None
+            for frame in in_batches(source.frames):
+                position = processor.watch(frame)
+                if trace and position:
+                    trace(processor.detections)
+                if run.take(frame.t, position):
+                    _announce(run.made, job, voice)
+                if reporter:
+                    reporter.follow(frame)
+                if stop.asked:
+                    break
+                voice.reach("Judging", frame.t - run.began_s, source.end_s and source.end_s - run.began_s)
+            source.frames.close()
+            if stop.asked:
+                if not run.assessment:
+                    return INTERRUPTED
+                source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
+                source.lost.append(UnjudgedStretch(frame.t, None, UnjudgedReason.STOPPED))
+                results.step_aside()
+            processor.finish()
+            run.finish()
+            _announce(run.made, job, voice)
+            if reporter:
+                reporter.follow(None)
+        unjudged = _publish(
+            results, run, processor.table, source.shrunk, source.lost
+        )  # before the report, which may fail
+        stop.met()
+        _sum_up(run, unjudged, f"{frame.t - run.began_s:.1f} s of video", voice)
+        if reporter:
+            reporter.publish(RecordingSpan(source.name, run.began_s, frame.t, run.warnings, unjudged), stop, voice)
+    voice.tell(Severity.RESULT, f"Results are in {results.folder}")
+    return INTERRUPTED if stop.ever_asked else 0
+
+
+def _replay(job: Job, voice: JobOutput) -> int:
+    """A trace has no pictures, so it gives only the three data files."""
+    from service.storage.trace import TraceFile
+
+    if job.video or job.highlights or job.trace or job.from_s or job.to_s:
+        raise WrongUsage("--video, --highlights, --trace, --from and --to need a video, and this is a trace")
+    trace = TraceFile(job.path)
+    job = replace(job, settings=trace.header.under(job.settings))
+    with closing(trace.frames()) as frames, Results(job.out, job.path) as results:
+        replayer = TraceProcessor(job.settings, first := next(frames), trace.warnings)
+        with _recording(job, replayer, results) as run:
+            for detections in chain([first], frames):
+                run.take(detections.t, replayer.watch(detections))
+                _announce(run.made, job, voice)
+                voice.reach("Judging", detections.t - first.t, None)
+            run.finish()
+            _announce(run.made, job, voice)
+        _sum_up(run, _publish(results, run, replayer.table), f"a trace of {detections.t - first.t:.1f} s", voice)
+    voice.tell(Severity.RESULT, f"Results are in {results.folder}")
+    return 0
+
+
+def _publish(
+    results: Results, run: ResultWriter, table: Table, shrunk: float = 1.0, lost: Sequence[UnjudgedStretch] = ()
+) -> list[UnjudgedStretch]:
+    """Puts the three data files in place, and returns the stretches that were not judged."""
+    if warm_up_until := run.match.standing().warm_up_until:
+        _mark_warm_up(results.draft(CALLS), warm_up_until)
+    unjudged = sorted([*run.unjudged, *lost], key=lambda stretch: stretch.from_s)
+    _draft_table(results, table, shrunk, run.warnings, unjudged)
+    results.publish()
+    return unjudged
+
+
+def _sum_up(run: ResultWriter, unjudged: list[UnjudgedStretch], judged: str, voice: JobOutput) -> None:
+    _warn(run.warnings, unjudged, voice)
+    made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
+    voice.tell(Severity.DETAIL, f"Judged {judged}, with {made}.")
+
+
+@contextmanager
+def _tracing(path: Path, settings: Settings) -> Iterator[Callable[[Detections], object]]:
+    from service.storage.trace import TraceEncoder, header_line
+
+    encoder = TraceEncoder()
+    with path.open("wb") as file, gzip.GzipFile(STAMP, "wb", 6, file, mtime=0) as packed:
+        packed.write(header_line(settings))
+        yield lambda detections: packed.write(encoder.line(detections))
+
+
+@contextmanager
+def _recording(job: Job, processor: PositionSource, results: Results) -> Iterator[ResultWriter]:
+    with (
+        results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
+        results.draft(CALLS).open("w", encoding="utf-8") as calls,
+    ):
+        yield ResultWriter(processor, job.settings, positions, calls)
+
+
+def _mark_warm_up(path: Path, until_s: float) -> None:
+    """Only a later kick-off shows it, so it cannot be written with the call."""
+    records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    marked = (record | {"possible_warm_up": True} if record["t"] < round(until_s, 4) else record for record in records)
+    path.write_text("".join(compact(record) + "\n" for record in marked), encoding="utf-8")
+
+
+def _draft_table(
+    results: Results, table: Table, shrunk: float, warnings: list[str], unjudged: list[UnjudgedStretch]
+) -> None:
+    if shrunk != 1:  # pixels are those of the user's picture
+        camera, times = table.camera, shrunk
+        (width, height), (x, y) = camera.size_px, camera.centre_px
+        camera = replace(
+            camera,
+            size_px=(round(width * times), round(height * times)),
+            focal_px=camera.focal_px * times,
+            centre_px=((x + 0.5) * times - 0.5, (y + 0.5) * times - 0.5),
+        )
+        table = replace(table, camera=camera)
+    record = table_record(table, warnings)
+    record["unjudged"] = [
+        {"from": round(each.from_s, 3), "to": each.to_s and round(each.to_s, 3), "reason": each.reason}
+        for each in unjudged
+    ]
+    results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def _announce(calls: Sequence[Call], job: Job, voice: JobOutput) -> None:
+    for call in calls:
+        if not call.kind.commentary:
+            voice.tell(Severity.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, job.settings)} ({call.rule})")
+
+
+def _warn(warnings: list[str], unjudged: list[UnjudgedStretch], voice: JobOutput) -> None:
+    for warning in warnings:
+        voice.tell(Severity.WARNING, warning)
+    in_play = [
+        stretch for stretch in unjudged if stretch.to_s is not None and stretch.reason is not UnjudgedReason.NO_PITCH
+    ]
+    for stretch in in_play[:MOST_STRETCHES_TOLD]:  # the others have warnings of their own
+        voice.tell(Severity.WARNING, f"Not judged {stretch.when}: {WORDS[stretch.reason]}.")
+    if (more := len(in_play) - MOST_STRETCHES_TOLD) > 0:
+        voice.tell(Severity.WARNING, f"{TABLE} lists {more} more like these.")

@@ -1,0 +1,40 @@
+"""Cuts the capture process's trace into runs, from any of which it can be replayed."""
+
+from __future__ import annotations
+
+import gzip
+from collections.abc import Callable
+from dataclasses import replace
+
+from service.pipeline.frame_processor import FrameProcessor
+from service.recording.segments import TraceSegment
+from service.settings import Settings
+from service.storage.trace import TraceEncoder, header_line
+
+RUN_S = 1.0
+COMPRESSION = 3  # of 9. More takes twice as long for a twentieth less
+
+
+class Tracer:
+    def __init__(self, processor: FrameProcessor, settings: Settings, post: Callable[[TraceSegment], None]) -> None:
+        self.processor, self._settings, self._post = processor, settings, post
+        self._encoder, self._lines = TraceEncoder(), list[bytes]()
+        self._opening, self._first = header_line(settings), True
+        self._from_s = self._to_s = 0.0
+
+    def follow(self) -> None:
+        """After each frame that gave a position."""
+        detections = self.processor.detections
+        self._from_s, self._to_s = self._from_s if self._lines else detections.t, detections.t
+        self._lines.append(self._encoder.line(detections))
+        if self._to_s - self._from_s >= RUN_S:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._lines:
+            return
+        opening, lines = (gzip.compress(each, COMPRESSION, mtime=0) for each in (self._opening, b"".join(self._lines)))
+        self._post(TraceSegment(self._from_s, self._to_s, opening, lines, self._first))
+        home, away = self.processor.colours
+        header = header_line(replace(self._settings, home=home, away=away))
+        self._opening, self._lines, self._first = header + TraceEncoder().line(self.processor.summary()), [], False

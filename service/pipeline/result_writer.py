@@ -1,0 +1,110 @@
+"""The second stage in line: positions and facts in, lines of positions.jsonl and calls.jsonl out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol, TextIO
+
+from calibration.table import Table
+from rules.conditions.assessment import Assessment
+from rules.values.calls import Call
+from rules.values.facts import Cut, Fact
+from rules.values.position import Position
+from service.pipeline.ends import EndsEstimator
+from service.pipeline.judge import Judge
+from service.pipeline.unjudged import UnjudgedTracker
+from service.settings import Settings
+from service.sources.stretches import UnjudgedStretch, clock_time
+from service.storage.positions import NO_POSITION, PositionText
+from service.storage.records import Record, call_record, compact
+from vision.stopwatch import Stopwatch
+
+
+class PositionSource(Protocol):
+    """A `Watcher` of frames, or a `Replayer` of detections."""
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def warnings(self) -> Sequence[str]: ...
+
+    def take_facts(self, ended: bool = False) -> Sequence[Fact]: ...
+
+
+class ResultWriter:
+    def __init__(self, processor: PositionSource, settings: Settings, positions: TextIO, calls: TextIO) -> None:
+        self._processor, self._judge, self._text = processor, Judge(settings), PositionText()
+        self._positions_file, self._calls_file = positions, calls
+        self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
+        self._judge_warnings: Sequence[str] = ()
+        self._written = ""
+        self._t = self.began_s = 0.0
+        self._blindness = UnjudgedTracker()
+        self.stopwatch = Stopwatch()
+        self.match = self._judge.match
+        self.ends = EndsEstimator(self.match)
+        # Of the newest frame:
+        self.assessment: Assessment | None = None
+        self.changed = False
+        self.facts: Sequence[Fact] = ()
+        self.made: Sequence[Call] = ()
+        self.positions = self.calls = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        told = [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
+        return told + self.ends.warnings
+
+    @property
+    def unjudged(self) -> list[UnjudgedStretch]:
+        return self._blindness.until(self._t)
+
+    def take(self, t: float, position: Position | None) -> list[Record]:
+        """Returns the calls that the frame at this time settles. It has no position while there is no pitch."""
+        self._t = t
+        self.stopwatch.start()
+        self._note(self._processor.warnings)
+        self._blindness.note(t, position)
+        if not self.positions:
+            self.began_s = t
+        if position is None:
+            self._write(t, NO_POSITION)
+            return []
+        changed = self._judge.judge(position, self._processor.table.pitch)
+        self.changed, calls = changed is not None, self._call(ended=False)
+        self.stopwatch.lap("rules")
+        if changed:
+            self.assessment = changed
+            self.ends.look(changed)
+            self._judge_warnings = self._judge.warnings
+            self._write(position.t, self._text.fields(self.assessment))
+            self.stopwatch.lap("writing")
+        self._note(self._judge_warnings)
+        return calls
+
+    def finish(self) -> list[Record]:
+        """Returns the calls that were still waiting."""
+        self._note(self._processor.warnings)
+        self.changed = False
+        return self._call(ended=True)
+
+    def _note(self, warnings: Sequence[str]) -> None:
+        for warning in warnings:
+            self._warnings[warning] = self._t
+
+    def _call(self, ended: bool) -> list[Record]:
+        self.facts = self._processor.take_facts(ended)
+        for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
+            self._blindness.note_cut(cut.t)
+        self.made = self._judge.calls(self.facts, self._processor.table.pitch)
+        records = [call_record(call, self._t) for call in self.made]
+        for record in records:
+            self._calls_file.write(compact(record) + "\n")
+        self.calls += len(records)
+        return records
+
+    def _write(self, t: float, fields: str) -> None:
+        if fields != self._written:
+            self._positions_file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
+            self._written, self.positions = fields, self.positions + 1

@@ -1,0 +1,93 @@
+"""Encodes frames for replay: half-size video, and a full-size crop round the ball."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+from av.video.codeccontext import VideoCodecContext
+from av.video.frame import PictureType
+
+from calibration.table import Table
+from rules.values.position import Ball
+from service.recording.segments import VideoSegment
+from service.reports.drawing.canvas import box_round, shown
+from vision.frame import Frame, Pixels
+
+RUN_S = 0.5  # between key frames, and so the most that a replay lacks of the newest moment
+HALVED_FROM_PX = 1600  # a smaller picture, halved, could not be judged again
+CROP_PX = 160
+MATRICES = {601: 6, 709: 1, 2020: 9}  # FFmpeg's numbers
+OPTIONS = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "forced-idr": "1"}
+
+
+class FootageEncoder:
+    def __init__(self, post: Callable[[VideoSegment], None]) -> None:
+        self._post = post
+        self._encoder: VideoCodecContext | None = None
+        self._run: list[tuple[float, bytes, bytes | None]] = []
+        self._count = 0
+        self._cropped: Ball | None = None
+
+    def add(self, frame: Frame, table: Table, ball: Ball | None) -> None:
+        size = _film_size(frame.size_px)
+        self.pass_over(frame)
+        if self._encoder is None or (self._encoder.width, self._encoder.height) != size:
+            self.flush()
+            self._encoder = _encoder(frame, size)
+        picture = av.VideoFrame.from_numpy_buffer(_planes(frame, size), "yuv420p")
+        picture.pts, self._count = self._count, self._count + 1
+        picture.pict_type = PictureType.NONE if self._run else PictureType.I
+        packet = b"".join(map(bytes, self._encoder.encode(picture)))
+        # A ball that lies still needs no new crop, unless a hand or a figure is about to change that.
+        fresh = ball is not None and (ball != self._cropped or len(self._run) % 4 == 0)
+        self._run.append((frame.t, packet, _crop(frame, table, ball) if ball and fresh else None))
+        self._cropped = ball
+
+    def pass_over(self, frame: Frame) -> None:
+        """A run ends on time even if no more is filmed."""
+        if self._run and not 0 < frame.t - self._run[0][0] < RUN_S:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._run and self._encoder:
+            times, packets, crops = zip(*self._run, strict=True)
+            self._post(VideoSegment((self._encoder.width, self._encoder.height), times, packets, crops))
+        self._run = []
+
+
+def _film_size(size_px: tuple[int, int]) -> tuple[int, int]:
+    width, height = size_px
+    while max(width, height) >= HALVED_FROM_PX:
+        width, height = width // 2, height // 2
+    return width // 2 * 2, height // 2 * 2
+
+
+def _encoder(frame: Frame, size: tuple[int, int]) -> VideoCodecContext:
+    encoder = av.CodecContext.create("libx264", "w")
+    assert isinstance(encoder, VideoCodecContext)
+    encoder.width, encoder.height = size
+    encoder.pix_fmt, encoder.options, encoder.thread_count = "yuv420p", {**OPTIONS}, 1
+    encoder.time_base, encoder.framerate = Fraction(1, 60), Fraction(60)  # true times are put in when a clip is cut
+    encoder.colorspace, encoder.color_range = MATRICES[frame.standard], 2 if frame.full_range else 1
+    return encoder
+
+
+def _planes(frame: Frame, size: tuple[int, int]) -> Pixels:
+    width, height = size
+    planes = np.empty((height * 3 // 2, width), np.uint8)
+    u, v = planes[height:].reshape(2, height // 2, width // 2)
+    for plane, into in ((frame.y, planes[:height]), (frame.u, u), (frame.v, v)):
+        cv2.resize(plane, (into.shape[1], into.shape[0]), into)
+    return planes
+
+
+def _crop(frame: Frame, table: Table, ball: Ball) -> bytes:
+    half = CROP_PX / 2
+    middle = table.camera.to_pixels((ball.outline.x, ball.outline.y), ball.outline.radius)
+    middle = np.clip(middle, half, np.subtract(frame.size_px, half))
+    rgb = shown(frame, box_round(np.array([middle - half, middle + half]), frame.size_px), (CROP_PX, CROP_PX))
+    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

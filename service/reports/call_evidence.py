@@ -1,0 +1,98 @@
+"""A call with its measurement and its pictures, made while the frames are still at hand."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+
+from PIL import Image
+
+from calibration.table import Table
+from rules.values.calls import Call, Kind
+from rules.values.pitch import End
+from rules.values.position import BALL_RADIUS_MM, Team
+from service.reports.call_basis import CallBasis
+from service.reports.drawing import shapes
+from service.reports.drawing.broadcast import mark_trail
+from service.reports.drawing.canvas import Box, Canvas, box_near, box_round, scene_size
+from service.reports.drawing.overview import HALO_MM, tag, write_labels
+from service.reports.evidence import evidence
+from service.reports.findings import Finding
+from service.reports.frame_history import FrameHistory, Still
+
+SCENE_PX = (540, 360)
+CLOSE_UP_PX = 240
+GLIMPSE_PX = (168, 168)
+SCENE_MARGIN_MM = 130.0
+ASPECT = SCENE_PX[0] / SCENE_PX[1]
+QUALITY = 55
+
+
+@dataclass(frozen=True)
+class CallEvidence:
+    call: Call
+    attacker: Team  # of the goal that is nearer the call
+    table: Table
+    since_s: float
+    finding: Finding | None
+    notes: tuple[str, ...]
+    box: Box | None = None  # the part of the picture where it happened
+    scene: bytes | None = None
+    close_up: bytes | None = None
+
+
+def exhibit(call: Call, grounds: CallBasis, album: FrameHistory) -> CallEvidence:
+    wide, near, found = grounds.wide, grounds.near, grounds.finding
+    ends = album.wide[-1].assessment.ends
+    attacker = ends.defending(End.RIGHT if call.place.x > 0 else End.LEFT).opponent
+    table = (wide or album.wide[-1]).table
+    told = call, attacker, table, grounds.since_s, found, grounds.notes
+    if call.kind.commentary and (still := near or wide):
+        return CallEvidence(*told, close_up=_glimpse(call, still))
+    trail = album.trail(grounds.since_s - 0.05, max(grounds.t, wide.t) if wide else grounds.t)
+    places = [(call.place.x, call.place.y), *trail]
+    if found and found.figure and wide:
+        lines = [line for line in wide.assessment.offside_lines if line.defender.team is not found.figure.team]
+        places += [(each.outline.x, each.outline.y) for each in (found.figure, *(line.defender for line in lines))]
+    box = box_near(table, places, SCENE_MARGIN_MM, ASPECT)
+    close_up = None
+    if near and found and found.judgement.margin_mm is not None:
+        close_up = webp(evidence(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
+    return CallEvidence(*told, box, _scene(call, wide, box, trail) if wide else None, close_up)
+
+
+def webp(picture: Image.Image) -> bytes:
+    data = io.BytesIO()
+    picture.save(data, "WEBP", quality=QUALITY, method=2)
+    return data.getvalue()
+
+
+def _scene(call: Call, still: Still, box: Box, trail: list[tuple[float, float]]) -> bytes:
+    canvas = Canvas.of(still.frame, still.table.camera, box, scene_size(box, SCENE_PX))
+    position = still.assessment.position
+    mark_trail(canvas, trail, BALL_RADIUS_MM)
+    named = [figure for figure in position.figures if figure.id == call.figure]
+    for line in still.assessment.offside_lines if call.kind is Kind.OFFSIDE else ():
+        if line.defender.team is not call.team:
+            path = shapes.across(line.x_mm, still.table.pitch)
+            canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1)
+            named.append(line.defender)
+    if position.ball and position.ball.seen:
+        ball = position.ball.outline
+        canvas.mark(shapes.circle(ball.x, ball.y, ball.radius + 2 * HALO_MM), ball.radius, shapes.FITTED)
+    labels = []
+    for figure in named:
+        halo = shapes.circle(figure.outline.x, figure.outline.y, figure.outline.radius + HALO_MM)
+        colour = shapes.OFFSIDE_LINE if figure.id == call.figure else shapes.TEAMS[figure.team]
+        canvas.mark(halo, shapes.RIM_HEIGHT_MM, colour)
+        labels.append((canvas.project(halo, shapes.RIM_HEIGHT_MM), tag(figure), colour))
+    picture = Image.fromarray(canvas.rgb)
+    write_labels(picture, labels)
+    return webp(picture)
+
+
+def _glimpse(call: Call, still: Still) -> bytes:
+    camera, ball = still.table.camera, still.assessment.position.ball
+    place = ball.outline if ball else call.place
+    box = box_round(camera.to_pixels(shapes.circle(place.x, place.y, 60.0)), camera.size_px, 1.0)
+    return webp(Image.fromarray(Canvas.of(still.frame, camera, box, GLIMPSE_PX).rgb))

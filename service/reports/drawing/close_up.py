@@ -1,0 +1,113 @@
+"""A magnified view from straight above, as the referee would lean over and see it.
+
+One warp cannot give that: rims and the ball stand above the cloth, so the camera sees them pushed outwards. The cloth
+is warped at its own level, and each piece is cut out at its height and put where it stands. The cloth that a piece
+hid from the camera is filled in plain, with the fitted lines across it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.table import Table
+from rules.conditions.assessment import Assessment
+from rules.values.position import Outline, Role
+from service.reports.drawing import shapes
+from service.settings import Colour
+from vision.frame import Pixels
+
+GRID_PX = 8  # the camera model is smooth, so it is worked out this coarsely and interpolated
+BLUR_MM = 1.0  # a piece's picture spreads about this far past its edge
+
+
+@dataclass(frozen=True)
+class CloseUpWindow:
+    """A box on the cloth, with +x to the right and +y up."""
+
+    centre_mm: tuple[float, float]
+    size_px: tuple[int, int]
+    px_per_mm: float
+
+    def to_pixels(self, path_mm: Floats) -> Floats:
+        offset = (path_mm - self.centre_mm) * (self.px_per_mm, -self.px_per_mm)
+        return np.asarray(offset + np.subtract(self.size_px, 1) / 2)
+
+    def near(self, piece: Outline) -> bool:
+        apart = np.abs(np.subtract((piece.x, piece.y), self.centre_mm))
+        return bool((apart < np.divide(self.size_px, 2 * self.px_per_mm) + 2 * piece.radius).all())
+
+
+def from_above(
+    rgb: Pixels, table: Table, assessment: Assessment, window: CloseUpWindow, guides: Sequence[tuple[Floats, Colour]]
+) -> Pixels:
+    """`guides` are paths to draw on top, besides the edges of the lines and the pieces."""
+    position = assessment.position
+    pieces = [
+        (figure.outline, shapes.RIM_HEIGHT_MM, figure.role is Role.KEEPER or figure.lying)
+        for figure in position.figures
+    ]
+    if position.ball:
+        pieces.append((position.ball.outline, position.ball.outline.radius, False))
+    pieces = [piece for piece in pieces if window.near(piece[0])]
+    discs = [(outline, height) for outline, height, shapeless in pieces if not shapeless]
+
+    view = _warp(rgb, table, window, 0.0)
+    bare = _bare_cloth(view, table, window)
+    for outline, height in discs:
+        _paste(view, bare, window.to_pixels(_hidden_cloth(outline, height, table)))
+    for middle, to_edge in shapes.painted_lines(table.pitch):
+        for edge in (middle - to_edge, middle + to_edge):
+            shapes.stroke(view, window.to_pixels(edge), shapes.FITTED)
+    levels = {height: _warp(rgb, table, window, height) for height in {height for _, height in discs}}
+    for outline, height in discs:
+        _paste(view, levels[height], window.to_pixels(shapes.circle(outline.x, outline.y, outline.radius)))
+    for outline, _, shapeless in pieces:
+        edge = window.to_pixels(shapes.circle(outline.x, outline.y, outline.radius))
+        shapes.stroke(view, edge, shapes.EDGE, dashes=3 if shapeless else 0)
+    for path, colour in guides:
+        shapes.stroke(view, window.to_pixels(path), colour)
+    return view
+
+
+def _warp(rgb: Pixels, table: Table, window: CloseUpWindow, height_mm: float) -> Pixels:
+    """The plane at a height, seen from straight above."""
+    width, height = window.size_px
+    # One coarse cell more on every side, since resizing does not extrapolate.
+    columns, rows = ((np.arange(-1, side // GRID_PX + 2) + 0.5) * GRID_PX - side / 2 for side in window.size_px)
+    places = np.stack(np.meshgrid(columns, -rows), axis=-1) / window.px_per_mm + window.centre_mm
+    coarse = table.camera.to_pixels(places, height_mm).astype(np.float32)
+    fine = cv2.resize(coarse, None, fx=GRID_PX, fy=GRID_PX)[GRID_PX : GRID_PX + height, GRID_PX : GRID_PX + width]
+    return np.asarray(cv2.remap(rgb, fine[..., 0], fine[..., 1], cv2.INTER_CUBIC), np.uint8)
+
+
+def _hidden_cloth(piece: Outline, height_mm: float, table: Table) -> Floats:
+    """The outline of the cloth that lies under the piece, or behind it as the camera looks."""
+    foot = shapes.circle(piece.x, piece.y, piece.radius)
+    lean = table.camera.lean((piece.x, piece.y))
+    stretch = np.hypot(1, np.hypot(*lean)) - 1 if height_mm == piece.radius else 0.0  # a ball's shadow is an ellipse
+    top = shapes.circle(piece.x, piece.y, piece.radius + BLUR_MM) + lean * height_mm
+    top += lean / max(np.hypot(*lean), 1e-6) * stretch * piece.radius
+    return np.asarray(cv2.convexHull(np.vstack([foot, top]).astype(np.float32)), np.float64).reshape(-1, 2)
+
+
+def _bare_cloth(view: Pixels, table: Table, window: CloseUpWindow) -> Pixels:
+    cloth = np.median(view[::GRID_PX, ::GRID_PX].reshape(-1, 3), axis=0)
+    bare = np.empty_like(view)
+    bare[:] = cloth
+    red, green, blue = (round(level) for level in (cloth + 255) / 2)
+    for middle, to_edge in shapes.painted_lines(table.pitch):
+        band = np.vstack([middle - to_edge, (middle + to_edge)[::-1]])
+        shapes.fill(bare, window.to_pixels(band), (red, green, blue))
+    return bare
+
+
+def _paste(view: Pixels, layer: Pixels, path_px: Floats) -> None:
+    mask = np.zeros(view.shape[:2], np.uint8)
+    shapes.fill(mask, path_px, (255, 255, 255))
+    share = mask.astype(np.float32) / 255
+    view[:] = cv2.blendLinear(layer, view, share, 1 - share)

@@ -1,0 +1,94 @@
+"""The annotated picture of a photo: the table, the verdicts beside it, and the close calls below."""
+
+from __future__ import annotations
+
+from PIL import Image, ImageDraw
+
+from calibration.table import Table
+from rules.conditions.assessment import Assessment
+from rules.values.judgement import Verdict
+from service.reports.drawing import shapes
+from service.reports.drawing.lettering import font, wrap
+from service.reports.drawing.overview import overview
+from service.reports.evidence import evidence
+from service.reports.findings import Finding, line_up, runs_upwards
+from service.settings import Colour
+from vision.frame import Pixels
+
+OVERVIEW_PX = (1560, 1400)  # the most, across and down
+PANEL_PX = 460
+TILE_PX = 352
+CAPTION_PX = 104
+GAP_PX = 24
+MUTED: Colour = (150, 165, 180)
+
+Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
+
+
+def sheet(rgb: Pixels, table: Table, assessment: Assessment, told: list[Finding], warnings: list[str]) -> Image.Image:
+    picture = overview(rgb, table, assessment, OVERVIEW_PX)
+    panel = _set(_panel(line_up(assessment, table), told, warnings), PANEL_PX)
+    width = picture.width + PANEL_PX + 3 * GAP_PX
+    top = max(picture.height, panel.height) + 2 * GAP_PX
+    parts = [(picture, GAP_PX, GAP_PX), (panel, picture.width + 2 * GAP_PX, GAP_PX)]
+
+    if close := _close_calls(told):
+        how = "Each piece is put where it stands. The cloth that it hid from the camera is filled in plain."
+        how += " The top of the picture is to the right here." * runs_upwards(table)
+        heading = _set(
+            [("Close calls, from straight above", 24, shapes.WHITE, 0), (how, 16, MUTED, 2)], width - 2 * GAP_PX
+        )
+        parts.append((heading, GAP_PX, top))
+        top += heading.height + GAP_PX // 2
+        columns = max((width - GAP_PX) // (TILE_PX + GAP_PX), 1)
+        for number, finding in enumerate(close):
+            row, column = divmod(number, columns)
+            x, y = GAP_PX + column * (TILE_PX + GAP_PX), top + row * (TILE_PX + CAPTION_PX + GAP_PX)
+            parts.append((evidence(rgb, table, finding.reading or assessment, finding, TILE_PX), x, y))
+            parts.append((_set(_paragraphs(finding, 18), TILE_PX), x, y + TILE_PX - 6))
+
+    page = Image.new("RGB", (width, max(y + part.height for part, _, y in parts) + GAP_PX), shapes.INK)
+    for part, x, y in reversed(parts):
+        page.paste(part, (x, y))
+    return page
+
+
+def _close_calls(told: list[Finding]) -> list[Finding]:
+    """In the goal mouth, "in goal" and "out" are one measurement, which is shown once."""
+    close: list[Finding] = []
+    for finding in told:
+        if finding.fine and not any((c.figure, c.judgement) == (finding.figure, finding.judgement) for c in close):
+            close.append(finding)
+    return close
+
+
+def _panel(found: str, told: list[Finding], warnings: list[str]) -> list[Paragraph]:
+    return [
+        ("flickref", 30, shapes.WHITE, 0),
+        (found, 16, MUTED, 4),
+        *(paragraph for finding in told for paragraph in _paragraphs(finding, 21)),
+        *((warning, 16, shapes.VERDICTS[Verdict.CLOSE], 18) for warning in warnings),
+        ("H, on a light label: home. A, on a dark one: away", 15, MUTED, 28),
+        ("Thin lines: the lines as fitted", 15, shapes.FITTED, 0),
+        ("Offside line, dashed when in doubt", 15, shapes.OFFSIDE_LINE, 0),
+        ("Dashed ring: 90 mm from the ball", 15, shapes.WHITE, 0),
+    ]
+
+
+def _paragraphs(finding: Finding, size_px: int) -> list[Paragraph]:
+    verdict = finding.title + f": {finding.answer}", size_px, shapes.VERDICTS[finding.judgement.verdict], 16
+    return [verdict, (finding.detail, size_px - 4, MUTED, 0)]
+
+
+def _set(paragraphs: list[Paragraph], width_px: int) -> Image.Image:
+    lines, y = [], 0
+    for text, size, colour, space in paragraphs:
+        y += space
+        for line in wrap(text, size, width_px):
+            lines.append((y, line, size, colour))
+            y += round(size * 1.35)
+    block = Image.new("RGB", (width_px, y), shapes.INK)
+    pen = ImageDraw.Draw(block)
+    for y, line, size, colour in lines:
+        pen.text((0, y), line, colour, font(size))
+    return block

@@ -1,0 +1,158 @@
+"""Counts possession, flicks and shots. docs/report.md defines each."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.conditions.assessment import Assessment
+from rules.values.calls import Call, Kind
+from rules.values.facts import Crossing, Fact, Flick, Obstacle, PickedUp, Rebound, Rest, Touch
+from rules.values.pitch import GOAL_WIDTH_MM, End, Pitch
+from rules.values.position import Outline, Role, Team
+
+AIMED_MM = 1.5 * GOAL_WIDTH_MM  # from the middle of the goal: a ball that heads further off is a pass or a cross
+LONGEST_FLICK_S = 3.0
+IDLE_S = 10.0  # with nothing happening for so long the players have stopped, though the ball is on the pitch
+LEAST_FLICK_MM = 3.0  # a figure that rests nearer than this to where it stood was only mistaken for a fingertip
+SAME_STRIKE_S = 0.15  # a figure often meets the ball twice as it follows through
+
+
+class Outcome(StrEnum):
+    GOAL = "goal"
+    NO_GOAL = "no goal"  # it went in, but was not regular
+    SAVED = "saved"
+    BLOCKED = "blocked"
+    MISSED = "missed"  # wide, over or off the frame
+
+
+@dataclass
+class PossessionPeriod:
+    team: Team
+    from_s: float
+    to_s: float
+
+
+@dataclass
+class Flicked:
+    t: float
+    team: Team
+    figure: int
+    place: Outline
+    in_play: bool
+    attacking: bool
+    hit: bool = False
+
+
+@dataclass
+class CountedShot:
+    t: float
+    team: Team
+    place: Outline
+    end: End
+    outcome: Outcome | None = None  # None while it may be only a pass
+    call: Call | None = None
+
+
+class MatchStatistics:
+    def __init__(self) -> None:
+        self.spells: list[PossessionPeriod] = []
+        self.flicks: list[Flicked] = []
+        self.shots: list[CountedShot] = []
+        self._holder: Team | None = None
+        self._attacker: Team | None = None
+        self._live = True
+        self._stirred_s = 0.0
+        self.strike: CountedShot | None = None  # the last time that the ball was played
+        self._striker: int | None = None
+        self._flying = False  # it has met nothing since
+        self._unexplained: tuple[Outline, Outcome] | None = (
+            None  # what it met with no strike seen, since the last flick
+        )
+
+    def hold(self, t: float, attacker: Team | None, live: bool) -> None:
+        """For every frame, after its facts. `live` is false while the ball is dead or the table cannot be seen."""
+        self._attacker, self._live = attacker, live
+        holder = attacker if live and t - self._stirred_s <= IDLE_S else None
+        if self._holder:
+            self.spells[-1].to_s = t
+        if holder and holder is not self._holder:
+            self.spells.append(PossessionPeriod(holder, t, t))
+        self._holder = holder
+
+    def fact(self, fact: Fact, assessment: Assessment, pitch: Pitch) -> None:
+        if not isinstance(fact, Flick | Touch | Rebound | Crossing | Rest | PickedUp):
+            return
+        if isinstance(fact, Flick | Touch):
+            self._stirred_s = fact.t
+        number = getattr(fact, "figure", None)
+        figure = next((figure for figure in assessment.position.figures if figure.id == number), None)
+        keeper = figure is not None and figure.role is Role.KEEPER
+        team = figure.team if figure and not keeper else None
+        if isinstance(fact, Flick):
+            self._unexplained = None
+            if team:
+                self.flicks.append(
+                    Flicked(fact.t, team, fact.figure, fact.place, self._live, self._attacker in (None, team))
+                )
+        elif isinstance(fact, Touch):
+            self._touched(fact, team, keeper, assessment, pitch)
+        elif isinstance(fact, Rest) and (flick := self._flick_of(number, fact.t)):
+            if (
+                not flick.hit
+                and math.hypot(fact.place.x - flick.place.x, fact.place.y - flick.place.y) < LEAST_FLICK_MM
+            ):
+                self.flicks.remove(flick)
+        elif number is None and isinstance(fact, Rest | PickedUp):
+            self._flying = False
+        elif number is None and (isinstance(fact, Crossing) or getattr(fact, "off", None) is Obstacle.GOAL_FRAME):
+            self._met(fact.place, Outcome.MISSED, pitch)
+
+    def call(self, call: Call, assessment: Assessment, pitch: Pitch) -> None:
+        shot = self.strike
+        if call.kind is Kind.TOUCH:  # the rules also infer the touches that the camera missed
+            flick = self._flick_of(call.figure, call.t)
+            if flick and flick.attacking and not flick.hit:
+                flick.hit = True
+                if not shot or shot.t < flick.t:
+                    self._struck(flick.t, flick.team, flick.figure, call.place, assessment)
+                    if self._unexplained:
+                        self._met(*self._unexplained, pitch)
+        elif shot and call.kind in (Kind.GOAL, Kind.NO_GOAL) and shot.end * call.place.x > 0 and shot.t <= call.t:
+            if shot.outcome is None:  # a ball that goes in was a shot, wherever it came from
+                self.shots.append(shot)
+            shot.outcome, shot.call = Outcome.GOAL if call.kind is Kind.GOAL else Outcome.NO_GOAL, call
+
+    def _flick_of(self, figure: int | None, t: float) -> Flicked | None:
+        recent = (flick for flick in reversed(self.flicks[-4:]) if t - flick.t < LONGEST_FLICK_S)
+        return next((flick for flick in recent if flick.figure == figure), None)
+
+    def _struck(self, t: float, team: Team, figure: int | None, place: Outline, assessment: Assessment) -> None:
+        self.strike = CountedShot(t, team, place, assessment.ends.defended_by(team.opponent))
+        self._striker, self._flying = figure, True
+
+    def _touched(self, touch: Touch, team: Team | None, keeper: bool, assessment: Assessment, pitch: Pitch) -> None:
+        if touch.struck and (flick := self._flick_of(touch.figure, touch.t)):
+            flick.hit = True
+        strike = self.strike
+        if strike and touch.figure == self._striker and touch.t - strike.t < SAME_STRIKE_S:
+            return
+        if keeper or not touch.struck or (self._flying and strike and team is strike.team.opponent):
+            self._met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
+        elif striker := team or self._attacker:
+            self._struck(touch.t, striker, touch.figure, touch.place, assessment)
+
+    def _met(self, place: Outline, outcome: Outcome, pitch: Pitch, team: Team | None = None) -> None:
+        """The first thing that the ball meets shows where it was heading."""
+        shot, flying, self._flying = self.strike, self._flying, False
+        if not flying and not team:
+            self._unexplained = self._unexplained or (place, outcome)
+        if not (shot and flying) or team is shot.team:
+            return
+        start, onward = shot.end * shot.place.x, shot.end * (place.x - shot.place.x)
+        if onward > 0 and start > pitch.length_mm / 4:
+            at_the_line = shot.place.y + (place.y - shot.place.y) * (pitch.length_mm / 2 - start) / onward
+            if abs(at_the_line) < (GOAL_WIDTH_MM / 2 if outcome is Outcome.BLOCKED else AIMED_MM):
+                shot.outcome = outcome
+                self.shots.append(shot)

@@ -1,0 +1,1 @@
+"""Files and cameras as sources of frames."""

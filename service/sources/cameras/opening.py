@@ -1,0 +1,51 @@
+"""Opens the camera at an address, or whichever one is there."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+
+from service.failures import CameraLost, NoCamera
+from service.settings import Settings
+from service.settings.address import Address, SourceKind
+from service.sources.cameras.pi import open_pi
+from service.sources.cameras.stream import open_stream
+from service.sources.cameras.webcam import open_webcam
+from service.sources.source import Source
+from vision.frame import Frame
+
+NONE_FOUND = (
+    "no camera found. Switch off and check the Pi camera's cable, or plug in a USB webcam. "
+    "For a stream or a video, give it with --source"
+)
+
+
+def open_camera(address: Address, settings: Settings) -> Source:
+    """Returns once there is a picture. Its frames never end: they raise CameraLost."""
+    if address.kind is SourceKind.STREAM:
+        return _proven(open_stream(address))
+    if address.kind is SourceKind.PI:
+        return _proven(open_pi(address.number or 0, settings))
+    if address.kind is SourceKind.USB:
+        return _proven(open_webcam(address.number, address.model))
+    try:
+        return _proven(open_pi(0, settings))
+    except NoCamera:  # any other fault is of a camera that is there, and must not be hidden behind a webcam
+        pass
+    try:
+        return _proven(open_webcam(None))
+    except NoCamera:
+        raise NoCamera(NONE_FOUND) from None
+
+
+def _proven(source: Source) -> Source:
+    def frames(first: list[Frame]) -> Generator[Frame, None, None]:
+        with closing(source.frames):
+            yield first.pop()
+            yield from source.frames
+        raise CameraLost(f"{source.name} has stopped sending")
+
+    if (first := next(source.frames, None)) is None:
+        raise CameraLost(f"{source.name} sends no picture")
+    return replace(source, frames=frames([first]))

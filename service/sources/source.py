@@ -1,0 +1,46 @@
+"""What the pipeline needs of a photo, a video or a camera."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from service.settings.address import Address
+from service.sources.stretches import UnjudgedStretch
+from vision.frame import Frame
+
+LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
+SILENCE_S = 1.0  # a camera that sends nothing for this long is lost
+BATCH_PIXELS, MOST_IN_A_BATCH = 24_000_000, 8
+
+
+class Span(NamedTuple):
+    """Part of a video, in seconds as a player shows them."""
+
+    from_s: float = 0.0
+    to_s: float | None = None
+
+
+WHOLE = Span()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    frames: Generator[Frame, None, None]  # at least one; closing it closes the file
+    still: bool
+    focal_px: float | None = None
+    end_s: float | None = None  # about when the frames will end
+    asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
+    again: Address | None = None  # where to find this very camera, if it was chosen from several
+    shrunk: float = 1.0  # pixels of the file's picture to one of a frame
+    warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
+    lost: list[UnjudgedStretch] = field(default_factory=list)
+
+
+def in_batches(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """The same frames, decoded a few at a time. Decoding and analysis each push the other's code out of the cache."""
+    for first in frames:
+        yield from [first, *islice(frames, max(min(BATCH_PIXELS // first.y.size, MOST_IN_A_BATCH) - 1, 0))]

@@ -1,0 +1,1 @@
+"""The server process: the match session, the referee's decisions, and the supervision of capture."""

@@ -1,0 +1,126 @@
+"""Team matches through a real broker."""
+
+from service.desk.hall import forms
+from service.desk.table import exporter as chronicle
+from tests.rules.moves import Move
+from tests.rules.positions import away, home
+from tests.service.desk.venue import TEAMS, end_period, until
+
+
+def running(tables):
+    return [table.state()["clock_running"] for table in tables]
+
+
+def to_sudden_death(venue):
+    desk, tables = venue.hall(4)
+    desk.to_full_time(tables)
+    desk.reaches("sudden_death_due")
+    tables[2].tap("start_period", period="sudden_death")  # one referee starts it, and the rest follow
+    until(lambda: all(running(tables)))
+    return desk, tables
+
+
+def seen_to_score(table, team):
+    side = 1 if (table.state()["home_end"] == "left") == (team == "home") else -1
+    shooter = (home if team == "home" else away)(370 * side, 0)
+    table.play(Move(400 * side, shooter).play(shooter.id).cross(611 * side, 0, goal=True))
+    (goal,) = (call for call in table.state()["open"] if call["kind"] == "goal")
+    return lambda: table.tap("accept", call=goal["id"])
+
+
+def test_all_four_pause_and_resume_together_and_stop_for_a_red_card(venue):
+    desk, tables = venue.hall(4)
+    desk.pair(1, 2, 3, 4, teams=TEAMS)
+    desk.start(tables)
+    tables[0].tap("stop")
+    until(lambda: not desk.table(1)["clock"]["running"])
+    assert running(tables) == [False, True, True, True]  # an ordinary stoppage is that table's own
+    tables[0].tap("stop", suspend=True)
+    until(lambda: not any(running(tables)) and tables[3].state("desk")["tie"]["paused"])
+    tables[3].tap("play")
+    until(lambda: all(running(tables)))
+    desk.tap(f"/ties/{desk.tie()['id']}/signals", type="pause")
+    until(lambda: not any(running(tables)))
+    desk.tap(f"/ties/{desk.tie()['id']}/signals", type="resume")
+    until(lambda: all(running(tables)))
+
+    tables[0].tap("award_goal", team="home")
+    card = tables[1].tap("book", team="home", card="red").json["index"]
+    tie = desk.reaches("over")
+    assert (tie["games"], tie["winner"], tie["how"]) == ({"home": 0, "away": 4}, "away", "red_card")
+    assert [card["card"] for card in desk.ask("GET", f"/ties/{tie['id']}").json["tables"][1]["cards"]] == ["red"]
+    until(lambda: not any(running(tables)))
+    tables[1].tap("undo", entry=card)
+    until(lambda: all(each["suspended"] for each in desk.views("table")))
+    assert desk.tie()["games"] == {"home": 1, "away": 0}
+
+
+def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venue, monkeypatch):
+    monkeypatch.setattr(chronicle, "TAPPED_S", 0.0)
+    desk, tables = to_sudden_death(venue)
+    tables[0].tap("award_goal", team="home")
+    desk.reaches("over")
+    tables[1].tap("award_goal", team="away")  # its referee says that it was in before the signal
+    until(lambda: all(desk.office.desk.hall.tables[number].windows for number in (1, 2)))
+    tie = desk.reaches("referred")
+    until(lambda: not any(running(tables)) and tables[3].state("desk")["tie"]["stage"] == "referred")
+    verdict = {"tie": tie["id"], "goals": [goal["key"] for goal in tie["golden_goals"]], "first": None}
+    stale = desk.do("PUT", f"/ties/{tie['id']}/verdict", goals=verdict["goals"][:1], first="home")
+    assert stale.json["error"] == "other_goals"
+    assert tables[3].ask("POST", "/desk/verdict", verdict).status == 204
+    until(lambda: all(each["suspended"] for each in desk.views("table")))
+    assert [sum(table.state()["score"].values()) for table in tables] == [0, 0, 0, 0]
+    tables[1].tap("play")
+    until(lambda: all(running(tables)))
+    end_period(*tables)
+    desk.reaches("shoot_out_due")
+    desk.tap(f"/ties/{tie['id']}/signals", type="shoot_out", table=3, home="Home 1", away="Away 4")
+    desk.reaches("shoot_out")
+    assert [table.state()["period"] == "shoot_out" for table in tables] == [False, False, True, False]
+    for _ in range(3):
+        tables[2].tap("missed", team="home")
+        tables[2].tap("award_goal", team="away")
+    tie = desk.reaches("over")
+    assert (tie["winner"], tie["how"], tie["shooters"]["away"]) == ("away", "shoot_out", "Away 4")
+    assert ",1 + 2 + 3 + 4,Rovers,Città,0,0,0,0,Città,shoot_out,final" in desk.ask("GET", "/ties.csv").data.decode()
+
+
+def test_the_goal_that_was_scored_first_wins_though_it_was_accepted_last(venue):
+    desk, tables = to_sudden_death(venue)
+    accept_first = seen_to_score(tables[0], "home")
+    scored = tables[1].session.logged_match.timeline.now()
+    until(lambda: tables[1].session.logged_match.timeline.now() > scored + 2.5)
+    seen_to_score(tables[1], "away")()
+    until(lambda: desk.tie()["stage"] == "confirming" and desk.tie()["awaited"] == [1])
+    accept_first()
+    tie = desk.reaches("over")
+    assert (tie["winner"], tie["ordered_by"]) == ("home", "clock")
+    rows = desk.ask("GET", "/matches.csv").data.decode()
+    assert ("Home 1,Away 1,0,0,Home 1,,,,final" in rows, "Home 2,Away 2,0,0,,,,,final" in rows) == (True, True)
+    second = desk.ask("GET", "/matches").json[1]
+    assert (second["winner"], second["goals"], second["score"]["away"], desk.table(2)["golden_goal"]) == (
+        None,
+        [],
+        0,
+        None,
+    )
+    for each in (*tables, desk):
+        each.close()
+    assert venue.desk().tie()["winner"] == "home"  # with no table left to give the times
+
+
+def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
+    desk, tables = venue.hall(3)
+    desk.office.welcome(forms.JoinForm(pin="", secret="failed", number=4))
+    desk.pair(1, 2, 3, 4, teams=TEAMS)
+    desk.start(tables)
+    end_period(*tables)
+    desk.start(tables, "second_half")
+    end_period(*tables)
+    until(lambda: desk.tie()["awaited"] == [4])
+    score = f"/pairings/{desk.table(4)['pairing']}/score"
+    desk.do("PUT", score, home=0, away=2)
+    assert desk.tie()["winner"] == "away"
+    assert "Home 4,Away 4,0,2,,,,Away 4,by_hand" in desk.ask("GET", "/matches.csv").data.decode()
+    desk.do("DELETE", score)
+    assert desk.tie()["stage"] == "halves"

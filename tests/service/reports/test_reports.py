@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.camera import Camera
+from calibration.table import Table
+from rules.values.pitch import End
+from rules.values.position import BlindSpot
+from service.reports.drawing.close_up import CloseUpWindow, from_above
+from service.reports.findings import findings, line_up
+from service.reports.photo_picture import sheet
+from tests.rules.positions import PITCH, away, ball, home, judged, without
+
+CAMERA = Camera((1600, 1200), 1000.0, (799.5, 599.5), (np.pi, 0.0, 0.0), (0.0, 0.0, 900.0))
+TABLE = Table(CAMERA, PITCH, 0.1, 0.1, 0.02, "given", "given")
+CLOTH = np.full((1200, 1600, 3), (30, 110, 60), np.uint8)
+
+
+def words(*scene, **more):
+    return [str(finding) for finding in findings(judged(*scene, **more), TABLE, "home")]
+
+
+def test_verdicts_in_plain_words():
+    assert words(ball(312.4), home(450), home(400, 0, number=2), away(420)) == [
+        "Shootable: too close to call. 0.4 ± 0.3 mm inside the shooting line.",
+        "In goal: no. 299 mm short of clearing the goal line.",
+        "Out of play: no. 299 mm short of clearing the goal line.",
+        "Offside position, H1: yes. 30.0 ± 0.4 mm past the defender who sets the line.",
+        "90 mm from the ball: no. Too near: H2 by 23 mm.",
+    ]
+
+
+def test_what_cannot_be_seen_is_said_with_its_reason():
+    hidden = words(ball(0), home(450), away(420), blind_spots=(BlindSpot(500, 560, 0, 90),))
+    assert "Offside position: cannot see. For H1: a defender may be hidden, or its team is not clear." in hidden
+    unlined = words(ball(0), pitch=without("shooting_lines", *End))
+    assert unlined[0] == "Shootable: cannot see. A line that it depends on was not found."
+
+
+def test_a_ball_out_of_play_is_not_called_shootable():
+    assert [line.partition(".")[0] for line in words(ball(625), home(500))] == ["In goal: yes", "Out of play: yes"]
+
+
+def test_ends_are_named_as_the_picture_shows_them():
+    upright = replace(TABLE, camera=replace(CAMERA, rotation=(np.pi / 2**0.5, -np.pi / 2**0.5, 0.0)))
+    assert upright.camera.to_pixels((-600, 0))[1] > 1200
+    assert line_up(judged(None, home(0)), TABLE).endswith("Home defends the left end.")
+    assert line_up(judged(None, home(0)), upright).endswith("Home defends the end at the bottom of the picture.")
+
+
+def test_a_close_up_shows_a_raised_piece_where_it_stands():
+    # A red rim 6 mm up at x = 550 is seen 3.7 mm too far out.
+    pixels = np.stack(np.meshgrid(np.arange(1600), np.arange(1200)), axis=-1)
+    rgb = CLOTH.copy()
+    rgb[np.linalg.norm(CAMERA.to_cloth(pixels, 6.0) - (550, 200), axis=-1) < 10] = (255, 0, 0)
+    view = from_above(rgb, TABLE, judged(None, home(550, 200)), CloseUpWindow((550, 200), (300, 300), 6.0), [])
+    rows, columns = np.nonzero((view[..., 0] > 140) & (view[..., 2] < 60))
+    assert (columns.mean(), rows.mean()) == pytest.approx((149.5, 149.5), abs=1)
+    assert np.sqrt(len(rows) / np.pi) / 6 == pytest.approx(10, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        (ball(611), home(450)),
+        (ball(0), home(111, 0)),
+        (ball(0), home(400), away(400)),
+        (ball(449), home(450, 300), away(400)),
+        (ball(0), home(311), away(295)),
+        (ball(0), home(450), away(289)),
+        (ball(0), home(450), away(286)),
+        (None, home(397), away(400)),
+    ],
+)
+def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
+    plain = sheet(CLOTH, TABLE, judged(ball(0)), [], [])
+    page = np.asarray(sheet(CLOTH, TABLE, judged(*scene), findings(judged(*scene), TABLE, "home"), []))
+    below = page[plain.height :]
+    assert (below == CLOTH[0, 0]).all(axis=-1).sum() > 50_000

@@ -1,0 +1,174 @@
+"""The report's statistics, and the measurement that goes with each call."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.values.calls import Call, Kind, Query
+from rules.values.facts import Crossing, Flick, Obstacle, Rebound, Rest, Touch
+from rules.values.judgement import RULED_OUT, Judgement, Limit, Verdict
+from rules.values.pitch import End
+from rules.values.position import Outline, Role, Team
+from service.reports import frame_history as albums
+from service.reports.call_basis import BETWEEN_FRAMES, grounds_of, strike_at
+from service.reports.call_evidence import exhibit
+from service.reports.frame_history import FrameHistory
+from service.reports.statistics import MatchStatistics
+from service.reports.statistics_table import since, statistics
+from tests.rules.positions import PITCH, away, ball, home, judged
+from tests.service.reports.test_reports import CLOTH, TABLE
+from vision.frame import Frame
+
+STRIKER, MATE, DEFENDER, KEEPER = (
+    home(380, number=1),
+    home(500, number=2),
+    away(520),
+    away(590, number=30, role=Role.KEEPER),
+)
+SCENE = judged(ball(400), STRIKER, MATE, DEFENDER, KEEPER)
+FRAME = Frame.from_rgb(CLOTH)
+
+
+def at(x, y=0):
+    return Outline(x, y, 11)
+
+
+def touch(t, figure, x, y=0, struck=False):
+    return Touch(t=t, place=at(x, y), figure=figure.id, struck=struck, position=SCENE.position)
+
+
+def crossing(y):
+    return Crossing(t=1.2, place=at(611, y), line=End.RIGHT, across=Verdict.YES, into_goal=Verdict.NO)
+
+
+def call(kind, t=1.2, x=611, **more):
+    return Call(t=t, kind=kind, rule="7.1.1", place=at(x), team=Team.HOME, **more)
+
+
+@pytest.mark.parametrize(
+    ("from_x", "then", "outcomes"),
+    [
+        (400, [crossing(0), call(Kind.GOAL)], ["goal"]),
+        (400, [touch(1.1, KEEPER, 580, struck=True)], ["saved"]),
+        (400, [touch(1.1, KEEPER, 580, struck=True), crossing(20), call(Kind.GOAL)], ["goal"]),
+        (400, [Rebound(t=1.1, place=at(590, 60), off=Obstacle.GOAL_FRAME)], ["missed"]),
+        (400, [crossing(120)], ["missed"]),
+        (400, [touch(1.1, DEFENDER, 500, 10)], ["blocked"]),
+        (100, [crossing(0), call(Kind.NO_GOAL)], ["no goal"]),
+        (400, [crossing(350)], []),
+        (400, [touch(1.1, MATE, 480)], []),
+        (400, [touch(1.1, DEFENDER, 420, 200)], []),
+        (400, [Rest(t=2, place=at(450), figure=None, position=SCENE.position)], []),
+        (100, [touch(1.5, KEEPER, 580)], []),
+        (-400, [call(Kind.GOAL, x=-611)], []),  # an own goal
+    ],
+)
+def test_what_is_a_shot(from_x, then, outcomes):
+    tally = MatchStatistics()
+    for each in (touch(1.0, STRIKER, from_x, struck=True), *then):
+        (tally.call if isinstance(each, Call) else tally.fact)(each, SCENE, PITCH)
+    assert [(shot.team, shot.place.x, shot.outcome) for shot in tally.shots] == [("home", from_x, o) for o in outcomes]
+
+
+def test_a_touch_that_the_rules_infer_counts_too():
+    tally = MatchStatistics()
+    tally.fact(Flick(t=1, place=STRIKER.outline, figure=1, before=SCENE.position), SCENE, PITCH)
+    tally.fact(crossing(120), SCENE, PITCH)
+    tally.call(call(Kind.TOUCH, x=400, figure=1), SCENE, PITCH)
+    assert (tally.flicks[0].hit, [(shot.place.x, shot.outcome) for shot in tally.shots]) == (True, [(400, "missed")])
+
+
+def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
+    tally = MatchStatistics()
+
+    def flick(t, figure, hit=False):
+        tally.fact(Flick(t=t, place=figure.outline, figure=figure.id, before=SCENE.position), SCENE, PITCH)
+        if hit:
+            tally.fact(touch(t + 0.1, figure, 0, struck=True), SCENE, PITCH)
+
+    tally.hold(0, Team.HOME, live=True)
+    flick(1, STRIKER, hit=True), flick(2, DEFENDER), flick(3, STRIKER, hit=True), flick(5, STRIKER)
+    tally.hold(6, Team.AWAY, live=False)
+    flick(7, DEFENDER)
+    tally.hold(12, Team.AWAY, live=True)
+    flick(13, DEFENDER, hit=True)
+    tally.hold(14, None, live=False)
+    for t in range(30, 90):  # a break, with the ball left on the pitch
+        tally.hold(t, Team.AWAY, live=True)
+    rows = {row.label: (row.home, row.away) for row in statistics(tally, [])}
+    assert (rows["Possession"], rows["Flicks"], rows["Accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
+    assert statistics(since(tally, 4), [])[0][:3] == ("Possession", "50%", "50%")
+
+
+def album_of(*xs, figures=()):
+    """The ball is at each x in turn, a tenth of a second apart. It is struck just after the first."""
+    album = FrameHistory()
+    for number, x in enumerate(xs):
+        album.add(replace(FRAME, t=1 + number / 10), TABLE, judged(ball(x), *figures))
+    return album, [strike_at(1.05, album)]
+
+
+@pytest.mark.parametrize(
+    ("made", "xs", "margin_mm", "notes"),
+    [
+        (call(Kind.GOAL), (400, 500, 616, 630, 620), 19, ("Shot from 88 mm inside the shooting line",)),
+        (call(Kind.GOAL), (400, 500, 590, 540), None, (BETWEEN_FRAMES, "Shot from 88 mm inside the shooting line")),
+        (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, ("That is the ball as it was shot",)),
+        (call(Kind.NO_GOAL), (300, 500, 630), -12, ("That is the ball as it was shot",)),
+        (call(Kind.NO_GOAL, judgement=RULED_OUT), (-400, 630), None, ("It was shot from the other half",)),
+        (call(Kind.OUT, query=Query.LINE), (400, 500, 610.8), -0.2, ()),
+        (call(Kind.SHOOTABLE), (200, 280, 315, 400), 3, ()),
+        (call(Kind.FOUL), (200, 280, 315), None, ()),
+    ],
+)
+def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes):
+    album, strikes = album_of(*xs)
+    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    assert (shown.finding and shown.finding.judgement.margin_mm) == (margin_mm and pytest.approx(margin_mm, abs=0.01))
+    assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
+
+
+def test_a_goal_s_picture_shows_the_ball_over_the_line():
+    album, strikes = album_of(400, 500, 630)
+    album.wide[-1] = replace(album.wide[-1], frame=replace(FRAME, t=1.32))  # further from the call than the last
+    assert grounds_of(call(Kind.GOAL, t=1.18), album, strikes).wide.assessment.position.ball.outline.x == 630
+
+
+def test_a_shootable_ball_s_picture_is_not_of_the_shot_that_followed():
+    album, strikes = album_of(400, 630)
+    assert grounds_of(call(Kind.SHOOTABLE, t=1.02), album, strikes).wide.t == 1
+
+
+def test_a_figure_that_rests_where_it_stood_was_not_flicked():
+    tally = MatchStatistics()
+    for t, x in ((1, 381), (2, 420)):
+        tally.fact(Flick(t=t, place=at(380), figure=STRIKER.id, before=SCENE.position), SCENE, PITCH)
+        tally.fact(Rest(t=t + 0.5, place=at(x), figure=STRIKER.id, position=SCENE.position), SCENE, PITCH)
+    assert [flick.t for flick in tally.flicks] == [2]
+
+
+def test_offside_is_measured_as_the_ball_was_played():
+    album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
+    found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
+    assert (found.figure.id, found.judgement.margin_mm) == (7, pytest.approx(30))
+    ruled = Judgement(Verdict.YES, 29.5, 0.4, Limit.DEFENDER)  # what the rules measured comes first, still or no still
+    for figure in (7, 99):
+        assert grounds_of(call(Kind.OFFSIDE, figure=figure, judgement=ruled), album, strikes).finding.judgement is ruled
+
+
+def test_the_album_stays_within_its_memory():
+    album, _ = album_of(*range(-500, 500))
+    assert sum(3 * still.frame.y.size for still in album.wide) <= albums.MOST_WIDE_BYTES
+    assert sum(3 * still.frame.y.size for still in album.near) <= albums.MOST_NEAR_BYTES
+    assert all(still.frame.y.base is None for still in album.near)  # or each would hold a whole frame
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(Kind), st.sampled_from([None, *Query]), st.lists(st.floats(-3000, 3000), min_size=1, max_size=3))
+def test_any_call_gets_a_picture_even_if_the_ball_is_out_of_the_frame(kind, query, xs):
+    album, strikes = album_of(*xs, figures=(home(xs[0], number=7), away(420)))
+    made = call(kind, x=xs[-1], query=query, figure=7)
+    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    assert (shown.close_up if kind.commentary else shown.scene)[8:12] == b"WEBP"

@@ -1,0 +1,68 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.service.web.table_bench import HOST, Bench
+
+# Notes each tone's first pitch and each spoken word, since a test cannot listen.
+EARS = """
+window.heard = [];
+for (const [kind, note] of [[OscillatorNode, (node) => node.frequency.value], [AudioBufferSourceNode, () => "word"]]) {
+  const start = kind.prototype.start;
+  kind.prototype.start = function (...details) { heard.push(note(this)); return start.apply(this, details); };
+}
+window.decoded = 0;
+const decode = BaseAudioContext.prototype.decodeAudioData;
+BaseAudioContext.prototype.decodeAudioData = function (bytes) {
+  return decode.call(this, bytes).finally(() => ++decoded);
+};
+window.buzzes = 0;
+navigator.vibrate = () => ++buzzes;
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a table. Each uses the data that the last one left."""
+    started = []
+
+    def start(*details, **options):
+        for bench in started:
+            bench.close()
+        started.append(Bench(tmp_path / "data", *details, **options))
+        return started[-1]
+
+    yield start
+    for bench in started:
+        bench.close()
+        assert bench.session.failure is None
+
+
+@pytest.fixture
+def table(start):
+    return start()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
+        )
+
+
+@pytest.fixture
+def page(browser):
+    context, faults = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True), []
+    context.set_default_timeout(60_000)
+    context.add_init_script(EARS)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda request: HOST in request.url or faults.append(request.url))
+    context.on("response", lambda got: got.status < 400 or "/api/" in got.url or faults.append(got.url))
+    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    yield context.new_page()
+    context.close()
+    assert not faults
