@@ -240,11 +240,11 @@ def _draft_table(
             centre_px=((x + 0.5) * times - 0.5, (y + 0.5) * times - 0.5),
         )
         table = replace(table, camera=camera)
-    record = table_record(table, warnings)
-    record["unjudged"] = [
+    stretches = [
         {"from": round(each.from_s, 3), "to": each.to_s and round(each.to_s, 3), "reason": each.reason}
         for each in unjudged
     ]
+    record = {**table_record(table, warnings), "unjudged": stretches}
     results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 

@@ -15,7 +15,7 @@ from service.failures import Failure
 from service.recording.segments import TraceSegment, VideoSegment
 from service.settings import Colour, Settings
 from service.settings.address import Address
-from service.storage.records import Record
+from service.storage.schemas import TableRecord
 
 Colours = tuple[Colour | None, Colour | None]  # of the sets that the camera calls home and away
 
@@ -91,7 +91,7 @@ class CameraStatus:
     """What the camera has before it, about once a second."""
 
     size_px: tuple[int, int]  # of the source's own picture, in which corners are given
-    table: Record | None = None  # as in table.json
+    table: TableRecord | None = None  # as in table.json
     colours: Colours = (None, None)
     figures: dict[str, float] = field(default_factory=dict)  # of the picture: see inspection.py
     advice: tuple[str, ...] = ()

@@ -16,7 +16,8 @@ from service.pipeline.unjudged import UnjudgedTracker
 from service.settings import Settings
 from service.sources.stretches import UnjudgedStretch, clock_time
 from service.storage.positions import NO_POSITION, PositionText
-from service.storage.records import Record, call_record, compact
+from service.storage.records import call_record, compact
+from service.storage.schemas import CallRecord
 from vision.stopwatch import Stopwatch
 
 
@@ -60,7 +61,7 @@ class ResultWriter:
     def unjudged(self) -> list[UnjudgedStretch]:
         return self._blindness.until(self._t)
 
-    def take(self, t: float, position: Position | None) -> list[Record]:
+    def take(self, t: float, position: Position | None) -> list[CallRecord]:
         """Returns the calls that the frame at this time settles. It has no position while there is no pitch."""
         self._t = t
         self.stopwatch.start()
@@ -83,7 +84,7 @@ class ResultWriter:
         self._note(self._judge_warnings)
         return calls
 
-    def finish(self) -> list[Record]:
+    def finish(self) -> list[CallRecord]:
         """Returns the calls that were still waiting."""
         self._note(self._processor.warnings)
         self.changed = False
@@ -93,7 +94,7 @@ class ResultWriter:
         for warning in warnings:
             self._warnings[warning] = self._t
 
-    def _call(self, ended: bool) -> list[Record]:
+    def _call(self, ended: bool) -> list[CallRecord]:
         self.facts = self._processor.take_facts(ended)
         for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
             self._blindness.note_cut(cut.t)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from rules.values.calls import Call
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Goal, Line, Pitch, Side
 from rules.wording import words
+from service.storage.schemas import CallRecord, LineRecord, PitchRecord, TableRecord
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -19,7 +21,7 @@ Record = dict[str, Any]
 FORMAT = 1  # of all the files in a results folder
 
 
-def call_record(call: Call, decided: float) -> Record:
+def call_record(call: Call, decided: float) -> CallRecord:
     return {
         "t": round(float(min(call.t, decided)), 4),  # a rolling shutter can time a row just after its frame
         "decided": round(float(decided), 4),
@@ -38,7 +40,7 @@ def call_record(call: Call, decided: float) -> Record:
     }
 
 
-def compact(record: Record) -> str:
+def compact(record: Mapping[str, object]) -> str:
     return json.dumps(record, separators=(",", ":"), allow_nan=False, default=_plain)
 
 
@@ -49,7 +51,7 @@ def _plain(value: Any) -> object:
     return value.item()
 
 
-def pitch_record(pitch: Pitch) -> Record:
+def pitch_record(pitch: Pitch) -> PitchRecord:
     return {
         "length": _mm(pitch.length_mm),
         "width": _mm(pitch.width_mm),
@@ -58,12 +60,12 @@ def pitch_record(pitch: Pitch) -> Record:
         "shooting_lines": {_name(end): _line(pitch.shooting_lines.get(end)) for end in End},
         "touchlines": {_name(side): _line(pitch.touchlines.get(side)) for side in Side},
         "centre_line": _line(pitch.centre_line),
-        "markings": {name.removesuffix("_mm"): _mm(size) for name, size in asdict(pitch.markings).items()},
+        "markings": {name.removesuffix("_mm"): size and _mm(size) for name, size in asdict(pitch.markings).items()},
         "goals": {_name(end): _goal(pitch.goals.get(end)) for end in End},
     }
 
 
-def table_record(table: Table, warnings: list[str]) -> Record:
+def table_record(table: Table, warnings: list[str]) -> TableRecord:
     camera = table.camera
     return {
         "format": FORMAT,
@@ -90,7 +92,7 @@ def table_record(table: Table, warnings: list[str]) -> Record:
     }
 
 
-def _line(line: Line | None) -> Record | None:
+def _line(line: Line | None) -> LineRecord | None:
     if line is None:
         return None
     return {
@@ -101,7 +103,7 @@ def _line(line: Line | None) -> Record | None:
     }
 
 
-def _goal(goal: Goal | None) -> Record | None:
+def _goal(goal: Goal | None) -> dict[str, float] | None:
     return {name.removesuffix("_mm"): _mm(size) for name, size in asdict(goal).items()} if goal else None
 
 
@@ -109,5 +111,5 @@ def _name(place: End | Side) -> str:
     return place.name.lower()
 
 
-def _mm(length: float | None) -> float | None:
-    return None if length is None else round(float(length), 2) + 0.0  # the sum turns -0.0 into 0.0
+def _mm(length: float) -> float:
+    return round(float(length), 2) + 0.0  # the sum turns -0.0 into 0.0

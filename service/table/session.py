@@ -233,7 +233,7 @@ class TableSession:
             return
         if report.pitch != self.pitch:
             self.pitch = report.pitch
-            self.board.post("pitch", pitch_record(report.pitch))
+            self.board.post("pitch", {**pitch_record(report.pitch)})
             self.post_set_up()
         timeline, self._played = self.logged_match.timeline, True
         if report.phase is CapturePhase.PLAYING or timeline.offset is None:

@@ -38,7 +38,7 @@ def test_verbose_tells_each_fact_and_why_a_call_is_referred(flickref, attack):
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b"not a trace", gzip.compress(b"{}\n"), gzip.compress(b'{"flickref_trace":99}\n')]
+    "data", [b"", b"not a trace", gzip.compress(b"{}\n", mtime=0), gzip.compress(b'{"flickref_trace":99}\n', mtime=0)]
 )
 def test_a_file_that_is_no_trace_is_refused_in_one_line(flickref, data):
     Path("a.trace").write_bytes(data)
