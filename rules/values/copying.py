@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 else:
 
     def replace(value, /, **changes):
-        copy = object.__new__(type(value))
-        object.__setattr__(copy, "__dict__", value.__dict__ | changes)
+        copy, fields = object.__new__(type(value)), value.__dict__ | changes
+        if len(fields) != len(value.__dict__):
+            raise TypeError(f"{type(value).__name__} has no field {', '.join(changes.keys() - value.__dict__.keys())}")
+        object.__setattr__(copy, "__dict__", fields)
         return copy

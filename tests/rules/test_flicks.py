@@ -94,6 +94,7 @@ FOULS = {
     "5.3.1 an opponent, then the ball": (foul(-100), ["foul home free_flick away 5.3.1"]),
     "5.3.1 a team-mate, then the ball": (start().flick(1).knock(1, 2).strike(1), ["foul home free_flick away 5.3.1"]),
     "5.3.1 an opponent, which goes on to the ball": (through(), ["foul home free_flick away 5.3.1"]),
+    "5.3.1 it may have stopped first": (start().flick(1).knock(1, 11).wait(0.2).strike(11), ["foul? contact 5.3.1"]),
     "5.3.4 by the other reading": (through().under(A_BACK), ["back? contact 5.3.4"]),
     "5.3.1 the ball, then an opponent": (start().play(1).knock(1, 11), []),
     "5.3.1 too near in time to order": (start().flick(1).knock(1, 11).wait(-0.015).strike(1), ["foul? contact 5.3.1"]),

@@ -13,6 +13,7 @@ from rules.values.position import BALL_RADIUS_MM, Outline
 
 GRAZE_MM = 5.0  # a figure whose line passed so near the ball may have been turned by it, and hardly moved it
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
+STOPS_S = 0.06  # a figure that hits another squarely gives up its speed, and can have stopped this soon
 
 
 def played(state: State, stroke: Stroke, ground: Ground) -> State:
@@ -36,6 +37,8 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not ground.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=replaying(stroke))
+    elif run.through and stroke.t - hit.t > STOPS_S:  # 5.3.4 if it had stopped, and so missed, before the ball was met
+        breach = breach._replace(query=query or Query.CONTACT)
     return charge(state, ground, breach, attacker=run.teams[0])
 
 
