@@ -1,4 +1,4 @@
-"""The newest state of the table, ready to send. Readers skip to the newest, so a slow one delays nobody."""
+"""The newest state as JSON, by topic. Subscribers skip to the newest, so a slow one delays nobody."""
 
 from __future__ import annotations
 
@@ -7,67 +7,70 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from service.storage.records import Record, compact
+from service.storage.records import compact
 
 
-class Notices(NamedTuple):
-    """One consistent state."""
+class Snapshot(NamedTuple):
+    """One consistent state. `calls` is shared and only grows, so only its first `last` belong to this state."""
 
     texts: Mapping[str, str]  # JSON, by topic
     match: str = ""
-    calls: Sequence[Record] = ()  # it only grows, so `last` says how much of it belongs to this state
+    calls: Sequence[Mapping[str, object]] = ()
     last: int = 0
     t: float = 0.0
 
 
 class StatePublisher:
-    """One thread at a time posts; any may read."""
+    """One thread at a time posts and publishes. Any thread may read `snapshot` and `picture`."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._readers: dict[Callable[[], None], bool] = {}
+        self._subscribers: dict[Callable[[], None], bool] = {}  # True for those that want pictures, not state
         self._texts: dict[str, str] = {}
-        self.notices = Notices({})
+        self.snapshot = Snapshot({})
         self.picture: bytes | None = None
 
-    def post(self, topic: str, record: Record, more_fields: str = "") -> bool:
-        """True if it is news. Readers see it once it is published."""
+    def post(self, topic: str, record: Mapping[str, object], more_fields: str = "") -> bool:
+        """Stage a topic's message for the next `publish`, and return whether it has changed.
+
+        `more_fields` is JSON text with no braces round it, and is appended as it is.
+        """
         text = compact({"type": topic, **record})
         text = f"{text[:-1]},{more_fields}}}" if more_fields else text
-        news, self._texts[topic] = text != self._texts.get(topic), text
-        return news
+        changed, self._texts[topic] = text != self._texts.get(topic), text
+        return changed
 
     def withdraw(self, *topics: str) -> None:
         for topic in topics:
             self._texts.pop(topic, None)
 
-    def publish(self, match: str, calls: Sequence[Record], t: float, urgent: bool) -> None:
-        """Readers are woken for what is urgent, and look for the rest at their own pace."""
-        self.notices = Notices(dict(self._texts), match, calls, len(calls), round(t, 3))
+    def publish(self, match: str, calls: Sequence[Mapping[str, object]], t: float, urgent: bool) -> None:
+        """Make what was posted the new snapshot. Subscribers are woken if it is urgent, and otherwise poll."""
+        self.snapshot = Snapshot(dict(self._texts), match, calls, len(calls), round(t, 3))
         if urgent:
             self._wake(pictures=False)
 
-    def show(self, jpeg: bytes) -> None:
+    def publish_picture(self, jpeg: bytes) -> None:
         self.picture = jpeg
         self._wake(pictures=True)
 
     @contextmanager
-    def reader(self, wake: Callable[[], None], wants_picture: bool = False) -> Iterator[None]:
-        """`wake` is called on the posting thread, and must not wait."""
+    def subscribe(self, wake: Callable[[], None], pictures: bool = False) -> Iterator[None]:
+        """Call `wake` for each urgent snapshot, or each picture. It must not block the publishing thread."""
         with self._lock:
-            self._readers[wake] = wants_picture
+            self._subscribers[wake] = pictures
         try:
             yield
         finally:
             with self._lock:
-                del self._readers[wake]
+                del self._subscribers[wake]
 
     def wants_picture(self) -> bool:
         with self._lock:
-            return any(self._readers.values())
+            return any(self._subscribers.values())
 
     def _wake(self, pictures: bool) -> None:
         with self._lock:
-            for wake, wants_picture in self._readers.items():
-                if wants_picture == pictures:
+            for wake, wants_pictures in self._subscribers.items():
+                if wants_pictures == pictures:
                     wake()

@@ -126,7 +126,7 @@ class TableSession:
             self.on_failure()
         elif isinstance(message, PreviewPicture):
             if message.jpeg:
-                self.board.show(message.jpeg)
+                self.board.publish_picture(message.jpeg)
         else:
             with self.at_work():
                 if isinstance(message, FrameReport):

@@ -34,7 +34,7 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     @routes.get("/state")
     async def state() -> Json:
         """The newest message of each type but `calls`."""
-        return {topic: json.loads(text) for topic, text in session.board.notices.texts.items()}
+        return {topic: json.loads(text) for topic, text in session.board.snapshot.texts.items()}
 
     @routes.get("/offences")
     async def offences() -> list[Json]:

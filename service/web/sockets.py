@@ -11,7 +11,7 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 
 from rules.values.calls import Kind
 from service.storage.records import compact
-from service.table.publisher import Notices, StatePublisher
+from service.table.publisher import Snapshot, StatePublisher
 
 # In the order to send them. Calls come after the match that they belong to, and a status vouches for all before it.
 TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "desk", "status")
@@ -28,24 +28,24 @@ class _Place:
         self._match, self._after, self._greeted = match, after, False
         self._sent: dict[str, str] = {}
 
-    def news(self, notices: Notices, topic: str) -> str | None:
+    def news(self, snapshot: Snapshot, topic: str) -> str | None:
         if topic == "calls":
-            return self._calls(notices)
-        text = notices.texts.get(topic)
+            return self._calls(snapshot)
+        text = snapshot.texts.get(topic)
         if text is None or text == self._sent.get(topic):
             return None
         self._sent[topic] = text
         return text
 
-    def _calls(self, notices: Notices) -> str | None:
-        history = notices.match != self._match or self._after > notices.last
-        if self._greeted and not history and self._after == notices.last:
+    def _calls(self, snapshot: Snapshot) -> str | None:
+        history = snapshot.match != self._match or self._after > snapshot.last
+        if self._greeted and not history and self._after == snapshot.last:
             return None
-        calls = notices.calls[0 if history else self._after : notices.last]
+        calls = snapshot.calls[0 if history else self._after : snapshot.last]
         if history and not self._greeted:
-            calls = [call for call in calls if not Kind(call["kind"]).commentary]
-        record = {"type": "calls", "match": notices.match, "t": notices.t, "afresh": history, "last": notices.last}
-        self._match, self._after, self._greeted = notices.match, notices.last, True
+            calls = [call for call in calls if not Kind(str(call["kind"])).commentary]
+        record = {"type": "calls", "match": snapshot.match, "t": snapshot.t, "afresh": history, "last": snapshot.last}
+        self._match, self._after, self._greeted = snapshot.match, snapshot.last, True
         return compact(record | {"calls": calls})
 
 
@@ -66,7 +66,7 @@ class _Audience:
                 loop.call_soon_threadsafe(self._wake_all)
 
         if not self._waiting:
-            self._reading.enter_context(self._board.reader(wake, self._pictures))
+            self._reading.enter_context(self._board.subscribe(wake, self._pictures))
         self._waiting[changed] = rate
         try:
             yield changed
@@ -98,9 +98,9 @@ def socket_routes(board: StatePublisher) -> APIRouter:
             place, loop, due = _Place(match, after), asyncio.get_running_loop(), 0.0
             while True:
                 changed.clear()
-                notices, routine = board.notices, loop.time() >= due
+                snapshot, routine = board.snapshot, loop.time() >= due
                 for topic in wanted:
-                    if (routine or topic in URGENT) and (text := place.news(notices, topic)):
+                    if (routine or topic in URGENT) and (text := place.news(snapshot, topic)):
                         await socket.send_text(text)
                 if routine:
                     due = (loop.time() * rate // 1 + 1) / rate  # in step with other viewers, for fewer wakings

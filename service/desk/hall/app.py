@@ -55,7 +55,7 @@ def _open_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/state")
     async def state() -> Response:
-        return Response(frame(office.desk.board.notices.texts, {}), media_type="application/json")
+        return Response(frame(office.desk.board.snapshot.texts, {}), media_type="application/json")
 
     @routes.post("/pair")
     async def pair(form: forms.SignInForm, request: Request, response: Response) -> Record:

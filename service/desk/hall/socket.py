@@ -39,14 +39,14 @@ def socket_routes(board: StatePublisher) -> APIRouter:
             with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
                 while True:
                     changed.clear()
-                    texts = board.notices.texts
+                    texts = board.snapshot.texts
                     await socket.send_text(frame(texts, sent))
                     sent = texts
                     await asyncio.sleep(BETWEEN_S)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(changed.wait(), HEARTBEAT_S)
 
-        with board.reader(wake):
+        with board.subscribe(wake):
             async with asyncio.TaskGroup() as tasks:
                 talking = tasks.create_task(talk())
                 while (await socket.receive())["type"] != "websocket.disconnect":

@@ -85,7 +85,7 @@ class DeskConnection:
             self._news.set()
 
     def _converse(self) -> None:
-        with self._session.board.reader(self._news.set):
+        with self._session.board.subscribe(self._news.set):
             while not self._closing:
                 self._news.clear()
                 try:

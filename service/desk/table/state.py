@@ -38,7 +38,7 @@ def clock(session: TableSession) -> Record:
 
 
 def health(session: TableSession) -> Record:
-    status = json.loads(session.board.notices.texts["status"])
+    status = json.loads(session.board.snapshot.texts["status"])
     device = status.get("health") or {}
     return {
         "phase": status["phase"],
