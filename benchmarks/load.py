@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from service.sources.files.video import decode_alone
+from service.sources.files.video import time_decoding
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
         command = [sys.executable, "-m", "service", "analyze", video, *options, "--no-report", "--out", out]
         process, decodings = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), []
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            decodings.append(decode_alone(Path(video), 0, None))
+            decodings.append(time_decoding(Path(video), 0, None))
     _, status, usage = ended
     if status:
         sys.exit("analyze failed")

@@ -31,7 +31,7 @@ from rules.values.position import Position
 from rules.values.terms import Mode
 from service.capture.main import play
 from service.capture.messages import CaptureConfig, CaptureMessage, CaptureRequest
-from service.capture.tuning import tune
+from service.capture.tuning import tune_process
 from service.capture.workers import BackgroundWorkers
 from service.cli.options import read_settings
 from service.pipeline.frame_processor import FrameProcessor
@@ -50,9 +50,9 @@ class SlowWatcher(FrameProcessor):
     started = False  # the clock waits for start-up, so slowing that would only make the run longer
     longest_s = 0.0
 
-    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
+    def process(self, frame: Frame, hurry: bool = False) -> Position | None:
         wall, cpu = time.monotonic(), time.thread_time()
-        position = super().watch(frame, hurry)
+        position = super().process(frame, hurry)
         if self.started:
             slowed_s = self.times * (time.thread_time() - cpu)
             self.longest_s = max(self.longest_s, slowed_s)
@@ -66,7 +66,7 @@ class Direct:
 
     def __init__(self, session: TableSession) -> None:
         self._session = session
-        self.errands: SimpleQueue[CaptureRequest | None] = SimpleQueue()
+        self.requests: SimpleQueue[CaptureRequest | None] = SimpleQueue()
 
     def post(self, message: CaptureMessage) -> None:
         self._session.receive(message)
@@ -117,7 +117,7 @@ def main() -> int:
     parser.add_argument("--times", type=float, default=4)
     parser.add_argument("videos", type=Path, nargs="*", default=[CLIP])
     args = parser.parse_args()
-    tune()
+    tune_process()
     differing = 0
     print(f"{'':28}{'calls':>6}{'dropped':>9}{'slowest frame ms':>18}")
     for video in args.videos:

@@ -62,9 +62,9 @@ window.WebSocket = class extends WebSocket {
 class TimedWatcher(watching.FrameProcessor):
     spent_s, busy_s, frames = 0.0, 0.0, -1  # the first is the calibration
 
-    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
+    def process(self, frame: Frame, hurry: bool = False) -> Position | None:
         start, used = time.monotonic(), time.thread_time()
-        position = super().watch(frame, hurry)
+        position = super().process(frame, hurry)
         self.spent_s += (time.monotonic() - start) * (self.frames >= 0)
         self.busy_s += (time.thread_time() - used) * (self.frames >= 0)
         self.frames += 1

@@ -63,7 +63,7 @@ def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     processor, judge = FrameProcessor(source, settings), Judge(settings, match)
     with closing(source.frames):
         for frame in source.frames:
-            if position := processor.watch(frame):
+            if position := processor.process(frame):
                 judge.judge(position, processor.table.pitch)
                 calls += judge.calls(processor.take_facts(), processor.table.pitch)
     if log:

@@ -19,8 +19,8 @@ from service.analysis.job import Job
 from service.analysis.output import JobOutput, TerminalOutput
 from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure
 from service.sources.files.opening import recordings_in
-from service.system.process import prepare
-from service.system.terminal import complain, say
+from service.system.process import prepare_process
+from service.system.terminal import print_error, print_result
 
 LOOK_UP_S = 0.2  # for a Ctrl-C
 
@@ -42,7 +42,7 @@ def analyze_all(inputs: Sequence[Path], like: Job, at_once: int) -> int:
         except Failure as failure:
             if len(inputs) == 1:
                 raise
-            complain(str(failure))
+            print_error(str(failure))
             statuses.append(failure.status)
     waiting, total = deque(_jobs([*paths.values()], like)), len(paths) + len(statuses)
     workers: dict[Connection, _Worker] = {}
@@ -61,7 +61,7 @@ def analyze_all(inputs: Sequence[Path], like: Job, at_once: int) -> int:
         finally:
             for worker in workers.values():
                 worker.process.terminate()
-    say(f"Done: {statuses.count(0)} of {total}.")
+    print_result(f"Done: {statuses.count(0)} of {total}.")
     return INTERRUPTED if stop.ever_asked else max(statuses)
 
 
@@ -120,12 +120,12 @@ def _end(worker: _Worker, terminal: TerminalOutput, stopping: bool) -> int:
     if isinstance(outcome, int):
         return outcome
     terminal.progress.clear()
-    complain(str(outcome) if worker.name in str(outcome) else f"{worker.name}: {outcome}")
+    print_error(str(outcome) if worker.name in str(outcome) else f"{worker.name}: {outcome}")
     return outcome.status
 
 
 def _work(job: Job, pipe: Connection) -> None:
-    prepare()
+    prepare_process()
     try:
         from service.analysis.run import analyze_file
 

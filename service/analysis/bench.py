@@ -17,9 +17,9 @@ from service.pipeline.result_writer import ResultWriter
 from service.settings import Settings
 from service.sources.demo import CLIP, SETTINGS
 from service.sources.files.opening import open_file
-from service.sources.files.video import decode_alone
+from service.sources.files.video import time_decoding
 from service.sources.source import in_batches
-from service.system.terminal import say, warn
+from service.system.terminal import print_result, print_warning
 from vision.stopwatch import Stopwatch
 
 
@@ -42,19 +42,19 @@ def bench_file(path: Path | None, settings: Settings) -> None:
         path, settings = CLIP, replace(SETTINGS, **given)
     timing = _time_analysis(path, settings)
     peak = _peak_mb()
-    reference_s = decode_alone(path, timing.start_up_frames, timing.frames)
+    reference_s = time_decoding(path, timing.start_up_frames, timing.frames)
 
     def row(name: str, seconds: float) -> None:
-        say(f"{name:18}{1000 * seconds / timing.frames:12.2f}{seconds / max(reference_s, 1e-9):12.2f}")
+        print_result(f"{name:18}{1000 * seconds / timing.frames:12.2f}{seconds / max(reference_s, 1e-9):12.2f}")
 
     name, (width, height) = "The synthetic demo clip" if path is CLIP else path.name, timing.size_px
-    say(f"{name}: {width}x{height}, {timing.frames} frames in {timing.film_s:.1f} s.")
-    say(f"{'Processor time':18}{'ms a frame':>12}{'ratio':>12}")
+    print_result(f"{name}: {width}x{height}, {timing.frames} frames in {timing.film_s:.1f} s.")
+    print_result(f"{'Processor time':18}{'ms a frame':>12}{'ratio':>12}")
     for stage, seconds in {**timing.stages, "other": timing.whole_s - sum(timing.stages.values())}.items():
         row(f"  {stage}", seconds)
     row("all stages", timing.whole_s)
     row("decoding alone", reference_s)
-    say(
+    print_result(
         f"Start-up, which is left out, took {timing.start_up_s:.1f} s." + (f" Peak memory: {peak:.0f} MB." * (peak > 0))
     )
 
@@ -71,7 +71,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
         processor, voice = FrameProcessor(source, settings), JobOutput(terminal.hear)
         run, start_up_frames, frames, decoding_s = ResultWriter(processor, settings, scratch, scratch), 0, 0, 0.0
         for frame in source.frames:
-            run.take(frame.t, processor.watch(frame))
+            run.take(frame.t, processor.process(frame))
             start_up_frames += 1
             if run.assessment:
                 break
@@ -80,7 +80,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
         for frame in in_batches(source.frames):
             decoding_s += time.thread_time() - asked
             voice.reach("Timing", frame.t, source.end_s)
-            run.take(frame.t, processor.watch(frame))
+            run.take(frame.t, processor.process(frame))
             frames, asked = frames + 1, time.thread_time()
         processor.finish()
         run.finish()
@@ -88,7 +88,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
     if not frames:
         raise WrongUsage(f"{path} has no frames to time after the one in which the pitch was found")
     for warning in run.warnings:
-        warn(warning)
+        print_warning(warning)
     after = {"decoding": decoding_s, **processor.stage_seconds, **run.stopwatch.seconds}
     stages = {stage: seconds - before.get(stage, 0.0) for stage, seconds in after.items()}
     return Timing(start_up_frames, frames, frame.t - first_t, frame.size_px, started, whole_s, stages)

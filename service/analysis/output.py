@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from service.analysis.progress import ProgressDisplay
 from service.sources.stretches import clock_time
-from service.system.terminal import say, warn
+from service.system.terminal import print_result, print_warning
 
 PROGRESS_EVERY_S = 0.25
 
@@ -66,7 +66,7 @@ class TerminalOutput:
             self.progress.show(self._labels[name], news.done, news.whole, news.told)
         elif not (name and news.tone is Severity.DETAIL):
             self.progress.clear()
-            (warn if news.tone is Severity.WARNING else say)(prefix + news.text)
+            (print_warning if news.tone is Severity.WARNING else print_result)(prefix + news.text)
 
     def forget(self, name: str) -> None:
         self.progress.drop(self._labels.pop(name, ""))

@@ -6,7 +6,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from service.system.terminal import printable, remark
+from service.system.terminal import print_note, printable
 
 if TYPE_CHECKING:
     import rich.progress
@@ -32,7 +32,7 @@ class ProgressDisplay:
             bars.refresh()
         elif time.monotonic() - self._logged_at >= LOG_EVERY_S:
             self._logged_at = time.monotonic()
-            remark(f"{label}: {told}")
+            print_note(f"{label}: {told}")
 
     def drop(self, label: str) -> None:
         if self._bars and label in self._tasks:

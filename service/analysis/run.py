@@ -30,7 +30,7 @@ from service.reports.teams import call_words, home_in_words
 from service.settings import Settings
 from service.sources.files.opening import open_file
 from service.sources.source import Source, Span, in_batches
-from service.sources.stretches import WORDS, RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
+from service.sources.stretches import RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
 from service.storage.records import compact, table_record
 from service.storage.results import (
     ANNOTATED,
@@ -75,7 +75,7 @@ def _analyze(job: Job, voice: JobOutput) -> int:
             if processor.tried is None:
                 raise
             picture = results.publish_frame(Image.fromarray(processor.tried.rgb()))
-            scale = f", multiplied by {source.shrunk:g} since that picture is reduced" * (source.shrunk != 1)
+            scale = f", multiplied by {source.downscale:g} since that picture is reduced" * (source.downscale != 1)
             raise NoPitch(
                 f"{failure}. The picture must show the whole pitch, a penalty area or the centre circle. "
                 f"If {picture} does show a whole pitch, give the pixel places of its four corners{scale}, "
@@ -88,11 +88,11 @@ def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results
         source.warnings.append("--video, --highlights and --trace do nothing for a photo.")
     with _recording(job, processor, results) as run:
         frame = next(source.frames)
-        run.take(frame.t, processor.watch(frame))
+        run.take(frame.t, processor.process(frame))
         processor.finish()
         run.finish()
     assert run.assessment
-    _draft_table(results, processor.table, source.shrunk, run.warnings, [])
+    _draft_table(results, processor.table, source.downscale, run.warnings, [])
     told = findings(run.assessment, processor.table, home_in_words(job.settings, processor.colours))
     if job.report:
         results.claim_report(ANNOTATED, *REPORT_FILES)
@@ -128,16 +128,16 @@ def _video(job: Job, source: Source, processor: FrameProcessor, results: Results
                 reporter = VideoReportWriter(job, run, processor, results, files)
             trace = files.enter_context(_tracing(results.draft(TRACE), job.settings)) if job.trace else None
             for frame in in_batches(source.frames):
-                position = processor.watch(frame)
+                position = processor.process(frame)
                 if trace and position:
                     trace(processor.detections)
                 if run.take(frame.t, position):
-                    _announce(run.made, job, voice)
+                    _announce(run.new_calls, job, voice)
                 if reporter:
                     reporter.follow(frame)
                 if stop.asked:
                     break
-                voice.reach("Judging", frame.t - run.began_s, source.end_s and source.end_s - run.began_s)
+                voice.reach("Judging", frame.t - run.start_s, source.end_s and source.end_s - run.start_s)
             source.frames.close()
             if stop.asked:
                 if not run.assessment:
@@ -147,16 +147,16 @@ def _video(job: Job, source: Source, processor: FrameProcessor, results: Results
                 results.step_aside()
             processor.finish()
             run.finish()
-            _announce(run.made, job, voice)
+            _announce(run.new_calls, job, voice)
             if reporter:
                 reporter.follow(None)
         unjudged = _publish(
-            results, run, processor.table, source.shrunk, source.lost
+            results, run, processor.table, source.downscale, source.lost
         )  # before the report, which may fail
         stop.met()
-        _sum_up(run, unjudged, f"{frame.t - run.began_s:.1f} s of video", voice)
+        _sum_up(run, unjudged, f"{frame.t - run.start_s:.1f} s of video", voice)
         if reporter:
-            reporter.publish(RecordingSpan(source.name, run.began_s, frame.t, run.warnings, unjudged), stop, voice)
+            reporter.publish(RecordingSpan(source.name, run.start_s, frame.t, run.warnings, unjudged), stop, voice)
     voice.tell(Severity.RESULT, f"Results are in {results.folder}")
     return INTERRUPTED if stop.ever_asked else 0
 
@@ -173,24 +173,24 @@ def _replay(job: Job, voice: JobOutput) -> int:
         replayer = TraceProcessor(job.settings, first := next(frames), trace.warnings)
         with _recording(job, replayer, results) as run:
             for detections in chain([first], frames):
-                run.take(detections.t, replayer.watch(detections))
-                _announce(run.made, job, voice)
+                run.take(detections.t, replayer.process(detections))
+                _announce(run.new_calls, job, voice)
                 voice.reach("Judging", detections.t - first.t, None)
             run.finish()
-            _announce(run.made, job, voice)
+            _announce(run.new_calls, job, voice)
         _sum_up(run, _publish(results, run, replayer.table), f"a trace of {detections.t - first.t:.1f} s", voice)
     voice.tell(Severity.RESULT, f"Results are in {results.folder}")
     return 0
 
 
 def _publish(
-    results: Results, run: ResultWriter, table: Table, shrunk: float = 1.0, lost: Sequence[UnjudgedStretch] = ()
+    results: Results, run: ResultWriter, table: Table, downscale: float = 1.0, lost: Sequence[UnjudgedStretch] = ()
 ) -> list[UnjudgedStretch]:
     """Puts the three data files in place, and returns the stretches that were not judged."""
     if warm_up_until := run.match.standing().warm_up_until:
         _mark_warm_up(results.draft(CALLS), warm_up_until)
     unjudged = sorted([*run.unjudged, *lost], key=lambda stretch: stretch.from_s)
-    _draft_table(results, table, shrunk, run.warnings, unjudged)
+    _draft_table(results, table, downscale, run.warnings, unjudged)
     results.publish()
     return unjudged
 
@@ -228,10 +228,10 @@ def _mark_warm_up(path: Path, until_s: float) -> None:
 
 
 def _draft_table(
-    results: Results, table: Table, shrunk: float, warnings: list[str], unjudged: list[UnjudgedStretch]
+    results: Results, table: Table, downscale: float, warnings: list[str], unjudged: list[UnjudgedStretch]
 ) -> None:
-    if shrunk != 1:  # pixels are those of the user's picture
-        camera, times = table.camera, shrunk
+    if downscale != 1:  # pixels are those of the user's picture
+        camera, times = table.camera, downscale
         (width, height), (x, y) = camera.size_px, camera.centre_px
         camera = replace(
             camera,
@@ -261,6 +261,6 @@ def _warn(warnings: list[str], unjudged: list[UnjudgedStretch], voice: JobOutput
         stretch for stretch in unjudged if stretch.to_s is not None and stretch.reason is not UnjudgedReason.NO_PITCH
     ]
     for stretch in in_play[:MOST_STRETCHES_TOLD]:  # the others have warnings of their own
-        voice.tell(Severity.WARNING, f"Not judged {stretch.when}: {WORDS[stretch.reason]}.")
+        voice.tell(Severity.WARNING, f"Not judged {stretch.when}: {REASON_TEXT[stretch.reason]}.")
     if (more := len(in_play) - MOST_STRETCHES_TOLD) > 0:
         voice.tell(Severity.WARNING, f"{TABLE} lists {more} more like these.")

@@ -42,7 +42,7 @@ def capture(config: CaptureConfig, outbox: Post) -> None:
             outbox.post(last)
             time.sleep(SIGN_OF_LIFE_S)
             if workers.heed(processor) and last.position and processor.view:
-                last = replace(last, position=processor.watch(processor.view), warnings=processor.warnings)
+                last = replace(last, position=processor.process(processor.view), warnings=processor.warnings)
 
 
 def play(
@@ -67,14 +67,14 @@ def play(
     for frame in source.frames:  # the clock starts only once the pitch is found
         workers.offer_picture(partial(preview, frame, None))
         workers.follow(source, frame, processor, None)
-        if position := processor.watch(frame):
+        if position := processor.process(frame):
             tell(frame, position, 0)
             break
         outbox.post(report)
     processor.finish()
     with closing(Playback(source.frames, lambda: outbox.post(replace(report, uptime=time.monotonic())))) as playback:
         for frame in playback:
-            if position := processor.watch(frame, hurry=playback.behind):
+            if position := processor.process(frame, hurry=playback.behind):
                 playback.hold(waits_for_refit and not position.steady)
                 tell(frame, position, playback.dropped)
     workers.end_trace()

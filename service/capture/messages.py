@@ -1,4 +1,4 @@
-"""All that crosses between the two processes. Frames never do."""
+"""The messages between the capture process and the server. Frames are too large, and never cross."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ Colours = tuple[Colour | None, Colour | None]  # of the sets that the camera cal
 
 @dataclass(frozen=True)
 class CaptureConfig:
-    """What the capture process is to play."""
+    """The source that the capture process reads, and the settings with which it analyses it."""
 
     source: Path | Address
     settings: Settings
@@ -36,7 +36,7 @@ class CaptureConfig:
 
 
 class CapturePhase(StrEnum):
-    SEARCHING = "searching"  # for the pitch, at the start of each playing
+    SEARCHING = "searching"  # for the pitch, each time the source is opened
     NO_PITCH = "no_pitch"  # the whole file has shown none, or a camera none so far
     PLAYING = "playing"
     STILL = "still"  # the source is a photo
@@ -46,7 +46,7 @@ class CapturePhase(StrEnum):
 
 
 class Shed(StrEnum):
-    """What a table gives up, in this order."""
+    """The work that a hot or overloaded table sheds, in this order."""
 
     PICTURE = "picture"  # the camera's picture on the pages slows to one a second
     HALF_THE_FILM = "half_the_film"  # replay and recording take every second frame
@@ -56,7 +56,7 @@ class Shed(StrEnum):
 
 @dataclass(frozen=True)
 class CaptureStats:
-    """Of a camera's last second."""
+    """How analysis kept up with a camera over the last second."""
 
     fps: float | None = None  # analysed
     delay_ms: int | None = None  # from a frame's arrival to its position
@@ -66,7 +66,7 @@ class CaptureStats:
 
 @dataclass(frozen=True)
 class FrameReport:
-    """Sent for each frame looked at, and as a sign of life when there are no more."""
+    """Sent for each frame that is analysed, and repeated as a heartbeat when there are no frames."""
 
     phase: CapturePhase
     position: Position | None = None
@@ -76,7 +76,7 @@ class FrameReport:
     facts: tuple[Fact, ...] = ()  # each is in one report only
     uptime: float = field(default_factory=time.monotonic)  # of its frame; both processes read the same clock
     capture_stats: CaptureStats | None = None
-    camera: Address | None = None  # which it is, once it has shown a pitch
+    camera: Address | None = None  # the address of this very camera, once it has shown a pitch
     unfilmed_frames: int = 0  # analysed, but lost to replay and recording
     side_error: bool = False  # replay, recording, the trace or a picture has failed lately, and was started again
 
@@ -88,18 +88,18 @@ class PreviewPicture:
 
 @dataclass(frozen=True)
 class CameraStatus:
-    """What the camera has before it, about once a second."""
+    """The camera's calibration and picture quality, for the set-up screen. Sent about every two seconds."""
 
     size_px: tuple[int, int]  # of the source's own picture, in which corners are given
     table: TableRecord | None = None  # as in table.json
     colours: Colours = (None, None)
-    figures: dict[str, float] = field(default_factory=dict)  # of the picture: see inspection.py
+    figures: dict[str, float] = field(default_factory=dict)  # measurements by name: see picture_quality.py
     advice: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class CloseUpRequest:
-    """An errand, answered with a JPEG."""
+    """Asks for a JPEG of the newest frame that shows one condition of an assessment."""
 
     assessment: Assessment
     condition: str
@@ -108,7 +108,7 @@ class CloseUpRequest:
 
 @dataclass(frozen=True)
 class ClaimRequest:
-    """An errand, answered with the colours: this base is that team's."""
+    """Says that a figure belongs to a team. It is answered with the teams' colours."""
 
     figure: int
     team: Team
@@ -116,7 +116,7 @@ class ClaimRequest:
 
 @dataclass(frozen=True)
 class CaptureReply:
-    """To the last errand. Empty if it could not be done."""
+    """The answer to the last request. It is empty if the request could not be met."""
 
     jpeg: bytes | None = None
     colours: Colours | None = None

@@ -20,13 +20,13 @@ from service.capture.messages import (
 from service.recording.segments import TraceSegment, VideoSegment
 
 BACKLOG = 128  # reports kept for a stalled server, about two seconds' worth; older ones only if they bring news
-KEPT_RUNS = 40  # of footage, 20 s: about as long as the installed watchdog lets a server stall
+MAX_KEPT_SEGMENTS = 40  # of footage, 20 s: about as long as the installed watchdog lets a server stall
 
 
 class Outbox:
     def __init__(self, to_server: Connection, from_server: Connection) -> None:
         self._to_server, self._from_server = to_server, from_server
-        self.errands: SimpleQueue[CaptureRequest | None] = SimpleQueue()
+        self.requests: SimpleQueue[CaptureRequest | None] = SimpleQueue()
         self._changed = threading.Condition()
         self._waiting: deque[CaptureMessage] = deque()
         self._news: list[CaptureMessage] = []  # older than all that is waiting
@@ -47,7 +47,7 @@ class Outbox:
         """A newer position replaces an older one, but nothing replaces a fact, or the start of a playing."""
         if isinstance(message, VideoSegment | TraceSegment):
             self._news.append(message)
-            if len(runs := [n for n, each in enumerate(self._news) if type(each) is type(message)]) > KEPT_RUNS:
+            if len(runs := [n for n, each in enumerate(self._news) if type(each) is type(message)]) > MAX_KEPT_SEGMENTS:
                 del self._news[runs[0]]
         if isinstance(message, VideoSegment | TraceSegment | CameraStatus):
             return
@@ -86,7 +86,7 @@ class Outbox:
             except (EOFError, OSError):
                 os._exit(0)
             if capture_request:
-                self.errands.put(capture_request)
+                self.requests.put(capture_request)
                 continue
             with self._changed:
                 self._picture_wanted = True

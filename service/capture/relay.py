@@ -57,7 +57,7 @@ def _search(feed: Feed, source: Source, processor: FrameProcessor, outbox: Post,
         workers.offer_picture(partial(preview, frame, None))
         workers.follow(source, frame, processor, None)
         workers.heed(processor)
-        if processor.watch(frame):
+        if processor.process(frame):
             workers.trace(processor)
             outbox.post(FrameReport(CapturePhase.SEARCHING, camera=source.again))
             return
@@ -74,7 +74,7 @@ def _follow(feed: Feed, source: Source, processor: FrameProcessor, outbox: Post,
     shedder, shown_t, report = LoadShedder(temperature_c), 0.0, None
     try:
         for count, frame in enumerate(feed):
-            if not (position := processor.watch(frame, hurry=feed.behind)):
+            if not (position := processor.process(frame, hurry=feed.behind)):
                 continue
             taken_at, now, view = feed.uptime_of(frame), time.monotonic(), processor.view or frame
             shedder.note(now, now - taken_at, feed.thinned, workers.unfilmed, position.steady)

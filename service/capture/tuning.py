@@ -10,7 +10,7 @@ SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while an
 M_ARENA_MAX = -8  # in glibc's malloc.h
 
 
-def tune() -> None:
+def tune_process() -> None:
     """Call before any thread starts."""
     sys.setswitchinterval(SWITCH_S)
     if platform.libc_ver()[0] == "glibc":

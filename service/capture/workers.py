@@ -45,7 +45,7 @@ logger = logging.getLogger(__name__)
 
 
 class Post(Protocol):
-    errands: SimpleQueue[CaptureRequest | None]
+    requests: SimpleQueue[CaptureRequest | None]
 
     def post(self, message: CaptureMessage) -> None: ...
 
@@ -114,7 +114,7 @@ class BackgroundWorkers:
 
     def close(self) -> None:
         self._sights.close()
-        self._outbox.errands.put(None)
+        self._outbox.requests.put(None)
 
     def _film_and_inspect(self) -> None:
         if sys.platform == "linux":  # where a thread has a priority of its own
@@ -137,7 +137,7 @@ class BackgroundWorkers:
         source, frame, table, _, colours, _ = sight
         inspector.note(frame)
         if colours:
-            width, height = (round(side * source.shrunk) for side in frame.size_px)
+            width, height = (round(side * source.downscale) for side in frame.size_px)
             figures, record = inspector.figures(frame, table), table_record(table, []) if table else None
             self._outbox.post(CameraStatus((width, height), record, colours, figures, advice(figures)))
 
@@ -157,7 +157,7 @@ class BackgroundWorkers:
         return b""
 
     def _run_errands(self) -> None:
-        while capture_request := self._outbox.errands.get():
+        while capture_request := self._outbox.requests.get():
             if isinstance(capture_request, ClaimRequest):
                 self._claims.append(capture_request)
                 continue

@@ -11,8 +11,8 @@ import typer
 from service.cli import commands
 from service.cli.slips import mended
 from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure, WrongUsage
-from service.system.process import prepare
-from service.system.terminal import complain
+from service.system.process import prepare_process
+from service.system.terminal import print_error
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, help="A camera referee's aid for Subbuteo.")
 for command in commands.ALL:
@@ -22,17 +22,17 @@ for command in commands.ALL:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    before = prepare()
+    before = prepare_process()
     try:
         status = typer.main.get_command(app).main(mended(arguments) or ["--help"], "flickref", standalone_mode=False)
     except Failure as failure:
-        complain(str(failure))
+        print_error(str(failure))
         return failure.status
     except typer.TyperException as error:
-        complain(f"{error.format_message().rstrip('.')} (see --help)")
+        print_error(f"{error.format_message().rstrip('.')} (see --help)")
         return WrongUsage.status
     except MemoryError:
-        complain(OUT_OF_MEMORY)
+        print_error(OUT_OF_MEMORY)
         return Failure.status
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

@@ -17,7 +17,7 @@ from segno.helpers import make_wifi_data
 
 from service.failures import Failure
 from service.settings.folders import data_folder
-from service.system.terminal import complain, remark
+from service.system.terminal import print_error, print_note
 from service.web.access import Access
 
 HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer fixes it
@@ -53,14 +53,16 @@ def main() -> int:
     try:
         access = Access(data_folder())
     except Failure as failure:
-        complain(str(failure))
+        print_error(str(failure))
         return failure.status
     sys.stdout.buffer.write(page(told["TABLE_NUMBER"], networks, access).encode())
     for name, code in networks[0].codes(access.key).items() if sys.stderr.isatty() else ():
-        remark(f"To {name}:")
+        print_note(f"To {name}:")
         code.terminal(sys.stderr, compact=True, border=2)
-    remark(f"Referee at http://{hall.host}/ with the PIN {access.spaced_pin}")
-    remark(f"With no other Wi-Fi: join {hotspot.name}, password {hotspot.password}, and open http://{hotspot.host}/")
+    print_note(f"Referee at http://{hall.host}/ with the PIN {access.spaced_pin}")
+    print_note(
+        f"With no other Wi-Fi: join {hotspot.name}, password {hotspot.password}, and open http://{hotspot.host}/"
+    )
     return 0
 
 

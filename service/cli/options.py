@@ -14,7 +14,7 @@ from service.settings.file import load
 from service.settings.folders import settings_file
 from service.settings.keys import CAMERA, KEYS, SERVE
 from service.system.logs import start_logging
-from service.system.terminal import remark
+from service.system.terminal import print_note
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -33,7 +33,7 @@ def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
     path = None if settings is None else Path(settings)
     read, saved = load(flags, path)
     if saved and not path:  # a forgotten file may describe another table
-        remark(f"From {settings_file()}: {', '.join(key.name for key in saved)}.")
+        print_note(f"From {settings_file()}: {', '.join(key.name for key in saved)}.")
     return read
 
 

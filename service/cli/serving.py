@@ -13,7 +13,7 @@ import segno
 from service.capture.messages import CaptureConfig
 from service.cli.listening import address_of, listen, on_a_network, web_server
 from service.desk.table.link import DeskLink
-from service.system.terminal import say
+from service.system.terminal import print_result
 from service.system.watchdog import Watchdog
 from service.table.session import TableSession
 from service.table.supervisor import Supervisor
@@ -50,10 +50,12 @@ def serve_table(
 
 def _announce(config: CaptureConfig, listener: socket.socket, access: Access | None) -> None:
     address = address_of(listener)
-    say(f"Referee {'a synthetic clip' if config.synthetic else config.source.name} at {address}  (Ctrl-C stops)")
+    print_result(
+        f"Referee {'a synthetic clip' if config.synthetic else config.source.name} at {address}  (Ctrl-C stops)"
+    )
     if access and "JOURNAL_STREAM" in os.environ and not sys.stdout.isatty():  # a log is copied and sent about
-        say(f"Anyone may watch at {address}watch. The referee's PIN is on the table's card")
+        print_result(f"Anyone may watch at {address}watch. The referee's PIN is on the table's card")
     elif access:
-        say(f"Anyone may watch at {address}watch. The referee's PIN is {access.spaced_pin}")
+        print_result(f"Anyone may watch at {address}watch. The referee's PIN is {access.spaced_pin}")
         if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
             segno.make_qr(f"{address}#key={access.key}").terminal(compact=True)

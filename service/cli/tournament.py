@@ -14,7 +14,7 @@ from service.desk.hall.app import create_app
 from service.desk.hall.runtime import BrokerConfig, DeskRuntime
 from service.failures import WrongUsage
 from service.settings import Settings
-from service.system.terminal import say
+from service.system.terminal import print_result
 
 MQTT_PORT = 1883
 
@@ -46,14 +46,16 @@ def serve_desk(
 
 def _announce(office: DeskRuntime, plan: BrokerConfig, reachable: bool) -> None:
     address, organiser, referee = office.address, office.doors.organiser, office.doors.referee
-    say(f"The desk is at {address}  (Ctrl-C stops)")
-    say(f"To add a table, open Set-up, Desk on its tablet, and type {office.code}")
+    print_result(f"The desk is at {address}  (Ctrl-C stops)")
+    print_result(f"To add a table, open Set-up, Desk on its tablet, and type {office.code}")
     if not reachable:
-        say("Only this machine can connect. For a hall, start with --host 0.0.0.0")
+        print_result("Only this machine can connect. For a hall, start with --host 0.0.0.0")
     if not plan.ours:
-        say(f"The Mosquitto at {plan.host}:{plan.port} must use the files passwords and acl from {office.folder}")
+        print_result(
+            f"The Mosquitto at {plan.host}:{plan.port} must use the files passwords and acl from {office.folder}"
+        )
     if office.doors.locked:
         pins = (access.spaced_pin for access in (organiser, referee))
-        say("The organiser's PIN is {}, and the referees' is {}".format(*pins))
+        print_result("The organiser's PIN is {}, and the referees' is {}".format(*pins))
         if sys.stdout.isatty() and "utf" in (sys.stdout.encoding or "").lower():
             segno.make_qr(f"{address}#key={organiser.key}&role=organiser").terminal(compact=True)

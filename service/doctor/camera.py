@@ -58,7 +58,7 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     yield CheckResult("camera", graded(source.warnings), told, " ".join(source.warnings))
     yield _rate(fps, source.asked_fps)
     processor = FrameProcessor(source, settings)
-    table = processor.table if processor.watch(frame) else None
+    table = processor.table if processor.process(frame) else None
     (scratch / "picture.jpg").write_bytes(preview(frame, table))
     figures = inspector.figures(frame, table)
     yield _exposure(frame, figures)

@@ -15,7 +15,7 @@ RECORDING_MB = 3000  # the reserve, and a match
 
 def disk(folder: Path, settings: Settings) -> CheckResult:
     free_mb = gauges.disk_free_mb(folder)
-    if free_mb is None or not os.access(gauges.nearest(folder), os.W_OK):
+    if free_mb is None or not os.access(gauges.nearest_existing(folder), os.W_OK):
         remedy = "Run as the folder's owner, and turn off any read-only overlay."
         return CheckResult("disk", CheckState.BAD, f"{folder} cannot be written to.", remedy)
     state = graded(free_mb < (RECORDING_MB if settings.record else 5 * LEAST_MB), free_mb < LEAST_MB)
@@ -34,5 +34,5 @@ def power() -> CheckResult:
 def heat() -> CheckResult:
     if (degrees := gauges.temperature_c()) is None:
         return CheckResult("heat", CheckState.UNKNOWN, "This machine does not report it.")
-    state = graded(degrees >= gauges.SLOWS_AT_C - 5, degrees >= gauges.SLOWS_AT_C)
+    state = graded(degrees >= gauges.THROTTLES_AT_C - 5, degrees >= gauges.THROTTLES_AT_C)
     return CheckResult("heat", state, f"{degrees:.0f} degrees.", "Fit a fan, and move the lamps away from the Pi.")

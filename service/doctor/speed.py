@@ -23,10 +23,10 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     source, busy_s = open_file(CLIP, SETTINGS), 0.0
     with closing(source.frames):
         processor = FrameProcessor(source, SETTINGS)
-        processor.watch(next(source.frames))
+        processor.process(next(source.frames))
         for frame in islice(source.frames, FRAMES):
             began = time.perf_counter()
-            processor.watch(frame)
+            processor.process(frame)
             busy_s += time.perf_counter() - began
     yield verdict(1000 * busy_s / FRAMES)
 

@@ -22,7 +22,9 @@ class FrameProcessor:
     def __init__(self, source: Source, settings: Settings) -> None:
         if not source.still:
             cv2.setNumThreads(1)  # each piece of work is small, so more threads would only spin
-        corners = settings.corners_px and tuple((x / source.shrunk, y / source.shrunk) for x, y in settings.corners_px)
+        corners = settings.corners_px and tuple(
+            (x / source.downscale, y / source.downscale) for x, y in settings.corners_px
+        )
         hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, corners, source.still)
         self._observer = Observer(hints, Kits(settings.home, settings.away))
         self._source = source
@@ -32,7 +34,7 @@ class FrameProcessor:
         self._missing = "the file has no frames"
         self.tried: Frame | None = None  # the last frame in which no pitch was found
 
-    def watch(self, frame: Frame, hurry: bool = False) -> Position | None:
+    def process(self, frame: Frame, hurry: bool = False) -> Position | None:
         """None while there is no pitch yet."""
         if self._found_at_s is not None:
             return self._observer.observe(frame, hurry)
@@ -99,7 +101,7 @@ class FrameProcessor:
         )
 
     def _check_corners(self, frame: Frame) -> None:
-        width, height = (round(side * self._source.shrunk) for side in frame.size_px)
+        width, height = (round(side * self._source.downscale) for side in frame.size_px)
         for x, y in self._corners_px:
             if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + CORNER_REACH:
                 raise WrongUsage(f"--corners: {x:g},{y:g} is far outside the picture, which is {width}x{height} pixels")

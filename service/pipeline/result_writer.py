@@ -40,7 +40,7 @@ class ResultWriter:
         self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
         self._judge_warnings: Sequence[str] = ()
         self._written = ""
-        self._t = self.began_s = 0.0
+        self._t = self.start_s = 0.0
         self._blindness = UnjudgedTracker()
         self.stopwatch = Stopwatch()
         self.match = self._judge.match
@@ -49,7 +49,7 @@ class ResultWriter:
         self.assessment: Assessment | None = None
         self.changed = False
         self.facts: Sequence[Fact] = ()
-        self.made: Sequence[Call] = ()
+        self.new_calls: Sequence[Call] = ()
         self.positions = self.calls = 0
 
     @property
@@ -68,7 +68,7 @@ class ResultWriter:
         self._note(self._processor.warnings)
         self._blindness.note(t, position)
         if not self.positions:
-            self.began_s = t
+            self.start_s = t
         if position is None:
             self._write(t, NO_POSITION)
             return []
@@ -98,8 +98,8 @@ class ResultWriter:
         self.facts = self._processor.take_facts(ended)
         for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
             self._blindness.note_cut(cut.t)
-        self.made = self._judge.calls(self.facts, self._processor.table.pitch)
-        records = [call_record(call, self._t) for call in self.made]
+        self.new_calls = self._judge.calls(self.facts, self._processor.table.pitch)
+        records = [call_record(call, self._t) for call in self.new_calls]
         for record in records:
             self._calls_file.write(compact(record) + "\n")
         self.calls += len(records)

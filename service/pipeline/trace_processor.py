@@ -16,7 +16,7 @@ class TraceProcessor:
         self._estimator = Estimator(Kits(settings.home, settings.away), first)
         self._first, self._source_warnings = first, source_warnings
 
-    def watch(self, detections: Detections) -> Position:
+    def process(self, detections: Detections) -> Position:
         return self._estimator.position if detections is self._first else self._estimator.update(detections)
 
     def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:

@@ -18,7 +18,7 @@ from service.reports.encoding import Encoder
 from service.reports.score import GoalCandidate
 from service.reports.teams import team_colours
 from service.settings import Settings
-from service.sources.stretches import WORDS, UnjudgedReason
+from service.sources.stretches import REASON_TEXT, UnjudgedReason
 from vision.frame import Frame
 
 LONG_SIDE_PX = 1280
@@ -46,7 +46,7 @@ class AnnotatedVideo:
     def add(self, frame: Frame) -> None:
         """After the chronicle has followed this frame."""
         run, chronicle = self._run, self._chronicle
-        for call in run.made:
+        for call in run.new_calls:
             if not call.kind.commentary:
                 self._call, self._called_s, self._claims = call, frame.t, [*chronicle.claims.values()]
         if frame.t - self._shown_s < 1 / MOST_FPS:
@@ -61,7 +61,7 @@ class AnnotatedVideo:
         else:
             rgb, why = (
                 shown(frame, box, size_px),
-                WORDS[UnjudgedReason.CAMERA if run.assessment else UnjudgedReason.NO_PITCH],
+                REASON_TEXT[UnjudgedReason.CAMERA if run.assessment else UnjudgedReason.NO_PITCH],
             )
             caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)
         colours = team_colours(self._settings, chronicle.colours)
@@ -69,7 +69,7 @@ class AnnotatedVideo:
         if not blind and self._call and frame.t - self._called_s < BANNER_S:
             caption(rgb, banner(self._call, self._settings), 0.5, 1)
         self._encoder = self._encoder or Encoder(self._path, size_px, CRF)
-        self._encoder.add(rgb, frame.t - run.began_s)
+        self._encoder.add(rgb, frame.t - run.start_s)
 
     def close(self) -> None:
         if self._encoder:

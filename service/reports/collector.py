@@ -44,11 +44,11 @@ class ReportCollector:
         for fact in run.facts:
             self.tally.fact(fact, run.assessment, table.pitch)
             self._note_strike()
-        for call in run.made:
+        for call in run.new_calls:
             self.tally.call(call, run.assessment, table.pitch)
             self._note_strike()
             self.exhibits.append(exhibit(call, grounds_of(call, album, self._strikes), album))
-        if run.facts or run.made:
+        if run.facts or run.new_calls:
             play = run.match.standing().play
             self.attacker, self.live = (play.attacker, play.live) if play else (None, False)
         self.tally.hold(view.t, self.attacker, self.live and steady)

@@ -19,7 +19,7 @@ from service.reports.embedding import PAGES, embedded, part
 from service.reports.score import GoalCandidate, goals, score_words, to_review
 from service.reports.teams import call_words, team_colours, team_names
 from service.settings import Settings
-from service.sources.stretches import WORDS, RecordingSpan, clock_time
+from service.sources.stretches import REASON_TEXT, RecordingSpan, clock_time
 from service.storage.stamp import STAMP
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
@@ -81,7 +81,7 @@ def match_page(
         script=part("review.js"),
         identity=hashlib.sha256(identity.encode()).hexdigest()[:16],
         recording=recording,
-        reasons=WORDS,
+        reasons=REASON_TEXT,
         names=names,
         colours={team: f"#{bytes(colour).hex()}" for team, colour in team_colours(settings, chronicle.colours).items()},
         goals={team: goals(claims.values(), team) for team in Team},

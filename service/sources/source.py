@@ -35,7 +35,7 @@ class Source:
     end_s: float | None = None  # about when the frames will end
     asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
     again: Address | None = None  # where to find this very camera, if it was chosen from several
-    shrunk: float = 1.0  # pixels of the file's picture to one of a frame
+    downscale: float = 1.0  # pixels of the file's picture to one of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[UnjudgedStretch] = field(default_factory=list)
 

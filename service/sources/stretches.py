@@ -18,7 +18,7 @@ class UnjudgedReason(StrEnum):
     STOPPED = "stopped"
 
 
-WORDS = {
+REASON_TEXT = {
     UnjudgedReason.NO_PITCH: "no pitch had been found yet",
     UnjudgedReason.CAMERA: "the camera or the table was moving, or the table was out of view",
     UnjudgedReason.BALL: "the ball was not in sight",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SYSTEM = Path("/sys")
-SLOWS_AT_C = 80.0  # a Pi's cores
+THROTTLES_AT_C = 80.0  # a Pi's cores
 LOW_NOW, LOW_EVER = 1 << 0, 1 << 16  # bits of `vcgencmd get_throttled`
 
 
@@ -48,11 +48,11 @@ def power() -> Power | None:
 
 def disk_free_mb(folder: Path) -> int | None:
     try:
-        return shutil.disk_usage(nearest(folder)).free // 10**6
+        return shutil.disk_usage(nearest_existing(folder)).free // 10**6
     except OSError:
         return None
 
 
-def nearest(folder: Path) -> Path:
+def nearest_existing(folder: Path) -> Path:
     """It, or the folder in which it would be made."""
     return next(each for each in (folder.absolute(), *folder.absolute().parents) if each.exists())

@@ -12,7 +12,7 @@ from typing import Any
 from service.system.logs import start_logging
 
 
-def prepare() -> Any:
+def prepare_process() -> Any:
     """Returns the earlier handler of SIGTERM."""
     # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

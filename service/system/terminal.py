@@ -7,22 +7,22 @@ import sys
 from typing import TextIO
 
 
-def say(line: str) -> None:
+def print_result(line: str) -> None:
     try:
         _write(line, sys.stdout)
     except BrokenPipeError:  # as under `| head`; the files are written all the same
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def remark(line: str) -> None:
+def print_note(line: str) -> None:
     _write(line, sys.stderr)
 
 
-def warn(line: str) -> None:
+def print_warning(line: str) -> None:
     _write(f"Warning: {line}", sys.stderr)
 
 
-def complain(line: str) -> None:
+def print_error(line: str) -> None:
     _write(f"flickref: {line}", sys.stderr)
 
 

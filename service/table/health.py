@@ -40,5 +40,5 @@ class HealthMonitor:
         return {**pace, **lost, **self._gauges, "recording": match_recorder.running and Shed.FILM not in pace["shed"]}
 
     def troubles(self) -> dict[str, object]:
-        hot = (self._gauges["temperature_c"] or 0) >= gauges.SLOWS_AT_C
+        hot = (self._gauges["temperature_c"] or 0) >= gauges.THROTTLES_AT_C
         return {"under_voltage": self._gauges["under_voltage"], "hot": hot}

@@ -25,7 +25,7 @@ from service.capture.messages import (
     PreviewPicture,
 )
 from service.capture.outbox import Outbox
-from service.capture.tuning import tune
+from service.capture.tuning import tune_process
 from service.failures import CameraLost, Failure
 from service.settings.address import Address
 from service.system.logs import start_logging
@@ -200,7 +200,7 @@ class Supervisor:
 
 def _capture_main(config: CaptureConfig, to_server: Connection, from_server: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    tune()
+    tune_process()
     start_logging()
     outbox = Outbox(to_server, from_server)
     from service.capture.main import capture  # here, so that the server never loads vision

@@ -21,7 +21,7 @@ def calciotto(
     from service.cli.listening import address_of, listen, on_a_network, web_server
     from service.settings.file import load
     from service.settings.folders import data_folder
-    from service.system.terminal import say
+    from service.system.terminal import print_result
     from service.web.access import Access
 
     settings, _ = load({})
@@ -30,7 +30,7 @@ def calciotto(
         table = GameSession(folder)
         access = Access(folder, new_pin) if new_pin or on_a_network(listener.getsockname()[0]) else None
         server = web_server(create_app(table, settings, access, random.SystemRandom()))
-        say(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")
+        print_result(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")
         if access:
-            say(f"The PIN is {access.spaced_pin}")
+            print_result(f"The PIN is {access.spaced_pin}")
         server.run([listener])

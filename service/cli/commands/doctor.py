@@ -11,7 +11,7 @@ from service.failures import WrongUsage
 from service.settings import Settings
 from service.settings.folders import data_folder
 from service.settings.keys import CAMERA
-from service.system.terminal import say
+from service.system.terminal import print_result
 
 
 @partial(with_settings, extra=(CAMERA,))
@@ -31,9 +31,11 @@ def doctor(
         for finding in examine(settings, data_folder(), Path(scratch)):
             failed |= finding.state is CheckState.BAD
             for line in finding.lines():
-                say(line)
+                print_result(line)
                 report.append(line)
         if bundle is not None:
             write_bundle(Path(bundle), report, settings, Path(scratch))
-            say(f"Wrote {bundle}. It holds no PIN or password, and one picture from the camera if there was any.")
+            print_result(
+                f"Wrote {bundle}. It holds no PIN or password, and one picture from the camera if there was any."
+            )
     return int(failed)

@@ -24,10 +24,10 @@ TURNS = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE
 
 class FrameConverter:
     def __init__(self, first: VideoFrame, pixel_aspect: float) -> None:
-        self.shrunk = 2 if first.width * first.height > FINEST_MEGAPIXELS * 1e6 else 1
+        self.downscale = 2 if first.width * first.height > FINEST_MEGAPIXELS * 1e6 else 1
         self._aspect = first.width / first.height
         stretch = pixel_aspect if 0.25 <= pixel_aspect <= 4 else 1.0  # anything else is a damaged tag
-        self._size = round(first.width * stretch / self.shrunk), first.height // self.shrunk
+        self._size = round(first.width * stretch / self.downscale), first.height // self.downscale
         self._quarter_turns = round(first.rotation / 90) % 4
 
     def suits(self, picture: VideoFrame) -> bool:

@@ -51,8 +51,8 @@ def open_photo(path: Path, head: bytes) -> Source | None:
                 return None
             if min(image.size) < LEAST_SIDE_PX:
                 raise Unreadable(f"{path} is too small to show a table: {width}x{height} pixels")
-            shrunk = next(times for times in (1, 2, 4) if width * height / times**2 <= FINEST_MEGAPIXELS * 1e6)
-            small = _shrink(image, shrunk, path) if shrunk > 1 else image
+            downscale = next(times for times in (1, 2, 4) if width * height / times**2 <= FINEST_MEGAPIXELS * 1e6)
+            small = _shrink(image, downscale, path) if downscale > 1 else image
             small.load()
             focal_px = _focal_px(image)
             if focal_px:
@@ -67,7 +67,7 @@ def open_photo(path: Path, head: bytes) -> Source | None:
         if "memory allocation" in str(error).lower():  # the HEIC decoder has no error of its own for it
             raise MemoryError from error
         raise Unreadable(f"{path} is damaged: {cause(error)}") from error
-    return Source(path.name, _once(frame), still=True, focal_px=focal_px, shrunk=shrunk)
+    return Source(path.name, _once(frame), still=True, focal_px=focal_px, downscale=downscale)
 
 
 def _once(frame: Frame) -> Generator[Frame, None, None]:

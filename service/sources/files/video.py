@@ -87,7 +87,7 @@ class Video:
             all_frames([first]),
             still=False,
             end_s=end_s if end_s < math.inf else None,
-            shrunk=self._shape.shrunk,
+            downscale=self._shape.downscale,
             warnings=self._warnings,
             lost=self._lost,
         )
@@ -136,7 +136,7 @@ def open_video(path: Path, settings: Settings, span: Span) -> Source:
         raise
 
 
-def decode_alone(path: Path, skipped: int, frames: int | None) -> float:
+def time_decoding(path: Path, skipped: int, frames: int | None) -> float:
     """The processor seconds that PyAV takes, on one thread, for some frames of a video that is known to open."""
     with closing(open_decoder(path, fps=1)) as decoder:
         pictures = decoder.pictures(0, math.inf)

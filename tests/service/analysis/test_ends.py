@@ -31,14 +31,14 @@ def position(t, scene):
 def record(*scenes):
     """Each scene lasts two seconds."""
     processor = SimpleNamespace(
-        watch=lambda frame: position(frame.t, scenes[int(frame.t / 2)]),
+        process=lambda frame: position(frame.t, scenes[int(frame.t / 2)]),
         take_facts=lambda ended: (),
         table=SimpleNamespace(pitch=PITCH),
         warnings=(),
     )
     run = ResultWriter(processor, Settings(home=(255, 0, 0), home_end=End.LEFT), lines := io.StringIO(), io.StringIO())
     for step in range(4 * len(scenes)):
-        run.take(step / 2, processor.watch(SimpleNamespace(t=step / 2)))
+        run.take(step / 2, processor.process(SimpleNamespace(t=step / 2)))
     last = json.loads(lines.getvalue().splitlines()[-1])
     return run, (last["home_end"], last["ends_from"])
 

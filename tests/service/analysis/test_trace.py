@@ -61,7 +61,7 @@ def runs(attack):
     processor = FrameProcessor(source, settings)
     tracer = Tracer(processor, settings, posted.append)
     for frame in source.frames:
-        if processor.watch(frame):
+        if processor.process(frame):
             tracer.follow()
     tracer.flush()
     return posted

@@ -72,7 +72,7 @@ def test_an_encoder_held_up_for_half_a_second_leaves_no_hole_and_delays_no_analy
         held.set()
         freed.wait(PATIENCE_S)
 
-    side = workers.BackgroundWorkers(SimpleNamespace(post=post, errands=SimpleQueue()), Settings())
+    side = workers.BackgroundWorkers(SimpleNamespace(post=post, requests=SimpleQueue()), Settings())
     source, processor = SimpleNamespace(still=False), SimpleNamespace(table="table", colours=None)
     try:
         for number in (0, *range(FPS, FPS + 29)):
@@ -98,7 +98,7 @@ def test_an_error_on_the_side_thread_is_logged_shown_and_outlived(monkeypatch):
 
     monkeypatch.setattr(workers.FootageEncoder, "add", faulty)
     monkeypatch.setattr(workers.logger, "exception", lambda message, job: logged.append(job))
-    side = workers.BackgroundWorkers(SimpleNamespace(post=runs.put, errands=SimpleQueue()), Settings())
+    side = workers.BackgroundWorkers(SimpleNamespace(post=runs.put, requests=SimpleQueue()), Settings())
     source, processor = SimpleNamespace(still=False), SimpleNamespace(table="table", colours=None)
     try:
         assert not side.failing

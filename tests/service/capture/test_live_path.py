@@ -124,7 +124,7 @@ def test_given_all_the_time_that_they_need_the_frames_and_their_recording_make_t
     film = FootageEncoder(lambda run: match_recorder.add(run, 0, "abcd", in_play=True))
     with closing(source.frames):
         for frame in takewhile(lambda frame: frame.t < 6, source.frames):
-            judge.judge(position := processor.watch(frame), processor.table.pitch)
+            judge.judge(position := processor.process(frame), processor.table.pitch)
             film.add(frame, processor.table, position.ball)
             calls += judge.calls(processor.take_facts(), processor.table.pitch)
             rig.set(playing=frame.t > 0.5)

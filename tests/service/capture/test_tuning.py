@@ -16,7 +16,7 @@ ctypes.CDLL(None).malloc_stats()
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc keeps a heap for each thread")
-@pytest.mark.parametrize(("first", "heaps"), [("", 2), ("tune()", 1)])
+@pytest.mark.parametrize(("first", "heaps"), [("", 2), ("tune_process()", 1)])
 def test_the_threads_that_capture_share_one_heap(first, heaps, monkeypatch):
     monkeypatch.delenv("MALLOC_ARENA_MAX", raising=False)
     run = subprocess.run([sys.executable, "-c", FILL_A_QUEUE.format(first)], capture_output=True, text=True, check=True)

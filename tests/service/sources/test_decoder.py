@@ -139,7 +139,7 @@ def test_8k_is_halved_and_more_is_refused(tmp_path):
         return Path(tmp_path / name)
 
     source = open_file(grey("8k.mp4", 7680, 4320), Settings())
-    assert (source.shrunk, [frame.size_px for frame in source.frames]) == (2, [(3840, 2160)])
+    assert (source.downscale, [frame.size_px for frame in source.frames]) == (2, [(3840, 2160)])
     with pytest.raises(Unreadable, match="too large, at 8192x5120: the limit is 40 megapixels"):
         open_file(grey("more.mp4", 8192, 5120), Settings())
 

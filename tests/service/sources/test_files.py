@@ -51,8 +51,8 @@ def test_a_photo_is_turned_upright(tmp_path, monkeypatch, name, orientation, red
         monkeypatch.setattr("service.sources.files.photo.FINEST_MEGAPIXELS", 0.03)
     source, [frame] = read(photo(tmp_path / name, orientation))
     assert (source.still, frame.t, red_corner(frame)) == (True, 0, [UPRIGHT_CORNERS[(orientation - 1) % 4]])
-    size_px = tuple(side * source.shrunk for side in frame.size_px)
-    assert (source.shrunk, size_px) == (1 + reduced, (240, 360) if orientation > 4 else (360, 240))
+    size_px = tuple(side * source.downscale for side in frame.size_px)
+    assert (source.downscale, size_px) == (1 + reduced, (240, 360) if orientation > 4 else (360, 240))
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,11 @@ class BusyCamera:
 
 
 def serve(folder, listener):
-    serving.Supervisor, serving.listen, serving.say = BusyCamera, lambda host, port: listener, lambda line: None
+    serving.Supervisor, serving.listen, serving.print_result = (
+        BusyCamera,
+        lambda host, port: listener,
+        lambda line: None,
+    )
     serving.serve_table(CaptureConfig(Path("camera"), KITTED), folder, "127.0.0.1", 0)
 
 

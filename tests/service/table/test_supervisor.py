@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 
 from rules.values.facts import Roll
 from service.capture.messages import CaptureConfig, CapturePhase, FrameReport
-from service.capture.outbox import BACKLOG, KEPT_RUNS
+from service.capture.outbox import BACKLOG, MAX_KEPT_SEGMENTS
 from service.recording.segments import VideoSegment
 from service.sources.demo import SETTINGS
 from service.table import supervisor as supervision
@@ -51,8 +51,8 @@ def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact_or_r
         while reports[-1].dropped_frames < 19_999:
             message = from_capture.recv()
             (runs if isinstance(message, VideoSegment) else reports).append(message)
-        assert [run.times[0] for run in runs[-KEPT_RUNS:]] == list(range(0, 20_000, 100))[-KEPT_RUNS:]
-        assert len(runs) < 3 * KEPT_RUNS
+        assert [run.times[0] for run in runs[-MAX_KEPT_SEGMENTS:]] == list(range(0, 20_000, 100))[-MAX_KEPT_SEGMENTS:]
+        assert len(runs) < 3 * MAX_KEPT_SEGMENTS
         assert len(reports) < 4 * BACKLOG
         assert [fact.t for report in reports for fact in report.facts] == list(range(7, 20_000, 500))
         assert [report.phase for report in reports].count(CapturePhase.SEARCHING) == 1

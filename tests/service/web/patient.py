@@ -20,8 +20,8 @@ class PatientSights(EncoderQueue):
 
 
 # Outside the `if`, since the capture process imports this file too.
-watch = FrameProcessor.watch
-FrameProcessor.watch = lambda processor, frame, hurry=False: watch(processor, frame)
+process = FrameProcessor.process
+FrameProcessor.process = lambda processor, frame, hurry=False: process(processor, frame)
 playback.Playback._held = property(lambda self: True, lambda self, held: None)
 workers.EncoderQueue, workers.NICENESS = PatientSights, 0
 replays.WAIT_S = 60
