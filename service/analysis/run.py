@@ -30,7 +30,7 @@ from service.reports.teams import call_words, home_in_words
 from service.settings import Settings
 from service.sources.files.opening import open_file
 from service.sources.source import Source, Span, in_batches
-from service.sources.stretches import RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
+from service.sources.stretches import REASON_TEXT, RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
 from service.storage.records import compact, table_record
 from service.storage.results import (
     ANNOTATED,
