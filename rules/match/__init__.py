@@ -1,12 +1,12 @@
 """The match engine. docs/match.md describes how it is used."""
 
 from rules.match.flow.answers import Answer
-from rules.match.guide import Guide
 from rules.match.log import Match
 from rules.match.offences.tariffs import TARIFFS
+from rules.match.placement_guide import PlacementGuide
 from rules.match.sheet import ScoreSheet
 from rules.match.standing import Standing
 
 OFFENCES = tuple(sorted(TARIFFS, key=lambda rule: [*map(int, rule.split("."))]))  # the clauses that `Penalise` takes
 
-__all__ = ["OFFENCES", "Answer", "Guide", "Match", "ScoreSheet", "Standing"]
+__all__ = ["OFFENCES", "Answer", "Match", "PlacementGuide", "ScoreSheet", "Standing"]

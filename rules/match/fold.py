@@ -20,7 +20,7 @@ def _ticked(match: MatchState, tick: e.Tick) -> MatchState:
     play = waited(match.play, tick.t - FACT_LAG_S)
     if play is match.play:
         return match
-    return match.with_play(play if match.ground.judging else replace(play, calls=()))
+    return match.with_play(play if match.context.judging else replace(play, calls=()))
 
 
 FACTS = (

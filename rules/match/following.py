@@ -7,8 +7,8 @@ from typing import Any
 
 from rules.match import attempts
 from rules.match.cases import find
+from rules.match.context import MatchContext
 from rules.match.formation import NEAR_THE_SPOT_MM
-from rules.match.ground import Ground
 from rules.match.offences import (
     barrier,
     block_flick,
@@ -45,7 +45,7 @@ from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Placed, Rebound, Rest, Roll, Touch
 
-Step = Callable[[State, Any, Ground], State]
+Step = Callable[[State, Any, MatchContext], State]
 
 STILL_S, STILL_MM = 0.15, 3.0  # a ball that has gone no further in this long has stopped
 HIDDEN_S = 0.4  # or in this long, if its last few sightings were missed too
@@ -53,9 +53,9 @@ SLID_S = 1.5  # and a figure has, this long after its flick
 
 
 def _all(*steps: Step) -> Step:
-    def in_turn(state: State, fact: object, ground: Ground) -> State:
+    def in_turn(state: State, fact: object, context: MatchContext) -> State:
         for step in steps:
-            state = step(state, fact, ground)
+            state = step(state, fact, context)
         return state
 
     return in_turn
@@ -64,11 +64,11 @@ def _all(*steps: Step) -> Step:
 def _live(*steps: Step) -> Step:
     """Steps that are skipped while the ball is dead or carried."""
 
-    def while_live(state: State, fact: object, ground: Ground) -> State:
+    def while_live(state: State, fact: object, context: MatchContext) -> State:
         for step in steps:
             if state.phase is not Phase.LIVE:
                 break
-            state = step(state, fact, ground)
+            state = step(state, fact, context)
         return state
 
     return while_live
@@ -104,14 +104,14 @@ _on_deflection = _all(
 )
 
 
-def _struck_or_deflected(state: State, touch: Touch, ground: Ground) -> State:
-    after = strokes.touched(state, touch, ground)
+def _struck_or_deflected(state: State, touch: Touch, context: MatchContext) -> State:
+    after = strokes.touched(state, touch, context)
     if after.stroke is not state.stroke:
-        return _on_stroke(legs.moved(after, touch, ground), after.stroke, ground)
-    after = touches.met(legs.moved(after, touch, ground), touch, ground)
+        return _on_stroke(legs.moved(after, touch, context), after.stroke, context)
+    after = touches.met(legs.moved(after, touch, context), touch, context)
     if after.deflection is state.deflection:
         return after
-    after = _on_deflection(after, after.deflection, ground)
+    after = _on_deflection(after, after.deflection, context)
     return after if touch.seen else after.in_doubt()
 
 
@@ -132,29 +132,29 @@ _touched = _all(
 )
 
 
-def _if_it_was_struck(state: State, fact: Fact, ground: Ground) -> State:
+def _if_it_was_struck(state: State, fact: Fact, context: MatchContext) -> State:
     touch = strokes.unexplained(state, fact)
-    return _touched(state, touch, ground) if touch else state
+    return _touched(state, touch, context) if touch else state
 
 
-def _if_it_was_kicked_off(state: State, rest: Rest, ground: Ground) -> State:
+def _if_it_was_kicked_off(state: State, rest: Rest, context: MatchContext) -> State:
     """The whole of a kick-off may be hidden by the taker's hand."""
     left_the_spot = state.due and state.due.lined_up and apart(state.due.spot, rest.place) > NEAR_THE_SPOT_MM
-    return _if_it_was_struck(state, rest, ground) if left_the_spot else state
+    return _if_it_was_struck(state, rest, context) if left_the_spot else state
 
 
 _rolling = _live(offside.sighted, restart_taken.sighted, legs.moved, shootable.entered)
 
 
-def _rolled(state: State, roll: Roll, ground: Ground) -> State:
+def _rolled(state: State, roll: Roll, context: MatchContext) -> State:
     """Most facts are these. A ball that has barely stirred is still at rest, so that its touch can yet be found."""
-    state = shootable.left(state, roll, ground)
+    state = shootable.left(state, roll, context)
     if state.resting:
-        state = _if_it_was_struck(state, roll, ground)
-    return state if state.resting else _rolling(state, roll, ground)
+        state = _if_it_was_struck(state, roll, context)
+    return state if state.resting else _rolling(state, roll, context)
 
 
-def _what_has_stopped(state: State, flick: Flick, ground: Ground) -> State:
+def _what_has_stopped(state: State, flick: Flick, context: MatchContext) -> State:
     """A rest that was missed shows in the position from which the next flick is made."""
     ball, now = state.ball, flick.before.ball
     if state.phase is Phase.LIVE and ball and not ball.resting and now:
@@ -162,24 +162,24 @@ def _what_has_stopped(state: State, flick: Flick, ground: Ground) -> State:
         if (since_s > HIDDEN_S and gone_mm < legs.SETTLING_MM) or (
             now.seen and since_s > STILL_S and gone_mm < STILL_MM
         ):
-            state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), ground)
+            state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), context)
     if again := state.run_of(flick.figure):
         just_now = flick.t - again.t < strokes.AT_ONCE_S
         rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
-        state = follow(state, rest, ground)
+        state = follow(state, rest, context)
     for run in state.runs:
         if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
             rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)
-            state = follow(state, rest, ground)
-    return set_pieces.lined_up(state, flick.before, ground)
+            state = follow(state, rest, context)
+    return set_pieces.lined_up(state, flick.before, context)
 
 
-def _named_late(state: State, flick: Flick, ground: Ground) -> State:
-    stroke, after = state.stroke, strokes.flicked(state, flick, ground)
+def _named_late(state: State, flick: Flick, context: MatchContext) -> State:
+    stroke, after = state.stroke, strokes.flicked(state, flick, context)
     if stroke is None or after.stroke is stroke:
         return state
     rules: Step = _on_stroke if stroke.figure is None else offside.played
-    return rules(after, after.stroke, ground)
+    return rules(after, after.stroke, context)
 
 
 _set_off = _all(
@@ -191,15 +191,15 @@ _set_off = _all(
 )
 
 
-def _flicked(state: State, flick: Flick, ground: Ground) -> State:
+def _flicked(state: State, flick: Flick, context: MatchContext) -> State:
     if runs.pushed_by_the_ball(state, flick):
         late = state.deflection is not None and flick.t - state.deflection.t > runs.PUSHED_S / 2
         return replace(state.in_doubt() if late else state, knocked=state.knocked | {flick.figure})
-    return _set_off(state, flick, ground)
+    return _set_off(state, flick, context)
 
 
-def _lined_up(state: State, fact: Rest | Placed, ground: Ground) -> State:
-    return set_pieces.lined_up(state, fact.position, ground)
+def _lined_up(state: State, fact: Rest | Placed, context: MatchContext) -> State:
+    return set_pieces.lined_up(state, fact.position, context)
 
 
 OF_THE_BALL: Mapping[type[Fact], Step] = {
@@ -245,13 +245,13 @@ OF_A_FIGURE: Mapping[type[Fact], Step] = {
 }
 
 
-def follow(state: State, fact: Fact, ground: Ground) -> State:
+def follow(state: State, fact: Fact, context: MatchContext) -> State:
     """Facts are as the camera gives them, with its own team labels. The calls that they make are added to the state."""
     kind = type(fact)
     if not fact.seen or kind is Touch:
         state = hidden_play.noted(state, fact)
     step = (OF_THE_BALL if kind is Touch or getattr(fact, "figure", None) is None else OF_A_FIGURE).get(kind)
-    return step(state, fact, ground) if step else state
+    return step(state, fact, context) if step else state
 
 
 def waited(state: State, t: float) -> State:

@@ -11,8 +11,8 @@ from rules.match.flow.goals import standing_at_the_end
 from rules.match.flow.state import MatchState
 from rules.match.flow.table import looked
 from rules.match.fold import fold
-from rules.match.guide import Guide, guide
 from rules.match.ledger import Ledger
+from rules.match.placement_guide import PlacementGuide, placement_guide
 from rules.match.sheet import ScoreSheet, score_sheet
 from rules.match.standing import Standing, standing
 from rules.values.calls import Call
@@ -60,14 +60,14 @@ class Match:
 
     @property
     def ends(self) -> Ends:
-        return self._state.ground.sides.ends
+        return self._state.context.sides.ends
 
     def standing(self) -> Standing:
         return standing(self._state)
 
-    def guide(self, position: Position) -> Guide:
+    def guide(self, position: Position) -> PlacementGuide:
         """For the newest position, as the camera labels it."""
-        return guide(self._state, position)
+        return placement_guide(self._state, position)
 
     def score_sheet(self) -> ScoreSheet:
         """Raises Refused until the match is over and every goal is settled."""
@@ -79,7 +79,7 @@ class Match:
 
     def named(self, position: Position) -> Position:
         """The camera's position, with the teams as the match knows them."""
-        return self._state.ground.sides.label(position)
+        return self._state.context.sides.label(position)
 
     def worth_a_look(self, position: Position) -> bool:
         """Whether a `Look` at it would tell the match something. Few do, so the log stays short."""

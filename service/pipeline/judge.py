@@ -96,7 +96,7 @@ class Judge:
         return (*self._of_ends(), *self._of_names())
 
     def _of_ends(self) -> Iterator[str]:
-        settings, sides = self._settings, self.match.state.ground.sides
+        settings, sides = self._settings, self.match.state.context.sides
         if sides.named and sides.ends.source is EndsFrom.GUESSED:
             missing = ["--home and --away"] * (not settings.terms.colours_known) + ["--home-end"] * (
                 not settings.home_end

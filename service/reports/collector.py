@@ -84,5 +84,5 @@ class ReportCollector:
             self._sigmas_mm.append(math.hypot(ball.outline.sigma, median(line.sigma_at(0) for line in lines)))
         if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen or self._resized(still):
             self.portrait, self._most_seen = still, seen
-        teams = [*Team][:: -1 if self._run.match.state.ground.sides.swapped else 1]
+        teams = [*Team][:: -1 if self._run.match.state.context.sides.swapped else 1]
         self.colours = {team: colour for team, colour in zip(teams, self._processor.colours, strict=True) if colour}

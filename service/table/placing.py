@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match import Guide
+from rules.match import PlacementGuide
 from rules.values.placings import Target
 from service.storage.records import Record
 from service.table.views import MatchDetails, fault_view, place_view
@@ -14,7 +14,7 @@ class PlacingTracker:
     def __init__(self) -> None:
         self._there: set[Target] = set()
 
-    def view(self, guide: Guide, fixture: MatchDetails) -> Record:
+    def view(self, guide: PlacementGuide, fixture: MatchDetails) -> Record:
         """A piece also stays there while the hand that placed it hides it."""
         self._there = {
             each.target

@@ -91,7 +91,7 @@ class TableSession:
     @property
     def swapped(self) -> bool:
         """What the camera calls away is home."""
-        return self.logged_match.match.state.ground.sides.swapped
+        return self.logged_match.match.state.context.sides.swapped
 
     def config(self) -> CaptureConfig:
         with self._lock:

@@ -117,7 +117,7 @@ class AnyMatch(RuleBasedStateMachine):
             for sentence in (words(call, language) for language in LANGUAGES):
                 assert "None" not in sentence
                 assert ("?" in sentence) == (call.query is not None)
-        if not isinstance(entry, e.Decision | e.Undo | e.Correct) and not before[0].ground.judging:
+        if not isinstance(entry, e.Decision | e.Undo | e.Correct) and not before[0].context.judging:
             begun = any(call.kind is Kind.START for call in calls) or before[0].period is Period.SHOOT_OUT
             assert begun or not calls
         return True

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from rules.match import Match
 from rules.match.team import signals
-from rules.match.team.first_goal import DRIFT, FirstGoalRuling, TimeInterval, first_to_score, window
-from rules.match.team.game import GoldenGoal, TableGame, game
+from rules.match.team.first_goal import DRIFT, FirstGoalRuling, TimeInterval, first_to_score, goal_interval
+from rules.match.team.game import GoldenGoal, TableGame, table_game
 from rules.match.team.signals import Signal, Whistle
-from rules.match.team.tie import How, TieStage, tie
+from rules.match.team.tie import DecidedBy, TieStage, tie_standing
 from rules.values import events as e
 from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
@@ -34,21 +34,21 @@ def with_goals(*goals, **changes):
 
 
 def knock_out(games, *rulings, windows=None):
-    return tie(games, Draw.SUDDEN_DEATH, rulings, windows or {})
+    return tie_standing(games, Draw.SUDDEN_DEATH, rulings, windows or {})
 
 
 @pytest.mark.parametrize(
     ("scores", "draw", "outcome"),
     [
-        ([(1, 0), (1, 0), (0, 9), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, HOME, How.GAMES)),
-        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, AWAY, How.GOAL_DIFFERENCE)),
+        ([(1, 0), (1, 0), (0, 9), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, HOME, DecidedBy.GAMES)),
+        ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.SUDDEN_DEATH, (TieStage.OVER, AWAY, DecidedBy.GOAL_DIFFERENCE)),
         ([(1, 0), (0, 2), (1, 1), (0, 0)], Draw.STANDS, (TieStage.OVER, None, None)),
         (LEVEL, Draw.SUDDEN_DEATH, (TieStage.SUDDEN_DEATH_DUE, None, None)),
         (LEVEL, Draw.SHOOT_OUT, (TieStage.SHOOT_OUT_DUE, None, None)),
     ],
 )
 def test_3_4_1_games_then_goal_difference_then_sudden_death(scores, draw, outcome):
-    now = tie(ended(scores), draw, (), {})
+    now = tie_standing(ended(scores), draw, (), {})
     assert (now.stage, now.winner, now.how) == outcome
 
 
@@ -89,7 +89,7 @@ def test_no_delay_or_drift_puts_goals_in_the_wrong_order(tables):
         scored[team] = 10 * at
         sent = scored[team] + lag + 3000 * wait
         ago_s = (sent - scored[team] - lag) * (1 + DRIFT * 0.9 * (2 * fast - 1))
-        windows[team] = window(sent - 3 * there, sent + 3 * back, ago_s, slack_s=1.0)
+        windows[team] = goal_interval(sent - 3 * there, sent + 3 * back, ago_s, slack_s=1.0)
     first = first_to_score({team: team for team in Team}, windows)
     assert first is None or scored[first] <= scored[first.opponent] + 1e-9
 
@@ -103,9 +103,9 @@ def test_3_4_6_a_shoot_out_on_any_table_decides():
 def test_17_1_3_a_red_card_loses_0_4():
     table = Table()
     table.match.add(e.Book(1, HOME, Card.RED))
-    now = knock_out(ended([(3, 0)] * 4) | {4: game(table.match.state)})
-    assert (now.games, now.how) == ({HOME: 0, AWAY: 4}, How.RED_CARD)
-    assert signals.due(now, None) == Signal(Whistle.PAUSE, final=True)
+    now = knock_out(ended([(3, 0)] * 4) | {4: table_game(table.match.state)})
+    assert (now.games, now.how) == ({HOME: 0, AWAY: 4}, DecidedBy.RED_CARD)
+    assert signals.signal_due(now, None) == Signal(Whistle.PAUSE, final=True)
     assert knock_out({1: TableGame(sent_off=HOME), 2: TableGame(sent_off=AWAY)}).stage is TieStage.TWO_RED_CARDS
 
 
@@ -125,7 +125,7 @@ class Table:
                 self.match.add(event(0))
 
     def hears(self, signal, t, age_s=0.0):
-        for step in signals.steps(self.match.state, 1, signal, t, age_s):
+        for step in signals.decisions_for_signal(self.match.state, 1, signal, t, age_s):
             self.match.add(step)
         standing = self.match.standing()
         return standing.period, standing.clock_running, standing.played_s
@@ -144,9 +144,12 @@ def test_3_4_2_a_table_that_hears_late_pauses_and_resumes_at_the_others_time():
     assert table.hears(Signal(Whistle.START, period), 100, age_s=40) == (period, True, 40)
     assert table.match.standing().length_s == 600  # 3.4.1: even after shortened halves
     assert table.hears(Signal(Whistle.PAUSE, period), 130, age_s=10) == (period, False, 60)
-    assert (signals.asks(table.match.state, False), signals.asks(table.match.state, True)) == (Whistle.PAUSE, None)
+    assert (
+        signals.requested_whistle(table.match.state, False),
+        signals.requested_whistle(table.match.state, True),
+    ) == (Whistle.PAUSE, None)
     assert table.hears(Signal(Whistle.RESUME, period), 200, age_s=5) == (period, True, 65)
-    assert signals.asks(table.match.state, True) is Whistle.RESUME
+    assert signals.requested_whistle(table.match.state, True) is Whistle.RESUME
 
 
 def test_a_late_signal_does_not_undo_what_the_referee_has_done_since():
@@ -165,17 +168,17 @@ def test_the_clock_goes_back_to_a_goal_or_red_card_that_is_undone(halt, undone_a
     table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
     table.match.add(halt)
     halted_s = signals.halted_at(table.match.state)
-    assert signals.once_undone(table.match.state, halted_s) == []
+    assert signals.decisions_after_undo(table.match.state, halted_s) == []
     table.match.add(e.Undo(len(table.match.entries) - 1))
     table.match.add(e.Tick(undone_at))
-    for step in signals.once_undone(table.match.state, halted_s):
+    for step in signals.decisions_after_undo(table.match.state, halted_s):
         table.match.add(step)
     assert (signals.suspended(table.match.state), table.match.standing().played_s) == (True, 540)
 
 
 def test_tables_get_their_time_back_though_the_one_whose_goal_is_undone_has_none():
-    end = signals.due(knock_out(with_goals((1, HOME, True))), None)
-    assert signals.due(knock_out(with_goals()), end) == Signal(Whistle.PAUSE, Period.SUDDEN_DEATH, reopen=True)
+    end = signals.signal_due(knock_out(with_goals((1, HOME, True))), None)
+    assert signals.signal_due(knock_out(with_goals()), end) == Signal(Whistle.PAUSE, Period.SUDDEN_DEATH, reopen=True)
 
 
 def test_a_table_needs_only_the_last_signal():
@@ -183,11 +186,11 @@ def test_a_table_needs_only_the_last_signal():
     for table in (scorer, other):
         table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
     (goal, *_) = scorer.match.add(e.AwardGoal(30, HOME))
-    games = with_goals((2, AWAY, True)) | {1: replace(game(scorer.match.state), home=1)}
-    end = signals.due(knock_out(games), None)
-    assert (other.hears(end, 31), signals.due(knock_out(games), end)) == ((Period.SUDDEN_DEATH, False, 31), None)
+    games = with_goals((2, AWAY, True)) | {1: replace(table_game(scorer.match.state), home=1)}
+    end = signals.signal_due(knock_out(games), None)
+    assert (other.hears(end, 31), signals.signal_due(knock_out(games), end)) == ((Period.SUDDEN_DEATH, False, 31), None)
     aside = knock_out(games, FirstGoalRuling(frozenset({f"1/{goal.id}", "2/g"}), None))
-    resume = signals.together(aside, signals.due(aside, end), Whistle.RESUME)
+    resume = signals.pause_or_resume(aside, signals.signal_due(aside, end), Whistle.RESUME)
     assert [table.hears(resume, 90)[1:] for table in (scorer, other, absent)] == [(True, 30), (True, 31), (True, 0)]
     play = scorer.match.standing().play
     assert (scorer.match.standing().score[HOME], play.restart, play.attacker) == (0, Restart.KICK_OFF, AWAY)

@@ -56,7 +56,7 @@ def _answerable(match: MatchState) -> Iterator[tuple[Call, bool, Ways]]:
         yield goal.call, not goal.counted, _on_a_goal(match, goal)
     for shot in reversed(match.shots):
         yield shot.call, shot.scored is None, _on_a_shot(match, shot)
-    if play.way_out and play.way_out.kind is not Kind.GOAL and play.due and match.ground.judging:
+    if play.way_out and play.way_out.kind is not Kind.GOAL and play.due and match.context.judging:
         yield play.way_out, not play.due.sure, _on_a_ball_out(match, play.way_out)
 
 
@@ -88,7 +88,7 @@ def _on_a_goal(match: MatchState, goal: ScoredGoal) -> Ways:
         if not (play.due and play.due.restart is Restart.KICK_OFF and call.taker):
             return after
         return _in_doubt(
-            replace(after, play=awarded(play, call.t, Restart.GOAL_FLICK, call.taker, call.place, match.ground))
+            replace(after, play=awarded(play, call.t, Restart.GOAL_FLICK, call.taker, call.place, match.context))
         )
 
     return {Answer.DISMISS: dismiss} if goal.counted else {Answer.ACCEPT: accept, Answer.DISMISS: dismiss}

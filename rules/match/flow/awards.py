@@ -70,7 +70,7 @@ def missed(match: MatchState, tap: Missed) -> MatchState:
 def award_restart(match: MatchState, tap: AwardRestart) -> MatchState:
     _require_play(match)
     play = replace(match.play, offence=None, lapsed=None)
-    play = awarded(play, match.now, tap.restart, tap.team, _place(match, tap.near), match.ground)
+    play = awarded(play, match.now, tap.restart, tap.team, _place(match, tap.near), match.context)
     return replace(match, play=play, before_kick_off=None, strokes=int(tap.restart is not Restart.KICK_OFF))
 
 
@@ -78,7 +78,7 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
     """Also just after the signal, since the sanction may still be carried out (3.2.1)."""
     _require_begun(match)
     require(tap.rule in TARIFFS, Reason.NO_SUCH_OFFENCE)
-    shooting_out, play, ground = match.period is Period.SHOOT_OUT, match.play, match.ground
+    shooting_out, play, context = match.period is Period.SHOOT_OUT, match.play, match.context
     require(shooting_out or not tap.rule.startswith("16."), Reason.NO_SHOT_DUE)
     took = play.stroke.took if play.stroke else None
     retake = (
@@ -88,7 +88,7 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
     place = corner.spot if corner else _place(match, tap.at)
     breach = Breach(match.now, tap.rule, tap.team, place, retake=None if shooting_out else retake)
     attacker = _attacker(play, tap.team)
-    offence = framed(play, ground, breach, attacker)
+    offence = framed(play, context, breach, attacker)
     call = replace(offence.call, query=None)
     restore = tuple(replace(each, rule=tap.rule) for each in _moved(match, call, tap.team, attacker))
     way_out = (play.way_out, play.way_out) if play.way_out else None
@@ -99,10 +99,10 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
 
 def ask_distance(match: MatchState, tap: AskDistance) -> MatchState:
     """2.4.1, 10.2.6, 13.2.7, 15.2.5: nothing moves unasked."""
-    due, ground = match.play.due, match.ground
-    require(ground.judging and due and PROCEDURES[due.restart].distance, Reason.NO_DISTANCE)
+    due, context = match.play.due, match.context
+    require(context.judging and due and PROCEDURES[due.restart].distance, Reason.NO_DISTANCE)
     assert due
-    scene = ground.scene(ground.sides.label(tap.position))
+    scene = context.scene(context.sides.label(tap.position))
     ball = scene.ball if scene.ball and due.ball_set else due.spot
     taker = next(filter(None, (scene.taker(team, ball) for team in Team)), None)
     takers = due.team or (taker.team if taker else None)
@@ -114,7 +114,7 @@ def ask_distance(match: MatchState, tap: AskDistance) -> MatchState:
 
 def fell_off(match: MatchState, tap: FellOff) -> MatchState:
     _require_play(match)
-    target = fallen_target(tap.team, tap.side, match.ground.pitch)
+    target = fallen_target(tap.team, tap.side, match.context.pitch)
     kept = tuple(each for each in match.play.targets if each != target)
     return replace(match, play=replace(match.play, targets=(*kept, target)))
 
@@ -124,7 +124,7 @@ def set_mode(match: MatchState, tap: SetMode) -> MatchState:
 
 
 def set_scope(match: MatchState, tap: SetScope) -> MatchState:
-    return replace(match, ground=replace(match.ground, scope=tap.scope))
+    return replace(match, context=replace(match.context, scope=tap.scope))
 
 
 def _require_begun(match: MatchState) -> None:
@@ -140,7 +140,7 @@ def _require_play(match: MatchState) -> None:
 def _place(match: MatchState, point: Point | None) -> Outline:
     if point is None:
         return match.play.way_out.place if match.play.way_out else match.ball
-    pitch, (x, y) = match.ground.pitch, point
+    pitch, (x, y) = match.context.pitch, point
     on_the_table = abs(x) < pitch.length_mm / 2 + SURROUND_MM and abs(y) < pitch.width_mm / 2 + SURROUND_MM
     require(on_the_table, Reason.OUT_OF_RANGE)
     return ball_at(x, y)
@@ -167,11 +167,11 @@ def _attacker(play: State, offender: Team) -> Team:
 
 
 def _moved(match: MatchState, call: Call, offender: Team, attacker: Team) -> tuple[Target, ...]:
-    play, ground = match.play, match.ground
+    play, context = match.play, match.context
     if call.sanction is Sanction.LOSE_FIGURES:
-        count = len(fielded(play.position, offender, ground)) if play.position else 0
+        count = len(fielded(play.position, offender, context)) if play.position else 0
         excess = max(count - FIELD_FIGURES + play.forfeited.count(offender), 1)
-        return nearest(play.position, offender, match.ball, 2 * excess, ground)
+        return nearest(play.position, offender, match.ball, 2 * excess, context)
     if call.sanction not in RESTORING or call.restart:
         return ()
     replayed = call.sanction in (Sanction.FLY_BACK, Sanction.RETAKE) or call.rule == "8.1.13"

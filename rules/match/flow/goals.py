@@ -13,7 +13,7 @@ from rules.values.position import Team
 from rules.values.terms import SHORTEST_HALF_S, Mode
 
 IDLE_STROKES = 3  # players may knock the ball about this often between a goal and its kick-off
-WAYS_OUT = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)
+OUT_OF_PLAY_KINDS = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)
 
 
 def goal_call(t: float, team: Team, rule: str = "7.1.1", query: Query | None = None) -> Call:
@@ -46,7 +46,7 @@ def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchSt
 def given(match: MatchState, call: Call) -> MatchState:
     """A goal on the referee's word. 7.1.1: the side that conceded kicks off."""
     assert call.taker
-    play = awarded(match.play, call.t, Restart.KICK_OFF, call.taker, CENTRE, match.ground)
+    play = awarded(match.play, call.t, Restart.KICK_OFF, call.taker, CENTRE, match.context)
     return filed(replace(match, play=play).calling(call), call, counted=True)
 
 
@@ -82,8 +82,8 @@ def struck_off(match: MatchState, call: Call) -> MatchState:
 
 def kick_off_set(match: MatchState) -> MatchState:
     """The players agree that it was a goal, whatever the camera doubted. A change of ends says nothing of the kind."""
-    cause, ends = match.before_kick_off, match.ground.sides.ends
-    if cause is None or cause.kind not in WAYS_OUT or match.strokes > IDLE_STROKES:
+    cause, ends = match.before_kick_off, match.context.sides.ends
+    if cause is None or cause.kind not in OUT_OF_PLAY_KINDS or match.strokes > IDLE_STROKES:
         return match
     if match.kicked_off_from not in (None, ends.home) or match.period is Period.OPENING:
         return match
@@ -107,7 +107,7 @@ def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
         goals=tuple(replace(goal, agreed=goal.counted) for goal in match.goals),
         before_kick_off=None,
         strokes=0,
-        kicked_off_from=match.ground.sides.ends.home,
+        kicked_off_from=match.context.sides.ends.home,
         first=match.first or (stroke.teams[0] if match.period is Period.FIRST_HALF else None),
     )
 

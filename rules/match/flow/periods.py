@@ -73,7 +73,7 @@ def begun(match: MatchState, period: Period, t: float) -> MatchState:
 def signalled(match: MatchState, t: float) -> MatchState:
     call = Call(t=t, kind=Kind.TIME, rule=CLAUSES.get(match.period, "3.1.1"), place=CENTRE, period=match.period)
     match = replace(match, clock=match.clock.stopped(t), signal=t, stoppage=None, extra_flicks=None, timer=None)
-    match = replace(match, closed_from=match.kicked_off_from or match.ground.sides.ends.home)
+    match = replace(match, closed_from=match.kicked_off_from or match.context.sides.ends.home)
     return match.at_stage(Stage.CLOSING).calling(call)
 
 
@@ -105,15 +105,15 @@ def start(match: MatchState, tap: StartPeriod) -> MatchState:
     if tap.period is Period.WARM_UP:
         require(match.period is Period.FIRST_HALF, Reason.NOT_NEXT)
         fresh = MatchState.before(replace(match.terms, recording=False))
-        ground = replace(match.ground, judging=False)
-        return replace(fresh, ground=ground, now=match.now, bookings=match.bookings, tossed=match.first)
+        context = replace(match.context, judging=False)
+        return replace(fresh, context=context, now=match.now, bookings=match.bookings, tossed=match.first)
     require(match.stage is not Stage.PLAYING or match.period is Period.OPENING, Reason.IN_PLAY)
     period = tap.period or next_period(match)
     require(not match.unsettled or period in (Period.FIRST_HALF, Period.SECOND_HALF), Reason.GOAL_UNSETTLED)
     require(period, Reason.MATCH_OVER)
     assert period
     require(period is not Period.OPENING and ORDER.index(period) > ORDER.index(match.period), Reason.NOT_NEXT)
-    team, sides, due = kicks_off(match, period), match.ground.sides, match.play.due
+    team, sides, due = kicks_off(match, period), match.context.sides, match.play.due
     lined_up = due is not None and due.lined_up
     if period is Period.SECOND_HALF and not lined_up and match.closed_from is sides.ends.home:
         match = _ends_changed(match)
@@ -126,7 +126,7 @@ def _set_for_kick_off(match: MatchState, team: Team | None, period: Period) -> S
     lined_up = play.due is not None and play.due.lined_up
     if period is Period.SHOOT_OUT:
         return replace(stopped(play, Phase.READY), due=None, possession=None, spell=None, targets=())
-    play = awarded(play, match.now, Restart.KICK_OFF, team or Team.HOME, CENTRE, match.ground)
+    play = awarded(play, match.now, Restart.KICK_OFF, team or Team.HOME, CENTRE, match.context)
     due = Due(
         match.now, Restart.KICK_OFF, team, CENTRE, ball_set=bool(play.due and play.due.ball_set), lined_up=lined_up
     )
@@ -159,7 +159,7 @@ def toss(match: MatchState, tap: Toss) -> MatchState:
         return match
     if shoot_out:
         return replace(match, shoot_out_end=tap.end)
-    return _with_home_at(match, swapped=tap.end is not match.ground.sides.ends.home)
+    return _with_home_at(match, swapped=tap.end is not match.context.sides.ends.home)
 
 
 def swap_ends(match: MatchState, tap: SwapEnds) -> MatchState:
@@ -168,27 +168,27 @@ def swap_ends(match: MatchState, tap: SwapEnds) -> MatchState:
         return _ends_changed(match)
     match = _with_home_at(match, swapped=True)
     play = replace(match.play, passing=None, starts=(), played_from_offside=None, visit=None)
-    return replace(match, play=play, kicked_off_from=match.kicked_off_from and match.ground.sides.ends.home)
+    return replace(match, play=play, kicked_off_from=match.kicked_off_from and match.context.sides.ends.home)
 
 
 def set_ends(match: MatchState, tap: SetEnds) -> MatchState:
-    right = tap.home is match.ground.sides.ends.home
+    right = tap.home is match.context.sides.ends.home
     match = _with_home_at(match, swapped=False) if right else swap_ends(match, SwapEnds(tap.t))
     if tap.sure:
         return _with_home_at(match, swapped=False)
-    guess = replace(match.ground.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
+    guess = replace(match.context.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
     guess = replace(guess, learning=match.terms.recording or not match.terms.ends_given, home_left=0.0)
-    return replace(match, ground=replace(match.ground, sides=guess))
+    return replace(match, context=replace(match.context, sides=guess))
 
 
 def _ends_changed(match: MatchState) -> MatchState:
-    sides = match.ground.sides
+    sides = match.context.sides
     if sides.ends.source is not EndsFrom.GUESSED:
         return _with_home_at(match, swapped=True)
-    return replace(match, ground=replace(match.ground, sides=sides.turned()))
+    return replace(match, context=replace(match.context, sides=sides.turned()))
 
 
 def _with_home_at(match: MatchState, swapped: bool) -> MatchState:
-    sides = match.ground.sides
+    sides = match.context.sides
     home = sides.ends.home.other if swapped else sides.ends.home
-    return replace(match, ground=replace(match.ground, sides=sides.with_home_at(home)))
+    return replace(match, context=replace(match.context, sides=sides.with_home_at(home)))

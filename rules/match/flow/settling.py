@@ -24,7 +24,7 @@ def uphold(match: MatchState, offence: Offence) -> MatchState:
     call, team = offence.call, offence.offender
     if offence.way_out:  # play had stopped before the ball got there
         match = goals.struck_off(match, offence.way_out[0])
-    match = replace(match, play=sanctions.upheld(match.play, offence, match.ground))
+    match = replace(match, play=sanctions.upheld(match.play, offence, match.context))
     if match.period is Period.SHOOT_OUT:
         return _in_a_shoot_out(match, call, team)
     if call.sanction is Sanction.GOAL:
@@ -34,7 +34,7 @@ def uphold(match: MatchState, offence: Offence) -> MatchState:
 
 def waive(match: MatchState, offence: Offence) -> MatchState:
     match = _unsanctioned(match, offence)
-    play, offended = sanctions.waived(match.play, offence, match.ground), offence.offender.opponent
+    play, offended = sanctions.waived(match.play, offence, match.context), offence.offender.opponent
     match, way_out = replace(match, play=play), offence.way_out[0] if offence.way_out else None
     if way_out is None or match.period is Period.SHOOT_OUT:
         return match
@@ -43,7 +43,7 @@ def waive(match: MatchState, offence: Offence) -> MatchState:
         return goals.counted(match, goal) if goal else goals.filed(match, way_out, counted=True)
     if way_out.kind is Kind.GOAL:  # 4.3.4
         match = replace(goals.struck_off(match, way_out), before_kick_off=None)
-        return replace(match, play=awarded(play, way_out.t, Restart.GOAL_FLICK, offended, way_out.place, match.ground))
+        return replace(match, play=awarded(play, way_out.t, Restart.GOAL_FLICK, offended, way_out.place, match.context))
     return restart_given_to(match, offended) if play.due else match  # 4.3.3
 
 
@@ -56,7 +56,7 @@ def dismiss(match: MatchState, offence: Offence) -> MatchState:
         was = goals.find_goal(match, called.id)
         if called != released and not (was and was.counted):
             still_dead = play.way_out == called and play.phase is not Phase.LIVE
-            play = _as_it_lies(went_out(play, released, match.ground), play) if still_dead else play
+            play = _as_it_lies(went_out(play, released, match.context), play) if still_dead else play
             match = goals.filed(goals.struck_off(replace(match, play=play), called).calling(released), released)
             play = match.play
         elif not was:
@@ -81,12 +81,12 @@ def by_itself(match: MatchState) -> MatchState:
 
 def by_the_table(match: MatchState, placed: Placed) -> MatchState:
     """The referee has given it aloud: the ball is put on its spot, or a piece is put back."""
-    offence, ground = match.play.offence, match.ground
+    offence, context = match.play.offence, match.context
     if offence is None or offence.unsanctioned:
         return match
     call = offence.call
     if call.restart and call.taker:
-        spot = PROCEDURES[call.restart].spot(call.place, ground.defended_by(call.taker), ground.pitch)
+        spot = PROCEDURES[call.restart].spot(call.place, context.defended_by(call.taker), context.pitch)
         carried_out = placed.figure is None and apart(spot, placed.place) < AT_THE_SPOT_MM
     else:
         places = [t.place for t in offence.restore if t.place and t.figure == placed.figure]
@@ -108,7 +108,7 @@ def restart_given_to(match: MatchState, team: Team) -> MatchState:
     due = match.play.due
     assert due
     restart = due.restart if due.team in (team, None) else THE_OTHER_WAY.get(due.restart, due.restart)
-    play = awarded(match.play, due.t, restart, team, due.spot, match.ground)
+    play = awarded(match.play, due.t, restart, team, due.spot, match.context)
     if restart is due.restart and play.due and restart is not Restart.PENALTY_FLICK:
         play = _as_it_lies(replace(play, due=replace(due, team=team, sure=True)), match.play)
         play = replace(play, set_pieces=(restart,)) if due.ball_set else play

@@ -32,7 +32,7 @@ def shooter(match: MatchState) -> Team:
 def spot(match: MatchState) -> Outline:
     """16.2.1: where the referee puts the ball."""
     team = shooter(match)
-    return shot_spot(sum(shot.team is team for shot in match.shots), match.shoot_out_end, match.ground.pitch)
+    return shot_spot(sum(shot.team is team for shot in match.shots), match.shoot_out_end, match.context.pitch)
 
 
 def winner(shots: tuple[Shot, ...]) -> Team | None:
@@ -89,7 +89,7 @@ def followed(match: MatchState, fact: Fact, before: State) -> MatchState:
         query = next((query for query, verdict in doubts.items() if at_goal and verdict is not Verdict.YES), None)
         return taken(match, fact.t, team, True, "16.1.4", query) if at_goal else _missed(match, fact.t, None, before)
     if isinstance(fact, Rest | PickedUp | Placed) and fact.figure is None:
-        in_sight = isinstance(fact, Rest) and abs(fact.place.x) < match.ground.pitch.length_mm / 2
+        in_sight = isinstance(fact, Rest) and abs(fact.place.x) < match.context.pitch.length_mm / 2
         return _missed(match, fact.t, None if in_sight else Query.UNSEEN, before)
     return match
 
@@ -104,7 +104,7 @@ def _missed(match: MatchState, t: float, query: Query | None, before: State) -> 
     shot, team, last = match.shot, shooter(match), before.deflection
     match = taken(match, t, team, False, "16.1.4", query)
     keeper = last.figure if last and last.figure and last.figure.role is Role.KEEPER else None
-    if shot and keeper and (moved_early(shot, match.ground) or outside_its_area(keeper, shot, match.ground)):
+    if shot and keeper and (moved_early(shot, match.context) or outside_its_area(keeper, shot, match.context)):
         breach = Breach(t, "16.2.9", team.opponent, keeper.outline, keeper.id, Query.PLACE)
-        return match.with_play(raised(match.play, framed(match.play, match.ground, breach, team)))
+        return match.with_play(raised(match.play, framed(match.play, match.context, breach, team)))
     return match

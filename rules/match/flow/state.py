@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.sides import Sides
 from rules.match.state import State, Stroke
 from rules.values.calls import Call, Card, Period
@@ -74,7 +74,7 @@ class Timer(NamedTuple):
 @dataclass(frozen=True)
 class MatchState:
     terms: Terms
-    ground: Ground
+    context: MatchContext
     period: Period
     stage: Stage
     play: State
@@ -103,9 +103,9 @@ class MatchState:
     @classmethod
     def before(cls, terms: Terms) -> MatchState:
         sides = Sides.at_start(terms)
-        ground = Ground(Pitch.regular(), sides, terms.readings, judging=terms.recording, scope=terms.scope)
+        context = MatchContext(Pitch.regular(), sides, terms.readings, judging=terms.recording, scope=terms.scope)
         period, stage = (Period.OPENING, Stage.PLAYING) if terms.recording else (Period.WARM_UP, Stage.BREAK)
-        return cls(terms, ground, period, stage, State())
+        return cls(terms, context, period, stage, State())
 
     def score(self, team: Team) -> int:
         return sum(goal.counted and goal.call.team is team for goal in self.goals)
@@ -129,4 +129,4 @@ class MatchState:
 
     def at_stage(self, stage: Stage) -> MatchState:
         judging = stage is not Stage.BREAK and self.period is not Period.SHOOT_OUT
-        return replace(self, stage=stage, ground=replace(self.ground, judging=judging))
+        return replace(self, stage=stage, context=replace(self.context, judging=judging))

@@ -40,7 +40,7 @@ def played_early(match: MatchState, stroke: Stroke) -> MatchState:
     breach = Breach(
         stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke), retake=restart
     )
-    return _resumed(match, stroke.flicked_at).with_play(charge(match.play, match.ground, breach))
+    return _resumed(match, stroke.flicked_at).with_play(charge(match.play, match.context, breach))
 
 
 def set_clock(match: MatchState, tap: SetClock) -> MatchState:

@@ -27,14 +27,14 @@ LEAST_PITCH_MM, MOST_PITCH_MM = 10.0, 100_000.0
 def surveyed(match: MatchState, event: Surveyed) -> MatchState:
     pitch = event.pitch
     require(all(LEAST_PITCH_MM < mm < MOST_PITCH_MM for mm in (pitch.length_mm, pitch.width_mm)), Reason.OUT_OF_RANGE)
-    return replace(match, ground=replace(match.ground, pitch=pitch))
+    return replace(match, context=replace(match.context, pitch=pitch))
 
 
 def looked(match: MatchState, look: Look) -> MatchState:
     if match.stoppage and match.stoppage.suspended:
         return match
     match = _sides_shown(match, look.position)
-    play = lined_up(match.play, look.position, match.ground)
+    play = lined_up(match.play, look.position, match.context)
     return match if play is match.play else _heeded(match, play)
 
 
@@ -44,7 +44,7 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
     if isinstance(fact, (Rest, Placed, Flick)):
         match = _sides_shown(match, fact.before if isinstance(fact, Flick) else fact.position)
     before = match.play
-    play = follow(waited(before, fact.t), fact, match.ground)
+    play = follow(waited(before, fact.t), fact, match.context)
     stroke = play.stroke
     if stroke and (before.stroke is None or stroke.t != before.stroke.t):
         if turned := _new_period(match, stroke) or _after_a_hidden_kick_off(match, stroke):
@@ -61,28 +61,28 @@ def happened(match: MatchState, fact: Fact) -> MatchState:
 
 
 def _sides_shown(match: MatchState, position: Position) -> MatchState:
-    sides = match.ground.sides.after(position, dead_ball=match.play.phase is not Phase.LIVE)
-    return match if sides is match.ground.sides else replace(match, ground=replace(match.ground, sides=sides))
+    sides = match.context.sides.after(position, dead_ball=match.play.phase is not Phase.LIVE)
+    return match if sides is match.context.sides else replace(match, context=replace(match.context, sides=sides))
 
 
 def _way_shown(match: MatchState, earlier: Stroke | None, stroke: Stroke) -> MatchState:
     """Where one stroke starts shows where the one before it sent the ball, unless a restart came between."""
-    sides = match.ground.sides
+    sides = match.context.sides
     if not (sides.learning and earlier and earlier.balls and stroke.balls and len(earlier.teams) == 1) or stroke.took:
         return match
     sides = sides.after_stroke(earlier.teams[0], stroke.balls[0].x - earlier.balls[0].x)
-    return replace(match, ground=replace(match.ground, sides=sides))
+    return replace(match, context=replace(match.context, sides=sides))
 
 
 def _heeded(match: MatchState, play: State) -> MatchState:
     before, calls = match.play, play.calls
     match = replace(match, play=replace(play, calls=()) if calls else play)
-    if not match.ground.judging:
+    if not match.context.judging:
         return match
     for call in calls:
         call = _timed(match, call, before.stroke)
         match = match.calling(call)
-        match = goals.filed(match, call) if call.kind in goals.WAYS_OUT else match
+        match = goals.filed(match, call) if call.kind in goals.OUT_OF_PLAY_KINDS else match
     if play.due and play.due.lined_up and not (before.due and before.due.lined_up):
         return goals.kick_off_set(match)
     return match
@@ -112,7 +112,7 @@ def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
         return periods.closed(match) if late and not match.extra_flicks else None
     if not (stroke.took and stroke.took.lined_up):
         return None
-    home = match.ground.sides.ends.home
+    home = match.context.sides.ends.home
     if match.period is Period.OPENING and match.stage is Stage.PLAYING:
         return periods.begun(match, Period.FIRST_HALF, stroke.flicked_at)
     if match.stage is Stage.PLAYING:  # the signal was the organisers', and nobody tapped

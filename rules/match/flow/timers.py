@@ -37,5 +37,5 @@ def time_passed(match: MatchState) -> MatchState:
     team = attacker.opponent if timer.countdown is Countdown.KEEPER else attacker
     sure = timer.countdown is Countdown.SHOOT and play.resting and not play.runs and rule != "11.2.5"  # A23
     breach = Breach(timer.until, rule, team, match.ball, query=None if sure else Query.TIMER)
-    offence = replace(framed(play, match.ground, breach, attacker), over=True)
+    offence = replace(framed(play, match.context, breach, attacker), over=True)
     return match.with_play(raised(replace(play, offence=None), offence))

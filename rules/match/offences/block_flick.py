@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.offences.tariffs import FLY_BACK
 from rules.match.play import hidden_play
@@ -16,44 +16,44 @@ from rules.values.copying import replace
 from rules.values.facts import Contact, Rest
 
 
-def collided(state: State, contact: Contact, ground: Ground) -> State:
+def collided(state: State, contact: Contact, context: MatchContext) -> State:
     runs = (state.run_of(contact.figure), state.run_of(contact.other))
     late = runs[0]
     if late and state.dispossessed(late) and len(late.hits) == 1 and not (late.reached_ball or late.beaten_to):
-        return _hit_after_the_change(state, late, ground)
+        return _hit_after_the_change(state, late, context)
     run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
     held = state.possession
     if run is None or held is None:
         return state
     if held.team in run.teams:  # 6.1.2: the ball has changed hands since, so it is an attack
-        return after_a_miss(replace(state, blocker=run), run, ground) if held.by_miss and run.block else state
+        return after_a_miss(replace(state, blocker=run), run, context) if held.by_miss and run.block else state
     attack = on_its_way(state, contact.t)
     if attack and attack.figure == run.hits[0].figure:  # only the referee can say if it would have got there
         restore = (*undoing(run), *undoing(attack))
         return charge(
-            state, ground, Breach(contact.t, "5.3.5", run.teams[0], contact.place, run.figure, Query.CONTACT, restore)
+            state, context, Breach(contact.t, "5.3.5", run.teams[0], contact.place, run.figure, Query.CONTACT, restore)
         )
-    return replace(state, blocker=run) if attack else _hit_a_figure(state, run, ground)
+    return replace(state, blocker=run) if attack else _hit_a_figure(state, run, context)
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     if blocker := state.blocker:
         state = replace(state, blocker=None)
-        state = state if blocker.figure == stroke.figure else _hit_a_figure(state, blocker, ground)
+        state = state if blocker.figure == stroke.figure else _hit_a_figure(state, blocker, context)
     if not stroke.maybe_block:
-        return _played_after_the_change(state, stroke, ground)
+        return _played_after_the_change(state, stroke, context)
     # A figure that strikes a resting ball is as likely to be attacking, after a change that the camera missed.
     team = stroke.teams[0]
     breach = Breach(stroke.t, "6.2.7", team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
-    return charge(state, ground, breach, attacker=team.opponent)
+    return charge(state, context, breach, attacker=team.opponent)
 
 
-def flushed(state: State, fact: object, ground: Ground) -> State:
+def flushed(state: State, fact: object, context: MatchContext) -> State:
     """The ball has gone out, so the attacker's figure will now neither reach it nor miss it."""
-    return _hit_a_figure(replace(state, blocker=None), state.blocker, ground) if state.blocker else state
+    return _hit_a_figure(replace(state, blocker=None), state.blocker, context) if state.blocker else state
 
 
-def _played_after_the_change(state: State, stroke: Stroke, ground: Ground) -> State:
+def _played_after_the_change(state: State, stroke: Stroke, context: MatchContext) -> State:
     """All had stopped, so the camera may have missed a touch. After a pause, it is presumed."""
     held = stroke.held[0]
     if (
@@ -61,32 +61,32 @@ def _played_after_the_change(state: State, stroke: Stroke, ground: Ground) -> St
         or held.team in stroke.teams
     ):
         return state
-    return played_too_late(state, stroke, ground) if stroke.run.t < held.won_at + AT_ONCE_S else state
+    return played_too_late(state, stroke, context) if stroke.run.t < held.won_at + AT_ONCE_S else state
 
 
-def played_too_late(state: State, stroke: Stroke, ground: Ground) -> State:
+def played_too_late(state: State, stroke: Stroke, context: MatchContext) -> State:
     """5.1.3: its side seems to have lost the ball by then."""
     team = stroke.teams[0]
     breach = Breach(stroke.t, "5.1.3", team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
-    return charge(state, ground, breach, attacker=team.opponent)
+    return charge(state, context, breach, attacker=team.opponent)
 
 
-def after_the_change(state: State, missed: Run, ground: Ground) -> State:
+def after_the_change(state: State, missed: Run, context: MatchContext) -> State:
     """5.1.3: a miss is told late, and a team-mate that was flicked meanwhile may have hit a figure."""
     for run in state.runs:
         if run.t > missed.t and run.hits and not run.reached_ball and state.dispossessed(run):
             # Before the miss, a moving figure that it met would have been the offender (5.3.5).
-            return _hit_after_the_change(state.in_doubt() if run.hits[0].moving else state, run, ground)
+            return _hit_after_the_change(state.in_doubt() if run.hits[0].moving else state, run, context)
     return state
 
 
-def _hit_after_the_change(state: State, run: Run, ground: Ground) -> State:
+def _hit_after_the_change(state: State, run: Run, context: MatchContext) -> State:
     hit = run.hits[0]
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen))
-    return charge(state, ground, Breach(hit.t, "5.1.3", run.teams[0], hit.place, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(hit.t, "5.1.3", run.teams[0], hit.place, run.figure, query, undoing(run)))
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     """6.2.7: it hit the rolling ball. 5.1.3: so did the side that has just lost it."""
     run = state.run_of(last.figure.id) if last.figure else None
     if run is None or not last.moving or not last.figure or not (run.defending or state.dispossessed(run)):
@@ -102,10 +102,10 @@ def deflected(state: State, last: Deflection, ground: Ground) -> State:
         breach = Breach(
             last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
         )
-    return charge(state, ground, breach)
+    return charge(state, context, breach)
 
 
-def after_a_miss(state: State, attack: Run, ground: Ground) -> State:
+def after_a_miss(state: State, attack: Run, context: MatchContext) -> State:
     """6.2.10: the attacker may have the back, and loses the ball all the same."""
     run = state.blocker
     if run is None:
@@ -113,10 +113,10 @@ def after_a_miss(state: State, attack: Run, ground: Ground) -> State:
     restore = undoing(run) if attack is run else (*undoing(run), *undoing(attack))
     hit, team = run.hits[0], run.teams[0]
     breach = Breach(hit.t, "6.2.10", team, hit.place, run.figure, _doubt(state, run), restore)
-    return charge(replace(state, blocker=None), ground, breach, attacker=team)
+    return charge(replace(state, blocker=None), context, breach, attacker=team)
 
 
-def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
+def stopped(state: State, run: Run, rest: Rest, context: MatchContext) -> State:
     """6.2.1: a second block-flick. More often the camera has missed something, so it is only referred."""
     if not run.defending or run.block or run.late or run.reached_ball or state.attacker in run.teams:
         return state
@@ -130,17 +130,17 @@ def stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
     ):
         return state
     breach = Breach(run.t, "6.2.1", run.teams[0], run.origin, run.figure, Query.COUNT, undoing(run))
-    return charge(state, ground, breach).in_doubt()
+    return charge(state, context, breach).in_doubt()
 
 
-def won_the_race(state: State, attack: Run, block: Stroke, ground: Ground) -> State:
+def won_the_race(state: State, attack: Run, block: Stroke, context: MatchContext) -> State:
     """6.2.7: the blocker took the ball from an attacking figure that was on course for it."""
     team, restore = block.teams[0], (*replaying(block), *undoing(attack))
     breach = Breach(block.t, "6.2.7", team, block.balls[0], block.figure, Query.CONTACT, restore, FLY_BACK)
-    return charge(state, ground, breach, attacker=team.opponent)
+    return charge(state, context, breach, attacker=team.opponent)
 
 
-def _hit_a_figure(state: State, run: Run, ground: Ground) -> State:
+def _hit_a_figure(state: State, run: Run, context: MatchContext) -> State:
     hit, stroke = run.hits[0], state.stroke
     restore = undoing(run)
     if hit.moving:
@@ -149,7 +149,7 @@ def _hit_a_figure(state: State, run: Run, ground: Ground) -> State:
         )
     rule, cost = "2.1.5" if run.off_barrier else "6.2.7", FLY_BACK if hit.moving else None
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, _doubt(state, run), restore, cost)
-    return charge(state, ground, breach, attacker=run.teams[0].opponent)
+    return charge(state, context, breach, attacker=run.teams[0].opponent)
 
 
 def _doubt(state: State, run: Run) -> Query | None:

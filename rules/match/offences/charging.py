@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.tariffs import COUNTED_WITH, TARIFFS, Cost, kind_of
 from rules.match.play import hidden_play
 from rules.match.state import Offence, Phase, Run, State, Stroke
@@ -35,8 +35,8 @@ class Breach(NamedTuple):
     judgement: Judgement | None = None
 
 
-def charge(state: State, ground: Ground, breach: Breach, attacker: Team | None = None) -> State:
-    return raised(state, framed(state, ground, breach, attacker)) if ground.judging else state
+def charge(state: State, context: MatchContext, breach: Breach, attacker: Team | None = None) -> State:
+    return raised(state, framed(state, context, breach, attacker)) if context.judging else state
 
 
 def raised(state: State, offence: Offence) -> State:
@@ -54,7 +54,7 @@ def _weight(offence: Offence) -> tuple[bool, int]:
     return not offence.silent, 2 if sure else int(offence.call.kind is Kind.OFFSIDE)
 
 
-def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None = None) -> Offence:
+def framed(state: State, context: MatchContext, breach: Breach, attacker: Team | None = None) -> Offence:
     rule, team, query = breach.rule, breach.team, breach.query
     query = query or (Query.CONTACT if hidden_play.lately(state, breach.t) else None)
     attacker = attacker or state.attacker or team
@@ -64,7 +64,7 @@ def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None =
     taker = team.opponent if restart else None
     if restart is Restart.FREE_FLICK:
         restart, sure = earned_at(
-            breach.fouled or breach.place, ground.defended_by(team), ground.pitch, ground.readings
+            breach.fouled or breach.place, context.defended_by(team), context.pitch, context.readings
         )
         confirmed = restart is not Restart.PENALTY_FLICK or breach.fouled  # A22
         query = query or (None if sure and confirmed else Query.PLACE)
@@ -79,7 +79,7 @@ def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None =
         restart=restart,
         taker=taker,
         figure=breach.figure,
-        query=query or (Query.ENDS if ground.ends_guessed and restart else None),
+        query=query or (Query.ENDS if context.ends_guessed and restart else None),
         sanction=sanction,
         judgement=breach.judgement,
     )
@@ -88,7 +88,7 @@ def framed(state: State, ground: Ground, breach: Breach, attacker: Team | None =
     restore = tuple(replace(target, rule=rule) for target in breach.restore)
     took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
     due = took and replace(took, team=attacker, ball_set=False)
-    silent = ground.scope is Scope.LINES and call.kind is not Kind.OFFSIDE
+    silent = context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE
     return Offence(call, team, attacker, restore, spell, due, silent=silent)
 
 
@@ -105,7 +105,7 @@ def replaying(stroke: Stroke | None) -> tuple[Target, ...]:
     return undoing(stroke.run, stroke.balls[0]) if stroke else ()
 
 
-def disturbed(state: State, fact: Contact | Touch, ground: Ground) -> State:
+def disturbed(state: State, fact: Contact | Touch, context: MatchContext) -> State:
     """Whatever is knocked by a piece that must go back, goes back too."""
     offence = state.offence
     if offence is None or offence.over or not offence.restore:
@@ -136,7 +136,7 @@ def move_ended(state: State, t: float) -> State:
     return replace(state, possession=state.possession and replace(state.possession, block_owed=False)).in_doubt()
 
 
-def played_on(state: State, stroke: Stroke, ground: Ground) -> State:
+def played_on(state: State, stroke: Stroke, context: MatchContext) -> State:
     """If play goes on after an offence, that is advantage."""
     offence = state.offence
     flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.state import State
 from rules.placing.scene import apart
@@ -15,7 +15,7 @@ TOUCHING_MM = 0.5  # no camera can tell a smaller gap from none, so the offence 
 NEAR_MM = 25.0
 
 
-def ball_rested(state: State, rest: Rest, ground: Ground) -> State:
+def ball_rested(state: State, rest: Rest, context: MatchContext) -> State:
     """5.4.1: the attacker keeps it, whichever it touched last. 5.4.2, 5.4.3: any flick that frees it will do."""
     ball, spell, stroke = rest.place, state.spell, state.stroke
     if spell is None or stroke is None or state.position is None or state.resting:
@@ -32,7 +32,7 @@ def ball_rested(state: State, rest: Rest, ground: Ground) -> State:
         return replace(state, contested=False) if state.contested else state
     if state.contested:
         breach = Breach(rest.t, "5.4.2", spell.team, ball, stroke.figure, Query.CONTACT)
-        return charge(replace(state, contested=False), ground, breach, attacker=spell.team)
+        return charge(replace(state, contested=False), context, breach, attacker=spell.team)
     if not any(figure.team is spell.team for figure in touching) or state.possession is None:
         return state
     return replace(state, contested=True, possession=replace(state.possession, team=spell.team))

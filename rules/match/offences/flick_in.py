@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_half, inside_shooting_line, outside_boundary, reach_into_shooting_area
 from rules.conditions.margin import Margin, greatest, least
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.state import Run, State, Stroke
 from rules.placing.scene import apart, moved
@@ -20,7 +20,7 @@ PUT_ON_THE_SPOT = "13.2.10"
 NEAR_ENOUGH_MM = 15.0
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """13.2.10: the taker goes on the spot before the next flick from rest. 13.2.9: nobody waits for the block-flick."""
     if stroke.took and stroke.took.restart is Restart.FLICK_IN and (run := state.run_of(stroke.figure)):
         spot = Target(
@@ -36,26 +36,26 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         left_out = taker and taker.seen and target.place and apart(taker.outline, target.place) > NEAR_ENOUGH_MM
         if taker and left_out and taker.team is stroke.teams[0] and taker.id != stroke.figure:
             breach = Breach(stroke.t, PUT_ON_THE_SPOT, stroke.teams[0], taker.outline, taker.id, Query.PLACE, (target,))
-            state = charge(state, ground, breach)
+            state = charge(state, context, breach)
     return state
 
 
-def taker_stopped(state: State, run: Run, rest: Rest, ground: Ground) -> State:
+def taker_stopped(state: State, run: Run, rest: Rest, context: MatchContext) -> State:
     """13.2.12: it must not enter the playing area, or touch the line."""
     if run.took is None or run.off_barrier:
         return state
-    inside = -outside_boundary(rest.place, ground.pitch, ground.readings)
+    inside = -outside_boundary(rest.place, context.pitch, context.readings)
     if inside.mm <= 0:
         return state
     query = Query.SET_PIECE if not run.took.sure else None if inside.surely_yes else Query.PLACE
     return charge(
-        state, ground, Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query), run.teams[0]
+        state, context, Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query), run.teams[0]
     )
 
 
-def strayed(ball: Outline, start: Outline, team: Team, ground: Ground) -> Margin:
+def strayed(ball: Outline, start: Outline, team: Team, context: MatchContext) -> Margin:
     """13.2.14: it is wholly in a quarter that is not next to its first. From a line, in any but those two."""
-    pitch, readings = ground.pitch, ground.readings
+    pitch, readings = context.pitch, context.readings
     return greatest(
         [
             margin

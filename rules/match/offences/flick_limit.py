@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import find, first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.state import Deflection, Run, State, Stroke
 from rules.values.calls import Query
@@ -13,7 +13,7 @@ from rules.values.position import Outline
 MOST_FLICKS = 3
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """The count is of flicks that were surely made. 8.1.12: the goalkeeper's are never counted."""
     spell = state.spell
     if spell is None or stroke.teams != (spell.team,):
@@ -34,7 +34,7 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     breach = Breach(
         stroke.t, "5.2.1", spell.team, _ball_at_the_flick(stroke.run) or stroke.balls[0], stroke.figure, query
     )
-    return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), ground, breach)
+    return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
 def _after_a_decision(state: State, stroke: Stroke, uncounted: tuple[int, int]) -> State:
@@ -45,20 +45,20 @@ def _after_a_decision(state: State, stroke: Stroke, uncounted: tuple[int, int]) 
     return replace(state, uncounted=(figure, flicks + 1), stroke=replace(stroke, maybe_fourth=flicks >= MOST_FLICKS))
 
 
-def missed(state: State, run: Run, ground: Ground) -> State:
+def missed(state: State, run: Run, context: MatchContext) -> State:
     """5.2.1, 5.2.4: the fourth flick is the offence, whether or not it reaches the ball."""
     spell, ball = state.spell, _ball_at_the_flick(run)
     if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
         return state
     query = first_doubt((Query.COUNT, not (spell.sure and run.seen)))
-    return charge(state, ground, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
+    return charge(state, context, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
 
 
 def _ball_at_the_flick(run: Run | None) -> Outline | None:
     return run.before.ball.outline if run and run.before.ball and run.before.ball.seen else None
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     """A team-mate's touch starts the count again. One that was lying when the ball was played does not."""
     spell = state.spell
     if spell is None or spell.team not in last.teams or (last.figure and last.figure.id == spell.figure):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.play.misses import passes_within
 from rules.match.state import Hit, Run, State, Stroke
@@ -16,7 +16,7 @@ ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
 STOPS_S = 0.06  # a figure that hits another squarely gives up its speed, and can have stopped this soon
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """5.3.1: a resting figure of either side, and then the ball."""
     run = stroke.run
     hit = next((hit for hit in run.hits if not hit.moving), None) if run else None
@@ -35,14 +35,14 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         ),  # 6.2.7 if it was a block-flick
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
-    if run.through and not ground.readings.foul_through_a_figure:
+    if run.through and not context.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=replaying(stroke))
     elif run.through and stroke.t - hit.t > STOPS_S:  # 5.3.4 if it had stopped, and so missed, before the ball was met
         breach = breach._replace(query=query or Query.CONTACT)
-    return charge(state, ground, breach, attacker=run.teams[0])
+    return charge(state, context, breach, attacker=run.teams[0])
 
 
-def missed(state: State, run: Run, ground: Ground) -> State:
+def missed(state: State, run: Run, context: MatchContext) -> State:
     """5.3.3: it went past the ball first. 5.3.4: it never got there. 2.1.8: off the barrier, a moving figure too."""
     hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
     if hit is None:
@@ -52,7 +52,7 @@ def missed(state: State, run: Run, ground: Ground) -> State:
     grazed = ball is not None and not (run.off_barrier or run.rolling) and passes_within(run, ball.outline, GRAZE_MM)
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
-    return charge(state, ground, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))
 
 
 def _meeting(run: Run, hit: Hit) -> Outline:

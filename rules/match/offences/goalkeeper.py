@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, framed, raised, replaying
 from rules.match.state import Deflection, State, Stroke
 from rules.placing.scene import apart
@@ -15,43 +15,43 @@ from rules.values.position import Figure, Role
 MOVED_MM = 8.0
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     """8.1.5: a save beyond the goal area's line. 8.1.13: a goalkeeper left standing there."""
     keeper, stroke = last.figure, state.stroke
     if not (keeper and keeper.role is Role.KEEPER and keeper.team and stroke and stroke.position):
         return state
-    if keeper.team in stroke.teams or not outside_its_area(keeper, stroke, ground):
+    if keeper.team in stroke.teams or not outside_its_area(keeper, stroke, context):
         return state
     rule = "8.1.5" if last.moving else "8.1.13"
-    return _noted(state, ground, Breach(last.t, rule, keeper.team, keeper.outline, keeper.id, Query.PLACE), stroke)
+    return _noted(state, context, Breach(last.t, rule, keeper.team, keeper.outline, keeper.id, Query.PLACE), stroke)
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """11.2.4: at a penalty-flick it keeps still until the ball is struck."""
     if not (stroke.took and stroke.took.restart is Restart.PENALTY_FLICK):
-        return shot_over(state, stroke, ground)
-    if keeper := moved_early(stroke, ground):
+        return shot_over(state, stroke, context)
+    if keeper := moved_early(stroke, context):
         team = stroke.teams[0].opponent
         breach = Breach(stroke.t, "11.2.4", team, keeper.outline, keeper.id, Query.PLACE, retake=stroke.took.restart)
-        return _noted(state, ground, breach, stroke)
+        return _noted(state, context, breach, stroke)
     return state
 
 
-def shot_over(state: State, fact: object, ground: Ground) -> State:
+def shot_over(state: State, fact: object, context: MatchContext) -> State:
     """8.1.8: nothing is said until now, and nothing at all if the shot went in."""
     fault = state.keeper_fault
     if fault is None:
         return state
     state, way_out = replace(state, keeper_fault=None), state.way_out
     scored = way_out is not None and way_out.kind is Kind.GOAL and way_out.team is not fault.offender
-    return state if scored or not ground.judging else raised(state, fault)
+    return state if scored or not context.judging else raised(state, fault)
 
 
-def outside_its_area(keeper: Figure, stroke: Stroke, ground: Ground) -> bool:
-    return stroke.position is not None and any(f.sure for f in keeper_outside(ground.scene(stroke.position), keeper))
+def outside_its_area(keeper: Figure, stroke: Stroke, context: MatchContext) -> bool:
+    return stroke.position is not None and any(f.sure for f in keeper_outside(context.scene(stroke.position), keeper))
 
 
-def moved_early(stroke: Stroke, ground: Ground) -> Figure | None:
+def moved_early(stroke: Stroke, context: MatchContext) -> Figure | None:
     """The goalkeeper that is shot at, if it moved between the flick and the touch."""
     if stroke.position is None or stroke.run is None:
         return None
@@ -61,6 +61,6 @@ def moved_early(stroke: Stroke, ground: Ground) -> Figure | None:
     return keepers[0] if was and was.seen and apart(was.outline, keepers[0].outline) > MOVED_MM else None
 
 
-def _noted(state: State, ground: Ground, breach: Breach, stroke: Stroke) -> State:
-    fault = framed(state, ground, breach._replace(restore=replaying(stroke)), attacker=stroke.teams[0])
+def _noted(state: State, context: MatchContext, breach: Breach, stroke: Stroke) -> State:
+    fault = framed(state, context, breach._replace(restore=replaying(stroke)), attacker=stroke.teams[0])
     return replace(state, keeper_fault=state.keeper_fault or fault)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, replaying, undoing
 from rules.match.state import Deflection, Lock, Run, State, Stroke
 from rules.restarts import PROCEDURES
@@ -12,7 +12,7 @@ from rules.values.copying import replace
 RETURNED = "12.5.11"  # only a team-mate's playing the ball releases it; a taker is released by any touch
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     spell = state.spell
     if spell is None or not (spell.locks or stroke.took):
         return state
@@ -27,20 +27,20 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         return state
     query = Query.SET_PIECE if not broken.sure else None if spell.sure else Query.CONTACT
     breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, replaying(stroke))
-    return charge(state, ground, breach)
+    return charge(state, context, breach)
 
 
-def missed(state: State, run: Run, ground: Ground) -> State:
+def missed(state: State, run: Run, context: MatchContext) -> State:
     """A taker may not even try to play the ball again."""
     spell = state.spell
     broken = next((lock for lock in spell.locks if lock.figure == run.figure), None) if spell else None
     if spell is None or broken is None or broken.rule == RETURNED or not (broken.sure and run.seen):
         return state
     query = None if spell.sure else Query.CONTACT
-    return charge(state, ground, Breach(run.t, broken.rule, spell.team, run.origin, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(run.t, broken.rule, spell.team, run.origin, run.figure, query, undoing(run)))
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     """14.2.9: a blocker's touch releases the taker too."""
     spell, number = state.spell, last.figure.id if last.figure else None
     if spell is None or not spell.locks or (spell.team not in last.teams and not last.moving):

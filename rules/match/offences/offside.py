@@ -6,7 +6,7 @@ from math import hypot
 
 from rules.conditions.gaps import inside_shooting_line, over_goal_line
 from rules.conditions.margin import ABSENT, Margin, least
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.offside_line import EXEMPT, beyond, freeze, start_of
 from rules.match.play.legs import unwatched
@@ -23,23 +23,23 @@ PLAYED_MM = 5.0  # a ball that has moved less shows no direction
 SQUARE_MM = 40.0  # one that has gone this far, and neither way along the pitch, was played square
 
 
-def flicked(state: State, flick: Flick, ground: Ground) -> State:
+def flicked(state: State, flick: Flick, context: MatchContext) -> State:
     run = state.run_of(flick.figure)
     if run and not run.reached_ball and state.attacker and state.attacker in run.teams and not state.resting:
-        return _noting(state, start_of(run, state.attacker, ground))
+        return _noting(state, start_of(run, state.attacker, context))
     return state
 
 
-def touched(state: State, touch: Touch, ground: Ground) -> State:
+def touched(state: State, touch: Touch, context: MatchContext) -> State:
     """12.2.1b: the ball touches the offside figure, wherever it is. A flick at it may yet end onside (12.3.3)."""
     suspects = state.passing.suspects if state.passing else ()
     met = tuple(suspect for suspect in suspects if suspect.figure.id == touch.figure)
     if state.passing and met:
-        return _offence(state, ground, state.passing, met, touch.t, "12.2.1", Query.PASS if touch.struck else None)
-    return sighted(state, touch, ground)
+        return _offence(state, context, state.passing, met, touch.t, "12.2.1", Query.PASS if touch.struck else None)
+    return sighted(state, touch, context)
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     passing = state.passing
     if passing is None or last.teams == (passing.team,):
         return state
@@ -48,7 +48,7 @@ def deflected(state: State, last: Deflection, ground: Ground) -> State:
     return replace(state, passing=replace(passing, interrupted=True))
 
 
-def sighted(state: State, fact: Fact, ground: Ground) -> State:
+def sighted(state: State, fact: Fact, context: MatchContext) -> State:
     passing, ball = state.passing, fact.place
     if passing is None or passing.played_back:
         return state
@@ -69,30 +69,30 @@ def sighted(state: State, fact: Fact, ground: Ground) -> State:
         rule, offence = "12.2.1", least([beyond(ball, passing.attack), forward])
     if passing.suspects and (offence.low > 0 or (last_look and offence.high > 0)):
         sure = offence.surely_yes and not passing.interrupted
-        return _offence(state, ground, passing, passing.suspects, fact.t, rule, None if sure else Query.PASS)
+        return _offence(state, context, passing, passing.suspects, fact.t, rule, None if sure else Query.PASS)
     if passing.lingerers and forward.surely_yes and _lingerer_caught(state, passing, ball, last_look):
-        return _offence(state, ground, passing, passing.lingerers, fact.t, "12.3.2", Query.PASS)
+        return _offence(state, context, passing, passing.lingerers, fact.t, "12.3.2", Query.PASS)
     return replace(state, passing=passing)
 
 
-def ball_rested(state: State, rest: Rest, ground: Ground) -> State:
+def ball_rested(state: State, rest: Rest, context: MatchContext) -> State:
     """12.3.1: passive figures lose their protection."""
-    return replace(sighted(state, rest, ground), passing=None, starts=()) if state.passing or state.starts else state
+    return replace(sighted(state, rest, context), passing=None, starts=()) if state.passing or state.starts else state
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     team, earlier = stroke.teams[0], state.played_from_offside
     state = replace(
         state,
         starts=tuple(start for start in state.starts if start.team is team and start.figure != stroke.figure),
         played_from_offside=earlier if earlier and earlier.team is team else None,
     )
-    state = replace(state, passing=freeze(state, stroke, ground), played_from_offside=None)
+    state = replace(state, passing=freeze(state, stroke, context), played_from_offside=None)
     if stroke.run is None:
         return _noting(state, Start(stroke.figure, team, -ABSENT)) if stroke.took and stroke.figure else state
     # 12.6.4, 12.6.8: a taker cannot have its automatic flick until the ball stops, so it is passive till then.
     took = any(piece in EXEMPT for piece in stroke.set_pieces)
-    start = Start(stroke.run.figure, team, -ABSENT) if took else start_of(stroke.run, team, ground)
+    start = Start(stroke.run.figure, team, -ABSENT) if took else start_of(stroke.run, team, context)
     return replace(_noting(state, start), played_from_offside=start if start.margin.high > 0 else None)
 
 
@@ -114,7 +114,13 @@ def _lingerer_caught(state: State, passing: Pass, ball: Outline, last_look: bool
 
 
 def _offence(
-    state: State, ground: Ground, passing: Pass, suspects: tuple[Suspect, ...], t: float, rule: str, query: Query | None
+    state: State,
+    context: MatchContext,
+    passing: Pass,
+    suspects: tuple[Suspect, ...],
+    t: float,
+    rule: str,
+    query: Query | None,
 ) -> State:
     """12.1.1, A29: the free-flick is where the figure stands; of several, the one nearest the goal line."""
     end = passing.attack.defence.end
@@ -131,7 +137,7 @@ def _offence(
         query,
         judgement=passing.attack.judged(worst.margin),
     )
-    return charge(state, ground, breach, attacker=passing.team)
+    return charge(state, context, breach, attacker=passing.team)
 
 
 def _level_with_the_keeper(base: Outline, passing: Pass) -> bool:

@@ -9,7 +9,7 @@ from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line
 from rules.conditions.margin import ABSENT, Margin, least
 from rules.conditions.offside import Attack
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.state import Pass, Run, Start, State, Stroke, Suspect
 from rules.placing.scene import apart
@@ -27,30 +27,30 @@ BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 
 
-def start_of(run: Run, team: Team, ground: Ground) -> Start:
+def start_of(run: Run, team: Team, context: MatchContext) -> Start:
     figure = replace(find(run.before, run.figure) or Figure(run.figure, team, run.origin), outline=run.origin)
-    if not _may_be_offside(counted_at(figure, ground.pitch), team, run.before, ground):
+    if not _may_be_offside(counted_at(figure, context.pitch), team, run.before, context):
         return Start(run.figure, team, -ABSENT)
     ball = run.before.ball
-    attack = _attack(team, run.before, ball.outline if ball else Doubt.BALL, frozenset(), ground)
+    attack = _attack(team, run.before, ball.outline if ball else Doubt.BALL, frozenset(), context)
     return Start(run.figure, team, least([attack.lead(figure), attack.stance(figure)]))
 
 
-def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
+def freeze(state: State, stroke: Stroke, context: MatchContext) -> Pass | None:
     """None when no offence can come of this stroke."""
     team, ball = stroke.teams[0], stroke.balls[0]
     if stroke.position is None or all(piece in EXEMPT for piece in stroke.set_pieces):
         return None
     if len(stroke.teams) > 1 and team is not state.attacker:
         return None
-    position, end = _as_it_counts(state, stroke, stroke.position, ground), ground.attacked_by(team)
-    onside_mm = _plainly_onside_mm(position, team, ground)
+    position, end = _as_it_counts(state, stroke, stroke.position, context), context.attacked_by(team)
+    onside_mm = _plainly_onside_mm(position, team, context)
     forward = [
-        f for f in position.figures if f.team is team and _reach_mm(counted_at(f, ground.pitch), end) > onside_mm
+        f for f in position.figures if f.team is team and _reach_mm(counted_at(f, context.pitch), end) > onside_mm
     ]
     if not forward:
         return None
-    attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), ground)
+    attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), context)
     starts = {start.figure: start.margin for start in state.starts}
     standing = [
         # 12.3.1: one that was flicked from an onside position is passive until the ball rests.
@@ -63,7 +63,7 @@ def freeze(state: State, stroke: Stroke, ground: Ground) -> Pass | None:
     lingerers = tuple(each for each in standing if earlier and each.figure.id == earlier.figure)
     if not suspects and not lingerers:
         return None
-    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, position, ground))
+    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, position, context))
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:
@@ -72,31 +72,31 @@ def beyond(ball: Outline, attack: Attack) -> Margin:
     return least([inside, attack.past_the_line(ball)])
 
 
-def _may_be_offside(base: Outline, team: Team, position: Position, ground: Ground) -> bool:
-    reach_mm = _reach_mm(base, ground.attacked_by(team))
-    return reach_mm > 0 and reach_mm > _plainly_onside_mm(position, team, ground)
+def _may_be_offside(base: Outline, team: Team, position: Position, context: MatchContext) -> bool:
+    reach_mm = _reach_mm(base, context.attacked_by(team))
+    return reach_mm > 0 and reach_mm > _plainly_onside_mm(position, team, context)
 
 
 def _reach_mm(base: Outline, end: End) -> float:
     return end * base.x + 4 * base.sigma
 
 
-def _plainly_onside_mm(position: Position, team: Team, ground: Ground) -> float:
+def _plainly_onside_mm(position: Position, team: Team, context: MatchContext) -> float:
     """Nobody short of this needs measuring. Few ever do, and measuring is the fold's dearest step."""
-    end, opponent, depths, rank = ground.attacked_by(team), team.opponent, [], 1
+    end, opponent, depths, rank = context.attacked_by(team), team.opponent, [], 1
     for figure in position.figures:
         if figure.team is opponent and figure.role is Role.FIELD:
             if figure.seen and figure.team_sure and not figure.lying:
-                base = counted_at(figure, ground.pitch)
+                base = counted_at(figure, context.pitch)
                 depths.append(end * base.x - 4 * base.sigma)
         elif figure.role is Role.SPARE and not figure.parked:
             rank = 2
-    counted = len(depths) >= rank and ground.readings.figures_outside_count
+    counted = len(depths) >= rank and context.readings.figures_outside_count
     line_mm = sorted(depths)[-rank] - OUT_OF_THE_RUNNING_MM if counted else 0.0
-    return max(line_mm, NEAREST_SHARE * ground.pitch.length_mm / 4)
+    return max(line_mm, NEAREST_SHARE * context.pitch.length_mm / 4)
 
 
-def _query(state: State, stroke: Stroke, position: Position, ground: Ground) -> Query | None:
+def _query(state: State, stroke: Stroke, position: Position, context: MatchContext) -> Query | None:
     defenders = stroke.teams[0].opponent
     found = sum(f.role is Role.FIELD and (f.team is defenders or not team_known(f)) for f in position.figures)
     doubts = {
@@ -104,7 +104,7 @@ def _query(state: State, stroke: Stroke, position: Position, ground: Ground) -> 
         Query.BLOCK_FLICK: stroke.maybe_block,
         Query.SET_PIECE: any(piece in EXEMPT for piece in stroke.set_pieces),
         Query.RESTART: state.skipped is not None,  # this may be it, and exempt
-        Query.ENDS: ground.ends_guessed,
+        Query.ENDS: context.ends_guessed,
         Query.POSSESSION: stroke.disputed,
         # With no blind spot to hold it, a missing defender could be anywhere.
         Query.POSITION: found < FIELD_FIGURES - state.forfeited.count(defenders) and not position.blind_spots,
@@ -117,9 +117,9 @@ def _standing(figure: Figure, attack: Attack) -> Margin:
     return margin if figure.seen and team_known(figure) else margin.or_else([-ABSENT])
 
 
-def _as_it_counts(state: State, stroke: Stroke, struck: Position, ground: Ground) -> Position:
+def _as_it_counts(state: State, stroke: Stroke, struck: Position, context: MatchContext) -> Position:
     """Each figure where the rules take it to be as the ball is played."""
-    position, end = stroke.run.before if stroke.run else struck, ground.attacked_by(stroke.teams[0])
+    position, end = stroke.run.before if stroke.run else struck, context.attacked_by(stroke.teams[0])
     figures, runs = [], {run.figure: run for run in state.runs}
     for figure in position.figures:
         run, now = runs.get(figure.id), find(struck, figure.id) or figure
@@ -131,7 +131,7 @@ def _as_it_counts(state: State, stroke: Stroke, struck: Position, ground: Ground
             figure = _covering(figure, now, run or (stopped if _moved(figure, now) else None), stroke, end, bool(run))
         elif run or not figure.seen:  # a team-mate on the move, or one that has come out from under a hand
             figure = now
-        figures.append(_on_the_line(state, figure, run, ground))
+        figures.append(_on_the_line(state, figure, run, context))
     return replace(position, figures=tuple(figures))
 
 
@@ -155,25 +155,27 @@ def _moved(was: Figure, now: Figure) -> bool:
     return now.seen and apart(was.outline, now.outline) > 4 * now.outline.sigma
 
 
-def _on_the_line(state: State, figure: Figure, run: Run | None, ground: Ground) -> Figure:
+def _on_the_line(state: State, figure: Figure, run: Run | None, context: MatchContext) -> Figure:
     """2.1.1, 2.2.3, 13.2.10: one that has left the pitch counts where it is to be put. 2.1.4: or perhaps not at all."""
     base, neutral = figure.outline, figure.id in state.neutral
-    if figure.role is not Role.FIELD or not ground.readings.figures_outside_count:
+    if figure.role is not Role.FIELD or not context.readings.figures_outside_count:
         return figure
-    if not neutral and not surely_outside(base, ground):
+    if not neutral and not surely_outside(base, context):
         return figure
     target = next((each.place for each in state.strays if each.figure == figure.id), None)
-    if target is None and run and not surely_outside(run.origin, ground):
-        target = exit_point(run.origin, base, ground.pitch)
+    if target is None and run and not surely_outside(run.origin, context):
+        target = exit_point(run.origin, base, context.pitch)
     if target is None:
         return figure
     outline = replace(base, x=target.x, y=target.y, sigma=hypot(base.sigma, EXIT_SIGMA_MM))
     return replace(figure, outline=outline, seen=figure.seen and not neutral)
 
 
-def _attack(team: Team, position: Position, ball: Outline | Doubt, moving: frozenset[int], ground: Ground) -> Attack:
+def _attack(
+    team: Team, position: Position, ball: Outline | Doubt, moving: frozenset[int], context: MatchContext
+) -> Attack:
     """The flicking hand always hides somebody. One that stood still, well upfield, is taken to be there yet."""
-    end = ground.attacked_by(team)
+    end = context.attacked_by(team)
     defenders = [f for f in position.figures if f.team is team.opponent and f.role is Role.FIELD]
     depths = sorted(end * figure.outline.x for figure in defenders if figure.seen)
     spare_on = any(f.role is Role.SPARE and f.team is team.opponent and not f.parked for f in position.figures)
@@ -182,5 +184,5 @@ def _attack(team: Team, position: Position, ball: Outline | Doubt, moving: froze
         upfield = {f.id for f in defenders if end * f.outline.x < depths[-rank] - UPFIELD_MM} - moving
         figures = tuple(replace(f, seen=True) if f.id in upfield and not f.seen else f for f in position.figures)
         position = replace(position, figures=figures)
-    defence = defence_of(team.opponent, end, position, ground.pitch, ground.readings)
-    return Attack(defence, ball, ground.pitch, ground.readings)
+    defence = defence_of(team.opponent, end, position, context.pitch, context.readings)
+    return Attack(defence, ball, context.pitch, context.readings)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.conditions.gaps import inside_half, outside_boundary
 from rules.match.cases import first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
 from rules.match.offences.locks import RETURNED
 from rules.match.offences.offside_line import start_of
@@ -18,25 +18,25 @@ RETURNS = 2  # for each period of possession
 SIDEWAYS_MM = 90.0
 
 
-def presumed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
+def presumed(state: State, run: Run, rest: Rest, context: MatchContext) -> bool:
     """12.4.1: an offside figure went back, and did not play the ball. With the ball rolling that is a miss."""
-    went_back = ground.attacked_by(run.teams[0]) * (run.origin.x - rest.place.x) > 0
-    return went_back and may_be_one(state, run, ground)
+    went_back = context.attacked_by(run.teams[0]) * (run.origin.x - rest.place.x) > 0
+    return went_back and may_be_one(state, run, context)
 
 
-def may_be_one(state: State, run: Run, ground: Ground) -> bool:
+def may_be_one(state: State, run: Run, context: MatchContext) -> bool:
     """Before it has stopped, only where it set off from can tell."""
     automatic = state.spell is not None and state.spell.automatic == run.figure
-    return (automatic or not run.rolling) and start_of(run, run.teams[0], ground).margin.high > 0
+    return (automatic or not run.rolling) and start_of(run, run.teams[0], context).margin.high > 0
 
 
-def returned(state: State, run: Run, rest: Rest, ground: Ground) -> State:
+def returned(state: State, run: Run, rest: Rest, context: MatchContext) -> State:
     team = run.teams[0]
     spell = state.spell or Spell(team)
-    automatic, sure = spell.automatic == run.figure, start_of(run, team, ground).margin.surely_yes
-    now = replace(run, origin=rest.place, before=ground.sides.label(rest.position))
-    this = Return(run.figure, sure, got_onside=not start_of(now, team, ground).margin.surely_yes)
-    fault = _automatic_fault(run, rest, ground) if automatic else _fault(spell, run, rest, ground)
+    automatic, sure = spell.automatic == run.figure, start_of(run, team, context).margin.surely_yes
+    now = replace(run, origin=rest.place, before=context.sides.label(rest.position))
+    this = Return(run.figure, sure, got_onside=not start_of(now, team, context).margin.surely_yes)
+    fault = _automatic_fault(run, rest, context) if automatic else _fault(spell, run, rest, context)
     after = replace(
         spell,
         automatic=None,
@@ -53,10 +53,10 @@ def returned(state: State, run: Run, rest: Rest, ground: Ground) -> State:
         return state if sure else state.in_doubt()
     query = fault[1] or possession_doubt(state) or (None if sure else Query.POSITION)
     query = query or (Query.CONSENT if went_at_the_ball(run, rest) else None)  # 12.5.1: or it was simply a miss
-    return charge(state, ground, Breach(run.t, fault[0], team, run.origin, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(run.t, fault[0], team, run.origin, run.figure, query, undoing(run)))
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """12.6.1, 12.6.3, 13.2.15, 15.2.8: a taker may have the automatic flick. 12.6.8: any other flick forfeits it."""
     spell, took = state.spell, stroke.took
     if spell is None:
@@ -72,21 +72,21 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
         breach = Breach(
             stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke)
         )
-        return charge(state, ground, breach)
+        return charge(state, context, breach)
     return state
 
 
-def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
+def _fault(spell: Spell, run: Run, rest: Rest, context: MatchContext) -> tuple[str, Query | None] | None:
     if len(spell.returns) >= RETURNS:
         return "12.4.2", first_doubt((Query.COUNT, not all(each.sure for each in spell.returns) or not spell.sure))
     if any(each.figure == run.figure and not each.got_onside for each in spell.returns):
         return "12.4.3", None
     if run.hits:
         return "12.5.5", first_doubt((Query.CONTACT, not run.hits[0].seen))
-    outside = outside_boundary(rest.place, ground.pitch, ground.readings)
+    outside = outside_boundary(rest.place, context.pitch, context.readings)
     if outside.mm > 0 or run.off_barrier:
         return "12.5.7", first_doubt((Query.PLACE, not (outside.surely_yes or run.off_barrier)))
-    if too_far := _over_the_centre_line("12.5.10", run, rest, ground):
+    if too_far := _over_the_centre_line("12.5.10", run, rest, context):
         return too_far
     if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM:
         return "12.5.6", Query.CONSENT
@@ -94,14 +94,14 @@ def _fault(spell: Spell, run: Run, rest: Rest, ground: Ground) -> tuple[str, Que
     return None if run.alone else ("12.5.3", Query.CONSENT)
 
 
-def _automatic_fault(run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
+def _automatic_fault(run: Run, rest: Rest, context: MatchContext) -> tuple[str, Query | None] | None:
     if run.rolling:
         return "12.6.4", Query.PASS
     if run.hits:
         return "12.6.6", first_doubt((Query.CONTACT, not run.hits[0].seen))
-    return _over_the_centre_line("12.6.7", run, rest, ground)
+    return _over_the_centre_line("12.6.7", run, rest, context)
 
 
-def _over_the_centre_line(rule: str, run: Run, rest: Rest, ground: Ground) -> tuple[str, Query | None] | None:
-    across = inside_half(rest.place, ground.defended_by(run.teams[0]), ground.pitch, ground.readings)
+def _over_the_centre_line(rule: str, run: Run, rest: Rest, context: MatchContext) -> tuple[str, Query | None] | None:
+    across = inside_half(rest.place, context.defended_by(run.teams[0]), context.pitch, context.readings)
     return (rule, None if across.surely_yes else Query.PLACE) if across.mm > 0 else None

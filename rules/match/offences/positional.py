@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, replaying, undoing
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import LEAST_MISS_MM
@@ -18,13 +18,13 @@ from rules.values.facts import Rest
 TAKER_MM = 100.0
 
 
-def stopped(state: State, rest: Rest, ground: Ground) -> State:
+def stopped(state: State, rest: Rest, context: MatchContext) -> State:
     """10.2.8: none is an onside flick. Tidying up by hand can look like one, so little is sure till the ball is set."""
     run, due = state.run_of(rest.figure), state.due
     procedure = PROCEDURES[due.restart] if due else None
     if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
         return state
-    taker = surely_outside(rest.place, ground) or apart(rest.place, due.spot) < TAKER_MM  # set in its place by hand
+    taker = surely_outside(rest.place, context) or apart(rest.place, due.spot) < TAKER_MM  # set in its place by hand
     if not run.seen or (not run.hits and (taker or apart(run.origin, rest.place) < LEAST_MISS_MM)):
         return state
     team, (on_number, on_hitting) = run.teams[0], procedure.positional_rules
@@ -41,14 +41,14 @@ def stopped(state: State, rest: Rest, ground: Ground) -> State:
         return state
     # The restart is still to be taken, so an offence that led to it is done with.
     state = replace(state, offence=None) if state.offence and state.offence.over else state
-    return charge(state, ground, Breach(run.t, rule, team, run.origin, run.figure, query, undoing(run)), due.team)
+    return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undoing(run)), due.team)
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """The defender has struck the ball: a positional flick that hit it, or the restart was theirs after all."""
     rules = PROCEDURES[stroke.took.restart].positional_rules if stroke.took and stroke.took.usurped else None
     if rules is None:
         return state
     team = stroke.teams[0]
     breach = Breach(stroke.t, rules[1], team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
-    return charge(state, ground, breach, team.opponent)
+    return charge(state, context, breach, team.opponent)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.tariffs import COUNTED_WITH
 from rules.match.play.dead_ball import awarded, stopped
 from rules.match.state import Offence, Phase, Possession, Spell, State
@@ -12,21 +12,21 @@ from rules.values.calls import Restart, Sanction
 from rules.values.copying import replace
 from rules.values.position import Team
 
-Carrying = Callable[[State, Offence, Ground], State]
+Carrying = Callable[[State, Offence, MatchContext], State]
 KEEPS_THE_BLOCK = ("2.1.7", "8.1.13", "13.2.11", "13.2.10")
 # 4.3.6: with advantage these still cost the attacker the ball.
 COST_THE_BALL = (Sanction.BACK_AND_CHANGE, Sanction.CHANGE, Sanction.RESTART)
 
 
-def upheld(state: State, offence: Offence, ground: Ground) -> State:
+def upheld(state: State, offence: Offence, context: MatchContext) -> State:
     call, before = offence.call, replace(state, offence=None, lapsed=None, calls=())
     assert call.sanction
-    state = CARRYING[call.sanction](state, offence, ground)
+    state = CARRYING[call.sanction](state, offence, context)
     record = (*state.record, (offence.offender, COUNTED_WITH.get(call.rule, call.rule)))
     return replace(state, offence=replace(offence, over=True, unsanctioned=before), lapsed=None, record=record)
 
 
-def waived(state: State, offence: Offence, ground: Ground) -> State:
+def waived(state: State, offence: Offence, context: MatchContext) -> State:
     """Advantage: everything stays where it is. 6.2.9: it never gives the defender a fresh block-flick."""
     state = replace(state, offence=None, lapsed=None)
     if state.due:
@@ -64,58 +64,58 @@ def _restored(state: State, offence: Offence) -> State:
     )
 
 
-def _back(state: State, offence: Offence, ground: Ground) -> State:
+def _back(state: State, offence: Offence, context: MatchContext) -> State:
     return _kept(_restored(state, offence), offence, offence.call.rule in KEEPS_THE_BLOCK)
 
 
-def _fly_back(state: State, offence: Offence, ground: Ground) -> State:
+def _fly_back(state: State, offence: Offence, context: MatchContext) -> State:
     """The attacker repeats the flick, and no block-flick follows it."""
-    state = _back(state, offence, ground)
+    state = _back(state, offence, context)
     assert state.spell
     spell = replace(state.spell, flicks=state.spell.flicks - _counted(state, offence), locks=(), replay=True)
     return replace(state, spell=spell)
 
 
-def _back_and_change(state: State, offence: Offence, ground: Ground) -> State:
+def _back_and_change(state: State, offence: Offence, context: MatchContext) -> State:
     return _given_to(replace(_restored(state, offence), due=None), offence.attacker.opponent)
 
 
-def _change(state: State, offence: Offence, ground: Ground) -> State:
+def _change(state: State, offence: Offence, context: MatchContext) -> State:
     return state if state.due else _given_to(state, offence.offender.opponent)
 
 
-def _restart(state: State, offence: Offence, ground: Ground) -> State:
+def _restart(state: State, offence: Offence, context: MatchContext) -> State:
     call = offence.call
     if call.restart is None or call.taker is None:  # a shot is retaken
-        state = _fly_back(state, offence, ground)
+        state = _fly_back(state, offence, context)
         return replace(state, spell=state.spell and replace(state.spell, replay=False))
-    state = awarded(state, call.t, call.restart, call.taker, call.place, ground)
+    state = awarded(state, call.t, call.restart, call.taker, call.place, context)
     # A retake is by the same side from the same place, so a ball that is played on from elsewhere is advantage.
     return replace(state, due=state.due and replace(state.due, for_offence=True))
 
 
-def _warning(state: State, offence: Offence, ground: Ground) -> State:
+def _warning(state: State, offence: Offence, context: MatchContext) -> State:
     return replace(state, targets=(*state.targets, *offence.restore)) if offence.call.rule == "13.2.10" else state
 
 
-def _lose_block(state: State, offence: Offence, ground: Ground) -> State:
+def _lose_block(state: State, offence: Offence, context: MatchContext) -> State:
     return replace(state, possession=state.possession and replace(state.possession, block_owed=False))
 
 
-def _lose_figures(state: State, offence: Offence, ground: Ground) -> State:
+def _lose_figures(state: State, offence: Offence, context: MatchContext) -> State:
     """1.3.2: twice the excess leave, so the side plays on with as many fewer than before as it had too many."""
     lost = (offence.offender,) * max(len(offence.restore) // 2, 1)
     state = replace(state, forfeited=(*state.forfeited, *lost), targets=offence.restore)
-    return _change(state, offence, ground) if offence.offender is offence.attacker else state
+    return _change(state, offence, context) if offence.offender is offence.attacker else state
 
 
-def _goal(state: State, offence: Offence, ground: Ground) -> State:
-    return awarded(state, offence.call.t, Restart.KICK_OFF, offence.offender, offence.call.place, ground)
+def _goal(state: State, offence: Offence, context: MatchContext) -> State:
+    return awarded(state, offence.call.t, Restart.KICK_OFF, offence.offender, offence.call.place, context)
 
 
-def _miss(state: State, offence: Offence, ground: Ground) -> State:
+def _miss(state: State, offence: Offence, context: MatchContext) -> State:
     """A23: a penalty-flick that is not taken in time gives a goal-flick."""
-    return awarded(state, offence.call.t, Restart.GOAL_FLICK, offence.offender.opponent, offence.call.place, ground)
+    return awarded(state, offence.call.t, Restart.GOAL_FLICK, offence.offender.opponent, offence.call.place, context)
 
 
 CARRYING: Mapping[Sanction, Carrying] = {

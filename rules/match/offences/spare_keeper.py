@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.conditions.areas import centred_in, goal_area, penalty_area
 from rules.conditions.gaps import inside_half, over_goal_line
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, replaying
 from rules.match.offences.flick_limit import MOST_FLICKS
 from rules.match.state import EmptyGoal, Phase, Spare, State, Stroke
@@ -17,41 +17,41 @@ from rules.values.position import Figure, Outline, Position, Role, Team
 DRAWN_BACK_MM = 15.0  # a goalkeeper this far in front of its line is still in goal
 
 
-def placed(state: State, fact: Placed, ground: Ground) -> State:
+def placed(state: State, fact: Placed, context: MatchContext) -> State:
     seen = find(fact.position, fact.figure)
     if seen is None or seen.role is not Role.SPARE:
         return state
-    position = ground.sides.label(fact.position)
+    position = context.sides.label(fact.position)
     spare = find(position, fact.figure)
     if spare is None or spare.team is None:
         return state
     known = next((each for each in state.spares if each.team is spare.team), None)
     others = tuple(each for each in state.spares if each is not known)
     if spare.parked:
-        return _taken_off(state, fact, ground, known) if known else state
+        return _taken_off(state, fact, context, known) if known else state
     if known:
         return replace(state, spares=(*others, known._replace(figure=spare.id)))
     if (
         not centred_in(
-            penalty_area(ground.pitch), spare.outline, ground.defended_by(spare.team), ground.pitch, ground.readings
+            penalty_area(context.pitch), spare.outline, context.defended_by(spare.team), context.pitch, context.readings
         ).mm
         > 0
     ):
         return state  # nobody brings it on there, so it is some other thing
-    breach = _on_entering(state, spare, spare.team, position, ground) if state.phase is Phase.LIVE else None
+    breach = _on_entering(state, spare, spare.team, position, context) if state.phase is Phase.LIVE else None
     return replace(state, spares=(*others, Spare(spare.id, spare.team, breach, played=state.phase is not Phase.LIVE)))
 
 
-def picked_up(state: State, fact: PickedUp, ground: Ground) -> State:
+def picked_up(state: State, fact: PickedUp, context: MatchContext) -> State:
     known = next((each for each in state.spares if each.figure == fact.figure), None)
-    return _taken_off(state, fact, ground, known) if known else state
+    return _taken_off(state, fact, context, known) if known else state
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     """The offences of 9.1 are complete when the ball is next played."""
     if not state.spares:
         return state
-    team, state = stroke.teams[0], _at_the_empty_goal(state, stroke, ground)
+    team, state = stroke.teams[0], _at_the_empty_goal(state, stroke, context)
     spare = next((each for each in state.spares if each.team is team), None)
     if spare is None or stroke.figure is None:
         return state
@@ -61,17 +61,17 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     if stroke.figure != spare.figure:
         rule = None if spare.played else "9.1.6"
     else:
-        rule = spare.breach or ("9.2.7" if _in_far_half(stroke.balls[0], team, ground) else None)
+        rule = spare.breach or ("9.2.7" if _in_far_half(stroke.balls[0], team, context) else None)
         # A block-flick that is still owed may be declined aloud. One that is on its way has not been.
         blocking = not spare.played and any(run.defending and run.t < stroke.flicked_at for run in state.runs)
         rule = rule or ("9.1.3" if blocking else None)
     if rule is None:
         return state
     breach = Breach(stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke))
-    return charge(state, ground, breach)
+    return charge(state, context, breach)
 
 
-def attacked(state: State, fact: object, ground: Ground) -> State:
+def attacked(state: State, fact: object, context: MatchContext) -> State:
     """9.2.3: the spare is stranded by the other side's first period of possession, and by no later one."""
     spell = state.spell
     spare = next((each for each in state.spares if spell and each.team is not spell.team and not each.stranded), None)
@@ -81,12 +81,12 @@ def attacked(state: State, fact: object, ground: Ground) -> State:
     return replace(state, spares=spares, spell=replace(spell, empty_goal=EmptyGoal()))
 
 
-def _at_the_empty_goal(state: State, stroke: Stroke, ground: Ground) -> State:
+def _at_the_empty_goal(state: State, stroke: Stroke, context: MatchContext) -> State:
     """9.2.2, 9.2.5: while the spare is stranded, only three flicks by one figure can score.
 
     9.2.4: once the ball has stopped, the defender may have been offered the goalkeeper back, and have declined.
     """
-    state = attacked(state, stroke, ground)
+    state = attacked(state, stroke, context)
     spell, spare = state.spell, next((each for each in state.spares if each.team not in stroke.teams), None)
     if spell is None or spare is None or spell.empty_goal is None or stroke.maybe_block or stroke.took:
         return state  # a restart's taker is not counted
@@ -101,26 +101,26 @@ def _at_the_empty_goal(state: State, stroke: Stroke, ground: Ground) -> State:
     return replace(state, spell=spell, stroke=replace(stroke, barred=barred))
 
 
-def _on_entering(state: State, spare: Figure, team: Team, position: Position, ground: Ground) -> str | None:
-    pitch, readings, end, held = ground.pitch, ground.readings, ground.defended_by(team), state.possession
-    keeper = ground.scene(position).keeper(team)
+def _on_entering(state: State, spare: Figure, team: Team, position: Position, context: MatchContext) -> str | None:
+    pitch, readings, end, held = context.pitch, context.readings, context.defended_by(team), state.possession
+    keeper = context.scene(position).keeper(team)
     centre = keeper and Outline(keeper.outline.x, keeper.outline.y, 0.0)
     breaches = {
         "9.1.1": (held and held.sure and held.team is not team)
-        or (state.ball and _in_far_half(state.ball.place, team, ground)),
+        or (state.ball and _in_far_half(state.ball.place, team, context)),
         "9.1.2": centre and over_goal_line(centre, end, pitch, readings).mm < -DRAWN_BACK_MM,
         "9.1.4": centred_in(goal_area(pitch), spare.outline, end, pitch, readings).surely_no,
     }
     return next((rule for rule, broken in breaches.items() if broken), None)
 
 
-def _taken_off(state: State, fact: Placed | PickedUp, ground: Ground, spare: Spare) -> State:
+def _taken_off(state: State, fact: Placed | PickedUp, context: MatchContext, spare: Spare) -> State:
     """9.2.1: once it has played the ball. 11.2.3: or at any restart. 9.2.2: or when the attacker invites it."""
     state = replace(state, spares=tuple(each for each in state.spares if each is not spare))
     if state.phase is not Phase.LIVE or state.attacker is not spare.team or (spare.played and state.resting):
         return state
-    return charge(state, ground, Breach(fact.t, "9.2.1", spare.team, fact.place, spare.figure, Query.CONSENT))
+    return charge(state, context, Breach(fact.t, "9.2.1", spare.team, fact.place, spare.figure, Query.CONSENT))
 
 
-def _in_far_half(ball: Outline, team: Team, ground: Ground) -> bool:
-    return inside_half(ball, ground.attacked_by(team), ground.pitch, ground.readings).surely_yes
+def _in_far_half(ball: Outline, team: Team, context: MatchContext) -> bool:
+    return inside_half(ball, context.attacked_by(team), context.pitch, context.readings).surely_yes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.play.dead_ball import surely_outside
 from rules.match.state import State, Stroke
@@ -15,26 +15,26 @@ from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role
 STROKES = 2  # a ghost seldom stands through two
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     position, crowd = stroke.position, []
     if position is None:
         return state
     teams = [figure.team for figure in position.figures if figure.role is Role.FIELD]
     for team in (Team.HOME, Team.AWAY):
         allowed = FIELD_FIGURES - state.forfeited.count(team)
-        if teams.count(team) <= allowed or (count := len(fielded(position, team, ground))) <= allowed:
+        if teams.count(team) <= allowed or (count := len(fielded(position, team, context))) <= allowed:
             continue
         strokes = 1 + next((n for whose, many, n in state.crowd if (whose, many) == (team, count)), 0)
         crowd.append((team, count, strokes))
         if strokes == STROKES:
             spare_seen = any(f.role is Role.SPARE and f.team is team and f.seen for f in position.figures)
             query = None if spare_seen or count > allowed + 1 else Query.COUNT  # one more may be the spare
-            leaving = nearest(position, team, stroke.balls[0], 2 * (count - allowed), ground)
-            state = charge(state, ground, Breach(stroke.t, "1.3.2", team, stroke.balls[0], None, query, leaving))
+            leaving = nearest(position, team, stroke.balls[0], 2 * (count - allowed), context)
+            state = charge(state, context, Breach(stroke.t, "1.3.2", team, stroke.balls[0], None, query, leaving))
     return replace(state, crowd=tuple(crowd)) if crowd or state.crowd else state
 
 
-def fielded(position: Position, team: Team, ground: Ground) -> list[Figure]:
+def fielded(position: Position, team: Team, context: MatchContext) -> list[Figure]:
     return [
         figure
         for figure in position.figures
@@ -42,11 +42,13 @@ def fielded(position: Position, team: Team, ground: Ground) -> list[Figure]:
         and figure.role is Role.FIELD
         and figure.seen
         and figure.team_sure
-        and not surely_outside(figure.outline, ground)
+        and not surely_outside(figure.outline, context)
     ]
 
 
-def nearest(position: Position | None, team: Team, ball: Outline, count: int, ground: Ground) -> tuple[Target, ...]:
+def nearest(
+    position: Position | None, team: Team, ball: Outline, count: int, context: MatchContext
+) -> tuple[Target, ...]:
     """Those nearest the ball go first."""
-    figures = sorted(fielded(position, team, ground), key=lambda f: apart(f.outline, ball)) if position else []
+    figures = sorted(fielded(position, team, context), key=lambda f: apart(f.outline, ball)) if position else []
     return tuple(Target("1.3.2", None, figure.id, team) for figure in figures[:count])

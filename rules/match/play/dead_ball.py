@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.state import RUNS_KEPT, Due, Loss, Phase, Possession, Spell, State
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
@@ -44,14 +44,14 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
     )
 
 
-def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline, ground: Ground) -> State:
+def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline, context: MatchContext) -> State:
     """5.1.2d, 12.4.4: whoever has the restart has possession, and starts afresh."""
-    spot = PROCEDURES[restart].spot(near, ground.defended_by(team), ground.pitch)
+    spot = PROCEDURES[restart].spot(near, context.defended_by(team), context.pitch)
     spell = Spell(team)
     if state.spell and state.spell.team is team and restart in (Restart.FREE_FLICK, Restart.DIRECT_FREE_FLICK):
         spell = Spell(team, returns=state.spell.returns, empty_goal=state.spell.empty_goal)
     cleared = restart is Restart.PENALTY_FLICK and state.position
-    targets = clearance_targets(ground.scene(cleared), ground.attacked_by(team), None) if cleared else ()
+    targets = clearance_targets(context.scene(cleared), context.attacked_by(team), None) if cleared else ()
     there = state.ball is not None and state.resting and apart(state.ball.place, spot) < AT_THE_SPOT_MM
     return replace(
         stopped(state, Phase.READY if state.resting else Phase.DEAD),
@@ -69,9 +69,9 @@ def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline,
     )
 
 
-def went_out(state: State, call: Call, ground: Ground) -> State:
+def went_out(state: State, call: Call, context: MatchContext) -> State:
     assert call.restart and call.taker
-    state = awarded(state, call.t, call.restart, call.taker, call.place, ground)
+    state = awarded(state, call.t, call.restart, call.taker, call.place, context)
     assert state.due
     return replace(
         state,
@@ -85,7 +85,7 @@ def went_out(state: State, call: Call, ground: Ground) -> State:
     )
 
 
-def picked_up(state: State, fact: Fact, ground: Ground) -> State:
+def picked_up(state: State, fact: Fact, context: MatchContext) -> State:
     """A ball that is put back where it was is on the same visit, with the same count of flicks."""
     due, live = state.due or (state.skipped and state.skipped[0]), state.phase is Phase.LIVE
     return replace(
@@ -107,7 +107,7 @@ def given_aloud(state: State) -> State:
     return replace(state, possession=None, unconfirmed=None, spell=None, visit=None, uncounted=uncounted)
 
 
-def replayed(state: State, flick: Flick, ground: Ground) -> State:
+def replayed(state: State, flick: Flick, context: MatchContext) -> State:
     """After a back, play starts again with the next flick, which may miss like any other."""
     upheld = state.offence is not None and state.offence.unsanctioned is not None
     if state.phase is Phase.READY and upheld and flick.seen and state.resting and not state.due:
@@ -115,7 +115,7 @@ def replayed(state: State, flick: Flick, ground: Ground) -> State:
     return state
 
 
-def figure_put_back(state: State, placed: Placed, ground: Ground) -> State:
+def figure_put_back(state: State, placed: Placed, context: MatchContext) -> State:
     """A figure that a hand returns to where it was flicked from shows a back, even if the ball stays where it is."""
     run = next((run for run in reversed(state.finished) if run.figure == placed.figure), None)
     if run is None or run.took:
@@ -137,8 +137,8 @@ def figure_put_back(state: State, placed: Placed, ground: Ground) -> State:
     return after
 
 
-def surely_outside(piece: Outline, ground: Ground) -> bool:
-    pitch = ground.pitch
+def surely_outside(piece: Outline, context: MatchContext) -> bool:
+    pitch = context.pitch
     if abs(piece.x) < pitch.length_mm / 2 - WELL_INSIDE_MM and abs(piece.y) < pitch.width_mm / 2 - WELL_INSIDE_MM:
         return False
-    return outside_boundary(piece, pitch, ground.readings).surely_yes
+    return outside_boundary(piece, pitch, context.readings).surely_yes

@@ -12,7 +12,7 @@ from rules.conditions.gaps import (
 )
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.legs import maybe_met, unwatched
 from rules.match.play.rulings import Exit, Last, Offended, Way
@@ -26,16 +26,18 @@ from rules.values.position import Outline, Role, Team
 from rules.values.readings import Readings
 
 
-def heading_for(state: State, crossing: Crossing, ground: Ground) -> tuple[Team, ...]:
-    towards = ground.sides.ends.defending(crossing.line).opponent if isinstance(crossing.line, End) else None
+def heading_for(state: State, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
+    towards = context.sides.ends.defending(crossing.line).opponent if isinstance(crossing.line, End) else None
     return teams_of(None, state.attacker or towards)
 
 
-def unseen_exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[tuple[Query, Exit]]:
+def unseen_exits(
+    state: State, stroke: Stroke, crossing: Crossing, context: MatchContext
+) -> Iterator[tuple[Query, Exit]]:
     """How it left if the stroke that is believed was not the one that sent it, and what would settle that."""
     if stroke.parried:  # 7.2.2
         save = Deflection(stroke.t, stroke.teams, find(stroke.position, stroke.figure), moving=True)
-        for way_out in exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, ground):
+        for way_out in exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, context):
             yield Query.KEEPER, way_out
     later = [
         Stroke(run.t, run.teams, (), run.figure, (run.origin,))
@@ -46,28 +48,28 @@ def unseen_exits(state: State, stroke: Stroke, crossing: Crossing, ground: Groun
         later.append(Stroke(crossing.t, teams_of(None), ()))
     query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
     for other, last in product(later, (None, state.deflection)):
-        for way_out in exits(replace(state, deflection=last), other, crossing, ground):
+        for way_out in exits(replace(state, deflection=last), other, crossing, context):
             yield query, way_out
 
 
-def exits(state: State, stroke: Stroke, crossing: Crossing, ground: Ground) -> Iterator[Exit]:
-    pitch, readings = ground.pitch, ground.readings
+def exits(state: State, stroke: Stroke, crossing: Crossing, context: MatchContext) -> Iterator[Exit]:
+    pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
-    teams = heading_for(state, crossing, ground) if stroke.figure is None else stroke.teams
+    teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
     grazed = maybe_met(state, crossing.place, turned_only=True)
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
     if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
         lasts.append(None)
-    misnamings = (False, True)[: 1 + (ground.ends_guessed and at_an_end)]
+    misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
         attacker = striker.opponent if misnamed else striker
-        end = ground.attacked_by(attacker)
+        end = context.attacked_by(attacker)
         way = Way.TOUCHLINE if not at_an_end else Way.DEFENDERS_LINE if crossing.line is end else Way.ATTACKERS_LINE
         off = last.figure if last else None
         if state.saved and not at_an_end:
-            won = kept_after_a_save(off, crossing, end, ground)
+            won = kept_after_a_save(off, crossing, end, context)
         else:
-            won = forced(stroke, off, crossing, end, ground) if last else -ABSENT
+            won = forced(stroke, off, crossing, end, context) if last else -ABSENT
         for case in product(
             cases_of_verdict(crossing.into_goal) if at_an_end else (False,),
             _lasts(last, striker, attacker),

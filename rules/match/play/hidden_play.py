@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.state import State
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -26,7 +26,7 @@ def noted(state: State, fact: Fact) -> State:
     return replace(state, inferred_at=fact.t, spell=state.spell and replace(state.spell, sure=False))
 
 
-def near_miss(state: State, fact: NearMiss, ground: Ground) -> State:
+def near_miss(state: State, fact: NearMiss, context: MatchContext) -> State:
     """A touch of the ball would have changed who has it, or who played it last."""
     if fact.other is not None:
         return state

@@ -10,7 +10,7 @@ from rules.conditions.gaps import (
 from rules.conditions.in_goal import in_goal
 from rules.conditions.shootable import shootable
 from rules.match.cases import first_doubt
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import Exit, Last, OutRuling, Way, ruling
@@ -43,38 +43,38 @@ QUERIES = {  # by the field of an Exit that is in doubt
 }
 
 
-def crossed(state: State, crossing: Crossing, ground: Ground, unsure: Query = Query.LINE) -> State:
+def crossed(state: State, crossing: Crossing, context: MatchContext, unsure: Query = Query.LINE) -> State:
     """4.3.2: play stops."""
-    call, offence = _call(state, crossing, ground, unsure), state.offence
+    call, offence = _call(state, crossing, context, unsure), state.offence
     if offence:
-        released = _call(replace(state, offence=None), crossing, ground, unsure)
+        released = _call(replace(state, offence=None), crossing, context, unsure)
         if offence.silent and call != released:  # the call rests on it, so the referee must hear of it after all
             state, offence = state.calling(offence.call), replace(offence, silent=False)
         offence = replace(offence, way_out=(call, released))
-    state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, ground))
-    return went_out(state, call, ground).calling(call)
+    state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, context))
+    return went_out(state, call, context).calling(call)
 
 
-def _maybe_goal(state: State, crossing: Crossing, call: Call, ground: Ground) -> bool:
+def _maybe_goal(state: State, crossing: Crossing, call: Call, context: MatchContext) -> bool:
     if crossing.into_goal is Verdict.NO:
         return False
     if state.skipped or call.query in STROKE_IN_DOUBT:
         return True
-    stroke = _stroke(state, crossing, ground)
+    stroke = _stroke(state, crossing, context)
     ways_out = [
-        *exits(state, stroke, crossing, ground),
-        *(way for _, way in unseen_exits(state, stroke, crossing, ground)),
+        *exits(state, stroke, crossing, context),
+        *(way for _, way in unseen_exits(state, stroke, crossing, context)),
     ]
     return any(ruling(way_out).kind is Kind.GOAL for way_out in ways_out)
 
 
-def _stroke(state: State, crossing: Crossing, ground: Ground) -> Stroke:
-    return state.stroke or Stroke(crossing.t, heading_for(state, crossing, ground), ())
+def _stroke(state: State, crossing: Crossing, context: MatchContext) -> Stroke:
+    return state.stroke or Stroke(crossing.t, heading_for(state, crossing, context), ())
 
 
-def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Call:
-    stroke = _stroke(state, crossing, ground)
-    likeliest, *others = exits(state, stroke, crossing, ground)
+def _call(state: State, crossing: Crossing, context: MatchContext, unsure: Query) -> Call:
+    stroke = _stroke(state, crossing, context)
+    likeliest, *others = exits(state, stroke, crossing, context)
     ruled = ruling(likeliest)
     rivals = [other for other in others if ruling(other)[:-1] != ruled[:-1]]
     if crossing.across is not Verdict.YES:
@@ -87,48 +87,48 @@ def _call(state: State, crossing: Crossing, ground: Ground, unsure: Query) -> Ca
         query = Query.ENDS if query is Query.STRIKER and len(stroke.teams) == 1 else query
     else:
         doubts = (
-            doubt for doubt, other in unseen_exits(state, stroke, crossing, ground) if ruling(other)[:-1] != ruled[:-1]
+            doubt for doubt, other in unseen_exits(state, stroke, crossing, context) if ruling(other)[:-1] != ruled[:-1]
         )
         query = _referees_choice(state, stroke, likeliest, ruled) or next(doubts, None)
     at_goal = likeliest.way is Way.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
     at_goal = at_goal and likeliest.set_piece is not Restart.DIRECT_FREE_FLICK
-    judgement = shootable(stroke.balls[0], ground.pitch, ground.readings) if at_goal else None
+    judgement = shootable(stroke.balls[0], context.pitch, context.readings) if at_goal else None
     if judgement and nearer_end(stroke.balls[0]) is not crossing.line:  # that is the other goal's shooting line
         judgement = RULED_OUT
     return Call(t=crossing.t, place=crossing.place, query=query, judgement=judgement, **ruled._asdict())
 
 
-def found_outside(state: State, rest: Rest | PickedUp, ground: Ground) -> State:
+def found_outside(state: State, rest: Rest | PickedUp, context: MatchContext) -> State:
     """A live ball that turns up out of play left unseen. It may have been carried there, so it is referred."""
     last, ball = state.ball, rest.place
-    if last is None or not surely_outside(ball, ground):
+    if last is None or not surely_outside(ball, context):
         return state
-    if surely_outside(last.place, ground) and (last.resting or not state.stroke):  # it was there when first seen
+    if surely_outside(last.place, context) and (last.resting or not state.stroke):  # it was there when first seen
         return state
     flicks = [run.t for run in state.runs if state.attacker in run.teams and run.t > last.t]
-    return _left_unseen(state, min(flicks, default=rest.t if last.resting else last.t), ball, ground)
+    return _left_unseen(state, min(flicks, default=rest.t if last.resting else last.t), ball, context)
 
 
-def turned_up(state: State, rest: Rest | Placed, ground: Ground) -> State:
+def turned_up(state: State, rest: Rest | Placed, context: MatchContext) -> State:
     """A ball that went from sight in play is next seen out of play, or set for a restart that follows one."""
     if state.lost is None:
         return state
     (t, lost_at, picked_up), ball, state = state.lost, rest.place, replace(state, lost=None)
-    if state.due or state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, ground):
+    if state.due or state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, context):
         return state
-    if in_goal(ball, ground.pitch, ground.readings).verdict is Verdict.NO and (picked_up or state.offence):
+    if in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO and (picked_up or state.offence):
         return state
-    set_for_one = any(PROCEDURES[restart].suits(ball, ground.pitch) for restart in AFTER_A_BALL_OUT)
-    return _left_unseen(state, t, ball, ground) if set_for_one or surely_outside(ball, ground) else state
+    set_for_one = any(PROCEDURES[restart].suits(ball, context.pitch) for restart in AFTER_A_BALL_OUT)
+    return _left_unseen(state, t, ball, context) if set_for_one or surely_outside(ball, context) else state
 
 
-def _left_unseen(state: State, t: float, ball: Outline, ground: Ground) -> State:
-    pitch, readings = ground.pitch, ground.readings
+def _left_unseen(state: State, t: float, ball: Outline, context: MatchContext) -> State:
+    pitch, readings = context.pitch, context.readings
     end, side = nearer_end(ball), Side.TOP if ball.y > 0 else Side.BOTTOM
     past_the_end = over_goal_line(ball, end, pitch, readings).mm > over_touchline(ball, side, pitch, readings).mm
     line, into_goal = end if past_the_end else side, in_goal(ball, pitch, readings).verdict
     crossing = Crossing(t=t, place=ball, seen=False, line=line, across=Verdict.CLOSE, into_goal=into_goal)
-    return crossed(state, crossing, ground, unsure=Query.UNSEEN)
+    return crossed(state, crossing, context, unsure=Query.UNSEEN)
 
 
 def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: OutRuling) -> Query | None:

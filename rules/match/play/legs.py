@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from math import atan2, hypot, pi
 
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.state import Leg, Sighting, State
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -22,7 +22,7 @@ PLACES_KEPT = 200
 SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # as long as a figure slides
 
 
-def moved(state: State, fact: Fact, ground: Ground) -> State:
+def moved(state: State, fact: Fact, context: MatchContext) -> State:
     leg, place = state.leg, fact.place
     if leg and apart(leg.places[-1], place) > STEP_MM:
         leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place), leg.rebounds)
@@ -34,14 +34,14 @@ def moved(state: State, fact: Fact, ground: Ground) -> State:
     return replace(state, ball=ball, leg=leg, trail=trail)
 
 
-def rebounded(state: State, fact: Rebound, ground: Ground) -> State:
+def rebounded(state: State, fact: Rebound, context: MatchContext) -> State:
     if (leg := state.leg) is None:
         return state
     places = (*leg.places, fact.place) if apart(leg.places[-1], fact.place) > STEP_MM else leg.places
     return replace(state, leg=Leg(leg.position, leg.figure, places, (*leg.rebounds, places[-1])))
 
 
-def ended(state: State, fact: Touch | Rest, ground: Ground) -> State:
+def ended(state: State, fact: Touch | Rest, context: MatchContext) -> State:
     """A touch that was missed would have changed the count of flicks, or who has the ball."""
     for figure in maybe_met(state, fact.place):
         if figure.id != fact.figure and state.spell:

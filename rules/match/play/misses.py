@@ -9,7 +9,7 @@ from math import ceil, hypot, sqrt
 
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.legs import GRAZE_MM, SIGHTING_GAP_S
 from rules.match.state import Run, Sighting, State, Stroke
 from rules.placing.scene import apart
@@ -92,17 +92,17 @@ def ball_hidden(rest: Rest) -> bool:
     return ball is None or not ball.seen or bool(rest.position.rival_balls)
 
 
-def put_back(run: Run, rest: Rest, ground: Ground) -> bool:
+def put_back(run: Run, rest: Rest, context: MatchContext) -> bool:
     """2.1.1, 13.2.10: a figure that comes from outside the lines, under a hand or only as far as the line, is being
     replaced.
     """
     outside, at_the_end = (
-        outside_boundary(place, ground.pitch, ground.readings).mm for place in (run.origin, rest.place)
+        outside_boundary(place, context.pitch, context.readings).mm for place in (run.origin, rest.place)
     )
     return outside > 0 and (not run.seen or (not run.hits and at_the_end > -ON_THE_LINE_MM))
 
 
-def may_have_grazed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
+def may_have_grazed(state: State, run: Run, rest: Rest, context: MatchContext) -> bool:
     """Its path came within measuring error of where the ball was as it went by."""
     if rest.position.ball is None:
         return True
@@ -111,13 +111,13 @@ def may_have_grazed(state: State, run: Run, rest: Rest, ground: Ground) -> bool:
     between = [each for each in state.trail if run.t < each.t < rest.t]
     if state.ball and state.resting and state.ball.t > run.t:
         between.append(state.ball)
-    return came_near(run, rest, [Sighting(run.t, then, False), *between, Sighting(rest.t, now, False)], ground)
+    return came_near(run, rest, [Sighting(run.t, then, False), *between, Sighting(rest.t, now, False)], context)
 
 
-def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], ground: Ground) -> bool:
+def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], context: MatchContext) -> bool:
     """`balls` gives the ball's path from the flick to the end of the run."""
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
-    reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + ground.readings.sure_sigmas * sigma
+    reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + context.readings.sure_sigmas * sigma
     return any(
         _between_lines(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S)) < reach
         for start, stop, earliest, latest in _steps(run, rest)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, Possession, Run, Spell, State, Stroke
@@ -16,7 +16,7 @@ from rules.values.position import Outline, Role, Team
 REACTION_S = 0.3  # a flick that is begun cannot be held back in less
 
 
-def flicked(state: State, flick: Flick, ground: Ground) -> State:
+def flicked(state: State, flick: Flick, context: MatchContext) -> State:
     """5.1.1: the first team to flick has possession. 6.2.1, 6.2.14: each flick earns one block-flick, and no more."""
     run, held = state.run_of(flick.figure), state.possession
     if run is None or run.reached_ball:
@@ -30,7 +30,7 @@ def flicked(state: State, flick: Flick, ground: Ground) -> State:
     return replace(state, possession=replace(held, block_owed=owed, presumed=held.presumed and run.defending))
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     held, spell, team = stroke.held[0], state.spell, stroke.teams[0]
     if len(stroke.teams) > 1:  # nothing is learned, and nothing that was counted can be trusted
         return replace(
@@ -53,7 +53,7 @@ def played(state: State, stroke: Stroke, ground: Ground) -> State:
     return replace(state, possession=Possession(team, not (stroke.maybe_block or stroke.disputed), owed), spell=spell)
 
 
-def deflected(state: State, last: Deflection, ground: Ground) -> State:
+def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     """5.1.2c, 5.2.2, 5.3.2, 6.1.1, 8.1.2: the ball belongs to the side that it touched last."""
     held, spell = state.possession, state.spell
     keeper = last.figure is not None and last.figure.role is Role.KEEPER
@@ -78,7 +78,7 @@ def deflected(state: State, last: Deflection, ground: Ground) -> State:
     )
 
 
-def settled(state: State, fact: Fact, ground: Ground) -> State:
+def settled(state: State, fact: Fact, context: MatchContext) -> State:
     """The ball has stopped, so no rebound can win it back."""
     held, spell, last = state.possession, state.spell, state.deflection
     if held is None or spell is None or held.team is spell.team:
@@ -123,7 +123,7 @@ def perhaps_lost(state: State, run: Run, t: float) -> State:
     return replace(state, possession=Possession(team, False, by_miss=True, won_at=t), spell=Spell(team))
 
 
-def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
+def slid_unflicked(state: State, rest: Rest, context: MatchContext) -> State:
     """A figure has stopped, and its flick was not seen: the defender's block-flick, or perhaps the attacker's miss."""
     was, held = find(state.position, rest.figure), state.possession
     explained = {state.stroke and state.stroke.figure, state.leg and state.leg.figure, *state.knocked}
@@ -135,7 +135,7 @@ def slid_unflicked(state: State, rest: Rest, ground: Ground) -> State:
     return state if on_its_way(state, rest.t) else replace(state, possession=replace(held, block_owed=False))
 
 
-def moved_unseen(state: State, fact: PickedUp | Placed, ground: Ground) -> State:
+def moved_unseen(state: State, fact: PickedUp | Placed, context: MatchContext) -> State:
     """An attacking figure that has gone from its place under a hand may have been flicked, and have missed."""
     was = find(state.position, fact.figure)
     tidied = any(target.figure == fact.figure for target in (*state.strays, *state.targets))
@@ -143,7 +143,9 @@ def moved_unseen(state: State, fact: PickedUp | Placed, ground: Ground) -> State
         return state
     if was is None:
         was = (
-            find(ground.sides.label(fact.position), fact.figure) if isinstance(fact, Placed) and not fact.seen else None
+            find(context.sides.label(fact.position), fact.figure)
+            if isinstance(fact, Placed) and not fact.seen
+            else None
         )
     elif isinstance(fact, Placed):
         return state
@@ -164,7 +166,7 @@ def changed(state: State, t: float, place: Outline, team: Team, sure: bool) -> S
     return replace(state, unconfirmed=None).calling(call) if sure else replace(state, unconfirmed=call)
 
 
-def confirmed(state: State, stroke: Stroke, ground: Ground) -> State:
+def confirmed(state: State, stroke: Stroke, context: MatchContext) -> State:
     """With all at rest the players know whose ball it is, so the side that plays it has had it since the change."""
     call, run = state.unconfirmed, stroke.run
     if call is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import find, teams_of
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import COMING_S, least_slide_s
 from rules.match.state import RUNS_KEPT, Hit, Phase, Run, State
@@ -23,8 +23,8 @@ def forget_old(state: State, t: float) -> State:
     return replace(state, knocked=frozenset())
 
 
-def flicked(state: State, flick: Flick, ground: Ground) -> State:
-    before, held = ground.sides.label(flick.before), state.possession
+def flicked(state: State, flick: Flick, context: MatchContext) -> State:
+    before, held = context.sides.label(flick.before), state.possession
     teams = teams_of(find(before, flick.figure), state.attacker)
     defending = held is not None and held.team not in teams and state.phase is Phase.LIVE
     owed = held is not None and held.block_owed
@@ -57,7 +57,7 @@ def pushed_by_the_ball(state: State, flick: Flick) -> bool:
     return met and last is not None and abs(flick.t - last.t) < PUSHED_S
 
 
-def met_at_rest(state: State, touch: Touch, ground: Ground) -> State:
+def met_at_rest(state: State, touch: Touch, context: MatchContext) -> State:
     """The same, when its setting off was told first."""
     run, held = state.run_of(touch.figure), state.possession
     if run is None or touch.struck or touch.t - run.t > PUSHED_S:
@@ -70,7 +70,7 @@ def met_at_rest(state: State, touch: Touch, ground: Ground) -> State:
     return replace(state, possession=held and replace(held, block_owed=run.block or run.early))
 
 
-def collided(state: State, contact: Contact, ground: Ground) -> State:
+def collided(state: State, contact: Contact, context: MatchContext) -> State:
     one, other = state.run_of(contact.figure), state.run_of(contact.other)
     if one:
         last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
@@ -80,23 +80,23 @@ def collided(state: State, contact: Contact, ground: Ground) -> State:
         state = _noting(state, one, hit)
     if other:  # it may have stopped already, since that is told late
         sliding = contact.t - other.t < max(least_slide_s(apart(other.origin, contact.place)), COMING_S)
-        sliding = sliding and not surely_outside(contact.place, ground)  # the barrier stops it at once
+        sliding = sliding and not surely_outside(contact.place, context)  # the barrier stops it at once
         return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding))
     return replace(state, knocked=state.knocked | {contact.other})
 
 
-def settled(state: State, fact: Rest | Placed, ground: Ground) -> State:
+def settled(state: State, fact: Rest | Placed, context: MatchContext) -> State:
     run = state.run_of(fact.figure)
     return replace(
         state,
         finished=(*state.finished, replace(run, end=fact.place))[-RUNS_KEPT:] if run else state.finished,
-        position=ground.sides.label(fact.position),
+        position=context.sides.label(fact.position),
         runs=tuple([run for run in state.runs if run.figure != fact.figure]),
         knocked=state.knocked and state.knocked - {fact.figure},
     )
 
 
-def caught(state: State, fact: PickedUp | Placed, ground: Ground) -> State:
+def caught(state: State, fact: PickedUp | Placed, context: MatchContext) -> State:
     run = state.run_of(fact.figure)
     return _lost(state, run) if run else state
 

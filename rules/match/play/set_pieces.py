@@ -6,6 +6,7 @@ from math import hypot
 
 from rules.conditions.gaps import inside_shooting_line, nearer_end, reach_into_shooting_area
 from rules.match.cases import find, teams_of
+from rules.match.context import MatchContext
 from rules.match.formation import (
     KICKED_OFF_MM,
     NEAR_THE_SPOT_MM,
@@ -13,7 +14,6 @@ from rules.match.formation import (
     home_end_at_kick_off,
     home_end_of_formation,
 )
-from rules.match.ground import Ground
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, given_aloud, picked_up, stopped, surely_outside
 from rules.match.play.strokes import AT_ONCE_S, SAME_PLACE_MM
 from rules.match.state import Due, Phase, Possession, Sighting, Spell, State
@@ -30,21 +30,21 @@ FETCHED_S = 1.5  # no ball is fetched and set sooner
 SKIPPED_STROKES = 3  # after so many, play has plainly gone on without the restart
 
 
-def came_to_rest(state: State, fact: Rest | Placed, ground: Ground) -> State:
+def came_to_rest(state: State, fact: Rest | Placed, context: MatchContext) -> State:
     ball, by_hand = fact.place, isinstance(fact, Placed)
     if by_hand and state.phase is Phase.LIVE:
-        state = picked_up(state, fact, ground)
+        state = picked_up(state, fact, context)
     if state.phase is not Phase.LIVE:
-        if surely_outside(ball, ground):
+        if surely_outside(ball, context):
             state = replace(state, phase=Phase.DEAD)
         elif by_hand or not (state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM):
-            state = _set_down(replace(state, phase=Phase.READY), fact.t, ball, by_hand, ground)
+            state = _set_down(replace(state, phase=Phase.READY), fact.t, ball, by_hand, context)
     elif state.ball is None and state.stroke is None:  # its past is unknown
-        state = replace(state, set_pieces=(*_suited(ball, ground), None))
+        state = replace(state, set_pieces=(*_suited(ball, context), None))
     return replace(state, ball=Sighting(fact.t, ball, True))
 
 
-def lined_up(state: State, position: Position, ground: Ground) -> State:
+def lined_up(state: State, position: Position, context: MatchContext) -> State:
     """A kick-off set-up overrules whatever was believed."""
     state, ball = _formation_noted(state, position), position.ball
     if ball is None or abs(ball.outline.x) > NEAR_THE_SPOT_MM or (state.due and state.due.lined_up):
@@ -90,22 +90,22 @@ def _formation_noted(state: State, position: Position) -> State:
     return replace(state, formation=position) if in_halves else state
 
 
-def revived(state: State, touch: Touch, ground: Ground) -> State:
+def revived(state: State, touch: Touch, context: MatchContext) -> State:
     """4.3.1: the ball is live once it is struck. With no figure to name, it is more likely a hand that fetches it."""
     if state.phase is Phase.LIVE or not touch.struck:
         return state
     run = state.run_of(touch.figure) or (state.runs[-1] if state.runs and touch.figure is None else None)
     misplaced = state.ball is not None and state.resting and apart(state.ball.place, touch.place) > AT_THE_SPOT_MM
     if state.phase is Phase.DEAD or misplaced:  # its being put down was missed
-        if run is None or surely_outside(touch.place, ground) or (state.due and touch.t - state.due.t < FETCHED_S):
+        if run is None or surely_outside(touch.place, context) or (state.due and touch.t - state.due.t < FETCHED_S):
             return state
         placed = Placed(t=run.t, place=touch.place, figure=None, position=touch.position)
-        state = came_to_rest(state, placed, ground)
+        state = came_to_rest(state, placed, context)
     if touch.figure is None and (
-        surely_outside(touch.place, ground) or (not state.set_pieces[0] and (state.due or not run))
+        surely_outside(touch.place, context) or (not state.set_pieces[0] and (state.due or not run))
     ):
         return state
-    figure = find(run.before, run.figure) if run else find(ground.sides.label(touch.position), touch.figure)
+    figure = find(run.before, run.figure) if run else find(context.sides.label(touch.position), touch.figure)
     teams = teams_of(figure, state.attacker)
     earlier = [each for each in (*state.finished, *state.runs) if run and 0 < run.t - each.t < AT_ONCE_S]
     if not state.due and any(each.teams == teams and each.seen and not each.reached_ball for each in earlier):
@@ -114,7 +114,7 @@ def revived(state: State, touch: Touch, ground: Ground) -> State:
     return _live(state, teams)
 
 
-def played_on(state: State, stroke: object, ground: Ground) -> State:
+def played_on(state: State, stroke: object, context: MatchContext) -> State:
     state = replace(state, formation=None) if state.formation else state
     if state.skipped is None:
         return state
@@ -144,8 +144,8 @@ def _live(state: State, teams: tuple[Team, ...]) -> State:
     return replace(state, skipped=(due, 0)) if due.sure and not due.for_offence else state
 
 
-def _set_down(state: State, t: float, ball: Outline, by_hand: bool, ground: Ground) -> State:
-    due, suited = state.due, _suited(ball, ground)
+def _set_down(state: State, t: float, ball: Outline, by_hand: bool, context: MatchContext) -> State:
+    due, suited = state.due, _suited(ball, context)
     if due and _fits(due, ball, suited):
         sure = due.sure or by_hand
         return replace(
@@ -158,24 +158,24 @@ def _set_down(state: State, t: float, ball: Outline, by_hand: bool, ground: Grou
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
     if nudged or not suited:
         state = state.in_doubt() if due else given_aloud(state)
-        return replace(state, set_pieces=(None, *_free_flicks(ball, ground), *suited))
+        return replace(state, set_pieces=(None, *_free_flicks(ball, context), *suited))
     if due and due.sure and due.restart is Restart.KICK_OFF:  # after a goal it is only on its way to the centre
         return replace(state, set_pieces=(*suited, None))
-    return _recognised(state, t, suited[0], ball, ground)
+    return _recognised(state, t, suited[0], ball, context)
 
 
-def _free_flicks(ball: Outline, ground: Ground) -> tuple[Restart, ...]:
+def _free_flicks(ball: Outline, context: MatchContext) -> tuple[Restart, ...]:
     """10.1.1: in a shooting area the attacker's free-flick is direct, and so is judged as any other shot is."""
-    inside = inside_shooting_line(ball, nearer_end(ball), ground.pitch, ground.readings)
-    reach = reach_into_shooting_area(ball, nearer_end(ball), ground.pitch, ground.readings)
+    inside = inside_shooting_line(ball, nearer_end(ball), context.pitch, context.readings)
+    reach = reach_into_shooting_area(ball, nearer_end(ball), context.pitch, context.readings)
     return () if inside.surely_yes else (Restart.FREE_FLICK, *[Restart.DIRECT_FREE_FLICK] * (not reach.surely_no))
 
 
-def _recognised(state: State, t: float, restart: Restart, ball: Outline, ground: Ground) -> State:
-    defenders = ground.sides.ends.defending(nearer_end(ball))
+def _recognised(state: State, t: float, restart: Restart, ball: Outline, context: MatchContext) -> State:
+    defenders = context.sides.ends.defending(nearer_end(ball))
     whose = {Restart.GOAL_FLICK: defenders} | dict.fromkeys(AT_THE_FAR_END, defenders.opponent)
     team = whose.get(restart)
-    spot = PROCEDURES[restart].spot(ball, ground.defended_by(team or defenders), ground.pitch)
+    spot = PROCEDURES[restart].spot(ball, context.defended_by(team or defenders), context.pitch)
     return replace(
         state,
         due=Due(t, restart, team, spot, sure=False, ball_set=True),
@@ -192,5 +192,5 @@ def _fits(due: Due, ball: Outline, suited: tuple[Restart, ...]) -> bool:
     return (due.restart in suited and ball.x * due.spot.x >= 0) or apart(ball, due.spot) < AT_THE_SPOT_MM
 
 
-def _suited(ball: Outline, ground: Ground) -> tuple[Restart, ...]:
-    return tuple(restart for restart, procedure in PROCEDURES.items() if procedure.suits(ball, ground.pitch))
+def _suited(ball: Outline, context: MatchContext) -> tuple[Restart, ...]:
+    return tuple(restart for restart, procedure in PROCEDURES.items() if procedure.suits(ball, context.pitch))

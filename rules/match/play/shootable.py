@@ -7,7 +7,7 @@ from math import hypot
 from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line, nearer_end, outside_boundary
 from rules.conditions.margin import judge
 from rules.match.cases import one_of
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.misses import PASSED_S
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Sighting, State, Visit
@@ -21,38 +21,38 @@ SPEED_OVER_S = 0.035  # two frames, so that the error of one sighting counts for
 KEEPERS_REACH_MM = 65.0  # the depth of the goal area
 
 
-def left(state: State, fact: Fact, ground: Ground) -> State:
+def left(state: State, fact: Fact, context: MatchContext) -> State:
     visit = state.visit
-    if visit and inside_shooting_line(fact.place, visit.end, ground.pitch, ground.readings).surely_no:
+    if visit and inside_shooting_line(fact.place, visit.end, context.pitch, context.readings).surely_no:
         return replace(state, visit=None)
     return state
 
 
-def entered(state: State, fact: Fact, ground: Ground) -> State:
+def entered(state: State, fact: Fact, context: MatchContext) -> State:
     """A rolling ball must be seen inside twice running. Doubts wait until it rests."""
     ball = state.ball
     if ball is None or (state.visit and state.visit.called):
         return state
-    if abs(ball.place.x) < NEAREST_SHARE * ground.pitch.length_mm / 4:
+    if abs(ball.place.x) < NEAREST_SHARE * context.pitch.length_mm / 4:
         return state
     end = nearer_end(ball.place)
-    margin = inside_shooting_line(ball.place, end, ground.pitch, ground.readings)
-    if margin.surely_no or end not in ground.pitch.shooting_lines:
+    margin = inside_shooting_line(ball.place, end, context.pitch, context.readings)
+    if margin.surely_no or end not in context.pitch.shooting_lines:
         return state
     visit = state.visit or Visit(end)
     since = (fact.t if visit.since is None else visit.since) if margin.surely_yes else None
-    held = _attacked(state, visit, ground) and not _may_have_lost_it(state, fact.t)
+    held = _attacked(state, visit, context) and not _may_have_lost_it(state, fact.t)
     visit = replace(visit, since=since if held and state.possession and state.possession.sure else None)
     state = replace(state, visit=visit)
-    if not held or outside_boundary(ball.place, ground.pitch, ground.readings).mm > 0:
+    if not held or outside_boundary(ball.place, context.pitch, context.readings).mm > 0:
         return state
     if state.possession is None or not state.possession.sure or state.skipped:
         return state  # the mark on possession says as much, and the next touch settles it
     if since is None:
         return _refer(state, visit, ball, fact.t, Query.LINE)
-    if ground.ends_guessed:
+    if context.ends_guessed:
         return _refer(state, visit, ball, fact.t, Query.ENDS)
-    if not ball.resting and (since >= ball.t or not _worth_saying(state, ball, end, ground)):
+    if not ball.resting and (since >= ball.t or not _worth_saying(state, ball, end, context)):
         return state
     call = Call(
         t=since,
@@ -60,7 +60,7 @@ def entered(state: State, fact: Fact, ground: Ground) -> State:
         rule="7.1.2",
         place=ball.place,
         team=state.attacker,
-        judgement=judge(margin, ground.readings),
+        judgement=judge(margin, context.readings),
     )
     return replace(state, visit=replace(visit, called=state.attacker)).calling(call)
 
@@ -72,11 +72,11 @@ def _may_have_lost_it(state: State, t: float) -> bool:
     return offended or (attempt is not None and t - attempt.t > PASSED_S)
 
 
-def _worth_saying(state: State, ball: Sighting, end: End, ground: Ground) -> bool:
+def _worth_saying(state: State, ball: Sighting, end: End, context: MatchContext) -> bool:
     """After a shot the word is the verdict on that shot, so a ball from outside must first show that it will stay."""
     if (stroke := state.stroke) is None:
         return False
-    inside = one_of(inside_shooting_line(each, end, ground.pitch, ground.readings) for each in stroke.balls)
+    inside = one_of(inside_shooting_line(each, end, context.pitch, context.readings) for each in stroke.balls)
     if inside.surely_yes and stroke.teams == (state.attacker,):
         return True
     earlier = next((each for each in reversed(state.trail) if ball.t - each.t > SPEED_OVER_S), None)
@@ -88,15 +88,15 @@ def _worth_saying(state: State, ball: Sighting, end: End, ground: Ground) -> boo
     )
     rolls_s = hypot(vx, vy) / LEAST_FRICTION_MM_S2 / 2
     x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s / 2  # only a goal needs the benefit of the doubt
-    return end * x < ground.pitch.length_mm / 2 - KEEPERS_REACH_MM and abs(y) < ground.pitch.width_mm / 2
+    return end * x < context.pitch.length_mm / 2 - KEEPERS_REACH_MM and abs(y) < context.pitch.width_mm / 2
 
 
-def _attacked(state: State, visit: Visit, ground: Ground) -> bool:
+def _attacked(state: State, visit: Visit, context: MatchContext) -> bool:
     """With no attacker known, a ball that was played in from outside may be an attack."""
     if state.attacker:
-        return ground.attacked_by(state.attacker) is visit.end
+        return context.attacked_by(state.attacker) is visit.end
     balls = state.stroke.balls if state.stroke else ()
-    return any(inside_shooting_line(ball, visit.end, ground.pitch, ground.readings).surely_no for ball in balls)
+    return any(inside_shooting_line(ball, visit.end, context.pitch, context.readings).surely_no for ball in balls)
 
 
 def _refer(state: State, visit: Visit, ball: Sighting, t: float, query: Query) -> State:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.state import State
 from rules.placing.strays import exit_point, stray_targets
 from rules.values.copying import replace
@@ -14,36 +14,36 @@ from rules.values.placings import Target
 GOAL_AREA_DEPTH_MM = 100.0  # the deepest, and a base
 
 
-def stopped(state: State, rest: Rest, ground: Ground) -> State:
+def stopped(state: State, rest: Rest, context: MatchContext) -> State:
     """2.1.3: the target stands until the figure is replaced or flicked."""
-    pitch, base, number = ground.pitch, rest.place, rest.figure
+    pitch, base, number = context.pitch, rest.place, rest.figure
     if abs(base.x) < pitch.length_mm / 2 - GOAL_AREA_DEPTH_MM and abs(base.y) < pitch.width_mm / 2:
         return state
     run = state.run_of(number)
     if number is None or (run and run.took) or any(target.figure == number for target in state.targets):
         return state
-    scene, was = ground.scene(ground.sides.label(rest.position)), find(state.position, number)
+    scene, was = context.scene(context.sides.label(rest.position)), find(state.position, number)
     origin, exits = run.origin if run else was and was.outline, {}
     if number in state.neutral:
         exits = {t.figure: t.place for t in state.strays if t.figure is not None and t.place}
-    elif origin and outside_boundary(base, pitch, ground.readings).mm > 0:
+    elif origin and outside_boundary(base, pitch, context.readings).mm > 0:
         exits = {number: exit_point(origin, base, pitch)}
     return replace(state, strays=(*_others(state, number), *stray_targets(scene, exits, only=number)))
 
 
-def off_the_barrier(state: State, rebound: Rebound, ground: Ground) -> State:
+def off_the_barrier(state: State, rebound: Rebound, context: MatchContext) -> State:
     """2.1.4, 2.1.9: it is out of play, and neutral, until it is put on the line."""
     number, run = rebound.figure, state.run_of(rebound.figure)
     if number is None:
         return state
     figure = find(state.position, number)
-    place = exit_point(rebound.place, rebound.place, ground.pitch)
+    place = exit_point(rebound.place, rebound.place, context.pitch)
     target = Target("2.1.4", place, number, figure.team if figure else None)
     state = replace(state, strays=(*_others(state, number), target), neutral=state.neutral | {number})
     return state.with_run(replace(run, off_barrier=True)) if run else state
 
 
-def moved(state: State, fact: Flick | Placed, ground: Ground) -> State:
+def moved(state: State, fact: Flick | Placed, context: MatchContext) -> State:
     """One that a hand has put down keeps its target until the next stroke, so that it can be nudged onto it."""
     if not state.strays:
         return state

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.play.misses import Approach, approach
 from rules.match.state import Deflection, Leg, Run, State, Stroke
 from rules.placing.scene import apart
@@ -24,13 +24,13 @@ FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does no
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
 
-def touched(state: State, touch: Touch, ground: Ground) -> State:
+def touched(state: State, touch: Touch, context: MatchContext) -> State:
     run = state.run_of(touch.figure) if touch.figure is not None else _only_run_at(state, touch)
     if driver := _driver(state, touch):
         run = replace(driver, through=True)
         state = state.with_run(run)
     known = run.before if run else state.position
-    position = known if known and not touch.position.figures else ground.sides.label(touch.position)
+    position = known if known and not touch.position.figures else context.sides.label(touch.position)
     number = run.figure if run else touch.figure
     figure = find(position, number) or find(known, number)
     maybe_replayed = state.maybe_replayed or _maybe_a_stroke(state, touch, figure, run)
@@ -38,7 +38,7 @@ def touched(state: State, touch: Touch, ground: Ground) -> State:
     if _plays_the_ball(state, touch, figure, run):
         return _struck(state, touch, position, number, figure, run)
     if number is None:
-        return _turned(state, touch, ground)
+        return _turned(state, touch, context)
     if figure and (_neutral(figure, state.stroke) or (figure.id in state.neutral and not run)):
         return state
     teams, stroke = teams_of(figure, state.attacker), state.stroke
@@ -51,7 +51,7 @@ def touched(state: State, touch: Touch, ground: Ground) -> State:
     return replace(state, deflection=deflection, saved=state.saved or save)
 
 
-def flicked(state: State, flick: Flick, ground: Ground) -> State:
+def flicked(state: State, flick: Flick, context: MatchContext) -> State:
     """A flick may be reported after the touch that it led to."""
     stroke, run = state.stroke, state.run_of(flick.figure)
     if not stroke or not run or stroke.run or not -TIMING_S < stroke.t - run.t < REACH_S:
@@ -81,7 +81,7 @@ def unexplained(state: State, fact: Fact) -> Touch | None:
     return Touch(t=t, place=ball.place, seen=False, figure=None, struck=True, position=position)
 
 
-def rebounded(state: State, rebound: Rebound, ground: Ground) -> State:
+def rebounded(state: State, rebound: Rebound, context: MatchContext) -> State:
     """2.5.1: the frame is neutral. It matters only for 7.3.2."""
     if state.stroke is None or rebound.off is not Obstacle.GOAL_FRAME:
         return state
@@ -109,9 +109,9 @@ def _maybe_a_stroke(state: State, touch: Touch, figure: Figure | None, run: Run 
     return attacking and (not touch.seen or (run is not None and not run.reached_ball))
 
 
-def _turned(state: State, touch: Touch, ground: Ground) -> State:
+def _turned(state: State, touch: Touch, context: MatchContext) -> State:
     """Anything may have turned the ball. Outside the shooting area, even a new shot would be judged otherwise."""
-    in_area = inside_shooting_line(touch.place, nearer_end(touch.place), ground.pitch, ground.readings).surely_yes
+    in_area = inside_shooting_line(touch.place, nearer_end(touch.place), context.pitch, context.readings).surely_yes
     deflection = Deflection(touch.t, teams_of(None, state.attacker), None, moving=False, unexplained=True)
     return replace(state.in_doubt(), deflection=deflection, maybe_replayed=state.maybe_replayed or not in_area)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.match.cases import find, teams_of
-from rules.match.ground import Ground
+from rules.match.context import MatchContext
 from rules.match.state import State, Stroke
 from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
@@ -13,7 +13,7 @@ from rules.values.position import Role
 NAMED_WITHIN_S = 0.3  # the flick of a figure that was hidden is told by then, if at all
 
 
-def played(state: State, stroke: Stroke, ground: Ground) -> State:
+def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     if stroke.figure is None or stroke.by_keeper:
         return replace(state, untold=not stroke.by_keeper)
     return _told(state, stroke)
@@ -24,11 +24,11 @@ def overdue(state: State, t: float) -> State:
     return _told(state, stroke) if state.untold and stroke and t - stroke.t > NAMED_WITHIN_S else state
 
 
-def flushed(state: State, fact: object, ground: Ground) -> State:
+def flushed(state: State, fact: object, context: MatchContext) -> State:
     return _told(state, state.stroke) if state.untold and state.stroke else state
 
 
-def met(state: State, touch: Touch, ground: Ground) -> State:
+def met(state: State, touch: Touch, context: MatchContext) -> State:
     """5.3.2: a flicked figure's contacts count once."""
     figure = find(state.leg and state.leg.position, touch.figure)
     if figure is None or figure.role is Role.KEEPER or (state.stroke and state.stroke.figure == figure.id):

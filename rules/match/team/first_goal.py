@@ -36,7 +36,7 @@ class FirstGoalRuling:
     by_clock: bool = False
 
 
-def window(sent_after: float, received: float, ago_s: float, slack_s: float) -> TimeInterval:
+def goal_interval(sent_after: float, received: float, ago_s: float, slack_s: float) -> TimeInterval:
     """A table said "`ago_s` ago", at some time between the first two."""
     return TimeInterval(sent_after - ago_s * (1 + DRIFT) - slack_s, received - ago_s * (1 - DRIFT))
 

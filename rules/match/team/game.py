@@ -46,7 +46,7 @@ class TableGame:
         return self.closed or (self.finished(Period.SECOND_HALF) and not self.unsettled)
 
 
-def game(match: MatchState) -> TableGame:
+def table_game(match: MatchState) -> TableGame:
     regular = [goal for goal in match.goals if goal.period is not Period.SUDDEN_DEATH]
     goals = {team: sum(goal.counted and goal.call.team is team for goal in regular) for team in Team}
     goals = score(match) if match.loser else goals

@@ -12,7 +12,7 @@ from rules.match.flow.state import MatchState
 from rules.match.flow.state import Stage as Play
 from rules.match.fold import fold
 from rules.match.team.game import TABLES
-from rules.match.team.tie import How, Tie, TieStage, goal_key
+from rules.match.team.tie import DecidedBy, Tie, TieStage, goal_key
 from rules.values import events as e
 from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
@@ -54,19 +54,19 @@ def shoot_out(tie: Tie, tables: Collection[int], table: int) -> Signal:
     return Signal(Whistle.START, Period.SHOOT_OUT, only=table)
 
 
-def together(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
+def pause_or_resume(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
     """3.4.2: all four pause, or resume."""
     require(tie.stage in (TieStage.HALVES, TieStage.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
     return _following(tie, last, whistle)
 
 
-def due(tie: Tie, last: Signal | None, playing_on: bool = False) -> Signal | None:
+def signal_due(tie: Tie, last: Signal | None, playing_on: bool = False) -> Signal | None:
     """The signal that the match itself calls for, if the last was not it.
 
     `playing_on` says that a table has obeyed the last and is in sudden death still, as when its goal is undone.
     """
     stopped = last is not None and last.final
-    if tie.how is How.RED_CARD or tie.stage is TieStage.TWO_RED_CARDS:
+    if tie.how is DecidedBy.RED_CARD or tie.stage is TieStage.TWO_RED_CARDS:
         return None if stopped else replace(_following(tie, last, Whistle.PAUSE), final=True)
     if tie.golden_goals:
         return None if stopped and not playing_on else replace(_following(tie, last, Whistle.END), final=True)
@@ -90,7 +90,7 @@ def suspended(match: MatchState) -> bool:
     return match.stoppage is not None and match.stoppage.suspended
 
 
-def asks(match: MatchState, was_suspended: bool) -> Whistle | None:
+def requested_whistle(match: MatchState, was_suspended: bool) -> Whistle | None:
     """3.4.2: what this table's referee has done since the last signal, for the others to follow."""
     if match.stage is not Play.PLAYING or suspended(match) == was_suspended:
         return None
@@ -104,7 +104,7 @@ def halted_at(match: MatchState) -> float | None:
     return match.clock.played_s if halted and match.terms.for_a_team else None
 
 
-def once_undone(match: MatchState, halted_s: float) -> list[e.Event]:
+def decisions_after_undo(match: MatchState, halted_s: float) -> list[e.Event]:
     """3.4.2. An undo runs the clock on as if nothing had happened, but nobody has played since."""
     if halted_at(match) is not None or (match.stage is not Play.PLAYING and match.clock.played_s <= halted_s):
         return []
@@ -116,7 +116,7 @@ def once_undone(match: MatchState, halted_s: float) -> list[e.Event]:
     return taken
 
 
-def steps(match: MatchState, table: int, signal: Signal, t: float, age_s: float | None) -> list[e.Event]:
+def decisions_for_signal(match: MatchState, table: int, signal: Signal, t: float, age_s: float | None) -> list[e.Event]:
     """The decisions that bring one table into line with a signal given `age_s` ago, if that is known."""
     taken: list[e.Event] = []
     late_s = age_s if age_s and age_s > LATE_S else 0.0

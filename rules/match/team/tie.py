@@ -26,7 +26,7 @@ class TieStage(StrEnum):
     OVER = "over"
 
 
-class How(StrEnum):
+class DecidedBy(StrEnum):
     GAMES = "games"
     GOAL_DIFFERENCE = "goal_difference"
     SUDDEN_DEATH = "sudden_death"
@@ -46,7 +46,7 @@ class Tie:
     games: Mapping[Team, int]  # won, or led while they last
     goals: Mapping[Team, int]  # in the halves
     winner: Team | None = None
-    how: How | None = None
+    how: DecidedBy | None = None
     golden_goals: tuple[TieGoal, ...] = ()  # that count
     ruling: FirstGoalRuling | None = None  # that orders them
     set_aside: frozenset[str] = frozenset()
@@ -57,7 +57,7 @@ def goal_key(table: int, goal: str) -> str:
     return f"{table}/{goal}"
 
 
-def tie(
+def tie_standing(
     games: Mapping[int, TableGame], draw: Draw, rulings: Sequence[FirstGoalRuling], windows: Mapping[str, TimeInterval]
 ) -> Tie:
     """`games` is by table, `rulings` oldest first, and `windows` by `goal_key`."""
@@ -69,9 +69,9 @@ def tie(
     if awaited := tuple(table for table, each in games.items() if not each.full_time):
         return replace(now, awaited=awaited)
     if (leader := _leader(won)) or draw is Draw.STANDS:
-        return replace(now, stage=TieStage.OVER, winner=leader, how=How.GAMES if leader else None)
+        return replace(now, stage=TieStage.OVER, winner=leader, how=DecidedBy.GAMES if leader else None)
     if leader := _leader(goals):  # 3.4.1
-        return replace(now, stage=TieStage.OVER, winner=leader, how=How.GOAL_DIFFERENCE)
+        return replace(now, stage=TieStage.OVER, winner=leader, how=DecidedBy.GOAL_DIFFERENCE)
     extra = _in_sudden_death(now, games, rulings, windows) if draw is Draw.SUDDEN_DEATH else None
     return extra or _in_shoot_out(now, games)
 
@@ -86,7 +86,7 @@ def _after_red_card(now: Tie, sent_off: set[Team]) -> Tie:
         return replace(now, stage=TieStage.TWO_RED_CARDS)
     (loser,) = sent_off
     won = {team: TABLES * (team is not loser) for team in Team}
-    return replace(now, stage=TieStage.OVER, games=won, winner=loser.opponent, how=How.RED_CARD)
+    return replace(now, stage=TieStage.OVER, games=won, winner=loser.opponent, how=DecidedBy.RED_CARD)
 
 
 def _in_sudden_death(
@@ -114,7 +114,7 @@ def _in_sudden_death(
         now = replace(now, golden_goals=counted, ruling=ruling, awaited=awaited)
         if awaited:
             return replace(now, stage=TieStage.CONFIRMING)
-        return replace(now, stage=TieStage.OVER, winner=first, how=How.SUDDEN_DEATH)
+        return replace(now, stage=TieStage.OVER, winner=first, how=DecidedBy.SUDDEN_DEATH)
     periods = {each.period for each in games.values()}
     awaited = tuple(table for table, each in games.items() if table in playing or each.golden_goals)
     if Period.SHOOT_OUT in periods or not awaited:
@@ -128,5 +128,5 @@ def _in_shoot_out(now: Tie, games: Mapping[int, TableGame]) -> Tie:
     shooting = {table: each.shoot_out_won_by for table, each in games.items() if each.period is Period.SHOOT_OUT}
     winners = {team for team in shooting.values() if team}
     if len(winners) == 1:
-        return replace(now, stage=TieStage.OVER, winner=winners.pop(), how=How.SHOOT_OUT)
+        return replace(now, stage=TieStage.OVER, winner=winners.pop(), how=DecidedBy.SHOOT_OUT)
     return replace(now, stage=TieStage.SHOOT_OUT if shooting else TieStage.SHOOT_OUT_DUE, awaited=tuple(shooting))

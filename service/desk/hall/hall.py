@@ -7,10 +7,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rules.match.team import signals
-from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, window
+from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, goal_interval
 from rules.match.team.game import TableGame
 from rules.match.team.signals import Whistle
-from rules.match.team.tie import Tie, TieStage, goal_key, tie
+from rules.match.team.tie import Tie, TieStage, goal_key, tie_standing
 from rules.values.calls import Period
 from rules.values.position import Team
 from service.desk.hall.replicas import MatchReplica, MatchReplicas, key_of
@@ -51,7 +51,7 @@ class TableStatus:
         self.windows = {goal: each for goal, each in self.windows.items() if goal in state.goal_times}
         if state.echo and state.echo.run == run:
             for goal, when in state.goal_times.items():
-                newer = window(state.echo.beat + state.echo.ago_s, now, when.ago_s, when.slack_s)
+                newer = goal_interval(state.echo.beat + state.echo.ago_s, now, when.ago_s, when.slack_s)
                 self.windows[goal] = self.windows.get(goal, newer).narrowed(newer)
 
 
@@ -119,7 +119,7 @@ class Hall:
         games = {number: self.game(bout, number) for number in bout.pairings}
         timed = [number for number in games if self.state_in(bout, number)]
         windows = {goal_key(n, goal): each for n in timed for goal, each in self.tables[n].windows.items()}
-        return tie(games, bout.terms.draw, bout.rulings, windows)
+        return tie_standing(games, bout.terms.draw, bout.rulings, windows)
 
     def unfinished(self, number: int) -> bool:
         copy, bout = self.playing(number), self.schedule.current.get(number)
@@ -158,10 +158,10 @@ class Hall:
         states = [state for n in bout.pairings if self.tables[n].online and (state := self.state_in(bout, n))]
         obedient = [each for each in states if each.obeyed == bout.cue_id]
         in_play = [each.period for each in obedient if each.clock.running or each.suspended]
-        if signal := signals.due(now, bout.signal, playing_on=Period.SUDDEN_DEATH in in_play):
+        if signal := signals.signal_due(now, bout.signal, playing_on=Period.SUDDEN_DEATH in in_play):
             begun = [each.clock.played_s for each in states if each.period is Period.SUDDEN_DEATH]
             self.schedule.give([bout], signal, ago_s=max(begun, default=0.0) * (signal.whistle is Whistle.START))
         elif now.stage in LIVE:
             asked = [each.asks for each in obedient]
             if whistle := next((each for each in (Whistle.PAUSE, Whistle.RESUME) if each in asked), None):
-                self.schedule.give([bout], signals.together(now, bout.signal, whistle))
+                self.schedule.give([bout], signals.pause_or_resume(now, bout.signal, whistle))

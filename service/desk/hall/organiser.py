@@ -106,7 +106,7 @@ class Organiser:
                     signal = signals.shoot_out(now, able, form.table or 0)
                     hall.schedule.name_shooters(bout, {"home": form.home, "away": form.away})
                 else:
-                    signal = signals.together(now, bout.signal, Whistle(form.type))
+                    signal = signals.pause_or_resume(now, bout.signal, Whistle(form.type))
             except Refused as refused:
                 if refused.reason is not Reason.OUT_OF_RANGE:
                     raise Refusal("not_due") from None

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rules.match.team.tie import How
+from rules.match.team.tie import DecidedBy
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from service.desk.hall.hall import Hall
@@ -111,9 +111,9 @@ def _paired_sheet(bout: Fixture, number: int, copy: MatchReplica | None) -> Reco
 def _for_the_team(hall: Hall, bout: Fixture, number: int, sheet: Record) -> Record:
     """The game as the team match counts it: its two halves, and a later goal only if that was the first."""
     game, now = hall.game(bout, number), hall.tie(bout)
-    decided = now.how is How.SUDDEN_DEATH and (number, now.winner) in [goal[1:] for goal in now.golden_goals]
+    decided = now.how is DecidedBy.SUDDEN_DEATH and (number, now.winner) in [goal[1:] for goal in now.golden_goals]
     halves: Record = {team: game.goals(team) for team in Team}
-    if sheet["golden_goal"] and now.how is How.SUDDEN_DEATH and not decided:
+    if sheet["golden_goal"] and now.how is DecidedBy.SUDDEN_DEATH and not decided:
         goals = [goal for goal in sheet["goals"] if goal["period"] != Period.SUDDEN_DEATH]
         sheet = sheet | {"score": halves, "goals": goals, "winner": _leader(halves)}
     return sheet | {"halves": halves, "golden_goal": now.winner if decided else None}

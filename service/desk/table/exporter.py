@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 
 from rules.match.team.first_goal import RECALLED_S, SEEN_S, TAPPED_S
-from rules.match.team.game import TableGame, game
+from rules.match.team.game import TableGame, table_game
 from rules.values.calls import Kind, Period, Query
 from service.desk.wire.messages import digest
 from service.storage.event_log import LogRow
@@ -77,7 +77,7 @@ class MatchExporter:
         self.story.extend(logged_match.calls[self._read :])
         self._read = len(logged_match.calls)
         self._whistles = [tap for tap in logged_match.view["taps"] if tap["type"] in WHISTLES]
-        part = asdict(game(logged_match.match.state))
+        part = asdict(table_game(logged_match.match.state))
         if logged_match.terms.for_a_team and part != self.story.summary.get("game"):
             self._event_log.append(
                 [LogRow(f"desk-{logged_match.id}", "game", part)]

@@ -33,7 +33,9 @@ class OrderExecutor:
 
     @property
     def asks(self) -> signals.Whistle | None:
-        return signals.asks(self._session.logged_match.match.state, self._was_suspended and self.obeyed is not None)
+        return signals.requested_whistle(
+            self._session.logged_match.match.state, self._was_suspended and self.obeyed is not None
+        )
 
     def waits(self, pairing: WirePairing) -> bool:
         return pairing.id not in self._taken
@@ -59,7 +61,7 @@ class OrderExecutor:
         """It needs no word from the desk, which may be away."""
         logged_match, (match, halted_s) = self._session.logged_match, self._halted
         if match == logged_match.id and halted_s is not None:
-            for step in signals.once_undone(logged_match.match.state, halted_s):
+            for step in signals.decisions_after_undo(logged_match.match.state, halted_s):
                 logged_match.decide(f"desk-{secrets.token_hex(6)}", step)
         self._halted = logged_match.id, signals.halted_at(logged_match.match.state)
 
@@ -67,7 +69,9 @@ class OrderExecutor:
         if cue.id == self.obeyed:
             return
         logged_match, age_s = self._session.logged_match, None if cue.age_s is None else cue.age_s + waited_s
-        for step in signals.steps(logged_match.match.state, table, cue.signal, logged_match.timeline.now(), age_s):
+        for step in signals.decisions_for_signal(
+            logged_match.match.state, table, cue.signal, logged_match.timeline.now(), age_s
+        ):
             logged_match.decide(f"desk-{cue.id}-{len(logged_match.match.entries)}", step)
         self._match, self._cue, self._halted = (
             logged_match.id,

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from rules.match.team.game import TableGame
 from rules.match.team.signals import Signal, Whistle
-from rules.match.team.tie import How, TieStage
+from rules.match.team.tie import DecidedBy, TieStage
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from rules.values.terms import Draw
@@ -259,7 +259,7 @@ class TeamMatch(WireModel):
     games: dict[Team, int]
     goals: dict[Team, int]
     winner: Team | None
-    how: How | None
+    how: DecidedBy | None
     golden_goals: list[TeamGoal]
     awaited: list[int]
     tables: list[TeamGame]

@@ -10,7 +10,7 @@ from itertools import takewhile
 import av
 import pytest
 
-from rules.match.flow.goals import WAYS_OUT
+from rules.match.flow.goals import OUT_OF_PLAY_KINDS
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.judge import Judge
 from service.recording.encoder import FootageEncoder
@@ -75,7 +75,7 @@ def same(calls, expected, kinds=None):
 
 
 def sure_ways_out(calls):
-    return gist(call for call in calls if call["kind"] in WAYS_OUT and call["verdict"] in ("yes", "no"))
+    return gist(call for call in calls if call["kind"] in OUT_OF_PLAY_KINDS and call["verdict"] in ("yes", "no"))
 
 
 def recorded_s(folder):

@@ -21,37 +21,37 @@ RESET_BY_HAND = (Restart.KICK_OFF, Restart.GOAL_FLICK)
 
 
 @dataclass(frozen=True)
-class Guide:
+class PlacementGuide:
     faults: tuple[Fault, ...] = ()
     places: tuple[Progress, ...] = ()
 
 
-def guide(match: MatchState, position: Position) -> Guide:
-    scene, play = match.ground.scene(match.ground.sides.label(position)), match.play
+def placement_guide(match: MatchState, position: Position) -> PlacementGuide:
+    scene, play = match.context.scene(match.context.sides.label(position)), match.play
     if match.stage is Stage.BREAK:
         upcoming = periods.next_period(match)
         if upcoming in (None, Period.SHOOT_OUT):
-            return Guide()
+            return PlacementGuide()
         return _restart(scene, Restart.KICK_OFF, periods.kicks_off(match, upcoming), CENTRE, ())
     if match.period is Period.SHOOT_OUT:
         spot = shoot_out.spot(match)
         faults = shot_faults(scene, shoot_out.shooter(match), spot, match.shoot_out_end)
-        return Guide(tuple(faults), progress([Target("16.1.5", spot, ball=True)], scene))
+        return PlacementGuide(tuple(faults), progress([Target("16.1.5", spot, ball=True)], scene))
     if due := play.due:
         kept = () if due.restart in RESET_BY_HAND else _targets(play, scene)
         return _restart(scene, due.restart, due.team, due.spot, kept)
-    return Guide(tuple(open_play_faults(scene)), progress(_targets(play, scene), scene))
+    return PlacementGuide(tuple(open_play_faults(scene)), progress(_targets(play, scene), scene))
 
 
 def _restart(
     scene: RestartScene, restart: Restart, team: Team | None, spot: Outline, kept: tuple[Target, ...]
-) -> Guide:
+) -> PlacementGuide:
     procedure = PROCEDURES[restart]
     taker = scene.taker(team, spot)
     team = team or (taker.team if taker else None)
     kept = tuple(target for target in kept if taker is None or target.figure != taker.id or target.rule[:3] == "2.4")
     faults = tuple(procedure.faults(scene, team, spot)) if team else ()
-    return Guide(faults, progress((Target(procedure.ball_rule, spot, ball=True), *kept), scene))
+    return PlacementGuide(faults, progress((Target(procedure.ball_rule, spot, ball=True), *kept), scene))
 
 
 def _targets(play: State, scene: RestartScene) -> tuple[Target, ...]:

@@ -14,7 +14,7 @@ from rules.values.terms import Scope
 
 
 @dataclass(frozen=True)
-class Ground:
+class MatchContext:
     pitch: Pitch
     sides: Sides
     readings: Readings = field(default_factory=Readings)
