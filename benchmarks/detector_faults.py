@@ -16,7 +16,7 @@ from simulation.filming import film
 from simulation.game import SimulatedGame
 from simulation.physics import KEEPERS
 from simulation.studio import Studio
-from vision import Frame, Kits, Observer
+from vision import Frame, Kits, VisionPipeline
 
 FPS, FROM_S = 30.0, 30.0
 SAME_MM, OUTLIER_MM = 12.0, 2.0
@@ -25,7 +25,7 @@ SAME_MM, OUTLIER_MM = 12.0, 2.0
 def counted(seed: int, seconds: float) -> tuple[Counter[str], list[float]]:
     """Only pieces on the cloth with no hand near them count as in view."""
     history, stage = SimulatedGame(seed, FROM_S + seconds).table.history, Studio.build(seed, (1728, 1152))
-    observer = Observer(Hints((1200, 800), stage.camera.position_mm[2]), Kits((255, 0, 0), (0, 0, 255)))
+    observer = VisionPipeline(Hints((1200, 800), stage.camera.position_mm[2]), Kits((255, 0, 0), (0, 0, 255)))
     counts, errors, found_at = Counter[str](), list[float](), dict[int, float]()
     for t, rgb in film(history, Bodies(history, Random(seed)), stage, FROM_S, FROM_S + seconds, FPS):
         observer.observe(Frame.from_rgb(rgb, t))
@@ -39,7 +39,7 @@ def counted(seed: int, seconds: float) -> tuple[Counter[str], list[float]]:
                 continue
             postponed = any(abs(complex(*at) - place) < 100 for at in frame.postponed)
             error = min((abs(each - place) for each in found), default=SAME_MM)
-            if frame.occlusion.touches((place.real, place.imag)) or (postponed and error >= SAME_MM):
+            if frame.occlusion.overlaps((place.real, place.imag)) or (postponed and error >= SAME_MM):
                 found_at[piece] = t if postponed else found_at.get(piece, -1.0)
                 continue
             fast = before is not None and abs(place - before) * FPS > FAST_MM_S

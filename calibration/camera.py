@@ -98,7 +98,7 @@ class Camera:
         reach = drop / np.maximum(-rays[..., 2], 1e-6)
         return np.asarray(rays[..., :2] * reach[..., None] + self.position_mm[:2])
 
-    def lean(self, place_mm: ArrayLike) -> Floats:
+    def parallax(self, place_mm: ArrayLike) -> Floats:
         """How far (..., 2) a point over a place seems to move across the cloth for each millimetre that it rises."""
         return np.asarray((np.asarray(place_mm, dtype=np.float64) - self.position_mm[:2]) / self.position_mm[2])
 

@@ -18,7 +18,7 @@ from simulation.physics import BALL, KEEPERS, SPARES, team_of
 from simulation.scene.cameras import aimed
 from vision.values import detection as kinds
 from vision.values import occlusion
-from vision.values.appearance import USUAL_SPREAD, looks_of
+from vision.values.appearance import USUAL_SPREAD, appearances_of
 from vision.values.detection import Detection, Place
 from vision.values.detections import Coverage, Detections
 from vision.values.occlusion import OcclusionMask
@@ -68,7 +68,8 @@ class SimulatedDetector:
         self.hidden_play: list[float] = []  # the times at which something moved unseen
         noise = np.random.default_rng(seed).normal(0, 0.5, (64, 3, 3)) * USUAL_SPREAD
         self._looks = {
-            name: [*(looks_of(np.array([[rgb] * 3]), np.array([CLOTH]))[0] + noise)] for name, rgb in RINGS.items()
+            name: [*(appearances_of(np.array([[rgb] * 3]), np.array([CLOTH]))[0] + noise)]
+            for name, rgb in RINGS.items()
         }
         self._rings = {name: np.array(rgb) for name, rgb in RINGS.items()}
         self._pieces = [_Piece(number) for number in history.samples]
@@ -108,10 +109,10 @@ class SimulatedDetector:
                 piece.told, piece.told_at = found[-1].place, t
                 piece.moved_at = t if piece.moved_at > piece.told_at or self._left(piece) else piece.moved_at
                 piece.vacated = [
-                    at for at in piece.vacated[:1] if mask.touches(at) and abs(complex(*at) - (piece.place or 0)) > 15
+                    at for at in piece.vacated[:1] if mask.overlaps(at) and abs(complex(*at) - (piece.place or 0)) > 15
                 ]
         for piece in (piece for piece in self._pieces if piece.vacated):
-            empty = [at for at in piece.vacated if not mask.touches(at) and self._is_bare(at, piece)]
+            empty = [at for at in piece.vacated if not mask.overlaps(at) and self._is_bare(at, piece)]
             gone, piece.vacated = gone + empty, [at for at in piece.vacated if at not in empty]
         coverage = Coverage.CHANGES if t else Coverage.WHOLE
         return Detections(t, TABLE, mask, coverage, tuple(found), tuple(sought), gone=tuple(gone))

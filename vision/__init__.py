@@ -3,7 +3,7 @@
 from vision.estimator import Estimator
 from vision.frame import Frame
 from vision.identity.teams import Kits
-from vision.observer import Observer
+from vision.pipeline import VisionPipeline
 from vision.values.detections import Detections
 
-__all__ = ["Detections", "Estimator", "Frame", "Kits", "Observer"]
+__all__ = ["Detections", "Estimator", "Frame", "Kits", "VisionPipeline"]

@@ -165,5 +165,5 @@ def _in_view(camera: Camera) -> Floats:
 def _shift_px(before: Camera, after: Camera) -> float:
     """How far the cloth has moved in the picture, at most. What is near the horizon is left out."""
     places = _in_view(before)
-    places = places[np.linalg.norm(before.lean(places), axis=1) < 5]
+    places = places[np.linalg.norm(before.parallax(places), axis=1) < 5]
     return float(np.linalg.norm(after.to_pixels(places) - before.to_pixels(places), axis=1).max(initial=0))

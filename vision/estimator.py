@@ -10,8 +10,8 @@ from rules.values.position import BlindSpot, Position, Team
 from vision.events.event_detector import EventDetector, Glimpse
 from vision.events.flight import maybe_lifted
 from vision.identity.positions import PositionBuilder, blind_spot_at
-from vision.identity.second_opinion import SecondOpinion
 from vision.identity.teams import Kits
+from vision.identity.verification import PixelVerifier
 from vision.parameters import PARAMETERS
 from vision.stopwatch import Stopwatch
 from vision.tracking.track import Track
@@ -27,7 +27,7 @@ class Estimator:
     def __init__(self, kits: Kits, first: Detections, stopwatch: Stopwatch | None = None) -> None:
         """`first` covers the whole table."""
         self.table, self._lap = first.table, stopwatch.lap if stopwatch else lambda stage: None
-        self._tracker, self._positions, self._second = Tracker(first), PositionBuilder(kits), SecondOpinion()
+        self._tracker, self._positions, self._second = Tracker(first), PositionBuilder(kits), PixelVerifier()
         self._events = EventDetector(first.table)
         self._unexplained: tuple[BlindSpot, ...] = ()
         self._after_repeat = False
@@ -110,7 +110,10 @@ class Estimator:
     def summary(self, newest: Detections) -> Detections:
         """All the pieces as one survey would give them, from which another estimator can carry on."""
         kept = (track for track in self.tracks if track.confirmed and track.missing_since is None)
-        found = tuple(replace(track.best, place=track.place, chances=track.chances, look=track.look) for track in kept)
+        found = tuple(
+            replace(track.best, place=track.place, probabilities=track.probabilities, appearance=track.appearance)
+            for track in kept
+        )
         return Detections(
             newest.t, newest.table, newest.occlusion, Coverage.WHOLE, tuple(map(Detection.rounded, found))
         )
@@ -130,7 +133,7 @@ class Estimator:
         def glimpse(track: Track) -> Glimpse:
             t = track.seen_at + track.last.delay_s * track.moving
             return Glimpse(
-                t, occlusion.touches(track.place), track.resting, track.missing_since is not None, track.untold
+                t, occlusion.overlaps(track.place), track.resting, track.missing_since is not None, track.untold
             )
 
         self._facts += self._events.tell(

@@ -48,7 +48,7 @@ def _posts(picture: LumaImage, camera: Camera, x: float, height_sigma: float) ->
     """A post is brighter than the mouth beside it, all the way up from the goal line, leaning away from the camera."""
     heights, found = np.linspace(0.08, 0.8, 14)[:, None] * USUAL_GOAL.height_mm, []
     for side in (-1, 1):
-        lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
+        lean = camera.parallax((x, side * USUAL_GOAL.width_mm / 2))
         # A post that leans along the goal line cannot be told from the paint, nor from its neighbours in the search.
         if abs(lean[0]) * USUAL_GOAL.height_mm < SHORTEST_POST_MM or abs(lean[0]) < 0.3 * abs(lean[1]):
             return None
@@ -80,7 +80,7 @@ def _posts(picture: LumaImage, camera: Camera, x: float, height_sigma: float) ->
 def posts_lean_as_expected(picture: LumaImage, camera: Camera, x: float) -> bool:
     """Whether both posts' inner edges run straight away from the point under the camera, and at no other angle."""
     for side in (-1, 1):
-        lean = camera.lean((x, side * USUAL_GOAL.width_mm / 2))
+        lean = camera.parallax((x, side * USUAL_GOAL.width_mm / 2))
         length_mm, angles = float(np.hypot(*lean)) * USUAL_GOAL.height_mm, np.arctan2(lean[1], lean[0]) + TURNS
         ways = np.stack([np.cos(angles), np.sin(angles)], axis=-1)[:, None, None]  # turns, heights, feet, 2
         feet = np.stack(np.broadcast_arrays(x, side * POSTS_MM), axis=-1)

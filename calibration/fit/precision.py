@@ -35,7 +35,7 @@ def places_in_view(camera: Camera, length_mm: float, width_mm: float) -> Floats:
 
 def precision(fit: Fit, places: Floats) -> Precision:
     errors = fit.place_errors_mm(places)
-    by_height = PIECE_HEIGHT_MM * fit.camera.lean(places) * fit.log_height_errors()[:, None, None]
+    by_height = PIECE_HEIGHT_MM * fit.camera.parallax(places) * fit.log_height_errors()[:, None, None]
     lean = fit.place_errors_mm(places, PIECE_HEIGHT_MM) - errors - by_height
     offsets = places - places.mean(axis=0)
     errors -= errors.mean(axis=1, keepdims=True)

@@ -113,7 +113,7 @@ def _clear_of_goals(readings: LineProfiles, camera: Camera, goal_mm: float) -> L
     """Drops what is seen past a post or through a net, whose strands pass for paint."""
     places = camera.to_cloth(readings.sighting.pixels)
     rises = np.linspace(0, GOAL_HEIGHT_MM + GOAL_CLEARANCE_MM, 12)[:, None, None]
-    x, y = np.abs(places - rises * camera.lean(places)).transpose(2, 0, 1)
+    x, y = np.abs(places - rises * camera.parallax(places)).transpose(2, 0, 1)
     behind, aside = x - goal_mm, y - GOAL_WIDTH_MM / 2
     inside = (behind > -GOAL_CLEARANCE_MM) & (behind < USUAL_GOAL.depth_mm) & (aside < GOAL_CLEARANCE_MM + 2)
     at_post = inside[0] & (aside[0] > -GOAL_CLEARANCE_MM)

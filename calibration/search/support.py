@@ -125,5 +125,7 @@ def _course_in_view(
 
 def _by_goal(camera: Camera, places: Floats, goal_mm: float) -> Flags:
     """Which places are seen through the space round a goal."""
-    x, y = np.abs(places - np.linspace(0, GOAL_REACH_MM[0], 4)[:, None, None] * camera.lean(places)).transpose(2, 0, 1)
+    x, y = np.abs(places - np.linspace(0, GOAL_REACH_MM[0], 4)[:, None, None] * camera.parallax(places)).transpose(
+        2, 0, 1
+    )
     return np.asarray(((x > goal_mm - 45) & (y < GOAL_REACH_MM[1])).any(axis=0))

@@ -54,7 +54,7 @@ class Styles:
         """Sometimes a lamp hangs just where the tops of the bases round `focus_mm` mirror it into the camera."""
         lighting, rooms = random_lighting(rng), self.material.rooms
         if rng.random() < 0.2:
-            x, y = (camera.lean(focus_mm) + rng.normal(0, 0.08, 2)).tolist()
+            x, y = (camera.parallax(focus_mm) + rng.normal(0, 0.08, 2)).tolist()
             mirrored = replace(lighting.lamps[0], slant=(x, y), size=rng.uniform(0.06, 0.35))
             lighting = replace(lighting, lamps=(mirrored, *lighting.lamps[1:]))
         if rooms:

@@ -13,7 +13,7 @@ from service.failures import NoPitch, WrongUsage
 from service.pipeline.search_schedule import SearchSchedule
 from service.settings import Colour, Settings
 from service.sources.source import Source
-from vision import Detections, Frame, Kits, Observer
+from vision import Detections, Frame, Kits, VisionPipeline
 
 CORNER_REACH = 1.0  # picture sizes by which a given corner may lie outside the picture
 
@@ -26,7 +26,7 @@ class FrameProcessor:
             (x / source.downscale, y / source.downscale) for x, y in settings.corners_px
         )
         hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, corners, source.still)
-        self._observer = Observer(hints, Kits(settings.home, settings.away))
+        self._observer = VisionPipeline(hints, Kits(settings.home, settings.away))
         self._source = source
         self._corners_px = settings.corners_px or ()
         self._search = SearchSchedule()

@@ -19,7 +19,7 @@ from rules.values.position import Team
 from rules.values.readings import Readings
 from service.failures import Unreadable, cause
 from service.settings import Colour, Settings
-from vision.identity.second_opinion import SIGNATURE_LENGTH
+from vision.identity.verification import SIGNATURE_LENGTH
 from vision.values.detection import NOTHING, Detection, Place
 from vision.values.detections import ClothReadings, Coverage, Detections
 from vision.values.occlusion import BAND_CELLS, OcclusionMask
@@ -60,7 +60,7 @@ class TraceHeader(_Line):
 
 
 class _Found(NamedTuple):
-    chances: tuple[Share, Share, Share, Share, Annotated[float, Field(ge=0, lt=1)]]
+    probabilities: tuple[Share, Share, Share, Share, Annotated[float, Field(ge=0, lt=1)]]
     kind: Annotated[int, Field(ge=0, lt=NOTHING)]
     place: Place
     sigma: Positive
@@ -68,8 +68,8 @@ class _Found(NamedTuple):
     radius_sigma: Positive
     rim_height: float
     ring: Triple
-    look: tuple[Triple, Triple, Triple]
-    blur: Positive
+    appearance: tuple[Triple, Triple, Triple]
+    appearance_noise: Positive
     hidden: Share
     on_cloth: Share
     delay_s: float
@@ -180,7 +180,7 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 
 def _detection(found: _Found) -> Detection:
-    fields: dict[str, Any] = found._asdict() | {"ring": np.array(found.ring), "look": np.array(found.look)}
+    fields: dict[str, Any] = found._asdict() | {"ring": np.array(found.ring), "appearance": np.array(found.appearance)}
     return Detection(**fields)
 
 

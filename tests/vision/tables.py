@@ -8,7 +8,7 @@ import numpy as np
 from calibration import Hints
 from rules.values.position import Role
 from simulation.studio import Actor, Studio
-from vision import Kits, Observer
+from vision import Kits, VisionPipeline
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 KEEPERS = (Actor("keeper", (-590, 10)), Actor("keeper", (590, -35)))
@@ -20,7 +20,7 @@ def stage(seed, tilt_degrees=2.0, size_px=(1440, 960)):
 
 
 def observer(table):
-    return Observer(Hints((1200, 800), table.camera.position_mm[2]), Kits(RED, BLUE))
+    return VisionPipeline(Hints((1200, 800), table.camera.position_mm[2]), Kits(RED, BLUE))
 
 
 def scattered(seed, home=10, away=10, keep_clear=lambda x, y: False):

@@ -7,17 +7,19 @@ import pytest
 
 from tests.vision.scripts import TABLE
 from vision.measuring.context import Context
-from vision.values.appearance import KnownKits, Squad, cloth_share, looks_of
+from vision.values.appearance import KnownKits, Squad, appearances_of, cloth_share
 from vision.values.detection import BALL, STANDING, Detection
 
 CLOTH, ADVERT = np.array((50.0, 130, 60)), (200, 150, 40)
-BLUE, WHITE = (looks_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9)))
+BLUE, WHITE = (
+    appearances_of(np.full((1, 3, 3), rgb), CLOTH[None] / 255)[0] for rgb in ((0.1, 0.2, 0.8), (0.9, 0.9, 0.9))
+)
 
 
 def sighting(place, standing, look=BLUE, ground=CLOTH):
-    chances, kind = (standing, 0, 1 - standing, 0, 0), STANDING if standing > 0.5 else BALL
+    probabilities, kind = (standing, 0, 1 - standing, 0, 0), STANDING if standing > 0.5 else BALL
     return Detection(
-        chances, kind, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, cloth_share([ground], CLOTH)
+        probabilities, kind, place, 1.0, 10.4, 0.3, 6.0, np.zeros(3), look, 1.0, 0.0, cloth_share([ground], CLOTH)
     )
 
 
@@ -53,5 +55,5 @@ def test_a_doubtful_ball_of_a_kit_s_colour_is_a_ball_if_it_is_wider_than_that_ki
 
 @pytest.mark.parametrize(("radius", "credible"), [(11.0, True), (8.5, False)])
 def test_a_disc_that_may_be_print_is_the_ball_only_at_a_match_ball_s_size(radius, credible):
-    disc = replace(sighting((0, 0), 0.0), chances=(0, 0, 0.96, 0, 0.04), radius=radius, sigma=0.3)
+    disc = replace(sighting((0, 0), 0.0), probabilities=(0, 0, 0.96, 0, 0.04), radius=radius, sigma=0.3)
     assert Context(TABLE, KnownKits()).weigh(disc).credible_ball == credible

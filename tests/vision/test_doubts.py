@@ -10,11 +10,11 @@ from tests.vision.scripts import TABLE
 from tests.vision.test_context import CLOTH, sighting
 from vision import Frame, Kits
 from vision.identity.roles import RoleAssigner, Traits
-from vision.identity.second_opinion import Objections, SecondOpinion
 from vision.identity.teams import learn_teams
+from vision.identity.verification import PixelVerifier, Verification
 from vision.measuring.cloth_reader import ClothReader
 from vision.tracking.piece_filter import PieceFilter
-from vision.values.appearance import looks_of
+from vision.values.appearance import appearances_of
 from vision.values.detection import KEEPER, LYING, NOTHING, STANDING
 from vision.values.detections import ClothReadings
 
@@ -22,9 +22,11 @@ WHITE, RED, BLUE, GREY = (0.9, 0.9, 0.9), (0.8, 0.1, 0.1), (0.1, 0.2, 0.8), (0.7
 
 
 def track(place, kind=STANDING, chance=0.9999, ring=RED, shirt=RED, radius=10.0, sigma=0.3):
-    chances = np.eye(NOTHING + 1)[kind] * chance + np.eye(NOTHING + 1)[NOTHING] * (1 - chance)
-    look = looks_of(np.array([[ring, WHITE, shirt]]), CLOTH[None] / 255)[0]
-    seen = replace(sighting(place, 1.0, look), chances=tuple(chances), kind=kind, radius=radius, sigma=sigma)
+    probabilities = np.eye(NOTHING + 1)[kind] * chance + np.eye(NOTHING + 1)[NOTHING] * (1 - chance)
+    look = appearances_of(np.array([[ring, WHITE, shirt]]), CLOTH[None] / 255)[0]
+    seen = replace(
+        sighting(place, 1.0, look), probabilities=tuple(probabilities), kind=kind, radius=radius, sigma=sigma
+    )
     return PieceFilter(1, 0.0, replace(seen, ring=np.array(ring)), from_start=True)
 
 
@@ -44,7 +46,7 @@ def test_in_a_close_view_kits_that_share_a_white_top_are_told_apart_by_the_rest(
 def roles_of(odd, odd_signature):
     reds, blues = row(0), row(50, ring=BLUE, shirt=BLUE)
     signatures = {k: np.zeros(16) for k in reds} | {k: np.full(16, 3.0) for k in blues}
-    objections = Objections(signatures=signatures | {odd: np.full(16, odd_signature)})
+    objections = Verification(signatures=signatures | {odd: np.full(16, odd_signature)})
     present = {each: Traits.of(each, TABLE.pitch) for each in (*reds, *blues, odd)}
     return RoleAssigner(Kits()).assign(present, TABLE.pitch, True, objections)
 
@@ -74,16 +76,16 @@ def test_beyond_the_lines_both_opinions_must_bear_out_a_blurred_figure(answer, i
 )
 def test_a_fingertip_or_part_of_another_piece_is_no_fallen_figure(beside, at_a_hand, doubted):
     fallen, others = track((0, 0), LYING, 0.8), [track((x, 0), kind) for kind, x in beside]
-    mask = SimpleNamespace(touches=lambda place: at_a_hand, buries=lambda place: False)
-    phantoms = SecondOpinion().objections(ClothReadings(), [fallen, *others], mask).phantoms
+    mask = SimpleNamespace(overlaps=lambda place: at_a_hand, covers=lambda place: False)
+    phantoms = PixelVerifier().objections(ClothReadings(), [fallen, *others], mask).phantoms
     assert phantoms == ({fallen} if doubted else set())
 
 
 def test_a_finger_at_a_figure_does_not_spoil_how_it_is_known_to_look():
-    figure, reader, opinion = track((0, 0)), ClothReader(TABLE), SecondOpinion()
+    figure, reader, opinion = track((0, 0)), ClothReader(TABLE), PixelVerifier()
 
     def signature(colour, touched):
-        mask = SimpleNamespace(touches=lambda place: touched, buries=lambda place: False)
+        mask = SimpleNamespace(overlaps=lambda place: touched, covers=lambda place: False)
         frame = Frame.from_rgb(np.full((8, 8, 3), colour, np.uint8))
         readings = reader.readings(frame, TABLE, [figure], SimpleNamespace(mask=mask))
         return opinion.objections(readings, [figure], mask).signatures[figure].tolist()

@@ -13,7 +13,7 @@ from simulation.studio import Actor, Studio, path
 from tests.calibration.drawn import look
 from tests.vision.tables import BLUE, RED, apart, field, nearest
 from tests.vision.test_video import kinds
-from vision import Frame, Kits, Observer
+from vision import Frame, Kits, VisionPipeline
 
 # The film is taken wide, and each frame is cut from it as a camera in the same place, but turned, would see it.
 EYE, SIZE = (330, -170, 560), (480, 640)
@@ -29,7 +29,7 @@ def aimed(t, pan_from):
 
 
 def watch(actors, seconds, pan_from):
-    table, observer = replace(Studio.build(2), camera=WIDE), Observer(Hints((1200, 800)), Kits(RED, BLUE))
+    table, observer = replace(Studio.build(2), camera=WIDE), VisionPipeline(Hints((1200, 800)), Kits(RED, BLUE))
     corners, positions, facts = np.float32([(0, 0), (SIZE[0], 0), SIZE, (0, SIZE[1])]), [], []
     for t, rgb in table.film([*actors, *STANDING, AT_MIDFIELD, Actor("keeper", (590, -35))], seconds):
         turn = cv2.getPerspectiveTransform(np.float32(WIDE.to_pixels(aimed(t, pan_from).to_cloth(corners))), corners)

@@ -10,7 +10,7 @@ from rules.values.position import Role, Team
 from simulation.studio import Actor
 from tests.paths import SHARED
 from tests.vision.tables import BLUE, KEEPERS, RED, apart, field, nearest, observer, scattered, stage
-from vision import Frame, Kits, Observer
+from vision import Frame, Kits, VisionPipeline
 
 REAL = SHARED / "real" / "pitches"
 BALL = (111.3, -52.8)
@@ -74,7 +74,7 @@ def test_what_a_hand_hides_is_a_blind_spot_and_the_hand_is_no_piece():
 
 
 def test_with_no_options_the_ball_sets_the_scale_and_sigma_admits_it():
-    table, watcher = stage(1), Observer(Hints(), Kits())
+    table, watcher = stage(1), VisionPipeline(Hints(), Kits())
     position = look(table, [*crowd(1), Actor("ball", BALL), *KEEPERS], watcher)
     pitch = watcher.table.pitch
     assert watcher.table.size_from == "ball"
@@ -85,7 +85,7 @@ def test_with_no_options_the_ball_sets_the_scale_and_sigma_admits_it():
 def test_places_follow_the_scale_when_the_ball_corrects_it(monkeypatch):
     for module in ("calibrate", "locate"):
         monkeypatch.setattr(sys.modules[f"calibration.fit.{module}"], "ASSUMED_LENGTH_MM", 1080.0)
-    figures, watcher = crowd(1), Observer(Hints(), Kits())
+    figures, watcher = crowd(1), VisionPipeline(Hints(), Kits())
     position = look(stage(1), [*figures, Actor("ball", BALL)], watcher)
     scale = watcher.table.pitch.length_mm / 1200
     assert scale == pytest.approx(1, abs=0.04)
@@ -98,7 +98,7 @@ def test_places_follow_the_scale_when_the_ball_corrects_it(monkeypatch):
 )
 def test_one_team_alone_is_named_by_its_colour(kits, red_team):
     table = stage(2)
-    position = look(table, crowd(6, home=6, away=0), Observer(Hints((1200, 800), 1350), kits))
+    position = look(table, crowd(6, home=6, away=0), VisionPipeline(Hints((1200, 800), 1350), kits))
     assert [figure.team for figure in field(position)] == [red_team] * 6
 
 
@@ -108,12 +108,12 @@ def test_a_tap_on_a_base_names_both_teams_and_the_measured_colours_keep_the_name
     red = nearest(watcher.observe(frame), figures[0].where)
     assert not watcher.claim(999, Team.AWAY)
     assert watcher.claim(red.id, Team.AWAY)
-    for position in (watcher.observe(frame), Observer(Hints((1200, 800), 1350), watcher.kits).observe(frame)):
+    for position in (watcher.observe(frame), VisionPipeline(Hints((1200, 800), 1350), watcher.kits).observe(frame)):
         assert [nearest(position, actor.where).team for actor in figures] == [Team.AWAY] * 10 + [Team.HOME] * 10
 
 
 def test_colours_that_do_not_fit_are_warned_of_and_no_team_is_sure():
-    watcher = Observer(Hints((1200, 800), 1350), Kits((0, 128, 0), (0, 128, 0)))
+    watcher = VisionPipeline(Hints((1200, 800), 1350), Kits((0, 128, 0), (0, 128, 0)))
     position = look(stage(1), crowd(1), watcher)
     assert any("--home" in warning for warning in watcher.warnings)
     assert not any(figure.team_sure for figure in field(position))
@@ -122,7 +122,7 @@ def test_colours_that_do_not_fit_are_warned_of_and_no_team_is_sure():
 def real(name):
     if not (REAL / name).exists():
         pytest.skip("the real pictures are not here")
-    return Observer(Hints(), Kits()).observe(Frame.from_rgb(np.asarray(Image.open(REAL / name).convert("RGB"))))
+    return VisionPipeline(Hints(), Kits()).observe(Frame.from_rgb(np.asarray(Image.open(REAL / name).convert("RGB"))))
 
 
 def test_a_real_empty_pitch_has_its_ball_and_no_figures():

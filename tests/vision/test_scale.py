@@ -10,7 +10,7 @@ from rules.values.readings import Readings
 from simulation.scene import solids
 from simulation.studio import Actor
 from tests.vision.tables import KEEPERS, scattered, stage
-from vision import Frame, Kits, Observer
+from vision import Frame, Kits, VisionPipeline
 
 
 @cache
@@ -25,7 +25,7 @@ def photo(ball_mm):
 
 
 def observed(ball_mm, hints):
-    observer = Observer(hints, Kits())
+    observer = VisionPipeline(hints, Kits())
     observer.observe(photo(ball_mm))
     return observer.table.pitch, observer.warnings
 

@@ -112,7 +112,7 @@ class ClothView:
     def _footprints(self, pieces: Sequence[KnownPiece]) -> Pixels:
         mask = np.zeros(self._odd.shape, np.uint8)
         for place, radius_mm, tall in pieces:
-            lean = self._table.camera.lean(place)
+            lean = self._table.camera.parallax(place)
             top_mm, top_radius_mm = (STATUETTE_MM, STATUETTE_RADIUS_MM) if tall else (2 * radius_mm, radius_mm / 2)
             for heights, radius in (
                 ((0, 2 * HEIGHT_MM * (not tall) + HEIGHT_MM), radius_mm),
@@ -132,7 +132,7 @@ class ClothView:
         return mask
 
     def _cells_of_paint(self, places: Floats) -> Floats:
-        return self._grid.to_cells(places - HEIGHT_MM * self._table.camera.lean(places))
+        return self._grid.to_cells(places - HEIGHT_MM * self._table.camera.parallax(places))
 
     def _corner_arcs(self) -> Iterator[Floats]:
         """Calibration does not measure them, so each is taken at the radius where most of it is not cloth."""

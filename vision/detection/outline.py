@@ -13,7 +13,7 @@ from vision.detection.close_ups import CloseUps, Point, bearings, place_below
 from vision.detection.detector import Candidate
 from vision.detection.network import Network
 from vision.frame import Frame, Pixels
-from vision.values.appearance import blur_of, cloth_share, looks_of
+from vision.values.appearance import appearances_of, blur_of, cloth_share
 from vision.values.detection import AIM_HEIGHTS_MM, BALL, NOTHING, Detection, ball_radius
 
 CENTRED_MM = 3.0  # a close-up that was aimed further off than this is taken again
@@ -59,7 +59,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool, cloth: 
     answers = _ask(pictures, views.tilts, mirror)
     colours = np.minimum(np.maximum(answers[:, layout.COLOURS], 0), 1).reshape(-1, 3, 3)
     round_them = pictures.reshape(len(aims), -1, 3)[:, _BORDER]
-    looks = looks_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
+    looks = appearances_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
     on_cloth, rows = cloth_share(round_them, cloth).tolist(), [patch.middle.imag for patch in views.patches]
     detections = []
     # One or two pieces are usual, and plain numbers are quicker than arrays for so few.
@@ -73,7 +73,7 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool, cloth: 
         x, y, z = (at + right * a + down * b for at, a, b in zip(aim, *bearings(camera, aim), strict=True))
         height = ball_radius(radius, radius_sigma) if kind == BALL else AIM_HEIGHTS_MM[kind]
         detection = Detection(
-            chances=tuple([each / total for each in odds]),
+            probabilities=tuple([each / total for each in odds]),
             kind=kind,
             place=place_below(camera, (x, y, z), height),
             sigma=max(right_sigma, down_sigma / math.sqrt(1 - min(tilt, 0.99) ** 2)),  # down is foreshortened
@@ -81,8 +81,8 @@ def _look(frame: Frame, camera: Camera, aims: list[Point], mirror: bool, cloth: 
             radius_sigma=radius_sigma,
             rim_height=rim_height,
             ring=colours[n, 0],
-            look=looks[n],
-            blur=blur_of(math.exp(min(answer[layout.LOG_RING_SIGMA], 0))),
+            appearance=looks[n],
+            appearance_noise=blur_of(math.exp(min(answer[layout.LOG_RING_SIGMA], 0))),
             hidden=min(max(answer[layout.HIDDEN], 0), 1),
             on_cloth=on_cloth[n],
             delay_s=(rows[n] / frame.size_px[1] - 0.5) * (frame.readout_s or 0.0),

@@ -9,8 +9,8 @@ from calibration import Table
 from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
 from vision.identity.roles import RoleAssigner, Roles, Traits
-from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits, TeamLabel
+from vision.identity.verification import Verification
 from vision.tracking.track import Track
 from vision.values.appearance import Squad
 from vision.values.detection import AIM_HEIGHTS_MM, BALL, LYING, STANDING, Place, ball_radius
@@ -36,7 +36,7 @@ class PositionBuilder:
         self._roles = Roles()
         self._figures: dict[Track, Figure] = {}
         self._position = Position(0.0, None, ())
-        self._objections = Objections()
+        self._objections = Verification()
         self.short_of_figures = True  # in either team, counting those that are remembered under a hand
 
     @property
@@ -62,7 +62,7 @@ class PositionBuilder:
         doubts = (*blind_spots, *(unexplained if self.short_of_figures else ()), *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
 
-    def heed(self, objections: Objections) -> None:
+    def heed(self, objections: Verification) -> None:
         """Takes a new second opinion. The teams are learnt again with it."""
         self._objections, self._editions, self._relearn = objections, {}, True
 
@@ -108,7 +108,7 @@ class PositionBuilder:
             return Figure(
                 track.id, None, _outline(table, track), Role.KEEPER, seen=track.seen, keeps=roles.keepers[track]
             )
-        lying = bool(track.chances[LYING] > track.chances[STANDING])
+        lying = bool(track.probabilities[LYING] > track.probabilities[STANDING])
         if member := roles.figures.get(track):
             assert teams and member.team
             outline = _outline(table, track, teams.squads[member.team])

@@ -13,8 +13,8 @@ import numpy as np
 
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
-from vision.identity.second_opinion import Objections
 from vision.identity.teams import Kits, TeamLabel, TeamModel, learn_teams
+from vision.identity.verification import Verification
 from vision.tracking.track import Track
 from vision.values.appearance import Squad, tint
 from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
@@ -51,11 +51,11 @@ class Traits(NamedTuple):
 
     @classmethod
     def of(cls, track: Track, pitch: Pitch) -> Traits:
-        (x, y), radius, chances = track.place, track.best.radius, track.chances
+        (x, y), radius, probabilities = track.place, track.best.radius, track.probabilities
         behind, beyond = abs(x) - pitch.length_mm / 2, beyond_lines(track, pitch)
         from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
-        likely_figure = chance_of(chances, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
-        likely_ball = chances[BALL] > LIKELY and track.was_credible_ball
+        likely_figure = chance_of(probabilities, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
+        likely_ball = probabilities[BALL] > LIKELY and track.was_credible_ball
         return cls(
             track.kind,
             track.seen,
@@ -121,7 +121,7 @@ class RoleAssigner:
         squads = {team.opponent if swapped else team: squad for team, squad in self.teams.squads.items()}
         self.teams, self._kits = TeamModel(squads, self.teams.spread, as_named=True), Kits()
 
-    def assign(self, present: Present, pitch: Pitch, relearn: bool, objections: Objections) -> Roles:
+    def assign(self, present: Present, pitch: Pitch, relearn: bool, objections: Verification) -> Roles:
         phantoms = [track for track in present if track in objections.phantoms]
         if relearn or present.keys() != self._present:
             self._present, self._borne_out = set(present), objections.borne_out(present)
@@ -135,7 +135,7 @@ class RoleAssigner:
         self._heed(roles, objections, pitch)
         return roles
 
-    def _heed(self, roles: Roles, objections: Objections, pitch: Pitch) -> None:
+    def _heed(self, roles: Roles, objections: Verification, pitch: Pitch) -> None:
         """Makes doubtful whatever the plain pixels do not bear out."""
         teams = {track: member.team for track, member in roles.figures.items() if member.team}
         if self._other_kit[0] != (teams, objections):
@@ -183,7 +183,9 @@ class RoleAssigner:
         sigmas = [k.sigma for k in others if k.proven == STANDING]
         vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
         vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
-        vague = [k for k in vague if chance_of(k.chances, STANDING) < CERTAIN]  # far ones are blurred, yet plain enough
+        vague = [
+            k for k in vague if chance_of(k.probabilities, STANDING) < CERTAIN
+        ]  # far ones are blurred, yet plain enough
         figures = {k: v for k, v in others.items() if v.likely_kind and k not in vague}
         roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.keeperish)]
         members = self._sort(figures, [traits.outside for traits in figures.values()], relearn)
@@ -191,7 +193,7 @@ class RoleAssigner:
 
         def surest_first(track: Track) -> tuple[float, ...]:
             member, outside = members[track], figures[track].outside  # as a parked spare is
-            return not member.team, not member.sure, outside, not track.seen, -chance_of(track.chances, STANDING)
+            return not member.team, not member.sure, outside, not track.seen, -chance_of(track.probabilities, STANDING)
 
         for track in sorted(figures, key=surest_first):
             member, traits, shorter = members[track], figures[track], min(counted, key=counted.__getitem__)
@@ -221,13 +223,13 @@ class RoleAssigner:
         """
         if track.proven is not None or _travelled(track):
             return False
-        opinions = chance_of(track.chances, STANDING) > PLAIN_CHANCE, track in self._borne_out
+        opinions = chance_of(track.probabilities, STANDING) > PLAIN_CHANCE, track in self._borne_out
         return not all(opinions) if traits.outside else track.kind == STANDING and not any(opinions)
 
     def _sort(self, figures: Present, outside: list[bool], relearn: bool) -> dict[Track, TeamLabel]:
         if relearn or not self.teams or not self.teams.squads:
             teachers = [k for k, out in zip(figures, outside, strict=True) if not out]
-            surest = [k for k in teachers if chance_of(k.chances, STANDING) > TEACHES]
+            surest = [k for k in teachers if chance_of(k.probabilities, STANDING) > TEACHES]
             self.teams = learn_teams(surest if 2 * len(surest) > len(teachers) else teachers, self._kits, self.teams)
         # With every figure sure of its team, nothing but a new one can change the answer.
         settled = all(
@@ -244,7 +246,7 @@ class RoleAssigner:
     def _assign_balls(self, roles: Roles, balls: Present, pitch: Pitch) -> None:
         self._note_left_in_goal(balls)
         in_play = [k for k, traits in balls.items() if traits.seen and traits.in_play and k not in self.left_in_goal]
-        surest = max(in_play, key=lambda track: track.chances[BALL], default=None)
+        surest = max(in_play, key=lambda track: track.probabilities[BALL], default=None)
         if self.ball is None and not in_play and balls:
             # With no history, a ball that has just gone out cannot be told from a parked one.
             self.ball, *roles.rival_balls = sorted(balls, key=lambda track: beyond_lines(track, pitch))
@@ -287,7 +289,10 @@ def _vague_ball(traits: Traits) -> bool:
 
 def _no_keeper(track: Track) -> bool:
     """From above, a goalkeeper on a round foot can look much like a figure. It never comes from afar."""
-    return math.dist(track.first_place, track.place) > KEEPER_REACH_MM or chance_of(track.chances, STANDING) > CERTAIN
+    return (
+        math.dist(track.first_place, track.place) > KEEPER_REACH_MM
+        or chance_of(track.probabilities, STANDING) > CERTAIN
+    )
 
 
 def beyond_lines(track: Track, pitch: Pitch) -> float:
@@ -299,5 +304,5 @@ def _keepers(among: Present) -> dict[Track, End]:
     keepers = {}
     for end in End:
         if near := [k for k, traits in among.items() if traits.end is end and traits.near_goal and traits.likely]:
-            keepers[max(near, key=lambda track: (track.seen, track.chances[KEEPER]))] = end
+            keepers[max(near, key=lambda track: (track.seen, track.probabilities[KEEPER]))] = end
     return keepers

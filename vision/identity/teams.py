@@ -68,7 +68,7 @@ class TeamModel:
 
     @cached_property
     def _looks_with_glare(self) -> Floats:
-        return np.array([with_glare(squad.look, squad.ring) for squad in self.squads.values()])
+        return np.array([with_glare(squad.appearance, squad.ring) for squad in self.squads.values()])
 
     def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[TeamLabel]:
         """Gives each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
@@ -82,7 +82,7 @@ class TeamModel:
         costs += _by_size(figures, np.array([squad.radius for squad in self.squads.values()]))
         # Between rivals for a place, one that is in view and surely a figure goes first.
         doubt = np.array(
-            [-8 * np.log(chance_of(track.chances, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
+            [-8 * np.log(chance_of(track.probabilities, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
         )
         alone = np.where(outside, STRANGER_OUTSIDE, STRANGER)
         places = np.hstack([np.repeat(costs + doubt[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))])
@@ -111,11 +111,11 @@ class TeamModel:
 
 
 def _looks(figures: Sequence[Track]) -> Floats:
-    return np.array([track.look for track in figures])
+    return np.array([track.appearance for track in figures])
 
 
 def _blurs(figures: Sequence[Track]) -> Floats:
-    return np.array([track.blur * (LYING_BLUR if track.kind == LYING else 1) for track in figures])
+    return np.array([track.appearance_noise * (LYING_BLUR if track.kind == LYING else 1) for track in figures])
 
 
 def _by_size(figures: Sequence[Track], radii: Floats) -> Floats:
@@ -151,7 +151,7 @@ def _cluster(figures: Sequence[Track]) -> tuple[list[Floats], Floats]:
 def _one_team(squads: Sequence[Squad], counts: Sequence[int]) -> bool:
     """Whether two clusters are one kit. A single odd figure needs more proof of another kit than several alike do."""
     one, other = squads
-    apart = float(unlikeness(one.look, other.look))
+    apart = float(unlikeness(one.appearance, other.appearance))
     if min(counts) < 2:
         return apart < ODD_ONE
     return apart + (one.radius - other.radius) ** 2 / (one.radius_sigma**2 + other.radius_sigma**2) / 2 < ONE_KIT
@@ -175,7 +175,7 @@ def _name(squads: Sequence[Squad], kits: Kits, before: TeamModel | None) -> tupl
     """The team of each squad, and whether the colours bear that out."""
     colours = {Team.HOME: kits.home, Team.AWAY: kits.away}
     named = {team: tint(np.divide(rgb, NAMED_WHITE)) for team, rgb in colours.items() if rgb}
-    known = {team: squad.look for team, squad in before.squads.items()} if before else {}
+    known = {team: squad.appearance for team, squad in before.squads.items()} if before else {}
     rings = [tint(squad.ring) for squad in squads]
     orders = [[Team.HOME, Team.AWAY], [Team.AWAY, Team.HOME]]
     if len(named) == len(squads) == 2:
@@ -188,7 +188,9 @@ def _name(squads: Sequence[Squad], kits: Kits, before: TeamModel | None) -> tupl
         pairs = list(zip(order, range(len(squads)), strict=False))
         if named:
             return sum(float(np.linalg.norm(rings[n] - named[team])) if team in named else UNNAMED for team, n in pairs)
-        return sum(float(unlikeness(squads[n].look, known[team])) if team in known else STRANGER for team, n in pairs)
+        return sum(
+            float(unlikeness(squads[n].appearance, known[team])) if team in known else STRANGER for team, n in pairs
+        )
 
     return min(orders, key=misfit), True
 
@@ -208,6 +210,6 @@ def learn_teams(figures: Sequence[Track], kits: Kits, before: TeamModel | None) 
         old = learnt.get(team)
         # Resting pieces are not restated for a change that is well inside the error.
         if old and abs(old.radius - squad.radius) < 0.1 and abs(old.rim_height - squad.rim_height) < 0.25:
-            squad = Squad(squad.look, squad.ring, old.radius, old.radius_sigma, old.rim_height)
+            squad = Squad(squad.appearance, squad.ring, old.radius, old.radius_sigma, old.rim_height)
         learnt[team] = squad
     return TeamModel(learnt, spread, as_named)

@@ -15,7 +15,7 @@ from vision.detection.detector import BLOCK_CELLS, table_grid
 from vision.detection.occlusion import OcclusionDetector
 from vision.detection.sampling import Grid, sample
 from vision.frame import Frame
-from vision.identity.second_opinion import OVERLAP_MM, phantoms
+from vision.identity.verification import OVERLAP_MM, phantoms
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
 from vision.values.appearance import LIGHT_SHARE, tint
@@ -65,15 +65,15 @@ class ClothReader:
         return tuple(
             place
             for place in places
-            if cover.is_on_pitch(place) and not cover.mask.buries(place)
+            if cover.is_on_pitch(place) and not cover.mask.covers(place)
             if all(math.dist(place, other) > 2 * OVERLAP_MM for other in seen)
         )
 
     def readings(self, frame: Frame, table: Table, tracks: Sequence[Track], cover: OcclusionDetector) -> ClothReadings:
         mask = cover.mask
-        still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not mask.buries(k.place)]
+        still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not mask.covers(k.place)]
         # A finger at a figure changes its look, so an earlier and clearer one is kept.
-        still = [k for k in still if k not in self._signed or (k.last.plain and not mask.touches(k.place))]
+        still = [k for k in still if k not in self._signed or (k.last.plain and not mask.overlaps(k.place))]
         self._signed = {*still, *self._signed.intersection(tracks)}
         signatures = zip((track.place for track in still), _signatures(frame, table, still).round(2), strict=True)
         return ClothReadings(tuple(self._rims.values()), tuple(signatures), self.unexplained(tracks, cover))

@@ -51,11 +51,11 @@ class Context:
 
     def weigh(self, detection: Detection) -> Detection:
         if self._on_barrier(detection):
-            return replace(detection, chances=(0.0, 0.0, 0.0, 0.0, 1.0))
+            return replace(detection, probabilities=(0.0, 0.0, 0.0, 0.0, 1.0))
         if self.ball_is_lost and self._in_a_net(detection):
             return self._as_lost_ball(detection)
         detection = self._by_size(self._away_from_goal(detection))
-        either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.chances[BALL] < SURE_BALL
+        either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.probabilities[BALL] < SURE_BALL
         if either and detection.hidden < MOST_HIDDEN and self.kits.squads:
             return self._ball_or_base(detection)
         return detection
@@ -66,32 +66,34 @@ class Context:
 
     def _as_lost_ball(self, detection: Detection) -> Detection:
         """The mesh gives a ball a figure's pattern, but a figure is seldom in the net."""
-        chances = [*detection.chances]
+        probabilities = [*detection.probabilities]
         for kind in (STANDING, LYING):
-            chances[kind] *= FIGURE_IN_NET
-        total = sum(chances[:NOTHING]) / (detection.chance or 1.0) or 1.0
-        chances[:NOTHING] = [chance / total for chance in chances[:NOTHING]]
-        kind = max(range(NOTHING), key=chances.__getitem__)
-        return replace(detection, chances=tuple(chances), kind=kind)
+            probabilities[kind] *= FIGURE_IN_NET
+        total = sum(probabilities[:NOTHING]) / (detection.chance or 1.0) or 1.0
+        probabilities[:NOTHING] = [chance / total for chance in probabilities[:NOTHING]]
+        kind = max(range(NOTHING), key=probabilities.__getitem__)
+        return replace(detection, probabilities=tuple(probabilities), kind=kind)
 
     def _away_from_goal(self, detection: Detection) -> Detection:
         """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""
-        (x, y), chances = detection.place, [*detection.chances]
+        (x, y), probabilities = detection.place, [*detection.probabilities]
         beyond_reach = math.hypot(abs(x) - self.table.pitch.length_mm / 2, y) > ROD_MM
-        if not beyond_reach or not LEAST_KEEPER < chances[KEEPER] < chance_of(chances, STANDING):
+        if not beyond_reach or not LEAST_KEEPER < probabilities[KEEPER] < chance_of(probabilities, STANDING):
             return detection
-        chances[STANDING], chances[KEEPER] = chances[STANDING] + chances[KEEPER], 0
-        return replace(detection, chances=tuple(chances), kind=max(range(NOTHING), key=chances.__getitem__))
+        probabilities[STANDING], probabilities[KEEPER] = probabilities[STANDING] + probabilities[KEEPER], 0
+        return replace(
+            detection, probabilities=tuple(probabilities), kind=max(range(NOTHING), key=probabilities.__getitem__)
+        )
 
     def _by_size(self, detection: Detection) -> Detection:
         """The network was taught that balls come in every size, so that it would measure them. Nearly all are 22 mm."""
-        if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.chances[BALL] > SURE_BALL:
+        if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.probabilities[BALL] > SURE_BALL:
             return detection
         sigma = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
         density = NormalDist(BALL_RADIUS_MM, sigma).pdf(detection.radius)
-        chances = [*detection.chances]
-        chances[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
-        return replace(detection, chances=tuple(chance / sum(chances) for chance in chances))
+        probabilities = [*detection.probabilities]
+        probabilities[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
+        return replace(detection, probabilities=tuple(chance / sum(probabilities) for chance in probabilities))
 
     def _on_barrier(self, detection: Detection) -> bool:
         (x, y), pitch = map(abs, detection.place), self.table.pitch
@@ -106,25 +108,27 @@ class Context:
     def _ball_or_base(self, detection: Detection) -> Detection:
         sigma, as_ball = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
         as_base = min(
-            float(unlikeness(detection.look, squad.look, detection.blur, self.kits.spread))
+            float(unlikeness(detection.appearance, squad.appearance, detection.appearance_noise, self.kits.spread))
             + min(((detection.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
             for squad in self.kits.squads
         )
         if self.ball:
-            as_ball = min(float(unlikeness(detection.look, self.ball.look, detection.blur)), ANOTHER_BALL)
+            as_ball = min(
+                float(unlikeness(detection.appearance, self.ball.appearance, detection.appearance_noise)), ANOTHER_BALL
+            )
             as_ball += min(((detection.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
         if as_base >= as_ball:
             return detection
-        chances = [*detection.chances]
-        both = chances[STANDING] + chances[BALL]
-        odds = chances[STANDING] / chances[BALL] * min(math.exp(EVIDENCE * (as_ball - as_base)), MOST_ODDS)
-        chances[STANDING], chances[BALL] = both * odds / (1 + odds), both / (1 + odds)
+        probabilities = [*detection.probabilities]
+        both = probabilities[STANDING] + probabilities[BALL]
+        odds = probabilities[STANDING] / probabilities[BALL] * min(math.exp(EVIDENCE * (as_ball - as_base)), MOST_ODDS)
+        probabilities[STANDING], probabilities[BALL] = both * odds / (1 + odds), both / (1 + odds)
         if odds < 1:
-            return replace(detection, chances=tuple(chances))
+            return replace(detection, probabilities=tuple(probabilities))
         height = (
             ball_radius(detection.radius, detection.radius_sigma)
             if detection.kind == BALL
             else AIM_HEIGHTS_MM[STANDING]
         )
         place = place_below(self.table.camera, (*detection.place, height), AIM_HEIGHTS_MM[STANDING])
-        return replace(detection, chances=tuple(chances), kind=STANDING, place=place)
+        return replace(detection, probabilities=tuple(probabilities), kind=STANDING, place=place)

@@ -124,7 +124,7 @@ class Measurer:
             paired = pair(sought, found, t, self._cover.mask)
         self._note_strays(paired, t)
         self._unresolved.extend(
-            (t, each.place) for each in candidates if each.score > 0.5 and self._cover.mask.touches(each.place)
+            (t, each.place) for each in candidates if each.score > 0.5 and self._cover.mask.overlaps(each.place)
         )
         readings, self._readings, self._due = self._readings, None, glance.due
         return Detections(
@@ -194,7 +194,7 @@ class Measurer:
                 math.dist(place, track.place) < P.near_mm / 2 and track.confirmed and track.seen for track in tracks
             ):
                 continue
-            if mask.touches(place) or t - since < P.sweep_s:
+            if mask.overlaps(place) or t - since < P.sweep_s:
                 waiting.append((since, place))
             else:
                 self._change.examine_again(place, self._cover.cloth)
@@ -254,7 +254,7 @@ class Measurer:
             return False
         if track.moving:
             return t - track.seen_at < TRACKING.on_the_move_s / 2
-        return t - track.seen_at < P.eager_s and not self._cover.mask.buries(track.place)
+        return t - track.seen_at < P.eager_s and not self._cover.mask.covers(track.place)
 
     def _note_strays(self, paired: Mapping[Track, Detection], t: float) -> None:
         """A figure that is found far from where it should be may be a team-mate, and this one still be there."""
@@ -265,7 +265,7 @@ class Measurer:
     def _is_gone(self, frame: Frame, track: Track) -> bool:
         """Whether there is plain cloth where a piece that was not found should be."""
         place = track.expected(frame.t)
-        if track.missing_since is not None or self._cover.mask.touches(place) or not self._in_frame(place):
+        if track.missing_since is not None or self._cover.mask.overlaps(place) or not self._in_frame(place):
             return False
         # An arm may have come since hands were last found.
         bare = bool(cloth_share(self._change.patch(frame, place), self._cover.cloth) >= P.bare_share)

@@ -45,7 +45,7 @@ class MeasurementScheduler:
         lull = not any(track.speed and track.seen for track in tracks) and all(
             track.confirmed or not track.seen for track in tracks
         )
-        if lull and frame.t - self._glanced_at < P.slow_s and not (ball and occlusion.touches(ball.place)):
+        if lull and frame.t - self._glanced_at < P.slow_s and not (ball and occlusion.overlaps(ball.place)):
             return Glance(
                 [k for k in tracks if k.seen and not k.moving], [k for k in tracks if k.seen and k.moving], [], 0.0
             )
@@ -65,7 +65,7 @@ class MeasurementScheduler:
                     unchanged.append(track)
                 continue
             changed += change is not None and track.seen
-            if occlusion.buries(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
+            if occlusion.covers(track.expected(t)) and not (track.seen and (track.kind == BALL or not track.resting)):
                 continue
             if (
                 (patience_s := self._patience(track, change, ball, tracks, t, occlusion))
@@ -107,7 +107,7 @@ class MeasurementScheduler:
         self._thumbnails.forget(track for track in looked if track.moving or track not in self._looked_at)
         self._thumbnails.take(frame, still)
         self._refuted = {
-            k for k in (*self._refuted, *due) if not (k.seen or occlusion.touches(k.place)) and k in self._looked_at
+            k for k in (*self._refuted, *due) if not (k.seen or occlusion.overlaps(k.place)) and k in self._looked_at
         }
 
     def _patience(
@@ -122,7 +122,7 @@ class MeasurementScheduler:
         """How long after its last close-up a piece that has changed needs the next."""
         if not track.seen:
             uncovered = (
-                track.missing_since is None and not occlusion.touches(track.place) and track not in self._refuted
+                track.missing_since is None and not occlusion.overlaps(track.place) and track not in self._refuted
             )
             return 0.0 if uncovered or t - track.seen_at < P.eager_s else P.glance_s if track is ball else P.lost_s
         if not track.confirmed:
@@ -130,7 +130,7 @@ class MeasurementScheduler:
         if change is not None:
             if track is ball or (change > P.plain_change and any(_approaches(other, track) for other in tracks)):
                 return 0.0
-            at_hand = occlusion.touches(track.place)  # elsewhere it is most likely a shadow
+            at_hand = occlusion.overlaps(track.place)  # elsewhere it is most likely a shadow
             return (
                 (P.slow_s if at_hand else P.glance_s)
                 if change > P.plain_change

@@ -26,7 +26,7 @@ def distinct(detections: Sequence[Detection], taken: Sequence[Track], t: float) 
     kept: list[Detection] = []
     places = [track.expected(t) for track in taken] if detections else []
     for detection in sorted(detections, key=lambda each: each.sigma / each.chance**2):
-        vague = detection.kind in (STANDING, LYING) and chance_of(detection.chances, STANDING) < P.vague_chance
+        vague = detection.kind in (STANDING, LYING) and chance_of(detection.probabilities, STANDING) < P.vague_chance
         least_mm, place = P.part_of_mm if vague else P.same_piece_mm, detection.place
         if min([math.dist(place, other) for other in places], default=math.inf) > least_mm:
             kept.append(detection)
@@ -57,18 +57,23 @@ def swapped(track: Track, detection: Detection) -> bool:
     if not (track.resting and track.proven == detection.kind == STANDING and detection.plain):
         return False
     clear = track.clear
-    return unlikeness_of_two(clear.look, detection.look, max(clear.blur, detection.blur)) > P.another_kit_cost
+    return (
+        unlikeness_of_two(
+            clear.appearance, detection.appearance, max(clear.appearance_noise, detection.appearance_noise)
+        )
+        > P.another_kit_cost
+    )
 
 
 def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
     """Whether it may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
-    doubtful = detection.kind == LYING or chance_of(detection.chances, detection.kind) < P.fingertip_chance
-    return doubtful and occlusion.touches(detection.place)
+    doubtful = detection.kind == LYING or chance_of(detection.probabilities, detection.kind) < P.fingertip_chance
+    return doubtful and occlusion.overlaps(detection.place)
 
 
 def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> float:
     kind = track.kind
-    chance, travelled = chance_of(detection.chances, kind), math.dist(track.place, detection.place)
+    chance, travelled = chance_of(detection.probabilities, kind), math.dist(track.place, detection.place)
     if travelled < P.usual_miss_mm and track.resting and detection.chance > P.in_step_chance:
         return travelled / P.usual_miss_mm - math.log(chance + 0.02)  # whatever it is, it has not moved
     if chance < P.in_step_chance:
@@ -81,10 +86,10 @@ def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask
     if track.moving:
         miss = min(travelled, math.dist(track.expected(t), detection.place))
         spread = math.hypot(spread, track.spread(t), detection.sigma)
-    hidden = track.missing_since is None and (not track.seen or occlusion.touches(track.place))
+    hidden = track.missing_since is None and (not track.seen or occlusion.overlaps(track.place))
     in_step = miss < P.gate_mm * spread / P.usual_miss_mm
     # A figure that a finger has just covered may have been flicked, and a blurred one is seldom plain.
-    flicked = hidden and kind == STANDING and not (in_step or occlusion.touches(detection.place))
+    flicked = hidden and kind == STANDING and not (in_step or occlusion.overlaps(detection.place))
     if not in_step:
         least_chance = P.flicked_chance if flicked else P.still_hidden_chance if hidden else P.gone_chance
         if chance < least_chance or not _may_have_jumped(track, detection, t, occlusion):
@@ -96,7 +101,9 @@ def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask
         return NEVER
     cost = 0.8 * math.log1p((miss / spread) ** 2) + math.log(spread / P.usual_miss_mm) - math.log(chance)
     cost += P.hidden_cost * hidden + P.unconfirmed_cost * (not track.confirmed)
-    unlike = unlikeness_of_two(track.look, detection.look, max(track.blur, detection.blur))
+    unlike = unlikeness_of_two(
+        track.appearance, detection.appearance, max(track.appearance_noise, detection.appearance_noise)
+    )
     # A ball rolls its pattern round, and a figure that falls shows its underside.
     changeable = kind == KEEPER or (kind == BALL and detection.plain) or (in_step and kind != detection.kind)
     changeable |= kind == BALL and in_step
@@ -110,10 +117,10 @@ def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: Oc
     near = math.dist(track.place, detection.place) < P.set_off_mm
     in_view_till_now = track.seen and (near or track.moving or not track.confirmed)
     if track.kind == BALL:
-        in_view_till_now = detection.credible_ball or gap < P.streak_s or not occlusion.touches(detection.place)
+        in_view_till_now = detection.credible_ball or gap < P.streak_s or not occlusion.overlaps(detection.place)
     if not (in_view_till_now or (track.moving and gap < P.streak_s)):
         return False
-    sliding = track.kind in (STANDING, LYING) and track.speed and not occlusion.touches(track.place)
+    sliding = track.kind in (STANDING, LYING) and track.speed and not occlusion.overlaps(track.place)
     if sliding and math.dist(track.place, detection.place) > P.gate_mm + (2 * track.speed + P.knocked_mm_s) * gap:
         return False  # with no finger there, nothing could have sent it so far
     # Only a fresh blow makes a piece that is already fast go much faster.
@@ -127,6 +134,6 @@ def _shows_departure(track: Track, detection: Detection, chance: float, occlusio
     """A scrap of something like a piece is no proof that it has left its place, least of all with a hand there."""
     if track.kind == BALL:
         return chance > P.fingertip_chance or detection.hidden < P.half_hidden
-    if occlusion.touches(track.place) or occlusion.touches(detection.place):
+    if occlusion.overlaps(track.place) or occlusion.overlaps(detection.place):
         return chance > PLAIN_CHANCE and detection.hidden < P.half_hidden
     return chance > P.vague_chance

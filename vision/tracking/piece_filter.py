@@ -36,9 +36,9 @@ class PieceFilter:
         self.missing_since: float | None = None
         self.resting, self.moving = from_start, not from_start
         self.left_at = -math.inf if from_start else t
-        self._believe(detection.chances)
+        self._believe(detection.probabilities)
         self.edition = 0
-        self.look, self.blur = detection.look, detection.blur
+        self.appearance, self.appearance_noise = detection.appearance, detection.appearance_noise
         self.confirmed = from_start
         self.last = self.best = self.clear = detection
         self._still = deque([detection], P.averaged_detections)
@@ -99,7 +99,9 @@ class PieceFilter:
         else:
             self._stay(t, detection)
         weight = 1 - P.memory
-        self._believe(tuple([a + weight * (b - a) for a, b in zip(self.chances, detection.chances, strict=True)]))
+        self._believe(
+            tuple([a + weight * (b - a) for a, b in zip(self.probabilities, detection.probabilities, strict=True)])
+        )
         self._learn_look(detection, clear=detection.plain and not at_a_hand)
         self.seen_at, self.last = t, detection
         if detection.plain:
@@ -136,23 +138,23 @@ class PieceFilter:
             self.saw(*step)
         self.untold = new.first_steps[:-1]
 
-    def _believe(self, chances: tuple[float, ...]) -> None:
-        self.chances = chances
-        standing, lying, ball, keeper, nothing = chances
+    def _believe(self, probabilities: tuple[float, ...]) -> None:
+        self.probabilities = probabilities
+        standing, lying, ball, keeper, nothing = probabilities
         self.chance = 1 - nothing
         figure = STANDING if standing >= lying else LYING
         self.kind: int = max((standing + lying, figure), (ball, BALL), (keeper, KEEPER))[1]
 
     def _learn_look(self, detection: Detection, clear: bool) -> None:
         """A sharper look counts for more. The network can be sure of a finger's colour, so a clear view goes first."""
-        trust = (self.blur / detection.blur) ** 4
+        trust = (self.appearance_noise / detection.appearance_noise) ** 4
         if clear:
             trust = max(trust, P.clear_look_trust)
         elif self.proven is not None:
             trust = min(trust, P.partial_look_trust)
         share = (1 - P.memory) * trust / ((1 - P.memory) * trust + P.memory)
-        self.look = self.look + share * (detection.look - self.look)
-        self.blur += share * (detection.blur - self.blur)
+        self.appearance = self.appearance + share * (detection.appearance - self.appearance)
+        self.appearance_noise += share * (detection.appearance_noise - self.appearance_noise)
 
     def _obscured(self, detection: Detection, at_a_hand: bool) -> bool:
         blurred = detection.sigma > P.obscured_sigma_ratio * self.sigma

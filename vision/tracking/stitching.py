@@ -69,8 +69,10 @@ def _cost(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory, veloci
     if distance > ASSOCIATION.gate_mm + ASSOCIATION.top_figure_mm_s * (first.t - lost.present_at):
         return math.inf
     if lost.kind != KEEPER:
-        blur = max(lost.blur, new.blur) * (1 if lost.kind == new.kind else P.fallen_blur)
-        cost += max(unlikeness_of_two(lost.look, new.look, blur) - ASSOCIATION.same_kit_cost, 0)
+        appearance_noise = max(lost.appearance_noise, new.appearance_noise) * (
+            1 if lost.kind == new.kind else P.fallen_blur
+        )
+        cost += max(unlikeness_of_two(lost.appearance, new.appearance, appearance_noise) - ASSOCIATION.same_kit_cost, 0)
     return cost
 
 

@@ -72,7 +72,7 @@ class Track(Protocol):
         """When it last set off, or last turned."""
 
     @property
-    def chances(self) -> tuple[float, ...]:
+    def probabilities(self) -> tuple[float, ...]:
         """Of each kind, over its recent detections."""
 
     @property
@@ -90,10 +90,10 @@ class Track(Protocol):
     def was_credible_ball(self) -> bool: ...
 
     @property
-    def look(self) -> Floats: ...
+    def appearance(self) -> Floats: ...
 
     @property
-    def blur(self) -> float: ...
+    def appearance_noise(self) -> float: ...
 
     @property
     def last(self) -> Detection: ...

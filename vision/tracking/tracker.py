@@ -55,7 +55,7 @@ class Tracker:
                 self._filters.remove(track)
                 self._found(paired[track], t, whole)
             else:
-                track.saw(t, paired[track], detections.occlusion.touches(paired[track].place))
+                track.saw(t, paired[track], detections.occlusion.overlaps(paired[track].place))
         for detection in detections.found:
             if detection not in paired.values() and self._founds_track(detection, whole):
                 self._found(detection, t, whole)
@@ -83,7 +83,7 @@ class Tracker:
         return named
 
     def _found(self, detection: Detection, t: float, from_start: bool) -> None:
-        at_a_hand = self._history.mask.touches(detection.place)
+        at_a_hand = self._history.mask.overlaps(detection.place)
         self._filters.append(PieceFilter(next(self._numbers), t, detection, from_start, at_a_hand))
 
     def _stitch(self, new: PieceFilter, t: float, ball: Track | None) -> None:
@@ -107,7 +107,7 @@ class Tracker:
     def _founds_track(self, detection: Detection, from_start: bool) -> bool:
         occlusion = self._history.mask
         clear = detection.plain or detection.credible_ball or detection.kind == KEEPER
-        in_a_hand = occlusion.touches(detection.place) and detection.kind == BALL  # a knuckle is as round
+        in_a_hand = occlusion.overlaps(detection.place) and detection.kind == BALL  # a knuckle is as round
         if (in_a_hand or not clear) and detection.on_cloth < P.least_on_cloth:
             return False
         return from_start or (detection.chance > P.new_piece_chance and not at_hand(detection, occlusion))

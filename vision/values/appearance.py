@@ -29,7 +29,7 @@ CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the c
 class Squad:
     """What a team's figures have in common."""
 
-    look: Floats
+    appearance: Floats
     ring: Floats  # sRGB from 0 to 1
     radius: float
     radius_sigma: float
@@ -56,7 +56,7 @@ def tint(colours: ArrayLike) -> Floats:
     return np.asarray(np.log(np.add(colours, PEDESTAL)) @ OPPONENTS.T)
 
 
-def looks_of(colours: Floats, cloths: Floats) -> Floats:
+def appearances_of(colours: Floats, cloths: Floats) -> Floats:
     """Ring, disc and shirt (pieces, 3, 3), allowing for how the cloth round each piece (pieces, 3) is lit."""
     tints = tint(np.concatenate([colours, cloths[:, None]], axis=1))
     tints[:, :3, 0] -= LIGHT_SHARE * tints[:, 3:, 0]
@@ -76,15 +76,17 @@ def blur_of(ring_sigma: float) -> float:
     return max(1.0, ring_sigma / CLEAR_RING_SIGMA)
 
 
-def unlikeness(looks: Floats, others: Floats, blur: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD) -> Floats:
+def unlikeness(
+    looks: Floats, others: Floats, appearance_noise: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD
+) -> Floats:
     """The negative log-odds that looks (..., 3, 3) are of one kit: about 5 when they are, and over 15 when not."""
-    apart = (((looks - others) / spread) ** 2).sum(axis=-1) / np.square(blur)[..., None]
+    apart = (((looks - others) / spread) ** 2).sum(axis=-1) / np.square(appearance_noise)[..., None]
     return np.asarray((TAILS + 3) / 2 * np.log1p(apart / TAILS).sum(axis=-1))
 
 
-def unlikeness_of_two(look: Floats, other: Floats, blur: float) -> float:
+def unlikeness_of_two(look: Floats, other: Floats, appearance_noise: float) -> float:
     """`unlikeness` for one pair, which every frame needs. Plain numbers are quicker than arrays for so few."""
     (a, b, c), (d, e, f), (g, h, i) = ((look - other) / USUAL_SPREAD).tolist()
-    scale = TAILS * blur * blur
+    scale = TAILS * appearance_noise * appearance_noise
     parts = (1 + (a * a + b * b + c * c) / scale) * (1 + (d * d + e * e + f * f) / scale)
     return (TAILS + 3) / 2 * math.log(parts * (1 + (g * g + h * h + i * i) / scale))

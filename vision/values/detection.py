@@ -22,7 +22,7 @@ OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Detection:
-    chances: tuple[float, ...]  # of STANDING, LYING, BALL, KEEPER and NOTHING
+    probabilities: tuple[float, ...]  # of STANDING, LYING, BALL, KEEPER and NOTHING
     kind: int  # the likeliest kind of piece
     place: Place  # were it on the cloth
     sigma: float  # of the place, in its worse direction
@@ -30,8 +30,8 @@ class Detection:
     radius_sigma: float
     rim_height: float
     ring: Floats  # sRGB from 0 to 1
-    look: Floats  # see `looks_of`
-    blur: float  # see `blur_of`
+    appearance: Floats  # see `looks_of`
+    appearance_noise: float  # see `blur_of`
     hidden: float  # the share of its outline
     on_cloth: float  # the share of the pixels round it that could be cloth
     delay_s: float = 0.0  # from the frame's time to its row's, under a rolling shutter
@@ -39,23 +39,23 @@ class Detection:
     @property
     def chance(self) -> float:
         """Of being a piece at all."""
-        return 1 - self.chances[NOTHING]
+        return 1 - self.probabilities[NOTHING]
 
     @property
     def plain(self) -> bool:
         """Beyond doubt of its kind, and in full view."""
         sharp = self.sigma < PLAIN_SIGMAS_MM[self.kind]
-        return sharp and self.hidden < PLAIN_HIDDEN and chance_of(self.chances, self.kind) > PLAIN_CHANCE
+        return sharp and self.hidden < PLAIN_HIDDEN and chance_of(self.probabilities, self.kind) > PLAIN_CHANCE
 
     @property
     def credible_ball(self) -> bool:
         """Enough to go on with no history. Fingertips and letters score nearly as well, but have no clean edge."""
-        return self.chances[BALL] > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
+        return self.probabilities[BALL] > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
 
     def rounded(self) -> Detection:
         """With no more digits than matter. The estimate is made from these, so a short trace replays it exactly."""
         return Detection(
-            tuple([round(chance, 5) for chance in self.chances]),
+            tuple([round(chance, 5) for chance in self.probabilities]),
             self.kind,
             (round(self.place[0], 2), round(self.place[1], 2)),
             round(self.sigma, 3),
@@ -63,17 +63,17 @@ class Detection:
             round(self.radius_sigma, 3),
             round(self.rim_height, 2),
             self.ring.round(3),
-            self.look.round(3),
-            round(self.blur, 2),
+            self.appearance.round(3),
+            round(self.appearance_noise, 2),
             round(self.hidden, 2),
             round(self.on_cloth, 2),
             round(self.delay_s, 5),
         )
 
 
-def chance_of(chances: Sequence[float], kind: int) -> float:
+def chance_of(probabilities: Sequence[float], kind: int) -> float:
     """A figure is the same piece whether it stands or lies."""
-    return chances[STANDING] + chances[LYING] if kind in (STANDING, LYING) else chances[kind]
+    return probabilities[STANDING] + probabilities[LYING] if kind in (STANDING, LYING) else probabilities[kind]
 
 
 def ball_radius(measured_mm: float, sigma_mm: float) -> float:

@@ -39,11 +39,11 @@ class OcclusionMask:
             row, column = min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
         return row * columns + column
 
-    def touches(self, place: Place) -> bool:
+    def overlaps(self, place: Place) -> bool:
         """Whether part of a piece there may be hidden."""
         return self._depths[self.cell(place)] > CLEAR
 
-    def buries(self, place: Place) -> bool:
+    def covers(self, place: Place) -> bool:
         """Whether all of a piece there is hidden."""
         return self._depths[self.cell(place)] == BURIED
 

@@ -88,7 +88,7 @@ def _warp(rgb: Pixels, table: Table, window: CloseUpWindow, height_mm: float) ->
 def _hidden_cloth(piece: Outline, height_mm: float, table: Table) -> Floats:
     """The outline of the cloth that lies under the piece, or behind it as the camera looks."""
     foot = shapes.circle(piece.x, piece.y, piece.radius)
-    lean = table.camera.lean((piece.x, piece.y))
+    lean = table.camera.parallax((piece.x, piece.y))
     stretch = np.hypot(1, np.hypot(*lean)) - 1 if height_mm == piece.radius else 0.0  # a ball's shadow is an ellipse
     top = shapes.circle(piece.x, piece.y, piece.radius + BLUR_MM) + lean * height_mm
     top += lean / max(np.hypot(*lean), 1e-6) * stretch * piece.radius

@@ -185,10 +185,10 @@ def test_the_input_is_never_replaced(flickref):
 
 
 def test_a_long_video_with_no_pitch_is_searched_only_a_few_times(flickref, tmp_path, monkeypatch):
-    from vision import Observer
+    from vision import VisionPipeline
 
-    searched, observe = [], Observer.observe
-    monkeypatch.setattr(Observer, "observe", lambda self, frame: searched.append(frame.t) or observe(self, frame))
+    searched, observe = [], VisionPipeline.observe
+    monkeypatch.setattr(VisionPipeline, "observe", lambda self, frame: searched.append(frame.t) or observe(self, frame))
     write_film(tmp_path / "a.mkv", [marked()] * 400, range(0, 100_000, 250))
     assert_refused(flickref("analyze", "a.mkv"), 4, "no pitch found")
     assert searched == [0, 2, 4, 8, 16, 32, 62, 92]

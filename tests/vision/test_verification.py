@@ -71,7 +71,7 @@ def truth(figures, ball):
 
 
 def as_kind(detection, kind, **changes):
-    return replace(detection, chances=tuple(np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002), kind=kind, **changes)
+    return replace(detection, probabilities=tuple(np.eye(NOTHING + 1)[kind] * 0.9999 + 0.00002), kind=kind, **changes)
 
 
 def dropped(detection, opponent):
@@ -86,8 +86,12 @@ FAULTS = {
     "dropped": dropped,
     "doubled, overlapping": lambda *both: doubled(*both, 12),
     "doubled, on bare cloth": lambda *both: doubled(*both, 40),
-    "given to the other team": lambda detection, opponent: [replace(detection, look=opponent.look, ring=opponent.ring)],
-    "of neither team's colours": lambda detection, opponent: [replace(detection, look=detection.look + TINGE)],
+    "given to the other team": lambda detection, opponent: [
+        replace(detection, appearance=opponent.appearance, ring=opponent.ring)
+    ],
+    "of neither team's colours": lambda detection, opponent: [
+        replace(detection, appearance=detection.appearance + TINGE)
+    ],
     "taken for the ball": lambda detection, opponent: [as_kind(detection, BALL, radius=11.0, sigma=0.3)],
 }
 

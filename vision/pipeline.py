@@ -22,7 +22,7 @@ from vision.values.detections import Coverage, Detections
 logger = logging.getLogger(__name__)
 
 
-class Observer:
+class VisionPipeline:
     """Follows one table through the frames of one source. A photo is a source with one frame."""
 
     def __init__(self, hints: Hints, kits: Kits) -> None:

@@ -36,7 +36,7 @@ Reading = TypeVar("Reading")
 
 
 @dataclass(frozen=True, eq=False)
-class Objections:
+class Verification:
     phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view
     at_hands: frozenset[Track] = frozenset()
@@ -74,16 +74,16 @@ class Objections:
         return np.asarray(np.where(np.eye(len(tracks)), np.inf, apart))
 
 
-class SecondOpinion:
+class PixelVerifier:
     def __init__(self) -> None:
         self._signatures: dict[Track, Floats] = {}
 
-    def objections(self, readings: ClothReadings, tracks: Sequence[Track], occlusion: OcclusionMask) -> Objections:
+    def objections(self, readings: ClothReadings, tracks: Sequence[Track], occlusion: OcclusionMask) -> Verification:
         kept = {track: signature for track, signature in self._signatures.items() if track in tracks}
         self._signatures = kept | _by_track(readings.signatures, tracks)
-        at_hands = frozenset(track for track in tracks if track.seen and occlusion.touches(track.place))
+        at_hands = frozenset(track for track in tracks if track.seen and occlusion.overlaps(track.place))
         false = phantoms(readings.rims, tracks) | _parts_of_others(tracks, occlusion)
-        return Objections(false, self._signatures, at_hands)
+        return Verification(false, self._signatures, at_hands)
 
 
 def phantoms(rim_shares: Iterable[tuple[Place, float]], tracks: Sequence[Track]) -> frozenset[Track]:
@@ -107,11 +107,11 @@ def _parts_of_others(tracks: Sequence[Track], occlusion: OcclusionMask) -> set[T
     seen = [track for track in tracks if track.seen]
     parts = set()
     for track in (k for k in seen if k.kind == LYING and k.proven != STANDING):
-        surer = (k for k in seen if k.kind == LYING and k.chances[LYING] > track.chances[LYING])
+        surer = (k for k in seen if k.kind == LYING and k.probabilities[LYING] > track.probabilities[LYING])
         keepers = (k for k in seen if k.proven == KEEPER)
         if any(math.dist(track.place, k.place) < KEEPER_MM for k in keepers) or (
             track.proven is None
-            and (occlusion.touches(track.place) or any(math.dist(track.place, k.place) < FALLEN_MM for k in surer))
+            and (occlusion.overlaps(track.place) or any(math.dist(track.place, k.place) < FALLEN_MM for k in surer))
         ):
             parts.add(track)
     return parts
