@@ -35,7 +35,6 @@ from websockets.asyncio.client import connect
 from rules.values.facts import Fact
 from rules.values.position import Position
 from service.capture.messages import CaptureConfig, CaptureMessage, CapturePhase, FrameReport
-from service.cli.listening import listen, web_server
 from service.cli.serving import SWITCH_S
 from service.pipeline import frame_processor as watching
 from service.recording.segments import VideoSegment
@@ -43,6 +42,7 @@ from service.sources.demo import CLIP, SETTINGS
 from service.table.session import TableSession
 from service.table.supervisor import Supervisor
 from service.web.app import create_app
+from service.web.server import listen, web_server
 from vision import Frame
 
 TIMES = "FLICKREF_BENCHMARK_TIMES"  # names the file in which the capture process leaves its times

@@ -21,12 +21,12 @@ from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import PositionSource, ResultWriter
 from service.pipeline.trace_processor import TraceProcessor
-from service.reports.embedding import write_page
-from service.reports.findings import findings, line_up
+from service.reports.page_files import write_page
 from service.reports.photo_page import photo_page
-from service.reports.photo_picture import sheet
+from service.reports.photo_picture import photo_picture
 from service.reports.spreadsheets import PositionCsvWriter, write_calls
 from service.reports.teams import call_words, home_in_words
+from service.reports.verdict_text import describe_position, describe_verdicts
 from service.settings import Settings
 from service.sources.files.opening import open_file
 from service.sources.source import Source, Span, in_batches
@@ -93,10 +93,12 @@ def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results
         run.finish()
     assert run.assessment
     _draft_table(results, processor.table, source.downscale, run.warnings, [])
-    told = findings(run.assessment, processor.table, home_in_words(job.settings, processor.colours))
+    told = describe_verdicts(run.assessment, processor.table, home_in_words(job.settings, processor.colours))
     if job.report:
         results.claim_report(ANNOTATED, *REPORT_FILES)
-        results.draft_picture(ANNOTATED, sheet(frame.rgb(), processor.table, run.assessment, told, run.warnings))
+        results.draft_picture(
+            ANNOTATED, photo_picture(frame.rgb(), processor.table, run.assessment, told, run.warnings)
+        )
         page = photo_page(
             source.name, processor.table, run.assessment, told, run.warnings, results.draft(ANNOTATED).read_bytes()
         )
@@ -107,7 +109,7 @@ def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results
     results.publish()
     for warning in run.warnings:
         voice.tell(Severity.WARNING, warning)
-    for line in (line_up(run.assessment, processor.table), *map(str, told)):
+    for line in (describe_position(run.assessment, processor.table), *map(str, told)):
         voice.tell(Severity.DETAIL, line)
     picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
     voice.tell(Severity.RESULT, f"Results are in {results.folder}{picture}")

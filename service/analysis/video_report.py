@@ -10,10 +10,10 @@ from service.analysis.output import JobOutput, Severity
 from service.failures import Unreadable
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
-from service.reports.annotated import AnnotatedVideo
+from service.reports.annotated_video import AnnotatedVideo
 from service.reports.collector import ReportCollector
-from service.reports.embedding import write_page
 from service.reports.match_page import match_page
+from service.reports.page_files import write_page
 from service.reports.replays import ReplayRenderer, highlights, replay, worth_a_replay
 from service.reports.score import score_words
 from service.reports.spreadsheets import PositionCsvWriter, write_calls

@@ -167,19 +167,19 @@ class BackgroundWorkers:
             self._outbox.post(reply)
 
     def _close_up(self, capture_request: CloseUpRequest) -> bytes | None:
-        from service.reports.evidence import evidence
-        from service.reports.findings import Finding, Question
+        from service.reports.verdict_picture import verdict_picture
+        from service.reports.verdict_text import DescribedVerdict, Question
 
         sight, assessment = self._newest, capture_request.assessment
         if not (sight and sight.table and sight.position and sight.position.steady):
             return None
         figure = next((each for each in assessment.position.figures if each.id == capture_request.figure), None)
         judged = getattr(assessment, capture_request.condition)
-        finding = Finding(
+        finding = DescribedVerdict(
             Question[capture_request.condition.upper()], judged[figure.id] if figure else judged, "", "", figure
         )
         jpeg = io.BytesIO()
-        evidence(sight.frame.rgb(), sight.table, assessment, finding, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
+        verdict_picture(sight.frame.rgb(), sight.table, assessment, finding, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
         return jpeg.getvalue()
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import typer
 
 from service.cli import commands
-from service.cli.slips import mended
+from service.cli.normalising import normalise_arguments
 from service.failures import INTERRUPTED, OUT_OF_MEMORY, Failure, WrongUsage
 from service.system.process import prepare_process
 from service.system.terminal import print_error
@@ -24,7 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     before = prepare_process()
     try:
-        status = typer.main.get_command(app).main(mended(arguments) or ["--help"], "flickref", standalone_mode=False)
+        status = typer.main.get_command(app).main(
+            normalise_arguments(arguments) or ["--help"], "flickref", standalone_mode=False
+        )
     except Failure as failure:
         print_error(str(failure))
         return failure.status

@@ -11,7 +11,6 @@ from pathlib import Path
 import segno
 
 from service.capture.messages import CaptureConfig
-from service.cli.listening import address_of, listen, on_a_network, web_server
 from service.desk.table.link import DeskLink
 from service.system.terminal import print_result
 from service.system.watchdog import Watchdog
@@ -19,6 +18,7 @@ from service.table.session import TableSession
 from service.table.supervisor import Supervisor
 from service.web.access import Access
 from service.web.app import create_app
+from service.web.server import listen, on_a_network, url_of, web_server
 
 SWITCH_S = 0.001  # the longest that a call waits for the interpreter while viewers are being served
 
@@ -49,7 +49,7 @@ def serve_table(
 
 
 def _announce(config: CaptureConfig, listener: socket.socket, access: Access | None) -> None:
-    address = address_of(listener)
+    address = url_of(listener)
     print_result(
         f"Referee {'a synthetic clip' if config.synthetic else config.source.name} at {address}  (Ctrl-C stops)"
     )

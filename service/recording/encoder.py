@@ -14,7 +14,7 @@ from av.video.frame import PictureType
 from calibration.table import Table
 from rules.values.position import Ball
 from service.recording.segments import VideoSegment
-from service.reports.drawing.canvas import box_round, shown
+from service.reports.drawing.canvas import bounding_box, crop_to_rgb
 from vision.frame import Frame, Pixels
 
 RUN_S = 0.5  # between key frames, and so the most that a replay lacks of the newest moment
@@ -89,5 +89,5 @@ def _crop(frame: Frame, table: Table, ball: Ball) -> bytes:
     half = CROP_PX / 2
     middle = table.camera.to_pixels((ball.outline.x, ball.outline.y), ball.outline.radius)
     middle = np.clip(middle, half, np.subtract(frame.size_px, half))
-    rgb = shown(frame, box_round(np.array([middle - half, middle + half]), frame.size_px), (CROP_PX, CROP_PX))
+    rgb = crop_to_rgb(frame, bounding_box(np.array([middle - half, middle + half]), frame.size_px), (CROP_PX, CROP_PX))
     return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from rules.values.calls import Call, Kind, Query
 from rules.values.judgement import Judgement, Verdict
-from service.reports.findings import Finding, Question, finding
-from service.reports.frame_history import FrameHistory, Still
+from service.reports.frame_history import AssessedFrame, FrameHistory
+from service.reports.verdict_text import DescribedVerdict, Question, finding
 
 SLACK_S = 0.05  # between the time of a call, which is worked out, and those of the frames
 NEAR_ENOUGH_S = 0.5  # a still from further off than this, while things moved, does not show the call
@@ -22,17 +22,17 @@ class Strike:
     """The table just before the ball was played."""
 
     t: float
-    near: Still | None
-    wide: Still | None
+    near: AssessedFrame | None
+    wide: AssessedFrame | None
 
 
 @dataclass(frozen=True)
 class CallBasis:
     t: float  # of the moment to show
     since_s: float  # when the move began
-    near: Still | None  # for the magnified view
-    wide: Still | None
-    finding: Finding | None = None
+    near: AssessedFrame | None  # for the magnified view
+    wide: AssessedFrame | None
+    finding: DescribedVerdict | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -88,7 +88,7 @@ def _offside(call: Call, album: FrameHistory, strike: Strike | None) -> CallBasi
     return None
 
 
-def _asked(still: Still, question: Question) -> Judgement:
+def _asked(still: AssessedFrame, question: Question) -> Judgement:
     judged = still.assessment
     return {Question.SHOOTABLE: judged.shootable, Question.IN_GOAL: judged.in_goal}.get(question, judged.out)
 
@@ -97,7 +97,7 @@ def _margin(judgement: Judgement) -> float:
     return -math.inf if judgement.margin_mm is None else judgement.margin_mm
 
 
-def _nearest(stills: Sequence[Still], t: float) -> Still | None:
+def _nearest(stills: Sequence[AssessedFrame], t: float) -> AssessedFrame | None:
     """A still holds until the next, so any earlier one will do; but if the earlier ones are gone, only a near one."""
     nearest = min(stills, key=lambda still: abs(still.t - t), default=None)
     return nearest if nearest and (stills[0].t <= t or nearest.t - t < NEAR_ENOUGH_S) else None

@@ -13,12 +13,12 @@ from rules.values.pitch import End
 from rules.values.position import BALL_RADIUS_MM, Team
 from service.reports.call_basis import CallBasis
 from service.reports.drawing import shapes
-from service.reports.drawing.broadcast import mark_trail
-from service.reports.drawing.canvas import Box, Canvas, box_near, box_round, scene_size
+from service.reports.drawing.canvas import Box, Canvas, bounding_box, box_near, scene_size
 from service.reports.drawing.overview import HALO_MM, tag, write_labels
-from service.reports.evidence import evidence
-from service.reports.findings import Finding
-from service.reports.frame_history import FrameHistory, Still
+from service.reports.drawing.video_overlay import mark_trail
+from service.reports.frame_history import AssessedFrame, FrameHistory
+from service.reports.verdict_picture import verdict_picture
+from service.reports.verdict_text import DescribedVerdict
 
 SCENE_PX = (540, 360)
 CLOSE_UP_PX = 240
@@ -34,7 +34,7 @@ class CallEvidence:
     attacker: Team  # of the goal that is nearer the call
     table: Table
     since_s: float
-    finding: Finding | None
+    finding: DescribedVerdict | None
     notes: tuple[str, ...]
     box: Box | None = None  # the part of the picture where it happened
     scene: bytes | None = None
@@ -57,7 +57,7 @@ def exhibit(call: Call, grounds: CallBasis, album: FrameHistory) -> CallEvidence
     box = box_near(table, places, SCENE_MARGIN_MM, ASPECT)
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
-        close_up = webp(evidence(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
+        close_up = webp(verdict_picture(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
     return CallEvidence(*told, box, _scene(call, wide, box, trail) if wide else None, close_up)
 
 
@@ -67,7 +67,7 @@ def webp(picture: Image.Image) -> bytes:
     return data.getvalue()
 
 
-def _scene(call: Call, still: Still, box: Box, trail: list[tuple[float, float]]) -> bytes:
+def _scene(call: Call, still: AssessedFrame, box: Box, trail: list[tuple[float, float]]) -> bytes:
     canvas = Canvas.of(still.frame, still.table.camera, box, scene_size(box, SCENE_PX))
     position = still.assessment.position
     mark_trail(canvas, trail, BALL_RADIUS_MM)
@@ -91,8 +91,8 @@ def _scene(call: Call, still: Still, box: Box, trail: list[tuple[float, float]])
     return webp(picture)
 
 
-def _glimpse(call: Call, still: Still) -> bytes:
+def _glimpse(call: Call, still: AssessedFrame) -> bytes:
     camera, ball = still.table.camera, still.assessment.position.ball
     place = ball.outline if ball else call.place
-    box = box_round(camera.to_pixels(shapes.circle(place.x, place.y, 60.0)), camera.size_px, 1.0)
+    box = bounding_box(camera.to_pixels(shapes.circle(place.x, place.y, 60.0)), camera.size_px, 1.0)
     return webp(Image.fromarray(Canvas.of(still.frame, camera, box, GLIMPSE_PX).rgb))

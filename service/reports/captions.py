@@ -8,7 +8,7 @@ from rules.values.calls import Call, Kind
 from rules.values.judgement import Verdict
 from rules.values.position import Team
 from service.reports.drawing import shapes
-from service.reports.drawing.broadcast import Words
+from service.reports.drawing.video_overlay import Words
 from service.reports.score import GoalCandidate, goals, to_review
 from service.reports.teams import call_words, team_names
 from service.settings import Colour, Settings

@@ -11,7 +11,7 @@ from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
 from service.reports.call_basis import Strike, grounds_of, strike_at
 from service.reports.call_evidence import CallEvidence, exhibit
-from service.reports.frame_history import FrameHistory, Still
+from service.reports.frame_history import AssessedFrame, FrameHistory
 from service.reports.score import GoalCandidate, claims_of
 from service.reports.statistics import MatchStatistics
 from service.settings import Colour
@@ -28,7 +28,7 @@ class ReportCollector:
         self.attacker: Team | None = None
         self.tally = MatchStatistics()
         self.exhibits: list[CallEvidence] = []
-        self.portrait: Still | None = None  # the clearest view of the table
+        self.portrait: AssessedFrame | None = None  # the clearest view of the table
         self.colours: dict[Team, Colour] = {}
 
     def follow(self) -> None:
@@ -40,7 +40,7 @@ class ReportCollector:
         if run.changed and steady:
             album.add(view, table, run.assessment)
         if steady and view.t >= self._sample_at_s:
-            self._sample(Still(view, table, run.assessment))
+            self._sample(AssessedFrame(view, table, run.assessment))
         for fact in run.facts:
             self.tally.fact(fact, run.assessment, table.pitch)
             self._note_strike()
@@ -71,10 +71,10 @@ class ReportCollector:
         if (strike := self.tally.strike) and not (self._strikes and self._strikes[-1].t == strike.t):
             self._strikes.append(strike_at(strike.t, self._album))
 
-    def _resized(self, still: Still) -> bool:
+    def _resized(self, still: AssessedFrame) -> bool:
         return self.portrait is not None and self.portrait.table.size_from != still.table.size_from
 
-    def _sample(self, still: Still) -> None:
+    def _sample(self, still: AssessedFrame) -> None:
         self._sample_at_s, judged = still.t + SAMPLE_EVERY_S, still.assessment
         lines, ball = (
             [*still.table.pitch.goal_lines.values(), *still.table.pitch.touchlines.values()],

@@ -20,7 +20,7 @@ WIDE_S = 2.0  # of movement, that the whole frames are spread over
 
 
 @dataclass(frozen=True)
-class Still:
+class AssessedFrame:
     frame: Frame
     whole_table: Table
     assessment: Assessment
@@ -42,15 +42,15 @@ class Still:
 
 class FrameHistory:
     def __init__(self) -> None:
-        self.near: deque[Still] = deque()  # the ball is in sight in each
-        self.wide: deque[Still] = deque()
+        self.near: deque[AssessedFrame] = deque()  # the ball is in sight in each
+        self.wide: deque[AssessedFrame] = deque()
 
     def add(self, frame: Frame, table: Table, assessment: Assessment) -> None:
         """For each frame in which something changed."""
         most = max(MOST_WIDE_BYTES // _bytes(frame), 2)
         if len(self.wide) > 1 and self.wide[-1].t - self.wide[-2].t < WIDE_S / most:
             self.wide.pop()  # it was there only as the newest
-        self.wide.append(Still(frame, table, assessment))
+        self.wide.append(AssessedFrame(frame, table, assessment))
         while len(self.wide) > most:
             self.wide.popleft()
         ball, last = assessment.position.ball, self.near[-1].assessment.position.ball if self.near else None
@@ -62,7 +62,7 @@ class FrameHistory:
         ):
             part = crop(frame, box)
             part = Frame(part.t, part.y.copy(), part.u.copy(), part.v.copy(), part.full_range, part.standard)
-            self.near.append(Still(part, table, assessment, box))
+            self.near.append(AssessedFrame(part, table, assessment, box))
             while len(self.near) > min(MOST_NEAR, max(MOST_NEAR_BYTES // _bytes(part), 2)):
                 self.near.popleft()
 

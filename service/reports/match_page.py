@@ -15,7 +15,7 @@ from service.reports.calibration_summary import calibration_facts, grade
 from service.reports.call_evidence import CallEvidence, webp
 from service.reports.collector import ReportCollector
 from service.reports.drawing.overview import overview
-from service.reports.embedding import PAGES, embedded, part
+from service.reports.page_files import PAGES, embedded, part
 from service.reports.score import GoalCandidate, goals, score_words, to_review
 from service.reports.teams import call_words, team_colours, team_names
 from service.settings import Settings

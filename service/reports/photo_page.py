@@ -8,13 +8,13 @@ from string import Template
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from service.reports.calibration_summary import calibration_facts
-from service.reports.embedding import embedded, part
-from service.reports.findings import Finding, line_up
+from service.reports.page_files import embedded, part
+from service.reports.verdict_text import DescribedVerdict, describe_position
 from service.storage.stamp import STAMP
 
 
 def photo_page(
-    name: str, table: Table, assessment: Assessment, told: list[Finding], warnings: list[str], jpeg: bytes
+    name: str, table: Table, assessment: Assessment, told: list[DescribedVerdict], warnings: list[str], jpeg: bytes
 ) -> str:
     verdicts = (
         f'<li data-verdict="{each.judgement.verdict}"><b>{escape(each.title)}: {escape(each.answer)}</b> '
@@ -25,7 +25,7 @@ def photo_page(
         stamp=STAMP,
         style=part("report.css"),
         name=escape(name),
-        found=escape(line_up(assessment, table)),
+        found=escape(describe_position(assessment, table)),
         verdicts="".join(verdicts),
         picture=embedded(jpeg, "image/jpeg"),
         facts="".join(f"<dt>{term}</dt><dd>{escape(fact)}</dd>" for term, fact in calibration_facts(table).items()),

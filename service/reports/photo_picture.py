@@ -8,10 +8,10 @@ from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Verdict
 from service.reports.drawing import shapes
-from service.reports.drawing.lettering import font, wrap
 from service.reports.drawing.overview import overview
-from service.reports.evidence import evidence
-from service.reports.findings import Finding, line_up, runs_upwards
+from service.reports.drawing.text import font, wrap
+from service.reports.verdict_picture import verdict_picture
+from service.reports.verdict_text import DescribedVerdict, describe_position, runs_upwards
 from service.settings import Colour
 from vision.frame import Pixels
 
@@ -25,9 +25,11 @@ MUTED: Colour = (150, 165, 180)
 Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
 
 
-def sheet(rgb: Pixels, table: Table, assessment: Assessment, told: list[Finding], warnings: list[str]) -> Image.Image:
+def photo_picture(
+    rgb: Pixels, table: Table, assessment: Assessment, told: list[DescribedVerdict], warnings: list[str]
+) -> Image.Image:
     picture = overview(rgb, table, assessment, OVERVIEW_PX)
-    panel = _set(_panel(line_up(assessment, table), told, warnings), PANEL_PX)
+    panel = _set(_panel(describe_position(assessment, table), told, warnings), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX
     top = max(picture.height, panel.height) + 2 * GAP_PX
     parts = [(picture, GAP_PX, GAP_PX), (panel, picture.width + 2 * GAP_PX, GAP_PX)]
@@ -44,7 +46,7 @@ def sheet(rgb: Pixels, table: Table, assessment: Assessment, told: list[Finding]
         for number, finding in enumerate(close):
             row, column = divmod(number, columns)
             x, y = GAP_PX + column * (TILE_PX + GAP_PX), top + row * (TILE_PX + CAPTION_PX + GAP_PX)
-            parts.append((evidence(rgb, table, finding.reading or assessment, finding, TILE_PX), x, y))
+            parts.append((verdict_picture(rgb, table, finding.reading or assessment, finding, TILE_PX), x, y))
             parts.append((_set(_paragraphs(finding, 18), TILE_PX), x, y + TILE_PX - 6))
 
     page = Image.new("RGB", (width, max(y + part.height for part, _, y in parts) + GAP_PX), shapes.INK)
@@ -53,16 +55,16 @@ def sheet(rgb: Pixels, table: Table, assessment: Assessment, told: list[Finding]
     return page
 
 
-def _close_calls(told: list[Finding]) -> list[Finding]:
+def _close_calls(told: list[DescribedVerdict]) -> list[DescribedVerdict]:
     """In the goal mouth, "in goal" and "out" are one measurement, which is shown once."""
-    close: list[Finding] = []
+    close: list[DescribedVerdict] = []
     for finding in told:
         if finding.fine and not any((c.figure, c.judgement) == (finding.figure, finding.judgement) for c in close):
             close.append(finding)
     return close
 
 
-def _panel(found: str, told: list[Finding], warnings: list[str]) -> list[Paragraph]:
+def _panel(found: str, told: list[DescribedVerdict], warnings: list[str]) -> list[Paragraph]:
     return [
         ("flickref", 30, shapes.WHITE, 0),
         (found, 16, MUTED, 4),
@@ -75,7 +77,7 @@ def _panel(found: str, told: list[Finding], warnings: list[str]) -> list[Paragra
     ]
 
 
-def _paragraphs(finding: Finding, size_px: int) -> list[Paragraph]:
+def _paragraphs(finding: DescribedVerdict, size_px: int) -> list[Paragraph]:
     verdict = finding.title + f": {finding.answer}", size_px, shapes.VERDICTS[finding.judgement.verdict], 16
     return [verdict, (finding.detail, size_px - 4, MUTED, 0)]
 

@@ -12,9 +12,9 @@ from service.reports.call_evidence import CallEvidence
 from service.reports.captions import banner, scoreboard
 from service.reports.collector import ReportCollector
 from service.reports.drawing import shapes
-from service.reports.drawing.broadcast import caption
-from service.reports.drawing.canvas import Box, fitted, scene_size, shown, table_box
-from service.reports.encoding import Encoder
+from service.reports.drawing.canvas import Box, crop_to_rgb, fitted, scene_size, table_box
+from service.reports.drawing.video_overlay import caption
+from service.reports.mp4 import Encoder
 from service.reports.score import GoalCandidate, GoalStatus
 from service.reports.teams import team_colours
 from service.settings import Settings
@@ -127,7 +127,7 @@ def _play(
     for frame in frames:
         slowly, due = -SLOW_LEAD_S <= frame.t - exhibit.call.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
         if slowly or due:
-            write(rgb := shown(frame, box, size_px), frame.t)
+            write(rgb := crop_to_rgb(frame, box, size_px), frame.t)
             if slowly:
                 slow.append((frame.t, rgb))
             if due:

@@ -12,7 +12,7 @@ from service.failures import WrongUsage, cause
 from service.settings import Settings
 from service.settings.folders import settings_file
 from service.settings.keys import KEYS, READINGS, Key
-from service.settings.typed import plain, whole_number
+from service.settings.parsers import plain, whole_number
 
 FORMAT = 1
 MOST_BYTES = 100_000
@@ -59,7 +59,7 @@ def _exists(path: Path) -> bool:
 
 
 def _read(path: Path) -> dict[Key, str]:
-    from service.settings.lenient import parse
+    from service.settings.toml_repair import parse
 
     try:
         with path.open("rb") as file:

@@ -9,7 +9,7 @@ from functools import partial
 
 from rules.values.readings import Readings
 from rules.values.terms import Draw, Mode, Scope
-from service.settings import address, typed
+from service.settings import address, parsers
 
 READINGS = "readings"
 SERVE = "serve"  # only that command has these as flags
@@ -32,7 +32,7 @@ class Key:
 
 def _choice(kind: type[Enum], text: str) -> Enum:
     for member in kind:
-        if member.name.lower() == typed.plain(text).replace("-", "_").replace(" ", "_"):
+        if member.name.lower() == parsers.plain(text).replace("-", "_").replace(" ", "_"):
             return member
     raise ValueError(f"{text!r} is not one of {', '.join(member.name.lower() for member in kind)}")
 
@@ -40,24 +40,26 @@ def _choice(kind: type[Enum], text: str) -> Enum:
 def _reader(default: object) -> Callable[[str], object]:
     if isinstance(default, Enum):
         return partial(_choice, type(default))
-    return {bool: typed.yes_or_no, int: typed.whole_number, float: typed.number}[type(default)]
+    return {bool: parsers.yes_or_no, int: parsers.whole_number, float: parsers.number}[type(default)]
 
 
 KEYS = (
-    Key("pitch", "pitch_mm", typed.pitch, "table", "1200x800", "Length and width, to the outer edges of the lines."),
-    Key("camera_height", "camera_height_mm", typed.camera_height, "table", "1450", "Lens above the cloth, within 2%."),
-    Key("home", "home", typed.colour, "teams", "COLOUR", "Outer ring of home's bases: a CSS name or #rrggbb."),
-    Key("away", "away", typed.colour, "teams", "COLOUR", "Outer ring of away's bases."),
-    Key("home_name", "home_name", typed.team_name, "teams", "NAME", "What to call the home team."),
-    Key("away_name", "away_name", typed.team_name, "teams", "NAME", "What to call the away team."),
-    Key("home_end", "home_end", typed.end, "teams", "left|right", "The end that home defends at first."),
-    Key("corners", "corners_px", typed.corners, None, "X,Y,...", "The four pitch corners in pixels, in any order."),
-    Key("fps", "fps", typed.fps, None, "RATE", "Frame rate of a stream that has no timestamps."),
-    Key("slowed", "slowed", typed.slowed, None, "TIMES", "The file plays this many times slower than life."),
-    Key("decimal_comma", "decimal_comma", typed.yes_or_no, "report"),
-    Key("table_number", "table_number", typed.table_number, SERVE, "N", "Shown on every page and score sheet."),
-    Key("language", "language", typed.language, SERVE, "en|it", "Of the pages, until a reader chooses."),
-    Key("half_minutes", "half_minutes", typed.half_minutes, SERVE, "15", "Length of each half."),
+    Key("pitch", "pitch_mm", parsers.pitch, "table", "1200x800", "Length and width, to the outer edges of the lines."),
+    Key(
+        "camera_height", "camera_height_mm", parsers.camera_height, "table", "1450", "Lens above the cloth, within 2%."
+    ),
+    Key("home", "home", parsers.colour, "teams", "COLOUR", "Outer ring of home's bases: a CSS name or #rrggbb."),
+    Key("away", "away", parsers.colour, "teams", "COLOUR", "Outer ring of away's bases."),
+    Key("home_name", "home_name", parsers.team_name, "teams", "NAME", "What to call the home team."),
+    Key("away_name", "away_name", parsers.team_name, "teams", "NAME", "What to call the away team."),
+    Key("home_end", "home_end", parsers.end, "teams", "left|right", "The end that home defends at first."),
+    Key("corners", "corners_px", parsers.corners, None, "X,Y,...", "The four pitch corners in pixels, in any order."),
+    Key("fps", "fps", parsers.fps, None, "RATE", "Frame rate of a stream that has no timestamps."),
+    Key("slowed", "slowed", parsers.slowed, None, "TIMES", "The file plays this many times slower than life."),
+    Key("decimal_comma", "decimal_comma", parsers.yes_or_no, "report"),
+    Key("table_number", "table_number", parsers.table_number, SERVE, "N", "Shown on every page and score sheet."),
+    Key("language", "language", parsers.language, SERVE, "en|it", "Of the pages, until a reader chooses."),
+    Key("half_minutes", "half_minutes", parsers.half_minutes, SERVE, "15", "Length of each half."),
     Key("draw", "draw", partial(_choice, Draw), SERVE, "WHAT", "After a draw: stands, sudden_death or shoot_out."),
     Key("mode", "mode", partial(_choice, Mode), SERVE, "assist|auto", "In auto, sure calls apply themselves."),
     Key(
@@ -68,13 +70,13 @@ KEYS = (
         "WHAT",
         "What to call: everything, or lines (with goals, offside).",
     ),
-    Key("replay_mb", "replay_mb", typed.megabytes, SERVE, "2000", "Disk for replays. 0 turns them off."),
-    Key("host_names", "host_names", typed.host_names, SERVE, "NAMES", "Public names that the pages answer to."),
-    Key("record", "record", typed.yes_or_no, SERVE, "yes|no", "Keep a video of each whole match."),
+    Key("replay_mb", "replay_mb", parsers.megabytes, SERVE, "2000", "Disk for replays. 0 turns them off."),
+    Key("host_names", "host_names", parsers.host_names, SERVE, "NAMES", "Public names that the pages answer to."),
+    Key("record", "record", parsers.yes_or_no, SERVE, "yes|no", "Keep a video of each whole match."),
     Key("source", "source", address.source, CAMERA, "WHAT", "pi, usb, a stream's address, a video or a photo."),
-    Key("exposure_ms", "exposure_ms", typed.exposure_ms, CAMERA, "2", "Of a Pi's camera. Longer in dim light."),
-    Key("mains_hz", "mains_hz", typed.mains_hz, CAMERA, "50|60", "Holds the bands of flickering lamps still."),
-    Key("lens_mm", "lens_mm", typed.lens_mm, CAMERA, "6", "Focal length, for an HQ or Global Shutter camera."),
-    Key("denoise", "denoise", typed.yes_or_no, CAMERA),
+    Key("exposure_ms", "exposure_ms", parsers.exposure_ms, CAMERA, "2", "Of a Pi's camera. Longer in dim light."),
+    Key("mains_hz", "mains_hz", parsers.mains_hz, CAMERA, "50|60", "Holds the bands of flickering lamps still."),
+    Key("lens_mm", "lens_mm", parsers.lens_mm, CAMERA, "6", "Focal length, for an HQ or Global Shutter camera."),
+    Key("denoise", "denoise", parsers.yes_or_no, CAMERA),
     *(Key(each.name, each.name, _reader(each.default), READINGS) for each in fields(Readings)),
 )

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from rules.values.position import Team
 from rules.values.terms import Draw, Mode, Scope
-from service.settings import typed
+from service.settings import parsers
 
 
 def _typed(read: Callable[[str], object]) -> BeforeValidator:
@@ -24,7 +24,7 @@ def _typed(read: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-Name = Annotated[str | None, _typed(typed.team_name)]
+Name = Annotated[str | None, _typed(parsers.team_name)]
 TapId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{8,64}$", description="Made by the sender. A repeat counts once.")]
 Today = Annotated[datetime.date | None, Field(description="The tablet's, since a Pi may not know it.")]
 
@@ -54,7 +54,7 @@ class NamesForm(Form):
 
 class NewMatchForm(NamesForm):
     tap: TapId
-    half_minutes: Annotated[float | None, _typed(typed.half_minutes)] = None
+    half_minutes: Annotated[float | None, _typed(parsers.half_minutes)] = None
     draw: Draw | None = None
     mode: Mode | None = None
     scope: Scope | None = None
@@ -63,9 +63,9 @@ class NewMatchForm(NamesForm):
 class MeasuresForm(Form):
     """A field that is left out stays as it is."""
 
-    pitch: Annotated[tuple[float, float] | None, _typed(typed.pitch)] = None
-    camera_height: Annotated[float | None, _typed(typed.camera_height)] = None
-    corners: Annotated[tuple[tuple[float, float], ...] | None, _typed(typed.corners)] = None
+    pitch: Annotated[tuple[float, float] | None, _typed(parsers.pitch)] = None
+    camera_height: Annotated[float | None, _typed(parsers.camera_height)] = None
+    corners: Annotated[tuple[tuple[float, float], ...] | None, _typed(parsers.corners)] = None
 
 
 class ClaimForm(Form):

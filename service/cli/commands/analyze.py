@@ -10,7 +10,7 @@ import typer
 from service.analysis.job import Job
 from service.cli.options import option, with_settings
 from service.failures import WrongUsage
-from service.settings import Settings, typed
+from service.settings import Settings, parsers
 
 
 @with_settings
@@ -53,6 +53,6 @@ def analyze(
 
 def _seconds(text: str | None, flag: str) -> float | None:
     try:
-        return None if text is None else typed.seconds(text)
+        return None if text is None else parsers.seconds(text)
     except ValueError as error:
         raise WrongUsage(f"{flag}: {error}") from None

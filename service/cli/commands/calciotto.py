@@ -18,11 +18,11 @@ def calciotto(
 
     from service.calciotto.app import create_app
     from service.calciotto.session import GameSession
-    from service.cli.listening import address_of, listen, on_a_network, web_server
     from service.settings.file import load
     from service.settings.folders import data_folder
     from service.system.terminal import print_result
     from service.web.access import Access
+    from service.web.server import listen, on_a_network, url_of, web_server
 
     settings, _ = load({})
     folder = data_folder() / "calciotto"
@@ -30,7 +30,7 @@ def calciotto(
         table = GameSession(folder)
         access = Access(folder, new_pin) if new_pin or on_a_network(listener.getsockname()[0]) else None
         server = web_server(create_app(table, settings, access, random.SystemRandom()))
-        print_result(f"Calciotto 01L at {address_of(listener)}  (Ctrl-C stops)")
+        print_result(f"Calciotto 01L at {url_of(listener)}  (Ctrl-C stops)")
         if access:
             print_result(f"The PIN is {access.spaced_pin}")
         server.run([listener])

@@ -8,14 +8,21 @@ import time
 from collections.abc import Callable
 from itertools import count
 
+from service.desk.protocol import messages
+from service.desk.protocol.messages import (
+    DESK_TOPIC,
+    HEARTBEAT_S,
+    OFFLINE_AFTER_S,
+    TABLES_TOPIC,
+    InvalidMessage,
+    Orders,
+)
+from service.desk.protocol.mqtt_client import MqttClient, log
 from service.desk.refusals import Refusal
 from service.desk.table import state
 from service.desk.table.exporter import MatchExporter
 from service.desk.table.membership import Seat
 from service.desk.table.orders import OrderExecutor
-from service.desk.wire import messages
-from service.desk.wire.messages import BEAT_S, DOWN, SILENT_S, UP, Dropped, Orders
-from service.desk.wire.mqtt_client import MqttClient, log
 from service.storage.records import Record
 from service.table.referee_actions import RefereeActions
 from service.table.session import TableSession
@@ -36,7 +43,7 @@ class DeskConnection:
         removed: Callable[[], None],
     ) -> None:
         self._session, self._seat, self._device, self._door, self._removed = session, seat, device, door, removed
-        self._number, self._topic = seat.welcome.number, f"{UP}/{seat.account.user}"
+        self._number, self._topic = seat.welcome.number, f"{TABLES_TOPIC}/{seat.account.user}"
         self._chronicle = MatchExporter(session, set(seat.earlier))
         with session.at_work():
             self._obeyer = OrderExecutor(session, referee)
@@ -48,7 +55,9 @@ class DeskConnection:
         self._told = ("", 0, "")  # a match, how many of its calls, and its digest
         self._news, self._closing = threading.Event(), False
         will = f"{self._topic}/presence", {"device": device, "online": False}
-        self._line = MqttClient(seat.account, f"{DOWN}/{seat.account.user}/orders", self._hear, self._news.set, will)
+        self._line = MqttClient(
+            seat.account, f"{DESK_TOPIC}/{seat.account.user}/orders", self._hear, self._news.set, will
+        )
         self._thread = threading.Thread(target=self._converse, name="desk", daemon=True)
 
     def open(self) -> None:
@@ -76,7 +85,7 @@ class DeskConnection:
     def _hear(self, topic: str, payload: bytes, retained: bool) -> None:
         try:
             orders, _ = messages.read(Orders, payload)
-        except Dropped as why:
+        except InvalidMessage as why:
             log.warning("Dropped a message from the desk: %s", why)
             return
         # The broker may still hold what was meant for the table that had this number before.
@@ -92,8 +101,8 @@ class DeskConnection:
                     self._turn()
                 except Exception:  # the match must go on, whatever becomes of the link
                     log.exception("The link to the desk failed, and will try again")
-                    time.sleep(BEAT_S)
-                due_s = self._said_at + BEAT_S - time.monotonic()
+                    time.sleep(HEARTBEAT_S)
+                due_s = self._said_at + HEARTBEAT_S - time.monotonic()
                 self._news.wait(due_s if due_s > 0 else RETRY_S)
 
     def _turn(self) -> None:
@@ -127,7 +136,7 @@ class DeskConnection:
                 self._send("log", {"match": want.match, **story.part(want.after, want.base)})
         self._tell_calls()
         now["logs"] = self._chronicle.digests()
-        if (now, changed) != self._said or time.monotonic() - self._said_at >= BEAT_S:
+        if (now, changed) != self._said or time.monotonic() - self._said_at >= HEARTBEAT_S:
             self._said, self._said_at = (now, changed), time.monotonic()
             more = {"clock": clock, "health": state.health(session), "goal_times": self._chronicle.goal_times()}
             echo = (
@@ -150,7 +159,7 @@ class DeskConnection:
         if not self._line.up:
             return "refused" if self._line.refused else "no_broker"
         heard_at = self._heard and self._heard[1]
-        return "online" if heard_at and time.monotonic() - heard_at < SILENT_S else "no_desk"
+        return "online" if heard_at and time.monotonic() - heard_at < OFFLINE_AFTER_S else "no_desk"
 
     def _show(self) -> None:
         """The tablet's `desk` message."""

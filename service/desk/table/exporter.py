@@ -10,7 +10,7 @@ from itertools import pairwise
 from rules.match.team.first_goal import RECALLED_S, SEEN_S, TAPPED_S
 from rules.match.team.game import TableGame, table_game
 from rules.values.calls import Kind, Period, Query
-from service.desk.wire.messages import digest
+from service.desk.protocol.messages import digest
 from service.storage.event_log import LogRow
 from service.storage.records import Record, compact
 from service.table.session import TableSession

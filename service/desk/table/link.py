@@ -10,12 +10,12 @@ from fastapi import APIRouter, FastAPI
 from pydantic import Field
 
 from rules.values.position import Team
+from service.desk.protocol.join_code import decode_invitation
+from service.desk.protocol.messages import MOST_TABLES, Id, ShortText
 from service.desk.refusals import Refusal
 from service.desk.table import membership
 from service.desk.table.connection import DeskConnection
 from service.desk.table.membership import Seat
-from service.desk.wire.codes import invitation_in
-from service.desk.wire.messages import MOST_TABLES, Id, Word
 from service.storage.records import Record
 from service.table.declines import Declined
 from service.table.referee_actions import RefereeActions
@@ -27,13 +27,13 @@ from service.web.shell import API
 
 
 class JoinDeskForm(Form):
-    code: Word
+    code: ShortText
     number: int | None = Field(None, ge=1, le=MOST_TABLES, description="By default its own, or else the first free.")
 
 
 class TabletFirstGoalForm(Form):
     tie: Id
-    goals: Annotated[list[Word], Field(min_length=1, max_length=8)]
+    goals: Annotated[list[ShortText], Field(min_length=1, max_length=8)]
     first: Team | None
 
 
@@ -51,7 +51,7 @@ class DeskLink:
         self._sit(self._kept.seat)
 
     def join(self, code: str, number: int | None) -> int:
-        if not (invitation := invitation_in(code)):
+        if not (invitation := decode_invitation(code)):
             raise Refusal("bad_code")
         with self._changing:
             self._kept.save(self._session.folder)  # first, so that the desk never seats a name that is then forgotten

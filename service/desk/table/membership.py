@@ -8,10 +8,10 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Literal
 
+from service.desk.protocol.join_code import Invitation
+from service.desk.protocol.messages import LARGEST_PAYLOAD, MOST_TABLES, Id, JoinReply, WireModel, device_of, user
+from service.desk.protocol.mqtt_client import Account, log
 from service.desk.refusals import Refusal
-from service.desk.wire.codes import Invitation
-from service.desk.wire.messages import LARGEST, MOST_TABLES, Id, Welcome, WireModel, device_of, user
-from service.desk.wire.mqtt_client import Account, log
 from service.failures import cause
 from service.storage.file_store import write_whole
 from service.table.declines import Declined
@@ -21,7 +21,7 @@ ANSWER_S = 4.0
 
 
 class Seat(WireModel):
-    welcome: Welcome
+    welcome: JoinReply
     address: str  # of the desk
     port: int
     earlier: list[Id]  # matches played before it joined, which are not this desk's concern
@@ -61,15 +61,15 @@ def load(folder: Path) -> Membership:
     return Membership(secret=secrets.token_hex(16))
 
 
-def knock(invitation: Invitation, secret: str, number: int | None, usual: int) -> Welcome:
+def knock(invitation: Invitation, secret: str, number: int | None, usual: int) -> JoinReply:
     body = json.dumps({"pin": invitation.pin, "secret": secret, "number": number, "usual": usual})
     link = HTTPConnection(invitation.address, invitation.port, timeout=ANSWER_S)
     try:
         link.request("POST", "/api/v1/tables", body, {"Content-Type": "application/json"})
         response = link.getresponse()
-        answer = response.read(LARGEST)
+        answer = response.read(LARGEST_PAYLOAD)
         if response.status == 200:
-            return Welcome.model_validate_json(answer)
+            return JoinReply.model_validate_json(answer)
         raise {
             "wrong_pin": Refusal("old_code"),
             "too_many_tries": Declined("too_many_tries"),

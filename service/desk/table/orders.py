@@ -7,7 +7,7 @@ import secrets
 from rules.match.team import signals
 from rules.values.calls import Period
 from rules.values.terms import Draw
-from service.desk.wire.messages import WireCue, WirePairing
+from service.desk.protocol.messages import WireCue, WirePairing
 from service.storage.event_log import LogRow
 from service.table.referee_actions import RefereeActions
 from service.table.session import TableSession

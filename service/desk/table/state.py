@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from rules.match.team.signals import suspended
-from service.desk.wire.messages import LARGEST_HEALTH
+from service.desk.protocol.messages import LARGEST_HEALTH
 from service.storage.records import Record, compact
 from service.table.session import TableSession
 

@@ -27,7 +27,7 @@ class Canvas:
 
     @classmethod
     def of(cls, frame: Frame, camera: Camera, box: Box, size_px: tuple[int, int]) -> Canvas:
-        return cls(shown(frame, box, size_px), camera, box)
+        return cls(crop_to_rgb(frame, box, size_px), camera, box)
 
     def project(self, path_mm: ArrayLike, height_mm: float = 0.0) -> Floats:
         start, stop = np.array(self.box[:2]), np.array(self.box[2:])
@@ -41,7 +41,7 @@ class Canvas:
         shapes.stroke(self.rgb, path_px, colour, 2, dashes)
 
 
-def shown(frame: Frame, box: Box, size_px: tuple[int, int]) -> Pixels:
+def crop_to_rgb(frame: Frame, box: Box, size_px: tuple[int, int]) -> Pixels:
     """In RGB. Only the pixels that are shown are converted."""
     part = crop(frame, box)
     planes = [_resized(plane, size_px) for plane in (part.y, part.u, part.v)]
@@ -58,7 +58,7 @@ def crop(frame: Frame, box: Box) -> Frame:
     )
 
 
-def box_round(places_px: Floats, size_px: tuple[int, int], aspect: float | None = None) -> Box:
+def bounding_box(places_px: Floats, size_px: tuple[int, int], aspect: float | None = None) -> Box:
     """An even box inside the picture, that holds as much of the places as it can at that width over height."""
     whole = np.array(size_px) // 2 * 2
     start, stop = np.clip(places_px.min(axis=0), 0, whole), np.clip(places_px.max(axis=0), 0, whole)
@@ -73,7 +73,7 @@ def box_round(places_px: Floats, size_px: tuple[int, int], aspect: float | None 
 def table_box(table: Table, aspect: float | None = None) -> Box:
     reach = table.pitch.length_mm / 2 + SURROUND_MM, table.pitch.width_mm / 2 + SURROUND_MM / 2
     grid = np.stack(np.meshgrid(*(np.linspace(-half, half, 5) for half in reach)), axis=-1).reshape(-1, 2)
-    return box_round(table.camera.to_pixels(grid), table.camera.size_px, aspect)
+    return bounding_box(table.camera.to_pixels(grid), table.camera.size_px, aspect)
 
 
 def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float) -> Box:
@@ -81,8 +81,8 @@ def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float
     corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * margin_mm
     reach = np.asarray(places_mm, np.float64).reshape(-1, 1, 2) + corners
     reach_px, size_px = table.camera.to_pixels(reach.reshape(-1, 2)), table.camera.size_px
-    boxes = np.array([box_round(reach_px, size_px, aspect), box_round(reach_px, size_px)])
-    return box_round(boxes.reshape(-1, 2).astype(np.float64), size_px)
+    boxes = np.array([bounding_box(reach_px, size_px, aspect), bounding_box(reach_px, size_px)])
+    return bounding_box(boxes.reshape(-1, 2).astype(np.float64), size_px)
 
 
 def scene_size(box: Box, usual_px: tuple[int, int]) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from rules.values.judgement import Verdict
 from rules.values.position import Figure, Role
 from service.reports.drawing import shapes
 from service.reports.drawing.canvas import Canvas, fitted, table_box
-from service.reports.drawing.lettering import font
+from service.reports.drawing.text import font
 from service.settings import Colour
 from vision.frame import Pixels
 

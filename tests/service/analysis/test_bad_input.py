@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from service.cli.normalising import normalise_arguments
 from service.cli.options import read_settings
-from service.cli.slips import mended
 from service.storage.results import Results
 from tests.service.films import marked, write_film
 
@@ -133,7 +133,7 @@ def test_other_wrong_usage(flickref, blank):
     ],
 )
 def test_a_length_needs_no_quotes_and_a_flag_any_case(typed, meant):
-    assert mended(typed.split()) == meant
+    assert normalise_arguments(typed.split()) == meant
 
 
 def test_a_length_without_quotes_is_judged_whole(flickref, blank):

@@ -16,10 +16,10 @@ from rules.calciotto.refusals import IllegalMoveReason
 from service.calciotto.app import create_app
 from service.calciotto.session import GameSession
 from service.calciotto.words import REFUSALS
-from service.cli.listening import listen, web_server
 from service.failures import Failure
 from service.settings import Settings
 from service.web.access import Access
+from service.web.server import listen, web_server
 from service.web.shell import PAGES
 from tests.paths import ROOT
 from tests.service.web.table_bench import MARKUP, Client

@@ -6,12 +6,12 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from service.desk.hall import forms
-from service.desk.hall.replicas import MatchReplicas
+from service.desk.protocol import messages
+from service.desk.protocol.messages import LARGEST_PAYLOAD, LogMessage
+from service.desk.protocol.mqtt_client import Account, MqttClient
+from service.desk.server import forms
+from service.desk.server.replicas import MatchReplicas
 from service.desk.table.exporter import ExportedMatch
-from service.desk.wire import messages
-from service.desk.wire.messages import LARGEST, Log
-from service.desk.wire.mqtt_client import Account, MqttClient
 from service.storage.event_log import EventLog
 from tests.service.desk.venue import until
 
@@ -74,7 +74,7 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
         ("state", b"[" * 30_000, "not JSON"),
         ("state", [1], "not an object"),
         ("state", {**state, "format": 2}, "wrong version: it has format 2"),
-        ("state", {**state, "padding": "x" * LARGEST}, "oversized"),
+        ("state", {**state, "padding": "x" * LARGEST_PAYLOAD}, "oversized"),
         ("state", {**state, "score": {"home": "1", "away": 0}}, "score.home"),
         ("state", {**state, "clock": {**state["clock"], "played_s": float("nan")}}, "not JSON"),
         ("state", {**state, "home": "\ud800"}, "not JSON"),
@@ -101,7 +101,7 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
     until(lambda: desk.table(2)["dropped"]["count"] == len(bad) + 1)
     assert desk.table(2)["score"]["home"] == 2
 
-    second.raw("flickref/tables/table-2/state", b"x" * 5 * LARGEST)  # the broker itself hangs up on this
+    second.raw("flickref/tables/table-2/state", b"x" * 5 * LARGEST_PAYLOAD)  # the broker itself hangs up on this
     until(lambda: not desk.table(2)["online"] or second.connections > 1)
     table.tap("award_goal", team="home")
     until(lambda: desk.table(1)["score"] == desk.ask("GET", "/matches").json[0]["score"] == {"home": 2, "away": 0})
@@ -138,7 +138,7 @@ def test_the_copy_follows_a_log_whose_end_a_power_cut_took(tmp_path, after_the_c
 
         def tell(told, after, base):
             record = {"device": "pi", "run": "r", "seq": 0, "match": "m", **told.part(after, base)}
-            ledger.take(1, *messages.read(Log, messages.written(record)))
+            ledger.take(1, *messages.read(LogMessage, messages.written(record)))
 
         before, now = story(*"abcd"), story(*after_the_cut)
         for after in (0, 2, 0, 3):  # repeats count once

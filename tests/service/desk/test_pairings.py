@@ -2,7 +2,7 @@
 
 import pytest
 
-from service.desk.hall.pairings import read_pairings
+from service.desk.server.pairings_csv import read_pairings
 from service.table.declines import Declined
 
 GAMES = [(1, "Niccolò D'Amico", "Éric"), (3, "Rossi, Anna", "Müller")]

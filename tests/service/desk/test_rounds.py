@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.desk.hall import broker, forms
-from service.desk.hall.runtime import BrokerConfig
+from service.desk.protocol.join_code import LETTERS, Invitation, decode_invitation, encode_invitation
+from service.desk.server import broker, forms
+from service.desk.server.runtime import BrokerConfig
 from service.desk.table import exporter as chronicle
-from service.desk.wire.codes import LETTERS, Invitation, code_of, invitation_in
 from service.sources.demo import CLIP
 from tests.service.conftest import ROOT
 from tests.service.desk.venue import TEAMS, DeskClient, end_period, free_port, until
@@ -22,18 +22,18 @@ from tests.service.web.table_bench import Client
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.ip_addresses(v=4), st.integers(1, 65535), st.integers(0, 10**8 - 1), st.integers(0, 15), st.integers(1, 30))
 def test_a_code_reads_back_however_it_is_typed_and_a_slip_is_refused(address, port, pin, place, slip):
-    code = code_of(invitation := Invitation(str(address), port, f"{pin:08}"))
-    assert invitation_in(code) == invitation_in(code.lower().replace("-", " ").replace("0", "o")) == invitation
+    code = encode_invitation(invitation := Invitation(str(address), port, f"{pin:08}"))
+    assert decode_invitation(code) == decode_invitation(code.lower().replace("-", " ").replace("0", "o")) == invitation
     letters = [*code.lower().replace("-", "")]
     letters[place] = LETTERS[(LETTERS.index(letters[place]) % 31 + slip) % 31]
-    assert invitation_in("".join(letters)) is None
+    assert decode_invitation("".join(letters)) is None
 
 
 def test_tables_get_numbers_and_keep_them(venue):
     desk, (one, two) = venue.hall(2)
     assert (one.number, two.number, two.state()["table"], two.ask("GET", "/table").json["number"]) == (1, 2, 2, 2)
     third, code = venue.table("third"), desk.office.code
-    wrong = code_of(invitation_in(code)._replace(pin="00000000"))
+    wrong = encode_invitation(decode_invitation(code)._replace(pin="00000000"))
     tries = [{"code": code, "number": 2}, {"code": code[:-1]}, {"code": wrong}]
     errors = [third.ask("PUT", "/desk", body).json["error"] for body in tries]
     assert errors == ["number_taken", "bad_code", "old_code"]

@@ -1,6 +1,6 @@
 """Team matches through a real broker."""
 
-from service.desk.hall import forms
+from service.desk.server import forms
 from service.desk.table import exporter as chronicle
 from tests.rules.moves import Move
 from tests.rules.positions import away, home

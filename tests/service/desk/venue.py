@@ -5,11 +5,11 @@ import time
 import uuid
 from socket import create_server
 
-from service.cli.listening import web_server
-from service.desk.hall.app import create_app
-from service.desk.hall.runtime import BrokerConfig, DeskRuntime
+from service.desk.server.app import create_app
+from service.desk.server.runtime import BrokerConfig, DeskRuntime
 from service.desk.table.link import DeskLink
 from service.settings import Settings
+from service.web.server import web_server
 from tests.service.web.table_bench import Bench, Client
 
 PATIENCE_S = 60

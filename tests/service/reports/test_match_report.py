@@ -15,7 +15,7 @@ from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.position import Outline, Team
 from service.reports import match_page
 from service.reports.call_evidence import CallEvidence
-from service.reports.frame_history import Still
+from service.reports.frame_history import AssessedFrame
 from service.reports.score import claims_of, score_words
 from service.reports.spreadsheets import write_calls
 from service.reports.statistics import MatchStatistics
@@ -55,7 +55,7 @@ def page_of(exhibits):
     chronicle = SimpleNamespace(
         exhibits=exhibits,
         claims=claims(exhibits),
-        portrait=Still(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
+        portrait=AssessedFrame(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
         warm_up_until=None,
         tally=MatchStatistics(),
         usual_sigma_mm=0.4,

@@ -8,8 +8,8 @@ from calibration.table import Table
 from rules.values.pitch import End
 from rules.values.position import BlindSpot
 from service.reports.drawing.close_up import CloseUpWindow, from_above
-from service.reports.findings import findings, line_up
-from service.reports.photo_picture import sheet
+from service.reports.photo_picture import photo_picture
+from service.reports.verdict_text import describe_position, describe_verdicts
 from tests.rules.positions import PITCH, away, ball, home, judged, without
 
 CAMERA = Camera((1600, 1200), 1000.0, (799.5, 599.5), (np.pi, 0.0, 0.0), (0.0, 0.0, 900.0))
@@ -18,7 +18,7 @@ CLOTH = np.full((1200, 1600, 3), (30, 110, 60), np.uint8)
 
 
 def words(*scene, **more):
-    return [str(finding) for finding in findings(judged(*scene, **more), TABLE, "home")]
+    return [str(finding) for finding in describe_verdicts(judged(*scene, **more), TABLE, "home")]
 
 
 def test_verdicts_in_plain_words():
@@ -45,8 +45,10 @@ def test_a_ball_out_of_play_is_not_called_shootable():
 def test_ends_are_named_as_the_picture_shows_them():
     upright = replace(TABLE, camera=replace(CAMERA, rotation=(np.pi / 2**0.5, -np.pi / 2**0.5, 0.0)))
     assert upright.camera.to_pixels((-600, 0))[1] > 1200
-    assert line_up(judged(None, home(0)), TABLE).endswith("Home defends the left end.")
-    assert line_up(judged(None, home(0)), upright).endswith("Home defends the end at the bottom of the picture.")
+    assert describe_position(judged(None, home(0)), TABLE).endswith("Home defends the left end.")
+    assert describe_position(judged(None, home(0)), upright).endswith(
+        "Home defends the end at the bottom of the picture."
+    )
 
 
 def test_a_close_up_shows_a_raised_piece_where_it_stands():
@@ -74,7 +76,7 @@ def test_a_close_up_shows_a_raised_piece_where_it_stands():
     ],
 )
 def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
-    plain = sheet(CLOTH, TABLE, judged(ball(0)), [], [])
-    page = np.asarray(sheet(CLOTH, TABLE, judged(*scene), findings(judged(*scene), TABLE, "home"), []))
+    plain = photo_picture(CLOTH, TABLE, judged(ball(0)), [], [])
+    page = np.asarray(photo_picture(CLOTH, TABLE, judged(*scene), describe_verdicts(judged(*scene), TABLE, "home"), []))
     below = page[plain.height :]
     assert (below == CLOTH[0, 0]).all(axis=-1).sum() > 50_000

@@ -12,7 +12,7 @@ from rules.values.pitch import End
 from rules.values.readings import Readings
 from service.cli.options import read_settings
 from service.failures import WrongUsage
-from service.settings import Settings, typed
+from service.settings import Settings, parsers
 from service.settings.keys import KEYS
 
 CLEAN = """format = 1
@@ -130,19 +130,19 @@ def test_what_the_command_prints_reads_back_the_same(save, flickref):
     ("read", "value", "spellings"),
     [
         (
-            typed.pitch,
+            parsers.pitch,
             (1200, 800),
             "1200x800|1200 X 800|800\u00d71200|120x80cm|120 CM x 80 CM|1,2 x 0,8 m|1.2m by 80cm",
         ),
-        (typed.pitch, (1200, 800), "1,200x800|1.200 x 800 mm|1 200*800|1200mmx800mm"),
-        (typed.pitch, (1219.2, 812.8), '48x32in|48" x 32"'),
-        (typed.camera_height, 1450, "1450|1450.0|1450 mm|145cm|1,45m|1.45 M|1,450|1,450 m|1.45 metres"),
-        (typed.fps, 29.97, "29.97|29,97|29.97 FPS|2997/100"),
-        (typed.slowed, 8, "8|8x|X8|8 times"),
-        (typed.seconds, 90.5, "90.5|90,5s|1:30.5|0:01:30,5|1m30.5s|1 MIN 30.5"),
-        (typed.seconds, 3720, "1:02:00|62:00|1h2m|62m"),
-        (typed.colour, (135, 206, 235), "skyblue|Sky Blue|sky-blue|#87CEEB|87ceeb"),
-        (typed.corners, ((0, 0), (90, 0), (90, 60), (-5, 60)), "0,0 90,0, 90,60 -5,60|(0,0);(90,0);(90,60);(-5,60)"),
+        (parsers.pitch, (1200, 800), "1,200x800|1.200 x 800 mm|1 200*800|1200mmx800mm"),
+        (parsers.pitch, (1219.2, 812.8), '48x32in|48" x 32"'),
+        (parsers.camera_height, 1450, "1450|1450.0|1450 mm|145cm|1,45m|1.45 M|1,450|1,450 m|1.45 metres"),
+        (parsers.fps, 29.97, "29.97|29,97|29.97 FPS|2997/100"),
+        (parsers.slowed, 8, "8|8x|X8|8 times"),
+        (parsers.seconds, 90.5, "90.5|90,5s|1:30.5|0:01:30,5|1m30.5s|1 MIN 30.5"),
+        (parsers.seconds, 3720, "1:02:00|62:00|1h2m|62m"),
+        (parsers.colour, (135, 206, 235), "skyblue|Sky Blue|sky-blue|#87CEEB|87ceeb"),
+        (parsers.corners, ((0, 0), (90, 0), (90, 60), (-5, 60)), "0,0 90,0, 90,60 -5,60|(0,0);(90,0);(90,60);(-5,60)"),
     ],
 )
 def test_values_as_people_type_them(read, value, spellings):
@@ -170,7 +170,7 @@ def test_an_implausible_value_is_told_its_likely_unit(flags, advice):
 @pytest.mark.parametrize("text", ["", "-5", "1:75", "1:2:3:4", "1h30", "soon", "nan"])
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(ValueError, match="not a time"):
-        typed.seconds(text)
+        parsers.seconds(text)
 
 
 @given(st.sampled_from(KEYS), st.text("0123456789.,x/ -+cmh:#é\"'", max_size=12))

@@ -24,11 +24,11 @@ from service.capture.messages import (
     CloseUpRequest,
     FrameReport,
 )
-from service.cli.listening import web_server
 from service.settings import Settings
 from service.table.session import TableSession
 from service.web.access import Access
 from service.web.app import create_app
+from service.web.server import web_server
 from tests.rules.positions import PITCH, away, home
 
 HOST = "table.test"  # not localhost, which browsers trust more than they will a real table

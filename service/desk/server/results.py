@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from rules.match.team.tie import DecidedBy
 from rules.values.calls import Card, Period
 from rules.values.position import Team
-from service.desk.hall.hall import Hall
-from service.desk.hall.replicas import MatchReplica
-from service.desk.hall.schedule import Fixture
-from service.desk.hall.views import shots_of, tie_view
+from service.desk.server.replicas import MatchReplica
+from service.desk.server.schedule import Fixture
+from service.desk.server.tournament import Hall
+from service.desk.server.views import shots_of, tie_view
 from service.reports.spreadsheets import Cell, CsvWriter
 from service.settings import Settings
 from service.storage.records import Record

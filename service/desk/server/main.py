@@ -9,12 +9,12 @@ from pathlib import Path
 
 import segno
 
-from service.cli.listening import address_of, listen, on_a_network, web_server
-from service.desk.hall.app import create_app
-from service.desk.hall.runtime import BrokerConfig, DeskRuntime
+from service.desk.server.app import create_app
+from service.desk.server.runtime import BrokerConfig, DeskRuntime
 from service.failures import WrongUsage
 from service.settings import Settings
 from service.system.terminal import print_result
+from service.web.server import listen, on_a_network, url_of, web_server
 
 MQTT_PORT = 1883
 
@@ -34,7 +34,7 @@ def serve_desk(
     if ":" in host:
         raise WrongUsage("the desk needs an IPv4 address for its code: try --host 0.0.0.0")
     with suppress(KeyboardInterrupt), listen(host, port) as listener:
-        host, address = listener.getsockname()[0], address_of(listener).replace("//localhost:", "//127.0.0.1:")
+        host, address = listener.getsockname()[0], url_of(listener).replace("//localhost:", "//127.0.0.1:")
         locked = pair or new_pins or on_a_network(host)
         with closing(
             DeskRuntime(folder, address, plan._replace(host=host) if plan.ours else plan, locked, new_pins)

@@ -6,7 +6,7 @@ import re
 from ipaddress import IPv4Address
 from typing import NamedTuple
 
-from service.settings.typed import plain
+from service.settings.parsers import plain
 
 LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's: none is easily taken for another
 MISREAD = str.maketrans("oil", "011")
@@ -21,14 +21,14 @@ class Invitation(NamedTuple):
     pin: str
 
 
-def code_of(invitation: Invitation) -> str:
+def encode_invitation(invitation: Invitation) -> str:
     number = (int(IPv4Address(invitation.address)) << PORT_BITS | invitation.port) << PIN_BITS | int(invitation.pin)
     digits = [number >> 5 * place & 31 for place in reversed(range(LENGTH - 1))]
     text = "".join(LETTERS[digit] for digit in [*digits, _check(digits)]).upper()
     return "-".join(re.findall("....", text))
 
 
-def invitation_in(code: str) -> Invitation | None:
+def decode_invitation(code: str) -> Invitation | None:
     text = re.sub(r"[\W_]", "", plain(code)).translate(MISREAD)
     if len(text) != LENGTH or set(text) - set(LETTERS):
         return None

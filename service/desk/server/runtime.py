@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from service.desk.hall import forms
-from service.desk.hall.access import DeskAccess
-from service.desk.hall.accounts import DESK, Accounts
-from service.desk.hall.broker import Broker
-from service.desk.hall.desk import Desk
-from service.desk.hall.hall import Hall
-from service.desk.hall.organiser import Organiser
-from service.desk.wire.codes import Invitation, code_of
-from service.desk.wire.messages import Welcome, user
-from service.desk.wire.mqtt_client import Account, log
+from service.desk.protocol.join_code import Invitation, encode_invitation
+from service.desk.protocol.messages import JoinReply, user
+from service.desk.protocol.mqtt_client import Account, log
+from service.desk.server import forms
+from service.desk.server.access import DeskAccess
+from service.desk.server.accounts import DESK, Accounts
+from service.desk.server.actions import Organiser
+from service.desk.server.broker import Broker
+from service.desk.server.coordinator import Desk
+from service.desk.server.tournament import Hall
 from service.failures import Failure, cause
 from service.storage.event_log import EventLog
 
@@ -57,15 +57,15 @@ class DeskRuntime:
             opened.callback(self.desk.close)
             self.close = opened.pop_all().close
         parts = urlsplit(address)
-        self.code = code_of(Invitation(parts.hostname or "", parts.port or 80, self.doors.tables.pin))
+        self.code = encode_invitation(Invitation(parts.hostname or "", parts.port or 80, self.doors.tables.pin))
 
-    def welcome(self, form: forms.JoinForm) -> Welcome:
+    def welcome(self, form: forms.JoinForm) -> JoinReply:
         number, plan = self.organiser.seat(form), self._plan
         password = self._accounts.password(user(number), self._changes().get(number, 0))
         beside_the_desk = plan.ours or plan.host == "localhost" or plan.host.startswith("127.")
         broker = None if beside_the_desk else plan.host
         desk = self._accounts.desk
-        return Welcome(format=1, desk=desk, number=number, broker=broker, broker_port=plan.port, password=password)
+        return JoinReply(format=1, desk=desk, number=number, broker=broker, broker_port=plan.port, password=password)
 
     def _changes(self) -> dict[int, int]:
         """A broker that is not ours cannot be told of new passwords."""

@@ -11,8 +11,8 @@ import threading
 import time
 from pathlib import Path
 
-from service.desk.wire.messages import LARGEST
-from service.desk.wire.mqtt_client import log
+from service.desk.protocol.messages import LARGEST_PAYLOAD
+from service.desk.protocol.mqtt_client import log
 from service.failures import Failure, WrongUsage, cause
 from service.storage.file_store import write_whole
 
@@ -58,7 +58,7 @@ class Broker:
         """The accounts must have been written."""
         self._require_port()
         # As root it would otherwise become a user who cannot read its passwords. Anyone else it leaves as they are.
-        settings = SETTINGS.format(port=self.port, host=self._host, packet=4 * LARGEST, user="root")
+        settings = SETTINGS.format(port=self.port, host=self._host, packet=4 * LARGEST_PAYLOAD, user="root")
         write_whole(self._folder / "mosquitto.conf", settings.encode())
         (self._folder / "mosquitto.log").unlink(missing_ok=True)
         process, until = self._spawn(), time.monotonic() + START_S

@@ -9,23 +9,23 @@ from pydantic import AfterValidator, Field
 
 from rules.values.position import Team
 from rules.values.terms import Draw
-from service.desk.wire.messages import MOST_TABLES, Id, Word, device_of
-from service.settings import typed
+from service.desk.protocol.messages import MOST_TABLES, Id, ShortText, device_of
+from service.settings import parsers
 from service.web.forms import Form, Name, TapId
 
 Role = Literal["organiser", "referee"]
 Table = Annotated[int, Field(ge=1, le=MOST_TABLES)]
-Player = Annotated[str, AfterValidator(typed.team_name)]
+Player = Annotated[str, AfterValidator(parsers.team_name)]
 Goals = Annotated[int, Field(ge=0, le=99)]
 
 
 class SignInForm(Form):
-    code: Word = Field(description="The role's PIN, or the key from its QR code.")
+    code: ShortText = Field(description="The role's PIN, or the key from its QR code.")
     role: Role
 
 
 class JoinForm(Form):
-    pin: Word
+    pin: ShortText
     secret: Id = Field(description="The table's own. Its id is made from it.")
     number: Table | None = None
     usual: int = 1
@@ -46,7 +46,7 @@ class GameForm(Form):
 class RoundForm(Form):
     tap: TapId
     name: Name = None
-    half_minutes: Annotated[str | float, AfterValidator(lambda given: typed.half_minutes(str(given)))] = 15.0
+    half_minutes: Annotated[str | float, AfterValidator(lambda given: parsers.half_minutes(str(given)))] = 15.0
     draw: Draw = Draw.STANDS
     date: datetime.date = Field(default_factory=datetime.date.today)
     games: list[GameForm] = Field(min_length=1, max_length=MOST_TABLES)
@@ -69,7 +69,7 @@ class SignalForm(Form):
 
 
 class FirstGoalForm(Form):
-    goals: list[Word]
+    goals: list[ShortText]
     first: Team | None
 
 

@@ -8,13 +8,13 @@ import segno
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from service.desk.hall import forms, results
-from service.desk.hall.organiser import team_match
-from service.desk.hall.pairings import read_pairings
-from service.desk.hall.runtime import DeskRuntime
-from service.desk.hall.socket import frame, socket_routes
-from service.desk.hall.views import team_sheet
-from service.desk.wire.messages import Welcome
+from service.desk.protocol.messages import JoinReply
+from service.desk.server import forms, results
+from service.desk.server.actions import team_match
+from service.desk.server.pairings_csv import read_pairings
+from service.desk.server.runtime import DeskRuntime
+from service.desk.server.views import team_sheet
+from service.desk.server.websocket import frame, socket_routes
 from service.settings import Settings
 from service.storage.records import Record
 from service.table.declines import Declined
@@ -64,7 +64,7 @@ def _open_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
         return {"key": access.key}
 
     @routes.post("/tables")
-    async def join(form: forms.JoinForm, request: Request) -> Welcome:
+    async def join(form: forms.JoinForm, request: Request) -> JoinReply:
         """A table calls this when its referee has typed the code."""
         doors.tables.pair(form.pin, _client(request))
         return await run_in_threadpool(office.welcome, form)

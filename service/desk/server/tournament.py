@@ -13,10 +13,18 @@ from rules.match.team.signals import Whistle
 from rules.match.team.tie import Tie, TieStage, goal_key, tie_standing
 from rules.values.calls import Period
 from rules.values.position import Team
-from service.desk.hall.replicas import MatchReplica, MatchReplicas, key_of
-from service.desk.hall.schedule import Fixture, Schedule
+from service.desk.protocol.messages import (
+    OFFLINE_AFTER_S,
+    LogMessage,
+    LogRequest,
+    NumberedMessage,
+    Presence,
+    WirePairing,
+    WireTableState,
+)
 from service.desk.refusals import Refusal
-from service.desk.wire.messages import SILENT_S, Log, Numbered, Presence, Want, WirePairing, WireTableState
+from service.desk.server.replicas import MatchReplica, MatchReplicas, key_of
+from service.desk.server.schedule import Fixture, Schedule
 from service.storage.event_log import EventLog
 
 LIVE = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
@@ -36,9 +44,9 @@ class TableStatus:
 
     @property
     def online(self) -> bool:
-        return self.heard_at is not None and time.monotonic() - self.heard_at < SILENT_S
+        return self.heard_at is not None and time.monotonic() - self.heard_at < OFFLINE_AFTER_S
 
-    def is_news(self, message: Numbered) -> bool:
+    def is_news(self, message: NumberedMessage) -> bool:
         run, seq = self._seen.get(type(message), ("", 0))
         if run == message.run and seq >= message.seq:
             return False
@@ -73,7 +81,7 @@ class Hall:
         device = self.schedule.seats.get(number)
         return next((c for c in reversed(self.ledger.copies.values()) if c.device == device), None)
 
-    def played_on(self, number: int, part: Log) -> int:
+    def played_on(self, number: int, part: LogMessage) -> int:
         """A pairing's result stays with its table, though the machine that played it has taken another number."""
         pairing = part.summary.pairing
         was = self.schedule.places.get(pairing)
@@ -105,7 +113,7 @@ class Hall:
         here = self.schedule.current[number] is bout and self.on_its_pairing(number)
         return self.tables[number].state if here else None
 
-    def want(self, number: int) -> Want | None:
+    def want(self, number: int) -> LogRequest | None:
         state = self.tables[number].state
         return self.ledger.want(state.device, state.logs) if state else None
 

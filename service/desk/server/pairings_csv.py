@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from service.desk.protocol.messages import MOST_TABLES
 from service.desk.refusals import Refusal
-from service.desk.wire.messages import MOST_TABLES
-from service.settings import typed
-from service.settings.lenient import PADDING, decode
+from service.settings import parsers
+from service.settings.toml_repair import PADDING, decode
 from service.storage.records import Record
 
 SEPARATORS = ";,\t|"
@@ -90,7 +90,7 @@ def _headings(line: SheetRow) -> dict[str, int] | None:
 
 
 def _table(cell: str) -> int | None:
-    found = TABLE.fullmatch(typed.plain(cell))
+    found = TABLE.fullmatch(parsers.plain(cell))
     return int(found[1]) if found and int(found[1]) <= MOST_TABLES else None
 
 
@@ -138,6 +138,6 @@ def _name(line: SheetRow, cell: str | None) -> str | None:
     if cell and FAILED_FORMULA.fullmatch(cell):
         raise Refusal("bad_name", line.number, cell)
     try:
-        return typed.team_name(cell) if cell else None
+        return parsers.team_name(cell) if cell else None
     except ValueError:
         raise Refusal("bad_name", line.number, (cell or "")[:80]) from None

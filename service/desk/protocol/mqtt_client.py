@@ -13,7 +13,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from service.desk.wire.messages import written
+from service.desk.protocol.messages import written
 from service.storage.records import Record
 
 KEEP_ALIVE_S = 5  # the broker sends the last will after one and a half of these

@@ -14,8 +14,8 @@ from rules.values.judgement import Verdict
 from rules.values.position import Role, Team
 from service.reports.drawing import shapes
 from service.reports.drawing.canvas import Canvas
-from service.reports.drawing.lettering import legible
 from service.reports.drawing.overview import HALO_MM
+from service.reports.drawing.text import legible
 from service.settings import Colour
 from vision.frame import Pixels
 

@@ -10,7 +10,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 
-from service.desk.wire.messages import DOWN, MOST_TABLES, UP, user
+from service.desk.protocol.messages import DESK_TOPIC, MOST_TABLES, TABLES_TOPIC, user
 from service.failures import Failure, cause
 from service.storage.file_store import write_whole
 
@@ -18,15 +18,15 @@ FORMAT = 1
 DESK, READER = "desk", "reader"
 ROUNDS = 101  # as mosquitto_passwd has it. The passwords are too long to guess at any price
 ACL = f"""user {DESK}
-topic read {UP}/#
-topic write {DOWN}/#
+topic read {TABLES_TOPIC}/#
+topic write {DESK_TOPIC}/#
 
 user {READER}
-topic read {UP}/+/state
-topic read {UP}/+/log
+topic read {TABLES_TOPIC}/+/state
+topic read {TABLES_TOPIC}/+/log
 
 """ + "".join(
-    f"user {name}\ntopic write {UP}/{name}/+\ntopic read {DOWN}/{name}/orders\n\n"
+    f"user {name}\ntopic write {TABLES_TOPIC}/{name}/+\ntopic read {DESK_TOPIC}/{name}/orders\n\n"
     for name in map(user, range(1, MOST_TABLES + 1))
 )
 

@@ -12,9 +12,9 @@ from service.pipeline.result_writer import ResultWriter
 from service.reports.captions import banner, scoreboard
 from service.reports.collector import ReportCollector
 from service.reports.drawing import shapes
-from service.reports.drawing.broadcast import caption, mark_play
-from service.reports.drawing.canvas import Canvas, fitted, shown
-from service.reports.encoding import Encoder
+from service.reports.drawing.canvas import Canvas, crop_to_rgb, fitted
+from service.reports.drawing.video_overlay import caption, mark_play
+from service.reports.mp4 import Encoder
 from service.reports.score import GoalCandidate
 from service.reports.teams import team_colours
 from service.settings import Settings
@@ -60,7 +60,7 @@ class AnnotatedVideo:
             rgb = canvas.rgb
         else:
             rgb, why = (
-                shown(frame, box, size_px),
+                crop_to_rgb(frame, box, size_px),
                 REASON_TEXT[UnjudgedReason.CAMERA if run.assessment else UnjudgedReason.NO_PITCH],
             )
             caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from rules.match.team.first_goal import FirstGoalRuling
 from rules.match.team.signals import Signal
 from rules.values.position import Team
-from service.desk.wire.messages import WireCue, WirePairing
+from service.desk.protocol.messages import WireCue, WirePairing
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import Record, compact
 from service.table.timeline import boot

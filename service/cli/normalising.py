@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from service.settings.typed import NUMBER, UNITS, plain
+from service.settings.parsers import NUMBER, UNITS, plain
 
 _LENGTH = rf"({NUMBER}) ?({'|'.join(spellings for _, _, spellings in UNITS.values())})?"
 SPACED = {"--pitch": rf"{_LENGTH} ?([x\N{{MULTIPLICATION SIGN}}]|by) ?{_LENGTH}", "--camera-height": _LENGTH}
 MOST_WORDS = 5  # 120 cm x 80 cm
 
 
-def mended(arguments: Sequence[str]) -> list[str]:
+def normalise_arguments(arguments: Sequence[str]) -> list[str]:
     """Otherwise the rest of `--pitch 1200 x 800` would be taken for the names of files."""
     rest, done = [*arguments], list[str]()
     while rest and rest[0] != "--":

@@ -11,16 +11,18 @@ from rules.conditions.assessment import Assessment
 from rules.values.judgement import Limit
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
-from service.reports.drawing.lettering import font
 from service.reports.drawing.overview import tag
-from service.reports.findings import Finding, Question
+from service.reports.drawing.text import font
+from service.reports.verdict_text import DescribedVerdict, Question
 from vision.frame import Pixels
 
 SPAN_MM = 56.0  # of a view's width: a piece, and cloth on either side
 RULER_MM = 10
 
 
-def evidence(rgb: Pixels, table: Table, assessment: Assessment, finding: Finding, side_px: int) -> Image.Image:
+def verdict_picture(
+    rgb: Pixels, table: Table, assessment: Assessment, finding: DescribedVerdict, side_px: int
+) -> Image.Image:
     """A square view of the piece. For offside against another piece, the two above one another, sharing their x."""
     ball = assessment.position.ball.outline if assessment.position.ball else None
     subjects = [(tag(finding.figure), finding.figure.outline)] if finding.figure else []

@@ -48,7 +48,7 @@ class Question(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class DescribedVerdict:
     question: Question
     judgement: Judgement
     answer: str
@@ -69,7 +69,7 @@ class Finding:
         return f"{self.title}: {self.answer}." + (f" {self.detail}." if self.detail else "")
 
 
-def findings(assessment: Assessment, table: Table, home: str) -> list[Finding]:
+def describe_verdicts(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
     """The ball's three verdicts, then those of figures that a referee would ask about. `home` names that team."""
     ball = [finding(Question.IN_GOAL, assessment.in_goal), finding(Question.OUT, assessment.out)]
     if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
@@ -78,7 +78,7 @@ def findings(assessment: Assessment, table: Table, home: str) -> list[Finding]:
     return [finding(Question.SHOOTABLE, assessment.shootable), *ball, *offsides, *_distances(assessment)]
 
 
-def line_up(assessment: Assessment, table: Table) -> str:
+def describe_position(assessment: Assessment, table: Table) -> str:
     position, ends = assessment.position, assessment.ends
     home, away = (sum(f.team is team and f.role is Role.FIELD for f in position.figures) for team in Team)
     found = f"Found {home} home and {away} away field figures, and {'the' if position.ball else 'no'} ball."
@@ -98,7 +98,7 @@ def runs_upwards(table: Table) -> bool:
     return bool(abs(right[1] - left[1]) > abs(right[0] - left[0]))
 
 
-def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[Finding]:
+def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
     """Both readings while the ends are a guess, unless they come to the same."""
     if not any(judgement.doubt is Doubt.ENDS for judgement in assessment.offside.values()):
         return []
@@ -110,7 +110,7 @@ def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[
     ]
 
 
-def _offsides(assessment: Assessment) -> list[Finding]:
+def _offsides(assessment: Assessment) -> list[DescribedVerdict]:
     judged = [(figure, assessment.offside[figure.id]) for figure in _in_play(assessment)]
     told = [
         finding(Question.OFFSIDE, judgement, figure)
@@ -119,14 +119,14 @@ def _offsides(assessment: Assessment) -> list[Finding]:
     ]
     told += _unseen(Question.OFFSIDE, judged)
     if not told and judged:
-        told = [Finding(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
+        told = [DescribedVerdict(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
     return told
 
 
-def _distances(assessment: Assessment) -> list[Finding]:
+def _distances(assessment: Assessment) -> list[DescribedVerdict]:
     judged = [(figure, assessment.distance[figure.id]) for figure in _in_play(assessment)]
     told = [
-        Finding(Question.DISTANCE, judgement, ANSWERS[judgement.verdict], _gap(judgement), figure)
+        DescribedVerdict(Question.DISTANCE, judgement, ANSWERS[judgement.verdict], _gap(judgement), figure)
         for figure, judgement in judged
         if _fine(judgement)
     ]
@@ -136,14 +136,14 @@ def _distances(assessment: Assessment) -> list[Finding]:
         if judgement.verdict is Verdict.NO and not _fine(judgement)
     ]
     if near:
-        told.append(Finding(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near)))
+        told.append(DescribedVerdict(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near)))
     told += _unseen(Question.DISTANCE, judged)
     if not told and judged:
-        told = [Finding(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
+        told = [DescribedVerdict(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
     return told
 
 
-def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> list[Finding]:
+def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> list[DescribedVerdict]:
     """One finding for each reason, however many figures share it."""
     told = []
     for doubt in Doubt:
@@ -151,7 +151,7 @@ def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> l
         if tags:
             whom = "any figure" if len(tags) == len(judged) else ", ".join(tags)
             detail = f"For {whom}: {DOUBTS[doubt]}"
-            told.append(Finding(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
+            told.append(DescribedVerdict(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
     return told
 
 
@@ -160,7 +160,7 @@ def _in_play(assessment: Assessment) -> list[Figure]:
     return sorted(figures, key=lambda figure: (figure.team is not Team.HOME, figure.id))
 
 
-def finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> Finding:
+def finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> DescribedVerdict:
     detail = ""
     if judgement.doubt:
         detail = DOUBTS[judgement.doubt].capitalize()
@@ -168,7 +168,7 @@ def finding(question: Question, judgement: Judgement, figure: Figure | None = No
         detail = "It is over the line, but may be beside or behind the net"
     elif judgement.limit and judgement.margin_mm is not None:
         detail = f"{amount(judgement)} {MEASURES[judgement.limit][judgement.margin_mm <= 0]}"
-    return Finding(question, judgement, ANSWERS[judgement.verdict], detail, figure)
+    return DescribedVerdict(question, judgement, ANSWERS[judgement.verdict], detail, figure)
 
 
 def _gap(judgement: Judgement) -> str:

@@ -10,21 +10,31 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from service.desk.hall.hall import Hall
-from service.desk.hall.views import table_view, tie_view
+from service.desk.protocol import messages
+from service.desk.protocol.messages import (
+    DESK_TOPIC,
+    HEARTBEAT_S,
+    TABLES_TOPIC,
+    InvalidMessage,
+    LogMessage,
+    Presence,
+    WireFirstGoal,
+    WireTableState,
+    user,
+)
+from service.desk.protocol.mqtt_client import Account, MqttClient, log
 from service.desk.refusals import Refusal
-from service.desk.wire import messages
-from service.desk.wire.messages import BEAT_S, DOWN, UP, Dropped, Log, Presence, WireFirstGoal, WireTableState, user
-from service.desk.wire.mqtt_client import Account, MqttClient, log
+from service.desk.server.tournament import Hall
+from service.desk.server.views import table_view, tie_view
 from service.storage.event_log import EventLog
 from service.storage.records import Record
 from service.table.publisher import StatePublisher
 
-TOPIC = re.compile(rf"{UP}/table-([1-9][0-9]{{0,2}})/(.*)", re.DOTALL)
-KINDS: dict[str, type[Presence | WireTableState | Log | WireFirstGoal]] = {
+TOPIC = re.compile(rf"{TABLES_TOPIC}/table-([1-9][0-9]{{0,2}})/(.*)", re.DOTALL)
+KINDS: dict[str, type[Presence | WireTableState | LogMessage | WireFirstGoal]] = {
     "presence": Presence,
     "state": WireTableState,
-    "log": Log,
+    "log": LogMessage,
     "verdict": WireFirstGoal,
 }
 PULSE_S = 0.25
@@ -46,7 +56,7 @@ class Desk:
         self._stale: set[int] = set()
         self._sent: dict[int, Sent] = {}
         self._ties: dict[str, Record] = {}
-        self._line = MqttClient(account, f"{UP}/+/+", self._hear, self._line_changed)
+        self._line = MqttClient(account, f"{TABLES_TOPIC}/+/+", self._hear, self._line_changed)
         self._thread = threading.Thread(target=self._pulse, name="pulse", daemon=True)
         self._refresh(self._numbers())
 
@@ -85,11 +95,11 @@ class Desk:
             seated = number in self.hall.schedule.seats
             try:
                 if not (found and seated):
-                    raise Dropped("no table with that number has joined")
+                    raise InvalidMessage("no table with that number has joined")
                 if found[2] not in KINDS:
-                    raise Dropped("there is no such topic")
+                    raise InvalidMessage("there is no such topic")
                 self._take(number, *messages.read(KINDS[found[2]], payload), retained)
-            except Dropped as why:
+            except InvalidMessage as why:
                 if not retained or seated:  # a table that was removed leaves its last words with the broker
                     log.warning("Dropped a message on %.100r: %s", topic, why)
                 if seated:
@@ -109,7 +119,7 @@ class Desk:
                 self._sent.pop(number, None)
             case WireTableState() if table.is_news(message):
                 table.hear(message, retained, self._run)
-            case Log() if table.is_news(message):
+            case LogMessage() if table.is_news(message):
                 hall.ledger.take(hall.played_on(number, message), message, record)
             case WireFirstGoal() if not retained:
                 bout = hall.schedule.current.get(number)
@@ -128,12 +138,14 @@ class Desk:
             try:
                 with self._lock:
                     now, sent, stale, self._stale = time.monotonic(), self._sent, self._stale, set()
-                    self._refresh(stale | {n for n in self._numbers() if n not in sent or now - sent[n].at >= BEAT_S})
+                    self._refresh(
+                        stale | {n for n in self._numbers() if n not in sent or now - sent[n].at >= HEARTBEAT_S}
+                    )
                     if self._event_log.behind:
                         self._event_log.append([], durable=True)
             except Exception:  # with no pulse, a silent table would look well
                 log.exception("The desk's pulse failed, and will try again")
-                self._closing.wait(BEAT_S)
+                self._closing.wait(HEARTBEAT_S)
 
     def _refresh(self, numbers: Iterable[int]) -> None:
         """These tables, and those that share a team match with them."""
@@ -169,7 +181,7 @@ class Desk:
                 "tie": self._ties.get(bout.id),
                 "cue": bout.cue_id,
             }
-        if not last or last.orders != orders or now - last.at >= BEAT_S:
+        if not last or last.orders != orders or now - last.at >= HEARTBEAT_S:
             self._sent[number], cue = Sent(orders, now), bout.cue() if device and bout else None
             timed = {"beat": now, "cue": cue and cue.model_dump()}
-            self._line.send(f"{DOWN}/{user(number)}/orders", orders | timed, retain=True)
+            self._line.send(f"{DESK_TOPIC}/{user(number)}/orders", orders | timed, retain=True)

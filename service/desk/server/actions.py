@@ -11,12 +11,12 @@ from rules.match.team.game import TABLES
 from rules.match.team.signals import Signal, Whistle
 from rules.values.calls import Period
 from rules.values.refusals import Reason, Refused
-from service.desk.hall import forms
-from service.desk.hall.desk import Desk
-from service.desk.hall.hall import Hall
-from service.desk.hall.schedule import Fixture
+from service.desk.protocol.messages import MOST_TABLES
 from service.desk.refusals import Refusal
-from service.desk.wire.messages import MOST_TABLES
+from service.desk.server import forms
+from service.desk.server.coordinator import Desk
+from service.desk.server.schedule import Fixture
+from service.desk.server.tournament import Hall
 from service.storage.records import Record
 from service.table.declines import Declined
 

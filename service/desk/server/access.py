@@ -6,8 +6,8 @@ from pathlib import Path
 
 from starlette.requests import HTTPConnection
 
-from service.desk.hall.forms import Role
 from service.desk.refusals import Refusal
+from service.desk.server.forms import Role
 from service.table.declines import Declined
 from service.web.access import Access
 

@@ -6,10 +6,10 @@ from rules.match.team.signals import Whistle
 from rules.match.team.tie import goal_key
 from rules.values.calls import Period
 from rules.values.position import Team
-from service.desk.hall.hall import LIVE, Hall
-from service.desk.hall.replicas import MatchReplica
-from service.desk.hall.schedule import Fixture
-from service.desk.wire.messages import WireCall
+from service.desk.protocol.messages import WireCall
+from service.desk.server.replicas import MatchReplica
+from service.desk.server.schedule import Fixture
+from service.desk.server.tournament import LIVE, Hall
 from service.storage.records import Record
 
 LIVE_FIELDS = {"home", "away", "score", "period", "next_period", "over", "suspended", "clock", "disputes", "health"}

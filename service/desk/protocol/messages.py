@@ -16,16 +16,16 @@ from rules.match.team.tie import DecidedBy, TieStage
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from rules.values.terms import Draw
-from service.settings.typed import HALF_MINUTES, LONGEST_NAME
+from service.settings.parsers import HALF_MINUTES, LONGEST_NAME
 from service.storage.records import Record, compact
 
 FORMAT = 1
-LARGEST = 65_536  # bytes
+LARGEST_PAYLOAD = 65_536  # bytes
 LARGEST_HEALTH = 2048
 MOST_TABLES = 128
-BEAT_S = 2.0  # each side speaks at least this often
-SILENT_S = 3.5 * BEAT_S
-UP, DOWN = "flickref/tables", "flickref/desk"
+HEARTBEAT_S = 2.0  # each side speaks at least this often
+OFFLINE_AFTER_S = 3.5 * HEARTBEAT_S
+TABLES_TOPIC, DESK_TOPIC = "flickref/tables", "flickref/desk"
 
 
 def user(number: int) -> str:
@@ -49,7 +49,7 @@ def _small(health: Record) -> Record:
 
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-Word = Annotated[str, Field(max_length=100)]
+ShortText = Annotated[str, Field(max_length=100)]
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Seconds = Annotated[float, Field(ge=0, le=10**10)]
@@ -74,14 +74,14 @@ class WireScore(WireModel):
 
 class WireCall(WireModel):
     number: Count
-    kind: Word
-    verdict: Word
+    kind: ShortText
+    verdict: ShortText
     words: Words
 
 
 class Dispute(WireModel):
-    kind: Word
-    verdict: Word
+    kind: ShortText
+    verdict: ShortText
     words: Words
 
 
@@ -137,18 +137,18 @@ class Presence(WireModel):
     key: Id | None = None  # with which a referee is paired
 
 
-class Numbered(WireModel):
+class NumberedMessage(WireModel):
     device: Id
     run: Id
     seq: Count
 
 
-class Log(Numbered):
+class LogMessage(NumberedMessage):
     """The calls of a match that follow its first `after`, whose digest is `base`."""
 
     match: Id
     after: Count
-    base: Word
+    base: ShortText
     calls: list[WireCall]
     total: Count
     summary: Summary
@@ -161,8 +161,8 @@ class WireClock(WireModel):
 
 
 class WireHealth(WireModel):
-    phase: Word
-    troubles: list[Word] = Field(max_length=20)
+    phase: ShortText
+    troubles: list[ShortText] = Field(max_length=20)
     warnings: list[Annotated[str, Field(max_length=300)]] = Field(max_length=5)
     dropped_frames: Count
     device: Annotated[dict[str, Any], AfterValidator(_small)]
@@ -181,7 +181,7 @@ class GoalTime(WireModel):
     slack_s: Seconds
 
 
-class WireTableState(Numbered):
+class WireTableState(NumberedMessage):
     match: Id
     home: Name | None
     away: Name | None
@@ -194,11 +194,11 @@ class WireTableState(Numbered):
     disputes: list[Dispute] = Field(max_length=10)
     struck: list[Count]  # the numbers of the latest calls that were dismissed or undone
     health: WireHealth
-    logs: dict[Id, Word]  # the digest of each match, the present one first
+    logs: dict[Id, ShortText]  # the digest of each match, the present one first
     obeyed: Id | None
     asks: Whistle | None
     echo: Echo | None
-    goal_times: dict[Word, GoalTime]
+    goal_times: dict[ShortText, GoalTime]
 
 
 class WireFirstGoal(WireModel):
@@ -206,7 +206,7 @@ class WireFirstGoal(WireModel):
 
     device: Id
     tie: Id
-    goals: list[Word] = Field(min_length=1, max_length=8)
+    goals: list[ShortText] = Field(min_length=1, max_length=8)
     first: Team | None
 
 
@@ -228,10 +228,10 @@ class WireCue(WireModel):
     age_s: Seconds | None
 
 
-class Want(WireModel):
+class LogRequest(WireModel):
     match: Id
     after: Count
-    base: Word
+    base: ShortText
 
 
 class WireTeams(WireModel):
@@ -276,11 +276,11 @@ class Orders(WireModel):
     beat: Seconds
     pairing: WirePairing | None = None
     cue: WireCue | None = None
-    want: Want | None = None
+    want: LogRequest | None = None
     tie: Annotated[dict[str, Any], AfterValidator(_drawable)] | None = None
 
 
-class Welcome(WireModel):
+class JoinReply(WireModel):
     """The answer to a table that joins."""
 
     format: Literal[1]
@@ -291,7 +291,7 @@ class Welcome(WireModel):
     password: Id
 
 
-class Dropped(Exception):
+class InvalidMessage(Exception):
     """Why a message cannot be taken."""
 
 
@@ -304,19 +304,19 @@ def written(record: Record) -> bytes:
 
 def read(kind: type[Message], payload: bytes) -> tuple[Message, Record]:
     """The message, and the JSON just as it came."""
-    if len(payload) > LARGEST:
-        raise Dropped(f"oversized: {len(payload)} bytes, and the most is {LARGEST}")
+    if len(payload) > LARGEST_PAYLOAD:
+        raise InvalidMessage(f"oversized: {len(payload)} bytes, and the most is {LARGEST_PAYLOAD}")
     try:
         record = from_json(payload)
         compact(record)  # refuses NaN and infinity, which no page could read
     except ValueError:
-        raise Dropped("malformed: it is not JSON") from None
+        raise InvalidMessage("malformed: it is not JSON") from None
     if not isinstance(record, dict) or type(record.get("format")) is not int:
-        raise Dropped("malformed: it is not an object with a format")
+        raise InvalidMessage("malformed: it is not an object with a format")
     if record["format"] != FORMAT:
-        raise Dropped(f"wrong version: it has format {record['format']!s:.20}, and this flickref reads {FORMAT}")
+        raise InvalidMessage(f"wrong version: it has format {record['format']!s:.20}, and this flickref reads {FORMAT}")
     try:
         return kind.model_validate_json(payload), record
     except ValidationError as error:
         first = error.errors()[0]
-        raise Dropped(f"malformed: {'.'.join(map(str, first['loc']))!r:.100}: {first['msg']:.200}") from None
+        raise InvalidMessage(f"malformed: {'.'.join(map(str, first['loc']))!r:.100}: {first['msg']:.200}") from None

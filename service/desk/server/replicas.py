@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from service.desk.wire.messages import Log, Summary, Want, digest
+from service.desk.protocol.messages import LogMessage, LogRequest, Summary, digest
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import Record, compact
 
@@ -59,7 +59,7 @@ class MatchReplicas:
             calls[row.body["after"] :] = row.body["calls"]
         return calls
 
-    def take(self, table: int, part: Log, record: Record) -> None:
+    def take(self, table: int, part: LogMessage, record: Record) -> None:
         key, rows = key_of(part.device, part.match), []
         copy = self.copies.get(key)
         if not copy or (copy.table, copy.record) != (table, record["summary"]):
@@ -74,13 +74,13 @@ class MatchReplicas:
                 rows.append(LogRow(key, "calls", {"after": part.after, "calls": record["calls"]}))
         self._event_log.append(rows)
 
-    def want(self, device: str, digests: Mapping[str, str]) -> Want | None:
+    def want(self, device: str, digests: Mapping[str, str]) -> LogRequest | None:
         """The first match of which the copy is not the table's."""
         for match, theirs in digests.items():
             copy = self.copies.get(key_of(device, match))
             if not copy or copy.digest != theirs:
                 chain = copy.chain if copy else [""]
-                return Want(match=match, after=len(chain) - 1, base=chain[-1])
+                return LogRequest(match=match, after=len(chain) - 1, base=chain[-1])
         return None
 
     def _keep(self, key: str, table: int, summary: Summary, record: Record) -> MatchReplica:
