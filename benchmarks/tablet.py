@@ -43,6 +43,7 @@ from service.table.session import TableSession
 from service.table.supervisor import Supervisor
 from service.web.app import create_app
 from service.web.server import listen, web_server
+from service.web.shell import serve_page_files
 from vision import Frame
 
 TIMES = "FLICKREF_BENCHMARK_TIMES"  # names the file in which the capture process leaves its times
@@ -156,7 +157,8 @@ def play(viewers: int, with_page: bool = False) -> Playing:
                     ended.set()
 
         with closing(session), closing(Supervisor(session.config, receive, lambda: False)) as supervisor:
-            server = web_server(create_app(session, supervisor, None))
+            server = web_server(app := create_app(session, supervisor, None))
+            serve_page_files(app, "desk")  # as the desk link would
             (serving := threading.Thread(target=server.run, args=([listener],))).start()
             audiences = []
             for audience in [crowd] * bool(viewers) + [page] * with_page:

@@ -20,11 +20,11 @@ from rules.match import Match
 from rules.values.calls import Call
 from rules.values.stored import to_record
 from rules.values.terms import FULL_HALF_S, Mode, Terms
-from rules.wording import words
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.judge import Judge
 from service.settings import Settings
 from service.sources.files.opening import open_file
+from service.wording.calls import call_text
 from simulation.scripted.film import film
 from simulation.scripted.marking import marked, refereed, true_score
 from simulation.scripted.script import Script
@@ -89,7 +89,7 @@ def _render(script: Script, stage: Studio, path: Path) -> None:
 
 
 def _told(call: Call) -> str:
-    return f"{call.t:7.2f} s  {words(call)} ({call.rule})"
+    return f"{call.t:7.2f} s  {call_text(call)} ({call.rule})"
 
 
 def main() -> int:

@@ -5,21 +5,24 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
+from rules.calciotto.board import SMALLEST
 from rules.calciotto.refusals import IllegalMove
 from service.calciotto.moves import Deal, GameSetUp, Move, PlayMove, RollMove
 from service.calciotto.session import GameSession
 from service.calciotto.view import Json, view
-from service.calciotto.words import REFUSALS
 from service.failures import cause
 from service.settings import Settings
 from service.web.access import Access
 from service.web.forms import Form, PairingForm, TapId
-from service.web.shell import API, shell
+from service.web.shell import API, Page, base_app, serve_page_files
+from service.wording.catalogue import Catalogue
 
+CATALOGUE = Catalogue(Path(__file__).with_name("pages"))
 TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
 
 
@@ -36,7 +39,10 @@ class MoveTap(Tap):
 
 
 def create_app(table: GameSession, settings: Settings, access: Access | None, chance: random.Random) -> FastAPI:
-    app = shell({"/": ("calciotto", "base calciotto")}, access, settings.host_names.split())
+    app = base_app(
+        {"/": Page("calciotto/calciotto", "web/base calciotto/calciotto")}, access, settings.host_names.split()
+    )
+    serve_page_files(app, "calciotto")
     routes = APIRouter()  # each is async, so that they run one at a time
     taps: deque[str] = deque(maxlen=TAPS_REMEMBERED)
 
@@ -91,10 +97,10 @@ def create_app(table: GameSession, settings: Settings, access: Access | None, ch
 
 async def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, IllegalMove)
-    english, italian = REFUSALS[error.reason]
-    return JSONResponse({"error": error.reason, "words": {"en": english, "it": italian}}, 409)
+    words = CATALOGUE.translations(f"refusals.{error.reason}", smallest=SMALLEST)
+    return JSONResponse({"error": error.reason, "words": words}, 409)
 
 
 async def _not_saved(request: Request, error: Exception) -> Response:
-    words = {"en": f"The game cannot be saved: {cause(error)}", "it": f"Impossibile salvare la partita: {cause(error)}"}
+    words = CATALOGUE.translations("notSaved", cause=cause(error))
     return JSONResponse({"error": "not_saved", "words": words}, 507)

@@ -18,8 +18,8 @@ from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
 from rules.values.terms import Draw, Mode, Scope, Terms
-from rules.wording import words
 from service.settings import Settings
+from service.wording.calls import call_text
 
 TICK_S = 0.5
 MOVE_S = 4.0  # a call rests on the facts of about this long
@@ -76,7 +76,7 @@ class Judge:
             logger.debug("%s", _in_words(fact))
             self._inferred.extend([fact] * (not fact.seen))
         for call in calls:
-            logger.info("%.2f s: %s (%s)", call.t, words(call), call.rule)
+            logger.info("%.2f s: %s (%s)", call.t, call_text(call), call.rule)
             if call.query:
                 inferred = [_in_words(fact) for fact in self._inferred if fact.t > call.t - MOVE_S]
                 logger.info("  referred for %s. Not plainly seen: %s", call.query, "; ".join(inferred) or "nothing")

@@ -7,8 +7,8 @@ from PIL import ImageColor
 
 from rules.values.calls import Call
 from rules.values.position import Team
-from rules.wording import words
 from service.settings import Colour, Settings
+from service.wording.calls import call_text
 
 PLAIN: dict[Team, Colour] = {Team.HOME: (255, 105, 170), Team.AWAY: (130, 175, 255)}  # as on the live page
 COLOUR_WORDS = ("white", "black", "grey", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
@@ -41,4 +41,4 @@ def _colour_word(colour: Colour) -> str:
 def call_words(call: Call, settings: Settings) -> str:
     """With the teams' names. "Home" and "Away" are no names, and so have no capitals in a sentence."""
     names = {team: str(team) if name.lower() == team else name for team, name in team_names(settings).items()}
-    return words(call, names=names)
+    return call_text(call, names=names)

@@ -10,6 +10,7 @@ from functools import partial
 from rules.values.readings import Readings
 from rules.values.terms import Draw, Mode, Scope
 from service.settings import address, parsers
+from service.wording.catalogue import LANGUAGES
 
 READINGS = "readings"
 SERVE = "serve"  # only that command has these as flags
@@ -58,7 +59,7 @@ KEYS = (
     Key("slowed", "slowed", parsers.slowed, None, "TIMES", "The file plays this many times slower than life."),
     Key("decimal_comma", "decimal_comma", parsers.yes_or_no, "report"),
     Key("table_number", "table_number", parsers.table_number, SERVE, "N", "Shown on every page and score sheet."),
-    Key("language", "language", parsers.language, SERVE, "en|it", "Of the pages, until a reader chooses."),
+    Key("language", "language", parsers.language, SERVE, "|".join(LANGUAGES), "Of the pages, until a reader chooses."),
     Key("half_minutes", "half_minutes", parsers.half_minutes, SERVE, "15", "Length of each half."),
     Key("draw", "draw", partial(_choice, Draw), SERVE, "WHAT", "After a draw: stands, sudden_death or shoot_out."),
     Key("mode", "mode", partial(_choice, Mode), SERVE, "assist|auto", "In auto, sure calls apply themselves."),

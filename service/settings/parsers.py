@@ -9,6 +9,7 @@ from itertools import combinations, product
 
 from rules.values.pitch import End
 from service.settings import Colour
+from service.wording.catalogue import LANGUAGES
 
 # Wider than the equipment rules allow, since home cloths are, but tight enough to catch the wrong unit.
 PITCH_LENGTH_MM = (500, 2000)
@@ -150,8 +151,8 @@ def megabytes(text: str) -> int:
 
 
 def language(text: str) -> str:
-    if not re.fullmatch(r"(en|it)([-_][a-z]{2})?|english|italiano?", plain(text)):
-        raise ValueError(f"{text!r} is neither en nor it")
+    if not re.fullmatch(rf"({'|'.join(LANGUAGES)})([-_][a-z]{{2}})?|english|italiano?", plain(text)):
+        raise ValueError(f"{text!r} is neither {' nor '.join(LANGUAGES)}")
     return plain(text)[:2]
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from rules.values.calls import Call
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Goal, Line, Pitch, Side
-from rules.wording import words
 from service.storage.schemas import CallRecord, LineRecord, PitchRecord, TableRecord
+from service.wording.calls import call_text
 
 if TYPE_CHECKING:
     from calibration.table import Table
@@ -36,7 +36,7 @@ def call_record(call: Call, decided: float) -> CallRecord:
         "y": _mm(call.place.y),
         "query": call.query,
         "rule": call.rule,
-        "text": words(call),
+        "text": call_text(call),
     }
 
 

@@ -1,43 +1,45 @@
-"""Why a request was not carried out, in each language of the pages."""
+"""The error for a request that was not carried out, with its HTTP status and its message in every language."""
 
 from __future__ import annotations
 
-from rules.values.refusals import Reason
-from rules.wording import LANGUAGES, refusal_words
+from pathlib import Path
 
-WORDS = {  # the HTTP status, English and Italian
-    "invalid": (422, "Not understood: {}", "Valore non valido: {}"),
-    "not_found": (404, "There is no such page, match or call", "Pagina, partita o segnalazione inesistente"),
-    "other_match": (409, "Another match has begun", "È iniziata un'altra partita"),
-    "no_picture": (409, "The camera cannot see the table now", "La telecamera ora non vede il tavolo"),
-    "no_piece": (409, "That piece is not in sight", "Quel pezzo non è visibile"),
-    "no_spot": (409, "Put the ball on a painted spot, and let go", "Metti la palla su un dischetto e lasciala"),
-    "no_replay": (404, "There is no replay of that moment", "Non c'è un replay di quel momento"),
-    "disk_full": (507, "The disk is full", "Il disco è pieno"),
-    "still_recording": (409, "That match is still being recorded", "Quella partita è ancora in registrazione"),
-    "not_paired": (401, "Only a paired referee may do that", "Può farlo solo un arbitro associato"),
-    "wrong_pin": (403, "That is not this table's PIN", "Non è il PIN di questo tavolo"),
-    "too_many_tries": (429, "Too many tries: wait a minute", "Troppi tentativi: attendi un minuto"),
-    "wrong_origin": (403, "Pages of other sites may not use this table", "Altri siti non possono usare questo tavolo"),
-    "wrong_host": (421, "Add this name to the setting host_names", "Aggiungi questo nome all'impostazione host_names"),
-    "too_large": (413, "The request is too large", "La richiesta è troppo grande"),
-}
-# What people type on the pages. The readers of these values name the cause in English only.
-TYPED = {
-    "pitch": "scrivi lunghezza e larghezza del campo, come 1200x800 o 120x80cm",
-    "camera_height": "scrivi un'altezza da 300 a 6000 mm, come 1450 o 145cm",
-    "corners": "i quattro angoli devono formare un quadrilatero nell'immagine",
-    "half_minutes": "un tempo dura da 0,1 a 90 minuti",
-    **dict.fromkeys(("home", "away"), "un nome ha da 1 a 60 caratteri stampabili"),
+from rules.values.refusals import Reason
+from service.wording.calls import RULES_CATALOGUE
+from service.wording.catalogue import Catalogue
+
+CATALOGUE = Catalogue(Path(__file__).parent)
+HTTP_STATUS = {
+    "invalid": 422,
+    "not_found": 404,
+    "other_match": 409,
+    "no_picture": 409,
+    "no_piece": 409,
+    "no_spot": 409,
+    "no_replay": 404,
+    "disk_full": 507,
+    "still_recording": 409,
+    "not_paired": 401,
+    "wrong_pin": 403,
+    "too_many_tries": 429,
+    "wrong_origin": 403,
+    "wrong_host": 421,
+    "too_large": 413,
 }
 
 
 class Declined(Exception):
+    """`reason` is a key of `HTTP_STATUS` or a refusal of the rules. `detail` is in English, as "field: cause"."""
+
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
         if isinstance(reason, Reason):
-            self.status, self.words = 409, {language: refusal_words(reason, language) for language in LANGUAGES}
-        else:
-            self.status, english, italian = WORDS[reason]
-            self.words = {"en": english.format(detail), "it": italian.format(TYPED.get(detail.split(":")[0], detail))}
+            self.status, self.words = 409, RULES_CATALOGUE.translations(f"refusals.{reason}")
+            return
+        self.status, self.words = HTTP_STATUS[reason], {}
+        field = detail.partition(":")[0]
+        for language, messages in CATALOGUE.messages.items():
+            # The parsers explain in English only, so a field that people type has a message to stand in for theirs.
+            cause = messages.get(f"invalidFields.{field}", "{detail}").format(detail=detail)
+            self.words[language] = messages[f"refusals.{reason}"].format(detail=cause)

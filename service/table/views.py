@@ -11,8 +11,9 @@ from rules.values.calls import OWN_GOAL, Call, Period
 from rules.values.placings import Fault, Progress
 from rules.values.position import Team
 from rules.values.refusals import Refused
-from rules.wording import LANGUAGES, fault_words, words
 from service.storage.records import Record, call_record
+from service.wording.calls import call_text, fault_text
+from service.wording.catalogue import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,12 @@ class MatchDetails:
     away: str | None = None
     refereed: bool = False  # a person has set it up or tapped in it
 
-    def names(self, language: str) -> Mapping[Team, str] | None:
-        if not (self.home or self.away):
-            return None
-        home, away = ("casa", "ospiti") if language == "it" else ("home", "away")
-        return {Team.HOME: self.home or home, Team.AWAY: self.away or away}
+    def names(self) -> Mapping[Team, str | None]:
+        return {Team.HOME: self.home, Team.AWAY: self.away}
 
 
 def call_view(call: Call, decided: float, fixture: MatchDetails) -> Record:
-    said = {language: words(call, language, fixture.names(language)) for language in LANGUAGES}
+    said = {language: call_text(call, language, fixture.names()) for language in LANGUAGES}
     judged = call.judgement
     measured = judged and judged.margin_mm is not None and judged.sigma_mm is not None
     margin = {"margin": _rounded(judged.margin_mm), "sigma": _rounded(judged.sigma_mm)} if judged and measured else {}
@@ -117,7 +115,7 @@ def overlays_view(assessment: Assessment) -> Record:
 
 
 def fault_view(fault: Fault, fixture: MatchDetails) -> Record:
-    said = {language: fault_words(fault, language, fixture.names(language)) for language in LANGUAGES}
+    said = {language: fault_text(fault, language, fixture.names()) for language in LANGUAGES}
     figure = None if fault.figure is None else int(fault.figure)
     return {"rule": fault.rule, "flaw": fault.flaw, "figure": figure, "sure": bool(fault.sure), "words": said}
 

@@ -10,12 +10,12 @@ import segno
 from fastapi import APIRouter, Request, Response
 
 from rules.match import OFFENCES
-from rules.wording import LANGUAGES, offence_words
 from service.table.declines import Declined
 from service.table.referee_actions import RefereeActions, bundle_name
 from service.table.session import TableSession
 from service.web import forms
 from service.web.access import Access, require_referee
+from service.wording.calls import offence_names
 
 Json = dict[str, Any]
 
@@ -39,7 +39,7 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     @routes.get("/offences")
     async def offences() -> list[Json]:
         """The clauses that `penalise` takes."""
-        return [{"rule": rule, "words": {each: offence_words(rule, each) for each in LANGUAGES}} for rule in OFFENCES]
+        return [{"rule": rule, "words": offence_names(rule)} for rule in OFFENCES]
 
     @routes.post("/pair")
     async def pair(form: forms.PairingForm, request: Request, response: Response) -> Json:

@@ -10,19 +10,19 @@ from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
 from service.web.recordings import recording_routes
-from service.web.shell import API, shell
+from service.web.shell import API, Page, base_app
 from service.web.sockets import socket_routes
 
-ROUTES = {  # each page's script, and its style sheets
-    "/": ("referee", "base score pitch match panels team"),
-    "/watch": ("watch", "base score pitch match watch"),
-    "/scoreboard": ("scoreboard", "base score watch"),
-    "/sheet": ("sheet", "base sheet"),
+ROUTES = {
+    "/": Page("web/referee", "web/base web/score web/pitch web/match web/panels desk/tablet"),
+    "/watch": Page("web/watch", "web/base web/score web/pitch web/match web/watch"),
+    "/scoreboard": Page("web/scoreboard", "web/base web/score web/watch"),
+    "/sheet": Page("web/sheet", "web/base web/sheet"),
 }
 
 
 def create_app(session: TableSession, camera: CaptureControl, access: Access | None) -> FastAPI:
-    app = shell(ROUTES, access, session.settings.host_names.split())
+    app = base_app(ROUTES, access, session.settings.host_names.split())
     referee = RefereeActions(session, camera)
     for routes in (table_routes(session, referee, access), match_routes(referee, access), socket_routes(session.board)):
         app.include_router(routes, prefix=API)

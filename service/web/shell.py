@@ -1,10 +1,11 @@
-"""What every app has: the guard, its pages in one shell, and one form of refusal."""
+"""What every web app shares: the request guard, the HTML shell of its pages, and one JSON form for errors."""
 
 from __future__ import annotations
 
 import mimetypes
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -20,36 +21,53 @@ API = "/api/v1"
 PAGES = Path(__file__).with_name("pages")
 
 
-def shell(
-    pages: Mapping[str, tuple[str, str]],
-    access: Access | None,
-    host_names: Collection[str],
-    largest: int = LARGEST_BODY,
+class Page(NamedTuple):
+    """A page's files, each named "package/name" with no extension."""
+
+    script: str  # in service/<package>/pages/
+    styles: str  # in service/<package>/pages/styles/, separated by spaces
+
+
+def base_app(
+    pages: Mapping[str, Page], access: Access | None, host_names: Collection[str], largest_body: int = LARGEST_BODY
 ) -> FastAPI:
-    """`pages` gives each route's script, and its style sheets. `largest` is of a request's body, in bytes."""
+    """Return a guarded app that serves `pages` by route, and the files that all apps' pages share."""
     mimetypes.add_type("text/javascript", ".js")  # some systems say text/plain, and modules then do not load
     app = FastAPI(title="flickref", version="1", openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, access=access, host_names=host_names, largest=largest)
-    app.mount("/pages", StaticFiles(directory=PAGES))
-    for route, (name, styles) in pages.items():
-        app.add_api_route(route, _page(name, styles), include_in_schema=False)
+    app.add_middleware(Guard, access=access, host_names=host_names, largest=largest_body)
+    serve_page_files(app, "web")
+    for route, page in pages.items():
+        app.add_api_route(route, _page_endpoint(page), include_in_schema=False)
     for kind in (Declined, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, _error_response)
     return app
 
 
-def _page(name: str, styles: str) -> Callable[[], Awaitable[HTMLResponse]]:
-    links = "".join(f'<link rel="stylesheet" href="/pages/styles/{each}.css" />' for each in styles.split())
-    html = (PAGES / "page.html").read_text("utf-8").format(name=name, styles=links)
+def serve_page_files(app: FastAPI, package: str) -> None:
+    """Serve the folder service/`package`/pages/ at /pages/`package`/."""
+    app.mount(f"/pages/{package}", StaticFiles(packages=[(f"service.{package}", "pages")]))
 
-    async def page() -> HTMLResponse:
+
+def _page_endpoint(page: Page) -> Callable[[], Awaitable[HTMLResponse]]:
+    styles = (style.replace("/", "/styles/") for style in page.styles.split())
+    html = (
+        (PAGES / "page.html")
+        .read_text("utf-8")
+        .format(
+            script=page.script,
+            name=page.script.partition("/")[2],
+            styles="".join(f'<link rel="stylesheet" href="/pages/{style}.css" />' for style in styles),
+        )
+    )
+
+    async def endpoint() -> HTMLResponse:
         return HTMLResponse(html)
 
-    return page
+    return endpoint
 
 
-async def _explain(request: Request, error: Exception) -> Response:
-    """Every refusal has one form."""
+async def _error_response(request: Request, error: Exception) -> Response:
+    """Answer the framework's own errors in the same form as a `Declined`."""
     if isinstance(error, Declined):
         return refusal(error)
     if isinstance(error, RequestValidationError):

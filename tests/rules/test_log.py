@@ -17,7 +17,8 @@ from rules.values.position import Outline, Role, Team
 from rules.values.refusals import Reason, Refused
 from rules.values.stored import call_from, entry_from, to_record
 from rules.values.terms import Draw, Mode, Terms
-from rules.wording import LANGUAGES, fault_words, refusal_words, words
+from service.wording.calls import RULES_CATALOGUE, call_text, fault_text
+from service.wording.catalogue import LANGUAGES
 from tests.rules.moves import Move
 from tests.rules.positions import figure
 from tests.rules.test_flicks import flicks
@@ -110,11 +111,11 @@ class AnyMatch(RuleBasedStateMachine):
             calls = match.add(entry)
         except Refused as refused:
             assert (match.state, len(match.entries), match.calls) == before
-            assert all(refusal_words(refused.reason, language) for language in LANGUAGES)
+            assert all(RULES_CATALOGUE.translations(f"refusals.{refused.reason}").values())
             return False
         for call in calls:
             assert call_from(json.loads(json.dumps(to_record(call), allow_nan=False))) == call
-            for sentence in (words(call, language) for language in LANGUAGES):
+            for sentence in (call_text(call, language) for language in LANGUAGES):
                 assert "None" not in sentence
                 assert ("?" in sentence) == (call.query is not None)
         if not isinstance(entry, e.Decision | e.Undo | e.Correct) and not before[0].context.judging:
@@ -169,7 +170,7 @@ class AnyMatch(RuleBasedStateMachine):
             assert 0 <= play.flicks <= 3
             assert not (play.live and play.restart)
         guide = self.match.guide(self.move.position)
-        assert all("None" not in fault_words(fault, language) for fault in guide.faults for language in LANGUAGES)
+        assert all("None" not in fault_text(fault, language) for fault in guide.faults for language in LANGUAGES)
         waiting = any(each.waiting and each.call.kind in (Kind.GOAL, Kind.MISS) for each in standing.calls)
         if standing.over and not waiting:
             assert self.match.score_sheet().score == standing.score

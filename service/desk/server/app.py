@@ -18,19 +18,20 @@ from service.desk.server.websocket import frame, socket_routes
 from service.settings import Settings
 from service.storage.records import Record
 from service.table.declines import Declined
-from service.web.shell import API, shell
+from service.web.shell import API, Page, base_app, serve_page_files
 
-ROUTES = {  # each page's script, and its style sheets
-    "/": ("desk", "base match panels hall desk"),
-    "/screen": ("screen", "base match hall screen"),
-    "/sheet": ("sheet", "base sheet"),
-    "/team-sheet": ("team-sheet", "base sheet"),
+ROUTES = {
+    "/": Page("desk/desk", "web/base web/match web/panels desk/hall desk/desk"),
+    "/screen": Page("desk/screen", "web/base web/match desk/hall desk/screen"),
+    "/sheet": Page("web/sheet", "web/base web/sheet"),
+    "/team-sheet": Page("desk/team-sheet", "web/base web/sheet"),
 }
 LARGEST_BODY = 262_144  # a day's pairings, in UTF-16
 
 
 def create_app(office: DeskRuntime, settings: Settings) -> FastAPI:
-    app = shell(ROUTES, None, settings.host_names.split(), LARGEST_BODY)  # the routes tell the roles apart
+    app = base_app(ROUTES, None, settings.host_names.split(), LARGEST_BODY)  # the routes tell the roles apart
+    serve_page_files(app, "desk")
     doors = office.doors
     app.include_router(_open_routes(office, settings), prefix=API)
     app.include_router(_result_routes(office, settings), prefix=API)

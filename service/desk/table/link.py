@@ -23,7 +23,7 @@ from service.table.session import TableSession
 from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.forms import Form
-from service.web.shell import API
+from service.web.shell import API, serve_page_files
 
 
 class JoinDeskForm(Form):
@@ -48,6 +48,7 @@ class DeskLink:
         self._kept, self._changing = membership.load(session.folder), threading.Lock()
         self._connection: DeskConnection | None = None
         app.include_router(self._routes(), prefix=API)
+        serve_page_files(app, "desk")  # the referee's page imports the scripts that show the desk
         self._sit(self._kept.seat)
 
     def join(self, code: str, number: int | None) -> int:

@@ -1,6 +1,6 @@
 // The referee's page.
 
-import { deskNotices, teamPlaysOn, withTeamMatch } from "./desk/tablet.js";
+import { deskNotices, teamPlaysOn, withTeamMatch } from "/pages/desk/tablet.js";
 import { button, el, labelled, refill } from "./lib/dom.js";
 import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
 import { prefer, prefs } from "./lib/prefs.js";

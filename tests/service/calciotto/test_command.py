@@ -12,15 +12,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rules.calciotto.refusals import IllegalMoveReason
 from service.calciotto.app import create_app
 from service.calciotto.session import GameSession
-from service.calciotto.words import REFUSALS
 from service.failures import Failure
 from service.settings import Settings
 from service.web.access import Access
 from service.web.server import listen, web_server
-from service.web.shell import PAGES
 from tests.paths import ROOT
 from tests.service.web.table_bench import MARKUP, Client
 
@@ -78,7 +75,6 @@ def test_a_refusal_gives_its_reason_and_changes_nothing(serve, tmp_path):
     (tmp_path / ".draft").mkdir()  # so that nothing can be written
     assert player.post("/roll").json["error"] == "not_saved"
     assert (player.game(), kept.read_text()) == (before, SAVED)
-    assert REFUSALS.keys() == set(IllegalMoveReason)
 
 
 def test_a_repeated_tap_counts_once_and_a_game_outlasts_the_program(serve):
@@ -195,5 +191,5 @@ def test_two_players_at_the_page(launch, page, tmp_path):
       return flat((await import(`/pages/calciotto/${language}.js`)).default);
     }"""
     assert (english := page.evaluate(keys, "en")) == page.evaluate(keys, "it")
-    scripts = "".join(path.read_text("utf-8") for path in [PAGES / "calciotto.js", *PAGES.glob("calciotto/*")])
+    scripts = "".join(path.read_text("utf-8") for path in ROOT.glob("service/calciotto/pages/*.js"))
     assert set(re.findall(r"\bsay\.(\w+)", scripts)) == dict(english).keys() - {"language"}

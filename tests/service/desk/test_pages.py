@@ -4,14 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-from service.web.shell import PAGES
+from tests.paths import ROOT
 from tests.service.desk.venue import end_period, until
 from tests.service.web.table_bench import MARKUP
 
 SHAPE = """async (language) => {
   const shape = (words) => Object.entries(words).flatMap(([key, each]) =>
     typeof each === "object" ? [key, ...shape(each).map((inner) => `${key}.${inner}`)] : [key]);
-  return shape((await import(`/pages/words/desk-${language}.js`)).default);
+  return shape((await import(`/pages/desk/desk-${language}.js`)).default);
 }"""
 
 
@@ -65,7 +65,7 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     assert page.locator("main img").count() == tablet.locator("main img").count() == 0
 
     english, italian = (page.evaluate(SHAPE, language) for language in ("en", "it"))
-    scripts = [*PAGES.glob("desk/*.js"), *(PAGES / f"{name}.js" for name in ("desk", "screen", "team-sheet"))]
+    scripts = ROOT.glob("service/desk/pages/*.js")
     used = {key for path in scripts for key in re.findall(r"(?<![\w./])words\.([\w.]*\w)", path.read_text("utf-8"))}
     assert (english, used - {*english}) == (italian, set())
 

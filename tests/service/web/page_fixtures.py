@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from service.web.shell import serve_page_files
 from tests.service.web.table_bench import HOST, Bench
 
 # Notes each tone's first pitch and each spoken word, since a test cannot listen.
@@ -31,6 +32,7 @@ def start(tmp_path):
         for bench in started:
             bench.close()
         started.append(Bench(tmp_path / "data", *details, **options))
+        serve_page_files(started[-1]._server.config.app, "desk")  # as the desk link would
         return started[-1]
 
     yield start

@@ -139,7 +139,9 @@ def test_only_sure_calls_of_the_chosen_kinds_are_spoken(page, table):
     tap(page, "Off", "[data-alert=goal]")
     page.reload()
     listen(page)
-    alert = "async (kind) => (await import('/pages/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {en: ''}})"
+    alert = (
+        "async (kind) => (await import('/pages/web/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {en: ''}})"
+    )
     assert [page.evaluate(alert, kind) or sounds(page) for kind in ("out", "goal", "foul")] == [[OUT, "word"], [], []]
 
 
@@ -391,13 +393,13 @@ def test_both_languages_have_every_word_and_every_spoken_clip(page, table):
     keys = """async (language) => {
       const flat = (book) => Object.entries(book).flatMap(
         ([k, v]) => typeof v === "object" ? [k, ...flat(v).map((s) => `${k}.${s}`)] : k);
-      return flat((await import(`/pages/words/${language}.js`)).default);
+      return flat((await import(`/pages/web/words/${language}.js`)).default);
     }"""
     english = page.evaluate(keys, "en")
     assert page.evaluate(keys, "it") == english
     scripts = {*PAGES.rglob("*.js")} - {PAGES / "calciotto.js", *PAGES.glob("calciotto/*")}  # with their own words
     used = {key for path in scripts for key in re.findall(r"\bsay\.([\w.]*\w)", path.read_text())}
     assert used - set(english) == set()
-    kinds = page.evaluate("import('/pages/lib/sound.js').then((sound) => sound.KINDS)")
+    kinds = page.evaluate("import('/pages/web/lib/sound.js').then((sound) => sound.KINDS)")
     clips = {path.name for path in (PAGES / "voice").iterdir()}
     assert clips == {f"{language}-{kind}.mp3" for language in ("en", "it") for kind in kinds}

@@ -49,7 +49,7 @@ def test_a_picture_that_stops_in_play_can_be_heard(page, table, phase):
 
 def test_goal_does_not_wait_for_the_word_shootable(page, table):
     starts = """async (kinds) => {
-      const { sound } = await import("/pages/lib/sound.js");
+      const { sound } = await import("/pages/web/lib/sound.js");
       const [times, start] = [[], AudioBufferSourceNode.prototype.start];
       AudioBufferSourceNode.prototype.start = (when) => times.push(when);
       kinds.forEach((kind) => sound(kind));
@@ -122,7 +122,7 @@ def test_every_warning_of_the_calibration_is_reworded_for_the_tablet(page, table
     told = [node.value for node in ast.walk(ast.parse(inspect.getsource(remarks))) if isinstance(node, ast.Yield)]
     texts = [KITS_WARNING, remarks.PART_IN_VIEW, mistyped_warning(0.07, []), mistyped_warning(-0.07, [])]
     texts += ["".join(map(sample, getattr(each, "values", [each]))) for each in told]
-    reword = "async (texts) => texts.map((await import('/pages/lib/remarks.js')).remarkWords)"
+    reword = "async (texts) => texts.map((await import('/pages/web/lib/remarks.js')).remarkWords)"
     page.goto(f"{table.url}/?lang=it")
     assert len(texts) > 10 and not {*texts} & {*page.evaluate(reword, texts)}
     page.goto(f"{table.url}/?lang=en")

@@ -40,7 +40,7 @@ export const deviceVoice = () =>
   window.speechSynthesis?.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language));
 
 async function load(kind) {
-  const bytes = await (await fetch(`/pages/voice/${language}-${kind}.mp3`)).arrayBuffer();
+  const bytes = await (await fetch(`/pages/web/voice/${language}-${kind}.mp3`)).arrayBuffer();
   clips.set(kind, await context.decodeAudioData(bytes));
 }
 

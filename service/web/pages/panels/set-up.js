@@ -1,6 +1,6 @@
 // Set-up, in steps: the picture, the teams, the check on the painted spots, the machine, other devices, and the desk.
 
-import { deskStep } from "../desk/joining.js";
+import { deskStep } from "/pages/desk/joining.js";
 import { tapId } from "../lib/api.js";
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
