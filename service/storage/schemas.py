@@ -1,15 +1,20 @@
-"""The shapes of calls, pitches and tables as JSON. Lengths are in millimetres, and times in seconds."""
+"""The JSON that is stored in the log, in replays and in results files. Lengths are in mm, and times in seconds."""
 
-from __future__ import annotations
+from typing import NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from rules.values.calls import Kind, Query, Restart, Sanction
-from rules.values.judgement import Verdict
-from rules.values.position import Team
+from rules.values.calls import Card, Kind, Period, Query, Restart, Sanction
+from rules.values.ends import EndsFrom
+from rules.values.judgement import Doubt, Limit, Verdict
+from rules.values.position import Role, Team
+
+Translations = dict[str, str]  # one text, by language
 
 
 class CallRecord(TypedDict):
+    """A line of calls.jsonl."""
+
     t: float
     decided: float
     kind: Kind
@@ -26,7 +31,114 @@ class CallRecord(TypedDict):
     text: str
 
 
+class WordedCall(CallRecord):
+    """A call with its text in every language, and its margin if one was measured."""
+
+    margin: NotRequired[float]
+    sigma: NotRequired[float]
+    id: str
+    words: Translations
+
+
+class IssuedCall(WordedCall):
+    """A call as it was issued and logged. Its number counts from 1 within the match."""
+
+    number: int
+    period: Period
+    played_s: float
+    by_hand: bool
+
+
+class CallFates(TypedDict):
+    """What became of a match's calls: the referee's answers by call id, and the numbers of those undone."""
+
+    answered: dict[str, str]
+    withdrawn: list[int]
+
+
+class ScoreRecord(TypedDict):
+    home: int
+    away: int
+
+
+class GoalRecord(TypedDict):
+    team: Team
+    own: bool
+    period: Period
+    played_s: float
+
+
+class CardRecord(TypedDict):
+    team: Team
+    card: Card
+
+
+class BookingRecord(CardRecord):
+    period: Period
+    played_s: float
+
+
+class ShotRecord(TypedDict):
+    """A shot of a shoot-out. `scored` is null while it waits for the referee."""
+
+    team: Team
+    scored: bool | None
+
+
+class ResultRecord(TypedDict):
+    """A match's score sheet, as the desk is told it. A name that is null was not given."""
+
+    table: int
+    date: str
+    home: str | None
+    away: str | None
+    refereed: bool
+    final: bool
+    score: ScoreRecord
+    winner: Team | None
+    forfeited_by: Team | None
+    goals: list[GoalRecord]
+    cards: list[BookingRecord]
+    shots: list[ShotRecord]
+
+
+class SheetRecord(ResultRecord):
+    """A score sheet as the table logs it, with the name of the camera or file."""
+
+    source: str
+
+
+class GoldenGoalRecord(TypedDict):
+    id: str
+    team: Team
+    counted: bool
+
+
+class TableGameRecord(TypedDict):
+    """The fields of a `TableGame`: what a team match needs to know of one of its games."""
+
+    home: int
+    away: int
+    period: Period
+    playing: bool
+    unsettled: bool
+    closed: bool
+    sent_off: Team | None
+    golden_goals: list[GoldenGoalRecord]
+    shoot_out_won_by: Team | None
+
+
+class MatchSummary(TypedDict):
+    """All that a table tells the desk of a match, besides its calls."""
+
+    pairing: str | None
+    sheet: ResultRecord
+    game: TableGameRecord
+
+
 class LineRecord(TypedDict):
+    """A painted line: where its middle was measured at each station along it."""
+
     width: float
     stations: list[float]
     middles: list[float]
@@ -34,6 +146,8 @@ class LineRecord(TypedDict):
 
 
 class PitchRecord(TypedDict):
+    """The markings and the goals, as measured."""
+
     length: float
     width: float
     scale_sigma: float
@@ -46,6 +160,8 @@ class PitchRecord(TypedDict):
 
 
 class CameraRecord(TypedDict):
+    """The camera's intrinsics and pose."""
+
     size_px: list[int]
     focal_px: float
     centre_px: list[float]
@@ -56,6 +172,8 @@ class CameraRecord(TypedDict):
 
 
 class FitRecord(TypedDict):
+    """How well the camera fits the markings, and where the scale came from."""
+
     residual_px: float
     place_sigma: float
     height_sigma: float
@@ -65,9 +183,101 @@ class FitRecord(TypedDict):
 
 
 class TableRecord(TypedDict):
+    """A calibration, as in table.json."""
+
     format: int
     corners_px: list[list[float]]
     camera: CameraRecord
     pitch: PitchRecord
     fit: FitRecord
     warnings: list[str]
+
+
+class JudgementRecord(TypedDict):
+    """A verdict and its margin, with what could not be seen or else what the margin is measured against."""
+
+    verdict: Verdict
+    margin: float | None
+    sigma: float | None
+    hidden: NotRequired[Doubt]
+    against: NotRequired[Limit]
+
+
+class PieceRecord(TypedDict):
+    x: float | None
+    y: float | None
+    radius: float | None
+    sigma: float | None
+    seen: bool
+
+
+class BallRecord(PieceRecord):
+    shootable: JudgementRecord
+    in_goal: JudgementRecord
+    out: JudgementRecord
+
+
+class FigureRecord(PieceRecord):
+    id: int
+    team: Team | None
+    role: Role
+    lying: bool
+    team_sure: bool
+    parked: bool
+    offside: JudgementRecord
+    distance: JudgementRecord
+
+
+class PositionRecord(TypedDict):
+    """A line of positions.jsonl, without its time."""
+
+    ball: BallRecord | None
+    figures: list[FigureRecord]
+    home_end: str
+    ends_from: EndsFrom
+
+
+class ReplayCalibration(TypedDict):
+    """What is needed to judge a replay again: the calibration, and the settings as TOML."""
+
+    table: TableRecord
+    settings: str
+
+
+class ReplayRecord(TypedDict):
+    """A few seconds of video. `video` (MP4), `crops` (JPEG) and `trace` are in base64."""
+
+    format: int
+    start: float
+    times: list[float]
+    moment: float | None
+    size_px: tuple[int, int]
+    video: str
+    crops: list[str | None]
+    calibration: ReplayCalibration | None
+    trace: NotRequired[str | None]  # the first release kept none
+
+
+class SpotError(TypedDict):
+    """How far the ball was measured to be from the painted spot that it lay on."""
+
+    error: float
+    sigma: float
+
+
+class MeasuresRecord(TypedDict, total=False):
+    """The settings that the set-up screen can give. Null leaves one to be measured."""
+
+    pitch_mm: tuple[float, float] | None
+    camera_height_mm: float | None
+    corners_px: tuple[tuple[float, float], ...] | None
+
+
+class SetUpRecord(TypedDict):
+    """What the set-up screen saved for one source."""
+
+    source: str
+    given: MeasuresRecord
+    over: MeasuresRecord  # what the settings said at the time
+    spots: dict[str, SpotError]
+    checked_at: list[list[float]] | None  # the corners at the last spot check
