@@ -1,4 +1,4 @@
-"""Failures that the user can put right. Each is told in one line, and has an exit status."""
+"""Failures that the user can put right. Each is printed as one line, and has an exit status."""
 
 from __future__ import annotations
 
@@ -11,30 +11,36 @@ class Failure(Exception):
 
 
 class WrongUsage(Failure):
+    """A flag, an argument or a setting is wrong."""
+
     status = 2
 
 
 class Unreadable(Failure):
+    """A file or a camera cannot be read."""
+
     status = 3
 
 
 class CameraLost(Unreadable):
-    """It may come back."""
+    """The camera gives no frames now, but may come back."""
 
 
 class NoCamera(CameraLost):
-    """There is none of this kind."""
+    """No camera of the requested kind is attached."""
 
 
 class CameraHung(CameraLost):
-    """Only the end of its process will free it."""
+    """The camera has stopped answering, and only ending its process will free it."""
 
 
 class NoPitch(Failure):
+    """No pitch was found in the picture."""
+
     status = 4
 
 
 def cause(error: BaseException) -> str:
-    """An error's own words, without its number or file name."""
+    """Return an error's own message, without its number or file name."""
     words = str(getattr(error, "strerror", None) or error).strip() or type(error).__name__
     return words[0].lower() + words[1:]

@@ -1,4 +1,4 @@
-"""What the user tells us about a table and its recording."""
+"""The settings: what the user says about a table, its teams and its camera."""
 
 from __future__ import annotations
 
@@ -44,7 +44,10 @@ class Settings:
 
     @property
     def terms(self) -> Terms:
-        """What these settings say of a match. The ends are given only by a colour and an end together."""
+        """Return the match terms that these settings give.
+
+        The ends count as given only if both a colour and an end are, since an end alone does not say who stands there.
+        """
         colours_known = bool(self.home or self.away)
         return Terms(
             mode=self.mode,

@@ -24,7 +24,7 @@ class SourceKind(StrEnum):
 
 @dataclass(frozen=True)
 class Address:
-    """Of a camera."""
+    """A camera or a network stream."""
 
     kind: SourceKind = SourceKind.ANY
     number: int | None = None
@@ -33,7 +33,10 @@ class Address:
 
     @property
     def name(self) -> str:
-        """Fit for anyone to see. A table keeps its match when one of its own cameras stands in for another."""
+        """Return a name that holds no password.
+
+        All local cameras share one name, so that a table keeps its match when one replaces another.
+        """
         parts = urlsplit(self.url)
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if self.url else "camera"
 
@@ -44,6 +47,7 @@ class Address:
 
 
 def source(text: str) -> Path | Address:
+    """Parse the value of `--source` into a camera's address or a file's path."""
     typed = text.strip()
     if found := re.fullmatch(r"(pi|usb)(?: ?[: ] ?([0-9]{1,3}))?", typed, re.IGNORECASE):
         return Address(SourceKind(found[1].lower()), int(found[2]) if found[2] else None)
@@ -59,14 +63,14 @@ def source(text: str) -> Path | Address:
 
 
 def _stream(scheme: str, rest: str) -> Address:
-    """No message repeats the address, since a mistyped one may show its password."""
+    """Parse a stream's URL. No error repeats it, since a mistyped one may show its password."""
     if scheme not in SCHEMES:
         raise ValueError(f"a stream's address begins with one of {', '.join(f'{each}://' for each in SCHEMES)}")
     try:
         parts = urlsplit(url := f"{scheme}://{rest}")
-        sound = parts.hostname and parts.port != 0 and url.isprintable() and " " not in url
+        valid = parts.hostname and parts.port != 0 and url.isprintable() and " " not in url
     except ValueError:
-        sound = False
-    if not sound or "@" in parts.path + parts.query + parts.fragment:
+        valid = False
+    if not valid or "@" in parts.path + parts.query + parts.fragment:
         raise ValueError(NO_STREAM)
     return Address(SourceKind.STREAM, url=url)

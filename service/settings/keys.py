@@ -19,6 +19,8 @@ CAMERA = "camera"  # and only `serve` and `doctor` these
 
 @dataclass(frozen=True)
 class Key:
+    """One setting: its name, the field that it sets, its parser, and its section of the file."""
+
     name: str
     field: str  # of Settings; of Readings in that section
     read: Callable[[str], object]
@@ -38,7 +40,7 @@ def _choice(kind: type[Enum], text: str) -> Enum:
     raise ValueError(f"{text!r} is not one of {', '.join(member.name.lower() for member in kind)}")
 
 
-def _reader(default: object) -> Callable[[str], object]:
+def _parser_for(default: object) -> Callable[[str], object]:
     if isinstance(default, Enum):
         return partial(_choice, type(default))
     return {bool: parsers.yes_or_no, int: parsers.whole_number, float: parsers.number}[type(default)]
@@ -79,5 +81,5 @@ KEYS = (
     Key("mains_hz", "mains_hz", parsers.mains_hz, CAMERA, "50|60", "Holds the bands of flickering lamps still."),
     Key("lens_mm", "lens_mm", parsers.lens_mm, CAMERA, "6", "Focal length, for an HQ or Global Shutter camera."),
     Key("denoise", "denoise", parsers.yes_or_no, CAMERA),
-    *(Key(each.name, each.name, _reader(each.default), READINGS) for each in fields(Readings)),
+    *(Key(each.name, each.name, _parser_for(each.default), READINGS) for each in fields(Readings)),
 )

@@ -1,4 +1,4 @@
-"""Values as people type them. Each reader raises ValueError with words that name the cause."""
+"""Parses values as people type them. Each parser raises ValueError with words that name the cause."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 def plain(text: str) -> str:
-    """Lower case, with a word processor's wide digits, hard spaces and dashes made ordinary."""
+    """Return the text in lower case, with a word processor's wide digits, hard spaces and dashes made ordinary."""
     return " ".join(unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").lower().split())
 
 
@@ -79,15 +79,15 @@ def camera_height(text: str) -> float:
 
 
 def fps(text: str) -> float:
-    return _ratio(text, r" ?(fps|hz|p)$", FPS, "a number of frames a second")
+    return _quantity(text, r" ?(fps|hz|p)$", FPS, "a number of frames a second")
 
 
 def slowed(text: str) -> float:
-    return _ratio(text, "^x ?| ?(x|\N{MULTIPLICATION SIGN}|times)$", SLOWED, "a factor")
+    return _quantity(text, "^x ?| ?(x|\N{MULTIPLICATION SIGN}|times)$", SLOWED, "a factor")
 
 
 def seconds(text: str) -> float:
-    """90, 1:30, 0:01:30, 90s or 1m30s."""
+    """Parse a time such as 90, 1:30, 0:01:30, 90s or 1m30s."""
     typed = plain(text).replace(" ", "")
     found = re.fullmatch(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)", typed) or re.fullmatch(
         rf"(?:({NUMBER})h)?(?:({NUMBER})m(?:ins?)?)?(?:({NUMBER})(?:s|secs?)?)?", typed
@@ -123,17 +123,17 @@ def table_number(text: str) -> int:
 
 
 def half_minutes(text: str) -> float:
-    return _ratio(text, r" ?(m|mins?|minutes?|minuti|')$", HALF_MINUTES, "a number of minutes")
+    return _quantity(text, r" ?(m|mins?|minutes?|minuti|')$", HALF_MINUTES, "a number of minutes")
 
 
 def exposure_ms(text: str) -> float:
     if found := re.fullmatch(r"1 ?/ ?([1-9][0-9]*) ?s?", plain(text)):  # as photographers write it
         text = f"{1000 / int(found[1]):.3f}"
-    return _ratio(text, r" ?ms$", EXPOSURE_MS, "a number of milliseconds")
+    return _quantity(text, r" ?ms$", EXPOSURE_MS, "a number of milliseconds")
 
 
 def lens_mm(text: str) -> float:
-    return _ratio(text, r" ?mm$", LENS_MM, "a number of millimetres")
+    return _quantity(text, r" ?mm$", LENS_MM, "a number of millimetres")
 
 
 def mains_hz(text: str) -> int:
@@ -158,8 +158,8 @@ def language(text: str) -> str:
 
 def host_names(text: str) -> str:
     names = plain(text).replace(",", " ").split()
-    if odd := [name for name in names if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", name)]:
-        raise ValueError(f"{odd[0]!r} is not a bare host name, such as table1.example.org")
+    if invalid := [name for name in names if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", name)]:
+        raise ValueError(f"{invalid[0]!r} is not a bare host name, such as table1.example.org")
     return " ".join(names)
 
 
@@ -192,7 +192,8 @@ def _within(value: float, limits: tuple[float, float]) -> bool:
     return limits[0] <= value <= limits[1]
 
 
-def _ratio(text: str, unit: str, limits: tuple[float, float], meaning: str) -> float:
+def _quantity(text: str, unit: str, limits: tuple[float, float], meaning: str) -> float:
+    """Parse a number or a fraction within `limits`, ignoring a unit that matches the pattern `unit`."""
     found = re.fullmatch(rf"({NUMBER})(?: ?/ ?([1-9][0-9]*))?", re.sub(unit, "", plain(text)))
     if found and _within(value := number(found[1]) / number(found[2] or "1"), limits):
         return value
@@ -200,26 +201,29 @@ def _ratio(text: str, unit: str, limits: tuple[float, float], meaning: str) -> f
 
 
 def _lengths(text: str, sides: list[str], plausible: Callable[[Sequence[float]], bool], what: str) -> Sequence[float]:
-    """In millimetres. A side with no unit takes the other's."""
-    parts = [_measure(text, side) for side in sides]
+    """Parse lengths into millimetres. A side with no unit takes the other's.
+
+    If they are implausible, the error names the unit in which they would be plausible.
+    """
+    parts = [_split_length(text, side) for side in sides]
     shared = next((unit for _, unit in parts if unit), "mm")
 
-    def readings(units: Sequence[str]) -> Iterator[Sequence[float]]:
+    def interpretations(units: Sequence[str]) -> Iterator[Sequence[float]]:
         # 1,450 may be a fraction or a thousand. The two are so far apart that at most one is plausible.
         choices = [[round(n * UNITS[unit][0], 6) for n in part[0]] for part, unit in zip(parts, units, strict=True)]
         return filter(plausible, product(*choices))
 
-    if lengths := next(readings([unit or shared for _, unit in parts]), None):
+    if lengths := next(interpretations([unit or shared for _, unit in parts]), None):
         return lengths
     for unit, (size_mm, name, _) in UNITS.items():
-        if lengths := next(readings([unit] * len(parts)), None):
+        if lengths := next(interpretations([unit] * len(parts)), None):
             meant = "x".join(f"{length / size_mm:g}" for length in lengths) + unit
             raise ValueError(f"{text!r} in {UNITS[shared][1]} is not like {what}. If it is in {name}, write {meant}")
     raise ValueError(f"{text!r} is not like {what}")
 
 
-def _measure(text: str, side: str) -> tuple[list[float], str | None]:
-    """What the number may be, and its unit if it has one."""
+def _split_length(text: str, side: str) -> tuple[list[float], str | None]:
+    """Return the values that a length's number could mean, and its unit if it has one."""
     if found := re.fullmatch(rf"({THOUSANDS}|{NUMBER}) ?([a-z\"]*)\.?", side.strip()):
         digits, word = found.groups()
         numbers = [float(digits[0] + digits[2:])] if re.fullmatch(THOUSANDS, digits) else []

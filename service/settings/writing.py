@@ -1,11 +1,10 @@
-"""Settings as the text of a settings file."""
+"""Writes settings as the text of a settings file."""
 
 from __future__ import annotations
 
 import json
 from enum import Enum
 from pathlib import Path
-from typing import Any
 
 from service.settings import Settings
 from service.settings.address import Address
@@ -21,7 +20,7 @@ def as_toml(settings: Settings) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _literal(value: Any) -> str:
+def _literal(value: object) -> str:
     match value:
         case None:
             value = AUTO

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from service.desk.protocol.messages import MOST_TABLES
 from service.desk.refusals import Refusal
 from service.settings import parsers
-from service.settings.toml_repair import PADDING, decode
+from service.settings.text_files import PADDING, decode_text
 from service.storage.records import Record
 
 SEPARATORS = ";,\t|"
@@ -41,11 +41,9 @@ class SheetRow(NamedTuple):
 def read_pairings(data: bytes) -> list[Record]:
     """The rounds in the file, each with its `name` and `games`."""
     try:
-        text = decode(data)
+        text = decode_text(data)
     except ValueError:
         raise Refusal("not_text") from None
-    if "\0" in text or data.startswith(b"%PDF"):
-        raise Refusal("not_text")
     readings = {separator: _lines(text, separator) for separator in SEPARATORS}
     for separator, lines in readings.items():
         for start, line in enumerate(lines):

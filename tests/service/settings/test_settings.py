@@ -14,6 +14,7 @@ from service.cli.options import read_settings
 from service.failures import WrongUsage
 from service.settings import Settings, parsers
 from service.settings.keys import KEYS
+from service.settings.text_files import decode_text
 
 CLEAN = """format = 1
 
@@ -46,7 +47,7 @@ VARIANTS = {
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "UTF-16, big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "capitals": CLEAN.upper().replace("CITTÀ DI FORLÌ", "Città di Forlì"),
     "no quotes": CLEAN.replace('"', ""),
@@ -77,6 +78,12 @@ def test_variants_of_the_file_read_alike(save, variant):
     assert read_settings() == MEANT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["Forlì", "Niccolò", "1;Åke;Weiß", "1°;N°;Rossi", "“Cantù”", "####\nCITTÀ", "È", ""])
+def test_text_too_short_for_statistics_is_decoded_exactly(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -94,6 +101,7 @@ def test_variants_of_the_file_read_alike(save, variant):
         ("My table\n" + CLEAN, "line 1, 'My table'"),
         ("{\\rtf1 pitch}", "plain text"),
         (b"\x81\x8d\xff", "not text"),
+        (CLEAN.encode("utf-16-le"), "save it as UTF-8"),  # with no byte-order mark
         ("a = " + "[" * 5000, "nested"),
         ("#" * 200_000, "too large"),
     ],
