@@ -20,7 +20,7 @@ for command in commands.ALL:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs a command, and returns its exit status."""
+    """Run a command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     before = prepare_process()
     try:

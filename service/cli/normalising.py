@@ -1,4 +1,4 @@
-"""Command lines as people type them: a length with spaces and no quotes, or a flag in capitals."""
+"""Accepts command lines as people type them: a length with spaces and no quotes, or a flag in capitals."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ MOST_WORDS = 5  # 120 cm x 80 cm
 
 
 def normalise_arguments(arguments: Sequence[str]) -> list[str]:
-    """Otherwise the rest of `--pitch 1200 x 800` would be taken for the names of files."""
+    """Put flags in lower case, and join the words of a length into one argument.
+
+    Otherwise the rest of `--pitch 1200 x 800` would be taken for the names of files.
+    """
     rest, done = [*arguments], list[str]()
     while rest and rest[0] != "--":
         word = rest.pop(0)

@@ -24,12 +24,12 @@ Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="Port to lis
 Verbose = Annotated[bool, typer.Option("--verbose", help="Log what is seen and decided, and why a call is referred.")]
 
 
-def option(flag: str, example: str, words: str) -> Any:
-    return typer.Option(flag, metavar=example, help=words, show_default=False)
+def option(flag: str, example: str, help_text: str) -> Any:
+    return typer.Option(flag, metavar=example, help=help_text, show_default=False)
 
 
 def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
-    """`settings` names a file to read in place of the usual one."""
+    """Load the settings with the flags applied. `settings` names a file to read in place of the usual one."""
     path = None if settings is None else Path(settings)
     read, saved = load(flags, path)
     if saved and not path:  # a forgotten file may describe another table
@@ -38,7 +38,10 @@ def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
 
 
 def with_settings(command: Callable[..., int | None], extra: Collection[str] = ()) -> Callable[..., int | None]:
-    """Gives a command the shared flags in place of its `settings` parameter, which receives what they say."""
+    """Replace a command's `settings` parameter with the shared flags, and pass it the settings that they give.
+
+    `extra` names the sections whose flags only some commands have.
+    """
     keys = [key for key in KEYS if key.help and (key.section in extra or key.section not in (SERVE, CAMERA))]
     shared = {key.name: option(key.flag, key.example, key.help) for key in keys}
     shared["settings"] = option("--settings", "FILE", "A settings file to read in place of the usual one.")

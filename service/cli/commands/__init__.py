@@ -1,4 +1,4 @@
-"""Each command's arguments. A command loads what it needs only when it runs, since a photo has four seconds."""
+"""Each command's arguments. A command imports its code only when it runs, so that the others start quickly."""
 
 from service.cli.commands import analyze, bench, calciotto, demo, desk, doctor, serve, settings
 

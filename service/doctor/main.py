@@ -1,0 +1,29 @@
+"""`flickref doctor`: runs every check and prints its result."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from service.doctor.bundle import write_bundle
+from service.doctor.examination import examine
+from service.doctor.findings import CheckState
+from service.settings import Settings
+from service.system.terminal import print_result
+
+
+def run_doctor(settings: Settings, folder: Path, bundle: str | None) -> int:
+    """Return the exit status, which is 1 if a check failed. `bundle` names a zip file to write as well."""
+    report, failed = [], False
+    with TemporaryDirectory(prefix="flickref-doctor-") as scratch:
+        for finding in examine(settings, folder, Path(scratch)):
+            failed |= finding.state is CheckState.BAD
+            for line in finding.lines():
+                print_result(line)
+                report.append(line)
+        if bundle is not None:
+            write_bundle(Path(bundle), report, settings, Path(scratch))
+            print_result(
+                f"Wrote {bundle}. It holds no PIN or password, and one picture from the camera if there was any."
+            )
+    return int(failed)
