@@ -1,4 +1,4 @@
-"""The card that stands on a table, with its QR codes. Only deploy/install.sh runs this.
+"""Writes the printed card that stands on a table, with its QR codes. Only deploy/install.sh runs this.
 
 It reads the table's facts from the environment, since anyone may read a command line. The page goes to standard
 output, and the same for a terminal to standard error.
@@ -19,7 +19,9 @@ from service.failures import Failure
 from service.settings.folders import data_folder
 from service.system.terminal import print_error, print_note
 from service.web.access import Access
+from service.wording.catalogue import Catalogue
 
+CATALOGUE = Catalogue(Path(__file__).parent)
 HOTSPOT_ADDRESS = "10.42.0.1"  # as the installer fixes it
 
 
@@ -40,22 +42,24 @@ class WifiNetwork:
 
 
 def page(table: str, networks: list[WifiNetwork], access: Access) -> str:
-    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    template = pages.from_string(Path(__file__).with_name("card.html").read_text("utf-8"))
+    """Return the card as HTML, in every language at once."""
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.globals["translations"] = lambda key: list(CATALOGUE.translations(key).values())
+    template = environment.from_string(Path(__file__).with_name("card.html").read_text("utf-8"))
     return template.render(table=table, networks=networks, key=access.key, pin=access.spaced_pin)
 
 
 def main() -> int:
-    told = os.environ
-    hall = WifiNetwork(told["HALL_WIFI"], told["HALL_PASSWORD"], f"{told['TABLE_NAME']}.local", own=False)
-    hotspot = WifiNetwork(told["TABLE_NAME"], told["HOTSPOT_PASSWORD"], HOTSPOT_ADDRESS, own=True)
+    env = os.environ
+    hall = WifiNetwork(env["HALL_WIFI"], env["HALL_PASSWORD"], f"{env['TABLE_NAME']}.local", own=False)
+    hotspot = WifiNetwork(env["TABLE_NAME"], env["HOTSPOT_PASSWORD"], HOTSPOT_ADDRESS, own=True)
     networks = [hall, hotspot] if hall.name else [hotspot, hall]
     try:
         access = Access(data_folder())
     except Failure as failure:
         print_error(str(failure))
         return failure.status
-    sys.stdout.buffer.write(page(told["TABLE_NUMBER"], networks, access).encode())
+    sys.stdout.buffer.write(page(env["TABLE_NUMBER"], networks, access).encode())
     for name, code in networks[0].codes(access.key).items() if sys.stderr.isatty() else ():
         print_note(f"To {name}:")
         code.terminal(sys.stderr, compact=True, border=2)

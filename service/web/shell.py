@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import html
+import json
 import mimetypes
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from pathlib import Path
@@ -16,9 +18,11 @@ from starlette.exceptions import HTTPException
 from service.table.declines import Declined
 from service.web.access import Access
 from service.web.guard import LARGEST_BODY, Guard, refusal
+from service.wording.catalogue import LANGUAGES, Catalogue
 
 API = "/api/v1"
 PAGES = Path(__file__).with_name("pages")
+CATALOGUE = Catalogue(PAGES)
 
 
 class Page(NamedTuple):
@@ -50,18 +54,20 @@ def serve_page_files(app: FastAPI, package: str) -> None:
 
 def _page_endpoint(page: Page) -> Callable[[], Awaitable[HTMLResponse]]:
     styles = (style.replace("/", "/styles/") for style in page.styles.split())
-    html = (
+    document = (
         (PAGES / "page.html")
         .read_text("utf-8")
         .format(
             script=page.script,
+            languages=html.escape(json.dumps(LANGUAGES)),
+            needs_javascript=html.escape(" ".join(CATALOGUE.translations("needsJavaScript").values())),
             name=page.script.partition("/")[2],
             styles="".join(f'<link rel="stylesheet" href="/pages/{style}.css" />' for style in styles),
         )
     )
 
     async def endpoint() -> HTMLResponse:
-        return HTMLResponse(html)
+        return HTMLResponse(document)
 
     return endpoint
 

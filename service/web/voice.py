@@ -1,18 +1,19 @@
-"""Records the spoken words of the alerts with eSpeak NG, into the pages' folder: `python -m service.web.voice`."""
+"""Records a language's spoken alerts with eSpeak NG, into pages/voice/: `python -m service.web.voice it`."""
 
 from __future__ import annotations
 
 import io
-import re
 import subprocess
+import sys
 from pathlib import Path
 
 import av
 import numpy as np
 
-PAGES = Path(__file__).with_name("pages")
-VOICES = {"en": "en-gb", "it": "it"}
-SOUNDED = {("it", "Back"): "bèk"}  # as Italian referees say it
+from service.web.shell import CATALOGUE, PAGES
+
+VOICES = {"en": "en-gb"}  # eSpeak's voice, where its name is not the language's code
+PRONUNCIATIONS = {("it", "Back"): "bèk"}  # as Italian referees say it
 RATE = 22_050  # eSpeak's own
 
 
@@ -29,12 +30,13 @@ def record(word: str, voice: str, path: Path) -> None:
         clip.mux([*stream.encode(frame), *stream.encode()])
 
 
-def main() -> None:
-    for language, voice in VOICES.items():
-        kinds = (PAGES / "words" / f"{language}.js").read_text("utf-8").partition("kinds: {")[2].partition("}")[0]
-        for kind, word in re.findall(r'(\w+): "(.+?)"', kinds):
-            record(SOUNDED.get((language, word), word), voice, PAGES / "voice" / f"{language}-{kind}.mp3")
+def main(language: str) -> None:
+    for key, word in CATALOGUE.messages[language].items():
+        group, _, kind = key.partition(".")
+        if group == "callKinds":
+            path = PAGES / "voice" / f"{language}-{kind}.mp3"
+            record(PRONUNCIATIONS.get((language, word), word), VOICES.get(language, language), path)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -1,8 +1,9 @@
 """Loads message catalogues: a folder `locales/` with one JSON file for each language.
 
 A file is an object whose values are messages, or further objects that group them. A message is a string with named
-placeholders in braces. The browser reads the same format (service/web/pages/lib/catalogue.js), and there a message may
-also be an object of plural forms, {"one": ..., "other": ...}, chosen by the value `count`.
+placeholders in braces. The browser reads the same format (service/web/pages/lib/catalogue.js). There a message may also
+be an object of plural forms, such as {"one": ..., "other": ...}, from which the value `count` chooses. The forms are
+named as in Unicode's CLDR plural rules, and "other" is required.
 """
 
 from __future__ import annotations

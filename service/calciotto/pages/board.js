@@ -1,5 +1,6 @@
 // The board. Home's goal line is on the left, or at the bottom of a narrow screen.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, el } from "/pages/web/lib/dom.js";
 import { aim, curling } from "./plays.js";
 import { place, say, SIDES, squareName } from "./state.js";
@@ -46,7 +47,7 @@ export function boardView(game, doing) {
     return styled(el("button", attributes, content), { along, across });
   }
   const label = (text, along, across) => styled(el("span", { class: "label", "aria-hidden": "true" }, text), { along, across });
-  const end = (side) => el("span", { class: `end ${side}` }, say.goalOf(say.sides[side]));
+  const end = (side) => el("span", { class: `end ${side}` }, format(say.goalOf, { side: say.sides[side] }));
   const grid = el(
     "div",
     { class: "grid" },

@@ -4,7 +4,8 @@ import { boardView } from "./board.js";
 import { handView } from "./hands.js";
 import { diceView, newsView } from "./news.js";
 import { pinView, setUpView } from "./set-up.js";
-import { BOOKS, change, follow, language, say, send, setLanguage, SIDES, state } from "./state.js";
+import { change, follow, language, say, send, setLanguage, SIDES, state } from "./state.js";
+import { LANGUAGES, otherLanguages } from "/pages/web/lib/catalogue.js";
 import { button, el, labelled, refill } from "/pages/web/lib/dom.js";
 
 const header = el("header");
@@ -17,10 +18,9 @@ document.body.append(header, form, table, notice);
 let lastOpened;
 
 function heading(playing) {
-  const offered = language === "en" ? "it" : "en";
   return [
     el("h1", {}, "Calciotto ", el("small", {}, "01L")),
-    button(offered.toUpperCase(), () => setLanguage(offered), { title: BOOKS[offered].language, lang: offered }),
+    otherLanguages(language).map((code) => button(code.toUpperCase(), () => setLanguage(code), { title: LANGUAGES[code], lang: code })),
     playing && [
       button(say.newGame, () => change({ settingUp: true, shown: null, doing: null })),
       button(labelled("undo", say.undo), () => send("/undo"), { disabled: !state.game.moves }),

@@ -1,5 +1,6 @@
 // Putting a play or a call-up together, before it is sent.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, field } from "/pages/web/lib/dom.js";
 import { cardName, change, move, request, say, state } from "./state.js";
 
@@ -35,14 +36,14 @@ export function playView(game, side, doing) {
   function vouch(fact) {
     const onchange = () => amend({ facts: toggled(doing.facts, fact) });
     const box = el("input", { type: "checkbox", checked: doing.facts.includes(fact), onchange, "data-key": fact });
-    return el("label", { class: "check" }, box, say.facts[fact]);
+    return el("label", { class: "check" }, box, say.circumstances[fact]);
   }
   return form(
     () => move(play(state.doing), DONE),
     say.play,
     { doing: null },
     el("h3", {}, cardName(doing.card)),
-    el("p", {}, pack === "expansion" ? say.cards[name][1] : say.baseEffect),
+    el("p", {}, pack === "expansion" ? say.cards[name].effect : say.baseEffect),
     el("div", {}, needs(doing.card).map(vouch)),
     curling(doing) && [
       el("p", { class: "ask" }, game.here ? say.tapBend : say.tapCarrier),
@@ -62,7 +63,7 @@ export function callUpView(game, side, doing) {
     () => move({ type: "call_up", side, circled: Number(circled.value), discards: doing.chosen.map((n) => hand[n]) }, DONE),
     say.bringOn,
     { doing: null },
-    el("p", {}, say.discard(game.call_up.cost)),
+    el("p", {}, format(say.discard, { count: game.call_up.cost })),
     el("div", { class: "cards" }, hand.map(card)),
     field(say.circled, circled),
   );

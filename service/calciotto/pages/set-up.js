@@ -11,7 +11,7 @@ let fieldsFor = null;
 
 export function pinView() {
   const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20 });
-  return form(() => send("/pair", () => ({ code: pin.value })), say.enter, null, hint(say.pinMeans), field("PIN", pin));
+  return form(() => send("/pair", () => ({ code: pin.value })), say.enter, null, hint(say.pinHint), field(say.pin, pin));
 }
 
 export function setUpView(game) {
@@ -33,12 +33,12 @@ export function setUpView(game) {
     say.deal,
     game && { settingUp: false },
     el("h3", {}, say.board),
-    hint(say.boardMeans),
+    hint(say.boardHint),
     pair(field(say.length, fields.length), field(say.width, fields.width)),
     el("h3", {}, say.basePack),
-    field(say.baseMeans, fields.base),
+    field(say.baseHint, fields.base),
     el("h3", {}, say.starter),
-    hint(say.starterMeans),
+    hint(say.starterHint),
     pair(...SIDES.map((side) => field(say.sides[side], fields[side]))),
     game && el("p", { class: "ask" }, say.replaces),
   );

@@ -1,18 +1,19 @@
 // The game as the server last told it, and what this device is in the middle of.
 
 import { ask, tapId } from "/pages/web/lib/api.js";
-import { prefer, prefs } from "/pages/web/lib/prefs.js";
-import english from "./en.js";
-import italian from "./it.js";
+import { chooseLanguage, LANGUAGES, loadCatalogue } from "/pages/web/lib/catalogue.js";
+import { prefer } from "/pages/web/lib/prefs.js";
 
 const POLL_MS = 1500; // so that a second device keeps up
 const REFUSAL_MS = 7000;
 
-export const BOOKS = { en: english, it: italian };
+// All are loaded at the start, because this page changes language without reloading.
+const CATALOGUES = Object.fromEntries(await Promise.all(Object.keys(LANGUAGES).map(async (code) => [code, await loadCatalogue("calciotto", code)])));
+
 export const SIDES = ["home", "away"];
 export const other = (side) => (side === "home" ? "away" : "home");
 export const squareName = ([along, across]) => `${String.fromCharCode(64 + across)}${along}`;
-export const cardName = ([pack, name]) => (pack === "expansion" ? say.cards[name][0] : name || say.baseCard);
+export const cardName = ([pack, name]) => (pack === "expansion" ? say.cards[name].name : name || say.baseCard);
 
 // `shown` is the side whose hand is face up, and `doing` the play or call-up that it is putting together.
 export const state = { game: null, locked: false, settingUp: false, shown: null, doing: null, refused: null, lost: false };
@@ -28,14 +29,13 @@ export function change(changes) {
 
 export function setLanguage(chosen) {
   prefer({ language: chosen });
-  [language, say] = [chosen, BOOKS[chosen]];
+  [language, say] = [chosen, CATALOGUES[chosen]];
   draw();
 }
 
 function take({ game, locked = false, language: usual }) {
-  const wanted = [new URLSearchParams(location.search).get("lang"), prefs.language, usual];
-  language ??= wanted.find((each) => Object.hasOwn(BOOKS, each ?? ""));
-  say = BOOKS[language];
+  language ??= chooseLanguage(usual);
+  say = CATALOGUES[language];
   if (JSON.stringify(game?.hands[state.shown]) !== JSON.stringify(state.game?.hands[state.shown])) state.doing = null;
   if (JSON.stringify(game?.ball) !== JSON.stringify(state.game?.ball) && state.doing?.bend) state.doing = null;
   Object.assign(state, { game, locked, lost: false });

@@ -1,5 +1,6 @@
 // The parts that the desk's page and the big screen share: a table's card, and the head of a team match.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { el, refill, setText } from "/pages/web/lib/dom.js";
 import { clockText, language, other, say, teamName, TEAMS } from "/pages/web/lib/words.js";
 import { periodWords } from "/pages/web/views/score.js";
@@ -25,14 +26,14 @@ function sides(table) {
 function news(table) {
   const { disputes, call, waiting } = table;
   if (disputes.length) return el("span", { class: "dispute" }, (disputes.length > 1 ? `${disputes.length} · ` : "") + disputes[0].words[language]);
-  if (waiting) return !table.by_hand && el("span", { class: "next" }, words.waitingFor(`${waiting.home} – ${waiting.away}`));
+  if (waiting) return !table.by_hand && el("span", { class: "next" }, format(words.waitingFor, { names: `${waiting.home} – ${waiting.away}` }));
   return call && el("span", { "data-call": call.number }, call.words[language]);
 }
 
 // Without `onOpen` it is for spectators, who are shown neither calls nor health.
 export function card(number, onOpen) {
   const [state, clock, players, latest, health] = ["state", "time", "players", "news", "health"].map((name) => el("span", { class: name }));
-  const head = el("span", { class: "head" }, el("strong", {}, say.table(number)), state, clock);
+  const head = el("span", { class: "head" }, el("strong", {}, format(say.table, { number })), state, clock);
   const own = onOpen ? { type: "button", onclick: () => onOpen(number) } : {};
   const node = el(onOpen ? "button" : "div", { class: "table", "data-table": number, ...own }, head, players, onOpen && el("span", { class: "foot" }, latest, health));
   let drawn;
@@ -48,7 +49,7 @@ export function card(number, onOpen) {
     clock.classList.toggle("stopped", !running(table));
     refill(players, [table.home, table.away, table.score, table.shots, table.golden_goal, table.final, table.by_hand], () => sides(table));
     refill(latest, [table.disputes, table.call, table.waiting], () => news(table));
-    refill(health, [ill], () => (ill ? words.ills[ill] : el("i", { role: "img", "aria-label": words.well }, "✓")));
+    refill(health, [ill], () => (ill ? words.problems[ill] : el("i", { role: "img", "aria-label": words.healthy }, "✓")));
     const marks = { health: ill ? (grave ? "grave" : "poor") : "good", online: table.online, disputed: table.disputes.length > 0 };
     for (const [name, value] of Object.entries(marks)) if (node.dataset[name] !== String(value)) node.dataset[name] = value;
   }
@@ -58,7 +59,7 @@ export function card(number, onOpen) {
 export function tieBlock(id, cards, actions = () => []) {
   const head = el("header");
   const node = el("section", { class: "tie", "data-tie": id }, head, el("div", { class: "tables" }, cards.map((each) => each.node)));
-  const team = (tie, side) => el("span", { class: `team ${side}` }, el("bdi", {}, tie.teams[side]), el("small", { title: words.goalDifference }, `${words.short.difference} ${difference(tie, side)}`));
+  const team = (tie, side) => el("span", { class: `team ${side}` }, el("bdi", {}, tie.teams[side]), el("small", { title: words.goalDifference }, `${words.abbreviations.difference} ${difference(tie, side)}`));
   let drawn;
 
   function draw() {

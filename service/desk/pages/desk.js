@@ -7,8 +7,9 @@ import { openResults } from "./results.js";
 import { isOrganiser, openSignIn, signInFromAddress } from "./roles.js";
 import { openTable } from "./table-panel.js";
 import { tieActions } from "./tie-actions.js";
-import { roundTitle, words } from "./tie.js";
+import { roundTitle, tableList, words } from "./tie.js";
 import { tapId } from "/pages/web/lib/api.js";
+import { format, otherLanguages } from "/pages/web/lib/catalogue.js";
 import { button, el, fill, refill } from "/pages/web/lib/dom.js";
 import { onChange } from "/pages/web/lib/live.js";
 import { prefer } from "/pages/web/lib/prefs.js";
@@ -26,11 +27,11 @@ function openCodes() {
     const codes = el("div", { class: "group" });
     const qr = (src, alt) => el("img", { class: "qr", src, alt });
     const show = (got) => [
-      group(words.tablesCode, el("p", { class: "pin", id: "code" }, got.tables), hint(words.codeMeans), got.address.includes("//127.") && hint(say.loopbackOnly)),
+      group(words.tablesCode, el("p", { class: "pin", id: "code" }, got.tables), hint(words.codeHint), got.address.includes("//127.") && hint(say.loopbackOnly)),
       el(
         "div",
         { class: "columns" },
-        group(words.forReferees, qr(got.referee, words.forReferees), el("p", { class: "pin" }, `PIN ${got.pin.slice(0, 4)} ${got.pin.slice(4)}`), hint(words.refereesMean)),
+        group(words.forReferees, qr(got.referee, words.forReferees), el("p", { class: "pin" }, `${say.pin} ${got.pin.slice(0, 4)} ${got.pin.slice(4)}`), hint(words.refereesHint)),
         group(words.bigScreen, qr(got.screen, words.bigScreen), el("p", {}, `${got.address}screen`)),
       ),
     ];
@@ -52,9 +53,10 @@ function startKeys(numbers) {
 const start = steadied(async (period, numbers) => (await request("POST", "/start", { tap: tapId(), period, tables: numbers })) && close());
 
 function startKey(numbers, { period, ready, behind }) {
-  const label = words.startHalf(say.periods[period], ready, ready + behind.length);
+  const values = { period: say.periods[period].toLowerCase(), count: ready, ready, total: ready + behind.length };
+  const label = format(behind.length ? words.startOnSome : words.startOnAll, values);
   const go = () => start(period, numbers);
-  const confirm = () => open("start", label, () => [el("p", {}, words.notAllReady(behind)), keys(button(words.startAnyway, go, { class: "primary" }), button(say.cancel, close))]);
+  const confirm = () => open("start", label, () => [el("p", {}, format(words.notAllReady, tableList(behind))), keys(button(words.startAnyway, go, { class: "primary" }), button(say.cancel, close))]);
   return button(label, behind.length ? confirm : go, { class: !behind.length && "primary", value: period });
 }
 
@@ -75,10 +77,10 @@ function counts() {
   const all = tables();
   const [waiting, troubled] = [all.reduce((sum, table) => sum + table.disputes.length, 0), all.filter((table) => ills(table)[0]?.[1]).length];
   return [
-    ["", words.tables(all.length)],
-    ["", words.playing(all.filter(running).length)],
-    waiting && ["dispute", words.disputes(waiting)],
-    troubled && ["grave", words.troubled(troubled)],
+    ["", format(words.tables, { count: all.length })],
+    ["", format(words.playing, { count: all.filter(running).length })],
+    waiting && ["dispute", format(words.disputes, { count: waiting })],
+    troubled && ["grave", format(words.troubled, { count: troubled })],
   ].filter(Boolean);
 }
 
@@ -89,8 +91,8 @@ function showNext(tone) {
   found[shown++ % found.length]?.focus();
 }
 
-function switchLanguage() {
-  prefer({ language: language === "en" ? "it" : "en" });
+function switchLanguage(code) {
+  prefer({ language: code });
   location.assign(location.pathname);
 }
 
@@ -101,7 +103,7 @@ const menu = el(
   isOrganiser() ? [button(words.pairings, () => openPairings()), button(words.addTables, openCodes)] : button(words.signIn, () => openSignIn(visitor.role ? "organiser" : "referee")),
   button(words.results, openResults),
   el("a", { class: "button", href: `/screen?lang=${language}`, target: "_blank" }, words.bigScreen),
-  button(language === "en" ? "IT" : "EN", switchLanguage, { "aria-label": say.language }),
+  otherLanguages(language).map((code) => button(code.toUpperCase(), () => switchLanguage(code), { "aria-label": say.language })),
 );
 document.body.append(el("header", { id: "top" }, el("h1", {}, words.title), summary, menu), notices.node, el("main", {}, floor, panelView, toastView));
 

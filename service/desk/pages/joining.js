@@ -1,5 +1,6 @@
 // The step of a tablet's set-up that joins its table to a desk.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, el, field, refill } from "/pages/web/lib/dom.js";
 import { live } from "/pages/web/lib/live.js";
 import { request, steadied, toast } from "/pages/web/lib/taps.js";
@@ -17,13 +18,13 @@ export function deskStep({ watch }) {
     const answer = await request("PUT", "/desk", { code: code.value, number: number.value ? number.valueAsNumber : null }, JOIN_MS);
     if (!answer) return;
     code.value = number.value = "";
-    toast(say.table(answer.number));
+    toast(format(say.table, { number: answer.number }));
   });
   const standing = el("div", { id: "desk-link" });
   function build({ link, number, address } = {}) {
-    if (!link) return hint(words.joinMeans);
+    if (!link) return hint(words.joinHint);
     const item = (good, text) => el("li", { class: good ? "good" : "bad" }, text);
-    const findings = el("ul", { class: "findings" }, item(true, words.joinedAs(number, address)), item(link === "online", words.links[link]));
+    const findings = el("ul", { class: "findings" }, item(true, format(words.joinedAs, { number, address })), item(link === "online", words.connection[link]));
     return [group(null, findings, keys(button(words.leave, () => request("DELETE", "/desk")))), el("h2", {}, words.joinAgain)];
   }
   watch(() => refill(standing, [live.desk?.link, live.desk?.number, live.desk?.address], () => build(live.desk)));

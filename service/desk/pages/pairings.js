@@ -1,6 +1,7 @@
 // The next round's pairings, typed or loaded from a CSV. What is typed outlasts the panel, until it is sent.
 
 import { ask, Declined, tapId } from "/pages/web/lib/api.js";
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, field, fill } from "/pages/web/lib/dom.js";
 import { prefer, prefs } from "/pages/web/lib/prefs.js";
 import { steadied, toast, whyNot } from "/pages/web/lib/taps.js";
@@ -20,7 +21,7 @@ const typed = (row, name) => row[name]?.trim() || null;
 function nextName() {
   const numbered = rounds().map(({ name }) => /^(\D*)(\d+)$/.exec(name ?? "")).filter(Boolean);
   const last = numbered.sort((one, other) => other[2] - one[2])[0];
-  return last ? `${last[1]}${Number(last[2]) + 1}` : words.roundName(1);
+  return last ? `${last[1]}${Number(last[2]) + 1}` : format(words.roundName, { number: 1 });
 }
 
 const blank = () => ({ kind: "singles", half: "15", draw: "stands", ...prefs.round, name: nextName(), rows: [], file: [], tap: tapId() });
@@ -45,7 +46,7 @@ function games() {
   );
   const alone = played.find(({ home, away }) => !home || !away);
   const nameless = draft.kind === "teams" && !draft.file.length && played.find((game) => !game.home_team || !game.away_team);
-  const fault = alone ? words.bothPlayers(alone.table) : nameless ? words.bothTeams(nameless.table) : !played.length && words.noPairings;
+  const fault = alone ? format(words.bothPlayers, { table: alone.table }) : nameless ? format(words.bothTeams, { table: nameless.table }) : !played.length && words.noPairings;
   return [played, fault];
 }
 
@@ -53,7 +54,7 @@ function take({ name, games }) {
   const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
   Object.assign(draft, { name: name ?? draft.name, rows, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
   openPairings();
-  toast(words.loaded(games.length));
+  toast(format(words.loaded, { count: games.length }));
 }
 
 async function load(file, complain) {
@@ -74,10 +75,11 @@ const input = (holder, name, attributes) => el("input", { value: holder[name], a
 function block(rows) {
   const named = (holder, name, label, placeholder) => input(holder, name, { maxlength: 60, "aria-label": label, placeholder, name });
   const line = (row) => [
-    input(row, "table", { type: "number", min: 1, max: 128, required: true, "aria-label": words.tableWord }),
-    TEAMS.map((team) => named(row, team, `${say.table(row.table)}, ${say.teams[team]}`, say.teams[team])),
+    input(row, "table", { type: "number", min: 1, max: 128, required: true, "aria-label": words.table }),
+    TEAMS.map((team) => named(row, team, `${format(say.table, { number: row.table })}, ${say.teams[team]}`, say.teams[team])),
   ];
-  const teams = draft.kind === "teams" && [el("span"), TEAMS.map((team) => named(rows[0], `${team}_team`, words[`${team}Team`], words[`${team}Team`]))];
+  const labels = { home: words.homeTeam, away: words.awayTeam };
+  const teams = draft.kind === "teams" && [el("span"), TEAMS.map((team) => named(rows[0], `${team}_team`, labels[team], labels[team]))];
   return el("div", { class: "pairings" }, el("div", { class: "teams" }, teams), rows.map((row) => el("div", {}, line(row))));
 }
 
@@ -105,10 +107,10 @@ export function openPairings() {
         take(next);
       }
       close();
-      toast(words.sent(played.length));
+      toast(format(words.sent, { count: played.length }));
     });
     const picker = el("input", { type: "file", accept: ".csv,.tsv,.txt", hidden: true, onchange: () => load(picker.files[0], complain).then(() => (picker.value = "")) });
-    const loading = group(null, el("div", { class: "row" }, choice(words.pairings, words.kinds, draft.kind, (kind) => openPairings((draft.kind = kind))), button(words.loadCsv, () => picker.click()), button(words.clear, () => openPairings((draft = null))), picker), hint(words.csvMeans));
+    const loading = group(null, el("div", { class: "row" }, choice(words.pairings, words.roundKinds, draft.kind, (kind) => openPairings((draft.kind = kind))), button(words.loadCsv, () => picker.click()), button(words.clear, () => openPairings((draft = null))), picker), hint(words.csvHint));
     const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, name ?? "–"]));
     const draws = draft.kind === "teams" ? words.teamDraws : say.draws;
     return form(
@@ -117,7 +119,7 @@ export function openPairings() {
       draft.file.length > 1 && group(words.round, choice(words.round, ofFile, draft.file.findIndex(({ name }) => name === draft.name), (n) => take(draft.file[n]))),
       el("div", { class: "row" }, field(words.round, input(draft, "name", { maxlength: 60 })), field(say.halfMinutes, input(draft, "half", { inputmode: "decimal", required: true }))),
       group(say.afterADraw, choice(say.afterADraw, draws, draft.draw, (draw) => (draft.draw = draw))),
-      group(words.tables(draft.rows.length), blocks().map(block), hint(words.emptyRows)),
+      group(format(words.tables, { count: draft.rows.length }), blocks().map(block), hint(words.emptyRows)),
       el("div", { class: "sending" }, problem, submit(words.send)),
     );
   });

@@ -2,7 +2,7 @@
 
 import { choice, el, field } from "/pages/web/lib/dom.js";
 import { request } from "/pages/web/lib/taps.js";
-import { table as visitor } from "/pages/web/lib/words.js";
+import { say, table as visitor } from "/pages/web/lib/words.js";
 import { form, hint, open, submit } from "/pages/web/panels/panel.js";
 import { words } from "./tie.js";
 
@@ -15,7 +15,7 @@ export function openSignIn(role = "referee") {
   open("pair", words.signIn, () => {
     const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20, class: "pin" });
     const who = choice(words.signIn, words.roles, role, (value) => (role = value));
-    return form(() => signIn(role, pin.value), who, el("div", { class: "row" }, field("PIN", pin), submit(words.signIn)), hint(words.signInMeans));
+    return form(() => signIn(role, pin.value), who, el("div", { class: "row" }, field(say.pin, pin), submit(words.signIn)), hint(words.signInHint));
   });
 }
 

@@ -3,6 +3,7 @@
 import { card, hallNotices, tieBlock } from "./cards.js";
 import { followHall, hall, rounds } from "./hall.js";
 import { roundTitle, words } from "./tie.js";
+import { format } from "/pages/web/lib/catalogue.js";
 import { el, refill, setText } from "/pages/web/lib/dom.js";
 import { onChange } from "/pages/web/lib/live.js";
 
@@ -49,7 +50,7 @@ onChange(() => {
   const place = Math.floor(performance.now() / TURN_MS) % all.length;
   const { name, ties, singles } = all[place] ?? { name: words.noTables, ties: [], singles: [] };
   setText(title, roundTitle(name) || "flickref");
-  setText(turn, all.length > 1 ? words.page(place + 1, all.length) : "");
+  setText(turn, all.length > 1 ? format(words.page, { number: place + 1, total: all.length }) : "");
   refill(floor, [ties, singles], () => {
     drawn = [...ties.map(({ id, numbers }) => tieBlock(id, numbers.map((number) => card(number)))), ...singles.map((number) => card(number))];
     return drawn.map(({ node }) => node);

@@ -1,5 +1,6 @@
 // One table in full: its health, its waiting calls, and what may be done with it.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, el, field, refill } from "/pages/web/lib/dom.js";
 import { remarkWords } from "/pages/web/lib/remarks.js";
 import { request, toast } from "/pages/web/lib/taps.js";
@@ -22,15 +23,15 @@ function healthList(table) {
   const { shed, shed_for, ...gauges } = health ? { dropped_frames: health.dropped_frames, ...health.device } : {};
   const figures = Object.entries(gauges).filter(([, value]) => value !== null);
   const leftOut = Array.isArray(shed) && shed.length ? [...shed.map((each) => say.device.shed[each]), say.device.remedies[shed_for]] : [];
-  const label = (name) => (Object.hasOwn(words.figures, name) ? words.figures[name] : name);
+  const label = (name) => (Object.hasOwn(words.gauges, name) ? words.gauges[name] : name);
   const found = ills(table).filter(([name]) => name !== "dropped");
   return [
     el(
       "ul",
       { class: "findings" },
-      found.length ? found.map(([name]) => item("bad", words.ills[name])) : item("good", words.well),
+      found.length ? found.map(([name]) => item("bad", words.problems[name])) : item("good", words.healthy),
       leftOut.filter((text) => typeof text === "string").map((text) => item("", text)),
-      dropped.count > 0 && item("bad", words.droppedMessages(dropped.count, dropped.last)),
+      dropped.count > 0 && item("bad", format(words.droppedMessages, { count: dropped.count, cause: dropped.last })),
       (health?.warnings ?? []).map((text) => item("bad", remarkWords(text))),
     ),
     el("dl", {}, figures.map(([name, value]) => [el("dt", {}, label(name)), el("dd", {}, valueText(value))])),
@@ -43,12 +44,12 @@ function byHand(table) {
   const give = async () => (await request("PUT", path, { home: goals[0].valueAsNumber, away: goals[1].valueAsNumber })) && close();
   const takeBack = table.by_hand && button(words.takeBack, async () => (await request("DELETE", path)) && close());
   const fields = TEAMS.map((team, n) => field(teamName(table.waiting ?? table, team), goals[n]));
-  return group(words.enterResult, form(give, el("div", { class: "row" }, fields, submit(say.save), takeBack)), hint(words.enterMeans));
+  return group(words.enterResult, form(give, el("div", { class: "row" }, fields, submit(say.save), takeBack)), hint(words.enterHint));
 }
 
 function openRemove(number) {
   const remove = async () => (await request("DELETE", `/tables/${number}`)) && (close(), toast(say.saved));
-  open("remove", say.table(number), () => [hint(words.removeMeans), keys(button(words.remove, remove, { class: "danger" }), button(say.cancel, close))]);
+  open("remove", format(say.table, { number }), () => [hint(words.removeHint), keys(button(words.remove, remove, { class: "danger" }), button(say.cancel, close))]);
 }
 
 export function openTable(number) {
@@ -56,7 +57,7 @@ export function openTable(number) {
     const door = await request("GET", `/tables/${number}/door`);
     if (door) location.assign(door.address);
   });
-  open("table", say.table(number), ({ watch }) => {
+  open("table", format(say.table, { number }), ({ watch }) => {
     const table = hall.tables.get(number);
     const [waiting, health] = [el("ul", { class: "findings", "data-empty": say.nothingToDecide }), el("div", { class: "group" })];
     watch(() => {

@@ -1,5 +1,6 @@
 // What a tablet shows once its table has joined a desk: the team match, and the pairing that waits.
 
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, el, refill } from "/pages/web/lib/dom.js";
 import { live, onChange } from "/pages/web/lib/live.js";
 import { decide, request, steadied, toast } from "/pages/web/lib/taps.js";
@@ -37,7 +38,7 @@ function gameRow(table) {
   return el(
     "li",
     { class: table.number === live.desk.number ? "ours" : "" },
-    el("span", {}, say.table(table.number), el("small", {}, note)),
+    el("span", {}, format(say.table, { number: table.number }), el("small", {}, note)),
     el("bdi", {}, table.home),
     el("strong", {}, scoreText(table.score)),
     el("bdi", {}, table.away),
@@ -61,7 +62,7 @@ function openTie() {
           {},
           sum(words.gamesWon, scoreText(tie.games), tie.teams.home, tie.teams.away),
           tie.tables.map(gameRow),
-          sum(say.goals, scoreText(tie.goals), ...["home", "away"].map((team) => `${words.short.difference} ${difference(tie, team)}`)),
+          sum(say.goals, scoreText(tie.goals), ...["home", "away"].map((team) => `${words.abbreviations.difference} ${difference(tie, team)}`)),
         ),
         tie.stage !== "referred" && ruling,
       ];
@@ -78,7 +79,7 @@ export function deskNotices(paired) {
   const add = (text, gravity, key, name) => notices.push([`desk ${text} ${name ?? ""}`, gravity, () => [el("span", {}, text), key?.()]]);
   if (waiting) {
     const take = paired(() => request("POST", "/desk/pairing"));
-    add(words.nextPairing(`${waiting.home} – ${waiting.away}`), "", () => button(words.takePairing, take));
+    add(format(words.nextPairing, { names: `${waiting.home} – ${waiting.away}` }), "", () => button(words.takePairing, take));
   }
   if (!tie || !live.match) return notices;
   const [next, alone] = [nextSteps(tie), stepAlone(tie)];
@@ -96,16 +97,16 @@ function alertToSignal() {
   const [before, now] = [heard, live.desk.signal];
   heard = now?.id ?? before ?? null;
   if (before === undefined || heard === before) return;
-  toast(words.whistles[now.whistle]);
+  toast(words.signals[now.whistle]);
   signal("chime", level("time") !== "off");
 }
 
 export function withTeamMatch(scorebar, paired) {
   const [summary, action] = [button("", openTie, { id: "tie-summary", "aria-label": words.teamMatch }), el("span")];
   const strip = el("div", { id: "tie-strip", hidden: true }, summary, action);
-  const team = (tie, side) => el("span", { class: `team ${side}` }, mark(side), el("bdi", {}, tie.teams[side]), el("small", {}, `${words.short.difference} ${difference(tie, side)}`));
+  const team = (tie, side) => el("span", { class: `team ${side}` }, mark(side), el("bdi", {}, tie.teams[side]), el("small", {}, `${words.abbreviations.difference} ${difference(tie, side)}`));
   const game = ({ number, score, online }) =>
-    el("span", { class: `game ${number === live.desk.number ? "ours" : ""} ${online ? "" : "away"}` }, el("small", {}, words.short.table + number), scoreText(score));
+    el("span", { class: `game ${number === live.desk.number ? "ours" : ""} ${online ? "" : "away"}` }, el("small", {}, words.abbreviations.table + number), scoreText(score));
   onChange(() => {
     alertToSignal();
     const tie = live.match && live.desk?.tie;

@@ -2,6 +2,7 @@
 
 import { difference, roundTitle, scoreText, stageWords, words } from "./tie.js";
 import { ask } from "/pages/web/lib/api.js";
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, el } from "/pages/web/lib/dom.js";
 import { dateText, language, say, TEAMS } from "/pages/web/lib/words.js";
 
@@ -24,9 +25,9 @@ function draw(tie) {
     el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageWords(tie) : say.provisional),
     tie.ordered_by && el("p", {}, words.orderedBy[tie.ordered_by]),
     shooters.every(Boolean) && el("p", {}, `${words.shootsFor}: ${shooters.join(" – ")}`),
-    list(say.matches, [words.tableWord, tie.teams.home, tie.teams.away, say.score], [...games, totals]),
-    list(say.taps.book, [words.tableWord, "", say.period, ""], cards),
-    el("div", { id: "signatures" }, [...TEAMS.map((team) => words.captain(tie.teams[team])), words.headReferee].map((who) => el("div", { class: "signature" }, who))),
+    list(say.matches, [words.table, tie.teams.home, tie.teams.away, say.score], [...games, totals]),
+    list(say.decisions.book, [words.table, "", say.period, ""], cards),
+    el("div", { id: "signatures" }, [...TEAMS.map((team) => format(words.captain, { team: tie.teams[team] })), words.headReferee].map((who) => el("div", { class: "signature" }, who))),
     el("footer", {}, `flickref · ${tie.id}`, button(say.print, () => print(), { class: "primary" })),
   ];
 }

@@ -1,6 +1,7 @@
 // What referees and the organiser can do with a team match from the desk.
 
 import { tapId } from "/pages/web/lib/api.js";
+import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, refill } from "/pages/web/lib/dom.js";
 import { request, steadied } from "/pages/web/lib/taps.js";
 import { language, say, TEAMS } from "/pages/web/lib/words.js";
@@ -16,12 +17,12 @@ export const teamSheetLink = (tie) => el("a", { class: "button", href: `/team-sh
 function openSuddenDeath(tie) {
   open("tie", words.startSuddenDeath, () => {
     const chosen = new Map();
-    const row = ({ number }) => el("li", {}, el("span", {}, say.table(number)), choice(say.table(number), tie.teams, null, (team) => chosen.set(number, team)));
+    const row = ({ number }) => el("li", {}, el("span", {}, format(say.table, { number })), choice(format(say.table, { number }), tie.teams, null, (team) => chosen.set(number, team)));
     const having = (team) => tie.tables.map(({ number }) => number).filter((number) => chosen.get(number) === team);
     const rest = () => tie.tables.map(({ number }) => number).filter((number) => chosen.get(number) !== "away");
     // Either team's two tables say it all.
     const start = () => give(tie, { type: "sudden_death", home_kicks_off: having("away").length > 1 || (chosen.size && !having("home").length) ? rest() : having("home") });
-    return form(start, group(words.kickOffs, el("ol", { class: "rows" }, tie.tables.map(row)), hint(words.kickOffsMean)), submit(words.startOnAllFour));
+    return form(start, group(words.kickOffs, el("ol", { class: "rows" }, tie.tables.map(row)), hint(words.kickOffsHint)), submit(words.startOnAllFour));
   });
 }
 
@@ -32,9 +33,9 @@ function openShootOut(tie) {
     const players = TEAMS.map((team) => Object.fromEntries(tie.tables.map((each) => [each[team], each[team]])));
     const names = {};
     const start = () => give(tie, { type: "shoot_out", table, ...names });
-    const where = choice(words.tableWord, Object.fromEntries(able.map(({ number }) => [number, say.table(number)])), table, (value) => (table = Number(value)));
-    const who = (team, n) => group(words.shooter(tie.teams[team]), choice(tie.teams[team], players[n], null, (name) => (names[team] = name)));
-    return form(start, TEAMS.map(who), group(words.tableWord, where), submit(words.startShootOut));
+    const where = choice(words.table, Object.fromEntries(able.map(({ number }) => [number, format(say.table, { number })])), table, (value) => (table = Number(value)));
+    const who = (team, n) => group(format(words.shooter, { team: tie.teams[team] }), choice(tie.teams[team], players[n], null, (name) => (names[team] = name)));
+    return form(start, TEAMS.map(who), group(words.table, where), submit(words.startShootOut));
   });
 }
 

@@ -1,14 +1,15 @@
 // A team match in words, as the desk, the big screen, the tablets and the score sheet all put it.
 
+import { format, loadCatalogue } from "/pages/web/lib/catalogue.js";
 import { button } from "/pages/web/lib/dom.js";
 import { language, TEAMS } from "/pages/web/lib/words.js";
 import { hint, keys } from "/pages/web/panels/panel.js";
-import english from "./desk-en.js";
-import italian from "./desk-it.js";
 
-export const words = { en: english, it: italian }[language];
+export const words = await loadCatalogue("desk", language);
 
-export const roundTitle = (name) => (/^\d+$/.test(name) ? words.roundName(name) : name);
+// Returns the values for a message that lists tables by number.
+export const tableList = (numbers) => ({ count: numbers.length, tables: numbers.join(", ") });
+export const roundTitle = (name) => (/^\d+$/.test(name) ? format(words.roundName, { number: name }) : name);
 export const scoreText = ({ home, away }) => `${home}–${away}`;
 export const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
 export const difference = ({ goals }, team) => signed((goals.home - goals.away) * (team === "home" ? 1 : -1));
@@ -19,10 +20,10 @@ const scoredOn = (tie, team) => tie.golden_goals.filter((goal) => goal.team === 
 export function stageWords(tie) {
   if (tie.winner) {
     const shots = tie.tables.find((table) => table.shots)?.shots;
-    return words.wins(tie.teams[tie.winner]) + words.how[tie.how](scoredOn(tie, tie.winner), shots && scoreText(shots));
+    return format(words.wins, { team: tie.teams[tie.winner] }) + format(words.decidedBy[tie.how], { ...tableList(scoredOn(tie, tie.winner)), shots: shots && scoreText(shots) });
   }
   if (tie.paused) return tie.set_aside ? words.playContinues : words.paused;
-  return tie.stage === "halves" && !begun(tie) ? words.notStarted : words.stages[tie.stage](tie.awaited);
+  return tie.stage === "halves" && !begun(tie) ? words.notStarted : format(words.stages[tie.stage], tableList(tie.awaited));
 }
 
 // Whether people must act, and nothing moves until they do.
@@ -37,7 +38,7 @@ export function verdictKeys(tie, give) {
   const key = (label, first) => button(label, () => give({ goals, first }), { value: first ?? "neither" });
   const both = scorers.length > 1;
   return [
-    keys(scorers.map((team) => key(words.first(tie.teams[team], scoredOn(tie, team)), team)), both && key(words.cannotTell, null)),
-    both && hint(words.cannotTellMeans),
+    keys(scorers.map((team) => key(format(words.scoredFirst, { team: tie.teams[team], ...tableList(scoredOn(tie, team)) }), team)), both && key(words.cannotTell, null)),
+    both && hint(words.cannotTellHint),
   ];
 }

@@ -1,6 +1,7 @@
 // The referee's page.
 
 import { deskNotices, teamPlaysOn, withTeamMatch } from "/pages/desk/tablet.js";
+import { format } from "./lib/catalogue.js";
 import { button, el, labelled, refill } from "./lib/dom.js";
 import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
 import { prefer, prefs } from "./lib/prefs.js";
@@ -27,14 +28,20 @@ import { pitchView } from "./views/pitch.js";
 import { asking, endsNotice, sleptNotice, soundNotice } from "./views/reminders.js";
 import { scoreView } from "./views/score.js";
 
-const PANELS = { controls: openControls, replay: openReplay, alerts: openAlerts, setUp: openSetUp, matches: openMatches };
+const PANELS = {
+  controls: [say.controls, openControls],
+  replay: [say.replay, openReplay],
+  alerts: [say.alerts, openAlerts],
+  setUp: [say.setUp, openSetUp],
+  matches: [say.matches, openMatches],
+};
 
 const paired = (action) => (...details) => (table.referee ? action(...details) : openPair());
 const [pitch, camera, lights, guide] = [pitchView(paired(openSettle)), cameraView(), lightsView(), guideView()];
 const asked = { camera: false, distance: false };
 
-function toggle(name, effect) {
-  const key = button(labelled(name, say[name]), () => {
+function toggle(name, label, effect) {
+  const key = button(labelled(name, label), () => {
     asked[name] = !asked[name];
     key.setAttribute("aria-pressed", String(asked[name]));
     effect(asked[name]);
@@ -50,10 +57,10 @@ function turn() {
 
 // Start, Stop and Play: whichever comes next.
 function nextWhistle({ next_period, period, clock_running, over, play }) {
-  if (next_period || period === "opening") return ["play", say.start(say.periods[next_period ?? "first_half"]), "start_period"];
+  if (next_period || period === "opening") return ["play", format(say.start, { period: say.periods[next_period ?? "first_half"].toLowerCase() }), "start_period"];
   if (period === "shoot_out" && !over) return ["play", say.countdowns.shoot, "cue", { countdown: "shoot" }];
-  if (over || !play) return ["play", say.taps.play, null];
-  return clock_running ? ["stop", say.taps.stop, "stop"] : ["play", say.taps.play, "play"];
+  if (over || !play) return ["play", say.decisions.play, null];
+  return clock_running ? ["stop", say.decisions.stop, "stop"] : ["play", say.decisions.play, "play"];
 }
 
 function notices() {
@@ -76,11 +83,11 @@ const blow = steadied(() => {
   return decide({ type, ...fields });
 });
 const whistle = button("", paired(blow), { id: "whistle", disabled: true });
-const tabs = Object.entries(PANELS).map(([name, open]) => {
+const tabs = Object.entries(PANELS).map(([name, [label, open]]) => {
   const show = name === "alerts" ? open : paired(() => live.status && open());
-  return button(labelled(name, say[name]), () => (openPanel() === name ? close() : show()), { value: name });
+  return button(labelled(name, label), () => (openPanel() === name ? close() : show()), { value: name });
 });
-const tools = el("div", { id: "tools" }, button(labelled("turn", say.turn), turn), toggle("camera", camera.show), toggle("distance", redraw));
+const tools = el("div", { id: "tools" }, button(labelled("turn", say.turn), turn), toggle("camera", say.camera, camera.show), toggle("distance", say.distance, redraw));
 
 document.body.append(
   withTeamMatch(scoreView(), paired),

@@ -1,6 +1,7 @@
 // A match's score sheet, to print and sign.
 
 import { ask } from "./lib/api.js";
+import { format } from "./lib/catalogue.js";
 import { button, el } from "./lib/dom.js";
 import { clockText, dateText, language, say, teamName, TEAMS } from "./lib/words.js";
 
@@ -14,7 +15,7 @@ function outcome(sheet) {
   if (!sheet.final) return say.provisional;
   if (!sheet.winner) return say.drawn;
   const scored = (team) => sheet.shots.filter((shot) => shot.team === team && shot.scored).length;
-  const how = sheet.forfeited_by ? say.byForfeit : sheet.shots.length ? say.byShootOut(TEAMS.map(scored).join("–")) : "";
+  const how = sheet.forfeited_by ? say.byForfeit : sheet.shots.length ? format(say.byShootOut, { score: TEAMS.map(scored).join("–") }) : "";
   return `${say.winner}: ${teamName(sheet, sheet.winner)}${how}`;
 }
 
@@ -27,18 +28,18 @@ function draw(sheet) {
     return [...when(goal), [name(goal.team), goal.own && ` (${say.ownGoal})`], `${running.home}–${running.away}`];
   });
   const cards = sheet.cards.map((card) => [...when(card), name(card.team), say.cards[card.card]]);
-  const shots = sheet.shots.map((shot, n) => [n + 1, name(shot.team), shot.scored === null ? "?" : say.kinds[shot.scored ? "goal" : "miss"]]);
+  const shots = sheet.shots.map((shot, n) => [n + 1, name(shot.team), shot.scored === null ? "?" : say.callKinds[shot.scored ? "goal" : "miss"]]);
   const early = (team) => sheet.goals.filter((goal) => goal.team === team && goal.period === "first_half").length;
   const halves = sheet.final && !sheet.forfeited_by;
   const signature = (who) => el("div", { class: "signature" }, who);
   document.title = `${say.scoreSheet} · ${teamName(sheet, "home")} – ${teamName(sheet, "away")}`;
   return [
-    el("header", {}, el("h1", {}, say.scoreSheet), el("p", {}, `${say.table(sheet.table)} · ${dateText(sheet.date)}`)),
+    el("header", {}, el("h1", {}, say.scoreSheet), el("p", {}, `${format(say.table, { number: sheet.table })} · ${dateText(sheet.date)}`)),
     el("div", { id: "result" }, name("home"), el("strong", {}, `${sheet.score.home}–${sheet.score.away}`), name("away")),
     el("p", { id: "outcome", class: sheet.final ? "" : "provisional" }, outcome(sheet)),
     halves && el("p", { id: "half-time" }, `${say.atHalfTime} ${TEAMS.map(early).join("–")}`),
     list(say.goals, [say.period, say.clock, say.team, say.score], goals),
-    list(say.taps.book, [say.period, say.clock, say.team, ""], cards),
+    list(say.decisions.book, [say.period, say.clock, say.team, ""], cards),
     shots.length > 0 && list(say.periods.shoot_out, ["", say.team, ""], shots),
     el("div", { id: "signatures" }, TEAMS.map((team) => signature(name(team))), signature(say.referee)),
     el("footer", {}, `flickref · ${sheet.id}`, button(say.print, () => print(), { class: "primary" })),

@@ -185,11 +185,3 @@ def test_two_players_at_the_page(launch, page, tmp_path):
     expect(news).to_contain_text("Casa +2")
     page.reload()
     expect(page.locator("#home h3 small")).to_have_text("3 carte · 1 libero")
-
-    keys = """async (language) => {
-      const flat = (book) => Object.entries(book).map(([key, each]) => [key, typeof each === "object" && flat(each)]);
-      return flat((await import(`/pages/calciotto/${language}.js`)).default);
-    }"""
-    assert (english := page.evaluate(keys, "en")) == page.evaluate(keys, "it")
-    scripts = "".join(path.read_text("utf-8") for path in ROOT.glob("service/calciotto/pages/*.js"))
-    assert set(re.findall(r"\bsay\.(\w+)", scripts)) == dict(english).keys() - {"language"}

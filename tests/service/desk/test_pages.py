@@ -1,18 +1,9 @@
 """The desk, the big screen and a tablet in Chromium."""
 
-import re
-
 from playwright.sync_api import expect
 
-from tests.paths import ROOT
 from tests.service.desk.venue import end_period, until
 from tests.service.web.table_bench import MARKUP
-
-SHAPE = """async (language) => {
-  const shape = (words) => Object.entries(words).flatMap(([key, each]) =>
-    typeof each === "object" ? [key, ...shape(each).map((inner) => `${key}.${inner}`)] : [key]);
-  return shape((await import(`/pages/desk/desk-${language}.js`)).default);
-}"""
 
 
 def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
@@ -63,11 +54,6 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     tablet.goto(f"{desk.url}/screen?lang=it")
     expect(tablet.locator(".stage")).to_have_text("Vince Città al supplementare, sul tavolo 4")
     assert page.locator("main img").count() == tablet.locator("main img").count() == 0
-
-    english, italian = (page.evaluate(SHAPE, language) for language in ("en", "it"))
-    scripts = ROOT.glob("service/desk/pages/*.js")
-    used = {key for path in scripts for key in re.findall(r"(?<![\w./])words\.([\w.]*\w)", path.read_text("utf-8"))}
-    assert (english, used - {*english}) == (italian, set())
 
     desk.to_full_time(tables)
     tablet.goto(tables[0].url)

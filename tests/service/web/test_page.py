@@ -386,20 +386,3 @@ def test_every_screen_fits_at_each_size_with_targets_of_48_pixels(page, start):
         measure("no picture")
         table.show(ball(0))
     assert {where: found for where, found in misfits.items() if found} == {}
-
-
-def test_both_languages_have_every_word_and_every_spoken_clip(page, table):
-    page.goto(table.url)
-    keys = """async (language) => {
-      const flat = (book) => Object.entries(book).flatMap(
-        ([k, v]) => typeof v === "object" ? [k, ...flat(v).map((s) => `${k}.${s}`)] : k);
-      return flat((await import(`/pages/web/words/${language}.js`)).default);
-    }"""
-    english = page.evaluate(keys, "en")
-    assert page.evaluate(keys, "it") == english
-    scripts = {*PAGES.rglob("*.js")} - {PAGES / "calciotto.js", *PAGES.glob("calciotto/*")}  # with their own words
-    used = {key for path in scripts for key in re.findall(r"\bsay\.([\w.]*\w)", path.read_text())}
-    assert used - set(english) == set()
-    kinds = page.evaluate("import('/pages/web/lib/sound.js').then((sound) => sound.KINDS)")
-    clips = {path.name for path in (PAGES / "voice").iterdir()}
-    assert clips == {f"{language}-{kind}.mp3" for language in ("en", "it") for kind in kinds}

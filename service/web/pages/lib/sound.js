@@ -77,7 +77,7 @@ function tone(kind, from, out) {
 function word(kind, from, out) {
   const voice = prefs.voice === "device" && deviceVoice();
   if (voice) {
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(say.kinds[kind]), { voice, lang: voice.lang }));
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(say.callKinds[kind]), { voice, lang: voice.lang }));
   } else if (prefs.voice !== "none" && clips.has(kind)) {
     const clip = new AudioBufferSourceNode(context, { buffer: clips.get(kind) });
     clip.connect(out);

@@ -78,5 +78,5 @@ export function tapWords(tap) {
   const call = live.calls.findLast(({ id }) => id === tap.call);
   const clockSet = "played_s" in tap ? clockText(tap.played_s) : null;
   const what = say.restarts[tap.restart] ?? say.cards[tap.card] ?? say.periods[tap.period] ?? say.modes[tap.mode] ?? say.scopes[tap.scope] ?? clockSet ?? tap.rule ?? (call && callWords(call, true)[0]);
-  return [say.taps[tap.type] ?? tap.type, what, team && teamName(live.match.names, team)].filter(Boolean).join(" · ");
+  return [say.decisions[tap.type] ?? tap.type, what, team && teamName(live.match.names, team)].filter(Boolean).join(" · ");
 }

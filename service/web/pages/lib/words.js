@@ -1,11 +1,7 @@
 // The page's language, and the wording that every page shares.
 
-import english from "../words/en.js";
-import italian from "../words/it.js";
 import { ask } from "./api.js";
-import { prefs } from "./prefs.js";
-
-const BOOKS = { en: english, it: italian };
+import { chooseLanguage, format, loadCatalogue } from "./catalogue.js";
 
 async function introduction() {
   for (;;) {
@@ -18,17 +14,15 @@ async function introduction() {
 }
 
 export const table = await introduction();
-export const language = [new URLSearchParams(location.search).get("lang"), prefs.language, table.language].find((each) =>
-  Object.hasOwn(BOOKS, each ?? ""),
-);
-export const say = BOOKS[language];
+export const language = chooseLanguage(table.language);
+export const say = await loadCatalogue("web", language);
 document.documentElement.lang = language;
-document.title = `${say.table(table.number)} · flickref`;
+document.title = `${format(say.table, { number: table.number })} · flickref`;
 
 export const TEAMS = ["home", "away"];
 export const other = (team) => (team === "home" ? "away" : "home");
 export const teamName = (names, team) => names[team] ?? say.teams[team];
-export const decimal = (value, digits = 1) => value.toFixed(digits).replace(".", say.point);
+export const decimal = (value, digits = 1) => value.toFixed(digits).replace(".", say.decimalSeparator);
 export const clockText = (s) => `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
 
 // The tablet's, since a Pi may not know it.
@@ -52,7 +46,7 @@ export function detail(judgement, condition) {
   if (judgement.against === "goal_frame") return say.besideTheNet;
   const measures = say.against[condition === "distance" ? condition : judgement.against];
   if (judgement.margin === null || !measures) return "";
-  return `${amount(judgement)} ${measures[judgement.margin > 0 ? 0 : 1]}`;
+  return `${amount(judgement)} ${measures[judgement.margin > 0 ? "positive" : "negative"]}`;
 }
 
 // A referred call is worded as a question and then what to check. `settled` gives it as a fact.

@@ -1,5 +1,6 @@
 // Which calls sound, a test of each, the language, and full screen.
 
+import { LANGUAGES } from "../lib/catalogue.js";
 import { button, choice, el, labelled, setText } from "../lib/dom.js";
 import { prefer, prefs } from "../lib/prefs.js";
 import { audible, deviceVoice, KINDS, wake } from "../lib/sound.js";
@@ -15,7 +16,7 @@ export function test(kind) {
   setTimeout(() => signal(kind, true), wait);
 }
 
-function row(kind, name = say.kinds[kind]) {
+function row(kind, name = say.callKinds[kind]) {
   const set = (value) => prefer({ alerts: { ...prefs.alerts, [kind]: value } });
   const testing = button(labelled("alerts", name), () => test(kind), { class: "test" });
   return el("li", { "data-alert": kind }, testing, choice(name, say.levels, level(kind), set));
@@ -34,7 +35,7 @@ export function openAlerts() {
     watch(() => setText(state, audible() ? say.soundIsOn : say.soundIsOff));
     const voices = { ...say.voices };
     if (!deviceVoice()) delete voices.device;
-    const close = el("li", {}, button(labelled("alerts", say.answers.close), () => test("close"), { class: "test" }), hint(say.closeMeans));
+    const close = el("li", {}, button(labelled("alerts", say.answers.close), () => test("close"), { class: "test" }), hint(say.closeHint));
     return el(
       "div",
       { class: "columns lopsided" },
@@ -43,10 +44,10 @@ export function openAlerts() {
         {},
         group(say.soundTest, state, button(labelled("alerts", say.soundTest), () => test("chime"), { class: "primary" }), hint(say.mutedAdvice), hint(say.lockAdvice)),
         group(say.voice, choice(say.voice, voices, prefs.voice ?? "built_in", (voice) => prefer({ voice }))),
-        group(say.language, choice(say.language, { en: "English", it: "Italiano" }, language, speak)),
+        group(say.language, choice(say.language, LANGUAGES, language, speak)),
         document.fullscreenEnabled && button(say.fullScreen, fullScreen),
       ),
-      group(say.calls, el("ul", { class: "rows" }, KINDS.map((kind) => row(kind)), row("trouble", say.noPictureOrLink), close)),
+      group(say.calls, el("ul", { class: "rows" }, KINDS.map((kind) => row(kind)), row("trouble", say.noPictureOrConnection), close)),
     );
   });
 }

@@ -1,5 +1,6 @@
 // Every decision that the engine takes, so that a match can be refereed with no camera at all.
 
+import { format } from "../lib/catalogue.js";
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { decide, request, steadied, tapWords, toast } from "../lib/taps.js";
@@ -18,7 +19,7 @@ async function give(decision) {
 }
 
 const key = (words, decision, attributes) => button(words, () => give(decision), attributes);
-const plain = (type, more = {}) => key(say.taps[type], { type, ...more });
+const plain = (type, more = {}) => key(say.decisions[type], { type, ...more });
 
 // A page of further choices for one team.
 function menu(words, team, build) {
@@ -37,7 +38,7 @@ function offences(team) {
   }
   const rank = ({ rule }) => [...COMMONEST, rule].indexOf(rule);
   request("GET", "/offences").then((answer) => show((all = (answer ?? []).sort((a, b) => rank(a) - rank(b)))));
-  const how = choice(say.offence, { no: say.stopPlay, yes: say.taps.advantage }, "no", (value) => (advantage = value === "yes"));
+  const how = choice(say.offence, { no: say.stopPlay, yes: say.decisions.advantage }, "no", (value) => (advantage = value === "yes"));
   return [el("div", { class: "row" }, field(say.findOffence, search), how), list];
 }
 
@@ -49,14 +50,14 @@ function teamKeys(team) {
     el(
       "div",
       { class: "keys", "data-team": team },
-      key(say.taps.award_goal, { type: "award_goal", team }, { class: "primary" }),
+      key(say.decisions.award_goal, { type: "award_goal", team }, { class: "primary" }),
       plain("set_possession", { team }),
-      menu(say.taps.award_restart, team, () => each(say.restarts, "award_restart", "restart")),
+      menu(say.decisions.award_restart, team, () => each(say.restarts, "award_restart", "restart")),
       menu(say.offence, team, () => offences(team)),
-      menu(say.taps.book, team, () => each(say.cards, "book", "card")),
+      menu(say.decisions.book, team, () => each(say.cards, "book", "card")),
       plain("toss", { first: team }),
-      live.match.period === "shoot_out" ? plain("missed", { team }) : menu(say.taps.fell_off, team, () => each(sides, "fell_off", "side")),
-      menu(say.taps.forfeit, team, () => [hint(say.forfeitMeans), keys(key(say.taps.forfeit, { type: "forfeit", team }, { class: "danger" }))]),
+      live.match.period === "shoot_out" ? plain("missed", { team }) : menu(say.decisions.fell_off, team, () => each(sides, "fell_off", "side")),
+      menu(say.decisions.forfeit, team, () => [hint(say.forfeitHint), keys(key(say.decisions.forfeit, { type: "forfeit", team }, { class: "danger" }))]),
     ),
   );
 }
@@ -66,7 +67,7 @@ function setClock() {
   const number = (value, max) => el("input", { type: "number", inputmode: "numeric", min: 0, max, value, required: true });
   const inputs = [number(minutes, 99), number(seconds, 59)];
   const set = () => give({ type: "set_clock", played_s: inputs[0].valueAsNumber * 60 + inputs[1].valueAsNumber });
-  return form(set, el("div", { class: "row" }, field(say.minutesPlayed, inputs[0]), field(say.seconds, inputs[1]), submit(say.taps.set_clock)));
+  return form(set, el("div", { class: "row" }, field(say.minutesPlayed, inputs[0]), field(say.seconds, inputs[1]), submit(say.decisions.set_clock)));
 }
 
 function periodKeys() {
@@ -77,24 +78,24 @@ function periodKeys() {
 function shootOutKeys() {
   const first = (team) =>
     [["left", 3], ["right", 1]].map(([end, quarter]) =>
-      key(say.shootsFirst(teamName(live.match.names, team), arrow(quarter)), { type: "toss", first: team, end }),
+      key(format(say.shootsFirst, { team: teamName(live.match.names, team), arrow: arrow(quarter) }), { type: "toss", first: team, end }),
     );
   const cues = Object.entries(say.countdowns).map(([countdown, words]) => button(words, () => decide({ type: "cue", countdown })));
-  return [group(say.taps.cue, keys(cues)), group(say.taps.toss, keys(TEAMS.map(first)))];
+  return [group(say.decisions.cue, keys(cues)), group(say.decisions.toss, keys(TEAMS.map(first)))];
 }
 
 function matchKeys() {
-  const flicks = () => keys([1, 2, 3].map((count) => key(say.flicks(count), { type: "allow_flicks", flicks: count })));
+  const flicks = () => keys([1, 2, 3].map((count) => key(format(say.flicks, { count }), { type: "allow_flicks", flicks: count })));
   return group(
     say.match,
     keys(
-      menu(say.taps.start_period, null, periodKeys),
+      menu(say.decisions.start_period, null, periodKeys),
       plain("end_period"),
       plain("stop"),
       plain("play"),
       key(say.suspend, { type: "stop", suspend: true }),
-      menu(say.taps.set_clock, null, setClock),
-      menu(say.taps.allow_flicks, null, flicks),
+      menu(say.decisions.set_clock, null, setClock),
+      menu(say.decisions.allow_flicks, null, flicks),
       plain("ask_distance"),
       plain("swap_ends"),
       menu(say.shootOutAndPenalty, null, shootOutKeys),
@@ -112,22 +113,22 @@ function tapRow(tap) {
   return el(
     "li",
     { class: undone || corrected ? "undone" : "" },
-    el("span", {}, tap.instead ? `${say.taps.correct}: ${tapWords(tap.instead)}` : tapWords(tap)),
+    el("span", {}, tap.instead ? `${say.decisions.correct}: ${tapWords(tap.instead)}` : tapWords(tap)),
     tap.team && !undone && !corrected && button(say.otherTeam, swap),
-    button(undone ? say.redo : say.taps.undo, () => amend({ type: "undo", entry: undone_by ?? index })),
+    button(undone ? say.redo : say.decisions.undo, () => amend({ type: "undo", entry: undone_by ?? index })),
   );
 }
 
 export function openControls() {
   open("controls", say.controls, ({ watch }) => {
-    const taps = el("ol", { class: "rows", "data-empty": say.noTapsYet });
+    const taps = el("ol", { class: "rows", "data-empty": say.noDecisionsYet });
     watch(() => refill(taps, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(tapRow)));
-    const term = (type, name, words) => {
+    const term = (type, name, title, words) => {
       const keys = el("div");
       const key = (value) => button(words[value], () => decide({ type, [name]: value }), { "aria-pressed": String(value === live.match[name]) });
       watch(() => refill(keys, live.match[name], () => el("div", { class: "choice" }, Object.keys(words).map(key))));
-      return group(say[name], keys);
+      return group(title, keys);
     };
-    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), term("set_mode", "mode", say.modes), term("set_scope", "scope", say.scopes), group(say.yourTaps, taps)];
+    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), term("set_mode", "mode", say.mode, say.modes), term("set_scope", "scope", say.scope, say.scopes), group(say.yourDecisions, taps)];
   });
 }

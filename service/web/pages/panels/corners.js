@@ -1,5 +1,6 @@
 // Four handles to drag onto the corners of the pitch. Units are pixels of the camera's picture.
 
+import { format } from "../lib/catalogue.js";
 import { shape } from "../lib/dom.js";
 import { say } from "../lib/words.js";
 
@@ -17,7 +18,7 @@ export function cornersView({ size_px: [width, height], table, given }, shownWid
 
   corners.forEach((_, n) => {
     const cross = shape("path", { d: `M${-r / 2} 0h${r}M0 ${-r / 2}v${r}` });
-    const handle = shape("g", { class: "handle", tabindex: 0, "aria-label": say.corner(n + 1) }, shape("circle", { r }), cross);
+    const handle = shape("g", { class: "handle", tabindex: 0, "aria-label": format(say.corner, { number: n + 1 }) }, shape("circle", { r }), cross);
     const pointed = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
     let grip = null; // so that the corner does not jump under the finger
     function move(place) {

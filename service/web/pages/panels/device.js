@@ -1,5 +1,6 @@
 // Set-up's step for the machine above the table: how it is coping, and its recordings.
 
+import { format } from "../lib/catalogue.js";
 import { button, el, fill, refill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { request } from "../lib/taps.js";
@@ -13,16 +14,15 @@ const SURE_MS = 4000;
 const size = (mb) => (mb < 1000 ? `${decimal(mb, 0)} MB` : `${decimal(mb / 1000)} GB`);
 
 function readings({ health, troubles }) {
-  const words = say.device;
   const { fps, delay_ms, dropped_frames, unfilmed_frames, temperature_c, under_voltage, under_voltage_seen, disk_free_mb } = health;
   const power = under_voltage ? "low" : under_voltage_seen ? "wasLow" : "good";
   return [
-    ["fps", fps !== null && words.perSecond(decimal(fps, 0)), fps < SLOW_FPS],
+    ["fps", fps !== null && format(say.device.perSecond, { count: decimal(fps, 0) }), fps < SLOW_FPS],
     ["delay", delay_ms !== null && `${delay_ms} ms`, health.shed_for === "load"],
     ["dropped", String(dropped_frames), health.shed.includes("frames")],
     ["unfilmed", String(unfilmed_frames), false],
     ["temperature", temperature_c !== null && `${temperature_c} °C`, troubles.includes("hot")],
-    ["power", under_voltage !== null && words.supply[power], power !== "good"],
+    ["power", under_voltage !== null && say.device.supply[power], power !== "good"],
     ["disk", disk_free_mb !== null && size(disk_free_mb), disk_free_mb < LOW_DISK_MB],
   ];
 }

@@ -28,7 +28,7 @@ export function openNew() {
       begin,
       el("div", { class: "row" }, nameFields(names), field(say.halfMinutes, half)),
       group(say.afterADraw, choice(say.afterADraw, say.draws, draw, (value) => (terms.draw = value))),
-      group(say.mode, choice(say.mode, say.modes, mode, (value) => (terms.mode = value)), hint(say.modesMean)),
+      group(say.mode, choice(say.mode, say.modes, mode, (value) => (terms.mode = value)), hint(say.modesHint)),
       group(say.scope, choice(say.scope, say.scopes, scope, (value) => (terms.scope = value))),
       unfinished && el("p", { class: "notice" }, say.leavesUnfinished),
       submit(say.beginMatch),

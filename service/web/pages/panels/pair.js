@@ -17,7 +17,7 @@ export function openPair() {
   open("pair", say.pairTitle, () => {
     const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20, class: "pin" });
     const watching = el("a", { class: "button", href: "/watch" }, say.onlyWatch);
-    return form(() => pair(pin.value), hint(say.pairMeans), el("div", { class: "row" }, field("PIN", pin), submit(say.pair)), watching);
+    return form(() => pair(pin.value), hint(say.pairHint), el("div", { class: "row" }, field(say.pin, pin), submit(say.pair)), watching);
   });
 }
 

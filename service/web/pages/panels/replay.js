@@ -1,6 +1,7 @@
 // A replay, in slow motion or frame by frame. The table is still being watched meanwhile.
 
 import { ask, Declined } from "../lib/api.js";
+import { format } from "../lib/catalogue.js";
 import { button, choice, el, field, fill, icon, labelled, refill, setText } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { decide, request, steadied, whyNot } from "../lib/taps.js";
@@ -80,7 +81,7 @@ function wrongForm(match, call) {
   let answer = null;
   const path = `/matches/${match}/calls/${call.number}/wrong`;
   const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div", { class: "row" })];
-  const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.kinds };
+  const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.callKinds };
   delete options.time;
   saving.disabled = true;
   async function save() {
@@ -95,8 +96,8 @@ function wrongForm(match, call) {
 // What a referee could misread in it.
 function caution(replay, call) {
   const ageS = live.status.t - replay.start - replay.times.at(-1);
-  if (!call) return ageS > STALE_S && say.footageIsOld(clockText(ageS));
-  return AT_A_LINE.includes(call.kind) && say.cameraLeans;
+  if (!call) return ageS > STALE_S && format(say.footageIsOld, { time: clockText(ageS) });
+  return AT_A_LINE.includes(call.kind) && say.parallaxCaution;
 }
 
 // With no call, the last ten seconds.
@@ -118,7 +119,7 @@ export function openReplay(call = null, match = live.match.id, back = null) {
       const ways = (match === live.match.id && live.match.open.find(({ id }) => id === call?.id)?.answers) || [];
       const bar = document.getElementById("answers");
       const inTheBar = bar.dataset.call === call?.id && bar.offsetHeight > 0;
-      refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.taps[type]), () => answer(type))), wrong]);
+      refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.decisions[type]), () => answer(type))), wrong]);
     });
     return body;
   }

@@ -2,6 +2,7 @@
 
 import { deskStep } from "/pages/desk/joining.js";
 import { tapId } from "../lib/api.js";
+import { format } from "../lib/catalogue.js";
 import { button, choice, el, field, fill, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
@@ -23,13 +24,13 @@ const item = (state, text) => el("li", { class: state }, text);
 function findings() {
   const { advice, table } = live.set_up;
   const { warnings, phase, dropped_frames } = live.status;
-  const fit = table && sighted() && say.linesFit(decimal(table.fit.place_sigma), Math.round(table.camera.position[2]));
+  const fit = table && sighted() && format(say.linesFit, { mm: decimal(table.fit.place_sigma), height: Math.round(table.camera.position[2]) });
   return [
     fit ? ["good", fit] : ["bad", say.phases[phase]],
     // A warning says more about a partial view than this advice does.
     ...advice.filter((word) => word !== "cut_off" || !table?.fit.partial).map((word) => ["bad", say.advice[word] ?? word]),
     ...(fit && !advice.length ? [["good", say.pictureIsGood]] : []),
-    ...(dropped_frames ? [["", say.droppedFrames(dropped_frames)]] : []),
+    ...(dropped_frames ? [["", format(say.droppedFrames, { count: dropped_frames })]] : []),
     ...warnings.map((text) => ["bad", remarkWords(text)]),
   ];
 }
@@ -66,7 +67,7 @@ function picture({ watch, atClose }) {
   const height = el("input", { value: camera_height, placeholder: "1450", inputmode: "decimal", autocomplete: "off" });
   const sizes = el("div", { class: "row" }, field(say.pitchSize, size), field(say.cameraHeight, height), submit(say.save));
   const save = () => measure({ pitch: size.value, camera_height: height.value });
-  return el("div", { class: "beside" }, el("div", { class: "player" }, screen, tools), el("div", {}, advice, form(save, sizes, hint(say.sizesMean))));
+  return el("div", { class: "beside" }, el("div", { class: "player" }, screen, tools), el("div", {}, advice, form(save, sizes, hint(say.sizesHint))));
 }
 
 export const nameInputs = (names) =>
@@ -96,12 +97,12 @@ function check({ watch }) {
   const pitch = pitchView();
   const results = el("ul", { class: "findings", id: "spots" });
   function lines({ spots, worst, good }) {
-    const spot = ([name, found]) => item(found ? (found.good ? "done" : "bad") : "", `${say.spots[name]}: ${found ? say.offBy(decimal(found.error)) : say.notMeasured}`);
+    const spot = ([name, found]) => item(found ? (found.good ? "done" : "bad") : "", `${say.spots[name]}: ${found ? format(say.offBy, { mm: decimal(found.error) }) : say.notMeasured}`);
     return [
       Object.entries(spots).map(spot),
       Object.keys(spots).length === 1 && item("", say.noPenaltySpots),
       live.set_up.advice.includes("moved") && item("bad", say.advice.moved),
-      worst !== null && item(good ? "good" : "bad", (good ? say.checkGood : say.checkBad)(decimal(worst))),
+      worst !== null && item(good ? "good" : "bad", format(good ? say.checkGood : say.checkBad, { mm: decimal(worst) })),
     ];
   }
   watch(() => {
@@ -109,7 +110,7 @@ function check({ watch }) {
     refill(results, [live.set_up.check, live.set_up.advice], () => lines(live.set_up.check));
   });
   const measuring = button(say.measureSpot, () => request("POST", "/set-up/spot"), { class: "primary" });
-  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkMeans), measuring, results));
+  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), group(null, el("p", {}, say.checkHint), measuring, results));
 }
 
 const STEPS = { picture, teams, check, device, share, desk: deskStep };

@@ -45,7 +45,7 @@ export function openSettle(id) {
     });
     magnify(conditions[0]);
     const guessed = id !== "ball" && live.position.ends_from === "guessed" && hint(say.ifEndsAsGuessed);
-    const verdicts = el("div", { class: "verdicts" }, rows, guessed, hint(say.closeUpMeans), button(say.measureAgain, () => openSettle(id)));
+    const verdicts = el("div", { class: "verdicts" }, rows, guessed, hint(say.closeUpHint), button(say.measureAgain, () => openSettle(id)));
     return el("div", { class: "beside" }, figure, verdicts);
   });
 }

@@ -9,7 +9,7 @@ const code = (src, alt) => el("img", { class: "qr", src, alt });
 
 // Covered at first, or whoever came to scan the spectators' code would have the referee's too.
 function secret({ referee, pin }) {
-  const show = () => fill(box, code(referee, say.toReferee), el("p", { class: "pin" }, `PIN ${pin.slice(0, 4)} ${pin.slice(4)}`));
+  const show = () => fill(box, code(referee, say.toReferee), el("p", { class: "pin" }, `${say.pin} ${pin.slice(0, 4)} ${pin.slice(4)}`));
   const box = group(null, hint(say.keepSecret), button(say.showCode, show));
   return box;
 }
@@ -25,7 +25,7 @@ function groups(codes) {
       { class: "columns" },
       group(say.toWatch, code(codes.watch, say.toWatch), link("/watch")),
       codes.pin && group(say.toReferee, secret(codes)),
-      group(say.forObs, hint(say.obsMeans), link("/scoreboard")),
+      group(say.forObs, hint(say.obsHint), link("/scoreboard")),
     ),
   ];
 }

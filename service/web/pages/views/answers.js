@@ -28,8 +28,8 @@ export function answersView(onReplay) {
   });
   const [text, note] = [el("strong"), el("small")];
   const subject = button([text, note], () => onReplay(live.calls.find(({ number }) => number === call.number)), { id: "subject" });
-  const buttons = ANSWERS.map((type) => button(labelled(type, say.taps[type]), () => answer(type), { id: type }));
-  const undoing = button(labelled("undo", say.taps.undo), undo, { id: "undo" });
+  const buttons = ANSWERS.map((type) => button(labelled(type, say.decisions[type]), () => answer(type), { id: type }));
+  const undoing = button(labelled("undo", say.decisions.undo), undo, { id: "undo" });
   const bar = el("section", { id: "answers" }, subject, buttons, undoing);
 
   onChange(() => {
@@ -44,8 +44,8 @@ export function answersView(onReplay) {
     Object.assign(bar.dataset, { call: call?.id ?? "", kind: call?.kind ?? "", verdict: call?.verdict ?? "", waiting: Boolean(call?.waiting) });
     const [what, check] = call ? callWords(call) : [say.nothingToDecide];
     setText(text, what);
-    const state = call?.waiting ? say.fates.waiting + (others > 0 ? ` (+${others})` : "") : say.applied;
-    setText(note, call ? [check, call.rule, state].filter(Boolean).join(" · ") : tap ? `${say.lastTap}: ${tapWords(tap)}` : "");
+    const state = call?.waiting ? say.callStatuses.waiting + (others > 0 ? ` (+${others})` : "") : say.applied;
+    setText(note, call ? [check, call.rule, state].filter(Boolean).join(" · ") : tap ? `${say.lastDecision}: ${tapWords(tap)}` : "");
     subject.disabled = !call?.number;
     for (const each of buttons) each.disabled = !call?.answers.includes(each.id) || settling !== null || answer.busy;
     undoing.disabled = !tap || undo.busy;

@@ -17,7 +17,7 @@ export function showBanner(call, { late = false, settled = false } = {}) {
   unanswered = live.match.answered[call.id] ? null : call.id;
   Object.assign(bannerView.dataset, { kind: call.kind, verdict: settled ? "yes" : call.verdict });
   const [what, check] = callWords(call, settled);
-  fill(bannerView, (late ? `${say.missed}: ` : "") + what, check && el("small", {}, check)).hidden = false;
+  fill(bannerView, (late ? `${say.late}: ` : "") + what, check && el("small", {}, check)).hidden = false;
   bannerView.classList.toggle("long", what.length > LONG);
   clearTimeout(timer);
   timer = setTimeout(() => (bannerView.hidden = true), BANNER_MS[call.verdict]);

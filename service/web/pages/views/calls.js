@@ -13,7 +13,7 @@ const margin = (call) => `${call.kind.endsWith("goal") ? `${say.atTheShot} ` : "
 // With nothing to choose, it is a spectator's row, and gives only the outcome.
 export function callRow(call, fate, onChoose) {
   const [what, check] = callWords(call, !onChoose);
-  const notes = onChoose ? [check, call.rule, call.margin != null && margin(call), call.verdict === "close" && say.referred, say.fates[fate]] : [];
+  const notes = onChoose ? [check, call.rule, call.margin != null && margin(call), call.verdict === "close" && say.referred, say.callStatuses[fate]] : [];
   const parts = [
     el("time", {}, clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
     el("span", {}, el("span", { class: "text" }, what), el("small", {}, notes.filter(Boolean).join(" · "))),

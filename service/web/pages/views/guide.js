@@ -1,5 +1,6 @@
 // Put it back: how far each piece has still to go, and what is wrong with a restart as it is set.
 
+import { format } from "../lib/catalogue.js";
 import { el, refill } from "../lib/dom.js";
 import { live, sighted } from "../lib/live.js";
 import { decimal, language, say } from "../lib/words.js";
@@ -20,7 +21,7 @@ export function shownFaults(guide, asked) {
 function progress(target) {
   const { ball, figure, team, place, left, there } = target;
   const name = ball ? say.ball : `${team ? say.teams[team][0] : ""}${figure ?? ""}`;
-  const state = there ? say.inPlace : !place ? say.takeOff : left === null ? say.notInSight : `${say.toGo(decimal(left, left < 10 ? 1 : 0))} ${way(target)}`;
+  const state = there ? say.inPlace : !place ? say.takeOff : left === null ? say.notInSight : `${format(say.toGo, { mm: decimal(left, left < 10 ? 1 : 0) })} ${way(target)}`;
   return [there ? "there" : "", `${name}: ${state}`];
 }
 

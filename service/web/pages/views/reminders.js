@@ -1,5 +1,6 @@
 // What the referee's page asks of its referee, as notices for `noticesView`.
 
+import { format } from "../lib/catalogue.js";
 import { button, el } from "../lib/dom.js";
 import { live, redraw } from "../lib/live.js";
 import { prefer, prefs } from "../lib/prefs.js";
@@ -23,14 +24,14 @@ export function soundNotice() {
   return prefs.heardOn !== today() && ["hear", "", () => asking(say.hearNotice, button(say.heardIt, heard), other(say.playChime, chime))];
 }
 
-export const sleptNotice = () => slept && ["slept", "", () => asking(say.sleptNotice, button(say.close, () => redraw((slept = false))))];
+export const sleptNotice = () => slept && ["slept", "", () => asking(say.hiddenNotice, button(say.close, () => redraw((slept = false))))];
 
 const setEnds = steadied((home) => decide({ type: "set_ends", home }));
 
 export function endsNotice() {
   const { home_end, names } = live.match;
   const [left, otherEnd] = [home_end === "left", home_end === "left" ? "right" : "left"];
-  const question = say.endsQuestion(teamName(names, "home"), arrow(left ? 3 : 1));
-  const answers = () => [other(say.taps.swap_ends, () => setEnds(otherEnd)), button(say.answers.yes, () => setEnds(home_end))];
+  const question = format(say.endsQuestion, { team: teamName(names, "home"), arrow: arrow(left ? 3 : 1) });
+  const answers = () => [other(say.decisions.swap_ends, () => setEnds(otherEnd)), button(say.answers.yes, () => setEnds(home_end))];
   return ["ends_guessed", "", () => asking(question, ...answers()), question];
 }

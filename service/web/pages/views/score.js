@@ -1,5 +1,6 @@
 // The teams, the score, the clock, and who has the ball.
 
+import { format } from "../lib/catalogue.js";
 import { el, refill, setText } from "../lib/dom.js";
 import { clock, live, onChange } from "../lib/live.js";
 import { clockText, say, teamName, TEAMS } from "../lib/words.js";
@@ -12,7 +13,7 @@ export const mark = (team) => el("i", { class: `mark ${team}` });
 function possession(play) {
   const pips = Array.from({ length: FLICKS }, (_, n) => el("i", { class: n < play.flicks ? "pip used" : "pip" }));
   const words = play.restart ? say.restarts[play.restart] : say.ball;
-  const count = el("span", { class: "flicks", role: "img", "aria-label": say.flicks(play.flicks) }, pips);
+  const count = el("span", { class: "flicks", role: "img", "aria-label": format(say.flicks, { count: play.flicks }) }, pips);
   return el("span", { class: "possession" }, el("span", {}, words + (play.sure ? "" : "?")), !play.restart && count);
 }
 
@@ -51,11 +52,11 @@ export function scoreView() {
     const timed = match.length_s !== null;
     const stopped = timed && match.play && !match.clock_running;
     for (const team of TEAMS) refill(sides[team], match, () => side(match, team));
-    setText(where, say.table(match.table));
+    setText(where, format(say.table, { number: match.table }));
     setText(period, periodWords(match));
     setText(score, `${match.score.home}–${match.score.away}`);
     setText(time, countdown ? String(Math.ceil(countdown.leftS)) : timed ? clockText(playedS) : "–:––");
-    const usual = timed ? say.of(clockText(match.length_s)) : "";
+    const usual = timed ? format(say.ofLength, { length: clockText(match.length_s) }) : "";
     setText(note, countdown ? say.countdowns[countdown.of] : stopped ? say.stopped : usual);
     time.classList.toggle("stopped", Boolean(stopped || countdown));
   });
