@@ -171,7 +171,7 @@ def play(viewers: int, with_page: bool = False) -> Playing:
             supervisor.start()
             ended.wait()
             time.sleep(1)
-            dropped, came, felt = session.report.dropped_frames, [], True
+            dropped, came, felt = session.status()["dropped_frames"], [], True
             for process, ours in audiences:
                 ours.send(None)
                 came = ours.recv()

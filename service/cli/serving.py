@@ -33,13 +33,12 @@ def serve_table(
         closing(TableSession(config, folder)) as session,
     ):
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
-        with closing(Supervisor(session.config, session.receive, session.board.wants_picture)) as supervisor:
-            watchdog = Watchdog([lambda: session.pulsed_at, lambda: supervisor.turned_at])
+        with closing(Supervisor(session.config, session.receive, session.publisher.wants_picture)) as supervisor:
+            watchdog = Watchdog([lambda: session.pulsed_at, lambda: supervisor.looped_at])
             server = web_server(app := create_app(session, supervisor, access), watchdog.tick)
-            session.on_failure = lambda: setattr(server, "should_exit", True)
+            session.start(on_failure=lambda: setattr(server, "should_exit", True))
             supervisor.start()
-            session.start()
-            session.opened.wait()
+            session.wait_until_opened()
             if not session.failure:
                 with closing(DeskLink(app, session, supervisor, access, listener.getsockname()[1])):
                     _announce(config, listener, access)

@@ -17,10 +17,10 @@ class VideoSegment:
 
 @dataclass(frozen=True)
 class TraceSegment:
-    """About a second of the trace. One run's opening, then its lines and those of the runs after it, are a file."""
+    """About a second of the trace. One segment's opening, its lines and those of later segments make a file."""
 
     from_s: float
     to_s: float
     opening: bytes
     lines: bytes
-    first: bool  # it does not follow from any earlier run
+    first: bool  # it does not follow from any earlier segment

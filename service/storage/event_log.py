@@ -15,7 +15,7 @@ from service.failures import Failure, WrongUsage, cause
 from service.storage.records import compact
 
 FORMAT = 1
-PACKED_FROM = 1000  # bytes. A fact that holds a whole position packs to a fifth
+COMPRESS_FROM = 1000  # bytes. A fact that holds a whole position compresses to a fifth
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE log (
@@ -41,7 +41,7 @@ COLUMNS = "match, kind, body, t, boot, uptime, tap"
 class LogRow(NamedTuple):
     match: str  # empty for what belongs to the table
     kind: str
-    body: Any
+    body: Any  # JSON, whose type depends on `kind`
     t: float = 0.0  # the match's time when the machine's `uptime` was read, during this `boot`
     boot: str | None = None
     uptime: float = 0.0
@@ -49,14 +49,14 @@ class LogRow(NamedTuple):
 
 
 class EventLog:
-    """Rows that the disk refuses wait in memory, in order, and go with the next that it takes."""
+    """Appends and reads rows. Rows that the disk refuses wait in memory, in order, until it takes them."""
 
     def __init__(self, folder: Path) -> None:
         self._path, self._lock = folder / "log.sqlite", threading.Lock()
-        self._waiting: list[tuple[Any, ...]] = []
+        self._pending: list[tuple[object, ...]] = []
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._claim = _claimed(folder)
+            self._folder_lock = _lock_folder(folder)
             self._db = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
@@ -69,30 +69,31 @@ class EventLog:
 
     @property
     def behind(self) -> bool:
-        return bool(self._waiting)
+        """Whether rows are waiting in memory."""
+        return bool(self._pending)
 
     def append(self, rows: Iterable[LogRow], durable: bool = False) -> bool:
-        """True once written, which outlasts a killed process. Only `durable` rows wait to outlast a power cut."""
+        """Write rows, and return whether that worked. They outlast a killed process, and if `durable` a power cut."""
         with self._lock:
-            self._waiting += [(*row[:2], _packed(row.body), *row[3:]) for row in rows]
-            if not self._waiting:
+            self._pending += [(*row[:2], _encode(row.body), *row[3:]) for row in rows]
+            if not self._pending:
                 return True
             try:
                 self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 self._db.execute("BEGIN")
-                self._db.executemany(f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", self._waiting)
+                self._db.executemany(f"INSERT INTO log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", self._pending)
                 self._db.execute("COMMIT")
             except sqlite3.OperationalError:
                 with suppress(sqlite3.OperationalError):  # a full disk may have rolled it back already
                     self._db.execute("ROLLBACK")
                 return False
-            self._waiting = []
+            self._pending = []
             return True
 
     def defer(self, rows: Iterable[LogRow]) -> None:
-        """They go with the next `append`. This spares a full disk a try for every frame."""
+        """Queue rows for the next `append`. This spares a full disk a try for every frame."""
         with self._lock:
-            self._waiting += [(*row[:2], _packed(row.body), *row[3:]) for row in rows]
+            self._pending += [(*row[:2], _encode(row.body), *row[3:]) for row in rows]
 
     def rows(self, match: str, kind: str | None = None) -> list[LogRow]:
         return self._select("match = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY seq", match, kind)
@@ -108,36 +109,36 @@ class EventLog:
         self.append([], durable=True)
         with self._lock:
             self._db.close()
-            self._claim.close()
+            self._folder_lock.close()
 
     def _select(self, condition: str, *values: str | None) -> list[LogRow]:
         try:
             with self._lock:
                 found = self._db.execute(f"SELECT {COLUMNS} FROM log WHERE {condition}", values).fetchall()
-            return [LogRow(match, kind, _unpacked(body), *rest) for match, kind, body, *rest in found]
+            return [LogRow(match, kind, _decode(body), *rest) for match, kind, body, *rest in found]
         except (sqlite3.DatabaseError, zlib.error, ValueError) as error:
             raise Failure(f"{self._path} is damaged ({cause(error)}): move it aside to start afresh") from error
 
 
-def _claimed(folder: Path) -> sqlite3.Connection:
-    """A lock that ends with the process, however it ends, and leaves the log itself open to readers."""
-    claim = sqlite3.connect(folder / "lock", timeout=1, isolation_level=None, check_same_thread=False)
+def _lock_folder(folder: Path) -> sqlite3.Connection:
+    """Take a lock that ends with the process, however it ends, and that leaves the log open to readers."""
+    lock = sqlite3.connect(folder / "lock", timeout=1, isolation_level=None, check_same_thread=False)
     try:
-        claim.execute("PRAGMA journal_mode = OFF")
-        claim.execute("BEGIN EXCLUSIVE")
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
         raise WrongUsage(
             f"another flickref is using {folder}: stop it, or give this one its own FLICKREF_HOME"
         ) from None
-    return claim
+    return lock
 
 
-def _packed(body: Any) -> str | bytes:
+def _encode(body: Any) -> str | bytes:
     text = compact(body)
-    return zlib.compress(text.encode(), 1) if len(text) > PACKED_FROM else text
+    return zlib.compress(text.encode(), 1) if len(text) > COMPRESS_FROM else text
 
 
-def _unpacked(body: str | bytes) -> Any:
+def _decode(body: str | bytes) -> Any:
     return json.loads(zlib.decompress(body) if isinstance(body, bytes) else body)

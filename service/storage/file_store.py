@@ -12,7 +12,10 @@ RESERVE_BYTES = 200_000_000  # the logs of dozens of matches
 
 
 class FileStore:
-    """With a cap, the oldest files make way. Each name is stored behind a counter, since a Pi's clock may be wrong."""
+    """Stores files by name, and deletes the oldest to keep within a cap.
+
+    A counter before each name gives their order, since a Pi's clock may be wrong.
+    """
 
     def __init__(self, folder: Path, cap_bytes: int | None = None) -> None:
         self._folder, self._cap_bytes = folder, cap_bytes
@@ -37,7 +40,7 @@ class FileStore:
             return False
 
     def put(self, name: str, data: bytes) -> Path:
-        """Raises OSError when there is no room. One thread at a time may put."""
+        """Store a file, or raise OSError if there is no room. Only one thread at a time may call it."""
         while self._files and self._cap_bytes is not None and self._bytes() + len(data) > self._cap_bytes:
             self._files.pop(next(iter(self._files)))[0].unlink(missing_ok=True)
         if not self.has_room(len(data)):
@@ -53,7 +56,7 @@ class FileStore:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Only its owner may read it."""
+    """Write a file atomically, readable only by its owner."""
     draft = path.with_name(".draft")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:

@@ -1,84 +1,69 @@
-"""Positions as JSON text, in the format that docs/commands.md describes.
-
-A moving ball gives one for every frame, so the text is put together from parts, and unchanged parts are kept.
-"""
+"""Positions as JSON values, in the format of positions.jsonl."""
 
 from __future__ import annotations
 
 from math import isfinite
-from typing import NamedTuple
 
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Judgement
-from rules.values.position import Figure, Outline
+from rules.values.position import Ball, Figure
+from service.storage.records import compact, rounded_mm
+from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord
 
 NO_POSITION = '"ball":null,"figures":[]'
 
 
-class _Parts(NamedTuple):
-    sources: tuple[Figure, Judgement, Judgement]
-    figure: str
-    offside: str
-    whole: str
-
-
 class PositionText:
-    def __init__(self) -> None:
-        self._parts: dict[int, _Parts] = {}
-
     def fields(self, assessment: Assessment) -> str:
-        """Every field but `t`, with no braces round them."""
-        position, ends, earlier = assessment.position, assessment.ends, self._parts
-        self._parts = {
-            f.id: _parts((f, assessment.offside[f.id], assessment.distance[f.id]), earlier.get(f.id))
-            for f in position.figures
-        }
-        ball = "null"
-        if position.ball:
-            ball = (
-                f'{{{_outline(position.ball.outline)},"seen":{_flag(position.ball.seen)},'
-                f'"shootable":{_judgement(assessment.shootable)},"in_goal":{_judgement(assessment.in_goal)},'
-                f'"out":{_judgement(assessment.out)}}}'
-            )
-        figures = ",".join([parts.whole for parts in self._parts.values()])
-        return f'"ball":{ball},"figures":[{figures}],"home_end":"{ends.home.name.lower()}","ends_from":"{ends.source}"'
+        """Return a position's JSON with no braces round it, so that a writer can put a time before it."""
+        return compact(position_record(assessment))[1:-1]
 
 
-def _parts(sources: tuple[Figure, Judgement, Judgement], was: _Parts | None) -> _Parts:
-    figure, offside, distance = sources
-    if was and was.sources == sources:
-        return was
-    figure_text = was.figure if was and was.sources[:1] == (figure,) else _figure(figure)
-    offside_text = was.offside if was and was.sources[1] is offside else _judgement(offside)
-    whole = f'{{{figure_text},"offside":{offside_text},"distance":{_judgement(distance)}}}'
-    return _Parts(sources, figure_text, offside_text, whole)
+def position_record(assessment: Assessment) -> PositionRecord:
+    position = assessment.position
+    return {
+        "ball": _ball(position.ball, assessment) if position.ball else None,
+        "figures": [
+            {
+                "id": figure.id,
+                "team": figure.team,
+                "role": figure.role,
+                **_piece(figure),
+                "lying": bool(figure.lying),
+                "team_sure": bool(figure.team_sure),
+                "parked": bool(figure.parked),
+                "offside": _judgement(assessment.offside[figure.id]),
+                "distance": _judgement(assessment.distance[figure.id]),
+            }
+            for figure in position.figures
+        ],
+        "home_end": assessment.ends.home.name.lower(),
+        "ends_from": assessment.ends.source,
+    }
 
 
-def _figure(figure: Figure) -> str:
-    team = f'"{figure.team}"' if figure.team else "null"
-    return (
-        f'"id":{figure.id},"team":{team},"role":"{figure.role}",{_outline(figure.outline)},'
-        f'"lying":{_flag(figure.lying)},"seen":{_flag(figure.seen)},'
-        f'"team_sure":{_flag(figure.team_sure)},"parked":{_flag(figure.parked)}'
-    )
+def _ball(ball: Ball, assessment: Assessment) -> BallRecord:
+    return {
+        **_piece(ball),
+        "shootable": _judgement(assessment.shootable),
+        "in_goal": _judgement(assessment.in_goal),
+        "out": _judgement(assessment.out),
+    }
 
 
-def _judgement(judgement: Judgement) -> str:
-    doubt, limit = judgement.doubt, judgement.limit
-    why = f',"hidden":"{doubt!s}"' if doubt else f',"against":"{limit!s}"' if limit else ""
-    return (
-        f'{{"verdict":"{judgement.verdict!s}","margin":{_mm(judgement.margin_mm)},'
-        f'"sigma":{_mm(judgement.sigma_mm)}{why}}}'
-    )
+def _piece(piece: Ball | Figure) -> PieceRecord:
+    at = piece.outline
+    return {"x": _mm(at.x), "y": _mm(at.y), "radius": _mm(at.radius), "sigma": _mm(at.sigma), "seen": bool(piece.seen)}
 
 
-def _outline(outline: Outline) -> str:
-    return f'"x":{_mm(outline.x)},"y":{_mm(outline.y)},"radius":{_mm(outline.radius)},"sigma":{_mm(outline.sigma)}'
+def _judgement(judgement: Judgement) -> JudgementRecord:
+    record = JudgementRecord(verdict=judgement.verdict, margin=_mm(judgement.margin_mm), sigma=_mm(judgement.sigma_mm))
+    if judgement.doubt:
+        record["hidden"] = judgement.doubt
+    elif judgement.limit:
+        record["against"] = judgement.limit
+    return record
 
 
-def _flag(value: bool) -> str:
-    return "true" if value else "false"
-
-
-def _mm(length: float | None) -> str:
-    return "null" if length is None or not isfinite(length) else f"{length:z.2f}"
+def _mm(length: float | None) -> float | None:
+    return rounded_mm(length) if length is not None and isfinite(length) else None

@@ -1,10 +1,11 @@
-"""Tables and calls as JSON values, in the format that docs/commands.md describes."""
+"""Turns calls, pitches and calibrations into the JSON of schemas.py."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from rules.values.calls import Call
@@ -32,8 +33,8 @@ def call_record(call: Call, decided: float) -> CallRecord:
         "taker": call.taker,
         "sanction": call.sanction,
         "figure": None if call.figure is None else int(call.figure),
-        "x": _mm(call.place.x),
-        "y": _mm(call.place.y),
+        "x": rounded_mm(call.place.x),
+        "y": rounded_mm(call.place.y),
         "query": call.query,
         "rule": call.rule,
         "text": call_text(call),
@@ -41,26 +42,22 @@ def call_record(call: Call, decided: float) -> CallRecord:
 
 
 def compact(record: Mapping[str, object]) -> str:
-    return json.dumps(record, separators=(",", ":"), allow_nan=False, default=_plain)
-
-
-def _plain(value: Any) -> object:
-    """Measurements are NumPy's numbers, and so a comparison of two is NumPy's truth value, which JSON refuses."""
-    if not hasattr(value, "item"):
-        raise TypeError(f"{type(value).__name__} is not JSON")
-    return value.item()
+    """Return JSON with no spaces. NumPy's scalars become Python's, and NaN is refused, since no page can read it."""
+    return json.dumps(record, separators=(",", ":"), allow_nan=False, default=methodcaller("item"))
 
 
 def pitch_record(pitch: Pitch) -> PitchRecord:
     return {
-        "length": _mm(pitch.length_mm),
-        "width": _mm(pitch.width_mm),
+        "length": rounded_mm(pitch.length_mm),
+        "width": rounded_mm(pitch.width_mm),
         "scale_sigma": round(float(pitch.scale_sigma), 5),
         "goal_lines": {_name(end): _line(pitch.goal_lines.get(end)) for end in End},
         "shooting_lines": {_name(end): _line(pitch.shooting_lines.get(end)) for end in End},
         "touchlines": {_name(side): _line(pitch.touchlines.get(side)) for side in Side},
         "centre_line": _line(pitch.centre_line),
-        "markings": {name.removesuffix("_mm"): size and _mm(size) for name, size in asdict(pitch.markings).items()},
+        "markings": {
+            name.removesuffix("rounded_mm"): size and rounded_mm(size) for name, size in asdict(pitch.markings).items()
+        },
         "goals": {_name(end): _goal(pitch.goals.get(end)) for end in End},
     }
 
@@ -82,7 +79,7 @@ def table_record(table: Table, warnings: list[str]) -> TableRecord:
         "pitch": pitch_record(table.pitch),
         "fit": {
             "residual_px": round(float(table.residual_px), 3),
-            "place_sigma": _mm(table.place_sigma_mm),
+            "place_sigma": rounded_mm(table.place_sigma_mm),
             "height_sigma": round(float(table.height_sigma), 4),
             "height_from": table.height_from,
             "size_from": table.size_from,
@@ -96,20 +93,20 @@ def _line(line: Line | None) -> LineRecord | None:
     if line is None:
         return None
     return {
-        "width": _mm(line.width_mm),
-        "stations": [*map(_mm, line.stations_mm)],
-        "middles": [*map(_mm, line.middles_mm)],
-        "sigmas": [*map(_mm, line.sigmas_mm)],
+        "width": rounded_mm(line.width_mm),
+        "stations": [*map(rounded_mm, line.stations_mm)],
+        "middles": [*map(rounded_mm, line.middles_mm)],
+        "sigmas": [*map(rounded_mm, line.sigmas_mm)],
     }
 
 
 def _goal(goal: Goal | None) -> dict[str, float] | None:
-    return {name.removesuffix("_mm"): _mm(size) for name, size in asdict(goal).items()} if goal else None
+    return {name.removesuffix("rounded_mm"): rounded_mm(size) for name, size in asdict(goal).items()} if goal else None
 
 
 def _name(place: End | Side) -> str:
     return place.name.lower()
 
 
-def _mm(length: float) -> float:
+def rounded_mm(length: float) -> float:
     return round(float(length), 2) + 0.0  # the sum turns -0.0 into 0.0

@@ -1,4 +1,4 @@
-"""A results folder that changes only when a run has something to put in it."""
+"""Writes a results folder, which changes only when a run has something to put in it."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"
 REPORT, VIDEO, HIGHLIGHTS = "report.html", "annotated.mp4", "highlights.mp4"
 CALLS_CSV, POSITIONS_CSV = "calls.csv", "positions.csv"
 TRACE = "detections.trace"
-# What not every run writes, and how to know it for ours. A video's stamp follows its index, which may be long.
+# The files that only some runs write: the text that marks each as flickref's, and within how many bytes it comes.
 OPTIONAL = {
     **dict.fromkeys((ANNOTATED, FRAME, REPORT, TRACE), (STAMP, 256)),
     **dict.fromkeys((VIDEO, HIGHLIGHTS), (STAMP, 16_000_000)),
@@ -56,20 +56,21 @@ class Results:
             raise Failure(f"cannot write results in {self.folder}: {cause(error)}") from error
 
     def draft(self, name: str) -> Path:
+        """Return where to write a file until it is published."""
         return self._drafts / name
 
     def claim(self, name: str) -> None:
-        """Refuses to replace a file that is not an earlier result."""
+        """Refuse to go on if `name` would replace a file that is not an earlier result."""
         if self.is_source(name) or ((self.folder / name).exists() and not self._is_ours(name)):
             raise WrongUsage(f"the results would replace {self.folder / name}: choose another folder with --out")
 
     def claim_report(self, *names: str) -> None:
-        """In a folder of earlier results, a spreadsheet that was saved again is still one of them."""
+        """As `claim`, except in a folder of earlier results, where a spreadsheet may have been saved again."""
         for name in () if (self.folder / TABLE).exists() else names:
             self.claim(name)
 
     def step_aside(self) -> None:
-        """Keeps part of a result from replacing a whole one."""
+        """Publish into a subfolder if there are results already, so that a stopped run does not replace them."""
         if (self.folder / TABLE).exists():
             self.folder = self._make_new(self.folder / "stopped")
 
@@ -77,7 +78,7 @@ class Results:
         picture.save(self.draft(name), quality=92, subsampling=0, comment=STAMP)
 
     def publish(self) -> None:
-        """Replaces an earlier run's results, and leaves none of its files to be taken for this run's."""
+        """Move the drafts into place, and delete what is left of an earlier run, lest it be taken for this one's."""
         for name in OPTIONAL:
             if self._is_ours(name) and not self.is_source(name):
                 (self.folder / name).unlink()
@@ -85,11 +86,11 @@ class Results:
             draft.replace(self.folder / draft.name)
 
     def add(self, name: str) -> Path:
-        """Publishes one more draft."""
+        """Publish one more draft."""
         return self.draft(name).replace(self.folder / name)
 
     def publish_frame(self, picture: Image.Image) -> Path:
-        """Adds the picture in which no pitch was found, and touches nothing else."""
+        """Publish the picture in which no pitch was found, and touch nothing else."""
         if self.is_source(FRAME):
             return self.folder / FRAME
         if (self.folder / FRAME).exists() and not self._is_ours(FRAME):
@@ -112,6 +113,7 @@ class Results:
         return folder
 
     def _make_new(self, wish: Path) -> Path:
+        """Make a folder of that name, or with a number after it if the name is taken."""
         for number in count(1):
             folder = Path(f"{wish}-{number}") if number > 1 else wish
             with suppress(FileExistsError):

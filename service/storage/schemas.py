@@ -31,11 +31,14 @@ class CallRecord(TypedDict):
     text: str
 
 
-class WordedCall(CallRecord):
+class MarginRecord(TypedDict, total=False):
+    margin: float
+    sigma: float
+
+
+class WordedCall(CallRecord, MarginRecord):
     """A call with its text in every language, and its margin if one was measured."""
 
-    margin: NotRequired[float]
-    sigma: NotRequired[float]
     id: str
     words: Translations
 

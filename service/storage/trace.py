@@ -32,11 +32,11 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Triple = tuple[float, float, float]
 
 
-class _Line(BaseModel):
+class _TraceLine(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, ser_json_bytes="base64", val_json_bytes="base64")
 
 
-class TraceHeader(_Line):
+class TraceHeader(_TraceLine):
     """The first line: the settings that bear on the calls."""
 
     flickref_trace: Literal[1]  # the format
@@ -54,12 +54,12 @@ class TraceHeader(_Line):
         )
 
     def under(self, given: Settings) -> Settings:
-        """The trace's settings, except where others were given."""
+        """Return the trace's settings, except where others were given."""
         defaults = vars(Settings())
         return replace(given, **{k: v for k, v in self if k in defaults and vars(given)[k] == defaults[k]})
 
 
-class _Found(NamedTuple):
+class _StoredDetection(NamedTuple):
     probabilities: tuple[Share, Share, Share, Share, Annotated[float, Field(ge=0, lt=1)]]
     kind: Annotated[int, Field(ge=0, lt=NOTHING)]
     place: Place
@@ -75,7 +75,7 @@ class _Found(NamedTuple):
     delay_s: float
 
 
-class _Fit(NamedTuple):
+class _StoredFit(NamedTuple):
     residual_px: float
     place_sigma_mm: float
     height_sigma: float
@@ -85,13 +85,13 @@ class _Fit(NamedTuple):
     partial: bool
 
 
-class _Masks(NamedTuple):
+class _StoredMasks(NamedTuple):
     rows: Annotated[int, Field(gt=0, le=MOST_CELLS, multiple_of=BAND_CELLS)]
     columns: Annotated[int, Field(gt=0, le=MOST_CELLS)]
     bits: bytes  # of the hidden cells, and then of those where the blind ones differ from them
 
 
-class _Readings(NamedTuple):
+class _StoredReadings(NamedTuple):
     rims: tuple[tuple[Place, Share], ...]
     signatures: list[
         tuple[Place, Annotated[list[float], Field(min_length=SIGNATURE_LENGTH, max_length=SIGNATURE_LENGTH)]]
@@ -99,34 +99,39 @@ class _Readings(NamedTuple):
     unexplained: tuple[Place, ...]
 
 
-class _Frame(_Line):
-    """The calibration and the masks are left out while they stay as they were."""
+class _TraceFrame(_TraceLine):
+    """One frame. The calibration and the masks are left out while they stay as they were."""
 
     t: float
     coverage: Coverage = Coverage.CHANGES
-    found: tuple[_Found, ...] = ()
+    found: tuple[_StoredDetection, ...] = ()
     sought: tuple[Place, ...] = ()
     postponed: tuple[Place, ...] = ()
     gone: tuple[Place, ...] = ()
-    readings: _Readings | None = None
+    readings: _StoredReadings | None = None
     former_camera: Camera | None = None
     claims: tuple[tuple[int, Team], ...] = ()
     camera: Camera | None = None
     pitch: Pitch | None = None
-    fit: _Fit | None = None
-    masks: _Masks | None = None
+    fit: _StoredFit | None = None
+    masks: _StoredMasks | None = None
 
 
 class TraceEncoder:
+    """Turns each frame's detections into a line, leaving out what has not changed."""
+
     def __init__(self) -> None:
         self._last: Detections | None = None
 
     def line(self, detections: Detections) -> bytes:
         last, self._last, table, readings = self._last, detections, detections.table, detections.readings
-        frame = _Frame(
+        frame = _TraceFrame(
             t=detections.t,
             coverage=detections.coverage,
-            found=tuple(_Found(*(getattr(each, name) for name in _Found._fields)) for each in detections.found),
+            found=tuple(
+                _StoredDetection(*(getattr(each, name) for name in _StoredDetection._fields))
+                for each in detections.found
+            ),
             sought=detections.sought,
             postponed=detections.postponed,
             gone=detections.gone,
@@ -135,13 +140,13 @@ class TraceEncoder:
         )
         if readings:
             signatures = [(place, signature.tolist()) for place, signature in readings.signatures]
-            frame.readings = _Readings(readings.rims, signatures, readings.unexplained)
+            frame.readings = _StoredReadings(readings.rims, signatures, readings.unexplained)
         if last is None or table is not last.table:
-            frame.camera, frame.fit = table.camera, _Fit(*(getattr(table, name) for name in _Fit._fields))
+            frame.camera, frame.fit = table.camera, _StoredFit(*(getattr(table, name) for name in _StoredFit._fields))
             frame.pitch = None if last and table.pitch is last.table.pitch else table.pitch
         if last is None or detections.occlusion is not last.occlusion:
             hidden, blind = detections.occlusion.hidden, detections.occlusion.blind
-            frame.masks = _Masks(len(hidden), len(hidden[0]), np.packbits([hidden, hidden ^ blind]).tobytes())
+            frame.masks = _StoredMasks(len(hidden), len(hidden[0]), np.packbits([hidden, hidden ^ blind]).tobytes())
         return frame.model_dump_json(exclude_defaults=True).encode() + b"\n"
 
 
@@ -150,7 +155,7 @@ def header_line(settings: Settings) -> bytes:
 
 
 class TraceFile:
-    """A trace that is damaged or cut off is read as far as it goes, with a warning."""
+    """Reads a trace. One that is damaged or cut off is read as far as it goes, with a warning."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lines = path, _lines(path)
@@ -166,7 +171,7 @@ class TraceFile:
         last: Detections | None = None
         try:
             for line in self._lines:
-                yield (last := _detections(_Frame.model_validate_json(line), last))
+                yield (last := _detections(_TraceFrame.model_validate_json(line), last))
         except (ValueError, EOFError, zlib.error, OSError):
             if last:
                 self.warnings.append(f"The trace is damaged or cut off at {last.t:.1f} s. Results stop there.")
@@ -179,12 +184,13 @@ def _lines(path: Path) -> Iterator[bytes]:
         yield from iter(lambda: file.readline(LONGEST_LINE), b"")
 
 
-def _detection(found: _Found) -> Detection:
+def _detection(found: _StoredDetection) -> Detection:
     fields: dict[str, Any] = found._asdict() | {"ring": np.array(found.ring), "appearance": np.array(found.appearance)}
     return Detection(**fields)
 
 
-def _detections(frame: _Frame, last: Detections | None) -> Detections:
+def _detections(frame: _TraceFrame, last: Detections | None) -> Detections:
+    """Rebuild a frame, taking what it leaves out from the last one."""
     pitch = frame.pitch or (last.table.pitch if last else None)
     table, occlusion = (last.table, last.occlusion) if last else (None, None)
     if frame.camera and frame.fit and pitch:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from service.storage.records import compact
+from service.storage.schemas import IssuedCall
 
 
 class Snapshot(NamedTuple):
@@ -15,7 +16,7 @@ class Snapshot(NamedTuple):
 
     texts: Mapping[str, str]  # JSON, by topic
     match: str = ""
-    calls: Sequence[Mapping[str, object]] = ()
+    calls: Sequence[IssuedCall] = ()
     last: int = 0
     t: float = 0.0
 
@@ -30,13 +31,9 @@ class StatePublisher:
         self.snapshot = Snapshot({})
         self.picture: bytes | None = None
 
-    def post(self, topic: str, record: Mapping[str, object], more_fields: str = "") -> bool:
-        """Stage a topic's message for the next `publish`, and return whether it has changed.
-
-        `more_fields` is JSON text with no braces round it, and is appended as it is.
-        """
+    def post(self, topic: str, record: Mapping[str, object]) -> bool:
+        """Stage a topic's message for the next `publish`, and return whether it has changed."""
         text = compact({"type": topic, **record})
-        text = f"{text[:-1]},{more_fields}}}" if more_fields else text
         changed, self._texts[topic] = text != self._texts.get(topic), text
         return changed
 
@@ -44,7 +41,7 @@ class StatePublisher:
         for topic in topics:
             self._texts.pop(topic, None)
 
-    def publish(self, match: str, calls: Sequence[Mapping[str, object]], t: float, urgent: bool) -> None:
+    def publish(self, match: str, calls: Sequence[IssuedCall], t: float, urgent: bool) -> None:
         """Make what was posted the new snapshot. Subscribers are woken if it is urgent, and otherwise poll."""
         self.snapshot = Snapshot(dict(self._texts), match, calls, len(calls), round(t, 3))
         if urgent:

@@ -1,4 +1,4 @@
-"""One table: it hears the camera, keeps the match, and keeps the board true."""
+"""A table's session: it takes the capture process's messages, runs the match, and publishes the state."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Final
 
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Kind, Period
@@ -33,276 +34,340 @@ from service.recording.traces import TraceStore
 from service.settings import Settings
 from service.settings.writing import as_toml
 from service.storage.event_log import EventLog
-from service.storage.positions import PositionText
-from service.storage.records import Record, pitch_record
+from service.storage.records import pitch_record
+from service.storage.schemas import IssuedCall, MeasuresRecord
+from service.table.declines import Declined
 from service.table.health import HealthMonitor
 from service.table.logged_match import LoggedMatch
 from service.table.placing import PlacingTracker
 from service.table.publisher import StatePublisher
+from service.table.schemas import DeskLinkView, StatusView
 from service.table.set_up import TableSetUp
-from service.table.views import MatchDetails, overlays_view
+from service.table.views import MatchDetails, position_view
 
 PULSE_S = 0.1
 HEARTBEAT_S = 0.5  # the page gives up on a socket after five missed ones
-CHORES_S = 0.5
-STIRRED_S = 30.0
-SIGHTED = (CapturePhase.PLAYING, CapturePhase.STILL, CapturePhase.ENDED)
+FLUSH_S = 0.5
+ACTIVE_S = 30.0  # before any kick-off, the table counts as in use for this long after a call
+TRACKING_PHASES = (CapturePhase.PLAYING, CapturePhase.STILL, CapturePhase.ENDED)
 
 
 class TableSession:
-    """Any thread may call it. Whoever reads or changes its parts does so inside `at_work`."""
+    """Any thread may call its methods, and those of the thread-safe parts that it shares as `Final` attributes."""
 
     def __init__(self, config: CaptureConfig, folder: Path) -> None:
-        self._config, self.folder = config, folder
-        self.board, self.event_log = StatePublisher(), EventLog(folder)
-        self.set_up = TableSetUp(self.event_log, config.source.name, config.settings)
-        self.traces = TraceStore(folder)
-        self.replays = ReplayBuffer(folder, config.settings.replay_mb, self.traces.up_to)
-        self.match_recorder, self._health = MatchRecorder(folder, config.settings.record), HealthMonitor(folder)
-        self.pulsed_at = time.monotonic()
-        self.failure: Failure | None = None
-        self.opened = threading.Event()  # the source has been read, or has failed
-        self.on_failure: Callable[[], None] = lambda: None
-        self.report = FrameReport(CapturePhase.SEARCHING)
-        self.camera_status: CameraStatus | None = None
-        self.pitch: Pitch | None = None
-        self.assessment: Assessment | None = None
-        self._lock, self._closing = threading.RLock(), threading.Event()
+        self.folder: Final = folder
+        self.publisher: Final = StatePublisher()
+        self.event_log: Final = EventLog(folder)
+        self.match_recorder: Final = MatchRecorder(folder, config.settings.record)
+        self._config, self._set_up = config, TableSetUp(self.event_log, config.source.name, config.settings)
+        self._traces = TraceStore(folder)
+        self._replays = ReplayBuffer(folder, config.settings.replay_mb, self._traces.up_to)
+        self._health, self._placing = HealthMonitor(folder), PlacingTracker()
+        self._report = FrameReport(CapturePhase.SEARCHING)
+        self._camera_status: CameraStatus | None = None
+        self._pitch: Pitch | None = None
+        self._assessment: Assessment | None = None
+        self._failure: Failure | None = None
+        self._on_failure: Callable[[], None] = lambda: None
+        self._lock, self._opened, self._closing = threading.RLock(), threading.Event(), threading.Event()
         self._threads: list[threading.Thread] = []
-        self._positions, self._placing = PositionText(), PlacingTracker()
-        self._urgent, self._beat_at, self._played = True, 0.0, False
-        self._shown: object = None
-        self._guided: object = None
+        self._pulsed_at, self._status_posted_at, self._urgent = time.monotonic(), 0.0, True
+        self._posted_view: object = None
+        self._guide_inputs: object = None
         self._resume()
         with self.at_work():
-            self.post_set_up()
+            self._post_set_up()
 
-    @property
-    def settings(self) -> Settings:
-        return self.set_up.settings
-
-    @property
-    def position(self) -> Position | None:
-        """As the camera labels it, in the match's time. None while it cannot be trusted."""
-        position = self.report.position
-        sighted = position and position.steady and self.report.phase in SIGHTED
-        return self.logged_match.timeline.position(position) if position and sighted else None
-
-    @property
-    def swapped(self) -> bool:
-        """What the camera calls away is home."""
-        return self.logged_match.match.state.context.sides.swapped
-
-    def config(self) -> CaptureConfig:
-        with self._lock:
-            home, away = self.logged_match.colours
-            settings = replace(self.settings, home=home, away=away) if home and away else self.settings
-            return replace(self._config, settings=settings)
-
-    def start(self) -> None:
-        for job, every_s in ((self.pulse, PULSE_S), (self.do_chores, CHORES_S)):
+    def start(self, on_failure: Callable[[], None] = lambda: None) -> None:
+        """Start the threads that keep the clock and write to disk."""
+        self._on_failure = on_failure
+        for job, every_s in ((self.pulse, PULSE_S), (self.flush, FLUSH_S)):
             self._threads.append(threading.Thread(target=self._repeat, args=(job, every_s), daemon=True))
             self._threads[-1].start()
+
+    def wait_until_opened(self) -> None:
+        """Wait for the capture process's first message, or for its failure."""
+        self._opened.wait()
 
     def close(self) -> None:
         self._closing.set()
         for thread in self._threads:
             thread.join()
         self.match_recorder.close()
-        self.traces.keep(closing=True)
+        self._traces.keep(closing=True)
         self.event_log.close()
 
     @contextmanager
-    def at_work(self) -> Iterator[None]:
+    def at_work(self) -> Iterator[LoggedMatch]:
+        """Lock the session and give the present match. Whatever changed is published at the end of the block."""
         with self._lock:
             try:
-                yield
+                yield self._match
             finally:
                 self._publish()
 
+    @property
+    def logged_match(self) -> Any:
+        """The present match without the lock, for benchmarks and tests that only look at it."""
+        return self._match
+
+    @property
+    def settings(self) -> Settings:
+        return self._set_up.settings
+
+    @property
+    def failure(self) -> Failure | None:
+        return self._failure
+
+    @property
+    def pulsed_at(self) -> float:
+        """The uptime of the last pulse, by which the watchdog knows that the session is not stuck."""
+        return self._pulsed_at
+
+    def config(self) -> CaptureConfig:
+        """Return what a new capture process is started with, including the colours measured in this match."""
+        with self._lock:
+            home, away = self._match.colours
+            settings = replace(self.settings, home=home, away=away) if home and away else self.settings
+            return replace(self._config, settings=settings)
+
+    def status(self) -> StatusView:
+        with self._lock:
+            return self._status()
+
+    def position(self) -> Position:
+        """Return the position as the camera labels it, in the match's time. Decline if it cannot be trusted."""
+        with self._lock:
+            if position := self._trusted_position():
+                return position
+        raise Declined("no_picture")
+
+    def assessment(self) -> Assessment:
+        """Return the verdicts on the position. Decline if it cannot be trusted."""
+        with self._lock:
+            if self._trusted_position() and self._assessment:
+                return self._assessment
+        raise Declined("no_picture")
+
+    def replay(self, match_id: str, call: IssuedCall) -> bytes | None:
+        """Return a call's replay. It may wait for the video, so do not hold the lock."""
+        return self._replays.of_call(match_id, call, current=match_id == self._match.id)
+
+    def latest_replay(self) -> bytes | None:
+        return self._replays.latest()
+
+    def default_details(self) -> MatchDetails:
+        """Return the details of a match for which only the settings have been given."""
+        settings, unnamed = self.settings, Settings()
+        home = None if settings.home_name == unnamed.home_name else settings.home_name
+        away = None if settings.away_name == unnamed.away_name else settings.away_name
+        today = datetime.date.today().isoformat()
+        return MatchDetails(self._config.source.name, settings.table_number, today, home, away)
+
+    def begin_match(self, terms: Terms, details: MatchDetails, tap: str | None = None) -> LoggedMatch:
+        with self.at_work():
+            self._set_match(LoggedMatch.begin(self.event_log, self.settings, terms, details, tap))
+            return self._match
+
+    def set_table_number(self, number: int | None) -> None:
+        """Go by the number that a desk has given, or with None by the one in the settings."""
+        with self.at_work() as match:
+            self._set_up.set_table_number(number)
+            if number:
+                match.set_table_number(number)
+
+    def set_measures(self, measures: MeasuresRecord) -> bool:
+        """Save what was typed on the set-up screen, and return whether the table must be calibrated again."""
+        with self.at_work():
+            changed = self._set_up.set_measures(measures, self._camera_status)
+            self._post_set_up()
+            return changed
+
+    def check_spot(self) -> None:
+        """Measure the ball against the painted spot that it lies on."""
+        with self.at_work():
+            if not (self._pitch and self._camera_status):
+                raise Declined("no_picture")
+            self._set_up.check_spot(self.position(), self._pitch, self._camera_status)
+            self._post_set_up()
+
+    def save_colours(self, colours: Colours | None = None) -> None:
+        """Log the teams' colours, by default as last measured, so that a restarted camera labels them the same."""
+        with self._lock:
+            if colours and self._camera_status:
+                self._camera_status = replace(self._camera_status, colours=colours)
+            if colours := colours or (self._camera_status.colours if self._camera_status else None):
+                self._match.save_colours(colours)
+
+    def show_desk_link(self, view: DeskLinkView) -> None:
+        with self.at_work():
+            self.publisher.post("desk", view)
+
     def receive(self, message: CaptureMessage) -> None:
+        """Take a message from the capture process."""
         if isinstance(message, Failure):
-            self.failure = message
-            self.on_failure()
+            self._failure = message
+            self._on_failure()
         elif isinstance(message, PreviewPicture):
             if message.jpeg:
-                self.board.publish_picture(message.jpeg)
+                self.publisher.publish_picture(message.jpeg)
         else:
-            with self.at_work():
+            with self.at_work() as match:
+                offset_s = match.timeline.offset
                 if isinstance(message, FrameReport):
-                    self._take(message)
+                    self._take_report(message)
                 elif isinstance(message, CameraStatus):
-                    self.camera_status = message
-                    self.post_set_up()
-                elif isinstance(message, VideoSegment) and self.logged_match.timeline.offset is not None:
-                    self.replays.add(message, self.logged_match.timeline.offset)
-                    self.match_recorder.add(
-                        message, self.logged_match.timeline.offset, self.logged_match.id, self._in_play()
-                    )
+                    self._camera_status = message
+                    self._post_set_up()
+                elif isinstance(message, VideoSegment) and offset_s is not None:
+                    self._replays.add(message, offset_s)
+                    self.match_recorder.add(message, offset_s, match.id, self._in_play())
                 elif isinstance(message, TraceSegment):
-                    self.traces.add(message, self.logged_match.timeline.offset or 0.0)
-        self.opened.set()
+                    self._traces.add(message, offset_s or 0.0)
+        self._opened.set()
 
     def pulse(self) -> None:
-        with self.at_work():
-            self.pulsed_at = time.monotonic()
-            self.logged_match.keep_time()
-            position, guided = self.position, (self.assessment, self.logged_match.view, self.report.phase)
-            if guided != self._guided:
-                self._guided, guide = guided, position and self.logged_match.match.guide(position)
-                view = self._placing.view(guide, self.logged_match.fixture) if guide else {"places": [], "faults": []}
-                self.board.post("guide", view)
+        """Advance the match's clock, and update the placement guide."""
+        with self.at_work() as match:
+            self._pulsed_at = time.monotonic()
+            match.advance_clock()
+            if (inputs := (self._assessment, match.view, self._report.phase)) != self._guide_inputs:
+                self._guide_inputs, position = inputs, self._trusted_position()
+                guide = match.match.guide(position) if position else None
+                self.publisher.post("guide", self._placing.view(guide, match.details))
 
-    def do_chores(self) -> None:
-        self.replays.keep()
-        self.match_recorder.keep()
-        self.traces.keep()
+    def flush(self) -> None:
+        """Do the slow work with the disk. It takes no lock, so that no call waits for it."""
+        self._replays.flush()
+        self.match_recorder.flush()
+        self._traces.keep()
         self._health.read()
         if self.event_log.behind:
             self.event_log.append([], durable=True)
 
-    def begin(self, terms: Terms, fixture: MatchDetails, tap: str | None = None) -> None:
-        self._adopt(LoggedMatch.begin(self.event_log, self.settings, terms, fixture, tap), tap)
+    def _trusted_position(self) -> Position | None:
+        position = self._report.position
+        if position and position.steady and self._report.phase in TRACKING_PHASES:
+            return self._match.timeline.position(position)
+        return None
 
-    def renumber(self, number: int | None) -> None:
-        """While the table has joined a desk, it goes by the number given there."""
-        self.set_up.number = number
-        if number:
-            self.logged_match.move_to(number)
-
-    def usual_terms(self) -> Terms:
-        return self.settings.terms
-
-    def usual_fixture(self) -> MatchDetails:
-        settings, unnamed = self.settings, Settings()
-        home = None if settings.home_name == unnamed.home_name else settings.home_name
-        away = None if settings.away_name == unnamed.away_name else settings.away_name
-        return MatchDetails(
-            self._config.source.name, settings.table_number, datetime.date.today().isoformat(), home, away
-        )
-
-    def lose_sight(self) -> None:
-        self._take(FrameReport(CapturePhase.SEARCHING))
-
-    def post_set_up(self) -> None:
-        self.board.post("set_up", self.set_up.view(self.camera_status, self.pitch))
+    def _post_set_up(self) -> None:
+        self.publisher.post("set_up", self._set_up.view(self._camera_status, self._pitch))
 
     def _resume(self) -> None:
-        """A file's match that nobody refereed was only one playing of it, and the next playing is another."""
+        """Go on with this source's last match. A video file starts a new one, unless someone refereed the last."""
         last = self.event_log.newest("fixture")
         if last and (last.body["refereed"] or self._config.live) and last.body["source"] == self._config.source.name:
-            rows = self.event_log.rows(last.match)
-            self._adopt(LoggedMatch(self.event_log, self.settings, rows), rows[0].tap)
+            self._set_match(LoggedMatch(self.event_log, self.settings, self.event_log.rows(last.match)))
         else:
-            self._begin_playing()
+            self._begin_unrefereed_match()
 
-    def _begin_playing(self) -> None:
-        self.begin(replace(self.usual_terms(), recording=True), self.usual_fixture())
+    def _begin_unrefereed_match(self) -> None:
+        terms = replace(self.settings.terms, recording=True)
+        self._set_match(LoggedMatch.begin(self.event_log, self.settings, terms, self.default_details(), None))
+
+    def _set_match(self, match: LoggedMatch) -> None:
+        self._match, self._calls_published, self._match_has_frames = match, len(match.calls), False
+        self._replays.clear()
 
     def _in_play(self) -> bool:
-        """Before any kick-off, a table may stand unused for hours."""
-        logged_match = self.logged_match
-        stirred = bool(logged_match.calls) and logged_match.timeline.now() - logged_match.calls[-1]["t"] < STIRRED_S
-        return not logged_match.match.idle and (stirred or logged_match.standing.period is not Period.OPENING)
+        """Return whether there is anything to record. Before any kick-off, a table may stand unused for hours."""
+        match = self._match
+        active = bool(match.calls) and match.now() - match.calls[-1]["t"] < ACTIVE_S
+        return not match.match.idle and (active or match.standing.period is not Period.OPENING)
 
-    def _adopt(self, logged_match: LoggedMatch, tap: str | None) -> None:
-        self.logged_match, self.begun_by = logged_match, tap
-        self._announced, self._played = len(logged_match.calls), False
-        self.replays.forget()
-
-    def _take(self, report: FrameReport) -> None:
-        before, self.report = self.report, report
+    def _take_report(self, report: FrameReport) -> None:
+        before, self._report = self._report, report
         if report.phase is CapturePhase.INTERRUPTED:
-            self.report = replace(report, warnings=report.warnings or before.warnings)
+            self._report = replace(report, warnings=report.warnings or before.warnings)
         self._urgent |= report.phase is not before.phase
-        if (
-            report.phase in (CapturePhase.INTERRUPTED, CapturePhase.CAMERA_LOST)
-            and self.camera_status
-            and not all(self.logged_match.colours)
-        ):
-            self.logged_match.keep_colours(self.camera_status.colours)  # as a kick-off would have
+        if report.phase in (CapturePhase.INTERRUPTED, CapturePhase.CAMERA_LOST) and not all(self._match.colours):
+            self.save_colours()  # as a kick-off would have
         if report.phase is CapturePhase.SEARCHING and before.phase is not CapturePhase.SEARCHING:
-            self.pitch = self.assessment = self.camera_status = None
-            self.board.withdraw("position")
-            self._positions = PositionText()
-            self.logged_match.lose_sight()
-            self.post_set_up()
-            if self._played and not (self.logged_match.fixture.refereed or self._config.live):
-                self._begin_playing()
+            self._forget_source()
         if not (report.position and report.pitch):
             return
-        if report.pitch != self.pitch:
-            self.pitch = report.pitch
-            self.board.post("pitch", {**pitch_record(report.pitch)})
-            self.post_set_up()
-        timeline, self._played = self.logged_match.timeline, True
+        if report.pitch != self._pitch:
+            self._pitch = report.pitch
+            self.publisher.post("pitch", pitch_record(report.pitch))
+            self._post_set_up()
+        timeline, self._match_has_frames = self._match.timeline, True
         if report.phase is CapturePhase.PLAYING or timeline.offset is None:
             timeline.follow(report.position.t, report.uptime)
-        position = timeline.position(report.position)
-        if assessment := self.logged_match.see(position, report.pitch, [*map(timeline.fact, report.facts)]):
-            self.assessment = assessment
-            record = {"t": round(float(position.t), 4), **overlays_view(assessment)}
-            self.board.post("position", record, self._positions.fields(assessment))
+        position, facts = timeline.position(report.position), [*map(timeline.fact, report.facts)]
+        if assessment := self._match.judge(position, report.pitch, facts):
+            self._assessment = assessment
+            self.publisher.post("position", position_view(assessment))
+
+    def _forget_source(self) -> None:
+        """Drop all that was measured, because the source is being opened again."""
+        self._pitch = self._assessment = self._camera_status = None
+        self.publisher.withdraw("position")
+        self._match.forget_source()
+        self._post_set_up()
+        if self._match_has_frames and not (self._match.details.refereed or self._config.live):
+            self._begin_unrefereed_match()
 
     def _publish(self) -> None:
-        logged_match = self.logged_match
-        for call in logged_match.calls[self._announced :]:
+        match = self._match
+        for call in match.calls[self._calls_published :]:
             self._urgent = True
-            self._keep_evidence(call)
-        self._announced = len(logged_match.calls)
-        if logged_match.view is not self._shown:
-            self._shown = logged_match.view
-            self._urgent |= self.board.post("match", logged_match.view)
-        if self._urgent or time.monotonic() - self._beat_at >= HEARTBEAT_S:
-            self._beat_at = time.monotonic()
-            self.board.post("status", self._status())
-        self.board.publish(logged_match.id, logged_match.calls, logged_match.timeline.now(), self._urgent)
+            if not Kind(call["kind"]).commentary:
+                self._request_replay(call)
+        self._calls_published = len(match.calls)
+        if match.view is not self._posted_view:
+            self._posted_view = match.view
+            self._urgent |= self.publisher.post("match", match.view)
+        if self._urgent or time.monotonic() - self._status_posted_at >= HEARTBEAT_S:
+            self._status_posted_at = time.monotonic()
+            self.publisher.post("status", self._status())
+        self.publisher.publish(match.id, match.calls, match.now(), self._urgent)
         self._urgent = False
 
-    def _keep_evidence(self, call: Record) -> None:
-        if Kind(call["kind"]).commentary:
-            return
-        self.replays.owe(self.logged_match.id, call)
-        if (camera_status := self.camera_status) and camera_status.table:
+    def _request_replay(self, call: IssuedCall) -> None:
+        """Have a call's replay saved, with the calibration and the settings that are needed to judge it again."""
+        self._replays.request(self._match.id, call)
+        if self._camera_status and (table := self._camera_status.table):
             if call["kind"] == Kind.START:
-                self.logged_match.keep_colours(camera_status.colours)
-            home, away = self._colours()
-            ends, readings = self.logged_match.standing.ends, self.logged_match.terms.readings
-            settings = Settings(self.settings.pitch_mm, self.settings.camera_height_mm, home, away)
-            text = as_toml(
-                replace(settings, home_end=None if ends.source is EndsFrom.GUESSED else ends.home, readings=readings)
+                self.save_colours()
+            ends = self._match.standing.ends
+            settings = replace(
+                Settings(self.settings.pitch_mm, self.settings.camera_height_mm, *self._colours()),
+                home_end=None if ends.source is EndsFrom.GUESSED else ends.home,
+                readings=self._match.terms.readings,
             )
-            self.replays.calibration = {"table": camera_status.table, "settings": text}
+            self._replays.calibration = {"table": table, "settings": as_toml(settings)}
 
     def _colours(self) -> Colours:
-        """Of home and away as the match knows them: as measured, or else as given."""
-        home, away = self.camera_status.colours if self.camera_status else (None, None)
+        """Return the colours of the match's home and away teams: as measured, or else as given."""
+        home, away = self._camera_status.colours if self._camera_status else (None, None)
         home, away = home or self.settings.home, away or self.settings.away
-        return (away, home) if self.swapped else (home, away)
+        return (away, home) if self._match.labels_swapped else (home, away)
 
-    def _status(self) -> Record:
-        logged_match, report = self.logged_match, self.report
+    def _status(self) -> StatusView:
+        match, report = self._match, self._report
         troubles = {
             "not_saved": self.event_log.behind,
-            "disk_full": self.replays.disk_full,
+            "disk_full": self._replays.disk_full,
             "not_recording": self.match_recorder.stopped,
             **self._health.troubles(),
             "shedding": report.capture_stats and report.capture_stats.shed,
             "side_error": report.side_error,
-            "clock_unsure": logged_match.clock_unsure,
-            "ends_guessed": self.assessment and logged_match.standing.ends.source is EndsFrom.GUESSED,
+            "clock_unsure": match.clock_unsure,
+            "ends_guessed": self._assessment and match.standing.ends.source is EndsFrom.GUESSED,
         }
         return {
             "phase": report.phase,
-            "t": round(logged_match.timeline.now(), 3),
-            "clock": logged_match.clock(),
+            "t": round(match.now(), 3),
+            "clock": match.clock(),
             "source": self._config.source.name,
             "synthetic": self._config.synthetic,
             "colours": dict(zip(("home", "away"), self._colours(), strict=True)),
             "dropped_frames": report.dropped_frames,
             "health": self._health.view(report, self.match_recorder),
             "troubles": [name for name, present in troubles.items() if present],
-            "warnings": report.warnings,
+            "warnings": [*report.warnings],
         }
 
     def _repeat(self, job: Callable[[], None], every_s: float) -> None:

@@ -30,7 +30,7 @@ from service.failures import CameraLost, Failure
 from service.settings.address import Address
 from service.system.logs import start_logging
 
-TICK_S = 0.05
+POLL_S = 0.05
 SILENT_S = 2.0  # after this the page is told that the verdicts are not current
 HUNG_S = 15.0  # long enough for a refit on a slow machine
 HUNG_SEARCHING_S = 60.0  # loading and the first calibration take longest
@@ -38,19 +38,21 @@ SLOW_PHASES = (CapturePhase.SEARCHING, CapturePhase.NO_PITCH, CapturePhase.CAMER
 RESTART_WAITS_S = (0.2, 1.0, 3.0, 10.0)  # by how many short-lived processes there have been in a row
 HEALTHY_S = 30.0
 PICTURE_EVERY_S = 0.1
-ERRAND_S = 4.0
+REPLY_TIMEOUT_S = 4.0
 
 logger = logging.getLogger(__name__)
 
 
 class CaptureControl(Protocol):
+    """What the referee's actions need of a supervisor."""
+
     def ask(self, capture_request: CaptureRequest) -> CaptureReply: ...
 
     def restart(self) -> None: ...
 
 
 class Supervisor:
-    """The three functions are called on the supervisor's own thread, `config` at each start."""
+    """Runs the capture process and passes on its messages. It calls its three callbacks on its own thread."""
 
     def __init__(
         self,
@@ -62,10 +64,10 @@ class Supervisor:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
         self._process: BaseProcess | None = None
-        self._ever_heard = self._restarting = False
-        self._lost: FrameReport | None = None  # the last word, if it was that the camera is lost
-        self._chosen: Address | None = None  # the camera that has shown the pitch. No other may stand in for it
-        self.turned_at = time.monotonic()  # when it last got on with its work
+        self._has_started = self._restarting = False
+        self._lost_report: FrameReport | None = None  # the last report, if it said that the camera is lost
+        self._camera: Address | None = None  # the camera that has shown the pitch. No other may stand in for it
+        self.looped_at = time.monotonic()  # for the watchdog
         self._asking, self._sending = threading.Lock(), threading.Lock()
         self._to_capture: Connection | None = None
         self._reply, self._replied = CaptureReply(), threading.Event()
@@ -81,18 +83,18 @@ class Supervisor:
             self._thread.join()
 
     def restart(self) -> None:
-        """Nothing more is heard from the present process."""
+        """Have the capture process replaced. No more of its messages are passed on."""
         self._restarting = True
 
     def ask(self, capture_request: CaptureRequest) -> CaptureReply:
-        """One errand at a time, so that a hung process can never fill the pipe."""
+        """Send a request and wait for the reply. One goes at a time, so that a hung process cannot fill the pipe."""
         with self._asking:
             if not self._replied.is_set():
                 return CaptureReply()
             self._reply = CaptureReply()
             self._replied.clear()
             self._send(capture_request)
-            self._replied.wait(ERRAND_S)
+            self._replied.wait(REPLY_TIMEOUT_S)
             return self._reply
 
     def _send(self, capture_request: CaptureRequest | None) -> None:
@@ -109,22 +111,25 @@ class Supervisor:
             # Ctrl-C reaches the whole process group, but is the server's to handle. Children inherit this mask.
             resource_tracker.ensure_running()  # first, since it clears the mask
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        short_lives = 0
+        quick_exits = 0
         try:
             if self._config().wait:  # the pages open at once, whatever the camera does
-                self._ever_heard = True
+                self._has_started = True
                 self._receive(FrameReport(CapturePhase.SEARCHING))
             while not self._stopping.is_set():
-                born = time.monotonic()
+                started_at = time.monotonic()
                 self._run_one()
-                logger.info("the capture process ended after %.0f s", time.monotonic() - born)
+                logger.info("the capture process ended after %.0f s", time.monotonic() - started_at)
                 self._receive(
-                    self._lost or FrameReport(CapturePhase.SEARCHING if self._restarting else CapturePhase.INTERRUPTED)
+                    self._lost_report
+                    or FrameReport(CapturePhase.SEARCHING if self._restarting else CapturePhase.INTERRUPTED)
                 )
-                short_lives = 0 if self._restarting or time.monotonic() - born > HEALTHY_S else short_lives
-                longest = 1 if self._lost else len(RESTART_WAITS_S) - 1  # a loose cable is no reason to wait long
-                self._stopping.wait(RESTART_WAITS_S[min(short_lives, longest)])
-                short_lives += 1
+                quick_exits = 0 if self._restarting or time.monotonic() - started_at > HEALTHY_S else quick_exits
+                longest = (
+                    1 if self._lost_report else len(RESTART_WAITS_S) - 1
+                )  # a loose cable is no reason to wait long
+                self._stopping.wait(RESTART_WAITS_S[min(quick_exits, longest)])
+                quick_exits += 1
         except Failure as failure:
             self._receive(failure)
         except Exception as error:  # a page that went on showing old verdicts would be worse than none
@@ -132,12 +137,13 @@ class Supervisor:
             raise
 
     def _run_one(self) -> None:
+        """Start a capture process, and return when it has ended."""
         spawn = multiprocessing.get_context("spawn")
         from_capture, to_server = spawn.Pipe(duplex=False)
         from_server, to_capture = spawn.Pipe(duplex=False)
         self._restarting = False
         config = self._config()
-        config = replace(config, source=self._chosen or config.source)
+        config = replace(config, source=self._camera or config.source)
         process = spawn.Process(target=_capture_main, args=(config, to_server, from_server), daemon=True)
         with from_capture, to_capture:
             with to_server, from_server:
@@ -152,41 +158,41 @@ class Supervisor:
                 process.join()
                 with self._sending:
                     self._to_capture = None
-        if not (self._ever_heard or self._restarting or self._stopping.is_set()):
+        if not (self._has_started or self._restarting or self._stopping.is_set()):
             raise Failure("the capture process could not start")
 
     def _relay(self, from_capture: Connection) -> None:
+        """Pass on messages until the process ends, fails or hangs, or is no longer wanted."""
         phase, heard_at, asked_at, asked = CapturePhase.SEARCHING, time.monotonic(), 0.0, False
         while not (self._stopping.is_set() or self._restarting):
-            if from_capture.poll(TICK_S) and not self._restarting:
+            if from_capture.poll(POLL_S) and not self._restarting:
                 try:
                     message = from_capture.recv()
                 except OSError:  # it died in the middle of a message
                     return
                 if isinstance(message, Failure):
-                    if not self._ever_heard:
+                    if not self._has_started:
                         raise message
                     if isinstance(message, CameraLost):
-                        self._lost = FrameReport(CapturePhase.CAMERA_LOST, warnings=(str(message),))
+                        self._lost_report = FrameReport(CapturePhase.CAMERA_LOST, warnings=(str(message),))
                         return
-                    self._receive(
-                        FrameReport(CapturePhase.INTERRUPTED, warnings=(str(message),))
-                    )  # the match goes on by hand
+                    # The match goes on by hand.
+                    self._receive(FrameReport(CapturePhase.INTERRUPTED, warnings=(str(message),)))
                     return
                 if isinstance(message, FrameReport):
                     phase, heard_at = message.phase, time.monotonic()
-                    self._chosen = message.camera or self._chosen
-                    self._lost = message if phase is CapturePhase.CAMERA_LOST else None
-                    if self._lost and not self._ever_heard:
+                    self._camera = message.camera or self._camera
+                    self._lost_report = message if phase is CapturePhase.CAMERA_LOST else None
+                    if self._lost_report and not self._has_started:
                         raise CameraLost(message.warnings[0])
                 elif isinstance(message, PreviewPicture):
                     asked = False
                 elif isinstance(message, CaptureReply):
                     self._reply = message
                     self._replied.set()
-                self._ever_heard = True
+                self._has_started = True
                 self._receive(message)
-            now = self.turned_at = time.monotonic()
+            now = self.looped_at = time.monotonic()
             if now - heard_at > (HUNG_SEARCHING_S if phase in SLOW_PHASES else HUNG_S):
                 return
             if now - heard_at > SILENT_S and phase is CapturePhase.PLAYING:
@@ -199,6 +205,7 @@ class Supervisor:
 
 
 def _capture_main(config: CaptureConfig, to_server: Connection, from_server: Connection) -> None:
+    """Run in the capture process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_process()
     start_logging()

@@ -18,7 +18,7 @@ STALL_S = 1.5  # frames may be this late before time goes on without them
 
 @cache
 def boot() -> str | None:
-    """Uptimes compare only within one boot. None where the system does not name it."""
+    """Return the id of this boot, or None if the system has none. Uptimes compare only within one boot."""
     try:
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     except OSError:
@@ -28,32 +28,36 @@ def boot() -> str | None:
 class Timeline:
     def __init__(self, t: float = 0.0, uptime: float | None = None) -> None:
         self._t, self._uptime = t, time.monotonic() if uptime is None else uptime
-        self._told = t
+        self._latest = t
         self.offset: float | None = None  # from the frames' time to the match's; None until a source's first frame
 
     def now(self) -> float:
         return self.reading()[0]
 
     def reading(self) -> tuple[float, float]:
-        """The match's time and the uptime, from one look: a pause between two looks would be lost at a restart."""
+        """Return the match's time and the uptime from one reading: a pause between two would be lost at a restart."""
         uptime = time.monotonic()
-        self._told = max(self._told, self._t + uptime - self._uptime)
-        return self._told, uptime
+        self._latest = max(self._latest, self._t + uptime - self._uptime)
+        return self._latest, uptime
 
     @property
     def stalled(self) -> bool:
+        """Whether frames have stopped coming."""
         return self.offset is None or time.monotonic() - self._uptime > STALL_S
 
     def follow(self, frame_t: float, uptime: float) -> None:
+        """Set the match's time from a frame, which was taken at `uptime`."""
         expected = self._t + uptime - self._uptime
         if self.offset is None or expected - (frame_t + self.offset) > STALL_S:  # a file that was held
             self.offset = expected - frame_t
         self._t, self._uptime = frame_t + self.offset, uptime
 
     def position(self, position: Position) -> Position:
+        """Return a position in the match's time."""
         return replace(position, t=position.t + (self.offset or 0.0))
 
     def fact(self, fact: Fact) -> Fact:
+        """Return a fact in the match's time."""
         t = fact.t + (self.offset or 0.0)
         if isinstance(fact, Flick):
             return replace(fact, t=t, before=self.position(fact.before))

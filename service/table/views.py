@@ -1,24 +1,28 @@
-"""A match as the JSON values of docs/api.md."""
+"""Turns the match engine's values into the JSON of schemas.py."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import cast
 
 from rules.conditions.assessment import Assessment
 from rules.match import Match, Standing
-from rules.values.calls import OWN_GOAL, Call, Period
+from rules.values.calls import OWN_GOAL, Call
 from rules.values.placings import Fault, Progress
 from rules.values.position import Team
 from rules.values.refusals import Refused
-from service.storage.records import Record, call_record
+from service.storage.positions import position_record
+from service.storage.records import call_record
+from service.storage.schemas import MarginRecord, ScoreRecord, SheetRecord, ShotRecord, WordedCall
+from service.table.schemas import FaultView, OpenCallView, PlaceView, PlayView, PositionView, StandingView
 from service.wording.calls import call_text, fault_text
 from service.wording.catalogue import LANGUAGES
 
 
 @dataclass(frozen=True)
 class MatchDetails:
-    """What a match is known by. A name that is None is "home" or "away" in the reader's language."""
+    """Where and when a match is played, and by whom. A name that is None is shown as "home" or "away"."""
 
     source: str
     table: int
@@ -31,35 +35,33 @@ class MatchDetails:
         return {Team.HOME: self.home, Team.AWAY: self.away}
 
 
-def call_view(call: Call, decided: float, fixture: MatchDetails) -> Record:
-    said = {language: call_text(call, language, fixture.names()) for language in LANGUAGES}
-    judged = call.judgement
-    measured = judged and judged.margin_mm is not None and judged.sigma_mm is not None
-    margin = {"margin": _rounded(judged.margin_mm), "sigma": _rounded(judged.sigma_mm)} if judged and measured else {}
-    return {**call_record(call, decided), **margin, "id": call.id, "words": said}
+def call_view(call: Call, decided: float, details: MatchDetails) -> WordedCall:
+    words = {language: call_text(call, language, details.names()) for language in LANGUAGES}
+    margin: MarginRecord = {}
+    if (judged := call.judgement) and judged.margin_mm is not None and judged.sigma_mm is not None:
+        margin = {"margin": _rounded(judged.margin_mm), "sigma": _rounded(judged.sigma_mm)}
+    return {**call_record(call, decided), **margin, "id": call.id, "words": words}
 
 
-class OpenCallViews:
-    """Each is worded once. Every goal stays open, so wording all for each entry would slow a match as it went on."""
+class OpenCallCache:
+    """Caches the views of open calls. Every goal stays open, so wording them all each time would slow a long match."""
 
     def __init__(self) -> None:
-        self._known: dict[str, tuple[object, Record]] = {}  # by id: what it was made from, and the view
+        self._views: dict[str, tuple[object, OpenCallView]] = {}  # by call id: the inputs, and the view
 
-    def of(self, standing: Standing, fixture: MatchDetails, numbers: Mapping[str, int]) -> list[Record]:
-        known, self._known, views = self._known, {}, []
+    def views(self, standing: Standing, details: MatchDetails, numbers: Mapping[str, int]) -> list[OpenCallView]:
+        cached, self._views = self._views, {}
         for each in standing.calls:
-            number = numbers.get(call_id := each.call.id)
-            made_from, view = known.get(call_id, (None, {}))
-            if made_from != (each, fixture, number):
-                view = call_view(each.call, each.call.t, fixture)
-                view |= {"number": number, "waiting": each.waiting, "answers": each.answers}
-            self._known[call_id] = (each, fixture, number), view
-            views.append(view)
-        return views
+            call, number = each.call, numbers.get(each.call.id)
+            inputs, hit = (each, details, number), cached.get(call.id)
+            if hit is None or hit[0] != inputs:
+                worded = call_view(call, call.t, details)
+                hit = inputs, OpenCallView(**worded, number=number, waiting=each.waiting, answers=[*each.answers])
+            self._views[call.id] = hit
+        return [view for _, view in self._views.values()]
 
 
-def standing_view(standing: Standing, open_calls: list[Record]) -> Record:
-    """Without the clock's reading, so that it changes only when something happens."""
+def standing_view(standing: Standing, open_calls: list[OpenCallView]) -> StandingView:
     return {
         "mode": standing.mode,
         "scope": standing.scope,
@@ -68,74 +70,91 @@ def standing_view(standing: Standing, open_calls: list[Record]) -> Record:
         "over": standing.over,
         "clock_running": standing.clock_running,
         "length_s": standing.length_s,
-        "score": dict(standing.score),
+        "score": _score(standing),
         "home_end": standing.ends.home.name.lower(),
         "ends_from": standing.ends.source,
-        "play": standing.play and asdict(standing.play),
+        "play": cast(PlayView, asdict(standing.play)) if standing.play else None,
         "next_to_start": standing.next_to_start,
         "open": open_calls,
         "cards": [{"team": each.team, "card": each.card} for each in standing.bookings],
-        "shots": [{"team": shot.team, "scored": shot.scored} for shot in standing.shots],
+        "shots": _shots(standing),
     }
 
 
-def sheet_view(match: Match, standing: Standing, fixture: MatchDetails) -> Record:
+def sheet_record(match: Match, standing: Standing, details: MatchDetails) -> SheetRecord:
     try:
         result = match.score_sheet()
     except Refused:
         result = None
-    goals = [goal for goal in match.state.goals if goal.counted]
     return {
-        **asdict(fixture),
+        "source": details.source,
+        "table": details.table,
+        "date": details.date,
+        "home": details.home,
+        "away": details.away,
+        "refereed": details.refereed,
         "final": result is not None,
-        "score": dict(standing.score),
-        "winner": result and result.winner,
-        "forfeited_by": result and result.forfeited_by,
+        "score": _score(standing),
+        "winner": result.winner if result else None,
+        "forfeited_by": result.forfeited_by if result else None,
         "goals": [
-            {"team": goal.call.team, "own": goal.call.rule == OWN_GOAL, **_when(goal.period, goal.played_s)}
-            for goal in goals
+            {
+                "team": goal.call.team,
+                "own": goal.call.rule == OWN_GOAL,
+                "period": goal.period,
+                "played_s": _rounded(goal.played_s, 1),
+            }
+            for goal in match.state.goals
+            if goal.counted and goal.call.team
         ],
         "cards": [
-            {"team": each.team, "card": each.card, **_when(each.period, each.played_s)} for each in standing.bookings
+            {"team": each.team, "card": each.card, "period": each.period, "played_s": _rounded(each.played_s, 1)}
+            for each in standing.bookings
         ],
-        "shots": [{"team": shot.team, "scored": shot.scored} for shot in standing.shots],
+        "shots": _shots(standing),
     }
 
 
-def overlays_view(assessment: Assessment) -> Record:
+def position_view(assessment: Assessment) -> PositionView:
     position = assessment.position
     return {
+        "t": _rounded(position.t, 4),
         "offside_lines": [
             {"x": _rounded(line.x_mm), "defender": int(line.defender.id), "sure": bool(line.sure)}
             for line in assessment.offside_lines
         ],
-        "ring": _rounded(assessment.ring_mm),
+        "ring": None if assessment.ring_mm is None else _rounded(assessment.ring_mm),
         "blind_spots": [{edge: round(float(mm)) for edge, mm in asdict(spot).items()} for spot in position.blind_spots],
+        **position_record(assessment),
     }
 
 
-def fault_view(fault: Fault, fixture: MatchDetails) -> Record:
-    said = {language: fault_text(fault, language, fixture.names()) for language in LANGUAGES}
+def fault_view(fault: Fault, details: MatchDetails) -> FaultView:
+    words = {language: fault_text(fault, language, details.names()) for language in LANGUAGES}
     figure = None if fault.figure is None else int(fault.figure)
-    return {"rule": fault.rule, "flaw": fault.flaw, "figure": figure, "sure": bool(fault.sure), "words": said}
+    return {"rule": fault.rule, "flaw": fault.flaw, "figure": figure, "sure": bool(fault.sure), "words": words}
 
 
-def place_view(progress: Progress, there: bool) -> Record:
+def place_view(progress: Progress, there: bool) -> PlaceView:
     target, place = progress.target, progress.target.place
     return {
         "rule": target.rule,
         "ball": target.ball,
         "figure": None if target.figure is None else int(target.figure),
         "team": target.team,
-        "place": place and {"x": _rounded(place.x), "y": _rounded(place.y), "radius": _rounded(place.radius)},
-        "left": _rounded(progress.left_mm, 1),
+        "place": {"x": _rounded(place.x), "y": _rounded(place.y), "radius": _rounded(place.radius)} if place else None,
+        "left": None if progress.left_mm is None else _rounded(progress.left_mm, 1),
         "there": bool(there),
     }
 
 
-def _when(period: Period, played_s: float) -> Record:
-    return {"period": period, "played_s": _rounded(played_s, 1)}
+def _score(standing: Standing) -> ScoreRecord:
+    return {"home": standing.score[Team.HOME], "away": standing.score[Team.AWAY]}
 
 
-def _rounded(value: float | None, digits: int = 2) -> float | None:
-    return None if value is None else round(float(value), digits)
+def _shots(standing: Standing) -> list[ShotRecord]:
+    return [{"team": shot.team, "scored": shot.scored} for shot in standing.shots]
+
+
+def _rounded(value: float, digits: int = 2) -> float:
+    return round(float(value), digits)

@@ -1,4 +1,4 @@
-"""Who is the referee. A table has one secret key, which its QR code carries and its PIN earns."""
+"""Decides who is the referee. A table has one secret key, which is in its QR code and is given for its PIN."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ TRIES_EACH, TRIES_ALL = 5, 30  # wrong ones in a window. A day of guessing has o
 
 
 class Access:
+    """The PIN and the key, kept in access.json, and the rate limit on wrong PINs."""
+
     def __init__(self, folder: Path, renew: bool = False, clock: Callable[[], float] = time.monotonic) -> None:
         path, self._clock = folder / "access.json", clock
         self._wrong: deque[tuple[float, str]] = deque()
@@ -48,11 +50,12 @@ class Access:
         return f"{self.pin[:4]} {self.pin[4:]}"
 
     def knows(self, connection: HTTPConnection) -> bool:
+        """Return whether a request carries the key, as a bearer token or a cookie."""
         bearer = connection.headers.get("authorization", "").removeprefix("Bearer ")
         return _same(bearer, self.key) or _same(connection.cookies.get(self.cookie, ""), self.key)
 
     def pair(self, code: str, client: str) -> None:
-        """The key is too long to guess, so it is always taken: guessers cannot lock the referee out."""
+        """Check a PIN or a key. The key is too long to guess, so it has no rate limit to lock the referee out."""
         if _same(code, self.key):
             return
         now, wrong = self._clock(), self._wrong
@@ -65,12 +68,12 @@ class Access:
             raise Declined("wrong_pin")
 
     def remember(self, response: Response) -> None:
-        """Keeps the browser that gets this response paired."""
+        """Set the cookie that keeps a browser paired."""
         response.set_cookie(self.cookie, self.key, PAIRED_S, httponly=True, samesite="strict")
 
 
 def require_referee(access: Access | None, connection: HTTPConnection) -> None:
-    """With no `access`, whoever can reach the table is its referee."""
+    """Decline a caller who is not paired. With no `access`, every caller is the referee."""
     if access and not access.knows(connection):
         raise Declined("not_paired")
 

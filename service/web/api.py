@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import datetime
 import json
-from typing import Any
+from dataclasses import replace
+from typing import cast
 
 import segno
 from fastapi import APIRouter, Request, Response
 
 from rules.match import OFFENCES
+from service.storage.records import compact
+from service.storage.schemas import MeasuresRecord, ReplayRecord
 from service.table.declines import Declined
-from service.table.referee_actions import RefereeActions, bundle_name
+from service.table.history import MatchHistory
+from service.table.referee_actions import RefereeActions
+from service.table.schemas import CallWithFate, DecisionReceipt, NewestMessages, NewMatchReceipt, SheetView
 from service.table.session import TableSession
+from service.table.wrong_calls import WrongCallStore, bundle_name
 from service.web import forms
 from service.web.access import Access, require_referee
+from service.web.schemas import AccessCodes, OffenceView, PairingKey, TableInfo
 from service.wording.calls import offence_names
 
-Json = dict[str, Any]
-
+JSON = "application/json"
 MEASURES = {"pitch": "pitch_mm", "camera_height": "camera_height_mm", "corners": "corners_px"}
 
 
@@ -26,23 +32,25 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     routes = APIRouter()
 
     @routes.get("/table")
-    async def table(request: Request) -> Json:
+    async def table(request: Request) -> TableInfo:
         """The table's number and language, and whether the caller may change anything."""
         settings, paired = session.settings, access is None or access.knows(request)
         return {"number": settings.table_number, "language": settings.language, "referee": paired}
 
-    @routes.get("/state")
-    async def state() -> Json:
+    @routes.get("/state", response_model=NewestMessages)
+    async def state() -> Response:
         """The newest message of each type but `calls`."""
-        return {topic: json.loads(text) for topic, text in session.board.snapshot.texts.items()}
+        messages = {topic: json.loads(text) for topic, text in session.publisher.snapshot.texts.items()}
+        return Response(compact(messages), media_type=JSON)
 
     @routes.get("/offences")
-    async def offences() -> list[Json]:
+    async def offences() -> list[OffenceView]:
         """The clauses that `penalise` takes."""
         return [{"rule": rule, "words": offence_names(rule)} for rule in OFFENCES]
 
     @routes.post("/pair")
-    async def pair(form: forms.PairingForm, request: Request, response: Response) -> Json:
+    async def pair(form: forms.PairingForm, request: Request, response: Response) -> PairingKey:
+        """Exchange the PIN for the referee's key, and a cookie that holds it."""
         if access is None:
             return {"key": None}
         access.pair(form.code, request.client.host if request.client else "")
@@ -50,89 +58,104 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
         return {"key": access.key}
 
     @routes.get("/codes")
-    def codes(request: Request) -> Json:
+    def codes(request: Request) -> AccessCodes:
         """QR codes to watch and to referee, and the PIN. Only for the referee."""
         require_referee(access, request)
         address = shared_address(request)
-        links = {"watch": f"{address}watch", "referee": access and f"{address}#key={access.key}"}
-        pictures = {
-            name: link and segno.make_qr(link).svg_data_uri(light="#fff", scale=4) for name, link in links.items()
+        return {
+            "address": address,
+            "pin": access.pin if access else None,
+            "watch": _qr_code(f"{address}watch"),
+            "referee": _qr_code(f"{address}#key={access.key}") if access else None,
         }
-        return {"address": address, "pin": access and access.pin, **pictures}
 
     @routes.patch("/set-up", status_code=204)
-    def give_measures(form: forms.MeasuresForm) -> None:
-        referee.give({MEASURES[name]: getattr(form, name) for name in form.model_fields_set})
+    def set_measures(form: forms.MeasuresForm) -> None:
+        """Give the pitch's size, the camera's height or the corners. The table is then calibrated again."""
+        measures = {MEASURES[name]: getattr(form, name) for name in form.model_fields_set}
+        referee.set_measures(cast(MeasuresRecord, measures))
 
     @routes.post("/set-up/spot", status_code=204)
     def check_spot() -> None:
-        """Measures the ball against the painted spot that it lies on."""
-        referee.check_spot()
+        """Measure the ball against the painted spot that it lies on."""
+        session.check_spot()
 
     @routes.post("/set-up/claim", status_code=204)
     def claim(form: forms.ClaimForm) -> None:
+        """Say which team a figure belongs to."""
         referee.claim(form.tap, form.figure, form.team)
 
-    @routes.post("/close-up", response_class=Response)
+    @routes.post("/close-up", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
     def close_up(form: forms.CloseUpForm) -> Response:
+        """A picture of one verdict, enlarged."""
         return Response(referee.close_up(form.condition, form.figure), media_type="image/jpeg")
 
-    @routes.get("/replay")
+    @routes.get("/replay", response_model=ReplayRecord)
     def last_ten_seconds(request: Request) -> Response:
+        """A replay of the last ten seconds."""
         require_referee(access, request)
-        if replay := session.replays.last():
-            return Response(replay, media_type="application/json")
+        if replay := session.latest_replay():
+            return Response(replay, media_type=JSON)
         raise Declined("no_replay")
 
     return routes
 
 
-def match_routes(referee: RefereeActions, access: Access | None) -> APIRouter:
+def match_routes(session: TableSession, referee: RefereeActions, access: Access | None) -> APIRouter:
     routes = APIRouter(prefix="/matches")
+    history = MatchHistory(session)
+    wrong_calls = WrongCallStore(session.folder, history)
 
     @routes.get("")
-    def matches() -> list[Json]:
-        return referee.sheets()
+    def matches() -> list[SheetView]:
+        """The score sheet of the present match, and then those of past ones."""
+        return history.sheets()
 
     @routes.post("")
-    def new_match(form: forms.NewMatchForm) -> Json:
-        terms = {
-            "half_s": form.half_minutes and form.half_minutes * 60,
-            **form.model_dump(include={"draw", "mode", "scope"}),
-        }
-        fixture = {name: getattr(form, name) for name in form.model_fields_set & {"home", "away"}}
-        fixture |= {"date": form.date.isoformat()} if form.date else {}
-        return referee.new_match(form.tap, {name: value for name, value in terms.items() if value}, fixture)
+    def new_match(form: forms.NewMatchForm) -> NewMatchReceipt:
+        """Begin a match. What is left out comes from the settings."""
+        terms = replace(session.settings.terms, **form.model_dump(include={"draw", "mode", "scope"}, exclude_none=True))
+        if form.half_minutes:
+            terms = replace(terms, half_s=form.half_minutes * 60)
+        details = replace(session.default_details(), **form.model_dump(include={"home", "away"}, exclude_unset=True))
+        return referee.new_match(form.tap, terms, replace(details, date=_iso(form.date) or details.date))
 
     @routes.get("/{match}")
-    def score_sheet(match: str) -> Json:
-        return referee.sheet(match)
+    def score_sheet(match: str) -> SheetView:
+        return history.sheet(match)
 
     @routes.put("/{match}/names", status_code=204)
     def rename(match: str, form: forms.NamesForm) -> None:
         referee.rename(match, form.home, form.away, _iso(form.date))
 
     @routes.post("/{match}/decisions")
-    def decide(match: str, form: forms.DecisionForm) -> Json:
+    def decide(match: str, form: forms.DecisionForm) -> DecisionReceipt:
+        """Log a referee's decision."""
         return referee.decide(match, form.tap, {"type": form.type, **(form.model_extra or {})}, _iso(form.date))
 
     @routes.get("/{match}/calls")
-    def calls(match: str) -> list[Json]:
-        return referee.fates(match)
+    def calls(match: str) -> list[CallWithFate]:
+        """Every call as it was issued, with what became of it."""
+        return history.calls(match)
 
-    @routes.get("/{match}/calls/{number}/replay")
+    @routes.get("/{match}/calls/{number}/replay", response_model=ReplayRecord)
     def replay(match: str, number: int, request: Request) -> Response:
+        """The seconds round a call."""
         require_referee(access, request)
-        return Response(referee.replay(match, number), media_type="application/json")
+        return Response(history.replay(match, number), media_type=JSON)
 
     @routes.put("/{match}/calls/{number}/wrong", status_code=204)
     def mark_wrong(match: str, number: int, form: forms.WrongCallForm) -> None:
-        referee.mark_wrong(match, number, form.answer, form.note)
+        """Save a call that was wrong, with all that is needed to judge it again."""
+        wrong_calls.mark(match, number, form.answer, form.note)
 
-    @routes.get("/{match}/calls/{number}/wrong", response_class=Response)
+    @routes.get(
+        "/{match}/calls/{number}/wrong", response_class=Response, responses={200: {"content": {"application/zip": {}}}}
+    )
     def wrong_call_bundle(match: str, number: int, request: Request) -> Response:
+        """What was saved of a wrong call."""
         require_referee(access, request)
-        packed = referee.bundle(match, number)  # first, so that only a known id goes into the header
+        packed = wrong_calls.bundle(match, number)  # first, so that only a known id goes into the header
         named = {"Content-Disposition": f'attachment; filename="{bundle_name(match, number)}"'}
         return Response(packed, headers=named, media_type="application/zip")
 
@@ -140,11 +163,15 @@ def match_routes(referee: RefereeActions, access: Access | None) -> APIRouter:
 
 
 def shared_address(request: Request) -> str:
-    """The one that the caller used, but in numbers for a .local name, which older Android cannot look up."""
+    """Return the address that the caller used, but in numbers for a .local name, which older Android cannot look up."""
     url, (host, _) = request.base_url, request.scope.get("server") or ("127.0.0.1", 0)
     if (url.hostname or "").endswith(".local") and ":" not in host and not host.startswith("127."):
         url = url.replace(hostname=host)
     return str(url)
+
+
+def _qr_code(link: str) -> str:
+    return segno.make_qr(link).svg_data_uri(light="#fff", scale=4)
 
 
 def _iso(date: datetime.date | None) -> str | None:

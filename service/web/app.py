@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from fastapi import FastAPI
 
 from service.table.referee_actions import RefereeActions
@@ -10,9 +12,11 @@ from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
 from service.web.recordings import recording_routes
+from service.web.schemas import ErrorView
 from service.web.shell import API, Page, base_app
 from service.web.sockets import socket_routes
 
+ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorView, "description": "Refused"}}
 ROUTES = {
     "/": Page("web/referee", "web/base web/score web/pitch web/match web/panels desk/tablet"),
     "/watch": Page("web/watch", "web/base web/score web/pitch web/match web/watch"),
@@ -24,7 +28,11 @@ ROUTES = {
 def create_app(session: TableSession, camera: CaptureControl, access: Access | None) -> FastAPI:
     app = base_app(ROUTES, access, session.settings.host_names.split())
     referee = RefereeActions(session, camera)
-    for routes in (table_routes(session, referee, access), match_routes(referee, access), socket_routes(session.board)):
-        app.include_router(routes, prefix=API)
-    app.include_router(recording_routes(session.match_recorder, access), prefix=API)
+    for routes in (
+        table_routes(session, referee, access),
+        match_routes(session, referee, access),
+        recording_routes(session.match_recorder, access),
+        socket_routes(session.publisher),
+    ):
+        app.include_router(routes, prefix=API, responses=ERRORS)
     return app

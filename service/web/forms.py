@@ -13,8 +13,8 @@ from rules.values.terms import Draw, Mode, Scope
 from service.settings import parsers
 
 
-def _typed(read: Callable[[str], object]) -> BeforeValidator:
-    """Blank, or null, is "not given"."""
+def _parsed_by(read: Callable[[str], object]) -> BeforeValidator:
+    """Return a validator that reads a field with a parser of the settings. Blank or null means "not given"."""
 
     def check(value: Any) -> object:
         if isinstance(value, bool | list | dict):
@@ -24,7 +24,7 @@ def _typed(read: Callable[[str], object]) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-Name = Annotated[str | None, _typed(parsers.team_name)]
+Name = Annotated[str | None, _parsed_by(parsers.team_name)]
 TapId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{8,64}$", description="Made by the sender. A repeat counts once.")]
 Today = Annotated[datetime.date | None, Field(description="The tablet's, since a Pi may not know it.")]
 
@@ -38,7 +38,7 @@ class PairingForm(Form):
 
 
 class DecisionForm(BaseModel):
-    """Its other fields are those of the decision: see docs/api.md."""
+    """A referee's decision. Its other fields depend on its type: see docs/api.md."""
 
     model_config = ConfigDict(extra="allow")
     tap: TapId
@@ -54,18 +54,18 @@ class NamesForm(Form):
 
 class NewMatchForm(NamesForm):
     tap: TapId
-    half_minutes: Annotated[float | None, _typed(parsers.half_minutes)] = None
+    half_minutes: Annotated[float | None, _parsed_by(parsers.half_minutes)] = None
     draw: Draw | None = None
     mode: Mode | None = None
     scope: Scope | None = None
 
 
 class MeasuresForm(Form):
-    """A field that is left out stays as it is."""
+    """Measures of the table. One that is left out stays as it is, and null has it measured."""
 
-    pitch: Annotated[tuple[float, float] | None, _typed(parsers.pitch)] = None
-    camera_height: Annotated[float | None, _typed(parsers.camera_height)] = None
-    corners: Annotated[tuple[tuple[float, float], ...] | None, _typed(parsers.corners)] = None
+    pitch: Annotated[tuple[float, float] | None, _parsed_by(parsers.pitch)] = None
+    camera_height: Annotated[float | None, _parsed_by(parsers.camera_height)] = None
+    corners: Annotated[tuple[tuple[float, float], ...] | None, _parsed_by(parsers.corners)] = None
 
 
 class ClaimForm(Form):

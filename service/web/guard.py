@@ -1,4 +1,4 @@
-"""What every request and socket must pass: its host, its origin, its size, and pairing for any change."""
+"""Middleware that checks each request's host, origin and size, and that any change comes from the referee."""
 
 from __future__ import annotations
 
@@ -13,10 +13,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.table.declines import Declined
 from service.web.access import Access
+from service.web.schemas import ErrorView
 
 LARGEST_BODY = 16_384
 PAIRING = "/api/v1/pair"
-# Nobody outside can own a name that ends so, and point it at this machine to pass for one of its pages.
+# Nobody outside can own a name with one of these endings, so none can be used for DNS rebinding.
 LOCAL_NAMES = (".local", ".localhost", ".test", ".lan", ".internal", ".home.arpa")
 HEADERS = {
     "Content-Security-Policy": (
@@ -30,11 +31,11 @@ HEADERS = {
 
 
 def refusal(declined: Declined) -> JSONResponse:
-    return JSONResponse({"error": declined.reason, "words": declined.words}, declined.status)
+    return JSONResponse(ErrorView(error=declined.reason, words=declined.words), declined.status)
 
 
 class Guard:
-    """With no `access`, whoever can reach the table is its referee."""
+    """Refuses what fails a check, and adds security headers. With no `access`, every caller is the referee."""
 
     def __init__(self, app: ASGIApp, access: Access | None, host_names: Collection[str], largest: int) -> None:
         self._app, self._access, self._host_names, self._largest = app, access, host_names, largest
@@ -59,7 +60,7 @@ class Guard:
 
     def _check(self, connection: HTTPConnection) -> None:
         scope, host = connection.scope, connection.headers.get("host", "").lower()
-        if not self._ours(host):
+        if not self._is_own_host(host):
             raise Declined("wrong_host")
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
@@ -68,7 +69,7 @@ class Guard:
         if changes and self._access and not self._access.knows(connection):
             raise Declined("not_paired")
 
-    def _ours(self, host: str) -> bool:
+    def _is_own_host(self, host: str) -> bool:
         found = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::[0-9]+)?", host)
         if not found:
             return False
@@ -80,7 +81,7 @@ class Guard:
 
 
 async def _read_whole(receive: Receive, largest: int) -> Receive:
-    """Counts what arrives, since a request need not state its length, nor state it truly."""
+    """Buffer the body, up to `largest`. It counts what arrives, since a stated length may be missing or false."""
     messages: list[Message] = []
     size = 0
     while not messages or messages[-1].get("more_body"):
@@ -89,7 +90,7 @@ async def _read_whole(receive: Receive, largest: int) -> Receive:
         if size > largest:
             raise Declined("too_large")
 
-    async def again() -> Message:
+    async def replay() -> Message:
         return messages.pop(0) if messages else await receive()
 
-    return again
+    return replay

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import StreamingResponse
 
-from service.recording.match_recorder import MatchRecorder
+from service.recording.match_recorder import MatchRecorder, RecordingView
 from service.table.declines import Declined
 from service.web.access import Access, require_referee
 
@@ -29,12 +29,13 @@ def recording_routes(match_recorder: MatchRecorder, access: Access | None) -> AP
     routes = APIRouter(prefix="/recordings", dependencies=[Depends(referee_only)])
 
     @routes.get("")
-    def recordings() -> list[dict[str, Any]]:
-        return match_recorder.listed()
+    def recordings() -> list[RecordingView]:
+        """The recordings, newest first."""
+        return match_recorder.recordings()
 
-    @routes.get("/{name}", response_class=StreamingResponse)
+    @routes.get("/{name}", response_class=StreamingResponse, responses={200: {"content": {"video/mp4": {}}}})
     def download(name: str) -> StreamingResponse:
-        """As far as it has been written."""
+        """The MP4, as far as it has been written."""
         file = found(name).open("rb")
         size = os.fstat(file.fileno()).st_size
         headers = {"Content-Length": str(size), "Content-Disposition": f'attachment; filename="{name}"'}

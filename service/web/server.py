@@ -14,26 +14,26 @@ from fastapi import FastAPI
 
 from service.failures import WrongUsage
 
-GOODBYE_S = 1  # how long a stalled viewer may hold up the exit
+SHUTDOWN_S = 1  # how long a stalled viewer may hold up the exit
 LARGEST_MESSAGE = 1024  # bytes; pages send nothing on a socket but acknowledgements
-UNSENT_BYTES = 65_536  # for each viewer. With more, a slow one would be shown the past rather than skip it
+SEND_BUFFER_BYTES = 65_536  # for each viewer. With more, a slow one would be shown the past rather than skip it
 
 
 def on_a_network(address: str) -> bool:
     return not ipaddress.ip_address(address).is_loopback
 
 
-class _Server(uvicorn.Server):
-    """Its own `callback_notify` goes by the wall clock, and would fall silent when that is put back."""
+class _TickingServer(uvicorn.Server):
+    """Calls `each_tick` from its loop. uvicorn's `callback_notify` would stop when the wall clock is put back."""
 
-    each_turn: Callable[[], None]
+    each_tick: Callable[[], None]
 
     async def on_tick(self, counter: int) -> bool:
-        self.each_turn()
+        self.each_tick()
         return await super().on_tick(counter)
 
 
-def web_server(app: FastAPI, each_turn: Callable[[], None] = lambda: None) -> uvicorn.Server:
+def web_server(app: FastAPI, each_tick: Callable[[], None] = lambda: None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         log_level="error",  # a viewer's malformed request is not the organiser's concern
@@ -41,14 +41,15 @@ def web_server(app: FastAPI, each_turn: Callable[[], None] = lambda: None) -> uv
         proxy_headers=False,  # or a guesser could claim a new address for each try
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
-        timeout_graceful_shutdown=GOODBYE_S,
+        timeout_graceful_shutdown=SHUTDOWN_S,
     )
-    server = _Server(config)
-    server.each_turn = each_turn
+    server = _TickingServer(config)
+    server.each_tick = each_tick
     return server
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open the listening socket, or raise WrongUsage with the cause."""
     if not host.strip():
         raise WrongUsage("--host needs an address, such as 127.0.0.1")
     try:
@@ -61,7 +62,7 @@ def listen(host: str, port: int) -> socket.socket:
         reason = os.strerror(number).lower() if number > 0 else "it is no address of this machine"
         raise WrongUsage(f"cannot listen on --host {host} --port {port}: {reason}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a call waits 40 ms behind the message before it
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNSENT_BYTES)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     return listener
 
 
@@ -73,7 +74,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 def _network_address() -> str | None:
-    """One that a tablet can reach. It is read from the interfaces, since a hall may have no route to anywhere."""
+    """Return an address that a tablet can reach. It is read from the interfaces, since a hall may have no route."""
     found = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
     usable = [ip for ip in found if not ip.startswith(("127.", "169.254."))]
     return min(usable, key=lambda ip: ip.startswith("172."), default=None)  # those are often a container's bridge

@@ -1,4 +1,4 @@
-"""The WebSockets. They only tell: every change is a request."""
+"""The WebSockets, which send the state and the pictures. Every change comes by an HTTP request."""
 
 from __future__ import annotations
 
@@ -12,23 +12,25 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from rules.values.calls import Kind
 from service.storage.records import compact
 from service.table.publisher import Snapshot, StatePublisher
+from service.table.schemas import CallsView
 
-# In the order to send them. Calls come after the match that they belong to, and a status vouches for all before it.
+# In sending order. Calls follow the match that they belong to, and a status says that all before it is current.
 TOPICS = ("match", "calls", "pitch", "position", "guide", "set_up", "desk", "status")
 URGENT = ("match", "calls")
 
-Seat = AbstractContextManager[asyncio.Event]
-Talk = Callable[[asyncio.Event], Awaitable[None]]
+Subscription = AbstractContextManager[asyncio.Event]
+Sender = Callable[[asyncio.Event], Awaitable[None]]
 
 
-class _Place:
-    """How far one viewer has read. A stalled one holds no backlog, only this."""
+class _ReadCursor:
+    """How far one viewer has read. It is all that is kept for a viewer, so a stalled one builds up no backlog."""
 
     def __init__(self, match: str, after: int) -> None:
-        self._match, self._after, self._greeted = match, after, False
+        self._match, self._after, self._started = match, after, False
         self._sent: dict[str, str] = {}
 
-    def news(self, snapshot: Snapshot, topic: str) -> str | None:
+    def next_message(self, snapshot: Snapshot, topic: str) -> str | None:
+        """Return a topic's message if the viewer has not had it, and count it as sent."""
         if topic == "calls":
             return self._calls(snapshot)
         text = snapshot.texts.get(topic)
@@ -38,51 +40,55 @@ class _Place:
         return text
 
     def _calls(self, snapshot: Snapshot) -> str | None:
-        history = snapshot.match != self._match or self._after > snapshot.last
-        if self._greeted and not history and self._after == snapshot.last:
+        afresh = snapshot.match != self._match or self._after > snapshot.last
+        if self._started and not afresh and self._after == snapshot.last:
             return None
-        calls = snapshot.calls[0 if history else self._after : snapshot.last]
-        if history and not self._greeted:
-            calls = [call for call in calls if not Kind(str(call["kind"])).commentary]
-        record = {"type": "calls", "match": snapshot.match, "t": snapshot.t, "afresh": history, "last": snapshot.last}
-        self._match, self._after, self._greeted = snapshot.match, snapshot.last, True
-        return compact(record | {"calls": calls})
+        calls = snapshot.calls[0 if afresh else self._after : snapshot.last]
+        if afresh and not self._started:
+            calls = [call for call in calls if not Kind(call["kind"]).commentary]
+        view = CallsView(match=snapshot.match, t=snapshot.t, afresh=afresh, last=snapshot.last, calls=[*calls])
+        self._match, self._after, self._started = snapshot.match, snapshot.last, True
+        return compact({"type": "calls", **view})
 
 
-class _Audience:
-    """The sockets of one route. The board wakes them all with one call: one each would hold up the match's thread."""
+class _Subscribers:
+    """The sockets of one route. They share one subscription, since one each would hold up the match's thread."""
 
-    def __init__(self, board: StatePublisher, pictures: bool) -> None:
-        self._board, self._pictures = board, pictures
-        self._waiting: dict[asyncio.Event, float] = {}  # with each one's rate
-        self._reading = ExitStack()
+    def __init__(self, publisher: StatePublisher, pictures: bool) -> None:
+        self._publisher, self._pictures = publisher, pictures
+        self._rates: dict[asyncio.Event, float] = {}  # of each socket, by the event that wakes it
+        self._subscribed = ExitStack()
 
     @contextmanager
-    def seat(self, rate: float) -> Iterator[asyncio.Event]:
+    def subscribe(self, rate: float) -> Iterator[asyncio.Event]:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the server has stopped
                 loop.call_soon_threadsafe(self._wake_all)
 
-        if not self._waiting:
-            self._reading.enter_context(self._board.subscribe(wake, self._pictures))
-        self._waiting[changed] = rate
+        if not self._rates:
+            self._subscribed.enter_context(self._publisher.subscribe(wake, self._pictures))
+        self._rates[changed] = rate
         try:
             yield changed
         finally:
-            del self._waiting[changed]
-            if not self._waiting:
-                self._reading.close()
+            del self._rates[changed]
+            if not self._rates:
+                self._subscribed.close()
 
     def _wake_all(self) -> None:
-        """The referee's page asks for the highest rate, and so is told before the crowd."""
-        for changed in sorted(self._waiting, key=self._waiting.__getitem__, reverse=True):
+        """Wake the highest rates first, so that the referee's page is told before the crowd."""
+        for changed in sorted(self._rates, key=self._rates.__getitem__, reverse=True):
             changed.set()
 
 
-def socket_routes(board: StatePublisher) -> APIRouter:
-    routes, readers, lookers = APIRouter(), _Audience(board, pictures=False), _Audience(board, pictures=True)
+def socket_routes(publisher: StatePublisher) -> APIRouter:
+    routes, state_subscribers, picture_subscribers = (
+        APIRouter(),
+        _Subscribers(publisher, pictures=False),
+        _Subscribers(publisher, pictures=True),
+    )
 
     @routes.websocket("/live")
     async def live(
@@ -94,54 +100,56 @@ def socket_routes(board: StatePublisher) -> APIRouter:
     ) -> None:
         wanted = [topic for topic in TOPICS if topic in topics.split(",") or topic == "status"]
 
-        async def talk(changed: asyncio.Event) -> None:
-            place, loop, due = _Place(match, after), asyncio.get_running_loop(), 0.0
+        async def send(changed: asyncio.Event) -> None:
+            cursor, loop, due = _ReadCursor(match, after), asyncio.get_running_loop(), 0.0
             while True:
                 changed.clear()
-                snapshot, routine = board.snapshot, loop.time() >= due
+                snapshot, is_due = publisher.snapshot, loop.time() >= due
                 for topic in wanted:
-                    if (routine or topic in URGENT) and (text := place.news(snapshot, topic)):
+                    if (is_due or topic in URGENT) and (text := cursor.next_message(snapshot, topic)):
                         await socket.send_text(text)
-                if routine:
+                if is_due:
                     due = (loop.time() * rate // 1 + 1) / rate  # in step with other viewers, for fewer wakings
                 timer = loop.call_at(due, changed.set)
                 await changed.wait()
                 timer.cancel()
 
-        await _converse(socket, readers.seat(rate), talk, None)
+        await _serve(socket, state_subscribers.subscribe(rate), send, None)
 
     @routes.websocket("/picture")
     async def picture(socket: WebSocket) -> None:
         shown = asyncio.Event()
 
-        async def talk(changed: asyncio.Event) -> None:
+        async def send(changed: asyncio.Event) -> None:
             sent = None
             while True:
                 changed.clear()
-                if board.picture is sent:
+                if publisher.picture is sent:
                     await changed.wait()
-                elif sent := board.picture:
+                elif sent := publisher.picture:
                     shown.clear()
                     await socket.send_bytes(sent)
                     await shown.wait()  # one at a time, so that a slow tablet gets fewer pictures, not later ones
 
-        await _converse(socket, lookers.seat(0), talk, shown)
+        await _serve(socket, picture_subscribers.subscribe(0), send, shown)
 
     return routes
 
 
-async def _converse(socket: WebSocket, seat: Seat, talk: Talk, picture_shown: asyncio.Event | None) -> None:
-    """Talks until the page goes away."""
+async def _serve(
+    socket: WebSocket, subscription: Subscription, send: Sender, picture_shown: asyncio.Event | None
+) -> None:
+    """Run `send` until the page goes away."""
     await socket.accept()
 
-    async def keep_talking() -> None:
+    async def send_until_closed() -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
-            await talk(changed)
+            await send(changed)
 
-    with seat as changed:
+    with subscription as changed:
         async with asyncio.TaskGroup() as tasks:
-            talking = tasks.create_task(keep_talking())
+            sending = tasks.create_task(send_until_closed())
             while (await socket.receive())["type"] != "websocket.disconnect":
                 if picture_shown:
                     picture_shown.set()
-            talking.cancel()
+            sending.cancel()

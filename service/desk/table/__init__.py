@@ -1,1 +1,1 @@
-"""A table's side: it reports to the desk, and follows its orders."""
+"""A table's side of the desk link: it reports to the desk, and follows its orders."""

@@ -1,4 +1,4 @@
-"""A table's conversation with one desk. It has a thread of its own, so the match never waits for the network."""
+"""A table's MQTT connection to one desk."""
 
 from __future__ import annotations
 
@@ -7,58 +7,80 @@ import threading
 import time
 from collections.abc import Callable
 from itertools import count
+from typing import Literal, NamedTuple
 
+from rules.values.position import Team
 from service.desk.protocol import messages
 from service.desk.protocol.messages import (
     DESK_TOPIC,
     HEARTBEAT_S,
     OFFLINE_AFTER_S,
     TABLES_TOPIC,
+    Echo,
     InvalidMessage,
     Orders,
+    WireTableState,
 )
 from service.desk.protocol.mqtt_client import MqttClient, log
 from service.desk.refusals import Refusal
 from service.desk.table import state
-from service.desk.table.exporter import MatchExporter
-from service.desk.table.membership import Seat
+from service.desk.table.exporter import LogBatch, MatchExporter
+from service.desk.table.membership import Registration
 from service.desk.table.orders import OrderExecutor
-from service.storage.records import Record
 from service.table.referee_actions import RefereeActions
+from service.table.schemas import DeskLinkView
 from service.table.session import TableSession
 
 RETRY_S = 0.5
 
 
+class TableEndpoint(NamedTuple):
+    """How a referee gets from the desk's page to this table's."""
+
+    port: int
+    key: str | None
+
+
 class DeskConnection:
-    """`door` is the table's port and key, by which the desk's referees reach it."""
+    """Sends the state and the calls, and follows orders, on its own thread so that the match never waits."""
 
     def __init__(
         self,
         session: TableSession,
         referee: RefereeActions,
-        seat: Seat,
+        registration: Registration,
         device: str,
-        door: Record,
-        removed: Callable[[], None],
+        endpoint: TableEndpoint,
+        on_removed: Callable[[], None],
     ) -> None:
-        self._session, self._seat, self._device, self._door, self._removed = session, seat, device, door, removed
-        self._number, self._topic = seat.welcome.number, f"{TABLES_TOPIC}/{seat.account.user}"
-        self._chronicle = MatchExporter(session, set(seat.earlier))
-        with session.at_work():
-            self._obeyer = OrderExecutor(session, referee)
+        self._session, self._registration, self._device, self._endpoint, self._on_removed = (
+            session,
+            registration,
+            device,
+            endpoint,
+            on_removed,
+        )
+        self._number, self._topic = registration.welcome.number, f"{TABLES_TOPIC}/{registration.account.user}"
+        with session.at_work() as match:
+            self._exporter = MatchExporter(session.event_log, set(registration.earlier), match)
+            self._executor = OrderExecutor(session, referee, match)
         self._run, self._seq = secrets.token_hex(4), count()
-        self._heard: tuple[Orders, float | None] | None = None  # and when, unless it was retained
-        self._answered: Orders | None = None
-        self._greeted, self._said_at = 0, 0.0
-        self._said: object = None
-        self._told = ("", 0, "")  # a match, how many of its calls, and its digest
-        self._news, self._closing = threading.Event(), False
+        self._received: tuple[Orders, float | None] | None = None  # and when, unless it was retained
+        self._handled: Orders | None = None
+        self._announced = 0  # the number of the connection on which presence was last sent
+        self._state_sent_at = 0.0
+        self._state_sent: object = None
+        self._calls_sent = ("", 0, "")  # a match, how many of its calls, and its digest
+        self._wake, self._closing = threading.Event(), False
         will = f"{self._topic}/presence", {"device": device, "online": False}
         self._line = MqttClient(
-            seat.account, f"{DESK_TOPIC}/{seat.account.user}/orders", self._hear, self._news.set, will
+            registration.account,
+            f"{DESK_TOPIC}/{registration.account.user}/orders",
+            self._receive,
+            self._wake.set,
+            will,
         )
-        self._thread = threading.Thread(target=self._converse, name="desk", daemon=True)
+        self._thread = threading.Thread(target=self._run_loop, name="desk", daemon=True)
 
     def open(self) -> None:
         self._show()
@@ -67,22 +89,23 @@ class DeskConnection:
 
     def close(self) -> None:
         self._closing = True
-        self._news.set()
+        self._wake.set()
         if threading.current_thread() is not self._thread:
             self._thread.join()
         self._line.close()
 
     def take_pairing(self) -> None:
-        if self._heard and (pairing := self._heard[0].pairing):
+        """Begin the pairing that waits, even though that ends the present match."""
+        if self._received and (pairing := self._received[0].pairing):
             with self._session.at_work():
-                self._obeyer.take(pairing)
+                self._executor.take(pairing)
 
-    def rule(self, verdict: Record) -> None:
-        if self._link() != "online":
+    def send_first_goal(self, tie: str, goals: list[str], first: Team | None) -> None:
+        if self._link_state() != "online":
             raise Refusal("desk_away")
-        self._line.send(f"{self._topic}/verdict", {"device": self._device, **verdict})
+        self._line.send(f"{self._topic}/verdict", {"device": self._device, "tie": tie, "goals": goals, "first": first})
 
-    def _hear(self, topic: str, payload: bytes, retained: bool) -> None:
+    def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
         try:
             orders, _ = messages.read(Orders, payload)
         except InvalidMessage as why:
@@ -90,86 +113,117 @@ class DeskConnection:
             return
         # The broker may still hold what was meant for the table that had this number before.
         if not retained or orders.device == self._device:
-            self._heard = orders, None if retained else time.monotonic()
-            self._news.set()
+            self._received = orders, None if retained else time.monotonic()
+            self._wake.set()
 
-    def _converse(self) -> None:
-        with self._session.board.subscribe(self._news.set):
+    def _run_loop(self) -> None:
+        with self._session.publisher.subscribe(self._wake.set):
             while not self._closing:
-                self._news.clear()
+                self._wake.clear()
                 try:
-                    self._turn()
+                    self._step()
                 except Exception:  # the match must go on, whatever becomes of the link
                     log.exception("The link to the desk failed, and will try again")
                     time.sleep(HEARTBEAT_S)
-                due_s = self._said_at + HEARTBEAT_S - time.monotonic()
-                self._news.wait(due_s if due_s > 0 else RETRY_S)
+                due_s = self._state_sent_at + HEARTBEAT_S - time.monotonic()
+                self._wake.wait(due_s if due_s > 0 else RETRY_S)
 
-    def _turn(self) -> None:
-        session, obeyer, (orders, heard_at) = self._session, self._obeyer, self._heard or (None, None)
+    def _step(self) -> None:
+        """Carry out the newest orders, and send the desk whatever it does not have yet."""
+        orders, received_at = self._received or (None, None)
         if orders and orders.device != self._device:
-            self._removed()
+            self._on_removed()
             return
-        with session.at_work():
-            obeyer.mind_the_clock()
-            if orders and orders.pairing:
-                if obeyer.waits(orders.pairing):
-                    self._chronicle.follow()  # before the match is taken away
-                    obeyer.offer(orders.pairing)
-                # A retained signal may be hours old.
-                if orders.cue and heard_at and session.begun_by == orders.pairing.id:
-                    obeyer.obey(orders.cue, self._number, time.monotonic() - heard_at)
-            self._chronicle.follow()
-            now = state.match_state(session) | {"obeyed": obeyer.obeyed, "asks": obeyer.asks}
-            clock, changed = state.clock(session), (session.logged_match.view["taps"][-1:], session.report.phase)
+        with self._session.at_work() as match:
+            self._executor.correct_clock_after_undo(match)
+            if orders and orders.pairing and self._executor.is_pending(orders.pairing):
+                self._exporter.update(match)  # before the match is replaced
+                self._executor.offer(match, orders.pairing)
+        with self._session.at_work() as match:
+            # A retained signal, which has no time, may be hours old.
+            if orders and orders.pairing and orders.cue and received_at and match.begun_by == orders.pairing.id:
+                self._executor.obey(match, orders.cue, self._number, time.monotonic() - received_at)
+            self._exporter.update(match)
+            progress, clock, status = state.progress(match), state.clock(match), self._session.status()
+            obeyed, asks = self._executor.obeyed(match), self._executor.requested_whistle(match)
+            last_tap = match.view["taps"][-1:]
             self._show()
         if not self._line.up:
             return
-        if self._greeted != self._line.connections:
-            self._greeted, self._said = self._line.connections, None
-            here = {"device": self._device, "online": True, "address": self._line.address, **self._door}
-            self._line.send(f"{self._topic}/presence", here, retain=True)
-        if orders and orders is not self._answered and heard_at:
-            self._said = self._said if self._answered and self._answered.run == orders.run else None
-            self._answered, want = orders, orders.want
-            if want and (story := self._chronicle.story_of(want.match)):
-                self._send("log", {"match": want.match, **story.part(want.after, want.base)})
-        self._tell_calls()
-        now["logs"] = self._chronicle.digests()
-        if (now, changed) != self._said or time.monotonic() - self._said_at >= HEARTBEAT_S:
-            self._said, self._said_at = (now, changed), time.monotonic()
-            more = {"clock": clock, "health": state.health(session), "goal_times": self._chronicle.goal_times()}
-            echo = (
-                orders and heard_at and {"run": orders.run, "beat": orders.beat, "ago_s": time.monotonic() - heard_at}
+        self._announce()
+        if orders and received_at:
+            self._answer(orders)
+        self._send_new_calls()
+        logs, now = self._exporter.digests(), time.monotonic()
+        news = progress, obeyed, asks, logs, last_tap, status["phase"]
+        if news != self._state_sent or now - self._state_sent_at >= HEARTBEAT_S:
+            self._state_sent, self._state_sent_at = news, now
+            message = WireTableState(
+                device=self._device,
+                run=self._run,
+                seq=next(self._seq),
+                **progress,
+                clock=clock,
+                health=state.health(status),
+                logs=logs,
+                obeyed=obeyed,
+                asks=asks,
+                echo=Echo(run=orders.run, beat=orders.beat, ago_s=now - received_at)
+                if orders and received_at
+                else None,
+                goal_times=self._exporter.goal_times(),
             )
-            self._send("state", {**now, **more, "echo": echo}, retain=True)
+            self._line.send(f"{self._topic}/state", message.model_dump(mode="json"), retain=True)
 
-    def _tell_calls(self) -> None:
-        match, story = self._chronicle.match, self._chronicle.story
-        if (told := (match, len(story.calls), story.digest)) != self._told:
-            after = self._told[1] if self._told[0] == match else 0
-            self._told = told
-            self._send("log", {"match": match, **story.part(after, story.chain[after])})
+    def _announce(self) -> None:
+        """Send the table's presence, once for each connection to the broker."""
+        if self._announced != self._line.connections:
+            self._announced, self._state_sent = self._line.connections, None
+            presence = {"device": self._device, "online": True, "address": self._line.address}
+            self._line.send(f"{self._topic}/presence", presence | self._endpoint._asdict(), retain=True)
 
-    def _send(self, leaf: str, record: Record, retain: bool = False) -> None:
-        numbered = {"device": self._device, "run": self._run, "seq": next(self._seq)}
-        self._line.send(f"{self._topic}/{leaf}", numbered | record, retain)
+    def _answer(self, orders: Orders) -> None:
+        """Send the calls that new orders ask for. A desk that has restarted is also sent the state again."""
+        if orders is self._handled:
+            return
+        if not self._handled or self._handled.run != orders.run:
+            self._state_sent = None
+        self._handled = orders
+        if (want := orders.want) and (exported := self._exporter.find(want.match)):
+            self._send_log(want.match, exported.part(want.after, want.base))
 
-    def _link(self) -> str:
+    def _send_new_calls(self) -> None:
+        match_id, exported = self._exporter.match_id, self._exporter.present
+        if (sent := (match_id, len(exported.calls), exported.digest)) != self._calls_sent:
+            after = self._calls_sent[1] if self._calls_sent[0] == match_id else 0
+            self._calls_sent = sent
+            self._send_log(match_id, exported.part(after, exported.chain[after]))
+
+    def _send_log(self, match_id: str, batch: LogBatch) -> None:
+        header = {"device": self._device, "run": self._run, "seq": next(self._seq), "match": match_id}
+        self._line.send(f"{self._topic}/log", {**header, **batch})
+
+    def _link_state(self) -> Literal["online", "no_desk", "no_broker", "refused"]:
         if not self._line.up:
             return "refused" if self._line.refused else "no_broker"
-        heard_at = self._heard and self._heard[1]
-        return "online" if heard_at and time.monotonic() - heard_at < OFFLINE_AFTER_S else "no_desk"
+        received_at = self._received and self._received[1]
+        return "online" if received_at and time.monotonic() - received_at < OFFLINE_AFTER_S else "no_desk"
 
     def _show(self) -> None:
-        """The tablet's `desk` message."""
-        session, orders = self._session, self._heard[0] if self._heard else None
-        pairing = orders and orders.pairing
-        with session.at_work():
-            ours = orders if orders and pairing and session.begun_by == pairing.id else None
-            waiting = pairing and self._obeyer.waits(pairing) and pairing.model_dump(include={"round", "home", "away"})
-            cue = ours.cue if ours and ours.cue and ours.cue.id == self._obeyer.obeyed else None
-            mine = cue and cue.signal.only in (None, self._number)
-            view = {"link": self._link(), "number": self._number, "address": f"{self._seat.address}:{self._seat.port}"}
-            signal = {"id": cue.id, "whistle": cue.signal.whistle} if cue and mine else None
-            session.board.post("desk", view | {"waiting": waiting or None, "signal": signal, "tie": ours and ours.tie})
+        """Publish the `desk` message for the table's own pages."""
+        orders, address = (
+            self._received[0] if self._received else None,
+            f"{self._registration.address}:{self._registration.port}",
+        )
+        view = DeskLinkView(
+            link=self._link_state(), number=self._number, address=address, waiting=None, signal=None, tie=None
+        )
+        with self._session.at_work() as match:
+            if orders and (pairing := orders.pairing):
+                if self._executor.is_pending(pairing):
+                    view["waiting"] = {"round": pairing.round, "home": pairing.home, "away": pairing.away}
+                if match.begun_by == pairing.id:
+                    view["tie"], cue = orders.tie, orders.cue
+                    if cue and cue.id == self._executor.obeyed(match) and cue.signal.only in (None, self._number):
+                        view["signal"] = {"id": cue.id, "whistle": cue.signal.whistle}
+            self._session.show_desk_link(view)

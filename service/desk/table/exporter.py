@@ -1,4 +1,4 @@
-"""What the desk is told of the table's matches. It all comes from the log, so any of it can be told again."""
+"""Prepares the table's matches for the desk. It all comes from the log, so any of it can be sent again."""
 
 from __future__ import annotations
 
@@ -6,14 +6,17 @@ import time
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
+from typing import TypedDict, cast
 
 from rules.match.team.first_goal import RECALLED_S, SEEN_S, TAPPED_S
 from rules.match.team.game import TableGame, table_game
 from rules.values.calls import Kind, Period, Query
-from service.desk.protocol.messages import digest
-from service.storage.event_log import LogRow
-from service.storage.records import Record, compact
-from service.table.session import TableSession
+from service.desk.protocol.messages import GoalTime, digest
+from service.storage.event_log import EventLog, LogRow
+from service.storage.records import compact
+from service.storage.schemas import IssuedCall, MatchSummary, ResultRecord, SheetRecord, TableGameRecord
+from service.table.logged_match import LoggedMatch
+from service.table.schemas import TapView
 from service.table.timeline import boot
 
 MATCHES = 100  # the newest, of which the desk is told
@@ -22,107 +25,128 @@ WHISTLES = ("stop", "play", "start_period")
 TIMED = (Kind.START, Kind.TIME, Kind.GOAL)
 
 
+class LogBatch(TypedDict):
+    """The calls of a match that follow its first `after`, whose digest is `base`."""
+
+    after: int
+    base: str
+    calls: list[IssuedCall]
+    total: int
+    summary: MatchSummary
+
+
 @dataclass
 class ExportedMatch:
-    """One match. Touches and changes of possession are left out."""
+    """A match as the desk copies it, with a hash chain. Touches and changes of possession are left out."""
 
-    summary: Record
-    calls: list[Record] = field(default_factory=list)
-    chain: list[str] = field(default_factory=lambda: [""])
+    summary: MatchSummary
+    calls: list[IssuedCall] = field(default_factory=list)
+    chain: list[str] = field(default_factory=lambda: [""])  # the digest of the first n calls, at n
 
-    def extend(self, calls: Iterable[Record]) -> None:
+    def extend(self, calls: Iterable[IssuedCall]) -> None:
         for call in calls:
             if not Kind(call["kind"]).commentary:
                 self.calls.append(call)
-                self.chain.append(digest(self.chain[-1], call))
+                self.chain.append(digest(self.chain[-1], {**call}))
 
     @property
     def digest(self) -> str:
-        return digest(self.chain[-1], self.summary)
+        return digest(self.chain[-1], {**self.summary})
 
-    def part(self, after: int, base: str) -> Record:
-        """From the start, for a reader whose calls are not the first of these."""
+    def part(self, after: int, base: str) -> LogBatch:
+        """Return the calls after the first `after`, or from the start if `base` shows that the reader's differ."""
         after = after if self.chain[after : after + 1] == [base] else 0
-        batch: list[Record] = []
+        batch: list[IssuedCall] = []
         size = 0
         for call in self.calls[after:]:
             size += len(compact(call))
             if size > BATCH_BYTES:
                 break
             batch.append(call)
-        return {"after": after, "base": self.chain[after], "calls": batch} | {
+        return {
+            "after": after,
+            "base": self.chain[after],
+            "calls": batch,
             "total": len(self.calls),
             "summary": self.summary,
         }
 
 
 class MatchExporter:
-    """Only the link's thread uses it."""
+    """Keeps the present match ready to send, and reads past ones. Only the connection's thread uses it."""
 
-    def __init__(self, session: TableSession, earlier: Collection[str]) -> None:
-        self._session, self._event_log, self._earlier = session, session.event_log, earlier
-        self.match, self.story = "", ExportedMatch({})
-        self._read = 0
-        self._past: dict[str, str] = {}
-        self._whistles: list[Record] = []
-        self._scored: dict[str, tuple[float, float] | None] = {}
+    def __init__(self, event_log: EventLog, earlier: Collection[str], match: LoggedMatch) -> None:
+        self._event_log, self._earlier = event_log, earlier
+        self._past: dict[str, str] = {}  # digests, by match
+        self.match_id = ""
+        self.update(match)
 
-    def follow(self) -> None:
-        """Call it inside `at_work`."""
-        logged_match = self._session.logged_match
-        if logged_match.id != self.match:
-            self.match, self.story, self._read, self._scored = logged_match.id, ExportedMatch({}), 0, {}
-            self._past = {match: each for match, each in self._past.items() if match != logged_match.id}
-            self._listed = False
-        self.story.extend(logged_match.calls[self._read :])
-        self._read = len(logged_match.calls)
-        self._whistles = [tap for tap in logged_match.view["taps"] if tap["type"] in WHISTLES]
-        part = asdict(table_game(logged_match.match.state))
-        if logged_match.terms.for_a_team and part != self.story.summary.get("game"):
-            self._event_log.append(
-                [LogRow(f"desk-{logged_match.id}", "game", part)]
-            )  # the desk may ask after the match has gone
-        self.story.summary = _summary(self._session.begun_by, logged_match.sheet, part)
+    def update(self, match: LoggedMatch) -> None:
+        """Take in what is new in the present match. Call it while the session is locked."""
+        summary = _summary(match.begun_by, match.sheet, _game_record(table_game(match.state)))
+        is_new = match.id != self.match_id
+        if match.terms.for_a_team and (is_new or summary["game"] != self.present.summary["game"]):
+            # Logged, since the desk may ask for it after the match has gone.
+            self._event_log.append([LogRow(f"desk-{match.id}", "game", summary["game"])])
+        if is_new:
+            self.match_id, self._calls_read, self._past_listed = match.id, 0, False
+            self.present: ExportedMatch = ExportedMatch(summary)
+            self._goal_times: dict[str, tuple[float, float] | None] = {}
+            self._past.pop(match.id, None)
+        self.present.summary = summary
+        self.present.extend(match.calls[self._calls_read :])
+        self._calls_read = len(match.calls)
+        self._whistles = [tap for tap in match.view["taps"] if tap["type"] in WHISTLES]
 
     def digests(self) -> dict[str, str]:
-        if not self._listed:
-            self._listed = True
-            kept = [row for row in self._event_log.newest_of_each_match("sheet") if row.match not in self._earlier]
+        """Return the digest of each match, the present one first, so that the desk can ask for what it lacks."""
+        if not self._past_listed:
+            self._past_listed = True
+            rows = [row for row in self._event_log.newest_of_each_match("sheet") if row.match not in self._earlier]
             past = [
-                row.match for row in kept if row.match != self.match and (row.body["refereed"] or row.body["final"])
+                row.match for row in rows if row.match != self.match_id and (row.body["refereed"] or row.body["final"])
             ]
-            self._past = {match: self._past.get(match) or self._recalled(match).digest for match in past[:MATCHES]}
-        return {self.match: self.story.digest, **self._past}
+            self._past = {match: self._past.get(match) or self._from_log(match).digest for match in past[:MATCHES]}
+        return {self.match_id: self.present.digest, **self._past}
 
-    def story_of(self, match: str) -> ExportedMatch | None:
-        return self.story if match == self.match else self._recalled(match) if match in self._past else None
+    def find(self, match: str) -> ExportedMatch | None:
+        return self.present if match == self.match_id else self._from_log(match) if match in self._past else None
 
-    def goal_times(self) -> Record:
-        """By this machine's uptime, so a goal from before a power cut has none."""
-        goals = [goal["id"] for goal in self.story.summary["game"]["golden_goals"]]
-        if set(goals) - self._scored.keys():
-            rows = [row for row in self._event_log.rows(self.match, "call") if row.body["kind"] in TIMED]
+    def goal_times(self) -> dict[str, GoalTime]:
+        """Return how long ago each goal of sudden death was. It goes by uptime, so a power cut loses the time."""
+        goals = [goal["id"] for goal in self.present.summary["game"]["golden_goals"]]
+        if set(goals) - self._goal_times.keys():
+            rows = [row for row in self._event_log.rows(self.match_id, "call") if row.body["kind"] in TIMED]
             pairs = reversed([*pairwise(rows)])
-            self._scored = {row.body["id"]: _scored(row, before, self._whistles) for before, row in pairs}
-        known = {goal: when for goal in goals if (when := self._scored.get(goal))}
-        return {goal: {"ago_s": max(time.monotonic() - at, 0.0), "slack_s": s} for goal, (at, s) in known.items()}
+            self._goal_times = {row.body["id"]: _goal_time(row, before, self._whistles) for before, row in pairs}
+        known = {goal: when for goal in goals if (when := self._goal_times.get(goal))}
+        return {goal: GoalTime(ago_s=max(time.monotonic() - at, 0.0), slack_s=s) for goal, (at, s) in known.items()}
 
-    def _recalled(self, match: str) -> ExportedMatch:
+    def _from_log(self, match: str) -> ExportedMatch:
         event_log = self._event_log
         terms, sheet = event_log.newest("terms", match), event_log.newest("sheet", match)
         assert terms and sheet
-        kept, period = event_log.newest("game", f"desk-{match}"), Period.SECOND_HALF if sheet.body["final"] else None
-        part = kept.body if kept else asdict(TableGame(**sheet.body["score"], period=period or Period.WARM_UP))
-        story = ExportedMatch(_summary(terms.tap, sheet.body, part))
-        story.extend(row.body for row in event_log.rows(match, "call"))
-        return story
+        if logged := event_log.newest("game", f"desk-{match}"):
+            game: TableGameRecord = logged.body
+        else:
+            period = Period.SECOND_HALF if sheet.body["final"] else Period.WARM_UP
+            game = _game_record(TableGame(**sheet.body["score"], period=period))
+        exported = ExportedMatch(_summary(terms.tap, sheet.body, game))
+        exported.extend(row.body for row in event_log.rows(match, "call"))
+        return exported
 
 
-def _summary(begun_by: str | None, sheet: Record, part: Record) -> Record:
-    return {"pairing": begun_by, "sheet": {key: value for key, value in sheet.items() if key != "source"}, "game": part}
+def _summary(pairing: str | None, sheet: SheetRecord, game: TableGameRecord) -> MatchSummary:
+    result = cast(ResultRecord, {key: value for key, value in sheet.items() if key != "source"})
+    return {"pairing": pairing, "sheet": result, "game": game}
 
 
-def _scored(row: LogRow, before: LogRow, whistles: list[Record]) -> tuple[float, float] | None:
+def _game_record(game: TableGame) -> TableGameRecord:
+    return cast(TableGameRecord, asdict(game))
+
+
+def _goal_time(row: LogRow, before: LogRow, whistles: list[TapView]) -> tuple[float, float] | None:
+    """Return the uptime of a goal and how far out that may be, or None if it was before this boot."""
     call = row.body
     stopped = [tap["type"] for tap in whistles if tap["t"] <= call["t"]][-1:] == ["stop"]
     recalled = call["query"] == Query.NO_GOAL_SEEN or (

@@ -1,4 +1,4 @@
-"""Joining a desk, and what the table keeps of that in desk.json."""
+"""Joins a desk over HTTP, and keeps the result in desk.json."""
 
 from __future__ import annotations
 
@@ -17,10 +17,12 @@ from service.storage.file_store import write_whole
 from service.table.declines import Declined
 
 FILE = "desk.json"
-ANSWER_S = 4.0
+TIMEOUT_S = 4.0
 
 
-class Seat(WireModel):
+class Registration(WireModel):
+    """A table's number and account at one desk."""
+
     welcome: JoinReply
     address: str  # of the desk
     port: int
@@ -33,10 +35,12 @@ class Seat(WireModel):
 
 
 class Membership(WireModel):
+    """The contents of desk.json. `secret` identifies the table to any desk."""
+
     format: Literal[1] = 1
     secret: Id
-    seat: Seat | None = None
-    left: Seat | None = None  # the last that it had
+    seat: Registration | None = None
+    left: Registration | None = None  # the last one, after leaving
 
     @property
     def device(self) -> str:
@@ -50,7 +54,7 @@ class Membership(WireModel):
 
 
 def load(folder: Path) -> Membership:
-    """A table needs no desk, so a damaged file does not stop it."""
+    """Read desk.json, or start afresh. A table needs no desk, so a damaged file does not stop it."""
     try:
         return Membership.model_validate_json((folder / FILE).read_bytes())
     except FileNotFoundError:
@@ -61,12 +65,13 @@ def load(folder: Path) -> Membership:
     return Membership(secret=secrets.token_hex(16))
 
 
-def knock(invitation: Invitation, secret: str, number: int | None, usual: int) -> JoinReply:
+def request_join(invitation: Invitation, secret: str, number: int | None, usual: int) -> JoinReply:
+    """Ask the desk for `number`, or else for `usual` or the first that is free."""
     body = json.dumps({"pin": invitation.pin, "secret": secret, "number": number, "usual": usual})
-    link = HTTPConnection(invitation.address, invitation.port, timeout=ANSWER_S)
+    connection = HTTPConnection(invitation.address, invitation.port, timeout=TIMEOUT_S)
     try:
-        link.request("POST", "/api/v1/tables", body, {"Content-Type": "application/json"})
-        response = link.getresponse()
+        connection.request("POST", "/api/v1/tables", body, {"Content-Type": "application/json"})
+        response = connection.getresponse()
         answer = response.read(LARGEST_PAYLOAD)
         if response.status == 200:
             return JoinReply.model_validate_json(answer)
@@ -79,4 +84,4 @@ def knock(invitation: Invitation, secret: str, number: int | None, usual: int) -
     except (OSError, HTTPException, ValueError, KeyError, TypeError):
         raise Refusal("no_desk", f"{invitation.address}:{invitation.port}") from None
     finally:
-        link.close()
+        connection.close()

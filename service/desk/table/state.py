@@ -1,49 +1,65 @@
-"""The table as the desk is shown it."""
+"""The parts of the state message that a table sends to the desk."""
 
 from __future__ import annotations
 
 import json
+from typing import TypedDict
 
 from rules.match.team.signals import suspended
-from service.desk.protocol.messages import LARGEST_HEALTH
-from service.storage.records import Record, compact
-from service.table.session import TableSession
+from rules.values.calls import Period
+from service.desk.protocol.messages import LARGEST_HEALTH, Dispute, WireClock, WireHealth, WireScore, Words
+from service.storage.records import compact
+from service.table.logged_match import LoggedMatch
+from service.table.schemas import StatusView
 
-LISTED = 10
-STRUCK = 50
+MOST_DISPUTES = 10
+MOST_STRUCK = 50
 
 
-def match_state(session: TableSession) -> Record:
-    """Call it inside `at_work`."""
-    logged_match, view = session.logged_match, session.logged_match.view
+class MatchProgress(TypedDict):
+    """The fields that change only when something happens in the match."""
+
+    match: str
+    home: str | None
+    away: str | None
+    score: WireScore
+    period: Period
+    next_period: Period | None
+    over: bool
+    suspended: bool
+    disputes: list[Dispute]
+    struck: list[int]
+
+
+def progress(match: LoggedMatch) -> MatchProgress:
+    view = match.view
     dismissed = {call for call, answer in view["answered"].items() if answer == "dismiss"}
-    struck = {
-        *view["withdrawn"],
-        *(call["number"] for call in (logged_match.calls if dismissed else ()) if call["id"] in dismissed),
-    }
-    waiting = [call for call in view["open"] if call["waiting"]]
+    numbers = [call["number"] for call in match.calls if call["id"] in dismissed] if dismissed else []
+    waiting = [call for call in view["open"] if call["waiting"]][:MOST_DISPUTES]
     return {
-        "match": logged_match.id,
+        "match": match.id,
         **view["names"],
-        **{key: view[key] for key in ("score", "period", "next_period", "over")},
-        "suspended": suspended(logged_match.match.state),
-        "disputes": [{key: call[key] for key in ("kind", "verdict", "words")} for call in waiting[:LISTED]],
-        "struck": sorted(struck)[-STRUCK:],
+        "score": WireScore(**view["score"]),
+        "period": view["period"],
+        "next_period": view["next_period"],
+        "over": view["over"],
+        "suspended": suspended(match.state),
+        "disputes": [Dispute(kind=c["kind"], verdict=c["verdict"], words=Words(**c["words"])) for c in waiting],
+        "struck": sorted({*view["withdrawn"], *numbers})[-MOST_STRUCK:],
     }
 
 
-def clock(session: TableSession) -> Record:
-    now = session.logged_match.clock()
-    return {"played_s": now["played_s"], "running": now["running"], "length_s": session.logged_match.standing.length_s}
+def clock(match: LoggedMatch) -> WireClock:
+    now = match.clock()
+    return WireClock(played_s=now["played_s"], running=bool(now["running"]), length_s=match.standing.length_s)
 
 
-def health(session: TableSession) -> Record:
-    status = json.loads(session.board.snapshot.texts["status"])
-    device = status.get("health") or {}
-    return {
-        "phase": status["phase"],
-        "troubles": status["troubles"],
-        "warnings": [each.encode(errors="replace").decode()[:300] for each in status["warnings"][:5]],
-        "dropped_frames": status["dropped_frames"],
-        "device": device if len(compact(device)) <= LARGEST_HEALTH else {},
-    }
+def health(status: StatusView) -> WireHealth:
+    device = compact(status["health"])
+    return WireHealth(
+        phase=status["phase"],
+        troubles=status["troubles"],
+        warnings=[each.encode(errors="replace").decode()[:300] for each in status["warnings"][:5]],
+        dropped_frames=status["dropped_frames"],
+        device=json.loads(device) if len(device) <= LARGEST_HEALTH else {},
+    )

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from service.recording import match_recorder as taping
 from service.recording.encoder import FootageEncoder
 from service.recording.match_recorder import MatchRecorder
 from service.settings import Settings
@@ -18,14 +17,14 @@ from vision import Frame
 MATCH = "0123abcd"
 
 
-def footage(times):
+def segments(times):
     """Each frame's brightness tells its time."""
-    runs, grey = [], np.full((48, 64), 128, np.uint8)
-    film = FootageEncoder(runs.append)
+    made, grey = [], np.full((48, 64), 128, np.uint8)
+    encoder = FootageEncoder(made.append)
     for t in times:
-        film.add(Frame(t, np.full((96, 128), 20 + 4 * t, np.uint8), grey, grey, False, 709), None, None)
-    film.flush()
-    return runs
+        encoder.add(Frame(t, np.full((96, 128), 20 + 4 * t, np.uint8), grey, grey, False, 709), None, None)
+    encoder.flush()
+    return made
 
 
 def played(path):
@@ -35,9 +34,9 @@ def played(path):
 
 
 def record(match_recorder, times, match=MATCH, in_play=lambda t: True):
-    for run in footage(times):
-        match_recorder.add(run, 100.0, match, in_play(run.times[0]))
-        match_recorder.keep()
+    for segment in segments(times):
+        match_recorder.add(segment, 100.0, match, in_play(segment.times[0]))
+        match_recorder.flush()
 
 
 def test_uneven_times_and_gaps_are_kept_and_a_cut_anywhere_costs_only_the_end(tmp_path):
@@ -64,7 +63,7 @@ def test_it_records_from_just_before_play_to_just_after_and_each_match_apart(tmp
     record(match_recorder, np.arange(0, 1, 0.1), "ffff")
     assert match_recorder.running
     match_recorder.close()
-    assert [each["name"] for each in match_recorder.listed()] == ["0002-ffff.mp4", f"0001-{MATCH}.mp4"]
+    assert [each["name"] for each in match_recorder.recordings()] == ["0002-ffff.mp4", f"0001-{MATCH}.mp4"]
     frames, _ = played(match_recorder.folder / f"0001-{MATCH}.mp4")
     assert (frames[0][1], frames[-1][1]) == pytest.approx((10, 35), abs=1)
 
@@ -72,7 +71,7 @@ def test_it_records_from_just_before_play_to_just_after_and_each_match_apart(tmp
 def test_a_full_disk_stops_it_without_loss_and_room_starts_it_again(tmp_path, monkeypatch):
     match_recorder = MatchRecorder(tmp_path, on=True)
     for second, free_mb in enumerate((5000, 900, 5000)):
-        monkeypatch.setattr(taping, "disk_free_mb", lambda folder, free_mb=free_mb: free_mb)
+        monkeypatch.setattr("service.recording.match_recorder.disk_free_mb", lambda folder, free_mb=free_mb: free_mb)
         record(match_recorder, np.arange(second, second + 0.95, 0.1))
         assert match_recorder.stopped == (free_mb == 900)
     match_recorder.close()
@@ -82,8 +81,8 @@ def test_a_full_disk_stops_it_without_loss_and_room_starts_it_again(tmp_path, mo
 
 def test_what_a_slow_card_loses_is_counted(tmp_path):
     match_recorder, times = MatchRecorder(tmp_path, on=True), np.arange(0, 25, 0.125)
-    for run in footage(times):
-        match_recorder.add(run, 0, MATCH, in_play=True)
+    for segment in segments(times):
+        match_recorder.add(segment, 0, MATCH, in_play=True)
     match_recorder.close()
     frames, _ = played(match_recorder.folder / f"0001-{MATCH}.mp4")
     assert (len(frames), match_recorder.lost_frames) == (20 * 8, 5 * 8)

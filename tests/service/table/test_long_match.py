@@ -28,7 +28,7 @@ def test_an_open_call_is_worded_once_and_again_only_when_a_name_changes(tmp_path
 
         shown = logged_match.view
         logged_match.match.add(Tick(21.0))
-        logged_match.see(Position(21.5, None, ()), PITCH, [])
+        logged_match.judge(Position(21.5, None, ()), PITCH, [])
         assert logged_match.standing.t >= 21
         assert logged_match.view is shown
 
@@ -42,11 +42,11 @@ def test_a_rolling_ball_is_logged_at_once_and_shown_at_the_next_pulse(tmp_path):
             event_log, KITTED, Terms(), views.MatchDetails("camera", 1, "2026-01-01"), None
         )
         logged_match.decide("start", StartPeriod(0.0))
-        logged_match.see(Position(5.0, None, ()), PITCH, [])
-        logged_match.see(Position(5.1, None, ()), PITCH, [Roll(t=5.1, place=Outline(10, 0, 11, 0.3))])
+        logged_match.judge(Position(5.0, None, ()), PITCH, [])
+        logged_match.judge(Position(5.1, None, ()), PITCH, [Roll(t=5.1, place=Outline(10, 0, 11, 0.3))])
         assert event_log.rows(logged_match.id, "entry")[-1].body["type"] == "roll"
         assert logged_match.standing.t < 5.1
-        logged_match.keep_time()
+        logged_match.advance_clock()
         assert logged_match.standing.t >= 5.1
 
 
@@ -58,12 +58,12 @@ def test_a_match_that_ends_with_the_ball_rolling_has_a_final_sheet(tmp_path):
         logged_match.decide("start", StartPeriod(0.0))
         logged_match.decide("goal", AwardGoal(1.0, Team.HOME))
         for t in (61, 70):
-            logged_match.see(Position(t, None, ()), PITCH, [])
+            logged_match.judge(Position(t, None, ()), PITCH, [])
         logged_match.decide("second half", StartPeriod(100.0))
         for n in range(56 * 6):
             t = 159.2 + n / 56
             rolls = [Roll(t=t - 0.04, place=Outline(n, 0, 11, 0.3))] if 161 < t < 162.5 else []
-            logged_match.see(Position(t, None, ()), PITCH, rolls)
-            logged_match.keep_time()
+            logged_match.judge(Position(t, None, ()), PITCH, rolls)
+            logged_match.advance_clock()
         assert (logged_match.sheet["final"], logged_match.sheet["winner"]) == (True, "home")
         assert event_log.newest("sheet").body == logged_match.sheet

@@ -23,8 +23,7 @@ from service.cli import serving
 from service.failures import Failure, WrongUsage
 from service.storage.event_log import EventLog, LogRow
 from service.storage.file_store import FileStore
-from service.table import logged_match as logged_match
-from service.table import timeline
+from service.table import logged_match, timeline
 from service.table.views import MatchDetails
 from tests.rules.moves import Move
 from tests.rules.positions import PITCH, home

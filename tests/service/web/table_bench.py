@@ -25,6 +25,7 @@ from service.capture.messages import (
     FrameReport,
 )
 from service.settings import Settings
+from service.storage.records import pitch_record
 from service.table.session import TableSession
 from service.web.access import Access
 from service.web.app import create_app
@@ -45,11 +46,13 @@ def jpeg():
 
 
 def camera_status(shift_px=0, advice=()):
-    camera = {"size_px": [1600, 1000], "position": [0, 0, 1400]}
+    camera = {"size_px": [1600, 1000], "focal_px": 1400.0, "centre_px": [800, 500], "position": [0, 0, 1400]}
+    camera |= {"rotation": [3.14, 0, 0], "distortion": [0, 0], "stretch": [0, 0]}
+    fit = {"residual_px": 0.3, "place_sigma": 0.2, "height_sigma": 0.01, "partial": False}
+    fit |= {"height_from": "given", "size_from": "given"}
     corners = [[x + shift_px, y] for x, y in CORNERS]
-    return CameraStatus(
-        (1600, 1000), {"corners_px": corners, "camera": camera, "fit": {"place_sigma": 0.2}}, advice=advice
-    )
+    table = {"format": 1, "corners_px": corners, "camera": camera, "pitch": pitch_record(PITCH), "fit": fit}
+    return CameraStatus((1600, 1000), table | {"warnings": []}, advice=advice)
 
 
 class Client:
@@ -89,7 +92,7 @@ class Bench(Client):
         self.errands, self.restarts, self._t = [], 0, 0.0
         self._told = {}
         self._listener = create_server(("127.0.0.1", 0))
-        camera = SimpleNamespace(ask=self._run_errand, restart=lambda: setattr(self, "restarts", self.restarts + 1))
+        camera = SimpleNamespace(ask=self._reply, restart=lambda: setattr(self, "restarts", self.restarts + 1))
         self._server = web_server(create_app(self.session, camera, self.access))
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
         self._thread.start()
@@ -112,7 +115,7 @@ class Bench(Client):
             self._listener.close()
             self.session.close()
 
-    def _run_errand(self, capture_request):
+    def _reply(self, capture_request):
         self.errands.append(capture_request)
         return CaptureReply(jpeg()) if isinstance(capture_request, CloseUpRequest) else CaptureReply(colours=CLAIMED)
 

@@ -12,7 +12,7 @@ from service.capture.messages import CapturePhase, FrameReport
 from service.table.publisher import StatePublisher
 from service.table.timeline import Timeline
 from service.web.shell import PAGES
-from service.web.sockets import _Audience
+from service.web.sockets import _Subscribers
 from tests.paths import ROOT
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
@@ -157,15 +157,15 @@ def test_a_socket_that_returns_gets_just_what_it_missed(table):
 def test_the_referee_is_told_before_the_crowd():
     async def wake(rates):
         async def viewer(rate):
-            with audience.seat(rate) as changed:
+            with subscribers.subscribe(rate) as changed:
                 await changed.wait()
                 told.append(rate)
 
-        board, told = StatePublisher(), []
-        audience = _Audience(board, pictures=False)
+        publisher, told = StatePublisher(), []
+        subscribers = _Subscribers(publisher, pictures=False)
         viewers = asyncio.gather(*map(viewer, rates))
         await asyncio.sleep(0)
-        board.publish("match", [], 0, urgent=True)
+        publisher.publish("match", [], 0, urgent=True)
         await viewers
         return told
 
@@ -186,7 +186,7 @@ def test_a_restarted_camera_keeps_a_refereed_match_and_its_time(table):
     table.play(shot().wait(100))
     table.tap("accept", call=table.state()["open"][0]["id"])
     table.play(Move(0).wait(200))
-    before = table.session.logged_match.timeline.now()
+    before = table.session.logged_match.now()
     restart_camera()
     table.play(Move(0, home(-30, 0)).put(100).play(1).cross(150, 411))
     *_, out = table.ask("GET", f"/matches/{table.state()['id']}/calls").json
@@ -213,7 +213,7 @@ def test_an_idle_table_does_not_grow_its_log(table):
     still = Move(0, away(300))
     for _ in range(100):
         table.play(still.wait(1))
-    assert len(table.session.logged_match.match.entries) < 5
+    assert table.session.logged_match.entry_count < 5
 
 
 def test_a_piece_turns_green_within_two_millimetres_and_stays_so(table):

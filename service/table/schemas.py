@@ -1,0 +1,327 @@
+"""The JSON that a table sends to its pages, as docs/api.md describes it. What is also stored is in storage/."""
+
+from collections.abc import Mapping
+from typing import Literal, NotRequired
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from rules.match import Answer
+from rules.values.calls import Period, Restart
+from rules.values.ends import EndsFrom
+from rules.values.events import Countdown
+from rules.values.placings import Flaw
+from rules.values.position import Team
+from rules.values.terms import Draw, Mode, Scope
+from service.capture.messages import CapturePhase, Shed
+from service.settings import Colour
+from service.storage.schemas import (
+    CallFates,
+    CameraRecord,
+    CardRecord,
+    FitRecord,
+    IssuedCall,
+    PitchRecord,
+    PositionRecord,
+    ScoreRecord,
+    SheetRecord,
+    ShotRecord,
+    SpotError,
+    Translations,
+    WordedCall,
+)
+
+
+class TeamNamesView(TypedDict):
+    home: str | None
+    away: str | None
+
+
+class PlayView(TypedDict):
+    """Who has the ball, and what may be done with it."""
+
+    attacker: Team | None
+    sure: bool
+    live: bool
+    figure: int | None
+    flicks: int
+    block_owed: bool
+    onside_flicks_left: int
+    restart: Restart | None
+    positional_flicks_left: dict[Team, int]
+
+
+class OpenCallView(WordedCall):
+    """A call that the referee can still answer."""
+
+    number: int | None
+    waiting: bool
+    answers: list[Answer]
+
+
+@with_config(ConfigDict(extra="allow"))
+class TapView(TypedDict):
+    """A referee's decision, with the other fields of its type. `index` is its place in the log."""
+
+    type: str
+    t: NotRequired[float]
+    call: NotRequired[str]
+    entry: NotRequired[int]
+    index: int
+    undone_by: int | None
+
+
+class StandingView(TypedDict):
+    """The state of a match, without the clock's reading, so that it changes only when something happens."""
+
+    mode: Mode
+    scope: Scope
+    period: Period
+    next_period: Period | None
+    over: bool
+    clock_running: bool
+    length_s: float | None
+    score: ScoreRecord
+    home_end: str
+    ends_from: EndsFrom
+    play: PlayView | None
+    next_to_start: Team | None
+    open: list[OpenCallView]
+    cards: list[CardRecord]
+    shots: list[ShotRecord]
+
+
+class MatchView(StandingView, CallFates):
+    """The present match."""
+
+    id: str
+    table: int
+    names: TeamNamesView
+    half_s: float | None
+    draw: Draw
+    taps: list[TapView]
+
+
+class CallsView(TypedDict):
+    """New calls. With `afresh`, they replace those that the reader has."""
+
+    match: str
+    t: float
+    afresh: bool
+    last: int
+    calls: list[IssuedCall]
+
+
+class OffsideLineView(TypedDict):
+    x: float
+    defender: int
+    sure: bool
+
+
+class PositionView(PositionRecord):
+    """The pieces, and what the pages draw over them."""
+
+    t: float
+    offside_lines: list[OffsideLineView]
+    ring: float | None
+    blind_spots: list[dict[str, int]]  # x_min, x_max, y_min, y_max
+
+
+class CircleView(TypedDict):
+    x: float
+    y: float
+    radius: float
+
+
+class PlaceView(TypedDict):
+    """Where a piece belongs, and how far it still has to go."""
+
+    rule: str
+    ball: bool
+    figure: int | None
+    team: Team | None
+    place: CircleView | None
+    left: float | None
+    there: bool
+
+
+class FaultView(TypedDict):
+    rule: str
+    flaw: Flaw
+    figure: int | None
+    sure: bool
+    words: Translations
+
+
+class GuideView(TypedDict):
+    """What must be put in place before play goes on."""
+
+    places: list[PlaceView]
+    faults: list[FaultView]
+
+
+class MeasuresView(TypedDict):
+    pitch: tuple[float, float] | None
+    camera_height: float | None
+    corners: tuple[tuple[float, float], ...] | None
+
+
+class CalibrationView(TypedDict):
+    corners_px: list[list[float]]
+    camera: CameraRecord
+    fit: FitRecord
+
+
+class SpotView(SpotError):
+    good: bool
+
+
+class SpotCheckView(TypedDict):
+    """`worst` and `good` are null until the ball has been measured on every spot."""
+
+    spots: dict[str, SpotView | None]
+    worst: float | None
+    good: bool | None
+
+
+class SetUpView(TypedDict):
+    """What the set-up screen shows. `figures` are measurements of the picture's quality, by name."""
+
+    given: MeasuresView
+    size_px: tuple[int, int] | None
+    table: CalibrationView | None
+    figures: dict[str, float]
+    advice: list[str]
+    check: SpotCheckView
+
+
+class WaitingPairingView(TypedDict):
+    round: str
+    home: str
+    away: str
+
+
+class SignalView(TypedDict):
+    id: str
+    whistle: str
+
+
+class DeskLinkView(TypedDict):
+    """The link to a tournament's desk. Every field is null at a table that has joined none."""
+
+    link: Literal["online", "no_desk", "no_broker", "refused"] | None
+    number: int | None
+    address: str | None
+    waiting: WaitingPairingView | None
+    signal: SignalView | None
+    tie: Mapping[str, object] | None  # the team match, passed on as the desk sent it
+
+
+class CountdownView(TypedDict):
+    of: Countdown
+    left_s: float
+
+
+class ClockView(TypedDict):
+    played_s: float
+    running: bool
+    countdown: CountdownView | None
+
+
+class GaugesView(TypedDict):
+    temperature_c: float | None
+    under_voltage: bool | None
+    under_voltage_seen: bool | None
+    disk_free_mb: int | None
+
+
+class HealthView(GaugesView):
+    """How the table's machine is coping. A figure that is not known is null."""
+
+    fps: float | None
+    delay_ms: int | None
+    shed: list[Shed]
+    shed_for: str | None
+    dropped_frames: int
+    unfilmed_frames: int
+    recording: bool
+
+
+class StatusView(TypedDict):
+    """The camera, the clock and any troubles. It is also the heartbeat."""
+
+    phase: CapturePhase
+    t: float
+    clock: ClockView
+    source: str
+    synthetic: bool
+    colours: dict[str, Colour | None]  # by team
+    dropped_frames: int
+    health: HealthView
+    troubles: list[str]
+    warnings: list[str]
+
+
+class MatchMessage(MatchView):
+    type: Literal["match"]
+
+
+class PitchMessage(PitchRecord):
+    type: Literal["pitch"]
+
+
+class PositionMessage(PositionView):
+    type: Literal["position"]
+
+
+class GuideMessage(GuideView):
+    type: Literal["guide"]
+
+
+class SetUpMessage(SetUpView):
+    type: Literal["set_up"]
+
+
+class DeskLinkMessage(DeskLinkView):
+    type: Literal["desk"]
+
+
+class StatusMessage(StatusView):
+    type: Literal["status"]
+
+
+class NewestMessages(TypedDict):
+    """The newest message of each type but `calls`."""
+
+    match: MatchMessage
+    pitch: NotRequired[PitchMessage]
+    position: NotRequired[PositionMessage]
+    guide: NotRequired[GuideMessage]
+    set_up: SetUpMessage
+    desk: NotRequired[DeskLinkMessage]
+    status: StatusMessage
+
+
+class SheetView(SheetRecord):
+    """A score sheet, with its match's id."""
+
+    id: str
+
+
+class CallWithFate(IssuedCall):
+    """`fate` is accept, dismiss, advantage, withdrawn or null."""
+
+    fate: str | None
+
+
+class DecisionReceipt(TypedDict):
+    """`index` is the decision's place in the log. `saved` is false while the disk takes nothing."""
+
+    index: int
+    repeated: bool
+    saved: bool
+
+
+class NewMatchReceipt(TypedDict):
+    id: str
+    saved: bool
