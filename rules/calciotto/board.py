@@ -25,7 +25,7 @@ class Player(StrEnum):
 
 
 class Square(NamedTuple):
-    """Both count from 1: `along` from home's goal line, and `across` from the touchline on home's left."""
+    """A square, counted from 1: `along` from home's goal line, and `across` from the touchline on home's left."""
 
     along: int
     across: int
@@ -43,15 +43,15 @@ class Board:
         return 1 <= square.along <= self.length and 1 <= square.across <= self.width
 
     def depth(self, square: Square, side: Player) -> int:
-        """Which row the square is in, counted from that side's goal line."""
+        """Return the square's row, counted from that side's goal line."""
         require(square in self, IllegalMoveReason.OFF_BOARD)
         return square.along if side is Player.HOME else self.length + 1 - square.along
 
     def half(self, square: Square) -> Player | None:
-        """The middle row of an odd length is nobody's."""
+        """Return the side whose half the square is in, or None for the middle row of a board of odd length."""
         return next((side for side in Player if 2 * self.depth(square, side) <= self.length), None)
 
 
 def sweeper_bonus(board: Board, side: Player, square: Square, circled: int) -> int:
-    """What a sweeper there adds to a tackle or a shot: its circled number, but only in its own half."""
+    """Return what a sweeper there adds to a tackle or a shot: its circled number, but only in its own half."""
     return circled if board.half(square) is side else 0

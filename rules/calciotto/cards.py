@@ -1,4 +1,4 @@
-"""The pack of 21, and cards of either pack."""
+"""The expansion's pack of 21, and a card of either pack."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class CardKind(StrEnum):
 
 
 class PlayingCard(NamedTuple):
-    """An expansion card's name is its Kind. A base card's is whatever the players call it."""
+    """A card. An expansion card's name is its `CardKind`, and a base card's is whatever the players call it."""
 
     pack: Pack
     name: str

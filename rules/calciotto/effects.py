@@ -7,13 +7,13 @@ from enum import StrEnum, auto
 
 from rules.calciotto.board import Board, Player, Square
 from rules.calciotto.cards import CardKind
-from rules.calciotto.paths import Path, Shift, curled_shot
+from rules.calciotto.paths import Shift, SquarePath, curled_shot
 from rules.calciotto.refusals import IllegalMove, IllegalMoveReason, require
 from rules.calciotto.restarts import BoardRestart, restart_from
 
 
 class Circumstance(StrEnum):
-    """What only the base rules can establish, so the player vouches for it."""
+    """A fact that only the base rules can establish, so the player states it."""
 
     IN_TIME = auto()  # the next action has not begun
     CAN_TACKLE = auto()
@@ -43,14 +43,16 @@ AGAINST_THE_BALL = (CardKind.PALLA_FUORI, CardKind.RICONTRASTA, CardKind.ADRENAL
 
 
 @dataclass(frozen=True)
-class BallMove:
+class BallCarrier:
+    """The side that has the ball, and the square of the footballer who carries it."""
+
     side: Player
     square: Square | None = None  # the carrier's, where it is known
 
 
 @dataclass(frozen=True)
 class CardClaim:
-    """What the card's player says."""
+    """What a player states when playing a card."""
 
     facts: frozenset[Circumstance] = frozenset()
     bend: Square | None = None  # of a curled shot. Optional, since only the base rules say where a shot may go
@@ -64,11 +66,12 @@ class Effect:
     tackles_again: bool = False
     free_shot: bool = False  # from any distance and for no points, but the shooter may not move
     curls: bool = False  # by one square sideways
-    path: Path = ()
+    path: SquarePath = ()
     save_bonus: int = 0
 
 
-def effect_of(kind: CardKind, player: Player, board: Board, ball: BallMove, claim: CardClaim) -> Effect:
+def effect_of(kind: CardKind, player: Player, board: Board, ball: BallCarrier, claim: CardClaim) -> Effect:
+    """Return what playing the card does, or raise IllegalMove if its conditions are not met."""
     require(kind not in WITH_THE_BALL or ball.side is player, IllegalMoveReason.OTHERS_BALL)
     require(kind not in AGAINST_THE_BALL or ball.side is not player, IllegalMoveReason.OWN_BALL)
     for fact, otherwise in NEEDS[kind].items():
@@ -91,7 +94,7 @@ def effect_of(kind: CardKind, player: Player, board: Board, ball: BallMove, clai
             return Effect(save_bonus=4)
 
 
-def _carrier(ball: BallMove) -> Square:
+def _carrier(ball: BallCarrier) -> Square:
     if ball.square is None:
         raise IllegalMove(IllegalMoveReason.NO_CARRIER)
     return ball.square

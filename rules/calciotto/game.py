@@ -1,4 +1,4 @@
-"""A game's cards, turn and ball. Each step returns a new game, or raises Refused."""
+"""A game's cards, turn and ball. Each step returns a new game, or raises IllegalMove."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from rules.calciotto.board import Board, Player
 from rules.calciotto.cards import EXPANSION, CardKind, Pack, PlayingCard
-from rules.calciotto.effects import BallMove, CardClaim, Effect, effect_of
-from rules.calciotto.paths import Path
+from rules.calciotto.effects import BallCarrier, CardClaim, Effect, effect_of
+from rules.calciotto.paths import SquarePath
 from rules.calciotto.refusals import IllegalMoveReason, require
 from rules.calciotto.restarts import Allowance, BoardRestart, Dice, allowance, taken_from
 
@@ -19,7 +19,7 @@ MOST_CALLED_UP = 2
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedCard:
     side: Player
     card: PlayingCard
     effect: Effect | None  # a base card's is not known
@@ -31,19 +31,22 @@ class CalciottoGame:
     packs: Mapping[Pack, tuple[PlayingCard, ...]]  # top card first
     hands: Mapping[Player, tuple[PlayingCard, ...]]
     sweepers: Mapping[Player, tuple[int, ...]]  # the circled number of each that has been called up
-    ball: BallMove
+    ball: BallCarrier
     turn: int = 1
-    played: tuple[Played, ...] = ()  # in this turn
+    played: tuple[PlayedCard, ...] = ()  # in this turn
     dice: Dice | None = None  # the last roll of this turn
     restart: BoardRestart | None = None  # until the ball is in play again
     allowance: Allowance | None = None  # when the last roll was for a restart
-    shot: Path = ()  # a curled one, until the ball is next placed
+    shot: SquarePath = ()  # a curled one, until the ball is next placed
 
 
 def deal(
     board: Board, expansion: Sequence[CardKind], base: Sequence[str], starters: Mapping[Player, int]
 ) -> CalciottoGame:
-    """The packs come shuffled. `starters` has the circled number of a sweeper that starts, which costs cards."""
+    """Deal the opening hands from packs that are already shuffled.
+
+    `starters` has the circled number of each side's starting sweeper, if it has one, which costs it cards.
+    """
     require(Counter(expansion) == Counter(EXPANSION), IllegalMoveReason.NOT_THE_PACK)
     from_base = {side: OPENING_HAND - 1 - (CALL_UP_COST if side in starters else 0) for side in Player}
     require(len(base) >= sum(from_base.values()), IllegalMoveReason.FEW_BASE_CARDS)
@@ -53,7 +56,7 @@ def deal(
         packs={pack: tuple(PlayingCard(pack, name) for name in names[pack]) for pack in Pack},
         hands=dict.fromkeys(Player, ()),
         sweepers={side: (starters[side],) if side in starters else () for side in Player},
-        ball=BallMove(Player.HOME),
+        ball=BallCarrier(Player.HOME),
     )
     for side in Player:
         for pack in [Pack.EXPANSION] + [Pack.BASE] * from_base[side]:
@@ -62,7 +65,7 @@ def deal(
 
 
 def draw(game: CalciottoGame, side: Player, pack: Pack) -> CalciottoGame:
-    """When a player may draw is in the base rules."""
+    """Give the side the pack's top card. When a player may draw is in the base rules, so it is not checked."""
     cards = game.packs[pack]
     require(cards, IllegalMoveReason.EMPTY_PACK)
     return replace(
@@ -71,28 +74,28 @@ def draw(game: CalciottoGame, side: Player, pack: Pack) -> CalciottoGame:
 
 
 def play(game: CalciottoGame, side: Player, card: PlayingCard, claim: CardClaim) -> CalciottoGame:
-    game = _put_under(game, side, card)
+    game = _discard(game, side, card)
     require(all(each.side is not side for each in game.played), IllegalMoveReason.ONE_A_TURN)
     require(card.pack is Pack.EXPANSION or game.dice is None, IllegalMoveReason.AFTER_THE_ROLL)
     effect = effect_of(CardKind(card.name), side, game.board, game.ball, claim) if card.pack is Pack.EXPANSION else None
     if effect and effect.restart:
-        game = replace(game, ball=BallMove(side), restart=effect.restart, allowance=None, shot=())
+        game = replace(game, ball=BallCarrier(side), restart=effect.restart, allowance=None, shot=())
     if effect and effect.path:
         game = replace(game, shot=effect.path)
-    return replace(game, played=(*game.played, Played(side, card, effect)))
+    return replace(game, played=(*game.played, PlayedCard(side, card, effect)))
 
 
 def call_up(game: CalciottoGame, side: Player, circled: int, discards: Sequence[PlayingCard]) -> CalciottoGame:
-    """A sweeper comes on as a substitute. Discarding is not the turn's one card."""
+    """Bring a sweeper on as a substitute. The discards do not count as the turn's one card."""
     require(len(game.sweepers[side]) < MOST_CALLED_UP, IllegalMoveReason.TWO_CALLED_UP)
     require(len(discards) == CALL_UP_COST, IllegalMoveReason.THREE_CARDS)
     for card in discards:
-        game = _put_under(game, side, card)
+        game = _discard(game, side, card)
     return replace(game, sweepers={**game.sweepers, side: (*game.sweepers[side], circled)})
 
 
-def place(game: CalciottoGame, ball: BallMove) -> CalciottoGame:
-    """Says who has the ball, and where. It is then in play, unless a restart has yet to be rolled for."""
+def place(game: CalciottoGame, ball: BallCarrier) -> CalciottoGame:
+    """Set who has the ball, and where. It is then in play, unless a restart has yet to be rolled for."""
     require(ball.square is None or ball.square in game.board, IllegalMoveReason.OFF_BOARD)
     if game.restart and game.restart.squares and not game.allowance:
         require(ball.side is game.restart.taker, IllegalMoveReason.RESTART_DUE)
@@ -101,18 +104,19 @@ def place(game: CalciottoGame, ball: BallMove) -> CalciottoGame:
 
 
 def roll(game: CalciottoGame, dice: Dice) -> CalciottoGame:
-    """The first roll after Palla fuori is for the restart. What any other means is in the base rules."""
+    """Record a roll. The first after Palla fuori is for the restart, and the base rules say what any other means."""
     allowed = allowance(game.restart, dice) if game.restart and not game.allowance else None
     return replace(game, dice=dice, allowance=allowed, restart=game.restart if allowed else None)
 
 
 def next_turn(game: CalciottoGame) -> CalciottoGame:
-    """A restart that has not been rolled for is still due."""
+    """Begin the next turn. A restart that has not been rolled for is still due."""
     restart = None if game.allowance else game.restart
     return replace(game, turn=game.turn + 1, played=(), dice=None, restart=restart, allowance=None, shot=())
 
 
-def _put_under(game: CalciottoGame, side: Player, card: PlayingCard) -> CalciottoGame:
+def _discard(game: CalciottoGame, side: Player, card: PlayingCard) -> CalciottoGame:
+    """Move a card from the side's hand to the bottom of its pack."""
     hand = list(game.hands[side])
     require(card in hand, IllegalMoveReason.NOT_IN_HAND)
     hand.remove(card)

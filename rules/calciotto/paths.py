@@ -7,32 +7,32 @@ from enum import StrEnum, auto
 from rules.calciotto.board import Board, Player, Square
 from rules.calciotto.refusals import IllegalMoveReason, require
 
-Path = tuple[Square, ...]
+SquarePath = tuple[Square, ...]
 CROSS_DIAGONAL = 2  # squares
 
 
 class Shift(StrEnum):
-    """As the shooter faces the goal."""
+    """The side to which a shot curls, as the shooter faces the goal."""
 
     LEFT = auto()
     RIGHT = auto()
 
 
-def direct_cross(board: Board, corner: Square) -> Path:
-    """Diagonally into the pitch, then parallel to the goal line as far as the other touchline."""
+def direct_cross(board: Board, corner: Square) -> SquarePath:
+    """Return a cross's path: diagonally into the pitch, then parallel to the goal line to the other touchline."""
     inward, over = (1 if corner.along == 1 else -1), (1 if corner.across == 1 else -1)
     diagonal = _line(board, corner, inward, over)[:CROSS_DIAGONAL]
     return diagonal + _line(board, diagonal[-1], 0, over)
 
 
-def shot_lines(board: Board, side: Player, shooter: Square) -> tuple[Path, ...]:
-    """The three straight ways towards the goal line that `side` attacks."""
+def shot_lines(board: Board, side: Player, shooter: Square) -> tuple[SquarePath, ...]:
+    """Return the three straight paths towards the goal line that `side` attacks."""
     require(shooter in board, IllegalMoveReason.OFF_BOARD)
     return tuple(_line(board, shooter, side.forward, slant) for slant in (-1, 0, 1))
 
 
-def curled_shot(board: Board, side: Player, shooter: Square, bend: Square, shift: Shift) -> Path:
-    """Straight to `bend`, one square sideways, then on in its first direction to the edge."""
+def curled_shot(board: Board, side: Player, shooter: Square, bend: Square, shift: Shift) -> SquarePath:
+    """Return a curled shot's path: straight to `bend`, one square sideways, then on as before to the edge."""
     require(bend in board, IllegalMoveReason.OFF_BOARD)
     line = next((line for line in shot_lines(board, side, shooter) if bend in line), ())
     require(line, IllegalMoveReason.OFF_THE_LINE)
@@ -42,7 +42,7 @@ def curled_shot(board: Board, side: Player, shooter: Square, bend: Square, shift
     return (*line[: line.index(bend) + 1], aside, *_line(board, aside, side.forward, slant))
 
 
-def _line(board: Board, square: Square, along: int, across: int) -> Path:
+def _line(board: Board, square: Square, along: int, across: int) -> SquarePath:
     squares = []
     while (square := Square(square.along + along, square.across + across)) in board:
         squares.append(square)

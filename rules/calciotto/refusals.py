@@ -1,4 +1,4 @@
-"""Why something may not be done."""
+"""The reasons why a move is illegal."""
 
 from __future__ import annotations
 

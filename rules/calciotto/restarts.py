@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from rules.calciotto.board import Board, Player, Square
-from rules.calciotto.paths import Path, direct_cross
+from rules.calciotto.paths import SquarePath, direct_cross
 from rules.calciotto.refusals import IllegalMoveReason, require
 
 NEAR_EDGE = 2  # squares, counting the one on the edge
@@ -26,7 +26,7 @@ class BoardRestart:
     taker: Player
     squares: tuple[Square, ...] = ()  # where it is taken. Two when the taker may choose
     free_moves: int | None = None  # footballers that each side moves, the taker's side first
-    crosses: tuple[Path, ...] = ()  # from each of the squares, should the die allow one
+    crosses: tuple[SquarePath, ...] = ()  # from each of the squares, should the die allow one
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,16 @@ class Dice:
 
 @dataclass(frozen=True)
 class Allowance:
+    """What the dice allow the taker of a restart to do."""
+
     way: BoardRestartKind
     points: int
     passes_opponents: bool
-    crosses: tuple[Path, ...]  # as far as the points reach, at one a square
+    crosses: tuple[SquarePath, ...]  # as far as the points reach, at one a square
 
 
 def restart_from(board: Board, carrier: Player, square: Square) -> BoardRestart | None:
-    """None where the carrier is too far from every edge."""
+    """Return the restart that Palla fuori gives on this square, or None if it is too far from every edge."""
     own, attacked = board.depth(square, carrier), board.depth(square, carrier.opponent)
     to_touchline = {1: square.across, board.width: board.width + 1 - square.across}
     nearest = min(to_touchline.values())
@@ -67,14 +69,14 @@ def restart_from(board: Board, carrier: Player, square: Square) -> BoardRestart 
 
 
 def taken_from(restart: BoardRestart, square: Square | None) -> BoardRestart:
-    """The taker stands on the restart's square, or picks one of two corners."""
+    """Return the restart as taken from `square`, which must be its own square or one of its two corners."""
     require(square in restart.squares, IllegalMoveReason.RESTART_DUE)
     n = restart.squares.index(square)
     return replace(restart, squares=restart.squares[n : n + 1], crosses=restart.crosses[n : n + 1])
 
 
 def allowance(restart: BoardRestart, dice: Dice) -> Allowance | None:
-    """None for the goalkeeper's restart. The plus/minus die counts only at a corner."""
+    """Return what the dice allow, or None for the goalkeeper's restart. The plus/minus die counts only at a corner."""
     if restart.way is BoardRestartKind.GOALKEEPER:
         return None
     points = dice.first + dice.second + ADDED_POINTS

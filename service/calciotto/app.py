@@ -14,7 +14,7 @@ from rules.calciotto.board import SMALLEST
 from rules.calciotto.refusals import IllegalMove
 from service.calciotto.moves import Deal, GameSetUp, Move, PlayMove, RollMove
 from service.calciotto.session import GameSession
-from service.calciotto.view import Json, view
+from service.calciotto.view import CalciottoReply, CalciottoView, game_view
 from service.failures import cause
 from service.settings import Settings
 from service.web.access import Access
@@ -26,19 +26,19 @@ CATALOGUE = Catalogue(Path(__file__).with_name("pages"))
 TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
 
 
-class Tap(Form):
+class TapForm(Form):
     tap: TapId
 
 
-class DealTap(Tap):
+class DealForm(TapForm):
     set_up: GameSetUp
 
 
-class MoveTap(Tap):
+class MoveForm(TapForm):
     move: Move
 
 
-def create_app(table: GameSession, settings: Settings, access: Access | None, chance: random.Random) -> FastAPI:
+def create_app(session: GameSession, settings: Settings, access: Access | None, rng: random.Random) -> FastAPI:
     app = base_app(
         {"/": Page("calciotto/calciotto", "web/base calciotto/calciotto")}, access, settings.host_names.split()
     )
@@ -46,50 +46,50 @@ def create_app(table: GameSession, settings: Settings, access: Access | None, ch
     routes = APIRouter()  # each is async, so that they run one at a time
     taps: deque[str] = deque(maxlen=TAPS_REMEMBERED)
 
-    def shown() -> Json:
-        return {"language": settings.language, "game": table.game and view(*table.dealt())}
+    def reply() -> CalciottoReply:
+        return {"language": settings.language, "game": game_view(*session.dealt()) if session.game else None}
 
-    def once(form: Tap, change: Callable[[], None]) -> Json:
+    def once(form: TapForm, change: Callable[[], None]) -> CalciottoReply:
         if form.tap not in taps:
             change()
             taps.append(form.tap)
-        return shown()
+        return reply()
 
     @routes.get("/game")
-    async def game(request: Request) -> Json:
-        if access and not access.knows(request):  # hands are not for passers-by
+    async def game(request: Request) -> CalciottoReply:
+        if access and not access.knows(request):  # the players' hands are secret
             return {"language": settings.language, "game": None, "locked": True}
-        return shown()
+        return reply()
 
     @routes.post("/deal")
-    async def deal(form: DealTap) -> Json:
-        return once(form, lambda: table.deal(Deal.shuffled(form.set_up, chance)))
+    async def deal(form: DealForm) -> CalciottoReply:
+        return once(form, lambda: session.deal(Deal.shuffled(form.set_up, rng)))
 
     @routes.post("/moves")
-    async def move(form: MoveTap) -> Json:
-        return once(form, lambda: table.make(form.move))
+    async def move(form: MoveForm) -> CalciottoReply:
+        return once(form, lambda: session.make(form.move))
 
     @routes.post("/roll")
-    async def roll(form: Tap) -> Json:
-        return once(form, lambda: table.make(RollMove.thrown(chance)))
+    async def roll(form: TapForm) -> CalciottoReply:
+        return once(form, lambda: session.make(RollMove.thrown(rng)))
 
     @routes.post("/undo")
-    async def undo(form: Tap) -> Json:
-        return once(form, table.undo)
+    async def undo(form: TapForm) -> CalciottoReply:
+        return once(form, session.undo)
 
     @routes.post("/preview")
-    async def preview(play: PlayMove) -> Json:
-        record, game = table.dealt()
-        return view(record, play.after(game))
+    async def preview(play: PlayMove) -> CalciottoView:
+        saved, game = session.dealt()
+        return game_view(saved, play.after(game))
 
     @routes.post("/pair")
-    async def pair(form: PairingForm, request: Request, response: Response) -> Json:
+    async def pair(form: PairingForm, request: Request, response: Response) -> CalciottoReply:
         if access:
             access.pair(form.code, request.client.host if request.client else "")
             access.remember(response)
-        return shown()
+        return reply()
 
-    app.include_router(routes, prefix=API, include_in_schema=False)
+    app.include_router(routes, prefix=API)
     app.add_exception_handler(IllegalMove, _refused)
     app.add_exception_handler(OSError, _not_saved)
     return app

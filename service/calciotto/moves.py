@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints
 from rules.calciotto import game as rules
 from rules.calciotto.board import Board, Player, Square
 from rules.calciotto.cards import EXPANSION, CardKind, Pack, PlayingCard
-from rules.calciotto.effects import BallMove, CardClaim, Circumstance
+from rules.calciotto.effects import BallCarrier, CardClaim, Circumstance
 from rules.calciotto.game import CalciottoGame
 from rules.calciotto.paths import Shift
 from rules.calciotto.restarts import Dice
@@ -31,13 +31,13 @@ class GameSetUp(Form):
 
 
 class Deal(GameSetUp):
-    """Both packs in their shuffled order."""
+    """A game's set-up, with both packs in their shuffled order."""
 
     expansion: list[CardKind]
 
     @classmethod
-    def shuffled(cls, set_up: GameSetUp, chance: random.Random) -> Deal:
-        base, expansion = (chance.sample(cards, len(cards)) for cards in (set_up.base, EXPANSION))
+    def shuffled(cls, set_up: GameSetUp, rng: random.Random) -> Deal:
+        base, expansion = (rng.sample(cards, len(cards)) for cards in (set_up.base, EXPANSION))
         return cls.model_validate(set_up.model_dump() | {"base": base, "expansion": expansion})
 
     def game(self) -> CalciottoGame:
@@ -46,13 +46,13 @@ class Deal(GameSetUp):
         return rules.deal(Board(self.length, self.width), self.expansion, base, self.starters)
 
 
-class Place(Form):
+class PlaceMove(Form):
     type: Literal["place"]
     side: Player
     square: Square | None = None
 
     def after(self, game: CalciottoGame) -> CalciottoGame:
-        return rules.place(game, BallMove(self.side, self.square))
+        return rules.place(game, BallCarrier(self.side, self.square))
 
 
 class DrawMove(Form):
@@ -76,7 +76,7 @@ class PlayMove(Form):
         return rules.play(game, self.side, self.card, CardClaim(frozenset(self.facts), self.bend, self.shift))
 
 
-class CallUp(Form):
+class CallUpMove(Form):
     type: Literal["call_up"]
     side: Player
     circled: Circled
@@ -91,18 +91,18 @@ class RollMove(Form):
     dice: tuple[int, int, bool]
 
     @classmethod
-    def thrown(cls, chance: random.Random) -> RollMove:
-        return cls(type="roll", dice=(chance.randint(1, 6), chance.randint(1, 6), chance.random() < 0.5))
+    def thrown(cls, rng: random.Random) -> RollMove:
+        return cls(type="roll", dice=(rng.randint(1, 6), rng.randint(1, 6), rng.random() < 0.5))
 
     def after(self, game: CalciottoGame) -> CalciottoGame:
         return rules.roll(game, Dice(*self.dice))
 
 
-class NextTurn(Form):
+class NextTurnMove(Form):
     type: Literal["next_turn"]
 
     def after(self, game: CalciottoGame) -> CalciottoGame:
         return rules.next_turn(game)
 
 
-Move = Annotated[Place | DrawMove | PlayMove | CallUp | RollMove | NextTurn, Field(discriminator="type")]
+Move = Annotated[PlaceMove | DrawMove | PlayMove | CallUpMove | RollMove | NextTurnMove, Field(discriminator="type")]

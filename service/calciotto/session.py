@@ -1,9 +1,10 @@
-"""The game in hand: a fold over its deal and moves, which are on the disk before they count."""
+"""The current game. It is a fold over its deal and moves, and each move is saved before it takes effect."""
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from rules.calciotto.game import CalciottoGame
 from rules.calciotto.refusals import IllegalMove
@@ -14,6 +15,12 @@ from service.table.declines import Declined
 from service.web.forms import Form
 
 FORMAT = 1
+
+
+class GameFormat(BaseModel):
+    """The one field of game.json that every version can read."""
+
+    format: int
 
 
 class SavedGame(Form):
@@ -31,40 +38,41 @@ class SavedGame(Form):
 class GameSession:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "game.json"
-        self.record: SavedGame | None = None
+        self.saved: SavedGame | None = None
         self.game: CalciottoGame | None = None
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if self._path.exists():
-                self._open(json.loads(self._path.read_bytes()))
+                self._open(self._path.read_bytes())
         except OSError as error:
             raise Failure(f"cannot keep the game in {self._path}: {cause(error)}") from error
-        except (ValueError, KeyError, TypeError, RecursionError, IllegalMove) as error:
+        except (ValueError, IllegalMove) as error:
             raise Failure(f"{self._path} is damaged: move it away to start a new game") from error
 
     def deal(self, deal: Deal) -> None:
-        self._keep(SavedGame(deal=deal), deal.game())
+        self._save(SavedGame(deal=deal), deal.game())
 
     def make(self, move: Move) -> None:
-        record, game = self.dealt()
-        self._keep(SavedGame(deal=record.deal, moves=(*record.moves, move)), move.after(game))
+        saved, game = self.dealt()
+        self._save(SavedGame(deal=saved.deal, moves=(*saved.moves, move)), move.after(game))
 
     def undo(self) -> None:
-        record, _ = self.dealt()
-        earlier = SavedGame(deal=record.deal, moves=record.moves[:-1])
-        self._keep(earlier, earlier.game())
+        saved, _ = self.dealt()
+        earlier = SavedGame(deal=saved.deal, moves=saved.moves[:-1])
+        self._save(earlier, earlier.game())
 
     def dealt(self) -> tuple[SavedGame, CalciottoGame]:
-        if self.record is None or self.game is None:
+        """Return the saved game and its state, or raise Declined if none has been dealt."""
+        if self.saved is None or self.game is None:
             raise Declined("not_found")
-        return self.record, self.game
+        return self.saved, self.game
 
-    def _open(self, saved: dict[str, int]) -> None:
-        if saved["format"] > FORMAT:
+    def _open(self, text: bytes) -> None:
+        if GameFormat.model_validate_json(text).format > FORMAT:
             raise Failure(f"{self._path} is from a later flickref: upgrade, or move it away to start a new game")
-        self.record = SavedGame.model_validate(saved)
-        self.game = self.record.game()
+        self.saved = SavedGame.model_validate_json(text)
+        self.game = self.saved.game()
 
-    def _keep(self, record: SavedGame, game: CalciottoGame) -> None:
-        write_whole(self._path, record.model_dump_json().encode())
-        self.record, self.game = record, game
+    def _save(self, saved: SavedGame, game: CalciottoGame) -> None:
+        write_whole(self._path, saved.model_dump_json().encode())
+        self.saved, self.game = saved, game

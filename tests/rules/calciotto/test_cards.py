@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rules.calciotto.board import Board, Player, Square
 from rules.calciotto.cards import EXPANSION, CardKind, Pack, PlayingCard
-from rules.calciotto.effects import BallMove, CardClaim, Circumstance, Effect
+from rules.calciotto.effects import BallCarrier, CardClaim, Circumstance, Effect
 from rules.calciotto.game import call_up, deal, draw, next_turn, place, play, roll
 from rules.calciotto.refusals import IllegalMove, IllegalMoveReason
 from rules.calciotto.restarts import BoardRestart, BoardRestartKind, Dice
@@ -54,7 +54,7 @@ CARDS = {
 def holding(kind, ball=HOME, square=(7, 2), starters=None):
     """Both sides hold that kind."""
     game = deal(BOARD, sorted(EXPANSION, key=lambda each: each is not kind), BASE, starters or {})
-    return place(game, BallMove(ball, square and Square(*square))), PlayingCard(Pack.EXPANSION, kind)
+    return place(game, BallCarrier(ball, square and Square(*square))), PlayingCard(Pack.EXPANSION, kind)
 
 
 def refusal(step, game, *arguments):
@@ -127,7 +127,7 @@ def test_each_card_is_refused_without_each_condition(kind):
 def test_cards_that_depend_on_the_square(kind, ball, square, reason):
     game, card = holding(kind, ball, square)
     assert refusal(play, game, HOME, card, SURE) is reason
-    assert refusal(place, game, BallMove(HOME, Square(10, 1))) is IllegalMoveReason.OFF_BOARD
+    assert refusal(place, game, BallCarrier(HOME, Square(10, 1))) is IllegalMoveReason.OFF_BOARD
 
 
 def test_one_card_a_turn_each_and_base_cards_only_before_the_roll():
@@ -144,10 +144,10 @@ def test_one_card_a_turn_each_and_base_cards_only_before_the_roll():
 def test_only_the_first_roll_after_palla_fuori_is_for_the_restart():
     game, card = holding(CardKind.PALLA_FUORI, AWAY, (9, 3))
     out = play(roll(game, DICE), HOME, card, SURE)
-    assert (out.ball, out.restart.way, out.allowance) == (BallMove(HOME), BoardRestartKind.CORNER, None)
+    assert (out.ball, out.restart.way, out.allowance) == (BallCarrier(HOME), BoardRestartKind.CORNER, None)
     taken = roll(out, DICE)
     assert taken.allowance.points == roll(next_turn(out), DICE).allowance.points == 13
-    assert place(taken, BallMove(HOME, Square(7, 4))).allowance == taken.allowance
+    assert place(taken, BallCarrier(HOME, Square(7, 4))).allowance == taken.allowance
     for later in (roll(taken, DICE), next_turn(taken)):
         assert (later.restart, later.allowance) == (None, None)
 
@@ -158,18 +158,18 @@ def test_no_tap_on_the_board_loses_a_restart_before_its_roll(square):
     out = play(game, HOME, card, SURE)
     for side, at in product(Player, [None, *map(Square._make, product(range(1, 10), range(1, 8)))]):
         if side is HOME and at in out.restart.squares:
-            rolled = roll(place(out, BallMove(side, at)), DICE)
+            rolled = roll(place(out, BallCarrier(side, at)), DICE)
             assert (rolled.restart.squares, rolled.allowance.points) == ((at,), 13)
             diagonal = [(8, 2 if at.across == 1 else 6)] if out.restart.way is BoardRestartKind.CORNER else []
             assert [cross[0] for cross in rolled.allowance.crosses] == diagonal
         else:
-            assert refusal(place, out, BallMove(side, at)) is IllegalMoveReason.RESTART_DUE
+            assert refusal(place, out, BallCarrier(side, at)) is IllegalMoveReason.RESTART_DUE
 
 
 def test_the_goalkeepers_restart_waits_for_no_roll():
     game, card = holding(CardKind.PALLA_FUORI, AWAY, (1, 4))
     out = play(game, HOME, card, SURE)
-    assert (out.restart.way, place(out, BallMove(HOME, Square(3, 4))).restart) == (BoardRestartKind.GOALKEEPER, None)
+    assert (out.restart.way, place(out, BallCarrier(HOME, Square(3, 4))).restart) == (BoardRestartKind.GOALKEEPER, None)
 
 
 @pytest.mark.parametrize("square", [None, (9, 4)], ids=["not given", "in the last row"])
@@ -210,7 +210,7 @@ def test_cards_are_never_made_or_lost(seed, starters):
                 (draw, side, chance.choice([*Pack])),
                 *[(play, side, chance.choice(cards), CardClaim(frozenset(Circumstance), square))] * 2,
                 (call_up, side, 1, chance.sample(cards, 3)),
-                (place, BallMove(side, square)),
+                (place, BallCarrier(side, square)),
                 (roll, DICE),
                 (next_turn,),
             ]

@@ -19,6 +19,7 @@ from service.settings import Settings
 from service.web.access import Access
 from service.web.server import listen, web_server
 from tests.paths import ROOT
+from tests.service.openapi_answers import undescribed
 from tests.service.web.table_bench import MARKUP, Client
 
 SAVED = Path(__file__).with_name("format-1.json").read_text()
@@ -86,6 +87,11 @@ def test_a_repeated_tap_counts_once_and_a_game_outlasts_the_program(serve):
     again = serve()
     assert again.game() == rolled["game"] != dealt
     assert again.post("/undo").json["game"] == again.post("/undo").json["game"] == dealt
+
+
+def test_the_openapi_page_describes_every_answer(serve):
+    page = serve().ask("GET", "/openapi.json").json
+    assert "/api/v1/moves" in page["paths"] and undescribed(page) == []
 
 
 def test_a_game_of_format_1_opens_whole(tmp_path):
