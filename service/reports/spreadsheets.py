@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TextIO
 
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
@@ -17,6 +19,7 @@ from service.settings import Settings
 
 # Also after a separator, where a spreadsheet that expects the other kind would start a new cell.
 FORMULA_START = re.compile(r'(^|[;,])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
+ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles accents
 MOVED_MM = 0.5  # less is noise, and would take a match past a spreadsheet's million rows
 CALL_COLUMNS = "t_s kind verdict team team_name text rule margin_mm sigma_mm restart figure x_mm y_mm possible_warm_up"
 POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in_goal out offside distance"
@@ -25,9 +28,10 @@ Cell = str | float | None
 
 
 class CsvWriter:
-    def __init__(self, path: Path, columns: str, settings: Settings) -> None:
-        self._comma = settings.decimal_comma
-        self._file = path.open("w", encoding="utf-8-sig", newline="")  # without the mark, Excel garbles accents
+    """Writes rows so that a spreadsheet reads numbers as numbers, and never takes a name for a formula."""
+
+    def __init__(self, file: TextIO, columns: str, settings: Settings) -> None:
+        self._file, self._comma = file, settings.decimal_comma
         self._writer = csv.writer(self._file, delimiter=";" if self._comma else ",")
         self.add(columns.split())
 
@@ -46,11 +50,18 @@ class CsvWriter:
         return number.replace(".", ",") if self._comma else number
 
 
+def csv_bytes(columns: str, rows: Iterable[Sequence[Cell]], settings: Settings) -> bytes:
+    writer = CsvWriter(text := io.StringIO(), columns, settings)
+    for row in rows:
+        writer.add(row)
+    return text.getvalue().encode(ENCODING)
+
+
 class PositionCsvWriter(CsvWriter):
     """A row for a piece when it appears, moves, changes a verdict or goes."""
 
     def __init__(self, path: Path, settings: Settings) -> None:
-        super().__init__(path, POSITION_COLUMNS, settings)
+        super().__init__(path.open("w", encoding=ENCODING, newline=""), POSITION_COLUMNS, settings)
         self._last: dict[int | None, tuple[float, float, tuple[Cell, ...]]] = {}
 
     def take(self, t: float, judged: Assessment) -> None:
@@ -81,7 +92,7 @@ def write_calls(
     path: Path, calls: Iterable[tuple[Call, Judgement | None]], settings: Settings, warm_up_until: float | None = None
 ) -> None:
     names = team_names(settings)
-    with closing(CsvWriter(path, CALL_COLUMNS, settings)) as sheet:
+    with closing(CsvWriter(path.open("w", encoding=ENCODING, newline=""), CALL_COLUMNS, settings)) as sheet:
         for call, measured in calls:
             who = Verdict.CLOSE if call.query else Verdict.YES, call.team, call.team and names[call.team]
             what = call_words(call, settings), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date

@@ -26,7 +26,7 @@ def desk(
     new_pin: Annotated[bool, typer.Option("--new-pin", help="Make new PINs and a new code. Tables stay.")] = False,
 ) -> None:
     """Run a tournament's tables from one page."""
-    from service.desk.server.main import broker_plan, serve_desk
+    from service.desk.server.main import broker_config, serve_desk
 
-    plan = broker_plan(broker, host, broker_port)
-    serve_desk(read_settings(language=language), data_folder() / "desk", host, port, plan, pair, new_pin)
+    config = broker_config(broker, host, broker_port)
+    serve_desk(read_settings(language=language), data_folder() / "desk", host, port, config, pair, new_pin)

@@ -11,7 +11,7 @@ from service.settings.parsers import plain
 LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's: none is easily taken for another
 MISREAD = str.maketrans("oil", "011")
 PIN_BITS, PORT_BITS = 27, 16
-CHECK = 31  # a prime, so that a slip is refused before any address is dialled
+CHECK_MODULUS = 31  # a prime, so that a typing mistake is refused before any address is contacted
 LENGTH = 16
 
 
@@ -24,16 +24,17 @@ class Invitation(NamedTuple):
 def encode_invitation(invitation: Invitation) -> str:
     number = (int(IPv4Address(invitation.address)) << PORT_BITS | invitation.port) << PIN_BITS | int(invitation.pin)
     digits = [number >> 5 * place & 31 for place in reversed(range(LENGTH - 1))]
-    text = "".join(LETTERS[digit] for digit in [*digits, _check(digits)]).upper()
+    text = "".join(LETTERS[digit] for digit in [*digits, _check_digit(digits)]).upper()
     return "-".join(re.findall("....", text))
 
 
 def decode_invitation(code: str) -> Invitation | None:
+    """Return what a typed code holds, or None if it is mistyped."""
     text = re.sub(r"[\W_]", "", plain(code)).translate(MISREAD)
     if len(text) != LENGTH or set(text) - set(LETTERS):
         return None
     *digits, check = map(LETTERS.index, text)
-    if check != _check(digits):
+    if check != _check_digit(digits):
         return None
     number = sum(digit << 5 * place for place, digit in enumerate(reversed(digits)))
     number, pin = divmod(number, 1 << PIN_BITS)
@@ -41,5 +42,5 @@ def decode_invitation(code: str) -> Invitation | None:
     return Invitation(str(IPv4Address(address)), port, f"{pin:08}")
 
 
-def _check(digits: list[int]) -> int:
-    return sum(digit * weight for weight, digit in enumerate(digits, 2)) % CHECK
+def _check_digit(digits: list[int]) -> int:
+    return sum(digit * weight for weight, digit in enumerate(digits, 2)) % CHECK_MODULUS

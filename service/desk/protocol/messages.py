@@ -1,13 +1,14 @@
-"""The MQTT topics and messages, which docs/desk.md describes. Fields that a reader does not know are passed over."""
+"""The MQTT topics and messages, which docs/desk.md describes. A reader ignores fields that it does not know."""
 
 from __future__ import annotations
 
 import datetime
 import hashlib
 import json
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, IPvAnyAddress, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, IPvAnyAddress, JsonValue, ValidationError
 from pydantic_core import from_json
 
 from rules.match.team.game import TableGame
@@ -17,7 +18,7 @@ from rules.values.calls import Card, Period
 from rules.values.position import Team
 from rules.values.terms import Draw
 from service.settings.parsers import HALF_MINUTES, LONGEST_NAME
-from service.storage.records import Record, compact
+from service.storage.records import compact
 
 FORMAT = 1
 LARGEST_PAYLOAD = 65_536  # bytes
@@ -27,22 +28,25 @@ HEARTBEAT_S = 2.0  # each side speaks at least this often
 OFFLINE_AFTER_S = 3.5 * HEARTBEAT_S
 TABLES_TOPIC, DESK_TOPIC = "flickref/tables", "flickref/desk"
 
+JsonObject = dict[str, JsonValue]  # passed on as it came, with any fields that a later flickref adds
+
 
 def user(number: int) -> str:
+    """Return a table's user name at the broker, which is also its part of each topic."""
     return f"table-{number}"
 
 
 def device_of(secret: str) -> str:
-    """Anyone may read a table's id, so only the secret behind it earns that table's account."""
+    """Return the public id for a table's secret. It is a hash, so knowing an id does not give that table's account."""
     return hashlib.sha256(secret.encode()).hexdigest()[:12]
 
 
-def digest(before: str, record: Record | None) -> str:
-    """A link in a chain, so that two lists that end in the same one are the same."""
+def digest(before: str, record: Mapping[str, object] | None) -> str:
+    """Return the next hash of a hash chain. Two lists are equal if their chains end in the same hash."""
     return hashlib.sha256((before + json.dumps(record, sort_keys=True)).encode()).hexdigest()[:16]
 
 
-def _small(health: Record) -> Record:
+def _check_size(health: JsonObject) -> JsonObject:
     if len(compact(health)) > LARGEST_HEALTH:
         raise ValueError(f"it is over {LARGEST_HEALTH} bytes")
     return health
@@ -114,8 +118,8 @@ class WireSheet(WireModel):
     shots: list[WireShot]
 
 
-def _possible(game: TableGame) -> TableGame:
-    """It is passed on to three other tables, whose orders it must not swell."""
+def _check_game(game: TableGame) -> TableGame:
+    """Refuse an impossible game. It is passed on to three other tables, and must not make their orders too large."""
     if not (0 <= game.home <= 10**9 and 0 <= game.away <= 10**9):
         raise ValueError("no game has that score")
     if sum(goal.counted for goal in game.golden_goals) > 1 or any(len(goal.id) > 64 for goal in game.golden_goals):
@@ -126,10 +130,12 @@ def _possible(game: TableGame) -> TableGame:
 class Summary(WireModel):
     pairing: Id | None
     sheet: WireSheet
-    game: Annotated[TableGame, AfterValidator(_possible)]
+    game: Annotated[TableGame, AfterValidator(_check_game)]
 
 
 class Presence(WireModel):
+    """Whether a table is connected, and where its page is. The broker sends the offline one as its last will."""
+
     device: Id
     online: bool
     address: IPvAnyAddress | None = None
@@ -138,6 +144,8 @@ class Presence(WireModel):
 
 
 class NumberedMessage(WireModel):
+    """A message with a sequence number, which counts within one `run` of the table's program."""
+
     device: Id
     run: Id
     seq: Count
@@ -165,11 +173,11 @@ class WireHealth(WireModel):
     troubles: list[ShortText] = Field(max_length=20)
     warnings: list[Annotated[str, Field(max_length=300)]] = Field(max_length=5)
     dropped_frames: Count
-    device: Annotated[dict[str, Any], AfterValidator(_small)]
+    device: Annotated[JsonObject, AfterValidator(_check_size)]
 
 
 class Echo(WireModel):
-    """The last beat heard, and how long ago."""
+    """The `beat` of the last orders that a table received, and how long ago. It relates the two machines' clocks."""
 
     run: Id
     beat: Seconds
@@ -177,6 +185,8 @@ class Echo(WireModel):
 
 
 class GoalTime(WireModel):
+    """How long ago a goal in sudden death was scored, and by how much that may be wrong."""
+
     ago_s: Seconds
     slack_s: Seconds
 
@@ -202,7 +212,7 @@ class WireTableState(NumberedMessage):
 
 
 class WireFirstGoal(WireModel):
-    """3.4.5: the referees' word, from a tablet."""
+    """The referees' ruling on which goal came first (3.4.5), sent from a tablet."""
 
     device: Id
     tie: Id
@@ -223,12 +233,16 @@ class WirePairing(WireModel):
 
 
 class WireCue(WireModel):
+    """A signal for the table to carry out once, and how long ago it was given."""
+
     id: Id
     signal: Signal
     age_s: Seconds | None
 
 
 class LogRequest(WireModel):
+    """Asks a table for the calls of a match that follow its first `after`, whose digest is `base`."""
+
     match: Id
     after: Count
     base: ShortText
@@ -251,7 +265,7 @@ class TeamGame(WireTeams):
 
 
 class TeamMatch(WireModel):
-    """What a tablet cannot draw a team match without."""
+    """The fields that a tablet needs in order to show a team match."""
 
     id: Id
     teams: WireTeams
@@ -265,19 +279,21 @@ class TeamMatch(WireModel):
     tables: list[TeamGame]
 
 
-def _drawable(tie: Record) -> Record:
+def _check_team_match(tie: JsonObject) -> JsonObject:
     TeamMatch.model_validate_json(compact(tie))
     return tie
 
 
 class Orders(WireModel):
+    """What the desk wants of one table. Each message is complete, so a lost one does no harm."""
+
     device: Id | None  # that has this table's number
     run: Id
     beat: Seconds
     pairing: WirePairing | None = None
     cue: WireCue | None = None
     want: LogRequest | None = None
-    tie: Annotated[dict[str, Any], AfterValidator(_drawable)] | None = None
+    tie: Annotated[JsonObject, AfterValidator(_check_team_match)] | None = None
 
 
 class JoinReply(WireModel):
@@ -292,18 +308,19 @@ class JoinReply(WireModel):
 
 
 class InvalidMessage(Exception):
-    """Why a message cannot be taken."""
+    """A message cannot be used. The error's text says why."""
 
 
 Message = TypeVar("Message", bound=WireModel)
 
 
-def written(record: Record) -> bytes:
+def written(record: Mapping[str, object]) -> bytes:
+    """Return a message's payload, with the format's version added."""
     return compact({"format": FORMAT, **record}).encode()
 
 
-def read(kind: type[Message], payload: bytes) -> tuple[Message, Record]:
-    """The message, and the JSON just as it came."""
+def read(kind: type[Message], payload: bytes) -> tuple[Message, JsonObject]:
+    """Validate a payload, and return it both as a model and as the JSON that was sent, which digests are made of."""
     if len(payload) > LARGEST_PAYLOAD:
         raise InvalidMessage(f"oversized: {len(payload)} bytes, and the most is {LARGEST_PAYLOAD}")
     try:

@@ -13,7 +13,7 @@ from service.web.access import Access
 
 
 class DeskAccess:
-    """Unless `locked`, whoever can reach the desk is its organiser. A table always needs the code."""
+    """Tells a request's role. Unless `locked`, every caller is the organiser. A table always needs the code."""
 
     def __init__(self, folder: Path, locked: bool, renew: bool = False) -> None:
         self.locked = locked

@@ -1,4 +1,4 @@
-"""The broker's accounts and who may touch which topic. Every password follows from one secret."""
+"""The broker's accounts and its access control list. Every password is derived from one secret."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from service.storage.file_store import write_whole
 
 FORMAT = 1
 DESK, READER = "desk", "reader"
-ROUNDS = 101  # as mosquitto_passwd has it. The passwords are too long to guess at any price
+HASH_ROUNDS = 101  # as mosquitto_passwd has it. The passwords are too long to guess at any price
 ACL = f"""user {DESK}
 topic read {TABLES_TOPIC}/#
 topic write {DESK_TOPIC}/#
@@ -45,20 +45,23 @@ class Accounts:
             raise Failure(f"cannot use {path}: {cause(error)}. Move it aside, and join the tables again") from error
         self.desk = self.password("the desk's id")[:12]
 
-    def password(self, name: str, changes: int = 0) -> str:
-        return hmac.new(self._secret, f"{name}/{changes}".encode(), "sha256").hexdigest()[:32]
+    def password(self, name: str, version: int = 0) -> str:
+        return hmac.new(self._secret, f"{name}/{version}".encode(), "sha256").hexdigest()[:32]
 
-    def write(self, changes: Mapping[int, int]) -> None:
-        """Every table's account is made beforehand, so that a broker that is not ours needs these files only once."""
+    def write(self, versions: Mapping[int, int]) -> None:
+        """Write the files that the broker reads. `versions` counts the changes of each table's password.
+
+        Every table's account is made in advance, so that someone else's broker needs these files only once.
+        """
         passwords = {name: self.password(name) for name in (DESK, READER)}
-        passwords |= {user(n): self.password(user(n), changes.get(n, 0)) for n in range(1, MOST_TABLES + 1)}
+        passwords |= {user(n): self.password(user(n), versions.get(n, 0)) for n in range(1, MOST_TABLES + 1)}
         lines = (f"{name}:{self._hashed(name, password)}\n" for name, password in passwords.items())
         write_whole(self._folder / "passwords", "".join(lines).encode())
         write_whole(self._folder / "acl", ACL.encode())
         write_whole(self._folder / "reader-password", f"{passwords[READER]}\n".encode())
 
     def _hashed(self, name: str, password: str) -> str:
-        """Mosquitto's own form. Its tool may not be on a machine whose broker is elsewhere."""
+        """Hash a password as mosquitto_passwd does. That tool may be missing when the broker is on another machine."""
         salt = bytes.fromhex(self.password(f"the salt of {name}"))[:12]
-        hashed = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, ROUNDS)
-        return f"$7${ROUNDS}${b64encode(salt).decode()}${b64encode(hashed).decode()}"
+        hashed = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, HASH_ROUNDS)
+        return f"$7${HASH_ROUNDS}${b64encode(salt).decode()}${b64encode(hashed).decode()}"

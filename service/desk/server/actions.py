@@ -1,4 +1,4 @@
-"""All that may be asked of the desk. Each method raises Declined when it cannot be done."""
+"""What the organiser and the referees can ask of the desk."""
 
 from __future__ import annotations
 
@@ -11,150 +11,172 @@ from rules.match.team.game import TABLES
 from rules.match.team.signals import Signal, Whistle
 from rules.values.calls import Period
 from rules.values.refusals import Reason, Refused
-from service.desk.protocol.messages import MOST_TABLES
+from service.desk.protocol.messages import MOST_TABLES, WirePairing
 from service.desk.refusals import Refusal
 from service.desk.server import forms
-from service.desk.server.coordinator import Desk
-from service.desk.server.schedule import Fixture
-from service.desk.server.tournament import Hall
-from service.storage.records import Record
+from service.desk.server.coordinator import Coordinator
+from service.desk.server.schedule import Fixture, PairedGame, RoundEntry, ScoreEntry, SeatEntry, ShootersEntry
+from service.desk.server.schemas import NamePair, Shooters, StartReply
+from service.desk.server.tournament import Tournament
+from service.storage.schemas import ScoreRecord
 from service.table.declines import Declined
 
 
-class Organiser:
-    """`lock_out` is called once a table has lost its seat, to change that seat's password."""
+class DeskActions:
+    """Carries out requests. Each method raises Declined if it cannot.
 
-    def __init__(self, desk: Desk, lock_out: Callable[[], None]) -> None:
-        self._desk, self._lock_out = desk, lock_out
+    `change_password` is called after a table is removed, so that it can no longer use its number's account.
+    """
 
-    def seat(self, form: forms.JoinForm) -> int:
-        with self._desk.at_work() as hall:
-            seats = hall.schedule.seats
-            was = next((number for number, device in seats.items() if device == form.device), None)
-            free = [number for number in range(1, MOST_TABLES + 1) if number not in seats]
-            number = form.number or was or (form.usual if form.usual in free else min(free, default=None))
+    def __init__(self, desk: Coordinator, change_password: Callable[[], None]) -> None:
+        self._desk, self._change_password = desk, change_password
+
+    def assign_number(self, form: forms.JoinForm) -> int:
+        """Give a joining table the number that it asks for, or its present one, its usual one, or the first free."""
+        with self._desk.at_work() as tournament:
+            devices = tournament.schedule.devices
+            previous = next((number for number, device in devices.items() if device == form.device), None)
+            free = [number for number in range(1, MOST_TABLES + 1) if number not in devices]
+            number = form.number or previous or (form.usual if form.usual in free else min(free, default=None))
             if number is None:
                 raise Refusal("hall_full", MOST_TABLES)
-            if number != was:
-                if number in seats:
+            if number != previous:
+                if number in devices:
                     raise Refusal("number_taken", number)
-                if was:
-                    self._unseat(hall, was)
-                hall.schedule.seat(number, form.device)
+                if previous:
+                    self._remove(tournament, previous)
+                tournament.schedule.append(SeatEntry(table=number, device=form.device))
             return number
 
     def remove(self, number: int) -> None:
-        """Its results are kept, and so is its pairing, for a table that takes its place."""
-        with self._desk.at_work() as hall:
-            if number in hall.schedule.seats:
-                self._unseat(hall, number)
+        """Remove a table. Its results are kept, and so is its pairing, for a table that takes its place."""
+        with self._desk.at_work() as tournament:
+            if number in tournament.schedule.devices:
+                self._remove(tournament, number)
 
-    def door(self, number: int) -> str:
-        """The address of a table's page, with the key that pairs its referee."""
-        with self._desk.at_work(changing=False) as hall:
-            if number not in hall.schedule.seats:
+    def table_address(self, number: int) -> str:
+        """Return the address of a table's page, with the key that pairs its referee."""
+        with self._desk.at_work(changing=False) as tournament:
+            if number not in tournament.schedule.devices:
                 raise Refusal("no_table", number)
-            here = hall.tables[number].presence
-            if not (here and here.address and here.port):
+            presence = tournament.tables[number].presence
+            if not (presence and presence.address and presence.port):
                 raise Refusal("table_away", number)
-            address = here.address.compressed.partition("%")[0]
+            address = presence.address.compressed.partition("%")[0]
             host = f"[{address}]" if ":" in address else address
-            return f"http://{host}:{here.port}/" + (f"#key={here.key}" if here.key else "")
+            return f"http://{host}:{presence.port}/" + (f"#key={presence.key}" if presence.key else "")
 
     def send_round(self, form: forms.RoundForm) -> None:
-        with self._desk.at_work() as hall:
-            if form.tap in hall.schedule.taps:
+        with self._desk.at_work() as tournament:
+            if form.tap in tournament.schedule.taps:
                 return
-            _check(hall, form)
-            terms = {"round": form.name or "", "half_minutes": form.half_minutes, "draw": form.draw}
+            _check_round(tournament, form)
             ties = {(game.home_team, game.away_team): secrets.token_hex(8) for game in form.games}
             games = []
             for game in form.games:
-                copy, tie = hall.playing(game.table), game.home_team and ties[game.home_team, game.away_team]
-                begun = copy and copy.summary.game.period is not Period.WARM_UP
-                replaces = copy.match if copy and begun else None
-                names = {"id": secrets.token_hex(8), "home": game.home, "away": game.away, "tie": tie}
-                pairing = {**terms, **names, "date": form.date.isoformat(), "replaces": replaces}
-                teams = tie and {"home": game.home_team, "away": game.away_team}
-                games.append({"table": game.table, "pairing": pairing, "teams": teams})
-            hall.schedule.pair(form.tap, games)
+                replica = tournament.current_match(game.table)
+                pairing = WirePairing(
+                    id=secrets.token_hex(8),
+                    round=form.name or "",
+                    home=game.home,
+                    away=game.away,
+                    half_minutes=float(form.half_minutes),
+                    draw=form.draw,
+                    date=form.date.isoformat(),
+                    tie=ties[game.home_team, game.away_team] if game.home_team else None,
+                    replaces=replica.match if replica and replica.summary.game.period is not Period.WARM_UP else None,
+                )
+                home, away = game.home_team, game.away_team
+                teams = NamePair(home=home, away=away) if home and away else None
+                games.append(PairedGame(table=game.table, pairing=pairing, teams=teams))
+            tournament.schedule.append(RoundEntry(games), form.tap)
 
-    def start(self, form: forms.StartForm) -> Record:
-        with self._desk.at_work() as hall:
-            if form.tap in hall.schedule.taps:
+    def start(self, form: forms.StartForm) -> StartReply:
+        """Signal the start of a half to the tables that are waiting for it."""
+        with self._desk.at_work() as tournament:
+            if form.tap in tournament.schedule.taps:
                 return {"repeated": True}
-            period, current = Period(form.period), hall.schedule.current
-            asked = [number for number in sorted(hall.schedule.seats) if form.tables is None or number in form.tables]
-            if not any(hall.awaits(number) is period for number in asked):
+            period, current = Period(form.period), tournament.schedule.current
+            asked = [
+                number for number in sorted(tournament.schedule.devices) if form.tables is None or number in form.tables
+            ]
+            if not any(tournament.awaits(number) is period for number in asked):
                 raise Refusal("none_ready")
-            # Also one that is a moment behind with its pairing, or is about to come back.
-            late = [n for n in asked if n in current and period is Period.FIRST_HALF and _not_begun(hall, current[n])]
-            bouts = {current[n].id: current[n] for n in asked if hall.awaits(n) is period or n in late}
-            hall.schedule.give([*bouts.values()], Signal(Whistle.START, period), form.tap)
+            # A table that is a moment behind with its pairing, or about to reconnect, gets the signal too.
+            late = [
+                n for n in asked if n in current and period is Period.FIRST_HALF and _not_begun(tournament, current[n])
+            ]
+            fixtures = {current[n].id: current[n] for n in asked if tournament.awaits(n) is period or n in late}
+            tournament.schedule.give_signal([*fixtures.values()], Signal(Whistle.START, period), form.tap)
             return {"repeated": False}
 
     def signal(self, tie: str, form: forms.SignalForm) -> None:
-        with self._desk.at_work() as hall:
-            bout = team_match(hall, tie)
-            if form.tap in hall.schedule.taps:
+        """Give a team match the signal that a referee asks for."""
+        with self._desk.at_work() as tournament:
+            fixture = team_match(tournament, tie)
+            if form.tap in tournament.schedule.taps:
                 return
-            now, able = hall.tie(bout), [n for n in bout.pairings if not hall.game(bout, n).closed]
+            standing, open_tables = (
+                tournament.tie(fixture),
+                [n for n in fixture.pairings if not tournament.game(fixture, n).closed],
+            )
             try:
                 if form.type == "sudden_death":
-                    signal = signals.sudden_death(now, bout.pairings, form.home_kicks_off)
+                    signal = signals.sudden_death(standing, fixture.pairings, form.home_kicks_off)
                 elif form.type == "shoot_out":
-                    signal = signals.shoot_out(now, able, form.table or 0)
-                    hall.schedule.name_shooters(bout, {"home": form.home, "away": form.away})
+                    signal = signals.shoot_out(standing, open_tables, form.table or 0)
+                    shooters = Shooters(home=form.home, away=form.away)
+                    tournament.schedule.append(ShootersEntry(bout=fixture.id, shooters=shooters))
                 else:
-                    signal = signals.pause_or_resume(now, bout.signal, Whistle(form.type))
+                    signal = signals.pause_or_resume(standing, fixture.signal, Whistle(form.type))
             except Refused as refused:
                 if refused.reason is not Reason.OUT_OF_RANGE:
                     raise Refusal("not_due") from None
-                wrong_table = Declined("invalid", f"table: it must be one of {', '.join(map(str, able))}")
+                wrong_table = Declined("invalid", f"table: it must be one of {', '.join(map(str, open_tables))}")
                 raise Refusal("kick_offs") if form.type == "sudden_death" else wrong_table from None
-            hall.schedule.give([bout], signal, form.tap)
+            tournament.schedule.give_signal([fixture], signal, form.tap)
 
-    def rule(self, tie: str, form: forms.FirstGoalForm) -> None:
-        with self._desk.at_work() as hall:
-            hall.rule(team_match(hall, tie), form.goals, form.first)
+    def rule_on_first_goal(self, tie: str, form: forms.FirstGoalForm) -> None:
+        with self._desk.at_work() as tournament:
+            tournament.rule_on_first_goal(team_match(tournament, tie), form.goals, form.first)
 
-    def score_by_hand(self, pairing: str, score: forms.ScoreForm | None) -> None:
-        with self._desk.at_work() as hall:
-            for bout in hall.schedule.bouts.values():
-                for number in (number for number, each in bout.pairings.items() if each.id == pairing):
-                    return hall.schedule.score_by_hand(bout, number, score.model_dump() if score else None)
+    def score_by_hand(self, pairing: str, score: ScoreRecord | None) -> None:
+        with self._desk.at_work() as tournament:
+            for fixture in tournament.schedule.fixtures.values():
+                for number in (number for number, each in fixture.pairings.items() if each.id == pairing):
+                    return tournament.schedule.append(ScoreEntry(bout=fixture.id, table=number, score=score))
             raise Declined("not_found")
 
-    def _unseat(self, hall: Hall, number: int) -> None:
-        hall.schedule.seat(number, None)
-        hall.tables.pop(number, None)
-        with self._desk.at_work():  # it is told that it has been removed, while it can still hear
+    def _remove(self, tournament: Tournament, number: int) -> None:
+        tournament.schedule.append(SeatEntry(table=number, device=None))
+        tournament.tables.pop(number, None)
+        with self._desk.at_work():  # sends the orders that tell it so, while its password still works
             pass
-        self._lock_out()
+        self._change_password()
 
 
-def team_match(hall: Hall, tie: str) -> Fixture:
-    bout = hall.schedule.bouts.get(tie)
-    if not (bout and bout.teams):
+def team_match(tournament: Tournament, tie: str) -> Fixture:
+    fixture = tournament.schedule.fixtures.get(tie)
+    if not (fixture and fixture.teams):
         raise Declined("not_found")
-    return bout
+    return fixture
 
 
-def _not_begun(hall: Hall, bout: Fixture) -> bool:
-    return all(hall.game(bout, number).period is Period.WARM_UP for number in bout.pairings)
+def _not_begun(tournament: Tournament, fixture: Fixture) -> bool:
+    return all(tournament.game(fixture, number).period is Period.WARM_UP for number in fixture.pairings)
 
 
-def _check(hall: Hall, form: forms.RoundForm) -> None:
+def _check_round(tournament: Tournament, form: forms.RoundForm) -> None:
     tables = Counter(game.table for game in form.games)
     for game in form.games:
         if tables[game.table] > 1:
             raise Refusal("table_twice", game.table)
-        if game.table not in hall.schedule.seats:
+        if game.table not in tournament.schedule.devices:
             raise Refusal("no_table", game.table)
         if (game.home_team is None) != (game.away_team is None):
             raise Refusal("one_team", game.table)
     for teams, count in Counter((game.home_team, game.away_team) for game in form.games if game.home_team).items():
         if count != TABLES:
             raise Refusal("not_four", *teams, count)
-    if not form.cut_short and (busy := [str(number) for number in sorted(tables) if hall.unfinished(number)]):
+    if not form.cut_short and (busy := [str(number) for number in sorted(tables) if tournament.unfinished(number)]):
         raise Refusal("unfinished", ", ".join(busy))

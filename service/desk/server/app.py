@@ -13,10 +13,21 @@ from service.desk.server import forms, results
 from service.desk.server.actions import team_match
 from service.desk.server.pairings_csv import read_pairings
 from service.desk.server.runtime import DeskRuntime
+from service.desk.server.schemas import (
+    CsvRound,
+    DeskCodes,
+    DeskIntroduction,
+    DeskSheet,
+    DeskState,
+    SignInReply,
+    StartReply,
+    TableAddress,
+    TieView,
+)
 from service.desk.server.views import team_sheet
-from service.desk.server.websocket import frame, socket_routes
+from service.desk.server.websocket import socket_routes, state_json
 from service.settings import Settings
-from service.storage.records import Record
+from service.storage.schemas import IssuedCall
 from service.table.declines import Declined
 from service.web.shell import API, Page, base_app, serve_page_files
 
@@ -29,15 +40,19 @@ ROUTES = {
 LARGEST_BODY = 262_144  # a day's pairings, in UTF-16
 
 
-def create_app(office: DeskRuntime, settings: Settings) -> FastAPI:
+class CsvResponse(Response):
+    media_type = "text/csv"
+
+
+def create_app(runtime: DeskRuntime, settings: Settings) -> FastAPI:
     app = base_app(ROUTES, None, settings.host_names.split(), LARGEST_BODY)  # the routes tell the roles apart
     serve_page_files(app, "desk")
-    doors = office.doors
-    app.include_router(_open_routes(office, settings), prefix=API)
-    app.include_router(_result_routes(office, settings), prefix=API)
-    app.include_router(socket_routes(office.desk.board), prefix=API)
-    app.include_router(_referees_routes(office), prefix=API, dependencies=[Depends(doors.require_referee)])
-    app.include_router(_organisers_routes(office), prefix=API, dependencies=[Depends(doors.require_organiser)])
+    access = runtime.access
+    app.include_router(_public_routes(runtime, settings), prefix=API)
+    app.include_router(_result_routes(runtime, settings), prefix=API)
+    app.include_router(socket_routes(runtime.desk.publisher), prefix=API)
+    app.include_router(_referees_routes(runtime), prefix=API, dependencies=[Depends(access.require_referee)])
+    app.include_router(_organisers_routes(runtime), prefix=API, dependencies=[Depends(access.require_organiser)])
     return app
 
 
@@ -45,135 +60,147 @@ def _client(request: Request) -> str:
     return request.client.host if request.client else ""
 
 
-def _open_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
-    routes, doors = APIRouter(), office.doors
+def _qr_code(link: str) -> str:
+    return segno.make_qr(link).svg_data_uri(light="#fff", scale=4)
+
+
+def _public_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
+    routes, access = APIRouter(), runtime.access
 
     @routes.get("/table")
-    async def introduction(request: Request) -> Record:
-        """As a table's, so that the same pages work on both."""
-        role = doors.role(request)
+    async def introduction(request: Request) -> DeskIntroduction:
+        role = access.role(request)
         return {"number": None, "language": settings.language, "referee": role is not None, "role": role}
 
-    @routes.get("/state")
+    @routes.get("/state", response_model=DeskState)
     async def state() -> Response:
-        return Response(frame(office.desk.board.snapshot.texts, {}), media_type="application/json")
+        return Response(state_json(runtime.desk.publisher.snapshot.texts, {}), media_type="application/json")
 
     @routes.post("/pair")
-    async def pair(form: forms.SignInForm, request: Request, response: Response) -> Record:
-        access = doors.pair(form.role, form.code, _client(request))
-        access.remember(response)
-        return {"key": access.key}
+    async def pair(form: forms.SignInForm, request: Request, response: Response) -> SignInReply:
+        paired = access.pair(form.role, form.code, _client(request))
+        paired.remember(response)
+        return {"key": paired.key}
 
     @routes.post("/tables")
     async def join(form: forms.JoinForm, request: Request) -> JoinReply:
-        """A table calls this when its referee has typed the code."""
-        doors.tables.pair(form.pin, _client(request))
-        return await run_in_threadpool(office.welcome, form)
+        """Join a table to the desk. A table calls this when its referee has typed the code."""
+        access.tables.pair(form.pin, _client(request))
+        return await run_in_threadpool(runtime.join, form)
 
     return routes
 
 
-def _result_routes(office: DeskRuntime, settings: Settings) -> APIRouter:
-    routes, desk = APIRouter(), office.desk
+def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
+    """Return the routes for results.
+
+    Sheets and calls are described with `responses` and not `response_model`, so that they pass on unfiltered whatever a
+    table sent, which may run another version of flickref.
+    """
+    routes, desk = APIRouter(), runtime.desk
 
     def download(data: bytes, name: str) -> Response:
-        return Response(data, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type="text/csv")
+        return CsvResponse(data, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
-    def style(semicolons: bool | None) -> Settings:
+    def csv_settings(semicolons: bool | None) -> Settings:
         return settings if semicolons is None else replace(settings, decimal_comma=semicolons)
 
-    @routes.get("/matches")
-    def matches() -> list[Record]:
-        with desk.at_work(changing=False) as hall:
-            return results.sheets(hall)
+    @routes.get("/matches", response_model=None, responses={200: {"model": list[DeskSheet]}})
+    def matches() -> list[DeskSheet]:
+        with desk.at_work(changing=False) as tournament:
+            return results.sheets(tournament)
 
-    @routes.get("/matches.csv", response_class=Response)
+    @routes.get("/matches.csv", response_class=CsvResponse)
     def matches_csv(semicolons: bool | None = None) -> Response:
-        return download(results.games_csv(matches(), style(semicolons)), "results.csv")
+        return download(results.games_csv(matches(), csv_settings(semicolons)), "results.csv")
 
-    @routes.get("/matches/{match}")
-    def score_sheet(match: str) -> Record:
+    @routes.get("/matches/{match}", response_model=None, responses={200: {"model": DeskSheet}})
+    def score_sheet(match: str) -> DeskSheet:
         if sheet := next((each for each in matches() if each["id"] == match), None):
             return sheet
-        with desk.at_work(changing=False) as hall:
-            if copy := hall.ledger.copies.get(match):
-                return results.sheet_of(copy)
+        with desk.at_work(changing=False) as tournament:
+            if replica := tournament.replicas.by_key.get(match):
+                return results.sheet_of(replica)
         raise Declined("not_found")
 
-    @routes.get("/matches/{match}/calls")
-    def calls(match: str) -> list[Record]:
+    @routes.get("/matches/{match}/calls", response_model=None, responses={200: {"model": list[IssuedCall]}})
+    def calls(match: str) -> list[IssuedCall]:
         score_sheet(match)
-        return desk.hall.ledger.calls(match)
+        return desk.tournament.replicas.calls(match)
 
     @routes.get("/ties")
-    def ties() -> list[Record]:
-        with desk.at_work(changing=False) as hall:
-            return results.ties(hall)
+    def ties() -> list[TieView]:
+        with desk.at_work(changing=False) as tournament:
+            return results.ties(tournament)
 
-    @routes.get("/ties.csv", response_class=Response)
+    @routes.get("/ties.csv", response_class=CsvResponse)
     def ties_csv(semicolons: bool | None = None) -> Response:
-        return download(results.ties_csv(ties(), style(semicolons)), "team-results.csv")
+        return download(results.ties_csv(ties(), csv_settings(semicolons)), "team-results.csv")
 
     @routes.get("/ties/{tie}")
-    def team_score_sheet(tie: str) -> Record:
-        with desk.at_work(changing=False) as hall:
-            return team_sheet(hall, team_match(hall, tie))
+    def team_score_sheet(tie: str) -> TieView:
+        with desk.at_work(changing=False) as tournament:
+            return team_sheet(tournament, team_match(tournament, tie))
 
     return routes
 
 
-def _referees_routes(office: DeskRuntime) -> APIRouter:
-    routes, organiser = APIRouter(), office.organiser
+def _referees_routes(runtime: DeskRuntime) -> APIRouter:
+    routes, actions = APIRouter(), runtime.actions
 
     @routes.get("/tables/{number}/door")
-    def door(number: int) -> Record:
-        """The address of the table's page. Opening it pairs the device as that table's referee."""
-        return {"address": organiser.door(number)}
+    def table_address(number: int) -> TableAddress:
+        """Give the address of the table's page. Opening it pairs the device as that table's referee."""
+        return {"address": actions.table_address(number)}
 
     @routes.post("/ties/{tie}/signals", status_code=204)
     def signal(tie: str, form: forms.SignalForm) -> None:
-        organiser.signal(tie, form)
+        actions.signal(tie, form)
 
     @routes.put("/ties/{tie}/verdict", status_code=204)
     def verdict(tie: str, form: forms.FirstGoalForm) -> None:
-        organiser.rule(tie, form)
+        actions.rule_on_first_goal(tie, form)
 
     return routes
 
 
-def _organisers_routes(office: DeskRuntime) -> APIRouter:
-    routes, organiser, referee = APIRouter(), office.organiser, office.doors.referee
+def _organisers_routes(runtime: DeskRuntime) -> APIRouter:
+    routes, actions, referee = APIRouter(), runtime.actions, runtime.access.referee
 
     @routes.get("/codes")
-    def codes() -> Record:
-        links = {"screen": f"{office.address}screen", "referee": f"{office.address}#key={referee.key}&role=referee"}
-        pictures = {name: segno.make_qr(link).svg_data_uri(light="#fff", scale=4) for name, link in links.items()}
-        return {"tables": office.code, "pin": referee.pin, "address": office.address, **pictures}
+    def codes() -> DeskCodes:
+        return {
+            "tables": runtime.code,
+            "pin": referee.pin,
+            "address": runtime.address,
+            "screen": _qr_code(f"{runtime.address}screen"),
+            "referee": _qr_code(f"{runtime.address}#key={referee.key}&role=referee"),
+        }
 
     @routes.delete("/tables/{number}", status_code=204)
     def remove(number: int) -> None:
-        organiser.remove(number)
+        actions.remove(number)
 
     @routes.post("/pairings")
-    async def read_csv(request: Request) -> list[Record]:
-        """Reads the CSV that is the body, and sends nothing to the tables."""
+    async def read_csv(request: Request) -> list[CsvRound]:
+        """Read the rounds from the CSV file in the body. Nothing is sent to the tables."""
         return await run_in_threadpool(read_pairings, await request.body())
 
     @routes.post("/rounds", status_code=204)
     def send_round(form: forms.RoundForm) -> None:
-        organiser.send_round(form)
+        actions.send_round(form)
 
     @routes.post("/start")
-    def start(form: forms.StartForm) -> Record:
-        return organiser.start(form)
+    def start(form: forms.StartForm) -> StartReply:
+        return actions.start(form)
 
     @routes.put("/pairings/{pairing}/score", status_code=204)
     def give_score(pairing: str, form: forms.ScoreForm) -> None:
-        """In place of the table's own, for one that has failed."""
-        organiser.score_by_hand(pairing, form)
+        """Give a pairing's score by hand, in place of that of a table that has failed."""
+        actions.score_by_hand(pairing, {"home": form.home, "away": form.away})
 
     @routes.delete("/pairings/{pairing}/score", status_code=204)
     def take_back_score(pairing: str) -> None:
-        organiser.score_by_hand(pairing, None)
+        actions.score_by_hand(pairing, None)
 
     return routes

@@ -1,4 +1,4 @@
-"""The desk's own Mosquitto. It is started again if it dies, and ends with the desk, however that ends."""
+"""Runs the desk's own Mosquitto. It is restarted if it dies, and ends with the desk, however that ends."""
 
 from __future__ import annotations
 
@@ -16,17 +16,17 @@ from service.desk.protocol.mqtt_client import log
 from service.failures import Failure, WrongUsage, cause
 from service.storage.file_store import write_whole
 
-ELSEWHERE = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin")  # seldom on a user's PATH
+EXTRA_PATHS = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin")  # seldom on a user's PATH
 MISSING = (
     "Mosquitto is not installed. On Debian, Ubuntu or Raspberry Pi OS: sudo apt install mosquitto. "
     "On macOS: brew install mosquitto. Or give another machine's with --broker HOST"
 )
 START_S = 10.0
-FREED_S = 2.0  # the broker of a desk that was just killed takes a moment to go
+PORT_WAIT_S = 2.0  # the broker of a desk that was just killed takes a moment to go
 RESTART_S = 0.5
 # The shell becomes the broker, and leaves behind a watcher that ends it when the desk's end of the pipe closes.
-LEASH = 'exec 3<&0; (read line <&3; kill $$ 2>/dev/null) & exec "$@" </dev/null 3<&-'
-SETTINGS = """listener {port} {host}
+EXIT_WITH_PARENT = 'exec 3<&0; (read line <&3; kill $$ 2>/dev/null) & exec "$@" </dev/null 3<&-'
+CONFIG = """listener {port} {host}
 allow_anonymous false
 password_file passwords
 acl_file acl
@@ -39,7 +39,7 @@ user {user}
 
 
 def find_mosquitto() -> str:
-    program = shutil.which("mosquitto", path=os.pathsep.join([*os.get_exec_path(), *ELSEWHERE]))
+    program = shutil.which("mosquitto", path=os.pathsep.join([*os.get_exec_path(), *EXTRA_PATHS]))
     if os.name != "posix":
         raise WrongUsage("on this system the desk cannot start Mosquitto: run one, and give its address with --broker")
     if not program:
@@ -55,22 +55,22 @@ class Broker:
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """The accounts must have been written."""
+        """Start Mosquitto, and wait until it listens. The accounts must already have been written."""
         self._require_port()
         # As root it would otherwise become a user who cannot read its passwords. Anyone else it leaves as they are.
-        settings = SETTINGS.format(port=self.port, host=self._host, packet=4 * LARGEST_PAYLOAD, user="root")
+        settings = CONFIG.format(port=self.port, host=self._host, packet=4 * LARGEST_PAYLOAD, user="root")
         write_whole(self._folder / "mosquitto.conf", settings.encode())
         (self._folder / "mosquitto.log").unlink(missing_ok=True)
         process, until = self._spawn(), time.monotonic() + START_S
-        while not self._answers():
+        while not self._is_listening():
             if process.poll() is not None or time.monotonic() > until:
-                said = (self._folder / "mosquitto.log").read_text(errors="replace").strip().splitlines()
-                raise Failure(f"Mosquitto did not start: {said[-1] if said else 'it gave no reason'}")
+                output = (self._folder / "mosquitto.log").read_text(errors="replace").strip().splitlines()
+                raise Failure(f"Mosquitto did not start: {output[-1] if output else 'it gave no reason'}")
             time.sleep(0.02)
-        threading.Thread(target=self._keep, args=(process,), name="broker", daemon=True).start()
+        threading.Thread(target=self._supervise, args=(process,), name="broker", daemon=True).start()
 
     def reload(self) -> None:
-        """It reads the accounts again, and turns out whoever has lost theirs."""
+        """Make Mosquitto read the accounts again, and disconnect clients whose passwords have changed."""
         if process := self._process:
             process.send_signal(signal.SIGHUP)
 
@@ -81,14 +81,14 @@ class Broker:
                 process.communicate()
 
     def _spawn(self) -> subprocess.Popen[bytes]:
-        command = ["/bin/sh", "-c", LEASH, "sh", self._program, "-c", "mosquitto.conf"]
-        with (self._folder / "mosquitto.log").open("ab") as said:
+        command = ["/bin/sh", "-c", EXIT_WITH_PARENT, "sh", self._program, "-c", "mosquitto.conf"]
+        with (self._folder / "mosquitto.log").open("ab") as output:
             self._process = subprocess.Popen(
-                command, cwd=self._folder, stdin=subprocess.PIPE, stdout=said, stderr=said, start_new_session=True
+                command, cwd=self._folder, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
             )
         return self._process
 
-    def _keep(self, process: subprocess.Popen[bytes]) -> None:
+    def _supervise(self, process: subprocess.Popen[bytes]) -> None:
         while True:
             process.wait()
             with self._lock:
@@ -105,7 +105,7 @@ class Broker:
                     log.warning("Mosquitto cannot be started: %s", cause(error))
 
     def _require_port(self) -> None:
-        family, until = socket.AF_INET6 if ":" in self._host else socket.AF_INET, time.monotonic() + FREED_S
+        family, until = socket.AF_INET6 if ":" in self._host else socket.AF_INET, time.monotonic() + PORT_WAIT_S
         while True:
             try:
                 socket.create_server((self._host, self.port), family=family).close()
@@ -116,6 +116,6 @@ class Broker:
                     raise WrongUsage(f"the broker cannot have port {self.port} ({why}): try --broker-port") from error
                 time.sleep(0.1)
 
-    def _answers(self) -> bool:
+    def _is_listening(self) -> bool:
         with socket.socket(socket.AF_INET6 if ":" in self.address else socket.AF_INET) as probe:
             return probe.connect_ex((self.address, self.port)) == 0

@@ -1,4 +1,4 @@
-"""The desk: it hears the tables, keeps the board true, and sends each table its orders."""
+"""Receives the tables' messages, publishes the tournament's state to the pages, and sends each table its orders."""
 
 from __future__ import annotations
 
@@ -8,7 +8,10 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired
+
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 from service.desk.protocol import messages
 from service.desk.protocol.messages import (
@@ -16,125 +19,149 @@ from service.desk.protocol.messages import (
     HEARTBEAT_S,
     TABLES_TOPIC,
     InvalidMessage,
+    JsonObject,
     LogMessage,
+    LogRequest,
     Presence,
+    WireCue,
     WireFirstGoal,
+    WirePairing,
     WireTableState,
     user,
 )
 from service.desk.protocol.mqtt_client import Account, MqttClient, log
 from service.desk.refusals import Refusal
-from service.desk.server.tournament import Hall
+from service.desk.server.schemas import TableOverview, TieView
+from service.desk.server.tournament import Tournament
 from service.desk.server.views import table_view, tie_view
 from service.storage.event_log import EventLog
-from service.storage.records import Record
 from service.table.publisher import StatePublisher
 
 TOPIC = re.compile(rf"{TABLES_TOPIC}/table-([1-9][0-9]{{0,2}})/(.*)", re.DOTALL)
-KINDS: dict[str, type[Presence | WireTableState | LogMessage | WireFirstGoal]] = {
+MESSAGE_TYPES: dict[str, type[Presence | WireTableState | LogMessage | WireFirstGoal]] = {
     "presence": Presence,
     "state": WireTableState,
     "log": LogMessage,
     "verdict": WireFirstGoal,
 }
-PULSE_S = 0.25
+REFRESH_S = 0.25
 
 
-class Sent(NamedTuple):
-    orders: Record
+class OrdersRecord(TypedDict):
+    """The `Orders` message, as the desk writes it."""
+
+    device: str | None
+    run: str
+    beat: float
+    cue: WireCue | None
+    want: NotRequired[LogRequest]
+    pairing: NotRequired[WirePairing]
+    tie: NotRequired[TieView | None]
+
+
+ORDERS, TABLE_OVERVIEW = TypeAdapter(OrdersRecord), TypeAdapter(TableOverview)
+
+
+class SentOrders(NamedTuple):
+    orders: OrdersRecord  # without the beat and the cue, whose times differ at every sending
+    cue_id: str | None
     at: float
 
 
-class Desk:
-    """Any thread may call it. Whoever reads or changes the hall does so inside `at_work`."""
+class Coordinator:
+    """Any thread may call it. Code that reads or changes the tournament does so inside `at_work`."""
 
-    def __init__(self, event_log: EventLog, hall: Hall, account: Account) -> None:
-        self._event_log, self.hall, self.board = event_log, hall, StatePublisher()
+    def __init__(self, event_log: EventLog, tournament: Tournament, account: Account) -> None:
+        self._event_log, self.tournament, self.publisher = event_log, tournament, StatePublisher()
         self._run = secrets.token_hex(4)
         self._lock, self._closing = threading.RLock(), threading.Event()
-        self._news = threading.Event()
+        self._wake = threading.Event()
         self._stale: set[int] = set()
-        self._sent: dict[int, Sent] = {}
-        self._ties: dict[str, Record] = {}
-        self._line = MqttClient(account, f"{TABLES_TOPIC}/+/+", self._hear, self._line_changed)
-        self._thread = threading.Thread(target=self._pulse, name="pulse", daemon=True)
+        self._sent: dict[int, SentOrders] = {}
+        self._ties: dict[str, TieView] = {}
+        self._mqtt = MqttClient(account, f"{TABLES_TOPIC}/+/+", self._on_message, self._on_connection_change)
+        self._thread = threading.Thread(target=self._refresh_forever, name="refresh", daemon=True)
         self._refresh(self._numbers())
 
     def open(self) -> None:
-        self._line.open()
+        self._mqtt.open()
         self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
-        self._news.set()
+        self._wake.set()
         self._thread.join()
-        self._line.close()
+        self._mqtt.close()
 
     @contextmanager
-    def at_work(self, changing: bool = True) -> Iterator[Hall]:
+    def at_work(self, changing: bool = True) -> Iterator[Tournament]:
+        """Lock the tournament. If `changing`, update the pages and the tables' orders afterwards."""
         with self._lock:
             try:
-                yield self.hall
+                yield self.tournament
             finally:
                 if changing:
                     self._refresh(self._numbers())
 
     def _numbers(self) -> set[int]:
-        return {*self.hall.schedule.seats, *self.hall.schedule.removals}
+        return {*self.tournament.schedule.devices, *self.tournament.schedule.removals}
 
-    def _line_changed(self) -> None:
-        with self.at_work() as hall:
+    def _on_connection_change(self) -> None:
+        with self.at_work() as tournament:
             self._sent.clear()
-            for table in hall.tables.values():
+            for table in tournament.tables.values():
                 table.heard_at = None
 
-    def _hear(self, topic: str, payload: bytes, retained: bool) -> None:
+    def _on_message(self, topic: str, payload: bytes, retained: bool) -> None:
         found = TOPIC.fullmatch(topic)
         number = int(found[1]) if found else 0
         with self._lock:
-            seated = number in self.hall.schedule.seats
+            joined = number in self.tournament.schedule.devices
             try:
-                if not (found and seated):
+                if not (found and joined):
                     raise InvalidMessage("no table with that number has joined")
-                if found[2] not in KINDS:
+                if found[2] not in MESSAGE_TYPES:
                     raise InvalidMessage("there is no such topic")
-                self._take(number, *messages.read(KINDS[found[2]], payload), retained)
-            except InvalidMessage as why:
-                if not retained or seated:  # a table that was removed leaves its last words with the broker
-                    log.warning("Dropped a message on %.100r: %s", topic, why)
-                if seated:
-                    self.hall.tables[number].dropped += 1
-                    self.hall.tables[number].last_dropped = str(why)
+                self._handle(number, *messages.read(MESSAGE_TYPES[found[2]], payload), retained)
+            except InvalidMessage as error:
+                if not retained or joined:  # a table that was removed leaves retained messages with the broker
+                    log.warning("Dropped a message on %.100r: %s", topic, error)
+                if joined:
+                    self.tournament.tables[number].dropped += 1
+                    self.tournament.tables[number].last_dropped = str(error)
                 return
             self._stale.add(number)
-        self._news.set()
+        self._wake.set()
 
-    def _take(self, number: int, message: object, record: Record, retained: bool) -> None:
-        hall, table = self.hall, self.hall.tables[number]
-        if record["device"] != hall.schedule.seats[number]:
-            return  # the last words of the table that had this number. If it is still there, its orders send it away
+    def _handle(self, number: int, message: object, record: JsonObject, retained: bool) -> None:
+        tournament, table = self.tournament, self.tournament.tables[number]
+        if record["device"] != tournament.schedule.devices[number]:
+            return  # from the table that had this number before. If it is still there, its orders tell it to leave
         match message:
             case Presence():
                 table.presence, table.heard_at = message, table.heard_at if message.online else None
                 self._sent.pop(number, None)
-            case WireTableState() if table.is_news(message):
-                table.hear(message, retained, self._run)
-            case LogMessage() if table.is_news(message):
-                hall.ledger.take(hall.played_on(number, message), message, record)
+            case WireTableState() if table.is_newer(message):
+                table.update(message, retained, self._run)
+            case LogMessage() if table.is_newer(message):
+                tournament.replicas.apply(tournament.table_of(number, message), message, record)
             case WireFirstGoal() if not retained:
-                bout = hall.schedule.current.get(number)
+                fixture = tournament.schedule.current.get(number)
                 try:
-                    if not (bout and bout.teams and bout.id == message.tie):
+                    if not (fixture and fixture.teams and fixture.id == message.tie):
                         raise Refusal("not_due")
-                    hall.rule(bout, message.goals, message.first)
+                    tournament.rule_on_first_goal(fixture, message.goals, message.first)
                 except Refusal as refusal:
                     log.warning("Table %d's ruling was not taken: %s", number, refusal.words["en"])
 
-    def _pulse(self) -> None:
-        """Apart from hearing, so that a desk that has fallen behind works out only the newest state."""
+    def _refresh_forever(self) -> None:
+        """Refresh the tables that have changed or are due a heartbeat.
+
+        It has its own thread, so that a desk that falls behind works out only the newest state.
+        """
         while not self._closing.is_set():
-            self._news.wait(PULSE_S)
-            self._news.clear()
+            self._wake.wait(REFRESH_S)
+            self._wake.clear()
             try:
                 with self._lock:
                     now, sent, stale, self._stale = time.monotonic(), self._sent, self._stale, set()
@@ -143,45 +170,51 @@ class Desk:
                     )
                     if self._event_log.behind:
                         self._event_log.append([], durable=True)
-            except Exception:  # with no pulse, a silent table would look well
-                log.exception("The desk's pulse failed, and will try again")
+            except Exception:  # if this thread ended, a silent table would look online
+                log.exception("The desk's refresh failed, and will try again")
                 self._closing.wait(HEARTBEAT_S)
 
     def _refresh(self, numbers: Iterable[int]) -> None:
-        """These tables, and those that share a team match with them."""
-        hall, current, board, numbers = self.hall, self.hall.schedule.current, self.board, set(numbers)
-        news = False
-        for bout in {bout.id: bout for n in numbers if (bout := current.get(n)) and bout.teams}.values():
-            hall.conduct(bout)
-            self._ties[bout.id] = tie_view(hall, bout)
-            news |= board.post(f"tie-{bout.id}", {"tie": self._ties[bout.id]})
-            numbers |= bout.pairings.keys() & self._numbers()
-        for gone in self._ties.keys() - {bout.id for bout in current.values()}:
+        """Publish the views and send the orders of these tables, and of those in a team match with them."""
+        tournament, current, publisher, numbers = (
+            self.tournament,
+            self.tournament.schedule.current,
+            self.publisher,
+            set(numbers),
+        )
+        changed = False
+        for fixture in {fixture.id: fixture for n in numbers if (fixture := current.get(n)) and fixture.teams}.values():
+            tournament.give_due_signal(fixture)
+            self._ties[fixture.id] = tie_view(tournament, fixture)
+            changed |= publisher.post(f"tie-{fixture.id}", {"tie": self._ties[fixture.id]})
+            numbers |= fixture.pairings.keys() & self._numbers()
+        for gone in self._ties.keys() - {fixture.id for fixture in current.values()}:
             del self._ties[gone]
-            board.withdraw(f"tie-{gone}")
+            publisher.withdraw(f"tie-{gone}")
         for number in sorted(numbers):
-            self._order(number)
-            if number in hall.schedule.seats:
-                news |= board.post(user(number), {"table": table_view(hall, number)})
+            self._send_orders(number)
+            if number in tournament.schedule.devices:
+                changed |= publisher.post(
+                    user(number), {"table": TABLE_OVERVIEW.dump_python(table_view(tournament, number))}
+                )
             else:
-                board.withdraw(user(number))
-        broker = "up" if self._line.up else "refused" if self._line.refused else "down"
-        news |= board.post("desk", {"broker": broker, "saved": not self._event_log.behind})
-        board.publish("", (), 0.0, urgent=news)
+                publisher.withdraw(user(number))
+        broker = "up" if self._mqtt.up else "refused" if self._mqtt.refused else "down"
+        changed |= publisher.post("desk", {"broker": broker, "saved": not self._event_log.behind})
+        publisher.publish("", (), 0.0, urgent=changed)
 
-    def _order(self, number: int) -> None:
-        hall, now, last = self.hall, time.monotonic(), self._sent.get(number)
-        device, bout = hall.schedule.seats.get(number), hall.schedule.current.get(number)
-        orders: Record = {"device": device, "run": self._run}
-        if device and (want := hall.want(number)):
-            orders["want"] = want.model_dump()
-        if device and bout and not hall.settled_elsewhere(number):
-            orders |= {
-                "pairing": bout.pairings[number].model_dump(),
-                "tie": self._ties.get(bout.id),
-                "cue": bout.cue_id,
-            }
-        if not last or last.orders != orders or now - last.at >= HEARTBEAT_S:
-            self._sent[number], cue = Sent(orders, now), bout.cue() if device and bout else None
-            timed = {"beat": now, "cue": cue and cue.model_dump()}
-            self._line.send(f"{DESK_TOPIC}/{user(number)}/orders", orders | timed, retain=True)
+    def _send_orders(self, number: int) -> None:
+        """Send a table its orders, if they have changed or a heartbeat is due."""
+        tournament, now, last = self.tournament, time.monotonic(), self._sent.get(number)
+        device, fixture = tournament.schedule.devices.get(number), tournament.schedule.current.get(number)
+        orders: OrdersRecord = {"device": device, "run": self._run, "beat": 0.0, "cue": None}
+        cue = fixture.cue() if device and fixture else None
+        if device and (log_request := tournament.log_request(number)):
+            orders["want"] = log_request
+        if device and fixture and not tournament.settled_elsewhere(number):
+            orders |= {"pairing": fixture.pairings[number], "tie": self._ties.get(fixture.id)}
+        cue_id = cue.id if cue else None
+        if not last or (last.orders, last.cue_id) != (orders, cue_id) or now - last.at >= HEARTBEAT_S:
+            self._sent[number] = SentOrders(orders, cue_id, now)
+            message = ORDERS.dump_python({**orders, "beat": now, "cue": cue})
+            self._mqtt.send(f"{DESK_TOPIC}/{user(number)}/orders", message, retain=True)

@@ -1,4 +1,4 @@
-"""Pairings from a CSV as a spreadsheet saves it: any separator and encoding, with titles, notes and empty rows."""
+"""Reads pairings from a CSV file as a spreadsheet saves it: with any separator, titles, notes and empty rows."""
 
 from __future__ import annotations
 
@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from rules.match.team.game import TABLES
 from service.desk.protocol.messages import MOST_TABLES
 from service.desk.refusals import Refusal
+from service.desk.server.schemas import CsvGame, CsvRound
 from service.settings import parsers
 from service.settings.text_files import PADDING, decode_text
-from service.storage.records import Record
 
 SEPARATORS = ";,\t|"
 HOME, AWAY = "(home|casa|incasa|[1a])", "(away|ospit[ei]|trasferta|fuori|[2b])"
@@ -38,18 +39,18 @@ class SheetRow(NamedTuple):
     cells: list[str]
 
 
-def read_pairings(data: bytes) -> list[Record]:
-    """The rounds in the file, each with its `name` and `games`."""
+def read_pairings(data: bytes) -> list[CsvRound]:
+    """Return the file's rounds. Columns are found by their headings, or by their number if there are none."""
     try:
         text = decode_text(data)
     except ValueError:
         raise Refusal("not_text") from None
-    readings = {separator: _lines(text, separator) for separator in SEPARATORS}
-    for separator, lines in readings.items():
+    by_separator = {separator: _lines(text, separator) for separator in SEPARATORS}
+    for separator, lines in by_separator.items():
         for start, line in enumerate(lines):
             if columns := _headings(line):
                 return _rounds(lines[start + 1 :], columns, line.cells, separator)
-    for separator, lines in readings.items():
+    for separator, lines in by_separator.items():
         for start, line in enumerate(lines):
             filled = [n for n, cell in enumerate(line.cells) if cell]
             if len(filled) in UNHEADED and _table(line.cells[filled[0]]):
@@ -69,21 +70,22 @@ def _lines(text: str, separator: str) -> list[SheetRow]:
     return []
 
 
-def _meaning(heading: str) -> str | None:
+def _column_name(heading: str) -> str | None:
     letters = re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", heading.replace("º", "")).lower())
     return next((name for name, spellings in HEADINGS.items() if re.fullmatch(spellings, letters)), None)
 
 
 def _headings(line: SheetRow) -> dict[str, int] | None:
-    meanings = [*map(_meaning, line.cells)]
-    columns = {name: n for n, name in enumerate(meanings) if name}
+    """Return each column's index by its name, or None if the row is not a row of headings."""
+    names = [*map(_column_name, line.cells)]
+    columns = {name: n for n, name in enumerate(names) if name}
     if not {"home", "away"} & columns.keys():  # a table-football side is often called a team
         columns = {name.removesuffix("_team"): n for name, n in columns.items()}
     if not {"home", "away"} <= columns.keys():
         return None
-    for name in filter(None, meanings):
-        if meanings.count(name) > 1:
-            raise Refusal("column_twice", line.number, line.cells[meanings.index(name)])
+    for name in filter(None, names):
+        if names.count(name) > 1:
+            raise Refusal("column_twice", line.number, line.cells[names.index(name)])
     return columns
 
 
@@ -92,9 +94,10 @@ def _table(cell: str) -> int | None:
     return int(found[1]) if found and int(found[1]) <= MOST_TABLES else None
 
 
-def _rounds(lines: Sequence[SheetRow], columns: dict[str, int], first: list[str], separator: str) -> list[Record]:
-    rounds: dict[str | None, dict[int, Record]] = {}
-    above: Record = {}
+def _rounds(lines: Sequence[SheetRow], columns: dict[str, int], first: list[str], separator: str) -> list[CsvRound]:
+    rounds: dict[str | None, dict[int, CsvGame]] = {}
+    round_name: str | None = None
+    teams_above: tuple[str | None, str | None] = None, None
     for line in lines:
         cells = {name: line.cells[n] if n < len(line.cells) else "" for name, n in columns.items()}
         if _headings(line) or _is_a_note(line, cells):
@@ -105,28 +108,28 @@ def _rounds(lines: Sequence[SheetRow], columns: dict[str, int], first: list[str]
             raise Refusal("too_wide", line.number, separator)
         if not (cells["home"] and cells["away"]):
             raise Refusal("no_player", line.number)
-        game: Record = {name: _name(line, cells.get(name)) for name in ("round", "home", "away", *TEAMS)}
-        game["round"] = game["round"] or above.get("round")  # merged cells are saved in their first row only
-        games = rounds.setdefault(game["round"], {})
-        teams_above = [above.get(name) for name in TEAMS]
-        if (
-            not any(game[name] for name in TEAMS)
-            and sum([*map(g.get, TEAMS)] == teams_above for g in games.values()) % 4
-        ):
-            game |= dict(zip(TEAMS, teams_above, strict=True))
+        round_name = _name(line, cells.get("round")) or round_name  # merged cells are saved in their first row only
+        home, away, home_team, away_team = (_name(line, cells.get(name)) for name in ("home", "away", *TEAMS))
+        games = rounds.setdefault(round_name, {})
+        # A team's name that is merged over its four games is likewise missing from the last three.
+        teams = [(game["home_team"], game["away_team"]) for game in games.values()]
+        if not (home_team or away_team) and teams.count(teams_above) % TABLES:
+            home_team, away_team = teams_above
+        teams_above = home_team, away_team
         table = _table(cells["table"]) if "table" in cells else len(games) + 1
         if table is None:
             raise Refusal("bad_table", line.number, cells["table"][:40])
         if table in games:
             raise Refusal("line_twice", line.number, table)
-        games[table], above = {"table": table, **{name: game[name] for name in game if name != "round"}}, game
+        assert home and away
+        games[table] = {"table": table, "home": home, "away": away, "home_team": home_team, "away_team": away_team}
     if not rounds:
         raise Refusal("no_pairings")
     return [{"name": name, "games": [*games.values()]} for name, games in rounds.items()]
 
 
 def _is_a_note(line: SheetRow, cells: dict[str, str]) -> bool:
-    """Or a table that is left empty. A player with no opponent is neither."""
+    """Return whether the row is a note or an unused table. A player with no opponent is an error, not a note."""
     if not (cells["home"] or cells["away"]):
         return True
     return sum(map(bool, line.cells)) == 1 and bool(line.cells[0]) and "table" in cells

@@ -1,25 +1,29 @@
-"""The desk's copy of every table's matches. A score is the table's own, never a sum, so nothing can count twice."""
+"""The desk's replica of every table's matches. Scores are copied and never summed, so no goal can count twice."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
-from service.desk.protocol.messages import LogMessage, LogRequest, Summary, digest
+from service.desk.protocol.messages import JsonObject, LogMessage, LogRequest, Summary, digest
 from service.storage.event_log import EventLog, LogRow
-from service.storage.records import Record, compact
+from service.storage.records import compact
+from service.storage.schemas import IssuedCall, MatchSummary
 
 LATEST = 5  # calls of a match that are kept in memory
 
 
 @dataclass
 class MatchReplica:
+    """One match: its summary, its latest calls, and the hash chain of all its calls."""
+
     key: str
     table: int
     summary: Summary
-    record: Record  # the summary, as the table sent it
+    record: MatchSummary  # the summary, as the table sent it
     chain: list[str] = field(default_factory=lambda: [""])
-    latest: list[Record] = field(default_factory=list)
+    latest: list[IssuedCall] = field(default_factory=list)
 
     @property
     def device(self) -> str:
@@ -35,63 +39,69 @@ class MatchReplica:
 
 
 def key_of(device: str, match: str) -> str:
-    """So that no table can write over another's match."""
+    """Return a match's key at the desk. It includes the device, so that no table can overwrite another's match."""
     return f"{device}.{match}"
 
 
 class MatchReplicas:
     def __init__(self, event_log: EventLog) -> None:
         self._event_log = event_log
-        self.copies: dict[str, MatchReplica] = {}  # oldest first
-        self._paired: dict[tuple[int, str | None], MatchReplica] = {}
+        self.by_key: dict[str, MatchReplica] = {}  # oldest first
+        self._by_pairing: dict[tuple[int, str | None], MatchReplica] = {}
         for row in reversed(event_log.newest_of_each_match("summary")):
             record, calls = row.body["summary"], self.calls(row.match)
-            copy = self._keep(row.match, row.body["table"], Summary.model_validate_json(compact(record)), record)
-            copy.chain += _links("", calls)
-            copy.latest = calls[-LATEST:]
+            replica = self._store_summary(
+                row.match, row.body["table"], Summary.model_validate_json(compact(record)), record
+            )
+            replica.chain += _hash_chain("", calls)
+            replica.latest = calls[-LATEST:]
 
     def of_pairing(self, table: int, pairing: str) -> MatchReplica | None:
-        return self._paired.get((table, pairing))
+        return self._by_pairing.get((table, pairing))
 
-    def calls(self, key: str) -> list[Record]:
-        calls: list[Record] = []
+    def calls(self, key: str) -> list[IssuedCall]:
+        calls: list[IssuedCall] = []
         for row in self._event_log.rows(key, "calls"):
             calls[row.body["after"] :] = row.body["calls"]
         return calls
 
-    def take(self, table: int, part: LogMessage, record: Record) -> None:
-        key, rows = key_of(part.device, part.match), []
-        copy = self.copies.get(key)
-        if not copy or (copy.table, copy.record) != (table, record["summary"]):
-            copy = self._keep(key, table, part.summary, record["summary"])
-            rows.append(LogRow(key, "summary", {"table": table, "summary": copy.record}))
-        if copy.chain[part.after : part.after + 1] == [part.base]:  # else some were missed, and will be asked for
-            chain = [*copy.chain[: part.after + 1], *_links(part.base, record["calls"])]
+    def apply(self, table: int, message: LogMessage, raw: JsonObject) -> None:
+        """Store the summary and calls of a log message. `raw` is its JSON, which the digests are made of."""
+        key, rows = key_of(message.device, message.match), []
+        summary, calls = cast(MatchSummary, raw["summary"]), cast(list[IssuedCall], raw["calls"])
+        replica = self.by_key.get(key)
+        if not replica or (replica.table, replica.record) != (table, summary):
+            replica = self._store_summary(key, table, message.summary, summary)
+            rows.append(LogRow(key, "summary", {"table": table, "summary": replica.record}))
+        if replica.chain[message.after : message.after + 1] == [
+            message.base
+        ]:  # else some were missed, and will be asked for
+            chain = [*replica.chain[: message.after + 1], *_hash_chain(message.base, calls)]
             # The copy is longer than the table's log only if a power cut took the end of that.
-            if chain != copy.chain[: len(chain)] or len(copy.chain) > part.total + 1:
-                before = copy.latest if part.after + 1 == len(copy.chain) else []
-                copy.chain, copy.latest = chain, [*before, *record["calls"]][-LATEST:]
-                rows.append(LogRow(key, "calls", {"after": part.after, "calls": record["calls"]}))
+            if chain != replica.chain[: len(chain)] or len(replica.chain) > message.total + 1:
+                before = replica.latest if message.after + 1 == len(replica.chain) else []
+                replica.chain, replica.latest = chain, [*before, *calls][-LATEST:]
+                rows.append(LogRow(key, "calls", {"after": message.after, "calls": calls}))
         self._event_log.append(rows)
 
-    def want(self, device: str, digests: Mapping[str, str]) -> LogRequest | None:
-        """The first match of which the copy is not the table's."""
+    def log_request(self, device: str, digests: Mapping[str, str]) -> LogRequest | None:
+        """Return a request for the first match whose replica differs from the table's digest, if any does."""
         for match, theirs in digests.items():
-            copy = self.copies.get(key_of(device, match))
-            if not copy or copy.digest != theirs:
-                chain = copy.chain if copy else [""]
+            replica = self.by_key.get(key_of(device, match))
+            if not replica or replica.digest != theirs:
+                chain = replica.chain if replica else [""]
                 return LogRequest(match=match, after=len(chain) - 1, base=chain[-1])
         return None
 
-    def _keep(self, key: str, table: int, summary: Summary, record: Record) -> MatchReplica:
-        fresh = key not in self.copies
-        copy = self.copies.setdefault(key, MatchReplica(key, table, summary, record))
-        copy.table, copy.summary, copy.record = table, summary, record
-        if fresh or (table, summary.pairing) not in self._paired:  # a table's new Pi takes over its pairing
-            self._paired[table, summary.pairing] = copy
-        return copy
+    def _store_summary(self, key: str, table: int, summary: Summary, record: MatchSummary) -> MatchReplica:
+        new = key not in self.by_key
+        replica = self.by_key.setdefault(key, MatchReplica(key, table, summary, record))
+        replica.table, replica.summary, replica.record = table, summary, record
+        if new or (table, summary.pairing) not in self._by_pairing:  # a table's new Pi takes over its pairing
+            self._by_pairing[table, summary.pairing] = replica
+        return replica
 
 
-def _links(base: str, calls: list[Record]) -> Iterator[str]:
+def _hash_chain(base: str, calls: list[IssuedCall]) -> Iterator[str]:
     for call in calls:
         yield (base := digest(base, call))

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Sequence
 
-from rules.match.team.tie import DecidedBy
+from rules.match.team.tie import DecidedBy, TieStage
 from rules.values.calls import Card, Period
 from rules.values.position import Team
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Fixture
-from service.desk.server.tournament import Hall
-from service.desk.server.views import shots_of, tie_view
-from service.reports.spreadsheets import Cell, CsvWriter
+from service.desk.server.schemas import DeskSheet, NamePair, TieView, score_record
+from service.desk.server.tournament import Tournament
+from service.desk.server.views import shoot_out_score, tie_view
+from service.reports.spreadsheets import Cell, csv_bytes
 from service.settings import Settings
-from service.storage.records import Record
+from service.storage.schemas import ScoreRecord
 
 GAME_COLUMNS = (
     "date round table home_team away_team home away home_goals away_goals sudden_death_goal home_shots away_shots "
@@ -25,103 +23,140 @@ GAME_COLUMNS = (
 TIE_COLUMNS = (
     "date round tables home_team away_team home_games away_games home_goals away_goals winner decided_by status"
 )
-NO_EVENTS: Record = {"forfeited_by": None, "goals": [], "cards": [], "shots": []}
 
 
-def sheets(hall: Hall) -> list[Record]:
-    """The pairings that were played, by round, and then the matches that tables set up themselves."""
+def sheets(tournament: Tournament) -> list[DeskSheet]:
+    """Return the sheets of the pairings that were played, by round, and then of matches that tables set up."""
     found, paired = [], set()
-    for bout in hall.schedule.bouts.values():
-        for number, pairing in sorted(bout.pairings.items()):
-            copy = hall.ledger.of_pairing(number, pairing.id)
+    for fixture in tournament.schedule.fixtures.values():
+        for number, pairing in sorted(fixture.pairings.items()):
+            replica = tournament.replicas.of_pairing(number, pairing.id)
             paired.add(pairing.id)
-            if number in bout.by_hand or _begun(copy):
-                sheet = _paired_sheet(bout, number, copy)
-                found.append(_for_the_team(hall, bout, number, sheet) if bout.teams else sheet)
-    others = (copy for copy in hall.ledger.copies.values() if copy.summary.pairing not in paired and _begun(copy))
-    return found + [sheet_of(copy) for copy in others if copy.summary.sheet.refereed or copy.summary.sheet.final]
+            if number in fixture.by_hand or _begun(replica):
+                sheet = _paired_sheet(fixture, number, replica)
+                found.append(_as_team_game(tournament, fixture, number, sheet) if fixture.teams else sheet)
+    others = (
+        replica
+        for replica in tournament.replicas.by_key.values()
+        if replica.summary.pairing not in paired and _begun(replica)
+    )
+    return found + [
+        sheet_of(replica) for replica in others if replica.summary.sheet.refereed or replica.summary.sheet.final
+    ]
 
 
-def sheet_of(copy: MatchReplica) -> Record:
-    golden_goal = next((goal.team for goal in copy.summary.sheet.goals if goal.period is Period.SUDDEN_DEATH), None)
-    more = {"id": copy.key, "table": copy.table, "shoot_out": shots_of(copy), "golden_goal": golden_goal}
-    return {**copy.record["sheet"], **more, "round": None, "teams": None, "pairing": None, "by_hand": False}
+def sheet_of(replica: MatchReplica) -> DeskSheet:
+    """Return the score sheet that a table sent, as for a match with no pairing."""
+    goals = replica.summary.sheet.goals
+    return {
+        **replica.record["sheet"],  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
+        "id": replica.key,
+        "table": replica.table,
+        "shoot_out": shoot_out_score(replica),
+        "golden_goal": next((goal.team for goal in goals if goal.period is Period.SUDDEN_DEATH), None),
+        "round": None,
+        "teams": None,
+        "pairing": None,
+        "by_hand": False,
+    }
 
 
-def ties(hall: Hall) -> list[Record]:
-    views = (tie_view(hall, bout) for bout in hall.schedule.bouts.values() if bout.teams)
+def ties(tournament: Tournament) -> list[TieView]:
+    views = (tie_view(tournament, fixture) for fixture in tournament.schedule.fixtures.values() if fixture.teams)
     return [view for view in views if any(table["begun"] for table in view["tables"])]
 
 
-def games_csv(results: Sequence[Record], settings: Settings) -> bytes:
-    def row(sheet: Record) -> Sequence[Cell]:
-        teams, shots = sheet["teams"] or {}, sheet["shoot_out"] or {}
-        names: Record = {team: sheet[team] or team.value for team in Team}
+def games_csv(results: Sequence[DeskSheet], settings: Settings) -> bytes:
+    def row(sheet: DeskSheet) -> Sequence[Cell]:
+        names: NamePair = {"home": sheet["home"] or "home", "away": sheet["away"] or "away"}
         status = "by_hand" if sheet["by_hand"] else "forfeit" if sheet["forfeited_by"] else "final"
         cards = [[each["card"] for each in sheet["cards"] if each["team"] == team] for team in Team]
-        score: Record = sheet.get("halves") or sheet["score"]
-        winner = _leader(score) if teams and sheet["final"] else sheet["winner"]
+        score = sheet.get("halves") or sheet["score"]
+        winner = _leader(score) if sheet["teams"] and sheet["final"] else sheet["winner"]
         return (
-            *(sheet["date"], sheet["round"], sheet["table"], *map(teams.get, Team), *names.values()),
-            *(*map(score.get, Team), names.get(sheet["golden_goal"]), *map(shots.get, Team), names.get(winner or "")),
+            *(sheet["date"], sheet["round"], sheet["table"], *_both(sheet["teams"]), *_both(names), *_both(score)),
+            *(_name(names, sheet["golden_goal"]), *_both(sheet["shoot_out"]), _name(names, winner)),
             status if sheet["final"] else "unfinished",
             *(" ".join(sorted(each, key=[*Card].index)) for each in cards),
         )
 
-    return _csv(GAME_COLUMNS, map(row, results), settings)
+    return csv_bytes(GAME_COLUMNS, map(row, results), settings)
 
 
-def ties_csv(results: Sequence[Record], settings: Settings) -> bytes:
-    def row(tie: Record) -> Sequence[Cell]:
+def ties_csv(results: Sequence[TieView], settings: Settings) -> bytes:
+    def row(tie: TieView) -> Sequence[Cell]:
         tables = " + ".join(str(table["number"]) for table in tie["tables"])  # "1 2 3 4" could be read as a number
-        figures = (tie[each][team] for each in ("teams", "games", "goals") for team in Team)
-        status = "final" if tie["stage"] == "over" else "unfinished"
-        return tie["date"], tie["round"], tables, *figures, tie["teams"].get(tie["winner"]), tie["how"], status
+        figures = *_both(tie["teams"]), *_both(tie["games"]), *_both(tie["goals"])
+        status = "final" if tie["stage"] is TieStage.OVER else "unfinished"
+        return tie["date"], tie["round"], tables, *figures, _name(tie["teams"], tie["winner"]), tie["how"], status
 
-    return _csv(TIE_COLUMNS, map(row, results), settings)
-
-
-def _leader(score: Record) -> Team | None:
-    return next((team for team in Team if score[team] > score[team.opponent]), None)
+    return csv_bytes(TIE_COLUMNS, map(row, results), settings)
 
 
-def _begun(copy: MatchReplica | None) -> bool:
-    if copy is None:
+def _both(pair: NamePair | ScoreRecord | None) -> tuple[Cell, Cell]:
+    return (pair["home"], pair["away"]) if pair else (None, None)
+
+
+def _name(names: NamePair, team: Team | None) -> str | None:
+    return team and (names["home"] if team == Team.HOME else names["away"])
+
+
+def _leader(score: ScoreRecord) -> Team | None:
+    return None if score["home"] == score["away"] else Team.HOME if score["home"] > score["away"] else Team.AWAY
+
+
+def _begun(replica: MatchReplica | None) -> bool:
+    if replica is None:
         return False
-    sheet = copy.summary.sheet
-    return bool(sheet.final or sheet.goals or sheet.cards or copy.summary.game.period is not Period.WARM_UP)
+    sheet = replica.summary.sheet
+    return bool(sheet.final or sheet.goals or sheet.cards or replica.summary.game.period is not Period.WARM_UP)
 
 
-def _paired_sheet(bout: Fixture, number: int, copy: MatchReplica | None) -> Record:
-    pairing, score = bout.pairings[number], bout.by_hand.get(number)
-    sheet = sheet_of(copy) if copy else pairing.model_dump(include={"id", "date", "home", "away"}) | NO_EVENTS
-    sheet |= {
+def _paired_sheet(fixture: Fixture, number: int, replica: MatchReplica | None) -> DeskSheet:
+    """Return a pairing's score sheet. A score that was given by hand replaces the table's, but keeps its cards."""
+    pairing, score = fixture.pairings[number], fixture.by_hand.get(number)
+    if score is None:
+        assert replica
+        return {
+            **sheet_of(replica),
+            "table": number,
+            "round": pairing.round,
+            "teams": fixture.teams,
+            "pairing": pairing.id,
+        }
+    sheet: DeskSheet = {
+        "id": pairing.id,
         "table": number,
+        "date": pairing.date,
+        "home": pairing.home,
+        "away": pairing.away,
+        "final": True,
+        "score": score,
+        "winner": _leader(score),
+        "forfeited_by": None,
+        "goals": [],
+        "cards": [],
+        "shots": [],
+        "shoot_out": None,
+        "golden_goal": None,
         "round": pairing.round,
-        "teams": bout.teams,
+        "teams": fixture.teams,
         "pairing": pairing.id,
-        "by_hand": bool(score),
+        "by_hand": True,
     }
-    if score:
-        sheet |= {**NO_EVENTS, "cards": sheet["cards"], "score": score, "final": True, "winner": _leader(score)}
-        sheet["shoot_out"] = sheet["golden_goal"] = None
+    if replica:
+        sent = replica.record["sheet"]
+        sheet |= {"id": replica.key, "date": sent["date"], "home": sent["home"], "away": sent["away"]}
+        sheet |= {"refereed": sent["refereed"], "cards": sent["cards"]}
     return sheet
 
 
-def _for_the_team(hall: Hall, bout: Fixture, number: int, sheet: Record) -> Record:
-    """The game as the team match counts it: its two halves, and a later goal only if that was the first."""
-    game, now = hall.game(bout, number), hall.tie(bout)
-    decided = now.how is DecidedBy.SUDDEN_DEATH and (number, now.winner) in [goal[1:] for goal in now.golden_goals]
-    halves: Record = {team: game.goals(team) for team in Team}
-    if sheet["golden_goal"] and now.how is DecidedBy.SUDDEN_DEATH and not decided:
+def _as_team_game(tournament: Tournament, fixture: Fixture, number: int, sheet: DeskSheet) -> DeskSheet:
+    """Return the game as the team match counts it: its two halves, and a later goal only if that was the first."""
+    halves, tie = score_record(tournament.game(fixture, number).goals), tournament.tie(fixture)
+    sudden_death = tie.how is DecidedBy.SUDDEN_DEATH
+    decided = sudden_death and any((goal.table, goal.team) == (number, tie.winner) for goal in tie.golden_goals)
+    if sheet["golden_goal"] and sudden_death and not decided:
         goals = [goal for goal in sheet["goals"] if goal["period"] != Period.SUDDEN_DEATH]
-        sheet = sheet | {"score": halves, "goals": goals, "winner": _leader(halves)}
-    return sheet | {"halves": halves, "golden_goal": now.winner if decided else None}
-
-
-def _csv(columns: str, rows: Iterable[Sequence[Cell]], settings: Settings) -> bytes:
-    with TemporaryDirectory(prefix="flickref-") as folder:
-        with closing(CsvWriter(path := Path(folder, "results.csv"), columns, settings)) as sheet:
-            for row in rows:
-                sheet.add(row)
-        return path.read_bytes()
+        sheet = {**sheet, "score": halves, "goals": goals, "winner": _leader(halves)}
+    return {**sheet, "halves": halves, "golden_goal": tie.winner if decided else None}

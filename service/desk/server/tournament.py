@@ -1,4 +1,4 @@
-"""What the desk knows of the hall, and what follows from it."""
+"""The tournament's state: the schedule, the tables' matches and their live status, and what follows from them."""
 
 from __future__ import annotations
 
@@ -27,17 +27,17 @@ from service.desk.server.replicas import MatchReplica, MatchReplicas, key_of
 from service.desk.server.schedule import Fixture, Schedule
 from service.storage.event_log import EventLog
 
-LIVE = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
+IN_PLAY = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
 
 
 @dataclass
 class TableStatus:
-    """What was last heard of one. None of it is stored, since the table says it all again."""
+    """What a table last reported. None of it is stored, since the table sends it all again."""
 
     presence: Presence | None = None
     state: WireTableState | None = None
     heard_at: float | None = None  # None while all that is known was retained by the broker
-    windows: dict[str, TimeInterval] = field(default_factory=dict)
+    goal_intervals: dict[str, TimeInterval] = field(default_factory=dict)
     dropped: int = 0
     last_dropped: str | None = None
     _seen: dict[type, tuple[str, int]] = field(default_factory=dict)
@@ -46,130 +46,140 @@ class TableStatus:
     def online(self) -> bool:
         return self.heard_at is not None and time.monotonic() - self.heard_at < OFFLINE_AFTER_S
 
-    def is_news(self, message: NumberedMessage) -> bool:
+    def is_newer(self, message: NumberedMessage) -> bool:
+        """Return whether the message is newer than the last of its type, and if so remember its number."""
         run, seq = self._seen.get(type(message), ("", 0))
         if run == message.run and seq >= message.seq:
             return False
         self._seen[type(message)] = message.run, message.seq
         return True
 
-    def hear(self, state: WireTableState, retained: bool, run: str) -> None:
+    def update(self, state: WireTableState, retained: bool, run: str) -> None:
+        """Keep a table's state, and narrow the interval on the desk's clock in which each golden goal was scored."""
         self.state, now = state, time.monotonic()
         self.heard_at = None if retained else now
-        self.windows = {goal: each for goal, each in self.windows.items() if goal in state.goal_times}
+        self.goal_intervals = {goal: each for goal, each in self.goal_intervals.items() if goal in state.goal_times}
         if state.echo and state.echo.run == run:
             for goal, when in state.goal_times.items():
                 newer = goal_interval(state.echo.beat + state.echo.ago_s, now, when.ago_s, when.slack_s)
-                self.windows[goal] = self.windows.get(goal, newer).narrowed(newer)
+                self.goal_intervals[goal] = self.goal_intervals.get(goal, newer).narrowed(newer)
 
 
-class Hall:
-    """Not thread-safe."""
+class Tournament:
+    """Answers questions about tables and team matches. It is not thread-safe."""
 
     def __init__(self, event_log: EventLog) -> None:
-        self.schedule, self.ledger = Schedule(event_log), MatchReplicas(event_log)
+        self.schedule, self.replicas = Schedule(event_log), MatchReplicas(event_log)
         self.tables: defaultdict[int, TableStatus] = defaultdict(TableStatus)
 
     def pairing(self, number: int) -> WirePairing | None:
-        bout = self.schedule.current.get(number)
-        return bout.pairings[number] if bout else None
+        fixture = self.schedule.current.get(number)
+        return fixture.pairings[number] if fixture else None
 
-    def playing(self, number: int) -> MatchReplica | None:
-        """The match that is on the table; until that is heard, the last that was."""
+    def current_match(self, number: int) -> MatchReplica | None:
+        """Return the match that is on the table, or its last known one until the table reports."""
         if state := self.tables[number].state:
-            return self.ledger.copies.get(key_of(state.device, state.match))
-        device = self.schedule.seats.get(number)
-        return next((c for c in reversed(self.ledger.copies.values()) if c.device == device), None)
+            return self.replicas.by_key.get(key_of(state.device, state.match))
+        device = self.schedule.devices.get(number)
+        return next((c for c in reversed(self.replicas.by_key.values()) if c.device == device), None)
 
-    def played_on(self, number: int, part: LogMessage) -> int:
-        """A pairing's result stays with its table, though the machine that played it has taken another number."""
-        pairing = part.summary.pairing
-        was = self.schedule.places.get(pairing)
-        if not (was and pairing and (was, part.device) in self.schedule.sat):
+    def table_of(self, number: int, message: LogMessage) -> int:
+        """Return the table that a match belongs to.
+
+        A pairing's result stays with its table, even if the machine that played it has since taken another number.
+        """
+        pairing = message.summary.pairing
+        paired_at = self.schedule.table_of_pairing.get(pairing)
+        if not (paired_at and pairing and (paired_at, message.device) in self.schedule.ever_assigned):
             return number
-        copy = self.ledger.of_pairing(was, pairing)
-        return was if not copy or copy.device == part.device else number
+        replica = self.replicas.of_pairing(paired_at, pairing)
+        return paired_at if not replica or replica.device == message.device else number
 
     def on_its_pairing(self, number: int) -> bool:
-        copy, pairing = self.playing(number), self.pairing(number)
-        return bool(copy and pairing and copy.summary.pairing == pairing.id)
+        replica, pairing = self.current_match(number), self.pairing(number)
+        return bool(replica and pairing and replica.summary.pairing == pairing.id)
 
     def settled_elsewhere(self, number: int) -> bool:
-        """Its pairing has a result that a newly joined table must not wipe out by playing it again."""
-        bout, pairing = self.schedule.current.get(number), self.pairing(number)
-        copy = self.ledger.of_pairing(number, pairing.id) if pairing else None
-        others = copy is not None and copy.device != self.schedule.seats.get(number)
-        return others and bout is not None and self.game(bout, number).full_time
+        """Return whether another machine finished this table's pairing, which must then not be played again."""
+        fixture, pairing = self.schedule.current.get(number), self.pairing(number)
+        replica = self.replicas.of_pairing(number, pairing.id) if pairing else None
+        others = replica is not None and replica.device != self.schedule.devices.get(number)
+        return others and fixture is not None and self.game(fixture, number).full_time
 
     def moved_on(self, number: int) -> bool:
-        """It has played its pairing, and is now on a match of its own."""
+        """Return whether the table has played its pairing, and is now on a match of its own."""
         pairing, state = self.pairing(number), self.tables[number].state
-        copy = self.ledger.of_pairing(number, pairing.id) if pairing else None
-        if not copy or self.on_its_pairing(number):
+        replica = self.replicas.of_pairing(number, pairing.id) if pairing else None
+        if not replica or self.on_its_pairing(number):
             return False
-        return self.settled_elsewhere(number) or not state or copy.match in state.logs  # else its state is on its way
+        # A state that does not list the pairing's match is out of date, and a newer one is on its way.
+        return self.settled_elsewhere(number) or not state or replica.match in state.logs
 
-    def state_in(self, bout: Fixture, number: int) -> WireTableState | None:
-        here = self.schedule.current[number] is bout and self.on_its_pairing(number)
+    def live_state(self, fixture: Fixture, number: int) -> WireTableState | None:
+        """Return the table's state, if it is playing its game of this fixture now."""
+        here = self.schedule.current[number] is fixture and self.on_its_pairing(number)
         return self.tables[number].state if here else None
 
-    def want(self, number: int) -> LogRequest | None:
+    def log_request(self, number: int) -> LogRequest | None:
         state = self.tables[number].state
-        return self.ledger.want(state.device, state.logs) if state else None
+        return self.replicas.log_request(state.device, state.logs) if state else None
 
-    def game(self, bout: Fixture, number: int) -> TableGame:
-        if score := bout.by_hand.get(number):
+    def game(self, fixture: Fixture, number: int) -> TableGame:
+        if score := fixture.by_hand.get(number):
             return TableGame(**score, period=Period.SECOND_HALF, closed=True)
-        copy = self.ledger.of_pairing(number, bout.pairings[number].id)
-        return copy.summary.game if copy else TableGame()
+        replica = self.replicas.of_pairing(number, fixture.pairings[number].id)
+        return replica.summary.game if replica else TableGame()
 
-    def tie(self, bout: Fixture) -> Tie:
-        games = {number: self.game(bout, number) for number in bout.pairings}
-        timed = [number for number in games if self.state_in(bout, number)]
-        windows = {goal_key(n, goal): each for n in timed for goal, each in self.tables[n].windows.items()}
-        return tie_standing(games, bout.terms.draw, bout.rulings, windows)
+    def tie(self, fixture: Fixture) -> Tie:
+        games = {number: self.game(fixture, number) for number in fixture.pairings}
+        timed = [number for number in games if self.live_state(fixture, number)]
+        intervals = {goal_key(n, goal): each for n in timed for goal, each in self.tables[n].goal_intervals.items()}
+        return tie_standing(games, fixture.terms.draw, fixture.rulings, intervals)
 
     def unfinished(self, number: int) -> bool:
-        copy, bout = self.playing(number), self.schedule.current.get(number)
-        if bout and self.on_its_pairing(number):
-            if bout.teams:
-                begun = any(self.game(bout, each).period is not Period.WARM_UP for each in bout.pairings)
-                return begun and self.tie(bout).stage is not TieStage.OVER
-            if number in bout.by_hand:
+        """Return whether a new pairing would cut short a match on this table."""
+        replica, fixture = self.current_match(number), self.schedule.current.get(number)
+        if fixture and self.on_its_pairing(number):
+            if fixture.teams:
+                begun = any(self.game(fixture, each).period is not Period.WARM_UP for each in fixture.pairings)
+                return begun and self.tie(fixture).stage is not TieStage.OVER
+            if number in fixture.by_hand:
                 return False
-        if not (copy and copy.summary.sheet.refereed):
+        if not (replica and replica.summary.sheet.refereed):
             return False
-        return not copy.summary.sheet.final and copy.summary.game.period not in (Period.WARM_UP, Period.OPENING)
+        return not replica.summary.sheet.final and replica.summary.game.period not in (Period.WARM_UP, Period.OPENING)
 
     def awaits(self, number: int) -> Period | None:
-        """The half that a signal would start on this table now."""
-        bout, table = self.schedule.current.get(number), self.tables[number]
-        state = bout and table.online and self.state_in(bout, number)
+        """Return the half that a signal would start on this table now."""
+        fixture, table = self.schedule.current.get(number), self.tables[number]
+        state = fixture and table.online and self.live_state(fixture, number)
         return state.next_period if state and state.next_period in (Period.FIRST_HALF, Period.SECOND_HALF) else None
 
-    def rule(self, bout: Fixture, goals: list[str], first: Team | None) -> None:
-        """3.4.5. The referees' word is above the clock's."""
-        ruling, scored = FirstGoalRuling(frozenset(goals), first), self.tie(bout).golden_goals
-        if bout.rulings[-1:] == [ruling]:
+    def rule_on_first_goal(self, fixture: Fixture, goals: list[str], first: Team | None) -> None:
+        """Record the referees' ruling on which goal came first (3.4.5). It overrides the clocks."""
+        ruling, scored = FirstGoalRuling(frozenset(goals), first), self.tie(fixture).golden_goals
+        if fixture.rulings[-1:] == [ruling]:
             return
         teams = {goal.team for goal in scored}
         possible = first in teams if first else len(teams) > 1
         if not possible or ruling.goals != {goal.key for goal in scored}:
             raise Refusal("other_goals")
-        self.schedule.rule(bout, ruling)
+        self.schedule.add_ruling(fixture, ruling)
 
-    def conduct(self, bout: Fixture) -> None:
-        """Gives the signal that a team match calls for, or that one of its referees has asked for."""
-        now = self.tie(bout)
-        if now.ruling and now.ruling not in bout.rulings:  # the times are not stored, so what they showed must be
-            self.schedule.rule(bout, now.ruling)
-        states = [state for n in bout.pairings if self.tables[n].online and (state := self.state_in(bout, n))]
-        obedient = [each for each in states if each.obeyed == bout.cue_id]
-        in_play = [each.period for each in obedient if each.clock.running or each.suspended]
-        if signal := signals.signal_due(now, bout.signal, playing_on=Period.SUDDEN_DEATH in in_play):
+    def give_due_signal(self, fixture: Fixture) -> None:
+        """Give the signal that a team match calls for, or that one of its referees has asked for."""
+        now = self.tie(fixture)
+        if now.ruling and now.ruling not in fixture.rulings:  # the times are not stored, so what they showed must be
+            self.schedule.add_ruling(fixture, now.ruling)
+        states = [state for n in fixture.pairings if self.tables[n].online and (state := self.live_state(fixture, n))]
+        up_to_date = [each for each in states if each.obeyed == fixture.cue_id]
+        in_play = [each.period for each in up_to_date if each.clock.running or each.suspended]
+        if signal := signals.signal_due(now, fixture.signal, playing_on=Period.SUDDEN_DEATH in in_play):
             begun = [each.clock.played_s for each in states if each.period is Period.SUDDEN_DEATH]
-            self.schedule.give([bout], signal, ago_s=max(begun, default=0.0) * (signal.whistle is Whistle.START))
-        elif now.stage in LIVE:
-            asked = [each.asks for each in obedient]
+            self.schedule.give_signal(
+                [fixture], signal, ago_s=max(begun, default=0.0) * (signal.whistle is Whistle.START)
+            )
+        elif now.stage in IN_PLAY:
+            asked = [each.asks for each in up_to_date]
             if whistle := next((each for each in (Whistle.PAUSE, Whistle.RESUME) if each in asked), None):
-                self.schedule.give([bout], signals.pause_or_resume(now, bout.signal, whistle))
+                self.schedule.give_signal([fixture], signals.pause_or_resume(now, fixture.signal, whistle))

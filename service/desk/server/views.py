@@ -1,114 +1,122 @@
-"""The hall as the JSON values of docs/desk.md."""
+"""Builds the JSON views of tables and team matches."""
 
 from __future__ import annotations
 
 from rules.match.team.signals import Whistle
 from rules.match.team.tie import goal_key
 from rules.values.calls import Period
-from rules.values.position import Team
-from service.desk.protocol.messages import WireCall
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Fixture
-from service.desk.server.tournament import LIVE, Hall
-from service.storage.records import Record
+from service.desk.server.schemas import LatestCall, TableOverview, TieGameView, TieView, score_record
+from service.desk.server.tournament import IN_PLAY, Tournament
+from service.storage.schemas import ScoreRecord
 
-LIVE_FIELDS = {"home", "away", "score", "period", "next_period", "over", "suspended", "clock", "disputes", "health"}
 
-
-def table_view(hall: Hall, number: int) -> Record:
-    table, copy, pairing = hall.tables[number], hall.playing(number), hall.pairing(number)
-    bout, paired, state = hall.schedule.current.get(number), hall.on_its_pairing(number), table.state
-    taken = pairing and hall.ledger.of_pairing(number, pairing.id)
-    in_round = not hall.moved_on(number)
-    view: Record = {"home": None, "away": None, "score": None, "period": None, "disputes": []}
-    if copy:
-        sheet = copy.summary.sheet
-        view |= {"period": copy.summary.game.period, "over": sheet.final}
-        view |= sheet.model_dump(include={"home", "away", "score"})
-    calls = [call for call in (copy.latest if copy else ()) if not (state and call["number"] in state.struck)]
-    view |= state.model_dump(include=LIVE_FIELDS) if state else {}
-    golden_goal = None
-    if copy and paired and bout and bout.teams:  # there, a goal in sudden death is the team's and not the game's
-        game = copy.summary.game
-        view["score"] = {team: game.goals(team) for team in Team}
-        golden_goal = next((goal.team for goal in game.golden_goals if goal.counted), None)
-        if golden_goal and hall.tie(bout).winner is golden_goal.opponent:
-            golden_goal = None
-    return {
+def table_view(tournament: Tournament, number: int) -> TableOverview:
+    """Return a table's live state if it has sent one, and otherwise what the replica of its match shows."""
+    table, replica, pairing = tournament.tables[number], tournament.current_match(number), tournament.pairing(number)
+    fixture, state, in_round = tournament.schedule.current.get(number), table.state, not tournament.moved_on(number)
+    taken = pairing and tournament.replicas.of_pairing(number, pairing.id)
+    sheet = replica.summary.sheet if replica else None
+    newest = state or sheet
+    view: TableOverview = {
         "number": number,
         "online": table.online,
         "at": table.heard_at,
-        **view,
-        "golden_goal": golden_goal,
-        "match": copy and copy.key,
-        "final": bool(copy and copy.summary.sheet.final),
-        "shots": shots_of(copy),
-        "call": {key: calls[-1][key] for key in WireCall.model_fields} if calls else None,
-        "catching_up": hall.want(number) is not None,
+        "home": newest.home if newest else None,
+        "away": newest.away if newest else None,
+        "score": {"home": newest.score.home, "away": newest.score.away} if newest else None,
+        "period": state.period if state else replica.summary.game.period if replica else None,
+        "disputes": state.disputes if state else [],
+        "golden_goal": None,
+        "match": replica.key if replica else None,
+        "final": bool(sheet and sheet.final),
+        "shots": shoot_out_score(replica),
+        "call": _latest_call(replica, state.struck if state else []) if replica else None,
+        "catching_up": tournament.log_request(number) is not None,
         "round": pairing.round if pairing and in_round else None,
-        "pairing": pairing and pairing.id,
-        "waiting": pairing.model_dump(include={"home", "away"}) if pairing and not taken else None,
+        "pairing": pairing.id if pairing else None,
+        "waiting": {"home": pairing.home, "away": pairing.away} if pairing and not taken else None,
         "tie": pairing.tie if pairing and in_round else None,
-        "by_hand": bout.by_hand.get(number) if bout and in_round else None,
-        "awaits": hall.awaits(number),
+        "by_hand": fixture.by_hand.get(number) if fixture and in_round else None,
+        "awaits": tournament.awaits(number),
         "dropped": {"count": table.dropped, "last": table.last_dropped},
     }
+    if state:
+        view |= {"over": state.over, "next_period": state.next_period, "suspended": state.suspended}
+        view |= {"clock": state.clock, "health": state.health}
+    elif sheet:
+        view["over"] = sheet.final
+    if replica and fixture and fixture.teams and tournament.on_its_pairing(number):
+        # In a team match, a goal in sudden death is the team's and not the game's.
+        view["score"] = score_record(replica.summary.game.goals)
+        scorer = next((goal.team for goal in replica.summary.game.golden_goals if goal.counted), None)
+        if scorer and tournament.tie(fixture).winner is not scorer.opponent:
+            view["golden_goal"] = scorer
+    return view
 
 
-def shots_of(copy: MatchReplica | None) -> Record | None:
-    shots = copy.summary.sheet.shots if copy else []
-    return {team: sum(bool(shot.scored) for shot in shots if shot.team is team) for team in Team} if shots else None
+def _latest_call(replica: MatchReplica, withdrawn: list[int]) -> LatestCall | None:
+    for call in reversed(replica.latest):
+        if call["number"] not in withdrawn:
+            return {"number": call["number"], "kind": call["kind"], "verdict": call["verdict"], "words": call["words"]}
+    return None
 
 
-def tie_view(hall: Hall, bout: Fixture) -> Record:
-    now = hall.tie(bout)
-    ruled = now.ruling and ("clock" if now.ruling.by_clock else "referees")
+def shoot_out_score(replica: MatchReplica | None) -> ScoreRecord | None:
+    """Return the score of the match's shoot-out, or None if it has had none."""
+    shots = replica.summary.sheet.shots if replica else []
+    return score_record(lambda team: sum(bool(shot.scored) for shot in shots if shot.team is team)) if shots else None
+
+
+def tie_view(tournament: Tournament, fixture: Fixture) -> TieView:
+    assert fixture.teams
+    tie = tournament.tie(fixture)
     return {
-        "id": bout.id,
-        "round": bout.terms.round,
-        "date": bout.terms.date,
-        "teams": bout.teams,
-        "draw": bout.terms.draw,
-        "stage": now.stage,
-        "games": dict(now.games),
-        "goals": dict(now.goals),
-        "winner": now.winner,
-        "how": now.how,
-        "golden_goals": [goal._asdict() for goal in now.golden_goals],
-        "ordered_by": ruled,
-        "set_aside": len(now.set_aside),
-        "awaited": now.awaited,
-        "paused": now.stage in LIVE and bout.signal is not None and bout.signal.whistle is Whistle.PAUSE,
-        "shooters": bout.shooters,
-        "tables": [_game_view(hall, bout, number, now.set_aside) for number in sorted(bout.pairings)],
+        "id": fixture.id,
+        "round": fixture.terms.round,
+        "date": fixture.terms.date,
+        "teams": fixture.teams,
+        "draw": fixture.terms.draw,
+        "stage": tie.stage,
+        "games": score_record(lambda team: tie.games[team]),
+        "goals": score_record(lambda team: tie.goals[team]),
+        "winner": tie.winner,
+        "how": tie.how,
+        "golden_goals": [{"key": goal.key, "table": goal.table, "team": goal.team} for goal in tie.golden_goals],
+        "ordered_by": ("clock" if tie.ruling.by_clock else "referees") if tie.ruling else None,
+        "set_aside": len(tie.set_aside),
+        "awaited": list(tie.awaited),
+        "paused": tie.stage in IN_PLAY and fixture.signal is not None and fixture.signal.whistle is Whistle.PAUSE,
+        "shooters": fixture.shooters,
+        "tables": [_game_view(tournament, fixture, number, tie.set_aside) for number in sorted(fixture.pairings)],
     }
 
 
-def _game_view(hall: Hall, bout: Fixture, number: int, set_aside: frozenset[str]) -> Record:
-    pairing, game = bout.pairings[number], hall.game(bout, number)
-    copy = hall.ledger.of_pairing(number, pairing.id)
-    sheet = copy and copy.summary.sheet
+def _game_view(tournament: Tournament, fixture: Fixture, number: int, set_aside: frozenset[str]) -> TieGameView:
+    pairing, game = fixture.pairings[number], tournament.game(fixture, number)
+    replica = tournament.replicas.of_pairing(number, pairing.id)
     undecided = [goal for goal in game.golden_goals if not goal.counted and goal_key(number, goal.id) not in set_aside]
     return {
         "number": number,
-        "match": copy and copy.key,
-        "home": (sheet and sheet.home) or pairing.home,
-        "away": (sheet and sheet.away) or pairing.away,
-        "score": {"home": game.home, "away": game.away},
+        "match": replica.key if replica else None,
+        "home": (replica.summary.sheet.home if replica else None) or pairing.home,
+        "away": (replica.summary.sheet.away if replica else None) or pairing.away,
+        "score": score_record(game.goals),
         "begun": game.period is not Period.WARM_UP,
         "full_time": game.full_time,
         "undecided": game.unsettled or bool(undecided),
         "closed": game.closed,
-        "by_hand": number in bout.by_hand,
-        "online": hall.tables[number].online,
-        "shots": shots_of(copy),
+        "by_hand": number in fixture.by_hand,
+        "online": tournament.tables[number].online,
+        "shots": shoot_out_score(replica),
     }
 
 
-def team_sheet(hall: Hall, bout: Fixture) -> Record:
-    """With the cards, which the live views have no use for."""
-    view = tie_view(hall, bout)
+def team_sheet(tournament: Tournament, fixture: Fixture) -> TieView:
+    """Return a team match with each game's cards, which the live views leave out."""
+    view = tie_view(tournament, fixture)
     for table in view["tables"]:
-        copy = hall.ledger.copies.get(table["match"])
-        table["cards"] = [card.model_dump() for card in copy.summary.sheet.cards] if copy else []
+        replica = tournament.replicas.by_key.get(table["match"] or "")
+        table["cards"] = replica.summary.sheet.cards if replica else []
     return view

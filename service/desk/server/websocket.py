@@ -13,15 +13,16 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from service.table.publisher import StatePublisher
 
 HEARTBEAT_S = 1.0
-BETWEEN_S = 0.03  # a hall's news comes faster than a screen can show it
+LEAST_INTERVAL_S = 0.03  # the tables' changes come faster than a screen can show it
 
 
-def frame(texts: Mapping[str, str], sent: Mapping[str, str]) -> str:
+def state_json(texts: Mapping[str, str], sent: Mapping[str, str]) -> str:
+    """Return a `DeskState` with what differs from `sent`. The topics are JSON already, so they are only joined."""
     changed = ",".join(text for topic, text in texts.items() if text != sent.get(topic))
     return f'{{"now":{time.monotonic():.3f},"gone":{json.dumps([*sent.keys() - texts.keys()])},"changed":[{changed}]}}'
 
 
-def socket_routes(board: StatePublisher) -> APIRouter:
+def socket_routes(publisher: StatePublisher) -> APIRouter:
     routes = APIRouter()
 
     @routes.websocket("/live")
@@ -34,23 +35,23 @@ def socket_routes(board: StatePublisher) -> APIRouter:
                 if not changed.is_set():
                     loop.call_soon_threadsafe(changed.set)
 
-        async def talk() -> None:
+        async def send_changes() -> None:
             sent: Mapping[str, str] = {}
             with suppress(WebSocketDisconnect, RuntimeError):  # the second is a send on a socket that has just closed
                 while True:
                     changed.clear()
-                    texts = board.snapshot.texts
-                    await socket.send_text(frame(texts, sent))
+                    texts = publisher.snapshot.texts
+                    await socket.send_text(state_json(texts, sent))
                     sent = texts
-                    await asyncio.sleep(BETWEEN_S)
+                    await asyncio.sleep(LEAST_INTERVAL_S)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(changed.wait(), HEARTBEAT_S)
 
-        with board.subscribe(wake):
+        with publisher.subscribe(wake):
             async with asyncio.TaskGroup() as tasks:
-                talking = tasks.create_task(talk())
+                sending = tasks.create_task(send_changes())
                 while (await socket.receive())["type"] != "websocket.disconnect":
                     pass
-                talking.cancel()
+                sending.cancel()
 
     return routes

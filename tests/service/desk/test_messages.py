@@ -36,7 +36,7 @@ def dial():
 
 
 def second_table(desk, dial):
-    return dial(desk, "table-2", desk.office.welcome(forms.JoinForm(pin="", secret="faulty", number=2)).password)
+    return dial(desk, "table-2", desk.office.join(forms.JoinForm(pin="", secret="faulty", number=2)).password)
 
 
 def test_a_table_may_use_only_its_own_topics(venue, dial):
@@ -110,10 +110,10 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
 
 def test_a_table_drops_bad_orders(venue, dial, caplog):
     desk, (table,) = venue.hall(1)
-    desk.office.desk._line._client.publish("flickref/desk/table-1/orders", json.dumps({"format": 9, "device": None}))
+    desk.office.desk._mqtt._client.publish("flickref/desk/table-1/orders", json.dumps({"format": 9, "device": None}))
     until(lambda: "Dropped a message from the desk: wrong version" in caplog.text)
     half_a_tie = messages.written({"device": None, "run": "x", "beat": 0, "tie": {"stage": "halves"}})
-    desk.office.desk._line._client.publish("flickref/desk/table-1/orders", half_a_tie)
+    desk.office.desk._mqtt._client.publish("flickref/desk/table-1/orders", half_a_tie)
     until(lambda: "Dropped a message from the desk: malformed: 'tie" in caplog.text)
     desk.pair(1)
     desk.start([table])
@@ -134,16 +134,19 @@ def story(*words):
 @pytest.mark.parametrize("after_the_cut", ["ab", "abX", "aXYZW", "abcde", ""])
 def test_the_copy_follows_a_log_whose_end_a_power_cut_took(tmp_path, after_the_cut):
     with closing(EventLog(tmp_path)) as event_log:
-        ledger = MatchReplicas(event_log)
+        replicas = MatchReplicas(event_log)
 
         def tell(told, after, base):
             record = {"device": "pi", "run": "r", "seq": 0, "match": "m", **told.part(after, base)}
-            ledger.take(1, *messages.read(LogMessage, messages.written(record)))
+            replicas.apply(1, *messages.read(LogMessage, messages.written(record)))
 
         before, now = story(*"abcd"), story(*after_the_cut)
         for after in (0, 2, 0, 3):  # repeats count once
             tell(before, after, before.chain[after])
-        assert ledger.calls("pi.m") == before.calls
-        want = ledger.want("pi", {"m": now.digest})
+        assert replicas.calls("pi.m") == before.calls
+        want = replicas.log_request("pi", {"m": now.digest})
         tell(now, want.after, want.base)
-        assert (ledger.calls("pi.m"), MatchReplicas(event_log).want("pi", {"m": now.digest})) == (now.calls, None)
+        assert (replicas.calls("pi.m"), MatchReplicas(event_log).log_request("pi", {"m": now.digest})) == (
+            now.calls,
+            None,
+        )

@@ -71,7 +71,7 @@ def test_only_the_organiser_sends_and_starts_and_a_referee_takes_any_table(venue
     assert table.ask("PUT", "/desk", {"code": desk.office.code}).status == 401
     table.link.join(desk.office.code, None)
     until(lambda: desk.table(1).get("online"))
-    stranger, referee, pin = DeskClient(desk.port), DeskClient(desk.port), desk.office.doors.referee.pin
+    stranger, referee, pin = DeskClient(desk.port), DeskClient(desk.port), desk.office.access.referee.pin
     assert stranger.do("POST", "/pair", code=pin, role="organiser").status == 403
     referee.key = referee.do("POST", "/pair", code=pin, role="referee").json["key"]
     for who in (stranger, referee):
@@ -107,7 +107,7 @@ def test_a_match_that_the_desk_has_not_heard_of_waits_for_its_referee(venue):
         own = table.new_match(home="A friendly")
         table.tap("start_period")
         game = {"table": 1, "home": "Home 1", "away": "Away 1"}
-        desk.office.organiser.send_round(forms.RoundForm(tap="a-new-round", games=[game]))
+        desk.office.actions.send_round(forms.RoundForm(tap="a-new-round", games=[game]))
     until(lambda: table.state("desk")["waiting"])
     assert (table.state()["id"], desk.table(1)["waiting"]["home"]) == (own, "Home 1")
     table.ask("POST", "/desk/pairing")
@@ -163,7 +163,7 @@ def test_a_table_s_health_is_passed_on(venue):
 
 
 def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
-    desk = venue.desk(plan=BrokerConfig("127.0.0.1", port := free_port(), ours=False))
+    desk = venue.desk(plan=BrokerConfig("127.0.0.1", port := free_port(), managed=False))
     assert desk.ask("GET", "/state").json["changed"] == [{"type": "desk", "broker": "down", "saved": True}]
     text = (ROOT / "deploy/mosquitto.conf").read_text().replace("/etc/mosquitto/flickref", "desk")
     (venue.folder / "own.conf").write_text(text.replace("1883", f"{port} 127.0.0.1") + "user root\n")
@@ -198,6 +198,6 @@ def test_a_damaged_file_does_not_stop_a_table(venue, caplog):
 )
 def test_the_command_says_what_is_wrong(flickref, monkeypatch, tmp_path, arguments, status, words):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(broker, "ELSEWHERE", ())
+    monkeypatch.setattr(broker, "EXTRA_PATHS", ())
     result = flickref("desk", "--port", 0, *arguments)
     assert (result.status, words in result.err) == (status, True)

@@ -86,9 +86,9 @@ class DeskBench(DeskClient):
     def __init__(self, folder, locked=False, plan=None, port=0):
         self._listener = create_server(("127.0.0.1", port))
         super().__init__(self._listener.getsockname()[1])
-        self.plan = plan or BrokerConfig("127.0.0.1", free_port(), ours=True)
+        self.plan = plan or BrokerConfig("127.0.0.1", free_port(), managed=True)
         self.office = DeskRuntime(folder, f"http://127.0.0.1:{self.port}/", self.plan, locked)
-        self.key = self.office.doors.organiser.key
+        self.key = self.office.access.organiser.key
         self._server = web_server(create_app(self.office, Settings()))
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
         self._thread.start()

@@ -1,0 +1,212 @@
+"""The JSON that the desk answers with, which docs/desk.md describes."""
+
+from collections.abc import Callable
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from rules.match.team.tie import DecidedBy, TieStage
+from rules.values.calls import Period
+from rules.values.position import Team
+from rules.values.terms import Draw
+from service.desk.protocol.messages import Dispute, WireBooking, WireClock, WireHealth
+from service.desk.server.forms import Role
+from service.storage.schemas import BookingRecord, GoalRecord, ScoreRecord, ShotRecord, Translations
+
+
+def score_record(goals: Callable[[Team], int]) -> ScoreRecord:
+    return {"home": goals(Team.HOME), "away": goals(Team.AWAY)}
+
+
+class NamePair(TypedDict):
+    home: str
+    away: str
+
+
+class Shooters(TypedDict):
+    """The players of a shoot-out. A name that is null was not given."""
+
+    home: str | None
+    away: str | None
+
+
+class DeskIntroduction(TypedDict):
+    """The desk's language and the caller's role. It has a table's fields, so that the same pages work on both."""
+
+    number: None
+    language: str
+    referee: bool
+    role: Role | None
+
+
+class SignInReply(TypedDict):
+    key: str
+
+
+class TableAddress(TypedDict):
+    address: str
+
+
+class StartReply(TypedDict):
+    repeated: bool
+
+
+class DeskCodes(TypedDict):
+    """The code that joins a table, and the referees' PIN. `screen` and `referee` are QR codes, as data URIs."""
+
+    tables: str
+    pin: str
+    address: str
+    screen: str
+    referee: str
+
+
+class CsvGame(TypedDict):
+    table: int
+    home: str
+    away: str
+    home_team: str | None
+    away_team: str | None
+
+
+class CsvRound(TypedDict):
+    name: str | None
+    games: list[CsvGame]
+
+
+class DeskSheet(TypedDict):
+    """A table's score sheet, with what the desk knows of its pairing. `halves` is the score that counts for a team."""
+
+    id: str
+    table: int
+    date: str
+    home: str | None
+    away: str | None
+    refereed: NotRequired[bool]  # absent if the table never reported, and the score was given by hand
+    final: bool
+    score: ScoreRecord
+    winner: Team | None
+    forfeited_by: Team | None
+    goals: list[GoalRecord]
+    cards: list[BookingRecord]
+    shots: list[ShotRecord]
+    shoot_out: ScoreRecord | None
+    golden_goal: Team | None
+    round: str | None
+    teams: NamePair | None
+    pairing: str | None
+    by_hand: bool
+    halves: NotRequired[ScoreRecord]
+
+
+class LatestCall(TypedDict):
+    number: int
+    kind: str
+    verdict: str
+    words: Translations
+
+
+class DroppedMessages(TypedDict):
+    count: int
+    last: str | None
+
+
+class TableOverview(TypedDict):
+    """One table on the desk's screen. The optional fields are absent until the table has reported them."""
+
+    number: int
+    online: bool
+    at: float | None
+    home: str | None
+    away: str | None
+    score: ScoreRecord | None
+    period: Period | None
+    disputes: list[Dispute]
+    over: NotRequired[bool]
+    next_period: NotRequired[Period | None]
+    suspended: NotRequired[bool]
+    clock: NotRequired[WireClock]
+    health: NotRequired[WireHealth]
+    golden_goal: Team | None
+    match: str | None
+    final: bool
+    shots: ScoreRecord | None
+    call: LatestCall | None
+    catching_up: bool
+    round: str | None
+    pairing: str | None
+    waiting: NamePair | None
+    tie: str | None
+    by_hand: ScoreRecord | None
+    awaits: Period | None
+    dropped: DroppedMessages
+
+
+class TieGoalView(TypedDict):
+    key: str
+    table: int
+    team: Team
+
+
+class TieGameView(TypedDict):
+    """One of a team match's four games. Only the team's score sheet has `cards`."""
+
+    number: int
+    match: str | None
+    home: str
+    away: str
+    score: ScoreRecord
+    begun: bool
+    full_time: bool
+    undecided: bool
+    closed: bool
+    by_hand: bool
+    online: bool
+    shots: ScoreRecord | None
+    cards: NotRequired[list[WireBooking]]
+
+
+class TieView(TypedDict):
+    """A team match: games won, goals, stage and winner."""
+
+    id: str
+    round: str
+    date: str
+    teams: NamePair
+    draw: Draw
+    stage: TieStage
+    games: ScoreRecord
+    goals: ScoreRecord
+    winner: Team | None
+    how: DecidedBy | None
+    golden_goals: list[TieGoalView]
+    ordered_by: Literal["clock", "referees"] | None
+    set_aside: int
+    awaited: list[int]
+    paused: bool
+    shooters: Shooters | None
+    tables: list[TieGameView]
+
+
+class TableUpdate(TypedDict):
+    type: str
+    table: TableOverview
+
+
+class TieUpdate(TypedDict):
+    type: str
+    tie: TieView
+
+
+class DeskUpdate(TypedDict):
+    type: Literal["desk"]
+    broker: Literal["up", "refused", "down"]
+    saved: bool
+
+
+class DeskState(TypedDict):
+    """What has changed, and the `type` of each that has gone. `now` is on the clock of each table's `at`."""
+
+    now: float
+    gone: list[str]
+    changed: list[TableUpdate | TieUpdate | DeskUpdate]
