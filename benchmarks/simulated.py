@@ -1,4 +1,4 @@
-"""Holds the calls against an independent referee, over hours of simulated play on the fly."""
+"""Compares the match engine's calls with an independent referee's, over hours of simulated play."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ GAME_S = 900.0
 
 
 def judged(seed: int, fps: float | None) -> Agreement:
-    """Even seeds are judged in assist, and odd ones in auto."""
+    """Play and judge one game: in assist mode for an even seed, and in auto for an odd one."""
     game, mode = SimulatedGame(seed, GAME_S), Mode.AUTO if seed % 2 else Mode.ASSIST
     if fps is None:
         return compare(game, calls_on(game, mode))

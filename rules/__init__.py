@@ -1,1 +1,1 @@
-"""The FISCT rules, and apart from them those of Calciotto, as pure functions: no I/O, no clock, no pixels."""
+"""The FISCT rules and, separately, those of Calciotto, as pure functions: no I/O, no clock, no pixels."""

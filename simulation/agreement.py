@@ -1,4 +1,4 @@
-"""Sets the match engine's calls on a simulated game beside the rulings of the game's own referee."""
+"""Compares the match engine's calls on a simulated game with the rulings of the simulated referee."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ WAYS_OUT = ("goal", "no_goal", "out")
 OFFENCES = ("back", "foul", "flick_limit", "offside", "offence")
 INSTANT_S = 0.1
 HIDDEN_S = 3.0  # a way out that was hidden may be timed this far off
-FLICK_S = 0.8  # an offence rests on about this much of the play before it
+FLICK_S = 0.8  # an offence depends on about this much of the play before it
 KITS = Kits((255, 0, 0), (0, 0, 255))
 SLIDE_S = 1.8  # a miss, or an offence that rests on one, may be timed anywhere in the figure's run
 
@@ -33,31 +33,31 @@ class Agreement:
     sure: list[Call] = field(default_factory=list)
     referred: list[Call] = field(default_factory=list)
     wrong: list[Call] = field(default_factory=list)  # sure, and not the referee's ruling
-    due: list[TrueRuling] = field(default_factory=list)  # ways out, and the first offence of each move that was in view
-    untold: list[TrueRuling] = field(default_factory=list)  # of those, neither called nor referred
+    due: list[TrueRuling] = field(default_factory=list)  # balls out, and each move's first visible offence
+    untold: list[TrueRuling] = field(default_factory=list)  # those of `due` that were neither called nor referred
     needless: list[Call] = field(default_factory=list)  # referrals of something that did not happen
 
 
 def calls_on(game: SimulatedGame, mode: Mode) -> list[Call]:
-    """From a perfect camera. With no taps: the engine learns of the referee's decisions only from the table."""
+    """Return the engine's calls on exact facts. It gets no taps, and learns of decisions only from the table."""
     return _calls(game, game.table.camera.facts, mode)
 
 
 def calls_through(detector: SimulatedDetector, game: SimulatedGame, mode: Mode) -> list[Call]:
-    """From simulated detections, through the whole of the estimate."""
-    facts: list[Event] = [*estimated_facts(detector, game.table.cloth.t)]
+    """Return the engine's calls on simulated detections, after tracking and event detection."""
+    facts: list[Event] = [*estimated_facts(detector, game.table.world.t)]
     return _calls(game, _with_start(game, facts), mode, in_order=True)
 
 
 def _with_start(game: SimulatedGame, events: list[Event]) -> list[Event]:
-    """The referee starts the half by hand, since the players may hide the first line-up from the camera."""
+    """Insert the referee's tap that starts the half, since the players may hide the first line-up."""
     t = next(ruling.t for ruling in game.table.referee.rulings if ruling.kind == "touch") - FLICK_S
     n = next((n for n, event in enumerate(events) if event.t > t), 0)
     return [*events[:n], StartPeriod(t, Period.FIRST_HALF), *events[n:]]
 
 
 def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | Tick]:
-    """As they are told, with a tick every half second."""
+    """Return the facts estimated from the detections, in the order reported, with a tick every half second."""
     frames = detector.frames(seconds)
     estimator, facts, ticked = Estimator(KITS, next(frames)), list[Fact | Tick](), 0.0
     for detections in frames:
@@ -69,13 +69,13 @@ def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | 
 
 
 def _calls(game: SimulatedGame, facts: Sequence[Event], mode: Mode, in_order: bool = False) -> list[Call]:
-    ticks = () if in_order else (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.cloth.t) + 4))
+    ticks = () if in_order else (Tick(half_seconds / 2) for half_seconds in range(int(2 * game.table.world.t) + 4))
     events = facts if in_order else sorted([*facts, *ticks], key=lambda each: each.t)
     return [call for _, call in Match(Terms(mode=mode, half_s=None), [Surveyed(0.0, PITCH), *events]).calls]
 
 
 def compare(game: SimulatedGame, calls: Sequence[Call], hidden_play: Sequence[float] = ()) -> Agreement:
-    """`hidden_play` gives the times at which something moved unseen. An offence near one is not owed."""
+    """Compare calls with rulings. No offence is due near the times in `hidden_play`, when something moved unseen."""
     agreement, rulings = Agreement(), sorted(game.table.referee.rulings, key=lambda ruling: ruling.t)
     calls = [call for call in calls if call.kind is not Kind.START]
     for call in calls:
@@ -119,7 +119,7 @@ def _agreed(call: Call, near: Sequence[TrueRuling], game: SimulatedGame) -> bool
 
 
 def _shootable(call: Call, game: SimulatedGame) -> bool:
-    """The ball was wholly in the area, its side had it, and it was not a shot from outside on its way into the goal."""
+    """Whether the call is right: the ball was wholly in the area, its team had it, and it was no long shot going in."""
     path, rulings = game.table.ball_path, game.table.referee.rulings
     places = path[max(bisect_left(path, (call.t,)) - 2, 0) :][:4]
     after = next((each for each in rulings if each.t > call.t and each.kind in ("touch", *WAYS_OUT)), None)

@@ -1,4 +1,4 @@
-"""The two players' arms, which reach for each piece before it is flicked or carried, and hide what is under them."""
+"""The two players' arms, which reach for each piece before it is flicked or carried, and occlude the table."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Bodies:
         self._poses = {team: _poses(history, team, rng) for team in WAYS}
 
     def pose(self, team: str, t: float) -> ArmPose | None:
-        """None while that player stands back."""
+        """Return the player's arm at time `t`, or None while the player stands back."""
         poses = self._poses[team]
         index = bisect_right(poses, t, key=lambda each: each.t)
         if not 0 < index < len(poses):
@@ -47,7 +47,7 @@ class Bodies:
         return ArmPose(t, fingertip, pointing / (abs(pointing) or 1.0), a.lean + share * (b.lean - a.lean))
 
     def draw(self, t: float, mask: np.typing.NDArray[np.uint8]) -> None:
-        """Onto a mask of CELL_MM cells about the centre spot."""
+        """Draw both players onto an occlusion mask of CELL_MM cells, centred on the centre spot."""
         middle = complex(*mask.shape[::-1]) / 2
 
         def cell(place: complex) -> tuple[int, int]:
@@ -81,13 +81,14 @@ def _poses(history: History, team: str, rng: random.Random) -> list[ArmPose]:
 
 
 def _at_the_piece(history: History, reach: Reach, rng: random.Random) -> list[ArmPose]:
-    """A flick's finger is behind the base. A carrying hand covers its piece, or holds it out by the statuette."""
+    """Return the arm's poses at a piece: behind the base for a flick, or over or beside it for a carry."""
     inwards = complex(rng.gauss(0, 0.3), -SIDES[reach.team])
     pointing = reach.heading + 0.5 * inwards
     pointing, behind_mm = pointing / abs(pointing), rng.uniform(4, 12) if reach.heading else rng.choice((-50, 6, 25))
     times = [reach.t + (reach.until - reach.t) * n / 6 for n in range(1 if reach.heading else 7)]
     places = [(t, place) for t in times if (place := history.at(reach.piece, t).place) is not None]
-    far = HALF_WIDTH_MM - SIDES[reach.team] * places[0][1].imag > FAR_REACH_MM
+    _, first = places[0]
+    far = HALF_WIDTH_MM - SIDES[reach.team] * first.imag > FAR_REACH_MM
     lean = float(far and rng.random() < LEAN_ODDS)
     return [ArmPose(t, place - behind_mm * pointing, pointing, lean) for t, place in places]
 

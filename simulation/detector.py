@@ -28,21 +28,21 @@ RINGS = {"home": (0.8, 0.1, 0.1), "away": (0.1, 0.2, 0.8), "spare": (0.9, 0.8, 0
 CLOTH = (0.2, 0.5, 0.25)
 ROWS, COLUMNS = 88, 120  # of the occlusion mask
 SWEEP_S, SETTLING_S, RECHECK_S = 0.1, 0.35, 0.1
-MOSTLY_HIDDEN = 0.7  # of a piece: with more, it is not detected
+MOSTLY_HIDDEN = 0.7  # a piece with more than this share hidden is not detected
 FAST_MM_S = 1000.0
 
 _FINE = round(occlusion.CELL_MM / CELL_MM)
 _ROUND = np.array([0, 7, -7, 7j, -7j])
 
 
-class Faults(NamedTuple):
-    """As `python -m benchmarks.detector_faults` measures them, rounded up."""
+class DetectorErrorRates(NamedTuple):
+    """The detector's error rates, as `python -m benchmarks.detector_faults` measures them, rounded up."""
 
     slow_misses: float = 0.03  # of the frames in which a moving piece is in view
     fast_misses: float = 0.12
     first_misses: float = 0.4  # of the frames until one that has come into view is found
     outliers: float = 0.01  # of detections, by 2 to 8 mm
-    ghosts_a_second: float = 0.6  # at a hand, while there is one
+    false_per_second: float = 0.6  # false detections at a hand, while there is one
     error_mm: float = 0.25
 
 
@@ -54,37 +54,37 @@ class _Piece:
     speed: float = 0.0
     still_until: float = -1.0
     moved_at: float = -1.0
-    told: Place | None = None  # its last detection
-    told_at: float = -1.0
+    reported: Place | None = None  # its last detection
+    reported_at: float = -1.0
     in_sight: bool = False
-    vacated: list[Place] = field(default_factory=list)  # where it was told to be, and has not been seen to have left
+    vacated: list[Place] = field(default_factory=list)  # earlier detections whose place has not yet been seen empty
 
 
 class SimulatedDetector:
-    def __init__(self, history: History, seed: int, fps: float, faults: Faults | None = None) -> None:
-        self._history, self._fps, self._faults = history, fps, faults or Faults()
+    def __init__(self, history: History, seed: int, fps: float, rates: DetectorErrorRates | None = None) -> None:
+        self._history, self._fps, self._rates = history, fps, rates or DetectorErrorRates()
         self._rng = random.Random(seed)
         self.bodies = Bodies(history, self._rng)
         self.hidden_play: list[float] = []  # the times at which something moved unseen
         noise = np.random.default_rng(seed).normal(0, 0.5, (64, 3, 3)) * USUAL_SPREAD
-        self._looks = {
+        self._appearances = {
             name: [*(appearances_of(np.array([[rgb] * 3]), np.array([CLOTH]))[0] + noise)]
             for name, rgb in RINGS.items()
         }
         self._rings = {name: np.array(rgb) for name, rgb in RINGS.items()}
         self._pieces = [_Piece(number) for number in history.samples]
         self._probes = np.zeros((len(self._pieces), len(_ROUND)), int)  # the cells under each piece
-        self._cover = np.zeros((ROWS * _FINE, COLUMNS * _FINE), np.uint8)
+        self._occluded = np.zeros((ROWS * _FINE, COLUMNS * _FINE), np.uint8)
         self._on_pitch = np.zeros((ROWS, COLUMNS), bool)
         self._on_pitch[9:-9, 9:-9] = True
 
     def frames(self, seconds: float) -> Iterator[Detections]:
         mask, swept_at = OcclusionMask(self._on_pitch & False, self._on_pitch & False), -1.0
         for t in (n / self._fps for n in range(round(seconds * self._fps))):
-            self._cover[:] = 0
-            self.bodies.draw(t, self._cover)
+            self._occluded[:] = 0
+            self.bodies.draw(t, self._occluded)
             if t - swept_at >= SWEEP_S - 1e-6:
-                swept_at, hidden = t, self._cover[_FINE // 2 :: _FINE, _FINE // 2 :: _FINE] > 0
+                swept_at, hidden = t, self._occluded[_FINE // 2 :: _FINE, _FINE // 2 :: _FINE] > 0
                 mask = mask if np.array_equal(hidden, mask.hidden) else OcclusionMask(hidden, hidden & self._on_pitch)
             yield self._frame(t, mask)
 
@@ -92,22 +92,26 @@ class SimulatedDetector:
         for row, piece in enumerate(self._pieces):
             if t >= piece.still_until:
                 self._move(piece, row, t)
-        found, sought, gone = self._ghosts(t), list[Place](), list[Place]()
-        for piece, hidden in zip(self._pieces, self._cover.take(self._probes).mean(axis=1).tolist(), strict=True):
+        found, sought, gone = self._false_detections(t), list[Place](), list[Place]()
+        for piece, hidden in zip(self._pieces, self._occluded.take(self._probes).mean(axis=1).tolist(), strict=True):
             visible = piece.place is not None and hidden < MOSTLY_HIDDEN
             unsettled = t - piece.moved_at < SETTLING_S
-            if visible and piece.in_sight and not (unsettled and (piece.speed or t - piece.told_at > RECHECK_S - 1e-6)):
+            if (
+                visible
+                and piece.in_sight
+                and not (unsettled and (piece.speed or t - piece.reported_at > RECHECK_S - 1e-6))
+            ):
                 continue
-            if piece.in_sight and piece.told:
-                sought.append(piece.told)
-                piece.vacated.append(piece.told)
+            if piece.in_sight and piece.reported:
+                sought.append(piece.reported)
+                piece.vacated.append(piece.reported)
             if piece.speed and not visible:
                 self.hidden_play.append(t)
             piece.in_sight = visible and (t == 0 or self._rng.random() > self._miss_rate(piece, t))
             if piece.in_sight:
                 found.append(self._detection(piece, hidden))
-                piece.told, piece.told_at = found[-1].place, t
-                piece.moved_at = t if piece.moved_at > piece.told_at or self._left(piece) else piece.moved_at
+                piece.reported, piece.reported_at = found[-1].place, t
+                piece.moved_at = t if piece.moved_at > piece.reported_at or self._left(piece) else piece.moved_at
                 piece.vacated = [
                     at for at in piece.vacated[:1] if mask.overlaps(at) and abs(complex(*at) - (piece.place or 0)) > 15
                 ]
@@ -118,16 +122,16 @@ class SimulatedDetector:
         return Detections(t, TABLE, mask, coverage, tuple(found), tuple(sought), gone=tuple(gone))
 
     def _left(self, piece: _Piece) -> bool:
-        """Whether it has turned up somewhere new, and so will be measured until it is known to rest."""
+        """Whether the piece has appeared at a new place, and so will be measured until it is known to rest."""
         return any(abs(complex(*at) - (piece.place or 0)) > 2 for at in piece.vacated[-1:]) or not piece.vacated
 
     def _is_bare(self, at: Place, piece: _Piece) -> bool:
         there = piece.place is not None and abs(complex(*at) - piece.place) < 15
-        return not there and not self._cover.take(self._cells(complex(*at))).any()
+        return not there and not self._occluded.take(self._cells(complex(*at))).any()
 
     def _cells(self, place: complex) -> np.typing.NDArray[np.int_]:
         at = (place + _ROUND).conjugate() / CELL_MM + complex(COLUMNS, ROWS) * _FINE / 2
-        return np.asarray((at.imag.astype(int) * COLUMNS * _FINE + at.real.astype(int)) % self._cover.size)
+        return np.asarray((at.imag.astype(int) * COLUMNS * _FINE + at.real.astype(int)) % self._occluded.size)
 
     def _move(self, piece: _Piece, row: int, t: float) -> None:
         _, place, height, lying = self._history.at(piece.number, t)
@@ -140,45 +144,45 @@ class SimulatedDetector:
         self._probes[row] = self._cells(place or 0j)
 
     def _miss_rate(self, piece: _Piece, t: float) -> float:
-        faults = self._faults
-        if not piece.in_sight and t - piece.told_at > 2.5 / self._fps:
-            return faults.first_misses
-        return faults.fast_misses if piece.speed > FAST_MM_S else faults.slow_misses * bool(piece.speed)
+        rates = self._rates
+        if not piece.in_sight and t - piece.reported_at > 2.5 / self._fps:
+            return rates.first_misses
+        return rates.fast_misses if piece.speed > FAST_MM_S else rates.slow_misses * bool(piece.speed)
 
     def _detection(self, piece: _Piece, hidden: float) -> Detection:
         assert piece.place is not None
         rng, number = self._rng, piece.number
-        kind = (
-            kinds.BALL if number == BALL else kinds.KEEPER if number in KEEPERS.values() else kinds.LYING * piece.lying
-        )
+        figure = kinds.LYING if piece.lying else kinds.STANDING
+        kind = kinds.BALL if number == BALL else kinds.KEEPER if number in KEEPERS.values() else figure
         kit = (
             "spare" if number in SPARES.values() else "other" if kind in (kinds.BALL, kinds.KEEPER) else team_of(number)
         )
         spread = (1 + piece.speed / 2500 + 2 * hidden) * (3 if kind in (kinds.KEEPER, kinds.LYING) else 1)
-        error = complex(rng.gauss(0, 1), rng.gauss(0, 1)) * self._faults.error_mm * spread
-        if piece.speed and rng.random() < self._faults.outliers:
+        error = complex(rng.gauss(0, 1), rng.gauss(0, 1)) * self._rates.error_mm * spread
+        if piece.speed and rng.random() < self._rates.outliers:
             error += cmath.rect(rng.uniform(2, 8), rng.uniform(0, 7))
-        return self._made(kind, kit, piece.place + error, 0.999 - 0.05 * hidden, 0.3 * spread, hidden)
+        return self._build(kind, kit, piece.place + error, 0.999 - 0.05 * hidden, 0.3 * spread, hidden)
 
-    def _ghosts(self, t: float) -> list[Detection]:
-        """A fingertip passes for a ball or a figure."""
+    def _false_detections(self, t: float) -> list[Detection]:
+        """Return this frame's false detections: a fingertip mistaken for a ball or a figure."""
         rng = self._rng
-        if rng.random() > self._faults.ghosts_a_second / self._fps or not (
+        if rng.random() > self._rates.false_per_second / self._fps or not (
             pose := self.bodies.pose(rng.choice([*KEEPERS]), t)
         ):
             return []
         place = pose.fingertip + cmath.rect(rng.uniform(0, 40), rng.uniform(0, 7))
         kind = rng.choice((kinds.STANDING, kinds.LYING, kinds.BALL))
         return [
-            self._made(
+            self._build(
                 kind, rng.choice([*RINGS]), place, rng.uniform(0.2, 0.95), rng.uniform(0.9, 2.0), rng.random() / 2
             )
         ]
 
-    def _made(self, kind: int, kit: str, place: complex, chance: float, sigma: float, hidden: float) -> Detection:
-        chances = [0.0, 0.0, 0.0, 0.0, 1 - chance]
-        chances[kind], at = chance, (round(place.real, 2), round(place.imag, 2))
-        radius, look = 11.0 if kind == kinds.BALL else 10.0, self._rng.choice(self._looks[kit])
+    def _build(self, kind: int, kit: str, place: complex, chance: float, sigma: float, hidden: float) -> Detection:
+        chances = [0.0] * (kinds.NOTHING + 1)
+        chances[kind], chances[kinds.NOTHING] = chance, 1 - chance
+        at = (round(place.real, 2), round(place.imag, 2))
+        radius, look = 11.0 if kind == kinds.BALL else 10.0, self._rng.choice(self._appearances[kit])
         return Detection(
             tuple(chances), kind, at, sigma, radius, 0.15, 6.0, self._rings[kit], look, 1 + hidden, hidden, 1 - hidden
         )

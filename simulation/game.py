@@ -38,38 +38,40 @@ GOAL_FLICK = [
         (190, -150, 90, -40, 250, -130, 120, -270, -20, -330),
     )
 ]
-SPARE_ODDS = 0.3  # that it clears a ball from the goal area, and not the goalkeeper
+SPARE_ODDS = 0.3  # the chance that the spare, and not the goalkeeper, clears a ball from the goal area
 ON_THE_FLY_ODDS, BLOCK_ODDS, SLIP_ODDS = 0.6, 0.7, 0.08
 REACTION_S = 0.3  # to a change of possession or to the referee's voice
 
 
 class SimulatedGame:
+    """Plays the whole game when it is constructed. `table` then holds the history, facts and rulings."""
+
     def __init__(self, seed: int, seconds: float) -> None:
         self._rng = rng = random.Random(seed)
         self.table = table = SimulatedTable(rng)
-        self._cloth, self._referee, self._bots = table.cloth, table.referee, Bots(table.cloth, rng)
+        self._world, self._referee, self._bots = table.world, table.referee, Bots(table.world, rng)
         self._restart("kick_off", rng.choice([*WAYS]), 0j)
-        while self._cloth.t < seconds:
+        while self._world.t < seconds:
             self._next()
 
     def _next(self) -> None:
-        """All has stopped."""
+        """Once everything has stopped, take the restart, carry out the sanction or make the next attack."""
         referee = self._referee
         self.table.run(self._rng.uniform(0.1, 0.7))
-        self.table.carry({n: disc.place for n, disc in self._cloth.discs.items() if disc.lying})
+        self.table.carry({n: disc.place for n, disc in self._world.discs.items() if disc.lying})
         if referee.way_out:
             self._after(referee.way_out)
         elif referee.offences:
             self._sanction(referee.offences[0])
         elif not referee.live:  # the restart's taker missed the ball
-            self._restart(referee.restart or "free_flick", referee.attacker, self._cloth[BALL])
+            self._restart(referee.restart or "free_flick", referee.attacker, self._world[BALL])
         else:
             self._tidy()
             self._attack(referee.attacker)
 
     def _attack(self, team: str) -> None:
-        cloth, referee, rng, table = self._cloth, self._referee, self._rng, self.table
-        keepers = [each for each in WAYS if zones.touches(zones.GOAL_AREA_MM, cloth[BALL], 1, -WAYS[each])]
+        world, referee, rng, table = self._world, self._referee, self._rng, self.table
+        keepers = [each for each in WAYS if zones.touches(zones.GOAL_AREA_MM, world[BALL], 1, -WAYS[each])]
         offside = [n for n in referee.offside.standing_offside(team) if n not in referee.possession.barred]
         if (
             keepers == [team]
@@ -97,9 +99,9 @@ class SimulatedGame:
             self._play_on(team)
 
     def _spare_plays(self, team: str) -> bool:
-        """9.1, 9.3: it comes on for one flick, and then the goalkeeper is put back. False if it has no room."""
-        table, cloth, spare, keeper, way = self.table, self._cloth, SPARES[team], KEEPERS[team], WAYS[team]
-        behind = cloth[BALL] - 26 * way
+        """Bring on the spare for one flick, and put the goalkeeper back (9.1, 9.3). Return False if it has no room."""
+        table, world, spare, keeper, way = self.table, self._world, SPARES[team], KEEPERS[team], WAYS[team]
+        behind = world[BALL] - 26 * way
         if abs(behind.real) > HALF_LENGTH_MM - BASE_MM or not zones.touches(zones.GOAL_AREA_MM, behind, 1, -way):
             return False
         table.lift(keeper)
@@ -116,8 +118,8 @@ class SimulatedGame:
         return self._bots.attack(team, () if self._rng.random() < SLIP_ODDS else barred)
 
     def _play_on(self, team: str) -> None:
-        """After each flick comes perhaps a block-flick, and perhaps the next flick before anything has stopped."""
-        cloth, referee, rng, table = self._cloth, self._referee, self._rng, self.table
+        """Play on after a flick: perhaps a block-flick, and perhaps the next flick before anything has stopped."""
+        world, referee, rng, table = self._world, self._referee, self._rng, self.table
         while True:
             gap_s = rng.uniform(0.35, 0.8)
             block_s = rng.uniform(0.08, gap_s)
@@ -127,9 +129,9 @@ class SimulatedGame:
             table.run(gap_s - block_s)
             if not self._believes(team) and rng.random() > 2 * SLIP_ODDS:
                 team = opponent(team)
-            stopped = not referee.live or (referee.offences and referee.offences[0].ruling.t < cloth.t - REACTION_S)
-            stopped = stopped or any(disc.lying for disc in cloth.discs.values())  # 2.3: it is stood up first
-            if stopped or not cloth.moving or rng.random() > ON_THE_FLY_ODDS or not (stroke := self._choose(team)):
+            stopped = not referee.live or (referee.offences and referee.offences[0].ruling.t < world.t - REACTION_S)
+            stopped = stopped or any(disc.lying for disc in world.discs.values())  # 2.3: it is stood up first
+            if stopped or not world.moving or rng.random() > ON_THE_FLY_ODDS or not (stroke := self._choose(team)):
                 table.settle()
                 return
             table.flick(stroke)
@@ -137,16 +139,16 @@ class SimulatedGame:
     def _believes(self, team: str) -> bool:
         """Whether the players take this side to have the ball."""
         referee = self._referee
-        unheard = self._cloth.t - referee.changed_at < REACTION_S
+        unheard = self._world.t - referee.changed_at < REACTION_S
         return referee.live and (referee.attacker == team) != unheard
 
     def _tidy(self) -> None:
-        """2.1.1, 2.2.2: the referee puts figures back, though not always before the next flick."""
-        cloth, places = self._cloth, {}
+        """Put stray figures back (2.1.1, 2.2.2). As in a real game, not always before the next flick."""
+        world, places = self._world, {}
         for figure in (*FIGURES["home"], *FIGURES["away"]):
-            place, way = cloth[figure], 1 if cloth[figure].real > 0 else -1
+            place, way = world[figure], 1 if world[figure].real > 0 else -1
             if zones.touches(zones.GOAL_AREA_MM, place, BASE_MM, way):
-                places[figure] = complex(way * (HALF_LENGTH_MM - zones.GOAL_AREA_MM[0] - BASE_MM - 1), place.imag)
+                places[figure] = complex(way * (HALF_LENGTH_MM - zones.GOAL_AREA_MM.depth - BASE_MM - 1), place.imag)
             elif zones.outside(place, BASE_MM) and self._rng.random() < 0.7:
                 places[figure] = zones.within_the_lines(self._referee.offside.place(figure))
         if places:
@@ -154,7 +156,7 @@ class SimulatedGame:
 
     def _after(self, way_out: TrueRuling) -> None:
         assert way_out.restart
-        ball = self._cloth[BALL]
+        ball = self._world[BALL]
         defenders = "away" if ball.real > 0 else "home"
         taker = defenders if way_out.restart in ("kick_off", "goal_flick") else way_out.team
         left_at = next(place for t, place in reversed(self.table.ball_path) if t <= way_out.t)
@@ -179,7 +181,7 @@ class SimulatedGame:
         return {
             piece: place
             for piece, place in places.items()
-            if abs(place - self._cloth[piece]) > 1 and piece < min(KEEPERS.values())
+            if abs(place - self._world[piece]) > 1 and piece < min(KEEPERS.values())
         }
 
     def _restart(self, restart: str, team: str, near: complex) -> None:
@@ -228,13 +230,13 @@ class SimulatedGame:
             table.carry({taker: spot})
 
     def _positional(self, stroke: ChosenFlick) -> None:
-        """10.2.4: the ball is taken off the cloth for it."""
-        table, cloth = self.table, self._cloth
+        """Make a positional flick, with the ball taken off the cloth (10.2.4)."""
+        table, world = self.table, self._world
         table.lift(BALL)
         table.run(0.6)
         table.flick(stroke, "positional")
         table.settle()
         moved = self._displaced(self._referee.offences[0]) if self._referee.offences else {}
-        table.carry({BALL: cloth[BALL], **moved}, making_room=not moved)
+        table.carry({BALL: world[BALL], **moved}, making_room=not moved)
         self._referee.give(self._referee.attacker, self._referee.restart)
         table.run(0.5)

@@ -30,20 +30,20 @@ class Reach(NamedTuple):
 
 
 class History:
-    def __init__(self, cloth: PhysicsWorld) -> None:
-        self._cloth = cloth
+    def __init__(self, world: PhysicsWorld) -> None:
+        self._world = world
         self.samples: dict[int, list[Sample]] = defaultdict(list)
         self.reaches: list[Reach] = []
-        for piece in cloth.discs:
+        for piece in world.discs:
             self.note(piece)
 
     def note(self, piece: int) -> None:
-        disc = self._cloth.discs[piece]
-        self.samples[piece].append(Sample(self._cloth.t, disc.place, disc.height, disc.lying))
+        disc = self._world.discs[piece]
+        self.samples[piece].append(Sample(self._world.t, disc.place, disc.height, disc.lying))
 
     def note_carry(self, piece: int, team: str) -> None:
-        """From its last sample to where it is now. A hand gathers speed, and slows as gently."""
-        start, samples, t, disc = self.samples[piece][-1], self.samples[piece], self._cloth.t, self._cloth.discs[piece]
+        """Record a carry from the piece's last sample to where it is now, easing in and out as a hand does."""
+        start, samples, t, disc = self.samples[piece][-1], self.samples[piece], self._world.t, self._world.discs[piece]
         assert start.place is not None
         if t - start.t > LONGEST_CARRY_S:
             samples += [start._replace(t=start.t + 0.1, place=None), Sample(t - 0.1, disc.place)]
@@ -69,9 +69,10 @@ class History:
         return Sample(t, place, height, before.lying)
 
     def still_until(self, piece: int, t: float) -> float:
-        """When a piece next changes. That is now, if it is moving."""
+        """Return when the piece next changes, or `t` if it is moving."""
         samples = self.samples[piece]
         index = max(bisect_right(samples, t, key=lambda each: each.t), 1)
         if index == len(samples):
             return float("inf")
-        return samples[index].t if samples[index][1:] == samples[index - 1][1:] else t
+        before, after = samples[index - 1], samples[index]
+        return after.t if before._replace(t=after.t) == after else t

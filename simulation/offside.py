@@ -1,4 +1,4 @@
-"""The simulated referee's eye on rule 12, and on the figures that leave the pitch."""
+"""The simulated referee's judgement of offside (rule 12), with where figures left the pitch."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from simulation.physics import (
 )
 
 
-class OffsideWatch:
-    def __init__(self, cloth: PhysicsWorld) -> None:
-        self._cloth, self.team = cloth, "home"
+class OffsideJudge:
+    def __init__(self, world: PhysicsWorld) -> None:
+        self._world, self.team = world, "home"
         self._exits: dict[int, complex] = {}  # where each figure that is over a line crossed it
         self._set_off: dict[int, complex] = {}  # the figures that have been flicked and still slide
         self._passive: set[int] = set()
@@ -28,8 +28,8 @@ class OffsideWatch:
         self._already_past = False
 
     def follow(self) -> None:
-        for figure in self._cloth.moving:
-            place = self._cloth[figure]
+        for figure in self._world.moving:
+            place = self._world[figure]
             if abs(place.real) < HALF_LENGTH_MM and abs(place.imag) < HALF_WIDTH_MM:
                 self._exits.pop(figure, None)
             else:
@@ -40,14 +40,14 @@ class OffsideWatch:
         self._exits |= {} if counts_at is None else {figure: counts_at}
 
     def place(self, figure: int) -> complex:
-        """2.1.1: one that is wholly outside belongs where it left."""
-        place = self._cloth[figure]
+        """Return where the figure counts: one that is wholly outside counts where it left (2.1.1)."""
+        place = self._world[figure]
         return self._exits.get(figure, place) if zones.outside(place, BASE_MM) else place
 
     def standing_offside(self, team: str) -> dict[int, complex]:
-        """12.1."""
+        """Return the team's figures that stand offside, with their places (12.1)."""
         way, line = WAYS[team], self._last_defender(team)
-        beyond = max(line, way * self._cloth[BALL].real + BALL_MM)
+        beyond = max(line, way * self._world[BALL].real + BALL_MM)
         if line < zones.SHOOTING_MM - zones.HALF_LINE_MM:
             return {}
         places = {figure: self.place(figure) for figure in FIGURES[team]}
@@ -63,13 +63,13 @@ class OffsideWatch:
 
     def stopped(self, figure: int) -> None:
         self._set_off.pop(figure, None)
-        if not self._cloth.discs[BALL].velocity:
+        if not self._world.discs[BALL].velocity:
             self._passive.discard(figure)
 
     def played(self, figure: int, exempt: bool) -> None:
         if team_of(figure) != self.team:
             self._passive &= {*self._set_off}
-        self.team, ball = team_of(figure), self._cloth[BALL]
+        self.team, ball = team_of(figure), self._world[BALL]
         self._passive |= {figure} if exempt else set()  # 12.6.4
         standing = {} if exempt else self.standing_offside(self.team)  # 12.2.7
         self._offside = {n: at for n, at in standing.items() if n != figure and n not in self._passive}
@@ -77,14 +77,14 @@ class OffsideWatch:
         self._already_past = self._past(ball)
 
     def touched(self, figure: int) -> complex | None:
-        """12.2.1. Gives the place of the free-flick."""
+        """Return the place of the free-flick if the ball has touched an offside figure (12.2.1)."""
         spot = self._offside.get(figure)
         self._offside = self._offside if spot is None else {}
         return spot
 
     def ball_moved(self) -> complex | None:
-        """12.2.1, 12.2.5."""
-        way, ball = WAYS[self.team], self._cloth[BALL]
+        """Return the place of the free-flick if the ball's path has made offside an offence (12.2.1, 12.2.5)."""
+        way, ball = WAYS[self.team], self._world[BALL]
         if self._already_past and way * ball.real < self._struck_at - 1:
             self._offside = {}
         if not self._offside or not self._past(ball) or (self._already_past and way * ball.real < self._struck_at + 1):
@@ -103,6 +103,6 @@ class OffsideWatch:
         return zones.in_area(ball, BALL_MM, way) and way * ball.real + BALL_MM > self._line
 
     def _last_defender(self, team: str) -> float:
-        """The x of its front edge, towards the goal. 12.2.6: one that is stepping up has not yet moved the line."""
+        """Return the depth of the last defender's front edge. One stepping up counts where it began (12.2.6)."""
         places = [at for n in FIGURES[opponent(team)] for at in (self.place(n), self._set_off.get(n)) if at is not None]
         return max(WAYS[team] * place.real for place in places) + BASE_MM

@@ -19,7 +19,7 @@ from simulation.physics import (
     PARKED,
     SPARES,
     Change,
-    Happening,
+    PhysicsEvent,
     PhysicsWorld,
     team_of,
 )
@@ -27,7 +27,7 @@ from simulation.physics import (
 FRAME_S = 1 / 56
 SIGMA_MM = 0.4  # as reported. The errors are a little smaller, as the real camera's are
 ERROR_MM = 0.25
-STILL_S = 0.2  # before a piece is told to be at rest
+STILL_S = 0.2  # how long a piece is still before it is reported at rest
 PITCH = replace(
     Pitch.regular(),
     markings=Markings(zones.CIRCLE_MM, *zones.PENALTY_AREA_MM, *zones.GOAL_AREA_MM, zones.PENALTY_SPOT_MM),
@@ -35,40 +35,40 @@ PITCH = replace(
 
 
 class PerfectCamera:
-    def __init__(self, cloth: PhysicsWorld, rng: random.Random) -> None:
-        self._cloth, self._rng = cloth, rng
+    def __init__(self, world: PhysicsWorld, rng: random.Random) -> None:
+        self._world, self._rng = world, rng
         self.facts: list[Fact] = []
         self._measured: dict[int, tuple[complex, Outline]] = {}
         self._stopped_at: dict[int, float] = {}
         self._ball_in = True
 
-    def saw(self, happenings: list[Happening]) -> None:
-        for each in happenings:
-            self._tell(each)
-        cloth, ball = self._cloth, self._cloth[BALL]
-        if self._ball_in and cloth.discs[BALL].velocity and zones.outside(ball, BALL_MM):
+    def saw(self, events: list[PhysicsEvent]) -> None:
+        for each in events:
+            self._report(each)
+        world, ball = self._world, self._world[BALL]
+        if self._ball_in and world.discs[BALL].velocity and zones.outside(ball, BALL_MM):
             self._ball_in, past_the_end = False, abs(ball.real) - HALF_LENGTH_MM > abs(ball.imag) - HALF_WIDTH_MM
             line = End(1 if ball.real > 0 else -1) if past_the_end else Side(1 if ball.imag > 0 else -1)
-            into_goal = Verdict.YES if cloth.in_goal else Verdict.NO
+            into_goal = Verdict.YES if world.in_goal else Verdict.NO
             self.facts.append(
-                Crossing(t=cloth.t, place=self._outline(BALL), line=line, across=Verdict.YES, into_goal=into_goal)
+                Crossing(t=world.t, place=self._outline(BALL), line=line, across=Verdict.YES, into_goal=into_goal)
             )
 
     def frame(self) -> None:
-        cloth = self._cloth
-        if cloth.discs[BALL].velocity:
-            self.facts.append(Roll(t=cloth.t, place=self._outline(BALL)))
+        world = self._world
+        if world.discs[BALL].velocity:
+            self.facts.append(Roll(t=world.t, place=self._outline(BALL)))
         for piece, since in [*self._stopped_at.items()]:
-            if cloth.discs[piece].velocity or piece in cloth.in_hand:
+            if world.discs[piece].velocity or piece in world.in_hand:
                 del self._stopped_at[piece]
-            elif cloth.t - since > STILL_S:
+            elif world.t - since > STILL_S:
                 del self._stopped_at[piece]
                 self.facts.append(
-                    Rest(t=cloth.t, place=self._outline(piece), figure=piece or None, position=self._position())
+                    Rest(t=world.t, place=self._outline(piece), figure=piece or None, position=self._position())
                 )
 
-    def _tell(self, happening: Happening) -> None:
-        t, change, piece, other, other_moving = happening
+    def _report(self, event: PhysicsEvent) -> None:
+        t, change, piece, other, other_moving = event
         place, figure = self._outline(piece), piece or None
         if change is Change.FLICKED:
             self.facts.append(Flick(t=t, place=place, figure=piece, before=self._position()))
@@ -87,20 +87,22 @@ class PerfectCamera:
             self.facts.append(Placed(t=t, place=place, figure=figure, position=self._position()))
 
     def _outline(self, piece: int) -> Outline:
-        """A piece that has not moved is not measured again."""
-        disc, known = self._cloth.discs[piece], self._measured.get(piece)
-        if known is None or known[0] != disc.place:
+        """Measure a piece with random error. One that has not moved keeps its last measurement."""
+        disc = self._world.discs[piece]
+        measured_at, outline = self._measured.get(piece, (None, None))
+        if outline is None or measured_at != disc.place:
             x, y = (self._rng.gauss(mm, ERROR_MM) for mm in (disc.place.real, disc.place.imag))
-            known = self._measured[piece] = disc.place, Outline(x, y, disc.radius, SIGMA_MM)
-        return known[1]
+            outline = Outline(x, y, disc.radius, SIGMA_MM)
+            self._measured[piece] = disc.place, outline
+        return outline
 
     def _position(self) -> Position:
-        cloth = self._cloth
-        figures = tuple(self._figure(piece) for piece in cloth.discs if piece != BALL and piece not in cloth.in_hand)
-        return Position(cloth.t, None if BALL in cloth.in_hand else Ball(self._outline(BALL)), figures)
+        world = self._world
+        figures = tuple(self._figure(piece) for piece in world.discs if piece != BALL and piece not in world.in_hand)
+        return Position(world.t, None if BALL in world.in_hand else Ball(self._outline(BALL)), figures)
 
     def _figure(self, piece: int) -> Figure:
-        disc, end = self._cloth.discs[piece], End.LEFT if team_of(piece) == "home" else End.RIGHT
+        disc, end = self._world.discs[piece], End.LEFT if team_of(piece) == "home" else End.RIGHT
         if piece in KEEPERS.values():
             return Figure(piece, None, self._outline(piece), Role.KEEPER, keeps=end)
         if piece in SPARES.values():

@@ -35,7 +35,7 @@ class Change(Enum):
     SET_DOWN = auto()
 
 
-class Happening(NamedTuple):
+class PhysicsEvent(NamedTuple):
     t: float
     change: Change
     piece: int
@@ -76,6 +76,8 @@ def dot(one: complex, other: complex) -> float:
 
 
 class PhysicsWorld:
+    """Every piece as a disc, stepped through time with friction and collisions."""
+
     def __init__(self, ball_friction_mm_s2: float, figure_friction_mm_s2: float) -> None:
         self.t = 0.0
         self.discs = {BALL: Disc(0j, BALL_MM, BALL_G, ball_friction_mm_s2)}
@@ -98,7 +100,7 @@ class PhysicsWorld:
 
     @property
     def in_goal(self) -> bool:
-        """Of a ball that is across a goal line."""
+        """Whether a ball that is across a goal line is between the posts and under the bar."""
         ball = self.discs[BALL]
         return abs(ball.place.imag) < HALF_GOAL_MM and ball.height <= UNDER_THE_BAR_MM
 
@@ -106,8 +108,8 @@ class PhysicsWorld:
         others = (disc for number, disc in self.discs.items() if number != piece and number not in self.in_hand)
         return all(abs(disc.place - place) > room_mm for disc in others)
 
-    def advance(self, until: float) -> list[Happening]:
-        """One step towards that time, which ends at the first collision."""
+    def advance(self, until: float) -> list[PhysicsEvent]:
+        """Advance one step towards that time, stopping at the first collision, and return what happened."""
         moving = self.moving
         seconds = until - self.t
         for number in moving:
@@ -115,11 +117,11 @@ class PhysicsWorld:
         self.t = until if seconds == until - self.t else self.t + seconds
         for number in moving:
             self._slide(self.discs[number], seconds)
-        happenings = [each for number in moving for each in self._collide(number)]
-        return happenings + [Happening(self.t, Change.STOPPED, n) for n in moving if not self.discs[n].velocity]
+        events = [each for number in moving for each in self._collide(number)]
+        return events + [PhysicsEvent(self.t, Change.STOPPED, n) for n in moving if not self.discs[n].velocity]
 
     def _clear_s(self, number: int) -> float:
-        """How long it can go on before it could meet anything."""
+        """Return how long the disc can move before it could meet anything."""
         disc = self.discs[number]
         place, velocity, speed = disc.place, disc.velocity, abs(disc.velocity)
         soonest = (
@@ -152,7 +154,7 @@ class PhysicsWorld:
                 _stop_at(disc, outwards / abs(outwards), BARRIER_RESTITUTION * (disc.radius == BALL_MM))
 
     def _at_the_net(self, ball: Disc, x: float, y: float) -> None:
-        """A ball that has cleared the bar flies on, unless it is slow enough to stop on the roof."""
+        """Apply the net. A ball that cleared the bar flies on, unless it is slow enough to stop on the roof."""
         way = math.copysign(1, ball.place.real)
         if self.over_the_bar is None:
             self.over_the_bar = ball.height > UNDER_THE_BAR_MM
@@ -170,11 +172,11 @@ class PhysicsWorld:
         ):
             ball.velocity = complex(ball.velocity.real / 2, 0) or 0j  # the side netting, from either side
 
-    def _collide(self, number: int) -> list[Happening]:
-        disc, happenings = self.discs[number], []
+    def _collide(self, number: int) -> list[PhysicsEvent]:
+        disc, events = self.discs[number], []
         for post in POSTS if abs(disc.place.real) > 580 else ():
             if abs(post - disc.place) < disc.radius + POST_MM and _bounce(disc, Disc(post, POST_MM, HELD_G, 1.0)):
-                happenings.append(Happening(self.t, Change.HIT_A_POST, number))
+                events.append(PhysicsEvent(self.t, Change.HIT_A_POST, number))
         for second, other in self.discs.items():
             if second == number or abs(other.place - disc.place) > disc.radius + other.radius or second in self.in_hand:
                 continue
@@ -184,9 +186,9 @@ class PhysicsWorld:
             pair = frozenset(speeds)
             if _bounce(disc, other) and self.t - self._met_at.get(pair, -1.0) > SAME_CONTACT_S:
                 first, last = sorted(pair, key=lambda piece: (piece != BALL, -speeds[piece]))
-                happenings.append(Happening(self.t, Change.MET, first, last, speeds[last] > 0))
+                events.append(PhysicsEvent(self.t, Change.MET, first, last, speeds[last] > 0))
                 self._met_at[pair] = self.t
-        return happenings
+        return events
 
 
 def _stop_at(disc: Disc, outwards: complex, restitution: float) -> None:
@@ -194,7 +196,7 @@ def _stop_at(disc: Disc, outwards: complex, restitution: float) -> None:
 
 
 def _bounce(one: Disc, other: Disc) -> bool:
-    """False if they are already parting. A disc that is held does not move."""
+    """Apply the collision's impulse. Return False if the discs are already parting. A held disc does not move."""
     normal = (other.place - one.place) / (abs(other.place - one.place) or 1.0)
     closing = dot(one.velocity - other.velocity, normal)
     if closing <= 0:

@@ -7,15 +7,29 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simulation import zones
-from simulation.offside import OffsideWatch
-from simulation.physics import BALL, KEEPERS, WAYS, Change, Happening, PhysicsWorld, dot, opponent, team_of
+from simulation.offside import OffsideJudge
+from simulation.physics import (
+    BALL,
+    BALL_MM,
+    BASE_MM,
+    HALF_LENGTH_MM,
+    HALF_WIDTH_MM,
+    KEEPERS,
+    WAYS,
+    Change,
+    PhysicsEvent,
+    PhysicsWorld,
+    dot,
+    opponent,
+    team_of,
+)
 
 Places = dict[int, complex]
 
 
 class TrueRuling(NamedTuple):
     t: float
-    kind: str  # as calls are named
+    kind: str  # a value of `Kind`, or "attacker" for a change of possession
     team: str
     restart: str | None = None
     rule: str = ""
@@ -68,24 +82,25 @@ class TruePossession:
 
 
 class SimulatedReferee:
-    def __init__(self, cloth: PhysicsWorld) -> None:
-        self.cloth, self.rulings = cloth, list[TrueRuling]()
+    """Watches the physics, and lists its `rulings`: the truth against which the engine is scored."""
+
+    def __init__(self, world: PhysicsWorld) -> None:
+        self.world, self.rulings = world, list[TrueRuling]()
         self.attacker, self.changed_at = "home", 0.0
-        self.possession = TruePossession(
-            "home"
-        )  # of the side that played last: a rebound may bring the ball back to it
+        # Of the team that played last, since a rebound may bring the ball back to it.
+        self.possession = TruePossession("home")
         self.live = False
         self.restart: str | None = None  # that is about to be taken
         self.offences: list[ObservedOffence] = []
         self.way_out: TrueRuling | None = None
-        self.offside = OffsideWatch(cloth)
+        self.offside = OffsideJudge(world)
         self._flicks: dict[int, ObservedFlick] = {}
         self._play: BallPlay | None = None
         self._by_miss = False
         self._length_owed: BallPlay | None = None
 
     def give(self, team: str, restart: str | None = None, earlier: TruePossession | None = None) -> None:
-        """Play is to start again: with a restart, or from where the ball lies with the count as it was."""
+        """Give the ball to a team: for a restart, or where it lies with the `earlier` flick count."""
         self.possession = earlier if earlier and earlier.team == team else TruePossession(team)
         self.attacker, self.restart, self.live, self._by_miss = team, restart, restart is None, False
         self.offences, self.way_out, self._play, self._length_owed = [], None, None, None
@@ -94,8 +109,8 @@ class SimulatedReferee:
         self._note("attacker", team)
 
     def flicked(self, figure: int, purpose: str) -> None:
-        """`purpose` is what the player announces: "onside", "positional", or "" for neither."""
-        cloth, team = self.cloth, team_of(figure)
+        """Judge a flick. `purpose` is what the player announces: "onside", "positional", or "" for neither."""
+        world, team = self.world, team_of(figure)
         still_sliding = self._by_miss and any(
             each.missed and team_of(each.figure) != team for each in self._flicks.values()
         )
@@ -111,19 +126,19 @@ class SimulatedReferee:
             if figure in held.barred:
                 self._back(flick, held.barred[figure], opponent(team))
             elif figure == held.figure and held.flicks >= 3:
-                self._free_flick("flick_limit", team, cloth[BALL], cloth[BALL], "5.2.1")
+                self._free_flick("flick_limit", team, world[BALL], world[BALL], "5.2.1")
 
-    def watch(self, happenings: list[Happening]) -> None:
-        """After each step of the cloth."""
-        cloth = self.cloth
+    def watch(self, events: list[PhysicsEvent]) -> None:
+        """Judge what happened in one step of the physics."""
+        world = self.world
         self.offside.follow()
         for flick in self._flicks.values():
-            disc = cloth.discs[flick.figure]
+            disc = world.discs[flick.figure]
             if flick.purpose == "attack" and not flick.touched_ball and disc.velocity:
                 under_way = abs(disc.place - flick.places[flick.figure]) > disc.radius
-                passed = under_way and dot(cloth[BALL] - disc.place, disc.velocity) < 0
-                flick.passed_at = (flick.passed_at or cloth.t) if passed else None
-        for each in happenings:
+                passed = under_way and dot(world[BALL] - disc.place, disc.velocity) < 0
+                flick.passed_at = (flick.passed_at or world.t) if passed else None
+        for each in events:
             if each.change is Change.MET and each.other is not None:
                 if each.piece == BALL:
                     self._touched(each.other, each.other_moving)
@@ -132,21 +147,21 @@ class SimulatedReferee:
             elif each.change is Change.STOPPED:
                 self._stopped(each.piece)
             elif each.change is Change.HIT_A_POST and each.piece == BALL and self._play:
-                self._play.off_far_post |= WAYS[self._play.team] * cloth[BALL].real > 0
+                self._play.off_far_post |= WAYS[self._play.team] * world[BALL].real > 0
         if self.live and self._play:
             self._follow_the_ball(self._play)
 
     def keeper_plays(self, keeper: int) -> None:
-        """8.1.11, 6.1.1."""
+        """Judge a stroke by the goalkeeper, which gives its team the ball (8.1.11, 6.1.1)."""
         self._change_to(team_of(keeper))
         self._played(self._flick(keeper, "attack"))
 
     def _flick(self, figure: int, purpose: str) -> ObservedFlick:
         return ObservedFlick(
-            self.cloth.t,
+            self.world.t,
             figure,
             purpose,
-            {n: self.cloth[n] for n in self.cloth.discs},
+            {n: self.world[n] for n in self.world.discs},
             deepcopy(self.possession),
             self.restart,
         )
@@ -170,7 +185,7 @@ class SimulatedReferee:
                 self._played(taker)
                 return
             self._play, self.restart = (
-                BallPlay(taker, team_of(taker.figure), self.cloth[BALL], self.restart, figure),
+                BallPlay(taker, team_of(taker.figure), self.world[BALL], self.restart, figure),
                 None,
             )
         self._settle_misses(but=figure)
@@ -186,7 +201,7 @@ class SimulatedReferee:
             flick.touched_ball, flick.purpose = True, "block"
             self._back(flick, "5.1.3 6.2.7", self.attacker, replayed=True)
             self.offside.blocker_touched()
-            self._play = self._play or BallPlay(flick, team, self.cloth[BALL], None, figure)
+            self._play = self._play or BallPlay(flick, team, self.world[BALL], None, figure)
         elif not self._by_miss:  # 5.1.2, 5.3.2, 8.1.2
             self._change_to(team)
         held = self.possession
@@ -196,11 +211,11 @@ class SimulatedReferee:
         elif figure == KEEPERS[opponent(held.team)]:  # 5.2.3, 12.4.6
             self.possession = TruePossession(held.team)
         if play := self._play:
-            play.last, play.last_place, play.last_blocked = figure, self.cloth[figure], illegal
+            play.last, play.last_place, play.last_blocked = figure, self.world[figure], illegal
             play.keeper_touched |= figure == KEEPERS[opponent(play.team)]
 
     def _played(self, flick: ObservedFlick) -> None:
-        cloth, team, restart = self.cloth, team_of(flick.figure), self.restart
+        world, team, restart = self.world, team_of(flick.figure), self.restart
         self._note("touch", team)
         flick.touched_ball, flick.purpose, self._by_miss, self.restart = True, "attack", False, None
         # 4.3.7: playing on after the other side's offence gives up the sanction.
@@ -211,16 +226,16 @@ class SimulatedReferee:
         held.figure, held.flicks = flick.figure, 1 + held.flicks * (held.figure == flick.figure)
         held.barred = {flick.figure: "taker"} if restart else {}
         self._foul(flick)
-        self._play = BallPlay(flick, team, cloth[BALL], restart, flick.figure)
+        self._play = BallPlay(flick, team, world[BALL], restart, flick.figure)
         if restart or (self._length_owed and self._length_owed.restart == "flick_in"):
             self._length_owed = self._play if restart else None
         self.offside.played(flick.figure, exempt=restart in ("flick_in", "corner_flick"))
 
     def _foul(self, flick: ObservedFlick) -> None:
-        """5.3.1, 10.2.1."""
+        """Give a free-flick if this figure hit a resting one before the ball (5.3.1, 10.2.1)."""
         if flick.fouled is not None:
             towards = flick.places[flick.figure] - flick.fouled
-            spot = flick.fouled + 10 * towards / abs(towards)
+            spot = flick.fouled + BASE_MM * towards / abs(towards)
             self._free_flick("foul", team_of(flick.figure), spot, flick.fouled, "5.3.1")
 
     def _collided(self, one: int, other: int, other_moving: bool) -> None:
@@ -238,7 +253,7 @@ class SimulatedReferee:
             elif flick.purpose == "block" and self._by_miss:
                 self._back(flick, "6.2.10", self.attacker)
             elif not hit_moving and flick.fouled is None:
-                flick.fouled = self.cloth[hit]
+                flick.fouled = self.world[hit]
 
     def _stopped(self, piece: int) -> None:
         if piece == BALL:
@@ -246,7 +261,7 @@ class SimulatedReferee:
             play, self._length_owed = self._length_owed, None
             if play and self.live and play.restart in ("kick_off", "goal_flick"):  # 4.2.5, 14.2.8
                 self._offence(
-                    ObservedOffence(TrueRuling(self.cloth.t, "offence", play.team, play.restart), play.team, play.ball)
+                    ObservedOffence(TrueRuling(self.world.t, "offence", play.team, play.restart), play.team, play.ball)
                 )
             return
         flick = self._flicks.get(piece)
@@ -257,11 +272,16 @@ class SimulatedReferee:
             and not (flick.touched_ball or flick.missed)
         ):
             self._missed(flick)
-        if flick and flick.purpose == "onside" and not zones.onside_flick_may_end(self.cloth[piece], team_of(piece)):
+        if flick and flick.purpose == "onside" and not zones.onside_flick_may_end(self.world[piece], team_of(piece)):
             self._back(flick, "12.5.7 12.5.10", self.attacker)
         play = self._play
-        if play and flick is play.flick and play.restart == "flick_in" and not zones.outside(self.cloth[piece], 10):
-            ruling = TrueRuling(self.cloth.t, "offence", play.team, "flick_in", "13.2.12")
+        if (
+            play
+            and flick is play.flick
+            and play.restart == "flick_in"
+            and not zones.outside(self.world[piece], BASE_MM)
+        ):
+            ruling = TrueRuling(self.world.t, "offence", play.team, "flick_in", "13.2.12")
             self._offence(ObservedOffence(ruling, opponent(play.team), play.ball))
         self._flicks.pop(piece, None)
         self.offside.stopped(piece)
@@ -281,21 +301,21 @@ class SimulatedReferee:
 
     def _change_to(self, team: str, t: float | None = None) -> None:
         if team != self.attacker:
-            self.attacker, self.changed_at = team, max(t or self.cloth.t, self.changed_at)
+            self.attacker, self.changed_at = team, max(t or self.world.t, self.changed_at)
             self.rulings.append(TrueRuling(self.changed_at, "attacker", team))
 
     def _follow_the_ball(self, play: BallPlay) -> None:
-        ball, owed = self.cloth[BALL], self._length_owed
+        ball, owed = self.world[BALL], self._length_owed
         if spot := self.offside.ball_moved():
             self._free_flick("offside", self.offside.team, spot, spot, "12.2.1")
         if owed and owed.restart == "flick_in" and zones.two_quarters_apart(owed.ball, ball):
             self._length_owed = None
             self._offence(
-                ObservedOffence(TrueRuling(self.cloth.t, "offence", owed.team, None, "13.2.14"), opponent(owed.team))
+                ObservedOffence(TrueRuling(self.world.t, "offence", owed.team, None, "13.2.14"), opponent(owed.team))
             )
         elif owed and owed.restart != "flick_in" and zones.restart_is_clear(owed.restart, ball, owed.team):
             self._length_owed = None
-        if zones.outside(ball, 11):
+        if zones.outside(ball, BALL_MM):
             for flick in [*self._flicks.values()]:
                 if flick.fouled is not None and flick.purpose == "attack" and not (flick.touched_ball or flick.missed):
                     self._missed(flick)
@@ -306,36 +326,38 @@ class SimulatedReferee:
             self.rulings += rulings
 
     def _left_play(self, play: BallPlay, ball: complex) -> TrueRuling:
-        t, team, other, way = self.cloth.t, play.team, opponent(play.team), WAYS[play.team]
+        t, team, other, way = self.world.t, play.team, opponent(play.team), WAYS[play.team]
         shooter, theirs = play.flick.places[play.flick.figure], team_of(play.last) != play.team
-        in_range = zones.in_area(play.ball, 11, way) or play.restart == "direct_free_flick"
-        regular = in_range and zones.in_half(shooter, 10, way) and play.restart not in zones.INDIRECT
-        if abs(ball.imag) - 400 > abs(ball.real) - 600:
+        in_range = zones.in_area(play.ball, BALL_MM, way) or play.restart == "direct_free_flick"
+        regular = in_range and zones.in_half(shooter, BASE_MM, way) and play.restart not in zones.INDIRECT
+        if abs(ball.imag) - HALF_WIDTH_MM > abs(ball.real) - HALF_LENGTH_MM:
             if play.keeper_touched:  # 13.1.3
-                won = theirs or not (zones.in_area(play.last_place, 10, way) and zones.in_area(ball, 11, way))
+                won = theirs or not (zones.in_area(play.last_place, BASE_MM, way) and zones.in_area(ball, BALL_MM, way))
             else:  # 13.1.1, 13.1.2
-                places = (play.ball, 11), (shooter, 10), (play.last_place, 10), (ball, 11)
+                places = (play.ball, BALL_MM), (shooter, BASE_MM), (play.last_place, BASE_MM), (ball, BALL_MM)
                 won = theirs and zones.in_one_quarter(places)
             return TrueRuling(t, "out", team if won else other, "flick_in")
-        in_goal = self.cloth.in_goal
+        in_goal = self.world.in_goal
         if way * ball.real > 0:
             if in_goal and regular:
                 return TrueRuling(t, "goal", team, "kick_off")
             if in_goal:  # 7.2.1
                 return TrueRuling(t, "no_goal", team, "goal_flick", "7.1.1" if in_range else "7.1.2")
-            forced = theirs and in_range and (play.last == KEEPERS[other] or zones.in_area(play.last_place, 10, way))
+            forced = (
+                theirs and in_range and (play.last == KEEPERS[other] or zones.in_area(play.last_place, BASE_MM, way))
+            )
             return TrueRuling(t, "out", team, "corner_flick") if forced else TrueRuling(t, "out", other, "goal_flick")
         if regular and play.off_far_post:  # 7.3.2
             return TrueRuling(t, "no_goal" if in_goal else "out", team, "goal_flick")
         if in_goal:
             return TrueRuling(t, "goal", other, "kick_off")
-        in_own_area = zones.in_area(play.ball, 11, -way) and zones.in_area(play.last_place, 10, -way)
-        forced = theirs and in_own_area and zones.in_half(shooter, 10, -way)  # 14.1.2
+        in_own_area = zones.in_area(play.ball, BALL_MM, -way) and zones.in_area(play.last_place, BASE_MM, -way)
+        forced = theirs and in_own_area and zones.in_half(shooter, BASE_MM, -way)  # 14.1.2
         return TrueRuling(t, "out", team, "goal_flick") if forced else TrueRuling(t, "out", other, "corner_flick")
 
     def _with_advantage(self, ruling: TrueRuling, offender: str) -> TrueRuling:
-        """4.3.3 to 4.3.5, 6.2.13: the side that was offended takes the way out rather than the sanction."""
-        wronged, at_offenders_end = opponent(offender), WAYS[offender] * self.cloth[BALL].real < 0
+        """Change the ruling as if the offended team takes advantage (4.3.3 to 4.3.5, 6.2.13)."""
+        wronged, at_offenders_end = opponent(offender), WAYS[offender] * self.world[BALL].real < 0
         if ruling.restart == "flick_in":
             return ruling._replace(team=wronged)
         if ruling.kind == "out":
@@ -345,19 +367,19 @@ class SimulatedReferee:
         return TrueRuling(ruling.t, "no_goal", offender, "goal_flick")
 
     def _back(self, flick: ObservedFlick, rule: str, next_attacker: str, replayed: bool = False) -> None:
-        """A back on the fly goes back to before the attacker's last flick."""
+        """Give a back. One on the fly (`replayed`) goes back to before the attacker's last flick."""
         play = self._play
         earlier = play.flick if replayed and play and play.team == next_attacker and play.flick.t < flick.t else flick
-        ruling = TrueRuling(self.cloth.t, "back", team_of(flick.figure), None, rule)
+        ruling = TrueRuling(self.world.t, "back", team_of(flick.figure), None, rule)
         self._offence(ObservedOffence(ruling, next_attacker, back_to=earlier))
 
     def _free_flick(self, kind: str, team: str, spot: complex, judged_at: complex, rule: str) -> None:
-        restart = zones.free_flick_at(judged_at, 10 if kind == "foul" else 11, team)
-        self._offence(ObservedOffence(TrueRuling(self.cloth.t, kind, team, restart, rule), opponent(team), spot))
+        restart = zones.free_flick_at(judged_at, BASE_MM if kind == "foul" else BALL_MM, team)
+        self._offence(ObservedOffence(TrueRuling(self.world.t, kind, team, restart, rule), opponent(team), spot))
 
     def _offence(self, offence: ObservedOffence) -> None:
         self.offences.append(offence)
         self.rulings.append(offence.ruling)
 
     def _note(self, kind: str, team: str) -> None:
-        self.rulings.append(TrueRuling(self.cloth.t, kind, team))
+        self.rulings.append(TrueRuling(self.world.t, kind, team))

@@ -1,4 +1,4 @@
-"""The simulated table: the cloth, with the referee and the camera watching, and the hands that move pieces."""
+"""The simulated table: the physics, the referee and camera that watch it, and the hands that move pieces."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from itertools import count
 from simulation.bots import ChosenFlick
 from simulation.history import History, Reach
 from simulation.perfect_camera import FRAME_S, PerfectCamera
-from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, Happening, PhysicsWorld, team_of
+from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, PhysicsEvent, PhysicsWorld, team_of
 from simulation.referee import SimulatedReferee
 
 LEAST_GAP_S = 0.3  # between two flicks by one player
@@ -21,33 +21,33 @@ DIVE_MM_S, DIVE_ODDS = 700.0, 0.6  # a goalkeeper goes for a shot this fast
 
 class SimulatedTable:
     def __init__(self, rng: random.Random) -> None:
-        self.cloth = PhysicsWorld(rng.uniform(450, 1000), rng.uniform(1200, 2600))
-        self.referee, self.camera = SimulatedReferee(self.cloth), PerfectCamera(self.cloth, rng)
-        self.history, self._rng = History(self.cloth), rng
+        self.world = PhysicsWorld(rng.uniform(450, 1000), rng.uniform(1200, 2600))
+        self.referee, self.camera = SimulatedReferee(self.world), PerfectCamera(self.world, rng)
+        self.history, self._rng = History(self.world), rng
         self._chip_mm_s = 0.0  # how fast the next figure to strike the ball sends it up
         self.ball_path: list[tuple[float, complex]] = []
         self._toppling: set[int] = set()
         self._frames, self._flicked_at = 0, dict.fromkeys(WAYS, -1.0)
 
     def run(self, seconds: float) -> None:
-        cloth, until = self.cloth, self.cloth.t + seconds
-        while cloth.t < until:
+        world, until = self.world, self.world.t + seconds
+        while world.t < until:
             frame_t = (self._frames + 1) * FRAME_S
-            happenings = cloth.advance(min(frame_t, until))
-            self.referee.watch(happenings)
-            self.camera.saw(happenings)
-            for each in happenings:
+            events = world.advance(min(frame_t, until))
+            self.referee.watch(events)
+            self.camera.saw(events)
+            for each in events:
                 self._react(each)
-            if cloth.t >= frame_t:
-                for piece in cloth.moving:
+            if world.t >= frame_t:
+                for piece in world.moving:
                     self.history.note(piece)
                 self._frames += 1
                 self.camera.frame()
-                self.ball_path.append((cloth.t, cloth[BALL]))
+                self.ball_path.append((world.t, world[BALL]))
 
-    def _react(self, happening: Happening) -> None:
-        _, change, piece, other, struck = happening
-        discs, rng = self.cloth.discs, self._rng
+    def _react(self, event: PhysicsEvent) -> None:
+        _, change, piece, other, struck = event
+        discs, rng = self.world.discs, self._rng
         if change is Change.STOPPED and piece in self._toppling:
             self._toppling.remove(piece)
             discs[piece].lying = True
@@ -61,13 +61,13 @@ class SimulatedTable:
                 self.history.note(each)
 
     def _dive(self) -> None:
-        ball = self.cloth.discs[BALL]
+        ball = self.world.discs[BALL]
         team = "away" if ball.velocity.real > 0 else "home"
-        keeper, to_go_mm = self.cloth.discs[KEEPERS[team]], abs(-WAYS[team] * HALF_LENGTH_MM - ball.place.real)
+        keeper, to_go_mm = self.world.discs[KEEPERS[team]], abs(-WAYS[team] * HALF_LENGTH_MM - ball.place.real)
         if (
             abs(ball.velocity.real) < DIVE_MM_S
             or to_go_mm > 400
-            or KEEPERS[team] in self.cloth.in_hand
+            or KEEPERS[team] in self.world.in_hand
             or keeper.velocity
         ):
             return
@@ -78,68 +78,68 @@ class SimulatedTable:
             keeper.velocity = 1j * math.copysign(math.sqrt(2 * keeper.friction_mm_s2 * abs(way)), way)
 
     def settle(self) -> None:
-        while self.cloth.moving:
+        while self.world.moving:
             self.run(0.1)
         self.run(0.3)
 
     def flick(self, stroke: ChosenFlick, announced: str = "") -> None:
-        """Nothing happens if that player's hand is not yet free."""
-        if self.cloth.t < self._flicked_at[team_of(stroke.figure)] + LEAST_GAP_S:
+        """Flick a figure, unless that player's hand is not yet free."""
+        if self.world.t < self._flicked_at[team_of(stroke.figure)] + LEAST_GAP_S:
             return
-        self._flicked_at[team_of(stroke.figure)] = self.cloth.t
-        self.camera.saw([Happening(self.cloth.t, Change.FLICKED, stroke.figure)])
+        self._flicked_at[team_of(stroke.figure)] = self.world.t
+        self.camera.saw([PhysicsEvent(self.world.t, Change.FLICKED, stroke.figure)])
         self.referee.flicked(stroke.figure, announced)
         self.history.note(stroke.figure)
         heading = stroke.velocity / (abs(stroke.velocity) or 1.0) or 1.0
-        self.history.reaches.append(Reach(self.cloth.t, self.cloth.t, team_of(stroke.figure), stroke.figure, heading))
-        self.cloth.discs[stroke.figure].velocity, self._chip_mm_s = stroke.velocity, stroke.chip_mm_s
+        self.history.reaches.append(Reach(self.world.t, self.world.t, team_of(stroke.figure), stroke.figure, heading))
+        self.world.discs[stroke.figure].velocity, self._chip_mm_s = stroke.velocity, stroke.chip_mm_s
 
     def keeper_strikes(self, keeper: int, velocity: complex) -> None:
-        """The rod takes it up to the ball, and back."""
-        cloth, disc = self.cloth, self.cloth.discs[keeper]
-        in_goal, behind = disc.place, cloth[BALL] - 23 * velocity / abs(velocity)
+        """Move the goalkeeper up to the ball, strike it, and move back."""
+        world, disc = self.world, self.world.discs[keeper]
+        in_goal, behind = disc.place, world[BALL] - 23 * velocity / abs(velocity)
         self._steer(keeper, behind, 0.25)
         self.referee.keeper_plays(keeper)
-        self.camera.saw([Happening(cloth.t, Change.MET, BALL, keeper, True)])
+        self.camera.saw([PhysicsEvent(world.t, Change.MET, BALL, keeper, True)])
         self.history.note(BALL)
-        cloth.discs[BALL].velocity = velocity
+        world.discs[BALL].velocity = velocity
         self.run(0.06)
         self._steer(keeper, in_goal, 0.2)
 
     def _steer(self, keeper: int, place: complex, seconds: float) -> None:
         self.history.note(keeper)
-        self.cloth.in_hand.add(keeper)
+        self.world.in_hand.add(keeper)
         self.run(seconds)
-        self.cloth.in_hand.remove(keeper)
-        self.cloth.discs[keeper].place = place
+        self.world.in_hand.remove(keeper)
+        self.world.discs[keeper].place = place
         self.history.note(keeper)
 
     def lift(self, piece: int) -> None:
-        self.camera.saw([Happening(self.cloth.t, Change.LIFTED, piece)])
+        self.camera.saw([PhysicsEvent(self.world.t, Change.LIFTED, piece)])
         self.history.note(piece)
-        self.cloth.in_hand.add(piece)
+        self.world.in_hand.add(piece)
 
     def carry(self, places: Mapping[int, complex], making_room: bool = False) -> None:
-        """One at a time, and each to its place or else to the nearest free one."""
-        cloth, waiting = self.cloth, dict(places)
+        """Carry pieces one at a time, each to its place or else to the nearest free one."""
+        world, waiting = self.world, dict(places)
         if making_room:
             for figure in (n for n in range(1, 21) if n not in places):
-                if crowded := [at for at in places.values() if abs(cloth[figure] - at) < 25]:
+                if crowded := [at for at in places.values() if abs(world[figure] - at) < 25]:
                     waiting = {figure: crowded[0] + 50 * (-crowded[0] / (abs(crowded[0]) or 1.0) or 1j), **waiting}
         while waiting:
-            piece = next((n for n, at in waiting.items() if cloth.free(at, n, 21.5)), next(iter(waiting)))
+            piece = next((n for n, at in waiting.items() if world.free(at, n, 21.5)), next(iter(waiting)))
             self._set_down(piece, waiting.pop(piece))
 
     def _set_down(self, piece: int, place: complex) -> None:
-        cloth, disc = self.cloth, self.cloth.discs[piece]
-        if piece not in cloth.in_hand:
+        world, disc = self.world, self.world.discs[piece]
+        if piece not in world.in_hand:
             self.run(0.2)
             self.lift(piece)
         self.run(0.35 + abs(place - disc.place) / 1500)
         nearby = (place + cmath.rect(3 * step**0.5, 2.4 * step) for step in count())
-        disc.place, disc.height, disc.lying = next(each for each in nearby if cloth.free(each, piece, 21.5)), 0.0, False
-        cloth.in_hand.discard(piece)
-        cloth.over_the_bar = None if piece == BALL else cloth.over_the_bar
+        disc.place, disc.height, disc.lying = next(each for each in nearby if world.free(each, piece, 21.5)), 0.0, False
+        world.in_hand.discard(piece)
+        world.over_the_bar = None if piece == BALL else world.over_the_bar
         self.history.note_carry(piece, team_of(piece) if piece != BALL else self.referee.attacker)
         self.referee.offside.carried(piece)
-        self.camera.saw([Happening(cloth.t, Change.SET_DOWN, piece)])
+        self.camera.saw([PhysicsEvent(world.t, Change.SET_DOWN, piece)])

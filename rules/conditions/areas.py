@@ -1,4 +1,4 @@
-"""The smaller markings. One that was not found is given its usual size, with a sigma that spans every legal one."""
+"""The areas, circle and spots. One that was not found gets its usual size, with a sigma that spans all legal sizes."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Size(NamedTuple):
 
 
 class Box(NamedTuple):
-    """With its lines. It runs on behind the goal line."""
+    """A goal area or penalty area, including its lines. It is taken to continue behind the goal line."""
 
     depth: Size
     half_width: Size
@@ -51,12 +51,12 @@ def circle(pitch: Pitch) -> Size:
 
 
 def from_goal_line(piece: Outline, end: End, pitch: Pitch) -> float:
-    """Of its centre, from the line's outer edge towards midfield."""
+    """Distance from the goal line's outer edge to the piece's centre, positive towards midfield."""
     return pitch.length_mm / 2 - end * piece.x
 
 
 def reach_into(box: Box, piece: Outline, end: End, pitch: Pitch, readings: Readings) -> Margin:
-    """Positive for a piece that is in the area or touches its lines."""
+    """How far the piece reaches into the area. Positive if it is inside or touches the area's lines."""
     ahead, aside = from_goal_line(piece, end, pitch) - box.depth.mm, abs(piece.y) - box.half_width.mm
     gap = hypot(ahead, aside) if min(ahead, aside) > 0 else max(ahead, aside)
 
@@ -70,7 +70,7 @@ def reach_into(box: Box, piece: Outline, end: End, pitch: Pitch, readings: Readi
 
 
 def centred_in(box: Box, piece: Outline, end: End, pitch: Pitch, readings: Readings) -> Margin:
-    """Positive when no more than half of the piece is beyond the area's lines."""
+    """How far the piece's centre is inside the area, lines included."""
     return reach_into(box, Outline(piece.x, piece.y, 0.0, piece.sigma), end, pitch, readings)
 
 

@@ -1,4 +1,4 @@
-"""Every condition, for every piece of a position."""
+"""Judges every condition for every piece of a position."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Assessment:
     distance: Mapping[int, Judgement]
     attacks: tuple[Attack, ...] = ()
     ring_mm: float | None = None  # radius of the distance ring round the ball
-    each_way: tuple[Assessment, ...] = ()  # while the ends are a guess: one for each way round, the guess first
+    each_way: tuple[Assessment, ...] = ()  # while the ends are a guess: one for each direction of play, guess first
 
     @property
     def offside_lines(self) -> tuple[OffsideLine, ...]:
@@ -41,7 +41,7 @@ class Assessment:
 
 
 class Assessor:
-    """Assesses one position after another. Few pieces move at a time, so it keeps what a move cannot have changed."""
+    """Assesses a sequence of positions. Few pieces move at a time, so it reuses the judgements that cannot change."""
 
     def __init__(self, pitch: Pitch, ends: Ends, readings: Readings) -> None:
         self.pitch, self.ends, self._readings = pitch, ends, readings
@@ -51,7 +51,7 @@ class Assessor:
         self._each_way = [Assessor(pitch, Ends(home), readings) for home in (ends.home, ends.home.other) if guessed]
 
     def assess(self, position: Position) -> Assessment:
-        """Goalkeepers and spares must already have their teams: see `rules.match.sides`."""
+        """Judge the position. Goalkeepers and spares must already have their teams: see `rules.match.sides`."""
         if self._each_way:
             guess, other = (each.assess(_with_keepers(position, each.ends)) for each in self._each_way)
             offside = {n: _either_way(one, other.offside[n]) for n, one in guess.offside.items()}
@@ -78,7 +78,7 @@ class Assessor:
         return self._last
 
     def _attacks(self, position: Position) -> tuple[Attack, ...]:
-        """In the order of `Team`."""
+        """Return each team's attack, in the order of `Team`, reusing the last defence if it has not changed."""
         last, ball = self._last, ball_in_sight(position)
         if not last or not last.attacks or last.position.figures != position.figures:
             return tuple(_attack(team, position, self.pitch, self.ends, self._readings) for team in Team)
@@ -108,13 +108,13 @@ def assess(position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> 
 
 
 def _with_keepers(position: Position, ends: Ends) -> Position:
-    """As it is if the ends are these: each goalkeeper and spare belongs to the team that defends its goal."""
+    """Give each goalkeeper and spare to the team that defends its goal under these ends."""
     figures = (replace(f, team=ends.defending(f.keeps), team_sure=True) if f.keeps else f for f in position.figures)
     return replace(position, figures=tuple(figures))
 
 
 def _either_way(one: Judgement, other: Judgement) -> Judgement:
-    """A verdict stands only if it is the same whichever way the teams play. It keeps the nearer margin."""
+    """Merge the judgements for both directions of play: unseen if they disagree, else the one with less margin."""
     if one.verdict is not other.verdict:
         return Judgement.unseen(Doubt.ENDS)
     return min(one, other, key=lambda each: inf if each.margin_mm is None else abs(each.margin_mm))
@@ -126,7 +126,7 @@ def _attack(team: Team, position: Position, pitch: Pitch, ends: Ends, readings: 
 
 
 def _offside_either_way(figure: Figure, position: Position, pitch: Pitch, ends: Ends, readings: Readings) -> Judgement:
-    """A figure of doubtful colours is judged as a member of each team, and the answers must agree."""
+    """Judge a figure of unclear colours as a member of each team. The verdict stands only if both agree."""
     others = replace(position, figures=tuple(other for other in position.figures if other.id != figure.id))
     answers = {team: _attack(team, others, pitch, ends, readings).offside(figure) for team in Team}
     if answers[Team.HOME].verdict is not answers[Team.AWAY].verdict:

@@ -14,36 +14,41 @@ from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role
 from rules.values.readings import Readings
 
 LARGEST_BASE_RADIUS_MM = 10.5  # the most that the equipment rules allow
-OUT_OF_THE_RUNNING_MM = 25.0  # no line wanders enough for a figure this far behind another to be the deeper one
+SURELY_UPFIELD_MM = 25.0  # a figure this far upfield of another is never the deeper one, however lines wander
 SLID_OUTSIDE_SIGMA_MM = 100.0  # how far along a touchline a figure slides after crossing it
 
 
 @dataclass(frozen=True)
 class Defender:
     figure: Figure
-    likely: bool  # as far as the camera can tell, it counts
+    likely: bool  # it probably counts as a defender
     sure: bool
 
 
 @dataclass(frozen=True)
 class Defence:
+    """The figures that defend one goal, with what is uncertain about them."""
+
     end: End
     defenders: tuple[Defender, ...]
-    hiding_places: tuple[Outline, ...]  # the deepest that figures which were not found could stand
-    lost: int  # how many were not found
-    rank: int  # the last defender sets the line, or with the spare on, the second-last
+    hiding_places: tuple[Outline, ...]  # the deepest places where defenders that were not found could stand
+    lost: int  # how many defenders were not found
+    rank: int  # which defender sets the offside line: 1 for the last, or 2 while the spare is on
     ranks: tuple[int, int]  # the least and the most that `rank` could be
-    odd_ones: tuple[Outline, ...]  # figures of doubtful colours, any of which may be the spare
+    possible_spares: tuple[Outline, ...]  # figures of doubtful colours, any of which may be the spare
 
     def setting_the_line(self, margin_of: Callable[[Outline], Margin]) -> Margin:
-        """A margin that falls as a defender stands deeper, taken for the defender who sets the line."""
+        """Evaluate `margin_of` for the defender who sets the offside line, allowing for hidden and doubtful ones.
+
+        `margin_of` must decrease as a defender stands deeper.
+        """
         margins = [least(map(margin_of, self.hiding_places)).if_present()] * self.lost if self.hiding_places else []
         for defender in self.defenders:
             margin = margin_of(defender.figure.outline)
             margins.append(margin if defender.sure else margin.or_absent() if defender.likely else margin.if_present())
         likeliest = least(margins, self.rank)
         cases = [least(margins, rank) for rank in self.ranks if rank != self.rank]
-        cases += [least([*margins, margin_of(spare)], 2) for spare in self.odd_ones]
+        cases += [least([*margins, margin_of(spare)], 2) for spare in self.possible_spares]
         return likeliest.or_else(cases)
 
 
@@ -55,7 +60,10 @@ def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
 
 
 def counted_at(figure: Figure, pitch: Pitch) -> Outline:
-    """2.1.1: a figure that is wholly outside the lines belongs where it left them, which one position does not show."""
+    """Where the figure counts for offside. One that is wholly outside the lines counts where it left them (2.1.1).
+
+    A single position does not show that point, so the nearest point of the line is used, with a wide sigma.
+    """
     base, half_length, half_width = figure.outline, pitch.length_mm / 2, pitch.width_mm / 2
     if figure.role is not Role.FIELD or (
         abs(base.x) < half_length + base.radius and abs(base.y) < half_width + base.radius
@@ -66,7 +74,7 @@ def counted_at(figure: Figure, pitch: Pitch) -> Outline:
 
 
 def team_known(figure: Figure) -> bool:
-    """A goalkeeper or spare belongs to the end that it keeps, so its team is as sure as the ends are."""
+    """Whether the figure's team is certain. For a goalkeeper or spare, that needs the ends to be known."""
     return figure.team is not None and figure.team_sure
 
 
@@ -75,7 +83,7 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     located = sum(figure.team is team and team_known(figure) and figure.seen for figure in field)
     spares = [figure for figure in position.figures if figure.role is Role.SPARE and figure.team is team]
     spares_on = [spare for spare in spares if not spare.parked]
-    odd_ones = [] if spares else [f.outline for f in field if not team_known(f) and end * f.outline.x > 0]
+    possible_spares = [] if spares else [f.outline for f in field if not team_known(f) and end * f.outline.x > 0]
 
     defenders = []
     for figure in position.figures:
@@ -93,35 +101,35 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     rank = 2 if spares_on else 1
     surely_on = any(spare.seen for spare in spares_on)
     perhaps_on = bool(spares_on) or located > FIELD_FIGURES  # an eleventh figure may be the spare
-    if odd_ones and not readings.spare_is_a_defender:
-        perhaps_on, odd_ones = True, []
+    if possible_spares and not readings.spare_is_a_defender:
+        perhaps_on, possible_spares = True, []
     hiding_places = _hiding_places(position, end) if lost else ()
     return Defence(
         end,
-        _hindmost(defenders, end, readings),
+        _deepest(defenders, end, readings),
         hiding_places,
         lost,
         rank,
         (1 + surely_on, 1 + perhaps_on),
-        tuple(odd_ones),
+        tuple(possible_spares),
     )
 
 
-def _hindmost(defenders: list[Defender], end: End, readings: Readings) -> tuple[Defender, ...]:
-    """Leaves out those that are surely behind two others, since every attacker is measured against the rest."""
+def _deepest(defenders: list[Defender], end: End, readings: Readings) -> tuple[Defender, ...]:
+    """Drop defenders that are surely upfield of two others. They cannot set the line, and measuring them takes time."""
 
     def depth(defender: Defender, sigmas: float) -> float:
         return end * defender.figure.outline.x + sigmas * defender.figure.outline.sigma
 
     sure = sorted(depth(defender, -readings.sure_sigmas) for defender in defenders if defender.sure)
-    cut = sure[-2] - OUT_OF_THE_RUNNING_MM if len(sure) >= 2 else -inf
+    cut = sure[-2] - SURELY_UPFIELD_MM if len(sure) >= 2 else -inf
     return tuple(defender for defender in defenders if depth(defender, readings.sure_sigmas) > cut)
 
 
 def _hiding_places(position: Position, end: End) -> tuple[Outline, ...]:
-    """The goal-side corners of the deepest blind spots."""
+    """The deepest places where a hidden defender could be: the goal-side corners of the deepest blind spots."""
     depths = [max(end * spot.x_min, end * spot.x_max) for spot in position.blind_spots]
-    cut = max(depths, default=0.0) - OUT_OF_THE_RUNNING_MM
+    cut = max(depths, default=0.0) - SURELY_UPFIELD_MM
     return tuple(
         Outline(end * depth, y, LARGEST_BASE_RADIUS_MM)
         for spot, depth in zip(position.blind_spots, depths, strict=True)

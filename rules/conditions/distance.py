@@ -1,4 +1,4 @@
-"""Rule 2.4.1."""
+"""Rule 2.4.1: whether a figure is far enough from the ball."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ DISTANCE_MM = 90.0
 
 
 def ring_radius(ball: Outline, readings: Readings) -> float:
-    """The circle round the ball's centre that figures must keep out of."""
+    """The radius of the circle round the ball's centre that figures must keep out of."""
     return DISTANCE_MM + (ball.radius if readings.distance_between_edges else 0.0)
 
 

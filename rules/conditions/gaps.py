@@ -68,7 +68,7 @@ def outside_boundary(piece: Outline, pitch: Pitch, readings: Readings) -> Margin
             return max(past_end, past_side)
         return hypot(past_end + piece.radius, past_side + piece.radius) - piece.radius  # off a corner
 
-    floor, low, mm, high, ceiling = map(gap, ends[:5], sides[:5])
+    floor, low, mm, high, ceiling = map(gap, ends.bounds, sides.bounds)
     return Margin(floor, low, mm, high, ceiling, greatest([ends, sides]).limit)
 
 
@@ -81,7 +81,7 @@ def _beyond(
 
 
 def _beyond_missing(usual_mm: float, rear_mm: float, piece: Outline, limit: Limit, readings: Readings) -> Margin:
-    """Never yes, and no only for a piece well short of anywhere that the line could be."""
+    """The margin past a line that was not found: never yes, and no only well short of anywhere the line could be."""
     mm = rear_mm - usual_mm
     room = (1 - NEAREST_SHARE) * usual_mm + readings.sure_sigmas * piece.sigma
     return Margin(-inf, mm - room, mm, mm + room, mm + room, limit)

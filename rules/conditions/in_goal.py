@@ -23,7 +23,8 @@ def in_goal(ball: Outline, pitch: Pitch, readings: Readings) -> Judgement:
     line = judge(over, readings)
     if over.surely_no or line.margin_mm is None or line.sigma_mm is None:
         return line
-    # Nor with the back of the net: it lies a radius short of that or a radius beyond, which takes up as much doubt.
+    # Likewise the ball's centre lies a radius short of the back of the net or a radius beyond it, so less doubt is
+    # left.
     depth_sigma = max(hypot(goal.depth_sigma_mm, line.sigma_mm) - ball.radius / readings.sure_sigmas, line.sigma_mm)
     before_back = Margin.measured(
         goal.depth_mm - (line.margin_mm + ball.radius), depth_sigma, Limit.GOAL_FRAME, readings

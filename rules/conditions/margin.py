@@ -1,4 +1,4 @@
-"""Margins that carry their best and worst cases through "and", "or" and "second-last"."""
+"""Interval arithmetic for margins, so that best and worst cases carry through "and", "or" and "second-last"."""
 
 from __future__ import annotations
 
@@ -32,17 +32,21 @@ class Margin(NamedTuple):
         return Margin(-self.ceiling, -self.high, -self.mm, -self.low, -self.floor, self.limit)
 
     def or_else(self, cases: Iterable[Margin]) -> Margin:
-        """This margin, unless what is not seen makes it one of the others."""
+        """Widen the bounds to cover other margins that could be the true one, depending on what is not seen."""
         possible = [self, *cases]
         return self._replace(floor=min(m.floor for m in possible), ceiling=max(m.ceiling for m in possible))
 
     def or_absent(self) -> Margin:
-        """For `least`: a term that is thought to apply, but may not."""
+        """Mark a term of `least` that probably applies, but may not."""
         return self._replace(ceiling=inf)
 
     def if_present(self) -> Margin:
-        """For `least`: a term that is not thought to apply, but may."""
+        """Mark a term of `least` that probably does not apply, but may."""
         return ABSENT._replace(floor=self.floor)
+
+    @property
+    def bounds(self) -> tuple[float, ...]:
+        return self.floor, self.low, self.mm, self.high, self.ceiling
 
     @property
     def surely_no(self) -> bool:
@@ -53,14 +57,14 @@ class Margin(NamedTuple):
         return self.floor > 0
 
 
-ABSENT = Margin(inf, inf, inf, inf, inf)  # leaves `least` as it is
-UNKNOWN = ABSENT._replace(floor=-inf)  # lets `least` say no, and never yes
+ABSENT = Margin(inf, inf, inf, inf, inf)  # a term that has no effect on `least`
+UNKNOWN = ABSENT._replace(floor=-inf)  # a term with which `least` can give no, but never yes
 
 
 def least(margins: Iterable[Margin], rank: int = 1) -> Margin:
-    """The margin by which all of them hold; with rank 2, all but one.
+    """The minimum: the margin by which all of the conditions hold. With rank 2, all but one.
 
-    Each bound is ranked apart, since a roughly measured term may be the least although another seems so.
+    Each bound is ranked separately, since a roughly measured term may be the smallest although another seems to be.
     """
     terms = [*margins, *[ABSENT] * rank]
     floors, lows, mms, highs, ceilings, limits = zip(*terms, strict=True)
@@ -72,12 +76,12 @@ def least(margins: Iterable[Margin], rank: int = 1) -> Margin:
 
 
 def greatest(margins: Iterable[Margin]) -> Margin:
-    """The margin by which any of them holds."""
+    """The maximum: the margin by which at least one of the conditions holds."""
     return -least(-margin for margin in margins)
 
 
 def judge(margin: Margin, readings: Readings, doubt: Doubt = Doubt.LINE) -> Judgement:
-    """`doubt` names what is hidden, in case that leaves the answer open."""
+    """Turn a margin into a verdict. `doubt` names what is hidden, and is reported if that leaves the answer open."""
     if margin.surely_yes or margin.surely_no:
         verdict = Verdict.YES if margin.surely_yes else Verdict.NO
     elif margin.floor < min(margin.low, 0) or margin.ceiling > max(margin.high, 0):

@@ -25,7 +25,7 @@ class OffsideLine:
 
 @dataclass(frozen=True)
 class Attack:
-    """One goal under attack."""
+    """One goal under attack: judges attacking figures against its defence and the ball."""
 
     defence: Defence
     ball: Outline | Doubt
@@ -34,9 +34,10 @@ class Attack:
 
     def offside(self, figure: Figure) -> Judgement:
         """12.1.1: wholly in the shooting area, and nearer the goal line than both the ball and the last defender."""
-        return self.without_measuring(figure) or self.judged(least([self.lead(figure), self.stance(figure)]))
+        return self.without_measuring(figure) or self.judged(least([self.lead(figure), self.without_ball(figure)]))
 
     def without_measuring(self, figure: Figure) -> Judgement | None:
+        """Return the verdict if it needs no measurement, as for a hidden figure or a goalkeeper."""
         if not self.pitch.shooting_lines:
             return Judgement.unseen(Doubt.LINE)
         if takes_part(figure, self.pitch, self.readings).surely_no:
@@ -51,8 +52,8 @@ class Attack:
         base = counted_at(figure, self.pitch)
         return UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL)
 
-    def stance(self, figure: Figure) -> Margin:
-        """The terms of an offside position in which the ball has no part."""
+    def without_ball(self, figure: Figure) -> Margin:
+        """The terms of an offside position that do not depend on the ball, which can be reused while it rolls."""
         base, part = counted_at(figure, self.pitch), takes_part(figure, self.pitch, self.readings)
         inside = inside_shooting_line(base, self.defence.end, self.pitch, self.readings)
         return least([inside, self.past_the_line(base), self.defender_in_area, ABSENT if part.surely_yes else part])
@@ -61,7 +62,7 @@ class Attack:
         return self.defence.setting_the_line(lambda defender: self._past(piece, defender, Limit.DEFENDER))
 
     def line(self) -> OffsideLine | None:
-        """The line to draw, if a defender is seen to put one in force."""
+        """Return the offside line to draw, or None if no defender is seen to put one in force."""
         end, rank = self.defence.end, self.defence.rank
         likely = [defender.figure for defender in self.defence.defenders if defender.likely]
         if end not in self.pitch.shooting_lines or len(likely) < rank or self.defender_in_area.high < 0:

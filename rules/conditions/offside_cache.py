@@ -1,4 +1,4 @@
-"""Rule 12.1 for one team in a run of positions, measuring again only what a change can reach."""
+"""Caches one team's offside judgements between positions, and measures again only what a change can affect."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from rules.values.position import Figure
 
 class CachedJudgement(NamedTuple):
     figure: Figure
-    stance: Margin
-    by_stance: Judgement | None  # when that alone says no
+    without_ball: Margin
+    ruled_out: Judgement | None  # the judgement, if `without_ball` alone rules out offside
     judgement: Judgement
 
 
@@ -23,7 +23,7 @@ def same(one: Figure, other: Figure) -> bool:
 
 
 class OffsideCache:
-    """Gives what `Attack.offside` gives, for attacks on one goal of one pitch."""
+    """Gives the same answers as `Attack.offside`, for successive attacks on one goal of one pitch."""
 
     def __init__(self) -> None:
         self._attack: Attack | None = None
@@ -38,26 +38,28 @@ class OffsideCache:
         self._attack, self._known, judged = attack, {}, {}
         for figure in figures:
             was = known.get(figure.id)
-            # Beyond putting the line in force, a hidden defender can only leave a figure more surely onside.
-            if was and same(was.figure, figure) and (same_hiding or was.by_stance):
-                now = was if same_ball else _judged(figure, was.stance, was.by_stance, attack)
+            # A hidden defender can put the line in force. Otherwise it only makes an onside figure more surely onside.
+            if was and same(was.figure, figure) and (same_hiding or was.ruled_out):
+                now = was if same_ball else _judged(figure, was.without_ball, was.ruled_out, attack)
             elif plain := attack.without_measuring(figure):
                 judged[figure.id] = plain
                 continue
             else:
-                stance = attack.stance(figure)
-                now = _judged(figure, stance, attack.judged(stance) if stance.surely_no else None, attack)
+                without_ball = attack.without_ball(figure)
+                now = _judged(
+                    figure, without_ball, attack.judged(without_ball) if without_ball.surely_no else None, attack
+                )
             self._known[figure.id], judged[figure.id] = now, now.judgement
         return judged
 
 
 def _in_sight(attack: Attack) -> object:
     defence = attack.defence
-    return defence.defenders, defence.rank, defence.ranks, defence.odd_ones, attack.defender_in_area.surely_no
+    return defence.defenders, defence.rank, defence.ranks, defence.possible_spares, attack.defender_in_area.surely_no
 
 
-def _judged(figure: Figure, stance: Margin, by_stance: Judgement | None, attack: Attack) -> CachedJudgement:
+def _judged(figure: Figure, without_ball: Margin, ruled_out: Judgement | None, attack: Attack) -> CachedJudgement:
     lead = attack.lead(figure)
-    if by_stance and lead.mm > stance.mm and lead.high >= stance.high:
-        return CachedJudgement(figure, stance, by_stance, by_stance)
-    return CachedJudgement(figure, stance, by_stance, attack.judged(least([lead, stance])))
+    if ruled_out and lead.mm > without_ball.mm and lead.high >= without_ball.high:
+        return CachedJudgement(figure, without_ball, ruled_out, ruled_out)
+    return CachedJudgement(figure, without_ball, ruled_out, attack.judged(least([lead, without_ball])))

@@ -1,4 +1,4 @@
-"""Rule 4.3.2."""
+"""Rule 4.3.2: whether the ball is out of play."""
 
 from __future__ import annotations
 

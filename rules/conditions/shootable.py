@@ -1,4 +1,4 @@
-"""Rule 7.1.2."""
+"""Rule 7.1.2: whether the ball is wholly in a shooting area."""
 
 from __future__ import annotations
 

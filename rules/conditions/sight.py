@@ -7,7 +7,7 @@ from rules.values.position import Outline, Position
 
 
 def ball_in_sight(position: Position) -> Outline | Doubt:
-    """The ball's outline, or the reason why nothing may rest on it."""
+    """Return the ball's outline, or the reason why no verdict may depend on it."""
     if not position.steady:
         return Doubt.CAMERA
     if position.rival_balls:

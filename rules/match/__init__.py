@@ -2,11 +2,11 @@
 
 from rules.match.flow.answers import Answer
 from rules.match.log import Match
-from rules.match.offences.tariffs import TARIFFS
+from rules.match.offences.costs import COSTS
 from rules.match.placement_guide import PlacementGuide
 from rules.match.sheet import ScoreSheet
 from rules.match.standing import Standing
 
-OFFENCES = tuple(sorted(TARIFFS, key=lambda rule: [*map(int, rule.split("."))]))  # the clauses that `Penalise` takes
+OFFENCES = tuple(sorted(COSTS, key=lambda rule: [*map(int, rule.split("."))]))  # the clauses that `Penalise` takes
 
 __all__ = ["OFFENCES", "Answer", "Match", "PlacementGuide", "ScoreSheet", "Standing"]

@@ -1,4 +1,4 @@
-"""What may be so. Cases are listed likeliest first, and a matter is settled when it has only one."""
+"""Helpers for uncertain values. Each is a tuple of possible cases, likeliest first, and is certain if it has one."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from rules.values.position import Figure, Position, Team
 
 
 def cases_of(margin: Margin) -> tuple[bool, ...]:
+    """Whether the margin is positive: one case if that is sure, and otherwise both."""
     if margin.surely_yes or margin.surely_no:
         return (margin.surely_yes,)
     return margin.mm > 0, not margin.mm > 0
@@ -22,12 +23,13 @@ def cases_of_verdict(verdict: Verdict) -> tuple[bool, ...]:
 
 
 def one_of(margins: Iterable[Margin]) -> Margin:
-    """For a piece that was at one of several places. With none, it could have been anywhere."""
+    """The margin of a piece that was at one of several places, likeliest first. With no places it is unknown."""
     likeliest, *others = [*margins] or [UNKNOWN]
     return likeliest.or_else(others)
 
 
 def teams_of(figure: Figure | None, likeliest: Team | None = None) -> tuple[Team, ...]:
+    """The teams that the figure may belong to, likeliest first."""
     if figure and figure.team and team_known(figure):
         return (figure.team,)
     first = (figure.team if figure else None) or likeliest or Team.HOME
@@ -42,4 +44,5 @@ def find(position: Position | None, number: int | None) -> Figure | None:
 
 
 def first_doubt(*doubts: tuple[Query, object]) -> Query | None:
+    """Return the first query whose condition is true, if any."""
     return next((query for query, in_doubt in doubts if in_doubt), None)

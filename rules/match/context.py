@@ -1,4 +1,4 @@
-"""What stays the same from one fact to the next."""
+"""The settings and measurements that rarely change from one fact to the next."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class MatchContext:
     pitch: Pitch
     sides: Sides
     readings: Readings = field(default_factory=Readings)
-    judging: bool = True  # false outside the periods of play, when the table is followed and nothing is an offence
+    judging: bool = True  # false outside the periods of play, when moves are followed but no offence is called
     scope: Scope = Scope.EVERYTHING
 
     def attacked_by(self, team: Team) -> End:

@@ -6,9 +6,20 @@ from collections.abc import Callable, Mapping
 from math import isfinite
 from typing import Any
 
-from rules.match.flow import answers, awards, blackout, conduct, periods, restating, settling, stoppages, table, timers
+from rules.match.dispatch import apply_timeouts
+from rules.match.flow import (
+    answers,
+    awards,
+    blackout,
+    conduct,
+    observations,
+    periods,
+    restating,
+    settling,
+    stoppages,
+    timers,
+)
 from rules.match.flow.state import FACT_LAG_S, MatchState
-from rules.match.following import waited
 from rules.values import events as e
 from rules.values import facts as f
 from rules.values.calls import Call
@@ -17,7 +28,7 @@ from rules.values.refusals import Reason, Refused
 
 
 def _ticked(match: MatchState, tick: e.Tick) -> MatchState:
-    play = waited(match.play, tick.t - FACT_LAG_S)
+    play = apply_timeouts(match.play, tick.t - FACT_LAG_S)
     if play is match.play:
         return match
     return match.with_play(play if match.context.judging else replace(play, calls=()))
@@ -37,11 +48,11 @@ FACTS = (
     f.StoodUp,
 )
 HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
-    **dict.fromkeys(FACTS, table.happened),
+    **dict.fromkeys(FACTS, observations.apply_fact_to_match),
     **dict.fromkeys((e.Accept, e.Dismiss, e.Advantage), answers.answer),
     e.Tick: _ticked,
-    e.Surveyed: table.surveyed,
-    e.Look: table.looked,
+    e.Surveyed: observations.surveyed,
+    e.Look: observations.looked,
     **dict.fromkeys((e.Blackout, f.Cut), blackout.ended),
     e.SetPossession: awards.set_possession,
     e.AwardGoal: awards.award_goal,
@@ -69,7 +80,10 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
 
 
 def fold(match: MatchState, event: e.Event) -> tuple[MatchState, tuple[Call, ...]]:
-    """Begin with `MatchState.before(terms)`. Raises Refused for an event that makes no sense now."""
+    """Apply one event, and return the new state and the new calls. The first state is `MatchState.before(terms)`.
+
+    Raises Refused for an event that makes no sense now.
+    """
     handler = HANDLERS.get(type(event))
     if handler is None:
         raise Refused(Reason.UNKNOWN_EVENT)
@@ -79,5 +93,5 @@ def fold(match: MatchState, event: e.Event) -> tuple[MatchState, tuple[Call, ...
         match = periods.time_passed(replace(match, now=event.t))
         match = timers.time_passed(match) if match.timer else match
     match = handler(match, event)
-    match = settling.by_itself(match) if match.play.offence else match
+    match = settling.uphold_in_auto(match) if match.play.offence else match
     return (replace(match, calls=()), match.calls) if match.calls else (match, ())

@@ -1,4 +1,4 @@
-"""Reading the ends from how the teams stand."""
+"""Infers which end each team defends from where the figures stand."""
 
 from __future__ import annotations
 
@@ -11,16 +11,16 @@ from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
 
 ON_THE_SPOT_MM = 12.0  # the ball is placed by hand, and still covers the spot
-NEAR_THE_SPOT_MM = 30.0  # a dead ball between two teams that are lined up is there for nothing else
+NEAR_THE_SPOT_MM = 30.0  # a dead ball this near the spot, between teams that are lined up, means a kick-off
 KICKED_OFF_MM = 250.0  # a kick-off is a short pass
-QUORUM = 7  # figures of each team: so many are never all in one half each by chance
+QUORUM = 7  # figures needed of each team: this many are never all in their own halves by chance
 
 
 def home_end_at_kick_off(position: Position, dead_ball: bool = False) -> End | None:
-    """4.2.1, 4.2.5: the ball is on the centre spot and each figure is in its own half. None for any other position.
+    """Return home's end if the position is a kick-off: ball on the spot, figures in their halves (4.2.1, 4.2.5).
 
-    Round a dead ball it can hardly be anything else, so the ball may be a little off the spot, and one figure may be
-    out of place, or taken for the wrong side's.
+    With a dead ball it can hardly be anything else, so the ball may be a little off the spot, and one figure may be out
+    of place or labelled with the wrong team.
     """
     ball = ball_in_sight(position)
     if isinstance(ball, Doubt) or hypot(ball.x, ball.y) > (NEAR_THE_SPOT_MM if dead_ball else ON_THE_SPOT_MM):
@@ -29,7 +29,7 @@ def home_end_at_kick_off(position: Position, dead_ball: bool = False) -> End | N
 
 
 def home_end_of_formation(position: Position, strays: int) -> End | None:
-    """Each figure is in its own half, but for so many strays."""
+    """Return home's end if at most `strays` figures are outside their own half."""
     home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
     if min(len(home), len(away)) < QUORUM:
         return None
@@ -40,7 +40,7 @@ def home_end_of_formation(position: Position, strays: int) -> End | None:
 
 
 def likelier_home_end(position: Position) -> End | None:
-    """A guess: a team tends to stand nearer its own goal, and to keep a figure further back than any opponent."""
+    """Guess home's end: a team tends to stand nearer its own goal, and to have the figure that is furthest back."""
     home, away = _places(position, Team.HOME), _places(position, Team.AWAY)
     if not home or not away:
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rules.match.flow import periods, shoot_out
 from rules.match.flow.state import CENTRE, MatchState, Stage
-from rules.match.state import State
+from rules.match.state import PlayState
 from rules.placing.progress import progress
 from rules.placing.scene import RestartScene
 from rules.placing.strays import stray_targets
@@ -49,13 +49,15 @@ def _restart(
     procedure = PROCEDURES[restart]
     taker = scene.taker(team, spot)
     team = team or (taker.team if taker else None)
-    kept = tuple(target for target in kept if taker is None or target.figure != taker.id or target.rule[:3] == "2.4")
+    kept = tuple(
+        target for target in kept if taker is None or target.figure != taker.id or target.rule.startswith("2.4.")
+    )
     faults = tuple(procedure.faults(scene, team, spot)) if team else ()
     return PlacementGuide(faults, progress((Target(procedure.ball_rule, spot, ball=True), *kept), scene))
 
 
-def _targets(play: State, scene: RestartScene) -> tuple[Target, ...]:
-    """The newest for each piece. A stray whose stopping was not seen is placed from where it now stands."""
+def _targets(play: PlayState, scene: RestartScene) -> tuple[Target, ...]:
+    """Return the newest target of each piece. A stray that was not seen to stop gets one from where it stands."""
     unseen = stray_targets(scene, {}) if not play.runs and not play.due else ()
     newest = {(t.figure, t.ball, t.figure is None and t.place): t for t in (*unseen, *play.strays, *play.targets)}
     return tuple(newest.values())

@@ -19,7 +19,7 @@ class ScoreSheet:
     goals: tuple[ScoredGoal, ...]
     shots: tuple[Shot, ...]
     bookings: tuple[Booking, ...]
-    forfeited_by: Team | None  # or lost by a red card
+    forfeited_by: Team | None  # or lost through a red card
 
 
 def score_sheet(match: MatchState) -> ScoreSheet:

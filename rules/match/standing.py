@@ -24,12 +24,12 @@ FORFEIT_GOALS = 5
 class InPlay:
     attacker: Team | None
     sure: bool
-    live: bool  # the ball
-    figure: int | None  # that has played it last
-    flicks: int  # running, by that figure
+    live: bool  # the ball is in play
+    figure: int | None  # the figure that played the ball last
+    flicks: int  # consecutive flicks by that figure
     block_owed: bool
     onside_flicks_left: int
-    restart: Restart | None  # that is due; it is the attacker's
+    restart: Restart | None  # the attacker's restart that is due
     positional_flicks_left: Mapping[Team, int]
 
 
@@ -47,16 +47,16 @@ class Standing:
     score: Mapping[Team, int]
     ends: Ends
     play: InPlay | None  # None in a break, and in a shoot-out
-    next_to_start: Team | None  # the next period, or the next shot of a shoot-out
-    calls: tuple[OpenCall, ...]  # that can be answered
+    next_to_start: Team | None  # who starts the next period, or takes the next shot of a shoot-out
+    calls: tuple[OpenCall, ...]  # those that the referee can answer
     bookings: tuple[Booking, ...]
     shots: tuple[Shot, ...]
-    countdown: tuple[Countdown, float] | None  # and the seconds left
+    countdown: tuple[Countdown, float] | None  # the running timer, and its seconds left
     warm_up_until: float | None  # in a recording, calls before this may have been warm-up
 
 
 def score(match: MatchState) -> dict[Team, int]:
-    """3.1.2, 17.1.3: a forfeit or a red card loses 0-5."""
+    """Return each team's goals. A forfeit or a red card loses 0-5 (3.1.2, 17.1.3)."""
     return {team: FORFEIT_GOALS * (team is not match.loser) if match.loser else match.score(team) for team in Team}
 
 

@@ -1,4 +1,8 @@
-"""All that is remembered of the play. Positions in it carry the match's team names."""
+"""The state of the play on the table. Positions in it use the match's team names, not the camera's.
+
+A *run* is a flicked figure's slide. A *stroke* is one playing of the ball, and a *deflection* is any other touch. A
+*move* lasts from a stroke until everything has stopped. A *spell* is one team's period of possession.
+"""
 
 from __future__ import annotations
 
@@ -15,23 +19,23 @@ from rules.values.pitch import End
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Position, Team
 
-RUNS_KEPT = 6  # of those that have ended: enough for a back on the fly
+RUNS_KEPT = 6  # finished runs that are remembered: enough to undo a back on the fly
 
 
 class Phase(Enum):
     LIVE = auto()
-    DEAD = auto()  # it has left play, or is in a hand
-    READY = auto()  # dead until it is struck
+    DEAD = auto()  # the ball has left play, or is in a hand
+    READY = auto()  # the ball is on the pitch, and becomes live when it is struck
 
 
-class Sighting(NamedTuple):
+class BallSample(NamedTuple):
     t: float
     place: Outline
     resting: bool
 
 
-class Loss(NamedTuple):
-    """When and where a live ball went from sight."""
+class BallLoss(NamedTuple):
+    """When and where a live ball went out of sight."""
 
     t: float
     place: Outline
@@ -39,7 +43,7 @@ class Loss(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Due:
+class DueRestart:
     """A restart that has not yet been taken."""
 
     t: float
@@ -47,13 +51,25 @@ class Due:
     team: Team | None  # None when the set-up does not show whose it is
     spot: Outline
     sure: bool = True
-    for_offence: bool = False  # so advantage may be taken instead
+    for_offence: bool = False  # it is an offence's sanction, so advantage may be taken instead
     ball_set: bool = False
-    was_set: bool = False  # it may have been lifted again, for the positional flicks
+    was_set: bool = False  # the ball has been set, though it may have been lifted for the positional flicks
     lined_up: bool = False  # the teams stand as for a kick-off
-    flicks: tuple[Team, ...] = ()  # positional
-    usurped: bool = False  # once taken: it was surely the other side's
+    flicks: tuple[Team, ...] = ()  # who has made each positional flick so far
+    wrong_team: bool = False  # once taken: it surely belonged to the other team
     met: bool = False  # once taken: the ball has touched another figure
+
+
+class SkippedRestart(NamedTuple):
+    """A restart that was due when play went on without it."""
+
+    due: DueRestart
+    strokes: int  # played since
+
+
+class FlickCount(NamedTuple):
+    figure: int
+    flicks: int
 
 
 class Hit(NamedTuple):
@@ -76,33 +92,35 @@ class Run:
     origin: Outline
     before: Position
     seen: bool
-    rolling: bool  # the ball, as it set off
-    live: bool  # the ball, as it set off
+    rolling: bool  # the ball was rolling at the flick
+    live: bool  # the ball was live at the flick
     defending: bool = False  # the other side had possession
-    block: bool = False  # and a block-flick was owed
-    sure: bool = True  # of who had possession, as it set off
-    late: bool = False  # or its side had just lost the ball, and none was
-    early: bool = False  # it was the attacker's, and a block-flick was still owed
+    block: bool = False  # defending, and a block-flick was owed
+    sure: bool = True  # possession was certain at the flick
+    late: bool = False  # defending with no block-flick owed, just after its team lost the ball
+    early: bool = False  # attacking while the defender was still owed a block-flick
     alone: bool = True  # no other figure was moving
     reached_ball: bool = False
     missed: bool = False  # it had gone past the ball when something else touched it
-    beaten_to: Stroke | None = None  # another figure played the ball first, and it is not known whether this had missed
+    beaten_to: Stroke | None = None  # another figure's stroke came first, and this one may or may not have missed
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
     off_barrier: bool = False
-    took: Due | None = None
+    took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
 
 
 @dataclass(frozen=True)
 class Possession:
+    """Which team is the attacker, and how surely."""
+
     team: Team
     sure: bool = True
     block_owed: bool = False
-    by_miss: bool = False  # 5.1.2b: the rolling ball cannot win it back
-    won_at: float | None = None  # when it changed hands in open play, until this side plays the ball
-    seen_won: bool = False  # the touch or the miss by which it changed hands was plainly seen
-    presumed: bool = False  # 12.5.1: it is kept only if the last flick was announced as an onside flick
+    by_miss: bool = False  # won by the opponent's miss, so the rolling ball cannot give it back (5.1.2b)
+    won_at: float | None = None  # when it was won in open play; cleared once this team plays the ball
+    seen_won: bool = False  # the touch or miss that won it was clearly seen
+    presumed: bool = False  # it is kept only if the last flick was announced as an onside flick (12.5.1)
 
 
 class Lock(NamedTuple):
@@ -113,8 +131,8 @@ class Lock(NamedTuple):
     sure: bool
 
 
-class Return(NamedTuple):
-    """An onside flick."""
+class OnsideFlick(NamedTuple):
+    """A flick that returned an offside figure."""
 
     figure: int
     sure: bool
@@ -134,42 +152,43 @@ class Spell:
     """One period of possession. It outlasts a rebound off a defender onto an attacker (5.2.2, 12.4.5)."""
 
     team: Team
-    figure: int | None = None  # that played the ball last
-    flicks: int = 0  # running, by that figure
+    figure: int | None = None  # the figure that played the ball last
+    flicks: int = 0  # consecutive flicks by that figure
     sure: bool = True  # false if a team-mate may have touched the ball meanwhile
     locks: tuple[Lock, ...] = ()
-    returns: tuple[Return, ...] = ()
+    returns: tuple[OnsideFlick, ...] = ()
     automatic: int | None = None  # the taker that may have the automatic flick
     replay: bool = False  # the next flick is a replay, and earns no block-flick
-    block_owed: bool = False  # when the ball met a defender, in case it comes back
+    block_owed: bool = False  # one was owed when the ball met a defender; restored if the ball comes back
     empty_goal: EmptyGoal | None = None
 
 
 @dataclass(frozen=True)
 class Stroke:
-    """The last time that the ball was played. Each tuple lists cases."""
+    """One playing of the ball. Each tuple lists the possible cases, likeliest first."""
 
     t: float
     teams: tuple[Team, ...]
-    balls: tuple[Outline, ...]  # when struck
+    balls: tuple[Outline, ...]  # where the ball was struck
     figure: int | None = None
-    origins: tuple[Outline, ...] = ()  # of the figure, when flicked
+    origins: tuple[Outline, ...] = ()  # where the figure was flicked from
     position: Position | None = None  # when struck
     at_rest: Position | None = None  # when the ball was last struck from rest
     run: Run | None = None
     set_pieces: tuple[Restart | None, ...] = (None,)
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
     disputed: bool = False  # its side may not have had possession
-    maybe_fourth: bool = False  # 5.2.1, if what the referee gave aloud was a back
-    barred: tuple[bool, ...] = (False,)  # 9.2.5: it cannot score into the empty goal
+    maybe_fourth: bool = False  # it is a fourth flick (5.2.1) if the referee's spoken decision was a back
+    barred: tuple[bool, ...] = (False,)  # whether it may not score into the empty goal (9.2.5)
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
     inferred: bool = False  # neither the touch nor its flick was seen
     timed: bool = True  # false when the instant of the touch was inferred
     parried: Stroke | None = None  # the shot that a goalkeeper may still have been saving
-    took: Due | None = None
-    held: tuple[Possession | None, Spell | None] = (None, None)  # just before
+    took: DueRestart | None = None
+    possession_before: Possession | None = None
+    spell_before: Spell | None = None
 
     @property
     def flicked_at(self) -> float:
@@ -178,38 +197,38 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Deflection:
-    """The last touch since the stroke, neutral things aside."""
+    """The last touch of the ball since the stroke, ignoring neutral objects such as posts and lying figures."""
 
     t: float
     teams: tuple[Team, ...]
     figure: Figure | None
-    moving: bool  # a blocker, or a goalkeeper in action
+    moving: bool  # the figure was moving: a block-flick, or an active save
     unexplained: bool = False  # the ball turned, and nothing was seen to meet it
-    seen: bool = True  # plainly
+    seen: bool = True  # false if the touch was inferred
     earlier: tuple[int, ...] = ()  # the last few figures that it met before this one
 
 
-class Leg(NamedTuple):
-    """The ball's run since it last touched a figure."""
+class BallPath(NamedTuple):
+    """The ball's path since it last touched a figure."""
 
     position: Position  # at that touch
     figure: int | None
     places: tuple[Outline, ...]
-    rebounds: tuple[Outline, ...] = ()  # those of them where it came off a post, the net or the barrier
+    rebounds: tuple[Outline, ...] = ()  # the places where it came off a post, the net or the barrier
 
 
 @dataclass(frozen=True)
-class Visit:
+class AreaVisit:
     """The ball's stay in one shooting area."""
 
     end: End
-    since: float | None = None  # the first of an unbroken run of sightings wholly inside
+    since: float | None = None  # when the ball was first wholly inside, if it has been ever since
     referred: bool = False
     called: Team | None = None  # the side for which "Shootable" was said
 
 
 @dataclass(frozen=True)
-class Suspect:
+class OffsideCandidate:
     """An attacking figure that is, or may be, in an offside position."""
 
     figure: Figure
@@ -218,20 +237,20 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Pass:
-    """The offside line and those beyond it, frozen as the ball was struck."""
+    """A snapshot of the offside line and the attackers beyond it, taken as the ball was struck."""
 
     team: Team
     attack: Attack
     ball: Outline
     beyond: Margin  # the ball was already wholly in the area and past the line
-    suspects: tuple[Suspect, ...]
-    lingerers: tuple[Suspect, ...]  # 12.3.2
+    candidates: tuple[OffsideCandidate, ...]
+    stayed_offside: tuple[OffsideCandidate, ...]  # figures that played the ball from offside and stayed there (12.3.2)
     query: Query | None
     played_back: bool = False
-    interrupted: bool = False  # it met an opponent, or went unwatched
+    interrupted: bool = False  # the ball met an opponent, or was out of sight for a while
 
 
-class Start(NamedTuple):
+class RunStart(NamedTuple):
     """How far offside a figure stood when it was flicked."""
 
     figure: int
@@ -239,26 +258,40 @@ class Start(NamedTuple):
     margin: Margin
 
 
+class WayOutCalls(NamedTuple):
+    """The call on a ball that left play while an offence was open."""
+
+    called: Call
+    if_dismissed: Call  # what it would be without the offence
+
+
+class UpheldOffence(NamedTuple):
+    offender: Team
+    rule: str
+
+
 @dataclass(frozen=True)
 class Offence:
+    """An offence that has been called, with all that is needed to uphold it, waive it or dismiss it."""
+
     call: Call
     offender: Team
     attacker: Team  # at the time
     restore: tuple[Target, ...] = ()  # where a back would put things
     spell: Spell | None = None  # the attacker's, at the time
-    due: Due | None = None  # the restart that a back would undo
-    held: tuple[Offence, ...] = ()  # what followed, and counts only if this is dismissed
-    way_out: tuple[Call, Call] | None = None  # how the ball then left play: as called, and if this is dismissed
+    due: DueRestart | None = None  # the restart that a back would undo
+    held: tuple[Offence, ...] = ()  # later offences in the move, which count only if this one is dismissed
+    way_out: WayOutCalls | None = None  # set if the ball then left play
     over: bool = False  # the move has ended
-    unsanctioned: State | None = None  # once it is upheld: the play as it stood before
-    silent: bool = False  # the referee has chosen not to be told of its kind
+    unsanctioned: PlayState | None = None  # once upheld: the state before the sanction, so that it can be dismissed
+    silent: bool = False  # it is outside the scope that the referee chose, so it is not announced
 
     @property
     def stops_play(self) -> bool:
         return self.call.sanction not in (Sanction.WARNING, Sanction.LOSE_BLOCK, Sanction.LOSE_FIGURES)
 
 
-class Spare(NamedTuple):
+class SpareOnPitch(NamedTuple):
     """A spare goalkeeper that has come on."""
 
     figure: int
@@ -269,56 +302,57 @@ class Spare(NamedTuple):
 
 
 @dataclass(frozen=True)
-class State:
+class PlayState:
     phase: Phase = Phase.LIVE
-    ball: Sighting | None = None
-    trail: tuple[Sighting, ...] = ()  # the ball's latest sightings while it was live
+    ball: BallSample | None = None
+    trail: tuple[BallSample, ...] = ()  # the ball's latest samples while it was live
     position: Position | None = None  # when a piece last came to rest
     possession: Possession | None = None
     unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
-    uncounted: tuple[int, int] | None = None  # a figure, and its flicks before a decision that was given aloud
+    uncounted: FlickCount | None = None  # the flick count before a decision that was given aloud
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move
     runs: tuple[Run, ...] = ()
-    knocked: frozenset[int] = frozenset()  # moving, but not flicked
-    finished: tuple[Run, ...] = ()  # the last few, for a back that the referee gives
-    inferred_at: float = -inf  # when something last happened in play that was not plainly seen
+    knocked: frozenset[int] = frozenset()  # figures that are moving, but were not flicked
+    finished: tuple[Run, ...] = ()  # the last few runs, in case the referee gives a back
+    inferred_at: float = -inf  # when something last happened in play that was not clearly seen
     # The move
     stroke: Stroke | None = None
-    untold: bool = False  # the stroke waits for a flick to name its figure
+    touch_call_due: bool = False  # the stroke's `touch` call waits for a flick that names its figure
     maybe_replayed: bool = False  # the ball may have been played again since, unseen
     deflection: Deflection | None = None
     saved: bool = False  # the other side's goalkeeper has touched the ball since the stroke
-    leg: Leg | None = None
-    visit: Visit | None = None
+    path: BallPath | None = None
+    visit: AreaVisit | None = None
     passing: Pass | None = None
-    starts: tuple[Start, ...] = ()  # of the flicks since the ball last rested
-    played_from_offside: Start | None = None
-    blocker: Run | None = None  # it hit a figure while the attacker's was still on its way
+    starts: tuple[RunStart, ...] = ()  # of the flicks since the ball last rested
+    played_from_offside: RunStart | None = None
+    blocker: Run | None = None  # a block-flick that hit a figure while the attacking one was still on its way
     contested: bool = False
-    keeper_fault: Offence | None = None  # 8.1.8: held until the shot is over
+    keeper_fault: Offence | None = None  # a goalkeeper's offence, held back until the shot is over (8.1.8)
     # Restarts
-    due: Due | None = None
-    set_pieces: tuple[Restart | None, ...] = (None,)  # what the next stroke would be
-    taken: Due | None = None  # until the ball has gone as far as it must
-    formation: Position | None = None  # the teams lined up for a kick-off that has not been seen
-    skipped: tuple[Due, int] | None = None  # play went on without it, for so many strokes
-    way_out: Call | None = None  # what made the ball dead
-    maybe_goal: bool = False  # what was in doubt about that could make it a goal
+    due: DueRestart | None = None
+    set_pieces: tuple[Restart | None, ...] = (None,)  # which restart the next stroke would be, likeliest first
+    taken: DueRestart | None = None  # the restart just taken, until the ball has gone as far as it must
+    formation: Position | None = None  # a line-up for a kick-off that has not yet been seen
+    skipped: SkippedRestart | None = None
+    way_out: Call | None = None  # the call that made the ball dead
+    maybe_goal: bool = False  # that call is referred, and one possible answer is a goal
     lifted_from: Outline | None = None
-    lost: Loss | None = None  # until the ball turns up
+    lost: BallLoss | None = None  # until the ball is seen again
     # Offences
-    offence: Offence | None = None  # since the ball was last played from rest
-    lapsed: Offence | None = None  # the last one that play went on from
-    record: tuple[tuple[Team, str], ...] = ()  # upheld in this match, for those that cost more when repeated
+    offence: Offence | None = None  # the open offence, since the ball was last played from rest
+    lapsed: Offence | None = None  # the last offence after which play went on
+    record: tuple[UpheldOffence, ...] = ()  # the offences upheld so far, since some cost more when repeated
     forfeited: tuple[Team, ...] = ()  # one for each figure lost under 1.3.2
-    crowd: tuple[tuple[Team, int, int], ...] = ()  # a side with too many figures, how many, and for how many strokes
-    spares: tuple[Spare, ...] = ()
+    # Each team with too many figures: its count, and for how many strokes.
+    too_many_seen: tuple[tuple[Team, int, int], ...] = ()
+    spares: tuple[SpareOnPitch, ...] = ()
     # Where things go
-    targets: tuple[Target, ...] = ()  # until the ball is next struck
-    strays: tuple[Target, ...] = ()  # until the figure is moved
-    neutral: frozenset[int] = frozenset()  # 2.1.9: back off the barrier, and not yet replaced
+    targets: tuple[Target, ...] = ()  # kept until the ball is next struck
+    strays: tuple[Target, ...] = ()  # for figures off the pitch or in a goal area; kept until the figure is moved
+    neutral: frozenset[int] = frozenset()  # figures that came back off the barrier and are not yet replaced (2.1.9)
 
     @property
     def attacker(self) -> Team | None:
@@ -334,18 +368,18 @@ class State:
                 return run
         return None
 
-    def with_run(self, run: Run) -> State:
+    def with_run(self, run: Run) -> PlayState:
         return replace(self, runs=(*[other for other in self.runs if other.figure != run.figure], run))
 
-    def calling(self, call: Call) -> State:
+    def calling(self, call: Call) -> PlayState:
         return replace(self, calls=(*self.calls, call))
 
-    def in_doubt(self) -> State:
-        """Something was missed, so nothing sure may rest on who has the ball, or on what they have done with it."""
+    def in_doubt(self) -> PlayState:
+        """Mark possession and the flick count as uncertain, so that no sure call depends on them."""
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
 
     def dispossessed(self, run: Run) -> bool:
-        """5.1.3: it was flicked as an attack, and its side has lost the ball."""
+        """Whether this run began as an attack and its team has since lost the ball (5.1.3)."""
         lost = self.attacker is not None and self.attacker not in run.teams
         return lost and run.live and (run.late or not run.defending)

@@ -14,7 +14,7 @@ from rules.values.position import Outline
 
 
 def clearance_targets(scene: RestartScene, end: End, taker: int | None) -> Iterator[Target]:
-    """Each figure moves at right angles to the goal line."""
+    """Yield a target for each figure that must clear the area. Each moves at right angles to the goal line."""
     given: list[Outline] = []
     for figure in sorted(scene.figures(), key=lambda figure: end * figure.outline.x):
         base = figure.outline
@@ -25,7 +25,7 @@ def clearance_targets(scene: RestartScene, end: End, taker: int | None) -> Itera
 
 
 def encroaching_mm(base: Outline, end: End, pitch: Pitch) -> float:
-    """How far it must go to be out of the area, out of its arc, and behind the spot."""
+    """How far the base must move to be out of the penalty area, out of its arc, and behind the spot."""
     area, spot_mm = penalty_area(pitch), penalty_spot(pitch).mm
     aside_mm, arc_mm = max(abs(base.y) - area.half_width.mm, 0.0), circle(pitch).mm + base.radius
     limits = [spot_mm + base.radius]

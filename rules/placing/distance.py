@@ -14,11 +14,11 @@ from rules.placing.scene import RestartScene, apart, moved
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Team
 
-STEP_MM = 2.0  # by which a figure is slid on until it finds room
+STEP_MM = 2.0  # the step of the search for a free place
 
 
 def distance_targets(scene: RestartScene, ball: Outline, defenders: Team) -> Iterator[Target]:
-    """2.4.1: only defending figures move. The nearest goes first, and the others find it in its new place."""
+    """Yield a target for each defending figure that is too near (2.4.1). The nearest is placed first."""
     for figure in sorted(scene.figures(defenders), key=lambda figure: apart(figure.outline, ball)):
         ring_mm = ring_radius(ball, scene.readings) + figure.outline.radius * scene.readings.distance_between_edges
         if apart(figure.outline, ball) < ring_mm:

@@ -1,4 +1,4 @@
-"""A position with all that is needed to measure it."""
+"""A position together with the pitch, ends and readings that are needed to measure it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from rules.values.position import Figure, Outline, Position, Role, Team
 from rules.values.readings import Readings
 
 CLEAR_MM = 1.0  # the gap that the rules leave when they move a figure clear of something
-TAKER_REACH_MM = 100.0  # a figure further than this from the ball is not taken for the taker
+TAKER_REACH_MM = 100.0  # a figure further than this from the ball is not the taker
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class RestartScene:
         return None if isinstance(ball, Doubt) else ball
 
     def figures(self, team: Team | None = None) -> list[Figure]:
-        """Those in sight that are flicked: no rod goalkeeper, and no parked spare."""
+        """List the visible figures that can be flicked, which excludes rod goalkeepers and parked spares."""
         return [
             figure
             for figure in self.position.figures
@@ -45,7 +45,7 @@ class RestartScene:
         return min(near, key=lambda figure: apart(figure.outline, ball), default=None)
 
     def taken(self, place: Outline, by_others_than: Figure, also: list[Outline]) -> Outline | None:
-        """What stands in the way of a figure that is to be put there."""
+        """Return the piece, or the place in `also`, that would overlap a figure put at `place`."""
         others = [f.outline for f in self.figures() if f.id != by_others_than.id] + also
         others += [self.ball] if self.ball else []
         return next((other for other in others if apart(other, place) < other.radius + place.radius), None)

@@ -11,26 +11,27 @@ from rules.values.pitch import End, Pitch, Side
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Role, Team
 
-BESIDE_MM = 20.0  # 2.2.3: from a figure that already has the place
+BESIDE_MM = 20.0  # the gap left to a figure that already has the place (2.2.3)
 USUAL_BASE_MM = 10.0
 
 
 def stray_targets(scene: RestartScene, exits: Mapping[int, Outline], only: int | None = None) -> Iterator[Target]:
-    """`exits` has where figures went out. One whose exit was not seen goes to the nearest point of the line."""
+    """Yield a target for each stray figure: its entry in `exits`, or else the nearest point of the line."""
     given: list[Outline] = []
     for figure in scene.figures():
         if figure.role is Role.FIELD and only in (None, figure.id) and (found := _place(scene, figure, exits, given)):
-            given.append(found[1])
-            yield Target(*found, figure.id, figure.team)
+            rule, place = found
+            given.append(place)
+            yield Target(rule, place, figure.id, figure.team)
 
 
 def fallen_target(team: Team, side: Side, pitch: Pitch) -> Target:
-    """2.1.10: on the touchline of the side that it fell from, level with the centre line."""
+    """Return the target for a figure that fell off: on that side's touchline, level with the centre line (2.1.10)."""
     return Target("2.1.10", Outline(0.0, side * half_width(pitch), USUAL_BASE_MM), team=team)
 
 
 def half_width(pitch: Pitch) -> float:
-    """To the middle of a touchline."""
+    """The distance from the centre spot to the middle of a touchline."""
     return (pitch.width_mm - next((line.width_mm for line in pitch.touchlines.values()), 0.0)) / 2
 
 
@@ -71,7 +72,7 @@ def _place(
 
 
 def clear_upfield(scene: RestartScene, figure: Figure, place: Outline, end: End, given: list[Outline]) -> Outline:
-    """That place, or the first free one further from the goal line."""
+    """Return `place`, or the first free place further from the goal line."""
     while scene.taken(place, figure, given):
         place = moved(place, place.x - end * CLEAR_MM, place.y)
     return place

@@ -1,4 +1,4 @@
-"""Rule 15.2."""
+"""Rule 15.2: the corner-flick."""
 
 from __future__ import annotations
 

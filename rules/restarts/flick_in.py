@@ -1,4 +1,4 @@
-"""Rule 13.2."""
+"""Rule 13.2: the flick-in."""
 
 from __future__ import annotations
 

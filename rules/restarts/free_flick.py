@@ -1,4 +1,4 @@
-"""Rule 10."""
+"""Rule 10: the free-flick."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ PLACED_BY_EYE_MM = 10.0
 
 
 def earned_at(place: Outline, own_end: End, pitch: Pitch, readings: Readings) -> tuple[Restart, bool]:
-    """10.1.1, 10.2.2, 11.1.1: what an offence there gives against the side that defends `own_end`, and if surely."""
+    """Return the restart for an offence at `place` by the team that defends `own_end`, and whether it is sure.
+
+    It is a free-flick, a direct one or a penalty-flick (10.1.1, 10.2.2, 11.1.1).
+    """
     zones: list[tuple[Restart, Margin]] = [
         (Restart.PENALTY_FLICK, reach_into(penalty_area(pitch), place, own_end, pitch, readings)),
         (Restart.DIRECT_FREE_FLICK, inside_shooting_line(place, own_end, pitch, readings)),
@@ -44,7 +47,7 @@ def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]
 
 
 def _faults_with_a_wall(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]:
-    """10.2.7: at most four, side by side in one row."""
+    """Yield a free-flick's faults and its wall's: at most four figures, side by side in one row (10.2.7)."""
     yield from _faults(scene, takers, spot)
     wall = _wall(scene, takers.opponent, scene.ball or spot)
     for figure in wall[WALL_FIGURES:]:
@@ -60,16 +63,16 @@ def _faults_with_a_wall(scene: RestartScene, takers: Team, spot: Outline) -> Ite
 
 
 def _wall(scene: RestartScene, team: Team, ball: Outline) -> list[Figure]:
-    """The largest huddle of defenders at about the distance, from its middle outwards."""
+    """Find the wall: the largest group of adjacent defenders near the ball, sorted from its middle outwards."""
     reach_mm = DISTANCE_MM + ball.radius + WALL_DEPTH_MM
     near = [figure for figure in scene.figures(team) if apart(figure.outline, ball) - figure.outline.radius < reach_mm]
-    huddles = []
+    groups = []
     for first in near:
-        huddle = [first]
-        for member in huddle:
-            huddle += [other for other in near if other not in huddle and _adjoin(member.outline, other.outline)]
-        huddles.append(huddle)
-    wall = max(huddles, key=len, default=[])
+        group = [first]
+        for member in group:
+            group += [other for other in near if other not in group and _adjoin(member.outline, other.outline)]
+        groups.append(group)
+    wall = max(groups, key=len, default=[])
     return sorted(wall, key=lambda figure: sum(apart(figure.outline, other.outline) for other in wall))
 
 

@@ -1,4 +1,4 @@
-"""Rule 14.2."""
+"""Rule 14.2: the goal-flick."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ APART_MM = 20.0  # 14.2.2
 
 
 def _spot(near: Outline, own_end: End, pitch: Pitch) -> Outline:
-    """Anywhere in the goal area will do. This is the middle of the half on the side where the ball went out."""
+    """Suggest the middle of the goal area's half on the side where the ball went out. Anywhere in the area is legal."""
     area = goal_area(pitch)
     side = 1 if near.y >= 0 else -1
     return ball_at(own_end * (pitch.length_mm - area.depth.mm) / 2, side * area.half_width.mm / 2)
@@ -59,7 +59,7 @@ def _in_the_band(scene: RestartScene, own_end: End, base: Outline) -> Margin:
 
 
 def _reach_past_line(scene: RestartScene, end: End, base: Outline) -> Margin:
-    """Any part of the base is in that shooting area."""
+    """Positive if any part of the base is in that shooting area."""
     front = Outline(base.x + end * base.radius, base.y, 0.0, base.sigma)
     return inside_shooting_line(front, end, scene.pitch, scene.readings)
 

@@ -1,4 +1,4 @@
-"""Rule 4.2."""
+"""Rule 4.2: the kick-off."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def _faults(scene: RestartScene, takers: Team, spot: Outline) -> Iterator[Fault]
 
 
 def forward(scene: RestartScene, own_end: End, base: Outline) -> Margin:
-    """Some of the base is less than 90 mm behind the centre line."""
+    """Positive if some of the base is less than 90 mm behind the centre line."""
     widened = Outline(base.x, base.y, base.radius + FORWARD_MM, base.sigma)
     return -inside_half(widened, own_end, scene.pitch, scene.readings)
 

@@ -12,12 +12,12 @@ from rules.values.placings import Fault, Flaw
 from rules.values.position import Figure, Team
 
 TANGLED_MM = 2.0  # bases that only touch do not overlap by so much
-KEEPER_HALF_MM = 3.0  # half its thickness: no part may pass the line
+KEEPER_HALF_MM = 3.0  # half of the goalkeeper's thickness, since no part may pass the line
 KEEPER_DOUBT_MM = 6.0  # it leans, and has no round outline
 
 
 def open_play_faults(scene: RestartScene) -> Iterator[Fault]:
-    """2.3.1, 2.3.2: figures to stand up. 2.3.6: to part. 8.1.9: the goalkeepers' places."""
+    """Yield figures to stand up (2.3.1, 2.3.2) or to part (2.3.6), and goalkeepers out of place (8.1.9)."""
     yield from (Fault("2.3.1", Flaw.LYING, figure.team, figure.id) for figure in scene.figures() if figure.lying)
     for one, other in combinations([figure for figure in scene.figures() if not figure.lying], 2):
         overlap = apart(one.outline, other.outline) < one.outline.radius + other.outline.radius - TANGLED_MM

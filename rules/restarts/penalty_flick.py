@@ -1,4 +1,4 @@
-"""Rule 11.2."""
+"""Rule 11.2: the penalty-flick."""
 
 from __future__ import annotations
 

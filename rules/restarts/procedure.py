@@ -1,4 +1,4 @@
-"""What each kind of restart must say about itself."""
+"""The description that each kind of restart provides, and the set-up checks that they share."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from rules.values.placings import Fault, Flaw
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Figure, Outline, Team
 
 BY_HAND_MM = 15.0  # a ball this near its proper place is taken to be meant for it
-ON_A_SPOT_MM = 3.0  # and this near, to be on it
+ON_A_SPOT_MM = 3.0  # a ball this near a spot is on it
 FORWARD_FIGURES = 3
 
 
@@ -27,8 +27,8 @@ class Procedure:
     faults: Callable[[RestartScene, Team, Outline], Iterator[Fault]]  # given the taking side and the spot
     lock_rule: str
     positional_flicks: int = 0  # for each side
-    positional_rules: tuple[str, str] | None = None  # on their number, and on what they hit
-    distance: bool = False  # may be asked for
+    positional_rules: tuple[str, str] | None = None  # the clauses for too many, and for hitting a figure
+    distance: bool = False  # whether the taker may ask for distance
 
 
 def ball_at(x: float, y: float, sigma: float = 0.0) -> Outline:
@@ -36,6 +36,7 @@ def ball_at(x: float, y: float, sigma: float = 0.0) -> Outline:
 
 
 def unless(right: Margin, rule: str, flaw: Flaw, figure: Figure | None = None) -> Iterator[Fault]:
+    """Yield a fault unless the margin `right` is surely positive."""
     if not right.surely_yes:
         sure = right.surely_no and (figure is None or figure.team_sure)
         yield Fault(rule, flaw, figure.team if figure else None, figure.id if figure else None, sure)
@@ -50,7 +51,7 @@ def off_the_spot(scene: RestartScene, spot: Outline, rule: str, room_mm: float =
 
 
 def too_near(scene: RestartScene, takers: Team, spot: Outline, rule: str) -> Iterator[Fault]:
-    """No offence: these are the figures that would move if distance were asked for."""
+    """Yield the figures that would have to move if distance were asked for. Standing there is no offence."""
     for figure in scene.figures(takers.opponent):
         judged = distance(figure, scene.ball or spot, scene.pitch, scene.readings)
         margin_mm, sigma_mm = judged.margin_mm or 0.0, judged.sigma_mm or 0.0

@@ -18,7 +18,7 @@ LINE_MM = 3.0  # the widest allowed
 
 
 def shot_spot(shot: int, end: End, pitch: Pitch) -> Outline:
-    """16.1.4, 16.1.5: for a team's shot, counted from zero. They run from the left, facing the goal."""
+    """Return the spot of a team's shot, counted from zero. They run from the left, facing the goal (16.1.4, 16.1.5)."""
     wing_mm = pitch.width_mm / 2 - LINE_MM - CLEAR_MM - BALL_RADIUS_MM
     side = penalty_area(pitch).half_width
     y = end * (wing_mm, side.mm, 0.0, -side.mm, -wing_mm)[shot % SHOTS]

@@ -1,4 +1,4 @@
-"""What the referee is told."""
+"""Calls: what the referee is told."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Kind(StrEnum):
 
     @property
     def commentary(self) -> bool:
-        """It comes with nearly every flick, and asks nothing of the referee."""
+        """Whether this kind only describes the play. It comes with nearly every flick, so it alerts nobody."""
         return self in (Kind.TOUCH, Kind.POSSESSION)
 
 
@@ -51,12 +51,12 @@ class Sanction(StrEnum):
     FLY_BACK = "back_on_the_fly"
     BACK_AND_CHANGE = "back_and_change"
     CHANGE = "change"
-    RESTART = "restart"  # the call says which, and whose
+    RESTART = "restart"  # the call's `restart` and `taker` say which restart, and whose
     RETAKE = "retake"
     WARNING = "warning"
-    LOSE_BLOCK = "lose_block"  # a block-flick that is still owed
+    LOSE_BLOCK = "lose_block"  # the offender loses a block-flick that it was owed
     LOSE_FIGURES = "lose_figures"
-    GOAL = "goal"  # to the other side
+    GOAL = "goal"  # a goal for the other team
     MISS = "miss"  # the shot counts as taken
 
 
@@ -69,7 +69,7 @@ class Card(StrEnum):
 
 class Period(StrEnum):
     WARM_UP = "warm_up"
-    OPENING = "opening"  # of a recording, up to its first kick-off: it may be play or warm-up
+    OPENING = "opening"  # a recording up to its first kick-off, which may be play or warm-up
     FIRST_HALF = "first_half"
     SECOND_HALF = "second_half"
     SUDDEN_DEATH = "sudden_death"
@@ -77,10 +77,10 @@ class Period(StrEnum):
 
 
 class Query(StrEnum):
-    """What the referee is asked to settle."""
+    """What the referee is asked to settle when a call is referred."""
 
     LINE = "line"  # whether the ball was wholly across
-    UNSEEN = "unseen"  # how it came to be out of play
+    UNSEEN = "unseen"  # how the ball came to be out of play
     GOAL_MOUTH = "goal_mouth"  # whether it went between the posts and under the bar
     STRIKER = "striker"  # who played it
     SHOT = "shot"  # whether the shot was regular
@@ -89,7 +89,7 @@ class Query(StrEnum):
     KEEPER = "keeper"  # whether the save was active
     SET_PIECE = "set_piece"  # whether the ball came straight from a restart
     BLOCK_FLICK = "block_flick"
-    OFFENCE = "offence"  # an earlier one in the same move
+    OFFENCE = "offence"  # whether an earlier offence in the same move stands
     ENDS = "ends"
     POSSESSION = "possession"
     POSITION = "position"  # whether the figure stood offside
@@ -98,22 +98,22 @@ class Query(StrEnum):
     COUNT = "count"  # of flicks or of figures
     PLACE = "place"  # on which side of a line something stood
     SIGNAL = "signal"  # whether the flick came before it
-    TIMER = "timer"  # whether it truly ran out
-    NO_KICK_OFF = "no_kick_off"  # none was seen since the last goal
-    NO_GOAL_SEEN = "no_goal_seen"  # before this kick-off
-    RESTART = "restart"  # one was due, and was not seen to be taken
+    TIMER = "timer"  # whether the time allowed really ran out
+    NO_KICK_OFF = "no_kick_off"  # no kick-off was seen after the last goal
+    NO_GOAL_SEEN = "no_goal_seen"  # a kick-off was seen, but no goal before it
+    RESTART = "restart"  # a restart was due, and was not seen to be taken
     CONSENT = "consent"  # the referee or the opponent may have allowed it aloud
 
 
 @dataclass(frozen=True, kw_only=True)
 class Call:
-    """With a query it is referred, and its other fields are only the likeliest reading."""
+    """One announcement to the referee. If it has a `query` it is referred, and the other fields are a best guess."""
 
     t: float
     kind: Kind
     rule: str
     place: Outline  # of the ball, or of the offence
-    team: Team | None = None  # who scores, shot, restarts, touched, gains the ball or offended, by kind
+    team: Team | None = None  # who scored, shot, restarts, touched, gained the ball or offended
     restart: Restart | None = None
     taker: Team | None = None  # who has the restart
     figure: int | None = None  # the offender, or the one that touched the ball
@@ -125,5 +125,5 @@ class Call:
 
     @property
     def id(self) -> str:
-        """What a decision names it by. It does not depend on what came before, so it outlasts an undo."""
+        """The key by which a decision names this call. It does not depend on earlier calls, so an undo keeps it."""
         return f"{self.kind}/{self.rule}/{self.team or ''}/{self.t:.3f}"

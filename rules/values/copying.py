@@ -1,6 +1,6 @@
-"""`dataclasses.replace`, at a tenth of its cost. The fold copies its state several times for each fact.
+"""A `dataclasses.replace` at a tenth of the cost, since the engine copies its state several times for each fact.
 
-It runs no `__init__`, so it is only for frozen classes that neither check nor cache anything.
+It skips `__init__`, so use it only on frozen classes that neither validate nor cache anything.
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ from rules.values.position import Team
 class EndsFrom(StrEnum):
     GIVEN = "given"
     KICK_OFF = "kick-off"
-    PLAY = "play"  # by which way each team has kept playing the ball
+    PLAY = "play"  # learnt from the direction in which each team keeps playing the ball
     GUESSED = "guessed"
 
 

@@ -1,4 +1,4 @@
-"""All that the match engine takes in besides motion facts. Times are on the facts' own scale, in seconds."""
+"""Everything that the match engine takes in besides facts. Times are in seconds, on the same clock as the facts."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Tick:
 
 @dataclass(frozen=True)
 class Surveyed:
-    """The pitch has been measured, or measured again. Until then a regular one stands in."""
+    """The pitch has been measured, or measured again. Until then the engine assumes a regulation pitch."""
 
     t: float
     pitch: Pitch
@@ -31,7 +31,7 @@ class Surveyed:
 
 @dataclass(frozen=True)
 class Look:
-    """A position that no fact tells of, such as a kick-off set up by hand. See `Match.worth_a_look`."""
+    """A position that no fact reports, such as a kick-off set up by hand. See `Match.worth_a_look`."""
 
     t: float
     position: Position
@@ -39,7 +39,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Blackout:
-    """The camera was away, and is back. Anything may have happened, and it numbers the figures afresh."""
+    """The camera is back after an outage. Anything may have happened meanwhile, and the figures have new ids."""
 
     t: float
 
@@ -60,7 +60,7 @@ class SheetShot:
 
 @dataclass(frozen=True)
 class Restated:
-    """The score sheet as an earlier release left it, where today's rules would make another of the same log."""
+    """Restores the score sheet of an earlier release, when today's rules give another result for the same log."""
 
     t: float
     goals: tuple[SheetGoal, ...]
@@ -77,16 +77,22 @@ class Decision:
 
 @dataclass(frozen=True)
 class Accept(Decision):
+    """Confirms a call."""
+
     call: str  # its id
 
 
 @dataclass(frozen=True)
 class Dismiss(Decision):
+    """Rejects a call."""
+
     call: str
 
 
 @dataclass(frozen=True)
 class Advantage(Decision):
+    """Lets play go on in place of an offence's sanction."""
+
     call: str
 
 
@@ -119,7 +125,7 @@ class Penalise(Decision):
 
 @dataclass(frozen=True)
 class AskDistance(Decision):
-    position: Position  # as the camera labels it
+    position: Position  # with the camera's team labels
 
 
 @dataclass(frozen=True)
@@ -133,12 +139,12 @@ class FellOff(Decision):
 @dataclass(frozen=True)
 class Toss(Decision):
     first: Team  # who kicks off, or shoots first
-    end: End | None = None  # that home defends; before a shoot-out, the goal that is used
+    end: End | None = None  # the end that home defends; before a shoot-out, the goal that is used
 
 
 @dataclass(frozen=True)
 class SwapEnds(Decision):
-    pass
+    """Swaps the ends that the teams defend."""
 
 
 @dataclass(frozen=True)
@@ -154,36 +160,36 @@ class StartPeriod(Decision):
 
 @dataclass(frozen=True)
 class EndPeriod(Decision):
-    pass
+    """Gives the time signal by hand."""
 
 
 @dataclass(frozen=True)
 class Stop(Decision):
-    """Stops play and the clock, until "Play" or until the ball is struck."""
+    """Stops play and the clock, until the referee taps "Play" or the ball is struck."""
 
     suspend: bool = False  # the table is ignored, and only "Play" resumes
 
 
 @dataclass(frozen=True)
 class Play(Decision):
-    pass
+    """Resumes play and the clock after a `Stop`."""
 
 
 @dataclass(frozen=True)
 class SetClock(Decision):
-    played_s: float  # of this period
+    played_s: float  # seconds played in this period
 
 
 @dataclass(frozen=True)
 class AllowFlicks(Decision):
-    """After the signal, for an offence that denied a shot."""
+    """Allows flicks after the time signal, to make up for an offence that denied a shot."""
 
     flicks: int = 1
 
 
 class Countdown(StrEnum):
-    SHOOTER = "shooter"  # sets the figure
-    KEEPER = "keeper"  # gets ready
+    SHOOTER = "shooter"  # the shooter's time to set the figure
+    KEEPER = "keeper"  # the goalkeeper's time to get ready
     SHOOT = "shoot"
 
 
@@ -227,11 +233,15 @@ Event = Fact | Tick | Surveyed | Look | Blackout | Restated | Decision
 
 @dataclass(frozen=True)
 class Undo:
+    """Takes back an earlier entry."""
+
     entry: int  # its index in the log. Undoing an undo or a correction takes that back
 
 
 @dataclass(frozen=True)
 class Correct:
+    """Replaces an earlier entry."""
+
     entry: int
     instead: Event
 

@@ -1,4 +1,4 @@
-"""What the camera saw happen. Facts name pieces and places, and know nothing of possession or sanctions.
+"""Facts: what the camera saw happen. They name pieces and places, and know nothing of possession or sanctions.
 
 They arrive in the order in which they happened, a little after the frame that shows them.
 """
@@ -16,9 +16,9 @@ from rules.values.position import Outline, Position
 @dataclass(frozen=True, kw_only=True)
 class Fact:
     t: float
-    place: Outline  # of the piece concerned; of the ball where it is one of two
+    place: Outline  # of the piece concerned, or of the ball if it is one of two
     seen: bool = True  # false when inferred from what came before and after, or not probable enough to be sure of
-    probability: float = 1.0  # that it happened as told
+    probability: float = 1.0  # that it happened as reported
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +48,7 @@ class Contact(Fact):
 
 @dataclass(frozen=True, kw_only=True)
 class NearMiss(Fact):
-    """A figure and another piece passed so near each other that they may have touched. `probability` is of that."""
+    """A figure passed so near another piece that they may have touched. `probability` is the chance that they did."""
 
     figure: int
     other: int | None  # None for the ball
@@ -68,12 +68,12 @@ class Rebound(Fact):
 
 @dataclass(frozen=True, kw_only=True)
 class Roll(Fact):
-    """One sighting of the ball, moving freely. Its sigma allows for a fast ball's being off the cloth."""
+    """One measurement of the freely moving ball. Its sigma allows for a fast ball being in the air."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Crossing(Fact):
-    """The ball went wholly across a boundary line at `place`, or may have. One for each time that it leaves."""
+    """The ball went wholly across a boundary line at `place`, or may have. Reported once each time that it leaves."""
 
     line: End | Side  # tell them apart with isinstance: as integers they compare equal
     across: Verdict  # YES, or CLOSE when it cannot be settled
@@ -82,7 +82,7 @@ class Crossing(Fact):
 
 @dataclass(frozen=True, kw_only=True)
 class Rest(Fact):
-    """A piece stopped. The ball also has one when it is first seen, and when it is measured afresh."""
+    """A piece stopped. Also reported for the ball when it is first seen, and when it is measured again."""
 
     figure: int | None  # None for the ball
     position: Position
@@ -108,4 +108,4 @@ class StoodUp(Fact):
 
 @dataclass(frozen=True, kw_only=True)
 class Cut(Fact):
-    """The picture breaks, and what follows may be any time later. `place` is the ball's just before."""
+    """The video has a cut, so what follows may be any time later. `place` is where the ball was just before it."""

@@ -36,7 +36,7 @@ class Doubt(StrEnum):
     FIGURE = "figure"
     TEAM = "team"
     DEFENDER = "defender"
-    ENDS = "ends"  # they are only a guess, and the answer depends on them
+    ENDS = "ends"  # the ends are only a guess, and the answer depends on them
 
 
 @dataclass(frozen=True)

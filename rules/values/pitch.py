@@ -31,9 +31,9 @@ class Side(IntEnum):
 
 @dataclass(frozen=True)
 class Line:
-    """A painted line, measured at stations along it, since cloth stretches and lines wander.
+    """A painted line, measured at several points (stations) along it, because cloth stretches and lines wander.
 
-    A cross line runs along y and its middle is an x; a touchline is the other way round.
+    For a line across the pitch, stations are y values and middles are x values. For a touchline it is the reverse.
     """
 
     stations_mm: tuple[float, ...]  # ascending
@@ -116,7 +116,7 @@ class Pitch:
     goals: Mapping[End, Goal] = field(default_factory=dict)  # those that were measured
 
     def goal_near(self, x_mm: float) -> Goal:
-        """The goal in the half that holds this x. An `End` will do for one."""
+        """The goal in the half that contains this x. An `End` may be passed as x."""
         return self.goals.get(End.RIGHT if x_mm >= 0 else End.LEFT, USUAL_GOAL)
 
     @classmethod

@@ -10,6 +10,8 @@ from rules.values.position import Outline, Team
 
 @dataclass(frozen=True)
 class Target:
+    """Where a piece should be put, and the clause that says so."""
+
     rule: str
     place: Outline | None  # None for a figure that must leave the table
     figure: int | None = None  # None for the ball, and for a figure that is off the table

@@ -8,7 +8,7 @@ from enum import StrEnum
 from rules.values.pitch import End
 
 BALL_RADIUS_MM = 11.0
-FIELD_FIGURES = 10  # a team's most (1.3.1)
+FIELD_FIGURES = 10  # the most that a team may have (1.3.1)
 
 
 class Team(StrEnum):
@@ -28,12 +28,12 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Outline:
-    """A piece seen from straight above."""
+    """A piece as a circle, seen from straight above."""
 
     x: float
     y: float
     radius: float
-    sigma: float = 0.0  # of a point of its edge, in any one direction
+    sigma: float = 0.0  # standard uncertainty of a point of its edge, in any one direction
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-LEAST_SURE_SIGMAS = 2.0  # the results format promises `close` within this
+LEAST_SURE_SIGMAS = 2.0  # the results format promises `close` for a margin within two sigma
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Why an event makes no sense now."""
+"""The reasons for which the match engine refuses an event."""
 
 from __future__ import annotations
 

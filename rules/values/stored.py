@@ -1,4 +1,4 @@
-"""Log entries, calls and terms as JSON values, and back. docs/match.md describes the format."""
+"""Converts log entries, calls and terms to JSON values and back. docs/match.md describes the format."""
 
 from __future__ import annotations
 
@@ -68,13 +68,13 @@ TYPES: Mapping[str, type] = {
     "terms": Terms,
 }
 NAMES = {kind: name for name, kind in TYPES.items()}
-LARGEST = 1e12  # no time or length comes near it, and its square is still a float
+LARGEST = 1e12  # no time or length comes near this, and its square does not overflow
 
 Record = dict[str, Any]
 
 
 class InvalidRecord(ValueError):
-    """Its message names the field at fault."""
+    """A stored record cannot be read. The message names the field at fault."""
 
 
 def to_record(value: e.Entry | Call | Terms) -> Record:
@@ -108,7 +108,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {_plain(key): _plain(each) for key, each in value.items()}
     if not is_dataclass(value):
-        return bool(value)  # NumPy's own truth values
+        return bool(value)  # a NumPy bool
     name = NAMES.get(type(value))
     return ({"type": name} if name else {}) | {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
 

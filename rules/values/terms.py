@@ -14,7 +14,7 @@ FULL_HALF_S, SHORTEST_HALF_S = 15 * 60.0, 10 * 60.0  # 3.1.1
 
 class Mode(StrEnum):
     ASSIST = "assist"  # goals and offences wait for the referee
-    AUTO = "auto"  # sure calls apply themselves
+    AUTO = "auto"  # sure calls are applied without the referee
 
 
 class Scope(StrEnum):
@@ -38,9 +38,9 @@ class Terms:
     scope: Scope = Scope.EVERYTHING
     half_s: float | None = FULL_HALF_S  # None when nobody keeps time: then no period runs out
     draw: Draw = Draw.STANDS
-    recording: bool = False  # it may open in mid-play, so calls are made before the first kick-off
+    recording: bool = False  # a recording may begin in mid-play, so calls are made before the first kick-off
     home_end: End = End.LEFT  # until a kick-off shows otherwise
-    colours_known: bool = True  # the camera's "home" is home
+    colours_known: bool = True  # the team that the camera labels home really is home
     ends_given: bool = True  # false when `home_end` and the colours do not say which figures defend which goal
     readings: Readings = field(default_factory=Readings)
     for_a_team: bool = False  # one of the four games of a team match
@@ -51,5 +51,5 @@ class Terms:
 
     @property
     def sudden_death_s(self) -> float | None:
-        """3.3.1: ten minutes, or five after shortened halves. 3.4.1: always ten for teams."""
+        """The length of sudden death: ten minutes, or five after shortened halves (3.3.1). Ten for teams (3.4.1)."""
         return self.half_s and (600.0 if self.for_a_team or self.half_s >= FULL_HALF_S else 300.0)

@@ -1,4 +1,4 @@
-"""Setting the engine's calls beside the truth, with a referee who steps in only to put the score or clock right."""
+"""Scores the engine's calls against the script, with a referee who taps only to correct the score or the clock."""
 
 from __future__ import annotations
 
@@ -27,15 +27,18 @@ class Marks:
 
 
 def true_score(script: Script, until: float = float("inf")) -> dict[Team, int]:
-    return {team: sum(each[1:3] == (Kind.GOAL, team) and each.t < until for each in script.truth) for team in Team}
+    return {
+        team: sum((each.kind, each.team) == (Kind.GOAL, team) and each.t < until for each in script.truth)
+        for team in Team
+    }
 
 
 def marked(script: Script, calls: Iterable[Call]) -> Marks:
-    """Touches and changes of possession are commentary, and alert nobody."""
+    """Sort the calls into made, false and referred. Touches and changes of possession alert nobody, and are ignored."""
     marks = Marks(missed=[each for each in script.truth if each.kind is not Kind.POSSESSION])
     for call in (call for call in calls if not call.kind.commentary):
-        told = call.kind, call.team, call.restart
-        true = next((each for each in marks.missed if each[1:] == told and abs(each.t - call.t) < IN_TIME_S), None)
+        same = (e for e in marks.missed if (e.kind, e.team, e.restart) == (call.kind, call.team, call.restart))
+        true = next((each for each in same if abs(each.t - call.t) < IN_TIME_S), None)
         if call.query:
             marks.referred.append(call)
         elif true:
@@ -55,7 +58,7 @@ def _shootable(script: Script, call: Call) -> bool:
 
 
 def refereed(script: Script, match: Match, facts: Iterable[Fact]) -> tuple[list[Call], list[Decision]]:
-    """Returns the calls that the camera's facts gave, and the taps that were needed."""
+    """Run the match on these facts. Return the calls, and the taps that the referee needed."""
     calls: list[Call] = []
     taps: list[Decision] = []
     ticks = [Tick(float(t)) for t in range(int(script.table.t) + 3)]

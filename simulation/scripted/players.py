@@ -12,7 +12,7 @@ from rules.values.pitch import End
 from rules.values.position import Team
 from simulation.scripted.table import BALL, CONTACT_MM, FIGURES, ScriptedTable
 
-FIELD_MM = (495.0, 370.0)  # figures keep inside this, and each side's last stays behind it, so nobody is offside
+FIELD_X_MM, FIELD_Y_MM = 495.0, 370.0  # only last defenders go beyond this, so nobody is offside
 ROOM_MM = 70.0  # the ball keeps this far inside it, so that a figure can get behind
 SHOOTABLE_MM = 312.0  # of the ball's centre
 DOUBT_MM = 8.0  # nothing stops this near a line that matters
@@ -30,7 +30,7 @@ class Players:
         self.table, self.rng = table, rng
         self.home_end = End.LEFT
         self.attacker = Team.HOME
-        self.last, self.flicks = 0, 0  # a taker is barred by giving it three
+        self.last, self.flicks = 0, 0  # a taker is locked by setting its count to three
 
     @property
     def way(self) -> int:
@@ -43,7 +43,7 @@ class Players:
     def plans(
         self, aim: Callable[[], complex], figures: Iterable[int] = (), onto: Iterable[int] = ()
     ) -> list[PlannedFlick]:
-        """Ways to send the ball to a place that `aim` draws, with nothing in the way but `onto`."""
+        """Return up to four flicks that send the ball to a place drawn by `aim`, with nothing in the way but `onto`."""
         table, ball, plans = self.table, self.table[BALL], []
         near = sorted([*figures] or self.free(self.attacker), key=lambda n: abs(table[n] - ball))[:5]
         for _ in range(TRIES):
@@ -58,7 +58,7 @@ class Players:
                 break
         return plans
 
-    def open_ground(self, least_mm: float = 70.0, most_mm: float = 190.0, room_mm: float = ROOM_MM) -> complex:
+    def open_place(self, least_mm: float = 70.0, most_mm: float = 190.0, room_mm: float = ROOM_MM) -> complex:
         while True:
             to = self.table[BALL] + cmath.rect(self.rng.uniform(least_mm, most_mm), self.rng.uniform(-3.2, 3.2))
             if in_the_field(to, room_mm) and abs(abs(to.real) - SHOOTABLE_MM) > DOUBT_MM and abs(to) > 40:
@@ -66,36 +66,36 @@ class Players:
             most_mm += 1
 
     def strike(self, plan: PlannedFlick, follow_through: bool = True) -> float:
-        """Returns when the ball is struck. The caller rolls it."""
+        """Slide the figure to the ball, and return the time of the touch. The caller then moves the ball."""
         table, figure = self.table, plan.figure
         contact = contact_point(table[BALL], plan.to)
         run = contact - table[figure]
-        table.tell(table.t, Flick, figure)
+        table.report(table.t, Flick, figure)
         struck = table.slide(figure, table.t, contact, max(abs(run) / 0.2, 400), slowing=False)
-        table.tell(struck, Touch, BALL, figure=figure, struck=True)
+        table.report(struck, Touch, BALL, figure=figure, struck=True)
         stopped = table.slide(figure, struck, contact + run / abs(run) * (6 if follow_through else 0.5), 60)
-        table.tell(stopped + 0.05, Rest, figure)
+        table.report(stopped + 0.05, Rest, figure)
         self.last, self.flicks = figure, self.flicks + 1 if figure == self.last else 1
         return struck
 
     def roll_to_rest(self, t: float, to: complex) -> None:
         table = self.table
         stopped = table.slide(BALL, t, to, max(abs(to - table[BALL]) / 0.3, 150))
-        table.tell(stopped + 0.05, Rest, BALL)
+        table.report(stopped + 0.05, Rest, BALL)
         table.t = max(stopped, t + 0.25) + 0.25
 
     def play(self, plan: PlannedFlick, follow_through: bool = True) -> None:
         self.roll_to_rest(self.strike(plan, follow_through), plan.to)
 
     def flick_wide(self, team: Team, to: Callable[[], complex] | None = None, figures: Iterable[int] = ()) -> bool:
-        """A flick that touches nothing: a block-flick, a positional flick or a miss."""
+        """Make a flick that touches nothing: a block-flick, a positional flick or a miss. False if none is found."""
         table, choices = self.table, [*figures] or [n for n in FIGURES[team][1:] if n != self.last]
         for _ in range(TRIES):
-            figure, place = self.rng.choice(choices), to() if to else self.open_ground(60, 200, 0)
+            figure, place = self.rng.choice(choices), to() if to else self.open_place(60, 200, 0)
             if 30 < abs(place - table[figure]) < LONGEST_FLICK_MM and table.clear(table[figure], place, (figure,), 34):
-                table.tell(table.t, Flick, figure)
+                table.report(table.t, Flick, figure)
                 stopped = table.slide(figure, table.t, place, max(abs(place - table[figure]) / 0.2, 300))
-                table.tell(stopped + 0.05, Rest, figure)
+                table.report(stopped + 0.05, Rest, figure)
                 table.t = stopped + 0.3
                 return True
         return False
@@ -109,4 +109,4 @@ def contact_point(ball: complex, to: complex) -> complex:
 
 
 def in_the_field(place: complex, room_mm: float) -> bool:
-    return abs(place.real) < FIELD_MM[0] - room_mm and abs(place.imag) < FIELD_MM[1] - room_mm
+    return abs(place.real) < FIELD_X_MM - room_mm and abs(place.imag) < FIELD_Y_MM - room_mm

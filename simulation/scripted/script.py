@@ -41,7 +41,7 @@ GOAL_FLICK = [
 ]
 SHOTS = ("goal", "wide", "save", "corner", "floor", "save", "goal")
 SHOT_MM_S = 2500.0
-EPISODE_S = 16.0  # none is begun with less than this left of the half
+EPISODE_S = 16.0  # no attack begins with less than this left of the half
 
 
 class Truth(NamedTuple):
@@ -52,7 +52,7 @@ class Truth(NamedTuple):
 
 
 class Script:
-    """`slips` is the share of attacking flicks that lose the ball. `shots` says how each shot ends, in turn."""
+    """A scripted match. `slips` is the share of attacks that lose the ball; `shots` lists how the shots end."""
 
     def __init__(
         self, seed: int, half_s: float, fps: float = 56.0, slips: float = 0.16, shots: Sequence[str] = SHOTS
@@ -108,7 +108,7 @@ class Script:
         self.players.home_end = self.players.home_end.other
 
     def _reset(self, formation: Sequence[complex], takers: Team, ball: complex, taker: complex) -> None:
-        """Both players lift their figures by the handful, and set them down again."""
+        """Set up a formation: both players lift their figures by the handful, and put them down again."""
         table = self.table
         places = dict(_line_up(formation, self.players.home_end, takers, taker))
         for n, figure in enumerate(places):
@@ -150,7 +150,7 @@ class Script:
             return
         if (slip < 0.25 and self._out()) or (0.25 < slip < 0.55 and self._intercepted()):
             return
-        plans = [] if 0.55 < slip < 1 else players.plans(players.open_ground)
+        plans = [] if 0.55 < slip < 1 else players.plans(players.open_place)
         if plans:
             players.play(max(plans, key=lambda plan: players.way * plan.to.real - 0.4 * abs(plan.to.imag)))
             players.flick_wide(players.attacker.opponent)
@@ -170,7 +170,7 @@ class Script:
             plans = players.plans(lambda: meeting, onto=(defender,)) if far else []  # noqa: B023
             if plans and table.clear(meeting, rebound, (defender, BALL)) and abs(rebound.imag) < 370:
                 met = table.slide(BALL, players.strike(plans[0]), meeting, 500, slowing=False)
-                table.tell(met, Touch, BALL, figure=defender, struck=False)
+                table.report(met, Touch, BALL, figure=defender, struck=False)
                 players.roll_to_rest(met, rebound)
                 self._change(players.attacker.opponent, met)
                 self.episodes["interception"] += 1
@@ -203,7 +203,7 @@ class Script:
     ) -> None:
         table, heading = self.table, (at - self.table[BALL]) / abs(at - self.table[BALL])
         crossed = table.slide(BALL, t, at, mm_s, slowing=False)
-        table.tell(
+        table.report(
             crossed, Crossing, BALL, line=line, across=Verdict.YES, into_goal=Verdict.YES if goal else Verdict.NO
         )
         self._note(Kind.POSSESSION, t=crossed)
@@ -213,7 +213,7 @@ class Script:
             self.episodes["ball on the floor"] += 1
             return
         stopped = table.slide(BALL, crossed, at + (18 if goal else 45) * heading, mm_s, slowing=False)
-        table.tell(stopped, Rebound, BALL, off=Obstacle.NET if goal else Obstacle.BARRIER)
+        table.report(stopped, Rebound, BALL, off=Obstacle.NET if goal else Obstacle.BARRIER)
         self.players.roll_to_rest(stopped, table[BALL] - 5 * heading)
         table.t += 0.5
 
@@ -260,7 +260,7 @@ class Script:
         if abs(table[BALL] - to) < 60 or abs(table[BALL] - onward) < 60:
             return False
         met = table.slide(BALL, players.strike(plan), plan.to, SHOT_MM_S / 2, slowing=False)
-        table.tell(met, Touch, BALL, figure=keeper, struck=False)
+        table.report(met, Touch, BALL, figure=keeper, struck=False)
         if round_the_post:
             self._leave(met, to, end, 900)
             self._note(Kind.OUT, team, Restart.CORNER_FLICK, self.truth[-1].t)
@@ -272,7 +272,7 @@ class Script:
         return True
 
     def _corner(self, team: Team, spot: complex, to: complex) -> None:
-        """The taker is left offside, and has the automatic flick."""
+        """Take a corner-flick. Its taker is left offside, and makes the automatic flick."""
         table, players, taker = self.table, self.players, FIGURES[team][-1]
         table.carry(BALL, spot)
         table.carry(taker, spot + (spot - to) / abs(spot - to) * (CONTACT_MM + 25))

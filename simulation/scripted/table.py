@@ -37,8 +37,8 @@ class ScriptedTable:
     def __init__(self, places: dict[int, complex], fps: float) -> None:
         self.t, self.fps = 0.0, fps
         self._motions = {n: [Motion(-1.0, -1.0, None, places.get(n))] for n in {*places, HAND, SPARE}}
-        self._told: list[tuple[float, type[Fact], int, dict[str, Any]]] = []
-        self.tell(0.0, Rest, BALL)
+        self._reported: list[tuple[float, type[Fact], int, dict[str, Any]]] = []
+        self.report(0.0, Rest, BALL)
 
     @property
     def pieces(self) -> list[int]:
@@ -49,16 +49,16 @@ class ScriptedTable:
         return motions[max(bisect_right(motions, t, key=lambda motion: motion.start) - 1, 0)].at(t)
 
     def __getitem__(self, piece: int) -> complex:
-        """Where it is, once all that has been scripted is done."""
+        """Return where the piece is at the end of the script so far."""
         place = self._motions[piece][-1].to
         assert place is not None, piece
         return place
 
     def standing(self) -> dict[int, complex]:
-        return {n: last.to for n, (*_, last) in ((n, m[-1:]) for n, m in self._motions.items()) if last.to is not None}
+        return {n: place for n, motions in self._motions.items() if (place := motions[-1].to) is not None}
 
     def clear(self, origin: complex, to: complex, but: Iterable[int], room_mm: float = 30.0) -> bool:
-        """Whether no other piece's centre comes that near the way."""
+        """Whether no other piece's centre comes within `room_mm` of the straight path."""
         way, ignored = to - origin or 1e-9, {*but, HAND}
         for piece, place in self.standing().items():
             share = min(max(((place - origin) / way).real, 0.0), 1.0)
@@ -67,27 +67,27 @@ class ScriptedTable:
         return True
 
     def slide(self, piece: int, t: float, to: complex, mm_s: float, slowing: bool = True) -> float:
-        """Returns when it gets there."""
+        """Slide a piece to a place, and return when it arrives."""
         origin = self[piece]
         stop = t + max(abs(to - origin), 0.1) / mm_s * (2 if slowing else 1)
         self._motions[piece].append(Motion(t, stop, origin, to, slowing))
         for frame in range(int(t * self.fps) + 1, int(stop * self.fps) + 1) if piece == BALL else ():
-            self.tell(frame / self.fps, Roll, BALL)
+            self.report(frame / self.fps, Roll, BALL)
         return stop
 
     def appear(self, piece: int, t: float, place: complex | None) -> None:
         self._motions[piece].append(Motion(t, t, None, place))
 
     def lift(self, piece: int, t: float) -> None:
-        self.tell(t - 1e-3, PickedUp, piece)
+        self.report(t - 1e-3, PickedUp, piece)
         self.appear(piece, t, None)
 
     def put(self, piece: int, t: float, place: complex) -> None:
         self.appear(piece, t, place)
-        self.tell(t + 0.1, Placed, piece)
+        self.report(t + 0.1, Placed, piece)
 
     def carry(self, piece: int, to: complex | None) -> None:
-        """A hand comes from the near side, closes on the piece if it is on the table, and takes it there."""
+        """Move a hand in from the near side, pick up the piece if it is on the table, and put it at `to`."""
         origin = self.standing().get(piece)
         first = origin if origin is not None else to
         assert first is not None
@@ -102,12 +102,12 @@ class ScriptedTable:
         self.appear(HAND, self.t, None)
         self.t += 0.2
 
-    def tell(self, t: float, kind: type[Fact], piece: int, **fields: Any) -> None:
-        self._told.append((t, kind, piece, fields))
+    def report(self, t: float, kind: type[Fact], piece: int, **fields: Any) -> None:
+        self._reported.append((t, kind, piece, fields))
 
     def facts(self) -> list[Fact]:
-        """What a faultless camera would tell."""
-        return [self._fact(*told) for told in sorted(self._told, key=lambda told: told[0])]
+        """Return the facts that a perfect camera would report."""
+        return sorted((self._fact(*each) for each in self._reported), key=lambda fact: fact.t)
 
     def position(self, t: float) -> Position:
         places = {n: place for n in self.pieces if n != HAND and (place := self.at(n, t)) is not None}

@@ -27,7 +27,7 @@ class Play(Move):
         return self.roll(*((start.x + (x - start.x) * s, start.y + (y - start.y) * s) for s in shares))
 
     def hits(self, number):
-        """It is flicked, and meets the ball where that now is."""
+        """Flick the figure so that it meets the ball at its present place."""
         return self.flick(number).wait(0.06).arrives(number)
 
     def arrives(self, number):
@@ -40,7 +40,7 @@ class Play(Move):
         return self.strike(number, struck=False)
 
     def halts(self, *numbers):
-        """They stop where they are."""
+        """Stop these figures where they are."""
         for number in numbers:
             self.stop(number, self.figures[number].outline.x).wait(-0.2)
         return self
@@ -64,6 +64,6 @@ class Play(Move):
         return self.shift(RIGHT_KEEPER, 640).bring(figure(SPARE, None, 560, 80, role=Role.SPARE, keeps=End.RIGHT))
 
     def heard(self, *also):
-        """Every call but the touches, and but "Shootable" and changes of possession unless they are asked for."""
+        """Return the calls without touches. "Shootable" and changes of possession are included only on request."""
         unheard = {Kind.TOUCH, Kind.SHOOTABLE, Kind.POSSESSION} - {*also}
         return [_short(call) for _, call in self.match().calls if call.kind not in unheard]

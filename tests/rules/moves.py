@@ -184,7 +184,7 @@ class Move:
         return match
 
     def calls(self, *kinds):
-        """Of those kinds, or else all but the running commentary."""
+        """Return the calls of those kinds, or by default all but touches and changes of possession."""
         calls = [call for _, call in self.match().calls]
         return [call for call in calls if (call.kind in kinds if kinds else not call.kind.commentary)]
 
@@ -200,7 +200,7 @@ class Move:
         return {"ball" if t.ball else t.figure: t.place and (round(t.place.x), round(t.place.y)) for t in targets}
 
     def told(self, *kinds, shootable=False):
-        """Each call in short. A referred one is only its kind and its query, and an offence's clause."""
+        """Return each call as a short string. A referred one gives only its kind, its query and an offence's clause."""
         return [_short(call) for call in self.calls(*kinds) if shootable or call.kind is not Kind.SHOOTABLE]
 
 
@@ -213,12 +213,12 @@ def _short(call):
 
 
 def table(cases):
-    """For `parametrize`: named cases of a move and what is told of it."""
+    """For `parametrize`: named cases of a move and the calls that it should give."""
     return {"argnames": ("move", "told"), "argvalues": cases.values(), "ids": cases}
 
 
 def refusal(move):
-    """Why the last event is refused."""
+    """Return why the last event is refused."""
     *earlier, last = move.facts
     match = Match(move.terms, earlier)
     with pytest.raises(Refused) as refused:

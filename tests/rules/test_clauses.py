@@ -57,7 +57,7 @@ def test_nothing_cites_a_clause_that_is_not_listed():
 
 
 def test_what_is_automatic_or_proposed_is_in_the_logic_and_in_a_test():
-    assert having("automatic", "proposed") - cited("rules", but=("tariffs.py",)) == set()
+    assert having("automatic", "proposed") - cited("rules", but=("costs.py",)) == set()
     assert having("automatic", "proposed") - cited("tests/rules") == set()
 
 

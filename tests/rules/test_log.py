@@ -8,7 +8,7 @@ import pytest
 from hypothesis import Phase, settings
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from rules.match import OFFENCES, Answer, Match, bookmarks, ledger
+from rules.match import OFFENCES, Answer, Match, checkpoints, compressed_entries
 from rules.values import events as e
 from rules.values.calls import Card, Kind, Period, Restart
 from rules.values.facts import Roll
@@ -190,8 +190,8 @@ TestAnyMatch = AnyMatch.TestCase
 
 @pytest.fixture(autouse=True)
 def short_stretches(monkeypatch):
-    monkeypatch.setattr(bookmarks, "EVERY", 4)
-    monkeypatch.setattr(ledger, "PAGE", 7)
+    monkeypatch.setattr(checkpoints, "INTERVAL", 4)
+    monkeypatch.setattr(compressed_entries, "PAGE", 7)
 
 
 def index_of(match, kind):

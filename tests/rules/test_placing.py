@@ -1,4 +1,4 @@
-"""Where to put it."""
+"""The targets for pieces that must be moved."""
 
 import pytest
 

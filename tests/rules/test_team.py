@@ -101,7 +101,7 @@ def test_3_4_6_a_shoot_out_on_any_table_decides():
 
 
 def test_17_1_3_a_red_card_loses_0_4():
-    table = Table()
+    table = TeamTable()
     table.match.add(e.Book(1, HOME, Card.RED))
     now = knock_out(ended([(3, 0)] * 4) | {4: table_game(table.match.state)})
     assert (now.games, now.how) == ({HOME: 0, AWAY: 4}, DecidedBy.RED_CARD)
@@ -117,7 +117,7 @@ def test_3_4_3_each_team_kicks_off_on_two_tables():
             signals.sudden_death(now, range(1, 5), chosen)
 
 
-class Table:
+class TeamTable:
     def __init__(self, halves=0):
         self.match = Match(Terms(half_s=720, for_a_team=True))
         for _ in range(halves):
@@ -133,14 +133,14 @@ class Table:
 
 def test_a_half_starts_only_where_it_is_due_and_only_if_heard_in_time():
     first, second = (Signal(Whistle.START, period) for period in (Period.FIRST_HALF, Period.SECOND_HALF))
-    assert Table().hears(first, 5, age_s=0.3) == (Period.FIRST_HALF, True, 0)
-    assert Table().hears(first, 5, age_s=9) == (Period.FIRST_HALF, True, 9)
+    assert TeamTable().hears(first, 5, age_s=0.3) == (Period.FIRST_HALF, True, 0)
+    assert TeamTable().hears(first, 5, age_s=9) == (Period.FIRST_HALF, True, 9)
     for signal, age_s in ((first, 60), (first, None), (second, 0)):
-        assert Table().hears(signal, 5, age_s) == (Period.WARM_UP, False, 0)
+        assert TeamTable().hears(signal, 5, age_s) == (Period.WARM_UP, False, 0)
 
 
 def test_3_4_2_a_table_that_hears_late_pauses_and_resumes_at_the_others_time():
-    table, period = Table(halves=2), Period.SUDDEN_DEATH
+    table, period = TeamTable(halves=2), Period.SUDDEN_DEATH
     assert table.hears(Signal(Whistle.START, period), 100, age_s=40) == (period, True, 40)
     assert table.match.standing().length_s == 600  # 3.4.1: even after shortened halves
     assert table.hears(Signal(Whistle.PAUSE, period), 130, age_s=10) == (period, False, 60)
@@ -153,7 +153,7 @@ def test_3_4_2_a_table_that_hears_late_pauses_and_resumes_at_the_others_time():
 
 
 def test_a_late_signal_does_not_undo_what_the_referee_has_done_since():
-    table, period = Table(halves=2), Period.SUDDEN_DEATH
+    table, period = TeamTable(halves=2), Period.SUDDEN_DEATH
     table.hears(Signal(Whistle.START, period), 0)
     table.match.add(e.Stop(300, suspend=True))
     assert table.hears(Signal(Whistle.RESUME, period), 310, age_s=200) == (period, False, 300)
@@ -164,7 +164,7 @@ def test_a_late_signal_does_not_undo_what_the_referee_has_done_since():
 @pytest.mark.parametrize("halt", [e.AwardGoal(540, HOME), e.Book(540, HOME, Card.RED)])
 @pytest.mark.parametrize("undone_at", [550, 700])
 def test_the_clock_goes_back_to_a_goal_or_red_card_that_is_undone(halt, undone_at):
-    table = Table(halves=2)
+    table = TeamTable(halves=2)
     table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
     table.match.add(halt)
     halted_s = signals.halted_at(table.match.state)
@@ -182,7 +182,7 @@ def test_tables_get_their_time_back_though_the_one_whose_goal_is_undone_has_none
 
 
 def test_a_table_needs_only_the_last_signal():
-    scorer, other, absent = Table(2), Table(2), Table(2)
+    scorer, other, absent = TeamTable(2), TeamTable(2), TeamTable(2)
     for table in (scorer, other):
         table.hears(Signal(Whistle.START, Period.SUDDEN_DEATH), 0)
     (goal, *_) = scorer.match.add(e.AwardGoal(30, HOME))

@@ -40,15 +40,15 @@ def test_many_flicks_are_made_while_the_ball_rolls(game):
 
 
 def test_a_figure_passes_its_momentum_to_the_ball_and_both_stop():
-    cloth = PhysicsWorld(700, 2000)
-    cloth.discs[1].place, cloth.discs[1].velocity = -60 + 0j, 800 + 0j
-    happenings = []
-    while cloth.moving:
-        happenings += cloth.advance(cloth.t + 0.02)
-    assert [(each.change, each.piece) for each in happenings] == [
+    world = PhysicsWorld(700, 2000)
+    world.discs[1].place, world.discs[1].velocity = -60 + 0j, 800 + 0j
+    events = []
+    while world.moving:
+        events += world.advance(world.t + 0.02)
+    assert [(each.change, each.piece) for each in events] == [
         (Change.MET, BALL),
         (Change.STOPPED, 1),
         (Change.STOPPED, BALL),
     ]
     speed = (800**2 - 2 * 2000 * 39) ** 0.5 * 1.7 * 1.8 / (1.8 + 1.3)
-    assert cloth[BALL].real == pytest.approx(speed**2 / 2 / 700, rel=0.02)
+    assert world[BALL].real == pytest.approx(speed**2 / 2 / 700, rel=0.02)

@@ -1,4 +1,4 @@
-"""The whole estimate and the match engine, on simulated detections with misses, ghosts and outliers."""
+"""Tracking, event detection and the match engine, on simulated detections with misses, false ones and outliers."""
 
 import math
 from random import Random

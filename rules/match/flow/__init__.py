@@ -1,1 +1,1 @@
-"""The match round the play: periods, the clock, the score, and what the referee decides."""
+"""The course of the match: periods, the clock, the score, and the referee's decisions."""

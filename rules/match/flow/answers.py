@@ -31,7 +31,7 @@ class OpenCall:
     answers: tuple[Answer, ...]
 
 
-Ways = Mapping[Answer, Callable[[], MatchState]]
+AnswerActions = Mapping[Answer, Callable[[], MatchState]]
 ANSWERS = {Accept: Answer.ACCEPT, Dismiss: Answer.DISMISS, Advantage: Answer.ADVANTAGE}
 
 
@@ -48,7 +48,7 @@ def answer(match: MatchState, tap: Accept | Dismiss | Advantage) -> MatchState:
     raise Refused(Reason.NO_SUCH_CALL)
 
 
-def _answerable(match: MatchState) -> Iterator[tuple[Call, bool, Ways]]:
+def _answerable(match: MatchState) -> Iterator[tuple[Call, bool, AnswerActions]]:
     play = match.play
     if (offence := play.offence or play.lapsed) and not offence.silent:
         yield offence.call, offence is play.offence and not offence.unsanctioned, _on_an_offence(match, offence)
@@ -60,28 +60,28 @@ def _answerable(match: MatchState) -> Iterator[tuple[Call, bool, Ways]]:
         yield play.way_out, not play.due.sure, _on_a_ball_out(match, play.way_out)
 
 
-def _on_an_offence(match: MatchState, offence: Offence) -> Ways:
+def _on_an_offence(match: MatchState, offence: Offence) -> AnswerActions:
     ways = {} if offence.unsanctioned else {Answer.ACCEPT: lambda: settling.uphold(match, offence)}
     ways[Answer.DISMISS] = lambda: settling.dismiss(match, offence)
     if offence.call.sanction not in NO_ADVANTAGE and match.period is not Period.SHOOT_OUT:
-        lapsed = replace(match, play=replace(match.play, lapsed=None))  # the table has already taken it
+        lapsed = replace(match, play=replace(match.play, lapsed=None))  # the players have already played on
         ways[Answer.ADVANTAGE] = lambda: settling.waive(match, offence) if match.play.offence else lapsed
     return ways
 
 
-def _on_a_goal(match: MatchState, goal: ScoredGoal) -> Ways:
+def _on_a_goal(match: MatchState, goal: ScoredGoal) -> AnswerActions:
     call, play = goal.call, match.play
 
     def accept() -> MatchState:
         after = play
-        if play.offence and play.offence.way_out and play.offence.way_out[0] == call:
+        if play.offence and play.offence.way_out and play.offence.way_out.called == call:
             after = replace(after, offence=None)
         if play.way_out == call and play.due:
             after = replace(after, due=replace(play.due, sure=True))
         return goals.counted(replace(match, play=after), goal)
 
     def dismiss() -> MatchState:
-        after = goals.struck_off(match, call)
+        after = goals.cancelled(match, call)
         if match.before_kick_off != call:
             return after
         after = replace(after, before_kick_off=None, strokes=1)
@@ -94,8 +94,11 @@ def _on_a_goal(match: MatchState, goal: ScoredGoal) -> Ways:
     return {Answer.DISMISS: dismiss} if goal.counted else {Answer.ACCEPT: accept, Answer.DISMISS: dismiss}
 
 
-def _on_a_shot(match: MatchState, shot: Shot) -> Ways:
-    """A goal that is dismissed was a miss. The last miss, if dismissed, is taken again or given with `AwardGoal`."""
+def _on_a_shot(match: MatchState, shot: Shot) -> AnswerActions:
+    """List the answers to a shoot-out shot. A dismissed goal becomes a miss.
+
+    If the last miss is dismissed, the shot is taken again, or the referee gives it with `AwardGoal`.
+    """
     goal = shot.call.kind is Kind.GOAL
 
     def settled(scored: bool) -> MatchState:
@@ -109,7 +112,7 @@ def _on_a_shot(match: MatchState, shot: Shot) -> Ways:
     return ways
 
 
-def _on_a_ball_out(match: MatchState, call: Call) -> Ways:
+def _on_a_ball_out(match: MatchState, call: Call) -> AnswerActions:
     play = match.play
 
     def accept() -> MatchState:
@@ -117,7 +120,7 @@ def _on_a_ball_out(match: MatchState, call: Call) -> Ways:
         return replace(settling.restart_given_to(match, call.taker), before_kick_off=None, strokes=1)
 
     def dismiss() -> MatchState:
-        """The ball was in, so whoever plays it next has it."""
+        """Cancel the restart: the ball stayed in play, so whoever plays it next has possession."""
         phase = Phase.READY if play.phase is Phase.DEAD and not play.resting else play.phase
         after = replace(play, phase=phase, due=None, way_out=None, possession=None, spell=None, set_pieces=(None,))
         return replace(match, play=after, before_kick_off=None, strokes=1)

@@ -1,14 +1,14 @@
-"""What the referee gives unprompted. With these alone a match can be run while the camera is dead."""
+"""Decisions that the referee makes unprompted. They are enough to run a match with no camera."""
 
 from __future__ import annotations
 
 from rules.match.flow import goals, settling, shoot_out
 from rules.match.flow.state import MatchState, Stage
-from rules.match.offences.charging import Breach, framed, undoing
-from rules.match.offences.tariffs import TARIFFS
+from rules.match.offences.charging import Breach, build_offence, undo_flick
+from rules.match.offences.costs import COSTS
 from rules.match.offences.too_many import fielded, nearest
 from rules.match.play.dead_ball import awarded
-from rules.match.state import Possession, Spell, State
+from rules.match.state import PlayState, Possession, Spell, WayOutCalls
 from rules.placing.distance import distance_targets
 from rules.placing.strays import fallen_target
 from rules.restarts import PROCEDURES
@@ -46,7 +46,7 @@ def set_possession(match: MatchState, tap: SetPossession) -> MatchState:
 
 
 def award_goal(match: MatchState, tap: AwardGoal) -> MatchState:
-    """It settles a goal that the camera has just proposed, rather than adding a second."""
+    """Give a goal. If the camera has just proposed the same goal, confirm that one instead of adding a second."""
     if match.period is Period.SHOOT_OUT:
         return _shot(match, tap.team, scored=True)
     _require_begun(match)
@@ -75,9 +75,9 @@ def award_restart(match: MatchState, tap: AwardRestart) -> MatchState:
 
 
 def penalise(match: MatchState, tap: Penalise) -> MatchState:
-    """Also just after the signal, since the sanction may still be carried out (3.2.1)."""
+    """Sanction an offence that the referee saw. This is also allowed just after the time signal (3.2.1)."""
     _require_begun(match)
-    require(tap.rule in TARIFFS, Reason.NO_SUCH_OFFENCE)
+    require(tap.rule in COSTS, Reason.NO_SUCH_OFFENCE)
     shooting_out, play, context = match.period is Period.SHOOT_OUT, match.play, match.context
     require(shooting_out or not tap.rule.startswith("16."), Reason.NO_SHOT_DUE)
     took = play.stroke.took if play.stroke else None
@@ -88,17 +88,17 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
     place = corner.spot if corner else _place(match, tap.at)
     breach = Breach(match.now, tap.rule, tap.team, place, retake=None if shooting_out else retake)
     attacker = _attacker(play, tap.team)
-    offence = framed(play, context, breach, attacker)
+    offence = build_offence(play, context, breach, attacker)
     call = replace(offence.call, query=None)
     restore = tuple(replace(each, rule=tap.rule) for each in _moved(match, call, tap.team, attacker))
-    way_out = (play.way_out, play.way_out) if play.way_out else None
+    way_out = WayOutCalls(play.way_out, play.way_out) if play.way_out else None
     offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out, silent=False)
     match = match.calling(call)
     return settling.waive(match, offence) if tap.advantage else settling.uphold(match, offence)
 
 
 def ask_distance(match: MatchState, tap: AskDistance) -> MatchState:
-    """2.4.1, 10.2.6, 13.2.7, 15.2.5: nothing moves unasked."""
+    """Give targets to defenders too near a restart. They move only on request (2.4.1, 10.2.6, 13.2.7, 15.2.5)."""
     due, context = match.play.due, match.context
     require(context.judging and due and PROCEDURES[due.restart].distance, Reason.NO_DISTANCE)
     assert due
@@ -148,7 +148,7 @@ def _place(match: MatchState, point: Point | None) -> Outline:
 
 def _shot(match: MatchState, team: Team, scored: bool) -> MatchState:
     require(match.stage is Stage.PLAYING, Reason.MATCH_OVER)
-    match = replace(match, play=replace(match.play, offence=None, lapsed=None))  # the next shot closes it
+    match = replace(match, play=replace(match.play, offence=None, lapsed=None))  # the next shot closes any open offence
     last = match.shots[-1] if match.shots else None
     if last and last.scored is None and last.team is team:
         return shoot_out.with_shots(match, (*match.shots[:-1], replace(last, scored=scored)))
@@ -158,8 +158,8 @@ def _shot(match: MatchState, team: Team, scored: bool) -> MatchState:
     )
 
 
-def _attacker(play: State, offender: Team) -> Team:
-    """As it was at the offender's last flick: a tap comes seconds later, when a miss may have changed it."""
+def _attacker(play: PlayState, offender: Team) -> Team:
+    """Return who was attacking at the offender's last flick. Possession may have changed before the tap."""
     run = next((run for run in reversed((*play.finished, *play.runs)) if offender in run.teams), None)
     if run and (play.due is None or play.way_out):
         return offender.opponent if run.defending else offender
@@ -167,6 +167,7 @@ def _attacker(play: State, offender: Team) -> Team:
 
 
 def _moved(match: MatchState, call: Call, offender: Team, attacker: Team) -> tuple[Target, ...]:
+    """Return the targets for the pieces that this sanction puts back or removes."""
     play, context = match.play, match.context
     if call.sanction is Sanction.LOSE_FIGURES:
         count = len(fielded(play.position, offender, context)) if play.position else 0
@@ -181,5 +182,5 @@ def _moved(match: MatchState, call: Call, offender: Team, attacker: Team) -> tup
             struck = play.stroke.balls[0] if play.stroke and play.stroke.figure == run.figure else None
             ball = struck or (run.before.ball.outline if run.before.ball else None)
             wanted = run.reached_ball and not any(target.ball for target in targets)
-            targets += undoing(run, ball if wanted else None)
+            targets += undo_flick(run, ball if wanted else None)
     return targets

@@ -11,7 +11,7 @@ from rules.values.refusals import Reason, require
 
 
 def book(match: MatchState, tap: Book) -> MatchState:
-    """A41: the orange card's loss of the spare goalkeeper is noted, and not enforced."""
+    """Record a warning or card. An orange card also takes away the spare goalkeeper, which is not enforced."""
     booking = Booking(tap.team, tap.card, match.period, match.clock.at(match.now))
     call = Call(t=match.now, kind=Kind.CARD, rule="17.1.3", place=CENTRE, team=tap.team, card=tap.card)
     match = replace(match, bookings=(*match.bookings, booking)).calling(call)

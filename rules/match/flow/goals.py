@@ -1,4 +1,4 @@
-"""The score. A goal never lapses: it waits until the referee, or the kick-off that follows it, settles it."""
+"""Keeps the score. A proposed goal never expires: it waits for the referee, or for the kick-off that follows it."""
 
 from __future__ import annotations
 
@@ -29,8 +29,8 @@ def goal_call(t: float, team: Team, rule: str = "7.1.1", query: Query | None = N
     )
 
 
-def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchState:
-    """Takes in a call on how the ball left play."""
+def recorded(match: MatchState, call: Call, counted: bool | None = None) -> MatchState:
+    """Record a call that took the ball out of play: add a goal to the list, or remember a call that may be one."""
     if call.kind is not Kind.GOAL:
         if call.query and match.play.maybe_goal:
             return replace(match, before_kick_off=call, strokes=0)
@@ -39,15 +39,16 @@ def filed(match: MatchState, call: Call, counted: bool | None = None) -> MatchSt
     counted = match.terms.mode is Mode.AUTO and call.query is None if counted is None else counted
     goal = ScoredGoal(call, match.period, match.clock.at(call.t), counted, agreed)
     others = tuple(each for each in match.goals if each.call.id != call.id)
-    play = replace(match.play, record=tuple(each for each in match.play.record if each[1] != "4.2.5"))  # A8
+    # A goal resets the count of failed kick-offs.
+    play = replace(match.play, record=tuple(each for each in match.play.record if each.rule != "4.2.5"))
     return _rescored(replace(match, play=play, before_kick_off=call, strokes=0), (*others, goal))
 
 
 def given(match: MatchState, call: Call) -> MatchState:
-    """A goal on the referee's word. 7.1.1: the side that conceded kicks off."""
+    """Record a goal that the referee gave. The team that conceded kicks off (7.1.1)."""
     assert call.taker
     play = awarded(match.play, call.t, Restart.KICK_OFF, call.taker, CENTRE, match.context)
-    return filed(replace(match, play=play).calling(call), call, counted=True)
+    return recorded(replace(match, play=play).calling(call), call, counted=True)
 
 
 def find_goal(match: MatchState, call_id: str) -> ScoredGoal | None:
@@ -60,14 +61,17 @@ def counted(match: MatchState, goal: ScoredGoal) -> MatchState:
 
 
 def ends_changed(match: MatchState) -> MatchState:
-    """Nobody told when the half ended, so a goal since its last kick-off may have been a shot at half-time."""
+    """End a half whose signal was not logged. Unconfirmed goals stop counting: they may be shots taken at half-time."""
     goals = tuple(replace(goal, counted=goal.counted and goal.agreed) for goal in match.goals)
     span_s = max(match.clock.at(match.now), SHORTEST_HALF_S)
     return replace(match, goals=goals, longest_half_s=min(match.longest_half_s, span_s))
 
 
 def standing_at_the_end(match: MatchState) -> tuple[ScoredGoal, ...]:
-    """The goals that count if a recording ends here. One that no kick-off followed may have come after the whistle."""
+    """Return the goals that count if a recording ends here.
+
+    A late goal that no kick-off followed is left out, since it may have come after the whistle.
+    """
 
     def in_time(goal: ScoredGoal) -> bool:
         early = goal.period is Period.FIRST_HALF and goal.played_s < SHORTEST_HALF_S
@@ -76,12 +80,15 @@ def standing_at_the_end(match: MatchState) -> tuple[ScoredGoal, ...]:
     return tuple(goal for goal in match.goals if goal.counted and in_time(goal))
 
 
-def struck_off(match: MatchState, call: Call) -> MatchState:
+def cancelled(match: MatchState, call: Call) -> MatchState:
     return _rescored(match, tuple(goal for goal in match.goals if goal.call.id != call.id))
 
 
 def kick_off_set(match: MatchState) -> MatchState:
-    """The players agree that it was a goal, whatever the camera doubted. A change of ends says nothing of the kind."""
+    """Count a pending goal when the teams line up for a kick-off, since that shows that the players agree on it.
+
+    A line-up at changed ends confirms nothing.
+    """
     cause, ends = match.before_kick_off, match.context.sides.ends
     if cause is None or cause.kind not in OUT_OF_PLAY_KINDS or match.strokes > IDLE_STROKES:
         return match
@@ -92,16 +99,16 @@ def kick_off_set(match: MatchState) -> MatchState:
         return counted(match, goal)
     scorer = ends.defending(End.RIGHT if cause.place.x > 0 else End.LEFT).opponent
     call = replace(goal_call(cause.t, scorer), place=cause.place)
-    return filed(match.calling(call), call, counted=True)
+    return recorded(match.calling(call), call, counted=True)
 
 
 def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
-    """A kick-off that nothing explains follows a goal that was missed."""
+    """Record a kick-off. If neither a goal nor the start of a period explains it, propose the goal that was missed."""
     match = kick_off_set(match)
     explained = match.strokes <= (IDLE_STROKES if match.before_kick_off else 0)
     if not explained and stroke.took and stroke.took.lined_up and stroke.took.sure and not stroke.took.for_offence:
         call = goal_call(stroke.t, stroke.teams[0].opponent, query=Query.NO_GOAL_SEEN)
-        match = filed(match.calling(call), call)
+        match = recorded(match.calling(call), call)
     return replace(
         match,
         goals=tuple(replace(goal, agreed=goal.counted) for goal in match.goals),
@@ -113,7 +120,7 @@ def kicked_off(match: MatchState, stroke: Stroke) -> MatchState:
 
 
 def _rescored(match: MatchState, goals: tuple[ScoredGoal, ...]) -> MatchState:
-    """3.3.1: the first goal ends sudden death, and taking it back starts it again."""
+    """Replace the list of goals. The first goal ends sudden death, and taking it back resumes it (3.3.1)."""
     winning = next((n for n, goal in enumerate(goals) if goal.counted and goal.period is Period.SUDDEN_DEATH), None)
     goals = goals if winning is None else goals[: winning + 1]
     was, now = (any(g.counted and g.period is Period.SUDDEN_DEATH for g in each) for each in (match.goals, goals))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.flow.state import CENTRE, FACT_LAG_S, Clock, MatchState, Stage
 from rules.match.play.dead_ball import awarded, stopped
-from rules.match.state import Due, Phase, State
+from rules.match.state import DueRestart, Phase, PlayState
 from rules.values.calls import Call, Kind, Period, Restart
 from rules.values.copying import replace
 from rules.values.ends import Ends, EndsFrom
@@ -27,7 +27,7 @@ def length_s(match: MatchState) -> float | None:
 
 
 def next_period(match: MatchState) -> Period | None:
-    """3.3.1, 3.3.3, 3.3.4."""
+    """Return the period that follows this one, or None if the match is over (3.3.1, 3.3.3, 3.3.4)."""
     if match.loser or match.period is Period.SHOOT_OUT:
         return None
     if ORDER.index(match.period) < ORDER.index(Period.SECOND_HALF):
@@ -43,13 +43,13 @@ def is_over(match: MatchState) -> bool:
 
 
 def kicks_off(match: MatchState, period: Period | None) -> Team | None:
-    """4.1.1: the other player starts the second half. 3.3.2, 16.1.3: the rest are tossed for."""
+    """Return who starts the period: as tossed (3.3.2, 16.1.3), or for the second half the other player (4.1.1)."""
     return match.tossed or (match.first.opponent if match.first and period is Period.SECOND_HALF else None)
 
 
 def begun(match: MatchState, period: Period, t: float) -> MatchState:
     call = Call(t=t, kind=Kind.START, rule=CLAUSES.get(period, "3.1.1"), place=CENTRE, period=period)
-    opening = match.period is Period.OPENING  # what it held may have been warm-up
+    opening = match.period is Period.OPENING  # the play before a recording's first kick-off may have been warm-up
     match = replace(
         match,
         period=period,
@@ -71,6 +71,7 @@ def begun(match: MatchState, period: Period, t: float) -> MatchState:
 
 
 def signalled(match: MatchState, t: float) -> MatchState:
+    """Give the time signal. The period closes later, once any shot on its way has been judged."""
     call = Call(t=t, kind=Kind.TIME, rule=CLAUSES.get(match.period, "3.1.1"), place=CENTRE, period=match.period)
     match = replace(match, clock=match.clock.stopped(t), signal=t, stoppage=None, extra_flicks=None, timer=None)
     match = replace(match, closed_from=match.kicked_off_from or match.context.sides.ends.home)
@@ -82,7 +83,7 @@ def closed(match: MatchState) -> MatchState:
 
 
 def time_passed(match: MatchState) -> MatchState:
-    """3.1.4: the clock is this device's own."""
+    """Give the time signal when this device's clock runs out (3.1.4), and close the period once play has stopped."""
     clock, now = match.clock, match.now
     if match.stage is Stage.PLAYING and clock.since is not None:
         length = length_s(match)
@@ -100,7 +101,7 @@ def time_passed(match: MatchState) -> MatchState:
 
 
 def start(match: MatchState, tap: StartPeriod) -> MatchState:
-    """A team match may need a period that this table's own score would not (3.4.1, 3.4.6), so it can be named."""
+    """Start the next period, or the one named: a team match may need one that this score would not (3.4.1, 3.4.6)."""
     require(not match.loser, Reason.MATCH_OVER)
     if tap.period is Period.WARM_UP:
         require(match.period is Period.FIRST_HALF, Reason.NOT_NEXT)
@@ -121,27 +122,27 @@ def start(match: MatchState, tap: StartPeriod) -> MatchState:
     return replace(begun(match, period, match.now), play=_set_for_kick_off(match, team, period))
 
 
-def _set_for_kick_off(match: MatchState, team: Team | None, period: Period) -> State:
+def _set_for_kick_off(match: MatchState, team: Team | None, period: Period) -> PlayState:
     play = replace(match.play, offence=None, lapsed=None, keeper_fault=None)
     lined_up = play.due is not None and play.due.lined_up
     if period is Period.SHOOT_OUT:
         return replace(stopped(play, Phase.READY), due=None, possession=None, spell=None, targets=())
     play = awarded(play, match.now, Restart.KICK_OFF, team or Team.HOME, CENTRE, match.context)
-    due = Due(
+    due = DueRestart(
         match.now, Restart.KICK_OFF, team, CENTRE, ball_set=bool(play.due and play.due.ball_set), lined_up=lined_up
     )
     return replace(play, due=due) if team else replace(play, due=due, possession=None, spell=None)
 
 
 def end(match: MatchState, tap: EndPeriod) -> MatchState:
-    """As on the organisers' signal. A shot that is on its way is still judged."""
+    """End the period by hand, as on the organisers' signal. A shot that is on its way is still judged."""
     require(match.stage is not Stage.BREAK, Reason.NOT_IN_PLAY)
     require(match.period is not Period.SHOOT_OUT, Reason.SHOOT_OUT)
     return signalled(match, match.now) if match.stage is Stage.PLAYING else closed(match)
 
 
 def allow_flicks(match: MatchState, tap: AllowFlicks) -> MatchState:
-    """3.2.1, 3.2.2, 3.2.3."""
+    """Allow up to three flicks after the time signal (3.2.1, 3.2.2, 3.2.3)."""
     require(not match.loser, Reason.MATCH_OVER)
     require(match.period is not Period.SHOOT_OUT, Reason.SHOOT_OUT)
     require(match.period is not Period.WARM_UP, Reason.NOT_IN_PLAY)
@@ -163,7 +164,7 @@ def toss(match: MatchState, tap: Toss) -> MatchState:
 
 
 def swap_ends(match: MatchState, tap: SwapEnds) -> MatchState:
-    """In a break the players have changed ends. In play, the belief was wrong all along."""
+    """Swap the ends. In a break the players have changed ends; during play the engine had them wrong all along."""
     if match.stage is Stage.BREAK:
         return _ends_changed(match)
     match = _with_home_at(match, swapped=True)
@@ -177,7 +178,7 @@ def set_ends(match: MatchState, tap: SetEnds) -> MatchState:
     if tap.sure:
         return _with_home_at(match, swapped=False)
     guess = replace(match.context.sides, ends=Ends(tap.home, EndsFrom.GUESSED))
-    guess = replace(guess, learning=match.terms.recording or not match.terms.ends_given, home_left=0.0)
+    guess = replace(guess, learning=match.terms.recording or not match.terms.ends_given, home_left_log_odds=0.0)
     return replace(match, context=replace(match.context, sides=guess))
 
 

@@ -12,7 +12,7 @@ SAME_GOAL_S = 0.1  # a sheet's times are rounded
 
 
 def restated(match: MatchState, sheet: Restated) -> MatchState:
-    """The sheet's goals and shots take the place of those that the log now gives."""
+    """Replace the goals and shots that the log now gives with those of the stored score sheet."""
     goals = tuple(_goal(match, each, sheet.t + n / 1000) for n, each in enumerate(sheet.goals))
     kept = {goal.call.id for goal in goals}
     waiting = () if sheet.final else tuple(g for g in match.goals if not g.counted and g.call.id not in kept)
@@ -32,7 +32,7 @@ def restated(match: MatchState, sheet: Restated) -> MatchState:
 
 
 def _goal(match: MatchState, kept: SheetGoal, t: float) -> ScoredGoal:
-    """The log's own, if it still has it, so that it can be answered by the same id."""
+    """Return the goal for a line of the sheet. A matching goal in the log is reused, so that it keeps its id."""
     for goal in match.goals:
         if (goal.call.team, goal.period) == (kept.team, kept.period) and abs(
             goal.played_s - kept.played_s

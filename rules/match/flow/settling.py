@@ -1,14 +1,14 @@
-"""Rule 4.3.3 to 4.3.6: an offence is upheld, waived for advantage, or dismissed."""
+"""Rules 4.3.3 to 4.3.6: an offence is upheld, waived for advantage, or dismissed."""
 
 from __future__ import annotations
 
 from rules.match.flow import goals, shoot_out
 from rules.match.flow.state import MatchState
 from rules.match.offences import sanctions
-from rules.match.offences.charging import raised
+from rules.match.offences.charging import open_offence
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, awarded, given_aloud, went_out
 from rules.match.play.rulings import THE_OTHER_WAY
-from rules.match.state import Offence, Phase, State
+from rules.match.state import Offence, Phase, PlayState
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Period, Restart, Sanction
@@ -21,9 +21,10 @@ PUT_BACK_MM = 10.0
 
 
 def uphold(match: MatchState, offence: Offence) -> MatchState:
+    """Carry out the offence's sanction, and cancel any goal that followed it."""
     call, team = offence.call, offence.offender
     if offence.way_out:  # play had stopped before the ball got there
-        match = goals.struck_off(match, offence.way_out[0])
+        match = goals.cancelled(match, offence.way_out.called)
     match = replace(match, play=sanctions.upheld(match.play, offence, match.context))
     if match.period is Period.SHOOT_OUT:
         return _in_a_shoot_out(match, call, team)
@@ -33,54 +34,55 @@ def uphold(match: MatchState, offence: Offence) -> MatchState:
 
 
 def waive(match: MatchState, offence: Offence) -> MatchState:
+    """Give advantage. If the ball has since left play, the offended team has the goal or the restart."""
     match = _unsanctioned(match, offence)
     play, offended = sanctions.waived(match.play, offence, match.context), offence.offender.opponent
-    match, way_out = replace(match, play=play), offence.way_out[0] if offence.way_out else None
+    match, way_out = replace(match, play=play), offence.way_out.called if offence.way_out else None
     if way_out is None or match.period is Period.SHOOT_OUT:
         return match
     if way_out.kind is Kind.GOAL and way_out.team is offended:  # 4.3.5
         goal = goals.find_goal(match, way_out.id)
-        return goals.counted(match, goal) if goal else goals.filed(match, way_out, counted=True)
+        return goals.counted(match, goal) if goal else goals.recorded(match, way_out, counted=True)
     if way_out.kind is Kind.GOAL:  # 4.3.4
-        match = replace(goals.struck_off(match, way_out), before_kick_off=None)
+        match = replace(goals.cancelled(match, way_out), before_kick_off=None)
         return replace(match, play=awarded(play, way_out.t, Restart.GOAL_FLICK, offended, way_out.place, match.context))
     return restart_given_to(match, offended) if play.due else match  # 4.3.3
 
 
 def dismiss(match: MatchState, offence: Offence) -> MatchState:
-    """What followed it now stands."""
+    """Drop the offence, and release the goal, restart or next offence that was held behind it."""
     match = _unsanctioned(match, offence)
     play = replace(match.play, offence=None, lapsed=None)
     if offence.way_out and match.period is not Period.SHOOT_OUT:
-        called, released = offence.way_out
+        called, released = offence.way_out.called, offence.way_out.if_dismissed
         was = goals.find_goal(match, called.id)
         if called != released and not (was and was.counted):
             still_dead = play.way_out == called and play.phase is not Phase.LIVE
             play = _as_it_lies(went_out(play, released, match.context), play) if still_dead else play
-            match = goals.filed(goals.struck_off(replace(match, play=play), called).calling(released), released)
+            match = goals.recorded(goals.cancelled(replace(match, play=play), called).calling(released), released)
             play = match.play
         elif not was:
-            match = goals.filed(replace(match, play=play), called)
+            match = goals.recorded(replace(match, play=play), called)
     if offence.held and offence is not match.play.lapsed:
-        play = raised(play, replace(offence.held[0], held=offence.held[1:], over=offence.over))
+        play = open_offence(play, replace(offence.held[0], held=offence.held[1:], over=offence.over))
     return match.with_play(play)
 
 
-def by_itself(match: MatchState) -> MatchState:
-    """With no referee, a sure offence is upheld once the move is over, unless the offended side has scored."""
+def uphold_in_auto(match: MatchState) -> MatchState:
+    """In auto mode, uphold a sure offence once the move is over, unless the offended team has scored."""
     offence = match.play.offence
     if offence is None or not offence.over or offence.unsanctioned or offence.call.query:
         return match
     if match.terms.mode is not Mode.AUTO or offence.silent:
         return match
-    way_out = offence.way_out[0] if offence.way_out else None
+    way_out = offence.way_out.called if offence.way_out else None
     if way_out and way_out.kind is Kind.GOAL and way_out.team is not offence.offender:
         return replace(match, play=replace(match.play, offence=None))
     return _upheld_untapped(match, offence)
 
 
-def by_the_table(match: MatchState, placed: Placed) -> MatchState:
-    """The referee has given it aloud: the ball is put on its spot, or a piece is put back."""
+def uphold_if_carried_out(match: MatchState, placed: Placed) -> MatchState:
+    """Uphold the offence if the players carry out its sanction, which shows that the referee gave it aloud."""
     offence, context = match.play.offence, match.context
     if offence is None or offence.unsanctioned:
         return match
@@ -95,7 +97,7 @@ def by_the_table(match: MatchState, placed: Placed) -> MatchState:
 
 
 def _upheld_untapped(match: MatchState, offence: Offence) -> MatchState:
-    """What follows is not sure if the call was not, or if another offence could have been chosen (4.3.9)."""
+    """Uphold with no tap. The restart is unsure if this was referred, or another offence could be chosen (4.3.9)."""
     match = uphold(match, offence)
     play = match.play
     if play.due and (offence.call.query or offence.held):
@@ -104,7 +106,7 @@ def _upheld_untapped(match: MatchState, offence: Offence) -> MatchState:
 
 
 def restart_given_to(match: MatchState, team: Team) -> MatchState:
-    """Over a goal line, the other side's restart is of the other kind."""
+    """Give the due restart to this team. If it changes hands, a goal-flick becomes a corner-flick, and the reverse."""
     due = match.play.due
     assert due
     restart = due.restart if due.team in (team, None) else THE_OTHER_WAY.get(due.restart, due.restart)
@@ -115,11 +117,12 @@ def restart_given_to(match: MatchState, team: Team) -> MatchState:
     return replace(match, play=play)
 
 
-def _as_it_lies(play: State, before: State) -> State:
+def _as_it_lies(play: PlayState, before: PlayState) -> PlayState:
     return replace(play, ball=before.ball, phase=before.phase)
 
 
 def _unsanctioned(match: MatchState, offence: Offence) -> MatchState:
+    """Undo the sanction, if this offence has already been upheld."""
     before, play, call = offence.unsanctioned, match.play, offence.call
     if before is None:
         return match
@@ -128,7 +131,7 @@ def _unsanctioned(match: MatchState, offence: Offence) -> MatchState:
         return shoot_out.with_shots(
             match, tuple(s for s in match.shots if (s.call.t, s.call.rule) != (call.t, call.rule))
         )
-    return goals.struck_off(match, goals.goal_call(call.t, offence.offender.opponent, call.rule))
+    return goals.cancelled(match, goals.goal_call(call.t, offence.offender.opponent, call.rule))
 
 
 def _in_a_shoot_out(match: MatchState, call: Call, offender: Team) -> MatchState:

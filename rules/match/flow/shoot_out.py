@@ -5,9 +5,9 @@ from __future__ import annotations
 from rules.match.flow.goals import goal_call
 from rules.match.flow.periods import closed, signalled
 from rules.match.flow.state import MatchState, Shot, Stage
-from rules.match.offences.charging import Breach, framed, raised
+from rules.match.offences.charging import Breach, build_offence, open_offence
 from rules.match.offences.goalkeeper import moved_early, outside_its_area
-from rules.match.state import State, Stroke
+from rules.match.state import PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts.shoot_out import SHOTS, shot_spot
 from rules.values.calls import Call, Kind, Query
@@ -23,20 +23,20 @@ AT_ITS_PLACE_MM = 60.0
 
 
 def shooter(match: MatchState) -> Team:
-    """16.1.4: they take turns."""
+    """Return whose turn it is to shoot (16.1.4)."""
     first = match.shots[0].team if match.shots else match.tossed or Team.HOME
     taken = sum(shot.team is first for shot in match.shots)
     return first if 2 * taken <= len(match.shots) else first.opponent
 
 
 def spot(match: MatchState) -> Outline:
-    """16.2.1: where the referee puts the ball."""
+    """Return where the referee puts the ball for the next shot (16.2.1)."""
     team = shooter(match)
     return shot_spot(sum(shot.team is team for shot in match.shots), match.shoot_out_end, match.context.pitch)
 
 
 def winner(shots: tuple[Shot, ...]) -> Team | None:
-    """16.1.4: once the other cannot catch up in five. 16.1.6: after that, a lead after equal numbers."""
+    """Return the team that cannot be caught in five shots (16.1.4), or after that leads on equal shots (16.1.6)."""
     if any(shot.scored is None for shot in shots):
         return None
     taken = {team: [bool(shot.scored) for shot in shots if shot.team is team] for team in Team}
@@ -65,7 +65,7 @@ def taken(match: MatchState, t: float, team: Team, scored: bool, rule: str, quer
 
 
 def struck(match: MatchState, stroke: Stroke) -> MatchState:
-    """16.2.11: one flick, however often the figure meets the ball. The next shot confirms a sure goal before it."""
+    """Begin a shot: one flick, however often the figure meets the ball (16.2.11). It confirms earlier sure goals."""
     if match.shot or stroke.by_keeper:
         return match
     if not match.shots:  # the first shot shows which goal is used, and who starts
@@ -79,7 +79,8 @@ def struck(match: MatchState, stroke: Stroke) -> MatchState:
     return replace(match, shot=stroke) if match.stage is Stage.PLAYING else match
 
 
-def followed(match: MatchState, fact: Fact, before: State) -> MatchState:
+def followed(match: MatchState, fact: Fact, before: PlayState) -> MatchState:
+    """End the shot that is on its way, if the ball has crossed a line, stopped or been picked up."""
     shot, team = match.shot, shooter(match)
     if shot is None:
         return match
@@ -99,12 +100,12 @@ def _is_a_shot(match: MatchState, stroke: Stroke) -> bool:
     return shooter(match) in stroke.teams and (cued or apart(stroke.balls[0], spot(match)) < AT_ITS_PLACE_MM)
 
 
-def _missed(match: MatchState, t: float, query: Query | None, before: State) -> MatchState:
-    """16.2.9, 16.2.10: a goalkeeper's fault counts only if it saved."""
+def _missed(match: MatchState, t: float, query: Query | None, before: PlayState) -> MatchState:
+    """Record a miss. A goalkeeper's fault is called only if the goalkeeper saved the shot (16.2.9, 16.2.10)."""
     shot, team, last = match.shot, shooter(match), before.deflection
     match = taken(match, t, team, False, "16.1.4", query)
     keeper = last.figure if last and last.figure and last.figure.role is Role.KEEPER else None
     if shot and keeper and (moved_early(shot, match.context) or outside_its_area(keeper, shot, match.context)):
         breach = Breach(t, "16.2.9", team.opponent, keeper.outline, keeper.id, Query.PLACE)
-        return match.with_play(raised(match.play, framed(match.play, match.context, breach, team)))
+        return match.with_play(open_offence(match.play, build_offence(match.play, match.context, breach, team)))
     return match

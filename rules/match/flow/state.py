@@ -1,4 +1,4 @@
-"""All that the fold remembers."""
+"""The whole state of a match, as the fold keeps it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.match.context import MatchContext
 from rules.match.sides import Sides
-from rules.match.state import State, Stroke
+from rules.match.state import PlayState, Stroke
 from rules.values.calls import Call, Card, Period
 from rules.values.copying import replace
 from rules.values.events import Countdown
@@ -17,7 +17,7 @@ from rules.values.position import BALL_RADIUS_MM, Outline, Team
 from rules.values.terms import FULL_HALF_S, Terms
 
 CENTRE = Outline(0.0, 0.0, BALL_RADIUS_MM)
-FACT_LAG_S = 0.7  # facts are told this long after they happen, at most; ticks and taps are told at once
+FACT_LAG_S = 0.7  # the longest delay with which a fact is reported; ticks and taps have none
 
 
 class Stage(Enum):
@@ -27,6 +27,8 @@ class Stage(Enum):
 
 
 class Clock(NamedTuple):
+    """The match clock: the time played up to `since`, when it last started."""
+
     played_s: float = 0.0
     since: float | None = None  # None while it is stopped
 
@@ -48,7 +50,7 @@ class ScoredGoal:
     period: Period
     played_s: float
     counted: bool  # false while it waits for the referee
-    agreed: bool = False  # by the referee, or by a kick-off at the same ends
+    agreed: bool = False  # confirmed by the referee, or by a kick-off at the same ends
 
 
 @dataclass(frozen=True)
@@ -77,25 +79,25 @@ class MatchState:
     context: MatchContext
     period: Period
     stage: Stage
-    play: State
+    play: PlayState
     now: float = 0.0
     clock: Clock = Clock()  # noqa: RUF009
     stoppage: Stoppage | None = None
     signal: float = 0.0  # when the last period ended, or extra flicks were allowed
-    extra_flicks: int | None = None  # 3.2: still allowed after the signal; None if none were given
+    extra_flicks: int | None = None  # flicks still allowed after the signal (3.2); None if none were given
     first: Team | None = None  # who kicked off the match
     tossed: Team | None = None  # who starts the next period, or the shoot-out
     kicked_off_from: End | None = None  # home's end, once this period's first kick-off has shown it
-    closed_from: End | None = None  # and in the last period that ended
-    before_kick_off: Call | None = None  # what a kick-off would now follow from
-    strokes: int = 0  # since that, or since the last kick-off
+    closed_from: End | None = None  # home's end in the last period that ended
+    before_kick_off: Call | None = None  # the call that would explain a kick-off now
+    strokes: int = 0  # strokes since that call, or since the last kick-off
     warm_up_until: float | None = None
-    longest_half_s: float = FULL_HALF_S  # with nobody keeping time: the first half, with its break, bounds the second
+    longest_half_s: float = FULL_HALF_S  # with no clock: the first half and its break set a limit for the second
     goals: tuple[ScoredGoal, ...] = ()
     bookings: tuple[Booking, ...] = ()
     loser: Team | None = None  # by forfeit or a red card
     shots: tuple[Shot, ...] = ()
-    shot: Stroke | None = None  # on its way, in a shoot-out
+    shot: Stroke | None = None  # the shoot-out shot that is on its way
     shoot_out_end: End = End.RIGHT
     timer: Timer | None = None
     calls: tuple[Call, ...] = ()  # made on the latest event
@@ -105,7 +107,7 @@ class MatchState:
         sides = Sides.at_start(terms)
         context = MatchContext(Pitch.regular(), sides, terms.readings, judging=terms.recording, scope=terms.scope)
         period, stage = (Period.OPENING, Stage.PLAYING) if terms.recording else (Period.WARM_UP, Stage.BREAK)
-        return cls(terms, context, period, stage, State())
+        return cls(terms, context, period, stage, PlayState())
 
     def score(self, team: Team) -> int:
         return sum(goal.counted and goal.call.team is team for goal in self.goals)
@@ -116,15 +118,15 @@ class MatchState:
 
     @property
     def ball(self) -> Outline:
-        """Where it was last known to be."""
+        """Where the ball was last known to be."""
         play = self.play
         return play.ball.place if play.ball else play.lifted_from or (play.due.spot if play.due else CENTRE)
 
     def calling(self, *calls: Call) -> MatchState:
         return replace(self, calls=(*self.calls, *calls))
 
-    def with_play(self, play: State) -> MatchState:
-        """Takes over the calls that it has made."""
+    def with_play(self, play: PlayState) -> MatchState:
+        """Replace the play's state, and move its new calls to the match."""
         return replace(self, play=replace(play, calls=()), calls=(*self.calls, *play.calls))
 
     def at_stage(self, stage: Stage) -> MatchState:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.flow.periods import length_s
 from rules.match.flow.state import Clock, MatchState, Stage, Stoppage
-from rules.match.offences.charging import Breach, charge, replaying
+from rules.match.offences.charging import Breach, charge, undo_stroke
 from rules.match.play.dead_ball import stopped
 from rules.match.state import Phase, Stroke
 from rules.values.calls import Period, Query, Restart
@@ -32,19 +32,22 @@ def play(match: MatchState, tap: Play) -> MatchState:
 
 
 def played_early(match: MatchState, stroke: Stroke) -> MatchState:
-    """6.2.8, 6.2.12. The referee may have said "Play" without a tap, so the clock follows the table."""
+    """Restart the clock on a stroke during a stoppage, and refer it as an offence (6.2.8, 6.2.12).
+
+    It is only referred because the referee may have said "Play" without a tap.
+    """
     if match.stoppage is None or stroke.flicked_at < match.stoppage.t:
         return match
     restart = stroke.took.restart if stroke.took else None
     rule, team = TAKEN_EARLY.get(restart, "1.4.1"), stroke.teams[0]
     breach = Breach(
-        stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke), retake=restart
+        stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, undo_stroke(stroke), retake=restart
     )
     return _resumed(match, stroke.flicked_at).with_play(charge(match.play, match.context, breach))
 
 
 def set_clock(match: MatchState, tap: SetClock) -> MatchState:
-    """It also reopens a period that ran out because a stoppage was not tapped."""
+    """Set the time played. This also reopens a period that ran out because a stoppage was not tapped."""
     require(not match.loser, Reason.MATCH_OVER)
     require(match.period in (Period.FIRST_HALF, Period.SECOND_HALF, Period.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
     require(not any(goal.counted and goal.period is Period.SUDDEN_DEATH for goal in match.goals), Reason.MATCH_OVER)

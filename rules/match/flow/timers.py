@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.flow.shoot_out import shooter
 from rules.match.flow.state import FACT_LAG_S, MatchState, Stage, Timer
-from rules.match.offences.charging import Breach, framed, raised
+from rules.match.offences.charging import Breach, build_offence, open_offence
 from rules.values.calls import Period, Query, Restart
 from rules.values.copying import replace
 from rules.values.events import Countdown, Cue
@@ -15,7 +15,7 @@ CLAUSES = {Countdown.SHOOTER: "16.2.2", Countdown.KEEPER: "16.2.6", Countdown.SH
 
 
 def cue(match: MatchState, tap: Cue) -> MatchState:
-    """16.2.7. Each cue ends the timer before it."""
+    """Start a timer, in place of any that is running (16.2.7)."""
     due = match.play.due
     penalty = due is not None and due.restart is Restart.PENALTY_FLICK and tap.countdown is Countdown.SHOOT
     require(match.stage is not Stage.BREAK and (match.period is Period.SHOOT_OUT or penalty), Reason.NO_SHOT_DUE)
@@ -23,7 +23,7 @@ def cue(match: MatchState, tap: Cue) -> MatchState:
 
 
 def time_passed(match: MatchState) -> MatchState:
-    """Only a ball that is seen to lie still proves that no shot was made; readiness is for the referee to say."""
+    """Call the offence when a timer runs out. It is sure only for a shoot-out shot whose ball is seen to lie still."""
     timer, play = match.timer, match.play
     if timer is None or match.now < timer.until + FACT_LAG_S * (timer.countdown is Countdown.SHOOT):
         return match
@@ -35,7 +35,7 @@ def time_passed(match: MatchState) -> MatchState:
     else:
         return match
     team = attacker.opponent if timer.countdown is Countdown.KEEPER else attacker
-    sure = timer.countdown is Countdown.SHOOT and play.resting and not play.runs and rule != "11.2.5"  # A23
+    sure = timer.countdown is Countdown.SHOOT and play.resting and not play.runs and rule != "11.2.5"
     breach = Breach(timer.until, rule, team, match.ball, query=None if sure else Query.TIMER)
-    offence = replace(framed(play, match.context, breach, attacker), over=True)
-    return match.with_play(raised(replace(play, offence=None), offence))
+    offence = replace(build_offence(play, match.context, breach, attacker), over=True)
+    return match.with_play(open_offence(replace(play, offence=None), offence))

@@ -1,4 +1,4 @@
-"""From a broken rule to its call. One offence is open at a time, so a wrong belief costs one call at most."""
+"""Turns a broken rule into a call. Only one offence is open at a time, so a mistaken state costs one call at most."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.offences.tariffs import COUNTED_WITH, TARIFFS, Cost, kind_of
+from rules.match.offences.costs import COSTS, COUNTED_WITH, Cost, kind_of
 from rules.match.play import hidden_play
-from rules.match.state import Offence, Phase, Run, State, Stroke
+from rules.match.state import Offence, Phase, PlayState, Run, Stroke, UpheldOffence
 from rules.restarts.free_flick import earned_at
 from rules.values.calls import Call, Kind, Query, Restart, Sanction
 from rules.values.copying import replace
@@ -22,6 +22,8 @@ LONGEST_MOVE_S = 3.0  # by then all that an offence set moving has stopped, even
 
 
 class Breach(NamedTuple):
+    """A broken rule as its handler reports it, before the sanction is worked out."""
+
     t: float
     rule: str
     team: Team
@@ -29,44 +31,50 @@ class Breach(NamedTuple):
     figure: int | None = None
     query: Query | None = None
     restore: tuple[Target, ...] = ()
-    cost: Cost | None = None  # where the clause has more than one
-    fouled: Outline | None = None  # 5.3.1: its place decides the restart, and not the offence's
+    cost: Cost | None = None  # overrides the table of costs, where a clause has more than one
+    fouled: Outline | None = None  # the fouled figure, whose place decides the kind of restart (5.3.1)
     retake: Restart | None = None
     judgement: Judgement | None = None
 
 
-def charge(state: State, context: MatchContext, breach: Breach, attacker: Team | None = None) -> State:
-    return raised(state, framed(state, context, breach, attacker)) if context.judging else state
+def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> PlayState:
+    """Open an offence for the breach and call it. Outside the periods of play, do nothing."""
+    return open_offence(state, build_offence(state, context, breach, attacker)) if context.judging else state
 
 
-def raised(state: State, offence: Offence) -> State:
+def open_offence(state: PlayState, offence: Offence) -> PlayState:
+    """Make this the open offence and call it, or hold it behind an open one of the same or higher priority."""
     first = state.offence
     if first and not first.unsanctioned:
-        if _weight(offence) <= _weight(first):
-            return replace(state, offence=replace(first, held=(*first.held[:3], offence)))  # 4.3.9: it comes next
-        offence = replace(offence, held=(replace(first, held=()), *first.held[:3]))  # a doubt hides nothing plain
+        if _priority(offence) <= _priority(first):
+            # It comes up if the first is dismissed (4.3.9).
+            return replace(state, offence=replace(first, held=(*first.held[:3], offence)))
+        # A referred offence never hides a sure one.
+        offence = replace(offence, held=(replace(first, held=()), *first.held[:3]))
     state = replace(state, offence=offence)
     return state if offence.silent else state.calling(offence.call)
 
 
-def _weight(offence: Offence) -> tuple[bool, int]:
+def _priority(offence: Offence) -> tuple[bool, int]:
+    """Rank an offence: announced before silent, then sure ones that stop play, then offside, then the rest."""
     sure = offence.call.query is None and offence.stops_play
     return not offence.silent, 2 if sure else int(offence.call.kind is Kind.OFFSIDE)
 
 
-def framed(state: State, context: MatchContext, breach: Breach, attacker: Team | None = None) -> Offence:
+def build_offence(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> Offence:
+    """Work out the sanction, the restart and any doubt for a breach."""
     rule, team, query = breach.rule, breach.team, breach.query
-    query = query or (Query.CONTACT if hidden_play.lately(state, breach.t) else None)
+    query = query or (Query.CONTACT if hidden_play.inferred_lately(state, breach.t) else None)
     attacker = attacker or state.attacker or team
-    ladder = TARIFFS[rule].attacker if team is attacker else TARIFFS[rule].defender
-    earlier = state.record.count((team, COUNTED_WITH.get(rule, rule)))
-    sanction, restart = breach.cost or ladder[min(earlier, len(ladder) - 1)]
+    escalation = COSTS[rule].attacker if team is attacker else COSTS[rule].defender
+    earlier = state.record.count(UpheldOffence(team, COUNTED_WITH.get(rule, rule)))
+    sanction, restart = breach.cost or escalation[min(earlier, len(escalation) - 1)]
     taker = team.opponent if restart else None
     if restart is Restart.FREE_FLICK:
         restart, sure = earned_at(
             breach.fouled or breach.place, context.defended_by(team), context.pitch, context.readings
         )
-        confirmed = restart is not Restart.PENALTY_FLICK or breach.fouled  # A22
+        confirmed = restart is not Restart.PENALTY_FLICK or breach.fouled  # only a foul gives a sure penalty-flick
         query = query or (None if sure and confirmed else Query.PLACE)
     if sanction is Sanction.RETAKE and breach.retake:
         restart, taker = breach.retake, attacker
@@ -83,7 +91,7 @@ def framed(state: State, context: MatchContext, breach: Breach, attacker: Team |
         sanction=sanction,
         judgement=breach.judgement,
     )
-    spells = (state.spell, state.stroke.held[1] if state.stroke else None)
+    spells = (state.spell, state.stroke.spell_before if state.stroke else None)
     spell = next((spell for spell in spells if spell and spell.team is attacker), None)
     restore = tuple(replace(target, rule=rule) for target in breach.restore)
     took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
@@ -92,8 +100,8 @@ def framed(state: State, context: MatchContext, breach: Breach, attacker: Team |
     return Offence(call, team, attacker, restore, spell, due, silent=silent)
 
 
-def undoing(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:
-    """Where things stood before this flick moved them."""
+def undo_flick(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:
+    """Return the targets that put back all that this flick moved."""
     places = {} if run is None else {hit.figure: hit.place for hit in reversed(run.hits) if not hit.moving}
     places |= {run.figure: run.origin} if run else {}
     figures = [(find(run.before if run else None, number), number, place) for number, place in places.items()]
@@ -101,12 +109,13 @@ def undoing(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:
     return (*targets, *([Target("", ball, ball=True)] if ball else []))
 
 
-def replaying(stroke: Stroke | None) -> tuple[Target, ...]:
-    return undoing(stroke.run, stroke.balls[0]) if stroke else ()
+def undo_stroke(stroke: Stroke | None) -> tuple[Target, ...]:
+    """Return the targets that put back the ball and the figures, so that the stroke can be made again."""
+    return undo_flick(stroke.run, stroke.balls[0]) if stroke else ()
 
 
-def disturbed(state: State, fact: Contact | Touch, context: MatchContext) -> State:
-    """Whatever is knocked by a piece that must go back, goes back too."""
+def disturbed(state: PlayState, fact: Contact | Touch, context: MatchContext) -> PlayState:
+    """Add a target for any piece that is knocked by one that must go back, since it goes back too."""
     offence = state.offence
     if offence is None or offence.over or not offence.restore:
         return state
@@ -119,8 +128,8 @@ def disturbed(state: State, fact: Contact | Touch, context: MatchContext) -> Sta
     return replace(state, offence=replace(offence, restore=(*offence.restore, target)))
 
 
-def move_ended(state: State, t: float) -> State:
-    """4.3.6: the offended player chooses once everything has stopped."""
+def move_ended(state: PlayState, t: float) -> PlayState:
+    """Mark the open offence's move as over once everything has stopped. The offended player chooses then (4.3.6)."""
     offence = state.offence
     if offence is None or offence.over:
         return state
@@ -136,8 +145,8 @@ def move_ended(state: State, t: float) -> State:
     return replace(state, possession=state.possession and replace(state.possession, block_owed=False)).in_doubt()
 
 
-def played_on(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """If play goes on after an offence, that is advantage."""
+def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Let the open offence lapse when the ball is played again, since playing on takes advantage."""
     offence = state.offence
     flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed)
     by_the_offended = offence and flicked and stroke.teams == (offence.offender.opponent,)
@@ -151,5 +160,5 @@ def played_on(state: State, stroke: Stroke, context: MatchContext) -> State:
     return replace(state, targets=()) if state.targets else state
 
 
-def possession_doubt(state: State) -> Query | None:
+def possession_doubt(state: PlayState) -> Query | None:
     return None if state.possession and state.possession.sure and not state.skipped else Query.POSSESSION

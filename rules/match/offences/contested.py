@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
-from rules.match.state import State
+from rules.match.state import PlayState
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
@@ -15,8 +15,11 @@ TOUCHING_MM = 0.5  # no camera can tell a smaller gap from none, so the offence 
 NEAR_MM = 25.0
 
 
-def ball_rested(state: State, rest: Rest, context: MatchContext) -> State:
-    """5.4.1: the attacker keeps it, whichever it touched last. 5.4.2, 5.4.3: any flick that frees it will do."""
+def ball_rested(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Leave the ball with the attacker if it rests against two figures (5.4.1).
+
+    Refer the offence if it still does after the next flick (5.4.2, 5.4.3).
+    """
     ball, spell, stroke = rest.place, state.spell, state.stroke
     if spell is None or stroke is None or state.position is None or state.resting:
         return state

@@ -7,7 +7,7 @@ from rules.conditions.margin import Margin, greatest, least
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
-from rules.match.state import Run, State, Stroke
+from rules.match.state import PlayState, Run, Stroke
 from rules.placing.scene import apart, moved
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
@@ -20,8 +20,11 @@ PUT_ON_THE_SPOT = "13.2.10"
 NEAR_ENOUGH_MM = 15.0
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """13.2.10: the taker goes on the spot before the next flick from rest. 13.2.9: nobody waits for the block-flick."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Check that the taker was put on the spot before the next flick from rest (13.2.10).
+
+    Nobody has to wait for the block-flick (13.2.9).
+    """
     if stroke.took and stroke.took.restart is Restart.FLICK_IN and (run := state.run_of(stroke.figure)):
         spot = Target(
             PUT_ON_THE_SPOT, moved(run.origin, stroke.balls[0].x, stroke.took.spot.y), run.figure, run.teams[0]
@@ -40,8 +43,8 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     return state
 
 
-def taker_stopped(state: State, run: Run, rest: Rest, context: MatchContext) -> State:
-    """13.2.12: it must not enter the playing area, or touch the line."""
+def taker_stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
+    """Call a taker that stops in the playing area or on its line (13.2.12)."""
     if run.took is None or run.off_barrier:
         return state
     inside = -outside_boundary(rest.place, context.pitch, context.readings)
@@ -54,7 +57,10 @@ def taker_stopped(state: State, run: Run, rest: Rest, context: MatchContext) -> 
 
 
 def strayed(ball: Outline, start: Outline, team: Team, context: MatchContext) -> Margin:
-    """13.2.14: it is wholly in a quarter that is not next to its first. From a line, in any but those two."""
+    """Positive if the ball is wholly in a quarter that is not next to the one it started in (13.2.14).
+
+    If it started on a line, it must stay in the two quarters beside that line.
+    """
     pitch, readings = context.pitch, context.readings
     return greatest(
         [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
-from rules.match.state import Deflection, Run, State, Stroke
+from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.position import Outline
@@ -13,8 +13,8 @@ from rules.values.position import Outline
 MOST_FLICKS = 3
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """The count is of flicks that were surely made. 8.1.12: the goalkeeper's are never counted."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Count the flicks that were surely made, and call the fourth. The goalkeeper's are not counted (8.1.12)."""
     spell = state.spell
     if spell is None or stroke.teams != (spell.team,):
         return state
@@ -37,16 +37,18 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
-def _after_a_decision(state: State, stroke: Stroke, uncounted: tuple[int, int]) -> State:
-    """After a back the count runs on. A flick that may be the fourth is not called, but cannot surely score."""
+def _after_a_decision(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
+    """Keep counting after a spoken decision, which may have been a back. A goal by a possible fourth is referred."""
     figure, flicks = uncounted
     if stroke.figure != figure:
         return replace(state, uncounted=None)
-    return replace(state, uncounted=(figure, flicks + 1), stroke=replace(stroke, maybe_fourth=flicks >= MOST_FLICKS))
+    return replace(
+        state, uncounted=FlickCount(figure, flicks + 1), stroke=replace(stroke, maybe_fourth=flicks >= MOST_FLICKS)
+    )
 
 
-def missed(state: State, run: Run, context: MatchContext) -> State:
-    """5.2.1, 5.2.4: the fourth flick is the offence, whether or not it reaches the ball."""
+def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+    """Call a fourth flick that missed: it is an offence whether or not it reaches the ball (5.2.1, 5.2.4)."""
     spell, ball = state.spell, _ball_at_the_flick(run)
     if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
         return state
@@ -58,8 +60,8 @@ def _ball_at_the_flick(run: Run | None) -> Outline | None:
     return run.before.ball.outline if run and run.before.ball and run.before.ball.seen else None
 
 
-def deflected(state: State, last: Deflection, context: MatchContext) -> State:
-    """A team-mate's touch starts the count again. One that was lying when the ball was played does not."""
+def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
+    """Reset the count when a team-mate touches the ball, unless that figure was lying when the ball was played."""
     spell = state.spell
     if spell is None or spell.team not in last.teams or (last.figure and last.figure.id == spell.figure):
         return state

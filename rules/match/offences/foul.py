@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.play.misses import passes_within
-from rules.match.state import Hit, Run, State, Stroke
+from rules.match.state import Hit, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.position import BALL_RADIUS_MM, Outline
 
-GRAZE_MM = 5.0  # a figure whose line passed so near the ball may have been turned by it, and hardly moved it
+GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it without visibly moving it
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
 STOPS_S = 0.06  # a figure that hits another squarely gives up its speed, and can have stopped this soon
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """5.3.1: a resting figure of either side, and then the ball."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Call a figure that hit a resting figure of either team, and then the ball (5.3.1)."""
     run = stroke.run
     hit = next((hit for hit in run.hits if not hit.moving), None) if run else None
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
-    held = stroke.held[0]
+    held = stroke.possession_before
     query = first_doubt(
         (Query.STRIKER, len(run.teams) > 1),
         (Query.CONTACT, not hit.seen or unordered),
@@ -36,14 +36,17 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not context.readings.foul_through_a_figure:
-        breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=replaying(stroke))
+        breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=undo_stroke(stroke))
     elif run.through and stroke.t - hit.t > STOPS_S:  # 5.3.4 if it had stopped, and so missed, before the ball was met
         breach = breach._replace(query=query or Query.CONTACT)
     return charge(state, context, breach, attacker=run.teams[0])
 
 
-def missed(state: State, run: Run, context: MatchContext) -> State:
-    """5.3.3: it went past the ball first. 5.3.4: it never got there. 2.1.8: off the barrier, a moving figure too."""
+def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+    """Call a figure that hit a resting one after passing the ball (5.3.3), or without reaching it (5.3.4).
+
+    If it came back off the barrier, hitting a moving figure counts too (2.1.8).
+    """
     hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
     if hit is None:
         return state
@@ -52,11 +55,11 @@ def missed(state: State, run: Run, context: MatchContext) -> State:
     grazed = ball is not None and not (run.off_barrier or run.rolling) and passes_within(run, ball.outline, GRAZE_MM)
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
-    return charge(state, context, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run)))
 
 
 def _meeting(run: Run, hit: Hit) -> Outline:
-    """10.2.1: the point of the fouled base that faced the flick."""
+    """Return the place of the foul: the point of the fouled base that faced the flick (10.2.1)."""
     base, share = hit.place, hit.place.radius / max(apart(run.origin, hit.place), hit.place.radius, 1e-6)
     x, y = base.x + share * (run.origin.x - base.x), base.y + share * (run.origin.y - base.y)
     return Outline(x, y, BALL_RADIUS_MM, base.sigma)

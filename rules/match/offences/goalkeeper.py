@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, framed, raised, replaying
-from rules.match.state import Deflection, State, Stroke
+from rules.match.offences.charging import Breach, build_offence, open_offence, undo_stroke
+from rules.match.state import Deflection, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts.open_play import keeper_outside
 from rules.values.calls import Kind, Query, Restart
@@ -15,8 +15,8 @@ from rules.values.position import Figure, Role
 MOVED_MM = 8.0
 
 
-def deflected(state: State, last: Deflection, context: MatchContext) -> State:
-    """8.1.5: a save beyond the goal area's line. 8.1.13: a goalkeeper left standing there."""
+def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
+    """Note a save beyond the goal area's line (8.1.5), or a goalkeeper left standing there (8.1.13)."""
     keeper, stroke = last.figure, state.stroke
     if not (keeper and keeper.role is Role.KEEPER and keeper.team and stroke and stroke.position):
         return state
@@ -26,8 +26,8 @@ def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     return _noted(state, context, Breach(last.t, rule, keeper.team, keeper.outline, keeper.id, Query.PLACE), stroke)
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """11.2.4: at a penalty-flick it keeps still until the ball is struck."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """At a penalty-flick, note a goalkeeper that moved before the ball was struck (11.2.4)."""
     if not (stroke.took and stroke.took.restart is Restart.PENALTY_FLICK):
         return shot_over(state, stroke, context)
     if keeper := moved_early(stroke, context):
@@ -37,14 +37,14 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     return state
 
 
-def shot_over(state: State, fact: object, context: MatchContext) -> State:
-    """8.1.8: nothing is said until now, and nothing at all if the shot went in."""
+def shot_over(state: PlayState, fact: object, context: MatchContext) -> PlayState:
+    """Call the goalkeeper's offence now that the shot is over, unless the shot went in (8.1.8)."""
     fault = state.keeper_fault
     if fault is None:
         return state
     state, way_out = replace(state, keeper_fault=None), state.way_out
     scored = way_out is not None and way_out.kind is Kind.GOAL and way_out.team is not fault.offender
-    return state if scored or not context.judging else raised(state, fault)
+    return state if scored or not context.judging else open_offence(state, fault)
 
 
 def outside_its_area(keeper: Figure, stroke: Stroke, context: MatchContext) -> bool:
@@ -52,7 +52,7 @@ def outside_its_area(keeper: Figure, stroke: Stroke, context: MatchContext) -> b
 
 
 def moved_early(stroke: Stroke, context: MatchContext) -> Figure | None:
-    """The goalkeeper that is shot at, if it moved between the flick and the touch."""
+    """Return the goalkeeper that is shot at, if it moved between the flick and the touch."""
     if stroke.position is None or stroke.run is None:
         return None
     end = 1 if stroke.balls[0].x > 0 else -1
@@ -61,6 +61,6 @@ def moved_early(stroke: Stroke, context: MatchContext) -> Figure | None:
     return keepers[0] if was and was.seen and apart(was.outline, keepers[0].outline) > MOVED_MM else None
 
 
-def _noted(state: State, context: MatchContext, breach: Breach, stroke: Stroke) -> State:
-    fault = framed(state, context, breach._replace(restore=replaying(stroke)), attacker=stroke.teams[0])
+def _noted(state: PlayState, context: MatchContext, breach: Breach, stroke: Stroke) -> PlayState:
+    fault = build_offence(state, context, breach._replace(restore=undo_stroke(stroke)), attacker=stroke.teams[0])
     return replace(state, keeper_fault=state.keeper_fault or fault)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, charge, replaying, undoing
-from rules.match.state import Deflection, Lock, Run, State, Stroke
+from rules.match.offences.charging import Breach, charge, undo_flick, undo_stroke
+from rules.match.state import Deflection, Lock, PlayState, Run, Stroke
 from rules.restarts import PROCEDURES
 from rules.values.calls import Query
 from rules.values.copying import replace
 
-RETURNED = "12.5.11"  # only a team-mate's playing the ball releases it; a taker is released by any touch
+RETURNED = "12.5.11"  # this lock ends only when a team-mate plays the ball; a taker's ends with any touch
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Call a locked figure that plays the ball, and lock the taker if this stroke is a restart."""
     spell = state.spell
     if spell is None or not (spell.locks or stroke.took):
         return state
@@ -26,22 +27,24 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     if broken is None:
         return state
     query = Query.SET_PIECE if not broken.sure else None if spell.sure else Query.CONTACT
-    breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, replaying(stroke))
+    breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, undo_stroke(stroke))
     return charge(state, context, breach)
 
 
-def missed(state: State, run: Run, context: MatchContext) -> State:
-    """A taker may not even try to play the ball again."""
+def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+    """Call a taker that is flicked again and misses: it may not even try to play the ball."""
     spell = state.spell
     broken = next((lock for lock in spell.locks if lock.figure == run.figure), None) if spell else None
     if spell is None or broken is None or broken.rule == RETURNED or not (broken.sure and run.seen):
         return state
     query = None if spell.sure else Query.CONTACT
-    return charge(state, context, Breach(run.t, broken.rule, spell.team, run.origin, run.figure, query, undoing(run)))
+    return charge(
+        state, context, Breach(run.t, broken.rule, spell.team, run.origin, run.figure, query, undo_flick(run))
+    )
 
 
-def deflected(state: State, last: Deflection, context: MatchContext) -> State:
-    """14.2.9: a blocker's touch releases the taker too."""
+def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
+    """Release the taker when the ball touches a team-mate or a blocking figure (14.2.9)."""
     spell, number = state.spell, last.figure.id if last.figure else None
     if spell is None or not spell.locks or (spell.team not in last.teams and not last.moving):
         return state

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from math import hypot
 
-from rules.conditions.defence import OUT_OF_THE_RUNNING_MM, counted_at, defence_of, team_known
+from rules.conditions.defence import SURELY_UPFIELD_MM, counted_at, defence_of, team_known
 from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line
 from rules.conditions.margin import ABSENT, Margin, least
 from rules.conditions.offside import Attack
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
-from rules.match.state import Pass, Run, Start, State, Stroke, Suspect
+from rules.match.state import OffsideCandidate, Pass, PlayState, Run, RunStart, Stroke
 from rules.placing.scene import apart
 from rules.placing.strays import exit_point
 from rules.values.calls import Query, Restart
@@ -21,23 +21,24 @@ from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
 
 EXEMPT = (Restart.CORNER_FLICK, Restart.FLICK_IN)  # 12.2.7
-UPFIELD_MM = 100.0  # no brush of a hand takes a hidden defender this far, to become the last one
+UPFIELD_MM = 100.0  # a brush of the hand does not move a hidden defender this far
 FRAME_S = 0.02  # a moving figure's place is this old, at most
 BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is out of sight
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 
 
-def start_of(run: Run, team: Team, context: MatchContext) -> Start:
+def start_of(run: Run, team: Team, context: MatchContext) -> RunStart:
+    """Measure how far offside the figure stood when it was flicked."""
     figure = replace(find(run.before, run.figure) or Figure(run.figure, team, run.origin), outline=run.origin)
     if not _may_be_offside(counted_at(figure, context.pitch), team, run.before, context):
-        return Start(run.figure, team, -ABSENT)
+        return RunStart(run.figure, team, -ABSENT)
     ball = run.before.ball
     attack = _attack(team, run.before, ball.outline if ball else Doubt.BALL, frozenset(), context)
-    return Start(run.figure, team, least([attack.lead(figure), attack.stance(figure)]))
+    return RunStart(run.figure, team, least([attack.lead(figure), attack.without_ball(figure)]))
 
 
-def freeze(state: State, stroke: Stroke, context: MatchContext) -> Pass | None:
-    """None when no offence can come of this stroke."""
+def snapshot_pass(state: PlayState, stroke: Stroke, context: MatchContext) -> Pass | None:
+    """Take a snapshot of the offside line and who is beyond it. Return None if this stroke cannot lead to offside."""
     team, ball = stroke.teams[0], stroke.balls[0]
     if stroke.position is None or all(piece in EXEMPT for piece in stroke.set_pieces):
         return None
@@ -54,16 +55,18 @@ def freeze(state: State, stroke: Stroke, context: MatchContext) -> Pass | None:
     starts = {start.figure: start.margin for start in state.starts}
     standing = [
         # 12.3.1: one that was flicked from an onside position is passive until the ball rests.
-        Suspect(figure, least([_standing(figure, attack), starts.get(figure.id, ABSENT)]))
+        OffsideCandidate(figure, least([_standing(figure, attack), starts.get(figure.id, ABSENT)]))
         for figure in forward
     ]
-    standing = [suspect for suspect in standing if suspect.margin.high > 0]
-    suspects = tuple(suspect for suspect in standing if suspect.figure.id != stroke.figure)
+    standing = [candidate for candidate in standing if candidate.margin.high > 0]
+    candidates = tuple(candidate for candidate in standing if candidate.figure.id != stroke.figure)
     earlier = state.played_from_offside
-    lingerers = tuple(each for each in standing if earlier and each.figure.id == earlier.figure)
-    if not suspects and not lingerers:
+    stayed_offside = tuple(each for each in standing if earlier and each.figure.id == earlier.figure)
+    if not candidates and not stayed_offside:
         return None
-    return Pass(team, attack, ball, beyond(ball, attack), suspects, lingerers, _query(state, stroke, position, context))
+    return Pass(
+        team, attack, ball, beyond(ball, attack), candidates, stayed_offside, _query(state, stroke, position, context)
+    )
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:
@@ -82,7 +85,7 @@ def _reach_mm(base: Outline, end: End) -> float:
 
 
 def _plainly_onside_mm(position: Position, team: Team, context: MatchContext) -> float:
-    """Nobody short of this needs measuring. Few ever do, and measuring is the fold's dearest step."""
+    """Return a depth short of which every attacker is onside. It saves measuring them, the engine's slowest step."""
     end, opponent, depths, rank = context.attacked_by(team), team.opponent, [], 1
     for figure in position.figures:
         if figure.team is opponent and figure.role is Role.FIELD:
@@ -92,18 +95,18 @@ def _plainly_onside_mm(position: Position, team: Team, context: MatchContext) ->
         elif figure.role is Role.SPARE and not figure.parked:
             rank = 2
     counted = len(depths) >= rank and context.readings.figures_outside_count
-    line_mm = sorted(depths)[-rank] - OUT_OF_THE_RUNNING_MM if counted else 0.0
+    line_mm = sorted(depths)[-rank] - SURELY_UPFIELD_MM if counted else 0.0
     return max(line_mm, NEAREST_SHARE * context.pitch.length_mm / 4)
 
 
-def _query(state: State, stroke: Stroke, position: Position, context: MatchContext) -> Query | None:
+def _query(state: PlayState, stroke: Stroke, position: Position, context: MatchContext) -> Query | None:
     defenders = stroke.teams[0].opponent
     found = sum(f.role is Role.FIELD and (f.team is defenders or not team_known(f)) for f in position.figures)
     doubts = {
         Query.STRIKER: stroke.figure is None or len(stroke.teams) > 1,
         Query.BLOCK_FLICK: stroke.maybe_block,
         Query.SET_PIECE: any(piece in EXEMPT for piece in stroke.set_pieces),
-        Query.RESTART: state.skipped is not None,  # this may be it, and exempt
+        Query.RESTART: state.skipped is not None,  # this stroke may be that restart, and so exempt
         Query.ENDS: context.ends_guessed,
         Query.POSSESSION: stroke.disputed,
         # With no blind spot to hold it, a missing defender could be anywhere.
@@ -113,12 +116,12 @@ def _query(state: State, stroke: Stroke, position: Position, context: MatchConte
 
 
 def _standing(figure: Figure, attack: Attack) -> Margin:
-    margin = least([attack.lead(figure), attack.stance(figure)])
+    margin = least([attack.lead(figure), attack.without_ball(figure)])
     return margin if figure.seen and team_known(figure) else margin.or_else([-ABSENT])
 
 
-def _as_it_counts(state: State, stroke: Stroke, struck: Position, context: MatchContext) -> Position:
-    """Each figure where the rules take it to be as the ball is played."""
+def _as_it_counts(state: PlayState, stroke: Stroke, struck: Position, context: MatchContext) -> Position:
+    """Return the position with each figure where the rules count it as the ball is played."""
     position, end = stroke.run.before if stroke.run else struck, context.attacked_by(stroke.teams[0])
     figures, runs = [], {run.figure: run for run in state.runs}
     for figure in position.figures:
@@ -128,17 +131,22 @@ def _as_it_counts(state: State, stroke: Stroke, struck: Position, context: Match
             continue
         if figure.team is not stroke.teams[0] and figure.id not in state.knocked:
             stopped = next((each for each in state.finished if each.figure == figure.id and each.t < stroke.t), None)
-            figure = _covering(figure, now, run or (stopped if _moved(figure, now) else None), stroke, end, bool(run))
+            figure = _defender_place(
+                figure, now, run or (stopped if _moved(figure, now) else None), stroke, end, bool(run)
+            )
         elif run or not figure.seen:  # a team-mate on the move, or one that has come out from under a hand
             figure = now
         figures.append(_on_the_line(state, figure, run, context))
     return replace(position, figures=tuple(figures))
 
 
-def _covering(at_the_flick: Figure, now: Figure, run: Run | None, stroke: Stroke, end: End, moving: bool) -> Figure:
-    """A defender that drops back counts where it is. 12.2.6: one that steps up with the pass counts where it set off.
+def _defender_place(
+    at_the_flick: Figure, now: Figure, run: Run | None, stroke: Stroke, end: End, moving: bool
+) -> Figure:
+    """Return a defender at the place where it counts for offside.
 
-    12.2.8: one that had stopped counts where it stands, legal or not. 12.2.4: one that is pushed does not.
+    One that drops back counts where it is, and one that steps up with the pass counts where it set off (12.2.6). One
+    that had stopped counts where it stands, legal or not (12.2.8). Being pushed does not move it (12.2.4).
     """
     if run is None:
         return at_the_flick if at_the_flick.seen else now
@@ -155,8 +163,11 @@ def _moved(was: Figure, now: Figure) -> bool:
     return now.seen and apart(was.outline, now.outline) > 4 * now.outline.sigma
 
 
-def _on_the_line(state: State, figure: Figure, run: Run | None, context: MatchContext) -> Figure:
-    """2.1.1, 2.2.3, 13.2.10: one that has left the pitch counts where it is to be put. 2.1.4: or perhaps not at all."""
+def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: MatchContext) -> Figure:
+    """Move a figure that has left the pitch to where it will be put back (2.1.1, 2.2.3, 13.2.10).
+
+    One that came back off the barrier may not count at all (2.1.4), so it is marked unseen.
+    """
     base, neutral = figure.outline, figure.id in state.neutral
     if figure.role is not Role.FIELD or not context.readings.figures_outside_count:
         return figure
@@ -174,7 +185,10 @@ def _on_the_line(state: State, figure: Figure, run: Run | None, context: MatchCo
 def _attack(
     team: Team, position: Position, ball: Outline | Doubt, moving: frozenset[int], context: MatchContext
 ) -> Attack:
-    """The flicking hand always hides somebody. One that stood still, well upfield, is taken to be there yet."""
+    """Build the attack, counting as seen any hidden defender that stood still well upfield.
+
+    The flicking hand always hides some figure, so otherwise no offside would ever be sure.
+    """
     end = context.attacked_by(team)
     defenders = [f for f in position.figures if f.team is team.opponent and f.role is Role.FIELD]
     depths = sorted(end * figure.outline.x for figure in defenders if figure.seen)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_half, outside_boundary
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, charge, possession_doubt, replaying, undoing
+from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.locks import RETURNED
 from rules.match.offences.offside_line import start_of
 from rules.match.play.misses import went_at_the_ball
-from rules.match.state import Lock, Return, Run, Spell, State, Stroke
+from rules.match.state import Lock, OnsideFlick, PlayState, Run, Spell, Stroke
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Rest
@@ -18,24 +18,25 @@ RETURNS = 2  # for each period of possession
 SIDEWAYS_MM = 90.0
 
 
-def presumed(state: State, run: Run, rest: Rest, context: MatchContext) -> bool:
-    """12.4.1: an offside figure went back, and did not play the ball. With the ball rolling that is a miss."""
+def presumed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
+    """Whether this was an onside flick: an offside figure went backwards with the ball at rest (12.4.1)."""
     went_back = context.attacked_by(run.teams[0]) * (run.origin.x - rest.place.x) > 0
     return went_back and may_be_one(state, run, context)
 
 
-def may_be_one(state: State, run: Run, context: MatchContext) -> bool:
-    """Before it has stopped, only where it set off from can tell."""
+def may_be_one(state: PlayState, run: Run, context: MatchContext) -> bool:
+    """Whether a run that has not yet stopped could be an onside flick, judging by where it set off."""
     automatic = state.spell is not None and state.spell.automatic == run.figure
     return (automatic or not run.rolling) and start_of(run, run.teams[0], context).margin.high > 0
 
 
-def returned(state: State, run: Run, rest: Rest, context: MatchContext) -> State:
+def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
+    """Record an onside flick, lock its figure, and call any fault in it."""
     team = run.teams[0]
     spell = state.spell or Spell(team)
     automatic, sure = spell.automatic == run.figure, start_of(run, team, context).margin.surely_yes
     now = replace(run, origin=rest.place, before=context.sides.label(rest.position))
-    this = Return(run.figure, sure, got_onside=not start_of(now, team, context).margin.surely_yes)
+    this = OnsideFlick(run.figure, sure, got_onside=not start_of(now, team, context).margin.surely_yes)
     fault = _automatic_fault(run, rest, context) if automatic else _fault(spell, run, rest, context)
     after = replace(
         spell,
@@ -51,26 +52,26 @@ def returned(state: State, run: Run, rest: Rest, context: MatchContext) -> State
     state = replace(state, spell=after, possession=held and replace(held, presumed=True))
     if fault is None:
         return state if sure else state.in_doubt()
-    query = fault[1] or possession_doubt(state) or (None if sure else Query.POSITION)
+    rule, query = fault
+    query = query or possession_doubt(state) or (None if sure else Query.POSITION)
     query = query or (Query.CONSENT if went_at_the_ball(run, rest) else None)  # 12.5.1: or it was simply a miss
-    return charge(state, context, Breach(run.t, fault[0], team, run.origin, run.figure, query, undoing(run)))
+    return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)))
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """12.6.1, 12.6.3, 13.2.15, 15.2.8: a taker may have the automatic flick. 12.6.8: any other flick forfeits it."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Grant a taker the automatic flick (12.6.1, 12.6.3, 13.2.15, 15.2.8). Any other flick forfeits it (12.6.8)."""
     spell, took = state.spell, stroke.took
     if spell is None:
         return state
     automatic = stroke.figure if took and took.restart in (Restart.FLICK_IN, Restart.CORNER_FLICK) else None
     if automatic != spell.automatic or spell.replay:
         state = replace(state, spell=replace(spell, automatic=automatic, replay=False))
-    before = stroke.held[1]
+    before = stroke.spell_before
     just_returned = before is not None and any(lock.rule == RETURNED for lock in before.locks) and before.returns
-    if (
-        just_returned and before and before.team is spell.team and any(run.block for run in state.runs)
-    ):  # 12.5.8: its block-flick is still on the move
+    # The block-flick after an onside flick is still moving (12.5.8).
+    if just_returned and before and before.team is spell.team and any(run.block for run in state.runs):
         breach = Breach(
-            stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke)
+            stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, undo_stroke(stroke)
         )
         return charge(state, context, breach)
     return state

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, charge, replaying, undoing
+from rules.match.offences.charging import Breach, charge, undo_flick, undo_stroke
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.set_pieces import FETCHED_S
-from rules.match.state import State, Stroke
+from rules.match.state import PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Query
@@ -18,8 +18,11 @@ from rules.values.facts import Rest
 TAKER_MM = 100.0
 
 
-def stopped(state: State, rest: Rest, context: MatchContext) -> State:
-    """10.2.8: none is an onside flick. Tidying up by hand can look like one, so little is sure till the ball is set."""
+def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Count a positional flick, and call one that is too many or hits a figure. None is an onside flick (10.2.8).
+
+    Tidying up by hand can look like one, so few calls are sure until the ball has been set.
+    """
     run, due = state.run_of(rest.figure), state.due
     procedure = PROCEDURES[due.restart] if due else None
     if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
@@ -39,16 +42,16 @@ def stopped(state: State, rest: Rest, context: MatchContext) -> State:
         rule, query = on_number, Query.COUNT
     else:
         return state
-    # The restart is still to be taken, so an offence that led to it is done with.
+    # The restart is still to be taken, so close the offence that led to it.
     state = replace(state, offence=None) if state.offence and state.offence.over else state
-    return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undoing(run)), due.team)
+    return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)), due.team)
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """The defender has struck the ball: a positional flick that hit it, or the restart was theirs after all."""
-    rules = PROCEDURES[stroke.took.restart].positional_rules if stroke.took and stroke.took.usurped else None
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Refer a restart struck by the defender: either a positional flick hit the ball, or the restart was theirs."""
+    rules = PROCEDURES[stroke.took.restart].positional_rules if stroke.took and stroke.took.wrong_team else None
     if rules is None:
         return state
-    team = stroke.teams[0]
-    breach = Breach(stroke.t, rules[1], team, stroke.balls[0], stroke.figure, Query.POSSESSION, replaying(stroke))
+    team, (_, on_hitting) = stroke.teams[0], rules
+    breach = Breach(stroke.t, on_hitting, team, stroke.balls[0], stroke.figure, Query.POSSESSION, undo_stroke(stroke))
     return charge(state, context, breach, team.opponent)

@@ -10,15 +10,14 @@ from rules.conditions.margin import Margin
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.flick_in import strayed
-from rules.match.state import Due, State, Stroke
+from rules.match.state import DueRestart, PlayState, Stroke
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Rest, Touch
 from rules.values.position import Outline, Team
 
-Failing = Callable[
-    [Outline, Outline, Team, MatchContext], Margin
-]  # given the ball now and when struck; positive is wrong
+# Takes the ball now, the ball when struck and the taking team; positive means that the restart failed.
+FailureMargin = Callable[[Outline, Outline, Team, MatchContext], Margin]
 
 
 def _short_of_the_far_half(ball: Outline, start: Outline, team: Team, context: MatchContext) -> Margin:
@@ -29,15 +28,15 @@ def _still_in_the_area(ball: Outline, start: Outline, team: Team, context: Match
     return reach_into(penalty_area(context.pitch), ball, context.defended_by(team), context.pitch, context.readings)
 
 
-FAILINGS: Mapping[Restart, tuple[str, Failing]] = {
+FAILURES: Mapping[Restart, tuple[str, FailureMargin]] = {
     Restart.KICK_OFF: ("4.2.5", _short_of_the_far_half),
     Restart.GOAL_FLICK: ("14.2.8", _still_in_the_area),
     Restart.FLICK_IN: ("13.2.14", strayed),
 }
 
 
-def sighted(state: State, fact: Fact, context: MatchContext) -> State:
-    """A kick-off or a goal-flick is good as soon as the ball is clear, whatever becomes of it."""
+def sighted(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Accept a kick-off or a goal-flick as soon as the ball is clear, whatever happens to it next."""
     due = state.taken
     if due is None or due.restart is Restart.FLICK_IN or state.stroke is None:
         return state
@@ -45,7 +44,7 @@ def sighted(state: State, fact: Fact, context: MatchContext) -> State:
     return replace(state, taken=None) if wrong is None or wrong.surely_no else state
 
 
-def touched(state: State, touch: Touch, context: MatchContext) -> State:
+def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     state = sighted(state, touch, context)
     due, stroke = state.taken, state.stroke
     if due is None or stroke is None or touch.figure == stroke.figure:
@@ -56,8 +55,8 @@ def touched(state: State, touch: Touch, context: MatchContext) -> State:
     return replace(state, taken=replace(due, met=True))
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """The ball is played on before it is clear. A kick-off is judged where it stops, and a goal-flick is referred."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Handle a ball that is played again before it is clear. A goal-flick is referred; a kick-off is judged at rest."""
     due = state.taken
     if due is None or stroke.took:
         return state
@@ -66,19 +65,22 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     return replace(state, taken=replace(due, met=True) if due.restart is Restart.KICK_OFF else None)
 
 
-def rested(state: State, rest: Rest, context: MatchContext) -> State:
-    """The rules do not say what follows if the ball fails only after it has met another figure."""
+def rested(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Judge the restart where the ball stops. If it met a figure first, the rules are silent, so it is referred."""
     due = state.taken
     if due is None or state.stroke is None:
         return state
     return _judged(state, rest, Query.PASS if due.met and due.restart is not Restart.GOAL_FLICK else None, context)
 
 
-def _wrong(due: Due, ball: Outline, context: MatchContext) -> Margin | None:
-    return FAILINGS[due.restart][1](ball, due.spot, due.team, context) if due.restart in FAILINGS and due.team else None
+def _wrong(due: DueRestart, ball: Outline, context: MatchContext) -> Margin | None:
+    if due.restart not in FAILURES or not due.team:
+        return None
+    _, failure = FAILURES[due.restart]
+    return failure(ball, due.spot, due.team, context)
 
 
-def _judged(state: State, fact: Fact, doubt: Query | None, context: MatchContext) -> State:
+def _judged(state: PlayState, fact: Fact, doubt: Query | None, context: MatchContext) -> PlayState:
     due, state = state.taken, replace(state, taken=None)
     wrong = _wrong(due, fact.place, context) if due else None
     if not (due and due.team and wrong and wrong.mm > 0):
@@ -86,5 +88,6 @@ def _judged(state: State, fact: Fact, doubt: Query | None, context: MatchContext
     query = Query.SET_PIECE if not due.sure else doubt if wrong.surely_yes else Query.PLACE
     place = fact.place if due.restart is Restart.FLICK_IN else due.spot
     taker = state.stroke.figure if state.stroke and state.stroke.took else None
-    breach = Breach(fact.t, FAILINGS[due.restart][0], due.team, place, taker, query, retake=due.restart)
+    rule, _ = FAILURES[due.restart]
+    breach = Breach(fact.t, rule, due.team, place, taker, query, retake=due.restart)
     return charge(state, context, breach, due.team)

@@ -5,29 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from rules.match.context import MatchContext
-from rules.match.offences.tariffs import COUNTED_WITH
+from rules.match.offences.costs import COUNTED_WITH
 from rules.match.play.dead_ball import awarded, stopped
-from rules.match.state import Offence, Phase, Possession, Spell, State
+from rules.match.state import Offence, Phase, PlayState, Possession, Spell, UpheldOffence
 from rules.values.calls import Restart, Sanction
 from rules.values.copying import replace
 from rules.values.position import Team
 
-Carrying = Callable[[State, Offence, MatchContext], State]
+SanctionHandler = Callable[[PlayState, Offence, MatchContext], PlayState]
 KEEPS_THE_BLOCK = ("2.1.7", "8.1.13", "13.2.11", "13.2.10")
 # 4.3.6: with advantage these still cost the attacker the ball.
 COST_THE_BALL = (Sanction.BACK_AND_CHANGE, Sanction.CHANGE, Sanction.RESTART)
 
 
-def upheld(state: State, offence: Offence, context: MatchContext) -> State:
+def upheld(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
+    """Carry out the sanction. The state before it is kept, so that the referee can still dismiss the offence."""
     call, before = offence.call, replace(state, offence=None, lapsed=None, calls=())
     assert call.sanction
-    state = CARRYING[call.sanction](state, offence, context)
-    record = (*state.record, (offence.offender, COUNTED_WITH.get(call.rule, call.rule)))
+    state = SANCTION_HANDLERS[call.sanction](state, offence, context)
+    record = (*state.record, UpheldOffence(offence.offender, COUNTED_WITH.get(call.rule, call.rule)))
     return replace(state, offence=replace(offence, over=True, unsanctioned=before), lapsed=None, record=record)
 
 
-def waived(state: State, offence: Offence, context: MatchContext) -> State:
-    """Advantage: everything stays where it is. 6.2.9: it never gives the defender a fresh block-flick."""
+def waived(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
+    """Give advantage: everything stays where it is, and the defender gets no new block-flick (6.2.9)."""
     state = replace(state, offence=None, lapsed=None)
     if state.due:
         return state
@@ -37,24 +38,24 @@ def waived(state: State, offence: Offence, context: MatchContext) -> State:
     return _kept(state, offence)
 
 
-def _counted(state: State, offence: Offence) -> int:
-    """Whether the flick that was spoiled had reached the ball, and so is among the three."""
+def _counted(state: PlayState, offence: Offence) -> int:
+    """Return 1 if the spoiled flick had reached the ball, and so was counted among the three. Otherwise 0."""
     return int(any(target.ball for target in offence.restore) and bool(state.spell and state.spell.flicks))
 
 
-def _given_to(state: State, team: Team, block_owed: bool = False) -> State:
+def _given_to(state: PlayState, team: Team, block_owed: bool = False) -> PlayState:
     spell = state.spell if state.spell and state.spell.team is team else Spell(team)
     return replace(state, possession=Possession(team, block_owed=block_owed), spell=spell)
 
 
-def _kept(state: State, offence: Offence, block_owed: bool = False) -> State:
-    """The attacker goes on with the same count, even if the offence had seemed to cost the ball."""
+def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayState:
+    """Leave the attacker with the ball and the same flick count, even if the offence had seemed to lose it."""
     lost = state.spell is not None and state.spell.team is not offence.attacker
     return _given_to(replace(state, spell=offence.spell) if lost else state, offence.attacker, block_owed)
 
 
-def _restored(state: State, offence: Offence) -> State:
-    """A restart that is still to come stays due, unless the ball itself goes back."""
+def _restored(state: PlayState, offence: Offence) -> PlayState:
+    """Set targets for the pieces that go back. A pending restart stays due, unless the ball itself goes back."""
     if state.due and not offence.way_out and not any(target.ball for target in offence.restore):
         return replace(state, targets=(*state.targets, *offence.restore))
     phase = Phase.READY if state.resting else Phase.DEAD
@@ -64,11 +65,11 @@ def _restored(state: State, offence: Offence) -> State:
     )
 
 
-def _back(state: State, offence: Offence, context: MatchContext) -> State:
+def _back(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return _kept(_restored(state, offence), offence, offence.call.rule in KEEPS_THE_BLOCK)
 
 
-def _fly_back(state: State, offence: Offence, context: MatchContext) -> State:
+def _fly_back(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     """The attacker repeats the flick, and no block-flick follows it."""
     state = _back(state, offence, context)
     assert state.spell
@@ -76,15 +77,15 @@ def _fly_back(state: State, offence: Offence, context: MatchContext) -> State:
     return replace(state, spell=spell)
 
 
-def _back_and_change(state: State, offence: Offence, context: MatchContext) -> State:
+def _back_and_change(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return _given_to(replace(_restored(state, offence), due=None), offence.attacker.opponent)
 
 
-def _change(state: State, offence: Offence, context: MatchContext) -> State:
+def _change(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return state if state.due else _given_to(state, offence.offender.opponent)
 
 
-def _restart(state: State, offence: Offence, context: MatchContext) -> State:
+def _restart(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     call = offence.call
     if call.restart is None or call.taker is None:  # a shot is retaken
         state = _fly_back(state, offence, context)
@@ -94,31 +95,31 @@ def _restart(state: State, offence: Offence, context: MatchContext) -> State:
     return replace(state, due=state.due and replace(state.due, for_offence=True))
 
 
-def _warning(state: State, offence: Offence, context: MatchContext) -> State:
+def _warning(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return replace(state, targets=(*state.targets, *offence.restore)) if offence.call.rule == "13.2.10" else state
 
 
-def _lose_block(state: State, offence: Offence, context: MatchContext) -> State:
+def _lose_block(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return replace(state, possession=state.possession and replace(state.possession, block_owed=False))
 
 
-def _lose_figures(state: State, offence: Offence, context: MatchContext) -> State:
-    """1.3.2: twice the excess leave, so the side plays on with as many fewer than before as it had too many."""
+def _lose_figures(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
+    """Remove twice the excess of figures, so that a team with one too many plays on with nine (1.3.2)."""
     lost = (offence.offender,) * max(len(offence.restore) // 2, 1)
     state = replace(state, forfeited=(*state.forfeited, *lost), targets=offence.restore)
     return _change(state, offence, context) if offence.offender is offence.attacker else state
 
 
-def _goal(state: State, offence: Offence, context: MatchContext) -> State:
+def _goal(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
     return awarded(state, offence.call.t, Restart.KICK_OFF, offence.offender, offence.call.place, context)
 
 
-def _miss(state: State, offence: Offence, context: MatchContext) -> State:
-    """A23: a penalty-flick that is not taken in time gives a goal-flick."""
+def _miss(state: PlayState, offence: Offence, context: MatchContext) -> PlayState:
+    """Give a goal-flick for a penalty-flick that was not taken in time."""
     return awarded(state, offence.call.t, Restart.GOAL_FLICK, offence.offender.opponent, offence.call.place, context)
 
 
-CARRYING: Mapping[Sanction, Carrying] = {
+SANCTION_HANDLERS: Mapping[Sanction, SanctionHandler] = {
     Sanction.BACK: _back,
     Sanction.FLY_BACK: _fly_back,
     Sanction.BACK_AND_CHANGE: _back_and_change,

@@ -6,9 +6,9 @@ from rules.conditions.areas import centred_in, goal_area, penalty_area
 from rules.conditions.gaps import inside_half, over_goal_line
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.offences.charging import Breach, charge, replaying
+from rules.match.offences.charging import Breach, charge, undo_stroke
 from rules.match.offences.flick_limit import MOST_FLICKS
-from rules.match.state import EmptyGoal, Phase, Spare, State, Stroke
+from rules.match.state import EmptyGoal, Phase, PlayState, SpareOnPitch, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.facts import PickedUp, Placed
@@ -17,7 +17,8 @@ from rules.values.position import Figure, Outline, Position, Role, Team
 DRAWN_BACK_MM = 15.0  # a goalkeeper this far in front of its line is still in goal
 
 
-def placed(state: State, fact: Placed, context: MatchContext) -> State:
+def placed(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:
+    """Follow a spare that is put down: it has come on, or been parked again."""
     seen = find(fact.position, fact.figure)
     if seen is None or seen.role is not Role.SPARE:
         return state
@@ -39,16 +40,18 @@ def placed(state: State, fact: Placed, context: MatchContext) -> State:
     ):
         return state  # nobody brings it on there, so it is some other thing
     breach = _on_entering(state, spare, spare.team, position, context) if state.phase is Phase.LIVE else None
-    return replace(state, spares=(*others, Spare(spare.id, spare.team, breach, played=state.phase is not Phase.LIVE)))
+    return replace(
+        state, spares=(*others, SpareOnPitch(spare.id, spare.team, breach, played=state.phase is not Phase.LIVE))
+    )
 
 
-def picked_up(state: State, fact: PickedUp, context: MatchContext) -> State:
+def picked_up(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
     known = next((each for each in state.spares if each.figure == fact.figure), None)
     return _taken_off(state, fact, context, known) if known else state
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """The offences of 9.1 are complete when the ball is next played."""
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Call an offence in bringing on the spare (9.1). It is complete only when the ball is next played."""
     if not state.spares:
         return state
     team, state = stroke.teams[0], _at_the_empty_goal(state, stroke, context)
@@ -67,12 +70,12 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
         rule = rule or ("9.1.3" if blocking else None)
     if rule is None:
         return state
-    breach = Breach(stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, replaying(stroke))
+    breach = Breach(stroke.t, rule, team, stroke.balls[0], stroke.figure, Query.CONSENT, undo_stroke(stroke))
     return charge(state, context, breach)
 
 
-def attacked(state: State, fact: object, context: MatchContext) -> State:
-    """9.2.3: the spare is stranded by the other side's first period of possession, and by no later one."""
+def attacked(state: PlayState, fact: object, context: MatchContext) -> PlayState:
+    """Mark the spare as stranded in the other team's first period of possession, and in no later one (9.2.3)."""
     spell = state.spell
     spare = next((each for each in state.spares if spell and each.team is not spell.team and not each.stranded), None)
     if spell is None or spare is None:
@@ -81,17 +84,17 @@ def attacked(state: State, fact: object, context: MatchContext) -> State:
     return replace(state, spares=spares, spell=replace(spell, empty_goal=EmptyGoal()))
 
 
-def _at_the_empty_goal(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """9.2.2, 9.2.5: while the spare is stranded, only three flicks by one figure can score.
+def _at_the_empty_goal(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """While the spare is stranded, allow only three flicks by one figure to score (9.2.2, 9.2.5).
 
-    9.2.4: once the ball has stopped, the defender may have been offered the goalkeeper back, and have declined.
+    Once the ball has stopped this is unsure: the defender may have declined to put the goalkeeper back (9.2.4).
     """
     state = attacked(state, stroke, context)
     spell, spare = state.spell, next((each for each in state.spares if each.team not in stroke.teams), None)
     if spell is None or spare is None or spell.empty_goal is None or stroke.maybe_block or stroke.took:
         return state  # a restart's taker is not counted
     so_far, from_rest = spell.empty_goal, stroke.at_rest is stroke.position
-    if so_far.spent and from_rest:  # play was stopped for it, and it is still on
+    if so_far.spent and from_rest:  # play stopped so that the spare could go off, and it stayed on
         return replace(state, spell=replace(spell, empty_goal=None))
     spent = so_far.spent or (so_far.flicks > 0 and stroke.figure != so_far.figure) or so_far.flicks == MOST_FLICKS
     seen = find(stroke.position, spare.figure)
@@ -101,7 +104,7 @@ def _at_the_empty_goal(state: State, stroke: Stroke, context: MatchContext) -> S
     return replace(state, spell=spell, stroke=replace(stroke, barred=barred))
 
 
-def _on_entering(state: State, spare: Figure, team: Team, position: Position, context: MatchContext) -> str | None:
+def _on_entering(state: PlayState, spare: Figure, team: Team, position: Position, context: MatchContext) -> str | None:
     pitch, readings, end, held = context.pitch, context.readings, context.defended_by(team), state.possession
     keeper = context.scene(position).keeper(team)
     centre = keeper and Outline(keeper.outline.x, keeper.outline.y, 0.0)
@@ -114,8 +117,11 @@ def _on_entering(state: State, spare: Figure, team: Team, position: Position, co
     return next((rule for rule, broken in breaches.items() if broken), None)
 
 
-def _taken_off(state: State, fact: Placed | PickedUp, context: MatchContext, spare: Spare) -> State:
-    """9.2.1: once it has played the ball. 11.2.3: or at any restart. 9.2.2: or when the attacker invites it."""
+def _taken_off(state: PlayState, fact: Placed | PickedUp, context: MatchContext, spare: SpareOnPitch) -> PlayState:
+    """Refer a spare that goes off early.
+
+    It may go once it has played the ball (9.2.1), at any restart (11.2.3), or when the attacker invites it (9.2.2).
+    """
     state = replace(state, spares=tuple(each for each in state.spares if each is not spare))
     if state.phase is not Phase.LIVE or state.attacker is not spare.team or (spare.played and state.resting):
         return state

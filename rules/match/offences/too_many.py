@@ -5,18 +5,19 @@ from __future__ import annotations
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.play.dead_ball import surely_outside
-from rules.match.state import State, Stroke
+from rules.match.state import PlayState, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.placings import Target
 from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
 
-STROKES = 2  # a ghost seldom stands through two
+STROKES = 2  # a false detection seldom lasts through two strokes
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    position, crowd = stroke.position, []
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Call a team that has had too many figures through two strokes."""
+    position, too_many_seen = stroke.position, []
     if position is None:
         return state
     teams = [figure.team for figure in position.figures if figure.role is Role.FIELD]
@@ -24,14 +25,14 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
         allowed = FIELD_FIGURES - state.forfeited.count(team)
         if teams.count(team) <= allowed or (count := len(fielded(position, team, context))) <= allowed:
             continue
-        strokes = 1 + next((n for whose, many, n in state.crowd if (whose, many) == (team, count)), 0)
-        crowd.append((team, count, strokes))
+        strokes = 1 + next((n for whose, many, n in state.too_many_seen if (whose, many) == (team, count)), 0)
+        too_many_seen.append((team, count, strokes))
         if strokes == STROKES:
             spare_seen = any(f.role is Role.SPARE and f.team is team and f.seen for f in position.figures)
             query = None if spare_seen or count > allowed + 1 else Query.COUNT  # one more may be the spare
             leaving = nearest(position, team, stroke.balls[0], 2 * (count - allowed), context)
             state = charge(state, context, Breach(stroke.t, "1.3.2", team, stroke.balls[0], None, query, leaving))
-    return replace(state, crowd=tuple(crowd)) if crowd or state.crowd else state
+    return replace(state, too_many_seen=tuple(too_many_seen)) if too_many_seen or state.too_many_seen else state
 
 
 def fielded(position: Position, team: Team, context: MatchContext) -> list[Figure]:
@@ -49,6 +50,6 @@ def fielded(position: Position, team: Team, context: MatchContext) -> list[Figur
 def nearest(
     position: Position | None, team: Team, ball: Outline, count: int, context: MatchContext
 ) -> tuple[Target, ...]:
-    """Those nearest the ball go first."""
+    """Return targets that remove this many of a team's figures, those nearest the ball first."""
     figures = sorted(fielded(position, team, context), key=lambda f: apart(f.outline, ball)) if position else []
     return tuple(Target("1.3.2", None, figure.id, team) for figure in figures[:count])

@@ -1,1 +1,1 @@
-"""Following the table: who played the ball, who has it, and how it left play."""
+"""Follows the play: who played the ball, who has it, and how it left play."""

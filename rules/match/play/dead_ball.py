@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
 from rules.match.context import MatchContext
-from rules.match.state import RUNS_KEPT, Due, Loss, Phase, Possession, Spell, State
+from rules.match.state import RUNS_KEPT, BallLoss, DueRestart, FlickCount, Phase, PlayState, Possession, Spell
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -15,11 +15,11 @@ from rules.values.position import Outline, Team
 
 WELL_INSIDE_MM = 10.0  # no boundary line wanders so far in
 AT_THE_SPOT_MM = 30.0  # a free-flick's place is judged by eye
-PUT_BACK_MM = 15.0  # and so is the place that a figure came from
+PUT_BACK_MM = 15.0  # a figure's original place is judged by eye too
 
 
-def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
-    """Nothing of the move outlasts a dead ball, and nor does a block-flick (6.2.14)."""
+def stopped(state: PlayState, phase: Phase = Phase.DEAD) -> PlayState:
+    """Make the ball dead, and forget the move. A block-flick that was owed is lost too (6.2.14)."""
     return replace(
         state,
         phase=phase,
@@ -28,12 +28,12 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
         finished=(*state.finished, *state.runs)[-RUNS_KEPT:],
         stroke=None,
         unconfirmed=None,
-        untold=False,
+        touch_call_due=False,
         maybe_replayed=False,
         deflection=None,
         saved=False,
         trail=(),
-        leg=None,
+        path=None,
         passing=None,
         starts=(),
         played_from_offside=None,
@@ -44,8 +44,10 @@ def stopped(state: State, phase: Phase = Phase.DEAD) -> State:
     )
 
 
-def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline, context: MatchContext) -> State:
-    """5.1.2d, 12.4.4: whoever has the restart has possession, and starts afresh."""
+def awarded(
+    state: PlayState, t: float, restart: Restart, team: Team, near: Outline, context: MatchContext
+) -> PlayState:
+    """Make a restart due. Its team has possession, and starts with fresh counts (5.1.2d, 12.4.4)."""
     spot = PROCEDURES[restart].spot(near, context.defended_by(team), context.pitch)
     spell = Spell(team)
     if state.spell and state.spell.team is team and restart in (Restart.FREE_FLICK, Restart.DIRECT_FREE_FLICK):
@@ -55,7 +57,7 @@ def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline,
     there = state.ball is not None and state.resting and apart(state.ball.place, spot) < AT_THE_SPOT_MM
     return replace(
         stopped(state, Phase.READY if state.resting else Phase.DEAD),
-        due=Due(t, restart, team, spot, ball_set=there, was_set=there),
+        due=DueRestart(t, restart, team, spot, ball_set=there, was_set=there),
         set_pieces=(restart,) if there else (None,),
         possession=Possession(team),
         spell=spell,
@@ -69,7 +71,8 @@ def awarded(state: State, t: float, restart: Restart, team: Team, near: Outline,
     )
 
 
-def went_out(state: State, call: Call, context: MatchContext) -> State:
+def went_out(state: PlayState, call: Call, context: MatchContext) -> PlayState:
+    """Make the restart of this call due, after the ball has left play."""
     assert call.restart and call.taker
     state = awarded(state, call.t, call.restart, call.taker, call.place, context)
     assert state.due
@@ -85,38 +88,38 @@ def went_out(state: State, call: Call, context: MatchContext) -> State:
     )
 
 
-def picked_up(state: State, fact: Fact, context: MatchContext) -> State:
-    """A ball that is put back where it was is on the same visit, with the same count of flicks."""
-    due, live = state.due or (state.skipped and state.skipped[0]), state.phase is Phase.LIVE
+def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Make the ball dead, and remember its place: if it is put back there, the flick count and "Shootable" carry on."""
+    due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
     return replace(
         stopped(state),
         ball=None,
         due=due and replace(due, ball_set=False, lined_up=False),
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
-        lost=Loss(fact.t, state.ball.place, fact.seen)
+        lost=BallLoss(fact.t, state.ball.place, fact.seen)
         if live and state.ball and isinstance(fact, PickedUp)
         else state.lost,
     )
 
 
-def given_aloud(state: State) -> State:
-    """The referee has given a back or a free-flick with no tap. Whoever flicks next has the ball, with a new count."""
+def given_aloud(state: PlayState) -> PlayState:
+    """Forget possession after a back or free-flick given aloud. Whoever flicks next has the ball, with a new count."""
     spell = state.spell
-    uncounted = (spell.figure, spell.flicks) if spell and spell.figure is not None else state.uncounted
+    uncounted = FlickCount(spell.figure, spell.flicks) if spell and spell.figure is not None else state.uncounted
     return replace(state, possession=None, unconfirmed=None, spell=None, visit=None, uncounted=uncounted)
 
 
-def replayed(state: State, flick: Flick, context: MatchContext) -> State:
-    """After a back, play starts again with the next flick, which may miss like any other."""
+def replayed(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """Make the ball live at the first flick after a back, since that flick may miss like any other."""
     upheld = state.offence is not None and state.offence.unsanctioned is not None
     if state.phase is Phase.READY and upheld and flick.seen and state.resting and not state.due:
         return replace(state, phase=Phase.LIVE, way_out=None, lifted_from=None)
     return state
 
 
-def figure_put_back(state: State, placed: Placed, context: MatchContext) -> State:
-    """A figure that a hand returns to where it was flicked from shows a back, even if the ball stays where it is."""
+def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> PlayState:
+    """Infer a back given aloud when a hand returns a figure to where it was flicked from."""
     run = next((run for run in reversed(state.finished) if run.figure == placed.figure), None)
     if run is None or run.took:
         return state
@@ -129,8 +132,8 @@ def figure_put_back(state: State, placed: Placed, context: MatchContext) -> Stat
     ):
         return state
     after = given_aloud(state)
-    if after.uncounted and after.uncounted[0] == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
-        after = replace(after, uncounted=(run.figure, after.uncounted[1] - 1))
+    if after.uncounted and after.uncounted.figure == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
+        after = replace(after, uncounted=FlickCount(run.figure, after.uncounted.flicks - 1))
     if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)

@@ -13,10 +13,10 @@ from rules.conditions.gaps import (
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
+from rules.match.play.ball_path import maybe_met, unwatched
 from rules.match.play.forcing import forced, kept_after_a_save
-from rules.match.play.legs import maybe_met, unwatched
-from rules.match.play.rulings import Exit, Last, Offended, Way
-from rules.match.state import Deflection, State, Stroke
+from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
+from rules.match.state import Deflection, PlayState, Stroke
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Crossing
@@ -26,15 +26,16 @@ from rules.values.position import Outline, Role, Team
 from rules.values.readings import Readings
 
 
-def heading_for(state: State, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
+def heading_for(state: PlayState, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
+    """Return the teams that may have played the ball when the striker is unknown, likeliest first."""
     towards = context.sides.ends.defending(crossing.line).opponent if isinstance(crossing.line, End) else None
     return teams_of(None, state.attacker or towards)
 
 
 def unseen_exits(
-    state: State, stroke: Stroke, crossing: Crossing, context: MatchContext
-) -> Iterator[tuple[Query, Exit]]:
-    """How it left if the stroke that is believed was not the one that sent it, and what would settle that."""
+    state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchContext
+) -> Iterator[tuple[Query, BallExit]]:
+    """Yield the exits that apply if a different stroke sent the ball out, each with the query that would settle it."""
     if stroke.parried:  # 7.2.2
         save = Deflection(stroke.t, stroke.teams, find(stroke.position, stroke.figure), moving=True)
         for way_out in exits(replace(state, deflection=state.deflection or save), stroke.parried, crossing, context):
@@ -52,7 +53,8 @@ def unseen_exits(
             yield query, way_out
 
 
-def exits(state: State, stroke: Stroke, crossing: Crossing, context: MatchContext) -> Iterator[Exit]:
+def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchContext) -> Iterator[BallExit]:
+    """Yield an exit for every combination of the uncertain details of this stroke, likeliest first."""
     pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
@@ -64,7 +66,13 @@ def exits(state: State, stroke: Stroke, crossing: Crossing, context: MatchContex
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
         attacker = striker.opponent if misnamed else striker
         end = context.attacked_by(attacker)
-        way = Way.TOUCHLINE if not at_an_end else Way.DEFENDERS_LINE if crossing.line is end else Way.ATTACKERS_LINE
+        way = (
+            ExitLine.TOUCHLINE
+            if not at_an_end
+            else ExitLine.DEFENDERS_LINE
+            if crossing.line is end
+            else ExitLine.ATTACKERS_LINE
+        )
         off = last.figure if last else None
         if state.saved and not at_an_end:
             won = kept_after_a_save(off, crossing, end, context)
@@ -82,16 +90,16 @@ def exits(state: State, stroke: Stroke, crossing: Crossing, context: MatchContex
             _offended(state, striker),
         ):
             for wronged, barred in product(_offended(state, striker.opponent), stroke.barred):
-                yield Exit(attacker, way, *case, bool(wronged), state.saved, barred)
+                yield BallExit(attacker, way, *case, bool(wronged), state.saved, barred)
 
 
 def _in_range(set_piece: Restart | None) -> Callable[[Outline, End, Pitch, Readings], Margin]:
-    """10.2.7: a direct free-flick may score even though its spot leaves the ball on the shooting line."""
+    """Choose the test for being in range. A direct free-flick may score with the ball on the shooting line (10.2.7)."""
     return reach_into_shooting_area if set_piece is Restart.DIRECT_FREE_FLICK else inside_shooting_line
 
 
-def _offended(state: State, striker: Team) -> tuple[Offended, ...]:
-    """4.3.9: of several offences in one move, the other side may choose any."""
+def _offended(state: PlayState, striker: Team) -> tuple[Offended, ...]:
+    """List whether the striker's team may have offended. Of several offences, the opponent may choose any (4.3.9)."""
     cases: list[Offended] = []
     for offence in (state.offence, *state.offence.held) if state.offence else ():
         if offence.stops_play and offence.offender is striker:
@@ -102,12 +110,12 @@ def _offended(state: State, striker: Team) -> tuple[Offended, ...]:
     return (*cases, Offended.NO)
 
 
-def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[Last]:
+def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[LastTouch]:
     if last is None:
-        return [Last.ATTACKER]
+        return [LastTouch.ATTACKER]
     if last.unexplained:
-        return list(Last)
+        return list(LastTouch)
     if last.figure and last.figure.role is Role.KEEPER:  # it belongs to an end, whichever team is which
-        return [Last.ATTACKER if team is attacker else Last.KEEPER for team in last.teams]
-    theirs = Last.BLOCKER if last.moving else Last.DEFENDER
-    return [Last.ATTACKER if team is striker else theirs for team in last.teams]
+        return [LastTouch.ATTACKER if team is attacker else LastTouch.KEEPER for team in last.teams]
+    theirs = LastTouch.BLOCKER if last.moving else LastTouch.DEFENDER
+    return [LastTouch.ATTACKER if team is striker else theirs for team in last.teams]

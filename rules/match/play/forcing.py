@@ -18,6 +18,7 @@ Zone = Callable[[Outline], Margin]  # by how much a piece is wholly inside
 
 
 def forced(stroke: Stroke, off: Figure | None, crossing: Crossing, attacked: End, context: MatchContext) -> Margin:
+    """Positive if the ball, the striker and the deflecting figure were all where they must be to win the restart."""
     deflector = (off.outline,) if off else ()
 
     def within(zone: Zone, *pieces: tuple[Outline, ...]) -> Margin:
@@ -33,7 +34,7 @@ def forced(stroke: Stroke, off: Figure | None, crossing: Crossing, attacked: End
 
 
 def kept_after_a_save(off: Figure | None, crossing: Crossing, attacked: End, context: MatchContext) -> Margin:
-    """13.1.3: the ball leaves from the goalkeeper's shooting area, off an attacking figure that stands wholly in it."""
+    """Positive if the ball leaves from the goalkeeper's shooting area, off an attacker wholly inside it (13.1.3)."""
     deflector = one_of(_area(attacked, context, each.outline) for each in (off,) if each)
     return least([deflector, _area(attacked, context, crossing.place)])
 

@@ -1,20 +1,20 @@
-"""What was not plainly seen. It is presumed lawful, but no offence that may rest on it is sure."""
+"""Tracks play that was not clearly seen. It is presumed lawful, but an offence that may depend on it is referred."""
 
 from __future__ import annotations
 
 from rules.match.context import MatchContext
-from rules.match.state import State
+from rules.match.state import PlayState
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Fact, NearMiss, Touch
 
 DOUBT_S = 2.0  # a move lasts about this long
-NEAR_THE_BALL_MM = 120.0  # a piece this near may have met the ball, or been what a figure did not reach it through
+NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
 
 
-def noted(state: State, fact: Fact) -> State:
-    """For each touch, and for each fact that was inferred."""
+def noted(state: PlayState, fact: Fact) -> PlayState:
+    """Note the time of an inferred fact near the ball, or of a touch beside a hidden figure."""
     if isinstance(fact, Touch) and fact.seen:
         hidden = (figure for figure in fact.position.figures if not figure.seen and figure.id != fact.figure)
         matters = any(apart(figure.outline, fact.place) < BESIDE_THE_BALL_MM for figure in hidden)
@@ -26,12 +26,12 @@ def noted(state: State, fact: Fact) -> State:
     return replace(state, inferred_at=fact.t, spell=state.spell and replace(state.spell, sure=False))
 
 
-def near_miss(state: State, fact: NearMiss, context: MatchContext) -> State:
-    """A touch of the ball would have changed who has it, or who played it last."""
+def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlayState:
+    """Put possession in doubt when a figure may have touched the ball."""
     if fact.other is not None:
         return state
     return replace(state.in_doubt(), maybe_replayed=state.maybe_replayed or state.run_of(fact.figure) is not None)
 
 
-def lately(state: State, t: float) -> bool:
+def inferred_lately(state: PlayState, t: float) -> bool:
     return t - state.inferred_at < DOUBT_S

@@ -1,4 +1,4 @@
-"""The one call for a ball that leaves play. It is sure only if everything that may have happened gives the same."""
+"""Makes the one call for a ball that leaves play. It is sure only if every possible case gives the same ruling."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
-from rules.match.play.rulings import Exit, Last, OutRuling, Way, ruling
-from rules.match.state import State, Stroke
+from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
+from rules.match.state import PlayState, Stroke, WayOutCalls
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
@@ -27,7 +27,7 @@ from rules.values.position import Outline
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
 AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
 STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
-QUERIES = {  # by the field of an Exit that is in doubt
+QUERIES = {  # by the field of a BallExit that is in doubt
     "into_goal": Query.GOAL_MOUTH,
     "attacker": Query.STRIKER,
     "last": Query.LAST_TOUCH,
@@ -43,19 +43,19 @@ QUERIES = {  # by the field of an Exit that is in doubt
 }
 
 
-def crossed(state: State, crossing: Crossing, context: MatchContext, unsure: Query = Query.LINE) -> State:
-    """4.3.2: play stops."""
+def crossed(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Query = Query.LINE) -> PlayState:
+    """Stop play (4.3.2) and make the call. With an offence open, also work out the call for if it is dismissed."""
     call, offence = _call(state, crossing, context, unsure), state.offence
     if offence:
         released = _call(replace(state, offence=None), crossing, context, unsure)
-        if offence.silent and call != released:  # the call rests on it, so the referee must hear of it after all
+        if offence.silent and call != released:  # the call depends on the offence, so announce that after all
             state, offence = state.calling(offence.call), replace(offence, silent=False)
-        offence = replace(offence, way_out=(call, released))
+        offence = replace(offence, way_out=WayOutCalls(call, released))
     state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, context))
     return went_out(state, call, context).calling(call)
 
 
-def _maybe_goal(state: State, crossing: Crossing, call: Call, context: MatchContext) -> bool:
+def _maybe_goal(state: PlayState, crossing: Crossing, call: Call, context: MatchContext) -> bool:
     if crossing.into_goal is Verdict.NO:
         return False
     if state.skipped or call.query in STROKE_IN_DOUBT:
@@ -68,15 +68,16 @@ def _maybe_goal(state: State, crossing: Crossing, call: Call, context: MatchCont
     return any(ruling(way_out).kind is Kind.GOAL for way_out in ways_out)
 
 
-def _stroke(state: State, crossing: Crossing, context: MatchContext) -> Stroke:
+def _stroke(state: PlayState, crossing: Crossing, context: MatchContext) -> Stroke:
     return state.stroke or Stroke(crossing.t, heading_for(state, crossing, context), ())
 
 
-def _call(state: State, crossing: Crossing, context: MatchContext, unsure: Query) -> Call:
+def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Query) -> Call:
+    """Rule on the likeliest case, and refer the call if any other case would be ruled differently."""
     stroke = _stroke(state, crossing, context)
     likeliest, *others = exits(state, stroke, crossing, context)
     ruled = ruling(likeliest)
-    rivals = [other for other in others if ruling(other)[:-1] != ruled[:-1]]
+    rivals = [other for other in others if ruling(other).differs_from(ruled)]
     if crossing.across is not Verdict.YES:
         query: Query | None = unsure
     elif state.deflection and state.deflection.unexplained and not (likeliest.into_goal and ruled.rule == "7.1.1"):
@@ -87,10 +88,12 @@ def _call(state: State, crossing: Crossing, context: MatchContext, unsure: Query
         query = Query.ENDS if query is Query.STRIKER and len(stroke.teams) == 1 else query
     else:
         doubts = (
-            doubt for doubt, other in unseen_exits(state, stroke, crossing, context) if ruling(other)[:-1] != ruled[:-1]
+            doubt
+            for doubt, other in unseen_exits(state, stroke, crossing, context)
+            if ruling(other).differs_from(ruled)
         )
         query = _referees_choice(state, stroke, likeliest, ruled) or next(doubts, None)
-    at_goal = likeliest.way is Way.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
+    at_goal = likeliest.way is ExitLine.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
     at_goal = at_goal and likeliest.set_piece is not Restart.DIRECT_FREE_FLICK
     judgement = shootable(stroke.balls[0], context.pitch, context.readings) if at_goal else None
     if judgement and nearer_end(stroke.balls[0]) is not crossing.line:  # that is the other goal's shooting line
@@ -98,8 +101,8 @@ def _call(state: State, crossing: Crossing, context: MatchContext, unsure: Query
     return Call(t=crossing.t, place=crossing.place, query=query, judgement=judgement, **ruled._asdict())
 
 
-def found_outside(state: State, rest: Rest | PickedUp, context: MatchContext) -> State:
-    """A live ball that turns up out of play left unseen. It may have been carried there, so it is referred."""
+def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext) -> PlayState:
+    """Refer a live ball that is found out of play with no crossing seen, since it may have been carried there."""
     last, ball = state.ball, rest.place
     if last is None or not surely_outside(ball, context):
         return state
@@ -109,8 +112,8 @@ def found_outside(state: State, rest: Rest | PickedUp, context: MatchContext) ->
     return _left_unseen(state, min(flicks, default=rest.t if last.resting else last.t), ball, context)
 
 
-def turned_up(state: State, rest: Rest | Placed, context: MatchContext) -> State:
-    """A ball that went from sight in play is next seen out of play, or set for a restart that follows one."""
+def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> PlayState:
+    """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:
         return state
     (t, lost_at, picked_up), ball, state = state.lost, rest.place, replace(state, lost=None)
@@ -122,7 +125,7 @@ def turned_up(state: State, rest: Rest | Placed, context: MatchContext) -> State
     return _left_unseen(state, t, ball, context) if set_for_one or surely_outside(ball, context) else state
 
 
-def _left_unseen(state: State, t: float, ball: Outline, context: MatchContext) -> State:
+def _left_unseen(state: PlayState, t: float, ball: Outline, context: MatchContext) -> PlayState:
     pitch, readings = context.pitch, context.readings
     end, side = nearer_end(ball), Side.TOP if ball.y > 0 else Side.BOTTOM
     past_the_end = over_goal_line(ball, end, pitch, readings).mm > over_touchline(ball, side, pitch, readings).mm
@@ -131,16 +134,16 @@ def _left_unseen(state: State, t: float, ball: Outline, context: MatchContext) -
     return crossed(state, crossing, context, unsure=Query.UNSEEN)
 
 
-def _referees_choice(state: State, stroke: Stroke, way_out: Exit, ruled: OutRuling) -> Query | None:
-    """What the rules leave to a player or the referee, even when all was seen."""
+def _referees_choice(state: PlayState, stroke: Stroke, way_out: BallExit, ruled: OutRuling) -> Query | None:
+    """Return a query if the rules leave the outcome to a player or the referee, even when everything was seen."""
     scorer = ruled.team if ruled.kind is Kind.GOAL else None
     lapsed = state.lapsed
     unheard = lapsed and lapsed.call.query is None and stroke.t - lapsed.call.t < UNHEARD_S
     recent = (state.offence, *state.offence.held) if state.offence else (lapsed,) if lapsed and unheard else ()
-    skipped, held = state.skipped[0].restart if state.skipped else None, state.possession
+    skipped, held = state.skipped.due.restart if state.skipped else None, state.possession
     # The rules do not say what a ball can still win for a side that has since lost it by a miss.
     lost = held is not None and held.by_miss and held.team is not way_out.attacker
-    blocked = way_out.last is Last.BLOCKER and ruled.rule not in ("7.1.1", "4.3.4")
+    blocked = way_out.last is LastTouch.BLOCKER and ruled.rule not in ("7.1.1", "4.3.4")
     gains = ruled.team is way_out.attacker and ruled.kind is not Kind.NO_GOAL
     irregular_shot = ruled.kind is Kind.NO_GOAL and ruled.taker is not way_out.attacker  # 4.3.5 may make it a goal
     return first_doubt(

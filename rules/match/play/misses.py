@@ -10,15 +10,15 @@ from math import ceil, hypot, sqrt
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.legs import GRAZE_MM, SIGHTING_GAP_S
-from rules.match.state import Run, Sighting, State, Stroke
+from rules.match.play.ball_path import GRAZE_MM, SIGHTING_GAP_S
+from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Rest, Touch
 from rules.values.position import Outline
 
 LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
-UNMOVED_MM = 0.5  # a figure that is still given this near its start has not been measured since its flick
+UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a sighting
@@ -37,7 +37,7 @@ class Approach(Enum):
 
 
 def approach(run: Run, touch: Touch) -> Approach:
-    """By the figure's place if it has been measured since its flick, and otherwise by the time that has gone by."""
+    """Classify the run at this touch: by its place if it has been measured since its flick, or else by elapsed time."""
     figure, age_s = find(touch.position, run.figure), touch.t - run.t
     gone_mm = apart(run.origin, figure.outline) if figure and figure.seen else 0.0
     if figure is None or gone_mm < UNMOVED_MM:
@@ -49,18 +49,18 @@ def approach(run: Run, touch: Touch) -> Approach:
     ahead_mm = along / max(apart(start, base), UNMOVED_MM)
     if ahead_mm < -base.radius and gone_mm > 2 * base.radius:
         return Approach.PASSED
-    # A stop is told late, so it is surely still sliding only if no friction could have stopped it yet.
+    # A stop is reported late, so it is surely still sliding only if no friction could have stopped it yet.
     sliding = age_s < least_slide_s(gone_mm)
     return Approach.COMING if ahead_mm > base.radius and sliding else Approach.UNKNOWN
 
 
 def least_slide_s(mm: float) -> float:
-    """No figure slides so far and stops sooner."""
+    """Return the shortest time in which a figure can slide this far and stop."""
     return sqrt(2 * mm / MOST_FRICTION_MM_S2)
 
 
 def went_at_the_ball(run: Run, rest: Rest) -> bool:
-    """Whether or not it got that far."""
+    """Whether the flick was aimed at the ball, even if it stopped short."""
     if (ball := run.before.ball) is None:
         return True
     beyond = _between(
@@ -74,14 +74,14 @@ def over_by(run: Run, rest: Rest, stroke: Stroke) -> bool:
     figure, ball, start = find(stroke.position, run.figure), stroke.balls[0], run.origin
     if figure and figure.seen and apart(start, figure.outline) > UNMOVED_MM:
         then = figure.outline
-    else:  # it has at least kept an even pace
+    else:  # assume constant speed: a slowing figure is at least that far along
         then = _between(start, rest.place, min((stroke.t - run.t) / max(rest.t - run.t, TIMING_S), 1.0))
     level = (ball.x - then.x) * (then.x - start.x) + (ball.y - then.y) * (then.y - start.y) <= 0
     return level or apart(then, rest.place) < UNMOVED_MM
 
 
 def so_far(run: Run, touch: Touch) -> Rest:
-    """The run as if it had ended at this touch."""
+    """Return a `Rest` for the figure as if its run had ended at this touch."""
     figure = find(touch.position, run.figure)
     place, seen = (figure.outline, figure.seen and touch.seen) if figure else (run.origin, False)
     return Rest(t=touch.t, place=place, seen=seen, figure=run.figure, position=touch.position)
@@ -93,8 +93,9 @@ def ball_hidden(rest: Rest) -> bool:
 
 
 def put_back(run: Run, rest: Rest, context: MatchContext) -> bool:
-    """2.1.1, 13.2.10: a figure that comes from outside the lines, under a hand or only as far as the line, is being
-    replaced.
+    """Whether a figure from outside the lines is being replaced and not flicked (2.1.1, 13.2.10).
+
+    It is if it moves under a hand, or only as far as the line.
     """
     outside, at_the_end = (
         outside_boundary(place, context.pitch, context.readings).mm for place in (run.origin, rest.place)
@@ -102,8 +103,8 @@ def put_back(run: Run, rest: Rest, context: MatchContext) -> bool:
     return outside > 0 and (not run.seen or (not run.hits and at_the_end > -ON_THE_LINE_MM))
 
 
-def may_have_grazed(state: State, run: Run, rest: Rest, context: MatchContext) -> bool:
-    """Its path came within measuring error of where the ball was as it went by."""
+def may_have_grazed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
+    """Whether the figure passed within measuring error of the ball."""
     if rest.position.ball is None:
         return True
     now = rest.position.ball.outline
@@ -111,11 +112,11 @@ def may_have_grazed(state: State, run: Run, rest: Rest, context: MatchContext) -
     between = [each for each in state.trail if run.t < each.t < rest.t]
     if state.ball and state.resting and state.ball.t > run.t:
         between.append(state.ball)
-    return came_near(run, rest, [Sighting(run.t, then, False), *between, Sighting(rest.t, now, False)], context)
+    return came_near(run, rest, [BallSample(run.t, then, False), *between, BallSample(rest.t, now, False)], context)
 
 
-def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], context: MatchContext) -> bool:
-    """`balls` gives the ball's path from the flick to the end of the run."""
+def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchContext) -> bool:
+    """Whether the figure came within measuring error of the ball, whose path during the run is `balls`."""
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
     reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + context.readings.sure_sigmas * sigma
     return any(
@@ -127,42 +128,42 @@ def came_near(run: Run, rest: Rest, balls: Sequence[Sighting], context: MatchCon
 
 
 def passes_within(run: Run, ball: Outline, mm: float) -> bool:
-    """Whether its way to the first figure that it hit took it so near the ball, and past it."""
+    """Whether the figure passed within `mm` of the ball on its way to the first figure that it hit."""
     start, hit = run.origin, run.hits[0].place
     return apart(start, hit) > apart(start, ball) and _distance(ball, start, hit) < ball.radius + start.radius + mm
 
 
-def _meanwhile(one: Sighting, other: Sighting, *times: float) -> list[Outline]:
-    """Where the ball was at those times, between two sightings. In a long gap it may have been anywhere between."""
+def _meanwhile(one: BallSample, other: BallSample, *times: float) -> list[Outline]:
+    """Interpolate the ball's place at those times. Across a long gap, return both ends: it may be anywhere between."""
     if not 0 < other.t - one.t < 3 * SIGHTING_GAP_S:
         return [one.place, other.place]
     return [_between(one.place, other.place, min(max((t - one.t) / (other.t - one.t), 0.0), 1.0)) for t in times]
 
 
 def _steps(run: Run, rest: Rest) -> Iterator[tuple[Outline, Outline, float, float]]:
-    """Short pieces of the path, each with the earliest and the latest time at which the figure can have been on it.
+    """Split the path into short steps, each with the earliest and latest time at which the figure can be on it.
 
-    A figure only ever slows, so it is never behind one that covers the same path at an even pace.
+    A figure only ever slows, so it is never behind one that covers the same path at constant speed.
     """
     times = [run.t, *(hit.t for hit in run.hits), rest.t]
     for (start, stop), (began, ended) in zip(pairwise(_path(run, rest.place)), pairwise(times), strict=True):
-        leg_mm, leg_s = max(apart(start, stop), UNMOVED_MM), ended - began
-        count = min(ceil(leg_mm / PATH_STEP_MM), PATH_STEPS)
+        segment_mm, segment_s = max(apart(start, stop), UNMOVED_MM), ended - began
+        count = min(ceil(segment_mm / PATH_STEP_MM), PATH_STEPS)
         for n in range(count):
-            soonest_s, latest_s = _soonest_s(leg_mm * n / count, leg_mm, leg_s), leg_s * (n + 1) / count
+            soonest_s, latest_s = _soonest_s(segment_mm * n / count, segment_mm, segment_s), segment_s * (n + 1) / count
             ends = _between(start, stop, n / count), _between(start, stop, (n + 1) / count)
             yield *ends, began + min(soonest_s, latest_s), began + latest_s
 
 
 def _soonest_s(part_mm: float, whole_mm: float, within_s: float) -> float:
-    """The least time for the first part of a free slide. One that set off faster could not have stopped so soon."""
+    """Return the least time for the first `part_mm` of a slide. A faster figure could not have stopped in time."""
     whole_s = min(max(within_s, TIMING_S), least_slide_s(whole_mm))
     speed = whole_mm / whole_s + MOST_FRICTION_MM_S2 * whole_s / 2
     return (speed - sqrt(max(speed**2 - 2 * MOST_FRICTION_MM_S2 * part_mm, 0.0))) / MOST_FRICTION_MM_S2
 
 
 def _path(run: Run, end: Outline) -> list[Outline]:
-    """It turns a base short of each figure that it hits."""
+    """Return the corners of the figure's path. It turns where its base touches each figure that it hits."""
     places = [run.origin]
     for hit in run.hits:
         contact_mm = run.origin.radius + hit.place.radius

@@ -1,4 +1,4 @@
-"""Rules 5.1 and 6.1: who is the attacker. Where belief and table differ, whoever plays the ball has it."""
+"""Rules 5.1 and 6.1: who is the attacker. If the engine and the players disagree, whoever plays the ball has it."""
 
 from __future__ import annotations
 
@@ -6,17 +6,17 @@ from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
-from rules.match.state import Deflection, Possession, Run, Spell, State, Stroke
+from rules.match.state import Deflection, PlayState, Possession, Run, Spell, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Call, Kind
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, PickedUp, Placed, Rest
 from rules.values.position import Outline, Role, Team
 
-REACTION_S = 0.3  # a flick that is begun cannot be held back in less
+REACTION_S = 0.3  # a player cannot hold back a flick in less time than this
 
 
-def flicked(state: State, flick: Flick, context: MatchContext) -> State:
+def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     """5.1.1: the first team to flick has possession. 6.2.1, 6.2.14: each flick earns one block-flick, and no more."""
     run, held = state.run_of(flick.figure), state.possession
     if run is None or run.reached_ball:
@@ -25,14 +25,15 @@ def flicked(state: State, flick: Flick, context: MatchContext) -> State:
         first = Possession(run.teams[0], run.seen, block_owed=True)
         return replace(state, possession=first) if len(run.teams) == 1 else state
     owed = not run.defending and not (state.spell and state.spell.replay)
-    if run.defending and run.seen and not (run.block or run.late):  # more often the belief is wrong than the player
+    if run.defending and run.seen and not (run.block or run.late):  # more likely the engine is wrong than the player
         held = replace(held, sure=False)
     return replace(state, possession=replace(held, block_owed=owed, presumed=held.presumed and run.defending))
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
-    held, spell, team = stroke.held[0], state.spell, stroke.teams[0]
-    if len(stroke.teams) > 1:  # nothing is learned, and nothing that was counted can be trusted
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Give possession to the team that struck the ball, and work out whether a block-flick is owed."""
+    held, spell, team = stroke.possession_before, state.spell, stroke.teams[0]
+    if len(stroke.teams) > 1:  # the striker's team is unknown, so the counts cannot be trusted
         return replace(
             state,
             possession=held and Possession(held.team, held.sure and stroke.figure is None, block_owed=True),
@@ -40,12 +41,11 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
         )
     expected = held is not None and held.team is team
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3
-        sure = (
-            stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
-        )  # 6.1.1: any touch of its own
+        # Any touch by its own goalkeeper gives a team the ball (6.1.1).
+        sure = stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
         state = announced(state, team, stroke.t, stroke.balls[0], sure and not stroke.disputed)
         state = replace(state, unconfirmed=None)  # when it changed is unknown
-    # 8.1.11: the goalkeeper's playing it earns a block-flick too. One may have been taken before the ball was reached.
+    # 8.1.11: a goalkeeper's stroke earns a block-flick too. A flick's may be taken before it reaches the ball.
     earned = stroke.run is not None and stroke.run.live and not stroke.run.defending
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
     spell = spell if spell and spell.team is team else Spell(team)
@@ -53,8 +53,8 @@ def played(state: State, stroke: Stroke, context: MatchContext) -> State:
     return replace(state, possession=Possession(team, not (stroke.maybe_block or stroke.disputed), owed), spell=spell)
 
 
-def deflected(state: State, last: Deflection, context: MatchContext) -> State:
-    """5.1.2c, 5.2.2, 5.3.2, 6.1.1, 8.1.2: the ball belongs to the side that it touched last."""
+def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
+    """Give the ball to the team that it touched last (5.1.2c, 5.2.2, 5.3.2, 6.1.1, 8.1.2)."""
     held, spell = state.possession, state.spell
     keeper = last.figure is not None and last.figure.role is Role.KEEPER
     if (held and held.by_miss) or (last.moving and not keeper):
@@ -78,22 +78,22 @@ def deflected(state: State, last: Deflection, context: MatchContext) -> State:
     )
 
 
-def settled(state: State, fact: Fact, context: MatchContext) -> State:
-    """The ball has stopped, so no rebound can win it back."""
+def settled(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Call a pending change of possession: the ball has stopped, so no rebound can win it back."""
     held, spell, last = state.possession, state.spell, state.deflection
     if held is None or spell is None or held.team is spell.team:
         return state
     return announced(state, held.team, last.t if last else fact.t, fact.place, held.sure)
 
 
-def missed_the_ball(state: State, run: Run, rest: Rest) -> bool:
-    """5.2.4: every flick by the attacker is an attempt on the ball."""
+def missed_the_ball(state: PlayState, run: Run, rest: Rest) -> bool:
+    """Whether this run was a miss. Every flick by the attacker is an attempt on the ball (5.2.4)."""
     if run.reached_ball or run.missed or run.defending or state.attacker not in run.teams:
         return False
     return not played_since(state, run) and (bool(run.hits) or apart(run.origin, rest.place) >= LEAST_MISS_MM)
 
 
-def played_since(state: State, run: Run) -> bool:
+def played_since(state: PlayState, run: Run) -> bool:
     """Whether the ball was played after this flick, or so soon before it that the same hand may have made both."""
     stroke = state.stroke
     if stroke is None:
@@ -102,8 +102,8 @@ def played_since(state: State, run: Run) -> bool:
     return stroke.t > run.t - TIMING_S * (not another_flick)
 
 
-def lost_by_miss(state: State, run: Run, rest: Rest) -> State:
-    """5.1.2a, b."""
+def lost_by_miss(state: PlayState, run: Run, rest: Rest) -> PlayState:
+    """Give the ball to the other team after a miss (5.1.2a, b)."""
     held = state.possession
     if held is None or len(run.teams) > 1:
         return state.in_doubt()
@@ -117,16 +117,16 @@ def lost_by_miss(state: State, run: Run, rest: Rest) -> State:
     return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t))
 
 
-def perhaps_lost(state: State, run: Run, t: float) -> State:
-    """6.2.11: a blocker has reached the ball, and only the end of the attacker's run will show if that had missed."""
+def perhaps_lost(state: PlayState, run: Run, t: float) -> PlayState:
+    """Provisionally give the ball to a blocker that reached it. The attacker's run will show if it missed (6.2.11)."""
     team = run.teams[0].opponent
     return replace(state, possession=Possession(team, False, by_miss=True, won_at=t), spell=Spell(team))
 
 
-def slid_unflicked(state: State, rest: Rest, context: MatchContext) -> State:
-    """A figure has stopped, and its flick was not seen: the defender's block-flick, or perhaps the attacker's miss."""
+def slid_unflicked(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Handle a figure that stopped with no flick seen: the defender's block-flick, or perhaps the attacker's miss."""
     was, held = find(state.position, rest.figure), state.possession
-    explained = {state.stroke and state.stroke.figure, state.leg and state.leg.figure, *state.knocked}
+    explained = {state.stroke and state.stroke.figure, state.path and state.path.figure, *state.knocked}
     if was is None or held is None or rest.figure in explained or apart(was.outline, rest.place) < LEAST_MISS_MM:
         return state
     if was.team is held.team:
@@ -135,8 +135,8 @@ def slid_unflicked(state: State, rest: Rest, context: MatchContext) -> State:
     return state if on_its_way(state, rest.t) else replace(state, possession=replace(held, block_owed=False))
 
 
-def moved_unseen(state: State, fact: PickedUp | Placed, context: MatchContext) -> State:
-    """An attacking figure that has gone from its place under a hand may have been flicked, and have missed."""
+def moved_unseen(state: PlayState, fact: PickedUp | Placed, context: MatchContext) -> PlayState:
+    """Put possession in doubt if an attacking figure moved under a hand, since it may have been flicked and missed."""
     was = find(state.position, fact.figure)
     tidied = any(target.figure == fact.figure for target in (*state.strays, *state.targets))
     if (fact.seen and isinstance(fact, PickedUp)) or tidied or state.run_of(fact.figure):
@@ -152,22 +152,22 @@ def moved_unseen(state: State, fact: PickedUp | Placed, context: MatchContext) -
     return state.in_doubt() if was and was.team is state.attacker and not was.lying else state
 
 
-def announced(state: State, team: Team, t: float, place: Outline, sure: bool) -> State:
-    """A new period of possession begins, and "Shootable" is to be said afresh."""
+def announced(state: PlayState, team: Team, t: float, place: Outline, sure: bool) -> PlayState:
+    """Begin a new period of possession, in which "Shootable" may be called again."""
     state = replace(state, spell=Spell(team), visit=state.visit if state.visit and state.visit.called is team else None)
     if state.offence:  # its sanction settles who has the ball
         return state
     return changed(state, t, place, team, sure)
 
 
-def changed(state: State, t: float, place: Outline, team: Team, sure: bool) -> State:
-    """A change that is in doubt is no call. It shows as a mark, and is told once play bears it out."""
+def changed(state: PlayState, t: float, place: Outline, team: Team, sure: bool) -> PlayState:
+    """Call a change of possession if it is sure. Otherwise hold the call until play confirms it."""
     call = Call(t=t, kind=Kind.POSSESSION, rule="5.1.2", place=place, team=team)
     return replace(state, unconfirmed=None).calling(call) if sure else replace(state, unconfirmed=call)
 
 
-def confirmed(state: State, stroke: Stroke, context: MatchContext) -> State:
-    """With all at rest the players know whose ball it is, so the side that plays it has had it since the change."""
+def confirmed(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Make the held call if that team plays the ball from rest, since the players then know whose ball it is."""
     call, run = state.unconfirmed, stroke.run
     if call is None:
         return state

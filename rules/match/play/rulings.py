@@ -16,13 +16,13 @@ NO_GOAL_STRAIGHT_FROM: dict[Restart | None, str] = {
 THE_OTHER_WAY = {Restart.GOAL_FLICK: Restart.CORNER_FLICK, Restart.CORNER_FLICK: Restart.GOAL_FLICK}
 
 
-class Way(Enum):
+class ExitLine(Enum):
     TOUCHLINE = auto()
     DEFENDERS_LINE = auto()
     ATTACKERS_LINE = auto()
 
 
-class Last(Enum):
+class LastTouch(Enum):
     """What touched the ball last."""
 
     ATTACKER = auto()  # any piece of the side that played it
@@ -39,21 +39,23 @@ class Offended(IntEnum):
     DISPOSSESSED = 2  # 5.1.3
 
 
-class Exit(NamedTuple):
+class BallExit(NamedTuple):
+    """One fully specified way in which the ball may have left play."""
+
     attacker: Team  # who played the ball
-    way: Way
+    way: ExitLine
     into_goal: bool
-    last: Last
-    shootable: bool  # when struck
-    from_far_half: bool  # the figure, when flicked
+    last: LastTouch
+    shootable: bool  # the ball was wholly in the shooting area when struck
+    from_far_half: bool  # the figure was flicked from the opponent's half
     forced: bool  # the places of 13.1.2, 13.1.3, 14.1.2 or 15.1.1a were right
     active_save: bool
     off_far_frame: bool
     set_piece: Restart | None
     offended: Offended
-    wronged: bool  # the other side has committed one
+    wronged: bool  # the other team has committed an offence
     saved: bool  # the defender's goalkeeper has touched it, last or not
-    barred: bool  # 9.2.5
+    barred: bool  # a goal is not allowed while the spare is stranded (9.2.5)
 
     @property
     def indirect(self) -> bool:
@@ -61,7 +63,7 @@ class Exit(NamedTuple):
 
     @property
     def regular(self) -> bool:
-        """7.1.1. A corner-flick may score directly (15.1.3)."""
+        """Whether the shot may score (7.1.1). A corner-flick may score directly (15.1.3)."""
         return self.shootable and self.from_far_half and not self.indirect
 
 
@@ -72,9 +74,14 @@ class OutRuling(NamedTuple):
     taker: Team
     rule: str
 
+    def differs_from(self, other: OutRuling) -> bool:
+        """Whether the outcome differs. The clause that gives it does not matter."""
+        return self._replace(rule=other.rule) != other
 
-def ruling(way_out: Exit) -> OutRuling:
-    ruled, attacker = _in_itself(way_out), way_out.attacker
+
+def ruling(way_out: BallExit) -> OutRuling:
+    """Rule on the ball leaving play, with advantage for the attacker if the defender has offended."""
+    ruled, attacker = _without_advantage(way_out), way_out.attacker
     if not way_out.wronged or way_out.offended or ruled.team is attacker:
         return ruled
     if ruled.kind is not Kind.OUT:
@@ -82,11 +89,11 @@ def ruling(way_out: Exit) -> OutRuling:
     return _out(THE_OTHER_WAY.get(ruled.restart, ruled.restart), attacker, "4.3.3")
 
 
-def _in_itself(way_out: Exit) -> OutRuling:
-    """Before any advantage that the attacker may take."""
-    if way_out.way is Way.TOUCHLINE:
+def _without_advantage(way_out: BallExit) -> OutRuling:
+    """Rule on the ball leaving play, before any advantage that the attacker may take."""
+    if way_out.way is ExitLine.TOUCHLINE:
         return _flick_in(way_out)
-    if way_out.way is Way.DEFENDERS_LINE:
+    if way_out.way is ExitLine.DEFENDERS_LINE:
         return _shot(way_out) if way_out.into_goal else _over_defenders_line(way_out)
     return _own_goal(way_out) if way_out.into_goal else _over_attackers_line(way_out)
 
@@ -99,47 +106,49 @@ def _goal(scorer: Team, rule: str) -> OutRuling:
     return OutRuling(Kind.GOAL, scorer, Restart.KICK_OFF, scorer.opponent, rule)
 
 
-def _flick_in(ball: Exit) -> OutRuling:
+def _flick_in(ball: BallExit) -> OutRuling:
     attacker, defender = ball.attacker, ball.attacker.opponent
-    if ball.last is Last.ATTACKER and (ball.offended or not ball.saved):
+    if ball.last is LastTouch.ATTACKER and (ball.offended or not ball.saved):
         return _out(Restart.FLICK_IN, defender, "13.1.1")
     if ball.offended:
         return _out(Restart.FLICK_IN, defender, "4.3.3")
-    if ball.saved and ball.last is not Last.BLOCKER:
-        return _out(Restart.FLICK_IN, defender if ball.last is Last.ATTACKER and ball.forced else attacker, "13.1.3")
-    if ball.last is Last.DEFENDER:
+    if ball.saved and ball.last is not LastTouch.BLOCKER:
+        return _out(
+            Restart.FLICK_IN, defender if ball.last is LastTouch.ATTACKER and ball.forced else attacker, "13.1.3"
+        )
+    if ball.last is LastTouch.DEFENDER:
         return _out(Restart.FLICK_IN, attacker if ball.forced else defender, "13.1.2")
-    return _out(Restart.FLICK_IN, attacker, "13.1.3" if ball.last is Last.KEEPER else "13.1.4")
+    return _out(Restart.FLICK_IN, attacker, "13.1.3" if ball.last is LastTouch.KEEPER else "13.1.4")
 
 
-def _shot(ball: Exit) -> OutRuling:
+def _shot(ball: BallExit) -> OutRuling:
     attacker = ball.attacker
-    if ball.offended is Offended.DISPOSSESSED or (ball.barred and ball.last is not Last.BLOCKER):
+    if ball.offended is Offended.DISPOSSESSED or (ball.barred and ball.last is not LastTouch.BLOCKER):
         rule = "4.3.4" if ball.offended else "9.2.5"
         return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
     if ball.regular:
         return _goal(attacker, "7.1.1")
-    if ball.last is Last.BLOCKER:
+    if ball.last is LastTouch.BLOCKER:
         return _goal(attacker, "6.2.13")
-    if ball.last is Last.KEEPER and ball.active_save and not ball.shootable:
+    if ball.last is LastTouch.KEEPER and ball.active_save and not ball.shootable:
         return OutRuling(Kind.NO_GOAL, attacker, Restart.CORNER_FLICK, attacker, "7.2.2")
     rule = NO_GOAL_STRAIGHT_FROM.get(ball.set_piece, "7.2.1")
     return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker.opponent, rule)
 
 
-def _over_defenders_line(ball: Exit) -> OutRuling:
+def _over_defenders_line(ball: BallExit) -> OutRuling:
     corner = {
-        Last.ATTACKER: False,
-        Last.DEFENDER: ball.forced,
-        Last.KEEPER: ball.shootable or ball.active_save,
-        Last.BLOCKER: True,
+        LastTouch.ATTACKER: False,
+        LastTouch.DEFENDER: ball.forced,
+        LastTouch.KEEPER: ball.shootable or ball.active_save,
+        LastTouch.BLOCKER: True,
     }[ball.last]
     if corner and not ball.offended:
         return _out(Restart.CORNER_FLICK, ball.attacker, "15.1.1")
     return _out(Restart.GOAL_FLICK, ball.attacker.opponent, "4.3.3" if corner else "14.1.1")
 
 
-def _own_goal(ball: Exit) -> OutRuling:
+def _own_goal(ball: BallExit) -> OutRuling:
     attacker = ball.attacker
     if ball.regular and ball.off_far_frame:
         return OutRuling(Kind.NO_GOAL, attacker, Restart.GOAL_FLICK, attacker, "7.3.2")
@@ -148,14 +157,14 @@ def _own_goal(ball: Exit) -> OutRuling:
     return _goal(attacker.opponent, "7.3.1")
 
 
-def _over_attackers_line(ball: Exit) -> OutRuling:
+def _over_attackers_line(ball: BallExit) -> OutRuling:
     attacker = ball.attacker
     if ball.offended:
         return _out(Restart.CORNER_FLICK, attacker.opponent, "4.3.3")
     if ball.regular and ball.off_far_frame:
         return _out(Restart.GOAL_FLICK, attacker, "7.3.2")
-    if ball.last is Last.BLOCKER:
+    if ball.last is LastTouch.BLOCKER:
         return _out(Restart.GOAL_FLICK, attacker, "4.3.3")
-    if ball.last is Last.DEFENDER and ball.forced:
+    if ball.last is LastTouch.DEFENDER and ball.forced:
         return _out(Restart.GOAL_FLICK, attacker, "14.1.2")
     return _out(Restart.CORNER_FLICK, attacker.opponent, "15.1.2")

@@ -6,7 +6,7 @@ from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import COMING_S, least_slide_s
-from rules.match.state import RUNS_KEPT, Hit, Phase, Run, State
+from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Flick, PickedUp, Placed, Rest, Touch
@@ -15,7 +15,7 @@ PUSHED_S = 0.06  # the error in the time at which a figure sets off
 LONGEST_RUN_S = 3.0  # a figure has stopped by then, even if that was not seen
 
 
-def forget_old(state: State, t: float) -> State:
+def forget_old(state: PlayState, t: float) -> PlayState:
     if not state.runs or t - state.runs[0].t < LONGEST_RUN_S:
         return state
     for run in state.runs:
@@ -23,7 +23,8 @@ def forget_old(state: State, t: float) -> State:
     return replace(state, knocked=frozenset())
 
 
-def flicked(state: State, flick: Flick, context: MatchContext) -> State:
+def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """Start a run, recording who had the ball and whether a block-flick was owed at that moment."""
     before, held = context.sides.label(flick.before), state.possession
     teams = teams_of(find(before, flick.figure), state.attacker)
     defending = held is not None and held.team not in teams and state.phase is Phase.LIVE
@@ -50,15 +51,15 @@ def flicked(state: State, flick: Flick, context: MatchContext) -> State:
     return (replace(state, knocked=state.knocked - {run.figure}) if state.knocked else state).with_run(run)
 
 
-def pushed_by_the_ball(state: State, flick: Flick) -> bool:
-    """A figure that the ball has just run into sets off much as a flicked one does."""
+def pushed_by_the_ball(state: PlayState, flick: Flick) -> bool:
+    """Whether this "flick" is only a figure that the ball has just run into, which looks much the same."""
     last = state.deflection
     met = last is not None and last.figure is not None and last.figure.id == flick.figure and not last.moving
     return met and last is not None and abs(flick.t - last.t) < PUSHED_S
 
 
-def met_at_rest(state: State, touch: Touch, context: MatchContext) -> State:
-    """The same, when its setting off was told first."""
+def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Cancel a run that turns out to be a figure pushed by the ball, when its "flick" was reported first."""
     run, held = state.run_of(touch.figure), state.possession
     if run is None or touch.struck or touch.t - run.t > PUSHED_S:
         return state
@@ -70,7 +71,7 @@ def met_at_rest(state: State, touch: Touch, context: MatchContext) -> State:
     return replace(state, possession=held and replace(held, block_owed=run.block or run.early))
 
 
-def collided(state: State, contact: Contact, context: MatchContext) -> State:
+def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     one, other = state.run_of(contact.figure), state.run_of(contact.other)
     if one:
         last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
@@ -78,14 +79,15 @@ def collided(state: State, contact: Contact, context: MatchContext) -> State:
         moving, attacking = bool(other) or contact.other in state.knocked, state.attacker in one.teams
         hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen and not (shaken and attacking))
         state = _noting(state, one, hit)
-    if other:  # it may have stopped already, since that is told late
+    if other:  # it may have stopped already, since a stop is reported late
         sliding = contact.t - other.t < max(least_slide_s(apart(other.origin, contact.place)), COMING_S)
         sliding = sliding and not surely_outside(contact.place, context)  # the barrier stops it at once
         return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding))
     return replace(state, knocked=state.knocked | {contact.other})
 
 
-def settled(state: State, fact: Rest | Placed, context: MatchContext) -> State:
+def settled(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:
+    """End the run of a piece that has stopped or been put down, and keep the new position."""
     run = state.run_of(fact.figure)
     return replace(
         state,
@@ -96,19 +98,19 @@ def settled(state: State, fact: Rest | Placed, context: MatchContext) -> State:
     )
 
 
-def caught(state: State, fact: PickedUp | Placed, context: MatchContext) -> State:
+def caught(state: PlayState, fact: PickedUp | Placed, context: MatchContext) -> PlayState:
     run = state.run_of(fact.figure)
     return _lost(state, run) if run else state
 
 
-def _lost(state: State, run: Run) -> State:
-    """Its end was not seen, so an attacker's may have been a miss."""
+def _lost(state: PlayState, run: Run) -> PlayState:
+    """Drop a run whose end was not seen. An attacker's may have been a miss, so possession is put in doubt."""
     state = replace(state, runs=tuple(other for other in state.runs if other is not run))
     return (
         state if run.reached_ball or run.missed or run.defending or state.phase is not Phase.LIVE else state.in_doubt()
     )
 
 
-def _noting(state: State, run: Run, hit: Hit) -> State:
+def _noting(state: PlayState, run: Run, hit: Hit) -> PlayState:
     noted = replace(run, hits=(*run.hits, hit))
     return replace(state, runs=tuple(noted if each is run else each for each in state.runs))

@@ -16,7 +16,7 @@ from rules.match.formation import (
 )
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, given_aloud, picked_up, stopped, surely_outside
 from rules.match.play.strokes import AT_ONCE_S, SAME_PLACE_MM
-from rules.match.state import Due, Phase, Possession, Sighting, Spell, State
+from rules.match.state import BallSample, DueRestart, Phase, PlayState, Possession, SkippedRestart, Spell
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.restarts.procedure import ball_at
@@ -27,10 +27,11 @@ from rules.values.position import Outline, Position, Team
 
 AT_THE_FAR_END = (Restart.CORNER_FLICK, Restart.PENALTY_FLICK)
 FETCHED_S = 1.5  # no ball is fetched and set sooner
-SKIPPED_STROKES = 3  # after so many, play has plainly gone on without the restart
+SKIPPED_STROKES = 3  # after this many strokes, play has clearly gone on without the restart
 
 
-def came_to_rest(state: State, fact: Rest | Placed, context: MatchContext) -> State:
+def came_to_rest(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:
+    """Record where the ball stopped or was put, and recognise the restart that this place suggests."""
     ball, by_hand = fact.place, isinstance(fact, Placed)
     if by_hand and state.phase is Phase.LIVE:
         state = picked_up(state, fact, context)
@@ -39,13 +40,13 @@ def came_to_rest(state: State, fact: Rest | Placed, context: MatchContext) -> St
             state = replace(state, phase=Phase.DEAD)
         elif by_hand or not (state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM):
             state = _set_down(replace(state, phase=Phase.READY), fact.t, ball, by_hand, context)
-    elif state.ball is None and state.stroke is None:  # its past is unknown
+    elif state.ball is None and state.stroke is None:  # nothing is known of how the ball got there
         state = replace(state, set_pieces=(*_suited(ball, context), None))
-    return replace(state, ball=Sighting(fact.t, ball, True))
+    return replace(state, ball=BallSample(fact.t, ball, True))
 
 
-def lined_up(state: State, position: Position, context: MatchContext) -> State:
-    """A kick-off set-up overrules whatever was believed."""
+def lined_up(state: PlayState, position: Position, context: MatchContext) -> PlayState:
+    """Make a kick-off due if the teams are lined up for one, whatever the state was before."""
     state, ball = _formation_noted(state, position), position.ball
     if ball is None or abs(ball.outline.x) > NEAR_THE_SPOT_MM or (state.due and state.due.lined_up):
         return state
@@ -62,10 +63,10 @@ def lined_up(state: State, position: Position, context: MatchContext) -> State:
     )
     sure = known is not None or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not put_back)
     team = known.team if known else None
-    due = Due(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)
+    due = DueRestart(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)
     return replace(
         stopped(state, Phase.READY),
-        ball=Sighting(position.t, ball.outline, True),
+        ball=BallSample(position.t, ball.outline, True),
         due=due,
         set_pieces=(Restart.KICK_OFF,),
         possession=state.possession if known else None,
@@ -78,8 +79,8 @@ def lined_up(state: State, position: Position, context: MatchContext) -> State:
     )
 
 
-def _formation_noted(state: State, position: Position) -> State:
-    """Keeps a line-up whose ball may be on the spot, until the ball is seen far from there or is played."""
+def _formation_noted(state: PlayState, position: Position) -> PlayState:
+    """Remember a line-up whose ball may be on the spot, until the ball is played or is seen far from there."""
     ball = position.ball if position.ball and position.ball.seen else None
     if ball and hypot(ball.outline.x, ball.outline.y) > KICKED_OFF_MM:
         return replace(state, formation=None) if state.formation else state
@@ -90,13 +91,13 @@ def _formation_noted(state: State, position: Position) -> State:
     return replace(state, formation=position) if in_halves else state
 
 
-def revived(state: State, touch: Touch, context: MatchContext) -> State:
-    """4.3.1: the ball is live once it is struck. With no figure to name, it is more likely a hand that fetches it."""
+def made_live(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Make a dead ball live when it is struck (4.3.1). If no figure can be named, it is more likely being fetched."""
     if state.phase is Phase.LIVE or not touch.struck:
         return state
     run = state.run_of(touch.figure) or (state.runs[-1] if state.runs and touch.figure is None else None)
     misplaced = state.ball is not None and state.resting and apart(state.ball.place, touch.place) > AT_THE_SPOT_MM
-    if state.phase is Phase.DEAD or misplaced:  # its being put down was missed
+    if state.phase is Phase.DEAD or misplaced:  # the camera missed the ball being put down
         if run is None or surely_outside(touch.place, context) or (state.due and touch.t - state.due.t < FETCHED_S):
             return state
         placed = Placed(t=run.t, place=touch.place, figure=None, position=touch.position)
@@ -114,15 +115,16 @@ def revived(state: State, touch: Touch, context: MatchContext) -> State:
     return _live(state, teams)
 
 
-def played_on(state: State, stroke: object, context: MatchContext) -> State:
+def played_on(state: PlayState, stroke: object, context: MatchContext) -> PlayState:
     state = replace(state, formation=None) if state.formation else state
     if state.skipped is None:
         return state
     due, strokes = state.skipped
-    return replace(state, skipped=(due, strokes + 1) if strokes < SKIPPED_STROKES else None)
+    return replace(state, skipped=SkippedRestart(due, strokes + 1) if strokes < SKIPPED_STROKES else None)
 
 
-def _live(state: State, teams: tuple[Team, ...]) -> State:
+def _live(state: PlayState, teams: tuple[Team, ...]) -> PlayState:
+    """Make the ball live, and record whether the restart that was due has been taken or skipped."""
     due, state = state.due, replace(state, phase=Phase.LIVE, due=None, way_out=None, lifted_from=None)
     if due is None:
         return state
@@ -131,20 +133,23 @@ def _live(state: State, teams: tuple[Team, ...]) -> State:
         fresh = state.spell is None or state.spell.team is not team
         state = replace(state, possession=Possession(team), spell=Spell(team) if fresh else state.spell)
         expected = teams == (due.team or team,)
-        usurped = due.sure and due.team is not None and due.team not in teams
+        wrong_team = due.sure and due.team is not None and due.team not in teams
         if not (
             due.sure or expected or due.restart is Restart.KICK_OFF
         ):  # so the ball was put there for something else
             return replace(state, set_pieces=(None, *state.set_pieces[1:]))
         spot = state.ball.place if state.ball and due.restart is Restart.FLICK_IN else due.spot
-        taken = replace(due, team=team, spot=replace(spot, y=due.spot.y), sure=due.sure and expected, usurped=usurped)
+        taken = replace(
+            due, team=team, spot=replace(spot, y=due.spot.y), sure=due.sure and expected, wrong_team=wrong_team
+        )
         return replace(state, taken=taken)
-    # The side that plays on is the attacker, and that is no change of possession to tell of.
+    # The team that plays on is the attacker. That is not called as a change of possession.
     state = replace(state, possession=None, spell=None, set_pieces=(None,) if due.ball_set else state.set_pieces)
-    return replace(state, skipped=(due, 0)) if due.sure and not due.for_offence else state
+    return replace(state, skipped=SkippedRestart(due, 0)) if due.sure and not due.for_offence else state
 
 
-def _set_down(state: State, t: float, ball: Outline, by_hand: bool, context: MatchContext) -> State:
+def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context: MatchContext) -> PlayState:
+    """Work out what it means that a dead ball has been put here."""
     due, suited = state.due, _suited(ball, context)
     if due and _fits(due, ball, suited):
         sure = due.sure or by_hand
@@ -165,20 +170,21 @@ def _set_down(state: State, t: float, ball: Outline, by_hand: bool, context: Mat
 
 
 def _free_flicks(ball: Outline, context: MatchContext) -> tuple[Restart, ...]:
-    """10.1.1: in a shooting area the attacker's free-flick is direct, and so is judged as any other shot is."""
+    """List the free-flicks that a ball here may be. One in a shooting area is direct, like any shot (10.1.1)."""
     inside = inside_shooting_line(ball, nearer_end(ball), context.pitch, context.readings)
     reach = reach_into_shooting_area(ball, nearer_end(ball), context.pitch, context.readings)
     return () if inside.surely_yes else (Restart.FREE_FLICK, *[Restart.DIRECT_FREE_FLICK] * (not reach.surely_no))
 
 
-def _recognised(state: State, t: float, restart: Restart, ball: Outline, context: MatchContext) -> State:
+def _recognised(state: PlayState, t: float, restart: Restart, ball: Outline, context: MatchContext) -> PlayState:
+    """Make a restart due, unsurely, because the ball has been put where that restart is taken."""
     defenders = context.sides.ends.defending(nearer_end(ball))
     whose = {Restart.GOAL_FLICK: defenders} | dict.fromkeys(AT_THE_FAR_END, defenders.opponent)
     team = whose.get(restart)
     spot = PROCEDURES[restart].spot(ball, context.defended_by(team or defenders), context.pitch)
     return replace(
         state,
-        due=Due(t, restart, team, spot, sure=False, ball_set=True),
+        due=DueRestart(t, restart, team, spot, sure=False, ball_set=True),
         set_pieces=(restart, Restart.FREE_FLICK) if restart is Restart.PENALTY_FLICK else (restart,),
         possession=Possession(team, sure=False) if team else None,
         spell=None,
@@ -186,7 +192,7 @@ def _recognised(state: State, t: float, restart: Restart, ball: Outline, context
     )
 
 
-def _fits(due: Due, ball: Outline, suited: tuple[Restart, ...]) -> bool:
+def _fits(due: DueRestart, ball: Outline, suited: tuple[Restart, ...]) -> bool:
     if due.restart is Restart.FLICK_IN:
         return due.restart in suited and ball.y * due.spot.y > 0
     return (due.restart in suited and ball.x * due.spot.x >= 0) or apart(ball, due.spot) < AT_THE_SPOT_MM

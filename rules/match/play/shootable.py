@@ -10,26 +10,27 @@ from rules.match.cases import one_of
 from rules.match.context import MatchContext
 from rules.match.play.misses import PASSED_S
 from rules.match.play.strokes import on_its_way
-from rules.match.state import Sighting, State, Visit
+from rules.match.state import AreaVisit, BallSample, PlayState
 from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
 from rules.values.facts import Fact
 from rules.values.pitch import End
 
-LEAST_FRICTION_MM_S2 = 400.0  # about half of what baize usually slows a ball by
+LEAST_FRICTION_MM_S2 = 400.0  # about half of the ball's usual deceleration on baize
 SPEED_OVER_S = 0.035  # two frames, so that the error of one sighting counts for little
 KEEPERS_REACH_MM = 65.0  # the depth of the goal area
 
 
-def left(state: State, fact: Fact, context: MatchContext) -> State:
+def left(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """End the ball's visit once it is surely outside that shooting area."""
     visit = state.visit
     if visit and inside_shooting_line(fact.place, visit.end, context.pitch, context.readings).surely_no:
         return replace(state, visit=None)
     return state
 
 
-def entered(state: State, fact: Fact, context: MatchContext) -> State:
-    """A rolling ball must be seen inside twice running. Doubts wait until it rests."""
+def entered(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Call "Shootable" once a rolling ball is measured inside twice running. A doubtful one is referred at rest."""
     ball = state.ball
     if ball is None or (state.visit and state.visit.called):
         return state
@@ -39,7 +40,7 @@ def entered(state: State, fact: Fact, context: MatchContext) -> State:
     margin = inside_shooting_line(ball.place, end, context.pitch, context.readings)
     if margin.surely_no or end not in context.pitch.shooting_lines:
         return state
-    visit = state.visit or Visit(end)
+    visit = state.visit or AreaVisit(end)
     since = (fact.t if visit.since is None else visit.since) if margin.surely_yes else None
     held = _attacked(state, visit, context) and not _may_have_lost_it(state, fact.t)
     visit = replace(visit, since=since if held and state.possession and state.possession.sure else None)
@@ -47,7 +48,7 @@ def entered(state: State, fact: Fact, context: MatchContext) -> State:
     if not held or outside_boundary(ball.place, context.pitch, context.readings).mm > 0:
         return state
     if state.possession is None or not state.possession.sure or state.skipped:
-        return state  # the mark on possession says as much, and the next touch settles it
+        return state  # the tablet already shows the doubt, and the next touch settles it
     if since is None:
         return _refer(state, visit, ball, fact.t, Query.LINE)
     if context.ends_guessed:
@@ -65,15 +66,18 @@ def entered(state: State, fact: Fact, context: MatchContext) -> State:
     return replace(state, visit=replace(visit, called=state.attacker)).calling(call)
 
 
-def _may_have_lost_it(state: State, t: float) -> bool:
-    """The attacker has just offended, or has a flick on its way that may have missed by now."""
+def _may_have_lost_it(state: PlayState, t: float) -> bool:
+    """Whether the attacker has just offended, or has a flick on its way that may have missed by now."""
     offence, attempt = state.offence, on_its_way(state, t)
     offended = offence is not None and offence.stops_play and offence.offender is state.attacker and not offence.over
     return offended or (attempt is not None and t - attempt.t > PASSED_S)
 
 
-def _worth_saying(state: State, ball: Sighting, end: End, context: MatchContext) -> bool:
-    """After a shot the word is the verdict on that shot, so a ball from outside must first show that it will stay."""
+def _worth_saying(state: PlayState, ball: BallSample, end: End, context: MatchContext) -> bool:
+    """Whether to call a rolling ball now. One from outside must be slow enough to stay in the area.
+
+    Otherwise the players would take "Shootable" as approval of a long shot.
+    """
     if (stroke := state.stroke) is None:
         return False
     inside = one_of(inside_shooting_line(each, end, context.pitch, context.readings) for each in stroke.balls)
@@ -87,19 +91,20 @@ def _worth_saying(state: State, ball: Sighting, end: End, context: MatchContext)
         (ball.place.y - earlier.place.y) / (ball.t - earlier.t),
     )
     rolls_s = hypot(vx, vy) / LEAST_FRICTION_MM_S2 / 2
-    x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s / 2  # only a goal needs the benefit of the doubt
+    # Y goes half as far: only a goal needs the caution.
+    x, y = ball.place.x + vx * rolls_s, ball.place.y + vy * rolls_s / 2
     return end * x < context.pitch.length_mm / 2 - KEEPERS_REACH_MM and abs(y) < context.pitch.width_mm / 2
 
 
-def _attacked(state: State, visit: Visit, context: MatchContext) -> bool:
-    """With no attacker known, a ball that was played in from outside may be an attack."""
+def _attacked(state: PlayState, visit: AreaVisit, context: MatchContext) -> bool:
+    """Whether this area is the one under attack. With no attacker known, a ball played in from outside may be."""
     if state.attacker:
         return context.attacked_by(state.attacker) is visit.end
     balls = state.stroke.balls if state.stroke else ()
     return any(inside_shooting_line(ball, visit.end, context.pitch, context.readings).surely_no for ball in balls)
 
 
-def _refer(state: State, visit: Visit, ball: Sighting, t: float, query: Query) -> State:
+def _refer(state: PlayState, visit: AreaVisit, ball: BallSample, t: float, query: Query) -> PlayState:
     if visit.referred or not ball.resting or state.stroke is None:
         return state
     call = Call(t=t, kind=Kind.SHOOTABLE, rule="7.1.2", place=ball.place, team=state.attacker, query=query)

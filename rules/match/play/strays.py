@@ -5,17 +5,17 @@ from __future__ import annotations
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.state import State
+from rules.match.state import PlayState
 from rules.placing.strays import exit_point, stray_targets
 from rules.values.copying import replace
 from rules.values.facts import Flick, Placed, Rebound, Rest
 from rules.values.placings import Target
 
-GOAL_AREA_DEPTH_MM = 100.0  # the deepest, and a base
+GOAL_AREA_DEPTH_MM = 100.0  # the deepest legal goal area, plus a base
 
 
-def stopped(state: State, rest: Rest, context: MatchContext) -> State:
-    """2.1.3: the target stands until the figure is replaced or flicked."""
+def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Give a target to a figure at rest off the pitch or in a goal area, until it is moved (2.1.3)."""
     pitch, base, number = context.pitch, rest.place, rest.figure
     if abs(base.x) < pitch.length_mm / 2 - GOAL_AREA_DEPTH_MM and abs(base.y) < pitch.width_mm / 2:
         return state
@@ -31,8 +31,8 @@ def stopped(state: State, rest: Rest, context: MatchContext) -> State:
     return replace(state, strays=(*_others(state, number), *stray_targets(scene, exits, only=number)))
 
 
-def off_the_barrier(state: State, rebound: Rebound, context: MatchContext) -> State:
-    """2.1.4, 2.1.9: it is out of play, and neutral, until it is put on the line."""
+def off_the_barrier(state: PlayState, rebound: Rebound, context: MatchContext) -> PlayState:
+    """Mark a figure that came back off the barrier as neutral, until it is put on the line (2.1.4, 2.1.9)."""
     number, run = rebound.figure, state.run_of(rebound.figure)
     if number is None:
         return state
@@ -43,8 +43,8 @@ def off_the_barrier(state: State, rebound: Rebound, context: MatchContext) -> St
     return state.with_run(replace(run, off_barrier=True)) if run else state
 
 
-def moved(state: State, fact: Flick | Placed, context: MatchContext) -> State:
-    """One that a hand has put down keeps its target until the next stroke, so that it can be nudged onto it."""
+def moved(state: PlayState, fact: Flick | Placed, context: MatchContext) -> PlayState:
+    """Drop a stray figure's target when it moves. If a hand put it down, keep the target until the next stroke."""
     if not state.strays:
         return state
     own = tuple(target for target in state.strays if target.figure == fact.figure and isinstance(fact, Placed))
@@ -52,5 +52,5 @@ def moved(state: State, fact: Flick | Placed, context: MatchContext) -> State:
     return replace(state, strays=strays, targets=(*state.targets, *own), neutral=neutral)
 
 
-def _others(state: State, number: int | None) -> tuple[Target, ...]:
+def _others(state: PlayState, number: int | None) -> tuple[Target, ...]:
     return tuple(target for target in state.strays if target.figure != number)

@@ -1,4 +1,4 @@
-"""Who played the ball, from where, and what it met afterwards (A34)."""
+"""Works out who played the ball, from where, and what it met afterwards."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.misses import Approach, approach
-from rules.match.state import Deflection, Leg, Run, State, Stroke
+from rules.match.state import BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
@@ -14,7 +14,7 @@ from rules.values.pitch import End
 from rules.values.position import Figure, Outline, Position, Role, Team
 
 REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
-REACH_MM = 250.0  # as far as a hand hides, so as far as an unseen striker can have come
+REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
 TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
 SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
@@ -24,7 +24,8 @@ FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does no
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
 
-def touched(state: State, touch: Touch, context: MatchContext) -> State:
+def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Classify a touch as a new stroke, a deflection, or neutral, and record it."""
     run = state.run_of(touch.figure) if touch.figure is not None else _only_run_at(state, touch)
     if driver := _driver(state, touch):
         run = replace(driver, through=True)
@@ -34,7 +35,9 @@ def touched(state: State, touch: Touch, context: MatchContext) -> State:
     number = run.figure if run else touch.figure
     figure = find(position, number) or find(known, number)
     maybe_replayed = state.maybe_replayed or _maybe_a_stroke(state, touch, figure, run)
-    state = replace(_reaching(state, run), leg=Leg(position, number, (touch.place,)), maybe_replayed=maybe_replayed)
+    state = replace(
+        _reaching(state, run), path=BallPath(position, number, (touch.place,)), maybe_replayed=maybe_replayed
+    )
     if _plays_the_ball(state, touch, figure, run):
         return _struck(state, touch, position, number, figure, run)
     if number is None:
@@ -51,15 +54,15 @@ def touched(state: State, touch: Touch, context: MatchContext) -> State:
     return replace(state, deflection=deflection, saved=state.saved or save)
 
 
-def flicked(state: State, flick: Flick, context: MatchContext) -> State:
-    """A flick may be reported after the touch that it led to."""
+def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """Attach a flick to the current stroke, if it is reported after the touch that it led to."""
     stroke, run = state.stroke, state.run_of(flick.figure)
     if not stroke or not run or stroke.run or not -TIMING_S < stroke.t - run.t < REACH_S:
         return state
     near = stroke.figure is None and any(apart(run.origin, ball) < REACH_MM for ball in stroke.balls)
     if not near and stroke.figure != run.figure:
         return state
-    possession, spell = stroke.held
+    possession, spell = stroke.possession_before, stroke.spell_before
     defending = possession is not None and possession.team not in run.teams
     run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
     named = replace(stroke, figure=run.figure, teams=run.teams, balls=stroke.balls[:1], origins=(run.origin,))
@@ -70,8 +73,8 @@ def flicked(state: State, flick: Flick, context: MatchContext) -> State:
     return replace(state, possession=possession, spell=spell) if stroke.figure is None else state
 
 
-def unexplained(state: State, fact: Fact) -> Touch | None:
-    """A resting ball that has moved was played by somebody. This is the touch that was missed."""
+def unexplained(state: PlayState, fact: Fact) -> Touch | None:
+    """Return the touch that the camera must have missed, if a resting ball has moved."""
     ball = state.ball
     if ball is None or not ball.resting or apart(ball.place, fact.place) < SAME_PLACE_MM + 3 * fact.place.sigma:
         return None
@@ -81,57 +84,58 @@ def unexplained(state: State, fact: Fact) -> Touch | None:
     return Touch(t=t, place=ball.place, seen=False, figure=None, struck=True, position=position)
 
 
-def rebounded(state: State, rebound: Rebound, context: MatchContext) -> State:
-    """2.5.1: the frame is neutral. It matters only for 7.3.2."""
+def rebounded(state: PlayState, rebound: Rebound, context: MatchContext) -> PlayState:
+    """Note that the ball hit the goal frame. The frame is neutral (2.5.1), and matters only for 7.3.2."""
     if state.stroke is None or rebound.off is not Obstacle.GOAL_FRAME:
         return state
     return replace(state, stroke=replace(state.stroke, off_frame=End.RIGHT if rebound.place.x > 0 else End.LEFT))
 
 
-def on_its_way(state: State, t: float) -> Run | None:
-    """The attacker's flick that has not yet reached the ball or stopped."""
+def on_its_way(state: PlayState, t: float) -> Run | None:
+    """Return the attacker's flick that has not yet reached the ball or stopped, if any."""
     return next(iter(on_their_way(state, t)), None)
 
 
-def on_their_way(state: State, t: float) -> list[Run]:
+def on_their_way(state: PlayState, t: float) -> list[Run]:
     return [run for run in state.runs if _attempt(state, run) and run.t <= t]
 
 
-def _attempt(state: State, run: Run) -> bool:
+def _attempt(state: PlayState, run: Run) -> bool:
     return not (run.reached_ball or run.missed or run.defending or state.dispossessed(run))
 
 
-def _maybe_a_stroke(state: State, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
-    """A figure can seem still when it was not, and a resting ball can have been set rolling unseen."""
+def _maybe_a_stroke(state: PlayState, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
+    """Whether a touch that looks passive may have been a stroke: the figure or the ball may have moved unseen."""
     if touch.struck or state.resting:
         return not touch.struck
     attacking = figure is not None and figure.role is not Role.KEEPER and state.attacker in teams_of(figure)
     return attacking and (not touch.seen or (run is not None and not run.reached_ball))
 
 
-def _turned(state: State, touch: Touch, context: MatchContext) -> State:
-    """Anything may have turned the ball. Outside the shooting area, even a new shot would be judged otherwise."""
+def _turned(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Record a turn of the ball with no known cause. Outside the shooting area it may have been a new stroke."""
     in_area = inside_shooting_line(touch.place, nearer_end(touch.place), context.pitch, context.readings).surely_yes
     deflection = Deflection(touch.t, teams_of(None, state.attacker), None, moving=False, unexplained=True)
     return replace(state.in_doubt(), deflection=deflection, maybe_replayed=state.maybe_replayed or not in_area)
 
 
-def _reaching(state: State, run: Run | None) -> State:
+def _reaching(state: PlayState, run: Run | None) -> PlayState:
     if run is None or run.reached_ball:
         return state
     reached = replace(run, reached_ball=True)
     return replace(state, runs=tuple([reached if each is run else each for each in state.runs]))
 
 
-def _driver(state: State, touch: Touch) -> Run | None:
-    """The flick that has driven another figure into the ball. The stroke is that flick's."""
+def _driver(state: PlayState, touch: Touch) -> Run | None:
+    """Return the flick that drove another figure into the ball, if any. The stroke belongs to that flick."""
     if not touch.struck or touch.figure not in state.knocked:
         return None
     runs = (run for run in state.runs if run.hits and not run.reached_ball and (state.resting or not run.defending))
     return next(runs, None)
 
 
-def _only_run_at(state: State, touch: Touch) -> Run | None:
+def _only_run_at(state: PlayState, touch: Touch) -> Run | None:
+    """Return the run that made a touch by an unnamed figure, if exactly one can have."""
     runs = [
         run
         for run in state.runs
@@ -148,7 +152,8 @@ def _only_run_at(state: State, touch: Touch) -> Run | None:
     return runs[0] if touch.struck and len(runs) == 1 else None
 
 
-def _plays_the_ball(state: State, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
+def _plays_the_ball(state: PlayState, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
+    """Whether this touch is a new stroke, and not a follow-through, a save, a block or a push."""
     stroke, last = state.stroke, state.deflection
     if not touch.struck:
         return False
@@ -174,8 +179,8 @@ def _plays_the_ball(state: State, touch: Touch, figure: Figure | None, run: Run 
     return not (same_flick or blocker or _pushed(state, figure.id, run))
 
 
-def _pushed(state: State, number: int, run: Run | None) -> bool:
-    """It moves only because another figure, or the ball on this stroke, has run into it."""
+def _pushed(state: PlayState, number: int, run: Run | None) -> bool:
+    """Whether the figure moves only because another figure, or the ball on this stroke, ran into it."""
     last = state.deflection
     met = last is not None and last.figure is not None and number in (last.figure.id, *last.earlier)
     keeper = (
@@ -184,8 +189,8 @@ def _pushed(state: State, number: int, run: Run | None) -> bool:
     return number in state.knocked or (met and run is None and not keeper)
 
 
-def _on_the_fly(state: State, run: Run) -> bool:
-    """Its side has surely lost the ball, and it was flicked before all had stopped."""
+def _on_the_fly(state: PlayState, run: Run) -> bool:
+    """Whether the figure was flicked before all had stopped, by a team that has surely lost the ball."""
     held = state.possession
     if held is None or held.won_at is None or not (held.sure or held.seen_won):
         return False
@@ -193,14 +198,15 @@ def _on_the_fly(state: State, run: Run) -> bool:
 
 
 def _neutral(figure: Figure, stroke: Stroke | None) -> bool:
-    """2.3.7, 6.1.3: a lying figure, unless it fell during this movement of the ball."""
+    """Whether the figure is lying, and so neutral, unless it fell during this movement of the ball (2.3.7, 6.1.3)."""
     earlier = find(stroke.at_rest, figure.id) if stroke else None
     return figure.lying and (earlier is None or earlier.lying)
 
 
 def _struck(
-    state: State, touch: Touch, position: Position, number: int | None, figure: Figure | None, run: Run | None
-) -> State:
+    state: PlayState, touch: Touch, position: Position, number: int | None, figure: Figure | None, run: Run | None
+) -> PlayState:
+    """Record a new stroke, with every doubt about it."""
     ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
         ball = min(ball, state.ball.place, key=lambda place: place.sigma)
@@ -227,14 +233,15 @@ def _struck(
         timed=touch.seen,
         parried=shot and (shot.parried or shot),
         took=state.taken if state.stroke is None else None,
-        held=(possession, state.spell),
+        possession_before=possession,
+        spell_before=state.spell,
     )
     if run and run.defending and not stroke.maybe_block:  # 6.1.2: it has become an attack
         state = state.with_run(replace(run, reached_ball=True, defending=False))
     return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
 
 
-def _surely_the_others(state: State, touch: Touch, position: Position) -> bool:
+def _surely_the_others(state: PlayState, touch: Touch, position: Position) -> bool:
     """Whether the attacker is seen to have kept the ball. A flick of theirs under a hand is presumed to have missed."""
     held = state.possession
     if held is None or held.presumed or not touch.seen:
@@ -243,12 +250,12 @@ def _surely_the_others(state: State, touch: Touch, position: Position) -> bool:
     return (held.sure or not state.resting) and all(apart(f.outline, touch.place) > REACH_MM for f in hidden)
 
 
-def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | None) -> bool:
-    """The ball was thought to be the other side's, or who had it was still open as it was played."""
+def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run | None) -> bool:
+    """Whether the striker's team may not have had possession when it played the ball."""
     held = state.possession
     if held is None or len(teams) > 1:
         return False
-    last = state.stroke  # one that was hidden is presumed lawful once the ball has stopped
+    last = state.stroke  # a hidden stroke is presumed lawful once the ball has stopped
     earlier_doubt = last and last.disputed and (not state.resting or (last.timed and touch.t - last.t < AT_ONCE_S))
     if earlier_doubt or (run and (run.through or any(h.moving for h in run.hits))):
         return True
@@ -260,7 +267,7 @@ def _disputed(state: State, touch: Touch, teams: tuple[Team, ...], run: Run | No
 
 
 def _origins(earlier: Position | None, now: Position, figure: Figure | None) -> tuple[Outline, ...]:
-    """Where a figure whose flick was missed last stood. If it is new, any team-mate that has left its place."""
+    """Return where a figure whose flick was missed last stood. For a new id, list each team-mate that has gone."""
     if figure is None or earlier is None:
         return ()
     if figure.role is Role.KEEPER:

@@ -1,36 +1,36 @@
-"""Telling of each touch of the ball by a figure."""
+"""Makes a `touch` call for each touch of the ball by a figure."""
 
 from __future__ import annotations
 
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
-from rules.match.state import State, Stroke
+from rules.match.state import PlayState, Stroke
 from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
 from rules.values.facts import Touch
 from rules.values.position import Role
 
-NAMED_WITHIN_S = 0.3  # the flick of a figure that was hidden is told by then, if at all
+NAMED_WITHIN_S = 0.3  # a hidden figure's flick is reported within this time, if at all
 
 
-def played(state: State, stroke: Stroke, context: MatchContext) -> State:
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     if stroke.figure is None or stroke.by_keeper:
-        return replace(state, untold=not stroke.by_keeper)
-    return _told(state, stroke)
+        return replace(state, touch_call_due=not stroke.by_keeper)
+    return _touch_called(state, stroke)
 
 
-def overdue(state: State, t: float) -> State:
+def overdue(state: PlayState, t: float) -> PlayState:
     stroke = state.stroke
-    return _told(state, stroke) if state.untold and stroke and t - stroke.t > NAMED_WITHIN_S else state
+    return _touch_called(state, stroke) if state.touch_call_due and stroke and t - stroke.t > NAMED_WITHIN_S else state
 
 
-def flushed(state: State, fact: object, context: MatchContext) -> State:
-    return _told(state, state.stroke) if state.untold and state.stroke else state
+def flushed(state: PlayState, fact: object, context: MatchContext) -> PlayState:
+    return _touch_called(state, state.stroke) if state.touch_call_due and state.stroke else state
 
 
-def met(state: State, touch: Touch, context: MatchContext) -> State:
-    """5.3.2: a flicked figure's contacts count once."""
-    figure = find(state.leg and state.leg.position, touch.figure)
+def met(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Call a deflection. The striker's repeated contacts count only once (5.3.2)."""
+    figure = find(state.path and state.path.position, touch.figure)
     if figure is None or figure.role is Role.KEEPER or (state.stroke and state.stroke.figure == figure.id):
         return state
     teams = teams_of(figure)
@@ -40,7 +40,7 @@ def met(state: State, touch: Touch, context: MatchContext) -> State:
     )
 
 
-def _told(state: State, stroke: Stroke) -> State:
+def _touch_called(state: PlayState, stroke: Stroke) -> PlayState:
     through = stroke.run is not None and stroke.run.through
     call = Call(
         t=stroke.t,
@@ -53,4 +53,4 @@ def _told(state: State, stroke: Stroke) -> State:
         if len(stroke.teams) == 1 and not (stroke.maybe_block or stroke.inferred or through)
         else Query.STRIKER,
     )
-    return replace(state, untold=False, calls=(*state.calls, call))
+    return replace(state, touch_call_due=False, calls=(*state.calls, call))

@@ -1,4 +1,4 @@
-"""What keeps tables together. A signal says how they should now stand, so one that missed the last needs only this."""
+"""The signals that keep a team match's tables in step. Each states the whole target, so a missed one does no harm."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rules.match.flow.periods import next_period
-from rules.match.flow.state import MatchState
-from rules.match.flow.state import Stage as Play
+from rules.match.flow.state import MatchState, Stage
 from rules.match.fold import fold
 from rules.match.team.game import TABLES
 from rules.match.team.tie import DecidedBy, Tie, TieStage, goal_key
@@ -18,7 +17,7 @@ from rules.values.calls import Card, Period, Restart
 from rules.values.position import Team
 from rules.values.refusals import Reason, Refused, require
 
-LATE_S = 2.0  # the players went by the referees' voices, so a clock that hears later than this is put right
+LATE_S = 2.0  # players follow the referees' voices, so a clock that gets the signal later than this is corrected
 STALE_S = 15.0  # a table that missed the start of a half by more may have been granted a delay (3.1.2)
 
 
@@ -32,16 +31,16 @@ class Whistle(StrEnum):
 @dataclass(frozen=True)
 class Signal:
     whistle: Whistle
-    period: Period | None = None  # that the tables should be in
-    home_kicks_off: tuple[int, ...] = ()  # on these tables, and away on the rest
+    period: Period | None = None  # the period that the tables should be in
+    home_kicks_off: tuple[int, ...] = ()  # the tables on which home kicks off; away does on the rest
     only: int | None = None  # the one table that it is for
     final: bool = False  # a goal or a red card has stopped the match
     reopen: bool = False  # sudden death was ended, and goes on after all
-    set_aside: tuple[str, ...] = ()  # goals, by their keys
+    set_aside: tuple[str, ...] = ()  # keys of the goals that are cancelled
 
 
 def sudden_death(tie: Tie, tables: Collection[int], home_kicks_off: Collection[int]) -> Signal:
-    """3.4.3: however the captains choose, each team kicks off on two tables. They need not be named."""
+    """Return the signal that starts sudden death. Each team kicks off on two tables (3.4.3), named or not."""
     require(tie.stage is TieStage.SUDDEN_DEATH_DUE, Reason.NOT_NEXT)
     chosen = set(home_kicks_off)
     require(len(chosen) in (0, TABLES // 2) and chosen <= set(tables), Reason.OUT_OF_RANGE)
@@ -55,22 +54,22 @@ def shoot_out(tie: Tie, tables: Collection[int], table: int) -> Signal:
 
 
 def pause_or_resume(tie: Tie, last: Signal | None, whistle: Whistle) -> Signal:
-    """3.4.2: all four pause, or resume."""
+    """Return the signal that pauses or resumes all four tables (3.4.2)."""
     require(tie.stage in (TieStage.HALVES, TieStage.SUDDEN_DEATH), Reason.NOT_IN_PLAY)
     return _following(tie, last, whistle)
 
 
 def signal_due(tie: Tie, last: Signal | None, playing_on: bool = False) -> Signal | None:
-    """The signal that the match itself calls for, if the last was not it.
+    """Return the signal that the state of the team match calls for, unless it was the last one given.
 
-    `playing_on` says that a table has obeyed the last and is in sudden death still, as when its goal is undone.
+    `playing_on` means that a table obeyed the last signal but is in sudden death again, as when its goal is undone.
     """
     stopped = last is not None and last.final
     if tie.how is DecidedBy.RED_CARD or tie.stage is TieStage.TWO_RED_CARDS:
         return None if stopped else replace(_following(tie, last, Whistle.PAUSE), final=True)
     if tie.golden_goals:
         return None if stopped and not playing_on else replace(_following(tie, last, Whistle.END), final=True)
-    if stopped:  # what stopped it was undone or set aside: they wait, to resume together
+    if stopped:  # what stopped the match was undone or set aside, so the tables wait to resume together
         return _following(tie, last, Whistle.PAUSE)
     if tie.stage is TieStage.SUDDEN_DEATH and not (last and last.period is Period.SUDDEN_DEATH):
         return Signal(Whistle.START, Period.SUDDEN_DEATH)  # a referee has started it on one table
@@ -91,22 +90,25 @@ def suspended(match: MatchState) -> bool:
 
 
 def requested_whistle(match: MatchState, was_suspended: bool) -> Whistle | None:
-    """3.4.2: what this table's referee has done since the last signal, for the others to follow."""
-    if match.stage is not Play.PLAYING or suspended(match) == was_suspended:
+    """Return the pause or resume that this table's referee has made since the last signal, for the rest (3.4.2)."""
+    if match.stage is not Stage.PLAYING or suspended(match) == was_suspended:
         return None
     return Whistle.RESUME if was_suspended else Whistle.PAUSE
 
 
 def halted_at(match: MatchState) -> float | None:
-    """The clock, if this table's own goal or red card has stopped all four."""
+    """Return the time played, if this table's own goal or red card has stopped all four tables."""
     won = any(goal.counted and goal.period is Period.SUDDEN_DEATH for goal in match.goals)
     halted = won or any(booking.card is Card.RED for booking in match.bookings)
     return match.clock.played_s if halted and match.terms.for_a_team else None
 
 
 def decisions_after_undo(match: MatchState, halted_s: float) -> list[e.Event]:
-    """3.4.2. An undo runs the clock on as if nothing had happened, but nobody has played since."""
-    if halted_at(match) is not None or (match.stage is not Play.PLAYING and match.clock.played_s <= halted_s):
+    """Return the decisions that put the clock back and pause it after such a goal or card is undone (3.4.2).
+
+    The undo alone would run the clock on, although nobody has played since.
+    """
+    if halted_at(match) is not None or (match.stage is not Stage.PLAYING and match.clock.played_s <= halted_s):
         return []
     taken: list[e.Event] = []
     for event in (e.SetClock(match.now, halted_s), e.Stop(match.now, suspend=True)):
@@ -143,7 +145,7 @@ def decisions_for_signal(match: MatchState, table: int, signal: Signal, t: float
         if goal_key(table, goal.call.id) in signal.set_aside and goal.call.team and take(e.Dismiss(t, goal.call.id)):
             take(e.AwardRestart(t, Restart.KICK_OFF, goal.call.team.opponent))
             late_s = 0.0
-    ended = match.period is Period.SUDDEN_DEATH and match.stage is not Play.PLAYING
+    ended = match.period is Period.SUDDEN_DEATH and match.stage is not Stage.PLAYING
     if signal.reopen and ended and signal.whistle is not Whistle.END:
         take(e.SetClock(t, match.clock.played_s))
         late_s = 0.0
@@ -154,13 +156,13 @@ def decisions_for_signal(match: MatchState, table: int, signal: Signal, t: float
     elif signal.whistle is Whistle.RESUME:
         if suspended(match) and not overtaken and take(e.Play(t)) and late_s:
             take(e.SetClock(t, match.clock.played_s + late_s))
-    elif signal.whistle is Whistle.END and match.period is Period.SUDDEN_DEATH and match.stage is Play.PLAYING:
+    elif signal.whistle is Whistle.END and match.period is Period.SUDDEN_DEATH and match.stage is Stage.PLAYING:
         take(e.EndPeriod(t))
     return taken
 
 
 def _should_start(match: MatchState, period: Period, age_s: float | None) -> bool:
-    if match.stage is Play.PLAYING or match.period is period:
+    if match.stage is Stage.PLAYING or match.period is period:
         return False
     if period in (Period.SUDDEN_DEATH, Period.SHOOT_OUT):
         return match.period in (Period.SECOND_HALF, Period.SUDDEN_DEATH)

@@ -1,4 +1,4 @@
-"""How a team match stands. It follows from the four games and the referees' rulings, however late they are heard of."""
+"""How a team match stands. It is computed from the four games and the rulings, so late reports do no harm."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class TieStage(StrEnum):
     REFERRED = "referred"  # 3.4.5
     SHOOT_OUT_DUE = "shoot_out_due"
     SHOOT_OUT = "shoot_out"
-    TWO_RED_CARDS = "two_red_cards"  # one to each team, until the later is undone
+    TWO_RED_CARDS = "two_red_cards"  # each team has a red card, until the later one is undone
     OVER = "over"
 
 
@@ -43,12 +43,12 @@ class TieGoal(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Tie:
     stage: TieStage
-    games: Mapping[Team, int]  # won, or led while they last
+    games: Mapping[Team, int]  # games won, or currently led
     goals: Mapping[Team, int]  # in the halves
     winner: Team | None = None
     how: DecidedBy | None = None
-    golden_goals: tuple[TieGoal, ...] = ()  # that count
-    ruling: FirstGoalRuling | None = None  # that orders them
+    golden_goals: tuple[TieGoal, ...] = ()  # those that count
+    ruling: FirstGoalRuling | None = None  # which of them came first
     set_aside: frozenset[str] = frozenset()
     awaited: tuple[int, ...] = ()  # the tables that it waits for
 
@@ -60,7 +60,7 @@ def goal_key(table: int, goal: str) -> str:
 def tie_standing(
     games: Mapping[int, TableGame], draw: Draw, rulings: Sequence[FirstGoalRuling], windows: Mapping[str, TimeInterval]
 ) -> Tie:
-    """`games` is by table, `rulings` oldest first, and `windows` by `goal_key`."""
+    """Return how the match stands. `games` is keyed by table, `windows` by `goal_key`; `rulings` is oldest first."""
     won = {team: sum(each.goals(team) > each.goals(team.opponent) for each in games.values()) for team in Team}
     goals = {team: sum(each.goals(team) for each in games.values()) for team in Team}
     now = Tie(stage=TieStage.HALVES, games=won, goals=goals)
@@ -81,7 +81,7 @@ def _leader(score: Mapping[Team, int]) -> Team | None:
 
 
 def _after_red_card(now: Tie, sent_off: set[Team]) -> Tie:
-    """17.1.3: the team loses 0-4."""
+    """Decide the team match by a red card: that team loses 0-4 (17.1.3)."""
     if len(sent_off) > 1:
         return replace(now, stage=TieStage.TWO_RED_CARDS)
     (loser,) = sent_off
@@ -92,7 +92,7 @@ def _after_red_card(now: Tie, sent_off: set[Team]) -> Tie:
 def _in_sudden_death(
     now: Tie, games: Mapping[int, TableGame], rulings: Sequence[FirstGoalRuling], windows: Mapping[str, TimeInterval]
 ) -> Tie | None:
-    """None once it has ended level."""
+    """Return how sudden death stands, or None once it has ended level."""
     now = replace(now, set_aside=frozenset(key for each in rulings if each.first is None for key in each.goals))
     scored = [
         (TieGoal(key, table, goal.team), goal.counted)
@@ -124,7 +124,7 @@ def _in_sudden_death(
 
 
 def _in_shoot_out(now: Tie, games: Mapping[int, TableGame]) -> Tie:
-    """3.4.6: one player for each team, on any of the tables."""
+    """Return how the shoot-out stands. It has one player for each team, on any of the tables (3.4.6)."""
     shooting = {table: each.shoot_out_won_by for table, each in games.items() if each.period is Period.SHOOT_OUT}
     winners = {team for team in shooting.values() if team}
     if len(winners) == 1:

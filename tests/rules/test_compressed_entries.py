@@ -3,7 +3,7 @@ import tracemalloc
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.match.ledger import PAGE, Ledger
+from rules.match.compressed_entries import PAGE, CompressedEntries
 from rules.values.events import Look, Tick
 from rules.values.position import Figure, Outline, Position, Team
 
@@ -16,12 +16,12 @@ lengths = st.sampled_from([0, 1, PAGE - 1, PAGE, PAGE + 1, 3 * PAGE, 3 * PAGE + 
 )
 def test_it_reads_as_a_list_does(given_at_first, added, index, part):
     plain = [Tick(float(n)) for n in range(given_at_first + added)]
-    ledger = Ledger(plain[:given_at_first])
+    entries = CompressedEntries(plain[:given_at_first])
     for entry in plain[given_at_first:]:
-        ledger.append(entry)
-    assert ([*ledger], len(ledger), ledger[part]) == (plain, len(plain), plain[part])
+        entries.append(entry)
+    assert ([*entries], len(entries), entries[part]) == (plain, len(plain), plain[part])
     if -len(plain) <= index < len(plain):
-        assert ledger[index] == plain[index]
+        assert entries[index] == plain[index]
 
 
 def test_a_long_log_takes_a_fraction_of_the_memory():
@@ -37,4 +37,4 @@ def test_a_long_log_takes_a_fraction_of_the_memory():
         tracemalloc.stop()
         return size
 
-    assert held(Ledger()) < held([]) / 5
+    assert held(CompressedEntries()) < held([]) / 5

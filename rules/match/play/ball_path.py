@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import atan2, hypot, pi
 
 from rules.match.context import MatchContext
-from rules.match.state import Leg, Sighting, State
+from rules.match.state import BallPath, BallSample, PlayState
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Rebound, Rest, Touch
@@ -19,52 +19,53 @@ KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few sightings
 STEP_MM = 6.0  # sightings nearer together than this show no direction
 PLACES_KEPT = 200
-SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # as long as a figure slides
+SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # together they span the time for which a figure slides
 
 
-def moved(state: State, fact: Fact, context: MatchContext) -> State:
-    leg, place = state.leg, fact.place
-    if leg and apart(leg.places[-1], place) > STEP_MM:
-        leg = Leg(leg.position, leg.figure, (*leg.places[-PLACES_KEPT:], place), leg.rebounds)
+def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Add a measurement to the ball's path."""
+    path, place = state.path, fact.place
+    if path and apart(path.places[-1], place) > STEP_MM:
+        path = BallPath(path.position, path.figure, (*path.places[-PLACES_KEPT:], place), path.rebounds)
     if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
         state = replace(state, maybe_replayed=True)
-    ball, trail = Sighting(fact.t, place, False), state.trail
+    ball, trail = BallSample(fact.t, place, False), state.trail
     if not trail or fact.t - trail[-1].t > SIGHTING_GAP_S or isinstance(fact, Touch):
         trail = (*trail[-SIGHTINGS_KEPT:], ball)
-    return replace(state, ball=ball, leg=leg, trail=trail)
+    return replace(state, ball=ball, path=path, trail=trail)
 
 
-def rebounded(state: State, fact: Rebound, context: MatchContext) -> State:
-    if (leg := state.leg) is None:
+def rebounded(state: PlayState, fact: Rebound, context: MatchContext) -> PlayState:
+    if (path := state.path) is None:
         return state
-    places = (*leg.places, fact.place) if apart(leg.places[-1], fact.place) > STEP_MM else leg.places
-    return replace(state, leg=Leg(leg.position, leg.figure, places, (*leg.rebounds, places[-1])))
+    places = (*path.places, fact.place) if apart(path.places[-1], fact.place) > STEP_MM else path.places
+    return replace(state, path=BallPath(path.position, path.figure, places, (*path.rebounds, places[-1])))
 
 
-def ended(state: State, fact: Touch | Rest, context: MatchContext) -> State:
-    """A touch that was missed would have changed the count of flicks, or who has the ball."""
+def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlayState:
+    """End the path. If it passed against a figure with no touch reported, put the count or possession in doubt."""
     for figure in maybe_met(state, fact.place):
         if figure.id != fact.figure and state.spell:
             state = replace(state, spell=replace(state.spell, sure=False))
             state = state if figure.team is state.attacker else state.in_doubt()
-    return replace(state, leg=None) if state.leg else state
+    return replace(state, path=None) if state.path else state
 
 
-def maybe_met(state: State, last: Outline, turned_only: bool = False) -> list[Figure]:
-    """The standing figures that the leg came against. With `turned_only`, those that it cannot have flown over."""
-    leg = state.leg
-    if leg is None:
+def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> list[Figure]:
+    """List the standing figures that the path came against. With `turned_only`, only those at which it also turned."""
+    path = state.path
+    if path is None:
         return []
-    places = (*leg.places, last) if apart(leg.places[-1], last) > GRAZE_MM else leg.places
+    places = (*path.places, last) if apart(path.places[-1], last) > GRAZE_MM else path.places
     xs, ys, room = [place.x for place in places], [place.y for place in places], 2 * last.radius + KEEPER_REACH_MM
     left, right, bottom, top = min(xs) - room, max(xs) + room, min(ys) - room, max(ys) + room
-    near = [f for f in leg.position.figures if left < f.outline.x < right and bottom < f.outline.y < top]
+    near = [f for f in path.position.figures if left < f.outline.x < right and bottom < f.outline.y < top]
     return [
         figure
         for figure in near
-        if figure.id != leg.figure
+        if figure.id != path.figure
         and not (figure.lying or figure.parked or state.run_of(figure.id) or figure.id in state.neutral)
-        and _came_against(places, leg.rebounds, figure, turned_only or figure.role is Role.KEEPER)
+        and _came_against(places, path.rebounds, figure, turned_only or figure.role is Role.KEEPER)
     ]
 
 
@@ -80,14 +81,14 @@ def _came_against(
             continue
         share = min(max(((base.x - start.x) * dx + (base.y - start.y) * dy) / length**2, 0.0), 1.0)
         gap = hypot(start.x + share * dx - base.x, start.y + share * dy - base.y) - reach
-        # Between two sightings a rebound cuts its own corner.
+        # The straight line between two samples cuts the corner of a rebound, so allow a gap if the path turned.
         if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n, rebounds) > TURN):
             return True
     return False
 
 
 def _turn(places: tuple[Outline, ...], step: int, rebounds: tuple[Outline, ...]) -> float:
-    """At the two ends of a step, leaving out a turn that the post, the net or the barrier explains."""
+    """Return the angle that the path turns at both ends of a step, ignoring rebounds off a post, net or barrier."""
     near = places[max(step - 1, 0) : step + 3]
     headings = [atan2(b.y - a.y, b.x - a.x) for a, b in pairwise(near)]
     turns = (
@@ -96,8 +97,8 @@ def _turn(places: tuple[Outline, ...], step: int, rebounds: tuple[Outline, ...])
     return abs((sum(turns) + pi) % (2 * pi) - pi)
 
 
-def unwatched(state: State, fact: Fact) -> bool:
-    """Whether the ball has gone far since it was last seen, as while the camera is refitted."""
+def unwatched(state: PlayState, fact: Fact) -> bool:
+    """Whether the moving ball was out of sight for long enough to be played again, as while the camera is refitted."""
     ball = state.ball
     resting_again = isinstance(fact, Rest) and ball is not None and apart(ball.place, fact.place) < SETTLING_MM
     return ball is not None and not ball.resting and fact.t - ball.t > UNWATCHED_S and not resting_again

@@ -1,4 +1,8 @@
-"""The play as a fold over motion facts: which rules look at which fact, and in what order."""
+"""The dispatch table of the play: which rules handle each kind of fact, and in what order.
+
+A handler takes the play's state, a fact and the context, and returns the new state. It is named for when it runs:
+`played` on a stroke, `deflected` on any other touch, `missed` on a miss, and so on.
+"""
 
 from __future__ import annotations
 
@@ -28,10 +32,10 @@ from rules.match.offences import (
     too_many,
 )
 from rules.match.play import (
+    ball_path,
     dead_ball,
     hidden_play,
     leaving,
-    legs,
     possession,
     runs,
     set_pieces,
@@ -40,20 +44,22 @@ from rules.match.play import (
     strokes,
     touches,
 )
-from rules.match.state import Phase, State
+from rules.match.state import Phase, PlayState
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Placed, Rebound, Rest, Roll, Touch
 
-Step = Callable[[State, Any, MatchContext], State]
+Step = Callable[[PlayState, Any, MatchContext], PlayState]
 
-STILL_S, STILL_MM = 0.15, 3.0  # a ball that has gone no further in this long has stopped
-HIDDEN_S = 0.4  # or in this long, if its last few sightings were missed too
-SLID_S = 1.5  # and a figure has, this long after its flick
+STILL_S, STILL_MM = 0.15, 3.0  # a ball that has moved less than this in this time has stopped
+HIDDEN_S = 0.4  # the same, if its last few measurements were missed too
+SLID_S = 1.5  # a figure has stopped this long after its flick
 
 
 def _all(*steps: Step) -> Step:
-    def in_turn(state: State, fact: object, context: MatchContext) -> State:
+    """Chain steps into one, which runs them in order."""
+
+    def in_turn(state: PlayState, fact: object, context: MatchContext) -> PlayState:
         for step in steps:
             state = step(state, fact, context)
         return state
@@ -62,9 +68,9 @@ def _all(*steps: Step) -> Step:
 
 
 def _live(*steps: Step) -> Step:
-    """Steps that are skipped while the ball is dead or carried."""
+    """Chain steps that are skipped while the ball is dead or carried."""
 
-    def while_live(state: State, fact: object, context: MatchContext) -> State:
+    def while_live(state: PlayState, fact: object, context: MatchContext) -> PlayState:
         for step in steps:
             if state.phase is not Phase.LIVE:
                 break
@@ -104,11 +110,11 @@ _on_deflection = _all(
 )
 
 
-def _struck_or_deflected(state: State, touch: Touch, context: MatchContext) -> State:
+def _struck_or_deflected(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     after = strokes.touched(state, touch, context)
     if after.stroke is not state.stroke:
-        return _on_stroke(legs.moved(after, touch, context), after.stroke, context)
-    after = touches.met(legs.moved(after, touch, context), touch, context)
+        return _on_stroke(ball_path.moved(after, touch, context), after.stroke, context)
+    after = touches.met(ball_path.moved(after, touch, context), touch, context)
     if after.deflection is state.deflection:
         return after
     after = _on_deflection(after, after.deflection, context)
@@ -116,11 +122,11 @@ def _struck_or_deflected(state: State, touch: Touch, context: MatchContext) -> S
 
 
 _touched = _all(
-    set_pieces.revived,
+    set_pieces.made_live,
     _live(
         touches.flushed,
         runs.met_at_rest,
-        legs.ended,
+        ball_path.ended,
         attempts.overtaken,
         attempts.caught_up,
         barrier.touched,
@@ -132,49 +138,51 @@ _touched = _all(
 )
 
 
-def _if_it_was_struck(state: State, fact: Fact, context: MatchContext) -> State:
+def _if_it_was_struck(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """If a resting ball has moved with no touch reported, infer the touch and handle it."""
     touch = strokes.unexplained(state, fact)
     return _touched(state, touch, context) if touch else state
 
 
-def _if_it_was_kicked_off(state: State, rest: Rest, context: MatchContext) -> State:
-    """The whole of a kick-off may be hidden by the taker's hand."""
+def _if_it_was_kicked_off(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Infer a kick-off if the ball has left the centre spot, since the taker's hand may hide all of it."""
     left_the_spot = state.due and state.due.lined_up and apart(state.due.spot, rest.place) > NEAR_THE_SPOT_MM
     return _if_it_was_struck(state, rest, context) if left_the_spot else state
 
 
-_rolling = _live(offside.sighted, restart_taken.sighted, legs.moved, shootable.entered)
+_rolling = _live(offside.sighted, restart_taken.sighted, ball_path.moved, shootable.entered)
 
 
-def _rolled(state: State, roll: Roll, context: MatchContext) -> State:
-    """Most facts are these. A ball that has barely stirred is still at rest, so that its touch can yet be found."""
+def _rolled(state: PlayState, roll: Roll, context: MatchContext) -> PlayState:
+    """Handle a rolling ball. One that has barely moved still counts as resting, so that its touch can be inferred."""
     state = shootable.left(state, roll, context)
     if state.resting:
         state = _if_it_was_struck(state, roll, context)
     return state if state.resting else _rolling(state, roll, context)
 
 
-def _what_has_stopped(state: State, flick: Flick, context: MatchContext) -> State:
-    """A rest that was missed shows in the position from which the next flick is made."""
+def _what_has_stopped(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """Infer any `Rest` that was not reported, from the position in which the next flick is made."""
     ball, now = state.ball, flick.before.ball
     if state.phase is Phase.LIVE and ball and not ball.resting and now:
         since_s, gone_mm = flick.t - ball.t, apart(now.outline, ball.place)
-        if (since_s > HIDDEN_S and gone_mm < legs.SETTLING_MM) or (
+        if (since_s > HIDDEN_S and gone_mm < ball_path.SETTLING_MM) or (
             now.seen and since_s > STILL_S and gone_mm < STILL_MM
         ):
-            state = follow(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), context)
+            state = apply_fact(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), context)
     if again := state.run_of(flick.figure):
         just_now = flick.t - again.t < strokes.AT_ONCE_S
         rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
-        state = follow(state, rest, context)
+        state = apply_fact(state, rest, context)
     for run in state.runs:
         if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
             rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)
-            state = follow(state, rest, context)
+            state = apply_fact(state, rest, context)
     return set_pieces.lined_up(state, flick.before, context)
 
 
-def _named_late(state: State, flick: Flick, context: MatchContext) -> State:
+def _named_late(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """If this flick is reported after the touch that it caused, judge that stroke again with its figure known."""
     stroke, after = state.stroke, strokes.flicked(state, flick, context)
     if stroke is None or after.stroke is stroke:
         return state
@@ -191,21 +199,21 @@ _set_off = _all(
 )
 
 
-def _flicked(state: State, flick: Flick, context: MatchContext) -> State:
+def _flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     if runs.pushed_by_the_ball(state, flick):
         late = state.deflection is not None and flick.t - state.deflection.t > runs.PUSHED_S / 2
         return replace(state.in_doubt() if late else state, knocked=state.knocked | {flick.figure})
     return _set_off(state, flick, context)
 
 
-def _lined_up(state: State, fact: Rest | Placed, context: MatchContext) -> State:
+def _lined_up(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:
     return set_pieces.lined_up(state, fact.position, context)
 
 
-OF_THE_BALL: Mapping[type[Fact], Step] = {
+BALL_HANDLERS: Mapping[type[Fact], Step] = {
     Touch: _touched,
     Roll: _rolled,
-    Rebound: _live(strokes.rebounded, legs.rebounded),
+    Rebound: _live(strokes.rebounded, ball_path.rebounded),
     Crossing: _all(
         _if_it_was_struck,
         _live(touches.flushed, block_flick.flushed, offside.sighted, leaving.crossed),
@@ -217,7 +225,7 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
         _if_it_was_kicked_off,
         _live(_if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
         runs.settled,
-        _live(legs.ended, restart_taken.rested, contested.ball_rested, possession.settled),
+        _live(ball_path.ended, restart_taken.rested, contested.ball_rested, possession.settled),
         goalkeeper.shot_over,
         set_pieces.came_to_rest,
         _lined_up,
@@ -226,7 +234,7 @@ OF_THE_BALL: Mapping[type[Fact], Step] = {
     PickedUp: _all(_live(touches.flushed, leaving.found_outside), goalkeeper.shot_over, dead_ball.picked_up),
     Placed: _all(shootable.left, leaving.turned_up, runs.settled, set_pieces.came_to_rest, _lined_up),
 }
-OF_A_FIGURE: Mapping[type[Fact], Step] = {
+FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
     NearMiss: _live(hidden_play.near_miss),
@@ -245,19 +253,19 @@ OF_A_FIGURE: Mapping[type[Fact], Step] = {
 }
 
 
-def follow(state: State, fact: Fact, context: MatchContext) -> State:
-    """Facts are as the camera gives them, with its own team labels. The calls that they make are added to the state."""
+def apply_fact(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Apply one fact, which has the camera's team labels. Any calls are added to the returned state."""
     kind = type(fact)
     if not fact.seen or kind is Touch:
         state = hidden_play.noted(state, fact)
-    step = (OF_THE_BALL if kind is Touch or getattr(fact, "figure", None) is None else OF_A_FIGURE).get(kind)
+    step = (BALL_HANDLERS if kind is Touch or getattr(fact, "figure", None) is None else FIGURE_HANDLERS).get(kind)
     return step(state, fact, context) if step else state
 
 
-def waited(state: State, t: float) -> State:
-    """What follows from time alone."""
+def apply_timeouts(state: PlayState, t: float) -> PlayState:
+    """Apply the timeouts that have expired by time `t`."""
     if state.runs:
         state = runs.forget_old(state, t)
-    if state.untold:
+    if state.touch_call_due:
         state = touches.overdue(state, t)
     return charging.move_ended(state, t) if state.offence else state

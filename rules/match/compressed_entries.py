@@ -1,4 +1,4 @@
-"""The entries of a log. Full pages are packed to a twentieth of their size, so that memory stays flat for hours."""
+"""A list of log entries whose older pages are compressed about twentyfold, so that hours of play fit in memory."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from rules.values.events import Entry
 PAGE = 256  # entries
 
 
-class Ledger(Sequence[Entry]):
+class CompressedEntries(Sequence[Entry]):
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        """These are left unpacked, since a table that is restarting has no time to lose."""
+        """Keep the given entries uncompressed, so that a table that is restarting comes back quickly."""
         given = [*entries]
         self._pages: list[list[Entry] | bytes] = [given[at : at + PAGE] for at in range(0, len(given) + 1, PAGE)]
         self._length = len(given)
@@ -26,7 +26,7 @@ class Ledger(Sequence[Entry]):
         self._length += 1
         if len(last) == PAGE:
             self._pages.append([])
-            # The page just filled stays open, since most reading is of the newest entries.
+            # The page just filled stays uncompressed, since most reads are of the newest entries.
             if len(self._pages) > 2 and isinstance(older := self._pages[-3], list):
                 self._pages[-3] = zlib.compress(pickle.dumps(older), 1)
 
@@ -58,4 +58,4 @@ class Ledger(Sequence[Entry]):
 
     def _page(self, number: int) -> list[Entry]:
         page = self._pages[number]
-        return page if isinstance(page, list) else pickle.loads(zlib.decompress(page))  # never bytes from outside
+        return page if isinstance(page, list) else pickle.loads(zlib.decompress(page))  # only bytes pickled here

@@ -1,16 +1,16 @@
-"""What the table shows, set against the period: a kick-off starts one, and nothing counts outside them."""
+"""Applies what the camera reports to the match: a kick-off starts a period, and nothing counts between periods."""
 
 from __future__ import annotations
 
+from rules.match.dispatch import apply_fact, apply_timeouts
 from rules.match.flow import goals, periods, settling, shoot_out, stoppages
 from rules.match.flow.state import CENTRE, MatchState, Stage
-from rules.match.following import follow, waited
 from rules.match.formation import KICKED_OFF_MM, home_end_of_formation
 from rules.match.play.dead_ball import given_aloud, stopped
 from rules.match.play.misses import PASSED_S
 from rules.match.play.set_pieces import lined_up
 from rules.match.play.strokes import TIMING_S
-from rules.match.state import Phase, State, Stroke
+from rules.match.state import Phase, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Call, Kind, Period, Query, Restart
 from rules.values.copying import replace
@@ -19,7 +19,7 @@ from rules.values.facts import Fact, Flick, Placed, Rest
 from rules.values.position import Ball, Position
 from rules.values.refusals import Reason, require
 
-LEAST_BREAK_S = 20.0  # a kick-off sooner than this, at the same ends, is by players who have not heard the signal
+LEAST_BREAK_S = 20.0  # a kick-off sooner than this, at the same ends, means that the players missed the signal
 MOVED_SINCE = 3  # figures that a kick-off, its block-flick and the next flick can take over the centre line
 LEAST_PITCH_MM, MOST_PITCH_MM = 10.0, 100_000.0
 
@@ -31,32 +31,34 @@ def surveyed(match: MatchState, event: Surveyed) -> MatchState:
 
 
 def looked(match: MatchState, look: Look) -> MatchState:
+    """Apply a `Look`: the position may show the ends, or a line-up for a kick-off."""
     if match.stoppage and match.stoppage.suspended:
         return match
     match = _sides_shown(match, look.position)
     play = lined_up(match.play, look.position, match.context)
-    return match if play is match.play else _heeded(match, play)
+    return match if play is match.play else _with_play_recorded(match, play)
 
 
-def happened(match: MatchState, fact: Fact) -> MatchState:
+def apply_fact_to_match(match: MatchState, fact: Fact) -> MatchState:
+    """Apply one fact to the play, and then its consequences to the period, the score and the ends."""
     if match.stoppage and match.stoppage.suspended and fact.t >= match.stoppage.t:
         return match
     if isinstance(fact, (Rest, Placed, Flick)):
         match = _sides_shown(match, fact.before if isinstance(fact, Flick) else fact.position)
     before = match.play
-    play = follow(waited(before, fact.t), fact, match.context)
+    play = apply_fact(apply_timeouts(before, fact.t), fact, match.context)
     stroke = play.stroke
     if stroke and (before.stroke is None or stroke.t != before.stroke.t):
         if turned := _new_period(match, stroke) or _after_a_hidden_kick_off(match, stroke):
-            return happened(turned, fact)
-        match = _way_shown(_played(_heeded(match, play), stroke), before.stroke, stroke)
+            return apply_fact_to_match(turned, fact)
+        match = _way_shown(_played(_with_play_recorded(match, play), stroke), before.stroke, stroke)
     else:
-        match = _heeded(match, play)
+        match = _with_play_recorded(match, play)
     if match.shot:
         match = shoot_out.followed(match, fact, before)
     if match.play.offence:
-        match = match.with_play(waited(match.play, fact.t))
-        match = settling.by_the_table(match, fact) if isinstance(fact, Placed) else match
+        match = match.with_play(apply_timeouts(match.play, fact.t))
+        match = settling.uphold_if_carried_out(match, fact) if isinstance(fact, Placed) else match
     return match
 
 
@@ -66,7 +68,7 @@ def _sides_shown(match: MatchState, position: Position) -> MatchState:
 
 
 def _way_shown(match: MatchState, earlier: Stroke | None, stroke: Stroke) -> MatchState:
-    """Where one stroke starts shows where the one before it sent the ball, unless a restart came between."""
+    """Learn the ends from where the earlier stroke sent the ball, which is where this one starts, barring a restart."""
     sides = match.context.sides
     if not (sides.learning and earlier and earlier.balls and stroke.balls and len(earlier.teams) == 1) or stroke.took:
         return match
@@ -74,7 +76,8 @@ def _way_shown(match: MatchState, earlier: Stroke | None, stroke: Stroke) -> Mat
     return replace(match, context=replace(match.context, sides=sides))
 
 
-def _heeded(match: MatchState, play: State) -> MatchState:
+def _with_play_recorded(match: MatchState, play: PlayState) -> MatchState:
+    """Take over the play's new state, and record its calls if a period is being played."""
     before, calls = match.play, play.calls
     match = replace(match, play=replace(play, calls=()) if calls else play)
     if not match.context.judging:
@@ -82,21 +85,21 @@ def _heeded(match: MatchState, play: State) -> MatchState:
     for call in calls:
         call = _timed(match, call, before.stroke)
         match = match.calling(call)
-        match = goals.filed(match, call) if call.kind in goals.OUT_OF_PLAY_KINDS else match
+        match = goals.recorded(match, call) if call.kind in goals.OUT_OF_PLAY_KINDS else match
     if play.due and play.due.lined_up and not (before.due and before.due.lined_up):
         return goals.kick_off_set(match)
     return match
 
 
 def _timed(match: MatchState, call: Call, stroke: Stroke | None) -> Call:
-    """7.1.1: the flick must come before the signal, and the ball may cross after it. 4.3.1: but not after "Stop"."""
+    """Refer a goal that may be too late: flicked after the time signal (7.1.1), or scored after "Stop" (4.3.1)."""
     if call.kind is not Kind.GOAL or call.query:
         return call
     if match.stoppage and call.t > match.stoppage.t:
         return replace(call, query=Query.SIGNAL)
     untimed = match.terms.half_s is None and match.period in (Period.FIRST_HALF, Period.SECOND_HALF)
     if untimed and match.clock.at(stroke.flicked_at if stroke else call.t) > match.longest_half_s:
-        return replace(call, query=Query.SIGNAL)  # the kick-off that follows it, if one does, settles that it counts
+        return replace(call, query=Query.SIGNAL)  # a kick-off after it would confirm it
     fine = match.stage is Stage.CLOSING and match.extra_flicks is None and call.t > match.signal
     return (
         replace(call, query=Query.SIGNAL)
@@ -106,7 +109,7 @@ def _timed(match: MatchState, call: Call, stroke: Stroke | None) -> Call:
 
 
 def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
-    """The match as it must be before this stroke is judged, if that is not as it is."""
+    """If this stroke starts or closes a period, return the match after that change, which comes before the stroke."""
     if match.stage is Stage.CLOSING:
         late = stroke.flicked_at > match.signal + (TIMING_S if stroke.run else PASSED_S)
         return periods.closed(match) if late and not match.extra_flicks else None
@@ -115,7 +118,7 @@ def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
     home = match.context.sides.ends.home
     if match.period is Period.OPENING and match.stage is Stage.PLAYING:
         return periods.begun(match, Period.FIRST_HALF, stroke.flicked_at)
-    if match.stage is Stage.PLAYING:  # the signal was the organisers', and nobody tapped
+    if match.stage is Stage.PLAYING:  # the organisers may have signalled half-time with nobody tapping
         changed_ends = match.period is Period.FIRST_HALF and match.kicked_off_from is home.other
         return periods.closed(periods.signalled(goals.ends_changed(match), stroke.flicked_at)) if changed_ends else None
     period = periods.next_period(match)
@@ -127,7 +130,7 @@ def _new_period(match: MatchState, stroke: Stroke) -> MatchState | None:
 
 
 def _after_a_hidden_kick_off(match: MatchState, stroke: Stroke) -> MatchState | None:
-    """The teams stood lined up with the ball out of sight, and now it is played from near the centre spot."""
+    """Infer a kick-off that was hidden: the teams were lined up, and the ball is now played from near the spot."""
     before, formation = match.play, match.play.formation
     if formation is None or stroke.took or not stroke.balls or apart(stroke.balls[0], CENTRE) > KICKED_OFF_MM:
         return None

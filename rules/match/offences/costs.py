@@ -10,15 +10,15 @@ from rules.values.calls import Kind, Restart, Sanction
 
 class Cost(NamedTuple):
     sanction: Sanction
-    restart: Restart | None = None  # to the other side. A free-flick becomes what its place makes it
+    restart: Restart | None = None  # for the other team. A free-flick may become direct, or a penalty, by its place
 
 
-Ladder = tuple[Cost, ...]  # the first time, and each later time in the match
+Escalation = tuple[Cost, ...]  # the cost of the first offence in a match, then of each repeat
 
 
-class Tariff(NamedTuple):
-    attacker: Ladder
-    defender: Ladder
+class OffenceCosts(NamedTuple):
+    attacker: Escalation
+    defender: Escalation
 
 
 BACK, FLY_BACK, CHANGE = Cost(Sanction.BACK), Cost(Sanction.FLY_BACK), Cost(Sanction.CHANGE)
@@ -28,11 +28,11 @@ FREE_FLICK, PENALTY = Cost(Sanction.RESTART, Restart.FREE_FLICK), Cost(Sanction.
 FLICK_IN = Cost(Sanction.RESTART, Restart.FLICK_IN)
 
 
-def _each(rules: str, *ladder: Cost, defender: Cost | None = None) -> dict[str, Tariff]:
-    return dict.fromkeys(rules.split(), Tariff(ladder, (defender,) if defender else ladder))
+def _each(rules: str, *escalation: Cost, defender: Cost | None = None) -> dict[str, OffenceCosts]:
+    return dict.fromkeys(rules.split(), OffenceCosts(escalation, (defender,) if defender else escalation))
 
 
-TARIFFS: Mapping[str, Tariff] = {
+COSTS: Mapping[str, OffenceCosts] = {
     **_each("1.1.1 1.1.2 1.1.3 1.2.3 1.4.1 2.1.4 2.3.8 4.3.10 5.5.1 6.2.8", BACK_AND_CHANGE, defender=BACK),
     **_each("1.1.4", CHANGE, defender=LOSE_BLOCK),
     **_each("1.2.2", FREE_FLICK, defender=BACK),

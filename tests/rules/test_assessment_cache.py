@@ -1,4 +1,4 @@
-"""Keeping judgements from one position to the next must never change them."""
+"""Caching judgements between positions must never change them."""
 
 from dataclasses import replace
 

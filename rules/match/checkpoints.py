@@ -1,24 +1,24 @@
-"""States from which a log is refolded. They thin out with age, so that memory stays flat for hours."""
+"""Saved states from which the log is folded again. Older ones are thinned out, so that memory stays bounded."""
 
 from __future__ import annotations
 
 from rules.match.flow.state import MatchState
 
-EVERY = 256  # entries
-KEPT_FOR = 4  # spacings. A refold is then at most two thirds longer than it would be with every state kept
+INTERVAL = 256  # entries between checkpoints
+KEPT_FOR = 4  # spacings for which each is kept. Refolding then takes at most two thirds longer than with all kept
 
 
-class Bookmarks:
+class Checkpoints:
     def __init__(self, first: MatchState) -> None:
         self._states = {0: first}  # by the number of entries folded
 
     def offer(self, folded: int, state: MatchState) -> None:
-        if folded % EVERY == 0:
+        if folded % INTERVAL == 0:
             self._states[folded] = state
             self._states = {at: kept for at, kept in self._states.items() if _worth_keeping(at, folded)}
 
     def before(self, index: int) -> tuple[int, MatchState]:
-        """The latest that does not include this entry, and how many it includes."""
+        """Return the latest checkpoint that does not include this entry, as (entries folded, state)."""
         start = max(at for at in self._states if at <= index)
         return start, self._states[start]
 
