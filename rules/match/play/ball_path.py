@@ -16,10 +16,10 @@ UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
-TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few sightings
-STEP_MM = 6.0  # sightings nearer together than this show no direction
+TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
+STEP_MM = 6.0  # measurements nearer together than this show no direction
 PLACES_KEPT = 200
-SIGHTINGS_KEPT, SIGHTING_GAP_S = 48, 0.03  # together they span the time for which a figure slides
+SAMPLES_KEPT, SAMPLE_GAP_S = 48, 0.03  # together they span the time for which a figure slides
 
 
 def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
@@ -30,8 +30,8 @@ def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
         state = replace(state, maybe_replayed=True)
     ball, trail = BallSample(fact.t, place, False), state.trail
-    if not trail or fact.t - trail[-1].t > SIGHTING_GAP_S or isinstance(fact, Touch):
-        trail = (*trail[-SIGHTINGS_KEPT:], ball)
+    if not trail or fact.t - trail[-1].t > SAMPLE_GAP_S or isinstance(fact, Touch):
+        trail = (*trail[-SAMPLES_KEPT:], ball)
     return replace(state, ball=ball, path=path, trail=trail)
 
 

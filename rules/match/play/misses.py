@@ -10,7 +10,7 @@ from math import ceil, hypot, sqrt
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import GRAZE_MM, SIGHTING_GAP_S
+from rules.match.play.ball_path import GRAZE_MM, SAMPLE_GAP_S
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -21,7 +21,7 @@ LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
 UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
-TIMING_S = 0.015  # the error in the time of a flick or of a sighting
+TIMING_S = 0.015  # the error in the time of a flick or of a measurement
 ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
@@ -135,7 +135,7 @@ def passes_within(run: Run, ball: Outline, mm: float) -> bool:
 
 def _meanwhile(one: BallSample, other: BallSample, *times: float) -> list[Outline]:
     """Interpolate the ball's place at those times. Across a long gap, return both ends: it may be anywhere between."""
-    if not 0 < other.t - one.t < 3 * SIGHTING_GAP_S:
+    if not 0 < other.t - one.t < 3 * SAMPLE_GAP_S:
         return [one.place, other.place]
     return [_between(one.place, other.place, min(max((t - one.t) / (other.t - one.t), 0.0), 1.0)) for t in times]
 

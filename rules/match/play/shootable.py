@@ -17,7 +17,7 @@ from rules.values.facts import Fact
 from rules.values.pitch import End
 
 LEAST_FRICTION_MM_S2 = 400.0  # about half of the ball's usual deceleration on baize
-SPEED_OVER_S = 0.035  # two frames, so that the error of one sighting counts for little
+SPEED_OVER_S = 0.035  # two frames, so that the error of one measurement counts for little
 KEEPERS_REACH_MM = 65.0  # the depth of the goal area
 
 
