@@ -1,17 +1,17 @@
-// Before the deal: the PIN, and all that the expansion leaves to the base game.
+// The forms before the deal: the PIN, and the board size, base pack and sweepers, which the expansion does not fix.
 
 import { el, field } from "/pages/web/lib/dom.js";
-import { form } from "./plays.js";
-import { say, send, SIDES } from "./state.js";
+import { form } from "./card-forms.js";
+import { messages, send, SIDES } from "./state.js";
 
-const hint = (words) => el("p", { class: "hint" }, words);
+const hint = (text) => el("p", { class: "hint" }, text);
 const number = (min, max, value, required) => el("input", { type: "number", min, max, value, required });
 let fields = null; // kept, so that a change of language loses nothing that was typed
 let fieldsFor = null;
 
 export function pinView() {
   const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20 });
-  return form(() => send("/pair", () => ({ code: pin.value })), say.enter, null, hint(say.pinHint), field(say.pin, pin));
+  return form(() => send("/pair", () => ({ code: pin.value })), messages.enter, null, hint(messages.pinHint), field(messages.pin, pin));
 }
 
 export function setUpView(game) {
@@ -30,16 +30,16 @@ export function setUpView(game) {
   const pair = (...both) => el("div", { class: "actions" }, both);
   return form(
     () => send("/deal", () => ({ set_up: setUp() }), { settingUp: false }),
-    say.deal,
+    messages.deal,
     game && { settingUp: false },
-    el("h3", {}, say.board),
-    hint(say.boardHint),
-    pair(field(say.length, fields.length), field(say.width, fields.width)),
-    el("h3", {}, say.basePack),
-    field(say.baseHint, fields.base),
-    el("h3", {}, say.starter),
-    hint(say.starterHint),
-    pair(...SIDES.map((side) => field(say.sides[side], fields[side]))),
-    game && el("p", { class: "ask" }, say.replaces),
+    el("h3", {}, messages.board),
+    hint(messages.boardHint),
+    pair(field(messages.length, fields.length), field(messages.width, fields.width)),
+    el("h3", {}, messages.basePack),
+    field(messages.baseHint, fields.base),
+    el("h3", {}, messages.starter),
+    hint(messages.starterHint),
+    pair(...SIDES.map((side) => field(messages.sides[side], fields[side]))),
+    game && el("p", { class: "ask" }, messages.replaces),
   );
 }

@@ -1,8 +1,8 @@
-// The game as the server last told it, and what this device is in the middle of.
+// The page's state and its requests: the game as last received, and what this device has selected.
 
-import { ask, tapId } from "/pages/web/lib/api.js";
+import { fetchApi, tapId } from "/pages/web/lib/api.js";
 import { chooseLanguage, LANGUAGES, loadCatalogue } from "/pages/web/lib/catalogue.js";
-import { prefer } from "/pages/web/lib/prefs.js";
+import { savePrefs } from "/pages/web/lib/prefs.js";
 
 const POLL_MS = 1500; // so that a second device keeps up
 const REFUSAL_MS = 7000;
@@ -11,69 +11,69 @@ const REFUSAL_MS = 7000;
 const CATALOGUES = Object.fromEntries(await Promise.all(Object.keys(LANGUAGES).map(async (code) => [code, await loadCatalogue("calciotto", code)])));
 
 export const SIDES = ["home", "away"];
-export const other = (side) => (side === "home" ? "away" : "home");
+export const opponent = (side) => (side === "home" ? "away" : "home");
 export const squareName = ([along, across]) => `${String.fromCharCode(64 + across)}${along}`;
-export const cardName = ([pack, name]) => (pack === "expansion" ? say.cards[name].name : name || say.baseCard);
+export const cardName = ([pack, name]) => (pack === "expansion" ? messages.cards[name].name : name || messages.baseCard);
 
-// `shown` is the side whose hand is face up, and `doing` the play or call-up that it is putting together.
-export const state = { game: null, locked: false, settingUp: false, shown: null, doing: null, refused: null, lost: false };
-export let language, say;
+// `shown` is the side whose hand is face up, and `draft` the play or call-up that is being filled in.
+export const state = { game: null, locked: false, settingUp: false, shown: null, draft: null, refused: null, lost: false };
+export let language, messages;
 let draw;
 let queue = Promise.resolve();
 let sent = 0;
 
-export function change(changes) {
+export function setState(changes) {
   Object.assign(state, { refused: null }, changes);
   draw();
 }
 
 export function setLanguage(chosen) {
-  prefer({ language: chosen });
-  [language, say] = [chosen, CATALOGUES[chosen]];
+  savePrefs({ language: chosen });
+  [language, messages] = [chosen, CATALOGUES[chosen]];
   draw();
 }
 
-function take({ game, locked = false, language: usual }) {
-  language ??= chooseLanguage(usual);
-  say = CATALOGUES[language];
-  if (JSON.stringify(game?.hands[state.shown]) !== JSON.stringify(state.game?.hands[state.shown])) state.doing = null;
-  if (JSON.stringify(game?.ball) !== JSON.stringify(state.game?.ball) && state.doing?.bend) state.doing = null;
+function receive({ game, locked = false, language: serverLanguage }) {
+  language ??= chooseLanguage(serverLanguage);
+  messages = CATALOGUES[language];
+  if (JSON.stringify(game?.hands[state.shown]) !== JSON.stringify(state.game?.hands[state.shown])) state.draft = null;
+  if (JSON.stringify(game?.ball) !== JSON.stringify(state.game?.ball) && state.draft?.bend) state.draft = null;
   Object.assign(state, { game, locked, lost: false });
 }
 
-function refuse(refused) {
-  change({ refused });
-  setTimeout(() => state.refused === refused && change({}), REFUSAL_MS);
+function showRefusal(refused) {
+  setState({ refused });
+  setTimeout(() => state.refused === refused && setState({}), REFUSAL_MS);
 }
 
-// Requests go one after another, so that taps count in the order made. A function gives its body only when its turn comes.
+// Queues a request, so that taps count in order. If `body` is a function, it is called only when the request is sent.
 export function request(path, body, onAnswer) {
   sent += 1;
   queue = queue
-    .then(() => ask("POST", path, typeof body === "function" ? body() : body))
-    .then(onAnswer, refuse)
+    .then(() => fetchApi("POST", path, typeof body === "function" ? body() : body))
+    .then(onAnswer, showRefusal)
     .catch(reportError);
 }
 
 export function send(path, fields = () => ({}), afterwards = {}) {
   request(path, () => ({ ...(path !== "/pair" && { tap: tapId() }), ...fields() }), (answer) => {
-    take(answer);
-    change(afterwards);
+    receive(answer);
+    setState(afterwards);
   });
 }
 
 export const move = (made, afterwards) => send("/moves", () => ({ move: made }), afterwards);
 export const place = (ball) => send("/moves", () => ({ move: { type: "place", ...state.game.ball, ...ball } }));
 
-export async function follow(drawing) {
-  draw = drawing;
+export async function poll(onChange) {
+  draw = onChange;
   for (;;) {
     const before = sent;
     await queue;
-    const answer = await ask("GET", "/game").catch(() => null);
+    const answer = await fetchApi("GET", "/game").catch(() => null);
     if (!answer) state.lost = true;
-    else if (sent === before) take(answer); // or it might be older than a tap's own answer
-    if (say) draw();
+    else if (sent === before) receive(answer); // or it might be older than a tap's own answer
+    if (messages) draw();
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 }

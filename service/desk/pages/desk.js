@@ -1,47 +1,47 @@
 // The desk's page: every table, by round.
 
-import { card, hallNotices, tieBlock } from "./cards.js";
-import { followHall, hall, ills, rounds, running, tables } from "./hall.js";
-import { openPairings } from "./pairings.js";
-import { openResults } from "./results.js";
-import { isOrganiser, openSignIn, signInFromAddress } from "./roles.js";
-import { openTable } from "./table-panel.js";
-import { tieActions } from "./tie-actions.js";
-import { roundTitle, tableList, words } from "./tie.js";
+import { debounced, request, toastView } from "/pages/web/lib/actions.js";
 import { tapId } from "/pages/web/lib/api.js";
 import { format, otherLanguages } from "/pages/web/lib/catalogue.js";
-import { button, el, fill, refill } from "/pages/web/lib/dom.js";
+import { button, el, fill, fillIfChanged } from "/pages/web/lib/dom.js";
 import { onChange } from "/pages/web/lib/live.js";
-import { prefer } from "/pages/web/lib/prefs.js";
-import { request, steadied, toastView } from "/pages/web/lib/taps.js";
-import { language, say, table as visitor } from "/pages/web/lib/words.js";
-import { close, group, hint, keys, open, panelView } from "/pages/web/panels/panel.js";
+import { savePrefs } from "/pages/web/lib/prefs.js";
+import { language, messages, table as visitor } from "/pages/web/lib/text.js";
+import { buttonRow, close, group, hint, open, panelView } from "/pages/web/panels/panel.js";
+import { openPairings } from "./pairings.js";
+import { openResults } from "./results.js";
+import { isOrganiser, openSignIn, signInFromAddress } from "./sign-in.js";
+import { deskNoticesView, tableCard, tieBlock } from "./table-cards.js";
+import { openTable } from "./table-panel.js";
+import { tieActions } from "./tie-actions.js";
+import { deskMessages, roundTitle, tableList } from "./tie.js";
+import { problems, rounds, running, subscribeToDesk, tables, tournament } from "./tournament.js";
 
 const CROWDED = 24; // tables. More are drawn smaller, so that a laptop shows 64
 
-say.noAnswer = words.noAnswer;
-document.title = `${words.title} · flickref`;
+messages.noAnswer = deskMessages.noAnswer;
+document.title = `${deskMessages.title} · flickref`;
 
 function openCodes() {
-  open("codes", words.addTables, () => {
+  open("codes", deskMessages.addTables, () => {
     const codes = el("div", { class: "group" });
     const qr = (src, alt) => el("img", { class: "qr", src, alt });
-    const show = (got) => [
-      group(words.tablesCode, el("p", { class: "pin", id: "code" }, got.tables), hint(words.codeHint), got.address.includes("//127.") && hint(say.loopbackOnly)),
+    const show = (result) => [
+      group(deskMessages.tablesCode, el("p", { class: "pin", id: "code" }, result.tables), hint(deskMessages.codeHint), result.address.includes("//127.") && hint(messages.loopbackOnly)),
       el(
         "div",
         { class: "columns" },
-        group(words.forReferees, qr(got.referee, words.forReferees), el("p", { class: "pin" }, `${say.pin} ${got.pin.slice(0, 4)} ${got.pin.slice(4)}`), hint(words.refereesHint)),
-        group(words.bigScreen, qr(got.screen, words.bigScreen), el("p", {}, `${got.address}screen`)),
+        group(deskMessages.forReferees, qr(result.referee, deskMessages.forReferees), el("p", { class: "pin" }, `${messages.pin} ${result.pin.slice(0, 4)} ${result.pin.slice(4)}`), hint(deskMessages.refereesHint)),
+        group(deskMessages.bigScreen, qr(result.screen, deskMessages.bigScreen), el("p", {}, `${result.address}screen`)),
       ),
     ];
-    request("GET", "/codes").then((got) => got && fill(codes, show(got)));
+    request("GET", "/codes").then((result) => result && fill(codes, show(result)));
     return codes;
   });
 }
 
-function startKeys(numbers) {
-  const all = numbers.map((number) => hall.tables.get(number));
+function periodsToStart(numbers) {
+  const all = numbers.map((number) => tournament.tables.get(number));
   return ["first_half", "second_half"].flatMap((period) => {
     const before = ({ period: now, waiting, by_hand }) => !by_hand && (waiting || now === "warm_up" || (period === "second_half" && now === "first_half"));
     const ready = all.filter(({ awaits }) => awaits === period).length;
@@ -50,74 +50,74 @@ function startKeys(numbers) {
   });
 }
 
-const start = steadied(async (period, numbers) => (await request("POST", "/start", { tap: tapId(), period, tables: numbers })) && close());
+const start = debounced(async (period, numbers) => (await request("POST", "/start", { tap: tapId(), period, tables: numbers })) && close());
 
-function startKey(numbers, { period, ready, behind }) {
-  const values = { period: say.periods[period].toLowerCase(), count: ready, ready, total: ready + behind.length };
-  const label = format(behind.length ? words.startOnSome : words.startOnAll, values);
+function startButton(numbers, { period, ready, behind }) {
+  const values = { period: messages.periods[period].toLowerCase(), count: ready, ready, total: ready + behind.length };
+  const label = format(behind.length ? deskMessages.startOnSome : deskMessages.startOnAll, values);
   const go = () => start(period, numbers);
-  const confirm = () => open("start", label, () => [el("p", {}, format(words.notAllReady, tableList(behind))), keys(button(words.startAnyway, go, { class: "primary" }), button(say.cancel, close))]);
+  const confirm = () => open("start", label, () => [el("p", {}, format(deskMessages.notAllReady, tableList(behind))), buttonRow(button(deskMessages.startAnyway, go, { class: "primary" }), button(messages.cancel, close))]);
   return button(label, behind.length ? confirm : go, { class: !behind.length && "primary", value: period });
 }
 
 function roundBlock({ name, ties, singles, numbers }) {
-  const cards = (each) => each.map((number) => card(number, openTable));
+  const cards = (each) => each.map((number) => tableCard(number, openTable));
   const [blocks, alone, starts] = [ties.map(({ id, numbers }) => tieBlock(id, cards(numbers), tieActions)), cards(singles), el("div", { class: "actions" })];
-  const head = el("header", {}, el("h2", {}, name === null ? words.noRound : roundTitle(name) || words.round), starts);
+  const head = el("header", {}, el("h2", {}, name === null ? deskMessages.noRound : roundTitle(name) || deskMessages.round), starts);
   const node = el("section", { class: "round" }, head, blocks.map((each) => each.node), el("div", { class: "tables" }, alone.map((each) => each.node)));
   function draw() {
     for (const part of [...blocks, ...alone]) part.draw();
-    const due = isOrganiser() ? startKeys(numbers) : [];
-    refill(starts, due, () => due.map((each) => startKey(numbers, each)));
+    const due = isOrganiser() ? periodsToStart(numbers) : [];
+    fillIfChanged(starts, due, () => due.map((each) => startButton(numbers, each)));
   }
   return { node, draw };
 }
 
 function counts() {
   const all = tables();
-  const [waiting, troubled] = [all.reduce((sum, table) => sum + table.disputes.length, 0), all.filter((table) => ills(table)[0]?.[1]).length];
+  const [waiting, troubled] = [all.reduce((sum, table) => sum + table.disputes.length, 0), all.filter((table) => problems(table)[0]?.[1]).length];
   return [
-    ["", format(words.tables, { count: all.length })],
-    ["", format(words.playing, { count: all.filter(running).length })],
-    waiting && ["dispute", format(words.disputes, { count: waiting })],
-    troubled && ["grave", format(words.troubled, { count: troubled })],
+    ["", format(deskMessages.tables, { count: all.length })],
+    ["", format(deskMessages.playing, { count: all.filter(running).length })],
+    waiting && ["dispute", format(deskMessages.disputes, { count: waiting })],
+    troubled && ["grave", format(deskMessages.troubled, { count: troubled })],
   ].filter(Boolean);
 }
 
-// In a large hall, the table that needs someone may be out of sight.
+// Focuses the next table that needs attention. With many tables, it may be off the screen.
 let shown = 0;
 function showNext(tone) {
-  const found = floor.querySelectorAll(tone === "grave" ? '[data-health="grave"]' : '[data-disputed="true"]');
+  const found = overview.querySelectorAll(tone === "grave" ? '[data-health="grave"]' : '[data-disputed="true"]');
   found[shown++ % found.length]?.focus();
 }
 
 function switchLanguage(code) {
-  prefer({ language: code });
+  savePrefs({ language: code });
   location.assign(location.pathname);
 }
 
-const [summary, floor, notices] = [el("p", { id: "summary" }), el("div", { id: "floor" }), hallNotices()];
+const [summary, overview, notices] = [el("p", { id: "summary" }), el("div", { id: "rounds" }), deskNoticesView()];
 const menu = el(
   "div",
   { class: "actions" },
-  isOrganiser() ? [button(words.pairings, () => openPairings()), button(words.addTables, openCodes)] : button(words.signIn, () => openSignIn(visitor.role ? "organiser" : "referee")),
-  button(words.results, openResults),
-  el("a", { class: "button", href: `/screen?lang=${language}`, target: "_blank" }, words.bigScreen),
-  otherLanguages(language).map((code) => button(code.toUpperCase(), () => switchLanguage(code), { "aria-label": say.language })),
+  isOrganiser() ? [button(deskMessages.pairings, () => openPairings()), button(deskMessages.addTables, openCodes)] : button(deskMessages.signIn, () => openSignIn(visitor.role ? "organiser" : "referee")),
+  button(deskMessages.results, openResults),
+  el("a", { class: "button", href: `/screen?lang=${language}`, target: "_blank" }, deskMessages.bigScreen),
+  otherLanguages(language).map((code) => button(code.toUpperCase(), () => switchLanguage(code), { "aria-label": messages.language })),
 );
-document.body.append(el("header", { id: "top" }, el("h1", {}, words.title), summary, menu), notices.node, el("main", {}, floor, panelView, toastView));
+document.body.append(el("header", { id: "top" }, el("h1", {}, deskMessages.title), summary, menu), notices.node, el("main", {}, overview, panelView, toastView));
 
 let blocks = [];
 onChange(() => {
   notices.draw();
-  if (!hall.desk) return;
-  const [layout, figures] = [rounds(), counts()];
-  const nothing = () => el("div", { id: "empty" }, el("p", {}, words.noTables), isOrganiser() && button(words.addTables, openCodes, { class: "primary" }));
-  refill(floor, layout, () => ((blocks = layout.map(roundBlock)).length ? blocks.map(({ node }) => node) : nothing()));
-  refill(summary, figures, () => figures.map(([tone, text]) => (tone ? button(text, () => showNext(tone), { class: tone }) : el("span", {}, text))));
-  floor.classList.toggle("crowded", hall.tables.size > CROWDED);
+  if (!tournament.desk) return;
+  const [layout, totals] = [rounds(), counts()];
+  const nothing = () => el("div", { id: "empty" }, el("p", {}, deskMessages.noTables), isOrganiser() && button(deskMessages.addTables, openCodes, { class: "primary" }));
+  fillIfChanged(overview, layout, () => ((blocks = layout.map(roundBlock)).length ? blocks.map(({ node }) => node) : nothing()));
+  fillIfChanged(summary, totals, () => totals.map(([tone, text]) => (tone ? button(text, () => showNext(tone), { class: tone }) : el("span", {}, text))));
+  overview.classList.toggle("crowded", tournament.tables.size > CROWDED);
   for (const block of blocks) block.draw();
 });
 window.addEventListener("hashchange", signInFromAddress);
-followHall();
+subscribeToDesk();
 signInFromAddress();

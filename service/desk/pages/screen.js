@@ -1,19 +1,19 @@
-// The big screen: every score, as large as will fit. A hall with too many for one screen is shown in turns.
+// The big screen: every score, as large as will fit. If there are too many for one screen, it cycles through pages.
 
-import { card, hallNotices, tieBlock } from "./cards.js";
-import { followHall, hall, rounds } from "./hall.js";
-import { roundTitle, words } from "./tie.js";
 import { format } from "/pages/web/lib/catalogue.js";
-import { el, refill, setText } from "/pages/web/lib/dom.js";
+import { el, fillIfChanged, setText } from "/pages/web/lib/dom.js";
 import { onChange } from "/pages/web/lib/live.js";
+import { deskNoticesView, tableCard, tieBlock } from "./table-cards.js";
+import { deskMessages, roundTitle } from "./tie.js";
+import { rounds, subscribeToDesk, tournament } from "./tournament.js";
 
-const TURN_MS = 10_000;
+const PAGE_MS = 10_000;
 const SINGLES = 20; // to a screen
 const TIES = 4;
 const CARD = { width: 17, height: 7.2 }; // in ems
 const TIE = { width: 40, height: 15 };
 
-// Parts of nearly equal size, so that the last screen is not left with one.
+// Splits a list into parts of nearly equal size, so that the last page is not left with one table.
 function parts(all, most) {
   const size = Math.ceil(all.length / Math.ceil(all.length / most));
   return all.length ? Array.from({ length: Math.ceil(all.length / size) }, (_, n) => all.slice(n * size, (n + 1) * size)) : [];
@@ -28,34 +28,34 @@ function screens() {
   ]);
 }
 
-const inUse = (round) => ({ ...round, singles: round.singles.filter((number) => ![null, "warm_up", "opening"].includes(hall.tables.get(number).period)) });
+const inUse = (round) => ({ ...round, singles: round.singles.filter((number) => ![null, "warm_up", "opening"].includes(tournament.tables.get(number).period)) });
 
-// The number of columns that allows the largest type.
+// Sets the number of columns that allows the largest type.
 function fit(count, { width, height }) {
-  const size = (columns) => Math.min(floor.clientWidth / columns / width, floor.clientHeight / Math.ceil(count / columns) / height);
+  const size = (columns) => Math.min(overview.clientWidth / columns / width, overview.clientHeight / Math.ceil(count / columns) / height);
   const columns = Array.from({ length: count }, (_, n) => n + 1).reduce((best, each) => (size(each) > size(best) ? each : best));
-  floor.style.setProperty("--columns", columns);
-  floor.style.fontSize = `${Math.floor(size(columns))}px`;
+  overview.style.setProperty("--columns", columns);
+  overview.style.fontSize = `${Math.floor(size(columns))}px`;
 }
 
-const [title, turn, floor, notices] = [el("h1"), el("p"), el("main", { id: "floor" }), hallNotices()];
-document.title = `${words.bigScreen} · flickref`;
-document.body.append(el("header", { id: "top" }, title, turn), notices.node, floor);
+const [title, pageNumber, overview, notices] = [el("h1"), el("p"), el("main", { id: "rounds" }), deskNoticesView()];
+document.title = `${deskMessages.bigScreen} · flickref`;
+document.body.append(el("header", { id: "top" }, title, pageNumber), notices.node, overview);
 
 let drawn = [];
 onChange(() => {
   notices.draw();
-  if (!hall.desk) return;
+  if (!tournament.desk) return;
   const all = screens();
-  const place = Math.floor(performance.now() / TURN_MS) % all.length;
-  const { name, ties, singles } = all[place] ?? { name: words.noTables, ties: [], singles: [] };
+  const place = Math.floor(performance.now() / PAGE_MS) % all.length;
+  const { name, ties, singles } = all[place] ?? { name: deskMessages.noTables, ties: [], singles: [] };
   setText(title, roundTitle(name) || "flickref");
-  setText(turn, all.length > 1 ? format(words.page, { number: place + 1, total: all.length }) : "");
-  refill(floor, [ties, singles], () => {
-    drawn = [...ties.map(({ id, numbers }) => tieBlock(id, numbers.map((number) => card(number)))), ...singles.map((number) => card(number))];
+  setText(pageNumber, all.length > 1 ? format(deskMessages.page, { number: place + 1, total: all.length }) : "");
+  fillIfChanged(overview, [ties, singles], () => {
+    drawn = [...ties.map(({ id, numbers }) => tieBlock(id, numbers.map((number) => tableCard(number)))), ...singles.map((number) => tableCard(number))];
     return drawn.map(({ node }) => node);
   });
   if (drawn.length) fit(drawn.length, ties.length ? TIE : CARD);
   for (const part of drawn) part.draw();
 });
-followHall();
+subscribeToDesk();

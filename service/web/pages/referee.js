@@ -1,66 +1,66 @@
 // The referee's page.
 
 import { deskNotices, teamPlaysOn, withTeamMatch } from "/pages/desk/tablet.js";
+import { debounced, decide, toastView } from "./lib/actions.js";
 import { format } from "./lib/catalogue.js";
-import { button, el, labelled, refill } from "./lib/dom.js";
-import { follow, live, onCall, onChange, redraw } from "./lib/live.js";
-import { prefer, prefs } from "./lib/prefs.js";
-import { wake } from "./lib/sound.js";
-import { decide, steadied, toastView } from "./lib/taps.js";
-import { say, table } from "./lib/words.js";
+import { button, el, fillIfChanged, labelled } from "./lib/dom.js";
+import { live, onCall, onChange, redraw, subscribe } from "./lib/live.js";
+import { prefs, savePrefs } from "./lib/prefs.js";
+import { unlockAudio } from "./lib/sound.js";
+import { messages, table } from "./lib/text.js";
 import { openAlerts } from "./panels/alerts.js";
 import { openControls } from "./panels/controls.js";
-import { openMatches, openNew, sheetLink } from "./panels/matches.js";
+import { openMatches, openNewMatch, sheetLink } from "./panels/matches.js";
 import { openPair, pairFromAddress } from "./panels/pair.js";
-import { close, openPanel, panelView } from "./panels/panel.js";
+import { close, currentPanel, panelView } from "./panels/panel.js";
 import { openReplay } from "./panels/replay.js";
 import { openSetUp } from "./panels/set-up.js";
 import { openSettle } from "./panels/settle.js";
-import { alertTo, alertToTrouble, flashView } from "./views/alerts.js";
-import { answersView } from "./views/answers.js";
+import { alertToCall, alertToTrouble, flashView } from "./views/alerts.js";
+import { answerBarView } from "./views/answer-bar.js";
 import { bannerView } from "./views/banner.js";
 import { callsView } from "./views/calls.js";
 import { cameraView } from "./views/camera.js";
-import { guideView } from "./views/guide.js";
 import { lightsView } from "./views/lights.js";
 import { noticesView, stageView } from "./views/notices.js";
 import { pitchView } from "./views/pitch.js";
-import { asking, endsNotice, sleptNotice, soundNotice } from "./views/reminders.js";
+import { guideView } from "./views/placement-guide.js";
+import { endsNotice, hiddenNotice, noticeContent, soundNotice } from "./views/reminders.js";
 import { scoreView } from "./views/score.js";
 
 const PANELS = {
-  controls: [say.controls, openControls],
-  replay: [say.replay, openReplay],
-  alerts: [say.alerts, openAlerts],
-  setUp: [say.setUp, openSetUp],
-  matches: [say.matches, openMatches],
+  controls: [messages.controls, openControls],
+  replay: [messages.replay, openReplay],
+  alerts: [messages.alerts, openAlerts],
+  setUp: [messages.setUp, openSetUp],
+  matches: [messages.matches, openMatches],
 };
 
-const paired = (action) => (...details) => (table.referee ? action(...details) : openPair());
-const [pitch, camera, lights, guide] = [pitchView(paired(openSettle)), cameraView(), lightsView(), guideView()];
-const asked = { camera: false, distance: false };
+const ifPaired = (action) => (...args) => (table.referee ? action(...args) : openPair());
+const [pitch, camera, lights, guide] = [pitchView(ifPaired(openSettle)), cameraView(), lightsView(), guideView()];
+const toggles = { camera: false, distance: false };
 
 function toggle(name, label, effect) {
-  const key = button(labelled(name, label), () => {
-    asked[name] = !asked[name];
-    key.setAttribute("aria-pressed", String(asked[name]));
-    effect(asked[name]);
+  const node = button(labelled(name, label), () => {
+    toggles[name] = !toggles[name];
+    node.setAttribute("aria-pressed", String(toggles[name]));
+    effect(toggles[name]);
   });
-  key.setAttribute("aria-pressed", "false");
-  return key;
+  node.setAttribute("aria-pressed", "false");
+  return node;
 }
 
 function turn() {
-  prefer({ turn: ((prefs.turn ?? 0) + 1) % 4 });
+  savePrefs({ turn: ((prefs.turn ?? 0) + 1) % 4 });
   redraw();
 }
 
-// Start, Stop and Play: whichever comes next.
-function nextWhistle({ next_period, period, clock_running, over, play }) {
-  if (next_period || period === "opening") return ["play", format(say.start, { period: say.periods[next_period ?? "first_half"].toLowerCase() }), "start_period"];
-  if (period === "shoot_out" && !over) return ["play", say.countdowns.shoot, "cue", { countdown: "shoot" }];
-  if (over || !play) return ["play", say.decisions.play, null];
-  return clock_running ? ["stop", say.decisions.stop, "stop"] : ["play", say.decisions.play, "play"];
+// Returns [icon, label, decision type, decision fields] for the clock button: Start, Stop or Play, whichever comes next.
+function nextClockAction({ next_period, period, clock_running, over, play }) {
+  if (next_period || period === "opening") return ["play", format(messages.start, { period: messages.periods[next_period ?? "first_half"].toLowerCase() }), "start_period"];
+  if (period === "shoot_out" && !over) return ["play", messages.countdowns.shoot, "cue", { countdown: "shoot" }];
+  if (over || !play) return ["play", messages.decisions.play, null];
+  return clock_running ? ["stop", messages.decisions.stop, "stop"] : ["play", messages.decisions.play, "play"];
 }
 
 function notices() {
@@ -68,69 +68,69 @@ function notices() {
   const troubles = status?.troubles ?? [];
   const sheet = match?.over && !teamPlaysOn() && !live.desk?.waiting && !match.open.some(({ waiting }) => waiting);
   return [
-    !table.referee && ["pair", "", () => asking(say.notPaired, button(say.pair, openPair))],
-    ...deskNotices(paired),
-    ...troubles.filter((id) => id !== "ends_guessed").map((id) => [id, id === "not_saved" ? "grave" : "", () => say.troubles[id]]),
+    !table.referee && ["pair", "", () => noticeContent(messages.notPaired, button(messages.pair, openPair))],
+    ...deskNotices(ifPaired),
+    ...troubles.filter((id) => id !== "ends_guessed").map((id) => [id, id === "not_saved" ? "grave" : "", () => messages.troubles[id]]),
     table.referee && troubles.includes("ends_guessed") && !match.over && endsNotice(),
     table.referee && soundNotice(),
-    sleptNotice(),
-    sheet && [`over-${match.id}`, "good", () => asking(say.fullTime, sheetLink(match.id), button(say.newMatch, paired(openNew)))],
+    hiddenNotice(),
+    sheet && [`over-${match.id}`, "good", () => noticeContent(messages.fullTime, sheetLink(match.id), button(messages.newMatch, ifPaired(openNewMatch)))],
   ].filter(Boolean);
 }
 
-const blow = steadied(() => {
-  const [, , type, fields] = nextWhistle(live.match);
+const sendClockAction = debounced(() => {
+  const [, , type, fields] = nextClockAction(live.match);
   return decide({ type, ...fields });
 });
-const whistle = button("", paired(blow), { id: "whistle", disabled: true });
+const clockButton = button("", ifPaired(sendClockAction), { id: "whistle", disabled: true });
 const tabs = Object.entries(PANELS).map(([name, [label, open]]) => {
-  const show = name === "alerts" ? open : paired(() => live.status && open());
-  return button(labelled(name, label), () => (openPanel() === name ? close() : show()), { value: name });
+  const show = name === "alerts" ? open : ifPaired(() => live.status && open());
+  return button(labelled(name, label), () => (currentPanel() === name ? close() : show()), { value: name });
 });
-const tools = el("div", { id: "tools" }, button(labelled("turn", say.turn), turn), toggle("camera", say.camera, camera.show), toggle("distance", say.distance, redraw));
+const tools = el("div", { id: "tools" }, button(labelled("turn", messages.turn), turn), toggle("camera", messages.camera, camera.show), toggle("distance", messages.distance, redraw));
 
 document.body.append(
-  withTeamMatch(scoreView(), paired),
+  withTeamMatch(scoreView(), ifPaired),
   noticesView(notices),
   el(
     "main",
     {},
-    el("div", { id: "overview" }, stageView(pitch.svg, camera.image), tools, el("aside", {}, lights.node, guide.node, callsView(paired(openReplay)))),
+    el("div", { id: "overview" }, stageView(pitch.svg, camera.image), tools, el("aside", {}, lights.node, guide.node, callsView(ifPaired(openReplay)))),
     panelView,
     bannerView,
     toastView,
   ),
-  answersView(paired(openReplay)),
-  el("nav", {}, whistle, tabs),
+  answerBarView(ifPaired(openReplay)),
+  el("nav", {}, clockButton, tabs),
   flashView,
 );
 
 onChange(() => {
-  const covered = Boolean(openPanel());
+  const covered = Boolean(currentPanel());
   document.getElementById("overview").inert = covered;
-  if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: asked.distance, guide: live.guide, subject: live.match?.open.find(({ waiting }) => waiting)?.id });
+  if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: toggles.distance, guide: live.guide, subject: live.match?.open.find(({ waiting }) => waiting)?.id });
   document.body.classList.toggle("upright", prefs.turn % 2 === 1);
-  lights.draw(asked.distance);
-  guide.draw(asked.distance);
-  for (const tab of tabs) tab.setAttribute("aria-pressed", String(openPanel() === tab.value));
+  lights.draw(toggles.distance);
+  guide.draw(toggles.distance);
+  for (const tab of tabs) tab.setAttribute("aria-pressed", String(currentPanel() === tab.value));
   const setUp = tabs.find(({ value }) => value === "setUp");
   setUp.classList.toggle("flagged", Boolean(live.set_up?.advice.length || live.status?.warnings.length));
   if (!live.match) return;
-  const [name, words, type] = nextWhistle(live.match);
-  refill(whistle, words, () => labelled(name, words));
-  whistle.disabled = !type || blow.busy;
+  const [name, label, type] = nextClockAction(live.match);
+  fillIfChanged(clockButton, label, () => labelled(name, label));
+  clockButton.disabled = !type || sendClockAction.busy;
 });
 
-// Plain http has no wake lock, so mostly all that can be done is to say that the screen went off.
+// Keeps the screen on where it can. Plain http has no wake lock, and there `hiddenNotice` reports that the screen went off.
 const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
 document.addEventListener("visibilitychange", () => document.hidden || stayAwake());
-document.addEventListener("click", wake, { capture: true });
-// A button is left to its click, which would otherwise land on whatever the waking had put in its place.
-document.addEventListener("touchend", ({ target }) => target.closest("button") || wake(), { capture: true });
+document.addEventListener("click", unlockAudio, { capture: true });
+// On a button, wait for the click. Unlocking redraws the page, so the click could land on a different button.
+document.addEventListener("touchend", ({ target }) => target.closest("button") || unlockAudio(), { capture: true });
 window.addEventListener("hashchange", pairFromAddress);
 
 stayAwake();
-onCall(alertTo);
+onCall(alertToCall);
 alertToTrouble();
-follow({ rate: 25 });
+subscribe({ rate: 25 });
 pairFromAddress();

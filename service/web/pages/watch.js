@@ -1,9 +1,9 @@
-// The spectators' page. It can change nothing, and shows a call only once it stands.
+// The spectators' page. It is read-only, and shows a call only once it stands.
 
 import { el } from "./lib/dom.js";
-import { follow, live, onCall, onChange } from "./lib/live.js";
-import { showBanner, bannerView } from "./views/banner.js";
-import { callsView, fateOf } from "./views/calls.js";
+import { live, onCall, onChange, subscribe } from "./lib/live.js";
+import { bannerView, showBanner } from "./views/banner.js";
+import { callStatus, callsView } from "./views/calls.js";
 import { noticesView, stageView } from "./views/notices.js";
 import { pitchView } from "./views/pitch.js";
 import { scoreView } from "./views/score.js";
@@ -21,12 +21,12 @@ const overview = el("div", { id: "overview" }, stageView(pitch.svg), el("aside",
 document.body.append(scoreView(), noticesView(), el("main", {}, overview, bannerView));
 
 // A goal that waits for the referee is announced when it is given.
-let fresh = [];
-onCall((call, late) => late || fresh.push(call));
+let unannounced = [];
+onCall((call, late) => late || unannounced.push(call));
 onChange(() => {
   pitch.draw();
-  const fates = fresh.map((call) => [call, fateOf(call, live.match)]);
-  for (const [call, fate] of fates) if (stands(call, fate)) showBanner(call, { settled: true });
-  fresh = fates.filter(([, fate]) => fate === "waiting").map(([call]) => call);
+  const statuses = unannounced.map((call) => [call, callStatus(call, live.match)]);
+  for (const [call, fate] of statuses) if (stands(call, fate)) showBanner(call, { settled: true });
+  unannounced = statuses.filter(([, fate]) => fate === "waiting").map(([call]) => call);
 });
-follow({ topics: "match,calls,pitch,position" });
+subscribe({ topics: "match,calls,pitch,position" });

@@ -6,8 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from service.web.shell import serve_page_files
 from tests.service.web.table_bench import HOST, Bench
 
-# Notes each tone's first pitch and each spoken word, since a test cannot listen.
-EARS = """
+# Records the tones, spoken words and vibrations that a page plays, for a test to read.
+RECORD_ALERTS = """
 window.heard = [];
 for (const [kind, note] of [[OscillatorNode, (node) => node.frequency.value], [AudioBufferSourceNode, () => "word"]]) {
   const start = kind.prototype.start;
@@ -60,7 +60,7 @@ def browser():
 def page(browser):
     context, faults = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True), []
     context.set_default_timeout(60_000)
-    context.add_init_script(EARS)
+    context.add_init_script(RECORD_ALERTS)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda request: HOST in request.url or faults.append(request.url))
     context.on("response", lambda got: got.status < 400 or "/api/" in got.url or faults.append(got.url))

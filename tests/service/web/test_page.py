@@ -140,7 +140,8 @@ def test_only_sure_calls_of_the_chosen_kinds_are_spoken(page, table):
     page.reload()
     listen(page)
     alert = (
-        "async (kind) => (await import('/pages/web/views/alerts.js')).alertTo({kind, verdict: 'yes', words: {en: ''}})"
+        "async (kind) => (await import('/pages/web/views/alerts.js')).alertToCall("
+        "{kind, verdict: 'yes', words: {en: ''}})"
     )
     assert [page.evaluate(alert, kind) or sounds(page) for kind in ("out", "goal", "foul")] == [[OUT, "word"], [], []]
 
@@ -301,14 +302,14 @@ def test_outlines_turn_green_and_distance_and_keepers_wait_to_be_asked(page, tab
     table.tap("award_restart", restart="free_flick", team="home", near=[100, 50])
     table.show(ball(112, 50))
     expect(page.locator("#guide")).to_contain_text("Ball: 12 mm to go ←")
-    expect(page.locator(".loupe .piece")).to_have_attribute("cx", "12")
+    expect(page.locator(".magnifier .piece")).to_have_attribute("cx", "12")
     table.show(ball(104, 47))
     expect(page.locator("#guide")).to_contain_text("Ball: 5.0 mm to go ↖")
     tap(page, "Turn")
     expect(page.locator("#guide")).to_contain_text("Ball: 5.0 mm to go ↗")
     table.show(ball(101.5, 50))
     expect(page.locator(".target.there")).to_have_count(1)
-    expect(page.locator(".loupe .there")).to_be_visible()
+    expect(page.locator(".magnifier .there")).to_be_visible()
     expect(page.locator("#guide h2")).to_have_text("All in place")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from calibration.fit import warnings as remarks
+from calibration.fit import warnings
 from service.capture.messages import CapturePhase
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
@@ -49,10 +49,10 @@ def test_a_picture_that_stops_in_play_can_be_heard(page, table, phase):
 
 def test_goal_does_not_wait_for_the_word_shootable(page, table):
     starts = """async (kinds) => {
-      const { sound } = await import("/pages/web/lib/sound.js");
+      const { playSound } = await import("/pages/web/lib/sound.js");
       const [times, start] = [[], AudioBufferSourceNode.prototype.start];
       AudioBufferSourceNode.prototype.start = (when) => times.push(when);
-      kinds.forEach((kind) => sound(kind));
+      kinds.forEach((kind) => playSound(kind));
       AudioBufferSourceNode.prototype.start = start;
       return times;
     }"""
@@ -79,18 +79,18 @@ def test_guessed_ends_are_confirmed_or_swapped_with_one_tap(page, start):
 
 def test_a_referred_goal_has_no_green_light_and_spectators_hear_of_it_once_it_is_given(page, table):
     table.tap("start_period")
-    processor = page.context.new_page()
-    processor.goto(f"{table.url}/watch")
-    expect(processor.locator("#calls li")).to_have_count(1)
+    spectator = page.context.new_page()
+    spectator.goto(f"{table.url}/watch")
+    expect(spectator.locator("#calls li")).to_have_count(1)
     page.goto(table.url)
     table.play(Move(400, home(370, 0)).play(1).cross(611, 0, goal=None))
     expect(page.locator("#subject strong")).to_have_text("Goal for home?")
     expect(page.locator("#shootable")).to_contain_text("The ball may be out of play")
-    expect(processor.locator(".ball")).to_have_count(1)
-    assert (processor.locator("#call").text_content(), processor.locator("#calls li").count()) == ("", 1)
+    expect(spectator.locator(".ball")).to_have_count(1)
+    assert (spectator.locator("#call").text_content(), spectator.locator("#calls li").count()) == ("", 1)
     tap(page, "Accept")
-    expect(processor.locator("#call")).to_have_text("Goal for home")
-    expect(processor.locator("#calls .text").first).to_have_text("Goal for home")
+    expect(spectator.locator("#call")).to_have_text("Goal for home")
+    expect(spectator.locator("#calls .text").first).to_have_text("Goal for home")
 
 
 def test_an_offence_that_waits_marks_its_place_and_its_offender(page, table):
@@ -119,10 +119,10 @@ def test_every_warning_of_the_calibration_is_reworded_for_the_tablet(page, table
         fillings = {"kind": "goal line", "_signed(end)": "negative", "_signed(side)": "positive"}
         return part.value if isinstance(part, ast.Constant) else fillings.get(ast.unparse(part.value), "12")
 
-    told = [node.value for node in ast.walk(ast.parse(inspect.getsource(remarks))) if isinstance(node, ast.Yield)]
-    texts = [KITS_WARNING, remarks.PART_IN_VIEW, mistyped_warning(0.07, []), mistyped_warning(-0.07, [])]
+    told = [node.value for node in ast.walk(ast.parse(inspect.getsource(warnings))) if isinstance(node, ast.Yield)]
+    texts = [KITS_WARNING, warnings.PART_IN_VIEW, mistyped_warning(0.07, []), mistyped_warning(-0.07, [])]
     texts += ["".join(map(sample, getattr(each, "values", [each]))) for each in told]
-    reword = "async (texts) => texts.map((await import('/pages/web/lib/remarks.js')).remarkWords)"
+    reword = "async (texts) => texts.map((await import('/pages/web/lib/calibration-warnings.js')).warningText)"
     page.goto(f"{table.url}/?lang=it")
     assert len(texts) > 10 and not {*texts} & {*page.evaluate(reword, texts)}
     page.goto(f"{table.url}/?lang=en")

@@ -99,9 +99,9 @@ GROUPS = {
 
 # For each catalogue of a page: its variable in the scripts, the apps that use it, and the keys that Python uses.
 USES = {
-    "web/pages": ("say", ["web", "desk"], {"needsJavaScript"}),
-    "desk/pages": ("words", ["desk"], {"refusals"}),
-    "calciotto/pages": ("say", ["calciotto"], {"refusals", "notSaved"}),
+    "web/pages": ("messages", ["web", "desk"], {"needsJavaScript"}),
+    "desk/pages": ("deskMessages", ["desk"], {"refusals"}),
+    "calciotto/pages": ("messages", ["calciotto"], {"refusals", "notSaved"}),
 }
 
 

@@ -1,6 +1,6 @@
 // Builds elements. Strings always go in as text, never as markup.
 
-function filled(node, attributes, children) {
+function initialise(node, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
@@ -13,10 +13,10 @@ export function fill(node, ...children) {
   return node;
 }
 
-export const el = (name, attributes = {}, ...children) => filled(document.createElement(name), attributes, children);
+export const el = (name, attributes = {}, ...children) => initialise(document.createElement(name), attributes, children);
 
-export const shape = (name, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
+export const svgEl = (name, attributes = {}, ...children) =>
+  initialise(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
 
 export const button = (label, onclick, attributes = {}) => el("button", { type: "button", onclick, ...attributes }, label);
 
@@ -24,18 +24,18 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-// Rebuilds only when `key` changes, so that a button is never replaced under a finger.
-export function refill(node, key, build) {
+// Rebuilds the node's children only when `key` changes, so that a button is not replaced while it is being pressed.
+export function fillIfChanged(node, key, build) {
   const text = JSON.stringify(key);
   if (node.builtFor === text) return;
   node.builtFor = text;
   fill(node, build());
 }
 
-// One of several, as a row of buttons.
+// Returns a row of buttons, of which one is chosen at a time.
 export function choice(label, options, chosen, onChoose) {
-  const buttons = Object.entries(options).map(([value, words]) =>
-    button(words, () => choose(value), { "aria-pressed": String(value === String(chosen)), value }),
+  const buttons = Object.entries(options).map(([value, text]) =>
+    button(text, () => choose(value), { "aria-pressed": String(value === String(chosen)), value }),
   );
   function choose(value) {
     for (const each of buttons) each.setAttribute("aria-pressed", String(each.value === value));
@@ -67,6 +67,6 @@ const ICONS = {
 };
 
 export const icon = (name) =>
-  shape("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, shape("path", { d: ICONS[name] }));
+  svgEl("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svgEl("path", { d: ICONS[name] }));
 
-export const labelled = (name, words) => [icon(name), el("span", {}, words)];
+export const labelled = (name, text) => [icon(name), el("span", {}, text)];

@@ -1,4 +1,4 @@
-// What this device's owner has chosen. A browser that refuses storage keeps them until the page is closed.
+// This device's preferences, in localStorage. If the browser refuses storage, they last until the page is closed.
 
 const KEY = "flickref-1";
 
@@ -12,11 +12,11 @@ function read() {
 
 export const prefs = read();
 
-export function prefer(changes) {
+export function savePrefs(changes) {
   Object.assign(prefs, changes);
   try {
     localStorage.setItem(KEY, JSON.stringify(prefs));
   } catch {
-    // They hold for this visit.
+    // Storage is refused: they stay in memory.
   }
 }

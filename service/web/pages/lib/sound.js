@@ -1,11 +1,11 @@
-// Tones and spoken words. A browser plays nothing until a tap, and may fall silent again after a sleep.
+// Plays the alerts' tones and spoken words. A browser allows sound only after a tap, and may block it again after a sleep.
 
 import { redraw } from "./live.js";
 import { prefs } from "./prefs.js";
-import { language, say } from "./words.js";
+import { language, messages } from "./text.js";
 
-// Notes as [hertz, milliseconds]; 0 Hz is a rest. They are high enough for a tablet's speaker to carry in a hall.
-const TUNES = {
+// A waveform, then notes as [hertz, milliseconds]; 0 Hz is a rest. They are high so that a tablet is heard in a noisy hall.
+const TONES = {
   shootable: ["sine", [1568, 110]],
   goal: ["triangle", [784, 90], [988, 90], [1175, 90], [1568, 220]],
   no_goal: ["triangle", [1175, 110], [880, 110], [587, 220]],
@@ -23,11 +23,11 @@ const TUNES = {
   trouble: ["triangle", [698, 200], [587, 200], [466, 400]],
   chime: ["sine", [1047, 140], [1319, 140], [2093, 300]],
 };
-const WORDLESS = ["close", "trouble", "chime"];
-const PASSING = ["shootable", "possession"]; // once the ball is in the net, these are not worth waiting for
-const LOUDNESS = { sine: 0.9, triangle: 0.9, square: 0.35, sawtooth: 0.4 };
+const TONE_ONLY = ["close", "trouble", "chime"];
+const INTERRUPTIBLE = ["shootable", "possession"]; // a later call, such as a goal, cuts these short
+const GAINS = { sine: 0.9, triangle: 0.9, square: 0.35, sawtooth: 0.4 };
 
-export const KINDS = Object.keys(TUNES).filter((kind) => !WORDLESS.includes(kind));
+export const SPOKEN_KINDS = Object.keys(TONES).filter((kind) => !TONE_ONLY.includes(kind));
 
 const clips = new Map();
 let context = null;
@@ -35,17 +35,17 @@ let [freeAt, latest] = [0, null];
 
 export const audible = () => context?.state === "running";
 
-// Some voices need the internet, which a hall may not have.
+// Returns a voice that works offline, since a hall may have no internet.
 export const deviceVoice = () =>
   window.speechSynthesis?.getVoices().find((voice) => voice.localService && voice.lang.startsWith(language));
 
-async function load(kind) {
+async function loadClip(kind) {
   const bytes = await (await fetch(`/pages/web/voice/${language}-${kind}.mp3`)).arrayBuffer();
   clips.set(kind, await context.decodeAudioData(bytes));
 }
 
-// Must run inside a tap's own handler, before any `await`.
-export function wake() {
+// Starts the audio context and loads the clips. It must run inside a tap's own handler, before any `await`.
+export function unlockAudio() {
   if (audible()) return;
   if (navigator.audioSession) navigator.audioSession.type = "playback"; // to play in silent mode too
   if (context?.state !== "suspended") {
@@ -55,16 +55,16 @@ export function wake() {
   }
   context.resume().then(redraw, redraw);
   if (prefs.voice === "device") window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
-  for (const kind of KINDS.filter((each) => !clips.has(each))) load(kind).catch(() => {}); // the tone still sounds
+  for (const kind of SPOKEN_KINDS.filter((each) => !clips.has(each))) loadClip(kind).catch(() => {}); // the tone still sounds
 }
 
-function tone(kind, from, out) {
-  const [type, ...notes] = TUNES[kind];
+function playTone(kind, from, out) {
+  const [type, ...notes] = TONES[kind];
   for (const [hertz, ms] of notes) {
     const until = from + ms / 1000;
     if (hertz) {
       const [note, gain] = [new OscillatorNode(context, { type, frequency: hertz }), new GainNode(context, { gain: 0 })];
-      gain.gain.setTargetAtTime(LOUDNESS[type], from, 0.003).setTargetAtTime(0, until - 0.015, 0.005);
+      gain.gain.setTargetAtTime(GAINS[type], from, 0.003).setTargetAtTime(0, until - 0.015, 0.005);
       note.connect(gain).connect(out);
       note.start(from);
       note.stop(until + 0.02);
@@ -74,10 +74,10 @@ function tone(kind, from, out) {
   return from;
 }
 
-function word(kind, from, out) {
+function playWord(kind, from, out) {
   const voice = prefs.voice === "device" && deviceVoice();
   if (voice) {
-    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(say.callKinds[kind]), { voice, lang: voice.lang }));
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(messages.callKinds[kind]), { voice, lang: voice.lang }));
   } else if (prefs.voice !== "none" && clips.has(kind)) {
     const clip = new AudioBufferSourceNode(context, { buffer: clips.get(kind) });
     clip.connect(out);
@@ -87,18 +87,18 @@ function word(kind, from, out) {
   return from;
 }
 
-// Sounds take turns, so that two words are never heard as a third.
-export function sound(kind) {
+// Queues a sound after those that are playing, so that two words never overlap.
+export function playSound(kind) {
   if (!audible()) return;
-  if (PASSING.includes(latest?.kind) && !PASSING.includes(kind) && !WORDLESS.includes(kind)) {
+  if (INTERRUPTIBLE.includes(latest?.kind) && !INTERRUPTIBLE.includes(kind) && !TONE_ONLY.includes(kind)) {
     latest.out.disconnect();
     freeAt = latest.from;
   }
   const [from, out] = [Math.max(context.currentTime, freeAt), new GainNode(context)];
   out.connect(context.destination);
   latest = { kind, from, out };
-  const toneEnds = tone(kind, from, out);
-  freeAt = WORDLESS.includes(kind) ? toneEnds : word(kind, toneEnds, out);
+  const toneEnds = playTone(kind, from, out);
+  freeAt = TONE_ONLY.includes(kind) ? toneEnds : playWord(kind, toneEnds, out);
 }
 
-export const rhythm = (kind) => TUNES[kind].slice(1).flatMap(([hertz, ms]) => (hertz ? [Math.max(ms, 80), 60] : []));
+export const vibrationPattern = (kind) => TONES[kind].slice(1).flatMap(([hertz, ms]) => (hertz ? [Math.max(ms, 80), 60] : []));

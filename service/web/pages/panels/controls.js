@@ -1,30 +1,30 @@
-// Every decision that the engine takes, so that a match can be refereed with no camera at all.
+// The Controls panel: a button for every decision, so that a match can be refereed with no camera at all.
 
+import { debounced, decide, decisionText, request, toast } from "../lib/actions.js";
 import { format } from "../lib/catalogue.js";
-import { button, choice, el, field, fill, refill } from "../lib/dom.js";
+import { button, choice, el, field, fill, fillIfChanged } from "../lib/dom.js";
 import { live } from "../lib/live.js";
-import { decide, request, steadied, tapWords, toast } from "../lib/taps.js";
-import { clockText, language, other, say, teamName, TEAMS } from "../lib/words.js";
+import { clockText, language, messages, opponent, teamName, TEAMS } from "../lib/text.js";
 import { arrow } from "../views/pitch.js";
-import { mark } from "../views/score.js";
-import { close, form, group, hint, keys, open, submit } from "./panel.js";
+import { teamMark } from "../views/score.js";
+import { buttonRow, close, form, group, hint, open, submit } from "./panel.js";
 
 const COMMONEST = ["5.3.1", "12.2.1", "6.2.7", "5.2.1", "1.1.2", "1.1.3"]; // listed first; the rest are in the rulebook's order
 const PERIODS = ["first_half", "second_half", "sudden_death", "shoot_out"];
 
-async function give(decision) {
+async function decideAndClose(decision) {
   if (!(await decide(decision))) return;
   close();
-  toast(tapWords(decision));
+  toast(decisionText(decision));
 }
 
-const key = (words, decision, attributes) => button(words, () => give(decision), attributes);
-const plain = (type, more = {}) => key(say.decisions[type], { type, ...more });
+const decisionButton = (label, decision, attributes) => button(label, () => decideAndClose(decision), attributes);
+const simpleButton = (type, more = {}) => decisionButton(messages.decisions[type], { type, ...more });
 
-// A page of further choices for one team.
-function menu(words, team, build) {
-  const title = team ? `${words} · ${teamName(live.match.names, team)}` : words;
-  return button(`${words}…`, () => open("controls", title, build, { back: openControls }));
+// Returns a button that opens further choices, for one team or, if `team` is null, for the match.
+function menu(label, team, build) {
+  const title = team ? `${label} · ${teamName(live.match.names, team)}` : label;
+  return button(`${label}…`, () => open("controls", title, build, { back: openControls }));
 }
 
 function offences(team) {
@@ -33,31 +33,31 @@ function offences(team) {
   const search = el("input", { type: "search", oninput: show });
   function show() {
     const found = all.filter(({ rule, words }) => `${rule} ${words[language]}`.toLowerCase().includes(search.value.trim().toLowerCase()));
-    const penalise = (rule) => give({ type: "penalise", team, rule, advantage });
+    const penalise = (rule) => decideAndClose({ type: "penalise", team, rule, advantage });
     fill(list, found.map(({ rule, words }) => button([el("small", {}, rule), words[language]], () => penalise(rule))));
   }
   const rank = ({ rule }) => [...COMMONEST, rule].indexOf(rule);
   request("GET", "/offences").then((answer) => show((all = (answer ?? []).sort((a, b) => rank(a) - rank(b)))));
-  const how = choice(say.offence, { no: say.stopPlay, yes: say.decisions.advantage }, "no", (value) => (advantage = value === "yes"));
-  return [el("div", { class: "row" }, field(say.findOffence, search), how), list];
+  const how = choice(messages.offence, { no: messages.stopPlay, yes: messages.decisions.advantage }, "no", (value) => (advantage = value === "yes"));
+  return [el("div", { class: "row" }, field(messages.findOffence, search), how), list];
 }
 
-function teamKeys(team) {
-  const each = (book, type, name) => keys(Object.entries(book).map(([value, words]) => key(words, { type, team, [name]: value }, { value })));
-  const sides = { top: `${arrow(0)} ${say.thatSide}`, bottom: `${arrow(2)} ${say.thatSide}` };
+function teamButtons(team) {
+  const each = (labels, type, name) => buttonRow(Object.entries(labels).map(([value, label]) => decisionButton(label, { type, team, [name]: value }, { value })));
+  const sides = { top: `${arrow(0)} ${messages.thatSide}`, bottom: `${arrow(2)} ${messages.thatSide}` };
   return group(
-    [mark(team), el("bdi", {}, teamName(live.match.names, team))],
+    [teamMark(team), el("bdi", {}, teamName(live.match.names, team))],
     el(
       "div",
       { class: "keys", "data-team": team },
-      key(say.decisions.award_goal, { type: "award_goal", team }, { class: "primary" }),
-      plain("set_possession", { team }),
-      menu(say.decisions.award_restart, team, () => each(say.restarts, "award_restart", "restart")),
-      menu(say.offence, team, () => offences(team)),
-      menu(say.decisions.book, team, () => each(say.cards, "book", "card")),
-      plain("toss", { first: team }),
-      live.match.period === "shoot_out" ? plain("missed", { team }) : menu(say.decisions.fell_off, team, () => each(sides, "fell_off", "side")),
-      menu(say.decisions.forfeit, team, () => [hint(say.forfeitHint), keys(key(say.decisions.forfeit, { type: "forfeit", team }, { class: "danger" }))]),
+      decisionButton(messages.decisions.award_goal, { type: "award_goal", team }, { class: "primary" }),
+      simpleButton("set_possession", { team }),
+      menu(messages.decisions.award_restart, team, () => each(messages.restarts, "award_restart", "restart")),
+      menu(messages.offence, team, () => offences(team)),
+      menu(messages.decisions.book, team, () => each(messages.cards, "book", "card")),
+      simpleButton("toss", { first: team }),
+      live.match.period === "shoot_out" ? simpleButton("missed", { team }) : menu(messages.decisions.fell_off, team, () => each(sides, "fell_off", "side")),
+      menu(messages.decisions.forfeit, team, () => [hint(messages.forfeitHint), buttonRow(decisionButton(messages.decisions.forfeit, { type: "forfeit", team }, { class: "danger" }))]),
     ),
   );
 }
@@ -66,69 +66,69 @@ function setClock() {
   const [minutes, seconds] = clockText(live.status.clock.played_s).split(":");
   const number = (value, max) => el("input", { type: "number", inputmode: "numeric", min: 0, max, value, required: true });
   const inputs = [number(minutes, 99), number(seconds, 59)];
-  const set = () => give({ type: "set_clock", played_s: inputs[0].valueAsNumber * 60 + inputs[1].valueAsNumber });
-  return form(set, el("div", { class: "row" }, field(say.minutesPlayed, inputs[0]), field(say.seconds, inputs[1]), submit(say.decisions.set_clock)));
+  const set = () => decideAndClose({ type: "set_clock", played_s: inputs[0].valueAsNumber * 60 + inputs[1].valueAsNumber });
+  return form(set, el("div", { class: "row" }, field(messages.minutesPlayed, inputs[0]), field(messages.seconds, inputs[1]), submit(messages.decisions.set_clock)));
 }
 
-function periodKeys() {
-  const start = (period) => key(say.periods[period], { type: "start_period", period });
-  return [keys(PERIODS.map(start)), hint(say.backToWarmUp), keys(start("warm_up"))];
+function periodButtons() {
+  const start = (period) => decisionButton(messages.periods[period], { type: "start_period", period });
+  return [buttonRow(PERIODS.map(start)), hint(messages.backToWarmUp), buttonRow(start("warm_up"))];
 }
 
-function shootOutKeys() {
+function shootOutButtons() {
   const first = (team) =>
     [["left", 3], ["right", 1]].map(([end, quarter]) =>
-      key(format(say.shootsFirst, { team: teamName(live.match.names, team), arrow: arrow(quarter) }), { type: "toss", first: team, end }),
+      decisionButton(format(messages.shootsFirst, { team: teamName(live.match.names, team), arrow: arrow(quarter) }), { type: "toss", first: team, end }),
     );
-  const cues = Object.entries(say.countdowns).map(([countdown, words]) => button(words, () => decide({ type: "cue", countdown })));
-  return [group(say.decisions.cue, keys(cues)), group(say.decisions.toss, keys(TEAMS.map(first)))];
+  const cues = Object.entries(messages.countdowns).map(([countdown, label]) => button(label, () => decide({ type: "cue", countdown })));
+  return [group(messages.decisions.cue, buttonRow(cues)), group(messages.decisions.toss, buttonRow(TEAMS.map(first)))];
 }
 
-function matchKeys() {
-  const flicks = () => keys([1, 2, 3].map((count) => key(format(say.flicks, { count }), { type: "allow_flicks", flicks: count })));
+function matchButtons() {
+  const flicks = () => buttonRow([1, 2, 3].map((count) => decisionButton(format(messages.flicks, { count }), { type: "allow_flicks", flicks: count })));
   return group(
-    say.match,
-    keys(
-      menu(say.decisions.start_period, null, periodKeys),
-      plain("end_period"),
-      plain("stop"),
-      plain("play"),
-      key(say.suspend, { type: "stop", suspend: true }),
-      menu(say.decisions.set_clock, null, setClock),
-      menu(say.decisions.allow_flicks, null, flicks),
-      plain("ask_distance"),
-      plain("swap_ends"),
-      menu(say.shootOutAndPenalty, null, shootOutKeys),
+    messages.match,
+    buttonRow(
+      menu(messages.decisions.start_period, null, periodButtons),
+      simpleButton("end_period"),
+      simpleButton("stop"),
+      simpleButton("play"),
+      decisionButton(messages.suspend, { type: "stop", suspend: true }),
+      menu(messages.decisions.set_clock, null, setClock),
+      menu(messages.decisions.allow_flicks, null, flicks),
+      simpleButton("ask_distance"),
+      simpleButton("swap_ends"),
+      menu(messages.shootOutAndPenalty, null, shootOutButtons),
     ),
   );
 }
 
-const amend = steadied(decide);
+const amend = debounced(decide);
 
-function tapRow(tap) {
-  const { index, undone_by, t, ...decision } = tap;
+function decisionRow(entry) {
+  const { index, undone_by, t, ...decision } = entry;
   const undone = undone_by !== null;
   const corrected = live.match.taps.some((each) => each.entry === index && each.type === "correct" && each.undone_by === null);
-  const swap = () => amend({ type: "correct", entry: index, instead: { ...decision, team: other(tap.team) } });
+  const swap = () => amend({ type: "correct", entry: index, instead: { ...decision, team: opponent(entry.team) } });
   return el(
     "li",
     { class: undone || corrected ? "undone" : "" },
-    el("span", {}, tap.instead ? `${say.decisions.correct}: ${tapWords(tap.instead)}` : tapWords(tap)),
-    tap.team && !undone && !corrected && button(say.otherTeam, swap),
-    button(undone ? say.redo : say.decisions.undo, () => amend({ type: "undo", entry: undone_by ?? index })),
+    el("span", {}, entry.instead ? `${messages.decisions.correct}: ${decisionText(entry.instead)}` : decisionText(entry)),
+    entry.team && !undone && !corrected && button(messages.otherTeam, swap),
+    button(undone ? messages.redo : messages.decisions.undo, () => amend({ type: "undo", entry: undone_by ?? index })),
   );
 }
 
 export function openControls() {
-  open("controls", say.controls, ({ watch }) => {
-    const taps = el("ol", { class: "rows", "data-empty": say.noDecisionsYet });
-    watch(() => refill(taps, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(tapRow)));
-    const term = (type, name, title, words) => {
+  open("controls", messages.controls, ({ watch }) => {
+    const decisions = el("ol", { class: "rows", "data-empty": messages.noDecisionsYet });
+    watch(() => fillIfChanged(decisions, live.match.taps, () => live.match.taps.filter(({ type }) => type !== "undo").reverse().map(decisionRow)));
+    const term = (type, name, title, label) => {
       const keys = el("div");
-      const key = (value) => button(words[value], () => decide({ type, [name]: value }), { "aria-pressed": String(value === live.match[name]) });
-      watch(() => refill(keys, live.match[name], () => el("div", { class: "choice" }, Object.keys(words).map(key))));
+      const decisionButton = (value) => button(label[value], () => decide({ type, [name]: value }), { "aria-pressed": String(value === live.match[name]) });
+      watch(() => fillIfChanged(keys, live.match[name], () => el("div", { class: "choice" }, Object.keys(label).map(decisionButton))));
       return group(title, keys);
     };
-    return [el("div", { class: "columns teams" }, TEAMS.map(teamKeys)), matchKeys(), term("set_mode", "mode", say.mode, say.modes), term("set_scope", "scope", say.scope, say.scopes), group(say.yourDecisions, taps)];
+    return [el("div", { class: "columns teams" }, TEAMS.map(teamButtons)), matchButtons(), term("set_mode", "mode", messages.mode, messages.modes), term("set_scope", "scope", messages.scope, messages.scopes), group(messages.yourDecisions, decisions)];
   });
 }

@@ -1,9 +1,9 @@
-// Pairing: the PIN, or the key that the QR code leaves after the address's #.
+// Pairs this device as the referee's, by the PIN or by the key in the QR code's URL fragment.
 
+import { request } from "../lib/actions.js";
 import { el, field } from "../lib/dom.js";
 import { redraw } from "../lib/live.js";
-import { request } from "../lib/taps.js";
-import { say, table } from "../lib/words.js";
+import { messages, table } from "../lib/text.js";
 import { close, form, hint, open, submit } from "./panel.js";
 
 async function pair(code) {
@@ -14,10 +14,10 @@ async function pair(code) {
 }
 
 export function openPair() {
-  open("pair", say.pairTitle, () => {
+  open("pair", messages.pairTitle, () => {
     const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20, class: "pin" });
-    const watching = el("a", { class: "button", href: "/watch" }, say.onlyWatch);
-    return form(() => pair(pin.value), hint(say.pairHint), el("div", { class: "row" }, field(say.pin, pin), submit(say.pair)), watching);
+    const watching = el("a", { class: "button", href: "/watch" }, messages.onlyWatch);
+    return form(() => pair(pin.value), hint(messages.pairHint), el("div", { class: "row" }, field(messages.pin, pin), submit(messages.pair)), watching);
   });
 }
 

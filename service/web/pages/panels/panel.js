@@ -1,28 +1,28 @@
-// One panel at a time covers the pitch. The score, the alerts and the answer bar carry on round it.
+// Opens and closes panels. One at a time covers the pitch, while the score, the alerts and the answer bar stay live.
 
 import { button, el, fill, icon } from "../lib/dom.js";
 import { onChange, redraw } from "../lib/live.js";
-import { say } from "../lib/words.js";
+import { messages } from "../lib/text.js";
 
 export const panelView = el("section", { id: "panel", role: "dialog", hidden: true, tabindex: -1 });
-let endings = [];
+let cleanups = [];
 
-export const openPanel = () => (panelView.hidden ? null : panelView.dataset.name);
+export const currentPanel = () => (panelView.hidden ? null : panelView.dataset.name);
 
 export function close() {
-  for (const end of endings.splice(0)) end();
+  for (const cleanup of cleanups.splice(0)) cleanup();
   fill(panelView).hidden = true;
   redraw();
 }
 
-// `build` is given `watch`, to follow the table while the panel is open, and `atClose`.
-// `back` opens the panel that led to this one, and `steps` stands beside the title.
+// `build` returns the content. It is given `watch`, to redraw on changes while the panel is open, and `atClose`, to clean up.
+// `back` opens the panel that led to this one, and `steps` is shown beside the title.
 export function open(name, title, build, { back, steps } = {}) {
   close();
-  const mine = (endings = []);
-  const content = build({ watch: (draw) => mine.push(onChange(draw)), atClose: (end) => mine.push(end) });
-  const returning = back && button(icon("back"), () => back(), { "aria-label": say.back });
-  const heading = el("header", {}, returning, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": say.close }));
+  const ownCleanups = (cleanups = []);
+  const content = build({ watch: (draw) => ownCleanups.push(onChange(draw)), atClose: (cleanup) => ownCleanups.push(cleanup) });
+  const backButton = back && button(icon("back"), () => back(), { "aria-label": messages.back });
+  const heading = el("header", {}, backButton, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": messages.close }));
   fill(panelView, heading, el("div", { class: "content" }, content)).setAttribute("aria-label", title);
   panelView.dataset.name = name;
   panelView.hidden = false;
@@ -30,7 +30,7 @@ export function open(name, title, build, { back, steps } = {}) {
 }
 
 export const group = (title, ...content) => el("section", { class: "group" }, title && el("h2", {}, title), content);
-export const keys = (...buttons) => el("div", { class: "keys" }, buttons);
+export const buttonRow = (...buttons) => el("div", { class: "keys" }, buttons);
 export const hint = (text) => el("p", { class: "hint" }, text);
 
 export function form(onSubmit, ...content) {
@@ -41,6 +41,6 @@ export function form(onSubmit, ...content) {
   return el("form", { onsubmit }, content);
 }
 
-export const submit = (words) => el("button", { class: "primary" }, words);
+export const submit = (label) => el("button", { class: "primary" }, label);
 
 document.addEventListener("keydown", (event) => event.key === "Escape" && close());

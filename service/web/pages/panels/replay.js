@@ -1,12 +1,12 @@
-// A replay, in slow motion or frame by frame. The table is still being watched meanwhile.
+// The Replay panel: plays a clip in slow motion or frame by frame, and saves a report of a wrong call.
 
-import { ask, Declined } from "../lib/api.js";
+import { debounced, decide, errorText, request } from "../lib/actions.js";
+import { Declined, fetchApi } from "../lib/api.js";
 import { format } from "../lib/catalogue.js";
-import { button, choice, el, field, fill, icon, labelled, refill, setText } from "../lib/dom.js";
+import { button, choice, el, field, fill, fillIfChanged, icon, labelled, setText } from "../lib/dom.js";
 import { live } from "../lib/live.js";
-import { decide, request, steadied, whyNot } from "../lib/taps.js";
-import { clockText, decimal, language, say } from "../lib/words.js";
-import { form, hint, keys, open, submit } from "./panel.js";
+import { clockText, decimal, language, messages } from "../lib/text.js";
+import { buttonRow, form, hint, open, submit } from "./panel.js";
 
 const FETCH_MS = 20_000;
 const SPEEDS = { 1: "1×", 0.5: "½×", 0.25: "¼×", 0.125: "⅛×" };
@@ -20,15 +20,15 @@ function player(replay, caution, atClose) {
   const bytes = Uint8Array.from(atob(replay.video), (letter) => letter.charCodeAt(0));
   const video = el("video", { playsinline: true, src: URL.createObjectURL(new Blob([bytes], { type: "video/mp4" })) });
   Object.assign(video, { muted: true, defaultPlaybackRate: 0.25, playbackRate: 0.25 });
-  const crop = el("img", { class: "crop none", alt: say.ballAtFullSize });
+  const crop = el("img", { class: "crop none", alt: messages.ballAtFullSize });
   const reading = el("output");
-  const slider = el("input", { type: "range", min: 0, max: times.length - 1, "aria-label": say.frame, oninput: () => go(slider.valueAsNumber) });
-  const playing = button("", () => (video.paused ? video.play().catch(() => {}) : video.pause()), { "aria-label": say.playOrPause });
+  const slider = el("input", { type: "range", min: 0, max: times.length - 1, "aria-label": messages.frame, oninput: () => seek(slider.valueAsNumber) });
+  const playing = button("", () => (video.paused ? video.play().catch(() => {}) : video.pause()), { "aria-label": messages.playOrPause });
   const frameAt = (t) => Math.max(times.findLastIndex((each) => each <= t + 1e-4), 0);
   let [shown, drawing] = [-1, 0];
 
-  // Into the middle of the frame's time, since a seek to its very start may show the one before.
-  function go(frame) {
+  // Seeks to the middle of the frame's time, since a seek to its very start may show the frame before.
+  function seek(frame) {
     const n = Math.min(Math.max(frame, 0), times.length - 1);
     video.pause();
     video.currentTime = (times[n] + (times[n + 1] ?? times[n] + 0.004)) / 2;
@@ -36,7 +36,7 @@ function player(replay, caution, atClose) {
 
   function draw() {
     drawing = requestAnimationFrame(draw);
-    refill(playing, video.paused, () => icon(video.paused ? "play" : "stop"));
+    fillIfChanged(playing, video.paused, () => icon(video.paused ? "play" : "stop"));
     const n = frameAt(video.currentTime);
     if (n === shown) return;
     slider.value = shown = n;
@@ -50,18 +50,18 @@ function player(replay, caution, atClose) {
   function begin() {
     if (moment !== null) video.currentTime = Math.max(moment - LEAD_S, 0);
     else video.playbackRate = 1;
-    video.play().catch(() => {}); // where it may not start by itself, its button does
+    video.play().catch(() => {}); // if autoplay is blocked, the play button still works
   }
 
   video.addEventListener("loadedmetadata", begin, { once: true });
-  video.addEventListener("error", () => video.replaceWith(hint(say.cannotPlay)));
+  video.addEventListener("error", () => video.replaceWith(hint(messages.cannotPlay)));
   draw();
   atClose(() => {
     cancelAnimationFrame(drawing);
     video.pause();
     URL.revokeObjectURL(video.src);
   });
-  const step = (by, name, words) => button(icon(name), () => go(frameAt(video.currentTime) + by), { "aria-label": words });
+  const step = (by, name, label) => button(icon(name), () => seek(frameAt(video.currentTime) + by), { "aria-label": label });
   return [
     el("div", { class: "screen" }, video, reading, caution && el("p", { class: "caution" }, caution)),
     crop,
@@ -69,10 +69,10 @@ function player(replay, caution, atClose) {
     el(
       "div",
       { class: "transport" },
-      el("div", { class: "choice" }, step(-1, "earlier", say.frameBack), playing, step(1, "later", say.frameOn)),
-      choice(say.speed, SPEEDS, moment === null ? 1 : 0.25, (speed) => (video.playbackRate = Number(speed))),
+      el("div", { class: "choice" }, step(-1, "earlier", messages.frameBack), playing, step(1, "later", messages.frameOn)),
+      choice(messages.speed, SPEEDS, moment === null ? 1 : 0.25, (speed) => (video.playbackRate = Number(speed))),
       // The first frame in which it has happened.
-      moment !== null && button(say.theMoment, () => go(times.filter((t) => t < moment).length)),
+      moment !== null && button(messages.theMoment, () => seek(times.filter((t) => t < moment).length)),
     ),
   ];
 }
@@ -80,48 +80,48 @@ function player(replay, caution, atClose) {
 function wrongForm(match, call) {
   let answer = null;
   const path = `/matches/${match}/calls/${call.number}/wrong`;
-  const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(say.saveBundle), el("div", { class: "row" })];
-  const options = { nothing: say.nothingHappened, other_team: say.otherTeam, ...say.callKinds };
+  const [note, saving, result] = [el("input", { maxlength: 2000 }), submit(messages.saveBundle), el("div", { class: "row" })];
+  const options = { nothing: messages.nothingHappened, other_team: messages.otherTeam, ...messages.callKinds };
   delete options.time;
   saving.disabled = true;
   async function save() {
     if (!(await request("PUT", path, { answer, note: note.value }, FETCH_MS))) return;
-    fill(result, hint(say.bundleSaved), el("a", { class: "button", href: `/api/v1${path}`, download: true }, say.download));
+    fill(result, hint(messages.bundleSaved), el("a", { class: "button", href: `/api/v1${path}`, download: true }, messages.download));
   }
-  const answers = choice(say.rightAnswer, options, null, (value) => ([answer, saving.disabled] = [value, false]));
+  const answers = choice(messages.rightAnswer, options, null, (value) => ([answer, saving.disabled] = [value, false]));
   answers.className = "keys";
-  return form(save, el("h2", {}, `“${call.words[language]}” ${say.rightAnswer}`), answers, el("div", { class: "row" }, field(say.note, note), saving), result);
+  return form(save, el("h2", {}, `“${call.words[language]}” ${messages.rightAnswer}`), answers, el("div", { class: "row" }, field(messages.note, note), saving), result);
 }
 
-// What a referee could misread in it.
+// Returns a warning if the replay could mislead: it is old, or it shows a ball near a line from an angle.
 function caution(replay, call) {
   const ageS = live.status.t - replay.start - replay.times.at(-1);
-  if (!call) return ageS > STALE_S && format(say.footageIsOld, { time: clockText(ageS) });
-  return AT_A_LINE.includes(call.kind) && say.parallaxCaution;
+  if (!call) return ageS > STALE_S && format(messages.footageIsOld, { time: clockText(ageS) });
+  return AT_A_LINE.includes(call.kind) && messages.parallaxCaution;
 }
 
-// With no call, the last ten seconds.
+// Opens the replay of a call or, with no call, of the last ten seconds.
 export function openReplay(call = null, match = live.match.id, back = null) {
   function build({ watch, atClose }) {
-    const answers = keys();
-    const body = el("div", { class: "replay" }, hint(say.loading), answers);
-    const openWrong = () => open("wrong", say.wrongCall, () => wrongForm(match, call), { back: () => openReplay(call, match, back) });
-    const wrong = call && button(say.wrongCall, openWrong, { disabled: true }); // there is nothing to save without a clip
-    ask("GET", call ? `/matches/${match}/calls/${call.number}/replay` : "/replay", null, FETCH_MS).then(
+    const answers = buttonRow();
+    const body = el("div", { class: "replay" }, hint(messages.loading), answers);
+    const openWrong = () => open("wrong", messages.wrongCall, () => wrongForm(match, call), { back: () => openReplay(call, match, back) });
+    const wrong = call && button(messages.wrongCall, openWrong, { disabled: true }); // there is nothing to save without a clip
+    fetchApi("GET", call ? `/matches/${match}/calls/${call.number}/replay` : "/replay", null, FETCH_MS).then(
       (replay) => {
         if (body.isConnected) fill(body, player(replay, caution(replay, call), atClose), answers);
         if (wrong) wrong.disabled = false;
       },
-      (error) => fill(body, hint(error instanceof Declined ? whyNot(error) : say.cannotPlay), answers),
+      (error) => fill(body, hint(error instanceof Declined ? errorText(error) : messages.cannotPlay), answers),
     );
-    const answer = steadied((type) => decide({ type, call: call.id }));
+    const answer = debounced((type) => decide({ type, call: call.id }));
     watch(() => {
-      const ways = (match === live.match.id && live.match.open.find(({ id }) => id === call?.id)?.answers) || [];
+      const offered = (match === live.match.id && live.match.open.find(({ id }) => id === call?.id)?.answers) || [];
       const bar = document.getElementById("answers");
       const inTheBar = bar.dataset.call === call?.id && bar.offsetHeight > 0;
-      refill(answers, [ways, inTheBar], () => [!inTheBar && ways.map((type) => button(labelled(type, say.decisions[type]), () => answer(type))), wrong]);
+      fillIfChanged(answers, [offered, inTheBar], () => [!inTheBar && offered.map((type) => button(labelled(type, messages.decisions[type]), () => answer(type))), wrong]);
     });
     return body;
   }
-  open("replay", call ? call.words[language] : say.lastTenSeconds, build, { back });
+  open("replay", call ? call.words[language] : messages.lastTenSeconds, build, { back });
 }

@@ -1,44 +1,44 @@
-// What happens when a call comes: a sound, a flash, a banner and a buzz.
+// Alerts the referee to a call, with a sound, a flash, a banner and a vibration.
 
 import { el } from "../lib/dom.js";
 import { live, onChange } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
-import { KINDS, rhythm, sound } from "../lib/sound.js";
+import { playSound, SPOKEN_KINDS, vibrationPattern } from "../lib/sound.js";
 import { showBanner } from "./banner.js";
 
-const SOUNDING = ["goal", "no_goal", "offside", "shootable", "time"];
+const ALOUD_BY_DEFAULT = ["goal", "no_goal", "offside", "shootable", "time"];
 
-export const level = (kind) =>
-  prefs.alerts?.[kind] ?? (SOUNDING.includes(kind) ? "sound" : kind === "possession" ? "off" : "silent");
+export const alertLevel = (kind) =>
+  prefs.alerts?.[kind] ?? (ALOUD_BY_DEFAULT.includes(kind) ? "sound" : kind === "possession" ? "off" : "silent");
 
 export const flashView = el("div", { id: "flash" });
 let lateAt = -Infinity;
 
-export function signal(kind, aloud) {
-  if (aloud) sound(kind);
-  if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(rhythm(kind));
+export function playAlert(kind, aloud) {
+  if (aloud) playSound(kind);
+  if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(vibrationPattern(kind));
   flashView.dataset.kind = kind;
   flashView.animate({ opacity: [1, 0] }, { duration: 900, easing: "ease-in" });
 }
 
-// A referee who is watching the table would take silence for "not shootable".
+// Alerts when the picture or the connection is lost in play. Otherwise silence would be taken for "not shootable".
 export function alertToTrouble() {
-  let blind = false;
+  let noPicture = false;
   onChange(() => {
-    const was = blind;
-    blind = live.lost || ["interrupted", "camera_lost"].includes(live.status?.phase);
-    if (blind && !was && live.match?.clock_running && level("trouble") !== "off") signal("trouble", level("trouble") === "sound");
+    const was = noPicture;
+    noPicture = live.lost || ["interrupted", "camera_lost"].includes(live.status?.phase);
+    if (noPicture && !was && live.match?.clock_running && alertLevel("trouble") !== "off") playAlert("trouble", alertLevel("trouble") === "sound");
   });
 }
 
-// The word of a call that comes late would be taken for the play of now, so late calls share one "close" tone.
-export function alertTo(call, late) {
-  if (call.by_hand || !KINDS.includes(call.kind) || level(call.kind) === "off") return;
+// Late calls share one "close" tone and no word, because a spoken word would be taken to mean the present play.
+export function alertToCall(call, late) {
+  if (call.by_hand || !SPOKEN_KINDS.includes(call.kind) || alertLevel(call.kind) === "off") return;
   if (call.kind === "possession" && live.match.scope === "lines") return;
   if (late && ["shootable", "possession"].includes(call.kind)) return;
   showBanner(call, { late });
-  const aloud = level(call.kind) === "sound";
+  const aloud = alertLevel(call.kind) === "sound";
   if (late && performance.now() - lateAt < 1000) return;
   if (late && aloud) lateAt = performance.now();
-  signal(late || call.verdict === "close" ? "close" : call.kind, aloud);
+  playAlert(late || call.verdict === "close" ? "close" : call.kind, aloud);
 }

@@ -1,8 +1,8 @@
-// The newest call, in large letters for a few seconds.
+// Shows the newest call in large letters for a few seconds.
 
 import { el, fill } from "../lib/dom.js";
 import { live, onChange } from "../lib/live.js";
-import { callWords, say } from "../lib/words.js";
+import { callText, messages } from "../lib/text.js";
 
 const BANNER_MS = { yes: 4000, close: 7000 };
 const LONG = 28; // letters. In the largest type, more would cover much of the pitch
@@ -13,11 +13,11 @@ let [timer, unanswered] = [0, null];
 onChange(() => live.match?.answered[unanswered] && (bannerView.hidden = true));
 
 export function showBanner(call, { late = false, settled = false } = {}) {
-  if (call.kind === "shootable" && call.verdict === "yes") return; // the light says that
+  if (call.kind === "shootable" && call.verdict === "yes") return; // the shootable light shows it
   unanswered = live.match.answered[call.id] ? null : call.id;
   Object.assign(bannerView.dataset, { kind: call.kind, verdict: settled ? "yes" : call.verdict });
-  const [what, check] = callWords(call, settled);
-  fill(bannerView, (late ? `${say.late}: ` : "") + what, check && el("small", {}, check)).hidden = false;
+  const [what, check] = callText(call, settled);
+  fill(bannerView, (late ? `${messages.late}: ` : "") + what, check && el("small", {}, check)).hidden = false;
   bannerView.classList.toggle("long", what.length > LONG);
   clearTimeout(timer);
   timer = setTimeout(() => (bannerView.hidden = true), BANNER_MS[call.verdict]);

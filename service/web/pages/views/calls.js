@@ -1,48 +1,48 @@
 // A list of calls, newest first.
 
-import { button, el, icon, refill } from "../lib/dom.js";
+import { button, el, fillIfChanged, icon } from "../lib/dom.js";
 import { live, onChange } from "../lib/live.js";
-import { amount, callWords, clockText, say } from "../lib/words.js";
+import { callText, clockText, marginText, messages } from "../lib/text.js";
 
-const MOST_ROWS = 150;
-const NOTHING_TO_SEE = ["start", "card", "forfeit"];
+const MAX_ROWS = 150;
+const WITHOUT_REPLAY = ["start", "card", "forfeit"];
 
 // A goal's margin is that of the ball at the shot, not at the goal line.
-const margin = (call) => `${call.kind.endsWith("goal") ? `${say.atTheShot} ` : ""}${call.margin < 0 ? "−" : ""}${amount(call)}`;
+const margin = (call) => `${call.kind.endsWith("goal") ? `${messages.atTheShot} ` : ""}${call.margin < 0 ? "−" : ""}${marginText(call)}`;
 
-// With nothing to choose, it is a spectator's row, and gives only the outcome.
-export function callRow(call, fate, onChoose) {
-  const [what, check] = callWords(call, !onChoose);
-  const notes = onChoose ? [check, call.rule, call.margin != null && margin(call), call.verdict === "close" && say.referred, say.callStatuses[fate]] : [];
+// Without `onChoose` it is a spectator's row, which gives only the outcome.
+export function callRow(call, status, onChoose) {
+  const [what, check] = callText(call, !onChoose);
+  const notes = onChoose ? [check, call.rule, call.margin != null && margin(call), call.verdict === "close" && messages.referred, messages.callStatuses[status]] : [];
   const parts = [
     el("time", {}, clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
     el("span", {}, el("span", { class: "text" }, what), el("small", {}, notes.filter(Boolean).join(" · "))),
   ];
-  const playable = onChoose && !NOTHING_TO_SEE.includes(call.kind);
+  const playable = onChoose && !WITHOUT_REPLAY.includes(call.kind);
   const content = playable ? button([...parts, icon("replay")], () => onChoose(call)) : el("div", {}, parts);
-  return el("li", { "data-kind": call.kind, "data-verdict": onChoose && call.verdict, "data-fate": fate }, content);
+  return el("li", { "data-kind": call.kind, "data-verdict": onChoose && call.verdict, "data-fate": status }, content);
 }
 
-export function fateOf(call, match) {
+export function callStatus(call, match) {
   if (match.withdrawn.includes(call.number)) return "withdrawn";
   if (match.open.some(({ id, waiting }) => id === call.id && waiting)) return "waiting";
   return match.answered[call.id];
 }
 
 export function callsView(onChoose, wanted = () => true) {
-  const list = el("ol", { id: "calls", class: "calls", "data-empty": say.noCallsYet });
+  const list = el("ol", { id: "calls", class: "calls", "data-empty": messages.noCallsYet });
   onChange(() => {
     const { match, calls } = live;
     if (!match) return;
     const waiting = match.open.map((call) => [call.id, call.waiting]);
-    refill(list, [match.id, calls.length, match.withdrawn, match.answered, waiting], () =>
+    fillIfChanged(list, [match.id, calls.length, match.withdrawn, match.answered, waiting], () =>
       calls
-        .map((call) => [call, fateOf(call, match)])
+        .map((call) => [call, callStatus(call, match)])
         .filter((each) => wanted(...each))
-        .slice(-MOST_ROWS)
+        .slice(-MAX_ROWS)
         .reverse()
-        .map(([call, fate]) => callRow(call, fate, onChoose)),
+        .map(([call, status]) => callRow(call, status, onChoose)),
     );
   });
-  return el("section", { id: "log" }, el("h2", {}, say.calls), list);
+  return el("section", { id: "log" }, el("h2", {}, messages.calls), list);
 }

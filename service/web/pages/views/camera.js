@@ -1,16 +1,16 @@
-// The camera's picture, fetched only while it is on show.
+// The camera's picture, streamed only while it is shown.
 
 import { el } from "../lib/dom.js";
-import { link } from "../lib/link.js";
-import { say } from "../lib/words.js";
+import { openSocket } from "../lib/socket.js";
+import { messages } from "../lib/text.js";
 
-const SILENT_MS = 5000; // a photo sends one picture, so its socket is merely renewed this often
+const TIMEOUT_MS = 5000; // a photo sends one picture, so its socket reconnects this often
 
 export function cameraView() {
-  const image = el("img", { class: "camera", alt: say.cameraPicture, hidden: true, draggable: "false" });
-  let feed = null;
+  const image = el("img", { class: "camera", alt: messages.cameraPicture, hidden: true, draggable: "false" });
+  let socket = null;
 
-  function take(jpeg, reply) {
+  function showFrame(jpeg, reply) {
     const old = image.src;
     image.onload = image.onerror = () => reply("shown");
     Object.assign(image, { src: URL.createObjectURL(jpeg), hidden: false });
@@ -18,8 +18,8 @@ export function cameraView() {
   }
 
   function show(wanted) {
-    feed?.close();
-    feed = wanted ? link(() => "/api/v1/picture", { silentMs: SILENT_MS, onMessage: take }) : null;
+    socket?.close();
+    socket = wanted ? openSocket(() => "/api/v1/picture", { timeoutMs: TIMEOUT_MS, onMessage: showFrame }) : null;
     image.hidden = true;
   }
   return { image, show };

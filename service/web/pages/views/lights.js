@@ -1,38 +1,38 @@
-// The shootable light, and the lesser verdicts beneath it.
+// The verdict lights: shootable, and under it in goal, out, offside and distance.
 
 import { el, setText } from "../lib/dom.js";
-import { live, sighted } from "../lib/live.js";
-import { detail, say, tag } from "../lib/words.js";
+import { live, pitchInView } from "../lib/live.js";
+import { figureLabel, judgementText, messages } from "../lib/text.js";
 import { attackerKnown, inOwnHalf, owesDistance } from "./pitch.js";
 
 const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
 
 const having = (figures, condition, verdict) => figures.filter((figure) => figure[condition].verdict === verdict);
-const names = (figures) => figures.map(tag).join(", ");
+const names = (figures) => figures.map(figureLabel).join(", ");
 const bothEndsSeen = () => Boolean(live.pitch?.goal_lines.left && live.pitch.goal_lines.right);
-const nobody = (unseen) => (unseen.length || !bothEndsSeen() ? say.nobodyInSight : say.nobody);
+const nobody = (unseen) => (unseen.length || !bothEndsSeen() ? messages.nobodyInSight : messages.nobody);
 
-// Each gives a verdict, an answer, and a line of detail.
-const ofBall = (judgement) => [judgement.verdict, say.answers[judgement.verdict], detail(judgement)];
+// Each of the next three returns [verdict, answer, line of detail].
+const ofBall = (judgement) => [judgement.verdict, messages.answers[judgement.verdict], judgementText(judgement)];
 
 function offside(figures, guessed) {
   const [yes, close, unseen] = ["yes", "close", "unseen"].map((verdict) => having(figures, "offside", verdict));
   const [first] = [...yes, ...close];
   // A hand is over some figure most of the time, which is not worth an alarm.
   const open = unseen.find((figure) => figure.offside.hidden !== "figure");
-  const line = guessed ? say.ifEndsAsGuessed : first ? `${tag(first)}: ${detail(first.offside)}` : open ? detail(open.offside) : "";
+  const line = guessed ? messages.ifEndsAsGuessed : first ? `${figureLabel(first)}: ${judgementText(first.offside)}` : open ? judgementText(open.offside) : "";
   if (yes.length) return ["yes", names(yes), line];
-  if (close.length) return ["close", say.answers.close, line];
-  if (open) return ["unseen", say.answers.unseen, line];
+  if (close.length) return ["close", messages.answers.close, line];
+  if (open) return ["unseen", messages.answers.unseen, line];
   return ["no", nobody(unseen), ""];
 }
 
 function distance(figures, ball) {
   const [near, close, unseen] = ["no", "close", "unseen"].map((verdict) => having(figures, "distance", verdict));
   const [first] = [...close, ...near];
-  const listed = [...near.map(tag), ...close.map((figure) => `${tag(figure)}?`)].join(", ");
+  const listed = [...near.map(figureLabel), ...close.map((figure) => `${figureLabel(figure)}?`)].join(", ");
   if (!ball || ball.out.hidden === "ball") return ofBall(NO_BALL);
-  if (first) return [close.length ? "close" : "no", listed, `${tag(first)}: ${detail(first.distance, "distance")}`];
+  if (first) return [close.length ? "close" : "no", listed, `${figureLabel(first)}: ${judgementText(first.distance, "distance")}`];
   if (unseen.length && unseen.length === figures.length) return ofBall(unseen[0].distance);
   return ["no", nobody(unseen), ""];
 }
@@ -42,12 +42,12 @@ function verdicts(position) {
   const figures = position.figures.filter((figure) => figure.role !== "keeper" && !figure.parked);
   // A green "Yes" beside a referred goal would be read as the answer to it.
   const mayBeOut = ball?.out.verdict === "close" && live.match?.play?.live === false;
-  const dead = (ball?.out.verdict === "yes" || mayBeOut) && ["no", "–", mayBeOut ? say.ballMayBeOut : say.ballIsOut];
-  const ownHalf = ball?.shootable.verdict !== "unseen" && inOwnHalf(position) && ["no", say.answers.no, say.ownHalf];
+  const dead = (ball?.out.verdict === "yes" || mayBeOut) && ["no", "–", mayBeOut ? messages.ballMayBeOut : messages.ballIsOut];
+  const ownHalf = ball?.shootable.verdict !== "unseen" && inOwnHalf(position) && ["no", messages.answers.no, messages.ownHalf];
   const [verdict, answer, line] = ofBall(ball?.shootable ?? NO_BALL);
   const doubt = verdict === "yes" && !attackerKnown();
   return {
-    shootable: dead || ownHalf || [verdict, answer, doubt ? `${line}\n${say.ifAttacked}` : line],
+    shootable: dead || ownHalf || [verdict, answer, doubt ? `${line}\n${messages.ifAttacked}` : line],
     in_goal: ofBall(ball?.in_goal ?? NO_BALL),
     out: ball?.in_goal.verdict === "yes" ? ["no", "–", ""] : ofBall(ball?.out ?? NO_BALL), // a goal is out of play too, but nobody calls it so
     offside: dead || offside(figures, ends_from === "guessed"),
@@ -56,13 +56,13 @@ function verdicts(position) {
 }
 
 export function lightsView() {
-  const lights = Object.keys(say.conditions).map((id) =>
-    el("article", { id, class: "light" }, el("h2", {}, say.conditions[id]), el("strong"), el("p")),
+  const lights = Object.keys(messages.conditions).map((id) =>
+    el("article", { id, class: "light" }, el("h2", {}, messages.conditions[id]), el("strong"), el("p")),
   );
   function draw(distanceAsked) {
-    const told = sighted() ? verdicts(live.position) : {};
+    const current = pitchInView() ? verdicts(live.position) : {};
     for (const light of lights) {
-      const [verdict, answer, line] = told[light.id] ?? ["unseen", say.answers.unseen, ""];
+      const [verdict, answer, line] = current[light.id] ?? ["unseen", messages.answers.unseen, ""];
       light.dataset.verdict = verdict;
       light.hidden = light.id === "distance" && !distanceAsked;
       setText(light.querySelector("strong"), answer);

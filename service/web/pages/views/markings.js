@@ -1,6 +1,6 @@
 // The painted lines and the goals. Units are millimetres; SVG's y points down, so every y is negated.
 
-import { shape } from "../lib/dom.js";
+import { svgEl } from "../lib/dom.js";
 
 const GOAL = { width: 125, depth: 60 };
 const ENDS = { left: -1, right: 1 };
@@ -8,33 +8,33 @@ const SIDES = { bottom: -1, top: 1 };
 
 export function box(kind, x1, x2, y1, y2) {
   const [width, height] = [Math.abs(x2 - x1), Math.abs(y2 - y1)];
-  return shape("rect", { class: kind, x: Math.min(x1, x2), y: -Math.max(y1, y2), width, height });
+  return svgEl("rect", { class: kind, x: Math.min(x1, x2), y: -Math.max(y1, y2), width, height });
 }
 
-// Pairs of [across, along] from one end of a line to the other.
-export function course({ stations, middles }, half) {
+// Returns [across, along] points from one end of a painted line to the other.
+export function linePoints({ stations, middles }, half) {
   const inner = stations.map((along, n) => [middles[n], along]).filter(([, along]) => Math.abs(along) < half);
   return [[middles[0], -half], ...inner, [middles.at(-1), half]];
 }
 
 function paintedLine(line, usual, half, lengthwise) {
-  const points = course(line ?? { stations: [], middles: [usual] }, half)
+  const points = linePoints(line ?? { stations: [], middles: [usual] }, half)
     .map(([across, along]) => (lengthwise ? `${along},${-across}` : `${across},${-along}`))
     .join(" ");
-  return shape("polyline", { class: line ? "paint" : "paint missing", points });
+  return svgEl("polyline", { class: line ? "paint" : "paint missing", points });
 }
 
 export function markings(pitch) {
   const [x, y, sizes] = [pitch.length / 2, pitch.width / 2, pitch.markings];
   const parts = [box("cloth", -x, x, -y, y), paintedLine(pitch.centre_line, 0, y)];
-  if (sizes.centre_circle_radius) parts.push(shape("circle", { class: "paint minor", r: sizes.centre_circle_radius }));
+  if (sizes.centre_circle_radius) parts.push(svgEl("circle", { class: "paint minor", r: sizes.centre_circle_radius }));
   for (const [name, sign] of Object.entries(SIDES)) parts.push(paintedLine(pitch.touchlines[name], sign * y, x, true));
   for (const [name, sign] of Object.entries(ENDS)) {
     for (const area of ["penalty_area", "goal_area"]) {
       const [depth, width] = [sizes[`${area}_depth`], sizes[`${area}_width`]];
       if (depth && width) parts.push(box("paint minor", sign * x, sign * (x - depth), -width / 2, width / 2));
     }
-    if (sizes.penalty_spot) parts.push(shape("circle", { class: "paint minor", cx: sign * (x - sizes.penalty_spot), r: 1.5 }));
+    if (sizes.penalty_spot) parts.push(svgEl("circle", { class: "paint minor", cx: sign * (x - sizes.penalty_spot), r: 1.5 }));
     parts.push(
       paintedLine(pitch.goal_lines[name], sign * x, y),
       paintedLine(pitch.shooting_lines[name], (sign * x) / 2, y),

@@ -1,20 +1,20 @@
 // The teams, the score, the clock, and who has the ball.
 
 import { format } from "../lib/catalogue.js";
-import { el, refill, setText } from "../lib/dom.js";
+import { el, fillIfChanged, setText } from "../lib/dom.js";
 import { clock, live, onChange } from "../lib/live.js";
-import { clockText, say, teamName, TEAMS } from "../lib/words.js";
+import { clockText, messages, teamName, TEAMS } from "../lib/text.js";
 
-const FLICKS = 3; // running, by one figure (5.2.1)
+const FLICKS = 3; // in a row, by one figure (5.2.1)
 
 // Home is round and away is square wherever they appear.
-export const mark = (team) => el("i", { class: `mark ${team}` });
+export const teamMark = (team) => el("i", { class: `mark ${team}` });
 
 function possession(play) {
   const pips = Array.from({ length: FLICKS }, (_, n) => el("i", { class: n < play.flicks ? "pip used" : "pip" }));
-  const words = play.restart ? say.restarts[play.restart] : say.ball;
-  const count = el("span", { class: "flicks", role: "img", "aria-label": format(say.flicks, { count: play.flicks }) }, pips);
-  return el("span", { class: "possession" }, el("span", {}, words + (play.sure ? "" : "?")), !play.restart && count);
+  const label = play.restart ? messages.restarts[play.restart] : messages.ball;
+  const count = el("span", { class: "flicks", role: "img", "aria-label": format(messages.flicks, { count: play.flicks }) }, pips);
+  return el("span", { class: "possession" }, el("span", {}, label + (play.sure ? "" : "?")), !play.restart && count);
 }
 
 function side(match, team) {
@@ -23,23 +23,23 @@ function side(match, team) {
   const shots = match.shots.filter(theirs).map(({ scored }) => (scored === null ? "?" : scored ? "✓" : "✗"));
   const toShoot = match.period === "shoot_out" && !match.over && match.next_to_start === team;
   return [
-    el("div", { class: "name" }, mark(team), el("bdi", {}, teamName(match.names, team))),
+    el("div", { class: "name" }, teamMark(team), el("bdi", {}, teamName(match.names, team))),
     el(
       "div",
       { class: "under" },
       match.play?.attacker === team && possession(match.play),
-      toShoot && el("span", { class: "possession" }, say.toShoot),
+      toShoot && el("span", { class: "possession" }, messages.toShoot),
       shots.length > 0 && el("span", { class: "shots" }, shots.join(" ")),
-      cards.map(({ card }) => el("i", { class: `card ${card}`, title: say.cards[card] }, say.cards[card][0])),
+      cards.map(({ card }) => el("i", { class: `card ${card}`, title: messages.cards[card] }, messages.cards[card][0])),
     ),
   ];
 }
 
-export function periodWords(match) {
-  if (match.over) return say.fullTime;
-  if (match.next_period === "second_half") return say.halfTime;
-  if (match.next_period && match.period !== "warm_up") return say.interval;
-  return say.periods[match.period];
+export function periodText(match) {
+  if (match.over) return messages.fullTime;
+  if (match.next_period === "second_half") return messages.halfTime;
+  if (match.next_period && match.period !== "warm_up") return messages.interval;
+  return messages.periods[match.period];
 }
 
 export function scoreView() {
@@ -51,13 +51,13 @@ export function scoreView() {
     const { playedS, countdown } = clock();
     const timed = match.length_s !== null;
     const stopped = timed && match.play && !match.clock_running;
-    for (const team of TEAMS) refill(sides[team], match, () => side(match, team));
-    setText(where, format(say.table, { number: match.table }));
-    setText(period, periodWords(match));
+    for (const team of TEAMS) fillIfChanged(sides[team], match, () => side(match, team));
+    setText(where, format(messages.table, { number: match.table }));
+    setText(period, periodText(match));
     setText(score, `${match.score.home}–${match.score.away}`);
     setText(time, countdown ? String(Math.ceil(countdown.leftS)) : timed ? clockText(playedS) : "–:––");
-    const usual = timed ? format(say.ofLength, { length: clockText(match.length_s) }) : "";
-    setText(note, countdown ? say.countdowns[countdown.of] : stopped ? say.stopped : usual);
+    const usual = timed ? format(messages.ofLength, { length: clockText(match.length_s) }) : "";
+    setText(note, countdown ? messages.countdowns[countdown.of] : stopped ? messages.stopped : usual);
     time.classList.toggle("stopped", Boolean(stopped || countdown));
   });
   const [place, timing] = [el("div", { class: "place" }, where, period), el("div", { class: "timing" }, time, note)];

@@ -1,9 +1,9 @@
-// The calibration's warnings come in the command line's English. A tablet has no flags and no axes, so it rewords them.
+// Translates the calibration's warnings. They arrive in English and name command-line flags and axes, which a tablet lacks.
 
 import { format } from "./catalogue.js";
-import { say } from "./words.js";
+import { messages } from "./text.js";
 
-const REMARKS = {
+const PATTERNS = {
   noLines: /^No (?<line>shooting line|goal line)s were found/,
   noLine: /^The (?<line>shooting line|goal line|touchline) at (?<where>\w+ [xy]) was not found/,
   noCentreLine: /^The centre line was not found/,
@@ -22,13 +22,13 @@ const REMARKS = {
   otherKits: /^The bases do not look like/,
 };
 
-// One that is not known here is shown as it came.
-export function remarkWords(text) {
-  for (const [name, pattern] of Object.entries(REMARKS)) {
+// Returns the warning in the page's language, or unchanged if no pattern matches it.
+export function warningText(text) {
+  for (const [name, pattern] of Object.entries(PATTERNS)) {
     const found = pattern.exec(text);
     if (!found) continue;
-    const values = Object.entries(found.groups ?? {}).map(([placeholder, term]) => [placeholder, say.warningTerms[term] ?? term]);
-    return format(say.calibrationWarnings[name], Object.fromEntries(values));
+    const values = Object.entries(found.groups ?? {}).map(([placeholder, term]) => [placeholder, messages.warningTerms[term] ?? term]);
+    return format(messages.calibrationWarnings[name], Object.fromEntries(values));
   }
   return text;
 }

@@ -1,0 +1,82 @@
+// Sends the user's actions to the server, and shows a toast when one is refused or slow.
+
+import { Declined, fetchApi, tapId } from "./api.js";
+import { button, el, fill } from "./dom.js";
+import { live, redraw } from "./live.js";
+import { callText, clockText, language, messages, table, teamName, today } from "./text.js";
+
+const DEBOUNCE_MS = 700; // the same decision again within this time is an accidental double tap
+const TOAST_MS = 4000;
+const SLOW_MS = 800; // after this time without an answer, a toast says that it is being sent
+
+export const toastView = el("p", { id: "toast", role: "status", hidden: true });
+const pending = new Set();
+let [timer, last] = [0, null];
+
+function hideToast() {
+  clearTimeout(timer);
+  toastView.hidden = true;
+}
+
+// A touch elsewhere hides a toast that has a button, so that it is not pressed by mistake on the next screen.
+document.addEventListener("pointerdown", ({ target }) => toastView.querySelector("button") && !toastView.contains(target) && hideToast());
+
+// `action` adds a button, as [label, function].
+export function toast(text, bad = false, action = null) {
+  hideToast();
+  fill(toastView, el("span", {}, text), action && button(action[0], () => [hideToast(), action[1]()]));
+  Object.assign(toastView, { hidden: false, className: bad ? "bad" : "" });
+  timer = setTimeout(hideToast, bad || action ? 2 * TOAST_MS : TOAST_MS);
+}
+
+export const errorText = (declined) => declined.words?.[language] ?? messages.noAnswer;
+
+// Returns the server's answer. If there is none, or a refusal, it shows the reason and returns null.
+export async function request(...args) {
+  try {
+    return await fetchApi(...args);
+  } catch (error) {
+    if (!(error instanceof Declined)) throw error;
+    if (error.reason === "not_paired") table.referee = false;
+    toast(errorText(error), true);
+    redraw();
+    return null;
+  }
+}
+
+export async function decide(decision) {
+  const key = JSON.stringify(decision);
+  const repeated = last?.key === key && performance.now() - last.at < DEBOUNCE_MS;
+  if (pending.has(key) || repeated || !live.match) return null;
+  pending.add(key);
+  const slow = setTimeout(() => [toast(messages.sending), clearTimeout(timer)], SLOW_MS);
+  const answer = await request("POST", `/matches/${live.match.id}/decisions`, { ...decision, tap: tapId(), date: today() });
+  clearTimeout(slow);
+  pending.delete(key);
+  if (toastView.textContent === messages.sending) hideToast();
+  last = answer && { key, at: performance.now() };
+  return answer;
+}
+
+// Wraps an action so that a double tap runs it once. Otherwise a second tap on Stop would press Play, which replaces it.
+// The wrapper's `busy` is true while it ignores taps, so that the button can show as disabled.
+export function debounced(action) {
+  async function run(...args) {
+    if (run.busy) return;
+    redraw((run.busy = true));
+    try {
+      await Promise.all([action(...args), new Promise((resolve) => setTimeout(resolve, DEBOUNCE_MS))]);
+    } finally {
+      redraw((run.busy = false));
+    }
+  }
+  return Object.assign(run, { busy: false });
+}
+
+export function decisionText(decision) {
+  const team = decision.team ?? decision.first;
+  const call = live.calls.findLast(({ id }) => id === decision.call);
+  const clockSet = "played_s" in decision ? clockText(decision.played_s) : null;
+  const what = messages.restarts[decision.restart] ?? messages.cards[decision.card] ?? messages.periods[decision.period] ?? messages.modes[decision.mode] ?? messages.scopes[decision.scope] ?? clockSet ?? decision.rule ?? (call && callText(call, true)[0]);
+  return [messages.decisions[decision.type] ?? decision.type, what, team && teamName(live.match.names, team)].filter(Boolean).join(" · ");
+}
