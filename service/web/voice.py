@@ -1,4 +1,4 @@
-"""Records a language's spoken alerts with eSpeak NG, into pages/voice/: `python -m service.web.voice it`."""
+"""Records the spoken alerts with eSpeak NG, into pages/voice/: `python -m service.web.voice [LANGUAGE...]`."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def record(word: str, voice: str, path: Path) -> None:
         clip.mux([*stream.encode(frame), *stream.encode()])
 
 
-def main(language: str) -> None:
+def record_language(language: str) -> None:
     for key, word in CATALOGUE.messages[language].items():
         group, _, kind = key.partition(".")
         if group == "callKinds":
@@ -39,4 +39,5 @@ def main(language: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for code in sys.argv[1:] or CATALOGUE.messages:
+        record_language(code)
