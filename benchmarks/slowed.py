@@ -22,6 +22,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
+from typing import cast
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
 
@@ -29,15 +30,16 @@ from photo import DEMO_OPTIONS, run
 
 from rules.values.position import Position
 from rules.values.terms import Mode
-from service.capture.main import play
+from service.capture.loop import CaptureLoop
 from service.capture.messages import CaptureConfig, CaptureMessage, CaptureRequest
+from service.capture.reader import FrameReader
 from service.capture.tuning import tune_process
 from service.capture.workers import BackgroundWorkers
 from service.cli.options import read_settings
 from service.pipeline.frame_processor import FrameProcessor
 from service.sources.demo import CLIP
 from service.sources.files.opening import open_file
-from service.storage.records import Record
+from service.storage.schemas import CallRecord
 from service.table.session import TableSession
 from vision import Frame
 
@@ -45,7 +47,7 @@ SAME_TIME_S = 0.25
 MOST_MB = 500
 
 
-class SlowWatcher(FrameProcessor):
+class SlowedFrameProcessor(FrameProcessor):
     times = 1.0
     started = False  # the clock waits for start-up, so slowing that would only make the run longer
     longest_s = 0.0
@@ -61,8 +63,8 @@ class SlowWatcher(FrameProcessor):
         return position
 
 
-class Direct:
-    """Hands reports straight to the station, so that judging too delays the next frame."""
+class InProcessLink:
+    """Hands reports straight to the session, so that judging too delays the next frame."""
 
     def __init__(self, session: TableSession) -> None:
         self._session = session
@@ -71,8 +73,8 @@ class Direct:
     def post(self, message: CaptureMessage) -> None:
         self._session.receive(message)
 
-    def offer_picture(self, encode: Callable[[], bytes]) -> None:
-        """Nobody is looking."""
+    def offer_preview(self, encode: Callable[[], bytes]) -> None:
+        """Ignore the preview, since no page is open."""
 
 
 def options_of(video: Path) -> list[str]:
@@ -82,34 +84,34 @@ def options_of(video: Path) -> list[str]:
     return [*json.loads(beside.read_text())["options"]] if beside.exists() else []
 
 
-def in_line(video: Path) -> list[Record]:
+def analyze_calls(video: Path) -> list[CallRecord]:
     with tempfile.TemporaryDirectory() as folder:
         run(["-m", "service", "analyze", str(video), *options_of(video), "--no-report", "--out", folder])
         return [*map(json.loads, Path(folder, "calls.jsonl").read_text().splitlines())]
 
 
-def live(video: Path, times: float) -> tuple[list[Record], int, float]:
-    """The calls, the frames dropped, and the longest that one frame took."""
+def live_calls(video: Path, times: float) -> tuple[list[CallRecord], int, float]:
+    """Return the live path's calls, the number of frames dropped, and the longest time that one frame took."""
     options = [word for word in options_of(video) if word != "--no-report"]
     named = {name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)}
     settings = replace(read_settings(**named), mode=Mode.AUTO)  # as analyze judges
     source = open_file(video, settings)
     with (
-        closing(source.frames),
+        closing(FrameReader(source.frames, live=False)) as reader,
         tempfile.TemporaryDirectory() as folder,
         closing(TableSession(CaptureConfig(video, settings), Path(folder))) as session,
-        closing(BackgroundWorkers(direct := Direct(session), replace(settings, replay_mb=0))) as workers,
+        closing(BackgroundWorkers(link := InProcessLink(session), replace(settings, replay_mb=0))) as workers,
     ):
-        processor = SlowWatcher(source, settings)
+        processor = SlowedFrameProcessor(source, settings)
         processor.times = times
-        last = play(source, processor, direct, workers, waits_for_refit=False)
+        last = CaptureLoop(source, reader, processor, link, workers).run(pause_for_refit=False)
     began_s = session.logged_match.timeline.offset or 0.0  # a match's time includes the search for the pitch
-    calls = [call | {"t": call["t"] - began_s} for call in session.logged_match.calls]
+    calls = [cast(CallRecord, call | {"t": call["t"] - began_s}) for call in session.logged_match.calls]
     return calls, last.dropped_frames, processor.longest_s
 
 
-def gist(calls: list[Record]) -> list[tuple[str, ...]]:
-    return [tuple(call[key] for key in ("kind", "verdict", "team", "restart")) for call in calls]
+def outcomes(calls: list[CallRecord]) -> list[tuple[object, ...]]:
+    return [(call["kind"], call["verdict"], call["team"], call["restart"]) for call in calls]
 
 
 def main() -> int:
@@ -121,8 +123,8 @@ def main() -> int:
     differing = 0
     print(f"{'':28}{'calls':>6}{'dropped':>9}{'slowest frame ms':>18}")
     for video in args.videos:
-        expected, (made, dropped, longest_s) = in_line(video), live(video, args.times)
-        same = gist(made) == gist(expected)
+        expected, (made, dropped, longest_s) = analyze_calls(video), live_calls(video, args.times)
+        same = outcomes(made) == outcomes(expected)
         shift_s = max((abs(a["t"] - b["t"]) for a, b in zip(made, expected, strict=False)), default=0.0)
         verdict = "DIFFERENT" if not same else "same" if shift_s < SAME_TIME_S else f"same, {shift_s:.2f} s apart"
         print(f"{video.name:28}{len(expected):6}{dropped:9}{1000 * longest_s:18.0f}  {verdict}", flush=True)

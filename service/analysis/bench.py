@@ -82,7 +82,7 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
             voice.reach("Timing", frame.t, source.end_s)
             run.take(frame.t, processor.process(frame))
             frames, asked = frames + 1, time.thread_time()
-        processor.finish()
+        processor.require_pitch()
         run.finish()
         whole_s = time.process_time() - started
     if not frames:

@@ -72,9 +72,9 @@ def _analyze(job: Job, voice: JobOutput) -> int:
         try:
             return (_photo if source.still else _video)(job, source, processor, results, voice)
         except NoPitch as failure:
-            if processor.tried is None:
+            if processor.failed_frame is None:
                 raise
-            picture = results.publish_frame(Image.fromarray(processor.tried.rgb()))
+            picture = results.publish_frame(Image.fromarray(processor.failed_frame.rgb()))
             scale = f", multiplied by {source.downscale:g} since that picture is reduced" * (source.downscale != 1)
             raise NoPitch(
                 f"{failure}. The picture must show the whole pitch, a penalty area or the centre circle. "
@@ -89,7 +89,7 @@ def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results
     with _recording(job, processor, results) as run:
         frame = next(source.frames)
         run.take(frame.t, processor.process(frame))
-        processor.finish()
+        processor.require_pitch()
         run.finish()
     assert run.assessment
     _draft_table(results, processor.table, source.downscale, run.warnings, [])
@@ -147,7 +147,7 @@ def _video(job: Job, source: Source, processor: FrameProcessor, results: Results
                 source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
                 source.lost.append(UnjudgedStretch(frame.t, None, UnjudgedReason.STOPPED))
                 results.step_aside()
-            processor.finish()
+            processor.require_pitch()
             run.finish()
             _announce(run.new_calls, job, voice)
             if reporter:

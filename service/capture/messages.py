@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from rules.conditions.assessment import Assessment
 from rules.values.facts import Fact
@@ -36,6 +37,8 @@ class CaptureConfig:
 
 
 class CapturePhase(StrEnum):
+    """What the capture process is doing."""
+
     SEARCHING = "searching"  # for the pitch, each time the source is opened
     NO_PITCH = "no_pitch"  # the whole file has shown none, or a camera none so far
     PLAYING = "playing"
@@ -51,7 +54,7 @@ class Shed(StrEnum):
     PICTURE = "picture"  # the camera's picture on the pages slows to one a second
     HALF_THE_FILM = "half_the_film"  # replay and recording take every second frame
     FILM = "film"  # they pause
-    FRAMES = "frames"  # analysis itself is thinned
+    FRAMES = "frames"  # analysis itself drops frames
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class CaptureStats:
     fps: float | None = None  # analysed
     delay_ms: int | None = None  # from a frame's arrival to its position
     shed: tuple[Shed, ...] = ()
-    shed_for: str | None = None  # "heat" or "load"
+    shed_for: Literal["heat", "load"] | None = None
 
 
 @dataclass(frozen=True)
@@ -76,13 +79,15 @@ class FrameReport:
     facts: tuple[Fact, ...] = ()  # each is in one report only
     uptime: float = field(default_factory=time.monotonic)  # of its frame; both processes read the same clock
     capture_stats: CaptureStats | None = None
-    camera: Address | None = None  # the address of this very camera, once it has shown a pitch
+    camera: Address | None = None  # the address that reopens the same camera, once it has shown a pitch
     unfilmed_frames: int = 0  # analysed, but lost to replay and recording
     side_error: bool = False  # replay, recording, the trace or a picture has failed lately, and was started again
 
 
 @dataclass(frozen=True)
 class PreviewPicture:
+    """The camera's picture, for the pages. It is sent only when the server asks."""
+
     jpeg: bytes
 
 

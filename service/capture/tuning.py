@@ -1,4 +1,4 @@
-"""How the process that captures is set up."""
+"""Tunes the interpreter and the memory allocator for the capture process."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import ctypes
 import platform
 import sys
 
-SWITCH_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
+SWITCH_INTERVAL_S = 0.001  # the longest that decoding waits for the interpreter while analysis has it
 M_ARENA_MAX = -8  # in glibc's malloc.h
 
 
 def tune_process() -> None:
-    """Call before any thread starts."""
-    sys.setswitchinterval(SWITCH_S)
+    """Make threads switch sooner and share one heap. Call it before any thread starts."""
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     if platform.libc_ver()[0] == "glibc":
-        # It would give each thread a heap, and each heap would keep the room of a full queue of frames.
+        # glibc would give each thread a heap, and each heap would keep the room of a full queue of frames.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

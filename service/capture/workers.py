@@ -1,4 +1,4 @@
-"""What the capture process does besides analysis. It has threads of its own, and loses frames rather than delay any."""
+"""The capture process's background work: encoding for replay, the trace, the camera's status, and close-ups."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from queue import SimpleQueue
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from calibration.table import Table
 from rules.values.position import Position
-from service.capture.encoder_queue import EncoderQueue, QueuedFrame
+from service.capture.frame_queue import FrameQueue
 from service.capture.messages import (
     CameraStatus,
     CaptureMessage,
@@ -28,122 +29,136 @@ from service.capture.messages import (
     Colours,
 )
 from service.capture.picture_quality import PictureQualityMeter, advice
-from service.capture.tracing import Tracer
+from service.capture.tracing import TraceSegmenter
 from service.pipeline.frame_processor import FrameProcessor
-from service.recording.encoder import RUN_S, FootageEncoder
+from service.recording.encoder import SEGMENT_S, FootageEncoder
 from service.settings import Settings
 from service.sources.source import Source
 from service.storage.records import table_record
 from vision import Frame
 
-NICENESS = 10  # replay yields its core to analysis
-OUTLOOK_EVERY_S = 2.0
+NICENESS = 10  # so that encoding gives its core up to analysis
+QUEUE_FRAMES = 16  # analysis may take the whole core while a shot lasts. With more, a replay would miss its end
+QUEUE_BYTES = 72_000_000  # 16 frames of a Pi's camera
+STATUS_EVERY_S = 2.0
 CLOSE_UP_PX = 640
-ERROR_SHOWN_S = 30.0  # and an error of the same job is logged again only after this
+ERROR_SHOWN_S = 30.0  # an error of the same job is logged again only after this
 
 logger = logging.getLogger(__name__)
 
 
-class Post(Protocol):
+class ServerLink(Protocol):
+    """The capture process's connection to the server. Outbox is the real one."""
+
     requests: SimpleQueue[CaptureRequest | None]
 
     def post(self, message: CaptureMessage) -> None: ...
 
-    def offer_picture(self, encode: Callable[[], bytes]) -> None: ...
+    def offer_preview(self, encode: Callable[[], bytes]) -> None: ...
+
+
+class AnalysedFrame(NamedTuple):
+    """A frame with what analysis found in it, as it waits for the encoding thread."""
+
+    source: Source
+    frame: Frame
+    table: Table | None
+    position: Position | None
+    encode: bool
+    status_number: int  # rises when a CameraStatus is due, which therefore stays due if this frame is dropped
+    colours: Colours
 
 
 class BackgroundWorkers:
-    def __init__(self, outbox: Post, settings: Settings) -> None:
+    """Runs the background work on two threads, and drops frames rather than delay analysis.
+
+    Its methods are called on the analysis thread.
+    """
+
+    def __init__(self, outbox: ServerLink, settings: Settings) -> None:
         self._outbox, self._settings = outbox, settings
-        self._film = FootageEncoder(outbox.post) if settings.replay_mb > 0 or settings.record else None
-        self._tracer: Tracer | None = None
+        self._encoder = FootageEncoder(outbox.post) if settings.replay_mb > 0 or settings.record else None
+        self._segmenter: TraceSegmenter | None = None
         self._failed_at: dict[str, float] = {}  # by job
-        self._sights = EncoderQueue()
+        self._queue = FrameQueue[AnalysedFrame](QUEUE_BYTES, QUEUE_FRAMES)
         self._claims: deque[ClaimRequest] = deque()
-        self._newest: QueuedFrame | None = None
-        self._outlook_t = 0.0
-        for job in (self._film_and_inspect, self._run_errands):
+        self._newest: AnalysedFrame | None = None
+        self._status_t, self._status_number = 0.0, 0
+        self._colours: Colours = (None, None)
+        for job in (self._encode_and_measure, self._serve_requests):
             threading.Thread(target=job, daemon=True).start()
 
     @property
-    def unfilmed(self) -> int:
-        """How many frames the film has lost for want of time, besides those shed."""
-        return self._sights.unfilmed
+    def unencoded_frames(self) -> int:
+        """The number of frames that the encoder had no time for. Those that were shed are not counted."""
+        return self._queue.dropped
 
     @property
-    def failing(self) -> bool:
-        """Whether a job has failed lately."""
+    def failed_recently(self) -> bool:
         return any(time.monotonic() - t < ERROR_SHOWN_S for t in [*self._failed_at.values()])
 
     def trace(self, processor: FrameProcessor) -> None:
-        """Call on the thread that watches, after every frame that gave a position."""
-        if self._film:
-            if self._tracer is None or self._tracer.processor is not processor:
-                self._tracer = Tracer(processor, self._settings, self._outbox.post)
-            with self._surviving("the trace"):
-                self._tracer.follow()
+        """Add the newest detections to the trace. Call it after every frame that gave a position."""
+        if self._encoder:
+            if self._segmenter is None or self._segmenter.processor is not processor:
+                self._segmenter = TraceSegmenter(processor, self._settings, self._outbox.post)
+            with self._logging_errors("the trace"):
+                self._segmenter.add_frame()
 
-    def end_trace(self) -> None:
-        if self._tracer:
-            with self._surviving("the trace"):
-                self._tracer.flush()
+    def flush_trace(self) -> None:
+        if self._segmenter:
+            with self._logging_errors("the trace"):
+                self._segmenter.flush()
 
-    def offer_picture(self, encode: Callable[[], bytes]) -> None:
-        self._outbox.offer_picture(partial(self._picture, encode))
+    def offer_preview(self, encode: Callable[[], bytes]) -> None:
+        self._outbox.offer_preview(partial(self._preview, encode))
 
-    def follow(
-        self, source: Source, frame: Frame, processor: FrameProcessor, position: Position | None, filmed: bool = True
+    def submit(
+        self, source: Source, frame: Frame, processor: FrameProcessor, position: Position | None, encode: bool = True
     ) -> None:
+        """Queue a frame to be encoded and to have its picture quality measured."""
         before = self._newest
-        turned = before is None or before.source is not source or (before.position is None) != (position is None)
-        colours: Colours | None = None
-        if turned or frame.t - self._outlook_t >= OUTLOOK_EVERY_S:
-            self._outlook_t, colours = frame.t, processor.colours
-        filmed = bool(filmed and self._film and position and not source.still)
-        self._newest = QueuedFrame(source, frame, processor.table if position else None, position, colours, filmed)
-        self._sights.put(self._newest)
+        changed = before is None or before.source is not source or (before.position is None) != (position is None)
+        if changed or frame.t - self._status_t >= STATUS_EVERY_S:
+            self._status_t, self._status_number, self._colours = frame.t, self._status_number + 1, processor.colours
+        encode = bool(encode and self._encoder and position and not source.still)
+        table = processor.table if position else None
+        self._newest = AnalysedFrame(source, frame, table, position, encode, self._status_number, self._colours)
+        self._queue.put(frame, self._newest, expendable=not encode)
 
-    def heed(self, processor: FrameProcessor) -> bool:
-        """Call on the thread that watches. True if a claim was made."""
+    def apply_claim(self, processor: FrameProcessor) -> bool:
+        """Apply and answer the oldest waiting ClaimRequest. Return whether there was one and it was accepted."""
         if not self._claims:
             return False
         claim = self._claims.popleft()
-        made = processor.claim(claim.figure, claim.team)
-        self._outbox.post(CaptureReply(colours=processor.colours if made else None))
-        return made
+        accepted = processor.claim(claim.figure, claim.team)
+        self._outbox.post(CaptureReply(colours=processor.colours if accepted else None))
+        return accepted
 
     def close(self) -> None:
-        self._sights.close()
+        self._queue.close()
         self._outbox.requests.put(None)
 
-    def _film_and_inspect(self) -> None:
+    def _encode_and_measure(self) -> None:
         if sys.platform == "linux":  # where a thread has a priority of its own
             os.nice(NICENESS)
-        inspector = PictureQualityMeter()
-        while (sight := self._sights.take(RUN_S)) or not self._sights.closed:
-            if self._film:
-                film, self._film = (
-                    self._film,
-                    FootageEncoder(self._outbox.post),
-                )  # an encoder that fails is not used again
-                with self._surviving("filming"):
-                    _film(film, sight)
-                    self._film = film
-            if sight:
-                with self._surviving("inspecting the picture"):
-                    self._inspect(inspector, sight)
-
-    def _inspect(self, inspector: PictureQualityMeter, sight: QueuedFrame) -> None:
-        source, frame, table, _, colours, _ = sight
-        inspector.note(frame)
-        if colours:
-            width, height = (round(side * source.downscale) for side in frame.size_px)
-            figures, record = inspector.figures(frame, table), table_record(table, []) if table else None
-            self._outbox.post(CameraStatus((width, height), record, colours, figures, advice(figures)))
+        meter, status_sent = PictureQualityMeter(), 0
+        while (item := self._queue.get(SEGMENT_S)) or not self._queue.closed:
+            if encoder := self._encoder:
+                self._encoder = FootageEncoder(self._outbox.post)  # stays in place only if the old one fails
+                with self._logging_errors("filming"):
+                    _encode(encoder, item)
+                    self._encoder = encoder
+            if item:
+                status_due, status_sent = item.status_number > status_sent, item.status_number
+                with self._logging_errors("inspecting the picture"):
+                    meter.note(item.frame)
+                    if status_due:
+                        self._outbox.post(_camera_status(meter, item))
 
     @contextmanager
-    def _surviving(self, job: str) -> Iterator[None]:
-        """No side job is worth the judging, or the jobs that follow it."""
+    def _logging_errors(self, job: str) -> Iterator[None]:
+        """Log a job's error and carry on, so that no background job can stop the judging or the other jobs."""
         try:
             yield
         except Exception:
@@ -151,42 +166,49 @@ class BackgroundWorkers:
                 logger.exception("%s failed, and will be tried again", job)
                 self._failed_at[job] = time.monotonic()
 
-    def _picture(self, encode: Callable[[], bytes]) -> bytes:
-        with self._surviving("the camera's picture"):
+    def _preview(self, encode: Callable[[], bytes]) -> bytes:
+        with self._logging_errors("the camera's picture"):
             return encode()
         return b""
 
-    def _run_errands(self) -> None:
-        while capture_request := self._outbox.requests.get():
-            if isinstance(capture_request, ClaimRequest):
-                self._claims.append(capture_request)
+    def _serve_requests(self) -> None:
+        while request := self._outbox.requests.get():
+            if isinstance(request, ClaimRequest):
+                self._claims.append(request)
                 continue
             reply = CaptureReply()
-            with self._surviving("a close-up"):
-                reply = CaptureReply(self._close_up(capture_request))
+            with self._logging_errors("a close-up"):
+                reply = CaptureReply(self._close_up(request))
             self._outbox.post(reply)
 
-    def _close_up(self, capture_request: CloseUpRequest) -> bytes | None:
+    def _close_up(self, request: CloseUpRequest) -> bytes | None:
+        """Draw the requested verdict on the newest frame, as a JPEG. Return None unless the camera is steady."""
         from service.reports.verdict_picture import verdict_picture
         from service.reports.verdict_text import DescribedVerdict, Question
 
-        sight, assessment = self._newest, capture_request.assessment
-        if not (sight and sight.table and sight.position and sight.position.steady):
+        item, assessment = self._newest, request.assessment
+        if not (item and item.table and item.position and item.position.steady):
             return None
-        figure = next((each for each in assessment.position.figures if each.id == capture_request.figure), None)
-        judged = getattr(assessment, capture_request.condition)
-        finding = DescribedVerdict(
-            Question[capture_request.condition.upper()], judged[figure.id] if figure else judged, "", "", figure
+        figure = next((each for each in assessment.position.figures if each.id == request.figure), None)
+        judged = getattr(assessment, request.condition)
+        verdict = DescribedVerdict(
+            Question[request.condition.upper()], judged[figure.id] if figure else judged, "", "", figure
         )
         jpeg = io.BytesIO()
-        verdict_picture(sight.frame.rgb(), sight.table, assessment, finding, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
+        verdict_picture(item.frame.rgb(), item.table, assessment, verdict, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
         return jpeg.getvalue()
 
 
-def _film(film: FootageEncoder, sight: QueuedFrame | None) -> None:
-    if sight is None:
-        film.flush()
-    elif sight.table and sight.position and sight.filmed:
-        film.add(sight.frame, sight.table, sight.position.ball)
+def _encode(encoder: FootageEncoder, item: AnalysedFrame | None) -> None:
+    if item is None:
+        encoder.flush()
+    elif item.table and item.position and item.encode:
+        encoder.add(item.frame, item.table, item.position.ball)
     else:
-        film.pass_over(sight.frame)
+        encoder.flush_if_due(item.frame)
+
+
+def _camera_status(meter: PictureQualityMeter, item: AnalysedFrame) -> CameraStatus:
+    width, height = (round(side * item.source.downscale) for side in item.frame.size_px)
+    figures, table = meter.figures(item.frame, item.table), table_record(item.table, []) if item.table else None
+    return CameraStatus((width, height), table, item.colours, figures, advice(figures))

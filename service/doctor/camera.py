@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
-from service.capture.feed import Feed
 from service.capture.picture_quality import FLICKER_FRAMES, PictureQualityMeter, advice
+from service.capture.reader import FrameReader
 from service.doctor.findings import CheckResult, CheckState, graded
 from service.failures import Failure, NoCamera, NoPitch
 from service.pipeline.frame_processor import FrameProcessor
@@ -65,7 +65,7 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     if "flicker" in figures:
         yield _advised("flicker", f"Brightness changes by {figures['flicker']:.1%} between frames.", figures, "flicker")
     try:
-        processor.finish()
+        processor.require_pitch()
     except NoPitch as failure:
         remedy = "Aim the camera at the whole pitch, or at one end with its penalty area, and turn the lamps on."
         yield CheckResult("framing", CheckState.BAD, f"{str(failure).replace('no', 'No', 1)}.", remedy)
@@ -85,7 +85,7 @@ def _as_set_up(settings: Settings, source: str) -> Settings:
 def _watch(source: Source, inspector: PictureQualityMeter, live: bool) -> tuple[Frame, float | None]:
     """The last frame, and the rate at which they really came."""
     times: list[float] = []
-    with closing(Feed(source.frames)) if live else closing(source.frames) as frames:
+    with closing(FrameReader(source.frames, live)) as frames:
         for frame in frames:
             inspector.note(frame)
             times.append(frame.t)

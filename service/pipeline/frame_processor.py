@@ -15,10 +15,12 @@ from service.settings import Colour, Settings
 from service.sources.source import Source
 from vision import Detections, Frame, Kits, VisionPipeline
 
-CORNER_REACH = 1.0  # picture sizes by which a given corner may lie outside the picture
+MAX_CORNER_OUTSIDE = 1.0  # picture sizes by which a given corner may lie outside the picture
 
 
 class FrameProcessor:
+    """Finds the pitch in a source's frames, and from then on turns each frame into a position and facts."""
+
     def __init__(self, source: Source, settings: Settings) -> None:
         if not source.still:
             cv2.setNumThreads(1)  # each piece of work is small, so more threads would only spin
@@ -26,68 +28,73 @@ class FrameProcessor:
             (x / source.downscale, y / source.downscale) for x, y in settings.corners_px
         )
         hints = Hints(settings.pitch_mm, settings.camera_height_mm, source.focal_px, corners, source.still)
-        self._observer = VisionPipeline(hints, Kits(settings.home, settings.away))
+        self._vision = VisionPipeline(hints, Kits(settings.home, settings.away))
         self._source = source
         self._corners_px = settings.corners_px or ()
         self._search = SearchSchedule()
         self._found_at_s: float | None = None
-        self._missing = "the file has no frames"
-        self.tried: Frame | None = None  # the last frame in which no pitch was found
+        self._failure = "the file has no frames"
+        self.failed_frame: Frame | None = None  # the last frame in which no pitch was found
 
     def process(self, frame: Frame, hurry: bool = False) -> Position | None:
-        """None while there is no pitch yet."""
+        """Return the frame's position, or None while no pitch has been found. `hurry` says that frames are waiting."""
         if self._found_at_s is not None:
-            return self._observer.observe(frame, hurry)
+            return self._vision.observe(frame, hurry)
         if not self._search.due(frame):
             return None
         self._check_corners(frame)
         try:
-            position = self._observer.observe(frame)
+            position = self._vision.observe(frame)
         except NoPitchFound as error:
-            self.tried, self._missing = frame, str(error).rstrip(".")
+            self.failed_frame, self._failure = frame, str(error).rstrip(".")
             return None
-        self._found_at_s, self.tried = frame.t, None
+        self._found_at_s, self.failed_frame = frame.t, None
         return position
 
     def take_facts(self, ended: bool = False) -> tuple[Fact, ...]:
-        return tuple(self._observer.take_facts(ended))
+        """Return the facts found since the last call. `ended` also releases those that wait for later frames."""
+        return tuple(self._vision.take_facts(ended))
 
     def claim(self, figure: int, team: Team) -> bool:
-        """This base is that team's. False if it is no field figure."""
-        return self._observer.claim(figure, team)
+        """Assign a figure to a team. Return False if it is not a field figure."""
+        return self._vision.claim(figure, team)
 
     @property
     def colours(self) -> tuple[Colour | None, Colour | None]:
-        """Of home's bases and away's, as measured."""
-        kits = self._observer.kits
+        """The measured colours of home's bases and of away's."""
+        kits = self._vision.kits
         return kits.home, kits.away
 
-    def finish(self) -> None:
-        """Raises NoPitch unless some frame showed one."""
+    def require_pitch(self) -> None:
+        """Raise NoPitch unless some frame has shown a pitch."""
         if self._found_at_s is None:
-            raise NoPitch(f"no pitch found in {self._source.name}: {self._missing}")
+            raise NoPitch(self.no_pitch_message)
+
+    @property
+    def no_pitch_message(self) -> str:
+        return f"no pitch found in {self._source.name}: {self._failure}"
 
     @property
     def table(self) -> Table:
-        return self._observer.table
+        return self._vision.table
 
     @property
     def view(self) -> Frame | None:
         """The newest frame."""
-        return self._observer.view
+        return self._vision.view
 
     @property
     def detections(self) -> Detections:
-        """Of the newest frame that gave a position."""
-        return self._observer.detections
+        """The detections in the newest frame that gave a position."""
+        return self._vision.detections
 
     def summary(self) -> Detections:
-        """Every piece as it is now known, from which a trace can begin."""
-        return self._observer.summary()
+        """Return the current state of every piece as detections, so that a trace can begin here."""
+        return self._vision.summary()
 
     @property
     def stage_seconds(self) -> Mapping[str, float]:
-        return self._observer.stage_seconds
+        return self._vision.stage_seconds
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -97,11 +104,11 @@ class FrameProcessor:
         return (
             *self._source.warnings,
             *(late if self._found_at_s != self._search.began_s else []),
-            *self._observer.warnings,
+            *self._vision.warnings,
         )
 
     def _check_corners(self, frame: Frame) -> None:
         width, height = (round(side * self._source.downscale) for side in frame.size_px)
         for x, y in self._corners_px:
-            if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + CORNER_REACH:
+            if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + MAX_CORNER_OUTSIDE:
                 raise WrongUsage(f"--corners: {x:g},{y:g} is far outside the picture, which is {width}x{height} pixels")

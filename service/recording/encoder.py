@@ -17,7 +17,7 @@ from service.recording.segments import VideoSegment
 from service.reports.drawing.canvas import bounding_box, crop_to_rgb
 from vision.frame import Frame, Pixels
 
-RUN_S = 0.5  # between key frames, and so the most that a replay lacks of the newest moment
+SEGMENT_S = 0.5  # between key frames, and so the most that a replay lacks of the newest moment
 HALVED_FROM_PX = 1600  # a smaller picture, halved, could not be judged again
 CROP_PX = 160
 MATRICES = {601: 6, 709: 1, 2020: 9}  # FFmpeg's numbers
@@ -25,48 +25,51 @@ OPTIONS = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "forced-id
 
 
 class FootageEncoder:
+    """Encodes frames as H.264, and posts them in segments that each begin with a key frame."""
+
     def __init__(self, post: Callable[[VideoSegment], None]) -> None:
         self._post = post
         self._encoder: VideoCodecContext | None = None
-        self._run: list[tuple[float, bytes, bytes | None]] = []
+        self._segment: list[tuple[float, bytes, bytes | None]] = []
         self._count = 0
         self._cropped: Ball | None = None
 
     def add(self, frame: Frame, table: Table, ball: Ball | None) -> None:
-        size = _film_size(frame.size_px)
-        self.pass_over(frame)
+        size = _encoded_size(frame.size_px)
+        self.flush_if_due(frame)
         if self._encoder is None or (self._encoder.width, self._encoder.height) != size:
             self.flush()
-            self._encoder = _encoder(frame, size)
-        picture = av.VideoFrame.from_numpy_buffer(_planes(frame, size), "yuv420p")
+            self._encoder = _open_encoder(frame, size)
+        picture = av.VideoFrame.from_numpy_buffer(_yuv420_planes(frame, size), "yuv420p")
         picture.pts, self._count = self._count, self._count + 1
-        picture.pict_type = PictureType.NONE if self._run else PictureType.I
+        picture.pict_type = PictureType.NONE if self._segment else PictureType.I
         packet = b"".join(map(bytes, self._encoder.encode(picture)))
         # A ball that lies still needs no new crop, unless a hand or a figure is about to change that.
-        fresh = ball is not None and (ball != self._cropped or len(self._run) % 4 == 0)
-        self._run.append((frame.t, packet, _crop(frame, table, ball) if ball and fresh else None))
+        fresh = ball is not None and (ball != self._cropped or len(self._segment) % 4 == 0)
+        self._segment.append((frame.t, packet, _crop(frame, table, ball) if ball and fresh else None))
         self._cropped = ball
 
-    def pass_over(self, frame: Frame) -> None:
-        """A run ends on time even if no more is filmed."""
-        if self._run and not 0 < frame.t - self._run[0][0] < RUN_S:
+    def flush_if_due(self, frame: Frame) -> None:
+        """Post the current segment if it is complete at this frame's time, even if the frame is not encoded."""
+        if self._segment and not 0 < frame.t - self._segment[0][0] < SEGMENT_S:
             self.flush()
 
     def flush(self) -> None:
-        if self._run and self._encoder:
-            times, packets, crops = zip(*self._run, strict=True)
+        """Post the current segment, however short it is."""
+        if self._segment and self._encoder:
+            times, packets, crops = zip(*self._segment, strict=True)
             self._post(VideoSegment((self._encoder.width, self._encoder.height), times, packets, crops))
-        self._run = []
+        self._segment = []
 
 
-def _film_size(size_px: tuple[int, int]) -> tuple[int, int]:
+def _encoded_size(size_px: tuple[int, int]) -> tuple[int, int]:
     width, height = size_px
     while max(width, height) >= HALVED_FROM_PX:
         width, height = width // 2, height // 2
     return width // 2 * 2, height // 2 * 2
 
 
-def _encoder(frame: Frame, size: tuple[int, int]) -> VideoCodecContext:
+def _open_encoder(frame: Frame, size: tuple[int, int]) -> VideoCodecContext:
     encoder = av.CodecContext.create("libx264", "w")
     assert isinstance(encoder, VideoCodecContext)
     encoder.width, encoder.height = size
@@ -76,7 +79,7 @@ def _encoder(frame: Frame, size: tuple[int, int]) -> VideoCodecContext:
     return encoder
 
 
-def _planes(frame: Frame, size: tuple[int, int]) -> Pixels:
+def _yuv420_planes(frame: Frame, size: tuple[int, int]) -> Pixels:
     width, height = size
     planes = np.empty((height * 3 // 2, width), np.uint8)
     u, v = planes[height:].reshape(2, height // 2, width // 2)

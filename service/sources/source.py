@@ -12,7 +12,7 @@ from service.sources.stretches import UnjudgedStretch
 from vision.frame import Frame
 
 LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
-SILENCE_S = 1.0  # a camera that sends nothing for this long is lost
+CAMERA_TIMEOUT_S = 1.0  # a camera that sends nothing for this long is lost
 BATCH_PIXELS, MOST_IN_A_BATCH = 24_000_000, 8
 
 
@@ -34,7 +34,7 @@ class Source:
     focal_px: float | None = None
     end_s: float | None = None  # about when the frames will end
     asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
-    again: Address | None = None  # where to find this very camera, if it was chosen from several
+    address: Address | None = None  # where to find this very camera, if it was chosen from several
     downscale: float = 1.0  # pixels of the file's picture to one of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[UnjudgedStretch] = field(default_factory=list)

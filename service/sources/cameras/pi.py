@@ -15,7 +15,7 @@ from service.settings import Settings
 from service.settings.address import Address, SourceKind
 from service.sources.cameras.exposure import Controls, Exposure
 from service.sources.cameras.modules import Module, known_module, steady_fps
-from service.sources.source import SILENCE_S, Source
+from service.sources.source import CAMERA_TIMEOUT_S, Source
 from vision.frame import Frame, Pixels
 
 BUFFERS = 6
@@ -77,7 +77,7 @@ def open_pi(number: int, settings: Settings) -> Source:
         still=False,
         focal_px=focal_px,
         asked_fps=fps,
-        again=Address(SourceKind.PI, number),
+        address=Address(SourceKind.PI, number),
         warnings=warnings,
     )
 
@@ -138,7 +138,9 @@ def _frames(
     first_s, last_s = None, -1.0
     try:
         while True:
-            with camera.captured_request(wait=SILENCE_S) as request:  # with no limit, a stall would last for ever
+            with camera.captured_request(
+                wait=CAMERA_TIMEOUT_S
+            ) as request:  # with no limit, a stall would last for ever
                 planes, metadata = _planes(request.make_array("main"), size), request.get_metadata()
             exposure_s = metadata["ExposureTime"] / 1e6
             t = metadata["SensorTimestamp"] / 1e9 - exposure_s / 2  # the stamp is the end of the first row's

@@ -10,7 +10,7 @@ from av.container import InputContainer
 
 from service.failures import CameraLost, cause
 from service.settings.address import Address
-from service.sources.cameras.arrivals import Arrivals, Stamps
+from service.sources.cameras.timestamps import Arrivals, Stamps
 from service.sources.files.container import SIZE_LIMIT
 from service.sources.files.conversion import FrameConverter
 from service.sources.source import Source

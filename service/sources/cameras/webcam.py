@@ -11,7 +11,7 @@ import numpy as np
 
 from service.failures import CameraLost, NoCamera
 from service.settings.address import Address, SourceKind
-from service.sources.cameras.arrivals import Arrivals
+from service.sources.cameras.timestamps import Arrivals
 from service.sources.source import Source
 from vision.frame import Frame, Pixels
 
@@ -38,8 +38,8 @@ def open_webcam(number: int | None, model: str | None = None) -> Source:
         device = cv2.VideoCapture(each, cv2.CAP_V4L2 if LINUX else cv2.CAP_ANY)
         if device.isOpened():
             named = number is None and each in models
-            again = Address(SourceKind.USB, model=models[each]) if named else Address(SourceKind.USB, each)
-            return Source(f"USB camera {each}", _frames(device, each), still=False, again=again)
+            address = Address(SourceKind.USB, model=models[each]) if named else Address(SourceKind.USB, each)
+            return Source(f"USB camera {each}", _frames(device, each), still=False, address=address)
         if LINUX:
             raise CameraLost(
                 f"USB camera {each} cannot be opened: another program may be using it, "

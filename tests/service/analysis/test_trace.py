@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.capture.tracing import Tracer
+from service.capture.tracing import TraceSegmenter
 from service.pipeline.frame_processor import FrameProcessor
 from service.recording import traces
 from service.settings import Settings
@@ -59,11 +59,11 @@ def runs(attack):
     settings, posted = TraceFile(attack.results / "detections.trace").header.under(Settings()), []
     source = open_file(attack.film, settings)
     processor = FrameProcessor(source, settings)
-    tracer = Tracer(processor, settings, posted.append)
+    segmenter = TraceSegmenter(processor, settings, posted.append)
     for frame in source.frames:
         if processor.process(frame):
-            tracer.follow()
-    tracer.flush()
+            segmenter.add_frame()
+    segmenter.flush()
     return posted
 
 

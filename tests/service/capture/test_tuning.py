@@ -6,7 +6,7 @@ import pytest
 
 FILL_A_QUEUE = """
 import ctypes, threading
-from service.capture.tuning import tune
+from service.capture.tuning import tune_process
 {}
 thread = threading.Thread(target=lambda: [bytearray(100_000) for _ in range(24)])
 thread.start()

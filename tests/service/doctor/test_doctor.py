@@ -11,7 +11,7 @@ from service.doctor.findings import CheckState
 from service.settings import Settings
 from service.settings.address import Address, SourceKind
 from service.web.access import Access
-from tests.service.capture.test_coping import pi  # noqa: F401
+from tests.service.capture.test_overload import pi  # noqa: F401
 
 
 def states(text):

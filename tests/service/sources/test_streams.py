@@ -14,8 +14,8 @@ from service.failures import CameraLost, NoCamera
 from service.settings import Settings
 from service.settings.address import Address, SourceKind, source
 from service.sources.cameras import webcam
-from service.sources.cameras.arrivals import Arrivals, Stamps
 from service.sources.cameras.opening import open_camera
+from service.sources.cameras.timestamps import Arrivals, Stamps
 from tests.service.sources.servers import FPS, Mjpeg, Rtsp
 
 RED_AND_BLUE = np.zeros((240, 320, 3), np.uint8)
@@ -156,7 +156,7 @@ def test_a_webcam_that_is_absent_or_in_use_says_which(monkeypatch):
 def test_a_laptops_own_camera_does_not_stand_in_for_the_one_that_was_unplugged(monkeypatch):
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     plug(0, removable="fixed"), plug(2)
-    again = open_camera(Address(SourceKind.USB), Settings()).again
+    again = open_camera(Address(SourceKind.USB), Settings()).address
     shutil.rmtree(webcam.DEVICES / "video2")
     with pytest.raises(NoCamera, match="no removable camera is plugged in"):
         open_camera(again, Settings())

@@ -11,7 +11,7 @@ REMEMBERED = 30
 PULL = 0.1  # towards each arrival
 GAP_PERIODS = 4  # a frame that is later than this follows a gap, not a delay
 MOST_LEAD_S = 1.5  # more than a stream hands over at once as it opens
-CREEP = 1e-4  # how much slower than this machine's a camera's clock may run
+MAX_CLOCK_DRIFT = 1e-4  # how much slower than this machine's a camera's clock may run
 
 
 class Arrivals:
@@ -51,6 +51,6 @@ class Stamps:
                 step_s = stated_s if self._lead_s + stated_s - passed_s < MOST_LEAD_S else passed_s
             self._t += step_s
             self._lead_s += step_s - passed_s
-            self.lag_s = max(self.lag_s + passed_s * (1 - CREEP) - step_s, 0.0)
+            self.lag_s = max(self.lag_s + passed_s * (1 - MAX_CLOCK_DRIFT) - step_s, 0.0)
         self._last = stamp, arrived
         return self._t

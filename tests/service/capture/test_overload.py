@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.values.position import Position
-from service.capture import feed
+from service.capture import reader
+from service.capture.load_shedding import LoadShedder
 from service.capture.messages import CapturePhase, CaptureStats, FrameReport, Shed
-from service.capture.shedding import LoadShedder
 from service.failures import CameraLost
 from service.storage.records import compact
 from service.system import gauges
@@ -34,7 +34,7 @@ class Load:
         for _ in range(round(64 * seconds)):
             self.now, self.dropped = self.now + 1 / 64, self.dropped + drops
             self.unfilmed += unfilmed
-            self.shedder.note(self.now, lag_s, self.dropped, self.unfilmed, steady)
+            self.shedder.update(self.now, lag_s, self.dropped, self.unfilmed, steady)
             seen += [self.shedder.capture_stats.shed] * (self.shedder.capture_stats.shed != seen[-1])
         assert all([*shed] == ORDER[: len(shed)] for shed in seen)
         return [len(shed) for shed in seen]
@@ -69,14 +69,14 @@ def test_heat_sheds_in_the_same_order_and_does_not_dither():
 
 
 def test_frames_that_never_came_are_counted_and_silence_is_a_lost_camera(monkeypatch):
-    monkeypatch.setattr(feed, "SILENCE_S", 0.5)
+    monkeypatch.setattr(reader, "CAMERA_TIMEOUT_S", 0.5)
     plane, hung = np.zeros((2, 2), np.uint8), threading.Event()
 
     def frames():
         yield from (Frame(n / 56, plane, plane, plane) for n in range(40) if n not in (20, 30, 31))
         hung.wait()
 
-    taken, camera = [], feed.Feed(frames())
+    taken, camera = [], reader.FrameReader(frames(), live=True)
     with pytest.raises(CameraLost):
         taken.extend(camera)
     hung.set()
@@ -162,7 +162,7 @@ def test_the_watchdog_is_fed_only_while_every_part_gets_on(tmp_path_factory, mon
     assert told == {0: b"READY=1"} | dict.fromkeys(range(5, 12 + int(STUCK_S), 5), b"WATCHDOG=1")
 
 
-def test_a_station_that_is_stuck_shows_no_progress(start):
+def test_a_session_that_is_stuck_shows_no_progress(start):
     session = start().session
     with session.at_work():
         held_at = time.monotonic()
