@@ -47,7 +47,7 @@ new MutationObserver((changes) => {
 }).observe(document.body, { childList: true, subtree: true });"""
 
 
-class Made(NamedTuple):
+class TimedDecision(NamedTuple):
     table: int
     call: int
     tapped: float
@@ -70,14 +70,14 @@ def post(port: int, path: str, **body: object) -> None:
         assert response.status < 300, response.read()
 
 
-def referee(number: int, session: TableSession, every_s: float, until: float, made: list[Made]) -> None:
+def referee(number: int, session: TableSession, every_s: float, until: float, decisions: list[TimedDecision]) -> None:
     chance, taps = random.Random(number), RefereeActions(session, IdleCapture())
     while (wait_s := chance.expovariate(1 / every_s)) < until - time.monotonic():
         time.sleep(wait_s)
         decision = {"type": "award_goal"} if chance.random() < 0.2 else {"type": "book", "card": "warning"}
         tapped = time.time()
         taps.decide(session.logged_match.id, uuid.uuid4().hex, decision | {"team": chance.choice(("home", "away"))})
-        made.append(Made(number, len(session.logged_match.calls), tapped, time.time()))
+        decisions.append(TimedDecision(number, len(session.logged_match.calls), tapped, time.time()))
 
 
 def peak_mb(pid: int) -> float:
@@ -142,9 +142,11 @@ def main() -> None:
             starts.append(session.event_log.rows(session.logged_match.id, "call")[0].uptime - asked)
 
         page.evaluate(NOTE_CALLS)
-        made: list[Made] = []
+        decisions: list[TimedDecision] = []
         until, used_s = time.monotonic() + given.seconds, processor_s(pid)
-        referees = [threading.Thread(target=referee, args=(*each, given.every, until, made)) for each in tables.items()]
+        referees = [
+            threading.Thread(target=referee, args=(*each, given.every, until, decisions)) for each in tables.items()
+        ]
         for thread in referees:
             thread.start()
         while time.monotonic() < until + SETTLE_S:
@@ -160,12 +162,12 @@ def main() -> None:
 
     delays = [
         1000 * (min((at for on, call, at in drawn if on == table and call >= number), default=float("inf")) - tapped)
-        for table, number, tapped, _ in made
+        for table, number, tapped, _ in decisions
     ]
     cuts = statistics.quantiles(delays, n=100)
-    print(f"{len(tables)} tables, {len(made)} calls, {delays.count(float('inf'))} never shown")
+    print(f"{len(tables)} tables, {len(decisions)} calls, {delays.count(float('inf'))} never shown")
     print(f"Tap to page: median {cuts[49]:.0f} ms, 95th percentile {cuts[94]:.0f} ms, worst {max(delays):.0f} ms")
-    logging = statistics.quantiles([1000 * (each.logged - each.tapped) for each in made], n=100)
+    logging = statistics.quantiles([1000 * (each.logged - each.tapped) for each in decisions], n=100)
     print(f"Of which the table's rules and log: median {logging[49]:.0f} ms, 95th percentile {logging[94]:.0f} ms")
     print(f"The round started on all tables within {1000 * (max(starts) - min(starts)):.0f} ms of each other")
     print("Peak memory: desk {:.0f} MB, broker {:.0f} MB".format(*memory))

@@ -23,7 +23,7 @@ SAME_MM, OUTLIER_MM = 12.0, 2.0
 
 
 def counted(seed: int, seconds: float) -> tuple[Counter[str], list[float]]:
-    """Only pieces on the cloth with no hand near them count as in view."""
+    """Count the detector's faults in one stretch. Only pieces on the cloth with no hand near them count as in view."""
     history, stage = SimulatedGame(seed, FROM_S + seconds).table.history, Studio.build(seed, (1728, 1152))
     observer = VisionPipeline(Hints((1200, 800), stage.camera.position_mm[2]), Kits((255, 0, 0), (0, 0, 255)))
     counts, errors, found_at = Counter[str](), list[float](), dict[int, float]()

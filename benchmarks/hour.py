@@ -47,7 +47,10 @@ def resident_mb(pid: int) -> float:
 
 
 def memory_mb(pid: int, parents_command: bytes | None = None) -> float:
-    """A child that has yet to start its own program shows its parent's memory, and is left out."""
+    """Return the memory of a process and its children.
+
+    A child that has yet to start its own program shows its parent's memory, and is left out.
+    """
     total = 0.0
     with suppress(OSError):
         if (command := Path(f"/proc/{pid}/cmdline").read_bytes()) == parents_command:
@@ -59,13 +62,14 @@ def memory_mb(pid: int, parents_command: bytes | None = None) -> float:
 
 
 def fixed_job_us() -> float:
+    """Time a fixed piece of work, to show whether the machine itself has slowed."""
     began = time.thread_time()
     sorted(map(str, range(3000)))
     return 1e6 * (time.thread_time() - began)
 
 
 def medians(readings: Series, run_s: float) -> list[float]:
-    """One for each tenth of the run."""
+    """Return the median of each tenth of the run."""
     return [median([v for t, v in readings if int(10 * t / run_s) == n] or [float("nan")]) for n in range(10)]
 
 
@@ -112,6 +116,7 @@ def watch(pid: int, address: str, folder: Path, clip: Path, run_s: float) -> tup
 
 
 def unpack(path: Path) -> None:
+    """Write the demo clip as raw video, which costs nothing to decode."""
     with av.open(str(CLIP)) as clip, av.open(str(path), "w") as container:
         film = clip.streams.video[0]
         stream = container.add_stream("rawvideo", film.average_rate, width=film.width, height=film.height)
@@ -120,6 +125,7 @@ def unpack(path: Path) -> None:
 
 
 def direct(folder: Path, playing: bool, *, clip: Path = CLIP, **faults: object) -> None:
+    """Tell the fake camera what to show, and which faults to have."""
     world = {"clip": str(clip), "loop": True, "playing": playing, "stamps": str(folder / "stamps"), **faults}
     (folder / "draft").write_text(json.dumps(world))
     (folder / "draft").replace(folder / "camera.json")

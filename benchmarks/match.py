@@ -66,7 +66,7 @@ def film(passage: Path, match: Path, playings: int, megabits: float | None) -> N
 
 
 def browse(report: Path) -> dict[str, float]:
-    """Seconds until each step is on the screen."""
+    """Open the report in a browser, and return the seconds until each step is on the screen."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -91,7 +91,7 @@ def browse(report: Path) -> dict[str, float]:
 
 
 def miscalled(calls: Path, playings: int) -> bool:
-    """Each playing holds one sure goal and no offence, however long the match has run."""
+    """Return whether the calls are wrong. Each playing must give one sure goal and no offence."""
     made = [json.loads(line) for line in calls.read_text(encoding="utf-8").splitlines()]
     goals = sum((call["kind"], call["verdict"], call["team"]) == ("goal", "yes", "home") for call in made)
     others = sum(call["kind"] not in ("start", "touch", "shootable") for call in made) - goals

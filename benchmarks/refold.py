@@ -19,7 +19,7 @@ EVENTS = 5000
 
 
 def seconds(work: Callable[[], object], runs: int) -> float:
-    """The median, in this process's own CPU time."""
+    """Return the median CPU time of some runs."""
     times = []
     for _ in range(runs):
         start = time.process_time()

@@ -10,7 +10,7 @@ import av
 
 
 def splice(parts: Sequence[Path], to: Path, most_frames: int | None = None) -> Path:
-    """The parts must have been encoded alike. `most_frames` cuts each one short."""
+    """Join videos that were encoded alike. `most_frames` cuts each one short."""
     with av.open(str(parts[0])) as first, av.open(str(to), "w") as whole:
         stream, start = whole.add_stream_from_template(first.streams.video[0]), 0
         for path in parts:

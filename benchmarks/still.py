@@ -60,7 +60,10 @@ OUT_OF_VIEW_MM = 1100.0
 
 
 def hand(rng: random.Random, number: int) -> Actor:
-    """It reaches in from outside the picture, and either sweeps on or hovers. Every other one covers the ball."""
+    """Make a hand that reaches in from outside the picture, and sweeps on or hovers.
+
+    Every second one covers the ball.
+    """
     x, y = BALL if number % 2 == 0 else rng.choice(HOME + AWAY)
     angle, height = rng.uniform(-math.pi, math.pi), rng.uniform(45, 140)
     over = x - 50 * math.cos(angle), y - 50 * math.sin(angle), height

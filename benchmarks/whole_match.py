@@ -47,7 +47,7 @@ def as_facts(matches: int, drops: int) -> bool:
             total.update({name: len(found) for name, found in vars(marks).items()} | {"taps": len(taps)})
             total["most taps"] = max(total["most taps"], len(taps))
             for call in marks.false:
-                print(f"match {seed}, run {run}: false at {_told(call)}")
+                print(f"match {seed}, run {run}: false at {_describe(call)}")
     for share, total in totals.items():
         print(f"{share:.0%} dropped: " + ", ".join(f"{count:d} {name}" for name, count in total.items()))
     return not any(each["wrong scores"] or each["false"] or each["most taps"] > MOST_TAPS for each in totals.values())
@@ -71,7 +71,7 @@ def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     marks, standing = marked(script, calls), match.standing()
     print(f"{script.table.t:.0f} s of video: {', '.join(script.episodes)}")
     for call in (call for call in calls if not call.kind.commentary):
-        print(_told(call) + "   FALSE" * (call in marks.false))
+        print(_describe(call) + "   FALSE" * (call in marks.false))
     print(f"Score {[*standing.score.values()]}, truly {[*true_score(script).values()]}, with no tap")
     print(", ".join(f"{len(found)} {name}" for name, found in vars(marks).items()))
     return standing.over and standing.score == true_score(script) and not marks.false
@@ -88,7 +88,7 @@ def _render(script: Script, stage: Studio, path: Path) -> None:
     draft.replace(path)
 
 
-def _told(call: Call) -> str:
+def _describe(call: Call) -> str:
     return f"{call.t:7.2f} s  {call_text(call)} ({call.rule})"
 
 

@@ -28,7 +28,7 @@ read_wifi_password() {
 
 set_name() {
     [[ -e $CONFIG/earlier-name ]] || { cat /etc/hostname 2>/dev/null || true; } | put 644 "$CONFIG/earlier-name"
-    # Or cloud-init would put the Imager's name back at each start.
+    # Otherwise cloud-init would put the Imager's name back at each start.
     [[ ! -d ${KEEP_NAME%/*} ]] || printf 'preserve_hostname: true\nmanage_etc_hosts: false\n' | put 644 "$KEEP_NAME"
     rename_to "$1"
 }
@@ -52,7 +52,7 @@ profile() {
 }
 
 set_wifi() {
-    # No letters that look alike, since it may have to be typed.
+    # The password has no letters that look alike, since it may have to be typed.
     [[ -s $CONFIG/hotspot-password ]] ||
         /usr/bin/python3 -c 'import secrets; print("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12)))' |
         put 600 "$CONFIG/hotspot-password"

@@ -3,7 +3,7 @@
 
 SOURCES=(pyproject.toml LICENSE constraints.txt constraints-bookworm.txt calibration models rules service vision)
 
-# The same bytes for the same sources, wherever and whenever they were copied.
+# Packs the sources reproducibly: the same bytes, wherever and whenever they were copied.
 pack() {
     tar --create --directory "$TREE" --exclude __pycache__ --sort name --mtime @0 --owner 0 --group 0 --numeric-owner \
         --mode u=rwX,go=rX --format gnu "${SOURCES[@]}"

@@ -10,7 +10,7 @@ fail() {
     exit "${2:-1}"
 }
 
-# False in an image that is being prepared, where nothing may be started.
+# Whether systemd is running. It is not in an image that is being prepared, where nothing may be started.
 running() { [[ -d /run/systemd/system ]] && ! systemd-detect-virt --quiet --chroot; }
 
 # put MODE FILE: writes standard input there, whole or not at all.

@@ -22,18 +22,18 @@ from service.sources.files.opening import recordings_in
 from service.system.process import prepare_process
 from service.system.terminal import print_error, print_result
 
-LOOK_UP_S = 0.2  # for a Ctrl-C
+POLL_S = 0.2  # how often to check for Ctrl-C
 
 
 @dataclass
-class _Worker:
+class _JobProcess:
     name: str
     process: BaseProcess
     outcome: int | Failure | None = None
 
 
-def analyze_all(inputs: Sequence[Path], like: Job, at_once: int) -> int:
-    """Returns the highest exit status of any file."""
+def analyze_all(inputs: Sequence[Path], template: Job, parallel: int) -> int:
+    """Analyse files and folders with the template's options, and return the highest exit status of any file."""
     statuses: list[int] = []
     paths: dict[Path, Path] = {}
     for given in inputs:
@@ -44,25 +44,25 @@ def analyze_all(inputs: Sequence[Path], like: Job, at_once: int) -> int:
                 raise
             print_error(str(failure))
             statuses.append(failure.status)
-    waiting, total = deque(_jobs([*paths.values()], like)), len(paths) + len(statuses)
-    workers: dict[Connection, _Worker] = {}
+    waiting, total = deque(_jobs([*paths.values()], template)), len(paths) + len(statuses)
+    workers: dict[Connection, _JobProcess] = {}
     with InterruptFlag() as stop, closing(TerminalOutput()) as terminal:
         try:
-            while workers or (waiting and not stop.ever_asked):
-                while waiting and len(workers) < at_once and not stop.ever_asked:
+            while workers or (waiting and not stop.ever_requested):
+                while waiting and len(workers) < parallel and not stop.ever_requested:
                     workers.update([_start(*waiting.popleft())])
-                if stop.asked:
-                    stop.met()
+                if stop.requested:
+                    stop.acknowledge()
                     for worker in workers.values():
-                        worker.process.terminate()  # which it takes as we took Ctrl-C
-                for pipe in cast(list[Connection], wait(workers, LOOK_UP_S)):
-                    if not _listen(pipe, workers[pipe], terminal):
-                        statuses.append(_end(workers.pop(pipe), terminal, stop.ever_asked))
+                        worker.process.terminate()  # it treats SIGTERM as Ctrl-C
+                for pipe in cast(list[Connection], wait(workers, POLL_S)):
+                    if not _receive(pipe, workers[pipe], terminal):
+                        statuses.append(_exit_status(workers.pop(pipe), terminal, stop.ever_requested))
         finally:
             for worker in workers.values():
                 worker.process.terminate()
     print_result(f"Done: {statuses.count(0)} of {total}.")
-    return INTERRUPTED if stop.ever_asked else max(statuses)
+    return INTERRUPTED if stop.ever_requested else max(statuses)
 
 
 def _is_folder(path: Path) -> bool:
@@ -72,48 +72,49 @@ def _is_folder(path: Path) -> bool:
         return False
 
 
-def _jobs(paths: Sequence[Path], like: Job) -> Iterator[tuple[str, Job]]:
-    """Each with a name for messages, and a folder of its own, even where letter case does not tell folders apart."""
+def _jobs(paths: Sequence[Path], template: Job) -> Iterator[tuple[str, Job]]:
+    """Yield each file's name for messages, and its job. Results folders differ by more than letter case."""
     stems, names = Counter(path.stem.lower() for path in paths), Counter(path.name for path in paths)
     taken: set[str] = set()
     for path in paths:
         stem = path.stem if stems[path.stem.lower()] == 1 else f"{path.stem}-{path.suffix.lstrip('.')}"
         folder = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}").lower() not in taken)
         taken.add(folder.lower())
-        job = replace(like, path=path, out=like.out and like.out / folder)
+        job = replace(template, path=path, out=template.out and template.out / folder)
         yield path.name if names[path.name] == 1 else str(path), job
 
 
-def _start(name: str, job: Job) -> tuple[Connection, _Worker]:
+def _start(name: str, job: Job) -> tuple[Connection, _JobProcess]:
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe(duplex=False)
-    process = spawn.Process(target=_work, args=(job, theirs))
+    process = spawn.Process(target=_run_job, args=(job, theirs))
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # inherited, so that Ctrl-C cannot catch it half started
     try:
         process.start()
     finally:
         signal.signal(signal.SIGINT, before)
         theirs.close()
-    return ours, _Worker(name, process)
+    return ours, _JobProcess(name, process)
 
 
-def _listen(pipe: Connection, worker: _Worker, terminal: TerminalOutput) -> bool:
-    """False when the worker has gone."""
+def _receive(pipe: Connection, worker: _JobProcess, terminal: TerminalOutput) -> bool:
+    """Handle one message from a job's process. Return False if the process has closed its pipe."""
     try:
-        news = pipe.recv()
+        message = pipe.recv()
     except (EOFError, OSError):
         pipe.close()
         return False
-    if isinstance(news, int | Failure):
-        worker.outcome = news
+    if isinstance(message, int | Failure):
+        worker.outcome = message
     else:
-        terminal.hear(news, worker.name)
+        terminal.hear(message, worker.name)
     return True
 
 
-def _end(worker: _Worker, terminal: TerminalOutput, stopping: bool) -> int:
+def _exit_status(worker: _JobProcess, terminal: TerminalOutput, stopping: bool) -> int:
+    """Wait for a job's process to end, print its failure if it had one, and return its status."""
     worker.process.join()
-    terminal.forget(worker.name)
+    terminal.remove(worker.name)
     outcome = worker.outcome
     if outcome is None:
         outcome = INTERRUPTED if stopping else Failure(f"its analysis crashed, with status {worker.process.exitcode}")
@@ -124,7 +125,7 @@ def _end(worker: _Worker, terminal: TerminalOutput, stopping: bool) -> int:
     return outcome.status
 
 
-def _work(job: Job, pipe: Connection) -> None:
+def _run_job(job: Job, pipe: Connection) -> None:
     prepare_process()
     try:
         from service.analysis.run import analyze_file

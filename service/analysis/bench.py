@@ -24,12 +24,12 @@ from vision.stopwatch import Stopwatch
 
 
 @dataclass(frozen=True)
-class Timing:
+class BenchTiming:
     """Processor seconds for the frames after start-up, which ends with the first position."""
 
     start_up_frames: int
     frames: int
-    film_s: float
+    video_s: float
     size_px: tuple[int, int]
     start_up_s: float
     whole_s: float
@@ -37,6 +37,7 @@ class Timing:
 
 
 def bench_file(path: Path | None, settings: Settings) -> None:
+    """Time the analysis of a video, or of the demo clip if none is given, and print a table of the stages."""
     if path is None:
         given = {name: value for name, value in vars(settings).items() if value != getattr(Settings(), name)}
         path, settings = CLIP, replace(SETTINGS, **given)
@@ -48,7 +49,7 @@ def bench_file(path: Path | None, settings: Settings) -> None:
         print_result(f"{name:18}{1000 * seconds / timing.frames:12.2f}{seconds / max(reference_s, 1e-9):12.2f}")
 
     name, (width, height) = "The synthetic demo clip" if path is CLIP else path.name, timing.size_px
-    print_result(f"{name}: {width}x{height}, {timing.frames} frames in {timing.film_s:.1f} s.")
+    print_result(f"{name}: {width}x{height}, {timing.frames} frames in {timing.video_s:.1f} s.")
     print_result(f"{'Processor time':18}{'ms a frame':>12}{'ratio':>12}")
     for stage, seconds in {**timing.stages, "other": timing.whole_s - sum(timing.stages.values())}.items():
         row(f"  {stage}", seconds)
@@ -59,7 +60,7 @@ def bench_file(path: Path | None, settings: Settings) -> None:
     )
 
 
-def _time_analysis(path: Path, settings: Settings) -> Timing:
+def _time_analysis(path: Path, settings: Settings) -> BenchTiming:
     source, Stopwatch.enabled = open_file(path, settings), True
     with (
         closing(source.frames),
@@ -68,34 +69,34 @@ def _time_analysis(path: Path, settings: Settings) -> Timing:
     ):
         if source.still:
             raise WrongUsage(f"{path} is a photo, and bench needs a video")
-        processor, voice = FrameProcessor(source, settings), JobOutput(terminal.hear)
-        run, start_up_frames, frames, decoding_s = ResultWriter(processor, settings, scratch, scratch), 0, 0, 0.0
+        processor, output = FrameProcessor(source, settings), JobOutput(terminal.hear)
+        writer, start_up_frames, frames, decoding_s = ResultWriter(processor, settings, scratch, scratch), 0, 0, 0.0
         for frame in source.frames:
-            run.take(frame.t, processor.process(frame))
+            writer.add_frame(frame.t, processor.process(frame))
             start_up_frames += 1
-            if run.assessment:
+            if writer.assessment:
                 break
-        first_t, before, started = frame.t, {**processor.stage_seconds, **run.stopwatch.seconds}, time.process_time()
-        asked = time.thread_time()
+        first_t, before, started = frame.t, {**processor.stage_seconds, **writer.stopwatch.seconds}, time.process_time()
+        decode_started = time.thread_time()
         for frame in in_batches(source.frames):
-            decoding_s += time.thread_time() - asked
-            voice.reach("Timing", frame.t, source.end_s)
-            run.take(frame.t, processor.process(frame))
-            frames, asked = frames + 1, time.thread_time()
+            decoding_s += time.thread_time() - decode_started
+            output.progress_time("Timing", frame.t, source.end_s)
+            writer.add_frame(frame.t, processor.process(frame))
+            frames, decode_started = frames + 1, time.thread_time()
         processor.require_pitch()
-        run.finish()
+        writer.finish()
         whole_s = time.process_time() - started
     if not frames:
         raise WrongUsage(f"{path} has no frames to time after the one in which the pitch was found")
-    for warning in run.warnings:
+    for warning in writer.warnings:
         print_warning(warning)
-    after = {"decoding": decoding_s, **processor.stage_seconds, **run.stopwatch.seconds}
+    after = {"decoding": decoding_s, **processor.stage_seconds, **writer.stopwatch.seconds}
     stages = {stage: seconds - before.get(stage, 0.0) for stage, seconds in after.items()}
-    return Timing(start_up_frames, frames, frame.t - first_t, frame.size_px, started, whole_s, stages)
+    return BenchTiming(start_up_frames, frames, frame.t - first_t, frame.size_px, started, whole_s, stages)
 
 
 def _peak_mb() -> float:
-    """Zero where the system does not say."""
+    """Return this process's peak memory, or zero where the system does not report it."""
     if sys.platform == "win32":
         return 0.0
     import resource

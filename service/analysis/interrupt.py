@@ -1,4 +1,4 @@
-"""Ctrl-C as a request, so that work can end at a tidy point and keep what is done."""
+"""Turns Ctrl-C into a flag, so that work can stop at a safe point and keep what is done."""
 
 from __future__ import annotations
 
@@ -7,35 +7,35 @@ import time
 from typing import Any
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
-ECHO_S = 1.0  # one request can arrive twice: from the terminal, and from a parent that passes it on
+DEBOUNCE_S = 1.0  # one request can arrive twice: from the terminal, and from a parent that passes it on
 
 
 class InterruptFlag:
-    """Asking again, before the first request has been met, interrupts at once."""
+    """Sets `requested` on SIGINT or SIGTERM. A second signal before `acknowledge` interrupts at once."""
 
     def __init__(self) -> None:
-        self.asked = self.ever_asked = False
-        self._asked_at = -ECHO_S
+        self.requested = self.ever_requested = False
+        self._requested_at = -DEBOUNCE_S
         self._before: list[Any] = []
 
     def __enter__(self) -> InterruptFlag:
         self._before = [signal.getsignal(number) for number in SIGNALS]
         for number, before in zip(SIGNALS, self._before, strict=True):
             if before is not signal.SIG_IGN:
-                signal.signal(number, self._ask)
+                signal.signal(number, self._on_signal)
         return self
 
     def __exit__(self, *error: object) -> None:
         for number, before in zip(SIGNALS, self._before, strict=True):
             signal.signal(number, before)
 
-    def met(self) -> None:
-        self.asked = False
+    def acknowledge(self) -> None:
+        self.requested = False
 
-    def _ask(self, *signalled: object) -> None:
-        if time.monotonic() - self._asked_at < ECHO_S:
+    def _on_signal(self, *signalled: object) -> None:
+        if time.monotonic() - self._requested_at < DEBOUNCE_S:
             return
-        if self.asked:
+        if self.requested:
             raise KeyboardInterrupt
-        self.asked = self.ever_asked = True
-        self._asked_at = time.monotonic()
+        self.requested = self.ever_requested = True
+        self._requested_at = time.monotonic()

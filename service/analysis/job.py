@@ -10,6 +10,8 @@ from service.settings import Settings
 
 @dataclass(frozen=True)
 class Job:
+    """A file and the options of `flickref analyze` for it."""
+
     path: Path
     out: Path | None
     settings: Settings

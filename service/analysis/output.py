@@ -1,4 +1,4 @@
-"""What the analysis of one file has to tell, and the terminal as its usual listener."""
+"""The lines and progress that the analysis of a file reports, and their display in the terminal."""
 
 from __future__ import annotations
 
@@ -21,54 +21,58 @@ class Severity(Enum):
 
 
 class OutputLine(NamedTuple):
-    tone: Severity
+    severity: Severity
     text: str
 
 
 class ProgressUpdate(NamedTuple):
-    doing: str
+    stage: str
     done: float
-    whole: float | None
-    told: str
+    total: float | None
+    text: str
 
 
 class JobOutput:
+    """Sends one job's lines and progress to a callback, which may pass them to another process."""
+
     def __init__(self, listener: Callable[[OutputLine | ProgressUpdate], None]) -> None:
         self._listener = listener
         self._next_s = time.monotonic() + PROGRESS_EVERY_S
 
-    def tell(self, tone: Severity, text: str) -> None:
-        self._listener(OutputLine(tone, text))
+    def line(self, severity: Severity, text: str) -> None:
+        self._listener(OutputLine(severity, text))
 
-    def reach(self, doing: str, done_s: float, whole_s: float | None) -> None:
-        """Cheap enough for every frame."""
+    def progress_time(self, stage: str, done_s: float, total_s: float | None) -> None:
+        """Report progress through a video. It is rate-limited, so it can be called for every frame."""
         if time.monotonic() >= self._next_s:
             self._next_s = time.monotonic() + PROGRESS_EVERY_S
-            told = " of ".join(clock_time(t, tenths=False) for t in (done_s, whole_s) if t is not None)
-            self._listener(ProgressUpdate(doing, done_s, whole_s, told))
+            text = " of ".join(clock_time(t, tenths=False) for t in (done_s, total_s) if t is not None)
+            self._listener(ProgressUpdate(stage, done_s, total_s, text))
 
-    def count(self, doing: str, done: int, whole: int) -> None:
-        self._listener(ProgressUpdate(doing, done, whole, f"{done} of {whole}"))
+    def progress_count(self, stage: str, done: int, total: int) -> None:
+        self._listener(ProgressUpdate(stage, done, total, f"{done} of {total}"))
 
 
 class TerminalOutput:
+    """Prints the lines and shows the progress of one job or several."""
+
     def __init__(self) -> None:
         self.progress = ProgressDisplay()
         self._labels: dict[str, str] = {}
 
-    def hear(self, news: OutputLine | ProgressUpdate, name: str = "") -> None:
-        """`name` says which file it is about, when there are several."""
+    def hear(self, message: OutputLine | ProgressUpdate, name: str = "") -> None:
+        """Show a line or a progress update. `name` says which file it is about, when there are several."""
         prefix = f"{name}: " if name else ""
-        if isinstance(news, ProgressUpdate):
-            if self._labels.get(name) != prefix + news.doing:
-                self.forget(name)
-                self._labels[name] = prefix + news.doing
-            self.progress.show(self._labels[name], news.done, news.whole, news.told)
-        elif not (name and news.tone is Severity.DETAIL):
+        if isinstance(message, ProgressUpdate):
+            if self._labels.get(name) != prefix + message.stage:
+                self.remove(name)
+                self._labels[name] = prefix + message.stage
+            self.progress.show(self._labels[name], message.done, message.total, message.text)
+        elif not (name and message.severity is Severity.DETAIL):
             self.progress.clear()
-            (print_warning if news.tone is Severity.WARNING else print_result)(prefix + news.text)
+            (print_warning if message.severity is Severity.WARNING else print_result)(prefix + message.text)
 
-    def forget(self, name: str) -> None:
+    def remove(self, name: str) -> None:
         self.progress.drop(self._labels.pop(name, ""))
 
     def close(self) -> None:

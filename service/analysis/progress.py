@@ -1,4 +1,4 @@
-"""How far the work has got: bars with the time left on a terminal, and a rare line in a log."""
+"""Shows progress: as bars on a terminal, and otherwise as an occasional line."""
 
 from __future__ import annotations
 
@@ -22,24 +22,24 @@ class ProgressDisplay:
         self._tasks: dict[str, rich.progress.TaskID] = {}
         self._logged_at = time.monotonic()
 
-    def show(self, label: str, done: float, whole: float | None, told: str) -> None:
+    def show(self, label: str, done: float, total: float | None, text: str) -> None:
         if self._terminal:
             bars = self._bars = self._bars or _bars()
             if label not in self._tasks:
-                self._tasks[label] = bars.add_task(printable(label)[-LONGEST_LABEL:], total=whole, told=told)
-            bars.update(self._tasks[label], completed=done, told=told)
+                self._tasks[label] = bars.add_task(printable(label)[-LONGEST_LABEL:], total=total, text=text)
+            bars.update(self._tasks[label], completed=done, text=text)
             bars.start()
             bars.refresh()
         elif time.monotonic() - self._logged_at >= LOG_EVERY_S:
             self._logged_at = time.monotonic()
-            print_note(f"{label}: {told}")
+            print_note(f"{label}: {text}")
 
     def drop(self, label: str) -> None:
         if self._bars and label in self._tasks:
             self._bars.remove_task(self._tasks.pop(label))
 
     def clear(self) -> None:
-        """Makes way for a line of text. The bars come back with the next `show`."""
+        """Hide the bars, so that a line can be printed. They come back with the next `show`."""
         if self._bars:
             self._bars.stop()
 
@@ -53,7 +53,7 @@ def _bars() -> rich.progress.Progress:
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TextColumn("{task.fields[told]}"),
+        progress.TextColumn("{task.fields[text]}"),
         progress.TimeRemainingColumn(compact=True),
         progress.TextColumn("left"),
         console=console.Console(stderr=True),

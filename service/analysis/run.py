@@ -1,4 +1,4 @@
-"""`flickref analyze` on one file: the pipeline in line, from the file to a results folder."""
+"""`flickref analyze` on one file: runs the pipeline in one thread, and writes a results folder."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import TypedDict
 
 from PIL import Image
 
@@ -48,29 +49,31 @@ from service.storage.results import (
 from service.storage.stamp import STAMP
 from vision import Detections
 
-MOST_STRETCHES_TOLD = 8
+UnjudgedRecord = TypedDict("UnjudgedRecord", {"from": float, "to": float | None, "reason": UnjudgedReason})
+
+MAX_STRETCHES_PRINTED = 8
 NO_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate")  # OpenCV and ONNX Runtime raise no MemoryError
 REPORT_FILES = (REPORT, CALLS_CSV, POSITIONS_CSV)
 
 
-def analyze_file(job: Job, voice: JobOutput) -> int:
-    """Returns the exit status."""
+def analyze_file(job: Job, output: JobOutput) -> int:
+    """Analyse a photo, a video or a trace, and return the exit status."""
     try:
-        return _analyze(job, voice)
+        return _analyze(job, output)
     except Exception as error:
         if not any(words in str(error) for words in NO_MEMORY) or isinstance(error, Failure):
             raise
         raise MemoryError from error
 
 
-def _analyze(job: Job, voice: JobOutput) -> int:
+def _analyze(job: Job, output: JobOutput) -> int:
     if job.path.suffix.lower() == Path(TRACE).suffix:
-        return _replay(job, voice)
+        return _analyze_trace(job, output)
     source = open_file(job.path, job.settings, Span(job.from_s, job.to_s))
     with closing(source.frames), Results(job.out, job.path) as results:
         processor = FrameProcessor(source, job.settings)
         try:
-            return (_photo if source.still else _video)(job, source, processor, results, voice)
+            return (_analyze_photo if source.still else _analyze_video)(job, source, processor, results, output)
         except NoPitch as failure:
             if processor.failed_frame is None:
                 raise
@@ -83,88 +86,96 @@ def _analyze(job: Job, voice: JobOutput) -> int:
             ) from failure
 
 
-def _photo(job: Job, source: Source, processor: FrameProcessor, results: Results, voice: JobOutput) -> int:
+def _analyze_photo(job: Job, source: Source, processor: FrameProcessor, results: Results, output: JobOutput) -> int:
     if job.video or job.highlights or job.trace:
         source.warnings.append("--video, --highlights and --trace do nothing for a photo.")
-    with _recording(job, processor, results) as run:
+    with _result_writer(job, processor, results) as writer:
         frame = next(source.frames)
-        run.take(frame.t, processor.process(frame))
+        writer.add_frame(frame.t, processor.process(frame))
         processor.require_pitch()
-        run.finish()
-    assert run.assessment
-    _draft_table(results, processor.table, source.downscale, run.warnings, [])
-    told = describe_verdicts(run.assessment, processor.table, home_in_words(job.settings, processor.colours))
+        writer.finish()
+    assert writer.assessment
+    _draft_table(results, processor.table, source.downscale, writer.warnings, [])
+    verdicts = describe_verdicts(writer.assessment, processor.table, home_in_words(job.settings, processor.colours))
     if job.report:
         results.claim_report(ANNOTATED, *REPORT_FILES)
         results.draft_picture(
-            ANNOTATED, photo_picture(frame.rgb(), processor.table, run.assessment, told, run.warnings)
+            ANNOTATED, photo_picture(frame.rgb(), processor.table, writer.assessment, verdicts, writer.warnings)
         )
         page = photo_page(
-            source.name, processor.table, run.assessment, told, run.warnings, results.draft(ANNOTATED).read_bytes()
+            source.name,
+            processor.table,
+            writer.assessment,
+            verdicts,
+            writer.warnings,
+            results.draft(ANNOTATED).read_bytes(),
         )
         write_page(results.draft(REPORT), page)
         write_calls(results.draft(CALLS_CSV), [], job.settings)
         with closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings)) as positions:
-            positions.take(0.0, run.assessment)
+            positions.take(0.0, writer.assessment)
     results.publish()
-    for warning in run.warnings:
-        voice.tell(Severity.WARNING, warning)
-    for line in (describe_position(run.assessment, processor.table), *map(str, told)):
-        voice.tell(Severity.DETAIL, line)
+    for warning in writer.warnings:
+        output.line(Severity.WARNING, warning)
+    for line in (describe_position(writer.assessment, processor.table), *map(str, verdicts)):
+        output.line(Severity.DETAIL, line)
     picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
-    voice.tell(Severity.RESULT, f"Results are in {results.folder}{picture}")
+    output.line(Severity.RESULT, f"Results are in {results.folder}{picture}")
     return 0
 
 
-def _video(job: Job, source: Source, processor: FrameProcessor, results: Results, voice: JobOutput) -> int:
+def _analyze_video(job: Job, source: Source, processor: FrameProcessor, results: Results, output: JobOutput) -> int:
     for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights + [TRACE] * job.trace:
         results.claim(name)
     if job.report:
         results.claim_report(*REPORT_FILES)
     with InterruptFlag() as stop:
-        with _recording(job, processor, results) as run, ExitStack() as files:
+        with _result_writer(job, processor, results) as writer, ExitStack() as files:
             reporter = None
             if job.report or job.video or job.highlights:
                 from service.analysis.video_report import VideoReportWriter
 
-                reporter = VideoReportWriter(job, run, processor, results, files)
-            trace = files.enter_context(_tracing(results.draft(TRACE), job.settings)) if job.trace else None
+                reporter = VideoReportWriter(job, writer, processor, results, files)
+            trace = files.enter_context(_trace_writer(results.draft(TRACE), job.settings)) if job.trace else None
             for frame in in_batches(source.frames):
                 position = processor.process(frame)
                 if trace and position:
                     trace(processor.detections)
-                if run.take(frame.t, position):
-                    _announce(run.new_calls, job, voice)
+                if writer.add_frame(frame.t, position):
+                    _print_calls(writer.new_calls, job, output)
                 if reporter:
-                    reporter.follow(frame)
-                if stop.asked:
+                    reporter.add_frame(frame)
+                if stop.requested:
                     break
-                voice.reach("Judging", frame.t - run.start_s, source.end_s and source.end_s - run.start_s)
+                output.progress_time(
+                    "Judging", frame.t - writer.start_s, source.end_s and source.end_s - writer.start_s
+                )
             source.frames.close()
-            if stop.asked:
-                if not run.assessment:
+            if stop.requested:
+                if not writer.assessment:
                     return INTERRUPTED
                 source.warnings.append(f"Stopped at {clock_time(frame.t)}. The results are for what came before.")
                 source.lost.append(UnjudgedStretch(frame.t, None, UnjudgedReason.STOPPED))
                 results.step_aside()
             processor.require_pitch()
-            run.finish()
-            _announce(run.new_calls, job, voice)
+            writer.finish()
+            _print_calls(writer.new_calls, job, output)
             if reporter:
-                reporter.follow(None)
-        unjudged = _publish(
-            results, run, processor.table, source.downscale, source.lost
-        )  # before the report, which may fail
-        stop.met()
-        _sum_up(run, unjudged, f"{frame.t - run.start_s:.1f} s of video", voice)
+                reporter.add_frame(None)
+        # Published before the report, which may fail.
+        unjudged = _publish(results, writer, processor.table, source.downscale, source.lost)
+        stop.acknowledge()
+        _print_summary(writer, unjudged, f"{frame.t - writer.start_s:.1f} s of video", output)
         if reporter:
-            reporter.publish(RecordingSpan(source.name, run.start_s, frame.t, run.warnings, unjudged), stop, voice)
-    voice.tell(Severity.RESULT, f"Results are in {results.folder}")
-    return INTERRUPTED if stop.ever_asked else 0
+            reporter.publish(
+                RecordingSpan(source.name, writer.start_s, frame.t, writer.warnings, unjudged), stop, output
+            )
+    output.line(Severity.RESULT, f"Results are in {results.folder}")
+    return INTERRUPTED if stop.ever_requested else 0
 
 
-def _replay(job: Job, voice: JobOutput) -> int:
-    """A trace has no pictures, so it gives only the three data files."""
+def _analyze_trace(job: Job, output: JobOutput) -> int:
+    """Judge a trace. It has no pictures, so only the three data files are written."""
     from service.storage.trace import TraceFile
 
     if job.video or job.highlights or job.trace or job.from_s or job.to_s:
@@ -172,39 +183,41 @@ def _replay(job: Job, voice: JobOutput) -> int:
     trace = TraceFile(job.path)
     job = replace(job, settings=trace.header.under(job.settings))
     with closing(trace.frames()) as frames, Results(job.out, job.path) as results:
-        replayer = TraceProcessor(job.settings, first := next(frames), trace.warnings)
-        with _recording(job, replayer, results) as run:
+        processor = TraceProcessor(job.settings, first := next(frames), trace.warnings)
+        with _result_writer(job, processor, results) as writer:
             for detections in chain([first], frames):
-                run.take(detections.t, replayer.process(detections))
-                _announce(run.new_calls, job, voice)
-                voice.reach("Judging", detections.t - first.t, None)
-            run.finish()
-            _announce(run.new_calls, job, voice)
-        _sum_up(run, _publish(results, run, replayer.table), f"a trace of {detections.t - first.t:.1f} s", voice)
-    voice.tell(Severity.RESULT, f"Results are in {results.folder}")
+                writer.add_frame(detections.t, processor.process(detections))
+                _print_calls(writer.new_calls, job, output)
+                output.progress_time("Judging", detections.t - first.t, None)
+            writer.finish()
+            _print_calls(writer.new_calls, job, output)
+        _print_summary(
+            writer, _publish(results, writer, processor.table), f"a trace of {detections.t - first.t:.1f} s", output
+        )
+    output.line(Severity.RESULT, f"Results are in {results.folder}")
     return 0
 
 
 def _publish(
-    results: Results, run: ResultWriter, table: Table, downscale: float = 1.0, lost: Sequence[UnjudgedStretch] = ()
+    results: Results, writer: ResultWriter, table: Table, downscale: float = 1.0, lost: Sequence[UnjudgedStretch] = ()
 ) -> list[UnjudgedStretch]:
-    """Puts the three data files in place, and returns the stretches that were not judged."""
-    if warm_up_until := run.match.standing().warm_up_until:
+    """Put the three data files in place, and return the stretches that were not judged."""
+    if warm_up_until := writer.match.standing().warm_up_until:
         _mark_warm_up(results.draft(CALLS), warm_up_until)
-    unjudged = sorted([*run.unjudged, *lost], key=lambda stretch: stretch.from_s)
-    _draft_table(results, table, downscale, run.warnings, unjudged)
+    unjudged = sorted([*writer.unjudged, *lost], key=lambda stretch: stretch.from_s)
+    _draft_table(results, table, downscale, writer.warnings, unjudged)
     results.publish()
     return unjudged
 
 
-def _sum_up(run: ResultWriter, unjudged: list[UnjudgedStretch], judged: str, voice: JobOutput) -> None:
-    _warn(run.warnings, unjudged, voice)
-    made = {0: "no calls", 1: "1 call"}.get(run.calls, f"{run.calls} calls")
-    voice.tell(Severity.DETAIL, f"Judged {judged}, with {made}.")
+def _print_summary(writer: ResultWriter, unjudged: list[UnjudgedStretch], judged: str, output: JobOutput) -> None:
+    _print_warnings(writer.warnings, unjudged, output)
+    made = {0: "no calls", 1: "1 call"}.get(writer.calls, f"{writer.calls} calls")
+    output.line(Severity.DETAIL, f"Judged {judged}, with {made}.")
 
 
 @contextmanager
-def _tracing(path: Path, settings: Settings) -> Iterator[Callable[[Detections], object]]:
+def _trace_writer(path: Path, settings: Settings) -> Iterator[Callable[[Detections], object]]:
     from service.storage.trace import TraceEncoder, header_line
 
     encoder = TraceEncoder()
@@ -214,7 +227,7 @@ def _tracing(path: Path, settings: Settings) -> Iterator[Callable[[Detections], 
 
 
 @contextmanager
-def _recording(job: Job, processor: PositionSource, results: Results) -> Iterator[ResultWriter]:
+def _result_writer(job: Job, processor: PositionSource, results: Results) -> Iterator[ResultWriter]:
     with (
         results.draft(POSITIONS).open("w", encoding="utf-8") as positions,
         results.draft(CALLS).open("w", encoding="utf-8") as calls,
@@ -223,7 +236,7 @@ def _recording(job: Job, processor: PositionSource, results: Results) -> Iterato
 
 
 def _mark_warm_up(path: Path, until_s: float) -> None:
-    """Only a later kick-off shows it, so it cannot be written with the call."""
+    """Mark the calls before `until_s` as possible warm-up, which only a later kick-off reveals."""
     records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     marked = (record | {"possible_warm_up": True} if record["t"] < round(until_s, 4) else record for record in records)
     path.write_text("".join(compact(record) + "\n" for record in marked), encoding="utf-8")
@@ -232,7 +245,8 @@ def _mark_warm_up(path: Path, until_s: float) -> None:
 def _draft_table(
     results: Results, table: Table, downscale: float, warnings: list[str], unjudged: list[UnjudgedStretch]
 ) -> None:
-    if downscale != 1:  # pixels are those of the user's picture
+    """Write the draft of table.json, in the pixels of the user's picture."""
+    if downscale != 1:
         camera, times = table.camera, downscale
         (width, height), (x, y) = camera.size_px, camera.centre_px
         camera = replace(
@@ -242,7 +256,7 @@ def _draft_table(
             centre_px=((x + 0.5) * times - 0.5, (y + 0.5) * times - 0.5),
         )
         table = replace(table, camera=camera)
-    stretches = [
+    stretches: list[UnjudgedRecord] = [
         {"from": round(each.from_s, 3), "to": each.to_s and round(each.to_s, 3), "reason": each.reason}
         for each in unjudged
     ]
@@ -250,19 +264,19 @@ def _draft_table(
     results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def _announce(calls: Sequence[Call], job: Job, voice: JobOutput) -> None:
+def _print_calls(calls: Sequence[Call], job: Job, output: JobOutput) -> None:
     for call in calls:
         if not call.kind.commentary:
-            voice.tell(Severity.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, job.settings)} ({call.rule})")
+            output.line(Severity.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, job.settings)} ({call.rule})")
 
 
-def _warn(warnings: list[str], unjudged: list[UnjudgedStretch], voice: JobOutput) -> None:
+def _print_warnings(warnings: list[str], unjudged: list[UnjudgedStretch], output: JobOutput) -> None:
     for warning in warnings:
-        voice.tell(Severity.WARNING, warning)
+        output.line(Severity.WARNING, warning)
     in_play = [
         stretch for stretch in unjudged if stretch.to_s is not None and stretch.reason is not UnjudgedReason.NO_PITCH
     ]
-    for stretch in in_play[:MOST_STRETCHES_TOLD]:  # the others have warnings of their own
-        voice.tell(Severity.WARNING, f"Not judged {stretch.when}: {REASON_TEXT[stretch.reason]}.")
-    if (more := len(in_play) - MOST_STRETCHES_TOLD) > 0:
-        voice.tell(Severity.WARNING, f"{TABLE} lists {more} more like these.")
+    for stretch in in_play[:MAX_STRETCHES_PRINTED]:  # the others have warnings of their own
+        output.line(Severity.WARNING, f"Not judged {stretch.when}: {REASON_TEXT[stretch.reason]}.")
+    if (more := len(in_play) - MAX_STRETCHES_PRINTED) > 0:
+        output.line(Severity.WARNING, f"{TABLE} lists {more} more like these.")

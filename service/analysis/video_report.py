@@ -21,16 +21,18 @@ from service.sources.stretches import RecordingSpan
 from service.storage.results import CALLS_CSV, HIGHLIGHTS, POSITIONS_CSV, REPORT, VIDEO, Results
 from vision.frame import Frame
 
-MOST_REPLAYS = 60  # more than a match has of goals and close calls; each costs a second or so
+MAX_REPLAYS = 60  # more than a match has of goals and close calls; each costs a second or so
 
 
 class VideoReportWriter:
+    """Writes a video's report, spreadsheets, annotated video and highlights."""
+
     def __init__(
-        self, job: Job, run: ResultWriter, processor: FrameProcessor, results: Results, files: ExitStack
+        self, job: Job, writer: ResultWriter, processor: FrameProcessor, results: Results, files: ExitStack
     ) -> None:
-        """What is written frame by frame is closed with `files`."""
-        self._job, self._run, self._results = job, run, results
-        self._chronicle = ReportCollector(run, processor)
+        """The files that are written frame by frame are registered with `files`, which closes them."""
+        self._job, self._writer, self._results = job, writer, results
+        self._collector = ReportCollector(writer, processor)
         self._positions: PositionCsvWriter | None = None
         self._video: AnnotatedVideo | None = None
         if job.report:
@@ -38,65 +40,65 @@ class VideoReportWriter:
                 closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings))
             )
         if job.video:
-            video = AnnotatedVideo(results.draft(VIDEO), run, processor, self._chronicle, job.settings)
+            video = AnnotatedVideo(results.draft(VIDEO), writer, processor, self._collector, job.settings)
             self._video = files.enter_context(closing(video))
 
-    def follow(self, frame: Frame | None) -> None:
-        """With no frame, for the calls that come at the end."""
-        self._chronicle.follow()
-        if frame and self._positions and self._run.changed and self._run.assessment:
-            self._positions.take(frame.t, self._run.assessment)
+    def add_frame(self, frame: Frame | None) -> None:
+        """Collect the newest frame's results. Pass None for the calls that come after the last frame."""
+        self._collector.follow()
+        if frame and self._positions and self._writer.changed and self._writer.assessment:
+            self._positions.take(frame.t, self._writer.assessment)
         if frame and self._video:
             self._video.add(frame)
 
-    def publish(self, recording: RecordingSpan, stop: InterruptFlag, voice: JobOutput) -> None:
-        """Each file as it is ready. Ctrl-C ends the replays, and the rest is still written."""
-        job, results, chronicle = self._job, self._results, self._chronicle
-        score = score_words(chronicle.claims.values())
-        voice.tell(Severity.RESULT, f"{job.settings.home_name} v {job.settings.away_name}: {score}.")
+    def publish(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> None:
+        """Publish each file as it is ready. Ctrl-C ends the replays, and the rest is still written."""
+        job, results, collector = self._job, self._results, self._collector
+        score = score_words(collector.claims.values())
+        output.line(Severity.RESULT, f"{job.settings.home_name} v {job.settings.away_name}: {score}.")
         if job.report:
-            calls = ((each.call, each.finding.judgement if each.finding else None) for each in chronicle.exhibits)
-            write_calls(results.draft(CALLS_CSV), calls, job.settings, chronicle.warm_up_until)
+            calls = ((each.call, each.finding.judgement if each.finding else None) for each in collector.exhibits)
+            write_calls(results.draft(CALLS_CSV), calls, job.settings, collector.warm_up_until)
             results.add(CALLS_CSV)
-            replays = self._replays(recording, stop, voice)
-            write_page(results.draft(REPORT), match_page(recording, chronicle, replays, job.settings))
-            voice.tell(Severity.DETAIL, f"Report: {results.add(REPORT)}")
+            replays = self._replays(recording, stop, output)
+            write_page(results.draft(REPORT), match_page(recording, collector, replays, job.settings))
+            output.line(Severity.DETAIL, f"Report: {results.add(REPORT)}")
         if job.video:
-            voice.tell(Severity.DETAIL, f"Video: {results.folder / VIDEO}")
-        if job.highlights and not stop.asked:
-            self._highlights(recording, stop, voice)
+            output.line(Severity.DETAIL, f"Video: {results.folder / VIDEO}")
+        if job.highlights and not stop.requested:
+            self._highlights(recording, stop, output)
 
-    def _film(self, recording: RecordingSpan) -> closing[ReplayRenderer]:
+    def _renderer(self, recording: RecordingSpan) -> closing[ReplayRenderer]:
         return closing(ReplayRenderer(self._job.path, self._job.settings, (recording.from_s, recording.to_s)))
 
-    def _replays(self, recording: RecordingSpan, stop: InterruptFlag, voice: JobOutput) -> dict[int, bytes]:
-        exhibits, replays = self._chronicle.exhibits, dict[int, bytes]()
+    def _replays(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> dict[int, bytes]:
+        exhibits, replays = self._collector.exhibits, dict[int, bytes]()
         chosen = sorted(
-            worth_a_replay(exhibits, self._chronicle.claims)[:MOST_REPLAYS], key=lambda n: exhibits[n].call.t
+            worth_a_replay(exhibits, self._collector.claims)[:MAX_REPLAYS], key=lambda n: exhibits[n].call.t
         )
-        with self._film(recording) as film:
+        with self._renderer(recording) as renderer:
             for done, number in enumerate(chosen):
-                if stop.asked:
+                if stop.requested:
                     break
-                voice.count("Making replays", done, len(chosen))
+                output.progress_count("Making replays", done, len(chosen))
                 try:
-                    replays[number] = replay(film, exhibits[number], self._results.draft("replay.mp4"))
+                    replays[number] = replay(renderer, exhibits[number], self._results.draft("replay.mp4"))
                 except Unreadable as failure:  # it has been moved, or its card pulled out
-                    voice.tell(Severity.WARNING, f"The report lacks its replays: {failure}")
+                    output.line(Severity.WARNING, f"The report lacks its replays: {failure}")
                     break
         return replays
 
-    def _highlights(self, recording: RecordingSpan, stop: InterruptFlag, voice: JobOutput) -> None:
+    def _highlights(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> None:
         draft = self._results.draft(HIGHLIGHTS)
         with (
-            self._film(recording) as film,
-            closing(highlights(film, self._chronicle, self._job.settings, draft)) as work,
+            self._renderer(recording) as renderer,
+            closing(highlights(renderer, self._collector, self._job.settings, draft)) as work,
         ):
             for done, whole in work:
-                voice.count("Making highlights", done, whole)
-                if stop.asked:
+                output.progress_count("Making highlights", done, whole)
+                if stop.requested:
                     break
         if draft.exists():
-            voice.tell(Severity.DETAIL, f"Highlights: {self._results.add(HIGHLIGHTS)}")
+            output.line(Severity.DETAIL, f"Highlights: {self._results.add(HIGHLIGHTS)}")
         else:
-            voice.tell(Severity.WARNING, "There were no goals or close calls, so there are no highlights.")
+            output.line(Severity.WARNING, "There were no goals or close calls, so there are no highlights.")

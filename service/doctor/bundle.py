@@ -1,4 +1,4 @@
-"""A file to send when asking for help. It holds only what is named here, so no PIN, key, password or player's name."""
+"""Writes the support bundle. It holds only the files named here, so no PIN, key, password or player's name."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ def write_bundle(path: Path, report: Sequence[str], settings: Settings, scratch:
     unnamed = Settings()
     packages = sorted({f"{each.name}=={each.version}" for each in metadata.distributions()}, key=str.lower)
     texts = {
-        "report.txt": scrubbed("\n".join(report)),
+        "report.txt": redact("\n".join(report)),
         "system.txt": "\n".join([f"format {FORMAT}", platform.platform(), platform.python_version(), *packages]),
         "settings.toml": as_toml(replace(settings, home_name=unnamed.home_name, away_name=unnamed.away_name)),
-        "journal.txt": scrubbed(_journal()),
+        "journal.txt": redact(_journal()),
     }
     try:
         with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
@@ -43,7 +43,8 @@ def write_bundle(path: Path, report: Sequence[str], settings: Settings, scratch:
         raise Failure(f"cannot write {path}: {cause(error)}") from error
 
 
-def scrubbed(text: str) -> str:
+def redact(text: str) -> str:
+    """Remove passwords, keys and the paths of URLs from a text."""
     for secret, left in SECRETS:
         text = re.sub(secret, left, text)
     return text

@@ -1,4 +1,4 @@
-"""What a check found."""
+"""The result of a check."""
 
 from __future__ import annotations
 
@@ -16,13 +16,14 @@ class CheckState(StrEnum):
 class CheckResult(NamedTuple):
     check: str
     state: CheckState
-    told: str
+    summary: str
     remedy: str = ""
 
     def lines(self) -> list[str]:
         needs_one = self.remedy and self.state in (CheckState.POOR, CheckState.BAD)
-        return [f"{self.state:7}{self.check:12}{self.told}", *([f"{'':19}{self.remedy}"] if needs_one else [])]
+        return [f"{self.state:7}{self.check:12}{self.summary}", *([f"{'':19}{self.remedy}"] if needs_one else [])]
 
 
-def graded(poor: object, bad: object = False) -> CheckState:
+def grade(poor: object, bad: object = False) -> CheckState:
+    """Return BAD if `bad` is true, or else POOR if `poor` is, or else GOOD."""
     return CheckState.BAD if bad else CheckState.POOR if poor else CheckState.GOOD

@@ -1,4 +1,4 @@
-"""Whether the libraries load, all in one process as the table needs them."""
+"""Checks that the libraries load, all in one process as the table needs them."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
         )
         return
     yield CheckResult("imports", CheckState.GOOD, ", ".join(versions))
-    from service.sources.cameras.pi import library
+    from service.sources.cameras.pi import import_picamera2
 
     try:
-        library()
+        import_picamera2()
     except CameraLost as fault:
         if isinstance(fault, NoCamera) and not (BOARD.exists() and b"Raspberry Pi" in BOARD.read_bytes()):
             yield CheckResult("picamera2", CheckState.UNKNOWN, "Not installed. Only a Pi's own camera needs it.")

@@ -28,7 +28,10 @@ logger = logging.getLogger(__name__)
 
 
 class Judge:
-    """With no match given, it judges a recording: nobody keeps time, and sure calls apply themselves."""
+    """Feeds positions and facts to a match, and returns its assessments and calls.
+
+    With no match given, it makes one for a recording: nobody keeps time, and sure calls apply themselves.
+    """
 
     def __init__(self, settings: Settings, match: Match | None = None) -> None:
         self._settings = settings
@@ -37,19 +40,19 @@ class Judge:
         self._last: object = None
         self._pitch: Pitch | None = None
         self._first_shown: End | None = None  # home's end as first learnt; a later one may be after half-time
-        self._t = self._ticked = 0.0
-        self._made: list[Call] = []
+        self._t = self._ticked_t = 0.0
+        self._pending_calls: list[Call] = []
         self._inferred: deque[Fact] = deque(maxlen=8)
 
     def judge(self, position: Position, pitch: Pitch) -> Assessment | None:
-        """None if nothing that is judged has changed since the last one."""
+        """Assess a position. Return None if nothing that is judged has changed since the last one."""
         self._t, match = position.t, self.match
         pieces = position.ball, position.figures, position.blind_spots, position.rival_balls, position.steady
         if (pieces, pitch, match.ends) == self._last:
             return None
-        self._survey(pitch)
+        self._update_pitch(pitch)
         if match.worth_a_look(position):
-            self._made += match.add(Look(position.t, position))
+            self._pending_calls += match.add(Look(position.t, position))
         self._last = pieces, pitch, match.ends
         if self._first_shown is None and match.ends.source in (EndsFrom.KICK_OFF, EndsFrom.PLAY):
             self._first_shown = match.ends.home
@@ -58,14 +61,14 @@ class Judge:
         return self._assessor.assess(match.named(position))
 
     def calls(self, facts: Sequence[Fact], pitch: Pitch) -> list[Call]:
-        """For every frame, after `judge` has had its position."""
-        self._survey(pitch)
-        calls, self._made = self._made, []
+        """Add a frame's facts to the match, and return the new calls. Call it for every frame, after `judge`."""
+        self._update_pitch(pitch)
+        calls, self._pending_calls = self._pending_calls, []
         for fact in facts:
-            with suppress(Refused):  # a fit that gave no number is one more missed fact
+            with suppress(Refused):  # the match refuses a fact with a non-finite number; treat it as missed
                 calls += self.match.add(fact)
-        if self._t - self._ticked >= TICK_S:
-            self._ticked = self._t
+        if self._t - self._ticked_t >= TICK_S:
+            self._ticked_t = self._t
             calls += self.match.add(Tick(self._t))
         if (facts or calls) and logger.isEnabledFor(logging.INFO):
             self._log(facts, calls)
@@ -73,12 +76,12 @@ class Judge:
 
     def _log(self, facts: Sequence[Fact], calls: Sequence[Call]) -> None:
         for fact in (each for each in facts if not isinstance(each, Roll)):
-            logger.debug("%s", _in_words(fact))
+            logger.debug("%s", _describe(fact))
             self._inferred.extend([fact] * (not fact.seen))
         for call in calls:
             logger.info("%.2f s: %s (%s)", call.t, call_text(call), call.rule)
             if call.query:
-                inferred = [_in_words(fact) for fact in self._inferred if fact.t > call.t - MOVE_S]
+                inferred = [_describe(fact) for fact in self._inferred if fact.t > call.t - MOVE_S]
                 logger.info("  referred for %s. Not plainly seen: %s", call.query, "; ".join(inferred) or "nothing")
 
     @property
@@ -86,16 +89,16 @@ class Judge:
         """When a recording's first kick-off was, once there has been one. Calls before it may have been warm-up."""
         return self.match.state.warm_up_until
 
-    def _survey(self, pitch: Pitch) -> None:
+    def _update_pitch(self, pitch: Pitch) -> None:
         if pitch is not self._pitch and pitch != self._pitch:
-            self._made += self.match.add(Surveyed(self._t, pitch))
+            self._pending_calls += self.match.add(Surveyed(self._t, pitch))
         self._pitch = pitch
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._of_ends(), *self._of_names())
+        return (*self._end_warnings(), *self._name_warnings())
 
-    def _of_ends(self) -> Iterator[str]:
+    def _end_warnings(self) -> Iterator[str]:
         settings, sides = self._settings, self.match.state.context.sides
         if sides.named and sides.ends.source is EndsFrom.GUESSED:
             missing = ["--home and --away"] * (not settings.terms.colours_known) + ["--home-end"] * (
@@ -110,8 +113,11 @@ class Judge:
             shown_by = "The play" if sides.ends.source is EndsFrom.PLAY else "The first kick-off"
             yield f"{shown_by} shows that home defends the {end} end, so that is used."
 
-    def _of_names(self) -> Iterator[str]:
-        """Only a colour, or an end that a kick-off or the play bears out, ties a name to a set of figures."""
+    def _name_warnings(self) -> Iterator[str]:
+        """Warn if the teams' names may be swapped.
+
+        Only a colour, or an end that a kick-off or the play confirms, ties a name to a set of figures.
+        """
         settings, unnamed = self._settings, Settings()
         named = (settings.home_name, settings.away_name) != (unnamed.home_name, unnamed.away_name)
         learnt = self.match.ends.source is not EndsFrom.GUESSED
@@ -123,13 +129,13 @@ class Judge:
             )
 
 
-def _in_words(fact: Fact) -> str:
+def _describe(fact: Fact) -> str:
     details = {
         k: v for k, v in vars(fact).items() if k not in ("t", "place", "seen", "probability", "position", "before")
     }
-    told = "".join(f" {name}={getattr(value, 'name', value)}" for name, value in details.items())
+    fields = "".join(f" {name}={getattr(value, 'name', value)}" for name, value in details.items())
     how = f"{'seen' if fact.seen else 'inferred'}, p={fact.probability:.3f}"
-    return f"{fact.t:.2f} s: {type(fact).__name__}{told} at ({fact.place.x:.0f}, {fact.place.y:.0f}), {how}"
+    return f"{fact.t:.2f} s: {type(fact).__name__}{fields} at ({fact.place.x:.0f}, {fact.place.y:.0f}), {how}"
 
 
 def _terms_of_a_recording(settings: Settings) -> Terms:

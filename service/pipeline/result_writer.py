@@ -1,4 +1,4 @@
-"""The second stage in line: positions and facts in, lines of positions.jsonl and calls.jsonl out."""
+"""Judges a file's positions and facts, and writes positions.jsonl and calls.jsonl."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from vision.stopwatch import Stopwatch
 
 
 class PositionSource(Protocol):
-    """A `Watcher` of frames, or a `Replayer` of detections."""
+    """What ResultWriter needs of a FrameProcessor or a TraceProcessor."""
 
     @property
     def table(self) -> Table: ...
@@ -34,6 +34,8 @@ class PositionSource(Protocol):
 
 
 class ResultWriter:
+    """Judges each frame, writes what has changed, and collects the warnings and the unjudged stretches."""
+
     def __init__(self, processor: PositionSource, settings: Settings, positions: TextIO, calls: TextIO) -> None:
         self._processor, self._judge, self._text = processor, Judge(settings), PositionText()
         self._positions_file, self._calls_file = positions, calls
@@ -41,7 +43,7 @@ class ResultWriter:
         self._judge_warnings: Sequence[str] = ()
         self._written = ""
         self._t = self.start_s = 0.0
-        self._blindness = UnjudgedTracker()
+        self._unjudged = UnjudgedTracker()
         self.stopwatch = Stopwatch()
         self.match = self._judge.match
         self.ends = EndsEstimator(self.match)
@@ -54,50 +56,50 @@ class ResultWriter:
 
     @property
     def warnings(self) -> list[str]:
-        told = [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
-        return told + self.ends.warnings
+        dated = [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
+        return dated + self.ends.warnings
 
     @property
     def unjudged(self) -> list[UnjudgedStretch]:
-        return self._blindness.until(self._t)
+        return self._unjudged.until(self._t)
 
-    def take(self, t: float, position: Position | None) -> list[CallRecord]:
-        """Returns the calls that the frame at this time settles. It has no position while there is no pitch."""
+    def add_frame(self, t: float, position: Position | None) -> list[CallRecord]:
+        """Judge one frame, and return the calls that it settles. `position` is None while there is no pitch."""
         self._t = t
         self.stopwatch.start()
-        self._note(self._processor.warnings)
-        self._blindness.note(t, position)
+        self._record_warnings(self._processor.warnings)
+        self._unjudged.update(t, position)
         if not self.positions:
             self.start_s = t
         if position is None:
-            self._write(t, NO_POSITION)
+            self._write_position(t, NO_POSITION)
             return []
         changed = self._judge.judge(position, self._processor.table.pitch)
-        self.changed, calls = changed is not None, self._call(ended=False)
+        self.changed, calls = changed is not None, self._write_calls(ended=False)
         self.stopwatch.lap("rules")
         if changed:
             self.assessment = changed
-            self.ends.look(changed)
+            self.ends.update(changed)
             self._judge_warnings = self._judge.warnings
-            self._write(position.t, self._text.fields(self.assessment))
+            self._write_position(position.t, self._text.fields(self.assessment))
             self.stopwatch.lap("writing")
-        self._note(self._judge_warnings)
+        self._record_warnings(self._judge_warnings)
         return calls
 
     def finish(self) -> list[CallRecord]:
-        """Returns the calls that were still waiting."""
-        self._note(self._processor.warnings)
+        """Write and return the calls that were waiting for later frames."""
+        self._record_warnings(self._processor.warnings)
         self.changed = False
-        return self._call(ended=True)
+        return self._write_calls(ended=True)
 
-    def _note(self, warnings: Sequence[str]) -> None:
+    def _record_warnings(self, warnings: Sequence[str]) -> None:
         for warning in warnings:
             self._warnings[warning] = self._t
 
-    def _call(self, ended: bool) -> list[CallRecord]:
+    def _write_calls(self, ended: bool) -> list[CallRecord]:
         self.facts = self._processor.take_facts(ended)
         for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
-            self._blindness.note_cut(cut.t)
+            self._unjudged.add_cut(cut.t)
         self.new_calls = self._judge.calls(self.facts, self._processor.table.pitch)
         records = [call_record(call, self._t) for call in self.new_calls]
         for record in records:
@@ -105,7 +107,7 @@ class ResultWriter:
         self.calls += len(records)
         return records
 
-    def _write(self, t: float, fields: str) -> None:
+    def _write_position(self, t: float, fields: str) -> None:
         if fields != self._written:
             self._positions_file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
             self._written, self.positions = fields, self.positions + 1

@@ -12,6 +12,8 @@ from vision import Detections, Estimator, Kits
 
 
 class TraceProcessor:
+    """Replays a trace's detections through the estimator, in place of a FrameProcessor."""
+
     def __init__(self, settings: Settings, first: Detections, source_warnings: Sequence[str] = ()) -> None:
         self._estimator = Estimator(Kits(settings.home, settings.away), first)
         self._first, self._source_warnings = first, source_warnings

@@ -1,4 +1,4 @@
-"""What the pipeline needs of a photo, a video or a camera."""
+"""The interface between the pipeline and a photo, a video or a camera."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from service.settings.address import Address
 from service.sources.stretches import UnjudgedStretch
 from vision.frame import Frame
 
-LEAST_SIDE_PX = 16  # smaller than this is an icon or a damaged header
+MIN_SIDE_PX = 16  # smaller than this is an icon or a damaged header
 CAMERA_TIMEOUT_S = 1.0  # a camera that sends nothing for this long is lost
-BATCH_PIXELS, MOST_IN_A_BATCH = 24_000_000, 8
+BATCH_PIXELS, MAX_BATCH_FRAMES = 24_000_000, 8
 
 
 class Span(NamedTuple):
@@ -28,19 +28,24 @@ WHOLE = Span()
 
 @dataclass(frozen=True)
 class Source:
+    """An opened photo, video or camera: its frames, and what is known about them."""
+
     name: str
     frames: Generator[Frame, None, None]  # at least one; closing it closes the file
-    still: bool
+    still: bool  # true for a photo
     focal_px: float | None = None
     end_s: float | None = None  # about when the frames will end
     asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
-    address: Address | None = None  # where to find this very camera, if it was chosen from several
-    downscale: float = 1.0  # pixels of the file's picture to one of a frame
+    address: Address | None = None  # reopens the same camera, if it was chosen from several
+    downscale: float = 1.0  # pixels of the file's picture per pixel of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[UnjudgedStretch] = field(default_factory=list)
 
 
 def in_batches(frames: Iterator[Frame]) -> Iterator[Frame]:
-    """The same frames, decoded a few at a time. Decoding and analysis each push the other's code out of the cache."""
+    """Yield the same frames, decoded a few at a time.
+
+    This is faster, as decoding and analysis evict each other's code from the CPU cache.
+    """
     for first in frames:
-        yield from [first, *islice(frames, max(min(BATCH_PIXELS // first.y.size, MOST_IN_A_BATCH) - 1, 0))]
+        yield from [first, *islice(frames, max(min(BATCH_PIXELS // first.y.size, MAX_BATCH_FRAMES) - 1, 0))]

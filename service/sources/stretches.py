@@ -32,6 +32,8 @@ REASON_TEXT = {
 
 @dataclass(frozen=True)
 class UnjudgedStretch:
+    """A time range that was not judged, and the reason."""
+
     from_s: float
     to_s: float | None  # None for all the rest
     reason: UnjudgedReason
@@ -55,7 +57,7 @@ class RecordingSpan:
 
     @property
     def unjudged_s(self) -> float:
-        """Of the part that was read. Stretches may overlap, as when damage hides the ball."""
+        """The seconds that were read but not judged. Stretches may overlap, as when damage hides the ball."""
         total, reached = 0.0, self.from_s
         for stretch in self.unjudged:
             end = self.to_s if stretch.to_s is None else min(stretch.to_s, self.to_s)
@@ -64,6 +66,6 @@ class RecordingSpan:
 
 
 def clock_time(t: float, tenths: bool = True) -> str:
-    """Minutes and seconds. Without tenths it is rounded down, as a player's clock is."""
+    """Format seconds as m:ss.t, or as m:ss rounded down, as a video player shows it."""
     minutes, rest = divmod(round(max(t, 0) * 10), 600)
     return f"{minutes}:{rest / 10:04.1f}" if tenths else f"{minutes}:{rest // 10:02}"

@@ -15,12 +15,17 @@ LOW_NOW, LOW_EVER = 1 << 0, 1 << 16  # bits of `vcgencmd get_throttled`
 
 
 class Power(NamedTuple):
+    """Whether the supply's voltage is too low now, and whether it has been since boot."""
+
     low_now: bool
     low_since_boot: bool
 
 
 def temperature_c() -> float | None:
-    """Only a Pi's is read. A laptop runs hot by design, and its first zone may be anything."""
+    """Return a Pi's CPU temperature.
+
+    Other machines give None: a laptop runs hot by design, and its first zone may be any sensor.
+    """
     zone = SYSTEM / "class/thermal/thermal_zone0"
     try:
         return int((zone / "temp").read_text()) / 1000 if (zone / "type").read_text().strip() == "cpu-thermal" else None
@@ -29,6 +34,7 @@ def temperature_c() -> float | None:
 
 
 def power() -> Power | None:
+    """Read a Pi's under-voltage flags from vcgencmd, or else from the kernel's sensor."""
     said = ""
     if program := shutil.which("vcgencmd"):
         with suppress(OSError, subprocess.TimeoutExpired):
@@ -54,5 +60,5 @@ def disk_free_mb(folder: Path) -> int | None:
 
 
 def nearest_existing(folder: Path) -> Path:
-    """It, or the folder in which it would be made."""
+    """Return the folder if it exists, or else its nearest ancestor that does."""
     return next(each for each in (folder.absolute(), *folder.absolute().parents) if each.exists())

@@ -1,4 +1,4 @@
-"""How a process that judges is set up."""
+"""Sets up a process that runs the pipeline."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from service.system.logs import start_logging
 
 
 def prepare_process() -> Any:
-    """Returns the earlier handler of SIGTERM."""
+    """Set up threads, logging, garbage collection and SIGTERM. Return the earlier handler of SIGTERM."""
     # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     start_logging()

@@ -27,11 +27,12 @@ def print_error(line: str) -> None:
 
 
 def printable(text: str) -> str:
+    """Escape control characters, so that a file's name cannot break a line or drive the terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _write(line: str, stream: TextIO) -> None:
-    """One line, whatever is in a file's name and whatever the terminal can show."""
+    """Print one line, escaping whatever the stream's encoding cannot show."""
     plain = printable(line)
     encoding = stream.encoding or "utf-8"
     if "utf" not in encoding.lower():

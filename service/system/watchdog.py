@@ -13,10 +13,10 @@ STUCK_S = 15.0  # longer than any part waits when all is well
 
 
 class Watchdog:
-    """Does nothing unless systemd has asked for it."""
+    """Pings systemd's watchdog while every part makes progress. It does nothing unless systemd has asked for it."""
 
     def __init__(self, progress: Sequence[Callable[[], float]], clock: Callable[[], float] = time.monotonic) -> None:
-        """Each of `progress` gives the uptime at which one part last got on with its work."""
+        """Each function in `progress` returns the uptime at which one part last made progress."""
         self._progress, self._clock = progress, clock
         path = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + path[1:] if path.startswith("@") else path
@@ -24,17 +24,17 @@ class Watchdog:
         self._pinged_at: float | None = None
 
     def tick(self) -> None:
-        """Call from the web server's loop, which is thereby watched too."""
+        """Send READY, or a ping if one is due. Call it from the web server's event loop, so that is watched too."""
         now = self._clock()
         if self._pinged_at is None:
             self._pinged_at = now
-            self._tell(b"READY=1")
+            self._notify(b"READY=1")
         elif 0 < self._every_s <= now - self._pinged_at and all(now - at() < STUCK_S for at in self._progress):
             self._pinged_at = now
-            self._tell(b"WATCHDOG=1")
+            self._notify(b"WATCHDOG=1")
 
-    def _tell(self, news: bytes) -> None:
+    def _notify(self, message: bytes) -> None:
         if self._address:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link:
                 link.setblocking(False)
-                link.sendto(news, self._address)
+                link.sendto(message, self._address)

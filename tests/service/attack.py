@@ -35,5 +35,5 @@ def stage():
 
 @cache
 def pictures():
-    """As I420 planes in BT.601, which take half the memory of RGB."""
+    """Return the clip's frames as I420 planes in BT.601, which take half the memory of RGB."""
     return [cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420) for _, rgb in stage().film(ACTORS, SECONDS, FPS)]

@@ -12,7 +12,7 @@ KITS = ["--home", "pink", "--away", "blue", "--home-end", "left"]
 
 
 def marked(width=160, height=96):
-    """Green, with a red block in the top left corner."""
+    """Return a green picture with a red block in its top left corner."""
     rgb = np.full((height, width, 3), (32, 128, 64), np.uint8)
     rgb[:24, :24] = (220, 20, 20)
     return rgb

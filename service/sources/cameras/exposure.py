@@ -8,60 +8,62 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
-Controls = dict[str, Any]
+Controls = dict[str, object]  # libcamera's, by name
 
 STEADY_FRAMES = 8
 STEADY_SHARE = 0.03
-METERING_S = (0.4, 3.0)  # the least outlasts the frames that were on their way; flicker never settles, hence the most
+METERING_S = (0.4, 3.0)  # the minimum outlasts frames already in flight; the maximum is because flicker never settles
 LOCKING_S = 1.0
 HEADROOM = 0.75  # metering takes dark cloth for mid-grey, which would burn out the lines and the ball
-MOST_GAIN = 8.0  # beyond it noise does more harm than blur
+MAX_GAIN = 8.0  # beyond it noise does more harm than blur
 LONGEST_US = 10_000
 LIGHT_CHANGED = 1.4  # as a ratio of picture levels: about twice the light
 DARK_LEVEL = 25  # a white balance taken under this is worthless. Any other is kept, so that the kits keep their colours
 LIGHT_CHANGED_S = 3.0  # longer than anyone leans over the table
 
 
-class _Stage(Enum):
+class _ExposureStage(Enum):
     METERING = auto()
     LOCKING = auto()
     LOCKED = auto()
 
 
-class Exposure:
+class ExposureController:
+    """Runs auto-exposure until it settles, then locks it. It meters again if the light changes for good."""
+
     def __init__(self, limits: Mapping[str, tuple[Any, Any, Any]], wanted_us: float) -> None:
-        """`limits` are the camera's controls, each with its least, its most and its default."""
+        """`limits` gives the minimum, maximum and default of each of the camera's controls."""
         self._limits, self._wanted_us = limits, wanted_us
-        self._stage, self._since_s = _Stage.METERING, math.nan
+        self._stage, self._since_s = _ExposureStage.METERING, math.nan
         self._readings: deque[list[float]] = deque(maxlen=STEADY_FRAMES)
         self._asked_us, self._level = 0, 0.0
-        self.remarks: list[str] = []
+        self.warnings: list[str] = []
 
     @property
     def locked(self) -> bool:
-        return self._stage is _Stage.LOCKED
+        return self._stage is _ExposureStage.LOCKED
 
-    def heed(self, t: float, metadata: Mapping[str, Any], level: float) -> Controls:
-        """For every frame, with the middle level of its picture. Returns the controls to set now."""
+    def update(self, t: float, metadata: Mapping[str, Any], level: float) -> Controls:
+        """Take a frame's metadata and median brightness, and return the controls to set now."""
         self._since_s = t if math.isnan(self._since_s) else self._since_s
         waited_s = t - self._since_s
-        if self._stage is _Stage.METERING:
+        if self._stage is _ExposureStage.METERING:
             light = metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0)
             self._readings.append([light, *metadata.get("ColourGains", ())])
             if waited_s > METERING_S[1] or (waited_s > METERING_S[0] and self._steady()):
-                self._stage, self._since_s = _Stage.LOCKING, t
+                self._stage, self._since_s = _ExposureStage.LOCKING, t
                 return self._lock()
-        elif self._stage is _Stage.LOCKING:
+        elif self._stage is _ExposureStage.LOCKING:
             taken = math.isclose(metadata["ExposureTime"], self._asked_us, rel_tol=0.05, abs_tol=30)
             if waited_s > LOCKING_S or (taken and waited_s > METERING_S[0] / 2):
-                self._stage, self._since_s, self._level = _Stage.LOCKED, t, level
-                self.remarks += [] if taken else ["The camera did not take a fixed exposure, so fast play may blur."]
+                self._stage, self._since_s, self._level = _ExposureStage.LOCKED, t, level
+                self.warnings += [] if taken else ["The camera did not take a fixed exposure, so fast play may blur."]
         elif max(level / self._level, self._level / level) < LIGHT_CHANGED:
             self._since_s = t
         elif waited_s > LIGHT_CHANGED_S:  # as when the lamps are switched on after the Pi
-            self._stage, self._since_s = _Stage.METERING, t
+            self._stage, self._since_s = _ExposureStage.METERING, t
             self._readings.clear()
-            return self._offered({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": self._level < DARK_LEVEL})
+            return self._supported({"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": self._level < DARK_LEVEL})
         return {}
 
     def _steady(self) -> bool:
@@ -69,18 +71,19 @@ class Exposure:
         return len(self._readings) == STEADY_FRAMES and max(spreads) < STEADY_SHARE
 
     def _lock(self) -> Controls:
+        """Return fixed controls: the wanted exposure, or a longer one if it would need too much gain."""
         light, *colour = (sum(each) / len(each) for each in zip(*self._readings, strict=False))
         light *= HEADROOM
-        least_gain, most_gain = max(self._limits["AnalogueGain"][0], 1.0), self._limits["AnalogueGain"][1]
-        needed_us = min(light / min(MOST_GAIN, most_gain), LONGEST_US)
-        exposure_us = min(max(self._wanted_us, needed_us), light / least_gain)
+        min_gain, max_gain = max(self._limits["AnalogueGain"][0], 1.0), self._limits["AnalogueGain"][1]
+        needed_us = min(light / min(MAX_GAIN, max_gain), LONGEST_US)
+        exposure_us = min(max(self._wanted_us, needed_us), light / min_gain)
         self._asked_us = max(round(exposure_us), self._limits["ExposureTime"][0], 1)
-        self.remarks = []
+        self.warnings = []
         if needed_us > 1.25 * self._wanted_us:
-            self.remarks.append(f"The light is dim, so the exposure is {needed_us / 1000:.1f} ms and shots will blur.")
-        gain = min(max(light / self._asked_us, least_gain), most_gain)
+            self.warnings.append(f"The light is dim, so the exposure is {needed_us / 1000:.1f} ms and shots will blur.")
+        gain = min(max(light / self._asked_us, min_gain), max_gain)
         balance = {"AwbEnable": False, "ColourGains": tuple(colour)} if colour else {}
-        return self._offered({"ExposureTime": self._asked_us, "AnalogueGain": gain, **balance})
+        return self._supported({"ExposureTime": self._asked_us, "AnalogueGain": gain, **balance})
 
-    def _offered(self, controls: Controls) -> Controls:
+    def _supported(self, controls: Controls) -> Controls:
         return {name: value for name, value in controls.items() if name in self._limits}

@@ -22,24 +22,26 @@ NONE_FOUND = (
 
 
 def open_camera(address: Address, settings: Settings) -> Source:
-    """Returns once there is a picture. Its frames never end: they raise CameraLost."""
+    """Open a camera and wait for its first frame. Its frames never end, except by raising CameraLost."""
     if address.kind is SourceKind.STREAM:
-        return _proven(open_stream(address))
+        return _wait_for_first_frame(open_stream(address))
     if address.kind is SourceKind.PI:
-        return _proven(open_pi(address.number or 0, settings))
+        return _wait_for_first_frame(open_pi(address.number or 0, settings))
     if address.kind is SourceKind.USB:
-        return _proven(open_webcam(address.number, address.model))
+        return _wait_for_first_frame(open_webcam(address.number, address.model))
     try:
-        return _proven(open_pi(0, settings))
+        return _wait_for_first_frame(open_pi(0, settings))
     except NoCamera:  # any other fault is of a camera that is there, and must not be hidden behind a webcam
         pass
     try:
-        return _proven(open_webcam(None))
+        return _wait_for_first_frame(open_webcam(None))
     except NoCamera:
         raise NoCamera(NONE_FOUND) from None
 
 
-def _proven(source: Source) -> Source:
+def _wait_for_first_frame(source: Source) -> Source:
+    """Read one frame to check that the camera works, and return a source that still begins with it."""
+
     def frames(first: list[Frame]) -> Generator[Frame, None, None]:
         with closing(source.frames):
             yield first.pop()

@@ -11,14 +11,14 @@ import numpy as np
 
 from service.failures import CameraLost, NoCamera
 from service.settings.address import Address, SourceKind
-from service.sources.cameras.timestamps import Arrivals
+from service.sources.cameras.timestamps import ArrivalSmoother
 from service.sources.source import Source
 from vision.frame import Frame, Pixels
 
 DEVICES = Path("/sys/class/video4linux")
 LINUX = sys.platform == "linux"
 NUMBERS = (1, 0)  # where they cannot be listed: one that is plugged in comes after a laptop's own
-ASKED = (  # in this order. Uncompressed, USB 2 carries only five such frames a second
+SETTINGS_WANTED = (  # in this order. Uncompressed, USB 2 carries only five such frames a second
     (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),
     (cv2.CAP_PROP_FRAME_WIDTH, 1920),
     (cv2.CAP_PROP_FRAME_HEIGHT, 1080),
@@ -29,6 +29,7 @@ SETTLE_S = 2.0
 
 
 def open_webcam(number: int | None, model: str | None = None) -> Source:
+    """Open the webcam with this number, or else the first of this model, or else the first of any."""
     models = _plugged_in() if LINUX else {}
     fitting = [each for each, name in models.items() if model in (None, name)] if LINUX else NUMBERS
     numbers = fitting if number is None else [number]
@@ -39,7 +40,7 @@ def open_webcam(number: int | None, model: str | None = None) -> Source:
         if device.isOpened():
             named = number is None and each in models
             address = Address(SourceKind.USB, model=models[each]) if named else Address(SourceKind.USB, each)
-            return Source(f"USB camera {each}", _frames(device, each), still=False, address=address)
+            return Source(f"USB camera {each}", _read_frames(device, each), still=False, address=address)
         if LINUX:
             raise CameraLost(
                 f"USB camera {each} cannot be opened: another program may be using it, "
@@ -51,7 +52,10 @@ def open_webcam(number: int | None, model: str | None = None) -> Source:
 
 
 def _plugged_in() -> dict[int, str]:
-    """A Pi has dozens of video devices that are no webcam, and each webcam has a second one for its metadata."""
+    """Return the webcams' model names by device number, with removable ones first.
+
+    A Pi has dozens of video devices that are not webcams, and each webcam has a second device for its metadata.
+    """
     found = []
     for node in DEVICES.glob("video*"):
         try:
@@ -63,11 +67,14 @@ def _plugged_in() -> dict[int, str]:
     return {number: name for _, number, name in sorted(found)}
 
 
-def _frames(device: cv2.VideoCapture, number: int) -> Generator[Frame, None, None]:
-    """Begins once focus and white balance have settled and are held. A camera ignores what it cannot do."""
-    arrivals, began_s, first_s, last_s = Arrivals(), None, None, 0.0
+def _read_frames(device: cv2.VideoCapture, number: int) -> Generator[Frame, None, None]:
+    """Yield frames once focus and white balance have settled and are locked.
+
+    A camera ignores the settings that it does not support.
+    """
+    arrivals, began_s, first_s, last_s = ArrivalSmoother(), None, None, 0.0
     try:
-        for control, value in (*ASKED, *((control, 1) for control in AUTOMATIC)):
+        for control, value in (*SETTINGS_WANTED, *((control, 1) for control in AUTOMATIC)):
             device.set(control, value)
         while device.grab():
             arrived, stamp_s = arrivals.tick(), device.get(cv2.CAP_PROP_POS_MSEC) / 1000

@@ -1,1 +1,1 @@
-"""Files in; upright frames with true times out."""
+"""Photos and videos as sources of upright frames, timed in real-life seconds."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 class FrameClock:
-    """Seconds of the file from its first picture. They always rise, even where two recordings were joined."""
+    """Times pictures in seconds from a file's first one. Times always rise, even where recordings were joined."""
 
     def __init__(self, fps: float) -> None:
         self._step = 1 / fps
@@ -12,7 +12,7 @@ class FrameClock:
         self.now = -self._step
 
     def tick(self, stamp_s: float | None) -> float:
-        """The time of the next picture, from its timestamp if it has one."""
+        """Return the time of the next picture, from its timestamp if it has one."""
         t = self.now + self._step
         if stamp_s is not None:
             if self._origin is None or stamp_s - self._origin <= self.now:

@@ -1,4 +1,4 @@
-"""Interlaced video, made whole."""
+"""Deinterlaces video with FFmpeg's bwdif filter."""
 
 from __future__ import annotations
 
@@ -9,20 +9,20 @@ from itertools import chain, groupby
 
 import av
 
-from service.sources.files.decoder import Timed
+from service.sources.files.decoder import TimedPicture
 
 
-def deinterlace(pictures: Iterator[Timed]) -> Iterator[Timed]:
-    """One picture for each pair of fields.
+def deinterlace(pictures: Iterator[TimedPicture]) -> Iterator[TimedPicture]:
+    """Yield one picture for each pair of fields.
 
-    One for each field would double the rate. But many camcorders store whole frames as fields, and some files have
-    the order wrong, and either would then make a rolling ball stop and start.
+    One for each field would double the rate. But many camcorders store whole frames as fields, and some files have the
+    order wrong, and either would then make a rolling ball stop and start.
     """
     for _, alike in groupby(pictures, lambda timed: (timed[1].width, timed[1].height, timed[1].format.name)):
         yield from _filter(alike)
 
 
-def _filter(pictures: Iterator[Timed]) -> Iterator[Timed]:
+def _filter(pictures: Iterator[TimedPicture]) -> Iterator[TimedPicture]:
     first = next(pictures)
     graph, picture = av.filter.Graph(), first[1]
     graph.link_nodes(

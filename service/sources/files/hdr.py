@@ -1,4 +1,4 @@
-"""HDR video in ordinary colours.
+"""Tone-maps HDR video to the standard range.
 
 Colours are converted at the size of the chroma planes, a quarter of the work. Luma keeps its detail: it goes through
 the same tone curve at full size, and is then corrected to agree.
@@ -26,7 +26,7 @@ TO_709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0
 
 
 def tone_map(frame: Frame, curve: int) -> Frame:
-    """The result is in full-range BT.601."""
+    """Convert a PQ or HLG frame to full-range BT.601."""
     lights, shown, greys = _tables(curve, frame.full_range)
     small = cv2.resize(frame.y, frame.u.shape[::-1], interpolation=cv2.INTER_AREA)
     signal = frame.to_rgb(np.asarray(cv2.merge([small, frame.u, frame.v]), np.uint8))
@@ -40,7 +40,10 @@ def tone_map(frame: Frame, curve: int) -> Frame:
 
 @cache
 def _tables(curve: int, full_range: bool) -> tuple[NDArray[np.float32], Pixels, Pixels]:
-    """From signal to light, scaled so that its square root fills a byte; from that root, and from luma, to screen."""
+    """Return three look-up tables: signal to linear light, its square root to display, and luma to display.
+
+    Linear light is scaled so that its square root fills a byte.
+    """
 
     def light(signal: Floats) -> Floats:
         return np.minimum(_pq_nits(signal) / WHITE_NITS if curve == PQ else _hlg(signal) / HLG_WHITE, BRIGHTEST)
@@ -58,10 +61,11 @@ def _tables(curve: int, full_range: bool) -> tuple[NDArray[np.float32], Pixels, 
 
 
 def _pq_nits(signal: Floats) -> Floats:
-    """The constants of this and the next are those of ITU-R BT.2100."""
+    """Convert a PQ signal to nits (ITU-R BT.2100)."""
     root = signal ** (1 / 78.84375)
     return np.asarray(10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578))
 
 
 def _hlg(signal: Floats) -> Floats:
+    """Convert an HLG signal to scene light (ITU-R BT.2100)."""
     return np.where(signal < 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)

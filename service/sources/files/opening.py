@@ -17,7 +17,7 @@ SUFFIXES = {*PHOTOS.split(), *VIDEOS.split(), *JPEG_STREAMS}
 
 
 def recordings_in(folder: Path) -> list[Path]:
-    """Its photos and videos, going by their names. Hidden files and the folders inside it are left out."""
+    """List a folder's photos and videos, by their suffixes. Hidden files and subfolders are left out."""
     try:
         named = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
     except OSError as error:
@@ -28,6 +28,7 @@ def recordings_in(folder: Path) -> list[Path]:
 
 
 def open_file(path: Path, settings: Settings, span: Span = WHOLE) -> Source:
+    """Open a photo or a video, or raise Unreadable with the cause."""
     try:
         facts = path.stat()
         if not stat.S_ISREG(facts.st_mode):

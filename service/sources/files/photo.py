@@ -13,14 +13,14 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from service.failures import Unreadable, cause
-from service.sources.source import LEAST_SIDE_PX, Source
+from service.sources.source import MIN_SIDE_PX, Source
 from vision.frame import Frame
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"mif1")
 # The largest phone sensors have 200. A small file can claim enough to fill the memory.
-MOST_MEGAPIXELS = 210
-MOST_WEB_MEGAPIXELS = 64  # the decoders of WebP and AVIF keep several copies
+MAX_MEGAPIXELS = 210
+MAX_WEB_MEGAPIXELS = 64  # the decoders of WebP and AVIF keep several copies
 FINEST_MEGAPIXELS = 32  # a larger picture is halved until it is within this: it shows nothing more that matters
 STRIP_ROWS = 256
 FILM_DIAGONAL_MM = math.hypot(36, 24)
@@ -29,7 +29,7 @@ MM_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}  # of EXIF's FocalPlaneResolutionUnit
 
 
 def open_photo(path: Path, head: bytes) -> Source | None:
-    """None if the file is of no photo format."""
+    """Open a photo, or return None if the file is in no photo format. `head` is its first bytes."""
     formats: tuple[str, ...] = FORMATS
     if head[4:8] == b"ftyp" and head[8:12] in HEIF_BRANDS:
         import pi_heif
@@ -40,7 +40,7 @@ def open_photo(path: Path, head: bytes) -> Source | None:
         formats = ("AVIF",)
         if ".avif" not in Image.registered_extensions():
             raise Unreadable(f"{path} is an AVIF photo, which needs Pillow 11.3 or later")
-    most = MOST_WEB_MEGAPIXELS if head[8:12] in (b"WEBP", b"avif") else MOST_MEGAPIXELS
+    most = MAX_WEB_MEGAPIXELS if head[8:12] in (b"WEBP", b"avif") else MAX_MEGAPIXELS
     Image.MAX_IMAGE_PIXELS = None  # the limit is ours
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:  # of odd tags
@@ -49,7 +49,7 @@ def open_photo(path: Path, head: bytes) -> Source | None:
                 raise Unreadable(f"{path} is too large, at {width}x{height}: the limit is {most} megapixels")
             if image.format == "GIF" and getattr(image, "is_animated", False):
                 return None
-            if min(image.size) < LEAST_SIDE_PX:
+            if min(image.size) < MIN_SIDE_PX:
                 raise Unreadable(f"{path} is too small to show a table: {width}x{height} pixels")
             downscale = next(times for times in (1, 2, 4) if width * height / times**2 <= FINEST_MEGAPIXELS * 1e6)
             small = _shrink(image, downscale, path) if downscale > 1 else image
@@ -75,7 +75,7 @@ def _once(frame: Frame) -> Generator[Frame, None, None]:
 
 
 def _shrink(image: Image.Image, times: int, path: Path) -> Image.Image:
-    """Never holds two copies at full size."""
+    """Reduce an image by a whole factor, without ever holding two copies at full size."""
     width, height = image.width // times, image.height // times
     if image.draft("RGB", (width, height)) and image.width < 2 * width:  # a JPEG decodes straight to a smaller size
         return image
@@ -102,6 +102,7 @@ def _in_rgb(image: Image.Image) -> Image.Image:
 
 
 def _focal_px(image: Image.Image) -> float | None:
+    """Return the focal length in pixels from the EXIF tags, or None if they are missing or implausible."""
     tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
 
     def number(tag: int) -> float:

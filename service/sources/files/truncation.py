@@ -1,4 +1,4 @@
-"""Whether a video file is cut off. FFmpeg mostly just stops at a cut, but containers state their own sizes."""
+"""Detects a truncated video file from the sizes that its container states. FFmpeg mostly just stops at the cut."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ BOXES = (b"ftyp", b"moov", b"mdat", b"moof", b"wide")  # of MP4 and QuickTime; w
 MATROSKA = b"\x1a\x45\xdf\xa3"
 TRANSPORT_SYNC = 0x47
 TRANSPORT_PACKETS = ((188, 0), (192, 4))  # size, and where its sync byte is; camcorders use the second
-MOST_PARTS = 2_000_000
+MAX_PARTS = 2_000_000
 
 
 def is_cut_off(path: Path) -> bool:
@@ -35,7 +35,7 @@ def is_cut_off(path: Path) -> bool:
 
 
 def unindexed_data(path: Path) -> int | None:
-    """Where the pictures and sound begin, in an MP4 or MOV that has no whole index."""
+    """Return the offset of the media data in an MP4 or MOV that has no complete index, or else None."""
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
@@ -48,9 +48,9 @@ def unindexed_data(path: Path) -> int | None:
 
 
 def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, float]]:
-    """The kind of each, and where its contents begin and end. One with no length was never finished."""
+    """Yield each top-level box's type, and the start and end of its contents. An unfinished box ends at infinity."""
     at, size = 0, file.seek(0, SEEK_END)
-    for _ in range(MOST_PARTS):
+    for _ in range(MAX_PARTS):
         if at + 8 > size:
             return
         file.seek(at)
@@ -62,14 +62,15 @@ def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, float]]:
 
 
 def _boxes_overrun(file: BinaryIO, size: int) -> bool:
-    """Also true of a recording that was never finished, and so has no index."""
+    """Return whether an MP4's boxes run past its end, or it has no index because it was never finished."""
     ends = {kind: end for kind, _, end in _boxes(file) if kind in BOXES}
     return b"moov" not in ends or any(size < end < math.inf for end in ends.values())
 
 
 def _elements_overrun(file: BinaryIO, size: int) -> bool:
+    """Return whether a Matroska file's elements run past its end."""
     at = 0
-    for _ in range(MOST_PARTS):
+    for _ in range(MAX_PARTS):
         file.seek(at)
         head = file.read(12).ljust(12, b"\0")
         name_bytes = 9 - head[0].bit_length()

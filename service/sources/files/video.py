@@ -24,19 +24,21 @@ from service.sources.source import Source, Span
 from service.sources.stretches import UnjudgedReason, UnjudgedStretch
 from vision.frame import Frame
 
-LEAST_TAGGED_SLOWING = 1.8  # a smaller ratio of capture rate to file rate is only a phone dropping frames
+MIN_SLOW_MOTION = 1.8  # a smaller ratio of capture rate to file rate is only a phone dropping frames
 ROUNDING_S = 1e-4
 
 
 class Video:
+    """An open video file, which gives the frames of any later time range and collects warnings about the file."""
+
     def __init__(self, path: Path, settings: Settings, salvaged: Salvage | None = None) -> None:
-        """`salvaged` is from an earlier opening of the same file, and saves the search."""
+        """Open a video. Pass `salvaged` from an earlier opening of the same file, to save salvaging it again."""
         self._path = path
         self._decoder: VideoDecoder = open_decoder(path, settings.fps, salvaged)
-        self.slowed = settings.slowed or _tagged_slowing(self._decoder)
-        self._shape = FrameConverter(self._decoder.first, float(self._decoder.stream.sample_aspect_ratio or 1))
+        self.slowed = settings.slowed or _tagged_slow_motion(self._decoder)
+        self._converter = FrameConverter(self._decoder.first, float(self._decoder.stream.sample_aspect_ratio or 1))
         self._interlaced = self._decoder.first.interlaced_frame
-        self._warnings = list(self._remarks(settings))
+        self._warnings = list(self._opening_warnings(settings))
         self._lost: list[UnjudgedStretch] = []
 
     @property
@@ -46,23 +48,23 @@ class Video:
     def close(self) -> None:
         self._decoder.close()
 
-    def frames(self, from_s: float, to_s: float, most_fps: float = math.inf) -> Iterator[Frame]:
-        """May be called again, for later times."""
+    def frames(self, from_s: float, to_s: float, max_fps: float = math.inf) -> Iterator[Frame]:
+        """Yield the frames between two real-life times. It may be called again, for later times."""
         pictures = self._decoder.pictures((from_s - ROUNDING_S) * self.slowed, (to_s + ROUNDING_S) * self.slowed)
         last = -math.inf
         for file_s, picture in deinterlace(pictures) if self._interlaced else pictures:
             t = file_s / self.slowed
-            if not self._shape.suits(picture):
+            if not self._converter.same_shape(picture):
                 self._warnings.append(f"The picture changes shape at {t:.1f} s. The rest of the file is not judged.")
                 self._lost.append(UnjudgedStretch(t, None, UnjudgedReason.SHAPE))
                 return
-            if t - last >= 1 / most_fps:
+            if t - last >= 1 / max_fps:
                 last = t
-                yield self._shape.frame(picture, t)
+                yield self._converter.frame(picture, t)
 
     def source(self, span: Span) -> Source:
-        """Closing its frames closes the video."""
-        to_s, claimed_s = math.inf if span.to_s is None else span.to_s, self._decoder.duration_s
+        """Return part of the video as a Source. Closing its frames closes the video."""
+        to_s, stated_s = math.inf if span.to_s is None else span.to_s, self._decoder.duration_s
         frames = self.frames(span.from_s / self.slowed, to_s / self.slowed)
         if (first := next(frames, None)) is None:
             if not span.from_s:
@@ -81,20 +83,20 @@ class Video:
                 finally:
                     self._note_damage(span.from_s)
 
-        end_s = min(to_s, claimed_s or math.inf) / self.slowed
+        end_s = min(to_s, stated_s or math.inf) / self.slowed
         return Source(
             self._path.name,
             all_frames([first]),
             still=False,
             end_s=end_s if end_s < math.inf else None,
-            downscale=self._shape.downscale,
+            downscale=self._converter.downscale,
             warnings=self._warnings,
             lost=self._lost,
         )
 
-    def _remarks(self, settings: Settings) -> Iterator[str]:
+    def _opening_warnings(self, settings: Settings) -> Iterator[str]:
         if salvaged := self.salvaged:
-            like = f" like {salvaged.lender}," if salvaged.lender else ""
+            like = f" like {salvaged.donor}," if salvaged.donor else ""
             yield (
                 f"The file has lost its index, so it is read{like} at a steady {self._decoder.fps:.4g} frames "
                 "a second. "
@@ -137,7 +139,7 @@ def open_video(path: Path, settings: Settings, span: Span) -> Source:
 
 
 def time_decoding(path: Path, skipped: int, frames: int | None) -> float:
-    """The processor seconds that PyAV takes, on one thread, for some frames of a video that is known to open."""
+    """Return the CPU seconds that PyAV takes on one thread to decode some frames of a readable video."""
     with closing(open_decoder(path, fps=1)) as decoder:
         pictures = decoder.pictures(0, math.inf)
         deque(islice(pictures, skipped), maxlen=0)
@@ -146,9 +148,10 @@ def time_decoding(path: Path, skipped: int, frames: int | None) -> float:
         return time.process_time() - start
 
 
-def _tagged_slowing(decoder: VideoDecoder) -> float:
+def _tagged_slow_motion(decoder: VideoDecoder) -> float:
+    """Return how many times slower than life the video plays, by Android's capture-rate tag."""
     try:
         ratio = float(decoder.tags["com.android.capture.fps"]) / decoder.fps
     except (KeyError, ValueError):
         return 1.0
-    return float(round(ratio)) if LEAST_TAGGED_SLOWING <= ratio < math.inf else 1.0
+    return float(round(ratio)) if MIN_SLOW_MOTION <= ratio < math.inf else 1.0

@@ -105,10 +105,10 @@ def test_searching_is_prompt_after_a_cut_and_rare_however_the_picture_changes():
 
 
 def test_only_a_long_loss_of_the_ball_is_listed():
-    blindness = UnjudgedTracker()
+    tracker = UnjudgedTracker()
     for t, seen in ((0, True), (1, False), (2, True), (10, False), (14, True), (14.5, False), (20, True), (30, False)):
-        blindness.note(t, Position(t, ball(0) if seen else None, ()))
-    assert [(each.from_s, each.to_s, each.reason) for each in blindness.until(40)] == [
+        tracker.update(t, Position(t, ball(0) if seen else None, ()))
+    assert [(each.from_s, each.to_s, each.reason) for each in tracker.until(40)] == [
         (10, 20, "ball"),
         (30, 40, "ball"),
     ]
@@ -141,12 +141,12 @@ def test_a_recording_whose_phone_died_is_judged_and_replayed(flickref, attack):
 
 
 def test_ctrl_c_keeps_what_is_done_and_spares_earlier_results(flickref, attack, monkeypatch):
-    def take(self, t, position, take=ResultWriter.take):
+    def take(self, t, position, take=ResultWriter.add_frame):
         if t == pytest.approx(1.0):
             signal.raise_signal(signal.SIGINT)
         return take(self, t, position)
 
-    monkeypatch.setattr(ResultWriter, "take", take)
+    monkeypatch.setattr(ResultWriter, "add_frame", take)
     shutil.copytree(attack.results, "out")
     run = flickref("analyze", attack.film, *OPTIONS, "--out", "out")
     assert (run.status, kinds("out/stopped"), unjudged("out/stopped")) == (130, ["shootable"], [(1, None, "stopped")])

@@ -20,7 +20,9 @@ def states(text):
 
 @pytest.fixture
 def only(monkeypatch):
-    return lambda *checks: monkeypatch.setattr(examination, "APART", {name: examination.APART[name] for name in checks})
+    return lambda *checks: monkeypatch.setattr(
+        examination, "SUBPROCESS_CHECKS", {name: examination.SUBPROCESS_CHECKS[name] for name in checks}
+    )
 
 
 def test_it_checks_a_whole_table(rig, camera_clip, pi, flickref):  # noqa: F811
@@ -35,7 +37,7 @@ def test_it_checks_a_whole_table(rig, camera_clip, pi, flickref):  # noqa: F811
 
 
 def test_a_cropped_view_in_dim_flickering_light_gets_a_remedy_for_each(rig, camera_clip, tmp_path, monkeypatch):
-    monkeypatch.setattr(camera, "WATCH_S", 1.5)
+    monkeypatch.setattr(camera, "SAMPLE_S", 1.5)
     rig.set(clip=camera_clip, zoomed=True, flicker=0.3, light_us=56_000)
     found = {each.check: each for each in camera.examine(Settings(source=Address(SourceKind.PI)), tmp_path)}
     remedies = {"camera": "HDR", "exposure": "add light", "flicker": "mains_hz", "framing": "out of view"}
@@ -52,7 +54,7 @@ def test_a_library_that_does_not_load_or_crashes_is_named(flickref, tmp_path, mo
     (tmp_path / "cv2.py").write_text("import os; os._exit(132)")
     assert "crashed, with status 132" in flickref("doctor").out
     (tmp_path / "cv2.py").write_text("import time; time.sleep(99)")
-    monkeypatch.setattr(examination, "SILENT_S", 1)
+    monkeypatch.setattr(examination, "TIMEOUT_S", 1)
     assert "The check hung" in flickref("doctor").out
 
 

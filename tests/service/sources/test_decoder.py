@@ -1,4 +1,4 @@
-"""Winding forwards, cuts, damage, fields and HDR, on tiny films."""
+"""Skipping forwards, truncation, damage, interlacing and HDR, on tiny videos."""
 
 from contextlib import closing
 from pathlib import Path
@@ -49,7 +49,7 @@ def read(path, *span, **settings):
 
 
 @pytest.mark.parametrize("name", [*KINDS, "joined.ts"])
-def test_winding_forwards_gives_the_frames_that_reading_does(tmp_path, name):
+def test_skipping_forwards_gives_the_frames_that_reading_does(tmp_path, name):
     path = film(tmp_path, name if name in KINDS else "a.ts")
     if name not in KINDS:
         path.write_bytes(path.read_bytes() * 2)
@@ -62,7 +62,7 @@ def test_winding_forwards_gives_the_frames_that_reading_does(tmp_path, name):
     assert read(path, 1.5, 2.0)[1] == whole[75:101]
 
 
-def test_what_is_wound_past_is_not_decoded(tmp_path):
+def test_what_is_skipped_is_not_decoded(tmp_path):
     path = film(tmp_path, "a.mp4")
     spoil(path, 35)
     source, frames = read(path, 1.5)

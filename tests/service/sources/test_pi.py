@@ -13,7 +13,7 @@ from service.failures import CameraHung, CameraLost, NoCamera
 from service.settings import Settings
 from service.settings.address import Address, SourceKind
 from service.sources.cameras import modules, pi
-from service.sources.cameras.exposure import Exposure
+from service.sources.cameras.exposure import ExposureController
 from service.sources.cameras.opening import open_camera
 
 PI = Address(SourceKind.PI)
@@ -93,12 +93,12 @@ def test_a_short_exposure_white_balance_and_focus_are_locked(rig, light_us, expo
 
 
 def test_exposure_is_metered_again_when_the_lamps_come_on_but_not_for_a_passing_head(rig):
-    exposure, controls = Exposure(rig.library.CONTROLS, 2000), {}
+    exposure, controls = ExposureController(rig.library.CONTROLS, 2000), {}
 
     def run(from_s, to_s, level):
         for t in np.arange(from_s, to_s, 0.02):
             metadata = {"ExposureTime": controls.get("ExposureTime") or 8000, "AnalogueGain": 1.0}
-            if changed := exposure.heed(t, metadata, level):
+            if changed := exposure.update(t, metadata, level):
                 controls.update(changed)
                 yield changed["ExposureTime"]
 
@@ -117,7 +117,7 @@ def test_flicker_is_noticed_and_a_matching_frame_rate_stills_it(rig, mains_hz, f
 
 
 def test_steady_rates():
-    assert [modules.steady_fps(*each) for each in ((56, None), (56, 50), (56, 60), (60, 60))] == [56, 50, 40, 60]
+    assert [modules.flicker_free_fps(*each) for each in ((56, None), (56, 50), (56, 60), (60, 60))] == [56, 50, 40, 60]
 
 
 def test_a_silent_camera_is_given_up_and_closed(rig):

@@ -92,7 +92,7 @@ def test_a_neighbour_with_other_settings_is_passed_over(tmp_path, camera, size):
 @pytest.mark.parametrize("more", ["bframes=3", "bframes=0:slices=2:ctu=32"])
 def test_no_cut_gives_a_torn_or_mistimed_picture(tmp_path, more):
     camera = {"codec": "libx265", "options": {"x265-params": f"{X265}:{more}"}, "frames": 30}
-    whole, data = read(lender := record(tmp_path / "1.mp4", **camera))[1], lender.read_bytes()
+    whole, data = read(donor := record(tmp_path / "1.mp4", **camera))[1], donor.read_bytes()
     for size in np.linspace(0.5, 0.85, 20) * len(data):
         (tmp_path / "2.mp4").write_bytes(data[: int(size)])
         frames = read(tmp_path / "2.mp4")[1]

@@ -65,7 +65,7 @@ def test_every_call_that_we_make_fits_the_real_signature(rig):
                 setattr(fake, member_name, checked(member_name, member, real[member_name][1]))
     with closing(pi.open_pi(0, Settings()).frames) as frames:
         next(frames)
-    named = {*re.findall(r"\b(?:camera|request|maker)\.([a-z_]+)\b", Path(pi.__file__).read_text())}
+    named = {*re.findall(r"\b(?:camera|request|camera_class)\.([a-z_]+)\b", Path(pi.__file__).read_text())}
     assert made == named - {"sensor_modes", "camera_controls"} | {"__init__"}
 
 

@@ -15,7 +15,7 @@ from service.settings import Settings
 from service.settings.address import Address, SourceKind, source
 from service.sources.cameras import webcam
 from service.sources.cameras.opening import open_camera
-from service.sources.cameras.timestamps import Arrivals, Stamps
+from service.sources.cameras.timestamps import ArrivalSmoother, StreamClock
 from tests.service.sources.servers import FPS, Mjpeg, Rtsp
 
 RED_AND_BLUE = np.zeros((240, 320, 3), np.uint8)
@@ -47,7 +47,7 @@ def test_bunched_arrivals_are_spread_evenly_and_a_gap_stays_a_gap():
     jitter = random.Random(1)
     exposed = [n / 30 + (2 if n >= 200 else 0) for n in range(300)]
     arrived = iter(np.maximum.accumulate([t + jitter.uniform(0, 0.05) for t in exposed]))
-    arrivals = Arrivals(lambda: next(arrived))
+    arrivals = ArrivalSmoother(lambda: next(arrived))
     steps = [b - a for a, b in pairwise(arrivals.tick() for _ in exposed)]
     assert steps[40:199] + steps[240:] == [pytest.approx(1 / 30, abs=0.006)] * 218
     assert steps[199] == pytest.approx(2.03, abs=0.05) and min(steps) > 0
@@ -175,12 +175,12 @@ def test_a_laptops_own_camera_does_not_stand_in_for_the_one_that_was_unplugged(m
     ids=["leaps", "goes back", "runs fast", "has none"],
 )
 def test_a_streams_clock_cannot_run_away_with_the_match(stamp, slack_s):
-    stamps = Stamps()
+    stamps = StreamClock()
     times = [stamps.tick(stamp(n / 25), 1000 + n / 25) for n in range(1500)]
     assert times[-1] == pytest.approx(60, abs=slack_s) and min(np.diff(times)) > 0 and stamps.lag_s < 0.1
 
 
 def test_a_stream_that_is_held_up_keeps_its_times_and_knows_its_lag():
-    stamps = Stamps()
+    stamps = StreamClock()
     times = [stamps.tick(n / 25, n / 20) for n in range(251)]
     assert (times[-1], stamps.lag_s) == pytest.approx((10, 2.5), abs=0.01)
