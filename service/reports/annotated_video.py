@@ -29,26 +29,21 @@ BANNER_S = 2.5
 
 class AnnotatedVideo:
     def __init__(
-        self, path: Path, run: ResultWriter, processor: FrameProcessor, chronicle: ReportCollector, settings: Settings
+        self, path: Path, run: ResultWriter, processor: FrameProcessor, collector: ReportCollector, settings: Settings
     ) -> None:
-        self._path, self._run, self._processor, self._chronicle, self._settings = (
-            path,
-            run,
-            processor,
-            chronicle,
-            settings,
-        )
+        self._path, self._run, self._processor = path, run, processor
+        self._collector, self._settings = collector, settings
         self._encoder: Encoder | None = None
         self._shown_s = self._called_s = -math.inf
         self._call: Call | None = None
-        self._claims: list[GoalCandidate] = []
+        self._candidates: list[GoalCandidate] = []
 
     def add(self, frame: Frame) -> None:
-        """After the chronicle has followed this frame."""
-        run, chronicle = self._run, self._chronicle
+        """Draw and encode a frame. Call it after the collector has followed that frame."""
+        run, collector = self._run, self._collector
         for call in run.new_calls:
             if not call.kind.commentary:
-                self._call, self._called_s, self._claims = call, frame.t, [*chronicle.claims.values()]
+                self._call, self._called_s, self._candidates = call, frame.t, [*collector.claims.values()]
         if frame.t - self._shown_s < 1 / MOST_FPS:
             return
         self._shown_s, box = frame.t, (0, 0, *frame.size_px)
@@ -56,7 +51,7 @@ class AnnotatedVideo:
         blind = not (run.assessment and run.assessment.position.steady)
         if run.assessment and not blind and self._processor.view:
             canvas = Canvas.of(self._processor.view, self._processor.table.camera, box, size_px)
-            mark_play(canvas, self._processor.table, run.assessment, chronicle.attacker if chronicle.live else None)
+            mark_play(canvas, self._processor.table, run.assessment, collector.attacker if collector.live else None)
             rgb = canvas.rgb
         else:
             rgb, why = (
@@ -64,8 +59,8 @@ class AnnotatedVideo:
                 REASON_TEXT[UnjudgedReason.CAMERA if run.assessment else UnjudgedReason.NO_PITCH],
             )
             caption(rgb, ((f"Not judged: {why}", shapes.VERDICTS[Verdict.UNSEEN]),), 0.5, 1)
-        colours = team_colours(self._settings, chronicle.colours)
-        caption(rgb, scoreboard(frame.t, self._claims, colours, self._settings), 0, 0)
+        colours = team_colours(self._settings, collector.colours)
+        caption(rgb, scoreboard(frame.t, self._candidates, colours, self._settings), 0, 0)
         if not blind and self._call and frame.t - self._called_s < BANNER_S:
             caption(rgb, banner(self._call, self._settings), 0.5, 1)
         self._encoder = self._encoder or Encoder(self._path, size_px, CRF)

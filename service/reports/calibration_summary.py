@@ -1,4 +1,4 @@
-"""How good the calibration was, in plain words."""
+"""Says how good the calibration was, in plain words."""
 
 from __future__ import annotations
 

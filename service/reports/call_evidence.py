@@ -1,4 +1,4 @@
-"""A call with its measurement and its pictures, made while the frames are still at hand."""
+"""Gives a call its measurement and its pictures, while the frames are still in memory."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from service.reports.verdict_text import DescribedVerdict
 
 SCENE_PX = (540, 360)
 CLOSE_UP_PX = 240
-GLIMPSE_PX = (168, 168)
+THUMBNAIL_PX = (168, 168)
 SCENE_MARGIN_MM = 130.0
 ASPECT = SCENE_PX[0] / SCENE_PX[1]
 QUALITY = 55
@@ -41,15 +41,15 @@ class CallEvidence:
     close_up: bytes | None = None
 
 
-def exhibit(call: Call, grounds: CallBasis, album: FrameHistory) -> CallEvidence:
-    wide, near, found = grounds.wide, grounds.near, grounds.finding
-    ends = album.wide[-1].assessment.ends
+def call_evidence(call: Call, basis: CallBasis, history: FrameHistory) -> CallEvidence:
+    wide, near, found = basis.wide, basis.near, basis.finding
+    ends = history.wide[-1].assessment.ends
     attacker = ends.defending(End.RIGHT if call.place.x > 0 else End.LEFT).opponent
-    table = (wide or album.wide[-1]).table
-    told = call, attacker, table, grounds.since_s, found, grounds.notes
-    if call.kind.commentary and (still := near or wide):
-        return CallEvidence(*told, close_up=_glimpse(call, still))
-    trail = album.trail(grounds.since_s - 0.05, max(grounds.t, wide.t) if wide else grounds.t)
+    table = (wide or history.wide[-1]).table
+    described = call, attacker, table, basis.since_s, found, basis.notes
+    if call.kind.commentary and (assessed := near or wide):
+        return CallEvidence(*described, close_up=_thumbnail(call, assessed))
+    trail = history.trail(basis.since_s - 0.05, max(basis.t, wide.t) if wide else basis.t)
     places = [(call.place.x, call.place.y), *trail]
     if found and found.figure and wide:
         lines = [line for line in wide.assessment.offside_lines if line.defender.team is not found.figure.team]
@@ -58,7 +58,7 @@ def exhibit(call: Call, grounds: CallBasis, album: FrameHistory) -> CallEvidence
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
         close_up = webp(verdict_picture(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
-    return CallEvidence(*told, box, _scene(call, wide, box, trail) if wide else None, close_up)
+    return CallEvidence(*described, box, _scene(call, wide, box, trail) if wide else None, close_up)
 
 
 def webp(picture: Image.Image) -> bytes:
@@ -67,14 +67,14 @@ def webp(picture: Image.Image) -> bytes:
     return data.getvalue()
 
 
-def _scene(call: Call, still: AssessedFrame, box: Box, trail: list[tuple[float, float]]) -> bytes:
-    canvas = Canvas.of(still.frame, still.table.camera, box, scene_size(box, SCENE_PX))
-    position = still.assessment.position
+def _scene(call: Call, assessed: AssessedFrame, box: Box, trail: list[tuple[float, float]]) -> bytes:
+    canvas = Canvas.of(assessed.frame, assessed.table.camera, box, scene_size(box, SCENE_PX))
+    position = assessed.assessment.position
     mark_trail(canvas, trail, BALL_RADIUS_MM)
     named = [figure for figure in position.figures if figure.id == call.figure]
-    for line in still.assessment.offside_lines if call.kind is Kind.OFFSIDE else ():
+    for line in assessed.assessment.offside_lines if call.kind is Kind.OFFSIDE else ():
         if line.defender.team is not call.team:
-            path = shapes.across(line.x_mm, still.table.pitch)
+            path = shapes.across(line.x_mm, assessed.table.pitch)
             canvas.mark(path, shapes.RIM_HEIGHT_MM, shapes.OFFSIDE_LINE, 0 if line.sure else 1)
             named.append(line.defender)
     if position.ball and position.ball.seen:
@@ -91,8 +91,8 @@ def _scene(call: Call, still: AssessedFrame, box: Box, trail: list[tuple[float, 
     return webp(picture)
 
 
-def _glimpse(call: Call, still: AssessedFrame) -> bytes:
-    camera, ball = still.table.camera, still.assessment.position.ball
+def _thumbnail(call: Call, assessed: AssessedFrame) -> bytes:
+    camera, ball = assessed.table.camera, assessed.assessment.position.ball
     place = ball.outline if ball else call.place
     box = bounding_box(camera.to_pixels(shapes.circle(place.x, place.y, 60.0)), camera.size_px, 1.0)
-    return webp(Image.fromarray(Canvas.of(still.frame, camera, box, GLIMPSE_PX).rgb))
+    return webp(Image.fromarray(Canvas.of(assessed.frame, camera, box, THUMBNAIL_PX).rgb))

@@ -1,4 +1,4 @@
-"""The words on videos."""
+"""The scoreboard and the banners that are drawn on videos."""
 
 from __future__ import annotations
 
@@ -17,11 +17,13 @@ from service.sources.stretches import clock_time
 CLOSE = shapes.VERDICTS[Verdict.CLOSE]
 
 
-def scoreboard(t: float, claims: Collection[GoalCandidate], colours: dict[Team, Colour], settings: Settings) -> Words:
+def scoreboard(
+    t: float, candidates: Collection[GoalCandidate], colours: dict[Team, Colour], settings: Settings
+) -> Words:
     home, away = ((name, colours[team]) for team, name in team_names(settings).items())
-    score = " - ".join(str(goals(claims, team)) for team in Team)
+    score = " - ".join(str(goals(candidates, team)) for team in Team)
     board = (clock_time(t, tenths=False), shapes.INK), home, (score, shapes.INK), away
-    return (*board, (waiting, CLOSE)) if (waiting := to_review(claims)) else board
+    return (*board, (waiting, CLOSE)) if (waiting := to_review(candidates)) else board
 
 
 def banner(call: Call, settings: Settings) -> Words:

@@ -9,10 +9,10 @@ from statistics import median
 from rules.values.position import Team
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
-from service.reports.call_basis import Strike, grounds_of, strike_at
-from service.reports.call_evidence import CallEvidence, exhibit
+from service.reports.call_basis import FramesBeforeStrike, call_basis, frames_before_strike
+from service.reports.call_evidence import CallEvidence, call_evidence
 from service.reports.frame_history import AssessedFrame, FrameHistory
-from service.reports.score import GoalCandidate, claims_of
+from service.reports.score import GoalCandidate, goal_candidates
 from service.reports.statistics import MatchStatistics
 from service.settings import Colour
 
@@ -21,37 +21,37 @@ SAMPLE_EVERY_S = 2.0
 
 class ReportCollector:
     def __init__(self, run: ResultWriter, processor: FrameProcessor) -> None:
-        self._run, self._processor, self._album = run, processor, FrameHistory()
-        self._strikes: deque[Strike] = deque(maxlen=3)
+        self._run, self._processor, self._history = run, processor, FrameHistory()
+        self._strikes: deque[FramesBeforeStrike] = deque(maxlen=3)
         self._sigmas_mm: list[float] = []
         self._sample_at_s, self._most_seen, self.live = 0.0, -1, True
         self.attacker: Team | None = None
-        self.tally = MatchStatistics()
+        self.counts = MatchStatistics()
         self.exhibits: list[CallEvidence] = []
-        self.portrait: AssessedFrame | None = None  # the clearest view of the table
+        self.clearest_frame: AssessedFrame | None = None  # the clearest view of the table
         self.colours: dict[Team, Colour] = {}
 
     def follow(self) -> None:
-        """After each frame that the recorder takes, and after it finishes."""
-        run, view, album = self._run, self._processor.view, self._album
+        """Collect from the latest frame. Call it after each frame, and once more when the recording ends."""
+        run, view, history = self._run, self._processor.view, self._history
         if run.assessment is None or view is None:
             return
         table, steady = self._processor.table, run.assessment.position.steady
         if run.changed and steady:
-            album.add(view, table, run.assessment)
+            history.add(view, table, run.assessment)
         if steady and view.t >= self._sample_at_s:
             self._sample(AssessedFrame(view, table, run.assessment))
         for fact in run.facts:
-            self.tally.fact(fact, run.assessment, table.pitch)
+            self.counts.fact(fact, run.assessment, table.pitch)
             self._note_strike()
         for call in run.new_calls:
-            self.tally.call(call, run.assessment, table.pitch)
+            self.counts.call(call, run.assessment, table.pitch)
             self._note_strike()
-            self.exhibits.append(exhibit(call, grounds_of(call, album, self._strikes), album))
+            self.exhibits.append(call_evidence(call, call_basis(call, history, self._strikes), history))
         if run.facts or run.new_calls:
             play = run.match.standing().play
             self.attacker, self.live = (play.attacker, play.live) if play else (None, False)
-        self.tally.hold(view.t, self.attacker, self.live and steady)
+        self.counts.count_possession(view.t, self.attacker, self.live and steady)
 
     @property
     def warm_up_until(self) -> float | None:
@@ -60,29 +60,28 @@ class ReportCollector:
     @property
     def claims(self) -> dict[int, GoalCandidate]:
         counted = {call.id for call in self._run.match.goals_of_a_recording()}
-        return claims_of(self.exhibits, counted, self.warm_up_until, self._run.ends.doubts)
+        return goal_candidates(self.exhibits, counted, self.warm_up_until, self._run.ends.doubts)
 
     @property
     def usual_sigma_mm(self) -> float | None:
-        """Of the ball against a line."""
+        """Return the median standard deviation of a measurement of the ball against a line."""
         return median(self._sigmas_mm) if self._sigmas_mm else None
 
     def _note_strike(self) -> None:
-        if (strike := self.tally.strike) and not (self._strikes and self._strikes[-1].t == strike.t):
-            self._strikes.append(strike_at(strike.t, self._album))
+        if (strike := self.counts.strike) and not (self._strikes and self._strikes[-1].t == strike.t):
+            self._strikes.append(frames_before_strike(strike.t, self._history))
 
-    def _resized(self, still: AssessedFrame) -> bool:
-        return self.portrait is not None and self.portrait.table.size_from != still.table.size_from
+    def _resized(self, assessed: AssessedFrame) -> bool:
+        return self.clearest_frame is not None and self.clearest_frame.table.size_from != assessed.table.size_from
 
-    def _sample(self, still: AssessedFrame) -> None:
-        self._sample_at_s, judged = still.t + SAMPLE_EVERY_S, still.assessment
-        lines, ball = (
-            [*still.table.pitch.goal_lines.values(), *still.table.pitch.touchlines.values()],
-            judged.position.ball,
-        )
-        if ball and ball.seen and lines and abs(ball.outline.x) < still.table.pitch.length_mm / 2:  # not in a net
+    def _sample(self, assessed: AssessedFrame) -> None:
+        self._sample_at_s, judged = assessed.t + SAMPLE_EVERY_S, assessed.assessment
+        pitch, ball = assessed.table.pitch, judged.position.ball
+        lines = [*pitch.goal_lines.values(), *pitch.touchlines.values()]
+        if ball and ball.seen and lines and abs(ball.outline.x) < pitch.length_mm / 2:  # not in a net
             self._sigmas_mm.append(math.hypot(ball.outline.sigma, median(line.sigma_at(0) for line in lines)))
-        if (seen := sum(figure.seen for figure in judged.position.figures)) > self._most_seen or self._resized(still):
-            self.portrait, self._most_seen = still, seen
+        seen = sum(figure.seen for figure in judged.position.figures)
+        if seen > self._most_seen or self._resized(assessed):
+            self.clearest_frame, self._most_seen = assessed, seen
         teams = [*Team][:: -1 if self._run.match.state.context.sides.swapped else 1]
         self.colours = {team: colour for team, colour in zip(teams, self._processor.colours, strict=True) if colour}

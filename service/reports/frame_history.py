@@ -21,6 +21,8 @@ WIDE_S = 2.0  # of movement, that the whole frames are spread over
 
 @dataclass(frozen=True)
 class AssessedFrame:
+    """A frame, or a crop of one, with its calibration and its verdicts."""
+
     frame: Frame
     whole_table: Table
     assessment: Assessment
@@ -32,7 +34,7 @@ class AssessedFrame:
 
     @property
     def table(self) -> Table:
-        """As if the camera had taken only this part."""
+        """Return the calibration as if the camera had taken only this crop."""
         if self.box is None:
             return self.whole_table
         camera = self.whole_table.camera
@@ -41,12 +43,14 @@ class AssessedFrame:
 
 
 class FrameHistory:
+    """Two ring buffers: `near` has crops round the ball, and `wide` has whole frames."""
+
     def __init__(self) -> None:
         self.near: deque[AssessedFrame] = deque()  # the ball is in sight in each
         self.wide: deque[AssessedFrame] = deque()
 
     def add(self, frame: Frame, table: Table, assessment: Assessment) -> None:
-        """For each frame in which something changed."""
+        """Keep a frame. Call it for each frame in which something changed."""
         most = max(MOST_WIDE_BYTES // _bytes(frame), 2)
         if len(self.wide) > 1 and self.wide[-1].t - self.wide[-2].t < WIDE_S / most:
             self.wide.pop()  # it was there only as the newest
@@ -67,7 +71,7 @@ class FrameHistory:
                 self.near.popleft()
 
     def trail(self, from_s: float, to_s: float) -> list[tuple[float, float]]:
-        balls = (still.assessment.position.ball for still in self.near if from_s <= still.t <= to_s)
+        balls = (assessed.assessment.position.ball for assessed in self.near if from_s <= assessed.t <= to_s)
         return [(ball.outline.x, ball.outline.y) for ball in balls if ball]
 
 
@@ -76,7 +80,7 @@ def _bytes(frame: Frame) -> int:
 
 
 def _box(table: Table, assessment: Assessment) -> Box | None:
-    """A square, in plain arithmetic, since this runs for most frames."""
+    """Return a square round the ball, or None if that is out of the picture. It avoids NumPy, for speed."""
     assert assessment.position.ball
     ball, (width, height) = assessment.position.ball.outline, table.camera.size_px
     places = [(ball.x, ball.y), (ball.x + NEAR_MM, ball.y), (ball.x, ball.y + NEAR_MM)]

@@ -23,44 +23,45 @@ from service.sources.stretches import REASON_TEXT, RecordingSpan, clock_time
 from service.storage.stamp import STAMP
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
-PORTRAIT_PX = (1000, 700)
+OVERVIEW_PX = (1000, 700)
 
 
 @dataclass
 class CallCard:
     number: int
-    exhibit: CallEvidence
+    evidence: CallEvidence
     text: str
-    claim: GoalCandidate | None
+    candidate: GoalCandidate | None
     scene: bytes | None = None
     close_up: bytes | None = None
     replay: bytes | None = None
 
     @property
     def level(self) -> str:
-        """The first filter that shows it."""
-        call = self.exhibit.call
+        """Return the narrowest of the page's filters that shows this call."""
+        call = self.evidence.call
         if call.kind.commentary:
             return "all"
-        return "key" if self.claim or (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
+        return "key" if self.candidate or (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
 
 
 def match_page(
-    recording: RecordingSpan, chronicle: ReportCollector, replays: Mapping[int, bytes], settings: Settings
+    recording: RecordingSpan, collector: ReportCollector, replays: Mapping[int, bytes], settings: Settings
 ) -> str:
-    assert chronicle.portrait
-    names, claims, portrait = team_names(settings), chronicle.claims, chronicle.portrait
+    assert collector.clearest_frame
+    names, candidates, clearest_frame = team_names(settings), collector.claims, collector.clearest_frame
     cards = [
-        CallCard(n, each, call_words(each.call, settings), claims.get(n)) for n, each in enumerate(chronicle.exhibits)
+        CallCard(n, each, call_words(each.call, settings), candidates.get(n))
+        for n, each in enumerate(collector.exhibits)
     ]
-    left_out = _illustrate(cards, replays)
-    cards.sort(key=lambda card: card.exhibit.call.t)
-    warm_up_until = chronicle.warm_up_until or 0.0
-    if not any(card.exhibit.call.t < warm_up_until for card in cards):
+    left_out = _attach_media(cards, replays)
+    cards.sort(key=lambda card: card.evidence.call.t)
+    warm_up_until = collector.warm_up_until or 0.0
+    if not any(card.evidence.call.t < warm_up_until for card in cards):
         warm_up_until = 0.0
-    tally = figures.since(chronicle.tally, warm_up_until)
-    needed_mm = chronicle.usual_sigma_mm and chronicle.usual_sigma_mm * settings.readings.sure_sigmas
-    picture = overview(portrait.frame.rgb(), portrait.table, portrait.assessment, PORTRAIT_PX)
+    counts = figures.since(collector.counts, warm_up_until)
+    needed_mm = collector.usual_sigma_mm and collector.usual_sigma_mm * settings.readings.sure_sigmas
+    picture = overview(clearest_frame.frame.rgb(), clearest_frame.table, clearest_frame.assessment, OVERVIEW_PX)
     length_s = max(recording.to_s - recording.from_s, 1e-3)
 
     pages = jinja2.Environment(
@@ -73,7 +74,7 @@ def match_page(
         along=lambda t: f"{min(max(100 * (t - recording.from_s) / length_s, 0), 100):.3f}",
     )
     identity = repr(
-        [recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in claims.items())]
+        [recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in candidates.items())]
     )
     return pages.get_template("match.html").render(
         stamp=STAMP,
@@ -83,29 +84,29 @@ def match_page(
         recording=recording,
         reasons=REASON_TEXT,
         names=names,
-        colours={team: f"#{bytes(colour).hex()}" for team, colour in team_colours(settings, chronicle.colours).items()},
-        goals={team: goals(claims.values(), team) for team in Team},
-        to_review=to_review(claims.values()),
-        score=score_words(claims.values()),
+        colours={team: f"#{bytes(colour).hex()}" for team, colour in team_colours(settings, collector.colours).items()},
+        goals={team: goals(candidates.values(), team) for team in Team},
+        to_review=to_review(candidates.values()),
+        score=score_words(candidates.values()),
         cards=cards,
         left_out=left_out,
         warm_up_until=warm_up_until,
-        spells=chronicle.tally.spells,
-        shots=tally.shots,
-        statistics=figures.statistics(tally, [e for e in chronicle.exhibits if e.call.t >= warm_up_until]),
-        pitch=portrait.table.pitch,
-        portrait=webp(picture),
+        possession=collector.counts.possession,
+        shots=counts.shots,
+        statistics=figures.statistics(counts, [e for e in collector.exhibits if e.call.t >= warm_up_until]),
+        pitch=clearest_frame.table.pitch,
+        clearest_frame=webp(picture),
         needed_mm=needed_mm,
         grade=needed_mm and grade(needed_mm),
-        facts=calibration_facts(portrait.table),
+        facts=calibration_facts(clearest_frame.table),
     )
 
 
-def _illustrate(cards: Sequence[CallCard], replays: Mapping[int, bytes]) -> int:
-    """Gives the cards their pictures while there is room, and returns how many go without."""
+def _attach_media(cards: Sequence[CallCard], replays: Mapping[int, bytes]) -> int:
+    """Give the cards their pictures, most important first, while there is room. Return how many go without."""
     room, left_out = MOST_MEDIA_BYTES, 0
-    for card in sorted(cards, key=lambda card: (not card.claim, ("key", "calls", "all").index(card.level))):
-        media = card.exhibit.scene, card.exhibit.close_up, replays.get(card.number)
+    for card in sorted(cards, key=lambda card: (not card.candidate, ("key", "calls", "all").index(card.level))):
+        media = card.evidence.scene, card.evidence.close_up, replays.get(card.number)
         if (size := sum(len(each or b"") for each in media)) <= room:
             (card.scene, card.close_up, card.replay), room = media, room - size
         else:

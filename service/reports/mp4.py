@@ -1,4 +1,4 @@
-"""H.264 in MP4, as every browser and phone plays it."""
+"""Encodes H.264 in MP4, which every browser and phone plays."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ LIMITED_RANGE = 1
 
 class Encoder:
     def __init__(self, path: Path, size_px: tuple[int, int], crf: int, fps: int = 30) -> None:
-        """Both sides must be even. A lower `crf` is a better picture. `fps` is only nominal."""
+        """Open the file. Both sides must be even, a lower `crf` gives a better picture, and `fps` is only nominal."""
         # With its index at the front, a video plays before all of it has arrived.
         self._container = av.open(f"file:{path.absolute()}", "w", format="mp4", options={"movflags": "faststart"})
         self._container.metadata["comment"] = STAMP

@@ -1,4 +1,4 @@
-"""What it takes to put everything in one page."""
+"""Embeds styles, scripts and pictures, so that a report is a single file."""
 
 from __future__ import annotations
 

@@ -14,12 +14,12 @@ from service.storage.stamp import STAMP
 
 
 def photo_page(
-    name: str, table: Table, assessment: Assessment, told: list[DescribedVerdict], warnings: list[str], jpeg: bytes
+    name: str, table: Table, assessment: Assessment, described: list[DescribedVerdict], warnings: list[str], jpeg: bytes
 ) -> str:
     verdicts = (
         f'<li data-verdict="{each.judgement.verdict}"><b>{escape(each.title)}: {escape(each.answer)}</b> '
         f"{escape(each.detail)}</li>"
-        for each in told
+        for each in described
     )
     return Template(part("photo.html")).substitute(
         stamp=STAMP,

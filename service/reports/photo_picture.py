@@ -26,18 +26,18 @@ Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
 
 
 def photo_picture(
-    rgb: Pixels, table: Table, assessment: Assessment, told: list[DescribedVerdict], warnings: list[str]
+    rgb: Pixels, table: Table, assessment: Assessment, described: list[DescribedVerdict], warnings: list[str]
 ) -> Image.Image:
     picture = overview(rgb, table, assessment, OVERVIEW_PX)
-    panel = _set(_panel(describe_position(assessment, table), told, warnings), PANEL_PX)
+    panel = _typeset(_panel(describe_position(assessment, table), described, warnings), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX
     top = max(picture.height, panel.height) + 2 * GAP_PX
     parts = [(picture, GAP_PX, GAP_PX), (panel, picture.width + 2 * GAP_PX, GAP_PX)]
 
-    if close := _close_calls(told):
+    if close := _close_calls(described):
         how = "Each piece is put where it stands. The cloth that it hid from the camera is filled in plain."
         how += " The top of the picture is to the right here." * runs_upwards(table)
-        heading = _set(
+        heading = _typeset(
             [("Close calls, from straight above", 24, shapes.WHITE, 0), (how, 16, MUTED, 2)], width - 2 * GAP_PX
         )
         parts.append((heading, GAP_PX, top))
@@ -47,7 +47,7 @@ def photo_picture(
             row, column = divmod(number, columns)
             x, y = GAP_PX + column * (TILE_PX + GAP_PX), top + row * (TILE_PX + CAPTION_PX + GAP_PX)
             parts.append((verdict_picture(rgb, table, finding.reading or assessment, finding, TILE_PX), x, y))
-            parts.append((_set(_paragraphs(finding, 18), TILE_PX), x, y + TILE_PX - 6))
+            parts.append((_typeset(_paragraphs(finding, 18), TILE_PX), x, y + TILE_PX - 6))
 
     page = Image.new("RGB", (width, max(y + part.height for part, _, y in parts) + GAP_PX), shapes.INK)
     for part, x, y in reversed(parts):
@@ -55,20 +55,20 @@ def photo_picture(
     return page
 
 
-def _close_calls(told: list[DescribedVerdict]) -> list[DescribedVerdict]:
-    """In the goal mouth, "in goal" and "out" are one measurement, which is shown once."""
+def _close_calls(described: list[DescribedVerdict]) -> list[DescribedVerdict]:
+    """Return the verdicts that get a close-up. In the goal mouth, "in goal" and "out" are one, shown once."""
     close: list[DescribedVerdict] = []
-    for finding in told:
+    for finding in described:
         if finding.fine and not any((c.figure, c.judgement) == (finding.figure, finding.judgement) for c in close):
             close.append(finding)
     return close
 
 
-def _panel(found: str, told: list[DescribedVerdict], warnings: list[str]) -> list[Paragraph]:
+def _panel(found: str, described: list[DescribedVerdict], warnings: list[str]) -> list[Paragraph]:
     return [
         ("flickref", 30, shapes.WHITE, 0),
         (found, 16, MUTED, 4),
-        *(paragraph for finding in told for paragraph in _paragraphs(finding, 21)),
+        *(paragraph for finding in described for paragraph in _paragraphs(finding, 21)),
         *((warning, 16, shapes.VERDICTS[Verdict.CLOSE], 18) for warning in warnings),
         ("H, on a light label: home. A, on a dark one: away", 15, MUTED, 28),
         ("Thin lines: the lines as fitted", 15, shapes.FITTED, 0),
@@ -82,7 +82,7 @@ def _paragraphs(finding: DescribedVerdict, size_px: int) -> list[Paragraph]:
     return [verdict, (finding.detail, size_px - 4, MUTED, 0)]
 
 
-def _set(paragraphs: list[Paragraph], width_px: int) -> Image.Image:
+def _typeset(paragraphs: list[Paragraph], width_px: int) -> Image.Image:
     lines, y = [], 0
     for text, size, colour, space in paragraphs:
         y += space

@@ -33,7 +33,7 @@ Window = tuple[float, float]
 
 
 class ReplayRenderer:
-    """A video only winds forwards, so a replay that overlaps the last is read from another copy."""
+    """Reads stretches of a video. A reader only goes forwards, so an overlapping stretch opens another."""
 
     def __init__(self, path: Path, settings: Settings, judged: Window) -> None:
         self._path, self._settings, self._judged = path, settings, judged
@@ -55,77 +55,76 @@ class ReplayRenderer:
             video.close()
 
 
-def worth_a_replay(exhibits: Sequence[CallEvidence], claims: Mapping[int, GoalCandidate]) -> list[int]:
-    """Indices of the goals and close calls, those that matter most first."""
+def worth_a_replay(all_evidence: Sequence[CallEvidence], candidates: Mapping[int, GoalCandidate]) -> list[int]:
+    """Return the indices of the goals and close calls, those that matter most first."""
 
     def rank(index: int) -> int:
-        if index in claims:
-            return {GoalStatus.OPEN: 0, GoalStatus.COUNTED: 1, GoalStatus.DISMISSED: 2}[claims[index].standing]
-        return 4 if exhibits[index].call.kind is Kind.SHOOTABLE else 3
+        if index in candidates:
+            return {GoalStatus.OPEN: 0, GoalStatus.COUNTED: 1, GoalStatus.DISMISSED: 2}[candidates[index].standing]
+        return 4 if all_evidence[index].call.kind is Kind.SHOOTABLE else 3
 
-    close = [index for index, each in enumerate(exhibits) if each.call.query and not each.call.kind.commentary]
-    return sorted({*claims, *close}, key=lambda index: (rank(index), index))
+    close = [index for index, each in enumerate(all_evidence) if each.call.query and not each.call.kind.commentary]
+    return sorted({*candidates, *close}, key=lambda index: (rank(index), index))
 
 
-def replay(film: ReplayRenderer, exhibit: CallEvidence, scratch: Path) -> bytes:
-    assert exhibit.box
-    size_px = scene_size(exhibit.box, REPLAY_PX)
+def replay(renderer: ReplayRenderer, evidence: CallEvidence, scratch: Path) -> bytes:
+    assert evidence.box
+    size_px = scene_size(evidence.box, REPLAY_PX)
     with closing(Encoder(scratch, size_px, REPLAY_CRF)) as encoder:
-        frames = film.frames(_window(exhibit, LEAD_S))
-        length_s = _play(frames, exhibit, exhibit.box, size_px, encoder, 0.0, lambda rgb, t: None)
+        frames = renderer.frames(_window(evidence, LEAD_S))
+        length_s = _play(frames, evidence, evidence.box, size_px, encoder, 0.0, lambda rgb, t: None)
     return scratch.read_bytes() if length_s else b""
 
 
 def highlights(
-    film: ReplayRenderer, chronicle: ReportCollector, settings: Settings, path: Path
+    renderer: ReplayRenderer, collector: ReportCollector, settings: Settings, path: Path
 ) -> Generator[tuple[int, int], None, None]:
-    """Writes as it is iterated, and yields how many moments are done, of how many. With none, it writes nothing."""
-    claims, exhibits, chosen = chronicle.claims, chronicle.exhibits, list[CallEvidence]()
-    for index in worth_a_replay(exhibits, claims):  # one that another already shows is left out
-        t = exhibits[index].call.t
-        if index in claims or not any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen)):
-            chosen.append(exhibits[index])
-    if not chosen or not chronicle.portrait:
+    """Write the highlights video while iterated, yielding how many moments are done and how many there are."""
+    candidates, all_evidence, chosen = collector.claims, collector.exhibits, list[CallEvidence]()
+    for index in worth_a_replay(all_evidence, candidates):  # one that another already shows is left out
+        t = all_evidence[index].call.t
+        shown = any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen))
+        if index in candidates or not shown:
+            chosen.append(all_evidence[index])
+    if not chosen or not collector.clearest_frame:
         return
-    colours = team_colours(settings, chronicle.colours)
-    size_px = fitted(table_box(chronicle.portrait.table), HIGHLIGHTS_PX)
+    colours = team_colours(settings, collector.colours)
+    size_px = fitted(table_box(collector.clearest_frame.table), HIGHLIGHTS_PX)
     with closing(Encoder(path, size_px, HIGHLIGHTS_CRF)) as encoder:
         at_s = 0.0
-        for done, exhibit in enumerate(sorted(chosen, key=lambda each: each.call.t), 1):
+        for done, evidence in enumerate(sorted(chosen, key=lambda each: each.call.t), 1):
 
-            def write(rgb: Pixels, t: float, exhibit: CallEvidence = exhibit) -> None:
-                so_far = [claim for claim in claims.values() if claim.t <= t]
+            def write(rgb: Pixels, t: float, evidence: CallEvidence = evidence) -> None:
+                so_far = [candidate for candidate in candidates.values() if candidate.t <= t]
                 caption(rgb, scoreboard(t, so_far, colours, settings), 0, 0)
-                if t >= exhibit.call.t:
-                    caption(rgb, banner(exhibit.call, settings), 0.5, 1)
+                if t >= evidence.call.t:
+                    caption(rgb, banner(evidence.call, settings), 0.5, 1)
 
-            frames, box = (
-                film.frames(_window(exhibit, HIGHLIGHTS_LEAD_S)),
-                table_box(exhibit.table, size_px[0] / size_px[1]),
-            )
-            at_s = _play(frames, exhibit, box, size_px, encoder, at_s, write)
+            frames = renderer.frames(_window(evidence, HIGHLIGHTS_LEAD_S))
+            box = table_box(evidence.table, size_px[0] / size_px[1])
+            at_s = _play(frames, evidence, box, size_px, encoder, at_s, write)
             yield done, len(chosen)
 
 
-def _window(exhibit: CallEvidence, lead_s: float) -> Window:
-    t = exhibit.call.t
-    return max(min(exhibit.since_s, t), t - LONGEST_LEAD_S) - lead_s, t + TAIL_S
+def _window(evidence: CallEvidence, lead_s: float) -> Window:
+    t = evidence.call.t
+    return max(min(evidence.since_s, t), t - LONGEST_LEAD_S) - lead_s, t + TAIL_S
 
 
 def _play(
     frames: Iterator[Frame],
-    exhibit: CallEvidence,
+    evidence: CallEvidence,
     box: Box,
     size_px: tuple[int, int],
     encoder: Encoder,
     at_s: float,
     write: Callable[[Pixels, float], None],
 ) -> float:
-    """Adds to the video from `at_s`, and returns where that ends."""
+    """Add a moment to the video from `at_s`, at normal speed and then slowly. Return the time at which it ends."""
     slow: list[tuple[float, Pixels]] = []
     zero_s, last_s = None, -math.inf
     for frame in frames:
-        slowly, due = -SLOW_LEAD_S <= frame.t - exhibit.call.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
+        slowly, due = -SLOW_LEAD_S <= frame.t - evidence.call.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
         if slowly or due:
             write(rgb := crop_to_rgb(frame, box, size_px), frame.t)
             if slowly:

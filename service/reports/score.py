@@ -29,16 +29,16 @@ class GoalCandidate:
     ends_in_doubt: bool = False
 
 
-def claims_of(
-    exhibits: Sequence[CallEvidence],
+def goal_candidates(
+    all_evidence: Sequence[CallEvidence],
     counted: Collection[str],
     warm_up_until: float | None,
     ends_in_doubt: Callable[[Call], object] = lambda call: False,
 ) -> dict[int, GoalCandidate]:
-    """By the exhibit's index. `counted` holds the ids of the goals that the rules count."""
-    claims: dict[int, GoalCandidate] = {}
-    for index, exhibit in enumerate(exhibits):
-        call = exhibit.call
+    """Return the calls that are or may be goals, by index. `counted` has the ids of those that the rules count."""
+    candidates: dict[int, GoalCandidate] = {}
+    for index, evidence in enumerate(all_evidence):
+        call = evidence.call
         if call.kind in (Kind.GOAL, Kind.NO_GOAL) or (call.kind is Kind.OUT and call.query is Query.GOAL_MOUTH):
             doubted = bool(ends_in_doubt(call))
             if call.id in counted and call.t >= (warm_up_until or 0) and not doubted:
@@ -46,21 +46,21 @@ def claims_of(
             else:
                 standing = GoalStatus.OPEN if call.query or call.kind is Kind.GOAL else GoalStatus.DISMISSED
             # A kick-off can turn a doubtful call into a goal, which is then called again for the same moment.
-            claims = {number: claim for number, claim in claims.items() if claim.t != call.t}
-            team = call.team if call.kind is Kind.GOAL and call.team else exhibit.attacker
-            claims[index] = GoalCandidate(call.t, team, standing, doubted)
-    return claims
+            candidates = {number: candidate for number, candidate in candidates.items() if candidate.t != call.t}
+            team = call.team if call.kind is Kind.GOAL and call.team else evidence.attacker
+            candidates[index] = GoalCandidate(call.t, team, standing, doubted)
+    return candidates
 
 
-def goals(claims: Collection[GoalCandidate], team: Team) -> int:
-    return sum(claim.team is team and claim.standing is GoalStatus.COUNTED for claim in claims)
+def goals(candidates: Collection[GoalCandidate], team: Team) -> int:
+    return sum(candidate.team is team and candidate.standing is GoalStatus.COUNTED for candidate in candidates)
 
 
-def to_review(claims: Collection[GoalCandidate]) -> str:
-    count = sum(claim.standing is GoalStatus.OPEN for claim in claims)
+def to_review(candidates: Collection[GoalCandidate]) -> str:
+    count = sum(candidate.standing is GoalStatus.OPEN for candidate in candidates)
     return f"{NUMBERS[count] if count < len(NUMBERS) else count} to review" if count else ""
 
 
-def score_words(claims: Collection[GoalCandidate]) -> str:
-    """Such as "2-1, one to review"."""
-    return ", ".join(filter(None, ["-".join(str(goals(claims, team)) for team in Team), to_review(claims)]))
+def score_words(candidates: Collection[GoalCandidate]) -> str:
+    """Return the score as text, such as "2-1, one to review"."""
+    return ", ".join(filter(None, ["-".join(str(goals(candidates, team)) for team in Team), to_review(candidates)]))

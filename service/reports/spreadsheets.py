@@ -58,7 +58,7 @@ def csv_bytes(columns: str, rows: Iterable[Sequence[Cell]], settings: Settings) 
 
 
 class PositionCsvWriter(CsvWriter):
-    """A row for a piece when it appears, moves, changes a verdict or goes."""
+    """Writes a row for a piece when it appears, moves, changes a verdict or goes."""
 
     def __init__(self, path: Path, settings: Settings) -> None:
         super().__init__(path.open("w", encoding=ENCODING, newline=""), POSITION_COLUMNS, settings)

@@ -35,7 +35,7 @@ class PossessionPeriod:
 
 
 @dataclass
-class Flicked:
+class CountedFlick:
     t: float
     team: Team
     figure: int
@@ -57,35 +57,34 @@ class CountedShot:
 
 class MatchStatistics:
     def __init__(self) -> None:
-        self.spells: list[PossessionPeriod] = []
-        self.flicks: list[Flicked] = []
+        self.possession: list[PossessionPeriod] = []
+        self.flicks: list[CountedFlick] = []
         self.shots: list[CountedShot] = []
         self._holder: Team | None = None
         self._attacker: Team | None = None
         self._live = True
-        self._stirred_s = 0.0
+        self._last_action_s = 0.0
         self.strike: CountedShot | None = None  # the last time that the ball was played
         self._striker: int | None = None
         self._flying = False  # it has met nothing since
-        self._unexplained: tuple[Outline, Outcome] | None = (
-            None  # what it met with no strike seen, since the last flick
-        )
+        # What the ball met with no strike seen, since the last flick.
+        self._unexplained: tuple[Outline, Outcome] | None = None
 
-    def hold(self, t: float, attacker: Team | None, live: bool) -> None:
-        """For every frame, after its facts. `live` is false while the ball is dead or the table cannot be seen."""
+    def count_possession(self, t: float, attacker: Team | None, live: bool) -> None:
+        """Count a frame, after its facts. `live` is false while the ball is dead or the table cannot be seen."""
         self._attacker, self._live = attacker, live
-        holder = attacker if live and t - self._stirred_s <= IDLE_S else None
+        holder = attacker if live and t - self._last_action_s <= IDLE_S else None
         if self._holder:
-            self.spells[-1].to_s = t
+            self.possession[-1].to_s = t
         if holder and holder is not self._holder:
-            self.spells.append(PossessionPeriod(holder, t, t))
+            self.possession.append(PossessionPeriod(holder, t, t))
         self._holder = holder
 
     def fact(self, fact: Fact, assessment: Assessment, pitch: Pitch) -> None:
         if not isinstance(fact, Flick | Touch | Rebound | Crossing | Rest | PickedUp):
             return
         if isinstance(fact, Flick | Touch):
-            self._stirred_s = fact.t
+            self._last_action_s = fact.t
         number = getattr(fact, "figure", None)
         figure = next((figure for figure in assessment.position.figures if figure.id == number), None)
         keeper = figure is not None and figure.role is Role.KEEPER
@@ -94,7 +93,7 @@ class MatchStatistics:
             self._unexplained = None
             if team:
                 self.flicks.append(
-                    Flicked(fact.t, team, fact.figure, fact.place, self._live, self._attacker in (None, team))
+                    CountedFlick(fact.t, team, fact.figure, fact.place, self._live, self._attacker in (None, team))
                 )
         elif isinstance(fact, Touch):
             self._touched(fact, team, keeper, assessment, pitch)
@@ -107,7 +106,7 @@ class MatchStatistics:
         elif number is None and isinstance(fact, Rest | PickedUp):
             self._flying = False
         elif number is None and (isinstance(fact, Crossing) or getattr(fact, "off", None) is Obstacle.GOAL_FRAME):
-            self._met(fact.place, Outcome.MISSED, pitch)
+            self._ball_met(fact.place, Outcome.MISSED, pitch)
 
     def call(self, call: Call, assessment: Assessment, pitch: Pitch) -> None:
         shot = self.strike
@@ -118,13 +117,13 @@ class MatchStatistics:
                 if not shot or shot.t < flick.t:
                     self._struck(flick.t, flick.team, flick.figure, call.place, assessment)
                     if self._unexplained:
-                        self._met(*self._unexplained, pitch)
+                        self._ball_met(*self._unexplained, pitch)
         elif shot and call.kind in (Kind.GOAL, Kind.NO_GOAL) and shot.end * call.place.x > 0 and shot.t <= call.t:
             if shot.outcome is None:  # a ball that goes in was a shot, wherever it came from
                 self.shots.append(shot)
             shot.outcome, shot.call = Outcome.GOAL if call.kind is Kind.GOAL else Outcome.NO_GOAL, call
 
-    def _flick_of(self, figure: int | None, t: float) -> Flicked | None:
+    def _flick_of(self, figure: int | None, t: float) -> CountedFlick | None:
         recent = (flick for flick in reversed(self.flicks[-4:]) if t - flick.t < LONGEST_FLICK_S)
         return next((flick for flick in recent if flick.figure == figure), None)
 
@@ -139,12 +138,12 @@ class MatchStatistics:
         if strike and touch.figure == self._striker and touch.t - strike.t < SAME_STRIKE_S:
             return
         if keeper or not touch.struck or (self._flying and strike and team is strike.team.opponent):
-            self._met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
+            self._ball_met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
         elif striker := team or self._attacker:
             self._struck(touch.t, striker, touch.figure, touch.place, assessment)
 
-    def _met(self, place: Outline, outcome: Outcome, pitch: Pitch, team: Team | None = None) -> None:
-        """The first thing that the ball meets shows where it was heading."""
+    def _ball_met(self, place: Outline, outcome: Outcome, pitch: Pitch, team: Team | None = None) -> None:
+        """Count the last strike as a shot if it was heading for goal, as shown by the first thing that it met."""
         shot, flying, self._flying = self.strike, self._flying, False
         if not flying and not team:
             self._unexplained = self._unexplained or (place, outcome)

@@ -16,7 +16,7 @@ LEAST_APART = 70  # levels; teams that look more alike than this get the plain c
 
 
 def team_colours(settings: Settings, seen: dict[Team, Colour]) -> dict[Team, Colour]:
-    """As given, or else as seen."""
+    """Return the teams' colours as given, or else as seen. If those are missing or alike, return the plain ones."""
     home, away = settings.home or seen.get(Team.HOME), settings.away or seen.get(Team.AWAY)
     if home and away and np.linalg.norm(np.subtract(home, away)) > LEAST_APART:
         return {Team.HOME: home, Team.AWAY: away}
@@ -28,7 +28,7 @@ def team_names(settings: Settings) -> dict[Team, str]:
 
 
 def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None]) -> str:
-    """Home as someone who looks at the table would say it: by its colour, if that tells it from away's."""
+    """Return a word for home that an onlooker would use: its colour, if that differs from away's."""
     home, away = (given or found for given, found in zip((settings.home, settings.away), seen, strict=True))
     word = home and _colour_word(home)
     return word if word and word != (away and _colour_word(away)) else Team.HOME
@@ -39,6 +39,6 @@ def _colour_word(colour: Colour) -> str:
 
 
 def call_words(call: Call, settings: Settings) -> str:
-    """With the teams' names. "Home" and "Away" are no names, and so have no capitals in a sentence."""
+    """Return a call's text with the teams' names. "Home" and "Away" are not names, so they get no capital."""
     names = {team: str(team) if name.lower() == team else name for team, name in team_names(settings).items()}
     return call_text(call, names=names)

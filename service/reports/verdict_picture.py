@@ -23,7 +23,7 @@ RULER_MM = 10
 def verdict_picture(
     rgb: Pixels, table: Table, assessment: Assessment, finding: DescribedVerdict, side_px: int
 ) -> Image.Image:
-    """A square view of the piece. For offside against another piece, the two above one another, sharing their x."""
+    """Draw a square close-up of the piece. For offside against another piece, stack the two, aligned in x."""
     ball = assessment.position.ball.outline if assessment.position.ball else None
     subjects = [(tag(finding.figure), finding.figure.outline)] if finding.figure else []
     guides = []
@@ -60,5 +60,5 @@ def verdict_picture(
 
 
 def _level_with(x_mm: float, table: Table) -> Floats:
-    """A path that reaches past the touchlines, where a piece may also stand."""
+    """Return a path across the pitch at `x_mm`. It reaches past the touchlines, where a piece may also stand."""
     return np.array([(x_mm, -table.pitch.width_mm), (x_mm, table.pitch.width_mm)])

@@ -70,12 +70,12 @@ class DescribedVerdict:
 
 
 def describe_verdicts(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
-    """The ball's three verdicts, then those of figures that a referee would ask about. `home` names that team."""
-    ball = [finding(Question.IN_GOAL, assessment.in_goal), finding(Question.OUT, assessment.out)]
+    """Return the ball's verdicts, then those of figures that a referee would ask about. `home` names that team."""
+    ball = [describe_verdict(Question.IN_GOAL, assessment.in_goal), describe_verdict(Question.OUT, assessment.out)]
     if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
         return ball
     offsides = _offsides_each_way(assessment, table, home) or _offsides(assessment)
-    return [finding(Question.SHOOTABLE, assessment.shootable), *ball, *offsides, *_distances(assessment)]
+    return [describe_verdict(Question.SHOOTABLE, assessment.shootable), *ball, *offsides, *_distances(assessment)]
 
 
 def describe_position(assessment: Assessment, table: Table) -> str:
@@ -92,14 +92,14 @@ def describe_position(assessment: Assessment, table: Table) -> str:
 
 
 def runs_upwards(table: Table) -> bool:
-    """Whether the end that is called right is at the top of the picture."""
+    """Return whether the pitch's length runs up the picture, with the end called right at the top."""
     middle = table.camera.to_cloth(np.divide(table.camera.size_px, 2)) if table.partial else np.zeros(2)
     left, right = table.camera.to_pixels(middle + np.array([(-1, 0), (1, 0)]))
     return bool(abs(right[1] - left[1]) > abs(right[0] - left[0]))
 
 
 def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
-    """Both readings while the ends are a guess, unless they come to the same."""
+    """Return the offsides for both directions of play, if the ends are a guess and that matters."""
     if not any(judgement.doubt is Doubt.ENDS for judgement in assessment.offside.values()):
         return []
     goals = {End.RIGHT: "top", End.LEFT: "bottom"} if runs_upwards(table) else {End.RIGHT: "right", End.LEFT: "left"}
@@ -112,20 +112,20 @@ def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[
 
 def _offsides(assessment: Assessment) -> list[DescribedVerdict]:
     judged = [(figure, assessment.offside[figure.id]) for figure in _in_play(assessment)]
-    told = [
-        finding(Question.OFFSIDE, judgement, figure)
+    described = [
+        describe_verdict(Question.OFFSIDE, judgement, figure)
         for figure, judgement in judged
         if judgement.verdict is Verdict.YES or _fine(judgement)
     ]
-    told += _unseen(Question.OFFSIDE, judged)
-    if not told and judged:
-        told = [DescribedVerdict(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
-    return told
+    described += _unseen(Question.OFFSIDE, judged)
+    if not described and judged:
+        described = [DescribedVerdict(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
+    return described
 
 
 def _distances(assessment: Assessment) -> list[DescribedVerdict]:
     judged = [(figure, assessment.distance[figure.id]) for figure in _in_play(assessment)]
-    told = [
+    described = [
         DescribedVerdict(Question.DISTANCE, judgement, ANSWERS[judgement.verdict], _gap(judgement), figure)
         for figure, judgement in judged
         if _fine(judgement)
@@ -136,23 +136,25 @@ def _distances(assessment: Assessment) -> list[DescribedVerdict]:
         if judgement.verdict is Verdict.NO and not _fine(judgement)
     ]
     if near:
-        told.append(DescribedVerdict(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near)))
-    told += _unseen(Question.DISTANCE, judged)
-    if not told and judged:
-        told = [DescribedVerdict(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
-    return told
+        described.append(
+            DescribedVerdict(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near))
+        )
+    described += _unseen(Question.DISTANCE, judged)
+    if not described and judged:
+        described = [DescribedVerdict(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
+    return described
 
 
 def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> list[DescribedVerdict]:
-    """One finding for each reason, however many figures share it."""
-    told = []
+    """Return one "cannot see" for each reason, however many figures share it."""
+    described = []
     for doubt in Doubt:
         tags = [tag(figure) for figure, judgement in judged if judgement.doubt is doubt]
         if tags:
             whom = "any figure" if len(tags) == len(judged) else ", ".join(tags)
             detail = f"For {whom}: {DOUBTS[doubt]}"
-            told.append(DescribedVerdict(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
-    return told
+            described.append(DescribedVerdict(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
+    return described
 
 
 def _in_play(assessment: Assessment) -> list[Figure]:
@@ -160,7 +162,7 @@ def _in_play(assessment: Assessment) -> list[Figure]:
     return sorted(figures, key=lambda figure: (figure.team is not Team.HOME, figure.id))
 
 
-def finding(question: Question, judgement: Judgement, figure: Figure | None = None) -> DescribedVerdict:
+def describe_verdict(question: Question, judgement: Judgement, figure: Figure | None = None) -> DescribedVerdict:
     detail = ""
     if judgement.doubt:
         detail = DOUBTS[judgement.doubt].capitalize()

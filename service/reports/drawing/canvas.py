@@ -35,21 +35,21 @@ class Canvas:
         return np.asarray((self.camera.to_pixels(path_mm, height_mm) - start + 0.5) * scale - 0.5)
 
     def mark(self, path_mm: Floats, height_mm: float, colour: Colour, dashes: int = 0) -> None:
-        """With a rim, so that it shows on any cloth."""
+        """Draw a path with a contrasting edge, so that it shows on any cloth."""
         path_px = self.project(path_mm, height_mm)
-        shapes.stroke(self.rgb, path_px, shapes.against(colour), 3, dashes)
+        shapes.stroke(self.rgb, path_px, shapes.contrasting(colour), 3, dashes)
         shapes.stroke(self.rgb, path_px, colour, 2, dashes)
 
 
 def crop_to_rgb(frame: Frame, box: Box, size_px: tuple[int, int]) -> Pixels:
-    """In RGB. Only the pixels that are shown are converted."""
+    """Return part of a frame in RGB, at `size_px`. Only the pixels that are shown are converted."""
     part = crop(frame, box)
     planes = [_resized(plane, size_px) for plane in (part.y, part.u, part.v)]
     return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
 def crop(frame: Frame, box: Box) -> Frame:
-    """It shares the frame's memory. An even box keeps chroma in step with luma."""
+    """Return part of a frame, sharing its memory. The box must be even, to keep chroma aligned with luma."""
     left, top, right, bottom = box
     across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
     part = np.s_[round(top * down) : round(bottom * down), round(left * across) : round(right * across)]
@@ -59,7 +59,7 @@ def crop(frame: Frame, box: Box) -> Frame:
 
 
 def bounding_box(places_px: Floats, size_px: tuple[int, int], aspect: float | None = None) -> Box:
-    """An even box inside the picture, that holds as much of the places as it can at that width over height."""
+    """Return an even box inside the picture that holds as much of the places as its aspect ratio allows."""
     whole = np.array(size_px) // 2 * 2
     start, stop = np.clip(places_px.min(axis=0), 0, whole), np.clip(places_px.max(axis=0), 0, whole)
     sides = np.maximum(stop - start, 16)
@@ -77,7 +77,7 @@ def table_box(table: Table, aspect: float | None = None) -> Box:
 
 
 def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float) -> Box:
-    """A box round the places, of that width over height unless the picture is too narrow to hold them all so."""
+    """Return a box round the places, of that aspect ratio unless the picture is too narrow for it."""
     corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * margin_mm
     reach = np.asarray(places_mm, np.float64).reshape(-1, 1, 2) + corners
     reach_px, size_px = table.camera.to_pixels(reach.reshape(-1, 2)), table.camera.size_px
@@ -86,12 +86,12 @@ def box_near(table: Table, places_mm: ArrayLike, margin_mm: float, aspect: float
 
 
 def scene_size(box: Box, usual_px: tuple[int, int]) -> tuple[int, int]:
-    """The size at which to show a box from `box_near`: the usual one, or narrower for a taller box."""
+    """Return the size at which to show a box from `box_near`: the usual one, or narrower for a taller box."""
     return usual_px if (size_px := fitted(box, usual_px))[0] > 0.97 * usual_px[0] else size_px
 
 
 def fitted(box: Box, most_px: tuple[int, int]) -> tuple[int, int]:
-    """The largest even size of the box's shape."""
+    """Return the largest even size within `most_px` that has the box's shape."""
     width, height = box[2] - box[0], box[3] - box[1]
     scale = min(most_px[0] / width, most_px[1] / height)
     return max(round(width * scale / 2), 1) * 2, max(round(height * scale / 2), 1) * 2

@@ -45,7 +45,7 @@ class CloseUpWindow:
 def from_above(
     rgb: Pixels, table: Table, assessment: Assessment, window: CloseUpWindow, guides: Sequence[tuple[Floats, Colour]]
 ) -> Pixels:
-    """`guides` are paths to draw on top, besides the edges of the lines and the pieces."""
+    """Draw the window as seen from straight above, with the edges of lines and pieces, and `guides` on top."""
     position = assessment.position
     pieces = [
         (figure.outline, shapes.RIM_HEIGHT_MM, figure.role is Role.KEEPER or figure.lying)
@@ -75,7 +75,7 @@ def from_above(
 
 
 def _warp(rgb: Pixels, table: Table, window: CloseUpWindow, height_mm: float) -> Pixels:
-    """The plane at a height, seen from straight above."""
+    """Return the plane at a height, as seen from straight above."""
     width, height = window.size_px
     # One coarse cell more on every side, since resizing does not extrapolate.
     columns, rows = ((np.arange(-1, side // GRID_PX + 2) + 0.5) * GRID_PX - side / 2 for side in window.size_px)
@@ -86,7 +86,7 @@ def _warp(rgb: Pixels, table: Table, window: CloseUpWindow, height_mm: float) ->
 
 
 def _hidden_cloth(piece: Outline, height_mm: float, table: Table) -> Floats:
-    """The outline of the cloth that lies under the piece, or behind it as the camera looks."""
+    """Return the outline of the cloth that the piece occludes: under it, or behind it as the camera looks."""
     foot = shapes.circle(piece.x, piece.y, piece.radius)
     lean = table.camera.parallax((piece.x, piece.y))
     stretch = np.hypot(1, np.hypot(*lean)) - 1 if height_mm == piece.radius else 0.0  # a ball's shadow is an ellipse

@@ -55,7 +55,7 @@ def overview(rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[i
 
 
 def tag(figure: Figure) -> str:
-    """A short name, such as H7. The letter is there so that colour is not the only cue."""
+    """Return a figure's short name, such as H7. The letter is there so that colour is not the only cue."""
     letter = figure.team.name[0] if figure.team else ""
     if figure.role is not Role.FIELD:
         return f"{figure.team or ''} {figure.role}".strip()
@@ -63,7 +63,7 @@ def tag(figure: Figure) -> str:
 
 
 def write_labels(image: Image.Image, labels: list[tuple[Floats, str, Colour]]) -> None:
-    """Puts each label on the side of its piece where it covers least."""
+    """Put each label on the side of its piece where it covers least."""
     pen, size = ImageDraw.Draw(image), 15
     taken = [(*halo.min(axis=0), *halo.max(axis=0)) for halo, _, _ in labels]
     for (left, top, right, bottom), (_, text, colour) in zip(list(taken), labels, strict=True):
@@ -72,12 +72,12 @@ def write_labels(image: Image.Image, labels: list[tuple[Floats, str, Colour]]) -
         corners = [(x, top - height - 3), (x, bottom + 3), (right + 3, y), (left - width - 3, y)]
         boxes = [(x, y, x + width, y + height) for x, y in corners]
         box = min(
-            boxes, key=lambda box: sum(_shared(box, other) for other in taken) - _shared(box, (0, 0, *image.size))
+            boxes, key=lambda box: sum(_overlap(box, other) for other in taken) - _overlap(box, (0, 0, *image.size))
         )
         taken.append(box)
         pen.rounded_rectangle(box, 5, fill=colour)
-        pen.text((box[0] + width / 2, box[1] + height / 2), text, shapes.against(colour), font(size), anchor="mm")
+        pen.text((box[0] + width / 2, box[1] + height / 2), text, shapes.contrasting(colour), font(size), anchor="mm")
 
 
-def _shared(a: tuple[float, ...], b: tuple[float, ...]) -> int:
+def _overlap(a: tuple[float, ...], b: tuple[float, ...]) -> int:
     return round(max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0))

@@ -14,7 +14,7 @@ QUALITY = 78
 
 
 def preview(frame: Frame, table: Table | None) -> bytes:
-    """A JPEG, with the fitted lines on it once there are any."""
+    """Return the frame as a JPEG, with the fitted lines on it once there are any."""
     scale = min(LONG_SIDE_PX / max(frame.size_px), 1.0)
     size = [max(round(side * scale), 1) for side in frame.size_px]
     planes = [cv2.resize(plane, size, interpolation=cv2.INTER_AREA) for plane in (frame.y, frame.u, frame.v)]

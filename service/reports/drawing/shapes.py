@@ -33,8 +33,8 @@ VERDICTS: dict[Verdict, Colour] = {
 }
 
 
-def against(colour: Colour) -> Colour:
-    """Black or white, whichever shows on it."""
+def contrasting(colour: Colour) -> Colour:
+    """Return black or white, whichever shows better on the colour."""
     return WHITE if np.dot(colour, (0.3, 0.6, 0.1)) < 135 else INK
 
 
@@ -44,13 +44,13 @@ def circle(x: float, y: float, radius: float) -> Floats:
 
 
 def across(x_mm: float, pitch: Pitch) -> Floats:
-    """A straight path from touchline to touchline."""
+    """Return a straight path from touchline to touchline."""
     ys = _steps(pitch.width_mm / 2)
     return np.column_stack([np.full_like(ys, x_mm), ys])
 
 
 def painted_lines(pitch: Pitch) -> Iterator[tuple[Floats, Floats]]:
-    """The middle of each line that was found, and the step from there to one of its edges."""
+    """Yield the middle of each line that was found, and the step from there to one of its edges."""
     for line in (*pitch.goal_lines.values(), *pitch.shooting_lines.values(), pitch.centre_line):
         if line:
             yield _middle(line, pitch.width_mm / 2), np.array([line.width_mm / 2, 0.0])
@@ -59,7 +59,7 @@ def painted_lines(pitch: Pitch) -> Iterator[tuple[Floats, Floats]]:
 
 
 def stroke(picture: Pixels, path_px: Floats, colour: Colour, width: int = 1, dashes: int = 0) -> None:
-    """`dashes` is how many of the path's steps make a dash, or 0 for a whole line."""
+    """Draw a path. `dashes` is how many of its steps make a dash, or 0 for a solid line."""
     points = _fixed(path_px)
     parts = [points[at : at + dashes + 1] for at in range(0, len(points) - 1, 2 * dashes)] if dashes else [points]
     cv2.polylines(picture, parts, False, colour, width, cv2.LINE_AA, FRACTION_BITS)

@@ -19,7 +19,10 @@ def font(size_px: int) -> Font:
 
 
 def legible(texts: list[str], size_px: int) -> tuple[list[str], Font]:
-    """Pillow's font has no accents. If a name has some, all get a font of the system's, or else it loses them."""
+    """Return the texts and a font that can draw them.
+
+    Pillow's font has no accents. If a text has some, a system font is used, or failing that the accents are dropped.
+    """
     for name in () if "".join(texts).isascii() else SYSTEM_FONTS:
         with suppress(OSError):
             return texts, ImageFont.truetype(name, round(0.93 * size_px))

@@ -26,7 +26,7 @@ Words = tuple[tuple[str, Colour], ...]  # boxes side by side: the text of each, 
 
 
 def caption(rgb: Pixels, words: Words, across: float, down: float) -> None:
-    """Its place is given as shares of the free room: 0 and 0 is the top left corner."""
+    """Draw words on a picture. `across` and `down` are shares of the free room: 0 and 0 is the top left corner."""
     size_px = max(max(rgb.shape[:2]) // LINES_ACROSS, 14)
     edge = size_px // 2
     strip = _strip(words, size_px, rgb.shape[1] - 2 * edge)[: rgb.shape[0] - 2 * edge]
@@ -66,7 +66,7 @@ def _strip(words: Words, size_px: int, most_px: int) -> Pixels:
     pen, left = ImageDraw.Draw(image), 0
     for text, (_, ground), width in zip(texts, words, widths, strict=True):
         pen.rectangle((left, 0, left + width, image.height), ground)
-        pen.text((left + width / 2, image.height / 2), text, shapes.against(ground), font, anchor="mm")
+        pen.text((left + width / 2, image.height / 2), text, shapes.contrasting(ground), font, anchor="mm")
         left += width
     image.thumbnail((most_px, image.height))
     return np.asarray(image, np.uint8)

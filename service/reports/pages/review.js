@@ -59,9 +59,9 @@ function showAdded() {
   });
 }
 
-function showGoals(claims) {
+function showGoals(candidates) {
   for (const old of document.querySelectorAll(".mark, .scorers li")) old.remove();
-  for (const card of claims.filter((each) => each.dataset.standing !== "dismissed")) {
+  for (const card of candidates.filter((each) => each.dataset.standing !== "dismissed")) {
     const { team, standing } = card.dataset;
     const [t, href] = [Number(card.dataset.t), `#${card.id}`];
     const title = `${clock(t)} ${card.querySelector("h3").textContent}`;
@@ -85,12 +85,12 @@ function show() {
       button.setAttribute("aria-pressed", button.value === card.dataset.standing);
     }
   }
-  const claims = [...document.querySelectorAll("#cards > [data-team]")];
-  const standing = (value) => claims.filter((card) => card.dataset.standing === value);
+  const candidates = [...document.querySelectorAll("#cards > [data-team]")];
+  const standing = (value) => candidates.filter((card) => card.dataset.standing === value);
   const score = TEAMS.map((team) => standing("counted").filter((card) => card.dataset.team === team).length);
   const open = standing("open");
   const waiting = `${NUMBERS[open.length] ?? open.length} to review`;
-  showGoals(claims);
+  showGoals(candidates);
   byId("score").textContent = score.join("–");
   Object.assign(byId("open"), { hidden: !open.length, textContent: waiting, href: `#${open[0]?.id}` });
   const amended = `${NUMBERS[changes] ?? changes} ${changes === 1 ? "change" : "changes"} by a reader`;

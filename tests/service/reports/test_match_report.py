@@ -16,7 +16,7 @@ from rules.values.position import Outline, Team
 from service.reports import match_page
 from service.reports.call_evidence import CallEvidence
 from service.reports.frame_history import AssessedFrame
-from service.reports.score import claims_of, score_words
+from service.reports.score import goal_candidates, score_words
 from service.reports.spreadsheets import write_calls
 from service.reports.statistics import MatchStatistics
 from service.settings import Settings
@@ -46,22 +46,22 @@ MATCH = [
 ]
 
 
-def claims(exhibits, warm_up_until=None):
-    counted = {each.call.id for each in exhibits if each.call.kind is Kind.GOAL and not each.call.query}
-    return claims_of(exhibits, counted, warm_up_until)
+def candidates(all_evidence, warm_up_until=None):
+    counted = {each.call.id for each in all_evidence if each.call.kind is Kind.GOAL and not each.call.query}
+    return goal_candidates(all_evidence, counted, warm_up_until)
 
 
-def page_of(exhibits):
-    chronicle = SimpleNamespace(
-        exhibits=exhibits,
-        claims=claims(exhibits),
-        portrait=AssessedFrame(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
+def page_of(all_evidence):
+    collector = SimpleNamespace(
+        exhibits=all_evidence,
+        claims=candidates(all_evidence),
+        clearest_frame=AssessedFrame(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
         warm_up_until=None,
-        tally=MatchStatistics(),
+        counts=MatchStatistics(),
         usual_sigma_mm=0.4,
         colours={},
     )
-    return match_page.match_page(RecordingSpan("a.mp4", 0, 600, [], []), chronicle, {}, Settings())
+    return match_page.match_page(RecordingSpan("a.mp4", 0, 600, [], []), collector, {}, Settings())
 
 
 @pytest.fixture(scope="module")
@@ -162,11 +162,11 @@ def test_goals_keep_their_pictures_when_room_runs_out(monkeypatch):
 
 
 def test_what_is_open_in_a_score():
-    assert score_words(claims(MATCH, warm_up_until=70).values()) == "1-1, two to review"
+    assert score_words(candidates(MATCH, warm_up_until=70).values()) == "1-1, two to review"
     maybe = made(550, Kind.OUT, AWAY, Query.GOAL_MOUTH)
-    assert claims([maybe])[0].team is HOME
-    assert score_words(claims([maybe]).values()) == "0-0, one to review"
-    assert score_words(claims([maybe, made(550, Kind.GOAL, HOME)]).values()) == "1-0"
+    assert candidates([maybe])[0].team is HOME
+    assert score_words(candidates([maybe]).values()) == "0-0, one to review"
+    assert score_words(candidates([maybe, made(550, Kind.GOAL, HOME)]).values()) == "1-0"
 
 
 @pytest.mark.parametrize(("name", "seconds"), [("annotated.mp4", SECONDS), ("highlights.mp4", SECONDS + 3)])

@@ -11,9 +11,9 @@ from rules.values.facts import Crossing, Flick, Obstacle, Rebound, Rest, Touch
 from rules.values.judgement import RULED_OUT, Judgement, Limit, Verdict
 from rules.values.pitch import End
 from rules.values.position import Outline, Role, Team
-from service.reports import frame_history as albums
-from service.reports.call_basis import BETWEEN_FRAMES, grounds_of, strike_at
-from service.reports.call_evidence import exhibit
+from service.reports import frame_history as frame_history
+from service.reports.call_basis import BETWEEN_FRAMES, call_basis, frames_before_strike
+from service.reports.call_evidence import call_evidence
 from service.reports.frame_history import FrameHistory
 from service.reports.statistics import MatchStatistics
 from service.reports.statistics_table import since, statistics
@@ -66,48 +66,48 @@ def call(kind, t=1.2, x=611, **more):
     ],
 )
 def test_what_is_a_shot(from_x, then, outcomes):
-    tally = MatchStatistics()
+    counts = MatchStatistics()
     for each in (touch(1.0, STRIKER, from_x, struck=True), *then):
-        (tally.call if isinstance(each, Call) else tally.fact)(each, SCENE, PITCH)
-    assert [(shot.team, shot.place.x, shot.outcome) for shot in tally.shots] == [("home", from_x, o) for o in outcomes]
+        (counts.call if isinstance(each, Call) else counts.fact)(each, SCENE, PITCH)
+    assert [(shot.team, shot.place.x, shot.outcome) for shot in counts.shots] == [("home", from_x, o) for o in outcomes]
 
 
 def test_a_touch_that_the_rules_infer_counts_too():
-    tally = MatchStatistics()
-    tally.fact(Flick(t=1, place=STRIKER.outline, figure=1, before=SCENE.position), SCENE, PITCH)
-    tally.fact(crossing(120), SCENE, PITCH)
-    tally.call(call(Kind.TOUCH, x=400, figure=1), SCENE, PITCH)
-    assert (tally.flicks[0].hit, [(shot.place.x, shot.outcome) for shot in tally.shots]) == (True, [(400, "missed")])
+    counts = MatchStatistics()
+    counts.fact(Flick(t=1, place=STRIKER.outline, figure=1, before=SCENE.position), SCENE, PITCH)
+    counts.fact(crossing(120), SCENE, PITCH)
+    counts.call(call(Kind.TOUCH, x=400, figure=1), SCENE, PITCH)
+    assert (counts.flicks[0].hit, [(shot.place.x, shot.outcome) for shot in counts.shots]) == (True, [(400, "missed")])
 
 
 def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
-    tally = MatchStatistics()
+    counts = MatchStatistics()
 
     def flick(t, figure, hit=False):
-        tally.fact(Flick(t=t, place=figure.outline, figure=figure.id, before=SCENE.position), SCENE, PITCH)
+        counts.fact(Flick(t=t, place=figure.outline, figure=figure.id, before=SCENE.position), SCENE, PITCH)
         if hit:
-            tally.fact(touch(t + 0.1, figure, 0, struck=True), SCENE, PITCH)
+            counts.fact(touch(t + 0.1, figure, 0, struck=True), SCENE, PITCH)
 
-    tally.hold(0, Team.HOME, live=True)
+    counts.count_possession(0, Team.HOME, live=True)
     flick(1, STRIKER, hit=True), flick(2, DEFENDER), flick(3, STRIKER, hit=True), flick(5, STRIKER)
-    tally.hold(6, Team.AWAY, live=False)
+    counts.count_possession(6, Team.AWAY, live=False)
     flick(7, DEFENDER)
-    tally.hold(12, Team.AWAY, live=True)
+    counts.count_possession(12, Team.AWAY, live=True)
     flick(13, DEFENDER, hit=True)
-    tally.hold(14, None, live=False)
+    counts.count_possession(14, None, live=False)
     for t in range(30, 90):  # a break, with the ball left on the pitch
-        tally.hold(t, Team.AWAY, live=True)
-    rows = {row.label: (row.home, row.away) for row in statistics(tally, [])}
+        counts.count_possession(t, Team.AWAY, live=True)
+    rows = {row.label: (row.home, row.away) for row in statistics(counts, [])}
     assert (rows["Possession"], rows["Flicks"], rows["Accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
-    assert statistics(since(tally, 4), [])[0][:3] == ("Possession", "50%", "50%")
+    assert statistics(since(counts, 4), [])[0][:3] == ("Possession", "50%", "50%")
 
 
 def album_of(*xs, figures=()):
     """The ball is at each x in turn, a tenth of a second apart. It is struck just after the first."""
-    album = FrameHistory()
+    history = FrameHistory()
     for number, x in enumerate(xs):
-        album.add(replace(FRAME, t=1 + number / 10), TABLE, judged(ball(x), *figures))
-    return album, [strike_at(1.05, album)]
+        history.add(replace(FRAME, t=1 + number / 10), TABLE, judged(ball(x), *figures))
+    return history, [frames_before_strike(1.05, history)]
 
 
 @pytest.mark.parametrize(
@@ -124,51 +124,53 @@ def album_of(*xs, figures=()):
     ],
 )
 def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes):
-    album, strikes = album_of(*xs)
-    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    history, strikes = album_of(*xs)
+    shown = call_evidence(made, call_basis(made, history, strikes), history)
     assert (shown.finding and shown.finding.judgement.margin_mm) == (margin_mm and pytest.approx(margin_mm, abs=0.01))
     assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
 
 
 def test_a_goal_s_picture_shows_the_ball_over_the_line():
-    album, strikes = album_of(400, 500, 630)
-    album.wide[-1] = replace(album.wide[-1], frame=replace(FRAME, t=1.32))  # further from the call than the last
-    assert grounds_of(call(Kind.GOAL, t=1.18), album, strikes).wide.assessment.position.ball.outline.x == 630
+    history, strikes = album_of(400, 500, 630)
+    history.wide[-1] = replace(history.wide[-1], frame=replace(FRAME, t=1.32))  # further from the call than the last
+    assert call_basis(call(Kind.GOAL, t=1.18), history, strikes).wide.assessment.position.ball.outline.x == 630
 
 
 def test_a_shootable_ball_s_picture_is_not_of_the_shot_that_followed():
-    album, strikes = album_of(400, 630)
-    assert grounds_of(call(Kind.SHOOTABLE, t=1.02), album, strikes).wide.t == 1
+    history, strikes = album_of(400, 630)
+    assert call_basis(call(Kind.SHOOTABLE, t=1.02), history, strikes).wide.t == 1
 
 
 def test_a_figure_that_rests_where_it_stood_was_not_flicked():
-    tally = MatchStatistics()
+    counts = MatchStatistics()
     for t, x in ((1, 381), (2, 420)):
-        tally.fact(Flick(t=t, place=at(380), figure=STRIKER.id, before=SCENE.position), SCENE, PITCH)
-        tally.fact(Rest(t=t + 0.5, place=at(x), figure=STRIKER.id, position=SCENE.position), SCENE, PITCH)
-    assert [flick.t for flick in tally.flicks] == [2]
+        counts.fact(Flick(t=t, place=at(380), figure=STRIKER.id, before=SCENE.position), SCENE, PITCH)
+        counts.fact(Rest(t=t + 0.5, place=at(x), figure=STRIKER.id, position=SCENE.position), SCENE, PITCH)
+    assert [flick.t for flick in counts.flicks] == [2]
 
 
 def test_offside_is_measured_as_the_ball_was_played():
-    album, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
-    found = grounds_of(call(Kind.OFFSIDE, figure=7), album, strikes).finding
+    history, strikes = album_of(200, 400, 520, figures=(home(450, number=7), away(420)))
+    found = call_basis(call(Kind.OFFSIDE, figure=7), history, strikes).finding
     assert (found.figure.id, found.judgement.margin_mm) == (7, pytest.approx(30))
     ruled = Judgement(Verdict.YES, 29.5, 0.4, Limit.DEFENDER)  # what the rules measured comes first, still or no still
     for figure in (7, 99):
-        assert grounds_of(call(Kind.OFFSIDE, figure=figure, judgement=ruled), album, strikes).finding.judgement is ruled
+        assert (
+            call_basis(call(Kind.OFFSIDE, figure=figure, judgement=ruled), history, strikes).finding.judgement is ruled
+        )
 
 
 def test_the_album_stays_within_its_memory():
-    album, _ = album_of(*range(-500, 500))
-    assert sum(3 * still.frame.y.size for still in album.wide) <= albums.MOST_WIDE_BYTES
-    assert sum(3 * still.frame.y.size for still in album.near) <= albums.MOST_NEAR_BYTES
-    assert all(still.frame.y.base is None for still in album.near)  # or each would hold a whole frame
+    history, _ = album_of(*range(-500, 500))
+    assert sum(3 * assessed.frame.y.size for assessed in history.wide) <= frame_history.MOST_WIDE_BYTES
+    assert sum(3 * assessed.frame.y.size for assessed in history.near) <= frame_history.MOST_NEAR_BYTES
+    assert all(assessed.frame.y.base is None for assessed in history.near)  # or each would hold a whole frame
 
 
 @settings(max_examples=40)
 @given(st.sampled_from(Kind), st.sampled_from([None, *Query]), st.lists(st.floats(-3000, 3000), min_size=1, max_size=3))
 def test_any_call_gets_a_picture_even_if_the_ball_is_out_of_the_frame(kind, query, xs):
-    album, strikes = album_of(*xs, figures=(home(xs[0], number=7), away(420)))
+    history, strikes = album_of(*xs, figures=(home(xs[0], number=7), away(420)))
     made = call(kind, x=xs[-1], query=query, figure=7)
-    shown = exhibit(made, grounds_of(made, album, strikes), album)
+    shown = call_evidence(made, call_basis(made, history, strikes), history)
     assert (shown.close_up if kind.commentary else shown.scene)[8:12] == b"WEBP"
