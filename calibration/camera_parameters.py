@@ -15,9 +15,9 @@ ROTATION = slice(0, 3)
 ANCHOR_OFFSET = slice(3, 5)  # from the camera's axis, in mm
 LOG_SCALE = 5  # of mm per pixel at the anchor's depth
 LOG_FOCAL = 6
-DISTORTION = slice(7, 9)  # at the picture's corner
+DISTORTION, K1 = slice(7, 9), 7  # k1 and k2, as they act at the picture's corner
 OFF_CENTRE = slice(9, 11)  # the principal point's offset, in half diagonals
-STRETCH = slice(11, 13)
+STRETCH, WIDENING = slice(11, 13), 11
 CAMERA_PARAMETERS = 13
 USUAL_FOCAL = 1.3  # in half diagonals: a phone's main camera
 FOCAL_SPREAD = 0.4  # of its logarithm: from an ultra-wide lens to a short zoom
@@ -37,14 +37,13 @@ class CameraParameters:
         return cls(camera.size_px, (x, y))
 
     def camera(self, state: Floats) -> Camera:
-        rx, ry, rz, right, down, log_scale, log_focal, first, second, off_x, off_y, wider, shear = state[
-            :CAMERA_PARAMETERS
-        ].tolist()
+        values = state[:CAMERA_PARAMETERS].tolist()
+        rx, ry, rz, right, down, log_scale, log_focal, k1, k2, off_x, off_y, wider, shear = values
         (width, height), focal = self.size_px, float(np.exp(log_focal))
         radius, axes = float(np.hypot(width, height)) / 2, cv2.Rodrigues(state[ROTATION].copy())[0]
         x, y, z = ((*self.anchor_mm, 0) - axes.T @ (right, down, focal * np.exp(log_scale))).tolist()
         centre = ((width - 1) / 2 + off_x * radius, (height - 1) / 2 + off_y * radius)
-        distortion = (first * (focal / radius) ** 2, second * (focal / radius) ** 4)
+        distortion = (k1 * (focal / radius) ** 2, k2 * (focal / radius) ** 4)
         return Camera(self.size_px, focal, centre, (rx, ry, rz), (x, y, z), distortion, (wider, shear))
 
     def state(self, camera: Camera) -> Floats:
@@ -56,13 +55,13 @@ class CameraParameters:
         return np.array([*camera.rotation, right, down, *logs, *distortion, *off_centre, *camera.stretch])
 
     def place_jacobian(self, state: Floats, pixels: Floats, height_mm: float = 0.0) -> tuple[Floats, Floats]:
-        """The places that pixels show, and how they move (parameters, points, 2) with each parameter."""
+        """Return the places that pixels show, and their Jacobian (parameters, points, 2) by finite differences."""
         places = self.camera(state).to_cloth(pixels, height_mm)
         moved = [self.camera(state[:CAMERA_PARAMETERS] + step).to_cloth(pixels, height_mm) for step in np.diag(STEPS)]
         return places, (np.array(moved) - places) / STEPS[:, None, None]
 
     def log_height(self, state: Floats) -> tuple[float, Floats]:
-        """The logarithm of the camera's height, and its gradient, which is as long as `state`."""
+        """Return the logarithm of the camera's height, and its gradient, which is as long as `state`."""
         states = state[:CAMERA_PARAMETERS] + np.vstack([np.zeros(CAMERA_PARAMETERS), np.diag(STEPS)])
-        logs = np.log([max(self.camera(one).position_mm[2], 1.0) for one in states])
+        logs = np.log([max(self.camera(one).height_mm, 1.0) for one in states])
         return float(logs[0]), np.pad((logs[1:] - logs[0]) / STEPS, (0, len(state) - CAMERA_PARAMETERS))

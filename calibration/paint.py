@@ -14,7 +14,7 @@ from calibration.plan import PlanLine
 
 @dataclass(frozen=True, eq=False)
 class PaintedPath:
-    """Points on the middle of one stroke, in millimetres, as `PlanLine.split` gives them."""
+    """Points on the middle of one marking, in millimetres, as `PlanLine.split` gives them."""
 
     along: Floats
     across: Floats
@@ -31,11 +31,11 @@ class PaintMap:
     sizes: Mapping[str, float] = field(default_factory=dict)  # as in a `Plan`; estimates where nothing was seen
     traces: Mapping[PlanLine, PaintedPath] = field(default_factory=dict)
     line_mm: float = 2.0
-    edge_sigma_mm: float = 0.0  # what the doubt about that width adds to each edge
+    edge_sigma_mm: float = 0.0  # what the uncertainty of that width adds to each edge
 
     @cached_property
     def places(self) -> Floats:
-        """Of every point (n, 2), stroke by stroke."""
+        """The places (n, 2) of all the points, marking by marking."""
         return self._joined(0.0)
 
     @cached_property
@@ -44,16 +44,16 @@ class PaintMap:
 
     @cached_property
     def courses(self) -> list[Floats]:
-        """Each stroke from end to end, through the points that were seen on it."""
+        """Each marking from end to end, through the points that were seen on it."""
         sizes, courses = dict(self.sizes), []
-        for stroke, trace in self.traces.items():
-            along = np.linspace(*stroke.span(sizes), 40)
-            courses.append(stroke.join(along, np.interp(along, trace.along, trace.across), sizes))
+        for marking, trace in self.traces.items():
+            along = np.linspace(*marking.span(sizes), 40)
+            courses.append(marking.join(along, np.interp(along, trace.along, trace.across), sizes))
         return courses
 
     def _joined(self, aside_mm: float) -> Floats:
         sizes = dict(self.sizes)
-        parts = [stroke.join(one.along, one.across + aside_mm, sizes) for stroke, one in self.traces.items()]
+        parts = [marking.join(one.along, one.across + aside_mm, sizes) for marking, one in self.traces.items()]
         return np.vstack([np.zeros((0, 2)), *parts])
 
     def scaled(self, factor: float) -> PaintMap:

@@ -1,4 +1,4 @@
-"""The painted lines as a model to be fitted: shared sizes, and each line's own small departures from them."""
+"""The painted lines as a model to be fitted: shared sizes, and each line's own small deviations from them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 
-ROUND = 2  # a stroke's axis is 0 where it fixes an x, 1 where it fixes a y, or this
+ROUND = 2  # a marking's axis is 0 where it fixes an x, 1 where it fixes a y, or this
 # Millimetres from the centre spot to the middle of a line, except "arc": the penalty arc's radius about the "spot".
 SIZES = ("goal", "touch", "shooting", "area_x", "area_y", "box_x", "box_y", "circle", "spot", "arc")
 
@@ -19,6 +19,7 @@ SLANT_MM = 0.1  # at its ends
 BOW_MM = 0.5  # in one arc
 FREE_MM = (4.0, 1.0, 1.5)  # the same three for a shooting line
 TOUCHLINE_BOW = 5.0  # times as much: they are the longest lines, no goal pins them, and players lean there
+SHIFT_MODE = 0  # the index, among a straight line's modes, of the one that moves it sideways
 MAIN_WAVES = 6
 SMALL_WAVES = 1
 
@@ -38,7 +39,7 @@ class PlanLine:
 
     @property
     def is_free(self) -> bool:
-        """Shooting lines are often drawn on later, so they say little about the camera."""
+        """Whether it is a shooting line. Those are often drawn on later, so they say little about the camera."""
         return self.size == "shooting"
 
     @property
@@ -53,7 +54,7 @@ class PlanLine:
         return np.array([shift, slant, *waves])
 
     def span(self, sizes: dict[str, float]) -> tuple[float, float]:
-        """In mm along the stroke. For a penalty arc that is from its point nearest the centre spot."""
+        """Return the marking's ends, in mm along it. A penalty arc is measured from its middle."""
         if self.axis == ROUND:
             radius, beyond_area = sizes[self.size], sizes["spot"] - sizes["area_x"]
             half = radius * (np.arccos(np.clip(beyond_area / radius, -0.9, 0.98)) if self.end else np.pi)
@@ -62,7 +63,7 @@ class PlanLine:
         return min(one, other), max(one, other)
 
     def split(self, places: Floats, sizes: dict[str, float]) -> tuple[Floats, Floats]:
-        """Places as distances along the stroke, and coordinates across it."""
+        """Convert places to distances along the marking and coordinates across it."""
         if self.axis == ROUND:
             x, y = (places[:, 0] - self.end * sizes["spot"]) * (-self.end or 1), places[:, 1]
             return np.arctan2(y, x) * sizes[self.size], np.hypot(x, y)
@@ -75,7 +76,7 @@ class PlanLine:
         return np.column_stack([along, across] if self.axis else [across, along])
 
     def modes(self, along: Floats, sizes: dict[str, float]) -> Floats:
-        """The shapes (points, modes) of the departures."""
+        """Return the shapes (points, modes) of the deviations."""
         start, stop = self.span(sizes)
         share = np.clip((along - start) / (stop - start), -0.02, 1.02)[:, None]
         if self.axis == ROUND:
@@ -85,11 +86,11 @@ class PlanLine:
         return np.hstack([np.ones_like(share), 2 * share - 1, np.sin(np.pi * share * waves)])
 
 
-def _strokes() -> tuple[PlanLine, ...]:
+def _plan_lines() -> tuple[PlanLine, ...]:
     across, along = ((-1, "touch"), (1, "touch")), ((-1, "goal"), (1, "goal"))
-    strokes = [PlanLine("centre", 0, 0, "goal", *across, main=True), PlanLine("circle", ROUND, 1, "circle")]
+    markings = [PlanLine("centre", 0, 0, "goal", *across, main=True), PlanLine("circle", ROUND, 1, "circle")]
     for end, mark in ((-1, "-"), (1, "+")):
-        strokes += [
+        markings += [
             PlanLine(f"goal{mark}", 0, end, "goal", *across, main=True),
             PlanLine(f"shooting{mark}", 0, end, "shooting", *across, main=True),
             PlanLine(f"touch{mark}", 1, end, "touch", *along, main=True),
@@ -97,42 +98,44 @@ def _strokes() -> tuple[PlanLine, ...]:
         ]
         for area in ("area", "box"):
             x, y = f"{area}_x", f"{area}_y"
-            strokes.append(PlanLine(f"{area}{mark}", 0, end, x, (-1, y), (1, y)))
-            strokes += [PlanLine(f"{area}{mark}{side:+}", 1, side, y, (end, x), (end, "goal")) for side in (-1, 1)]
-    return tuple(strokes)
+            markings.append(PlanLine(f"{area}{mark}", 0, end, x, (-1, y), (1, y)))
+            markings += [PlanLine(f"{area}{mark}{side:+}", 1, side, y, (end, x), (end, "goal")) for side in (-1, 1)]
+    return tuple(markings)
 
 
-STROKES = _strokes()
+PLAN_LINES = _plan_lines()
 
 
 @dataclass(frozen=True)
 class Plan:
-    sizes: dict[str, float]
-    departures: dict[PlanLine, Floats]  # of the strokes that are taken to be there
+    """The pitch's sizes, and the coefficients of each marking's modes of deviation."""
 
-    def across(self, stroke: PlanLine, along: Floats) -> Floats:
-        return stroke.sign * self.sizes[stroke.size] + stroke.modes(along, self.sizes) @ self.departures[stroke]
+    sizes: dict[str, float]
+    deviations: dict[PlanLine, Floats]  # of the markings that are taken to be there
+
+    def across(self, marking: PlanLine, along: Floats) -> Floats:
+        return marking.sign * self.sizes[marking.size] + marking.modes(along, self.sizes) @ self.deviations[marking]
 
     @classmethod
-    def true_to(cls, sizes: dict[str, float], strokes: Iterable[PlanLine] = STROKES) -> Plan:
-        """With every stroke exactly in its place."""
-        return cls(sizes, {stroke: np.zeros_like(stroke.mode_sigmas_mm) for stroke in strokes})
+    def nominal(cls, sizes: dict[str, float], markings: Iterable[PlanLine] = PLAN_LINES) -> Plan:
+        """Make a plan with every marking exactly in its place."""
+        return cls(sizes, {marking: np.zeros_like(marking.mode_sigmas_mm) for marking in markings})
 
-    def places(self, stroke: PlanLine, along: Floats, aside_mm: float = 0.0) -> Floats:
-        return stroke.join(along, self.across(stroke, along) + aside_mm, self.sizes)
+    def places(self, marking: PlanLine, along: Floats, aside_mm: float = 0.0) -> Floats:
+        return marking.join(along, self.across(marking, along) + aside_mm, self.sizes)
 
 
 @dataclass(frozen=True)
 class LinePoints:
-    """Points seen on the middle of one stroke."""
+    """Points seen on the middle of one marking."""
 
     pixels: Floats
     sigmas_mm: Floats
 
 
 @dataclass(frozen=True)
-class Relation:
-    """What is believed of a weighted sum of sizes."""
+class LinearPrior:
+    """A Gaussian prior on a weighted sum of sizes."""
 
     weights: dict[str, float]
     mm: float
@@ -145,14 +148,14 @@ class Relation:
 
 # The ranges of the equipment rules, widened for the cloths that shops sell. They fix every size but "goal".
 USUAL_MARKINGS = (
-    Relation({"shooting": 1, "goal": -0.5}, 0, 2.5),
-    Relation({"touch": 1, "goal": -0.66}, 0, 24),
-    Relation({"goal": 1, "area_x": -1}, 155, 20),
-    Relation({"area_y": 1}, 200, 32),
-    Relation({"goal": 1, "box_x": -1}, 56, 8),
-    Relation({"box_y": 1}, 116, 14),
-    Relation({"circle": 1}, 86, 16),
-    Relation({"goal": 1, "spot": -1}, 110, 18),
-    Relation({"arc": 1}, 86, 18),
+    LinearPrior({"shooting": 1, "goal": -0.5}, 0, 2.5),
+    LinearPrior({"touch": 1, "goal": -0.66}, 0, 24),
+    LinearPrior({"goal": 1, "area_x": -1}, 155, 20),
+    LinearPrior({"area_y": 1}, 200, 32),
+    LinearPrior({"goal": 1, "box_x": -1}, 56, 8),
+    LinearPrior({"box_y": 1}, 116, 14),
+    LinearPrior({"circle": 1}, 86, 16),
+    LinearPrior({"goal": 1, "spot": -1}, 110, 18),
+    LinearPrior({"arc": 1}, 86, 18),
 )
-USUAL_LENGTH = Relation({"goal": 1}, 575, 70)
+USUAL_LENGTH = LinearPrior({"goal": 1}, 575, 70)

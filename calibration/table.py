@@ -12,7 +12,7 @@ from rules.values.pitch import End, Pitch, Side
 
 
 class NoPitchFound(Exception):
-    """The message says what was missing from the picture."""
+    """The picture shows no usable pitch. The message says what was missing."""
 
 
 @dataclass(frozen=True)

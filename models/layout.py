@@ -19,6 +19,7 @@ CLOSE_UP_CELL_MM = 0.75
 CLOSE_UP_SIZE = 48
 KIND = slice(0, 5)  # logits of KINDS, then of "nothing"
 MEASURES = slice(5, 9)  # rightwards, downwards, radius, height of the rim
+RIGHTWARDS, OFFSET = 5, slice(5, 7)  # the first of those measures, and the first two
 LOG_SIGMAS = slice(9, 13)  # of the measures
 SIGMA_FLOOR_MM = 0.03  # added to each sigma
 COLOURS = slice(13, 22)  # sRGB from 0 to 1 of ring, disc and shirt

@@ -18,7 +18,7 @@ FINGERTIP_MM = 14.0  # above the cloth
 def film(
     history: History, bodies: Bodies, stage: Studio, from_s: float, to_s: float, fps: float
 ) -> Iterator[tuple[float, Pixels]]:
-    """Times from the stretch's start, and RGB frames. Each arm comes straight from its player's side."""
+    """Yield RGB frames with their times from the stretch's start. Each arm comes straight from its player's side."""
 
     def piece_at(piece: int, lying: bool, t: float) -> Point | None:
         _, place, height, is_lying = history.at(piece, from_s + t)

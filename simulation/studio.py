@@ -1,4 +1,4 @@
-"""Whole photos and clips of a scripted table, with exact truth. The tests are made from these."""
+"""Renders photos and clips of a scripted table, with exact ground truth, for the tests."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ REDRAW_MARGIN_PX = 12
 
 
 def path(*steps: tuple[float, Point] | tuple[float, Point, str]) -> Path:
-    """Through (time, point) steps, steadily, or slowing evenly to a stop on the way to a step marked "roll"."""
+    """Return a path through (time, point) steps: steady, or slowing evenly to a stop at a step marked "roll"."""
 
     def at(t: float) -> Point:
         later = next((n for n, step in enumerate(steps) if step[0] > t), None)
@@ -69,7 +69,7 @@ class Studio:
 
     @classmethod
     def build(cls, seed: int, size_px: tuple[int, int] = (1440, 960), tilt_degrees: float = 2.0) -> Studio:
-        """A 1200 by 800 mm pitch under a camera 1350 mm away."""
+        """Return a 1200 by 800 mm pitch under a camera 1350 mm away."""
         rng = np.random.default_rng([seed, 7])
         green = colours.from_hsv(rng.uniform(100, 150), rng.uniform(0.5, 0.8), rng.uniform(0.35, 0.55))
         cloth = replace(
@@ -124,7 +124,7 @@ class Studio:
         return render(Scene(self.cloth, self.lighting, (), s.join(self.fixtures, *cast)), camera).light
 
     def _footprint(self, solids: Floats) -> list[tuple[int, int, int, int]]:
-        """The pixels that some solids and their shadows could touch."""
+        """Return the pixels that some solids and their shadows could touch."""
         if not len(solids):
             return []
         points = s.bounds(solids).reshape(-1, 3)
@@ -143,7 +143,7 @@ class Studio:
     def film(
         self, actors: Sequence[Actor], seconds: float, fps: float = 30.0, exposure_s: float = 0.002
     ) -> Iterator[tuple[float, Pixels]]:
-        """Times and RGB frames. Only what moved is drawn again."""
+        """Yield times and RGB frames. Only what moved is rendered again."""
         rng = np.random.default_rng(self.seed)
         width, height = self.camera.size_px
         specks = np.clip(rng.normal(8, 1.5, (height + 64, width, 3)), 0, 16).astype(np.uint8)

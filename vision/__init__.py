@@ -1,4 +1,4 @@
-"""Frames in; positions out. Knows no sanctions."""
+"""Turns frames into positions and facts. It knows nothing of the match or its sanctions."""
 
 from vision.estimator import Estimator
 from vision.frame import Frame

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 import calibration
-from calibration import Camera, Hints, LineWatch, NoPitchFound, Pose, PoseFilter, Table
+from calibration import Camera, Hints, MovementDetector, NoPitchFound, Pose, PoseFilter, Table
 from calibration.camera import Floats
 from vision.frame import Frame
 
@@ -29,20 +29,20 @@ SHUTTER_STRETCH = 0.008  # this much comes and goes with a rolling shutter, and 
 SIGMA_STEP = 0.2
 HAND_SIGMA_MM = 0.15  # what blur and a rolling shutter add to the filter's own sigma
 
-_SPREAD = np.array([(0.15, 0.15), (0.85, 0.15), (0.5, 0.5), (0.15, 0.85), (0.85, 0.85)])  # shares of the picture
+_TEST_POINTS = np.array([(0.15, 0.15), (0.85, 0.15), (0.5, 0.5), (0.15, 0.85), (0.85, 0.85)])  # shares of the picture
 
 
 class CameraPoseTracker:
-    """A fixed camera is only glanced at now and then. One that moves is followed in every frame."""
+    """Checks a fixed camera now and then, and follows a moving one in every frame."""
 
     def __init__(self, table: Table, frame: Frame) -> None:
         self.use(table, frame)
 
     def use(self, table: Table, frame: Frame) -> None:
-        """Takes a calibration of this frame."""
+        """Start again from a calibration of this frame."""
         self.table = self._calibrated = table
         self._filter, self._pose, self._followed = PoseFilter(table.camera), Pose.exactly(table.camera), frame
-        self._watch: LineWatch | None = None  # only while the camera is taken to be fixed
+        self._movement: MovementDetector | None = None  # only while the camera is taken to be fixed
         self._covered = False
         self._moved_at = self._checked_at = self._mapped_at = frame.t
         self._first_moved_at: float | None = None
@@ -52,23 +52,23 @@ class CameraPoseTracker:
 
     @property
     def fixed(self) -> bool:
-        return self._watch is not None
+        return self._movement is not None
 
     def holds(self, frame: Frame, changed_share: float) -> bool:
-        """For a fixed camera: whether the lines still show where they were. If they have moved, it is fixed no more."""
-        assert self._watch
+        """Return whether a fixed camera's lines show where they were. If they have moved, it is no longer fixed."""
+        assert self._movement
         if self._covered or changed_share > KNOCKED_SHARE or frame.t - self._checked_at >= CHECK_LINES_S:
-            self._checked_at, moved = frame.t, self._watch.moved(frame.y)
+            self._checked_at, moved = frame.t, self._movement.moved(frame.y)
             self._covered = moved is None
             if moved:
-                self._watch, self._moved_at = None, frame.t
+                self._movement, self._moved_at = None, frame.t
             if moved is not False:
                 return False
             self._followed = frame
         return True
 
     def follow(self, frame: Frame, hurry: bool) -> bool:
-        """For a camera that may be moving: makes `table` fit this frame. False while it cannot."""
+        """Update `table` to the pose of a moving camera in this frame. Return False if the pose is lost."""
         pose = self._find(frame)
         if pose is None:
             return False
@@ -80,13 +80,13 @@ class CameraPoseTracker:
         if frame.t - self._moved_at >= FIXED_AFTER_S[in_hand]:
             if self._first_moved_at is not None:
                 self.table, self._first_moved_at = self._posed(pose, moving=False), None
-            self._watch, self._checked_at = LineWatch(self.table, frame.y), frame.t
+            self._movement, self._checked_at = MovementDetector(self.table, frame.y), frame.t
         if not hurry and frame.t - self._mapped_at >= MAP_EVERY_S:
             self._extend_map(frame)
         return True
 
     def recalibrate(self, frame: Frame) -> Table | None:
-        """After `follow` has failed: a new calibration, if one is due and the picture shows a pitch."""
+        """Calibrate afresh after `follow` has failed, if an attempt is due and the picture shows a pitch."""
         resized = frame.size_px != self.table.camera.size_px
         if self._lost_at is None or frame.t < self._search_at:
             return None
@@ -95,7 +95,7 @@ class CameraPoseTracker:
         return self._calibrate(frame) if resized or lost_s > NEW_PITCH_AFTER_S else None
 
     def remeasure(self, frame: Frame) -> Table | None:
-        """After `follow` has succeeded: a new calibration, if the camera has outgrown its map."""
+        """Calibrate afresh after `follow` has succeeded, if the camera has moved too far for its map to stay true."""
         if self._stretch(self.table.camera) < MOST_STRETCH or frame.t < self._search_at:
             return None
         self._search_at = frame.t + REMEASURE_EVERY_S
@@ -129,21 +129,21 @@ class CameraPoseTracker:
         return pose
 
     def _posed(self, pose: Pose, moving: bool) -> Table:
-        """The table from this pose. A zoom and a step closer look much alike, so either widens the height's sigma."""
+        """Return the table from this pose. A zoom looks like a step closer, so either widens the height's sigma."""
         first, camera = self._calibrated, pose.camera
-        nearer = math.log(camera.focal_px / camera.position_mm[2] * first.camera.position_mm[2] / first.camera.focal_px)
+        nearer = math.log(camera.focal_px / camera.height_mm * first.camera.height_mm / first.camera.focal_px)
         sigmas = first.place_sigma_mm, pose.sigma_mm(_in_view(camera)), HAND_SIGMA_MM * moving
         pitch, stretch = self.table.pitch, self._stretch(camera)
         scale_sigma = math.hypot(first.pitch.scale_sigma, stretch if stretch > SHUTTER_STRETCH else 0)
-        if _stepped(pitch.scale_sigma, scale_sigma) > pitch.scale_sigma:
+        if _with_hysteresis(pitch.scale_sigma, scale_sigma) > pitch.scale_sigma:
             pitch = replace(pitch, scale_sigma=scale_sigma)
         height_sigma = math.hypot(first.height_sigma, min(pose.zoom_sigma, abs(nearer) / 2))
         return replace(
             self.table,
             pitch=pitch,
             camera=camera,
-            place_sigma_mm=_stepped(self.table.place_sigma_mm, math.hypot(*sigmas)),
-            height_sigma=_stepped(self.table.height_sigma, height_sigma),
+            place_sigma_mm=_with_hysteresis(self.table.place_sigma_mm, math.hypot(*sigmas)),
+            height_sigma=_with_hysteresis(self.table.height_sigma, height_sigma),
         )
 
     def _extend_map(self, frame: Frame) -> None:
@@ -153,17 +153,17 @@ class CameraPoseTracker:
             self.table = calibration.extend_map(self.table, frame.rgb(), frame.y, self._pose.sigma_mm(_in_view(camera)))
 
 
-def _stepped(before: float, now: float) -> float:
-    """A sigma changes only in steps, since every change has each piece reported and logged again."""
+def _with_hysteresis(before: float, now: float) -> float:
+    """Keep the old sigma unless it has changed much, since each change has every piece logged again."""
     return before if abs(now - before) < SIGMA_STEP * before else now
 
 
 def _in_view(camera: Camera) -> Floats:
-    return camera.to_cloth(_SPREAD * camera.size_px)
+    return camera.to_cloth(_TEST_POINTS * camera.size_px)
 
 
 def _shift_px(before: Camera, after: Camera) -> float:
-    """How far the cloth has moved in the picture, at most. What is near the horizon is left out."""
+    """Return how far the cloth has moved in the picture, at most. What is near the horizon is left out."""
     places = _in_view(before)
     places = places[np.linalg.norm(before.parallax(places), axis=1) < 5]
     return float(np.linalg.norm(after.to_pixels(places) - before.to_pixels(places), axis=1).max(initial=0))

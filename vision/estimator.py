@@ -1,4 +1,4 @@
-"""From each frame's `Detections` to tracks, then the position, then the facts. It reads no pixels."""
+"""Turns each frame's `Detections` into tracks, then the position, then the facts. It reads no pixels."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rules.values.facts import Fact
 from rules.values.position import BlindSpot, Position, Team
-from vision.events.event_detector import EventDetector, Glimpse
+from vision.events.event_detector import EventDetector, TrackStatus
 from vision.events.flight import maybe_lifted
 from vision.identity.positions import PositionBuilder, blind_spot_at
 from vision.identity.teams import Kits
@@ -25,9 +25,9 @@ KITS_WARNING = "The bases do not look like the --home and --away colours, so the
 
 class Estimator:
     def __init__(self, kits: Kits, first: Detections, stopwatch: Stopwatch | None = None) -> None:
-        """`first` covers the whole table."""
+        """Start from `first`, which covers the whole table."""
         self.table, self._lap = first.table, stopwatch.lap if stopwatch else lambda stage: None
-        self._tracker, self._positions, self._second = Tracker(first), PositionBuilder(kits), PixelVerifier()
+        self._tracker, self._positions, self._verifier = Tracker(first), PositionBuilder(kits), PixelVerifier()
         self._events = EventDetector(first.table)
         self._unexplained: tuple[BlindSpot, ...] = ()
         self._after_repeat = False
@@ -41,12 +41,12 @@ class Estimator:
 
     @property
     def ball(self) -> Track | None:
-        """The one in play, even while it is lost."""
+        """The ball in play, even while it is lost."""
         return self._positions.ball
 
     @property
     def ball_is_moving(self) -> bool:
-        """Or has only just gone from sight, so that a call may be waiting."""
+        """Whether the ball is moving or has only just gone from sight, so that a call may be waiting."""
         ball = self.ball
         return bool(ball and not ball.resting and self._position.t - ball.seen_at < PARAMETERS.events.settled_s)
 
@@ -57,7 +57,7 @@ class Estimator:
     @property
     def known_kits(self) -> KnownKits:
         teams = self._positions.role_assigner.teams
-        return KnownKits(tuple(teams.squads.values()), teams.spread) if teams else KnownKits()
+        return KnownKits(tuple(teams.kit_models.values()), teams.spread) if teams else KnownKits()
 
     @property
     def kits(self) -> Kits:
@@ -70,7 +70,7 @@ class Estimator:
         return (*self.table.warnings, KITS_WARNING) if teams and not teams.as_named else self.table.warnings
 
     def claim(self, figure: int, team: Team) -> bool:
-        """Says whose a base is, and so names both teams from the next position on. False if it is no field figure."""
+        """Set one figure's team, which names both teams from the next position on. False if it is no field figure."""
         return self._positions.claim(figure, team)
 
     def update(self, detections: Detections) -> Position:
@@ -83,7 +83,7 @@ class Estimator:
         if detections.coverage is Coverage.WHOLE:
             self._events.use(detections.table)
         elif detections.table is not self.table:
-            self._events.reaim(detections.table)
+            self._events.set_pose(detections.table)
         self.table = detections.table
         before = self._position.t
         in_sight = (
@@ -102,13 +102,13 @@ class Estimator:
         self._after_repeat = False
         self._lap("track")
         if readings := detections.readings:
-            self._positions.heed(self._second.objections(readings, self.tracks, detections.occlusion))
+            self._positions.set_verification(self._verifier.verify(readings, self.tracks, detections.occlusion))
             self._unexplained = tuple(map(blind_spot_at, readings.unexplained))
         self.position = self._position = self._report(detections)
         return self.position
 
     def summary(self, newest: Detections) -> Detections:
-        """All the pieces as one survey would give them, from which another estimator can carry on."""
+        """Return all the pieces as a scan of the whole table would, so that another estimator can carry on."""
         kept = (track for track in self.tracks if track.confirmed and track.missing_since is None)
         found = tuple(
             replace(track.best, place=track.place, probabilities=track.probabilities, appearance=track.appearance)
@@ -119,7 +119,7 @@ class Estimator:
         )
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
-        """What has been settled since the last call. When the source has `ended`, also what was still waiting."""
+        """Return the facts settled since the last call and, if the source has `ended`, those still waiting."""
         facts, self._facts = self._facts, []
         return facts + self._events.finish() if ended else facts
 
@@ -130,14 +130,14 @@ class Estimator:
         if before is not self.ball and before in self._positions.role_assigner.left_in_goal:
             self._events.exchange_ball()
 
-        def glimpse(track: Track) -> Glimpse:
+        def status(track: Track) -> TrackStatus:
             t = track.seen_at + track.last.delay_s * track.moving
-            return Glimpse(
-                t, occlusion.overlaps(track.place), track.resting, track.missing_since is not None, track.untold
+            return TrackStatus(
+                t, occlusion.overlaps(track.place), track.resting, track.missing_since is not None, track.backlog
             )
 
-        self._facts += self._events.tell(
-            position, glimpse(self.ball) if self.ball else None, lambda n: glimpse(next(k for k in tracks if k.id == n))
+        self._facts += self._events.update(
+            position, status(self.ball) if self.ball else None, lambda n: status(next(k for k in tracks if k.id == n))
         )
         self._lap("motion")
         if position.ball and (lift := self._events.ball.lift_sigma_mm):

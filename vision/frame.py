@@ -41,7 +41,7 @@ class Frame:
         return self.to_rgb(np.asarray(cv2.merge([self.y, u, v]), np.uint8))
 
     def to_rgb(self, yuv: Pixels) -> Pixels:
-        """Converts samples (rows, columns, 3) that were taken from this frame's planes."""
+        """Convert samples (rows, columns, 3) that were taken from this frame's planes."""
         return np.asarray(cv2.transform(yuv, _yuv_to_rgb(self.standard, self.full_range)), np.uint8)
 
 

@@ -18,9 +18,9 @@ class MotionModel:
 class Scheduling:
     """Where the measurer looks, and how often."""
 
-    glance_s: float = 0.085  # between close-ups of a piece that is doing nothing that matters
+    idle_s: float = 0.085  # between close-ups of a piece that is doing nothing that matters
     early_share: float = 0.55  # of its wait, after which a piece goes along with a batch that is due anyway
-    most_spread_mm: float = 8.0  # of a prediction. A piece further off its aim needs a second close-up
+    most_sigma_mm: float = 8.0  # of a prediction. A piece further off its aim needs a second close-up
     frame_s: float = 0.018  # the least time to the next chance of one
     horizon_s: float = 0.03  # a piece that could meet another within this is measured in every frame
     near_mm: float = 28.0  # between centres, for that: two radii, and the error of a prediction
@@ -35,12 +35,12 @@ class Scheduling:
     repeat_levels: float = 24.0  # of 255: the most that compression changes any pixel of one
     repeat_s: float = 0.09  # for longer than this, the piece has simply stopped
     eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
-    new_leg_s: float = 0.11  # and the ball for this long, since it takes four sightings to confirm a leg
+    new_leg_s: float = 0.11  # and the ball for this long, since it takes four samples to confirm a leg
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait
     recheck_s: float = 0.5  # one piece that seems unchanged is still measured this often
     doubtful_s: float = 8.0  # and one that was not plain when last measured goes ahead of the others by this
     sweep_s: float = 0.13  # hands are found this often: at a piece, they move about a finger's width meanwhile
-    stirred_cells: int = 16  # of the change map. Fewer are only a piece, and no hand
+    changed_cells: int = 16  # of the change map. Fewer are only a piece, and no hand
     swept_cells: int = 400  # as a hand changes when it moves by more than a cell of the occlusion mask
     flight_tiles: int = 8  # of the detector, in one frame, for a ball that has just been lost
     lost_tiles: int = 3  # for any other lost piece
@@ -50,7 +50,7 @@ class Scheduling:
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
     least_chance: float = 0.15  # below this a close-up shows nothing
     most_candidates: int = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
-    cloth_tile_s: float = 0.25  # between tiles of the second opinion, while a team is short
+    cloth_tile_s: float = 0.25  # between tiles of the pixel check, while a team is short
     readings_s: float = 1.0  # between its readings of the pieces, whose colours change only with the light
 
 
@@ -70,19 +70,19 @@ class Tracking:
     rest_s: float = 0.2  # in one place for this long is at rest: the slowest roll goes further
     still_sigmas: float = 2.0  # how far a detection may stray from that place
     still_mm: float = 0.35  # besides that, for the compression of the picture
-    glimpse_mm: float = 3.0  # a finger over part of a base shifts its detection by less
+    partial_view_mm: float = 3.0  # a finger over part of a base shifts its detection by less
     obscured_sigma_ratio: float = 1.8  # and widens its sigma by more
     averaged_detections: int = 4  # their errors are mostly shared, so more would not help
     restate_mm: float = 0.25  # a resting piece's place is restated only for a larger correction
-    confirming_detections: int = 3  # a ghost seldom lasts longer
-    memory: float = 0.7  # of what earlier detections said about kind and look, against a new one as clear
-    clear_look_trust: float = 0.5  # the least weight of a clear view's colours, against one as sharp as those before
-    partial_look_trust: float = 0.25  # the most weight of any other view's, once there has been a clear one
+    confirming_detections: int = 3  # a false detection seldom lasts longer
+    memory: float = 0.7  # of what earlier detections said about kind and appearance, against a new one as clear
+    clear_view_weight: float = 0.5  # the least weight of a clear view's colours, against one as sharp as those before
+    partial_view_weight: float = 0.25  # the most weight of any other view's, once there has been a clear one
     new_piece_chance: float = 0.6
     least_on_cloth: float = 0.2  # with less cloth round it, something new is more likely print on a sleeve
     forget_s: float = 20.0  # a missing piece keeps its id this long, in case it is being carried
     forget_other_ball_s: float = 0.5  # a ball that is not in play has none, and would catch the real one as it passed
-    ghost_misses: int = 2  # frames in a row, after which a doubtful track is dropped
+    tentative_misses: int = 2  # frames in a row, after which a doubtful track is dropped
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class Association:
     same_piece_mm: float = 9.0  # two centres closer than this are one piece seen twice
     part_of_mm: float = 16.0  # a vague figure this near a clearer piece is its head, arm or rod
     vague_chance: float = 0.8
-    usual_miss_mm: float = 5.0  # of a prediction, beyond the filter's own sigma: contacts are not modelled
+    usual_error_mm: float = 5.0  # of a prediction, beyond the filter's own sigma: contacts are not modelled
     gate_mm: float = 20.0  # at that sigma. A detection inside the gate needs less proof
     top_ball_mm_s: float = 10_000.0  # the hardest shot
     top_figure_mm_s: float = 5_000.0  # the hardest flick
     top_keeper_mm_s: float = 2_000.0  # a dive
     set_off_mm: float = 40.0  # a figure found further from where it stood could be any that a hand has just covered
-    unconfirmed_reach_mm: float = 80.0  # or a ghost could claim any detection
-    in_step_chance: float = 0.25  # the least, of being the right kind, inside the gate
+    unconfirmed_reach_mm: float = 80.0  # or a false detection could claim any detection
+    in_gate_chance: float = 0.25  # the least, of being the right kind, inside the gate
     gone_chance: float = 0.6  # outside it, for a piece whose place is empty
     flicked_chance: float = 0.75  # for a figure that a finger has just covered
     still_hidden_chance: float = 0.93  # for a piece that may still be under a hand
@@ -109,12 +109,12 @@ class Association:
     knocked_mm_s: float = 700.0  # that a sliding figure gains when another piece runs into it
     far_ball_mm: float = 120.0  # a blurred ball this far from its prediction must have only just been seen
     streak_s: float = 0.12  # that is, within this
-    unpaired_cost: float = 22.0  # a dearer pairing is two different pieces
+    unpaired_cost: float = 22.0  # a costlier pairing is two different pieces
     hidden_cost: float = 2.0  # a piece under a hand has most likely stayed there
     unconfirmed_cost: float = 4.0
-    same_kit_cost: float = 7.0  # the unlikeness of team-mates
+    same_kit_cost: float = 7.0  # the appearance cost of team-mates
     another_kit_cost: float = 15.0  # the least at which they cannot
-    changed_look_cost: float = 4.0  # the most that a look counts against a piece that can turn another side up
+    changed_appearance_cost: float = 4.0  # the most that appearance counts against a piece that can turn over
     wrong_kit_cost: float = 18.0  # and against any other
 
 
@@ -133,33 +133,33 @@ class Stitching:
     sliding_mm_s: float = 80.0  # a slower piece shows no heading in three frames
     aside_mm: float = 6.0  # the error of its line where it was first seen
     heading_rad: float = 0.1  # and of that line's direction, with the curl of a spinning base
-    fallen_blur: float = 1.8  # times the usual spread of a look, since a fallen figure shows its underside
-    new_piece_cost: float = 6.5  # a dearer match is another piece
-    ambiguous_cost: float = 0.7  # two matches nearer than this cannot be told apart
+    fallen_noise: float = 1.8  # times the usual spread of an appearance, since a fallen figure shows its underside
+    new_piece_cost: float = 6.5  # a costlier match is another piece
+    ambiguous_cost: float = 0.7  # two matches nearer than this cannot be reported apart
 
 
 @dataclass(frozen=True)
 class Smoothing:
-    """How a path is fitted to its sightings."""
+    """How a path is fitted to its samples."""
 
     window_s: float = 0.5
-    most_steps: int = 10  # in a fit. Earlier ones count for almost nothing
+    most_samples: int = 10  # in a fit. Earlier ones count for almost nothing
     rolling: MotionModel = MotionModel(750.0, 1000.0)  # a ball on baize, its first skid included
     curl_mm_s2: float = 400.0  # across its line, by spin and the nap of the cloth
     jerk_mm_s3: float = 4000.0  # how fast its slowing changes, as when a skid becomes a roll
     longest_jerk_s: float = 0.2  # a skid is over within this
-    velocity_sigma_mm_s: float = 4000.0  # before any sighting
-    timing_sigma_s: float = 0.002  # of a sighting, which a rolling shutter spreads
+    velocity_sigma_mm_s: float = 4000.0  # before any sample
+    timing_sigma_s: float = 0.002  # of a sample, which a rolling shutter spreads
     padded_timing_sigma_s: float = 0.012  # in a video with repeated frames, whose times are rounded to its own rate
     padded_s: float = 5.0  # a video is taken to be so for this long after a repeat
-    watched_s: float = 0.13  # between two sightings further apart, anything may have happened
-    gate: float = 16.0  # squared sigmas. A sighting further from the path is an outlier, or follows a contact
-    doubtful_gate: float = 5.0  # beyond this, a sighting waits for the next, which shows a slight contact better
+    watched_s: float = 0.13  # between two samples further apart, anything may have happened
+    gate: float = 16.0  # squared sigmas. A sample further from the path is an outlier, or follows a contact
+    doubtful_gate: float = 5.0  # beyond this, a sample waits for the next, which shows a slight contact better
     most_outliers: int = 3  # in a row: a glint or a fingertip lasts no longer
-    longest_wait_s: float = 0.28  # for the sightings that tell which, at a low frame rate
+    longest_wait_s: float = 0.28  # for the samples that tell which, at a low frame rate
     speed_error: float = 0.05  # of a velocity, by parallax and the end of a skid
     least_change_mm_s: float = 15.0  # and whatever its size
-    contact_cost: float = 4.5  # against a contact between any two sightings
+    contact_cost: float = 4.5  # against a contact between any two samples
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ class Height:
     carried_sigma_mm: float = 60.0  # the height of a ball in a hand
     lift_mm: float = 50.0  # the underside of a chip that just passes under the bar
     window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
-    least_steps: int = 4  # three fix a parabola, and the fourth checks it
+    least_samples: int = 4  # three fix a parabola, and the fourth checks it
     least_s: float = 0.06  # gravity shows in no less
     pull_share: float = 1.1  # of gravity's seeming pull: less as a ball that moves outwards rises, more as it falls
     pull_sigma: float = 0.22
@@ -199,9 +199,9 @@ class Handling:
     at_hand_cost: float = 1.0
     sudden_start_gain: float = 4.0
     curl_share: float = 0.05  # of its way, that a struck piece strays from a line
-    most_misfit_cost: float = 6.0  # it may have met something
+    most_residual_cost: float = 6.0  # it may have met something
     window_s: float = 0.3  # of the movement that is fitted
-    decided_chance: float = 0.95  # either way, at which no more sightings are waited for
+    decided_chance: float = 0.95  # either way, at which no more samples are waited for
     least_move_mm: float = 1.2  # beyond the error of measurement
     carry_s: float = 0.5  # no flick keeps a figure at the hand this long, nor hides it
     fetch_s: float = 1.5  # a ball that rests elsewhere after so long out of sight may have been fetched and set
@@ -215,16 +215,14 @@ class Collisions:
     gap_mm: float = 2.0  # between outlines that have met, for the error of their radii and times
     gap_sigma_mm: float = 1.0
     near_miss_mm: float = 12.0  # a piece that passes this near as a figure sets off may have done so by a path unseen
-    corner_share: float = 0.125  # of a figure's way between two sightings, by which its path may cut a corner
+    corner_share: float = 0.125  # of a figure's way between two samples, by which its path may cut a corner
     longest_corner_mm: float = 80.0
     normal_sigma_mm: float = 9.0  # from the point opposite the ball's change of velocity, which spin and friction shift
     least_weight: float = 0.13  # of a figure, which is two sigmas off. With less it is not named
     unseen_weight: float = 0.001  # of something that was not seen
     landing_weight: float = 0.1  # of its having come down from a chip, where the turn looks like that
     fastest_fall_mm_s: float = 2500.0  # with the bounce that follows
-    unordered_s: float = (
-        0.03  # two touches nearer in time than this may have come in either order, or with more between
-    )
+    unordered_s: float = 0.03  # two touches nearer in time may have come in either order, or with more between
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
     post_reach_mm: float = 9.0
@@ -235,7 +233,7 @@ class Collisions:
     behind_ball_s: float = 0.35  # a ball that meets a base may hide it for this long
     rebound_mm: float = 5.0  # a sliding figure never turns back by itself, but a spinning one curls a little
     least_surround_mm: float = 30.0  # from the lines to a figure at the barrier
-    suspect_mm: float = 200.0  # a figure under a hand this near may have struck the ball
+    candidate_mm: float = 200.0  # a figure under a hand this near may have struck the ball
     longest_flick_mm: float = 450.0  # and one that is seen to have slid past it, from this far
     strike_mm: float = 8.0  # between the ball and a hidden striker's straight path; the real one bends at the ball
     emerging_s: float = 0.15  # a striker that comes from under a hand has a track of its own by then
@@ -247,25 +245,25 @@ class Collisions:
 class ClosePasses:
     """Whether two pieces that passed each other closely have touched."""
 
-    near_mm: float = 27.0  # between centres: two radii, and the other's way since its last sighting
+    near_mm: float = 27.0  # between centres: two radii, and the other's way since its last sample
     after_s: float = 0.1  # of their paths afterwards, which shows a bend
     longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
     gap_sigma_mm: float = 0.3  # for the error of their radii and times
     most_overlap_mm: float = 3.0  # with more, one was off the cloth
     unnoticed_mm: float = 1.0  # two paths that overlap by less hardly bend
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
-    bend_cost: float = 1.5  # the usual misfit of two paths that have not met
-    least_chance: float = 0.1  # below this, nothing is told
-    likely_chance: float = 0.95  # from this on it is told as a contact, and below it as a near miss
+    bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
+    least_chance: float = 0.1  # below this, nothing is reported
+    likely_chance: float = 0.95  # from this on it is reported as a contact, and below it as a near miss
 
 
 @dataclass(frozen=True)
 class Lines:
     """Whether the ball left the playing area."""
 
-    drift_mm: float = 10.0  # by which a few bad sightings in a row could lead a fitted path astray
+    drift_mm: float = 10.0  # by which a few bad samples in a row could lead a fitted path astray
     turn_drift_mm: float = 2.0  # and the point at which two such paths meet
-    unconfirmed_chance: float = 0.9  # the most that rests on sightings which could all be outliers
+    unconfirmed_chance: float = 0.9  # the most that rests on samples which could all be outliers
     post_room_mm: float = 6.0  # a ball whose centre is this near a post has met it, and may have gone either way
     in_net_mm: float = 3.0  # inside the posts, for the sag of the side netting
     well_inside_mm: float = 5.0  # a ball that was out is back in by so much before it can go out again
@@ -274,7 +272,7 @@ class Lines:
     patience_s: float = 0.45  # for it to show itself again
     hidden_patience_s: float = 2.0  # for one that would cross later, and may yet be stopped under the arm
     fetched_s: float = 0.75  # after longer out of sight, a hand may have put it in the net
-    blackout_s: float = 0.08  # with no frames, long enough for a shot to go in and come out again
+    frame_gap_s: float = 0.08  # with no frames, long enough for a shot to go in and come out again
     shot_mm_s: float = 8000.0
     moved_mm: float = 40.0
     near_mouth_mm: float = 150.0  # the net drops a ball within this of the goal line's middle
@@ -289,20 +287,20 @@ class Cuts:
     most_friction_mm_s2: float = 5000.0  # on an unpolished base
     speed_ratio: float = 3.0  # no contact slows a free piece by more, short of stopping it dead
     found_within_s: float = 0.35  # the detector takes a few frames to find them all
-    same_frame_s: float = 0.11  # a slow piece's last sighting may be this old
+    same_frame_s: float = 0.11  # a slow piece's last sample may be this old
     jumps: int = 2  # one can be a figure that stops dead against another
     vanishings: int = 5  # more than any flick sets moving at once
 
 
 @dataclass(frozen=True)
 class Events:
-    sure_chance: float = 0.99  # a fact is told as seen from this probability on, and a call on any other is referred
+    sure_chance: float = 0.99  # a fact counts as seen from this probability on, and a call on any other is referred
     lag_s: float = 0.06  # by which facts trail the frames, so that they come in order
     longest_hold_s: float = 0.6  # that later facts wait for an earlier one to be settled
-    kept_s: float = 2.0  # of each piece's sightings
+    kept_s: float = 2.0  # of each piece's samples
     vanished_s: float = 0.8  # a flicked figure shows again sooner
-    row_slack_s: float = 0.011  # a sighting's time is its row's, which may be half a readout before its frame's
-    settled_s: float = 1.0  # by then every fact about a lost ball has been told
+    row_slack_s: float = 0.011  # a sample's time is its row's, which may be half a readout before its frame's
+    settled_s: float = 1.0  # by then every fact about a lost ball has been reported
 
 
 @dataclass(frozen=True)

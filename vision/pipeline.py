@@ -1,4 +1,4 @@
-"""The whole of vision behind one call: a frame in, a position out."""
+"""Runs every stage of vision on a frame, and returns the position."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class VisionPipeline:
         self._scale = ScaleEstimator(hints)
         self._claims: tuple[tuple[int, Team], ...] = ()
         self.view: Frame | None = None  # the newest frame
-        self.detections: Detections  # its, once there is a pitch
+        self.detections: Detections  # of that frame, once there is a pitch
 
     @property
     def table(self) -> Table:
@@ -46,11 +46,11 @@ class VisionPipeline:
 
     @property
     def kits(self) -> Kits:
-        """The rings' colours as measured. Given to a new Observer, they keep the teams' names."""
+        """The rings' colours as measured. Given to a new pipeline, they keep the teams' names."""
         return self._estimator.kits if self._estimator else self._kits
 
     def claim(self, figure: int, team: Team) -> bool:
-        """Says whose a base is, and so names both teams from the next position on. False if it is no field figure."""
+        """Set one figure's team, which names both teams from the next position on. False if it is no field figure."""
         self._claims += ((figure, team),)
         return self._estimator is not None and self._estimator.claim(figure, team)
 
@@ -60,9 +60,8 @@ class VisionPipeline:
         return dict(self._stopwatch.seconds)
 
     def observe(self, frame: Frame, hurry: bool = False) -> Position:
-        """Raises NoPitchFound until a frame shows a pitch. After that, a lost pitch gives an unsteady position.
-
-        `hurry` puts off whatever can wait for a later frame.
+        """Return the position in a frame. `hurry` puts off whatever can wait. Raises NoPitchFound until a frame shows a
+        pitch; after that, a lost pitch gives an unsteady position.
         """
         self._stopwatch.start()
         self.view, estimator = frame, self._estimator
@@ -76,62 +75,62 @@ class VisionPipeline:
             estimator.update(detections)
         self._claims = ()
         if detections.coverage in (Coverage.WHOLE, Coverage.CHANGES):
-            self._measurer.learn(frame, estimator, hurry)
+            self._measurer.after_update(frame, estimator, hurry)
         self.detections = detections
         return estimator.position
 
     def summary(self) -> Detections:
-        """See `Estimator.summary`."""
+        """Return all the pieces, as `Estimator.summary` does."""
         assert self._estimator
         return self._estimator.summary(self.detections)
 
     def take_facts(self, ended: bool = False) -> list[Fact]:
-        """What has been settled since the last call. When the source has `ended`, also what was still waiting."""
+        """Return the facts settled since the last call and, if the source has `ended`, those still waiting."""
         return self._estimator.take_facts(ended) if self._estimator else []
 
     def _first(self, frame: Frame) -> Detections:
-        """Calibrates, and measures again if the pieces correct the scale."""
+        """Calibrate, and measure again if the pieces correct the scale."""
         table = calibration.calibrate(frame.rgb(), self._hints)
         logger.info("%.2f s: the pitch is found, fitted to %.2f pixels", frame.t, table.residual_px)
         self._poses, self._measurer = CameraPoseTracker(table, frame), Measurer(table, self._stopwatch)
-        detections = self._measurer.survey(frame, self._kits, None)
+        detections = self._measurer.scan_table(frame, self._kits, None)
         draft = Estimator(self._kits, detections)
         if (measured := self._scale.update(table, frame, draft.ball, draft.tracks)) is None:
             return detections
         if measured.camera is not table.camera:
-            return self._survey(frame, measured, None)
+            return self._rescan(frame, measured, None)
         self._poses.use(measured, frame)
-        self._measurer.reaim(measured)
+        self._measurer.set_pose(measured)
         return replace(detections, table=measured)
 
-    def _survey(self, frame: Frame, table: Table, known: Estimator | None, former: Camera | None = None) -> Detections:
+    def _rescan(self, frame: Frame, table: Table, known: Estimator | None, former: Camera | None = None) -> Detections:
         logger.info("%.2f s: the whole table is measured afresh", frame.t)
         self._poses.use(table, frame)
         self._measurer = Measurer(table, self._stopwatch)
-        return replace(self._measurer.survey(frame, self._kits, known), former_camera=former)
+        return replace(self._measurer.scan_table(frame, self._kits, known), former_camera=former)
 
     def _measure(self, frame: Frame, known: Estimator, hurry: bool) -> Detections:
-        poses, measurer, lap, glance = self._poses, self._measurer, self._stopwatch.lap, None
+        poses, measurer, lap, plan = self._poses, self._measurer, self._stopwatch.lap, None
         if measurer.is_repeat(frame, known.tracks):
-            return measurer.nothing(frame, Coverage.REPEATED)
+            return measurer.empty_detections(frame, Coverage.REPEATED)
         if poses.fixed:
-            glance = measurer.glance(frame, known, hurry) if frame.size_px == known.table.camera.size_px else None
+            plan = measurer.plan(frame, known, hurry) if frame.size_px == known.table.camera.size_px else None
             lap("change")
-            holds = poses.holds(frame, glance.changed_share if glance else 1.0)
-            if poses.fixed and not (holds and glance):
-                return measurer.nothing(frame, Coverage.LOST)
+            holds = poses.holds(frame, plan.changed_share if plan else 1.0)
+            if poses.fixed and not (holds and plan):
+                return measurer.empty_detections(frame, Coverage.LOST)
         if not poses.fixed:
             if not poses.follow(frame, hurry):
                 table = poses.recalibrate(frame)
-                return self._survey(frame, table, known) if table else measurer.nothing(frame, Coverage.LOST)
+                return self._rescan(frame, table, known) if table else measurer.empty_detections(frame, Coverage.LOST)
             if not hurry and not known.ball_is_moving and (table := poses.remeasure(frame)):
-                return self._survey(frame, table, known, poses.table.camera)
-            measurer.reaim(poses.table)
-            glance = None
+                return self._rescan(frame, table, known, poses.table.camera)
+            measurer.set_pose(poses.table)
+            plan = None
         lap("knock")
         if table := self._scale.update(measurer.table, frame, known.ball, known.tracks):
             if table.camera is not measurer.table.camera:
-                return self._survey(frame, table, known, measurer.table.camera)
+                return self._rescan(frame, table, known, measurer.table.camera)
             poses.use(table, frame)
-            measurer.reaim(table)
-        return measurer.follow(frame, glance or measurer.glance(frame, known, hurry), known, hurry)
+            measurer.set_pose(table)
+        return measurer.follow(frame, plan or measurer.plan(frame, known, hurry), known, hurry)

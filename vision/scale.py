@@ -1,6 +1,6 @@
 """Measures the table's scale, or checks a typed one, against the things on it whose sizes are known.
 
-Each ruler may mislead: home sets have other balls, and shop goals differ. So each gives a likelihood for the scale with
+Each cue may mislead: home sets have other balls, and shop goals differ. So each gives a likelihood for the scale with
 those cases in it, and the posterior says what the scale is and how surely.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -25,20 +26,22 @@ from vision.values.detection import BALL, STANDING
 
 LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
 BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
-# Relative. The network's own sigma allows for streaks and scraps, so only part of it applies to a clear ball at rest.
+# Relative. The network's own sigma allows for blur and occlusion, so only part of it applies to a clear ball at rest.
 BALL_SIGMA, CLEAR_BALL_SHARE = 0.009, 0.7
 BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
 ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are not regulation, and how each sort varies
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
 PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
 MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
-DOUBTED, WARNED_OF = 0.1, 0.5  # chances that it is, from which sigma is widened, and the user is told
+WIDEN_FROM, WARN_FROM = 0.1, 0.5  # chances that it is, from which sigma is widened, and the user is told
 GOOD_ENOUGH = 0.004  # a scale that is known as well as this has nothing to learn from the pieces
 MOST_HIDDEN = 0.25
 
 
 @dataclass(frozen=True)
-class Ruler:
+class ScaleCue:
+    """One thing of known size, and the likelihood that it gives each scale in LOGS."""
+
     words: str  # what it measures at the table's scale, against what it should
     likelihood: Floats
 
@@ -51,7 +54,7 @@ class ScaleEstimator:
         self.warnings: tuple[str, ...] = ()
 
     def update(self, table: Table, frame: Frame, ball: Track | None, tracks: Sequence[Track]) -> Table | None:
-        """Takes each frame. Returns a corrected table at the start, and again if a ball only shows later."""
+        """Return a table with a corrected scale at the start, and again if a ball only shows later. Otherwise None."""
         ball = ball if ball and ball.seen and ball.resting and ball.best.hidden < MOST_HIDDEN else None
         if self._settled or (self._first and not ball):
             return None
@@ -63,21 +66,21 @@ class ScaleEstimator:
 def _scaled(
     table: Table, first: Table, hints: Hints, frame: Frame, ball: Track | None, tracks: Sequence[Track]
 ) -> tuple[Table, tuple[str, ...]]:
-    """`first` is the table as it was calibrated. Only a ball changes the scale, so `table` is still at its scale."""
+    """Return the table at the most probable scale, and any warning. `first` is the table as it was calibrated."""
     typed, sigma = first.size_from == "given", first.pitch.scale_sigma
     others = [*_bases(tracks), *_goals(table), *_heights(table, hints)]
     prior = _normal(0, sigma) * (
         1 if typed else _within(np.divide(PITCH_LENGTHS_MM, first.pitch.length_mm), PITCH_SIGMA)
     )
     mistyped = MISTYPED / (1 - MISTYPED) * _normal(0, MISTYPED_SIGMA) * typed
-    sized, log, rulers = table, 0.0, others
+    sized, log, cues = table, 0.0, others
     for _ in range(3):  # the network is surest of a ball that is near its usual size
-        rulers = [*others, *([_ball(sized, math.exp(log), frame, ball)] if ball else [])]
-        likelihood = np.prod([np.ones_like(LOGS), *(ruler.likelihood for ruler in rulers)], axis=0)
+        cues = [*others, *([_ball(sized, math.exp(log), frame, ball)] if ball else [])]
+        likelihood = np.prod([np.ones_like(LOGS), *(cue.likelihood for cue in cues)], axis=0)
         right, wrong = prior * likelihood, mistyped * likelihood
-        doubt = float(wrong.sum() / (right.sum() + wrong.sum()))
-        if doubt > DOUBTED:
-            return _doubted(table, wrong, doubt, rulers)
+        mistyped_chance = float(wrong.sum() / (right.sum() + wrong.sum()))
+        if mistyped_chance > WIDEN_FROM:
+            return _with_suspect_size(table, wrong, mistyped_chance, cues)
         if not ball or sigma < GOOD_ENOUGH:
             return _with_sigma(table, sigma), ()
         before, log = log, float(LOGS[np.argmax(right)])
@@ -87,20 +90,22 @@ def _scaled(
     return sized, ()
 
 
-def _doubted(table: Table, posterior: Floats, doubt: float, rulers: list[Ruler]) -> tuple[Table, tuple[str, ...]]:
-    """The typed size stays, but no verdict is sure that would differ at the size that the rulers suggest."""
+def _with_suspect_size(
+    table: Table, posterior: Floats, mistyped_chance: float, cues: list[ScaleCue]
+) -> tuple[Table, tuple[str, ...]]:
+    """Keep the typed size, but widen its sigma so that no verdict is sure that the cues' size would change."""
     mean = float(np.average(LOGS, weights=posterior))
     spread, sure_sigmas = math.sqrt(np.average((LOGS - mean) ** 2, weights=posterior)), Readings().sure_sigmas
     widened = _with_sigma(table, max(table.pitch.scale_sigma, (abs(mean) + 2 * spread) / sure_sigmas))
-    if doubt < WARNED_OF:
+    if mistyped_chance < WARN_FROM:
         return widened, ()
     typed, likeliest = len(LOGS) // 2, int(np.argmax(posterior))
-    against = [ruler.words for ruler in rulers if ruler.likelihood[likeliest] > 2 * ruler.likelihood[typed]]
+    against = [cue.words for cue in cues if cue.likelihood[likeliest] > 2 * cue.likelihood[typed]]
     return widened, (mistyped_warning(math.expm1(-mean), against),)
 
 
 def mistyped_warning(excess: float, reasons: Sequence[str]) -> str:
-    """`excess` is the share by which the typed size is too large."""
+    """Word the warning that the typed size is too large by the share `excess`."""
     return (
         f"--pitch looks about {abs(excess):.0%} too {'large' if excess > 0 else 'small'}: at that size "
         f"{' and '.join(reasons) or 'the pieces have odd sizes'}. Measure the pitch again."
@@ -112,36 +117,37 @@ def _with_sigma(table: Table, sigma: float) -> Table:
 
 
 def _normal(mean: float, sigma: float) -> Floats:
-    weights = np.exp(-(((LOGS - mean) / max(sigma, LOGS[1] - LOGS[0])) ** 2) / 2) + 1e-12
+    pdf = NormalDist(mean, max(sigma, LOGS[1] - LOGS[0])).pdf
+    weights = np.vectorize(pdf)(LOGS) / pdf(mean) + 1e-12
     return np.asarray(weights / weights.sum())
 
 
 def _within(factors: Floats, sigma: float) -> Floats:
-    """Even between two factors, and falling away beyond them."""
+    """Return a likelihood that is flat between two factors, and falls away beyond them."""
     least, most = np.log(factors)
     beyond = np.maximum(np.maximum(least - LOGS, LOGS - most), 0)
     return np.asarray(np.exp(-((beyond / sigma) ** 2) / 2) + 1e-3)
 
 
-def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> Ruler:
-    """`sized` is the table with its lengths multiplied by `factor`."""
+def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> ScaleCue:
+    """Return the cue from the ball's size. `sized` is the table with its lengths multiplied by `factor`."""
     x, y = (mm * factor for mm in ball.place)
     (seen,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
     radius, sigma = seen.radius / factor, math.hypot(CLEAR_BALL_SHARE * seen.radius_sigma / seen.radius, BALL_SIGMA)
     sizes = [share * _normal(math.log(size / radius), sigma) for size, share in BALLS.items()]
-    return Ruler(f"the ball is {2 * radius:.1f} mm across, not 22", np.sum(sizes, axis=0) + 0.01 * _normal(0, 0.2))
+    return ScaleCue(f"the ball is {2 * radius:.1f} mm across, not 22", np.sum(sizes, axis=0) + 0.01 * _normal(0, 0.2))
 
 
-def _bases(tracks: Sequence[Track]) -> list[Ruler]:
+def _bases(tracks: Sequence[Track]) -> list[ScaleCue]:
     radii = [track.best.radius for track in tracks if track.kind == STANDING and track.best.plain]
     if len(radii) < 3:
         return []
     radius = float(np.median(radii))
     likelihood = _within(np.divide(BASE_RADII_MM, radius), BASE_SIGMA)
-    return [Ruler(f"the bases are {2 * radius:.1f} mm across, not 17 to 21", likelihood)]
+    return [ScaleCue(f"the bases are {2 * radius:.1f} mm across, not 17 to 21", likelihood)]
 
 
-def _goals(table: Table) -> list[Ruler]:
+def _goals(table: Table) -> list[ScaleCue]:
     goals = list(table.pitch.goals.values())
     if not goals:
         return []
@@ -149,14 +155,14 @@ def _goals(table: Table) -> list[Ruler]:
     width = float(np.average(widths, weights=sigmas**-2))
     log, sigma = math.log(GOAL_WIDTH_MM / width), math.hypot(1.4 * sigmas.min() / width, np.ptp(widths) / width / 2)
     regular, odd = (_normal(log, math.hypot(sigma, spread)) for spread in (GOAL_SIGMA, ODD_GOAL_SIGMA))
-    return [Ruler(f"the goals are {width:.0f} mm wide, not 125", (1 - ODD_GOALS) * regular + ODD_GOALS * odd)]
+    return [ScaleCue(f"the goals are {width:.0f} mm wide, not 125", (1 - ODD_GOALS) * regular + ODD_GOALS * odd)]
 
 
-def _heights(table: Table, hints: Hints) -> list[Ruler]:
-    """In part of a pitch the given height is already in the fit."""
+def _heights(table: Table, hints: Hints) -> list[ScaleCue]:
+    """Return the cue from a typed camera height. In part of a pitch there is none, as the fit already has it."""
     view = table.view_height
     if not (hints.camera_height_mm and view) or table.partial:
         return []
     log, sigma = math.log(hints.camera_height_mm / view.mm), math.hypot(HEIGHT_SIGMA, view.sigma)
     likelihood = (1 - WRONG_HEIGHTS) * _normal(log, sigma) + WRONG_HEIGHTS * _normal(log, 0.3)
-    return [Ruler(f"the camera is {view.mm:.0f} mm up, not {hints.camera_height_mm:.0f}", likelihood)]
+    return [ScaleCue(f"the camera is {view.mm:.0f} mm up, not {hints.camera_height_mm:.0f}", likelihood)]

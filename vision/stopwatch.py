@@ -19,7 +19,7 @@ class Stopwatch:
             self._last = time.thread_time()
 
     def lap(self, stage: str) -> None:
-        """Puts the time since the last lap down to a stage."""
+        """Put the time since the last lap down to a stage."""
         if self.enabled:
             now = time.thread_time()
             self.seconds[stage] += now - self._last

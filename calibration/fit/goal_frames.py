@@ -33,19 +33,19 @@ def measure_goals(picture: LumaImage, camera: Camera, pitch: Pitch, height_sigma
 
 
 def _grey(picture: LumaImage, camera: Camera, places: Floats) -> Floats:
-    """NaN outside the picture."""
+    """Return the brightness at places on the cloth, or NaN outside the picture."""
     pixels = camera.to_pixels(places)
     return np.where(camera.shows(pixels), picture.at(pixels), np.nan)
 
 
 def _apparent(camera: Camera, x: Floats | float, y: Floats, z: Floats | float) -> Floats:
-    """The places on the cloth in front of which some points appear."""
-    places, reach = np.stack(np.broadcast_arrays(x, y), axis=-1), camera.position_mm[2] / (camera.position_mm[2] - z)
+    """Return the places on the cloth in front of which some points appear."""
+    places, reach = np.stack(np.broadcast_arrays(x, y), axis=-1), camera.height_mm / (camera.height_mm - z)
     return np.asarray(camera.position_mm[:2] + (places - camera.position_mm[:2]) * np.asarray(reach)[..., None])
 
 
 def _posts(picture: LumaImage, camera: Camera, x: float, height_sigma: float) -> Goal | None:
-    """A post is brighter than the mouth beside it, all the way up from the goal line, leaning away from the camera."""
+    """Find a goal's posts. Each is brighter than the mouth beside it all the way up, leaning away from the camera."""
     heights, found = np.linspace(0.08, 0.8, 14)[:, None] * USUAL_GOAL.height_mm, []
     for side in (-1, 1):
         lean = camera.parallax((x, side * USUAL_GOAL.width_mm / 2))
@@ -78,7 +78,7 @@ def _posts(picture: LumaImage, camera: Camera, x: float, height_sigma: float) ->
 
 
 def posts_lean_as_expected(picture: LumaImage, camera: Camera, x: float) -> bool:
-    """Whether both posts' inner edges run straight away from the point under the camera, and at no other angle."""
+    """Return whether both posts' inner edges run straight away from the point under the camera."""
     for side in (-1, 1):
         lean = camera.parallax((x, side * USUAL_GOAL.width_mm / 2))
         length_mm, angles = float(np.hypot(*lean)) * USUAL_GOAL.height_mm, np.arctan2(lean[1], lean[0]) + TURNS
@@ -98,7 +98,7 @@ def posts_lean_as_expected(picture: LumaImage, camera: Camera, x: float) -> bool
 
 
 def _with_depth(picture: LumaImage, camera: Camera, line_mm: float, goal: Goal) -> Goal:
-    """The last edge behind the line that spans the goal, and no more, is the net's foot or the back of its roof."""
+    """Measure the net's depth. The last edge that spans just the goal is the net's foot or the back of its roof."""
     end, height = np.sign(line_mm), goal.height_mm
     roof = end * (_apparent(camera, line_mm + end * goal.depth_mm, np.array(goal.middle_mm), height)[0] - line_mm)
     roof = max(float(roof) - goal.depth_mm, 0.0)  # how much further out than its foot the top of the net can appear

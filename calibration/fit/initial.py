@@ -1,4 +1,4 @@
-"""From a rough guess to a first whole camera and plan."""
+"""Turns a rough hypothesis into a first camera and plan."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
-from calibration.plan import ROUND, STROKES, LinePoints, Plan, PlanLine
+from calibration.plan import PLAN_LINES, ROUND, SHIFT_MODE, LinePoints, Plan, PlanLine
 from calibration.search.hypothesis import CORNERS, USUAL_ASPECT, PitchHypothesis
 from calibration.search.support import RIDGE_SIGMA_PX
 
@@ -21,12 +21,12 @@ TAP_SIGMA_MM = 10.0
 RIDGE_SPACING = 3  # one in this many ridge points is enough for a first fit
 
 
-def first_plan(guess: PitchHypothesis, length_mm: float, width_mm: float | None) -> Plan:
-    """The width follows the centre circle where that is seen, even against one that is given."""
-    circle, area, box = guess.circle, guess.penalty_area, guess.goal_area
+def first_plan(hypothesis: PitchHypothesis, length_mm: float, width_mm: float | None) -> Plan:
+    """Size the markings from a hypothesis. The centre circle sets the width if it shows, even against a typed one."""
+    circle, area, box = hypothesis.circle, hypothesis.penalty_area, hypothesis.goal_area
     x = length_mm / 2
     y = x / circle.aspect if circle.share > CIRCLE_SEEN else (width_mm or length_mm / USUAL_ASPECT) / 2
-    shooting = {end: at * x for end, at in zip((-1, 1), guess.shooting, strict=True) if at is not None}
+    shooting = {end: at * x for end, at in zip((-1, 1), hypothesis.shooting, strict=True) if at is not None}
     sizes = {
         "goal": x,
         "touch": y,
@@ -41,22 +41,22 @@ def first_plan(guess: PitchHypothesis, length_mm: float, width_mm: float | None)
     }
     there = {"circle": circle.share > CIRCLE_SEEN, "area": area.share > AREA_SEEN, "box": box.share > AREA_SEEN}
     there |= {"shooting": bool(shooting), "arc": False}  # a whole pitch has lines enough without the arcs
-    departures = {s: np.zeros_like(s.mode_sigmas_mm) for s in STROKES if there.get(s.size.split("_")[0], True)}
-    for stroke, modes in departures.items():
-        if stroke.size == "shooting" and stroke.sign in shooting:
-            modes[0] = shooting[stroke.sign] - stroke.sign * sizes["shooting"]
-    return Plan(sizes, departures)
+    deviations = {s: np.zeros_like(s.mode_sigmas_mm) for s in PLAN_LINES if there.get(s.size.split("_")[0], True)}
+    for marking, modes in deviations.items():
+        if marking.size == "shooting" and marking.sign in shooting:
+            modes[SHIFT_MODE] = shooting[marking.sign] - marking.sign * sizes["shooting"]
+    return Plan(sizes, deviations)
 
 
-def first_camera(guess: PitchHypothesis, plan: Plan, focal_px: float | None) -> Camera:
-    """Takes the focal length at which the pitch's axes come out square and equally long.
+def first_camera(hypothesis: PitchHypothesis, plan: Plan, focal_px: float | None) -> Camera:
+    """Take the focal length at which the pitch's axes come out square and equally long.
 
     If no likely one does that, the picture may be stretched, and the stretch is taken that does.
     """
-    lens = guess.straights.lens
-    to_flat = np.linalg.inv(guess.homography) / (plan.sizes["goal"], plan.sizes["touch"], 1)
+    lens = hypothesis.straight.lens
+    to_flat = np.linalg.inv(hypothesis.homography) / (plan.sizes["goal"], plan.sizes["touch"], 1)
     usual = focal_px / lens.radius_px if focal_px else USUAL_FOCAL
-    widenings = WIDENINGS if guess.circle.share > CIRCLE_SEEN else {1.0: 0.0}
+    widenings = WIDENINGS if hypothesis.circle.share > CIRCLE_SEEN else {1.0: 0.0}
     focals, wider = (each.ravel() for each in np.meshgrid(usual * np.exp(np.linspace(-1.3, 1.5, 57)), [*widenings]))
     poses = to_flat / np.column_stack([focals * wider, focals, np.ones_like(focals)])[:, :, None]
     lengths = np.linalg.svd(poses[:, :, :2], compute_uv=False)
@@ -68,45 +68,48 @@ def first_camera(guess: PitchHypothesis, plan: Plan, focal_px: float | None) -> 
     return replace(lens.camera(focal).posed(axes, -axes.T @ pose[:, 2]), stretch=(float(wider[best]) - 1, 0.0))
 
 
-def _is_doubtful(guess: PitchHypothesis, stroke: PlanLine) -> bool:
-    """Scraps of a touchline may be a fence. Its place is better told from its fellow and the circle."""
-    if stroke.size != "touch" or guess.circle.share < CIRCLE_SEEN:
+def _may_be_a_barrier(hypothesis: PitchHypothesis, marking: PlanLine) -> bool:
+    """Return whether a touchline is too broken to trust. Its mirror image and the circle then place it better."""
+    if marking.size != "touch" or hypothesis.circle.share < CIRCLE_SEEN:
         return False
-    return guess.coverage[stroke.name][0] < 0.7 * max(guess.coverage[name][0] for name in ("touch-", "touch+"))
+    return hypothesis.coverage[marking.name].seen < 0.7 * max(
+        hypothesis.coverage[name].seen for name in ("touch-", "touch+")
+    )
 
 
-def ridge_sightings(
-    guess: PitchHypothesis, plan: Plan, camera: Camera | None, reach_mm: float
+def ridge_points(
+    hypothesis: PitchHypothesis, plan: Plan, camera: Camera | None, reach_mm: float
 ) -> dict[PlanLine, LinePoints]:
-    """The ridge points near each stroke, placed by the camera or, before there is one, by the guess."""
-    straights = guess.straights
-    pixels = straights.lens.to_pixels(straights.points[guess.chosen])
+    """Return the ridge points near each marking, placed by the camera or, before there is one, by the hypothesis."""
+    straight = hypothesis.straight
+    pixels = straight.lens.to_pixels(straight.points[hypothesis.chosen])
     scale = (plan.sizes["goal"], plan.sizes["touch"])
-    places = camera.to_cloth(pixels) if camera else np.column_stack([guess.u, guess.v]) * scale
-    ways = np.column_stack([guess.du, guess.dv]) * scale
-    spread = abs(np.linalg.det(guess.homography)) / guess.depth**3 * scale[0] * scale[1]  # mm^2 for each flat unit^2
-    pixel_mm = spread / np.linalg.norm(ways, axis=1) * straights.pixel  # across the ridge
-    radial = np.abs((ways * places).sum(axis=1)) / (np.linalg.norm(ways, axis=1) * np.hypot(*places.T) + 1e-9)
-    aligned = {0: guess.crosswise, 1: guess.lengthwise, ROUND: radial < 0.25}
-    sightings = {}
-    for stroke in plan.departures:
-        if _is_doubtful(guess, stroke):
+    places = camera.to_cloth(pixels) if camera else np.column_stack([hypothesis.u, hypothesis.v]) * scale
+    tangents = np.column_stack([hypothesis.du, hypothesis.dv]) * scale
+    # The area in mm^2 of a unit square of the undistorted picture.
+    spread = abs(np.linalg.det(hypothesis.homography)) / hypothesis.depth**3 * scale[0] * scale[1]
+    pixel_mm = spread / np.linalg.norm(tangents, axis=1) * straight.pixel  # across the ridge
+    radial = np.abs((tangents * places).sum(axis=1)) / (np.linalg.norm(tangents, axis=1) * np.hypot(*places.T) + 1e-9)
+    aligned = {0: hypothesis.crosswise, 1: hypothesis.lengthwise, ROUND: radial < 0.25}
+    observed = {}
+    for marking in plan.deviations:
+        if _may_be_a_barrier(hypothesis, marking):
             continue
-        among = np.flatnonzero(aligned[stroke.axis])
-        along, across = stroke.split(places[among], plan.sizes)
-        start, stop = stroke.span(plan.sizes)
+        among = np.flatnonzero(aligned[marking.axis])
+        along, across = marking.split(places[among], plan.sizes)
+        start, stop = marking.span(plan.sizes)
         reach = np.maximum(reach_mm, 1.5 * pixel_mm[among])
-        on = among[(along > start) & (along < stop) & (np.abs(across - plan.across(stroke, along)) < reach)]
+        on = among[(along > start) & (along < stop) & (np.abs(across - plan.across(marking, along)) < reach)]
         on = on[::RIDGE_SPACING]
         if len(on) >= 4:
-            sightings[stroke] = LinePoints(pixels[on], RIDGE_SIGMA_PX * pixel_mm[on])
-    return sightings
+            observed[marking] = LinePoints(pixels[on], RIDGE_SIGMA_PX * pixel_mm[on])
+    return observed
 
 
-def tapped_corners(guess: PitchHypothesis, plan: Plan) -> dict[PlanLine, LinePoints]:
-    pixels = guess.to_pixels(CORNERS)
+def tapped_corners(hypothesis: PitchHypothesis, plan: Plan) -> dict[PlanLine, LinePoints]:
+    pixels = hypothesis.to_pixels(CORNERS)
     return {
-        stroke: LinePoints(pixels[CORNERS[:, stroke.axis] == stroke.sign], np.full(2, TAP_SIGMA_MM))
-        for stroke in plan.departures
-        if stroke.size in ("goal", "touch") and stroke.sign
+        marking: LinePoints(pixels[CORNERS[:, marking.axis] == marking.sign], np.full(2, TAP_SIGMA_MM))
+        for marking in plan.deviations
+        if marking.size in ("goal", "touch") and marking.sign
     }

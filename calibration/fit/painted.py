@@ -1,4 +1,4 @@
-"""The pitch as a survey found it painted."""
+"""Turns a survey's measurements into a `Pitch` and a map of the paint."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ SPOTS_AGREE_MM = 2.5
 
 
 def painted_pitch(survey: Survey, length_mm: float, width_mm: float, scale_sigma: float) -> Pitch:
-    lines = {stroke: _line(survey, stroke) for stroke in survey.readings if stroke.main}
+    lines = {marking: _line(survey, marking) for marking in survey.readings if marking.main}
 
     def of(size: str) -> dict[int, Line]:
-        return {stroke.sign: line for stroke, line in lines.items() if stroke.size == size}
+        return {marking.sign: line for marking, line in lines.items() if marking.size == size}
 
     return Pitch(
         length_mm,
@@ -38,40 +38,40 @@ def painted_pitch(survey: Survey, length_mm: float, width_mm: float, scale_sigma
 def paint_map(survey: Survey) -> PaintMap:
     camera, sizes = survey.fit.camera, survey.fit.plan.sizes
     traces = {
-        stroke: PaintedPath(*stroke.split(camera.to_cloth(one.sighting.pixels), sizes), one.sighting.sigmas_mm)
-        for stroke, one in survey.readings.items()
+        marking: PaintedPath(*marking.split(camera.to_cloth(one.line_points.pixels), sizes), one.line_points.sigmas_mm)
+        for marking, one in survey.readings.items()
     }
     return PaintMap(sizes, traces, survey.line_mm, float(np.hypot(survey.line_sigma_mm / 2, EDGE_FLOOR_MM)))
 
 
 def residual_px(survey: Survey) -> float:
-    """Leaves out the worst twentieth, which lie on figures and not on paint."""
+    """Return the RMS residual of the line points, without the worst 5%, which lie on figures and not on paint."""
     camera, plan = survey.fit.camera, survey.fit.plan
     residuals = []
-    for stroke, one in survey.readings.items():
-        along, across = stroke.split(camera.to_cloth(one.sighting.pixels), plan.sizes)
-        residuals.append((across - plan.across(stroke, along)) / one.pixels_mm * survey.picture.pixel_px)
+    for marking, one in survey.readings.items():
+        along, across = marking.split(camera.to_cloth(one.line_points.pixels), plan.sizes)
+        residuals.append((across - plan.across(marking, along)) / one.pixels_mm * survey.picture.pixel_px)
     if not residuals:
         return 0.0
     squares = np.sort(np.concatenate(residuals) ** 2)
     return float(np.sqrt(squares[: round(0.95 * len(squares))].mean()))
 
 
-def _line(survey: Survey, stroke: PlanLine) -> Line:
-    readings, sizes = survey.readings[stroke], survey.fit.plan.sizes
+def _line(survey: Survey, marking: PlanLine) -> Line:
+    readings, sizes = survey.readings[marking], survey.fit.plan.sizes
     width, sigma = measure_width([readings])
     if abs(width - survey.line_mm) < OWN_WIDTH_SIGMAS * np.hypot(sigma, survey.line_sigma_mm):
         width, sigma = survey.line_mm, float(np.hypot(survey.line_sigma_mm, (width - survey.line_mm) / 2))
-    along, across = stroke.split(survey.fit.camera.to_cloth(readings.sighting.pixels), sizes)
+    along, across = marking.split(survey.fit.camera.to_cloth(readings.line_points.pixels), sizes)
     edge_sigma = float(np.hypot(sigma / 2, EDGE_FLOOR_MM))
-    return trace_line(along, across, readings.sighting.sigmas_mm, stroke.span(sizes), width, edge_sigma)
+    return trace_line(along, across, readings.line_points.sigmas_mm, marking.span(sizes), width, edge_sigma)
 
 
 def _markings(survey: Survey) -> Markings:
     sizes, line = survey.fit.plan.sizes, survey.line_mm
-    seen = {stroke.size for stroke in survey.readings}
+    seen = {marking.size for marking in survey.readings}
     spot = sizes["spot"] if "arc" in seen else _penalty_spot(survey) if "area_x" in seen else None
-    if not any(stroke.size == "goal" and stroke.sign for stroke in survey.readings) and survey.partial:
+    if not any(marking.size == "goal" and marking.sign for marking in survey.readings) and survey.partial:
         seen, spot = seen - {"area_x", "box_x"}, None  # depths are measured from a goal line
     return Markings(
         centre_circle_radius_mm=sizes["circle"] + line / 2 if "circle" in seen else None,
@@ -84,7 +84,7 @@ def _markings(survey: Survey) -> Markings:
 
 
 def _penalty_spot(survey: Survey) -> float | None:
-    """Its distance from the centre. A speck or a figure could pass for one spot, but not for a matching pair."""
+    """Find the spots' distance from the centre. Both must match, since a speck or a figure can pass for one."""
     sizes = survey.fit.plan.sizes
     xs = np.arange(sizes["area_x"] + 10, sizes["goal"] - 40, 0.5)
     if len(xs) < 20:

@@ -1,4 +1,4 @@
-"""Finds part of a pitch roughly: it fits the likeliest readings of the ridges, and takes one that is beyond doubt."""
+"""Finds part of a pitch roughly, by fitting the likeliest hypotheses and accepting one only if it is unambiguous."""
 
 from __future__ import annotations
 
@@ -9,30 +9,30 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
-from calibration.fit.least_squares import Priors, adjust
+from calibration.fit.least_squares import Priors, fit_camera_and_plan
 from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan
 from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_again, propose_parts
 from calibration.search.ridges import Pixels, find_ridges, whiteness
 from calibration.search.segments import Segments, find_segments
-from calibration.search.straights import Lens
-from calibration.search.support import RidgeEvidence, Support
-from calibration.search.surfaces import on_even_ground, without_grain
+from calibration.search.straight_lines import Lens
+from calibration.search.support import HypothesisSupport, RidgeEvidence
+from calibration.search.surfaces import on_uniform_surface, without_texture
 
 WORKING_SIZE_PX, COARSE = 960, 0.5
 LEAST_PAINT = 0.5  # long sides of the picture
-SIFTED, FINALISTS = 6, 3
-SURPRISE_PX = 6.0  # the paint that makes up for one squared sigma of unusual sizes or lens
-FOUND = 0.45  # the share of a stroke's length in view that must be seen
+SHORTLISTED, MOST_FITTED = 6, 3
+CHI_SQUARE_PX = 6.0  # the paint that makes up for one squared sigma of unusual sizes or lens
+FOUND = 0.45  # the share of a marking's length in view that must be seen
 LEAST_FOUND_PX, PLAINLY_IN_VIEW_PX = 14.0, 70.0
 LEAST_EXPLAINED = 0.6  # of the paint that should be in view
 MOST_STRAY = 0.3  # against the paint that is explained
-PROMISING = 0.05  # of that paint: a reading with less merit is not worth a fit
-RIVAL = 0.85  # of the best reading's merit: with a different reading as good as this, neither is taken
-CONVINCING = 0.75  # of the paint that should be in view; this much merit needs no look at another size
+PROMISING = 0.05  # of that paint: a hypothesis with less score is not worth a fit
+AMBIGUITY_RATIO = 0.85  # of the best hypothesis's score: with a different hypothesis as good as this, neither is taken
+CONVINCING = 0.75  # of the paint that should be in view; this much score needs no look at another size
 # A cloth is a little out of square, which in one small part of it could pass for perspective. Letting the picture
 # stretch as much keeps the fit from being too sure of where the camera stands.
 PRIORS = Priors(
-    relations=(*USUAL_MARKINGS, USUAL_LENGTH),
+    linear=(*USUAL_MARKINGS, USUAL_LENGTH),
     distortion_sigma=0.03,
     stretch=(0.0, 0.004),
     shear_sigma=0.004,
@@ -45,18 +45,18 @@ PRIORS = Priors(
 class PartialFit:
     grey: Pixels
     hypothesis: PartHypothesis
-    support: Support
+    support: HypothesisSupport
 
     @property
-    def merit(self) -> float:
+    def score(self) -> float:
         camera = self.hypothesis.camera
         lens = np.log(camera.focal_px / (USUAL_FOCAL * np.hypot(*camera.size_px) / 2)) / FOCAL_SPREAD
-        return float(self.support.merit - SURPRISE_PX * (self.hypothesis.surprise + lens**2))
+        return float(self.support.score - CHI_SQUARE_PX * (self.hypothesis.chi_square + lens**2))
 
     @property
     def share(self) -> float:
-        """Its merit, against the most that it could have."""
-        return self.merit / max(sum(self.support.in_view.values()), 1.0)
+        """Its score as a share of the highest possible."""
+        return self.score / max(sum(self.support.in_view.values()), 1.0)
 
     @property
     def found(self) -> set[str]:
@@ -65,63 +65,65 @@ class PartialFit:
 
 
 def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | None) -> PartialFit | None:
-    """The axes are as the contract wants them, or else as near as may be to those of the camera `like`."""
+    """Find part of a pitch, with its axes as `oriented` chooses them."""
     lens, parts = Lens((luma.shape[1], luma.shape[0]), 0.0), []
-    for grey, size in _looks(rgb, luma):
-        ridges = without_grain(on_even_ground(find_ridges(grey, size), rgb).longest(), rgb)
+    for grey, size in _ridge_images(rgb, luma):
+        ridges = without_texture(on_uniform_surface(find_ridges(grey, size), rgb).longest(), rgb)
         if not ridges.could_be_paint(LEAST_PAINT * max(luma.shape)):
             continue
         segments = find_segments(ridges, lens)
-        best = _best_reading(grey, RidgeEvidence(rgb, ridges, segments.telling), segments, focal_px, like)
+        best = _best_fit(grey, RidgeEvidence(rgb, ridges, segments.long_points), segments, focal_px, like)
         if best and _is_pitch(best):
-            parts.append((best.merit * ridges.step_px, best))
+            parts.append((best.score * ridges.step_px, best))
             if best.share > CONVINCING:
                 break
     return max(parts, key=lambda pair: pair[0])[1] if parts else None
 
 
-def _looks(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
-    """Grey pictures, and long sides to shrink them to: lines must come out one to five pixels wide."""
+def _ridge_images(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
+    """Yield grey pictures, and the long sides to shrink them to so that lines are one to five pixels wide."""
     size = min(max(luma.shape), WORKING_SIZE_PX)
     yield luma, size
     yield whiteness(rgb), round(size * COARSE)
 
 
-def _best_reading(
+def _best_fit(
     grey: Pixels, evidence: RidgeEvidence, segments: Segments, focal_px: float | None, like: Camera | None
 ) -> PartialFit | None:
-    """None if nothing fits, or two different readings fit about as well."""
+    """Return the best-scoring fit, or None if nothing fits or two different hypotheses fit about as well."""
 
-    def sifted(proposed: list[PartHypothesis], most: int) -> list[PartialFit]:
-        proposed = sorted(proposed, key=lambda one: SURPRISE_PX * one.surprise - one.paint_px)[:most]
+    def shortlist(proposed: list[PartHypothesis], most: int) -> list[PartialFit]:
+        proposed = sorted(proposed, key=lambda one: CHI_SQUARE_PX * one.chi_square - one.paint_px)[:most]
         turned = (replace(one, camera=oriented(one.camera, like)) for one in proposed)
         parts = (PartialFit(grey, one, evidence.support(one.camera, one.plan, one.matched, 6.0)) for one in turned)
-        return sorted((part for part in parts if part.share > PROMISING), key=lambda part: -part.merit)
+        return sorted((part for part in parts if part.share > PROMISING), key=lambda part: -part.score)
 
-    finalists: list[PartialFit] = []
-    for part in sifted(propose_parts(segments, focal_px), SIFTED)[:FINALISTS]:
+    fits: list[PartialFit] = []
+    for part in shortlist(propose_parts(segments, focal_px), SHORTLISTED)[:MOST_FITTED]:
         fitted = _fitted(part, evidence)
-        if fitted and fitted.share < CONVINCING and not finalists:
-            again = [_fitted(one, evidence) for one in sifted(propose_again(segments, fitted.hypothesis.camera), 2)[:1]]
-            fitted = max(filter(None, [fitted, *again]), key=lambda part: part.merit)
+        if fitted and fitted.share < CONVINCING and not fits:
+            again = [
+                _fitted(one, evidence) for one in shortlist(propose_again(segments, fitted.hypothesis.camera), 2)[:1]
+            ]
+            fitted = max(filter(None, [fitted, *again]), key=lambda part: part.score)
         if fitted and fitted.share > CONVINCING and len(fitted.found) > 5:
             return fitted
-        finalists += [fitted] if fitted else []
-    finalists.sort(key=lambda part: -part.merit)
-    if any(other.merit > RIVAL * finalists[0].merit and _differ(finalists[0], other) for other in finalists[1:]):
+        fits += [fitted] if fitted else []
+    fits.sort(key=lambda part: -part.score)
+    if any(other.score > AMBIGUITY_RATIO * fits[0].score and _differ(fits[0], other) for other in fits[1:]):
         return None
-    return finalists[0] if finalists else None
+    return fits[0] if fits else None
 
 
 def _fitted(part: PartialFit, evidence: RidgeEvidence) -> PartialFit | None:
-    """Draws a reading onto its ridges. None if that takes it where no camera or pitch could be."""
+    """Fit a hypothesis to its ridges. Return None if that gives an impossible camera or pitch."""
     for reach_px in (3.5, 2.0):
-        one, sightings = part.hypothesis, part.support.sightings
-        if len(sightings) < 2:
+        one, observed = part.hypothesis, part.support.observed
+        if len(observed) < 2:
             return None
-        fit = adjust(one.camera, Plan.true_to(one.plan.sizes, sightings), sightings, PRIORS, 4)
-        plan = Plan(fit.plan.sizes, one.plan.departures | fit.plan.departures)
-        if not (HEIGHTS_MM[0] < fit.camera.position_mm[2] < HEIGHTS_MM[1] and _is_in_order(plan.sizes)):
+        fit = fit_camera_and_plan(one.camera, Plan.nominal(one.plan.sizes, observed), observed, PRIORS, 4)
+        plan = Plan(fit.plan.sizes, one.plan.deviations | fit.plan.deviations)
+        if not (HEIGHTS_MM[0] < fit.camera.height_mm < HEIGHTS_MM[1] and _is_in_order(plan.sizes)):
             return None
         support = evidence.support(fit.camera, plan, one.matched, reach_px)
         part = PartialFit(part.grey, replace(one, camera=fit.camera, plan=plan), support)
@@ -129,7 +131,7 @@ def _fitted(part: PartialFit, evidence: RidgeEvidence) -> PartialFit | None:
 
 
 def oriented(camera: Camera, like: Camera | None) -> Camera:
-    """Of the two ways round that a pitch can be, the one whose +x points right or up the picture, or as in `like`."""
+    """Choose which way round the pitch is: as in `like`, or else with +x pointing right or up the picture."""
     if like:
         forwards = (camera.axes[:, :2] * like.axes[:, :2]).sum()
     else:
@@ -145,24 +147,24 @@ def _is_in_order(sizes: dict[str, float]) -> bool:
 
 
 def _differ(one: PartialFit, other: PartialFit) -> bool:
-    """Whether they take some paint for different markings."""
+    """Return whether two fits label some paint as different markings."""
     first, second = ({s.size for s in part.support.seen if s.name in part.found} for part in (one, other))
     return not (first <= second or second <= first)
 
 
 def _is_pitch(part: PartialFit) -> bool:
-    """A rectangle or a line through a circle could be of many games, unless all that should show beside it does."""
+    """Return whether enough markings show to rule out other games, which also have boxes and centre circles."""
     seen, in_view, found = part.support.seen, part.support.in_view, part.found
     paint = sum(seen.values())
     if paint < LEAST_EXPLAINED * sum(in_view.values()) or part.support.stray > MOST_STRAY * paint:
         return False
-    shooting_lines = [stroke for stroke in in_view if stroke.is_free and in_view[stroke] > PLAINLY_IN_VIEW_PX]
-    if shooting_lines and not any(stroke.name in found for stroke in in_view if stroke.is_free):
+    shooting_lines = [marking for marking in in_view if marking.is_free and in_view[marking] > PLAINLY_IN_VIEW_PX]
+    if shooting_lines and not any(marking.name in found for marking in in_view if marking.is_free):
         return False  # no other game has them, and no table-football cloth lacks them
-    strokes = [stroke for stroke in seen if stroke.name in found]
+    markings = [marking for marking in seen if marking.name in found]
     if {"centre", "circle"} <= found:
         return True
-    kinds = {stroke.size.split("_")[0] for stroke in strokes}
-    cross_lines = sum(stroke.axis == 0 for stroke in strokes)
-    shapes = len(strokes) - cross_lines + any(stroke.axis == ROUND for stroke in strokes)
+    kinds = {marking.size.split("_")[0] for marking in markings}
+    cross_lines = sum(marking.axis == 0 for marking in markings)
+    shapes = len(markings) - cross_lines + any(marking.axis == ROUND for marking in markings)
     return len(kinds) >= 3 and cross_lines >= 2 and shapes >= 1 and cross_lines + shapes >= 4

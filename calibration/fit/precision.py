@@ -1,4 +1,4 @@
-"""How well a fit to part of a pitch fixes places, lengths and the camera's height."""
+"""Works out how well a fit to part of a pitch fixes places, lengths and the camera's height."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.fit.least_squares import Fit
+from calibration.fit.least_squares import CameraFit
 
 PIECE_HEIGHT_MM = 9.0  # between a base's rim and a ball's centre
 COARSEST_PX_PER_MM = 0.35
@@ -20,12 +20,12 @@ class Precision:
 
     scale: float  # relative, of all lengths alike
     shape: float  # relative, of lengths in one direction against that scale
-    place_mm: float  # what is left, with the doubt about where the camera stands, its height apart
+    place_mm: float  # what is left, with the uncertainty of where the camera stands, its height apart
     height: float  # relative, against that scale
 
 
 def places_in_view(camera: Camera, length_mm: float, width_mm: float) -> Floats:
-    """Places on the pitch, spread over the picture, that it shows finely enough to judge. There may be none."""
+    """Return places on the pitch, spread over the picture, that it shows finely enough. There may be none."""
     pixels = np.dstack(np.meshgrid(*[np.linspace(0.03, 0.97, 13)] * 2)).reshape(-1, 2) * camera.size_px
     places = camera.to_cloth(pixels)
     places = places[(np.abs(places) < np.array([length_mm, width_mm]) / 2 + SURROUND_MM).all(axis=1)]
@@ -33,7 +33,7 @@ def places_in_view(camera: Camera, length_mm: float, width_mm: float) -> Floats:
     return np.asarray(places[fineness >= min(COARSEST_PX_PER_MM, fineness.max(initial=0) / 2)])
 
 
-def precision(fit: Fit, places: Floats) -> Precision:
+def precision(fit: CameraFit, places: Floats) -> Precision:
     errors = fit.place_errors_mm(places)
     by_height = PIECE_HEIGHT_MM * fit.camera.parallax(places) * fit.log_height_errors()[:, None, None]
     lean = fit.place_errors_mm(places, PIECE_HEIGHT_MM) - errors - by_height

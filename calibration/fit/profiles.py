@@ -26,12 +26,13 @@ FAINTEST = 3.5  # a line's height over its own sigma
 BRIGHTNESS_RANGE = (0.4, 1.8)  # of a reading against its neighbours; beyond lies something other than paint
 
 OFFSETS = np.arange(-HALF_WINDOW, HALF_WINDOW + 1) * STEP
-_BELL = np.exp(-(OFFSETS**2) / 2)
+_GAUSSIAN = np.exp(-(OFFSETS**2) / 2)
 # Cloth, the line, its shift, its breadth, and a step in the cloth beneath it, as on a chequered print.
-_SHAPES = np.column_stack(
-    [np.ones_like(_BELL), _BELL, OFFSETS * _BELL, (OFFSETS**2 - 1) * _BELL, np.tanh(1.2 * OFFSETS)]
+_BASIS = np.column_stack(
+    [np.ones_like(_GAUSSIAN), _GAUSSIAN, OFFSETS * _GAUSSIAN, (OFFSETS**2 - 1) * _GAUSSIAN, np.tanh(1.2 * OFFSETS)]
 )
-_SOLVER = np.linalg.pinv(_SHAPES)
+CLOTH, PEAK, SHIFT, BREADTH, EDGE = range(_BASIS.shape[1])
+_PSEUDOINVERSE = np.linalg.pinv(_BASIS)
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ class LumaImage:
 
 @dataclass(frozen=True)
 class LineProfiles:
-    """The stations of one stroke at which paint was seen."""
+    """The stations of one marking at which paint was seen."""
 
-    sighting: LinePoints
+    line_points: LinePoints
     profiles: Floats  # (stations, OFFSETS), centred on the line
     spreads_mm: Floats
     pixels_mm: Floats  # the size of a pixel across the line
@@ -74,26 +75,26 @@ class LineProfiles:
 
     @property
     def paint(self) -> float:
-        """Contrast times breadth, which blur does not change."""
+        """The line's strength: contrast times breadth, which blur does not change."""
         return float(
             np.median(np.ptp(self.profiles, axis=1) / (np.median(self.profiles, axis=1) + 10) * self.spreads_mm)
         )
 
     def only(self, kept: Flags) -> LineProfiles:
-        sighting = LinePoints(self.sighting.pixels[kept], self.sighting.sigmas_mm[kept])
+        line_points = LinePoints(self.line_points.pixels[kept], self.line_points.sigmas_mm[kept])
         rest = (self.profiles, self.spreads_mm, self.pixels_mm, self.flanks_px)
         profiles, spreads, pixels, flanks = (values[kept] for values in rest)
-        return LineProfiles(sighting, profiles, spreads, pixels, flanks, self.stations, self.in_view)
+        return LineProfiles(line_points, profiles, spreads, pixels, flanks, self.stations, self.in_view)
 
 
-def gauge_breadth(picture: LumaImage, camera: Camera, sightings: dict[PlanLine, LinePoints]) -> float:
-    """The width in mm that lines seem to have, softness included. It sets the scale at which they are read."""
+def apparent_width(picture: LumaImage, camera: Camera, observed: dict[PlanLine, LinePoints]) -> float:
+    """Return the width in mm that lines seem to have, softness included. It sets the scale at which they are read."""
     offsets = np.linspace(-12, 12, 97)
     profiles, pixels_mm = [], []
-    for stroke, sighting in sightings.items():
-        if stroke.main:
-            places = camera.to_cloth(sighting.pixels[::4])
-            pixels = camera.to_pixels(places[:, None] + offsets[:, None] * np.eye(2)[stroke.axis])
+    for marking, line_points in observed.items():
+        if marking.main:
+            places = camera.to_cloth(line_points.pixels[::4])
+            pixels = camera.to_pixels(places[:, None] + offsets[:, None] * np.eye(2)[marking.axis])
             profiles.append(picture.at(pixels))
             pixels_mm.append(np.ptp(offsets) * picture.pixel_px / np.linalg.norm(pixels[:, 0] - pixels[:, -1], axis=1))
     if not profiles:
@@ -105,21 +106,21 @@ def gauge_breadth(picture: LumaImage, camera: Camera, sightings: dict[PlanLine, 
     return float(np.sqrt(max(1.4 * (at_half_height**2 - blur**2), NARROWEST_MM**2)))
 
 
-def read_stroke(
-    picture: LumaImage, camera: Camera, plan: Plan, stroke: PlanLine, line_mm: float, reach_mm: float
+def read_marking(
+    picture: LumaImage, camera: Camera, plan: Plan, marking: PlanLine, line_mm: float, reach_mm: float
 ) -> LineProfiles:
-    start, stop = stroke.span(plan.sizes)
+    start, stop = marking.span(plan.sizes)
     count = max(3, round((stop - start - 2 * line_mm - 4) / STATION_MM))
     along = np.linspace(start + line_mm + 2, stop - line_mm - 2, 2 * count + 1)[1::2]
-    places = plan.places(stroke, along)
-    ahead, aside = plan.places(stroke, along + 0.1) - places, plan.places(stroke, along, 0.1) - places
+    places = plan.places(marking, along)
+    ahead, aside = plan.places(marking, along + 0.1) - places, plan.places(marking, along, 0.1) - places
     return read_line(picture, camera, places, ahead * 10, aside * 10, line_mm, reach_mm)
 
 
 def read_line(
     picture: LumaImage, camera: Camera, places: Floats, ahead: Floats, aside: Floats, line_mm: float, reach_mm: float
 ) -> LineProfiles:
-    """Looks for paint within reach of stations, given the unit steps along and across the line at each."""
+    """Look for paint within reach of stations, given the unit steps along and across the line at each."""
     pixels = camera.to_pixels(places)
     ahead_px, aside_px = camera.to_pixels(places + ahead) - pixels, camera.to_pixels(places + aside) - pixels
     length = np.maximum(np.linalg.norm(ahead_px, axis=1), 1e-9)
@@ -129,15 +130,8 @@ def read_line(
     unit_px = normals * (spreads_mm / pixels_mm * picture.pixel_px)[:, None]
     shown = camera.shows(pixels - 3 * unit_px) & camera.shows(pixels + 3 * unit_px) & (pixels_mm < COARSEST_MM)
     if shown.sum() < 3:
-        return LineProfiles(
-            LinePoints(pixels[:0], length[:0]),
-            np.zeros((0, len(OFFSETS))),
-            length[:0],
-            length[:0],
-            pixels[:0],
-            len(places),
-            0,
-        )
+        none, no_pixels, no_profiles = length[:0], pixels[:0], np.zeros((0, len(OFFSETS)))
+        return LineProfiles(LinePoints(no_pixels, none), no_profiles, none, none, no_pixels, len(places), 0)
     pixels, ahead_px, unit_px, spreads_mm, pixels_mm = (
         a[shown] for a in (pixels, ahead_px, unit_px, spreads_mm, pixels_mm)
     )
@@ -151,22 +145,24 @@ def read_line(
     reach = int(np.ceil(reach_mm / np.median(spreads_mm) / STEP))
     wide = across(pixels, np.arange(-reach - HALF_WINDOW, reach + HALF_WINDOW + 1) * STEP)
     windows = np.lib.stride_tricks.sliding_window_view(wide, len(OFFSETS), axis=1)
-    heights = windows @ (_BELL - _BELL.mean())
+    heights = windows @ (_GAUSSIAN - _GAUSSIAN.mean())
     nearness = 1 - 0.4 * np.linspace(-1, 1, 2 * reach + 1) ** 2
     best = np.argmax(heights * nearness, axis=1)
-    terms = windows[np.arange(len(best)), best] @ _SOLVER.T
-    shifts = (best - reach) * STEP + np.clip(terms[:, 2] / np.maximum(terms[:, 1], 1e-3), -0.5, 0.5)
+    terms = windows[np.arange(len(best)), best] @ _PSEUDOINVERSE.T
+    shifts = (best - reach) * STEP + np.clip(terms[:, SHIFT] / np.maximum(terms[:, PEAK], 1e-3), -0.5, 0.5)
     profiles = across(pixels + shifts[:, None] * unit_px, OFFSETS)
-    terms = profiles @ _SOLVER.T
-    heights = np.maximum(terms[:, 1], 1e-3)
-    last = terms[:, 2] / np.maximum(heights + terms[:, 3], 0.5 * heights)
-    left = profiles - terms @ _SHAPES.T
+    terms = profiles @ _PSEUDOINVERSE.T
+    heights = np.maximum(terms[:, PEAK], 1e-3)
+    last = terms[:, SHIFT] / np.maximum(heights + terms[:, BREADTH], 0.5 * heights)
+    residuals = profiles - terms @ _BASIS.T
     # A shape that all stations share, such as a sharpening halo, is no noise.
-    left -= heights[:, None] * np.median(left / heights[:, None], axis=0)
-    noise = np.sqrt((left**2).mean(axis=1)) / heights
-    paint = (noise < 1 / FAINTEST / 1.5) & (np.abs(last) < 0.5) & (heights > 2) & (np.abs(terms[:, 4]) < 0.9 * heights)
-    paint &= np.abs(terms[:, 3]) < 0.6 * heights
-    paint = _like_neighbours(heights / np.maximum(terms[:, 0], 1) * np.maximum(spreads_mm / line_mm, 0.4), paint)
+    residuals -= heights[:, None] * np.median(residuals / heights[:, None], axis=0)
+    noise = np.sqrt((residuals**2).mean(axis=1)) / heights
+    paint = (
+        (noise < 1 / FAINTEST / 1.5) & (np.abs(last) < 0.5) & (heights > 2) & (np.abs(terms[:, EDGE]) < 0.9 * heights)
+    )
+    paint &= np.abs(terms[:, BREADTH]) < 0.6 * heights
+    paint = _like_neighbours(heights / np.maximum(terms[:, CLOTH], 1) * np.maximum(spreads_mm / line_mm, 0.4), paint)
     noise = np.maximum(noise, np.median(noise[paint]) if paint.any() else 0)
     sigmas = np.hypot(1.5 * noise * spreads_mm, FLOOR_PX * pixels_mm)
     middles = pixels + (shifts + last)[:, None] * unit_px
@@ -178,8 +174,8 @@ def read_line(
 
 
 def on_cloth(readings: dict[PlanLine, LineProfiles], rgb: Pixels) -> dict[PlanLine, LineProfiles]:
-    """Drops stations of another hue than the rest, such as the rail of a fence. Glare and shade keep the hue."""
-    middles = np.vstack([one.sighting.pixels for one in readings.values()])
+    """Drop stations of another hue than the rest, such as the rail of a fence. Glare and shade keep the hue."""
+    middles = np.vstack([one.line_points.pixels for one in readings.values()])
     if not len(middles):
         return readings
     flanks = np.vstack([one.flanks_px for one in readings.values()])
@@ -192,7 +188,7 @@ def on_cloth(readings: dict[PlanLine, LineProfiles], rgb: Pixels) -> dict[PlanLi
         off = np.linalg.norm(tints - strength[:, None] * usual, axis=1)
         alike &= off < max(TINT_SLACK, 6 * float(np.median(off)))
     parts = np.split(alike, np.cumsum([len(one.profiles) for one in readings.values()])[:-1])
-    return {stroke: one.only(kept) for (stroke, one), kept in zip(readings.items(), parts, strict=True)}
+    return {marking: one.only(kept) for (marking, one), kept in zip(readings.items(), parts, strict=True)}
 
 
 def _like_neighbours(contrasts: Floats, paint: Flags) -> Flags:

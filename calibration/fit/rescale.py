@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from calibration.fit.height import at_height, weigh
+from calibration.fit.height import at_height, fuse_heights
 from calibration.fit.precision import places_in_view
 from calibration.fit.warnings import with_warnings
 from calibration.table import HeightEstimate, Hints, Table
@@ -14,15 +14,15 @@ from rules.values.pitch import USUAL_GOAL, Goal, Line, Markings, Pitch
 
 
 def rescale(table: Table, factor: float, scale_sigma: float, hints: Hints) -> Table:
-    """Every length on the cloth is really `factor` times what the table says, to within `scale_sigma`."""
+    """Multiply every length on the cloth by `factor`, which is known to within `scale_sigma`."""
     if not (0 < factor < np.inf and 0 <= scale_sigma < np.inf):
         raise ValueError(f"cannot scale a table by {factor} with a sigma of {scale_sigma}")
     pitch = _scaled_pitch(table.pitch, factor, float(np.hypot(scale_sigma, table.shape_sigma)))
     x, y, z = (factor * value for value in table.camera.position_mm)
     camera = replace(table.camera, position_mm=(x, y, z))
-    view = table.view_height or HeightEstimate(table.camera.position_mm[2], table.height_sigma, table.height_from)
+    view = table.view_height or HeightEstimate(table.camera.height_mm, table.height_sigma, table.height_from)
     view = replace(view, mm=view.mm * factor)
-    height = weigh(view, table.post_height, hints, scale_sigma)
+    height = fuse_heights(view, table.post_height, hints, scale_sigma)
     shown = places_in_view(camera, pitch.length_mm, pitch.width_mm)
     moved = at_height(camera, shown, height.mm)
     drift = float(np.sqrt(((moved.to_cloth(camera.to_pixels(shown)) - shown) ** 2).mean()))

@@ -1,4 +1,4 @@
-"""What a person should be told about a calibration."""
+"""Words the warnings that a person should see about a calibration."""
 
 from __future__ import annotations
 
@@ -60,10 +60,10 @@ def _of_hints(table: Table, hints: Hints) -> Iterator[str]:
                 break
     if hints.focal_px and view and view.source != "focal length":
         yield "The picture's perspective does not agree with its stated focal length, which is ignored."
-    if abs(table.camera.stretch[0]) > STRETCHED:
-        way = "wider" if table.camera.stretch[0] > 0 else "narrower"
+    if abs(table.camera.widening) > STRETCHED:
+        way = "wider" if table.camera.widening > 0 else "narrower"
         yield (
-            f"The picture looks stretched: {abs(table.camera.stretch[0]):.0%} {way} than life. That is allowed for, "
+            f"The picture looks stretched: {abs(table.camera.widening):.0%} {way} than life. That is allowed for, "
             "but the original file would be judged more closely."
         )
     if table.maybe_cropped:

@@ -22,7 +22,7 @@ class Probes:
 
 
 def choose_probes(paint: PaintMap, camera: Camera, most: int) -> Probes:
-    """Spread over the paint in view. The fewer lengthwise lines get an equal share, as they alone fix one direction."""
+    """Spread probes over the paint in view. Lengthwise lines get half, as they alone fix one direction."""
     shown = camera.shows(camera.to_pixels(paint.places))
     lengthwise = np.abs(paint.normals[:, 1]) > np.abs(paint.normals[:, 0])
     families = (np.flatnonzero(shown & (lengthwise == way)) for way in (False, True))

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.fit.locate import rough_fits
-from calibration.monitor.follower import HAND_RATES, Pose, PoseFilter
+from calibration.fit.rough_fit import rough_fits
+from calibration.monitor.pose_filter import HAND_RATES, Pose, PoseFilter
 from calibration.search.ridges import Pixels
 from calibration.table import Hints, NoPitchFound, Table
 
@@ -16,13 +16,13 @@ AGREE = 0.02  # of each size, or a few millimetres: with more between them, it i
 
 
 def refit(table: Table, rgb: Pixels, luma: Pixels) -> Pose:
-    """Searches the picture afresh. Raises NoPitchFound where the pitch is hidden, or is not the one in the map."""
+    """Search the picture afresh. Raise NoPitchFound where the pitch is hidden, or is not the one in the map."""
     old, pitch = table.camera, table.pitch
     if luma.shape[::-1] != old.size_px:
         raise NoPitchFound("the picture's size has changed since it was calibrated")
     rough = next(rough_fits(rgb, luma, Hints((pitch.length_mm, pitch.width_mm)), like=old))
     found, sizes = rough.fit.camera, rough.fit.plan.sizes
-    shared = sorted({s.size for s in rough.sightings if s.sign} & {s.size for s in table.paint.traces if s.sign})
+    shared = sorted({s.size for s in rough.observed if s.sign} & {s.size for s in table.paint.traces if s.sign})
     if not shared:
         raise NoPitchFound("none of the markings in view has been seen before")
     mapped, now = (np.array([each[size] for size in shared]) for each in (table.paint.sizes, sizes))

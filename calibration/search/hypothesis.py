@@ -1,15 +1,16 @@
-"""How well the ridges of a picture bear out one guess at where the pitch lies."""
+"""Scores one hypothesis of where the pitch lies against the ridges of a picture."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from calibration.camera import Floats
 from calibration.search.ridges import Flags
-from calibration.search.straights import Straights
+from calibration.search.straight_lines import StraightLines
 
 USUAL_ASPECT = 1.5
 ASPECTS = 1.5 * 1.03 ** np.arange(-12, 12)  # tried against the centre circle: 1.05 to 2.1
@@ -25,25 +26,31 @@ CORNERS = np.array([(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)])
 
 
 @dataclass(frozen=True)
-class Circle:
+class CircleEvidence:
     share: float  # of it that was seen
     radius: float  # in half lengths
     aspect: float  # the pitch's length over its width, if the circle is round
 
 
 @dataclass(frozen=True)
-class Area:
+class AreaEvidence:
     share: float
     front: float  # u
     side: float  # v
 
 
+class LineCoverage(NamedTuple):
+    seen: float  # the share of the line that has ridges on it
+    in_view: float  # the share that is inside the picture
+    overrun: float  # how far the ridges carry on past its ends
+
+
 class PitchHypothesis:
     """A homography from flat picture coordinates to (u, v), in which the pitch's lines lie at -1 and 1."""
 
-    def __init__(self, straights: Straights, homography: Floats, every: int = 2) -> None:
-        self.straights, self.homography, self._every = straights, homography, every
-        points, tangents = straights.points[::every], straights.tangents[::every]
+    def __init__(self, straight: StraightLines, homography: Floats, every: int = 2) -> None:
+        self.straight, self.homography, self._every = straight, homography, every
+        points, tangents = straight.points[::every], straight.tangents[::every]
         mapped = points @ homography[:, :2].T + homography[:, 2]
         near = (np.abs(mapped[:, 0]) < 1.2 * mapped[:, 2]) & (np.abs(mapped[:, 1]) < 1.25 * mapped[:, 2])
         self.chosen = np.flatnonzero(near) * every
@@ -58,7 +65,7 @@ class PitchHypothesis:
     def to_pixels(self, places: Floats) -> Floats:
         inverse = np.linalg.inv(self.homography)
         flat = places @ inverse[:, :2].T + inverse[:, 2]
-        return self.straights.lens.to_pixels(flat[..., :2] / np.maximum(flat[..., 2:], 1e-9))
+        return self.straight.lens.to_pixels(flat[..., :2] / np.maximum(flat[..., 2:], 1e-9))
 
     @cached_property
     def shooting(self) -> tuple[float | None, float | None]:
@@ -69,14 +76,14 @@ class PitchHypothesis:
             places = np.arange(0.3, 0.7, BAND / 2)
             cells = _occupied(end * self.u[among], (self.v[among] + 1) / 2, places, BAND / USUAL_ASPECT, CELLS)
             wings = cells[:, :4].sum(axis=1) + cells[:, -4:].sum(axis=1)
-            merit = cells.mean(axis=1) * (wings >= 2) - 0.5 * np.abs(places - 0.5)
-            best = places[np.argmax(merit)]
+            score = cells.mean(axis=1) * (wings >= 2) - 0.5 * np.abs(places - 0.5)
+            best = places[np.argmax(score)]
             on = among & (np.abs(end * self.u - best) < BAND)
-            found.append(float(np.median(self.u[on])) if merit.max() > 0.25 else None)
+            found.append(float(np.median(self.u[on])) if score.max() > 0.25 else None)
         return found[0], found[1]
 
     @cached_property
-    def coverage(self) -> dict[str, tuple[float, float, float]]:
+    def coverage(self) -> dict[str, LineCoverage]:
         """For each main line: the shares of it that are seen and that are in view, and how far it overruns."""
         lines = {"goal-": (0, -1.0), "goal+": (0, 1.0), "centre": (0, 0.0), "touch-": (1, -1.0), "touch+": (1, 1.0)}
         lines |= {f"shooting{end}": (0, at) for end, at in zip("-+", self.shooting, strict=True) if at is not None}
@@ -85,13 +92,13 @@ class PitchHypothesis:
             [np.column_stack([np.full(CELLS, at), run])[:, :: 1 - 2 * axis] for axis, at in lines.values()]
         )
         pixels = self.to_pixels(places)
-        in_view = ((pixels >= 0) & (pixels < self.straights.lens.size_px)).all(axis=2).mean(axis=1)
+        in_view = ((pixels >= 0) & (pixels < self.straight.lens.size_px)).all(axis=2).mean(axis=1)
         coverage = {}
         for (name, (axis, at)), visible in zip(lines.items(), in_view, strict=True):
             along = (self.u if axis else self.v)[self.on_line(axis, at)]
             cells = np.bincount(((along + 1.25) * CELLS / 2).astype(int), minlength=CELLS + 10) > 0
             overrun = (cells[1:4].sum() + cells[-4:-1].sum()) / 3
-            coverage[name] = (float(cells[5:-5].mean()), float(visible), float(overrun))
+            coverage[name] = LineCoverage(float(cells[5:-5].mean()), float(visible), float(overrun))
         return coverage
 
     def on_line(self, axis: int, at: float) -> Flags:
@@ -103,26 +110,26 @@ class PitchHypothesis:
     def stray(self) -> float:
         """Pitch widths of straight line inside the pitch, where it should have none."""
         u, v = np.abs(self.u), np.abs(self.v)
-        odd = self.straights.in_line[self.chosen] & (u < 0.98) & (v < 0.97) & (u > BAND)
+        odd = self.straight.in_line[self.chosen] & (u < 0.98) & (v < 0.97) & (u > BAND)
         odd &= ~((u > 0.55) & (v < 0.72)) & ~((u < 0.25) & (v < 0.36))
         for at in self.shooting:
             if at is not None:
                 odd &= np.abs(self.u - at) > 1.5 * BAND
         cells = np.floor((self.u[odd] + 1) * CELLS * 0.75) * CELLS + np.floor((self.v[odd] + 1) * CELLS / 2)
-        # Most of a goal line that lies inside the guess hides among the areas, so its two ends count for all of it.
+        # Most of a goal line inside the hypothesis hides among the areas, so its two ends count for all of it.
         ends = cells[(self.crosswise & (u > 0.7))[odd]]
         return (len(np.unique(cells)) + 2 * len(np.unique(ends))) / CELLS
 
     @cached_property
-    def line_merit(self) -> float:
-        merit = sum(
+    def line_score(self) -> float:
+        score = sum(
             seen - GAP_COST * max(visible - seen, 0) - OVERRUN_COST * overrun
             for seen, visible, overrun in self.coverage.values()
         )
-        return merit - STRAY_COST * self.stray
+        return score - STRAY_COST * self.stray
 
     @cached_property
-    def circle(self) -> Circle:
+    def circle(self) -> CircleEvidence:
         near = (np.abs(self.u) < 0.32) & (np.abs(self.v) < 0.5) & ~self.on_line(0, 0.0)
         x, dx = self.u[near], self.du[near]
         y, dy = self.v[near] / ASPECTS[:, None], self.dv[near] / ASPECTS[:, None]
@@ -137,25 +144,25 @@ class PitchHypothesis:
             ]
         )
         rows, columns = np.nonzero(shares >= shares.max() - 1e-9)
-        return Circle(float(shares.max()), float(np.median(tried[columns])), float(np.median(ASPECTS[rows])))
+        return CircleEvidence(float(shares.max()), float(np.median(tried[columns])), float(np.median(ASPECTS[rows])))
 
     @cached_property
-    def penalty_area(self) -> Area:
+    def penalty_area(self) -> AreaEvidence:
         lowest = max([0.55] + [abs(at) + 0.04 for at in self.shooting if at is not None])
         return self._area((lowest, 0.85), (0.33, 0.8))
 
     @cached_property
-    def goal_area(self) -> Area:
+    def goal_area(self) -> AreaEvidence:
         outer = self.penalty_area
         front, side = (outer.front + 0.04, outer.side - 0.06) if outer.share > 0.3 else (0.82, 0.45)
         return self._area((max(front, 0.8), 0.96), (0.19, min(side, 0.48)))
 
     @cached_property
-    def merit(self) -> float:
-        return self.line_merit + 2 * max(self.circle.share - 0.25, 0) + 2 * max(self.penalty_area.share - 0.2, 0)
+    def score(self) -> float:
+        return self.line_score + 2 * max(self.circle.share - 0.25, 0) + 2 * max(self.penalty_area.share - 0.2, 0)
 
-    def _area(self, fronts: tuple[float, float], sides: tuple[float, float]) -> Area:
-        """The best pair of boxes on the goal lines, alike at both ends."""
+    def _area(self, fronts: tuple[float, float], sides: tuple[float, float]) -> AreaEvidence:
+        """Return the best pair of boxes on the goal lines, alike at both ends."""
         u, v = np.abs(self.u), np.abs(self.v)
         tried_u, tried_v = np.arange(*fronts, BAND / 3), np.arange(*sides, BAND / 2)
         front_cells, side_cells = np.zeros((len(tried_u), CELLS)), np.zeros((len(tried_v), CELLS))
@@ -173,14 +180,14 @@ class PitchHypothesis:
         shares = np.sqrt(front * flank)
         row, column = np.unravel_index(np.argmax(shares), shares.shape)
         if not shares[row, column]:
-            return Area(0.0, fronts[1], sides[0])
+            return AreaEvidence(0.0, fronts[1], sides[0])
         on_front = self.crosswise & (np.abs(u - tried_u[row]) < BAND) & (v < tried_v[column] + BAND)
         on_side = self.lengthwise & (np.abs(v - tried_v[column]) < 1.5 * BAND) & (u > tried_u[row] - BAND)
-        return Area(float(shares[row, column]), float(np.median(u[on_front])), float(np.median(v[on_side])))
+        return AreaEvidence(float(shares[row, column]), float(np.median(u[on_front])), float(np.median(v[on_side])))
 
 
 def _occupied(across: Floats, along: Floats, places: Floats, band: float, cells: int) -> Flags:
-    """For lines at evenly spaced places: which of their cells hold a point. `along` runs from 0 to 1."""
+    """Return which cells hold a point, for lines at evenly spaced places. `along` runs from 0 to 1."""
     step = places[1] - places[0]
     spread = max(1, round(band / step))
     rows = np.round((across - places[0]) / step).astype(int) + spread

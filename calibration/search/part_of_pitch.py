@@ -1,7 +1,6 @@
-"""Says which markings the segments and arcs of a rectified view may be.
-
-The markings' sizes, and where the centre spot lies in the view, are one Gaussian belief. A corner of an area, or an arc
-with its chord, starts it. Each further segment that fits a marking then narrows it, as in a Kalman filter.
+"""Labels the segments and arcs of a rectified view as markings. The markings' sizes and the centre spot's place are the
+state of a Kalman filter. A corner of an area, or an arc with its chord, starts it, and each segment that passes the
+gate updates it.
 """
 
 from __future__ import annotations
@@ -14,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.plan import ROUND, SIZES, STROKES, USUAL_LENGTH, USUAL_MARKINGS, Plan, PlanLine
+from calibration.plan import PLAN_LINES, ROUND, SIZES, USUAL_LENGTH, USUAL_MARKINGS, Plan, PlanLine
 from calibration.search.rectification import Rectification, fit_circles, rectifications
 from calibration.search.segments import Segments
 
@@ -24,11 +23,12 @@ SKEW = 0.012  # what is left of the perspective, as a share of the view's size
 GATE_SIGMAS = 3.2
 HEIGHTS_MM = (170.0, 3500.0)
 LEAST_RADIUS_PX = 22.0
-MOST_STARTS = 14  # for each way that a rectification can be turned
+MOST_SEEDS = 14  # for each way that a rectification can be turned
 
-X0, Y0 = len(SIZES), len(SIZES) + 1  # the centre spot's place follows the sizes
-STRAIGHT = [stroke for stroke in STROKES if stroke.axis != ROUND]
-BY_NAME = {stroke.name: stroke for stroke in STROKES}
+X0 = len(SIZES)  # in the state, the centre spot's x and y follow the sizes
+GEOMETRY, RADIUS, LENGTH_PX, MEAN_X = slice(0, 3), 2, 3, 4  # columns of a circle; its geometry is x, y and radius
+STRAIGHT = [marking for marking in PLAN_LINES if marking.axis != ROUND]
+BY_NAME = {marking.name: marking for marking in PLAN_LINES}
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,12 @@ class PartHypothesis:
     camera: Camera
     plan: Plan
     matched: frozenset[str]  # the sizes that something in the picture gave
-    surprise: float  # the sum of squared sigmas by which they are unusual
+    chi_square: float  # the sum of squared sigmas by which they are unusual
     paint_px: float  # how much of the segments and arcs it explains
 
 
 @dataclass(frozen=True)
-class _View:
+class _RectifiedShapes:
     """Segments along the axes, and circles, in units of the camera's height."""
 
     axis: np.typing.NDArray[np.intp]  # 0 where a segment fixes an x
@@ -52,7 +52,7 @@ class _View:
     sigma: float  # of each place
 
     @classmethod
-    def of(cls, segments: Segments, view: Rectification) -> _View:
+    def of(cls, segments: Segments, view: Rectification) -> _RectifiedShapes:
         ends = view.places(segments.ends)
         along = np.abs(ends[:, 1] - ends[:, 0])
         slack = OFF_AXIS + 2 / np.maximum(segments.lengths, 1)
@@ -72,7 +72,7 @@ class _View:
 
 
 def _turn(offsets: Floats) -> float:
-    """The angle that some points cover round the origin."""
+    """Return the angle that some points cover round the origin."""
     return float(np.minimum(np.diff(np.sort(np.arctan2(offsets[:, 1], offsets[:, 0]))), 0.1).sum())
 
 
@@ -85,73 +85,75 @@ def _row(*terms: tuple[int, str], origin: int | None = None) -> Floats:
     return row
 
 
-_AXES = np.array([stroke.axis for stroke in STRAIGHT])
-_PLACE_ROWS = np.array([_row((stroke.sign, stroke.size), origin=stroke.axis) for stroke in STRAIGHT])
+_AXES = np.array([marking.axis for marking in STRAIGHT])
+_PLACE_ROWS = np.array([_row((marking.sign, marking.size), origin=marking.axis) for marking in STRAIGHT])
 _END_ROWS = np.array([[_row(end, origin=1 - s.axis) for end in (s.start, s.stop)] for s in STRAIGHT])
 
 
 @cache
-def _usual() -> tuple[Floats, Floats]:
-    """The mean and covariance of the sizes, in millimetres."""
-    relations = (*USUAL_MARKINGS, USUAL_LENGTH)
-    inverse = np.linalg.inv([relation.row for relation in relations])
-    sigmas = np.array([max(relation.sigma_mm, 8.0) for relation in relations])  # the rectification is rough
-    mean = inverse @ [relation.mm for relation in relations]
+def _prior() -> tuple[Floats, Floats]:
+    """Return the mean and covariance of the sizes, in millimetres."""
+    linear = (*USUAL_MARKINGS, USUAL_LENGTH)
+    inverse = np.linalg.inv([linear_prior.row for linear_prior in linear])
+    sigmas = np.array([max(linear_prior.sigma_mm, 8.0) for linear_prior in linear])  # the rectification is rough
+    mean = inverse @ [linear_prior.mm for linear_prior in linear]
     return mean, (inverse * sigmas**2) @ inverse.T + SCALE_SIGMA**2 * np.outer(mean, mean)
 
 
-class _Belief:
-    def __init__(self, view: _View, unit_mm: float) -> None:
-        mean, covariance = _usual()
+class _LayoutFilter:
+    """A Kalman filter whose state is the markings' sizes and the centre spot's place in the view."""
+
+    def __init__(self, view: _RectifiedShapes, unit_mm: float) -> None:
+        mean, covariance = _prior()
         self.view, self.mean = view, np.append(mean / unit_mm, (0, 0))
         self.covariance = np.diag([0.0] * len(SIZES) + [400.0] * 2)
         self.covariance[:X0, :X0] = covariance / unit_mm**2
-        self.surprise = self.paint_px = 0.0
+        self.chi_square = self.paint_px = 0.0
         self.matched: set[str] = set()
         self.labels: dict[int, PlanLine] = {}  # of segments, and under negative numbers of circles
 
-    def _observe(self, row: Floats, value: float, sigma: float) -> None:
+    def _update(self, row: Floats, value: float, sigma: float) -> None:
         gain = self.covariance @ row
         variance, innovation = row @ gain + sigma**2, value - row @ self.mean
         self.mean = self.mean + gain * innovation / variance
         self.covariance = self.covariance - np.outer(gain, gain) / variance
-        self.surprise += float(innovation**2 / variance)
+        self.chi_square += float(innovation**2 / variance)
 
-    def take_segment(self, number: int, stroke: PlanLine) -> None:
-        self._observe(_PLACE_ROWS[STRAIGHT.index(stroke)], self.view.at[number], self.view.sigma)
-        self.labels[number], self.paint_px = stroke, self.paint_px + float(self.view.lengths_px[number])
-        self.matched |= {stroke.size} if stroke.sign else set()
+    def add_segment(self, number: int, marking: PlanLine) -> None:
+        self._update(_PLACE_ROWS[STRAIGHT.index(marking)], self.view.at[number], self.view.sigma)
+        self.labels[number], self.paint_px = marking, self.paint_px + float(self.view.lengths_px[number])
+        self.matched |= {marking.size} if marking.sign else set()
 
-    def _circle_terms(self, number: int, stroke: PlanLine) -> tuple[Floats, Floats, float]:
-        rows = np.array([_row((stroke.end, "spot"), origin=0), _row(origin=1), _row((1, stroke.size))])
+    def _circle_terms(self, number: int, marking: PlanLine) -> tuple[Floats, Floats, float]:
+        rows = np.array([_row((marking.end, "spot"), origin=0), _row(origin=1), _row((1, marking.size))])
         return (
             rows,
-            self.view.circles[number, :3],
-            float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, 2])),
+            self.view.circles[number, GEOMETRY],
+            float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, RADIUS])),
         )
 
-    def take_circle(self, number: int, stroke: PlanLine) -> None:
-        rows, values, sigma = self._circle_terms(number, stroke)
+    def add_circle(self, number: int, marking: PlanLine) -> None:
+        rows, values, sigma = self._circle_terms(number, marking)
         for row, value in zip(rows, values, strict=True):
-            self._observe(row, value, sigma)
-        self.labels[-1 - number], self.paint_px = stroke, self.paint_px + float(self.view.circles[number, 3])
-        self.matched |= {stroke.size, "spot"} if stroke.end else {stroke.size}
+            self._update(row, value, sigma)
+        self.labels[-1 - number], self.paint_px = marking, self.paint_px + float(self.view.circles[number, LENGTH_PX])
+        self.matched |= {marking.size, "spot"} if marking.end else {marking.size}
 
-    def grow(self) -> None:
-        """Takes in whatever else fits, the plainest first."""
-        self._take_circles()
+    def add_all_matches(self) -> None:
+        """Add every other segment and circle that passes the gate, the best match first."""
+        self._add_circles()
         while match := self._best_segment():
-            self.take_segment(*match)
-        self._take_circles()
+            self.add_segment(*match)
+        self._add_circles()
 
-    def _take_circles(self) -> None:
-        for number, stroke in product(range(len(self.view.circles)), (s for s in STROKES if s.axis == ROUND)):
-            rows, values, sigma = self._circle_terms(number, stroke)
+    def _add_circles(self) -> None:
+        for number, marking in product(range(len(self.view.circles)), (s for s in PLAN_LINES if s.axis == ROUND)):
+            rows, values, sigma = self._circle_terms(number, marking)
             off = values - rows @ self.mean
             fits = off @ np.linalg.solve(rows @ self.covariance @ rows.T + sigma**2 * np.eye(3), off) < 12
-            bulges_outwards = stroke.end * (self.view.circles[number, 4] - values[0]) <= 0
+            bulges_outwards = marking.end * (self.view.circles[number, MEAN_X] - values[0]) <= 0
             if fits and bulges_outwards and -1 - number not in self.labels:
-                self.take_circle(number, stroke)
+                self.add_circle(number, marking)
 
     def _best_segment(self) -> tuple[int, PlanLine] | None:
         view = self.view
@@ -168,13 +170,13 @@ class _Belief:
         fits[[number for number in self.labels if number >= 0]] = False
         if not fits.any():
             return None
-        merits = np.where(fits, view.lengths_px[:, None] * (0.3 + filled) * np.exp(-squares / 4), -1)
-        number, which = np.unravel_index(np.argmax(merits), merits.shape)
+        scores = np.where(fits, view.lengths_px[:, None] * (0.3 + filled) * np.exp(-squares / 4), -1)
+        number, which = np.unravel_index(np.argmax(scores), scores.shape)
         return int(number), STRAIGHT[which]
 
 
-def _corner_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
-    """The side of an area, its front, and the goal line, which lies towards +x. With how much paint they hold."""
+def _corner_seeds(view: _RectifiedShapes) -> Iterator[tuple[float, _LayoutFilter]]:
+    """Yield a weight and a filter for each corner of an area: its side, its front, and the goal line towards +x."""
     cross, lengthwise = np.flatnonzero(view.axis == 0), np.flatnonzero(view.axis == 1)
     for side, front, goal in product(lengthwise, cross, cross):
         depth, (low, high), y = view.at[goal] - view.at[front], view.spans[side], view.at[side]
@@ -186,60 +188,60 @@ def _corner_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
         if high - low > 0.35 * depth and -slack < shortfall < 1.2 * depth:
             paint = float(view.lengths_px[[side, front, goal]].prod() * (high - low) / (depth + abs(shortfall)))
             for area in ("area", "box"):
-                usual_mm = _usual()[0] @ _row((1, "goal"), (-1, f"{area}_x"))[:X0]
-                belief = _Belief(view, usual_mm / depth)
+                usual_mm = _prior()[0] @ _row((1, "goal"), (-1, f"{area}_x"))[:X0]
+                state = _LayoutFilter(view, usual_mm / depth)
                 for number, name in ((goal, "goal+"), (front, f"{area}+"), (side, f"{area}+{sign:+}")):
-                    belief.take_segment(int(number), BY_NAME[name])
-                yield paint, belief
+                    state.add_segment(int(number), BY_NAME[name])
+                yield paint, state
 
 
-def _arc_starts(view: _View) -> Iterator[tuple[float, _Belief]]:
-    """The centre circle with the centre line, or a penalty arc with the front of its area."""
+def _arc_seeds(view: _RectifiedShapes) -> Iterator[tuple[float, _LayoutFilter]]:
+    """Yield a weight and a filter for each circle with a centre line, or penalty arc with the front of its area."""
     for (number, (x, y, radius, px, mean_x)), chord in product(enumerate(view.circles), np.flatnonzero(view.axis == 0)):
         behind = (x - view.at[chord]) / radius
         near = view.spans[chord, 0] < y + 1.5 * radius and view.spans[chord, 1] > y - 1.5 * radius
         for names, fits in ((("circle", "centre"), abs(behind) < 0.15), (("arc+", "area+"), 0.15 < behind < 0.9)):
             if near and fits and (names[0] == "circle" or mean_x < view.at[chord]):
-                belief = _Belief(view, _usual()[0][SIZES.index("circle")] / radius)
-                belief.take_circle(number, BY_NAME[names[0]])
-                belief.take_segment(chord, BY_NAME[names[1]])
-                yield float(px**2 * view.lengths_px[chord] * 10), belief
+                state = _LayoutFilter(view, _prior()[0][SIZES.index("circle")] / radius)
+                state.add_circle(number, BY_NAME[names[0]])
+                state.add_segment(chord, BY_NAME[names[1]])
+                yield float(px**2 * view.lengths_px[chord] * 10), state
 
 
-def _hypothesis(belief: _Belief, view: Rectification, segments: Segments) -> PartHypothesis | None:
-    mean, covariance = _usual()
-    sizes = belief.mean[:X0]
+def _hypothesis(state: _LayoutFilter, view: Rectification, segments: Segments) -> PartHypothesis | None:
+    mean, covariance = _prior()
+    sizes = state.mean[:X0]
     weighted = np.linalg.solve(covariance - SCALE_SIGMA**2 * np.outer(mean, mean), sizes)
     height = float(weighted @ mean / (weighted @ sizes))  # at which the sizes are the most usual
     if not HEIGHTS_MM[0] < height < HEIGHTS_MM[1] or sizes.min() <= 0:
         return None
-    camera = segments.lens.camera(view.focal).posed(view.axes, height * np.append(-belief.mean[X0:], 1))
-    plan = Plan.true_to(dict(zip(SIZES, (sizes * height).tolist(), strict=True)))
-    return PartHypothesis(camera, plan, frozenset(belief.matched), belief.surprise, belief.paint_px)
+    camera = segments.lens.camera(view.focal).posed(view.axes, height * np.append(-state.mean[X0:], 1))
+    plan = Plan.nominal(dict(zip(SIZES, (sizes * height).tolist(), strict=True)))
+    return PartHypothesis(camera, plan, frozenset(state.matched), state.chi_square, state.paint_px)
 
 
 def propose_parts(segments: Segments, focal_px: float | None) -> list[PartHypothesis]:
-    """Every distinct reading of the view. Those of one end take it to be the end at +x."""
+    """Return every distinct labelling of the view. Those of one end take it to be the end at +x."""
     views = rectifications(segments, focal_px and focal_px / segments.lens.radius_px)
-    return [one for view in views for one in _readings(segments, view, 4)]
+    return [one for view in views for one in _hypotheses(segments, view, 4)]
 
 
 def propose_again(segments: Segments, camera: Camera) -> list[PartHypothesis]:
-    """The readings through a camera that has been fitted, under which more of the segments may fall into place."""
-    return _readings(segments, Rectification(camera.axes, camera.focal_px / segments.lens.radius_px), 2)
+    """Return the hypotheses through a fitted camera, under which more of the segments may match."""
+    return _hypotheses(segments, Rectification(camera.axes, camera.focal_px / segments.lens.radius_px), 2)
 
 
-def _readings(segments: Segments, rectified: Rectification, turns: int) -> list[PartHypothesis]:
-    """With the view turned each of so many ways round."""
+def _hypotheses(segments: Segments, rectified: Rectification, turns: int) -> list[PartHypothesis]:
+    """Label the segments and arcs, with the view turned each of `turns` ways round."""
     found = []
     for _ in range(turns):
         rectified = rectified.turned(2 * np.pi / turns)
-        view = _View.of(segments, rectified)
-        readings: list[dict[int, PlanLine]] = []
-        starts = sorted([*_arc_starts(view), *_corner_starts(view)], key=lambda start: -start[0])
-        for _, belief in starts[:MOST_STARTS]:
-            if not any(belief.labels.items() <= reading.items() for reading in readings):
-                belief.grow()
-                readings.append(belief.labels)
-                found.append(_hypothesis(belief, rectified, segments))
+        view = _RectifiedShapes.of(segments, rectified)
+        labellings: list[dict[int, PlanLine]] = []
+        starts = sorted([*_arc_seeds(view), *_corner_seeds(view)], key=lambda start: -start[0])
+        for _, state in starts[:MOST_SEEDS]:
+            if not any(state.labels.items() <= labelling.items() for labelling in labellings):
+                state.add_all_matches()
+                labellings.append(state.labels)
+                found.append(_hypothesis(state, rectified, segments))
     return [one for one in found if one]

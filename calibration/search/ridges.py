@@ -1,4 +1,4 @@
-"""Thin bright ridges in a picture: the raw material from which a pitch is recognised."""
+"""Finds thin bright ridges in a picture, from its Hessian. A pitch is recognised among them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 SMOOTHING_PX = 1.4  # answers to lines from under 1 to about 5 working pixels wide
 FLANK_PX = 4.0  # the cloth on either side of a line is read this far out
 NOISE_TIMES = 3.2  # a ridge stands this many local medians above the grain
-FAINTEST_BEND = 0.25  # grey levels per pixel squared; below this lie compression steps
+LEAST_CURVATURE = 0.25  # grey levels per pixel squared; below this lie compression steps
 EVEN_FLANKS = 0.3  # least ratio of the drops on the two sides; an edge drops on one side only
 SHORTEST_CHAIN = 10  # points; grain and figures give shorter ones
 UNBROKEN_CHAIN, UNBROKEN_SHARE = 45, 0.16  # points, and a share of all points
@@ -44,7 +44,7 @@ class Ridges:
         return float(sizes[sizes >= UNBROKEN_CHAIN].sum() * self.step_px)
 
     def could_be_paint(self, least_px: float) -> bool:
-        """Leaves, hair and grain give short chains. However broken a pitch's lines are, many of them run on."""
+        """Return whether enough chains are long. Leaves, hair and texture give only short ones."""
         return self.unbroken_px >= max(least_px, UNBROKEN_SHARE * len(self.chains) * self.step_px)
 
     def longest(self) -> Ridges:
@@ -53,13 +53,13 @@ class Ridges:
 
 
 def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
-    """Works on a copy that is no larger than `long_side_px`."""
+    """Find the ridges in a copy of the picture that is no larger than `long_side_px`."""
     height, width = luma.shape
     step = max(1.0, max(height, width) / long_side_px)
     size = (max(1, round(width / step)), max(1, round(height / step)))
     small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     smooth = np.asarray(cv2.GaussianBlur(small, (0, 0), SMOOTHING_PX), np.float32)
-    cells, points, angles = _crests(smooth)
+    cells, points, angles = _ridge_points(smooth)
     chains = _chain(cells, angles, smooth.shape)
     keep = np.bincount(chains, minlength=1)[chains] >= SHORTEST_CHAIN
     return Ridges(
@@ -71,13 +71,13 @@ def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
 
 
 def whiteness(rgb: Pixels) -> Pixels:
-    """The darkest channel. Faint white paint stands out more in it than in luma, and mown stripes less."""
+    """Return the darkest channel. Faint white paint stands out more in it than in luma, and mown stripes less."""
     red, green, blue = cv2.split(rgb)
     return np.asarray(cv2.min(cv2.min(red, green), blue), np.uint8)
 
 
 def read_at(picture: NDArray[np.generic], pixels: NDArray[np.floating], cubic: bool = False) -> Floats:
-    """The picture's values at pixels (..., 2), between its own."""
+    """Interpolate the picture at pixels (..., 2)."""
     flat = np.clip(pixels, -1, 32_000).astype(np.float32).reshape(-1, 2)
     row = 1024  # remap takes at most 32767 each way
     grid = np.zeros((len(flat) // row + 1, row, 2), np.float32)
@@ -88,22 +88,24 @@ def read_at(picture: NDArray[np.generic], pixels: NDArray[np.floating], cubic: b
     return np.asarray(values, np.float64).reshape(-1, *channels)[: len(flat)].reshape(pixels.shape[:-1] + channels)
 
 
-def _crests(smooth: NDArray[np.float32]) -> tuple[Indices, Floats, Floats]:
-    """Cells (x, y) on a crest, the crest's exact place in each, and the angle of its normal."""
+def _ridge_points(smooth: NDArray[np.float32]) -> tuple[Indices, Floats, Floats]:
+    """Return the cells (x, y) on a ridge, its subpixel place in each, and the angle of its normal."""
     xx = cv2.Sobel(smooth, cv2.CV_32F, 2, 0, ksize=3, scale=0.25)
     yy = cv2.Sobel(smooth, cv2.CV_32F, 0, 2, ksize=3, scale=0.25)
     xy = cv2.Sobel(smooth, cv2.CV_32F, 1, 1, ksize=3, scale=0.5)
     apart = xx - yy
-    oblong = np.sqrt(apart * apart + xy * xy)
-    bend = (oblong - xx - yy) / 2
-    sparse = np.clip(np.abs(bend[::4, ::4]) * 64, 0, 255).astype(np.uint8)
-    grain = cv2.resize(cv2.medianBlur(sparse, 15), smooth.shape[::-1]).astype(np.float32) / 64
-    likely = (bend > np.maximum(NOISE_TIMES * grain, FAINTEST_BEND)) & (oblong > 0.5 * bend)
+    anisotropy = np.sqrt(apart * apart + xy * xy)
+    curvature = (anisotropy - xx - yy) / 2
+    sparse = np.clip(np.abs(curvature[::4, ::4]) * 64, 0, 255).astype(np.uint8)
+    noise = cv2.resize(cv2.medianBlur(sparse, 15), smooth.shape[::-1]).astype(np.float32) / 64
+    likely = (curvature > np.maximum(NOISE_TIMES * noise, LEAST_CURVATURE)) & (anisotropy > 0.5 * curvature)
     rows, columns = np.nonzero(likely)
     angles = 0.5 * np.arctan2(-xy[rows, columns], -apart[rows, columns]).astype(np.float64)
     cells = np.column_stack([columns, rows])
     normals = np.column_stack([np.cos(angles), np.sin(angles)])
-    peak, before, after = bend[rows, columns], read_at(bend, cells - normals), read_at(bend, cells + normals)
+    peak = curvature[rows, columns]
+    before = read_at(curvature, cells - normals)
+    after = read_at(curvature, cells + normals)
     shift = 0.5 * (after - before) / np.maximum(2 * peak - before - after, 1e-6)
     on = np.abs(shift) < 0.7  # a little over half a pixel, so that chains have no gaps
     cells, normals, angles = cells[on], normals[on], angles[on]
@@ -114,7 +116,7 @@ def _crests(smooth: NDArray[np.float32]) -> tuple[Indices, Floats, Floats]:
 
 
 def _chain(cells: Indices, angles: Floats, shape: tuple[int, ...]) -> Indices:
-    """Joins touching cells of like direction. Each cell has two chains to choose from and takes the longer."""
+    """Join touching cells of like direction. Each cell has two chains to choose from and take the longer."""
     choices = np.zeros((2, len(cells)), np.intp)
     used = 0
     for stagger in (0, 1):

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from calibration.search.ridges import Indices, Ridges
-from calibration.search.straights import PARALLEL, Lens, line_through
+from calibration.search.straight_lines import PARALLEL, Lens, line_through
 
 # Lengths are in working pixels.
 SHORTEST_PIECE, SHORTEST_SEED = 9, 15
@@ -26,19 +26,19 @@ MOST_CHAINS, MOST_SEGMENTS, MOST_ARCS, MOST_ARC_SEEDS = 160, 28, 5, 14
 
 @dataclass(frozen=True)
 class Segments:
-    """In the flat coordinates of `lens`, longest first."""
+    """Straight segments and arcs, longest first, in the undistorted coordinates of `lens`."""
 
     lens: Lens
     pixel: float  # one working pixel in flat units
     ends: Floats  # (segments, 2, 2)
     lengths: Floats  # of the paint seen along each, in working pixels
     arcs: tuple[Floats, ...]  # the points of each, about a working pixel apart
-    telling: Indices  # the ridge points that belong to any of them
+    long_points: Indices  # the ridge points that belong to any of them
 
 
 def find_segments(ridges: Ridges, lens: Lens) -> Segments:
     pixel = ridges.step_px / lens.radius_px
-    points = lens.flatten(ridges.pixels) / pixel
+    points = lens.undistort(ridges.pixels) / pixel
     sizes = np.bincount(ridges.chains, minlength=1)
     chains = [np.flatnonzero(ridges.chains == n) for n in np.argsort(-sizes, kind="stable")[:MOST_CHAINS] if sizes[n]]
     arcs = _arcs(points, chains)
@@ -72,7 +72,7 @@ def _painted_length(points: Floats) -> float:
 
 
 def _straight_pieces(points: Floats, chain: Indices) -> list[Indices]:
-    """Splits a chain where it strays furthest from its chord, until each part is straight."""
+    """Split a chain where it strays furthest from its chord, until each part is straight."""
     if len(chain) < SHORTEST_PIECE:
         return []
     along, across = _along_and_across(points[chain])
@@ -85,7 +85,7 @@ def _straight_pieces(points: Floats, chain: Indices) -> list[Indices]:
 
 
 def _collinear(points: Floats, tangents: Floats, pieces: list[Indices]) -> list[Indices]:
-    """Joins pieces of one line across the gaps that figures, hands and junctions leave."""
+    """Join pieces of one line across the gaps that figures, hands and junctions leave."""
     pieces = sorted(pieces, key=len, reverse=True)
     ends = np.reshape([_ends(points[piece]) for piece in pieces], (-1, 2, 2))
     ways = np.reshape([tangents[piece[len(piece) // 2]] for piece in pieces], (-1, 2))
@@ -117,7 +117,7 @@ def _is_curved(points: Floats) -> bool:
 
 
 def _off_ellipse(points: Floats) -> tuple[Floats, Floats]:
-    """How far each point lies from the ellipse that fits them best, and the ellipse's normal there."""
+    """Return how far each point lies from the ellipse that fits them best, and the ellipse's normal there."""
     centre, diameters, degrees = cv2.fitEllipseDirect(points.astype(np.float32))
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     radii = np.maximum(diameters, 1e-3) / 2
@@ -129,7 +129,7 @@ def _off_ellipse(points: Floats) -> tuple[Floats, Floats]:
 
 
 def _arcs(points: Floats, chains: list[Indices]) -> list[Indices]:
-    """Grows each curved chain by the nearby chains that lie on one ellipse with it."""
+    """Grow each curved chain by the nearby chains that lie on one ellipse with it."""
     samples = np.reshape([points[chain[np.linspace(0, len(chain) - 1, 8).astype(int)]] for chain in chains], (-1, 8, 2))
     curved = [n for n, chain in enumerate(chains) if len(chain) >= 2 * SHORTEST_PIECE and _is_curved(points[chain])]
     free, arcs = np.ones(len(chains), bool), []

@@ -17,23 +17,23 @@ MOST_SEEDS = 80
 LONG_CHAIN, GRAIN = 45, 0.25  # points, and a share of such chains' contrast
 
 
-def on_even_ground(ridges: Ridges, rgb: Pixels) -> Ridges:
-    """Paint has the same cloth on both sides. The top of a barrier does not."""
+def on_uniform_surface(ridges: Ridges, rgb: Pixels) -> Ridges:
+    """Keep the ridges that have one colour on both sides, as paint has and the top of a barrier has not."""
     one, other = _flanks(ridges, rgb)
-    return ridges.only((colours_apart(one, other, LIGHT_APART) < 1)[ridges.chains])
+    return ridges.only((colour_distance(one, other, LIGHT_APART) < 1)[ridges.chains])
 
 
-def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridges]:
-    """The ridges on each of the commonest surfaces, or none where one surface holds nearly all.
+def by_surface(ridges: Ridges, rgb: Pixels, similarity: float = 1.0) -> list[Ridges]:
+    """Return the ridges on each of the commonest surfaces, or none where one surface holds nearly all.
 
-    A smaller `likeness` parts surfaces that are nearer in colour.
+    A smaller `similarity` parts surfaces that are nearer in colour.
     """
     colours = np.mean(_flanks(ridges, rgb), axis=0)
     weights = np.bincount(ridges.chains, minlength=len(colours)).astype(float)
     surfaces = []
     for _ in range(MOST_SURFACES):
         seeds = np.argsort(-weights)[:MOST_SEEDS]
-        alike = colours_apart(colours[seeds, None], colours, SURFACE_LIGHT_APART) < likeness
+        alike = colour_distance(colours[seeds, None], colours, SURFACE_LIGHT_APART) < similarity
         support = alike[:, seeds] @ weights[seeds]
         if support.max() < LEAST_POINTS:
             break
@@ -44,22 +44,22 @@ def by_surface(ridges: Ridges, rgb: Pixels, likeness: float = 1.0) -> list[Ridge
     return surfaces
 
 
-def paint_and_ground(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
-    """For each point: how much its chain outshines the surface beside it, as a share of that, and that colour."""
+def contrast_and_surface(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
+    """Return, for each point, its chain's contrast with the surface beside it, and that surface's colour."""
     grounds, counts = np.mean(_flanks(ridges, rgb), axis=0), np.maximum(np.bincount(ridges.chains, minlength=1), 1)
     lights = np.bincount(ridges.chains, (read_at(rgb, ridges.pixels) + DARK).sum(axis=1), len(counts)) / counts
     return np.maximum(lights / grounds.sum(axis=1) - 1, 1e-3)[ridges.chains], grounds[ridges.chains]
 
 
-def without_grain(ridges: Ridges, rgb: Pixels) -> Ridges:
-    """Drops the short chains that are far fainter than the long ones."""
-    contrasts, sizes = paint_and_ground(ridges, rgb)[0], np.bincount(ridges.chains, minlength=1)[ridges.chains]
+def without_texture(ridges: Ridges, rgb: Pixels) -> Ridges:
+    """Drop the short chains that are far fainter than the long ones."""
+    contrasts, sizes = contrast_and_surface(ridges, rgb)[0], np.bincount(ridges.chains, minlength=1)[ridges.chains]
     long = sizes >= LONG_CHAIN
     return ridges.only(long | (contrasts > GRAIN * np.median(contrasts[long]))) if long.any() else ridges
 
 
 def _flanks(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
-    """The mean colour on either side of each chain."""
+    """Return the mean colour on either side of each chain."""
     chains = ridges.chains
     counts = np.maximum(np.bincount(chains, minlength=1), 1)
     # Tangents point either way along a chain, so each is turned to agree with one of its own.
@@ -74,8 +74,8 @@ def _flanks(ridges: Ridges, rgb: Pixels) -> tuple[Floats, Floats]:
     return one, other
 
 
-def colours_apart(one: Floats, other: Floats, light_apart: float) -> Floats:
-    """Under 1 where two colours pass for the same surface."""
+def colour_distance(one: Floats, other: Floats, light_apart: float) -> Floats:
+    """Return a distance between colours that is under 1 where they pass for the same surface."""
     light, other_light = one.sum(axis=-1), other.sum(axis=-1)
     tint = np.linalg.norm(one / light[..., None] - other / other_light[..., None], axis=-1)
     return np.asarray(np.hypot(tint / TINT_APART, np.log(light / other_light) / light_apart))

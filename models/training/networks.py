@@ -20,8 +20,8 @@ def _planes(pictures: Tensor) -> Tensor:
     return pictures.float().permute(0, 3, 1, 2) / 255
 
 
-class _Spotter(nn.Module):
-    """Fully convolutional: a fine branch for place, and a coarse one for context."""
+class _DenseNetwork(nn.Module):
+    """A fully convolutional network, with a fine branch for place and a coarse one for context."""
 
     def __init__(self, stem: nn.Module, fine: int, coarse: nn.Module, outputs: int) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class _Spotter(nn.Module):
 def detector() -> nn.Module:
     stem = nn.Sequential(_conv(3, 16, 4, 2), _conv(16, 32, 4, 2), _conv(32, 32))
     coarse = nn.Sequential(_conv(32, 48, 4, 2), _conv(48, 48), _conv(48, 48), _conv(48, 32, 1))
-    network = _Spotter(stem, 32, coarse, len(layout.KINDS) + 2)
+    network = _DenseNetwork(stem, 32, coarse, len(layout.KINDS) + 2)
     assert network.head.bias is not None
     network.head.bias.data[: len(layout.KINDS)] = -4.0  # nearly every cell is empty
     return network
@@ -56,10 +56,10 @@ def cover() -> nn.Module:
         nn.Upsample(scale_factor=2.0),
         _conv(16, 8),
     )
-    return _Spotter(_conv(3, 8, 4, 2), 8, coarse, 2)
+    return _DenseNetwork(_conv(3, 8, 4, 2), 8, coarse, 2)
 
 
-class Outliner(nn.Module):
+class OutlineNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(

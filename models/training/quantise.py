@@ -20,6 +20,7 @@ from onnxruntime.quantization import QuantType, quantize_static
 import models
 from models import layout
 from models.training import shards
+from models.training.sample_layout import CloseUpLabel
 
 KEYS = {"outline": "close_ups", "detector": "tiles"}
 BATCHES = {"outline": 128, "detector": 8}
@@ -31,7 +32,7 @@ Inputs = dict[str, np.typing.NDArray[np.generic]]
 
 
 def quantise(name: str, folder: Path, work: Path) -> None:
-    """The last layers keep every bit, since places are read from them to hundredths of a millimetre."""
+    """Write a network's 8-bit copy. The last layers stay as floats, since places need hundredths of a millimetre."""
     source, target = folder / f"{name}.onnx", folder / f"{name}-int8.onnx"
     convolutions = [node.name for node in onnx.load(source).graph.node if node.op_type == "Conv"]
     batches = _batches(name, work, shard=1)
@@ -63,15 +64,16 @@ def _batches(name: str, work: Path, shard: int) -> Iterator[Inputs]:
             yield {"pictures": batch}
         else:
             edge = (batch.shape[1] - layout.CLOSE_UP_SIZE) // 2
-            yield {"pictures": batch[:, edge:-edge, edge:-edge].copy(), "tilts": truth[start : start + size, 1].copy()}
+            tilts = truth[start : start + size, CloseUpLabel.TILT]
+            yield {"pictures": batch[:, edge:-edge, edge:-edge].copy(), "tilts": tilts.copy()}
 
 
 def _agreement(name: str, full: np.typing.NDArray[np.float32], short: np.typing.NDArray[np.float32]) -> str:
     if name != "outline":
-        fired, again = (answers[:, : len(layout.KINDS)] > 0 for answers in (full, short))
+        fired, again = (outputs[:, : len(layout.KINDS)] > 0 for outputs in (full, short))
         return f"its cells overlap the full network's by {(fired & again).sum() / (fired | again).sum():.3f}"
-    kinds, start = full[:, layout.KIND].argmax(axis=1), layout.MEASURES.start
-    shifts = np.hypot(*(full - short)[kinds < len(layout.KINDS), start : start + 2].T)
+    kinds = full[:, layout.KIND].argmax(axis=1)
+    shifts = np.hypot(*(full - short)[kinds < len(layout.KINDS), layout.OFFSET].T)
     same = np.mean(kinds == short[:, layout.KIND].argmax(axis=1))
     return f"the same kind for {same:.3f}, and a median shift of {np.median(shifts):.3f} mm"
 

@@ -18,19 +18,22 @@ import torch
 from numpy.random import Generator
 
 import models
-from models.training import lessons, networks, quantise, samples, shards
-from models.training.fit import Course, device, export, fit
+from models.training import losses, networks, quantise, samples, shards
+from models.training.fit import TrainingConfig, device, export, fit
+from models.training.sample_layout import Arrays
 from models.training.styles import Styles
 from simulation.scene import material
 
-DETECTOR = Course("detector", networks.detector, lessons.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
-COVER = Course("cover", networks.cover, lessons.cover, ("tables", "table_truth"), 30000, 48, 8e-3)
-OUTLINE = Course("outline", networks.Outliner, lessons.outline, ("close_ups", "close_up_truth"), 45000, 768, 3e-3)
+DETECTOR = TrainingConfig("detector", networks.detector, losses.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
+COVER = TrainingConfig("cover", networks.cover, losses.cover, ("tables", "table_truth"), 30000, 48, 8e-3)
+OUTLINE = TrainingConfig(
+    "outline", networks.OutlineNetwork, losses.outline, ("close_ups", "close_up_truth"), 45000, 768, 3e-3
+)
 PIECE_SHARDS, TABLE_SHARDS = 126, 34  # the first of each sort is held out
 WARM_STEPS, WARM_RATE = 1 / 3, 0.6  # of the usual, when starting from trained networks
 LEAST_BATCH = 12  # batch normalisation needs a few
 
-Draw = Callable[[Generator, Styles], list[samples.Arrays]]
+Draw = Callable[[Generator, Styles], list[Arrays]]
 
 
 def _one_thread() -> None:
@@ -46,19 +49,19 @@ def draw_shard(number: int, sort: str, draw: Draw, options: argparse.Namespace) 
     return shards.make(options.work, f"{sort}-{number}", options.seed, lambda rng: draw(rng, styles))
 
 
-def teach(course: Course, paths: list[Path], options: argparse.Namespace) -> None:
+def train(config: TrainingConfig, paths: list[Path], options: argparse.Namespace) -> None:
     def load(part: list[Path]) -> tuple[torch.Tensor, torch.Tensor]:
         pictures, truth = (
-            torch.cat([torch.from_numpy(a).to(device()) for a in shards.read(part, k)]) for k in course.keys
+            torch.cat([torch.from_numpy(a).to(device()) for a in shards.read(part, k)]) for k in config.keys
         )
         return pictures, truth
 
-    course = replace(course, batch=max(LEAST_BATCH, round(course.batch * options.share)))
+    config = replace(config, batch=max(LEAST_BATCH, round(config.batch * options.share)))
     if options.start:
-        steps, rate = round(course.steps * WARM_STEPS), course.rate * WARM_RATE
-        course = replace(course, steps=steps, rate=rate, start=options.start / f"{course.name}.onnx")
-    network = fit(course, load(paths[1:]), load(paths[:1]), options.work, options.seed)
-    export(network, options.out / f"{course.name}.onnx")
+        steps, rate = round(config.steps * WARM_STEPS), config.rate * WARM_RATE
+        config = replace(config, steps=steps, rate=rate, start=options.start / f"{config.name}.onnx")
+    network = fit(config, load(paths[1:]), load(paths[:1]), options.work, options.seed)
+    export(network, options.out / f"{config.name}.onnx")
 
 
 def _options() -> argparse.Namespace:
@@ -101,8 +104,8 @@ def main() -> None:
             draw("tables", TABLE_SHARDS, samples.cover_samples),
         )
         pieces, tables = (finish() for finish in drawing)
-        courses = ((OUTLINE, pieces), (DETECTOR, pieces), (COVER, tables))
-        for teaching in [pool.submit(teach, course, paths, options) for course, paths in courses]:
-            teaching.result()
+        configs = ((OUTLINE, pieces), (DETECTOR, pieces), (COVER, tables))
+        for job in [pool.submit(train, config, paths, options) for config, paths in configs]:
+            job.result()
     for name in quantise.KEYS:
         quantise.quantise(name, options.out, options.work)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from models.training.samples import Arrays
+from models.training.sample_layout import Arrays
 
 SCENES = 250  # to a shard
 

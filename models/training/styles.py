@@ -35,7 +35,7 @@ class Styles:
         return shop_pieces.shop_kit(rng, self.finishes[rng.integers(len(self.finishes))], cloth.colour)
 
     def ball(self, rng: Generator) -> BallModel:
-        """Sizes are spread evenly, so that the network measures a radius and does not expect one."""
+        """Choose a ball. Sizes are spread evenly, so that the network measures a radius and does not expect one."""
         radius = rng.uniform(8.3, 13.4)
         return shop_pieces.shop_ball(rng, radius) if rng.random() < 0.6 else pieces.random_ball(rng, radius)
 
@@ -51,7 +51,7 @@ class Styles:
         return people.arm(rng, with_head)
 
     def lighting(self, rng: Generator, camera: Camera, focus_mm: Floats) -> Lighting:
-        """Sometimes a lamp hangs just where the tops of the bases round `focus_mm` mirror it into the camera."""
+        """Choose the light. Sometimes a lamp hangs where the bases round `focus_mm` mirror it into the camera."""
         lighting, rooms = random_lighting(rng), self.material.rooms
         if rng.random() < 0.2:
             x, y = (camera.parallax(focus_mm) + rng.normal(0, 0.08, 2)).tolist()
@@ -62,7 +62,7 @@ class Styles:
         return lighting
 
     def overlaid(self, rng: Generator, drawn: Render, px_per_mm: float, odds: float) -> Render:
-        """Sometimes with the photo of a hand over it."""
+        """Lay the photo of a hand over a render, with probability `odds`."""
         photos = self.material.photos
         if not photos or rng.random() > odds:
             return drawn
@@ -70,5 +70,5 @@ class Styles:
 
 
 def below(camera: Camera, solids: Floats) -> Floats:
-    """Without the parts that rise to a low camera or past it."""
-    return np.asarray(solids[s.bounds(solids)[..., 2].max(axis=1) < 0.85 * camera.position_mm[2]])
+    """Drop the solids that rise to a low camera or past it."""
+    return np.asarray(solids[s.bounds(solids)[..., 2].max(axis=1) < 0.85 * camera.height_mm])

@@ -13,7 +13,7 @@ FILTER_RMS = 0.1  # what training settles at; the batch normalisation after each
 
 
 def load_exported(network: nn.Module, path: Path, run_a_batch: Callable[[], object]) -> None:
-    """The export folds each batch normalisation into its convolution. One batch gives the statistics to unfold it."""
+    """Load an ONNX file's weights. One batch gives the statistics to unfold its folded batch normalisations."""
     graph = onnx.load(path).graph
     stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
     state = network.state_dict()

@@ -21,7 +21,7 @@ def aimed(
     roll: float = 0.0,
     barrel: float = 0.0,
 ) -> Camera:
-    """Looks at the centre spot. `tilt` is from straight down; at `bearing` 0 it stands beyond the -y touchline."""
+    """Aim a camera at the centre spot. `tilt` is from straight down; at `bearing` 0 it is beyond the -y touchline."""
     axes = (turn(bearing, 0, tilt) @ np.diag([1.0, -1.0, -1.0]) @ turn(roll)).T
     rx, ry, rz = cv2.Rodrigues(axes)[0].ravel().tolist()
     x, y, z = (-axes[2] * distance_mm).tolist()
@@ -41,10 +41,10 @@ def random_camera(rng: Generator, px_per_mm: float) -> Camera:
 
 
 def close_camera(rng: Generator, px_per_mm: float, focus_mm: Floats) -> Camera:
-    """A phone held over part of the table. It shows `focus_mm`, though seldom in the middle."""
+    """Place a phone's camera over part of the table. It shows `focus_mm`, though seldom in the middle."""
     tilt, height = np.radians(rng.uniform(0, 35) if rng.random() < 0.55 else rng.uniform(35, 65)), rng.uniform(280, 650)
     distance = height / np.cos(tilt)
     size = (round(distance * px_per_mm * rng.uniform(0.7, 1.4)), round(distance * px_per_mm * rng.uniform(0.7, 1.4)))
     camera = aimed(size, px_per_mm, distance, tilt, rng.uniform(0, 6.3), rng.normal(0, 0.3), 0.06 * rng.random() ** 2)
     x, y = (focus_mm + camera.position_mm[:2] + rng.uniform(-0.3, 0.3, 2) * height).tolist()
-    return replace(camera, position_mm=(x, y, camera.position_mm[2]))
+    return replace(camera, position_mm=(x, y, camera.height_mm))

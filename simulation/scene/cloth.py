@@ -29,7 +29,7 @@ def _noise_tile() -> Singles:
 
 
 def noise(x: Singles, y: Singles, grain_mm: float, shift: float) -> Singles:
-    """Smooth noise that is fixed to the cloth."""
+    """Return smooth noise that is fixed to the cloth."""
     across, down = (x + 0.3 * y) / grain_mm + shift, (y - 0.3 * x) / grain_mm + 2 * shift
     for along in (across, down):
         along -= np.floor(along / NOISE_TILE) * NOISE_TILE
@@ -60,7 +60,7 @@ class Cloth:
     badges: tuple[Badge, ...] = ()
 
     def bow(self, axis: int, along: Singles | float) -> Singles:
-        """How far the lines that cross an axis have wandered along it."""
+        """Return how far the lines that cross an axis have wandered along it."""
         size, rate, phase = (float(value) for value in self.waves[axis])
         return np.asarray(size * np.sin(along * rate) * np.sin(along * rate * 0.37 + phase), np.float32)
 
@@ -124,7 +124,7 @@ def _from_lines(x: Singles, y: Singles, sizes: Singles) -> Singles:
 
 
 def _print(rng: Generator, length: float, width: float, busy: bool) -> Pixels:
-    """Lettering, badges, scuffs and lint."""
+    """Draw lettering, badges, scuffs and lint."""
     layer = np.zeros((2 * PRINT_REACH_MM[1], 2 * PRINT_REACH_MM[0]), np.uint8)
     for _ in range(rng.integers(0, 16 if busy else 1)):
         x, y = rng.uniform(-0.55, 0.45) * length, rng.choice([-1, 1]) * (width / 2 + rng.uniform(25, 45)) + 10
@@ -138,7 +138,7 @@ def _print(rng: Generator, length: float, width: float, busy: bool) -> Pixels:
 
 
 def varied_cloth(rng: Generator) -> Cloth:
-    """Any cloth from a shop or a club, beyond the plain tournament ones of `random_cloth`."""
+    """Return any cloth from a shop or a club, beyond the plain tournament ones of `random_cloth`."""
     cloth, length = random_cloth(rng), float(rng.integers(90, 141) * 10)
     rings = rng.uniform(0.05, 0.3) if rng.random() < 0.15 else 0.0
     return replace(

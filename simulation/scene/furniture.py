@@ -44,7 +44,7 @@ def _at_both_ends(goal: Floats, cloth: Cloth) -> Floats:
 
 
 def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
-    """Goals of any make: deep or shallow, with feet or solid sides, and a moulded net or a baggy knotted one."""
+    """Build goals of any make: deep or shallow, with feet or solid sides, and a moulded or a knotted net."""
     frame = Surface(colours.white(rng) if rng.random() < 0.8 else colours.plastic(rng), gloss=0.3)
     thread = Surface(colours.white(rng) if rng.random() < 0.6 else colours.plastic(rng))
     post, depth, half, top = rng.uniform(1.2, 2.8), rng.uniform(35, 95), rng.uniform(55, 70), rng.uniform(46, 64)
@@ -77,7 +77,7 @@ def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
 
 
 def _knotted(rng: Generator, panel: Floats, mesh_mm: float, girth_mm: float, sag_mm: float, thread: Surface) -> Floats:
-    """A net of slack threads over a parallelogram, given as a corner and two sides."""
+    """Return a net of slack threads over a parallelogram, given as a corner and two sides."""
     corner, first, second = panel
     a, b = (np.linspace(0, 1, max(2, round(float(np.linalg.norm(side)) / mesh_mm) + 1)) for side in (first, second))
     knots = corner + a[:, None, None] * first + b[:, None] * second + rng.normal(0, sag_mm, (len(a), len(b), 3))
@@ -103,8 +103,8 @@ def barrier(rng: Generator, cloth: Cloth) -> Floats:
     return s.owned(s.join(*parts), s.BARRIER)
 
 
-def oddment(rng: Generator, place: tuple[float, float]) -> Floats:
-    """An advertising board, a toy, a corner flag, a counter, a box, a pen or a crumb."""
+def clutter(rng: Generator, place: tuple[float, float]) -> Floats:
+    """Return an advertising board, a toy, a corner flag, a counter, a box, a pen or a crumb."""
     kind, surface = rng.random(), Surface(colours.plastic(rng), gloss=rng.uniform(0, 0.6))
     if kind < 0.25:
         half = rng.uniform(25, 90), rng.uniform(2, 14)

@@ -20,7 +20,7 @@ ADVERT_TEXELS = 1024
 
 
 def stamp(layer: Pixels, at: tuple[float, float], rng: Generator) -> None:
-    """Prints one word, badge or ring, at any angle."""
+    """Print one word, badge or ring, at any angle."""
     mark, middle, kind = np.zeros((STAMP, STAMP), np.uint8), STAMP // 2, rng.random()
     ink = (min(255, int(rng.integers(50, 360))),)
     if kind < 0.6:
@@ -61,7 +61,7 @@ class Badge:
 
 
 def random_badge(rng: Generator, place_mm: tuple[float, float]) -> Badge:
-    """A sponsor's panel or a club's crest."""
+    """Return a sponsor's panel or a club's crest."""
     ink = np.zeros((STAMP, STAMP, 4), np.float32)
     for layer in range(rng.integers(1, 5)):
         mark = np.zeros((STAMP, STAMP), np.uint8)
@@ -79,7 +79,7 @@ def random_badge(rng: Generator, place_mm: tuple[float, float]) -> Badge:
 
 @cache
 def adverts() -> Pixels:
-    """A crowded sheet of print, of which each board shows a different part."""
+    """Return a crowded sheet of print, of which each board shows a different part."""
     rng, sheet = np.random.default_rng(1), np.zeros((ADVERT_TEXELS + STAMP,) * 2, np.uint8)
     for _ in range(900):
         stamp(sheet, tuple(rng.uniform(0, ADVERT_TEXELS + STAMP, 2)), rng)

@@ -40,7 +40,7 @@ class Lighting:
     room: Singles | None = None  # what shiny things reflect: an equirectangular light map whose mean is 1
 
     def reflected(self, directions: Singles) -> Singles:
-        """The light (n, 3) that comes from some directions (n, 3): the room's, and the lamps' own faces."""
+        """Return the light (n, 3) that comes from some directions (n, 3): the room's, and the lamps' own faces."""
         light = np.full(directions.shape, self.ambient, np.float32)
         if self.room is not None:
             rows, columns = self.room.shape[:2]
@@ -97,7 +97,7 @@ class Shadows:
         return np.asarray(cv2.remap(layer, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
 
     def of_people(self, x: Singles, y: Singles) -> Singles:
-        """The share of the lamp that arms and heads leave to places on the cloth."""
+        """Return the share of the lamp that arms and heads leave to places on the cloth."""
         return 1 - self._look_up(self._soft, x, y)
 
     def on_cloth(self, x: Singles, y: Singles) -> Singles:

@@ -1,4 +1,4 @@
-"""Other people's work that the generator can draw on: a rigged hand, photos of hands, and rooms' light maps."""
+"""Loads openly licensed assets for the scenes: a rigged hand, photos of hands, and rooms' light maps."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ class HandRig:
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """Any part may be missing. The generator then does without it."""
+    """The assets that were found. The scenes do without any that are missing."""
 
     rig: HandRig | None = None
     photos: tuple[Singles, ...] = ()  # (rows, columns, 4): linear albedo, then coverage
     rooms: tuple[Singles, ...] = ()
 
     def split(self, held_out: bool) -> Material:
-        """The part to train on, or the part to test on."""
+        """Return the part to train on, or the part to test on."""
 
         def part(items: tuple[Singles, ...]) -> tuple[Singles, ...]:
             return tuple(item for n, item in enumerate(items) if (n % HELD_OUT_EVERY == 0) == held_out)
@@ -60,7 +60,7 @@ class Material:
 
 @cache
 def load(folder: Path | None) -> Material:
-    """Reads whichever of SOURCES a folder holds."""
+    """Read whichever of SOURCES a folder holds."""
     if folder is None:
         return Material()
     model = folder / "hands-godot" / "Hand_Nails_R.gltf"
@@ -77,7 +77,7 @@ def _linear(path: Path) -> Singles:
 
 
 def _cut_out(path: Path) -> Singles:
-    """The photos are of hands on a white wall, so whatever is reddish is the hand."""
+    """Cut a hand out of its photo. The wall behind it is white, so whatever is reddish is the hand."""
     albedo = _linear(path)
     redness = cv2.GaussianBlur(np.log((albedo[..., 0] + 0.02) / (albedo[..., 1] + 0.02)), (0, 0), 0.7)
     coverage = np.clip((redness - np.median(redness[:, [0, -1]]) - 0.14) / 0.1, 0, 1)

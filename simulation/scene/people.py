@@ -19,7 +19,7 @@ def _fabric(rng: Generator) -> Surface:
 
 
 def _hand(rng: Generator, skin: Surface) -> tuple[Floats, Floats]:
-    """A hand that points along -x with the tip of its forefinger at the origin, and its wrist."""
+    """Return a hand that points along -x with the tip of its forefinger at the origin, and its wrist."""
     size, thumb_side = rng.uniform(0.75, 1.15), rng.choice([-1, 1])
     pitch, spread, fist = rng.uniform(-0.1, 0.6), rng.uniform(0, 0.25), rng.random()
     nail = Surface(colours.dimmed(skin.colour, 1.35) if rng.random() < 0.85 else colours.plastic(rng), gloss=0.5)
@@ -45,7 +45,7 @@ def _hand(rng: Generator, skin: Surface) -> tuple[Floats, Floats]:
 
 
 def arm(rng: Generator, with_head: bool = False) -> Floats:
-    """A player reaching along -x, with a fingertip just over the origin."""
+    """Build a player reaching along -x, with a fingertip just over the origin."""
     tone = colours.skin(rng) if rng.random() < 0.92 else colours.plastic(rng)
     flush = (tone[0] * rng.uniform(0.7, 1), tone[1] * rng.uniform(0.55, 0.9), tone[2] * rng.uniform(0.55, 0.9))
     skin = Surface(tone, flush, s.MOTTLE, 1 / rng.uniform(4, 30), rng.uniform(0.1, 0.5), rng.uniform(0, 0.15))
@@ -53,7 +53,7 @@ def arm(rng: Generator, with_head: bool = False) -> Floats:
 
 
 def with_arm(rng: Generator, hand: Floats, wrist: Floats, skin: Surface, with_head: bool) -> Floats:
-    """Adds a forearm, a sleeve, perhaps a watch, and perhaps a head, to a hand that points along -x."""
+    """Add a forearm, a sleeve, perhaps a watch, and perhaps a head, to a hand that points along -x."""
     girth, sleeve = rng.uniform(0.8, 1.25), _fabric(rng)
     elbow = wrist + s.turn(rng.normal(0, 0.35), -rng.uniform(0.1, 0.6))[:, 0] * 250
     shoulder = elbow + s.turn(rng.normal(0, 0.6), -rng.uniform(0.2, 0.7))[:, 0] * 280

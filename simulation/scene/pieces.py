@@ -51,7 +51,7 @@ def random_shirt(rng: Generator) -> Surface:
 
 
 def statuette(rng: Generator, tall: float, shirt: Surface, arms_up: bool = False) -> Floats:
-    """Feet at the origin, shoulders along x."""
+    """Build a statuette with its feet at the origin and its shoulders along x."""
     skin, shorts, socks = (Surface(c) for c in (colours.skin(rng), colours.plastic(rng), colours.plastic(rng)))
     build, stance, reach = rng.uniform(0.8, 1.2), rng.uniform(1.3, 2.6), rng.uniform(4.0, 5.7)
     parts = [
@@ -141,7 +141,7 @@ def standing(kit: Kit, place: tuple[float, float], facing: float) -> Piece:
 
 
 def lying(kit: Kit, place: tuple[float, float], rng: Generator) -> Piece:
-    """On the edge of its base, with the head on the cloth or near it."""
+    """Lay a figure on the edge of its base, with the head on the cloth or near it."""
     fall = np.radians(rng.uniform(72, 110))
     centred = s.moved(kit.solids, (0, 0, -kit.height_mm / 2), s.turn(rng.uniform(0, 6.3)))
     rest = kit.radius_mm * np.sin(fall) * rng.uniform(0.9, 1.03)
@@ -155,7 +155,7 @@ def ball(model: BallModel, place: tuple[float, float], spin: tuple[float, float,
 
 
 def keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece:
-    """On a rod that runs out through the back of the goal at `end`."""
+    """Build a goalkeeper on a rod that runs out through the back of the goal at `end`."""
     shirt, foot = random_shirt(rng), Surface(colours.plastic(rng) if rng.random() < 0.6 else colours.black(rng))
     body = s.moved(statuette(rng, rng.uniform(24, 33), shirt, rng.random() < 0.75), (0, 0, 4), s.turn(np.pi / 2))
     if rng.random() < 0.6:  # match goalkeepers are moulded as broad as the rules allow

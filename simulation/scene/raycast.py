@@ -52,14 +52,14 @@ _PANEL_AXES = np.array([np.roll((0, 1, sign * _GOLD), k) for k in range(3) for s
 
 
 def inverses(solids: Floats) -> Floats:
-    """Matrices (solids, 3, 4) from the table's space to each shape's own."""
+    """Return the matrices (solids, 3, 4) from the table's space to each shape's own."""
     placements = solids[:, PLACEMENT:COLOUR].reshape(-1, 3, 4)
     back = np.linalg.inv(placements[:, :, :3])
     return np.concatenate([back, -back @ placements[:, :, 3:]], axis=2)
 
 
 def boxes(corners_px: Floats, width: int, height: int) -> Indices:
-    """Left, top, right and bottom of the samples that each solid could cover."""
+    """Return the left, top, right and bottom of the samples that each solid could cover."""
     low, high = np.floor(corners_px.min(axis=1)) - 2, np.ceil(corners_px.max(axis=1)) + 3
     return np.asarray(np.clip(np.hstack([low, high]), 0, (width, height, width, height)), np.int32)
 
@@ -70,13 +70,13 @@ def owners(solids: Floats, hit: Indices) -> Indices:
 
 @njit(cache=True, fastmath=True, inline="always")
 def _moment(row: int, column: int) -> float:
-    """When in the exposure a sample is taken, from -0.5 to 0.5. Neighbours are spread evenly."""
+    """Return when in the exposure a sample is taken, from -0.5 to 0.5. Neighbours are spread evenly."""
     return (row * 0.7548776662 + column * 0.5698402910) % 1.0 - 0.5
 
 
 @njit(cache=True, fastmath=True, inline="always")
 def _unpack(m: Floats) -> Matrix:
-    """As plain numbers, which stay in registers through the loops."""
+    """Return a matrix as plain numbers, which stay in registers through the loops."""
     return (
         (m[0, 0], m[0, 1], m[0, 2], m[0, 3]),
         (m[1, 0], m[1, 1], m[1, 2], m[1, 3]),
@@ -102,8 +102,8 @@ def _form(solid: Floats) -> Form:
 
 
 @njit(cache=True, fastmath=True, inline="always")
-def _meet(form: Form, origin: tuple[float, float, float], direction: tuple[float, float, float]) -> float:
-    """How far along a ray, given in the shape's own space, the shape is."""
+def _intersect(form: Form, origin: tuple[float, float, float], direction: tuple[float, float, float]) -> float:
+    """Return how far along a ray, given in the shape's own space, the shape is."""
     (shape, taper, pattern, meshes_across, meshes_along, thread), (ox, oy, oz), (dx, dy, dz) = form, origin, direction
     if shape == SPHERE:
         a, b = dx * dx + dy * dy + dz * dz, ox * dx + oy * dy + oz * dz
@@ -135,7 +135,7 @@ def _meet(form: Form, origin: tuple[float, float, float], direction: tuple[float
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def cast(solids: Floats, back: Floats, extents: Indices, feet: Singles, slants: Singles) -> tuple[Indices, Singles]:
-    """The highest solid on each ray (-1 for none) and its height.
+    """Return the highest solid on each ray (-1 for none) and its height.
 
     A ray meets the cloth at its foot and moves by its slant for each millimetre up.
     """
@@ -150,7 +150,7 @@ def cast(solids: Floats, back: Floats, extents: Indices, feet: Singles, slants: 
                 when = 0.0 if still else _moment(row, column)
                 origin = _apply(m, feet[row, column, 0] - vx * when, feet[row, column, 1] - vy * when, -vz * when, 1.0)
                 # Downwards from the foot, so the least distance is the greatest height.
-                z = -_meet(form, origin, _apply(m, -slants[row, column, 0], -slants[row, column, 1], -1.0, 0.0))
+                z = -_intersect(form, origin, _apply(m, -slants[row, column, 0], -slants[row, column, 1], -1.0, 0.0))
                 if z > height[row, column]:
                     hit[row, column], height[row, column] = n, z
     return hit, height
@@ -158,7 +158,7 @@ def cast(solids: Floats, back: Floats, extents: Indices, feet: Singles, slants: 
 
 @njit(cache=True, fastmath=True, inline="always")
 def _noise(x: float, y: float, z: float) -> float:
-    """Smooth, between 0 and 1, and changing about once a unit."""
+    """Return smooth value noise between 0 and 1, which changes about once a unit."""
     i, j, k = math.floor(x), math.floor(y), math.floor(z)
     total = 0.0
     for corner in range(8):
@@ -189,7 +189,8 @@ def _second_share(
         return float(min(1.0, max(0.0, (share - value) * 5 + 0.5)))
     if pattern == BLOCKS or pattern == PRINT:  # noqa: SIM109
         form = _form(solid)
-        a, b = math.floor(abs(x * form[3]) + share * 7919), math.floor(abs(y * form[4]) + share * 104729)
+        _, _, _, across, down, _ = form
+        a, b = math.floor(abs(x * across) + share * 7919), math.floor(abs(y * down) + share * 104729)
         if pattern == PRINT:
             return float(adverts[b % adverts.shape[0], a % adverts.shape[1]] / 255)
         return 1.0 if _noise(a, b, 0.0) < share else 0.0
@@ -198,7 +199,7 @@ def _second_share(
 
 @njit(cache=True, fastmath=True, inline="always")
 def _between_corners(solid: Floats, at: int, x: float, y: float) -> tuple[float, float, float]:
-    """Interpolates the three values that a triangle stores for each corner, from column `at` on."""
+    """Interpolate the three values that a triangle stores for each corner, from column `at` on."""
     rest = 1 - x - y
     return (
         solid[at] * rest + solid[at + 3] * x + solid[at + 6] * y,
@@ -211,7 +212,7 @@ def _between_corners(solid: Floats, at: int, x: float, y: float) -> tuple[float,
 def surfaces(
     solids: Floats, back: Floats, hit: Indices, rows: Indices, columns: Indices, points: Singles, adverts: Pixels
 ) -> tuple[Singles, Singles]:
-    """The albedo and the unit normal at points on solids."""
+    """Return the albedo and the unit normal at points on solids."""
     albedo, normal = np.empty((len(hit), 3), np.float32), np.empty((len(hit), 3), np.float32)
     for n in range(len(hit)):
         solid, m, when = solids[hit[n]], _unpack(back[hit[n]]), _moment(rows[n], columns[n])

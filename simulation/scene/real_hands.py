@@ -22,7 +22,7 @@ _TO_TABLE = np.array([(0.0, 0, 1), (0, -1, 0), (1, 0, 0)])
 
 
 def _pose(rng: Generator, rig: HandRig) -> Floats:
-    """For each joint (joints, 4, 4), how it moves the mesh: a flick, a fist, a grip or a flat hand."""
+    """Return, for each joint (joints, 4, 4), its transform in a random pose: a flick, a fist, a grip or a flat hand."""
     fist, spread = rng.random(), rng.uniform(-0.05, 0.25)
     curls = {name: fist * rng.uniform(0.6, 1.3) for name in ("Middle", "Ring", "Little")}
     curls |= {"Index": rng.uniform(0, 1.1 if rng.random() < 0.5 else 0.4), "Thumb": rng.uniform(-0.1, 0.5)}
@@ -40,7 +40,7 @@ def _pose(rng: Generator, rig: HandRig) -> Floats:
 
 
 def rigged_arm(rng: Generator, rig: HandRig, with_head: bool = False) -> Floats:
-    """A player reaching along -x, with the forefinger's tip over the origin."""
+    """Build a player reaching along -x, with the forefinger's tip over the origin."""
     moves = _pose(rng, rig)
     blended = np.tensordot(rig.weights, moves, 1)
     hand_size = np.diag([1, rng.choice([-1, 1]), 1]) * rng.uniform(0.8, 1.1)
@@ -70,7 +70,7 @@ def rigged_arm(rng: Generator, rig: HandRig, with_head: bool = False) -> Floats:
 
 
 def with_photo(rng: Generator, drawn: Render, photo: Singles, px_per_mm: float) -> Render:
-    """Lays the photo of a hand over a render, anywhere and at any angle."""
+    """Lay the photo of a hand over a render, anywhere and at any angle."""
     size = drawn.owners.shape[::-1]
     middle = np.divide(photo.shape[1::-1], 2)
     scale = px_per_mm * PHOTO_MM * rng.uniform(0.8, 1.3) / len(photo)

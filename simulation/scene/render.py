@@ -43,7 +43,7 @@ class Render:
 
 
 def window(camera: Camera, left: int, top: int, width: int, height: int) -> Camera:
-    """The camera that sees just this part of the picture."""
+    """Return the camera that sees just this part of the picture."""
     return replace(camera, size_px=(width, height), centre_px=(camera.centre_px[0] - left, camera.centre_px[1] - top))
 
 
@@ -59,7 +59,7 @@ def _slants(camera: Camera, fine: int) -> Singles:
 def _shade(
     scene: Scene, albedo: Singles, normal: Singles, finish: Singles, eye: Singles, lit: list[Singles], behind: Singles
 ) -> Singles:
-    """The light from points on solids. `finish` has their columns from GLOSS to CLEAR, and `behind` the cloth's."""
+    """Shade points on solids. `finish` has their columns from GLOSS to CLEAR, and `behind` is the cloth's light."""
     gloss, (mirror, metal, clear) = finish[:, 0], finish.T[1:, :, None]
     normal *= np.sign(np.einsum("ij,ij->i", normal, eye))[:, None]
     up = (1 + normal[:, 2:]) / 2
@@ -81,11 +81,11 @@ def _shade(
 
 
 def render(scene: Scene, camera: Camera, fine: int = 2) -> Render:
-    """Takes `fine` by `fine` samples a pixel."""
+    """Render a scene with `fine` by `fine` samples a pixel."""
     solids, lighting = scene.solids, scene.lighting
     back, corners = raycast.inverses(solids), s.bounds(solids)
     slants = _slants(camera, fine)
-    x, y = (camera.position_mm[k] - slants[..., k] * camera.position_mm[2] for k in (0, 1))
+    x, y = (camera.position_mm[k] - slants[..., k] * camera.height_mm for k in (0, 1))
     corners_px = (camera.to_pixels(corners[..., :2], corners[..., 2]) + 0.5) * fine - 0.5
     hit, height = raycast.cast(solids, back, raycast.boxes(corners_px, *x.shape[::-1]), cv2.merge([x, y]), slants)
     owners = raycast.owners(solids, hit)

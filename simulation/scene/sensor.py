@@ -1,4 +1,4 @@
-"""What a lens, a sensor, its processing and compression do to the light."""
+"""Simulates what a lens, a sensor, its processing and compression do to the light."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Sensor:
     chroma_px: float = 0.0  # how far a messaging app's compression smears colour
 
     def tone(self, light: Singles) -> Singles:
-        """From linear light (rows, columns, 3) to values between 0 and 1."""
+        """Map linear light (rows, columns, 3) to values between 0 and 1."""
         mixing = (np.eye(3) * self.saturation + (1 - self.saturation) / 3) * self.gains
         exposed = np.maximum(cv2.transform(light, np.column_stack([mixing, [self.glare] * 3])), 1e-6)
         exposed *= (1 + self.shoulder * 0.7) / (1 + self.shoulder * exposed)
@@ -57,7 +57,7 @@ class Sensor:
 
 
 def _streak(shift_px: tuple[float, float]) -> Singles:
-    """The kernel of an even movement, centred so that it shifts nothing."""
+    """Return the kernel of an even movement, centred so that it shifts nothing."""
     steps = np.arange(-5, 6)
     along = np.linspace(-0.5, 0.5, 12)[:, None] * shift_px
     across, down = (np.maximum(1 - np.abs(steps - along[:, axis, None]), 0) for axis in (0, 1))

@@ -17,7 +17,7 @@ FINISHES = ("lacquered", "clear", "thin rim", "metallic", "printed", "dark", "al
 
 
 def _walls(rng: Generator, finish: str, cloth: Colour) -> tuple[Surface, Surface, float]:
-    """A base's outer surface, its disc's, and the disc's share of the radius."""
+    """Return a base's outer surface, its disc's, and the disc's share of the radius."""
     gloss, mirror = rng.uniform(0.1, 0.8), rng.uniform(0, 0.09)
     outer = Surface(colours.plastic(rng), gloss=gloss, mirror=mirror)
     inner = replace(outer, colour=colours.white(rng) if rng.random() < 0.3 else colours.plastic(rng))
@@ -52,7 +52,7 @@ def _walls(rng: Generator, finish: str, cloth: Colour) -> tuple[Surface, Surface
 
 
 def _rounded_profile(rng: Generator, radius: float, height: float) -> list[tuple[float, float]]:
-    """A lathe-turned base, widest below its top. Its lit shoulder shows from above, where a square wall is dark."""
+    """Return the profile of a base that is widest below its top, so that its lit shoulder shows from above."""
     widest, (below, above) = height * rng.uniform(0.2, 0.7), rng.uniform(0.4, 2.4, 2)
     upright, angles = rng.uniform(0, 0.5) * (height - widest), np.radians([0, 30, 60, 90])
     foot = [(radius - below, 0), (radius - 0.3 * below, 0.3 * widest), (radius, widest)]
@@ -62,7 +62,7 @@ def _rounded_profile(rng: Generator, radius: float, height: float) -> list[tuple
 
 
 def shop_kit(rng: Generator, finish: str, cloth: Colour) -> Kit:
-    """A figure on a base of 17 to 21 mm with one of FINISHES."""
+    """Return a figure on a base of 17 to 21 mm with one of FINISHES."""
     rounded = rng.random() < (0.7 if finish == "metallic" else 0.4)
     radius, height = rng.uniform(8.4, 10.7), rng.uniform(3.8, 6.5) if rounded else rng.uniform(4.2, 7.2)
     outer, inner, share = _walls(rng, finish, cloth)
@@ -92,7 +92,7 @@ def shop_kit(rng: Generator, finish: str, cloth: Colour) -> Kit:
 
 
 def shop_ball(rng: Generator, radius_mm: float) -> BallModel:
-    """A ball that may be polished, and carry a pale print or a maker's name."""
+    """Return a ball that may be polished, and carry a pale print or a maker's name."""
     model = pieces.random_ball(rng, radius_mm)
     solids = model.solids.copy()
     solids[:, s.MIRROR] = rng.uniform(0, 0.07)
@@ -103,7 +103,7 @@ def shop_ball(rng: Generator, radius_mm: float) -> BallModel:
 
 
 def diving_keeper(rng: Generator, place: tuple[float, float], end: int) -> Piece:
-    """A boxed set's goalkeeper: a slim figure, often at full stretch, on a bent plastic rod. The place is its feet."""
+    """Build a boxed set's goalkeeper: a slim figure, often at full stretch, on a bent rod. The place is its feet."""
     shirt, dive = pieces.random_shirt(rng), rng.uniform(-1.3, 1.3) * (rng.random() < 0.75)
     if rng.random() < 0.4:
         shirt = Surface(colours.black(rng))

@@ -64,14 +64,14 @@ def ellipsoid(centre: ArrayLike, radii: ArrayLike, surface: Surface) -> Floats:
 
 
 def rod(start: ArrayLike, end: ArrayLike, radius: float, surface: Surface, end_radius: float | None = None) -> Floats:
-    """An open tube."""
+    """Return an open tube."""
     along = np.subtract(end, start, dtype=np.float64)
     first, second = _square_to(along)
     return _row(CONE, [first * radius, second * radius, along], start, surface, (end_radius or radius) / radius)
 
 
 def limb(joints: Sequence[ArrayLike] | Floats, radii: Sequence[float], surface: Surface) -> Floats:
-    """Tubes from joint to joint, rounded at each."""
+    """Return tubes from joint to joint, rounded at each."""
     points = list(zip(joints, radii, strict=True))
     tubes = [rod(a, b, ra, surface, rb) for (a, ra), (b, rb) in pairwise(points)]
     return join(*tubes, *(ellipsoid(joint, radius, surface) for joint, radius in points))
@@ -82,7 +82,7 @@ def disc(height: float, radius: float, surface: Surface) -> Floats:
 
 
 def lathe(profile: Sequence[tuple[float, float]], surface: Surface) -> Floats:
-    """The wall that (radius, height) points sweep round the vertical."""
+    """Return the wall that (radius, height) points sweep round the vertical."""
     return join(*(rod((0, 0, za), (0, 0, zb), ra, surface, rb) for (ra, za), (rb, zb) in pairwise(profile)))
 
 
@@ -93,7 +93,7 @@ def sheet(corner: ArrayLike, first: ArrayLike, second: ArrayLike, surface: Surfa
 
 
 def mesh(corners: Floats, normals: Floats, albedos: Floats, gloss: float) -> Floats:
-    """Smoothly shaded triangles. Each array is (triangles, 3 corners, 3)."""
+    """Return smoothly shaded triangles. Each array is (triangles, 3 corners, 3)."""
     first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     across = np.cross(first, second)
     areas = np.linalg.norm(across, axis=1, keepdims=True)
@@ -107,7 +107,7 @@ def mesh(corners: Floats, normals: Floats, albedos: Floats, gloss: float) -> Flo
 
 
 def box(low: ArrayLike, high: ArrayLike, sides: Surface, top: Surface | None = None) -> Floats:
-    """Open underneath, where nothing looks."""
+    """Return a box that is open underneath, where nothing looks."""
     corner = np.minimum(low, high)
     x, y, z = np.diag(np.abs(np.subtract(high, low)))
     walls = [(corner, x), (corner + y, x), (corner, y), (corner + x, y)]
@@ -119,14 +119,14 @@ def join(*parts: Floats) -> Floats:
 
 
 def turn(about_z: float, about_y: float = 0.0, about_x: float = 0.0) -> Floats:
-    """A rotation: about x first, then y, then z."""
+    """Return a rotation: about x first, then y, then z."""
     (cz, cy, cx), (sz, sy, sx) = np.cos([about_z, about_y, about_x]), np.sin([about_z, about_y, about_x])
     z = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
     return np.asarray(z @ [[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]] @ [[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
 
 
 def moved(solids: Floats, shift: ArrayLike, rotation: Floats | None = None) -> Floats:
-    """A copy, turned about the origin and then shifted."""
+    """Return a copy, turned about the origin and then shifted."""
     placements = solids[:, PLACEMENT:COLOUR].reshape(-1, 3, 4)
     placements = placements.copy() if rotation is None else rotation @ placements
     placements[:, :, 3] += np.asarray(shift)
@@ -136,14 +136,14 @@ def moved(solids: Floats, shift: ArrayLike, rotation: Floats | None = None) -> F
 
 
 def owned(solids: Floats, owner: int, smear_mm: ArrayLike = (0.0, 0.0, 0.0)) -> Floats:
-    """A copy that belongs to one owner, and travels `smear_mm` while the shutter is open."""
+    """Return a copy that belongs to one owner, and travels `smear_mm` while the shutter is open."""
     result = solids.copy()
     result[:, OWNER], result[:, VELOCITY:OWNER] = owner, smear_mm
     return result
 
 
 def bounds(solids: Floats) -> Floats:
-    """Points (solids, 16, 3) that enclose each solid for the whole exposure."""
+    """Return points (solids, 16, 3) that enclose each solid for the whole exposure."""
     cube = np.array([(x, y, z) for x in (-1.0, 1.0) for y in (-1.0, 1.0) for z in (-1.0, 1.0)])
     shape = solids[:, SHAPE, None]
     local = np.tile(cube, (len(solids), 1, 1))

@@ -88,17 +88,17 @@ class Drawn:
             )
 
         deep, wide, half = self.length / 2 - abs(x), abs(y), self.line / 2
-        strokes = [band(x) * (wide < self.width / 2)]
-        strokes += [band(x - self.shooting_x(n, y)) * (wide < self.width / 2) for n in range(len(self.shooting))]
+        markings = [band(x) * (wide < self.width / 2)]
+        markings += [band(x - self.shooting_x(n, y)) * (wide < self.width / 2) for n in range(len(self.shooting))]
         for depth, width in filter(None, ((self.line, self.width), self.area, self.box)):
-            strokes.append(band(deep - depth + half) * (wide < width / 2))
-            strokes.append(band(wide - width / 2 + half) * (deep > 0) * (deep < (depth if depth > 10 else 9000)))
+            markings.append(band(deep - depth + half) * (wide < width / 2))
+            markings.append(band(wide - width / 2 + half) * (deep > 0) * (deep < (depth if depth > 10 else 9000)))
         if self.circle:
-            strokes.append(band(np.hypot(x, y) - self.circle + half))
+            markings.append(band(np.hypot(x, y) - self.circle + half))
         if self.arc:
-            strokes.append(band(np.hypot(deep - self.spot, y) - self.arc) * (deep > self.area[0]))
-        strokes.append(np.clip(3 - np.hypot(deep - self.spot, y), 0, 1))
-        return np.max(strokes, axis=0)
+            markings.append(band(np.hypot(deep - self.spot, y) - self.arc) * (deep > self.area[0]))
+        markings.append(np.clip(3 - np.hypot(deep - self.spot, y), 0, 1))
+        return np.max(markings, axis=0)
 
     def _things(self, rgb, random):
         def solid(points, colour):

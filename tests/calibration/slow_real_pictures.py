@@ -9,7 +9,9 @@ from tests.paths import SHARED
 
 REAL = SHARED / "real"
 
-pytestmark = pytest.mark.skipif(not REAL.is_dir(), reason="the real pictures are not here")
+pytestmark = pytest.mark.skipif(
+    not REAL.is_dir(), reason="the real pictures (../shared/real) are not beside the repository"
+)
 
 
 def table_in(name):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import Hints, LineWatch, NoPitchFound, Pose, PoseFilter, calibrate, refit
+from calibration import Hints, MovementDetector, NoPitchFound, Pose, PoseFilter, calibrate, refit
 from tests.calibration.drawn import Drawn, look
 
 STILL = Drawn()
@@ -26,7 +26,7 @@ def table(picture):
 
 @pytest.fixture(scope="module")
 def watch(table, picture):
-    return LineWatch(table, luma(picture))
+    return MovementDetector(table, luma(picture))
 
 
 def test_play_and_light_are_no_knock(watch):

@@ -1,4 +1,4 @@
-"""Scripted sightings for the events, with no pictures."""
+"""Scripted samples for the events, with no pictures."""
 
 import math
 from dataclasses import dataclass
@@ -7,15 +7,13 @@ import numpy as np
 import pytest
 
 from calibration import Table
-from rules.values.facts import (
-    Crossing,
-)
+from rules.values.facts import Crossing
 from rules.values.judgement import Verdict
 from rules.values.pitch import Pitch
 from rules.values.position import Ball, Figure, Outline, Position, Role, Team
 from simulation.scene.cameras import aimed
 from simulation.studio import path
-from vision.events.event_detector import EventDetector, Glimpse
+from vision.events.event_detector import EventDetector, TrackStatus
 
 CAMERA = aimed((2304, 1296), 1.3, 1350)
 TABLE = Table(CAMERA, Pitch.regular(), 0.1, 0.1, 0.02, "given", "given")
@@ -40,7 +38,7 @@ class Piece:
         return (*(self.where(t) if callable(self.where) else self.where), 0.0)[:3]
 
 
-def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
+def detect_events(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
     rng, events, facts, known, gone = np.random.default_rng(1), EventDetector(TABLE), [], {}, {}
     for t in (np.arange(round(seconds * fps)) / fps + phase).tolist():
         if dropped(t):
@@ -57,12 +55,12 @@ def narrate(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: Fa
                 known[n] = Outline(*looks.tolist(), radius, 0.35)
             handled = piece.handled(t, (known[n].x, known[n].y))
             gone[n] = not seen and (gone.get(n) or not handled)
-            outlines[n], glimpses[n] = (known[n], seen), Glimpse(t, handled, resting, gone[n])
+            outlines[n], glimpses[n] = (known[n], seen), TrackStatus(t, handled, resting, gone[n])
         team = [
             Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
             for n, piece in enumerate(figures, 1)
         ]
-        facts += events.tell(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
+        facts += events.update(Position(t, Ball(*outlines[0]), tuple(team)), glimpses[0], glimpses.get)
     return facts + events.finish()
 
 
@@ -76,11 +74,11 @@ def crossings(facts):
 
 def shot(start, *legs):
     """The ball struck at 0.5 s, then (speed, point[, "roll"]) legs, and the figure that strikes it."""
-    steps, t = [(0.5, start)], 0.5
-    for pace, point, *manner in legs:
-        t += math.dist(steps[-1][1][:2], point[:2]) / pace * (2 if manner else 1)
-        steps.append((t, point, *manner))
+    samples, t = [(0.5, start)], 0.5
+    for ball_speed, point, *manner in legs:
+        t += math.dist(samples[-1][1][:2], point[:2]) / ball_speed * (2 if manner else 1)
+        samples.append((t, point, *manner))
     heading = np.subtract(legs[0][1][:2], start) / math.dist(legs[0][1][:2], start)
     behind, contact, after = (tuple(start + heading * gap) for gap in (-90, -21, 15))
     run = 69 / max(legs[0][0] * 0.6, 300)
-    return Piece(path(*steps)), Piece(path((0.5 - run, behind), (0.5, contact), (0.9, after, "roll")))
+    return Piece(path(*samples)), Piece(path((0.5 - run, behind), (0.5, contact), (0.9, after, "roll")))

@@ -37,9 +37,11 @@ def test_a_dull_base_that_leaves_a_noisy_picture_is_noticed():
 @pytest.mark.parametrize("clear_views", [0, 5])
 def test_one_sharp_look_at_a_finger_does_not_replace_a_figure_s_colours(clear_views):
     track = PieceFilter(1, 0.0, BASE, from_start=True)
-    track.saw(0.1, replace(BASE, place=(30.0, 0.0), appearance=SKIN, appearance_noise=1.0, hidden=0.5), at_a_hand=True)
+    track.observe(
+        0.1, replace(BASE, place=(30.0, 0.0), appearance=SKIN, appearance_noise=1.0, hidden=0.5), at_a_hand=True
+    )
     for n in range(clear_views):
-        track.saw(0.2 + n / 10, replace(BASE, place=(60.0, 0.0)), at_a_hand=False)
+        track.observe(0.2 + n / 10, replace(BASE, place=(60.0, 0.0)), at_a_hand=False)
     assert math.dist(track.appearance[0], PINK[0]) < math.dist(track.appearance[0], SKIN[0]) / (
         4 if clear_views == 0 else 15
     )

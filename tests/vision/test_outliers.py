@@ -1,4 +1,4 @@
-"""No few bad sightings make a call, and a cut in the film is not taken for play."""
+"""No few bad samples make a call, and a cut in the film is not taken for play."""
 
 import math
 
@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from rules.values.facts import Contact, Crossing, Cut, Flick, NearMiss, Touch
 from rules.values.pitch import End, Side
 from simulation.studio import path
-from tests.vision.scripts import CLOSE, NO, RATES, YES, Piece, crossings, narrate, only, shot
+from tests.vision.scripts import CLOSE, NO, RATES, YES, Piece, crossings, detect_events, only, shot
 from tests.vision.test_motion import lob
 
 
 def displaced(ball, fps, shifts):
-    """`shifts` gives, by frame, how far the sighting is off."""
+    """`shifts` gives, by frame, how far the sample is off."""
     where = ball.where
 
     def seen_at(t):
@@ -36,10 +36,10 @@ SHIFTS = st.builds(lambda mm, turn: mm * 1j**turn, st.floats(2, 12), st.floats(0
     gaps=st.lists(st.integers(1, 3), max_size=2),
     shifts=st.tuples(SHIFTS, SHIFTS, SHIFTS) | SHIFTS.map(lambda shift: (shift,) * 3),
 )
-def test_up_to_three_displaced_sightings_make_no_sure_crossing(fps, pace, inside_mm, first_s, gaps, shifts):
+def test_up_to_three_displaced_samples_make_no_sure_crossing(fps, pace, inside_mm, first_s, gaps, shifts):
     y, frames = 411 - inside_mm, [round(first_s * fps) + sum(gaps[:n]) for n in range(len(gaps) + 1)]
     ball, striker = shot((-300, y), (pace, (-300 + pace**2 / 1500, y), "roll"))
-    facts = narrate(displaced(ball, fps, dict(zip(frames, shifts, strict=False))), striker, fps=fps, seconds=1.8)
+    facts = detect_events(displaced(ball, fps, dict(zip(frames, shifts, strict=False))), striker, fps=fps, seconds=1.8)
     assert YES not in [fact.across for fact in only(Crossing, facts)]
 
 
@@ -47,7 +47,7 @@ def test_up_to_three_displaced_sightings_make_no_sure_crossing(fps, pace, inside
 def test_a_ball_that_does_drift_across_is_surely_out_for_all_its_outliers(fps):
     ball, striker = shot((-300, 400), (700, (20, 418), "roll"))
     shifts = dict.fromkeys(range(fps, fps + 3), -6j)
-    assert crossings(narrate(displaced(ball, fps, shifts), striker, fps=fps)) == [(Side.TOP, YES, NO)]
+    assert crossings(detect_events(displaced(ball, fps, shifts), striker, fps=fps)) == [(Side.TOP, YES, NO)]
 
 
 @RATES
@@ -55,7 +55,7 @@ def test_a_ball_that_does_drift_across_is_surely_out_for_all_its_outliers(fps):
 def test_a_lob_whose_whole_flight_is_hidden_is_referred(height, fps):
     ball, striker = lob((450, 10), 110, (620, 10, height), (626, 10, height))
     ball.hidden = ball.handled = lambda t, point: t > 0.45 and point[0] < 621
-    assert [(line, goal) for line, _, goal in crossings(narrate(ball, striker, fps=fps))] == [(End.RIGHT, CLOSE)]
+    assert [(line, goal) for line, _, goal in crossings(detect_events(ball, striker, fps=fps))] == [(End.RIGHT, CLOSE)]
 
 
 def jumping(before, after):
@@ -65,7 +65,7 @@ def jumping(before, after):
 @RATES
 @pytest.mark.parametrize("ball_after", [(630, 0), (100, 440), (0, 0)], ids=["in the net", "out", "in play"])
 def test_pieces_that_jump_are_a_cut_and_no_play(ball_after, fps):
-    facts = narrate(
+    facts = detect_events(
         jumping((380, 30), ball_after), jumping((300, 30), (200, 100)), jumping((0, 90), (70, 200)), fps=fps
     )
     assert [cut.t for cut in only(Cut, facts)] == [pytest.approx(1, abs=0.04)]
@@ -75,7 +75,7 @@ def test_pieces_that_jump_are_a_cut_and_no_play(ball_after, fps):
 @pytest.mark.parametrize(("gap", "told"), [(-0.3, [NearMiss]), (0.3, [NearMiss]), (4, [])])
 def test_a_figure_that_shaves_another_may_have_touched_it(gap, told):
     runner = Piece(path((0.5, (0, 0)), (1.1, (300, 0), "roll")))
-    facts = narrate(Piece((0, 200)), runner, Piece((120, 20 + gap)))
+    facts = detect_events(Piece((0, 200)), runner, Piece((120, 20 + gap)))
     assert [type(fact) for fact in only(NearMiss | Contact, facts)] == told
 
 
@@ -84,7 +84,7 @@ def test_two_sliding_figures_that_turn_each_other_aside_have_met():
         meeting, stop = (100, 10 * side), (100 + 90 * math.cos(0.5), side * (10 + 90 * math.sin(0.5)))
         return Piece(path((0.5, (0, 65 * side)), (0.68, meeting), (1.0, stop, "roll")))
 
-    (contact,) = only(Contact, narrate(Piece((0, 300)), runner(1), runner(-1)))
+    (contact,) = only(Contact, detect_events(Piece((0, 300)), runner(1), runner(-1)))
     assert ({contact.figure, contact.other}, contact.seen) == ({1, 2}, False)
     assert contact.t == pytest.approx(0.68, abs=0.02)
 
@@ -92,16 +92,16 @@ def test_two_sliding_figures_that_turn_each_other_aside_have_met():
 @pytest.mark.parametrize("gap", [8, 16])
 def test_a_hard_flick_from_rest_touches_no_figure_that_stays_where_it_was(gap):
     runner = Piece(path((0.5, (0, 0)), (0.53, (130, 0)), (0.9, (330, 0), "roll")))
-    assert only(NearMiss | Contact, narrate(Piece((0, 200)), runner, Piece((60, 20 + gap)), fps=56)) == []
+    assert only(NearMiss | Contact, detect_events(Piece((0, 200)), runner, Piece((60, 20 + gap)), fps=56)) == []
 
 
 def test_a_figure_that_sets_off_beside_a_ball_that_only_draws_away_was_not_surely_touched_by_it():
     ball, striker = shot((0, 0), (500, (-150, -50), "roll"))
     beside = Piece(path((0.55, (0, 28)), (0.9, (15, 110), "roll")))
-    assert [fact.figure for fact in only(Touch, narrate(ball, striker, beside, fps=30)) if fact.seen] == [1]
+    assert [fact.figure for fact in only(Touch, detect_events(ball, striker, beside, fps=30)) if fact.seen] == [1]
 
 
 def test_a_bend_at_the_ball_is_no_sign_of_a_contact_with_a_figure_passed_just_before():
     runner = Piece(path((0.5, (0, 0)), (0.8, (140, 0)), (0.9, (141, -4), "roll")))
     ball = Piece(path((0.8, (161, 0)), (1.4, (260, 4), "roll")))
-    assert only(Contact, narrate(ball, runner, Piece((122, 20.2)))) == []
+    assert only(Contact, detect_events(ball, runner, Piece((122, 20.2)))) == []

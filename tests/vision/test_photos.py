@@ -83,7 +83,7 @@ def test_with_no_options_the_ball_sets_the_scale_and_sigma_admits_it():
 
 
 def test_places_follow_the_scale_when_the_ball_corrects_it(monkeypatch):
-    for module in ("calibrate", "locate"):
+    for module in ("calibrate", "rough_fit"):
         monkeypatch.setattr(sys.modules[f"calibration.fit.{module}"], "ASSUMED_LENGTH_MM", 1080.0)
     figures, watcher = crowd(1), VisionPipeline(Hints(), Kits())
     position = look(stage(1), [*figures, Actor("ball", BALL)], watcher)
@@ -121,7 +121,7 @@ def test_colours_that_do_not_fit_are_warned_of_and_no_team_is_sure():
 
 def real(name):
     if not (REAL / name).exists():
-        pytest.skip("the real pictures are not here")
+        pytest.skip("the real pictures (../shared/real) are not beside the repository")
     return VisionPipeline(Hints(), Kits()).observe(Frame.from_rgb(np.asarray(Image.open(REAL / name).convert("RGB"))))
 
 

@@ -114,7 +114,9 @@ def seen_with(monkeypatch, seed, fault, victim):
 
     monkeypatch.setattr(measurer, "fit_outlines", faulty)
     kits = Kits(RED, BLUE)
-    return Estimator(kits, measurer.Measurer(calibrated(seed > 3)[1], Stopwatch()).survey(frame, kits, None)).position
+    return Estimator(
+        kits, measurer.Measurer(calibrated(seed > 3)[1], Stopwatch()).scan_table(frame, kits, None)
+    ).position
 
 
 def sure_and_wrong(position, seed):
@@ -175,9 +177,9 @@ def test_with_no_fault_the_same_positions_are_decided(monkeypatch):
         (3, "taken for the ball", 6),
     ],
 )
-def test_each_fault_is_sure_and_wrong_without_the_second_opinion(monkeypatch, seed, fault, victim):
+def test_each_fault_is_sure_and_wrong_without_the_pixel_check(monkeypatch, seed, fault, victim):
     assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
     monkeypatch.undo()
-    monkeypatch.setattr("vision.measuring.cloth_reader.ClothReader.look_everywhere", lambda *arguments: None)
-    monkeypatch.setattr("vision.identity.roles.RoleAssigner._heed", lambda *arguments: None)
+    monkeypatch.setattr("vision.measuring.cloth_reader.ClothReader.scan_all", lambda *arguments: None)
+    monkeypatch.setattr("vision.identity.roles.RoleAssigner._apply_verification", lambda *arguments: None)
     assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) != []

@@ -1,6 +1,4 @@
-"""Finds what is neither cloth nor a known piece, and is the size of a piece. It has learnt nothing, so it does not
-share the networks' mistakes.
-"""
+"""Finds piece-sized things that are neither cloth nor known pieces. It uses no network, so its errors are its own."""
 
 from __future__ import annotations
 
@@ -44,7 +42,7 @@ class KnownPiece(NamedTuple):
 
 
 def not_cloth(view: Pixels) -> tuple[Pixels, Pixels]:
-    """Masks of a flat view: what no shade or stripe of the cloth round it explains, and what is not just like it."""
+    """Return two masks of a flat view: what no shade of the local cloth explains, and what differs from it at all."""
     size = view.shape[1::-1]
     blocks = cv2.resize(view, None, fx=1 / CLOTH_CELLS, fy=1 / CLOTH_CELLS, interpolation=cv2.INTER_AREA)
     cloth = cv2.resize(cv2.medianBlur(blocks, CLOTH_WINDOW), size).astype(np.float32) + 4
@@ -65,7 +63,7 @@ def _ring(radius_mm: float) -> Floats:
 
 
 def _sectors(mask: cv2.typing.MatLike, radius_mm: float) -> Pixels:
-    """For each cell, how many points of a ring round it are in the mask."""
+    """Return, for each cell, how many points of a ring round it are in the mask."""
     steps = np.rint(_ring(radius_mm) / CELL_MM).astype(int)
     reach, (rows, columns) = int(steps.max()), mask.shape
     padded, count = np.pad(mask, reach), np.zeros((rows, columns), np.uint8)
@@ -88,14 +86,14 @@ class ClothView:
         )
 
     def rim_share(self, place: Place) -> float | None:
-        """How much of a base's rim, were one there, is not even cloth. None where the view does not show it."""
+        """Return how much of a base's rim, were one there, is not even cloth. None where the view does not show it."""
         cells = np.rint(self._grid.to_cells(place + _ring(RIM_MM))).astype(int)
         if cells.min() < 0 or (cells >= self._odd.shape[::-1]).any() or not self._shown[cells[:, 1], cells[:, 0]].all():
             return None
         return float(self._near_marked[cells[:, 1], cells[:, 0]].mean())
 
     def unexplained(self, pieces: Sequence[KnownPiece]) -> Floats:
-        """The places (n, 2) of whatever else could be a figure, standing or fallen."""
+        """Return the places (n, 2) of whatever else could be a figure, standing or fallen."""
         filled = self._footprints(pieces)
         known = filled | self._paint()
         odd, near_odd = self._odd * (known == 0), self._near_odd * (known == 0)
@@ -124,7 +122,7 @@ class ClothView:
         return mask
 
     def _paint(self) -> Pixels:
-        """The lines that were seen, each along its whole length."""
+        """Return a mask of the lines that were seen, each along its whole length."""
         paint, mask = self._table.paint, np.zeros(self._odd.shape, np.uint8)
         courses = [*map(self._cells_of_paint, paint.courses), *self._corner_arcs(), *self._penalty_arcs()]
         thickness = round((paint.line_mm + 2 * MARGIN_MM) / CELL_MM)
@@ -135,7 +133,7 @@ class ClothView:
         return self._grid.to_cells(places - HEIGHT_MM * self._table.camera.parallax(places))
 
     def _corner_arcs(self) -> Iterator[Floats]:
-        """Calibration does not measure them, so each is taken at the radius where most of it is not cloth."""
+        """Yield the corner arcs, each at the radius that best fits the paint. Calibration does not measure them."""
         sizes, angles = self._table.paint.sizes, np.linspace(0, np.pi / 2, 9)
         arcs = CORNER_ARCS_MM[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])
         for corner in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
@@ -146,13 +144,13 @@ class ClothView:
                 yield cells[round(np.median(np.flatnonzero(shares == shares.max())))]
 
     def _penalty_arcs(self) -> Iterator[Floats]:
-        """Those that calibration did not measure, each with the centre and radius that put most of it on paint."""
+        """Yield the penalty arcs that calibration did not measure, each where it best fits the paint."""
         paint = self._table.paint
         spots, radii = (each.reshape(-1, 1) for each in np.meshgrid(PENALTY_SPOTS_MM, PENALTY_ARCS_MM))
         centres = paint.sizes["goal"] - spots
         angles = np.arccos(np.clip((centres - paint.sizes["area_x"]) / radii, 0, 0.95)) * np.linspace(-1, 1, 17)
         arcs = np.stack([centres - radii * np.cos(angles), radii * np.sin(angles)], axis=-1)
-        for end in {-1, 1} - {stroke.end for stroke in paint.traces}:
+        for end in {-1, 1} - {marking.end for marking in paint.traces}:
             if not self._within(self._cells_of_paint(arcs[len(arcs) // 2] * (end, 1))).any():
                 continue
             cells = self._cells_of_paint(arcs * (end, 1))

@@ -1,4 +1,4 @@
-"""Where something has turned up on the table, so that the detector runs only there. Light is not change."""
+"""Finds where the table has changed, lighting apart, so that the detector need run only there."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from vision.values.occlusion import Mask
 
 COARSE = round(layout.COVER_CELL_MM / layout.DETECTOR_CELL_MM)  # detector cells to a coarse one
 LIGHT_CELLS = (9, 9)  # what changes evenly over this many cells is the light
-STIR_LEVELS = 26  # of 255
+CHANGE_LEVELS = 26  # of 255
 SPOT_LEVELS = 7  # over three cells by three. A blurred fast ball still gives more
 SPOT_REACH_CELLS = 3  # what one of the detector's tiles settles
 NEARBY_MM = 120.0  # a change this far from where a piece was lost has half the claim to be it
@@ -41,22 +41,22 @@ class ChangeMap:
         self._examined, self._marked = self.view.copy(), self.view.copy()
         self._people: Mask | None = None
         self._in_view = self._open = np.zeros(self.view.shape[:2], np.uint8)
-        self.reaim(camera)
+        self.set_pose(camera)
 
-    def reaim(self, camera: Camera) -> None:
-        """Costs nothing until the next `update`."""
+    def set_pose(self, camera: Camera) -> None:
+        """Take a new pose of the camera. The work is put off until the next `update`."""
         self._camera = camera
         self._sampler: Sampler | None = None
 
     def update(self, frame: Frame, near: Sequence[Place] = (), reach_mm: float = 0.0) -> None:
-        """Takes the view from this frame: all of it, or only the part round some places."""
+        """Take the view from this frame: all of it, or only the part round some places."""
         if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
             pixels, (width, height) = self.grid.pixels(self._camera, 0.0), self._camera.size_px
             self._sampler = Sampler(frame, pixels, spacing(self._camera, self.grid), quick=True)
             self._in_view = np.asarray(cv2.inRange(pixels, np.zeros(2), np.array([width, height]) - 1.0), np.uint8)
             self._frame = self._people = None
         window = self._window_round(near, reach_mm) if near and self._frame else WHOLE
-        if frame is self._frame and _holds(self._window, window):
+        if frame is self._frame and _contains(self._window, window):
             return
         if window == WHOLE:
             self.view = self._sampler.take(frame)
@@ -73,21 +73,21 @@ class ChangeMap:
     def mark(self) -> None:
         self._marked = self.view.copy()
 
-    def stirred_cells(self) -> int:
-        """About how many cells have changed plainly since `mark`."""
-        return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > STIR_LEVELS)) // 2
+    def changed_cells(self) -> int:
+        """Return about how many cells have changed plainly since `mark`."""
+        return int(np.count_nonzero(cv2.absdiff(self.view, self._marked) > CHANGE_LEVELS)) // 2
 
     def examine_all(self) -> None:
         self._examined = self.view.copy()
 
     def patch(self, frame: Frame, place: Place) -> Pixels:
-        """The colours (n, 3) of the cells within 15 mm or so."""
+        """Return the colours (n, 3) of the cells within 15 mm or so."""
         self.update(frame, [place], 2 * self.grid.cell_mm)
-        return self.view[_round(*self._cell(place), 2)].reshape(-1, 3)
+        return self.view[_window_at(*self._cell(place), 2)].reshape(-1, 3)
 
     def examine_again(self, place: Place, cloth: Floats) -> None:
-        """Whatever stands out there counts as a new arrival."""
-        self._examined[_round(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
+        """Reset the background near a place to plain cloth, so that whatever stands there counts as a change."""
+        self._examined[_window_at(*self._cell(place), 2 * SPOT_REACH_CELLS)] = cloth
 
     def _cell(self, place: Place) -> tuple[int, int]:
         grid = self.grid
@@ -95,33 +95,33 @@ class ChangeMap:
         return min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1)
 
     def take_spots(self, people: Mask, pieces: Sequence[Place], most: int, near: Sequence[Place]) -> list[Place]:
-        """The likeliest places of new arrivals, apart from people and the pieces that are accounted for.
+        """Return the likeliest places of new pieces, apart from people and the pieces that are accounted for.
 
         Only the part of the view that was last taken is searched. Those that are given count as examined.
         """
-        claims, top, left = self._arrivals(people), self._window[0].start or 0, self._window[1].start or 0
+        scores, top, left = self._arrival_scores(people), self._window[0].start or 0, self._window[1].start or 0
         for column, row in map(self._cell, pieces):
-            cv2.circle(claims, (column - left, row - top), SPOT_REACH_CELLS, (0,), -1)
+            cv2.circle(scores, (column - left, row - top), SPOT_REACH_CELLS, (0,), -1)
         spots: list[tuple[int, int, float]] = []
         while len(spots) < (3 * most if near else most):
-            _, claim, _, (column, row) = cv2.minMaxLoc(claims)
-            if claim < SPOT_LEVELS:
+            _, score, _, (column, row) = cv2.minMaxLoc(scores)
+            if score < SPOT_LEVELS:
                 break
-            spots.append((left + column, top + row, claim))
-            claims[_round(column, row)] = 0
+            spots.append((left + column, top + row, score))
+            scores[_window_at(column, row)] = 0
         if not spots:
             return []
-        places = self.grid.to_mm([spot[:2] for spot in spots])
+        places = self.grid.to_mm([(column, row) for column, row, _ in spots])
         order = np.arange(len(spots))
         if near:
             away = np.linalg.norm(places[:, None] - np.array(near), axis=2).min(axis=1)
-            order = np.argsort((NEARBY_MM + away) / [spot[2] for spot in spots])[:most]
+            order = np.argsort((NEARBY_MM + away) / [score for _, _, score in spots])[:most]
         for n in order.tolist():
-            self._examined[_round(*spots[n][:2])] = self.view[_round(*spots[n][:2])]
+            self._examined[_window_at(*spots[n][:2])] = self.view[_window_at(*spots[n][:2])]
         return [(x, y) for x, y in places[order].tolist()]
 
-    def _arrivals(self, people: Mask) -> MatLike:
-        """How much each cell has both changed, and stands out from its surroundings as a piece would."""
+    def _arrival_scores(self, people: Mask) -> MatLike:
+        """Return how much each cell has both changed, and stands out from its surroundings as a piece would."""
         if people is not self._people:
             hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
             self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
@@ -132,11 +132,11 @@ class ChangeMap:
         return cv2.blur(cv2.min(both, self._open[self._window]), (3, 3))
 
 
-def _holds(outer: Window, inner: Window) -> bool:
+def _contains(outer: Window, inner: Window) -> bool:
     if outer == WHOLE or inner == WHOLE:
         return outer == WHOLE
     return all(a.start <= b.start and b.stop <= a.stop for a, b in zip(outer, inner, strict=True))
 
 
-def _round(column: int, row: int, reach: int = SPOT_REACH_CELLS) -> tuple[slice, slice]:
+def _window_at(column: int, row: int, reach: int = SPOT_REACH_CELLS) -> tuple[slice, slice]:
     return slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)

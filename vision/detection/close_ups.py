@@ -1,4 +1,4 @@
-"""Views straight along the line of sight to some points, turned so that upright things point up.
+"""Cuts views straight along the line of sight to some points, turned so that upright things point up.
 
 A ball is round in them and a base keeps its width from any camera, so one network reads them all.
 """
@@ -19,7 +19,7 @@ Point = tuple[float, float, float]
 
 
 def bearings(camera: Camera, point: Point) -> tuple[Point, Point]:
-    """Rightwards and downwards in the close-up of a point, as directions over the table."""
+    """Return the rightward and downward axes of a point's close-up, as directions over the table."""
     x, y, z = (at - eye for at, eye in zip(point, camera.position_mm, strict=True))
     heading, length = math.atan2(y, x), math.hypot(x, y, z)
     cos, sin, drop = math.cos(heading), math.sin(heading), z / length
@@ -27,7 +27,7 @@ def bearings(camera: Camera, point: Point) -> tuple[Point, Point]:
 
 
 def place_below(camera: Camera, point: Point, height_mm: float) -> tuple[float, float]:
-    """The place of something at another height on the same line of sight."""
+    """Return the place of something at another height on the same line of sight."""
     (x, y, z), (eye_x, eye_y, eye_z) = point, camera.position_mm
     reach = (eye_z - height_mm) / (eye_z - z)
     return eye_x + (x - eye_x) * reach, eye_y + (y - eye_y) * reach
@@ -54,7 +54,7 @@ class CloseUps:
         return cls(patches, np.array(tilts))
 
     def to_pixels(self, offsets_mm: Floats) -> Floats:
-        """Where a point in each view, given rightwards and downwards from its middle, is in the picture."""
+        """Return where a point in each view, given rightwards and downwards from its middle, is in the picture."""
         vectors = self._vectors()
         return np.asarray(vectors[:, 0] + (offsets_mm[:, None] @ vectors[:, 1:])[:, 0])
 
@@ -63,7 +63,7 @@ class CloseUps:
         return np.asarray(np.einsum("np,npk->nk", pixels - vectors[:, 0], np.linalg.inv(vectors[:, 1:])))
 
     def cut(self, frame: Frame, size: int, cell_mm: float) -> Pixels:
-        """The views as RGB (views, size, size, 3)."""
+        """Return the views as RGB (views, size, size, 3)."""
         return sample_patches(
             frame, [Patch(at, right * cell_mm, down * cell_mm) for at, right, down in self.patches], size
         )

@@ -38,13 +38,13 @@ class Peak(NamedTuple):
     score: float
 
 
-def find_peaks(answer: Singles) -> list[Peak]:
-    """The pieces in one answer of the detector, the surest first. Each cell that fires votes for a place."""
+def find_peaks(output: Singles) -> list[Peak]:
+    """Return the pieces in one output of the detector, the surest first. Each cell that fires votes for a place."""
     kinds, stride = len(layout.KINDS), layout.DETECTOR_STRIDE
-    rows, columns = np.nonzero(answer[:kinds].max(axis=0) > LEAST_LOGIT)
+    rows, columns = np.nonzero(output[:kinds].max(axis=0) > LEAST_LOGIT)
     votes = []
     for row, column, (*logits, across, down) in zip(
-        rows.tolist(), columns.tolist(), answer[:, rows, columns].T.tolist(), strict=True
+        rows.tolist(), columns.tolist(), output[:, rows, columns].T.tolist(), strict=True
     ):
         best, at = max(logits), ((column + across + 0.5) * stride - 0.5, (row + down + 0.5) * stride - 0.5)
         votes.append(Peak(*at, logits.index(best), 1 / (1 + math.exp(-best))))
@@ -65,7 +65,7 @@ def _middle(votes: list[Peak]) -> Peak:
 
 
 def table_grid(pitch: Pitch) -> Grid:
-    """The cloth that is searched, in the detector's cells. Every coarser grid over the table is a multiple of it."""
+    """Return the searched cloth in the detector's cells. Every coarser grid over the table is a multiple of it."""
     reach = 2 * SURROUND_MM
     width = pitch.width_mm + (0 if pitch.touchlines else UNSEEN_WIDTH_MM)
     return Grid.over(pitch.length_mm + reach, width + reach, layout.DETECTOR_CELL_MM, 4 * BLOCK_CELLS)
@@ -78,11 +78,11 @@ class Detector:
     def find_all(self, frame: Frame) -> list[Candidate]:
         grid = self._grid.in_view_of(self.camera, BLOCK_CELLS)
         pixels = grid.pixels(self.camera, layout.DETECTOR_HEIGHT_MM)
-        answer = Network.named("detector").run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
-        return self._candidates(find_peaks(answer), grid)
+        output = Network.named("detector").run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
+        return self._candidates(find_peaks(output), grid)
 
     def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
-        """The pieces within about 20 mm of some places, from one batch of tiles."""
+        """Return the pieces within about 20 mm of some places, from one batch of tiles."""
         cell, half = layout.DETECTOR_CELL_MM, TILE_CELLS * layout.DETECTOR_CELL_MM / 2
         patches = []
         for x, y in places:
@@ -92,9 +92,9 @@ class Detector:
             )
             patches.append(Patch(middle, (right - left) / 2, (bottom - top) / 2))
         tiles = [Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS) for x, y in places]
-        answers = Network.named("detector-int8").run(sample_patches(frame, patches, TILE_CELLS, quick=True))
-        fired = (answers[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
-        found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(answers[n]), tile)]
+        outputs = Network.named("detector-int8").run(sample_patches(frame, patches, TILE_CELLS, quick=True))
+        fired = (outputs[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
+        found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(outputs[n]), tile)]
         return sorted(found, key=lambda candidate: -candidate.score)
 
     def _candidates(self, peaks: list[Peak], grid: Grid) -> list[Candidate]:

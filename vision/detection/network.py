@@ -22,13 +22,8 @@ class Network:
 
     @staticmethod
     @cache
-    def load(path: Path) -> Network:
-        return Network(path)
-
-    @staticmethod
-    @cache
     def named(name: str) -> Network:
-        return Network.load(Path(models.__file__).with_name(f"{name}.onnx"))
+        return Network(Path(models.__file__).with_name(f"{name}.onnx"))
 
     def run(self, pictures: Pixels, **others: Singles) -> Singles:
         return np.asarray(self._session.run(None, {"pictures": pictures, **others})[0], np.float32)

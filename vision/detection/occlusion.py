@@ -39,7 +39,7 @@ class OcclusionDetector:
         self.cloth: Floats = np.zeros(3)  # its usual sRGB, from 0 to 255
 
     def _frame_view(self) -> None:
-        """Which cells are on the pitch, and which the camera shows finely enough to find a piece."""
+        """Work out which cells are on the pitch, and which the camera shows finely enough to find a piece."""
         camera, pitch = self._table.camera, self._table.pitch
         width = pitch.width_mm + (0 if pitch.touchlines else UNSEEN_WIDTH_MM)
         beyond_end, beyond_side = np.abs(self._places[..., 0]) - pitch.length_mm / 2, np.abs(self._places[..., 1])
@@ -49,7 +49,7 @@ class OcclusionDetector:
         self._out_of_view = ~shown | (camera.px_per_mm(self._places) < COARSEST_PX_PER_MM)
 
     def update(self, view: Pixels, t: float, table: Table) -> None:
-        """Reads a coarse flat view of the table."""
+        """Update the occlusion mask from a coarse flat view of the table."""
         before, self._table = self._table, table
         if table.camera is not before.camera or table.pitch is not before.pitch:
             self._frame_view()
@@ -63,15 +63,15 @@ class OcclusionDetector:
             self.mask = OcclusionMask(hidden, blind)
 
     def _find_foreign(self, view: Pixels) -> Mask:
-        """A score overlay, a sheet of paper and the like. They hide pieces, but are no sign of a hand."""
+        """Find large things unlike the cloth, such as a score overlay or paper. They hide pieces, but are not hands."""
         cells = cv2.resize(view, self._inside.shape[::-1], interpolation=cv2.INTER_AREA)
         bare = cells[self._inside & ~self._out_of_view & ~self.people][::3]
         self.cloth = np.median(bare, axis=0) if len(bare) else self.cloth
-        unlike = tint(cells / 255) - tint(self.cloth / 255)
-        odd = (np.abs(unlike[..., 0]) > FOREIGN_LIGHTNESS) | (np.hypot(unlike[..., 1], unlike[..., 2]) > FOREIGN_HUE)
+        lightness, red_green, yellow_blue = np.moveaxis(tint(cells / 255) - tint(self.cloth / 255), -1, 0)
+        odd = (np.abs(lightness) > FOREIGN_LIGHTNESS) | (np.hypot(red_green, yellow_blue) > FOREIGN_HUE)
         wide = cv2.erode((odd & self._inside & ~self.people & ~self._out_of_view).view(np.uint8), FOREIGN_CELLS)
         return np.asarray(cv2.dilate(wide, FOREIGN_CELLS, iterations=2) > 0)
 
     def is_on_pitch(self, place: Place) -> bool:
-        """Or near enough to count."""
+        """Return whether a place is on the pitch, or near enough to count."""
         return bool(self._matters.item(self.mask.cell(place)))

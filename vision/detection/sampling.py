@@ -24,7 +24,7 @@ BOW_PX = 4  # of a shrunk plane, by which a lens may bend a window's edge beyond
 
 
 def sample(frame: Frame, pixels: Singles, step_px: float) -> Pixels:
-    """RGB at `pixels` (rows, columns, 2), which lie about `step_px` apart. Outside the picture its edge repeats."""
+    """Return RGB at `pixels` (rows, columns, 2), which lie about `step_px` apart. The picture's edge repeats."""
     if step_px < SHRINK_FROM:
         return _interpolate(frame, pixels)
     return Sampler(frame, pixels, step_px).take(frame)
@@ -39,16 +39,16 @@ class Patch(NamedTuple):
 
 
 def sample_patches(frame: Frame, patches: Sequence[Patch], size: int, quick: bool = False) -> Pixels:
-    """RGB (patches, size, size, 3). `quick` puts up with a little aliasing."""
+    """Return the patches as RGB (patches, size, size, 3). `quick` allows a little aliasing."""
     across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
     planes, coarse = np.empty((3, len(patches), size, size), np.uint8), {}
-    for n, (middle, right, below) in enumerate(patches):
-        first = middle - (right + below) * (size - 1) / 2
-        if (step_px := min(abs(right), abs(below))) >= (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
-            pixels = first + right * np.arange(size) + below * np.arange(size)[:, None]
+    for n, (middle, right, down_px) in enumerate(patches):
+        first = middle - (right + down_px) * (size - 1) / 2
+        if (step_px := min(abs(right), abs(down_px))) >= (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
+            pixels = first + right * np.arange(size) + down_px * np.arange(size)[:, None]
             coarse[n] = sample(frame, np.dstack([pixels.real, pixels.imag]).astype(np.float32), step_px)
             continue
-        luma = np.array([(right.real, below.real, first.real), (right.imag, below.imag, first.imag)])
+        luma = np.array([(right.real, down_px.real, first.real), (right.imag, down_px.imag, first.imag)])
         chroma = luma * ((across,), (down,)) + ((0, 0, across / 2 - 0.5), (0, 0, down / 2 - 0.5))
         for plane, affine, into in zip((frame.y, frame.u, frame.v), (luma, chroma, chroma), planes[:, n], strict=True):
             cv2.warpAffine(
@@ -108,10 +108,8 @@ class _PlaneSampler:
             pixels, last = pixels[window], np.floor_divide(part.shape[::-1], self._shrink) - 1
             corners = pixels[:: max(len(pixels) - 1, 1), :: max(len(pixels[0]) - 1, 1)].reshape(-1, 2)
             low = np.clip(corners.min(axis=0).astype(int) - BOW_PX, 0, last)
-            (left, top), (right, bottom) = (
-                low * self._shrink,
-                (np.clip(corners.max(axis=0).astype(int) + BOW_PX, low, last) + 1) * self._shrink,
-            )
+            (left, top) = low * self._shrink
+            (right, bottom) = (np.clip(corners.max(axis=0).astype(int) + BOW_PX, low, last) + 1) * self._shrink
             part, pixels = part[top:bottom, left:right], pixels - low.astype(np.float32)
         shrink, skip = self._shrink, self._quick and self._shrink >= 4
         while shrink > 1:
@@ -147,14 +145,14 @@ class Grid:
         return Grid(self.left_mm, self.top_mm, self.cell_mm * factor, self.columns // factor, self.rows // factor)
 
     def to_mm(self, cells: ArrayLike) -> Floats:
-        """The places of cells (..., 2) given as column and row; a whole number is a cell's middle."""
+        """Return the places of cells (..., 2) given as column and row; a whole number is a cell's middle."""
         return np.asarray((np.asarray(cells) + 0.5) * (self.cell_mm, -self.cell_mm) + (self.left_mm, self.top_mm))
 
     def to_cells(self, places_mm: ArrayLike) -> Floats:
         return np.asarray(np.subtract(places_mm, (self.left_mm, self.top_mm)) / (self.cell_mm, -self.cell_mm) - 0.5)
 
     def in_view_of(self, camera: Camera, multiple: int) -> Grid:
-        """The smallest part, in blocks of so many cells, that holds all that the camera sees. It may be one block."""
+        """Return the smallest part, in blocks of `multiple` cells, that holds all that the camera sees."""
         blocks = self.coarser(multiple)
         shown = camera.shows(blocks.pixels(camera, 0.0)).astype(np.uint8)
         left, top, columns, rows = cv2.boundingRect(cv2.dilate(shown, np.ones((3, 3), np.uint8)))
@@ -162,7 +160,7 @@ class Grid:
         return Grid(x, y, self.cell_mm, max(columns, 1) * multiple, max(rows, 1) * multiple)
 
     def mesh(self) -> Floats:
-        """The places of every few cells, with a margin all round, between which pixels are interpolated."""
+        """Return the places of every few cells, with a margin all round, between which pixels are interpolated."""
         across, down = ((np.arange(-1, n // MESH + 2) + 0.5) * MESH - 0.5 for n in (self.columns, self.rows))
         return self.to_mm(np.dstack(np.meshgrid(across, down)))
 
@@ -171,11 +169,11 @@ class Grid:
         return np.ascontiguousarray(fine[MESH : MESH + self.rows, MESH : MESH + self.columns], np.float32)
 
     def pixels(self, camera: Camera, height_mm: float) -> Singles:
-        """Where each cell appears (rows, columns, 2), were it lifted to a height."""
+        """Return where each cell appears (rows, columns, 2), were it lifted to a height."""
         return self.between(camera.to_pixels(self.mesh(), height_mm))
 
 
 def spacing(camera: Camera, grid: Grid) -> float:
-    """The usual distance in pixels between a grid's cells, the way that it is the smaller: where the camera looks."""
+    """Return the distance in pixels between a grid's cells at the picture's middle, in the foreshortened direction."""
     low, high = grid.to_mm([(0, grid.rows - 1), (grid.columns - 1, 0)])
     return float(camera.px_per_mm(np.clip(camera.to_cloth(np.divide(camera.size_px, 2)), low, high)) * grid.cell_mm)

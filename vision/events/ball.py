@@ -1,4 +1,4 @@
-"""What the ball does: it is struck, rolls, turns off things, leaves the pitch, rests, or is carried."""
+"""Detects the ball's events: it is struck, rolls, rebounds, leaves the pitch, rests, or is carried."""
 
 from __future__ import annotations
 
@@ -10,20 +10,20 @@ from calibration import Table
 from rules.values.copying import replace
 from rules.values.facts import Fact, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
 from rules.values.position import Ball, Position, Role
-from vision.events.collisions import Met, came_to_it, figure_met, met_something_unseen, obstacle_met
-from vision.events.crossings import LineJudge
+from vision.events.collisions import FigureHit, came_to_it, figure_hit, hit_something_unseen, obstacle_hit
+from vision.events.crossings import CrossingDetector
 from vision.events.figures import FigureMotion, PositionAt
 from vision.events.flight import lift_sigma, maybe_lifted
-from vision.events.handling import free_chance
+from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
-from vision.events.smoother import BallSmoother, PathPoint, Turn
-from vision.events.trail import Step, speed
+from vision.events.smoother import BallSmoother, ChangePoint, PathPoint
+from vision.events.trajectory import TrackSample, speed
 from vision.parameters import PARAMETERS
 
 P, SMOOTHING = PARAMETERS.handling, PARAMETERS.smoothing
 
 
-class Surroundings(NamedTuple):
+class BallContext(NamedTuple):
     table: Table
     figures: Mapping[int, FigureMotion]
     position_at: PositionAt
@@ -31,21 +31,21 @@ class Surroundings(NamedTuple):
 
 class BallMotion:
     def __init__(self, table: Table) -> None:
-        self.lines = LineJudge(table)
+        self.lines = CrossingDetector(table)
         self.carried = False
         self._path: BallSmoother | None = None  # None while it is new, or in a hand
-        self._first: list[Step] = []  # its sightings until then
-        self._rest: Step | None = None  # while it is told to be at rest
-        self._start: list[PathPoint | Turn] = []  # its path since it left that rest, while the cause is unknown
-        self._pace, self._gone_at = 0.0, math.inf
+        self._first: list[TrackSample] = []  # its samples until then
+        self._rest: TrackSample | None = None  # while it is reported to be at rest
+        self._start: list[PathPoint | ChangePoint] = []  # its path since it left that rest, while the cause is unknown
+        self._speed, self._gone_at = 0.0, math.inf
         self._last_touch: tuple[float, int | None] = (-math.inf, None)
 
     @property
     def undecided_from(self) -> float:
-        """Facts may yet be found for any time after this."""
+        """The time after which more facts may yet be found."""
         path, departure = self._path, self.lines.departure
         times = [departure.t] if departure else []
-        if isinstance(start := next(iter(self._start), None), Turn):
+        if isinstance(start := next(iter(self._start), None), ChangePoint):
             times.append(start.t - PARAMETERS.events.lag_s)
         if path and path.waiting:
             times.append(max(path.last.t, path.waiting[0].t - P.carry_s) - PARAMETERS.events.lag_s)
@@ -54,20 +54,20 @@ class BallMotion:
     @property
     def lift_sigma_mm(self) -> float:
         """How far off the cloth it may be."""
-        return PARAMETERS.height.carried_sigma_mm if self.carried else lift_sigma(self._pace)
+        return PARAMETERS.height.carried_sigma_mm if self.carried else lift_sigma(self._speed)
 
-    def saw(self, step: Step, around: Surroundings) -> list[Fact]:
+    def observe(self, sample: TrackSample, around: BallContext) -> list[Fact]:
         path, self._gone_at = self._path, math.inf
         if path is None:
-            return self._begin(step, around)
-        if (rest := self._rest) and step.resting and step.outline == rest.outline and not path.waiting:
-            path.last.t, path.last.handled = step.t, step.handled
+            return self._begin(sample, around)
+        if (rest := self._rest) and sample.resting and sample.outline == rest.outline and not path.waiting:
+            path.last.t, path.last.handled = sample.t, sample.handled
             return []
-        path.camera, self._pace = around.table.camera, speed(path.waiting[-1] if path.waiting else path.last, step)
-        return self._follow(path.add(step), around, final=step.resting)
+        path.camera, self._speed = around.table.camera, speed(path.waiting[-1] if path.waiting else path.last, sample)
+        return self._follow(path.add(sample), around, final=sample.resting)
 
-    def unseen(self, t: float, hidden: bool, gone: bool, around: Surroundings) -> list[Fact]:
-        """`hidden`: a hand is where it should be. `gone`: its place is in plain view, and empty."""
+    def unseen(self, t: float, hidden: bool, gone: bool, around: BallContext) -> list[Fact]:
+        """Handle a frame without the ball. `hidden`: a hand is at its place. `gone`: its place is seen empty."""
         if (path := self._path) is None:
             return []
         facts, last = [], path.waiting[-1] if path.waiting else path.last
@@ -87,111 +87,113 @@ class BallMotion:
         return facts
 
     def exchanged(self) -> list[Fact]:
-        """The next sighting is of another ball, which a hand put there."""
+        """Report the ball as picked up, because the next sample is of another that a hand put there."""
         return [self._pick_up(self._path.last, self._path.last.t)] if self._path else []
 
     def _lone_outlier(self, path: BallSmoother, gone: bool) -> bool:
-        """One scrap of a sighting at a hand does not show that a resting ball has left its place."""
+        """Drop a resting ball's single displaced sample at a hand, as an outlier. Return whether there was one."""
         lone = bool(self._rest and len(path.waiting) == 1 and path.waiting[0].handled and not (gone or self._start))
         if lone:
             path.waiting.clear()
         return lone
 
-    def _begin(self, step: Step, around: Surroundings) -> list[Fact]:
-        """Waits for a ball that is new or in a hand to lie still, or to roll by itself."""
-        self._first = steps = [*self._first[-SMOOTHING.most_outliers :], step]
-        free = len(steps) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in steps)
-        if not (step.resting or free):
+    def _begin(self, sample: TrackSample, around: BallContext) -> list[Fact]:
+        """Wait for a ball that is new or in a hand to lie still, or to roll by itself."""
+        self._first = samples = [*self._first[-SMOOTHING.most_outliers :], sample]
+        free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
+        if not (sample.resting or free):
             return []
-        facts: list[Fact] = [_at_rest(Placed if self.carried else Rest, step, around)] if step.resting else []
-        self._path = BallSmoother(around.table.camera, [step] if step.resting else steps[-2:])
-        self._rest, self._first, self.carried, self._pace = step if step.resting else None, [], False, 0.0
-        self.lines.restart(step)
+        facts: list[Fact] = [_at_rest(Placed if self.carried else Rest, sample, around)] if sample.resting else []
+        self._path = BallSmoother(around.table.camera, [sample] if sample.resting else samples[-2:])
+        self._rest, self._first, self.carried, self._speed = sample if sample.resting else None, [], False, 0.0
+        self.lines.restart(sample)
         return facts
 
-    def _pick_up(self, step: Step, t: float, chance: float = 0.5) -> PickedUp:
+    def _pick_up(self, sample: TrackSample, t: float, chance: float = 0.5) -> PickedUp:
         self.carried, self._path, self._rest, self._start, self.lines.departure = True, None, None, [], None
-        return PickedUp(t=t, place=step.outline, seen=chance >= P.decided_chance, probability=chance, figure=None)
+        return PickedUp(t=t, place=sample.outline, seen=chance >= P.decided_chance, probability=chance, figure=None)
 
-    def _follow(self, found: list[PathPoint | Turn], around: Surroundings, final: bool) -> list[Fact]:
+    def _follow(self, found: list[PathPoint | ChangePoint], around: BallContext, final: bool) -> list[Fact]:
         facts: list[Fact] = []
         while found and self._path:
-            if self._rest is None and isinstance(first := found[0], Turn) and self._lay_still(first):
-                self._rest = first.before  # it is played again too soon to have been told to be at rest
+            if self._rest is None and isinstance(first := found[0], ChangePoint) and self._lay_still(first):
+                self._rest = first.before  # it is played again too soon to have been reported to be at rest
                 facts.append(_at_rest(Rest, first.before, around))
-            if self._rest and (self._start or isinstance(found[0], Turn)):
+            if self._rest and (self._start or isinstance(found[0], ChangePoint)):
                 self._start, found = self._start + found, []
                 break
             each = found.pop(0)
-            facts += self._turned(each, around) if isinstance(each, Turn) else self._passed(each, around)
+            facts += self._turned(each, around) if isinstance(each, ChangePoint) else self._passed(each, around)
         if self._start and (cause := self._set_off(around, final)) is not None:
             found, self._start, self._rest = self._start[1:], [], None
             facts += cause + self._follow(found, around, final)
         elif self.carried and found and isinstance(last := found[-1], PathPoint):
-            facts += self._begin(last.step, around)
+            facts += self._begin(last.sample, around)
         return facts
 
-    def _lay_still(self, turn: Turn) -> bool:
+    def _lay_still(self, turn: ChangePoint) -> bool:
         return not turn.incoming and abs(turn.outgoing) > P.free_mm_s and self.lines.is_inside(turn.before)
 
-    def _passed(self, point: PathPoint, around: Surroundings) -> list[Fact]:
-        step, rest = point.step, self._rest
-        if rest and (not step.resting or step.outline == rest.outline):
+    def _passed(self, point: PathPoint, around: BallContext) -> list[Fact]:
+        sample, rest = point.sample, self._rest
+        if rest and (not sample.resting or sample.outline == rest.outline):
             return []
-        facts: list[Fact] = [crossing] if (crossing := self.lines.saw(point)) else []
-        if step.resting:  # or it has been measured afresh, which may settle a close call
-            self._rest, self._pace = step, 0.0
-            return [*facts, _at_rest(Rest, step, around)]
-        place = maybe_lifted(step.outline, lift_sigma(abs(point.velocity)), around.table.camera)
-        return [*facts, Roll(t=step.t, place=place)]
+        facts: list[Fact] = [crossing] if (crossing := self.lines.observe(point)) else []
+        if sample.resting:  # or it has been measured afresh, which may settle a close call
+            self._rest, self._speed = sample, 0.0
+            return [*facts, _at_rest(Rest, sample, around)]
+        place = maybe_lifted(sample.outline, lift_sigma(abs(point.velocity)), around.table.camera)
+        return [*facts, Roll(t=sample.t, place=place)]
 
-    def _set_off(self, around: Surroundings, final: bool) -> list[Fact] | None:
-        """What moved a resting ball. None while more sightings may tell."""
+    def _set_off(self, around: BallContext, final: bool) -> list[Fact] | None:
+        """Return the facts of what moved a resting ball, or None while more samples may tell."""
         turn, *later = self._start
-        assert isinstance(turn, Turn)
-        rest, moves = turn.before, [each.step for each in later if isinstance(each, PathPoint)]
-        next_turn = next((each.t for each in later if isinstance(each, Turn)), math.inf)
-        first_leg = [step for step in moves if step.t < next_turn] or moves[:1]
+        assert isinstance(turn, ChangePoint)
+        rest, moves = turn.before, [each.sample for each in later if isinstance(each, PathPoint)]
+        next_turn = next((each.t for each in later if isinstance(each, ChangePoint)), math.inf)
+        first_leg = [sample for sample in moves if sample.t < next_turn] or moves[:1]
         # A hand that gathers speed makes a row of short legs, where a struck ball meets something and slows.
-        quickens = any(isinstance(each, Turn) and abs(each.outgoing) > abs(each.incoming) for each in later)
-        chance = free_chance(rest, moves if quickens else first_leg, SMOOTHING.rolling)
+        quickens = any(isinstance(each, ChangePoint) and abs(each.outgoing) > abs(each.incoming) for each in later)
+        chance = struck_chance(rest, moves if quickens else first_leg, SMOOTHING.rolling)
         plausible = turn.watched or chance > 0.5 or moves[-1].apart(rest) < P.far_mm
-        met = figure_met(turn, around.figures.values(), around.table.camera) if plausible else None
+        hit = figure_hit(turn, around.figures.values(), around.table.camera) if plausible else None
         final = final or moves[-1].t - moves[0].t > P.window_s
-        untouched = turn.watched and not any(step.handled for step in (rest, *moves)) and chance > 1 - P.decided_chance
-        if met or (final and (chance > 0.5 or untouched)) or (chance > P.decided_chance and len(moves) > len(turn.leg)):
-            missed = [crossing] if (crossing := self.lines.in_the_dark(turn)) else []
+        untouched = (
+            turn.watched and not any(sample.handled for sample in (rest, *moves)) and chance > 1 - P.decided_chance
+        )
+        if hit or (final and (chance > 0.5 or untouched)) or (chance > P.decided_chance and len(moves) > len(turn.leg)):
+            missed = [crossing] if (crossing := self.lines.during_frame_gap(turn)) else []
             timed = turn.watched or turn.probability > 0.5  # or else it may have set off at any time since its rest
-            self.lines.restart(turn.as_step if timed else rest, afresh=False)
-            return [*self._touch(turn._replace(probability=1.0 if met else chance), met, around), *missed]
+            self.lines.restart(turn.as_sample if timed else rest, afresh=False)
+            return [*self._touch(turn._replace(probability=1.0 if hit else chance), hit, around), *missed]
         if final or chance < (1 - P.decided_chance) / 2:
             picked_up = self._pick_up(rest, turn.t, 1 - chance if turn.watched else 0.5)
             return [picked_up, *self._begin(moves[-1], around)]
         return None
 
-    def _turned(self, turn: Turn, around: Surroundings) -> list[Fact]:
-        place, pitch, after = turn.as_step.outline, around.table.pitch, turn.leg
+    def _turned(self, turn: ChangePoint, around: BallContext) -> list[Fact]:
+        place, pitch, after = turn.as_sample.outline, around.table.pitch, turn.leg
         long_unseen = turn.after.t - turn.before.t > P.carry_s and turn.after.apart(turn.before) > P.far_mm
         in_a_hand = (
-            all(step.handled for step in after) and abs(turn.outgoing) > P.free_mm_s and not self.lines.departure
+            all(sample.handled for sample in after) and abs(turn.outgoing) > P.free_mm_s and not self.lines.departure
         )
-        if long_unseen and in_a_hand and free_chance(turn.before, after, SMOOTHING.rolling) < 0.5:
+        if long_unseen and in_a_hand and struck_chance(turn.before, after, SMOOTHING.rolling) < 0.5:
             return [self._pick_up(turn.before, turn.before.t)]
         fetched = turn.after.t - turn.before.t > P.fetch_s and abs(turn.outgoing) < P.free_mm_s
         if long_unseen and fetched and not self.lines.departure and self.lines.is_inside(turn.after):
             return [self._pick_up(turn.before, turn.before.t)]
-        met = figure_met(turn, around.figures.values(), around.table.camera)
-        if met and met.motion.figure.role is Role.KEEPER and obstacle_met(turn, pitch) is Obstacle.GOAL_FRAME:
-            met = met._replace(probability=min(met.probability, P.decided_chance))  # or the post beside it
-        facts: list[Fact] = [crossing] if (crossing := self.lines.turned(turn, off_piece=met is not None)) else []
-        if met:
-            return facts + self._touch(turn, met, around)
-        if obstacle := obstacle_met(turn, pitch):
+        hit = figure_hit(turn, around.figures.values(), around.table.camera)
+        if hit and hit.motion.figure.role is Role.KEEPER and obstacle_hit(turn, pitch) is Obstacle.GOAL_FRAME:
+            hit = hit._replace(probability=min(hit.probability, P.decided_chance))  # or the post beside it
+        facts: list[Fact] = [crossing] if (crossing := self.lines.turned(turn, off_piece=hit is not None)) else []
+        if hit:
+            return facts + self._touch(turn, hit, around)
+        if obstacle := obstacle_hit(turn, pitch):
             return [*facts, Rebound(t=turn.t, place=place, probability=turn.probability, off=obstacle)]
         stopped_dead = abs(turn.outgoing) < P.free_mm_s < abs(turn.incoming) / 3 and turn.watched
-        if stopped_dead and all(step.handled for step in (turn.before, *after)) and self.lines.departure is None:
+        if stopped_dead and all(sample.handled for sample in (turn.before, *after)) and self.lines.departure is None:
             return [*facts, self._pick_up(turn.before, turn.t)]
-        if met_something_unseen(turn, around.position_at(turn.after.t), pitch):
+        if hit_something_unseen(turn, around.position_at(turn.after.t), pitch):
             position = _with_ball_at(around.position_at(turn.before.t), turn)
             facts.append(
                 Touch(
@@ -206,29 +208,29 @@ class BallMotion:
             )
         return facts
 
-    def _touch(self, turn: Turn, met: Met | None, around: Surroundings) -> list[Fact]:
-        number = met.motion.figure.id if met else None
+    def _touch(self, turn: ChangePoint, hit: FigureHit | None, around: BallContext) -> list[Fact]:
+        number = hit.motion.figure.id if hit else None
         (then, who), self._last_touch = self._last_touch, (turn.t, number)
         if who == number and turn.t - then < PARAMETERS.collisions.same_touch_s:
             return []
-        struck = not turn.incoming or not met or came_to_it(met.motion, turn)
-        probability = turn.probability * (met.probability if met else 1.0)
+        struck = not turn.incoming or not hit or came_to_it(hit.motion, turn)
+        probability = turn.probability * (hit.probability if hit else 1.0)
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)
         touch = Touch(
             t=turn.t,
-            place=turn.as_step.outline,
-            seen=turn.watched and (met is None or is_sure(probability)),
+            place=turn.as_sample.outline,
+            seen=turn.watched and (hit is None or is_sure(probability)),
             probability=probability,
             figure=number,
             struck=struck,
             position=position,
         )
-        return [*(met.motion.struck(turn.t, around.position_at) if met and struck else []), touch]
+        return [*(hit.motion.struck(turn.t, around.position_at) if hit and struck else []), touch]
 
 
-def _with_ball_at(position: Position, turn: Turn) -> Position:
-    return replace(position, t=turn.t, ball=position.ball and Ball(turn.as_step.outline))
+def _with_ball_at(position: Position, turn: ChangePoint) -> Position:
+    return replace(position, t=turn.t, ball=position.ball and Ball(turn.as_sample.outline))
 
 
-def _at_rest(fact: type[Rest] | type[Placed], step: Step, around: Surroundings) -> Fact:
-    return fact(t=step.t, place=step.outline, figure=None, position=around.position_at(step.t))
+def _at_rest(fact: type[Rest] | type[Placed], sample: TrackSample, around: BallContext) -> Fact:
+    return fact(t=sample.t, place=sample.outline, figure=None, position=around.position_at(sample.t))

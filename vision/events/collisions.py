@@ -1,4 +1,4 @@
-"""What the ball met where its path turns."""
+"""Finds what the ball hit at a change point of its path."""
 
 from __future__ import annotations
 
@@ -10,77 +10,79 @@ from calibration import Camera
 from rules.values.facts import Obstacle
 from rules.values.pitch import Pitch
 from rules.values.position import Position, Role
-from vision.events.figures import Doing, FigureMotion
+from vision.events.figures import FigureMotion, FigureState
 from vision.events.flight import lean
-from vision.events.smoother import Turn
+from vision.events.smoother import ChangePoint
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.collisions
 ROW_S = 0.005  # between the rows of two pieces near each other in one frame
 
 
-class Met(NamedTuple):
+class FigureHit(NamedTuple):
     motion: FigureMotion
     probability: float  # that it was this figure, and no other
 
 
-def figure_met(turn: Turn, figures: Iterable[FigureMotion], camera: Camera) -> Met | None:
-    """The figure that was at the ball when it turned. A resting ball needs one that moved."""
+def figure_hit(turn: ChangePoint, figures: Iterable[FigureMotion], camera: Camera) -> FigureHit | None:
+    """Return the figure that was at the ball when it turned. A resting ball needs one that moved."""
     weights = {motion: weight for motion in figures if (weight := _weight(turn, motion))}
     best = max(weights, key=lambda motion: math.prod(weights[motion]), default=None)
     if best is None:
         return None
     share = math.prod(weights[best]) / sum(map(math.prod, weights.values()))
     otherwise = P.landing_weight if turn.incoming and _may_be_a_landing(turn, camera) else P.unseen_weight
-    return Met(best, share * weights[best][0] / (weights[best][0] + otherwise))
+    reaches, _ = weights[best]
+    return FigureHit(best, share * reaches / (reaches + otherwise))
 
 
-def _may_be_a_landing(turn: Turn, camera: Camera) -> bool:
-    """A ball that stops falling seems to turn away from the point under the camera, and hardly slows."""
+def _may_be_a_landing(turn: ChangePoint, camera: Camera) -> bool:
+    """Return whether a landing explains the turn: the ball seems to veer away from the camera, and hardly slows."""
     climb = (turn.outgoing - turn.incoming) / (lean(camera, turn.place) or 1)
     return (
         abs(turn.incoming) > PARAMETERS.height.grounded_mm_s and 2 * abs(climb.imag) < climb.real < P.fastest_fall_mm_s
     )
 
 
-def _weight(turn: Turn, motion: FigureMotion) -> tuple[float, float] | None:
-    """How well its path reaches the ball, and how much more than others it looks like the one that turned it."""
-    figure, trail, start, stop = motion.figure, motion.trail, turn.before.t - 2 * ROW_S, turn.after.t + 2 * ROW_S
-    if not trail.steps or motion.doing is Doing.CARRIED:
+def _weight(turn: ChangePoint, motion: FigureMotion) -> tuple[float, float] | None:
+    """Return how well a figure's path reaches the ball, and how well its place and motion explain the turn."""
+    figure, path = motion.figure, motion.path
+    start, stop = turn.before.t - 2 * ROW_S, turn.after.t + 2 * ROW_S
+    if not path.samples or motion.state is FigureState.CARRIED:
         return None
     keeper = figure.role is Role.KEEPER
     reach = turn.before.outline.radius + (P.keeper_reach_mm if keeper else figure.outline.radius)
-    gap = trail.nearest_approach(turn.place, start, stop) - reach
+    gap = path.nearest_approach(turn.place, start, stop) - reach
     if gap > P.longest_corner_mm:
         return None
-    # Its path bends at the ball too, so the straight line between two sightings cuts the corner.
-    travel = min(trail.travel(start - 4 * ROW_S, stop + 4 * ROW_S), P.longest_corner_mm)
+    # Its path bends at the ball too, so the straight line between two samples cuts the corner.
+    travel = min(path.travel(start - 4 * ROW_S, stop + 4 * ROW_S), P.longest_corner_mm)
     sigma = P.gap_sigma_mm + turn.sigma + P.corner_share * travel
     reaches = math.exp(-((max(gap - P.gap_mm, 0) / sigma) ** 2) / 2)
     stood = motion.stood_at(turn.t)
     driven_off = (
-        stood is not None and ((trail.steps[-1].place - stood.place) / (turn.place - stood.place or 1)).real <= 0
+        stood is not None and ((path.samples[-1].place - stood.place) / (turn.place - stood.place or 1)).real <= 0
     )
     if reaches < P.least_weight or (not turn.incoming and (driven_off or not travel)):
         return None
-    jolt = turn.outgoing - turn.incoming
-    aside = trail.nearest_approach(turn.place - reach * jolt / (abs(jolt) or 1.0), start, stop)
+    velocity_change = turn.outgoing - turn.incoming
+    aside = path.nearest_approach(turn.place - reach * velocity_change / (abs(velocity_change) or 1.0), start, stop)
     behind = 1 / (1 + (aside / math.hypot(P.normal_sigma_mm, sigma)) ** 2) ** 2
-    came_up = trail.travel(start - 4 * ROW_S, turn.t) > PARAMETERS.handling.least_move_mm
+    came_up = path.travel(start - 4 * ROW_S, turn.t) > PARAMETERS.handling.least_move_mm
     return reaches, behind * (P.moving_weight if came_up else 1)
 
 
-def came_to_it(by: FigureMotion, turn: Turn) -> bool:
-    """Whether the figure was moving. It may be flicked at a rolling ball, and reach it, between two frames."""
+def came_to_it(by: FigureMotion, turn: ChangePoint) -> bool:
+    """Return whether the figure was moving. It may be flicked at a rolling ball, and reach it, between two frames."""
     if (stood := by.stood_at(turn.t)) is None:
         return abs(turn.t - by.pushed_at) > P.same_touch_s and not by.had_stopped(turn.t)
     way = turn.place - stood.place
     gap = abs(way) - turn.before.outline.radius - stood.outline.radius
-    went_to_it = ((by.trail.place_at(turn.after.t + 4 * ROW_S) - stood.place) / way).real > 0
+    went_to_it = ((by.path.place_at(turn.after.t + 4 * ROW_S) - stood.place) / way).real > 0
     return went_to_it and gap > P.gap_mm + 2 * turn.sigma
 
 
-def obstacle_met(turn: Turn, pitch: Pitch) -> Obstacle | None:
+def obstacle_hit(turn: ChangePoint, pitch: Pitch) -> Obstacle | None:
     x, y, radius = turn.place.real, turn.place.imag, turn.before.outline.radius
     beyond_end, beyond_side, goal = abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2, pitch.goal_near(x)
     slack = turn.sigma + abs(turn.incoming) * turn.before.timing_s
@@ -91,8 +93,8 @@ def obstacle_met(turn: Turn, pitch: Pitch) -> Obstacle | None:
     return Obstacle.BARRIER if max(beyond_end, beyond_side) > 2 * radius else None
 
 
-def met_something_unseen(turn: Turn, position: Position, pitch: Pitch) -> bool:
-    """Whether it swerved on the pitch, near a hidden figure, a goalkeeper or its rod."""
+def hit_something_unseen(turn: ChangePoint, position: Position, pitch: Pitch) -> bool:
+    """Return whether the ball swerved on the pitch, near a hidden figure, a goalkeeper or its rod."""
     x, y = abs(turn.place.real) - pitch.length_mm / 2, turn.place.imag
     if (
         min(abs(turn.incoming), abs(turn.outgoing)) < PARAMETERS.handling.free_mm_s

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from rules.values.pitch import Pitch
-from vision.events.trail import Step, Trail, speed
+from vision.events.trajectory import TrackSample, Trajectory, speed
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.cuts
@@ -21,11 +21,11 @@ class CutDetector:
     def undecided_from(self) -> float:
         return min(self._jumps.values(), default=math.inf)
 
-    def saw(self, piece: int | None, trail: Trail) -> None:
-        """After each new sighting of a piece that is not at rest."""
-        if len(trail.steps) < 3:
+    def observe(self, piece: int | None, path: Trajectory) -> None:
+        """Note whether a piece has jumped. Call it after each new sample of a piece that is not at rest."""
+        if len(path.samples) < 3:
             return
-        earlier, before, after, later = [trail.steps[0], *trail.steps[-4:]][-4:]
+        earlier, before, after, later = [path.samples[0], *path.samples[-4:]][-4:]
         if piece is not None and later.moved_from(after) and later.follows(after) and after.moved_from(before):
             self._slid_at = later.t
         gap, distance = after.t - before.t, after.apart(before)
@@ -36,15 +36,15 @@ class CutDetector:
         if distance > explained + P.least_jump_mm and not (piece is None and self._was_shot(before, after, later)):
             self._jumps[piece] = before.t
 
-    def _was_shot(self, before: Step, after: Step, later: Step) -> bool:
-        """A hard shot is over within a frame or two, since the net or the barrier takes nearly all of its speed."""
+    def _was_shot(self, before: TrackSample, after: TrackSample, later: TrackSample) -> bool:
+        """Return whether a jump is a hard shot, which the net or the barrier stops within a frame or two."""
         beyond = max(
             abs(later.place.real) - self._pitch.length_mm / 2, abs(later.place.imag) - self._pitch.width_mm / 2
         )
         return beyond > 0 and later.moved_from(after) and speed(before, after) < PARAMETERS.association.top_ball_mm_s
 
     def cut_at(self, t: float) -> float | None:
-        """The time of the last frame before a cut, once one is plain. The ball alone shows it if nothing struck it."""
+        """Return the time of the last frame before a cut, if two pieces jumped, or the ball did with no striker."""
         if not self._jumps:
             return None
         self._jumps = {piece: at for piece, at in self._jumps.items() if t - at < P.found_within_s + P.same_frame_s}

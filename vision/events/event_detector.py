@@ -11,26 +11,26 @@ from calibration import Table
 from rules.values.copying import replace
 from rules.values.facts import Contact, Cut, Fact, NearMiss, Touch
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
-from vision.events.ball import BallMotion, Surroundings
+from vision.events.ball import BallContext, BallMotion
 from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
 from vision.events.cuts import CutDetector
-from vision.events.figures import Doing, FigureMotion
+from vision.events.figures import FigureMotion, FigureState
 from vision.events.occluded_touches import OccludedTouchResolver
-from vision.events.trail import Step, Trail, outline_at
+from vision.events.trajectory import TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
 
 P, SMOOTHING, COLLISIONS = PARAMETERS.events, PARAMETERS.smoothing, PARAMETERS.collisions
 
 
-class Glimpse(NamedTuple):
+class TrackStatus(NamedTuple):
     """What the tracker knows of a piece in one frame, beyond its outline."""
 
     t: float
     handled: bool
     resting: bool
     gone: bool  # its place is in plain view, and empty
-    untold: Sequence[TimedDetection] = ()
+    backlog: Sequence[TimedDetection] = ()
 
 
 class EventDetector:
@@ -44,71 +44,74 @@ class EventDetector:
         self.use(table)
 
     def use(self, table: Table) -> None:
-        """Starts afresh, where no earlier place holds."""
+        """Start afresh on a table, forgetting every earlier place."""
         self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector(table.pitch)
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
-        self._ball_trail, self._passes = Trail(), ClosePassDetector()
+        self._ball_path, self._passes = Trajectory(), ClosePassDetector()
 
-    def reaim(self, table: Table) -> None:
+    def set_pose(self, table: Table) -> None:
         self._table = table
-        self.ball.lines.reaim(table)
+        self.ball.lines.set_pose(table)
 
     def repeated(self, t: float) -> None:
-        """This frame was the last one again, so the times of those round it are only roughly right."""
+        """Note a repeated frame, which means that the times of the frames round it are only roughly right."""
         self._repeated_at = t
 
     def cut(self, t: float) -> None:
-        """The frames after this time do not follow from those before."""
+        """Report a cut at this time, and start afresh, since later frames do not follow from earlier ones."""
         self._pending = [fact for fact in self._pending if fact.t <= t]
         ball = self._position_at(t).ball
         self._pending.append(Cut(t=t, place=ball.outline if ball else Outline(0.0, 0.0, BALL_RADIUS_MM), seen=False))
         self._resolver = None
         self.use(self._table)
 
-    def tell(self, position: Position, ball: Glimpse | None, glimpse_of: Callable[[int], Glimpse]) -> list[Fact]:
-        t, told = position.t, len(self._pending)
+    def update(
+        self, position: Position, ball: TrackStatus | None, status_of: Callable[[int], TrackStatus]
+    ) -> list[Fact]:
+        """Take one frame's position, and return the facts that are now settled, in order of time."""
+        t, already_pending = position.t, len(self._pending)
         self._remember(position)
-        ball_steps = (
-            self._steps(position.ball.outline, ball, self._ball_trail)
+        ball_samples = (
+            self._samples(position.ball.outline, ball, self._ball_path)
             if position.ball and position.ball.seen and ball
             else None
         )
-        for step in ball_steps or ():
-            self._ball_trail.add(step)
-            self._cuts.saw(None, self._ball_trail)
-            self._note_movement(None, self._ball_trail)
+        for sample in ball_samples or ():
+            self._ball_path.add(sample)
+            self._cuts.observe(None, self._ball_path)
+            self._note_movement(None, self._ball_path)
         for figure in position.figures:
             motion = self._figures.get(figure.id)
-            if figure.seen and not (motion and motion.figure is figure and motion.trail.prolong_rest(t)):
-                self._follow(figure, glimpse_of(figure.id))
+            if figure.seen and not (motion and motion.figure is figure and motion.path.prolong_rest(t)):
+                self._follow(figure, status_of(figure.id))
         if (cut_at := self._cuts.cut_at(t)) is not None:
             self.cut(cut_at)
             return []
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
-        around = Surroundings(self._table, self._figures, self._position_at)
+        around = BallContext(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
-        elif ball_steps is None:
-            self._take(self.ball.unseen(t, bool(ball and ball.handled), not ball or ball.gone, around), position)
-        for step in ball_steps or ():
-            self._take(self.ball.saw(step, around), position)
-        undecided = min(t - P.lag_s, self.ball.undecided_from, self._cuts.undecided_from, self._review(t))
-        undecided = min(undecided, self._review_passes(t, told))
+        elif ball_samples is None:
+            self._queue(self.ball.unseen(t, bool(ball and ball.handled), not ball or ball.gone, around), position)
+        for sample in ball_samples or ():
+            self._queue(self.ball.observe(sample, around), position)
+        undecided = min(t - P.lag_s, self.ball.undecided_from, self._cuts.undecided_from, self._settle_figures(t))
+        undecided = min(undecided, self._settle_passes(t, already_pending))
         if self._resolver:
-            finding = self._resolver.finding(position, self._figures, self._position_at)
-            if finding is None:
+            resolve = self._resolver.resolve(position, self._figures, self._position_at)
+            if resolve is None:
                 return self._release(self._resolver.touch.t - P.longest_hold_s)
-            self._pending, self._resolver = self._pending + finding, None
+            self._pending, self._resolver = self._pending + resolve, None
         return self._release(max(undecided, t - P.longest_hold_s))
 
     def exchange_ball(self) -> None:
         self._pending += self.ball.exchanged()
-        self._ball_trail = Trail()
+        self._ball_path = Trajectory()
 
     def finish(self) -> list[Fact]:
-        """The facts that were still waiting when the source ended."""
+        """Return the facts that were still waiting when the source ended."""
         if self._resolver:
             self._pending, self._resolver = [*self._pending, self._resolver.touch], None
         return self._release(math.inf)
@@ -117,8 +120,8 @@ class EventDetector:
         positions = self._positions
         if positions:
             interval_s = position.t - positions[-1].t
-            if interval_s > max(PARAMETERS.lines.blackout_s, 1.5 * self._interval_s):
-                self.ball.lines.blackout_ended = position.t - P.row_slack_s
+            if interval_s > max(PARAMETERS.lines.frame_gap_s, 1.5 * self._interval_s):
+                self.ball.lines.gap_ended = position.t - P.row_slack_s
             self._interval_s = min(interval_s, 1.1 * self._interval_s) or self._interval_s
         positions.append(position)
         while positions[0].t < position.t - P.kept_s:
@@ -127,50 +130,50 @@ class EventDetector:
     def _position_at(self, t: float) -> Position:
         return next((each for each in reversed(self._positions) if each.t <= t + P.row_slack_s), self._positions[0])
 
-    def _steps(self, outline: Outline, glimpse: Glimpse, trail: Trail) -> list[Step]:
-        """The sightings that a trail does not have yet. A slow piece is not measured in every frame."""
-        padded = glimpse.t - self._repeated_at < SMOOTHING.padded_s
+    def _samples(self, outline: Outline, status: TrackStatus, path: Trajectory) -> list[TrackSample]:
+        """Return the samples that a trajectory does not have yet. A slow piece is not measured in every frame."""
+        padded = status.t - self._repeated_at < SMOOTHING.padded_s
         timing_s = SMOOTHING.padded_timing_sigma_s if padded else SMOOTHING.timing_sigma_s
-        steps = [
-            Step(
+        samples = [
+            TrackSample(
                 t + each.delay_s,
                 outline_at(complex(*each.place), outline, max(each.sigma, outline.sigma)),
                 hand,
                 False,
                 timing_s,
             )
-            for t, each, hand in glimpse.untold
+            for t, each, hand in status.backlog
         ]
-        steps.append(Step(glimpse.t, outline, glimpse.handled, glimpse.resting, timing_s))
-        return [step for step in steps if not trail.steps or step.t > trail.steps[-1].t]
+        samples.append(TrackSample(status.t, outline, status.handled, status.resting, timing_s))
+        return [sample for sample in samples if not path.samples or sample.t > path.samples[-1].t]
 
-    def _follow(self, figure: Figure, glimpse: Glimpse) -> None:
+    def _follow(self, figure: Figure, status: TrackStatus) -> None:
         motion = self._figures.get(figure.id)
         if motion is None:
-            motion = self._figures[figure.id] = FigureMotion(figure, glimpse.resting, self._table.pitch)
-        for step in self._steps(figure.outline, glimpse, motion.trail):
-            self._pending += motion.saw(figure, step, self._figures, self._ball_trail, self._position_at)
-            self._cuts.saw(figure.id, motion.trail)
-            self._note_movement(figure.id, motion.trail)
-        if motion.doing is Doing.STARTING or motion.knocked_by_ball_at is not None:
+            motion = self._figures[figure.id] = FigureMotion(figure, status.resting, self._table.pitch)
+        for sample in self._samples(figure.outline, status, motion.path):
+            self._pending += motion.observe(figure, sample, self._figures, self._ball_path, self._position_at)
+            self._cuts.observe(figure.id, motion.path)
+            self._note_movement(figure.id, motion.path)
+        if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
 
-    def _take(self, facts: list[Fact], position: Position) -> None:
+    def _queue(self, facts: list[Fact], position: Position) -> None:
         for fact in facts:
             if isinstance(fact, Touch) and fact.figure is None and fact.struck and self._resolver is None:
-                self._resolver = OccludedTouchResolver(fact, position, self._ball_trail.steps[-1].outline)
+                self._resolver = OccludedTouchResolver(fact, position, self._ball_path.samples[-1].outline)
             else:
                 self._pending.append(fact)
             if isinstance(fact, Touch) and not (fact.figure is None and fact.struck and fact.seen):
                 self._touched_at[fact.figure] = fact.t
 
-    def _review(self, t: float) -> float:
-        """Settles what has waited long enough, and gives the time after which a figure may yet have a fact."""
+    def _settle_figures(self, t: float) -> float:
+        """Settle what has waited long enough, and give the time after which a figure may yet have a fact."""
         undecided = math.inf
         for motion in sorted(self._unsettled, key=lambda each: each.figure.id):
-            if motion.doing is Doing.STARTING and t - motion.trail.steps[-1].t > SMOOTHING.watched_s:
+            if motion.state is FigureState.STARTING and t - motion.path.samples[-1].t > SMOOTHING.watched_s:
                 self._pending += motion.lost(self._position_at)
-            elif motion.doing is Doing.STARTING:
+            elif motion.state is FigureState.STARTING:
                 undecided = min(undecided, motion.undecided_from)
                 continue
             elif (knocked_at := motion.knocked_by_ball_at) is not None and not self._note_glance(motion, knocked_at, t):
@@ -180,75 +183,74 @@ class EventDetector:
         return undecided
 
     def _note_glance(self, motion: FigureMotion, at: float, now: float) -> bool:
-        """A ball may glance off a base with no turn that shows. The base then moves, which is proof enough.
-
-        False while the ball's own path may yet show it.
+        """Report a touch for a base that the ball moved without visibly turning. Return False while the ball's own path
+        may yet show it.
         """
         number, same_s = motion.figure.id, COLLISIONS.same_glance_s
         if min(self.ball.undecided_from, now) < at + same_s / 2 and now - at < P.longest_hold_s:
             return False
         motion.knocked_by_ball_at = None
         if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
-            place = outline_at(self._ball_trail.place_at(at), self._ball_trail.steps[-1].outline)
+            place = outline_at(self._ball_path.place_at(at), self._ball_path.samples[-1].outline)
             self._pending.append(
                 Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at))
-                if self._ball_came_to(motion.trail.between(at - same_s, at)[0], at)
+                if self._ball_came_to(motion.path.between(at - same_s, at)[0], at)
                 else NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None)
             )
         return True
 
-    def _ball_came_to(self, base: Step, at: float) -> bool:
-        """If the ball was only seen to draw away from a base, its striker may as well have knocked that."""
+    def _ball_came_to(self, base: TrackSample, at: float) -> bool:
+        """Return whether the ball was seen to approach a base. If not, its striker may have knocked the base."""
         start, stop = at - COLLISIONS.same_glance_s, at + COLLISIONS.same_glance_s
-        first, nearest = (
-            self._ball_trail.between(start, stop)[0],
-            self._ball_trail.nearest_approach(base.place, start, stop),
-        )
+        first = self._ball_path.between(start, stop)[0]
+        nearest = self._ball_path.nearest_approach(base.place, start, stop)
         touching = nearest < first.outline.radius + base.outline.radius + COLLISIONS.gap_mm
         return touching or first.apart(base) - nearest > COLLISIONS.gap_mm
 
-    def _free_trails(self) -> dict[Piece, Trail]:
-        """Of the pieces that have round outlines and are in no hand."""
-        trails: dict[Piece, Trail] = {
-            number: motion.trail
+    def _free_paths(self) -> dict[Piece, Trajectory]:
+        """Return the trajectories of the pieces that have round outlines and are in no hand."""
+        paths: dict[Piece, Trajectory] = {
+            number: motion.path
             for number, motion in self._figures.items()
-            if motion.doing is not Doing.CARRIED and motion.figure.role is not Role.KEEPER and not motion.figure.lying
+            if motion.state is not FigureState.CARRIED
+            and motion.figure.role is not Role.KEEPER
+            and not motion.figure.lying
         }
-        return trails if self.ball.carried or not self._ball_trail.steps else trails | {None: self._ball_trail}
+        return paths if self.ball.carried or not self._ball_path.samples else paths | {None: self._ball_path}
 
-    def _note_movement(self, piece: Piece, trail: Trail) -> None:
-        *_, before, last = trail.steps[0], *trail.steps[-2:]
+    def _note_movement(self, piece: Piece, path: Trajectory) -> None:
+        *_, before, last = path.samples[0], *path.samples[-2:]
         if not last.resting and last.follows(before) and last.apart(before) > last.outline.sigma:
-            trails = self._free_trails()
-            if piece in trails:
-                self._passes.moved(piece, trails)
+            paths = self._free_paths()
+            if piece in paths:
+                self._passes.moved(piece, paths)
 
-    def _review_passes(self, t: float, told: int) -> float:
-        """Gives the time after which a close pass may yet have a fact. `told` facts were pending before this frame."""
-        for fact in self._pending[told:]:
+    def _settle_passes(self, t: float, already_pending: int) -> float:
+        """Report the close passes that are decided, and return the time after which one may yet have a fact."""
+        for fact in self._pending[already_pending:]:
             if isinstance(fact, Touch | Contact):
-                self._passes.met(fact.figure, fact.other if isinstance(fact, Contact) else None, fact.t)
+                self._passes.mark_touched(fact.figure, fact.other if isinstance(fact, Contact) else None, fact.t)
         if self._passes.undecided_from < t:
-            trails = self._free_trails()
-            self._pending += [self._as_fact(each, trails) for each in self._passes.settled(t, trails)]
+            paths = self._free_paths()
+            self._pending += [self._as_fact(each, paths) for each in self._passes.settled(t, paths)]
         return self._passes.undecided_from
 
-    def _as_fact(self, found: ClosePass, trails: Mapping[Piece, Trail]) -> Fact:
+    def _as_fact(self, found: ClosePass, paths: Mapping[Piece, Trajectory]) -> Fact:
         t, mover, other, chance = found
         figure, other = (other, None) if mover is None else (mover, other)
         assert figure is not None
-        place = outline_at(trails[other].place_at(t), trails[other].steps[-1].outline)
+        place = outline_at(paths[other].place_at(t), paths[other].samples[-1].outline)
         if chance < PARAMETERS.close_passes.likely_chance:
             return NearMiss(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
         chance = min(chance, PARAMETERS.handling.decided_chance)
         if other is not None:
             return Contact(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
-        struck, position = trails[figure].travel(t - COLLISIONS.same_touch_s, t) > 0, self._position_at(t)
+        struck, position = paths[figure].travel(t - COLLISIONS.same_touch_s, t) > 0, self._position_at(t)
         return Touch(t=t, place=place, seen=False, probability=chance, figure=figure, struck=struck, position=position)
 
     def _note_absences(self, position: Position) -> None:
         for number in sorted(self._figures.keys() - {figure.id for figure in position.figures}):
-            absent_s = position.t - self._figures[number].trail.steps[-1].t
+            absent_s = position.t - self._figures[number].path.samples[-1].t
             if absent_s > P.vanished_s:
                 self._pending += self._figures[number].vanished(position.t - P.lag_s)
             if absent_s > PARAMETERS.tracking.forget_s:
@@ -262,7 +264,7 @@ class EventDetector:
         return [self._ordered(fact) if isinstance(fact, Touch) else fact for fact in due]
 
     def _ordered(self, touch: Touch) -> Touch:
-        """A ball that rattles between two pieces meets them more often than any camera shows."""
+        """Mark a touch as unsure if it closely follows another figure's: a ball can rebound faster than frames show."""
         last, self._last_touch = self._last_touch, touch
         if last is None or last.figure == touch.figure:
             return touch

@@ -1,4 +1,4 @@
-"""Who struck the ball under an arm, from where the figures there stand once it has lifted."""
+"""Works out who struck the ball under an arm, from where the figures stand once the arm has lifted."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import replace
 from rules.values.facts import Fact, Touch
 from rules.values.position import Outline, Position, Role
 from vision.events.figures import FigureMotion, PositionAt
-from vision.events.trail import from_segment
+from vision.events.trajectory import from_segment
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.collisions
@@ -18,31 +18,36 @@ P = PARAMETERS.collisions
 class OccludedTouchResolver:
     def __init__(self, touch: Touch, now: Position, emerged: Outline) -> None:
         self._watched = touch.seen  # the ball was, whoever struck it
-        self._opened, self._emerged = now.t, emerged
+        self._started_at, self._emerged = now.t, emerged
         hidden = {figure.id for figure in (*touch.position.figures, *now.figures) if not figure.seen}
-        self._suspects = {
+        self._candidates = {
             figure.id: figure.outline
             for figure in touch.position.figures
             if figure.id in hidden
             and figure.role is not Role.KEEPER
             and _apart(figure.outline, touch.place) < P.longest_flick_mm
         }
-        self._near = [number for number, place in self._suspects.items() if _apart(place, touch.place) < P.suspect_mm]
+        self._near = [
+            number for number, place in self._candidates.items() if _apart(place, touch.place) < P.candidate_mm
+        ]
         ball = _point(touch.place)
         self._behind = [
             n
-            for n, place in self._suspects.items()
+            for n, place in self._candidates.items()
             if ((_point(emerged) - ball) / (ball - _point(place) or 1)).real > 0
         ]
         self.touch = replace(touch, seen=False, figure=self._behind[0] if len(self._behind) == 1 else None)
 
-    def finding(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
-        """None while it is worth waiting. Otherwise the touch, with whatever has been learnt."""
-        shown = {f.id: f.outline for f in now.figures if f.seen and f.id in self._suspects and f.id in motions}
+    def resolve(self, now: Position, motions: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact] | None:
+        """Return the touch with whatever has been learnt of it, or None while it is worth waiting."""
+        shown = {f.id: f.outline for f in now.figures if f.seen and f.id in self._candidates and f.id in motions}
         touch, ball = self.touch, _point(self.touch.place)
-        if self._watched and len(newcomers := self._newcomers(now, motions)) == 1:
-            return [*motions[newcomers[0]].struck(touch.t, position_at), replace(touch, figure=newcomers[0], seen=True)]
-        moved = {n: (self._suspects[n], new) for n, new in shown.items() if _moved(self._suspects[n], new)}
+        if self._watched and len(new_tracks := self._new_tracks(now, motions)) == 1:
+            return [
+                *motions[new_tracks[0]].struck(touch.t, position_at),
+                replace(touch, figure=new_tracks[0], seen=True),
+            ]
+        moved = {n: (self._candidates[n], new) for n, new in shown.items() if _moved(self._candidates[n], new)}
         strikers = [
             number
             for number, (old, new) in moved.items()
@@ -50,8 +55,8 @@ class OccludedTouchResolver:
             and number in self._behind
             and ((ball - _point(old)) / (_point(new) - _point(old))).real > 0
         ]
-        settled = len(shown) == len(self._suspects) or (strikers and (self._watched or shown.keys() >= {*self._near}))
-        if not settled and now.t - self._opened < P.patience_s:
+        settled = len(shown) == len(self._candidates) or (strikers and (self._watched or shown.keys() >= {*self._near}))
+        if not settled and now.t - self._started_at < P.patience_s:
             return None
         left = [number for number in self._behind if number in moved or number not in shown]
         if not strikers and self._watched and len(left) == 1 and left[0] in moved and _came_up(*moved[left[0]], touch):
@@ -68,11 +73,11 @@ class OccludedTouchResolver:
                 facts.append(replace(touch, t=touch.t + 1e-3, place=place, figure=number, struck=False))
         return facts
 
-    def _newcomers(self, now: Position, motions: Mapping[int, FigureMotion]) -> list[int]:
-        """The figures with no known past that were first seen just behind the ball as it set off."""
+    def _new_tracks(self, now: Position, motions: Mapping[int, FigureMotion]) -> list[int]:
+        """Return the figures with no known past that were first seen just behind the ball as it set off."""
         touch, ball = self.touch, _point(self.touch.place)
         known = {figure.id for figure in touch.position.figures}
-        firsts = {f.id: motions[f.id].trail.steps[0] for f in now.figures if f.id not in known and f.id in motions}
+        firsts = {f.id: motions[f.id].path.samples[0] for f in now.figures if f.id not in known and f.id in motions}
         return [
             number
             for number, first in firsts.items()
@@ -83,9 +88,9 @@ class OccludedTouchResolver:
 
 
 def _came_up(old: Outline, new: Outline, touch: Touch) -> bool:
-    """Whether a figure has gone far enough, and the right way, to have been at the ball."""
+    """Return whether a figure has gone far enough, and the right way, to have been at the ball."""
     way = (_point(new) - _point(old)) / (_point(touch.place) - _point(old))
-    return way.real > 1 and _apart(new, touch.place) < P.suspect_mm
+    return way.real > 1 and _apart(new, touch.place) < P.candidate_mm
 
 
 def _point(outline: Outline) -> complex:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from vision.events.trail import Step, speed
+from vision.events.trajectory import TrackSample, speed
 from vision.parameters import PARAMETERS, MotionModel
 
 P = PARAMETERS.smoothing
@@ -14,21 +14,15 @@ UNKNOWN_MM_S2 = 1e5
 
 
 class Parabola:
-    """One coordinate against time, from (time, value, variance) points and a prior on its acceleration."""
+    """A least-squares parabola through (time, value, variance) points, with a prior on its acceleration."""
 
     __slots__ = ("_covariance", "acceleration", "acceleration_variance", "value", "velocity")
 
     def __init__(
         self, points: Iterable[tuple[float, float, float]], prior: float = 0.0, prior_sigma: float = UNKNOWN_MM_S2
     ) -> None:
-        a, b, c, d, e, f = (
-            0.0,
-            0.0,
-            0.0,
-            P.velocity_sigma_mm_s**-2,
-            0.0,
-            prior_sigma**-2,
-        )  # the normal matrix's upper half
+        # The upper half of the normal matrix, and the right-hand side.
+        a, b, c, d, e, f = 0.0, 0.0, 0.0, P.velocity_sigma_mm_s**-2, 0.0, prior_sigma**-2
         p, q, r = 0.0, 0.0, prior * f
         for t, value, variance in points:
             w = 1 / variance
@@ -56,8 +50,8 @@ class Parabola:
         return abs(vv + t * (2 * va + t * aa))
 
 
-class Estimate(NamedTuple):
-    """Each variance is a pair: along the path, and across it."""
+class PathEstimate(NamedTuple):
+    """A place and velocity on a fitted path. Each variance is a pair: along the path, and across it."""
 
     place: complex
     velocity: complex
@@ -66,53 +60,53 @@ class Estimate(NamedTuple):
 
 
 class PathFit:
-    """It is closest at one end, since the slowing that holds there holds less well further off."""
+    """A path with steady friction, fitted most closely at one end, since friction varies along the way."""
 
     def __init__(
-        self, steps: Sequence[Step], motion: MotionModel, pull_mm_s2: float = 0.0, at_start: bool = False
+        self, samples: Sequence[TrackSample], motion: MotionModel, pull_mm_s2: float = 0.0, at_start: bool = False
     ) -> None:
-        """`pull_mm_s2` is how hard gravity would seem to pull the piece, were it off the cloth."""
-        self.steps = steps
-        first, last = steps[0], steps[-1]
+        """Fit the samples. `pull_mm_s2` is the apparent acceleration that gravity would give a piece in the air."""
+        self.samples = samples
+        first, last = samples[0], samples[-1]
         self._t, self._origin = (first.t, first.place) if at_start else (last.t, last.place)
         self.still = first is last
         self.heading = (last.place - first.place) / last.apart(first) if last.apart(first) else 1 + 0j
-        pace = 0.0 if self.still else speed(*(steps[:2] if at_start else steps[-2:]))
+        current_speed = 0.0 if self.still else speed(*(samples[:2] if at_start else samples[-2:]))
         along, across = [], []
-        for step in steps:
-            t, offset = step.t - self._t, (step.place - self._origin) / self.heading
-            variance = step.outline.sigma**2 + _model_error(t) ** 2
-            along.append((t, offset.real, variance + (pace * step.timing_s) ** 2))
+        for sample in samples:
+            t, offset = sample.t - self._t, (sample.place - self._origin) / self.heading
+            variance = sample.outline.sigma**2 + _model_error(t) ** 2
+            along.append((t, offset.real, variance + (current_speed * sample.timing_s) ** 2))
             across.append((t, offset.imag, variance))
-        aloft = pull_mm_s2 / 2 * (pace > PARAMETERS.height.grounded_mm_s)
+        aloft = pull_mm_s2 / 2 * (current_speed > PARAMETERS.height.grounded_mm_s)
         self._along = Parabola(along, -motion.friction_mm_s2, math.hypot(motion.acceleration_sigma_mm_s2, aloft))
         self._across = Parabola(across, 0.0, math.hypot(P.curl_mm_s2, aloft))
         slowing = -self._along.acceleration
         self.stops_at = self._t + max(self._along.velocity, 0) / slowing if slowing > 0 else math.inf
 
-    def at(self, when: float) -> Estimate:
+    def at(self, when: float) -> PathEstimate:
         if self.still:
-            variance = self.steps[0].outline.sigma ** 2
-            return Estimate(self._origin, 0j, (variance, variance), (0.0, 0.0))
+            variance = self.samples[0].outline.sigma ** 2
+            return PathEstimate(self._origin, 0j, (variance, variance), (0.0, 0.0))
         along, across, t = self._along, self._across, min(when, self.stops_at) - self._t
         error = _model_error(t)
         drift = (3 * error / t) ** 2 if t else 0.0
-        return Estimate(
+        return PathEstimate(
             self._origin + complex(along.at(t), across.at(t)) * self.heading,
             complex(along.velocity + t * along.acceleration, across.velocity + t * across.acceleration) * self.heading,
             (along.variance(t) + error**2, across.variance(t) + error**2),
             (along.velocity_variance(t) + drift, across.velocity_variance(t) + drift),
         )
 
-    def misfit(self, step: Step) -> float:
-        """A sighting's squared distance from the path, in sigmas."""
-        place, velocity, (along, across), _ = self.at(step.t)
-        residual, own = (step.place - place) / self.heading, step.outline.sigma**2
-        return residual.real**2 / (along + own + (abs(velocity) * step.timing_s) ** 2) + residual.imag**2 / (
+    def chi_square(self, sample: TrackSample) -> float:
+        """Return a sample's squared distance from the path, in sigmas."""
+        place, velocity, (along, across), _ = self.at(sample.t)
+        residual, own = (sample.place - place) / self.heading, sample.outline.sigma**2
+        return residual.real**2 / (along + own + (abs(velocity) * sample.timing_s) ** 2) + residual.imag**2 / (
             across + own
         )
 
 
 def _model_error(t: float) -> float:
-    """How far a real path strays, in this long, from the parabola that fits it best here."""
+    """Return how far a real path strays, in this long, from the parabola that fits it best here."""
     return P.jerk_mm_s3 * min(abs(t), P.longest_jerk_s) * t * t / 6

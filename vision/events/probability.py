@@ -7,15 +7,15 @@ from statistics import NormalDist
 
 from vision.parameters import PARAMETERS
 
-below = NormalDist().cdf  # the chance that a standard normal error is less than so many sigmas
+normal_cdf = NormalDist().cdf  # the chance that a standard normal error is less than so many sigmas
 
 
 def log_density(value: float, mean: float, variance: float) -> float:
-    """Of a normal distribution, less a constant."""
+    """Return the logarithm of a normal density, less a constant. The density itself would underflow."""
     return -((value - mean) ** 2 / variance + math.log(variance)) / 2
 
 
-def from_log_odds(log_odds: float) -> float:
+def sigmoid(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 

@@ -1,6 +1,6 @@
 """A robust smoother for the ball's path, with contacts as change points.
 
-A sighting that is off the path waits for the next few. If they come back to the path it was an outlier, and is
+A sample that is off the path waits for the next few. If they come back to the path it was an outlier, and is
 dropped. If not, they are a new leg, and the contact is where the two legs meet.
 """
 
@@ -12,23 +12,23 @@ from typing import NamedTuple
 
 from calibration.camera import Camera
 from vision.events.flight import lean
-from vision.events.path_fit import Estimate, PathFit
-from vision.events.probability import from_log_odds
-from vision.events.trail import Step, outline_at, speed
+from vision.events.path_fit import PathEstimate, PathFit
+from vision.events.probability import sigmoid
+from vision.events.trajectory import TrackSample, outline_at, speed
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.smoothing
 
 
 class PathPoint(NamedTuple):
-    """A sighting that is on the path."""
+    """A sample that is on the path."""
 
-    step: Step
+    sample: TrackSample
     velocity: complex
-    confirmed: bool  # its leg has more sightings than could all be outliers
+    confirmed: bool  # its leg has more samples than could all be outliers
 
 
-class Turn(NamedTuple):
+class ChangePoint(NamedTuple):
     """A sudden change of velocity."""
 
     t: float
@@ -36,13 +36,13 @@ class Turn(NamedTuple):
     sigma: float
     incoming: complex
     outgoing: complex
-    before: Step
-    leg: Sequence[Step]  # the first sightings after it
+    before: TrackSample
+    leg: Sequence[TrackSample]  # the first samples after it
     probability: float
     confirmed: bool
 
     @property
-    def after(self) -> Step:
+    def after(self) -> TrackSample:
         return self.leg[0]
 
     @property
@@ -50,29 +50,29 @@ class Turn(NamedTuple):
         return self.after.follows(self.before)
 
     @property
-    def as_step(self) -> Step:
-        return Step(self.t, outline_at(self.place, self.before.outline, self.sigma))
+    def as_sample(self) -> TrackSample:
+        return TrackSample(self.t, outline_at(self.place, self.before.outline, self.sigma))
 
 
 class BallSmoother:
-    def __init__(self, camera: Camera, steps: Sequence[Step]) -> None:
-        """`steps` are one sighting at rest, or the first few of a ball that is already rolling."""
+    def __init__(self, camera: Camera, samples: Sequence[TrackSample]) -> None:
+        """Start from one sample at rest, or the first few of a ball that is already rolling."""
         self.camera = camera
-        self.waiting: list[Step] = []
-        self.leg, self._support = self._fit([*steps]), len(steps)
+        self.waiting: list[TrackSample] = []
+        self.leg, self._support = self._fit([*samples]), len(samples)
 
     @property
-    def last(self) -> Step:
-        """The newest sighting that is on the path."""
-        return self.leg.steps[-1]
+    def last(self) -> TrackSample:
+        """The newest sample that is on the path."""
+        return self.leg.samples[-1]
 
-    def add(self, step: Step) -> list[PathPoint | Turn]:
-        self.waiting.append(step)
-        return self.settle(final=step.resting)
+    def add(self, sample: TrackSample) -> list[PathPoint | ChangePoint]:
+        self.waiting.append(sample)
+        return self.settle(final=sample.resting)
 
-    def settle(self, final: bool) -> list[PathPoint | Turn]:
-        """What the sightings so far show. `final`: no more are coming soon, so none is kept waiting."""
-        found: list[PathPoint | Turn] = []
+    def settle(self, final: bool) -> list[PathPoint | ChangePoint]:
+        """Return the path points and change points that are now decided. If `final`, no sample is kept waiting."""
+        found: list[PathPoint | ChangePoint] = []
         while waiting := self.waiting:
             if (back := self._back_on_path(final)) is not None:
                 del waiting[:back]
@@ -83,110 +83,114 @@ class BallSmoother:
                 break
         return found
 
-    def _fit(self, steps: Sequence[Step], at_start: bool = False) -> PathFit:
-        pull = PARAMETERS.height.gravity_mm_s2 * abs(lean(self.camera, steps[-1].place))
-        return PathFit(steps, P.rolling, pull, at_start)
+    def _fit(self, samples: Sequence[TrackSample], at_start: bool = False) -> PathFit:
+        pull = PARAMETERS.height.gravity_mm_s2 * abs(lean(self.camera, samples[-1].place))
+        return PathFit(samples, P.rolling, pull, at_start)
 
     def _back_on_path(self, final: bool) -> int | None:
-        """How many of the waiting sightings are outliers, if one after them is on the path."""
+        """Return how many of the waiting samples are outliers, if one after them is on the path."""
         if not (self.leg.still or self.waiting[0].follows(self.last)):
             return None
-        for count, step in enumerate(self.waiting[: P.most_outliers + 1]):
-            if count and not self.leg.still and (self._support <= 2 or step.t - self.last.t > P.longest_wait_s):
+        for count, sample in enumerate(self.waiting[: P.most_outliers + 1]):
+            if count and not self.leg.still and (self._support <= 2 or sample.t - self.last.t > P.longest_wait_s):
                 return None  # the path is too vague by then to tell
-            if self._fits(step, self.waiting[count + 1 : count + 2], final):
+            if self._fits(sample, self.waiting[count + 1 : count + 2], final):
                 return count
         return None
 
-    def _fits(self, step: Step, following: Sequence[Step], final: bool) -> bool:
+    def _fits(self, sample: TrackSample, following: Sequence[TrackSample], final: bool) -> bool:
         if self.leg.still:
-            return not step.moved_from(self.last)
-        misfit = self.leg.misfit(step)
-        borne_out = self.leg.misfit(following[0]) < P.gate / 2 if following else final
-        return misfit < P.doubtful_gate or (misfit < P.gate and borne_out)
+            return not sample.moved_from(self.last)
+        chi_square = self.leg.chi_square(sample)
+        corroborated = self.leg.chi_square(following[0]) < P.gate / 2 if following else final
+        return chi_square < P.doubtful_gate or (chi_square < P.gate and corroborated)
 
-    def _extend(self, step: Step) -> PathPoint:
+    def _extend(self, sample: TrackSample) -> PathPoint:
         self._support += 1
-        if step.resting or self.leg.still or step.t > self.leg.stops_at:
+        if sample.resting or self.leg.still or sample.t > self.leg.stops_at:
             # One that only seems still is measured from where it stopped, or it could creep away unnoticed.
-            stayed = self.leg.still and not step.resting
-            kept = Step(step.t, self.last.outline, step.handled, self.last.resting) if stayed else step
+            stayed = self.leg.still and not sample.resting
+            kept = TrackSample(sample.t, self.last.outline, sample.handled, self.last.resting) if stayed else sample
             self.leg = self._fit([kept])
         else:
-            recent = [each for each in self.leg.steps[1 - P.most_steps :] if step.t - each.t < P.window_s]
-            self.leg = self._fit([*recent, step])
-        return PathPoint(step, self.leg.at(step.t).velocity, self._support > P.most_outliers)
+            recent = [each for each in self.leg.samples[1 - P.most_samples :] if sample.t - each.t < P.window_s]
+            self.leg = self._fit([*recent, sample])
+        return PathPoint(sample, self.leg.at(sample.t).velocity, self._support > P.most_outliers)
 
-    def _begin_leg(self) -> list[PathPoint | Turn]:
+    def _begin_leg(self) -> list[PathPoint | ChangePoint]:
         old, before, waiting = self.leg, self.last, self.waiting
         confirmed = len(waiting) > P.most_outliers or waiting[-1].resting
         new = self._longest_leg(waiting[: P.most_outliers + 1])
-        t, apart = _meeting(old, new)
-        if len(new.steps) == 2 < len(waiting) and apart > P.gate and waiting[0].follows(before):
-            new = self._fit(waiting[:1])  # any two sightings make a leg, but these have a contact between them
-        steps = [*new.steps]
-        del waiting[: len(steps)]
+        t, apart = _closest_approach(old, new)
+        if len(new.samples) == 2 < len(waiting) and apart > P.gate and waiting[0].follows(before):
+            new = self._fit(waiting[:1])  # any two samples make a leg, but these have a contact between them
+        samples = [*new.samples]
+        del waiting[: len(samples)]
         turn = (
             _turn(old, new, t, confirmed)
-            if len(steps) > 1 or steps[0].resting
-            else _lone_turn(old, steps[0], confirmed)
+            if len(samples) > 1 or samples[0].resting
+            else _lone_turn(old, samples[0], confirmed)
         )
         happened = turn.probability > 0.5 or before.resting
-        if len(steps) == 1 and not steps[0].resting and turn.watched:
-            steps.insert(0, turn.as_step)
-        self.leg = self._fit(steps[-1:] if steps[-1].resting else steps)
-        self._support = len(new.steps) + (before.resting if happened else self._support * turn.watched)
-        supported, fitted = self._support > P.most_outliers, new if len(new.steps) > 1 else self.leg
-        points = [PathPoint(step, fitted.at(step.t).velocity, supported) for step in new.steps]
+        if len(samples) == 1 and not samples[0].resting and turn.watched:
+            samples.insert(0, turn.as_sample)
+        self.leg = self._fit(samples[-1:] if samples[-1].resting else samples)
+        self._support = len(new.samples) + (before.resting if happened else self._support * turn.watched)
+        supported, fitted = self._support > P.most_outliers, new if len(new.samples) > 1 else self.leg
+        points = [PathPoint(sample, fitted.at(sample.t).velocity, supported) for sample in new.samples]
         return [turn, *points] if happened else [*points]
 
-    def _longest_leg(self, steps: list[Step]) -> PathFit:
-        count = next((n for n in range(1, len(steps)) if not steps[n].follows(steps[n - 1])), len(steps))
+    def _longest_leg(self, samples: list[TrackSample]) -> PathFit:
+        count = next((n for n in range(1, len(samples)) if not samples[n].follows(samples[n - 1])), len(samples))
         while True:
-            fit = self._fit(steps[:count], at_start=True)
-            if count <= 2 or sum(map(fit.misfit, fit.steps)) < P.gate / 2:
+            fit = self._fit(samples[:count], at_start=True)
+            if count <= 2 or sum(map(fit.chi_square, fit.samples)) < P.gate / 2:
                 return fit
             count -= 1
 
 
-def _meeting(old: PathFit, new: PathFit) -> tuple[float, float]:
-    """When two legs come nearest to each other, and their squared distance then, in sigmas."""
-    last, latest = old.steps[-1], new.steps[0].t
-    earliest = last.t - (0.0 if old.still else min(last.t - old.steps[-2].t, P.watched_s) / 2)
+def _closest_approach(old: PathFit, new: PathFit) -> tuple[float, float]:
+    """Return when two legs come nearest to each other, and their squared distance then, in sigmas."""
+    last, latest = old.samples[-1], new.samples[0].t
+    earliest = last.t - (0.0 if old.still else min(last.t - old.samples[-2].t, P.watched_s) / 2)
     t = latest
     for _ in range(4):  # Gauss-Newton
         one, other = old.at(t), new.at(t)
-        if jolt := other.velocity - one.velocity:
-            t = min(max(t - ((other.place - one.place) / jolt).real, earliest), latest)
+        if velocity_change := other.velocity - one.velocity:
+            t = min(max(t - ((other.place - one.place) / velocity_change).real, earliest), latest)
     one, other = old.at(t), new.at(t)
     return t, abs(other.place - one.place) ** 2 / (max(one.variances) + max(other.variances))
 
 
-def _turn(old: PathFit, new: PathFit, t: float, confirmed: bool) -> Turn:
+def _turn(old: PathFit, new: PathFit, t: float, confirmed: bool) -> ChangePoint:
     one, other = old.at(t), new.at(t)
-    variances = sum(one.variances), sum(other.variances)
-    place = one.place if old.still else one.place + (other.place - one.place) * variances[0] / sum(variances)
-    sigma = math.sqrt(variances[0] / 2 if old.still else 1 / (1 / variances[0] + 1 / variances[1]))
+    before, after = sum(one.variances), sum(other.variances)
+    place = one.place if old.still else one.place + (other.place - one.place) * before / (before + after)
+    sigma = math.sqrt(before / 2 if old.still else 1 / (1 / before + 1 / after))
     sigma = sigma if old.still else math.hypot(sigma, abs(other.place - one.place) / 2)
-    probability = from_log_odds(_change(one, other, old.heading) / 2 - P.contact_cost)
-    return Turn(t, place, sigma, one.velocity, other.velocity, old.steps[-1], new.steps, probability, confirmed)
+    probability = sigmoid(_velocity_chi_square(one, other, old.heading) / 2 - P.contact_cost)
+    return ChangePoint(
+        t, place, sigma, one.velocity, other.velocity, old.samples[-1], new.samples, probability, confirmed
+    )
 
 
-def _change(one: Estimate, other: Estimate, heading: complex) -> float:
-    """The squared change of velocity, in sigmas."""
-    jolt = (other.velocity - one.velocity) / heading
+def _velocity_chi_square(one: PathEstimate, other: PathEstimate, heading: complex) -> float:
+    """Return the squared change of velocity, in sigmas."""
+    velocity_change = (other.velocity - one.velocity) / heading
     least = P.least_change_mm_s**2 + (P.speed_error * max(abs(one.velocity), abs(other.velocity))) ** 2
-    parts = zip((jolt.real, jolt.imag), one.velocity_variances, other.velocity_variances, strict=True)
+    parts = zip(
+        (velocity_change.real, velocity_change.imag), one.velocity_variances, other.velocity_variances, strict=True
+    )
     return sum(part**2 / (first + second + least) for part, first, second in parts)
 
 
-def _lone_turn(old: PathFit, step: Step, confirmed: bool) -> Turn:
-    """One sighting does not say when the path turned, so it is put halfway."""
-    before = old.steps[-1]
-    t = max((before.t + step.t) / 2, step.t - P.watched_s)
+def _lone_turn(old: PathFit, sample: TrackSample, confirmed: bool) -> ChangePoint:
+    """Return a change point halfway to a single sample, which cannot say when the path turned."""
+    before = old.samples[-1]
+    t = max((before.t + sample.t) / 2, sample.t - P.watched_s)
     place, velocity, variances, _ = old.at(t)
-    sigma = math.hypot(math.sqrt(max(variances)), abs(velocity) * (step.t - before.t) / 4)
-    outgoing = (step.place - place) / (step.t - t)
-    probability = from_log_odds(min(old.misfit(step), 4 * P.gate) / 2 - P.contact_cost)
-    swift = speed(before, step) > PARAMETERS.handling.free_mm_s or not old.still
-    return Turn(t, place, sigma, velocity, outgoing, before, [step], probability * swift, confirmed)
+    sigma = math.hypot(math.sqrt(max(variances)), abs(velocity) * (sample.t - before.t) / 4)
+    outgoing = (sample.place - place) / (sample.t - t)
+    probability = sigmoid(min(old.chi_square(sample), 4 * P.gate) / 2 - P.contact_cost)
+    swift = speed(before, sample) > PARAMETERS.handling.free_mm_s or not old.still
+    return ChangePoint(t, place, sigma, velocity, outgoing, before, [sample], probability * swift, confirmed)

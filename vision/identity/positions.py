@@ -8,35 +8,35 @@ from collections.abc import Sequence
 from calibration import Table
 from rules.values.pitch import End
 from rules.values.position import FIELD_FIGURES, Ball, BlindSpot, Figure, Outline, Position, Role, Team
-from vision.identity.roles import RoleAssigner, Roles, Traits
+from vision.identity.roles import RoleAssigner, Roles, TrackFeatures
 from vision.identity.teams import Kits, TeamLabel
 from vision.identity.verification import Verification
 from vision.tracking.track import Track
-from vision.values.appearance import Squad
+from vision.values.appearance import KitModel
 from vision.values.detection import AIM_HEIGHTS_MM, BALL, LYING, STANDING, Place, ball_radius
 
-LINGER_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
+REMEMBERED_S = 0.35  # a piece that is gone from a place in plain view is remembered there this long
 BALL_SIZE_SIGMA_MM = 0.05  # of the radius of a match ball
 LYING_SIGMA_MM = 4.0  # where a fallen figure counts is only known once it is raised
-DOUBT_MM = 5.0  # half the side of the blind spot round something that may be a piece
+BLIND_SPOT_MM = 5.0  # half the side of the blind spot round something that may be a piece
 # The network's sigmas fit the generator's pictures. Any other kind of picture is a little harder for it, and a
 # pattern or a crossbar beside a piece can shift even its sharpest answers.
-STRANGENESS, LEAST_SIGMA_MM = 1.1, 0.22
+SIGMA_INFLATION, LEAST_SIGMA_MM = 1.1, 0.22
 HIDDEN_SHIFT = 0.5  # what shows of a ball has its middle about this far off, for each share of a radius that is hidden
 
 
 class PositionBuilder:
-    """A figure that has not changed is the same object in the next position, which later stages rely on for speed."""
+    """Builds each position. An unchanged figure stays the same object, which later stages rely on for speed."""
 
     def __init__(self, kits: Kits) -> None:
         self.role_assigner = RoleAssigner(kits)
         self._relearn = True
-        self._editions: dict[Track, int] = {}
-        self._traits: dict[Track, Traits] = {}
+        self._revisions: dict[Track, int] = {}
+        self._features: dict[Track, TrackFeatures] = {}
         self._roles = Roles()
         self._figures: dict[Track, Figure] = {}
         self._position = Position(0.0, None, ())
-        self._objections = Verification()
+        self._verification = Verification()
         self.short_of_figures = True  # in either team, counting those that are remembered under a hand
 
     @property
@@ -51,39 +51,39 @@ class PositionBuilder:
         blind_spots: Sequence[BlindSpot],
         unexplained: Sequence[BlindSpot],
     ) -> Position:
-        """What the second opinion leaves `unexplained` can be a figure only while a team is short of one."""
-        editions = {
-            k: k.edition for k in tracks if k.confirmed and (k.missing_since is None or t - k.missing_since < LINGER_S)
+        """Return the position at a time. `unexplained` spots count as blind only while a team is short of a figure."""
+        revisions = {
+            k: k.revision
+            for k in tracks
+            if k.confirmed and (k.missing_since is None or t - k.missing_since < REMEMBERED_S)
         }
-        if editions != self._editions:
-            changed = [track for track, edition in editions.items() if self._editions.get(track) != edition]
-            self._editions, self._position = editions, self._build(t, table, changed, editions)
+        if revisions != self._revisions:
+            changed = [track for track, revision in revisions.items() if self._revisions.get(track) != revision]
+            self._revisions, self._position = revisions, self._build(t, table, changed, revisions)
         known = self._position
         doubts = (*blind_spots, *(unexplained if self.short_of_figures else ()), *known.blind_spots)
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
 
-    def heed(self, objections: Verification) -> None:
-        """Takes a new second opinion. The teams are learnt again with it."""
-        self._objections, self._editions, self._relearn = objections, {}, True
+    def set_verification(self, verification: Verification) -> None:
+        """Take a new pixel check, and learn the teams again with it."""
+        self._verification, self._revisions, self._relearn = verification, {}, True
 
     def claim(self, number: int, team: Team) -> bool:
         told = next((member.team for track, member in self._roles.figures.items() if track.id == number), None)
         if told:
             self.role_assigner.name_teams(swapped=told is not team)
-            self._editions, self._relearn = {}, True
+            self._revisions, self._relearn = {}, True
             if told is not team:  # so that saying it again before the next position changes nothing
                 figures = self._roles.figures
                 figures |= {k: TeamLabel(m.team and m.team.opponent, m.sure) for k, m in figures.items()}
         return told is not None
 
     def _build(self, t: float, table: Table, changed: list[Track], present: dict[Track, int]) -> Position:
-        traits = {k: Traits.of(k, table.pitch) if k in changed else self._traits[k] for k in present}
+        features = {k: TrackFeatures.of(k, table.pitch) if k in changed else self._features[k] for k in present}
         relearn, before, self._relearn = self._relearn, self._roles, False
-        if relearn or traits != self._traits:
-            self._traits, self._roles = (
-                traits,
-                self.role_assigner.assign(traits, table.pitch, relearn, self._objections),
-            )
+        if relearn or features != self._features:
+            self._features = features
+            self._roles = self.role_assigner.assign(features, table.pitch, relearn, self._verification)
             sure = [member.team for member in self._roles.figures.values() if member.sure]
             self.short_of_figures = min(map(sure.count, Team)) < FIELD_FIGURES
         roles, figures = self._roles, {}
@@ -111,18 +111,18 @@ class PositionBuilder:
         lying = bool(track.probabilities[LYING] > track.probabilities[STANDING])
         if member := roles.figures.get(track):
             assert teams and member.team
-            outline = _outline(table, track, teams.squads[member.team])
+            outline = _outline(table, track, teams.kit_models[member.team])
             return Figure(track.id, member.team, outline, lying=lying, seen=track.seen, team_sure=member.sure)
-        keeps, parked = End.RIGHT if track.first_place[0] > 0 else End.LEFT, self._traits[track].outside
+        keeps, parked = End.RIGHT if track.first_place[0] > 0 else End.LEFT, self._features[track].outside
         return Figure(track.id, None, _outline(table, track), Role.SPARE, lying, track.seen, keeps=keeps, parked=parked)
 
 
 def blind_spot_at(place: Place) -> BlindSpot:
     x, y = place
-    return BlindSpot(x - DOUBT_MM, x + DOUBT_MM, y - DOUBT_MM, y + DOUBT_MM)
+    return BlindSpot(x - BLIND_SPOT_MM, x + BLIND_SPOT_MM, y - BLIND_SPOT_MM, y + BLIND_SPOT_MM)
 
 
-def _outline(table: Table, track: Track, squad: Squad | None = None) -> Outline:
+def _outline(table: Table, track: Track, kit: KitModel | None = None) -> Outline:
     best, kind = track.best, track.kind
     (x, y), (camera_x, camera_y, camera_z) = track.place, table.camera.position_mm
     lean_x, lean_y = (x - camera_x) / camera_z, (y - camera_y) / camera_z
@@ -130,13 +130,13 @@ def _outline(table: Table, track: Track, squad: Squad | None = None) -> Outline:
     if kind == BALL:
         radius = ball_radius(radius, radius_sigma)
         radius_sigma = BALL_SIZE_SIGMA_MM if radius != best.radius else radius_sigma
-    elif squad:
-        radius, radius_sigma = squad.radius, squad.radius_sigma
+    elif kit:
+        radius, radius_sigma = kit.radius, kit.radius_sigma
         if kind == STANDING:  # ten bases measure the rim's height better than one does
-            taller = best.rim_height - squad.rim_height
+            taller = best.rim_height - kit.rim_height
             x, y = x + taller * lean_x, y + taller * lean_y
     sigma = math.hypot(
-        STRANGENESS * math.hypot(track.sigma, radius_sigma),
+        SIGMA_INFLATION * math.hypot(track.sigma, radius_sigma),
         LEAST_SIGMA_MM,
         HIDDEN_SHIFT * best.hidden * radius if kind == BALL else 0.0,
         table.place_sigma_mm,

@@ -12,22 +12,22 @@ from scipy.optimize import linear_sum_assignment
 from calibration.camera import Floats
 from rules.values.position import FIELD_FIGURES, Team
 from vision.tracking.track import Track
-from vision.values.appearance import USUAL_SPREAD, Squad, tint, unlikeness, with_glare
+from vision.values.appearance import USUAL_SPREAD, KitModel, appearance_cost, tint, with_glare
 from vision.values.detection import LYING, STANDING, chance_of
 
 Rgb = tuple[int, int, int]
 
-# In the units of `unlikeness`.
-ONE_KIT = 9.0  # a figure this like a team plainly wears its kit
-ODD_ONE = 18.0  # with only one team's number on the pitch, two clusters closer than this are one team
-STRANGER = 22.0  # on the pitch, a figure this unlike both teams is neither's
-STRANGER_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
+# In the units of `appearance_cost`.
+SAME_KIT_COST = 9.0  # a figure this like a team plainly wears its kit
+ONE_TEAM_COST = 18.0  # with only one team's number on the pitch, two clusters closer than this are one team
+OUTLIER_COST = 22.0  # on the pitch, a figure this unlike both teams is neither's
+OUTLIER_COST_OUTSIDE = 13.0  # beyond the lines, where spares wait, less proof is needed
 SURE_GAP = 3.5  # between a figure's own team and the other
 GLARE = 3.0  # of a lamp being mirrored in its top
 RADIUS_SIGMA_MM, MOST_BY_SIZE = 0.2, 3.0  # between team-mates as measured; size alone never makes a team sure
 PRIOR_FIGURES = 5  # the usual spread counts as this many figures against the one that is measured
-LYING_BLUR = 2.2  # a fallen figure shows the unlit side of its base
-MOST_BLUR_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
+LYING_NOISE = 2.2  # a fallen figure shows the unlit side of its base
+MOST_NOISE_OUTSIDE = 2.0  # or a parked spare of doubtful colour would fit any team
 NAMED_WHITE = 300  # a named colour is brighter than plastic of that colour looks
 UNNAMED = 0.9  # a ring whose tint is further than this from the only colour named is the other team's
 AGREEMENT = 0.25  # the least cosine between how the teams differ and how the named colours do
@@ -45,9 +45,9 @@ class Kits:
     @classmethod
     def of(cls, teams: TeamModel) -> Kits:
         def ring(team: Team) -> Rgb | None:
-            if team not in teams.squads:
+            if team not in teams.kit_models:
                 return None
-            red, green, blue = np.minimum(np.rint(teams.squads[team].ring * NAMED_WHITE), 255).astype(int).tolist()
+            red, green, blue = np.minimum(np.rint(teams.kit_models[team].ring * NAMED_WHITE), 255).astype(int).tolist()
             return red, green, blue
 
         return cls(ring(Team.HOME), ring(Team.AWAY))
@@ -62,64 +62,68 @@ class TeamLabel:
 
 @dataclass(frozen=True, eq=False)
 class TeamModel:
-    squads: Mapping[Team, Squad]
+    kit_models: Mapping[Team, KitModel]
     spread: Floats
     as_named: bool  # false when the bases do not bear out the named colours
 
     @cached_property
-    def _looks_with_glare(self) -> Floats:
-        return np.array([with_glare(squad.appearance, squad.ring) for squad in self.squads.values()])
+    def _appearances_with_glare(self) -> Floats:
+        return np.array([with_glare(kit.appearance, kit.ring) for kit in self.kit_models.values()])
 
-    def sort(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[TeamLabel]:
-        """Gives each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
-        if not self.squads or not figures:
+    def label(self, figures: Sequence[Track], outside: Sequence[bool]) -> list[TeamLabel]:
+        """Give each team its ten best-fitting figures. A full count of opponents confirms a label, and forces none."""
+        if not self.kit_models or not figures:
             return [TeamLabel(None, False)] * len(figures)
-        teams = list(self.squads)
-        looks = self._looks_with_glare
-        blurs = np.minimum(_blurs(figures), np.where(outside, MOST_BLUR_OUTSIDE, np.inf))
-        costs = unlikeness(_looks(figures)[:, None, None], looks, blurs[:, None, None], self.spread)
-        costs = (costs + GLARE * (np.arange(looks.shape[1]) > 0)).min(axis=2)
-        costs += _by_size(figures, np.array([squad.radius for squad in self.squads.values()]))
+        teams = list(self.kit_models)
+        appearances = self._appearances_with_glare
+        noises = np.minimum(_noises(figures), np.where(outside, MOST_NOISE_OUTSIDE, np.inf))
+        costs = appearance_cost(_appearances(figures)[:, None, None], appearances, noises[:, None, None], self.spread)
+        costs = (costs + GLARE * (np.arange(appearances.shape[1]) > 0)).min(axis=2)
+        costs += _by_size(figures, np.array([kit.radius for kit in self.kit_models.values()]))
         # Between rivals for a place, one that is in view and surely a figure goes first.
-        doubt = np.array(
+        penalty = np.array(
             [-8 * np.log(chance_of(track.probabilities, STANDING) + 0.01) + 6 * (not track.seen) for track in figures]
         )
-        alone = np.where(outside, STRANGER_OUTSIDE, STRANGER)
-        places = np.hstack([np.repeat(costs + doubt[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))])
+        alone = np.where(outside, OUTLIER_COST_OUTSIDE, OUTLIER_COST)
+        places = np.hstack(
+            [np.repeat(costs + penalty[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))]
+        )
         chosen = np.minimum(linear_sum_assignment(places)[1] // FIELD_FIGURES, len(teams))
         rows = costs.tolist()
         gaps = [
             min(own[:k] + own[k + 1 :], default=np.inf) - own[k] if k < len(teams) else 0
             for own, k in zip(rows, chosen.tolist(), strict=True)
         ]
-        # A look that fits neither kit well has been spoilt somehow, and then says little about which it is.
-        evident = [gap > SURE_GAP + 2 * max(min(own) - ONE_KIT, 0) for gap, own in zip(gaps, rows, strict=True)]
+        # An appearance that fits neither kit well has been spoilt somehow, and then says little about which it is.
+        evident = [gap > SURE_GAP + 2 * max(min(own) - SAME_KIT_COST, 0) for gap, own in zip(gaps, rows, strict=True)]
         plain = np.bincount(chosen[evident], minlength=2)
         members = []
         for n, k in enumerate(chosen):
             if k < len(teams):
                 confirmed = gaps[n] > 0 and plain[1 - k] == FIELD_FIGURES
                 sure = self.as_named and bool(evident[n] or confirmed)
-                members.append(TeamLabel(teams[k], sure, odd=bool(costs[n, k] > STRANGER_OUTSIDE)))
-            elif costs[n].min() > (STRANGER_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * STRANGER):
+                members.append(TeamLabel(teams[k], sure, odd=bool(costs[n, k] > OUTLIER_COST_OUTSIDE)))
+            elif costs[n].min() > (
+                OUTLIER_COST_OUTSIDE if outside[n] or min(plain) == FIELD_FIGURES else 1.5 * OUTLIER_COST
+            ):
                 members.append(TeamLabel(None, True))
             else:
                 best, *others = sorted(costs[n].tolist())
-                sure = self.as_named and best < ONE_KIT and all(other - best > 2 * SURE_GAP for other in others)
+                sure = self.as_named and best < SAME_KIT_COST and all(other - best > 2 * SURE_GAP for other in others)
                 members.append(TeamLabel(teams[int(costs[n].argmin())], sure))
         return members
 
 
-def _looks(figures: Sequence[Track]) -> Floats:
+def _appearances(figures: Sequence[Track]) -> Floats:
     return np.array([track.appearance for track in figures])
 
 
-def _blurs(figures: Sequence[Track]) -> Floats:
-    return np.array([track.appearance_noise * (LYING_BLUR if track.kind == LYING else 1) for track in figures])
+def _noises(figures: Sequence[Track]) -> Floats:
+    return np.array([track.appearance_noise * (LYING_NOISE if track.kind == LYING else 1) for track in figures])
 
 
 def _by_size(figures: Sequence[Track], radii: Floats) -> Floats:
-    """How much worse each figure's size fits each of some radii than it fits the best. A team's bases are all alike."""
+    """Return the cost of each figure's size against each radius, less the best. A team's bases are all one size."""
     measured, sigmas = np.array([(track.best.radius, track.best.radius_sigma) for track in figures]).T
     costs = ((measured[:, None] - radii) / np.hypot(sigmas, RADIUS_SIGMA_MM)[:, None]) ** 2 / 2
     standing = np.array([track.kind == STANDING for track in figures])[:, None]
@@ -127,43 +131,45 @@ def _by_size(figures: Sequence[Track], radii: Floats) -> Floats:
 
 
 def _cluster(figures: Sequence[Track]) -> tuple[list[Floats], Floats]:
-    """The weight of each figure in each of one or two clusters, and the spread within them."""
-    looks, blurs, radii = _looks(figures), _blurs(figures), np.array([track.best.radius for track in figures])
-    apart = np.minimum(unlikeness(looks[:, None], looks[None], blurs[:, None]), STRANGER)
+    """Return the weight of each figure in each of one or two clusters, and the spread within them."""
+    appearances = _appearances(figures)
+    noises = _noises(figures)
+    radii = np.array([track.best.radius for track in figures])
+    apart = np.minimum(appearance_cost(appearances[:, None], appearances[None], noises[:, None]), OUTLIER_COST)
     totals = np.minimum(apart[:, :, None], apart[:, None, :]).sum(axis=0)
-    centres, spread = looks[list(np.unravel_index(totals.argmin(), totals.shape))], USUAL_SPREAD
+    centres, spread = appearances[list(np.unravel_index(totals.argmin(), totals.shape))], USUAL_SPREAD
     weights: list[Floats] = []
     for _ in range(4):
-        costs = unlikeness(looks[:, None], centres, blurs[:, None], spread)
+        costs = appearance_cost(appearances[:, None], centres, noises[:, None], spread)
         if len(weights) == 2:
             costs += _by_size(figures, np.array([np.average(radii, weights=w) for w in weights]))
-        fitting = (costs.min(axis=1) < STRANGER_OUTSIDE) / blurs**2 / (1 + costs.min(axis=1) / ONE_KIT)
+        fitting = (costs.min(axis=1) < OUTLIER_COST_OUTSIDE) / noises**2 / (1 + costs.min(axis=1) / SAME_KIT_COST)
         weights = [w for k in range(len(centres)) if (w := fitting * (costs.argmin(axis=1) == k)).any()]
-        centres = np.array([np.average(looks, axis=0, weights=w) for w in weights])
+        centres = np.array([np.average(appearances, axis=0, weights=w) for w in weights])
         squares = sum(
-            np.tensordot(w > 0, ((looks - c) / blurs[:, None, None]) ** 2, 1)
+            np.tensordot(w > 0, ((appearances - c) / noises[:, None, None]) ** 2, 1)
             for w, c in zip(weights, centres, strict=True)
         )
         spread = np.sqrt((squares + PRIOR_FIGURES * USUAL_SPREAD**2) / (np.count_nonzero(fitting) + PRIOR_FIGURES))
     return weights, spread
 
 
-def _one_team(squads: Sequence[Squad], counts: Sequence[int]) -> bool:
-    """Whether two clusters are one kit. A single odd figure needs more proof of another kit than several alike do."""
-    one, other = squads
-    apart = float(unlikeness(one.appearance, other.appearance))
+def _one_team(kit_models: Sequence[KitModel], counts: Sequence[int]) -> bool:
+    """Return whether two clusters are one kit. A single odd figure needs more proof of being another kit."""
+    one, other = kit_models
+    apart = float(appearance_cost(one.appearance, other.appearance))
     if min(counts) < 2:
-        return apart < ODD_ONE
-    return apart + (one.radius - other.radius) ** 2 / (one.radius_sigma**2 + other.radius_sigma**2) / 2 < ONE_KIT
+        return apart < ONE_TEAM_COST
+    return apart + (one.radius - other.radius) ** 2 / (one.radius_sigma**2 + other.radius_sigma**2) / 2 < SAME_KIT_COST
 
 
-def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
+def _kit_model(figures: Sequence[Track], weights: Floats) -> KitModel:
     members = [track for track, weight in zip(figures, weights, strict=True) if weight]
     clear = [track.best for track in members if track.kind == STANDING] or [track.best for track in members]
     radii, sigmas = np.array([(each.radius, each.radius_sigma) for each in clear]).T
     typical = float(np.mean(sigmas**-2) ** -0.5)
-    return Squad(
-        np.average(_looks(figures), axis=0, weights=weights),
+    return KitModel(
+        np.average(_appearances(figures), axis=0, weights=weights),
         np.average([track.best.ring for track in figures], axis=0, weights=weights),
         float(np.average(radii, weights=sigmas**-2)),
         typical * max(SHARED_ERROR, len(clear) ** -0.5),
@@ -171,45 +177,46 @@ def _squad(figures: Sequence[Track], weights: Floats) -> Squad:
     )
 
 
-def _name(squads: Sequence[Squad], kits: Kits, before: TeamModel | None) -> tuple[list[Team], bool]:
-    """The team of each squad, and whether the colours bear that out."""
+def _name(kit_models: Sequence[KitModel], kits: Kits, before: TeamModel | None) -> tuple[list[Team], bool]:
+    """Return the team of each kit, and whether the colours bear that out."""
     colours = {Team.HOME: kits.home, Team.AWAY: kits.away}
     named = {team: tint(np.divide(rgb, NAMED_WHITE)) for team, rgb in colours.items() if rgb}
-    known = {team: squad.appearance for team, squad in before.squads.items()} if before else {}
-    rings = [tint(squad.ring) for squad in squads]
+    known = {team: kit.appearance for team, kit in before.kit_models.items()} if before else {}
+    rings = [tint(kit.ring) for kit in kit_models]
     orders = [[Team.HOME, Team.AWAY], [Team.AWAY, Team.HOME]]
-    if len(named) == len(squads) == 2:
+    if len(named) == len(kit_models) == 2:
         # Comparing differences cancels the exposure and the colour of the light.
         seen, meant = (rings[0] - rings[1]) * (1.3, 1, 1), (named[Team.HOME] - named[Team.AWAY]) * (1.3, 1, 1)
         cosine = float(seen @ meant / (np.linalg.norm(seen) * np.linalg.norm(meant) + 1e-9))
         return orders[cosine < 0], abs(cosine) > AGREEMENT
 
-    def misfit(order: list[Team]) -> float:
-        pairs = list(zip(order, range(len(squads)), strict=False))
+    def cost(order: list[Team]) -> float:
+        pairs = list(zip(order, range(len(kit_models)), strict=False))
         if named:
             return sum(float(np.linalg.norm(rings[n] - named[team])) if team in named else UNNAMED for team, n in pairs)
         return sum(
-            float(unlikeness(squads[n].appearance, known[team])) if team in known else STRANGER for team, n in pairs
+            float(appearance_cost(kit_models[n].appearance, known[team])) if team in known else OUTLIER_COST
+            for team, n in pairs
         )
 
-    return min(orders, key=misfit), True
+    return min(orders, key=cost), True
 
 
 def learn_teams(figures: Sequence[Track], kits: Kits, before: TeamModel | None) -> TeamModel:
-    """From the figures on the pitch. With no colours named, each team keeps the name that it had `before`."""
+    """Cluster the figures on the pitch into teams. With no colours named, each keeps the name that it had `before`."""
     if not figures:
         return before or TeamModel({}, USUAL_SPREAD, True)
     weights, spread = _cluster(figures)
-    squads = [_squad(figures, each) for each in weights]
+    kit_models = [_kit_model(figures, each) for each in weights]
     counts = [int(np.count_nonzero(each)) for each in weights]
-    if len(squads) == 2 and len(figures) <= FIELD_FIGURES + 1 and _one_team(squads, counts):
-        squads, spread = [_squad(figures, weights[0] + weights[1])], USUAL_SPREAD
-    order, as_named = _name(squads, kits, before)
-    learnt = dict(before.squads) if before else {}
-    for team, squad in zip(order, squads, strict=False):
+    if len(kit_models) == 2 and len(figures) <= FIELD_FIGURES + 1 and _one_team(kit_models, counts):
+        kit_models, spread = [_kit_model(figures, weights[0] + weights[1])], USUAL_SPREAD
+    order, as_named = _name(kit_models, kits, before)
+    learnt = dict(before.kit_models) if before else {}
+    for team, kit in zip(order, kit_models, strict=False):
         old = learnt.get(team)
         # Resting pieces are not restated for a change that is well inside the error.
-        if old and abs(old.radius - squad.radius) < 0.1 and abs(old.rim_height - squad.rim_height) < 0.25:
-            squad = Squad(squad.appearance, squad.ring, old.radius, old.radius_sigma, old.rim_height)
-        learnt[team] = squad
+        if old and abs(old.radius - kit.radius) < 0.1 and abs(old.rim_height - kit.rim_height) < 0.25:
+            kit = KitModel(kit.appearance, kit.ring, old.radius, old.radius_sigma, old.rim_height)
+        learnt[team] = kit
     return TeamModel(learnt, spread, as_named)

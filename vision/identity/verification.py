@@ -1,6 +1,6 @@
 """Checks the networks' answers against the plain pixels, so that no single mistake of theirs makes a sure verdict.
 
-It names nothing itself. It only says where a piece may have been missed, and which answers the pixels do not bear out.
+It assigns no roles. It only says where a piece may have been missed, and which answers the pixels do not bear out.
 """
 
 from __future__ import annotations
@@ -37,31 +37,33 @@ Reading = TypeVar("Reading")
 
 @dataclass(frozen=True, eq=False)
 class Verification:
-    phantoms: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
+    """The result of the pixel check: the false positives, and a colour signature for each resting piece."""
+
+    false_positives: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view
     at_hands: frozenset[Track] = frozenset()
 
     def other_kit(self, teams: Mapping[Track, Team]) -> set[Track]:
-        """The figures that look unlike all their team-mates, and not much less like an opponent."""
+        """Return the figures that look unlike all their team-mates, and not much less like an opponent."""
         figures = [track for track in teams if track in self.signatures and track.kind == STANDING]
         apart, mates = self._apart(figures), np.equal.outer(*[[teams[track] is Team.HOME for track in figures]] * 2)
         own, other = (np.where(among, apart, np.inf).min(axis=1, initial=np.inf) for among in (mates, ~mates))
-        doubted = np.where(np.isfinite(own), (own > _alike(own)) & (other < AS_FAR * own), other < ALIKE)
-        return set(itertools.compress(figures, doubted | (own > USUAL_TIMES * other)))
+        suspect = np.where(np.isfinite(own), (own > _alike(own)) & (other < AS_FAR * own), other < ALIKE)
+        return set(itertools.compress(figures, suspect | (own > USUAL_TIMES * other)))
 
-    def borne_out(self, tracks: Iterable[Track]) -> set[Track]:
-        """Those that look like something that is plainly a figure. Letters and crests on the cloth do not."""
+    def corroborated(self, tracks: Iterable[Track]) -> set[Track]:
+        """Return the tracks that look like a proven figure. Letters and crests on the cloth do not."""
         figures = [track for track in tracks if track in self.signatures and track.kind == STANDING]
         plain = np.array([track.proven == STANDING for track in figures], bool)
         nearest = self._apart(figures)[:, plain].min(axis=1, initial=np.inf)
         return set(itertools.compress(figures, nearest < ALIKE))
 
-    def passes_for_one_of(self, ball: Track, squad: Sequence[Track], wider: bool) -> bool:
-        """Whether what was taken for the ball looks as like a team's figures as they do like each other.
+    def passes_for_one_of(self, ball: Track, kit: Sequence[Track], wider: bool) -> bool:
+        """Return whether what was taken for the ball looks as like a team's figures as they do like each other.
 
         A white ball is much like a white base. So if it measures `wider` than they do, it must be as like as they are.
         """
-        figures = [track for track in squad if track in self.signatures and track.kind == STANDING]
+        figures = [track for track in kit if track in self.signatures and track.kind == STANDING]
         if ball not in self.signatures or not figures:
             return False
         apart = self._apart([ball, *figures])
@@ -78,16 +80,16 @@ class PixelVerifier:
     def __init__(self) -> None:
         self._signatures: dict[Track, Floats] = {}
 
-    def objections(self, readings: ClothReadings, tracks: Sequence[Track], occlusion: OcclusionMask) -> Verification:
+    def verify(self, readings: ClothReadings, tracks: Sequence[Track], occlusion: OcclusionMask) -> Verification:
         kept = {track: signature for track, signature in self._signatures.items() if track in tracks}
         self._signatures = kept | _by_track(readings.signatures, tracks)
         at_hands = frozenset(track for track in tracks if track.seen and occlusion.overlaps(track.place))
-        false = phantoms(readings.rims, tracks) | _parts_of_others(tracks, occlusion)
+        false = false_positives(readings.rims, tracks) | _parts_of_others(tracks, occlusion)
         return Verification(false, self._signatures, at_hands)
 
 
-def phantoms(rim_shares: Iterable[tuple[Place, float]], tracks: Sequence[Track]) -> frozenset[Track]:
-    """The figures that have bare cloth where their rims should be, or that overlap a plainer one."""
+def false_positives(rim_shares: Iterable[tuple[Place, float]], tracks: Sequence[Track]) -> frozenset[Track]:
+    """Return the figures that have bare cloth where their rims should be, or that overlap a plainer one."""
     rims = _by_track(rim_shares, tracks)
     false = {track for track, share in rims.items() if (share < BARE_RIM and not track.best.plain) or share == 0}
     for one, other in itertools.combinations(rims, 2):
@@ -97,13 +99,13 @@ def phantoms(rim_shares: Iterable[tuple[Place, float]], tracks: Sequence[Track])
 
 
 def _by_track(readings: Iterable[tuple[Place, Reading]], tracks: Sequence[Track]) -> dict[Track, Reading]:
-    """A reading holds for a piece that is still where it was taken."""
+    """Match each reading to the track that is still where it was taken."""
     seen = [(track, track.place) for track in tracks if track.seen]
     return {k: reading for place, reading in readings for k, at in seen if math.dist(place, at) < SAME_PLACE_MM}
 
 
 def _parts_of_others(tracks: Sequence[Track], occlusion: OcclusionMask) -> set[Track]:
-    """What seems a fallen figure, but may be a fingertip, a goalkeeper's foot, or another fallen figure's head."""
+    """Return the "fallen figures" that may be a fingertip, a goalkeeper's foot, or another fallen figure's head."""
     seen = [track for track in tracks if track.seen]
     parts = set()
     for track in (k for k in seen if k.kind == LYING and k.proven != STANDING):

@@ -1,4 +1,4 @@
-"""Reads the plain pixels for the second opinion. It uses no network."""
+"""Reads the plain pixels for the pixel check. It uses no network."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vision.detection.detector import BLOCK_CELLS, table_grid
 from vision.detection.occlusion import OcclusionDetector
 from vision.detection.sampling import Grid, sample
 from vision.frame import Frame
-from vision.identity.verification import OVERLAP_MM, phantoms
+from vision.identity.verification import OVERLAP_MM, false_positives
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
 from vision.values.appearance import LIGHT_SHARE, tint
@@ -36,53 +36,55 @@ class ClothReader:
         self._tiles = _tiles(table)
         self._unexplained: dict[int, list[Place]] = {}  # by tile
         self._rims: dict[Track, tuple[Place, float]] = {}  # where each was looked for, and the share of it seen
-        self._signed: set[Track] = set()
-        self._next_tile, self._looked_at = 0, -math.inf
+        self._with_signature: set[Track] = set()
+        self._next_tile, self._scanned_at = 0, -math.inf
 
-    def look_everywhere(self, frame: Frame, table: Table, tracks: Sequence[Track]) -> None:
-        places = self._look(
+    def scan_all(self, frame: Frame, table: Table, tracks: Sequence[Track]) -> None:
+        places = self._scan(
             ClothView(frame, table, table_grid(table.pitch).in_view_of(table.camera, BLOCK_CELLS)), tracks
         )
         self._unexplained = {n: _inside(tile, places) for n, tile in enumerate(self._tiles)}
 
-    def look_further(self, frame: Frame, table: Table, tracks: Sequence[Track]) -> list[Place]:
-        """Looks at one more tile, if one is due, so that a video's frames share the cost. Gives what it found there."""
-        if frame.t - self._looked_at < PARAMETERS.scheduling.cloth_tile_s:
+    def scan_next_tile(self, frame: Frame, table: Table, tracks: Sequence[Track]) -> list[Place]:
+        """Scan one more tile if one is due, so that frames share the cost. Return the unexplained places in it."""
+        if frame.t - self._scanned_at < PARAMETERS.scheduling.cloth_tile_s:
             return []
-        self._looked_at = frame.t
+        self._scanned_at = frame.t
         for _ in self._tiles:
             self._next_tile = (self._next_tile + 1) % len(self._tiles)
             tile, self._unexplained[self._next_tile] = self._tiles[self._next_tile], []
             if table.camera.shows(table.camera.to_pixels(tile.mesh()[2:-2:3, 2:-2:3])).any():
-                self._unexplained[self._next_tile] = _inside(tile, self._look(ClothView(frame, table, tile), tracks))
+                self._unexplained[self._next_tile] = _inside(tile, self._scan(ClothView(frame, table, tile), tracks))
                 break
         return self._unexplained[self._next_tile]
 
-    def unexplained(self, tracks: Sequence[Track], cover: OcclusionDetector) -> tuple[Place, ...]:
-        """Where a figure may stand that no track has since accounted for. Hands are blind spots already."""
+    def unexplained(self, tracks: Sequence[Track], occlusion: OcclusionDetector) -> tuple[Place, ...]:
+        """Return where a figure may stand that no track has since accounted for. Hands are blind spots already."""
         places = [*itertools.chain(*self._unexplained.values())]
         seen = [track.place for track in self._real(tracks)] if places else []
         return tuple(
             place
             for place in places
-            if cover.is_on_pitch(place) and not cover.mask.covers(place)
+            if occlusion.is_on_pitch(place) and not occlusion.mask.covers(place)
             if all(math.dist(place, other) > 2 * OVERLAP_MM for other in seen)
         )
 
-    def readings(self, frame: Frame, table: Table, tracks: Sequence[Track], cover: OcclusionDetector) -> ClothReadings:
-        mask = cover.mask
+    def readings(
+        self, frame: Frame, table: Table, tracks: Sequence[Track], occlusion: OcclusionDetector
+    ) -> ClothReadings:
+        mask = occlusion.mask
         still = [k for k in tracks if k.seen and k.resting and k.kind in (STANDING, BALL) and not mask.covers(k.place)]
-        # A finger at a figure changes its look, so an earlier and clearer one is kept.
-        still = [k for k in still if k not in self._signed or (k.last.plain and not mask.overlaps(k.place))]
-        self._signed = {*still, *self._signed.intersection(tracks)}
+        # A finger at a figure changes its appearance, so an earlier and clearer one is kept.
+        still = [k for k in still if k not in self._with_signature or (k.last.plain and not mask.overlaps(k.place))]
+        self._with_signature = {*still, *self._with_signature.intersection(tracks)}
         signatures = zip((track.place for track in still), _signatures(frame, table, still).round(2), strict=True)
-        return ClothReadings(tuple(self._rims.values()), tuple(signatures), self.unexplained(tracks, cover))
+        return ClothReadings(tuple(self._rims.values()), tuple(signatures), self.unexplained(tracks, occlusion))
 
     def _real(self, tracks: Sequence[Track]) -> list[Track]:
-        false = phantoms(self._rims.values(), tracks)
+        false = false_positives(self._rims.values(), tracks)
         return [track for track in tracks if track.seen and track not in false]
 
-    def _look(self, view: ClothView, tracks: Sequence[Track]) -> Floats:
+    def _scan(self, view: ClothView, tracks: Sequence[Track]) -> Floats:
         self._rims = {k: rim for k, rim in self._rims.items() if k in tracks and math.dist(rim[0], k.place) < 1}
         for track in (k for k in tracks if k.seen and k.kind == STANDING and k.resting):
             if (share := view.rim_share(track.place)) is not None:
@@ -92,7 +94,7 @@ class ClothReader:
 
 
 def _tiles(table: Table) -> list[Grid]:
-    """They overlap by their margins."""
+    """Cut the table into tiles that overlap by their margins."""
     whole, side = table_grid(table.pitch), TILE_CELLS + 2 * TILE_MARGIN_CELLS
     starts = (np.arange(0, n, TILE_CELLS) - TILE_MARGIN_CELLS for n in (whole.columns, whole.rows))
     return [
@@ -107,7 +109,7 @@ def _inside(tile: Grid, places: Floats) -> list[Place]:
 
 
 def _signatures(frame: Frame, table: Table, tracks: Sequence[Track]) -> Floats:
-    """For each piece, in sigmas: the colour of rings about its middle, and how much their lightness varies."""
+    """Return each piece's signature, in sigmas: the colours of rings round it, and how their lightness varies."""
     if not tracks:
         return np.zeros(0)
     camera, height = table.camera, AIM_HEIGHTS_MM[STANDING]

@@ -1,4 +1,4 @@
-"""What the rest of the table says about a detection. The network sees only 36 mm of it."""
+"""Reweights a detection by what is known of the whole table, since the network sees only 36 mm of it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from statistics import NormalDist
 from calibration import Table
 from rules.values.position import BALL_RADIUS_MM
 from vision.detection.close_ups import place_below
-from vision.values.appearance import KnownKits, unlikeness
+from vision.values.appearance import KnownKits, appearance_cost
 from vision.values.detection import (
     AIM_HEIGHTS_MM,
     BALL,
@@ -30,33 +30,33 @@ UNMISTAKABLE_SIGMA_MM = 0.6
 FIGURE_IN_NET = 0.005  # the odds against the ball, while that is lost
 ROD_MM, LEAST_KEEPER = 150.0, 0.02
 
-# From straight above, a base and statuette of one colour look like a ball. Costs are those of `unlikeness`.
-ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's look: with no ball known, and at most when one is
+# From straight above, a base and statuette of one colour look like a ball. Costs are those of `appearance_cost`.
+ANY_BALL, ANOTHER_BALL = 12.0, 22.0  # of a ball's appearance: with no ball known, and at most when one is
 EVIDENCE = 0.6  # of those log-odds; ring, disc and shirt are not independent
 RADIUS_SIGMA_MM, ANOTHER_SIZE = 0.2, 8.0  # a base is at least half a millimetre smaller than a match ball
 ANOTHER_KIT_SIZE = 16.0  # a team's bases are all of one size, where a table may have balls of several
 OTHER_SIZES = 0.3  # the share of balls that measure otherwise: home sets' balls, and any on a mistyped pitch
-TAUGHT_RADII_MM = 5.1  # the span of the radii in training
+TRAINED_RADII_MM = 5.1  # the span of the radii in training
 MOST_ODDS = 300.0
 SURE_BALL = 0.998
 MOST_HIDDEN = 0.2  # any more, and its colours may be a finger's
 
 
 @dataclass(frozen=True)
-class Context:
+class DetectionContext:
     table: Table
     kits: KnownKits
     ball: Detection | None = None  # a clear one of the ball in play
     ball_is_lost: bool = False
 
-    def weigh(self, detection: Detection) -> Detection:
+    def reweight(self, detection: Detection) -> Detection:
         if self._on_barrier(detection):
-            return replace(detection, probabilities=(0.0, 0.0, 0.0, 0.0, 1.0))
+            return replace(detection, probabilities=(0.0,) * NOTHING + (1.0,))
         if self.ball_is_lost and self._in_a_net(detection):
             return self._as_lost_ball(detection)
         detection = self._by_size(self._away_from_goal(detection))
         either = detection.kind in (BALL, STANDING) and 1 - SURE_BALL < detection.probabilities[BALL] < SURE_BALL
-        if either and detection.hidden < MOST_HIDDEN and self.kits.squads:
+        if either and detection.hidden < MOST_HIDDEN and self.kits.kit_models:
             return self._ball_or_base(detection)
         return detection
 
@@ -65,7 +65,7 @@ class Context:
         return goal.inside_posts(y) > 0 and BALL_RADIUS_MM < abs(x) - self.table.pitch.length_mm / 2 < goal.deepest_mm
 
     def _as_lost_ball(self, detection: Detection) -> Detection:
-        """The mesh gives a ball a figure's pattern, but a figure is seldom in the net."""
+        """Favour the ball for a detection in the net. The mesh gives it a figure's pattern, but figures are rare."""
         probabilities = [*detection.probabilities]
         for kind in (STANDING, LYING):
             probabilities[kind] *= FIGURE_IN_NET
@@ -75,7 +75,7 @@ class Context:
         return replace(detection, probabilities=tuple(probabilities), kind=kind)
 
     def _away_from_goal(self, detection: Detection) -> Detection:
-        """No rod reaches far from its goal, so what looks partly like a goalkeeper there is a blurred or odd figure."""
+        """Move a goalkeeper's probability to a figure's, where no rod could reach."""
         (x, y), probabilities = detection.place, [*detection.probabilities]
         beyond_reach = math.hypot(abs(x) - self.table.pitch.length_mm / 2, y) > ROD_MM
         if not beyond_reach or not LEAST_KEEPER < probabilities[KEEPER] < chance_of(probabilities, STANDING):
@@ -86,13 +86,13 @@ class Context:
         )
 
     def _by_size(self, detection: Detection) -> Detection:
-        """The network was taught that balls come in every size, so that it would measure them. Nearly all are 22 mm."""
+        """Apply the prior that nearly all balls are 22 mm, since the network was trained on every size."""
         if detection.kind != BALL or detection.hidden > MOST_HIDDEN or detection.probabilities[BALL] > SURE_BALL:
             return detection
         sigma = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM, BALL_RADIUS_MM * self.table.pitch.scale_sigma)
         density = NormalDist(BALL_RADIUS_MM, sigma).pdf(detection.radius)
         probabilities = [*detection.probabilities]
-        probabilities[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TAUGHT_RADII_MM
+        probabilities[BALL] *= OTHER_SIZES + (1 - OTHER_SIZES) * density * TRAINED_RADII_MM
         return replace(detection, probabilities=tuple(chance / sum(probabilities) for chance in probabilities))
 
     def _on_barrier(self, detection: Detection) -> bool:
@@ -108,13 +108,14 @@ class Context:
     def _ball_or_base(self, detection: Detection) -> Detection:
         sigma, as_ball = math.hypot(detection.radius_sigma, RADIUS_SIGMA_MM), ANY_BALL
         as_base = min(
-            float(unlikeness(detection.appearance, squad.appearance, detection.appearance_noise, self.kits.spread))
-            + min(((detection.radius - squad.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
-            for squad in self.kits.squads
+            float(appearance_cost(detection.appearance, kit.appearance, detection.appearance_noise, self.kits.spread))
+            + min(((detection.radius - kit.radius) / sigma) ** 2, ANOTHER_KIT_SIZE)
+            for kit in self.kits.kit_models
         )
         if self.ball:
             as_ball = min(
-                float(unlikeness(detection.appearance, self.ball.appearance, detection.appearance_noise)), ANOTHER_BALL
+                float(appearance_cost(detection.appearance, self.ball.appearance, detection.appearance_noise)),
+                ANOTHER_BALL,
             )
             as_ball += min(((detection.radius - self.ball.radius) / sigma) ** 2, ANOTHER_SIZE)
         if as_base >= as_ball:

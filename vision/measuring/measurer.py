@@ -18,8 +18,8 @@ from vision.estimator import Estimator
 from vision.frame import Frame
 from vision.identity.teams import Kits
 from vision.measuring.cloth_reader import ClothReader
-from vision.measuring.context import Context
-from vision.measuring.scheduler import Glance, MeasurementScheduler
+from vision.measuring.context import DetectionContext
+from vision.measuring.scheduler import MeasurementPlan, MeasurementScheduler
 from vision.parameters import PARAMETERS
 from vision.stopwatch import Stopwatch
 from vision.tracking.association import distinct, pair
@@ -35,54 +35,56 @@ _ROUND_A_PIECE = ((-8, 0), (8, 0), (0, -8), (0, 8))
 
 
 class Measurer:
-    """For one calibration. `survey` comes first, and `learn` follows each update of the estimate."""
+    """Measures frames through one calibration. Call `scan_table` first, and `after_update` after each estimate."""
 
     def __init__(self, table: Table, stopwatch: Stopwatch) -> None:
         self.table, self._lap, grid = table, stopwatch.lap, table_grid(table.pitch)
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
         self._scheduler, self._reader = MeasurementScheduler(table), ClothReader(table)
-        self._cover = OcclusionDetector(table, self._change.grid)
+        self._occlusion = OcclusionDetector(table, self._change.grid)
         self._swept_at = self._read_at = self._searched_at = -math.inf
         self._previous: Frame | None = None  # the last frame that was measured
         self._readings: ClothReadings | None = None  # taken after the last frame, and not yet handed on
         self._unresolved: deque[tuple[float, Place]] = deque(maxlen=P.most_unresolved)
         self._due: Sequence[Track] = ()
 
-    def reaim(self, table: Table) -> None:
-        """Takes a new pose of the camera. It is cheap enough for every frame."""
+    def set_pose(self, table: Table) -> None:
+        """Take a new pose of the camera. It is cheap enough for every frame."""
         if table is not self.table:
             self.table, self._detector.camera = table, table.camera
-            self._change.reaim(table.camera)
-            self._scheduler.reaim(table.camera)
+            self._change.set_pose(table.camera)
+            self._scheduler.set_pose(table.camera)
 
-    def nothing(self, frame: Frame, coverage: Coverage) -> Detections:
-        return Detections(frame.t, self.table, self._cover.mask, coverage)
+    def empty_detections(self, frame: Frame, coverage: Coverage) -> Detections:
+        return Detections(frame.t, self.table, self._occlusion.mask, coverage)
 
-    def survey(self, frame: Frame, kits: Kits, known: Estimator | None) -> Detections:
-        """Looks at the whole table with care, and then again wherever the plain pixels suggest a missed piece."""
-        t, table, cover, reader = frame.t, self.table, self._cover, self._reader
+    def scan_table(self, frame: Frame, kits: Kits, known: Estimator | None) -> Detections:
+        """Look at the whole table with care, and then again wherever the plain pixels suggest a missed piece."""
+        t, table, occlusion, reader = frame.t, self.table, self._occlusion, self._reader
         self._change.update(frame)
-        self._find_cover(t)
+        self._update_occlusion(t)
         self._change.examine_all()
         self._read_at = t
-        empty, context = self.nothing(frame, Coverage.WHOLE), self._context(known)
+        blank, context = self.empty_detections(frame, Coverage.WHOLE), self._context(known)
 
         def draft(found: Sequence[Detection], readings: ClothReadings | None = None) -> Estimator:
-            return Estimator(kits, replace(empty, found=tuple(found), readings=readings))
+            return Estimator(kits, replace(blank, found=tuple(found), readings=readings))
 
         found = distinct(self._close_ups(frame, self._detector.find_all(frame), context, careful=True), [], t)
         tracks = draft(found).tracks
-        reader.look_everywhere(frame, table, tracks)
-        missed = [Candidate(place, STANDING, 1.0) for place in reader.unexplained(tracks, cover)]
+        reader.scan_all(frame, table, tracks)
+        missed = [Candidate(place, STANDING, 1.0) for place in reader.unexplained(tracks, occlusion)]
         more = distinct(self._close_ups(frame, missed, context, careful=True), tracks, t)
         found += [each for each in more if each.chance > TRACKING.new_piece_chance]
         if known is None:
-            first = draft(found, reader.readings(frame, table, draft(found).tracks, cover))
+            first = draft(found, reader.readings(frame, table, draft(found).tracks, occlusion))
             found = [self._reconsidered(each, first) for each in found]
-        return replace(empty, found=tuple(found), readings=reader.readings(frame, table, draft(found).tracks, cover))
+        return replace(
+            blank, found=tuple(found), readings=reader.readings(frame, table, draft(found).tracks, occlusion)
+        )
 
     def is_repeat(self, frame: Frame, tracks: Sequence[Track]) -> bool:
-        """Whether the picture is the last one again, which matters only while something is moving."""
+        """Return whether the picture is the last one again, which matters only while something is moving."""
         before, fastest = self._previous, max(tracks, key=lambda track: track.speed * track.seen, default=None)
         if not (
             fastest and fastest.seen and fastest.speed > P.repeat_mm_s and before and frame.t - before.t < P.repeat_s
@@ -98,22 +100,22 @@ class Measurer:
             for part in (near, (slice(None, None, 6), slice(None)))
         )
 
-    def glance(self, frame: Frame, known: Estimator, hurry: bool) -> Glance:
-        return self._scheduler.glance(frame, known.tracks, known.ball, self._cover.mask, hurry)
+    def plan(self, frame: Frame, known: Estimator, hurry: bool) -> MeasurementPlan:
+        return self._scheduler.plan(frame, known.tracks, known.ball, self._occlusion.mask, hurry)
 
-    def follow(self, frame: Frame, glance: Glance, known: Estimator, hurry: bool) -> Detections:
-        """In a hurry, the ball goes first. Other changes stay on the map for a later frame."""
+    def follow(self, frame: Frame, plan: MeasurementPlan, known: Estimator, hurry: bool) -> Detections:
+        """Measure the pieces that are due, and search for lost ones. In a `hurry`, all but the ball may wait."""
         t, ball, context = frame.t, known.ball, self._context(known)
         sweep = t - self._swept_at >= P.sweep_s * (2 if hurry else 1)
         if sweep:
             self._sweep(frame)
-            self._look_again(t, known.tracks)
-        left = glance.unchanged + glance.postponed
-        aims = [Candidate(track.expected(t), track.kind, 1.0) for track in glance.due]
+            self._retry_unresolved(t, known.tracks)
+        left = plan.unchanged + plan.postponed
+        aims = [Candidate(track.expected(t), track.kind, 1.0) for track in plan.due]
         found = distinct(self._close_ups(frame, aims, context), left, t)
         self._lap("outline")
         sought = [track for track in known.tracks if track not in left]
-        paired = pair(sought, found, t, self._cover.mask)
+        paired = pair(sought, found, t, self._occlusion.mask)
         lost = [track for track in sought if track not in paired]
         self._lap("track")
         if not sweep and ball in lost and ball and ball.seen and ball.resting:  # struck, or under a quick hand?
@@ -121,41 +123,42 @@ class Measurer:
         if candidates := self._search(frame, lost, ball, left, paired, sweep):
             found = distinct(found + self._close_ups(frame, candidates, context), left, t)
             self._lap("outline")
-            paired = pair(sought, found, t, self._cover.mask)
-        self._note_strays(paired, t)
+            paired = pair(sought, found, t, self._occlusion.mask)
+        self._recheck_vacated_places(paired, t)
         self._unresolved.extend(
-            (t, each.place) for each in candidates if each.score > 0.5 and self._cover.mask.overlaps(each.place)
+            (t, each.place) for each in candidates if each.score > 0.5 and self._occlusion.mask.overlaps(each.place)
         )
-        readings, self._readings, self._due = self._readings, None, glance.due
+        readings, self._readings, self._due = self._readings, None, plan.due
         return Detections(
             t,
             self.table,
-            self._cover.mask,
+            self._occlusion.mask,
             Coverage.CHANGES,
             tuple(found),
             tuple([track.place for track in sought if track.seen and not track.moving]),
-            tuple([track.place for track in glance.postponed]),
-            tuple([track.place for track in glance.due if track not in paired and self._is_gone(frame, track)]),
+            tuple([track.place for track in plan.postponed]),
+            tuple([track.place for track in plan.due if track not in paired and self._is_gone(frame, track)]),
             readings,
         )
 
-    def learn(self, frame: Frame, known: Estimator, hurry: bool) -> None:
-        """Takes thumbnails of what was measured, and reads the cloth for the next frame's second opinion."""
+    def after_update(self, frame: Frame, known: Estimator, hurry: bool) -> None:
+        """Take thumbnails of what was measured, and read the cloth for the next frame's pixel check."""
         self._previous = frame
-        self._scheduler.looked(frame, known.tracks, self._due, self._cover.mask)
+        self._scheduler.mark_measured(frame, known.tracks, self._due, self._occlusion.mask)
         self._lap("change")
         if hurry:
             return
         if known.short_of_figures:  # with every figure accounted for, nothing can have been missed
-            for place in self._reader.look_further(frame, self.table, known.tracks):
-                self._change.examine_again(place, self._cover.cloth)
+            for place in self._reader.scan_next_tile(frame, self.table, known.tracks):
+                self._change.examine_again(place, self._occlusion.cloth)
         if frame.t - self._read_at >= P.readings_s:
-            self._read_at, self._readings = frame.t, self._reader.readings(frame, self.table, known.tracks, self._cover)
+            self._read_at = frame.t
+            self._readings = self._reader.readings(frame, self.table, known.tracks, self._occlusion)
         self._lap("second opinion")
 
-    def _context(self, known: Estimator | None) -> Context:
+    def _context(self, known: Estimator | None) -> DetectionContext:
         ball = known.ball if known else None
-        return Context(
+        return DetectionContext(
             self.table,
             known.known_kits if known else KnownKits(),
             ball.clear if ball else None,
@@ -163,31 +166,31 @@ class Measurer:
         )
 
     def _reconsidered(self, detection: Detection, first: Estimator) -> Detection:
-        """Weighs a detection of the first survey against the teams that it showed. A ball may prove to be a base."""
+        """Weigh a detection of the first survey against the teams that it showed. A ball may prove to be a base."""
         other_ball = first.ball.clear if first.ball and first.ball.last is not detection else None
-        again = Context(self.table, first.known_kits, other_ball).weigh(detection)
+        again = DetectionContext(self.table, first.known_kits, other_ball).reweight(detection)
         return again.rounded() if again.kind == STANDING else detection
 
     def _close_ups(
-        self, frame: Frame, candidates: Sequence[Candidate], context: Context, careful: bool = False
+        self, frame: Frame, candidates: Sequence[Candidate], context: DetectionContext, careful: bool = False
     ) -> list[Detection]:
-        fitted = fit_outlines(frame, self.table.camera, candidates[: P.most_candidates], careful, self._cover.cloth)
-        return [each.rounded() for each in map(context.weigh, fitted) if each.chance > P.least_chance]
+        fitted = fit_outlines(frame, self.table.camera, candidates[: P.most_candidates], careful, self._occlusion.cloth)
+        return [each.rounded() for each in map(context.reweight, fitted) if each.chance > P.least_chance]
 
     def _sweep(self, frame: Frame) -> None:
         self._swept_at = frame.t
         self._change.update(frame)
         # A hand that hardly stirs is found again less often.
-        least_cells = P.stirred_cells if frame.t - self._covered_at > 2 * P.sweep_s else P.swept_cells
-        stirred = self._change.stirred_cells() > least_cells
+        least_cells = P.changed_cells if frame.t - self._occlusion_at > 2 * P.sweep_s else P.swept_cells
+        changed = self._change.changed_cells() > least_cells
         self._lap("change")
-        if stirred:
-            self._find_cover(frame.t)
+        if changed:
+            self._update_occlusion(frame.t)
             self._lap("hands")
 
-    def _look_again(self, t: float, tracks: Sequence[Track]) -> None:
-        """Where the detector fired at the edge of a hand and no track came of it, it looks again once that is clear."""
-        mask, waiting = self._cover.mask, self._unresolved
+    def _retry_unresolved(self, t: float, tracks: Sequence[Track]) -> None:
+        """Search again where the detector fired at the edge of a hand and no track began, once the hand has gone."""
+        mask, waiting = self._occlusion.mask, self._unresolved
         for _ in range(len(waiting)):
             since, place = waiting.popleft()
             if any(
@@ -197,12 +200,12 @@ class Measurer:
             if mask.overlaps(place) or t - since < P.sweep_s:
                 waiting.append((since, place))
             else:
-                self._change.examine_again(place, self._cover.cloth)
+                self._change.examine_again(place, self._occlusion.cloth)
 
-    def _find_cover(self, t: float) -> None:
-        self._cover.update(self._change.view, t, self.table)
+    def _update_occlusion(self, t: float) -> None:
+        self._occlusion.update(self._change.view, t, self.table)
         self._change.mark()
-        self._covered_at = t
+        self._occlusion_at = t
 
     def _search(
         self,
@@ -213,7 +216,7 @@ class Measurer:
         paired: Mapping[Track, Detection],
         sweep: bool,
     ) -> list[Candidate]:
-        """Runs the detector on changes that no track explains, nearest to a lost piece first."""
+        """Run the detector on changes that no track explains, nearest to a lost piece first."""
         t = frame.t
         wanted = [track for track in lost if self._on_the_move(track, t)]  # even in a hurry, or figures get mixed up
         if not any(track.moving for track in wanted) and t - self._searched_at < P.slow_s and not sweep:
@@ -234,12 +237,11 @@ class Measurer:
         if not tiles:
             return []
         taken = [*(track.expected(t) for track in left), *(each.place for each in paired.values())]
-        taken += [
-            k.place for k in lost if k.resting and k.missing_since is None and k is not ball
-        ]  # they have thumbnails
+        # Lost pieces that were at rest are watched through their thumbnails.
+        taken += [k.place for k in lost if k.resting and k.missing_since is None and k is not ball]
         near, self._searched_at = [track.expected(t) for track in wanted], t
         self._change.update(frame, near, reach_mm)
-        spots = self._change.take_spots(self._cover.people, taken, tiles, near)
+        spots = self._change.take_spots(self._occlusion.people, taken, tiles, near)
         self._lap("change")
         fresh = []
         for candidate in self._detector.find_at(frame, spots) if spots else ():
@@ -254,25 +256,25 @@ class Measurer:
             return False
         if track.moving:
             return t - track.seen_at < TRACKING.on_the_move_s / 2
-        return t - track.seen_at < P.eager_s and not self._cover.mask.covers(track.place)
+        return t - track.seen_at < P.eager_s and not self._occlusion.mask.covers(track.place)
 
-    def _note_strays(self, paired: Mapping[Track, Detection], t: float) -> None:
-        """A figure that is found far from where it should be may be a team-mate, and this one still be there."""
+    def _recheck_vacated_places(self, paired: Mapping[Track, Detection], t: float) -> None:
+        """Search the old place of a figure found far from its prediction, which may have been a team-mate."""
         for track, detection in paired.items():
             if track.kind == STANDING and track.seen and math.dist(track.expected(t), detection.place) > P.astray_mm:
-                self._change.examine_again(track.place, self._cover.cloth)
+                self._change.examine_again(track.place, self._occlusion.cloth)
 
     def _is_gone(self, frame: Frame, track: Track) -> bool:
-        """Whether there is plain cloth where a piece that was not found should be."""
+        """Return whether there is plain cloth where a piece that was not found should be."""
         place = track.expected(frame.t)
-        if track.missing_since is not None or self._cover.mask.overlaps(place) or not self._in_frame(place):
+        if track.missing_since is not None or self._occlusion.mask.overlaps(place) or not self._in_frame(place):
             return False
         # An arm may have come since hands were last found.
-        bare = bool(cloth_share(self._change.patch(frame, place), self._cover.cloth) >= P.bare_share)
+        bare = bool(cloth_share(self._change.patch(frame, place), self._occlusion.cloth) >= P.bare_share)
         if track.confirmed and (track.seen or bare):  # it may only have stopped short
-            self._change.examine_again(track.place, self._cover.cloth)
+            self._change.examine_again(track.place, self._occlusion.cloth)
         return bare
 
     def _in_frame(self, place: Place) -> bool:
-        """Whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
+        """Return whether all of a piece there is in the picture. The occlusion mask lags behind a camera that pans."""
         return all(self.table.camera.sees(place[0] + x, place[1] + y, 6.0) for x, y in _ROUND_A_PIECE)

@@ -35,7 +35,7 @@ class Thumbnails:
         self._kept: dict[Track, Singles] = {}
         self._stacked: tuple[Singles, Singles, Singles] | None = None  # all their pixels, what was there, its energy
 
-    def reaim(self, camera: Camera) -> None:
+    def set_pose(self, camera: Camera) -> None:
         self._camera, self._stacked = camera, None
         if self._places:
             points = np.array([*self._places.values()])
@@ -59,7 +59,7 @@ class Thumbnails:
                 self._stacked = None
 
     def changes(self, frame: Frame) -> tuple[dict[Track, float], bool]:
-        """What no light explains in each thumbnail, as a share of what counts; and whether most are beyond noise."""
+        """Return each thumbnail's change, lighting apart, against the threshold; and whether most exceed noise."""
         if not self._kept:
             return {}, True
         if self._stacked is None:
@@ -83,14 +83,14 @@ class Thumbnails:
 
 
 def _partly_as_it_was(residuals: list[float], energies: list[float], limit: float) -> bool:
-    """A finger or a shadow's edge changes part of a piece's picture. A piece that moves changes all of it."""
+    """Return whether some quarters are unchanged. A finger or a shadow changes part; a move changes all."""
     quarters = zip(residuals, energies, strict=True)
     alike = [left < min(limit, MOST_MISMATCH**2 * was) and was > LEAST_CONTRAST**2 * limit for left, was in quarters]
     return sum(alike) >= QUARTERS_ALIKE
 
 
 def _luma(frame: Frame, pixels: Singles) -> Singles:
-    """The four quarters of each piece (pieces, 4, samples), each with its mean taken out."""
+    """Return the four quarters of each piece (pieces, 4, samples), each with its mean taken out."""
     quarters = look_up(frame.y, pixels).astype(np.float32).reshape(len(pixels), 4, -1)
     quarters -= np.add.reduce(quarters, axis=2, keepdims=True) / len(_QUARTER)
     return quarters

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
-from vision.values.appearance import unlikeness_of_two
+from vision.values.appearance import pair_appearance_cost
 from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, Detection, chance_of
 from vision.values.occlusion import OcclusionMask
 
@@ -22,7 +22,7 @@ AnyTrack = TypeVar("AnyTrack", bound=Track)
 
 
 def distinct(detections: Sequence[Detection], taken: Sequence[Track], t: float) -> list[Detection]:
-    """The best detection of each piece, leaving out the pieces that are already accounted for."""
+    """Return the best detection of each piece, leaving out the pieces that are already accounted for."""
     kept: list[Detection] = []
     places = [track.expected(t) for track in taken] if detections else []
     for detection in sorted(detections, key=lambda each: each.sigma / each.chance**2):
@@ -37,7 +37,7 @@ def distinct(detections: Sequence[Detection], taken: Sequence[Track], t: float) 
 def pair(
     tracks: Sequence[AnyTrack], detections: Sequence[Detection], t: float, occlusion: OcclusionMask
 ) -> dict[AnyTrack, Detection]:
-    """The pairing of least total cost. Most frames have no rivals for any detection, and need no search."""
+    """Return the assignment of least total cost. The Hungarian method runs only when pairings compete."""
     costs = {
         (row, column): cost
         for column, detection in enumerate(detections)
@@ -53,12 +53,12 @@ def pair(
 
 
 def swapped(track: Track, detection: Detection) -> bool:
-    """Whether a hand has left a figure of another kit in its place."""
+    """Return whether a hand has left a figure of another kit in its place."""
     if not (track.resting and track.proven == detection.kind == STANDING and detection.plain):
         return False
     clear = track.clear
     return (
-        unlikeness_of_two(
+        pair_appearance_cost(
             clear.appearance, detection.appearance, max(clear.appearance_noise, detection.appearance_noise)
         )
         > P.another_kit_cost
@@ -66,7 +66,7 @@ def swapped(track: Track, detection: Detection) -> bool:
 
 
 def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
-    """Whether it may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
+    """Return whether a detection may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
     doubtful = detection.kind == LYING or chance_of(detection.probabilities, detection.kind) < P.fingertip_chance
     return doubtful and occlusion.overlaps(detection.place)
 
@@ -74,45 +74,49 @@ def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
 def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> float:
     kind = track.kind
     chance, travelled = chance_of(detection.probabilities, kind), math.dist(track.place, detection.place)
-    if travelled < P.usual_miss_mm and track.resting and detection.chance > P.in_step_chance:
-        return travelled / P.usual_miss_mm - math.log(chance + 0.02)  # whatever it is, it has not moved
-    if chance < P.in_step_chance:
+    if travelled < P.usual_error_mm and track.resting and detection.chance > P.in_gate_chance:
+        return travelled / P.usual_error_mm - math.log(chance + 0.02)  # whatever it is, it has not moved
+    if chance < P.in_gate_chance:
         return NEVER
     gap = t - track.seen_at
     top_speed = P.top_ball_mm_s if kind == BALL else P.top_keeper_mm_s if kind == KEEPER else P.top_figure_mm_s
     if travelled > min(P.gate_mm + top_speed * gap, math.inf if track.confirmed else P.unconfirmed_reach_mm):
         return NEVER
-    miss, spread = travelled, P.usual_miss_mm
+    residual, predicted_sigma = travelled, P.usual_error_mm
     if track.moving:
-        miss = min(travelled, math.dist(track.expected(t), detection.place))
-        spread = math.hypot(spread, track.spread(t), detection.sigma)
+        residual = min(travelled, math.dist(track.expected(t), detection.place))
+        predicted_sigma = math.hypot(predicted_sigma, track.predicted_sigma(t), detection.sigma)
     hidden = track.missing_since is None and (not track.seen or occlusion.overlaps(track.place))
-    in_step = miss < P.gate_mm * spread / P.usual_miss_mm
+    in_gate = residual < P.gate_mm * predicted_sigma / P.usual_error_mm
     # A figure that a finger has just covered may have been flicked, and a blurred one is seldom plain.
-    flicked = hidden and kind == STANDING and not (in_step or occlusion.overlaps(detection.place))
-    if not in_step:
+    flicked = hidden and kind == STANDING and not (in_gate or occlusion.overlaps(detection.place))
+    if not in_gate:
         least_chance = P.flicked_chance if flicked else P.still_hidden_chance if hidden else P.gone_chance
         if chance < least_chance or not _may_have_jumped(track, detection, t, occlusion):
             return NEVER
     if track.resting and kind != KEEPER and not flicked and not _shows_departure(track, detection, chance, occlusion):
         return NEVER
     streak = chance >= P.fingertip_chance and gap <= P.streak_s
-    if kind == BALL and miss > P.far_ball_mm and not (detection.credible_ball or streak):
+    if kind == BALL and residual > P.far_ball_mm and not (detection.credible_ball or streak):
         return NEVER
-    cost = 0.8 * math.log1p((miss / spread) ** 2) + math.log(spread / P.usual_miss_mm) - math.log(chance)
+    cost = (
+        0.8 * math.log1p((residual / predicted_sigma) ** 2)
+        + math.log(predicted_sigma / P.usual_error_mm)
+        - math.log(chance)
+    )
     cost += P.hidden_cost * hidden + P.unconfirmed_cost * (not track.confirmed)
-    unlike = unlikeness_of_two(
+    appearance = pair_appearance_cost(
         track.appearance, detection.appearance, max(track.appearance_noise, detection.appearance_noise)
     )
     # A ball rolls its pattern round, and a figure that falls shows its underside.
-    changeable = kind == KEEPER or (kind == BALL and detection.plain) or (in_step and kind != detection.kind)
-    changeable |= kind == BALL and in_step
-    most = P.changed_look_cost if changeable else P.wrong_kit_cost
-    return cost + min(max(unlike - P.same_kit_cost, 0) * 1.5, most)
+    changeable = kind == KEEPER or (kind == BALL and detection.plain) or (in_gate and kind != detection.kind)
+    changeable |= kind == BALL and in_gate
+    most = P.changed_appearance_cost if changeable else P.wrong_kit_cost
+    return cost + min(max(appearance - P.same_kit_cost, 0) * 1.5, most)
 
 
 def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> bool:
-    """Whether a detection outside the gate can be this piece after all. A figure that is lost is left to stitching."""
+    """Return whether a detection outside the gate can still be this piece. A lost figure is left to stitching."""
     gap = t - track.seen_at
     near = math.dist(track.place, detection.place) < P.set_off_mm
     in_view_till_now = track.seen and (near or track.moving or not track.confirmed)
@@ -131,7 +135,7 @@ def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: Oc
 
 
 def _shows_departure(track: Track, detection: Detection, chance: float, occlusion: OcclusionMask) -> bool:
-    """A scrap of something like a piece is no proof that it has left its place, least of all with a hand there."""
+    """Return whether a detection is clear enough to show that a resting piece has moved. A hand raises the bar."""
     if track.kind == BALL:
         return chance > P.fingertip_chance or detection.hidden < P.half_hidden
     if occlusion.overlaps(track.place) or occlusion.overlaps(detection.place):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vision.parameters import MotionModel
 
 
-class Gaussian(NamedTuple):
+class KalmanState(NamedTuple):
     t: float
     place: complex
     velocity: complex
@@ -19,18 +19,18 @@ class Gaussian(NamedTuple):
     velocity_variance: float
 
 
-def from_two_points(t0: float, first: complex, t1: float, second: complex, variance: float) -> Gaussian:
+def from_two_points(t0: float, first: complex, t1: float, second: complex, variance: float) -> KalmanState:
     gap = t1 - t0
-    return Gaussian(t1, second, (second - first) / gap, variance, variance / gap, 2 * variance / gap**2)
+    return KalmanState(t1, second, (second - first) / gap, variance, variance / gap, 2 * variance / gap**2)
 
 
-def predicted(state: Gaussian, t: float, model: MotionModel) -> Gaussian:
-    """Friction slows it until it stops. The doubt about that is a constant acceleration over the interval."""
+def predict(state: KalmanState, t: float, model: MotionModel) -> KalmanState:
+    """Advance the state under friction. The process noise is an unknown constant acceleration over the interval."""
     speed, friction = abs(state.velocity), model.friction_mm_s2
     dt = min(t - state.t, speed / friction) if friction else t - state.t
     slowing = state.velocity * (friction * dt / speed) if speed else 0j
     noise = (model.acceleration_sigma_mm_s2 * dt) ** 2
-    return Gaussian(
+    return KalmanState(
         t,
         state.place + (state.velocity - slowing / 2) * dt,
         state.velocity - slowing,
@@ -40,10 +40,10 @@ def predicted(state: Gaussian, t: float, model: MotionModel) -> Gaussian:
     )
 
 
-def corrected(prior: Gaussian, measured: complex, variance: float) -> Gaussian:
+def correct(prior: KalmanState, measured: complex, variance: float) -> KalmanState:
     total, innovation = prior.place_variance + variance, measured - prior.place
     place_gain, velocity_gain = prior.place_variance / total, prior.covariance / total
-    return Gaussian(
+    return KalmanState(
         prior.t,
         prior.place + place_gain * innovation,
         prior.velocity + velocity_gain * innovation,

@@ -1,6 +1,5 @@
-"""Which lost piece a new track continues. Costs are negative log-odds.
-
-One detection cannot say which of several hidden team-mates it is. A few give a velocity, which points back to one.
+"""Decides which lost piece a new track continues. Costs are negative log-odds. One detection cannot say which of
+several hidden team-mates it is, but a few give a velocity, which points back to one.
 """
 
 from __future__ import annotations
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from vision.parameters import PARAMETERS
 from vision.tracking.piece_filter import PieceFilter
 from vision.tracking.track import Track
-from vision.values.appearance import unlikeness_of_two
+from vision.values.appearance import pair_appearance_cost
 from vision.values.detection import BALL, KEEPER, LYING, STANDING
 from vision.values.occlusion import OcclusionHistory
 
@@ -27,7 +26,9 @@ class Stitch(NamedTuple):
 def stitch(
     new: PieceFilter, tracks: Sequence[PieceFilter], history: OcclusionHistory, ball: Track | None
 ) -> Stitch | None:
-    lost = [track for track in tracks if track.confirmed and not track.seen and track.present_at < new.first_steps[0].t]
+    lost = [
+        track for track in tracks if track.confirmed and not track.seen and track.present_at < new.first_detections[0].t
+    ]
     velocities = _first_velocities(new, ball)
     ranked = sorted(((_cost(track, new, history, velocities), track) for track in lost), key=lambda each: each[0])
     if not ranked or ranked[0][0] > P.new_piece_cost:
@@ -39,8 +40,8 @@ def stitch(
 
 
 def _first_velocities(new: PieceFilter, ball: Track | None) -> list[complex]:
-    """How it may have come to where it was first seen. If it has just struck the ball, momentum gives its way there."""
-    first, velocities = new.first_steps[0], [new.first_velocity]
+    """Return the velocities with which it may have arrived: as measured, and before any strike on the ball."""
+    first, velocities = new.first_detections[0], [new.first_velocity]
     if ball and ball.seen and abs(first.t - ball.left_at) < ASSOCIATION.streak_s:
         struck_at = complex(*ball.place) - ball.velocity * (ball.seen_at - first.t)
         if abs(struck_at - complex(*first.detection.place)) < P.nudge_mm + ball.speed * ASSOCIATION.streak_s / 2:
@@ -52,7 +53,7 @@ def _cost(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory, veloci
     figures = lost.kind in (STANDING, LYING) and new.kind in (STANDING, LYING)
     if not (figures or lost.kind == new.kind) or lost.chance < PARAMETERS.tracking.new_piece_chance:
         return math.inf
-    first, hidden = new.first_steps[0], lost.missing_since is None
+    first, hidden = new.first_detections[0], lost.missing_since is None
     start, last_place = complex(*first.detection.place), complex(*lost.place)
     distance = abs(start - last_place)
     if lost.kind == BALL:  # there is one in play, so only a hand that may still cover it counts against this
@@ -70,9 +71,11 @@ def _cost(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory, veloci
         return math.inf
     if lost.kind != KEEPER:
         appearance_noise = max(lost.appearance_noise, new.appearance_noise) * (
-            1 if lost.kind == new.kind else P.fallen_blur
+            1 if lost.kind == new.kind else P.fallen_noise
         )
-        cost += max(unlikeness_of_two(lost.appearance, new.appearance, appearance_noise) - ASSOCIATION.same_kit_cost, 0)
+        cost += max(
+            pair_appearance_cost(lost.appearance, new.appearance, appearance_noise) - ASSOCIATION.same_kit_cost, 0
+        )
     return cost
 
 

@@ -1,4 +1,4 @@
-"""One piece, as every stage but the tracker sees it: to be read, and never changed."""
+"""The read-only view of one tracked piece, for every stage after the tracker."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ class TimedDetection(NamedTuple):
 class Track(Protocol):
     @property
     def id(self) -> int:
-        """It never changes. A piece whose identity is lost gets a new track."""
+        """The track's number, which never changes. A piece whose identity is lost gets a new track."""
 
     @property
-    def edition(self) -> int:
-        """Goes up with anything that could change how the piece is reported."""
+    def revision(self) -> int:
+        """A count that goes up with anything that could change how the piece is reported."""
 
     @property
     def confirmed(self) -> bool:
-        """It has been detected often enough to be no passing ghost."""
+        """Whether it has been detected often enough to be no false detection."""
 
     @property
     def place(self) -> Place:
@@ -40,7 +40,7 @@ class Track(Protocol):
 
     @property
     def velocity(self) -> complex:
-        """In mm/s, as last filtered."""
+        """The filtered velocity, in mm/s."""
 
     @property
     def speed(self) -> float: ...
@@ -61,11 +61,11 @@ class Track(Protocol):
 
     @property
     def moving(self) -> bool:
-        """Its newest detection was somewhere else."""
+        """Whether its newest detection was in a new place."""
 
     @property
     def resting(self) -> bool:
-        """It has been in one place for long enough to have stopped."""
+        """Whether it has been in one place for long enough to have stopped."""
 
     @property
     def left_at(self) -> float:
@@ -73,11 +73,11 @@ class Track(Protocol):
 
     @property
     def probabilities(self) -> tuple[float, ...]:
-        """Of each kind, over its recent detections."""
+        """The probability of each kind, averaged over its recent detections."""
 
     @property
     def chance(self) -> float:
-        """Of being a piece at all."""
+        """The probability that it is a piece at all."""
 
     @property
     def kind(self) -> int: ...
@@ -107,10 +107,10 @@ class Track(Protocol):
         """The newest plain detection, if there has been one."""
 
     @property
-    def untold(self) -> Sequence[TimedDetection]:
+    def backlog(self) -> Sequence[TimedDetection]:
         """The detections before its newest that were made while it was not yet known to be this piece."""
 
     def expected(self, t: float) -> Place: ...
 
-    def spread(self, t: float) -> float:
-        """The sigma of `expected`, if it meets nothing."""
+    def predicted_sigma(self, t: float) -> float:
+        """Return the sigma of `expected`, if it meets nothing."""

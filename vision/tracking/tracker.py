@@ -36,7 +36,7 @@ class Tracker:
         return self._filters
 
     def update(self, detections: Detections, ball: Track | None) -> None:
-        """`ball` is the one in play, which is remembered for longer than another."""
+        """Update the tracks from one frame. `ball` is the one in play, which is remembered for longer than another."""
         t, whole = detections.t, detections.coverage is Coverage.WHOLE
         if whole:
             self._history = OcclusionHistory(detections.occlusion, t)
@@ -46,27 +46,27 @@ class Tracker:
         sought = [*self._filters] if whole else self._sought(detections)
         if not sought and not detections.found:
             return
-        paired, gone = pair(sought, detections.found, t, detections.occlusion), self._named(detections.gone)
+        paired, gone = pair(sought, detections.found, t, detections.occlusion), self._tracks_at(detections.gone)
         tentative = [track for track in paired if not track.confirmed]
         for track in sought:
             if track not in paired:
                 track.missed(t, track in gone)
             elif swapped(track, paired[track]):
                 self._filters.remove(track)
-                self._found(paired[track], t, whole)
+                self._start_track(paired[track], t, whole)
             else:
-                track.saw(t, paired[track], detections.occlusion.overlaps(paired[track].place))
+                track.observe(t, paired[track], detections.occlusion.overlaps(paired[track].place))
         for detection in detections.found:
-            if detection not in paired.values() and self._founds_track(detection, whole):
-                self._found(detection, t, whole)
+            if detection not in paired.values() and self._starts_track(detection, whole):
+                self._start_track(detection, t, whole)
         for track in [track for track in paired if track.confirmed and track in tentative]:
             self._stitch(track, t, ball)
         if forgotten := [track for track in sought if not track.seen and _forgotten(track, t, ball)]:
             self._filters = [track for track in self._filters if track not in forgotten]
 
     def _sought(self, detections: Detections) -> list[PieceFilter]:
-        """The tracks that need a detection to be in sight. The others are as they were, or are left for later."""
-        named, postponed, sought = self._named(detections.sought), self._named(detections.postponed), []
+        """Return the tracks that need a detection to be in sight. The others are unchanged or postponed."""
+        named, postponed, sought = self._tracks_at(detections.sought), self._tracks_at(detections.postponed), []
         for track in self._filters:
             if not track.seen or track in named or (track.moving and track not in postponed):
                 sought.append(track)
@@ -74,20 +74,20 @@ class Tracker:
                 track.seen_at = detections.t
         return sought
 
-    def _named(self, places: Iterable[Place]) -> list[PieceFilter]:
-        """A trace from another version may name a piece by a slightly different place."""
+    def _tracks_at(self, places: Iterable[Place]) -> list[PieceFilter]:
+        """Return the tracks at some places, or near them, since a trace from another version may differ slightly."""
         named = []
         for place in places:
             exact = [track for track in self._filters if track.place == place]
-            named += exact or [k for k in self._filters if math.dist(k.place, place) < ASSOCIATION.usual_miss_mm]
+            named += exact or [k for k in self._filters if math.dist(k.place, place) < ASSOCIATION.usual_error_mm]
         return named
 
-    def _found(self, detection: Detection, t: float, from_start: bool) -> None:
+    def _start_track(self, detection: Detection, t: float, from_start: bool) -> None:
         at_a_hand = self._history.mask.overlaps(detection.place)
         self._filters.append(PieceFilter(next(self._numbers), t, detection, from_start, at_a_hand))
 
     def _stitch(self, new: PieceFilter, t: float, ball: Track | None) -> None:
-        """A track is reported only once it is confirmed, so no id that has been told is ever changed."""
+        """Join a newly confirmed track to the lost piece that it continues, before its own id is ever reported."""
         found = stitch(new, self._filters, self._history, ball)
         if found and found.same_piece:
             logger.debug("%.2f s: track %d turns up at %s, from %s", t, found.lost.id, new.place, found.lost.place)
@@ -104,7 +104,7 @@ class Tracker:
         if found:
             self._filters.remove(found.lost)
 
-    def _founds_track(self, detection: Detection, from_start: bool) -> bool:
+    def _starts_track(self, detection: Detection, from_start: bool) -> bool:
         occlusion = self._history.mask
         clear = detection.plain or detection.credible_ball or detection.kind == KEEPER
         in_a_hand = occlusion.overlaps(detection.place) and detection.kind == BALL  # a knuckle is as round
@@ -114,16 +114,16 @@ class Tracker:
 
 
 def _forgotten(track: PieceFilter, t: float, ball: Track | None) -> bool:
-    if track.doubted:
+    if track.suspect:
         return track.missing_since is not None
     if not track.confirmed or track.chance < P.new_piece_chance:
-        return track.misses > P.ghost_misses
+        return track.misses > P.tentative_misses
     kept_s = P.forget_other_ball_s if track.kind == BALL and track is not ball else P.forget_s
     return track.missing_since is not None and t - track.missing_since > kept_s
 
 
 def _same_spot(place: Place, before: Camera | None, after: Camera) -> Place:
-    """Where a new calibration of one picture puts a place. One out of frame moves as the nearest in the frame does."""
+    """Return where a new calibration puts a place. One out of frame moves as the nearest in the frame does."""
     if before is None:
         return place
     pixel = np.clip(before.to_pixels(place), 0, before.size_px)

@@ -1,4 +1,4 @@
-"""How alike two pieces look, whatever the light on each."""
+"""Compares the appearances of pieces, whatever the light on each."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ LIGHT_SHARE = 0.8
 USUAL_SPREAD = np.array([(0.07, 0.05, 0.06), (0.07, 0.05, 0.06), (0.16, 0.14, 0.16)])
 CLEAR_RING_SIGMA = 0.05  # a ring seen less well than this widens the spread
 GLARES = (0.0, 0.35, 0.7)  # how far a mirrored lamp may take a colour towards white
-TAILS = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
+STUDENT_DOF = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
 CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
 
 
 @dataclass(frozen=True, eq=False)
-class Squad:
+class KitModel:
     """What a team's figures have in common."""
 
     appearance: Floats
@@ -39,12 +39,12 @@ class Squad:
 class KnownKits(NamedTuple):
     """What has been learnt of this match's teams."""
 
-    squads: tuple[Squad, ...] = ()
-    spread: Floats = USUAL_SPREAD  # of looks, within a team
+    kit_models: tuple[KitModel, ...] = ()
+    spread: Floats = USUAL_SPREAD  # of appearances, within a team
 
 
 def cloth_share(pixels: ArrayLike, cloth: Floats) -> Floats:
-    """How many of some pixels (..., n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
+    """Return how many of some pixels (..., n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
     colours, cloth = np.add(pixels, 8.0), cloth + 8.0  # black has no hue
     lengths, length = np.sqrt((colours * colours).sum(axis=-1)), math.hypot(*cloth)
     lit = (lengths > CLOTH_LIGHT[0] * length) & (lengths < CLOTH_LIGHT[1] * length)
@@ -52,41 +52,41 @@ def cloth_share(pixels: ArrayLike, cloth: Floats) -> Floats:
 
 
 def tint(colours: ArrayLike) -> Floats:
-    """sRGB from 0 to 1 (..., 3) on the opponent axes."""
+    """Convert sRGB from 0 to 1 (..., 3) to logarithmic opponent colours."""
     return np.asarray(np.log(np.add(colours, PEDESTAL)) @ OPPONENTS.T)
 
 
 def appearances_of(colours: Floats, cloths: Floats) -> Floats:
-    """Ring, disc and shirt (pieces, 3, 3), allowing for how the cloth round each piece (pieces, 3) is lit."""
+    """Return the tints of ring, disc and shirt (pieces, 3, 3), corrected for the light on the cloth (pieces, 3)."""
     tints = tint(np.concatenate([colours, cloths[:, None]], axis=1))
     tints[:, :3, 0] -= LIGHT_SHARE * tints[:, 3:, 0]
     return tints[:, :3]
 
 
-def with_glare(look: Floats, ring: Floats) -> Floats:
-    """How a kit looks (GLARES, 3, 3) when a lamp is mirrored in the top of its base. `ring` is in sRGB from 0 to 1."""
-    light = np.array([tint(ring)[0] - look[0, 0], 0, 0])
-    colours = np.exp((look + light) @ np.linalg.inv(OPPONENTS).T) - PEDESTAL
+def with_glare(appearance: Floats, ring: Floats) -> Floats:
+    """Return a kit's appearances (GLARES, 3, 3) with a lamp mirrored in its base. `ring` is sRGB from 0 to 1."""
+    light = np.array([tint(ring)[0] - appearance[0, 0], 0, 0])
+    colours = np.exp((appearance + light) @ np.linalg.inv(OPPONENTS).T) - PEDESTAL
     veils = np.array(GLARES)[:, None, None] * np.array([[1], [1], [0]])  # the statuette mirrors little
     return np.asarray(tint(colours + veils * np.maximum(1 - colours, 0)) - light)
 
 
-def blur_of(ring_sigma: float) -> float:
-    """How many times the usual spread a look may be off."""
+def appearance_noise_of(ring_sigma: float) -> float:
+    """Return how many times the usual spread an appearance may be off."""
     return max(1.0, ring_sigma / CLEAR_RING_SIGMA)
 
 
-def unlikeness(
-    looks: Floats, others: Floats, appearance_noise: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD
+def appearance_cost(
+    appearances: Floats, others: Floats, appearance_noise: ArrayLike = 1.0, spread: Floats = USUAL_SPREAD
 ) -> Floats:
-    """The negative log-odds that looks (..., 3, 3) are of one kit: about 5 when they are, and over 15 when not."""
-    apart = (((looks - others) / spread) ** 2).sum(axis=-1) / np.square(appearance_noise)[..., None]
-    return np.asarray((TAILS + 3) / 2 * np.log1p(apart / TAILS).sum(axis=-1))
+    """Return the negative log-odds that appearances (..., 3, 3) are of one kit: about 5 if so, over 15 if not."""
+    apart = (((appearances - others) / spread) ** 2).sum(axis=-1) / np.square(appearance_noise)[..., None]
+    return np.asarray((STUDENT_DOF + 3) / 2 * np.log1p(apart / STUDENT_DOF).sum(axis=-1))
 
 
-def unlikeness_of_two(look: Floats, other: Floats, appearance_noise: float) -> float:
-    """`unlikeness` for one pair, which every frame needs. Plain numbers are quicker than arrays for so few."""
-    (a, b, c), (d, e, f), (g, h, i) = ((look - other) / USUAL_SPREAD).tolist()
-    scale = TAILS * appearance_noise * appearance_noise
+def pair_appearance_cost(appearance: Floats, other: Floats, appearance_noise: float) -> float:
+    """Return `appearance_cost` for one pair. Plain numbers are quicker than arrays for so few."""
+    (a, b, c), (d, e, f), (g, h, i) = ((appearance - other) / USUAL_SPREAD).tolist()
+    scale = STUDENT_DOF * appearance_noise * appearance_noise
     parts = (1 + (a * a + b * b + c * c) / scale) * (1 + (d * d + e * e + f * f) / scale)
-    return (TAILS + 3) / 2 * math.log(parts * (1 + (g * g + h * h + i * i) / scale))
+    return (STUDENT_DOF + 3) / 2 * math.log(parts * (1 + (g * g + h * h + i * i) / scale))

@@ -30,30 +30,30 @@ class Detection:
     radius_sigma: float
     rim_height: float
     ring: Floats  # sRGB from 0 to 1
-    appearance: Floats  # see `looks_of`
-    appearance_noise: float  # see `blur_of`
+    appearance: Floats  # see `appearances_of`
+    appearance_noise: float  # see `appearance_noise_of`
     hidden: float  # the share of its outline
     on_cloth: float  # the share of the pixels round it that could be cloth
     delay_s: float = 0.0  # from the frame's time to its row's, under a rolling shutter
 
     @property
     def chance(self) -> float:
-        """Of being a piece at all."""
+        """The probability that it is a piece at all."""
         return 1 - self.probabilities[NOTHING]
 
     @property
     def plain(self) -> bool:
-        """Beyond doubt of its kind, and in full view."""
+        """Whether its kind is beyond doubt and it is in full view."""
         sharp = self.sigma < PLAIN_SIGMAS_MM[self.kind]
         return sharp and self.hidden < PLAIN_HIDDEN and chance_of(self.probabilities, self.kind) > PLAIN_CHANCE
 
     @property
     def credible_ball(self) -> bool:
-        """Enough to go on with no history. Fingertips and letters score nearly as well, but have no clean edge."""
+        """Whether it is a ball even with no history. Fingertips and letters score well, but have no clean edge."""
         return self.probabilities[BALL] > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
 
     def rounded(self) -> Detection:
-        """With no more digits than matter. The estimate is made from these, so a short trace replays it exactly."""
+        """Drop the digits that do not matter. The estimate is made from these, so a short trace replays it exactly."""
         return Detection(
             tuple([round(chance, 5) for chance in self.probabilities]),
             self.kind,
@@ -72,7 +72,7 @@ class Detection:
 
 
 def chance_of(probabilities: Sequence[float], kind: int) -> float:
-    """A figure is the same piece whether it stands or lies."""
+    """Return the probability of a kind, counting standing and fallen figures as one."""
     return probabilities[STANDING] + probabilities[LYING] if kind in (STANDING, LYING) else probabilities[kind]
 
 

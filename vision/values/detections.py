@@ -23,7 +23,7 @@ class Coverage(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class ClothReadings:
-    """What the plain pixels say, for the second opinion."""
+    """What the plain pixels say, for the pixel check."""
 
     rims: tuple[tuple[Place, float], ...] = ()  # how much of a base's rim there is not even cloth
     signatures: tuple[tuple[Place, Floats], ...] = ()  # the colours of rings round resting pieces, in sigmas
@@ -32,7 +32,7 @@ class ClothReadings:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Detections:
-    """Pieces are named by where they were last seen, so these hold nothing of the tracker's but those places."""
+    """One frame's measurements. Tracks are referred to by their last places, so that it can be stored and replayed."""
 
     t: float
     table: Table

@@ -15,16 +15,16 @@ Mask = NDArray[np.bool_]
 
 CELL_MM = 12.0
 BAND_CELLS = 4  # blind spots are boxes this many cells deep, which follow a slanting arm well enough
-CLEAR, BURIED = 0, 3  # of a cell's depth: none of it and its neighbours are hidden, or all are
+CLEAR, COVERED = 0, 3  # of a cell's depth: none of it and its neighbours are hidden, or all are
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class OcclusionMask:
-    """Square cells about the centre spot. Columns run along +x and rows along -y. It never changes once made."""
+    """Which square cells of the table are hidden. Columns run along +x and rows along -y. It is immutable."""
 
     def __init__(self, hidden: Mask, blind: Mask) -> None:
-        """`hidden`: by people, the barrier or the frame's edge. `blind`: on the pitch, and hidden by anything."""
+        """Take the cells `hidden` by people, the barrier or the frame's edge, and the pitch's `blind` ones."""
         self.hidden, self.blind = hidden, blind
         self._rows, self._columns = len(hidden), len(hidden[0])
         marks = hidden.view(np.uint8)
@@ -32,7 +32,7 @@ class OcclusionMask:
         self._depths = self.depths.tobytes()
 
     def cell(self, place: Place) -> int:
-        """The index, in a flattened mask, of the cell nearest to a place."""
+        """Return the index, in a flattened mask, of the cell nearest to a place."""
         rows, columns = self._rows, self._columns
         row, column = int(rows / 2 - place[1] / CELL_MM), int(columns / 2 + place[0] / CELL_MM)
         if not (0 <= row < rows and 0 <= column < columns):
@@ -40,12 +40,12 @@ class OcclusionMask:
         return row * columns + column
 
     def overlaps(self, place: Place) -> bool:
-        """Whether part of a piece there may be hidden."""
+        """Return whether part of a piece there may be hidden."""
         return self._depths[self.cell(place)] > CLEAR
 
     def covers(self, place: Place) -> bool:
-        """Whether all of a piece there is hidden."""
-        return self._depths[self.cell(place)] == BURIED
+        """Return whether all of a piece there is hidden."""
+        return self._depths[self.cell(place)] == COVERED
 
     @cached_property
     def blind_spots(self) -> tuple[BlindSpot, ...]:
@@ -73,5 +73,5 @@ class OcclusionHistory:
             np.minimum(self._first_clear_at, t, out=self._first_clear_at, where=mask.depths == CLEAR)
 
     def had_shown(self, place: Place, t: float) -> bool:
-        """Whether any view was clear there by then."""
+        """Return whether a place had been in clear view at any moment up to a time."""
         return bool(self._first_clear_at.item(self.mask.cell(place)) <= t)

@@ -1,17 +1,17 @@
-"""Whether a goal may have been scored while no frames came: they were dropped, or the camera was being refitted."""
+"""Finds whether a goal may have been scored while frames were dropped, or the camera was being refitted."""
 
 from __future__ import annotations
 
 from rules.values.pitch import End, Pitch
-from vision.events.smoother import Turn
-from vision.events.trail import from_segment
+from vision.events.smoother import ChangePoint
+from vision.events.trajectory import from_segment
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.lines
 
 
-def goal_missed(pitch: Pitch, turn: Turn) -> End | None:
-    """The goal that the ball may have come out of, from its legs on either side of a blackout."""
+def goal_during_gap(pitch: Pitch, turn: ChangePoint) -> End | None:
+    """Return the goal that the ball may have come out of, from its legs on either side of a gap in the frames."""
     last, first, outgoing = turn.before.place, turn.after.place, turn.outgoing
     gap = turn.after.t - turn.before.t
     if from_segment(first, last, last + turn.incoming * gap) < P.moved_mm:

@@ -1,4 +1,4 @@
-"""How the cloth moved from one picture to the next, by optical flow. It covers what the lines in view cannot fix."""
+"""Measures how the cloth moved between two pictures, by optical flow, for when the lines in view are too few."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ AGREEING = 0.4  # of the corners; the rest are on hands, or are grain
 
 
 def matched_corners(before: Pixels, after: Pixels) -> tuple[Floats, Floats, float] | None:
-    """Pixels of each picture that show the same things on the table, and the size of a working pixel."""
+    """Return corners matched by Lucas-Kanade flow and a RANSAC homography, and the size of a working pixel."""
     step = max(1.0, max(before.shape) / WORKING_PX)
     old, new = (
         cv2.resize(_halved(one, step), _size(one, step), interpolation=cv2.INTER_AREA) for one in (before, after)
@@ -26,8 +26,10 @@ def matched_corners(before: Pixels, after: Pixels) -> tuple[Floats, Floats, floa
     corners: Any = cv2.goodFeaturesToTrack(old, MOST_CORNERS, 0.005, WORKING_PX / 24, blockSize=5)
     if corners is None or len(corners) < LEAST_CORNERS:
         return None
-    no_guess: Any = None  # OpenCV's stubs do not admit None
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(old, new, corners, no_guess, winSize=(WINDOW_PX,) * 2, maxLevel=LEVELS)
+    no_initial_flow: Any = None  # OpenCV's stubs do not admit None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(
+        old, new, corners, no_initial_flow, winSize=(WINDOW_PX,) * 2, maxLevel=LEVELS
+    )
     starts, stops = (np.asarray(each, np.float64)[found[:, 0] > 0, 0] for each in (corners, moved))
     if len(starts) < LEAST_CORNERS:
         return None
@@ -43,7 +45,7 @@ def _size(picture: Pixels, step: float) -> tuple[int, int]:
 
 
 def _halved(picture: Pixels, step: float) -> cv2.typing.MatLike:
-    """Halving is far faster than other ratios, so it does most of the shrinking."""
+    """Halve a picture as often as the step allows, since that is far faster than other ratios."""
     small: cv2.typing.MatLike = picture
     while step >= 2:
         rows, columns = small.shape[:2]

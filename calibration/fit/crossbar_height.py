@@ -1,4 +1,4 @@
-"""The camera's height from how far the goals lean away from it."""
+"""Estimates the camera's height from the parallax of the crossbars."""
 
 from __future__ import annotations
 
@@ -20,28 +20,27 @@ ENDS_AGREE = 0.12  # relative
 
 
 def height_from_goals(picture: LumaImage, camera: Camera, goal_mm: float) -> HeightEstimate | None:
-    """A lean is a ratio of heights, so this is in true millimetres whatever size the pitch is taken to be."""
+    """Estimate the camera's height. Parallax is a ratio of heights, so the pitch's size does not affect it."""
     bars = [bar for end in (-1, 1) if (bar := _find_bar(picture, camera, end * goal_mm))]
-    if not bars or (
-        len(bars) == 2
-        and abs(np.log(bars[0][0] / bars[1][0])) > ENDS_AGREE + FOOT_SIGMA_MM * sum(2 / lean for _, lean in bars)
-    ):
+    if not bars:
         return None
     rises, leans = np.array(bars).T
+    if np.ptp(np.log(rises)) > ENDS_AGREE + FOOT_SIGMA_MM * (2 / leans).sum():
+        return None
     rise = float(np.average(rises, weights=leans**2))
     sigma = float(np.hypot(BAR_SIGMA, FOOT_SIGMA_MM / leans.mean())) * (1 if len(bars) == 2 else 2.5)
-    return HeightEstimate(camera.position_mm[2] * BAR_MM / rise, sigma, "goal posts")
+    return HeightEstimate(camera.height_mm * BAR_MM / rise, sigma, "goal posts")
 
 
 def _find_bar(picture: LumaImage, camera: Camera, x: float) -> tuple[float, float] | None:
-    """The height at which this camera puts the crossbar over a goal line, and its lean across the cloth in mm."""
+    """Return the height at which this camera puts the crossbar over a goal line, and its parallax in mm."""
     reach = x - camera.position_mm[0]
     shares = BAR_MM / np.array(CAMERA_HEIGHTS_MM[::-1])
     least, most = abs(reach) * shares / (1 - shares)
     leans = np.arange(max(least, LEAST_LEAN_MM), most, 0.25)
     if len(leans) < 20 or reach * x < 0:
         return None
-    rises = camera.position_mm[2] * leans / (abs(reach) + leans)
+    rises = camera.height_mm * leans / (abs(reach) + leans)
 
     def brightness(xs: Floats, ys: Floats, heights: Floats) -> Floats:
         xs, ys, heights = np.broadcast_arrays(xs, ys, heights)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.fit.profiles import LineProfiles, LumaImage, read_stroke
+from calibration.fit.profiles import LineProfiles, LumaImage, read_marking
 from calibration.plan import Plan, PlanLine
 
 # How far from its usual place each marking may lie. None of them reaches to where the next one is.
@@ -26,14 +26,14 @@ LEAST_SHARE = 0.5  # of the stations that are in view
 LIKE_PAINT = 2.0  # the most by which its brightness times its breadth may differ from the known lines'
 
 
-def discover(
-    picture: LumaImage, camera: Camera, sizes: dict[str, float], stroke: PlanLine, line_mm: float, paint: float
+def find_marking(
+    picture: LumaImage, camera: Camera, sizes: dict[str, float], marking: PlanLine, line_mm: float, paint: float
 ) -> float | None:
-    """How far the stroke lies from where `sizes` put it, if it shows. `paint` is that of the known lines."""
-    readings = read_stroke(picture, camera, Plan.true_to(sizes, [stroke]), stroke, line_mm, REACHES_MM[stroke.size])
+    """Return how far the marking lies from where `sizes` put it, if it shows. `paint` is the known lines' strength."""
+    readings = read_marking(picture, camera, Plan.nominal(sizes, [marking]), marking, line_mm, REACHES_MM[marking.size])
     if len(readings.profiles) < LEAST_STATIONS:
         return None
-    along, across = stroke.split(camera.to_cloth(readings.sighting.pixels), sizes)
+    along, across = marking.split(camera.to_cloth(readings.line_points.pixels), sizes)
     levelled = across - SLANTS[:, None] * (along - np.median(along))
     together = np.abs(levelled[:, :, None] - levelled[:, None]) < np.maximum(IN_LINE_MM, readings.pixels_mm)
     in_line = together.reshape(-1, len(along))[together.sum(axis=2).argmax()]
@@ -41,7 +41,7 @@ def discover(
         return None
     if not 1 / LIKE_PAINT < readings.only(in_line).paint / paint < LIKE_PAINT:
         return None
-    return float(np.median(across[in_line]) - stroke.sign * sizes[stroke.size])
+    return float(np.median(across[in_line]) - marking.sign * sizes[marking.size])
 
 
 def usual_paint(readings: list[LineProfiles]) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from calibration.camera import Camera, Floats
-from calibration.monitor.flow import matched_corners
+from calibration.monitor.optical_flow import matched_corners
 from calibration.monitor.probes import Probes, choose_probes
 from calibration.paint import PaintMap
 from calibration.search.ridges import Flags, Pixels
@@ -30,7 +30,7 @@ ALONG_PX = np.array([-2.0, 0.0, 2.0])
 # Each round's reach in samples, and the residuals in samples at which its steps begin to doubt a probe.
 ROUNDS = ((12, (6.0, 2.0, 1.0)), (2, (0.7,)))
 LEAST_CONTRAST = 4.0  # grey levels
-LIKENESS = 0.7  # the correlation of a profile with that of a bright line
+LEAST_CORRELATION = 0.7  # the correlation of a profile with that of a bright line
 ON_LINE = 0.9  # samples
 PROBE_SIGMA = 0.5  # samples; generous, as neighbours share the map's errors
 AGREEING, SHOWING, LEAST_PROBES = 0.65, 0.25, 10  # of the probes that found a line; of all; and as a count
@@ -38,8 +38,8 @@ CORNER_HEIGHT_MM, CORNER_SIGMA_PX = 3.0, 1.0  # corners are on paint or on bases
 FIXED_PX = 0.5  # a pose that the lines alone fix as well as this needs no flow
 LOST_MM = 3.0
 
-_BELL = np.exp(-((np.arange(-HALF_PROFILE, HALF_PROFILE + 1) / 1.4) ** 2) / 2)
-_BELL = (_BELL - _BELL.mean()) / np.linalg.norm(_BELL - _BELL.mean())
+_GAUSSIAN = np.exp(-((np.arange(-HALF_PROFILE, HALF_PROFILE + 1) / 1.4) ** 2) / 2)
+_GAUSSIAN = (_GAUSSIAN - _GAUSSIAN.mean()) / np.linalg.norm(_GAUSSIAN - _GAUSSIAN.mean())
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,12 @@ class Pose:
         return np.asarray(np.sqrt(((jacobian @ self.covariance) * jacobian).sum(axis=(1, 2)) / 2))
 
     def sigma_mm(self, places: Floats) -> float:
-        """How unsure it leaves most of some places."""
+        """Return the median sigma that the pose's uncertainty gives some places."""
         return float(np.median(self.sigmas_px(places) / self.camera.px_per_mm(places)))
 
 
 def pose_jacobian(camera: Camera, places: Floats, height_mm: float = 0.0) -> Floats:
-    """How the pixels of places move (places, 2, parameters) with a change of pose. The lens's bend is left out."""
+    """Return the Jacobian (places, 2, parameters) of the pixels of places by the pose, ignoring lens distortion."""
     seen = np.subtract(np.column_stack([places, np.full(len(places), height_mm)]), camera.position_mm) @ camera.axes.T
     depth = np.maximum(seen[:, 2:], 1.0)
     flat = seen[:, :2] / depth
@@ -74,7 +74,7 @@ def pose_jacobian(camera: Camera, places: Floats, height_mm: float = 0.0) -> Flo
     return jacobian * camera.focal_px
 
 
-def _changed(camera: Camera, change: Floats) -> Camera:
+def _perturbed(camera: Camera, change: Floats) -> Camera:
     posed = camera.posed(cv2.Rodrigues(change[TURN].copy())[0] @ camera.axes, camera.position_mm + change[MOVE])
     wider, shear = (camera.stretch + change[STRETCH]).tolist()
     return replace(posed, focal_px=camera.focal_px * float(np.exp(change[LOG_FOCAL])), stretch=(wider, shear))
@@ -85,19 +85,19 @@ def _inverse(matrix: Floats) -> Floats:
 
 
 class PoseFilter:
-    """`lens` is the camera as it was calibrated."""
+    """An iterated extended Kalman filter on the camera's pose. `lens` is the camera as it was calibrated."""
 
     def __init__(self, lens: Camera) -> None:
         self._lens = lens
 
     def follow(self, pose: Pose, paint: PaintMap, before: Pixels, luma: Pixels, interval_s: float) -> Pose | None:
-        """The pose in `luma`, given the one in the picture `before`. None if the paint is not where it should be."""
-        spread = np.diag((HAND_RATES * np.clip(interval_s, *INTERVALS_S)) ** 2)
+        """Return the pose in `luma`, given the one in the picture `before`, or None if the lines are not found."""
+        process_noise = np.diag((HAND_RATES * np.clip(interval_s, *INTERVALS_S)) ** 2)
         places = pose.camera.to_cloth(np.multiply(pose.camera.size_px, [(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]))
-        by_lines = self.corrected(replace(pose, covariance=pose.covariance + spread), paint, luma)
+        by_lines = self.corrected(replace(pose, covariance=pose.covariance + process_noise), paint, luma)
         if by_lines and by_lines.sigmas_px(places).max() < FIXED_PX:
             return by_lines
-        predicted = self._by_flow(pose, spread, before, luma)
+        predicted = self._by_flow(pose, process_noise, before, luma)
         found = by_lines if predicted is None else self.corrected(predicted, paint, luma) or by_lines
         if (
             found is None
@@ -107,38 +107,38 @@ class PoseFilter:
             found = predicted  # over bare cloth
         return found if found and found.sigma_mm(places) < LOST_MM else None
 
-    def _by_flow(self, pose: Pose, spread: Floats, before: Pixels, luma: Pixels) -> Pose | None:
+    def _by_flow(self, pose: Pose, process_noise: Floats, before: Pixels, luma: Pixels) -> Pose | None:
         matches = matched_corners(before, luma)
         if matches is None:
             return None
         starts, stops, pixel_px = matches
         places, camera = pose.camera.to_cloth(starts, CORNER_HEIGHT_MM), pose.camera
-        information, total = _inverse(spread), np.zeros(POSE_PARAMETERS)
+        information, total = _inverse(process_noise), np.zeros(POSE_PARAMETERS)
         for _ in range(3):
             jacobian = pose_jacobian(camera, places, CORNER_HEIGHT_MM).reshape(-1, POSE_PARAMETERS)
             residuals = (stops - camera.to_pixels(places, CORNER_HEIGHT_MM)).ravel()
             weights = np.full(len(residuals), (CORNER_SIGMA_PX * pixel_px) ** -2)
             change, covariance = self._step(camera, jacobian, residuals, weights, information, total)
-            camera, total = _changed(camera, change), total + change
+            camera, total = _perturbed(camera, change), total + change
         return Pose(camera, pose.covariance + covariance)
 
     def corrected(self, pose: Pose, paint: PaintMap, luma: Pixels) -> Pose | None:
-        """Draws a pose that is right to several line widths onto the paint."""
+        """Update a predicted pose, good to several line widths, from the painted lines. None if too few agree."""
         camera, information, total = pose.camera, _inverse(pose.covariance), np.zeros(POSE_PARAMETERS)
         probes = choose_probes(paint, camera, MOST_PROBES)
         if len(probes.places) < LEAST_PROBES:
             return None
         steps = probes.normals_px * np.maximum(1, probes.widths_px / 3)[:, None]
         per_sample = steps / (steps**2).sum(axis=1, keepdims=True)
-        for reach, bars in ROUNDS:
+        for reach, loss_scales in ROUNDS:
             shifts, found = _find_paint(luma, camera.to_pixels(probes.places), probes, steps, reach)
             jacobian = np.einsum("nx,nxp->np", per_sample, pose_jacobian(camera, probes.places))
             residuals = np.zeros(len(shifts)) if reach == ROUNDS[0][0] else shifts
-            for bar in (np.inf, *bars):
-                weights = found / (1 + (residuals / bar) ** 2) / PROBE_SIGMA**2
+            for loss_scale in (np.inf, *loss_scales):
+                weights = found / (1 + (residuals / loss_scale) ** 2) / PROBE_SIGMA**2
                 change, covariance = self._step(camera, jacobian, shifts, weights, information, total)
                 residuals = shifts - jacobian @ change
-            camera, total = _changed(camera, change), total + change
+            camera, total = _perturbed(camera, change), total + change
         on = (found & (np.abs(residuals) < ON_LINE)).sum()
         if on < max(LEAST_PROBES, AGREEING * found.sum(), SHOWING * len(found)):
             return None
@@ -148,7 +148,7 @@ class PoseFilter:
     def _step(
         self, camera: Camera, jacobian: Floats, residuals: Floats, weights: Floats, information: Floats, so_far: Floats
     ) -> tuple[Floats, Floats]:
-        """One Gauss-Newton step and its covariance. `information` holds the pose to where it was `so_far` ago."""
+        """Return a Gauss-Newton step and its covariance. The prior has this `information`, and lies `so_far` back."""
         off_lens = np.array(
             [np.log(camera.focal_px / self._lens.focal_px), *np.subtract(camera.stretch, self._lens.stretch)]
         )
@@ -161,7 +161,7 @@ class PoseFilter:
 
 
 def _find_paint(luma: Pixels, pixels: Floats, probes: Probes, steps: Floats, reach: int) -> tuple[Floats, Flags]:
-    """How many samples each probe's line lies from `pixels`, and whether it shows."""
+    """Return how many samples each probe's line lies from `pixels`, and whether it shows."""
     rows = pixels[:, None] + ALONG_PX[:, None] * (probes.normals_px[:, ::-1] * (-1, 1))[:, None]
     across = np.arange(-reach - HALF_PROFILE, reach + HALF_PROFILE + 1, dtype=np.float32)
     x, y = (
@@ -170,11 +170,11 @@ def _find_paint(luma: Pixels, pixels: Floats, probes: Probes, steps: Floats, rea
     )
     flat = (len(pixels), -1)
     read = cv2.remap(luma, x.reshape(flat), y.reshape(flat), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    windows = sliding_window_view(read.reshape(x.shape).mean(axis=1), len(_BELL), axis=1)
-    heights = windows @ _BELL
-    spreads = np.einsum("nsk,nsk->ns", windows, windows) - windows.sum(axis=2) ** 2 / len(_BELL)
-    likeness = heights / np.sqrt(np.maximum(spreads, 0) + LEAST_CONTRAST**2)
-    best = 1 + np.where(likeness > LIKENESS, heights, -1)[:, 1:-1].argmax(axis=1)
+    windows = sliding_window_view(read.reshape(x.shape).mean(axis=1), len(_GAUSSIAN), axis=1)
+    heights = windows @ _GAUSSIAN
+    spreads = np.einsum("nsk,nsk->ns", windows, windows) - windows.sum(axis=2) ** 2 / len(_GAUSSIAN)
+    similarity = heights / np.sqrt(np.maximum(spreads, 0) + LEAST_CONTRAST**2)
+    best = 1 + np.where(similarity > LEAST_CORRELATION, heights, -1)[:, 1:-1].argmax(axis=1)
     left, peak, right = (heights[np.arange(len(best)), best + k] for k in (-1, 0, 1))
     fraction = np.clip((right - left) / (2 * np.maximum(2 * peak - left - right, 1e-6)), -1, 1)
-    return best - reach + fraction, likeness[np.arange(len(best)), best] > LIKENESS
+    return best - reach + fraction, similarity[np.arange(len(best)), best] > LEAST_CORRELATION

@@ -1,4 +1,4 @@
-"""A first camera and plan, from the whole pitch if it shows, and otherwise from whichever part does."""
+"""Fits a first camera and plan, to the whole pitch if it shows, and otherwise to whichever part does."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.fit.initial import first_camera, first_plan, ridge_sightings, tapped_corners
-from calibration.fit.least_squares import Fit, Priors, adjust
+from calibration.fit.initial import first_camera, first_plan, ridge_points, tapped_corners
+from calibration.fit.least_squares import CameraFit, Priors, fit_camera_and_plan
 from calibration.fit.line_width import USUAL_MM
 from calibration.fit.partial import PRIORS, PartialFit, find_part, oriented
-from calibration.plan import STROKES, LinePoints, Plan, PlanLine
+from calibration.plan import PLAN_LINES, LinePoints, Plan, PlanLine
 from calibration.search.find import PitchSearch
 from calibration.search.hypothesis import USUAL_ASPECT, PitchHypothesis
 from calibration.search.ridges import Pixels
@@ -30,25 +30,25 @@ MOST_OF_A_PITCH = 4  # cross lines: with so many found, the picture is worth ano
 
 @dataclass(frozen=True)
 class RoughFit:
-    """Good to a millimetre or two. Of the hints, only the length binds it, so that the others can be checked."""
+    """A fit that is good to a millimetre or two. It uses no hint but the length, so that the others can be checked."""
 
     grey: Pixels  # the picture in which the lines showed
-    fit: Fit
+    fit: CameraFit
     priors: Priors
-    sightings: dict[PlanLine, LinePoints]
+    observed: dict[PlanLine, LinePoints]
     length_mm: float | None  # to the outer edges of the goal lines; None where the markings' usual sizes set the scale
     taps: dict[PlanLine, LinePoints] = field(default_factory=dict)  # corners that stand in for boundary lines
     partial: bool = False
 
 
 def rough_fits(rgb: Pixels, luma: Pixels, hints: Hints, like: Camera | None = None) -> Iterator[RoughFit]:
-    """At least one, the likeliest first, or NoPitchFound. The axes point as those of `like` do, if it is given."""
+    """Yield rough fits, the likeliest first, or raise NoPitchFound. The axes follow those of `like`, if it is given."""
     search = PitchSearch(rgb, luma, np.array(hints.corners_px, np.float64) if hints.corners_px else None)
-    if hints.corners_px or search.convinced_at_once():
+    if hints.corners_px or search.found_in_first_pass():
         yield _of_whole(*search.best(), hints, like)
         return
     part = find_part(rgb, luma, hints.focal_px, like)
-    small_part = part and sum(s.main and not s.axis and s.name in part.found for s in STROKES) < MOST_OF_A_PITCH
+    small_part = part and sum(s.main and not s.axis and s.name in part.found for s in PLAN_LINES) < MOST_OF_A_PITCH
     if part and small_part:
         yield _of_part(part, hints)
     try:
@@ -60,13 +60,13 @@ def rough_fits(rgb: Pixels, luma: Pixels, hints: Hints, like: Camera | None = No
         yield _of_part(part, hints)
 
 
-def _of_whole(guess: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera | None) -> RoughFit:
+def _of_whole(hypothesis: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera | None) -> RoughFit:
     length, width = (max(hints.pitch_mm), min(hints.pitch_mm)) if hints.pitch_mm else (ASSUMED_LENGTH_MM, None)
-    plan = first_plan(guess, length - USUAL_MM[0], width)
-    camera = first_camera(guess, plan, hints.focal_px)
+    plan = first_plan(hypothesis, length - USUAL_MM[0], width)
+    camera = first_camera(hypothesis, plan, hints.focal_px)
     if like and oriented(camera, like) is not camera:
-        guess = PitchHypothesis(guess.straights, np.diag([-1, -1, 1]) @ guess.homography)
-        plan, camera = first_plan(guess, length - USUAL_MM[0], width), camera.turned()
+        hypothesis = PitchHypothesis(hypothesis.straight, np.diag([-1, -1, 1]) @ hypothesis.homography)
+        plan, camera = first_plan(hypothesis, length - USUAL_MM[0], width), camera.turned()
     half_width = (width or length / USUAL_ASPECT) / 2
     sizes = {
         "goal": (plan.sizes["goal"], 0.01),
@@ -74,25 +74,27 @@ def _of_whole(guess: PitchHypothesis, grey: Pixels, hints: Hints, like: Camera |
         "shooting": (length / 4, SHOOTING_SIGMA_MM),
     }
     priors = Priors(sizes, slack=2.0, learns_slack=False)
-    if camera.stretch[0]:
-        priors = replace(priors, stretch=(camera.stretch[0], STRETCHED_SIGMA))
-    taps = tapped_corners(guess, plan) if hints.corners_px else {}
-    fit = adjust(camera, plan, taps | ridge_sightings(guess, plan, None, 7.0), priors, 8)
-    fit = adjust(fit.camera, fit.plan, taps | ridge_sightings(guess, fit.plan, fit.camera, 4.0), priors, 4)
-    return RoughFit(grey, fit, priors, ridge_sightings(guess, fit.plan, fit.camera, 3.0), length, taps)
+    if camera.widening:
+        priors = replace(priors, stretch=(camera.widening, STRETCHED_SIGMA))
+    taps = tapped_corners(hypothesis, plan) if hints.corners_px else {}
+    fit = fit_camera_and_plan(camera, plan, taps | ridge_points(hypothesis, plan, None, 7.0), priors, 8)
+    fit = fit_camera_and_plan(
+        fit.camera, fit.plan, taps | ridge_points(hypothesis, fit.plan, fit.camera, 4.0), priors, 4
+    )
+    return RoughFit(grey, fit, priors, ridge_points(hypothesis, fit.plan, fit.camera, 3.0), length, taps)
 
 
 def _is_cropped(camera: Camera) -> bool:
-    """Whether no camera takes pictures of this shape. The lens's axis is then unknown, and so is where it stood."""
+    """Return whether no camera takes pictures of this shape. The principal point is then unknown."""
     short, long = sorted(camera.size_px)
     return all(abs(long / aspect - short) > BLOCK_PX for aspect in CAMERA_ASPECTS) and long / short < FULL_SCREEN
 
 
 def _of_part(part: PartialFit, hints: Hints) -> RoughFit:
-    camera, sizes, sightings = part.hypothesis.camera, part.hypothesis.plan.sizes, part.support.sightings
+    camera, sizes, observed = part.hypothesis.camera, part.hypothesis.plan.sizes, part.support.observed
     length = max(hints.pitch_mm) if hints.pitch_mm else None
     priors = replace(PRIORS, crop_sigma=CROP_SIGMA * _is_cropped(camera))
     if length:
         priors = replace(priors, sizes_mm={"goal": ((length - USUAL_MM[0]) / 2, 0.01)})
-    fit = adjust(camera, Plan.true_to(sizes, part.support.seen), sightings, priors, 8)
-    return RoughFit(part.grey, fit, priors, sightings, length, partial=True)
+    fit = fit_camera_and_plan(camera, Plan.nominal(sizes, part.support.seen), observed, priors, 8)
+    return RoughFit(part.grey, fit, priors, observed, length, partial=True)
