@@ -2,13 +2,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 CONSTRAINTS ?= constraints.txt
+BOOKWORM_PYTHON ?= python3.11
+BOOKWORM := .venv-bookworm
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(CONSTRAINTS) --editable
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test slow lint model bench browser broker installer wheels real
+.PHONY: demo test bookworm slow lint model bench browser broker installer wheels real
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
@@ -17,6 +19,11 @@ demo: $(VENV)/.run
 test: $(VENV)/.test $(VENV)/.picamera2 browser broker
 	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
 		-m "not slow" $(ARGS)
+
+# Vision and calibration on the NumPy and OpenCV of Raspberry Pi OS Bookworm, in an environment of their own.
+bookworm: $(BOOKWORM)/.ready
+	PYTHONDONTWRITEBYTECODE= $(BOOKWORM)/bin/python -m pytest --numprocesses 2 --dist loadfile \
+		-m "not slow" tests/vision tests/calibration $(ARGS)
 
 slow: $(VENV)/.test
 	$(BIN)/python -m pytest -m slow $(ARGS)
@@ -69,6 +76,15 @@ $(BIN)/pip:
 
 $(VENV)/.run: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(INSTALL) .
+	@touch $@
+
+# Every package is pinned as usual, except those that constraints-bookworm.txt names.
+$(BOOKWORM)/.ready: pyproject.toml constraints.txt constraints-bookworm.txt
+	@command -v $(BOOKWORM_PYTHON) >/dev/null || { echo "Bookworm's NumPy needs Python 3.11: set BOOKWORM_PYTHON=" >&2; exit 1; }
+	$(MAKE) --no-print-directory $(BOOKWORM)/bin/pip VENV=$(BOOKWORM) PYTHON=$(BOOKWORM_PYTHON)
+	awk -F== '!seen[$$1]++' constraints-bookworm.txt constraints.txt >$(BOOKWORM)/constraints.txt
+	$(BOOKWORM)/bin/python -m pip install --quiet --disable-pip-version-check --constraint $(BOOKWORM)/constraints.txt \
+		--no-compile --editable . hypothesis numba pytest pytest-xdist
 	@touch $@
 
 # Its source is only read, to check our calls against. It loads only on a Pi.
