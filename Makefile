@@ -22,7 +22,7 @@ test: $(VENV)/.test $(VENV)/.picamera2 browser broker
 
 # Vision and calibration on the NumPy and OpenCV of Raspberry Pi OS Bookworm, in an environment of their own.
 bookworm: $(BOOKWORM)/.ready
-	PYTHONDONTWRITEBYTECODE= $(BOOKWORM)/bin/python -m pytest --numprocesses 2 --dist loadfile \
+	PYTHONDONTWRITEBYTECODE= $(BOOKWORM)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
 		-m "not slow" tests/vision tests/calibration $(ARGS)
 
 slow: $(VENV)/.test
