@@ -221,9 +221,8 @@ class LoggedMatch:
         made: list[IssuedCall] = []
         for call in calls:
             number = self._numbers[call.id] = len(self.calls) + len(made) + 1
-            ran_out = call.kind is Kind.TIME and not isinstance(
-                entries[-1], EndPeriod
-            )  # a tap may be the first to find that
+            # A tap may be the first entry to find that time is up. That call is the clock's, not the referee's.
+            ran_out = call.kind is Kind.TIME and not isinstance(entries[-1], EndPeriod)
             played_s = max(standing.played_s - max(standing.t - call.t, 0) * standing.clock_running, 0)
             by_hand = tap is not None and not ran_out
             view, played_s = call_view(call, decided, self.details), round(float(played_s), 1)

@@ -179,8 +179,13 @@ class DeskConnection:
         """Send the table's presence, once for each connection to the broker."""
         if self._announced != self._line.connections:
             self._announced, self._state_sent = self._line.connections, None
-            presence = {"device": self._device, "online": True, "address": self._line.address}
-            self._line.send(f"{self._topic}/presence", presence | self._endpoint._asdict(), retain=True)
+            presence = {
+                "device": self._device,
+                "online": True,
+                "address": self._line.address,
+                **self._endpoint._asdict(),
+            }
+            self._line.send(f"{self._topic}/presence", presence, retain=True)
 
     def _answer(self, orders: Orders) -> None:
         """Send the calls that new orders ask for. A desk that has restarted is also sent the state again."""

@@ -47,11 +47,11 @@ class ExportedMatch:
         for call in calls:
             if not Kind(call["kind"]).commentary:
                 self.calls.append(call)
-                self.chain.append(digest(self.chain[-1], {**call}))
+                self.chain.append(digest(self.chain[-1], call))
 
     @property
     def digest(self) -> str:
-        return digest(self.chain[-1], {**self.summary})
+        return digest(self.chain[-1], self.summary)
 
     def part(self, after: int, base: str) -> LogBatch:
         """Return the calls after the first `after`, or from the start if `base` shows that the reader's differ."""
