@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rules.values.calls import Call
 from rules.values.judgement import Verdict
@@ -16,8 +16,6 @@ from service.wording.calls import call_text
 
 if TYPE_CHECKING:
     from calibration.table import Table
-
-Record = dict[str, Any]
 
 FORMAT = 1  # of all the files in a results folder
 

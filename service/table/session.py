@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Kind, Period
@@ -108,7 +108,7 @@ class TableSession:
                 self._publish()
 
     @property
-    def logged_match(self) -> Any:
+    def logged_match(self) -> LoggedMatch:
         """The present match without the lock, for benchmarks and tests that only look at it."""
         return self._match
 
