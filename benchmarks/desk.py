@@ -151,7 +151,7 @@ def main() -> None:
             thread.start()
         while time.monotonic() < until + SETTLE_S:
             for session in tables.values():  # from one thread, since a thread each would starve the referees'
-                session.pulse()
+                session.tick()
                 time.sleep(2 / len(tables))
         for thread in referees:
             thread.join()

@@ -36,7 +36,7 @@ from rules.values.facts import Fact
 from rules.values.position import Position
 from service.capture.messages import CaptureConfig, CaptureMessage, CapturePhase, FrameReport
 from service.cli.serving import SWITCH_S
-from service.pipeline import frame_processor as watching
+from service.pipeline import frame_processor
 from service.recording.segments import VideoSegment
 from service.sources.demo import CLIP, SETTINGS
 from service.table.session import TableSession
@@ -60,7 +60,7 @@ window.WebSocket = class extends WebSocket {
 };"""
 
 
-class TimedWatcher(watching.FrameProcessor):
+class TimedFrameProcessor(frame_processor.FrameProcessor):
     spent_s, busy_s, frames = 0.0, 0.0, -1  # the first is the calibration
 
     def process(self, frame: Frame, hurry: bool = False) -> Position | None:
@@ -78,7 +78,7 @@ class TimedWatcher(watching.FrameProcessor):
         return super().take_facts(ended)
 
 
-watching.FrameProcessor = TimedWatcher  # type: ignore[misc]  # the capture process imports this file too
+frame_processor.FrameProcessor = TimedFrameProcessor  # type: ignore[misc]  # the capture process imports this file too
 
 
 @dataclass

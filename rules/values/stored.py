@@ -70,14 +70,14 @@ TYPES: Mapping[str, type] = {
 NAMES = {kind: name for name, kind in TYPES.items()}
 LARGEST = 1e12  # no time or length comes near this, and its square does not overflow
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 class InvalidRecord(ValueError):
     """A stored record cannot be read. The message names the field at fault."""
 
 
-def to_record(value: e.Entry | Call | Terms) -> Record:
+def to_record(value: e.Entry | Call | Terms) -> JsonObject:
     return {"format": FORMAT, **_plain(value)}
 
 
@@ -113,7 +113,7 @@ def _plain(value: Any) -> Any:
     return ({"type": name} if name else {}) | {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
 
 
-def _versioned(record: object) -> Record:
+def _versioned(record: object) -> JsonObject:
     if not isinstance(record, dict):
         raise InvalidRecord("a record must be a JSON object")
     version = record.get("format")

@@ -107,7 +107,7 @@ def _receive(pipe: Connection, worker: _JobProcess, terminal: TerminalOutput) ->
     if isinstance(message, int | Failure):
         worker.outcome = message
     else:
-        terminal.hear(message, worker.name)
+        terminal.show(message, worker.name)
     return True
 
 

@@ -69,7 +69,7 @@ def _time_analysis(path: Path, settings: Settings) -> BenchTiming:
     ):
         if source.still:
             raise WrongUsage(f"{path} is a photo, and bench needs a video")
-        processor, output = FrameProcessor(source, settings), JobOutput(terminal.hear)
+        processor, output = FrameProcessor(source, settings), JobOutput(terminal.show)
         writer, start_up_frames, frames, decoding_s = ResultWriter(processor, settings, scratch, scratch), 0, 0, 0.0
         for frame in source.frames:
             writer.add_frame(frame.t, processor.process(frame))

@@ -60,7 +60,7 @@ class TerminalOutput:
         self.progress = ProgressDisplay()
         self._labels: dict[str, str] = {}
 
-    def hear(self, message: OutputLine | ProgressUpdate, name: str = "") -> None:
+    def show(self, message: OutputLine | ProgressUpdate, name: str = "") -> None:
         """Show a line or a progress update. `name` says which file it is about, when there are several."""
         prefix = f"{name}: " if name else ""
         if isinstance(message, ProgressUpdate):

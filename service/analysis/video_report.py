@@ -54,10 +54,10 @@ class VideoReportWriter:
     def publish(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> None:
         """Publish each file as it is ready. Ctrl-C ends the replays, and the rest is still written."""
         job, results, collector = self._job, self._results, self._collector
-        score = score_words(collector.claims.values())
+        score = score_words(collector.candidates.values())
         output.line(Severity.RESULT, f"{job.settings.home_name} v {job.settings.away_name}: {score}.")
         if job.report:
-            calls = ((each.call, each.finding.judgement if each.finding else None) for each in collector.exhibits)
+            calls = ((each.call, each.finding.judgement if each.finding else None) for each in collector.all_evidence)
             write_calls(results.draft(CALLS_CSV), calls, job.settings, collector.warm_up_until)
             results.add(CALLS_CSV)
             replays = self._replays(recording, stop, output)
@@ -72,9 +72,9 @@ class VideoReportWriter:
         return closing(ReplayRenderer(self._job.path, self._job.settings, (recording.from_s, recording.to_s)))
 
     def _replays(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> dict[int, bytes]:
-        exhibits, replays = self._collector.exhibits, dict[int, bytes]()
+        all_evidence, replays = self._collector.all_evidence, dict[int, bytes]()
         chosen = sorted(
-            worth_a_replay(exhibits, self._collector.claims)[:MAX_REPLAYS], key=lambda n: exhibits[n].call.t
+            worth_a_replay(all_evidence, self._collector.candidates)[:MAX_REPLAYS], key=lambda n: all_evidence[n].call.t
         )
         with self._renderer(recording) as renderer:
             for done, number in enumerate(chosen):
@@ -82,7 +82,7 @@ class VideoReportWriter:
                     break
                 output.progress_count("Making replays", done, len(chosen))
                 try:
-                    replays[number] = replay(renderer, exhibits[number], self._results.draft("replay.mp4"))
+                    replays[number] = replay(renderer, all_evidence[number], self._results.draft("replay.mp4"))
                 except Unreadable as failure:  # it has been moved, or its card pulled out
                     output.line(Severity.WARNING, f"The report lacks its replays: {failure}")
                     break

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from vision.frame import Frame
 
-LEAST_FRAMES = 3  # the queue has room for these, however large or old they are
+MIN_FRAMES = 3  # the queue has room for these, however large or old they are
 JITTER = 0.1  # gaps this alike count as equal, so that the oldest goes: choosing by chance leaves longer gaps later
 
 Item = TypeVar("Item")
@@ -31,7 +31,7 @@ class FrameQueue(Generic[Item]):
         self._max_bytes, self._max_frames, self._max_lag_s = max_bytes, max_frames, max_lag_s
         self._entries: list[_QueueEntry[Item]] = []
         self._changed = threading.Condition()
-        self._held = False
+        self._backpressure = False
         self.closed = False
         self.dropped = 0
 
@@ -41,12 +41,12 @@ class FrameQueue(Generic[Item]):
     def put(self, frame: Frame, item: Item, expendable: bool = False) -> None:
         """Add a frame's item, and drop others if there is no room. Expendable ones go first, and are not counted."""
         frame_bytes = frame.y.nbytes + frame.u.nbytes + frame.v.nbytes
-        capacity = min(max(self._max_bytes // frame_bytes, LEAST_FRAMES), self._max_frames)
+        capacity = min(max(self._max_bytes // frame_bytes, MIN_FRAMES), self._max_frames)
         with self._changed:
-            self._changed.wait_for(lambda: self.closed or not (self._held and self._entries))
+            self._changed.wait_for(lambda: self.closed or not (self._backpressure and self._entries))
             entries = self._entries
             entries.append(_QueueEntry(frame.t, item, expendable))
-            while len(entries) > LEAST_FRAMES and frame.t - entries[0].t > self._max_lag_s:
+            while len(entries) > MIN_FRAMES and frame.t - entries[0].t > self._max_lag_s:
                 self._drop(0)
             while len(entries) > capacity:
                 self._drop(self._index_to_drop())
@@ -62,7 +62,7 @@ class FrameQueue(Generic[Item]):
     def set_backpressure(self, on: bool) -> None:
         """Make `put` wait until the queue is empty, so that nothing is dropped. Otherwise it never waits."""
         with self._changed:
-            self._held = on
+            self._backpressure = on
             self._changed.notify_all()
 
     def clear(self) -> None:

@@ -34,7 +34,7 @@ def serve_table(
     ):
         access = Access(folder, new_pin) if pair or new_pin or on_a_network(listener.getsockname()[0]) else None
         with closing(Supervisor(session.config, session.receive, session.publisher.wants_picture)) as supervisor:
-            watchdog = Watchdog([lambda: session.pulsed_at, lambda: supervisor.looped_at])
+            watchdog = Watchdog([lambda: session.ticked_at, lambda: supervisor.looped_at])
             server = web_server(app := create_app(session, supervisor, access), watchdog.tick)
             session.start(on_failure=lambda: setattr(server, "should_exit", True))
             supervisor.start()

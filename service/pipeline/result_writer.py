@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol, TextIO
 
 from calibration.table import Table
@@ -15,7 +15,7 @@ from service.pipeline.judge import Judge
 from service.pipeline.unjudged import UnjudgedTracker
 from service.settings import Settings
 from service.sources.stretches import UnjudgedStretch, clock_time
-from service.storage.positions import NO_POSITION, PositionText
+from service.storage.positions import position_record
 from service.storage.records import call_record, compact
 from service.storage.schemas import CallRecord
 from vision.stopwatch import Stopwatch
@@ -37,11 +37,11 @@ class ResultWriter:
     """Judges each frame, writes what has changed, and collects the warnings and the unjudged stretches."""
 
     def __init__(self, processor: PositionSource, settings: Settings, positions: TextIO, calls: TextIO) -> None:
-        self._processor, self._judge, self._text = processor, Judge(settings), PositionText()
+        self._processor, self._judge = processor, Judge(settings)
         self._positions_file, self._calls_file = positions, calls
         self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
         self._judge_warnings: Sequence[str] = ()
-        self._written = ""
+        self._written: Mapping[str, object] = {}
         self._t = self.start_s = 0.0
         self._unjudged = UnjudgedTracker()
         self.stopwatch = Stopwatch()
@@ -72,7 +72,7 @@ class ResultWriter:
         if not self.positions:
             self.start_s = t
         if position is None:
-            self._write_position(t, NO_POSITION)
+            self._write_position(t, {"ball": None, "figures": []})
             return []
         changed = self._judge.judge(position, self._processor.table.pitch)
         self.changed, calls = changed is not None, self._write_calls(ended=False)
@@ -81,7 +81,7 @@ class ResultWriter:
             self.assessment = changed
             self.ends.update(changed)
             self._judge_warnings = self._judge.warnings
-            self._write_position(position.t, self._text.fields(self.assessment))
+            self._write_position(position.t, position_record(changed))
             self.stopwatch.lap("writing")
         self._record_warnings(self._judge_warnings)
         return calls
@@ -107,7 +107,7 @@ class ResultWriter:
         self.calls += len(records)
         return records
 
-    def _write_position(self, t: float, fields: str) -> None:
-        if fields != self._written:
-            self._positions_file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
-            self._written, self.positions = fields, self.positions + 1
+    def _write_position(self, t: float, record: Mapping[str, object]) -> None:
+        if record != self._written:
+            self._positions_file.write(compact({"t": round(float(t), 4), **record}) + "\n")
+            self._written, self.positions = record, self.positions + 1

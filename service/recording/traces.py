@@ -47,7 +47,7 @@ class TraceStore:
             segments = [segment for segment in self._ring if segment.from_s <= t]
         return segments[0].opening + b"".join(segment.lines for segment in segments) if segments else b""
 
-    def keep(self, closing: bool = False) -> None:
+    def flush(self, closing: bool = False) -> None:
         """Write the waiting segments. It is slow, so it belongs on a thread that no call waits for."""
         with self._lock:
             segments = [*self._unwritten] if closing or len(self._unwritten) >= WRITE_SEGMENTS else []

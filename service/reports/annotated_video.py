@@ -43,7 +43,7 @@ class AnnotatedVideo:
         run, collector = self._run, self._collector
         for call in run.new_calls:
             if not call.kind.commentary:
-                self._call, self._called_s, self._candidates = call, frame.t, [*collector.claims.values()]
+                self._call, self._called_s, self._candidates = call, frame.t, [*collector.candidates.values()]
         if frame.t - self._shown_s < 1 / MOST_FPS:
             return
         self._shown_s, box = frame.t, (0, 0, *frame.size_px)

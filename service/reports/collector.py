@@ -27,7 +27,7 @@ class ReportCollector:
         self._sample_at_s, self._most_seen, self.live = 0.0, -1, True
         self.attacker: Team | None = None
         self.counts = MatchStatistics()
-        self.exhibits: list[CallEvidence] = []
+        self.all_evidence: list[CallEvidence] = []
         self.clearest_frame: AssessedFrame | None = None  # the clearest view of the table
         self.colours: dict[Team, Colour] = {}
 
@@ -47,7 +47,7 @@ class ReportCollector:
         for call in run.new_calls:
             self.counts.call(call, run.assessment, table.pitch)
             self._note_strike()
-            self.exhibits.append(call_evidence(call, call_basis(call, history, self._strikes), history))
+            self.all_evidence.append(call_evidence(call, call_basis(call, history, self._strikes), history))
         if run.facts or run.new_calls:
             play = run.match.standing().play
             self.attacker, self.live = (play.attacker, play.live) if play else (None, False)
@@ -58,9 +58,9 @@ class ReportCollector:
         return self._run.match.standing().warm_up_until
 
     @property
-    def claims(self) -> dict[int, GoalCandidate]:
+    def candidates(self) -> dict[int, GoalCandidate]:
         counted = {call.id for call in self._run.match.goals_of_a_recording()}
-        return goal_candidates(self.exhibits, counted, self.warm_up_until, self._run.ends.doubts)
+        return goal_candidates(self.all_evidence, counted, self.warm_up_until, self._run.ends.doubts)
 
     @property
     def usual_sigma_mm(self) -> float | None:

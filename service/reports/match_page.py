@@ -49,10 +49,10 @@ def match_page(
     recording: RecordingSpan, collector: ReportCollector, replays: Mapping[int, bytes], settings: Settings
 ) -> str:
     assert collector.clearest_frame
-    names, candidates, clearest_frame = team_names(settings), collector.claims, collector.clearest_frame
+    names, candidates, clearest_frame = team_names(settings), collector.candidates, collector.clearest_frame
     cards = [
         CallCard(n, each, call_words(each.call, settings), candidates.get(n))
-        for n, each in enumerate(collector.exhibits)
+        for n, each in enumerate(collector.all_evidence)
     ]
     left_out = _attach_media(cards, replays)
     cards.sort(key=lambda card: card.evidence.call.t)
@@ -93,7 +93,7 @@ def match_page(
         warm_up_until=warm_up_until,
         possession=collector.counts.possession,
         shots=counts.shots,
-        statistics=figures.statistics(counts, [e for e in collector.exhibits if e.call.t >= warm_up_until]),
+        statistics=figures.statistics(counts, [e for e in collector.all_evidence if e.call.t >= warm_up_until]),
         pitch=clearest_frame.table.pitch,
         clearest_frame=webp(picture),
         needed_mm=needed_mm,

@@ -80,7 +80,7 @@ def highlights(
     renderer: ReplayRenderer, collector: ReportCollector, settings: Settings, path: Path
 ) -> Generator[tuple[int, int], None, None]:
     """Write the highlights video while iterated, yielding how many moments are done and how many there are."""
-    candidates, all_evidence, chosen = collector.claims, collector.exhibits, list[CallEvidence]()
+    candidates, all_evidence, chosen = collector.candidates, collector.all_evidence, list[CallEvidence]()
     for index in worth_a_replay(all_evidence, candidates):  # one that another already shows is left out
         t = all_evidence[index].call.t
         shown = any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen))

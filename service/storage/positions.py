@@ -7,16 +7,8 @@ from math import isfinite
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Judgement
 from rules.values.position import Ball, Figure
-from service.storage.records import compact, rounded_mm
+from service.storage.records import rounded_mm
 from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord
-
-NO_POSITION = '"ball":null,"figures":[]'
-
-
-class PositionText:
-    def fields(self, assessment: Assessment) -> str:
-        """Return a position's JSON with no braces round it, so that a writer can put a time before it."""
-        return compact(position_record(assessment))[1:-1]
 
 
 def position_record(assessment: Assessment) -> PositionRecord:

@@ -15,7 +15,7 @@ class MatchHistory:
         self._session, self._event_log = session, session.event_log
 
     def sheet(self, match_id: str) -> SheetView:
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             if match_id == match.id:
                 return _with_id(match_id, match.sheet)
         if row := self._event_log.newest("sheet", match_id):
@@ -24,7 +24,7 @@ class MatchHistory:
 
     def sheets(self) -> list[SheetView]:
         """Return the present match's sheet, then those of matches that were refereed or finished, newest first."""
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             present = _with_id(match.id, match.sheet)
         past = (_with_id(row.match, row.body) for row in self._event_log.newest_of_each_match("sheet"))
         return [present, *(each for each in past if each["id"] != match.id and (each["refereed"] or each["final"]))]
@@ -49,7 +49,7 @@ class MatchHistory:
         raise Declined("no_replay")
 
     def _calls_and_fates(self, match_id: str) -> tuple[list[IssuedCall], CallFates]:
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             if match_id == match.id:
                 return [*match.calls], match.view
         self.sheet(match_id)  # declines an unknown match

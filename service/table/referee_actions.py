@@ -33,7 +33,7 @@ class RefereeActions:
         self, match_id: str, tap: str, decision: Mapping[str, object], date: str | None = None
     ) -> DecisionReceipt:
         """Log a decision. A tap that is already in the log is acknowledged again, and counts once."""
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             _require_same(match, match_id)
             index = match.entry_of(tap)
             repeated = index is not None
@@ -45,32 +45,32 @@ class RefereeActions:
 
     def new_match(self, tap: str, terms: Terms, details: MatchDetails) -> NewMatchReceipt:
         """Begin a match, and restart the camera so that it rechecks the table and learns the new teams' colours."""
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             if tap != match.begun_by:
                 match = self._session.begin_match(terms, replace(details, refereed=True), tap)
                 self._restart_camera()
             return {"id": match.id, "saved": match.saved}
 
     def rename(self, match_id: str, home: str | None, away: str | None, date: str | None = None) -> None:
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             _require_same(match, match_id)
             match.rename(home, away, date)
 
     def set_measures(self, measures: MeasuresRecord) -> None:
-        with self._session.at_work():
+        with self._session.locked():
             if self._session.set_measures(measures):
                 self._restart_camera()
 
     def claim(self, tap: str, figure: int, team: Team) -> None:
         """Say which team a figure belongs to, and so which team wears which colour."""
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             match_id, label = match.id, team.opponent if match.labels_swapped else team
             figures = self._session.position().figures
         base = next((each for each in figures if each.id == figure and each.role is Role.FIELD), None)
         colours = base and self._camera.ask(ClaimRequest(figure, label)).colours
         if not (base and colours):
             raise Declined("no_piece")
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             _require_same(match, match_id)
             self._session.save_colours(colours)
             match.rename(match.details.home, match.details.away)  # which marks it as refereed

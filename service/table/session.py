@@ -45,7 +45,7 @@ from service.table.schemas import DeskLinkView, StatusView
 from service.table.set_up import TableSetUp
 from service.table.views import MatchDetails, position_view
 
-PULSE_S = 0.1
+TICK_S = 0.1
 HEARTBEAT_S = 0.5  # the page gives up on a socket after five missed ones
 FLUSH_S = 0.5
 ACTIVE_S = 30.0  # before any kick-off, the table counts as in use for this long after a call
@@ -76,13 +76,13 @@ class TableSession:
         self._posted_view: object = None
         self._guide_inputs: object = None
         self._resume()
-        with self.at_work():
+        with self.locked():
             self._post_set_up()
 
     def start(self, on_failure: Callable[[], None] = lambda: None) -> None:
         """Start the threads that keep the clock and write to disk."""
         self._on_failure = on_failure
-        for job, every_s in ((self.pulse, PULSE_S), (self.flush, FLUSH_S)):
+        for job, every_s in ((self.tick, TICK_S), (self.flush, FLUSH_S)):
             self._threads.append(threading.Thread(target=self._repeat, args=(job, every_s), daemon=True))
             self._threads[-1].start()
 
@@ -95,11 +95,11 @@ class TableSession:
         for thread in self._threads:
             thread.join()
         self.match_recorder.close()
-        self._traces.keep(closing=True)
+        self._traces.flush(closing=True)
         self.event_log.close()
 
     @contextmanager
-    def at_work(self) -> Iterator[LoggedMatch]:
+    def locked(self) -> Iterator[LoggedMatch]:
         """Lock the session and give the present match. Whatever changed is published at the end of the block."""
         with self._lock:
             try:
@@ -121,8 +121,8 @@ class TableSession:
         return self._failure
 
     @property
-    def pulsed_at(self) -> float:
-        """The uptime of the last pulse, by which the watchdog knows that the session is not stuck."""
+    def ticked_at(self) -> float:
+        """The uptime of the last tick, by which the watchdog knows that the session is not stuck."""
         return self._pulsed_at
 
     def config(self) -> CaptureConfig:
@@ -166,27 +166,27 @@ class TableSession:
         return MatchDetails(self._config.source.name, settings.table_number, today, home, away)
 
     def begin_match(self, terms: Terms, details: MatchDetails, tap: str | None = None) -> LoggedMatch:
-        with self.at_work():
+        with self.locked():
             self._set_match(LoggedMatch.begin(self.event_log, self.settings, terms, details, tap))
             return self._match
 
     def set_table_number(self, number: int | None) -> None:
         """Go by the number that a desk has given, or with None by the one in the settings."""
-        with self.at_work() as match:
+        with self.locked() as match:
             self._set_up.set_table_number(number)
             if number:
                 match.set_table_number(number)
 
     def set_measures(self, measures: MeasuresRecord) -> bool:
         """Save what was typed on the set-up screen, and return whether the table must be calibrated again."""
-        with self.at_work():
+        with self.locked():
             changed = self._set_up.set_measures(measures, self._camera_status)
             self._post_set_up()
             return changed
 
     def check_spot(self) -> None:
         """Measure the ball against the painted spot that it lies on."""
-        with self.at_work():
+        with self.locked():
             if not (self._pitch and self._camera_status):
                 raise Declined("no_picture")
             self._set_up.check_spot(self.position(), self._pitch, self._camera_status)
@@ -201,7 +201,7 @@ class TableSession:
                 self._match.save_colours(colours)
 
     def show_desk_link(self, view: DeskLinkView) -> None:
-        with self.at_work():
+        with self.locked():
             self.publisher.post("desk", view)
 
     def receive(self, message: CaptureMessage) -> None:
@@ -213,7 +213,7 @@ class TableSession:
             if message.jpeg:
                 self.publisher.publish_picture(message.jpeg)
         else:
-            with self.at_work() as match:
+            with self.locked() as match:
                 offset_s = match.timeline.offset
                 if isinstance(message, FrameReport):
                     self._take_report(message)
@@ -227,9 +227,9 @@ class TableSession:
                     self._traces.add(message, offset_s or 0.0)
         self._opened.set()
 
-    def pulse(self) -> None:
+    def tick(self) -> None:
         """Advance the match's clock, and update the placement guide."""
-        with self.at_work() as match:
+        with self.locked() as match:
             self._pulsed_at = time.monotonic()
             match.advance_clock()
             if (inputs := (self._assessment, match.view, self._report.phase)) != self._guide_inputs:
@@ -241,7 +241,7 @@ class TableSession:
         """Do the slow work with the disk. It takes no lock, so that no call waits for it."""
         self._replays.flush()
         self.match_recorder.flush()
-        self._traces.keep()
+        self._traces.flush()
         self._health.read()
         if self.event_log.behind:
             self.event_log.append([], durable=True)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from fastapi import FastAPI
 
 from service.table.referee_actions import RefereeActions
@@ -12,11 +10,9 @@ from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
 from service.web.recordings import recording_routes
-from service.web.schemas import ErrorView
 from service.web.shell import API, Page, base_app
 from service.web.sockets import socket_routes
 
-ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorView, "description": "Refused"}}
 ROUTES = {
     "/": Page("web/referee", "web/base web/score web/pitch web/match web/panels desk/tablet"),
     "/watch": Page("web/watch", "web/base web/score web/pitch web/match web/watch"),
@@ -34,5 +30,5 @@ def create_app(session: TableSession, camera: CaptureControl, access: Access | N
         recording_routes(session.match_recorder, access),
         socket_routes(session.publisher),
     ):
-        app.include_router(routes, prefix=API, responses=ERRORS)
+        app.include_router(routes, prefix=API)
     return app

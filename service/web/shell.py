@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 from service.table.declines import Declined
 from service.web.access import Access
 from service.web.guard import LARGEST_BODY, Guard, refusal
+from service.web.schemas import ErrorView
 from service.wording.catalogue import LANGUAGES, Catalogue
 
 API = "/api/v1"
@@ -37,7 +38,14 @@ def base_app(
 ) -> FastAPI:
     """Return a guarded app that serves `pages` by route, and the files that all apps' pages share."""
     mimetypes.add_type("text/javascript", ".js")  # some systems say text/plain, and modules then do not load
-    app = FastAPI(title="flickref", version="1", openapi_url=f"{API}/openapi.json", docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="flickref",
+        version="1",
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": ErrorView, "description": "Refused"}},
+    )
     app.add_middleware(Guard, access=access, host_names=host_names, largest=largest_body)
     serve_page_files(app, "web")
     for route, page in pages.items():

@@ -48,7 +48,7 @@ def analyze(
     from service.analysis.run import analyze_file
 
     with closing(TerminalOutput()) as terminal:
-        return analyze_file(job, JobOutput(terminal.hear))
+        return analyze_file(job, JobOutput(terminal.show))
 
 
 def _seconds(text: str | None, flag: str) -> float | None:

@@ -25,9 +25,9 @@ function sides(table) {
 
 function latestEvent(table) {
   const { disputes, call, waiting } = table;
-  if (disputes.length) return el("span", { class: "dispute" }, (disputes.length > 1 ? `${disputes.length} · ` : "") + disputes[0].words[language]);
+  if (disputes.length) return el("span", { class: "dispute" }, (disputes.length > 1 ? `${disputes.length} · ` : "") + (disputes[0].words[language] ?? disputes[0].words.en));
   if (waiting) return !table.by_hand && el("span", { class: "next" }, format(deskMessages.waitingFor, { names: `${waiting.home} – ${waiting.away}` }));
-  return call && el("span", { "data-call": call.number }, call.words[language]);
+  return call && el("span", { "data-call": call.number }, call.words[language] ?? call.words.en);
 }
 
 // Without `onOpen` it is for spectators, who are shown neither calls nor health.

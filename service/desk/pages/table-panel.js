@@ -63,7 +63,7 @@ export function openTable(number) {
     watch(() => {
       const now = tournament.tables.get(number);
       if (!now) return close();
-      fillIfChanged(waiting, now.disputes, () => now.disputes.map((call) => el("li", { class: "bad" }, call.words[language])));
+      fillIfChanged(waiting, now.disputes, () => now.disputes.map((call) => el("li", { class: "bad" }, call.words[language] ?? call.words.en)));
       fillIfChanged(health, [now.health, problems(now), now.dropped], () => healthList(now));
     });
     const sheet = table.match && el("a", { class: "button", href: `/sheet?match=${table.match}&lang=${language}`, target: "_blank" }, messages.scoreSheet);

@@ -66,9 +66,16 @@ class WireModel(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
 
-class Words(WireModel):
-    en: str = Field(max_length=600)
-    it: str = Field(max_length=600)
+def _with_english(words: dict[str, str]) -> dict[str, str]:
+    if "en" not in words:
+        raise ValueError("there are no English words")
+    return words
+
+
+# A sentence by language code. English is always there, for a desk that has a language which the table lacks.
+Words = Annotated[
+    dict[Annotated[str, Field(max_length=2)], Annotated[str, Field(max_length=600)]], AfterValidator(_with_english)
+]
 
 
 class WireScore(WireModel):

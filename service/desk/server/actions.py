@@ -33,7 +33,7 @@ class DeskActions:
 
     def assign_number(self, form: forms.JoinForm) -> int:
         """Give a joining table the number that it asks for, or its present one, its usual one, or the first free."""
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             devices = tournament.schedule.devices
             previous = next((number for number, device in devices.items() if device == form.device), None)
             free = [number for number in range(1, MOST_TABLES + 1) if number not in devices]
@@ -50,13 +50,13 @@ class DeskActions:
 
     def remove(self, number: int) -> None:
         """Remove a table. Its results are kept, and so is its pairing, for a table that takes its place."""
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             if number in tournament.schedule.devices:
                 self._remove(tournament, number)
 
     def table_address(self, number: int) -> str:
         """Return the address of a table's page, with the key that pairs its referee."""
-        with self._desk.at_work(changing=False) as tournament:
+        with self._desk.locked(changing=False) as tournament:
             if number not in tournament.schedule.devices:
                 raise Refusal("no_table", number)
             presence = tournament.tables[number].presence
@@ -67,7 +67,7 @@ class DeskActions:
             return f"http://{host}:{presence.port}/" + (f"#key={presence.key}" if presence.key else "")
 
     def send_round(self, form: forms.RoundForm) -> None:
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             if form.tap in tournament.schedule.taps:
                 return
             _check_round(tournament, form)
@@ -93,7 +93,7 @@ class DeskActions:
 
     def start(self, form: forms.StartForm) -> StartReply:
         """Signal the start of a half to the tables that are waiting for it."""
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             if form.tap in tournament.schedule.taps:
                 return {"repeated": True}
             period, current = Period(form.period), tournament.schedule.current
@@ -112,7 +112,7 @@ class DeskActions:
 
     def signal(self, tie: str, form: forms.SignalForm) -> None:
         """Give a team match the signal that a referee asks for."""
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             fixture = team_match(tournament, tie)
             if form.tap in tournament.schedule.taps:
                 return
@@ -137,11 +137,11 @@ class DeskActions:
             tournament.schedule.give_signal([fixture], signal, form.tap)
 
     def rule_on_first_goal(self, tie: str, form: forms.FirstGoalForm) -> None:
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             tournament.rule_on_first_goal(team_match(tournament, tie), form.goals, form.first)
 
     def score_by_hand(self, pairing: str, score: ScoreRecord | None) -> None:
-        with self._desk.at_work() as tournament:
+        with self._desk.locked() as tournament:
             for fixture in tournament.schedule.fixtures.values():
                 for number in (number for number, each in fixture.pairings.items() if each.id == pairing):
                     return tournament.schedule.append(ScoreEntry(bout=fixture.id, table=number, score=score))
@@ -150,7 +150,7 @@ class DeskActions:
     def _remove(self, tournament: Tournament, number: int) -> None:
         tournament.schedule.append(SeatEntry(table=number, device=None))
         tournament.tables.pop(number, None)
-        with self._desk.at_work():  # sends the orders that tell it so, while its password still works
+        with self._desk.locked():  # sends the orders that tell it so, while its password still works
             pass
         self._change_password()
 

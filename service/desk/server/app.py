@@ -32,8 +32,8 @@ from service.table.declines import Declined
 from service.web.shell import API, Page, base_app, serve_page_files
 
 ROUTES = {
-    "/": Page("desk/desk", "web/base web/match web/panels desk/hall desk/desk"),
-    "/screen": Page("desk/screen", "web/base web/match desk/hall desk/screen"),
+    "/": Page("desk/desk", "web/base web/match web/panels desk/table-cards desk/desk"),
+    "/screen": Page("desk/screen", "web/base web/match desk/table-cards desk/screen"),
     "/sheet": Page("web/sheet", "web/base web/sheet"),
     "/team-sheet": Page("desk/team-sheet", "web/base web/sheet"),
 }
@@ -107,7 +107,7 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/matches", response_model=None, responses={200: {"model": list[DeskSheet]}})
     def matches() -> list[DeskSheet]:
-        with desk.at_work(changing=False) as tournament:
+        with desk.locked(changing=False) as tournament:
             return results.sheets(tournament)
 
     @routes.get("/matches.csv", response_class=CsvResponse)
@@ -118,7 +118,7 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
     def score_sheet(match: str) -> DeskSheet:
         if sheet := next((each for each in matches() if each["id"] == match), None):
             return sheet
-        with desk.at_work(changing=False) as tournament:
+        with desk.locked(changing=False) as tournament:
             if replica := tournament.replicas.by_key.get(match):
                 return results.sheet_of(replica)
         raise Declined("not_found")
@@ -130,7 +130,7 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/ties")
     def ties() -> list[TieView]:
-        with desk.at_work(changing=False) as tournament:
+        with desk.locked(changing=False) as tournament:
             return results.ties(tournament)
 
     @routes.get("/ties.csv", response_class=CsvResponse)
@@ -139,7 +139,7 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/ties/{tie}")
     def team_score_sheet(tie: str) -> TieView:
-        with desk.at_work(changing=False) as tournament:
+        with desk.locked(changing=False) as tournament:
             return team_sheet(tournament, team_match(tournament, tie))
 
     return routes

@@ -69,7 +69,7 @@ class SentOrders(NamedTuple):
 
 
 class Coordinator:
-    """Any thread may call it. Code that reads or changes the tournament does so inside `at_work`."""
+    """Any thread may call it. Code that reads or changes the tournament does so inside `locked`."""
 
     def __init__(self, event_log: EventLog, tournament: Tournament, account: Account) -> None:
         self._event_log, self.tournament, self.publisher = event_log, tournament, StatePublisher()
@@ -94,7 +94,7 @@ class Coordinator:
         self._mqtt.close()
 
     @contextmanager
-    def at_work(self, changing: bool = True) -> Iterator[Tournament]:
+    def locked(self, changing: bool = True) -> Iterator[Tournament]:
         """Lock the tournament. If `changing`, update the pages and the tables' orders afterwards."""
         with self._lock:
             try:
@@ -107,7 +107,7 @@ class Coordinator:
         return {*self.tournament.schedule.devices, *self.tournament.schedule.removals}
 
     def _on_connection_change(self) -> None:
-        with self.at_work() as tournament:
+        with self.locked() as tournament:
             self._sent.clear()
             for table in tournament.tables.values():
                 table.heard_at = None

@@ -61,7 +61,7 @@ class DeskConnection:
             on_removed,
         )
         self._number, self._topic = registration.welcome.number, f"{TABLES_TOPIC}/{registration.account.user}"
-        with session.at_work() as match:
+        with session.locked() as match:
             self._exporter = MatchExporter(session.event_log, set(registration.earlier), match)
             self._executor = OrderExecutor(session, referee, match)
         self._run, self._seq = secrets.token_hex(4), count()
@@ -97,7 +97,7 @@ class DeskConnection:
     def take_pairing(self) -> None:
         """Begin the pairing that waits, even though that ends the present match."""
         if self._received and (pairing := self._received[0].pairing):
-            with self._session.at_work():
+            with self._session.locked():
                 self._executor.take(pairing)
 
     def send_first_goal(self, tie: str, goals: list[str], first: Team | None) -> None:
@@ -134,12 +134,12 @@ class DeskConnection:
         if orders and orders.device != self._device:
             self._on_removed()
             return
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             self._executor.correct_clock_after_undo(match)
             if orders and orders.pairing and self._executor.is_pending(orders.pairing):
                 self._exporter.update(match)  # before the match is replaced
                 self._executor.offer(match, orders.pairing)
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             # A retained signal, which has no time, may be hours old.
             if orders and orders.pairing and orders.cue and received_at and match.begun_by == orders.pairing.id:
                 self._executor.obey(match, orders.cue, self._number, time.monotonic() - received_at)
@@ -223,7 +223,7 @@ class DeskConnection:
         view = DeskLinkView(
             link=self._link_state(), number=self._number, address=address, waiting=None, signal=None, tie=None
         )
-        with self._session.at_work() as match:
+        with self._session.locked() as match:
             if orders and (pairing := orders.pairing):
                 if self._executor.is_pending(pairing):
                     view["waiting"] = {"round": pairing.round, "home": pairing.home, "away": pairing.away}

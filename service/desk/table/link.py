@@ -24,7 +24,6 @@ from service.table.schemas import DeskLinkView
 from service.table.session import TableSession
 from service.table.supervisor import CaptureControl
 from service.web.access import Access
-from service.web.app import ERRORS
 from service.web.forms import Form
 from service.web.shell import API, serve_page_files
 
@@ -56,7 +55,7 @@ class DeskLink:
         self._endpoint = TableEndpoint(port, access.key if access else None)
         self._membership, self._lock = membership.load(session.folder), threading.Lock()
         self._connection: DeskConnection | None = None
-        app.include_router(self._routes(), prefix=API, responses=ERRORS)
+        app.include_router(self._routes(), prefix=API)
         serve_page_files(app, "desk")  # the referee's page imports the scripts that show the desk
         self._connect(self._membership.seat)
 

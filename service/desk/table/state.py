@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from rules.match.team.signals import suspended
 from rules.values.calls import Period
-from service.desk.protocol.messages import LARGEST_HEALTH, Dispute, WireClock, WireHealth, WireScore, Words
+from service.desk.protocol.messages import LARGEST_HEALTH, Dispute, WireClock, WireHealth, WireScore
 from service.storage.records import compact
 from service.table.logged_match import LoggedMatch
 from service.table.schemas import StatusView
@@ -44,7 +44,7 @@ def progress(match: LoggedMatch) -> MatchProgress:
         "next_period": view["next_period"],
         "over": view["over"],
         "suspended": suspended(match.state),
-        "disputes": [Dispute(kind=c["kind"], verdict=c["verdict"], words=Words(**c["words"])) for c in waiting],
+        "disputes": [Dispute(kind=c["kind"], verdict=c["verdict"], words=c["words"]) for c in waiting],
         "struck": sorted({*view["withdrawn"], *numbers})[-MOST_STRUCK:],
     }
 

@@ -71,7 +71,7 @@ def test_a_table_keeps_its_trace_and_any_part_of_it_can_be_judged(flickref, runs
     store = traces.TraceStore(tmp_path)
     for run in runs:
         store.add(run, 0.0)
-    store.keep(closing=True)
+    store.flush(closing=True)
     Path("late.trace").write_bytes(runs[1].opening + b"".join(run.lines for run in runs[1:]))
     for name in ("traces/00000001.trace", "late.trace"):
         assert flickref("analyze", name, "--home-end", "left", "--out", "out").status == 0
@@ -83,7 +83,7 @@ def test_only_the_newest_traces_are_kept_and_none_on_a_full_disk(runs, tmp_path,
 
     def playing():
         store.add(runs[0], 0.0)
-        store.keep(closing=True)
+        store.flush(closing=True)
         return [int(path.stem) for path in sorted(tmp_path.glob("traces/*"))]
 
     kept = [playing() for _ in range(traces.FILES_KEPT + 2)][-1]

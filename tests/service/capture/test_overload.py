@@ -164,11 +164,11 @@ def test_the_watchdog_is_fed_only_while_every_part_gets_on(tmp_path_factory, mon
 
 def test_a_session_that_is_stuck_shows_no_progress(start):
     session = start().session
-    with session.at_work():
+    with session.locked():
         held_at = time.monotonic()
         time.sleep(0.4)
-        assert session.pulsed_at <= held_at
-    while session.pulsed_at <= held_at:
+        assert session.ticked_at <= held_at
+    while session.ticked_at <= held_at:
         assert time.monotonic() - held_at < 60
         time.sleep(0.05)
 

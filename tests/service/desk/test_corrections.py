@@ -6,7 +6,7 @@ from tests.service.desk.venue import end_period, until
 
 
 def skip(table, seconds):
-    with table.session.at_work():
+    with table.session.locked():
         table.session.logged_match.timeline._t += seconds
 
 
@@ -43,7 +43,7 @@ def test_a_result_stays_whole_when_its_table_moves_on_and_is_renumbered(venue):
     until(lambda: table.state()["names"]["home"])
     win_in_sudden_death(table)
     until(lambda: results(desk) == [(1, "One", "away")])
-    (when,) = until(lambda: desk.office.desk.tournament.tables[1].state.goal_times).values()
+    (when,) = until(lambda: desk.runtime.desk.tournament.tables[1].state.goal_times).values()
     assert when.slack_s == RECALLED_S  # it was given during a stoppage, so the tap does not say when it was scored
     desk.admit(table, number=5)
     desk.pair(5)
@@ -66,5 +66,5 @@ def test_leaving_and_joining_again_loses_no_match(venue):
 def test_the_code_does_not_give_another_table_s_account(venue):
     desk, _ = venue.hall(1)
     device = until(lambda: desk.table(1)["match"]).partition(".")[0]  # which anyone may read
-    answer = desk.do("POST", "/tables", pin=desk.office.access.tables.pin, number=1, secret=device)
+    answer = desk.do("POST", "/tables", pin=desk.runtime.access.tables.pin, number=1, secret=device)
     assert answer.json["error"] == "number_taken"

@@ -36,7 +36,7 @@ def dial():
 
 
 def second_table(desk, dial):
-    return dial(desk, "table-2", desk.office.join(forms.JoinForm(pin="", secret="faulty", number=2)).password)
+    return dial(desk, "table-2", desk.runtime.join(forms.JoinForm(pin="", secret="faulty", number=2)).password)
 
 
 def test_a_table_may_use_only_its_own_topics(venue, dial):
@@ -110,10 +110,10 @@ def test_bad_messages_are_dropped_and_logged_and_harm_no_other_table(venue, dial
 
 def test_a_table_drops_bad_orders(venue, dial, caplog):
     desk, (table,) = venue.hall(1)
-    desk.office.desk._mqtt._client.publish("flickref/desk/table-1/orders", json.dumps({"format": 9, "device": None}))
+    desk.runtime.desk._mqtt._client.publish("flickref/desk/table-1/orders", json.dumps({"format": 9, "device": None}))
     until(lambda: "Dropped a message from the desk: wrong version" in caplog.text)
     half_a_tie = messages.written({"device": None, "run": "x", "beat": 0, "tie": {"stage": "halves"}})
-    desk.office.desk._mqtt._client.publish("flickref/desk/table-1/orders", half_a_tie)
+    desk.runtime.desk._mqtt._client.publish("flickref/desk/table-1/orders", half_a_tie)
     until(lambda: "Dropped a message from the desk: malformed: 'tie" in caplog.text)
     desk.pair(1)
     desk.start([table])

@@ -41,7 +41,7 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     end_period(*tables)
     tablet.get_by_role("button", name="Start on all four").click()
     until(lambda: all(table.state()["clock_running"] for table in tables))
-    with desk.office.desk.at_work():
+    with desk.runtime.desk.locked():
         tables[1].tap("award_goal", team="home")
         tables[3].tap("award_goal", team="away")
     tablet.get_by_role("button", name="Decide", exact=True).click()

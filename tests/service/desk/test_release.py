@@ -33,9 +33,9 @@ def test_the_folder_gives_the_same_results_views_pins_and_passwords(desk):
         THEN["answers"]
     )
     assert (desk.views("table"), desk.views("tie")) == (THEN["table"], THEN["tie"])
-    access = desk.office.access
+    access = desk.runtime.access
     assert [access.organiser.pin, access.referee.pin, access.tables.pin] == THEN["pins"]
-    joined = desk.office.join(forms.JoinForm(pin="", secret="failed6", number=6))
+    joined = desk.runtime.join(forms.JoinForm(pin="", secret="failed6", number=6))
     assert joined.model_dump() == THEN["welcome"] | {"broker_port": desk.plan.port}
 
 

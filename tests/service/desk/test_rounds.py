@@ -32,7 +32,7 @@ def test_a_code_reads_back_however_it_is_typed_and_a_slip_is_refused(address, po
 def test_tables_get_numbers_and_keep_them(venue):
     desk, (one, two) = venue.hall(2)
     assert (one.number, two.number, two.state()["table"], two.ask("GET", "/table").json["number"]) == (1, 2, 2, 2)
-    third, code = venue.table("third"), desk.office.code
+    third, code = venue.table("third"), desk.runtime.code
     wrong = encode_invitation(decode_invitation(code)._replace(pin="00000000"))
     tries = [{"code": code, "number": 2}, {"code": code[:-1]}, {"code": wrong}]
     errors = [third.ask("PUT", "/desk", body).json["error"] for body in tries]
@@ -68,10 +68,10 @@ def test_a_new_table_takes_over_a_removed_one_s_unfinished_pairing(venue):
 
 def test_only_the_organiser_sends_and_starts_and_a_referee_takes_any_table(venue):
     desk, table = venue.desk(locked=True), venue.table(1, paired=True)
-    assert table.ask("PUT", "/desk", {"code": desk.office.code}).status == 401
-    table.link.join(desk.office.code, None)
+    assert table.ask("PUT", "/desk", {"code": desk.runtime.code}).status == 401
+    table.link.join(desk.runtime.code, None)
     until(lambda: desk.table(1).get("online"))
-    stranger, referee, pin = DeskClient(desk.port), DeskClient(desk.port), desk.office.access.referee.pin
+    stranger, referee, pin = DeskClient(desk.port), DeskClient(desk.port), desk.runtime.access.referee.pin
     assert stranger.do("POST", "/pair", code=pin, role="organiser").status == 403
     referee.key = referee.do("POST", "/pair", code=pin, role="referee").json["key"]
     for who in (stranger, referee):
@@ -103,11 +103,11 @@ def test_a_pairing_never_cuts_a_match_short_unasked(venue):
 
 def test_a_match_that_the_desk_has_not_heard_of_waits_for_its_referee(venue):
     desk, (table,) = venue.hall(1)
-    with desk.office.desk.at_work():
+    with desk.runtime.desk.locked():
         own = table.new_match(home="A friendly")
         table.tap("start_period")
         game = {"table": 1, "home": "Home 1", "away": "Away 1"}
-        desk.office.actions.send_round(forms.RoundForm(tap="a-new-round", games=[game]))
+        desk.runtime.actions.send_round(forms.RoundForm(tap="a-new-round", games=[game]))
     until(lambda: table.state("desk")["waiting"])
     assert (table.state()["id"], desk.table(1)["waiting"]["home"]) == (own, "Home 1")
     table.ask("POST", "/desk/pairing")

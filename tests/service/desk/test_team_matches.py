@@ -61,7 +61,7 @@ def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venu
     tables[0].tap("award_goal", team="home")
     desk.reaches("over")
     tables[1].tap("award_goal", team="away")  # its referee says that it was in before the signal
-    until(lambda: all(desk.office.desk.tournament.tables[number].goal_intervals for number in (1, 2)))
+    until(lambda: all(desk.runtime.desk.tournament.tables[number].goal_intervals for number in (1, 2)))
     tie = desk.reaches("referred")
     until(lambda: not any(running(tables)) and tables[3].state("desk")["tie"]["stage"] == "referred")
     verdict = {"tie": tie["id"], "goals": [goal["key"] for goal in tie["golden_goals"]], "first": None}
@@ -111,7 +111,7 @@ def test_the_goal_that_was_scored_first_wins_though_it_was_accepted_last(venue):
 
 def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
     desk, tables = venue.hall(3)
-    desk.office.join(forms.JoinForm(pin="", secret="failed", number=4))
+    desk.runtime.join(forms.JoinForm(pin="", secret="failed", number=4))
     desk.pair(1, 2, 3, 4, teams=TEAMS)
     desk.start(tables)
     end_period(*tables)

@@ -87,9 +87,9 @@ class DeskBench(DeskClient):
         self._listener = create_server(("127.0.0.1", port))
         super().__init__(self._listener.getsockname()[1])
         self.plan = plan or BrokerConfig("127.0.0.1", free_port(), managed=True)
-        self.office = DeskRuntime(folder, f"http://127.0.0.1:{self.port}/", self.plan, locked)
-        self.key = self.office.access.organiser.key
-        self._server = web_server(create_app(self.office, Settings()))
+        self.runtime = DeskRuntime(folder, f"http://127.0.0.1:{self.port}/", self.plan, locked)
+        self.key = self.runtime.access.organiser.key
+        self._server = web_server(create_app(self.runtime, Settings()))
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
         self._thread.start()
 
@@ -98,7 +98,7 @@ class DeskBench(DeskClient):
             self._server.should_exit = True
             self._thread.join()
             self._listener.close()
-            self.office.close()
+            self.runtime.close()
 
 
 class TableBench(Bench):

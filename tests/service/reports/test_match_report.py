@@ -53,8 +53,8 @@ def candidates(all_evidence, warm_up_until=None):
 
 def page_of(all_evidence):
     collector = SimpleNamespace(
-        exhibits=all_evidence,
-        claims=candidates(all_evidence),
+        all_evidence=all_evidence,
+        candidates=candidates(all_evidence),
         clearest_frame=AssessedFrame(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
         warm_up_until=None,
         counts=MatchStatistics(),

@@ -47,6 +47,8 @@ VARIANTS = {
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "UTF-16, big-endian with no mark": CLEAN.encode("utf-16-be"),
     "UTF-16, big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "capitals": CLEAN.upper().replace("CITTÀ DI FORLÌ", "Città di Forlì"),
@@ -101,7 +103,6 @@ def test_text_too_short_for_statistics_is_decoded_exactly(text, encoding):
         ("My table\n" + CLEAN, "line 1, 'My table'"),
         ("{\\rtf1 pitch}", "plain text"),
         (b"\x81\x8d\xff", "not text"),
-        (CLEAN.encode("utf-16-le"), "save it as UTF-8"),  # with no byte-order mark
         ("a = " + "[" * 5000, "nested"),
         ("#" * 200_000, "too large"),
     ],

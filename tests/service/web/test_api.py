@@ -221,7 +221,7 @@ def test_a_piece_turns_green_within_two_millimetres_and_stays_so(table):
     greens = []
     for place in (ball(30), ball(2.3), ball(1.9), ball(2.3), ball(2.3, seen=False), ball(4)):
         table.show(place)
-        table.session.pulse()
+        table.session.tick()
         greens += [each["there"] for each in table.state("guide")["places"]]
     assert greens == [False, False, True, True, True, False]
 

@@ -81,7 +81,7 @@ def test_real_answers_fit_their_descriptions(table):
     match = check("POST /matches", {"tap": uuid.uuid4().hex, "home": "Rovers"})["id"]
     table.show(ball(30), home(100), home(-200, seen=False))
     table.session.receive(camera_status())
-    table.session.pulse()
+    table.session.tick()
     assert check("GET /state")["guide"]["places"]
 
     check("POST /matches/{match}/decisions", {"tap": uuid.uuid4().hex, "type": "start_period"}, match=match)

@@ -1,5 +1,0 @@
-"""An old name that tests/service/web/patient.py patches. Delete this file once that patches FrameQueue itself."""
-
-from service.capture.frame_queue import FrameQueue
-
-Playback = FrameQueue
