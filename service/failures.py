@@ -30,8 +30,12 @@ class NoCamera(CameraLost):
     """No camera of the requested kind is attached."""
 
 
+class CameraBusy(CameraLost):
+    """Another program is using the camera."""
+
+
 class CameraHung(CameraLost):
-    """The camera has stopped answering, and only ending its process will free it."""
+    """The camera has stopped answering or is left half open, and only ending its process will free it."""
 
 
 class NoPitch(Failure):

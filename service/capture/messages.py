@@ -57,6 +57,15 @@ class Shed(StrEnum):
     FRAMES = "frames"  # analysis itself drops frames
 
 
+class FocusState(StrEnum):
+    """Where the position of a camera's motorised lens comes from."""
+
+    ESTIMATED = "estimated"  # from the height or the whole picture, until a pitch is found
+    MEASURING = "measuring"
+    MEASURED = "measured"  # on the painted lines, now or at an earlier start
+    FAILED = "failed"  # the lines showed no sharpest position, so the lens is back where it was
+
+
 @dataclass(frozen=True)
 class CaptureStats:
     """How analysis kept up with a camera over the last second."""
@@ -100,6 +109,22 @@ class CameraStatus:
     colours: Colours = (None, None)
     figures: dict[str, float] = field(default_factory=dict)  # measurements by name: see picture_quality.py
     advice: tuple[str, ...] = ()
+    focus: FocusState | None = None  # None for a source whose focus flickref cannot move
+
+
+@dataclass(frozen=True)
+class CameraSample:
+    """What `doctor` checks of a camera, taken from the running one."""
+
+    name: str
+    size_px: tuple[int, int]
+    fps: float | None  # as delivered over the last few seconds. None for a file, or a camera that has just opened
+    asked_fps: float | None
+    exposure_s: float | None
+    warnings: tuple[str, ...]  # the source's own
+    figures: dict[str, float]  # as in CameraStatus. Those of framing and focus are absent without a pitch
+    pitch_found: bool
+    focus: FocusState | None
 
 
 @dataclass(frozen=True)
@@ -120,12 +145,24 @@ class ClaimRequest:
 
 
 @dataclass(frozen=True)
+class SampleRequest:
+    """Asks for a CameraSample, and a JPEG of the newest frame with the fitted lines."""
+
+
+@dataclass(frozen=True)
+class RefocusRequest:
+    """Asks for the focus to be measured again. The phase is SEARCHING until the pitch has been found again too."""
+
+
+@dataclass(frozen=True)
 class CaptureReply:
     """The answer to the last request. It is empty if the request could not be met."""
 
     jpeg: bytes | None = None
     colours: Colours | None = None
+    sample: CameraSample | None = None
+    refocusing: bool = False
 
 
-CaptureRequest = CloseUpRequest | ClaimRequest
+CaptureRequest = CloseUpRequest | ClaimRequest | SampleRequest | RefocusRequest
 CaptureMessage = FrameReport | PreviewPicture | CameraStatus | VideoSegment | TraceSegment | CaptureReply | Failure

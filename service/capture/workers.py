@@ -178,7 +178,8 @@ class BackgroundWorkers:
                 continue
             reply = CaptureReply()
             with self._logging_errors("a close-up"):
-                reply = CaptureReply(self._close_up(request))
+                if isinstance(request, CloseUpRequest):
+                    reply = CaptureReply(self._close_up(request))
             self._outbox.post(reply)
 
     def _close_up(self, request: CloseUpRequest) -> bytes | None:
