@@ -112,7 +112,9 @@ def test_a_figure_that_could_be_either_of_two_team_mates_comes_back_with_a_new_i
     positions, facts = watch([*taken, Actor("ball", (-300, 0)), hand], 2.3)
     first = {figure.id for figure in positions[0].figures}
     assert len(field(positions[-1])) == len(BYSTANDERS) + 3
-    assert [nearest(positions[-1], (x, 0)).id in first for x in (100, 300)] == [False, True]
+    *team_mates, opponent = [nearest(positions[-1], (x, 0)).id in first for x in (100, 200, 300)]
+    assert not all(team_mates)  # which of the two is confirmed first varies with OpenCV's version
+    assert opponent
     assert kinds(facts) == [PickedUp] * 3 + [Placed] * 3
 
 
