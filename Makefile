@@ -49,7 +49,7 @@ real: $(VENV)/.test
 		tests/service/analysis/slow_real_play.py $(ARGS)
 
 model: $(VENV)/.train
-	$(BIN)/python -m models.training --work build/model $(ARGS)
+	$(BIN)/python -m simulation.training --work build/model $(ARGS)
 
 bench: $(VENV)/.run
 	$(BIN)/python benchmarks/photo.py $(ARGS)

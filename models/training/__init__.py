@@ -1,1 +1,1 @@
-"""The scene generator and the training. Never imported at run time."""
+"""The networks, their losses and the training loop. Never imported at run time."""

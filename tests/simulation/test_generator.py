@@ -5,14 +5,15 @@ import pytest
 
 import models
 from models import layout
-from models.training import samples, shards
-from models.training.styles import Styles
+from models.training import shards
 from simulation.scene import cameras, pieces
 from simulation.scene import solids as s
 from simulation.scene.cloth import random_cloth
 from simulation.scene.light import random_lighting
 from simulation.scene.material import Material
 from simulation.scene.render import Scene, render, window
+from simulation.training import samples
+from simulation.training.styles import Styles
 
 STYLES = Styles.of(Material(), held_out=False)
 

@@ -11,7 +11,6 @@ from numpy.random import Generator
 from calibration.camera import Camera, Floats
 from models import layout
 from models.training.sample_layout import MOST_HIDDEN, NOTHING, STORED_CLOSE_UP, TILE, Arrays, CloseUpLabel, TileLabel
-from models.training.styles import Styles, below
 from simulation.scene import cameras, furniture, people, pieces
 from simulation.scene import solids as s
 from simulation.scene.cloth import Cloth, varied_cloth
@@ -19,6 +18,7 @@ from simulation.scene.lettering import random_badge
 from simulation.scene.pieces import Piece
 from simulation.scene.render import Render, Scene, render, window
 from simulation.scene.sensor import Sensor, random_sensor
+from simulation.training.styles import Styles, below
 from vision.detection.close_ups import CloseUps
 from vision.detection.detector import Detector
 from vision.detection.outline import REFIT_PROBABILITY, fit_outlines

@@ -18,11 +18,12 @@ import torch
 from numpy.random import Generator
 
 import models
-from models.training import losses, networks, quantise, samples, shards
+from models.training import losses, networks, quantise, shards
 from models.training.fit import TrainingConfig, device, export, fit
 from models.training.sample_layout import Arrays
-from models.training.styles import Styles
 from simulation.scene import material
+from simulation.training import samples
+from simulation.training.styles import Styles
 
 DETECTOR = TrainingConfig("detector", networks.detector, losses.detector, ("tiles", "tile_truth"), 24000, 64, 6e-3)
 COVER = TrainingConfig("cover", networks.cover, losses.cover, ("tables", "table_truth"), 30000, 48, 8e-3)
@@ -65,7 +66,7 @@ def train(config: TrainingConfig, paths: list[Path], options: argparse.Namespace
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m simulation.training", description=__doc__)
     parser.add_argument("--work", type=Path, required=True, help="folder for samples and checkpoints")
     parser.add_argument("--out", type=Path, default=Path(models.__file__).parent, help="folder for the ONNX files")
     parser.add_argument("--material", type=Path, help=f"folder with any of: {', '.join(material.SOURCES)}")

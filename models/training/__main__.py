@@ -1,4 +1,0 @@
-from models.training.recipe import main
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Renders training samples, and trains the networks on them with `models.training`."""
