@@ -50,7 +50,7 @@ class Scheduling:
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
     least_chance: float = 0.15  # below this a close-up shows nothing
     most_candidates: int = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
-    cloth_tile_s: float = 0.25  # between tiles of the pixel check, while a team is short
+    cloth_tile_s: float = 0.25  # between tiles of the second opinion, while a team is short
     readings_s: float = 1.0  # between its readings of the pieces, whose colours change only with the light
 
 
@@ -262,7 +262,8 @@ class Lines:
     """Whether the ball left the playing area."""
 
     drift_mm: float = 10.0  # by which a few bad samples in a row could lead a fitted path astray
-    turn_drift_mm: float = 2.0  # and the point at which two such paths meet
+    turn_drift_mm: float = 2.0  # and the point at which two such paths meet, for a ball that came from well inside
+    glancing_turn_drift_mm: float = 25.0  # and for one that was already at the line, where both paths may be outliers
     unconfirmed_chance: float = 0.9  # the most that rests on samples which could all be outliers
     post_room_mm: float = 6.0  # a ball whose centre is this near a post has met it, and may have gone either way
     in_net_mm: float = 3.0  # inside the posts, for the sag of the side netting

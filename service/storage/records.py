@@ -54,7 +54,7 @@ def pitch_record(pitch: Pitch) -> PitchRecord:
         "touchlines": {_name(side): _line(pitch.touchlines.get(side)) for side in Side},
         "centre_line": _line(pitch.centre_line),
         "markings": {
-            name.removesuffix("rounded_mm"): size and rounded_mm(size) for name, size in asdict(pitch.markings).items()
+            name.removesuffix("_mm"): size and rounded_mm(size) for name, size in asdict(pitch.markings).items()
         },
         "goals": {_name(end): _goal(pitch.goals.get(end)) for end in End},
     }
@@ -99,7 +99,7 @@ def _line(line: Line | None) -> LineRecord | None:
 
 
 def _goal(goal: Goal | None) -> dict[str, float] | None:
-    return {name.removesuffix("rounded_mm"): rounded_mm(size) for name, size in asdict(goal).items()} if goal else None
+    return {name.removesuffix("_mm"): rounded_mm(size) for name, size in asdict(goal).items()} if goal else None
 
 
 def _name(place: End | Side) -> str:

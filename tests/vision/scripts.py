@@ -48,7 +48,9 @@ def detect_events(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda
             x, y, lift = point = piece.at(t)
             height, radius = (11, 11.0) if n == 0 else (6, 10.0)
             seen = not piece.hidden(t, point) and max(abs(x) - 600, abs(y) - 400) < 190
-            resting = math.dist(point, piece.at(t - 0.2)) < 0.3 and not piece.hidden(t - 0.2, piece.at(t - 0.2))
+            lately = (*np.arange(t - 1 / fps, t - 0.2, -1 / fps), t - 0.2)
+            still = all(math.dist(point, piece.at(then)) < 0.3 for then in reversed(lately))
+            resting = still and not piece.hidden(t - 0.2, piece.at(t - 0.2))
             if seen:
                 noise = 0 if resting else rng.normal(0, 0.25, 2)
                 looks = CAMERA.to_cloth(CAMERA.to_pixels((x, y), height + lift), height) + noise

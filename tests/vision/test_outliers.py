@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.values.facts import Contact, Crossing, Cut, Flick, NearMiss, Touch
@@ -24,9 +24,14 @@ def displaced(ball, fps, shifts):
     return Piece(seen_at)
 
 
-def surely_crosses(fps, pace, inside_mm, first_s, gaps, shifts):
-    y, frames = 411 - inside_mm, [round(first_s * fps) + sum(gaps[:n]) for n in range(len(gaps) + 1)]
-    ball, striker = shot((-300, y), (pace, (-300 + pace**2 / 1500, y), "roll"))
+def surely_crosses(fps, pace, inside_mm, first_s, gaps, shifts, in_goal_mouth=False):
+    """The ball rolls along a touchline, or along the goal line between the posts, and is never wholly over it."""
+    frames = [round(first_s * fps) + sum(gaps[:n]) for n in range(len(gaps) + 1)]
+    if in_goal_mouth:
+        x, pace, shifts = 611 - inside_mm, min(pace, 340), [shift * -1j for shift in shifts]
+        ball, striker = shot((x, -40), (pace, (x, -40 + pace**2 / 1500), "roll"))
+    else:
+        ball, striker = shot((-300, 411 - inside_mm), (pace, (-300 + pace**2 / 1500, 411 - inside_mm), "roll"))
     facts = detect_events(displaced(ball, fps, dict(zip(frames, shifts, strict=False))), striker, fps=fps, seconds=1.8)
     return YES in [fact.across for fact in only(Crossing, facts)]
 
@@ -42,20 +47,23 @@ SHIFTS = st.builds(lambda mm, turn: mm * 1j**turn, st.floats(2, 12), st.floats(0
     first_s=st.floats(0.5, 1.4),
     gaps=st.lists(st.integers(1, 3), max_size=2),
     shifts=st.tuples(SHIFTS, SHIFTS, SHIFTS) | SHIFTS.map(lambda shift: (shift,) * 3),
+    in_goal_mouth=st.booleans(),
 )
-def test_up_to_three_displaced_samples_make_no_sure_crossing(fps, pace, inside_mm, first_s, gaps, shifts):
-    assume(sum(gaps) / fps < 0.2 and (pace > 300 or first_s > 0.6))  # the two known faults below
-    assert not surely_crosses(fps, pace, inside_mm, first_s, gaps, shifts)
+def test_up_to_three_displaced_samples_make_no_sure_crossing(**case):
+    assert not surely_crosses(**case)
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="known fault: three outliers make a sure crossing")
 @pytest.mark.parametrize(
-    ("inside_mm", "first_s", "gaps", "shift"),
-    [(1.0, 1.0, [3, 3], 2j), (0.5, 0.53, [1, 2], 9.57j)],
-    ids=["spread over as long as a rest takes", "just after a soft strike"],
+    ("fps", "pace", "inside_mm", "first_s", "gaps", "shifts"),
+    [
+        (30, 150, 1.0, 1.0, [3, 3], [2j] * 3),
+        (30, 150, 0.5, 0.53, [1, 2], [9.57j] * 3),
+        (30, 234, 1.0, 0.57, [1], [5.9 + 8.5j] * 2),
+        (56, 153, 1.1, 0.53, [2, 1], [-3 + 6.7j, -7.2 + 1.3j, -1.6 + 6.2j]),
+    ],
 )
-def test_three_displaced_samples_of_a_slow_ball_make_no_sure_crossing(inside_mm, first_s, gaps, shift):
-    assert not surely_crosses(30, 150.0, inside_mm, first_s, gaps, [shift] * 3)
+def test_nor_do_those_of_a_ball_that_was_softly_struck(fps, pace, inside_mm, first_s, gaps, shifts):
+    assert not surely_crosses(fps, pace, inside_mm, first_s, gaps, shifts)
 
 
 @RATES

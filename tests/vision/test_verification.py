@@ -177,7 +177,7 @@ def test_with_no_fault_the_same_positions_are_decided(monkeypatch):
         (3, "taken for the ball", 6),
     ],
 )
-def test_each_fault_is_sure_and_wrong_without_the_pixel_check(monkeypatch, seed, fault, victim):
+def test_each_fault_is_sure_and_wrong_without_the_second_opinion(monkeypatch, seed, fault, victim):
     assert sure_and_wrong(seen_with(monkeypatch, seed, FAULTS[fault], victim), seed) == []
     monkeypatch.undo()
     monkeypatch.setattr("vision.measuring.cloth_reader.ClothReader.scan_all", lambda *arguments: None)

@@ -73,7 +73,7 @@ def _judge(pair: Pair, paths: Mapping[Piece, Trajectory], start: float, stop: fl
     one, other = sorted(pair, key=lambda piece: piece or 0)
     first, second = paths[one], paths[other]
     samples = [first.between(start, stop), second.between(start, stop)]
-    if not all(_watched(each, stop) for each in samples):
+    if start == stop or not all(_watched(each, stop) for each in samples):
         return None
     times = sorted({start, stop, *(sample.t for each in samples for sample in each if start < sample.t < stop)})
     offsets = [first.place_at(t) - second.place_at(t) for t in times]

@@ -8,6 +8,7 @@ were inside, so a goal is sure only if the ball was seen to come in level, or to
 from __future__ import annotations
 
 import math
+from collections import deque
 
 from calibration import Table
 from rules.values.facts import Crossing, Obstacle
@@ -37,6 +38,7 @@ class CrossingDetector:
         self.departure: PendingCrossing | None = None
         self.set_pose(table)
         self._last: PathPoint | None = None
+        self._recent = deque[complex](maxlen=PARAMETERS.smoothing.most_outliers + 1)  # its last places
         self._lob_detector = LobDetector()
         self._roof_chance = HEIGHT.lob_chance  # by the newest stretch of its flight that was seen well enough to tell
         self._inside = False
@@ -51,6 +53,7 @@ class CrossingDetector:
     def restart(self, sample: TrackSample, afresh: bool = True) -> None:
         """Start from a ball just struck from rest or, if `afresh`, from one that is new or has been put down."""
         self._last, self._roof_chance = PathPoint(sample, 0j, True), HEIGHT.lob_chance
+        self._recent.extend([sample.place] * (PARAMETERS.smoothing.most_outliers + 1))
         self._lob_detector.end()
         self._lob_detector.observe(sample)
         if afresh:
@@ -73,7 +76,12 @@ class CrossingDetector:
             self._lob_detector.end()
         if self._inside and self._last and margin > (0 if off_piece else -turn.sigma):
             departure = self.departure or self._depart(boundary, self._last.sample, sample, seen=False)
-            departure.reached(sample.outline, False, P.turn_drift_mm if turn.confirmed else None)
+            # Outliers of a ball that rolls along the line also look like a turn beyond it.
+            came_from_afar = any(
+                boundary.depth(place) < sample.outline.radius - 2 * P.drift_mm for place in self._recent
+            )
+            drift_mm = P.turn_drift_mm if came_from_afar else P.glancing_turn_drift_mm
+            departure.reached(sample.outline, False, drift_mm if turn.confirmed else None, came_from_afar)
             return None
         return self.during_frame_gap(turn)
 
@@ -91,6 +99,7 @@ class CrossingDetector:
         last, self._last, sample = self._last or point, point, point.sample
         boundary, margin = self._farthest(sample.outline)
         self._follow_flight(last, point, margin)
+        self._recent.append(sample.place)
         if margin < -FAR_INSIDE_MM and self.departure is None:
             self._inside = True
             return None

@@ -84,12 +84,16 @@ class PendingCrossing:
         lifted = ball.y - lean(self.boundary.table.camera, complex(ball.x, ball.y)).imag * self.lift
         return ball.y * lifted > 0 and max(map(self.boundary.goal.inside_posts, (ball.y, lifted))) <= -P.post_room_mm
 
-    def reached(self, ball: Outline, grounded: bool, drift_mm: float | None) -> None:
-        """Add a place that the ball reached. Outliers could shift it by `drift_mm`; None if it may be one itself."""
+    def reached(self, ball: Outline, grounded: bool, drift_mm: float | None, independent: bool = True) -> None:
+        """Add a place that the ball reached. Outliers could shift it by `drift_mm`; None if it may be one itself.
+
+        One that may be extrapolated from outliers is not `independent`, and does not count as another sighting.
+        """
         margin, sigma = self.boundary.depth(complex(ball.x, ball.y)) - ball.radius, self.boundary.sigma(ball)
         self.suggested |= margin > -sigma
         margin -= 0.0 if grounded else self._by_height()
-        self._sightings = sorted([*self._sightings, normal_cdf(margin / sigma)], reverse=True)[:8]
+        if independent:
+            self._sightings = sorted([*self._sightings, normal_cdf(margin / sigma)], reverse=True)[:8]
         if drift_mm is not None:
             self._chance = max(self._chance, normal_cdf((margin - drift_mm) / sigma))
 

@@ -65,7 +65,7 @@ class PositionBuilder:
         return Position(t, known.ball, known.figures, doubts, known.spare_balls, known.rival_balls)
 
     def set_verification(self, verification: Verification) -> None:
-        """Take a new pixel check, and learn the teams again with it."""
+        """Take a new second opinion, and learn the teams again with it."""
         self._verification, self._revisions, self._relearn = verification, {}, True
 
     def claim(self, number: int, team: Team) -> bool:

@@ -105,7 +105,7 @@ class RoleAssigner:
         self.ball: Track | None = None  # the ball in play, even while it is lost
         self._members: dict[Track, TeamLabel] = {}
         self._labelled_for: object = None
-        self._corroborated: set[Track] = set()  # by the pixel check
+        self._corroborated: set[Track] = set()  # by the second opinion
         self._present: set[Track] = set()
         self._other_kit: tuple[object, set[Track]] = None, set()  # for these teams and objections
         self._came_on = WeakSet[Track]()  # spares that have been seen to wait behind a goal line
@@ -136,7 +136,7 @@ class RoleAssigner:
         return roles
 
     def _apply_verification(self, roles: Roles, verification: Verification, pitch: Pitch) -> None:
-        """Mark as doubtful whatever the pixel check does not corroborate."""
+        """Mark as doubtful whatever the second opinion does not corroborate."""
         teams = {track: member.team for track, member in roles.figures.items() if member.team}
         if self._other_kit[0] != (teams, verification):
             self._other_kit = (dict(teams), verification), verification.other_kit(teams)

@@ -37,7 +37,7 @@ Reading = TypeVar("Reading")
 
 @dataclass(frozen=True, eq=False)
 class Verification:
-    """The result of the pixel check: the false positives, and a colour signature for each resting piece."""
+    """The result of the second opinion: the false positives, and a colour signature for each resting piece."""
 
     false_positives: frozenset[Track] = frozenset()  # on bare cloth, or part of another piece or of a hand
     signatures: Mapping[Track, Floats] = field(default_factory=dict)  # of the pieces that have stood still in view

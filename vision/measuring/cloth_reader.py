@@ -1,4 +1,4 @@
-"""Reads the plain pixels for the pixel check. It uses no network."""
+"""Reads the plain pixels for the second opinion. It uses no network."""
 
 from __future__ import annotations
 

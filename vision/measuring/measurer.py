@@ -142,7 +142,7 @@ class Measurer:
         )
 
     def after_update(self, frame: Frame, known: Estimator, hurry: bool) -> None:
-        """Take thumbnails of what was measured, and read the cloth for the next frame's pixel check."""
+        """Take thumbnails of what was measured, and read the cloth for the next frame's second opinion."""
         self._previous = frame
         self._scheduler.mark_measured(frame, known.tracks, self._due, self._occlusion.mask)
         self._lap("change")

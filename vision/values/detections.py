@@ -23,7 +23,7 @@ class Coverage(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class ClothReadings:
-    """What the plain pixels say, for the pixel check."""
+    """What the plain pixels say, for the second opinion."""
 
     rims: tuple[tuple[Place, float], ...] = ()  # how much of a base's rim there is not even cloth
     signatures: tuple[tuple[Place, Floats], ...] = ()  # the colours of rings round resting pieces, in sigmas

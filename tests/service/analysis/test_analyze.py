@@ -41,6 +41,9 @@ def test_a_photo_gives_files_words_and_a_picture(flickref, moments):
     assert Path("shootable/calls.jsonl").read_text() == ""
     table = json.loads(Path("shootable/table.json").read_text())
     assert (table["format"], table["pitch"]["length"]) == (1, pytest.approx(1180, abs=2))
+    assert "centre_circle_radius" in table["pitch"]["markings"] and "_mm" not in json.dumps(
+        table
+    )  # names carry no unit
     assert np.sign(np.subtract(table["corners_px"], (1152, 648))).tolist() == [[-1, -1], [1, -1], [1, 1], [-1, 1]]
     [position] = positions("shootable")
     assert position["t"] == 0
