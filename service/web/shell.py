@@ -69,6 +69,7 @@ def _page_endpoint(page: Page) -> Callable[[], Awaitable[HTMLResponse]]:
             script=page.script,
             languages=html.escape(json.dumps(LANGUAGES)),
             needs_javascript=html.escape(" ".join(CATALOGUE.translations("needsJavaScript").values())),
+            needs_newer_browser=html.escape("\n".join(CATALOGUE.translations("needsNewerBrowser").values())),
             name=page.script.partition("/")[2],
             styles="".join(f'<link rel="stylesheet" href="/pages/{style}.css" />' for style in styles),
         )

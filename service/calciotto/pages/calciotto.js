@@ -23,7 +23,7 @@ function heading(playing) {
     otherLanguages(language).map((code) => button(code.toUpperCase(), () => setLanguage(code), { title: LANGUAGES[code], lang: code })),
     playing && [
       button(messages.newGame, () => setState({ settingUp: true, shown: null, draft: null })),
-      button(labelled("undo", messages.undo), () => send("/undo"), { disabled: !state.game.moves }),
+      button(labelled("undo", messages.undo), () => send("/undo"), { disabled: !state.game.moves || state.lost }),
     ],
   ];
 }
@@ -34,8 +34,9 @@ function draw() {
   const playing = Boolean(game) && !settingUp;
   const focused = document.activeElement.dataset.key;
   document.documentElement.lang = language;
+  document.body.classList.toggle("lost", lost);
   [table.hidden, form.hidden] = [!playing, playing];
-  fillIfChanged(header, [language, playing, game?.moves > 0], () => heading(playing));
+  fillIfChanged(header, [language, playing, game?.moves > 0, lost], () => heading(playing));
   fillIfChanged(form, [language, playing, locked], () => (playing ? null : locked ? pinView() : setUpView(game)));
   const trouble = lost ? messages.noAnswer : refused && (refused.words?.[language] ?? messages.noAnswer);
   fillIfChanged(notice, trouble ?? null, () => trouble);

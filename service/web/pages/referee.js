@@ -87,7 +87,7 @@ const tabs = Object.entries(PANELS).map(([name, [label, open]]) => {
   const show = name === "alerts" ? open : ifPaired(() => live.status && open());
   return button(labelled(name, label), () => (currentPanel() === name ? close() : show()), { value: name });
 });
-const tools = el("div", { id: "tools" }, button(labelled("turn", messages.turn), turn), toggle("camera", messages.camera, camera.show), toggle("distance", messages.distance, redraw));
+const tools = el("div", { id: "tools", "data-offline": true }, button(labelled("turn", messages.turn), turn), toggle("camera", messages.camera, camera.show), toggle("distance", messages.distance, redraw));
 
 document.body.append(
   withTeamMatch(scoreView(), ifPaired),
@@ -112,13 +112,16 @@ onChange(() => {
   document.body.classList.toggle("upright", prefs.turn % 2 === 1);
   lights.draw(toggles.distance);
   guide.draw(toggles.distance);
-  for (const tab of tabs) tab.setAttribute("aria-pressed", String(currentPanel() === tab.value));
+  for (const tab of tabs) {
+    tab.setAttribute("aria-pressed", String(currentPanel() === tab.value));
+    tab.disabled = live.lost && tab.value !== "alerts";
+  }
   const setUp = tabs.find(({ value }) => value === "setUp");
   setUp.classList.toggle("flagged", Boolean(live.set_up?.advice.length || live.status?.warnings.length));
   if (!live.match) return;
   const [name, label, type] = nextClockAction(live.match);
   fillIfChanged(clockButton, label, () => labelled(name, label));
-  clockButton.disabled = !type || sendClockAction.busy;
+  clockButton.disabled = !type || sendClockAction.busy || live.lost;
 });
 
 // Keeps the screen on where it can. Plain http has no wake lock, and there `hiddenNotice` reports that the screen went off.

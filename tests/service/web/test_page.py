@@ -201,6 +201,7 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 600)  # from here, the page's time is the test's to give
     until(page, lambda: page.clock.run_for(100) or not told())
     silent.add(True)
+    page.route("**/icon.svg", lambda route: route.abort() if silent else route.continue_())
     table.play(move := Move(0).line_up())
     table.play(move.kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
     table.play(move.wait(10))

@@ -32,22 +32,30 @@ export function toast(text, bad = false, action = null) {
 export const errorText = (declined) => declined.words?.[language] ?? messages.noAnswer;
 
 // Returns the server's answer. If there is none, or a refusal, it shows the reason and returns null.
-export async function request(...args) {
+// A change that is asked for again while it waits for its answer is sent once.
+export async function request(method, path, body, timeoutMs) {
+  const key = method !== "GET" && JSON.stringify([method, path, { ...body, tap: null }]);
+  if (pending.has(key)) return null;
+  if (key) pending.add(key);
   try {
-    return await fetchApi(...args);
+    const answer = await fetchApi(method, path, body, timeoutMs);
+    if (key && toastView.className === "bad") hideToast(); // the error has been put right
+    return answer;
   } catch (error) {
     if (!(error instanceof Declined)) throw error;
     if (error.reason === "not_paired") table.referee = false;
     toast(errorText(error), true);
     redraw();
     return null;
+  } finally {
+    pending.delete(key);
   }
 }
 
 export async function decide(decision) {
   const key = JSON.stringify(decision);
   const repeated = last?.key === key && performance.now() - last.at < DEBOUNCE_MS;
-  if (pending.has(key) || repeated || !live.match) return null;
+  if (pending.has(key) || repeated || !live.match || live.lost) return null;
   pending.add(key);
   const slow = setTimeout(() => [toast(messages.sending), clearTimeout(timer)], SLOW_MS);
   const answer = await request("POST", `/matches/${live.match.id}/decisions`, { ...decision, tap: tapId(), date: today() });

@@ -1,5 +1,7 @@
 // Builds elements. Strings always go in as text, never as markup.
 
+import "./double-taps.js";
+
 function initialise(node, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);

@@ -38,7 +38,7 @@ export function openAlerts() {
     const closeCallRow = el("li", {}, button(labelled("alerts", messages.answers.close), () => testAlert("close"), { class: "test" }), hint(messages.closeHint));
     return el(
       "div",
-      { class: "columns lopsided" },
+      { class: "columns lopsided", "data-offline": true },
       el(
         "div",
         {},

@@ -9,6 +9,16 @@ let cleanups = [];
 
 export const currentPanel = () => (panelView.hidden ? null : panelView.dataset.name);
 
+// A panel has an entry of its own in the browser's history, so that Back closes it. The entry stays when a key closes the
+// panel, because going back is asynchronous and could overtake the next panel. Back then passes over it.
+function addHistoryEntry() {
+  if (history.state?.panel === "over") return;
+  history.replaceState({ panel: "under" }, "");
+  history.pushState({ panel: "over" }, "");
+}
+
+window.addEventListener("popstate", ({ state }) => state?.panel === "under" && (currentPanel() ? close() : history.back()));
+
 export function close() {
   for (const cleanup of cleanups.splice(0)) cleanup();
   fill(panelView).hidden = true;
@@ -19,10 +29,11 @@ export function close() {
 // `back` opens the panel that led to this one, and `steps` is shown beside the title.
 export function open(name, title, build, { back, steps } = {}) {
   close();
+  addHistoryEntry();
   const ownCleanups = (cleanups = []);
   const content = build({ watch: (draw) => ownCleanups.push(onChange(draw)), atClose: (cleanup) => ownCleanups.push(cleanup) });
   const backButton = back && button(icon("back"), () => back(), { "aria-label": messages.back });
-  const heading = el("header", {}, backButton, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": messages.close }));
+  const heading = el("header", { "data-offline": true }, backButton, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": messages.close }));
   fill(panelView, heading, el("div", { class: "content" }, content)).setAttribute("aria-label", title);
   panelView.dataset.name = name;
   panelView.hidden = false;

@@ -61,14 +61,14 @@ function player(replay, caution, atClose) {
     video.pause();
     URL.revokeObjectURL(video.src);
   });
-  const step = (by, name, label) => button(icon(name), () => seek(frameAt(video.currentTime) + by), { "aria-label": label });
+  const step = (by, name, label) => button(icon(name), () => seek(frameAt(video.currentTime) + by), { "aria-label": label, "data-repeats": true });
   return [
     el("div", { class: "screen" }, video, reading, caution && el("p", { class: "caution" }, caution)),
     crop,
     slider,
     el(
       "div",
-      { class: "transport" },
+      { class: "transport", "data-offline": true },
       el("div", { class: "choice" }, step(-1, "earlier", messages.frameBack), playing, step(1, "later", messages.frameOn)),
       choice(messages.speed, SPEEDS, moment === null ? 1 : 0.25, (speed) => (video.playbackRate = Number(speed))),
       // The first frame in which it has happened.

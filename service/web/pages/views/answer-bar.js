@@ -47,8 +47,8 @@ export function answerBarView(onReplay) {
     const state = call?.waiting ? messages.callStatuses.waiting + (others > 0 ? ` (+${others})` : "") : messages.applied;
     setText(note, call ? [check, call.rule, state].filter(Boolean).join(" · ") : decision ? `${messages.lastDecision}: ${decisionText(decision)}` : "");
     subject.disabled = !call?.number;
-    for (const each of buttons) each.disabled = !call?.answers.includes(each.id) || inputDelay !== null || answer.busy;
-    undoButton.disabled = !decision || undo.busy;
+    for (const each of buttons) each.disabled = !call?.answers.includes(each.id) || inputDelay !== null || answer.busy || live.lost;
+    undoButton.disabled = !decision || undo.busy || live.lost;
   });
   return bar;
 }

@@ -1,6 +1,7 @@
 // The pitch from above, with its pieces, turned to where the referee stands.
 
 import { fill, fillIfChanged, svgEl } from "../lib/dom.js";
+import { ignoreSecondTap } from "../lib/double-taps.js";
 import { live } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
 import { decimal, figureLabel, messages, teamName } from "../lib/text.js";
@@ -155,7 +156,9 @@ export function pitchView(onChoose) {
     };
     const all = ball ? [...figures, { ...ball, id: "ball" }] : figures;
     const [nearest] = all.filter((each) => distanceTo(each) < TAP_REACH_PX).sort((a, b) => distanceTo(a) - distanceTo(b));
-    if (nearest) onChoose(nearest.id);
+    if (!nearest) return;
+    ignoreSecondTap(event.clientX, event.clientY);
+    onChoose(nearest.id);
   });
   // Cancels the click that follows, which would land on the panel that has just opened.
   svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
