@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 from rules.values.facts import Contact, Crossing, Cut, Flick, NearMiss, Touch
 from rules.values.pitch import End, Side
+from rules.values.position import Outline
 from simulation.studio import path
 from tests.vision.scripts import CLOSE, NO, RATES, YES, Piece, crossings, detect_events, only, shot
 from tests.vision.test_motion import lob
+from vision.events.close_passes import ClosePassDetector
+from vision.events.trajectory import TrackSample, Trajectory
 
 
 def displaced(ball, fps, shifts):
@@ -128,3 +131,13 @@ def test_a_bend_at_the_ball_is_no_sign_of_a_contact_with_a_figure_passed_just_be
     runner = Piece(path((0.5, (0, 0)), (0.8, (140, 0)), (0.9, (141, -4), "roll")))
     ball = Piece(path((0.8, (161, 0)), (1.4, (260, 4), "roll")))
     assert only(Contact, detect_events(ball, runner, Piece((122, 20.2)))) == []
+
+
+def test_two_samples_with_one_time_beside_another_piece_are_no_graze():
+    paths, detector = {1: Trajectory(), 2: Trajectory()}, ClosePassDetector()
+    for x in (0, 1):
+        paths[1].add(TrackSample(1.0, Outline(x, 0, 10, 0.3)))
+    paths[2].add(TrackSample(1.0, Outline(0, 20, 10, 0.3)))
+    detector.moved(1, paths)
+    assert detector.undecided_from == 1.0
+    assert [*detector.settled(2.0, paths)] == []
