@@ -31,6 +31,7 @@ class VisionPipeline:
         self._estimator: Estimator | None = None
         self._scale = ScaleEstimator(hints)
         self._claims: tuple[tuple[int, Team], ...] = ()
+        self._teams_forgotten = False
         self.view: Frame | None = None  # the newest frame
         self.detections: Detections  # of that frame, once there is a pitch
 
@@ -48,6 +49,10 @@ class VisionPipeline:
     def kits(self) -> Kits:
         """The rings' colours as measured. Given to a new pipeline, they keep the teams' names."""
         return self._estimator.kits if self._estimator else self._kits
+
+    def forget_teams(self, kits: Kits) -> None:
+        """Find the pieces and learn the teams afresh from the next frame, with new ids. The calibration is kept."""
+        self._kits, self._claims, self._teams_forgotten = kits, (), self._estimator is not None
 
     def claim(self, figure: int, team: Team) -> bool:
         """Set one figure's team, which names both teams from the next position on. False if it is no field figure."""
@@ -69,6 +74,9 @@ class VisionPipeline:
             detections = self._first(frame)
             estimator = self._estimator = Estimator(self._kits, detections, self._stopwatch)
             self._stopwatch.seconds.clear()
+        elif self._teams_forgotten:
+            detections, self._teams_forgotten = self._rescan(frame, estimator.table, None), False
+            estimator = self._estimator = Estimator(self._kits, detections, self._stopwatch)
         else:
             detections = self._measure(frame, estimator, hurry)
             detections = replace(detections, claims=self._claims) if self._claims else detections

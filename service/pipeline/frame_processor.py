@@ -55,6 +55,10 @@ class FrameProcessor:
         """Return the facts found since the last call. `ended` also releases those that wait for later frames."""
         return tuple(self._vision.take_facts(ended))
 
+    def forget_teams(self, home: Colour | None, away: Colour | None) -> None:
+        """Learn the teams afresh from the next frame, as for a new match. The calibration is kept."""
+        self._vision.forget_teams(Kits(home, away))
+
     def claim(self, figure: int, team: Team) -> bool:
         """Assign a figure to a team. Return False if it is not a field figure."""
         return self._vision.claim(figure, team)
