@@ -22,8 +22,11 @@ class Checkpoints:
         start = max(at for at in self._states if at <= index)
         return start, self._states[start]
 
-    def drop_after(self, folded: int) -> None:
-        self._states = {at: kept for at, kept in self._states.items() if at <= folded}
+    def up_to(self, folded: int) -> Checkpoints:
+        """Return a copy without the later checkpoints."""
+        earlier = Checkpoints(self._states[0])
+        earlier._states = {at: kept for at, kept in self._states.items() if at <= folded}
+        return earlier
 
 
 def _worth_keeping(at: int, folded: int) -> bool:

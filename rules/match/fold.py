@@ -57,6 +57,7 @@ HANDLERS: Mapping[type, Callable[[MatchState, Any], MatchState]] = {
     e.SetPossession: awards.set_possession,
     e.AwardGoal: awards.award_goal,
     e.AwardRestart: awards.award_restart,
+    e.AwardBack: awards.award_back,
     e.Penalise: awards.penalise,
     e.AskDistance: awards.ask_distance,
     e.FellOff: awards.fell_off,

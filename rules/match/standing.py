@@ -13,7 +13,7 @@ from rules.match.state import Phase
 from rules.restarts import PROCEDURES
 from rules.values.calls import Period, Restart
 from rules.values.ends import Ends
-from rules.values.events import Countdown
+from rules.values.events import Countdown, Point
 from rules.values.position import Team
 from rules.values.terms import Mode, Scope
 
@@ -30,6 +30,7 @@ class InPlay:
     block_owed: bool
     onside_flicks_left: int
     restart: Restart | None  # the attacker's restart that is due
+    spot: Point | None  # where it is taken
     positional_flicks_left: Mapping[Team, int]
 
 
@@ -99,5 +100,6 @@ def _in_play(match: MatchState) -> InPlay:
         block_owed=held is not None and held.block_owed,
         onside_flicks_left=max(RETURNS - len(spell.returns), 0) if spell else RETURNS,
         restart=due.restart if due else None,
+        spot=(round(float(due.spot.x), 1), round(float(due.spot.y), 1)) if due else None,
         positional_flicks_left={team: max(allowed - due.flicks.count(team), 0) if due else 0 for team in Team},
     )

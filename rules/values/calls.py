@@ -9,6 +9,7 @@ from rules.values.judgement import Judgement
 from rules.values.position import Outline, Team
 
 OWN_GOAL = "7.3.1"
+ANY_BACK = "4.3.6"  # cited by a back with no clause of its own: the offended player chooses it, or advantage
 
 
 class Kind(StrEnum):

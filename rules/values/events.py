@@ -66,6 +66,9 @@ class Restated:
     goals: tuple[SheetGoal, ...]
     shots: tuple[SheetShot, ...] = ()
     final: bool = False
+    # What the log itself gave then, so that a later undo or correction of an earlier entry still takes effect.
+    logged_goals: tuple[SheetGoal, ...] | None = None
+    logged_shots: tuple[SheetShot, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,13 @@ class Penalise(Decision):
     rule: str
     at: Point | None = None  # by default where the ball was last seen
     advantage: bool = False
+
+
+@dataclass(frozen=True)
+class AwardBack(Decision):
+    """A back for which the referee names no clause. The team that is given it has the ball."""
+
+    team: Team
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ TYPES: Mapping[str, type] = {
     "set_possession": e.SetPossession,
     "award_goal": e.AwardGoal,
     "award_restart": e.AwardRestart,
+    "award_back": e.AwardBack,
     "penalise": e.Penalise,
     "ask_distance": e.AskDistance,
     "fell_off": e.FellOff,

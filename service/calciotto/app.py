@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import time
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -24,10 +25,12 @@ from service.wording.catalogue import Catalogue
 
 CATALOGUE = Catalogue(Path(__file__).with_name("pages"))
 TAPS_REMEMBERED = 256  # far more than are made while a page still repeats one
+DOUBLE_TAP_S = 0.5
 
 
 class TapForm(Form):
     tap: TapId
+    seen: str | None = None  # the `revision` of the game that the player was looking at
 
 
 class DealForm(TapForm):
@@ -45,13 +48,22 @@ def create_app(session: GameSession, settings: Settings, access: Access | None, 
     serve_page_files(app, "calciotto")
     routes = APIRouter()  # each is async, so that they run one at a time
     taps: deque[str] = deque(maxlen=TAPS_REMEMBERED)
+    last: object = None  # the request that last changed the game
+    last_at = 0.0
 
     def reply() -> CalciottoReply:
-        return {"language": settings.language, "game": game_view(*session.dealt()) if session.game else None}
+        game = game_view(*session.dealt()) if session.game else None
+        return {"language": settings.language, "game": game, "revision": session.revision}
 
-    def once(form: TapForm, change: Callable[[], None]) -> CalciottoReply:
+    def once(action: str, form: TapForm, change: Callable[[], None]) -> CalciottoReply:
+        """Make a change, unless it was sent before, was meant for an earlier state, or is a double tap."""
+        nonlocal last, last_at
         if form.tap not in taps:
-            change()
+            request = action, form.model_dump(exclude={"tap", "seen"})
+            doubled = request == last and time.monotonic() - last_at < DOUBLE_TAP_S
+            if form.seen is None or (form.seen == session.revision and not doubled):
+                change()
+                last, last_at = request, time.monotonic()
             taps.append(form.tap)
         return reply()
 
@@ -63,19 +75,19 @@ def create_app(session: GameSession, settings: Settings, access: Access | None, 
 
     @routes.post("/deal")
     async def deal(form: DealForm) -> CalciottoReply:
-        return once(form, lambda: session.deal(Deal.shuffled(form.set_up, rng)))
+        return once("deal", form, lambda: session.deal(Deal.shuffled(form.set_up, rng)))
 
     @routes.post("/moves")
     async def move(form: MoveForm) -> CalciottoReply:
-        return once(form, lambda: session.make(form.move))
+        return once("move", form, lambda: session.make(form.move))
 
     @routes.post("/roll")
     async def roll(form: TapForm) -> CalciottoReply:
-        return once(form, lambda: session.make(RollMove.thrown(rng)))
+        return once("roll", form, lambda: session.make(RollMove.thrown(rng)))
 
     @routes.post("/undo")
     async def undo(form: TapForm) -> CalciottoReply:
-        return once(form, session.undo)
+        return once("undo", form, session.undo)
 
     @routes.post("/preview")
     async def preview(play: PlayMove) -> CalciottoView:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -48,6 +49,11 @@ class GameSession:
             raise Failure(f"cannot keep the game in {self._path}: {cause(error)}") from error
         except (ValueError, IllegalMove) as error:
             raise Failure(f"{self._path} is damaged: move it away to start a new game") from error
+
+    @property
+    def revision(self) -> str:
+        """A name for the game as it stands, which is the same after a restart."""
+        return f"{zlib.crc32(self.saved.model_dump_json().encode()):08x}" if self.saved else ""
 
     def deal(self, deal: Deal) -> None:
         self._save(SavedGame(deal=deal), deal.game())

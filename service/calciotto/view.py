@@ -55,6 +55,7 @@ class CalciottoReply(TypedDict):
 
     language: str
     game: CalciottoView | None
+    revision: NotRequired[str]
     locked: NotRequired[bool]
 
 

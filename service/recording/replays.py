@@ -27,6 +27,7 @@ SOON_S = 0.5  # the least that is shown after a call
 LATEST_S = 10.0
 WAIT_S = 4.0  # for the video after a call, which never comes if the camera stops
 NO_REPLAY = (Kind.TOUCH, Kind.POSSESSION, Kind.START, Kind.CARD, Kind.FORFEIT)
+OF_GOALS = (Kind.GOAL, Kind.NO_GOAL)  # their replays outlast the others
 TICK_S = Fraction(1, 90_000)
 
 
@@ -39,6 +40,7 @@ class ReplayBuffer:
         self._lock = threading.Condition()
         self._ring: deque[VideoSegment] = deque()
         self._requests: dict[str, tuple[IssuedCall, float]] = {}  # by name: the call, and a deadline
+        self._disputed: set[str] = set()  # the names of replays that are yet to be marked as kept
         self.calibration: ReplayCalibration | None = None  # kept with each replay, so that it can be judged again
         self.disk_full = self._write_failed = False
         self._last_bytes = 0  # the size of the last replay, since the next will be much the same
@@ -66,6 +68,11 @@ class ReplayBuffer:
             with self._lock:
                 self._requests[_name(match, call["number"])] = call, time.monotonic() + WAIT_S
 
+    def keep(self, match: str, number: int) -> None:
+        """Have a call's replay outlast the others, from the next `flush` on."""
+        with self._lock:
+            self._disputed.add(_name(match, number))
+
     def flush(self) -> None:
         """Save the replays that are due. It is slow, so it belongs on a thread that no call waits for."""
         with self._lock:
@@ -73,9 +80,14 @@ class ReplayBuffer:
         for name, (call, deadline) in requests:
             if newest >= call["t"] + AFTER_S or time.monotonic() > deadline:
                 if replay := self._around(call):
-                    self._save(name, replay)
+                    self._save(name, replay, kept=call["kind"] in OF_GOALS or name in self._disputed)
                 with self._lock:
                     self._requests.pop(name, None)
+        with self._lock:
+            disputed = self._disputed - self._requests.keys()
+            self._disputed -= disputed
+        for name in disputed:
+            self._file_store.keep(name)
         self.disk_full = self._enabled and (self._write_failed or not self._file_store.has_room(self._last_bytes))
 
     def of_call(self, match: str, call: IssuedCall, current: bool) -> bytes | None:
@@ -92,10 +104,10 @@ class ReplayBuffer:
             newest = self._newest()
         return self._cut(newest - LATEST_S, newest, None)
 
-    def _save(self, name: str, replay: bytes) -> None:
+    def _save(self, name: str, replay: bytes, kept: bool) -> None:
         self._last_bytes, self._write_failed = len(replay), False
         try:
-            self._file_store.put(name, replay)
+            self._file_store.put(name, replay, kept)
         except OSError:
             self._write_failed = self._file_store.has_room(len(replay))  # lack of room is checked at each flush
 

@@ -1,7 +1,8 @@
 """The JSON that is stored in the log, in replays and in results files. Lengths are in mm, and times in seconds."""
 
-from typing import NotRequired
+from typing import Literal, NotRequired
 
+from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from rules.values.calls import Card, Kind, Period, Query, Restart, Sanction
@@ -50,6 +51,7 @@ class IssuedCall(WordedCall):
     period: Period
     played_s: float
     by_hand: bool
+    card: NotRequired[Card]
 
 
 class CallFates(TypedDict):
@@ -88,7 +90,15 @@ class ShotRecord(TypedDict):
     scored: bool | None
 
 
-class ResultRecord(TypedDict):
+class OccasionRecord(TypedDict, total=False):
+    """What a match is part of, and who referees it. Each is stored only if it was given."""
+
+    competition: str | None
+    round: str | None
+    referee: str | None
+
+
+class ResultRecord(OccasionRecord):
     """A match's score sheet, as the desk is told it. A name that is null was not given."""
 
     table: int
@@ -109,6 +119,40 @@ class SheetRecord(ResultRecord):
     """A score sheet as the table logs it, with the name of the camera or file."""
 
     source: str
+
+
+@with_config(ConfigDict(extra="forbid"))
+class FixtureRecord(OccasionRecord):
+    """Where and when a match is played, and by whom."""
+
+    source: str
+    table: int
+    date: str
+    home: str | None
+    away: str | None
+    refereed: bool
+    picture_shared: NotRequired[bool]
+
+
+LossCause = Literal["damaged", "emptied", "not_saved"]
+
+
+class LossRecord(TypedDict):
+    """What the log has lost. `decisions` is null if it is not known how many of the rows were a referee's."""
+
+    cause: LossCause
+    gaps: list[tuple[int, int]]  # the first and last `seq` of each run of lost rows
+    rows: int
+    decisions: int | None
+    matches: list[str]  # to which the rows may have belonged
+    kept_as: str | None  # the damaged file's name
+
+
+class ObeyedCueRecord(TypedDict):
+    """The last signal from a desk that a match obeyed."""
+
+    id: str
+    suspended: bool
 
 
 class GoldenGoalRecord(TypedDict):

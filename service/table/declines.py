@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rules.values.refusals import Reason
+from service.table.schemas import VoidedView
 from service.wording.calls import RULES_CATALOGUE
 from service.wording.catalogue import Catalogue
 
@@ -25,21 +27,40 @@ HTTP_STATUS = {
     "wrong_origin": 403,
     "wrong_host": 421,
     "too_large": 413,
+    "would_void": 409,
+    "after_full_time": 409,
+    "log_unreadable": 507,
 }
+NAME_FIELDS = ("home", "away", "competition", "round", "referee")
 
 
 class Declined(Exception):
-    """`reason` is a key of `HTTP_STATUS` or a refusal of the rules. `detail` is in English, as "field: cause"."""
+    """`reason` is a key of `HTTP_STATUS` or a refusal of the rules.
+
+    `detail` is for programmers: in English, as "field: cause". `words` are for people, and never name a field.
+    """
+
+    detail = ""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self.detail = reason, detail
         if isinstance(reason, Reason):
             self.status, self.words = 409, RULES_CATALOGUE.translations(f"refusals.{reason}")
             return
+        field = detail.partition(":")[0].rpartition(".")[2]
         self.status, self.words = HTTP_STATUS[reason], {}
-        field = detail.partition(":")[0]
         for language, messages in CATALOGUE.messages.items():
-            # The parsers explain in English only, so a field that people type has a message to stand in for theirs.
-            cause = messages.get(f"invalidFields.{field}", "{detail}").format(detail=detail)
+            cause = messages.get(
+                f"invalidFields.{'name' if field in NAME_FIELDS else field}", messages["notUnderstood"]
+            )
             self.words[language] = messages[f"refusals.{reason}"].format(detail=cause)
+
+
+class Unconfirmed(Declined):
+    """The request is carried out only if it is sent again with `confirm`, which stands for just this question."""
+
+    def __init__(self, reason: str, voids: Sequence[VoidedView] = ()) -> None:
+        super().__init__(reason)
+        self.voids = [*voids]
+        self.confirm = "-".join([reason, *(str(each["index"]) for each in voids)])

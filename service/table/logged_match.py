@@ -4,31 +4,32 @@ from __future__ import annotations
 
 import time
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from typing import cast
 
 from rules.conditions.assessment import Assessment
-from rules.match import Match
+from rules.match import Approval, Match, Voided
 from rules.match.flow.state import MatchState
 from rules.values import stored
-from rules.values.calls import Call, Kind
-from rules.values.events import Blackout, Correct, EndPeriod, Entry, SetClock, Tick, Undo
+from rules.values.calls import Call, Period
+from rules.values.events import Blackout, Correct, Entry, SetClock, Tick, Undo
 from rules.values.facts import Fact, Roll
 from rules.values.pitch import Pitch
 from rules.values.position import Position
-from rules.values.refusals import Refused
-from rules.values.terms import Terms
+from rules.values.refusals import Reason, Refused
+from rules.values.terms import Draw, Terms
 from service.capture.messages import Colours
-from service.failures import Failure
 from service.pipeline.judge import TICK_S, Judge
 from service.settings import Settings
 from service.storage.event_log import EventLog, LogRow
 from service.storage.schemas import CallFates, IssuedCall, SheetRecord
+from service.table.call_list import CallList
+from service.table.decision_list import DecisionList
 from service.table.declines import Declined
-from service.table.schemas import ClockView, MatchView, TapView
+from service.table.schemas import ClockView, MatchView, TapView, VoidedView
+from service.table.stored_match import StoredMatch
 from service.table.timeline import Timeline, boot
-from service.table.views import MatchDetails, OpenCallCache, call_view, sheet_record, standing_view
+from service.table.views import MatchDetails, OpenCallCache, call_view, sheet_record, standing_view, winner_of
 
 TAPS_SHOWN = 50
 
@@ -38,49 +39,56 @@ class _IdleFilteredMatch(Match):
 
     idle = over = False
 
-    def add(self, entry: Entry) -> tuple[Call, ...]:
+    def add(self, entry: Entry, approve: Approval | None = None) -> tuple[Call, ...]:
         ignored = (self.idle and isinstance(entry, Tick)) or (self.over and isinstance(entry, Fact))
-        return () if ignored else super().add(entry)
+        return () if ignored else super().add(entry, approve)
 
 
 class LoggedMatch:
     """A match, rebuilt from its rows in the log and kept in step with them. It is not thread-safe."""
 
-    def __init__(self, event_log: EventLog, settings: Settings, rows: Sequence[LogRow]) -> None:
+    def __init__(
+        self,
+        event_log: EventLog,
+        settings: Settings,
+        rows: Sequence[LogRow],
+        defaults: MatchDetails | None = None,
+        set_aside: bool = False,
+    ) -> None:
+        """`defaults` stand in for details that the log has lost. The clock of a match `set_aside` has stood still."""
         self._event_log, self.id = event_log, rows[0].match
-        self.begun_by = rows[0].tap  # the tap, or the desk's pairing, that set it up
-        newest = {row.kind: row.body for row in rows}
-        logged = [row for row in rows if row.kind == "entry"]
-        try:
-            self.terms = stored.terms_from(newest["terms"])
-            self.match = _IdleFilteredMatch(self.terms, [stored.entry_from(row.body) for row in logged])
-        except stored.InvalidRecord as error:
-            raise Failure(f"the last match cannot be read ({error}): upgrade, or move log.sqlite aside") from error
-        self.details = MatchDetails(**newest["fixture"])
-        home, away = (colour and tuple(colour) for colour in newest.get("colours", (None, None)))
+        self.begun_by = rows[0].tap if rows[0].kind == "terms" else None  # the tap, or the desk's pairing
+        found = StoredMatch(rows, event_log.gaps, settings.terms, defaults)
+        self.terms, self.details = found.terms, found.details
+        self.match = _IdleFilteredMatch(self.terms, found.entries)
+        home, away = (colour and tuple(colour) for colour in found.newest("colours", (None, None)))
         self.colours: Colours = home, away
-        self.calls: list[IssuedCall] = [row.body for row in rows if row.kind == "call"]  # only ever appended to
-        self._numbers = {call["id"]: call["number"] for call in self.calls}
-        self._taps = {row.tap: index for index, row in enumerate(logged) if row.tap}
-        self._decisions = {index: _tap_view(logged[index].body, index) for index in self._taps.values()}
+        self._decisions = DecisionList()
+        for tap, index, record in found.taps:
+            self._decisions.add(tap, index, record)
+        for repeat in (row.body for row in rows if row.kind == "repeat"):
+            self._decisions.add_repeat(repeat["tap"], repeat["index"])
+        self._fates: CallFates = found.newest("fates", {"answered": {}, "withdrawn": []})
+        self._call_list = CallList(rows, self.details, self.match, self._fates["withdrawn"])
         self._settings = replace(settings, readings=self.terms.readings)
         self._judge = Judge(self._settings, self.match)
-        self._written, self._ticked_at = len(logged), 0.0
-        self._blackout_due = any(isinstance(entry, Fact) for entry in self.match.entries)  # play went unseen
-        last = rows[-1]
-        same_boot = last.boot is not None and last.boot == boot()
-        uptime = time.monotonic()
-        down_s = max(uptime - last.uptime, 0.0) if same_boot else 0.0  # the players did not stop meanwhile
+        self._written, self._ticked_at = len(found.entries), 0.0
+        self._blackout_due = any(isinstance(entry, Fact) for entry in found.entries)  # play went unseen
+        last, uptime = rows[-1], time.monotonic()
+        timed = last.boot is not None and last.boot == boot() and not set_aside
+        down_s = max(uptime - last.uptime, 0.0) if timed else 0.0  # the players did not stop meanwhile
         self.timeline = Timeline(max(last.t + down_s, self.match.standing().t), uptime)
-        self._fates: CallFates = newest.get("fates", {"answered": {}, "withdrawn": []})
-        self._preserve_result(newest.get("sheet"))
-        self._withdrawn, self._open_calls = self._find_withdrawn(), OpenCallCache()
-        self._view_stale = False
+        if restatement := found.restatement(self.match):
+            self.match.add(stored.entry_from(restatement))
+            self._log(self._entry_rows(), durable=True)
+        self._open_calls, self._view_stale = OpenCallCache(), False
         self.standing = self.match.standing()
         self.view = self._new_view()  # the same object for as long as nothing in it changes
         self._refresh_view()
-        self.clock_unsure = self.standing.clock_running and not same_boot
-        self.sheet: SheetRecord = newest.get("sheet") or sheet_record(self.match, self.standing, self.details)
+        self.clock_unsure = self.standing.clock_running and not timed
+        self.sheet: SheetRecord = found.sheet or sheet_record(self.match, self.standing, self.details)
+        if found.damaged:
+            self._make_whole()
 
     @classmethod
     def begin(
@@ -96,6 +104,15 @@ class LoggedMatch:
     @property
     def state(self) -> MatchState:
         return self.match.state
+
+    @property
+    def calls(self) -> list[IssuedCall]:
+        """The calls that were issued. The list only grows: a change to earlier calls makes a new one."""
+        return self._call_list.calls
+
+    @property
+    def edition(self) -> int:
+        return self._call_list.edition
 
     @property
     def labels_swapped(self) -> bool:
@@ -122,9 +139,11 @@ class LoggedMatch:
         """Judge a frame, given in the match's time, and log what follows. Return None if no verdict has changed."""
         if self._blackout_due:
             self._blackout_due = False
-            self._write(self.match.add(Blackout(position.t)), position.t)
+            self.match.add(Blackout(position.t))
+            self._write(position.t)
         assessment = self._judge.judge(position, pitch)
-        self._write(self._judge.calls(facts, pitch), position.t)
+        self._judge.calls(facts, pitch)
+        self._write(position.t)
         return assessment
 
     def forget_source(self) -> None:
@@ -139,35 +158,83 @@ class LoggedMatch:
         now = self.now()
         if self.timeline.stalled and now - self._ticked_at >= TICK_S:
             self._ticked_at = now
-            self._write(self.match.add(Tick(now)), now)
+            self.match.add(Tick(now))
+            self._write(now)
 
     def entry_of(self, tap: str) -> int | None:
         """Return the index of a tap's entry, or None if the tap is new."""
-        return self._taps.get(tap)
+        return self._decisions.index_of(tap)
 
-    def decide(self, tap: str, entry: Entry, date: str | None = None) -> int:
-        """Apply and log a decision, and return its index in the log."""
+    def decisions(self) -> list[TapView]:
+        return self._decisions.views(self.match)
+
+    def decide(self, tap: str, entry: Entry, date: str | None = None, approve: Approval | None = None) -> int:
+        """Apply and log a decision, and return its index in the log. `approve` is as for `Match.add`."""
+        amends = isinstance(entry, Undo | Correct)
+        if amends:
+            self.decisions()  # which notes their times
         try:
-            calls = self.match.add(entry)
+            new_calls = self.match.add(entry, approve)
         except Refused as refusal:
             raise Declined(refusal.reason) from None
-        index = self._taps[tap] = len(self.match.entries) - 1
-        self._decisions[index] = _tap_view(stored.to_record(entry), index)
+        index = self.entry_count - 1
+        self._decisions.add(tap, index, stored.to_record(entry))
         self.clock_unsure &= not isinstance(entry, SetClock)
         rows = [] if self.details.refereed else self._mark_refereed(date)
-        if isinstance(entry, Undo | Correct):
-            self._withdrawn = self._find_withdrawn()
-        self._write(calls, self.now(), tap, rows)
+        rows += self._entry_rows(tap)
+        if amends:
+            rows += self._follow_amendment(lambda call: call in new_calls)
+        else:
+            rows += self._issue([(index, call) for call in new_calls], self.now(), by_hand=True)
+        self._log([*rows, *self._refresh(by_hand=True)], durable=True)
         return index
 
+    def count_once(self, tap: str, index: int) -> None:
+        """Log that a tap only repeated the decision at `index`, so that sending it again does nothing either."""
+        self._decisions.add_repeat(tap, index)
+        self._log([self._row("repeat", {"tap": tap, "index": index})], durable=True)
+
+    def voided_view(self, voided: Voided) -> VoidedView:
+        reading, decision = self.match.clock_at(voided.entry), self._decisions.standing_at(voided.entry)
+        call = None if decision else voided.call
+        return {
+            "index": voided.entry,
+            "period": reading.period if reading else None,
+            "played_s": round(float(reading.played_s(call.t if call else reading.t)), 1) if reading else None,
+            "decision": decision,
+            "words": call_view(call, call.t, self.details)["words"] if call else None,
+        }
+
     def rename(self, home: str | None, away: str | None, date: str | None = None) -> None:
-        self.details = replace(self.details, home=home, away=away)
-        self._write((), 0.0, more=self._mark_refereed(date))
+        self.set_details(replace(self.details, home=home, away=away), date)
+
+    def set_details(self, details: MatchDetails, date: str | None = None) -> None:
+        """Log what a person has changed in the match's details. Earlier calls take any new names."""
+        self.details = details
+        self._call_list.rename(details)
+        self._log([*self._mark_refereed(date), *self._refresh(by_hand=True)], durable=True)
+
+    def mark_resumed(self, tap: str, source: str) -> None:
+        """Log that this is the present match again."""
+        self.details = replace(self.details, source=source, picture_shared=False)
+        self._log([self._row("resumed", {}, tap), *self._mark_refereed(None), *self._refresh(True)], durable=True)
 
     def set_table_number(self, table: int) -> None:
         if table != self.details.table and not self.sheet["final"]:
             self.details = replace(self.details, table=table)
-            self._write((), 0.0, more=[self._row("fixture", asdict(self.details))])
+            self._log([self._row("fixture", asdict(self.details)), *self._refresh(by_hand=True)], durable=True)
+
+    def change_draw(self, draw: Draw) -> None:
+        """Change what follows a draw. Decline once sudden death or a shoot-out has begun."""
+        if draw is self.terms.draw:
+            return
+        if self.standing.period in (Period.SUDDEN_DEATH, Period.SHOOT_OUT):
+            raise Declined(Reason.IN_PLAY)
+        self.terms = replace(self.terms, draw=draw)
+        self.match = _IdleFilteredMatch(self.terms, self.match.entries)
+        self._judge = Judge(self._settings, self.match)
+        rows = [self._row("terms", stored.to_record(self.terms), self.begun_by)]
+        self._log([*rows, *self._refresh(by_hand=True)], durable=True)
 
     def save_colours(self, colours: Colours) -> None:
         """Log the teams' colours, so that a restarted camera tells the teams apart as this one did."""
@@ -186,17 +253,11 @@ class LoggedMatch:
             "countdown": {"of": timer[0], "left_s": round(max(timer[1] - since_s, 0.0), 2)} if timer else None,
         }
 
-    def _preserve_result(self, sheet: SheetRecord | None) -> None:
-        """Keep the logged calls and score, since a later release may rule differently on the same entries."""
-        given = {call.id for _, call in self.match.calls}
-        standing = (call for call in self.calls if call["number"] not in self._fates["withdrawn"])
-        self._no_longer_given = {call["id"] for call in standing if call["id"] not in given}
-        now = sheet_record(self.match, self.match.standing(), self.details)
-        if sheet and (result := _result(sheet)) != _result(now):
-            record = {"format": stored.FORMAT, "type": "restated", "t": self.match.standing().t, **result}
-            self.match.add(stored.entry_from(record))
-            self._written += 1
-            self._log([self._row("entry", record)], durable=True)
+    def _make_whole(self) -> None:
+        """Log again what may have been among the lost rows: the calls on the sheet, their fates, and the sheet."""
+        on_the_sheet = [*self.match.sheet_calls.values()]
+        rows = self._follow_amendment(lambda call: call in on_the_sheet)
+        self._log([*rows, *self._refresh(by_hand=True), self._row("sheet", self.sheet)], durable=True)
 
     def _mark_refereed(self, date: str | None) -> list[LogRow]:
         """Return the row that marks the match as refereed. The first person dates it, since a Pi may not know."""
@@ -204,46 +265,48 @@ class LoggedMatch:
         self.details = replace(self.details, date=date, refereed=True)
         return [self._row("fixture", asdict(self.details))]
 
-    def _write(
-        self, calls: Sequence[Call], decided: float, tap: str | None = None, more: Sequence[LogRow] = ()
-    ) -> None:
-        """Log the engine's new entries, the calls that they gave, and any change to the fates or the sheet."""
-        entries = self.match.entries[self._written :]
-        if not entries and not more:
+    def _write(self, decided: float) -> None:
+        """Log the entries that the camera or the clock has added, their calls, and any change that follows."""
+        first = self._written
+        if not (rows := self._entry_rows()):
             return
-        self._written += len(entries)
-        rows = [*more, *(self._row("entry", stored.to_record(entry), tap) for entry in entries)]
-        if not (calls or tap or more) and all(isinstance(entry, Roll) for entry in entries):
+        calls = self.match.calls_since(first)
+        if not calls and all(isinstance(entry, Roll) for entry in self.match.entries[first:]):
             self._view_stale = True  # one comes with every frame of a shot, and its call must not queue behind them
-            self._log(rows, durable=False)
-            return
-        standing = self.match.standing() if calls else self.standing
-        made: list[IssuedCall] = []
-        for call in calls:
-            number = self._numbers[call.id] = len(self.calls) + len(made) + 1
-            # A tap may be the first entry to find that time is up. That call is the clock's, not the referee's.
-            ran_out = call.kind is Kind.TIME and not isinstance(entries[-1], EndPeriod)
-            played_s = max(standing.played_s - max(standing.t - call.t, 0) * standing.clock_running, 0)
-            by_hand = tap is not None and not ran_out
-            view, played_s = call_view(call, decided, self.details), round(float(played_s), 1)
-            made.append({"number": number, **view, "period": standing.period, "played_s": played_s, "by_hand": by_hand})
-        rows += [self._row("call", call) for call in made]
-        sheet = self._refresh(by_hand=bool(tap or more))
-        fates = CallFates(answered=self.view["answered"], withdrawn=self.view["withdrawn"])
-        if tap and fates != self._fates:
-            self._fates = fates
-            rows.append(self._row("fates", fates))
-        rows += sheet
-        self._log(rows, durable=bool(tap or more) or rows[-1].kind == "sheet")
-        self.calls += made
+        else:
+            rows += [*self._issue(calls, decided, by_hand=False), *self._refresh()]
+        self._log(rows, durable=rows[-1].kind == "sheet")
+
+    def _entry_rows(self, tap: str | None = None) -> list[LogRow]:
+        """Return the rows of the entries that are not yet logged. The last was made by `tap`."""
+        first, self._written = self._written, self.entry_count
+        return [
+            self._row("entry", stored.to_record(entry), tap if index == self._written - 1 else None, index)
+            for index, entry in enumerate(self.match.entries[first:], first)
+        ]
+
+    def _issue(self, calls: Sequence[tuple[int, Call]], decided: float, by_hand: bool) -> list[LogRow]:
+        issued = self._call_list.issue(self.match, calls, decided, self.details, by_hand)
+        return [self._row("call", call) for call in issued]
+
+    def _follow_amendment(self, is_due: Callable[[Call], bool]) -> list[LogRow]:
+        """Bring the calls into line with the log, and issue those that are new and due. Return the rows."""
+        times = self._call_list.retimed
+        new = [(index, call) for index, call in self._call_list.follow_amendment(self.match) if is_due(call)]
+        rows = [] if self._call_list.retimed is times else [self._row("retimed", self._call_list.retimed)]
+        for index, call in new:
+            rows += self._issue([(index, call)], self.now(), by_hand=self._decisions.standing_at(index) is not None)
+        return rows
 
     def _refresh(self, by_hand: bool = False) -> list[LogRow]:
-        """Bring the view and the score sheet up to the log. Return the sheet's row, if it has changed."""
+        """Bring the view and the score sheet up to the log. Return the rows of the fates and the sheet, if changed."""
         self._refresh_view()
+        before, self._fates = self._fates, CallFates(answered=self.view["answered"], withdrawn=self.view["withdrawn"])
+        rows = [] if self._fates == before else [self._row("fates", self._fates)]
         if self.sheet["final"] and not by_hand:  # so that an upgrade cannot change a result
-            return []
-        before, self.sheet = self.sheet, sheet_record(self.match, self.standing, self.details)
-        return [] if self.sheet == before else [self._row("sheet", self.sheet)]
+            return rows
+        sheet, self.sheet = self.sheet, sheet_record(self.match, self.standing, self.details)
+        return rows if self.sheet == sheet else [*rows, self._row("sheet", self.sheet)]
 
     def _log(self, rows: list[LogRow], durable: bool) -> None:
         if self._event_log.behind and not durable:
@@ -262,44 +325,22 @@ class LoggedMatch:
             self.view = view
 
     def _new_view(self) -> MatchView:
-        standing, undone = self.standing, self._undone()
-        recent = [*self._decisions.values()][-TAPS_SHOWN:]
+        standing, calls = self.standing, self._call_list
+        answered = self._decisions.answers(self.match, calls.kept)
         return {
             "id": self.id,
             "table": self.details.table,
             "names": {"home": self.details.home, "away": self.details.away},
+            **self.details.occasion(),
             "half_s": self.terms.half_s,
             "draw": self.terms.draw,
-            **standing_view(standing, self._open_calls.views(standing, self.details, self._numbers)),
-            "taps": [{**tap, "undone_by": undone.get(tap["index"])} for tap in recent],
-            "answered": {
-                tap["call"]: tap["type"] for n, tap in self._decisions.items() if "call" in tap and n not in undone
-            },
-            "withdrawn": self._withdrawn,
+            **standing_view(standing, self._open_calls.views(standing, self.details, calls.numbers, calls.entries)),
+            "winner": winner_of(self.match) if standing.over else None,
+            "taps": self._decisions.views(self.match, TAPS_SHOWN),
+            "answered": answered,
+            "withdrawn": calls.withdrawn(self.match, answered),
         }
 
-    def _undone(self) -> dict[int, int]:
-        """Return the index of each undone entry, with that of the undo."""
-        undone: dict[int, int] = {}
-        for index, record in reversed(self._decisions.items()):
-            if record["type"] == "undo" and index not in undone:
-                undone[record["entry"]] = index
-        return undone
-
-    def _find_withdrawn(self) -> list[int]:
-        """Return the numbers of the calls that were issued, and that the log no longer gives."""
-        given = {call.id for _, call in self.match.calls} | self._no_longer_given
-        return [call["number"] for call in self.calls if call["id"] not in given]
-
-    def _row(self, kind: str, body: object, tap: str | None = None) -> LogRow:
+    def _row(self, kind: str, body: object, tap: str | None = None, entry: int | None = None) -> LogRow:
         t, uptime = self.timeline.reading()
-        return LogRow(self.id, kind, body, t, boot(), uptime, tap)
-
-
-def _tap_view(record: Mapping[str, object], index: int) -> TapView:
-    fields = {key: value for key, value in record.items() if key not in ("format", "position")}
-    return cast(TapView, {**fields, "index": index, "undone_by": None})
-
-
-def _result(sheet: SheetRecord) -> dict[str, object]:
-    return {"goals": sheet["goals"], "shots": sheet["shots"], "final": sheet["final"]}
+        return LogRow(self.id, kind, body, t, boot(), uptime, tap, entry)

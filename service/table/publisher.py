@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import NamedTuple
 
 from service.storage.records import compact
@@ -12,13 +14,22 @@ from service.storage.schemas import IssuedCall
 
 
 class Snapshot(NamedTuple):
-    """One consistent state. `calls` is shared and only grows, so only its first `last` belong to this state."""
+    """One consistent state. `calls` is shared and only grows, so only its first `issued` belong to this state."""
 
     texts: Mapping[str, str]  # JSON, by topic
     match: str = ""
     calls: Sequence[IssuedCall] = ()
-    last: int = 0
+    issued: int = 0
+    edition: int = 0  # changes when earlier calls are reworded or given other times
     t: float = 0.0
+
+    @property
+    def last(self) -> int:
+        """The number of the last call. It is above `issued` if the log has lost some."""
+        return self.calls[self.issued - 1]["number"] if self.issued else 0
+
+    def calls_after(self, number: int) -> list[IssuedCall]:
+        return [*self.calls[bisect_right(self.calls, number, hi=self.issued, key=itemgetter("number")) : self.issued]]
 
 
 class StatePublisher:
@@ -41,9 +52,9 @@ class StatePublisher:
         for topic in topics:
             self._texts.pop(topic, None)
 
-    def publish(self, match: str, calls: Sequence[IssuedCall], t: float, urgent: bool) -> None:
+    def publish(self, match: str, calls: Sequence[IssuedCall], t: float, urgent: bool, edition: int = 0) -> None:
         """Make what was posted the new snapshot. Subscribers are woken if it is urgent, and otherwise poll."""
-        self.snapshot = Snapshot(dict(self._texts), match, calls, len(calls), round(t, 3))
+        self.snapshot = Snapshot(dict(self._texts), match, calls, len(calls), edition, round(t, 3))
         if urgent:
             self._wake(pictures=False)
 

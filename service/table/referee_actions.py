@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Unpack
 
 from rules.values import stored
 from rules.values.ends import EndsFrom
-from rules.values.events import AskDistance, Correct, Decision, Entry, SetEnds, Undo
+from rules.values.events import Accept, Advantage, AskDistance, Correct, Decision, Dismiss, Entry, SetEnds, Undo
 from rules.values.position import Role, Team
 from rules.values.terms import Terms
 from service.capture.messages import CapturePhase, ClaimRequest, CloseUpRequest, FrameReport
-from service.storage.schemas import MeasuresRecord
+from service.storage.schemas import MeasuresRecord, OccasionRecord
+from service.table.consent import UNATTENDED, Consent
 from service.table.declines import Declined
 from service.table.logged_match import LoggedMatch
 from service.table.schemas import DecisionReceipt, NewMatchReceipt
@@ -21,6 +25,14 @@ from service.table.supervisor import CaptureControl
 from service.table.views import MatchDetails
 
 FIGURE_CONDITIONS = ("offside", "distance")
+DOUBLE_TAP_S = 0.7  # the same request again within this time is one tap, if a person makes it
+NEW_MATCH = -1  # stands for an entry's index, which the tap that begins a match does not have
+
+
+class _LastTap(NamedTuple):
+    request: object
+    uptime: float
+    entry: int
 
 
 class RefereeActions:
@@ -28,33 +40,69 @@ class RefereeActions:
 
     def __init__(self, session: TableSession, camera: CaptureControl) -> None:
         self._session, self._camera = session, camera
+        self._last_tap = _LastTap(None, -DOUBLE_TAP_S, 0)
 
     def decide(
-        self, match_id: str, tap: str, decision: Mapping[str, object], date: str | None = None
+        self,
+        match_id: str,
+        tap: str,
+        decision: Mapping[str, object],
+        date: str | None = None,
+        consent: Consent = UNATTENDED,
     ) -> DecisionReceipt:
         """Log a decision. A tap that is already in the log is acknowledged again, and counts once."""
         with self._session.locked() as match:
-            _require_same(match, match_id)
-            index = match.entry_of(tap)
-            repeated = index is not None
-            if index is None:
-                index = match.decide(tap, entry := self._entry(match, decision), date)
-                if isinstance(entry, SetEnds):  # the ends hold only while the teams keep their labels
-                    self._session.save_colours()
-            return {"index": index, "repeated": repeated, "saved": match.saved}
+            index = match.entry_of(tap) if match_id == match.id else self._index_in_a_past_match(match_id, tap)
+            if index is None and consent.interactive and self._is_double_tap((match_id, decision)):
+                match.count_once(tap, index := self._last_tap.entry)
+            if index is not None:
+                return {"index": index, "repeated": True, "saved": match.saved}
+            entry = self._entry(match, decision)
+            consent.require_after_full_time(match, entry)
+            index = match.decide(tap, entry, date, partial(consent.require_to_void, match, entry))
+            self._last_tap = _LastTap((match_id, decision), time.monotonic(), index)
+            if isinstance(entry, SetEnds):  # the ends hold only while the teams keep their labels
+                self._session.save_colours()
+            self._keep_replay_if_disputed(match, entry)
+            return {"index": index, "repeated": False, "saved": match.saved}
 
-    def new_match(self, tap: str, terms: Terms, details: MatchDetails) -> NewMatchReceipt:
-        """Begin a match, and restart the camera so that it rechecks the table and learns the new teams' colours."""
+    def new_match(self, tap: str, terms: Terms, details: MatchDetails, interactive: bool = False) -> NewMatchReceipt:
+        """Begin a match. A tap that has begun one before gets that match's id again, and changes nothing."""
         with self._session.locked() as match:
-            if tap != match.begun_by:
-                match = self._session.begin_match(terms, replace(details, refereed=True), tap)
-                self._restart_camera()
+            if begun := self._match_begun_by(tap):
+                return {"id": begun, "saved": match.saved}
+            if interactive and self._is_double_tap((match.id, terms, details)):
+                match.count_once(tap, NEW_MATCH)
+                return {"id": match.id, "saved": match.saved}
+            asked = terms, details
+            if adapt := self._session.adapt_new_match:
+                terms, details = adapt(tap, terms, details)
+            match = self._session.begin_match(terms, replace(details, refereed=True), tap)
+            self._last_tap = _LastTap((match.id, *asked), time.monotonic(), NEW_MATCH)
+            self._change_teams()
             return {"id": match.id, "saved": match.saved}
 
-    def rename(self, match_id: str, home: str | None, away: str | None, date: str | None = None) -> None:
+    def resume(self, match_id: str, tap: str) -> NewMatchReceipt:
+        """Go on with a past match. The present one is kept, and can be resumed in its turn."""
+        with self._session.locked() as match:
+            if match_id != match.id and all(
+                row.tap != tap for row in self._session.event_log.rows(match_id, "resumed")
+            ):
+                match = self._session.resume_match(match_id, tap)
+                self._change_teams()
+            return {"id": match_id, "saved": match.saved}
+
+    def rename(
+        self,
+        match_id: str,
+        home: str | None,
+        away: str | None,
+        date: str | None = None,
+        **occasion: Unpack[OccasionRecord],
+    ) -> None:
         with self._session.locked() as match:
             _require_same(match, match_id)
-            match.rename(home, away, date)
+            match.set_details(replace(match.details, home=home, away=away, **occasion), date)
 
     def set_measures(self, measures: MeasuresRecord) -> None:
         with self._session.locked():
@@ -91,6 +139,34 @@ class RefereeActions:
         if jpeg := self._camera.ask(CloseUpRequest(assessment, condition, figure if of_figure else None)).jpeg:
             return jpeg
         raise Declined("no_picture")
+
+    def _is_double_tap(self, request: object) -> bool:
+        return request == self._last_tap.request and time.monotonic() - self._last_tap.uptime < DOUBLE_TAP_S
+
+    def _match_begun_by(self, tap: str) -> str | None:
+        event_log = self._session.event_log
+        begun = {row.body["tap"]: row.match for row in event_log.rows_of_kind("repeat")}
+        begun |= {row.tap: row.match for row in event_log.rows_of_kind("terms")}
+        return begun.get(tap)
+
+    def _index_in_a_past_match(self, match_id: str, tap: str) -> int:
+        """Return the index of a decision that was made before another match began. Decline any other."""
+        event_log = self._session.event_log
+        indices = {row.body["tap"]: row.body["index"] for row in event_log.rows(match_id, "repeat")}
+        indices |= {row.tap: row.entry or n for n, row in enumerate(event_log.rows(match_id, "entry"))}
+        if tap not in indices:
+            raise Declined("other_match")
+        return int(indices[tap])
+
+    def _keep_replay_if_disputed(self, match: LoggedMatch, entry: Entry) -> None:
+        if isinstance(entry, Accept | Dismiss | Advantage):
+            for call in match.calls:
+                if call["id"] == entry.call and (isinstance(entry, Dismiss) or call["query"]):
+                    self._session.keep_replay(match.id, call["number"])
+
+    def _change_teams(self) -> None:
+        """Have the camera learn the colours of the match that is now played. A file starts again."""
+        self._restart_camera()
 
     def _restart_camera(self) -> None:
         self._camera.restart()

@@ -21,6 +21,8 @@ from service.storage.schemas import (
     CardRecord,
     FitRecord,
     IssuedCall,
+    LossCause,
+    OccasionRecord,
     PitchRecord,
     PositionRecord,
     ScoreRecord,
@@ -48,27 +50,50 @@ class PlayView(TypedDict):
     block_owed: bool
     onside_flicks_left: int
     restart: Restart | None
+    spot: tuple[float, float] | None
     positional_flicks_left: dict[Team, int]
 
 
 class OpenCallView(WordedCall):
-    """A call that the referee can still answer."""
+    """A call that the referee can still answer. `entry` made it, and is what `correct` would name."""
 
     number: int | None
+    entry: int | None
     waiting: bool
     answers: list[Answer]
 
 
 @with_config(ConfigDict(extra="allow"))
-class TapView(TypedDict):
-    """A referee's decision, with the other fields of its type. `index` is its place in the log."""
+class DecisionView(TypedDict):
+    """A referee's decision, with the other fields of its type."""
 
     type: str
     t: NotRequired[float]
     call: NotRequired[str]
     entry: NotRequired[int]
+
+
+@with_config(ConfigDict(extra="allow"))
+class TapView(DecisionView):
+    """A decision as it was made, and what has become of it. `index` is its place in the log."""
+
     index: int
+    period: Period | None
+    played_s: float | None
     undone_by: int | None
+    corrected_by: int | None
+    stands_as: DecisionView | None
+    void: bool
+
+
+class VoidedView(TypedDict):
+    """What an undo or a correction would leave with no effect: a `decision`, or a call of the camera in `words`."""
+
+    index: int
+    period: Period | None
+    played_s: float | None
+    decision: DecisionView | None
+    words: Translations | None
 
 
 class StandingView(TypedDict):
@@ -89,9 +114,11 @@ class StandingView(TypedDict):
     open: list[OpenCallView]
     cards: list[CardRecord]
     shots: list[ShotRecord]
+    shoot_out: ScoreRecord | None
+    shooter: Team | None
 
 
-class MatchView(StandingView, CallFates):
+class MatchView(StandingView, CallFates, OccasionRecord):
     """The present match."""
 
     id: str
@@ -99,6 +126,7 @@ class MatchView(StandingView, CallFates):
     names: TeamNamesView
     half_s: float | None
     draw: Draw
+    winner: Team | None
     taps: list[TapView]
 
 
@@ -108,6 +136,7 @@ class CallsView(TypedDict):
     match: str
     t: float
     afresh: bool
+    edition: int
     last: int
     calls: list[IssuedCall]
 
@@ -255,6 +284,8 @@ class StatusView(TypedDict):
     clock: ClockView
     source: str
     synthetic: bool
+    no_camera: bool
+    picture_shared: bool
     colours: dict[str, Colour | None]  # by team
     dropped_frames: int
     health: HealthView
@@ -290,6 +321,26 @@ class StatusMessage(StatusView):
     type: Literal["status"]
 
 
+class CallsMessage(CallsView):
+    type: Literal["calls"]
+
+
+class PolledMessages(TypedDict):
+    """What the socket would have sent. With `cursor`, the next request gets only what has changed."""
+
+    messages: list[
+        MatchMessage
+        | CallsMessage
+        | PitchMessage
+        | PositionMessage
+        | GuideMessage
+        | SetUpMessage
+        | DeskLinkMessage
+        | StatusMessage
+    ]
+    cursor: str
+
+
 class NewestMessages(TypedDict):
     """The newest message of each type but `calls`."""
 
@@ -303,9 +354,25 @@ class NewestMessages(TypedDict):
 
 
 class SheetView(SheetRecord):
-    """A score sheet, with its match's id."""
+    """A score sheet, with its match's id. It is `damaged` if the log may have lost part of the match."""
 
     id: str
+    shoot_out: ScoreRecord | None
+    resumable: bool
+    damaged: bool
+
+
+class LossView(TypedDict):
+    """What the log has lost. `decisions` is null if their number is not known."""
+
+    id: int
+    cause: LossCause
+    words: Translations
+    rows: int
+    decisions: int | None
+    matches: list[str]
+    kept_as: str | None
+    acknowledged: bool
 
 
 class CallWithFate(IssuedCall):

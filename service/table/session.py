@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -33,16 +34,18 @@ from service.recording.segments import TraceSegment, VideoSegment
 from service.recording.traces import TraceStore
 from service.settings import Settings
 from service.settings.writing import as_toml
-from service.storage.event_log import EventLog
 from service.storage.records import pitch_record
 from service.storage.schemas import IssuedCall, MeasuresRecord
+from service.storage.table_log import TableLog
 from service.table.declines import Declined
 from service.table.health import HealthMonitor
 from service.table.logged_match import LoggedMatch
+from service.table.losses import LossReports
 from service.table.placing import PlacingTracker
 from service.table.publisher import StatePublisher
 from service.table.schemas import DeskLinkView, StatusView
 from service.table.set_up import TableSetUp
+from service.table.stored_match import details_of
 from service.table.views import MatchDetails, position_view
 
 TICK_S = 0.1
@@ -50,6 +53,9 @@ HEARTBEAT_S = 0.5  # the page gives up on a socket after five missed ones
 FLUSH_S = 0.5
 ACTIVE_S = 30.0  # before any kick-off, the table counts as in use for this long after a call
 TRACKING_PHASES = (CapturePhase.PLAYING, CapturePhase.STILL, CapturePhase.ENDED)
+MATCH_ROWS = ("terms", "fixture", "entry", "call", "sheet")  # only the present match logs these
+
+logger = logging.getLogger(__name__)
 
 
 class TableSession:
@@ -58,7 +64,10 @@ class TableSession:
     def __init__(self, config: CaptureConfig, folder: Path) -> None:
         self.folder: Final = folder
         self.publisher: Final = StatePublisher()
-        self.event_log: Final = EventLog(folder)
+        self.event_log: Final = TableLog(folder)
+        self.losses: Final = LossReports(self.event_log)
+        # Lets a link to a desk change the terms and details of a new match. It is given the tap too.
+        self.adapt_new_match: Callable[[str, Terms, MatchDetails], tuple[Terms, MatchDetails]] | None = None
         self.match_recorder: Final = MatchRecorder(folder, config.settings.record)
         self._config, self._set_up = config, TableSetUp(self.event_log, config.source.name, config.settings)
         self._traces = TraceStore(folder)
@@ -75,7 +84,11 @@ class TableSession:
         self._pulsed_at, self._status_posted_at, self._urgent = time.monotonic(), 0.0, True
         self._posted_view: object = None
         self._guide_inputs: object = None
+        self._camera_found, self._camera_missed = False, False
         self._resume()
+        for loss in self.losses.views():
+            if not loss["acknowledged"]:
+                logger.warning("%s", loss["words"]["en"])
         with self.locked():
             self._post_set_up()
 
@@ -91,6 +104,7 @@ class TableSession:
         self._opened.wait()
 
     def close(self) -> None:
+        """Raises Failure if the disk is too full to save all that has happened."""
         self._closing.set()
         for thread in self._threads:
             thread.join()
@@ -115,6 +129,21 @@ class TableSession:
     @property
     def settings(self) -> Settings:
         return self._set_up.settings
+
+    @property
+    def has_camera(self) -> bool:
+        """Whether the source is a camera, rather than a file."""
+        return self._config.live
+
+    @property
+    def picture_shared(self) -> bool:
+        return self._match.details.picture_shared
+
+    @property
+    def period_running(self) -> bool:
+        """Whether a period is being played under a camera, which then needs the processor."""
+        with self._lock:
+            return self._config.live and self._report.phase is CapturePhase.PLAYING and self._in_play()
 
     @property
     def failure(self) -> Failure | None:
@@ -169,6 +198,32 @@ class TableSession:
         with self.locked():
             self._set_match(LoggedMatch.begin(self.event_log, self.settings, terms, details, tap))
             return self._match
+
+    def resume_match(self, match_id: str, tap: str) -> LoggedMatch:
+        """Make a past match the present one again."""
+        with self.locked():
+            rows = self.event_log.rows(match_id)
+            if not any(row.kind in MATCH_ROWS for row in rows):
+                raise Declined("not_found")
+            match = LoggedMatch(self.event_log, self.settings, rows, self.default_details(), set_aside=True)
+            match.mark_resumed(tap, self._config.source.name)
+            self._set_match(match)
+            return match
+
+    def share_picture(self, shared: bool) -> None:
+        """Let anyone see the camera's picture for the rest of this match, or only the referee."""
+        with self.locked() as match:
+            match.set_details(replace(match.details, picture_shared=shared))
+            self._urgent = True
+
+    def acknowledge_losses(self) -> None:
+        with self.locked():
+            self.losses.acknowledge()
+            self._urgent = True
+
+    def keep_replay(self, match_id: str, number: int) -> None:
+        """Have the replay of a disputed call outlast the others."""
+        self._replays.keep(match_id, number)
 
     def set_table_number(self, number: int | None) -> None:
         """Go by the number that a desk has given, or with None by the one in the settings."""
@@ -257,9 +312,11 @@ class TableSession:
 
     def _resume(self) -> None:
         """Go on with this source's last match. A video file starts a new one, unless someone refereed the last."""
-        last = self.event_log.newest("fixture")
-        if last and (last.body["refereed"] or self._config.live) and last.body["source"] == self._config.source.name:
-            self._set_match(LoggedMatch(self.event_log, self.settings, self.event_log.rows(last.match)))
+        last, defaults = self.event_log.newest_of_any(MATCH_ROWS), self.default_details()
+        rows = self.event_log.rows(last.match) if last else []
+        details = details_of(rows, replace(defaults, refereed=any(row.tap for row in rows)))
+        if rows and (details.refereed or self._config.live) and details.source == defaults.source:
+            self._set_match(LoggedMatch(self.event_log, self.settings, rows, details))
         else:
             self._begin_unrefereed_match()
 
@@ -270,6 +327,8 @@ class TableSession:
     def _set_match(self, match: LoggedMatch) -> None:
         self._match, self._calls_published, self._match_has_frames = match, len(match.calls), False
         self._replays.clear()
+        self.publisher.picture = None  # or sharing this match's picture would first show one of the last
+        self._urgent = True
 
     def _in_play(self) -> bool:
         """Return whether there is anything to record. Before any kick-off, a table may stand unused for hours."""
@@ -282,6 +341,8 @@ class TableSession:
         if report.phase is CapturePhase.INTERRUPTED:
             self._report = replace(report, warnings=report.warnings or before.warnings)
         self._urgent |= report.phase is not before.phase
+        self._camera_missed |= report.phase is CapturePhase.CAMERA_LOST
+        self._camera_found |= report.phase in (*TRACKING_PHASES, CapturePhase.NO_PITCH)
         if report.phase in (CapturePhase.INTERRUPTED, CapturePhase.CAMERA_LOST) and not all(self._match.colours):
             self.save_colours()  # as a kick-off would have
         if report.phase is CapturePhase.SEARCHING and before.phase is not CapturePhase.SEARCHING:
@@ -322,7 +383,7 @@ class TableSession:
         if self._urgent or time.monotonic() - self._status_posted_at >= HEARTBEAT_S:
             self._status_posted_at = time.monotonic()
             self.publisher.post("status", self._status())
-        self.publisher.publish(match.id, match.calls, match.now(), self._urgent)
+        self.publisher.publish(match.id, match.calls, match.now(), self._urgent, match.edition)
         self._urgent = False
 
     def _request_replay(self, call: IssuedCall) -> None:
@@ -349,6 +410,7 @@ class TableSession:
         match, report = self._match, self._report
         troubles = {
             "not_saved": self.event_log.behind,
+            "log_damaged": self.losses.unacknowledged,
             "disk_full": self._replays.disk_full,
             "not_recording": self.match_recorder.stopped,
             **self._health.troubles(),
@@ -363,6 +425,8 @@ class TableSession:
             "clock": match.clock(),
             "source": self._config.source.name,
             "synthetic": self._config.synthetic,
+            "no_camera": self._camera_missed and not (self._camera_found or self._camera_status),
+            "picture_shared": match.details.picture_shared,
             "colours": dict(zip(("home", "away"), self._colours(), strict=True)),
             "dropped_frames": report.dropped_frames,
             "health": self._health.view(report, self.match_recorder),

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import cast
 
 from rules.conditions.assessment import Assessment
 from rules.match import Match, Standing
-from rules.values.calls import OWN_GOAL, Call
+from rules.values.calls import OWN_GOAL, Call, Period
 from rules.values.placings import Fault, Progress
 from rules.values.position import Team
 from rules.values.refusals import Refused
 from service.storage.positions import position_record
 from service.storage.records import call_record
-from service.storage.schemas import MarginRecord, ScoreRecord, SheetRecord, ShotRecord, WordedCall
+from service.storage.schemas import MarginRecord, OccasionRecord, ScoreRecord, SheetRecord, ShotRecord, WordedCall
 from service.table.schemas import FaultView, OpenCallView, PlaceView, PlayView, PositionView, StandingView
 from service.wording.calls import call_text, fault_text
 from service.wording.catalogue import LANGUAGES
@@ -30,6 +30,13 @@ class MatchDetails:
     home: str | None = None
     away: str | None = None
     refereed: bool = False  # a person has set it up or tapped in it
+    competition: str | None = None
+    round: str | None = None
+    referee: str | None = None
+    picture_shared: bool = False  # anyone may see the camera's picture
+
+    def occasion(self) -> OccasionRecord:
+        return {"competition": self.competition, "round": self.round, "referee": self.referee}
 
     def names(self) -> Mapping[Team, str | None]:
         return {Team.HOME: self.home, Team.AWAY: self.away}
@@ -49,14 +56,19 @@ class OpenCallCache:
     def __init__(self) -> None:
         self._views: dict[str, tuple[object, OpenCallView]] = {}  # by call id: the inputs, and the view
 
-    def views(self, standing: Standing, details: MatchDetails, numbers: Mapping[str, int]) -> list[OpenCallView]:
+    def views(
+        self, standing: Standing, details: MatchDetails, numbers: Mapping[str, int], entries: Mapping[str, int]
+    ) -> list[OpenCallView]:
+        """Return the views. `numbers` and `entries` give each call's number, and the entry that made it, by id."""
         cached, self._views = self._views, {}
         for each in standing.calls:
             call, number = each.call, numbers.get(each.call.id)
-            inputs, hit = (each, details, number), cached.get(call.id)
+            entry = entries.get(call.id)
+            inputs, hit = (each, details, number, entry), cached.get(call.id)
             if hit is None or hit[0] != inputs:
                 worded = call_view(call, call.t, details)
-                hit = inputs, OpenCallView(**worded, number=number, waiting=each.waiting, answers=[*each.answers])
+                answers = [*each.answers]
+                hit = inputs, OpenCallView(**worded, number=number, entry=entry, waiting=each.waiting, answers=answers)
             self._views[call.id] = hit
         return [view for _, view in self._views.values()]
 
@@ -78,7 +90,21 @@ def standing_view(standing: Standing, open_calls: list[OpenCallView]) -> Standin
         "open": open_calls,
         "cards": [{"team": each.team, "card": each.card} for each in standing.bookings],
         "shots": _shots(standing),
+        "shoot_out": shoot_out_score(_shots(standing)),
+        "shooter": standing.next_to_start if standing.period is Period.SHOOT_OUT and not standing.over else None,
     }
+
+
+def shoot_out_score(shots: Sequence[ShotRecord]) -> ScoreRecord | None:
+    scorers = [shot["team"] for shot in shots if shot["scored"]]
+    return {"home": scorers.count(Team.HOME), "away": scorers.count(Team.AWAY)} if shots else None
+
+
+def winner_of(match: Match) -> Team | None:
+    try:
+        return match.score_sheet().winner
+    except Refused:
+        return None
 
 
 def sheet_record(match: Match, standing: Standing, details: MatchDetails) -> SheetRecord:
@@ -87,6 +113,7 @@ def sheet_record(match: Match, standing: Standing, details: MatchDetails) -> She
     except Refused:
         result = None
     return {
+        **cast(OccasionRecord, {name: text for name, text in details.occasion().items() if text}),
         "source": details.source,
         "table": details.table,
         "date": details.date,

@@ -11,21 +11,32 @@ import segno
 from fastapi import APIRouter, Request, Response
 
 from rules.match import OFFENCES
+from rules.match.offences.costs import needs_place
 from service.storage.records import compact
 from service.storage.schemas import MeasuresRecord, ReplayRecord
+from service.table.consent import Consent
 from service.table.declines import Declined
 from service.table.history import MatchHistory
 from service.table.referee_actions import RefereeActions
-from service.table.schemas import CallWithFate, DecisionReceipt, NewestMessages, NewMatchReceipt, SheetView
+from service.table.schemas import (
+    CallWithFate,
+    DecisionReceipt,
+    LossView,
+    NewestMessages,
+    NewMatchReceipt,
+    SheetView,
+    TapView,
+)
 from service.table.session import TableSession
 from service.table.wrong_calls import WrongCallStore, bundle_name
 from service.web import forms
 from service.web.access import Access, require_referee
 from service.web.schemas import AccessCodes, OffenceView, PairingKey, TableInfo
-from service.wording.calls import offence_names
+from service.wording.calls import distinct_offence_names, sanction_names
 
 JSON = "application/json"
 MEASURES = {"pitch": "pitch_mm", "camera_height": "camera_height_mm", "corners": "corners_px"}
+OCCASION = {"competition", "round", "referee"}
 
 
 def table_routes(session: TableSession, referee: RefereeActions, access: Access | None) -> APIRouter:
@@ -46,7 +57,15 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     @routes.get("/offences")
     async def offences() -> list[OffenceView]:
         """The clauses that `penalise` takes."""
-        return [{"rule": rule, "words": offence_names(rule)} for rule in OFFENCES]
+        return [
+            {
+                "rule": rule,
+                "words": distinct_offence_names(rule),
+                "sanction": sanction_names(rule),
+                "needs_place": needs_place(rule),
+            }
+            for rule in OFFENCES
+        ]
 
     @routes.post("/pair")
     async def pair(form: forms.PairingForm, request: Request, response: Response) -> PairingKey:
@@ -90,6 +109,22 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
         """A picture of one verdict, enlarged."""
         return Response(referee.close_up(form.condition, form.figure), media_type="image/jpeg")
 
+    @routes.put("/picture/sharing", status_code=204)
+    def share_picture(form: forms.SharingForm) -> None:
+        """Let anyone see the camera's picture for the rest of this match, or only the referee."""
+        session.share_picture(form.shared)
+
+    @routes.get("/losses")
+    def losses(request: Request) -> list[LossView]:
+        """What the log has lost to damage or to a full disk, newest first."""
+        require_referee(access, request)
+        return session.losses.views()
+
+    @routes.post("/losses/acknowledge", status_code=204)
+    def acknowledge_losses() -> None:
+        """End the trouble `log_damaged`."""
+        session.acknowledge_losses()
+
     @routes.get("/replay", response_model=ReplayRecord)
     def last_ten_seconds(request: Request) -> Response:
         """A replay of the last ten seconds."""
@@ -117,8 +152,16 @@ def match_routes(session: TableSession, referee: RefereeActions, access: Access 
         terms = replace(session.settings.terms, **form.model_dump(include={"draw", "mode", "scope"}, exclude_none=True))
         if form.half_minutes:
             terms = replace(terms, half_s=form.half_minutes * 60)
-        details = replace(session.default_details(), **form.model_dump(include={"home", "away"}, exclude_unset=True))
-        return referee.new_match(form.tap, terms, replace(details, date=_iso(form.date) or details.date))
+        details = replace(
+            session.default_details(), **form.model_dump(include={"home", "away", *OCCASION}, exclude_unset=True)
+        )
+        details = replace(details, date=_iso(form.date) or details.date)
+        return referee.new_match(form.tap, terms, details, form.interactive)
+
+    @routes.post("/{match}/resume")
+    def resume(match: str, form: forms.ResumeForm) -> NewMatchReceipt:
+        """Make a past match the present one again."""
+        return referee.resume(match, form.tap)
 
     @routes.get("/{match}")
     def score_sheet(match: str) -> SheetView:
@@ -126,12 +169,23 @@ def match_routes(session: TableSession, referee: RefereeActions, access: Access 
 
     @routes.put("/{match}/names", status_code=204)
     def rename(match: str, form: forms.NamesForm) -> None:
-        referee.rename(match, form.home, form.away, _iso(form.date))
+        referee.rename(
+            match, form.home, form.away, _iso(form.date), **form.model_dump(include=OCCASION, exclude_unset=True)
+        )
 
     @routes.post("/{match}/decisions")
     def decide(match: str, form: forms.DecisionForm) -> DecisionReceipt:
         """Log a referee's decision."""
-        return referee.decide(match, form.tap, {"type": form.type, **(form.model_extra or {})}, _iso(form.date))
+        decision, consent = {"type": form.type, **(form.model_extra or {})}, Consent(form.interactive, form.confirm)
+        return referee.decide(match, form.tap, decision, _iso(form.date), consent)
+
+    @routes.get("/{match}/decisions")
+    def decisions(match: str) -> list[TapView]:
+        """Every decision of the present match, with what became of it."""
+        with session.locked() as present:
+            if match == present.id:
+                return present.decisions()
+        raise Declined("other_match")
 
     @routes.get("/{match}/calls")
     def calls(match: str) -> list[CallWithFate]:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 
+from service.failures import Failure
+from service.table.declines import Declined
 from service.table.referee_actions import RefereeActions
 from service.table.session import TableSession
 from service.table.supervisor import CaptureControl
 from service.web.access import Access
 from service.web.api import match_routes, table_routes
+from service.web.guard import refusal
+from service.web.pictures import picture_routes
 from service.web.recordings import recording_routes
 from service.web.shell import API, Page, base_app
 from service.web.sockets import socket_routes
@@ -29,6 +33,12 @@ def create_app(session: TableSession, camera: CaptureControl, access: Access | N
         match_routes(session, referee, access),
         recording_routes(session.match_recorder, access),
         socket_routes(session.publisher),
+        picture_routes(session, access),
     ):
         app.include_router(routes, prefix=API)
+    app.add_exception_handler(Failure, _log_unreadable)
     return app
+
+
+async def _log_unreadable(request: Request, error: Exception) -> Response:
+    return refusal(Declined("log_unreadable", str(error)))

@@ -27,6 +27,7 @@ def _parsed_by(read: Callable[[str], object]) -> BeforeValidator:
 Name = Annotated[str | None, _parsed_by(parsers.team_name)]
 TapId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{8,64}$", description="Made by the sender. A repeat counts once.")]
 Today = Annotated[datetime.date | None, Field(description="The tablet's, since a Pi may not know it.")]
+Interactive = Annotated[bool, Field(description="A person is tapping: a double tap counts once, and they are asked.")]
 
 
 class Form(BaseModel):
@@ -44,20 +45,36 @@ class DecisionForm(BaseModel):
     tap: TapId
     type: str
     date: Today = None
+    interactive: Interactive = False
+    confirm: str | None = Field(None, description="From a refusal that asked for the referee's consent.")
 
 
 class NamesForm(Form):
     home: Name = None
     away: Name = None
+    competition: Name = None
+    round: Name = None
+    referee: Name = None
     date: Today = None
 
 
 class NewMatchForm(NamesForm):
     tap: TapId
+    interactive: Interactive = False
     half_minutes: Annotated[float | None, _parsed_by(parsers.half_minutes)] = None
     draw: Draw | None = None
     mode: Mode | None = None
     scope: Scope | None = None
+
+
+class ResumeForm(Form):
+    tap: TapId
+    interactive: Interactive = False
+    date: Today = None
+
+
+class SharingForm(Form):
+    shared: bool
 
 
 class MeasuresForm(Form):

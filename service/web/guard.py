@@ -11,12 +11,12 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from service.table.declines import Declined
+from service.table.declines import Declined, Unconfirmed
 from service.web.access import Access
 from service.web.schemas import ErrorView
 
 LARGEST_BODY = 16_384
-PAIRING = "/api/v1/pair"
+PAIRING = ("/api/v1/pair", "/api/v1/device/claim")  # a device has no key before these
 # Nobody outside can own a name with one of these endings, so none can be used for DNS rebinding.
 LOCAL_NAMES = (".local", ".localhost", ".test", ".lan", ".internal", ".home.arpa")
 HEADERS = {
@@ -31,7 +31,12 @@ HEADERS = {
 
 
 def refusal(declined: Declined) -> JSONResponse:
-    return JSONResponse(ErrorView(error=declined.reason, words=declined.words), declined.status)
+    view = ErrorView(error=declined.reason, words=declined.words)
+    if declined.detail:
+        view["detail"] = declined.detail.encode(errors="replace").decode()
+    if isinstance(declined, Unconfirmed):
+        view["confirm"], view["voids"] = declined.confirm, declined.voids
+    return JSONResponse(view, declined.status)
 
 
 class Guard:
@@ -65,7 +70,7 @@ class Guard:
         origin = connection.headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != host:
             raise Declined("wrong_origin")
-        changes = scope.get("method", "GET") not in ("GET", "HEAD") and scope["path"] != PAIRING
+        changes = scope.get("method", "GET") not in ("GET", "HEAD") and scope["path"] not in PAIRING
         if changes and self._access and not self._access.knows(connection):
             raise Declined("not_paired")
 

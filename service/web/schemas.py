@@ -1,15 +1,24 @@
 """The answers that belong to the web layer alone. Those about a match are in table/schemas.py."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from service.storage.schemas import Translations
+from service.table.schemas import VoidedView
 
 
 class ErrorView(TypedDict):
-    """Why a request was refused: a fixed name for programs, and a message for people."""
+    """Why a request was refused: a fixed name for programs, and a message for people.
+
+    `detail` names the field at fault. A request that needs the referee's consent has `confirm` and `voids`.
+    """
 
     error: str
     words: Translations
+    detail: NotRequired[str]
+    confirm: NotRequired[str]
+    voids: NotRequired[list[VoidedView]]
 
 
 class TableInfo(TypedDict):
@@ -23,6 +32,8 @@ class TableInfo(TypedDict):
 class OffenceView(TypedDict):
     rule: str
     words: Translations
+    sanction: Translations
+    needs_place: bool  # its restart is taken where the offence was
 
 
 class PairingKey(TypedDict):

@@ -49,7 +49,7 @@ def base_app(
     app.add_middleware(Guard, access=access, host_names=host_names, largest=largest_body)
     serve_page_files(app, "web")
     for route, page in pages.items():
-        app.add_api_route(route, _page_endpoint(page), include_in_schema=False)
+        app.add_api_route(route, page_endpoint(page), include_in_schema=False)
     for kind in (Declined, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _error_response)
     return app
@@ -60,7 +60,7 @@ def serve_page_files(app: FastAPI, package: str) -> None:
     app.mount(f"/pages/{package}", StaticFiles(packages=[(f"service.{package}", "pages")]))
 
 
-def _page_endpoint(page: Page) -> Callable[[], Awaitable[HTMLResponse]]:
+def page_endpoint(page: Page) -> Callable[[], Awaitable[HTMLResponse]]:
     styles = (style.replace("/", "/styles/") for style in page.styles.split())
     document = (
         (PAGES / "page.html")
@@ -89,7 +89,7 @@ async def _error_response(request: Request, error: Exception) -> Response:
         first = error.errors()[0]
         field = ".".join(part for part in first["loc"][1:] if isinstance(part, str)) or "the JSON body"
         detail = f"{field}: {first['msg'].removeprefix('Value error, ')}"
-        return refusal(Declined("invalid", detail.encode(errors="replace").decode()))
+        return refusal(Declined("invalid", detail))
     assert isinstance(error, HTTPException)
     response = refusal(Declined("not_found") if error.status_code == 404 else Declined("invalid", error.detail))
     response.status_code = error.status_code

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from rules.values.calls import Call, Sanction
+from rules.match.offences.costs import COSTS
+from rules.values.calls import ANY_BACK, Call, Sanction
 from rules.values.placings import Fault
 from rules.values.position import Team
 from service.wording.catalogue import Catalogue
@@ -43,8 +44,24 @@ def offence_names(rule: str) -> dict[str, str]:
     return RULES_CATALOGUE.translations(f"offences.{rule}")
 
 
+def distinct_offence_names(rule: str) -> dict[str, str]:
+    """Return a name that no other clause has, for a list of them all. A call uses the shorter `offence_names`."""
+    catalogues = RULES_CATALOGUE.messages.items()
+    return {language: each.get(f"offencesInFull.{rule}", each[f"offences.{rule}"]) for language, each in catalogues}
+
+
+def sanction_names(rule: str) -> dict[str, str]:
+    """Return all that an offence may cost, in every language."""
+    costs = dict.fromkeys((*COSTS[rule].attacker, *COSTS[rule].defender))
+    keys = [f"restarts.{cost.restart}" if cost.restart else f"sanctions.{cost.sanction}" for cost in costs]
+    keys = [{"sanctions.goal": "awardedGoal", "sanctions.retake": "retake"}.get(key, key) for key in keys]
+    return {language: " / ".join(each[key] for key in keys) for language, each in RULES_CATALOGUE.messages.items()}
+
+
 def _call_template(call: Call, messages: Mapping[str, str]) -> str:
     question = call.query and f"? {messages[f'queries.{call.query}']}"
+    if call.sanction and call.rule == ANY_BACK:
+        return messages["anyBack"]
     if call.sanction:
         offence = messages["offenceCall"].replace("{offence}", messages[f"offences.{call.rule}"])
         retaken = call.sanction is Sanction.RETAKE and call.restart

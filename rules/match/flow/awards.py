@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from rules.match.flow import goals, settling, shoot_out
-from rules.match.flow.state import MatchState, Stage
+from rules.match.flow.state import CENTRE, MatchState, Stage
 from rules.match.offences.charging import Breach, build_offence, undo_flick
-from rules.match.offences.costs import COSTS
+from rules.match.offences.costs import COSTS, FREE_FLICK
 from rules.match.offences.too_many import fielded, nearest
 from rules.match.play.dead_ball import awarded
 from rules.match.state import PlayState, Possession, Spell, WayOutCalls
@@ -13,10 +13,11 @@ from rules.placing.distance import distance_targets
 from rules.placing.strays import fallen_target
 from rules.restarts import PROCEDURES
 from rules.restarts.procedure import ball_at
-from rules.values.calls import Call, Period, Restart, Sanction
+from rules.values.calls import ANY_BACK, Call, Period, Restart, Sanction
 from rules.values.copying import replace
 from rules.values.events import (
     AskDistance,
+    AwardBack,
     AwardGoal,
     AwardRestart,
     FellOff,
@@ -33,6 +34,8 @@ from rules.values.refusals import Reason, require
 
 SURROUND_MM = 300.0
 RESTORING = (Sanction.BACK, Sanction.BACK_AND_CHANGE, Sanction.FLY_BACK, Sanction.RETAKE)
+FREE_FLICKS = (Restart.FREE_FLICK, Restart.DIRECT_FREE_FLICK)
+FAULTY_FLICK = "1.1.1"  # its sanction is a plain back, after which the offended team has the ball
 
 
 def set_possession(match: MatchState, tap: SetPossession) -> MatchState:
@@ -70,12 +73,21 @@ def missed(match: MatchState, tap: Missed) -> MatchState:
 def award_restart(match: MatchState, tap: AwardRestart) -> MatchState:
     _require_play(match)
     play = replace(match.play, offence=None, lapsed=None)
-    play = awarded(play, match.now, tap.restart, tap.team, _place(match, tap.near), match.context)
+    place = _place_in_play(match) if tap.restart in FREE_FLICKS and not tap.near else _place(match, tap.near)
+    play = awarded(play, match.now, tap.restart, tap.team, place, match.context)
     return replace(match, play=play, before_kick_off=None, strokes=int(tap.restart is not Restart.KICK_OFF))
 
 
-def penalise(match: MatchState, tap: Penalise) -> MatchState:
-    """Sanction an offence that the referee saw. This is also allowed just after the time signal (3.2.1)."""
+def award_back(match: MatchState, tap: AwardBack) -> MatchState:
+    require(match.period is not Period.SHOOT_OUT, Reason.SHOOT_OUT)
+    return penalise(match, Penalise(tap.t, tap.team.opponent, FAULTY_FLICK), cited=ANY_BACK)
+
+
+def penalise(match: MatchState, tap: Penalise, cited: str | None = None) -> MatchState:
+    """Sanction an offence that the referee saw. This is also allowed just after the time signal (3.2.1).
+
+    The call cites the offence's own clause, unless another is `cited`.
+    """
     _require_begun(match)
     require(tap.rule in COSTS, Reason.NO_SUCH_OFFENCE)
     shooting_out, play, context = match.period is Period.SHOOT_OUT, match.play, match.context
@@ -85,12 +97,13 @@ def penalise(match: MatchState, tap: Penalise) -> MatchState:
         took.restart if took else play.due.restart if play.due and tap.rule in ("4.2.5", "11.2.4", "15.2.6") else None
     )
     corner = took or play.due if tap.rule == "15.2.6" and not tap.at else None  # a repeat is taken from the corner
-    place = corner.spot if corner else _place(match, tap.at)
+    in_play = FREE_FLICK in COSTS[tap.rule].attacker and not tap.at
+    place = corner.spot if corner else _place_in_play(match) if in_play else _place(match, tap.at)
     breach = Breach(match.now, tap.rule, tap.team, place, retake=None if shooting_out else retake)
     attacker = _attacker(play, tap.team)
     offence = build_offence(play, context, breach, attacker)
-    call = replace(offence.call, query=None)
-    restore = tuple(replace(each, rule=tap.rule) for each in _moved(match, call, tap.team, attacker))
+    call = replace(offence.call, query=None, rule=cited or tap.rule)
+    restore = tuple(replace(each, rule=call.rule) for each in _moved(match, call, tap.team, attacker))
     way_out = WayOutCalls(play.way_out, play.way_out) if play.way_out else None
     offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out, silent=False)
     match = match.calling(call)
@@ -144,6 +157,19 @@ def _place(match: MatchState, point: Point | None) -> Outline:
     on_the_table = abs(x) < pitch.length_mm / 2 + SURROUND_MM and abs(y) < pitch.width_mm / 2 + SURROUND_MM
     require(on_the_table, Reason.OUT_OF_RANGE)
     return ball_at(x, y)
+
+
+def _place_in_play(match: MatchState) -> Outline:
+    """Return the place of a free-flick that was given none: where the ball is, or if it is out, was last played.
+
+    The place where it went out, or the spot of the restart that is due, would put the free-flick on a line.
+    """
+    play = match.play
+    if play.way_out:
+        balls = (run.before.ball for run in reversed(play.finished) if run.reached_ball)
+        return next((ball.outline for ball in balls if ball), CENTRE)
+    unseen = not (play.ball or play.lifted_from)
+    return CENTRE if unseen and play.due and play.due.restart not in FREE_FLICKS else match.ball
 
 
 def _shot(match: MatchState, team: Team, scored: bool) -> MatchState:

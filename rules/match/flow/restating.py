@@ -13,6 +13,7 @@ SAME_GOAL_S = 0.1  # a sheet's times are rounded
 
 def restated(match: MatchState, sheet: Restated) -> MatchState:
     """Replace the goals and shots that the log now gives with those of the stored score sheet."""
+    sheet = _with_later_amendments(match, sheet)
     goals = tuple(_goal(match, each, sheet.t + n / 1000) for n, each in enumerate(sheet.goals))
     kept = {goal.call.id for goal in goals}
     waiting = () if sheet.final else tuple(g for g in match.goals if not g.counted and g.call.id not in kept)
@@ -29,6 +30,26 @@ def restated(match: MatchState, sheet: Restated) -> MatchState:
     ]
     match = replace(match, period=max(periods, key=list(Period).index), clock=match.clock.stopped(match.now))
     return match.at_stage(Stage.BREAK if sheet.final else Stage.PLAYING)
+
+
+def _with_later_amendments(match: MatchState, sheet: Restated) -> Restated:
+    """Make the same changes to the sheet that undos and corrections have since made to the entries before it."""
+    if sheet.logged_goals is None or sheet.logged_shots is None:
+        return sheet
+    counted = ((goal, goal.call.team) for goal in match.goals if goal.counted)
+    gained = [SheetGoal(team, g.call.rule == OWN_GOAL, g.period, round(g.played_s, 1)) for g, team in counted if team]
+    goals = [*sheet.goals]
+    for goal in sheet.logged_goals:
+        if goal in gained:
+            gained.remove(goal)
+        elif goal in goals:
+            goals.remove(goal)
+    if gained:
+        goals = sorted((*goals, *gained), key=lambda goal: (list(Period).index(goal.period), goal.played_s))
+    shots = tuple(SheetShot(shot.team, shot.scored) for shot in match.shots)
+    if shots != sheet.logged_shots:
+        return replace(sheet, goals=tuple(goals), shots=shots, final=False)
+    return replace(sheet, goals=tuple(goals))
 
 
 def _goal(match: MatchState, kept: SheetGoal, t: float) -> ScoredGoal:

@@ -68,6 +68,11 @@ COUNTED_WITH = {"8.1.6": "8.1.5", "8.1.8": "8.1.5", "9.1.4": "9.1.2"}
 NAMED = {"5.2.1": Kind.FLICK_LIMIT, "5.3.1": Kind.FOUL} | dict.fromkeys(("12.2.1", "12.2.5", "12.3.2"), Kind.OFFSIDE)
 
 
+def needs_place(rule: str) -> bool:
+    """Return whether the offence may cost a restart that is taken where it happened."""
+    return any(cost in (FREE_FLICK, FLICK_IN) for escalation in COSTS[rule] for cost in escalation)
+
+
 def kind_of(rule: str, sanction: Sanction) -> Kind:
     if sanction in (Sanction.BACK, Sanction.FLY_BACK, Sanction.BACK_AND_CHANGE):
         return Kind.BACK

@@ -190,7 +190,7 @@ def test_a_match_of_format_1_keeps_its_score_and_calls_though_today_s_rules_diff
         table = start()
         assert (table.state()["id"], table.state()["score"]) == (match, {"home": 1, "away": 0})
         assert table.ask("GET", f"/matches/{match}/calls").json == was["calls"]
-        assert table.ask("GET", f"/matches/{match}").json == was["sheet"]
+        assert was["sheet"].items() <= table.ask("GET", f"/matches/{match}").json.items()
     assert table.tap("book", team="away", card="yellow").status == 200
     sheet = table.ask("GET", f"/matches/{match}").json
     assert (sheet["goals"], sheet["final"]) == (was["sheet"]["goals"], was["sheet"]["final"])

@@ -30,7 +30,7 @@ def test_anyone_may_watch_and_only_the_paired_may_change_anything(start):
     }
     assert {route for route, status in statuses.items() if status != 401} == {
         *(("get", path) for path in ("/table", "/state", "/offences", "/matches", "/matches/{match}")),
-        ("get", "/matches/{match}/calls"),
+        *(("get", path) for path in ("/live", "/matches/{match}/calls", "/matches/{match}/decisions")),
         ("post", "/pair"),
     }
     with table.socket() as socket:

@@ -12,7 +12,7 @@ from service.capture.messages import CapturePhase, FrameReport
 from service.table.publisher import StatePublisher
 from service.table.timeline import Timeline
 from service.web.shell import PAGES
-from service.web.sockets import _Subscribers
+from service.web.sockets import Subscribers
 from tests.paths import ROOT
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
@@ -131,7 +131,12 @@ def test_a_senseless_decision_is_declined_in_words_and_changes_nothing(table, de
     before = table.state()
     answer = table.ask("POST", f"/matches/{before['id']}/decisions", {"tap": "12345678", **decision})
     assert (answer.status, table.state()) == (status, before)
-    assert words in answer.json["words"]["en"] and answer.json["words"]["it"]
+    assert words in answer.json.get("detail", answer.json["words"]["en"]) and answer.json["words"]["it"]
+    if answer.status == 422:  # the field is for programmers
+        assert answer.json["words"]["en"] in (
+            "That request was not understood",
+            "Give the time played in minutes and seconds",
+        )
 
 
 def test_a_tap_meant_for_the_last_match_does_not_count_in_this_one(table):
@@ -162,7 +167,7 @@ def test_the_referee_is_told_before_the_crowd():
                 told.append(rate)
 
         publisher, told = StatePublisher(), []
-        subscribers = _Subscribers(publisher, pictures=False)
+        subscribers = Subscribers(publisher, pictures=False)
         viewers = asyncio.gather(*map(viewer, rates))
         await asyncio.sleep(0)
         publisher.publish("match", [], 0, urgent=True)

@@ -22,6 +22,7 @@ from vision import Frame
 
 TYPES = {**vars(schemas), **vars(web), **{kind.__name__: kind for kind in (JoinedDesk, RecordingView, ReplayRecord)}}
 FILES = {
+    "GET /picture": "image/jpeg",
     "POST /close-up": "image/jpeg",
     "GET /matches/{match}/calls/{number}/wrong": "application/zip",
     "GET /recordings/{name}": "video/mp4",
@@ -29,7 +30,9 @@ FILES = {
 
 
 @pytest.fixture
-def table(start):
+def table(start, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "log.sqlite").touch()  # so that there is a loss to report
     table = start(replace(KITTED, record=True))
     with closing(DeskLink(table._server.config.app, table.session, None, None, table.port)):
         yield table
@@ -104,5 +107,7 @@ def test_real_answers_fit_their_descriptions(table):
         calls = heard(socket, "calls")
     assert_fits(schemas.CallsView, {name: value for name, value in calls.items() if name != "type"})
     assert_fits(web.ErrorView, table.ask("POST", "/matches", {}).json)
+    assert_fits(web.ErrorView, table.tap("undo", entry=table.state()["taps"][0]["index"]).json)
+    check("POST /matches/{match}/resume", {"tap": uuid.uuid4().hex}, match=match)
     # Joining needs a desk and a broker, so the desk's own tests ask for that answer.
     assert {route for route in described if "200" in described[route]} - answered == {*FILES, "PUT /desk"}
