@@ -18,7 +18,7 @@ from service.web.shell import API, Page, base_app
 from service.web.sockets import socket_routes
 
 ROUTES = {
-    "/": Page("web/referee", "web/base web/score web/pitch web/match web/panels desk/tablet"),
+    "/": Page("web/referee", "web/base web/score web/pitch web/match web/panels web/scorer desk/tablet"),
     "/watch": Page("web/watch", "web/base web/score web/pitch web/match web/watch"),
     "/scoreboard": Page("web/scoreboard", "web/base web/score web/watch"),
     "/sheet": Page("web/sheet", "web/base web/sheet"),

@@ -7,9 +7,10 @@ import { button, el, fillIfChanged, labelled } from "./lib/dom.js";
 import { live, onCall, onChange, redraw, subscribe } from "./lib/live.js";
 import { prefs, savePrefs } from "./lib/prefs.js";
 import { unlockAudio } from "./lib/sound.js";
-import { messages, table } from "./lib/text.js";
+import { messages, table, winnerText } from "./lib/text.js";
 import { openAlerts } from "./panels/alerts.js";
 import { openControls } from "./panels/controls.js";
+import { openLosses } from "./panels/losses.js";
 import { openMatches, openNewMatch, sheetLink } from "./panels/matches.js";
 import { openPair, pairFromAddress } from "./panels/pair.js";
 import { close, currentPanel, panelView } from "./panels/panel.js";
@@ -27,6 +28,7 @@ import { pitchView } from "./views/pitch.js";
 import { guideView } from "./views/placement-guide.js";
 import { endsNotice, hiddenNotice, noticeContent, soundNotice } from "./views/reminders.js";
 import { scoreView } from "./views/score.js";
+import { scorerView } from "./views/scorer.js";
 
 const PANELS = {
   controls: [messages.controls, openControls],
@@ -35,16 +37,18 @@ const PANELS = {
   setUp: [messages.setUp, openSetUp],
   matches: [messages.matches, openMatches],
 };
+const GRAVE_TROUBLES = ["camera_lost", "interrupted", "no_pitch", "not_saved"];
 
 const ifPaired = (action) => (...args) => (table.referee ? action(...args) : openPair());
 const [pitch, camera, lights, guide] = [pitchView(ifPaired(openSettle)), cameraView(), lightsView(), guideView()];
+const scorer = scorerView();
 const toggles = { camera: false, distance: false };
 
-function toggle(name, label, effect) {
+function toggle(name, label) {
   const node = button(labelled(name, label), () => {
     toggles[name] = !toggles[name];
     node.setAttribute("aria-pressed", String(toggles[name]));
-    effect(toggles[name]);
+    redraw();
   });
   node.setAttribute("aria-pressed", "false");
   return node;
@@ -63,19 +67,35 @@ function nextClockAction({ next_period, period, clock_running, over, play }) {
   return clock_running ? ["stop", messages.decisions.stop, "stop"] : ["play", messages.decisions.play, "play"];
 }
 
+// Returns the notices of what is wrong with the table. With no camera, those about the picture would only nag.
+function troubleNotices({ phase, troubles, no_camera }) {
+  const notice = (id) => [id, GRAVE_TROUBLES.includes(id) ? "grave" : "", () => messages.troubles[id]];
+  const noPicture = !no_camera && ["camera_lost", "interrupted", "no_pitch"].includes(phase);
+  return [
+    noPicture && notice(phase),
+    troubles.includes("log_damaged") && ["log_damaged", "grave", () => noticeContent(messages.troubles.log_damaged, button(messages.whatWasLost, openLosses))],
+    troubles.includes("ends_guessed") && !no_camera && !live.match.over && endsNotice(),
+    ...troubles.filter((id) => !["log_damaged", "ends_guessed"].includes(id)).map(notice),
+  ];
+}
+
+function resultNotice(match) {
+  const text = match.winner && match.shoot_out ? winnerText(match, match.names) : messages.fullTime;
+  return [`over-${match.id}`, "good", () => noticeContent(text, sheetLink(match.id), button(messages.newMatch, ifPaired(openNewMatch))), text];
+}
+
+// A phone shows the grave ones and the first of the others, so those that a tap clears come before those that last.
 function notices() {
   const { match, status } = live;
-  const troubles = status?.troubles ?? [];
-  const sheet = match?.over && !teamPlaysOn() && !live.desk?.waiting && !match.open.some(({ waiting }) => waiting);
+  const over = match?.over && !teamPlaysOn() && !live.desk?.waiting && !match.open.some(({ waiting }) => waiting);
   return [
     !table.referee && ["pair", "", () => noticeContent(messages.notPaired, button(messages.pair, openPair))],
     ...deskNotices(ifPaired),
-    ...troubles.filter((id) => id !== "ends_guessed").map((id) => [id, id === "not_saved" ? "grave" : "", () => messages.troubles[id]]),
-    table.referee && troubles.includes("ends_guessed") && !match.over && endsNotice(),
-    table.referee && soundNotice(),
+    over && resultNotice(match),
+    table.referee && !over && soundNotice(),
     hiddenNotice(),
-    sheet && [`over-${match.id}`, "good", () => noticeContent(messages.fullTime, sheetLink(match.id), button(messages.newMatch, ifPaired(openNewMatch)))],
-  ].filter(Boolean);
+    ...(table.referee && status ? troubleNotices(status) : []),
+  ];
 }
 
 const sendClockAction = debounced(() => {
@@ -87,7 +107,8 @@ const tabs = Object.entries(PANELS).map(([name, [label, open]]) => {
   const show = name === "alerts" ? open : ifPaired(() => live.status && open());
   return button(labelled(name, label), () => (currentPanel() === name ? close() : show()), { value: name });
 });
-const tools = el("div", { id: "tools", "data-offline": true }, button(labelled("turn", messages.turn), turn), toggle("camera", messages.camera, camera.show), toggle("distance", messages.distance, redraw));
+const cameraKey = toggle("camera", messages.camera);
+const tools = el("div", { id: "tools", "data-offline": true }, button(labelled("turn", messages.turn), turn), cameraKey, toggle("distance", messages.distance));
 
 document.body.append(
   withTeamMatch(scoreView(), ifPaired),
@@ -95,7 +116,7 @@ document.body.append(
   el(
     "main",
     {},
-    el("div", { id: "overview" }, stageView(pitch.svg, camera.image), tools, el("aside", {}, lights.node, guide.node, callsView(ifPaired(openReplay)))),
+    el("div", { id: "overview" }, stageView(true, pitch.svg, camera.image), tools, scorer.node, el("aside", {}, lights.node, guide.node, callsView(ifPaired(openReplay)))),
     panelView,
     bannerView,
     toastView,
@@ -110,6 +131,9 @@ onChange(() => {
   document.getElementById("overview").inert = covered;
   if (!covered) pitch.draw({ turn: prefs.turn ?? 0, distance: toggles.distance, guide: live.guide, subject: live.match?.open.find(({ waiting }) => waiting)?.id });
   document.body.classList.toggle("upright", prefs.turn % 2 === 1);
+  document.body.classList.toggle("no-camera", Boolean(live.status?.no_camera));
+  cameraKey.disabled = !table.referee && !live.status?.picture_shared;
+  camera.show(toggles.camera && !cameraKey.disabled);
   lights.draw(toggles.distance);
   guide.draw(toggles.distance);
   for (const tab of tabs) {
@@ -117,8 +141,9 @@ onChange(() => {
     tab.disabled = live.lost && tab.value !== "alerts";
   }
   const setUp = tabs.find(({ value }) => value === "setUp");
-  setUp.classList.toggle("flagged", Boolean(live.set_up?.advice.length || live.status?.warnings.length));
+  setUp.classList.toggle("flagged", table.referee && !live.status?.no_camera && Boolean(live.set_up?.advice.length || live.status?.warnings.length));
   if (!live.match) return;
+  if (live.status?.no_camera) scorer.draw();
   const [name, label, type] = nextClockAction(live.match);
   fillIfChanged(clockButton, label, () => labelled(name, label));
   clockButton.disabled = !type || sendClockAction.busy || live.lost;

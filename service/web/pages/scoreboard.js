@@ -6,5 +6,8 @@ import { scoreView } from "./views/score.js";
 const score = scoreView();
 document.documentElement.classList.add("transparent");
 document.body.append(score);
-onChange(() => (score.hidden = live.lost || !live.status)); // a stream is better with no score than a stale one
+onChange(() => {
+  score.hidden = live.lost || !live.status; // a stream is better with no score than a stale one
+  document.body.classList.toggle("lost", live.lost);
+});
 subscribe({ topics: "match", rate: 4 });

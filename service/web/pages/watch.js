@@ -1,14 +1,16 @@
-// The spectators' page. It is read-only, and shows a call only once it stands.
+// The spectators' page. It is read-only, shows a call only once it stands, and has no technical warnings.
 
-import { el } from "./lib/dom.js";
-import { live, onCall, onChange, subscribe } from "./lib/live.js";
+import { button, el, fillIfChanged, labelled } from "./lib/dom.js";
+import { live, onCall, onChange, redraw, subscribe } from "./lib/live.js";
+import { messages, winnerText } from "./lib/text.js";
 import { bannerView, showBanner } from "./views/banner.js";
 import { callStatus, callsView } from "./views/calls.js";
+import { cameraView } from "./views/camera.js";
 import { noticesView, stageView } from "./views/notices.js";
 import { pitchView } from "./views/pitch.js";
 import { scoreView } from "./views/score.js";
 
-const pitch = pitchView();
+const [pitch, camera] = [pitchView(), cameraView()];
 const OFFENCES = ["offside", "flick_limit", "foul", "back", "keeper", "offence"];
 
 function stands(call, fate) {
@@ -17,8 +19,21 @@ function stands(call, fate) {
   return call.verdict === "yes" && !proposed && !["shootable", "possession"].includes(call.kind);
 }
 
-const overview = el("div", { id: "overview" }, stageView(pitch.svg), el("aside", {}, callsView(null, stands)));
-document.body.append(scoreView(), noticesView(), el("main", {}, overview, bannerView));
+const result = ({ match } = live) => [match?.winner && ["result", "good", () => winnerText(match, match.names), match.winner, match.names, match.shoot_out]];
+const picture = el("div", { id: "picture" });
+const overview = el("div", { id: "overview" }, stageView(false, pitch.svg, picture), el("aside", {}, callsView(null, stands)));
+document.body.append(scoreView(), noticesView(result), el("main", {}, overview, bannerView));
+
+// The camera's picture is offered only while the referee shares it.
+let cameraWanted = false;
+const cameraKey = button(labelled("camera", messages.camera), () => redraw((cameraWanted = !cameraWanted)));
+onChange(() => {
+  const shared = Boolean(live.status?.picture_shared);
+  fillIfChanged(picture, shared, () => shared && [camera.image, cameraKey]);
+  cameraKey.setAttribute("aria-pressed", String(cameraWanted));
+  camera.show(shared && cameraWanted);
+  document.body.classList.toggle("no-pitch", !live.pitch && !shared);
+});
 
 // A goal that waits for the referee is announced when it is given.
 let unannounced = [];

@@ -20,6 +20,7 @@ from service.web.access import Access
 from service.web.server import listen, web_server
 from tests.paths import ROOT
 from tests.service.openapi_answers import undescribed
+from tests.service.web.shared_pages import double_tap
 from tests.service.web.table_bench import MARKUP, Client
 
 SAVED = Path(__file__).with_name("format-1.json").read_text()
@@ -163,7 +164,7 @@ def test_two_players_at_the_page(launch, page, tmp_path):
     tap("A12", "Away")
     expect(notice).to_have_text("The ball is out: roll for the restart first")
     expect(page.locator("#board [aria-pressed=true]")).to_have_text("Home")
-    tap("Roll")
+    double_tap(page, "[data-key=roll]")  # a second roll would be an ordinary one, and wipe the restart
     expect(page.locator("#roll")).to_contain_text("points")
     first, second, sign = page.locator(".die").all_inner_texts()
     expect(page.locator("#roll")).to_contain_text(f"= {int(first) + int(second) + 6} points")

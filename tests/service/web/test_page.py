@@ -13,12 +13,14 @@ from tests.rules.moves import Move
 from tests.rules.positions import away, ball, figure, home, without
 from tests.service.web.table_bench import KITTED, MARKUP, camera_status, jpeg
 
-SIZES = {"tablet": (1180, 820), "upright tablet": (820, 1180), "phone": (360, 740), "sideways phone": (844, 390)}
+SIZES = {"tablet": (1180, 820), "upright tablet": (820, 1180), "phone": (360, 560), "sideways phone": (844, 390)}
 SHOOTABLE, GOAL, CLOSE, OUT, CHIME, TROUBLE = 1568, 784, 523, 880, 1047, 698  # the first note of each tone
 NO_GOAL, TIME = 1175, 2093
 SCREENS = (  # the keys that lead to each, and what then shows
     ("nav [value=controls]", "[data-team]"),
-    ("nav [value=controls]", "[data-team] :nth-child(4)", ".keys.wide button"),
+    ("nav [value=controls]", "[value=penalise]", ".keys.wide button"),
+    ("nav [value=controls]", "[value=free_flick]", ".screen.cloth"),
+    ("nav [value=controls]", "[value=decisions]", "#decisions"),
     ("nav [value=alerts]", "[data-alert]"),
     ("nav [value=setUp]", "#advice"),
     ("nav [value=setUp]", "[value=teams]", ".screen.cloth"),
@@ -31,7 +33,7 @@ SCREENS = (  # the keys that lead to each, and what then shows
 MISFITS = """() => [...document.querySelectorAll("button, input, a")].filter((each) => {
   const box = each.getBoundingClientRect();
   const shown = each.checkVisibility({ visibilityProperty: true });
-  const scrolls = each.closest(".content, aside");
+  const scrolls = each.closest(".content, aside, #overview");
   const off = box.left < 0 || box.right > innerWidth || (!scrolls && box.bottom > innerHeight);
   const spills = each.tagName !== "INPUT" && each.scrollWidth > each.clientWidth + 2;
   return shown && (box.width < 47.9 || box.height < 47.9 || off || spills);
@@ -176,7 +178,7 @@ def test_how_much_is_called_is_chosen_for_a_new_match_and_changed_during_it(page
 
     page.locator("nav [value=controls]").tap()
     tap(page, "Everything", "#panel")
-    expect(page.locator("#panel")).to_contain_text("What to call · Everything")
+    expect(page.locator("#subject")).to_contain_text("What to call · Everything")
     for x in (380, 400):
         table.play(move.pass_(1, x))
     expect(page.locator("#calls")).to_contain_text("Fourth")
@@ -201,7 +203,7 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 600)  # from here, the page's time is the test's to give
     until(page, lambda: page.clock.run_for(100) or not told())
     silent.add(True)
-    page.route("**/icon.svg", lambda route: route.abort() if silent else route.continue_())
+    page.route("**/live?*", lambda route: route.abort() if silent else route.continue_())
     table.play(move := Move(0).line_up())
     table.play(move.kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
     table.play(move.wait(10))
@@ -267,9 +269,10 @@ def test_a_match_is_refereed_by_hand_in_italian_and_names_stay_text(page, start)
     expect(page.locator("#clock")).to_contain_text("9:")
     expect(page.locator("#panel")).to_be_hidden()
     control("Gol", within="[data-team=home]")
-    control("Ripresa…", "Calcio d'angolo", within="[data-team=away]")
+    table.show(ball(611, 300))
+    control("Ripresa…", "Calcio d'angolo…", "Assegna", within="[data-team=away]")
     expect(page.locator(".side.away .possession")).to_have_text("Calcio d'angolo")
-    control("Infrazione…", "1.1.2 Miniatura accompagnata", within="[data-team=away]")
+    control("Infrazione…", re.compile("^1.1.2 Miniatura accompagnata"), within="[data-team=away]")
     control("Cartellini…", "Giallo", within="[data-team=away]")
     expect(page.locator(".side.away .card")).to_have_text("G")
     control("Ritiro…", "Ritiro", within="[data-team=away]")

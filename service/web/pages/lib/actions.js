@@ -3,15 +3,16 @@
 import { Declined, fetchApi, tapId } from "./api.js";
 import { button, el, fill } from "./dom.js";
 import { live, redraw } from "./live.js";
+import { askFirst } from "./question.js";
 import { callText, clockText, language, messages, table, teamName, today } from "./text.js";
 
-const DEBOUNCE_MS = 700; // the same decision again within this time is an accidental double tap
+const DEBOUNCE_MS = 700;
 const TOAST_MS = 4000;
 const SLOW_MS = 800; // after this time without an answer, a toast says that it is being sent
 
 export const toastView = el("p", { id: "toast", role: "status", hidden: true });
 const pending = new Set();
-let [timer, last] = [0, null];
+let timer = 0;
 
 function hideToast() {
   clearTimeout(timer);
@@ -31,6 +32,22 @@ export function toast(text, bad = false, action = null) {
 
 export const errorText = (declined) => declined.words?.[language] ?? messages.noAnswer;
 
+export const timeText = ({ period, played_s }) =>
+  [messages.periods[period], !["shoot_out", "warm_up"].includes(period) && Number.isFinite(played_s) && clockText(played_s)].filter(Boolean).join(" ");
+
+// Sends a request. If the server asks first, the user is asked, and it is sent again. Returns null if the user declines.
+async function fetchConfirmed(method, path, body, timeoutMs) {
+  const slow = method !== "GET" && !timeoutMs && setTimeout(() => [toast(messages.sending), clearTimeout(timer)], SLOW_MS);
+  const outcome = await fetchApi(method, path, body, timeoutMs).catch((error) => error);
+  clearTimeout(slow);
+  if (toastView.textContent === messages.sending) hideToast();
+  if (!(outcome instanceof Error)) return outcome;
+  if (!outcome.confirm) throw outcome;
+  const voided = (outcome.voids ?? []).map((each) => `${timeText(each)} · ${each.words?.[language] ?? decisionText(each.decision)}`);
+  const agreed = await askFirst(errorText(outcome), messages.goAhead, voided);
+  return agreed ? fetchConfirmed(method, path, { ...body, confirm: outcome.confirm }, timeoutMs) : null;
+}
+
 // Returns the server's answer. If there is none, or a refusal, it shows the reason and returns null.
 // A change that is asked for again while it waits for its answer is sent once.
 export async function request(method, path, body, timeoutMs) {
@@ -38,7 +55,7 @@ export async function request(method, path, body, timeoutMs) {
   if (pending.has(key)) return null;
   if (key) pending.add(key);
   try {
-    const answer = await fetchApi(method, path, body, timeoutMs);
+    const answer = await fetchConfirmed(method, path, body, timeoutMs);
     if (key && toastView.className === "bad") hideToast(); // the error has been put right
     return answer;
   } catch (error) {
@@ -53,17 +70,8 @@ export async function request(method, path, body, timeoutMs) {
 }
 
 export async function decide(decision) {
-  const key = JSON.stringify(decision);
-  const repeated = last?.key === key && performance.now() - last.at < DEBOUNCE_MS;
-  if (pending.has(key) || repeated || !live.match || live.lost) return null;
-  pending.add(key);
-  const slow = setTimeout(() => [toast(messages.sending), clearTimeout(timer)], SLOW_MS);
-  const answer = await request("POST", `/matches/${live.match.id}/decisions`, { ...decision, tap: tapId(), date: today() });
-  clearTimeout(slow);
-  pending.delete(key);
-  if (toastView.textContent === messages.sending) hideToast();
-  last = answer && { key, at: performance.now() };
-  return answer;
+  if (!live.match || live.lost) return null;
+  return request("POST", `/matches/${live.match.id}/decisions`, { ...decision, tap: tapId(), date: today(), interactive: true });
 }
 
 // Wraps an action so that a double tap runs it once. Otherwise a second tap on Stop would press Play, which replaces it.
@@ -82,9 +90,12 @@ export function debounced(action) {
 }
 
 export function decisionText(decision) {
+  if (decision.type === "correct") return `${messages.decisions.correct}: ${decisionText(decision.instead)}`;
   const team = decision.team ?? decision.first;
   const call = live.calls.findLast(({ id }) => id === decision.call);
-  const clockSet = "played_s" in decision ? clockText(decision.played_s) : null;
-  const what = messages.restarts[decision.restart] ?? messages.cards[decision.card] ?? messages.periods[decision.period] ?? messages.modes[decision.mode] ?? messages.scopes[decision.scope] ?? clockSet ?? decision.rule ?? (call && callText(call, true)[0]);
-  return [messages.decisions[decision.type] ?? decision.type, what, team && teamName(live.match.names, team)].filter(Boolean).join(" · ");
+  const clockSet = decision.type === "set_clock" ? clockText(decision.played_s) : null;
+  const period = decision.type === "start_period" ? messages.periods[decision.period] : null;
+  const what = messages.cards[decision.card] ?? period ?? messages.modes[decision.mode] ?? messages.scopes[decision.scope] ?? clockSet ?? decision.rule ?? (call && callText(call, true)[0]);
+  const name = messages.restarts[decision.restart] ?? (decision.type === "book" ? messages.card : messages.decisions[decision.type]) ?? decision.type;
+  return [name, what, team && teamName(live.match.names, team)].filter(Boolean).join(" · ");
 }

@@ -4,10 +4,11 @@ const TIMEOUT_MS = 2500;
 const RETRY_MS = 400;
 const GIVE_UP_MS = 8000; // a "Stop" that arrived later than this would put the clock wrong
 
+// A refusal. It has the `words` to show and, if it only asks first, the `confirm` token to send back.
 export class Declined extends Error {
-  constructor({ error, words }) {
+  constructor({ error, ...details }) {
     super(error);
-    Object.assign(this, { reason: error, words });
+    Object.assign(this, { reason: error }, details);
   }
 }
 

@@ -1,13 +1,15 @@
-// The table's live state, kept up to date over a WebSocket: the newest message of each type, and every call once.
+// The table's live state, kept up to date over a WebSocket or by polling: the newest message of each type, and every call once.
 
+import { fetchOk } from "./polling.js";
 import { openSocket } from "./socket.js";
 
 const TIMEOUT_MS = 2500; // five of the table's heartbeats
+const POLL_RATE = 10; // positions a second at most, since a request costs the table more than a message
 const LATE_S = 3;
 const [TARGET_LEVEL, MAX_GAIN] = [235, 1.8];
 const PHASES_WITH_PICTURE = ["playing", "still", "ended"];
 
-export const live = { match: null, calls: [], pitch: null, position: null, guide: null, set_up: null, status: null, lost: false };
+export const live = { match: null, calls: [], callsEdition: 0, pitch: null, position: null, guide: null, set_up: null, status: null, lost: false };
 
 const views = new Set();
 const listeners = [];
@@ -43,13 +45,15 @@ export function clock() {
   };
 }
 
-function receiveCalls(message) {
-  const justOpened = !matchId;
-  if (message.afresh) live.calls = [];
-  [matchId, lastCall] = [message.match, message.last];
-  for (const call of message.calls.filter(({ kind }) => kind !== "touch")) {
-    if (call.kind !== "possession") live.calls.push(call);
-    if (!justOpened) for (const listener of listeners) listener(call, message.t - call.decided > LATE_S);
+// A call may come again: by both the socket and a poll, or in a new edition of the list, as after a change of name.
+function receiveCalls({ match, afresh, edition, last, calls, t }) {
+  const [justOpened, known] = [!matchId, match === matchId ? lastCall : 0];
+  if (afresh) live.calls = [];
+  [matchId, lastCall, live.callsEdition] = [match, afresh ? last : Math.max(last, known), edition];
+  for (const call of calls.filter(({ kind }) => kind !== "touch")) {
+    const isNew = call.number > known;
+    if (call.kind !== "possession" && (isNew || afresh)) live.calls.push(call);
+    if (isNew && !justOpened) for (const listener of listeners) listener(call, t - call.decided > LATE_S);
   }
 }
 
@@ -68,21 +72,30 @@ function setTeamColours(colours) {
   }
 }
 
+function receive(message) {
+  if (message.type === "calls") receiveCalls(message);
+  else live[message.type] = message;
+  if (message.type === "status") {
+    [live.lost, statusAt] = [false, performance.now()];
+    setTeamColours(message.colours);
+  }
+  redraw();
+}
+
 export function subscribe(options) {
-  openSocket(() => `/api/v1/live?${new URLSearchParams({ ...options, match: matchId, after: lastCall })}`, {
+  let cursor = ""; // names what the polls have brought, so that the next brings only changes
+  const path = (more) => `/api/v1/live?${new URLSearchParams({ ...options, match: matchId, after: lastCall, edition: live.callsEdition, ...more })}`;
+  openSocket(path, {
     timeoutMs: TIMEOUT_MS,
-    onMessage(text) {
-      const message = JSON.parse(text);
-      if (message.type === "calls") receiveCalls(message);
-      else live[message.type] = message;
-      if (message.type === "status") {
-        [live.lost, statusAt] = [false, performance.now()];
-        setTeamColours(message.colours);
-      }
-      redraw();
+    poll: async (signal) => [await (await fetchOk(path({ cursor, rate: Math.min(options.rate ?? POLL_RATE / 2, POLL_RATE) }), signal)).json()],
+    pollMs: 0, // the table holds each answer until it has news
+    onMessage(data) {
+      const polled = typeof data !== "string";
+      cursor = polled ? data.cursor : "";
+      for (const message of polled ? data.messages : [JSON.parse(data)]) receive(message);
     },
     onLost() {
-      live.lost = true;
+      [live.lost, cursor] = [true, ""];
       redraw();
     },
   });

@@ -36,6 +36,12 @@ export function dateText(iso) {
   return new Date(year, month - 1, day).toLocaleDateString(messages.locale, { dateStyle: "long" });
 }
 
+// Returns who has won and how, for a match or a score sheet that has a `winner`.
+export function winnerText({ winner, shoot_out, forfeited_by }, names) {
+  const how = forfeited_by ? messages.byForfeit : shoot_out ? format(messages.byShootOut, { score: `${shoot_out.home}–${shoot_out.away}` }) : "";
+  return `${messages.winner}: ${teamName(names, winner)}${how}`;
+}
+
 export function marginText({ margin, sigma }) {
   const mm = Math.abs(margin);
   return `${mm > 30 ? decimal(mm, 0) : decimal(mm)}\u00a0±\u00a0${decimal(Math.max(sigma, 0.1))}\u00a0mm`;

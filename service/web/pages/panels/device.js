@@ -68,5 +68,6 @@ export function deviceStep({ watch }) {
     fillIfChanged(state, health.recording, () => health.recording && messages.device.recordingNow);
   });
   listRecordings(list);
-  return [group(null, gauges, shed), group(messages.device.recordings, state, list)];
+  const settings = el("a", { class: "button", href: "/device" }, messages.device.settings);
+  return [group(null, settings, gauges, shed), group(messages.device.recordings, state, list)];
 }

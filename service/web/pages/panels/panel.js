@@ -1,5 +1,6 @@
 // Opens and closes panels. One at a time covers the pitch, while the score, the alerts and the answer bar stay live.
 
+import { closeOnBack } from "../lib/back-button.js";
 import { button, el, fill, icon } from "../lib/dom.js";
 import { onChange, redraw } from "../lib/live.js";
 import { messages } from "../lib/text.js";
@@ -8,16 +9,6 @@ export const panelView = el("section", { id: "panel", role: "dialog", hidden: tr
 let cleanups = [];
 
 export const currentPanel = () => (panelView.hidden ? null : panelView.dataset.name);
-
-// A panel has an entry of its own in the browser's history, so that Back closes it. The entry stays when a key closes the
-// panel, because going back is asynchronous and could overtake the next panel. Back then passes over it.
-function addHistoryEntry() {
-  if (history.state?.panel === "over") return;
-  history.replaceState({ panel: "under" }, "");
-  history.pushState({ panel: "over" }, "");
-}
-
-window.addEventListener("popstate", ({ state }) => state?.panel === "under" && (currentPanel() ? close() : history.back()));
 
 export function close() {
   for (const cleanup of cleanups.splice(0)) cleanup();
@@ -29,8 +20,7 @@ export function close() {
 // `back` opens the panel that led to this one, and `steps` is shown beside the title.
 export function open(name, title, build, { back, steps } = {}) {
   close();
-  addHistoryEntry();
-  const ownCleanups = (cleanups = []);
+  const ownCleanups = (cleanups = [closeOnBack(close)]);
   const content = build({ watch: (draw) => ownCleanups.push(onChange(draw)), atClose: (cleanup) => ownCleanups.push(cleanup) });
   const backButton = back && button(icon("back"), () => back(), { "aria-label": messages.back });
   const heading = el("header", { "data-offline": true }, backButton, el("h1", {}, title), steps, button(icon("dismiss"), close, { "aria-label": messages.close }));
@@ -40,8 +30,8 @@ export function open(name, title, build, { back, steps } = {}) {
   panelView.focus({ preventScroll: true });
 }
 
-export const group = (title, ...content) => el("section", { class: "group" }, title && el("h2", {}, title), content);
-export const buttonRow = (...buttons) => el("div", { class: "keys" }, buttons);
+export const group = (title, ...content) => el("section", { class: "group" }, title && el("h2", {}, title), ...content);
+export const buttonRow = (...buttons) => el("div", { class: "keys" }, ...buttons);
 export const hint = (text) => el("p", { class: "hint" }, text);
 
 export function form(onSubmit, ...content) {
@@ -49,9 +39,7 @@ export function form(onSubmit, ...content) {
     event.preventDefault();
     onSubmit();
   };
-  return el("form", { onsubmit }, content);
+  return el("form", { onsubmit }, ...content);
 }
 
 export const submit = (label) => el("button", { class: "primary" }, label);
-
-document.addEventListener("keydown", (event) => event.key === "Escape" && close());

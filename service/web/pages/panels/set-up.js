@@ -8,12 +8,13 @@ import { format } from "../lib/catalogue.js";
 import { button, choice, el, field, fill, fillIfChanged } from "../lib/dom.js";
 import { live, pitchInView } from "../lib/live.js";
 import { prefs } from "../lib/prefs.js";
-import { decimal, messages, teamName, TEAMS, today } from "../lib/text.js";
+import { decimal, messages, teamName, TEAMS } from "../lib/text.js";
 import { cameraView } from "../views/camera.js";
 import { pitchView } from "../views/pitch.js";
 import { teamMark } from "../views/score.js";
 import { cornersView } from "./corners.js";
 import { deviceStep } from "./device.js";
+import { namesForm } from "./names.js";
 import { buttonRow, form, group, hint, open, submit } from "./panel.js";
 import { shareStep } from "./share.js";
 
@@ -26,7 +27,7 @@ function findings() {
   const { warnings, phase, dropped_frames } = live.status;
   const fit = table && pitchInView() && format(messages.linesFit, { mm: decimal(table.fit.place_sigma), height: Math.round(table.camera.position[2]) });
   return [
-    fit ? ["good", fit] : ["bad", messages.phases[phase]],
+    fit ? ["good", fit] : ["bad", live.status.no_camera ? messages.noCamera : messages.phases[phase]],
     // A warning says more about a partial view than this advice does.
     ...advice.filter((name) => name !== "cut_off" || !table?.fit.partial).map((name) => ["bad", messages.advice[name] ?? name]),
     ...(fit && !advice.length ? [["good", messages.pictureIsGood]] : []),
@@ -70,13 +71,9 @@ function pictureStep({ watch, atClose }) {
   return el("div", { class: "beside" }, el("div", { class: "player" }, screen, tools), el("div", {}, advice, form(save, sizes, hint(messages.sizesHint))));
 }
 
-export const nameInputs = (names) =>
-  TEAMS.map((team) => el("input", { value: names[team], placeholder: messages.teams[team], maxlength: 60, autocomplete: "off" }));
-export const nameFields = (inputs) => TEAMS.map((team, n) => field([teamMark(team), messages.teams[team]], inputs[n]));
-
 function teamsStep({ watch }) {
   let chosen = null;
-  const [inputs, whose] = [nameInputs(live.match.names), buttonRow()];
+  const whose = buttonRow();
   const pitch = pitchView((id) => draw((chosen = id === "ball" ? null : id)));
   async function claim(team) {
     if (await request("POST", "/set-up/claim", { tap: tapId(), figure: chosen, team }, CLAIM_MS)) toast(messages.saved);
@@ -88,9 +85,7 @@ function teamsStep({ watch }) {
     fillIfChanged(whose, [chosen, live.match.names], () => TEAMS.map(option));
   }
   watch(draw);
-  const rename = async () => (await request("PUT", `/matches/${live.match.id}/names`, { home: inputs[0].value, away: inputs[1].value, date: today() })) && toast(messages.saved);
-  const naming = form(rename, el("div", { class: "row" }, nameFields(inputs), submit(messages.save)));
-  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), el("div", {}, group(messages.whoseBase, hint(messages.tapABase), whose), group(messages.teamNames, naming)));
+  return el("div", { class: "beside" }, el("div", { class: "screen cloth" }, pitch.svg), el("div", {}, group(messages.whoseBase, hint(messages.tapABase), whose), group(messages.teamNames, namesForm())));
 }
 
 function checkStep({ watch }) {
@@ -115,6 +110,9 @@ function checkStep({ watch }) {
 
 const STEPS = { picture: pictureStep, teams: teamsStep, check: checkStep, device: deviceStep, share: shareStep, desk: deskStep };
 
+const CAMERA_STEPS = ["teams", "check"];
+
 export function openSetUp(step = "picture") {
-  if (live.set_up) open("setUp", messages.setUp, STEPS[step], { steps: choice(messages.setUp, messages.steps, step, openSetUp) });
+  const offered = Object.entries(messages.steps).filter(([name]) => !live.status.no_camera || !CAMERA_STEPS.includes(name));
+  if (live.set_up) open("setUp", messages.setUp, STEPS[step], { steps: choice(messages.setUp, Object.fromEntries(offered), step, openSetUp) });
 }

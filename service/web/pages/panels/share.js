@@ -1,7 +1,8 @@
 // The Share step of Set-up: QR codes and addresses for other devices.
 
 import { request } from "../lib/actions.js";
-import { button, el, fill } from "../lib/dom.js";
+import { button, el, fill, fillIfChanged } from "../lib/dom.js";
+import { live } from "../lib/live.js";
 import { messages } from "../lib/text.js";
 import { group, hint } from "./panel.js";
 
@@ -30,8 +31,16 @@ function groups(codes) {
   ];
 }
 
-export function shareStep() {
+// Not a `choice`, since another device or a new match can change it.
+function pictureSharing(watch) {
+  const keys = el("div", { class: "choice", id: "sharing" });
+  const key = (label, shared) => button(label, () => request("PUT", "/picture/sharing", { shared }), { "aria-pressed": String(shared === live.status.picture_shared) });
+  watch(() => fillIfChanged(keys, live.status.picture_shared, () => [key(messages.onlyReferee, false), key(messages.spectatorsToo, true)]));
+  return group(messages.whoSeesPicture, keys, hint(messages.sharingHint));
+}
+
+export function shareStep({ watch }) {
   const node = group(null);
   request("GET", "/codes").then((codes) => codes && fill(node, groups(codes)));
-  return node;
+  return [!live.status.no_camera && pictureSharing(watch), node];
 }

@@ -26,7 +26,7 @@ export function alertToTrouble() {
   let noPicture = false;
   onChange(() => {
     const was = noPicture;
-    noPicture = live.lost || ["interrupted", "camera_lost"].includes(live.status?.phase);
+    noPicture = live.lost || (!live.status?.no_camera && ["interrupted", "camera_lost"].includes(live.status?.phase));
     if (noPicture && !was && live.match?.clock_running && alertLevel("trouble") !== "off") playAlert("trouble", alertLevel("trouble") === "sound");
   });
 }

@@ -16,7 +16,7 @@ function callToAnswer(match) {
   return match.open.find((call) => call.waiting) ?? match.open.find((call) => stands(call) && recent(call));
 }
 
-const lastDecision = (match) => match.taps.findLast((decision) => decision.type !== "undo" && decision.undone_by === null);
+const lastDecision = (match) => match.taps.findLast((decision) => decision.type !== "undo" && decision.undone_by === null && !decision.void);
 
 export function answerBarView(onReplay) {
   let [call, decision, inputDelay] = [null, null, null];

@@ -12,6 +12,16 @@ let [timer, unanswered] = [0, null];
 
 onChange(() => live.match?.answered[unanswered] && (bannerView.hidden = true));
 
+// Moves the banner to the other edge of the pitch if it covers the ball.
+function avoidBall() {
+  const ball = !bannerView.hidden && document.querySelector("#stage .ball-glow")?.getBoundingClientRect();
+  if (!ball) return;
+  const box = bannerView.getBoundingClientRect();
+  if (ball.left < box.right && box.left < ball.right && ball.top < box.bottom && box.top < ball.bottom) bannerView.classList.toggle("low");
+}
+
+onChange(() => queueMicrotask(avoidBall)); // once the pitch has been drawn
+
 export function showBanner(call, { late = false, settled = false } = {}) {
   if (call.kind === "shootable" && call.verdict === "yes") return; // the shootable light shows it
   unanswered = live.match.answered[call.id] ? null : call.id;

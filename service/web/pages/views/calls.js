@@ -23,6 +23,9 @@ export function callRow(call, status, onChoose) {
   return el("li", { "data-kind": call.kind, "data-verdict": onChoose && call.verdict, "data-fate": status }, content);
 }
 
+// A correction's call is issued late, with the time of the decision that it replaces.
+export const inOrder = (calls) => [...calls].sort((a, b) => a.t - b.t);
+
 export function callStatus(call, match) {
   if (match.withdrawn.includes(call.number)) return "withdrawn";
   if (match.open.some(({ id, waiting }) => id === call.id && waiting)) return "waiting";
@@ -35,8 +38,8 @@ export function callsView(onChoose, wanted = () => true) {
     const { match, calls } = live;
     if (!match) return;
     const waiting = match.open.map((call) => [call.id, call.waiting]);
-    fillIfChanged(list, [match.id, calls.length, match.withdrawn, match.answered, waiting], () =>
-      calls
+    fillIfChanged(list, [match.id, live.callsEdition, calls.length, match.withdrawn, match.answered, waiting], () =>
+      inOrder(calls)
         .map((call) => [call, callStatus(call, match)])
         .filter((each) => wanted(...each))
         .slice(-MAX_ROWS)

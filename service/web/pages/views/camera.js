@@ -1,10 +1,15 @@
 // The camera's picture, streamed only while it is shown.
 
 import { el } from "../lib/dom.js";
+import { fetchOk } from "../lib/polling.js";
 import { openSocket } from "../lib/socket.js";
 import { messages } from "../lib/text.js";
 
 const TIMEOUT_MS = 5000; // a photo sends one picture, so its socket reconnects this often
+const POLL_MS = 200;
+const PATH = "/api/v1/picture";
+
+const poll = async (signal) => [await (await fetchOk(PATH, signal)).blob()];
 
 export function cameraView() {
   const image = el("img", { class: "camera", alt: messages.cameraPicture, hidden: true, draggable: "false" });
@@ -18,8 +23,9 @@ export function cameraView() {
   }
 
   function show(wanted) {
+    if (Boolean(wanted) === Boolean(socket)) return;
     socket?.close();
-    socket = wanted ? openSocket(() => "/api/v1/picture", { timeoutMs: TIMEOUT_MS, onMessage: showFrame }) : null;
+    socket = wanted ? openSocket(() => PATH, { timeoutMs: TIMEOUT_MS, onMessage: showFrame, poll, pollMs: POLL_MS }) : null;
     image.hidden = true;
   }
   return { image, show };

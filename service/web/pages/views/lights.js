@@ -3,7 +3,7 @@
 import { el, setText } from "../lib/dom.js";
 import { live, pitchInView } from "../lib/live.js";
 import { figureLabel, judgementText, messages } from "../lib/text.js";
-import { attackerKnown, inOwnHalf, owesDistance } from "./pitch.js";
+import { attackerKnown, inOwnHalf, mayBeAttacking, owesDistance } from "./pitch.js";
 
 const NO_BALL = { verdict: "unseen", margin: null, hidden: "ball" };
 
@@ -21,7 +21,11 @@ function offside(figures, guessed) {
   // A hand is over some figure most of the time, which is not worth an alarm.
   const open = unseen.find((figure) => figure.offside.hidden !== "figure");
   const line = guessed ? messages.ifEndsAsGuessed : first ? `${figureLabel(first)}: ${judgementText(first.offside)}` : open ? judgementText(open.offside) : "";
-  if (yes.length) return ["yes", names(yes), line];
+  // While possession is in doubt, a figure of the side that probably defends is only a question.
+  const attacker = live.match?.play?.attacker;
+  const sure = yes.filter(({ team }) => !attacker || team === attacker);
+  if (sure.length) return ["yes", names(sure), line];
+  if (yes.length) return ["close", `${names(yes)}?`, line];
   if (close.length) return ["close", messages.answers.close, line];
   if (open) return ["unseen", messages.answers.unseen, line];
   return ["no", nobody(unseen), ""];
@@ -50,7 +54,7 @@ function verdicts(position) {
     shootable: dead || ownHalf || [verdict, answer, doubt ? `${line}\n${messages.ifAttacked}` : line],
     in_goal: ofBall(ball?.in_goal ?? NO_BALL),
     out: ball?.in_goal.verdict === "yes" ? ["no", "–", ""] : ofBall(ball?.out ?? NO_BALL), // a goal is out of play too, but nobody calls it so
-    offside: dead || offside(figures, ends_from === "guessed"),
+    offside: dead || offside(figures.filter(mayBeAttacking), ends_from === "guessed"),
     distance: distance(figures.filter(owesDistance), ball),
   };
 }

@@ -6,6 +6,19 @@ const GOAL = { width: 125, depth: 60 };
 const ENDS = { left: -1, right: 1 };
 const SIDES = { bottom: -1, top: 1 };
 
+const straight = (across) => ({ stations: [], middles: [across] });
+
+// Drawn where no camera has measured the pitch.
+export const USUAL_PITCH = {
+  length: 1200,
+  width: 800,
+  goal_lines: { left: straight(-600), right: straight(600) },
+  shooting_lines: { left: straight(-300), right: straight(300) },
+  touchlines: { bottom: straight(-400), top: straight(400) },
+  centre_line: straight(0),
+  markings: {},
+};
+
 export function box(kind, x1, x2, y1, y2) {
   const [width, height] = [Math.abs(x2 - x1), Math.abs(y2 - y1)];
   return svgEl("rect", { class: kind, x: Math.min(x1, x2), y: -Math.max(y1, y2), width, height });
@@ -18,7 +31,7 @@ export function linePoints({ stations, middles }, half) {
 }
 
 function paintedLine(line, usual, half, lengthwise) {
-  const points = linePoints(line ?? { stations: [], middles: [usual] }, half)
+  const points = linePoints(line ?? straight(usual), half)
     .map(([across, along]) => (lengthwise ? `${along},${-across}` : `${across},${-along}`))
     .join(" ");
   return svgEl("polyline", { class: line ? "paint" : "paint missing", points });

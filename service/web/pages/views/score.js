@@ -3,7 +3,7 @@
 import { format } from "../lib/catalogue.js";
 import { el, fillIfChanged, setText } from "../lib/dom.js";
 import { clock, live, onChange } from "../lib/live.js";
-import { clockText, messages, teamName, TEAMS } from "../lib/text.js";
+import { clockText, messages, opponent, teamName, TEAMS } from "../lib/text.js";
 
 const FLICKS = 3; // in a row, by one figure (5.2.1)
 
@@ -17,19 +17,27 @@ function possession(play) {
   return el("span", { class: "possession" }, el("span", {}, label + (play.sure ? "" : "?")), !play.restart && count);
 }
 
+// A name is never cut, since its end is often the surname. The style sheet fits it on one line, or two of `--letters`.
+function nameView(team, name) {
+  const node = el("div", { class: "name" }, teamMark(team), el("bdi", {}, name));
+  node.style.setProperty("--length", name.length);
+  node.style.setProperty("--letters", Math.max(name.length / 1.7, ...name.split(/[ -]/).map((word) => word.length)));
+  return node;
+}
+
 function side(match, team) {
   const theirs = (each) => each.team === team;
   const cards = match.cards.filter(theirs).filter(({ card }) => card !== "warning");
   const shots = match.shots.filter(theirs).map(({ scored }) => (scored === null ? "?" : scored ? "✓" : "✗"));
-  const toShoot = match.period === "shoot_out" && !match.over && match.next_to_start === team;
   return [
-    el("div", { class: "name" }, teamMark(team), el("bdi", {}, teamName(match.names, team))),
+    nameView(team, teamName(match.names, team)),
     el(
       "div",
       { class: "under" },
       match.play?.attacker === team && possession(match.play),
-      toShoot && el("span", { class: "possession" }, messages.toShoot),
-      shots.length > 0 && el("span", { class: "shots" }, shots.join(" ")),
+      match.shooter === team && el("span", { class: "possession" }, messages.toShoot),
+      match.winner === team && match.shoot_out && el("span", { class: "winner" }, `${messages.winner} ${match.shoot_out[team]}–${match.shoot_out[opponent(team)]}`),
+      shots.length > 0 && el("span", { class: "shots" }, shots.join("\u200a")),
       cards.map(({ card }) => el("i", { class: `card ${card}`, title: messages.cards[card] }, messages.cards[card][0])),
     ),
   ];

@@ -1,0 +1,177 @@
+"""Giving decisions by hand and putting them right, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.rules.moves import Move
+from tests.rules.positions import ball
+from tests.service.web.shared_pages import cut, double_tap, second_page, to_shoot_out
+from tests.service.web.test_page import box_of, tap, until
+
+
+def decided(table):
+    return [each["type"] for each in table.state()["taps"]][1:]
+
+
+def open_decisions(page):
+    tap(page, "Controls")
+    tap(page, "Undo or correct")
+    return page.locator("#decisions li")
+
+
+def test_a_double_tap_presses_neither_the_same_key_nor_the_one_that_appears(sized, match):
+    page = sized
+    double_tap(page, "nav [value=controls]")
+    for menu, opened in (("penalise", ".keys.wide button"), ("award_restart", "[value=corner_flick]")):
+        double_tap(page, f"[data-team=away] [value={menu}]")
+        expect(page.locator(opened).first).to_be_visible()
+        assert decided(match) == []
+        tap(page, "Go back")
+    double_tap(page, "[data-team=home] .primary")
+    expect(page.locator("#score")).to_have_text("1–0")
+    double_tap(page, "#undo")
+    expect(page.locator("#toast")).to_contain_text("Undone: Goal · Rossi")
+    double_tap(page, "#whistle")
+    expect(page.locator("#whistle")).to_have_text("Play")
+    assert decided(match) == ["award_goal", "undo", "stop"]
+
+
+def test_back_free_flick_and_penalty_have_keys_and_a_restart_is_placed_by_a_tap(sized, match):
+    page = sized
+    match.show(ball(615, 200))  # out of play, so it says nothing of a free-flick's place
+    tap(page, "Controls")
+    tap(page, "Free-flick…", "[data-team=away]")
+    expect(page.get_by_role("button", name="Give it")).to_be_disabled()
+    page.locator("#panel .pitch").tap(trial=True)
+    cloth = box_of(page, "#panel rect.cloth")
+    page.touchscreen.tap(cloth["x"] + 0.4 * cloth["width"], cloth["y"] + 0.25 * cloth["height"])
+    expect(page.locator(".incident.place")).to_have_count(1)
+    assert cut(page, "#panel button") == []
+    tap(page, "Give it")
+    expect(page.locator(".side.away .possession")).to_have_text("Free-flick")
+    x, y = match.state()["play"]["spot"]
+    assert abs(x + 120) < 8 and abs(y - 200) < 8
+
+    for key, told in (("Penalty", "Penalty-flick · Rossi"), ("Back", "Back · Rossi")):
+        tap(page, "Controls")
+        tap(page, key, "[data-team=home]")
+        expect(page.locator("#toast")).to_have_text(told)
+
+    tap(page, "Controls")
+    tap(page, "Offence…", "[data-team=home]")
+    keys = page.locator(".keys.wide button > span")
+    expect(keys.first).to_contain_text("Foul")
+    assert len({*keys.all_text_contents()}) == keys.count()
+    page.get_by_role("searchbox").fill("back")
+    expect(keys.first).to_contain_text(re.compile("block-flick.*back"))
+    page.get_by_role("searchbox").fill("foul")
+    keys.first.tap()
+    expect(page.get_by_text("Tap the place on the pitch.")).to_be_visible()
+
+
+def test_a_shot_is_corrected_in_place_and_an_undo_that_voids_others_asks_first(sized, match):
+    page = sized
+    to_shoot_out(match, "gmg")
+    rows = open_decisions(page)
+    miss = rows.filter(has_text="Shot missed")
+    miss.get_by_role("button", name="Undo").tap()
+    expect(page.get_by_role("alertdialog").locator("li")).to_have_text(["Shoot-out · Goal · Rossi"])
+    assert cut(page, "#question :is(p, li, button)") == []
+    page.go_back()
+    expect(page.get_by_role("alertdialog")).to_have_count(0)
+    assert "undo" not in decided(match)
+
+    miss.get_by_role("button", name="Correct…").tap()
+    tap(page, "Goal", "#panel .content > .group")
+    expect(page.locator(".side.away .shots")).to_have_text("✓")
+    assert [shot["scored"] for shot in match.state()["shots"]] == [True] * 3
+    rows = open_decisions(page)
+    expect(rows.nth(1)).to_contain_text("Goal · BianchiShoot-out · Corrected")
+
+    rows.nth(1).get_by_role("button", name="Undo").tap()
+    tap(page, "Go ahead")
+    expect(rows.first).to_contain_text("No longer has any effect")
+    expect(page.locator("#decisions .undone")).to_have_count(2)
+    rows.nth(1).get_by_role("button", name="Redo").tap()
+    expect(page.locator("#decisions .undone")).to_have_count(0)
+    assert [shot["scored"] for shot in match.state()["shots"]] == [True] * 3
+
+
+def test_rows_have_times_and_a_card_and_the_cameras_goal_can_be_corrected(sized, match):
+    page = sized
+    match.tap("set_mode", mode="auto")
+    match.play(move := Move(0).line_up())
+    match.play(move.kick_off().shift(9, 370, 0).pass_(8, 400).play(9).cross(611, 0, goal=True))
+    match.tap("set_clock", played_s=200)
+    match.tap("book", team="away", card="yellow")
+    rows = open_decisions(page)
+    expect(rows.first).to_contain_text(re.compile(r"Card · Yellow · BianchiFirst half 3:\d\d"))
+    assert cut(page, "#decisions li:first-child :is(.text, small, button)") == []
+    rows.first.get_by_role("button", name="Correct…").tap()
+    tap(page, "Orange")
+    expect(page.locator(".side.away .card")).to_have_text(["O"])
+    open_decisions(page).filter(has_text="Seen by the camera").get_by_role("button").tap()
+    tap(page, "Other team")
+    expect(page.locator("#score")).to_have_text("0–1")
+    open_decisions(page).filter(has_text="Goal · Bianchi").get_by_role("button", name="Undo").tap()
+    expect(page.locator("#score")).to_have_text("1–0")
+
+
+def test_a_redone_goal_is_listed_once_and_a_corrected_name_reaches_earlier_calls(sized, match):
+    page, spectator = sized, second_page(sized, f"{match.url}/watch")
+    match.tap("award_goal", team="home")
+    expect(page.locator("#score")).to_have_text("1–0")
+    tap(page, "Undo")
+    expect(spectator.locator("#calls li")).to_have_count(1)
+    tap(page, "Redo", "#toast")
+    tap(page, "Matches")
+    tap(page, "Names…")
+    for label, text in {"Home": "Russo", "Competition": "Coppa", "Round": "Final", "Referee": "Verdi"}.items():
+        page.get_by_label(label, exact=True).fill(text)
+    tap(page, "Save")
+    for each in (page, spectator):
+        expect(each.locator("#calls .text")).to_have_text(["Goal for Russo", "Start of the first half"])
+    spectator.goto(f"{match.url}/sheet")
+    expect(spectator.locator(".details dd")).to_have_text(["Coppa", "Final", "Verdi"])
+
+
+def test_a_goal_after_full_time_asks_first_and_an_ended_match_is_resumed(sized, match):
+    page, first = sized, match.state()["id"]
+    match.tap("award_goal", team="away")
+    match.new_match(home="Neri", draw="stands")
+    for step in ("start_period", "end_period") * 2:
+        match.tap(step)
+    expect(page.locator("#period")).to_have_text("Full time")
+    tap(page, "Controls")
+    for answer, score in (("Cancel", 0), ("Go ahead", 1)):
+        tap(page, "Goal", "[data-team=home]")
+        tap(page, answer, "#question")
+        until(page, lambda score=score: match.state()["score"]["home"] == score)
+    expect(page.locator("#panel")).to_be_hidden()
+    tap(page, "Matches")
+    page.locator("#matches li", has_text="Rossi 0–1 Bianchi").first.get_by_role("button", name="Resume").tap()
+    expect(page.locator("#scorebar")).to_contain_text("First halfRossi")
+    expect(page.locator("#calls .text").first).to_have_text("Goal for Bianchi")
+    assert match.state()["id"] == first
+
+
+def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themselves(sized, match):
+    page = sized
+    for keys in (["Controls", "Cards…"], ["Alerts"]):
+        for key in keys:
+            tap(page, key)
+        page.go_back()
+        expect(page.locator("#panel")).to_be_hidden()
+    assert page.url == f"{match.url}/"
+
+    tap(page, "Matches")
+    tap(page, "New match")
+    page.get_by_label("Minutes a half").fill("ten")
+    tap(page, "Set up this match")
+    expect(page.locator("#toast.bad")).to_contain_text("minutes")
+    assert not re.search("_|Not understood", page.locator("#toast").text_content())
+    page.get_by_label("Minutes a half").fill("10")
+    tap(page, "Set up this match")
+    expect(page.locator("#period")).to_have_text("Warm-up")
+    assert page.locator("#toast").is_hidden()
