@@ -41,7 +41,7 @@ const GRAVE_TROUBLES = ["camera_lost", "interrupted", "no_pitch", "not_saved"];
 
 const ifPaired = (action) => (...args) => (table.referee ? action(...args) : openPair());
 const [pitch, camera, lights, guide] = [pitchView(ifPaired(openSettle)), cameraView(), lightsView(), guideView()];
-const scorer = scorerView();
+const scorer = scorerView(ifPaired(() => openSetUp()));
 const toggles = { camera: false, distance: false };
 
 function toggle(name, label) {

@@ -87,7 +87,7 @@ def test_a_shot_is_corrected_in_place_and_an_undo_that_voids_others_asks_first(s
     expect(page.locator(".side.away .shots")).to_have_text("✓")
     assert [shot["scored"] for shot in match.state()["shots"]] == [True] * 3
     rows = open_decisions(page)
-    expect(rows.nth(1)).to_contain_text("Goal · BianchiShoot-out · Corrected")
+    expect(rows.nth(1)).to_contain_text("Goal · BianchiShoot-out · Shot 2 · Corrected")
 
     rows.nth(1).get_by_role("button", name="Undo").tap()
     tap(page, "Go ahead")
@@ -144,7 +144,7 @@ def test_a_goal_after_full_time_asks_first_and_an_ended_match_is_resumed(sized, 
         match.tap(step)
     expect(page.locator("#period")).to_have_text("Full time")
     tap(page, "Controls")
-    for answer, score in (("Cancel", 0), ("Go ahead", 1)):
+    for answer, score in (("Go back", 0), ("Go ahead", 1)):
         tap(page, "Goal", "[data-team=home]")
         tap(page, answer, "#question")
         until(page, lambda score=score: match.state()["score"]["home"] == score)

@@ -86,6 +86,7 @@ def test_every_page_names_a_shoot_outs_winner(sized, match):
     expect(other.locator(".notice.good")).to_have_text(told)
     other.goto(f"{match.url}/scoreboard")
     expect(other.locator(".side.away .winner")).to_be_visible()
+    assert cut(other, ".name bdi, .winner") == []
     other.goto(f"{match.url}/sheet")
     expect(other.locator("#outcome")).to_have_text(told)
     expect(other.locator(".shots tbody tr")).to_have_text(["Rossi✗✗✗", "Bianchi✓✓✓"])

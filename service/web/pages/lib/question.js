@@ -15,7 +15,7 @@ export function askFirst(question, yes, details = []) {
       resolve(agreed);
     }
     const forget = closeOnBack(() => answer(false));
-    const cancel = button(messages.cancel, () => answer(false));
+    const cancel = button(messages.back, () => answer(false));
     const list = details.length > 0 && el("ul", {}, details.map((text) => el("li", {}, text)));
     const keys = el("footer", {}, cancel, button(yes, () => answer(true), { class: "danger" }));
     const node = el("div", { id: "question" }, el("section", { role: "alertdialog", "aria-label": question }, el("p", {}, question), list, keys));

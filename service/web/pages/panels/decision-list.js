@@ -1,6 +1,7 @@
 // The list of the match's decisions, each of which can be undone, redone or corrected in place.
 
 import { decide, decisionText, request, timeText } from "../lib/actions.js";
+import { format } from "../lib/catalogue.js";
 import { button, el, fill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { callText, messages, opponent } from "../lib/text.js";
@@ -69,13 +70,16 @@ function cameraRows(taps) {
   ];
 }
 
+// A shoot-out has no clock, so its rows are numbered instead.
+const isShot = ({ period, struck, decision }) => period === "shoot_out" && !struck && ["award_goal", "missed"].includes(decision.type);
+
 // A row's `toUndo` is the entry that its Undo or Redo key takes back.
 function rowView(row, back) {
   const undone = Number.isInteger(row.undone_by);
   return el(
     "li",
     { class: row.struck ? "undone" : "" },
-    el("span", {}, el("span", { class: "text" }, row.text), el("small", {}, [timeText(row), row.note].filter(Boolean).join(" · "))),
+    el("span", {}, el("span", { class: "text" }, row.text), el("small", {}, [timeText(row), row.shot && format(messages.shotNumber, { number: row.shot }), row.note].filter(Boolean).join(" · "))),
     !undone && button(`${messages.correct}…`, () => openCorrection(row, back)),
     Number.isInteger(row.toUndo) && button(undone ? messages.redo : messages.decisions.undo, () => decide({ type: "undo", entry: row.toUndo })),
   );
@@ -93,7 +97,9 @@ export function decisionList(watch, back) {
     const all = (taps.length >= LIVE_DECISIONS && (await request("GET", `/matches/${id}/decisions`))) || taps;
     if (key !== shown) return;
     const rows = [...all.filter(({ type }) => type !== "undo" && type !== "correct").map(tapRow), ...cameraRows(all)];
-    fill(list, rows.sort((a, b) => b.index - a.index).map((row) => rowView(row, back)));
+    rows.sort((a, b) => a.index - b.index);
+    rows.filter(isShot).forEach((row, n) => (row.shot = n + 1));
+    fill(list, rows.reverse().map((row) => rowView(row, back)));
   });
   return list;
 }

@@ -15,10 +15,10 @@ export function callRow(call, status, onChoose) {
   const [what, check] = callText(call, !onChoose);
   const notes = onChoose ? [check, call.rule, call.margin != null && margin(call), call.verdict === "close" && messages.referred, messages.callStatuses[status]] : [];
   const parts = [
-    el("time", {}, clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
+    el("time", {}, call.period === "shoot_out" ? "–:––" : clockText(call.period === "opening" ? Math.max(call.t, 0) : call.played_s)),
     el("span", {}, el("span", { class: "text" }, what), el("small", {}, notes.filter(Boolean).join(" · "))),
   ];
-  const playable = onChoose && !WITHOUT_REPLAY.includes(call.kind);
+  const playable = onChoose && !WITHOUT_REPLAY.includes(call.kind) && !((call.by_hand || call.kind === "time") && live.status?.no_camera);
   const content = playable ? button([...parts, icon("replay")], () => onChoose(call)) : el("div", {}, parts);
   return el("li", { "data-kind": call.kind, "data-verdict": onChoose && call.verdict, "data-fate": status }, content);
 }
@@ -38,7 +38,7 @@ export function callsView(onChoose, wanted = () => true) {
     const { match, calls } = live;
     if (!match) return;
     const waiting = match.open.map((call) => [call.id, call.waiting]);
-    fillIfChanged(list, [match.id, live.callsEdition, calls.length, match.withdrawn, match.answered, waiting], () =>
+    fillIfChanged(list, [match.id, live.callsEdition, live.status?.no_camera, calls.length, match.withdrawn, match.answered, waiting], () =>
       inOrder(calls)
         .map((call) => [call, callStatus(call, match)])
         .filter((each) => wanted(...each))
