@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from service.settings.address import Address
+from service.sources.cameras.lens import Lens
 from service.sources.stretches import UnjudgedStretch
 from vision.frame import Frame
 
@@ -37,6 +38,7 @@ class Source:
     end_s: float | None = None  # about when the frames will end
     asked_fps: float | None = None  # of a camera, which may give fewer and say nothing
     address: Address | None = None  # reopens the same camera, if it was chosen from several
+    lens: Lens | None = None  # of a camera with a focus motor
     downscale: float = 1.0  # pixels of the file's picture per pixel of a frame
     warnings: list[str] = field(default_factory=list)  # these two grow while the frames are read
     lost: list[UnjudgedStretch] = field(default_factory=list)

@@ -18,7 +18,7 @@ class CameraModule:
     pixel_um: float | None = None
     lens_mm: float | None = None  # None where the lens is bought apart
     readout_s: float | None = None
-    usual_height_mm: float = 1450  # for focus, when no height is given
+    usual_height_mm: float = 1450  # for a first focus, when no height is given
 
 
 MODULES = {

@@ -9,16 +9,14 @@ from dataclasses import replace
 from service.failures import CameraLost, NoCamera
 from service.settings import Settings
 from service.settings.address import Address, SourceKind
+from service.sources.cameras.open_failures import on_a_pi
 from service.sources.cameras.pi import open_pi
 from service.sources.cameras.stream import open_stream
 from service.sources.cameras.webcam import open_webcam
 from service.sources.source import Source
 from vision.frame import Frame
 
-NONE_FOUND = (
-    "no camera found. Switch off and check the Pi camera's cable, or plug in a USB webcam. "
-    "For a stream or a video, give it with --source"
-)
+OTHER_SOURCES = "For a stream or a video, give it with --source"
 
 
 def open_camera(address: Address, settings: Settings) -> Source:
@@ -31,12 +29,12 @@ def open_camera(address: Address, settings: Settings) -> Source:
         return _wait_for_first_frame(open_webcam(address.number, address.model))
     try:
         return _wait_for_first_frame(open_pi(0, settings))
-    except NoCamera:  # any other fault is of a camera that is there, and must not be hidden behind a webcam
-        pass
+    except NoCamera as no_pi:  # any other fault is of a camera that is there, and must not be hidden behind a webcam
+        causes = [str(no_pi)] if on_a_pi() else []
     try:
         return _wait_for_first_frame(open_webcam(None))
-    except NoCamera:
-        raise NoCamera(NONE_FOUND) from None
+    except NoCamera as no_webcam:
+        raise NoCamera(f"no camera found: {'; '.join([*causes, str(no_webcam)])}. {OTHER_SOURCES}") from None
 
 
 def _wait_for_first_frame(source: Source) -> Source:

@@ -5,7 +5,7 @@ from contextlib import closing
 import av
 import pytest
 
-from service.sources.cameras import webcam
+from service.sources.cameras import open_failures, tuning_files, webcam
 from service.sources.demo import CLIP
 from tests.service.sources.rig import FAKE, Rig
 
@@ -15,21 +15,27 @@ ATTACK_S = (12.0, 16.4)  # of the demo clip: a flick into the shooting area, and
 @pytest.fixture(autouse=True)
 def no_real_webcam(tmp_path, monkeypatch):
     monkeypatch.setattr(webcam, "DEVICES", tmp_path / "video4linux")
-    monkeypatch.setattr(webcam, "LINUX", True)
+    monkeypatch.setattr(webcam, "BACKEND", webcam.V4L2)
+    for module in (webcam, open_failures):
+        monkeypatch.setattr(module, "DEVICE_FOLDER", tmp_path / "dev")
+    monkeypatch.setattr(open_failures, "BOARD", tmp_path / "board")
+    monkeypatch.setattr(tuning_files, "SYSTEM_FOLDERS", (tmp_path / "libcamera",))
 
 
 @pytest.fixture
 def rig(tmp_path, monkeypatch):
     """The fake is what this process, and any that it starts, takes for picamera2."""
     rig = Rig(tmp_path)
-    for name, value in rig.environment.items():
+    for name, value in (rig.environment | {"FLICKREF_HOME": str(tmp_path)}).items():
         monkeypatch.setenv(name, value)
     spec = importlib.util.spec_from_file_location("picamera2", FAKE / "picamera2.py")
     rig.library = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(rig.library)
     monkeypatch.setitem(sys.modules, "picamera2", rig.library)
     monkeypatch.syspath_prepend(FAKE)
-    return rig
+    yield rig
+    for camera in rig.library.opened:
+        camera._started = False
 
 
 @pytest.fixture(scope="session")

@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from service.settings import Settings
-from service.sources.cameras import pi
+from service.sources.cameras import pi, pi_callback
 
 SOURCE = Path(sys.prefix) / "picamera2-source/picamera2"  # `make test` puts it there
 CLASSES = {"Picamera2": "picamera2.py", "CompletedRequest": "request.py"}
+OURS = (pi.__file__, pi_callback.__file__)
 
 
 def real_members(name):
@@ -50,7 +51,7 @@ def test_every_call_that_we_make_fits_the_real_signature(rig):
 
     def checked(name, method, signature):
         def call(*arguments, **named):
-            if sys._getframe(1).f_code.co_filename == pi.__file__:
+            if sys._getframe(1).f_code.co_filename in OURS:
                 signature.bind(*arguments, **named)
                 made.add(name)
             return method(*arguments, **named)
@@ -65,12 +66,13 @@ def test_every_call_that_we_make_fits_the_real_signature(rig):
                 setattr(fake, member_name, checked(member_name, member, real[member_name][1]))
     with closing(pi.open_pi(0, Settings()).frames) as frames:
         next(frames)
-    named = {*re.findall(r"\b(?:camera|request|camera_class)\.([a-z_]+)\b", Path(pi.__file__).read_text())}
-    assert made == named - {"sensor_modes", "camera_controls"} | {"__init__"}
+    text = "".join(Path(each).read_text() for each in OURS)
+    named = {*re.findall(r"(?:\bcamera|_camera|\brequest|camera_class)\.([a-z_]+)\b", text)}
+    assert made == named - {"sensor_modes", "camera_controls", "post_callback"} | {"__init__"}
 
 
 def test_the_keys_that_we_use_are_the_real_ones():
     source = (SOURCE / "picamera2.py").read_text()
     for key in ("Model", "Id", "output_size", "bit_depth", "crop_limits", "fps", "ScalerCrop", "SensorTimestamp"):
         assert re.search(f"['\"]{key}['\"]", source)
-    assert "from concurrent.futures import TimeoutError" in (SOURCE / "__init__.py").read_text()  # the built-in one
+    assert "self.post_callback(req)" in source

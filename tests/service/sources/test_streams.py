@@ -1,19 +1,15 @@
-"""Streams and webcams."""
+"""Streams, and the times of their frames."""
 
 import random
-import shutil
-from contextlib import closing
 from itertools import islice, pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
 
-from service.failures import CameraLost, NoCamera
+from service.failures import CameraLost
 from service.settings import Settings
 from service.settings.address import Address, SourceKind, source
-from service.sources.cameras import webcam
 from service.sources.cameras.opening import open_camera
 from service.sources.cameras.timestamps import ArrivalSmoother, StreamClock
 from tests.service.sources.servers import FPS, Mjpeg, Rtsp
@@ -87,81 +83,6 @@ def test_sources_as_people_type_them(text, meant):
 def test_a_mistyped_source_is_refused_without_repeating_it(flickref, text):
     done = flickref("settings", "--settings", Path("s.toml").write_text(f"source = '{text or chr(0)}'") and "s.toml")
     assert (done.status, "hunter2" in done.err + done.out) == (2, False)
-
-
-class Capture:
-    """Stands in for OpenCV's VideoCapture: 100 frames at 30 a second, with a torn one among them."""
-
-    def __init__(self, number, backend):
-        self.number, self.count, self.told, self.released = number, 0, [], False
-        Capture.last = self
-
-    def isOpened(self):
-        return self.number != 9
-
-    def set(self, control, value):
-        self.told.append((self.count, control, value))
-
-    def grab(self):
-        self.count += 1
-        return self.count <= 100
-
-    def get(self, control):
-        return {cv2.CAP_PROP_POS_MSEC: 5e6 + 1000 * self.count / 30}[control]
-
-    def retrieve(self):
-        return (False, None) if self.count == 80 else (True, RED_AND_BLUE[..., ::-1].copy())
-
-    def release(self):
-        self.released = True
-
-
-def plug(number, driver="uvcvideo", index=0, removable="removable"):
-    port = webcam.DEVICES.parent / f"usb{number}"
-    (port / "interface").mkdir(parents=True)
-    (port / "removable").write_text(f"{removable}\n")
-    (port / "interface/driver").symlink_to(port / driver)
-    (node := webcam.DEVICES / f"video{number}").mkdir(parents=True)
-    (node / "device").symlink_to(port / "interface")
-    (node / "name").write_text(f"{removable} camera\n")
-    (node / "index").write_text(f"{index}\n")
-
-
-def test_with_no_pi_camera_the_webcam_that_was_plugged_in_is_taken(rig, monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    rig.set(model=None)
-    plug(0, removable="fixed"), plug(1, "pispbe"), plug(2, index=1), plug(3)
-    seen = []
-    with (
-        pytest.raises(CameraLost, match="USB camera 3 has stopped"),
-        closing(open_camera(Address(), Settings()).frames) as frames,
-    ):
-        for frame in frames:
-            seen.append(frame)
-    assert_red_and_blue(seen[0])
-    assert sorted({round(30 * (b.t - a.t), 3) for a, b in pairwise(seen)}) == [1, 2]
-    assert [value for _, control, value in Capture.last.told if control == cv2.CAP_PROP_AUTOFOCUS] == [1, 0]
-    assert Capture.last.released
-
-
-def test_a_webcam_that_is_absent_or_in_use_says_which(monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    with pytest.raises(NoCamera, match="there is no USB camera 9"):
-        open_camera(Address(SourceKind.USB, 9), Settings())
-    plug(9)
-    with pytest.raises(CameraLost, match="another program"):
-        open_camera(Address(SourceKind.USB, 9), Settings())
-
-
-def test_a_laptops_own_camera_does_not_stand_in_for_the_one_that_was_unplugged(monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    plug(0, removable="fixed"), plug(2)
-    again = open_camera(Address(SourceKind.USB), Settings()).address
-    shutil.rmtree(webcam.DEVICES / "video2")
-    with pytest.raises(NoCamera, match="no removable camera is plugged in"):
-        open_camera(again, Settings())
-    plug(4)
-    assert open_camera(again, Settings()).name == "USB camera 4"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 FAKE_CAMERA names a JSON file, which is read again for every frame so that a test can pull the plug. See USUAL.
 """
 
-import contextlib
 import json
 import math
 import os
@@ -23,6 +22,10 @@ USUAL = {
     "silent": False,
     "stop_hangs": False,
     "busy": False,
+    "no_heap": False,  # its constructor fails after it has acquired the camera
+    "no_memory": False,
+    "sharp_at": None,  # the lens position that is in focus. With none, there is no focus motor
+    "lowest_dioptres": -3.0,  # 0 with the system's own tuning file
     "zoomed": False,  # as in HDR or on old firmware: the middle of the view, whatever was asked
     "light_us": 6000,  # the exposure that the table needs at a gain of 1
     "flicker": 0.0,  # of lamps on 50 Hz mains
@@ -59,10 +62,15 @@ CONTROLS = {
     "ColourGains": (0.0, 32.0, None),
     "FrameDurationLimits": (8_000, 220_000_000, 33_333),
     "NoiseReductionMode": (0, 4, 0),
+    "Sharpness": (0.0, 16.0, 1.0),
 }
 FOCUS = {"AfMode": (0, 2, 0), "LensPosition": (0.0, 15.0, 1.0)}
 ORDERS = {"RGB888": "bgr24", "BGR888": "rgb24", "XRGB8888": "bgra", "XBGR8888": "rgba"}  # the names are reversed
 CONTROL_LAG = 4  # frames
+MAX_SLEW = 1.5  # dioptres a frame
+LENS_LAG = 3  # frames by which the picture follows the position in the metadata
+BLUR_PX = 4.5  # across, for each dioptre
+BREATHING = 0.005  # the change of scale for each dioptre
 READOUT_S = 0.0173
 opened = []  # every camera of this process
 
@@ -78,9 +86,8 @@ def _opened(clip):
 
 
 class CompletedRequest:
-    def __init__(self, camera, array, metadata):
-        self._camera, self._array, self._metadata, self._held = camera, array, metadata, True
-        camera._free -= 1
+    def __init__(self, array, metadata):
+        self._array, self._metadata, self._held = array, metadata, True
 
     def make_array(self, name):
         assert self._held and name == "main"
@@ -89,12 +96,6 @@ class CompletedRequest:
     def get_metadata(self):
         assert self._held
         return dict(self._metadata)
-
-    def release(self):
-        if not self._held:
-            raise RuntimeError("CompletedRequest: lock now has negative ref_count")
-        self._held = False
-        self._camera._free += 1
 
 
 class Picamera2:
@@ -107,15 +108,18 @@ class Picamera2:
     def __init__(self, camera_num=0, verbose_console=None, tuning=None, allocator=None):
         self._model = self.global_camera_info()[camera_num]["Model"]
         if _world()["busy"] or any(each._open for each in opened):
-            raise RuntimeError("Camera __init__ sequence did not complete.")
+            cause = RuntimeError("Failed to acquire camera: Device or resource busy")
+            raise RuntimeError("Camera __init__ sequence did not complete.") from cause
         self._modes = MODES[self._model.split("_")[0]]
-        self._open, self._started, self._stuck, self._config = True, False, False, {}
-        self._controls, self._coming, self._job_waits = {}, [], False
+        self._open, self._started, self._config, self._thread = True, False, {}, None
+        self._controls, self._coming, self.post_callback = {}, [], None
         opened.append(self)
+        if _world()["no_heap"]:
+            raise RuntimeError("Could not open any dmaHeap device")
 
     @property
     def camera_controls(self):
-        return CONTROLS | (FOCUS if self._model.startswith("imx708") else {})
+        return CONTROLS | ({} if _world()["sharp_at"] is None else FOCUS)
 
     @property
     def sensor_modes(self):
@@ -138,6 +142,8 @@ class Picamera2:
     def configure(self, camera_config=None):
         if self._started:
             raise RuntimeError("Camera must be stopped before configuring")
+        if _world()["no_memory"]:
+            raise OSError(12, os.strerror(12))
         main, sensor = dict(camera_config["main"]), camera_config["sensor"]
         width, height = sensor.get("output_size", main["size"])
         fitting = [mode for mode in self._modes if mode[0][0] >= width and mode[0][1] >= height]
@@ -146,7 +152,7 @@ class Picamera2:
             self._crop = self._modes[0][3]
         main["stride"] = -(-main["size"][0] // 128) * 128
         self._config = camera_config | {"main": main, "sensor": {"output_size": size, "bit_depth": bits}}
-        self._controls, self._coming, self._free = {}, [], camera_config["buffer_count"]
+        self._controls, self._coming = {}, []
         self.set_controls(camera_config["controls"])
 
     def camera_configuration(self):
@@ -159,6 +165,7 @@ class Picamera2:
             if name in ("ExposureTime", "AfMode", "NoiseReductionMode") and type(value) is not int:
                 raise TypeError(f"{name} takes an int")
         if self._started:
+            assert threading.current_thread() is self._thread, "set from another thread, a control may be lost"
             self._coming.append((self._count + CONTROL_LAG, dict(controls)))
         else:
             self._controls |= controls
@@ -169,33 +176,49 @@ class Picamera2:
         self._started, self._zero, self._count, self._metered_us = True, time.monotonic(), 0, 1000.0
         self._file, self._film, self._ahead, self._film_s = None, None, None, 0.0
         self._picture = self._fitted(self._next_picture(_world()))
+        self._lens, self._defocused = [self._controls.get("LensPosition", 1.0)] * LENS_LAG, (None, None, None)
+        self._thread = threading.Thread(target=self._stream, daemon=True)
+        self._thread.start()
 
-    @contextlib.contextmanager
-    def captured_request(self, wait=None, flush=None):
-        request = self.capture_request(wait=wait, flush=flush)
-        try:
-            yield request
-        finally:
-            request.release()
+    def stop(self):
+        if self._started and _world()["stop_hangs"]:
+            threading.Event().wait()
+        self._started = False
+        if self._thread:
+            self._thread.join()
 
-    def capture_request(self, wait=None, signal_function=None, flush=None):
-        world = _world()
-        if self._stuck or world["silent"] or not (self._started and world["model"] and self._free):
-            self._stuck = True  # libcamera stops for good, and tells Python nothing
-            threading.Event().wait(None if wait is True else wait)
-            self._job_waits = True
-            raise TimeoutError
+    def close(self):
+        self.stop()
+        self._open = False
+
+    def _stream(self):
+        """After a stall libcamera stops for good, and tells Python nothing."""
+        while self._started and not (world := _world())["silent"] and world["model"]:
+            if world["lockstep"] and len(getattr(self.post_callback, "waiting", ())) > 1:
+                time.sleep(0.002)
+                continue
+            request = self._expose(world)
+            if self.post_callback:
+                self.post_callback(request)
+            request._held = False
+
+    def _expose(self, world):
+        """Frames wait in the buffers for a late callback. Only those that find no buffer are lost."""
         newest = 0 if world["lockstep"] else int((time.monotonic() - self._zero) / self._period_s)
-        count = max(self._count + 1, newest)
+        count = max(self._count + 1, newest - self._config["buffer_count"] + 1)
         passed, self._count = count - self._count, count
         taken_at = self._zero + count * self._period_s
         while self._coming and self._coming[0][0] <= count:
             self._controls |= self._coming.pop(0)[1]
+        if world["clip"] and self._file is None:  # the camera has been aimed at the table
+            self._picture = self._fitted(self._next_picture(world))
         if world["playing"] and world["clip"]:
             self._wind(world, passed * self._period_s, taken_at)
+        wanted = max(self._controls.get("LensPosition", 1.0), world["lowest_dioptres"])
+        self._lens = [*self._lens[1:], float(np.clip(wanted, self._lens[-1] - MAX_SLEW, self._lens[-1] + MAX_SLEW))]
         exposure_us, gain = self._meter(world)
         array = self._develop(world, (exposure_us * gain / world["light_us"]) ** 0.45, exposure_us, taken_at)
-        time.sleep(max(taken_at - time.monotonic(), 0))
+        time.sleep(0 if world["lockstep"] else max(taken_at - time.monotonic(), 0))
         automatic = self._controls.get("AwbEnable", True)
         metadata = {
             "SensorTimestamp": round(taken_at * 1e9),
@@ -205,19 +228,9 @@ class Picamera2:
             "ColourGains": (2.1 - 0.7**count, 1.7) if automatic else self._controls["ColourGains"],
             "ScalerCrop": self._crop,
         }
-        return CompletedRequest(self, array, metadata)
-
-    def cancel_all_and_flush(self):
-        self._job_waits = False
-
-    def stop(self):
-        if self._started and (self._job_waits or _world()["stop_hangs"]):  # it queues behind a capture that timed out
-            threading.Event().wait()
-        self._started = False
-
-    def close(self):
-        self.stop()
-        self._open = False
+        return CompletedRequest(
+            array, metadata | ({} if world["sharp_at"] is None else {"LensPosition": self._lens[-1]})
+        )
 
     @property
     def _stride(self):
@@ -267,11 +280,26 @@ class Picamera2:
             planes.append(pixels if pixels.shape[::-1] == size else cv2.resize(pixels, size))
         return planes
 
+    def _through_lens(self, world):
+        """Luma is blurred about as a disc of BLUR_PX would blur it, and its scale changes with the focus."""
+        if world["sharp_at"] is None:
+            return self._picture
+        error, (luma, *chroma) = self._lens[0] - world["sharp_at"], self._picture
+        if self._defocused[0] != error or self._defocused[1] is not luma:
+            middle = np.divide(luma.shape[::-1], 2)
+            zoom = cv2.getRotationMatrix2D(middle, 0, 1 + BREATHING * error)
+            zoomed = cv2.warpAffine(
+                luma, zoom, luma.shape[::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+            )
+            sigma = math.hypot(BLUR_PX * error / 4, 0.5)
+            self._defocused = error, luma, cv2.GaussianBlur(zoomed, (0, 0), sigma)
+        return [self._defocused[2], *chroma]
+
     def _develop(self, world, brightness, exposure_us, taken_at):
         (width, height), form = self._config["main"]["size"], self._config["main"]["format"]
         array = np.empty((height * 3 // 2, self._stride), np.uint8)
         into = [array[:height], *array[height:].reshape(2, height // 2, self._stride // 2)]
-        for plane, padded, level in zip(self._picture, into, (16, 128, 128), strict=True):
+        for plane, padded, level in zip(self._through_lens(world), into, (16, 128, 128), strict=True):
             cv2.convertScaleAbs(plane, padded[:, : plane.shape[1]], brightness, level * (1 - brightness))
             padded[:, plane.shape[1] :] = np.random.randint(0, 256, padded[:, plane.shape[1] :].shape)
         if depth := world["flicker"] * np.sinc(100 * exposure_us / 1e6):
