@@ -5,8 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 from functools import partial
+from typing import NoReturn
 
 from rules.values.position import Position
+from service.capture.autofocus import Autofocus, FocusChanged
 from service.capture.load_shedding import LoadShedder
 from service.capture.messages import CapturePhase, FrameReport, Shed
 from service.capture.reader import FrameReader
@@ -34,16 +36,23 @@ class CaptureLoop:
         processor: FrameProcessor,
         outbox: ServerLink,
         workers: BackgroundWorkers,
+        autofocus: Autofocus | None = None,
     ) -> None:
         self._source, self._reader, self._processor = source, reader, processor
-        self._outbox, self._workers = outbox, workers
+        self._outbox, self._workers, self._autofocus = outbox, workers, autofocus
+        workers.arrivals, workers.autofocus = reader.arrivals, autofocus
+        if autofocus:
+            autofocus.show = self._show
         self._shedder = LoadShedder(temperature_c)
         self._report = FrameReport(CapturePhase.SEARCHING)  # the latest, without its facts, so that it can be repeated
         self._previewed_t = 0.0
 
     def run(self, pause_for_refit: bool = True) -> FrameReport:
-        """Run to the end of a file and return the last report, or raise NoPitch. A camera ends in CameraLost."""
-        reader, processor = self._reader, self._processor
+        """Run to the end of a file and return the last report, or raise NoPitch.
+
+        A camera ends in CameraLost, or in FocusChanged.
+        """
+        reader, processor, autofocus = self._reader, self._processor, self._autofocus
         self._find_pitch()
         reader.start_playing(lambda: self._outbox.post(replace(self._report, uptime=time.monotonic())))
         try:
@@ -51,9 +60,16 @@ class CaptureLoop:
                 if position := processor.process(frame, hurry=bool(reader.queue)):
                     reader.queue.set_backpressure(pause_for_refit and not reader.live and not position.steady)
                     self._publish(frame, position, number)
+                if autofocus and autofocus.requested:
+                    break
         except CameraLost:
             self._finish()  # what was seen before the end still counts
             raise
+        if autofocus:  # a camera's frames never end, so this is Refocus
+            self._finish()
+            if self._report.position and all(processor.colours):  # a new match has no position yet
+                self._workers.set_colours(processor.colours)
+            self._focus_on_lines(autofocus)
         phase = CapturePhase.STILL if self._source.still else CapturePhase.ENDED
         self._report = replace(self._report, phase=phase, warnings=processor.warnings)
         self._finish()
@@ -61,13 +77,14 @@ class CaptureLoop:
 
     def _find_pitch(self) -> None:
         """Read frames until one shows a pitch. Raise NoPitch if a file ends first."""
-        reader, processor, post = self._reader, self._processor, self._outbox.post
+        reader, processor, post, autofocus = self._reader, self._processor, self._outbox.post, self._autofocus
         post(self._report)
         for frame in reader:
-            self._workers.offer_preview(partial(preview, frame, None))
-            self._workers.submit(self._source, frame, processor, None)
-            self._workers.apply_claim(processor)
+            self._show(frame)
+            self._apply_requests()
             if position := processor.process(frame):
+                if autofocus and autofocus.due_on_lines(processor.table):
+                    self._focus_on_lines(autofocus)
                 if reader.live:  # the search took seconds, so this position is too old to report
                     self._workers.trace(processor)
                     post(FrameReport(CapturePhase.SEARCHING, camera=self._source.address))
@@ -77,7 +94,20 @@ class CaptureLoop:
             if processor.failed_frame is frame:
                 reader.discard_backlog()
             post(self._no_pitch_report() if reader.live else self._report)
+            may_focus = autofocus and (processor.failed_frame is frame or autofocus.requested)
+            if autofocus and may_focus and autofocus.focus_without_pitch(frame):
+                raise FocusChanged
         processor.require_pitch()
+
+    def _show(self, frame: Frame) -> None:
+        """Hand a frame that has no position to the background work, for the set-up screen."""
+        self._workers.offer_preview(partial(preview, frame, None))
+        self._workers.submit(self._source, frame, self._processor, None)
+
+    def _focus_on_lines(self, autofocus: Autofocus) -> NoReturn:
+        self._outbox.post(FrameReport(CapturePhase.SEARCHING))
+        autofocus.focus_on_lines(self._processor.table)
+        raise FocusChanged
 
     def _no_pitch_report(self) -> FrameReport:
         return FrameReport(CapturePhase.NO_PITCH, warnings=(self._processor.no_pitch_message, *self._source.warnings))
@@ -108,7 +138,13 @@ class CaptureLoop:
             workers.offer_preview(partial(preview, view, processor.table))
         encode = not shedder.sheds(Shed.FILM) and not (shedder.sheds(Shed.HALF_THE_FILM) and number % 2)
         workers.submit(self._source, view, processor, position, encode)
-        workers.apply_claim(processor)
+        self._apply_requests()
+
+    def _apply_requests(self) -> None:
+        self._workers.apply_claim(self._processor)
+        if self._workers.apply_new_teams(self._processor):
+            self._report = FrameReport(CapturePhase.SEARCHING)
+            self._outbox.post(self._report)
 
     def _finish(self) -> None:
         """Post the rest of the trace, and the facts that were waiting for later frames."""

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from service.capture.autofocus import Autofocus, FocusChanged
 from service.capture.loop import CaptureLoop
 from service.capture.messages import CaptureConfig, CapturePhase, FrameReport
 from service.capture.reader import HEARTBEAT_S, FrameReader
@@ -30,11 +31,8 @@ def capture(config: CaptureConfig, outbox: ServerLink) -> None:
     while True:
         source = _open(address, settings, outbox)
         with closing(FrameReader(source.frames, config.live)) as reader:
-            processor = FrameProcessor(source, settings)
             try:
-                last = CaptureLoop(source, reader, processor, outbox, workers).run()
-            except NoPitch as failure:  # the set-up screen can still give the corners
-                last = FrameReport(CapturePhase.NO_PITCH, warnings=(str(failure),))
+                last, processor = analyse(source, reader, outbox, workers)
             except CameraLost as lost:
                 outbox.post(FrameReport(CapturePhase.CAMERA_LOST, warnings=(str(lost),)))  # now, as closing may hang
                 raise
@@ -45,6 +43,21 @@ def capture(config: CaptureConfig, outbox: ServerLink) -> None:
             time.sleep(HEARTBEAT_S)
             if workers.apply_claim(processor) and last.position and processor.view:
                 last = replace(last, position=processor.process(processor.view), warnings=processor.warnings)
+
+
+def analyse(
+    source: Source, reader: FrameReader, outbox: ServerLink, workers: BackgroundWorkers
+) -> tuple[FrameReport, FrameProcessor]:
+    """Run the capture loop to the end of a file, and begin it again whenever a camera's focus changes."""
+    autofocus = Autofocus(source.lens, reader) if source.lens else None
+    while True:
+        processor = FrameProcessor(source, workers.settings)
+        try:
+            return CaptureLoop(source, reader, processor, outbox, workers, autofocus).run(), processor
+        except NoPitch as failure:  # the set-up screen can still give the corners
+            return FrameReport(CapturePhase.NO_PITCH, warnings=(str(failure),)), processor
+        except FocusChanged:
+            continue
 
 
 def _open(address: Path | Address, settings: Settings, outbox: ServerLink) -> Source:

@@ -145,6 +145,13 @@ class ClaimRequest:
 
 
 @dataclass(frozen=True)
+class NewTeamsRequest:
+    """Has the teams learnt afresh, for a new match. It gets no reply: a SEARCHING report marks where ids start anew."""
+
+    colours: Colours
+
+
+@dataclass(frozen=True)
 class SampleRequest:
     """Asks for a CameraSample, and a JPEG of the newest frame with the fitted lines."""
 
@@ -164,5 +171,5 @@ class CaptureReply:
     refocusing: bool = False
 
 
-CaptureRequest = CloseUpRequest | ClaimRequest | SampleRequest | RefocusRequest
+CaptureRequest = CloseUpRequest | ClaimRequest | NewTeamsRequest | SampleRequest | RefocusRequest
 CaptureMessage = FrameReport | PreviewPicture | CameraStatus | VideoSegment | TraceSegment | CaptureReply | Failure

@@ -57,7 +57,7 @@ class PictureQualityMeter:
             measured |= _framing(table) | _focus(frame, table)
         if len(self._bands) == FLICKER_FRAMES:
             # Medians, since a hand changes a few bands for a while, and a lamp changes all of them always.
-            measured["flicker"] = float(np.median(np.abs(np.diff(np.log(self._bands), axis=0))))
+            measured["flicker"] = float(np.median(np.abs(np.diff(np.log([*self._bands]), axis=0))))
         return {name: round(float(value), 3) for name, value in measured.items() if math.isfinite(value)}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
@@ -21,6 +22,7 @@ MAX_CATCH_UP_S = 0.1  # a file that is decoded later than this plays slow, since
 GRACE_S = 0.3  # added to a camera's timeout, so that a camera which can name its own fault does so first
 CLOSE_TIMEOUT_S = 1.0  # for a camera to stop, which a hung one never does
 MIN_FRAMES_FOR_PERIOD = 8
+FRAMES_FOR_RATE = 180
 
 
 class FrameReader:
@@ -126,6 +128,7 @@ class ArrivalMonitor:
         self.skipped = 0
         self._zero = math.inf  # the uptime at the camera's time 0
         self._last_t, self._period_s, self._count = 0.0, 0.0, 0
+        self._times: deque[float] = deque(maxlen=FRAMES_FOR_RATE)
 
     def add(self, t: float) -> None:
         """Record that the frame with this timestamp has just arrived."""
@@ -137,6 +140,13 @@ class ArrivalMonitor:
         usual_s = min(step_s, 2 * self._period_s) if self._count > 1 else step_s
         self._period_s += (usual_s - self._period_s) / min(max(self._count, 1), MIN_FRAMES_FOR_PERIOD)
         self._last_t, self._count = t, self._count + 1
+        self._times.append(t)
+
+    @property
+    def fps(self) -> float | None:
+        """The rate at which frames have arrived lately, or None until there are enough of them."""
+        times = [*self._times]
+        return (len(times) - 1) / (times[-1] - times[0]) if len(times) >= MIN_FRAMES_FOR_PERIOD else None
 
     def uptime_of(self, frame: Frame) -> float:
         """Return the uptime at which a frame arrived, or would have arrived with no delay on the way."""

@@ -12,14 +12,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 from typing import NamedTuple, Protocol
 
 from calibration.table import Table
 from rules.values.position import Position
+from service.capture.autofocus import Autofocus
 from service.capture.frame_queue import FrameQueue
 from service.capture.messages import (
+    CameraSample,
     CameraStatus,
     CaptureMessage,
     CaptureReply,
@@ -27,11 +30,17 @@ from service.capture.messages import (
     ClaimRequest,
     CloseUpRequest,
     Colours,
+    FocusState,
+    NewTeamsRequest,
+    RefocusRequest,
+    SampleRequest,
 )
 from service.capture.picture_quality import PictureQualityMeter, advice
+from service.capture.reader import ArrivalMonitor
 from service.capture.tracing import TraceSegmenter
 from service.pipeline.frame_processor import FrameProcessor
 from service.recording.encoder import SEGMENT_S, FootageEncoder
+from service.reports.drawing.preview import preview
 from service.settings import Settings
 from service.sources.source import Source
 from service.storage.records import table_record
@@ -67,6 +76,7 @@ class AnalysedFrame(NamedTuple):
     encode: bool
     status_number: int  # rises when a CameraStatus is due, which therefore stays due if this frame is dropped
     colours: Colours
+    focus: FocusState | None
 
 
 class BackgroundWorkers:
@@ -76,15 +86,19 @@ class BackgroundWorkers:
     """
 
     def __init__(self, outbox: ServerLink, settings: Settings) -> None:
-        self._outbox, self._settings = outbox, settings
+        self._outbox, self.settings = outbox, settings
         self._encoder = FootageEncoder(outbox.post) if settings.replay_mb > 0 or settings.record else None
         self._segmenter: TraceSegmenter | None = None
         self._failed_at: dict[str, float] = {}  # by job
         self._queue = FrameQueue[AnalysedFrame](QUEUE_BYTES, QUEUE_FRAMES)
         self._claims: deque[ClaimRequest] = deque()
+        self._new_teams: deque[NewTeamsRequest] = deque(maxlen=1)
         self._newest: AnalysedFrame | None = None
         self._status_t, self._status_number = 0.0, 0
         self._colours: Colours = (None, None)
+        self._meter = PictureQualityMeter()
+        self.arrivals = ArrivalMonitor()  # the capture loop sets these two for its source
+        self.autofocus: Autofocus | None = None
         for job in (self._encode_and_measure, self._serve_requests):
             threading.Thread(target=job, daemon=True).start()
 
@@ -101,7 +115,7 @@ class BackgroundWorkers:
         """Add the newest detections to the trace. Call it after every frame that gave a position."""
         if self._encoder:
             if self._segmenter is None or self._segmenter.processor is not processor:
-                self._segmenter = TraceSegmenter(processor, self._settings, self._outbox.post)
+                self._segmenter = TraceSegmenter(processor, self.settings, self._outbox.post)
             with self._logging_errors("the trace"):
                 self._segmenter.add_frame()
 
@@ -119,11 +133,12 @@ class BackgroundWorkers:
         """Queue a frame to be encoded and to have its picture quality measured."""
         before = self._newest
         changed = before is None or before.source is not source or (before.position is None) != (position is None)
-        if changed or frame.t - self._status_t >= STATUS_EVERY_S:
+        focus = self.autofocus.state if self.autofocus else None
+        if changed or (before and before.focus is not focus) or frame.t - self._status_t >= STATUS_EVERY_S:
             self._status_t, self._status_number, self._colours = frame.t, self._status_number + 1, processor.colours
         encode = bool(encode and self._encoder and position and not source.still)
         table = processor.table if position else None
-        self._newest = AnalysedFrame(source, frame, table, position, encode, self._status_number, self._colours)
+        self._newest = AnalysedFrame(source, frame, table, position, encode, self._status_number, self._colours, focus)
         self._queue.put(frame, self._newest, expendable=not encode)
 
     def apply_claim(self, processor: FrameProcessor) -> bool:
@@ -135,6 +150,20 @@ class BackgroundWorkers:
         self._outbox.post(CaptureReply(colours=processor.colours if accepted else None))
         return accepted
 
+    def apply_new_teams(self, processor: FrameProcessor) -> bool:
+        """Apply the newest NewTeamsRequest, and return whether there was one."""
+        if not self._new_teams:
+            return False
+        self.flush_trace()
+        self.set_colours(colours := self._new_teams.pop().colours)
+        processor.forget_teams(*colours)
+        self._segmenter, self._status_t = None, -math.inf
+        return True
+
+    def set_colours(self, colours: Colours) -> None:
+        """Set the teams' colours with which the next processor and its trace begin."""
+        self.settings = replace(self.settings, home=colours[0], away=colours[1])
+
     def close(self) -> None:
         self._queue.close()
         self._outbox.requests.put(None)
@@ -142,7 +171,7 @@ class BackgroundWorkers:
     def _encode_and_measure(self) -> None:
         if sys.platform == "linux":  # where a thread has a priority of its own
             os.nice(NICENESS)
-        meter, status_sent = PictureQualityMeter(), 0
+        meter, status_sent = self._meter, 0
         while (item := self._queue.get(SEGMENT_S)) or not self._queue.closed:
             if encoder := self._encoder:
                 self._encoder = FootageEncoder(self._outbox.post)  # stays in place only if the old one fails
@@ -176,11 +205,33 @@ class BackgroundWorkers:
             if isinstance(request, ClaimRequest):
                 self._claims.append(request)
                 continue
+            if isinstance(request, NewTeamsRequest):
+                self._new_teams.append(request)
+                continue
             reply = CaptureReply()
-            with self._logging_errors("a close-up"):
-                if isinstance(request, CloseUpRequest):
+            if isinstance(request, RefocusRequest) and self.autofocus:
+                self.autofocus.requested, reply = True, CaptureReply(refocusing=True)
+            elif isinstance(request, SampleRequest) and (item := self._newest):
+                with self._logging_errors("sampling the camera"):
+                    reply = CaptureReply(preview(item.frame, item.table), sample=self._sample(item))
+            elif isinstance(request, CloseUpRequest):
+                with self._logging_errors("a close-up"):
                     reply = CaptureReply(self._close_up(request))
             self._outbox.post(reply)
+
+    def _sample(self, item: AnalysedFrame) -> CameraSample:
+        source, frame = item.source, item.frame
+        return CameraSample(
+            source.name,
+            frame.size_px,
+            self.arrivals.fps,
+            source.asked_fps,
+            frame.exposure_s,
+            tuple(source.warnings),
+            self._meter.figures(frame, item.table),
+            pitch_found=item.table is not None,
+            focus=item.focus,
+        )
 
     def _close_up(self, request: CloseUpRequest) -> bytes | None:
         """Draw the requested verdict on the newest frame, as a JPEG. Return None unless the camera is steady."""
@@ -212,4 +263,4 @@ def _encode(encoder: FootageEncoder, item: AnalysedFrame | None) -> None:
 def _camera_status(meter: PictureQualityMeter, item: AnalysedFrame) -> CameraStatus:
     width, height = (round(side * item.source.downscale) for side in item.frame.size_px)
     figures, table = meter.figures(item.frame, item.table), table_record(item.table, []) if item.table else None
-    return CameraStatus((width, height), table, item.colours, figures, advice(figures))
+    return CameraStatus((width, height), table, item.colours, figures, advice(figures), item.focus)
