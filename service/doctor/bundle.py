@@ -1,7 +1,8 @@
-"""Writes the support bundle. It holds only the files named here, so no PIN, key, password or player's name."""
+"""Makes the support bundle. It holds only the files named here, so no PIN, key, password or player's name."""
 
 from __future__ import annotations
 
+import io
 import platform
 import re
 import subprocess
@@ -9,14 +10,12 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import metadata
-from pathlib import Path
 
-from service.failures import Failure, cause
 from service.settings import Settings
 from service.settings.writing import as_toml
 
 FORMAT = 1
-JOURNAL = ["journalctl", "--unit", "flickref", "--lines", "400", "--no-pager", "--no-hostname", "--quiet"]
+JOURNAL = ["journalctl", "--unit", "flickref*", "--lines", "400", "--no-pager", "--no-hostname", "--quiet"]
 SECRETS = (  # none should be in a journal, but a traceback may quote anything
     (r"([a-z]+://)(?:\S*@)?([^\s/@?#]*)\S*", r"\1\2"),
     (r"[^\s'\"]+:[^\s'\"]+@", ""),
@@ -24,7 +23,7 @@ SECRETS = (  # none should be in a journal, but a traceback may quote anything
 )
 
 
-def write_bundle(path: Path, report: Sequence[str], settings: Settings, scratch: Path) -> None:
+def bundle_bytes(report: Sequence[str], settings: Settings, jpeg: bytes | None) -> bytes:
     unnamed = Settings()
     packages = sorted({f"{each.name}=={each.version}" for each in metadata.distributions()}, key=str.lower)
     texts = {
@@ -33,14 +32,11 @@ def write_bundle(path: Path, report: Sequence[str], settings: Settings, scratch:
         "settings.toml": as_toml(replace(settings, home_name=unnamed.home_name, away_name=unnamed.away_name)),
         "journal.txt": redact(_journal()),
     }
-    try:
-        with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as bundle:
-            for name, text in texts.items():
-                bundle.writestr(zipfile.ZipInfo(name), text.encode(errors="replace") + b"\n", zipfile.ZIP_DEFLATED)
-            for picture in scratch.glob("*.jpg"):
-                bundle.write(picture, picture.name)
-    except OSError as error:
-        raise Failure(f"cannot write {path}: {cause(error)}") from error
+    files = {name: text.encode(errors="replace") + b"\n" for name, text in texts.items()}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as bundle:
+        for name, data in (files | ({"picture.jpg": jpeg} if jpeg else {})).items():
+            bundle.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def redact(text: str) -> str:

@@ -13,15 +13,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from service.doctor import machine
-from service.doctor.findings import CheckResult, CheckState
+from service.doctor.findings import CheckResult, CheckState, Words, words
 from service.settings import Settings
 
 TIMEOUT_S = 90.0  # between results; a Pi 4 may take a third of this
-REINSTALL = "Install flickref again: on a Pi, run deploy/install.sh."
+REINSTALL = words("reinstall")
 SUBPROCESS_CHECKS = {  # each module's `examine`, and what to do if it never answers
     "imports": REINSTALL,
-    "camera": "Switch off, check the camera's cable at both ends, and start again.",
-    "speed": "Close other programs, and check the fan.",
+    "camera": words("camera.hungRemedy"),
+    "speed": words("speed.hungRemedy"),
 }
 
 
@@ -30,7 +30,7 @@ def examine(settings: Settings, folder: Path, scratch: Path) -> Iterator[CheckRe
     loads = True
     for check, remedy in SUBPROCESS_CHECKS.items():
         if not loads:
-            yield CheckResult(check, CheckState.UNKNOWN, "Not checked, since a library does not load.")
+            yield CheckResult(check, CheckState.UNKNOWN, words("notLoaded"))
             continue
         for result in _run_in_subprocess(check, remedy, settings, scratch):
             loads &= result.check != "imports" or result.state is not CheckState.BAD
@@ -38,7 +38,7 @@ def examine(settings: Settings, folder: Path, scratch: Path) -> Iterator[CheckRe
     yield from (machine.disk(folder, settings), machine.power(), machine.heat())
 
 
-def _run_in_subprocess(check: str, remedy: str, settings: Settings, scratch: Path) -> Iterator[CheckResult]:
+def _run_in_subprocess(check: str, remedy: Words, settings: Settings, scratch: Path) -> Iterator[CheckResult]:
     spawn = multiprocessing.get_context("spawn")
     receiver, sender = spawn.Pipe(duplex=False)
     process = spawn.Process(target=_run, args=(check, settings, scratch, sender), daemon=True)
@@ -50,10 +50,10 @@ def _run_in_subprocess(check: str, remedy: str, settings: Settings, scratch: Pat
                 if (result := receiver.recv()) is None:
                     return
                 yield result
-            yield CheckResult(check, CheckState.BAD, f"The check hung for {TIMEOUT_S:.0f} s.", remedy)
+            yield CheckResult(check, CheckState.BAD, words("hung", seconds=TIMEOUT_S), remedy)
         except EOFError:
             process.join()
-            yield CheckResult(check, CheckState.BAD, f"The check crashed, with status {process.exitcode}.", REINSTALL)
+            yield CheckResult(check, CheckState.BAD, words("crashed", status=process.exitcode), REINSTALL)
         finally:
             process.kill()
             process.join()
@@ -65,5 +65,5 @@ def _run(check: str, settings: Settings, scratch: Path, sender: Connection) -> N
         for result in importlib.import_module(f"service.doctor.{check}").examine(settings, scratch):
             sender.send(result)
     except Exception as error:  # the checks that follow are still wanted
-        sender.send(CheckResult(check, CheckState.BAD, f"The check failed: {error!r}", REINSTALL))
+        sender.send(CheckResult(check, CheckState.BAD, words("failed", error=repr(error)), REINSTALL))
     sender.send(None)

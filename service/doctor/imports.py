@@ -7,7 +7,7 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
-from service.doctor.findings import CheckResult, CheckState
+from service.doctor.findings import CheckResult, CheckState, joined, verbatim, words
 from service.failures import CameraLost, NoCamera, cause
 from service.settings import Settings
 
@@ -21,21 +21,19 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
         try:
             versions.append(f"{name} {importlib.import_module(name).__version__}")
         except Exception as error:  # one that was built for another NumPy raises anything
-            faults.append(f"{name} does not load: {cause(error)}.")
+            faults.append(words("imports.fault", name=name, cause=cause(error)))
     if faults:
-        yield CheckResult(
-            "imports", CheckState.BAD, " ".join(faults), "Install flickref again: on a Pi, run deploy/install.sh."
-        )
+        yield CheckResult("imports", CheckState.BAD, joined(*faults), words("reinstall"))
         return
-    yield CheckResult("imports", CheckState.GOOD, ", ".join(versions))
+    yield CheckResult("imports", CheckState.GOOD, verbatim(", ".join(versions)))
     from service.sources.cameras.pi import import_picamera2
 
     try:
         import_picamera2()
     except CameraLost as fault:
         if isinstance(fault, NoCamera) and not (BOARD.exists() and b"Raspberry Pi" in BOARD.read_bytes()):
-            yield CheckResult("picamera2", CheckState.UNKNOWN, "Not installed. Only a Pi's own camera needs it.")
+            yield CheckResult("picamera2", CheckState.UNKNOWN, words("picamera2.absent"))
         else:
-            yield CheckResult("picamera2", CheckState.BAD, "It does not load.", f"{fault}.")
+            yield CheckResult("picamera2", CheckState.BAD, words("picamera2.fault"), verbatim(f"{fault}."))
     else:
-        yield CheckResult("picamera2", CheckState.GOOD, "It loads beside the other libraries.")
+        yield CheckResult("picamera2", CheckState.GOOD, words("picamera2.good"))

@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from service.doctor.findings import CheckResult, grade
+from service.doctor.findings import CheckResult, grade, words
 from service.pipeline.frame_processor import FrameProcessor
 from service.settings import Settings
 from service.sources.cameras.modules import MODULES
@@ -33,6 +33,6 @@ def examine(settings: Settings, scratch: Path) -> Iterator[CheckResult]:
 
 def verdict(each_ms: float) -> CheckResult:
     between_ms = 1000 / MODULES["imx708"].fps
-    summary = f"{each_ms:.1f} ms to analyse a frame, of the {between_ms:.1f} ms that a Camera Module 3 leaves."
-    remedy = "Frames will be dropped, and more shots referred. Use a Pi 5 with a fan, and close other programs."
+    summary = words("speed.timed", ms=each_ms, between=between_ms)
+    remedy = words("speed.remedy")
     return CheckResult("speed", grade(each_ms > COMFORTABLE * between_ms, each_ms > 2 * between_ms), summary, remedy)

@@ -42,7 +42,7 @@ def test_a_cropped_view_in_dim_flickering_light_gets_a_remedy_for_each(rig, came
     found = {each.check: each for each in camera.examine(Settings(source=Address(SourceKind.PI)), tmp_path)}
     remedies = {"camera": "HDR", "exposure": "add light", "flicker": "mains_hz", "framing": "out of view"}
     for check, words in remedies.items():
-        assert found[check].state is not CheckState.GOOD and words in found[check].remedy
+        assert found[check].state is not CheckState.GOOD and words in found[check].remedy["en"]
 
 
 def test_a_library_that_does_not_load_or_crashes_is_named(flickref, tmp_path, monkeypatch, only):
@@ -56,6 +56,15 @@ def test_a_library_that_does_not_load_or_crashes_is_named(flickref, tmp_path, mo
     (tmp_path / "cv2.py").write_text("import time; time.sleep(99)")
     monkeypatch.setattr(examination, "TIMEOUT_S", 1)
     assert "The check hung" in flickref("doctor").out
+
+
+def test_loading_the_libraries_leaves_no_id_for_telemetry(flickref, tmp_path, monkeypatch, only):
+    only("imports")
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert states(flickref("doctor").out)["imports"] == "ok"
+    assert not [*tmp_path.rglob("*onnxruntime*")]
 
 
 def test_power_heat_disk_and_speed_are_graded(pi, tmp_path, monkeypatch):  # noqa: F811
