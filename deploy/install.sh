@@ -11,9 +11,10 @@ Usage: sudo deploy/install.sh [options]
   --table N              The table's number, which also names it flickref-N.local. At first 1.
   --wifi NAME            The hall's Wi-Fi. Its password is asked for, or taken from FLICKREF_WIFI_PASSWORD.
   --no-wifi              Forget the hall's Wi-Fi.
-  --country IT           Where the table is. A new Pi keeps its Wi-Fi off until it knows.
+  --country IT           Where the table is, which decides its Wi-Fi channels.
   --card FILE            Where to write the printable card. Default: flickref-table-N.html here.
   --remove               Remove the program. Matches, settings and the PIN stay in /var/lib/flickref.
+  --image                Install with no number and no secret, to be claimed at the first boot. For image/build.sh.
 
 What is not given stays as it was. Only the first run and an update need the internet.
 END
@@ -24,7 +25,7 @@ TREE=$(dirname "$HERE")
 PROGRAM=/opt/flickref
 CONFIG=/etc/flickref
 DATA=/var/lib/flickref
-UNITS=(flickref.service flickref-hotspot.service)
+UNITS=(flickref.service flickref-helper.socket flickref-helper.service flickref-boot.service)
 
 # shellcheck source=deploy/parts/system.sh
 . "$HERE/parts/system.sh"
@@ -45,7 +46,7 @@ read_options() {
                 shift
                 ;;
             --no-wifi) wifi_change=forgotten ;;
-            --remove) action=remove ;;
+            --remove | --image) action=${1#--} ;;
             -h | --help) usage && exit ;;
             *) fail "$1 is not an option (see --help)" 2 ;;
         esac
@@ -56,29 +57,46 @@ read_options() {
     [[ $wifi_change != given ]] || read_wifi_password
 }
 
-install_table() {
+install_files() {
     check_system
     install -d -m 755 "$CONFIG"
-    table=${table:-$(sed -n 's/^TABLE_NUMBER=//p' "$CONFIG/table" 2>/dev/null || true)}
-    table=${table:-1}
     install_packages
     make_user
     install_program
-    echo "TABLE_NUMBER=$table" | put 644 "$CONFIG/table"
-    set_name "flickref-$table"
-    set_wifi "flickref-$table"
+    keep_name
+    remove_units flickref-hotspot.service # of an earlier version
+    rm -f "$PROGRAM/hotspot.sh"
     for unit in "${UNITS[@]}"; do
         put 644 "/etc/systemd/system/$unit" <"$HERE/$unit"
     done
-    put 755 "$PROGRAM/hotspot.sh" <"$HERE/hotspot.sh"
     put 755 /usr/local/bin/flickref <"$HERE/flickref.sh"
     systemctl --quiet enable "${UNITS[@]}"
-    write_card
+}
+
+image_table() {
+    if running || [[ -e $CONFIG/table || -e $DATA/access.json ]]; then
+        fail "--image is for a fresh system that is not running: use deploy/image/build.sh" 2
+    fi
+    install_files
+    helper image
+    say "The image is ready for its first boot."
+}
+
+install_table() {
+    local page
+    install_files
+    page=$(configure_table)
+    table=$(sed -n 's/^TABLE_NUMBER=//p' "$CONFIG/table")
+    announce_name
+    warn_of_no_country
+    write_card "$page"
     sync
     if running; then
         systemctl daemon-reload
-        systemctl restart flickref.service || fail "the service did not start. For the cause, run: journalctl -u flickref"
-        say "Table $table is running. Wi-Fi changes take effect at the next start."
+        systemctl start flickref-helper.socket
+        systemctl restart flickref-helper.service flickref.service ||
+            fail "the service did not start. For the cause, run: journalctl -u flickref"
+        say "Table $table is running. A Wi-Fi that is joined now is kept until the next start."
     else
         say "Table $table will run from the next start."
     fi
@@ -86,27 +104,24 @@ install_table() {
 }
 
 write_card() {
-    local page
     card=${card:-flickref-table-$table.html}
-    page=$(
-        cd /
-        export FLICKREF_HOME=$DATA TABLE_NUMBER=$table TABLE_NAME=flickref-$table
-        HALL_WIFI=$(kept wifi-name) HALL_PASSWORD=$(kept wifi-password) HOTSPOT_PASSWORD=$(kept hotspot-password) \
-            runuser --user flickref -- "$PROGRAM/current/bin/python" -m service.cli.card
-    )
-    put 600 "$card" <<<"$page" || fail "cannot write the card to $card: choose another place with --card"
+    put 600 "$card" <<<"$1" || fail "cannot write the card to $card: choose another place with --card"
     chown --no-dereference "${SUDO_UID:-0}:${SUDO_GID:-0}" -- "$card" 2>/dev/null || true # a FAT disk has no owners
-    say "Print $card, and keep the referee's part private."
+    say "Print $card, or the card on the table's Device page. Keep the referee's part private."
 }
 
-remove_table() {
-    if running; then
-        systemctl stop "${UNITS[@]}" 2>/dev/null || true
-    fi
-    for unit in "${UNITS[@]}"; do
+remove_units() {
+    for unit in "$@"; do
+        if running; then
+            systemctl stop "$unit" 2>/dev/null || true
+        fi
         systemctl --quiet disable "$unit" 2>/dev/null || true
         rm -f "/etc/systemd/system/$unit"
     done
+}
+
+remove_table() {
+    remove_units "${UNITS[@]}"
     if running; then
         systemctl daemon-reload
     fi

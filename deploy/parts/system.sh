@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The machine: what it must be, its packages, and the service's user.
 
-PACKAGES=(python3-venv python3-numpy network-manager dnsmasq-base wpasupplicant avahi-daemon)
+PACKAGES=(python3-venv python3-numpy network-manager dnsmasq-base wpasupplicant iw avahi-daemon libnss-myhostname tzdata)
 
 say() { echo "$*"; }
 
@@ -20,7 +20,7 @@ put() {
     cat >"$draft" && chmod "$1" -- "$draft" && sync -- "$draft" && mv -fT -- "$draft" "$2"
 }
 
-kept() { cat "$CONFIG/$1" 2>/dev/null || true; }
+helper() { "$PROGRAM/current/bin/python" -I -m service.device.helper "$1"; }
 
 check_system() {
     if ! command -v apt-get >/dev/null || ! command -v systemctl >/dev/null; then

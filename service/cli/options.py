@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from service.settings import Settings
+from service.settings.editing import SettingsOrigin
 from service.settings.file import load
 from service.settings.folders import settings_file
 from service.settings.keys import CAMERA, KEYS, SERVE
@@ -40,7 +41,7 @@ def read_settings(settings: str | None = None, **flags: str | None) -> Settings:
 def with_settings(command: Callable[..., int | None], extra: Collection[str] = ()) -> Callable[..., int | None]:
     """Replace a command's `settings` parameter with the shared flags, and pass it the settings that they give.
 
-    `extra` names the sections whose flags only some commands have.
+    `extra` names the sections whose flags only some commands have. A parameter `origin` is told where they came from.
     """
     keys = [key for key in KEYS if key.help and (key.section in extra or key.section not in (SERVE, CAMERA))]
     shared = {key.name: option(key.flag, key.example, key.help) for key in keys}
@@ -48,12 +49,16 @@ def with_settings(command: Callable[..., int | None], extra: Collection[str] = (
 
     def run(**given: Any) -> int | None:
         start_logging(given.pop("verbose"))
-        settings = read_settings(**{name: given.pop(name) for name in shared})
+        path, flags = given.pop("settings"), {key.name: given.pop(key.name) for key in keys}
+        settings = read_settings(path, **flags)
+        if "origin" in own:
+            typed = {name: text for name, text in flags.items() if text is not None}
+            given["origin"] = SettingsOrigin(settings_file() if path is None else Path(path), typed)
         return command(**given, settings=settings)
 
     only = inspect.Parameter.KEYWORD_ONLY
     own = inspect.signature(command, eval_str=True).parameters
-    parameters = [each.replace(kind=only) for name, each in own.items() if name != "settings"]
+    parameters = [each.replace(kind=only) for name, each in own.items() if name not in ("settings", "origin")]
     parameters += [
         inspect.Parameter(name, only, default=None, annotation=Annotated[str | None, flag])
         for name, flag in shared.items()

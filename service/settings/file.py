@@ -24,12 +24,12 @@ def load(flags: Mapping[str, str | None], path: Path | None = None) -> tuple[Set
     keys = {key.name: key for key in KEYS}
     given = {keys[name]: text for name, text in flags.items() if text is not None}
     usual = settings_file()
-    saved = _read(path or usual) if path or _exists(usual) else {}
+    saved = read_texts(path or usual) if path or _exists(usual) else {}
     settings = Settings()
     for key, text in saved.items():
-        settings = _apply(settings, key, text, f"{path or usual}: {key.name}")
+        settings = apply_text(settings, key, text, f"{path or usual}: {key.name}")
     for key, text in given.items():
-        settings = _apply(settings, key, text, key.flag)
+        settings = apply_text(settings, key, text, key.flag)
     if settings.home and settings.home == settings.away:
         home, away = (f"--{team}" if keys[team] in given else f"{team} in {path or usual}" for team in ("home", "away"))
         raise WrongUsage(f"{home} and {away} are the same colour, so they cannot tell the teams apart")
@@ -40,7 +40,7 @@ def value_of(settings: Settings, key: Key) -> object:
     return getattr(settings.readings if key.section == READINGS else settings, key.field)
 
 
-def _apply(settings: Settings, key: Key, text: str, where: str) -> Settings:
+def apply_text(settings: Settings, key: Key, text: str, where: str) -> Settings:
     """Return the settings with one value parsed and set. `where` names its file or flag in an error."""
     try:
         unset = plain(text) == AUTO and not isinstance(value_of(Settings(), key), str)
@@ -59,7 +59,8 @@ def _exists(path: Path) -> bool:
         return True
 
 
-def _read(path: Path) -> dict[Key, str]:
+def read_texts(path: Path) -> dict[Key, str]:
+    """Return the text of each setting that a file gives."""
     from service.settings.toml_repair import parse_toml  # slow to load, and most runs have no file
 
     try:

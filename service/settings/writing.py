@@ -21,6 +21,11 @@ def as_toml(settings: Settings) -> str:
 
 
 def _literal(value: object) -> str:
+    return json.dumps(as_typed(value), ensure_ascii=False)  # JSON's strings, numbers and truth values are TOML's too
+
+
+def as_typed(value: object) -> object:
+    """Return a setting's value as a person would type it: text, a number or a truth value. It shows no password."""
     match value:
         case None:
             value = AUTO
@@ -32,4 +37,4 @@ def _literal(value: object) -> str:
             value = f"#{red:02x}{green:02x}{blue:02x}"
         case (length, width):
             value = f"{length:g}x{width:g}"
-    return json.dumps(value, ensure_ascii=False)  # JSON's strings, numbers and truth values are TOML's too
+    return value

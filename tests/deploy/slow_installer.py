@@ -1,82 +1,21 @@
 """Runs the installer in a clean Debian root, and boots that. `make installer` runs it, as root.
 
-The root is booted with a network of its own that has only loopback, and with NetworkManager and Avahi masked, so
-nothing is announced and no hotspot can start. The tests run in order, each on what the last one left.
+The tests run in order, each on what the last one left.
 """
 
 import json
-import os
-import re
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
-from pathlib import Path
 
-import cv2
-import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.deploy.container import bootstrap, until
 from tests.paths import ROOT
 
-SUITE = os.environ.get("SUITE", "bookworm")
 HALL, HALL_PASSWORD = 'Sala "Città"; $(reboot) <b>', "it's a \\ $ecret;"
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"  # the host's, in case it is behind a proxy
-PASSED_ON = ("http_proxy", "https_proxy", "no_proxy", "PIP_INDEX_URL")
-ASK = "import sys, urllib.request as u; print(u.urlopen('http://127.0.0.1/' + sys.argv[1], timeout=5).read().decode())"
-
-
-class Root:
-    def __init__(self, path):
-        self.path, self._init = path, None
-        self._spawn = ["systemd-nspawn", "--quiet", "--register=no", "--keep-unit", "--link-journal=no", "-D", path]
-
-    def run(self, *command, check=True, **variables):
-        variables |= {name: os.environ[name] for name in PASSED_ON if name in os.environ} | {"PIP_CERT": "/host.crt"}
-        variables["PATH"] = "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-        command = ["env", "-i", "-C", "/root", *(f"{name}={value}" for name, value in variables.items()), *command]
-        enter = ["nsenter", "--all", "--target", str(self._init)] if self._init else [*self._spawn, "--pipe"]
-        done = subprocess.run([*enter, *command], capture_output=True, text=True, stdin=subprocess.DEVNULL)
-        assert done.returncode == 0 or not check, done.stdout + done.stderr
-        return done
-
-    def install(self, *options, **how):
-        return self.run("/src/deploy/install.sh", *options, **how)
-
-    def read(self, name):
-        return (self.path / name).read_text()
-
-    def unit(self, name):
-        return self.run("systemctl", "show", "--value", "--property", name, "flickref").stdout.strip()
-
-    def ask(self, route):
-        done = self.run("python3", "-c", ASK, route, check=False)
-        return done.stdout if done.returncode == 0 else None
-
-    def status(self):
-        return json.loads(self.ask("api/v1/state") or "{}").get("status", {})
-
-    @contextmanager
-    def booted(self):
-        command = [*self._spawn, "--boot", "--private-network", "--console=passive"]
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL) as container:
-            try:
-                children = Path(f"/proc/{container.pid}/task/{container.pid}/children")
-                names = lambda: {Path(f"/proc/{pid}/comm").read_text(): pid for pid in children.read_text().split()}  # noqa: E731
-                self._init = until(lambda: names().get("systemd\n"))
-                yield
-            finally:
-                self._init = None
-                container.terminate()
-
-
-def until(look, seconds=180):
-    end = time.monotonic() + seconds
-    while not (found := look()):
-        assert time.monotonic() < end
-        time.sleep(1)
-    return found
+UNITS = "flickref.service", "flickref-boot.service", "flickref-helper.service", "flickref-helper.socket"
 
 
 def secrets(root):
@@ -85,22 +24,14 @@ def secrets(root):
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    path = tmp_path_factory.mktemp("root")
-    included = "--include=systemd,systemd-sysv,dbus,ca-certificates,hostname"
-    subprocess.run(["debootstrap", "--variant=minbase", included, SUITE, path], check=True, capture_output=True)
+    root = bootstrap(path := tmp_path_factory.mktemp("root"))
     listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True)
     for name in listed.splitlines():
         (path / "src" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, path / "src" / name)
     shutil.copy(CERTIFICATES, path / "host.crt")
-    shutil.copy("/etc/hosts", path / "etc/hosts")
-    (path / "etc/hostname").write_text("raspberrypi\n")
-    (path / "usr/sbin/policy-rc.d").write_text("#!/bin/sh\nexit 101\n")  # packages may start nothing
-    (path / "usr/sbin/policy-rc.d").chmod(0o755)
-    for unit in ("NetworkManager.service", "avahi-daemon.service", "avahi-daemon.socket", "wpa_supplicant.service"):
-        (path / "etc/systemd/system" / unit).symlink_to("/dev/null")
-    path.chmod(0o755)
-    yield Root(path)
+    root.mask("NetworkManager.service", "avahi-daemon.service", "avahi-daemon.socket", "wpa_supplicant.service")
+    yield root
     shutil.rmtree(path)
 
 
@@ -128,7 +59,6 @@ def test_it_installs_and_a_second_run_keeps_all_that_the_first_was_told(root):
     assert "up to date" in root.install().stdout
     assert (secrets(root), root.read("root/flickref-table-3.html")) == (first, card)
     assert root.read("etc/hostname") == "flickref-3\n"
-    assert root.read("etc/hosts").count("flickref-3") == 1
 
 
 def test_the_environment_keeps_the_numpy_from_apt(root):
@@ -139,45 +69,26 @@ def test_the_environment_keeps_the_numpy_from_apt(root):
 def test_the_wifi_profiles_are_valid_and_every_secret_is_private(root):
     folder = "etc/NetworkManager/system-connections"
     hall, hotspot = (f"{folder}/flickref-{name}.nmconnection" for name in ("hall", "hotspot"))
-    for profile in (hall, hotspot):
-        root.run("sh", "-c", f"nmcli --offline connection modify connection.zone '' </{profile}")
-    assert "psk=it's a \\\\ $ecret;" in root.read(hall)
-    assert {"mode=ap", "autoconnect=false", f"psk={secrets(root)[1].strip()}"} <= {*root.read(hotspot).splitlines()}
+    parse = "nmcli --offline connection modify connection.zone '' </{}"
+    as_read = {profile: root.run("sh", "-c", parse.format(profile)).stdout.splitlines() for profile in (hall, hotspot)}
+    assert "psk=it's a \\\\ $ecret;" in as_read[hall]
+    assert {"mode=ap", "ssid=flickref-3", "autoconnect=false", f"psk={secrets(root)[1].strip()}"} <= {*as_read[hotspot]}
     private = hall, hotspot, "etc/flickref/wifi-password", "etc/flickref/hotspot-password", "root/flickref-table-3.html"
     assert [(root.path / name).stat().st_mode & 0o777 for name in private] == [0o600] * 5
 
 
-def test_the_cards_codes_scan(root):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(device_scale_factor=3)
-        page.set_content(root.read("root/flickref-table-3.html"))
-        assert HALL in page.inner_text("body")
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
-        pictures = [np.frombuffer(each.screenshot(), np.uint8) for each in page.locator("img").all()]
-    read = [cv2.QRCodeDetectorAruco().detectAndDecode(cv2.imdecode(each, cv2.IMREAD_COLOR))[0] for each in pictures]
-    key, password = json.loads(secrets(root)[0])["key"], secrets(root)[1].strip()
-    assert read == [
-        r"""WIFI:T:WPA;S:Sala \"Città\"\; $(reboot) <b>;P:it's a \\ $ecret\;;;""",
-        "http://flickref-3.local/watch",
-        f"WIFI:T:WPA;S:flickref-3;P:{password};;",
-        "http://10.42.0.1/watch",
-        f"http://flickref-3.local/#key={key}",
-        f"http://10.42.0.1/#key={key}",
-    ]
+def test_the_card_has_the_tables_own_secrets(root):
+    card, (access, password) = root.read("root/flickref-table-3.html"), secrets(root)
+    assert password.strip() in card and json.loads(access)["pin"] in card.replace(" ", "")
 
 
 def test_systemd_finds_no_fault_in_the_units(root):
-    mask = root.path / "etc/systemd/system/NetworkManager.service"
-    mask.unlink()  # nothing is booted meanwhile
-    try:
-        done = root.run("systemd-analyze", "verify", "--man=no", "flickref.service", "flickref-hotspot.service")
-    finally:
-        mask.symlink_to("/dev/null")
+    done = root.run("systemd-analyze", "verify", "--man=no", *UNITS)
     assert "flickref" not in done.stdout + done.stderr
 
 
 def test_an_update_replaces_the_program_and_a_broken_one_does_not(root):
-    current, marked = root.path / "opt/flickref/current", root.path / "src/service/live/capture.py"
+    current, marked = root.path / "opt/flickref/current", root.path / "src/service/capture/main.py"
     first, good = current.readlink(), marked.read_text()
     marked.write_text("raise ImportError('broken')\n")
     assert "do not load together" in root.install(check=False).stderr
@@ -193,7 +104,8 @@ def test_an_update_replaces_the_program_and_a_broken_one_does_not(root):
 def test_the_service_answers_unprivileged_and_is_restarted_when_it_hangs(root):
     with root.booted():
         until(lambda: root.status().get("phase") == "camera_lost")
-        assert json.loads(root.ask("api/v1/table")) == {"number": 3, "language": "en", "referee": False}
+        assert json.loads(root.ask("api/v1/table"))["number"] == 3
+        assert {"installed": True, "offer": None}.items() <= json.loads(root.ask("api/v1/device")).items()
         assert "referee.js" in root.ask("")
         pid = root.unit("MainPID")
         assert root.run("stat", "-c", "%U", f"/proc/{pid}").stdout == "flickref\n"

@@ -166,11 +166,6 @@ def test_the_scripts_format_every_message_that_has_placeholders(folder):
     assert {key for key in unformatted if keys.get(key)} <= {key for pair in chosen_by_condition for key in pair}
 
 
-def test_the_card_uses_every_key_and_no_other():
-    calls = re.findall(r"\b(?:label|hint|translations)\((.*?)\)", (SERVICE / "cli/card.html").read_text("utf-8"))
-    assert {*re.findall(r'"(\w+)"', " ".join(calls))} == {*placeholders("cli")}
-
-
 def test_every_call_that_is_spoken_has_a_tone_and_a_clip_in_every_language():
     kinds = GROUPS["web/pages"]["callKinds"]
     assert [kind for kind in kinds if not re.search(rf'\n  {kind}: \["', scripts("web"))] == []

@@ -1,0 +1,130 @@
+"""What a table does at each power-on, before its service starts: its secrets, the boot partition's files, its name."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from service.device.backup import restore_backup
+from service.device.helper.boot_file import (
+    MOST_BYTES,
+    NEW_PIN,
+    NO_WIFI,
+    BootFile,
+    blank_form,
+    parse_boot_file,
+    with_error,
+)
+from service.device.helper.configuration import DeviceConfiguration
+from service.device.helper.controller import BOOT_FILE_ERROR, announce_name
+from service.device.helper.host import HostSystem, replace_file
+from service.device.helper.network_files import write_network_files
+from service.device.protocol import TableIdentity, WifiLogin
+from service.failures import Failure, cause
+from service.settings.editing import save_changes
+from service.storage.file_store import write_whole
+from service.web import access
+
+BOOT_PARTITION = "boot/firmware"
+BOOT_FILE = f"{BOOT_PARTITION}/flickref.txt"
+BACKUPS = "flickref-backup*.zip"
+DATA = "var/lib/flickref"
+
+logger = logging.getLogger(__name__)
+
+
+def boot(host: HostSystem) -> None:
+    configuration = DeviceConfiguration(host)
+    configuration.make_secrets()
+    errors = []
+    for step in (_take_boot_file, _take_backup):
+        try:
+            step(host, configuration)
+        except (ValueError, OSError, Failure) as error:  # the table must start all the same, and its page says why
+            errors.append(cause(error))
+            logger.error("%s", errors[-1])
+    host.write(BOOT_FILE_ERROR, ". ".join(errors))
+    write_network_files(host, configuration)
+    # This runs after cloud-init, since Imager's user-data outranks any file of ours, and may have set another name.
+    announce_name(host, configuration.name)
+
+
+@contextmanager
+def as_service_user(host: HostSystem) -> Iterator[Path]:
+    """Give the service's data folder, with only its owner's rights, so that no link in it can misdirect root."""
+    folder, user, group = host.root / DATA, os.geteuid(), os.getegid()
+    os.setegid(folder.stat().st_gid)
+    os.seteuid(folder.stat().st_uid)
+    try:
+        yield folder
+    finally:
+        os.seteuid(user)
+        os.setegid(group)
+
+
+def _take_boot_file(host: HostSystem, configuration: DeviceConfiguration) -> None:
+    """Apply the file and empty it, so that its passwords do not stay there. One with a mistake changes nothing."""
+    path = host.root / BOOT_FILE
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    try:
+        asked = parse_boot_file(data, host.countries())
+        if asked != BootFile():
+            _apply(asked, host, configuration)
+            replace_file(path, blank_form("applied"), 0o644)
+    except (ValueError, Failure) as error:
+        with suppress(ValueError):
+            if len(data) <= MOST_BYTES and (marked := with_error(data, str(error))) != data:
+                replace_file(path, marked, 0o644)
+        raise ValueError(f"{path.name}: {error}") from None
+
+
+def _apply(asked: BootFile, host: HostSystem, configuration: DeviceConfiguration) -> None:
+    before = configuration.identity
+    wifi = before.wifi
+    if asked.wifi:
+        wifi = None if asked.wifi == NO_WIFI else WifiLogin(name=asked.wifi, password=asked.wifi_password or "")
+    identity = TableIdentity(number=asked.table or before.number, country=asked.country or before.country, wifi=wifi)
+    claims = asked.pin not in (None, NEW_PIN)
+    if claims and not configuration.claimed:
+        if not identity.country:
+            raise ValueError("with pin, give country too")
+        if not (wifi or asked.hotspot_password):
+            raise ValueError("with pin, give wifi or hotspot_password too, or there is no way to reach the table")
+    with as_service_user(host) as folder:
+        if asked.language:
+            save_changes(folder / "settings.toml", {"language": asked.language})
+        if claims:
+            record = {"format": access.FORMAT, "pin": asked.pin, "key": secrets.token_urlsafe(16)}
+            write_whole(folder / "access.json", json.dumps(record).encode())
+        elif asked.pin:
+            access.Access(folder, renew=True)
+    configuration.save(identity, numbered=claims or asked.table is not None)
+    if asked.hotspot_password or asked.pin == NEW_PIN:  # a lost card has the hotspot's password on it too
+        configuration.set_hotspot_password(asked.hotspot_password)
+    if claims:
+        configuration.claim()
+    elif asked.pin:
+        configuration.unclaim()
+
+
+def _take_backup(host: HostSystem, configuration: DeviceConfiguration) -> None:
+    """Restore a backup that has been copied to the boot partition, and rename it so that this happens once."""
+    found = sorted((host.root / BOOT_PARTITION).glob(BACKUPS))
+    if len(found) > 1:
+        raise ValueError(f"there are {len(found)} backups on the card, so none was restored: leave one")
+    for path in found:
+        with path.open("rb") as file, as_service_user(host) as folder:
+            try:
+                restore_backup(file, folder)
+            except ValueError as error:
+                raise ValueError(f"{path.name}: {error}") from None
+        path.replace(path.with_name(f"restored-{path.name}"))
+        os.sync()
