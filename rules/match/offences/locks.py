@@ -26,7 +26,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     state = replace(state, spell=replace(spell, locks=locks))
     if broken is None:
         return state
-    query = Query.SET_PIECE if not broken.sure else None if spell.sure else Query.CONTACT
+    identified = stroke.run is None or stroke.run.seen  # a figure that set off unseen may be a team-mate
+    query = Query.SET_PIECE if not broken.sure else None if spell.sure and identified else Query.CONTACT
     breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, undo_stroke(stroke))
     return charge(state, context, breach)
 

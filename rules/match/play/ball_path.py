@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from math import atan2, hypot, pi
 
+from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.state import BallPath, BallSample, PlayState
 from rules.placing.scene import apart
@@ -15,6 +16,7 @@ from rules.values.position import Figure, Outline, Role
 UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
+BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
 STEP_MM = 6.0  # measurements nearer together than this show no direction
@@ -67,6 +69,14 @@ def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> lis
         and not (figure.lying or figure.parked or state.run_of(figure.id) or figure.id in state.neutral)
         and _came_against(places, path.rebounds, figure, turned_only or figure.role is Role.KEEPER)
     ]
+
+
+def maybe_pushed(state: PlayState) -> list[Figure]:
+    """List the figures that set off unseen from beside the path. The ball may have pushed them, and not a finger."""
+    places = state.path.places if state.path else ()
+    unseen = (run for run in state.runs if not (run.seen or run.reached_ball))
+    beside = (run for run in unseen if any(apart(run.origin, place) < BESIDE_MM for place in places))
+    return [figure for run in beside if (figure := find(run.before, run.figure))]
 
 
 def _came_against(

@@ -13,7 +13,7 @@ from rules.conditions.gaps import (
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import maybe_met, unwatched
+from rules.match.play.ball_path import maybe_met, maybe_pushed, unwatched
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
 from rules.match.state import Deflection, PlayState, Stroke
@@ -58,7 +58,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
-    grazed = maybe_met(state, crossing.place, turned_only=True)
+    grazed = (*maybe_met(state, crossing.place, turned_only=True), *maybe_pushed(state))
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
     if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
         lasts.append(None)

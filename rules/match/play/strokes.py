@@ -17,6 +17,7 @@ REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
 REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
 TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
 SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
+FLICKED_AGAIN_S = 0.3  # after this, it may also have been flicked again, unseen
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SAME_PLACE_MM = 5.0
@@ -48,6 +49,8 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     following_through = (run.reached_ball and not run.defending) if run else bool(stroke and stroke.figure == number)
     flicked_at_it = touch.struck and not (following_through or _pushed(state, number, run))
     last = state.deflection
+    if touch.struck and following_through and not last and stroke and touch.t - stroke.t > FLICKED_AGAIN_S:
+        state = replace(state, maybe_replayed=True)
     earlier = (*last.earlier[-2:], last.figure.id) if last and last.figure else ()
     deflection = Deflection(touch.t, teams, figure, flicked_at_it, seen=touch.seen, earlier=earlier)
     save = figure is not None and figure.role is Role.KEEPER and stroke is not None and teams != stroke.teams
@@ -149,7 +152,10 @@ def _only_run_at(state: PlayState, touch: Touch) -> Run | None:
     ]
     runs = [run for run in runs if run not in elsewhere]
     runs = [run for run in runs if not run.defending] or runs  # a block-flick is aimed to miss the ball
-    return runs[0] if touch.struck and len(runs) == 1 else None
+    if len(runs) != 1 or not touch.struck:
+        return None
+    # A figure that set off unseen beside the ball may have been hit by it, and the striker may have come from afar.
+    return runs[0] if runs[0].seen or all(each is runs[0] for each in on_their_way(state, touch.t)) else None
 
 
 def _plays_the_ball(state: PlayState, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
@@ -210,6 +216,8 @@ def _struck(
     ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
         ball = min(ball, state.ball.place, key=lambda place: place.sigma)
+    if figure is None and number is not None and state.stroke and state.stroke.figure == number:
+        teams = state.stroke.teams  # it is missing from this position, but it made the last stroke too
     doubtful = state.stroke is not None and not state.resting and not run
     by_keeper = figure is not None and figure.role is Role.KEEPER
     by_defender = possession is not None and possession.team not in teams and not by_keeper
