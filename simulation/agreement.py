@@ -62,6 +62,7 @@ def estimated_facts(detector: SimulatedDetector, seconds: float) -> list[Fact | 
     estimator, facts, ticked = Estimator(KITS, next(frames)), list[Fact | Tick](), 0.0
     for detections in frames:
         estimator.update(detections)
+        detector.tracks = estimator.tracks
         facts += estimator.take_facts()
         if detections.t - ticked >= 0.5:
             facts.append(Tick(ticked := detections.t))

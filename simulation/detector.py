@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import cmath
+import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from simulation.history import History
 from simulation.perfect_camera import PITCH
 from simulation.physics import BALL, KEEPERS, SPARES, team_of
 from simulation.scene.cameras import aimed
+from vision.tracking.track import Track
 from vision.values import detection as kinds
 from vision.values import occlusion
 from vision.values.appearance import USUAL_SPREAD, appearances_of
@@ -28,6 +30,8 @@ RINGS = {"home": (0.8, 0.1, 0.1), "away": (0.1, 0.2, 0.8), "spare": (0.9, 0.8, 0
 CLOTH = (0.2, 0.5, 0.25)
 ROWS, COLUMNS = 88, 120  # of the occlusion mask
 SWEEP_S, SETTLING_S, RECHECK_S = 0.1, 0.35, 0.1
+AUDIT_S = 0.5  # about how long the real measurer takes to notice a track with no piece, or a piece with no track
+SAME_PLACE_MM = 6.0
 MOSTLY_HIDDEN = 0.7  # a piece with more than this share hidden is not detected
 FAST_MM_S = 1000.0
 
@@ -36,7 +40,7 @@ _ROUND = np.array([0, 7, -7, 7j, -7j])
 
 
 class DetectorErrorRates(NamedTuple):
-    """The detector's error rates, as `python -m benchmarks.detector_faults` measures them, rounded up."""
+    """The detector's error rates, from runs of `python -m benchmarks.detector_faults`. A short run varies widely."""
 
     slow_misses: float = 0.03  # of the frames in which a moving piece is in view
     fast_misses: float = 0.12
@@ -65,6 +69,8 @@ class SimulatedDetector:
         self._history, self._fps, self._rates = history, fps, rates or DetectorErrorRates()
         self._rng = random.Random(seed)
         self.bodies = Bodies(history, self._rng)
+        self.tracks: Sequence[Track] = ()  # the tracker's, which tell the real measurer too where to look
+        self._audited_at = 0.0
         self.hidden_play: list[float] = []  # the times at which something moved unseen
         noise = np.random.default_rng(seed).normal(0, 0.5, (64, 3, 3)) * USUAL_SPREAD
         self._appearances = {
@@ -93,6 +99,9 @@ class SimulatedDetector:
             if t >= piece.still_until:
                 self._move(piece, row, t)
         found, sought, gone = self._false_detections(t), list[Place](), list[Place]()
+        if t - self._audited_at >= AUDIT_S and self.tracks:
+            self._audited_at, gone = t, self._audit(t, mask)
+            sought += gone
         for piece, hidden in zip(self._pieces, self._occluded.take(self._probes).mean(axis=1).tolist(), strict=True):
             visible = piece.place is not None and hidden < MOSTLY_HIDDEN
             unsettled = t - piece.moved_at < SETTLING_S
@@ -120,6 +129,18 @@ class SimulatedDetector:
             gone, piece.vacated = gone + empty, [at for at in piece.vacated if at not in empty]
         coverage = Coverage.CHANGES if t else Coverage.WHOLE
         return Detections(t, TABLE, mask, coverage, tuple(found), tuple(sought), gone=tuple(gone))
+
+    def _audit(self, t: float, mask: OcclusionMask) -> list[Place]:
+        """Have resting pieces with no track detected again, and return the places of still tracks with no piece."""
+        seen = [track for track in self.tracks if track.seen]
+        for piece in self._pieces:
+            if piece.reported and piece.in_sight and t - piece.moved_at > SETTLING_S:
+                tracked = any(math.dist(track.place, piece.reported) < SAME_PLACE_MM for track in seen)
+                if not tracked and not mask.overlaps(piece.reported):
+                    piece.in_sight, piece.moved_at = False, t
+        places = [piece.place for piece in self._pieces if piece.place is not None]
+        still = (track.place for track in seen if not track.moving and not mask.overlaps(track.place))
+        return [at for at in still if all(abs(complex(*at) - place) > 2 * SAME_PLACE_MM for place in places)]
 
     def _left(self, piece: _Piece) -> bool:
         """Whether the piece has appeared at a new place, and so will be measured until it is known to rest."""

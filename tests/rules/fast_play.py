@@ -11,7 +11,7 @@ from tests.rules.test_flicks import MARKED
 SPARE = 30
 
 
-class Play(Move):
+class FastPlay(Move):
     """Figures that are not named stand out of the way, in home's half. Away's 20 keeps everyone onside."""
 
     def __init__(self, at, attacker=Team.HOME, **named):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from rules.values.calls import Kind, Period, Restart
-from rules.values.events import AwardGoal, Restated, SetScope, SheetGoal, SheetShot, StartPeriod
+from rules.values.events import AwardGoal, AwardRestart, Restated, SetScope, SheetGoal, SheetShot, StartPeriod
 from rules.values.pitch import End
 from rules.values.position import Team
 from rules.values.terms import Draw, Mode, Scope, Terms
-from tests.rules.fast_play import Play
+from tests.rules.fast_play import FastPlay
 from tests.rules.moves import RIGHT_KEEPER, UNREFEREED, Move, table
 from tests.rules.test_from_the_book import (
     FOURTH,
@@ -31,16 +31,16 @@ SHOOTABLE = "shootable home 7.1.2"
 
 
 def into_the_area(**more):
-    return Play((320, 0), **{"h1": (290, 0), "h2": (330, -150), "h3": (350, 120)} | more).hits(1).to(365).halts(1)
+    return FastPlay((320, 0), **{"h1": (290, 0), "h2": (330, -150), "h3": (350, 120)} | more).hits(1).to(365).halts(1)
 
 
 def race():
     """Both sides flick at a resting ball, and away's figure gets there first."""
-    return Play((30, 0), h1=(-60, 0), a11=(130, 12)).flick(1).wait(0.12).hits(11).to(-20, -60)
+    return FastPlay((30, 0), h1=(-60, 0), a11=(130, 12)).flick(1).wait(0.12).hits(11).to(-20, -60)
 
 
 def from_outside(**more):
-    return Play((260, 0), h1=(230, 0), **more).hits(1)
+    return FastPlay((260, 0), h1=(230, 0), **more).hits(1)
 
 
 def without(play, number):
@@ -50,7 +50,7 @@ def without(play, number):
 
 def fouled_at(x):
     """Away fouls home's 1, and home sets the ball where it is told to."""
-    play = Play((x + 35, 40), Team.AWAY, h1=(x, 0), a11=(x - 75, 0)).flick(11).knock(11, 1).wait(0.04).arrives(11)
+    play = FastPlay((x + 35, 40), Team.AWAY, h1=(x, 0), a11=(x - 75, 0)).flick(11).knock(11, 1).wait(0.04).arrives(11)
     spot = play.to(380, 90).halts(11).stop(1, 330, -130).stops().accept().places()["ball"]
     return play.lift().wait(1).put(*spot).carry(2, spot[0] - 40, spot[1]).wait(2).hits(2).goes_in()
 
@@ -83,7 +83,7 @@ LOST_BALL = {
         [TO_AWAY, GOAL],
     ),
     "5.1.3 a flick that was on its way at the interception": (
-        Play((330, 0), h1=(300, 0), h2=(330, -140), a11=(430, 12))
+        FastPlay((330, 0), h1=(300, 0), h2=(330, -140), a11=(430, 12))
         .hits(1)
         .to(395)
         .flick(2)
@@ -177,7 +177,7 @@ SPOKEN = {
     ),
     "the ball is only wiped": (thrice().lift().wait(1).put(-50).passes(1, -20), [FOURTH]),
     "a back puts only the figure back": (
-        Play((0, 0), h1=(-90, 0)).passes(1, 60).slide(1, 20, 30).carry(1, -21, 0).passes(1, 120),
+        FastPlay((0, 0), h1=(-90, 0)).passes(1, 60).slide(1, 20, 30).carry(1, -21, 0).passes(1, 120),
         [TO_AWAY],
     ),
     "a free-flick, with its positional flicks": (
@@ -196,7 +196,7 @@ SPOKEN = {
         [GOAL],
     ),
     "a flick that may be the fourth does not surely score": (
-        Play((330, 0), h1=(300, 0)).passes(1, 360).passes(1, 390).passes(1, 430).lift().put(410).hits(1).goes_in(),
+        FastPlay((330, 0), h1=(300, 0)).passes(1, 360).passes(1, 390).passes(1, 430).lift().put(410).hits(1).goes_in(),
         ["goal? count"],
     ),
     "12.5.1 the onside flick was a miss, and the defender plays": (
@@ -332,3 +332,25 @@ def test_a_sheet_from_an_earlier_release_takes_the_place_of_what_the_log_now_giv
     shots = [SheetShot(team, team is Team.HOME) for _ in range(3) for team in Team]
     sheet = move.tap(Restated, goals, tuple(shots), True).match().score_sheet()
     assert ([*sheet.score.values()], sheet.winner) == ([1, 1], Team.HOME)
+
+
+@pytest.mark.parametrize(("later_s", "sure"), [(0.1, True), (0.4, False)])
+def test_a_figure_that_meets_the_ball_again_late_may_have_been_flicked_again(later_s, sure):
+    move = FastPlay((280, 0), f1=(240, 0)).hits(1).to(350, 0, later_s).arrives(1).goes_in()
+    (call,) = move.heard()
+    assert call.startswith("no_goal home" if sure else "no_goal?")
+
+
+@pytest.mark.parametrize(("seen", "sure"), [(True, True), (False, False)])
+def test_a_figure_that_sets_off_unseen_beside_the_ball_may_have_deflected_it(seen, sure):
+    move = FastPlay((400, 100), f1=(360, 90), f11=(500, 160)).hits(1).to(505, 130).flick(11, seen=seen)
+    (call,) = move.goes_out(612, 160).heard()
+    assert call.startswith("out away goal_flick" if sure else "out?")
+
+
+@pytest.mark.parametrize(("seen", "told"), [(True, "back home"), (False, "back?")])
+def test_a_taker_that_plays_again_is_sure_only_if_it_was_seen_to_set_off(seen, told):
+    move = FastPlay((0, 100), f1=(100, 420)).tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (100, 400))
+    move.lift().put(100, 399).wait(1).passes(1, 100, 300).flick(1, seen=seen).wait(0.06).arrives(1).to(100, 200)
+    (call,) = move.heard()[-1:]
+    assert call.startswith(told)

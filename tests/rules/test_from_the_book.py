@@ -6,7 +6,7 @@ from rules.values.calls import Kind, Restart
 from rules.values.events import AwardRestart, Penalise
 from rules.values.pitch import End
 from rules.values.position import Team
-from tests.rules.fast_play import SPARE, Play
+from tests.rules.fast_play import SPARE, FastPlay
 from tests.rules.moves import RIGHT_KEEPER, table
 
 GOAL, AWAY_GOAL = "goal home kick_off away 7.1.1", "goal away kick_off home 7.1.1"
@@ -19,7 +19,7 @@ FOURTH = "flick_limit home free_flick away 5.2.1"
 def rolling(**more):
     """Home's 1 has passed, and the ball rolls along y = 0 past x = 100."""
     places = {"h1": (-30, 0), "h2": (100, -140), "h3": (200, 130)} | more
-    return Play((0, 0), **places).hits(1).to(100, 0, 0.3).halts(1)
+    return FastPlay((0, 0), **places).hits(1).to(100, 0, 0.3).halts(1)
 
 
 def missed(**more):
@@ -32,26 +32,26 @@ def intercepted(**more):
 
 
 def shot(**more):
-    return Play((400, 0), h1=(370, 0), **more).hits(1)
+    return FastPlay((400, 0), h1=(370, 0), **more).hits(1)
 
 
 def stranded(**more):
     """Away's spare has played the ball against home's 1, and is still on."""
-    play = Play((500, 80), Team.AWAY, h1=(330, 80), h2=(350, -120), h3=(380, 200), **more).slide(3, 380, 220)
+    play = FastPlay((500, 80), Team.AWAY, h1=(330, 80), h2=(350, -120), h3=(380, 200), **more).slide(3, 380, 220)
     return play.brings_on_the_spare().hits(SPARE).to(351, 80).meets(1).to(370, 60).halts(SPARE).stops()
 
 
 def restart(kind, ball, **places):
-    return Play((-100, 100), **places).tap(AwardRestart, kind, Team.HOME, ball).lift().wait(2).put(*ball).wait(1)
+    return FastPlay((-100, 100), **places).tap(AwardRestart, kind, Team.HOME, ball).lift().wait(2).put(*ball).wait(1)
 
 
 def thrice(**more):
-    return Play((-200, 0), h1=(-230, 0), **more).passes(1, -150).passes(1, -100).passes(1, -50)
+    return FastPlay((-200, 0), h1=(-230, 0), **more).passes(1, -150).passes(1, -100).passes(1, -50)
 
 
 def high_line(**more):
     """Away's 20 is the last defender, at x = 400."""
-    return Play((200, 0), **{"h1": (170, 0), "h2": (450, 150), "a20": (400, -200)} | more)
+    return FastPlay((200, 0), **{"h1": (170, 0), "h2": (450, 150), "a20": (400, -200)} | more)
 
 
 POSSESSION = {
@@ -88,7 +88,15 @@ POSSESSION = {
         [],
     ),
     "5.3.2 the striker follows through onto the rebound": (
-        Play((0, 0), h1=(-30, 0), a11=(70, 0)).hits(1).to(49).meets(11).to(30).shift(1, 9).strike(1).halts(1).stops(),
+        FastPlay((0, 0), h1=(-30, 0), a11=(70, 0))
+        .hits(1)
+        .to(49)
+        .meets(11)
+        .to(30)
+        .shift(1, 9)
+        .strike(1)
+        .halts(1)
+        .stops(),
         [],
     ),
     "6.1.2 the blocker was on its way when the pass was intercepted": (
@@ -137,15 +145,15 @@ POSSESSION = {
 }
 GOALS = {
     "7.1.1 a volley from inside, off a pass from outside": (
-        Play((200, 0), h1=(170, 0), h2=(280, -90)).hits(1).to(330, 0, 0.4).halts(1).hits(2).goes_in(),
+        FastPlay((200, 0), h1=(170, 0), h2=(280, -90)).hits(1).to(330, 0, 0.4).halts(1).hits(2).goes_in(),
         [GOAL],
     ),
     "7.1.1 a volley before the ball is wholly in": (
-        Play((200, 0), h1=(170, 0), h2=(260, -90)).hits(1).to(305, 0, 0.4).halts(1).hits(2).goes_in(),
+        FastPlay((200, 0), h1=(170, 0), h2=(260, -90)).hits(1).to(305, 0, 0.4).halts(1).hits(2).goes_in(),
         ["no_goal home goal_flick away 7.2.1"],
     ),
     "7.1.1 the volleyer comes from its own half": (
-        Play((200, 0), h1=(170, 0), h2=(-40, -60)).hits(1).to(330, 0, 0.4).halts(1).hits(2).goes_in(),
+        FastPlay((200, 0), h1=(170, 0), h2=(-40, -60)).hits(1).to(330, 0, 0.4).halts(1).hits(2).goes_in(),
         ["no_goal home goal_flick away 7.2.1"],
     ),
     "8.1.2 a save comes back off a standing attacker, and is volleyed in": (
@@ -165,7 +173,7 @@ GOALS = {
         [GOAL],
     ),
     "4.3.5 the side that has lost the ball knocks it into its own goal": (
-        Play((-400, 0), h1=(-430, 0), h2=(-330, 90), a11=(-330, 0))
+        FastPlay((-400, 0), h1=(-430, 0), h2=(-330, 90), a11=(-330, 0))
         .hits(1)
         .to(-351)
         .halts(1)
@@ -176,11 +184,16 @@ GOALS = {
         [LATE, "goal away kick_off home 7.3.1"],
     ),
     "4.3.4 a blocker knocks the ball into the attacker's goal": (
-        Play((-450, 0), h1=(-480, 20), a11=(-300, -90)).hits(1).to(-400, -30).halts(1).hits(11).goes_in(end=End.LEFT),
+        FastPlay((-450, 0), h1=(-480, 20), a11=(-300, -90))
+        .hits(1)
+        .to(-400, -30)
+        .halts(1)
+        .hits(11)
+        .goes_in(end=End.LEFT),
         ["back away back_on_the_fly 6.2.7", "no_goal away goal_flick home 4.3.4"],
     ),
     "6.1.2 the blocker scores with the ball that its team-mate has intercepted": (
-        Play((-450, 0), h1=(-480, 0), h10=(-570, 250), a11=(-380, 0), a12=(-300, -120))
+        FastPlay((-450, 0), h1=(-480, 0), h10=(-570, 250), a11=(-380, 0), a12=(-300, -120))
         .hits(1)
         .flick(12)
         .to(-401)
@@ -192,7 +205,7 @@ GOALS = {
         [AWAY_GOAL],
     ),
     "4.3.7 the attacker plays on after the blocker has hit a figure, and scores": (
-        Play((200, 0), h1=(170, 0), h2=(280, -90), h3=(100, 200), a11=(0, 200))
+        FastPlay((200, 0), h1=(170, 0), h2=(280, -90), h3=(100, 200), a11=(0, 200))
         .hits(1)
         .flick(11)
         .to(260)
@@ -261,7 +274,7 @@ OUTS = {
         [LATE, "out away flick_in away 4.3.3"],
     ),
     "15.1.1 a volley from inside is forced over the goal line": (
-        Play((200, 0), h1=(170, 0), h2=(280, -90), a11=(450, 110))
+        FastPlay((200, 0), h1=(170, 0), h2=(280, -90), a11=(450, 110))
         .hits(1)
         .to(330, 0, 0.4)
         .hits(2)
@@ -273,7 +286,7 @@ OUTS = {
 }
 COUNTS = {
     "5.2.1 the fourth flick misses the rolling ball": (
-        Play((-200, 0), h1=(-230, 0))
+        FastPlay((-200, 0), h1=(-230, 0))
         .passes(1, -150)
         .passes(1, -100)
         .hits(1)
@@ -287,7 +300,7 @@ COUNTS = {
     ),
     "5.2.1 a team-mate misses after three": (thrice(h2=(-100, 100)).slide(2, 0, 80), []),
     "5.2.3 three flicks, a save that comes back to the same figure, and three more": (
-        Play((330, 0), h1=(300, 0))
+        FastPlay((330, 0), h1=(300, 0))
         .passes(1, 360)
         .passes(1, 400)
         .hits(1)
@@ -394,7 +407,7 @@ OFFSIDES = {
         [OFFSIDE],
     ),
     "2.1.1 an attacker that left deep in the area, and slid back outside": (
-        Play((470, 380), h1=(500, 370), h2=(200, 250), a20=(400, -200))
+        FastPlay((470, 380), h1=(500, 370), h2=(200, 250), a20=(400, -200))
         .hits(1)
         .to(280, 280, 0.4)
         .stop(1, 330, 480)

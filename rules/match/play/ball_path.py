@@ -5,9 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from math import atan2, hypot, pi
 
-from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.state import BallPath, BallSample, PlayState
+from rules.match.state import BallPath, BallSample, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Rebound, Rest, Touch
@@ -71,12 +70,11 @@ def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> lis
     ]
 
 
-def maybe_pushed(state: PlayState) -> list[Figure]:
-    """List the figures that set off unseen from beside the path. The ball may have pushed them, and not a finger."""
+def maybe_pushed(state: PlayState) -> list[Run]:
+    """List the runs that began unseen from beside the path. The ball may have pushed those figures."""
     places = state.path.places if state.path else ()
     unseen = (run for run in state.runs if not (run.seen or run.reached_ball))
-    beside = (run for run in unseen if any(apart(run.origin, place) < BESIDE_MM for place in places))
-    return [figure for run in beside if (figure := find(run.before, run.figure))]
+    return [run for run in unseen if any(apart(run.origin, place) < BESIDE_MM for place in places)]
 
 
 def _came_against(

@@ -58,8 +58,9 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
-    grazed = (*maybe_met(state, crossing.place, turned_only=True), *maybe_pushed(state))
+    grazed = maybe_met(state, crossing.place, turned_only=True)
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
+    lasts += [Deflection(crossing.t, run.teams, find(run.before, run.figure), False) for run in maybe_pushed(state)]
     if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
         lasts.append(None)
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]

@@ -152,10 +152,7 @@ def _only_run_at(state: PlayState, touch: Touch) -> Run | None:
     ]
     runs = [run for run in runs if run not in elsewhere]
     runs = [run for run in runs if not run.defending] or runs  # a block-flick is aimed to miss the ball
-    if len(runs) != 1 or not touch.struck:
-        return None
-    # A figure that set off unseen beside the ball may have been hit by it, and the striker may have come from afar.
-    return runs[0] if runs[0].seen or all(each is runs[0] for each in on_their_way(state, touch.t)) else None
+    return runs[0] if touch.struck and len(runs) == 1 else None
 
 
 def _plays_the_ball(state: PlayState, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
@@ -216,8 +213,6 @@ def _struck(
     ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
         ball = min(ball, state.ball.place, key=lambda place: place.sigma)
-    if figure is None and number is not None and state.stroke and state.stroke.figure == number:
-        teams = state.stroke.teams  # it is missing from this position, but it made the last stroke too
     doubtful = state.stroke is not None and not state.resting and not run
     by_keeper = figure is not None and figure.role is Role.KEEPER
     by_defender = possession is not None and possession.team not in teams and not by_keeper
