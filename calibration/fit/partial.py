@@ -14,7 +14,7 @@ from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan
 from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_again, propose_parts
 from calibration.search.ridges import Pixels, find_ridges, whiteness
 from calibration.search.segments import Segments, find_segments
-from calibration.search.straight_lines import Lens
+from calibration.search.straight_lines import DivisionModel
 from calibration.search.support import HypothesisSupport, RidgeEvidence
 from calibration.search.surfaces import on_uniform_surface, without_texture
 
@@ -66,7 +66,7 @@ class PartialFit:
 
 def find_part(rgb: Pixels, luma: Pixels, focal_px: float | None, like: Camera | None) -> PartialFit | None:
     """Find part of a pitch, with its axes as `oriented` chooses them."""
-    lens, parts = Lens((luma.shape[1], luma.shape[0]), 0.0), []
+    lens, parts = DivisionModel((luma.shape[1], luma.shape[0]), 0.0), []
     for grey, size in _ridge_images(rgb, luma):
         ridges = without_texture(on_uniform_surface(find_ridges(grey, size), rgb).longest(), rgb)
         if not ridges.could_be_paint(LEAST_PAINT * max(luma.shape)):

@@ -12,7 +12,7 @@ from calibration.camera_parameters import USUAL_FOCAL
 from calibration.search.hypothesis import CORNERS, PitchHypothesis
 from calibration.search.refinement import is_plausible, refine
 from calibration.search.ridges import Pixels, Ridges, find_ridges, whiteness
-from calibration.search.straight_lines import Lens, StraightLines, estimate_distortion, find_straight_lines
+from calibration.search.straight_lines import DivisionModel, StraightLines, estimate_distortion, find_straight_lines
 from calibration.search.surfaces import by_surface, on_uniform_surface
 from calibration.search.whole_pitch import propose
 from calibration.table import NoPitchFound
@@ -66,7 +66,10 @@ class PitchSearch:
     def _search(self, grey: Pixels, ridges: Ridges) -> None:
         if self._corners_px is None and not ridges.could_be_paint(LEAST_PAINT * max(self._size_px)):
             return
-        lens, corners_px = Lens(self._size_px, estimate_distortion(ridges.longest(), self._size_px)), self._corners_px
+        lens, corners_px = (
+            DivisionModel(self._size_px, estimate_distortion(ridges.longest(), self._size_px)),
+            self._corners_px,
+        )
         near = ridges if corners_px is None else _within(ridges, lens, corners_px)
         straight = find_straight_lines(near.longest(), lens)
         found = [hypothesis for hypothesis in propose(straight) if _is_pitch(hypothesis)]
@@ -110,7 +113,7 @@ def _is_pitch(hypothesis: PitchHypothesis) -> bool:
     return hypothesis.score > LEAST_SCORE and hypothesis.stray < MOST_STRAY and touchlines > 0 and enough
 
 
-def _within(ridges: Ridges, lens: Lens, corners_px: Floats) -> Ridges:
+def _within(ridges: Ridges, lens: DivisionModel, corners_px: Floats) -> Ridges:
     """Keep only the ridges inside the tapped corners, with a margin."""
     corners, points = lens.undistort(corners_px), lens.undistort(ridges.pixels)
     slack = 0.6 * TAP_SLACK * np.linalg.norm(corners[:, None] - corners, axis=2).max()

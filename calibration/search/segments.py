@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from calibration.search.ridges import Indices, Ridges
-from calibration.search.straight_lines import PARALLEL, Lens, line_through
+from calibration.search.straight_lines import PARALLEL, DivisionModel, line_through
 
 # Lengths are in working pixels.
 SHORTEST_PIECE, SHORTEST_SEED = 9, 15
@@ -28,7 +28,7 @@ MOST_CHAINS, MOST_SEGMENTS, MOST_ARCS, MOST_ARC_SEEDS = 160, 28, 5, 14
 class Segments:
     """Straight segments and arcs, longest first, in the undistorted coordinates of `lens`."""
 
-    lens: Lens
+    lens: DivisionModel
     pixel: float  # one working pixel in flat units
     ends: Floats  # (segments, 2, 2)
     lengths: Floats  # of the paint seen along each, in working pixels
@@ -36,7 +36,7 @@ class Segments:
     long_points: Indices  # the ridge points that belong to any of them
 
 
-def find_segments(ridges: Ridges, lens: Lens) -> Segments:
+def find_segments(ridges: Ridges, lens: DivisionModel) -> Segments:
     pixel = ridges.step_px / lens.radius_px
     points = lens.undistort(ridges.pixels) / pixel
     sizes = np.bincount(ridges.chains, minlength=1)

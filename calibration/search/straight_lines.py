@@ -20,7 +20,7 @@ PARALLEL = 0.26  # sine of the angle by which one ridge point may point off its 
 
 
 @dataclass(frozen=True)
-class Lens:
+class DivisionModel:
     """A rough lens, by the division model. Flat coordinates run from the picture's middle, in half diagonals."""
 
     size_px: tuple[int, int]
@@ -55,7 +55,7 @@ class Lens:
 class StraightLines:
     """The ridges in flat coordinates, and the straight lines among them, strongest first."""
 
-    lens: Lens
+    lens: DivisionModel
     points: Floats
     tangents: Floats
     in_line: Flags  # which points belong to something long, and not to grain
@@ -76,12 +76,12 @@ def estimate_distortion(ridges: Ridges, size_px: tuple[int, int]) -> float:
     own_length = _principal_variances(pixels / ridges.step_px, chains)[1]
     costs = []
     for distortion in DISTORTIONS:
-        across, along = _principal_variances(Lens(size_px, distortion).undistort(pixels), chains)
+        across, along = _principal_variances(DivisionModel(size_px, distortion).undistort(pixels), chains)
         costs.append(counts @ np.log(across / along * own_length + 0.05))
     return float(DISTORTIONS[np.argmin(costs)])
 
 
-def find_straight_lines(ridges: Ridges, lens: Lens) -> StraightLines:
+def find_straight_lines(ridges: Ridges, lens: DivisionModel) -> StraightLines:
     points = lens.undistort(ridges.pixels)
     tangents = lens.undistort(ridges.pixels + ridges.tangents) - points
     tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
