@@ -4,13 +4,15 @@ VENV ?= .venv
 CONSTRAINTS ?= constraints.txt
 BOOKWORM_PYTHON ?= python3.11
 BOOKWORM := .venv-bookworm
+LOWEST := .venv-lowest
+TRIXIE := build/trixie
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(CONSTRAINTS) --editable
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends
 
-.PHONY: demo test bookworm slow lint model bench browser broker installer wheels real
+.PHONY: demo test bookworm lowest arm picamera2 first-boot slow lint model bench browser broker installer wheels real
 
 demo: $(VENV)/.run
 	$(BIN)/flickref demo $(ARGS)
@@ -25,6 +27,24 @@ bookworm: $(BOOKWORM)/.ready
 	PYTHONDONTWRITEBYTECODE= $(BOOKWORM)/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
 		-m "not slow" tests/vision tests/calibration $(ARGS)
 
+# The lowest version of each dependency that pyproject.toml allows, in an environment of their own. TESTS=tests runs all.
+TESTS ?= tests/service/sources tests/service/analysis/test_analyze.py tests/service/web/test_api.py \
+	tests/service/web/test_openapi.py tests/service/settings tests/vision/test_photos.py
+lowest: $(LOWEST)/.ready
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/python -m pytest -m "not slow" $(TESTS) $(ARGS)
+
+# A photo and a clip with the aarch64 wheels under qemu-user. Needs x86-64 Debian, and root the first time.
+arm: $(VENV)/.test $(TRIXIE).ready build/wheels-aarch64/.ready
+	$(BIN)/python -m pytest tests/platforms/slow_arm.py $(ARGS)
+
+# The real picamera2 on libcamera's virtual camera. Needs x86-64 Debian and root. The mounts end with the command.
+picamera2: $(TRIXIE).ready build/wheels-x86_64/.ready $(VENV)/.picamera2
+	$(SUDO) mkdir -p $(TRIXIE)/src $(TRIXIE)/opt/picamera2
+	$(SUDO) unshare --mount --net sh -ec 'mount -o bind,ro . $(TRIXIE)/src; mount -t proc proc $(TRIXIE)/proc; \
+		mount -o bind,ro $(VENV)/picamera2-source $(TRIXIE)/opt/picamera2; \
+		chroot $(TRIXIE) env -i -C /src PYTHONPATH=/src/build/wheels-x86_64:/opt/picamera2 PYTHONPYCACHEPREFIX=/var/cache/pyc \
+		/usr/bin/python3 -m pytest --noconftest -p no:cacheprovider tests/platforms/slow_picamera2.py $(ARGS)'
+
 slow: $(VENV)/.test
 	$(BIN)/python -m pytest -m slow $(ARGS)
 
@@ -34,15 +54,21 @@ lint: $(VENV)/.test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	@command -v shellcheck >/dev/null || { $(APT_INSTALL) shellcheck; }
-	shellcheck --external-sources deploy/*.sh deploy/parts/*.sh .ci/run
+	shellcheck --external-sources $(wildcard deploy/*.sh deploy/*/*.sh) tests/platforms/*.sh .ci/run
 
-# Slow, and needs root. SUITE=trixie tries that Debian instead of bookworm.
+# Slow, and needs root. SUITE=bookworm tries that Debian instead of trixie.
 installer: $(VENV)/.test browser
 	@test -x /usr/sbin/debootstrap -a -x /usr/bin/systemd-nspawn || { $(APT_INSTALL) debootstrap systemd-container; }
-	$(SUDO) env SUITE=$(or $(SUITE),bookworm) $(BIN)/python -m pytest tests/deploy/slow_installer.py $(ARGS)
+	$(SUDO) env SUITE=$(or $(SUITE),trixie) $(BIN)/python -m pytest tests/deploy/slow_installer.py $(ARGS)
+
+# Builds an image from a stand-in for Pi OS, and boots it. Slow, and needs root.
+first-boot: $(VENV)/.test browser
+	@test -x /usr/sbin/debootstrap -a -x /usr/bin/systemd-nspawn -a -x /usr/sbin/sfdisk || \
+		{ $(APT_INSTALL) debootstrap systemd-container fdisk; }
+	$(SUDO) $(BIN)/python -m pytest tests/deploy/slow_image.py $(ARGS)
 
 wheels: $(VENV)/.test
-	$(BIN)/python -m pytest tests/deploy/slow_wheels.py $(ARGS)
+	$(BIN)/python -m pytest tests/deploy/slow_wheels.py tests/platforms/slow_desktop_wheels.py $(ARGS)
 
 real: $(VENV)/.test
 	$(BIN)/python -m pytest tests/calibration/slow_real_pictures.py tests/service/analysis/slow_device_files.py \
@@ -87,7 +113,29 @@ $(BOOKWORM)/.ready: pyproject.toml constraints.txt constraints-bookworm.txt
 		--no-compile --editable . hypothesis numba pytest pytest-xdist
 	@touch $@
 
-# Its source is only read, to check our calls against. It loads only on a Pi.
+# uv finds the lowest versions that have wheels and fit together. The test tools are whichever suit those.
+$(LOWEST)/.ready: pyproject.toml constraints.txt
+	$(MAKE) --no-print-directory $(LOWEST)/.picamera2 VENV=$(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+	$(LOWEST)/bin/uv pip compile --quiet --system-certs --python $(LOWEST)/bin/python --resolution lowest-direct \
+		--only-binary :all: --no-annotate pyproject.toml >$(LOWEST)/constraints.txt
+	$(LOWEST)/bin/uv pip install --quiet --system-certs --python $(LOWEST)/bin/python \
+		--constraint $(LOWEST)/constraints.txt --editable '.[test]'
+	@touch $@
+
+$(TRIXIE).ready: tests/platforms/trixie_root.sh
+	@test -x /usr/sbin/debootstrap || { $(APT_INSTALL) debootstrap; }
+	@mkdir -p build
+	$(SUDO) tests/platforms/trixie_root.sh $(TRIXIE)
+	@touch $@
+
+build/wheels-x86_64/.ready: EXTRAS := jsonschema OpenEXR piexif pytest simplejpeg tqdm videodev2
+build/wheels-%/.ready: pyproject.toml constraints.txt | $(VENV)/.test
+	rm -rf $(@D)
+	$(BIN)/python -m tests.platforms.wheels $(@D) $* $(EXTRAS)
+	@touch $@
+
+# `make test` only reads its source, to check our calls against. It loads only beside libcamera.
 $(VENV)/.picamera2: $(CONSTRAINTS) | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --no-deps --upgrade \
 		--target $(VENV)/picamera2-source picamera2
