@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import time
 from typing import Any
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM)
+HANG_UP = getattr(signal, "SIGHUP", None)  # the terminal has closed; Windows has no such signal
+SIGNALS = (signal.SIGINT, signal.SIGTERM, *filter(None, [HANG_UP]))
 DEBOUNCE_S = 1.0  # one request can arrive twice: from the terminal, and from a parent that passes it on
 
 
 class InterruptFlag:
-    """Sets `requested` on SIGINT or SIGTERM. A second signal before `acknowledge` interrupts at once."""
+    """Sets `requested` on SIGINT, SIGTERM or SIGHUP. A second before `acknowledge` interrupts at once."""
 
     def __init__(self) -> None:
         self.requested = self.ever_requested = False
@@ -32,8 +34,11 @@ class InterruptFlag:
     def acknowledge(self) -> None:
         self.requested = False
 
-    def _on_signal(self, *signalled: object) -> None:
-        if time.monotonic() - self._requested_at < DEBOUNCE_S:
+    def _on_signal(self, number: int, frame: object) -> None:
+        if number == HANG_UP:  # printing to a closed terminal would raise an error
+            for descriptor in (1, 2):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        if time.monotonic() - self._requested_at < DEBOUNCE_S or (number == HANG_UP and self.ever_requested):
             return
         if self.requested:
             raise KeyboardInterrupt

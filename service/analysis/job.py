@@ -21,3 +21,9 @@ class Job:
     video: bool = False
     highlights: bool = False
     trace: bool = False
+    upload_name: str | None = None  # for a job of the library: what the file is called there
+
+    @property
+    def name(self) -> str:
+        """The file's name as a page shows it. On disk it need not be valid text."""
+        return self.upload_name or self.path.name.encode(errors="replace").decode()

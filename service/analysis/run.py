@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import date
 from itertools import chain
 from pathlib import Path
 from typing import TypedDict
@@ -22,21 +23,20 @@ from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import PositionSource, ResultWriter
 from service.pipeline.trace_processor import TraceProcessor
-from service.reports.page_files import write_page
-from service.reports.photo_page import photo_page
-from service.reports.photo_picture import photo_picture
-from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.reports.teams import call_words, home_in_words
+from service.reports.teams import call_words, home_in_words, team_names
 from service.reports.verdict_text import describe_position, describe_verdicts
 from service.settings import Settings
+from service.settings.folders import data_folder
 from service.sources.files.opening import open_file
 from service.sources.source import Source, Span, in_batches
 from service.sources.stretches import REASON_TEXT, RecordingSpan, UnjudgedReason, UnjudgedStretch, clock_time
+from service.storage.known_folders import KnownFolders
 from service.storage.records import compact, table_record
-from service.storage.results import (
+from service.storage.result_folder import (
     ANNOTATED,
     CALLS,
     CALLS_CSV,
+    EVIDENCE,
     HIGHLIGHTS,
     POSITIONS,
     POSITIONS_CSV,
@@ -44,8 +44,9 @@ from service.storage.results import (
     TABLE,
     TRACE,
     VIDEO,
-    Results,
+    write_table,
 )
+from service.storage.results import Results
 from service.storage.stamp import STAMP
 from vision import Detections
 
@@ -53,7 +54,6 @@ UnjudgedRecord = TypedDict("UnjudgedRecord", {"from": float, "to": float | None,
 
 MAX_STRETCHES_PRINTED = 8
 NO_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate")  # OpenCV and ONNX Runtime raise no MemoryError
-REPORT_FILES = (REPORT, CALLS_CSV, POSITIONS_CSV)
 
 
 def analyze_file(job: Job, output: JobOutput) -> int:
@@ -98,29 +98,16 @@ def _analyze_photo(job: Job, source: Source, processor: FrameProcessor, results:
     _draft_table(results, processor.table, source.downscale, writer.warnings, [])
     verdicts = describe_verdicts(writer.assessment, processor.table, home_in_words(job.settings, processor.colours))
     if job.report:
-        results.claim_report(ANNOTATED, *REPORT_FILES)
-        results.draft_picture(
-            ANNOTATED, photo_picture(frame.rgb(), processor.table, writer.assessment, verdicts, writer.warnings)
-        )
-        page = photo_page(
-            source.name,
-            processor.table,
-            writer.assessment,
-            verdicts,
-            writer.warnings,
-            results.draft(ANNOTATED).read_bytes(),
-        )
-        write_page(results.draft(REPORT), page)
-        write_calls(results.draft(CALLS_CSV), [], job.settings)
-        with closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings)) as positions:
-            positions.take(0.0, writer.assessment)
+        from service.analysis.photo_report import draft_photo_report
+
+        draft_photo_report(job, frame, processor, writer, verdicts, results)
     results.publish()
     for warning in writer.warnings:
         output.line(Severity.WARNING, warning)
     for line in (describe_position(writer.assessment, processor.table), *map(str, verdicts)):
         output.line(Severity.DETAIL, line)
     picture = f", with a picture: {results.folder / ANNOTATED}" * job.report
-    output.line(Severity.RESULT, f"Results are in {results.folder}{picture}")
+    _finish(job, results, output, picture)
     return 0
 
 
@@ -128,7 +115,7 @@ def _analyze_video(job: Job, source: Source, processor: FrameProcessor, results:
     for name in [VIDEO] * job.video + [HIGHLIGHTS] * job.highlights + [TRACE] * job.trace:
         results.claim(name)
     if job.report:
-        results.claim_report(*REPORT_FILES)
+        results.claim_report(REPORT, CALLS_CSV, POSITIONS_CSV, EVIDENCE)
     with InterruptFlag() as stop:
         with _result_writer(job, processor, results) as writer, ExitStack() as files:
             reporter = None
@@ -170,7 +157,7 @@ def _analyze_video(job: Job, source: Source, processor: FrameProcessor, results:
             reporter.publish(
                 RecordingSpan(source.name, writer.start_s, frame.t, writer.warnings, unjudged), stop, output
             )
-    output.line(Severity.RESULT, f"Results are in {results.folder}")
+    _finish(job, results, output)
     return INTERRUPTED if stop.ever_requested else 0
 
 
@@ -194,8 +181,16 @@ def _analyze_trace(job: Job, output: JobOutput) -> int:
         _print_summary(
             writer, _publish(results, writer, processor.table), f"a trace of {detections.t - first.t:.1f} s", output
         )
-    output.line(Severity.RESULT, f"Results are in {results.folder}")
+    _finish(replace(job, report=False), results, output)
     return 0
+
+
+def _finish(job: Job, results: Results, output: JobOutput, more: str = "") -> None:
+    if job.report and job.upload_name is None:
+        KnownFolders(data_folder()).remember(results.folder, date.today())
+    for notice in results.notices:
+        output.line(Severity.WARNING, notice)
+    output.line(Severity.RESULT, f"Results are in {results.folder}{more}")
 
 
 def _publish(
@@ -206,7 +201,7 @@ def _publish(
         _mark_warm_up(results.draft(CALLS), warm_up_until)
     unjudged = sorted([*writer.unjudged, *lost], key=lambda stretch: stretch.from_s)
     _draft_table(results, table, downscale, writer.warnings, unjudged)
-    results.publish()
+    results.publish(writer.end_s)
     return unjudged
 
 
@@ -261,13 +256,15 @@ def _draft_table(
         for each in unjudged
     ]
     record = {**table_record(table, warnings), "unjudged": stretches}
-    results.draft(TABLE).write_text(json.dumps(record, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+    write_table(results.draft(TABLE), record)
 
 
 def _print_calls(calls: Sequence[Call], job: Job, output: JobOutput) -> None:
     for call in calls:
         if not call.kind.commentary:
-            output.line(Severity.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, job.settings)} ({call.rule})")
+            output.line(
+                Severity.DETAIL, f"{clock_time(call.t):>7}  {call_words(call, team_names(job.settings))} ({call.rule})"
+            )
 
 
 def _print_warnings(warnings: list[str], unjudged: list[UnjudgedStretch], output: JobOutput) -> None:

@@ -12,16 +12,21 @@ from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
 from service.reports.annotated_video import AnnotatedVideo
 from service.reports.collector import ReportCollector
-from service.reports.match_page import match_page
-from service.reports.page_files import write_page
-from service.reports.replays import ReplayRenderer, highlights, replay, worth_a_replay
-from service.reports.score import score_words
-from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.sources.stretches import RecordingSpan
-from service.storage.results import CALLS_CSV, HIGHLIGHTS, POSITIONS_CSV, REPORT, VIDEO, Results
+from service.reports.highlights import write_highlights
+from service.reports.match_evidence import match_record, moments_to_replay, pictures
+from service.reports.match_record import MatchRecord, SourceVideo
+from service.reports.replays import ReplayRenderer, replay
+from service.reports.report_files import current_review, write_reviewed_files
+from service.reports.review import Review
+from service.reports.reviewed_match import ReviewedMatch
+from service.reports.score import GoalStatus
+from service.reports.spreadsheets import PositionCsvWriter
+from service.reports.words import Words
+from service.sources.stretches import RecordingSpan, clock_time
+from service.storage.evidence import MATCH, write_evidence
+from service.storage.result_folder import EVIDENCE, HIGHLIGHTS, POSITIONS_CSV, REPORT, REVIEW, VIDEO
+from service.storage.results import Results
 from vision.frame import Frame
-
-MAX_REPLAYS = 60  # more than a match has of goals and close calls; each costs a second or so
 
 
 class VideoReportWriter:
@@ -52,52 +57,72 @@ class VideoReportWriter:
             self._video.add(frame)
 
     def publish(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> None:
-        """Publish each file as it is ready. Ctrl-C ends the replays, and the rest is still written."""
-        job, results, collector = self._job, self._results, self._collector
-        score = score_words(collector.candidates.values())
-        output.line(Severity.RESULT, f"{job.settings.home_name} v {job.settings.away_name}: {score}.")
+        """Publish each file when it is whole. Ctrl-C ends the replays, and the report is still written."""
+        job, results, settings = self._job, self._results, self._job.settings
+        uri = job.path.resolve().as_uri()
+        video = SourceVideo(job.name, results.source["fingerprint"], uri, settings.fps, settings.slowed)
+        record = match_record(recording, self._collector, video, settings, by_colour=job.upload_name is not None)
+        match = ReviewedMatch(record, self._review(record, output), Words(settings.language))
+        for each in match.calls:
+            if each.now.goal and each.now.goal.standing is GoalStatus.OPEN:
+                output.line(Severity.DETAIL, f"To review, at {clock_time(each.t)}: {each.now.text}")
+        reviewed = f" ({match.words.counted('changes', match.changes)})" * bool(match.changes)
+        output.line(Severity.RESULT, f"{match.title}{reviewed}.")
         if job.report:
-            calls = ((each.call, each.finding.judgement if each.finding else None) for each in collector.all_evidence)
-            write_calls(results.draft(CALLS_CSV), calls, job.settings, collector.warm_up_until)
-            results.add(CALLS_CSV)
-            replays = self._replays(recording, stop, output)
-            write_page(results.draft(REPORT), match_page(recording, collector, replays, job.settings))
-            output.line(Severity.DETAIL, f"Report: {results.add(REPORT)}")
+            self._report(record, match, stop, output)
         if job.video:
             output.line(Severity.DETAIL, f"Video: {results.folder / VIDEO}")
         if job.highlights and not stop.requested:
-            self._highlights(recording, stop, output)
+            self._highlights(match, stop, output)
 
-    def _renderer(self, recording: RecordingSpan) -> closing[ReplayRenderer]:
-        return closing(ReplayRenderer(self._job.path, self._job.settings, (recording.from_s, recording.to_s)))
+    def _review(self, record: MatchRecord, output: JobOutput) -> Review:
+        try:
+            return current_review(self._results.folder, record)[0]
+        except Unreadable as failure:
+            output.line(Severity.WARNING, f"{failure}, so its corrections are not shown.")
+            self._results.set_aside(REVIEW)
+            return Review()
 
-    def _replays(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> dict[int, bytes]:
-        all_evidence, replays = self._collector.all_evidence, dict[int, bytes]()
-        chosen = sorted(
-            worth_a_replay(all_evidence, self._collector.candidates)[:MAX_REPLAYS], key=lambda n: all_evidence[n].call.t
-        )
-        with self._renderer(recording) as renderer:
-            for done, number in enumerate(chosen):
+    def _renderer(self, record: MatchRecord) -> closing[ReplayRenderer]:
+        return closing(ReplayRenderer(self._job.path, self._job.settings, (record.from_s, record.to_s)))
+
+    def _report(self, record: MatchRecord, match: ReviewedMatch, stop: InterruptFlag, output: JobOutput) -> None:
+        results, media, moments = self._results, pictures(self._collector), moments_to_replay(self._collector)
+
+        def write() -> None:
+            write_evidence(results.draft(EVIDENCE), MATCH, record.model_dump_json().encode(), media)
+            results.add(EVIDENCE)
+            write_reviewed_files(results, match, media)
+
+        replacing = (results.folder / REPORT).exists()
+        if moments and not replacing:  # so that there is a report even if the process is killed during the replays
+            write()
+        with self._renderer(record) as renderer:
+            for done, (name, moment) in enumerate(moments.items()):
                 if stop.requested:
                     break
-                output.progress_count("Making replays", done, len(chosen))
+                output.progress_count("Making replays", done, len(moments))
                 try:
-                    replays[number] = replay(renderer, all_evidence[number], self._results.draft("replay.mp4"))
+                    media[f"{name}.mp4"], still = replay(renderer, moment, results.draft("replay.mp4"), match.words)
                 except Unreadable as failure:  # it has been moved, or its card pulled out
                     output.line(Severity.WARNING, f"The report lacks its replays: {failure}")
                     break
-        return replays
+                if still:
+                    media.setdefault(f"{name}.webp", still)
+        if replacing and not all(f"{name}.mp4" in media for name in moments):
+            results.set_aside(REPORT)  # it has replays that the new one lacks
+        match = ReviewedMatch(record, self._review(record, output), match.words)  # the library may have added to it
+        write()
+        output.line(Severity.DETAIL, f"Report: {results.folder / REPORT}")
 
-    def _highlights(self, recording: RecordingSpan, stop: InterruptFlag, output: JobOutput) -> None:
+    def _highlights(self, match: ReviewedMatch, stop: InterruptFlag, output: JobOutput) -> None:
         draft = self._results.draft(HIGHLIGHTS)
-        with (
-            self._renderer(recording) as renderer,
-            closing(highlights(renderer, self._collector, self._job.settings, draft)) as work,
-        ):
+        with self._renderer(match.record) as renderer, closing(write_highlights(renderer, match, draft)) as work:
             for done, whole in work:
                 output.progress_count("Making highlights", done, whole)
-                if stop.requested:
-                    break
+                if stop.requested and done < whole:
+                    output.line(Severity.WARNING, "The highlights were stopped, and are not written.")
+                    return
         if draft.exists():
             output.line(Severity.DETAIL, f"Highlights: {self._results.add(HIGHLIGHTS)}")
         else:

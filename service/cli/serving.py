@@ -17,6 +17,7 @@ from service.desk.table.link import DeskLink
 from service.device.helper_client import HelperClient
 from service.device.mount import mount_device
 from service.device.protocol import SOCKET_VARIABLE
+from service.library.mount import mount_library
 from service.settings.address import Address
 from service.settings.editing import SettingsOrigin
 from service.system.terminal import print_result
@@ -78,8 +79,12 @@ def _serve_once(
             supervisor.start()
             session.wait_until_opened()
             if not session.failure:
-                with closing(DeskLink(app, session, supervisor, access, listener.getsockname()[1])):
+                with (
+                    closing(DeskLink(app, session, supervisor, access, listener.getsockname()[1])),
+                    closing(mount_library(app, session, access, new_pin)) as library,
+                ):
                     _announce(config, listener, access)
+                    print_result(library.announcement(url_of(listener), secret=sys.stdout.isatty()))
                     server.run([listener.dup()])  # it closes its socket, and the port must stay ours
         if session.failure:
             raise session.failure

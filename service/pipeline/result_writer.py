@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol, TextIO
 
 from calibration.table import Table
@@ -15,7 +15,7 @@ from service.pipeline.judge import Judge
 from service.pipeline.unjudged import UnjudgedTracker
 from service.settings import Settings
 from service.sources.stretches import UnjudgedStretch, clock_time
-from service.storage.positions import position_record
+from service.storage.positions import PositionLog, position_record
 from service.storage.records import call_record, compact
 from service.storage.schemas import CallRecord
 from vision.stopwatch import Stopwatch
@@ -38,10 +38,10 @@ class ResultWriter:
 
     def __init__(self, processor: PositionSource, settings: Settings, positions: TextIO, calls: TextIO) -> None:
         self._processor, self._judge = processor, Judge(settings)
-        self._positions_file, self._calls_file = positions, calls
+        self._position_log, self._calls_file = PositionLog(positions), calls
         self._warnings: dict[str, float] = {}  # in the order first met, with when each last held
         self._judge_warnings: Sequence[str] = ()
-        self._written: Mapping[str, object] = {}
+        self._started = False
         self._t = self.start_s = 0.0
         self._unjudged = UnjudgedTracker()
         self.stopwatch = Stopwatch()
@@ -52,12 +52,16 @@ class ResultWriter:
         self.changed = False
         self.facts: Sequence[Fact] = ()
         self.new_calls: Sequence[Call] = ()
-        self.positions = self.calls = 0
+        self.calls = 0
 
     @property
     def warnings(self) -> list[str]:
         dated = [text if t == self._t else f"Until {clock_time(t)}: {text}" for text, t in self._warnings.items()]
         return dated + self.ends.warnings
+
+    @property
+    def end_s(self) -> float:
+        return self._t
 
     @property
     def unjudged(self) -> list[UnjudgedStretch]:
@@ -69,10 +73,10 @@ class ResultWriter:
         self.stopwatch.start()
         self._record_warnings(self._processor.warnings)
         self._unjudged.update(t, position)
-        if not self.positions:
-            self.start_s = t
+        if not self._started:
+            self.start_s, self._started = t, True
         if position is None:
-            self._write_position(t, {"ball": None, "figures": []})
+            self._position_log.add(t, None)
             return []
         changed = self._judge.judge(position, self._processor.table.pitch)
         self.changed, calls = changed is not None, self._write_calls(ended=False)
@@ -81,7 +85,7 @@ class ResultWriter:
             self.assessment = changed
             self.ends.update(changed)
             self._judge_warnings = self._judge.warnings
-            self._write_position(position.t, position_record(changed))
+            self._position_log.add(position.t, position_record(changed))
             self.stopwatch.lap("writing")
         self._record_warnings(self._judge_warnings)
         return calls
@@ -90,6 +94,7 @@ class ResultWriter:
         """Write and return the calls that were waiting for later frames."""
         self._record_warnings(self._processor.warnings)
         self.changed = False
+        self._position_log.flush()
         return self._write_calls(ended=True)
 
     def _record_warnings(self, warnings: Sequence[str]) -> None:
@@ -106,8 +111,3 @@ class ResultWriter:
             self._calls_file.write(compact(record) + "\n")
         self.calls += len(records)
         return records
-
-    def _write_position(self, t: float, record: Mapping[str, object]) -> None:
-        if record != self._written:
-            self._positions_file.write(compact({"t": round(float(t), 4), **record}) + "\n")
-            self._written, self.positions = record, self.positions + 1

@@ -5,16 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
-from rules.values.calls import Call, Kind, Query
-from rules.values.judgement import Judgement, Verdict
+from rules.values.calls import OWN_GOAL, Call, Kind, Query
+from rules.values.ends import EndsFrom
+from rules.values.judgement import RULED_OUT, Judgement, Verdict
 from service.reports.frame_history import AssessedFrame, FrameHistory
 from service.reports.verdict_text import DescribedVerdict, Question, describe_verdict
 
 SLACK_S = 0.05  # between the time of a call, which is worked out, and those of the frames
 NEAR_ENOUGH_S = 0.5  # a frame from further off than this, while things moved, does not show the call
 LONGEST_MOVE_S = 6.0
-BETWEEN_FRAMES = "No frame shows it wholly across: this rests on the ball's path between frames"
+
+
+class Note(StrEnum):
+    """A remark on a call's measurement."""
+
+    BETWEEN_FRAMES = "between_frames"  # no frame shows the ball wholly across
+    AS_SHOT = "as_shot"  # the measurement is of the ball as it was shot
+    OTHER_HALF = "other_half"  # it was shot from there
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,8 @@ class CallBasis:
     near: AssessedFrame | None  # for the magnified view
     wide: AssessedFrame | None
     finding: DescribedVerdict | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    shot: Judgement | None = None  # for a ball in the goal: how shootable it was, at that goal, when it was struck
 
 
 def frames_before_strike(t: float, history: FrameHistory) -> FramesBeforeStrike:
@@ -65,17 +75,16 @@ def call_basis(call: Call, history: FrameHistory, strikes: Iterable[FramesBefore
             -1:
         ]
     near = max(after, key=lambda assessed: _margin(_judgement_of(assessed, question)), default=None)
-    found, notes = describe_verdict(question, _judgement_of(near, question)) if near else None, list[str]()
+    found, notes = describe_verdict(question, _judgement_of(near, question)) if near else None, list[Note]()
     if found and found.judgement.verdict is not Verdict.YES and question is not Question.SHOOTABLE:
-        found, notes = (found, []) if call.query else (None, [BETWEEN_FRAMES])
-    if question is Question.IN_GOAL and strike and strike.near and call.rule != "7.3.1":  # an own goal needs no shot
-        shot = describe_verdict(Question.SHOOTABLE, call.judgement or strike.near.assessment.shootable)
-        in_question = call.kind is Kind.NO_GOAL or call.query is Query.SHOT
-        if in_question and shot.judgement.verdict in (Verdict.NO, Verdict.CLOSE):
-            near, found = strike.near, shot
-            notes = ["That is the ball as it was shot" if shot.detail else "It was shot from the other half"]
-        elif shot.judgement.verdict is Verdict.YES:
-            notes.append(f"Shot from {shot.detail[0].lower()}{shot.detail[1:]}")
+        found, notes = (found, []) if call.query else (None, [Note.BETWEEN_FRAMES])
+    shot = _shot(call, strike.near) if question is Question.IN_GOAL and strike and strike.near else None
+    # An own goal needs no shot. But if the ends are only a guess, it may be the other team's irregular one.
+    guessed = strike and strike.near and strike.near.assessment.ends.source is EndsFrom.GUESSED
+    in_question = call.kind is Kind.NO_GOAL or call.query is Query.SHOT or (call.rule == OWN_GOAL and guessed)
+    if in_question and strike and shot and shot.verdict in (Verdict.NO, Verdict.CLOSE):
+        near, found = strike.near, describe_verdict(Question.SHOOTABLE, shot)
+        notes = [Note.AS_SHOT if found.detail else Note.OTHER_HALF]
     t = near.t if near and near.t >= call.t else call.t
     # A shot moves 200 mm in the time between two whole frames, so the nearest may show it well short of the line.
     later = [
@@ -83,7 +92,13 @@ def call_basis(call: Call, history: FrameHistory, strikes: Iterable[FramesBefore
     ]  # before a shot
     across = [assessed for assessed in later if _judgement_of(assessed, question).verdict is Verdict.YES]
     wide = _nearest(across, t) or _nearest(later, t) or _nearest(history.wide, t)
-    return CallBasis(t, since_s, near, wide, found, tuple(notes))
+    return CallBasis(t, since_s, near, wide, found, tuple(notes), shot)
+
+
+def _shot(call: Call, struck: AssessedFrame) -> Judgement:
+    ball = struck.assessment.position.ball
+    in_other_half = ball is not None and ball.outline.x * call.place.x < 0
+    return call.judgement or (RULED_OUT if in_other_half else struck.assessment.shootable)
 
 
 def _offside(call: Call, history: FrameHistory, strike: FramesBeforeStrike | None) -> CallBasis | None:

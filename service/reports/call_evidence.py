@@ -9,12 +9,13 @@ from PIL import Image
 
 from calibration.table import Table
 from rules.values.calls import Call, Kind
+from rules.values.judgement import Judgement
 from rules.values.pitch import End
 from rules.values.position import BALL_RADIUS_MM, Team
-from service.reports.call_basis import CallBasis
+from service.reports.call_basis import CallBasis, Note
 from service.reports.drawing import shapes
 from service.reports.drawing.canvas import Box, Canvas, bounding_box, box_near, scene_size
-from service.reports.drawing.overview import HALO_MM, tag, write_labels
+from service.reports.drawing.overview import HALO_MM, ball_halos, tag, write_labels
 from service.reports.drawing.video_overlay import mark_trail
 from service.reports.frame_history import AssessedFrame, FrameHistory
 from service.reports.verdict_picture import verdict_picture
@@ -35,7 +36,8 @@ class CallEvidence:
     table: Table
     since_s: float
     finding: DescribedVerdict | None
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
+    shot: Judgement | None = None
     box: Box | None = None  # the part of the picture where it happened
     scene: bytes | None = None
     close_up: bytes | None = None
@@ -46,7 +48,7 @@ def call_evidence(call: Call, basis: CallBasis, history: FrameHistory) -> CallEv
     ends = history.wide[-1].assessment.ends
     attacker = ends.defending(End.RIGHT if call.place.x > 0 else End.LEFT).opponent
     table = (wide or history.wide[-1]).table
-    described = call, attacker, table, basis.since_s, found, basis.notes
+    described = call, attacker, table, basis.since_s, found, basis.notes, basis.shot
     if call.kind.commentary and (assessed := near or wide):
         return CallEvidence(*described, close_up=_thumbnail(call, assessed))
     trail = history.trail(basis.since_s - 0.05, max(basis.t, wide.t) if wide else basis.t)
@@ -57,7 +59,9 @@ def call_evidence(call: Call, basis: CallBasis, history: FrameHistory) -> CallEv
     box = box_near(table, places, SCENE_MARGIN_MM, ASPECT)
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
-        close_up = webp(verdict_picture(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX))
+        close_up = webp(
+            verdict_picture(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX, bool(found.figure))
+        )
     return CallEvidence(*described, box, _scene(call, wide, box, trail) if wide else None, close_up)
 
 
@@ -87,7 +91,7 @@ def _scene(call: Call, assessed: AssessedFrame, box: Box, trail: list[tuple[floa
         canvas.mark(halo, shapes.RIM_HEIGHT_MM, colour)
         labels.append((canvas.project(halo, shapes.RIM_HEIGHT_MM), tag(figure), colour))
     picture = Image.fromarray(canvas.rgb)
-    write_labels(picture, labels)
+    write_labels(picture, labels, ball_halos(canvas, position))
     return webp(picture)
 
 

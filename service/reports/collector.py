@@ -6,17 +6,21 @@ import math
 from collections import deque
 from statistics import median
 
-from rules.values.position import Team
+from calibration.table import Table
+from rules.values.ends import Ends, EndsFrom
+from rules.values.position import Outline, Team
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
-from service.reports.call_basis import FramesBeforeStrike, call_basis, frames_before_strike
+from service.reports.call_basis import LONGEST_MOVE_S, FramesBeforeStrike, call_basis, frames_before_strike
 from service.reports.call_evidence import CallEvidence, call_evidence
 from service.reports.frame_history import AssessedFrame, FrameHistory
+from service.reports.match_record import Half
 from service.reports.score import GoalCandidate, goal_candidates
 from service.reports.statistics import MatchStatistics
 from service.settings import Colour
 
 SAMPLE_EVERY_S = 2.0
+SHORTEST_HALF_S = 60.0  # an earlier change of ends only puts a wrong start right
 
 
 class ReportCollector:
@@ -30,6 +34,10 @@ class ReportCollector:
         self.all_evidence: list[CallEvidence] = []
         self.clearest_frame: AssessedFrame | None = None  # the clearest view of the table
         self.colours: dict[Team, Colour] = {}
+        self.struck_at: list[Outline | None] = []  # for each call, where the ball was last played from
+        self.shot_tables: list[Table] = []  # the calibration at each of the counted shots
+        self.halves: list[Half] = []
+        self._ends: Ends | None = None
 
     def follow(self) -> None:
         """Collect from the latest frame. Call it after each frame, and once more when the recording ends."""
@@ -48,10 +56,17 @@ class ReportCollector:
             self.counts.call(call, run.assessment, table.pitch)
             self._note_strike()
             self.all_evidence.append(call_evidence(call, call_basis(call, history, self._strikes), history))
+            strike = self.counts.strike
+            self.struck_at.append(strike.place if strike and call.t - strike.t < LONGEST_MOVE_S else None)
         if run.facts or run.new_calls:
             play = run.match.standing().play
             self.attacker, self.live = (play.attacker, play.live) if play else (None, False)
         self.counts.count_possession(view.t, self.attacker, self.live and steady)
+        if ball := run.assessment.position.ball:
+            self.counts.sample_ball(view.t, ball.outline)
+        self.shot_tables += [table] * (len(self.counts.shots) - len(self.shot_tables))
+        if run.assessment.ends != self._ends:
+            self._note_ends(view.t, run.assessment.ends)
 
     @property
     def warm_up_until(self) -> float | None:
@@ -66,6 +81,20 @@ class ReportCollector:
     def usual_sigma_mm(self) -> float | None:
         """Return the median standard deviation of a measurement of the ball against a line."""
         return median(self._sigmas_mm) if self._sigmas_mm else None
+
+    def _note_ends(self, t: float, ends: Ends) -> None:
+        """Start a half when the teams change ends. A change to ends that were only being guessed is a correction."""
+        before, self._ends = self._ends, ends
+        if not (before and self.halves):
+            self.halves = [Half(t, ends.home)]
+        elif ends.home is not before.home:
+            known = before.source is not EndsFrom.GUESSED or len(self.halves) > 1
+            if known and ends.source is not EndsFrom.PLAY and t - self.halves[-1].from_s > SHORTEST_HALF_S:
+                self.halves.append(Half(t, ends.home))
+            elif len(self.halves) > 1:
+                self.halves.pop()
+            else:
+                self.halves = [Half(self.halves[0].from_s, ends.home)]
 
     def _note_strike(self) -> None:
         if (strike := self.counts.strike) and not (self._strikes and self._strikes[-1].t == strike.t):

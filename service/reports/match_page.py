@@ -1,114 +1,140 @@
-"""report.html for a video. All of it is in the markup, since a chat app's preview runs no scripts."""
+"""The page of a match. All of it is in the markup, since a chat app's preview runs no scripts."""
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 
 import jinja2
 
-from rules.values.calls import Kind
+from rules.values.calls import OWN_GOAL, Kind
+from rules.values.judgement import Verdict
 from rules.values.position import Team
-from service.reports import statistics_table as figures
-from service.reports.calibration_summary import calibration_facts, grade
-from service.reports.call_evidence import CallEvidence, webp
-from service.reports.collector import ReportCollector
-from service.reports.drawing.overview import overview
-from service.reports.page_files import PAGES, embedded, part
-from service.reports.score import GoalCandidate, goals, score_words, to_review
-from service.reports.teams import call_words, team_colours, team_names
-from service.settings import Settings
-from service.sources.stretches import REASON_TEXT, RecordingSpan, clock_time
-from service.storage.stamp import STAMP
+from service.reports import coaching, statistics_table
+from service.reports.calibration_summary import grade, warning_texts
+from service.reports.match_record import OVERVIEW
+from service.reports.page_files import PAGES, PageFiles
+from service.reports.review import GOAL_KINDS, LONGEST_NOTE, SAME_CALL_S
+from service.reports.reviewed_match import CallReading, ReviewedCall, ReviewedMatch
+from service.reports.score import GoalStatus, to_review
+from service.reports.teams import css_colour
+from service.sources.stretches import RecordingSpan, clock_time
 
 MOST_MEDIA_BYTES = 12_000_000  # 16 MB as text, which leaves room under the 20 MB that mail and chat apps carry
-OVERVIEW_PX = (1000, 700)
+LEVELS = ("key", "calls", "all")  # the page's filters, narrowest first
+SCRIPT_WORDS = ("script.", "numbers.", "toReview.", "changes.", "title")
 
 
-@dataclass
+@dataclass(frozen=True)
 class CallCard:
-    number: int
-    evidence: CallEvidence
-    text: str
-    candidate: GoalCandidate | None
-    scene: bytes | None = None
-    close_up: bytes | None = None
-    replay: bytes | None = None
+    reviewed: ReviewedCall
+    called: CallReading  # as the camera left it
+    offered: list[CallReading]
+    remarks: list[str]
 
     @property
     def level(self) -> str:
         """Return the narrowest of the page's filters that shows this call."""
-        call = self.evidence.call
+        each, call = self.reviewed, self.reviewed.stored.call
+        if each.now.goal or each.correction:
+            return "key"
         if call.kind.commentary:
             return "all"
-        return "key" if self.candidate or (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
+        return "key" if (call.query and call.kind is not Kind.SHOOTABLE) or call.sanction else "calls"
 
 
-def match_page(
-    recording: RecordingSpan, collector: ReportCollector, replays: Mapping[int, bytes], settings: Settings
-) -> str:
-    assert collector.clearest_frame
-    names, candidates, clearest_frame = team_names(settings), collector.candidates, collector.clearest_frame
-    cards = [
-        CallCard(n, each, call_words(each.call, settings), candidates.get(n))
-        for n, each in enumerate(collector.all_evidence)
-    ]
-    left_out = _attach_media(cards, replays)
-    cards.sort(key=lambda card: card.evidence.call.t)
-    warm_up_until = collector.warm_up_until or 0.0
-    if not any(card.evidence.call.t < warm_up_until for card in cards):
-        warm_up_until = 0.0
-    counts = figures.since(collector.counts, warm_up_until)
-    needed_mm = collector.usual_sigma_mm and collector.usual_sigma_mm * settings.readings.sure_sigmas
-    picture = overview(clearest_frame.frame.rgb(), clearest_frame.table, clearest_frame.assessment, OVERVIEW_PX)
-    length_s = max(recording.to_s - recording.from_s, 1e-3)
-
+@cache
+def templates() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PAGES), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    pages.filters.update(
-        clock=clock_time,
-        embedded=embedded,
-        outcome=figures.outcome_of,
-        along=lambda t: f"{min(max(100 * (t - recording.from_s) / length_s, 0), 100):.3f}",
-    )
-    identity = repr(
-        [recording.name, recording.from_s, recording.to_s, *((n, *vars(c).values()) for n, c in candidates.items())]
-    )
-    return pages.get_template("match.html").render(
-        stamp=STAMP,
-        style=part("report.css") + part("match.css"),
-        script=part("review.js"),
-        identity=hashlib.sha256(identity.encode()).hexdigest()[:16],
-        recording=recording,
-        reasons=REASON_TEXT,
-        names=names,
-        colours={team: f"#{bytes(colour).hex()}" for team, colour in team_colours(settings, collector.colours).items()},
-        goals={team: goals(candidates.values(), team) for team in Team},
-        to_review=to_review(candidates.values()),
-        score=score_words(candidates.values()),
-        cards=cards,
-        left_out=left_out,
-        warm_up_until=warm_up_until,
-        possession=collector.counts.possession,
-        shots=counts.shots,
-        statistics=figures.statistics(counts, [e for e in collector.all_evidence if e.call.t >= warm_up_until]),
-        pitch=clearest_frame.table.pitch,
-        clearest_frame=webp(picture),
-        needed_mm=needed_mm,
-        grade=needed_mm and grade(needed_mm),
-        facts=calibration_facts(clearest_frame.table),
+    pages.filters.update(clock=clock_time, css_colour=css_colour)
+    return pages
+
+
+def match_page(match: ReviewedMatch, files: PageFiles, highlights: str = "none") -> str:
+    """Return the page. `highlights` is, for the library, a key of the messages that say what state they are in."""
+    record, words = match.record, match.words
+    cards = [
+        _card(match, each, reviewable=bool(files.api) or not each.stored.call.kind.commentary) for each in match.calls
+    ]
+    windows = statistics_table.windows(match)
+    shots = [shot for shot in statistics_table.shots(match, windows[0]) if shot.id.startswith("shot")]
+    left_out = 0
+    if not files.api:
+        by_rank = sorted(cards, key=lambda card: (not card.reviewed.now.goal, LEVELS.index(card.level)))
+        ids = [card.reviewed.id for card in by_rank]
+        before_touches = sum(card.level != "all" for card in cards)
+        ids[before_touches:before_touches] = [shot.id for shot in shots]
+        media, left_out = _within_room(files.media, ids)
+        files = replace(files, media=media)
+    length_s = max(record.to_s - record.from_s, 1e-3)
+    script_data = {
+        "words": {key: text for key, text in words.messages.items() if key.startswith(SCRIPT_WORDS)},
+        "names": match.names,
+        "marks": {team: match.mark(team).model_dump() for team in Team},
+        "addedTexts": {team: words("goalFor", team=match.names[team]) for team in Team},
+        "merged": match.review.merged,
+        "replacedReports": match.review.model_dump()["replaced_reports"],
+        "sameCallS": SAME_CALL_S,
+        "sameShotS": statistics_table.SAME_SHOT_S,
+        "goalKinds": GOAL_KINDS,
+        "swapped": match.swapped,
+        "warmUpUntil": record.warm_up_until,
+        "longestNote": LONGEST_NOTE,
+    }
+    return (
+        templates()
+        .get_template("match.html")
+        .render(
+            match=match,
+            record=record,
+            names=match.names,
+            w=words,
+            files=files,
+            highlights=highlights,
+            script_data=script_data,
+            along=lambda t: f"{min(max(100 * (t - record.from_s) / length_s, 0), 100):.3f}",
+            to_review=to_review(match.candidates, words),
+            unjudged_s=RecordingSpan("", record.from_s, record.to_s, [], record.unjudged).unjudged_s,
+            cards=cards,
+            kept_out=shots,
+            left_out=left_out,
+            possession=statistics_table.possession(match),
+            windows=windows,
+            figures=statistics_table,
+            coaching=coaching,
+            overview=files.source(OVERVIEW),
+            grade=record.needed_mm and grade(record.needed_mm),
+            warnings=warning_texts(record.warnings, words, with_options=not files.api),
+        )
     )
 
 
-def _attach_media(cards: Sequence[CallCard], replays: Mapping[int, bytes]) -> int:
-    """Give the cards their pictures, most important first, while there is room. Return how many go without."""
+def _card(match: ReviewedMatch, each: ReviewedCall, reviewable: bool) -> CallCard:
+    stored, words, call = each.stored, match.words, each.stored.call
+    offered = match.readings(stored) if reviewable and each.number is not None else []
+    ruled = each.now.ruling, each.now.goal and each.now.goal.team
+    if offered and each.now.ruling and ruled not in [(one.ruling, one.goal and one.goal.team) for one in offered]:
+        offered.append(each.now)
+    remarks = [words(f"notes.{note}") for note in stored.notes]
+    if stored.shot and stored.shot.verdict is Verdict.YES and call.rule != OWN_GOAL and words.measurement(stored.shot):
+        remarks.append(words("shotFrom", amount=words.amount(stored.shot)))
+    if (candidate := stored.candidate) and call.query and candidate.standing is GoalStatus.COUNTED:
+        remarks.append(words("confirmedByKickOff"))
+    return CallCard(each, match.reading(stored, None), offered, remarks)
+
+
+def _within_room(media: Mapping[str, bytes], ids: list[str]) -> tuple[dict[str, bytes], int]:
+    """Return the pictures of these cards, in that order, while there is room, and how many cards go without."""
+    kept = {OVERVIEW: media[OVERVIEW]} if OVERVIEW in media else {}
     room, left_out = MOST_MEDIA_BYTES, 0
-    for card in sorted(cards, key=lambda card: (not card.candidate, ("key", "calls", "all").index(card.level))):
-        media = card.evidence.scene, card.evidence.close_up, replays.get(card.number)
-        if (size := sum(len(each or b"") for each in media)) <= room:
-            (card.scene, card.close_up, card.replay), room = media, room - size
+    for card in ids:
+        own = {name: media[name] for name in (f"{card}.webp", f"{card}-close.webp", f"{card}.mp4") if name in media}
+        if (size := sum(map(len, own.values()))) <= room:
+            kept |= own
+            room -= size
         else:
             left_out += 1
-    return left_out
+    return kept, left_out

@@ -1,22 +1,24 @@
-"""Replays: the seconds round a call, and then its moment again, slowly. They are read from the file afresh."""
+"""Replays: the seconds round a call or a shot, and then its moment again, slowly. They are read afresh."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
-from rules.values.calls import Kind
-from service.reports.call_evidence import CallEvidence
-from service.reports.captions import banner, scoreboard
-from service.reports.collector import ReportCollector
+import numpy as np
+from PIL import Image
+
+from rules.values.calls import Call, Kind
+from service.reports.call_evidence import webp
 from service.reports.drawing import shapes
-from service.reports.drawing.canvas import Box, crop_to_rgb, fitted, scene_size, table_box
+from service.reports.drawing.canvas import Box, crop_to_rgb, scene_size
 from service.reports.drawing.video_overlay import caption
 from service.reports.mp4 import Encoder
 from service.reports.score import GoalCandidate, GoalStatus
-from service.reports.teams import team_colours
+from service.reports.words import Words
 from service.settings import Settings
 from service.sources.files.video import Video
 from vision.frame import Frame, Pixels
@@ -26,10 +28,17 @@ SLOW_LEAD_S, SLOW_TAIL_S, SLOWING = 0.35, 0.25, 5
 MOST_FPS, MOST_SLOW_FPS = 32, 65
 MOST_READERS = 3
 REPLAY_PX, REPLAY_CRF = (540, 360), 28
-HIGHLIGHTS_PX, HIGHLIGHTS_CRF = (1280, 1280), 23
-HIGHLIGHTS_LEAD_S = 3.0
 
 Window = tuple[float, float]
+
+
+class Moment(NamedTuple):
+    t: float
+    since_s: float  # when the move began
+    box: Box  # the part of the picture to show
+
+    def window(self, lead_s: float) -> Window:
+        return max(min(self.since_s, self.t), self.t - LONGEST_LEAD_S) - lead_s, self.t + TAIL_S
 
 
 class ReplayRenderer:
@@ -55,87 +64,54 @@ class ReplayRenderer:
             video.close()
 
 
-def worth_a_replay(all_evidence: Sequence[CallEvidence], candidates: Mapping[int, GoalCandidate]) -> list[int]:
-    """Return the indices of the goals and close calls, those that matter most first."""
-
-    def rank(index: int) -> int:
-        if index in candidates:
-            return {GoalStatus.OPEN: 0, GoalStatus.COUNTED: 1, GoalStatus.DISMISSED: 2}[candidates[index].standing]
-        return 4 if all_evidence[index].call.kind is Kind.SHOOTABLE else 3
-
-    close = [index for index, each in enumerate(all_evidence) if each.call.query and not each.call.kind.commentary]
-    return sorted({*candidates, *close}, key=lambda index: (rank(index), index))
+def importance(call: Call, candidate: GoalCandidate | None) -> int | None:
+    """Return how much a call deserves a replay, from 0 for the most. Only goals and close calls get one."""
+    if candidate:
+        return {GoalStatus.OPEN: 0, GoalStatus.COUNTED: 1, GoalStatus.DISMISSED: 2}[candidate.standing]
+    if call.query and not call.kind.commentary:
+        return 4 if call.kind is Kind.SHOOTABLE else 3
+    return None
 
 
-def replay(renderer: ReplayRenderer, evidence: CallEvidence, scratch: Path) -> bytes:
-    assert evidence.box
-    size_px = scene_size(evidence.box, REPLAY_PX)
+def replay(renderer: ReplayRenderer, moment: Moment, scratch: Path, words: Words) -> tuple[bytes, bytes | None]:
+    """Return a moment's replay, and a still picture of it if any frame shows it."""
+    size_px, stills = scene_size(moment.box, REPLAY_PX), list[bytes]()
+
+    def keep_still(rgb: Pixels, t: float) -> None:
+        if t >= moment.t and not stills:
+            stills.append(webp(Image.fromarray(rgb)))
+
     with closing(Encoder(scratch, size_px, REPLAY_CRF)) as encoder:
-        frames = renderer.frames(_window(evidence, LEAD_S))
-        length_s = _play(frames, evidence, evidence.box, size_px, encoder, 0.0, lambda rgb, t: None)
-    return scratch.read_bytes() if length_s else b""
+        play(renderer.frames(moment.window(LEAD_S)), moment, size_px, encoder, 0.0, keep_still, words)
+    return scratch.read_bytes(), next(iter(stills), None)
 
 
-def highlights(
-    renderer: ReplayRenderer, collector: ReportCollector, settings: Settings, path: Path
-) -> Generator[tuple[int, int], None, None]:
-    """Write the highlights video while iterated, yielding how many moments are done and how many there are."""
-    candidates, all_evidence, chosen = collector.candidates, collector.all_evidence, list[CallEvidence]()
-    for index in worth_a_replay(all_evidence, candidates):  # one that another already shows is left out
-        t = all_evidence[index].call.t
-        shown = any(start < t < stop for start, stop in (_window(each, LEAD_S) for each in chosen))
-        if index in candidates or not shown:
-            chosen.append(all_evidence[index])
-    if not chosen or not collector.clearest_frame:
-        return
-    colours = team_colours(settings, collector.colours)
-    size_px = fitted(table_box(collector.clearest_frame.table), HIGHLIGHTS_PX)
-    with closing(Encoder(path, size_px, HIGHLIGHTS_CRF)) as encoder:
-        at_s = 0.0
-        for done, evidence in enumerate(sorted(chosen, key=lambda each: each.call.t), 1):
-
-            def write(rgb: Pixels, t: float, evidence: CallEvidence = evidence) -> None:
-                so_far = [candidate for candidate in candidates.values() if candidate.t <= t]
-                caption(rgb, scoreboard(t, so_far, colours, settings), 0, 0)
-                if t >= evidence.call.t:
-                    caption(rgb, banner(evidence.call, settings), 0.5, 1)
-
-            frames = renderer.frames(_window(evidence, HIGHLIGHTS_LEAD_S))
-            box = table_box(evidence.table, size_px[0] / size_px[1])
-            at_s = _play(frames, evidence, box, size_px, encoder, at_s, write)
-            yield done, len(chosen)
-
-
-def _window(evidence: CallEvidence, lead_s: float) -> Window:
-    t = evidence.call.t
-    return max(min(evidence.since_s, t), t - LONGEST_LEAD_S) - lead_s, t + TAIL_S
-
-
-def _play(
+def play(
     frames: Iterator[Frame],
-    evidence: CallEvidence,
-    box: Box,
+    moment: Moment,
     size_px: tuple[int, int],
     encoder: Encoder,
     at_s: float,
     write: Callable[[Pixels, float], None],
+    words: Words,
 ) -> float:
     """Add a moment to the video from `at_s`, at normal speed and then slowly. Return the time at which it ends."""
     slow: list[tuple[float, Pixels]] = []
     zero_s, last_s = None, -math.inf
     for frame in frames:
-        slowly, due = -SLOW_LEAD_S <= frame.t - evidence.call.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
+        slowly, due = -SLOW_LEAD_S <= frame.t - moment.t <= SLOW_TAIL_S, frame.t - last_s >= 1 / MOST_FPS
         if slowly or due:
-            write(rgb := crop_to_rgb(frame, box, size_px), frame.t)
+            write(rgb := crop_to_rgb(frame, moment.box, size_px), frame.t)
             if slowly:
                 slow.append((frame.t, rgb))
             if due:
                 zero_s, last_s = frame.t - at_s if zero_s is None else zero_s, frame.t
                 encoder.add(rgb, frame.t - zero_s)
-    if zero_s is None:
-        return at_s
+    if zero_s is None:  # the file is damaged here
+        encoder.add(np.zeros((size_px[1], size_px[0], 3), np.uint8), at_s)
+        return at_s + 1 / MOST_FPS
     at_s = end_s = last_s - zero_s + 1 / MOST_FPS
     for t, rgb in slow:
-        caption(rgb, ((f"{SLOWING} times slower", shapes.INK),), 1, 0)
+        caption(rgb, ((words("slower", times=SLOWING), shapes.INK),), 1, 0)
         encoder.add(rgb, end_s := at_s + SLOWING * (t - slow[0][0]))
     return end_s + 1 / MOST_FPS

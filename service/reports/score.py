@@ -9,8 +9,7 @@ from enum import StrEnum
 from rules.values.calls import Call, Kind, Query
 from rules.values.position import Team
 from service.reports.call_evidence import CallEvidence
-
-NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+from service.reports.words import Words
 
 
 class GoalStatus(StrEnum):
@@ -56,11 +55,12 @@ def goals(candidates: Collection[GoalCandidate], team: Team) -> int:
     return sum(candidate.team is team and candidate.standing is GoalStatus.COUNTED for candidate in candidates)
 
 
-def to_review(candidates: Collection[GoalCandidate]) -> str:
+def to_review(candidates: Collection[GoalCandidate], words: Words) -> str:
     count = sum(candidate.standing is GoalStatus.OPEN for candidate in candidates)
-    return f"{NUMBERS[count] if count < len(NUMBERS) else count} to review" if count else ""
+    return words.counted("toReview", count) if count else ""
 
 
-def score_words(candidates: Collection[GoalCandidate]) -> str:
+def score_words(candidates: Collection[GoalCandidate], words: Words) -> str:
     """Return the score as text, such as "2-1, one to review"."""
-    return ", ".join(filter(None, ["-".join(str(goals(candidates, team)) for team in Team), to_review(candidates)]))
+    score = "-".join(str(goals(candidates, team)) for team in Team)
+    return ", ".join(filter(None, [score, to_review(candidates, words)]))

@@ -8,20 +8,21 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from rules.conditions.assessment import Assessment
-from rules.values.calls import Call
-from rules.values.judgement import Judgement, Verdict
 from rules.values.position import Outline
-from service.reports.teams import call_words, team_names
 from service.settings import Settings
+
+if TYPE_CHECKING:
+    from service.reports.reviewed_match import ReviewedMatch
 
 # Also after a separator, where a spreadsheet that expects the other kind would start a new cell.
 FORMULA_START = re.compile(r'(^|[;,])(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles accents
 MOVED_MM = 0.5  # less is noise, and would take a match past a spreadsheet's million rows
 CALL_COLUMNS = "t_s kind verdict team team_name text rule margin_mm sigma_mm restart figure x_mm y_mm possible_warm_up"
+CALL_COLUMNS += " in_score review note"
 POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in_goal out offside distance"
 
 Cell = str | float | None
@@ -88,17 +89,18 @@ class PositionCsvWriter(CsvWriter):
             self.add((t, facts[0], number, facts[1], None, None, None, False, *[None] * 6))
 
 
-def write_calls(
-    path: Path, calls: Iterable[tuple[Call, Judgement | None]], settings: Settings, warm_up_until: float | None = None
-) -> None:
-    names = team_names(settings)
+def write_calls(path: Path, match: ReviewedMatch | None, settings: Settings) -> None:
+    """Write a row for each call as it stands after the review. A photo has no match, and so no rows."""
     with closing(CsvWriter(path.open("w", encoding=ENCODING, newline=""), CALL_COLUMNS, settings)) as sheet:
-        for call, measured in calls:
-            who = Verdict.CLOSE if call.query else Verdict.YES, call.team, call.team and names[call.team]
-            what = call_words(call, settings), f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date
+        for each in match.calls if match else ():
+            assert match
+            now, call, measured, added = each.now, each.now.call, each.stored.judgement, each.number is None
+            who = now.verdict, call.team, call.team and match.names[call.team]
+            what = now.text, f"Rule {call.rule}"  # a bare 7.1.1 would be taken for a date
             margin = map(_mm, (measured.margin_mm, measured.sigma_mm) if measured else (None, None))
-            where = call.restart, call.figure, _mm(call.place.x), _mm(call.place.y)
-            sheet.add((call.t, call.kind, *who, *what, *margin, *where, call.t < (warm_up_until or 0)))
+            where = call.restart, call.figure, *map(_mm, (None, None) if added else (call.place.x, call.place.y))
+            review = now.goal.standing if now.goal else None, "added" if added else now.ruling, each.note
+            sheet.add((call.t, call.kind, *who, *what, *margin, *where, call.t < match.record.warm_up_until, *review))
 
 
 def _mm(length: float | None) -> float | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from rules.conditions.assessment import Assessment
 from rules.values.calls import Call, Kind
@@ -17,6 +18,7 @@ LONGEST_FLICK_S = 3.0
 IDLE_S = 10.0  # with nothing happening for so long the players have stopped, though the ball is on the pitch
 LEAST_FLICK_MM = 3.0  # a figure that rests nearer than this to where it stood was only mistaken for a fingertip
 SAME_STRIKE_S = 0.15  # a figure often meets the ball twice as it follows through
+BALL_SAMPLE_S = 0.5
 
 
 class Outcome(StrEnum):
@@ -55,8 +57,18 @@ class CountedShot:
     call: Call | None = None
 
 
+class BallSample(NamedTuple):
+    """Where the ball was, in whole millimetres, and who had it."""
+
+    t: float
+    team: Team
+    x: int
+    y: int
+
+
 class MatchStatistics:
     def __init__(self) -> None:
+        self.ball: list[BallSample] = []
         self.possession: list[PossessionPeriod] = []
         self.flicks: list[CountedFlick] = []
         self.shots: list[CountedShot] = []
@@ -79,6 +91,11 @@ class MatchStatistics:
         if holder and holder is not self._holder:
             self.possession.append(PossessionPeriod(holder, t, t))
         self._holder = holder
+
+    def sample_ball(self, t: float, ball: Outline) -> None:
+        """Note the ball's place at even intervals while a team has it. Call it after `count_possession`."""
+        if self._holder and not (self.ball and t - self.ball[-1].t < BALL_SAMPLE_S):
+            self.ball.append(BallSample(round(t, 2), self._holder, round(ball.x), round(ball.y)))
 
     def fact(self, fact: Fact, assessment: Assessment, pitch: Pitch) -> None:
         if not isinstance(fact, Flick | Touch | Rebound | Crossing | Rest | PickedUp):

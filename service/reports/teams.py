@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from colorsys import rgb_to_hsv
+
 import numpy as np
-from PIL import ImageColor
 
 from rules.values.calls import Call
 from rules.values.position import Team
+from service.reports.words import Words, capital
 from service.settings import Colour, Settings
-from service.wording.calls import call_text
+from service.wording.calls import RULES_CATALOGUE, call_text
 
 PLAIN: dict[Team, Colour] = {Team.HOME: (255, 105, 170), Team.AWAY: (130, 175, 255)}  # as on the live page
-COLOUR_WORDS = ("white", "black", "grey", "red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 LEAST_APART = 70  # levels; teams that look more alike than this get the plain colours
+HUES = ((15, "red"), (42, "orange"), (70, "yellow"), (170, "green"), (258, "blue"), (305, "purple"), (342, "pink"))
 
 
-def team_colours(settings: Settings, seen: dict[Team, Colour]) -> dict[Team, Colour]:
+def team_colours(settings: Settings, seen: Mapping[Team, Colour]) -> dict[Team, Colour]:
     """Return the teams' colours as given, or else as seen. If those are missing or alike, return the plain ones."""
     home, away = settings.home or seen.get(Team.HOME), settings.away or seen.get(Team.AWAY)
     if home and away and np.linalg.norm(np.subtract(home, away)) > LEAST_APART:
@@ -27,18 +30,47 @@ def team_names(settings: Settings) -> dict[Team, str]:
     return {Team.HOME: settings.home_name, Team.AWAY: settings.away_name}
 
 
+def given_names(settings: Settings) -> dict[Team, str | None]:
+    """Return each team's name, or None if it was given none."""
+    return {team: None if name.lower() == team else name for team, name in team_names(settings).items()}
+
+
+def shown_names(names: Mapping[Team, str | None], colours: Mapping[Team, Colour], words: Words) -> dict[Team, str]:
+    """Name each team: by its own name, or else by its colour if that differs from the other's, or else by its side."""
+    colour_words = {team: colour_word(colour) for team, colour in colours.items()}
+    by_colour = len({*colour_words.values()}) == len(Team)
+    sides = RULES_CATALOGUE.messages[words.language]
+    return {
+        team: names.get(team)
+        or capital(words(f"colours.{colour_words[team]}") if by_colour else sides[f"teams.{team}"])
+        for team in Team
+    }
+
+
 def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None]) -> str:
     """Return a word for home that an onlooker would use: its colour, if that differs from away's."""
     home, away = (given or found for given, found in zip((settings.home, settings.away), seen, strict=True))
-    word = home and _colour_word(home)
-    return word if word and word != (away and _colour_word(away)) else Team.HOME
+    word = home and colour_word(home)
+    return word if word and word != (away and colour_word(away)) else Team.HOME
 
 
-def _colour_word(colour: Colour) -> str:
-    return min(COLOUR_WORDS, key=lambda word: float(np.linalg.norm(np.subtract(ImageColor.getrgb(word), colour))))
+def colour_word(colour: Colour) -> str:
+    """Return the everyday name of a colour. It goes by hue, since a camera darkens or pales the bases."""
+    hue, saturation, value = rgb_to_hsv(*(level / 255 for level in colour))
+    if value < 0.2 or saturation < 0.2:
+        return "black" if value < 0.3 else "grey" if value < 0.65 else "white"
+    word = next((word for below, word in HUES if 360 * hue < below), "red")
+    if word == "red" and saturation < 0.45 and value > 0.6:
+        return "pink"
+    return "brown" if word == "orange" and value < 0.55 else word
 
 
-def call_words(call: Call, settings: Settings) -> str:
+def call_words(call: Call, names: Mapping[Team, str], language: str = "en") -> str:
     """Return a call's text with the teams' names. "Home" and "Away" are not names, so they get no capital."""
-    names = {team: str(team) if name.lower() == team else name for team, name in team_names(settings).items()}
-    return call_text(call, names=names)
+    sides = RULES_CATALOGUE.messages[language]
+    own = {team: None if name.lower() == sides[f"teams.{team}"] else name for team, name in names.items()}
+    return call_text(call, language, own)
+
+
+def css_colour(colour: Colour) -> str:
+    return f"#{bytes(colour).hex()}"

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -9,6 +12,8 @@ from calibration.camera import Floats
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Limit
+from rules.values.pitch import End, Pitch, Side
+from rules.values.position import Outline
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
 from service.reports.drawing.overview import tag
@@ -17,13 +22,17 @@ from service.reports.verdict_text import DescribedVerdict, Question
 from vision.frame import Pixels
 
 SPAN_MM = 56.0  # of a view's width: a piece, and cloth on either side
-RULER_MM = 10
+BORDERS_MM = 34.0  # that a wider view needs beyond the centres of what it shows
+RULERS_MM = (10, 20, 50, 100)
 
 
 def verdict_picture(
-    rgb: Pixels, table: Table, assessment: Assessment, finding: DescribedVerdict, side_px: int
+    rgb: Pixels, table: Table, assessment: Assessment, finding: DescribedVerdict, side_px: int, labelled: bool = True
 ) -> Image.Image:
-    """Draw a square close-up of the piece. For offside against another piece, stack the two, aligned in x."""
+    """Draw a square close-up of the piece, wide enough to show the line that its margin is measured from.
+
+    For offside against another piece, it stacks the two, aligned in x.
+    """
     ball = assessment.position.ball.outline if assessment.position.ball else None
     subjects = [(tag(finding.figure), finding.figure.outline)] if finding.figure else []
     guides = []
@@ -46,17 +55,57 @@ def verdict_picture(
 
     subjects.sort(key=lambda subject: -subject[1].y)
     image = Image.new("RGB", (side_px, side_px))
-    pen, pane_px, px_per_mm = ImageDraw.Draw(image), side_px // len(subjects), side_px / SPAN_MM
-    x_mm = sum(outline.x for _, outline in subjects) / len(subjects)
-    for row, (name, outline) in enumerate(subjects):
-        window = CloseUpWindow((x_mm, outline.y), (side_px, pane_px), px_per_mm)
-        image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, row * pane_px))
-        pen.text((10, row * pane_px + 8), name, shapes.WHITE, font(17), stroke_width=2, stroke_fill=shapes.INK)
+    pen, windows = ImageDraw.Draw(image), close_up_windows([at for _, at in subjects], finding, table, ball, side_px)
+    for row, ((name, _), window) in enumerate(zip(subjects, windows, strict=True)):
+        top = row * window.size_px[1]
+        image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, top))
+        if labelled:
+            pen.text((10, top + 8), name, shapes.WHITE, font(17), stroke_width=2, stroke_fill=shapes.INK)
         if row:
-            pen.line([(0, row * pane_px), (side_px, row * pane_px)], shapes.INK, 3)
-    pen.rectangle((10, side_px - 13, 10 + RULER_MM * px_per_mm, side_px - 9), shapes.WHITE, shapes.INK)
-    pen.text((10, side_px - 32), f"{RULER_MM} mm", shapes.WHITE, font(14), stroke_width=2, stroke_fill=shapes.INK)
+            pen.line([(0, top), (side_px, top)], shapes.INK, 3)
+    px_per_mm = windows[0].px_per_mm
+    ruler_mm = next((mm for mm in RULERS_MM if mm * px_per_mm > side_px / 12), RULERS_MM[-1])
+    pen.rectangle((10, side_px - 13, 10 + ruler_mm * px_per_mm, side_px - 9), shapes.WHITE, shapes.INK)
+    pen.text((10, side_px - 32), f"{ruler_mm} mm", shapes.WHITE, font(14), stroke_width=2, stroke_fill=shapes.INK)
     return image
+
+
+def close_up_windows(
+    pieces: Sequence[Outline], finding: DescribedVerdict, table: Table, ball: Outline | None, side_px: int
+) -> list[CloseUpWindow]:
+    """Return a window for each piece. Together they hold the pieces and the line, with cloth on either side."""
+    places = np.array([(piece.x, piece.y) for piece in pieces])
+    if len(pieces) == 1 and (line := _nearest_on_line(pieces[0], finding, table.pitch, ball)):
+        places = np.vstack([places, line])
+    centre, extent = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0)
+    span_mm = max(SPAN_MM, 1.1 * (extent.max() if len(pieces) == 1 else extent[0]) + BORDERS_MM)
+    size_px = side_px, side_px // len(pieces)
+    rows = [centre[1]] if len(pieces) == 1 else [piece.y for piece in pieces]
+    return [CloseUpWindow((centre[0], y), size_px, side_px / span_mm) for y in rows]
+
+
+def _nearest_on_line(
+    piece: Outline, finding: DescribedVerdict, pitch: Pitch, ball: Outline | None
+) -> tuple[float, float] | None:
+    """Return the point nearest to the piece of the line or ring that the verdict speaks of."""
+    if finding.question is Question.DISTANCE:
+        if not ball or finding.judgement.margin_mm is None:
+            return None
+        share = (piece.radius + finding.judgement.margin_mm) / max(math.hypot(ball.x - piece.x, ball.y - piece.y), 1)
+        return piece.x + share * (ball.x - piece.x), piece.y + share * (ball.y - piece.y)
+    limit, end = finding.judgement.limit, End.RIGHT if piece.x > 0 else End.LEFT
+    if limit is Limit.TOUCHLINE:
+        line = pitch.touchlines.get(Side.TOP if piece.y > 0 else Side.BOTTOM)
+        return (piece.x, line.middle_at(piece.x)) if line else None
+    if limit in (Limit.GOAL_LINE, Limit.GOAL_FRAME):
+        lines = [pitch.goal_lines.get(end)]
+    elif limit in (Limit.SHOOTING_LINE, Limit.DEFENDER_IN_AREA):
+        lines = [*pitch.shooting_lines.values()]
+    else:
+        lines = [pitch.centre_line] * (limit is Limit.CENTRE_LINE)
+    # A figure may be measured from the far shooting line, so the line is told by its distance.
+    apart_mm, xs = abs(finding.judgement.margin_mm or 0), [line.middle_at(piece.y) for line in lines if line]
+    return (min(xs, key=lambda x: abs(abs(x - piece.x) - apart_mm)), piece.y) if xs else None
 
 
 def _level_with(x_mm: float, table: Table) -> Floats:

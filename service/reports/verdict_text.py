@@ -11,32 +11,16 @@ import numpy as np
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.ends import EndsFrom
-from rules.values.judgement import Doubt, Judgement, Limit, Verdict
+from rules.values.judgement import Doubt, Judgement, Verdict
 from rules.values.pitch import End
 from rules.values.position import Figure, Role, Team
 from service.reports.drawing.overview import tag
+from service.reports.words import Words
 
 FINE_MM = 5.0  # a margin under this is worth a second look, even when the verdict is sure
 
-ANSWERS = {Verdict.YES: "yes", Verdict.NO: "no", Verdict.CLOSE: "too close to call", Verdict.UNSEEN: "cannot see"}
-DOUBTS = {
-    Doubt.CAMERA: "the camera has moved",
-    Doubt.BALL: "the ball is not in sight",
-    Doubt.WHICH_BALL: "more than one piece could be the ball",
-    Doubt.LINE: "a line that it depends on was not found",
-    Doubt.FIGURE: "the figure is hidden",
-    Doubt.TEAM: "the figure's team is not clear",
-    Doubt.DEFENDER: "a defender may be hidden, or its team is not clear",
-    Doubt.ENDS: "it depends on which way the teams play",
-}
-MEASURES = {  # for a positive margin, and for a negative one
-    Limit.SHOOTING_LINE: ("inside the shooting line", "short of clearing the shooting line"),
-    Limit.GOAL_LINE: ("clear over the goal line", "short of clearing the goal line"),
-    Limit.TOUCHLINE: ("clear over the touchline", "short of clearing the touchline"),
-    Limit.BALL: ("past the ball", "behind the ball"),
-    Limit.DEFENDER: ("past the defender who sets the line", "behind the defender who sets the line"),
-    Limit.DEFENDER_IN_AREA: ("is how far the defence reaches into the area", "is how far the defence is from the area"),
-}
+ENGLISH = Words("en")
+ANSWERS = {verdict: ENGLISH(f"answers.{verdict}") for verdict in Verdict}
 
 
 class Question(StrEnum):
@@ -126,9 +110,7 @@ def _offsides(assessment: Assessment) -> list[DescribedVerdict]:
 def _distances(assessment: Assessment) -> list[DescribedVerdict]:
     judged = [(figure, assessment.distance[figure.id]) for figure in _in_play(assessment)]
     described = [
-        DescribedVerdict(Question.DISTANCE, judgement, ANSWERS[judgement.verdict], _gap(judgement), figure)
-        for figure, judgement in judged
-        if _fine(judgement)
+        describe_verdict(Question.DISTANCE, judgement, figure) for figure, judgement in judged if _fine(judgement)
     ]
     near = [
         f"{tag(figure)} by {-(judgement.margin_mm or 0):.0f} mm"
@@ -152,7 +134,7 @@ def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> l
         tags = [tag(figure) for figure, judgement in judged if judgement.doubt is doubt]
         if tags:
             whom = "any figure" if len(tags) == len(judged) else ", ".join(tags)
-            detail = f"For {whom}: {DOUBTS[doubt]}"
+            detail = f"For {whom}: {ENGLISH(f'doubts.{doubt}')}"
             described.append(DescribedVerdict(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
     return described
 
@@ -163,25 +145,8 @@ def _in_play(assessment: Assessment) -> list[Figure]:
 
 
 def describe_verdict(question: Question, judgement: Judgement, figure: Figure | None = None) -> DescribedVerdict:
-    detail = ""
-    if judgement.doubt:
-        detail = DOUBTS[judgement.doubt].capitalize()
-    elif judgement.limit is Limit.GOAL_FRAME:
-        detail = "It is over the line, but may be beside or behind the net"
-    elif judgement.limit and judgement.margin_mm is not None:
-        detail = f"{amount(judgement)} {MEASURES[judgement.limit][judgement.margin_mm <= 0]}"
+    detail = ENGLISH.measurement(judgement, distance=question is Question.DISTANCE)
     return DescribedVerdict(question, judgement, ANSWERS[judgement.verdict], detail, figure)
-
-
-def _gap(judgement: Judgement) -> str:
-    return f"{amount(judgement)} {'to spare' if (judgement.margin_mm or 0) > 0 else 'too near'}"
-
-
-def amount(judgement: Judgement) -> str:
-    margin, sigma = abs(judgement.margin_mm or 0), judgement.sigma_mm or 0
-    if margin > 30:  # tenths mean nothing here
-        return f"{margin:.0f} mm" if sigma < 3 else f"About {margin:.0f} mm"
-    return f"{margin:.1f} ± {max(sigma, 0.1):.1f} mm"
 
 
 def _fine(judgement: Judgement) -> bool:

@@ -1,41 +1,47 @@
-"""Writes a results folder, which changes only when a run has something to put in it."""
+"""Writes one run's results. The folder changes only when the run has something whole to put in it."""
 
 from __future__ import annotations
 
+import json
 import shutil
 import tempfile
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from types import TracebackType
 
 from PIL import Image
 
 from service.failures import Failure, WrongUsage, cause
+from service.storage.fingerprints import file_digest, fingerprint
+from service.storage.result_folder import (
+    ANNOTATED,
+    DATA_FILES,
+    FRAME,
+    OPTIONAL,
+    REPORT,
+    REVIEW,
+    TABLE,
+    ResultFolder,
+    SourceRecord,
+    make_numbered,
+    table_digest,
+    write_table,
+)
+from service.storage.saved_reports import read_saved_report
 from service.storage.stamp import STAMP
 
-TABLE, POSITIONS, CALLS = "table.json", "positions.jsonl", "calls.jsonl"
-ANNOTATED, FRAME = "annotated.jpg", "frame.jpg"
-REPORT, VIDEO, HIGHLIGHTS = "report.html", "annotated.mp4", "highlights.mp4"
-CALLS_CSV, POSITIONS_CSV = "calls.csv", "positions.csv"
-TRACE = "detections.trace"
-# The files that only some runs write: the text that marks each as flickref's, and within how many bytes it comes.
-OPTIONAL = {
-    **dict.fromkeys((ANNOTATED, FRAME, REPORT, TRACE), (STAMP, 256)),
-    **dict.fromkeys((VIDEO, HIGHLIGHTS), (STAMP, 16_000_000)),
-    **dict.fromkeys((CALLS_CSV, POSITIONS_CSV), ("\ufefft_s", 8)),
-}
 
-
-class Results:
+class Results(ResultFolder):
     """Files are drafted in a hidden folder, and moved into place together by `publish`."""
 
     def __init__(self, folder: Path | None, source: Path) -> None:
         self._source = source
         self._made: list[Path] = []
+        self._published: set[str] = set()
         try:
-            self.folder = self._make(folder) if folder else self._make_new(Path(source.stem))
-            for name in (TABLE, POSITIONS, CALLS, *OPTIONAL):
+            self.source = SourceRecord(name=source.name, fingerprint=fingerprint(source))
+            super().__init__(self._make(folder) if folder else self._make_new(Path(source.stem)))
+            for name in (*DATA_FILES, *OPTIONAL):
                 if (self.folder / name).is_dir():
                     raise WrongUsage(f"cannot write results in {self.folder}: {name} there is a folder")
             if self.is_source(ANNOTATED):
@@ -61,7 +67,7 @@ class Results:
 
     def claim(self, name: str) -> None:
         """Refuse to go on if `name` would replace a file that is not an earlier result."""
-        if self.is_source(name) or ((self.folder / name).exists() and not self._is_ours(name)):
+        if self.is_source(name) or ((self.folder / name).exists() and not self.is_ours(name)):
             raise WrongUsage(f"the results would replace {self.folder / name}: choose another folder with --out")
 
     def claim_report(self, *names: str) -> None:
@@ -77,35 +83,62 @@ class Results:
     def draft_picture(self, name: str, picture: Image.Image) -> None:
         picture.save(self.draft(name), quality=92, subsampling=0, comment=STAMP)
 
-    def publish(self) -> None:
-        """Move the drafts into place, and delete what is left of an earlier run, lest it be taken for this one's."""
-        for name in OPTIONAL:
-            if self._is_ours(name) and not self.is_source(name):
-                (self.folder / name).unlink()
-        for draft in sorted(self._drafts.iterdir()):  # table.json comes last, so it marks a whole set
+    def publish(self, end_s: float = 0.0) -> None:
+        """Move the drafts into place. Another recording's results are set aside whole, with their review.
+
+        `end_s` is the time of the last frame that was judged.
+        """
+        drafts = sorted(draft for draft in self._drafts.iterdir() if draft.name != TABLE)
+        names, written = [TABLE, *(draft.name for draft in drafts)], self.digests()
+        aside = [name for name in names if self.needs_keeping(name)]
+        if (self.folder / TABLE).exists() and not self._has_results_of_source(end_s):
+            earlier = [name for name in (*DATA_FILES, *OPTIONAL) if self.is_ours(name) and not self.is_source(name)]
+            aside, written = [*earlier, *aside], {}
+        table = json.loads(self.draft(TABLE).read_bytes()) | {"source": self.source}
+        written |= {TABLE: table_digest(table), **{draft.name: file_digest(draft) for draft in drafts}}
+        write_table(self.draft(TABLE), table | {"written": written})
+        for name in aside:
+            self.set_aside(name)
+        for draft in (*drafts, self.draft(TABLE)):  # table.json comes last, so it marks a whole set
             draft.replace(self.folder / draft.name)
+        self._published.update(names)
+
+    def put(self, draft: Path, name: str) -> Path:
+        self._published.add(name)
+        return super().put(draft, name)
 
     def add(self, name: str) -> Path:
         """Publish one more draft."""
-        return self.draft(name).replace(self.folder / name)
+        return self.put(self.draft(name), name)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the user should know about the files of earlier runs."""
+        left = [name for name in OPTIONAL if name not in {*self._published, REVIEW} and self.is_ours(name)]
+        notices = [f"Left from an earlier run, and not brought up to date: {', '.join(left)}."] * bool(left)
+        if self.moved:
+            moved = ", ".join(path.name for path in self.moved)
+            notices.append(f"Moved to {self.moved[0].parent}, so that they are not lost: {moved}.")
+        return notices
 
     def publish_frame(self, picture: Image.Image) -> Path:
         """Publish the picture in which no pitch was found, and touch nothing else."""
         if self.is_source(FRAME):
             return self.folder / FRAME
-        if (self.folder / FRAME).exists() and not self._is_ours(FRAME):
+        if (self.folder / FRAME).exists() and not self.is_ours(FRAME):
             self.folder = self._make_new(self.folder / "no-pitch")
         self.draft_picture(FRAME, picture)
-        return self.add(FRAME)
+        return self.draft(FRAME).replace(self.folder / FRAME)
 
     def is_source(self, name: str) -> bool:
         return (self.folder / name).exists() and (self.folder / name).samefile(self._source)
 
-    def _is_ours(self, name: str) -> bool:
-        with suppress(OSError), (self.folder / name).open("rb") as file:
-            mark, within = OPTIONAL[name]
-            return mark.encode() in file.read(within)
-        return False
+    def _has_results_of_source(self, end_s: float) -> bool:
+        """Compare fingerprints. Results that have none are compared by the name and length in their report."""
+        if isinstance(source := self.table().get("source"), dict):
+            return bool(source.get("fingerprint") == self.source["fingerprint"])
+        report = read_saved_report(self.folder / REPORT)
+        return bool(report and report.is_of(self.source, end_s))
 
     def _make(self, folder: Path) -> Path:
         self._made = [each for each in (folder, *folder.parents) if not each.exists()]
@@ -113,14 +146,8 @@ class Results:
         return folder
 
     def _make_new(self, wish: Path) -> Path:
-        """Make a folder of that name, or with a number after it if the name is taken."""
-        for number in count(1):
-            folder = Path(f"{wish}-{number}") if number > 1 else wish
-            with suppress(FileExistsError):
-                folder.mkdir()
-                break
-        self._made = [folder]
-        return folder
+        self._made = [make_numbered(wish)]
+        return self._made[0]
 
     def _remove_empty_folders(self) -> None:
         for folder in self._made:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os.path
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from service.analysis.job import Job
 from service.cli.options import option, with_settings
 from service.failures import WrongUsage
 from service.settings import Settings, parsers
+from service.wording.catalogue import LANGUAGES
 
 
 @with_settings
@@ -29,6 +31,7 @@ def analyze(
     trace: Annotated[bool, typer.Option("--trace", help="Also write what was detected in each frame.")] = False,
     start: Annotated[str | None, option("--from", "TIME", "Where to start, as a player shows it: 90 or 1:30.")] = None,
     stop: Annotated[str | None, option("--to", "TIME", "Where to stop.")] = None,
+    language: Annotated[str | None, option("--language", "|".join(LANGUAGES), "Of the report and videos.")] = None,
     jobs: Annotated[int, typer.Option("--jobs", metavar="N", min=1, max=64, help="Files to judge at once.")] = 1,
 ) -> int:
     """Judge a photo or a video, and write the results to a folder."""
@@ -37,6 +40,10 @@ def analyze(
     from_s, to_s = _seconds(start, "--from") or 0.0, _seconds(stop, "--to")
     if to_s is not None and to_s <= from_s:
         raise WrongUsage(f"--to must be later than {'--from' if start else 'the start'}")
+    try:
+        settings = replace(settings, language=parsers.language(language or settings.language))
+    except ValueError as error:
+        raise WrongUsage(f"--language: {error}") from None
     job = Job(
         Path(inputs[0]), Path(out) if out else None, settings, from_s, to_s, not no_report, video, highlights, trace
     )

@@ -10,7 +10,7 @@ from calibration.camera import Floats
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Verdict
-from rules.values.position import Figure, Role
+from rules.values.position import Figure, Position, Role
 from service.reports.drawing import shapes
 from service.reports.drawing.canvas import Canvas, fitted, table_box
 from service.reports.drawing.text import font
@@ -20,7 +20,9 @@ from vision.frame import Pixels
 HALO_MM = 2.5  # outlines are drawn this far out, so that they do not hide the edges that they mark
 
 
-def overview(rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[int, int]) -> Image.Image:
+def overview(
+    rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[int, int], labelled: bool = True
+) -> Image.Image:
     left, top, right, bottom = box = table_box(table)
     size_px = fitted(box, most_px)
     blend = cv2.INTER_AREA if size_px[0] < 0.6 * (right - left) else cv2.INTER_LINEAR
@@ -50,7 +52,7 @@ def overview(rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[i
         note = {Verdict.YES: " offside", Verdict.CLOSE: " offside?"}.get(verdict, "")
         labels.append((halo_px, tag(figure) + note, shapes.OFFSIDE_LINE if note else colour))
     image = Image.fromarray(picture)
-    write_labels(image, labels)
+    write_labels(image, labels if labelled else [], ball_halos(canvas, position))
     return image
 
 
@@ -62,15 +64,25 @@ def tag(figure: Figure) -> str:
     return f"{letter}{figure.id}{'' if figure.team_sure else '?'}"
 
 
-def write_labels(image: Image.Image, labels: list[tuple[Floats, str, Colour]]) -> None:
-    """Put each label on the side of its piece where it covers least."""
+def ball_halos(canvas: Canvas, position: Position) -> list[Floats]:
+    """Return the outline, in the canvas's pixels, of the ball and of whatever else could be it."""
+    balls = [*position.rival_balls, *([position.ball.outline] if position.ball else [])]
+    return [canvas.project(shapes.circle(ball.x, ball.y, ball.radius + 2 * HALO_MM), ball.radius) for ball in balls]
+
+
+def write_labels(image: Image.Image, labels: list[tuple[Floats, str, Colour]], balls: list[Floats]) -> None:
+    """Put each label on the side of its piece where it covers least, and never on a ball."""
     pen, size = ImageDraw.Draw(image), 15
     taken = [(*halo.min(axis=0), *halo.max(axis=0)) for halo, _, _ in labels]
+    clear = [(*halo.min(axis=0), *halo.max(axis=0)) for halo in balls]
     for (left, top, right, bottom), (_, text, colour) in zip(list(taken), labels, strict=True):
         width, height = font(size).getlength(text) + 10, size + 5
         x, y = (left + right - width) / 2, (top + bottom - height) / 2
         corners = [(x, top - height - 3), (x, bottom + 3), (right + 3, y), (left - width - 3, y)]
         boxes = [(x, y, x + width, y + height) for x, y in corners]
+        boxes = [box for box in boxes if not any(_overlap(box, ball) for ball in clear)]
+        if not boxes:
+            continue
         box = min(
             boxes, key=lambda box: sum(_overlap(box, other) for other in taken) - _overlap(box, (0, 0, *image.size))
         )

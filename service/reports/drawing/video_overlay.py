@@ -22,10 +22,10 @@ from vision.frame import Pixels
 LINES_ACROSS = 44  # lettering is this much smaller than the picture's longer side
 RING_STEP = 4  # of a circle's points: at this size nobody sees the corners
 
-Words = tuple[tuple[str, Colour], ...]  # boxes side by side: the text of each, and its ground
+Caption = tuple[tuple[str, Colour], ...]  # boxes side by side: the text of each, and its ground
 
 
-def caption(rgb: Pixels, words: Words, across: float, down: float) -> None:
+def caption(rgb: Pixels, words: Caption, across: float, down: float) -> None:
     """Draw words on a picture. `across` and `down` are shares of the free room: 0 and 0 is the top left corner."""
     size_px = max(max(rgb.shape[:2]) // LINES_ACROSS, 14)
     edge = size_px // 2
@@ -59,7 +59,7 @@ def mark_trail(canvas: Canvas, places_mm: Sequence[tuple[float, float]], height_
 
 
 @lru_cache(maxsize=16)
-def _strip(words: Words, size_px: int, most_px: int) -> Pixels:
+def _strip(words: Caption, size_px: int, most_px: int) -> Pixels:
     texts, font = legible([text for text, _ in words], size_px)
     widths = [round(font.getlength(text)) + size_px for text in texts]
     image = Image.new("RGB", (sum(widths), round(1.6 * size_px)))

@@ -15,7 +15,7 @@ from tests.service.films import KITS, TABLE, files, marked, write_film
 from tests.vision.tables import scattered, stage
 
 DATA_FILES = ["calls.jsonl", "positions.jsonl", "table.json"]
-REPORT_FILES = ["calls.csv", "positions.csv", "report.html"]
+REPORT_FILES = ["evidence.zip", "calls.csv", "positions.csv", "report.html"]
 ATTACK = [
     Actor("ball", (250, 60)),
     Actor("home", (480, 200)),
@@ -37,7 +37,7 @@ def test_a_photo_gives_files_words_and_a_picture(flickref, moments):
     assert run.status == 0
     assert "Shootable: yes." in run.out
     assert files("shootable") == sorted(["annotated.jpg", *REPORT_FILES, *DATA_FILES])
-    assert "<b>Shootable: yes</b>" in Path("shootable/report.html").read_text(encoding="utf-8")
+    assert "<h1>Shootable</h1>" in Path("shootable/report.html").read_text(encoding="utf-8")
     assert Path("shootable/calls.jsonl").read_text() == ""
     table = json.loads(Path("shootable/table.json").read_text())
     assert (table["format"], table["pitch"]["length"]) == (1, pytest.approx(1180, abs=2))
@@ -55,13 +55,13 @@ def test_a_photo_gives_files_words_and_a_picture(flickref, moments):
         assert figure["offside"].keys() >= {"verdict", "margin", "sigma"}
 
 
-def test_a_new_run_leaves_none_of_our_old_pictures_and_all_of_the_user_s(flickref, moments):
+def test_a_new_run_removes_no_file_that_it_does_not_replace(flickref, moments):
     Image.fromarray(marked(640, 480)).save("blank.png")
     assert flickref("analyze", "blank.png", "--out", "a/b").status == 4
     Image.fromarray(marked()).save("a/b/annotated.jpg")
     run = flickref("analyze", moments.goal, *TABLE, *KITS, "--out", "a/b", "--no-report")
     assert "In goal: yes." in run.out
-    assert files("a/b") == ["annotated.jpg", *DATA_FILES]
+    assert files("a/b") == sorted(["annotated.jpg", "frame.jpg", *DATA_FILES])
     assert Image.open("a/b/annotated.jpg").size == (160, 96)
 
 

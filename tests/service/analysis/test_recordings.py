@@ -172,12 +172,6 @@ def test_a_user_s_own_video_is_never_replaced(flickref, attack):
     assert (run.status, "would replace" in run.err, files(".")) == (2, True, ["highlights.mp4"])
 
 
-def test_a_new_run_leaves_nothing_stale(flickref, attack):
-    shutil.copytree(attack.results, "out")
-    assert flickref("analyze", attack.film, *OPTIONS, "--to", "0.1", "--no-report", "--out", "out").status == 0
-    assert files("out") == ["calls.jsonl", "positions.jsonl", "table.json"]
-
-
 def test_a_reduced_photo_is_described_in_its_own_pixels(flickref, moments, monkeypatch):
     def corners(*options):
         assert flickref("analyze", moments.kick_off, "--no-report", "--out", "out", *options).status == 0

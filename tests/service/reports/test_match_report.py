@@ -3,65 +3,52 @@
 import csv
 import re
 import shutil
-from dataclasses import replace
-from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from rules.values.calls import Call, Kind, Query, Restart
-from rules.values.position import Outline, Team
+from rules.values.calls import Kind
 from service.reports import match_page
-from service.reports.call_evidence import CallEvidence
-from service.reports.frame_history import AssessedFrame
-from service.reports.score import goal_candidates, score_words
+from service.reports.match_record import read_match
+from service.reports.page_files import PageFiles
+from service.reports.report_files import current_review
+from service.reports.review import Review
+from service.reports.reviewed_match import ReviewedMatch
 from service.reports.spreadsheets import write_calls
-from service.reports.statistics import MatchStatistics
+from service.reports.statistics_table import TimeWindow, statistics
+from service.reports.words import Words
 from service.settings import Settings
-from service.sources.stretches import RecordingSpan
-from tests.rules.positions import ball, judged
-from tests.service.attack import AWAY_NAME, HOME_NAME, SECONDS
+from service.storage.evidence import open_evidence
+from tests.service.attack import AWAY_NAME, HOME_NAME, OPTIONS, SECONDS
 from tests.service.films import calls
-from tests.service.reports.test_reports import CLOTH, TABLE
-from vision.frame import Frame
-
-HOME, AWAY = Team
+from tests.service.reports.matches import HOME, MATCH, RELEASE, made, record_of, reviewed, shifted
 
 
-def made(t, kind, team, query=None, x=611.0):
-    call = Call(t=t, kind=kind, rule="7.1.1", place=Outline(x, 0, 11), team=team, query=query)
-    call = replace(call, restart=Restart.GOAL_FLICK, taker=AWAY)
-    return CallEvidence(call, HOME if x > 0 else AWAY, TABLE, t, None, (), close_up=bytes(1000))
+def page_of(match, media=()):
+    return match_page.match_page(match, PageFiles(dict(media)))
 
 
-MATCH = [
-    made(60, Kind.GOAL, HOME),
-    made(100, Kind.TOUCH, AWAY),
-    made(200, Kind.GOAL, AWAY, x=-611),
-    made(300, Kind.NO_GOAL, HOME),
-    made(400, Kind.GOAL, HOME),
-    made(500, Kind.GOAL, AWAY, Query.LINE, x=-611),
-]
+def report_at(folder, calls=MATCH, review=None):
+    (path := folder / "report.html").write_text(page_of(reviewed(calls, review)), encoding="utf-8")
+    return path
 
 
-def candidates(all_evidence, warm_up_until=None):
-    counted = {each.call.id for each in all_evidence if each.call.kind is Kind.GOAL and not each.call.query}
-    return goal_candidates(all_evidence, counted, warm_up_until)
+def rule(page, card, ruling):
+    page.click(f"#{card} button[value={ruling}]")
 
 
-def page_of(all_evidence):
-    collector = SimpleNamespace(
-        all_evidence=all_evidence,
-        candidates=candidates(all_evidence),
-        clearest_frame=AssessedFrame(Frame.from_rgb(CLOTH), TABLE, judged(ball(0))),
-        warm_up_until=None,
-        counts=MatchStatistics(),
-        usual_sigma_mm=0.4,
-        colours={},
-    )
-    return match_page.match_page(RecordingSpan("a.mp4", 0, 600, [], []), collector, {}, Settings())
+def rows_shown(page):
+    rows = page.locator("#window-0 [data-row]").all()
+    return {row.get_attribute("data-row"): tuple(row.locator("td").all_text_contents()) for row in rows}
+
+
+def saved_copy(page, path):
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(path)
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +59,11 @@ def browser():
 
 @pytest.fixture
 def read(browser):
-    """Each reader has a browser of their own, with no network."""
+    """Each reader has a browser of their own, with no network. A page `beside` another is a second tab."""
     faults, pages = [], []
 
-    def open_page(path, **how):
-        pages.append(page := browser.new_page(offline=True, **how))
+    def open_page(path, beside=None, **how):
+        pages.append(page := (beside.context if beside else browser.new_context(offline=True, **how)).new_page())
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type != "error" or faults.append(message.text))
         page.on("request", lambda r: r.url.startswith(("data:", "blob:", path.as_uri())) or faults.append(r.url))
@@ -85,7 +72,7 @@ def read(browser):
 
     yield open_page
     for page in pages:
-        page.close()
+        page.context.close()
     assert not faults
 
 
@@ -94,79 +81,117 @@ def test_the_report_shows_the_match_and_plays_its_goal(read, attack):
     assert page.title() == f"{HOME_NAME} v {AWAY_NAME}: 1-0"
     expect(page.locator("#away-name")).to_have_text(AWAY_NAME)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    cells = page.locator("tr:has(.bar) > *").all_text_contents()
-    rows = {label: (home, away) for home, label, away in zip(cells[::3], cells[1::3], cells[2::3], strict=True)}
-    expected = {"Possession": ("100%", "0%"), "Shots": ("1", "0"), "Flicks": ("2", "0"), "Accuracy": ("100%", "\u2013")}
-    assert rows.items() >= expected.items()
+    expected = {"possession": ("100%", "0%"), "shots": ("1", "0"), "flicks": ("2", "0"), "accuracy": ("100%", "\u2013")}
+    assert rows_shown(page).items() >= expected.items()
+    assert page.locator(".team.home .heat").count() > 0
     shot = page.locator(".shot[data-outcome=goal]")
     assert [float(shot.get_attribute(name)) for name in ("cx", "cy")] == pytest.approx([370, -30], abs=3)
     expect(page.locator(".grade")).to_contain_text("Good.")
 
     page.click("label[for=show-all]")
-    assert page.locator(".call:has(img)").count() == len(calls(attack.results))
+    assert page.locator("#cards .call:has(img)").count() == len(calls(attack.results))
     goal = page.locator(".call[data-kind=goal]")
     goal.scroll_into_view_if_needed()
     expect(goal).to_contain_text(
-        re.compile(r"Rule 7\.1\.1.*mm clear over the goal line.*Shot from 5[78] mm inside", re.S)
+        re.compile(r"mm clear over the goal line.*Shot from 5[78] mm inside.*Rule 7\.1\.1.*whole ball", re.S)
     )
     expect(goal.locator(".scene img")).to_have_js_property("naturalWidth", 540)
     if not page.evaluate("document.createElement('video').canPlayType('video/mp4; codecs=avc1.64001f')"):
         pytest.skip("this build of Chromium has no H.264")
-    goal.locator("summary").click()
+    goal.locator(".scene summary").click()
     expect(goal.locator("video")).to_have_js_property("videoWidth", 540, timeout=60_000)
     expect(goal.locator("video")).not_to_have_js_property("currentTime", 0, timeout=60_000)
 
 
 def test_a_reader_settles_the_score_and_passes_it_on(read, tmp_path):
-    (path := tmp_path / "report.html").write_text(page_of(MATCH), encoding="utf-8")
-    page = read(path)
-    assert page.title() == "Home v Away: 2-1, one to review"
-    page.click("#call-5 button[value=counted]")
+    page = read(report_at(tmp_path))
+    assert (page.title(), page.is_visible("#unsaved")) == ("Home v Away: 2-1, one to review", False)
+    rule(page, "call-5", "goal")
     assert (page.inner_text("#score"), page.is_visible("#open")) == ("2\u20132", False)
-    page.click("#call-0 button[value=dismissed]")
-    page.click("#call-3 button[value=counted]")
+    expect(page.locator("#unsaved")).to_contain_text("This file, and anyone you send it to, lacks them")
+    rule(page, "call-0", "no_goal")
+    rule(page, "call-3", "goal")
+    rule(page, "call-6", "overruled")
+    assert [page.inner_text(f"#call-{n} h3") for n in (0, 3)] == ["No goal", "Goal for home"]
+    assert [page.is_visible(f".shot[data-card=call-{n}]") for n in (0, 3)] == [False, True]
+    page.once("dialog", lambda dialog: dialog.accept("<b>Hand</b> on the ball"))
+    page.click("#call-2 [name=note]")
     page.click("#add")
     page.select_option("select", "away")
-    for time in ("11:00", "7", "2:30"):  # only the last is a time in this recording
+    for time in ("11:00", "7", "2:30.9"):  # only the last is a time in this recording
         page.fill("[name=time]", time)
         page.press("[name=time]", "Enter")
     assert page.locator(".scorers.away li").all_inner_texts() == ["2:30", "3:20", "8:20"]
     page.reload()
-    assert (page.title(), page.inner_text("#amended")) == ("Home v Away: 2-3", "four changes by a reader")
+    assert (page.title(), page.inner_text("#amended")) == ("Home v Away: 2-3", "six changes by a reader")
 
-    with page.expect_download() as download:
-        page.click("#save")
-    download.value.save_as(copy := tmp_path / "copy.html")
+    copy = saved_copy(page, tmp_path / "copy.html")
     assert read(copy, java_script_enabled=False).inner_text("#score") == "2\u20133"
-    other = read(copy)
-    other.click("[data-added] button")
-    assert other.title() == "Home v Away: 2-2"
-    page.click("#reset")
-    assert page.title() == "Home v Away: 2-1, one to review"
+    friend = read(copy)
+    assert (friend.inner_text("#call-2 .note"), friend.is_visible("#reset")) == ("<b>Hand</b> on the ball", False)
+    friend.click("[data-added] [name=remove]")
+    assert friend.title() == "Home v Away: 2-2"
+    friend.once("dialog", lambda dialog: dialog.accept())
+    friend.click("#reset")
+    expect(friend).to_have_title("Home v Away: 2-3")
+
+    # Beside the results, the copy becomes their review, and gives the figures that the browser showed.
+    match = ReviewedMatch(record_of(MATCH), current_review(tmp_path, record_of(MATCH))[0], Words("en"))
+    assert rows_shown(page) == {row.name: (row.home, row.away) for row in statistics(match, TimeWindow(0))}
+    assert (match.title, rows_shown(page)["corners"]) == ("Home v Away: 2-3", ("0", "0"))
+
+
+def test_changes_in_two_tabs_add_up_and_outlast_a_new_analysis(read, tmp_path):
+    first = read(path := report_at(tmp_path))
+    second = read(path, beside=first)
+    rule(first, "call-5", "goal")
+    rule(second, "call-0", "no_goal")
+    expect(first).to_have_title("Home v Away: 1-2")
+    report_at(tmp_path, shifted(MATCH))
+    second.reload()
+    assert second.title() == "Home v Away: 1-2"
+
+
+def test_corrections_made_with_release_3fc481d_still_show(read, flickref, attack, tmp_path):
+    shutil.copytree(RELEASE, out := tmp_path / "out")
+    assert read(out / "report-reviewed.html").title() == "Home v Away: 0-1"
+    page = read(out / "report.html")
+    page.click("#add")  # this one stays in the browser
+    page.fill("[name=time]", "0:02")
+    page.press("[name=time]", "Enter")
+    assert flickref("analyze", attack.film, *OPTIONS, "--out", out).status == 0
+    assert read(out / "report.html", java_script_enabled=False).title() == "Home v Away: 0-1"
+    page.reload()
+    assert (page.title(), page.is_visible("#unsaved")) == ("Home v Away: 1-1", True)
+    assert [(row["verdict"], row["review"]) for row in rows_of(out / "calls.csv") if row["kind"] == "goal"] == [
+        ("yes", "added"),
+        ("no", "no_goal"),
+    ]
+
+
+def test_evidence_of_format_1_opens():
+    with open_evidence(RELEASE.with_name("evidence-format-1.zip")) as evidence:
+        match = ReviewedMatch(read_match(evidence), Review(), Words("it"))
+    assert "Gol per" in page_of(match)
+    assert (match.goals[HOME], len(match.record.flicks)) == (1, 2)
 
 
 def test_the_report_reads_without_scripts(read, tmp_path):
-    (path := tmp_path / "report.html").write_text(page_of(MATCH), encoding="utf-8")
-    page = read(path, java_script_enabled=False)
+    page = read(report_at(tmp_path), java_script_enabled=False)
     assert [page.inner_text("#score"), page.inner_text("#open")] == ["2\u20131", "one to review"]
-    assert (page.locator(".call:visible").count(), page.locator("button:visible").count()) == (5, 0)
+    assert (page.locator(".call:visible").count(), page.locator("button:visible").count()) == (6, 0)
     page.click("label[for=show-all]")
-    assert page.locator(".call:visible").count() == 6
+    assert page.locator(".call:visible").count() == 7
+    page.click("label[for=half-2]")
+    assert page.locator(".window:visible [data-row=goals] td").all_inner_texts() == ["1", "0"]
 
 
 def test_goals_keep_their_pictures_when_room_runs_out(monkeypatch):
     monkeypatch.setattr(match_page, "MOST_MEDIA_BYTES", 5000)
-    cards = page_of(MATCH).split("<article")[1:-1]
+    page = page_of(reviewed(MATCH[:6]), {f"call-{number}-close.webp": bytes(1000) for number in range(6)})
+    cards = page.split("<article")[1:-1]
     assert ["<img" in card.partition("</article>")[0] for card in cards] == [True, False, True, True, True, True]
-    assert "1 of the lesser calls" in page_of(MATCH)
-
-
-def test_what_is_open_in_a_score():
-    assert score_words(candidates(MATCH, warm_up_until=70).values()) == "1-1, two to review"
-    maybe = made(550, Kind.OUT, AWAY, Query.GOAL_MOUTH)
-    assert candidates([maybe])[0].team is HOME
-    assert score_words(candidates([maybe]).values()) == "0-0, one to review"
-    assert score_words(candidates([maybe, made(550, Kind.GOAL, HOME)]).values()) == "1-0"
+    assert "1 of the lesser calls" in page
 
 
 @pytest.mark.parametrize(("name", "seconds"), [("annotated.mp4", SECONDS), ("highlights.mp4", SECONDS + 3)])
@@ -204,6 +229,6 @@ def test_spreadsheets_hold_the_calls_and_the_moves(attack):
 
 
 def test_a_spreadsheet_with_decimal_commas(tmp_path):
-    write_calls(tmp_path / "a.csv", [(made(1.5, Kind.GOAL, HOME, x=-611.25).call, None)], Settings(decimal_comma=True))
+    write_calls(tmp_path / "a.csv", reviewed([made(1.5, Kind.GOAL, HOME, x=-611.25)]), Settings(decimal_comma=True))
     [row] = rows_of(tmp_path / "a.csv", delimiter=";")
     assert (row["t_s"], row["x_mm"], row["y_mm"]) == ("1,5", "-611,25", "0")

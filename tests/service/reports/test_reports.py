@@ -2,14 +2,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from calibration.camera import Camera
 from calibration.table import Table
 from rules.values.pitch import End
 from rules.values.position import BlindSpot
+from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
+from service.reports.drawing.overview import write_labels
 from service.reports.photo_picture import photo_picture
-from service.reports.verdict_text import describe_position, describe_verdicts
+from service.reports.verdict_picture import close_up_windows
+from service.reports.verdict_text import Question, describe_position, describe_verdict, describe_verdicts
 from tests.rules.positions import PITCH, away, ball, home, judged, without
 
 CAMERA = Camera((1600, 1200), 1000.0, (799.5, 599.5), (np.pi, 0.0, 0.0), (0.0, 0.0, 900.0))
@@ -80,3 +84,34 @@ def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
     page = np.asarray(photo_picture(CLOTH, TABLE, judged(*scene), describe_verdicts(judged(*scene), TABLE, "home"), []))
     below = page[plain.height :]
     assert (below == CLOTH[0, 0]).all(axis=-1).sum() > 50_000
+
+
+@pytest.mark.parametrize(
+    ("question", "scene", "on_the_line"),
+    [
+        (Question.IN_GOAL, [ball(641)], (600, 0)),
+        (Question.IN_GOAL, [ball(-560, 20)], (-600, 20)),
+        (Question.OUT, [ball(100, 455)], (100, 400)),
+        (Question.SHOOTABLE, [ball(420)], (300, 0)),
+        (Question.SHOOTABLE, [ball(-312)], (-300, 0)),
+        (Question.DISTANCE, [ball(0), home(170, 0)], (101, 0)),
+        (Question.OFFSIDE, [ball(0), home(200, 0), away(100)], (300, 0)),
+    ],
+)
+def test_a_close_up_shows_the_piece_and_the_line_that_it_speaks_of(question, scene, on_the_line):
+    assessment = judged(*scene)
+    at, figure = assessment.position.ball.outline, next(iter(assessment.position.figures), None)
+    judgement = getattr(assessment, question.name.lower())
+    finding = describe_verdict(question, judgement[figure.id] if figure else judgement, figure)
+    piece = figure.outline if figure else at
+    [window] = close_up_windows([piece], finding, TABLE, at, 240)
+    shown = window.to_pixels(np.vstack([shapes.circle(piece.x, piece.y, piece.radius), on_the_line]))
+    assert shown.min() > 4
+    assert shown.max() < 236
+
+
+def test_no_label_covers_the_ball():
+    image, at = Image.new("RGB", (200, 200)), shapes.circle(100, 70, 12)
+    write_labels(image, [(shapes.circle(100, 100, 12), "H1", shapes.WHITE)], [at])
+    assert np.asarray(image).any()
+    assert not np.asarray(image)[58:82, 88:112].any()

@@ -12,12 +12,13 @@ from rules.values.judgement import RULED_OUT, Judgement, Limit, Verdict
 from rules.values.pitch import End
 from rules.values.position import Outline, Role, Team
 from service.reports import frame_history as frame_history
-from service.reports.call_basis import BETWEEN_FRAMES, call_basis, frames_before_strike
+from service.reports.call_basis import Note, call_basis, frames_before_strike
 from service.reports.call_evidence import call_evidence
 from service.reports.frame_history import FrameHistory
 from service.reports.statistics import MatchStatistics
-from service.reports.statistics_table import since, statistics
+from service.reports.statistics_table import TimeWindow, statistics
 from tests.rules.positions import PITCH, away, ball, home, judged
+from tests.service.reports.matches import reviewed
 from tests.service.reports.test_reports import CLOTH, TABLE
 from vision.frame import Frame
 
@@ -97,9 +98,10 @@ def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
     counts.count_possession(14, None, live=False)
     for t in range(30, 90):  # a break, with the ball left on the pitch
         counts.count_possession(t, Team.AWAY, live=True)
-    rows = {row.label: (row.home, row.away) for row in statistics(counts, [])}
-    assert (rows["Possession"], rows["Flicks"], rows["Accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
-    assert statistics(since(counts, 4), [])[0][:3] == ("Possession", "50%", "50%")
+    match = reviewed([], flicks=counts.flicks, possession=counts.possession)
+    rows = {row.name: (row.home, row.away) for row in statistics(match, TimeWindow(0))}
+    assert (rows["possession"], rows["flicks"], rows["accuracy"]) == (("75%", "25%"), ("3", "3"), ("67%", "100%"))
+    assert statistics(match, TimeWindow(4))[1][:3] == ("possession", "50%", "50%")
 
 
 def album_of(*xs, figures=()):
@@ -113,11 +115,11 @@ def album_of(*xs, figures=()):
 @pytest.mark.parametrize(
     ("made", "xs", "margin_mm", "notes"),
     [
-        (call(Kind.GOAL), (400, 500, 616, 630, 620), 19, ("Shot from 88 mm inside the shooting line",)),
-        (call(Kind.GOAL), (400, 500, 590, 540), None, (BETWEEN_FRAMES, "Shot from 88 mm inside the shooting line")),
-        (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, ("That is the ball as it was shot",)),
-        (call(Kind.NO_GOAL), (300, 500, 630), -12, ("That is the ball as it was shot",)),
-        (call(Kind.NO_GOAL, judgement=RULED_OUT), (-400, 630), None, ("It was shot from the other half",)),
+        (call(Kind.GOAL), (400, 500, 616, 630, 620), 19, ()),
+        (call(Kind.GOAL), (400, 500, 590, 540), None, (Note.BETWEEN_FRAMES,)),
+        (call(Kind.GOAL, query=Query.SHOT), (312.2, 500, 630), 0.2, (Note.AS_SHOT,)),
+        (call(Kind.NO_GOAL), (300, 500, 630), -12, (Note.AS_SHOT,)),
+        (call(Kind.NO_GOAL, judgement=RULED_OUT), (-400, 630), None, (Note.OTHER_HALF,)),
         (call(Kind.OUT, query=Query.LINE), (400, 500, 610.8), -0.2, ()),
         (call(Kind.SHOOTABLE), (200, 280, 315, 400), 3, ()),
         (call(Kind.FOUL), (200, 280, 315), None, ()),
@@ -128,6 +130,13 @@ def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes
     shown = call_evidence(made, call_basis(made, history, strikes), history)
     assert (shown.finding and shown.finding.judgement.margin_mm) == (margin_mm and pytest.approx(margin_mm, abs=0.01))
     assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
+
+
+@pytest.mark.parametrize(("from_x", "verdict", "margin_mm"), [(400, "yes", 88), (300, "no", -12), (-400, "no", None)])
+def test_an_own_goal_keeps_the_shot_that_it_would_be_the_other_way_round(from_x, verdict, margin_mm):
+    history, strikes = album_of(from_x, 630)
+    shot = call_basis(replace(call(Kind.GOAL), rule="7.3.1"), history, strikes).shot
+    assert (shot.verdict, shot.margin_mm) == (verdict, margin_mm and pytest.approx(margin_mm))
 
 
 def test_a_goal_s_picture_shows_the_ball_over_the_line():
