@@ -18,9 +18,9 @@ SETTLE_S = 0.25
 class PositionLog:
     """Writes positions.jsonl.
 
-    A line is written at once when a piece has moved, come or gone, or a verdict on the ball has changed. Other changes,
-    such as a hand passing over resting figures, come in bursts. One that is superseded within a few frames is left out,
-    but never for longer than a quarter of a second.
+    A line is written at once when a piece has moved, come or gone, or the ends or a verdict on the ball have changed.
+    Other changes, such as a hand passing over resting figures, come in bursts. One that is superseded within a few
+    frames is left out, but never for longer than a quarter of a second.
     """
 
     def __init__(self, file: TextIO) -> None:
@@ -46,6 +46,8 @@ class PositionLog:
 
 def _differs_in_place(old: PositionRecord, new: PositionRecord) -> bool:
     if _ball_verdicts(old["ball"]) != _ball_verdicts(new["ball"]) or len(old["figures"]) != len(new["figures"]):
+        return True
+    if (old["home_end"], old["ends_from"]) != (new["home_end"], new["ends_from"]):
         return True
     if old["ball"] and new["ball"] and _moved(old["ball"], new["ball"]):
         return True

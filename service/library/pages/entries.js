@@ -32,7 +32,7 @@ function entryRow(entry, act, resume) {
 }
 
 function recordingRow({ name, size_mb }, act) {
-  const title = format(messages.recordings.one, { number: parseInt(name, 10) });
+  const title = format(messages.recordings.numbered, { number: parseInt(name, 10) });
   const remove = () => confirm(format(messages.confirmDelete, { name: title })) && act("DELETE", `/api/v1/recordings/${name}`);
   return el(
     "li",

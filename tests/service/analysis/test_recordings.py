@@ -76,7 +76,8 @@ def test_an_own_goal_is_left_open_when_no_kick_off_bears_out_the_ends(flickref, 
     run = flickref("analyze", attack.film, *OPTIONS, "--home-end", "right", "--from", "1")
     assert "0-0, one to review" in run.out
     assert "--home-end left" in run.err
-    assert "dismiss this and add a goal for Home" in Path("attack/report.html").read_text(encoding="utf-8")
+    for name in ("report.html", "calls.csv"):
+        assert "Goal for Home, or an own goal, for Away?" in Path("attack", name).read_text(encoding="utf-8")
 
 
 def test_time_not_judged_counts_overlaps_once():
