@@ -1,0 +1,111 @@
+"""Ranks players by points and then by stated tie-breaks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+from rules.tournament.matches import ScheduledMatch
+
+WIN, DRAW = 3, 1  # points
+
+
+class Criterion(StrEnum):
+    POINTS = "points"
+    HEAD_TO_HEAD_POINTS = "head_to_head_points"
+    HEAD_TO_HEAD_DIFFERENCE = "head_to_head_difference"
+    HEAD_TO_HEAD_GOALS = "head_to_head_goals"
+    OPPONENTS_POINTS = "opponents_points"  # the Buchholz score
+    GOAL_DIFFERENCE = "goal_difference"
+    GOALS = "goals"
+    PLAY_OFF = "play_off"  # the organiser's order, after a shoot-out or lots
+    SEED = "seed"
+
+
+HEAD_TO_HEAD = (Criterion.HEAD_TO_HEAD_POINTS, Criterion.HEAD_TO_HEAD_DIFFERENCE, Criterion.HEAD_TO_HEAD_GOALS)
+OVERALL = (Criterion.GOAL_DIFFERENCE, Criterion.GOALS, Criterion.PLAY_OFF, Criterion.SEED)
+GROUP_CRITERIA = (Criterion.POINTS, *HEAD_TO_HEAD, *OVERALL)
+SWISS_CRITERIA = (Criterion.POINTS, Criterion.OPPONENTS_POINTS, *OVERALL)
+
+
+@dataclass
+class StandingsRow:
+    player: int
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    byes: int = 0  # those that score as a win
+    goals_for: int = 0
+    goals_against: int = 0
+    opponents_points: int = 0
+    ahead_by: Criterion | None = None  # what puts it above the next row
+
+    @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    @property
+    def points(self) -> int:
+        return WIN * (self.won + self.byes) + DRAW * self.drawn
+
+    @property
+    def difference(self) -> int:
+        return self.goals_for - self.goals_against
+
+
+def standings(
+    players: Sequence[int],
+    matches: Collection[ScheduledMatch],
+    criteria: Sequence[Criterion],
+    play_off: Sequence[int] = (),
+    byes: Iterable[int] = (),
+) -> list[StandingsRow]:
+    """Return the players' rows, best first. Head-to-head counts the matches among all who are level on points."""
+    rows = _totals(players, matches)
+    for player in byes:
+        rows[player].byes += 1
+    for match in matches:
+        if match.result:
+            home, away = (rows[player] for player in match.players)
+            home.opponents_points += away.points
+            away.opponents_points += home.points
+    among_level: dict[int, StandingsRow] = {}
+    for _, level in groupby(sorted(rows.values(), key=lambda row: row.points), key=lambda row: row.points):
+        among_level |= _totals([row.player for row in level], matches)
+
+    def merit(row: StandingsRow) -> list[int]:
+        among = among_level[row.player]
+        figures = {
+            Criterion.POINTS: row.points,
+            Criterion.HEAD_TO_HEAD_POINTS: among.points,
+            Criterion.HEAD_TO_HEAD_DIFFERENCE: among.difference,
+            Criterion.HEAD_TO_HEAD_GOALS: among.goals_for,
+            Criterion.OPPONENTS_POINTS: row.opponents_points,
+            Criterion.GOAL_DIFFERENCE: row.difference,
+            Criterion.GOALS: row.goals_for,
+            Criterion.PLAY_OFF: -[*play_off, row.player].index(row.player),
+            Criterion.SEED: -players.index(row.player),
+        }
+        return [figures[criterion] for criterion in criteria]
+
+    ranked = sorted(rows.values(), key=merit, reverse=True)
+    for row, below in zip(ranked, ranked[1:], strict=False):
+        row.ahead_by = next(c for c, ours, theirs in zip(criteria, merit(row), merit(below), strict=True) if ours != theirs)
+    return ranked
+
+
+def _totals(players: Sequence[int], matches: Iterable[ScheduledMatch]) -> dict[int, StandingsRow]:
+    """Add up the matches that these players have played against each other. A shoot-out leaves a draw a draw."""
+    rows = {player: StandingsRow(player) for player in players}
+    for match in matches:
+        if match.result and match.home in rows and match.away in rows:
+            home, away, _ = match.result
+            for row, scored, conceded in ((rows[match.home], home, away), (rows[match.away], away, home)):
+                row.won += scored > conceded
+                row.drawn += scored == conceded
+                row.lost += scored < conceded
+                row.goals_for += scored
+                row.goals_against += conceded
+    return rows

@@ -1,0 +1,1 @@
+"""Runs the competition of rules/tournament on the desk's tables."""
