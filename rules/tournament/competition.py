@@ -132,7 +132,9 @@ def _add_knock_out(state: CompetitionState, competition: Competition) -> None:
     if pairs := competition.drawn.get(number) or state.draw_due:
         matches = [_match(competition, Slot(number, n), pair) for n, pair in enumerate(pairs)]
         due = state.draw_due or pairs
-        state.outdated += [match for match, pair in zip_longest(matches, due) if match and (match.home, match.away) != pair]
+        state.outdated += [
+            match for match, pair in zip_longest(matches, due) if match and (match.home, match.away) != pair
+        ]
     else:
         matches = [ScheduledMatch(Slot(number, n), None, None) for n in range(len(bracket_order(len(qualified))) // 2)]
     state.rounds.append(matches)

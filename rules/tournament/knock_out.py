@@ -22,7 +22,11 @@ def qualifiers(groups: Sequence[Sequence[StandingsRow]], each: int, seeding: Seq
     def merit(row: StandingsRow) -> list[float]:
         return [-figure / max(row.played, 1) for figure in (row.points, row.difference, row.goals_for)]
 
-    found = [(n, merit(row), seeding.index(row.player), g) for g, rows in enumerate(groups) for n, row in enumerate(rows[:each])]
+    found = [
+        (n, merit(row), seeding.index(row.player), g)
+        for g, rows in enumerate(groups)
+        for n, row in enumerate(rows[:each])
+    ]
     return [Qualifier(seeding[seed], group, position) for position, _, seed, group in sorted(found)]
 
 

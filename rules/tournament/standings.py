@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rules.tournament.matches import ScheduledMatch
 
@@ -91,8 +91,10 @@ def standings(
         return [figures[criterion] for criterion in criteria]
 
     ranked = sorted(rows.values(), key=merit, reverse=True)
-    for row, below in zip(ranked, ranked[1:], strict=False):
-        row.ahead_by = next(c for c, ours, theirs in zip(criteria, merit(row), merit(below), strict=True) if ours != theirs)
+    for row, below in pairwise(ranked):
+        row.ahead_by = next(
+            c for c, ours, theirs in zip(criteria, merit(row), merit(below), strict=True) if ours != theirs
+        )
     return ranked
 
 

@@ -87,7 +87,10 @@ def test_seeds_are_dealt_to_and_fro_and_clubmates_kept_apart():
 def fewest_repeats(players, met):
     @cache
     def best(left):
-        return min((met[frozenset((left[0], other))] + best(tuple(p for p in left[1:] if p != other)) for other in left[1:]), default=0)
+        return min(
+            (met[frozenset((left[0], other))] + best(tuple(p for p in left[1:] if p != other)) for other in left[1:]),
+            default=0,
+        )
 
     return best(tuple(players))
 
@@ -132,7 +135,9 @@ def test_nobody_is_on_two_tables_and_there_is_one_winner(made, tables):
             assert None not in referees or len({0, *people}) == len(competition.entrants)
     knock_out = [match for each in state.rounds[state.knock_out_from :] for match in each]
     beaten = [player for match in knock_out for player in match.players if player != match.winner]
-    assert sorted([*beaten, state.winner]) == sorted(p for match in state.rounds[state.knock_out_from] for p in match.players)
+    assert sorted([*beaten, state.winner]) == sorted(
+        p for match in state.rounds[state.knock_out_from] for p in match.players
+    )
     assert state.outdated == []
 
 
@@ -142,12 +147,16 @@ def test_standings_equal_a_recount_even_after_a_correction(made, seed):
     competition, result = made
     competition = play_out(competition, result)
     slot = random.Random(seed).choice(sorted(competition.sent))
-    competition = replace(competition, sent={**competition.sent, slot: replace(competition.sent[slot], result=Result(0, 7))})
+    competition = replace(
+        competition, sent={**competition.sent, slot: replace(competition.sent[slot], result=Result(0, 7))}
+    )
     state = state_of(competition)
     played = [match for match in competition.sent.values() if match.slot.round < state.knock_out_from]
     for rows in state.standings:
         for row in rows:
-            scores = [m.result[:2] if m.home == row.player else m.result[1::-1] for m in played if row.player in m.players]
+            scores = [
+                m.result[:2] if m.home == row.player else m.result[1::-1] for m in played if row.player in m.players
+            ]
             byes = competition.swiss_rounds - len(scores) if competition.system is System.SWISS else 0
             points = 3 * byes + sum(3 if ours > theirs else ours == theirs for ours, theirs in scores)
             assert (row.played, row.points) == (len(scores), points)
@@ -185,12 +194,18 @@ def test_the_best_have_the_byes_and_no_first_match_repeats_a_group_s(groups, eac
 
 
 def test_a_correction_leaves_the_knock_out_as_drawn_and_marks_what_no_longer_follows():
-    competition = play_out(Competition(system=System.GROUPS, entrants=entrants(6), groups=2, qualifiers=2), better_seed_wins)
+    competition = play_out(
+        Competition(system=System.GROUPS, entrants=entrants(6), groups=2, qualifiers=2), better_seed_wins
+    )
     assert state_of(competition).winner == 0
 
     def reversing(*players):
         match = next(each for each in competition.sent.values() if set(each.players) == set(players))
-        return state_of(replace(competition, sent={**competition.sent, match.slot: replace(match, result=Result(*match.result[1::-1]))}))
+        return state_of(
+            replace(
+                competition, sent={**competition.sent, match.slot: replace(match, result=Result(*match.result[1::-1]))}
+            )
+        )
 
     assert [each.players for each in reversing(3, 4).outdated] == [(1, 3)]  # 4 should have qualified
     assert [each.players for each in reversing(0, 2).outdated] == [(0, 1)]  # 2 should be in the final

@@ -1,17 +1,19 @@
-// The Pairings panel: the next round, typed or loaded from a CSV. The draft is kept when the panel closes, until it is sent.
+// The Pairings panel: the next round, typed or loaded from a spreadsheet. The draft is kept when the panel closes, until it is sent.
 
-import { debounced, errorText, toast } from "/pages/web/lib/actions.js";
-import { Declined, fetchApi, tapId } from "/pages/web/lib/api.js";
+import { debounced, request, toast } from "/pages/web/lib/actions.js";
+import { tapId } from "/pages/web/lib/api.js";
 import { format } from "/pages/web/lib/catalogue.js";
-import { button, choice, el, field, fill } from "/pages/web/lib/dom.js";
+import { button, choice, el, field } from "/pages/web/lib/dom.js";
 import { prefs, savePrefs } from "/pages/web/lib/prefs.js";
 import { messages, TEAMS, today } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
-import { deskMessages } from "./tie.js";
-import { rounds, tables } from "./tournament.js";
+import { problemArea } from "./problem-area.js";
+import { spreadsheetButton } from "./spreadsheet-preview.js";
+import { deskMessages, roundTitle, tableList } from "./tie.js";
+import { rounds, tables, tournament } from "./tournament.js";
 
 const TABLES_PER_TIE = 4;
-const MAX_FILE_BYTES = 262_144;
+const USUAL_DRAW = { singles: "stands", teams: "sudden_death" }; // a drawn team match goes on (3.4.1)
 
 let draft = null;
 
@@ -24,7 +26,8 @@ function nextName() {
   return last ? `${last[1]}${Number(last[2]) + 1}` : format(deskMessages.roundName, { number: 1 });
 }
 
-const blank = () => ({ kind: "singles", half: "15", draw: "stands", ...prefs.round, name: nextName(), rows: [], file: [], tap: tapId() });
+// `draws` has the draw rule for each kind of round, and `sent` the indexes of the file's rounds that have been sent.
+const blank = () => ({ kind: "singles", half: "15", draws: { ...USUAL_DRAW }, ...prefs.round, name: nextName(), rows: [], file: [], index: 0, sent: [], tap: tapId() });
 
 // Rows are shown in blocks: a team match's four, or all the rest together.
 function blocks() {
@@ -41,7 +44,7 @@ function games() {
       .filter((row) => typed(row, "home") || typed(row, "away"))
       .map((row) => {
         const teams = draft.kind === "teams" ? { home_team: typed(rows[0], "home_team"), away_team: typed(rows[0], "away_team") } : {};
-        return { table: Number(row.table), home: typed(row, "home"), away: typed(row, "away"), ...teams };
+        return { table: Number(row.table), home: typed(row, "home"), away: typed(row, "away"), group: row.group, referee: row.referee, ...teams };
       }),
   );
   const alone = played.find(({ home, away }) => !home || !away);
@@ -50,24 +53,43 @@ function games() {
   return [played, fault];
 }
 
-function useRound({ name, games }) {
-  const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
-  Object.assign(draft, { name: name ?? draft.name, rows, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
-  openPairings();
-  toast(format(deskMessages.loaded, { count: games.length }));
+const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+
+function playsTwice(played) {
+  const names = played.flatMap(({ home, away }) => [home, away]);
+  return names.find((name, n) => names.slice(0, n).some((other) => folded(other) === folded(name)));
 }
 
-async function load(file, showError) {
-  if (file.size > MAX_FILE_BYTES) return showError(deskMessages.tooLarge);
-  try {
-    const response = await fetch("/api/v1/pairings", { method: "POST", body: file });
-    const answer = await response.json();
-    if (!response.ok) return showError(errorText(answer));
-    draft.file = answer;
-    useRound(answer.find(({ name }) => name === draft.name) ?? answer[0]);
-  } catch {
-    showError(messages.noAnswer);
-  }
+function useRound(index) {
+  const { name, games } = draft.file[index];
+  const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
+  Object.assign(draft, { index, name: name ?? nextName(), rows, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
+}
+
+const firstUnsent = (from = 0) => draft.file.findIndex((_, n) => n >= from && !draft.sent.includes(n));
+
+// Takes a file's rounds, and offers the first that the desk has not had.
+async function useFile({ rounds }) {
+  const known = ((await request("GET", "/results")) ?? []).filter(({ deleted }) => !deleted).map(({ sheet }) => sheet);
+  const wasSent = ({ games }) => games.every((game) => known.some((sheet) => TEAMS.every((team) => folded(sheet[team] ?? "") === folded(game[team]))));
+  Object.assign(draft, { file: rounds, sent: rounds.flatMap((round, n) => (wasSent(round) ? [n] : [])) });
+  useRound(Math.max(firstUnsent(), 0));
+  openPairings();
+  toast(format(deskMessages.loaded, { count: draft.rows.length }));
+}
+
+function afterSending() {
+  const { kind, half, draws, competition, file, index, sent } = draft;
+  savePrefs({ round: { kind, half, draws, competition } });
+  draft = { ...blank(), file, sent: [...sent, index] };
+  const next = firstUnsent(index);
+  if (next < 0) draft = null;
+  else useRound(next);
+}
+
+function addTable() {
+  draft.rows.push({ table: Math.max(0, ...draft.rows.map(({ table }) => Number(table) || 0)) + 1 });
+  openPairings();
 }
 
 const input = (holder, name, attributes) => el("input", { value: holder[name], autocomplete: "off", oninput: ({ target }) => (holder[name] = target.value), ...attributes });
@@ -79,7 +101,7 @@ function block(rows) {
     TEAMS.map((team) => named(row, team, `${format(messages.table, { number: row.table })}, ${messages.teams[team]}`, messages.teams[team])),
   ];
   const labels = { home: deskMessages.homeTeam, away: deskMessages.awayTeam };
-  const teams = draft.kind === "teams" && [el("span"), TEAMS.map((team) => named(rows[0], `${team}_team`, labels[team], labels[team]))];
+  const teams = draft.kind === "teams" && rows.length > 0 && [el("span"), TEAMS.map((team) => named(rows[0], `${team}_team`, labels[team], labels[team]))];
   return el("div", { class: "pairings" }, el("div", { class: "teams" }, teams), rows.map((row) => el("div", {}, line(row))));
 }
 
@@ -87,40 +109,46 @@ export function openPairings() {
   draft ??= blank();
   if (!draft.file.length) for (const { number } of tables()) if (!draft.rows.some(({ table }) => Number(table) === number)) draft.rows.push({ table: number });
   open("pairings", deskMessages.pairings, () => {
-    const problem = el("div", { id: "problem", role: "alert" });
-    const showError = (text, ...more) => fill(problem, el("div", { class: "notice" }, el("span", {}, text), more)).scrollIntoView({ block: "nearest" });
-    const send = debounced(async (cut_short) => {
+    const problem = problemArea();
+    // `agreed` has the organiser's answers to the questions asked so far.
+    const send = debounced(async (agreed) => {
       const [played, fault] = games();
-      if (fault) return showError(fault);
-      const { tap, name, half, draw, kind, file } = draft;
-      try {
-        await fetchApi("POST", "/rounds", { tap, name, half_minutes: half, draw, date: today(), games: played, cut_short });
-      } catch (error) {
-        if (!(error instanceof Declined)) throw error;
-        return showError(errorText(error), error.reason === "unfinished" && button(deskMessages.cutShort, () => send(true)));
-      }
-      savePrefs({ round: { kind, half, draw } });
-      const next = file[file.findIndex((round) => round.name === name) + 1];
-      draft = null;
-      if (next && file.length > 1) {
-        draft = { ...blank(), file };
-        useRound(next);
-      }
+      if (fault) return problem.show(fault);
+      const answer = (label, more) => button(label, () => send({ ...agreed, ...more }));
+      const { twice, ...answers } = agreed;
+      if (!twice && playsTwice(played)) return problem.show(format(deskMessages.playsTwice, { name: playsTwice(played) }), answer(deskMessages.sendAnyway, { twice: true }));
+      const { tap, name, competition, half, draws, kind } = draft;
+      const choices = {
+        unfinished: () => answer(deskMessages.cutShort, { cut_short: true }),
+        played_already: () => [answer(deskMessages.replaceResults, { repeats: "replace" }), answer(deskMessages.keepResults, { repeats: "keep" })],
+      };
+      if (!(await problem.attempt("POST", "/rounds", { tap, name, competition, half_minutes: half, draw: draws[kind], date: today(), games: played, ...answers }, choices))) return;
+      afterSending();
       close();
       toast(format(deskMessages.sent, { count: played.length }));
     });
-    const picker = el("input", { type: "file", accept: ".csv,.tsv,.txt", hidden: true, onchange: () => load(picker.files[0], showError).then(() => (picker.value = "")) });
-    const loading = group(null, el("div", { class: "row" }, choice(deskMessages.pairings, deskMessages.roundKinds, draft.kind, (kind) => openPairings((draft.kind = kind))), button(deskMessages.loadCsv, () => picker.click()), button(deskMessages.clear, () => openPairings((draft = null))), picker), hint(deskMessages.csvHint));
-    const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, name ?? "–"]));
+    const kinds = choice(deskMessages.pairings, deskMessages.roundKinds, draft.kind, (kind) => openPairings((draft.kind = kind)));
+    const loading = group(null, el("div", { class: "row" }, kinds, spreadsheetButton("pairings", useFile, openPairings), button(deskMessages.clear, () => openPairings((draft = null)))), hint(deskMessages.csvHint));
+    const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, `${roundTitle(name) ?? "–"}${draft.sent.includes(n) ? " ✓" : ""}`]));
     const draws = draft.kind === "teams" ? deskMessages.teamDraws : messages.draws;
+    const byes = draft.file[draft.index]?.byes ?? [];
+    const plain = draft.rows.map(({ table }) => Number(table)).filter((number) => tournament.tables.get(number)?.link !== "joined");
     return form(
-      () => send(false),
+      () => send({}),
       loading,
-      draft.file.length > 1 && group(deskMessages.round, choice(deskMessages.round, ofFile, draft.file.findIndex(({ name }) => name === draft.name), (n) => useRound(draft.file[n]))),
-      el("div", { class: "row" }, field(deskMessages.round, input(draft, "name", { maxlength: 60 })), field(messages.halfMinutes, input(draft, "half", { inputmode: "decimal", required: true }))),
-      group(messages.afterADraw, choice(messages.afterADraw, draws, draft.draw, (draw) => (draft.draw = draw))),
-      group(format(deskMessages.tables, { count: draft.rows.length }), blocks().map(block), hint(deskMessages.emptyRows)),
-      el("div", { class: "sending" }, problem, submit(deskMessages.send)),
+      draft.file.length > 1 && group(deskMessages.round, choice(deskMessages.round, ofFile, draft.index, (n) => openPairings(useRound(Number(n))))),
+      draft.sent.includes(draft.index) && el("p", { class: "notice" }, deskMessages.sentBefore),
+      el("div", { class: "row" }, field(deskMessages.competition.name, input(draft, "competition", { maxlength: 60 })), field(deskMessages.round, input(draft, "name", { maxlength: 60, required: true })), field(messages.halfMinutes, input(draft, "half", { inputmode: "decimal", required: true }))),
+      group(messages.afterADraw, choice(messages.afterADraw, draws, draft.draws[draft.kind], (draw) => (draft.draws[draft.kind] = draw))),
+      group(
+        format(deskMessages.tables, { count: draft.rows.length }),
+        blocks().map(block),
+        byes.length > 0 && hint(format(deskMessages.byes, { names: byes.join(", ") })),
+        hint(deskMessages.emptyRows),
+        plain.length > 0 && hint(format(deskMessages.withoutFlickref, tableList(plain))),
+        button(deskMessages.addPlainTable, addTable),
+      ),
+      el("div", { class: "sending" }, problem.node, submit(deskMessages.send)),
     );
   });
 }

@@ -1,38 +1,63 @@
-// The Results panel: every result, with its score sheet, and the CSV downloads.
+// The Results panel: every result by round, to correct or print, and the CSV downloads.
 
 import { request } from "/pages/web/lib/actions.js";
 import { format } from "/pages/web/lib/catalogue.js";
-import { choice, el, fill } from "/pages/web/lib/dom.js";
+import { button, choice, el, fill } from "/pages/web/lib/dom.js";
 import { dateText, language, messages, teamName } from "/pages/web/lib/text.js";
 import { buttonRow, group, open } from "/pages/web/panels/panel.js";
+import { openResult } from "./result-panel.js";
+import { disagreementText, extraTimeText, placeText, teamsText } from "./result-text.js";
+import { isOrganiser } from "./sign-in.js";
 import { teamSheetLink } from "./tie-actions.js";
-import { deskMessages, roundTitle, scoreText, stageText } from "./tie.js";
+import { deskMessages, roundSheetsLink, roundTitle, scoreText, stageText } from "./tie.js";
+import { tournament } from "./tournament.js";
 
-const row = (title, notes, link) => el("li", {}, el("span", {}, el("strong", {}, title), el("small", {}, notes.filter(Boolean).join(" · "))), link);
-const titled = (names, score) => [el("bdi", {}, teamName(names, "home")), ` ${scoreText(score)} `, el("bdi", {}, teamName(names, "away"))];
+let search = ""; // kept while a result is corrected
 
-function gameRow(sheet) {
-  const link = el("a", { class: "button", href: `/sheet?match=${sheet.id}&lang=${language}`, target: "_blank" }, messages.scoreSheet);
-  const shots = sheet.shoot_out && `${messages.periods.shoot_out} ${scoreText(sheet.shoot_out)}`;
-  const state = sheet.by_hand ? deskMessages.byHand : !sheet.final && messages.unfinished;
-  return row(titled(sheet, sheet.halves ?? sheet.score), [roundTitle(sheet.round), format(messages.table, { number: sheet.table }), dateText(sheet.date), shots, state], link);
+const row = (title, notes, keys, attributes = {}) => el("li", attributes, el("span", {}, el("strong", {}, title), el("small", {}, notes.filter(Boolean).join(" · "))), keys);
+const titled = (names, score) => [el("bdi", {}, teamName(names, "home")), ` ${score ? scoreText(score) : "–"} `, el("bdi", {}, teamName(names, "away"))];
+
+function gameRow({ id, sheet, begun, deleted, disputed, history }) {
+  const link = el("a", { class: "button", href: `/sheet?match=${id}&lang=${language}`, target: "_blank" }, messages.scoreSheet);
+  const key = isOrganiser() ? button(begun || deleted ? deskMessages.correct : deskMessages.enter, () => openResult(id, () => openResults(search))) : history.length > 0 && button(deskMessages.history, () => openResult(id, () => openResults(search)));
+  const state = deleted ? deskMessages.changes.deleted : sheet.by_hand ? deskMessages.byHand : begun && !sheet.final && messages.unfinished;
+  const notes = [teamsText(sheet.teams), ...placeText({ ...sheet, round: null }), dateText(sheet.date), ...extraTimeText(sheet), state, disagreementText(sheet)];
+  return row(titled(sheet, begun && sheet.score), notes, [key, link], { class: deleted ? "undone" : disputed && "differs" });
 }
 
 const tieRow = (tie) => row(titled(tie.teams, tie.games), [roundTitle(tie.round), format(deskMessages.goals, { home: tie.goals.home, away: tie.goals.away }), stageText(tie)], teamSheetLink(tie));
 
-export function openResults() {
+function byRound(results) {
+  const rounds = new Map();
+  for (const result of results) {
+    const { pairing, competition, round } = result.sheet;
+    const key = pairing && JSON.stringify([competition, round]);
+    rounds.set(key, [...(rounds.get(key) ?? []), result]);
+  }
+  return [...rounds.values()].reverse().map((some) => {
+    const { pairing, competition, round } = some[0].sheet;
+    const title = pairing ? [roundTitle(round) || deskMessages.round, competition].filter(Boolean).join(" · ") : deskMessages.noRound;
+    return el("section", { class: "group" }, el("header", {}, el("h2", {}, title), pairing && roundSheetsLink(round, some[0].id)), el("ol", { class: "rows" }, some.map(gameRow)));
+  });
+}
+
+export function openResults(wanted = "") {
+  search = wanted;
   open("results", deskMessages.results, () => {
-    const [downloads, lists] = [buttonRow(), el("div", { class: "group" })];
-    let [semicolons, teams] = [messages.decimalSeparator === ",", false]; // a spreadsheet that writes decimal commas expects them
+    const [downloads, teamList, games] = [buttonRow(), el("div", { class: "group" }), el("div", { class: "group", id: "results", "data-empty": deskMessages.noResults })];
+    let [semicolons, teams, results] = [messages.decimalSeparator === ",", false, []]; // a spreadsheet that writes decimal commas expects them
     const link = (name, label) => el("a", { class: "button", href: `/api/v1/${name}.csv?semicolons=${semicolons}`, download: true }, label);
-    const offer = () => fill(downloads, link("matches", deskMessages.resultsCsv), teams && link("ties", deskMessages.teamsCsv));
-    Promise.all([request("GET", "/ties"), request("GET", "/matches")]).then(([ties, sheets]) => {
-      if (!ties || !sheets) return;
+    const offer = () => fill(downloads, link("matches", deskMessages.resultsCsv), teams && link("ties", deskMessages.teamsCsv), tournament.competition?.groups.length > 0 && link("standings", deskMessages.standingsCsv));
+    const matches = ({ sheet }) => [sheet.home, sheet.away, teamsText(sheet.teams)].join(" ").toLowerCase().includes(search.trim().toLowerCase());
+    const list = () => fill(games, byRound(results.filter(matches)));
+    const finder = el("input", { type: "search", value: search, placeholder: deskMessages.findPlayer, "aria-label": deskMessages.findPlayer, oninput: () => list((search = finder.value)) });
+    Promise.all([request("GET", "/ties"), request("GET", "/results")]).then(([ties, found]) => {
+      if (!ties || !found) return;
       offer((teams = ties.length > 0));
-      const games = el("ol", { class: "rows", id: "results", "data-empty": deskMessages.noResults }, sheets.reverse().map(gameRow));
-      fill(lists, teams && group(deskMessages.roundKinds.teams, el("ol", { class: "rows" }, ties.reverse().map(tieRow))), group(messages.matches, games));
+      fill(teamList, teams && group(deskMessages.roundKinds.teams, el("ol", { class: "rows" }, ties.reverse().map(tieRow))));
+      list((results = found));
     });
     offer();
-    return [downloads, choice(deskMessages.separator, deskMessages.separators, semicolons, (value) => offer((semicolons = value))), lists];
+    return [downloads, choice(deskMessages.separator, deskMessages.separators, semicolons, (value) => offer((semicolons = value))), finder, teamList, games];
   });
 }

@@ -1,7 +1,7 @@
 // Signing in at the desk, as its organiser or as a referee.
 
 import { request } from "/pages/web/lib/actions.js";
-import { choice, el, field } from "/pages/web/lib/dom.js";
+import { el, field } from "/pages/web/lib/dom.js";
 import { messages, table as visitor } from "/pages/web/lib/text.js";
 import { form, hint, open, submit } from "/pages/web/panels/panel.js";
 import { deskMessages } from "./tie.js";
@@ -9,13 +9,13 @@ import { deskMessages } from "./tie.js";
 export const isOrganiser = () => visitor.role === "organiser";
 const isReferee = () => Boolean(visitor.role);
 
-const signIn = async (role, code) => (await request("POST", "/pair", { role, code })) && location.reload();
+// The PIN or key says which role it is.
+const signIn = async (code) => (await request("POST", "/pair", { code })) && location.reload();
 
-export function openSignIn(role = "referee") {
+export function openSignIn() {
   open("pair", deskMessages.signIn, () => {
     const pin = el("input", { inputmode: "numeric", autocomplete: "off", required: true, maxlength: 20, class: "pin" });
-    const who = choice(deskMessages.signIn, deskMessages.roles, role, (value) => (role = value));
-    return form(() => signIn(role, pin.value), who, el("div", { class: "row" }, field(messages.pin, pin), submit(deskMessages.signIn)), hint(deskMessages.signInHint));
+    return form(() => signIn(pin.value), el("div", { class: "row" }, field(messages.pin, pin), submit(deskMessages.signIn)), hint(deskMessages.signInHint));
   });
 }
 
@@ -25,5 +25,5 @@ export async function signInFromAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   if (!given.get("key")) return;
   history.replaceState(null, "", location.pathname + location.search); // so that sharing the address shares no key
-  await signIn(given.get("role") ?? "referee", given.get("key"));
+  await signIn(given.get("key"));
 }

@@ -7,27 +7,42 @@ import { periodText } from "/pages/web/views/score.js";
 import { awaitsAction, deskMessages, difference, scoreText, stageText } from "./tie.js";
 import { playedS, problems, running, tournament } from "./tournament.js";
 
-function stateText(table) {
-  if (table.by_hand) return deskMessages.byHand;
+// Whether the card shows the pairing's result, and not the match that is on the table.
+const showsPairing = (table) => Boolean(table.result && (table.by_hand || table.own_match || table.link !== "joined"));
+
+function stateText(table, forSpectators) {
+  const shown = showsPairing(table) ? table.result : table;
+  if (shown.final && shown.winner && !table.tie && shown.score.home === shown.score.away) return messages.periods.shoot_out;
+  if (table.by_hand && !forSpectators) return deskMessages.byHand;
+  if (forSpectators && table.referee && !table.result.score) return format(deskMessages.refereeIs, { name: table.referee });
+  if (showsPairing(table)) return shown.final ? messages.fullTime : table.own_match ? messages.unfinished : "";
   if (!table.period || table.period === "opening") return "";
   if (table.suspended) return deskMessages.suspended;
   return table.awaits === "first_half" ? deskMessages.ready : periodText(table);
 }
 
-function sides(table) {
-  const score = table.by_hand ?? table.score;
-  const lost = (team) => (table.final || table.by_hand) && (score[team] - score[opponent(team)] || (table.shots ? table.shots[team] - table.shots[opponent(team)] : 0)) < 0;
-  const extra = (team) => (table.shots ? `(${table.shots[team]})` : table.golden_goal === team && "+1");
-  const line = (team) =>
-    el("span", { class: `rival ${team} ${lost(team) ? "beaten" : ""}` }, el("bdi", {}, teamName((table.by_hand && table.waiting) || table, team)), extra(team) && el("small", {}, extra(team)), el("b", {}, score?.[team] ?? "–"));
-  return TEAMS.map(line);
+// Returns the names and figures that the card shows.
+function scoreline(table) {
+  const { home, away, score, shots, golden_goal, final } = showsPairing(table) ? table.result : table;
+  const paired = table.result && (showsPairing(table) || !table.waiting) ? table.result : null;
+  const winner = !final ? null : paired ? paired.winner : TEAMS.find((team) => (score[team] - score[opponent(team)] || (shots ? shots[team] - shots[opponent(team)] : 0)) > 0);
+  return { home: paired?.home ?? home, away: paired?.away ?? away, score, shots, golden_goal, winner };
+}
+
+function sides(line) {
+  const { score, shots, golden_goal, winner } = line;
+  const extra = (team) => [shots && `(${shots[team]})`, winner === team && score.home === score.away && deskMessages.won, golden_goal === team && "+1"].filter(Boolean).join(" ");
+  const side = (team) => el("span", { class: `rival ${team} ${winner === opponent(team) ? "beaten" : ""}` }, el("bdi", {}, teamName(line, team)), extra(team) && el("small", {}, extra(team)), el("b", {}, score?.[team] ?? "–"));
+  return TEAMS.map(side);
 }
 
 function latestEvent(table) {
-  const { disputes, call, waiting } = table;
+  const { disputes, call, waiting, referee } = table;
+  if (table.link !== "joined") return referee && el("span", {}, format(deskMessages.refereeIs, { name: referee }));
   if (disputes.length) return el("span", { class: "dispute" }, (disputes.length > 1 ? `${disputes.length} · ` : "") + (disputes[0].words[language] ?? disputes[0].words.en));
+  if (table.own_match) return el("span", { class: "next" }, format(deskMessages.ownMatch, { names: TEAMS.map((team) => teamName(table, team)).join(" – ") }));
   if (waiting) return !table.by_hand && el("span", { class: "next" }, format(deskMessages.waitingFor, { names: `${waiting.home} – ${waiting.away}` }));
-  return call && el("span", { "data-call": call.number }, call.words[language] ?? call.words.en);
+  return call ? el("span", { "data-call": call.number }, call.words[language] ?? call.words.en) : referee && el("span", {}, format(deskMessages.refereeIs, { name: referee }));
 }
 
 // Without `onOpen` it is for spectators, who are shown neither calls nor health.
@@ -40,17 +55,17 @@ export function tableCard(number, onOpen) {
 
   function draw() {
     const table = tournament.tables.get(number);
-    const timed = table.clock?.length_s && !table.over && !table.next_period && !table.by_hand;
+    const timed = table.clock?.length_s && !table.over && !table.next_period && !showsPairing(table);
     setText(clock, timed && table.online ? clockText(playedS(table)) : "");
     if (drawn === table) return;
     drawn = table;
     const [problem, grave] = problems(table)[0] ?? [];
-    setText(state, stateText(table));
+    setText(state, stateText(table, !onOpen));
     clock.classList.toggle("stopped", !running(table));
-    fillIfChanged(players, [table.home, table.away, table.score, table.shots, table.golden_goal, table.final, table.by_hand], () => sides(table));
-    fillIfChanged(latest, [table.disputes, table.call, table.waiting], () => latestEvent(table));
-    fillIfChanged(health, [problem], () => (problem ? deskMessages.problems[problem] : el("i", { role: "img", "aria-label": deskMessages.healthy }, "✓")));
-    const marks = { health: problem ? (grave ? "grave" : "poor") : "good", online: table.online, disputed: table.disputes.length > 0 };
+    fillIfChanged(players, scoreline(table), () => sides(scoreline(table)));
+    fillIfChanged(latest, [table.disputes, table.call, table.waiting, table.link, table.referee, table.by_hand, table.own_match && [table.home, table.away]], () => latestEvent(table));
+    fillIfChanged(health, [problem, table.link], () => deskMessages.links[table.link] ?? deskMessages.problems[problem] ?? el("i", { role: "img", "aria-label": deskMessages.healthy }, "✓"));
+    const marks = { health: problem ? (grave ? "grave" : "poor") : "good", online: table.online || showsPairing(table), disputed: table.link === "joined" && table.disputes.length > 0 };
     for (const [name, value] of Object.entries(marks)) if (node.dataset[name] !== String(value)) node.dataset[name] = value;
   }
   return { node, draw };

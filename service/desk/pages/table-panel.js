@@ -3,9 +3,10 @@
 import { request, toast } from "/pages/web/lib/actions.js";
 import { warningText } from "/pages/web/lib/calibration-warnings.js";
 import { format } from "/pages/web/lib/catalogue.js";
-import { button, el, field, fillIfChanged } from "/pages/web/lib/dom.js";
-import { decimal, language, messages, teamName, TEAMS } from "/pages/web/lib/text.js";
-import { buttonRow, close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
+import { button, el, fillIfChanged } from "/pages/web/lib/dom.js";
+import { decimal, language, messages } from "/pages/web/lib/text.js";
+import { buttonRow, close, group, hint, open } from "/pages/web/panels/panel.js";
+import { openResult } from "./result-panel.js";
 import { asReferee, isOrganiser } from "./sign-in.js";
 import { deskMessages } from "./tie.js";
 import { problems, tournament } from "./tournament.js";
@@ -29,7 +30,7 @@ function healthList(table) {
     el(
       "ul",
       { class: "findings" },
-      found.length ? found.map(([name]) => item("bad", deskMessages.problems[name])) : item("good", deskMessages.healthy),
+      table.link === "left" ? item("", deskMessages.links.left) : found.length ? found.map(([name]) => item("bad", deskMessages.problems[name])) : item("good", deskMessages.healthy),
       leftOut.filter((text) => typeof text === "string").map((text) => item("", text)),
       dropped.count > 0 && item("bad", format(deskMessages.droppedMessages, { count: dropped.count, cause: dropped.last })),
       (health?.warnings ?? []).map((text) => item("bad", warningText(text))),
@@ -38,21 +39,14 @@ function healthList(table) {
   ];
 }
 
-function byHand(table) {
-  const path = `/pairings/${table.pairing}/score`;
-  const goals = TEAMS.map((team) => el("input", { type: "number", min: 0, max: 99, required: true, value: table.by_hand?.[team] }));
-  const save = async () => (await request("PUT", path, { home: goals[0].valueAsNumber, away: goals[1].valueAsNumber })) && close();
-  const takeBack = table.by_hand && button(deskMessages.takeBack, async () => (await request("DELETE", path)) && close());
-  const fields = TEAMS.map((team, n) => field(teamName(table.waiting ?? table, team), goals[n]));
-  return group(deskMessages.enterResult, form(save, el("div", { class: "row" }, fields, submit(messages.save), takeBack)), hint(deskMessages.enterHint));
-}
-
 function openRemove(number) {
   const remove = async () => (await request("DELETE", `/tables/${number}`)) && (close(), toast(messages.saved));
   open("remove", format(messages.table, { number }), () => [hint(deskMessages.removeHint), buttonRow(button(deskMessages.remove, remove, { class: "danger" }), button(messages.cancel, close))]);
 }
 
 export function openTable(number) {
+  const { link, pairing } = tournament.tables.get(number);
+  if (link === "none") return openResult(pairing);
   const take = asReferee(async () => {
     const entry = await request("GET", `/tables/${number}/door`);
     if (entry) location.assign(entry.address);
@@ -68,10 +62,9 @@ export function openTable(number) {
     });
     const sheet = table.match && el("a", { class: "button", href: `/sheet?match=${table.match}&lang=${language}`, target: "_blank" }, messages.scoreSheet);
     return [
-      buttonRow(button(deskMessages.takeTable, take, { class: "primary" }), sheet),
+      buttonRow(button(deskMessages.takeTable, take, { class: "primary" }), sheet, isOrganiser() && pairing && button(`${deskMessages.enterResult}…`, () => openResult(pairing))),
       group(messages.calls, waiting),
       group(deskMessages.health, health),
-      isOrganiser() && table.round !== null && byHand(table),
       isOrganiser() && buttonRow(button(`${deskMessages.remove}…`, () => openRemove(number))),
     ];
   });

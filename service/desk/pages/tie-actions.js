@@ -6,7 +6,8 @@ import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, fillIfChanged } from "/pages/web/lib/dom.js";
 import { language, messages, TEAMS } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
-import { asReferee } from "./sign-in.js";
+import { openDrawRule } from "./result-panel.js";
+import { asReferee, isOrganiser } from "./sign-in.js";
 import { canRule, deskMessages, inPlay, stageText, verdictButtons } from "./tie.js";
 import { tournament } from "./tournament.js";
 
@@ -61,5 +62,6 @@ export function tieActions(tie) {
     tie.stage === "shoot_out_due" && actionButton(`${deskMessages.startShootOut}…`, openShootOut),
     canRule(tie) && actionButton(deskMessages.whoWasFirst, openVerdict, tie.stage === "referred"),
     tie.stage === "over" && teamSheetLink(tie),
+    isOrganiser() && !tie.winner && button(`${messages.afterADraw}…`, () => openDrawRule(tie)),
   ];
 }

@@ -1,7 +1,7 @@
 // The desk's messages, and the text for a team match (a tie), shared by the desk, the big screen, the tablets and the sheet.
 
 import { format, loadCatalogue } from "/pages/web/lib/catalogue.js";
-import { button } from "/pages/web/lib/dom.js";
+import { button, el } from "/pages/web/lib/dom.js";
 import { language, TEAMS } from "/pages/web/lib/text.js";
 import { buttonRow, hint } from "/pages/web/panels/panel.js";
 
@@ -10,8 +10,10 @@ export const deskMessages = await loadCatalogue("desk", language);
 // Returns the values for a message that lists tables by number.
 export const tableList = (numbers) => ({ count: numbers.length, tables: numbers.join(", ") });
 export const roundTitle = (name) => (/^\d+$/.test(name) ? format(deskMessages.roundName, { number: name }) : name);
+// `like` is the id of one of the round's results, for when another round has the same name.
+export const roundSheetsLink = (round, like = "") => el("a", { class: "button", href: `/sheet?${new URLSearchParams({ round, like, lang: language })}`, target: "_blank" }, deskMessages.printSheets);
 export const scoreText = ({ home, away }) => `${home}–${away}`;
-const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
+export const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
 export const difference = ({ goals }, team) => signed((goals.home - goals.away) * (team === "home" ? 1 : -1));
 const begun = (tie) => tie.tables.some((table) => table.begun);
 export const inPlay = (tie) => tie.stage === "sudden_death" || (tie.stage === "halves" && begun(tie));
@@ -20,7 +22,7 @@ const scoredOn = (tie, team) => tie.golden_goals.filter((goal) => goal.team === 
 export function stageText(tie) {
   if (tie.winner) {
     const shots = tie.tables.find((table) => table.shots)?.shots;
-    return format(deskMessages.wins, { team: tie.teams[tie.winner] }) + format(deskMessages.decidedBy[tie.how], { ...tableList(scoredOn(tie, tie.winner)), shots: shots && scoreText(shots) });
+    return format(deskMessages.wins, { team: tie.teams[tie.winner] }) + format(deskMessages.decidedBy[tie.how], tableList(scoredOn(tie, tie.winner))) + (tie.how === "shoot_out" && shots ? `, ${scoreText(shots)}` : "");
   }
   if (tie.paused) return tie.set_aside ? deskMessages.playContinues : deskMessages.paused;
   return tie.stage === "halves" && !begun(tie) ? deskMessages.notStarted : format(deskMessages.stages[tie.stage], tableList(tie.awaited));

@@ -1,6 +1,7 @@
-// The tournament's live state, kept up to date over a WebSocket: every table and team match.
+// The tournament's live state, kept up to date over a WebSocket: every table and team match, and the competition.
 
 import { redraw } from "/pages/web/lib/live.js";
+import { fetchOk } from "/pages/web/lib/polling.js";
 import { openSocket } from "/pages/web/lib/socket.js";
 
 const TIMEOUT_MS = 4000; // four of the desk's heartbeats
@@ -8,7 +9,8 @@ const TICK_MS = 250;
 const HOT_C = 80; // a Pi slows itself down from here
 const LOW_DISK_MB = 300;
 
-export const tournament = { tables: new Map(), ties: new Map(), desk: null, lost: false };
+// `edition` counts the changes of `competition`, which is too large to compare at every redraw.
+export const tournament = { tables: new Map(), ties: new Map(), desk: null, competition: null, edition: 0, lost: false };
 let clockOffsetS = 0; // the desk's clock minus this page's
 
 export const tables = () => [...tournament.tables.values()].sort((one, other) => one.number - other.number);
@@ -21,7 +23,8 @@ export function playedS(table) {
 }
 
 // Returns a table's problems, worst first, each as [name, whether it is grave].
-export function problems({ online, health, catching_up, dropped }) {
+export function problems({ link, online, health, catching_up, dropped }) {
+  if (link !== "joined") return [];
   if (!online) return [["offline", true]];
   const { phase, troubles, device } = health;
   return [
@@ -40,9 +43,9 @@ export function problems({ online, health, catching_up, dropped }) {
 }
 
 // Groups the tables by round. Each round is {name, ties: [{id, numbers}], singles, numbers}.
-export function rounds() {
+export function rounds(shown = tables()) {
   const found = new Map();
-  for (const { round, tie, number } of tables()) {
+  for (const { round, tie, number } of shown) {
     if (!found.has(round)) found.set(round, { name: round, ties: [], singles: [], numbers: [] });
     const group = found.get(round);
     group.numbers.push(number);
@@ -53,18 +56,24 @@ export function rounds() {
   return [...found.values()].sort((one, other) => (one.name === null) - (other.name === null));
 }
 
+function setCompetition(competition) {
+  if (JSON.stringify(competition) !== JSON.stringify(tournament.competition)) Object.assign(tournament, { competition, edition: tournament.edition + 1 });
+}
+
 export function subscribeToDesk() {
-  let firstMessage = true;
-  openSocket(() => ((firstMessage = true), "/api/v1/live"), {
+  openSocket(() => "/api/v1/live", {
     timeoutMs: TIMEOUT_MS,
+    poll: async (signal) => [await (await fetchOk("/api/v1/state", signal)).text()],
     onMessage(text) {
-      const { now, gone, changed } = JSON.parse(text);
-      if (firstMessage) for (const known of [tournament.tables, tournament.ties]) known.clear();
-      [firstMessage, tournament.lost, clockOffsetS] = [false, false, now - performance.now() / 1000];
+      const { now, whole, gone, changed } = JSON.parse(text);
+      if (whole) for (const known of [tournament.tables, tournament.ties]) known.clear();
+      [tournament.lost, clockOffsetS] = [false, now - performance.now() / 1000];
       for (const [kind, id] of gone.map((topic) => topic.split("-"))) kind === "tie" ? tournament.ties.delete(id) : tournament.tables.delete(Number(id));
+      if (gone.includes("competition") || (whole && !changed.some((message) => message.competition))) setCompetition(null);
       for (const message of changed) {
         if (message.table) tournament.tables.set(message.table.number, message.table);
         else if (message.tie) tournament.ties.set(message.tie.id, message.tie);
+        else if (message.competition) setCompetition(message.competition);
         else tournament.desk = message;
       }
       redraw();

@@ -123,6 +123,9 @@ class WireSheet(WireModel):
     goals: list[Moment]
     cards: list[WireBooking]
     shots: list[WireShot]
+    competition: Name | None = None
+    round: Name | None = None
+    referee: Name | None = None
 
 
 def _check_game(game: TableGame) -> TableGame:
@@ -148,6 +151,7 @@ class Presence(WireModel):
     address: IPvAnyAddress | None = None
     port: int | None = Field(None, ge=1, le=65535)
     key: Id | None = None  # with which a referee is paired
+    left: bool = False  # its referee has taken it from this desk
 
 
 class NumberedMessage(WireModel):
@@ -237,6 +241,10 @@ class WirePairing(WireModel):
     date: Day
     tie: Id | None = None
     replaces: Id | None = None  # a match under way that it may put an end to
+    competition: Name | None = None
+    group: Name | None = None
+    teams: Name | None = None  # both names, for the table's own score sheet
+    referee: Name | None = None
 
 
 class WireCue(WireModel):

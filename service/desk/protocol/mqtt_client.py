@@ -69,9 +69,10 @@ class MqttClient:
         if self.up:
             self._client.publish(topic, written(record), retain=retain)
 
-    def close(self) -> None:
+    def close(self, **more: object) -> None:
+        """Disconnect. The broker sends no will after a clean disconnect, so it is sent first, with `more` fields."""
         if self._will:
-            self.send(*self._will, retain=True)  # the broker sends no will after a clean disconnect
+            self.send(self._will[0], {**self._will[1], **more}, retain=True)
         self._client.disconnect()
         stopping = threading.Thread(
             target=self._client.loop_stop, daemon=True

@@ -27,13 +27,17 @@ class DeskAccess:
             return "organiser"
         return "referee" if self.referee.knows(connection) else None
 
-    def pair(self, role: Role, code: str, client: str) -> Access:
-        access = self.organiser if role == "organiser" else self.referee
-        try:
-            access.pair(code, client)
-        except Declined as declined:
-            raise Refusal("wrong_pin") if declined.reason == "wrong_pin" else declined from None
-        return access
+    def pair(self, role: Role | None, code: str, client: str) -> tuple[Role, Access]:
+        """Return whose PIN or key this is. A wrong one counts against the rate limit of each role that is tried."""
+        roles: dict[Role, Access] = {"referee": self.referee, "organiser": self.organiser}
+        refusal: Declined = Refusal("wrong_pin")
+        for each in [role] if role else roles:
+            try:
+                roles[each].pair(code, client)
+                return each, roles[each]
+            except Declined as declined:
+                refusal = refusal if declined.reason == "wrong_pin" else declined
+        raise refusal
 
     async def require_organiser(self, connection: HTTPConnection) -> None:
         if self.role(connection) != "organiser":

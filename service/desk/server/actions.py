@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rules.match.team import signals
 from rules.match.team.game import TABLES
@@ -15,10 +15,12 @@ from service.desk.protocol.messages import MOST_TABLES, WirePairing
 from service.desk.refusals import Refusal
 from service.desk.server import forms
 from service.desk.server.coordinator import Coordinator
-from service.desk.server.schedule import Fixture, PairedGame, RoundEntry, ScoreEntry, SeatEntry, ShootersEntry
-from service.desk.server.schemas import NamePair, Shooters, StartReply
+from service.desk.server.log_entries import PairedGame, RoundEntry, SeatEntry, ShootersEntry
+from service.desk.server.schedule import Fixture
+from service.desk.server.schemas import Change, NamePair, Shooters, StartReply
+from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
-from service.storage.schemas import ScoreRecord
+from service.settings.parsers import LONGEST_NAME, plain
 from service.table.declines import Declined
 
 
@@ -70,11 +72,12 @@ class DeskActions:
         with self._desk.locked() as tournament:
             if form.tap in tournament.schedule.taps:
                 return
-            _check_round(tournament, form)
+            _check_teams(form)
+            superseded = _superseded(tournament, form)
+            check_tables(tournament, [game.table for game in form.games], form.cut_short)
             ties = {(game.home_team, game.away_team): secrets.token_hex(8) for game in form.games}
             games = []
             for game in form.games:
-                replica = tournament.current_match(game.table)
                 pairing = WirePairing(
                     id=secrets.token_hex(8),
                     round=form.name or "",
@@ -84,12 +87,18 @@ class DeskActions:
                     draw=form.draw,
                     date=form.date.isoformat(),
                     tie=ties[game.home_team, game.away_team] if game.home_team else None,
-                    replaces=replica.match if replica and replica.summary.game.period is not Period.WARM_UP else None,
+                    replaces=match_to_replace(tournament, game.table),
+                    competition=form.competition,
+                    group=game.group,
+                    teams=f"{game.home_team} – {game.away_team}"[:LONGEST_NAME] if game.home_team else None,
+                    referee=game.referee,
                 )
                 home, away = game.home_team, game.away_team
                 teams = NamePair(home=home, away=away) if home and away else None
                 games.append(PairedGame(table=game.table, pairing=pairing, teams=teams))
             tournament.schedule.append(RoundEntry(games), form.tap)
+            for fixture in superseded:
+                tournament.schedule.append(DeskResult.of(tournament, fixture.terms.id).correction(Change.DELETED))
 
     def start(self, form: forms.StartForm) -> StartReply:
         """Signal the start of a half to the tables that are waiting for it."""
@@ -140,13 +149,6 @@ class DeskActions:
         with self._desk.locked() as tournament:
             tournament.rule_on_first_goal(team_match(tournament, tie), form.goals, form.first)
 
-    def score_by_hand(self, pairing: str, score: ScoreRecord | None) -> None:
-        with self._desk.locked() as tournament:
-            for fixture in tournament.schedule.fixtures.values():
-                for number in (number for number, each in fixture.pairings.items() if each.id == pairing):
-                    return tournament.schedule.append(ScoreEntry(bout=fixture.id, table=number, score=score))
-            raise Declined("not_found")
-
     def _remove(self, tournament: Tournament, number: int) -> None:
         tournament.schedule.append(SeatEntry(table=number, device=None))
         tournament.tables.pop(number, None)
@@ -166,17 +168,55 @@ def _not_begun(tournament: Tournament, fixture: Fixture) -> bool:
     return all(tournament.game(fixture, number).period is Period.WARM_UP for number in fixture.pairings)
 
 
-def _check_round(tournament: Tournament, form: forms.RoundForm) -> None:
-    tables = Counter(game.table for game in form.games)
+def match_to_replace(tournament: Tournament, number: int) -> str | None:
+    """Return the match on a table that a new pairing may put an end to."""
+    replica = tournament.current_match(number)
+    return replica.match if replica and replica.summary.game.period is not Period.WARM_UP else None
+
+
+def check_tables(tournament: Tournament, tables: Sequence[int], cut_short: bool) -> None:
+    """Refuse two pairings for one table, and unless `cut_short`, a table whose match is unfinished."""
+    for number, count in Counter(tables).items():
+        if count > 1:
+            raise Refusal("table_twice", number)
+    if not cut_short and (busy := [str(number) for number in sorted(tables) if tournament.unfinished(number)]):
+        raise Refusal("unfinished", ", ".join(busy))
+
+
+def _check_teams(form: forms.RoundForm) -> None:
     for game in form.games:
-        if tables[game.table] > 1:
-            raise Refusal("table_twice", game.table)
-        if game.table not in tournament.schedule.devices:
-            raise Refusal("no_table", game.table)
         if (game.home_team is None) != (game.away_team is None):
             raise Refusal("one_team", game.table)
     for teams, count in Counter((game.home_team, game.away_team) for game in form.games if game.home_team).items():
         if count != TABLES:
             raise Refusal("not_four", *teams, count)
-    if not form.cut_short and (busy := [str(number) for number in sorted(tables) if tournament.unfinished(number)]):
-        raise Refusal("unfinished", ", ".join(busy))
+
+
+def _superseded(tournament: Tournament, form: forms.RoundForm) -> list[Fixture]:
+    """Return the earlier fixtures that this round sends again, and that are to be deleted.
+
+    A game is sent again if a round of the same name had it, or if every game of this round has been sent before.
+    One that was never begun just makes way. One that has a result needs the organiser's word.
+    """
+    if not form.name:
+        return []
+    games = {(plain(game.home), plain(game.away)) for game in form.games}
+    earlier = [
+        (fixture, pairing, pair)
+        for fixture in tournament.schedule.standing_fixtures()
+        for pairing in fixture.pairings.values()
+        if not fixture.place and (pair := (plain(pairing.home), plain(pairing.away))) in games
+    ]
+    all_again = {pair for _, _, pair in earlier} == games
+    same_round = [pairing.id for _, pairing, _ in earlier if plain(pairing.round) == plain(form.name)]
+    results = [
+        DeskResult.of(tournament, pairing.id) for _, pairing, _ in earlier if all_again or pairing.id in same_round
+    ]
+    played = [result for result in results if result.sheet["final"]]
+    if played and form.repeats == "refuse":
+        sheet = played[0].sheet
+        raise Refusal("played_already", f"{sheet['home']} – {sheet['away']}", sheet["round"] or "–", len(played))
+    if form.repeats == "replace":
+        return [*{result.fixture.id: result.fixture for result in results if result.fixture}.values()]
+    unplayed = (result.fixture for result in results if result.id in same_round)
+    return [*{each.id: each for each in unplayed if each and _not_begun(tournament, each)}.values()]

@@ -11,33 +11,37 @@ from starlette.concurrency import run_in_threadpool
 from service.desk.protocol.messages import JoinReply
 from service.desk.server import forms, results
 from service.desk.server.actions import team_match
-from service.desk.server.pairings_csv import read_pairings
+from service.desk.server.competition.actions import CompetitionActions, require_competition
+from service.desk.server.competition.forms import CompetitionForm, WaveForm
+from service.desk.server.competition.schemas import CompetitionView
+from service.desk.server.competition.views import competition_view, standings_csv
+from service.desk.server.corrections import ResultCorrections
 from service.desk.server.runtime import DeskRuntime
 from service.desk.server.schemas import (
-    CsvRound,
     DeskCodes,
     DeskIntroduction,
     DeskSheet,
     DeskState,
+    ResultView,
     SignInReply,
     StartReply,
     TableAddress,
     TieView,
 )
+from service.desk.server.spreadsheets.routes import spreadsheet_routes
 from service.desk.server.views import team_sheet
 from service.desk.server.websocket import socket_routes, state_json
 from service.settings import Settings
 from service.storage.schemas import IssuedCall
-from service.table.declines import Declined
 from service.web.shell import API, Page, base_app, serve_page_files
 
 ROUTES = {
-    "/": Page("desk/desk", "web/base web/match web/panels desk/table-cards desk/desk"),
-    "/screen": Page("desk/screen", "web/base web/match desk/table-cards desk/screen"),
-    "/sheet": Page("web/sheet", "web/base web/sheet"),
+    "/": Page("desk/desk", "web/base web/match web/panels desk/table-cards desk/competition desk/desk"),
+    "/screen": Page("desk/screen", "web/base web/match desk/table-cards desk/competition desk/screen"),
+    "/sheet": Page("desk/sheet", "web/base web/sheet desk/sheet"),
     "/team-sheet": Page("desk/team-sheet", "web/base web/sheet"),
 }
-LARGEST_BODY = 262_144  # a day's pairings, in UTF-16
+LARGEST_BODY = 1_048_576  # a club's workbook
 
 
 class CsvResponse(Response):
@@ -52,7 +56,13 @@ def create_app(runtime: DeskRuntime, settings: Settings) -> FastAPI:
     app.include_router(_result_routes(runtime, settings), prefix=API)
     app.include_router(socket_routes(runtime.desk.publisher), prefix=API)
     app.include_router(_referees_routes(runtime), prefix=API, dependencies=[Depends(access.require_referee)])
-    app.include_router(_organisers_routes(runtime), prefix=API, dependencies=[Depends(access.require_organiser)])
+    for routes in (
+        _organisers_routes(runtime),
+        _correction_routes(ResultCorrections(runtime.desk)),
+        _competition_routes(CompetitionActions(runtime.desk)),
+        spreadsheet_routes(),
+    ):
+        app.include_router(routes, prefix=API, dependencies=[Depends(access.require_organiser)])
     return app
 
 
@@ -78,9 +88,9 @@ def _public_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.post("/pair")
     async def pair(form: forms.SignInForm, request: Request, response: Response) -> SignInReply:
-        paired = access.pair(form.role, form.code, _client(request))
+        role, paired = access.pair(form.role, form.code, _client(request))
         paired.remember(response)
-        return {"key": paired.key}
+        return {"key": paired.key, "role": role}
 
     @routes.post("/tables")
     async def join(form: forms.JoinForm, request: Request) -> JoinReply:
@@ -112,16 +122,34 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/matches.csv", response_class=CsvResponse)
     def matches_csv(semicolons: bool | None = None) -> Response:
-        return download(results.games_csv(matches(), csv_settings(semicolons)), "results.csv")
+        with desk.locked(changing=False) as tournament:
+            return download(results.games_csv(tournament, csv_settings(semicolons)), "results.csv")
 
     @routes.get("/matches/{match}", response_model=None, responses={200: {"model": DeskSheet}})
     def score_sheet(match: str) -> DeskSheet:
-        if sheet := next((each for each in matches() if each["id"] == match), None):
-            return sheet
         with desk.locked(changing=False) as tournament:
-            if replica := tournament.replicas.by_key.get(match):
-                return results.sheet_of(replica)
-        raise Declined("not_found")
+            return results.result_of_match(tournament, match).sheet
+
+    @routes.get("/results", response_model=None, responses={200: {"model": list[ResultView]}})
+    def all_results() -> list[ResultView]:
+        """Give every result with its history, including pairings that have not begun and results that were deleted."""
+        with desk.locked(changing=False) as tournament:
+            return [*map(results.result_view, results.all_results(tournament))]
+
+    @routes.get("/results/{match}", response_model=None, responses={200: {"model": ResultView}})
+    def one_result(match: str) -> ResultView:
+        with desk.locked(changing=False) as tournament:
+            return results.result_view(results.result_of_match(tournament, match))
+
+    @routes.get("/competition")
+    def competition() -> CompetitionView:
+        with desk.locked(changing=False) as tournament:
+            return competition_view(require_competition(tournament))
+
+    @routes.get("/standings.csv", response_class=CsvResponse)
+    def standings(semicolons: bool | None = None) -> Response:
+        with desk.locked(changing=False) as tournament:
+            return download(standings_csv(require_competition(tournament), csv_settings(semicolons)), "standings.csv")
 
     @routes.get("/matches/{match}/calls", response_model=None, responses={200: {"model": list[IssuedCall]}})
     def calls(match: str) -> list[IssuedCall]:
@@ -181,11 +209,6 @@ def _organisers_routes(runtime: DeskRuntime) -> APIRouter:
     def remove(number: int) -> None:
         actions.remove(number)
 
-    @routes.post("/pairings")
-    async def read_csv(request: Request) -> list[CsvRound]:
-        """Read the rounds from the CSV file in the body. Nothing is sent to the tables."""
-        return await run_in_threadpool(read_pairings, await request.body())
-
     @routes.post("/rounds", status_code=204)
     def send_round(form: forms.RoundForm) -> None:
         actions.send_round(form)
@@ -194,13 +217,58 @@ def _organisers_routes(runtime: DeskRuntime) -> APIRouter:
     def start(form: forms.StartForm) -> StartReply:
         return actions.start(form)
 
-    @routes.put("/pairings/{pairing}/score", status_code=204)
-    def give_score(pairing: str, form: forms.ScoreForm) -> None:
-        """Give a pairing's score by hand, in place of that of a table that has failed."""
-        actions.score_by_hand(pairing, {"home": form.home, "away": form.away})
+    return routes
 
-    @routes.delete("/pairings/{pairing}/score", status_code=204)
-    def take_back_score(pairing: str) -> None:
-        actions.score_by_hand(pairing, None)
+
+def _correction_routes(corrections: ResultCorrections) -> APIRouter:
+    """Return the routes that correct a result. `pairing` is its id, as /results lists it."""
+    routes = APIRouter(prefix="/pairings/{pairing}")
+
+    @routes.put("/score", status_code=204)
+    def give_score(pairing: str, form: forms.ScoreForm, ask_first: bool = False) -> None:
+        """Enter a result by hand, in place of the table's own."""
+        corrections.enter(pairing, form, ask_first)
+
+    @routes.delete("/score", status_code=204)
+    def take_back_score(pairing: str, ask_first: bool = False) -> None:
+        corrections.enter(pairing, None, ask_first)
+
+    @routes.put("/names", status_code=204)
+    def rename(pairing: str, form: forms.PlayersForm) -> None:
+        corrections.rename(pairing, form)
+
+    @routes.put("/draw", status_code=204)
+    def change_draw(pairing: str, form: forms.DrawForm, ask_first: bool = False) -> None:
+        corrections.change_draw(pairing, form.draw, ask_first)
+
+    @routes.delete("", status_code=204)
+    def delete(pairing: str, ask_first: bool = False) -> None:
+        corrections.delete(pairing, ask_first)
+
+    @routes.post("/restore", status_code=204)
+    def restore(pairing: str) -> None:
+        corrections.restore(pairing)
+
+    return routes
+
+
+def _competition_routes(actions: CompetitionActions) -> APIRouter:
+    routes = APIRouter(prefix="/competition")
+
+    @routes.put("", status_code=204)
+    def set_up(form: CompetitionForm) -> None:
+        actions.set_up(form)
+
+    @routes.delete("", status_code=204)
+    def close() -> None:
+        actions.close()
+
+    @routes.post("/waves", status_code=204)
+    def send_wave(form: WaveForm) -> None:
+        actions.send_wave(form)
+
+    @routes.post("/pair-again", status_code=204)
+    def pair_again() -> None:
+        actions.pair_again()
 
     return routes

@@ -28,14 +28,25 @@ RESTART_S = 0.5
 EXIT_WITH_PARENT = 'exec 3<&0; (read line <&3; kill $$ 2>/dev/null) & exec "$@" </dev/null 3<&-'
 CONFIG = """listener {port} {host}
 allow_anonymous false
-password_file passwords
-acl_file acl
+{accounts}
 use_username_as_clientid true
 max_packet_size {packet}
 set_tcp_nodelay true
 pid_file mosquitto.pid
 user {user}
 """
+# From Mosquitto 2.1 the two files are read by plug-ins, and 3.0 is to drop the options that 2.0 has for them.
+ACCOUNT_FILES = {"password_file": "passwords", "acl_file": "acl"}
+PLUGIN_FOLDERS = ("lib", "lib64", "lib/*-linux-*", "lib/mosquitto")  # under the prefix at which Mosquitto is installed
+
+
+def account_options(program: str) -> str:
+    """Return the lines that name the accounts' files, in the form that this Mosquitto wants."""
+    prefix, lines = Path(program).resolve().parent.parent, []
+    for option, file in ACCOUNT_FILES.items():
+        plugins = [path for folder in PLUGIN_FOLDERS for path in prefix.glob(f"{folder}/mosquitto_{option}.so")]
+        lines += [f"global_plugin {plugins[0]}", f"plugin_opt_{option} {file}"] if plugins else [f"{option} {file}"]
+    return "\n".join(lines)
 
 
 def find_mosquitto() -> str:
@@ -58,7 +69,13 @@ class Broker:
         """Start Mosquitto, and wait until it listens. The accounts must already have been written."""
         self._require_port()
         # As root it would otherwise become a user who cannot read its passwords. Anyone else it leaves as they are.
-        settings = CONFIG.format(port=self.port, host=self._host, packet=4 * LARGEST_PAYLOAD, user="root")
+        settings = CONFIG.format(
+            port=self.port,
+            host=self._host,
+            packet=4 * LARGEST_PAYLOAD,
+            user="root",
+            accounts=account_options(self._program),
+        )
         write_whole(self._folder / "mosquitto.conf", settings.encode())
         (self._folder / "mosquitto.log").unlink(missing_ok=True)
         process, until = self._spawn(), time.monotonic() + START_S

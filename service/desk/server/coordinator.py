@@ -31,6 +31,11 @@ from service.desk.protocol.messages import (
 )
 from service.desk.protocol.mqtt_client import Account, MqttClient, log
 from service.desk.refusals import Refusal
+from service.desk.server import results
+from service.desk.server.competition.state import competition_of
+from service.desk.server.competition.views import competition_view
+from service.desk.server.log_entries import LeftEntry
+from service.desk.server.replicas import key_of
 from service.desk.server.schemas import TableOverview, TieView
 from service.desk.server.tournament import Tournament
 from service.desk.server.views import table_view, tie_view
@@ -79,6 +84,9 @@ class Coordinator:
         self._stale: set[int] = set()
         self._sent: dict[int, SentOrders] = {}
         self._ties: dict[str, TieView] = {}
+        self._version: tuple[int, int] | None = None  # of the tournament, when the next two were worked out
+        self._shown: set[int] = set()
+        self._disputed: list[str] = []
         self._mqtt = MqttClient(account, f"{TABLES_TOPIC}/+/+", self._on_message, self._on_connection_change)
         self._thread = threading.Thread(target=self._refresh_forever, name="refresh", daemon=True)
         self._refresh(self._numbers())
@@ -104,6 +112,7 @@ class Coordinator:
                     self._refresh(self._numbers())
 
     def _numbers(self) -> set[int]:
+        """Return the tables that are sent orders. One that was removed is told so."""
         return {*self.tournament.schedule.devices, *self.tournament.schedule.removals}
 
     def _on_connection_change(self) -> None:
@@ -141,8 +150,11 @@ class Coordinator:
             case Presence():
                 table.presence, table.heard_at = message, table.heard_at if message.online else None
                 self._sent.pop(number, None)
+                if (message.left or message.online) and message.left != (number in tournament.schedule.left):
+                    tournament.schedule.append(LeftEntry(table=number, left=message.left))
             case WireTableState() if table.is_newer(message):
                 table.update(message, retained, self._run)
+                tournament.replicas.mark_present(key_of(message.device, message.match))
             case LogMessage() if table.is_newer(message):
                 tournament.replicas.apply(tournament.table_of(number, message), message, record)
             case WireFirstGoal() if not retained:
@@ -176,32 +188,42 @@ class Coordinator:
 
     def _refresh(self, numbers: Iterable[int]) -> None:
         """Publish the views and send the orders of these tables, and of those in a team match with them."""
-        tournament, current, publisher, numbers = (
-            self.tournament,
-            self.tournament.schedule.current,
-            self.publisher,
-            set(numbers),
-        )
-        changed = False
+        tournament, publisher, numbers, changed = self.tournament, self.publisher, set(numbers), False
+        if self._version != tournament.version:
+            was_shown, changed = self._shown, self._refresh_results()
+            numbers |= (was_shown | self._shown) - tournament.schedule.devices.keys()  # these send no heartbeat
+        current = tournament.schedule.current
         for fixture in {fixture.id: fixture for n in numbers if (fixture := current.get(n)) and fixture.teams}.values():
             tournament.give_due_signal(fixture)
             self._ties[fixture.id] = tie_view(tournament, fixture)
             changed |= publisher.post(f"tie-{fixture.id}", {"tie": self._ties[fixture.id]})
-            numbers |= fixture.pairings.keys() & self._numbers()
+            numbers |= fixture.pairings.keys()
         for gone in self._ties.keys() - {fixture.id for fixture in current.values()}:
             del self._ties[gone]
             publisher.withdraw(f"tie-{gone}")
-        for number in sorted(numbers):
+        for number in sorted(numbers & self._numbers()):
             self._send_orders(number)
-            if number in tournament.schedule.devices:
-                changed |= publisher.post(
-                    user(number), {"table": TABLE_OVERVIEW.dump_python(table_view(tournament, number))}
-                )
+        for number in sorted(numbers):
+            if number in self._shown:
+                view = TABLE_OVERVIEW.dump_python(table_view(tournament, number))
+                changed |= publisher.post(user(number), {"table": view})
             else:
                 publisher.withdraw(user(number))
         broker = "up" if self._mqtt.up else "refused" if self._mqtt.refused else "down"
-        changed |= publisher.post("desk", {"broker": broker, "saved": not self._event_log.behind})
+        changed |= publisher.post(
+            "desk", {"broker": broker, "saved": not self._event_log.behind, "disputed": self._disputed}
+        )
         publisher.publish("", (), 0.0, urgent=changed)
+
+    def _refresh_results(self) -> bool:
+        """Work out what changes only with a result or a decision, and return whether the pages should hear."""
+        tournament = self.tournament
+        self._version, self._shown = tournament.version, tournament.tables_shown()
+        self._disputed = results.disputed(tournament)
+        if competition := competition_of(tournament):
+            return self.publisher.post("competition", {"competition": competition_view(competition)})
+        self.publisher.withdraw("competition")
+        return True
 
     def _send_orders(self, number: int) -> None:
         """Send a table its orders, if they have changed or a heartbeat is due."""

@@ -16,12 +16,13 @@ from service.web.forms import Form, Name, TapId
 Role = Literal["organiser", "referee"]
 Table = Annotated[int, Field(ge=1, le=MOST_TABLES)]
 Player = Annotated[str, AfterValidator(parsers.team_name)]
+HalfMinutes = Annotated[str | float, AfterValidator(lambda given: parsers.half_minutes(str(given)))]
 Goals = Annotated[int, Field(ge=0, le=99)]
 
 
 class SignInForm(Form):
-    code: ShortText = Field(description="The role's PIN, or the key from its QR code.")
-    role: Role
+    code: ShortText = Field(description="Either PIN, or the key from a QR code.")
+    role: Role | None = Field(None, description="If it is given, only that role's PIN is taken.")
 
 
 class JoinForm(Form):
@@ -41,16 +42,23 @@ class GameForm(Form):
     away: Player
     home_team: Name = None
     away_team: Name = None
+    group: Name = None
+    referee: Name = None
 
 
 class RoundForm(Form):
     tap: TapId
     name: Name = None
-    half_minutes: Annotated[str | float, AfterValidator(lambda given: parsers.half_minutes(str(given)))] = 15.0
+    competition: Name = None
+    half_minutes: HalfMinutes = 15.0
     draw: Draw = Draw.STANDS
     date: datetime.date = Field(default_factory=datetime.date.today)
     games: list[GameForm] = Field(min_length=1, max_length=MOST_TABLES)
     cut_short: bool = Field(False, description="Whether unfinished matches make way.")
+    repeats: Literal["refuse", "replace", "keep"] = Field(
+        "refuse",
+        description="For a named round with games that were played: whether their results are deleted or kept.",
+    )
 
 
 class StartForm(Form):
@@ -73,6 +81,26 @@ class FirstGoalForm(Form):
     first: Team | None
 
 
-class ScoreForm(Form):
+class GoalsForm(Form):
     home: Goals
     away: Goals
+
+
+class ScoreForm(GoalsForm):
+    """A result by hand. For a game of a team match, a later goal or shoot-out that is left out stays as it was."""
+
+    golden_goal: Team | None = Field(None, description="Who scored in sudden death.")
+    shoot_out_winner: Team | None = None
+    shots: GoalsForm | None = Field(None, description="The shoot-out's score, if it is known.")
+    forfeited_by: Team | None = None
+
+
+class PlayersForm(Form):
+    home: Player
+    away: Player
+    home_team: Name = None
+    away_team: Name = None
+
+
+class DrawForm(Form):
+    draw: Draw

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import cast
@@ -47,7 +48,8 @@ class MatchReplicas:
     def __init__(self, event_log: EventLog) -> None:
         self._event_log = event_log
         self.by_key: dict[str, MatchReplica] = {}  # oldest first
-        self._by_pairing: dict[tuple[int, str | None], MatchReplica] = {}
+        self.version = 0  # counts changes of summaries, for what is costly to work out
+        self._by_pairing: defaultdict[tuple[int, str | None], list[MatchReplica]] = defaultdict(list)  # newest first
         for row in reversed(event_log.newest_of_each_match("summary")):
             record, calls = row.body["summary"], self.calls(row.match)
             replica = self._store_summary(
@@ -57,7 +59,19 @@ class MatchReplicas:
             replica.latest = calls[-LATEST:]
 
     def of_pairing(self, table: int, pairing: str) -> MatchReplica | None:
-        return self._by_pairing.get((table, pairing))
+        """Return the match that stands for a pairing: one that was finished, or else the last to be on the table.
+
+        There are several after a New match on the tablet, or when a table's new Pi takes over its pairing.
+        """
+        return max(self._by_pairing.get((table, pairing), ()), key=lambda each: each.summary.sheet.final, default=None)
+
+    def mark_present(self, key: str) -> None:
+        """Note that a match is on its table now. Past ones may have been copied after it."""
+        if replica := self.by_key.get(key):
+            attempts = self._by_pairing[replica.table, replica.summary.pairing]
+            if attempts[0] is not replica:
+                attempts.sort(key=lambda each: each is not replica)
+                self.version += 1
 
     def calls(self, key: str) -> list[IssuedCall]:
         calls: list[IssuedCall] = []
@@ -94,11 +108,12 @@ class MatchReplicas:
         return None
 
     def _store_summary(self, key: str, table: int, summary: Summary, record: MatchSummary) -> MatchReplica:
-        new = key not in self.by_key
         replica = self.by_key.setdefault(key, MatchReplica(key, table, summary, record))
         replica.table, replica.summary, replica.record = table, summary, record
-        if new or (table, summary.pairing) not in self._by_pairing:  # a table's new Pi takes over its pairing
-            self._by_pairing[table, summary.pairing] = replica
+        attempts = self._by_pairing[table, summary.pairing]
+        if not any(each is replica for each in attempts):
+            attempts.insert(0, replica)
+        self.version += 1
         return replica
 
 

@@ -1,6 +1,7 @@
 """The JSON that the desk answers with, which docs/desk.md describes."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
@@ -10,6 +11,7 @@ from rules.values.calls import Period
 from rules.values.position import Team
 from rules.values.terms import Draw
 from service.desk.protocol.messages import Dispute, WireBooking, WireClock, WireHealth
+from service.desk.server.competition.schemas import CompetitionUpdate
 from service.desk.server.forms import Role
 from service.storage.schemas import BookingRecord, GoalRecord, ScoreRecord, ShotRecord, Translations
 
@@ -41,6 +43,7 @@ class DeskIntroduction(TypedDict):
 
 class SignInReply(TypedDict):
     key: str
+    role: Role
 
 
 class TableAddress(TypedDict):
@@ -61,21 +64,40 @@ class DeskCodes(TypedDict):
     referee: str
 
 
-class CsvGame(TypedDict):
-    table: int
-    home: str
-    away: str
-    home_team: str | None
-    away_team: str | None
+class Change(StrEnum):
+    SCORE = "score"
+    TAKEN_BACK = "taken_back"
+    NAMES = "names"
+    DRAW = "draw"
+    DELETED = "deleted"
+    RESTORED = "restored"
 
 
-class CsvRound(TypedDict):
-    name: str | None
-    games: list[CsvGame]
+class ResultLine(TypedDict):
+    """A result in brief. `score` is null while there is none."""
+
+    home: str | None
+    away: str | None
+    score: ScoreRecord | None
+    winner: Team | None
+    teams: NamePair | None
+    draw: Draw | None
+
+
+class HistoryItem(TypedDict):
+    """One change to a result. What an earlier release did not record is null."""
+
+    at: str | None
+    change: Change
+    before: ResultLine | None
+    after: ResultLine | None
 
 
 class DeskSheet(TypedDict):
-    """A table's score sheet, with what the desk knows of its pairing. `halves` is the score that counts for a team."""
+    """A table's score sheet, with what the desk knows of its pairing. `halves` is the score that counts for a team.
+
+    `table_result` is the table's own final result, where one that was entered by hand differs from it.
+    """
 
     id: str
     table: int
@@ -97,6 +119,38 @@ class DeskSheet(TypedDict):
     pairing: str | None
     by_hand: bool
     halves: NotRequired[ScoreRecord]
+    competition: str | None
+    group: str | None
+    referee: str | None
+    shoot_out_winner: Team | None
+    table_result: ResultLine | None
+
+
+class ResultView(TypedDict):
+    """A result as the organiser corrects it. `disputed` means that the table has since sent a different one."""
+
+    id: str
+    sheet: DeskSheet
+    begun: bool
+    deleted: bool
+    disputed: bool
+    tie: str | None
+    draw: Draw | None
+    knock_out: bool
+    in_competition: bool
+    history: list[HistoryItem]
+
+
+class PairingResult(TypedDict):
+    """How a table's pairing stands, whatever the table is now playing. `score` is null until it has begun."""
+
+    home: str | None
+    away: str | None
+    score: ScoreRecord | None
+    final: bool
+    winner: Team | None
+    shots: ScoreRecord | None
+    golden_goal: Team | None
 
 
 class LatestCall(TypedDict):
@@ -140,6 +194,11 @@ class TableOverview(TypedDict):
     by_hand: ScoreRecord | None
     awaits: Period | None
     dropped: DroppedMessages
+    link: Literal["joined", "left", "none"]
+    own_match: bool
+    group: str | None
+    referee: str | None
+    result: PairingResult | None
 
 
 class TieGoalView(TypedDict):
@@ -161,6 +220,7 @@ class TieGameView(TypedDict):
     undecided: bool
     closed: bool
     by_hand: bool
+    pairing: str
     online: bool
     shots: ScoreRecord | None
     cards: NotRequired[list[WireBooking]]
@@ -170,6 +230,7 @@ class TieView(TypedDict):
     """A team match: games won, goals, stage and winner."""
 
     id: str
+    competition: str | None
     round: str
     date: str
     teams: NamePair
@@ -199,14 +260,18 @@ class TieUpdate(TypedDict):
 
 
 class DeskUpdate(TypedDict):
+    """`disputed` lists the results by hand for which the table has since sent a different one."""
+
     type: Literal["desk"]
     broker: Literal["up", "refused", "down"]
     saved: bool
+    disputed: list[str]
 
 
 class DeskState(TypedDict):
     """What has changed, and the `type` of each that has gone. `now` is on the clock of each table's `at`."""
 
     now: float
+    whole: bool  # `changed` has everything
     gone: list[str]
-    changed: list[TableUpdate | TieUpdate | DeskUpdate]
+    changed: list[TableUpdate | TieUpdate | CompetitionUpdate | DeskUpdate]

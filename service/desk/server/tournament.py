@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from rules.match.team import signals
 from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, goal_interval
-from rules.match.team.game import TableGame
+from rules.match.team.game import GoldenGoal, TableGame
 from rules.match.team.signals import Whistle
 from rules.match.team.tie import Tie, TieStage, goal_key, tie_standing
 from rules.values.calls import Period
@@ -72,6 +72,26 @@ class Tournament:
         self.schedule, self.replicas = Schedule(event_log), MatchReplicas(event_log)
         self.tables: defaultdict[int, TableStatus] = defaultdict(TableStatus)
 
+    @property
+    def version(self) -> tuple[int, int]:
+        """Return a value that changes whenever a result may have."""
+        return self.schedule.version, self.replicas.version
+
+    def tables_shown(self) -> set[int]:
+        """Return the tables that have joined, and any other that awaits a result or played the last round."""
+        schedule = self.schedule
+        latest = next((fixture.terms.round for fixture in reversed(schedule.fixtures.values())), None)
+        return {*schedule.devices} | {
+            number
+            for number, fixture in schedule.current.items()
+            if number not in schedule.devices
+            and (
+                fixture.teams
+                or self.unfinished(number)
+                or (fixture.terms.round == latest and (fixture.id, number) not in schedule.removed_during)
+            )
+        }
+
     def pairing(self, number: int) -> WirePairing | None:
         fixture = self.schedule.current.get(number)
         return fixture.pairings[number] if fixture else None
@@ -100,8 +120,10 @@ class Tournament:
         return bool(replica and pairing and replica.summary.pairing == pairing.id)
 
     def settled_elsewhere(self, number: int) -> bool:
-        """Return whether another machine finished this table's pairing, which must then not be played again."""
+        """Return whether this table's pairing has a result from another machine or by hand, so needs no playing."""
         fixture, pairing = self.schedule.current.get(number), self.pairing(number)
+        if fixture and self.schedule.by_hand(fixture, number) and not self.on_its_pairing(number):
+            return True
         replica = self.replicas.of_pairing(number, pairing.id) if pairing else None
         others = replica is not None and replica.device != self.schedule.devices.get(number)
         return others and fixture is not None and self.game(fixture, number).full_time
@@ -117,7 +139,7 @@ class Tournament:
 
     def live_state(self, fixture: Fixture, number: int) -> WireTableState | None:
         """Return the table's state, if it is playing its game of this fixture now."""
-        here = self.schedule.current[number] is fixture and self.on_its_pairing(number)
+        here = self.schedule.current.get(number) is fixture and self.on_its_pairing(number)
         return self.tables[number].state if here else None
 
     def log_request(self, number: int) -> LogRequest | None:
@@ -125,10 +147,21 @@ class Tournament:
         return self.replicas.log_request(state.device, state.logs) if state else None
 
     def game(self, fixture: Fixture, number: int) -> TableGame:
-        if score := fixture.by_hand.get(number):
-            return TableGame(**score, period=Period.SECOND_HALF, closed=True)
         replica = self.replicas.of_pairing(number, fixture.pairings[number].id)
-        return replica.summary.game if replica else TableGame()
+        played = replica.summary.game if replica else TableGame()
+        if not (entered := self.schedule.by_hand(fixture, number)):
+            return played
+        # The table's own goal is kept where there is one, since the rulings on which goal came first name it.
+        scored = [goal for goal in played.golden_goals if goal.counted and goal.team is entered.golden_goal]
+        if entered.golden_goal and not scored:
+            scored = [GoldenGoal("desk", entered.golden_goal, counted=True)]
+        return TableGame(
+            **entered.score,
+            period=Period.SHOOT_OUT if entered.shoot_out_winner else Period.SECOND_HALF,
+            closed=True,
+            golden_goals=tuple(scored),
+            shoot_out_won_by=entered.shoot_out_winner,
+        )
 
     def tie(self, fixture: Fixture) -> Tie:
         games = {number: self.game(fixture, number) for number in fixture.pairings}
@@ -139,11 +172,13 @@ class Tournament:
     def unfinished(self, number: int) -> bool:
         """Return whether a new pairing would cut short a match on this table."""
         replica, fixture = self.current_match(number), self.schedule.current.get(number)
+        if not self.schedule.is_joined(number):
+            return fixture is not None and not self.game(fixture, number).full_time
         if fixture and self.on_its_pairing(number):
             if fixture.teams:
                 begun = any(self.game(fixture, each).period is not Period.WARM_UP for each in fixture.pairings)
                 return begun and self.tie(fixture).stage is not TieStage.OVER
-            if number in fixture.by_hand:
+            if self.schedule.by_hand(fixture, number):
                 return False
         if not (replica and replica.summary.sheet.refereed):
             return False
@@ -152,7 +187,8 @@ class Tournament:
     def awaits(self, number: int) -> Period | None:
         """Return the half that a signal would start on this table now."""
         fixture, table = self.schedule.current.get(number), self.tables[number]
-        state = fixture and table.online and self.live_state(fixture, number)
+        to_play = fixture and table.online and not self.schedule.by_hand(fixture, number)
+        state = fixture and to_play and self.live_state(fixture, number)
         return state.next_period if state and state.next_period in (Period.FIRST_HALF, Period.SECOND_HALF) else None
 
     def rule_on_first_goal(self, fixture: Fixture, goals: list[str], first: Team | None) -> None:

@@ -7,16 +7,17 @@ from rules.match.team.tie import goal_key
 from rules.values.calls import Period
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Fixture
-from service.desk.server.schemas import LatestCall, TableOverview, TieGameView, TieView, score_record
+from service.desk.server.schemas import LatestCall, PairingResult, TableOverview, TieGameView, TieView, score_record
+from service.desk.server.sheets import DeskResult, sheet_of
 from service.desk.server.tournament import IN_PLAY, Tournament
-from service.storage.schemas import ScoreRecord
 
 
 def table_view(tournament: Tournament, number: int) -> TableOverview:
     """Return a table's live state if it has sent one, and otherwise what the replica of its match shows."""
     table, replica, pairing = tournament.tables[number], tournament.current_match(number), tournament.pairing(number)
-    fixture, state, in_round = tournament.schedule.current.get(number), table.state, not tournament.moved_on(number)
-    taken = pairing and tournament.replicas.of_pairing(number, pairing.id)
+    schedule, state = tournament.schedule, table.state
+    fixture, result = schedule.current.get(number), DeskResult.of(tournament, pairing.id) if pairing else None
+    taken, entered = result and result.replica, result.corrections.by_hand if result else None
     sheet = replica.summary.sheet if replica else None
     newest = state or sheet
     view: TableOverview = {
@@ -31,16 +32,21 @@ def table_view(tournament: Tournament, number: int) -> TableOverview:
         "golden_goal": None,
         "match": replica.key if replica else None,
         "final": bool(sheet and sheet.final),
-        "shots": shoot_out_score(replica),
+        "shots": sheet_of(replica)["shoot_out"] if replica else None,
         "call": _latest_call(replica, state.struck if state else []) if replica else None,
         "catching_up": tournament.log_request(number) is not None,
-        "round": pairing.round if pairing and in_round else None,
+        "round": pairing.round if pairing else None,
         "pairing": pairing.id if pairing else None,
         "waiting": {"home": pairing.home, "away": pairing.away} if pairing and not taken else None,
-        "tie": pairing.tie if pairing and in_round else None,
-        "by_hand": fixture.by_hand.get(number) if fixture and in_round else None,
+        "tie": pairing.tie if pairing else None,
+        "by_hand": entered.score if entered else None,
         "awaits": tournament.awaits(number),
         "dropped": {"count": table.dropped, "last": table.last_dropped},
+        "link": "joined" if schedule.is_joined(number) else "left" if number in schedule.left else "none",
+        "own_match": schedule.is_joined(number) and tournament.moved_on(number),
+        "group": pairing.group if pairing else None,
+        "referee": result.sheet["referee"] if result else None,
+        "result": _pairing_result(result) if result else None,
     }
     if state:
         view |= {"over": state.over, "next_period": state.next_period, "suspended": state.suspended}
@@ -63,10 +69,17 @@ def _latest_call(replica: MatchReplica, withdrawn: list[int]) -> LatestCall | No
     return None
 
 
-def shoot_out_score(replica: MatchReplica | None) -> ScoreRecord | None:
-    """Return the score of the match's shoot-out, or None if it has had none."""
-    shots = replica.summary.sheet.shots if replica else []
-    return score_record(lambda team: sum(bool(shot.scored) for shot in shots if shot.team is team)) if shots else None
+def _pairing_result(result: DeskResult) -> PairingResult:
+    sheet = result.sheet
+    return {
+        "home": sheet["home"],
+        "away": sheet["away"],
+        "score": sheet["score"] if result.begun else None,
+        "final": sheet["final"],
+        "winner": sheet["winner"],
+        "shots": sheet["shoot_out"],
+        "golden_goal": sheet["golden_goal"] if result.for_a_team else None,
+    }
 
 
 def tie_view(tournament: Tournament, fixture: Fixture) -> TieView:
@@ -74,6 +87,7 @@ def tie_view(tournament: Tournament, fixture: Fixture) -> TieView:
     tie = tournament.tie(fixture)
     return {
         "id": fixture.id,
+        "competition": fixture.terms.competition,
         "round": fixture.terms.round,
         "date": fixture.terms.date,
         "teams": fixture.teams,
@@ -95,21 +109,22 @@ def tie_view(tournament: Tournament, fixture: Fixture) -> TieView:
 
 def _game_view(tournament: Tournament, fixture: Fixture, number: int, set_aside: frozenset[str]) -> TieGameView:
     pairing, game = fixture.pairings[number], tournament.game(fixture, number)
-    replica = tournament.replicas.of_pairing(number, pairing.id)
+    result = DeskResult.of(tournament, pairing.id)
     undecided = [goal for goal in game.golden_goals if not goal.counted and goal_key(number, goal.id) not in set_aside]
     return {
         "number": number,
-        "match": replica.key if replica else None,
-        "home": (replica.summary.sheet.home if replica else None) or pairing.home,
-        "away": (replica.summary.sheet.away if replica else None) or pairing.away,
+        "match": result.replica.key if result.replica else None,
+        "home": result.sheet["home"] or pairing.home,
+        "away": result.sheet["away"] or pairing.away,
         "score": score_record(game.goals),
         "begun": game.period is not Period.WARM_UP,
         "full_time": game.full_time,
         "undecided": game.unsettled or bool(undecided),
         "closed": game.closed,
-        "by_hand": number in fixture.by_hand,
+        "by_hand": result.sheet["by_hand"],
+        "pairing": pairing.id,
         "online": tournament.tables[number].online,
-        "shots": shoot_out_score(replica),
+        "shots": result.sheet["shoot_out"],
     }
 
 

@@ -19,7 +19,8 @@ LEAST_INTERVAL_S = 0.03  # the tables' changes come faster than a screen can sho
 def state_json(texts: Mapping[str, str], sent: Mapping[str, str]) -> str:
     """Return a `DeskState` with what differs from `sent`. The topics are JSON already, so they are only joined."""
     changed = ",".join(text for topic, text in texts.items() if text != sent.get(topic))
-    return f'{{"now":{time.monotonic():.3f},"gone":{json.dumps([*sent.keys() - texts.keys()])},"changed":[{changed}]}}'
+    whole, gone = json.dumps(not sent), json.dumps([*sent.keys() - texts.keys()])
+    return f'{{"now":{time.monotonic():.3f},"whole":{whole},"gone":{gone},"changed":[{changed}]}}'
 
 
 def socket_routes(publisher: StatePublisher) -> APIRouter:

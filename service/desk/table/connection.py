@@ -10,6 +10,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from rules.values.position import Team
+from rules.values.terms import Terms
 from service.desk.protocol import messages
 from service.desk.protocol.messages import (
     DESK_TOPIC,
@@ -24,12 +25,14 @@ from service.desk.protocol.messages import (
 from service.desk.protocol.mqtt_client import MqttClient, log
 from service.desk.refusals import Refusal
 from service.desk.table import state
+from service.desk.table.attempts import PairingAttempts
 from service.desk.table.exporter import LogBatch, MatchExporter
 from service.desk.table.membership import Registration
 from service.desk.table.orders import OrderExecutor
 from service.table.referee_actions import RefereeActions
 from service.table.schemas import DeskLinkView
 from service.table.session import TableSession
+from service.table.views import MatchDetails
 
 RETRY_S = 0.5
 
@@ -62,8 +65,9 @@ class DeskConnection:
         )
         self._number, self._topic = registration.welcome.number, f"{TABLES_TOPIC}/{registration.account.user}"
         with session.locked() as match:
-            self._exporter = MatchExporter(session.event_log, set(registration.earlier), match)
-            self._executor = OrderExecutor(session, referee, match)
+            attempts = PairingAttempts(session.event_log)
+            self._exporter = MatchExporter(session.event_log, set(registration.earlier), attempts, match)
+            self._executor = OrderExecutor(session, referee, attempts, match)
         self._run, self._seq = secrets.token_hex(4), count()
         self._received: tuple[Orders, float | None] | None = None  # and when, unless it was retained
         self._handled: Orders | None = None
@@ -83,22 +87,30 @@ class DeskConnection:
         self._thread = threading.Thread(target=self._run_loop, name="desk", daemon=True)
 
     def open(self) -> None:
+        self._session.adapt_new_match = self._keep_pairing
         self._show()
         self._thread.start()
         self._line.open()
 
-    def close(self) -> None:
-        self._closing = True
+    def close(self, leaving: bool = False) -> None:
+        """Disconnect. With `leaving`, the desk is told that the table is not coming back, so it is not in trouble."""
+        self._session.adapt_new_match, self._closing = None, True
         self._wake.set()
         if threading.current_thread() is not self._thread:
             self._thread.join()
-        self._line.close()
+        self._line.close(left=leaving)
 
     def take_pairing(self) -> None:
         """Begin the pairing that waits, even though that ends the present match."""
         if self._received and (pairing := self._received[0].pairing):
-            with self._session.locked():
-                self._executor.take(pairing)
+            with self._session.locked() as match:
+                self._executor.take(match, pairing)
+
+    def _keep_pairing(self, tap: str, terms: Terms, details: MatchDetails) -> tuple[Terms, MatchDetails]:
+        if self._received and (pairing := self._received[0].pairing):
+            with self._session.locked() as match:
+                return self._executor.keep_pairing(match, pairing, tap, terms, details)
+        return terms, details
 
     def send_first_goal(self, tie: str, goals: list[str], first: Team | None) -> None:
         if self._link_state() != "online":
@@ -140,9 +152,10 @@ class DeskConnection:
                 self._exporter.update(match)  # before the match is replaced
                 self._executor.offer(match, orders.pairing)
         with self._session.locked() as match:
-            # A retained signal, which has no time, may be hours old.
-            if orders and orders.pairing and orders.cue and received_at and match.begun_by == orders.pairing.id:
-                self._executor.obey(match, orders.cue, self._number, time.monotonic() - received_at)
+            if orders and orders.pairing and self._executor.is_playing(match, orders.pairing):
+                self._executor.follow(match, orders.pairing)
+                if orders.cue and received_at:  # a retained signal, which has no time, may be hours old
+                    self._executor.obey(match, orders.cue, self._number, time.monotonic() - received_at)
             self._exporter.update(match)
             progress, clock, status = state.progress(match), state.clock(match), self._session.status()
             obeyed, asks = self._executor.obeyed(match), self._executor.requested_whistle(match)
@@ -225,9 +238,9 @@ class DeskConnection:
         )
         with self._session.locked() as match:
             if orders and (pairing := orders.pairing):
-                if self._executor.is_pending(pairing):
+                if self._executor.waits(match, pairing):
                     view["waiting"] = {"round": pairing.round, "home": pairing.home, "away": pairing.away}
-                if match.begun_by == pairing.id:
+                if self._executor.is_playing(match, pairing):
                     view["tie"], cue = orders.tie, orders.cue
                     if cue and cue.id == self._executor.obeyed(match) and cue.signal.only in (None, self._number):
                         view["signal"] = {"id": cue.id, "whistle": cue.signal.whistle}

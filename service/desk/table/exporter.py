@@ -12,16 +12,20 @@ from rules.match.team.first_goal import RECALLED_S, SEEN_S, TAPPED_S
 from rules.match.team.game import TableGame, table_game
 from rules.values.calls import Kind, Period, Query
 from service.desk.protocol.messages import GoalTime, digest
+from service.desk.table.attempts import PairingAttempts
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import compact
 from service.storage.schemas import IssuedCall, MatchSummary, ResultRecord, SheetRecord, TableGameRecord
+from service.table.call_list import read_calls
 from service.table.logged_match import LoggedMatch
 from service.table.schemas import TapView
 from service.table.timeline import boot
+from service.table.views import MatchDetails
 
 MATCHES = 100  # the newest, of which the desk is told
 BATCH_BYTES = 30_000
 WHISTLES = ("stop", "play", "start_period")
+CALL_KINDS = ("fixture", "call", "retimed")  # the rows that a match's calls are read from
 TIMED = (Kind.START, Kind.TIME, Kind.GOAL)
 
 
@@ -75,24 +79,30 @@ class ExportedMatch:
 class MatchExporter:
     """Keeps the present match ready to send, and reads past ones. Only the connection's thread uses it."""
 
-    def __init__(self, event_log: EventLog, earlier: Collection[str], match: LoggedMatch) -> None:
-        self._event_log, self._earlier = event_log, earlier
+    def __init__(
+        self, event_log: EventLog, earlier: Collection[str], attempts: PairingAttempts, match: LoggedMatch
+    ) -> None:
+        self._event_log, self._earlier, self._attempts = event_log, earlier, attempts
         self._past: dict[str, str] = {}  # digests, by match
-        self.match_id = ""
+        self.match_id, self._edition = "", 0
         self.update(match)
 
     def update(self, match: LoggedMatch) -> None:
         """Take in what is new in the present match. Call it while the session is locked."""
-        summary = _summary(match.begun_by, match.sheet, _game_record(table_game(match.state)))
+        summary = _summary(
+            self._attempts.pairing_of(match.begun_by), match.sheet, _game_record(table_game(match.state))
+        )
         is_new = match.id != self.match_id
         if match.terms.for_a_team and (is_new or summary["game"] != self.present.summary["game"]):
             # Logged, since the desk may ask for it after the match has gone.
             self._event_log.append([LogRow(f"desk-{match.id}", "game", summary["game"])])
         if is_new:
-            self.match_id, self._calls_read, self._past_listed = match.id, 0, False
-            self.present: ExportedMatch = ExportedMatch(summary)
+            self.match_id, self._past_listed = match.id, False
             self._goal_times: dict[str, tuple[float, float] | None] = {}
             self._past.pop(match.id, None)
+        if is_new or match.edition != self._edition:  # a correction has reworded earlier calls
+            self.present: ExportedMatch = ExportedMatch(summary)
+            self._calls_read, self._edition = 0, match.edition
         self.present.summary = summary
         self.present.extend(match.calls[self._calls_read :])
         self._calls_read = len(match.calls)
@@ -106,7 +116,10 @@ class MatchExporter:
             past = [
                 row.match for row in rows if row.match != self.match_id and (row.body["refereed"] or row.body["final"])
             ]
-            self._past = {match: self._past.get(match) or self._from_log(match).digest for match in past[:MATCHES]}
+            known, self._past = self._past, {}
+            for match in past[:MATCHES]:
+                if found := known.get(match) or ((exported := self._from_log(match)) and exported.digest):
+                    self._past[match] = found
         return {self.match_id: self.present.digest, **self._past}
 
     def find(self, match: str) -> ExportedMatch | None:
@@ -122,17 +135,21 @@ class MatchExporter:
         known = {goal: when for goal in goals if (when := self._goal_times.get(goal))}
         return {goal: GoalTime(ago_s=max(time.monotonic() - at, 0.0), slack_s=s) for goal, (at, s) in known.items()}
 
-    def _from_log(self, match: str) -> ExportedMatch:
+    def _from_log(self, match: str) -> ExportedMatch | None:
+        """Return a past match, or None if damage to the log has taken its terms or its sheet."""
         event_log = self._event_log
         terms, sheet = event_log.newest("terms", match), event_log.newest("sheet", match)
-        assert terms and sheet
+        if not (terms and sheet):
+            return None
         if logged := event_log.newest("game", f"desk-{match}"):
             game: TableGameRecord = logged.body
         else:
             period = Period.SECOND_HALF if sheet.body["final"] else Period.WARM_UP
             game = _game_record(TableGame(**sheet.body["score"], period=period))
-        exported = ExportedMatch(_summary(terms.tap, sheet.body, game))
-        exported.extend(row.body for row in event_log.rows(match, "call"))
+        exported = ExportedMatch(_summary(self._attempts.pairing_of(terms.tap), sheet.body, game))
+        rows = sorted((row for kind in CALL_KINDS for row in event_log.rows(match, kind)), key=lambda row: row.seq)
+        details = MatchDetails(source="", table=0, date="", home=sheet.body["home"], away=sheet.body["away"])
+        exported.extend(read_calls(rows, details))
         return exported
 
 

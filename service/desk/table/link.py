@@ -111,7 +111,7 @@ class DeskLink:
     def _connect(self, registration: Registration | None) -> None:
         session = self._session
         if self._connection:
-            self._connection.close()
+            self._connection.close(leaving=True)
         self._connection = None
         session.set_table_number(registration.welcome.number if registration else None)
         session.show_desk_link(DeskLinkView(link=None, number=None, address=None, waiting=None, signal=None, tie=None))

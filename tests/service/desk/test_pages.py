@@ -27,7 +27,8 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     text = "\r\n".join(["Semifinale;;;;", "Tavolo;Casa;Ospiti;Squadra casa;Squadra ospite", *rows])
     page.get_by_role("button", name="Pairings").click()
     page.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode("cp1252")})
-    page.get_by_role("button", name="Goal difference, sudden death").click()
+    page.get_by_role("button", name="Use this list").click()
+    expect(page.get_by_role("button", name="Goal difference, sudden death")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("button", name="Send to the tables").click()
     page.get_by_role("button", name="Start first half · 4 tables").click()
     until(lambda: all(table.state()["clock_running"] for table in tables))
@@ -51,6 +52,12 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
 
     tablet.goto(desk.url + page.locator(".tie a").get_attribute("href"))
     expect(tablet.locator("#result")).to_have_text(f"{MARKUP}1–1Città")
+    tablet.goto(desk.url + page.get_by_role("link", name="Print the sheets").get_attribute("href"))
+    expect(tablet.locator("main")).to_have_count(5)
+    decider = tablet.locator("main").last
+    expect(decider.locator("#result strong")).to_have_text("0–0")
+    for words in ("Semifinale", f"Team match: {MARKUP} – Città", "Niccolò 4 then scored in sudden death"):
+        expect(decider).to_contain_text(words)
     tablet.goto(f"{desk.url}/screen?lang=it")
     expect(tablet.locator(".stage")).to_have_text("Vince Città al supplementare, sul tavolo 4")
     assert page.locator("main img").count() == tablet.locator("main img").count() == 0
@@ -62,3 +69,56 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     tablet.get_by_role("button", name="Start sudden death").click()  # a table never waits for the desk
     until(lambda: tables[0].state()["period"] == "sudden_death")
     expect(page.locator("#notices")).to_contain_text("Not connected")
+
+
+def load(page, data):
+    page.get_by_role("button", name="Pairings").click()
+    page.set_input_files("[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": data})
+
+
+def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoot_out(venue, page):
+    desk = venue.desk(locked=True)
+    page.context.add_init_script("window.WebSocket = class { constructor() { throw new Error('refused'); } };")
+    page.goto(desk.url)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_label("PIN").fill(desk.runtime.access.organiser.pin)
+    page.keyboard.press("Enter")
+
+    load(page, "4,Dvořák,Slavia,Łukasz,Legia\n6,Anna,Forli,dvořák,Slavia".encode("cp1250"))
+    expect(page.get_by_role("alert").last).to_contain_text("which columns are the players")
+    page.get_by_label("Encoding").select_option("cp1250")
+    expect(page.locator(".cells")).to_contain_text("Łukasz")
+    for number, meaning in ((1, "table"), (2, "home"), (4, "away")):
+        page.get_by_label(f"Column {number}").select_option(meaning)
+    expect(page.locator(".read li").first).to_have_text("Table 4: Dvořák – Łukasz")
+    expect(page.locator(".findings")).to_contain_text("Dvořák appears twice")
+    page.get_by_role("button", name="Use this list").click()
+    page.get_by_role("button", name="Send to the tables").dblclick()
+    expect(page.locator(".problem")).to_contain_text("dvořák appears twice")
+    page.wait_for_timeout(700)  # for which a second tap is ignored
+    page.get_by_role("button", name="Send anyway").click()
+
+    page.click('[data-table="4"]')
+    for team in ("home", "away"):
+        page.fill(f".goals [name={team}]", "2")
+    page.get_by_role("group", name="Winner of a shoot-out").get_by_role("button", name="Łukasz").click()
+    page.get_by_role("button", name="Save the result").dblclick()
+    expect(page.locator('[data-table="4"] .away')).to_have_text("Łukaszwon2")
+    expect(page.locator("#summary")).not_to_contain_text("in trouble")
+    assert [len(each["history"]) for each in desk.ask("GET", "/results").json] == [1, 0]
+
+    load(page, "Table,Home,Away\n4,Dvořák,Łukasz".encode())
+    page.get_by_role("button", name="Use this list").click()
+    expect(page.locator("#panel")).to_contain_text("These pairings have been sent before")
+    page.get_by_role("button", name="Send to the tables").click()
+    expect(page.locator(".problem")).to_contain_text("Dvořák – Łukasz already has a result")
+    page.go_back()
+    expect(page.locator("#panel")).to_be_hidden()
+
+    page.goto(desk.url + page.get_by_role("link", name="Print the sheets").get_attribute("href"))
+    entered, blank = page.locator("main").first, page.locator("main").last
+    for words in ("Winner: Łukasz", "Łukasz won the shoot-out", "entered at the desk"):
+        expect(entered).to_contain_text(words)
+    assert not {"half-time", "Goals"} & {*entered.text_content().split()}
+    expect(blank.locator("#result")).to_have_text("Anna–dvořák")
+    assert page.pdf().count(b"/Type /Page\n") == 2

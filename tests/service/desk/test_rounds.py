@@ -62,7 +62,7 @@ def test_a_new_table_takes_over_a_removed_one_s_unfinished_pairing(venue):
     until(lambda: desk.table(1)["final"])
     desk.do("DELETE", "/tables/1")
     third = desk.admit(venue.table("third"))
-    until(lambda: third.state("desk")["link"] == "online" and desk.table(1)["round"] is None)
+    until(lambda: third.state("desk")["link"] == "online" and desk.table(1)["own_match"])
     assert (third.state()["names"]["home"], desk.ask("GET", "/matches").json[0]["score"]["home"]) == (None, 5)
 
 
@@ -73,10 +73,12 @@ def test_only_the_organiser_sends_and_starts_and_a_referee_takes_any_table(venue
     until(lambda: desk.table(1).get("online"))
     stranger, referee, pin = DeskClient(desk.port), DeskClient(desk.port), desk.runtime.access.referee.pin
     assert stranger.do("POST", "/pair", code=pin, role="organiser").status == 403
-    referee.key = referee.do("POST", "/pair", code=pin, role="referee").json["key"]
+    assert stranger.do("POST", "/pair", code=desk.runtime.access.organiser.spaced_pin).json["role"] == "organiser"
+    referee.key = referee.do("POST", "/pair", code=pin).json["key"]
     for who in (stranger, referee):
         tries = who.pair(1), who.tap("/start"), who.do("DELETE", "/tables/1"), who.do("GET", "/codes")
         more = who.do("PUT", "/pairings/any/score", home=1, away=0), who.do("POST", "/pairings")
+        more += who.do("DELETE", "/pairings/any"), who.do("DELETE", "/competition"), who.do("POST", "/previews/entries")
         assert {each.json["error"] for each in (*tries, *more)} == {"not_organiser"}
     assert stranger.do("GET", "/tables/1/door").status == stranger.tap("/ties/any/signals", type="pause").status == 401
     assert (
@@ -86,9 +88,93 @@ def test_only_the_organiser_sends_and_starts_and_a_referee_takes_any_table(venue
     assert desk.pair(1).status == 204
 
 
+def test_guessing_with_no_role_is_limited_for_both_pins(venue):
+    desk = venue.desk(locked=True)
+    stranger, access = DeskClient(desk.port), desk.runtime.access
+    assert {stranger.do("POST", "/pair", code="1").json["error"] for _ in range(5)} == {"wrong_pin"}
+    assert {stranger.do("POST", "/pair", code=each.pin).status for each in (access.referee, access.organiser)} == {429}
+
+
+def test_a_table_that_has_left_is_known_to_have_until_it_joins_again(venue):
+    desk, (table,) = venue.hall(1)
+    table.ask("DELETE", "/desk")
+    until(lambda: desk.table(1)["link"] == "left")
+    desk.close()
+    desk = venue.desk()
+    assert desk.table(1)["link"] == "left"
+    desk.admit(table)
+    until(lambda: desk.table(1)["link"] == "joined")
+
+
+def test_a_table_with_no_flickref_is_part_of_the_round(venue):
+    desk = venue.desk()
+    assert desk.pair(2, 5, name="1").status == 204
+    assert (desk.table(5)["link"], desk.table(5)["result"]["home"]) == ("none", "Home 5")
+    desk.do("PUT", f"/pairings/{desk.table(5)['pairing']}/score", home=1, away=2)
+    assert desk.table(5)["result"]["winner"] == "away"
+    assert desk.tap("/rounds", name="2", games=[{"table": 2, "home": "A", "away": "B"}]).json["error"] == "unfinished"
+    desk.tap("/rounds", name="2", games=[{"table": 3, "home": "A", "away": "B"}])
+    assert [each["number"] for each in desk.views("table")] == [2, 3]  # a result is awaited from table 2
+
+
+def test_a_round_that_was_played_is_not_sent_again_unasked(venue):
+    desk = venue.desk()
+
+    def send(**terms):
+        answer = desk.pair(1, **terms)
+        if answer.status == 204:
+            desk.do("PUT", f"/pairings/{desk.table(1)['pairing']}/score", home=1, away=0)
+        return answer.status, [sheet["round"] for sheet in desk.ask("GET", "/matches").json]
+
+    desk.pair(1, name="One")
+    assert send(name="One", cut_short=True) == (204, ["One"])
+    assert [each["deleted"] for each in desk.ask("GET", "/results").json] == [True, False]  # one was never begun
+    assert send(name="one") == send(name="Two") == (409, ["One"])
+    assert send(name="Again", repeats="replace") == (204, ["Again"])
+    assert send(name="Return", repeats="keep") == (204, ["Again", "Return"])
+
+
+def test_new_match_on_the_tablet_keeps_an_unfinished_pairing_and_a_finished_one_s_result(venue):
+    desk, (table,) = venue.hall(1)
+    game = {"table": 1, "home": "Rossi", "away": "Smith", "referee": "Neri"}
+    desk.tap("/rounds", name="Final", competition="Cup", draw="shoot_out", games=[game])
+    desk.start([table])
+    table.tap("award_goal", team="away")
+    table.new_match(half_minutes=10, draw="stands")  # a false start
+    assert [table.state()[key] for key in ("names", "half_s", "draw")] == [
+        {"home": "Rossi", "away": "Smith"},
+        600,
+        "shoot_out",
+    ]
+    assert [table.ask("GET", "/matches").json[0][key] for key in ("competition", "round", "referee")] == [
+        "Cup",
+        "Final",
+        "Neri",
+    ]
+    desk.start([table])
+
+    table.new_match(home="A friendly")
+    until(lambda: table.state("desk")["waiting"] and desk.table(1)["own_match"])
+    table.ask("POST", "/desk/pairing")
+    desk.start([table])
+    table.tap("forfeit", team="away")
+    until(lambda: desk.table(1)["final"])
+    table.new_match()
+    shown = until(lambda: (view := desk.table(1))["own_match"] and view)
+    assert (shown["round"], shown["result"]["score"], table.state("desk")["waiting"]) == (
+        "Final",
+        {"home": 5, "away": 0},
+        None,
+    )
+    desk.close()
+    assert [(sheet["home"], sheet["winner"]) for sheet in venue.desk().ask("GET", "/matches").json] == [
+        ("Rossi", "home")
+    ]
+
+
 def test_a_pairing_never_cuts_a_match_short_unasked(venue):
     desk, (table,) = venue.hall(1)
-    assert [desk.pair(*numbers).json["error"] for numbers in ((1, 1), (2,))] == ["table_twice", "no_table"]
+    assert desk.pair(1, 1).json["error"] == "table_twice"
     assert (desk.pair(1, teams=TEAMS).json["error"], desk.tap("/start").json["error"]) == ("not_four", "none_ready")
     desk.pair(1, tap="the-same-tap", half_minutes="10", draw="shoot_out")
     desk.start([table])
@@ -112,11 +198,12 @@ def test_a_match_that_the_desk_has_not_heard_of_waits_for_its_referee(venue):
     assert (table.state()["id"], desk.table(1)["waiting"]["home"]) == (own, "Home 1")
     table.ask("POST", "/desk/pairing")
     assert table.state()["names"]["home"] == "Home 1"
-    friendly = table.new_match()
+    friendly = table.new_match(home="Another friendly")
     table.close()
     table = venue.table(0)
     until(lambda: table.state("desk")["link"] == "online")
-    assert (table.state()["id"], table.state("desk")["waiting"]) == (friendly, None)  # a pairing is taken once
+    assert table.state()["id"] == friendly  # a pairing is begun unasked only once
+    assert table.state("desk")["waiting"]["home"] == "Home 1"
 
 
 def test_whole_matches_played_with_no_desk_are_caught_up(venue, monkeypatch):
@@ -164,7 +251,9 @@ def test_a_table_s_health_is_passed_on(venue):
 
 def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
     desk = venue.desk(plan=BrokerConfig("127.0.0.1", port := free_port(), managed=False))
-    assert desk.ask("GET", "/state").json["changed"] == [{"type": "desk", "broker": "down", "saved": True}]
+    assert desk.ask("GET", "/state").json["changed"] == [
+        {"type": "desk", "broker": "down", "saved": True, "disputed": []}
+    ]
     text = (ROOT / "deploy/mosquitto.conf").read_text().replace("/etc/mosquitto/flickref", "desk")
     (venue.folder / "own.conf").write_text(text.replace("1883", f"{port} 127.0.0.1") + "user root\n")
     with subprocess.Popen([broker.find_mosquitto(), "-c", "own.conf"], cwd=venue.folder) as process:
@@ -176,6 +265,20 @@ def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
             desk.start([new])
         finally:
             process.kill()
+
+
+def test_a_mosquitto_with_plug_ins_for_the_accounts_is_told_to_use_them(tmp_path):
+    program = str(tmp_path / "sbin/mosquitto")
+    assert broker.account_options(program) == "password_file passwords\nacl_file acl"
+    (tmp_path / "lib").mkdir()
+    for name in ("password", "acl"):
+        (tmp_path / f"lib/mosquitto_{name}_file.so").touch()
+    assert broker.account_options(program).splitlines() == [
+        f"global_plugin {tmp_path}/lib/mosquitto_password_file.so",
+        "plugin_opt_password_file passwords",
+        f"global_plugin {tmp_path}/lib/mosquitto_acl_file.so",
+        "plugin_opt_acl_file acl",
+    ]
 
 
 def test_serve_joins_a_desk_and_takes_a_pairing(venue, launch):

@@ -124,3 +124,42 @@ def test_a_result_by_hand_stands_in_for_a_table_that_has_failed(venue):
     assert "Home 4,Away 4,0,2,,,,Away 4,by_hand" in desk.ask("GET", "/matches.csv").data.decode()
     desk.do("DELETE", score)
     assert desk.tie()["stage"] == "halves"
+
+
+def test_the_golden_goal_s_game_has_one_score_and_saving_it_changes_nothing_unasked(venue):
+    desk, tables = venue.hall(4)
+    desk.to_full_time(tables, (tables[0], "away"), (tables[1], "home"), draw="stands")
+    assert desk.reaches("over")["winner"] is None
+    path = f"/pairings/{desk.table(1)['pairing']}"
+    assert desk.do("PUT", f"{path}/draw?ask_first=true", draw="sudden_death").json["error"] == "reopens_team_match"
+    desk.do("PUT", f"{path}/draw", draw="sudden_death")
+    desk.tap(f"/ties/{desk.reaches('sudden_death_due')['id']}/signals", type="sudden_death")
+    until(lambda: all(running(tables)))
+    tables[0].tap("award_goal", team="home")
+    assert desk.reaches("over")["winner"] == "home"
+
+    for _ in range(2):
+        sheet = desk.ask("GET", "/matches").json[0]
+        assert (sheet["score"], sheet["winner"], sheet["golden_goal"]) == ({"home": 0, "away": 1}, "away", "home")
+        assert "Home 1,Away 1,0,1,Home 1,,,Away 1," in desk.ask("GET", "/matches.csv").data.decode()
+        assert desk.do("PUT", f"{path}/score?ask_first=true", **sheet["score"]).status == 204
+        assert (desk.tie()["winner"], desk.tie()["how"]) == ("home", "sudden_death")
+    tries = [{"home": 0, "away": 2}, {"home": 0, "away": 1, "golden_goal": None}]
+    answers = [desk.do("PUT", f"{path}/score?ask_first=true", **body).json["error"] for body in tries]
+    assert (answers, desk.tie()["winner"]) == (["changes_team_winner", "reopens_team_match"], "home")
+
+
+def test_a_team_match_with_no_flickref_is_decided_by_hand(venue):
+    desk = venue.desk()
+    desk.pair(1, 2, 3, 4, teams=TEAMS, draw="sudden_death")
+    paths = [f"/pairings/{each['pairing']}" for each in desk.tie()["tables"]]
+    for path in paths:
+        desk.do("PUT", f"{path}/score", home=1, away=1)
+    assert desk.tie()["winner"] is None
+    for said, how in (("golden_goal", "sudden_death"), ("shoot_out_winner", "shoot_out")):
+        desk.do("PUT", f"{paths[2]}/score", home=1, away=1, **{"golden_goal": None, said: "away"})
+        assert (desk.tie()["winner"], desk.tie()["how"]) == ("away", how)
+    desk.do("PUT", f"{paths[0]}/names", home="A", away="B", away_team="Forlì")
+    assert desk.tie()["teams"] == {"home": "Rovers", "away": "Forlì"}
+    desk.do("DELETE", paths[1])
+    assert desk.ask("GET", "/ties").json == desk.ask("GET", "/matches").json == desk.views("table") == []

@@ -1,0 +1,31 @@
+// A team match's score sheet, to print and sign.
+
+import { format } from "/pages/web/lib/catalogue.js";
+import { button, el } from "/pages/web/lib/dom.js";
+import { dateText, messages, TEAMS } from "/pages/web/lib/text.js";
+import { deskMessages, difference, roundTitle, scoreText, stageText } from "./tie.js";
+
+const row = (cell) => (cells) => el("tr", {}, cells.map((text) => el(cell, {}, text)));
+const list = (title, headings, rows) =>
+  el("section", {}, el("h2", {}, title), rows.length ? el("table", {}, el("thead", {}, row("th")(headings)), el("tbody", {}, rows.map(row("td")))) : el("p", {}, messages.none));
+
+export function teamScoreSheet(tie) {
+  const name = (holder, team) => el("bdi", {}, holder[team]);
+  const note = (table) => (table.by_hand ? ` (${deskMessages.byHand})` : table.full_time ? "" : ` (${messages.unfinished})`);
+  const games = tie.tables.map((table) => [table.number, name(table, "home"), name(table, "away"), scoreText(table.score) + note(table)]);
+  const totals = [deskMessages.goalDifference, ...TEAMS.map((team) => difference(tie, team)), scoreText(tie.goals)];
+  const cards = tie.tables.flatMap((table) => table.cards.map((card) => [table.number, name(table, card.team), messages.periods[card.period], messages.cards[card.card]]));
+  const shooters = TEAMS.map((team) => tie.shooters?.[team]);
+  const over = tie.stage === "over";
+  return [
+    el("header", {}, el("h1", {}, deskMessages.teamSheet), el("p", {}, [tie.competition, roundTitle(tie.round), dateText(tie.date)].filter(Boolean).join(" · "))),
+    el("div", { id: "result" }, name(tie.teams, "home"), el("strong", {}, scoreText(tie.games)), name(tie.teams, "away")),
+    el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageText(tie) : messages.provisional),
+    tie.ordered_by && el("p", {}, deskMessages.orderedBy[tie.ordered_by]),
+    shooters.every(Boolean) && el("p", {}, `${deskMessages.shootsFor}: ${shooters.join(" – ")}`),
+    list(messages.matches, [deskMessages.table, tie.teams.home, tie.teams.away, messages.score], [...games, totals]),
+    list(messages.decisions.book, [deskMessages.table, "", messages.period, ""], cards),
+    el("div", { id: "signatures" }, [...TEAMS.map((team) => format(deskMessages.captain, { team: tie.teams[team] })), deskMessages.headReferee].map((who) => el("div", { class: "signature" }, who))),
+    el("footer", {}, `flickref · ${tie.id}`, button(messages.print, () => print(), { class: "primary" })),
+  ];
+}

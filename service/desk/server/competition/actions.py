@@ -1,0 +1,176 @@
+"""What the organiser can do with the competition: set it up, send its waves, and pair it again after a correction."""
+
+from __future__ import annotations
+
+import secrets
+from collections import Counter
+from itertools import count
+
+from rules.tournament.competition import System
+from rules.tournament.groups import deal_groups
+from rules.tournament.matches import ScheduledMatch, Slot
+from rules.values.terms import Draw
+from service.desk.protocol.messages import WirePairing
+from service.desk.refusals import Refusal
+from service.desk.server.actions import check_tables, match_to_replace
+from service.desk.server.competition import forms
+from service.desk.server.competition.schemas import CompetitionRecord, EntryRecord, group_name
+from service.desk.server.competition.state import DeskCompetition, competition_of, entrants_of
+from service.desk.server.coordinator import Coordinator
+from service.desk.server.log_entries import CompetitionEntry, CompetitionPlace, DrawnRoundEntry, PairedGame, RoundEntry
+from service.desk.server.schedule import timestamp
+from service.desk.server.schemas import Change
+from service.desk.server.sheets import DeskResult
+from service.desk.server.tournament import Tournament
+from service.settings.parsers import plain
+from service.table.declines import Declined
+
+
+def require_competition(tournament: Tournament) -> DeskCompetition:
+    if competition := competition_of(tournament):
+        return competition
+    raise Declined("not_found")
+
+
+class CompetitionActions:
+    """Each method raises Declined if it cannot be carried out."""
+
+    def __init__(self, desk: Coordinator) -> None:
+        self._desk = desk
+
+    def set_up(self, form: forms.CompetitionForm) -> None:
+        """Begin a competition, or change the present one."""
+        with self._desk.locked() as tournament:
+            if form.tap in tournament.schedule.taps:
+                return
+            before = competition_of(tournament)
+            record = _record(form, before)
+            if before and before.fixtures:
+                _keep_what_was_played(record, before)
+            _check_record(record)
+            tournament.schedule.append(CompetitionEntry(competition=record, at=timestamp()), form.tap)
+
+    def close(self) -> None:
+        """Put the competition away, so that another can begin. Its results stay in the lists."""
+        with self._desk.locked() as tournament:
+            if tournament.schedule.competition:
+                tournament.schedule.append(CompetitionEntry(competition=None, at=timestamp()))
+
+    def send_wave(self, form: forms.WaveForm) -> None:
+        with self._desk.locked() as tournament:
+            if form.tap in tournament.schedule.taps:
+                return
+            competition = require_competition(tournament)
+            matches = [_unsent_match(competition, form.round, game) for game in form.games]
+            check_tables(tournament, [game.table for game in form.games], form.cut_short)
+            _check_people(competition, form)
+            record, knock_out = competition.record, form.round >= competition.state.knock_out_from
+            games = []
+            for game, match in zip(form.games, matches, strict=True):
+                pairing = WirePairing(
+                    id=secrets.token_hex(8),
+                    round=form.name or str(form.round + 1),
+                    home=competition.names[game.home],
+                    away=competition.names[game.away],
+                    half_minutes=record["half_minutes"],
+                    draw=record["draw"] if knock_out else Draw.STANDS,
+                    date=form.date.isoformat(),
+                    replaces=match_to_replace(tournament, game.table),
+                    competition=record["name"],
+                    group=competition.group_name(match.group),
+                    referee=game.referee,
+                )
+                place = CompetitionPlace(
+                    competition=record["id"], slot=match.slot, home=game.home, away=game.away, knock_out=knock_out
+                )
+                games.append(PairedGame(table=game.table, pairing=pairing, teams=None, place=place))
+            competition.fix_pairs(form.round)
+            tournament.schedule.append(RoundEntry(games), form.tap)
+
+    def pair_again(self) -> None:
+        """Draw the knock-out as the results now give it, and delete its matches that no longer follow."""
+        with self._desk.locked() as tournament:
+            competition = require_competition(tournament)
+            if (due := competition.state.draw_due) and competition.state.outdated:
+                tournament.schedule.append(DrawnRoundEntry(round=competition.state.knock_out_from, pairs=[*due]))
+            while outdated := (competition := require_competition(tournament)).outdated_fixtures():
+                for fixture in outdated:
+                    tournament.schedule.append(DeskResult.of(tournament, fixture.id).correction(Change.DELETED))
+
+
+def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> CompetitionRecord:
+    most = forms.MOST_SWISS_ENTRIES if form.system is System.SWISS else forms.MOST_ENTRIES
+    if not 2 <= len(form.entries) <= most:
+        raise Refusal("entry_count", most)
+    unused = set(before.names if before else ())
+    new_ids, entries = count(max(unused, default=0) + 1), []
+    for each in form.entries:
+        id_ = each.id if each.id is not None and each.id in unused else next(new_ids)
+        unused.discard(id_)
+        entries.append(EntryRecord(id=id_, name=each.name, club=each.club, group=each.group, withdrawn=each.withdrawn))
+    return {
+        "id": before.record["id"] if before else secrets.token_hex(8),
+        "name": form.name,
+        "system": form.system,
+        "entries": entries,
+        "groups": form.groups,
+        "swiss_rounds": form.swiss_rounds,
+        "qualifiers": form.qualifiers,
+        "tables": form.tables,
+        "half_minutes": float(form.half_minutes),
+        "draw": Draw(form.draw),
+        "referees": form.referees,
+        "play_off": form.play_off,
+    }
+
+
+def _keep_what_was_played(record: CompetitionRecord, before: DeskCompetition) -> None:
+    """Refuse a change that would alter matches already sent, and fix each entry in its group, whatever its club."""
+    was, ids = before.record, [entry["id"] for entry in record["entries"]]
+    reached = max(slot.round for slot in before.fixtures)
+    in_knock_out = reached >= before.state.knock_out_from
+    may_enter_late = was["system"] is System.SWISS and not in_knock_out
+    if (ids[: len(before.names)] if may_enter_late else ids) != [*before.names]:
+        raise Refusal("entries_fixed")
+    same_stages = (record["qualifiers"], record["swiss_rounds"]) == (was["qualifiers"], was["swiss_rounds"])
+    rounds_kept = same_stages if in_knock_out else was["system"] is not System.SWISS or record["swiss_rounds"] > reached
+    if (record["system"], record["groups"]) != (was["system"], was["groups"]) or not rounds_kept:
+        raise Refusal("system_fixed")
+    if was["system"] is System.GROUPS:
+        for entry in record["entries"]:
+            entry["group"] = before.group_of[entry["id"]]
+
+
+def _check_record(record: CompetitionRecord) -> None:
+    entries, system = record["entries"], record["system"]
+    names = Counter(plain(entry["name"]) for entry in entries)
+    if twice := next((entry["name"] for entry in entries if names[plain(entry["name"])] > 1), None):
+        raise Refusal("entered_twice", twice)
+    sizes = [len(entries)]
+    if system is System.GROUPS:
+        if stray := next((entry for entry in entries if (entry["group"] or 0) >= record["groups"]), None):
+            raise Refusal("no_such_group", stray["name"], group_name(record["groups"] - 1))
+        sizes = [*map(len, deal_groups(entrants_of(record), record["groups"]))]
+        if not 2 <= min(sizes) <= max(sizes) <= forms.MOST_IN_A_GROUP:
+            raise Refusal("group_size", forms.MOST_IN_A_GROUP)
+    if system is not System.KNOCK_OUT and (record["qualifiers"] > min(sizes) or record["qualifiers"] * len(sizes) == 1):
+        raise Refusal("qualifier_count", min(sizes))
+
+
+def _unsent_match(competition: DeskCompetition, number: int, game: forms.WaveGameForm) -> ScheduledMatch:
+    match = competition.match(Slot(number, game.place))
+    if not (match and match.needs_table and match.players == (game.home, game.away)) or match.sent:
+        raise Refusal("proposal_changed")
+    return match
+
+
+def _check_people(competition: DeskCompetition, form: forms.WaveForm) -> None:
+    """Refuse a wave that would put a player or a referee on two tables."""
+    tables = competition.under_way()
+    for game in form.games:
+        referee = competition.entry_named(game.referee)
+        tables[game.table] = [game.home, game.away, *([] if referee is None else [referee])]
+    places = Counter(player for people in tables.values() for player in people)
+    for player, times in places.items():
+        if times > 1:
+            raise Refusal("two_tables", competition.names[player])

@@ -1,0 +1,130 @@
+"""Gives the rules of a competition the desk's entries and results."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from rules.tournament.competition import Competition, System, competition_state
+from rules.tournament.matches import Entrant, ScheduledMatch, Slot
+from rules.tournament.waves import TableAllocation, allocate_tables, choose_referees
+from service.desk.protocol.messages import MOST_TABLES
+from service.desk.server.competition.matching import cheapest_matching
+from service.desk.server.competition.schemas import CompetitionRecord, ProposedWave, group_name
+from service.desk.server.log_entries import DrawnRoundEntry
+from service.desk.server.schedule import Fixture
+from service.desk.server.sheets import DeskResult
+from service.desk.server.tournament import Tournament
+from service.settings.parsers import plain
+
+
+def entrants_of(record: CompetitionRecord) -> list[Entrant]:
+    return [Entrant(e["id"], e["club"] and plain(e["club"]), e["group"], e["withdrawn"]) for e in record["entries"]]
+
+
+class DeskCompetition:
+    """The competition as it stands at the moment when this is made."""
+
+    def __init__(self, tournament: Tournament, record: CompetitionRecord) -> None:
+        self._tournament, self.record, self.entrants = tournament, record, entrants_of(record)
+        self.names = {entry["id"]: entry["name"] for entry in record["entries"]}
+        self._ids = {plain(name): player for player, name in self.names.items()}
+        self.fixtures: dict[Slot, Fixture] = {}
+        self._sent: dict[Slot, ScheduledMatch] = {}
+        for fixture in tournament.schedule.standing_fixtures():
+            if (place := fixture.place) and place.competition == record["id"]:
+                result = DeskResult.of(tournament, fixture.id).counted()
+                self.fixtures[place.slot] = fixture
+                self._sent[place.slot] = ScheduledMatch(place.slot, place.home, place.away, result=result)
+        reached = max((slot.round for slot in self._sent), default=-1)  # a round with no match left is drawn afresh
+        self.drawn = {number: pairs for number, pairs in tournament.schedule.drawn.items() if number <= reached}
+        competition = Competition(
+            system=record["system"],
+            entrants=self.entrants,
+            groups=record["groups"],
+            swiss_rounds=record["swiss_rounds"],
+            qualifiers=record["qualifiers"],
+            play_off=record["play_off"],
+            sent=self._sent,
+            drawn=self.drawn,
+        )
+        self.state = competition_state(competition, cheapest_matching)
+        self.group_of = {row.player: group for group, rows in enumerate(self.state.standings) for row in rows}
+
+    def match(self, slot: Slot) -> ScheduledMatch | None:
+        return next((match for each in self.state.rounds for match in each if match.slot == slot), None)
+
+    def outdated_fixtures(self) -> list[Fixture]:
+        return [self.fixtures[match.slot] for match in self.state.outdated if match.sent]
+
+    def title(self, match: ScheduledMatch) -> str:
+        return " – ".join(self.names[player] for player in match.players)
+
+    def group_name(self, group: int | None) -> str | None:
+        return None if group is None or self.record["system"] is not System.GROUPS else group_name(group)
+
+    def entry_named(self, name: str | None) -> int | None:
+        return self._ids.get(plain(name or ""))
+
+    def fix_pairs(self, number: int) -> None:
+        """Log the pairs that a match of this round rests on, so that a later correction does not change them."""
+        first = min(number, self.state.knock_out_from)
+        if first not in self.drawn and (first == self.state.knock_out_from or self.record["system"] is System.SWISS):
+            pairs = [(match.home, match.away) for match in self.state.rounds[first]]
+            self._tournament.schedule.append(DrawnRoundEntry(round=first, pairs=pairs))
+
+    def under_way(self) -> dict[int, list[int]]:
+        """Return the players and referee of each match that is on a table with no result yet, by table."""
+        found = {}
+        for number, fixture in self._tournament.schedule.current.items():
+            if (
+                fixture.place
+                and self.fixtures.get(slot := fixture.place.slot) is fixture
+                and not self._sent[slot].result
+            ):
+                referee = self.entry_named(fixture.terms.referee)
+                found[number] = [*self._sent[slot].players, *([] if referee is None else [referee])]
+        return found
+
+    def allocations(self, number: int) -> list[TableAllocation]:
+        """Share a round out among the hall's tables: those that have joined, and then the lowest other numbers."""
+        joined = self._tournament.schedule.is_joined
+        tables = sorted(range(1, MOST_TABLES + 1), key=lambda table: not joined(table))[: self.record["tables"]]
+        return allocate_tables(self.state.rounds[number], tables)
+
+    def proposal(self) -> ProposedWave | None:
+        """Return the first wave of the current round that has matches still to send."""
+        if (number := self.state.current_round) is None:
+            return None
+        allocations, under_way = self.allocations(number), self.under_way()
+        if not (unsent := [each for each in allocations if not each.match.sent]):
+            return None
+        wave = [each for each in unsent if each.wave == unsent[0].wave]
+        busy = {player for people in under_way.values() for player in people}
+        referees = self._referees([each.match for each in wave], busy)
+        return {
+            "round": number,
+            "wave": wave[0].wave + 1,
+            "waves": allocations[-1].wave + 1,
+            "games": [
+                {
+                    "place": match.slot.place,
+                    "table": table,
+                    "referee": None if referee is None else self.names[referee],
+                    "ready": table not in under_way and busy.isdisjoint(match.players),
+                }
+                for (match, _, table), referee in zip(wave, referees, strict=True)
+            ],
+        }
+
+    def _referees(self, wave: list[ScheduledMatch], busy: Collection[int]) -> list[int | None]:
+        if not self.record["referees"]:
+            return [None] * len(wave)
+        served = (self.entry_named(fixture.terms.referee) for fixture in self.fixtures.values())
+        duties = Counter(player for player in served if player is not None)
+        return choose_referees(wave, self.entrants, self.group_of, busy, duties)
+
+
+def competition_of(tournament: Tournament) -> DeskCompetition | None:
+    record = tournament.schedule.competition
+    return DeskCompetition(tournament, record) if record else None

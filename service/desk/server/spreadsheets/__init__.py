@@ -1,0 +1,1 @@
+"""Reads pairings and entry lists from the files that spreadsheets save."""
