@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from service.capture.messages import FocusState, SampleRequest, Shed
@@ -24,8 +25,10 @@ class Examination(NamedTuple):
 def examine_running(session: TableSession, camera: CaptureControl) -> Examination:
     reply, status = camera.ask(SampleRequest()), session.status()
     checks: Iterator[CheckResult]
-    if reply.sample:
-        checks = grade_sample(reply.sample, json.loads(session.publisher.snapshot.texts["set_up"])["advice"])
+    set_up = json.loads(session.publisher.snapshot.texts["set_up"])
+    if reply.sample and (figures := set_up["figures"]):  # the advice rests on these, which may be 2 s older
+        sample = replace(reply.sample, figures=figures, pitch_found="mm_per_px" in figures)
+        checks = grade_sample(sample, set_up["advice"])
     else:
         checks = without_a_picture(joined(verbatim(" ".join(status["warnings"])), words("camera.noneRemedy")))
     of_machine = machine.disk(session.folder, session.settings), machine.power(), machine.heat()

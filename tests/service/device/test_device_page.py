@@ -41,6 +41,7 @@ class InstalledTable(Client):
         self.session = stack.enter_context(closing(TableSession(CaptureConfig(Address(), Settings()), pi.data)))
         self.access, self.restarts, self.asked, self.sample = Access(pi.data), [], [], SAMPLE
         self.origin = SettingsOrigin(pi.data / "settings.toml", {"table_number": "1"})
+        self.session.receive(replace(camera_status(advice=("dark",)), figures=FIGURES))
         camera, helper = (
             SimpleNamespace(ask=self._reply, restart=lambda: None),
             HelperClient(stack.enter_context(pi.listening())),
@@ -119,7 +120,6 @@ def test_a_claim_can_be_repeated_only_by_its_sender_and_all_else_needs_the_pin(s
 
 def test_the_referee_checks_the_camera_changes_settings_and_shuts_down(pi, switch_on, page):
     table = switch_on(SET_UP)
-    table.session.receive(camera_status(advice=("dark",)))
     page.goto(f"{table.url}/device?lang=it")
     page.get_by_label("PIN").fill("1234 5678")
     page.get_by_role("button", name="Continua").click()
