@@ -56,7 +56,8 @@ def test_a_wrong_option_is_named_and_changes_nothing(root, options, cause):
 def test_it_installs_and_a_second_run_keeps_all_that_the_first_was_told(root):
     root.install("--table", "3", "--wifi", HALL, FLICKREF_WIFI_PASSWORD=HALL_PASSWORD)
     first, card = secrets(root), root.read("root/flickref-table-3.html")
-    assert "up to date" in root.install().stdout
+    (earlier := root.path / "etc/systemd/system/flickref-hotspot.service").write_text("[Service]\nExecStart=true\n")
+    assert "up to date" in root.install().stdout and not earlier.exists()
     assert (secrets(root), root.read("root/flickref-table-3.html")) == (first, card)
     assert root.read("etc/hostname") == "flickref-3\n"
 

@@ -22,8 +22,9 @@ from service.device.helper.boot_file import (
 )
 from service.device.helper.configuration import DeviceConfiguration
 from service.device.helper.controller import BOOT_FILE_ERROR, announce_name
-from service.device.helper.host import HostSystem, replace_file
+from service.device.helper.host import CommandFailed, HostSystem, replace_file
 from service.device.helper.network_files import write_network_files
+from service.device.helper.radio import WifiRadio
 from service.device.protocol import TableIdentity, WifiLogin
 from service.failures import Failure, cause
 from service.settings.editing import save_changes
@@ -50,6 +51,8 @@ def boot(host: HostSystem) -> None:
             logger.error("%s", errors[-1])
     host.write(BOOT_FILE_ERROR, ". ".join(errors))
     write_network_files(host, configuration)
+    with suppress(CommandFailed):  # if NetworkManager is not running, it reads them as it starts
+        WifiRadio(host).load_profiles()
     # This runs after cloud-init, since Imager's user-data outranks any file of ours, and may have set another name.
     announce_name(host, configuration.name)
 

@@ -30,9 +30,12 @@ class WifiRadio:
         self._host = host
 
     def switch_on(self) -> None:
-        """Load the profiles and turn the radio on. Pi OS ships with it off, and setting a country may leave it so."""
-        self._nmcli("connection", "reload")
+        """Turn the radio on. Pi OS ships with it off, and setting a country may leave it so."""
         self._nmcli("radio", "wifi", "on")
+
+    def load_profiles(self) -> None:
+        """Have NetworkManager read the profiles again. It leaves a network whose profile has gone."""
+        self._nmcli("connection", "reload")
 
     def set_country(self, code: str) -> None:
         self._host.run("iw", "reg", "set", code)

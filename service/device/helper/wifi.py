@@ -28,7 +28,7 @@ class WifiSupervisor:
         self._radio, self._clock = radio, clock
         self.status = WifiStatus()
         self.has_clients = False  # on the hotspot
-        self._switched_on = self._start_again = False
+        self._switched_on = self._profiles_loaded = self._start_again = False
         self._country: str | None = None
         self._hotspot_due_at = clock() + FIRST_WAIT_S
         self._hotspot_used_at, self._tried_at, self._scanned_at = clock(), clock(), -math.inf
@@ -36,7 +36,7 @@ class WifiSupervisor:
 
     def start_again(self) -> None:
         """Have the next step load the profiles afresh, try the known networks, and else start the hotspot."""
-        self._switched_on, self._start_again = False, True
+        self._profiles_loaded, self._start_again = False, True
 
     def step(self, country: str | None, hotspot_allowed: bool) -> None:
         try:
@@ -51,6 +51,10 @@ class WifiSupervisor:
             self._radio.switch_on()
             self._switched_on = True
         state = self._radio.state()
+        # The installer may have changed the profiles, and a login over the present Wi-Fi must not be cut.
+        if not self._profiles_loaded and (self._start_again or not state.profile):
+            self._radio.load_profiles()
+            self._profiles_loaded, state = True, self._radio.state()
         self._note(state)
         if state.mode is WifiMode.ABSENT:
             return

@@ -45,13 +45,15 @@ export function networkFields(current) {
 }
 
 // Says where the table is to be found once it has changed its network. All of it must be on screen before that.
-export function whereNext(network, pin) {
+// `forgotten` is the hall's Wi-Fi until now. Any other that the table is on, such as Imager's, stays known.
+export function whereNext(network, pin, forgotten = "") {
+  const hall = network.wifi_name || (network.mode === "joined" && network.network !== forgotten && network.network);
   const link = (host) => el("a", { class: "button", href: `http://${host}/` }, host);
   const own = { name: network.hotspot_name, password: network.hotspot_password };
   return section(
     messages.network.next,
-    network.wifi_name && notice(format(messages.network.nextOnHall, { name: network.wifi_name })),
-    network.wifi_name ? hint(format(messages.network.nextIfNot, own)) : notice(format(messages.network.nextOnHotspot, own)),
+    hall && notice(format(messages.network.nextOnHall, { name: hall })),
+    hall ? hint(format(messages.network.nextIfNot, own)) : notice(format(messages.network.nextOnHotspot, own)),
     hint(format(messages.network.nextOpen, { pin: `${pin.slice(0, 4)}\u00a0${pin.slice(4)}` })),
     el("div", { class: "keys" }, link(network.host), link(HOTSPOT_ADDRESS)),
   );
@@ -63,7 +65,7 @@ export async function networkTab() {
   async function save() {
     const saved = await ask("PUT", "/device/network", fields.values());
     const reprint = saved.number !== network.number || saved.wifi_name !== network.wifi_name || fields.values().wifi_password;
-    fill(view, whereNext(saved, pin), reprint && hint(messages.network.reprint));
+    fill(view, whereNext(saved, pin, network.wifi_name), reprint && hint(messages.network.reprint));
   }
   return fill(
     view,

@@ -91,6 +91,7 @@ class FakePi:
         match arguments:
             case ["connection", "reload"]:
                 self._loaded = {each["uuid"]: each for each in map(_profile, (self.root / PROFILES).glob("[!.]*"))}
+                self.on_air = self.on_air if self.on_air and self.on_air["uuid"] in self._loaded else None
             case ["radio", "wifi", "on"]:
                 self.radio_on = True
             case ["--fields", "DEVICE,TYPE,STATE,CON-UUID", "device"]:

@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from service.device.helper.controller import CLAIM_S, UNFINISHED_S
+from service.device.helper.installation import install
 from service.device.helper.wifi import IDLE_HOTSPOT_S, LOST_WAIT_S
 from service.device.protocol import ActionRequest, ConfigureRequest, HelperReply, TableIdentity, WifiLogin
 from tests.service.device.fake_pi import HALL, HALL_PASSWORD, FakePi
@@ -102,6 +103,12 @@ def test_a_wrong_password_leaves_the_table_on_its_hotspot_and_says_so(claimed):
     assert (claimed.wait(9).wifi, claimed.status.wifi.join_failed) == (JOINED, False)
     configure(claimed, "configure", number=7, password=None)
     assert (claimed.wait(9).wifi, claimed.name) == (own_hotspot(claimed, 7), "flickref-7")
+
+
+def test_the_installer_does_not_cut_the_wifi_that_it_is_run_over(claimed):
+    install(claimed.host, {"TABLE": "", "COUNTRY": "", "WIFI_CHANGE": "forgotten"})
+    assert claimed.restart_helper().wait(300).wifi == JOINED
+    assert claimed.power_on().wait(3).wifi == own_hotspot(claimed)
 
 
 def test_with_no_radio_nothing_is_started(pi):
