@@ -70,7 +70,8 @@ class DeviceController:
                 except (CommandFailed, OSError) as error:
                     logger.error("%s failed: %s", action, error)
             country, reachable = self._configuration.identity.country, self._configuration.claimed or self._claimable()
-        self._wifi.step(country, hotspot_allowed=reachable)
+            setting_up = not self._configuration.claimed or self._host.exists(CLAIMED_AT)
+        self._wifi.step(country, hotspot_allowed=reachable, public_password=setting_up)
 
     def _claimable(self) -> bool:
         return not self._configuration.claimed and self._clock() < self._claim_ends_at

@@ -50,6 +50,10 @@ class WifiRadio:
                 )
         return RadioState(WifiMode.ABSENT)
 
+    def on_a_cable(self) -> bool:
+        rows = self._table("DEVICE,TYPE,STATE,CON-UUID", "device")
+        return any(kind == "ethernet" and state.startswith("connected") for _, kind, state, _ in rows)
+
     def known_profiles(self) -> list[str]:
         """Return the UUIDs of the networks that may be joined: the hall's first, then any other, such as Imager's."""
         rows = self._table("UUID,TYPE,AUTOCONNECT", "connection", "show")

@@ -38,9 +38,10 @@ class WifiSupervisor:
         """Have the next step load the profiles afresh, try the known networks, and else start the hotspot."""
         self._profiles_loaded, self._start_again = False, True
 
-    def step(self, country: str | None, hotspot_allowed: bool) -> None:
+    def step(self, country: str | None, hotspot_allowed: bool, public_password: bool) -> None:
         try:
-            self._step(country, hotspot_allowed)
+            # NetworkManager lets a hotspot's clients through to the cable's network, which must not be open to all.
+            self._step(country, hotspot_allowed and not (public_password and self._radio.on_a_cable()))
         except CommandFailed as failure:  # NetworkManager may be starting; the next step tries again
             if str(failure) != self._last_failure:
                 logger.warning("%s", failure)

@@ -22,7 +22,9 @@ export function networkFields(current) {
   const country = countrySelect(current);
   const name = el("input", { ...VERBATIM, list: "nearby", value: current.wifi_name, placeholder: messages.network.none });
   const password = el("input", VERBATIM); // shown as typed, since a slip here costs minutes, and it is on the card anyway
-  const isSaved = () => name.value !== "" && name.value === current.wifi_name;
+  // A phone's keyboard adds a space after a word. It is kept only if a network really has it.
+  const wifiName = () => ([current.wifi_name, ...current.nearby].includes(name.value) ? name.value : name.value.trim());
+  const isSaved = () => wifiName() !== "" && wifiName() === current.wifi_name;
   function follow() {
     Object.assign(password, { disabled: !name.value, placeholder: isSaved() ? messages.network.unchanged : "" });
   }
@@ -38,7 +40,7 @@ export function networkFields(current) {
   const values = () => ({
     number: number.valueAsNumber,
     country: country.value,
-    wifi_name: name.value,
+    wifi_name: wifiName(),
     wifi_password: isSaved() && !password.value ? null : password.value,
   });
   return { nodes, values };

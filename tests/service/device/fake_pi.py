@@ -23,7 +23,7 @@ class FakePi:
 
     def __init__(self, root):
         self.root, self.now, self.commands = root, 1000.0, []
-        self.routers, self.clients, self.has_radio = {}, 0, True
+        self.routers, self.clients, self.has_radio, self.cable = {}, 0, True, False
         self.radio_on, self.name, self.on_air, self._loaded = False, "raspberrypi", None, {}
         self.host, self.data = HostSystem(root, self._run), root / "var/lib/flickref"
         self.data.mkdir(parents=True)
@@ -97,7 +97,8 @@ class FakePi:
             case ["--fields", "DEVICE,TYPE,STATE,CON-UUID", "device"]:
                 state = f"connected:{self.on_air['uuid']}" if self.on_air else "disconnected:"
                 radio = f"wlan0:wifi:{state if self.radio_on else 'unavailable:'}\n" * self.has_radio
-                return f"eth0:ethernet:connected:1\np2p-dev-wlan0:wifi-p2p:disconnected:\n{radio}"
+                cable = "connected:1" if self.cable else "unavailable:"
+                return f"eth0:ethernet:{cable}\np2p-dev-wlan0:wifi-p2p:disconnected:\n{radio}"
             case ["--fields", "UUID,TYPE,AUTOCONNECT", "connection", "show"]:
                 rows = [f"{uuid}:802-11-wireless:{each['auto']}\n" for uuid, each in self._loaded.items()]
                 return "".join(["1:802-3-ethernet:yes\n", *rows])

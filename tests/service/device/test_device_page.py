@@ -76,7 +76,7 @@ def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans(pi, switch_on, 
     expect(page.locator("#nearby option")).to_have_attribute("value", HALL)
     page.get_by_label("Table number").fill("3")
     page.get_by_label("Country").select_option(label="Italy")
-    page.get_by_label("The hall's Wi-Fi").fill(HALL)
+    page.get_by_label("The hall's Wi-Fi").fill(f"{HALL} ")
     page.get_by_label("Its password").fill("short")
     page.get_by_label("Language of the pages").select_option("it")
     page.get_by_role("button", name="Set up the table").click()

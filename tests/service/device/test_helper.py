@@ -49,6 +49,14 @@ def test_the_offer_ends_on_time_even_if_the_helper_restarts_and_returns_at_power
     assert pi.power_on().wait(3).wifi and configure(pi) is None
 
 
+def test_the_set_up_hotspot_never_leads_into_a_cabled_network(pi):
+    assert pi.power_on().wait(3).wifi
+    pi.cable = True
+    assert (pi.wait(3).wifi, configure(pi, password=None), pi.wait(60).wifi) == (None, None, None)
+    act(pi, "apply")
+    assert pi.wait(6).wifi == own_hotspot(pi)
+
+
 def test_only_the_first_claim_counts_and_nothing_else_is_done_before_it(pi):
     pi.power_on()
     assert {configure(pi, "configure"), *(act(pi, action) for action in ("apply", "reboot", "poweroff"))} == {
