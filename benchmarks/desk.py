@@ -58,6 +58,9 @@ class IdleCapture:
     def ask(self, capture_request: CaptureRequest) -> CaptureReply:
         return CaptureReply()
 
+    def change_teams(self) -> None:
+        pass
+
     def restart(self) -> None:
         pass
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
@@ -21,7 +21,7 @@ from rules.match.sheet import ScoreSheet, score_sheet
 from rules.match.standing import Standing, standing
 from rules.values.calls import Call
 from rules.values.ends import Ends
-from rules.values.events import Correct, Entry, Event, Look, StartPeriod, Undo
+from rules.values.events import Correct, Decision, Entry, Event, Look, StartPeriod, Undo
 from rules.values.position import Position
 from rules.values.refusals import Reason, Refused, require
 from rules.values.terms import Terms
@@ -85,9 +85,9 @@ class Match:
         return self._folded.void()
 
     @property
-    def awarded(self) -> Mapping[int, str]:
-        """The id of the goal or shot that each decision gave, by the decision's index."""
-        return self._folded.awarded
+    def cancelled(self) -> set[str]:
+        """The ids of the goals and shots that were called, and that a later entry has taken away."""
+        return self._folded.cancelled()
 
     @property
     def sheet_calls(self) -> Mapping[int, Call]:
@@ -104,7 +104,7 @@ class Match:
         return calls[bisect_left(calls, index, key=itemgetter(0)) :]
 
     def clock_at(self, index: int) -> ClockReading | None:
-        """Return the clock at a decision that is in force, or at an entry that made a call."""
+        """Return the clock at a decision, or at an entry that made a call."""
         return self._folded.readings.get(index)
 
     @property
@@ -162,24 +162,27 @@ class Match:
 
     def _state_before(self, index: int) -> MatchState:
         start, state = self._checkpoints.before(index)
-        for event in filter(None, islice(self._in_force(start, self._replacements), index - start)):
-            with suppress(Refused):
-                state, _ = fold(state, event)
+        for number, entry in enumerate(islice(self._entries.since(start), index - start), start):
+            if event := _in_force(number, entry, self._replacements):
+                with suppress(Refused):
+                    state, _ = fold(state, event)
         return state
-
-    def _in_force(self, start: int, replacements: Mapping[int, Event | None]) -> Iterator[Event | None]:
-        for index, entry in enumerate(self._entries.since(start), start):
-            yield None if isinstance(entry, Undo | Correct) else replacements.get(index, entry)
 
     def _refolded(self, changed: int, replacements: Mapping[int, Event | None]) -> tuple[FoldedLog, Checkpoints]:
         """Fold the log again from before entry `changed`. Later decisions that no longer make sense are skipped."""
         start, state = self._checkpoints.before(changed)
         folded, checkpoints = self._folded.cut(start, state), self._checkpoints.up_to(start)
-        for index, event in enumerate(self._in_force(start, replacements), start):
-            if event:
+        for index, entry in enumerate(self._entries.since(start), start):
+            if event := _in_force(index, entry, replacements):
                 folded.apply_or_skip(index, event)
+            elif isinstance(entry, Decision):
+                folded.pass_over(index, entry)
             checkpoints.offer(index + 1, folded.state)
         return folded, checkpoints
+
+
+def _in_force(index: int, entry: Entry, replacements: Mapping[int, Event | None]) -> Event | None:
+    return None if isinstance(entry, Undo | Correct) else replacements.get(index, entry)
 
 
 def _content(call: Call) -> tuple[object, ...]:

@@ -141,6 +141,7 @@ class TableLog(EventLog):
             last_seq = max(self._last_seq, draft.db.execute("SELECT max(seq) FROM log").fetchone()[0] or 0)
             kept_as, decisions = draft.name_for_the_old_log(), _count_decisions(draft.db)
             if used:
+                last_seq += not (open_db or self._recent.extent)  # nothing says where it ended, so its end may be lost
                 loss = self._loss_of_a_rebuild(draft, last_seq, reported, kept_as, open_db is not None)
                 draft.db.execute(INSERT, record := StoredRow.of(loss, last_seq := last_seq + 1))
             draft.finish()

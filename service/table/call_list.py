@@ -83,9 +83,8 @@ class CallList:
 
     def withdrawn(self, match: Match, answered: Mapping[str, str]) -> list[int]:
         """Return the numbers of the calls that no longer stand. A dismissed call has its answer to say so."""
-        gone = {match.awarded[index] for index in match.void if index in match.awarded}
-        wiped = {self.numbers[call] for call in gone if call in self.numbers and answered.get(call) != "dismiss"}
-        return sorted(self._withdrawn | wiped)
+        cancelled = (call for call in match.cancelled & self.numbers.keys() if answered.get(call) != "dismiss")
+        return sorted(self._withdrawn | {self.numbers[call] for call in cancelled})
 
     def _adopt(self, match: Match, withdrawn: set[int]) -> None:
         """Keep the calls that stood when the match was last open, whatever today's rules make of the log."""

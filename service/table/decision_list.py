@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from typing import Any, cast
 
 from rules.match import Match
-from rules.values.calls import Period
 from service.table.schemas import DecisionView, TapView
 
 
@@ -16,7 +15,6 @@ class DecisionList:
     def __init__(self) -> None:
         self._indices: dict[str, int] = {}  # by tap
         self._decisions: dict[int, DecisionView] = {}
-        self._times: dict[int, tuple[Period, float]] = {}  # the clock when each was last in force
         self._undone: dict[int, int] = {}  # the index of the undo, by that of the entry
         self._corrected: dict[int, int] = {}
 
@@ -52,15 +50,9 @@ class DecisionList:
         indices, void = [*self._decisions], match.void
         return [self._view(match, index, index in void) for index in indices[-(most or len(indices)) :]]
 
-    def keep_times(self, match: Match, indices: Iterable[int]) -> None:
-        """Note the clock at these decisions, so that they keep a time once they are undone or void."""
-        for index in indices:
-            if (reading := match.clock_at(index)) and index in self._decisions:
-                self._times[index] = reading.period, round(float(reading.played_s(reading.t)), 1)
-
     def _view(self, match: Match, index: int, void: bool) -> TapView:
-        self.keep_times(match, [index])
-        period, played_s = self._times.get(index, (None, None))
+        clock = match.clock_at(index)
+        period, played_s = (clock.period, round(float(clock.played_s(clock.t)), 1)) if clock else (None, None)
         fate = {
             "undone_by": self._undone.get(index),
             "corrected_by": self._corrected.get(index),

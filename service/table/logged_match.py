@@ -170,9 +170,6 @@ class LoggedMatch:
 
     def decide(self, tap: str, entry: Entry, date: str | None = None, approve: Approval | None = None) -> int:
         """Apply and log a decision, and return its index in the log. `approve` is as for `Match.add`."""
-        amends = isinstance(entry, Undo | Correct)
-        if amends:
-            self.decisions()  # which notes their times
         try:
             new_calls = self.match.add(entry, approve)
         except Refused as refusal:
@@ -182,7 +179,7 @@ class LoggedMatch:
         self.clock_unsure &= not isinstance(entry, SetClock)
         rows = [] if self.details.refereed else self._mark_refereed(date)
         rows += self._entry_rows(tap)
-        if amends:
+        if isinstance(entry, Undo | Correct):
             rows += self._follow_amendment(lambda call: call in new_calls)
         else:
             rows += self._issue([(index, call) for call in new_calls], self.now(), by_hand=True)

@@ -166,7 +166,10 @@ class RefereeActions:
 
     def _change_teams(self) -> None:
         """Have the camera learn the colours of the match that is now played. A file starts again."""
-        self._restart_camera()
+        if self._session.has_camera:
+            self._camera.change_teams()
+        else:
+            self._restart_camera()
 
     def _restart_camera(self) -> None:
         self._camera.restart()

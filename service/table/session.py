@@ -141,9 +141,9 @@ class TableSession:
 
     @property
     def period_running(self) -> bool:
-        """Whether a period is being played under a camera, which then needs the processor."""
+        """Whether a period is being played and judged, which needs the processor. The demo's does not count."""
         with self._lock:
-            return self._config.live and self._report.phase is CapturePhase.PLAYING and self._in_play()
+            return not self._config.synthetic and self._report.phase is CapturePhase.PLAYING and self._in_play()
 
     @property
     def failure(self) -> Failure | None:
@@ -327,6 +327,8 @@ class TableSession:
     def _set_match(self, match: LoggedMatch) -> None:
         self._match, self._calls_published, self._match_has_frames = match, len(match.calls), False
         self._replays.clear()
+        if self._camera_status:  # its colours are those of the last match's teams
+            self._camera_status = replace(self._camera_status, colours=(None, None))
         self.publisher.picture = None  # or sharing this match's picture would first show one of the last
         self._urgent = True
 

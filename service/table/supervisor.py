@@ -22,6 +22,7 @@ from service.capture.messages import (
     CaptureReply,
     CaptureRequest,
     FrameReport,
+    NewTeamsRequest,
     PreviewPicture,
 )
 from service.capture.outbox import Outbox
@@ -49,6 +50,8 @@ class CaptureControl(Protocol):
     def ask(self, capture_request: CaptureRequest) -> CaptureReply: ...
 
     def restart(self) -> None: ...
+
+    def change_teams(self) -> None: ...
 
 
 class Supervisor:
@@ -85,6 +88,11 @@ class Supervisor:
     def restart(self) -> None:
         """Have the capture process replaced. No more of its messages are passed on."""
         self._restarting = True
+
+    def change_teams(self) -> None:
+        """Have the teams learnt afresh, with the camera left open and the calibration kept."""
+        settings = self._config().settings
+        self._send(NewTeamsRequest((settings.home, settings.away)))
 
     def ask(self, capture_request: CaptureRequest) -> CaptureReply:
         """Send a request and wait for the reply. One goes at a time, so that a hung process cannot fill the pipe."""

@@ -104,7 +104,9 @@ def penalise(match: MatchState, tap: Penalise, cited: str | None = None) -> Matc
     offence = build_offence(play, context, breach, attacker)
     call = replace(offence.call, query=None, rule=cited or tap.rule)
     restore = tuple(replace(each, rule=call.rule) for each in _moved(match, call, tap.team, attacker))
-    way_out = WayOutCalls(play.way_out, play.way_out) if play.way_out else None
+    # A ball that was knocked into the goal during a break was never called, and advantage must not make it count.
+    called = play.way_out if play.way_out and (context.judging or goals.find_goal(match, play.way_out.id)) else None
+    way_out = WayOutCalls(called, called) if called else None
     offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out, silent=False)
     match = match.calling(call)
     return settling.waive(match, offence) if tap.advantage else settling.uphold(match, offence)

@@ -13,7 +13,7 @@ import pytest
 from service.recording import replays
 from service.recording.encoder import FootageEncoder
 from service.recording.segments import VideoSegment
-from service.storage.file_store import RESERVE_BYTES
+from service.storage.file_store import KEPT, RESERVE_BYTES
 from tests.rules.moves import Move
 from tests.rules.positions import home
 from tests.service.web.table_bench import heard, wait_for
@@ -103,3 +103,17 @@ def test_a_replay_that_is_asked_for_at_once_still_shows_the_moment(table):
         film(table, [n / 10 for n in range(28, 40)])
         replay = asking.result().json
     assert replay["times"][-1] >= replay["moment"] + replays.SOON_S
+
+
+def test_the_replays_of_a_goal_and_of_a_call_that_is_looked_at_again_are_marked_to_be_kept(table):
+    def kept():
+        return [path.name[8] == KEPT for path in sorted((table.session.folder / "replays").glob("0*"))]
+
+    goal_at(table, 1)
+    table.tap("award_back", team="away")
+    film(table, [n / 10 for n in range(200)])
+    wait_for(lambda: len([*(table.session.folder / "replays").glob("0*")]) == 2)
+    assert kept() == [True, False]
+    back = table.ask("GET", f"/matches/{table.state()['id']}/calls").json[-1]["number"]
+    assert table.ask("GET", f"/matches/{table.state()['id']}/calls/{back}/replay").status == 200
+    wait_for(lambda: kept() == [True, True])
