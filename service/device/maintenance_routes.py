@@ -14,6 +14,7 @@ from fastapi.responses import StreamingResponse
 
 from service.capture.messages import RefocusRequest
 from service.device.backup import write_backup
+from service.device.pins import renew_pins
 from service.device.refusals import DeviceRefusal
 from service.device.schemas import ChecksView, CheckView, SettingsForm, SettingView
 from service.device.settings_form import save_settings, setting_views
@@ -106,8 +107,8 @@ def maintenance_routes(
         require_no_play(session)
         try:
             with saving:
-                renewed = Access(session.folder, renew=True)
-        except Failure as failure:
+                renewed = renew_pins(session.folder)
+        except (Failure, OSError) as failure:
             raise DeviceRefusal("not_written", detail=cause(failure.__cause__ or failure)) from None
         renewed.remember(response)
         restart()

@@ -31,6 +31,7 @@ AS_IMAGER = {
     "user-data": "#cloud-config\nhostname: from-imager\nmanage_etc_hosts: true\npreserve_hostname: false\n",
 }
 SECRET_FILES = "var/lib/flickref/access.json", "etc/flickref/hotspot-password", "etc/machine-id"
+PLAYERS = "var/lib/flickref/library/access.json"
 PAGE = "http://table.test"
 
 
@@ -192,7 +193,7 @@ def test_the_second_card_shares_no_secret_and_takes_the_firsts_backup(cards):
         assert [each["table"] for each in json.loads(cards[1].ask("api/v1/matches"))] == [3]
     first, second = (json.loads(card.read(SECRET_FILES[0])) for card in cards)
     assert first["pin"] != second["pin"] and first["key"] != second["key"]
-    for name in SECRET_FILES:
+    for name in (*SECRET_FILES, PLAYERS):
         assert len({card.read(name).strip() for card in cards} - {""}) == 2
 
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,11 +23,10 @@ from service.device.helper.controller import BOOT_FILE_ERROR, announce_name
 from service.device.helper.host import CommandFailed, HostSystem, replace_file
 from service.device.helper.network_files import write_network_files
 from service.device.helper.radio import WifiRadio
+from service.device.pins import renew_pins
 from service.device.protocol import TableIdentity, WifiLogin
 from service.failures import Failure, cause
 from service.settings.editing import save_changes
-from service.storage.file_store import write_whole
-from service.web import access
 
 BOOT_PARTITION = "boot/firmware"
 BOOT_FILE = f"{BOOT_PARTITION}/flickref.txt"
@@ -104,11 +101,8 @@ def _apply(asked: BootFile, host: HostSystem, configuration: DeviceConfiguration
     with as_service_user(host) as folder:
         if asked.language:
             save_changes(folder / "settings.toml", {"language": asked.language})
-        if claims:
-            record = {"format": access.FORMAT, "pin": asked.pin, "key": secrets.token_urlsafe(16)}
-            write_whole(folder / "access.json", json.dumps(record).encode())
-        elif asked.pin:
-            access.Access(folder, renew=True)
+        if asked.pin:
+            renew_pins(folder, asked.pin if claims else None)
     configuration.save(identity, numbered=claims or asked.table is not None)
     if asked.hotspot_password or asked.pin == NEW_PIN:  # a lost card has the hotspot's password on it too
         configuration.set_hotspot_password(asked.hotspot_password)

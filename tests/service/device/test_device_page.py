@@ -205,7 +205,9 @@ def test_serve_starts_again_on_its_port_with_new_settings_and_a_new_pin(launch):
     match = table.state()["id"]
     restart("PATCH", "/device/settings", {"values": {"language": "it"}})
     assert (table.ask("GET", "/table").json["language"], table.state()["id"]) == ("it", match)
+    players = Access(served.home / "library").key
     new = restart("POST", "/device/pin").json["key"]
+    assert Access(served.home / "library").key != players
     assert [table.ask("GET", "/device", Authorization=f"Bearer {key}").json["referee"] for key in (old, new)] == [
         False,
         True,
