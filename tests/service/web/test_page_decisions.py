@@ -175,3 +175,13 @@ def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themsel
     tap(page, "Set up this match")
     expect(page.locator("#period")).to_have_text("Warm-up")
     assert page.locator("#toast").is_hidden()
+
+
+def test_an_error_that_is_left_alone_clears_itself(page, table):
+    page.clock.install()
+    page.goto(table.url)
+    tap(page, "Controls")
+    tap(page, "Stop", "#panel")
+    expect(page.locator("#toast.bad")).to_have_text("No period is being played")
+    page.clock.fast_forward(9000)
+    assert page.locator("#toast").is_hidden()

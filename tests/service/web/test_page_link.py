@@ -59,21 +59,23 @@ def test_keys_look_dead_in_an_outage_and_come_back(sized, match):
 
 
 @pytest.mark.slow
-def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match):
-    with closing(Relay(match.port)) as network:
-        pages = {route: browser.new_page() for route in ("/", "/watch", "/scoreboard")}
-        for route, page in pages.items():
-            page.goto(network.url + route)
-            expect(page.locator("#score")).to_have_text("0–0")
-        network.down = True
+def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match, launch):
+    with closing(Relay(match.port)) as network, closing(Relay(launch("calciotto").port)) as calciotto:
+        addresses = {route: network.url + route for route in ("/", "/watch", "/scoreboard")}
+        pages = {name: browser.new_page() for name in [*addresses, "calciotto"]}
+        for name, page in pages.items():
+            page.goto(addresses.get(name, calciotto.url))
+            expect(page.locator(".name, form").first).to_be_visible()
+        network.down = calciotto.down = True
         match.tap("award_goal", team="home")
         time.sleep(45)
         for page in pages.values():
             expect(page.locator("body.lost")).to_have_count(1)
             page.evaluate(NOTE_RETURN)
-        network.down, ended = False, time.time()
-        for route, page in pages.items():
-            expect(page.locator("#score")).to_have_text("1–0")
-            print(route, back_s := page.evaluate("backAt") / 1000 - ended)
-            assert back_s < 2
+        network.down, calciotto.down, ended = False, False, time.time()
+        time.sleep(2)  # with nothing asked of the browser, which would slow it
+        for name, page in pages.items():
+            expect(page.locator("body.lost")).to_have_count(0)
+            print(name, back_s := page.evaluate("backAt") / 1000 - ended)
+            assert back_s < 2 and (name == "calciotto" or page.inner_text("#score") == "1–0")
             page.close()
