@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.rules.moves import Move
@@ -177,11 +178,12 @@ def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themsel
     assert page.locator("#toast").is_hidden()
 
 
+@pytest.mark.slow
 def test_an_error_that_is_left_alone_clears_itself(page, table):
     page.clock.install()
     page.goto(table.url)
     tap(page, "Controls")
-    tap(page, "Stop", "#panel")
-    expect(page.locator("#toast.bad")).to_have_text("No period is being played")
+    tap(page, "Play", "#panel")
+    expect(page.locator("#toast.bad")).to_have_text("Play has not been stopped")
     page.clock.fast_forward(9000)
     assert page.locator("#toast").is_hidden()

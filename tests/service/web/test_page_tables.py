@@ -43,6 +43,7 @@ def test_with_no_camera_the_page_is_a_scorers(page, table, screen):
     expect(goal).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_spectators_get_the_picture_only_while_the_referee_shares_it(browser, page, start, screen):
     table = start(paired=True)
     table.show(ball(0))
@@ -61,6 +62,7 @@ def test_spectators_get_the_picture_only_while_the_referee_shares_it(browser, pa
         expect(spectator.locator("button, img")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_referee_is_told_what_a_damaged_log_has_lost(page, start, tmp_path, screen):
     table = start()
     table.new_match(home="Rossi")
