@@ -166,14 +166,16 @@ class EventLog:
             return sorted({row.seq: self._decode(row) for row in found}.values(), key=lambda row: row.seq)
 
         try:
-            try:
+            with suppress(sqlite3.DatabaseError, DamagedRow):
                 return read()
-            except (sqlite3.DatabaseError, DamagedRow) as error:
-                if not is_damage(error):
-                    raise
-                with self._lock:
+            with self._lock:
+                try:
+                    return read()  # another thread may have mended the log meanwhile
+                except (sqlite3.DatabaseError, DamagedRow) as error:
+                    if not is_damage(error):
+                        raise
                     self._mend(error)
-            return read()
+                return read()
         except (sqlite3.DatabaseError, DamagedRow) as error:
             raise Failure(f"cannot read {self._path}: {cause(error)}") from error
 

@@ -17,7 +17,7 @@ SHAPES: Mapping[str, Any] = {
     "call": schemas.IssuedCall,
     "fixture": schemas.FixtureRecord,
     "colours": tuple[Rgb, Rgb],
-    "fates": schemas.CallFates,
+    "fates": schemas.CallStatusesRecord,
     "sheet": schemas.SheetRecord,
     "set_up": schemas.SetUpRecord,
     "game": schemas.TableGameRecord,

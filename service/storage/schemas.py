@@ -54,7 +54,7 @@ class IssuedCall(WordedCall):
     card: NotRequired[Card]
 
 
-class CallFates(TypedDict):
+class CallStatusesRecord(TypedDict):
     """What became of a match's calls: the referee's answers by call id, and the numbers of those undone."""
 
     answered: dict[str, str]
@@ -90,15 +90,15 @@ class ShotRecord(TypedDict):
     scored: bool | None
 
 
-class OccasionRecord(TypedDict, total=False):
-    """What a match is part of, and who referees it. Each is stored only if it was given."""
+class CompetitionRecord(TypedDict, total=False):
+    """A match's competition and round, and who referees it. Each is stored only if it was given."""
 
     competition: str | None
     round: str | None
     referee: str | None
 
 
-class ResultRecord(OccasionRecord):
+class ResultRecord(CompetitionRecord):
     """A match's score sheet, as the desk is told it. A name that is null was not given."""
 
     table: int
@@ -122,7 +122,7 @@ class SheetRecord(ResultRecord):
 
 
 @with_config(ConfigDict(extra="forbid"))
-class FixtureRecord(OccasionRecord):
+class FixtureRecord(CompetitionRecord):
     """Where and when a match is played, and by whom."""
 
     source: str

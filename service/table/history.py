@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match import Match
 from rules.values import stored
-from service.storage.schemas import CallFates, IssuedCall, SheetRecord
+from service.storage.schemas import CallStatusesRecord, IssuedCall, SheetRecord
 from service.table.call_list import read_calls
 from service.table.declines import Declined
 from service.table.schemas import CallWithFate, SheetView
@@ -84,7 +84,7 @@ class MatchHistory:
             self._rebuilt[match_id, seq] = sheet
         return self._rebuilt[match_id, seq]
 
-    def _calls_and_fates(self, match_id: str) -> tuple[list[IssuedCall], CallFates]:
+    def _calls_and_fates(self, match_id: str) -> tuple[list[IssuedCall], CallStatusesRecord]:
         with self._session.locked() as match:
             if match_id == match.id:
                 return [*match.calls], match.view
@@ -93,7 +93,7 @@ class MatchHistory:
         rows = sorted((row for kind in kinds for row in self._event_log.rows(match_id, kind)), key=lambda row: row.seq)
         calls = read_calls(rows, details_of(rows, self._session.default_details()))
         row = self._event_log.newest("fates", match_id)
-        fates: CallFates = row.body if row else {"answered": {}, "withdrawn": []}
+        fates: CallStatusesRecord = row.body if row else {"answered": {}, "withdrawn": []}
         return calls, {**fates, "withdrawn": [*fates["withdrawn"], *_repeats(calls, fates["withdrawn"])]}
 
     def _view(self, match_id: str, sheet: SheetRecord, past: bool) -> SheetView:

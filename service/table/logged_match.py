@@ -22,7 +22,7 @@ from service.capture.messages import Colours
 from service.pipeline.judge import TICK_S, Judge
 from service.settings import Settings
 from service.storage.event_log import EventLog, LogRow
-from service.storage.schemas import CallFates, IssuedCall, SheetRecord
+from service.storage.schemas import CallStatusesRecord, IssuedCall, SheetRecord
 from service.table.call_list import CallList
 from service.table.decision_list import DecisionList
 from service.table.declines import Declined
@@ -68,7 +68,7 @@ class LoggedMatch:
             self._decisions.add(tap, index, record)
         for repeat in (row.body for row in rows if row.kind == "repeat"):
             self._decisions.add_repeat(repeat["tap"], repeat["index"])
-        self._fates: CallFates = found.newest("fates", {"answered": {}, "withdrawn": []})
+        self._fates: CallStatusesRecord = found.newest("fates", {"answered": {}, "withdrawn": []})
         self._call_list = CallList(rows, self.details, self.match, self._fates["withdrawn"])
         self._settings = replace(settings, readings=self.terms.readings)
         self._judge = Judge(self._settings, self.match)
@@ -211,6 +211,10 @@ class LoggedMatch:
         self._call_list.rename(details)
         self._log([*self._mark_refereed(date), *self._refresh(by_hand=True)], durable=True)
 
+    def share_picture(self, shared: bool) -> None:
+        self.details = replace(self.details, picture_shared=shared)
+        self._log([self._row("fixture", asdict(self.details))], durable=True)
+
     def mark_resumed(self, tap: str, source: str) -> None:
         """Log that this is the present match again."""
         self.details = replace(self.details, source=source, picture_shared=False)
@@ -298,7 +302,10 @@ class LoggedMatch:
     def _refresh(self, by_hand: bool = False) -> list[LogRow]:
         """Bring the view and the score sheet up to the log. Return the rows of the fates and the sheet, if changed."""
         self._refresh_view()
-        before, self._fates = self._fates, CallFates(answered=self.view["answered"], withdrawn=self.view["withdrawn"])
+        before, self._fates = (
+            self._fates,
+            CallStatusesRecord(answered=self.view["answered"], withdrawn=self.view["withdrawn"]),
+        )
         rows = [] if self._fates == before else [self._row("fates", self._fates)]
         if self.sheet["final"] and not by_hand:  # so that an upgrade cannot change a result
             return rows
@@ -328,7 +335,7 @@ class LoggedMatch:
             "id": self.id,
             "table": self.details.table,
             "names": {"home": self.details.home, "away": self.details.away},
-            **self.details.occasion(),
+            **self.details.competition_record(),
             "half_s": self.terms.half_s,
             "draw": self.terms.draw,
             **standing_view(standing, self._open_calls.views(standing, self.details, calls.numbers, calls.entries)),

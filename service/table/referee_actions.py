@@ -15,7 +15,7 @@ from rules.values.events import Accept, Advantage, AskDistance, Correct, Decisio
 from rules.values.position import Role, Team
 from rules.values.terms import Terms
 from service.capture.messages import CapturePhase, ClaimRequest, CloseUpRequest, FrameReport
-from service.storage.schemas import MeasuresRecord, OccasionRecord
+from service.storage.schemas import CompetitionRecord, MeasuresRecord
 from service.table.consent import UNATTENDED, Consent
 from service.table.declines import Declined
 from service.table.logged_match import LoggedMatch
@@ -98,11 +98,11 @@ class RefereeActions:
         home: str | None,
         away: str | None,
         date: str | None = None,
-        **occasion: Unpack[OccasionRecord],
+        **competition: Unpack[CompetitionRecord],
     ) -> None:
         with self._session.locked() as match:
             _require_same(match, match_id)
-            match.set_details(replace(match.details, home=home, away=away, **occasion), date)
+            match.set_details(replace(match.details, home=home, away=away, **competition), date)
 
     def set_measures(self, measures: MeasuresRecord) -> None:
         with self._session.locked():

@@ -16,13 +16,13 @@ from rules.values.terms import Draw, Mode, Scope
 from service.capture.messages import CapturePhase, Shed
 from service.settings import Colour
 from service.storage.schemas import (
-    CallFates,
+    CallStatusesRecord,
     CameraRecord,
     CardRecord,
+    CompetitionRecord,
     FitRecord,
     IssuedCall,
     LossCause,
-    OccasionRecord,
     PitchRecord,
     PositionRecord,
     ScoreRecord,
@@ -118,7 +118,7 @@ class StandingView(TypedDict):
     shooter: Team | None
 
 
-class MatchView(StandingView, CallFates, OccasionRecord):
+class MatchView(StandingView, CallStatusesRecord, CompetitionRecord):
     """The present match."""
 
     id: str

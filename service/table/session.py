@@ -213,7 +213,7 @@ class TableSession:
     def share_picture(self, shared: bool) -> None:
         """Let anyone see the camera's picture for the rest of this match, or only the referee."""
         with self.locked() as match:
-            match.set_details(replace(match.details, picture_shared=shared))
+            match.share_picture(shared)
             self._urgent = True
 
     def acknowledge_losses(self) -> None:

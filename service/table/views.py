@@ -14,7 +14,7 @@ from rules.values.position import Team
 from rules.values.refusals import Refused
 from service.storage.positions import position_record
 from service.storage.records import call_record
-from service.storage.schemas import MarginRecord, OccasionRecord, ScoreRecord, SheetRecord, ShotRecord, WordedCall
+from service.storage.schemas import CompetitionRecord, MarginRecord, ScoreRecord, SheetRecord, ShotRecord, WordedCall
 from service.table.schemas import FaultView, OpenCallView, PlaceView, PlayView, PositionView, StandingView
 from service.wording.calls import call_text, fault_text
 from service.wording.catalogue import LANGUAGES
@@ -35,7 +35,7 @@ class MatchDetails:
     referee: str | None = None
     picture_shared: bool = False  # anyone may see the camera's picture
 
-    def occasion(self) -> OccasionRecord:
+    def competition_record(self) -> CompetitionRecord:
         return {"competition": self.competition, "round": self.round, "referee": self.referee}
 
     def names(self) -> Mapping[Team, str | None]:
@@ -113,7 +113,7 @@ def sheet_record(match: Match, standing: Standing, details: MatchDetails) -> She
     except Refused:
         result = None
     return {
-        **cast(OccasionRecord, {name: text for name, text in details.occasion().items() if text}),
+        **cast(CompetitionRecord, {name: text for name, text in details.competition_record().items() if text}),
         "source": details.source,
         "table": details.table,
         "date": details.date,

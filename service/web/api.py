@@ -36,7 +36,7 @@ from service.wording.calls import distinct_offence_names, sanction_names
 
 JSON = "application/json"
 MEASURES = {"pitch": "pitch_mm", "camera_height": "camera_height_mm", "corners": "corners_px"}
-OCCASION = {"competition", "round", "referee"}
+COMPETITION_FIELDS = {"competition", "round", "referee"}
 
 
 def table_routes(session: TableSession, referee: RefereeActions, access: Access | None) -> APIRouter:
@@ -153,7 +153,8 @@ def match_routes(session: TableSession, referee: RefereeActions, access: Access 
         if form.half_minutes:
             terms = replace(terms, half_s=form.half_minutes * 60)
         details = replace(
-            session.default_details(), **form.model_dump(include={"home", "away", *OCCASION}, exclude_unset=True)
+            session.default_details(),
+            **form.model_dump(include={"home", "away", *COMPETITION_FIELDS}, exclude_unset=True),
         )
         details = replace(details, date=_iso(form.date) or details.date)
         return referee.new_match(form.tap, terms, details, form.interactive)
@@ -170,7 +171,11 @@ def match_routes(session: TableSession, referee: RefereeActions, access: Access 
     @routes.put("/{match}/names", status_code=204)
     def rename(match: str, form: forms.NamesForm) -> None:
         referee.rename(
-            match, form.home, form.away, _iso(form.date), **form.model_dump(include=OCCASION, exclude_unset=True)
+            match,
+            form.home,
+            form.away,
+            _iso(form.date),
+            **form.model_dump(include=COMPETITION_FIELDS, exclude_unset=True),
         )
 
     @routes.post("/{match}/decisions")

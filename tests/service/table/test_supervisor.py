@@ -131,11 +131,11 @@ def test_with_no_pitch_the_picture_is_shown_and_the_match_can_still_be_kept(laun
     Image.fromarray(marked(640, 480)).save(tmp_path / "blank.png")
     server = launch("serve", "--source", tmp_path / "blank.png", "--pair")
     table, pin = Client(server.port), re.search(r"PIN is (.*)", server.stdout.readline())[1]
-    with table.socket() as socket, table.socket(route="picture") as pictures:
+    key = {"Authorization": "Bearer " + table.ask("POST", "/pair", {"code": pin}).json["key"]}
+    with table.socket() as socket, table.socket(route="picture", additional_headers=key) as pictures:
         assert "no pitch found" in status_of(socket, "no_pitch")["status"]["warnings"][0]
         assert Image.open(io.BytesIO(pictures.recv(PATIENCE_S))).size == (640, 480)
         assert table.tap("start_period").status == 401
-        key = {"Authorization": "Bearer " + table.ask("POST", "/pair", {"code": pin}).json["key"]}
         assert table.ask("PATCH", "/set-up", {"corners": "9,9,600,9,600,400,9,400"}, **key).status == 204
         status_of(socket, "searching")
         (tmp_path / "blank.png").unlink()  # as if the camera were unplugged
