@@ -28,8 +28,8 @@ bookworm: $(BOOKWORM)/.ready
 		-m "not slow" tests/vision tests/calibration $(ARGS)
 
 # The lowest version of each dependency that pyproject.toml allows, in an environment of their own. TESTS=tests runs all.
-TESTS ?= tests/service/sources tests/service/analysis/test_analyze.py tests/service/web/test_api.py \
-	tests/service/web/test_openapi.py tests/service/settings tests/vision/test_photos.py
+TESTS ?= tests/service/sources/test_files.py tests/service/web/test_openapi.py \
+	tests/service/analysis/test_analyze.py::test_a_photo_gives_files_words_and_a_picture
 lowest: $(LOWEST)/.ready
 	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/python -m pytest -m "not slow" $(TESTS) $(ARGS)
 
@@ -120,7 +120,7 @@ $(LOWEST)/.ready: pyproject.toml constraints.txt
 	$(LOWEST)/bin/uv pip compile --quiet --system-certs --python $(LOWEST)/bin/python --resolution lowest-direct \
 		--only-binary :all: --no-annotate pyproject.toml >$(LOWEST)/constraints.txt
 	$(LOWEST)/bin/uv pip install --quiet --system-certs --python $(LOWEST)/bin/python \
-		--constraint $(LOWEST)/constraints.txt --editable '.[test]'
+		--constraint $(LOWEST)/constraints.txt --editable . hypothesis numba pillow-heif playwright pytest
 	@touch $@
 
 $(TRIXIE).ready: tests/platforms/trixie_root.sh

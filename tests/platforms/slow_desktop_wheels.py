@@ -8,7 +8,7 @@ from tests.platforms.wheels import DEPENDENCIES, pins, pip
 @pytest.mark.parametrize(
     ("system", "machine", "platform", "python"),
     [
-        ("darwin", "x86_64", "macosx_14_0_x86_64", "3.13"),
+        ("darwin", "x86_64", "macosx_13_0_x86_64", "3.13"),
         ("darwin", "arm64", "macosx_14_0_arm64", "3.13"),
         ("win32", "AMD64", "win_amd64", "3.13"),
     ],
