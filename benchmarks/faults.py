@@ -5,6 +5,7 @@
 For each seed, one process referees up to three matches with a real log, and meets one fault. A second then opens the
 same folder, and reads and resumes every match. A full disk is a limit on the size of files, so the system itself
 refuses the writes. Power cuts are not simulated. Needs Linux. The exit status is 1 if any fault ends badly.
+A seed fixes the decisions and the kind of fault. Ids and times differ between runs, and so may the byte that is hit.
 """
 
 from __future__ import annotations

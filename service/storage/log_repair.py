@@ -14,7 +14,7 @@ from rules.values.events import Tick
 from service.storage import sqlite_pages
 from service.storage.event_log import ADD_CHECKS, FORMAT, INSERT, SCHEMA, connect, is_damage, require_known_format
 from service.storage.log_rows import DamagedRow, LogRow, StoredRow
-from service.storage.row_checks import checked
+from service.storage.row_checks import SHAPES, checked
 
 WHOLE_CHECK_BYTES = 32_000_000  # a larger log would hold up the start, so its older rows are checked as they are read
 NEWEST_ROWS = 50_000
@@ -60,7 +60,7 @@ class LogDraft:
         self._path, self._draft = path, path.with_name("log.draft")
         self.discard()
         self.db = connect(self._draft)
-        self.replaced: list[StoredRow] = []  # garbled entries of the first release, whose places are kept by ticks
+        self.replaced: list[StoredRow] = []  # garbled rows of the first release, whose places are kept by others
 
     def salvage(self, copies: Iterable[StoredRow]) -> None:
         """Add the rows that can be read from the old log, and the `copies` of rows that were kept elsewhere."""
@@ -73,10 +73,12 @@ class LogDraft:
             except DamagedRow:
                 with suppress(DamagedRow):
                     row.verify()
-                    garbled |= {row.seq: row} if row.kind == "entry" else {}
+                    garbled |= {row.seq: row} if row.kind in (*SHAPES, "entry", "terms") else {}
         for row in garbled.values():
-            tick = LogRow(row.match, "entry", stored.to_record(Tick(0.0)), row.t, row.boot, row.uptime)
-            if self.db.execute(INSERT, StoredRow.of(tick, row.seq)).rowcount:
+            # Such rows have no index, so a gap would leave it unknown whether an entry is missing.
+            kind, body = ("entry", stored.to_record(Tick(0.0))) if row.kind == "entry" else ("garbled", row.kind)
+            stand_in = LogRow(row.match, kind, body, row.t, row.boot, row.uptime)
+            if self.db.execute(INSERT, StoredRow.of(stand_in, row.seq)).rowcount:
                 self.replaced.append(row)
         self.db.execute("COMMIT")
 

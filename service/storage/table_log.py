@@ -162,7 +162,10 @@ class TableLog(EventLog):
     ) -> LogRow:
         seqs = (seq for (seq,) in draft.db.execute("SELECT seq FROM log ORDER BY seq"))
         gaps, decisions = _gaps(seqs, 0, last_seq, reported), None
-        if running or self._recent.extent:  # otherwise nothing says how many there were
+        # After a gap, an undo that the first release logged cannot be trusted to name the right entry.
+        unchecked = "SELECT 1 FROM log WHERE seq > ? AND crc IS NULL LIMIT 1"
+        shifted = gaps and draft.db.execute(unchecked, (gaps[0].start,)).fetchone()
+        if (running or self._recent.extent) and not shifted:  # otherwise nothing says how many there were
             decisions = self._decisions - _count_decisions(draft.db) + _count_decisions(draft.db, after=self._last_seq)
         matches = _matches_beside(draft.db, gaps) + [row.match for row in draft.replaced]
         return _loss_row("damaged" if kept_as else "emptied", gaps, decisions, matches, kept_as, len(draft.replaced))

@@ -71,7 +71,8 @@ class MatchHistory:
             return sheet
         if (match_id, seq) not in self._rebuilt:
             rows = self._event_log.rows(match_id)
-            if rows and (not sheet or any(seq < gap.start <= rows[-1].seq + 1 for gap in self._event_log.gaps)):
+            lost = [*(gap.start for gap in self._event_log.gaps), *(row.seq for row in rows if row.kind == "garbled")]
+            if rows and (not sheet or any(seq < start <= rows[-1].seq + 1 for start in lost)):
                 session = self._session
                 found = StoredMatch(rows, self._event_log.gaps, session.settings.terms, session.default_details())
                 match = Match(found.terms, found.entries)

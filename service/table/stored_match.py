@@ -26,7 +26,7 @@ class StoredMatch:
     ) -> None:
         self.rows, self._newest = rows, {row.kind: row for row in rows}
         gaps = [gap for gap in gaps if gap.stop >= rows[0].seq and gap.start <= rows[-1].seq + 1]
-        self.damaged = bool(gaps)
+        self.damaged = bool(gaps) or "garbled" in self._newest
         self.sheet: SheetRecord | None = self.newest("sheet")
         self.details = details_of(rows, details or MatchDetails("", 1, ""))
         self.entries: list[Entry] = []

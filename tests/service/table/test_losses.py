@@ -215,3 +215,13 @@ def test_kept_replays_outlast_the_others_but_leave_them_some_room(tmp_path, monk
         store.put("y", bytes(10))
     store.put("z", bytes(10), kept=True)
     assert stored() == "opqrstuvwz"
+
+
+def test_a_garbled_call_of_the_first_release_costs_no_later_undo(start, tmp_path):
+    table = start()
+    table.tap("undo", entry=table.tap("book", team="home", card="yellow").json["index"])
+    table.close()
+    faults.as_the_first_release(tmp_path / "data")
+    change(tmp_path / "data" / "log.sqlite", b'"verdict"', b'"verdiqt"')
+    table = start()
+    assert (table.state()["cards"], [loss["decisions"] for loss in losses(table)]) == ([], [0])
