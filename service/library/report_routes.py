@@ -41,19 +41,18 @@ def report_routes(library: Library) -> APIRouter:
     def page(entry_id: str, language: str, served: bool) -> bytes:
         results, api = reviews.results(entry_id), ENTRY.format(entry_id=entry_id) * served
         photo = read_photo(results)
-        state = library.highlights.check(entry_id) if served and not photo else "none"
-        if state == "making":
-            state = "paused" if library.jobs.period_running() else state
-            library.jobs.wake()
+        state = follow_review(entry_id) if served and not photo else "none"
         with open_evidence(results / EVIDENCE) as evidence:
             files = PageFiles(evidence, api)
             if photo:
                 return photo_page(photo, files, Words(language)).encode(errors="replace")
             return match_page(reviews.match(entry_id, language), files, state).encode(errors="replace")
 
-    def follow_review(entry_id: str, asked: bool = False) -> None:
-        library.highlights.check(entry_id, asked)
+    def follow_review(entry_id: str, asked: bool = False) -> str:
+        """Have the highlights made again if they are out of date, and return their state."""
+        state = library.highlights.check(entry_id, asked)
         library.jobs.wake()
+        return "paused" if state == "making" and library.jobs.period_running() else state
 
     @routes.get(PAGE + "/night/{date}")
     def night(date: datetime.date, request: Request) -> HTMLResponse:
@@ -85,6 +84,10 @@ def report_routes(library: Library) -> APIRouter:
 
         reviews.change(entry_id, edit)
         follow_review(entry_id)
+
+    @routes.get(ENTRY + "/highlights")
+    def highlights_state(entry_id: str) -> str:
+        return follow_review(entry_id)
 
     @routes.post(ENTRY + "/highlights", status_code=204)
     def make_highlights(entry_id: str) -> None:

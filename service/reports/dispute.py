@@ -21,14 +21,14 @@ from service.reports.calibration_summary import CalibrationFacts
 from service.reports.drawing.canvas import table_box
 from service.reports.drawing.overview import overview
 from service.reports.drawing.shapes import RIM_HEIGHT_MM
-from service.reports.teams import PLAIN, given_names, team_colours
+from service.reports.teams import given_names
 from service.reports.verdict_picture import verdict_picture
 from service.reports.verdict_text import Question, describe_verdict, runs_upwards
 from service.settings import Colour, Settings
 from vision.frame import Pixels
 
 OVERVIEW, OVERVIEW_PX = "overview.jpg", (1200, 1200)
-CLOSE_UP_PX = 480
+CLOSE_UP_PX = 400
 MAGNIFIED_MM = 25.0  # a wider margin is plain to the eye
 PLAIN_OFFSIDE_MM = 20.0  # an offside position is as likely to be the dispute as a ball this near a line
 MOST_BALLS = 4
@@ -66,8 +66,7 @@ class PhotoRecord(TypedDict):
     format: Literal[1]
     name: str
     names: dict[Team, str | None]
-    colours: dict[Team, Colour]
-    colours_seen: bool
+    colours: dict[Team, Colour]  # those that are known
     figures: list[PieceOnPicture]
     balls: list[PieceOnPicture]
     views: list[ViewRecord]  # the first is the photo as it was judged
@@ -83,7 +82,8 @@ class DisputeBuilder:
 
     def record(self, name: str, seen: Mapping[Team, Colour], warnings: list[str]) -> PhotoRecord:
         """Return the record, and fill `media` with its pictures."""
-        position, colours = self._assessment.position, team_colours(self._settings, seen)
+        position, given = self._assessment.position, {Team.HOME: self._settings.home, Team.AWAY: self._settings.away}
+        colours = {team: colour for team in Team if (colour := given[team] or seen.get(team))}
         own = [position.ball.outline] if position.ball else []
         balls = [*dict.fromkeys([*own, *position.rival_balls])][:MOST_BALLS]
         views = self._views(None if position.rival_balls or not balls else 0, self._assessment)
@@ -98,7 +98,6 @@ class DisputeBuilder:
             "name": name,
             "names": given_names(self._settings),
             "colours": colours,
-            "colours_seen": colours is not PLAIN,
             "figures": [self._placed(str(f.id), f.outline, RIM_HEIGHT_MM, f) for f in _in_play(position)],
             "balls": [self._placed("ball", ball, ball.radius) for ball in balls],
             "views": views,

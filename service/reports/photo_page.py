@@ -12,12 +12,12 @@ from rules.values.position import Team
 from service.reports.calibration_summary import CalibrationFacts, warning_texts
 from service.reports.dispute import OVERVIEW, AnswerRecord, PhotoRecord, PieceOnPicture, ViewRecord
 from service.reports.page_files import PageFiles
-from service.reports.teams import css_colour, shown_names
+from service.reports.teams import css_colour, shown_names, telling_colours
 from service.reports.words import Words
 
 RULES = {"shootable": "7.1.2", "in_goal": "7.1.1", "out": "4.3.2", "offside": "12.1", "distance": "2.4.1"}
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
-ASKED_ON_THE_PAGE = ("Which team defends which end is a guess", "Which figures are ")
+ASKED_ON_THE_PAGE = "Which team defends which end is a guess"
 NOTABLE_MM = 5.0
 
 
@@ -33,7 +33,7 @@ def headline(record: PhotoRecord, words: Words) -> str:
 class _PhotoPage:
     def __init__(self, record: PhotoRecord, files: PageFiles, words: Words) -> None:
         self._record, self._files, self._words = record, files, words
-        self._names = shown_names(record["names"], record["colours"] if record["colours_seen"] else {}, words)
+        self._names = shown_names(record["names"], record["colours"], words)
         self._figures = {figure["id"]: figure for figure in record["figures"]}
         self._embedded: set[str] = set()
 
@@ -97,7 +97,8 @@ class _PhotoPage:
             for way in ways
             if (side := way["home_attacks"])
         ]
-        return self._question("dispute.whichWay", keys) if keys else ""
+        by_colour = Team.HOME in telling_colours(self._record["colours"])
+        return self._question("dispute.whichWay" if by_colour else "dispute.whichWayRinged", keys) if keys else ""
 
     def _question(self, key: str, keys: list[str]) -> str:
         ring = "<i></i>" * (key == "dispute.whichWay")

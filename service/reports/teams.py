@@ -37,14 +37,17 @@ def given_names(settings: Settings) -> dict[Team, str | None]:
 
 def shown_names(names: Mapping[Team, str | None], colours: Mapping[Team, Colour], words: Words) -> dict[Team, str]:
     """Name each team: by its own name, or else by its colour if that differs from the other's, or else by its side."""
-    colour_words = {team: colour_word(colour) for team, colour in colours.items()}
-    by_colour = len({*colour_words.values()}) == len(Team)
-    sides = RULES_CATALOGUE.messages[words.language]
+    sides, told = RULES_CATALOGUE.messages[words.language], telling_colours(colours)
     return {
-        team: names.get(team)
-        or capital(words(f"colours.{colour_words[team]}") if by_colour else sides[f"teams.{team}"])
+        team: names.get(team) or capital(words(f"colours.{told[team]}") if team in told else sides[f"teams.{team}"])
         for team in Team
     }
+
+
+def telling_colours(colours: Mapping[Team, Colour]) -> dict[Team, str]:
+    """Return the names of the teams' colours, or nothing if both have the same."""
+    named = {team: colour_word(colour) for team, colour in colours.items()}
+    return named if len({*named.values()}) == len(named) else {}
 
 
 def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None]) -> str:

@@ -3,7 +3,7 @@
 const WAITING_MS = 2000; // between looks, while highlights are being made
 const CONTAINERS = "#report, #calls, #cards, #halves"; // their children are replaced one by one
 const markup = new WeakMap(); // each part of the page, as the server sent it
-let [queue, timer] = [Promise.resolve(), null];
+let [queue, timer, saving] = [Promise.resolve(), null, 0];
 
 function remember(parent) {
   for (const child of parent.children) {
@@ -29,7 +29,12 @@ function finish() {
   for (const styled of all("[data-style]")) styled.style.cssText = styled.dataset.style;
   showTools();
   clearTimeout(timer);
-  if (["making", "paused"].includes(byId("sharing").dataset.highlights)) timer = setTimeout(() => inTurn(refresh), WAITING_MS);
+  if (["making", "paused"].includes(byId("sharing").dataset.highlights)) timer = setTimeout(() => inTurn(awaitHighlights), WAITING_MS);
+}
+
+async function awaitHighlights() {
+  const state = await (await fetch(`${page.api}/highlights`)).json();
+  return state === byId("sharing").dataset.highlights ? finish() : refresh();
 }
 
 async function refresh() {
@@ -48,15 +53,17 @@ function inTurn(step, failure) {
     if (failure) Object.assign(byId("notice"), { hidden: false, textContent: error.words?.[document.documentElement.lang] ?? failure });
     finish();
   });
+  return queue;
 }
 
 function send(method, path, body) {
+  document.body.dataset.saving = ++saving;
   inTurn(async () => {
     const response = await fetch(page.api + path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
     if (!response.ok) throw await response.json();
     byId("notice").hidden = true;
     await refresh();
-  }, say("script.notKept"));
+  }, say("script.notKept")).then(() => (document.body.dataset.saving = --saving));
 }
 
 function correct(change) {
@@ -72,7 +79,7 @@ document.addEventListener("submit", ({ target: { id, elements } }) => {
   const names = Object.fromEntries(TEAMS.map((team) => [team, elements[team].value.trim()]).filter(([, name]) => name));
   send("PATCH", "/facts", { names, half_time_s: secondsIn(elements.time.value) || null });
 });
-document.addEventListener("visibilitychange", () => document.hidden || inTurn(refresh));
+document.addEventListener("visibilitychange", () => void (document.hidden || inTurn(refresh)));
 byId("notice").addEventListener("click", ({ target }) => (target.hidden = true));
 remember(byId("report"));
 finish();

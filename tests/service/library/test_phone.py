@@ -60,7 +60,7 @@ def test_a_close_photo_gets_its_verdict(open_library, phone, moments, tmp_path):
         whole.crop((whole.width // 2, 0, whole.width, whole.height)).save(tmp_path / "one end.jpg", quality=95)
     phone.set_input_files("#take-photo", tmp_path / "one end.jpg")
     expect(phone.locator(HEADLINE)).to_contain_text(re.compile(r"^Shootable[^?].* mm inside the shooting line"))
-    expect(phone.locator(f"{HEADLINE} img")).to_have_js_property("naturalWidth", 480)
+    expect(phone.locator(f"{HEADLINE} img")).to_have_js_property("naturalWidth", 400)
     expect(phone.locator(f"{HEADLINE} img")).to_be_in_viewport(ratio=1)
     assert (phone.locator(".answer:visible").count(), fits(phone)) == (1, True)
     phone.locator(".piece[aria-label^=Blue]").first.tap(force=True)
@@ -87,9 +87,9 @@ def test_one_tap_says_which_is_the_ball_and_one_who_attacks_which_way(browser):
     page.close()
 
 
-def test_a_video_gets_through_a_cut_and_a_kill_to_a_corrected_report(launch, phone, attack, moments):
+def test_a_video_gets_through_a_cut_and_a_kill_to_a_corrected_report(launch, phone, attack):
     def serve(port=0):
-        return launch("serve", "--source", moments.kick_off, port=port)
+        return launch("serve", "--source", "pi", "--wait", port=port)
 
     def kill(server):
         os.kill(server.pid, signal.SIGKILL)  # the server alone: its job must end by itself
@@ -145,9 +145,9 @@ def test_a_video_gets_through_a_cut_and_a_kill_to_a_corrected_report(launch, pho
     assert counted == [("0.9", "Rovers")]
     assert b"United: 1-0</title>" in saved(phone, "a[href*='report.html']")
     expect(phone.locator("#highlights")).to_be_visible()
-    # The one chapter is now the added goal's, which is half a second earlier, and so ends that much sooner.
-    assert seconds(saved(phone, "#highlights")) == pytest.approx(with_the_goal - 0.5, abs=0.15)
-    assert seconds(saved(phone, "[data-added] a[download]")) == pytest.approx(goal_clip - 0.5, abs=0.15)
+    # The one chapter is now the added goal's, which ends at 1.9 s. The other's ran to the end, at 2.2 s.
+    assert seconds(saved(phone, "#highlights")) == pytest.approx(with_the_goal - 0.3, abs=0.15)
+    assert seconds(saved(phone, "[data-added] a[download]")) == pytest.approx(goal_clip - 0.3, abs=0.15)
 
 
 def test_two_phones_review_one_match_and_the_club_night_follows(open_library, phone, tmp_path):

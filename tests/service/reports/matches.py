@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.pitch import End
 from rules.values.position import Outline, Team
 from service.reports.calibration_summary import CalibrationFacts
 from service.reports.call_evidence import CallEvidence
-from service.reports.match_record import Half, MatchRecord, SourceVideo, StoredCall
+from service.reports.match_record import Half, MatchRecord, SourceVideo, StoredCall, StoredShot
 from service.reports.review import Review
 from service.reports.reviewed_match import ReviewedMatch
 from service.reports.score import goal_candidates
+from service.reports.statistics import BallSample, Outcome, PossessionPeriod
 from service.reports.words import Words
+from service.sources.stretches import UnjudgedReason, UnjudgedStretch
 from tests.service.reports.test_reports import TABLE
 
 HOME, AWAY = Team
@@ -76,3 +79,34 @@ def record_of(calls, doubted=False, **fields):
 
 def reviewed(calls, review=None, language="en", **fields):
     return ReviewedMatch(record_of(calls, **fields), review or Review(), Words(language))
+
+
+def busy_match(minutes, seed=1):
+    """A record with every kind of thing that a page shows."""
+    rng, calls, shots, possession, ball = Random(seed), [], [], [], []
+    t, team = 1.0, HOME
+    while t < 60 * minutes - 30:
+        began, x, y = t, rng.uniform(-400, 400), rng.uniform(-300, 300)
+        way = (1 if team is HOME else -1) * (1 if t < 30 * minutes else -1)
+        for _ in range(rng.randint(1, 9)):
+            t, x, y = t + 1.5, min(max(x + way * rng.uniform(0, 70), -560), 560), 0.9 * y + rng.uniform(-60, 60)
+            calls.append(made(t, Kind.TOUCH, team, x=x, y=y, rule="5.2.4"))
+            ball.append(BallSample(t, team, round(x), round(y)))
+        possession.append(PossessionPeriod(team, began, t := t + 1))
+        if way * x > 330 and rng.random() < 0.3:
+            calls.append(made(t, Kind.GOAL, team, rng.choice([None, Query.LINE]), x=way * 611))
+        elif way * x > 330:
+            outcome = rng.choice([Outcome.SAVED, Outcome.MISSED, Outcome.BLOCKED])
+            shots.append(StoredShot(t, team, Outline(x, y, 11), End(way), outcome))
+        calls.append(made(t + 0.5, Kind.POSSESSION, team := team.opponent, x=x, y=y, rule="5.1.2"))
+    return record_of(
+        calls,
+        to_s=60 * minutes,
+        halves=[Half(0, End.LEFT), Half(30 * minutes, End.RIGHT)],
+        shots=shots,
+        possession=possession,
+        ball=ball,
+        needed_mm=1.2,
+        warnings=["Until 0:05.2: The pitch is taken to be 1200 mm long. Give --pitch."],
+        unjudged=[UnjudgedStretch(20, 26, UnjudgedReason.BALL)],
+    )

@@ -17,6 +17,7 @@ from service.reports.match_page import match_page
 from service.reports.match_record import StoredShot
 from service.reports.page_files import PageFiles
 from service.reports.review import Correction, MatchFacts, Review, TeamMark, read_review
+from service.reports.reviewed_match import ReviewedMatch
 from service.reports.spreadsheets import write_calls
 from service.reports.statistics import BallSample, Outcome, PossessionPeriod
 from service.reports.statistics_table import TimeWindow, statistics, windows
@@ -24,7 +25,7 @@ from service.reports.teams import colour_word
 from service.reports.words import Words
 from service.settings import Settings
 from service.sources.stretches import UnjudgedReason
-from tests.service.reports.matches import AWAY, BLUE, HOME, MATCH, RED, made, record_of, reviewed, shifted
+from tests.service.reports.matches import AWAY, BLUE, HOME, MATCH, RED, busy_match, made, record_of, reviewed, shifted
 
 REDS, BLUES = TeamMark(team=HOME, colour=RED), TeamMark(team=AWAY, colour=BLUE)
 WHOLE = TimeWindow(0)
@@ -157,6 +158,16 @@ def test_every_clause_doubt_and_reason_has_words(language):
     assert all(words.measurement(Judgement.unseen(doubt)) for doubt in Doubt)
     assert all(words(f"unjudged.reasons.{reason}") for reason in UnjudgedReason)
     assert words.clause("7.1.1") != words.clause("7.1.2")
+
+
+@pytest.mark.parametrize(
+    ("language", "phrases"),
+    [("en", ("Second half", ", saved", "Won: ")), ("it", ("Secondo tempo", ", parato", "Conquistate: "))],
+)
+def test_the_library_s_page_has_the_coach_s_views_and_names_no_option(language, phrases):
+    page = match_page(ReviewedMatch(busy_match(6), Review(), Words(language)), PageFiles({}, "/api"))
+    assert [phrase for phrase in phrases if phrase not in page] == []
+    assert ("--pitch" in page, ' style="' in page) == (False, False)
 
 
 def test_colours_are_named_as_an_onlooker_would():
