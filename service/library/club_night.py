@@ -22,7 +22,6 @@ from service.reports.reviewed_match import ReviewedMatch
 from service.reports.score import to_review
 from service.reports.teams import css_colour
 from service.reports.words import Words
-from service.settings import Settings
 from service.sources.stretches import clock_time
 
 POINTS = {"won": 3, "drawn": 1, "lost": 0}
@@ -61,10 +60,9 @@ def club_night_page(library: Library, date: datetime.date, language: str) -> str
 def player_table(matches: list[NightMatch]) -> dict[str, Counter[str]]:
     """Return each named player's totals, best first. Names that differ only in letter case are one player."""
     totals, spellings = defaultdict[str, Counter[str]](Counter), dict[str, str]()
-    unnamed = Settings().home_name, Settings().away_name
     for _, match, rows in matches:
         for team in Team:
-            if (name := match.own_names[team]) and name not in unnamed:
+            if name := match.own_names[team]:
                 scored, conceded = match.goals[team], match.goals[team.opponent]
                 result = "won" if scored > conceded else "lost" if scored < conceded else "drawn"
                 shots = int(getattr(rows["shots"], team))

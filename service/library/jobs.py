@@ -23,7 +23,7 @@ from service.settings import Settings
 
 POLL_S = 0.2
 IDLE_S = 1.0
-PHOTO_NICENESS, VIDEO_NICENESS = 5, 19
+PHOTO_NICENESS, VIDEO_NICENESS = 0, 5  # someone is waiting for a photo, and a video pauses for live play
 LONGEST_PHOTO_S = 180.0  # far more than a Pi takes
 MOST_ATTEMPTS = 3
 MOST_REJECTED = 20

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rules.values.position import Team
 from service.reports.calibration_summary import CalibrationFacts
 from service.reports.call_evidence import ASPECT, SCENE_MARGIN_MM, webp
 from service.reports.collector import ReportCollector
@@ -11,7 +10,7 @@ from service.reports.drawing.overview import overview
 from service.reports.match_record import OVERVIEW, MatchRecord, SourceVideo, StoredCall, StoredShot
 from service.reports.replays import Moment, importance
 from service.reports.statistics import CountedShot, Outcome
-from service.reports.teams import PLAIN, given_names, team_colours, team_names
+from service.reports.teams import PLAIN, given_names, team_colours
 from service.settings import Settings
 from service.sources.stretches import RecordingSpan
 
@@ -23,7 +22,6 @@ SHOT_S = 0.15  # from the strike to the goalkeeper, about
 def match_record(
     recording: RecordingSpan, collector: ReportCollector, video: SourceVideo, settings: Settings, by_colour: bool
 ) -> MatchRecord:
-    """`by_colour` has a team with no name go by its colour, and not as Home or Away."""
     assert collector.clearest_frame
     table, candidates, counts = collector.clearest_frame.table, collector.candidates, collector.counts
     left, top, right, bottom = view = table_box(table)
@@ -41,12 +39,12 @@ def match_record(
         for number, each in enumerate(collector.all_evidence)
     ]
     warm_up_until, colours = collector.warm_up_until or 0.0, team_colours(settings, collector.colours)
-    names: dict[Team, str | None] = {**team_names(settings)}
     return MatchRecord(
         video=video,
         from_s=recording.from_s,
         to_s=recording.to_s,
-        names=given_names(settings) if by_colour else names,
+        names=given_names(settings),
+        by_colour=by_colour,
         colours=colours,
         seen_colours={} if colours is PLAIN else colours,
         language=settings.language,

@@ -71,7 +71,8 @@ class MatchRecord(BaseModel):
     video: SourceVideo
     from_s: float
     to_s: float
-    names: dict[Team, str | None]  # None for a team that goes by its colour
+    names: dict[Team, str | None]
+    by_colour: bool = False  # whether a team with no name goes by its colour, and not as Home or Away
     colours: dict[Team, Colour]  # to draw the teams in
     seen_colours: dict[Team, Colour] = {}
     language: str = "en"

@@ -76,7 +76,7 @@ class ReviewedMatch:
         self.swapped = facts.home is not None and facts.home.among(seen) is Team.AWAY
         self.record = _swapped(record) if self.swapped else record
         self.own_names = {**record.names, **facts.names}
-        self.names = shown_names(self.own_names, self.record.seen_colours, words)
+        self.names = shown_names(self.own_names, self.record.seen_colours if record.by_colour else {}, words)
         numbers = [(call_number(each, record), each) for each in review.corrections]
         corrections = {number: each for number, each in numbers if number is not None}
         calls = [self._reviewed(n, stored, corrections.get(n)) for n, stored in enumerate(self.record.calls)]

@@ -3,20 +3,23 @@
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const views = all(".view");
-const chosen = { ball: views[0].dataset.ball, way: views[0].dataset.way, piece: null };
+const chosen = { ball: views[0].dataset.ball, way: views[0].dataset.way, piece: null, offside: false };
 
 function show() {
   const ofBall = views.filter((each) => each.dataset.ball === chosen.ball);
   const view = ofBall.find((each) => each.dataset.way === chosen.way) ?? ofBall[0];
   for (const each of views) each.hidden = each !== view;
   const answers = all(".answer", view);
-  const shown = chosen.piece ? answers.filter((answer) => answer.dataset.piece === chosen.piece) : [answers[0]];
+  const offsides = answers.filter((answer) => answer.dataset.question === "offside");
+  const first = (chosen.offside && offsides[0]) || answers[0];
+  const shown = chosen.piece ? answers.filter((answer) => answer.dataset.piece === chosen.piece) : [first];
   for (const answer of answers) {
     answer.hidden = !shown.includes(answer);
     answer.classList.toggle("headline", answer === shown[0]);
   }
   for (const marker of all(".piece")) {
     const isBall = marker.value !== "ball" || marker.dataset.ball === chosen.ball;
+    marker.dataset.offside = offsides.find((answer) => answer.dataset.piece === marker.value)?.dataset.verdict ?? "";
     marker.setAttribute("aria-pressed", isBall && marker.value === shown[0].dataset.piece);
   }
 }
@@ -42,6 +45,8 @@ document.getElementById("table").addEventListener("click", (event) => {
 document.getElementById("views").addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
   chosen[target.name] = target.value;
+  chosen.offside = target.name === "way"; // which is what that question is for
+  if (chosen.offside && chosen.piece === "ball") chosen.piece = null;
   show();
 });
 

@@ -152,7 +152,7 @@ def test_a_video_gets_through_a_cut_and_a_kill_to_a_corrected_report(launch, pho
 
 def test_two_phones_review_one_match_and_the_club_night_follows(open_library, phone, tmp_path):
     library, day = open_library(period_running=True), datetime.date(2026, 5, 1)
-    first = analysed(tmp_path / "a", record_of(MATCH, names={HOME: None, AWAY: None}), library.folder, day)
+    first = analysed(tmp_path / "a", record_of(MATCH, by_colour=True), library.folder, day)
     analysed(tmp_path / "b", record_of(MATCH[:1], names={HOME: "Bea", AWAY: "anna"}), library.folder, day)
     other = phone.context.new_page()
     for page in (other, phone):

@@ -110,7 +110,7 @@ def test_a_folder_of_analyze_is_reviewed_in_place_and_never_deleted(library, tmp
         assert library.call("POST", f"/entries/{entry}/corrections", {"kind": "goal", **change}).status == 204
     for wrong in ({"t": 9000, "note": "x"}, {"t": 5, "ruling": "goal"}, {"t": 5, "note": "x" * 501}):
         assert library.call("POST", f"/entries/{entry}/corrections", {"kind": "goal", **wrong}).status == 422
-    assert library.call("GET", "/entries?lang=it").json["entries"][0]["result"] == "Home - Away: 1-1, 1 da rivedere"
+    assert library.call("GET", "/entries?lang=it").json["entries"][0]["result"] == "Casa - Ospiti: 1-1, 1 da rivedere"
     assert "<title>Home v Away: 1-1, one to review" in (results / "report.html").read_text(encoding="utf-8")
     assert "Lucky" in (results / "calls.csv").read_text(encoding="utf-8")
     assert [file.read_text() for file in results.glob("earlier*/*")] == ["my own"]

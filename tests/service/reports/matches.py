@@ -65,7 +65,7 @@ def record_of(calls, doubted=False, **fields):
         "video": SourceVideo("a.mp4", "0123456789abcdef", "file:///gone/a.mp4"),
         "from_s": 0,
         "to_s": 600,
-        "names": {HOME: "Home", AWAY: "Away"},
+        "names": {HOME: None, AWAY: None},
         "colours": {HOME: RED, AWAY: BLUE},
         "seen_colours": {HOME: RED, AWAY: BLUE},
         "halves": [Half(0, End.LEFT), Half(350, End.RIGHT)],
