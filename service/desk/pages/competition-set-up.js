@@ -39,7 +39,7 @@ function entryRow(draft, entry, started, changed) {
   const fixed = started && entry.id !== undefined;
   const move = ({ target }) => changed(draft.entries.splice(Math.max(target.valueAsNumber - 1 || 0, 0), 0, ...draft.entries.splice(place, 1)));
   const seed = el("input", { type: "number", value: place + 1, disabled: started, "aria-label": `${deskMessages.competition.seed} ${place + 1}`, onchange: move });
-  const groups = [["", "–"], ...Object.entries(LETTERS.slice(0, draft.groups ?? suggested(draft).groups))];
+  const groups = [["", "–"], ...Object.entries(LETTERS.slice(0, Math.max(draft.groups ?? suggested(draft).groups, (entry.group ?? 0) + 1)))];
   const withdraw = () => changed((entry.withdrawn = !entry.withdrawn));
   return el(
     "li",

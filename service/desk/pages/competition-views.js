@@ -18,7 +18,7 @@ export function roundName({ rounds }, number) {
 // `note(row)` may add a line under a player's name.
 export function standingsTable(competition, group, rows = group.rows, note = () => null) {
   const { system, qualifiers } = competition.settings;
-  const figures = { played: (row) => row.played, won: (row) => row.won + row.byes, drawn: (row) => row.drawn, lost: (row) => row.lost, goals: (row) => `${row.goals_for}–${row.goals_against}`, difference: (row) => signed(row.goals_for - row.goals_against), opponents_points: (row) => row.opponents_points, points: (row) => row.points };
+  const figures = { played: (row) => row.played + row.byes, won: (row) => row.won + row.byes, drawn: (row) => row.drawn, lost: (row) => row.lost, goals: (row) => `${row.goals_for}–${row.goals_against}`, difference: (row) => signed(row.goals_for - row.goals_against), opponents_points: (row) => row.opponents_points, points: (row) => row.points };
   if (system !== "swiss") delete figures.opponents_points;
   const through = group.rows.filter(({ player }) => !entryOf(competition, player).withdrawn).slice(0, qualifiers);
   const line = (row) => {

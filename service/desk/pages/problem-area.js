@@ -4,7 +4,7 @@ import { errorText } from "/pages/web/lib/actions.js";
 import { Declined, fetchApi } from "/pages/web/lib/api.js";
 import { el, fill } from "/pages/web/lib/dom.js";
 
-const TIMEOUT_MS = 7000; // pairing a large Swiss round takes a few seconds
+const TIMEOUT_MS = 7000; // a result may complete a large Swiss round, which the desk then pairs
 
 export function problemArea() {
   const node = el("div", { class: "problem", role: "alert" });

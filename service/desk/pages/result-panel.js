@@ -32,7 +32,7 @@ function scoreForm({ id, sheet, begun, draw, knock_out, in_competition }, done) 
   const names = Object.fromEntries(TEAMS.map((team) => [team, teamName(sheet, team)]));
   const [goals, shots] = [TEAMS.map((team) => numberInput(begun && sheet.score[team], team, true)), TEAMS.map((team) => numberInput(sheet.shoot_out?.[team], `${team}_shots`))];
   const said = { golden_goal: sheet.golden_goal ?? "", winner: sheet.shoot_out_winner ?? "", ending: sheet.forfeited_by ? "forfeit" : sheet.golden_goal ? "sudden_death" : "halves" };
-  const pick = (key, label, options) => group(label, choice(label, options, said[key], (value) => drawMore((said[key] = value))));
+  const pick = (key, label, options) => group(label, choice(label, options, said[key], (value) => [drawMore((said[key] = value)), fill(problem)]));
   const margin = () => goals[0].valueAsNumber - goals[1].valueAsNumber;
   const goesOn = sheet.teams ? draw !== "stands" || sheet.golden_goal || sheet.shoot_out_winner : null;
   const shootOut = () => (sheet.teams ? goesOn : margin() === 0 && (knock_out || !in_competition));

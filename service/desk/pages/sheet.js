@@ -35,7 +35,8 @@ function playedSheet({ sheet, deleted }) {
   const outcome = deleted ? deskMessages.deletedNote : sheet.final && (teams || by_hand) ? winnerLine : undefined;
   // A team's goal in sudden death is told in a note, since it is not part of the game's score.
   const goals = sheet.goals.filter(({ period }) => !teams || period !== "sudden_death");
-  return scoreSheet({ ...titled(sheet), goals }, { outcome, notes });
+  const nodes = scoreSheet({ ...titled(sheet), goals }, { outcome, notes });
+  return by_hand && !sheet.cards.length ? nodes.filter(({ localName }) => localName !== "section") : nodes; // the desk is not told of cards
 }
 
 const gameSheet = (result) => (result.begun || !result.draw ? playedSheet(result) : blankSheet(result));

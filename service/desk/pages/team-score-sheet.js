@@ -12,19 +12,21 @@ const list = (title, headings, rows) =>
 export function teamScoreSheet(tie) {
   const name = (holder, team) => el("bdi", {}, holder[team]);
   const note = (table) => (table.by_hand ? ` (${deskMessages.byHand})` : table.full_time ? "" : ` (${messages.unfinished})`);
-  const games = tie.tables.map((table) => [table.number, name(table, "home"), name(table, "away"), scoreText(table.score) + note(table)]);
-  const totals = [deskMessages.goalDifference, ...TEAMS.map((team) => difference(tie, team)), scoreText(tie.goals)];
+  const games = tie.tables.map((table) => [table.number, name(table, "home"), name(table, "away"), table.begun ? scoreText(table.score) + note(table) : ""]);
+  const begun = tie.tables.some((table) => table.begun); // if not, the figures are left to be written in
+  const totals = [deskMessages.goalDifference, ...TEAMS.map((team) => begun && difference(tie, team)), begun && scoreText(tie.goals)];
   const cards = tie.tables.flatMap((table) => table.cards.map((card) => [table.number, name(table, card.team), messages.periods[card.period], messages.cards[card.card]]));
+  const allCardsKnown = tie.tables.every((table) => table.begun && !table.by_hand);
   const shooters = TEAMS.map((team) => tie.shooters?.[team]);
   const over = tie.stage === "over";
   return [
     el("header", {}, el("h1", {}, deskMessages.teamSheet), el("p", {}, [tie.competition, roundTitle(tie.round), dateText(tie.date)].filter(Boolean).join(" · "))),
-    el("div", { id: "result" }, name(tie.teams, "home"), el("strong", {}, scoreText(tie.games)), name(tie.teams, "away")),
-    el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageText(tie) : messages.provisional),
+    el("div", { id: "result" }, name(tie.teams, "home"), el("strong", { class: !begun && "blank" }, begun ? scoreText(tie.games) : "–"), name(tie.teams, "away")),
+    begun && el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageText(tie) : messages.provisional),
     tie.ordered_by && el("p", {}, deskMessages.orderedBy[tie.ordered_by]),
     shooters.every(Boolean) && el("p", {}, `${deskMessages.shootsFor}: ${shooters.join(" – ")}`),
     list(messages.matches, [deskMessages.table, tie.teams.home, tie.teams.away, messages.score], [...games, totals]),
-    list(messages.decisions.book, [deskMessages.table, "", messages.period, ""], cards),
+    list(messages.decisions.book, [deskMessages.table, "", messages.period, ""], allCardsKnown ? cards : [...cards, Array(4).fill("\u00a0")]),
     el("div", { id: "signatures" }, [...TEAMS.map((team) => format(deskMessages.captain, { team: tie.teams[team] })), deskMessages.headReferee].map((who) => el("div", { class: "signature" }, who))),
     el("footer", {}, `flickref · ${tie.id}`, button(messages.print, () => print(), { class: "primary" })),
   ];

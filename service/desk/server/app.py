@@ -39,7 +39,7 @@ ROUTES = {
     "/": Page("desk/desk", "web/base web/match web/panels desk/table-cards desk/competition desk/desk"),
     "/screen": Page("desk/screen", "web/base web/match desk/table-cards desk/competition desk/screen"),
     "/sheet": Page("desk/sheet", "web/base web/sheet desk/sheet"),
-    "/team-sheet": Page("desk/team-sheet", "web/base web/sheet"),
+    "/team-sheet": Page("desk/team-sheet", "web/base web/sheet desk/sheet"),
 }
 LARGEST_BODY = 1_048_576  # a club's workbook
 

@@ -48,7 +48,7 @@ class MatchReplicas:
     def __init__(self, event_log: EventLog) -> None:
         self._event_log = event_log
         self.by_key: dict[str, MatchReplica] = {}  # oldest first
-        self.version = 0  # counts changes of summaries, for what is costly to work out
+        self.version = 0  # counts changes that may alter a final result, for what is costly to work out
         self._by_pairing: defaultdict[tuple[int, str | None], list[MatchReplica]] = defaultdict(list)  # newest first
         for row in reversed(event_log.newest_of_each_match("summary")):
             record, calls = row.body["summary"], self.calls(row.match)
@@ -69,7 +69,7 @@ class MatchReplicas:
         """Note that a match is on its table now. Past ones may have been copied after it."""
         if replica := self.by_key.get(key):
             attempts = self._by_pairing[replica.table, replica.summary.pairing]
-            if attempts[0] is not replica:
+            if replica.summary.pairing and attempts[0] is not replica:
                 attempts.sort(key=lambda each: each is not replica)
                 self.version += 1
 
@@ -109,11 +109,11 @@ class MatchReplicas:
 
     def _store_summary(self, key: str, table: int, summary: Summary, record: MatchSummary) -> MatchReplica:
         replica = self.by_key.setdefault(key, MatchReplica(key, table, summary, record))
+        self.version += any(each.sheet.final or each.game.full_time for each in (replica.summary, summary))
         replica.table, replica.summary, replica.record = table, summary, record
         attempts = self._by_pairing[table, summary.pairing]
         if not any(each is replica for each in attempts):
             attempts.insert(0, replica)
-        self.version += 1
         return replica
 
 

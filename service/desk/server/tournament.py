@@ -74,7 +74,7 @@ class Tournament:
 
     @property
     def version(self) -> tuple[int, int]:
-        """Return a value that changes whenever a result may have."""
+        """Return a value that changes whenever a decision or a final result may have."""
         return self.schedule.version, self.replicas.version
 
     def tables_shown(self) -> set[int]:

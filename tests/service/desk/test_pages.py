@@ -119,6 +119,6 @@ def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoo
     entered, blank = page.locator("main").first, page.locator("main").last
     for words in ("Winner: Łukasz", "Łukasz won the shoot-out", "entered at the desk"):
         expect(entered).to_contain_text(words)
-    assert not {"half-time", "Goals"} & {*entered.text_content().split()}
+    assert not any(words in entered.text_content() for words in ("half-time", "Goals", "None"))
     expect(blank.locator("#result")).to_have_text("Anna–dvořák")
     assert page.pdf().count(b"/Type /Page\n") == 2

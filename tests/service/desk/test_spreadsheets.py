@@ -108,6 +108,10 @@ def test_rounds_lie_under_titles_each_with_its_own_order_of_columns():
     assert read("Home,Away\nRound 1,\na,b\nRound 2,\nb,a") == [[(1, "a", "b")], [(1, "b", "a")]]
 
 
+def test_a_round_s_number_is_the_same_however_it_is_written():
+    assert len(read("Round;Home;Away\n1;a;b\n1,0;c;d\n01;e;f\n\uff11;g;h")) == 1
+
+
 def test_five_columns_with_no_headings_are_a_team_match_if_the_teams_go_with_four_games():
     assert read("\n".join(f"{n},a{n},b{n},X,Y" for n in range(1, 5)))[0][3] == (4, "a4", "b4", "X", "Y")
 
