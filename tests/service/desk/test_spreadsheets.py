@@ -164,7 +164,7 @@ ENTRIES = [("Éric Petit", "Liège"), ("Anna Rossi", "Forlì"), ("Jo Smith", Non
             "cp1252"
         ),
         "Players\nSeed\tPlayer\tClub\n\tJo Smith\t\n10\tAnna  Rossi\tForlì\n2.0\tÉric Petit\tLiège".encode("utf-16"),
-        "Player;Punti;Club\nJo Smith;n/a;\nAnna Rossi;987,5;Forlì\nÉric Petit;1.204;Liège\nPrinted 1/2/2026;;".encode(),
+        "Player;Punti;Club\nJo Smith;n/a;\nAnna Rossi;9,875E+02;Forlì\nÉric Petit;1.204;Liège\nDate: 1/2;;".encode(),
         workbook(
             List=[
                 ["Cup"],

@@ -83,7 +83,7 @@ def _is_a_note(row: SheetRow, records: Sequence[tuple[SheetRow, dict[str, str]]]
 
 def _figure(row: SheetRow, cell: str) -> float | None:
     """Return a seed or ranking points. Three digits after a point or comma are thousands, as no ranking is so fine."""
-    text = re.sub(r"(?<=\d)[ .,'\u2019](?=\d{3}(\D|$))", "", plain(cell))
+    text = re.sub(r"(?<=\d)[ .,'\u2019](?=\d{3}([^\de]|$))", "", plain(cell))
     if NO_FIGURE.fullmatch(text):
         return None
     if found := re.fullmatch(r"['#+]?(\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?:[.°oa]|st|nd|rd|th)?", text, re.A):
