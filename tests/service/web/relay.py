@@ -8,7 +8,7 @@ from tests.service.web.table_bench import HOST
 
 
 class Relay:
-    """While `down`, nothing passes and nothing is refused, as when Wi-Fi fades. A link that was used then stays dead."""
+    """While `down`, nothing passes and nothing is refused, as when Wi-Fi fades. A link used then stays dead."""
 
     def __init__(self, port):
         self.down, self._port, self._links = False, port, []
