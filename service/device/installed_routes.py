@@ -35,8 +35,8 @@ def claim_routes(
         """Claim an unclaimed table, and become its referee. Only the first caller can, and only soon after power-on."""
         try:
             language = parsers.language(form.language)
-        except ValueError as error:
-            raise DeviceRefusal("bad_setting", "language", ascii(str(error))) from None
+        except ValueError:
+            raise DeviceRefusal("bad_setting", "language", "choice") from None
         with claiming:
             if not any(hmac.compare_digest(form.tap, tap) for tap in claimed_by):
                 if (status := helper.status()).claimed:

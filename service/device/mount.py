@@ -27,15 +27,15 @@ ROUTE = "/device"
 
 
 class ClaimWatch:
-    """Asks the helper whether the table is unclaimed, until it is claimed: only a power-on can undo that."""
+    """Asks the helper how the table stands, until its set-up is finished: only a power-on can undo that."""
 
     def __init__(self, helper: HelperClient | None) -> None:
         self._helper = helper
 
-    def unclaimed(self) -> DeviceStatus | None:
+    def unfinished(self) -> DeviceStatus | None:
         if helper := self._helper:
             with suppress(DeviceRefusal):  # a table must referee even if its helper is down
-                if not (status := helper.status()).claimed:
+                if not (status := helper.status()).claimed or status.pending:
                     return status
                 self._helper = None
         return None
@@ -46,14 +46,17 @@ class ClaimWatch:
 
 
 class FirstVisitRedirect:
-    """Sends a visitor to an unclaimed table's front page on to its set-up."""
+    """Sends a visitor to the front page on to the set-up until that is finished.
+
+    Otherwise matches could be refereed over the set-up hotspot, whose password is public.
+    """
 
     def __init__(self, app: ASGIApp, watch: ClaimWatch) -> None:
         self._app, self._watch = app, watch
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asks = scope["type"] == "http" and scope["path"] == "/" and not self._watch.settled
-        answer = RedirectResponse(ROUTE) if asks and await run_in_threadpool(self._watch.unclaimed) else self._app
+        answer = RedirectResponse(ROUTE) if asks and await run_in_threadpool(self._watch.unfinished) else self._app
         await answer(scope, receive, send)
 
 
@@ -78,7 +81,7 @@ def mount_device(
     @routes.get("")
     def device(request: Request) -> DeviceView:
         """What the Device page may offer this caller."""
-        status = watch.unclaimed()
+        status = watch.unfinished()
         return {
             "number": session.settings.table_number,
             "language": session.settings.language,
@@ -86,7 +89,7 @@ def mount_device(
             "installed": helper is not None,
             "has_pin": access is not None,
             "run": run,
-            "offer": set_up_offer(status) if status else None,
+            "offer": set_up_offer(status) if status and not status.claimed else None,
         }
 
     routes.include_router(maintenance_routes(session, camera, access, origin, restart), dependencies=paired)

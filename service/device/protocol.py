@@ -79,7 +79,7 @@ class DeviceStatus(DeviceRecord):
     hotspot: WifiLogin
     wifi: WifiStatus
     countries: tuple[str, ...]
-    boot_file_error: str | None
+    boot_file_error: dict[str, str] | None  # by language
 
 
 class ConfigureRequest(DeviceRecord):

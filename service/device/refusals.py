@@ -24,14 +24,18 @@ HTTP_STATUS = {
 
 
 class DeviceRefusal(Declined):
-    """`reason` is a key of `HTTP_STATUS`. `setting` names the one at fault, and `detail` is the cause, in English."""
+    """`reason` is a key of `HTTP_STATUS`. `setting` names the one at fault.
+
+    `detail` is the cause: a message's key under settings.expected, or else the system's own words.
+    """
 
     def __init__(self, reason: str, setting: str = "", detail: str = "") -> None:
         Exception.__init__(self, reason)
         self.reason, self.status = reason, HTTP_STATUS[reason]
         self.words = {
             language: messages[f"refusals.{reason}"].format(
-                setting=messages.get(f"settings.keys.{setting}", setting), detail=detail
+                setting=messages.get(f"settings.keys.{setting}", setting),
+                detail=messages.get(f"settings.expected.{detail}", detail),
             )
             for language, messages in CATALOGUE.messages.items()
         }

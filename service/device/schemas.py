@@ -42,7 +42,7 @@ class SetUpOffer(TypedDict):
     wifi_name: str
     nearby: list[str]
     countries: list[str]
-    boot_file_error: str | None
+    boot_file_error: Translations | None
 
 
 class DeviceView(TypedDict):
@@ -72,7 +72,7 @@ class NetworkView(TypedDict):
     nearby: list[str]
     countries: list[str]
     pending: bool
-    boot_file_error: str | None
+    boot_file_error: Translations | None
 
 
 class SettingView(TypedDict):

@@ -11,7 +11,7 @@ from service.device.refusals import DeviceRefusal
 from service.device.schemas import SettingView
 from service.failures import WrongUsage, cause
 from service.settings import Settings
-from service.settings.editing import SAVED_KEYS, InvalidSetting, SettingsOrigin, save_changes
+from service.settings.editing import SAVED_KEYS, InvalidSetting, SameColours, SettingsOrigin, save_changes
 from service.settings.file import AUTO, load, value_of
 from service.settings.keys import Key
 from service.settings.parsers import plain
@@ -53,15 +53,24 @@ def save_settings(origin: SettingsOrigin | None, changes: Mapping[str, str]) -> 
             raise DeviceRefusal("fixed_setting", name)
         if name == "source" and _names_a_file(text):  # or a tablet could have any of the machine's pictures shown
             raise DeviceRefusal("file_source")
+        if name == "source" and text.strip().endswith(("/...", "/\N{HORIZONTAL ELLIPSIS}")):
+            raise DeviceRefusal("bad_setting", name, "wholeAddress")  # saving it would lose the hidden password
     try:
         if origin:
             save_changes(origin.path, {name: text.encode(errors="replace").decode() for name, text in changes.items()})
     except InvalidSetting as error:
-        raise DeviceRefusal("bad_setting", error.name, str(error)) from None
+        raise DeviceRefusal("bad_setting", error.name, _expected(error)) from None
     except WrongUsage as error:
         raise DeviceRefusal("bad_settings_file", detail=str(error)) from None
     except OSError as error:
         raise DeviceRefusal("not_written", detail=cause(error)) from None
+
+
+def _expected(error: InvalidSetting) -> str:
+    """Return the key of the message that says what the setting takes."""
+    if isinstance(error, SameColours):
+        return "otherColour"
+    return "choice" if _choices(SAVED_KEYS[error.name]) else error.name.replace("away", "home")
 
 
 def _names_a_file(text: str) -> bool:

@@ -32,6 +32,10 @@ class InvalidSetting(WrongUsage):
         self.name = name
 
 
+class SameColours(InvalidSetting):
+    """Both teams have been given one colour."""
+
+
 def saved_texts(path: Path) -> dict[Key, str]:
     return read_texts(path) if path.exists() else {}
 
@@ -50,7 +54,7 @@ def save_changes(path: Path, changes: Mapping[str, str]) -> None:
         except WrongUsage as error:
             raise InvalidSetting(key.name, str(error).removeprefix(f"{key.name}: ")) from None
     if settings.home and settings.home == settings.away:
-        raise InvalidSetting("away", "the two teams cannot have the same colour")
+        raise SameColours("away", "the two teams cannot have the same colour")
     lines = [f"format = {FORMAT}"]
     for section in dict.fromkeys(key.section for key in KEYS if key in texts):
         lines += ["", f"[{section}]"]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from service.device.backup import restore_backup
+from service.device.backup import LOG, restore_backup
 from service.device.helper.boot_file import (
     MOST_BYTES,
     NEW_PIN,
@@ -25,12 +27,17 @@ from service.device.helper.network_files import write_network_files
 from service.device.helper.radio import WifiRadio
 from service.device.pins import renew_pins
 from service.device.protocol import TableIdentity, WifiLogin
+from service.device.wording import CardFileError
 from service.failures import Failure, cause
 from service.settings.editing import save_changes
+from service.wording.catalogue import LANGUAGES
 
 BOOT_PARTITION = "boot/firmware"
 BOOT_FILE = f"{BOOT_PARTITION}/flickref.txt"
-BACKUPS = "flickref-backup*.zip"
+# Windows hides a name's ending and adds another, TextEdit saves rich text, and a copy gets a number.
+BOOT_FILES = re.compile(r"flickref(?!-backup).*\.(txt|rtf|docx?|odt)", re.IGNORECASE)
+# Safari unpacks a download, which leaves the log itself or a folder.
+BACKUPS = re.compile(r"flickref-backup.*|log([ -].*)?\.sqlite(\.zip)?", re.IGNORECASE)
 DATA = "var/lib/flickref"
 
 logger = logging.getLogger(__name__)
@@ -44,9 +51,10 @@ def boot(host: HostSystem) -> None:
         try:
             step(host, configuration)
         except (ValueError, OSError, Failure) as error:  # the table must start all the same, and its page says why
-            errors.append(cause(error))
+            errors.append(_worded(error))
             logger.error("%s", errors[-1])
-    host.write(BOOT_FILE_ERROR, ". ".join(errors))
+    words = {language: ". ".join(error.words[language] for error in errors) for language in LANGUAGES}
+    host.write(BOOT_FILE_ERROR, json.dumps(words if errors else None))
     write_network_files(host, configuration)
     with suppress(CommandFailed):  # if NetworkManager is not running, it reads them as it starts
         WifiRadio(host).load_profiles()
@@ -67,37 +75,57 @@ def as_service_user(host: HostSystem) -> Iterator[Path]:
         os.setegid(group)
 
 
+def _worded(error: Exception) -> CardFileError:
+    return error if isinstance(error, CardFileError) else CardFileError("failed", detail=cause(error))
+
+
+def _on_card(host: HostSystem, names: re.Pattern[str]) -> list[Path]:
+    return sorted(path for path in (host.root / BOOT_PARTITION).glob("*") if names.fullmatch(path.name))
+
+
 def _take_boot_file(host: HostSystem, configuration: DeviceConfiguration) -> None:
     """Apply the file and empty it, so that its passwords do not stay there. One with a mistake changes nothing."""
-    path = host.root / BOOT_FILE
-    if not path.exists():
-        return
+    filled = {}
+    for path in _on_card(host, BOOT_FILES):
+        with _reporting_in(path) as data:
+            if (asked := parse_boot_file(data, host.countries())) != BootFile():
+                filled[path] = asked
+    for path, asked in filled.items():
+        with _reporting_in(path):
+            if len(filled) > 1:
+                raise CardFileError("severalFiles", names=", ".join(each.name for each in filled))
+            _apply(asked, host, configuration)
+            replace_file(path, blank_form("applied"), 0o644)
+
+
+@contextmanager
+def _reporting_in(path: Path) -> Iterator[bytes]:
+    """Give a file's bytes, and add to the file the cause of any error, for an organiser who cannot reach the page."""
     with path.open("rb") as file:
         data = file.read(MOST_BYTES + 1)
     try:
-        asked = parse_boot_file(data, host.countries())
-        if asked != BootFile():
-            _apply(asked, host, configuration)
-            replace_file(path, blank_form("applied"), 0o644)
-    except (ValueError, Failure) as error:
+        yield data
+    except (ValueError, Failure) as failure:
+        error = _worded(failure)
         with suppress(ValueError):
-            if len(data) <= MOST_BYTES and (marked := with_error(data, str(error))) != data:
+            if len(data) <= MOST_BYTES and (marked := with_error(data, error)) != data:
                 replace_file(path, marked, 0o644)
-        raise ValueError(f"{path.name}: {error}") from None
+        raise error.at("file", name=path.name) from None
 
 
 def _apply(asked: BootFile, host: HostSystem, configuration: DeviceConfiguration) -> None:
     before = configuration.identity
     wifi = before.wifi
     if asked.wifi:
-        wifi = None if asked.wifi == NO_WIFI else WifiLogin(name=asked.wifi, password=asked.wifi_password or "")
+        kept = wifi.password if wifi and wifi.name == asked.wifi else ""
+        wifi = None if asked.wifi == NO_WIFI else WifiLogin(name=asked.wifi, password=asked.wifi_password or kept)
     identity = TableIdentity(number=asked.table or before.number, country=asked.country or before.country, wifi=wifi)
     claims = asked.pin not in (None, NEW_PIN)
     if claims and not configuration.claimed:
         if not identity.country:
-            raise ValueError("with pin, give country too")
+            raise CardFileError("needsCountry")
         if not (wifi or asked.hotspot_password):
-            raise ValueError("with pin, give wifi or hotspot_password too, or there is no way to reach the table")
+            raise CardFileError("needsWifi")
     with as_service_user(host) as folder:
         if asked.language:
             save_changes(folder / "settings.toml", {"language": asked.language})
@@ -110,18 +138,21 @@ def _apply(asked: BootFile, host: HostSystem, configuration: DeviceConfiguration
         configuration.claim()
     elif asked.pin:
         configuration.unclaim()
+    if asked.hotspot_password and not configuration.claimed:
+        configuration.make_set_up_private()
 
 
 def _take_backup(host: HostSystem, configuration: DeviceConfiguration) -> None:
     """Restore a backup that has been copied to the boot partition, and rename it so that this happens once."""
-    found = sorted((host.root / BOOT_PARTITION).glob(BACKUPS))
+    found = _on_card(host, BACKUPS)
     if len(found) > 1:
-        raise ValueError(f"there are {len(found)} backups on the card, so none was restored: leave one")
+        raise CardFileError("severalBackups", number=len(found))
     for path in found:
-        with path.open("rb") as file, as_service_user(host) as folder:
+        with (path / LOG if path.is_dir() else path).open("rb") as file, as_service_user(host) as folder:
             try:
                 restore_backup(file, folder)
-            except ValueError as error:
-                raise ValueError(f"{path.name}: {error}") from None
+            except CardFileError as error:
+                raise error.at("file", name=path.name) from None
+        os.sync()  # first, or a power cut could leave the backup marked as restored and the log unwritten
         path.replace(path.with_name(f"restored-{path.name}"))
         os.sync()

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from service.device import protocol
-from service.device.wording import CATALOGUE
+from service.device.wording import CATALOGUE, CardFileError
 from service.settings import parsers
 from service.settings.text_files import PADDING, decode_text
 from service.settings.toml_repair import QUOTES
@@ -18,6 +18,7 @@ from service.web.access import PIN_DIGITS
 MOST_BYTES = 20_000
 NO_WIFI, NEW_PIN = "none", "new"
 REPORT = "#! "  # begins each line that the table writes about the last reading
+TYPOGRAPHIC = "[\u2018\u2019\u201c\u201d\u2013\u2014\u2026\u00a0]"  # an editor's changes to what was typed
 LINE = re.compile(r"([\w -]+?)\s*[=:](.*)")
 
 
@@ -35,19 +36,19 @@ class BootFile:
 
 
 def parse_boot_file(data: bytes, countries: Collection[str]) -> BootFile:
-    """Raise ValueError with the line and the cause. No error repeats a secret.
+    """Raise CardFileError with the line and the cause. No error repeats a value, since anyone may see it.
 
     It is not TOML, since a password must stay as typed, though it has a # or looks like a number.
     """
     if len(data) > MOST_BYTES:
-        raise ValueError("it is too large to be this file")
+        raise CardFileError("tooLarge")
     readers: dict[str, Callable[[str], object]] = {
         "table": parsers.table_number,
         "country": lambda text: _country(text, countries),
         "language": parsers.language,
         "wifi": lambda text: NO_WIFI if parsers.plain(text) in (NO_WIFI, "nessuna") else protocol.wifi_name(text),
-        "wifi_password": protocol.wifi_password,
-        "hotspot_password": protocol.wifi_password,
+        "wifi_password": _password,
+        "hotspot_password": _password,
         "pin": _pin,
     }
     values: dict[str, Any] = {}
@@ -57,13 +58,15 @@ def parse_boot_file(data: bytes, countries: Collection[str]) -> BootFile:
         try:
             name, text = _split(line, readers)
             if text and name in values:
-                raise ValueError(f"{name} is given twice")
+                raise CardFileError("twice", name=name)
             if text:
                 values[name] = readers[name](text)
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
+        except CardFileError as error:
+            raise error.at("line", number=number) from None
+        except ValueError:
+            raise CardFileError(f"values.{name}").at("line", number=number) from None
     if "wifi_password" in values and values.get("wifi", NO_WIFI) == NO_WIFI:
-        raise ValueError("wifi_password needs the network's name, in wifi")
+        raise CardFileError("passwordAlone")
     return BootFile(**values)
 
 
@@ -79,15 +82,18 @@ def blank_form(report: str | None = None) -> bytes:
     return _encode([*lines, *(["", *comments(report, REPORT)] if report else [])])
 
 
-def with_error(data: bytes, error: str) -> bytes:
+def with_error(data: bytes, error: CardFileError) -> bytes:
     """Return the file with an error at its end, where it changes no line's number. Raise ValueError if not text."""
     kept = "\n".join(line for line in _lines(data) if not line.startswith(REPORT)).rstrip("\n").split("\n")
-    words = CATALOGUE.translations("bootFile.refused", error=error).values()
+    words = [CATALOGUE.messages[code]["bootFile.refused"].format(error=text) for code, text in error.words.items()]
     return _encode([*kept, "", *(REPORT + text for text in words)])
 
 
 def _lines(data: bytes) -> list[str]:
-    return re.split("\r\n|\r|\n", decode_text(data) if data else "")
+    try:
+        return re.split("\r\n|[\r\n\u2028\u2029]", decode_text(data) if data else "")  # the last two are TextEdit's
+    except ValueError:
+        raise CardFileError("notText") from None
 
 
 def _encode(lines: list[str]) -> bytes:
@@ -97,19 +103,25 @@ def _encode(lines: list[str]) -> bytes:
 def _split(line: str, names: Collection[str]) -> tuple[str, str]:
     """Return a line's name and value. Quotes round the value are dropped, and keep the spaces within them."""
     if not (found := LINE.fullmatch(line)):
-        raise ValueError("it is neither a comment nor name = value")
+        raise CardFileError("notAPair")
     name, text = re.sub("[ -]", "_", parsers.plain(found[1]).replace("wi-fi", "wifi")), found[2].strip(PADDING)
     if name not in names:
         near = get_close_matches(name, names, 1)
-        raise ValueError("its name is not known: " + (f"is it {near[0]}?" if near else f"use {', '.join(names)}"))
+        raise CardFileError("misspelt", name=near[0]) if near else CardFileError("unknown", names=", ".join(names))
     return name, text[1:-1] if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES else text
 
 
 def _country(text: str, countries: Collection[str]) -> str:
     code = parsers.plain(text).upper()
     if (code := {"UK": "GB"}.get(code, code)) not in countries:
-        raise ValueError(f"{text!r} is not a country's two letters, such as IT or GB")
+        raise CardFileError("values.country")
     return code
+
+
+def _password(text: str) -> str:
+    if re.search(TYPOGRAPHIC, text):
+        raise CardFileError("typographic")
+    return protocol.wifi_password(text)
 
 
 def _pin(text: str) -> str:
@@ -117,5 +129,5 @@ def _pin(text: str) -> str:
     if typed in (NEW_PIN, "nuovo"):
         return NEW_PIN
     if not re.fullmatch(f"[0-9]{{{PIN_DIGITS}}}", typed):
-        raise ValueError(f"pin is {PIN_DIGITS} digits, or the word {NEW_PIN}")
+        raise CardFileError("values.pin")
     return typed

@@ -9,6 +9,7 @@ from service.device.protocol import UNCLAIMED_NAME, TableIdentity, WifiLogin, ho
 
 FOLDER = "etc/flickref"
 UNCLAIMED = f"{FOLDER}/unclaimed"  # holds the end of the set-up hotspot's name
+PRIVATE_SET_UP = f"{FOLDER}/private-set-up"  # the set-up hotspot has the table's own password
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none look alike, since a password may have to be typed
 # This is in the guide, and is no secret. It keeps passing phones from joining, and the radio from being in the clear.
 SET_UP_PASSWORD = "flickref"
@@ -45,7 +46,8 @@ class DeviceConfiguration:
     def hotspot(self) -> WifiLogin:
         if self.claimed:
             return WifiLogin(name=self.name, password=self._read("hotspot-password"))
-        return WifiLogin(name=f"{UNCLAIMED_NAME}-{self._host.read(UNCLAIMED)}", password=SET_UP_PASSWORD)
+        password = self._read("hotspot-password") if self._host.exists(PRIVATE_SET_UP) else SET_UP_PASSWORD
+        return WifiLogin(name=f"{UNCLAIMED_NAME}-{self._host.read(UNCLAIMED)}", password=password)
 
     def make_secrets(self) -> None:
         """Make what an image must not hold, unless this table has it already."""
@@ -73,10 +75,16 @@ class DeviceConfiguration:
     def set_hotspot_password(self, password: str | None = None) -> None:
         self._host.write(f"{FOLDER}/hotspot-password", password or _random_text(12))
 
+    def make_set_up_private(self) -> None:
+        """Give the set-up hotspot the table's own password, which the organiser has chosen and so knows."""
+        self._host.write(PRIVATE_SET_UP, "")
+
     def claim(self) -> None:
         self._host.remove(UNCLAIMED)
+        self._host.remove(PRIVATE_SET_UP)
 
     def unclaim(self) -> None:
+        self._host.remove(PRIVATE_SET_UP)
         self._host.write(UNCLAIMED, _random_text(4))
 
     def _read(self, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import threading
 import time
@@ -103,5 +104,5 @@ class DeviceController:
             hotspot=self._configuration.hotspot,
             wifi=self._wifi.status,
             countries=self._host.countries(),
-            boot_file_error=self._host.read(BOOT_FILE_ERROR) or None,
+            boot_file_error=json.loads(self._host.read(BOOT_FILE_ERROR) or "null"),
         )

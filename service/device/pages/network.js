@@ -8,7 +8,7 @@ import { ask, language, messages } from "./session.js";
 const HOTSPOT_ADDRESS = "10.42.0.1";
 const VERBATIM = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
 
-export const bootFileNotice = ({ boot_file_error: error }) => error && notice(format(messages.network.bootFileError, { error }), "bad");
+export const bootFileNotice = ({ boot_file_error: error }) => error && notice(format(messages.network.bootFileError, { error: error[language] }), "bad");
 
 function countrySelect({ countries, country }) {
   const names = new Intl.DisplayNames([language], { type: "region" });

@@ -81,13 +81,15 @@ def test_a_lost_pin_is_reset_and_the_matches_stay(pi):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        (FILLED.replace("12\n", "1200\n"), "line 1: '1200' is not a table number"),
-        (FILLED.replace("= it", "= Italy"), "line 2: 'Italy' is not a country"),
+        (FILLED.replace("12\n", "1200\n"), "line 1: table is a number from 1 to 999"),
+        (FILLED.replace("= it", "= Italy"), "line 2: country is"),
         (FILLED.replace("wifi_password", "wifi_pasword"), "line 5: its name is not known: is it wifi_password?"),
         (FILLED.replace("wifi_password =", ""), "line 5: it is neither"),
         (FILLED.replace(HALL_PASSWORD, "$ecret"), "line 5: a Wi-Fi password has 8 to 63"),
         (FILLED.replace("0012 ", ""), "line 6: pin is 8 digits"),
         (FILLED + "table = 3", "line 7: table is given twice"),
+        (FILLED.replace("it's", "it\u2019s"), "line 5: the password has a curly quote"),
+        ("table = 3 wifi_password = $ecret123", "line 1: table is a number"),
         ("wifi_password = $ecret123", "needs the network's name"),
         ("pin = 12345678\ncountry = IT", "no way to reach the table"),
         ("{\\rtf1 table = 3}", "save it as plain text"),
@@ -96,8 +98,10 @@ def test_a_lost_pin_is_reset_and_the_matches_stay(pi):
 def test_a_mistake_changes_nothing_and_is_named_on_the_card_and_the_page(pi, typed, cause):
     status = pi.power_on(typed).power_on().status
     assert (status.claimable, status.identity.number, status.identity.wifi, [*pi.data.iterdir()]) == (True, 1, None, [])
-    assert cause in status.boot_file_error and "ecret" not in status.boot_file_error
-    assert boot_file(pi).startswith(typed.rstrip()) and boot_file(pi).count(cause) == (0 if "rtf" in typed else 2)
+    english, italian = status.boot_file_error["en"], status.boot_file_error["it"]
+    assert cause in english and cause not in italian and "ecret" not in english + italian
+    assert boot_file(pi).startswith(typed.rstrip()) and boot_file(pi).count(cause) == ("rtf" not in typed)
+    assert "rtf" in typed or italian.removeprefix("flickref.txt: ") in boot_file(pi)
 
 
 def test_a_backup_is_restored_once_and_the_log_that_it_replaces_is_kept(pi, tmp_path):
@@ -121,5 +125,47 @@ def test_a_file_that_is_no_backup_replaces_nothing(pi, held):
     if held:
         with zipfile.ZipFile(path, "w") as packed:
             packed.writestr(*held)
-    assert "not a backup" in pi.power_on().status.boot_file_error
+    assert "not a backup" in pi.power_on().status.boot_file_error["en"]
     assert {path.name: path.read_text() for path in pi.data.iterdir()} == {"log.sqlite": "matches"}
+
+
+@pytest.mark.parametrize("name", ["flickref.txt.txt", "Flickref copy.TXT", "flickref (1).txt"])
+def test_the_file_is_found_under_the_name_that_an_editor_gave_it(pi, name):
+    (path := pi.root / "boot/firmware" / name).write_text(FILLED, "utf-8")
+    path.with_name("._flickref.txt").write_bytes(b"\0\5\26\7")  # a Mac leaves this
+    assert pi.power_on().status.identity.number == 12 and b"ecret" not in path.read_bytes()
+
+
+def test_rich_text_or_a_second_file_is_named_and_nothing_is_applied(pi):
+    (path := pi.root / "boot/firmware/flickref.rtf").write_text("{\\rtf1 table = 3}")
+    assert pi.power_on().status.boot_file_error["en"].startswith("flickref.rtf: save it as plain text")
+    path.rename(path.with_name("flickref 2.txt")).write_text("table = 2")
+    assert "leave one" in pi.power_on("table = 5").status.boot_file_error["en"] and pi.name == "flickref-setup"
+
+
+def test_a_blank_password_stays_as_it_was_only_for_the_same_wifi(pi):
+    assert pi.power_on(FILLED).power_on(f"wifi = {HALL}").status.identity.wifi.password == HALL_PASSWORD
+    assert pi.power_on("wifi = Open hall").status.identity.wifi.password == ""
+
+
+def test_a_chosen_password_replaces_the_public_one_until_the_table_is_reset(pi):
+    assert pi.power_on("hotspot_password = only ours").power_on().wait(3).wifi[2] == "only ours"
+    assert pi.status.claimable and pi.wifi[1].startswith("flickref-setup-")
+    assert pi.power_on("pin = new").wait(3).wifi[2] == "flickref"
+    assert pi.power_on("pin = new\nhotspot_password = ours again").wait(3).wifi[2] == "ours again"
+
+
+@pytest.mark.parametrize("name", ["log.sqlite", "log 2.sqlite", "flickref-backup-3/log.sqlite", "log.sqlite.zip"])
+def test_a_backup_that_a_mac_has_unpacked_is_restored(pi, tmp_path, name):
+    with closing(EventLog(tmp_path / "old")) as log:
+        log.append([LogRow("final", "note", {})], durable=True)
+        write_backup(tmp_path / "old", backup := io.BytesIO())
+    (path := pi.root / "boot/firmware" / name).parent.mkdir(exist_ok=True)
+    path.write_bytes(unpacked := zipfile.ZipFile(backup).read("log.sqlite"))
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(path, "w") as packed:
+            packed.writestr("__MACOSX/backup/._log.sqlite", "")
+            packed.writestr("backup/log.sqlite", unpacked)
+    assert not pi.power_on().power_on().status.boot_file_error and not [*pi.data.glob("replaced-*")]
+    with closing(EventLog(pi.data)) as log:
+        assert [row.match for row in log.newest_of_each_match("note")] == ["final"]

@@ -17,7 +17,8 @@ from playwright.sync_api import expect
 from service.capture.messages import CameraSample, CaptureConfig, CaptureReply, FocusState, RefocusRequest
 from service.device.helper_client import HelperClient
 from service.device.mount import mount_device
-from service.device.refusals import HTTP_STATUS
+from service.device.refusals import HTTP_STATUS, DeviceRefusal
+from service.device.settings_form import save_settings
 from service.device.wording import CATALOGUE, PAGES
 from service.settings import Settings
 from service.settings.address import Address
@@ -84,6 +85,7 @@ def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans(pi, switch_on, 
     page.get_by_label("Its password").fill(HALL_PASSWORD)
     page.get_by_role("button", name="Set up the table").click()
     expect(page.frame_locator("iframe").locator("body")).to_contain_text(HALL)
+    assert page.goto(table.url).url == f"{table.url}/device"  # no match is refereed over the set-up hotspot
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save the card").click()
     page.get_by_role("button", name="finish").click()
@@ -131,7 +133,7 @@ def test_the_referee_checks_the_camera_changes_settings_and_shuts_down(pi, switc
     page.get_by_label("Frequenza di rete").select_option("50")
     page.get_by_label("Minuti per tempo").fill("900")
     page.get_by_role("button", name="Salva e riavvia").click()
-    expect(page.get_by_role("alert")).to_contain_text("Minuti per tempo: valore non valido")
+    expect(page.get_by_role("alert")).to_contain_text("Minuti per tempo: indica un numero da 0,1 a 90")
     assert not (table.restarts or table.origin.path.exists())
     page.get_by_label("Minuti per tempo").fill("12,5")
     expect(page.locator(".tap-cover")).to_have_count(0)  # or this would be the second half of a double tap
@@ -163,6 +165,7 @@ def test_saving_keeps_what_was_typed_and_shows_no_password(switch_on):
     for values, error in [
         ({"source": "/etc/passwd"}, "file_source"),
         ({"table_number": "2"}, "fixed_setting"),
+        ({"source": "rtsp://other.test/..."}, "bad_setting"),
         ({"fps": "30"}, "invalid"),
         ({"home": "red", "away": "#f00"}, "bad_setting"),
         ({"record": "", "home_name": 'A "B" \\ #1 é'}, None),
@@ -170,6 +173,15 @@ def test_saving_keeps_what_was_typed_and_shows_no_password(switch_on):
         assert (table.referee("PATCH", "/device/settings", {"values": values}).json or {}).get("error") == error
     assert table.origin.read_again() == replace(before, record=False, home_name='A "B" \\ #1 é')
     assert (table.origin.path.with_suffix(".previous.toml").read_text(), table.restarts) == (typed, [1])
+
+
+@pytest.mark.parametrize("name", SAVED_KEYS)
+def test_a_bad_value_is_explained_in_each_language(tmp_path, name):
+    with pytest.raises(DeviceRefusal) as refused:
+        save_settings(SettingsOrigin(tmp_path / "settings.toml", {}), {name: "ftp://" + "?" * 70})
+    for language, words in refused.value.words.items():
+        messages = CATALOGUE.messages[language]
+        assert words.endswith(tuple(messages[key] for key in messages if key.startswith("settings.expected.")))
 
 
 def test_the_downloads_hold_no_secret_and_nothing_interrupts_a_running_clock(switch_on):
@@ -217,7 +229,7 @@ def test_serve_starts_again_on_its_port_with_new_settings_and_a_new_pin(launch):
 def test_the_catalogue_has_every_word_and_no_other():
     keys = {*CATALOGUE.messages["en"]}
     scripts = "".join(path.read_text("utf-8") for path in PAGES.glob("*.js"))
-    used = {*re.findall(r"\bmessages\.([\w.]*\w)", scripts)} | {"refusals", "bootFile"}
+    used = {*re.findall(r"\bmessages\.([\w.]*\w)", scripts)} | {"refusals", "bootFile", "settings.expected"}
     card = " ".join(re.findall(r"\b(?:label|hint|translations)\((.*?)\)", (PAGES / "card.html").read_text("utf-8")))
     used |= {f"card.{key}" for key in re.findall(r'"(\w+)"', card)}
     within = {(key, name) for key in keys for name in used if f"{key}.".startswith(f"{name}.")}
