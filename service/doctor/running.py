@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from service.capture.messages import FocusState, SampleRequest, Shed
 from service.doctor import machine
-from service.doctor.findings import CheckResult, CheckState, grade, joined, verbatim, words
+from service.doctor.causes import camera_causes
+from service.doctor.findings import CheckResult, CheckState, grade, joined, words
 from service.doctor.picture import grade_sample, without_a_picture
 from service.table.schemas import HealthView
 from service.table.session import TableSession
@@ -30,7 +31,7 @@ def examine_running(session: TableSession, camera: CaptureControl) -> Examinatio
         sample = replace(reply.sample, figures=figures, pitch_found="mm_per_px" in figures)
         checks = grade_sample(sample, set_up["advice"])
     else:
-        checks = without_a_picture(joined(verbatim(" ".join(status["warnings"])), words("camera.noneRemedy")))
+        checks = without_a_picture(joined(camera_causes(status["warnings"]), words("camera.noneRemedy")))
     of_machine = machine.disk(session.folder, session.settings), machine.power(), machine.heat()
     return Examination(
         [*checks, _speed(status["health"]), *of_machine], reply.jpeg, reply.sample.focus if reply.sample else None
