@@ -44,7 +44,7 @@ class InstalledTable(Client):
         self.origin = SettingsOrigin(pi.data / "settings.toml", {"table_number": "1"})
         self.session.receive(replace(camera_status(advice=("dark",)), figures=FIGURES))
         camera, helper = (
-            SimpleNamespace(ask=self._reply, restart=lambda: None),
+            SimpleNamespace(ask=self._reply, restart=lambda: None, change_teams=lambda: None),
             HelperClient(stack.enter_context(pi.listening())),
         )
         app = create_app(self.session, camera, self.access)
