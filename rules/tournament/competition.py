@@ -108,7 +108,8 @@ def _add_swiss_rounds(state: CompetitionState, competition: Competition, matchin
         pairs = competition.drawn.get(number, ())
         if not pairs and all(state.rounds) and all(each.result or not each.needs_table for each in matches):
             ranked = standings(players, matches, SWISS_CRITERIA, competition.play_off, byes)
-            pairs = swiss_round([row for row in ranked if row.player not in withdrawn], matches, matching)
+            playing = [row for row in ranked if row.player not in withdrawn]
+            pairs = swiss_round(playing, matches, competition.swiss_rounds - number - 1, matching)
         state.rounds.append([_match(competition, Slot(number, n), pair) for n, pair in enumerate(pairs)])
         matches += state.rounds[-1]
         if number in competition.drawn:  # a bye in a round that is only proposed scores nothing yet

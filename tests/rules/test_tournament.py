@@ -107,6 +107,15 @@ def test_swiss_repeats_no_pairing_or_bye_while_it_can_be_avoided(count, seed):
         met.update(pairs)
 
 
+@pytest.mark.parametrize(("count", "rounds"), [(5, 4), (5, 5), (6, 4), (6, 5), (7, 7), (8, 6), (10, 9), (13, 13)])
+def test_swiss_leaves_room_so_that_no_later_round_must_repeat(count, rounds):
+    competition = Competition(system=System.SWISS, entrants=entrants(count), swiss_rounds=rounds)
+    for seed in range(60 // count):
+        played = state_of(play_out(competition, by_chance(random.Random(seed)))).rounds
+        pairs = {frozenset((match.home, match.away)) for each in played for match in each}
+        assert len(pairs) == rounds * ((count + 1) // 2)
+
+
 def test_swiss_sets_the_top_half_against_the_bottom_and_then_winners_against_winners():
     competition = Competition(system=System.SWISS, entrants=entrants(9), swiss_rounds=2)
     assert [each.players for each in state_of(competition).rounds[0]] == [(0, 4), (1, 5), (2, 6), (3, 7), (8,)]

@@ -9,7 +9,7 @@ import networkx
 from rules.tournament.swiss import Edge
 
 
-@lru_cache(maxsize=4)  # the same round is proposed again and again until it is sent
+@lru_cache(maxsize=24)  # the same round is proposed again and again until it is sent
 def cheapest_matching(edges: tuple[Edge, ...]) -> frozenset[tuple[int, int]]:
     graph: networkx.Graph[int] = networkx.Graph()
     graph.add_weighted_edges_from(edges)
