@@ -86,8 +86,12 @@ function standingsTab(competition) {
   const settled = competition.rounds.every(({ knock_out, matches }) => knock_out || (matches.length && matches.every(({ score, bye, walkover }) => score || bye || walkover)));
   // Players whom only the seeding parts may play off, or draw lots. The key records that the lower one won.
   function promote(rows, row) {
-    const order = rows.map(({ player }) => player);
-    order.splice(rows.indexOf(row) - 1, 0, ...order.splice(rows.indexOf(row), 1));
+    const parted = (n) => !["seed", "play_off"].includes(rows[n]?.ahead_by);
+    let [first, last] = [rows.indexOf(row), rows.indexOf(row)];
+    while (!parted(first - 1)) first -= 1;
+    while (!parted(last)) last += 1;
+    const order = rows.slice(first, last + 1).map(({ player }) => player); // the others had no part in it
+    order.splice(order.indexOf(row.player) - 1, 0, ...order.splice(order.indexOf(row.player), 1));
     const play_off = [...competition.settings.play_off.filter((player) => !order.includes(player)), ...order];
     request("PUT", "/competition", { ...settingsOf(competition), play_off, tap: tapId() });
   }

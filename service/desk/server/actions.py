@@ -179,8 +179,17 @@ def check_tables(tournament: Tournament, tables: Sequence[int], cut_short: bool)
     for number, count in Counter(tables).items():
         if count > 1:
             raise Refusal("table_twice", number)
-    if not cut_short and (busy := [str(number) for number in sorted(tables) if tournament.unfinished(number)]):
+    busy = [str(n) for n in sorted(tables) if tournament.unfinished(n) or _awaited_by_competition(tournament, n)]
+    if busy and not cut_short:
         raise Refusal("unfinished", ", ".join(busy))
+
+
+def _awaited_by_competition(tournament: Tournament, number: int) -> bool:
+    """Return whether the table has a match of the competition with no result. It is not proposed a second time."""
+    fixture, competition = tournament.schedule.current.get(number), tournament.schedule.competition
+    if not (fixture and fixture.place and competition and fixture.place.competition == competition["id"]):
+        return False
+    return DeskResult.of(tournament, fixture.id).counted() is None
 
 
 def _check_teams(form: forms.RoundForm) -> None:

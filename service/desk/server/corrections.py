@@ -111,6 +111,7 @@ def _hand_result(result: DeskResult, form: forms.ScoreForm) -> HandResult:
         raise Refusal("not_by_one")
     elif result.in_knock_out and not (leader(score) or shoot_out_winner):
         raise Refusal("needs_winner")
+    own = not (result.fixture and (result.fixture.place or result.fixture.teams))
     return HandResult(
         score=score,
         golden_goal=golden_goal,
@@ -118,6 +119,7 @@ def _hand_result(result: DeskResult, form: forms.ScoreForm) -> HandResult:
         shots=shots,
         forfeited_by=form.forfeited_by,
         swapped=result.swapped,
+        names=NamePair(home=sheet["home"], away=sheet["away"]) if own and sheet["home"] and sheet["away"] else None,
         overrules=result.table_result,
     )
 

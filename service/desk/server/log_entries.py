@@ -83,6 +83,7 @@ class HandResult(BaseModel):
     shots: ScoreRecord | None = None
     forfeited_by: Team | None = None
     swapped: bool = False  # its home is the pairing's away, as the table then had them
+    names: NamePair | None = None  # as the organiser saw them, for a pairing that is not the competition's
     overrules: Result | None = None  # the table's own final result, as the organiser saw it
 
 

@@ -102,7 +102,7 @@ class DeskResult:
             game = self.replica.summary.game
             return Result(game.home, game.away) if game.full_time else None
         result = _final_result(sheet_of(self.replica))
-        return result and (_reversed(result) if self.swapped != self._swapped_on_the_table else result)
+        return result and (_reversed(result) if self._swapped_since_entered else result)
 
     @property
     def disputed(self) -> bool:
@@ -165,6 +165,16 @@ class DeskResult:
         sent = self.replica.summary.sheet
         return (sent.home in away) + (sent.away in home) > (sent.home in home) + (sent.away in away)
 
+    @property
+    def _swapped_since_entered(self) -> bool:
+        """Return whether the table has the players the other way round from the result by hand."""
+        if not ((entered := self.corrections.by_hand) and self.replica):
+            return False
+        if entered.names and not self.corrections.names:
+            sent = self.replica.summary.sheet
+            return (sent.away, sent.home) == (entered.names["home"], entered.names["away"]) != (sent.home, sent.away)
+        return entered.swapped != self._swapped_on_the_table
+
     def _blank_sheet(self) -> DeskSheet:
         assert self.pairing
         return {
@@ -199,6 +209,10 @@ class DeskResult:
         sheet = {**sheet, "final": True, "by_hand": True, "score": entered.score, "winner": ours.winner}
         sheet |= {"goals": [], "shots": [], "shoot_out": entered.shots, "shoot_out_winner": entered.shoot_out_winner}
         sheet |= {"golden_goal": entered.golden_goal, "forfeited_by": entered.forfeited_by}
+        if self._swapped_since_entered:
+            sheet["cards"] = [{**card, "team": Team(card["team"]).opponent} for card in sheet["cards"]]
+            if entered.names:
+                sheet |= {"home": entered.names["home"], "away": entered.names["away"]}
         if (theirs := self.table_result) and theirs != ours:
             sheet["table_result"] = {
                 "home": sheet["home"],

@@ -157,6 +157,30 @@ def test_a_referee_who_swaps_home_and_away_does_not_swap_the_points(venue):
     assert (view(desk)["winner"], rows(desk, "matches")[0]["winner"]) == (1, "P1")
 
 
+def test_a_result_by_hand_keeps_its_winner_when_the_table_later_swaps_the_names(venue):
+    desk, (table,) = venue.hall(1)
+    desk.tap("/rounds", games=[{"table": 1, "home": "Ada", "away": "Bea"}])
+    until(lambda: table.state()["names"]["home"] == "Ada")
+    path = f"/results/{desk.table(1)['pairing']}"
+    score(desk, desk.table(1), 2, 0)
+    table.ask("PUT", f"/matches/{table.state()['id']}/names", {"home": "Bea", "away": "Ada"})
+    table.tap("forfeit", team="home")
+    theirs = until(lambda: desk.ask("GET", path).json["sheet"]["table_result"])
+    assert (theirs["home"], theirs["winner"]) == ("Ada", "home")
+    assert [(row["home"], row["home_goals"], row["winner"]) for row in rows(desk, "matches")] == [("Ada", "2", "Ada")]
+
+
+def test_a_match_that_has_not_begun_does_not_lose_its_table_unasked(venue):
+    desk, _ = venue.hall(1)
+    set_up(desk, 4, tables=1, referees=False)
+    desk.tap("/competition/waves", **proposed(desk))
+    game = {key: view(desk)["rounds"][0]["matches"][1][key] for key in ("place", "home", "away", "table")}
+    assert desk.tap("/competition/waves", round=0, games=[game]).json["error"] == "unfinished"
+    assert desk.tap("/rounds", games=[{"table": 1, "home": "A", "away": "B"}]).json["error"] == "unfinished"
+    score(desk, sent(desk)[0], 1, 0)
+    assert desk.tap("/competition/waves", round=0, games=[game]).status == 204
+
+
 def test_a_set_up_that_cannot_be_played_is_refused(venue):
     desk = venue.desk()
     tries = {
