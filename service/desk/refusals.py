@@ -36,6 +36,7 @@ REASONS: dict[str, tuple[int, list[str]]] = {  # the HTTP status, and the placeh
     "bad_name": (422, ["line", "cell"]),
     "line_twice": (422, ["line", "table"]),
     "bad_encoding": (422, []),
+    "which_encoding": (422, ["word"]),
     "too_long": (422, ["most"]),
     "which_columns": (422, []),
     "no_entries": (422, []),

@@ -9,7 +9,7 @@ import { savePrefs } from "/pages/web/lib/prefs.js";
 import { language, messages } from "/pages/web/lib/text.js";
 import { buttonRow, close, group, hint, open, panelView } from "/pages/web/panels/panel.js";
 import { competitionStrip, openCompetition } from "./competition-panel.js";
-import { openPairings } from "./pairings.js";
+import { heldBack, openPairings } from "./pairings.js";
 import { openResult } from "./result-panel.js";
 import { openResults } from "./results.js";
 import { isOrganiser, openSignIn, signInFromAddress } from "./sign-in.js";
@@ -83,6 +83,7 @@ function counts() {
     ["", format(deskMessages.playing, { count: all.filter(running).length })],
     waiting && ["dispute", format(deskMessages.disputes, { count: waiting })],
     troubled && ["grave", format(deskMessages.troubled, { count: troubled })],
+    isOrganiser() && heldBack() && ["held", format(deskMessages.heldBack, { count: heldBack() })],
     tournament.desk.disputed.length && ["differs", format(deskMessages.resultsDiffer, { count: tournament.desk.disputed.length })],
   ].filter(Boolean);
 }
@@ -90,6 +91,7 @@ function counts() {
 // Focuses the next table that needs attention. With many tables, it may be off the screen.
 let shown = 0;
 function showNext(tone) {
+  if (tone === "held") return openPairings();
   if (tone === "differs") return openResult(tournament.desk.disputed[0]);
   const found = overview.querySelectorAll(tone === "grave" ? '[data-health="grave"]' : '[data-disputed="true"]');
   found[shown++ % found.length]?.focus();

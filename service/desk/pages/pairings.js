@@ -1,9 +1,10 @@
 // The Pairings panel: the next round, typed or loaded from a spreadsheet. The draft is kept when the panel closes, until it is sent.
+// Pairings that wait for a later wave are kept in the browser, so that they outlast a reload.
 
 import { debounced, request, toast } from "/pages/web/lib/actions.js";
 import { tapId } from "/pages/web/lib/api.js";
 import { format } from "/pages/web/lib/catalogue.js";
-import { button, choice, el, field } from "/pages/web/lib/dom.js";
+import { button, choice, el, field, setText } from "/pages/web/lib/dom.js";
 import { prefs, savePrefs } from "/pages/web/lib/prefs.js";
 import { messages, TEAMS, today } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
@@ -11,11 +12,17 @@ import { problemArea } from "./problem-area.js";
 import { spreadsheetButton } from "./spreadsheet-preview.js";
 import { deskMessages, roundTitle, tableList } from "./tie.js";
 import { rounds, tables, tournament } from "./tournament.js";
+import { folded, nextWave, shareOut, underWay } from "./waves.js";
 
 const TABLES_PER_TIE = 4;
 const USUAL_DRAW = { singles: "stands", teams: "sudden_death" }; // a drawn team match goes on (3.4.1)
 
-let draft = null;
+let draft = prefs.heldBack ?? null;
+
+// `begun` is set once a wave of the round has been sent.
+const keep = () => savePrefs({ heldBack: draft?.begun ? draft : null });
+const isFilled = (row) => typed(row, "home") || typed(row, "away");
+export const heldBack = () => (draft?.begun ? draft.rows.filter(isFilled).length : 0);
 
 const splitIntoTies = (rows) => Array.from({ length: Math.ceil(rows.length / TABLES_PER_TIE) }, (_, n) => rows.slice(n * TABLES_PER_TIE, (n + 1) * TABLES_PER_TIE));
 const typed = (row, name) => row[name]?.trim() || null;
@@ -38,22 +45,24 @@ function blocks() {
   return [...found].flatMap(([block, rows]) => (block ? [rows] : splitIntoTies(rows)));
 }
 
+// Returns each match's games, with the rows that they were typed in.
+function matches() {
+  return blocks().flatMap((rows) => {
+    const teams = draft.kind === "teams" ? { home_team: typed(rows[0], "home_team"), away_team: typed(rows[0], "away_team") } : {};
+    const games = rows.filter(isFilled).map((row) => ({ row, table: Number(row.table), home: typed(row, "home"), away: typed(row, "away"), group: row.group, referee: row.referee, ...teams }));
+    return teams.home_team ? [games] : games.map((game) => [game]);
+  });
+}
+
 function games() {
-  const played = blocks().flatMap((rows) =>
-    rows
-      .filter((row) => typed(row, "home") || typed(row, "away"))
-      .map((row) => {
-        const teams = draft.kind === "teams" ? { home_team: typed(rows[0], "home_team"), away_team: typed(rows[0], "away_team") } : {};
-        return { table: Number(row.table), home: typed(row, "home"), away: typed(row, "away"), group: row.group, referee: row.referee, ...teams };
-      }),
-  );
+  const played = matches().flat();
   const alone = played.find(({ home, away }) => !home || !away);
   const nameless = draft.kind === "teams" && !draft.file.length && played.find((game) => !game.home_team || !game.away_team);
   const fault = alone ? format(deskMessages.bothPlayers, { table: alone.table }) : nameless ? format(deskMessages.bothTeams, { table: nameless.table }) : !played.length && deskMessages.noPairings;
   return [played, fault];
 }
 
-const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+const dueNow = () => nextWave(matches(), draft.begun ? underWay(draft.name) : []);
 
 function playsTwice(played) {
   const names = played.flatMap(({ home, away }) => [home, away]);
@@ -63,7 +72,15 @@ function playsTwice(played) {
 function useRound(index) {
   const { name, games } = draft.file[index];
   const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
-  Object.assign(draft, { index, name: name ?? nextName(), rows, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
+  Object.assign(draft, { index, name: name ?? nextName(), rows, begun: false, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
+  if (draft.hall && new Set(rows.map(({ table }) => table)).size > draft.hall) fitToHall();
+}
+
+function fitToHall() {
+  const count = draft.kind === "teams" ? draft.hall - (draft.hall % TABLES_PER_TIE) : draft.hall;
+  if (draft.kind === "singles") draft.rows.sort((one, other) => !isFilled(one) - !isFilled(other));
+  if (count > 0) shareOut(blocks().flat(), count);
+  else if (draft.hall) toast(deskMessages.fourTables, true);
 }
 
 const firstUnsent = (from = 0) => draft.file.findIndex((_, n) => n >= from && !draft.sent.includes(n));
@@ -78,10 +95,12 @@ async function useFile({ rounds }) {
   toast(format(deskMessages.loaded, { count: draft.rows.length }));
 }
 
-function afterSending() {
-  const { kind, half, draws, competition, file, index, sent } = draft;
+function afterSending(wave) {
+  const { kind, half, draws, competition, hall, file, index, sent } = draft;
   savePrefs({ round: { kind, half, draws, competition } });
-  draft = { ...blank(), file, sent: [...sent, index] };
+  const rows = draft.rows.filter((row) => isFilled(row) && !wave.some((game) => game.row === row));
+  if (rows.length) return Object.assign(draft, { rows, begun: true, tap: tapId() });
+  draft = { ...blank(), hall, file, sent: [...sent, index] };
   const next = firstUnsent(index);
   if (next < 0) draft = null;
   else useRound(next);
@@ -89,6 +108,7 @@ function afterSending() {
 
 function addTable() {
   draft.rows.push({ table: Math.max(0, ...draft.rows.map(({ table }) => Number(table) || 0)) + 1 });
+  if (draft.hall && !draft.begun) fitToHall();
   openPairings();
 }
 
@@ -107,8 +127,9 @@ function block(rows) {
 
 export function openPairings() {
   draft ??= blank();
-  if (!draft.file.length) for (const { number } of tables()) if (!draft.rows.some(({ table }) => Number(table) === number)) draft.rows.push({ table: number });
-  open("pairings", deskMessages.pairings, () => {
+  keep();
+  if (!(draft.file.length || draft.begun || draft.hall)) for (const { number } of tables()) if (!draft.rows.some(({ table }) => Number(table) === number)) draft.rows.push({ table: number });
+  open("pairings", deskMessages.pairings, ({ watch }) => {
     const problem = problemArea();
     // `agreed` has the organiser's answers to the questions asked so far.
     const send = debounced(async (agreed) => {
@@ -116,39 +137,54 @@ export function openPairings() {
       if (fault) return problem.show(fault);
       const answer = (label, more) => button(label, () => send({ ...agreed, ...more }));
       const { twice, ...answers } = agreed;
-      if (!twice && playsTwice(played)) return problem.show(format(deskMessages.playsTwice, { name: playsTwice(played) }), answer(deskMessages.sendAnyway, { twice: true }));
+      const wave = dueNow();
+      if (!wave.length) return problem.show(deskMessages.competition.noneReady);
+      const again = playsTwice(draft.begun ? wave : played);
+      if (!twice && again) return problem.show(format(deskMessages.playsTwice, { name: again }), answer(deskMessages.sendAnyway, { twice: true }));
       const { tap, name, competition, half, draws, kind } = draft;
       const choices = {
         unfinished: () => answer(deskMessages.cutShort, { cut_short: true }),
         played_already: () => [answer(deskMessages.replaceResults, { repeats: "replace" }), answer(deskMessages.keepResults, { repeats: "keep" })],
       };
-      if (!(await problem.attempt("POST", "/rounds", { tap, name, competition, half_minutes: half, draw: draws[kind], date: today(), games: played, ...answers }, choices))) return;
-      afterSending();
+      if (!(await problem.attempt("POST", "/rounds", { tap, name, competition, half_minutes: half, draw: draws[kind], date: today(), games: wave.map(({ row, ...game }) => game), ...answers }, choices))) return;
+      afterSending(wave);
+      keep();
       close();
-      toast(format(deskMessages.sent, { count: played.length }));
+      toast(format(deskMessages.sent, { count: wave.length }));
     });
     const kinds = choice(deskMessages.pairings, deskMessages.roundKinds, draft.kind, (kind) => openPairings((draft.kind = kind)));
     const loading = group(null, el("div", { class: "row" }, kinds, spreadsheetButton("pairings", useFile, openPairings), button(deskMessages.clear, () => openPairings((draft = null)))), hint(deskMessages.csvHint));
     const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, `${roundTitle(name) ?? "–"}${draft.sent.includes(n) ? " ✓" : ""}`]));
     const draws = draft.kind === "teams" ? deskMessages.teamDraws : messages.draws;
     const byes = draft.file[draft.index]?.byes ?? [];
-    const plain = draft.rows.map(({ table }) => Number(table)).filter((number) => tournament.tables.get(number)?.link !== "joined");
+    const hall = el("input", { type: "number", min: 1, max: 128, value: draft.hall, name: "hall" });
+    const share = () => hall.reportValidity() && openPairings(fitToHall((draft.hall = hall.valueAsNumber || null)));
+    const sending = submit(deskMessages.send);
+    watch(() => {
+      const [count, total] = draft ? [dueNow().length, matches().flat().length] : [];
+      setText(sending, count < total ? format(deskMessages.sendWave, { count, total }) : deskMessages.send);
+    });
+    // Enter in this field would send the round before its tables had been shared out.
+    hall.addEventListener("keydown", (event) => event.key === "Enter" && share(event.preventDefault()));
+    const plain = [...new Set(draft.rows.map(({ table }) => Number(table)))].filter((number) => tournament.tables.get(number)?.link !== "joined");
     return form(
       () => send({}),
       loading,
-      draft.file.length > 1 && group(deskMessages.round, choice(deskMessages.round, ofFile, draft.index, (n) => openPairings(useRound(Number(n))))),
+      draft.file.length > 1 && !draft.begun && group(deskMessages.round, choice(deskMessages.round, ofFile, draft.index, (n) => openPairings(useRound(Number(n))))),
       draft.sent.includes(draft.index) && el("p", { class: "notice" }, deskMessages.sentBefore),
-      el("div", { class: "row" }, field(deskMessages.competition.name, input(draft, "competition", { maxlength: 60 })), field(deskMessages.round, input(draft, "name", { maxlength: 60, required: true })), field(messages.halfMinutes, input(draft, "half", { inputmode: "decimal", required: true }))),
+      el("div", { class: "row" }, field(deskMessages.competition.name, input(draft, "competition", { maxlength: 60 })), field(deskMessages.round, input(draft, "name", { maxlength: 60, required: true, disabled: Boolean(draft.begun) })), field(messages.halfMinutes, input(draft, "half", { inputmode: "decimal", required: true }))),
       group(messages.afterADraw, choice(messages.afterADraw, draws, draft.draws[draft.kind], (draw) => (draft.draws[draft.kind] = draw))),
       group(
-        format(deskMessages.tables, { count: draft.rows.length }),
+        format(deskMessages.tables, { count: new Set(draft.rows.map(({ table }) => Number(table))).size }),
         blocks().map(block),
         byes.length > 0 && hint(format(deskMessages.byes, { names: byes.join(", ") })),
         hint(deskMessages.emptyRows),
         plain.length > 0 && hint(format(deskMessages.withoutFlickref, tableList(plain))),
-        button(deskMessages.addPlainTable, addTable),
+        button(draft.hall ? deskMessages.addPairing : deskMessages.addPlainTable, addTable),
+        el("div", { class: "row adding" }, field(deskMessages.competition.tables, hall), button(deskMessages.shareOut, share)),
+        hint(deskMessages.wavesHint),
       ),
-      el("div", { class: "sending" }, problem.node, submit(deskMessages.send)),
+      el("div", { class: "sending" }, problem.node, sending),
     );
   });
 }

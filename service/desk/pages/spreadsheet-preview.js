@@ -45,7 +45,8 @@ function openPreview(content, name, data, onUse, back) {
   }
 
   function build(found) {
-    const { encoding, sheets, sheet, rows, columns, problem, warnings } = found;
+    const { encoding, spellings, sheets, sheet, rows, columns, problem, warnings } = found;
+    const undecided = !said.encoding && problem && !rows.length; // the usual encoding was not taken, but may be chosen
     const meanings = [["", deskMessages.preview.unused], ...Object.entries(deskMessages.preview.columns[content])];
     // A meaning that is given to one column is taken from any other that had it.
     const setColumn = (n) => (meaning) => refresh({ columns: columns.map((was, m) => (m === n ? meaning : was === meaning ? "" : (was ?? ""))).join(",") });
@@ -54,7 +55,8 @@ function openPreview(content, name, data, onUse, back) {
     const chooser = (label, options, chosen, key) => field(label, select(label, options, chosen, (value) => refresh({ [key]: value })));
     return [
       sheets.length > 1 && chooser(deskMessages.preview.sheet, Object.entries(sheets), sheet, "sheet"),
-      encoding && [chooser(deskMessages.preview.encoding, Object.entries(deskMessages.preview.encodings), encoding, "encoding"), el("p", { class: "notice" }, deskMessages.preview.encodingHint)],
+      encoding && chooser(deskMessages.preview.encoding, [...(undecided ? [["", "–"]] : []), ...Object.entries(deskMessages.preview.encodings)], undecided ? "" : encoding, "encoding"),
+      !undecided && spellings.length > 0 && el("p", { class: "notice" }, format(deskMessages.preview.encodingHint, { words: spellings.join(", ") })),
       rows.length > 0 && [hint(deskMessages.preview.hint), el("div", { class: "cells" }, el("table", {}, el("thead", {}, el("tr", {}, columns.map(heading))), el("tbody", {}, rows.map(row))))],
       problem && el("p", { class: "notice grave", role: "alert" }, problem[language]),
       el("ul", { class: "findings" }, warnings.map((words) => el("li", { class: "bad" }, words[language]))),

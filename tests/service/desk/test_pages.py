@@ -85,8 +85,9 @@ def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoo
     page.keyboard.press("Enter")
 
     load(page, "4,Dvořák,Slavia,Łukasz,Legia\n6,Anna,Forli,dvořák,Slavia".encode("cp1250"))
-    expect(page.get_by_role("alert").last).to_contain_text("which columns are the players")
+    expect(page.get_by_role("alert").last).to_contain_text("“Dvoøák” may be misread")
     page.get_by_label("Encoding").select_option("cp1250")
+    expect(page.get_by_role("alert").last).to_contain_text("which columns are the players")
     expect(page.locator(".cells")).to_contain_text("Łukasz")
     for number, meaning in ((1, "table"), (2, "home"), (4, "away")):
         page.get_by_label(f"Column {number}").select_option(meaning)
@@ -122,3 +123,30 @@ def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoo
     assert not any(words in entered.text_content() for words in ("half-time", "Goals", "None"))
     expect(blank.locator("#result")).to_have_text("Anna–dvořák")
     assert page.pdf().count(b"/Type /Page\n") == 2
+
+
+def test_a_loaded_round_is_played_in_waves_which_outlast_a_reload(venue, page):
+    desk, _ = venue.hall(1)
+    page.goto(desk.url)
+    load(page, b"Home,Away\na,b\nc,d\ne,f\ng,h")
+    page.get_by_role("button", name="Use this list").click()
+    page.get_by_label("Tables in the hall").fill("2")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Send 2 of 4 to the tables").click()
+    expect(page.locator("#summary")).to_contain_text("2 pairings wait for a table")
+    page.reload()
+    page.get_by_role("button", name="2 pairings wait for a table").click()
+    expect(page.get_by_role("button", name="Send 0 of 2 to the tables")).to_be_visible()  # table 1 has not yet begun
+
+    def results():
+        return desk.ask("GET", "/results").json
+
+    desk.do("PUT", f"/pairings/{results()[1]['id']}/score", home=1, away=0)
+    page.get_by_role("button", name="Send 1 of 2 to the tables").click()
+    page.get_by_role("button", name="1 pairing waits for a table").click()
+    desk.do("PUT", f"/pairings/{results()[0]['id']}/score", home=1, away=0)
+    page.wait_for_timeout(700)  # for which a second tap is ignored
+    page.get_by_role("button", name="Send to the tables").click()
+    expect(page.locator("#summary")).not_to_contain_text("for a table")
+    sent = [(each["sheet"]["table"], each["sheet"]["home"], each["sheet"]["round"]) for each in results()]
+    assert sent == [(table, home, "Round 1") for table, home in ((1, "a"), (2, "c"), (2, "g"), (1, "e"))]

@@ -138,6 +138,38 @@ def test_the_organiser_says_which_encoding_and_what_each_column_is(encoding, nam
     assert (game["table"], game["home"], game["away"]) == (7, *names)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1250", name) for name in ("Dvořák", "Łukasz", "Černý", "Wałęsa", "Šťastný")),
+        *(("cp1253", "Νίκος"), ("cp1251", "Иван"), ("cp1254", "Şahin"), ("mac_roman", "Niccolò"), ("cp850", "Niccolò")),
+    ],
+)
+def test_a_name_in_another_code_page_is_not_taken_for_a_western_one(encoding, name):
+    data = f"Table,Home,Away\n1,{name},Ada".encode(encoding)
+    with pytest.raises(Declined, match="which_encoding"):
+        read_rounds(data)
+    assert "Choose its encoding" in preview(data, "pairings")["problem"]["en"]
+    assert preview(data, "pairings", encoding)["rounds"][0]["games"][0]["home"] == name
+
+
+def test_western_names_are_read_and_listed_for_checking():
+    names = ["Niccolò", "João", "Müller", "Søren", "Françoise", "Núñez", "Hélène", "Weiß"]
+    found = preview("\n".join(["N°;Nome;Quota", *(f"1;{name};£5 €6" for name in names)]).encode("cp1252"), "entries")
+    assert [each["name"] for each in found["entries"]] == found["spellings"] == names
+
+
+def test_a_table_that_comes_again_is_a_later_wave_unless_a_player_does_too():
+    found = preview(b"Table,Home,Away\n1,a,b\n2,c,d\n1,e,f", "pairings")
+    assert ([game["table"] for game in found["rounds"][0]["games"]], "waves" in words(found)[0]) == ([1, 2, 1], True)
+    assert "table 1 already" in preview(b"Table,Home,Away\n1,a,b\n2,c,d\n1,a,c", "pairings")["problem"]["en"]
+
+
+def test_a_group_s_title_is_no_player_and_a_seed_of_0_is_no_seed():
+    found = preview(b"Girone A;\nName;Seed\nAda;0\nBea;2\nGirone B;\nCy;1", "entries")
+    assert [(each["name"], each["group"]) for each in found["entries"]] == [("Cy", 1), ("Bea", 0), ("Ada", 0)]
+
+
 def test_the_organiser_s_word_overrules_the_headings_and_chooses_the_sheet():
     data = workbook(
         Saturday=[["Home", "Away"], ["a", "b"]], Sunday=[["Home", "Away"], ["c", "d"], ["Home", "Away"], ["e", "f"]]

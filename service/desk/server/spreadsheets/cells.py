@@ -15,6 +15,7 @@ import openpyxl
 
 from service.desk.refusals import Refusal
 from service.desk.server.spreadsheets.schemas import Encoding
+from service.desk.server.spreadsheets.spelling import accented_words, is_western
 from service.settings import parsers
 from service.settings.text_files import PADDING, decode_text
 
@@ -57,6 +58,8 @@ def read_grids(data: bytes, encoding: Encoding | None = None) -> list[Grid]:
         return _workbook(data)
     if data.startswith(OLD_WORKBOOK):
         raise Refusal("not_text")
+    if not encoding and (word := next((word for word in unstated_words(data) if not is_western(word)), None)):
+        raise Refusal("which_encoding", word[:40])
     try:
         text = data.decode(encoding).removeprefix("\ufeff") if encoding else decode_text(data)
     except ValueError:
@@ -70,6 +73,12 @@ def assumed_encoding(data: bytes) -> Encoding | None:
         data.decode()
         return None
     return None if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff", b"%PDF", WORKBOOK)) else "cp1252"
+
+
+def unstated_words(data: bytes, encoding: Encoding | None = None) -> list[str]:
+    """Return the words whose spelling rests on an encoding that the file does not name."""
+    assumed = assumed_encoding(data)
+    return accented_words(data.decode(encoding or assumed, "replace")) if assumed else []
 
 
 def _text_rows(text: str, separator: str) -> list[SheetRow]:

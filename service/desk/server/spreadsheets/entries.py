@@ -25,6 +25,7 @@ HEADINGS = {
     "points": "(ranking)?points|pts|rating|elo|punti(ranking)?|punteggio",
     "group": "group|girone|gruppo",
 }
+GROUP = re.compile(r"(?P<word>group|girone|gruppo)? ?(?:(?P<letter>[a-z])|(?P<number>[1-9][0-9]?))")
 NO_FIGURE = re.compile(r"\W*|n\W*[acd]\W*|unseeded|unranked")
 
 
@@ -48,10 +49,17 @@ def read_entries(reader: SheetReader) -> tuple[list[CsvEntry], list[Translations
     """Return the entries, best seed first, and warnings of what the organiser should check."""
     if not {"name", "first_name", "surname"} & {*reader.columns}:
         raise Refusal("which_columns" if reader.grid.rows else "no_entries")
-    records = [(row, cells) for row, cells in reader.records() if cells is not None]
+    rows = [*reader.records()]
+    records = [(row, cells) for row, cells in rows if cells is not None]
     ranked: list[tuple[tuple[float, float], CsvEntry]] = []
     warnings: list[Translations] = []
-    for row, cells in records:
+    under: int | None = None  # the group that the last title named
+    for row, cells in rows:
+        if len(row.filled) == 1 and (title := GROUP.fullmatch(plain(row.filled[0]).rstrip(":"))) and title["word"]:
+            under = _group_number(title)
+            continue
+        if cells is None:
+            continue
         name = cells.get("name") or " ".join(filter(None, map(cells.get, ("first_name", "surname"))))
         if not any(map(str.isalnum, name)) or _is_a_note(row, records):
             if any(map(str.isalpha, "".join(row.filled))):
@@ -60,8 +68,9 @@ def read_entries(reader: SheetReader) -> tuple[list[CsvEntry], list[Translations
                 )
             continue
         seed, points = (_figure(row, cells.get(column, "")) for column in ("seed", "points"))
-        entry = CsvEntry(name=row.name(name) or "", club=row.name(cells.get("club")), group=_group(row, cells))
-        ranked.append(((math.inf if seed is None else seed, math.inf if points is None else -points), entry))
+        group = _group(row, cells["group"]) if cells.get("group") else under
+        entry = CsvEntry(name=row.name(name) or "", club=row.name(cells.get("club")), group=group)
+        ranked.append(((seed or math.inf, math.inf if points is None else -points), entry))
     if not 0 < len(ranked) <= MOST_ENTRIES:
         raise Refusal("entry_count", MOST_ENTRIES) if ranked else Refusal("no_entries")
     entries = [entry for _, entry in sorted(ranked, key=lambda each: each[0])]
@@ -91,9 +100,11 @@ def _figure(row: SheetRow, cell: str) -> float | None:
     raise Refusal("bad_seed", row.number, cell[:40])
 
 
-def _group(row: SheetRow, cells: dict[str, str]) -> int | None:
-    if not (cell := cells.get("group")):
-        return None
-    if found := re.fullmatch(r"(?:group|girone|gruppo)? ?(?:([a-z])|([1-9][0-9]?))", plain(cell)):
-        return ord(found[1]) - ord("a") if found[1] else int(found[2]) - 1
+def _group(row: SheetRow, cell: str) -> int:
+    if found := GROUP.fullmatch(plain(cell)):
+        return _group_number(found)
     raise Refusal("bad_group", row.number, cell[:40])
+
+
+def _group_number(found: re.Match[str]) -> int:
+    return ord(found["letter"]) - ord("a") if found["letter"] else int(found["number"]) - 1

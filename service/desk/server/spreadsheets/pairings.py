@@ -71,15 +71,17 @@ class Section:
     byes: list[str] = field(default_factory=list)
 
 
-def read_pairings(reader: SheetReader) -> tuple[list[CsvRound], list[Translations]]:
-    """Return the rounds, and warnings of what the organiser should check."""
+def read_pairings(reader: SheetReader, waves: bool = False) -> tuple[list[CsvRound], list[Translations]]:
+    """Return the rounds, and warnings of what the organiser should check. With `waves`, a round may reuse a table."""
     if not {"home", "away"} <= {*reader.columns}:
         raise Refusal("which_columns" if any(len(row.filled) > 1 for row in reader.grid.rows) else "no_pairings")
     warnings = [] if "table" in reader.columns else [CATALOGUE.translations("fileWarnings.no_table_column")]
-    rounds = _rounds(_sections(reader, warnings))
+    rounds = _rounds(_sections(reader, warnings), waves)
     if not rounds:
         raise Refusal("no_pairings")
     for each in rounds:
+        if len({game["table"] for game in each["games"]}) < len(each["games"]):
+            warnings.append(CATALOGUE.translations("fileWarnings.in_waves", round=each["name"] or "–"))
         players = [*(name for game in each["games"] for name in (game["home"], game["away"])), *each["byes"]]
         counts = Counter(map(plain, players))
         for name in {plain(name): name for name in reversed(players) if counts[plain(name)] > 1}.values():
@@ -159,7 +161,11 @@ def _game(row: SheetRow, cells: dict[str, str], section: Section) -> CsvGame:
     )
 
 
-def _rounds(sections: Sequence[Section]) -> list[CsvRound]:
+def _players(game: CsvGame) -> set[str]:
+    return {plain(game["home"]), plain(game["away"])}
+
+
+def _rounds(sections: Sequence[Section], waves: bool) -> list[CsvRound]:
     """Join sections into rounds. One begins under a title that names a round, or under any whose tables are taken."""
     rounds: dict[str | None, CsvRound] = {}
     name: str | None = None
@@ -171,9 +177,11 @@ def _rounds(sections: Sequence[Section]) -> list[CsvRound]:
         current["byes"] += section.byes
         for row, game in section.games:
             game["table"] = game["table"] or len(current["games"]) + 1
-            if any(each["table"] == game["table"] for each in current["games"]):
+            # A table that comes again is a later wave. With a player who comes again too, it is an untitled round.
+            reused = any(each["table"] == game["table"] for each in current["games"])
+            if reused and (not waves or any(_players(each) & _players(game) for each in current["games"])):
                 raise Refusal("line_twice", row.number, game["table"])
-            if game["table"] > MOST_TABLES:
+            if len(current["games"]) >= MOST_TABLES:
                 raise Refusal("hall_full", MOST_TABLES)
             current["games"].append(game)
     return [each for each in rounds.values() if each["games"]]

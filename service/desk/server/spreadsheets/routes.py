@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 
 from service.desk.refusals import Refusal
-from service.desk.server.spreadsheets.cells import MOST_COLUMNS, assumed_encoding, read_grids
+from service.desk.server.spreadsheets.cells import MOST_COLUMNS, assumed_encoding, read_grids, unstated_words
 from service.desk.server.spreadsheets.columns import SheetReader
 from service.desk.server.spreadsheets.entries import ENTRIES, read_entries
 from service.desk.server.spreadsheets.pairings import PAIRINGS, read_pairings
@@ -16,6 +16,7 @@ from service.desk.server.spreadsheets.schemas import CsvRound, Encoding, Spreads
 
 PREVIEW_ROWS = 8
 MOST_WARNINGS = 20
+MOST_SPELLINGS = 40
 
 
 def read_rounds(data: bytes) -> list[CsvRound]:
@@ -34,6 +35,7 @@ def preview(
     chosen = None if columns is None else [name if name in kind.headings else None for name in columns.split(",")]
     found: SpreadsheetPreview = {
         "encoding": encoding or assumed_encoding(data),
+        "spellings": [word[:40] for word in unstated_words(data, encoding)[:MOST_SPELLINGS]],
         "sheets": [],
         "sheet": 0,
         "rows": [],
@@ -54,7 +56,7 @@ def preview(
         found["rows"] = [[cell[:80] for cell in [*cells, *[""] * width][:width]] for cells in rows]
         found["columns"] = [*reader.columns, *[None] * width][:width]
         if content == "pairings":
-            found["rounds"], warnings = read_pairings(reader)
+            found["rounds"], warnings = read_pairings(reader, waves=True)
         else:
             found["entries"], warnings = read_entries(reader)
         found["warnings"] = warnings[:MOST_WARNINGS]

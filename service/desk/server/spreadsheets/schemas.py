@@ -36,10 +36,12 @@ class CsvEntry(TypedDict):
 class SpreadsheetPreview(TypedDict):
     """A file's first rows, what each column was taken for, and what was read or the `problem` that prevented it.
 
-    `encoding` is null if the file states its own, and `sheets` is empty unless it is a workbook.
+    `encoding` is null if the file states its own, and `sheets` is empty unless it is a workbook. `spellings` are the
+    words that another encoding would change.
     """
 
     encoding: Encoding | None
+    spellings: list[str]
     sheets: list[str]
     sheet: int
     rows: list[list[str]]
