@@ -98,6 +98,7 @@ class MatchHistory:
         return calls, {**fates, "withdrawn": [*fates["withdrawn"], *_repeats(calls, fates["withdrawn"])]}
 
     def _view(self, match_id: str, sheet: SheetRecord, past: bool) -> SheetView:
+        terms = self._event_log.rows(match_id, "terms")
         return {
             "id": match_id,
             "competition": None,
@@ -107,6 +108,7 @@ class MatchHistory:
             "shoot_out": shoot_out_score(sheet["shots"]),
             "resumable": past,
             "damaged": match_id in self._damaged(),
+            "for_a_team": any(row.body.get("for_a_team") for row in terms),
         }
 
 

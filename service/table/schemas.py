@@ -360,6 +360,7 @@ class SheetView(SheetRecord):
     shoot_out: ScoreRecord | None
     resumable: bool
     damaged: bool
+    for_a_team: bool  # then a goal in sudden death, or a shoot-out, is the team's and not this game's
 
 
 class LossView(TypedDict):

@@ -1,13 +1,25 @@
 // The page of one match's score sheet.
 
 import { fetchApi } from "./lib/api.js";
+import { format } from "./lib/catalogue.js";
 import { el } from "./lib/dom.js";
-import { language, messages, teamName } from "./lib/text.js";
+import { clockText, language, messages, teamName, TEAMS } from "./lib/text.js";
 import { fitToPage, scoreSheet } from "./views/score-sheet.js";
+
+// A game in a team match is its two halves, as at the desk. What followed them is the team's, and is stated apart.
+function teamGameSheet(sheet) {
+  const inSuddenDeath = ({ period }) => period === "sudden_death";
+  const goals = sheet.goals.filter((goal) => !inSuddenDeath(goal));
+  const [home, away] = TEAMS.map((side) => goals.filter(({ team }) => team === side).length);
+  const winner = home === away ? null : home > away ? "home" : "away";
+  const notes = sheet.goals.filter(inSuddenDeath).map(({ team, played_s }) => format(messages.teamGoldenGoal, { name: teamName(sheet, team), clock: clockText(played_s) }));
+  if (sheet.shots.length) notes.push(messages.teamShootOut);
+  return scoreSheet({ ...sheet, goals, score: { home, away }, winner, shoot_out: null }, { notes });
+}
 
 function draw(sheet) {
   document.title = `${messages.scoreSheet} · ${teamName(sheet, "home")} – ${teamName(sheet, "away")}`;
-  return scoreSheet(sheet);
+  return sheet.for_a_team && !sheet.forfeited_by ? teamGameSheet(sheet) : scoreSheet(sheet);
 }
 
 const id = new URLSearchParams(location.search).get("match");

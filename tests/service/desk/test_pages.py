@@ -58,6 +58,9 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     expect(decider.locator("#result strong")).to_have_text("0–0")
     for words in ("Semifinale", f"Team match: {MARKUP} – Città", "Niccolò 4 then scored in sudden death"):
         expect(decider).to_contain_text(words)
+    tablet.goto(f"{tables[3].url}/sheet")
+    expect(tablet.locator("#result strong")).to_have_text("0–0")
+    expect(tablet.locator(".note")).to_contain_text("Niccolò 4 then scored in the team match's sudden death")
     tablet.goto(f"{desk.url}/screen?lang=it")
     expect(tablet.locator(".stage")).to_have_text("Vince Città al supplementare, sul tavolo 4")
     assert page.locator("main img").count() == tablet.locator("main img").count() == 0
