@@ -258,7 +258,7 @@ class RunStart(NamedTuple):
     margin: Margin
 
 
-class WayOutCalls(NamedTuple):
+class BallOutCalls(NamedTuple):
     """The call on a ball that left play while an offence was open."""
 
     called: Call
@@ -281,7 +281,7 @@ class Offence:
     spell: Spell | None = None  # the attacker's, at the time
     due: DueRestart | None = None  # the restart that a back would undo
     held: tuple[Offence, ...] = ()  # later offences in the move, which count only if this one is dismissed
-    way_out: WayOutCalls | None = None  # set if the ball then left play
+    way_out: BallOutCalls | None = None  # set if the ball then left play
     over: bool = False  # the move has ended
     unsanctioned: PlayState | None = None  # once upheld: the state before the sanction, so that it can be dismissed
     silent: bool = False  # it is outside the scope that the referee chose, so it is not announced

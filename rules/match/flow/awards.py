@@ -8,7 +8,7 @@ from rules.match.offences.charging import Breach, build_offence, undo_flick
 from rules.match.offences.costs import COSTS, FREE_FLICK
 from rules.match.offences.too_many import fielded, nearest
 from rules.match.play.dead_ball import awarded
-from rules.match.state import PlayState, Possession, Spell, WayOutCalls
+from rules.match.state import BallOutCalls, PlayState, Possession, Spell
 from rules.placing.distance import distance_targets
 from rules.placing.strays import fallen_target
 from rules.restarts import PROCEDURES
@@ -106,7 +106,7 @@ def penalise(match: MatchState, tap: Penalise, cited: str | None = None) -> Matc
     restore = tuple(replace(each, rule=call.rule) for each in _moved(match, call, tap.team, attacker))
     # A ball that was knocked into the goal during a break was never called, and advantage must not make it count.
     called = play.way_out if play.way_out and (context.judging or goals.find_goal(match, play.way_out.id)) else None
-    way_out = WayOutCalls(called, called) if called else None
+    way_out = BallOutCalls(called, called) if called else None
     offence = replace(offence, call=call, restore=restore, over=True, way_out=way_out, silent=False)
     match = match.calling(call)
     return settling.waive(match, offence) if tap.advantage else settling.uphold(match, offence)

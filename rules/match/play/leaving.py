@@ -14,7 +14,7 @@ from rules.match.context import MatchContext
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
-from rules.match.state import PlayState, Stroke, WayOutCalls
+from rules.match.state import BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
@@ -50,7 +50,7 @@ def crossed(state: PlayState, crossing: Crossing, context: MatchContext, unsure:
         released = _call(replace(state, offence=None), crossing, context, unsure)
         if offence.silent and call != released:  # the call depends on the offence, so announce that after all
             state, offence = state.calling(offence.call), replace(offence, silent=False)
-        offence = replace(offence, way_out=WayOutCalls(call, released))
+        offence = replace(offence, way_out=BallOutCalls(call, released))
     state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, context))
     return went_out(state, call, context).calling(call)
 
