@@ -41,6 +41,7 @@ class ReplayBuffer:
         self._ring: deque[VideoSegment] = deque()
         self._requests: dict[str, tuple[IssuedCall, float]] = {}  # by name: the call, and a deadline
         self._disputed: set[str] = set()  # the names of replays that are yet to be marked as kept
+        self._last_shown: dict[str, bytes] = {}  # one replay, by name
         self.calibration: ReplayCalibration | None = None  # kept with each replay, so that it can be judged again
         self.disk_full = self._write_failed = False
         self._last_bytes = 0  # the size of the last replay, since the next will be much the same
@@ -91,12 +92,21 @@ class ReplayBuffer:
         self.disk_full = self._enabled and (self._write_failed or not self._file_store.has_room(self._last_bytes))
 
     def of_call(self, match: str, call: IssuedCall, current: bool) -> bytes | None:
-        """Return a call's replay. For a call of just now, first wait for the video that shows the moment."""
+        """Return a call's replay. For a call of just now, first wait for the video that shows the moment.
+
+        The last one is held in memory, so that a call just watched can be marked as wrong even if it was not saved.
+        """
         name = _name(match, call["number"])
         with self._lock:
             if request := self._requests.get(name):
                 self._lock.wait_for(lambda: self._newest() >= call["t"] + SOON_S, request[1] - time.monotonic())
-        return self._file_store.get(name) or (self._around(call) if current else None)
+        replay = self._file_store.get(name)
+        if not replay:
+            cuts = (self._around(call) if current else None, self._last_shown.get(name))
+            replay = max(filter(None, cuts), key=len, default=None)  # the ring may have dropped its start since
+        if replay:
+            self._last_shown = {name: replay}
+        return replay
 
     def latest(self) -> bytes | None:
         """Return a replay of the last ten seconds."""

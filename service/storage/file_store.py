@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import shutil
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,7 +22,7 @@ class FileStore:
     def __init__(self, folder: Path, cap_bytes: int | None = None) -> None:
         self._folder, self._cap_bytes = folder, cap_bytes
         self._files: dict[str, tuple[Path, int]] = {}  # oldest first
-        self._count = 0
+        self._count, self._renaming = 0, threading.Lock()
         for path in sorted(folder.glob("[0-9]" * 8 + "[-+]*")):
             with suppress(OSError):
                 self._files[path.name[9:]] = path, path.stat().st_size
@@ -29,7 +30,8 @@ class FileStore:
 
     def get(self, name: str) -> bytes | None:
         try:
-            return self._files[name][0].read_bytes()
+            with self._renaming:
+                return self._files[name][0].read_bytes()
         except (KeyError, OSError):
             return None
 
@@ -50,7 +52,7 @@ class FileStore:
 
     def keep(self, name: str) -> None:
         """Have a file outlast those that are not kept."""
-        with suppress(KeyError, OSError):
+        with self._renaming, suppress(KeyError, OSError):
             path, size = self._files[name]
             self._files[name] = path.rename(path.with_name(f"{path.name[:8]}{KEPT}{name}")), size
 
