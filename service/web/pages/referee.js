@@ -149,6 +149,13 @@ onChange(() => {
   clockButton.disabled = !type || sendClockAction.busy || live.lost;
 });
 
+// Keys that were opened for one match must not decide the next. A clip that loops with no referee closes nothing.
+let matchShown = null;
+onChange(() => {
+  if (matchShown?.taps.length && matchShown.id !== live.match.id && currentPanel() === "controls") close();
+  matchShown = live.match;
+});
+
 // Keeps the screen on where it can. Plain http has no wake lock, and there `hiddenNotice` reports that the screen went off.
 const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
 document.addEventListener("visibilitychange", () => document.hidden || stayAwake());

@@ -187,3 +187,23 @@ def test_an_error_that_is_left_alone_clears_itself(page, table):
     expect(page.locator("#toast.bad")).to_have_text("Play has not been stopped")
     page.clock.fast_forward(9000)
     assert page.locator("#toast").is_hidden()
+
+
+def test_keys_left_open_from_one_match_decide_nothing_in_the_next(referee, match):
+    page = referee
+    match.tap("award_goal", team="home")
+    open_decisions(page).filter(has_text="Goal").get_by_role("button", name="Correct…").tap()
+    expect(page.locator(".corrected")).to_be_visible()
+    second = match.new_match()
+    expect(page.locator("#panel")).to_be_hidden()
+
+    match.tap("start_period")
+    expect(page.locator("#period")).to_have_text("First half")
+    tap(page, "Undo")
+    redo = page.locator("#toast button").element_handle()
+    match.new_match(home="Neri")
+    expect(page.locator("#scorebar")).to_contain_text("Neri")
+    expect(page.locator(".tap-cover")).to_have_count(0)
+    with page.expect_response("**/decisions") as sent:
+        redo.dispatch_event("click")  # on a slow machine the toast has hidden itself by now
+    assert second in sent.value.url and sent.value.json()["error"] == "other_match"

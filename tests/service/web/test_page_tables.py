@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from service.capture.messages import CapturePhase, FrameReport, PreviewPicture
+from service.sources.cameras.opening import OTHER_SOURCES
 from tests.rules.positions import ball
 from tests.service.web.shared_pages import SCREENS, cut, double_tap, resize, second_page, to_shoot_out
 from tests.service.web.table_bench import jpeg
@@ -13,8 +14,8 @@ pytestmark = pytest.mark.parametrize("screen", ["phone", pytest.param("tablet", 
 
 
 def test_with_no_camera_the_page_is_a_scorers(page, table, screen):
-    table.session.receive(FrameReport(CapturePhase.CAMERA_LOST, warnings=("No camera was found",)))
     table.new_match(draw="shoot_out")
+    table.session.receive(FrameReport(CapturePhase.CAMERA_LOST, warnings=(f"no camera found. {OTHER_SOURCES}",)))
     table.tap("start_period")
     resize(page, *SCREENS[screen])
     page.goto(table.url)
@@ -22,6 +23,9 @@ def test_with_no_camera_the_page_is_a_scorers(page, table, screen):
     expect(goal).to_be_visible()
     assert goal.bounding_box()["height"] > 80 and cut(page, "#scorer :is(section, footer) > :is(button, a)") == []
     assert page.locator(".light:visible, .notice.grave, .flagged, #accept:visible").count() == 0
+    tap(page, "No camera…")
+    expect(page.locator("#advice li").last).to_have_text("no camera found")
+    tap(page, "Close")
     double_tap(page, "#scorer [data-team=home] .primary")
     tap(page, "Cards…", "#scorer [data-team=away]")
     tap(page, "Yellow")

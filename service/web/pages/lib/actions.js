@@ -69,9 +69,10 @@ export async function request(method, path, body, timeoutMs) {
   }
 }
 
-export async function decide(decision) {
-  if (!live.match || live.lost) return null;
-  return request("POST", `/matches/${live.match.id}/decisions`, { ...decision, tap: tapId(), date: today(), interactive: true });
+// Give `match` for a decision that names an entry, since the same index means another entry in the next match.
+export async function decide(decision, match = live.match?.id) {
+  if (!match || live.lost) return null;
+  return request("POST", `/matches/${match}/decisions`, { ...decision, tap: tapId(), date: today(), interactive: true });
 }
 
 // Wraps an action so that a double tap runs it once. Otherwise a second tap on Stop would press Play, which replaces it.

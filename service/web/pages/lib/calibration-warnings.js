@@ -21,8 +21,9 @@ const PATTERNS = {
   irregular: /^The markings are not regulation, and are judged as painted: (?<list>.*)\.$/,
   otherKits: /^The bases do not look like/,
 };
+const SOURCE_ADVICE = /(\. For a stream or a video, give it with|, or use) --source.*/;
 
-// Returns the warning in the page's language, or unchanged if no pattern matches it.
+// Returns the warning in the page's language. If no pattern matches it, it only loses any advice for the command line.
 export function warningText(text) {
   for (const [name, pattern] of Object.entries(PATTERNS)) {
     const found = pattern.exec(text);
@@ -30,5 +31,5 @@ export function warningText(text) {
     const values = Object.entries(found.groups ?? {}).map(([placeholder, term]) => [placeholder, messages.warningTerms[term] ?? term]);
     return format(messages.calibrationWarnings[name], Object.fromEntries(values));
   }
-  return text;
+  return text.replace(SOURCE_ADVICE, "");
 }

@@ -16,8 +16,8 @@ import { needsPlace, openPlace } from "./place.js";
 
 const PERIODS = ["first_half", "second_half", "sudden_death", "shoot_out"];
 
-export async function decideAndClose(decision) {
-  if (!(await decide(decision))) return;
+export async function decideAndClose(decision, match) {
+  if (!(await decide(decision, match))) return;
   close();
   toast(decisionText(decision));
 }

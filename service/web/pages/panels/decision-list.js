@@ -38,7 +38,7 @@ function likelyKeys(target, decision, period) {
 }
 
 function openCorrection(row, back) {
-  const give = (instead) => decideAndClose({ type: "correct", entry: row.index, instead });
+  const give = (instead) => decideAndClose({ type: "correct", entry: row.index, instead }, row.match);
   const target = { give, back: () => openCorrection(row, back) };
   const build = () => [
     el("p", { class: "corrected" }, el("strong", {}, row.text), el("small", {}, timeText(row))),
@@ -81,7 +81,7 @@ function rowView(row, back) {
     { class: row.struck ? "undone" : "" },
     el("span", {}, el("span", { class: "text" }, row.text), el("small", {}, [timeText(row), row.shot && format(messages.shotNumber, { number: row.shot }), row.note].filter(Boolean).join(" · "))),
     !undone && button(`${messages.correct}…`, () => openCorrection(row, back)),
-    Number.isInteger(row.toUndo) && button(undone ? messages.redo : messages.decisions.undo, () => decide({ type: "undo", entry: row.toUndo })),
+    Number.isInteger(row.toUndo) && button(undone ? messages.redo : messages.decisions.undo, () => decide({ type: "undo", entry: row.toUndo }, row.match)),
   );
 }
 
@@ -99,7 +99,7 @@ export function decisionList(watch, back) {
     const rows = [...all.filter(({ type }) => type !== "undo" && type !== "correct").map(tapRow), ...cameraRows(all)];
     rows.sort((a, b) => a.index - b.index);
     rows.filter(isShot).forEach((row, n) => (row.shot = n + 1));
-    fill(list, rows.reverse().map((row) => rowView(row, back)));
+    fill(list, rows.reverse().map((row) => rowView({ ...row, match: id }, back)));
   });
   return list;
 }

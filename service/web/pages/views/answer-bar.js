@@ -22,9 +22,9 @@ export function answerBarView(onReplay) {
   let [call, decision, inputDelay] = [null, null, null];
   const answer = debounced((type) => decide({ type, call: call.id }));
   const undo = debounced(async () => {
-    const label = decisionText(decision);
+    const [label, match] = [decisionText(decision), live.match.id];
     const done = await decide({ type: "undo", entry: decision.index });
-    if (done) toast(`${messages.undone}: ${label}`, false, [messages.redo, () => decide({ type: "undo", entry: done.index })]);
+    if (done) toast(`${messages.undone}: ${label}`, false, [messages.redo, () => decide({ type: "undo", entry: done.index }, match)]);
   });
   const [text, note] = [el("strong"), el("small")];
   const subject = button([text, note], () => onReplay(live.calls.find(({ number }) => number === call.number)), { id: "subject" });
