@@ -131,7 +131,6 @@ class FixtureRecord(CompetitionRecord):
     home: str | None
     away: str | None
     refereed: bool
-    picture_shared: NotRequired[bool]
 
 
 LossCause = Literal["damaged", "emptied", "not_saved"]

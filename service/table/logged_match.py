@@ -60,6 +60,7 @@ class LoggedMatch:
         self.begun_by = rows[0].tap if rows[0].kind == "terms" else None  # the tap, or the desk's pairing
         found = StoredMatch(rows, event_log.gaps, settings.terms, defaults)
         self.terms, self.details = found.terms, found.details
+        self.picture_shared = False  # never logged, or a table switched on next week would still show its picture
         self.match = _IdleFilteredMatch(self.terms, found.entries)
         home, away = (colour and tuple(colour) for colour in found.newest("colours", (None, None)))
         self.colours: Colours = home, away
@@ -211,13 +212,9 @@ class LoggedMatch:
         self._call_list.rename(details)
         self._log([*self._mark_refereed(date), *self._refresh(by_hand=True)], durable=True)
 
-    def share_picture(self, shared: bool) -> None:
-        self.details = replace(self.details, picture_shared=shared)
-        self._log([self._row("fixture", asdict(self.details))], durable=True)
-
     def mark_resumed(self, tap: str, source: str) -> None:
         """Log that this is the present match again."""
-        self.details = replace(self.details, source=source, picture_shared=False)
+        self.details = replace(self.details, source=source)
         self._log([self._row("resumed", {}, tap), *self._mark_refereed(None), *self._refresh(True)], durable=True)
 
     def set_table_number(self, table: int) -> None:
@@ -321,6 +318,8 @@ class LoggedMatch:
     def _refresh_view(self) -> None:
         standing = self.standing = self.match.standing()
         self._view_stale = False
+        if standing.over and not self.match.over:
+            self.picture_shared = False
         self.match.over = standing.over
         self.match.idle = standing.over or standing.next_period is not None
         if self.match.idle:

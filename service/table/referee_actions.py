@@ -85,11 +85,12 @@ class RefereeActions:
     def resume(self, match_id: str, tap: str) -> NewMatchReceipt:
         """Go on with a past match. The present one is kept, and can be resumed in its turn."""
         with self._session.locked() as match:
-            if match_id != match.id and all(
-                row.tap != tap for row in self._session.event_log.rows(match_id, "resumed")
-            ):
-                match = self._session.resume_match(match_id, tap)
-                self._change_teams()
+            if all(row.tap != tap for row in self._session.event_log.rows(match_id, "resumed")):
+                if match_id == match.id:  # logged all the same, or resending it would end a later match
+                    match.mark_resumed(tap, match.details.source)
+                else:
+                    match = self._session.resume_match(match_id, tap)
+                    self._change_teams()
             return {"id": match_id, "saved": match.saved}
 
     def rename(
@@ -159,9 +160,10 @@ class RefereeActions:
         return int(indices[tap])
 
     def _keep_replay_if_disputed(self, match: LoggedMatch, entry: Entry) -> None:
-        if isinstance(entry, Accept | Dismiss | Advantage):
+        answer = entry.instead if isinstance(entry, Correct) else entry
+        if isinstance(answer, Accept | Dismiss | Advantage):
             for call in match.calls:
-                if call["id"] == entry.call and (isinstance(entry, Dismiss) or call["query"]):
+                if call["id"] == answer.call and (isinstance(answer, Dismiss) or call["query"]):
                     self._session.keep_replay(match.id, call["number"])
 
     def _change_teams(self) -> None:

@@ -137,7 +137,7 @@ class TableSession:
 
     @property
     def picture_shared(self) -> bool:
-        return self._match.details.picture_shared
+        return self._match.picture_shared
 
     @property
     def period_running(self) -> bool:
@@ -213,7 +213,7 @@ class TableSession:
     def share_picture(self, shared: bool) -> None:
         """Let anyone see the camera's picture for the rest of this match, or only the referee."""
         with self.locked() as match:
-            match.share_picture(shared)
+            match.picture_shared = shared
             self._urgent = True
 
     def acknowledge_losses(self) -> None:
@@ -428,7 +428,7 @@ class TableSession:
             "source": self._config.source.name,
             "synthetic": self._config.synthetic,
             "no_camera": self._camera_missed and not (self._camera_found or self._camera_status),
-            "picture_shared": match.details.picture_shared,
+            "picture_shared": match.picture_shared,
             "colours": dict(zip(("home", "away"), self._colours(), strict=True)),
             "dropped_frames": report.dropped_frames,
             "health": self._health.view(report, self.match_recorder),

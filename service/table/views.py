@@ -33,7 +33,6 @@ class MatchDetails:
     competition: str | None = None
     round: str | None = None
     referee: str | None = None
-    picture_shared: bool = False  # anyone may see the camera's picture
 
     def competition_record(self) -> CompetitionRecord:
         return {"competition": self.competition, "round": self.round, "referee": self.referee}

@@ -230,3 +230,10 @@ def test_advantage_in_a_break_does_not_count_a_ball_that_was_knocked_into_the_go
     playing.play(playing.play(Move(400, home(370, 0))).wait(1).play(1).cross(611, 0, goal=True))
     assert playing.tap("penalise", team="away", rule="5.3.1", advantage=True).status == 200
     assert playing.state()["score"] == {"home": 0, "away": 0}
+
+
+def test_a_resume_that_another_device_got_in_before_never_ends_a_later_match(playing):
+    resume = "POST", f"/matches/{playing.state()['id']}/resume", {"tap": "resume-late"}
+    assert playing.ask(*resume).status == 200
+    later = playing.new_match()
+    assert (playing.ask(*resume).status, playing.state()["id"]) == (200, later)

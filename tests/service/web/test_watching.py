@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 from service.capture.messages import CapturePhase, FrameReport, PreviewPicture
 from service.web import pictures
 from tests.rules.positions import ball
-from tests.service.web.table_bench import heard, jpeg
+from tests.service.web.table_bench import heard, jpeg, wait_for
 
 
 def test_polling_gives_the_socket_s_messages_and_then_only_what_changes(start):
@@ -48,6 +48,24 @@ def test_the_picture_is_the_referee_s_unless_they_share_it_for_a_match(start, mo
         with pytest.raises(ConnectionClosed, match="1008"):
             socket.recv(60)
     assert (table.ask("GET", "/picture").status, table.state("status")["picture_shared"]) == (401, False)
+
+
+@pytest.mark.parametrize("ending", ["full time", "restart"])
+def test_sharing_does_not_outlast_the_match_or_the_program(start, ending):
+    table = start()
+    match = table.new_match(draw="stands")
+    table.ask("PUT", "/picture/sharing", {"shared": True})
+    for step in ("start_period", "end_period", "start_period"):
+        table.tap(step)
+    assert table.session.picture_shared
+    if ending == "restart":
+        table = start(paired=True)
+        assert table.ask("GET", "/picture").status == 401
+    else:
+        table.tap("end_period")
+        wait_for(lambda: table.state()["over"])  # a shot on its way is judged first
+    assert (table.state()["id"], table.session.picture_shared) == (match, False)
+    wait_for(lambda: not table.state("status")["picture_shared"])
 
 
 def test_a_table_has_no_camera_only_until_one_is_found(start):
