@@ -62,7 +62,10 @@ def standings(
     play_off: Sequence[int] = (),
     byes: Iterable[int] = (),
 ) -> list[StandingsRow]:
-    """Return the players' rows, best first. Head-to-head counts the matches among all who are level on points."""
+    """Return the players' rows, best first. Head-to-head counts the matches among all who are level on points.
+
+    `criteria` end with the play-off and the seeding. A play-off is named only where it has overturned the seeding.
+    """
     rows = _totals(players, matches)
     for player in byes:
         rows[player].byes += 1
@@ -85,17 +88,24 @@ def standings(
             Criterion.OPPONENTS_POINTS: row.opponents_points,
             Criterion.GOAL_DIFFERENCE: row.difference,
             Criterion.GOALS: row.goals_for,
-            Criterion.PLAY_OFF: -[*play_off, row.player].index(row.player),
-            Criterion.SEED: -players.index(row.player),
         }
-        return [figures[criterion] for criterion in criteria]
+        return [figures[criterion] for criterion in criteria if criterion in figures]
 
-    ranked = sorted(rows.values(), key=merit, reverse=True)
+    by_merit = groupby(sorted(rows.values(), key=merit, reverse=True), key=merit)  # equals keep their seeding
+    ranked = [rows[each] for _, tied in by_merit for each in _after_play_off([row.player for row in tied], play_off)]
     for row, below in pairwise(ranked):
+        as_seeded = players.index(row.player) < players.index(below.player)
         row.ahead_by = next(
-            c for c, ours, theirs in zip(criteria, merit(row), merit(below), strict=True) if ours != theirs
+            (c for c, ours, theirs in zip(criteria, merit(row), merit(below), strict=False) if ours != theirs),
+            Criterion.SEED if as_seeded else Criterion.PLAY_OFF,
         )
     return ranked
+
+
+def _after_play_off(tied: Sequence[int], play_off: Sequence[int]) -> list[int]:
+    """Return players who are level, with those of the play-off in its order. The others keep their places."""
+    order = iter(sorted((player for player in tied if player in play_off), key=play_off.index))
+    return [next(order) if player in play_off else player for player in tied]
 
 
 def _totals(players: Sequence[int], matches: Iterable[ScheduledMatch]) -> dict[int, StandingsRow]:

@@ -104,6 +104,8 @@ def _in_sudden_death(
     if counted := tuple(goal for goal, counts in scored if counts):
         teams = {goal.key: goal.team for goal in counted}
         ruling = next((each for each in reversed(rulings) if each.goals == teams.keys()), None)
+        if ruling and ruling.first not in teams.values():  # a table has since corrected whose its goal was
+            ruling = None
         first = ruling.first if ruling else first_to_score(teams, windows)
         if first is None:
             return replace(now, stage=TieStage.REFERRED, golden_goals=counted)

@@ -90,7 +90,7 @@ function standingsTab(competition) {
     let [first, last] = [rows.indexOf(row), rows.indexOf(row)];
     while (!parted(first - 1)) first -= 1;
     while (!parted(last)) last += 1;
-    const order = rows.slice(first, last + 1).map(({ player }) => player); // the others had no part in it
+    const order = rows.slice(first, last + 1).map(({ player }) => player); // those who are level
     order.splice(order.indexOf(row.player) - 1, 0, ...order.splice(order.indexOf(row.player), 1));
     const play_off = [...competition.settings.play_off.filter((player) => !order.includes(player)), ...order];
     request("PUT", "/competition", { ...settingsOf(competition), play_off, tap: tapId() });

@@ -230,7 +230,7 @@ class Coordinator:
         tournament, now, last = self.tournament, time.monotonic(), self._sent.get(number)
         device, fixture = tournament.schedule.devices.get(number), tournament.schedule.current.get(number)
         orders: OrdersRecord = {"device": device, "run": self._run, "beat": 0.0, "cue": None}
-        cue = fixture.cue() if device and fixture else None
+        cue = tournament.cue(fixture, number) if device and fixture else None
         if device and (log_request := tournament.log_request(number)):
             orders["want"] = log_request
         if device and fixture and not tournament.settled_elsewhere(number):

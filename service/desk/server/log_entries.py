@@ -101,9 +101,20 @@ class CorrectionEntry(BaseModel):
     draw: Draw | None = None
 
 
+class Walkover(BaseModel):
+    """A match that has a result and no sheet, since a player withdrew before it was sent."""
+
+    competition: str | None
+    round: int  # from 1
+    group: str | None
+    names: NamePair
+    score: ScoreRecord
+
+
 class CompetitionEntry(BaseModel):
     competition: CompetitionRecord | None  # None when it is closed
     at: str
+    walkovers: list[Walkover] = []  # those of the competition that this closes
 
 
 class DrawnRoundEntry(BaseModel):

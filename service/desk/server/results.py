@@ -9,7 +9,7 @@ from rules.values.calls import Card
 from rules.values.position import Team
 from service.desk.server.competition.state import competition_of
 from service.desk.server.schemas import DeskSheet, NamePair, ResultView, TieView
-from service.desk.server.sheets import DeskResult
+from service.desk.server.sheets import DeskResult, leader
 from service.desk.server.tournament import Tournament
 from service.desk.server.views import tie_view
 from service.reports.spreadsheets import Cell, csv_bytes
@@ -42,7 +42,7 @@ def result_of_match(tournament: Tournament, id_: str) -> DeskResult:
     replica = tournament.replicas.by_key.get(id_)
     if replica and (pairing := replica.summary.pairing) and pairing in tournament.schedule.fixture_of_pairing:
         result = DeskResult.of(tournament, pairing)
-        if result.replica is replica:
+        if result.replica and result.replica.key == replica.key:
             return result
     return DeskResult.of(tournament, id_)
 
@@ -102,16 +102,14 @@ def games_csv(tournament: Tournament, settings: Settings) -> bytes:
 
 
 def _walkover_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
-    """Yield the matches that count in the standings and have no sheet, since a player withdrew."""
-    if competition := competition_of(tournament):
-        for match in (match for each in competition.state.rounds for match in each):
-            if match.walkover and match.result:
-                home, away = (competition.names[player] for player in match.players)
-                cells: dict[str, Cell] = {"round": match.slot.round + 1, "home": home, "away": away}
-                cells |= {"home_goals": match.result.home, "away_goals": match.result.away, "status": "walkover"}
-                cells |= {"winner": home if match.result.home else away, "group": competition.group_name(match.group)}
-                cells["competition"] = competition.record["name"]
-                yield [*map(cells.get, GAME_COLUMNS.split())]
+    """Yield the walkovers of the competitions that are closed, and then those of the present one."""
+    competition = competition_of(tournament)
+    for each in (*tournament.schedule.walkovers, *(competition.walkovers() if competition else ())):
+        cells: dict[str, Cell] = {"competition": each.competition, "round": each.round, "group": each.group}
+        cells |= {"home": each.names["home"], "away": each.names["away"], "status": "walkover"}
+        cells |= {"home_goals": each.score["home"], "away_goals": each.score["away"]}
+        cells["winner"] = _name(each.names, leader(each.score))
+        yield [*map(cells.get, GAME_COLUMNS.split())]
 
 
 def ties_csv(results: Sequence[TieView], settings: Settings) -> bytes:

@@ -86,6 +86,7 @@ class Schedule:
         self._corrections: dict[str, Corrections] = {}
         self.competition: CompetitionRecord | None = None
         self.drawn: dict[int, list[Pair]] = {}  # by the competition's round
+        self.walkovers: list[entries.Walkover] = []  # of the competitions that are closed
         self.names_used: defaultdict[tuple[str, int], set[str]] = defaultdict(set)  # by competition and entry
         self.taps: set[str | None] = set()
         for row in event_log.rows(""):
@@ -205,6 +206,7 @@ class Schedule:
     def _set_competition(self, entry: entries.CompetitionEntry) -> None:
         """Take the competition's new form, and give the games that were sent the entries' present names."""
         before, self.competition = self.competition, entry.competition
+        self.walkovers += entry.walkovers
         if not (entry.competition and before and before["id"] == entry.competition["id"]):
             self.drawn = {}
         if not entry.competition:

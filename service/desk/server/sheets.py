@@ -18,6 +18,7 @@ from service.desk.server.log_entries import CorrectionEntry, HandResult
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Corrections, Fixture, timestamp
 from service.desk.server.schemas import Change, DeskSheet, HistoryItem, NamePair, ResultLine, score_record
+from service.desk.server.sides import agreement
 from service.desk.server.tournament import Tournament
 from service.storage.schemas import ScoreRecord
 from service.table.declines import Declined
@@ -67,7 +68,7 @@ class DeskResult:
         schedule, replicas = tournament.schedule, tournament.replicas
         if fixture := schedule.fixture_of_pairing.get(id_):
             number = schedule.table_of_pairing[id_]
-            pairing, replica = fixture.pairings[number], replicas.of_pairing(number, id_)
+            pairing, replica = fixture.pairings[number], tournament.match_of(fixture, number)
             return cls(tournament, id_, number, fixture, pairing, replica, schedule.corrections(id_))
         if replica := replicas.by_key.get(id_):
             return cls(tournament, id_, replica.table, None, None, replica, schedule.corrections(id_))
@@ -162,8 +163,7 @@ class DeskResult:
         if not (self.replica and self.fixture and (place := self.fixture.place)):
             return False
         home, away = (self.tournament.schedule.names_used[place.competition, each] for each in (place.home, place.away))
-        sent = self.replica.summary.sheet
-        return (sent.home in away) + (sent.away in home) > (sent.home in home) + (sent.away in away)
+        return agreement(self.replica.summary.sheet, home, away) < 0
 
     @property
     def _swapped_since_entered(self) -> bool:

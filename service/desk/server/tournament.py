@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rules.match.team import signals
 from rules.match.team.first_goal import FirstGoalRuling, TimeInterval, goal_interval
@@ -19,12 +19,15 @@ from service.desk.protocol.messages import (
     LogRequest,
     NumberedMessage,
     Presence,
+    WireCue,
     WirePairing,
     WireTableState,
 )
 from service.desk.refusals import Refusal
 from service.desk.server.replicas import MatchReplica, MatchReplicas, key_of
 from service.desk.server.schedule import Fixture, Schedule
+from service.desk.server.schemas import Change
+from service.desk.server.sides import agreement, with_sides_swapped
 from service.storage.event_log import EventLog
 
 IN_PLAY = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
@@ -146,8 +149,39 @@ class Tournament:
         state = self.tables[number].state
         return self.replicas.log_request(state.device, state.logs) if state else None
 
-    def game(self, fixture: Fixture, number: int) -> TableGame:
+    def teams_swapped(self, fixture: Fixture, number: int) -> bool:
+        """Return whether a table of a team match has the home team's player as its away."""
+        pairing = fixture.pairings[number]
+        if not (fixture.teams and (replica := self.replicas.of_pairing(number, pairing.id))):
+            return False
+        # A table may still have the names from before a correction. Those under which it played count as much as the
+        # present ones, so that correcting a name moves no goals.
+        history = self.schedule.corrections(pairing.id).history
+        earlier = [each["before"] for each in history if each["change"] is Change.NAMES and each["before"]]
+        for lines in ([each for each in earlier if each["score"]], earlier):
+            home, away = (
+                [pairing.home, *(each["home"] for each in lines)],
+                [pairing.away, *(each["away"] for each in lines)],
+            )
+            if found := agreement(replica.summary.sheet, home, away):
+                return found < 0
+        return False
+
+    def match_of(self, fixture: Fixture, number: int) -> MatchReplica | None:
+        """Return the match that stands for a pairing. In a team match, its home is the home team's player."""
         replica = self.replicas.of_pairing(number, fixture.pairings[number].id)
+        return with_sides_swapped(replica) if replica and self.teams_swapped(fixture, number) else replica
+
+    def cue(self, fixture: Fixture, number: int) -> WireCue | None:
+        """Return the fixture's last signal for one table, with the kick-off given by that table's own sides."""
+        cue = fixture.cue()
+        if not (cue and cue.signal.home_kicks_off and self.teams_swapped(fixture, number)):
+            return cue
+        tables = tuple(sorted({*cue.signal.home_kicks_off} ^ {number}))
+        return cue.model_copy(update={"signal": replace(cue.signal, home_kicks_off=tables)})
+
+    def game(self, fixture: Fixture, number: int) -> TableGame:
+        replica = self.match_of(fixture, number)
         played = replica.summary.game if replica else TableGame()
         if not (entered := self.schedule.by_hand(fixture, number)):
             return played
@@ -173,6 +207,8 @@ class Tournament:
         """Return whether a new pairing would cut short a match on this table."""
         replica, fixture = self.current_match(number), self.schedule.current.get(number)
         if not self.schedule.is_joined(number):
+            if fixture and fixture.teams:
+                return self.tie(fixture).stage is not TieStage.OVER
             return fixture is not None and not self.game(fixture, number).full_time
         if fixture and self.on_its_pairing(number):
             if fixture.teams:

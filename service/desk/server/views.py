@@ -54,6 +54,10 @@ def table_view(tournament: Tournament, number: int) -> TableOverview:
     elif sheet:
         view["over"] = sheet.final
     if replica and fixture and fixture.teams and tournament.on_its_pairing(number):
+        if taken and taken.key == replica.key:  # with the sides as the team match has them
+            replica = taken
+            view |= {"home": taken.summary.sheet.home, "away": taken.summary.sheet.away}
+            view["shots"] = sheet_of(taken)["shoot_out"]
         # In a team match, a goal in sudden death is the team's and not the game's.
         view["score"] = score_record(replica.summary.game.goals)
         scorer = next((goal.team for goal in replica.summary.game.golden_goals if goal.counted), None)
@@ -132,6 +136,6 @@ def team_sheet(tournament: Tournament, fixture: Fixture) -> TieView:
     """Return a team match with each game's cards, which the live views leave out."""
     view = tie_view(tournament, fixture)
     for table in view["tables"]:
-        replica = tournament.replicas.by_key.get(table["match"] or "")
+        replica = tournament.match_of(fixture, table["number"])
         table["cards"] = replica.summary.sheet.cards if replica else []
     return view

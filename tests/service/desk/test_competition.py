@@ -226,3 +226,17 @@ def test_after_any_mix_of_results_corrections_and_deletions_the_standings_equal_
             assert (len(goals), sum(goals), 3 * wins) == (int(row["played"]), int(row["goals_for"]), int(row["points"]))
     play(desk)
     assert view(desk)["winner"]
+
+
+def test_walkovers_outlast_their_competition_and_a_restart(venue):
+    desk = venue.desk()
+    entries = [{"name": "Ada"}, {"name": "Bea", "withdrawn": True}]
+    set_up(desk, 2, name="Cup", entries=entries)
+    (cup,) = rows(desk, "matches")
+    assert (cup["competition"], cup["status"], cup["winner"]) == ("Cup", "walkover", "Ada")
+    for _ in range(2):
+        desk.do("DELETE", "/competition")
+    assert rows(desk, "matches") == [cup]
+    set_up(desk, 2, name="Plate", entries=entries)
+    desk.close()
+    assert rows(venue.desk(), "matches") == [cup, cup | {"competition": "Plate"}]

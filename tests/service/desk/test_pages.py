@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.service.desk import test_competition as competition
 from tests.service.desk.venue import end_period, until
 from tests.service.web.table_bench import MARKUP
 
@@ -153,3 +154,41 @@ def test_a_loaded_round_is_played_in_waves_which_outlast_a_reload(venue, page):
     expect(page.locator("#summary")).not_to_contain_text("for a table")
     sent = [(each["sheet"]["table"], each["sheet"]["home"], each["sheet"]["round"]) for each in results()]
     assert sent == [(table, home, "Round 1") for table, home in ((1, "a"), (2, "c"), (2, "g"), (1, "e"))]
+
+
+def test_a_team_match_keeps_its_four_tables_until_it_is_over_and_the_next_wave_then_has_them(venue, page):
+    desk = venue.desk()
+    page.goto(desk.url)
+    games = [f"h{n},a{n},{'A,B' if n < 4 else 'C,D'}" for n in range(8)]
+    load(page, "\n".join(["Home,Away,Home team,Away team", *games]).encode())
+    page.get_by_role("button", name="Use this list").click()
+    page.get_by_label("Tables in the hall").fill("6")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Send 4 of 8 to the tables").click()
+    page.get_by_role("button", name="4 pairings wait for a table").click()
+    for number in range(1, 5):
+        competition.score(desk, desk.table(number), 0, 0)
+    assert desk.tie()["stage"] == "shoot_out_due"
+    assert desk.pair(1).json["error"] == "unfinished"
+    page.wait_for_timeout(700)  # for which a second tap is ignored
+    expect(page.get_by_role("button", name="Send 0 of 4 to the tables")).to_be_visible()
+    desk.do("PUT", f"/pairings/{desk.table(1)['pairing']}/score", home=0, away=0, shoot_out_winner="away")
+    page.get_by_role("button", name="Send to the tables").click()
+    until(lambda: desk.tie()["teams"] == {"home": "C", "away": "D"})
+    assert [(each["number"], each["home"]) for each in desk.tie()["tables"]] == [(n - 3, f"h{n}") for n in range(4, 8)]
+    assert [(row["winner"], row["status"]) for row in competition.rows(desk, "ties")] == [("B", "final")]
+
+
+def test_a_play_off_is_credited_only_to_those_who_took_part(venue, page):
+    desk = venue.desk()
+    competition.set_up(desk, 3)
+    for _ in range(3):
+        desk.tap("/competition/waves", **competition.proposed(desk))
+        competition.score(desk, competition.sent(desk)[-1], 0, 0)
+    page.goto(desk.url)
+    page.get_by_role("button", name="Tournament", exact=True).click()
+    page.get_by_role("button", name="Standings").click()
+    page.get_by_role("row").filter(has_text="P3").get_by_role("button").click()
+    until(lambda: competition.view(desk)["settings"]["play_off"])
+    ranked = [(row["player"], row["ahead_by"]) for row in competition.rows(desk, "standings")]
+    assert ranked == [("P1", "seed"), ("P3", "play_off"), ("P2", "")]

@@ -4,6 +4,7 @@ from service.desk.server import forms
 from service.desk.table import exporter as chronicle
 from tests.rules.moves import Move
 from tests.rules.positions import away, home
+from tests.service.desk.test_competition import rows
 from tests.service.desk.venue import TEAMS, end_period, until
 
 
@@ -163,3 +164,33 @@ def test_a_team_match_with_no_flickref_is_decided_by_hand(venue):
     assert desk.tie()["teams"] == {"home": "Rovers", "away": "Forlì"}
     desk.do("DELETE", paths[1])
     assert desk.ask("GET", "/ties").json == desk.ask("GET", "/matches").json == desk.views("table") == []
+
+
+def test_a_referee_who_swaps_home_and_away_does_not_give_the_game_to_the_other_team(venue):
+    desk, (table,) = venue.hall(1)
+    desk.pair(1, 2, 3, 4, teams=TEAMS, draw="sudden_death")
+    desk.start([table])
+    table.ask("PUT", f"/matches/{table.state()['id']}/names", {"home": "away 1", "away": "Home 1"})
+    table.tap("award_goal", team="home")
+    table.tap("book", team="away", card="yellow")
+    path = f"/ties/{desk.tie()['id']}"
+    assert [card["team"] for card in until(lambda: desk.ask("GET", path).json["tables"][0]["cards"])] == ["home"]
+    assert desk.ask("GET", path).json["games"] == {"home": 0, "away": 1}
+    until(lambda: (desk.table(1)["home"], desk.table(1)["score"]) == ("Home 1", {"home": 0, "away": 1}))
+    desk.do("PUT", f"/pairings/{desk.table(1)['pairing']}/names", home="Ada", away="Bea")
+    (row,) = rows(desk, "matches")
+    assert [row[key] for key in ("away_team", "away", "away_goals", "home_cards")] == ["Città", "Bea", "1", "yellow"]
+
+    for number in (2, 3, 4):
+        desk.do("PUT", f"/pairings/{desk.table(number)['pairing']}/score", home=int(number == 2), away=0)
+    end_period(table)
+    desk.start([table], "second_half")
+    end_period(table)
+    desk.reaches("sudden_death_due")
+    desk.tap(f"{path}/signals", type="sudden_death", home_kicks_off=[1, 2])
+    until(lambda: table.state()["period"] == "sudden_death")
+    with desk.runtime.desk.locked() as tournament:  # Ada kicks off, and is this table's away
+        assert tournament.cue(tournament.schedule.current[1], 1).signal.home_kicks_off == (2,)
+    table.tap("award_goal", team="away")
+    assert desk.reaches("over")["winner"] == "home"
+    assert rows(desk, "matches")[0]["sudden_death_goal"] == "Ada"

@@ -51,10 +51,11 @@ class CompetitionActions:
             tournament.schedule.append(CompetitionEntry(competition=record, at=timestamp()), form.tap)
 
     def close(self) -> None:
-        """Put the competition away, so that another can begin. Its results stay in the lists."""
+        """Put the competition away, so that another can begin. Its results stay, with its walkovers."""
         with self._desk.locked() as tournament:
-            if tournament.schedule.competition:
-                tournament.schedule.append(CompetitionEntry(competition=None, at=timestamp()))
+            if competition := competition_of(tournament):
+                walkovers = competition.walkovers()
+                tournament.schedule.append(CompetitionEntry(competition=None, at=timestamp(), walkovers=walkovers))
 
     def send_wave(self, form: forms.WaveForm) -> None:
         with self._desk.locked() as tournament:

@@ -11,7 +11,7 @@ from rules.tournament.waves import TableAllocation, allocate_tables, choose_refe
 from service.desk.protocol.messages import MOST_TABLES
 from service.desk.server.competition.matching import cheapest_matching
 from service.desk.server.competition.schemas import CompetitionRecord, ProposedWave, group_name
-from service.desk.server.log_entries import DrawnRoundEntry
+from service.desk.server.log_entries import DrawnRoundEntry, Walkover
 from service.desk.server.schedule import Fixture
 from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
@@ -56,6 +56,20 @@ class DeskCompetition:
 
     def outdated_fixtures(self) -> list[Fixture]:
         return [self.fixtures[match.slot] for match in self.state.outdated if match.sent]
+
+    def walkovers(self) -> list[Walkover]:
+        return [
+            Walkover(
+                competition=self.record["name"],
+                round=match.slot.round + 1,
+                group=self.group_name(match.group),
+                names={"home": self.names[match.players[0]], "away": self.names[match.players[1]]},
+                score={"home": match.result.home, "away": match.result.away},
+            )
+            for matches in self.state.rounds
+            for match in matches
+            if match.walkover and match.result
+        ]
 
     def title(self, match: ScheduledMatch) -> str:
         return " – ".join(self.names[player] for player in match.players)
