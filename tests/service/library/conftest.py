@@ -1,6 +1,7 @@
 import pytest
+from playwright.sync_api import expect
 
-from tests.service.library.phones import LibraryBench
+from tests.service.library.phones import PATIENCE_S, LibraryBench
 from tests.service.web.table_bench import HOST
 
 
@@ -23,7 +24,8 @@ def open_library(tmp_path):
 @pytest.fixture
 def phone(browser):
     context, faults = browser.new_context(viewport={"width": 360, "height": 720}, has_touch=True, is_mobile=True), []
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(1000 * PATIENCE_S)
+    expect.set_options(timeout=1000 * PATIENCE_S)  # until the next module's browser sets its own
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda request: HOST in request.url or faults.append(request.url))
     context.on("response", lambda got: got.status < 400 or "/api/" in got.url or faults.append(got.url))

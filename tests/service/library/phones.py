@@ -21,6 +21,7 @@ from service.web.shell import base_app
 from tests.service.web.table_bench import Client
 
 MP4 = b"\0\0\0\x18ftypmp42" + bytes(988)
+PATIENCE_S = 600  # only ends a hang: jobs run at a low priority, so on a busy machine they take minutes
 
 
 class LibraryClient(Client):
@@ -40,7 +41,7 @@ class LibraryClient(Client):
         return entry
 
     def wait_for(self, entry, *states):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE_S
         while (found := self.call("GET", f"/entries/{entry}").json)["state"] not in states:
             assert found["state"] != "failed", found
             assert time.monotonic() < deadline, found
