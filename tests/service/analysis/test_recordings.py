@@ -1,5 +1,6 @@
 """Recordings as people make them, part of one, several at once, and Ctrl-C."""
 
+import io
 import json
 import os
 import re
@@ -17,17 +18,21 @@ import pytest
 from PIL import Image
 
 from rules.match import Match
-from rules.values.position import Position
+from rules.values.calls import Call, Kind
+from rules.values.pitch import End
+from rules.values.position import Outline, Position, Team
 from service.analysis.progress import ProgressDisplay
 from service.pipeline.result_writer import ResultWriter
 from service.pipeline.search_schedule import SearchSchedule
 from service.pipeline.unjudged import UnjudgedTracker
+from service.settings import Settings
 from service.sources.stretches import RecordingSpan, UnjudgedReason, UnjudgedStretch
 from tests.paths import ROOT
-from tests.rules.positions import ball
+from tests.rules.positions import away, ball, home
 from tests.service.attack import FPS, GOAL_S, OPTIONS, SIZE_PX, pictures, stage
 from tests.service.films import calls, files
 from tests.service.forms import encode, timed
+from tests.service.reports.test_reports import TABLE
 from vision.frame import Frame
 
 
@@ -78,6 +83,21 @@ def test_an_own_goal_is_left_open_when_no_kick_off_bears_out_the_ends(flickref, 
     assert "--home-end left" in run.err
     for name in ("report.html", "calls.csv"):
         assert "Goal for Home, or an own goal, for Away?" in Path("attack", name).read_text(encoding="utf-8")
+
+
+def test_an_own_goal_is_not_sure_in_the_data_while_the_ends_are_a_guess():
+    class Facts:
+        table, warnings = TABLE, ()
+
+        def take_facts(self, ended=False):
+            return ()
+
+    for settings, verdict in ((Settings(), "close"), (Settings(home=(200, 20, 30), home_end=End.LEFT), "yes")):
+        writer = ResultWriter(Facts(), settings, io.StringIO(), io.StringIO())
+        writer.add_frame(0, Position(0, ball(100), (home(-300), away(300))))
+        own_goal = Call(t=1, kind=Kind.GOAL, rule="7.3.1", place=Outline(-611, 0, 11), team=Team.AWAY)
+        writer._judge.calls = lambda facts, pitch, call=own_goal: [call]
+        assert [record["verdict"] for record in writer.finish()] == [verdict]
 
 
 def test_time_not_judged_counts_overlaps_once():
@@ -198,7 +218,8 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(attack, tmp_path):
     Image.fromarray(cv2.cvtColor(pictures()[0], cv2.COLOR_YUV2RGB_I420)).save(club / "Final.JPG")
     run = start(club, *OPTIONS, "--jobs", 2, "--out", tmp_path / "out")
     out, err = run.communicate(timeout=300)
-    assert (run.returncode, len(err.splitlines()), "a.mp4 is damaged" in err) == (3, 1, True), err
+    faults = [line for line in err.splitlines() if not re.search(r": (Judging|Making replays): \d", line)]  # progress
+    assert (run.returncode, len(faults), "a.mp4 is damaged" in err) == (3, 1, True), err
     assert "final.mp4: Home v Away: 1-0." in out
     assert out.endswith("Done: 2 of 3.\n")
     assert files(tmp_path / "out") == ["Final-JPG", "final-mp4"]
