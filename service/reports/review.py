@@ -23,6 +23,7 @@ from service.storage.file_store import write_whole
 from service.storage.result_folder import REVIEW
 
 SAME_CALL_S = 0.5  # two runs time one call closer than this
+SAME_GOAL_S = 3.0  # a reader times a goal closer than this, and the next one needs a kick-off first
 LONGEST_NOTE = 500
 GOAL_KINDS = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)  # one moment may be any of these, depending on the options
 
@@ -57,6 +58,7 @@ class Correction(BaseModel):
     kind: Kind
     t: Seconds
     added: bool = False
+    missed: bool = False  # it was added where the camera had no possible goal, so one found there later is this one
     ruling: Ruling | None = None
     scorer: TeamMark | None = None
     note: Annotated[str, Field(max_length=LONGEST_NOTE)] = ""
@@ -88,11 +90,11 @@ class Review(BaseModel):
 
     def correct(self, change: Correction, record: MatchRecord) -> None:
         """Apply a change. It touches only its own call and fields, so two readers do not undo each other's work."""
-        number = call_number(change, record)
+        number = None if change.added else call_number(change, record)
         old = next((each for each in self.corrections if _same(each, change, number, record)), None)
-        new = (
-            old.model_copy(update={name: getattr(change, name) for name in change.model_fields_set}) if old else change
-        )
+        fields = {name: getattr(change, name) for name in change.model_fields_set} | {"added": change.added}
+        fields["missed"] = change.added and _goal_near(change.t, record) is None
+        new = (old or change).model_copy(update=fields)
         self.corrections = [each for each in self.corrections if each is not old]
         if new.ruling is Ruling.GOAL if new.added else new.ruling or new.note:
             self.corrections.append(new)
@@ -103,13 +105,14 @@ class Review(BaseModel):
 
 def call_number(correction: Correction, record: MatchRecord) -> int | None:
     """Return the index of the call that a correction is about, or None if the camera made no such call."""
-    kinds: Sequence[Kind] = GOAL_KINDS if correction.kind in GOAL_KINDS else (correction.kind,)
+    if correction.added:
+        return _goal_near(correction.t, record) if correction.missed else None
     near = [
         (not stored.candidate, abs(stored.call.t - correction.t), number)
         for number, stored in enumerate(record.calls)
-        if abs(stored.call.t - correction.t) < SAME_CALL_S and stored.call.kind in kinds
+        if abs(stored.call.t - correction.t) < SAME_CALL_S and stored.call.kind in _alike(correction.kind)
     ]
-    return min(near)[2] if near and not correction.added else None
+    return min(near)[2] if near else None
 
 
 def read_review(folder: Path) -> Review:
@@ -128,4 +131,13 @@ def write_review(folder: Path, review: Review) -> None:
 def _same(old: Correction, change: Correction, number: int | None, record: MatchRecord) -> bool:
     if number is not None:
         return call_number(old, record) == number
-    return (old.kind, old.added) == (change.kind, change.added) and abs(old.t - change.t) < 0.05
+    return old.kind in _alike(change.kind) and old.added == change.added and abs(old.t - change.t) < 0.05
+
+
+def _alike(kind: Kind) -> Sequence[Kind]:
+    return GOAL_KINDS if kind in GOAL_KINDS else (kind,)
+
+
+def _goal_near(t: float, record: MatchRecord) -> int | None:
+    near = [(abs(stored.call.t - t), number) for number, stored in enumerate(record.calls) if stored.candidate]
+    return min(near)[1] if near and min(near)[0] < SAME_GOAL_S else None

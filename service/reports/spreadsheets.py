@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from rules.conditions.assessment import Assessment
-from rules.values.position import Outline
+from rules.values.position import Outline, Team
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ ENCODING = "utf-8-sig"  # without the byte-order mark, Excel garbles accents
 MOVED_MM = 0.5  # less is noise, and would take a match past a spreadsheet's million rows
 CALL_COLUMNS = "t_s kind verdict team team_name text rule margin_mm sigma_mm restart figure x_mm y_mm possible_warm_up"
 CALL_COLUMNS += " in_score review note"
-POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in_goal out offside distance"
+POSITION_COLUMNS = "t_s piece id team x_mm y_mm sigma_mm seen lying shootable in_goal out offside distance camera_team"
 
 Cell = str | float | None
 
@@ -82,11 +82,33 @@ class PositionCsvWriter(CsvWriter):
         for number, place, facts in pieces:
             last = before.pop(number, None)
             if not last or last[2] != facts or abs(last[0] - place.x) + abs(last[1] - place.y) > MOVED_MM:
-                last = place.x, place.y, facts
-                self.add((t, facts[0], number, facts[1], *map(_mm, (place.x, place.y, place.sigma)), *facts[2:]))
+                last, measured = (place.x, place.y, facts), map(_mm, (place.x, place.y, place.sigma))
+                self.add((t, facts[0], number, facts[1], *measured, *facts[2:], facts[1]))
             self._last[number] = last
         for number, (_, _, facts) in before.items():
-            self.add((t, facts[0], number, facts[1], None, None, None, False, *[None] * 6))
+            self.add((t, facts[0], number, facts[1], None, None, None, False, *[None] * 6, facts[1]))
+
+
+def relabel_positions(path: Path, draft: Path, swapped: bool) -> bool:
+    """Draft positions.csv with its teams as reviewed. Return False if it has them so already."""
+    columns = POSITION_COLUMNS.split()
+    team, as_seen = columns.index("team"), columns.index("camera_team")
+    reviewed = {str(each): str(each.opponent if swapped else each) for each in Team}
+    with path.open(encoding=ENCODING, newline="") as file:
+        header = file.readline()
+        delimiter = ";" if ";" in header else ","
+        if header.strip().split(delimiter) != columns:
+            return False
+        first = next((row for row in csv.reader(file, delimiter=delimiter) if row[team]), None)
+        if not first or first[team] == reviewed[first[as_seen]]:
+            return False
+        file.seek(0)
+        with draft.open("w", encoding=ENCODING, newline="") as new:
+            writer = csv.writer(new, delimiter=delimiter)
+            for row in csv.reader(file, delimiter=delimiter):
+                row[team] = reviewed.get(row[as_seen], row[team])
+                writer.writerow(row)
+    return True
 
 
 def write_calls(path: Path, match: ReviewedMatch | None, settings: Settings) -> None:

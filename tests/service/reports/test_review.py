@@ -16,15 +16,18 @@ from service.reports.highlights import highlighted
 from service.reports.match_page import match_page
 from service.reports.match_record import StoredShot
 from service.reports.page_files import PageFiles
+from service.reports.report_files import write_reviewed_files
 from service.reports.review import Correction, MatchFacts, Review, TeamMark, read_review
 from service.reports.reviewed_match import ReviewedMatch
-from service.reports.spreadsheets import write_calls
+from service.reports.spreadsheets import PositionCsvWriter, write_calls
 from service.reports.statistics import BallSample, Outcome, PossessionPeriod
 from service.reports.statistics_table import TimeWindow, statistics, windows
 from service.reports.teams import colour_word
 from service.reports.words import Words
 from service.settings import Settings
 from service.sources.stretches import UnjudgedReason
+from service.storage.result_folder import ResultFolder, write_table
+from tests.rules.positions import away, ball, home, judged
 from tests.service.reports.matches import AWAY, BLUE, HOME, MATCH, RED, busy_match, made, record_of, reviewed, shifted
 
 REDS, BLUES = TeamMark(team=HOME, colour=RED), TeamMark(team=AWAY, colour=BLUE)
@@ -179,3 +182,52 @@ def test_a_damaged_review_is_named(tmp_path):
     (tmp_path / "review.json").write_text("{")
     with pytest.raises(Unreadable, match="is damaged"):
         read_review(tmp_path)
+
+
+def test_an_added_goal_that_a_new_run_finds_counts_once():
+    added = {"kind": "goal", "t": 61.5, "added": True, "ruling": "goal", "scorer": REDS}
+    review = review_of(added, {"kind": "goal", "t": 61.5, "added": True, "note": "Chip"}, calls=[])
+    match = reviewed(MATCH[:1], review)
+    assert (match.title, [each.note for each in match.calls]) == ("Home v Away: 1-0", ["Chip"])
+    assert " data-added>" not in match_page(match, PageFiles({}))
+    assert reviewed([], review).title == "Home v Away: 1-0"
+    review.correct(Correction(kind="goal", t=60, ruling="no_goal"), record_of(MATCH[:1]))
+    assert reviewed(MATCH[:1], review).title == "Home v Away: 0-0"
+    # A reader who saw the camera's goal, and added one beside it, meant another.
+    assert reviewed(MATCH[:1], review_of(added)).title == "Home v Away: 2-0"
+
+
+def test_an_accepted_goal_can_be_removed_after_its_call_has_gone():
+    review = review_of({"kind": "no_goal", "t": 300, "ruling": "goal", "scorer": REDS})
+    [card] = reviewed([], review).calls
+    review.correct(Correction(kind=card.stored.call.kind, t=card.t, ruling=None), record_of([]))
+    assert reviewed([], review).title == "Home v Away: 0-0"
+
+
+@pytest.mark.parametrize("comma", [False, True])
+def test_positions_follow_a_swap_of_the_teams_unless_they_were_edited(comma, tmp_path):
+    def follow(marked):
+        write_reviewed_files(files, reviewed(MATCH, Review(facts=MatchFacts(home=marked))), {})
+        return path.read_bytes()
+
+    files, path = ResultFolder(tmp_path), tmp_path / "positions.csv"
+    write_table(tmp_path / "table.json", {"format": 1})
+    sheet = PositionCsvWriter(tmp_path / "draft", Settings(decimal_comma=comma))
+    pieces = ball(100), home(450), away(420)
+    sheet.take(0.5, judged(*pieces))
+    sheet.take(1.5, judged(*pieces[:2]))
+    sheet.close()
+    original = files.put(tmp_path / "draft", path.name).read_bytes()
+    swapped = follow(BLUES)
+    assert follow(BLUES) == swapped
+    table = csv.DictReader(swapped.decode("utf-8-sig").splitlines(), delimiter=";" if comma else ",")
+    assert [(row["team"], row["x_mm"]) for row in table] == [
+        ("away", "450"),
+        ("home", "420"),
+        ("", "100"),
+        ("away", "450"),  # its verdicts change when the defender goes
+        ("home", ""),
+    ]
+    assert follow(REDS) == original
+    path.write_bytes(edited := original + b"mine")
+    assert follow(BLUES) == edited
