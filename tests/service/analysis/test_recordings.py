@@ -64,7 +64,7 @@ def test_title_cards_are_passed_over_and_listed(flickref, tmp_path):
     ]
     assert "Not judged from 1:42" in run.err
     seconds = int(sum(stop - start for start, stop, _ in unjudged("a"))) - 60
-    assert f"2 stretches not judged: 1:{seconds} of 1:45" in Path("a/report.html").read_text(encoding="utf-8")
+    assert f"2 stretches not judged: 1:{seconds} / 1:45" in Path("a/report.html").read_text(encoding="utf-8")
 
 
 def test_a_start_before_the_table_is_set_up(flickref, tmp_path):

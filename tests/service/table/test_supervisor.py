@@ -105,6 +105,7 @@ def status_of(socket, phase):
 )
 def test_stopping_is_quiet_and_leaves_no_process_behind(launch, stop, status):
     server = launch("demo")
+    assert "/library" in server.stdout.readline()
     with connect(f"ws://127.0.0.1:{server.port}/api/v1/live", proxy=None) as socket:
         assert status_of(socket, "searching")["status"]["synthetic"]
         stop(server.pid)

@@ -24,8 +24,9 @@ SPOTTED = replace(PITCH, markings=Markings(penalty_spot_mm=120))
 
 def test_measures_are_saved_until_the_settings_say_something_newer(start):
     table = start(replace(KITTED, camera_height_mm=1400))
-    assert "write 120x80cm" in table.ask("PATCH", "/set-up", {"pitch": "120x80"}).json["words"]["en"]
-    assert "scrivi un'altezza" in table.ask("PATCH", "/set-up", {"camera_height": "alta"}).json["words"]["it"]
+    refused = table.ask("PATCH", "/set-up", {"pitch": "120x80"}).json
+    assert "120x80cm" in refused["words"]["en"] and "write 120x80cm" in refused["detail"]
+    assert "Scrivi un'altezza" in table.ask("PATCH", "/set-up", {"camera_height": "alta"}).json["words"]["it"]
     for _ in range(2):
         assert table.ask("PATCH", "/set-up", {"pitch": "120 x 80 cm", "camera_height": "1,5m"}).status == 204
     assert table.restarts == 1
