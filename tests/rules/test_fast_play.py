@@ -11,6 +11,7 @@ from rules.values.position import Team
 from rules.values.terms import Draw, Mode, Scope, Terms
 from tests.rules.fast_play import FastPlay
 from tests.rules.moves import RIGHT_KEEPER, UNREFEREED, Move, table
+from tests.rules.positions import figure
 from tests.rules.test_from_the_book import (
     FOURTH,
     GOAL,
@@ -353,4 +354,12 @@ def test_a_taker_that_plays_again_is_sure_only_if_it_was_seen_to_set_off(seen, t
     move = FastPlay((0, 100), f1=(100, 420)).tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (100, 400))
     move.lift().put(100, 399).wait(1).passes(1, 100, 300).flick(1, seen=seen).wait(0.06).arrives(1).to(100, 200)
     (call,) = move.heard()[-1:]
+    assert call.startswith(told)
+
+
+@pytest.mark.parametrize(("x", "told"), [(330, "goal home"), (520, "goal?")], ids=["far behind it", "within reach"])
+def test_a_figure_first_seen_sliding_casts_doubt_on_a_shot_only_if_it_could_catch_the_ball(x, told):
+    move = FastPlay((350, 0), f1=(310, 0)).hits(1).to(540, 20, 0.06)
+    move.figures[31] = figure(31, Team.HOME, x, -30)
+    (call,) = move.flick(31, seen=False).cross(612, 30, goal=True).heard()
     assert call.startswith(told)

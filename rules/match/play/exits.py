@@ -16,7 +16,8 @@ from rules.match.context import MatchContext
 from rules.match.play.ball_path import maybe_met, maybe_pushed, unwatched
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
-from rules.match.state import Deflection, PlayState, Stroke
+from rules.match.state import Deflection, PlayState, Run, Stroke
+from rules.placing.scene import apart
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Crossing
@@ -24,6 +25,8 @@ from rules.values.judgement import Verdict
 from rules.values.pitch import End, Pitch
 from rules.values.position import Outline, Role, Team
 from rules.values.readings import Readings
+
+FASTEST_FIGURE_MM_S = 5000.0  # after the hardest flick
 
 
 def heading_for(state: PlayState, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
@@ -43,7 +46,9 @@ def unseen_exits(
     later = [
         Stroke(run.t, run.teams, (), run.figure, (run.origin,))
         for run in state.runs
-        if not (run.reached_ball or run.missed or run.defending) and stroke.flicked_at < run.t < crossing.t
+        if not (run.reached_ball or run.missed or run.defending)
+        and stroke.flicked_at < run.t < crossing.t
+        and not _left_behind(state, stroke, run, crossing)
     ]
     if state.maybe_replayed or unwatched(state, crossing):
         later.append(Stroke(crossing.t, teams_of(None), ()))
@@ -51,6 +56,20 @@ def unseen_exits(
     for other, last in product(later, (None, state.deflection)):
         for way_out in exits(replace(state, deflection=last), other, crossing, context):
             yield query, way_out
+
+
+def _left_behind(state: PlayState, stroke: Stroke, run: Run, crossing: Crossing) -> bool:
+    """Whether a figure that was first seen already sliding was too far behind the ball to reach it before the line.
+
+    It is most likely the striker itself, under a new id.
+    """
+    if find(stroke.position, run.figure) or not crossing.seen:
+        return False
+    path = [(each.t, each.place) for each in state.trail if each.t >= run.t] + [(crossing.t, crossing.place)]
+    return all(
+        apart(run.origin, ball) - run.origin.radius - ball.radius > FASTEST_FIGURE_MM_S * (t - run.t)
+        for t, ball in path
+    )
 
 
 def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchContext) -> Iterator[BallExit]:
