@@ -18,7 +18,7 @@ from simulation.physics import (
     KEEPERS,
     PARKED,
     SPARES,
-    Change,
+    PhysicalChange,
     PhysicsEvent,
     PhysicsWorld,
     team_of,
@@ -70,19 +70,19 @@ class PerfectCamera:
     def _report(self, event: PhysicsEvent) -> None:
         t, change, piece, other, other_moving = event
         place, figure = self._outline(piece), piece or None
-        if change is Change.FLICKED:
+        if change is PhysicalChange.FLICKED:
             self.facts.append(Flick(t=t, place=place, figure=piece, before=self._position()))
-        elif change is Change.MET and piece == BALL:
+        elif change is PhysicalChange.MET and piece == BALL:
             self.facts.append(Touch(t=t, place=place, figure=other, struck=other_moving, position=self._position()))
-        elif change is Change.MET and other is not None and piece not in KEEPERS.values():
+        elif change is PhysicalChange.MET and other is not None and piece not in KEEPERS.values():
             self.facts.append(Contact(t=t, place=self._outline(other), figure=piece, other=other))
-        elif change is Change.HIT_A_POST and piece == BALL:
+        elif change is PhysicalChange.HIT_A_POST and piece == BALL:
             self.facts.append(Rebound(t=t, place=place, off=Obstacle.GOAL_FRAME))
-        elif change is Change.STOPPED and piece not in KEEPERS.values():
+        elif change is PhysicalChange.STOPPED and piece not in KEEPERS.values():
             self._stopped_at[piece] = t
-        elif change is Change.LIFTED:
+        elif change is PhysicalChange.LIFTED:
             self.facts.append(PickedUp(t=t, place=place, figure=figure))
-        elif change is Change.SET_DOWN:
+        elif change is PhysicalChange.SET_DOWN:
             self._ball_in |= piece == BALL
             self.facts.append(Placed(t=t, place=place, figure=figure, position=self._position()))
 

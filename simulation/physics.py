@@ -26,7 +26,7 @@ SAME_CONTACT_S = 0.04  # two pieces that stay pressed together meet once
 LEAST_STEP_S = 0.0005
 
 
-class Change(Enum):
+class PhysicalChange(Enum):
     FLICKED = auto()
     MET = auto()
     HIT_A_POST = auto()
@@ -37,7 +37,7 @@ class Change(Enum):
 
 class PhysicsEvent(NamedTuple):
     t: float
-    change: Change
+    change: PhysicalChange
     piece: int
     other: int | None = None  # of two that meet, `piece` is the ball, or else the faster
     other_moving: bool = False
@@ -118,7 +118,7 @@ class PhysicsWorld:
         for number in moving:
             self._slide(self.discs[number], seconds)
         events = [each for number in moving for each in self._collide(number)]
-        return events + [PhysicsEvent(self.t, Change.STOPPED, n) for n in moving if not self.discs[n].velocity]
+        return events + [PhysicsEvent(self.t, PhysicalChange.STOPPED, n) for n in moving if not self.discs[n].velocity]
 
     def _clear_s(self, number: int) -> float:
         """Return how long the disc can move before it could meet anything."""
@@ -176,7 +176,7 @@ class PhysicsWorld:
         disc, events = self.discs[number], []
         for post in POSTS if abs(disc.place.real) > 580 else ():
             if abs(post - disc.place) < disc.radius + POST_MM and _bounce(disc, Disc(post, POST_MM, HELD_G, 1.0)):
-                events.append(PhysicsEvent(self.t, Change.HIT_A_POST, number))
+                events.append(PhysicsEvent(self.t, PhysicalChange.HIT_A_POST, number))
         for second, other in self.discs.items():
             if second == number or abs(other.place - disc.place) > disc.radius + other.radius or second in self.in_hand:
                 continue
@@ -186,7 +186,7 @@ class PhysicsWorld:
             pair = frozenset(speeds)
             if _bounce(disc, other) and self.t - self._met_at.get(pair, -1.0) > SAME_CONTACT_S:
                 first, last = sorted(pair, key=lambda piece: (piece != BALL, -speeds[piece]))
-                events.append(PhysicsEvent(self.t, Change.MET, first, last, speeds[last] > 0))
+                events.append(PhysicsEvent(self.t, PhysicalChange.MET, first, last, speeds[last] > 0))
                 self._met_at[pair] = self.t
         return events
 

@@ -16,7 +16,7 @@ from simulation.physics import (
     HALF_WIDTH_MM,
     KEEPERS,
     WAYS,
-    Change,
+    PhysicalChange,
     PhysicsEvent,
     PhysicsWorld,
     dot,
@@ -139,14 +139,14 @@ class SimulatedReferee:
                 passed = under_way and dot(world[BALL] - disc.place, disc.velocity) < 0
                 flick.passed_at = (flick.passed_at or world.t) if passed else None
         for each in events:
-            if each.change is Change.MET and each.other is not None:
+            if each.change is PhysicalChange.MET and each.other is not None:
                 if each.piece == BALL:
                     self._touched(each.other, each.other_moving)
                 else:
                     self._collided(each.piece, each.other, each.other_moving)
-            elif each.change is Change.STOPPED:
+            elif each.change is PhysicalChange.STOPPED:
                 self._stopped(each.piece)
-            elif each.change is Change.HIT_A_POST and each.piece == BALL and self._play:
+            elif each.change is PhysicalChange.HIT_A_POST and each.piece == BALL and self._play:
                 self._play.off_far_post |= WAYS[self._play.team] * world[BALL].real > 0
         if self.live and self._play:
             self._follow_the_ball(self._play)

@@ -11,7 +11,17 @@ from itertools import count
 from simulation.bots import ChosenFlick
 from simulation.history import History, Reach
 from simulation.perfect_camera import FRAME_S, PerfectCamera
-from simulation.physics import BALL, FIGURES, HALF_LENGTH_MM, KEEPERS, WAYS, Change, PhysicsEvent, PhysicsWorld, team_of
+from simulation.physics import (
+    BALL,
+    FIGURES,
+    HALF_LENGTH_MM,
+    KEEPERS,
+    WAYS,
+    PhysicalChange,
+    PhysicsEvent,
+    PhysicsWorld,
+    team_of,
+)
 from simulation.referee import SimulatedReferee
 
 LEAST_GAP_S = 0.3  # between two flicks by one player
@@ -48,13 +58,13 @@ class SimulatedTable:
     def _react(self, event: PhysicsEvent) -> None:
         _, change, piece, other, struck = event
         discs, rng = self.world.discs, self._rng
-        if change is Change.STOPPED and piece in self._toppling:
+        if change is PhysicalChange.STOPPED and piece in self._toppling:
             self._toppling.remove(piece)
             discs[piece].lying = True
-        elif change is Change.MET and piece == BALL and struck:
+        elif change is PhysicalChange.MET and piece == BALL and struck:
             discs[BALL].climb, self._chip_mm_s = self._chip_mm_s or discs[BALL].climb, 0.0
             self._dive()
-        elif change is Change.MET and other in (*FIGURES["home"], *FIGURES["away"]) and other is not None:
+        elif change is PhysicalChange.MET and other in (*FIGURES["home"], *FIGURES["away"]) and other is not None:
             self._toppling |= {other} if abs(discs[other].velocity) > FALL_MM_S and rng.random() < FALL_ODDS else set()
         for each in (piece, other):
             if each is not None:
@@ -87,7 +97,7 @@ class SimulatedTable:
         if self.world.t < self._flicked_at[team_of(stroke.figure)] + LEAST_GAP_S:
             return
         self._flicked_at[team_of(stroke.figure)] = self.world.t
-        self.camera.saw([PhysicsEvent(self.world.t, Change.FLICKED, stroke.figure)])
+        self.camera.saw([PhysicsEvent(self.world.t, PhysicalChange.FLICKED, stroke.figure)])
         self.referee.flicked(stroke.figure, announced)
         self.history.note(stroke.figure)
         heading = stroke.velocity / (abs(stroke.velocity) or 1.0) or 1.0
@@ -100,7 +110,7 @@ class SimulatedTable:
         in_goal, behind = disc.place, world[BALL] - 23 * velocity / abs(velocity)
         self._steer(keeper, behind, 0.25)
         self.referee.keeper_plays(keeper)
-        self.camera.saw([PhysicsEvent(world.t, Change.MET, BALL, keeper, True)])
+        self.camera.saw([PhysicsEvent(world.t, PhysicalChange.MET, BALL, keeper, True)])
         self.history.note(BALL)
         world.discs[BALL].velocity = velocity
         self.run(0.06)
@@ -115,7 +125,7 @@ class SimulatedTable:
         self.history.note(keeper)
 
     def lift(self, piece: int) -> None:
-        self.camera.saw([PhysicsEvent(self.world.t, Change.LIFTED, piece)])
+        self.camera.saw([PhysicsEvent(self.world.t, PhysicalChange.LIFTED, piece)])
         self.history.note(piece)
         self.world.in_hand.add(piece)
 
@@ -142,4 +152,4 @@ class SimulatedTable:
         world.over_the_bar = None if piece == BALL else world.over_the_bar
         self.history.note_carry(piece, team_of(piece) if piece != BALL else self.referee.attacker)
         self.referee.offside.carried(piece)
-        self.camera.saw([PhysicsEvent(world.t, Change.SET_DOWN, piece)])
+        self.camera.saw([PhysicsEvent(world.t, PhysicalChange.SET_DOWN, piece)])

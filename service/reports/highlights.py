@@ -11,7 +11,7 @@ from service.reports.captions import banner, scoreboard
 from service.reports.drawing.canvas import fitted
 from service.reports.drawing.video_overlay import caption
 from service.reports.mp4 import Encoder, cut_chapter, read_chapters
-from service.reports.replays import LEAD_S, Moment, ReplayRenderer, importance, play
+from service.reports.replays import LEAD_S, ReplayMoment, ReplayRenderer, importance, play
 from service.reports.reviewed_match import ReviewedCall, ReviewedMatch
 from service.storage.fingerprints import digest
 from vision.frame import Pixels
@@ -70,8 +70,8 @@ def clip(path: Path, match: ReviewedMatch, call_id: str) -> bytes | None:
     return cut_chapter(path, ids.index(call_id)) if call_id in ids and are_current(path, match) else None
 
 
-def _moment(each: ReviewedCall, match: ReviewedMatch) -> Moment:
-    return Moment(min(each.t, match.record.to_s), each.stored.since_s, each.stored.view or match.record.view)
+def _moment(each: ReviewedCall, match: ReviewedMatch) -> ReplayMoment:
+    return ReplayMoment(min(each.t, match.record.to_s), each.stored.since_s, each.stored.view or match.record.view)
 
 
 def _contents(match: ReviewedMatch) -> str:

@@ -8,7 +8,7 @@ from service.reports.collector import ReportCollector
 from service.reports.drawing.canvas import box_near, table_box
 from service.reports.drawing.overview import overview
 from service.reports.match_record import OVERVIEW, MatchRecord, SourceVideo, StoredCall, StoredShot
-from service.reports.replays import Moment, importance
+from service.reports.replays import ReplayMoment, importance
 from service.reports.statistics import CountedShot, Outcome
 from service.reports.teams import PLAIN, given_names, team_colours
 from service.settings import Settings
@@ -79,11 +79,11 @@ def pictures(collector: ReportCollector) -> dict[str, bytes]:
     return media
 
 
-def moments_to_replay(collector: ReportCollector) -> dict[str, Moment]:
+def moments_to_replay(collector: ReportCollector) -> dict[str, ReplayMoment]:
     """Return the goals, close calls, saves and misses, by the ids of their cards, in order of time."""
     candidates = collector.candidates
     ranked = [
-        (rank, number, Moment(each.call.t, each.since_s, each.box))
+        (rank, number, ReplayMoment(each.call.t, each.since_s, each.box))
         for number, each in enumerate(collector.all_evidence)
         if each.box and (rank := importance(each.call, candidates.get(number))) is not None
     ]
@@ -92,7 +92,9 @@ def moments_to_replay(collector: ReportCollector) -> dict[str, Moment]:
     for number, (index, shot) in shots[:MOST_SHOT_REPLAYS]:
         table = collector.shot_tables[index]
         places = [(shot.place.x, shot.place.y), (shot.end * table.pitch.length_mm / 2, 0)]
-        moments[f"shot-{number}"] = Moment(shot.t + SHOT_S, shot.t, box_near(table, places, SCENE_MARGIN_MM, ASPECT))
+        moments[f"shot-{number}"] = ReplayMoment(
+            shot.t + SHOT_S, shot.t, box_near(table, places, SCENE_MARGIN_MM, ASPECT)
+        )
     return dict(sorted(moments.items(), key=lambda item: item[1].t))
 
 

@@ -16,7 +16,7 @@ from service.failures import Unreadable
 from service.reports.calibration_summary import CalibrationFacts
 from service.reports.call_basis import Note
 from service.reports.score import GoalCandidate
-from service.reports.statistics import BallSample, CountedFlick, Outcome, PossessionPeriod
+from service.reports.statistics import CountedFlick, Outcome, PossessionPeriod, PossessionSample
 from service.settings import Colour
 from service.sources.stretches import UnjudgedStretch
 from service.storage.evidence import MATCH
@@ -83,7 +83,7 @@ class MatchRecord(BaseModel):
     shots: list[StoredShot] = []
     flicks: list[CountedFlick] = []
     possession: list[PossessionPeriod] = []
-    ball: list[BallSample] = []
+    ball: list[PossessionSample] = []
     pitch_mm: tuple[float, float]
     markings: Markings
     view: tuple[int, int, int, int]

@@ -32,7 +32,7 @@ REPLAY_PX, REPLAY_CRF = (540, 360), 28
 Window = tuple[float, float]
 
 
-class Moment(NamedTuple):
+class ReplayMoment(NamedTuple):
     t: float
     since_s: float  # when the move began
     box: Box  # the part of the picture to show
@@ -73,7 +73,7 @@ def importance(call: Call, candidate: GoalCandidate | None) -> int | None:
     return None
 
 
-def replay(renderer: ReplayRenderer, moment: Moment, scratch: Path, words: Words) -> tuple[bytes, bytes | None]:
+def replay(renderer: ReplayRenderer, moment: ReplayMoment, scratch: Path, words: Words) -> tuple[bytes, bytes | None]:
     """Return a moment's replay, and a still picture of it if any frame shows it."""
     size_px, stills = scene_size(moment.box, REPLAY_PX), list[bytes]()
 
@@ -88,7 +88,7 @@ def replay(renderer: ReplayRenderer, moment: Moment, scratch: Path, words: Words
 
 def play(
     frames: Iterator[Frame],
-    moment: Moment,
+    moment: ReplayMoment,
     size_px: tuple[int, int],
     encoder: Encoder,
     at_s: float,

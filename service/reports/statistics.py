@@ -57,7 +57,7 @@ class CountedShot:
     call: Call | None = None
 
 
-class BallSample(NamedTuple):
+class PossessionSample(NamedTuple):
     """Where the ball was, in whole millimetres, and who had it."""
 
     t: float
@@ -68,7 +68,7 @@ class BallSample(NamedTuple):
 
 class MatchStatistics:
     def __init__(self) -> None:
-        self.ball: list[BallSample] = []
+        self.ball: list[PossessionSample] = []
         self.possession: list[PossessionPeriod] = []
         self.flicks: list[CountedFlick] = []
         self.shots: list[CountedShot] = []
@@ -95,7 +95,7 @@ class MatchStatistics:
     def sample_ball(self, t: float, ball: Outline) -> None:
         """Note the ball's place at even intervals while a team has it. Call it after `count_possession`."""
         if self._holder and not (self.ball and t - self.ball[-1].t < BALL_SAMPLE_S):
-            self.ball.append(BallSample(round(t, 2), self._holder, round(ball.x), round(ball.y)))
+            self.ball.append(PossessionSample(round(t, 2), self._holder, round(ball.x), round(ball.y)))
 
     def fact(self, fact: Fact, assessment: Assessment, pitch: Pitch) -> None:
         if not isinstance(fact, Flick | Touch | Rebound | Crossing | Rest | PickedUp):

@@ -8,7 +8,7 @@ from rules.values.calls import Kind
 from rules.values.terms import Mode
 from simulation.agreement import WAYS_OUT, calls_on, compare
 from simulation.game import SimulatedGame
-from simulation.physics import BALL, Change, PhysicsWorld
+from simulation.physics import BALL, PhysicalChange, PhysicsWorld
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +46,9 @@ def test_a_figure_passes_its_momentum_to_the_ball_and_both_stop():
     while world.moving:
         events += world.advance(world.t + 0.02)
     assert [(each.change, each.piece) for each in events] == [
-        (Change.MET, BALL),
-        (Change.STOPPED, 1),
-        (Change.STOPPED, BALL),
+        (PhysicalChange.MET, BALL),
+        (PhysicalChange.STOPPED, 1),
+        (PhysicalChange.STOPPED, BALL),
     ]
     speed = (800**2 - 2 * 2000 * 39) ** 0.5 * 1.7 * 1.8 / (1.8 + 1.3)
     assert world[BALL].real == pytest.approx(speed**2 / 2 / 700, rel=0.02)

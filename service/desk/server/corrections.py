@@ -8,7 +8,7 @@ from rules.values.position import Team
 from rules.values.terms import Draw
 from service.desk.refusals import Refusal
 from service.desk.server import forms
-from service.desk.server.competition.schemas import CompetitionRecord
+from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.competition.state import competition_of
 from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import CompetitionEntry, CorrectionEntry, HandResult
@@ -81,7 +81,7 @@ class ResultCorrections:
             tournament.schedule.append(result.correction(Change.RESTORED))
 
 
-def _rename_entries(tournament: Tournament, record: CompetitionRecord, names: dict[int, str]) -> None:
+def _rename_entries(tournament: Tournament, record: CompetitionPlan, names: dict[int, str]) -> None:
     entries = [entry.copy() for entry in record["entries"]]
     for entry in entries:
         name = names.get(entry["id"], entry["name"])

@@ -9,7 +9,7 @@ from rules.tournament.matches import Pair, Result, Slot
 from rules.values.position import Team
 from rules.values.terms import Draw
 from service.desk.protocol.messages import WirePairing
-from service.desk.server.competition.schemas import CompetitionRecord
+from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.schemas import HistoryItem, NamePair, Shooters
 from service.storage.schemas import ScoreRecord
 
@@ -112,7 +112,7 @@ class Walkover(BaseModel):
 
 
 class CompetitionEntry(BaseModel):
-    competition: CompetitionRecord | None  # None when it is closed
+    competition: CompetitionPlan | None  # None when it is closed
     at: str
     walkovers: list[Walkover] = []  # those of the competition that this closes
 

@@ -17,7 +17,7 @@ from rules.match.team.signals import Signal
 from rules.tournament.matches import Pair
 from service.desk.protocol.messages import WireCue, WirePairing
 from service.desk.server import log_entries as entries
-from service.desk.server.competition.schemas import CompetitionRecord
+from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import compact
@@ -84,7 +84,7 @@ class Schedule:
         self.current: dict[int, Fixture] = {}  # by table number: the last that was sent, unless it is deleted
         self._last_sent: dict[int, Fixture] = {}
         self._corrections: dict[str, Corrections] = {}
-        self.competition: CompetitionRecord | None = None
+        self.competition: CompetitionPlan | None = None
         self.drawn: dict[int, list[Pair]] = {}  # by the competition's round
         self.walkovers: list[entries.Walkover] = []  # of the competitions that are closed
         self.names_used: defaultdict[tuple[str, int], set[str]] = defaultdict(set)  # by competition and entry

@@ -13,7 +13,7 @@ from service.reports.match_record import Half, MatchRecord, SourceVideo, StoredC
 from service.reports.review import Review
 from service.reports.reviewed_match import ReviewedMatch
 from service.reports.score import goal_candidates
-from service.reports.statistics import BallSample, Outcome, PossessionPeriod
+from service.reports.statistics import Outcome, PossessionPeriod, PossessionSample
 from service.reports.words import Words
 from service.sources.stretches import UnjudgedReason, UnjudgedStretch
 from tests.service.reports.test_reports import TABLE
@@ -91,7 +91,7 @@ def busy_match(minutes, seed=1):
         for _ in range(rng.randint(1, 9)):
             t, x, y = t + 1.5, min(max(x + way * rng.uniform(0, 70), -560), 560), 0.9 * y + rng.uniform(-60, 60)
             calls.append(made(t, Kind.TOUCH, team, x=x, y=y, rule="5.2.4"))
-            ball.append(BallSample(t, team, round(x), round(y)))
+            ball.append(PossessionSample(t, team, round(x), round(y)))
         possession.append(PossessionPeriod(team, began, t := t + 1))
         if way * x > 330 and rng.random() < 0.3:
             calls.append(made(t, Kind.GOAL, team, rng.choice([None, Query.LINE]), x=way * 611))

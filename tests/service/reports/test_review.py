@@ -20,7 +20,7 @@ from service.reports.report_files import write_reviewed_files
 from service.reports.review import Correction, MatchFacts, Review, TeamMark, read_review
 from service.reports.reviewed_match import ReviewedMatch
 from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.reports.statistics import BallSample, Outcome, PossessionPeriod
+from service.reports.statistics import Outcome, PossessionPeriod, PossessionSample
 from service.reports.statistics_table import TimeWindow, statistics, windows
 from service.reports.teams import colour_word
 from service.reports.words import Words
@@ -144,7 +144,11 @@ def test_a_coach_sees_each_team_attack_to_the_right():
         *(made(t, Kind.TOUCH, HOME, x=-400) for t in (401, 402)),
         made(403, Kind.GOAL, HOME, x=-611, restart=Restart.KICK_OFF),
     ]
-    ball = [BallSample(1, HOME, 550, 350), BallSample(401, HOME, -550, -350), BallSample(2, HOME, -10, 0)]
+    ball = [
+        PossessionSample(1, HOME, 550, 350),
+        PossessionSample(401, HOME, -550, -350),
+        PossessionSample(2, HOME, -10, 0),
+    ]
     play = team_play(reviewed(calls, ball=ball), HOME, WHOLE)
     assert (play.won, play.lost, play.heat) == ([(200, -50)], [(350, 100)], {(11, 7): 1.0, (5, 4): 0.5})
     assert [(len(chain.places), chain.ending) for chain in play.chains] == [(3, "lost"), (2, "goal")]

@@ -14,7 +14,7 @@ from service.desk.protocol.messages import WirePairing
 from service.desk.refusals import Refusal
 from service.desk.server.actions import check_tables, match_to_replace
 from service.desk.server.competition import forms
-from service.desk.server.competition.schemas import CompetitionRecord, EntryRecord, group_name
+from service.desk.server.competition.schemas import CompetitionPlan, EntryRecord, group_name
 from service.desk.server.competition.state import DeskCompetition, competition_of, entrants_of
 from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import CompetitionEntry, CompetitionPlace, DrawnRoundEntry, PairedGame, RoundEntry
@@ -99,7 +99,7 @@ class CompetitionActions:
                     tournament.schedule.append(DeskResult.of(tournament, fixture.id).correction(Change.DELETED))
 
 
-def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> CompetitionRecord:
+def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> CompetitionPlan:
     most = forms.MOST_SWISS_ENTRIES if form.system is System.SWISS else forms.MOST_ENTRIES
     if not 2 <= len(form.entries) <= most:
         raise Refusal("entry_count", most)
@@ -125,7 +125,7 @@ def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> Comp
     }
 
 
-def _keep_what_was_played(record: CompetitionRecord, before: DeskCompetition) -> None:
+def _keep_what_was_played(record: CompetitionPlan, before: DeskCompetition) -> None:
     """Refuse a change that would alter matches already sent, and fix each entry in its group, whatever its club."""
     was, ids = before.record, [entry["id"] for entry in record["entries"]]
     reached = max(slot.round for slot in before.fixtures)
@@ -142,7 +142,7 @@ def _keep_what_was_played(record: CompetitionRecord, before: DeskCompetition) ->
             entry["group"] = before.group_of[entry["id"]]
 
 
-def _check_record(record: CompetitionRecord) -> None:
+def _check_record(record: CompetitionPlan) -> None:
     entries, system = record["entries"], record["system"]
     names = Counter(plain(entry["name"]) for entry in entries)
     if twice := next((entry["name"] for entry in entries if names[plain(entry["name"])] > 1), None):

@@ -26,7 +26,7 @@ class EntryRecord(TypedDict):
     withdrawn: bool
 
 
-class CompetitionRecord(TypedDict):
+class CompetitionPlan(TypedDict):
     """What the organiser has decided. The entries are in the order of seeding."""
 
     id: str
@@ -109,7 +109,7 @@ class ProposedWave(TypedDict):
 class CompetitionView(TypedDict):
     """How the competition stands. `current` is the index of the first round that is not complete."""
 
-    settings: CompetitionRecord
+    settings: CompetitionPlan
     started: bool
     criteria: list[Criterion]
     groups: list[GroupView]

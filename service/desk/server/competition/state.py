@@ -10,7 +10,7 @@ from rules.tournament.matches import Entrant, ScheduledMatch, Slot
 from rules.tournament.waves import TableAllocation, allocate_tables, choose_referees
 from service.desk.protocol.messages import MOST_TABLES
 from service.desk.server.competition.matching import cheapest_matching
-from service.desk.server.competition.schemas import CompetitionRecord, ProposedWave, group_name
+from service.desk.server.competition.schemas import CompetitionPlan, ProposedWave, group_name
 from service.desk.server.log_entries import DrawnRoundEntry, Walkover
 from service.desk.server.schedule import Fixture
 from service.desk.server.sheets import DeskResult
@@ -18,14 +18,14 @@ from service.desk.server.tournament import Tournament
 from service.settings.parsers import plain
 
 
-def entrants_of(record: CompetitionRecord) -> list[Entrant]:
+def entrants_of(record: CompetitionPlan) -> list[Entrant]:
     return [Entrant(e["id"], e["club"] and plain(e["club"]), e["group"], e["withdrawn"]) for e in record["entries"]]
 
 
 class DeskCompetition:
     """The competition as it stands at the moment when this is made."""
 
-    def __init__(self, tournament: Tournament, record: CompetitionRecord) -> None:
+    def __init__(self, tournament: Tournament, record: CompetitionPlan) -> None:
         self._tournament, self.record, self.entrants = tournament, record, entrants_of(record)
         self.names = {entry["id"]: entry["name"] for entry in record["entries"]}
         self._ids = {plain(name): player for player, name in self.names.items()}

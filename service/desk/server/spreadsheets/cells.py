@@ -44,7 +44,7 @@ class SheetRow(NamedTuple):
             raise Refusal("bad_name", self.number, (cell or "")[:80]) from None
 
 
-class Grid(NamedTuple):
+class CellTable(NamedTuple):
     """One way to read a file: a workbook's sheet, or a CSV file split at one separator. It has no empty rows."""
 
     rows: list[SheetRow]
@@ -52,7 +52,7 @@ class Grid(NamedTuple):
     sheet: str | None = None
 
 
-def read_grids(data: bytes, encoding: Encoding | None = None) -> list[Grid]:
+def read_grids(data: bytes, encoding: Encoding | None = None) -> list[CellTable]:
     """Return each of a workbook's sheets, or a text file's rows for each separator."""
     if data.startswith(WORKBOOK):
         return _workbook(data)
@@ -64,7 +64,7 @@ def read_grids(data: bytes, encoding: Encoding | None = None) -> list[Grid]:
         text = data.decode(encoding).removeprefix("\ufeff") if encoding else decode_text(data)
     except ValueError:
         raise Refusal("bad_encoding" if assumed_encoding(data) else "not_text") from None
-    return [Grid(_text_rows(text, separator), separator) for separator in SEPARATORS]
+    return [CellTable(_text_rows(text, separator), separator) for separator in SEPARATORS]
 
 
 def assumed_encoding(data: bytes) -> Encoding | None:
@@ -95,7 +95,7 @@ def _text_rows(text: str, separator: str) -> list[SheetRow]:
     return []
 
 
-def _workbook(data: bytes) -> list[Grid]:
+def _workbook(data: bytes) -> list[CellTable]:
     """Return the visible sheets, with the one that was in front when the file was saved first."""
     grids = []
     try:
@@ -109,7 +109,7 @@ def _workbook(data: bytes) -> list[Grid]:
                 if sheet.sheet_state == "visible":
                     cells = sheet.iter_rows(max_row=MOST_ROWS + 1, max_col=MOST_COLUMNS, values_only=True)
                     rows = [SheetRow(n, [*map(_text, row)]) for n, row in enumerate(cells, 1) if set(row) != {None}]
-                    grids.append(Grid([row for row in rows if row.filled], sheet=sheet.title))
+                    grids.append(CellTable([row for row in rows if row.filled], sheet=sheet.title))
     except Refusal:
         raise
     except Exception:  # openpyxl raises whatever its parsers do, for a file that is damaged or of another kind

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from service.desk.refusals import Refusal
-from service.desk.server.spreadsheets.cells import Grid, SheetRow
+from service.desk.server.spreadsheets.cells import CellTable, SheetRow
 
 Columns = list[str | None]  # what each column is, or None for one that is passed over
 
@@ -47,11 +47,11 @@ class SheetReader:
     """Gives a grid's rows with their cells by column. `chosen` is the organiser's word on the columns."""
 
     kind: ListKind
-    grid: Grid
+    grid: CellTable
     chosen: Columns | None = None
 
     @classmethod
-    def best(cls, kind: ListKind, grids: Sequence[Grid], chosen: Columns | None = None) -> SheetReader:
+    def best(cls, kind: ListKind, grids: Sequence[CellTable], chosen: Columns | None = None) -> SheetReader:
         """Take the first sheet with headings. For text, take the separator that gives most headings, or most rows."""
 
         def merit(reader: SheetReader) -> tuple[int, int]:
@@ -61,7 +61,7 @@ class SheetReader:
             split = sum(len(row.cells) > 1 for row in reader.grid.rows)
             return headings, split if 2 * split > len(reader.grid.rows) else 0
 
-        return max((cls(kind, grid, chosen) for grid in grids or [Grid([])]), key=merit)
+        return max((cls(kind, grid, chosen) for grid in grids or [CellTable([])]), key=merit)
 
     @cached_property
     def heading(self) -> SheetRow | None:
