@@ -13,7 +13,7 @@ from tests.paths import ROOT
     ("python", "numpy", "glibc"), [("3.11", "1.24.2", 36), ("3.13", "2.2.4", 41)], ids=["bookworm", "trixie"]
 )
 def test_pip_resolves_binaries_alone_for_aarch64(tmp_path, python, numpy, glibc):
-    script = f'ROOT="$1"; . "$ROOT/deploy/parts/program.sh"; constraints {numpy}'
+    script = f'TREE="$1"; . "$TREE/deploy/parts/program.sh"; constraints {numpy}'
     (tmp_path / "pins.txt").write_bytes(subprocess.check_output(["bash", "-c", script, "-", ROOT]))
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     platforms = ["manylinux2014_aarch64", *(f"manylinux_2_{minor}_aarch64" for minor in range(17, glibc + 1))]
