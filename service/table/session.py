@@ -81,7 +81,7 @@ class TableSession:
         self._on_failure: Callable[[], None] = lambda: None
         self._lock, self._opened, self._closing = threading.RLock(), threading.Event(), threading.Event()
         self._threads: list[threading.Thread] = []
-        self._pulsed_at, self._status_posted_at, self._urgent = time.monotonic(), 0.0, True
+        self._ticked_at, self._status_posted_at, self._urgent = time.monotonic(), 0.0, True
         self._posted_view: object = None
         self._guide_inputs: object = None
         self._camera_found, self._camera_missed = False, False
@@ -152,7 +152,7 @@ class TableSession:
     @property
     def ticked_at(self) -> float:
         """The uptime of the last tick, by which the watchdog knows that the session is not stuck."""
-        return self._pulsed_at
+        return self._ticked_at
 
     def config(self) -> CaptureConfig:
         """Return what a new capture process is started with, including the colours measured in this match."""
@@ -285,7 +285,7 @@ class TableSession:
     def tick(self) -> None:
         """Advance the match's clock, and update the placement guide."""
         with self.locked() as match:
-            self._pulsed_at = time.monotonic()
+            self._ticked_at = time.monotonic()
             match.advance_clock()
             if (inputs := (self._assessment, match.view, self._report.phase)) != self._guide_inputs:
                 self._guide_inputs, position = inputs, self._trusted_position()
