@@ -1,12 +1,8 @@
-"""The routes that only an installed table has, since they need the privileged helper: claim, network, card, power."""
+"""The routes that only an installed table has, since they need the privileged helper: network, card, power."""
 
 from __future__ import annotations
 
-import hmac
-import threading
-from contextlib import suppress
-
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from service.device import protocol
@@ -15,41 +11,9 @@ from service.device.helper_client import HelperClient
 from service.device.maintenance_routes import attachment, require_no_play
 from service.device.protocol import ActionRequest, ConfigureRequest, DeviceStatus, TableIdentity, WifiLogin
 from service.device.refusals import DeviceRefusal
-from service.device.schemas import DeviceClaimForm, NetworkForm, NetworkView, PowerForm, SetUpOffer
-from service.device.settings_form import save_settings
-from service.settings import parsers
-from service.settings.editing import SettingsOrigin
+from service.device.schemas import NetworkForm, NetworkView, PowerForm
 from service.table.session import TableSession
 from service.web.access import Access
-from service.web.schemas import PairingKey
-
-
-def claim_routes(
-    session: TableSession, access: Access, origin: SettingsOrigin | None, helper: HelperClient
-) -> APIRouter:
-    routes, claiming = APIRouter(), threading.Lock()
-    claimed_by: list[str] = []  # the tap, so that a browser which lost the answer can ask again
-
-    @routes.post("/claim")
-    def claim(form: DeviceClaimForm, response: Response) -> PairingKey:
-        """Claim an unclaimed table, and become its referee. Only the first caller can, and only soon after power-on."""
-        try:
-            language = parsers.language(form.language)
-        except ValueError:
-            raise DeviceRefusal("bad_setting", "language", "choice") from None
-        with claiming:
-            if not any(hmac.compare_digest(form.tap, tap) for tap in claimed_by):
-                if (status := helper.status()).claimed:
-                    raise DeviceRefusal("claimed")
-                helper.ask(ConfigureRequest(action="claim", identity=_identity(form, status)))
-                claimed_by.append(form.tap)
-            session.set_table_number(form.number)
-            with suppress(DeviceRefusal):  # the table is claimed now, so the caller must get its key
-                save_settings(origin, {"language": language})
-        access.remember(response)
-        return {"key": access.key}
-
-    return routes
 
 
 def installed_routes(session: TableSession, access: Access, helper: HelperClient) -> APIRouter:
@@ -58,22 +22,17 @@ def installed_routes(session: TableSession, access: Access, helper: HelperClient
     @routes.get("/network")
     def network() -> NetworkView:
         """The table's number, name and Wi-Fi."""
-        return _network_view(helper.status())
+        return network_view(helper.status())
 
     @routes.put("/network")
     def change_network(form: NetworkForm) -> NetworkView:
         """Change the number, the country or the hall's Wi-Fi. Some seconds later the table joins its Wi-Fi afresh."""
         require_no_play(session)
         before = helper.status()
-        status = helper.ask(ConfigureRequest(action="configure", identity=_identity(form, before)))
+        status = helper.ask(ConfigureRequest(action="configure", identity=table_identity(form, before)))
         if form.number != before.identity.number:
             session.set_table_number(form.number)
-        return _network_view(status)
-
-    @routes.post("/network/apply")
-    def apply_network() -> NetworkView:
-        """Finish a claim: take the table's name, and join the hall's Wi-Fi or else start the table's own."""
-        return _network_view(helper.ask(ActionRequest(action="apply")))
+        return network_view(status)
 
     @routes.get("/card", response_class=HTMLResponse)
     def card(download: bool = False) -> HTMLResponse:
@@ -90,20 +49,7 @@ def installed_routes(session: TableSession, access: Access, helper: HelperClient
     return routes
 
 
-def set_up_offer(status: DeviceStatus) -> SetUpOffer:
-    identity = status.identity
-    return {
-        "open": status.claimable,
-        "number": identity.number,
-        "country": identity.country,
-        "wifi_name": identity.wifi.name if identity.wifi else "",
-        "nearby": _nearby(status),
-        "countries": [*status.countries],
-        "boot_file_error": status.boot_file_error,
-    }
-
-
-def _identity(form: NetworkForm, before: DeviceStatus) -> TableIdentity:
+def table_identity(form: NetworkForm, before: DeviceStatus) -> TableIdentity:
     wifi, saved = None, before.identity.wifi
     if form.wifi_name:
         kept = saved.password if saved and saved.name == form.wifi_name else ""
@@ -117,11 +63,11 @@ def _identity(form: NetworkForm, before: DeviceStatus) -> TableIdentity:
     return TableIdentity(number=form.number, country=form.country, wifi=wifi)
 
 
-def _nearby(status: DeviceStatus) -> list[str]:
+def nearby_networks(status: DeviceStatus) -> list[str]:
     return [name for name in status.wifi.nearby if not name.startswith("flickref-")]  # other tables' hotspots
 
 
-def _network_view(status: DeviceStatus) -> NetworkView:
+def network_view(status: DeviceStatus) -> NetworkView:
     identity = status.identity
     return {
         "number": identity.number,
@@ -133,8 +79,7 @@ def _network_view(status: DeviceStatus) -> NetworkView:
         "mode": status.wifi.mode,
         "network": status.wifi.network,
         "join_failed": status.wifi.join_failed,
-        "nearby": _nearby(status),
+        "nearby": nearby_networks(status),
         "countries": [*status.countries],
-        "pending": status.pending,
         "boot_file_error": status.boot_file_error,
     }

@@ -11,8 +11,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from service.device.claim_routes import claim_routes, set_up_offer
 from service.device.helper_client import HelperClient
-from service.device.installed_routes import claim_routes, installed_routes, set_up_offer
+from service.device.installed_routes import installed_routes
 from service.device.maintenance_routes import maintenance_routes
 from service.device.protocol import DeviceStatus
 from service.device.refusals import DeviceRefusal
@@ -90,6 +91,7 @@ def mount_device(
             "has_pin": access is not None,
             "run": run,
             "offer": set_up_offer(status) if status and not status.claimed else None,
+            "pending": bool(status and status.pending),
         }
 
     routes.include_router(maintenance_routes(session, camera, access, origin, restart), dependencies=paired)

@@ -14,6 +14,8 @@ from service.settings.parsers import TABLE_NUMBER
 SOCKET_VARIABLE = "FLICKREF_HELPER"  # names the helper's socket. Only an installed table has one
 LONGEST_LINE = 16_384  # bytes
 HOTSPOT_ADDRESS = "10.42.0.1"
+# Not the same address, or a browser that is paired with another table would send that key over the set-up hotspot.
+SET_UP_ADDRESS = "10.41.0.1"
 UNCLAIMED_NAME = "flickref-setup"
 
 

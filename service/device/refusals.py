@@ -9,6 +9,7 @@ HTTP_STATUS = {
     "claimed": 409,
     "unclaimed": 409,
     "too_late": 409,
+    "not_decrypted": 409,
     "bad_country": 422,
     "bad_wifi_name": 422,
     "bad_wifi_password": 422,

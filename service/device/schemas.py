@@ -10,7 +10,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from service.capture.messages import FocusState
 from service.device.protocol import CountryCode, TableNumber, WifiMode
 from service.storage.schemas import Translations
-from service.web.forms import Form, TapId
+from service.web.forms import Form
 
 
 class NetworkForm(Form):
@@ -21,8 +21,23 @@ class NetworkForm(Form):
 
 
 class DeviceClaimForm(NetworkForm):
-    tap: TapId
     language: str = Field(max_length=20)
+
+
+class FinishClaimForm(Form):
+    finish: Literal[True]
+
+
+class EncryptedForm(Form):
+    sender: str = Field(pattern="^[0-9a-f]{64}$", description="The browser's X25519 public key.")
+    box: str = Field(pattern="^([0-9a-f]{2})+$", max_length=8000, description="A nonce, then a NaCl box of the form.")
+
+
+class EncryptedAnswer(TypedDict):
+    """`sender` is the table's X25519 public key. `box` is a nonce and then a NaCl box. Both are in hexadecimal."""
+
+    sender: str
+    box: str | None
 
 
 class SettingsForm(Form):
@@ -46,7 +61,10 @@ class SetUpOffer(TypedDict):
 
 
 class DeviceView(TypedDict):
-    """`run` changes each time the server starts. `offer` is null unless the table is unclaimed."""
+    """`run` changes each time the server starts. `offer` is null unless the table is unclaimed.
+
+    `pending` is true from a claim until its name and Wi-Fi are applied.
+    """
 
     number: int
     language: str
@@ -55,11 +73,10 @@ class DeviceView(TypedDict):
     has_pin: bool
     run: str
     offer: SetUpOffer | None
+    pending: bool
 
 
 class NetworkView(TypedDict):
-    """`pending` is true from a claim until its name and Wi-Fi are applied."""
-
     number: int
     country: str | None
     wifi_name: str
@@ -71,8 +88,17 @@ class NetworkView(TypedDict):
     join_failed: bool
     nearby: list[str]
     countries: list[str]
-    pending: bool
     boot_file_error: Translations | None
+
+
+class ClaimedTable(TypedDict):
+    """What the claimant is given. `card` is HTML to show, and `card_file` the same with its styles in it."""
+
+    pin: str
+    key: str
+    network: NetworkView
+    card: str
+    card_file: str
 
 
 class SettingView(TypedDict):

@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.deploy.container import Root, bootstrap, until
 from tests.paths import ROOT
+from tests.service.device.claimant import Claimant
 
 HALL, HALL_PASSWORD = 'Sala "Città"; $(id) <b>', " it's a \\ $ecret;#"
 MIB = 2**20
@@ -100,10 +101,11 @@ def switched_on(card):
 
 def claim(page):
     """Try to claim the table as another device would, and return the refusal."""
-    body = {"tap": "another-device", "number": 9, "country": "GB", "language": "en"}
-    options = {"method": "POST", "headers": {"Content-Type": "application/json"}, "credentials": "omit"}
-    send = "async (options) => (await (await fetch('/api/v1/device/claim', options)).json()).error"
-    return page.evaluate(send, options | {"body": json.dumps(body)})
+    table = page.evaluate("async () => (await fetch('/api/v1/device/claim')).json()")
+    body = Claimant().encrypt(table, {"number": 9, "country": "GB", "language": "en"})
+    options = {"method": "POST", "headers": {"Content-Type": "application/json"}, "body": json.dumps(body)}
+    answer = page.evaluate("async (options) => (await fetch('/api/v1/device/claim', options)).text()", options)
+    return json.loads(answer)["error"] if answer else None
 
 
 def device(card):
@@ -133,6 +135,7 @@ def test_a_browser_claims_the_first_boot_and_runs_the_device_page(cards, tmp_pat
         assert card.run("hostname").stdout == "flickref-setup\n"
         until(lambda: card.run("nmcli", "radio", "wifi").stdout == "enabled\n")
         assert profile(card, "flickref-hotspot", "802-11-wireless.ssid").startswith("flickref-setup-")
+        assert profile(card, "flickref-hotspot", "ipv4.addresses") == "10.41.0.1/24"
 
         page.goto(PAGE)
         page.get_by_label("Table number").fill("3")
@@ -158,7 +161,8 @@ def test_a_browser_claims_the_first_boot_and_runs_the_device_page(cards, tmp_pat
             "PermissionError" in card.run("runuser", "-u", "nobody", "--", "python3", "-c", connect, check=False).stderr
         )
 
-        page.goto(f"{PAGE}/device")
+        link = page.get_by_role("link", name="flickref-3.local").get_attribute("href")
+        page.goto(link.replace("http://flickref-3.local/", f"{PAGE}/device?again"))
         expect(page.locator(".bad[data-check=camera]")).to_contain_text("Nessuna immagine")
         page.get_by_role("button", name="Impostazioni").click()
         page.get_by_label("Minuti per tempo").fill("10")

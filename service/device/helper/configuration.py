@@ -11,7 +11,7 @@ FOLDER = "etc/flickref"
 UNCLAIMED = f"{FOLDER}/unclaimed"  # holds the end of the set-up hotspot's name
 PRIVATE_SET_UP = f"{FOLDER}/private-set-up"  # the set-up hotspot has the table's own password
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none look alike, since a password may have to be typed
-# This is in the guide, and is no secret. It keeps passing phones from joining, and the radio from being in the clear.
+# This is in the guide, and is no secret. It only keeps passing phones from joining.
 SET_UP_PASSWORD = "flickref"
 
 

@@ -9,7 +9,7 @@ import uuid
 
 from service.device.helper.configuration import DeviceConfiguration
 from service.device.helper.host import HostSystem
-from service.device.protocol import HOTSPOT_ADDRESS, WifiLogin
+from service.device.protocol import HOTSPOT_ADDRESS, SET_UP_ADDRESS, WifiLogin
 
 HALL, HOTSPOT = "flickref-hall", "flickref-hotspot"
 PROFILES = "etc/NetworkManager/system-connections"
@@ -27,10 +27,11 @@ def profile_uuid(profile: str) -> str:
 def write_network_files(host: HostSystem, configuration: DeviceConfiguration) -> None:
     """Bring the system's files into line with the configuration. Nothing that is running is disturbed."""
     identity, name = configuration.identity, configuration.name
+    address = HOTSPOT_ADDRESS if configuration.claimed else SET_UP_ADDRESS
     host.write("etc/hostname", name, 0o644)
     # Android before 12 has no mDNS, and asks the hotspot's name server instead.
-    host.write(HOTSPOT_DNS, f"address=/{name}.local/{HOTSPOT_ADDRESS}", 0o644)
-    hotspot = _hotspot(configuration.hotspot, CHANNELS[identity.number % len(CHANNELS)])
+    host.write(HOTSPOT_DNS, f"address=/{name}.local/{address}", 0o644)
+    hotspot = _hotspot(configuration.hotspot, address, CHANNELS[identity.number % len(CHANNELS)])
     host.write(f"{PROFILES}/{HOTSPOT}.nmconnection", _keyfile(hotspot))
     if identity.wifi:
         host.write(f"{PROFILES}/{HALL}.nmconnection", _keyfile(_hall(identity.wifi)))
@@ -57,14 +58,14 @@ def _hall(login: WifiLogin) -> Sections:
     return sections | {"ipv4": {"method": "auto"}, "ipv6": {"method": "auto"}}
 
 
-def _hotspot(login: WifiLogin, channel: int) -> Sections:
+def _hotspot(login: WifiLogin, address: str, channel: int) -> Sections:
     sections = _profile(HOTSPOT, login)
     sections["connection"] |= {"autoconnect": "false"}
     sections["wifi"] |= {"mode": "ap", "band": "bg", "channel": channel}
     # Plain WPA2 is what a Pi's Wi-Fi chip and every tablet agree on.
     sections["wifi-security"] |= {"proto": "rsn;", "pairwise": "ccmp;", "group": "ccmp;", "pmf": DISABLED["pmf"]}
     return sections | {
-        "ipv4": {"method": "shared", "address1": f"{HOTSPOT_ADDRESS}/24"},
+        "ipv4": {"method": "shared", "address1": f"{address}/24"},
         "ipv6": {"method": "disabled"},
     }
 

@@ -4,9 +4,12 @@ import { button, el } from "/pages/web/lib/dom.js";
 import { download, hint, keys } from "./parts.js";
 import { messages } from "./session.js";
 
-export async function cardTab() {
+// `source` is the frame's `src` or `srcdoc`, and `save` a link that downloads the card.
+export function cardView(source, save) {
   const fit = () => (frame.style.height = `${frame.contentDocument.documentElement.offsetHeight}px`);
-  const frame = el("iframe", { src: "/api/v1/device/card", title: messages.tabs.card, onload: fit });
+  const frame = el("iframe", { ...source, title: messages.tabs.card, onload: fit });
   const print = button(messages.printCard, () => frame.contentWindow.print(), { class: "primary" });
-  return [keys(print, download(messages.saveCard, "/card?download=true")), hint(messages.cardHint), frame];
+  return [keys(print, save), hint(messages.cardHint), frame];
 }
+
+export const cardTab = async () => cardView({ src: "/api/v1/device/card" }, download(messages.saveCard, "/card?download=true"));

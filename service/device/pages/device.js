@@ -5,11 +5,10 @@ import { button, choice, el, field, fill } from "/pages/web/lib/dom.js";
 import { savePrefs } from "/pages/web/lib/prefs.js";
 import { cardTab } from "./card.js";
 import { checksTab } from "./checks.js";
-import { claimView, finishView } from "./first-boot.js";
 import { maintenanceTab } from "./maintenance.js";
 import { networkTab } from "./network.js";
 import { form, hint, notice } from "./parts.js";
-import { ask, device, errorText, language, messages } from "./session.js";
+import { ask, device, errorText, language, messages, settingUp } from "./session.js";
 import { settingsTab } from "./settings.js";
 
 const TABS = {
@@ -50,14 +49,12 @@ function languageButton(code) {
   });
 }
 
-const network = device.referee && device.installed && !device.offer ? await ask("GET", "/device/network").catch(() => null) : null;
-const settingUp = device.offer || network?.pending;
 const title = settingUp ? messages.firstBoot.title : format(messages.heading, { number: device.number });
 document.title = `${title} · flickref`;
 const back = !settingUp && el("a", { class: "button", href: "/" }, messages.toMatch);
 document.body.append(el("header", {}, el("h1", {}, title), otherLanguages(language).map(languageButton), back || ""), main);
 
-if (device.offer) fill(main, claimView(device.offer));
-else if (!device.referee) fill(main, pairView());
-else if (network?.pending) fill(main, await finishView(network));
-else fill(main, tabsView());
+if (settingUp) {
+  const { claimView, finishView } = await import("./first-boot.js");
+  fill(main, device.offer ? claimView(device.offer) : await finishView().catch((error) => notice(errorText(error), "bad")));
+} else fill(main, device.referee ? tabsView() : pairView());

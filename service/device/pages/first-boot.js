@@ -1,37 +1,41 @@
 // An unclaimed table's set-up: first the form that claims it, then its card, and then the change of network.
 
-import { tapId } from "/pages/web/lib/api.js";
 import { LANGUAGES } from "/pages/web/lib/catalogue.js";
 import { el, field, fill } from "/pages/web/lib/dom.js";
-import { cardTab } from "./card.js";
+import { cardView } from "./card.js";
+import { claimedTable, sendEncrypted } from "./encryption.js";
 import { bootFileNotice, networkFields, whereNext } from "./network.js";
 import { actionButton, form, hint, keys, notice, section, select } from "./parts.js";
-import { ask, language, messages } from "./session.js";
+import { language, messages } from "./session.js";
 
 export function claimView(offer) {
   if (!offer.open) return notice(messages.refusals.too_late, "bad");
-  const [fields, tap] = [networkFields(offer), tapId()];
+  const [view, fields] = [el("div", { class: "tab" }), networkFields(offer)];
   const spoken = select(Object.entries(LANGUAGES), language);
   async function claim() {
-    await ask("POST", "/device/claim", { ...fields.values(), language: spoken.value, tap });
-    location.reload();
-  }
-  const content = [fields.nodes, field(messages.settings.keys.language, spoken)];
-  return [bootFileNotice(offer), form(messages.firstBoot.claim, claim, hint(messages.firstBoot.hint), el("div", { class: "fields" }, content))];
-}
-
-export async function finishView(network) {
-  const [view, outcome] = [el("div", { class: "tab" }), el("div")];
-  async function finish() {
-    const { pin } = await ask("GET", "/codes"); // first, since the table is about to leave this network
-    await ask("POST", "/device/network/apply");
-    fill(view, whereNext(network, pin));
+    await sendEncrypted("POST", { ...fields.values(), language: spoken.value });
+    fill(view, await finishView()); // with no reload, which would lose the key of a browser that refuses storage
     scrollTo(0, 0);
   }
+  const content = [fields.nodes, field(messages.settings.keys.language, spoken)];
+  return fill(view, bootFileNotice(offer), form(messages.firstBoot.claim, claim, hint(messages.firstBoot.hint), el("div", { class: "fields" }, content)));
+}
+
+export async function finishView() {
+  const table = await claimedTable();
+  if (!table) return notice(messages.firstBoot.elsewhere);
+  const [view, outcome] = [el("div", { class: "tab" }), el("div")];
+  async function finish() {
+    await sendEncrypted("PATCH", { finish: true });
+    fill(view, whereNext(table.network, table));
+    scrollTo(0, 0);
+  }
+  const file = URL.createObjectURL(new Blob([table.card_file], { type: "text/html" }));
+  const save = el("a", { class: "button", href: file, download: `flickref-table-${table.network.number}.html` }, messages.saveCard);
   const finishButton = actionButton(messages.firstBoot.finish, outcome, finish, { class: "primary" });
   return fill(
     view,
-    section(messages.firstBoot.keepCard, notice(messages.firstBoot.keepCardHint), await cardTab()),
+    section(messages.firstBoot.keepCard, notice(messages.firstBoot.keepCardHint), cardView({ srcdoc: table.card }, save)),
     section(messages.firstBoot.lastStep, hint(messages.firstBoot.finishHint), outcome, keys(finishButton)),
   );
 }

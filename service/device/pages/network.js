@@ -48,9 +48,10 @@ export function networkFields(current) {
 
 // Says where the table is to be found once it has changed its network. All of it must be on screen before that.
 // `forgotten` is the hall's Wi-Fi until now. Any other that the table is on, such as Imager's, stays known.
-export function whereNext(network, pin, forgotten = "") {
+// With `key`, the links also pair the browser.
+export function whereNext(network, { pin, key }, forgotten = "") {
   const hall = network.wifi_name || (network.mode === "joined" && network.network !== forgotten && network.network);
-  const link = (host) => el("a", { class: "button", href: `http://${host}/` }, host);
+  const link = (host) => el("a", { class: "button", href: `http://${host}/${key ? `#key=${key}` : ""}` }, host);
   const own = { name: network.hotspot_name, password: network.hotspot_password };
   return section(
     messages.network.next,
@@ -67,7 +68,7 @@ export async function networkTab() {
   async function save() {
     const saved = await ask("PUT", "/device/network", fields.values());
     const reprint = saved.number !== network.number || saved.wifi_name !== network.wifi_name || fields.values().wifi_password;
-    fill(view, whereNext(saved, pin, network.wifi_name), reprint && hint(messages.network.reprint));
+    fill(view, whereNext(saved, { pin }, network.wifi_name), reprint && hint(messages.network.reprint));
   }
   return fill(
     view,

@@ -18,14 +18,15 @@ async function fetchDevice() {
   }
 }
 
-// A code on the card, or a link from the table's former name, brings the key in the address.
-const key = new URLSearchParams(location.hash.slice(1)).get("key");
-if (key) {
-  history.replaceState(null, "", location.pathname + location.search); // so that sharing the address shares no key
-  await fetchApi("POST", "/pair", { code: key }).catch(() => null);
-}
-
 export const device = await fetchDevice();
+export const settingUp = Boolean(device.offer || device.pending);
+
+// A code on the card, or a link from the table's former name, brings the key in the address.
+// During the set-up it is not sent, since anyone may be listening to that hotspot.
+const key = new URLSearchParams(location.hash.slice(1)).get("key");
+if (key) history.replaceState(null, "", location.pathname + location.search); // so that sharing the address shares no key
+if (key && !settingUp) await fetchApi("POST", "/pair", { code: key }).then(() => (device.referee = true), () => null);
+
 const spoken = navigator.language.slice(0, 2); // an unclaimed table has no language of its own yet
 export const language = (device.offer && chooseLanguage(spoken)) || chooseLanguage(device.language);
 export const messages = await loadCatalogue("device", language);

@@ -12,9 +12,18 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
+from nacl.exceptions import CryptoError
 from playwright.sync_api import expect
 
-from service.capture.messages import CameraSample, CaptureConfig, CaptureReply, FocusState, RefocusRequest
+from service.capture.messages import (
+    CameraSample,
+    CaptureConfig,
+    CapturePhase,
+    CaptureReply,
+    FocusState,
+    FrameReport,
+    RefocusRequest,
+)
 from service.device.helper_client import HelperClient
 from service.device.mount import mount_device
 from service.device.refusals import HTTP_STATUS, DeviceRefusal
@@ -28,13 +37,31 @@ from service.web.access import Access
 from service.web.app import create_app
 from service.web.server import web_server
 from service.web.shell import serve_page_files
+from tests.service.device.claimant import Claimant
 from tests.service.device.fake_pi import HALL, HALL_PASSWORD
+from tests.service.web.relay import Relay
 from tests.service.web.table_bench import Client, camera_status, jpeg, wait_for
 
 FIGURES = {"level": 0.08, "flicker": 0.001, "mm_per_px": 0.9, "tilt_deg": 2.0}
 SAMPLE = CameraSample("imx708", (2304, 1296), 55.9, 56.0, 0.002, (), FIGURES, True, FocusState.MEASURED)
-CLAIM = {"tap": "a" * 16, "number": 3, "country": "IT", "language": "it"}
+CLAIM = {"number": 3, "country": "IT", "language": "it"}
 SET_UP = "table = 3\ncountry = IT\nhotspot_password = on the card\npin = 12345678"
+
+
+class RecordingRelay(Relay):
+    """Keeps all that passes, as someone in range of the set-up hotspot could."""
+
+    def __init__(self, port):
+        self.recorded = []
+        super().__init__(port)
+
+    def _copy(self, source, sink, dead):
+        self.recorded.append(stream := bytearray())
+        super()._copy(
+            source,
+            SimpleNamespace(sendall=lambda data: stream.extend(data) or sink.sendall(data), shutdown=sink.shutdown),
+            dead,
+        )
 
 
 class InstalledTable(Client):
@@ -59,6 +86,9 @@ class InstalledTable(Client):
     def referee(self, method, path, body=None):
         return self.ask(method, path, body, Authorization=f"Bearer {self.access.key}")
 
+    def send(self, claimant, method, form):
+        return self.ask(method, "/device/claim", claimant.encrypt(self.ask("GET", "/device/claim").json, form))
+
     def _reply(self, request):
         self.asked.append(request)
         return CaptureReply(self.sample and jpeg(), sample=self.sample, refocusing=bool(self.sample))
@@ -70,10 +100,13 @@ def switch_on(pi):
         yield lambda boot_file=None: InstalledTable(pi.power_on(boot_file).wait(6), stack)
 
 
-def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans(pi, switch_on, page):
+def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans_and_no_secret_crosses_in_the_clear(
+    pi, switch_on, page, request
+):
     pi.routers[HALL] = HALL_PASSWORD
     table = switch_on()
-    page.goto(table.url)
+    request.addfinalizer((radio := RecordingRelay(table.port)).close)
+    page.goto(radio.url)
     expect(page.locator("#nearby option")).to_have_attribute("value", HALL)
     page.get_by_label("Table number").fill("3")
     page.get_by_label("Country").select_option(label="Italy")
@@ -85,11 +118,16 @@ def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans(pi, switch_on, 
     page.get_by_label("Its password").fill(HALL_PASSWORD)
     page.get_by_role("button", name="Set up the table").click()
     expect(page.frame_locator("iframe").locator("body")).to_contain_text(HALL)
-    assert page.goto(table.url).url == f"{table.url}/device"  # no match is refereed over the set-up hotspot
+    page.goto(f"{radio.url}/#key={table.access.key}")  # the referee's code on the card, scanned too early
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save the card").click()
     page.get_by_role("button", name="finish").click()
     expect(page.locator("main")).to_contain_text(table.access.spaced_pin)
+    expect(page.get_by_role("link", name="flickref-3.local")).to_have_attribute("href", re.compile(table.access.key))
+    heard, access = b"".join(radio.recorded), table.access
+    secrets = access.key, access.pin, access.spaced_pin, "$ecret", pi.status.hotspot.password, "data:image/svg"
+    assert b"PATCH /api/v1/device/claim" in heard and not page.context.cookies()
+    assert [text for text in secrets if text.encode() in heard or text.encode().hex().encode() in heard] == []
     assert (pi.wait(9).wifi[1:], table.origin.read_again().language) == ((HALL, HALL_PASSWORD), "it")
 
     with page.context.browser.new_context(device_scale_factor=3) as printer:
@@ -109,15 +147,34 @@ def test_a_browser_claims_a_new_table_and_gets_a_card_that_scans(pi, switch_on, 
     ]
 
 
-def test_a_claim_can_be_repeated_only_by_its_sender_and_all_else_needs_the_pin(switch_on):
-    table = switch_on()
-    assert [table.ask("POST", "/device/claim", CLAIM).json for _ in range(2)] == [{"key": table.access.key}] * 2
-    late = table.ask("POST", "/device/claim", CLAIM | {"tap": "b" * 16})
-    assert (late.status, late.json["error"], late.headers["Set-Cookie"]) == (409, "claimed", None)
+def test_only_the_claimant_can_repeat_read_or_finish_a_claim_even_after_a_restart(pi):
+    first, late = Claimant(), Claimant()
+    with ExitStack() as stack:
+        table = InstalledTable(pi.power_on().wait(6), stack)
+        refused = table.send(first, "POST", CLAIM | {"number": "secret"})
+        assert (refused.json["error"], b"secret" in refused.data) == ("invalid", False)
+        assert [table.send(first, "POST", CLAIM).status for _ in range(2)] == [204, 204]
+        before = first.encrypt(table.ask("GET", "/device/claim").json, {"finish": True})
+    with ExitStack() as stack:
+        table = InstalledTable(pi, stack)
+        assert table.ask("PATCH", "/device/claim", before).json["error"] == "not_decrypted"
+        for method, form in (("POST", CLAIM), ("PATCH", {"finish": True})):
+            assert table.send(late, method, form).json["error"] == "claimed"
+        answer = table.ask("GET", "/device/claim").json
+        assert first.decrypt(answer)["key"] == table.access.key
+        with pytest.raises(CryptoError):
+            late.decrypt(answer)
+        assert table.send(first, "PATCH", {"finish": True}).status == 204 and pi.wait(6)
+        assert table.ask("GET", "/device/claim").json["box"] is None
+        assert table.send(first, "POST", CLAIM).json["error"] == "claimed"
+
+
+def test_all_but_the_claim_needs_the_pin(switch_on):
+    table = switch_on(SET_UP)
     assert table.ask("GET", "/device").json["offer"] is None
     paths = table.ask("GET", "/openapi.json").json["paths"]
     routes = [(method, path[7:]) for path in paths for method in paths[path] if re.search("/device/(?!claim)", path)]
-    assert len(routes) == 12 and {table.ask(method.upper(), path).status for method, path in routes} == {401}
+    assert len(routes) == 11 and {table.ask(method.upper(), path).status for method, path in routes} == {401}
 
 
 def test_the_referee_checks_the_camera_changes_settings_and_shuts_down(pi, switch_on, page):
@@ -153,6 +210,15 @@ def test_the_referee_checks_the_camera_changes_settings_and_shuts_down(pi, switc
     page.get_by_role("button", name="Tocca ancora").click()
     expect(page.get_by_role("status")).to_contain_text("Stacca la spina")
     assert pi.wait(6).wifi == ("ap", "flickref-8", "on the card") and "systemctl --no-block poweroff" in pi.commands
+
+
+def test_the_set_up_panel_gives_a_cameras_fault_in_the_pages_language(switch_on, page):
+    table = switch_on(SET_UP)
+    faults = "no camera found: no Pi camera is fitted", "no pitch found in imx708: the lines are faint", "error 7"
+    table.session.receive(FrameReport(CapturePhase.CAMERA_LOST, warnings=faults))
+    page.goto(f"{table.url}/?lang=it#key={table.access.key}")
+    page.get_by_role("button", name="Tavolo").click()
+    expect(page.locator("#advice li").filter(has_text=re.compile("Al Pi non è|Le linee inq|error 7"))).to_have_count(3)
 
 
 def test_saving_keeps_what_was_typed_and_shows_no_password(switch_on):

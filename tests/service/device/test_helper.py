@@ -41,6 +41,9 @@ def test_an_image_holds_no_secret_and_two_cards_share_none(pi, tmp_path):
         assert len({card.host.read(f"etc/flickref/{name}") for card in cards} - {""}) == 2
     assert pi.wifi == ("ap", f"flickref-setup-{pi.host.read('etc/flickref/unclaimed')}", "flickref")
     assert pi.name == "flickref-setup"
+    assert "address1=10.41.0.1/24" in pi.host.read(
+        "etc/NetworkManager/system-connections/flickref-hotspot.nmconnection"
+    )
 
 
 def test_the_offer_ends_on_time_even_if_the_helper_restarts_and_returns_at_power_on(pi):
