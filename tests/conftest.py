@@ -5,7 +5,6 @@ import tempfile
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ["FLICKREF_HOME"] = (HOME := tempfile.TemporaryDirectory()).name  # never the user's own settings
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C, and so would its children
 

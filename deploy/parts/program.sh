@@ -21,9 +21,9 @@ constraints() {
 }
 
 loads() {
-    local modules="cv2, av, scipy.optimize, onnxruntime, service.capture.main, service.cli.serving, service.device.helper.boot"
+    local modules="cv2, av, scipy.optimize, models, onnxruntime, service.capture.main, service.cli.serving, service.device.helper.boot"
     ! installed python3-picamera2 || modules="picamera2, $modules"
-    (cd / && runuser --user flickref -- env ORT_DISABLE_TELEMETRY=1 "$1/bin/python" -c "import $modules")
+    (cd / && runuser --user flickref -- "$1/bin/python" -c "import $modules")
 }
 
 check_settings() {

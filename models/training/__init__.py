@@ -1,6 +1,1 @@
 """The networks, their losses and the training loop. Never imported at run time."""
-
-import os
-
-# Before ONNX Runtime is loaded, or it keeps an id for this machine and reports its use over the internet.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -7,6 +7,7 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
+import models  # noqa: F401  # it must precede ONNX Runtime
 from service.doctor.findings import CheckResult, CheckState, joined, verbatim, words
 from service.failures import CameraLost, NoCamera, cause
 from service.settings import Settings

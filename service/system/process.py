@@ -16,8 +16,6 @@ def prepare_process() -> Any:
     """Set up threads, logging, garbage collection and SIGTERM. Return the earlier handler of SIGTERM."""
     # The matrices here are tiny: more threads only spin, on cores that capture and serving need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Or ONNX Runtime would keep an id for this machine, and report its use to Microsoft.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     start_logging()
     gc.set_threshold(50_000)  # frames make many short-lived tuples, and almost no cycles
     if not sys.warnoptions:  # NumPy's remarks on an odd picture mean nothing to a referee; `python -W` shows them

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
+import models  # isort: skip  # it must precede ONNX Runtime
+
 import numpy as np
 import onnxruntime
 
-import models
 from vision.detection.sampling import Singles
 from vision.frame import Pixels
 

@@ -2,6 +2,8 @@
 
 import re
 import socket
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -64,6 +66,7 @@ def test_loading_the_libraries_leaves_no_id_for_telemetry(flickref, tmp_path, mo
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     assert states(flickref("doctor").out)["imports"] == "ok"
+    subprocess.run([sys.executable, "-c", "import vision.detection.network"], check=True)
     assert not [*tmp_path.rglob("*onnxruntime*")]
 
 
