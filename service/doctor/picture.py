@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from service.capture.messages import CameraSample, FocusState
+from service.doctor.causes import camera_causes
 from service.doctor.findings import CheckResult, CheckState, Words, grade, joined, verbatim, words
 
 MIN_FPS, GOOD_FPS = 15, 28
@@ -27,7 +28,7 @@ def grade_sample(sample: CameraSample, advice: Collection[str]) -> Iterator[Chec
 
     figures = sample.figures
     described = verbatim("{}, {}x{}".format(sample.name, *sample.size_px))
-    yield CheckResult("camera", grade(sample.warnings), described, verbatim(" ".join(sample.warnings)))
+    yield CheckResult("camera", grade(sample.warnings), described, camera_causes(sample.warnings))
     yield _rate(sample.fps, sample.asked_fps)
     exposure_ms = 1000 * (sample.exposure_s or 0)
     summary = words("exposure.known" if exposure_ms else "exposure.unknown", ms=exposure_ms, level=figures["level"])

@@ -35,7 +35,11 @@ SERVICE = ROOT / "service"
 FOLDERS = sorted(path.parent.relative_to(SERVICE).as_posix() for path in SERVICE.rglob("locales"))
 PLURAL_FORM = re.compile(r"\.(zero|one|two|few|many|other)$")
 # These placeholders hold English text from the program, so a translation may leave them out.
-ENGLISH_DETAILS = {"invalidFields.*": "detail", "calibrationWarnings.irregular": "list"}
+ENGLISH_DETAILS = {
+    "invalidFields.*": "detail",
+    "calibrationWarnings.irregular": "list",
+    "calibrationWarnings.noPitch": "reason",
+}
 OFFENCE_KINDS = {Kind.OFFSIDE, Kind.FLICK_LIMIT, Kind.FOUL, Kind.BACK, Kind.KEEPER, Kind.OFFENCE}
 SILENT_KINDS = {Kind.TOUCH, Kind.START, Kind.CARD, Kind.FORFEIT}
 

@@ -1,9 +1,10 @@
-// Translates the calibration's warnings. They arrive in English and name command-line flags and axes, which a tablet lacks.
+// Translates the calibration's and the camera's warnings. They arrive in English and name command-line flags and axes, which a tablet lacks.
 
-import { format } from "./catalogue.js";
-import { messages } from "./text.js";
+import { format, loadCatalogue } from "./catalogue.js";
+import { language, messages } from "./text.js";
 
 const PATTERNS = {
+  noPitch: /^no pitch found in .*?: (?<reason>.*)/,
   noLines: /^No (?<line>shooting line|goal line)s were found/,
   noLine: /^The (?<line>shooting line|goal line|touchline) at (?<where>\w+ [xy]) was not found/,
   noCentreLine: /^The centre line was not found/,
@@ -22,6 +23,8 @@ const PATTERNS = {
   otherKits: /^The bases do not look like/,
 };
 const SOURCE_ADVICE = /(\. For a stream or a video, give it with|, or use) --source.*/;
+// Each English message is the phrase by which a camera's fault is known. An English page shows the camera's fuller words.
+const CAMERA_PHRASES = language === "en" ? {} : (await loadCatalogue("web", "en")).cameraCauses;
 
 // Returns the warning in the page's language. If no pattern matches it, it only loses any advice for the command line.
 export function warningText(text) {
@@ -31,5 +34,6 @@ export function warningText(text) {
     const values = Object.entries(found.groups ?? {}).map(([placeholder, term]) => [placeholder, messages.warningTerms[term] ?? term]);
     return format(messages.calibrationWarnings[name], Object.fromEntries(values));
   }
-  return text.replace(SOURCE_ADVICE, "");
+  const causes = Object.keys(CAMERA_PHRASES).filter((name) => text.includes(CAMERA_PHRASES[name]));
+  return causes.map((name) => messages.cameraCauses[name]).join(" ") || text.replace(SOURCE_ADVICE, "");
 }
