@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -36,6 +37,8 @@ COMMIT;
 ADD_CHECKS = "BEGIN; ALTER TABLE log ADD COLUMN entry INTEGER; ALTER TABLE log ADD COLUMN crc INTEGER; COMMIT;"
 COLUMNS = ", ".join(StoredRow._fields)
 INSERT = f"INSERT OR IGNORE INTO log ({COLUMNS}) VALUES ({', '.join('?' * len(StoredRow._fields))})"
+# SQLite needs 32 kB to open a log, even to read it. So a closed log leaves a file of this size, which opening frees.
+START_UP_BYTES = 262_144
 # Errors that come from the disk or the system, and say nothing about what the file holds.
 SYSTEM_ERRORS = (
     sqlite3.SQLITE_FULL,
@@ -53,18 +56,20 @@ class EventLog:
 
     def __init__(self, folder: Path) -> None:
         self._path, self._lock = folder / "log.sqlite", threading.RLock()
+        self._reserve = folder / "log.reserve"
         self._pending: list[StoredRow] = []
         self._last_seq = 0
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._folder_lock = _lock_folder(folder)
             try:
+                self._reserve.unlink(missing_ok=True)
                 self._open()
             except BaseException:
                 self._folder_lock.close()
                 raise
         except (OSError, sqlite3.Error) as error:
-            raise Failure(f"cannot keep matches in {self._path}: {cause(error)}") from error
+            raise Failure(f"cannot keep matches in {self._path}: {_why_not_opened(folder, error)}") from error
 
     @property
     def behind(self) -> bool:
@@ -136,6 +141,8 @@ class EventLog:
                     self._close_with_rows_waiting()
             finally:
                 self._db.close()
+                with suppress(OSError):  # on a full disk, it takes what SQLite has just given back
+                    self._reserve.write_bytes(bytes(START_UP_BYTES))
                 self._folder_lock.close()
 
     def _open(self) -> None:
@@ -206,6 +213,14 @@ def is_damage(error: Exception) -> bool:
     """Return whether an error is about what the file holds, rather than about the disk or the program."""
     extended_code = getattr(error, "sqlite_errorcode", 0)
     return not isinstance(error, sqlite3.ProgrammingError) and extended_code & 0xFF not in SYSTEM_ERRORS
+
+
+def _why_not_opened(folder: Path, error: Exception) -> str:
+    """Return the cause in plain words. SQLite may report a full disk as an I/O error."""
+    with suppress(OSError):
+        if shutil.disk_usage(next(filter(Path.exists, (folder, *folder.parents)))).free < START_UP_BYTES:
+            return "the disk is full. Free a few megabytes on it, and start again"
+    return cause(error)
 
 
 def _lock_folder(folder: Path) -> sqlite3.Connection:

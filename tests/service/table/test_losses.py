@@ -3,6 +3,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,6 +19,7 @@ from service.storage.file_store import RESERVE_BYTES, FileStore
 from service.storage.recent_rows import HEADER, RecentRows
 from service.storage.sqlite_pages import PAGE
 from service.storage.table_log import TableLog
+from tests.paths import ROOT
 
 
 def fill_the_disk(table):
@@ -225,3 +228,33 @@ def test_a_garbled_call_of_the_first_release_costs_no_later_undo(start, tmp_path
     change(tmp_path / "data" / "log.sqlite", b'"verdict"', b'"verdiqt"')
     table = start()
     assert (table.state()["cards"], [loss["decisions"] for loss in losses(table)]) == ([], [0])
+
+
+ON_A_FULL_DISK = """
+import contextlib, pathlib, sys
+from service.storage.table_log import LogRow, TableLog
+
+folder = pathlib.Path(sys.argv[1])
+TableLog(folder).close()
+for number in range(3):
+    with contextlib.suppress(OSError), (folder / "filler").open("ab", 0) as filler:
+        while filler.write(bytes(4096)):
+            pass
+    with contextlib.closing(TableLog(folder)) as log:
+        log.append([LogRow("", "losses_seen", {"id": number})], durable=True)
+        print(len(log.rows("", "losses_seen")))
+with contextlib.suppress(OSError), (folder / "filler").open("ab", 0) as filler:
+    while filler.write(bytes(4096)):
+        pass
+TableLog(folder / "new")
+"""
+
+
+def test_a_log_opens_on_a_full_disk_at_every_start_and_a_new_one_says_that_the_disk_is_full(tmp_path):
+    small_disk = ["unshare", "-Urm", "sh", "-c", 'mount -t tmpfs -o size=3m tmpfs "$0" && "$@"', tmp_path]
+    if not shutil.which("unshare") or subprocess.run([*small_disk, "true"], check=False).returncode:
+        pytest.skip("this system lets no process mount a disk of its own")
+    command = [*small_disk, sys.executable, "-c", ON_A_FULL_DISK, tmp_path]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert ran.stdout.split() == ["1", "2", "3"]
+    assert ran.stderr.endswith("the disk is full. Free a few megabytes on it, and start again\n")
