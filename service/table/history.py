@@ -58,8 +58,11 @@ class MatchHistory:
 
     def replay(self, match_id: str, number: int) -> bytes:
         """Return a call's replay. A call that someone looks at again counts as disputed, so its replay is kept."""
-        if replay := self._session.replay(match_id, self.call(match_id, number)):
-            self._session.keep_replay(match_id, number)
+        call, replays = self.call(match_id, number), self._session.replays
+        with self._session.locked() as match:
+            current = match_id == match.id
+        if replay := replays.of_call(match_id, call, current):  # it may wait for the video, so it is not under the lock
+            replays.keep(match_id, number)
             return replay
         raise Declined("no_replay")
 

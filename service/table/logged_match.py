@@ -32,6 +32,7 @@ from service.table.timeline import Timeline, boot
 from service.table.views import MatchDetails, OpenCallCache, call_view, sheet_record, standing_view, winner_of
 
 TAPS_SHOWN = 50
+ACTIVE_S = 30.0  # before any kick-off, the table counts as in use for this long after a call
 
 
 class _IdleFilteredMatch(Match):
@@ -124,6 +125,12 @@ class LoggedMatch:
     def saved(self) -> bool:
         """False while rows wait in memory for a disk that refuses them."""
         return not self._event_log.behind
+
+    @property
+    def in_play(self) -> bool:
+        """Whether there is anything to record. Before any kick-off, a table may stand unused for hours."""
+        active = bool(self.calls) and self.now() - self.calls[-1]["t"] < ACTIVE_S
+        return not self.match.idle and (active or self.standing.period is not Period.OPENING)
 
     @property
     def entry_count(self) -> int:

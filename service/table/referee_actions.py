@@ -164,7 +164,7 @@ class RefereeActions:
         if isinstance(answer, Accept | Dismiss | Advantage):
             for call in match.calls:
                 if call["id"] == answer.call and (isinstance(answer, Dismiss) or call["query"]):
-                    self._session.keep_replay(match.id, call["number"])
+                    self._session.replays.keep(match.id, call["number"])
 
     def _change_teams(self) -> None:
         """Have the camera learn the colours of the match that is now played. A file starts again."""

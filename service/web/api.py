@@ -129,7 +129,7 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     def last_ten_seconds(request: Request) -> Response:
         """A replay of the last ten seconds."""
         require_referee(access, request)
-        if replay := session.latest_replay():
+        if replay := session.replays.latest():
             return Response(replay, media_type=JSON)
         raise Declined("no_replay")
 

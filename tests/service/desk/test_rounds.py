@@ -243,8 +243,8 @@ def test_whole_matches_played_with_no_desk_are_caught_up(venue, monkeypatch):
 
 def test_a_table_s_health_is_passed_on(venue):
     desk, (table,) = venue.hall(1)
-    health, status = {"fps": 55.8, "temperature_c": 83.0, "under_voltage": True}, table.session._status
-    table.session._status = lambda: status() | {"phase": "camera_lost", "health": health}
+    health, status = {"fps": 55.8, "temperature_c": 83.0, "under_voltage": True}, table.session._views.status
+    table.session._views.status = lambda match: status(match) | {"phase": "camera_lost", "health": health}
     told = until(lambda: (told := desk.table(1)["health"])["device"] == health and told)
     assert told["phase"] == "camera_lost"
 

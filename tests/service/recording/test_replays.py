@@ -61,7 +61,7 @@ def test_the_last_ten_seconds_come_from_a_bounded_ring(table):
     table.play(Move(0))
     film(table, [n / 10 for n in range(600)])
     assert 10 <= table.ask("GET", "/replay").json["times"][-1] < 11
-    assert sum(len(run.times) for run in table.session._replays._ring) < 220
+    assert sum(len(run.times) for run in table.session.replays._ring) < 220
 
 
 def test_footage_that_cannot_be_cut_costs_only_its_replay(table):
@@ -99,7 +99,7 @@ def test_a_replay_that_is_asked_for_at_once_still_shows_the_moment(table):
     film(table, [n / 10 for n in range(28)])
     with ThreadPoolExecutor() as tablet:
         asking = tablet.submit(table.ask, "GET", f"{call}/replay")
-        wait_for(lambda: table.session._replays._lock._waiters or asking.done())
+        wait_for(lambda: table.session.replays._lock._waiters or asking.done())
         film(table, [n / 10 for n in range(28, 40)])
         replay = asking.result().json
     assert replay["times"][-1] >= replay["moment"] + replays.SOON_S

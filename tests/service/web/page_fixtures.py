@@ -67,4 +67,4 @@ def page(browser):
     context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     yield context.new_page()
     context.close()
-    assert not faults
+    assert not faults, faults

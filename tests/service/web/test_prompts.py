@@ -125,5 +125,6 @@ def test_every_warning_of_the_calibration_is_reworded_for_the_tablet(page, table
     reword = "async (texts) => texts.map((await import('/pages/web/lib/calibration-warnings.js')).warningText)"
     page.goto(f"{table.url}/?lang=it")
     assert len(texts) > 10 and not {*texts} & {*page.evaluate(reword, texts)}
+    page = page.context.new_page()  # leaving the first while it loads would fail its requests
     page.goto(f"{table.url}/?lang=en")
     assert [text for text in page.evaluate(reword, texts) if "--" in text or "tive " in text] == []
