@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import inf
 
-from rules.conditions.defence import defence_of, team_known
+from rules.conditions.defence import defence_of, may_defend, team_known
 from rules.conditions.distance import distance, ring_radius
 from rules.conditions.in_goal import in_goal
 from rules.conditions.offside import Attack, OffsideLine
@@ -57,7 +57,7 @@ class Assessor:
             offside = {n: _either_way(one, other.offside[n]) for n, one in guess.offside.items()}
             return replace(guess, position=position, ends=self.ends, offside=offside, each_way=(guess, other))
         pitch, readings, ball, last = self.pitch, self._readings, ball_in_sight(position), self._last
-        attacks = self._attacks(position) if position.steady else ()
+        attacks = tuple(self._attack(n, team, position) for n, team in enumerate(Team)) if position.steady else ()
         offside = self._offsides(position, attacks)
         if isinstance(ball, Doubt):
             unseen = Judgement.unseen(ball)
@@ -77,18 +77,15 @@ class Assessor:
         self._last = Assessment(position, self.ends, *of_ball, offside, distances, attacks, ring_radius(ball, readings))
         return self._last
 
-    def _attacks(self, position: Position) -> tuple[Attack, ...]:
-        """Return each team's attack, in the order of `Team`, reusing the last defence if it has not changed."""
-        last, ball = self._last, ball_in_sight(position)
-        if not last or not last.attacks or last.position.figures != position.figures:
-            return tuple(_attack(team, position, self.pitch, self.ends, self._readings) for team in Team)
-        same_spots = last.position.blind_spots == position.blind_spots
-        return tuple(
-            Attack(attack.defence, ball, self.pitch, self._readings)
-            if same_spots or not attack.defence.lost
-            else _attack(team, position, self.pitch, self.ends, self._readings)
-            for team, attack in zip(Team, last.attacks, strict=True)
-        )
+    def _attack(self, n: int, team: Team, position: Position) -> Attack:
+        """Return the attack of the nth team, reusing as much of the last defence as has not changed."""
+        last, opponent = self._last, team.opponent
+        if not last or not last.attacks or may_defend(opponent, last.position) != may_defend(opponent, position):
+            return _attack(team, position, self.pitch, self.ends, self._readings)
+        defence = last.attacks[n].defence
+        if last.position.blind_spots != position.blind_spots:
+            defence = defence.with_blind_spots(position.blind_spots)
+        return Attack(defence, ball_in_sight(position), self.pitch, self._readings)
 
     def _offsides(self, position: Position, attacks: tuple[Attack, ...]) -> dict[int, Judgement]:
         if not attacks:

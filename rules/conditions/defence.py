@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from rules.conditions.gaps import outside_boundary
-from rules.conditions.margin import ABSENT, Margin, least
+from rules.conditions.margin import ABSENT, NEVER, Margin, least
 from rules.values.copying import replace
 from rules.values.pitch import End, Pitch
-from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
+from rules.values.position import FIELD_FIGURES, BlindSpot, Figure, Outline, Position, Role, Team
 from rules.values.readings import Readings
 
 LARGEST_BASE_RADIUS_MM = 10.5  # the most that the equipment rules allow
@@ -18,8 +19,7 @@ SURELY_UPFIELD_MM = 25.0  # a figure this far upfield of another is never the de
 SLID_OUTSIDE_SIGMA_MM = 100.0  # how far along a touchline a figure slides after crossing it
 
 
-@dataclass(frozen=True)
-class Defender:
+class Defender(NamedTuple):
     figure: Figure
     likely: bool  # it probably counts as a defender
     sure: bool
@@ -37,12 +37,15 @@ class Defence:
     ranks: tuple[int, int]  # the least and the most that `rank` could be
     possible_spares: tuple[Outline, ...]  # figures of doubtful colours, any of which may be the spare
 
-    def setting_the_line(self, margin_of: Callable[[Outline], Margin]) -> Margin:
+    def setting_the_line(self, margin_of: Callable[[Outline], Margin], hidden_too: bool = True) -> Margin:
         """Evaluate `margin_of` for the defender who sets the offside line, allowing for hidden and doubtful ones.
 
-        `margin_of` must decrease as a defender stands deeper.
+        `margin_of` must decrease as a defender stands deeper. Defenders that were not found lower only the floor, so a
+        caller that has no use for the floor can save their cost with `hidden_too`.
         """
-        margins = [least(map(margin_of, self.hiding_places)).if_present()] * self.lost if self.hiding_places else []
+        margins = []
+        if hidden_too and self.hiding_places:
+            margins = [least(map(margin_of, self.hiding_places)).if_present()] * min(self.lost, 2)
         for defender in self.defenders:
             margin = margin_of(defender.figure.outline)
             margins.append(margin if defender.sure else margin.or_absent() if defender.likely else margin.if_present())
@@ -51,11 +54,14 @@ class Defence:
         cases += [least([*margins, margin_of(spare)], 2) for spare in self.possible_spares]
         return likeliest.or_else(cases)
 
+    def with_blind_spots(self, blind_spots: Sequence[BlindSpot]) -> Defence:
+        return replace(self, hiding_places=_hiding_places(blind_spots, self.end)) if self.lost else self
+
 
 def takes_part(figure: Figure, pitch: Pitch, readings: Readings) -> Margin:
     """Positive if the figure counts for offside, in attack or defence. Rod goalkeepers and parked spares never do."""
     if figure.role is Role.KEEPER or figure.parked or (figure.lying and not readings.lying_figures_count):
-        return -ABSENT
+        return NEVER
     return ABSENT if readings.figures_outside_count else -outside_boundary(figure.outline, pitch, readings)
 
 
@@ -78,15 +84,21 @@ def team_known(figure: Figure) -> bool:
     return figure.team is not None and figure.team_sure
 
 
+def may_defend(team: Team, position: Position) -> list[Figure]:
+    """The figures on which a team's defence depends: its own, and those of doubtful colours."""
+    return [figure for figure in position.figures if figure.team is team or not team_known(figure)]
+
+
 def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings: Readings) -> Defence:
-    field = [figure for figure in position.figures if figure.role is Role.FIELD]
-    located = sum(figure.team is team and team_known(figure) and figure.seen for figure in field)
-    spares = [figure for figure in position.figures if figure.role is Role.SPARE and figure.team is team]
+    figures = may_defend(team, position)
+    field = [figure for figure in figures if figure.role is Role.FIELD]
+    located = sum(figure.seen and team_known(figure) for figure in field)
+    spares = [figure for figure in figures if figure.role is Role.SPARE and figure.team is team]
     spares_on = [spare for spare in spares if not spare.parked]
     possible_spares = [] if spares else [f.outline for f in field if not team_known(f) and end * f.outline.x > 0]
 
     defenders = []
-    for figure in position.figures:
+    for figure in figures:
         ours, known = figure.team is team, team_known(figure)
         may_be_ours = ours or (not known and figure.role is Role.FIELD and located < FIELD_FIGURES)
         if not may_be_ours or (figure.role is Role.SPARE and not readings.spare_is_a_defender):
@@ -103,7 +115,7 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
     perhaps_on = bool(spares_on) or located > FIELD_FIGURES  # an eleventh figure may be the spare
     if possible_spares and not readings.spare_is_a_defender:
         perhaps_on, possible_spares = True, []
-    hiding_places = _hiding_places(position, end) if lost else ()
+    hiding_places = _hiding_places(position.blind_spots, end) if lost else ()
     return Defence(
         end,
         _deepest(defenders, end, readings),
@@ -117,22 +129,19 @@ def defence_of(team: Team, end: End, position: Position, pitch: Pitch, readings:
 
 def _deepest(defenders: list[Defender], end: End, readings: Readings) -> tuple[Defender, ...]:
     """Drop defenders that are surely upfield of two others. They cannot set the line, and measuring them takes time."""
-
-    def depth(defender: Defender, sigmas: float) -> float:
-        return end * defender.figure.outline.x + sigmas * defender.figure.outline.sigma
-
-    sure = sorted(depth(defender, -readings.sure_sigmas) for defender in defenders if defender.sure)
+    bases, sigmas = [(defender, defender.figure.outline) for defender in defenders], readings.sure_sigmas
+    sure = sorted(end * base.x - sigmas * base.sigma for defender, base in bases if defender.sure)
     cut = sure[-2] - SURELY_UPFIELD_MM if len(sure) >= 2 else -inf
-    return tuple(defender for defender in defenders if depth(defender, readings.sure_sigmas) > cut)
+    return tuple(defender for defender, base in bases if end * base.x + sigmas * base.sigma > cut)
 
 
-def _hiding_places(position: Position, end: End) -> tuple[Outline, ...]:
+def _hiding_places(blind_spots: Sequence[BlindSpot], end: End) -> tuple[Outline, ...]:
     """The deepest places where a hidden defender could be: the goal-side corners of the deepest blind spots."""
-    depths = [max(end * spot.x_min, end * spot.x_max) for spot in position.blind_spots]
+    depths = [max(end * spot.x_min, end * spot.x_max) for spot in blind_spots]
     cut = max(depths, default=0.0) - SURELY_UPFIELD_MM
     return tuple(
         Outline(end * depth, y, LARGEST_BASE_RADIUS_MM)
-        for spot, depth in zip(position.blind_spots, depths, strict=True)
+        for spot, depth in zip(blind_spots, depths, strict=True)
         if depth > cut
         for y in (spot.y_min, spot.y_max)
     )

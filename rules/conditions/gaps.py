@@ -40,7 +40,7 @@ def reach_into_shooting_area(piece: Outline, end: End, pitch: Pitch, readings: R
     line = pitch.shooting_lines.get(end)
     if line is None:
         return UNKNOWN
-    clear_of_it = _beyond(line, end.other, piece.x, piece.y, piece, Limit.DEFENDER_IN_AREA, pitch, readings)
+    clear_of_it = _beyond(line, -end, piece.x, piece.y, piece, Limit.DEFENDER_IN_AREA, pitch, readings)
     return -clear_of_it
 
 

@@ -33,16 +33,18 @@ class Margin(NamedTuple):
 
     def or_else(self, cases: Iterable[Margin]) -> Margin:
         """Widen the bounds to cover other margins that could be the true one, depending on what is not seen."""
-        possible = [self, *cases]
-        return self._replace(floor=min(m.floor for m in possible), ceiling=max(m.ceiling for m in possible))
+        floor, low, mm, high, ceiling, limit = self
+        for case in cases:
+            floor, ceiling = min(floor, case.floor), max(ceiling, case.ceiling)
+        return Margin(floor, low, mm, high, ceiling, limit)
 
     def or_absent(self) -> Margin:
         """Mark a term of `least` that probably applies, but may not."""
-        return self._replace(ceiling=inf)
+        return Margin(self.floor, self.low, self.mm, self.high, inf, self.limit)
 
     def if_present(self) -> Margin:
         """Mark a term of `least` that probably does not apply, but may."""
-        return ABSENT._replace(floor=self.floor)
+        return Margin(self.floor, inf, inf, inf, inf)
 
     @property
     def bounds(self) -> tuple[float, ...]:
@@ -59,6 +61,7 @@ class Margin(NamedTuple):
 
 ABSENT = Margin(inf, inf, inf, inf, inf)  # a term that has no effect on `least`
 UNKNOWN = ABSENT._replace(floor=-inf)  # a term with which `least` can give no, but never yes
+NEVER = -ABSENT  # of a condition that cannot hold
 
 
 def least(margins: Iterable[Margin], rank: int = 1) -> Margin:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot
@@ -50,16 +51,17 @@ class Attack:
     def lead(self, figure: Figure) -> Margin:
         """How much nearer the goal line the base is than the ball."""
         base = counted_at(figure, self.pitch)
-        return UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, self.ball, Limit.BALL)
+        return UNKNOWN if isinstance(self.ball, Doubt) else self._past(base, Limit.BALL)(self.ball)
 
     def without_ball(self, figure: Figure) -> Margin:
         """The terms of an offside position that do not depend on the ball, which can be reused while it rolls."""
         base, part = counted_at(figure, self.pitch), takes_part(figure, self.pitch, self.readings)
         inside = inside_shooting_line(base, self.defence.end, self.pitch, self.readings)
-        return least([inside, self.past_the_line(base), self.defender_in_area, ABSENT if part.surely_yes else part])
+        past = self.past_the_line(base, hidden_too=not inside.surely_no)  # they could only make it more surely onside
+        return least([inside, past, self.defender_in_area, ABSENT if part.surely_yes else part])
 
-    def past_the_line(self, piece: Outline) -> Margin:
-        return self.defence.setting_the_line(lambda defender: self._past(piece, defender, Limit.DEFENDER))
+    def past_the_line(self, piece: Outline, hidden_too: bool = True) -> Margin:
+        return self.defence.setting_the_line(self._past(piece, Limit.DEFENDER), hidden_too)
 
     def line(self) -> OffsideLine | None:
         """Return the offside line to draw, or None if no defender is seen to put one in force."""
@@ -91,10 +93,15 @@ class Attack:
     def _front(self, piece: Outline) -> float:
         return self.defence.end * piece.x + (piece.radius if self.readings.offside_by_front_edges else 0.0)
 
-    def _past(self, piece: Outline, other: Outline, limit: Limit) -> Margin:
-        """How much nearer the goal line the piece is than the other, along the length of the pitch."""
-        # Where the goal line wanders, "nearer to it" and "further up the pitch" differ, so neither is trusted.
-        line = self.pitch.goal_lines.get(self.defence.end)
-        wander = (line.middle_at(piece.y) - line.middle_at(other.y)) / 2 if line else 0.0
-        sigma = hypot(piece.sigma, other.sigma, wander, self.pitch.scale_sigma * (piece.x - other.x))
-        return Margin.measured(self._front(piece) - self._front(other), sigma, limit, self.readings)
+    def _past(self, piece: Outline, limit: Limit) -> Callable[[Outline], Margin]:
+        """Return a measure of how much nearer the goal line the piece is than another, along the pitch's length."""
+        line, front = self.pitch.goal_lines.get(self.defence.end), self._front(piece)
+        line_x = line.middle_at(piece.y) if line else 0.0
+
+        def past(other: Outline) -> Margin:
+            # Where the goal line wanders, "nearer to it" and "further up the pitch" differ, so neither is trusted.
+            wander = (line_x - line.middle_at(other.y)) / 2 if line else 0.0
+            sigma = hypot(piece.sigma, other.sigma, wander, self.pitch.scale_sigma * (piece.x - other.x))
+            return Margin.measured(front - self._front(other), sigma, limit, self.readings)
+
+        return past

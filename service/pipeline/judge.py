@@ -23,6 +23,7 @@ from service.wording.calls import call_text
 
 TICK_S = 0.5
 MOVE_S = 4.0  # a call rests on the facts of about this long
+DEFAULTS = Settings()
 
 logger = logging.getLogger(__name__)
 
@@ -118,8 +119,8 @@ class Judge:
 
         Only a colour, or an end that a kick-off or the play confirms, ties a name to a set of figures.
         """
-        settings, unnamed = self._settings, Settings()
-        named = (settings.home_name, settings.away_name) != (unnamed.home_name, unnamed.away_name)
+        settings = self._settings
+        named = (settings.home_name, settings.away_name) != (DEFAULTS.home_name, DEFAULTS.away_name)
         learnt = self.match.ends.source is not EndsFrom.GUESSED
         by_end = learnt and settings.home_end and (self._first_shown or self.match.ends.home) is settings.home_end
         if named and not settings.terms.colours_known and not by_end:
