@@ -17,7 +17,7 @@ from service.pipeline.judge import Judge
 from service.pipeline.unjudged import UnjudgedTracker
 from service.settings import Settings
 from service.sources.stretches import UnjudgedStretch, clock_time
-from service.storage.positions import PositionLog, position_record
+from service.storage.positions import PositionLog
 from service.storage.records import call_record, compact
 from service.storage.schemas import CallRecord
 from vision.stopwatch import Stopwatch
@@ -87,7 +87,7 @@ class ResultWriter:
             self.assessment = changed
             self.ends.update(changed)
             self._judge_warnings = self._judge.warnings
-            self._position_log.add(position.t, position_record(changed))
+            self._position_log.add(position.t, changed)
             self.stopwatch.lap("writing")
         self._record_warnings(self._judge_warnings)
         return calls

@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import json
+from functools import lru_cache
 from math import isfinite
 from typing import TextIO
 
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Judgement
-from rules.values.position import Ball, Figure
-from service.storage.records import compact, rounded_mm
+from rules.values.position import Ball, Figure, Outline, Role, Team
 from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord
 
 MOVED_MM = 0.2  # less is within the noise of any camera
 SETTLE_S = 0.25
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode  # `dumps` would make one for each call
+
+
+class _UnjudgedFigure(PieceRecord):
+    id: int
+    team: Team | None
+    role: Role
+    lying: bool
+    team_sure: bool
+    parked: bool
 
 
 class PositionLog:
@@ -24,65 +36,81 @@ class PositionLog:
     """
 
     def __init__(self, file: TextIO) -> None:
-        self._file, self._started = file, False
-        self._written: PositionRecord | None = None
-        self._written_s = 0.0
-        self._waiting: tuple[float, PositionRecord | None] | None = None
+        self._file = file
+        self._written: Assessment | None = None
+        self._written_fields, self._written_s = "", 0.0
+        self._waiting: tuple[float, Assessment | None] | None = None
 
-    def add(self, t: float, record: PositionRecord | None) -> None:
+    def add(self, t: float, assessment: Assessment | None) -> None:
         """Take the newest position, which is None while there is no pitch."""
         if t - self._written_s >= SETTLE_S or (self._waiting and t - self._waiting[0] >= SETTLE_S / 4):
             self.flush()
-        self._waiting = None if self._started and record == self._written else (t, record)
-        if not (record and self._written) or _differs_in_place(self._written, record):
+        self._waiting = t, assessment
+        if not (assessment and self._written) or _differs_in_place(self._written, assessment):
             self.flush()
 
     def flush(self) -> None:
+        """Write the position that is waiting, unless its line would repeat the last one."""
         if self._waiting:
-            (self._written_s, self._written), self._waiting, self._started = self._waiting, None, True
-            line = {"t": round(float(self._written_s), 4), **(self._written or {"ball": None, "figures": []})}
-            self._file.write(compact(line) + "\n")
+            (t, assessment), self._waiting = self._waiting, None
+            fields = _position_fields(assessment) if assessment else '"ball":null,"figures":[]'
+            if fields != self._written_fields:
+                self._written_s, self._written, self._written_fields = t, assessment, fields
+                self._file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
 
 
-def _differs_in_place(old: PositionRecord, new: PositionRecord) -> bool:
-    if _ball_verdicts(old["ball"]) != _ball_verdicts(new["ball"]) or len(old["figures"]) != len(new["figures"]):
+def _differs_in_place(old: Assessment, new: Assessment) -> bool:
+    before, now = old.position, new.position
+    if old.ends != new.ends or _ball_verdicts(old) != _ball_verdicts(new) or len(before.figures) != len(now.figures):
         return True
-    if (old["home_end"], old["ends_from"]) != (new["home_end"], new["ends_from"]):
+    if before.ball and now.ball and _moved(before.ball.outline, now.ball.outline):
         return True
-    if old["ball"] and new["ball"] and _moved(old["ball"], new["ball"]):
-        return True
-    return any(a["id"] != b["id"] or _moved(a, b) for a, b in zip(old["figures"], new["figures"], strict=True))
+    pairs = zip(before.figures, now.figures, strict=True)
+    return any(a.id != b.id or _moved(a.outline, b.outline) for a, b in pairs if a is not b)
 
 
-def _ball_verdicts(ball: BallRecord | None) -> object:
-    return ball and (ball["seen"], ball["shootable"]["verdict"], ball["in_goal"]["verdict"], ball["out"]["verdict"])
+def _ball_verdicts(assessment: Assessment) -> object:
+    ball = assessment.position.ball
+    return ball and (ball.seen, assessment.shootable.verdict, assessment.in_goal.verdict, assessment.out.verdict)
 
 
-def _moved(old: PieceRecord, new: PieceRecord) -> bool:
-    return max(abs((old["x"] or 0) - (new["x"] or 0)), abs((old["y"] or 0) - (new["y"] or 0))) > MOVED_MM
+def _moved(old: Outline, new: Outline) -> bool:
+    return max(abs(old.x - new.x), abs(old.y - new.y)) > MOVED_MM
 
 
 def position_record(assessment: Assessment) -> PositionRecord:
-    position = assessment.position
+    position, offside, distance = assessment.position, assessment.offside, assessment.distance
     return {
         "ball": _ball(position.ball, assessment) if position.ball else None,
         "figures": [
-            {
-                "id": figure.id,
-                "team": figure.team,
-                "role": figure.role,
-                **_piece(figure),
-                "lying": bool(figure.lying),
-                "team_sure": bool(figure.team_sure),
-                "parked": bool(figure.parked),
-                "offside": _judgement(assessment.offside[figure.id]),
-                "distance": _judgement(assessment.distance[figure.id]),
-            }
+            {**_figure(figure), "offside": _judgement(offside[figure.id]), "distance": _judgement(distance[figure.id])}
             for figure in position.figures
         ],
         "home_end": assessment.ends.home.name.lower(),
         "ends_from": assessment.ends.source,
     }
+
+
+def _position_fields(assessment: Assessment) -> str:
+    """Return the JSON of `position_record`, less its braces. Most of it is as in the last line, and is not redone."""
+    position, offside, distance, ends = assessment.position, assessment.offside, assessment.distance, assessment.ends
+    ball = _encode(_ball(position.ball, assessment)) if position.ball else "null"
+    figures = ",".join(
+        f'{{{_figure_fields(figure)},"offside":{_judgement_json(offside[figure.id])},'
+        f'"distance":{_judgement_json(distance[figure.id])}}}'
+        for figure in position.figures
+    )
+    return f'"ball":{ball},"figures":[{figures}],"home_end":"{ends.home.name.lower()}","ends_from":"{ends.source}"'
+
+
+@lru_cache(64)
+def _figure_fields(figure: Figure) -> str:
+    return _encode(_figure(figure))[1:-1]
+
+
+@lru_cache(128)
+def _judgement_json(judgement: Judgement) -> str:
+    return _encode(_judgement(judgement))
 
 
 def _ball(ball: Ball, assessment: Assessment) -> BallRecord:
@@ -94,13 +122,30 @@ def _ball(ball: Ball, assessment: Assessment) -> BallRecord:
     }
 
 
+@lru_cache(64)
+def _figure(figure: Figure) -> _UnjudgedFigure:
+    return {
+        "id": int(figure.id),
+        "team": figure.team,
+        "role": figure.role,
+        **_piece(figure),
+        "lying": bool(figure.lying),
+        "team_sure": bool(figure.team_sure),
+        "parked": bool(figure.parked),
+    }
+
+
 def _piece(piece: Ball | Figure) -> PieceRecord:
     at = piece.outline
     return {"x": _mm(at.x), "y": _mm(at.y), "radius": _mm(at.radius), "sigma": _mm(at.sigma), "seen": bool(piece.seen)}
 
 
 def _judgement(judgement: Judgement) -> JudgementRecord:
-    record = JudgementRecord(verdict=judgement.verdict, margin=_mm(judgement.margin_mm), sigma=_mm(judgement.sigma_mm))
+    record: JudgementRecord = {
+        "verdict": judgement.verdict,
+        "margin": _mm(judgement.margin_mm),
+        "sigma": _mm(judgement.sigma_mm),
+    }
     if judgement.doubt:
         record["hidden"] = judgement.doubt
     elif judgement.limit:
@@ -109,4 +154,5 @@ def _judgement(judgement: Judgement) -> JudgementRecord:
 
 
 def _mm(length: float | None) -> float | None:
-    return rounded_mm(length) if length is not None and isfinite(length) else None
+    """Round to a hundredth. Rounding to a whole number is several times as fast as rounding to decimals."""
+    return round(length * 100) / 100 if length is not None and isfinite(length) else None
