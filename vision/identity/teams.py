@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from lap import lapjv
 
 from calibration.camera import Floats
 from rules.values.position import FIELD_FIGURES, Team
@@ -88,7 +88,7 @@ class TeamModel:
         places = np.hstack(
             [np.repeat(costs + penalty[:, None], FIELD_FIGURES, 1), np.tile(alone[:, None], len(figures))]
         )
-        chosen = np.minimum(linear_sum_assignment(places)[1] // FIELD_FIGURES, len(teams))
+        chosen = np.minimum(lapjv(places, extend_cost=True)[1] // FIELD_FIGURES, len(teams))
         rows = costs.tolist()
         gaps = [
             min(own[:k] + own[k + 1 :], default=np.inf) - own[k] if k < len(teams) else 0
