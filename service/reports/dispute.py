@@ -35,7 +35,7 @@ MOST_BALLS = 4
 
 
 class AnswerRecord(TypedDict):
-    question: str  # a name of `Question`, in lower case
+    question: str  # a value of `Question`
     piece: str  # "ball", or a figure's id
     judgement: dict[str, Any]
     picture: str | None
@@ -138,7 +138,7 @@ class DisputeBuilder:
         asked.sort(key=lambda each: _plainness(each[0], each[1], judged))
         return [
             {
-                "question": question.name.lower(),
+                "question": question.value,
                 "piece": str(figure.id) if figure else "ball",
                 "judgement": asdict(judgement),
                 "picture": self._picture(judged, question, judgement, figure, headline=not number),

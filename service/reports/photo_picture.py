@@ -7,11 +7,13 @@ from PIL import Image, ImageDraw
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Verdict
+from service.reports.calibration_summary import warning_texts
 from service.reports.drawing import shapes
 from service.reports.drawing.overview import overview
-from service.reports.drawing.text import font, wrap
+from service.reports.drawing.text import legible, wrap
 from service.reports.verdict_picture import verdict_picture
 from service.reports.verdict_text import DescribedVerdict, describe_position, runs_upwards
+from service.reports.words import ENGLISH, Words
 from service.settings import Colour
 from vision.frame import Pixels
 
@@ -26,19 +28,25 @@ Paragraph = tuple[str, int, Colour, int]  # text, size, colour, space above
 
 
 def photo_picture(
-    rgb: Pixels, table: Table, assessment: Assessment, described: list[DescribedVerdict], warnings: list[str]
+    rgb: Pixels,
+    table: Table,
+    assessment: Assessment,
+    described: list[DescribedVerdict],
+    warnings: list[str],
+    words: Words = ENGLISH,
 ) -> Image.Image:
-    picture = overview(rgb, table, assessment, OVERVIEW_PX)
-    panel = _typeset(_panel(describe_position(assessment, table), described, warnings), PANEL_PX)
+    picture = overview(rgb, table, assessment, OVERVIEW_PX, words=words)
+    warnings = warning_texts(warnings, words, with_options=True)
+    panel = _typeset(_panel(describe_position(assessment, table, words), described, warnings, words), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX
     top = max(picture.height, panel.height) + 2 * GAP_PX
     parts = [(picture, GAP_PX, GAP_PX), (panel, picture.width + 2 * GAP_PX, GAP_PX)]
 
     if close := _close_calls(described):
-        how = "Each piece is put where it stands. The cloth that it hid from the camera is filled in plain."
-        how += " The top of the picture is to the right here." * runs_upwards(table)
+        how = words("picture.composed")
+        how += f" {words('picture.turned')}" * runs_upwards(table)
         heading = _typeset(
-            [("Close calls, from straight above", 24, shapes.WHITE, 0), (how, 16, MUTED, 2)], width - 2 * GAP_PX
+            [(words("picture.closeCalls"), 24, shapes.WHITE, 0), (how, 16, MUTED, 2)], width - 2 * GAP_PX
         )
         parts.append((heading, GAP_PX, top))
         top += heading.height + GAP_PX // 2
@@ -64,16 +72,16 @@ def _close_calls(described: list[DescribedVerdict]) -> list[DescribedVerdict]:
     return close
 
 
-def _panel(found: str, described: list[DescribedVerdict], warnings: list[str]) -> list[Paragraph]:
+def _panel(found: str, described: list[DescribedVerdict], warnings: list[str], words: Words) -> list[Paragraph]:
     return [
         ("flickref", 30, shapes.WHITE, 0),
         (found, 16, MUTED, 4),
         *(paragraph for finding in described for paragraph in _paragraphs(finding, 21)),
         *((warning, 16, shapes.VERDICTS[Verdict.CLOSE], 18) for warning in warnings),
-        ("H, on a light label: home. A, on a dark one: away", 15, MUTED, 28),
-        ("Thin lines: the lines as fitted", 15, shapes.FITTED, 0),
-        ("Offside line, dashed when in doubt", 15, shapes.OFFSIDE_LINE, 0),
-        ("Dashed ring: 90 mm from the ball", 15, shapes.WHITE, 0),
+        (words("picture.legend.teams"), 15, MUTED, 28),
+        (words("picture.legend.lines"), 15, shapes.FITTED, 0),
+        (words("picture.legend.offside"), 15, shapes.OFFSIDE_LINE, 0),
+        (words("picture.legend.ring"), 15, shapes.WHITE, 0),
     ]
 
 
@@ -84,13 +92,14 @@ def _paragraphs(finding: DescribedVerdict, size_px: int) -> list[Paragraph]:
 
 def _typeset(paragraphs: list[Paragraph], width_px: int) -> Image.Image:
     lines, y = [], 0
-    for text, size, colour, space in paragraphs:
+    for number, (_, size, colour, space) in enumerate(paragraphs):
         y += space
-        for line in wrap(text, size, width_px):
-            lines.append((y, line, size, colour))
+        texts, face = legible([text for text, *_ in paragraphs], size)  # all, so that the block has one typeface
+        for line in wrap(texts[number], face, width_px):
+            lines.append((y, line, face, colour))
             y += round(size * 1.35)
     block = Image.new("RGB", (width_px, y), shapes.INK)
     pen = ImageDraw.Draw(block)
-    for y, line, size, colour in lines:
-        pen.text((0, y), line, colour, font(size))
+    for y, line, face, colour in lines:
+        pen.text((0, y), line, colour, face)
     return block

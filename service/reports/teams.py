@@ -9,7 +9,7 @@ import numpy as np
 
 from rules.values.calls import Call
 from rules.values.position import Team
-from service.reports.words import Words, capital
+from service.reports.words import ENGLISH, Words, capital
 from service.settings import Colour, Settings
 from service.wording.calls import RULES_CATALOGUE, call_text
 
@@ -37,9 +37,9 @@ def given_names(settings: Settings) -> dict[Team, str | None]:
 
 def shown_names(names: Mapping[Team, str | None], colours: Mapping[Team, Colour], words: Words) -> dict[Team, str]:
     """Name each team: by its own name, or else by its colour if that differs from the other's, or else by its side."""
-    sides, told = RULES_CATALOGUE.messages[words.language], telling_colours(colours)
+    told = telling_colours(colours)
     return {
-        team: names.get(team) or capital(words(f"colours.{told[team]}") if team in told else sides[f"teams.{team}"])
+        team: names.get(team) or capital(words(f"colours.{told[team]}") if team in told else words.side(team))
         for team in Team
     }
 
@@ -50,11 +50,11 @@ def telling_colours(colours: Mapping[Team, Colour]) -> dict[Team, str]:
     return named if len({*named.values()}) == len(named) else {}
 
 
-def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None]) -> str:
+def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None], words: Words = ENGLISH) -> str:
     """Return a word for home that an onlooker would use: its colour, if that differs from away's."""
     home, away = (given or found for given, found in zip((settings.home, settings.away), seen, strict=True))
     word = home and colour_word(home)
-    return word if word and word != (away and colour_word(away)) else Team.HOME
+    return words(f"colours.{word}") if word and word != (away and colour_word(away)) else words.side(Team.HOME)
 
 
 def colour_word(colour: Colour) -> str:

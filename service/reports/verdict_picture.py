@@ -34,10 +34,11 @@ def verdict_picture(
     For offside against another piece, it stacks the two, aligned in x.
     """
     ball = assessment.position.ball.outline if assessment.position.ball else None
-    subjects = [(tag(finding.figure), finding.figure.outline)] if finding.figure else []
+    words = finding.words
+    subjects = [(tag(finding.figure, words), finding.figure.outline)] if finding.figure else []
     guides = []
     if finding.figure is None and ball:
-        subjects = [("Ball", ball)]
+        subjects = [(words("picture.ball"), ball)]
     elif finding.question is Question.DISTANCE and ball and assessment.ring_mm:
         guides = [(shapes.circle(ball.x, ball.y, assessment.ring_mm), shapes.VERDICTS[finding.judgement.verdict])]
     elif finding.figure and finding.figure.team:
@@ -45,13 +46,13 @@ def verdict_picture(
         line = next((line for line in assessment.offside_lines if line.end is end), None)
         limit = finding.judgement.limit
         if limit is Limit.BALL and ball:
-            subjects.append(("Ball", ball))
+            subjects.append((words("picture.ball"), ball))
             guides = [(_level_with(ball.x + end * ball.radius, table), shapes.OFFSIDE_LINE)]
         elif limit is Limit.DEFENDER and line:
-            subjects.append((tag(line.defender), line.defender.outline))
+            subjects.append((tag(line.defender, words), line.defender.outline))
             guides = [(_level_with(line.x_mm, table), shapes.OFFSIDE_LINE)]
         elif limit is Limit.DEFENDER_IN_AREA and line:
-            subjects = [(tag(line.defender), line.defender.outline)]
+            subjects = [(tag(line.defender, words), line.defender.outline)]
 
     subjects.sort(key=lambda subject: -subject[1].y)
     image = Image.new("RGB", (side_px, side_px))

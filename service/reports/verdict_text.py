@@ -15,20 +15,17 @@ from rules.values.judgement import Doubt, Judgement, Verdict
 from rules.values.pitch import End
 from rules.values.position import Figure, Role, Team
 from service.reports.drawing.overview import tag
-from service.reports.words import Words
+from service.reports.words import ENGLISH, Words
 
 FINE_MM = 5.0  # a margin under this is worth a second look, even when the verdict is sure
 
-ENGLISH = Words("en")
-ANSWERS = {verdict: ENGLISH(f"answers.{verdict}") for verdict in Verdict}
-
 
 class Question(StrEnum):
-    SHOOTABLE = "Shootable"
-    IN_GOAL = "In goal"
-    OUT = "Out of play"
-    OFFSIDE = "Offside position"
-    DISTANCE = "90 mm from the ball"
+    SHOOTABLE = "shootable"
+    IN_GOAL = "in_goal"
+    OUT = "out"
+    OFFSIDE = "offside"
+    DISTANCE = "distance"
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,7 @@ class DescribedVerdict:
     figure: Figure | None = None  # None for a finding on the ball, or on all figures
     premise: str = ""  # such as "if red attacks the right"
     reading: Assessment | None = None  # the position as it is on that premise
+    words: Words = ENGLISH
 
     @property
     def fine(self) -> bool:
@@ -47,32 +45,47 @@ class DescribedVerdict:
 
     @property
     def title(self) -> str:
-        return ", ".join(filter(None, [self.question, tag(self.figure) if self.figure else "", self.premise]))
+        figure = tag(self.figure, self.words) if self.figure else ""
+        return ", ".join(filter(None, [self.words(f"questions.{self.question}"), figure, self.premise]))
 
     def __str__(self) -> str:
         return f"{self.title}: {self.answer}." + (f" {self.detail}." if self.detail else "")
 
 
-def describe_verdicts(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
+def describe_verdicts(
+    assessment: Assessment, table: Table, home: str, words: Words = ENGLISH
+) -> list[DescribedVerdict]:
     """Return the ball's verdicts, then those of figures that a referee would ask about. `home` names that team."""
-    ball = [describe_verdict(Question.IN_GOAL, assessment.in_goal), describe_verdict(Question.OUT, assessment.out)]
+    ball = [
+        describe_verdict(Question.IN_GOAL, assessment.in_goal, words=words),
+        describe_verdict(Question.OUT, assessment.out, words=words),
+    ]
     if assessment.out.verdict is Verdict.YES:  # a dead ball is neither shot nor passed
         return ball
-    offsides = _offsides_each_way(assessment, table, home) or _offsides(assessment)
-    return [describe_verdict(Question.SHOOTABLE, assessment.shootable), *ball, *offsides, *_distances(assessment)]
+    offsides = _offsides_each_way(assessment, table, home, words) or _offsides(assessment, words)
+    return [
+        describe_verdict(Question.SHOOTABLE, assessment.shootable, words=words),
+        *ball,
+        *offsides,
+        *_distances(assessment, words),
+    ]
 
 
-def describe_position(assessment: Assessment, table: Table) -> str:
+def describe_position(assessment: Assessment, table: Table, words: Words = ENGLISH) -> str:
     position, ends = assessment.position, assessment.ends
     home, away = (sum(f.team is team and f.role is Role.FIELD for f in position.figures) for team in Team)
-    found = f"Found {home} home and {away} away field figures, and {'the' if position.ball else 'no'} ball."
+    found = words("position.found.ball" if position.ball else "position.found.noBall", home=home, away=away)
+    if not (home or away):
+        return found
     if ends.source is EndsFrom.GUESSED:
-        return f"{found} Which end each team defends is not known." if home or away else found
-    how = {EndsFrom.GIVEN: "", EndsFrom.KICK_OFF: ", as the kick-off shows", EndsFrom.PLAY: ", as the play shows"}
-    end = f"{ends.home.name.lower()} end"
-    if runs_upwards(table):
-        end = f"end at the {'top' if ends.home is End.RIGHT else 'bottom'} of the picture"
-    return f"{found} Home defends the {end}{how[ends.source]}." if home or away else found
+        return f"{found} {words('position.endsUnknown')}"
+    how = "" if ends.source is EndsFrom.GIVEN else words(f"position.shownBy.{ends.source.name.lower()}")
+    end = words(f"position.ends.{_ends_in_picture(table)[ends.home]}")
+    return f"{found} {words('position.homeDefends', end=end, how=how)}"
+
+
+def _ends_in_picture(table: Table) -> dict[End, str]:
+    return {End.RIGHT: "top", End.LEFT: "bottom"} if runs_upwards(table) else {End.RIGHT: "right", End.LEFT: "left"}
 
 
 def runs_upwards(table: Table) -> bool:
@@ -82,60 +95,67 @@ def runs_upwards(table: Table) -> bool:
     return bool(abs(right[1] - left[1]) > abs(right[0] - left[0]))
 
 
-def _offsides_each_way(assessment: Assessment, table: Table, home: str) -> list[DescribedVerdict]:
+def _offsides_each_way(assessment: Assessment, table: Table, home: str, words: Words) -> list[DescribedVerdict]:
     """Return the offsides for both directions of play, if the ends are a guess and that matters."""
     if not any(judgement.doubt is Doubt.ENDS for judgement in assessment.offside.values()):
         return []
-    goals = {End.RIGHT: "top", End.LEFT: "bottom"} if runs_upwards(table) else {End.RIGHT: "right", End.LEFT: "left"}
+    goals = _ends_in_picture(table)
     return [
-        replace(each, premise=f"if {home} attacks the {goals[reading.ends.home.other]}", reading=reading)
+        replace(each, premise=words(f"position.premise.{goals[reading.ends.home.other]}", team=home), reading=reading)
         for reading in sorted(assessment.each_way, key=lambda reading: reading.ends.home)
-        for each in _offsides(reading)
+        for each in _offsides(reading, words)
     ]
 
 
-def _offsides(assessment: Assessment) -> list[DescribedVerdict]:
+def _offsides(assessment: Assessment, words: Words) -> list[DescribedVerdict]:
     judged = [(figure, assessment.offside[figure.id]) for figure in _in_play(assessment)]
     described = [
-        describe_verdict(Question.OFFSIDE, judgement, figure)
+        describe_verdict(Question.OFFSIDE, judgement, figure, words)
         for figure, judgement in judged
         if judgement.verdict is Verdict.YES or _fine(judgement)
     ]
-    described += _unseen(Question.OFFSIDE, judged)
+    described += _unseen(Question.OFFSIDE, judged, words)
     if not described and judged:
-        described = [DescribedVerdict(Question.OFFSIDE, Judgement(Verdict.NO), "no figure")]
+        described = [DescribedVerdict(Question.OFFSIDE, Judgement(Verdict.NO), words("position.noFigure"), words=words)]
     return described
 
 
-def _distances(assessment: Assessment) -> list[DescribedVerdict]:
+def _distances(assessment: Assessment, words: Words) -> list[DescribedVerdict]:
     judged = [(figure, assessment.distance[figure.id]) for figure in _in_play(assessment)]
     described = [
-        describe_verdict(Question.DISTANCE, judgement, figure) for figure, judgement in judged if _fine(judgement)
+        describe_verdict(Question.DISTANCE, judgement, figure, words)
+        for figure, judgement in judged
+        if _fine(judgement)
     ]
     near = [
-        f"{tag(figure)} by {-(judgement.margin_mm or 0):.0f} mm"
+        words("position.nearBy", figure=tag(figure, words), mm=f"{-(judgement.margin_mm or 0):.0f}")
         for figure, judgement in judged
         if judgement.verdict is Verdict.NO and not _fine(judgement)
     ]
     if near:
+        detail = words("position.tooNear", figures=", ".join(near))
         described.append(
-            DescribedVerdict(Question.DISTANCE, Judgement(Verdict.NO), "no", "Too near: " + ", ".join(near))
+            DescribedVerdict(Question.DISTANCE, Judgement(Verdict.NO), words("answers.no"), detail, words=words)
         )
-    described += _unseen(Question.DISTANCE, judged)
+    described += _unseen(Question.DISTANCE, judged, words)
     if not described and judged:
-        described = [DescribedVerdict(Question.DISTANCE, Judgement(Verdict.YES), "every figure found")]
+        described = [
+            DescribedVerdict(Question.DISTANCE, Judgement(Verdict.YES), words("position.everyFigure"), words=words)
+        ]
     return described
 
 
-def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]]) -> list[DescribedVerdict]:
+def _unseen(question: Question, judged: Sequence[tuple[Figure, Judgement]], words: Words) -> list[DescribedVerdict]:
     """Return one "cannot see" for each reason, however many figures share it."""
     described = []
     for doubt in Doubt:
-        tags = [tag(figure) for figure, judgement in judged if judgement.doubt is doubt]
+        tags = [tag(figure, words) for figure, judgement in judged if judgement.doubt is doubt]
         if tags:
-            whom = "any figure" if len(tags) == len(judged) else ", ".join(tags)
-            detail = f"For {whom}: {ENGLISH(f'doubts.{doubt}')}"
-            described.append(DescribedVerdict(question, Judgement.unseen(doubt), ANSWERS[Verdict.UNSEEN], detail))
+            whom = words("position.anyFigure") if len(tags) == len(judged) else ", ".join(tags)
+            detail = words("position.unseenFor", whom=whom, doubt=words(f"doubts.{doubt}"))
+            described.append(
+                DescribedVerdict(question, Judgement.unseen(doubt), words("answers.unseen"), detail, words=words)
+            )
     return described
 
 
@@ -144,9 +164,11 @@ def _in_play(assessment: Assessment) -> list[Figure]:
     return sorted(figures, key=lambda figure: (figure.team is not Team.HOME, figure.id))
 
 
-def describe_verdict(question: Question, judgement: Judgement, figure: Figure | None = None) -> DescribedVerdict:
-    detail = ENGLISH.measurement(judgement, distance=question is Question.DISTANCE)
-    return DescribedVerdict(question, judgement, ANSWERS[judgement.verdict], detail, figure)
+def describe_verdict(
+    question: Question, judgement: Judgement, figure: Figure | None = None, words: Words = ENGLISH
+) -> DescribedVerdict:
+    detail = words.measurement(judgement, distance=question is Question.DISTANCE)
+    return DescribedVerdict(question, judgement, words(f"answers.{judgement.verdict}"), detail, figure, words=words)
 
 
 def _fine(judgement: Judgement) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from rules.values.judgement import Judgement, Limit
+from rules.values.position import Team
+from service.wording.calls import RULES_CATALOGUE
 from service.wording.catalogue import Catalogue
 
 CATALOGUE = Catalogue(Path(__file__).parent)
@@ -25,6 +27,10 @@ class Words:
     def counted(self, key: str, count: int) -> str:
         """Return a message that has a number in it, with a small number spelt out."""
         return self(key, count=count, number=self.messages.get(f"numbers.{count}", count))
+
+    def side(self, team: Team) -> str:
+        """Return "home" or "away", in lower case."""
+        return RULES_CATALOGUE.messages[self.language][f"teams.{team}"]
 
     def decimal(self, value: float, digits: int = 1) -> str:
         return f"{value:.{digits}f}".replace(".", self("decimalSeparator"))
@@ -52,6 +58,9 @@ class Words:
         parts = rule.split(".")
         keys = ("clauses." + "_".join(parts[:length]) for length in range(len(parts), 0, -1))
         return next((self.messages[key] for key in keys if key in self.messages), "")
+
+
+ENGLISH = Words("en")  # of the terminal, and of pictures that pages in either language share
 
 
 def capital(text: str) -> str:

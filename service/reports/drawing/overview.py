@@ -14,6 +14,7 @@ from rules.values.position import Figure, Position, Role
 from service.reports.drawing import shapes
 from service.reports.drawing.canvas import Canvas, fitted, table_box
 from service.reports.drawing.text import font
+from service.reports.words import ENGLISH, Words
 from service.settings import Colour
 from vision.frame import Pixels
 
@@ -21,7 +22,12 @@ HALO_MM = 2.5  # outlines are drawn this far out, so that they do not hide the e
 
 
 def overview(
-    rgb: Pixels, table: Table, assessment: Assessment, most_px: tuple[int, int], labelled: bool = True
+    rgb: Pixels,
+    table: Table,
+    assessment: Assessment,
+    most_px: tuple[int, int],
+    labelled: bool = True,
+    words: Words = ENGLISH,
 ) -> Image.Image:
     left, top, right, bottom = box = table_box(table)
     size_px = fitted(box, most_px)
@@ -41,7 +47,7 @@ def overview(
         mark(shapes.circle(ball.x, ball.y, ball.radius + HALO_MM), ball.radius, shapes.WHITE)
     for rival in position.rival_balls:
         mark(shapes.circle(rival.x, rival.y, rival.radius + HALO_MM), rival.radius, shapes.VERDICTS[Verdict.UNSEEN])
-    labels = []
+    labels, offside = [], words("picture.offside")
     for figure in position.figures:
         base = figure.outline
         halo = shapes.circle(base.x, base.y, base.radius + HALO_MM)
@@ -49,18 +55,18 @@ def overview(
         mark(halo, shapes.RIM_HEIGHT_MM, colour, 6 if figure.lying or not figure.seen else 0)
         halo_px = project(halo, shapes.RIM_HEIGHT_MM)
         verdict = assessment.offside[figure.id].verdict
-        note = {Verdict.YES: " offside", Verdict.CLOSE: " offside?"}.get(verdict, "")
-        labels.append((halo_px, tag(figure) + note, shapes.OFFSIDE_LINE if note else colour))
+        note = {Verdict.YES: f" {offside}", Verdict.CLOSE: f" {offside}?"}.get(verdict, "")
+        labels.append((halo_px, tag(figure, words) + note, shapes.OFFSIDE_LINE if note else colour))
     image = Image.fromarray(picture)
     write_labels(image, labels if labelled else [], ball_halos(canvas, position))
     return image
 
 
-def tag(figure: Figure) -> str:
+def tag(figure: Figure, words: Words = ENGLISH) -> str:
     """Return a figure's short name, such as H7. The letter is there so that colour is not the only cue."""
     letter = figure.team.name[0] if figure.team else ""
     if figure.role is not Role.FIELD:
-        return f"{figure.team or ''} {figure.role}".strip()
+        return words(f"picture.{figure.role}", team=words.side(figure.team) if figure.team else "").strip()
     return f"{letter}{figure.id}{'' if figure.team_sure else '?'}"
 
 

@@ -23,17 +23,17 @@ def legible(texts: list[str], size_px: int) -> tuple[list[str], Font]:
 
     Pillow's font has no accents. If a text has some, a system font is used, or failing that the accents are dropped.
     """
-    for name in () if "".join(texts).isascii() else SYSTEM_FONTS:
+    for name in () if "".join(texts).replace("±", "").isascii() else SYSTEM_FONTS:
         with suppress(OSError):
             return texts, ImageFont.truetype(name, round(0.93 * size_px))
     apart = (unicodedata.normalize("NFKD", text) for text in texts)
     return ["".join(letter for letter in text if not unicodedata.combining(letter)) for text in apart], font(size_px)
 
 
-def wrap(text: str, size_px: int, width_px: float) -> list[str]:
+def wrap(text: str, face: Font, width_px: float) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and font(size_px).getlength(f"{lines[-1]} {word}") <= width_px:
+        if lines and face.getlength(f"{lines[-1]} {word}") <= width_px:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

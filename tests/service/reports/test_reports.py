@@ -14,6 +14,7 @@ from service.reports.drawing.overview import write_labels
 from service.reports.photo_picture import photo_picture
 from service.reports.verdict_picture import close_up_windows
 from service.reports.verdict_text import Question, describe_position, describe_verdict, describe_verdicts
+from service.reports.words import Words
 from tests.rules.positions import PITCH, away, ball, home, judged, without
 
 CAMERA = Camera((1600, 1200), 1000.0, (799.5, 599.5), (np.pi, 0.0, 0.0), (0.0, 0.0, 900.0))
@@ -33,6 +34,16 @@ def test_verdicts_in_plain_words():
         "Offside position, H1: yes. 30.0 ± 0.4 mm past the defender who sets the line.",
         "90 mm from the ball: no. Too near: H2 by 23 mm.",
     ]
+
+
+def test_verdicts_in_italian():
+    italian, scene = Words("it"), judged(ball(312.4), home(450), home(400, 0, number=2), away(420))
+    described = describe_verdicts(scene, TABLE, "casa", italian)
+    assert [str(each) for each in described[3:]] == [
+        "In fuorigioco, H1: sì. 30,0 ± 0,4 mm oltre l'ultimo difensore.",
+        "A 90 mm dalla palla: no. Troppo vicine: H2 di 23 mm.",
+    ]
+    assert describe_position(scene, TABLE, italian).endswith("La squadra di casa difende la porta di sinistra.")
 
 
 def test_what_cannot_be_seen_is_said_with_its_reason():
