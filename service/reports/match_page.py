@@ -15,7 +15,7 @@ from service.reports import coaching, statistics_table
 from service.reports.calibration_summary import grade, warning_texts
 from service.reports.match_record import OVERVIEW
 from service.reports.page_files import PAGES, PageFiles
-from service.reports.review import GOAL_KINDS, LONGEST_NOTE, SAME_CALL_S
+from service.reports.review import GOAL_KINDS, LONGEST_NOTE, SAME_CALL_S, SAME_GOAL_S
 from service.reports.reviewed_match import CallReading, ReviewedCall, ReviewedMatch
 from service.reports.score import GoalStatus, to_review
 from service.reports.teams import css_colour
@@ -55,6 +55,15 @@ def templates() -> jinja2.Environment:
 
 def match_page(match: ReviewedMatch, files: PageFiles, highlights: str = "none") -> str:
     """Return the page. `highlights` is, for the library, a key of the messages that say what state they are in."""
+    # With no server to make it again, the page carries what it would show with the teams swapped.
+    other_way = "" if files.api else _content(match.other_way(), replace(files, blank=True), highlights)
+    page, content = templates().get_template("match.html"), _content(match, files, highlights)
+    return page.render(
+        match=match, record=match.record, w=match.words, files=files, content=content, other_way=other_way
+    )
+
+
+def _content(match: ReviewedMatch, files: PageFiles, highlights: str) -> str:
     record, words = match.record, match.words
     cards = [
         _card(match, each, reviewable=bool(files.api) or not each.stored.call.kind.commentary) for each in match.calls
@@ -78,6 +87,7 @@ def match_page(match: ReviewedMatch, files: PageFiles, highlights: str = "none")
         "merged": match.review.merged,
         "replacedReports": match.review.model_dump()["replaced_reports"],
         "sameCallS": SAME_CALL_S,
+        "sameGoalS": SAME_GOAL_S,
         "sameShotS": statistics_table.SAME_SHOT_S,
         "goalKinds": GOAL_KINDS,
         "swapped": match.swapped,
@@ -86,7 +96,7 @@ def match_page(match: ReviewedMatch, files: PageFiles, highlights: str = "none")
     }
     return (
         templates()
-        .get_template("match.html")
+        .get_template("match-content.html")
         .render(
             match=match,
             record=record,

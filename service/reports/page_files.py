@@ -21,11 +21,14 @@ OFFLINE = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe
 class PageFiles:
     media: Mapping[str, bytes]
     api: str = ""  # the route of the report in the library; with none, everything is embedded
+    blank: bool = False  # pictures and replays keep their places, for a script to fill
 
     def source(self, name: str) -> str:
         """Return the address of a picture or a replay, or nothing if there is none of that name."""
         if name not in self.media:
             return ""
+        if self.blank:
+            return "data:,"
         if self.api:
             return f"{self.api}/media/{name}"
         return f"data:{MEDIA_TYPES[Path(name).suffix]};base64,{b64encode(self.media[name]).decode()}"

@@ -93,7 +93,8 @@ class Review(BaseModel):
         number = None if change.added else call_number(change, record)
         old = next((each for each in self.corrections if _same(each, change, number, record)), None)
         fields = {name: getattr(change, name) for name in change.model_fields_set} | {"added": change.added}
-        fields["missed"] = change.added and _goal_near(change.t, record) is None
+        if "missed" not in fields:  # a page says so itself, since it may show an earlier analysis than this one
+            fields["missed"] = change.added and (old.missed if old else _goal_near(change.t, record) is None)
         new = (old or change).model_copy(update=fields)
         self.corrections = [each for each in self.corrections if each is not old]
         if new.ruling is Ruling.GOAL if new.added else new.ruling or new.note:

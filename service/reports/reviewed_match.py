@@ -118,6 +118,11 @@ class ReviewedMatch:
         labelled = team.opponent if self.swapped else team
         return TeamMark(team=labelled, colour=self._original.seen_colours.get(labelled))
 
+    def other_way(self) -> ReviewedMatch:
+        """Return the match as it would be if a reader swapped the teams."""
+        facts = self.review.facts.model_copy(update={"home": self.mark(Team.AWAY)})
+        return ReviewedMatch(self._original, self.review.model_copy(update={"facts": facts}), self.words)
+
     def readings(self, stored: StoredCall) -> list[CallReading]:
         """Return the call under each ruling that a reader is offered."""
         if not (candidate := stored.candidate):

@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from rules.values.calls import Kind
 from rules.values.position import Team
 from service.reports.match_record import MatchRecord
-from service.reports.review import Correction, ReportGoal, Review, Ruling, Seconds, TeamMark
+from service.reports.review import SAME_GOAL_S, Correction, MatchFacts, ReportGoal, Review, Ruling, Seconds, TeamMark
 from service.storage.result_folder import ResultFolder, SourceRecord
 from service.storage.saved_reports import SavedReport, read_saved_report
 
@@ -22,7 +22,8 @@ class SavedChange(BaseModel):
 
     id: str
     at: float = 0
-    change: Correction
+    change: Correction | None = None
+    facts: MatchFacts | None = None
 
 
 class AddedGoal(BaseModel):
@@ -50,7 +51,10 @@ def merge_saved_copies(folder: Path, review: Review, record: MatchRecord) -> boo
     for each in sorted(changes, key=lambda each: each.at):
         if each.id not in review.merged:
             review.merged.append(each.id)
-            review.correct(each.change, record)
+            if each.change:
+                review.correct(each.change, record)
+            if each.facts:
+                review.state(each.facts)
     return review.model_dump() != before
 
 
@@ -76,6 +80,7 @@ def _first_changes(report: SavedReport, review: Review) -> Iterator[SavedChange]
             change = Correction(kind=goal.kind, t=goal.t, ruling=ruling, scorer=scorer)
             yield SavedChange(id=f"{name}/{goal.t:.2f}/{standing}", change=change)
     for added in saved.added:
+        missed = all(abs(goal.t - added.t) >= SAME_GOAL_S for goal in goals.values())
         scorer = TeamMark(team=added.team, colour=report.colour(added.team))
-        change = Correction(kind=Kind.GOAL, t=added.t, added=True, ruling=Ruling.GOAL, scorer=scorer)
+        change = Correction(kind=Kind.GOAL, t=added.t, added=True, missed=missed, ruling=Ruling.GOAL, scorer=scorer)
         yield SavedChange(id=f"added/{added.t:.2f}/{added.team}", change=change)

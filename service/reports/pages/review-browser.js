@@ -30,6 +30,7 @@ function firstFormatChanges(report, goals) {
   const review = parsed(Object.fromEntries(storedItems())[`flickref-review-${report}`]);
   if (review?.format !== 1) return [];
   const anyGoal = (team) => Object.values(goals).find((goal) => goal.scorer.team === team)?.scorer ?? { team };
+  const missed = (t) => Object.values(goals).every((goal) => Math.abs(goal.t - t) >= match.sameGoalS);
   const ruled = Object.entries(review.standings).filter(([card]) => goals[card]);
   return [
     ...ruled.map(([card, standing]) => {
@@ -37,7 +38,7 @@ function firstFormatChanges(report, goals) {
       const ruling = standing === "counted" ? { ruling: "goal", scorer } : { ruling: "no_goal", scorer: null };
       return { id: `${card}/${t.toFixed(2)}/${standing}`, at: 0, change: { kind, t, ...ruling } };
     }),
-    ...review.added.map(({ team, t }) => ({ id: `added/${t.toFixed(2)}/${team}`, at: 0, change: { kind: "goal", t, added: true, ruling: "goal", scorer: anyGoal(team) } })),
+    ...review.added.map(({ team, t }) => ({ id: `added/${t.toFixed(2)}/${team}`, at: 0, change: { kind: "goal", t, added: true, missed: missed(t), ruling: "goal", scorer: anyGoal(team) } })),
   ];
 }
 
@@ -50,8 +51,13 @@ function ownChanges() {
 function show() {
   const own = ownChanges();
   if ([...shown].some((id) => !own.some((each) => each.id === id))) return location.reload(); // they were undone
-  for (const { id, change } of own.filter((each) => !shown.has(each.id))) {
-    showCorrection(change);
+  const home = [...inFile, ...own].findLast((each) => each.facts)?.facts.home;
+  const swapping = home && teamMeant(home) === "away";
+  if (swapping) showOtherWay();
+  showTools();
+  for (const { change } of swapping ? inFile : []) if (change) showCorrection(change);
+  for (const { id, change } of own.filter((each) => swapping || !shown.has(each.id))) {
+    if (change) showCorrection(change);
     shown.add(id);
   }
   showTotals();
@@ -59,15 +65,20 @@ function show() {
   byId("unsaved").firstElementChild.textContent = say(unstored.length ? "script.unstored" : "script.unsaved");
 }
 
-function correct(change) {
+// `content` is a `change` to a call, or `facts` of the match.
+function keep(content) {
   const id = [...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("");
-  const entry = { id, at: Math.max(Date.now(), ...[...inFile, ...ownChanges()].map((each) => each.at + 1)), change };
+  const entry = { id, at: Math.max(Date.now(), ...[...inFile, ...ownChanges()].map((each) => each.at + 1)), ...content };
   try {
     localStorage.setItem(PREFIX + id, JSON.stringify(entry));
   } catch {
     unstored.push(entry);
   }
   show();
+}
+
+function correct(change) {
+  keep({ change });
 }
 
 function undoOwnChanges() {
@@ -86,8 +97,12 @@ function saveCopy() {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+document.addEventListener("press", ({ target }) => {
+  if (target.id !== "swap") return;
+  keep({ facts: { home: match.marks.away } });
+  byId("swap").focus();
+});
 byId("save").addEventListener("press", saveCopy);
 byId("reset").addEventListener("press", undoOwnChanges);
 for (const event of ["storage", "focus"]) addEventListener(event, show);
-showTools();
 show();

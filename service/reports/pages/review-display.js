@@ -12,7 +12,8 @@ function teamMeant({ team, colour }) {
   return colour && match.marks.home.colour && apart(other) < apart(labelled) ? other : labelled;
 }
 
-function cardFor({ kind, t, added }) {
+function cardFor({ kind, t, added, missed }) {
+  if (missed && cameraGoalNear(t)) return cameraGoalNear(t); // a new analysis has found it
   const kinds = match.goalKinds.includes(kind) ? match.goalKinds : [kind];
   const rank = (card) => Math.abs(timeOf(card) - t) + (card.dataset.team ? 0 : 1);
   return all("#cards > .call")
@@ -21,10 +22,10 @@ function cardFor({ kind, t, added }) {
     .sort((one, other) => rank(one) - rank(other))[0];
 }
 
-function addCard({ kind, t, added }, team) {
+function addCard({ kind, t, added, missed }, team) {
   const card = byId("added").content.firstElementChild.cloneNode(true);
   card.id = `added-${Math.round(t * 100)}`;
-  Object.assign(card.dataset, { kind, t, team, shooter: team }, added && { added: "" });
+  Object.assign(card.dataset, { kind, t, team, shooter: team }, added && { added: "" }, missed && { missed: "" });
   card.querySelector("time").textContent = `${clock(t)}.${Math.floor((t * 10 + 1e-6) % 10)}`;
   card.querySelector("h3").textContent = match.addedTexts[team];
   return byId("cards").insertBefore(card, all("#cards > .call").find((other) => timeOf(other) > t) ?? null);
@@ -52,13 +53,25 @@ function showCorrection(change) {
       const noGoal = keys.find((each) => each.value === "no_goal");
       const note = card?.querySelector(".note").textContent ?? "";
       if (noGoal) showRuling(card, noGoal);
-      const own = keys.length ? { ...change, kind: "goal", added: true } : change;
+      const own = keys.length ? { ...change, kind: "goal", added: true, missed: false } : change;
       cardFor(own)?.remove();
       card = addCard(own, team);
       card.querySelector(".note").textContent = note;
     } else if (!keys.length) card?.remove();
   }
   if (card?.querySelector(".note") && "note" in change) card.querySelector(".note").textContent = change.note;
+}
+
+// Exchanges the report with its copy in which home and away are swapped. That has no pictures, so they are moved over.
+function showOtherWay() {
+  const [old, held] = [byId("report"), byId("other-way").content];
+  const fresh = document.adoptNode(held.firstElementChild);
+  const sources = new Map(all("[data-media]", old).map((each) => [each.dataset.media, each.src]));
+  for (const each of all("[data-media]", fresh)) each.src = sources.get(each.dataset.media);
+  old.replaceWith(fresh);
+  for (const each of all("[data-media]", old)) each.src = "data:,";
+  held.append(old);
+  match = JSON.parse(fresh.dataset.script);
 }
 
 function showGoals(goals) {

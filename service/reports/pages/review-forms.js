@@ -47,7 +47,14 @@ function download(href, name) {
   element("a", { href, download: name }).click();
 }
 
-const callOf = (card) => ({ kind: card.dataset.kind, t: Number(card.dataset.t), added: "added" in card.dataset });
+const callOf = (card) => ({ kind: card.dataset.kind, t: Number(card.dataset.t), added: "added" in card.dataset, missed: "missed" in card.dataset });
+
+// Returns the camera's possible goal that a goal timed by a reader would be, if there is one.
+function cameraGoalNear(t) {
+  const apart = (card) => Math.abs(card.dataset.t - t);
+  const near = all("#cards > [id^=call][data-team]").filter((card) => apart(card) < match.sameGoalS);
+  return near.sort((one, other) => apart(one) - apart(other))[0];
+}
 
 function onCardKey(key, card) {
   if (key.name === "clip") return download(card.querySelector("video").src, `${card.id}.mp4`);
@@ -81,7 +88,8 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if (event.target.id !== "adding") return;
   const { team, time } = event.target.elements;
-  const goal = { kind: "goal", t: secondsIn(time.value), added: true, ruling: "goal", scorer: match.marks[team.value] };
+  const t = secondsIn(time.value);
+  const goal = { kind: "goal", t, added: true, missed: !cameraGoalNear(t), ruling: "goal", scorer: match.marks[team.value] };
   event.target.reset();
   correct(goal);
 });

@@ -1,13 +1,15 @@
 """report.html in a real browser, opened from disk, and the videos and spreadsheets beside it."""
 
 import csv
+import io
 import re
 import shutil
 
 import av
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from PIL import Image
+from playwright.sync_api import expect
 
 from rules.values.calls import Kind
 from service.reports import match_page
@@ -49,12 +51,6 @@ def saved_copy(page, path):
         page.click("#save")
     download.value.save_as(path)
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
 
 
 @pytest.fixture
@@ -152,6 +148,48 @@ def test_changes_in_two_tabs_add_up_and_outlast_a_new_analysis(read, tmp_path):
     assert second.title() == "Home v Away: 1-2"
 
 
+def test_a_goal_that_was_added_in_a_browser_counts_once_when_a_new_analysis_finds_it(read, tmp_path):
+    page = read(report_at(tmp_path, MATCH[2:3]))
+    for time in ("1:01.5", "3:21"):  # the second is beside a goal that the reader can see, and so is another
+        page.click("#add")
+        page.fill("[name=time]", time)
+        page.press("[name=time]", "Enter")
+    page.once("dialog", lambda dialog: dialog.accept("Chip"))
+    page.click("#added-6150 [name=note]")
+    assert page.title() == "Home v Away: 2-1"
+    saved_copy(page, tmp_path / "copy.html")
+    report_at(tmp_path, MATCH[:3])
+    page.reload()
+    assert (page.title(), page.inner_text("#call-0 .note")) == ("Home v Away: 2-1", "Chip")
+    match = reviewed(MATCH[:3], current_review(tmp_path, record_of(MATCH[:3]))[0])
+    assert (match.title, match.calls[0].note) == ("Home v Away: 2-1", "Chip")
+
+
+def test_a_reader_swaps_the_teams_with_no_server(read, tmp_path):
+    Image.new("RGB", (8, 6)).save(picture := io.BytesIO(), "WEBP")
+    (path := tmp_path / "report.html").write_text(
+        page_of(reviewed(MATCH), {"call-0.webp": picture.getvalue()}), "utf-8"
+    )
+    page = read(path)
+    rule(page, "call-5", "goal")
+    rule(page, "call-2", "no_goal")
+    page.click("#swap")
+    rule(page, "call-3", "goal")
+    page.reload()
+    assert (page.title(), page.inner_text("#call-0 h3")) == ("Home v Away: 1-3", "Goal for away")
+    copy = saved_copy(page, tmp_path / "copy.html")
+    assert read(copy, java_script_enabled=False).inner_text("#score") == "1\u20133"
+    assert copy.read_text("utf-8").count("data:image/webp") == 1
+    (friend := read(copy)).click("#swap")
+    assert friend.title() == "Home v Away: 3-1"
+    friend.locator("#call-0").scroll_into_view_if_needed()
+    expect(friend.locator("#call-0 img")).to_have_js_property("naturalWidth", 8)
+
+    match = reviewed(MATCH, current_review(tmp_path, record_of(MATCH))[0])
+    assert rows_shown(page) == {row.name: (row.home, row.away) for row in statistics(match, TimeWindow(0))}
+    assert match.title == "Home v Away: 1-3"
+
+
 def test_corrections_made_with_release_3fc481d_still_show(read, flickref, attack, tmp_path):
     shutil.copytree(RELEASE, out := tmp_path / "out")
     assert read(out / "report-reviewed.html").title() == "Home v Away: 0-1"
@@ -189,7 +227,7 @@ def test_the_report_reads_without_scripts(read, tmp_path):
 def test_goals_keep_their_pictures_when_room_runs_out(monkeypatch):
     monkeypatch.setattr(match_page, "MOST_MEDIA_BYTES", 5000)
     page = page_of(reviewed(MATCH[:6]), {f"call-{number}-close.webp": bytes(1000) for number in range(6)})
-    cards = page.split("<article")[1:-1]
+    cards = page.partition("<template")[0].split("<article")[1:]
     assert ["<img" in card.partition("</article>")[0] for card in cards] == [True, False, True, True, True, True]
     assert "1 of the lesser calls" in page
 
