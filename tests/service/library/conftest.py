@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.service.checked_page import checked_page
 from tests.service.library.phones import PATIENCE_S, LibraryBench
-from tests.service.web.table_bench import HOST
 
 
 @pytest.fixture
@@ -23,13 +23,6 @@ def open_library(tmp_path):
 
 @pytest.fixture
 def phone(browser):
-    context, faults = browser.new_context(viewport={"width": 360, "height": 720}, has_touch=True, is_mobile=True), []
-    context.set_default_timeout(1000 * PATIENCE_S)
     expect.set_options(timeout=1000 * PATIENCE_S)  # until the next module's browser sets its own
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: HOST in request.url or faults.append(request.url))
-    context.on("response", lambda got: got.status < 400 or "/api/" in got.url or faults.append(got.url))
-    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    yield context.new_page()
-    context.close()
-    assert not faults
+    with checked_page(browser, 1000 * PATIENCE_S, viewport={"width": 360, "height": 720}, is_mobile=True) as page:
+        yield page
