@@ -37,7 +37,8 @@ user {user}
 """
 # From Mosquitto 2.1 the two files are read by plug-ins, and 3.0 is to drop the options that 2.0 has for them.
 ACCOUNT_FILES = {"password_file": "passwords", "acl_file": "acl"}
-PLUGIN_FOLDERS = ("lib", "lib64", "lib/*-linux-*", "lib/mosquitto")  # under the prefix at which Mosquitto is installed
+# Under the prefix at which Mosquitto is installed.
+PLUGIN_FOLDERS = ("lib", "lib64", "lib/*-linux-*", "lib/mosquitto", "lib/*-linux-*/mosquitto")
 
 
 def account_options(program: str) -> str:

@@ -270,13 +270,13 @@ def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
 def test_a_mosquitto_with_plug_ins_for_the_accounts_is_told_to_use_them(tmp_path):
     program = str(tmp_path / "sbin/mosquitto")
     assert broker.account_options(program) == "password_file passwords\nacl_file acl"
-    (tmp_path / "lib").mkdir()
+    (plug_ins := tmp_path / "lib/aarch64-linux-gnu/mosquitto").mkdir(parents=True)
     for name in ("password", "acl"):
-        (tmp_path / f"lib/mosquitto_{name}_file.so").touch()
+        (plug_ins / f"mosquitto_{name}_file.so").touch()
     assert broker.account_options(program).splitlines() == [
-        f"global_plugin {tmp_path}/lib/mosquitto_password_file.so",
+        f"global_plugin {plug_ins}/mosquitto_password_file.so",
         "plugin_opt_password_file passwords",
-        f"global_plugin {tmp_path}/lib/mosquitto_acl_file.so",
+        f"global_plugin {plug_ins}/mosquitto_acl_file.so",
         "plugin_opt_acl_file acl",
     ]
 
