@@ -7,10 +7,11 @@ from rules.values import stored
 from service.storage.schemas import CallStatusesRecord, IssuedCall, SheetRecord
 from service.table.call_list import read_calls
 from service.table.declines import Declined
+from service.table.outcome import outcome_of
 from service.table.schemas import CallWithFate, SheetView
 from service.table.session import TableSession
 from service.table.stored_match import StoredMatch, details_of
-from service.table.views import sheet_record, shoot_out_score
+from service.table.views import sheet_record
 
 
 class MatchHistory:
@@ -101,17 +102,17 @@ class MatchHistory:
         return calls, {**fates, "withdrawn": [*fates["withdrawn"], *_repeats(calls, fates["withdrawn"])]}
 
     def _view(self, match_id: str, sheet: SheetRecord, past: bool) -> SheetView:
-        terms = self._event_log.rows(match_id, "terms")
+        for_a_team = any(row.body.get("for_a_team") for row in self._event_log.rows(match_id, "terms"))
         return {
             "id": match_id,
             "competition": None,
             "round": None,
             "referee": None,
             **sheet,
-            "shoot_out": shoot_out_score(sheet["shots"]),
+            **outcome_of(sheet, for_a_team),
             "resumable": past,
             "damaged": match_id in self._damaged(),
-            "for_a_team": any(row.body.get("for_a_team") for row in terms),
+            "for_a_team": for_a_team,
         }
 
 

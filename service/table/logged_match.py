@@ -26,10 +26,11 @@ from service.storage.schemas import CallStatusesRecord, IssuedCall, SheetRecord
 from service.table.call_list import CallList
 from service.table.decision_list import DecisionList
 from service.table.declines import Declined
+from service.table.outcome import outcome_of
 from service.table.schemas import ClockView, MatchView, TapView, VoidedView
 from service.table.stored_match import StoredMatch
 from service.table.timeline import Timeline, boot
-from service.table.views import MatchDetails, OpenCallCache, call_view, sheet_record, standing_view, winner_of
+from service.table.views import MatchDetails, OpenCallCache, call_view, sheet_record, standing_view
 
 TAPS_SHOWN = 50
 ACTIVE_S = 30.0  # before any kick-off, the table counts as in use for this long after a call
@@ -344,8 +345,9 @@ class LoggedMatch:
             **self.details.competition_record(),
             "half_s": self.terms.half_s,
             "draw": self.terms.draw,
+            "for_a_team": self.terms.for_a_team,
             **standing_view(standing, self._open_calls.views(standing, self.details, calls.numbers, calls.entries)),
-            "winner": winner_of(self.match) if standing.over else None,
+            **outcome_of(sheet_record(self.match, standing, self.details), self.terms.for_a_team),
             "taps": self._decisions.views(self.match, TAPS_SHOWN),
             "answered": answered,
             "withdrawn": calls.withdrawn(self.match, answered),

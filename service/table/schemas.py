@@ -106,7 +106,6 @@ class StandingView(TypedDict):
     over: bool
     clock_running: bool
     length_s: float | None
-    score: ScoreRecord
     home_end: str
     ends_from: EndsFrom
     play: PlayView | None
@@ -114,11 +113,20 @@ class StandingView(TypedDict):
     open: list[OpenCallView]
     cards: list[CardRecord]
     shots: list[ShotRecord]
-    shoot_out: ScoreRecord | None
     shooter: Team | None
 
 
-class MatchView(StandingView, CallStatusesRecord, CompetitionRecord):
+class OutcomeView(TypedDict):
+    """A result as it counts. In a game of a team match, `score` and `winner` are those of the two halves."""
+
+    score: ScoreRecord
+    winner: Team | None
+    golden_goal: Team | None  # who scored in sudden death
+    shoot_out: ScoreRecord | None
+    shoot_out_winner: Team | None
+
+
+class MatchView(StandingView, OutcomeView, CallStatusesRecord, CompetitionRecord):
     """The present match."""
 
     id: str
@@ -126,7 +134,7 @@ class MatchView(StandingView, CallStatusesRecord, CompetitionRecord):
     names: TeamNamesView
     half_s: float | None
     draw: Draw
-    winner: Team | None
+    for_a_team: bool
     taps: list[TapView]
 
 
@@ -353,14 +361,13 @@ class NewestMessages(TypedDict):
     status: StatusMessage
 
 
-class SheetView(SheetRecord):
+class SheetView(SheetRecord, OutcomeView):
     """A score sheet, with its match's id. It is `damaged` if the log may have lost part of the match."""
 
     id: str
-    shoot_out: ScoreRecord | None
     resumable: bool
     damaged: bool
-    for_a_team: bool  # then a goal in sudden death, or a shoot-out, is the team's and not this game's
+    for_a_team: bool
 
 
 class LossView(TypedDict):

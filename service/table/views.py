@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import cast
 
@@ -81,7 +81,6 @@ def standing_view(standing: Standing, open_calls: list[OpenCallView]) -> Standin
         "over": standing.over,
         "clock_running": standing.clock_running,
         "length_s": standing.length_s,
-        "score": _score(standing),
         "home_end": standing.ends.home.name.lower(),
         "ends_from": standing.ends.source,
         "play": cast(PlayView, asdict(standing.play)) if standing.play else None,
@@ -89,21 +88,8 @@ def standing_view(standing: Standing, open_calls: list[OpenCallView]) -> Standin
         "open": open_calls,
         "cards": [{"team": each.team, "card": each.card} for each in standing.bookings],
         "shots": _shots(standing),
-        "shoot_out": shoot_out_score(_shots(standing)),
         "shooter": standing.next_to_start if standing.period is Period.SHOOT_OUT and not standing.over else None,
     }
-
-
-def shoot_out_score(shots: Sequence[ShotRecord]) -> ScoreRecord | None:
-    scorers = [shot["team"] for shot in shots if shot["scored"]]
-    return {"home": scorers.count(Team.HOME), "away": scorers.count(Team.AWAY)} if shots else None
-
-
-def winner_of(match: Match) -> Team | None:
-    try:
-        return match.score_sheet().winner
-    except Refused:
-        return None
 
 
 def sheet_record(match: Match, standing: Standing, details: MatchDetails) -> SheetRecord:

@@ -14,10 +14,11 @@ from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import CompetitionEntry, CorrectionEntry, HandResult
 from service.desk.server.schedule import Fixture, timestamp
 from service.desk.server.schemas import Change, NamePair
-from service.desk.server.sheets import DeskResult, leader
+from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
 from service.settings.parsers import plain
 from service.storage.schemas import ScoreRecord
+from service.table.outcome import leader
 
 
 class ResultCorrections:

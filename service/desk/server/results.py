@@ -9,12 +9,13 @@ from rules.values.calls import Card
 from rules.values.position import Team
 from service.desk.server.competition.state import competition_of
 from service.desk.server.schemas import DeskSheet, NamePair, ResultView, TieView
-from service.desk.server.sheets import DeskResult, leader
+from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
 from service.desk.server.views import tie_view
 from service.reports.spreadsheets import Cell, csv_bytes
 from service.settings import Settings
 from service.storage.schemas import ScoreRecord
+from service.table.outcome import leader
 
 GAME_COLUMNS = (
     "date round table home_team away_team home away home_goals away_goals sudden_death_goal home_shots away_shots "

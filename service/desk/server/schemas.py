@@ -13,7 +13,8 @@ from rules.values.terms import Draw
 from service.desk.protocol.messages import Dispute, WireBooking, WireClock, WireHealth
 from service.desk.server.competition.schemas import CompetitionUpdate
 from service.desk.server.forms import Role
-from service.storage.schemas import BookingRecord, GoalRecord, ScoreRecord, ShotRecord, Translations
+from service.storage.schemas import ResultRecord, ScoreRecord, Translations
+from service.table.schemas import OutcomeView
 
 
 def score_record(goals: Callable[[Team], int]) -> ScoreRecord:
@@ -73,13 +74,18 @@ class Change(StrEnum):
     RESTORED = "restored"
 
 
-class ResultLine(TypedDict):
-    """A result in brief. `score` is null while there is none."""
+class Scoreline(TypedDict):
+    """The players, the score and the winner. `score` is null until the match has begun."""
 
     home: str | None
     away: str | None
     score: ScoreRecord | None
     winner: Team | None
+
+
+class ResultLine(Scoreline):
+    """A result in brief, as its history lists it."""
+
     teams: NamePair | None
     draw: Draw | None
 
@@ -93,36 +99,18 @@ class HistoryItem(TypedDict):
     after: ResultLine | None
 
 
-class DeskSheet(TypedDict):
+class DeskSheet(ResultRecord, OutcomeView):
     """A table's score sheet, with what the desk knows of its pairing. `halves` is the score that counts for a team.
 
     `table_result` is the table's own final result, where one that was entered by hand differs from it.
     """
 
     id: str
-    table: int
-    date: str
-    home: str | None
-    away: str | None
-    refereed: NotRequired[bool]  # absent if the table never reported, and the score was given by hand
-    final: bool
-    score: ScoreRecord
-    winner: Team | None
-    forfeited_by: Team | None
-    goals: list[GoalRecord]
-    cards: list[BookingRecord]
-    shots: list[ShotRecord]
-    shoot_out: ScoreRecord | None
-    golden_goal: Team | None
-    round: str | None
     teams: NamePair | None
     pairing: str | None
+    group: str | None
     by_hand: bool
     halves: NotRequired[ScoreRecord]
-    competition: str | None
-    group: str | None
-    referee: str | None
-    shoot_out_winner: Team | None
     table_result: ResultLine | None
 
 
@@ -141,14 +129,10 @@ class ResultView(TypedDict):
     history: list[HistoryItem]
 
 
-class PairingResult(TypedDict):
-    """How a table's pairing stands, whatever the table is now playing. `score` is null until it has begun."""
+class PairingResult(Scoreline):
+    """How a table's pairing stands, whatever the table is now playing."""
 
-    home: str | None
-    away: str | None
-    score: ScoreRecord | None
     final: bool
-    winner: Team | None
     shots: ScoreRecord | None
     golden_goal: Team | None
 

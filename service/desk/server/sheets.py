@@ -17,32 +17,27 @@ from service.desk.protocol.messages import WirePairing
 from service.desk.server.log_entries import CorrectionEntry, HandResult
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Corrections, Fixture, timestamp
-from service.desk.server.schemas import Change, DeskSheet, HistoryItem, NamePair, ResultLine, score_record
+from service.desk.server.schemas import Change, DeskSheet, HistoryItem, NamePair, ResultLine, Scoreline, score_record
 from service.desk.server.sides import agreement
 from service.desk.server.tournament import Tournament
-from service.storage.schemas import ScoreRecord
+from service.storage.schemas import ResultRecord
 from service.table.declines import Declined
-
-
-def leader(score: ScoreRecord) -> Team | None:
-    return Result(**score).winner
+from service.table.outcome import leader, outcome_of
 
 
 def sheet_of(replica: MatchReplica) -> DeskSheet:
     """Return the score sheet that a table sent, as for a match with no pairing."""
-    sent = replica.summary.sheet
-    shots = score_record(lambda team: sum(bool(shot.scored) for shot in sent.shots if shot.team is team))
+    return _unpaired_sheet(replica.key, {**replica.record["sheet"], "table": replica.table})
+
+
+def _unpaired_sheet(id_: str, sent: ResultRecord) -> DeskSheet:
     return {
-        **replica.record["sheet"],  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
-        "id": replica.key,
-        "table": replica.table,
-        "winner": sent.winner,
-        "competition": sent.competition,
-        "round": sent.round,
-        "referee": sent.referee,
-        "shoot_out": shots if sent.shots else None,
-        "shoot_out_winner": (sent.winner or replica.summary.game.shoot_out_won_by) if sent.shots else None,
-        "golden_goal": next((goal.team for goal in sent.goals if goal.period is Period.SUDDEN_DEATH), None),
+        "competition": None,
+        "round": None,
+        "referee": None,
+        **sent,  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
+        **outcome_of(sent),
+        "id": id_,
         "teams": None,
         "pairing": None,
         "group": None,
@@ -132,16 +127,13 @@ class DeskResult:
             sheet = self._by_hand(sheet, self.corrections.by_hand)
         return self._as_team_game(sheet, self.fixture) if self.fixture and self.fixture.teams else sheet
 
-    def line(self) -> ResultLine:
+    def scoreline(self) -> Scoreline:
         sheet = self.sheet
-        return {
-            "home": sheet["home"],
-            "away": sheet["away"],
-            "score": sheet["score"] if self.begun else None,
-            "winner": sheet["winner"],
-            "teams": sheet["teams"],
-            "draw": self.pairing.draw if self.pairing else None,
-        }
+        score = sheet["score"] if self.begun else None
+        return {"home": sheet["home"], "away": sheet["away"], "score": score, "winner": sheet["winner"]}
+
+    def line(self) -> ResultLine:
+        return {**self.scoreline(), "teams": self.sheet["teams"], "draw": self.pairing.draw if self.pairing else None}
 
     def correction(
         self,
@@ -177,12 +169,12 @@ class DeskResult:
 
     def _blank_sheet(self) -> DeskSheet:
         assert self.pairing
-        return {
-            "id": self.id,
+        blank: ResultRecord = {
             "table": self.table,
             "date": self.pairing.date,
             "home": self.pairing.home,
             "away": self.pairing.away,
+            "refereed": False,
             "final": False,
             "score": {"home": 0, "away": 0},
             "winner": None,
@@ -190,18 +182,8 @@ class DeskResult:
             "goals": [],
             "cards": [],
             "shots": [],
-            "shoot_out": None,
-            "shoot_out_winner": None,
-            "golden_goal": None,
-            "competition": None,
-            "round": None,
-            "group": None,
-            "referee": None,
-            "teams": None,
-            "pairing": None,
-            "by_hand": False,
-            "table_result": None,
         }
+        return _unpaired_sheet(self.id, blank)
 
     def _by_hand(self, sheet: DeskSheet, entered: HandResult) -> DeskSheet:
         """Return the sheet with the organiser's result in place of the table's. Its cards are kept."""

@@ -76,11 +76,8 @@ def _latest_call(replica: MatchReplica, withdrawn: list[int]) -> LatestCall | No
 def _pairing_result(result: DeskResult) -> PairingResult:
     sheet = result.sheet
     return {
-        "home": sheet["home"],
-        "away": sheet["away"],
-        "score": sheet["score"] if result.begun else None,
+        **result.scoreline(),
         "final": sheet["final"],
-        "winner": sheet["winner"],
         "shots": sheet["shoot_out"],
         "golden_goal": sheet["golden_goal"] if result.for_a_team else None,
     }

@@ -7,7 +7,7 @@ import { button, el, fillIfChanged, labelled } from "./lib/dom.js";
 import { live, onCall, onChange, redraw, subscribe } from "./lib/live.js";
 import { prefs, savePrefs } from "./lib/prefs.js";
 import { unlockAudio } from "./lib/sound.js";
-import { messages, table, winnerText } from "./lib/text.js";
+import { beyondScoreText, messages, table } from "./lib/text.js";
 import { openAlerts } from "./panels/alerts.js";
 import { openControls } from "./panels/controls.js";
 import { openLosses } from "./panels/losses.js";
@@ -80,7 +80,7 @@ function troubleNotices({ phase, troubles, no_camera }) {
 }
 
 function resultNotice(match) {
-  const text = match.winner && match.shoot_out ? winnerText(match, match.names) : messages.fullTime;
+  const text = beyondScoreText(match, match.names) ?? messages.fullTime;
   return [`over-${match.id}`, "good", () => noticeContent(text, sheetLink(match.id), button(messages.newMatch, ifPaired(openNewMatch))), text];
 }
 

@@ -3,18 +3,16 @@
 import { fetchApi } from "./lib/api.js";
 import { format } from "./lib/catalogue.js";
 import { el } from "./lib/dom.js";
-import { clockText, language, messages, teamName, TEAMS } from "./lib/text.js";
+import { beyondScoreText, clockText, language, messages, teamName } from "./lib/text.js";
 import { fitToPage, scoreSheet } from "./views/score-sheet.js";
 
 // A game in a team match is its two halves, as at the desk. What followed them is the team's, and is stated apart.
 function teamGameSheet(sheet) {
   const inSuddenDeath = ({ period }) => period === "sudden_death";
-  const goals = sheet.goals.filter((goal) => !inSuddenDeath(goal));
-  const [home, away] = TEAMS.map((side) => goals.filter(({ team }) => team === side).length);
-  const winner = home === away ? null : home > away ? "home" : "away";
   const notes = sheet.goals.filter(inSuddenDeath).map(({ team, played_s }) => format(messages.teamGoldenGoal, { name: teamName(sheet, team), clock: clockText(played_s) }));
+  if (sheet.shoot_out_winner) notes.push(beyondScoreText(sheet, sheet));
   if (sheet.shots.length) notes.push(messages.teamShootOut);
-  return scoreSheet({ ...sheet, goals, score: { home, away }, winner, shoot_out: null }, { notes });
+  return scoreSheet({ ...sheet, goals: sheet.goals.filter((goal) => !inSuddenDeath(goal)) }, { notes });
 }
 
 function draw(sheet) {

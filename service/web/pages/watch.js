@@ -2,7 +2,7 @@
 
 import { button, el, fillIfChanged, labelled } from "./lib/dom.js";
 import { live, onCall, onChange, redraw, subscribe } from "./lib/live.js";
-import { messages, winnerText } from "./lib/text.js";
+import { beyondScoreText, messages, winnerText } from "./lib/text.js";
 import { bannerView, showBanner } from "./views/banner.js";
 import { callStatus, callsView } from "./views/calls.js";
 import { cameraView } from "./views/camera.js";
@@ -19,7 +19,10 @@ function stands(call, fate) {
   return call.verdict === "yes" && !proposed && !["shootable", "possession"].includes(call.kind);
 }
 
-const result = ({ match } = live) => [match?.winner && ["result", "good", () => winnerText(match, match.names), match.winner, match.names, match.shoot_out]];
+function result({ match } = live) {
+  const text = match && (beyondScoreText(match, match.names) ?? (match.winner && winnerText(match, match.names)));
+  return [text && ["result", "good", () => text, text]];
+}
 const picture = el("div", { id: "picture" });
 const overview = el("div", { id: "overview" }, stageView(false, pitch.svg, picture), el("aside", {}, callsView(null, stands)));
 document.body.append(scoreView(), noticesView(result), el("main", {}, overview, bannerView));

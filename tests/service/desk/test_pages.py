@@ -62,6 +62,11 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     tablet.goto(f"{tables[3].url}/sheet")
     expect(tablet.locator("#result strong")).to_have_text("0–0")
     expect(tablet.locator(".note")).to_contain_text("Niccolò 4 then scored in the team match's sudden death")
+    tablet.goto(tables[3].url)
+    expect(tablet.locator("#scorebar")).to_contain_text("0–0Niccolò 4+1 for the team")
+    tablet.click("nav [value=matches]")
+    expect(tablet.locator("#matches li").first).to_contain_text("0–0 Niccolò 4")
+    expect(tablet.locator("#matches li").first).to_contain_text("Niccolò 4 scored in the team match's sudden death")
     tablet.goto(f"{desk.url}/screen?lang=it")
     expect(tablet.locator(".stage")).to_have_text("Vince Città al supplementare, sul tavolo 4")
     assert page.locator("main img").count() == tablet.locator("main img").count() == 0

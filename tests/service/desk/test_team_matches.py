@@ -70,7 +70,7 @@ def test_goals_too_close_go_to_the_referees_and_play_goes_on_to_a_shoot_out(venu
     assert stale.json["error"] == "other_goals"
     assert tables[3].ask("POST", "/desk/verdict", verdict).status == 204
     until(lambda: all(each["suspended"] for each in desk.views("table")))
-    assert [sum(table.state()["score"].values()) for table in tables] == [0, 0, 0, 0]
+    assert [table.state()["golden_goal"] for table in tables] == [None] * 4
     tables[1].tap("play")
     until(lambda: all(running(tables)))
     end_period(*tables)
@@ -141,13 +141,34 @@ def test_the_golden_goal_s_game_has_one_score_and_saving_it_changes_nothing_unas
 
     for _ in range(2):
         sheet = desk.ask("GET", "/matches").json[0]
-        assert (sheet["score"], sheet["winner"], sheet["golden_goal"]) == ({"home": 0, "away": 1}, "away", "home")
+        for each in (sheet, tables[0].state(), tables[0].ask("GET", "/matches").json[0]):
+            assert (each["score"], each["winner"], each["golden_goal"]) == ({"home": 0, "away": 1}, "away", "home")
         assert "Home 1,Away 1,0,1,Home 1,,,Away 1," in desk.ask("GET", "/matches.csv").data.decode()
         assert desk.do("PUT", f"{path}/score?ask_first=true", **sheet["score"]).status == 204
         assert (desk.tie()["winner"], desk.tie()["how"]) == ("home", "sudden_death")
     tries = [{"home": 0, "away": 2}, {"home": 0, "away": 1, "golden_goal": None}]
     answers = [desk.do("PUT", f"{path}/score?ask_first=true", **body).json["error"] for body in tries]
     assert (answers, desk.tie()["winner"]) == (["changes_team_winner", "reopens_team_match"], "home")
+
+
+def test_a_shoot_out_on_the_table_of_a_lost_game_is_won_by_who_won_it(venue):
+    desk, (table,) = venue.hall(1)
+    desk.pair(1, 2, 3, 4, teams=TEAMS, draw="shoot_out")
+    desk.start([table])
+    table.tap("award_goal", team="away")
+    end_period(table)
+    desk.start([table], "second_half")
+    end_period(table)
+    for number in (2, 3, 4):
+        desk.do("PUT", f"/pairings/{desk.table(number)['pairing']}/score", home=int(number == 2), away=0)
+    desk.tap(f"/ties/{desk.reaches('shoot_out_due')['id']}/signals", type="shoot_out", table=1)
+    desk.reaches("shoot_out")
+    for _ in range(3):
+        table.tap("award_goal", team="home")
+        table.tap("missed", team="away")
+    assert desk.reaches("over")["winner"] == "home"
+    for each in (table.state(), *(where.ask("GET", "/matches").json[0] for where in (table, desk))):
+        assert (each["winner"], each["shoot_out_winner"]) == ("away", "home")
 
 
 def test_a_team_match_with_no_flickref_is_decided_by_hand(venue):

@@ -37,9 +37,17 @@ export function dateText(iso) {
 }
 
 // Returns who has won and how, for a match or a score sheet that has a `winner`.
-export function winnerText({ winner, shoot_out, forfeited_by }, names) {
-  const how = forfeited_by ? messages.byForfeit : shoot_out ? format(messages.byShootOut, { score: `${shoot_out.home}–${shoot_out.away}` }) : "";
+export function winnerText({ winner, shoot_out, forfeited_by, for_a_team }, names) {
+  const how = forfeited_by ? messages.byForfeit : shoot_out && !for_a_team ? format(messages.byShootOut, { score: `${shoot_out.home}–${shoot_out.away}` }) : "";
   return `${messages.winner}: ${teamName(names, winner)}${how}`;
+}
+
+// Returns what the score does not show: who won a shoot-out, or who scored for their team in sudden death.
+export function beyondScoreText(result, names) {
+  const { for_a_team, golden_goal, shoot_out, shoot_out_winner } = result;
+  if (!for_a_team) return shoot_out_winner && winnerText(result, names);
+  if (shoot_out_winner) return format(messages.teamShootOutWon, { name: teamName(names, shoot_out_winner), score: `${shoot_out.home}–${shoot_out.away}` });
+  return golden_goal && format(messages.teamGoalScored, { name: teamName(names, golden_goal) });
 }
 
 export function marginText({ margin, sigma }) {

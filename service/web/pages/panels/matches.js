@@ -6,7 +6,7 @@ import { format } from "../lib/catalogue.js";
 import { button, choice, el, field, fill } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { askFirst } from "../lib/question.js";
-import { dateText, language, messages, teamName, today, winnerText } from "../lib/text.js";
+import { beyondScoreText, dateText, language, messages, teamName, today } from "../lib/text.js";
 import { callRow, inOrder } from "../views/calls.js";
 import { nameFields, namesForm } from "./names.js";
 import { buttonRow, close, form, group, hint, open, submit } from "./panel.js";
@@ -62,7 +62,7 @@ function openCalls(sheet) {
 function matchRow(sheet) {
   const present = sheet.id === live.match.id;
   const state = present ? messages.thisMatch : !sheet.final && messages.unfinished;
-  const notes = [dateText(sheet.date), state, sheet.winner && sheet.shoot_out && winnerText(sheet, sheet), sheet.damaged && messages.sheetDamaged];
+  const notes = [dateText(sheet.date), state, beyondScoreText(sheet, sheet), sheet.damaged && messages.sheetDamaged];
   return el(
     "li",
     {},
