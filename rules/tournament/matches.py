@@ -29,6 +29,9 @@ class Result(NamedTuple):
             return self.shoot_out_winner
         return Team.HOME if self.home > self.away else Team.AWAY
 
+    def reversed(self) -> Result:
+        return Result(self.away, self.home, self.shoot_out_winner.opponent if self.shoot_out_winner else None)
+
 
 class Slot(NamedTuple):
     """A match's place in the competition. Both numbers count from 0, and rounds count on through the knock-out."""

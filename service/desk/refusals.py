@@ -57,6 +57,7 @@ REASONS: dict[str, tuple[int, list[str]]] = {  # the HTTP status, and the placeh
     "later_round_stands": (409, ["round"]),
     "entry_count": (422, ["most"]),
     "entered_twice": (422, ["name"]),
+    "entries_swapped": (422, []),
     "no_such_group": (422, ["name", "last"]),
     "group_size": (422, ["most"]),
     "qualifier_count": (422, ["most"]),

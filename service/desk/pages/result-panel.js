@@ -77,7 +77,7 @@ function namesForm({ id, sheet, in_competition }, done) {
   const text = (name, label, value) => field(label, el("input", { name, value, required: true, maxlength: 60, autocomplete: "off" }));
   const teams = sheet.teams && el("div", { class: "row" }, text("home_team", deskMessages.homeTeam, sheet.teams.home), text("away_team", deskMessages.awayTeam, sheet.teams.away));
   const players = el("div", { class: "row" }, TEAMS.map((team) => text(team, messages.teams[team], sheet[team])), el("button", {}, deskMessages.saveNames));
-  const node = form(() => correct("PUT", "/names", Object.fromEntries(new FormData(node))), teams, players, in_competition && hint(deskMessages.namesHint), problem);
+  const node = form(() => correct("PUT", "/names", Object.fromEntries(new FormData(node))), teams, players, sheet.teams ? hint(deskMessages.swapHint) : in_competition && hint(deskMessages.namesHint), problem);
   return group(deskMessages.names, node);
 }
 

@@ -234,8 +234,8 @@ def _correction_routes(corrections: ResultCorrections) -> APIRouter:
         corrections.enter(pairing, None, ask_first)
 
     @routes.put("/names", status_code=204)
-    def rename(pairing: str, form: forms.PlayersForm) -> None:
-        corrections.rename(pairing, form)
+    def rename(pairing: str, form: forms.PlayersForm, ask_first: bool = False) -> None:
+        corrections.rename(pairing, form, ask_first)
 
     @routes.put("/draw", status_code=204)
     def change_draw(pairing: str, form: forms.DrawForm, ask_first: bool = False) -> None:

@@ -234,7 +234,7 @@ class Coordinator:
         if device and (log_request := tournament.log_request(number)):
             orders["want"] = log_request
         if device and fixture and not tournament.settled_elsewhere(number):
-            orders |= {"pairing": fixture.pairings[number], "tie": self._ties.get(fixture.id)}
+            orders |= {"pairing": tournament.pairing_for_table(fixture, number), "tie": self._ties.get(fixture.id)}
         cue_id = cue.id if cue else None
         if not last or (last.orders, last.cue_id) != (orders, cue_id) or now - last.at >= HEARTBEAT_S:
             self._sent[number] = SentOrders(orders, cue_id, now)

@@ -38,20 +38,18 @@ class ResultCorrections:
             if entered != result.corrections.by_hand:
                 _apply(result, result.correction(Change.SCORE if form else Change.TAKEN_BACK, entered), ask_first)
 
-    def rename(self, id_: str, form: forms.PlayersForm) -> None:
+    def rename(self, id_: str, form: forms.PlayersForm, ask_first: bool) -> None:
         """Correct the names. In the competition they are the entries', so they change in all of their matches."""
         with self._desk.locked() as tournament:
             result = DeskResult.of(tournament, id_)
             sheet, place = result.sheet, result.fixture.place if result.fixture else None
-            names = (
-                NamePair(home=form.away, away=form.home) if result.swapped else NamePair(home=form.home, away=form.away)
-            )
+            if sheet["teams"]:
+                return _rename_team_game(result, form, sheet["teams"], ask_first)
+            home, away = (form.away, form.home) if result.swapped else (form.home, form.away)
             if place and (record := tournament.schedule.competition) and record["id"] == place.competition:
-                return _rename_entries(tournament, record, {place.home: names["home"], place.away: names["away"]})
-            if teams := sheet["teams"]:
-                teams = NamePair(home=form.home_team or teams["home"], away=form.away_team or teams["away"])
-            if (form.home, form.away, teams) != (sheet["home"], sheet["away"], sheet["teams"]):
-                tournament.schedule.append(result.correction(Change.NAMES, names=names, teams=teams))
+                return _rename_entries(tournament, record, {place.home: home, place.away: away})
+            if (form.home, form.away) != (sheet["home"], sheet["away"]):
+                tournament.schedule.append(result.correction(Change.NAMES, names=NamePair(home=home, away=away)))
 
     def change_draw(self, id_: str, draw: Draw, ask_first: bool) -> None:
         with self._desk.locked() as tournament:
@@ -82,8 +80,31 @@ class ResultCorrections:
             tournament.schedule.append(result.correction(Change.RESTORED))
 
 
+def _rename_team_game(result: DeskResult, form: forms.PlayersForm, was: NamePair, ask_first: bool) -> None:
+    """Correct a team game's names. Two players who are swapped change teams, and each keeps their own goals."""
+    assert result.pairing
+    tournament, entered = result.tournament, result.corrections.by_hand
+    teams = NamePair(home=form.home_team or was["home"], away=form.away_team or was["away"])
+    if (form.home, form.away, teams) == (result.sheet["home"], result.sheet["away"], was):
+        return
+    swap = tournament.schedule.known_names(result.pairing).crossed_by(form.home, form.away)
+    may_have_begun = result.begun or (result.replica is not None and not tournament.tables[result.table].online)
+    entry = result.correction(
+        Change.NAMES,
+        by_hand=entered.with_players_swapped() if entered and swap else None,
+        names=NamePair(home=form.home, away=form.away),
+        teams=teams,
+        table_keeps_sides=swap and may_have_begun,
+    )
+    _apply(result, entry, ask_first)
+
+
 def _rename_entries(tournament: Tournament, record: CompetitionPlan, names: dict[int, str]) -> None:
     entries = [entry.copy() for entry in record["entries"]]
+    if [*map(plain, names.values())] == [
+        plain(e["name"]) for id_ in reversed(names) for e in entries if e["id"] == id_
+    ]:
+        raise Refusal("entries_swapped")
     for entry in entries:
         name = names.get(entry["id"], entry["name"])
         if any(other["id"] != entry["id"] and plain(other["name"]) == plain(name) for other in entries):

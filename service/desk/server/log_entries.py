@@ -86,6 +86,16 @@ class HandResult(BaseModel):
     names: NamePair | None = None  # as the organiser saw them, for a pairing that is not the competition's
     overrules: Result | None = None  # the table's own final result, as the organiser saw it
 
+    def with_players_swapped(self) -> HandResult:
+        """Return a team game's result for players who have changed teams. A shoot-out was entered by team, and stays."""
+        swapped = {
+            "score": ScoreRecord(home=self.score["away"], away=self.score["home"]),
+            "golden_goal": self.golden_goal and self.golden_goal.opponent,
+            "forfeited_by": self.forfeited_by and self.forfeited_by.opponent,
+            "overrules": self.overrules and self.overrules.reversed(),
+        }
+        return self.model_copy(update=swapped)
+
 
 class CorrectionEntry(BaseModel):
     """A change to one result, which is named by its pairing's id, or else its match's key.
@@ -99,6 +109,7 @@ class CorrectionEntry(BaseModel):
     names: NamePair | None = None
     teams: NamePair | None = None
     draw: Draw | None = None
+    table_keeps_sides: bool = False  # `names` swap a team game's players, and its table may have goals of theirs
 
 
 class Walkover(BaseModel):

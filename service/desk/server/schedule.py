@@ -19,6 +19,7 @@ from service.desk.protocol.messages import WireCue, WirePairing
 from service.desk.server import log_entries as entries
 from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters
+from service.desk.server.sides import KnownNames
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import compact
 from service.table.timeline import boot
@@ -63,6 +64,8 @@ class Corrections:
 
     by_hand: entries.HandResult | None = None
     names: NamePair | None = None
+    known_names: KnownNames | None = None  # None while the names are as they were sent
+    table_reversed: bool = False  # the players have changed teams, and their table has kept its sides
     deleted: bool = False
     history: tuple[HistoryItem, ...] = ()
 
@@ -113,6 +116,9 @@ class Schedule:
 
     def by_hand(self, fixture: Fixture, number: int) -> entries.HandResult | None:
         return self.corrections(fixture.pairings[number].id).by_hand
+
+    def known_names(self, pairing: WirePairing) -> KnownNames:
+        return self.corrections(pairing.id).known_names or KnownNames.of([pairing.home], [pairing.away])
 
     def entered_by_hand(self) -> list[str]:
         return [result for result, each in self._corrections.items() if each.by_hand and not each.deleted]
@@ -195,9 +201,13 @@ class Schedule:
                 now = replace(now, by_hand=entry.by_hand)
             elif change in (Change.DELETED, Change.RESTORED):
                 now = replace(now, deleted=change is Change.DELETED)
-            self._corrections[result] = replace(
-                now, names=entry.names or now.names, history=(*now.history, entry.history)
-            )
+            elif entry.names:
+                reversed_ = now.table_reversed != entry.table_keeps_sides
+                now = replace(now, names=entry.names, by_hand=entry.by_hand or now.by_hand, table_reversed=reversed_)
+                if fixture:
+                    known = self.known_names(fixture.pairings[self.table_of_pairing[result]])
+                    now = replace(now, known_names=known.corrected(**entry.names))
+            self._corrections[result] = replace(now, history=(*now.history, entry.history))
             if fixture:
                 number, update = self.table_of_pairing[result], {"draw": entry.draw} if entry.draw else entry.names
                 fixture.pairings[number] = fixture.pairings[number].model_copy(update=update)

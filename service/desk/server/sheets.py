@@ -18,7 +18,7 @@ from service.desk.server.log_entries import CorrectionEntry, HandResult
 from service.desk.server.replicas import MatchReplica
 from service.desk.server.schedule import Corrections, Fixture, timestamp
 from service.desk.server.schemas import Change, DeskSheet, HistoryItem, NamePair, ResultLine, Scoreline, score_record
-from service.desk.server.sides import agreement
+from service.desk.server.sides import KnownNames
 from service.desk.server.tournament import Tournament
 from service.storage.schemas import ResultRecord
 from service.table.declines import Declined
@@ -98,7 +98,7 @@ class DeskResult:
             game = self.replica.summary.game
             return Result(game.home, game.away) if game.full_time else None
         result = _final_result(sheet_of(self.replica))
-        return result and (_reversed(result) if self._swapped_since_entered else result)
+        return result and (result.reversed() if self._swapped_since_entered else result)
 
     @property
     def disputed(self) -> bool:
@@ -109,7 +109,7 @@ class DeskResult:
     def counted(self) -> Result | None:
         """Return the final result, with home and away as in the pairing."""
         result = _final_result(self.sheet)
-        return _reversed(result) if result and self.swapped else result
+        return result.reversed() if result and self.swapped else result
 
     @cached_property
     def sheet(self) -> DeskSheet:
@@ -142,10 +142,12 @@ class DeskResult:
         names: NamePair | None = None,
         teams: NamePair | None = None,
         draw: Draw | None = None,
+        table_keeps_sides: bool = False,
     ) -> CorrectionEntry:
         """Return the log's entry for a change, with how the result stands before and after it."""
         history = HistoryItem(at=timestamp(), change=change, before=self.line(), after=None)
         entry = CorrectionEntry(result=self.id, history=history, by_hand=by_hand, names=names, teams=teams, draw=draw)
+        entry.table_keeps_sides = table_keeps_sides
         with self.tournament.schedule.trying(entry):
             entry.history["after"] = DeskResult.of(self.tournament, self.id).line()
         return entry
@@ -155,7 +157,7 @@ class DeskResult:
         if not (self.replica and self.fixture and (place := self.fixture.place)):
             return False
         home, away = (self.tournament.schedule.names_used[place.competition, each] for each in (place.home, place.away))
-        return agreement(self.replica.summary.sheet, home, away) < 0
+        return KnownNames.of(home, away).crossed_by(self.replica.summary.sheet.home, self.replica.summary.sheet.away)
 
     @property
     def _swapped_since_entered(self) -> bool:
@@ -219,7 +221,3 @@ class DeskResult:
 
 def _final_result(sheet: DeskSheet) -> Result | None:
     return Result(**sheet["score"], shoot_out_winner=sheet["shoot_out_winner"]) if sheet["final"] else None
-
-
-def _reversed(result: Result) -> Result:
-    return Result(result.away, result.home, result.shoot_out_winner.opponent if result.shoot_out_winner else None)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import cast
 
 from pydantic import JsonValue
 
-from service.desk.protocol.messages import Summary, WireSheet
+from service.desk.protocol.messages import Summary
 from service.desk.server.replicas import MatchReplica
 from service.settings.parsers import plain
 from service.storage.records import compact
@@ -18,11 +18,26 @@ OTHER_SIDE = {"home": "away", "away": "home"}
 SIDE_FIELDS = ("team", "winner", "forfeited_by", "sent_off", "shoot_out_won_by")  # their values are sides
 
 
-def agreement(sheet: WireSheet, home: Iterable[str | None], away: Iterable[str | None]) -> int:
-    """Return how many of a sheet's names are on their own side, less those on the other. Below 0, it is swapped."""
-    at_home, visiting = ({plain(name) for name in names if name} for names in (home, away))
-    first, second = plain(sheet.home or ""), plain(sheet.away or "")
-    return (first in at_home) + (second in visiting) - (first in visiting) - (second in at_home)
+@dataclass(frozen=True)
+class KnownNames:
+    """Every name that a pairing's home and away players have had. A table may still have one from before a correction."""
+
+    home: frozenset[str] = frozenset()
+    away: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, home: Iterable[str], away: Iterable[str]) -> KnownNames:
+        return cls(frozenset(map(plain, home)), frozenset(map(plain, away)))
+
+    def crossed_by(self, home: str | None, away: str | None) -> bool:
+        """Return whether more of these two names are on the other's side than on their own."""
+        first, second = plain(home or ""), plain(away or "")
+        return (first in self.away) + (second in self.home) > (first in self.home) + (second in self.away)
+
+    def corrected(self, home: str, away: str) -> KnownNames:
+        """Add a correction's names. If it swaps the players, their earlier names go with them."""
+        first, second = (self.away, self.home) if self.crossed_by(home, away) else (self.home, self.away)
+        return KnownNames(first - {plain(away)} | {plain(home)}, second - {plain(home)} | {plain(away)})
 
 
 def with_sides_swapped(replica: MatchReplica) -> MatchReplica:

@@ -26,8 +26,7 @@ from service.desk.protocol.messages import (
 from service.desk.refusals import Refusal
 from service.desk.server.replicas import MatchReplica, MatchReplicas, key_of
 from service.desk.server.schedule import Fixture, Schedule
-from service.desk.server.schemas import Change
-from service.desk.server.sides import agreement, with_sides_swapped
+from service.desk.server.sides import with_sides_swapped
 from service.storage.event_log import EventLog
 
 IN_PLAY = (TieStage.HALVES, TieStage.SUDDEN_DEATH)
@@ -154,18 +153,14 @@ class Tournament:
         pairing = fixture.pairings[number]
         if not (fixture.teams and (replica := self.replicas.of_pairing(number, pairing.id))):
             return False
-        # A table may still have the names from before a correction. Those under which it played count as much as the
-        # present ones, so that correcting a name moves no goals.
-        history = self.schedule.corrections(pairing.id).history
-        earlier = [each["before"] for each in history if each["change"] is Change.NAMES and each["before"]]
-        for lines in ([each for each in earlier if each["score"]], earlier):
-            home, away = (
-                [pairing.home, *(each["home"] for each in lines)],
-                [pairing.away, *(each["away"] for each in lines)],
-            )
-            if found := agreement(replica.summary.sheet, home, away):
-                return found < 0
-        return False
+        return self.schedule.known_names(pairing).crossed_by(replica.summary.sheet.home, replica.summary.sheet.away)
+
+    def pairing_for_table(self, fixture: Fixture, number: int) -> WirePairing:
+        """Return a pairing as its table is sent it. Swapping the names there would give each the other's goals."""
+        pairing = fixture.pairings[number]
+        if self.schedule.corrections(pairing.id).table_reversed:
+            return pairing.model_copy(update={"home": pairing.away, "away": pairing.home})
+        return pairing
 
     def match_of(self, fixture: Fixture, number: int) -> MatchReplica | None:
         """Return the match that stands for a pairing. In a team match, its home is the home team's player."""

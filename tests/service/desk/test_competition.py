@@ -138,6 +138,7 @@ def test_a_name_is_corrected_everywhere_and_a_club_moves_nobody(venue):
     match, groups = sent(desk)[0], view(desk)["groups"]
     path, away = f"/pairings/{match['pairing']}/names", f"P{match['away']}"
     assert desk.do("PUT", path, home="p1", away=away).json["error"] == "entered_twice"
+    assert desk.do("PUT", path, home=away, away=f"P{match['home']}").json["error"] == "entries_swapped"
     desk.do("PUT", path, home="Niccolò", away=away)
     assert not any(f"P{match['home']}" in (row["home"], row["away"]) for row in rows(desk, "matches"))
     assert desk.ask("GET", f"/results/{match['pairing']}").json["history"][-1]["after"]["home"] == "Niccolò"

@@ -215,3 +215,35 @@ def test_a_referee_who_swaps_home_and_away_does_not_give_the_game_to_the_other_t
     table.tap("award_goal", team="away")
     assert desk.reaches("over")["winner"] == "home"
     assert rows(desk, "matches")[0]["sudden_death_goal"] == "Ada"
+
+
+def test_players_whom_the_desk_swaps_change_teams_and_keep_their_goals(venue):
+    desk, (table,) = venue.hall(1)
+    desk.pair(1, 2, 3, 4, teams=TEAMS, draw="stands")
+    first, second, *others = (f"/pairings/{each['pairing']}" for each in desk.tie()["tables"])
+
+    def games():
+        return [(row["home"], row["home_goals"], row["away_goals"], row["away"]) for row in rows(desk, "matches")]
+
+    until(lambda: desk.table(1)["awaits"])
+    desk.do("PUT", f"{first}/names", home="Away 1", away="Home 1")
+    until(lambda: table.state()["names"]["home"] == "Away 1")  # before the kick-off, the table follows
+    desk.start([table])
+    table.tap("award_goal", team="home")
+    until(lambda: games() == [("Away 1", "1", "0", "Home 1")])
+    desk.do("PUT", f"{first}/names", home="Home 1", away="Away 1")
+    desk.do("PUT", f"{first}/names", home="Ada", away="Bea")
+    assert games() == [("Ada", "0", "1", "Bea")]
+    until(lambda: table.state()["names"] == {"home": "Bea", "away": "Ada"})
+    table.tap("award_goal", team="home")
+    until(lambda: games() == [("Ada", "0", "2", "Bea")])
+
+    for path, goals in zip((first, second, *others), (0, 3, 0, 0), strict=True):
+        desk.do("PUT", f"{path}/score", home=goals, away=0)
+    swap = {"home": "Away 2", "away": "Home 2"}
+    assert desk.do("PUT", f"{second}/names?ask_first=true", **swap).json["error"] == "changes_team_winner"
+    for _ in range(2):  # a request that is sent again does not swap them back
+        desk.do("PUT", f"{second}/names", **swap)
+    desk.close()
+    desk = venue.desk()
+    assert (games()[1], desk.tie()["winner"]) == (("Away 2", "0", "3", "Home 2"), "away")
