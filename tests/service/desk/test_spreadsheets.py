@@ -13,6 +13,9 @@ GAMES = [(1, "Niccolò D'Amico", "Éric"), (3, "Rossi, Anna", "Müller")]
 PLAIN = 'table,home,away\n1,Niccolò D\'Amico,Éric\n3,"Rossi, Anna",Müller\n'
 ITALIAN = "Trofeo di Forlì;;\r\n;;\r\nTavolo;Casa;Ospiti\r\n1;Niccolò D'Amico;Éric\r\n3;Rossi, Anna;Müller\r\n;;\r\n"
 
+# Read as Windows-1252, each of these has only the letters of some western language.
+LOOK_WESTERN = "Kovač Babič Kučera Čech Petrović Němec Ondřej Soňa Zieliński Dębski Erdős Szűcs Bălan Mureşan Şerban"
+
 
 def workbook(**sheets):
     book = openpyxl.Workbook()
@@ -142,6 +145,8 @@ def test_the_organiser_says_which_encoding_and_what_each_column_is(encoding, nam
     ("encoding", "name"),
     [
         *(("cp1250", name) for name in ("Dvořák", "Łukasz", "Černý", "Wałęsa", "Šťastný")),
+        *(("cp1250", name) for name in LOOK_WESTERN.split()),
+        ("mac_roman", "López"),
         *(("cp1253", "Νίκος"), ("cp1251", "Иван"), ("cp1254", "Şahin"), ("mac_roman", "Niccolò"), ("cp850", "Niccolò")),
     ],
 )
@@ -151,10 +156,15 @@ def test_a_name_in_another_code_page_is_not_taken_for_a_western_one(encoding, na
         read_rounds(data)
     assert "Choose its encoding" in preview(data, "pairings")["problem"]["en"]
     assert preview(data, "pairings", encoding)["rounds"][0]["games"][0]["home"] == name
+    assert [(each["games"][0]["home"], each["assumed_encoding"]) for each in read_rounds(data, encoding)] == [
+        (name, None)
+    ]
 
 
 def test_western_names_are_read_and_listed_for_checking():
     names = ["Niccolò", "João", "Müller", "Søren", "Françoise", "Núñez", "Hélène", "Weiß"]
+    names += ["Noè", "Forlì", "Cantù", "Nicolò", "Antònia", "Inês", "Simões", "Loïc", "Bjørn", "Kjær", "Brûlé", "Iñaki"]
+    assert read_rounds("Home,Away\nNoè,Ada".encode("cp1252"))[0]["assumed_encoding"] == "cp1252"
     found = preview("\n".join(["N°;Nome;Quota", *(f"1;{name};£5 €6" for name in names)]).encode("cp1252"), "entries")
     assert [each["name"] for each in found["entries"]] == found["spellings"] == names
 

@@ -12,15 +12,16 @@ from service.desk.server.spreadsheets.cells import MOST_COLUMNS, assumed_encodin
 from service.desk.server.spreadsheets.columns import SheetReader
 from service.desk.server.spreadsheets.entries import ENTRIES, read_entries
 from service.desk.server.spreadsheets.pairings import PAIRINGS, read_pairings
-from service.desk.server.spreadsheets.schemas import CsvRound, Encoding, SpreadsheetPreview
+from service.desk.server.spreadsheets.schemas import Encoding, ReadRound, SpreadsheetPreview
 
 PREVIEW_ROWS = 8
 MOST_WARNINGS = 20
 MOST_SPELLINGS = 40
 
 
-def read_rounds(data: bytes) -> list[CsvRound]:
-    return read_pairings(SheetReader.best(PAIRINGS, read_grids(data)))[0]
+def read_rounds(data: bytes, encoding: Encoding | None = None) -> list[ReadRound]:
+    rounds, _ = read_pairings(SheetReader.best(PAIRINGS, read_grids(data, encoding)))
+    return [{**each, "assumed_encoding": None if encoding else assumed_encoding(data)} for each in rounds]
 
 
 def preview(
@@ -69,9 +70,9 @@ def spreadsheet_routes() -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/pairings")
-    async def rounds(request: Request) -> list[CsvRound]:
+    async def rounds(request: Request, encoding: Encoding | None = None) -> list[ReadRound]:
         """Read the rounds from the CSV or .xlsx file in the body."""
-        return await run_in_threadpool(read_rounds, await request.body())
+        return await run_in_threadpool(read_rounds, await request.body(), encoding)
 
     @routes.post("/previews/{content}")
     async def previewed(

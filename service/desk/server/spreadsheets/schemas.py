@@ -25,6 +25,12 @@ class CsvRound(TypedDict):
     byes: list[str]
 
 
+class ReadRound(CsvRound):
+    """`assumed_encoding` is null if the file or the caller named the encoding, or none is needed."""
+
+    assumed_encoding: Encoding | None
+
+
 class CsvEntry(TypedDict):
     """A player. `group` counts from 0."""
 
