@@ -50,11 +50,21 @@ export function bracket(competition, first, from = 0, count = competition.rounds
   return el("div", { class: "bracket" }, Array.from({ length: Math.log2(count) + 1 }, column));
 }
 
+function cardToCome(place, notes, rivals, referee) {
+  const head = el("span", { class: "head" }, place && el("strong", {}, place), el("span", { class: "state" }, notes.filter(Boolean).join(" · ")));
+  return el("div", { class: "table" }, head, el("span", { class: "players" }, rivals), el("span", { class: "state referee" }, referee ? format(deskMessages.refereeIs, { name: referee }) : "\u00a0"));
+}
+
 // Returns the card of a match that is still to be sent.
 export function matchCard(competition, number, match) {
   const { proposal, rounds } = competition;
   const proposed = proposal?.round === number && proposal.games.find(({ place, ready }) => ready && place === match.place);
   const wave = match.wave && rounds[number].matches.some((each) => each.wave > 1) && format(deskMessages.competition.wave, { number: match.wave });
-  const head = el("span", { class: "head" }, match.table && el("strong", {}, format(messages.table, { number: match.table })), el("span", { class: "state" }, [wave, groupTitle(match.group)].filter(Boolean).join(" · ")));
-  return el("div", { class: "table" }, head, el("span", { class: "players" }, sides(competition, match)), el("span", { class: "state referee" }, proposed?.referee ? format(deskMessages.refereeIs, { name: proposed.referee }) : "\u00a0"));
+  return cardToCome(match.table && format(messages.table, { number: match.table }), [wave, groupTitle(match.group)], sides(competition, match), proposed?.referee);
+}
+
+// Returns the card of one of the organiser's own pairings that waits for its table.
+export function waitingCard(game) {
+  const rivals = TEAMS.map((team) => el("span", { class: "rival" }, el("bdi", {}, game[team])));
+  return cardToCome(format(messages.table, { number: game.table }), [game.home_team && `${game.home_team} – ${game.away_team}`, groupTitle(game.group)], rivals, game.referee);
 }

@@ -9,7 +9,7 @@ import { savePrefs } from "/pages/web/lib/prefs.js";
 import { language, messages } from "/pages/web/lib/text.js";
 import { buttonRow, close, group, hint, open, panelView } from "/pages/web/panels/panel.js";
 import { competitionStrip, openCompetition } from "./competition-panel.js";
-import { heldBack, openPairings } from "./pairings.js";
+import { openPairings, openWaiting } from "./pairings.js";
 import { openResult } from "./result-panel.js";
 import { openResults } from "./results.js";
 import { isOrganiser, openSignIn, signInFromAddress } from "./sign-in.js";
@@ -83,15 +83,15 @@ function counts() {
     ["", format(deskMessages.playing, { count: all.filter(running).length })],
     waiting && ["dispute", format(deskMessages.disputes, { count: waiting })],
     troubled && ["grave", format(deskMessages.troubled, { count: troubled })],
-    isOrganiser() && heldBack() && ["held", format(deskMessages.heldBack, { count: heldBack() })],
+    ...(isOrganiser() ? tournament.desk.waiting : []).map(({ name, games }) => ["held", format(deskMessages.heldBack, { count: games.length }), name]),
     tournament.desk.disputed.length && ["differs", format(deskMessages.resultsDiffer, { count: tournament.desk.disputed.length })],
   ].filter(Boolean);
 }
 
 // Focuses the next table that needs attention. With many tables, it may be off the screen.
 let shown = 0;
-function showNext(tone) {
-  if (tone === "held") return openPairings();
+function showNext(tone, round) {
+  if (tone === "held") return openWaiting(round);
   if (tone === "differs") return openResult(tournament.desk.disputed[0]);
   const found = overview.querySelectorAll(tone === "grave" ? '[data-health="grave"]' : '[data-disputed="true"]');
   found[shown++ % found.length]?.focus();
@@ -122,7 +122,7 @@ onChange(() => {
   const [layout, totals] = [rounds(), counts()];
   const nothing = () => el("div", { id: "empty" }, el("p", {}, deskMessages.noTables), isOrganiser() && button(deskMessages.addTables, openCodes, { class: "primary" }), hint(deskMessages.noTablesHint));
   fillIfChanged(overview, layout, () => ((blocks = layout.map(roundBlock)).length ? blocks.map(({ node }) => node) : nothing()));
-  fillIfChanged(summary, totals, () => totals.map(([tone, text]) => (tone ? button(text, () => showNext(tone), { class: tone }) : el("span", {}, text))));
+  fillIfChanged(summary, totals, () => totals.map(([tone, text, round]) => (tone ? button(text, () => showNext(tone, round), { class: tone }) : el("span", {}, text))));
   overview.classList.toggle("crowded", tournament.tables.size > CROWDED);
   for (const block of blocks) block.draw();
 });

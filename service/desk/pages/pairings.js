@@ -1,29 +1,27 @@
 // The Pairings panel: the next round, typed or loaded from a spreadsheet. The draft is kept when the panel closes, until it is sent.
-// Pairings that wait for a later wave are kept in the browser, so that they outlast a reload.
+// Pairings that wait for a later wave are kept by the desk, so that any of the organiser's devices can send them.
 
 import { debounced, request, toast } from "/pages/web/lib/actions.js";
 import { tapId } from "/pages/web/lib/api.js";
 import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, field, setText } from "/pages/web/lib/dom.js";
 import { prefs, savePrefs } from "/pages/web/lib/prefs.js";
+import { askFirst } from "/pages/web/lib/question.js";
 import { messages, TEAMS, today } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
 import { problemArea } from "./problem-area.js";
 import { spreadsheetButton } from "./spreadsheet-preview.js";
 import { deskMessages, roundTitle, tableList } from "./tie.js";
 import { rounds, tables, tournament } from "./tournament.js";
-import { folded, nextWave, shareOut, underWay } from "./waves.js";
+import { folded, nextWave, shareOut, underWay, waitingRound } from "./waves.js";
 
 const TABLES_PER_TIE = 4;
 const USUAL_DRAW = { singles: "stands", teams: "sudden_death" }; // a drawn team match goes on (3.4.1)
 
-let draft = prefs.heldBack ?? null;
+// In a draft, `begun` is set once a wave of its round has been sent, and `seen` is what then waited at the desk.
+let draft = null;
 
-// `begun` is set once a wave of the round has been sent.
-const keep = () => savePrefs({ heldBack: draft?.begun ? draft : null });
 const isFilled = (row) => typed(row, "home") || typed(row, "away");
-export const heldBack = () => (draft?.begun ? draft.rows.filter(isFilled).length : 0);
-
 const splitIntoTies = (rows) => Array.from({ length: Math.ceil(rows.length / TABLES_PER_TIE) }, (_, n) => rows.slice(n * TABLES_PER_TIE, (n + 1) * TABLES_PER_TIE));
 const typed = (row, name) => row[name]?.trim() || null;
 
@@ -39,9 +37,8 @@ const blank = () => ({ kind: "singles", half: "15", draws: { ...USUAL_DRAW }, ..
 // Rows are shown in blocks: a team match's four, or all the rest together.
 function blocks() {
   if (draft.kind === "singles") return [draft.rows];
-  if (!draft.file.length) return splitIntoTies(draft.rows);
   const found = new Map();
-  for (const row of draft.rows) found.set(row.block, [...(found.get(row.block) ?? []), row]);
+  for (const row of draft.rows) found.set(row.block ?? "", [...(found.get(row.block ?? "") ?? []), row]);
   return [...found].flatMap(([block, rows]) => (block ? [rows] : splitIntoTies(rows)));
 }
 
@@ -57,7 +54,7 @@ function matches() {
 function games() {
   const played = matches().flat();
   const alone = played.find(({ home, away }) => !home || !away);
-  const nameless = draft.kind === "teams" && !draft.file.length && played.find((game) => !game.home_team || !game.away_team);
+  const nameless = draft.kind === "teams" && played.find((game) => game.row.block === undefined && !(game.home_team && game.away_team));
   const fault = alone ? format(deskMessages.bothPlayers, { table: alone.table }) : nameless ? format(deskMessages.bothTeams, { table: nameless.table }) : !played.length && deskMessages.noPairings;
   return [played, fault];
 }
@@ -69,11 +66,32 @@ function playsTwice(played) {
   return names.find((name, n) => names.slice(0, n).some((other) => folded(other) === folded(name)));
 }
 
+// Returns a draft's rows and kind for games that were not typed here. Those with the same teams are one `block`.
+function rowsOf(games) {
+  const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
+  return { rows, kind: rows.some(({ block }) => block) ? "teams" : "singles" };
+}
+
 function useRound(index) {
   const { name, games } = draft.file[index];
-  const rows = games.map((game) => ({ ...game, block: game.home_team || game.away_team ? JSON.stringify([game.home_team, game.away_team]) : "" }));
-  Object.assign(draft, { index, name: name ?? nextName(), rows, begun: false, kind: rows.some(({ block }) => block) ? "teams" : "singles" });
-  if (draft.hall && new Set(rows.map(({ table }) => table)).size > draft.hall) fitToHall();
+  Object.assign(draft, { index, name: name ?? nextName(), begun: false, ...rowsOf(games) });
+  if (draft.hall && new Set(draft.rows.map(({ table }) => table)).size > draft.hall) fitToHall();
+}
+
+function useWaiting(waiting) {
+  const { name, competition, half_minutes, draw, games } = waiting;
+  const same = draft?.begun && folded(draft.name.trim()) === folded(name);
+  draft = { ...(same ? draft : blank()), name, competition, half: String(half_minutes), ...rowsOf(games), begun: true, seen: JSON.stringify(waiting) };
+  draft.draws[draft.kind] = draw;
+}
+
+// Takes up what has been sent or dropped since, perhaps on another device. Returns whether the draft has changed.
+function followDesk() {
+  const waiting = draft?.begun && waitingRound(draft.name);
+  if (!draft?.begun || JSON.stringify(waiting) === draft.seen) return false;
+  if (waiting) useWaiting(waiting);
+  else finishRound();
+  return true;
 }
 
 function fitToHall() {
@@ -88,6 +106,7 @@ const firstUnsent = (from = 0) => draft.file.findIndex((_, n) => n >= from && !d
 // Takes a file's rounds, and offers the first that the desk has not had.
 async function useFile({ rounds }) {
   const known = ((await request("GET", "/results")) ?? []).filter(({ deleted }) => !deleted).map(({ sheet }) => sheet);
+  known.push(...tournament.desk.waiting.flatMap(({ games }) => games));
   const wasSent = ({ games }) => games.every((game) => known.some((sheet) => TEAMS.every((team) => folded(sheet[team] ?? "") === folded(game[team]))));
   Object.assign(draft, { file: rounds, sent: rounds.flatMap((round, n) => (wasSent(round) ? [n] : [])) });
   useRound(Math.max(firstUnsent(), 0));
@@ -95,15 +114,33 @@ async function useFile({ rounds }) {
   toast(format(deskMessages.loaded, { count: draft.rows.length }));
 }
 
-function afterSending(wave) {
-  const { kind, half, draws, competition, hall, file, index, sent } = draft;
+// Returns the round's games that are not in this wave, with any that wait at the desk and are not in the draft.
+function laterGames(played, wave) {
+  const inDraft = (game) => played.some((each) => TEAMS.every((team) => folded(each[team]) === folded(game[team])));
+  const others = draft.begun ? [] : (waitingRound(draft.name)?.games.filter((game) => !inDraft(game)) ?? []);
+  return [...others, ...played.filter(({ row }) => !wave.some((game) => game.row === row))];
+}
+
+function afterSending(later, seen) {
+  const { kind, half, draws, competition } = draft;
   savePrefs({ round: { kind, half, draws, competition } });
-  const rows = draft.rows.filter((row) => isFilled(row) && !wave.some((game) => game.row === row));
-  if (rows.length) return Object.assign(draft, { rows, begun: true, tap: tapId() });
+  if (later.length) Object.assign(draft, { rows: rowsOf(later).rows, begun: true, seen, tap: tapId() });
+  else finishRound();
+}
+
+// Goes on to the file's next round, if it has one.
+function finishRound() {
+  const { hall, file, index, sent } = draft;
   draft = { ...blank(), hall, file, sent: [...sent, index] };
   const next = firstUnsent(index);
   if (next < 0) draft = null;
   else useRound(next);
+}
+
+async function dropWaiting() {
+  const { name, rows } = draft;
+  const agreed = await askFirst(deskMessages.dropQuestion, deskMessages.drop, rows.filter(isFilled).map(({ home, away }) => `${home} – ${away}`));
+  if (agreed && (await request("DELETE", `/rounds/waiting?${new URLSearchParams({ name })}`))) close();
 }
 
 function addTable() {
@@ -125,9 +162,15 @@ function block(rows) {
   return el("div", { class: "pairings" }, el("div", { class: "teams" }, teams), rows.map((row) => el("div", {}, line(row))));
 }
 
+export function openWaiting(name) {
+  if (!(draft?.begun && waitingRound(draft.name) === waitingRound(name))) useWaiting(waitingRound(name));
+  openPairings();
+}
+
 export function openPairings() {
+  followDesk();
+  if (!draft && tournament.desk?.waiting.length) useWaiting(tournament.desk.waiting[0]);
   draft ??= blank();
-  keep();
   if (!(draft.file.length || draft.begun || draft.hall)) for (const { number } of tables()) if (!draft.rows.some(({ table }) => Number(table) === number)) draft.rows.push({ table: number });
   open("pairings", deskMessages.pairings, ({ watch }) => {
     const problem = problemArea();
@@ -146,14 +189,15 @@ export function openPairings() {
         unfinished: () => answer(deskMessages.cutShort, { cut_short: true }),
         played_already: () => [answer(deskMessages.replaceResults, { repeats: "replace" }), answer(deskMessages.keepResults, { repeats: "keep" })],
       };
-      if (!(await problem.attempt("POST", "/rounds", { tap, name, competition, half_minutes: half, draw: draws[kind], date: today(), games: wave.map(({ row, ...game }) => game), ...answers }, choices))) return;
-      afterSending(wave);
-      keep();
+      const [now, later] = [wave, laterGames(played, wave)].map((some) => some.map(({ row, ...game }) => game));
+      const seen = JSON.stringify(waitingRound(name));
+      if (!(await problem.attempt("POST", "/rounds", { tap, name, competition, half_minutes: half, draw: draws[kind], date: today(), games: now, later, ...answers }, choices))) return;
+      afterSending(later, seen);
       close();
       toast(format(deskMessages.sent, { count: wave.length }));
     });
     const kinds = choice(deskMessages.pairings, deskMessages.roundKinds, draft.kind, (kind) => openPairings((draft.kind = kind)));
-    const loading = group(null, el("div", { class: "row" }, kinds, spreadsheetButton("pairings", useFile, openPairings), button(deskMessages.clear, () => openPairings((draft = null)))), hint(deskMessages.csvHint));
+    const loading = group(null, el("div", { class: "row" }, kinds, spreadsheetButton("pairings", useFile, openPairings), button(deskMessages.clear, () => openPairings((draft = blank())))), hint(deskMessages.csvHint));
     const ofFile = Object.fromEntries(draft.file.map(({ name }, n) => [n, `${roundTitle(name) ?? "–"}${draft.sent.includes(n) ? " ✓" : ""}`]));
     const draws = draft.kind === "teams" ? deskMessages.teamDraws : messages.draws;
     const byes = draft.file[draft.index]?.byes ?? [];
@@ -161,6 +205,7 @@ export function openPairings() {
     const share = () => hall.reportValidity() && openPairings(fitToHall((draft.hall = hall.valueAsNumber || null)));
     const sending = submit(deskMessages.send);
     watch(() => {
+      if (!send.busy && followDesk()) return draft ? openPairings() : close();
       const [count, total] = draft ? [dueNow().length, matches().flat().length] : [];
       setText(sending, count < total ? format(deskMessages.sendWave, { count, total }) : deskMessages.send);
     });
@@ -183,6 +228,7 @@ export function openPairings() {
         button(draft.hall ? deskMessages.addPairing : deskMessages.addPlainTable, addTable),
         el("div", { class: "row adding" }, field(deskMessages.competition.tables, hall), button(deskMessages.shareOut, share)),
         hint(deskMessages.wavesHint),
+        draft.begun && button(`${deskMessages.drop}…`, dropWaiting, { class: "danger" }),
       ),
       el("div", { class: "sending" }, problem.node, sending),
     );

@@ -4,7 +4,7 @@
 import { format } from "/pages/web/lib/catalogue.js";
 import { el, fillIfChanged, setText } from "/pages/web/lib/dom.js";
 import { onChange } from "/pages/web/lib/live.js";
-import { bracket, matchCard, nameOf, roundName, standingsTable } from "./competition-views.js";
+import { bracket, matchCard, nameOf, roundName, standingsTable, waitingCard } from "./competition-views.js";
 import { deskNoticesView, tableCard, tieBlock } from "./table-cards.js";
 import { deskMessages, roundTitle } from "./tie.js";
 import { rounds, subscribeToDesk, tables, tournament } from "./tournament.js";
@@ -46,6 +46,12 @@ function nextPages(competition) {
   return parts(matches, SINGLES).map((some) => fixed("next", title(), CARD, () => some.map((match) => matchCard(competition, number, match))));
 }
 
+// The organiser's own pairings that wait for a table.
+function waitingPages({ name, games }) {
+  const title = format(deskMessages.waitingFor, { names: roundTitle(name) });
+  return parts(games, SINGLES).map((some) => ({ ...fixed("next", title, CARD, () => some.map(waitingCard)), key: some }));
+}
+
 function standingsPages(competition) {
   const lists = competition.groups.flatMap((group) => parts(group.rows, ROWS).map((rows) => [group, rows]));
   const longest = Math.max(...lists.map(([, rows]) => rows.length));
@@ -65,7 +71,7 @@ function bracketPages(competition) {
 
 function pages() {
   const { competition } = tournament;
-  const all = [...scorePages(), ...(competition ? [nextPages, standingsPages, bracketPages].flatMap((build) => build(competition)) : [])];
+  const all = [...scorePages(), ...tournament.desk.waiting.flatMap(waitingPages), ...(competition ? [nextPages, standingsPages, bracketPages].flatMap((build) => build(competition)) : [])];
   const chosen = all.filter(({ kind }) => kind === new URLSearchParams(location.search).get("show"));
   return chosen.length ? chosen : all;
 }

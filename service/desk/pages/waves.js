@@ -6,6 +6,8 @@ const MOST_TABLES = 128;
 
 export const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
 
+export const waitingRound = (name) => tournament.desk?.waiting.find((round) => folded(round.name) === folded(name.trim()));
+
 // Gives the rows the hall's tables in turn: those that have joined, and then the lowest other numbers.
 export function shareOut(rows, count) {
   const joined = (number) => tournament.tables.get(number)?.link === "joined";

@@ -15,7 +15,7 @@ from service.desk.protocol.messages import MOST_TABLES, WirePairing
 from service.desk.refusals import Refusal
 from service.desk.server import forms
 from service.desk.server.coordinator import Coordinator
-from service.desk.server.log_entries import PairedGame, RoundEntry, SeatEntry, ShootersEntry
+from service.desk.server.log_entries import PairedGame, RoundEntry, SeatEntry, ShootersEntry, WaitingEntry
 from service.desk.server.schedule import Fixture
 from service.desk.server.schemas import Change, NamePair, Shooters, StartReply
 from service.desk.server.sheets import DeskResult
@@ -72,7 +72,8 @@ class DeskActions:
         with self._desk.locked() as tournament:
             if form.tap in tournament.schedule.taps:
                 return
-            _check_teams(form)
+            _check_teams(form.games)
+            _check_teams(form.later or [])
             superseded = _superseded(tournament, form)
             check_tables(tournament, [game.table for game in form.games], form.cut_short)
             ties = {(game.home_team, game.away_team): secrets.token_hex(8) for game in form.games}
@@ -96,9 +97,17 @@ class DeskActions:
                 home, away = game.home_team, game.away_team
                 teams = NamePair(home=home, away=away) if home and away else None
                 games.append(PairedGame(table=game.table, pairing=pairing, teams=teams))
+            if form.later is not None:  # this wave is logged with them, so that a stop between the two loses no game
+                tournament.schedule.append(_waiting_entry(form, [*form.games, *form.later]))
             tournament.schedule.append(RoundEntry(games), form.tap)
             for fixture in superseded:
                 tournament.schedule.append(DeskResult.of(tournament, fixture.terms.id).correction(Change.DELETED))
+
+    def drop_waiting(self, name: str) -> None:
+        """Give up the games of a round that wait for a table."""
+        with self._desk.locked() as tournament:
+            if waiting := tournament.schedule.waiting.get(plain(name)):
+                tournament.schedule.append(WaitingEntry({**waiting, "games": []}))
 
     def start(self, form: forms.StartForm) -> StartReply:
         """Signal the start of a half to the tables that are waiting for it."""
@@ -192,11 +201,18 @@ def _awaited_by_competition(tournament: Tournament, number: int) -> bool:
     return DeskResult.of(tournament, fixture.id).counted() is None
 
 
-def _check_teams(form: forms.RoundForm) -> None:
-    for game in form.games:
+def _waiting_entry(form: forms.RoundForm, games: Sequence[forms.GameForm]) -> WaitingEntry:
+    terms = form.model_dump(include={"competition", "half_minutes", "draw"})
+    return WaitingEntry.model_validate(
+        {**terms, "name": form.name or "", "games": [each.model_dump() for each in games]}
+    )
+
+
+def _check_teams(games: Sequence[forms.GameForm]) -> None:
+    for game in games:
         if (game.home_team is None) != (game.away_team is None):
             raise Refusal("one_team", game.table)
-    for teams, count in Counter((game.home_team, game.away_team) for game in form.games if game.home_team).items():
+    for teams, count in Counter((game.home_team, game.away_team) for game in games if game.home_team).items():
         if count != TABLES:
             raise Refusal("not_four", *teams, count)
 

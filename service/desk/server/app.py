@@ -213,6 +213,11 @@ def _organisers_routes(runtime: DeskRuntime) -> APIRouter:
     def send_round(form: forms.RoundForm) -> None:
         actions.send_round(form)
 
+    @routes.delete("/rounds/waiting", status_code=204)
+    def drop_waiting(name: str = "") -> None:
+        """Give up the games of the round with this name that wait for a table."""
+        actions.drop_waiting(name)
+
     @routes.post("/start")
     def start(form: forms.StartForm) -> StartReply:
         return actions.start(form)

@@ -210,9 +210,8 @@ class Coordinator:
             else:
                 publisher.withdraw(user(number))
         broker = "up" if self._mqtt.up else "refused" if self._mqtt.refused else "down"
-        changed |= publisher.post(
-            "desk", {"broker": broker, "saved": not self._event_log.behind, "disputed": self._disputed}
-        )
+        desk = {"broker": broker, "saved": not self._event_log.behind, "disputed": self._disputed}
+        changed |= publisher.post("desk", {**desk, "waiting": [*tournament.schedule.waiting.values()]})
         publisher.publish("", (), 0.0, urgent=changed)
 
     def _refresh_results(self) -> bool:

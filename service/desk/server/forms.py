@@ -54,6 +54,9 @@ class RoundForm(Form):
     draw: Draw = Draw.STANDS
     date: datetime.date = Field(default_factory=datetime.date.today)
     games: list[GameForm] = Field(min_length=1, max_length=MOST_TABLES)
+    later: list[GameForm] | None = Field(
+        None, max_length=MOST_TABLES, description="The games that wait for a later wave, in place of those that did."
+    )
     cut_short: bool = Field(False, description="Whether unfinished matches make way.")
     repeats: Literal["refuse", "replace", "keep"] = Field(
         "refuse",

@@ -10,7 +10,7 @@ from rules.values.position import Team
 from rules.values.terms import Draw
 from service.desk.protocol.messages import WirePairing
 from service.desk.server.competition.schemas import CompetitionPlan
-from service.desk.server.schemas import HistoryItem, NamePair, Shooters
+from service.desk.server.schemas import HistoryItem, NamePair, Shooters, WaitingRound
 from service.storage.schemas import ScoreRecord
 
 
@@ -45,6 +45,10 @@ class PairedGame(BaseModel):
 
 class RoundEntry(RootModel[list[PairedGame]]):
     pass
+
+
+class WaitingEntry(RootModel[WaitingRound]):
+    """The games of a round that have yet to be sent, in place of any that were logged before."""
 
 
 class SignalEntry(BaseModel):
@@ -87,7 +91,7 @@ class HandResult(BaseModel):
     overrules: Result | None = None  # the table's own final result, as the organiser saw it
 
     def with_players_swapped(self) -> HandResult:
-        """Return a team game's result for players who have changed teams. A shoot-out was entered by team, and stays."""
+        """Return a team game's result for players who have changed teams. A shoot-out is the team's, and stays."""
         swapped = {
             "score": ScoreRecord(home=self.score["away"], away=self.score["home"]),
             "golden_goal": self.golden_goal and self.golden_goal.opponent,
@@ -139,6 +143,7 @@ ENTRY_TYPES: dict[str, type[BaseModel]] = {  # by the kind of the log's row
     "seat": SeatEntry,
     "left": LeftEntry,
     "round": RoundEntry,
+    "waiting": WaitingEntry,
     "signal": SignalEntry,
     "ruling": RulingEntry,
     "shooters": ShootersEntry,

@@ -18,8 +18,9 @@ from rules.tournament.matches import Pair
 from service.desk.protocol.messages import WireCue, WirePairing
 from service.desk.server import log_entries as entries
 from service.desk.server.competition.schemas import CompetitionPlan
-from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters
+from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters, WaitingRound
 from service.desk.server.sides import KnownNames
+from service.settings.parsers import plain
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import compact
 from service.table.timeline import boot
@@ -86,6 +87,7 @@ class Schedule:
         self.fixture_of_pairing: dict[str, Fixture] = {}
         self.current: dict[int, Fixture] = {}  # by table number: the last that was sent, unless it is deleted
         self._last_sent: dict[int, Fixture] = {}
+        self.waiting: dict[str, WaitingRound] = {}  # by the `plain` form of the round's name
         self._corrections: dict[str, Corrections] = {}
         self.competition: CompetitionPlan | None = None
         self.drawn: dict[int, list[Pair]] = {}  # by the competition's round
@@ -160,6 +162,9 @@ class Schedule:
                     fixture = self.fixtures.setdefault(name, Fixture(name, teams=game.teams, place=game.place))
                     fixture.pairings[game.table], self.table_of_pairing[game.pairing.id] = game.pairing, game.table
                     self._last_sent[game.table] = self.fixture_of_pairing[game.pairing.id] = fixture
+                    self._stop_waiting(game.pairing)
+            case entries.WaitingEntry():
+                self._set_waiting(entry.root)
             case entries.SignalEntry():
                 same_boot = just_now or (row.boot is not None and row.boot == boot())
                 for fixture in (self.fixtures[name] for name in entry.bouts):
@@ -179,6 +184,17 @@ class Schedule:
             case entries.DrawnRoundEntry():
                 self.drawn[entry.round] = entry.pairs
         self._changed()
+
+    def _set_waiting(self, waiting: WaitingRound) -> None:
+        self.waiting[plain(waiting["name"])] = waiting
+        self.waiting = {name: each for name, each in self.waiting.items() if each["games"]}
+
+    def _stop_waiting(self, sent: WirePairing) -> None:
+        if waiting := self.waiting.get(plain(sent.round)):
+            games, players = [*waiting["games"]], (plain(sent.home), plain(sent.away))
+            if found := next((each for each in games if (plain(each["home"]), plain(each["away"])) == players), None):
+                games.remove(found)
+            self._set_waiting({**waiting, "games": games})
 
     def _seat(self, entry: entries.SeatEntry) -> None:
         self.left.discard(entry.table)

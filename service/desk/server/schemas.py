@@ -13,6 +13,7 @@ from rules.values.terms import Draw
 from service.desk.protocol.messages import Dispute, WireBooking, WireClock, WireHealth
 from service.desk.server.competition.schemas import CompetitionUpdate
 from service.desk.server.forms import Role
+from service.desk.server.spreadsheets.schemas import CsvGame
 from service.storage.schemas import ResultRecord, ScoreRecord, Translations
 from service.table.schemas import OutcomeView
 
@@ -243,6 +244,16 @@ class TieUpdate(TypedDict):
     tie: TieView
 
 
+class WaitingRound(TypedDict):
+    """The organiser's own pairings that wait for a table, with the terms of their round."""
+
+    name: str
+    competition: str | None
+    half_minutes: float
+    draw: Draw
+    games: list[CsvGame]
+
+
 class DeskUpdate(TypedDict):
     """`disputed` lists the results by hand for which the table has since sent a different one."""
 
@@ -250,6 +261,7 @@ class DeskUpdate(TypedDict):
     broker: Literal["up", "refused", "down"]
     saved: bool
     disputed: list[str]
+    waiting: list[WaitingRound]
 
 
 class DeskState(TypedDict):

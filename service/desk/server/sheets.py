@@ -31,11 +31,11 @@ def sheet_of(replica: MatchReplica) -> DeskSheet:
 
 
 def _unpaired_sheet(id_: str, sent: ResultRecord) -> DeskSheet:
-    return {
+    return {  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
         "competition": None,
         "round": None,
         "referee": None,
-        **sent,  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
+        **sent,
         **outcome_of(sent),
         "id": id_,
         "teams": None,

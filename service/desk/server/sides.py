@@ -20,7 +20,7 @@ SIDE_FIELDS = ("team", "winner", "forfeited_by", "sent_off", "shoot_out_won_by")
 
 @dataclass(frozen=True)
 class KnownNames:
-    """Every name that a pairing's home and away players have had. A table may still have one from before a correction."""
+    """Every name that a pairing's home and away players have had. A table may still have an earlier one."""
 
     home: frozenset[str] = frozenset()
     away: frozenset[str] = frozenset()

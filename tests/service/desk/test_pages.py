@@ -134,7 +134,7 @@ def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoo
     assert page.pdf().count(b"/Type /Page\n") == 2
 
 
-def test_a_loaded_round_is_played_in_waves_which_outlast_a_reload(venue, page):
+def test_a_loaded_round_is_played_in_waves_which_any_browser_can_send(venue, page):
     desk, _ = venue.hall(1)
     page.goto(desk.url)
     load(page, b"Home,Away\na,b\nc,d\ne,f\ng,h")
@@ -143,7 +143,10 @@ def test_a_loaded_round_is_played_in_waves_which_outlast_a_reload(venue, page):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Send 2 of 4 to the tables").click()
     expect(page.locator("#summary")).to_contain_text("2 pairings wait for a table")
-    page.reload()
+    page.evaluate("localStorage.clear()")
+    page.goto(f"{desk.url}/screen?show=next")
+    expect(page.locator("#rounds .players")).to_have_text(["ef", "gh"])
+    page.goto(desk.url)
     page.get_by_role("button", name="2 pairings wait for a table").click()
     expect(page.get_by_role("button", name="Send 0 of 2 to the tables")).to_be_visible()  # table 1 has not yet begun
 
@@ -159,6 +162,22 @@ def test_a_loaded_round_is_played_in_waves_which_outlast_a_reload(venue, page):
     expect(page.locator("#summary")).not_to_contain_text("for a table")
     sent = [(each["sheet"]["table"], each["sheet"]["home"], each["sheet"]["round"]) for each in results()]
     assert sent == [(table, home, "Round 1") for table, home in ((1, "a"), (2, "c"), (2, "g"), (1, "e"))]
+
+
+def test_waiting_pairings_outlast_the_desk_follow_another_device_and_can_be_dropped(venue, page):
+    first, *later = ({"table": 1, "home": home, "away": away} for home, away in ("ab", "cd", "ef", "gh"))
+    desk = venue.desk()
+    desk.tap("/rounds", name="Plate", half_minutes=10, games=[first], later=later)
+    desk.close()
+    page.goto((desk := venue.desk()).url)
+    page.get_by_role("button", name="3 pairings wait for a table").click()
+    expect(page.get_by_label("Minutes")).to_have_value("10")
+    desk.tap("/rounds", name="plate", games=[later[0] | {"table": 2}])
+    expect(page.locator(".pairings [name=home]")).to_have_count(2)
+    page.get_by_role("button", name="Drop these pairings…").click()
+    page.get_by_role("button", name="Drop these pairings", exact=True).press("Enter")
+    expect(page.locator("#summary")).not_to_contain_text("for a table")
+    assert [each["sheet"]["home"] for each in desk.ask("GET", "/results").json] == ["a", "c"]
 
 
 def test_a_team_match_keeps_its_four_tables_until_it_is_over_and_the_next_wave_then_has_them(venue, page):
