@@ -15,7 +15,8 @@ from service.reports.page_files import PageFiles, write_page
 from service.reports.photo_page import photo_page
 from service.reports.photo_picture import photo_picture
 from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.reports.verdict_text import DescribedVerdict
+from service.reports.teams import home_in_words
+from service.reports.verdict_text import describe_verdicts
 from service.reports.words import Words
 from service.storage.evidence import PHOTO, write_evidence
 from service.storage.result_folder import ANNOTATED, CALLS_CSV, EVIDENCE, POSITIONS_CSV, REPORT
@@ -28,7 +29,6 @@ def draft_photo_report(
     frame: Frame,
     processor: FrameProcessor,
     writer: ResultWriter,
-    verdicts: list[DescribedVerdict],
     results: Results,
 ) -> None:
     """Draft the report's files. An upload is only ever read in the library, which needs the evidence alone."""
@@ -43,8 +43,10 @@ def draft_photo_report(
     write_evidence(results.draft(EVIDENCE), PHOTO, text.encode(), dispute.media)
     if job.upload_name is not None:
         return
-    results.draft_picture(ANNOTATED, photo_picture(rgb, table, assessment, verdicts, writer.warnings))
-    write_page(results.draft(REPORT), photo_page(record, PageFiles(dispute.media), Words(job.settings.language)))
+    words = Words(job.settings.language)
+    verdicts = describe_verdicts(assessment, table, home_in_words(job.settings, processor.colours, words), words)
+    results.draft_picture(ANNOTATED, photo_picture(rgb, table, assessment, verdicts, writer.warnings, words))
+    write_page(results.draft(REPORT), photo_page(record, PageFiles(dispute.media), words))
     write_calls(results.draft(CALLS_CSV), None, job.settings)
     with closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings)) as positions:
         positions.take(0.0, assessment)

@@ -100,7 +100,7 @@ def _analyze_photo(job: Job, source: Source, processor: FrameProcessor, results:
     if job.report:
         from service.analysis.photo_report import draft_photo_report
 
-        draft_photo_report(job, frame, processor, writer, verdicts, results)
+        draft_photo_report(job, frame, processor, writer, results)
     results.publish()
     for warning in writer.warnings:
         output.line(Severity.WARNING, warning)
