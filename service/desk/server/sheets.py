@@ -31,12 +31,12 @@ def sheet_of(replica: MatchReplica) -> DeskSheet:
 
 
 def _unpaired_sheet(id_: str, sent: ResultRecord) -> DeskSheet:
-    return {  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
+    return {
         "competition": None,
         "round": None,
         "referee": None,
         **sent,
-        **outcome_of(sent),
+        **outcome_of(sent),  # type: ignore[typeddict-item]  # mypy asks for the optional `halves` too
         "id": id_,
         "teams": None,
         "pairing": None,
