@@ -102,14 +102,10 @@ class SimulatedDetector:
         if t - self._audited_at >= AUDIT_S and self.tracks:
             self._audited_at, gone = t, self._audit(t, mask)
             sought += gone
+        unproven = [complex(*track.place) for track in self.tracks if track.seen and track.moving]
         for piece, hidden in zip(self._pieces, self._occluded.take(self._probes).mean(axis=1).tolist(), strict=True):
             visible = piece.place is not None and hidden < MOSTLY_HIDDEN
-            unsettled = t - piece.moved_at < SETTLING_S
-            if (
-                visible
-                and piece.in_sight
-                and not (unsettled and (piece.speed or t - piece.reported_at > RECHECK_S - 1e-6))
-            ):
+            if visible and piece.in_sight and not self._is_due(piece, t, unproven):
                 continue
             if piece.in_sight and piece.reported:
                 sought.append(piece.reported)
@@ -129,6 +125,13 @@ class SimulatedDetector:
             gone, piece.vacated = gone + empty, [at for at in piece.vacated if at not in empty]
         coverage = Coverage.CHANGES if t else Coverage.WHOLE
         return Detections(t, TABLE, mask, coverage, tuple(found), tuple(sought), gone=tuple(gone))
+
+    def _is_due(self, piece: _Piece, t: float, unproven: Sequence[complex]) -> bool:
+        """Whether the real measurer would look at a piece again: it moves, is settling, or its track is `unproven`."""
+        if t - piece.moved_at < SETTLING_S and (piece.speed or t - piece.reported_at > RECHECK_S - 1e-6):
+            return True
+        just_seen = piece.place is not None and t - piece.reported_at < RECHECK_S
+        return just_seen and any(abs(at - (piece.place or 0)) < 2 * SAME_PLACE_MM for at in unproven)
 
     def _audit(self, t: float, mask: OcclusionMask) -> list[Place]:
         """Have resting pieces with no track detected again, and return the places of still tracks with no piece."""
