@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from lap import lapjv
 
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
@@ -37,7 +37,7 @@ def distinct(detections: Sequence[Detection], taken: Sequence[Track], t: float) 
 def pair(
     tracks: Sequence[AnyTrack], detections: Sequence[Detection], t: float, occlusion: OcclusionMask
 ) -> dict[AnyTrack, Detection]:
-    """Return the assignment of least total cost. The Hungarian method runs only when pairings compete."""
+    """Return the assignment of least total cost. The solver runs only when pairings compete."""
     costs = {
         (row, column): cost
         for column, detection in enumerate(detections)
@@ -48,7 +48,7 @@ def pair(
     if any(len({*side}) < len(side) for side in zip(*chosen, strict=True)):
         matrix = np.full((len(tracks), len(detections)), P.unpaired_cost)
         matrix[tuple(zip(*costs, strict=True))] = [*costs.values()]
-        chosen = [each for each in zip(*linear_sum_assignment(matrix), strict=True) if each in costs]
+        chosen = [each for each in enumerate(lapjv(matrix, extend_cost=True)[1].tolist()) if each in costs]
     return {tracks[row]: detections[column] for row, column in chosen}
 
 
