@@ -24,7 +24,7 @@ from simulation.physics import (
 )
 from simulation.referee import SimulatedReferee
 
-LEAST_GAP_S = 0.3  # between two flicks by one player
+LEAST_GAP_S = 0.3  # between two flicks by one player, and from setting a piece down to the next flick
 FALL_MM_S, FALL_ODDS = 400.0, 0.12  # a figure that is hit so hard may fall as it stops
 DIVE_MM_S, DIVE_ODDS = 700.0, 0.6  # a goalkeeper goes for a shot this fast
 
@@ -139,6 +139,7 @@ class SimulatedTable:
         while waiting:
             piece = next((n for n, at in waiting.items() if world.free(at, n, 21.5)), next(iter(waiting)))
             self._set_down(piece, waiting.pop(piece))
+        self.run(LEAST_GAP_S * bool(places))
 
     def _set_down(self, piece: int, place: complex) -> None:
         world, disc = self.world, self.world.discs[piece]
