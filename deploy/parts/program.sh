@@ -13,7 +13,7 @@ pack() {
 constraints() {
     echo "numpy==$1"
     if [[ $1 == 1.* ]]; then
-        grep -vE '^(numpy|opencv-python-headless|scipy)==' "$TREE/constraints.txt"
+        grep -vE '^(numpy|opencv-python-headless)==' "$TREE/constraints.txt"
         grep -v '^numpy==' "$TREE/constraints-bookworm.txt"
     else
         grep -v '^numpy==' "$TREE/constraints.txt"
@@ -21,7 +21,7 @@ constraints() {
 }
 
 loads() {
-    local modules="cv2, av, scipy.optimize, models, onnxruntime, service.capture.main, service.cli.serving, service.device.helper.boot"
+    local modules="cv2, av, lap, models, onnxruntime, service.capture.main, service.cli.serving, service.device.helper.boot"
     ! installed python3-picamera2 || modules="picamera2, $modules"
     (cd / && runuser --user flickref -- "$1/bin/python" -c "import $modules")
 }

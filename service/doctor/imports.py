@@ -12,7 +12,7 @@ from service.doctor.findings import CheckResult, CheckState, joined, verbatim, w
 from service.failures import CameraLost, NoCamera, cause
 from service.settings import Settings
 
-LIBRARIES = ("numpy", "cv2", "av", "scipy", "onnxruntime", "PIL", "fastapi", "uvicorn")
+LIBRARIES = ("numpy", "cv2", "av", "lap", "onnxruntime", "PIL", "fastapi", "uvicorn")
 BOARD = Path("/proc/device-tree/model")
 
 
