@@ -17,6 +17,7 @@ from service.reports.frame_history import AssessedFrame, FrameHistory
 from service.reports.match_record import Half
 from service.reports.score import GoalCandidate, goal_candidates
 from service.reports.statistics import MatchStatistics
+from service.reports.teams import seen_colours
 from service.settings import Colour
 
 SAMPLE_EVERY_S = 2.0
@@ -112,5 +113,4 @@ class ReportCollector:
         seen = sum(figure.seen for figure in judged.position.figures)
         if seen > self._most_seen or self._resized(assessed):
             self.clearest_frame, self._most_seen = assessed, seen
-        teams = [*Team][:: -1 if self._run.match.state.context.sides.swapped else 1]
-        self.colours = {team: colour for team, colour in zip(teams, self._processor.colours, strict=True) if colour}
+        self.colours = seen_colours(self._processor.colours, self._run.match.state.context.sides.swapped)

@@ -136,12 +136,14 @@ class DisputeBuilder:
             asked += [(Question.OFFSIDE, judged.offside[figure.id], figure)]
             asked += [(Question.DISTANCE, judged.distance[figure.id], figure)]
         asked.sort(key=lambda each: _plainness(each[0], each[1], judged))
+        # The first offside is the headline once a reader has said who attacks which way.
+        headlines = [0, *[number for number, each in enumerate(asked) if each[0] is Question.OFFSIDE][:1]]
         return [
             {
                 "question": question.value,
                 "piece": str(figure.id) if figure else "ball",
                 "judgement": asdict(judgement),
-                "picture": self._picture(judged, question, judgement, figure, headline=not number),
+                "picture": self._picture(judged, question, judgement, figure, headline=number in headlines),
             }
             for number, (question, judgement, figure) in enumerate(asked)
         ]
@@ -160,7 +162,15 @@ class DisputeBuilder:
         if key not in self._pictures:
             self._pictures[key] = name = f"close-{len(self._pictures)}.jpg"
             finding = describe_verdict(question, judgement, figure)
-            picture = verdict_picture(self._rgb, self._table, next(iter(ways), judged), finding, CLOSE_UP_PX, False)
+            picture = verdict_picture(
+                self._rgb,
+                self._table,
+                next(iter(ways), judged),
+                finding,
+                CLOSE_UP_PX,
+                labelled=False,
+                upright=runs_upwards(self._table),
+            )
             self.media[name] = _jpeg(picture)
         return self._pictures[key]
 

@@ -75,7 +75,7 @@ class _PhotoPage:
         urgent = view["home_attacks"] is None and any(way["answers"][0] != answers[0] for way in ways)
         before = self._which_ball(view) + self._which_way(view, ways) * urgent
         after = self._which_way(view, ways) * (not urgent)
-        cards = "".join(self._answer(answer, first=answer is answers[0]) for answer in answers)
+        cards = "".join(self._answer(answer, view) for answer in answers)
         ball = "" if view["ball"] is None else view["ball"]
         state = f'data-ball="{ball}" data-way="{view["home_attacks"] or ""}"{" hidden" * bool(number)}'
         return f'<div class="view" {state}>{before}{cards}{after}</div>'
@@ -105,13 +105,33 @@ class _PhotoPage:
         text = self._say(key, team=self._names[Team.HOME])
         return f'<section class="question"><p class="side home">{ring}{text}</p>{"".join(keys)}</section>'
 
-    def _answer(self, answer: AnswerRecord, first: bool) -> str:
+    def _remarks(self, answer: AnswerRecord, view: ViewRecord) -> list[str]:
+        verdict = answer["judgement"]["verdict"]
+        remarks = [self._say("dispute.nearer")] * (verdict == Verdict.CLOSE)
+        if answer["question"] != "offside":
+            return remarks
+        if verdict == Verdict.NO and view["home_attacks"] is None and answer["judgement"]["margin_mm"] is not None:
+            remarks.append(self._say("dispute.eitherWay"))
+        # One figure's "onside" must not pass for the answer on all of them.
+        others = [
+            each["judgement"]["verdict"]
+            for each in view["answers"]
+            if each["question"] == "offside" and each is not answer
+        ]
+        if count := others.count(Verdict.YES):
+            remarks.append(self._say("dispute.othersOffside", count=count))
+        elif {verdict, *others} == {Verdict.NO}:
+            remarks.append(self._say("dispute.noneOffside"))
+        return remarks
+
+    def _answer(self, answer: AnswerRecord, view: ViewRecord) -> str:
+        first = answer is view["answers"][0]
         judgement, rule = _judgement(answer), RULES[answer["question"]]
         detail = self._words.measurement(judgement, distance=answer["question"] == "distance")
         margin_mm = judgement.margin_mm
         notable = answer["piece"] == "ball" or (answer["question"] == "offside" and judgement.verdict is Verdict.YES)
         notable = notable or (margin_mm is not None and abs(margin_mm) < NOTABLE_MM)
-        advice = f'<p class="small">{self._say("dispute.nearer")}</p>' * (judgement.verdict is Verdict.CLOSE)
+        advice = "".join(f'<p class="small">{remark}</p>' for remark in self._remarks(answer, view))
         return (
             f'<section class="answer{" headline" * first}" data-piece="{answer["piece"]}" '
             f'data-question="{answer["question"]}" data-verdict="{judgement.verdict}"'

@@ -26,6 +26,11 @@ def team_colours(settings: Settings, seen: Mapping[Team, Colour]) -> dict[Team, 
     return PLAIN
 
 
+def seen_colours(kits: tuple[Colour | None, Colour | None], swapped: bool) -> dict[Team, Colour]:
+    """Return the measured colours by team. `swapped` says that the match takes the camera's home for away."""
+    return {team: colour for team, colour in zip(Team, kits[::-1] if swapped else kits, strict=True) if colour}
+
+
 def team_names(settings: Settings) -> dict[Team, str]:
     return {Team.HOME: settings.home_name, Team.AWAY: settings.away_name}
 

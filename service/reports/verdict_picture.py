@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw
 from calibration.camera import Floats
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
-from rules.values.judgement import Limit
+from rules.values.judgement import Limit, Verdict
 from rules.values.pitch import End, Pitch, Side
 from rules.values.position import Outline
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
-from service.reports.drawing.overview import tag
+from service.reports.drawing.overview import HALO_MM, tag
 from service.reports.drawing.text import font
 from service.reports.verdict_text import DescribedVerdict, Question
 from vision.frame import Pixels
@@ -27,11 +27,18 @@ RULERS_MM = (10, 20, 50, 100)
 
 
 def verdict_picture(
-    rgb: Pixels, table: Table, assessment: Assessment, finding: DescribedVerdict, side_px: int, labelled: bool = True
+    rgb: Pixels,
+    table: Table,
+    assessment: Assessment,
+    finding: DescribedVerdict,
+    side_px: int,
+    labelled: bool = True,
+    upright: bool = False,
 ) -> Image.Image:
     """Draw a square close-up of the piece, wide enough to show the line that its margin is measured from.
 
-    For offside against another piece, it stacks the two, aligned in x.
+    For offside against another piece, it stacks the two, aligned in x. With no labels, the judged one is ringed.
+    `upright` turns the view so that the pitch's length runs upwards, as it may in the photo.
     """
     ball = assessment.position.ball.outline if assessment.position.ball else None
     words = finding.words
@@ -57,13 +64,20 @@ def verdict_picture(
     subjects.sort(key=lambda subject: -subject[1].y)
     image = Image.new("RGB", (side_px, side_px))
     pen, windows = ImageDraw.Draw(image), close_up_windows([at for _, at in subjects], finding, table, ball, side_px)
-    for row, ((name, _), window) in enumerate(zip(subjects, windows, strict=True)):
+    for row, ((name, at), window) in enumerate(zip(subjects, windows, strict=True)):
         top = row * window.size_px[1]
         image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, top))
         if labelled:
             pen.text((10, top + 8), name, shapes.WHITE, font(17), stroke_width=2, stroke_fill=shapes.INK)
+        elif finding.figure and at == finding.figure.outline and len(subjects) > 1:
+            centre = np.add(window.size_px, (0, 2 * top)) / 2 + ((at.x - window.centre_mm[0]) * window.px_per_mm, 0)
+            radius_px = (at.radius + HALO_MM) * window.px_per_mm
+            pen.ellipse([*(centre - radius_px), *(centre + radius_px)], outline=shapes.VERDICTS[Verdict.CLOSE], width=4)
         if row:
             pen.line([(0, top), (side_px, top)], shapes.INK, 3)
+    if upright:
+        image = image.transpose(Image.Transpose.ROTATE_90)
+        pen = ImageDraw.Draw(image)
     px_per_mm = windows[0].px_per_mm
     ruler_mm = next((mm for mm in RULERS_MM if mm * px_per_mm > side_px / 12), RULERS_MM[-1])
     pen.rectangle((10, side_px - 13, 10 + ruler_mm * px_per_mm, side_px - 9), shapes.WHITE, shapes.INK)

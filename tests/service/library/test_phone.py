@@ -83,6 +83,8 @@ def test_one_tap_says_which_is_the_ball_and_one_who_attacks_which_way(browser):
     page.click(".view:visible [name=way][value=right]")
     expect(page.locator(HEADLINE)).to_contain_text(re.compile(r"Red: offside position30\.0 ± .* past the defender"))
     page.click(".piece[aria-label^='<i>United']")
+    expect(page.locator(HEADLINE)).to_contain_text(re.compile("<i>United: onside.*Another figure is in an offside"))
+    page.click(".view:visible [name=way][value=left]")
     expect(page.locator(HEADLINE)).to_contain_text("<i>United: ")
     page.close()
 

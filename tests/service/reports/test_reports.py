@@ -6,13 +6,14 @@ from PIL import Image
 
 from calibration.camera import Camera
 from calibration.table import Table
+from rules.values.judgement import Verdict
 from rules.values.pitch import End
 from rules.values.position import BlindSpot
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
 from service.reports.drawing.overview import write_labels
 from service.reports.photo_picture import photo_picture
-from service.reports.verdict_picture import close_up_windows
+from service.reports.verdict_picture import close_up_windows, verdict_picture
 from service.reports.verdict_text import Question, describe_position, describe_verdict, describe_verdicts
 from service.reports.words import Words
 from tests.rules.positions import PITCH, away, ball, home, judged, without
@@ -75,6 +76,16 @@ def test_a_close_up_shows_a_raised_piece_where_it_stands():
     rows, columns = np.nonzero((view[..., 0] > 140) & (view[..., 2] < 60))
     assert (columns.mean(), rows.mean()) == pytest.approx((149.5, 149.5), abs=1)
     assert np.sqrt(len(rows) / np.pi) / 6 == pytest.approx(10, abs=0.5)
+
+
+def test_a_photos_close_up_lies_as_the_photo_does_and_rings_the_judged_figure():
+    scene = judged(ball(0), home(410, 100), away(400, -100))
+    figure = next(each for each in scene.position.figures if each.outline.x == 410)
+    finding = describe_verdict(Question.OFFSIDE, scene.offside[figure.id], figure)
+    for upright, (right, down) in ((False, (1, -1)), (True, (-1, -1))):
+        view = np.asarray(verdict_picture(CLOTH, TABLE, scene, finding, 400, labelled=False, upright=upright))
+        rows, columns = np.nonzero((view == shapes.VERDICTS[Verdict.CLOSE]).all(axis=-1))
+        assert (right * (columns.mean() - 200) > 20, down * (rows.mean() - 200) > 20) == (True, True)
 
 
 @pytest.mark.parametrize(
