@@ -7,10 +7,19 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import zip_longest
 
+from rules.match.team.game import TABLES
 from rules.tournament.groups import deal_groups, round_robin
 from rules.tournament.knock_out import Qualifier, bracket_order, first_round, qualifiers
-from rules.tournament.matches import Entrant, Pair, Result, ScheduledMatch, Slot
-from rules.tournament.standings import GROUP_CRITERIA, SWISS_CRITERIA, StandingsRow, standings
+from rules.tournament.matches import Entrant, Pair, Result, ScheduledMatch, Slot, TeamResult
+from rules.tournament.standings import (
+    GROUP_CRITERIA,
+    SWISS_CRITERIA,
+    TEAM_GROUP_CRITERIA,
+    TEAM_SWISS_CRITERIA,
+    Criterion,
+    StandingsRow,
+    standings,
+)
 from rules.tournament.swiss import Matching, swiss_round
 
 WALKOVER_GOALS = 5  # 3.1.2
@@ -26,6 +35,7 @@ class System(StrEnum):
 class Competition:
     system: System
     entrants: Sequence[Entrant]
+    teams: bool = False  # each match is four games
     groups: int = 1
     swiss_rounds: int = 0
     qualifiers: int = 0  # for the knock-out, from each group or from the Swiss rounds. With 0 there is none
@@ -33,6 +43,12 @@ class Competition:
     sent: Mapping[Slot, ScheduledMatch] = field(default_factory=dict)
     # The pairs of each Swiss round, and of the knock-out's first, once it has begun. A correction does not change them.
     drawn: Mapping[int, Sequence[Pair]] = field(default_factory=dict)
+
+    @property
+    def criteria(self) -> Sequence[Criterion]:
+        if self.system is System.SWISS:
+            return TEAM_SWISS_CRITERIA if self.teams else SWISS_CRITERIA
+        return TEAM_GROUP_CRITERIA if self.teams else GROUP_CRITERIA
 
 
 @dataclass
@@ -86,8 +102,14 @@ def _match(competition: Competition, slot: Slot, pair: Pair, group: int | None =
     home_left, away_left = (player in _withdrawn(competition) for player in pair)
     if match.bye or not (home_left or away_left):
         return match
-    result = None if home_left and away_left else Result(WALKOVER_GOALS * away_left, WALKOVER_GOALS * home_left)
+    result = None if home_left and away_left else _walkover(away_left, home_left, competition.teams)
     return replace(match, result=result, walkover=True)
+
+
+def _walkover(home_wins: bool, away_wins: bool, teams: bool) -> Result | TeamResult:
+    game = Result(WALKOVER_GOALS * home_wins, WALKOVER_GOALS * away_wins)
+    games = TABLES * home_wins, TABLES * away_wins
+    return TeamResult(TABLES * game.home, TABLES * game.away, games, game.winner) if teams else game
 
 
 def _add_groups(state: CompetitionState, competition: Competition) -> None:
@@ -97,7 +119,7 @@ def _add_groups(state: CompetitionState, competition: Competition) -> None:
         state.rounds.append([_match(competition, Slot(number, n), *each) for n, each in enumerate(pairs)])
     for group, players in enumerate(groups):
         matches = [match for each in state.rounds for match in each if match.group == group]
-        state.standings.append(standings(players, matches, GROUP_CRITERIA, competition.play_off))
+        state.standings.append(standings(players, matches, competition.criteria, competition.play_off))
 
 
 def _add_swiss_rounds(state: CompetitionState, competition: Competition, matching: Matching) -> None:
@@ -107,14 +129,14 @@ def _add_swiss_rounds(state: CompetitionState, competition: Competition, matchin
     for number in range(competition.swiss_rounds):
         pairs = competition.drawn.get(number, ())
         if not pairs and all(state.rounds) and all(each.result or not each.needs_table for each in matches):
-            ranked = standings(players, matches, SWISS_CRITERIA, competition.play_off, byes)
+            ranked = standings(players, matches, competition.criteria, competition.play_off, byes)
             playing = [row for row in ranked if row.player not in withdrawn]
             pairs = swiss_round(playing, matches, competition.swiss_rounds - number - 1, matching)
         state.rounds.append([_match(competition, Slot(number, n), pair) for n, pair in enumerate(pairs)])
         matches += state.rounds[-1]
         if number in competition.drawn:  # a bye in a round that is only proposed scores nothing yet
             byes += [match.players[0] for match in state.rounds[-1] if match.bye]
-    state.standings.append(standings(players, matches, SWISS_CRITERIA, competition.play_off, byes))
+    state.standings.append(standings(players, matches, competition.criteria, competition.play_off, byes))
 
 
 def _qualified(state: CompetitionState, competition: Competition) -> list[Qualifier]:

@@ -20,7 +20,8 @@ def qualifiers(groups: Sequence[Sequence[StandingsRow]], each: int, seeding: Seq
     """Return the first `each` of every group, best first. Figures are per match, since groups differ in size."""
 
     def merit(row: StandingsRow) -> list[float]:
-        return [-figure / max(row.played, 1) for figure in (row.points, row.difference, row.goals_for)]
+        figures = row.points, row.game_difference, row.difference, row.goals_for
+        return [-figure / max(row.played, 1) for figure in figures]
 
     found = [
         (n, merit(row), seeding.index(row.player), g)

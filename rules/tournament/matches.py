@@ -29,8 +29,21 @@ class Result(NamedTuple):
             return self.shoot_out_winner
         return Team.HOME if self.home > self.away else Team.AWAY
 
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.home, self.away
+
     def reversed(self) -> Result:
         return Result(self.away, self.home, self.shoot_out_winner.opponent if self.shoot_out_winner else None)
+
+
+class TeamResult(NamedTuple):
+    """A team match's result. `home` and `away` are goals, and `score` is the games won, by which it is won or drawn."""
+
+    home: int
+    away: int
+    score: tuple[int, int]
+    winner: Team | None  # in a knock-out, also when the games are level
 
 
 class Slot(NamedTuple):
@@ -48,7 +61,7 @@ class ScheduledMatch:
     home: int | None
     away: int | None
     group: int | None = None
-    result: Result | None = None
+    result: Result | TeamResult | None = None
     sent: bool = False  # it has been given a table
     bye: bool = False
     walkover: bool = False  # a player withdrew before it was sent

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby, pairwise
 
-from rules.tournament.matches import ScheduledMatch
+from rules.tournament.matches import ScheduledMatch, TeamResult
 
 WIN, DRAW = 3, 1  # points
 
@@ -17,6 +17,8 @@ class Criterion(StrEnum):
     HEAD_TO_HEAD_POINTS = "head_to_head_points"
     HEAD_TO_HEAD_DIFFERENCE = "head_to_head_difference"
     HEAD_TO_HEAD_GOALS = "head_to_head_goals"
+    HEAD_TO_HEAD_GAMES = "head_to_head_games"  # the difference in games, as is the next
+    GAME_DIFFERENCE = "game_difference"
     OPPONENTS_POINTS = "opponents_points"  # the Buchholz score
     GOAL_DIFFERENCE = "goal_difference"
     GOALS = "goals"
@@ -28,6 +30,9 @@ HEAD_TO_HEAD = (Criterion.HEAD_TO_HEAD_POINTS, Criterion.HEAD_TO_HEAD_DIFFERENCE
 OVERALL = (Criterion.GOAL_DIFFERENCE, Criterion.GOALS, Criterion.PLAY_OFF, Criterion.SEED)
 GROUP_CRITERIA = (Criterion.POINTS, *HEAD_TO_HEAD, *OVERALL)
 SWISS_CRITERIA = (Criterion.POINTS, Criterion.OPPONENTS_POINTS, *OVERALL)
+TEAM_OVERALL = (Criterion.GAME_DIFFERENCE, *OVERALL)
+TEAM_GROUP_CRITERIA = (Criterion.POINTS, Criterion.HEAD_TO_HEAD_POINTS, Criterion.HEAD_TO_HEAD_GAMES, *TEAM_OVERALL)
+TEAM_SWISS_CRITERIA = (Criterion.POINTS, Criterion.OPPONENTS_POINTS, *TEAM_OVERALL)
 
 
 @dataclass
@@ -39,6 +44,8 @@ class StandingsRow:
     byes: int = 0  # those that score as a win
     goals_for: int = 0
     goals_against: int = 0
+    games_for: int = 0  # in team matches
+    games_against: int = 0
     opponents_points: int = 0
     ahead_by: Criterion | None = None  # what puts it above the next row
 
@@ -53,6 +60,10 @@ class StandingsRow:
     @property
     def difference(self) -> int:
         return self.goals_for - self.goals_against
+
+    @property
+    def game_difference(self) -> int:
+        return self.games_for - self.games_against
 
 
 def standings(
@@ -85,6 +96,8 @@ def standings(
             Criterion.HEAD_TO_HEAD_POINTS: among.points,
             Criterion.HEAD_TO_HEAD_DIFFERENCE: among.difference,
             Criterion.HEAD_TO_HEAD_GOALS: among.goals_for,
+            Criterion.HEAD_TO_HEAD_GAMES: among.game_difference,
+            Criterion.GAME_DIFFERENCE: row.game_difference,
             Criterion.OPPONENTS_POINTS: row.opponents_points,
             Criterion.GOAL_DIFFERENCE: row.difference,
             Criterion.GOALS: row.goals_for,
@@ -112,12 +125,15 @@ def _totals(players: Sequence[int], matches: Iterable[ScheduledMatch]) -> dict[i
     """Add up the matches that these players have played against each other. A shoot-out leaves a draw a draw."""
     rows = {player: StandingsRow(player) for player in players}
     for match in matches:
-        if match.result and match.home in rows and match.away in rows:
-            home, away, _ = match.result
-            for row, scored, conceded in ((rows[match.home], home, away), (rows[match.away], away, home)):
-                row.won += scored > conceded
-                row.drawn += scored == conceded
-                row.lost += scored < conceded
-                row.goals_for += scored
-                row.goals_against += conceded
+        if (result := match.result) and match.home in rows and match.away in rows:
+            goals, score = (result.home, result.away), result.score
+            for row, ours, theirs in ((rows[match.home], 0, 1), (rows[match.away], 1, 0)):
+                row.won += score[ours] > score[theirs]
+                row.drawn += score[ours] == score[theirs]
+                row.lost += score[ours] < score[theirs]
+                row.goals_for += goals[ours]
+                row.goals_against += goals[theirs]
+                if isinstance(result, TeamResult):
+                    row.games_for += score[ours]
+                    row.games_against += score[theirs]
     return rows

@@ -12,18 +12,19 @@ from rules.tournament.matches import Entrant, ScheduledMatch
 class TableAllocation(NamedTuple):
     match: ScheduledMatch
     wave: int  # from 0
-    table: int
+    tables: tuple[int, ...]
 
 
-def allocate_tables(matches: Sequence[ScheduledMatch], tables: Sequence[int]) -> list[TableAllocation]:
+def allocate_tables(matches: Sequence[ScheduledMatch], tables: Sequence[int], each: int = 1) -> list[TableAllocation]:
     """Share out a round in waves of nearly equal size, which leaves most players free to referee.
 
-    Matches that were sent keep their turn, so that the others' tables stay as they were announced.
+    A match takes `each` tables. Matches that were sent keep their turn, so that the others' tables stay as announced.
     """
     played = [match for match in matches if match.needs_table]
-    waves = -(-len(played) // len(tables))
+    places = [tuple(tables[n : n + each]) for n in range(0, len(tables) - each + 1, each)]
+    waves = -(-len(played) // len(places))
     size = -(-len(played) // max(waves, 1))
-    return [TableAllocation(match, n // size, tables[n % size]) for n, match in enumerate(played)]
+    return [TableAllocation(match, n // size, places[n % size]) for n, match in enumerate(played)]
 
 
 def choose_referees(

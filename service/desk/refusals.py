@@ -59,6 +59,7 @@ REASONS: dict[str, tuple[int, list[str]]] = {  # the HTTP status, and the placeh
     "entered_twice": (422, ["name"]),
     "entries_swapped": (422, []),
     "no_such_group": (422, ["name", "last"]),
+    "four_tables": (422, []),
     "group_size": (422, ["most"]),
     "qualifier_count": (422, ["most"]),
     "entries_fixed": (409, []),

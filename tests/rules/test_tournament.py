@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rules.tournament.competition import Competition, System, competition_state
 from rules.tournament.groups import deal_groups, round_robin
 from rules.tournament.knock_out import Qualifier, first_round
-from rules.tournament.matches import Entrant, Result, ScheduledMatch, Slot
+from rules.tournament.matches import Entrant, Result, ScheduledMatch, Slot, TeamResult
 from rules.tournament.standings import GROUP_CRITERIA, standings
 from rules.tournament.waves import allocate_tables, choose_referees
 from rules.values.position import Team
@@ -139,7 +139,7 @@ def test_nobody_is_on_two_tables_and_there_is_one_winner(made, tables):
             now = [each for each in allocated if each.wave == wave]
             referees = choose_referees([each.match for each in now], competition.entrants, {}, {0}, Counter())
             people = [*(p for each in now for p in each.match.players), *(p for p in referees if p is not None)]
-            assert (len(set(people)), len({each.table for each in now})) == (len(people), len(now))
+            assert (len(set(people)), len({each.tables for each in now})) == (len(people), len(now))
             assert 0 not in referees
             assert None not in referees or len({0, *people}) == len(competition.entrants)
     knock_out = [match for each in state.rounds[state.knock_out_from :] for match in each]
@@ -229,3 +229,37 @@ def test_a_player_who_withdraws_loses_the_rest_by_walkover_and_does_not_qualify(
     (row,) = (row for row in state.standings[0] if row.player == 0)
     assert (row.won, row.lost, row.goals_against) == (1, 2, 10)
     assert [each.players for each in state.rounds[3]] == [(1,), (2, 3)]
+
+
+def team_result_by_chance(chance):
+    def result(_):
+        games = [(chance.randrange(3), chance.randrange(3)) for _ in range(4)]
+        won = sum(home > away for home, away in games), sum(away > home for home, away in games)
+        return TeamResult(*map(sum, zip(*games, strict=True)), won, Result(*won, chance.choice([*Team])).winner)
+
+    return result
+
+
+@seeded
+@given(competitions(), seeds, st.integers(4, 18))
+def test_teams_stand_by_games_and_no_table_has_two_of_their_matches(made, seed, tables):
+    competition = play_out(replace(made[0], teams=True), team_result_by_chance(random.Random(seed)))
+    state = state_of(competition)
+    played = [match for match in competition.sent.values() if match.slot.round < state.knock_out_from]
+    for row in (row for rows in state.standings for row in rows):
+        games = [m.result.score[:: 1 if m.home == row.player else -1] for m in played if row.player in m.players]
+        assert row.points == 3 * row.byes + sum(3 if ours > theirs else ours == theirs for ours, theirs in games)
+        assert (row.games_for, row.games_against) == tuple(map(sum, zip(*games, strict=True)))
+    for matches in state.rounds:
+        allocated = allocate_tables(matches, range(tables), each=4)
+        assert len({(each.wave, table) for each in allocated for table in each.tables}) == 4 * len(allocated)
+    assert state.winner is not None
+
+
+def test_teams_level_on_points_are_parted_by_games_before_goals():
+    results = {(0, 2): TeamResult(9, 1, (2, 1), Team.HOME), (1, 2): TeamResult(3, 0, (3, 0), Team.HOME)}
+    matches = [ScheduledMatch(Slot(0, 0), *pair, result=result) for pair, result in results.items()]
+    first, second, _ = standings(
+        [0, 1, 2], matches, Competition(system=System.GROUPS, entrants=[], teams=True).criteria
+    )
+    assert (first.player, first.ahead_by, second.difference) == (1, "game_difference", 8)

@@ -1,73 +1,39 @@
 // The Tournament panel: the matches to send next, the standings, the bracket and every round. And its line on the desk's page.
 
-import { request, toast } from "/pages/web/lib/actions.js";
+import { request } from "/pages/web/lib/actions.js";
 import { tapId } from "/pages/web/lib/api.js";
 import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, fillIfChanged } from "/pages/web/lib/dom.js";
-import { messages, today } from "/pages/web/lib/text.js";
-import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
+import { group, hint, open } from "/pages/web/panels/panel.js";
 import { openSetUp, settingsOf } from "./competition-set-up.js";
-import { bracket, nameOf, roundName, standingsTable } from "./competition-views.js";
-import { problemArea } from "./problem-area.js";
+import { bracket, competitionWords, nameOf, names, roundName, standingsTable, tablesText } from "./competition-views.js";
+import { proposalForm, waveTitle } from "./competition-proposal.js";
 import { openResult } from "./result-panel.js";
 import { groupTitle } from "./result-text.js";
+import { openResults } from "./results.js";
 import { isOrganiser } from "./sign-in.js";
 import { deskMessages, roundSheetsLink, scoreText } from "./tie.js";
 import { tournament } from "./tournament.js";
 
-const edits = new Map(); // the tables and referees that the organiser has typed, by match, until they are sent
-
 const awaited = ({ rounds }) => rounds.flatMap(({ matches, knock_out }) => matches.filter(({ pairing, score, winner }) => pairing && (knock_out ? winner === null : !score)));
 const outdated = ({ rounds }) => rounds.flatMap(({ matches }) => matches.filter((match) => match.outdated));
-const names = (competition, match) => [match.home, match.away].filter((id) => id !== null).map((id) => nameOf(competition, id));
 const winnerText = (competition) => (competition.winner === null ? deskMessages.competition.over : format(deskMessages.wins, { team: nameOf(competition, competition.winner) }));
-
-function waveTitle(competition) {
-  const { round, wave, waves } = competition.proposal;
-  return [roundName(competition, round), waves > 1 && format(deskMessages.competition.waveOf, { number: wave, total: waves })].filter(Boolean).join(" · ");
-}
 
 function matchRow(competition, match, tab) {
   const [home, away] = names(competition, match).map((name) => el("bdi", {}, name));
   const title = match.bye ? [home, `: ${deskMessages.competition.bye}`] : [home ?? "…", ` ${match.score ? scoreText(match.score) : "–"} `, away ?? "…"];
   const notes = [
     groupTitle(match.group),
-    match.table && format(messages.table, { number: match.table }),
+    tablesText(match.tables),
     match.referee && format(deskMessages.refereeIs, { name: match.referee }),
     match.shoot_out_winner && format(deskMessages.shootOutWonBy, { name: nameOf(competition, match[match.shoot_out_winner]) }),
+    match.tie && match.winner !== null && match.score.home === match.score.away && format(deskMessages.wins, { team: nameOf(competition, match.winner) }),
     match.walkover && deskMessages.competition.walkover,
   ];
-  const key = match.pairing && isOrganiser() && button(match.score ? deskMessages.correct : deskMessages.enter, () => openResult(match.pairing, () => openCompetition(tab)));
+  const back = () => openCompetition(tab);
+  const edit = () => (match.tie ? openResults("", { tie: match.tie, back }) : openResult(match.pairing, back));
+  const key = match.pairing && isOrganiser() && button(match.score ? deskMessages.correct : deskMessages.enter, edit);
   return el("li", { class: match.outdated && "differs" }, el("span", {}, el("strong", {}, title), el("small", {}, notes.filter(Boolean).join(" · "))), key);
-}
-
-function proposalForm(competition) {
-  const { round, games } = competition.proposal;
-  const { knock_out, matches } = competition.rounds[round];
-  const problem = problemArea();
-  const keyOf = ({ place }) => [round, place, matches[place].home, matches[place].away].join();
-  const edited = (game) => ({ ...game, ...edits.get(keyOf(game)) });
-  const input = (game, name, attributes) => el("input", { value: edited(game)[name], autocomplete: "off", disabled: !isOrganiser(), oninput: ({ target }) => edits.set(keyOf(game), { ...edits.get(keyOf(game)), [name]: target.value }), ...attributes });
-  const row = (game) => {
-    const match = matches[game.place];
-    const notes = [groupTitle(match.group), !game.ready && deskMessages.competition.waits].filter(Boolean).join(" · ");
-    const table = input(game, "table", { type: "number", min: 1, max: 128, "aria-label": deskMessages.table });
-    const referee = input(game, "referee", { maxlength: 60, placeholder: messages.referee, "aria-label": messages.referee });
-    return el("li", { class: !game.ready && "waits" }, table, el("span", {}, el("strong", {}, names(competition, match).join(" – ")), el("small", {}, notes)), referee);
-  };
-  async function send(cut_short) {
-    const chosen = games.filter((game) => edited(game).table && (game.ready || Number(edited(game).table) !== game.table)).map(edited);
-    if (!chosen.length) return problem.show(deskMessages.competition.noneReady);
-    const wave = { tap: tapId(), round, name: knock_out ? roundName(competition, round) : null, date: today(), cut_short };
-    wave.games = chosen.map(({ place, table, referee }) => ({ place, table: Number(table), referee, home: matches[place].home, away: matches[place].away }));
-    if (!(await problem.attempt("POST", "/competition/waves", wave, { unfinished: () => button(deskMessages.cutShort, () => send(true)) }))) return;
-    edits.clear();
-    close();
-    toast(format(deskMessages.sent, { count: chosen.length }));
-  }
-  const byes = matches.filter(({ bye }) => bye).flatMap((match) => names(competition, match));
-  const list = el("ol", { class: "rows proposal" }, el("li", { class: "headings" }, [deskMessages.table, "", messages.referee].map((text) => el("small", {}, text))), games.map(row));
-  return form(() => send(false), group(waveTitle(competition), list, byes.length > 0 && hint(format(deskMessages.byes, { names: byes.join(", ") }))), isOrganiser() && [hint(deskMessages.competition.proposalHint), el("div", { class: "sending" }, problem.node, submit(deskMessages.send))]);
 }
 
 function outdatedNotice(competition) {
@@ -100,7 +66,7 @@ function standingsTab(competition) {
     settled && isOrganiser() && ["seed", "play_off"].includes(rows[rows.indexOf(row) - 1]?.ahead_by) && button(deskMessages.competition.wonPlayOff, () => promote(rows, row)),
   ];
   const criteria = competition.criteria.map((criterion) => deskMessages.competition.criteria[criterion]).join(", ");
-  return [competition.groups.map((each) => standingsTable(competition, each, each.rows, note(each.rows))), hint(format(deskMessages.competition.tieBreaks, { criteria }))];
+  return [competition.groups.map((each) => standingsTable(competition, each, each.rows, note(each.rows))), hint(format(competitionWords(competition.settings.teams).tieBreaks, { criteria }))];
 }
 
 const bracketTab = (competition) => el("div", { class: "cells" }, bracket(competition, competition.rounds.findIndex(({ knock_out }) => knock_out)));

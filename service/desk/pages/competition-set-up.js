@@ -6,9 +6,10 @@ import { format } from "/pages/web/lib/catalogue.js";
 import { button, choice, el, field, fill } from "/pages/web/lib/dom.js";
 import { messages } from "/pages/web/lib/text.js";
 import { buttonRow, close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
+import { competitionWords } from "./competition-views.js";
 import { problemArea } from "./problem-area.js";
 import { select, spreadsheetButton } from "./spreadsheet-preview.js";
-import { deskMessages } from "./tie.js";
+import { deskMessages, TABLES_PER_TIE } from "./tie.js";
 import { tables, tournament } from "./tournament.js";
 
 const USUAL_GROUP = 4; // players
@@ -21,12 +22,14 @@ export function settingsOf({ settings: { id, ...settings } }) {
 }
 
 // Returns the figures that suit the entries, for those that the organiser has not typed.
-function suggested({ system, entries }) {
+function suggested({ system, teams, entries }) {
   const chosenGroups = Math.max(0, ...entries.map(({ group }) => (group ?? -1) + 1));
   const groups = chosenGroups || Math.max(Math.floor(entries.length / USUAL_GROUP), 1);
   const joined = tables().filter(({ link }) => link === "joined").length;
-  return { groups, swiss_rounds: Math.max(Math.ceil(Math.log2(entries.length || 1)), 1), qualifiers: system === "groups" && groups > 1 ? 2 : 0, tables: Math.max(joined, Math.floor(entries.length / 3), 1), half_minutes: 15 };
+  return { groups, swiss_rounds: Math.max(Math.ceil(Math.log2(entries.length || 1)), 1), qualifiers: system === "groups" && groups > 1 ? 2 : 0, tables: Math.max(joined, Math.max(Math.floor(entries.length / 3), 1) * (teams ? TABLES_PER_TIE : 1)), half_minutes: 15 };
 }
+
+const listKind = ({ teams }) => (teams ? "teams" : "entries");
 
 function shuffle(entries) {
   const lots = new Map(entries.map((entry) => [entry, Math.random()]));
@@ -45,10 +48,10 @@ function entryRow(draft, entry, started, changed) {
     "li",
     {},
     seed,
-    text("name", deskMessages.preview.columns.entries.name),
+    text("name", deskMessages.preview.columns[listKind(draft)].name),
     text("club", deskMessages.preview.columns.entries.club),
     !started && draft.system === "groups" && select(deskMessages.preview.columns.entries.group, groups, entry.group, (value) => (entry.group = value === "" ? null : Number(value))),
-    fixed ? button(deskMessages.competition.withdrawn, withdraw, { "aria-pressed": String(entry.withdrawn) }) : button("✕", () => changed(draft.entries.splice(place, 1)), { "aria-label": format(deskMessages.competition.removeEntry, { name: entry.name }) }),
+    fixed ? button(entry.withdrawn ? deskMessages.competition.withdrawn : deskMessages.competition.withdraw, withdraw, { "aria-pressed": String(entry.withdrawn) }) : button("✕", () => changed(draft.entries.splice(place, 1)), { "aria-label": format(deskMessages.competition.removeEntry, { name: entry.name }) }),
   );
 }
 
@@ -58,9 +61,9 @@ function openClosing(back) {
 }
 
 // `done` opens the panel that shows the competition.
-export function openSetUp(done, draft = tournament.competition ? settingsOf(tournament.competition) : (unsaved ??= { system: "groups", entries: [], draw: "sudden_death", referees: true })) {
+export function openSetUp(done, draft = tournament.competition ? settingsOf(tournament.competition) : (unsaved ??= { system: "groups", teams: false, entries: [], draw: "sudden_death", referees: true })) {
   const [reopen, { competition }] = [() => openSetUp(done, draft), tournament];
-  const started = Boolean(competition?.started);
+  const [started, words] = [Boolean(competition?.started), competitionWords(draft.teams)];
   const [problem, figures, list, count] = [problemArea(), el("div", { class: "group" }), el("ol", { class: "entries" }), el("span")];
   const values = () => ({ ...suggested(draft), ...draft });
   const typed = (name, attributes) => el("input", { name, value: values()[name], autocomplete: "off", oninput: ({ target }) => (draft[name] = target.value), ...attributes });
@@ -68,24 +71,24 @@ export function openSetUp(done, draft = tournament.competition ? settingsOf(tour
   const drawEntries = () => fill(list, draft.entries.map((entry) => entryRow(draft, entry, started, draw)));
 
   function draw() {
-    const { stands, ...decisive } = messages.draws;
+    const { stands, ...decisive } = draft.teams ? deskMessages.teamDraws : messages.draws;
     const { system } = draft;
-    fill(count, format(deskMessages.competition.entryCount, { count: draft.entries.length }));
+    fill(count, format(words.entryCount, { count: draft.entries.length }));
     drawEntries();
     fill(
       figures,
-      hint(deskMessages.competition.systemHints[system]),
+      hint(words.systemHints[system]),
       el(
         "div",
         { class: "row" },
-        system === "groups" && number("groups", deskMessages.competition.groups, 1, { disabled: started, onchange: drawEntries }),
-        system === "swiss" && number("swiss_rounds", deskMessages.competition.swissRounds, 1, { max: 20 }),
-        system !== "knock_out" && number("qualifiers", deskMessages.competition.qualifiers[system], 0, { max: 64 }),
+        system === "groups" && number("groups", words.groups, 1, { disabled: started, onchange: drawEntries }),
+        system === "swiss" && number("swiss_rounds", words.swissRounds, 1, { max: 20 }),
+        system !== "knock_out" && number("qualifiers", words.qualifiers[system], 0, { max: 64 }),
       ),
-      el("div", { class: "row" }, number("tables", deskMessages.competition.tables, 1), field(messages.halfMinutes, typed("half_minutes", { inputmode: "decimal", required: true }))),
-      hint(deskMessages.competition.tablesHint),
-      group(deskMessages.competition.knockOutDraw, choice(deskMessages.competition.knockOutDraw, decisive, draft.draw, (value) => (draft.draw = value))),
-      group(deskMessages.competition.referees, choice(deskMessages.competition.referees, deskMessages.competition.refereeChoices, draft.referees, (value) => (draft.referees = value === "true"))),
+      el("div", { class: "row" }, number("tables", words.tables, 1), field(messages.halfMinutes, typed("half_minutes", { inputmode: "decimal", required: true }))),
+      hint(words.tablesHint),
+      group(words.knockOutDraw, choice(words.knockOutDraw, decisive, draft.draw, (value) => (draft.draw = value))),
+      group(words.referees, choice(words.referees, words.refereeChoices, draft.referees, (value) => (draft.referees = value === "true"))),
     );
   }
 
@@ -94,7 +97,7 @@ export function openSetUp(done, draft = tournament.competition ? settingsOf(tour
     newName.value = "";
   }
   const onkeydown = (event) => event.key === "Enter" && add(event.preventDefault());
-  const newName = el("input", { maxlength: 60, autocomplete: "off", placeholder: deskMessages.competition.addEntry, "aria-label": deskMessages.competition.addEntry, onkeydown });
+  const newName = el("input", { maxlength: 60, autocomplete: "off", placeholder: words.addEntry, "aria-label": words.addEntry, onkeydown });
 
   async function save() {
     add();
@@ -107,17 +110,18 @@ export function openSetUp(done, draft = tournament.competition ? settingsOf(tour
   draw();
   const content = form(
     save,
-    field(deskMessages.competition.name, typed("name", { maxlength: 60 })),
+    field(words.name, typed("name", { maxlength: 60 })),
+    !started && choice(words.kind, deskMessages.roundKinds, draft.teams ? "teams" : "singles", (kind) => reopen((draft.teams = kind === "teams"))),
     group(
       count,
-      !started && el("div", { class: "row" }, spreadsheetButton("entries", useFile, reopen), button(deskMessages.competition.drawLots, () => draw(shuffle(draft.entries)))),
-      hint(started ? deskMessages.competition.startedHint : deskMessages.competition.entriesHint),
+      !started && el("div", { class: "row" }, spreadsheetButton(listKind(draft), useFile, reopen), button(words.drawLots, () => draw(shuffle(draft.entries)))),
+      hint(started ? words.startedHint : words.entriesHint),
       list,
-      (!started || draft.system === "swiss") && el("div", { class: "row adding" }, newName, button(deskMessages.competition.add, add)),
+      (!started || draft.system === "swiss") && el("div", { class: "row adding" }, newName, button(words.add, add)),
     ),
-    group(deskMessages.competition.system, !started && choice(deskMessages.competition.system, deskMessages.competition.systems, draft.system, (system) => draw(Object.assign(draft, { system }), delete draft.qualifiers)), figures),
-    competition && buttonRow(button(`${deskMessages.competition.close}…`, () => openClosing(reopen))),
-    el("div", { class: "sending" }, problem.node, submit(competition ? messages.save : deskMessages.competition.create)),
+    group(words.system, !started && choice(words.system, words.systems, draft.system, (system) => draw(Object.assign(draft, { system }), delete draft.qualifiers)), figures),
+    competition && buttonRow(button(`${words.close}…`, () => openClosing(reopen))),
+    el("div", { class: "sending" }, problem.node, submit(competition ? messages.save : words.create)),
   );
-  open("competition", deskMessages.competition.setUp, () => content, { back: competition && (() => done()) });
+  open("competition", words.setUp, () => content, { back: competition && (() => done()) });
 }

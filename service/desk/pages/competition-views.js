@@ -4,10 +4,16 @@ import { format } from "/pages/web/lib/catalogue.js";
 import { el } from "/pages/web/lib/dom.js";
 import { messages, TEAMS } from "/pages/web/lib/text.js";
 import { groupTitle } from "./result-text.js";
-import { deskMessages, signed } from "./tie.js";
+import { deskMessages, signed, tableList } from "./tie.js";
 
 const entryOf = (competition, id) => competition.settings.entries.find((entry) => entry.id === id);
 export const nameOf = (competition, id) => entryOf(competition, id)?.name ?? "";
+
+export const names = (competition, match) => [match.home, match.away].filter((id) => id !== null).map((id) => nameOf(competition, id));
+
+// Returns the competition's messages, which speak of teams in a team event.
+export const competitionWords = (teams) => ({ ...deskMessages.competition, ...(teams && deskMessages.competition.forTeams) });
+export const tablesText = (numbers) => numbers.length > 0 && format(deskMessages.onTables, tableList(numbers));
 
 export function roundName({ rounds }, number) {
   const { knock_out, matches } = rounds[number];
@@ -17,9 +23,10 @@ export function roundName({ rounds }, number) {
 
 // `note(row)` may add a line under a player's name.
 export function standingsTable(competition, group, rows = group.rows, note = () => null) {
-  const { system, qualifiers } = competition.settings;
-  const figures = { played: (row) => row.played + row.byes, won: (row) => row.won + row.byes, drawn: (row) => row.drawn, lost: (row) => row.lost, goals: (row) => `${row.goals_for}–${row.goals_against}`, difference: (row) => signed(row.goals_for - row.goals_against), opponents_points: (row) => row.opponents_points, points: (row) => row.points };
+  const { system, teams, qualifiers } = competition.settings;
+  const figures = { played: (row) => row.played + row.byes, won: (row) => row.won + row.byes, drawn: (row) => row.drawn, lost: (row) => row.lost, games: (row) => `${row.games_for}–${row.games_against}`, goals: (row) => `${row.goals_for}–${row.goals_against}`, difference: (row) => signed(row.goals_for - row.goals_against), opponents_points: (row) => row.opponents_points, points: (row) => row.points };
   if (system !== "swiss") delete figures.opponents_points;
+  delete figures[teams ? "goals" : "games"];
   const through = group.rows.filter(({ player }) => !entryOf(competition, player).withdrawn).slice(0, qualifiers);
   const line = (row) => {
     const { name, withdrawn } = entryOf(competition, row.player);
@@ -34,7 +41,8 @@ function sides(competition, match) {
   const side = (team) => {
     const name = match[team] === null ? (match.bye ? deskMessages.competition.bye : "…") : nameOf(competition, match[team]);
     const lesser = match[team] === null || (match.winner !== null && match.winner !== match[team]);
-    const note = match.shoot_out_winner === team ? deskMessages.competition.byShootOut : match.walkover && match.winner === match[team] && deskMessages.competition.walkover;
+    const how = match.walkover ? deskMessages.competition.walkover : match.score && match.score.home === match.score.away && deskMessages.won;
+    const note = match.shoot_out_winner === team ? deskMessages.competition.byShootOut : match.winner === match[team] && how;
     return el("span", { class: `rival ${lesser ? "beaten" : ""}` }, el("bdi", {}, name), note && el("small", { title: match.shoot_out_winner && messages.periods.shoot_out }, note), match.score && el("b", {}, match.score[team]));
   };
   return (match.home === null ? [...TEAMS].reverse() : TEAMS).map(side);
@@ -60,7 +68,7 @@ export function matchCard(competition, number, match) {
   const { proposal, rounds } = competition;
   const proposed = proposal?.round === number && proposal.games.find(({ place, ready }) => ready && place === match.place);
   const wave = match.wave && rounds[number].matches.some((each) => each.wave > 1) && format(deskMessages.competition.wave, { number: match.wave });
-  return cardToCome(match.table && format(messages.table, { number: match.table }), [wave, groupTitle(match.group)], sides(competition, match), proposed?.referee);
+  return cardToCome(tablesText(match.tables), [wave, groupTitle(match.group)], sides(competition, match), proposed?.referee);
 }
 
 // Returns the card of one of the organiser's own pairings that waits for its table.

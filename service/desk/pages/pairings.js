@@ -11,11 +11,10 @@ import { messages, TEAMS, today } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
 import { problemArea } from "./problem-area.js";
 import { spreadsheetButton } from "./spreadsheet-preview.js";
-import { deskMessages, roundTitle, tableList } from "./tie.js";
+import { deskMessages, roundTitle, tableList, TABLES_PER_TIE } from "./tie.js";
 import { rounds, tables, tournament } from "./tournament.js";
 import { folded, nextWave, shareOut, underWay, waitingRound } from "./waves.js";
 
-const TABLES_PER_TIE = 4;
 const USUAL_DRAW = { singles: "stands", teams: "sudden_death" }; // a drawn team match goes on (3.4.1)
 
 // In a draft, `begun` is set once a wave of its round has been sent, and `seen` is what then waited at the desk.
@@ -98,7 +97,7 @@ function fitToHall() {
   const count = draft.kind === "teams" ? draft.hall - (draft.hall % TABLES_PER_TIE) : draft.hall;
   if (draft.kind === "singles") draft.rows.sort((one, other) => !isFilled(one) - !isFilled(other));
   if (count > 0) shareOut(blocks().flat(), count);
-  else if (draft.hall) toast(deskMessages.fourTables, true);
+  else if (draft.hall) toast(deskMessages.refusals.four_tables, true);
 }
 
 const firstUnsent = (from = 0) => draft.file.findIndex((_, n) => n >= from && !draft.sent.includes(n));

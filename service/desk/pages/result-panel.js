@@ -89,9 +89,9 @@ function drawForm(id, options, draw, done) {
 export const openDrawRule = (tie) => open("tie", messages.afterADraw, () => [el("p", {}, teamsText(tie.teams)), drawForm(tie.tables[0].pairing, deskMessages.teamDraws, tie.draw, close)]);
 
 function drawRules({ sheet, knock_out, in_competition }) {
-  if (sheet.teams) return deskMessages.teamDraws;
-  const { stands, ...decisive } = messages.draws;
-  return sheet.final || !sheet.pairing || (in_competition && !knock_out) ? null : knock_out ? decisive : messages.draws;
+  const draws = sheet.teams ? deskMessages.teamDraws : messages.draws;
+  const { stands, ...decisive } = draws;
+  return (sheet.final && !sheet.teams) || !sheet.pairing || (in_competition && !knock_out) ? null : knock_out ? decisive : draws;
 }
 
 function deletion({ id, sheet, deleted, in_competition }, done) {

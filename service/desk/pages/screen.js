@@ -13,6 +13,7 @@ const PAGE_MS = 10_000;
 const SINGLES = 20; // to a screen
 const TIES = 4;
 const [GROUPS, ROWS, FIRST_MATCHES] = [6, 12, 8]; // groups to a screen, rows to a list, and matches down a bracket
+const [LEAST_SCALE, SCALE_STEP] = [0.45, 0.05];
 const CARD = { width: 17, height: 7.2 }; // in ems
 const TIE = { width: 40, height: 15 };
 
@@ -24,10 +25,10 @@ function parts(all, most) {
 
 // Each page has a `kind`, a `title`, the `size` of each of its items in ems, and `build`, which returns the items.
 function scorePages() {
-  const { competition } = tournament;
-  const present = competition?.rounds.findLast(({ matches }) => matches.some(({ pairing }) => pairing))?.matches.map(({ pairing }) => pairing);
-  const earlier = new Set(competition?.rounds.flatMap(({ matches }) => matches.map(({ pairing }) => pairing)).filter((pairing) => pairing && !present.includes(pairing)));
-  const all = rounds(tables().filter(({ pairing, result, link }) => (pairing ? !(earlier.has(pairing) && result.final) : link === "joined")));
+  const [{ competition }, idOf] = [tournament, ({ tie, pairing }) => tie ?? pairing];
+  const present = competition?.rounds.findLast(({ matches }) => matches.some(({ pairing }) => pairing))?.matches.map(idOf);
+  const earlier = new Set(competition?.rounds.flatMap(({ matches }) => matches.map(idOf)).filter((id) => id && !present.includes(id)));
+  const all = rounds(tables().filter(({ pairing, tie, result, link }) => (pairing ? !(earlier.has(tie ?? pairing) && result.final) : link === "joined")));
   const shown = competition || all.some(({ name }) => name !== null) ? all.map((round) => (round.name === null ? inUse(round) : round)) : all;
   const page = (name, key, size, build) => ({ kind: "scores", title: roundTitle(name), key, size, build });
   return shown.flatMap(({ name, ties, singles }) => [
@@ -78,12 +79,20 @@ function pages() {
 
 const inUse = (round) => ({ ...round, singles: round.singles.filter((number) => ![null, "warm_up", "opening"].includes(tournament.tables.get(number).period)) });
 
-// Sets the number of columns that allows the largest type.
+// Sets the number of columns that allows the largest type. Then it shrinks the type until no name is cut.
+let fitted;
 function fit(count, { width, height }) {
+  const names = [...overview.querySelectorAll("bdi, .standings tbody th")];
+  const layout = JSON.stringify([count, width, overview.clientWidth, overview.clientHeight, names.map((each) => each.parentNode.textContent)]);
+  if (layout === fitted) return;
+  fitted = layout;
   const size = (columns) => Math.min(overview.clientWidth / columns / width, overview.clientHeight / Math.ceil(count / columns) / height);
   const columns = Array.from({ length: count }, (_, n) => n + 1).reduce((best, each) => (size(each) > size(best) ? each : best));
   overview.style.setProperty("--columns", columns);
-  overview.style.fontSize = `${Math.floor(size(columns))}px`;
+  for (let scale = 1; scale >= LEAST_SCALE; scale -= SCALE_STEP) {
+    overview.style.fontSize = `${Math.floor(scale * size(columns))}px`;
+    if (names.every((each) => each.scrollWidth <= each.clientWidth)) break;
+  }
 }
 
 const [title, pageNumber, overview, notices] = [el("h1"), el("p"), el("main", { id: "rounds" }), deskNoticesView()];
@@ -101,7 +110,7 @@ onChange(() => {
   setText(title, [competition?.settings.name, page.title, winner].filter(Boolean).join(" · ") || "flickref");
   setText(pageNumber, all.length > 1 ? format(deskMessages.page, { number: place + 1, total: all.length }) : "");
   fillIfChanged(overview, [page.kind, place, page.key], () => (drawn = page.build()).map(({ node }) => node));
-  if (drawn.length) fit(drawn.length, page.size);
   for (const part of drawn) part.draw();
+  if (drawn.length) fit(drawn.length, page.size);
 });
 subscribeToDesk();

@@ -5,6 +5,7 @@ import { format } from "/pages/web/lib/catalogue.js";
 import { button, el, field, fill } from "/pages/web/lib/dom.js";
 import { language, messages } from "/pages/web/lib/text.js";
 import { group, hint, open } from "/pages/web/panels/panel.js";
+import { competitionWords } from "./competition-views.js";
 import { deskMessages, roundTitle } from "./tie.js";
 
 const MAX_FILE_BYTES = 1_048_576;
@@ -26,11 +27,11 @@ async function read(content, data, said) {
   return null;
 }
 
-function summary({ rounds, entries }) {
+function summary({ rounds, entries }, content) {
   const game = ({ table, home, away }) => el("li", {}, `${format(messages.table, { number: table })}: `, el("bdi", {}, home), " – ", el("bdi", {}, away));
   const entry = ({ name, club }, n) => el("li", {}, `${n + 1}. `, el("bdi", {}, name), club && el("small", {}, ` ${club}`));
   const round = ({ name, games, byes }) => group(roundTitle(name) ?? deskMessages.pairings, el("ol", { class: "read" }, games.map(game)), byes.length > 0 && hint(format(deskMessages.byes, { names: byes.join(", ") })));
-  return [rounds.map(round), entries.length > 0 && group(format(deskMessages.competition.entryCount, { count: entries.length }), el("ol", { class: "read" }, entries.map(entry)))];
+  return [rounds.map(round), entries.length > 0 && group(format(competitionWords(content === "teams").entryCount, { count: entries.length }), el("ol", { class: "read" }, entries.map(entry)))];
 }
 
 function openPreview(content, name, data, onUse, back) {
@@ -60,7 +61,7 @@ function openPreview(content, name, data, onUse, back) {
       rows.length > 0 && [hint(deskMessages.preview.hint), el("div", { class: "cells" }, el("table", {}, el("thead", {}, el("tr", {}, columns.map(heading))), el("tbody", {}, rows.map(row))))],
       problem && el("p", { class: "notice grave", role: "alert" }, problem[language]),
       el("ul", { class: "findings" }, warnings.map((words) => el("li", { class: "bad" }, words[language]))),
-      ...summary(found),
+      ...summary(found, content),
       el("div", { class: "sending" }, button(deskMessages.preview.use, () => onUse(found), { class: "primary", disabled: Boolean(problem) })),
     ];
   }
@@ -68,7 +69,7 @@ function openPreview(content, name, data, onUse, back) {
   refresh({});
 }
 
-// Returns a key that asks for a file and previews it. `content` is "pairings" or "entries".
+// Returns a key that asks for a file and previews it. `content` is "pairings", "entries" or "teams".
 export function spreadsheetButton(content, onUse, back) {
   async function chosen({ target }) {
     const [file] = target.files;

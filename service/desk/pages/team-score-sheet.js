@@ -3,6 +3,7 @@
 import { format } from "/pages/web/lib/catalogue.js";
 import { button, el } from "/pages/web/lib/dom.js";
 import { dateText, messages, TEAMS } from "/pages/web/lib/text.js";
+import { groupTitle } from "./result-text.js";
 import { deskMessages, difference, roundTitle, scoreText, stageText } from "./tie.js";
 
 const row = (cell) => (cells) => el("tr", {}, cells.map((text) => el(cell, {}, text)));
@@ -20,7 +21,7 @@ export function teamScoreSheet(tie) {
   const shooters = TEAMS.map((team) => tie.shooters?.[team]);
   const over = tie.stage === "over";
   return [
-    el("header", {}, el("h1", {}, deskMessages.teamSheet), el("p", {}, [tie.competition, roundTitle(tie.round), dateText(tie.date)].filter(Boolean).join(" · "))),
+    el("header", {}, el("h1", {}, deskMessages.teamSheet), el("p", {}, [tie.competition, roundTitle(tie.round), groupTitle(tie.group), dateText(tie.date)].filter(Boolean).join(" · "))),
     el("div", { id: "result" }, name(tie.teams, "home"), el("strong", { class: !begun && "blank" }, begun ? scoreText(tie.games) : "–"), name(tie.teams, "away")),
     begun && el("p", { id: "outcome", class: over ? "" : "provisional" }, over ? stageText(tie) : messages.provisional),
     tie.ordered_by && el("p", {}, deskMessages.orderedBy[tie.ordered_by]),

@@ -53,6 +53,9 @@ function openVerdict({ id }) {
   });
 }
 
+// In the competition's groups and Swiss rounds, a draw always stands.
+const drawStands = ({ id }) => tournament.competition?.rounds.some(({ knock_out, matches }) => !knock_out && matches.some(({ tie }) => tie === id));
+
 export function tieActions(tie) {
   const actionButton = (label, action, urgent = true) => button(label, asReferee(() => action(tie)), { class: urgent && "primary" });
   const together = (type) => () => sendSignal(tie, { type });
@@ -62,6 +65,6 @@ export function tieActions(tie) {
     tie.stage === "shoot_out_due" && actionButton(`${deskMessages.startShootOut}…`, openShootOut),
     canRule(tie) && actionButton(deskMessages.whoWasFirst, openVerdict, tie.stage === "referred"),
     tie.stage === "over" && teamSheetLink(tie),
-    isOrganiser() && !tie.winner && button(`${messages.afterADraw}…`, () => openDrawRule(tie)),
+    isOrganiser() && !tie.winner && !drawStands(tie) && button(`${messages.afterADraw}…`, () => openDrawRule(tie)),
   ];
 }

@@ -7,6 +7,8 @@ import { buttonRow, hint } from "/pages/web/panels/panel.js";
 
 export const deskMessages = await loadCatalogue("desk", language);
 
+export const TABLES_PER_TIE = 4;
+
 // Returns the values for a message that lists tables by number.
 export const tableList = (numbers) => ({ count: numbers.length, tables: numbers.join(", ") });
 export const roundTitle = (name) => (/^\d+$/.test(name) ? format(deskMessages.roundName, { number: name }) : name);

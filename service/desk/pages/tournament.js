@@ -26,9 +26,9 @@ export function playedS(table) {
 export function problems({ link, online, health, catching_up, dropped }) {
   if (link !== "joined") return [];
   if (!online) return [["offline", true]];
-  const { phase, troubles, device } = health;
+  const { phase, no_camera, troubles, device } = health;
   return [
-    ["camera_lost", "interrupted", "no_pitch"].includes(phase) && [phase, true],
+    ["camera_lost", "interrupted", "no_pitch"].includes(phase) && !no_camera && [phase, true],
     troubles.includes("not_saved") && ["not_saved", true],
     device.under_voltage && ["under_voltage", true],
     device.temperature_c >= HOT_C && ["hot", false],
@@ -37,7 +37,7 @@ export function problems({ link, online, health, catching_up, dropped }) {
     troubles.includes("not_recording") && ["not_recording", false],
     device.shed?.length > 0 && ["shed", false],
     dropped.count > 0 && ["dropped", false],
-    phase === "searching" && ["searching", false],
+    (no_camera || phase === "searching") && [no_camera ? "no_camera" : "searching", false],
     catching_up && ["catching_up", false],
   ].filter(Boolean);
 }

@@ -184,6 +184,7 @@ class WireHealth(WireModel):
     troubles: list[ShortText] = Field(max_length=20)
     warnings: list[Annotated[str, Field(max_length=300)]] = Field(max_length=5)
     dropped_frames: Count
+    no_camera: bool = False  # none was ever found, so its tablet only keeps the score
     device: Annotated[JsonObject, AfterValidator(_check_size)]
 
 

@@ -16,11 +16,11 @@ from service.desk.refusals import Refusal
 from service.desk.server import forms
 from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import PairedGame, RoundEntry, SeatEntry, ShootersEntry, WaitingEntry
-from service.desk.server.schedule import Fixture
+from service.desk.server.schedule import Fixture, teams_title
 from service.desk.server.schemas import Change, NamePair, Shooters, StartReply
-from service.desk.server.sheets import DeskResult
+from service.desk.server.sheets import DeskResult, counted_result
 from service.desk.server.tournament import Tournament
-from service.settings.parsers import LONGEST_NAME, plain
+from service.settings.parsers import plain
 from service.table.declines import Declined
 
 
@@ -79,6 +79,8 @@ class DeskActions:
             ties = {(game.home_team, game.away_team): secrets.token_hex(8) for game in form.games}
             games = []
             for game in form.games:
+                home, away = game.home_team, game.away_team
+                teams = NamePair(home=home, away=away) if home and away else None
                 pairing = WirePairing(
                     id=secrets.token_hex(8),
                     round=form.name or "",
@@ -91,11 +93,9 @@ class DeskActions:
                     replaces=match_to_replace(tournament, game.table),
                     competition=form.competition,
                     group=game.group,
-                    teams=f"{game.home_team} – {game.away_team}"[:LONGEST_NAME] if game.home_team else None,
+                    teams=teams_title(teams),
                     referee=game.referee,
                 )
-                home, away = game.home_team, game.away_team
-                teams = NamePair(home=home, away=away) if home and away else None
                 games.append(PairedGame(table=game.table, pairing=pairing, teams=teams))
             if form.later is not None:  # this wave is logged with them, so that a stop between the two loses no game
                 tournament.schedule.append(_waiting_entry(form, [*form.games, *form.later]))
@@ -198,7 +198,7 @@ def _awaited_by_competition(tournament: Tournament, number: int) -> bool:
     fixture, competition = tournament.schedule.current.get(number), tournament.schedule.competition
     if not (fixture and fixture.place and competition and fixture.place.competition == competition["id"]):
         return False
-    return DeskResult.of(tournament, fixture.id).counted() is None
+    return counted_result(tournament, fixture) is None
 
 
 def _waiting_entry(form: forms.RoundForm, games: Sequence[forms.GameForm]) -> WaitingEntry:

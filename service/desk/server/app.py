@@ -163,7 +163,8 @@ def _result_routes(runtime: DeskRuntime, settings: Settings) -> APIRouter:
 
     @routes.get("/ties.csv", response_class=CsvResponse)
     def ties_csv(semicolons: bool | None = None) -> Response:
-        return download(results.ties_csv(ties(), csv_settings(semicolons)), "team-results.csv")
+        with desk.locked(changing=False) as tournament:
+            return download(results.ties_csv(tournament, csv_settings(semicolons)), "team-results.csv")
 
     @routes.get("/ties/{tie}")
     def team_score_sheet(tie: str) -> TieView:

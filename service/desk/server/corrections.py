@@ -8,13 +8,13 @@ from rules.values.position import Team
 from rules.values.terms import Draw
 from service.desk.refusals import Refusal
 from service.desk.server import forms
-from service.desk.server.competition.schemas import CompetitionPlan
+from service.desk.server.competition.schemas import EntryRecord
 from service.desk.server.competition.state import competition_of
 from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import CompetitionEntry, CorrectionEntry, HandResult
 from service.desk.server.schedule import Fixture, timestamp
 from service.desk.server.schemas import Change, NamePair
-from service.desk.server.sheets import DeskResult
+from service.desk.server.sheets import DeskResult, counted_result
 from service.desk.server.tournament import Tournament
 from service.settings.parsers import plain
 from service.storage.schemas import ScoreRecord
@@ -42,13 +42,13 @@ class ResultCorrections:
         """Correct the names. In the competition they are the entries', so they change in all of their matches."""
         with self._desk.locked() as tournament:
             result = DeskResult.of(tournament, id_)
-            sheet, place = result.sheet, result.fixture.place if result.fixture else None
+            sheet = result.sheet
             if sheet["teams"]:
                 return _rename_team_game(result, form, sheet["teams"], ask_first)
             home, away = (form.away, form.home) if result.swapped else (form.home, form.away)
-            if place and (record := tournament.schedule.competition) and record["id"] == place.competition:
-                return _rename_entries(tournament, record, {place.home: home, place.away: away})
-            if (form.home, form.away) != (sheet["home"], sheet["away"]):
+            if renamed := _renamed_entries(result, home, away):
+                tournament.schedule.append(renamed)
+            elif (form.home, form.away) != (sheet["home"], sheet["away"]):
                 tournament.schedule.append(result.correction(Change.NAMES, names=NamePair(home=home, away=away)))
 
     def change_draw(self, id_: str, draw: Draw, ask_first: bool) -> None:
@@ -85,33 +85,35 @@ def _rename_team_game(result: DeskResult, form: forms.PlayersForm, was: NamePair
     assert result.pairing
     tournament, entered = result.tournament, result.corrections.by_hand
     teams = NamePair(home=form.home_team or was["home"], away=form.away_team or was["away"])
-    if (form.home, form.away, teams) == (result.sheet["home"], result.sheet["away"], was):
-        return
-    swap = tournament.schedule.known_names(result.pairing).crossed_by(form.home, form.away)
-    may_have_begun = result.begun or (result.replica is not None and not tournament.tables[result.table].online)
-    entry = result.correction(
-        Change.NAMES,
-        by_hand=entered.with_players_swapped() if entered and swap else None,
-        names=NamePair(home=form.home, away=form.away),
-        teams=teams,
-        table_keeps_sides=swap and may_have_begun,
-    )
-    _apply(result, entry, ask_first)
+    renamed = _renamed_entries(result, teams["home"], teams["away"])
+    if (form.home, form.away, was if renamed else teams) != (result.sheet["home"], result.sheet["away"], was):
+        swap = tournament.schedule.known_names(result.pairing).crossed_by(form.home, form.away)
+        may_have_begun = result.begun or (result.replica is not None and not tournament.tables[result.table].online)
+        entry = result.correction(
+            Change.NAMES,
+            by_hand=entered.with_players_swapped() if entered and swap else None,
+            names=NamePair(home=form.home, away=form.away),
+            teams=None if renamed else teams,
+            table_keeps_sides=swap and may_have_begun,
+        )
+        _apply(result, entry, ask_first)
+    if renamed:
+        tournament.schedule.append(renamed)
 
 
-def _rename_entries(tournament: Tournament, record: CompetitionPlan, names: dict[int, str]) -> None:
-    entries = [entry.copy() for entry in record["entries"]]
-    if [*map(plain, names.values())] == [
-        plain(e["name"]) for id_ in reversed(names) for e in entries if e["id"] == id_
-    ]:
+def _renamed_entries(result: DeskResult, home: str, away: str) -> CompetitionEntry | None:
+    """Return the competition with new names for this match's entries. It is None if that would change nothing."""
+    place, record = result.fixture.place if result.fixture else None, result.tournament.schedule.competition
+    if not (place and record and record["id"] == place.competition):
+        return None
+    was = {entry["id"]: entry["name"] for entry in record["entries"]}
+    if (plain(home), plain(away)) == (plain(was[place.away]), plain(was[place.home])):
         raise Refusal("entries_swapped")
-    for entry in entries:
-        name = names.get(entry["id"], entry["name"])
-        if any(other["id"] != entry["id"] and plain(other["name"]) == plain(name) for other in entries):
-            raise Refusal("entered_twice", name)
-        entry["name"] = name
-    if entries != record["entries"]:
-        tournament.schedule.append(CompetitionEntry(competition={**record, "entries": entries}, at=timestamp()))
+    now = was | {place.home: home, place.away: away}
+    if twice := next((name for name in (home, away) if [*map(plain, now.values())].count(plain(name)) > 1), None):
+        raise Refusal("entered_twice", twice)
+    entries: list[EntryRecord] = [{**entry, "name": now[entry["id"]]} for entry in record["entries"]]
+    return CompetitionEntry(competition={**record, "entries": entries}, at=timestamp()) if now != was else None
 
 
 def _hand_result(result: DeskResult, form: forms.ScoreForm) -> HandResult:
@@ -148,10 +150,10 @@ def _hand_result(result: DeskResult, form: forms.ScoreForm) -> HandResult:
 
 def _apply(result: DeskResult, entry: CorrectionEntry, ask_first: bool) -> None:
     if ask_first and result.fixture:
+        if result.fixture.place or not result.for_a_team:
+            _check_later_rounds(result, result.fixture, entry)
         if result.for_a_team:
             _check_team_match(result.tournament, result.fixture, entry)
-        elif result.counted():
-            _check_later_rounds(result, result.fixture, entry)
     result.tournament.schedule.append(entry)
 
 
@@ -171,10 +173,13 @@ def _check_team_match(tournament: Tournament, fixture: Fixture, entry: Correctio
 
 def _check_later_rounds(result: DeskResult, fixture: Fixture, entry: CorrectionEntry) -> None:
     """Refuse a correction of a result that a later round was paired from."""
-    tournament, was, before = result.tournament, result.counted(), competition_of(result.tournament)
+    tournament = result.tournament
+    if not (was := counted_result(tournament, fixture)):
+        return
+    before = competition_of(tournament)
     with tournament.schedule.trying(entry):
         corrected, after = DeskResult.of(tournament, result.id), competition_of(tournament)
-        now = None if corrected.corrections.deleted else corrected.counted()
+        now = None if corrected.corrections.deleted else counted_result(tournament, fixture)
     if (place := fixture.place) and before and after and place.competition == before.record["id"]:
         known = {match.slot for match in before.state.outdated}
         if outdated := [after.title(match) for match in after.state.outdated if match.slot not in known]:
@@ -188,5 +193,5 @@ def _check_later_rounds(result: DeskResult, fixture: Fixture, entry: CorrectionE
         fixtures, players = tournament.schedule.standing_fixtures(), {fixture.terms.home, fixture.terms.away}
         since = fixtures[fixtures.index(fixture) + 1 :] if fixture in fixtures else []
         later = [each for each in since if players & {each.terms.home, each.terms.away}]
-    if later and was and (now is None or now.winner is not was.winner):
+    if later and (now is None or now.winner is not was.winner):
         raise Refusal("later_round_stands", later[0].terms.round or "–")

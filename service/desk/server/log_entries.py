@@ -124,6 +124,7 @@ class Walkover(BaseModel):
     group: str | None
     names: NamePair
     score: ScoreRecord
+    games: ScoreRecord | None = None  # if they are teams
 
 
 class CompetitionEntry(BaseModel):

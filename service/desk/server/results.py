@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rules.match.team.tie import TieStage
 from rules.values.calls import Card
 from rules.values.position import Team
 from service.desk.server.competition.state import competition_of
+from service.desk.server.log_entries import Walkover
 from service.desk.server.schemas import DeskSheet, NamePair, ResultView, TieView
 from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
@@ -22,7 +23,8 @@ GAME_COLUMNS = (
     "winner status home_cards away_cards competition group referee shoot_out_winner"
 )
 TIE_COLUMNS = (
-    "date round tables home_team away_team home_games away_games home_goals away_goals winner decided_by status"
+    "date round tables home_team away_team home_games away_games home_goals away_goals winner decided_by status "
+    "competition group"
 )
 
 
@@ -99,28 +101,38 @@ def games_csv(tournament: Tournament, settings: Settings) -> bytes:
             *(sheet["competition"], sheet["group"], sheet["referee"], _name(names, sheet["shoot_out_winner"])),
         )
 
-    return csv_bytes(GAME_COLUMNS, [*map(row, sheets(tournament)), *_walkover_rows(tournament)], settings)
+    walkovers = (_walkover_row(each, GAME_COLUMNS) for each in _walkovers(tournament) if not each.games)
+    return csv_bytes(GAME_COLUMNS, [*map(row, sheets(tournament)), *walkovers], settings)
 
 
-def _walkover_rows(tournament: Tournament) -> Iterator[Sequence[Cell]]:
-    """Yield the walkovers of the competitions that are closed, and then those of the present one."""
-    competition = competition_of(tournament)
-    for each in (*tournament.schedule.walkovers, *(competition.walkovers() if competition else ())):
-        cells: dict[str, Cell] = {"competition": each.competition, "round": each.round, "group": each.group}
-        cells |= {"home": each.names["home"], "away": each.names["away"], "status": "walkover"}
-        cells |= {"home_goals": each.score["home"], "away_goals": each.score["away"]}
-        cells["winner"] = _name(each.names, leader(each.score))
-        yield [*map(cells.get, GAME_COLUMNS.split())]
-
-
-def ties_csv(results: Sequence[TieView], settings: Settings) -> bytes:
+def ties_csv(tournament: Tournament, settings: Settings) -> bytes:
     def row(tie: TieView) -> Sequence[Cell]:
         tables = " + ".join(str(table["number"]) for table in tie["tables"])  # "1 2 3 4" could be read as a number
         figures = *_both(tie["teams"]), *_both(tie["games"]), *_both(tie["goals"])
-        status = "final" if tie["stage"] is TieStage.OVER else "unfinished"
-        return tie["date"], tie["round"], tables, *figures, _name(tie["teams"], tie["winner"]), tie["how"], status
+        outcome = (
+            _name(tie["teams"], tie["winner"]),
+            tie["how"],
+            "final" if tie["stage"] is TieStage.OVER else "unfinished",
+        )
+        return tie["date"], tie["round"], tables, *figures, *outcome, tie["competition"], tie["group"]
 
-    return csv_bytes(TIE_COLUMNS, map(row, results), settings)
+    walkovers = (_walkover_row(each, TIE_COLUMNS) for each in _walkovers(tournament) if each.games)
+    return csv_bytes(TIE_COLUMNS, [*map(row, ties(tournament)), *walkovers], settings)
+
+
+def _walkovers(tournament: Tournament) -> list[Walkover]:
+    """Return the walkovers of the competitions that are closed, and then those of the present one."""
+    competition = competition_of(tournament)
+    return [*tournament.schedule.walkovers, *(competition.walkovers() if competition else ())]
+
+
+def _walkover_row(walkover: Walkover, columns: str) -> Sequence[Cell]:
+    cells: dict[str, Cell] = {"competition": walkover.competition, "round": walkover.round, "group": walkover.group}
+    cells |= {"status": "walkover", "winner": _name(walkover.names, leader(walkover.score))}
+    names = "_team" if walkover.games else ""
+    for suffix, pair in ((names, walkover.names), ("_goals", walkover.score), ("_games", walkover.games)):
+        cells[f"home{suffix}"], cells[f"away{suffix}"] = _both(pair)
+    return [*map(cells.get, columns.split())]
 
 
 def _both(pair: NamePair | ScoreRecord | None) -> tuple[Cell, Cell]:

@@ -20,7 +20,7 @@ from service.desk.server import log_entries as entries
 from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters, WaitingRound
 from service.desk.server.sides import KnownNames
-from service.settings.parsers import plain
+from service.settings.parsers import LONGEST_NAME, plain
 from service.storage.event_log import EventLog, LogRow
 from service.storage.records import compact
 from service.table.timeline import boot
@@ -32,6 +32,10 @@ def timestamp() -> str:
 
 def names_of(pairing: WirePairing) -> NamePair:
     return {"home": pairing.home, "away": pairing.away}
+
+
+def teams_title(teams: NamePair | None) -> str | None:
+    return f"{teams['home']} – {teams['away']}"[:LONGEST_NAME] if teams else None
 
 
 @dataclass
@@ -227,7 +231,9 @@ class Schedule:
             if fixture:
                 number, update = self.table_of_pairing[result], {"draw": entry.draw} if entry.draw else entry.names
                 fixture.pairings[number] = fixture.pairings[number].model_copy(update=update)
-                fixture.teams = entry.teams or fixture.teams
+        if fixture and entry.teams:
+            fixture.teams, title = entry.teams, {"teams": teams_title(entry.teams)}
+            fixture.pairings = {number: each.model_copy(update=title) for number, each in fixture.pairings.items()}
 
     def _set_competition(self, entry: entries.CompetitionEntry) -> None:
         """Take the competition's new form, and give the games that were sent the entries' present names."""
@@ -242,15 +248,23 @@ class Schedule:
             self.names_used[id_, player].add(name)
         for fixture in self.fixtures.values():
             if (place := fixture.place) and place.competition == id_:
-                was = names_of(fixture.terms)
+                was = fixture.teams or names_of(fixture.terms)
                 now = NamePair(home=names.get(place.home, was["home"]), away=names.get(place.away, was["away"]))
                 if now != was:
-                    item = HistoryItem(at=entry.at, change=Change.NAMES, before=_line(was), after=_line(now))
-                    self._correct(entries.CorrectionEntry(result=fixture.id, history=item, names=now))
+                    self._correct(_renaming(fixture, was, now, entry.at))
 
 
-def _line(names: NamePair) -> ResultLine:
-    return {"home": names["home"], "away": names["away"], "score": None, "winner": None, "teams": None, "draw": None}
+def _renaming(fixture: Fixture, was: NamePair, now: NamePair, at: str) -> entries.CorrectionEntry:
+    """Return the correction that gives a match of the competition its entries' new names."""
+    players = names_of(fixture.terms)
+    before, after = (_line(players, names) if fixture.teams else _line(names) for names in (was, now))
+    item = HistoryItem(at=at, change=Change.NAMES, before=before, after=after)
+    names, teams = (None, now) if fixture.teams else (now, None)
+    return entries.CorrectionEntry(result=fixture.terms.id, history=item, names=names, teams=teams)
+
+
+def _line(names: NamePair, teams: NamePair | None = None) -> ResultLine:
+    return {"home": names["home"], "away": names["away"], "score": None, "winner": None, "teams": teams, "draw": None}
 
 
 def _as_correction(entry: entries.ScoreEntry, pairing: WirePairing) -> entries.CorrectionEntry:

@@ -217,6 +217,7 @@ class TieView(TypedDict):
     id: str
     competition: str | None
     round: str
+    group: str | None
     date: str
     teams: NamePair
     draw: Draw

@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from rules.match.team.tie import DecidedBy
-from rules.tournament.matches import Result
+from rules.match.team.tie import DecidedBy, TieStage
+from rules.tournament.matches import Result, TeamResult
 from rules.values.calls import Period
 from rules.values.position import Team
 from rules.values.terms import Draw
@@ -154,7 +154,7 @@ class DeskResult:
 
     @property
     def _swapped_on_the_table(self) -> bool:
-        if not (self.replica and self.fixture and (place := self.fixture.place)):
+        if self.for_a_team or not (self.replica and self.fixture and (place := self.fixture.place)):
             return False
         home, away = (self.tournament.schedule.names_used[place.competition, each] for each in (place.home, place.away))
         return KnownNames.of(home, away).crossed_by(self.replica.summary.sheet.home, self.replica.summary.sheet.away)
@@ -217,6 +217,19 @@ class DeskResult:
         sheet = {**sheet, "score": halves, "halves": halves, "goals": goals, "final": sheet["final"] or game.full_time}
         sheet |= {"winner": leader(halves) if sheet["final"] else None, "golden_goal": tie.winner if decided else None}
         return sheet
+
+
+def counted_result(tournament: Tournament, fixture: Fixture) -> Result | TeamResult | None:
+    """Return a fixture's final result, as the standings count it."""
+    if not fixture.teams:
+        return DeskResult.of(tournament, fixture.id).counted()
+    tie = tournament.tie(fixture)
+    games = tie.games[Team.HOME], tie.games[Team.AWAY]
+    return (
+        TeamResult(tie.goals[Team.HOME], tie.goals[Team.AWAY], games, tie.winner)
+        if tie.stage is TieStage.OVER
+        else None
+    )
 
 
 def _final_result(sheet: DeskSheet) -> Result | None:

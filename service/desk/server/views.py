@@ -90,6 +90,7 @@ def tie_view(tournament: Tournament, fixture: Fixture) -> TieView:
         "id": fixture.id,
         "competition": fixture.terms.competition,
         "round": fixture.terms.round,
+        "group": fixture.terms.group,
         "date": fixture.terms.date,
         "teams": fixture.teams,
         "draw": fixture.terms.draw,

@@ -100,6 +100,8 @@ class OrderExecutor:
             pairing.away,
         ):
             self._referee.rename(match.id, pairing.home, pairing.away)
+        if before and _round_title(before) == match.details.round != _round_title(pairing):
+            match.set_details(replace(match.details, round=_round_title(pairing)))
         if not pairing.tie and pairing.draw is not match.terms.draw and before != pairing:
             with suppress(Declined):  # what follows a draw has already begun
                 match.change_draw(pairing.draw)
@@ -130,5 +132,8 @@ def _as_paired(pairing: WirePairing, terms: Terms, details: MatchDetails) -> tup
     for_a_team = pairing.tie is not None  # then it is the four tables' score that calls for more
     terms = replace(terms, draw=Draw.STANDS if for_a_team else pairing.draw, for_a_team=for_a_team)
     competition, referee = pairing.competition or details.competition, details.referee or pairing.referee
-    round_ = " · ".join(filter(None, (pairing.round, pairing.group, pairing.teams)))[:LONGEST_NAME]
-    return terms, replace(details, competition=competition, round=round_ or None, referee=referee)
+    return terms, replace(details, competition=competition, round=_round_title(pairing), referee=referee)
+
+
+def _round_title(pairing: WirePairing) -> str | None:
+    return " · ".join(filter(None, (pairing.round, pairing.group, pairing.teams)))[:LONGEST_NAME] or None

@@ -61,5 +61,6 @@ def health(status: StatusView) -> WireHealth:
         troubles=status["troubles"],
         warnings=[each.encode(errors="replace").decode()[:300] for each in status["warnings"][:5]],
         dropped_frames=status["dropped_frames"],
+        no_camera=status["no_camera"],
         device=json.loads(device) if len(device) <= LARGEST_HEALTH else {},
     )

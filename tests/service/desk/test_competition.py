@@ -175,7 +175,7 @@ def test_a_match_that_has_not_begun_does_not_lose_its_table_unasked(venue):
     desk, _ = venue.hall(1)
     set_up(desk, 4, tables=1, referees=False)
     desk.tap("/competition/waves", **proposed(desk))
-    game = {key: view(desk)["rounds"][0]["matches"][1][key] for key in ("place", "home", "away", "table")}
+    game = {key: view(desk)["rounds"][0]["matches"][1][key] for key in ("place", "home", "away")} | {"table": 1}
     assert desk.tap("/competition/waves", round=0, games=[game]).json["error"] == "unfinished"
     assert desk.tap("/rounds", games=[{"table": 1, "home": "A", "away": "B"}]).json["error"] == "unfinished"
     score(desk, sent(desk)[0], 1, 0)

@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+from service.capture.messages import CapturePhase, FrameReport
 from tests.service.desk import test_competition as competition
 from tests.service.desk.venue import end_period, until
+from tests.service.web.shared_pages import cut
 from tests.service.web.table_bench import MARKUP
 
 
@@ -216,3 +218,18 @@ def test_a_play_off_is_credited_only_to_those_who_took_part(venue, page):
     until(lambda: competition.view(desk)["settings"]["play_off"])
     ranked = [(row["player"], row["ahead_by"]) for row in competition.rows(desk, "standings")]
     assert ranked == [("P1", "seed"), ("P3", "play_off"), ("P2", "")]
+
+
+def test_the_big_screen_cuts_no_name_and_a_table_with_no_camera_is_not_in_trouble(venue, page):
+    desk, (table,) = venue.hall(1)
+    table.session.receive(FrameReport(CapturePhase.CAMERA_LOST))
+    names = ["Massimiliano Bolognino", "Pierfrancesco Mastrangelo", "Ada", "Bea"]
+    competition.set_up(desk, 4, entries=[{"name": name} for name in names], groups=2, qualifiers=2)
+    competition.play(desk, 1)
+    page.goto(desk.url)
+    expect(page.locator('[data-table="1"] .health')).to_have_text("No camera")
+    expect(page.locator("#summary")).not_to_contain_text("in trouble")
+    for kind in ("scores", "next", "standings", "bracket"):
+        page.goto(f"{desk.url}/screen?show={kind}")
+        expect(page.locator("#rounds")).to_contain_text("Mastrangelo")
+        assert cut(page, "#rounds bdi") == [], kind

@@ -34,7 +34,7 @@ def send_wave(page, desk):
     press(page, "Next:")
     press(page, "Send to the tables")
     expect(page.locator("#panel")).to_be_hidden()
-    return {match["table"]: desk.table(match["table"])["result"] for match in sent(desk) if not match["score"]}
+    return {n: desk.table(n)["result"] for match in sent(desk) if not match["score"] for n in match["tables"]}
 
 
 def play_on(table, names):

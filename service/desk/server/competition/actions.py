@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import secrets
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
+from rules.match.team.game import TABLES
 from rules.tournament.competition import System
 from rules.tournament.groups import deal_groups
 from rules.tournament.matches import ScheduledMatch, Slot
@@ -18,11 +20,11 @@ from service.desk.server.competition.schemas import CompetitionPlan, EntryRecord
 from service.desk.server.competition.state import DeskCompetition, competition_of, entrants_of
 from service.desk.server.coordinator import Coordinator
 from service.desk.server.log_entries import CompetitionEntry, CompetitionPlace, DrawnRoundEntry, PairedGame, RoundEntry
-from service.desk.server.schedule import timestamp
-from service.desk.server.schemas import Change
+from service.desk.server.schedule import teams_title, timestamp
+from service.desk.server.schemas import Change, NamePair
 from service.desk.server.sheets import DeskResult
 from service.desk.server.tournament import Tournament
-from service.settings.parsers import plain
+from service.settings.parsers import LONGEST_NAME, plain
 from service.table.declines import Declined
 
 
@@ -62,31 +64,13 @@ class CompetitionActions:
             if form.tap in tournament.schedule.taps:
                 return
             competition = require_competition(tournament)
-            matches = [_unsent_match(competition, form.round, game) for game in form.games]
+            by_place = {game.place: [each for each in form.games if each.place == game.place] for game in form.games}
+            matches = [(_unsent_match(competition, form.round, games), games) for games in by_place.values()]
             check_tables(tournament, [game.table for game in form.games], form.cut_short)
-            _check_people(competition, form)
-            record, knock_out = competition.record, form.round >= competition.state.knock_out_from
-            games = []
-            for game, match in zip(form.games, matches, strict=True):
-                pairing = WirePairing(
-                    id=secrets.token_hex(8),
-                    round=form.name or str(form.round + 1),
-                    home=competition.names[game.home],
-                    away=competition.names[game.away],
-                    half_minutes=record["half_minutes"],
-                    draw=record["draw"] if knock_out else Draw.STANDS,
-                    date=form.date.isoformat(),
-                    replaces=match_to_replace(tournament, game.table),
-                    competition=record["name"],
-                    group=competition.group_name(match.group),
-                    referee=game.referee,
-                )
-                place = CompetitionPlace(
-                    competition=record["id"], slot=match.slot, home=game.home, away=game.away, knock_out=knock_out
-                )
-                games.append(PairedGame(table=game.table, pairing=pairing, teams=None, place=place))
+            _check_people(competition, by_place.values())
+            paired = [each for match in matches for each in _paired_games(tournament, competition, form, *match)]
             competition.fix_pairs(form.round)
-            tournament.schedule.append(RoundEntry(games), form.tap)
+            tournament.schedule.append(RoundEntry(paired), form.tap)
 
     def pair_again(self) -> None:
         """Draw the knock-out as the results now give it, and delete its matches that no longer follow."""
@@ -96,7 +80,7 @@ class CompetitionActions:
                 tournament.schedule.append(DrawnRoundEntry(round=competition.state.knock_out_from, pairs=[*due]))
             while outdated := (competition := require_competition(tournament)).outdated_fixtures():
                 for fixture in outdated:
-                    tournament.schedule.append(DeskResult.of(tournament, fixture.id).correction(Change.DELETED))
+                    tournament.schedule.append(DeskResult.of(tournament, fixture.terms.id).correction(Change.DELETED))
 
 
 def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> CompetitionPlan:
@@ -113,6 +97,7 @@ def _record(form: forms.CompetitionForm, before: DeskCompetition | None) -> Comp
         "id": before.record["id"] if before else secrets.token_hex(8),
         "name": form.name,
         "system": form.system,
+        "teams": form.teams,
         "entries": entries,
         "groups": form.groups,
         "swiss_rounds": form.swiss_rounds,
@@ -135,7 +120,8 @@ def _keep_what_was_played(record: CompetitionPlan, before: DeskCompetition) -> N
         raise Refusal("entries_fixed")
     same_stages = (record["qualifiers"], record["swiss_rounds"]) == (was["qualifiers"], was["swiss_rounds"])
     rounds_kept = same_stages if in_knock_out else was["system"] is not System.SWISS or record["swiss_rounds"] > reached
-    if (record["system"], record["groups"]) != (was["system"], was["groups"]) or not rounds_kept:
+    same_system = (record["system"], record["teams"], record["groups"]) == (was["system"], was["teams"], was["groups"])
+    if not (same_system and rounds_kept):
         raise Refusal("system_fixed")
     if was["system"] is System.GROUPS:
         for entry in record["entries"]:
@@ -147,6 +133,8 @@ def _check_record(record: CompetitionPlan) -> None:
     names = Counter(plain(entry["name"]) for entry in entries)
     if twice := next((entry["name"] for entry in entries if names[plain(entry["name"])] > 1), None):
         raise Refusal("entered_twice", twice)
+    if record["teams"] and record["tables"] < TABLES:
+        raise Refusal("four_tables")
     sizes = [len(entries)]
     if system is System.GROUPS:
         if stray := next((entry for entry in entries if (entry["group"] or 0) >= record["groups"]), None):
@@ -158,20 +146,60 @@ def _check_record(record: CompetitionPlan) -> None:
         raise Refusal("qualifier_count", min(sizes))
 
 
-def _unsent_match(competition: DeskCompetition, number: int, game: forms.WaveGameForm) -> ScheduledMatch:
-    match = competition.match(Slot(number, game.place))
-    if not (match and match.needs_table and match.players == (game.home, game.away)) or match.sent:
+def _unsent_match(competition: DeskCompetition, number: int, games: Sequence[forms.WaveGameForm]) -> ScheduledMatch:
+    match = competition.match(Slot(number, games[0].place))
+    if not match or match.sent or not match.needs_table or any(match.players != (g.home, g.away) for g in games):
         raise Refusal("proposal_changed")
+    if len(games) != competition.tables_each:
+        names = [competition.names[player] for player in match.players]
+        raise (
+            Refusal("not_four", *names, len(games)) if competition.record["teams"] else Refusal("two_tables", names[0])
+        )
     return match
 
 
-def _check_people(competition: DeskCompetition, form: forms.WaveForm) -> None:
-    """Refuse a wave that would put a player or a referee on two tables."""
+def _check_people(competition: DeskCompetition, matches: Iterable[Sequence[forms.WaveGameForm]]) -> None:
+    """Refuse a wave that would put a player or a referee in two matches."""
     tables = competition.under_way()
-    for game in form.games:
-        referee = competition.entry_named(game.referee)
-        tables[game.table] = [game.home, game.away, *([] if referee is None else [referee])]
-    places = Counter(player for people in tables.values() for player in people)
-    for player, times in places.items():
+    for games in matches:
+        people = (games[0].home, games[0].away, *competition.entries_named(game.referee for game in games))
+        tables |= {game.table: people for game in games}
+    for player, times in Counter(player for people in {*tables.values()} for player in people).items():
         if times > 1:
             raise Refusal("two_tables", competition.names[player])
+
+
+def _paired_games(
+    tournament: Tournament,
+    competition: DeskCompetition,
+    wave: forms.WaveForm,
+    match: ScheduledMatch,
+    games: Sequence[forms.WaveGameForm],
+) -> Iterator[PairedGame]:
+    """Yield a match's pairing, or a team match's four."""
+    record, knock_out = competition.record, wave.round >= competition.state.knock_out_from
+    home, away = match.players
+    place = CompetitionPlace(competition=record["id"], slot=match.slot, home=home, away=away, knock_out=knock_out)
+    names = NamePair(home=competition.names[home], away=competition.names[away])
+    teams, tie = (names, secrets.token_hex(8)) if record["teams"] else (None, None)
+    for number, game in enumerate(games, 1):
+        pairing = WirePairing(
+            id=secrets.token_hex(8),
+            round=wave.name or str(wave.round + 1),
+            home=game.home_player or _unnamed_player(names["home"], number) if teams else names["home"],
+            away=game.away_player or _unnamed_player(names["away"], number) if teams else names["away"],
+            half_minutes=record["half_minutes"],
+            draw=record["draw"] if knock_out else Draw.STANDS,
+            date=wave.date.isoformat(),
+            tie=tie,
+            replaces=match_to_replace(tournament, game.table),
+            competition=record["name"],
+            group=competition.group_name(match.group),
+            teams=teams_title(teams),
+            referee=game.referee,
+        )
+        yield PairedGame(table=game.table, pairing=pairing, teams=teams, place=place)
+
+
+def _unnamed_player(team: str, number: int) -> str:
+    return f"{team[: LONGEST_NAME - 4]} ({number})"

@@ -30,6 +30,7 @@ class CompetitionForm(Form):
     tap: TapId
     name: Name = None
     system: System = System.GROUPS
+    teams: bool = Field(False, description="Whether the entries are teams, whose matches take four tables.")
     entries: list[EntryForm] = Field(description="In the order of seeding, best first.")
     groups: int = Field(1, ge=1, le=MOST_ENTRIES // 2)
     swiss_rounds: int = Field(4, ge=1, le=MOST_SWISS_ROUNDS)
@@ -46,11 +47,15 @@ class CompetitionForm(Form):
 
 
 class WaveGameForm(Form):
+    """A match, or one of a team match's four games, which all have the same `place`."""
+
     place: int
     home: int = Field(description="With `away`, the entries that the caller saw there. Others are refused.")
     away: int
     table: Table
     referee: Name = None
+    home_player: Name = Field(None, description="In a team match. By default, the team's name and the game's number.")
+    away_player: Name = None
 
 
 class WaveForm(Form):

@@ -5,6 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from rules.tournament.competition import System
+from rules.tournament.matches import Result, TeamResult
 from rules.tournament.standings import Criterion
 from rules.values.position import Team
 from rules.values.terms import Draw
@@ -14,6 +15,12 @@ from service.storage.schemas import ScoreRecord
 def group_name(group: int) -> str:
     """Return A for 0, and so on as a spreadsheet names its columns."""
     return (group_name(group // 26 - 1) if group >= 26 else "") + chr(ord("A") + group % 26)
+
+
+def score_of(result: Result | TeamResult) -> ScoreRecord:
+    """Return the score that decides a match: goals, or for teams, games."""
+    home, away = result.score
+    return {"home": home, "away": away}
 
 
 class EntryRecord(TypedDict):
@@ -32,6 +39,7 @@ class CompetitionPlan(TypedDict):
     id: str
     name: str | None
     system: System
+    teams: bool
     entries: list[EntryRecord]
     groups: int
     swiss_rounds: int
@@ -54,6 +62,8 @@ class StandingsRowView(TypedDict):
     byes: int
     goals_for: int
     goals_against: int
+    games_for: int
+    games_against: int
     points: int
     opponents_points: int
     ahead_by: Criterion | None
@@ -65,7 +75,10 @@ class GroupView(TypedDict):
 
 
 class ScheduledMatchView(TypedDict):
-    """A match of the competition. `home` and `away` are entries' ids, and `pairing` is null until it is sent."""
+    """A match of the competition. `home` and `away` are entries' ids, and `pairing` is null until it is sent.
+
+    In a team match, `pairing` is the first game's, `tie` is the match's own id, and `score` is in games.
+    """
 
     place: int
     group: str | None
@@ -74,7 +87,8 @@ class ScheduledMatchView(TypedDict):
     bye: bool
     walkover: bool
     pairing: str | None
-    table: int | None
+    tie: str | None
+    tables: list[int]
     wave: int | None
     referee: str | None
     score: ScoreRecord | None
@@ -89,7 +103,7 @@ class RoundView(TypedDict):
 
 
 class ProposedGame(TypedDict):
-    """It is not `ready` while its table or one of its players is still in another match."""
+    """It is not `ready` while a table or a player of its match is still in another. A team match has four of these."""
 
     place: int
     table: int

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from rules.match.team.game import TABLES
 from rules.tournament.competition import Competition, System, competition_state
 from rules.tournament.matches import Entrant, ScheduledMatch, Slot
 from rules.tournament.waves import TableAllocation, allocate_tables, choose_referees
 from service.desk.protocol.messages import MOST_TABLES
 from service.desk.server.competition.matching import cheapest_matching
-from service.desk.server.competition.schemas import CompetitionPlan, ProposedWave, group_name
+from service.desk.server.competition.schemas import CompetitionPlan, ProposedWave, group_name, score_of
 from service.desk.server.log_entries import DrawnRoundEntry, Walkover
 from service.desk.server.schedule import Fixture
-from service.desk.server.sheets import DeskResult
+from service.desk.server.sheets import counted_result
 from service.desk.server.tournament import Tournament
 from service.settings.parsers import plain
 
@@ -33,13 +34,14 @@ class DeskCompetition:
         self._sent: dict[Slot, ScheduledMatch] = {}
         for fixture in tournament.schedule.standing_fixtures():
             if (place := fixture.place) and place.competition == record["id"]:
-                result = DeskResult.of(tournament, fixture.id).counted()
+                result = counted_result(tournament, fixture)
                 self.fixtures[place.slot] = fixture
                 self._sent[place.slot] = ScheduledMatch(place.slot, place.home, place.away, result=result)
         reached = max((slot.round for slot in self._sent), default=-1)  # a round with no match left is drawn afresh
         self.drawn = {number: pairs for number, pairs in tournament.schedule.drawn.items() if number <= reached}
         competition = Competition(
             system=record["system"],
+            teams=record["teams"],
             entrants=self.entrants,
             groups=record["groups"],
             swiss_rounds=record["swiss_rounds"],
@@ -48,7 +50,8 @@ class DeskCompetition:
             sent=self._sent,
             drawn=self.drawn,
         )
-        self.state = competition_state(competition, cheapest_matching)
+        self.state, self.criteria = competition_state(competition, cheapest_matching), competition.criteria
+        self.tables_each = TABLES if record["teams"] else 1  # for a match
         self.group_of = {row.player: group for group, rows in enumerate(self.state.standings) for row in rows}
 
     def match(self, slot: Slot) -> ScheduledMatch | None:
@@ -65,6 +68,7 @@ class DeskCompetition:
                 group=self.group_name(match.group),
                 names={"home": self.names[match.players[0]], "away": self.names[match.players[1]]},
                 score={"home": match.result.home, "away": match.result.away},
+                games=score_of(match.result) if self.record["teams"] else None,
             )
             for matches in self.state.rounds
             for match in matches
@@ -80,6 +84,9 @@ class DeskCompetition:
     def entry_named(self, name: str | None) -> int | None:
         return self._ids.get(plain(name or ""))
 
+    def entries_named(self, names: Iterable[str | None]) -> list[int]:
+        return sorted({player for player in map(self.entry_named, names) if player is not None})
+
     def fix_pairs(self, number: int) -> None:
         """Log the pairs that a match of this round rests on, so that a later correction does not change them."""
         first = min(number, self.state.knock_out_from)
@@ -87,7 +94,7 @@ class DeskCompetition:
             pairs = [(match.home, match.away) for match in self.state.rounds[first]]
             self._tournament.schedule.append(DrawnRoundEntry(round=first, pairs=pairs))
 
-    def under_way(self) -> dict[int, list[int]]:
+    def under_way(self) -> dict[int, tuple[int, ...]]:
         """Return the players and referee of each match that is on a table with no result yet, by table."""
         found = {}
         for number, fixture in self._tournament.schedule.current.items():
@@ -96,15 +103,15 @@ class DeskCompetition:
                 and self.fixtures.get(slot := fixture.place.slot) is fixture
                 and not self._sent[slot].result
             ):
-                referee = self.entry_named(fixture.terms.referee)
-                found[number] = [*self._sent[slot].players, *([] if referee is None else [referee])]
+                referees = self.entries_named(each.referee for each in fixture.pairings.values())
+                found[number] = (*self._sent[slot].players, *referees)
         return found
 
     def allocations(self, number: int) -> list[TableAllocation]:
         """Share a round out among the hall's tables: those that have joined, and then the lowest other numbers."""
         joined = self._tournament.schedule.is_joined
         tables = sorted(range(1, MOST_TABLES + 1), key=lambda table: not joined(table))[: self.record["tables"]]
-        return allocate_tables(self.state.rounds[number], tables)
+        return allocate_tables(self.state.rounds[number], tables, self.tables_each)
 
     def proposal(self) -> ProposedWave | None:
         """Return the first wave of the current round that has matches still to send."""
@@ -125,9 +132,10 @@ class DeskCompetition:
                     "place": match.slot.place,
                     "table": table,
                     "referee": None if referee is None else self.names[referee],
-                    "ready": table not in under_way and busy.isdisjoint(match.players),
+                    "ready": under_way.keys().isdisjoint(tables) and busy.isdisjoint(match.players),
                 }
-                for (match, _, table), referee in zip(wave, referees, strict=True)
+                for (match, _, tables), referee in zip(wave, referees, strict=True)
+                for table in tables
             ],
         }
 

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rules.tournament.competition import System
-from rules.tournament.matches import ScheduledMatch
-from rules.tournament.standings import GROUP_CRITERIA, SWISS_CRITERIA, StandingsRow
+from rules.tournament.matches import Result, ScheduledMatch
+from rules.tournament.standings import StandingsRow
 from rules.tournament.waves import TableAllocation
-from service.desk.server.competition.schemas import CompetitionView, RoundView, ScheduledMatchView, StandingsRowView
+from service.desk.server.competition.schemas import (
+    CompetitionView,
+    RoundView,
+    ScheduledMatchView,
+    StandingsRowView,
+    score_of,
+)
 from service.desk.server.competition.state import DeskCompetition
 from service.reports.spreadsheets import Cell, csv_bytes
 from service.settings import Settings
@@ -17,6 +22,7 @@ STANDINGS_COLUMNS = (
     "group position player club played won drawn lost byes goals_for goals_against goal_difference points "
     "opponents_points ahead_by withdrawn"
 )
+TEAM_STANDINGS_COLUMNS = STANDINGS_COLUMNS.replace("player", "team") + " games_for games_against"
 
 
 def competition_view(competition: DeskCompetition) -> CompetitionView:
@@ -24,7 +30,7 @@ def competition_view(competition: DeskCompetition) -> CompetitionView:
     return {
         "settings": competition.record,
         "started": bool(competition.fixtures),
-        "criteria": [*(SWISS_CRITERIA if competition.record["system"] is System.SWISS else GROUP_CRITERIA)],
+        "criteria": [*competition.criteria],
         "groups": [
             {"name": competition.group_name(group), "rows": [*map(_row_view, rows)]}
             for group, rows in enumerate(state.standings)
@@ -38,6 +44,7 @@ def competition_view(competition: DeskCompetition) -> CompetitionView:
 
 def standings_csv(competition: DeskCompetition, settings: Settings) -> bytes:
     entries = {entry["id"]: entry for entry in competition.record["entries"]}
+    teams = competition.record["teams"]
 
     def rows() -> Iterator[Sequence[Cell]]:
         for group, ranked in enumerate(competition.state.standings):
@@ -47,9 +54,10 @@ def standings_csv(competition: DeskCompetition, settings: Settings) -> bytes:
                     *(competition.group_name(group), position, entry["name"], entry["club"]),
                     *(row.played, row.won, row.drawn, row.lost, row.byes, row.goals_for, row.goals_against),
                     *(row.difference, row.points, row.opponents_points, row.ahead_by, entry["withdrawn"]),
+                    *((row.games_for, row.games_against) if teams else ()),
                 )
 
-    return csv_bytes(STANDINGS_COLUMNS, rows(), settings)
+    return csv_bytes(TEAM_STANDINGS_COLUMNS if teams else STANDINGS_COLUMNS, rows(), settings)
 
 
 def _row_view(row: StandingsRow) -> StandingsRowView:
@@ -62,6 +70,8 @@ def _row_view(row: StandingsRow) -> StandingsRowView:
         "byes": row.byes,
         "goals_for": row.goals_for,
         "goals_against": row.goals_against,
+        "games_for": row.games_for,
+        "games_against": row.games_against,
         "points": row.points,
         "opponents_points": row.opponents_points,
         "ahead_by": row.ahead_by,
@@ -86,12 +96,13 @@ def _match_view(
         "away": match.away,
         "bye": match.bye,
         "walkover": match.walkover,
-        "pairing": fixture.id if fixture else None,
-        "table": min(fixture.pairings) if fixture else plan.table if plan else None,
+        "pairing": fixture.terms.id if fixture else None,
+        "tie": fixture.terms.tie if fixture else None,
+        "tables": sorted(fixture.pairings if fixture else plan.tables if plan else ()),
         "wave": plan.wave + 1 if plan else None,
         "referee": fixture.terms.referee if fixture else None,
-        "score": {"home": result.home, "away": result.away} if result else None,
-        "shoot_out_winner": result.shoot_out_winner if result else None,
+        "score": score_of(result) if result else None,
+        "shoot_out_winner": result.shoot_out_winner if isinstance(result, Result) else None,
         "winner": match.winner,
         "outdated": match in competition.state.outdated,
     }

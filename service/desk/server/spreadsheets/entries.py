@@ -25,6 +25,10 @@ HEADINGS = {
     "points": "(ranking)?points|pts|rating|elo|punti(ranking)?|punteggio",
     "group": "group|girone|gruppo",
 }
+TEAM_HEADINGS = {
+    "name": "(team)?names?|teams?|(nome)?squadr[ae]|nome",
+    **{column: HEADINGS[column] for column in ("club", "seed", "points", "group")},
+}
 GROUP = re.compile(r"(?P<word>group|girone|gruppo)? ?(?:(?P<letter>[a-z])|(?P<number>[1-9][0-9]?))")
 NO_FIGURE = re.compile(r"\W*|n\W*[acd]\W*|unseeded|unranked")
 
@@ -42,7 +46,14 @@ def _guess(rows: Sequence[SheetRow]) -> Columns:
     return [*[None] * min(worded), "name"] if len(worded) == 1 else []
 
 
+def _complete_teams(names: Columns) -> Columns | None:
+    if "name" not in names:  # a club enters one team
+        names = ["name" if name == "club" else name for name in names]
+    return names if "name" in names else None
+
+
 ENTRIES = ListKind(HEADINGS, _complete, _guess)
+TEAM_ENTRIES = ListKind(TEAM_HEADINGS, _complete_teams, _guess)
 
 
 def read_entries(reader: SheetReader) -> tuple[list[CsvEntry], list[Translations]]:

@@ -10,10 +10,13 @@ from starlette.concurrency import run_in_threadpool
 from service.desk.refusals import Refusal
 from service.desk.server.spreadsheets.cells import MOST_COLUMNS, assumed_encoding, read_grids, unstated_words
 from service.desk.server.spreadsheets.columns import SheetReader
-from service.desk.server.spreadsheets.entries import ENTRIES, read_entries
+from service.desk.server.spreadsheets.entries import ENTRIES, TEAM_ENTRIES, read_entries
 from service.desk.server.spreadsheets.pairings import PAIRINGS, read_pairings
 from service.desk.server.spreadsheets.schemas import Encoding, ReadRound, SpreadsheetPreview
 
+Content = Literal["pairings", "entries", "teams"]
+
+LIST_KINDS = {"pairings": PAIRINGS, "entries": ENTRIES, "teams": TEAM_ENTRIES}
 PREVIEW_ROWS = 8
 MOST_WARNINGS = 20
 MOST_SPELLINGS = 40
@@ -26,13 +29,13 @@ def read_rounds(data: bytes, encoding: Encoding | None = None) -> list[ReadRound
 
 def preview(
     data: bytes,
-    content: Literal["pairings", "entries"],
+    content: Content,
     encoding: Encoding | None = None,
     sheet: int | None = None,
     columns: str | None = None,
 ) -> SpreadsheetPreview:
     """Read a file. If it cannot be, return as much as helps the organiser to say what its columns or encoding are."""
-    kind = PAIRINGS if content == "pairings" else ENTRIES
+    kind = LIST_KINDS[content]
     chosen = None if columns is None else [name if name in kind.headings else None for name in columns.split(",")]
     found: SpreadsheetPreview = {
         "encoding": encoding or assumed_encoding(data),
@@ -77,7 +80,7 @@ def spreadsheet_routes() -> APIRouter:
     @routes.post("/previews/{content}")
     async def previewed(
         request: Request,
-        content: Literal["pairings", "entries"],
+        content: Content,
         encoding: Encoding | None = None,
         sheet: int | None = None,
         columns: str | None = None,
