@@ -6,7 +6,6 @@ import json
 from contextlib import closing
 from operator import methodcaller
 
-from rules.values.position import Team
 from service.analysis.job import Job
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
@@ -15,7 +14,7 @@ from service.reports.page_files import PageFiles, write_page
 from service.reports.photo_page import photo_page
 from service.reports.photo_picture import photo_picture
 from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.reports.teams import home_in_words
+from service.reports.teams import home_in_words, seen_colours
 from service.reports.verdict_text import describe_verdicts
 from service.reports.words import Words
 from service.storage.evidence import PHOTO, write_evidence
@@ -35,8 +34,7 @@ def draft_photo_report(
     assert writer.assessment
     results.claim_report(ANNOTATED, REPORT, CALLS_CSV, POSITIONS_CSV, EVIDENCE)
     rgb, table, assessment = frame.rgb(), processor.table, writer.assessment
-    teams = [*Team][:: -1 if writer.match.state.context.sides.swapped else 1]
-    seen = {team: colour for team, colour in zip(teams, processor.colours, strict=True) if colour}
+    seen = seen_colours(processor.colours, writer.match.state.context.sides.swapped)
     dispute = DisputeBuilder(rgb, table, assessment, job.settings)
     record = dispute.record(job.name, seen, writer.warnings)
     text = json.dumps(record, default=methodcaller("item"))
@@ -44,7 +42,7 @@ def draft_photo_report(
     if job.upload_name is not None:
         return
     words = Words(job.settings.language)
-    verdicts = describe_verdicts(assessment, table, home_in_words(job.settings, processor.colours, words), words)
+    verdicts = describe_verdicts(assessment, table, home_in_words(job.settings, seen, words), words)
     results.draft_picture(ANNOTATED, photo_picture(rgb, table, assessment, verdicts, writer.warnings, words))
     write_page(results.draft(REPORT), photo_page(record, PageFiles(dispute.media), words))
     write_calls(results.draft(CALLS_CSV), None, job.settings)

@@ -23,7 +23,7 @@ from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import PositionSource, ResultWriter
 from service.pipeline.trace_processor import TraceProcessor
-from service.reports.teams import call_words, home_in_words, team_names
+from service.reports.teams import call_words, home_in_words, seen_colours, team_names
 from service.reports.verdict_text import describe_position, describe_verdicts
 from service.settings import Settings
 from service.settings.folders import data_folder
@@ -96,7 +96,8 @@ def _analyze_photo(job: Job, source: Source, processor: FrameProcessor, results:
         writer.finish()
     assert writer.assessment
     _draft_table(results, processor.table, source.downscale, writer.warnings, [])
-    verdicts = describe_verdicts(writer.assessment, processor.table, home_in_words(job.settings, processor.colours))
+    seen = seen_colours(processor.colours, writer.match.state.context.sides.swapped)
+    verdicts = describe_verdicts(writer.assessment, processor.table, home_in_words(job.settings, seen))
     if job.report:
         from service.analysis.photo_report import draft_photo_report
 

@@ -55,9 +55,9 @@ def telling_colours(colours: Mapping[Team, Colour]) -> dict[Team, str]:
     return named if len({*named.values()}) == len(named) else {}
 
 
-def home_in_words(settings: Settings, seen: tuple[Colour | None, Colour | None], words: Words = ENGLISH) -> str:
+def home_in_words(settings: Settings, seen: Mapping[Team, Colour], words: Words = ENGLISH) -> str:
     """Return a word for home that an onlooker would use: its colour, if that differs from away's."""
-    home, away = (given or found for given, found in zip((settings.home, settings.away), seen, strict=True))
+    home, away = settings.home or seen.get(Team.HOME), settings.away or seen.get(Team.AWAY)
     word = home and colour_word(home)
     return words(f"colours.{word}") if word and word != (away and colour_word(away)) else words.side(Team.HOME)
 
