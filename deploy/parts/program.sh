@@ -13,8 +13,8 @@ pack() {
 constraints() {
     echo "numpy==$1"
     if [[ $1 == 1.* ]]; then
-        grep -vE '^(numpy|opencv-python-headless)==' "$TREE/constraints.txt"
-        grep -v '^numpy==' "$TREE/constraints-bookworm.txt"
+        # Of a package's pins, the first is kept.
+        awk -F== '!seen[$1]++ && $1 != "numpy"' "$TREE/constraints-bookworm.txt" "$TREE/constraints.txt"
     else
         grep -v '^numpy==' "$TREE/constraints.txt"
     fi
