@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from rules.conditions.assessment import Assessment
 from rules.match import Match
 from rules.match.formation import QUORUM, home_end_at_kick_off
 from rules.values.calls import Call, Kind
@@ -39,9 +38,9 @@ class EndsEstimator:
         self._reacquiring_until_s = -math.inf
         self._swaps_s: list[float] = []
 
-    def update(self, assessment: Assessment) -> None:
-        """Take each new assessment."""
-        position, home, t = assessment.position, assessment.ends.home, assessment.position.t
+    def update(self, position: Position, home: End) -> None:
+        """Take each new position, and the end that home is taken to defend in it."""
+        t = position.t
         if not position.steady:
             self._lost_s = t if self._lost_s is None else self._lost_s
             return

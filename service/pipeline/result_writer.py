@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Protocol, TextIO
 
 from calibration.table import Table
-from rules.conditions.assessment import Assessment
+from rules.conditions.assessment import Assessment, DeferredAssessment
 from rules.values.calls import Call, Query
 from rules.values.ends import EndsFrom
 from rules.values.facts import Cut, Fact
@@ -50,11 +50,15 @@ class ResultWriter:
         self.match = self._judge.match
         self.ends = EndsEstimator(self.match)
         # Of the newest frame:
-        self.assessment: Assessment | None = None
+        self._newest: DeferredAssessment | None = None
         self.changed = False
         self.facts: Sequence[Fact] = ()
         self.new_calls: Sequence[Call] = ()
         self.calls = 0
+
+    @property
+    def assessment(self) -> Assessment | None:
+        return self._newest.result if self._newest else None
 
     @property
     def warnings(self) -> list[str]:
@@ -80,12 +84,12 @@ class ResultWriter:
         if position is None:
             self._position_log.add(t, None)
             return []
-        changed = self._judge.judge(position, self._processor.table.pitch)
+        changed = self._judge.look(position, self._processor.table.pitch)
         self.changed, calls = changed is not None, self._write_calls(ended=False)
         self.stopwatch.lap("rules")
         if changed:
-            self.assessment = changed
-            self.ends.update(changed)
+            self._newest = changed
+            self.ends.update(changed.position, changed.ends.home)
             self._judge_warnings = self._judge.warnings
             self._position_log.add(position.t, changed)
             self.stopwatch.lap("writing")

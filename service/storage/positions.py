@@ -7,7 +7,8 @@ from functools import lru_cache
 from math import isfinite
 from typing import TextIO
 
-from rules.conditions.assessment import Assessment
+from rules.conditions.assessment import Assessment, DeferredAssessment
+from rules.conditions.sight import ball_in_sight
 from rules.values.judgement import Judgement
 from rules.values.position import Ball, Figure, Outline, Role, Team
 from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord
@@ -37,11 +38,11 @@ class PositionLog:
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
-        self._written: Assessment | None = None
+        self._written: DeferredAssessment | None = None
         self._written_fields, self._written_s = "", 0.0
-        self._waiting: tuple[float, Assessment | None] | None = None
+        self._waiting: tuple[float, DeferredAssessment | None] | None = None
 
-    def add(self, t: float, assessment: Assessment | None) -> None:
+    def add(self, t: float, assessment: DeferredAssessment | None) -> None:
         """Take the newest position, which is None while there is no pitch."""
         if t - self._written_s >= SETTLE_S or (self._waiting and t - self._waiting[0] >= SETTLE_S / 4):
             self.flush()
@@ -53,17 +54,20 @@ class PositionLog:
         """Write the position that is waiting, unless its line would repeat the last one."""
         if self._waiting:
             (t, assessment), self._waiting = self._waiting, None
-            fields = _position_fields(assessment) if assessment else '"ball":null,"figures":[]'
+            fields = _position_fields(assessment.result) if assessment else '"ball":null,"figures":[]'
             if fields != self._written_fields:
                 self._written_s, self._written, self._written_fields = t, assessment, fields
                 self._file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
 
 
-def _differs_in_place(old: Assessment, new: Assessment) -> bool:
+def _differs_in_place(old: DeferredAssessment, new: DeferredAssessment) -> bool:
     before, now = old.position, new.position
-    if old.ends != new.ends or _ball_verdicts(old) != _ball_verdicts(new) or len(before.figures) != len(now.figures):
+    if old.ends != new.ends or len(before.figures) != len(now.figures):
         return True
     if before.ball and now.ball and _moved(before.ball.outline, now.ball.outline):
+        return True
+    same_ball = before.ball == now.ball and ball_in_sight(before) == ball_in_sight(now)
+    if not same_ball and _ball_verdicts(old.result) != _ball_verdicts(new.result):
         return True
     pairs = zip(before.figures, now.figures, strict=True)
     return any(a.id != b.id or _moved(a.outline, b.outline) for a, b in pairs if a is not b)
@@ -110,7 +114,11 @@ def _figure_fields(figure: Figure) -> str:
 
 @lru_cache(128)
 def _judgement_json(judgement: Judgement) -> str:
-    return _encode(_judgement(judgement))
+    """Return the JSON of `_judgement`. A rolling ball changes twenty a frame, and the encoder is slow to start."""
+    margin, sigma, doubt, limit = _mm(judgement.margin_mm), _mm(judgement.sigma_mm), judgement.doubt, judgement.limit
+    numbers = f'"margin":{"null" if margin is None else margin},"sigma":{"null" if sigma is None else sigma}'
+    why = f',"hidden":"{doubt!s}"' if doubt else f',"against":"{limit!s}"' if limit else ""
+    return f'{{"verdict":"{judgement.verdict!s}",{numbers}{why}}}'
 
 
 def _ball(ball: Ball, assessment: Assessment) -> BallRecord:

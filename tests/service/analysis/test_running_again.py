@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from rules.conditions.assessment import DeferredAssessment
 from rules.values.position import BlindSpot
 from service.analysis import video_report
 from service.storage.positions import PositionLog, position_record
@@ -72,11 +73,15 @@ def test_a_hang_up_during_the_replays_writes_the_report_and_keeps_the_whole_one(
     assert unchanged("out", attack, "highlights.mp4")
 
 
+def deferred(scene):
+    return DeferredAssessment(scene.position, scene.ends, lambda position: scene)
+
+
 def test_a_line_of_the_file_is_the_record_that_the_tablet_gets():
     scenes = [judged(ball(n), home(450.004), away(420 - n), blind_spots=(BlindSpot(500, 560, 0, 90),)) for n in (0, 9)]
     log = PositionLog(file := io.StringIO())
     for t, scene in enumerate([None, None, *scenes]):
-        log.add(t, scene)
+        log.add(t, scene and deferred(scene))
     records = [{"t": t, **position_record(scene)} for t, scene in enumerate(scenes, 2)]
     assert [*map(json.loads, file.getvalue().splitlines())] == [{"t": 0, "ball": None, "figures": []}, *records]
 
@@ -85,7 +90,7 @@ def test_every_movement_has_a_line_and_a_burst_of_flicker_has_few():
     def lines(scenes):
         log = PositionLog(file := io.StringIO())
         for frame, scene in enumerate(scenes):
-            log.add(frame / 50, scene)
+            log.add(frame / 50, deferred(scene))
         log.flush()
         return [json.loads(line) for line in file.getvalue().splitlines()]
 
