@@ -17,7 +17,7 @@ from statistics import median
 from typing import NamedTuple
 
 RUNS = 5
-LIBRARIES = "import cv2, numpy, onnxruntime, PIL.Image, scipy.optimize, typer"
+LIBRARIES = "import cv2, lap, numpy, onnxruntime, PIL.Image, typer"
 DEMO_OPTIONS = ["--pitch", "1180x760", "--camera-height", "1350", "--home", "pink", "--away", "blue"]
 # In a process of its own, because a child's peak memory counts what its parent held when it forked.
 SAVE_DEMO_FRAME = """
