@@ -56,8 +56,8 @@ class Camera:
     def _max_r2(self) -> float:
         """The r^2 at which the lens model folds back, which would put far-off points inside the picture."""
         k1, k2 = self.distortion
-        turns = [root.real for root in np.roots([5 * k2, 3 * k1, 1.0]) if root.imag == 0 and root.real > 0]
-        return float(min([*turns, 1e4]))
+        discriminant = 9 * k1 * k1 - 20 * k2  # of 1 + 3 k1 r^2 + 5 k2 r^4, whose first positive root it is
+        return float(2 / max(discriminant**0.5 - 3 * k1, 2e-4)) if discriminant >= 0 else 1e4
 
     def to_pixels(self, place_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Floats:
         """Project places (..., 2) at a height into the picture. Those behind the camera land far outside it."""

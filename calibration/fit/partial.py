@@ -19,6 +19,7 @@ from calibration.search.support import HypothesisSupport, RidgeEvidence
 from calibration.search.surfaces import on_uniform_surface, without_texture
 
 WORKING_SIZE_PX, COARSE = 960, 0.5
+SMALL_PX, ENLARGED = 720, 1.6  # in so small a picture, lines may be thinner than a pixel and only a few apart
 LEAST_PAINT = 0.5  # long sides of the picture
 SHORTLISTED, MOST_FITTED = 6, 3
 CHI_SQUARE_PX = 6.0  # the paint that makes up for one squared sigma of unusual sizes or lens
@@ -85,6 +86,8 @@ def _ridge_images(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, int]]:
     size = min(max(luma.shape), WORKING_SIZE_PX)
     yield luma, size
     yield whiteness(rgb), round(size * COARSE)
+    if size <= SMALL_PX:
+        yield luma, round(size * ENLARGED)
 
 
 def _best_fit(
@@ -100,11 +103,12 @@ def _best_fit(
 
     fits: list[PartialFit] = []
     for part in shortlist(propose_parts(segments, focal_px), SHORTLISTED)[:MOST_FITTED]:
+        if any(_repeats(part, other) for other in fits):
+            continue
         fitted = _fitted(part, evidence)
         if fitted and fitted.share < CONVINCING and not fits:
-            again = [
-                _fitted(one, evidence) for one in shortlist(propose_again(segments, fitted.hypothesis.camera), 2)[:1]
-            ]
+            proposed = shortlist(propose_again(segments, fitted.hypothesis.camera), 2)[:1]
+            again = [_fitted(one, evidence) for one in proposed if not _repeats(one, fitted)]
             fitted = max(filter(None, [fitted, *again]), key=lambda part: part.score)
         if fitted and fitted.share > CONVINCING and len(fitted.found) > 5:
             return fitted
@@ -113,6 +117,17 @@ def _best_fit(
     if any(other.score > AMBIGUITY_RATIO * fits[0].score and _differ(fits[0], other) for other in fits[1:]):
         return None
     return fits[0] if fits else None
+
+
+def _repeats(part: PartialFit, fitted: PartialFit) -> bool:
+    """Return whether a hypothesis labels no paint that a fitted one has not labelled alike, and so has the same fit."""
+    camera, plan = fitted.hypothesis.camera, fitted.hypothesis.plan
+    for marking, points in part.support.observed.items():
+        along, across = marking.split(camera.to_cloth(points.pixels), plan.sizes)
+        residuals = np.abs(across - plan.across(marking, along)) / points.sigmas_mm
+        if marking not in fitted.support.observed or np.median(residuals) > 1:
+            return False
+    return True
 
 
 def _fitted(part: PartialFit, evidence: RidgeEvidence) -> PartialFit | None:

@@ -83,17 +83,18 @@ class PitchSearch:
 def _ridge_images(rgb: Pixels, luma: Pixels) -> Iterator[tuple[Pixels, Ridges]]:
     """Return the sets of ridges to try, likeliest first, each with the grey picture that it is from."""
     long_side = max(luma.shape)
-    usual = find_ridges(luma, USUAL_SIZE_PX)
+    size = min(long_side, USUAL_SIZE_PX)
+    usual = find_ridges(luma, size)
     even = on_uniform_surface(usual, rgb)
     yield luma, even
     yield from ((luma, ridges) for ridges in by_surface(even, rgb))
-    yield luma, on_uniform_surface(find_ridges(luma, round(COARSE * min(long_side, USUAL_SIZE_PX))), rgb)
+    yield luma, on_uniform_surface(find_ridges(luma, round(COARSE * size)), rgb)
     white = whiteness(rgb)
-    faint = on_uniform_surface(find_ridges(white, USUAL_SIZE_PX), rgb)
+    faint = on_uniform_surface(find_ridges(white, size), rgb)
     if faint.unbroken_px > CLEARER * even.unbroken_px:
         yield white, faint
     if long_side > 1.2 * USUAL_SIZE_PX:
-        yield luma, on_uniform_surface(find_ridges(luma, FINE_SIZE_PX), rgb)
+        yield luma, on_uniform_surface(find_ridges(luma, min(long_side, FINE_SIZE_PX)), rgb)
     if len(even.pixels) > CROWDED_POINTS:
         yield from ((luma, ridges) for ridges in by_surface(even, rgb, CLOSE_SIMILARITY))
     if len(even.pixels) < 0.9 * len(usual.pixels):

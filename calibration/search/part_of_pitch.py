@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -71,6 +72,14 @@ class _RectifiedShapes:
         return cls(axis, at, spans, segments.lengths[kept], np.array(circles).reshape(-1, 5), SKEW * size)
 
 
+class _Seed(NamedTuple):
+    """The labels that start a `_LayoutFilter`."""
+
+    weight: float
+    unit_mm: float
+    labels: dict[int, PlanLine]  # of segments, and under negative numbers of circles
+
+
 def _turn(offsets: Floats) -> float:
     """Return the angle that some points cover round the origin."""
     return float(np.minimum(np.diff(np.sort(np.arctan2(offsets[:, 1], offsets[:, 0]))), 0.1).sum())
@@ -88,6 +97,11 @@ def _row(*terms: tuple[int, str], origin: int | None = None) -> Floats:
 _AXES = np.array([marking.axis for marking in STRAIGHT])
 _PLACE_ROWS = np.array([_row((marking.sign, marking.size), origin=marking.axis) for marking in STRAIGHT])
 _END_ROWS = np.array([[_row(end, origin=1 - s.axis) for end in (s.start, s.stop)] for s in STRAIGHT])
+_CIRCLE_ROWS = {
+    marking: np.array([_row((marking.end, "spot"), origin=0), _row(origin=1), _row((1, marking.size))])
+    for marking in PLAN_LINES
+    if marking.axis == ROUND
+}
 
 
 @cache
@@ -103,14 +117,19 @@ def _prior() -> tuple[Floats, Floats]:
 class _LayoutFilter:
     """A Kalman filter whose state is the markings' sizes and the centre spot's place in the view."""
 
-    def __init__(self, view: _RectifiedShapes, unit_mm: float) -> None:
-        mean, covariance = _prior()
+    def __init__(self, view: _RectifiedShapes, seed: _Seed) -> None:
+        (mean, covariance), unit_mm = _prior(), seed.unit_mm
         self.view, self.mean = view, np.append(mean / unit_mm, (0, 0))
         self.covariance = np.diag([0.0] * len(SIZES) + [400.0] * 2)
         self.covariance[:X0, :X0] = covariance / unit_mm**2
         self.chi_square = self.paint_px = 0.0
         self.matched: set[str] = set()
-        self.labels: dict[int, PlanLine] = {}  # of segments, and under negative numbers of circles
+        self.labels: dict[int, PlanLine] = {}
+        for number, marking in seed.labels.items():
+            if number < 0:
+                self.add_circle(-1 - number, marking)
+            else:
+                self.add_segment(number, marking)
 
     def _update(self, row: Floats, value: float, sigma: float) -> None:
         gain = self.covariance @ row
@@ -125,9 +144,8 @@ class _LayoutFilter:
         self.matched |= {marking.size} if marking.sign else set()
 
     def _circle_terms(self, number: int, marking: PlanLine) -> tuple[Floats, Floats, float]:
-        rows = np.array([_row((marking.end, "spot"), origin=0), _row(origin=1), _row((1, marking.size))])
         return (
-            rows,
+            _CIRCLE_ROWS[marking],
             self.view.circles[number, GEOMETRY],
             float(np.hypot(self.view.sigma, 0.04 * self.view.circles[number, RADIUS])),
         )
@@ -147,13 +165,13 @@ class _LayoutFilter:
         self._add_circles()
 
     def _add_circles(self) -> None:
-        for number, marking in product(range(len(self.view.circles)), (s for s in PLAN_LINES if s.axis == ROUND)):
+        for number, marking in product(range(len(self.view.circles)), _CIRCLE_ROWS):
             rows, values, sigma = self._circle_terms(number, marking)
-            off = values - rows @ self.mean
-            fits = off @ np.linalg.solve(rows @ self.covariance @ rows.T + sigma**2 * np.eye(3), off) < 12
             bulges_outwards = marking.end * (self.view.circles[number, MEAN_X] - values[0]) <= 0
-            if fits and bulges_outwards and -1 - number not in self.labels:
-                self.add_circle(number, marking)
+            if bulges_outwards and -1 - number not in self.labels:
+                off = values - rows @ self.mean
+                if off @ np.linalg.solve(rows @ self.covariance @ rows.T + sigma**2 * np.eye(3), off) < 12:
+                    self.add_circle(number, marking)
 
     def _best_segment(self) -> tuple[int, PlanLine] | None:
         view = self.view
@@ -175,8 +193,8 @@ class _LayoutFilter:
         return int(number), STRAIGHT[which]
 
 
-def _corner_seeds(view: _RectifiedShapes) -> Iterator[tuple[float, _LayoutFilter]]:
-    """Yield a weight and a filter for each corner of an area: its side, its front, and the goal line towards +x."""
+def _corner_seeds(view: _RectifiedShapes) -> Iterator[_Seed]:
+    """Yield a seed for each corner of an area: its side, its front, and the goal line towards +x."""
     cross, lengthwise = np.flatnonzero(view.axis == 0), np.flatnonzero(view.axis == 1)
     for side, front, goal in product(lengthwise, cross, cross):
         depth, (low, high), y = view.at[goal] - view.at[front], view.spans[side], view.at[side]
@@ -189,23 +207,19 @@ def _corner_seeds(view: _RectifiedShapes) -> Iterator[tuple[float, _LayoutFilter
             paint = float(view.lengths_px[[side, front, goal]].prod() * (high - low) / (depth + abs(shortfall)))
             for area in ("area", "box"):
                 usual_mm = _prior()[0] @ _row((1, "goal"), (-1, f"{area}_x"))[:X0]
-                state = _LayoutFilter(view, usual_mm / depth)
-                for number, name in ((goal, "goal+"), (front, f"{area}+"), (side, f"{area}+{sign:+}")):
-                    state.add_segment(int(number), BY_NAME[name])
-                yield paint, state
+                names = {goal: "goal+", front: f"{area}+", side: f"{area}+{sign:+}"}
+                yield _Seed(paint, usual_mm / depth, {int(number): BY_NAME[name] for number, name in names.items()})
 
 
-def _arc_seeds(view: _RectifiedShapes) -> Iterator[tuple[float, _LayoutFilter]]:
-    """Yield a weight and a filter for each circle with a centre line, or penalty arc with the front of its area."""
+def _arc_seeds(view: _RectifiedShapes) -> Iterator[_Seed]:
+    """Yield a seed for each circle with a centre line, or penalty arc with the front of its area."""
     for (number, (x, y, radius, px, mean_x)), chord in product(enumerate(view.circles), np.flatnonzero(view.axis == 0)):
         behind = (x - view.at[chord]) / radius
         near = view.spans[chord, 0] < y + 1.5 * radius and view.spans[chord, 1] > y - 1.5 * radius
         for names, fits in ((("circle", "centre"), abs(behind) < 0.15), (("arc+", "area+"), 0.15 < behind < 0.9)):
             if near and fits and (names[0] == "circle" or mean_x < view.at[chord]):
-                state = _LayoutFilter(view, _prior()[0][SIZES.index("circle")] / radius)
-                state.add_circle(number, BY_NAME[names[0]])
-                state.add_segment(chord, BY_NAME[names[1]])
-                yield float(px**2 * view.lengths_px[chord] * 10), state
+                weight, unit_mm = px**2 * view.lengths_px[chord] * 10, _prior()[0][SIZES.index("circle")] / radius
+                yield _Seed(weight, unit_mm, {-1 - number: BY_NAME[names[0]], int(chord): BY_NAME[names[1]]})
 
 
 def _hypothesis(state: _LayoutFilter, view: Rectification, segments: Segments) -> PartHypothesis | None:
@@ -238,9 +252,10 @@ def _hypotheses(segments: Segments, rectified: Rectification, turns: int) -> lis
         rectified = rectified.turned(2 * np.pi / turns)
         view = _RectifiedShapes.of(segments, rectified)
         labellings: list[dict[int, PlanLine]] = []
-        starts = sorted([*_arc_seeds(view), *_corner_seeds(view)], key=lambda start: -start[0])
-        for _, state in starts[:MOST_SEEDS]:
-            if not any(state.labels.items() <= labelling.items() for labelling in labellings):
+        seeds = sorted([*_arc_seeds(view), *_corner_seeds(view)], key=lambda seed: -seed.weight)
+        for seed in seeds[:MOST_SEEDS]:
+            if not any(seed.labels.items() <= labelling.items() for labelling in labellings):
+                state = _LayoutFilter(view, seed)
                 state.add_all_matches()
                 labellings.append(state.labels)
                 found.append(_hypothesis(state, rectified, segments))

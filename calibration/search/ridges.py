@@ -53,11 +53,11 @@ class Ridges:
 
 
 def find_ridges(luma: Pixels, long_side_px: int) -> Ridges:
-    """Find the ridges in a copy of the picture that is no larger than `long_side_px`."""
+    """Find the ridges in a copy of the picture whose long side is `long_side_px`."""
     height, width = luma.shape
-    step = max(1.0, max(height, width) / long_side_px)
+    step = max(height, width) / long_side_px
     size = (max(1, round(width / step)), max(1, round(height / step)))
-    small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    small = cv2.resize(luma, size, interpolation=cv2.INTER_AREA if step >= 1 else cv2.INTER_CUBIC).astype(np.float32)
     smooth = np.asarray(cv2.GaussianBlur(small, (0, 0), SMOOTHING_PX), np.float32)
     cells, points, angles = _ridge_points(smooth)
     chains = _chain(cells, angles, smooth.shape)

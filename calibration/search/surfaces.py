@@ -38,8 +38,9 @@ def by_surface(ridges: Ridges, rgb: Pixels, similarity: float = 1.0) -> list[Rid
         if support.max() < LEAST_POINTS:
             break
         best = alike[np.argmax(support)]
-        if best[ridges.chains].mean() < 0.9:
-            surfaces.append(ridges.only(best[ridges.chains]))
+        surface = ridges.only(best[ridges.chains])
+        if surface.unbroken_px < 0.9 * ridges.unbroken_px:
+            surfaces.append(surface)
         weights[best] = 0
     return surfaces
 

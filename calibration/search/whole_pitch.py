@@ -30,6 +30,7 @@ MOST_PENCILS = 16
 MOST_TOUCHLINES = 4
 SHORTLISTED = 8  # of each kind of hypothesis
 MOST_REFINED = 2
+HOPELESS_LINES, HOPELESS = 0.4, 2.0  # scores, of the lines alone and in all, that no refinement turns into a pitch's
 
 
 def propose(straight: StraightLines) -> list[PitchHypothesis]:
@@ -58,6 +59,7 @@ def propose(straight: StraightLines) -> list[PitchHypothesis]:
 def _best(hypotheses: list[PitchHypothesis]) -> list[PitchHypothesis]:
     """Return the best few. The lines alone make a shortlist, since the other markings take longer to score."""
     shortlist = sorted(hypotheses, key=lambda hypothesis: -hypothesis.line_score)[:SHORTLISTED]
+    shortlist = [one for one in shortlist if one.line_score > HOPELESS_LINES and one.score > HOPELESS]
     return sorted(shortlist, key=lambda hypothesis: -hypothesis.score)[:MOST_REFINED]
 
 
