@@ -49,6 +49,7 @@ class Drawn:
     stripes: float = 0  # whose edges lie under the goal, shooting and centre lines
     goals: bool = True
     goal: tuple = (0, 125, 35)  # its middle, its width between the posts, and the depth of its roof
+    rails: bool = False  # along the cloth from each post, under the side netting
     figures: int = 20
     covers: tuple = ()  # (x0, y0, x1, y1) in mm
     blur: float = 0.6
@@ -119,6 +120,8 @@ class Drawn:
             low, high = middle - width / 2 - 1.5, middle + width / 2 + 1.5
             for y in (low, high):
                 block((x - 1.5, x + 1.5), (y - 1.5, y + 1.5), (0, 63), (240, 240, 240))
+                if self.rails:
+                    block((x, x + end * depth), (y - 1, y + 1), (0, 2), (240, 240, 240))
             for bar in (x, x + end * depth):
                 block((bar - 1.5, bar + 1.5), (low - 1, high + 1), (60, 63), (240, 240, 240))
         for x0, y0, x1, y1 in self.covers:
