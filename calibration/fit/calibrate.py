@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats
-from calibration.camera_parameters import LOG_FOCAL, USUAL_FOCAL
-from calibration.fit.crop_and_stretch import allowing_for_a_crop, allowing_for_a_stretch
+from calibration.camera_parameters import LOG_FOCAL
+from calibration.fit.crop_and_stretch import allowing_for_a_crop, allowing_for_a_stretch, crop_error_mm
 from calibration.fit.crossbar_height import height_from_goals
 from calibration.fit.goal_frames import measure_goals
 from calibration.fit.height import (
@@ -24,7 +24,7 @@ from calibration.fit.height import (
     independent_height,
 )
 from calibration.fit.painted import paint_map, painted_pitch, residual_px
-from calibration.fit.precision import PIECE_HEIGHT_MM, places_in_view, precision
+from calibration.fit.precision import places_in_view, precision
 from calibration.fit.rough_fit import ASSUMED_LENGTH_MM, rough_fits
 from calibration.fit.survey import Survey, survey_lines
 from calibration.fit.validation import validate
@@ -138,9 +138,6 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
     if len(places) < 6 or fit.camera.height_mm < 100:
         raise NoPitchFound("no camera above a table could see the lines as they are")
     sigmas = precision(fit, places)
-    # Only the lens's slight bend says where the axis of a cropped picture was, and a bowed line says as much.
-    focal = min(fit.camera.focal_px / (np.hypot(*fit.camera.size_px) / 2), USUAL_FOCAL)  # a crop lengthens it
-    crop_mm = PIECE_HEIGHT_MM * survey.priors.crop_sigma / max(focal, 1.0)
     source = "assumed" if sigmas.height > INFORMATIVE_SIGMA else source
     scale_sigma = sigmas.scale if hints.pitch_mm or given else max(sigmas.scale, ASSUMED_SCALE_SIGMA)
     return Table(
@@ -149,7 +146,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
             survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sigmas.shape, PART_FLOOR_SIGMA]))
         ),
         residual_px(survey),
-        float(np.hypot(max(sigmas.place_mm, crop_mm), PLACE_FLOOR_MM)),
+        float(np.linalg.norm([sigmas.place_mm, crop_error_mm(survey, hints, places), PLACE_FLOOR_MM])),
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),
         "given" if given else source,
         "given" if hints.pitch_mm else "markings",

@@ -121,3 +121,22 @@ def test_a_goal_is_measured(middle, width, depth):
         assert (goal.middle_mm, goal.width_mm) == pytest.approx((middle, width), abs=2.5)
         assert goal.shallowest_mm - 3 < depth < goal.deepest_mm
         assert abs(goal.depth_mm - 70) > 5  # which is what an unmeasured goal is taken to be
+
+
+def test_a_rail_that_shows_inside_a_leaning_post_is_not_taken_for_it():
+    drawn = view((250, 10, 420), (450, 0), 720, PHOTO, goal=(0, 125, 60), rails=True)
+    goal = calibrate(drawn.picture(), SIZE).pitch.goals[End.RIGHT]
+    assert goal.width_mm == pytest.approx(125, abs=2.5)
+
+
+def test_posts_that_are_seen_through_the_net_are_not_measured():
+    table = calibrate(view((800, 0, 420), (480, 0), 720, PHOTO).picture(), SIZE)
+    assert (set(table.pitch.goal_lines), table.pitch.goals) == ({End.RIGHT}, {})
+
+
+@pytest.mark.parametrize(("left", "top"), [(0, 0), (104, 39), (52, 78)])
+def test_sigma_covers_a_slight_crop_that_keeps_a_photos_shape(left, top):
+    table = calibrate(ONE_END.picture()[top : top + 642, left : left + 856].copy(), replace(SIZE, still=True))
+    place = table.camera.to_cloth(ONE_END.camera.to_pixels((400, 0)) - (left, top))
+    error_mm = 11 * np.linalg.norm(table.camera.parallax(place) - ONE_END.camera.parallax((400, 0)))
+    assert error_mm < 2.5 * table.place_sigma_mm < 4
