@@ -20,20 +20,24 @@ from rules.values.position import BALL_RADIUS_MM
 from rules.values.readings import Readings
 from vision.detection.detector import Candidate
 from vision.detection.outline import fit_outlines
+from vision.detection.silhouette import measure_radius
 from vision.frame import Frame
 from vision.tracking.track import Track
-from vision.values.detection import BALL, STANDING
+from vision.values.detection import BALL, STANDING, ball_radius
 
 LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
 BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
-# Relative. The network's own sigma allows for blur and occlusion, so only part of it applies to a clear ball at rest.
-BALL_SIGMA, CLEAR_BALL_SHARE = 0.009, 0.7
+BALL_SIGMA = 0.005  # relative, as it is made
+# A ball darkens towards its edge, so the network reads the radius this much too small on generated pictures. Other
+# kinds of picture differ in that, which adds to its sigma.
+NETWORK_BIAS_MM, BIAS_SIGMA_MM = 0.08, 0.15
 BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
 ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are not regulation, and how each sort varies
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
 PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
 MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
-WIDEN_FROM, WARN_FROM = 0.1, 0.5  # chances that it is, from which sigma is widened, and the user is told
+WARN_FROM = 0.5  # the chance that it is, from which the user is told
+COVERED = 0.975  # the share of the posterior that a sure verdict must hold for
 GOOD_ENOUGH = 0.004  # a scale that is known as well as this has nothing to learn from the pieces
 MOST_HIDDEN = 0.25
 
@@ -78,30 +82,31 @@ def _scaled(
         cues = [*others, *([_ball(sized, math.exp(log), frame, ball)] if ball else [])]
         likelihood = np.prod([np.ones_like(LOGS), *(cue.likelihood for cue in cues)], axis=0)
         right, wrong = prior * likelihood, mistyped * likelihood
-        mistyped_chance = float(wrong.sum() / (right.sum() + wrong.sum()))
-        if mistyped_chance > WIDEN_FROM:
-            return _with_suspect_size(table, wrong, mistyped_chance, cues)
+        needed = _covering_sigma(right + wrong, 0.0) if typed and cues else 0.0
+        if wrong.sum() > WARN_FROM * (right + wrong).sum():
+            return _with_sigma(table, max(sigma, needed)), (_mistyped(wrong, cues),)
         if not ball or sigma < GOOD_ENOUGH:
-            return _with_sigma(table, sigma), ()
+            return _with_sigma(table, max(sigma, needed)), ()
         before, log = log, float(LOGS[np.argmax(right)])
-        sized = rescale(table, math.exp(log), math.sqrt(np.average((LOGS - log) ** 2, weights=right)), hints)
+        spread = math.sqrt(np.average((LOGS - log) ** 2, weights=right))
+        sized = rescale(table, math.exp(log), max(spread, _covering_sigma(right + wrong, log)), hints)
         if abs(log - before) < 0.02:
             break
     return sized, ()
 
 
-def _with_suspect_size(
-    table: Table, posterior: Floats, mistyped_chance: float, cues: list[ScaleCue]
-) -> tuple[Table, tuple[str, ...]]:
-    """Keep the typed size, but widen its sigma so that no verdict is sure that the cues' size would change."""
-    mean = float(np.average(LOGS, weights=posterior))
-    spread, sure_sigmas = math.sqrt(np.average((LOGS - mean) ** 2, weights=posterior)), Readings().sure_sigmas
-    widened = _with_sigma(table, max(table.pitch.scale_sigma, (abs(mean) + 2 * spread) / sure_sigmas))
-    if mistyped_chance < WARN_FROM:
-        return widened, ()
+def _covering_sigma(posterior: Floats, log: float) -> float:
+    """Return the least sigma with which a verdict at this scale is sure only if nearly every likely scale agrees."""
+    errors = np.abs(LOGS - log)
+    order = np.argsort(errors)
+    covered = np.searchsorted(np.cumsum(posterior[order]), COVERED * posterior.sum())
+    return float(errors[order[covered]]) / Readings().sure_sigmas
+
+
+def _mistyped(posterior: Floats, cues: list[ScaleCue]) -> str:
     typed, likeliest = len(LOGS) // 2, int(np.argmax(posterior))
     against = [cue.words for cue in cues if cue.likelihood[likeliest] > 2 * cue.likelihood[typed]]
-    return widened, (mistyped_warning(math.expm1(-mean), against),)
+    return mistyped_warning(math.expm1(-np.average(LOGS, weights=posterior)), against)
 
 
 def mistyped_warning(excess: float, reasons: Sequence[str]) -> str:
@@ -133,9 +138,23 @@ def _ball(sized: Table, factor: float, frame: Frame, ball: Track) -> ScaleCue:
     """Return the cue from the ball's size. `sized` is the table with its lengths multiplied by `factor`."""
     x, y = (mm * factor for mm in ball.place)
     (seen,) = fit_outlines(frame, sized.camera, [Candidate((x, y), BALL, 1.0)], careful=True)
-    radius, sigma = seen.radius / factor, math.hypot(CLEAR_BALL_SHARE * seen.radius_sigma / seen.radius, BALL_SIGMA)
+    readings = [(seen.radius + NETWORK_BIAS_MM, math.hypot(seen.radius_sigma, BIAS_SIGMA_MM))]
+    centre = (*seen.place, ball_radius(seen.radius, seen.radius_sigma))
+    from_edge = measure_radius(frame, sized.camera, centre, seen.radius)
+    if from_edge and from_edge[1] < readings[0][1]:  # a rough fit may have followed a pattern just inside the edge
+        readings.append(from_edge)
+    radius, sigma = _fused(readings)
+    radius, sigma = radius / factor, math.hypot(sigma / radius, BALL_SIGMA)
     sizes = [share * _normal(math.log(size / radius), sigma) for size, share in BALLS.items()]
     return ScaleCue(f"the ball is {2 * radius:.1f} mm across, not 22", np.sum(sizes, axis=0) + 0.01 * _normal(0, 0.2))
+
+
+def _fused(readings: list[tuple[float, float]]) -> tuple[float, float]:
+    """Average values by inverse variance. The sigma grows if they disagree by more than their own sigmas allow."""
+    values, sigmas = np.array(readings).T
+    mean = float(np.average(values, weights=sigmas**-2))
+    chi_square = (((values - mean) / sigmas) ** 2).sum()
+    return mean, math.sqrt(max(chi_square, 1.0) / (sigmas**-2).sum())
 
 
 def _bases(tracks: Sequence[Track]) -> list[ScaleCue]:

@@ -30,7 +30,7 @@ def observed(ball_mm, hints):
     return observer.table.pitch, observer.warnings
 
 
-@pytest.mark.parametrize(("factor", "words"), [(1.1, "too large"), (1.05, None), (0.92, "too small")])
+@pytest.mark.parametrize(("factor", "words"), [(1.1, "too large"), (1.05, None), (0.95, None), (0.92, "too small")])
 def test_a_mistyped_pitch_is_named_and_sigma_covers_the_error(factor, words):
     pitch, warnings = observed(22, Hints((1200 * factor, 800 * factor)))
     assert abs(1 / factor - 1) < Readings().sure_sigmas * pitch.scale_sigma
