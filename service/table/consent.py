@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.match import Voided
+from rules.values.calls import Card
 from rules.values.events import AwardGoal, Book, Correct, Entry, Forfeit, Penalise, Undo
 from rules.values.refusals import Refused
 from service.table.declines import Declined, Unconfirmed
@@ -19,13 +20,15 @@ class Consent:
     interactive: bool = False  # a person is there to be asked
     confirm: str | None = None
 
-    def require_after_full_time(self, match: LoggedMatch, entry: Entry) -> None:
-        if self.interactive and match.standing.over and isinstance(entry, AwardGoal | Book | Forfeit | Penalise):
+    def require_to_overturn(self, match: LoggedMatch, entry: Entry) -> None:
+        """Ask a person before a red card, which ends the match, and before a decision that could change a result."""
+        late, red_card = match.standing.over, isinstance(entry, Book) and entry.card is Card.RED
+        if self.interactive and (late or red_card) and isinstance(entry, AwardGoal | Book | Forfeit | Penalise):
             try:
                 match.match.check(entry)
             except Refused as refusal:  # there is no point in asking
                 raise Declined(refusal.reason) from None
-            self._require(Unconfirmed("after_full_time"))
+            self._require(Unconfirmed("after_full_time" if late else "red_card"))
 
     def require_to_void(self, match: LoggedMatch, entry: Entry, voided: Sequence[Voided]) -> None:
         """A program is stopped only if its undo or correction would take something else off the score sheet."""

@@ -29,6 +29,7 @@ HTTP_STATUS = {
     "too_large": 413,
     "would_void": 409,
     "after_full_time": 409,
+    "red_card": 409,
     "log_unreadable": 507,
 }
 NAME_FIELDS = ("home", "away", "competition", "round", "referee")

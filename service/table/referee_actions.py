@@ -58,7 +58,7 @@ class RefereeActions:
             if index is not None:
                 return {"index": index, "repeated": True, "saved": match.saved}
             entry = self._entry(match, decision)
-            consent.require_after_full_time(match, entry)
+            consent.require_to_overturn(match, entry)
             index = match.decide(tap, entry, date, partial(consent.require_to_void, match, entry))
             self._last_tap = _LastTap((match_id, decision), time.monotonic(), index)
             if isinstance(entry, SetEnds):  # the ends hold only while the teams keep their labels

@@ -157,6 +157,16 @@ def test_a_goal_after_full_time_asks_first_and_an_ended_match_is_resumed(sized, 
     assert match.state()["id"] == first
 
 
+def test_a_red_card_asks_first(sized, match):
+    tap(sized, "Controls")
+    tap(sized, "Cards…", "[data-team=home]")
+    for answer, over in (("Go back", False), ("Go ahead", True)):
+        tap(sized, "Red")
+        expect(sized.locator("#question")).to_contain_text("A red card ends the match")
+        tap(sized, answer, "#question")
+        until(sized, lambda over=over: match.state()["over"] == over)
+
+
 def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themselves(sized, match):
     page = sized
     for keys in (["Controls", "Cards…"], ["Alerts"]):
