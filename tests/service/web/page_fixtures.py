@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from service.web.shell import serve_page_files
+from tests.service.checked_page import checked_page
 from tests.service.web.table_bench import HOST, Bench
 
 # Records the tones, spoken words and vibrations that a page plays, for a test to read.
@@ -58,13 +59,6 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    context, faults = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True), []
-    context.set_default_timeout(60_000)
-    context.add_init_script(RECORD_ALERTS)
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: HOST in request.url or faults.append(request.url))
-    context.on("response", lambda got: got.status < 400 or "/api/" in got.url or faults.append(got.url))
-    context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    yield context.new_page()
-    context.close()
-    assert not faults, faults
+    with checked_page(browser, viewport={"width": 1180, "height": 820}) as page:
+        page.context.add_init_script(RECORD_ALERTS)
+        yield page

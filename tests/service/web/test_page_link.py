@@ -1,13 +1,14 @@
 """The pages when the network fails or refuses WebSockets, in a real browser."""
 
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
 
 from service.capture.messages import PreviewPicture
 from tests.rules.positions import ball
+from tests.service.desk.venue import free_port
 from tests.service.web.relay import Relay
 from tests.service.web.shared_pages import second_page
 from tests.service.web.table_bench import jpeg
@@ -60,22 +61,26 @@ def test_keys_look_dead_in_an_outage_and_come_back(sized, match):
 
 @pytest.mark.slow
 def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match, launch):
-    with closing(Relay(match.port)) as network, closing(Relay(launch("calciotto").port)) as calciotto:
+    ports = match.port, launch("calciotto").port, launch("desk", "--broker-port", free_port()).port
+    with ExitStack() as opened:
+        network, calciotto, desk = (opened.enter_context(closing(Relay(port))) for port in ports)
         addresses = {route: network.url + route for route in ("/", "/watch", "/scoreboard")}
-        pages = {name: browser.new_page() for name in [*addresses, "calciotto"]}
+        others = {"calciotto": calciotto.url, "desk": desk.url, "screen": f"{desk.url}/screen"}
+        pages = {name: browser.new_page() for name in addresses | others}
         for name, page in pages.items():
-            page.goto(addresses.get(name, calciotto.url))
-            expect(page.locator(".name, form").first).to_be_visible()
-        network.down = calciotto.down = True
+            page.goto((addresses | others)[name])
+            expect(page.locator(".name, form, #top h1").first).to_be_visible()
+        network.down = calciotto.down = desk.down = True
         match.tap("award_goal", team="home")
         time.sleep(45)
         for page in pages.values():
             expect(page.locator("body.lost")).to_have_count(1)
             page.evaluate(NOTE_RETURN)
-        network.down, calciotto.down, ended = False, False, time.time()
+        network.down = calciotto.down = desk.down = False
+        ended = time.time()
         time.sleep(2)  # with nothing asked of the browser, which would slow it
         for name, page in pages.items():
             expect(page.locator("body.lost")).to_have_count(0)
             print(name, back_s := page.evaluate("backAt") / 1000 - ended)
-            assert back_s < 2 and (name == "calciotto" or page.inner_text("#score") == "1–0")
+            assert back_s < 2 and (name in others or page.inner_text("#score") == "1–0")
             page.close()

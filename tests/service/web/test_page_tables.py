@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from service.capture.messages import CapturePhase, FrameReport, PreviewPicture
 from service.sources.cameras.opening import OTHER_SOURCES
 from tests.rules.positions import ball
+from tests.service.table.test_losses import fill_the_disk
 from tests.service.web.shared_pages import SCREENS, cut, double_tap, resize, second_page, to_shoot_out
 from tests.service.web.table_bench import jpeg
 from tests.service.web.test_page import tap, until
@@ -80,3 +81,20 @@ def test_the_referee_is_told_what_a_damaged_log_has_lost(page, start, tmp_path, 
     assert cut(page, ".notice.grave > *, .findings li, #panel .primary") == []
     tap(page, "Understood")
     expect(page.locator("[data-notice=log_damaged]")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_on_a_full_disk_the_referee_is_warned_and_a_past_sheet_has_every_goal(page, table, screen):
+    table.new_match(home="Rossi", away="Neri")
+    table.tap("start_period")
+    fill_the_disk(table)
+    for team in ("home", "away", "away"):
+        table.tap("award_goal", team=team)
+    past = table.state()["id"]
+    table.new_match()
+    resize(page, *SCREENS[screen])
+    page.goto(table.url)
+    expect(page.locator("[data-notice=not_saved]")).to_be_visible()
+    assert cut(page, "[data-notice=not_saved] > *") == []
+    page.goto(f"{table.url}/sheet?match={past}")
+    expect(page.locator("#result")).to_have_text("Rossi1–2Neri")
