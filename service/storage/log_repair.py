@@ -1,9 +1,9 @@
-"""Finds damage in a table's log, and builds a sound log from all that can still be read."""
+"""Finds damage in a log, and builds a sound log from all that can still be read."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain, count
 from pathlib import Path
@@ -14,13 +14,14 @@ from rules.values.events import Tick
 from service.storage import sqlite_pages
 from service.storage.event_log import ADD_CHECKS, FORMAT, INSERT, SCHEMA, connect, is_damage, require_known_format
 from service.storage.log_rows import DamagedRow, LogRow, StoredRow
-from service.storage.row_checks import SHAPES, checked
+from service.storage.row_checks import SHAPES
 
 WHOLE_CHECK_BYTES = 32_000_000  # a larger log would hold up the start, so its older rows are checked as they are read
 NEWEST_ROWS = 50_000
 HEADER = b"SQLite format 3\0\x10\0\2\2\0\x40\x20\x20"  # pages of 4096 bytes, with a write-ahead log
 LATER_FORMATS = range(FORMAT + 1, 32)  # any higher number is damage
 FIRST_COLUMNS = 8  # of the first release
+TABLE_KINDS = (*SHAPES, "entry", "terms")  # those that a table of the first release logged
 COMPANIONS = ("", "-wal", "-shm")
 
 
@@ -62,18 +63,18 @@ class LogDraft:
         self.db = connect(self._draft)
         self.replaced: list[StoredRow] = []  # garbled rows of the first release, whose places are kept by others
 
-    def salvage(self, copies: Iterable[StoredRow]) -> None:
+    def salvage(self, copies: Iterable[StoredRow], check: Callable[[StoredRow], object]) -> None:
         """Add the rows that can be read from the old log, and the `copies` of rows that were kept elsewhere."""
         garbled: dict[int, StoredRow] = {}
         self.db.execute("BEGIN")
         for row in chain(copies, self._old_rows()):
             try:
-                checked(row)
+                check(row)
                 self.db.execute(INSERT, row)
             except DamagedRow:
                 with suppress(DamagedRow):
                     row.verify()
-                    garbled |= {row.seq: row} if row.kind in (*SHAPES, "entry", "terms") else {}
+                    garbled |= {row.seq: row} if row.kind in TABLE_KINDS else {}
         for row in garbled.values():
             # Such rows have no index, so a gap would leave it unknown whether an entry is missing.
             kind, body = ("entry", stored.to_record(Tick(0.0))) if row.kind == "entry" else ("garbled", row.kind)
@@ -89,7 +90,9 @@ class LogDraft:
         self.db.executemany("DELETE FROM log WHERE seq >= ? AND seq < ?", [(gap.start, gap.stop) for gap in lost])
         self.db.execute(
             "DELETE FROM log WHERE crc IS NULL AND match != '' AND match NOT LIKE 'desk-%'"
-            " AND match IN (SELECT match FROM log GROUP BY match HAVING count(*) = 1)"
+            f" AND kind IN ({', '.join('?' * len(TABLE_KINDS))})"
+            " AND match IN (SELECT match FROM log GROUP BY match HAVING count(*) = 1)",
+            TABLE_KINDS,
         )
         self.db.execute(trigger)
 

@@ -1,10 +1,12 @@
-"""Tells the referee what the log has lost, until they acknowledge it."""
+"""Tells the referee, or the desk's organiser, what the log has lost, until they acknowledge it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from service.storage.event_log import LogRow
-from service.storage.schemas import LossRecord, SheetRecord
-from service.storage.table_log import TableLog
+from service.storage.recovering_log import RecoveringLog
+from service.storage.schemas import LossRecord, SheetRecord, Translations
 from service.table.declines import CATALOGUE
 from service.table.schemas import LossView
 from service.wording.calls import RULES_CATALOGUE
@@ -13,8 +15,10 @@ MATCHES_NAMED = 5
 
 
 class LossReports:
-    def __init__(self, event_log: TableLog) -> None:
-        self._event_log = event_log
+    """`words` says what a loss was. By default it speaks of a table's matches."""
+
+    def __init__(self, event_log: RecoveringLog, words: Callable[[LossRecord], Translations] | None = None) -> None:
+        self._event_log, self._words = event_log, words or self._table_words
         row = event_log.newest("losses_seen", "")
         self._seen: int = row.body["id"] if row else 0  # the last loss that was acknowledged
 
@@ -43,7 +47,10 @@ class LossReports:
             for seq, loss in reversed(self._event_log.losses.items())
         ]
 
-    def _words(self, loss: LossRecord) -> dict[str, str]:
+    def unacknowledged_words(self) -> list[Translations]:
+        return [self._words(loss) for seq, loss in [*self._event_log.losses.items()] if seq > self._seen]
+
+    def _table_words(self, loss: LossRecord) -> Translations:
         extent = "decisions" if loss["decisions"] else "observations" if loss["rows"] else "nothing"
         rows = (self._event_log.newest("sheet", match) for match in loss["matches"][-MATCHES_NAMED:])
         sheets = [row.body for row in rows if row]

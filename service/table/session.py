@@ -27,8 +27,8 @@ from service.capture.messages import (
 from service.failures import Failure
 from service.recording.segments import TraceSegment, VideoSegment
 from service.settings import Settings
+from service.storage.recovering_log import RecoveringLog
 from service.storage.schemas import MeasuresRecord
-from service.storage.table_log import TableLog
 from service.table.camera_state import CameraState
 from service.table.declines import Declined
 from service.table.footage import TableFootage
@@ -54,7 +54,7 @@ class TableSession:
     def __init__(self, config: CaptureConfig, folder: Path) -> None:
         self.folder: Final = folder
         self.publisher: Final = StatePublisher()
-        self.event_log: Final = TableLog(folder)
+        self.event_log: Final = RecoveringLog(folder)
         self.losses: Final = LossReports(self.event_log)
         # Lets a link to a desk change the terms and details of a new match. It is given the tap too.
         self.adapt_new_match: Callable[[str, Terms, MatchDetails], tuple[Terms, MatchDetails]] | None = None
@@ -73,9 +73,8 @@ class TableSession:
         self._threads: list[threading.Thread] = []
         self._ticked_at = time.monotonic()
         self._set_match(self._matches.at_start())
-        for loss in self.losses.views():
-            if not loss["acknowledged"]:
-                logger.warning("%s", loss["words"]["en"])
+        for words in self.losses.unacknowledged_words():
+            logger.warning("%s", words["en"])
         with self.locked():
             self._views.post_set_up()
 

@@ -102,7 +102,10 @@ function switchLanguage(code) {
   location.assign(location.pathname);
 }
 
-const [summary, overview, notices, strip] = [el("p", { id: "summary" }), el("div", { id: "rounds" }), deskNoticesView(), competitionStrip()];
+const understood = () => button(messages.understood, () => request("POST", "/losses/acknowledge"));
+const lossNotices = () => (isOrganiser() ? tournament.desk.losses.map((words) => [words[language], understood]) : []);
+
+const [summary, overview, notices, strip] = [el("p", { id: "summary" }), el("div", { id: "rounds" }), deskNoticesView(lossNotices), competitionStrip()];
 const menu = el(
   "div",
   { class: "actions" },

@@ -5,7 +5,7 @@ import { el, fillIfChanged, setText } from "/pages/web/lib/dom.js";
 import { clockText, language, messages, opponent, teamName, TEAMS } from "/pages/web/lib/text.js";
 import { periodText } from "/pages/web/views/score.js";
 import { awaitsAction, deskMessages, difference, scoreText, stageText } from "./tie.js";
-import { playedS, problems, running, tournament } from "./tournament.js";
+import { playedS, problems, running, tables, tournament } from "./tournament.js";
 
 // Whether the card shows the pairing's result, and not the match that is on the table.
 const showsPairing = (table) => Boolean(table.result && (table.by_hand || table.own_match || table.link !== "joined"));
@@ -91,13 +91,19 @@ export function tieBlock(id, cards, actions = () => []) {
   return { node, draw };
 }
 
-export function deskNoticesView() {
+// `more()` returns further notices, each as [text, key]. Without it, the view is for spectators, who are told only that
+// the scores are out of date.
+export function deskNoticesView(more) {
   const node = el("div", { id: "notices", role: "alert" });
+  function notices({ lost, desk }) {
+    if (lost || !desk) return lost ? [[messages.troubles.lost]] : [];
+    if (!more) return desk.broker !== "up" && tables().some(({ link }) => link === "joined") ? [[deskMessages.notices.out_of_date]] : [];
+    return [...[deskMessages.notices[desk.broker], !desk.saved && deskMessages.notices.not_saved].filter(Boolean).map((text) => [text]), ...more()];
+  }
   function draw() {
-    const { lost, desk } = tournament;
-    const texts = lost ? [messages.troubles.lost] : [deskMessages.notices[desk?.broker], desk?.saved === false && deskMessages.notices.not_saved].filter(Boolean);
-    fillIfChanged(node, texts, () => texts.map((text) => el("div", { class: "notice grave" }, text)));
-    document.body.classList.toggle("lost", lost);
+    const shown = notices(tournament);
+    fillIfChanged(node, shown.map(([text]) => text), () => shown.map(([text, key]) => el("div", { class: "notice grave" }, el("span", {}, text), key?.())));
+    document.body.classList.toggle("lost", tournament.lost);
   }
   return { node, draw };
 }

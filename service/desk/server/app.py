@@ -219,6 +219,11 @@ def _organisers_routes(runtime: DeskRuntime) -> APIRouter:
         """Give up the games of the round with this name that wait for a table."""
         actions.drop_waiting(name)
 
+    @routes.post("/losses/acknowledge", status_code=204)
+    def acknowledge_losses() -> None:
+        with runtime.desk.locked():
+            runtime.desk.losses.acknowledge()
+
     @routes.post("/start")
     def start(form: forms.StartForm) -> StartReply:
         return actions.start(form)

@@ -34,12 +34,13 @@ from service.desk.refusals import Refusal
 from service.desk.server import results
 from service.desk.server.competition.state import competition_of
 from service.desk.server.competition.views import competition_view
+from service.desk.server.desk_log import DeskLog, loss_words
 from service.desk.server.log_entries import LeftEntry
 from service.desk.server.replicas import key_of
 from service.desk.server.schemas import TableOverview, TieView
 from service.desk.server.tournament import Tournament
 from service.desk.server.views import table_view, tie_view
-from service.storage.event_log import EventLog
+from service.table.losses import LossReports
 from service.table.publisher import StatePublisher
 
 TOPIC = re.compile(rf"{TABLES_TOPIC}/table-([1-9][0-9]{{0,2}})/(.*)", re.DOTALL)
@@ -76,8 +77,9 @@ class SentOrders(NamedTuple):
 class Coordinator:
     """Any thread may call it. Code that reads or changes the tournament does so inside `locked`."""
 
-    def __init__(self, event_log: EventLog, tournament: Tournament, account: Account) -> None:
+    def __init__(self, event_log: DeskLog, tournament: Tournament, account: Account) -> None:
         self._event_log, self.tournament, self.publisher = event_log, tournament, StatePublisher()
+        self.losses = LossReports(event_log, loss_words)
         self._run = secrets.token_hex(4)
         self._lock, self._closing = threading.RLock(), threading.Event()
         self._wake = threading.Event()
@@ -211,7 +213,8 @@ class Coordinator:
                 publisher.withdraw(user(number))
         broker = "up" if self._mqtt.up else "refused" if self._mqtt.refused else "down"
         desk = {"broker": broker, "saved": not self._event_log.behind, "disputed": self._disputed}
-        changed |= publisher.post("desk", {**desk, "waiting": [*tournament.schedule.waiting.values()]})
+        waiting, losses = [*tournament.schedule.waiting.values()], self.losses.unacknowledged_words()
+        changed |= publisher.post("desk", {**desk, "waiting": waiting, "losses": losses})
         publisher.publish("", (), 0.0, urgent=changed)
 
     def _refresh_results(self) -> bool:

@@ -56,7 +56,8 @@ def sheets(tournament: Tournament) -> list[DeskSheet]:
 
 def disputed(tournament: Tournament) -> list[str]:
     """Return the ids of the results by hand for which the table has since sent a different one."""
-    entered = (DeskResult.of(tournament, id_) for id_ in tournament.schedule.entered_by_hand())
+    known = tournament.schedule.fixture_of_pairing.keys() | tournament.replicas.by_key.keys()  # unless the log lost it
+    entered = (DeskResult.of(tournament, id_) for id_ in tournament.schedule.entered_by_hand() if id_ in known)
     return [result.id for result in entered if result.disputed]
 
 

@@ -19,9 +19,9 @@ from service.desk.server.accounts import DESK, Accounts
 from service.desk.server.actions import DeskActions
 from service.desk.server.broker import Broker
 from service.desk.server.coordinator import Coordinator
+from service.desk.server.desk_log import DeskLog
 from service.desk.server.tournament import Tournament
 from service.failures import Failure, cause
-from service.storage.event_log import EventLog
 
 LOG_BYTES = 1_000_000
 RELOAD_DELAY_S = 0.3  # so that a table first hears that it has been removed
@@ -40,7 +40,7 @@ class DeskRuntime:
         self.folder, self.address, self._config = folder, address, config
         self._broker = Broker(folder, config.host, config.port) if config.managed else None
         with ExitStack() as opened:
-            event_log = opened.enter_context(closing(EventLog(folder)))
+            event_log = opened.enter_context(closing(DeskLog(folder)))
             self._tournament, self._accounts = Tournament(event_log), Accounts(folder)
             try:
                 self.access = DeskAccess(folder, locked, new_pins)
@@ -54,6 +54,8 @@ class DeskRuntime:
             self.desk = Coordinator(
                 event_log, self._tournament, Account(host, config.port, DESK, self._accounts.password(DESK))
             )
+            for words in self.desk.losses.unacknowledged_words():
+                log.warning("%s", words["en"])
             self.actions = DeskActions(self.desk, self._change_password)
             self.desk.open()
             opened.callback(self.desk.close)

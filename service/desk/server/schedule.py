@@ -16,6 +16,7 @@ from rules.match.team.first_goal import FirstGoalRuling
 from rules.match.team.signals import Signal
 from rules.tournament.matches import Pair
 from service.desk.protocol.messages import WireCue, WirePairing
+from service.desk.protocol.mqtt_client import log
 from service.desk.server import log_entries as entries
 from service.desk.server.competition.schemas import CompetitionPlan
 from service.desk.server.schemas import Change, HistoryItem, NamePair, ResultLine, Shooters, WaitingRound
@@ -100,7 +101,10 @@ class Schedule:
         self.taps: set[str | None] = set()
         for row in event_log.rows(""):
             if entry_type := entries.ENTRY_TYPES.get(row.kind):
-                self._apply(entry_type.model_validate_json(compact(row.body)), row)
+                try:
+                    self._apply(entry_type.model_validate_json(compact(row.body)), row)
+                except KeyError:
+                    log.warning("Passed over a %s in the desk's log: what it refers to is damaged or lost", row.kind)
 
     def append(self, entry: BaseModel, tap: str | None = None) -> None:
         """Log and apply one of `ENTRY_TYPES`."""

@@ -263,6 +263,7 @@ class DeskUpdate(TypedDict):
     saved: bool
     disputed: list[str]
     waiting: list[WaitingRound]
+    losses: list[Translations]  # what the log has lost, until the organiser acknowledges it
 
 
 class DeskState(TypedDict):

@@ -17,8 +17,8 @@ from service.storage import log_repair, sqlite_pages
 from service.storage.event_log import LogRow
 from service.storage.file_store import RESERVE_BYTES, FileStore
 from service.storage.recent_rows import HEADER, RecentRows
+from service.storage.recovering_log import RecoveringLog
 from service.storage.sqlite_pages import PAGE
-from service.storage.table_log import TableLog
 from tests.paths import ROOT
 
 
@@ -92,13 +92,13 @@ def test_decisions_that_can_be_kept_nowhere_are_counted_on_stopping_and_at_the_n
 
 
 def test_any_zeroed_page_is_mended_from_the_second_copy_and_the_damaged_file_is_kept(log, tmp_path):
-    with closing(TableLog(log.parent)) as sound:
+    with closing(RecoveringLog(log.parent)) as sound:
         was = [row for kind in ("sheet", "call", "fixture") for row in sound.rows_of_kind(kind)]
     for page in range(log.stat().st_size // PAGE):
         folder = shutil.copytree(log.parent, tmp_path / str(page))
         damaged = log.read_bytes()[: page * PAGE] + bytes(PAGE) + log.read_bytes()[(page + 1) * PAGE :]
         (folder / log.name).write_bytes(damaged)
-        with closing(TableLog(folder)) as mended:
+        with closing(RecoveringLog(folder)) as mended:
             found = [row for kind in ("sheet", "call", "fixture") for row in mended.rows_of_kind(kind)]
             [loss] = mended.losses.values()
         assert [row for row in found if row.match != was[0].match] == [row for row in was if row.match != was[0].match]
@@ -161,13 +161,13 @@ def test_a_stop_in_the_middle_of_a_repair_loses_nothing(log, start, monkeypatch)
     rename = Path.rename
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(Path, "rename", lambda path, to: 1 / 0 if path.name == "log.draft" else rename(path, to))
-        TableLog(log.parent)
+        RecoveringLog(log.parent)
     assert scores(start()) == [(1, 0, False), (3, 2, False)]
 
 
 def test_the_second_copy_keeps_the_newest_rows_and_never_overwrites_unsaved_ones(tmp_path, monkeypatch):
     monkeypatch.setattr("service.storage.recent_rows.SIZE", 5000)
-    with closing(TableLog(tmp_path)) as log:
+    with closing(RecoveringLog(tmp_path)) as log:
         for number in range(100):
             log.append([LogRow("m", "note", {"number": number})], durable=True)
         kept = log._recent.rows()
@@ -232,21 +232,21 @@ def test_a_garbled_call_of_the_first_release_costs_no_later_undo(start, tmp_path
 
 ON_A_FULL_DISK = """
 import contextlib, pathlib, sys
-from service.storage.table_log import LogRow, TableLog
+from service.storage.recovering_log import LogRow, RecoveringLog
 
 folder = pathlib.Path(sys.argv[1])
-TableLog(folder).close()
+RecoveringLog(folder).close()
 for number in range(3):
     with contextlib.suppress(OSError), (folder / "filler").open("ab", 0) as filler:
         while filler.write(bytes(4096)):
             pass
-    with contextlib.closing(TableLog(folder)) as log:
+    with contextlib.closing(RecoveringLog(folder)) as log:
         log.append([LogRow("", "losses_seen", {"id": number})], durable=True)
         print(len(log.rows("", "losses_seen")))
 with contextlib.suppress(OSError), (folder / "filler").open("ab", 0) as filler:
     while filler.write(bytes(4096)):
         pass
-TableLog(folder / "new")
+RecoveringLog(folder / "new")
 """
 
 

@@ -33,12 +33,13 @@ class DeskCompetition:
         self.fixtures: dict[Slot, Fixture] = {}
         self._sent: dict[Slot, ScheduledMatch] = {}
         for fixture in tournament.schedule.standing_fixtures():
-            if (place := fixture.place) and place.competition == record["id"]:
+            if (place := fixture.place) and place.competition == record["id"] and self._entered(place.home, place.away):
                 result = counted_result(tournament, fixture)
                 self.fixtures[place.slot] = fixture
                 self._sent[place.slot] = ScheduledMatch(place.slot, place.home, place.away, result=result)
         reached = max((slot.round for slot in self._sent), default=-1)  # a round with no match left is drawn afresh
-        self.drawn = {number: pairs for number, pairs in tournament.schedule.drawn.items() if number <= reached}
+        drawn = tournament.schedule.drawn.items()
+        self.drawn = {n: pairs for n, pairs in drawn if n <= reached and all(self._entered(*pair) for pair in pairs)}
         competition = Competition(
             system=record["system"],
             teams=record["teams"],
@@ -138,6 +139,10 @@ class DeskCompetition:
                 for table in tables
             ],
         }
+
+    def _entered(self, *players: int | None) -> bool:
+        """Return whether the players are among the entries. A late one is not, if a damaged log has lost it."""
+        return all(player is None or player in self.names for player in players)
 
     def _referees(self, wave: list[ScheduledMatch], busy: Collection[int]) -> list[int | None]:
         if not self.record["referees"]:

@@ -1,4 +1,4 @@
-"""A table's log. It outlasts a full disk and damage, and keeps a record of whatever it could not save."""
+"""A log that outlasts a full disk and damage, and keeps a record of whatever it could not save."""
 
 from __future__ import annotations
 
@@ -23,8 +23,11 @@ MEND_EVERY_S = 30.0  # between tries, while there is no room to mend the log
 logger = logging.getLogger(__name__)
 
 
-class TableLog(EventLog):
-    """Each durable row is also copied to `RecentRows`, from which a row that the log loses is put back."""
+class RecoveringLog(EventLog):
+    """Each durable row is also copied to `RecentRows`, from which a row that the log loses is put back.
+
+    It checks and names rows as a table's. The desk's log overrides `_decode` and `_unsaved_words`.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.losses: dict[int, LossRecord] = {}  # by the `seq` of the row that records each
@@ -78,9 +81,11 @@ class TableLog(EventLog):
     def _close_with_rows_waiting(self) -> None:
         folder, lost = self._path.parent, sum(row.tap is not None for row in self._uncopied)
         if self._uncopied:
-            what = f"{lost} of the referee's decisions" if lost else "some of the camera's observations"
-            raise Failure(f"the disk is full or failing: {what} could not be saved in {folder}")
+            raise Failure(f"the disk is full or failing: {self._unsaved_words(lost)} could not be saved in {folder}")
         logger.warning("the disk is full or failing. Make room in %s: the last decisions wait in log.recent", folder)
+
+    def _unsaved_words(self, decisions: int) -> str:
+        return f"{decisions} of the referee's decisions" if decisions else "some of the camera's observations"
 
     def _decode(self, row: StoredRow) -> LogRow:
         return checked(row)
@@ -135,7 +140,7 @@ class TableLog(EventLog):
         used = self._path.exists() or self._last_seq > 0
         draft = LogDraft(self._path)
         try:
-            draft.salvage([*self._pending, *self._recent.rows()])
+            draft.salvage([*self._pending, *self._recent.rows()], self._decode)
             losses = draft.db.execute(f"SELECT {COLUMNS} FROM log WHERE kind = 'loss'")
             draft.drop_strays(reported := _gaps_of(StoredRow(*row).decoded().body for row in losses))
             last_seq = max(self._last_seq, draft.db.execute("SELECT max(seq) FROM log").fetchone()[0] or 0)
