@@ -95,6 +95,6 @@ def test_on_a_full_disk_the_referee_is_warned_and_a_past_sheet_has_every_goal(pa
     resize(page, *SCREENS[screen])
     page.goto(table.url)
     expect(page.locator("[data-notice=not_saved]")).to_be_visible()
-    assert cut(page, "[data-notice=not_saved] > *") == []
+    assert cut(page, "[data-notice=not_saved]") == []
     page.goto(f"{table.url}/sheet?match={past}")
     expect(page.locator("#result")).to_have_text("Rossi1–2Neri")

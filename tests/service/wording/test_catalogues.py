@@ -104,7 +104,7 @@ GROUPS = {
 # For each catalogue of a page: its variable in the scripts, the apps that use it, and the keys that Python uses.
 USES = {
     "web/pages": ("messages", ["web", "desk"], {"needsJavaScript", "needsNewerBrowser"}),
-    "desk/pages": ("deskMessages", ["desk"], {"refusals", "fileWarnings"}),
+    "desk/pages": ("deskMessages", ["desk"], {"refusals", "fileWarnings", "losses"}),
     "calciotto/pages": ("messages", ["calciotto"], {"refusals", "notSaved"}),
 }
 
