@@ -79,6 +79,7 @@ def test_one_changed_letter_does_not_stop_a_desk_of_the_first_release(tmp_path, 
         shutil.rmtree(folder)
 
 
+@pytest.mark.slow
 def test_the_organiser_is_told_of_an_emptied_log_and_spectators_are_not(venue, played, page):
     (played / "log.sqlite").write_bytes(b"")
     desk = venue.desk()

@@ -1,5 +1,6 @@
 """The desk, the big screen and a tablet in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from service.capture.messages import CapturePhase, FrameReport
@@ -166,6 +167,7 @@ def test_a_loaded_round_is_played_in_waves_which_any_browser_can_send(venue, pag
     assert sent == [(table, home, "Round 1") for table, home in ((1, "a"), (2, "c"), (2, "g"), (1, "e"))]
 
 
+@pytest.mark.slow
 def test_waiting_pairings_outlast_the_desk_follow_another_device_and_can_be_dropped(venue, page):
     first, *later = ({"table": 1, "home": home, "away": away} for home, away in ("ab", "cd", "ef", "gh"))
     desk = venue.desk()
@@ -220,6 +222,7 @@ def test_a_play_off_is_credited_only_to_those_who_took_part(venue, page):
     assert ranked == [("P1", "seed"), ("P3", "play_off"), ("P2", "")]
 
 
+@pytest.mark.slow
 def test_the_big_screen_cuts_no_name_and_a_table_with_no_camera_is_not_in_trouble(venue, page):
     desk, (table,) = venue.hall(1)
     table.session.receive(FrameReport(CapturePhase.CAMERA_LOST))

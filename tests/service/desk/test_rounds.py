@@ -252,7 +252,7 @@ def test_a_table_s_health_is_passed_on(venue):
 def test_a_broker_that_is_not_the_desk_s_needs_only_its_two_files(venue):
     desk = venue.desk(plan=BrokerConfig("127.0.0.1", port := free_port(), managed=False))
     assert desk.ask("GET", "/state").json["changed"] == [
-        {"type": "desk", "broker": "down", "saved": True, "disputed": []}
+        {"type": "desk", "broker": "down", "saved": True, "disputed": [], "waiting": [], "losses": []}
     ]
     text = (ROOT / "deploy/mosquitto.conf").read_text().replace("/etc/mosquitto/flickref", "desk")
     (venue.folder / "own.conf").write_text(text.replace("1883", f"{port} 127.0.0.1") + "user root\n")
