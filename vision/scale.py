@@ -35,6 +35,8 @@ BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
 ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are not regulation, and how each sort varies
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
 PITCH_LENGTHS_MM, PITCH_SIGMA = (900.0, 1400.0), 0.04
+ODD_PITCHES = 0.4  # the share that are of any length in that range, as home cloths are, and not near the usual one
+FAR_OUT = 0.06  # relative: a scale this wrong makes the networks miss pieces
 MISTYPED, MISTYPED_SIGMA = 0.08, 0.1  # how often a typed size is wrong, and by how much
 WARN_FROM = 0.5  # the chance that it is, from which the user is told
 COVERED = 0.975  # the share of the posterior that a sure verdict must hold for
@@ -54,15 +56,15 @@ class ScaleEstimator:
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
         self._first: Table | None = None
-        self._settled = False
+        self.settled = False  # once a ball has been measured
         self.warnings: tuple[str, ...] = ()
 
     def update(self, table: Table, frame: Frame, ball: Track | None, tracks: Sequence[Track]) -> Table | None:
         """Return a table with a corrected scale at the start, and again if a ball only shows later. Otherwise None."""
         ball = ball if ball and ball.seen and ball.resting and ball.best.hidden < MOST_HIDDEN else None
-        if self._settled or (self._first and not ball):
+        if self.settled or (self._first and not ball):
             return None
-        self._first, self._settled = self._first or table, ball is not None
+        self._first, self.settled = self._first or table, ball is not None
         measured, self.warnings = _scaled(table, self._first, self._hints, frame, ball, tracks)
         return None if measured is table else measured
 
@@ -73,9 +75,7 @@ def _scaled(
     """Return the table at the most probable scale, and any warning. `first` is the table as it was calibrated."""
     typed, sigma = first.size_from == "given", first.pitch.scale_sigma
     others = [*_bases(tracks), *_goals(table), *_heights(table, hints)]
-    prior = _normal(0, sigma) * (
-        1 if typed else _within(np.divide(PITCH_LENGTHS_MM, first.pitch.length_mm), PITCH_SIGMA)
-    )
+    prior = _normal(0, sigma) if typed else _unsized_prior(table, first)
     mistyped = MISTYPED / (1 - MISTYPED) * _normal(0, MISTYPED_SIGMA) * typed
     sized, log, cues = table, 0.0, others
     for _ in range(3):  # the network is surest of a ball that is near its usual size
@@ -85,14 +85,32 @@ def _scaled(
         needed = _covering_sigma(right + wrong, 0.0) if typed and cues else 0.0
         if wrong.sum() > WARN_FROM * (right + wrong).sum():
             return _with_sigma(table, max(sigma, needed)), (_mistyped(wrong, cues),)
-        if not ball or sigma < GOOD_ENOUGH:
-            return _with_sigma(table, max(sigma, needed)), ()
         before, log = log, float(LOGS[np.argmax(right)])
         spread = math.sqrt(np.average((LOGS - log) ** 2, weights=right))
+        if not ball and not typed:
+            return _without_ball(table, log, spread, hints), ()
+        if not ball or sigma < GOOD_ENOUGH:
+            return _with_sigma(table, max(sigma, needed)), ()
         sized = rescale(table, math.exp(log), max(spread, _covering_sigma(right + wrong, log)), hints)
         if abs(log - before) < 0.02:
             break
     return sized, ()
+
+
+def _unsized_prior(table: Table, first: Table) -> Floats:
+    """Return the prior with no typed size: near the first guess, or for a whole pitch of any legal length."""
+    legal = _within(np.divide(PITCH_LENGTHS_MM, table.pitch.length_mm), PITCH_SIGMA)
+    usual = _normal(math.log(first.pitch.length_mm / table.pitch.length_mm), first.pitch.scale_sigma)
+    return np.asarray(legal * (usual + (0 if first.partial else ODD_PITCHES / (1 - ODD_PITCHES) / legal.sum())))
+
+
+def _without_ball(table: Table, log: float, spread: float, hints: Hints) -> Table:
+    """Roughly correct a scale that is far out. It may be why the ball was missed: the networks expect true sizes."""
+    if abs(log) < FAR_OUT:
+        return table
+    return replace(
+        rescale(table, math.exp(log), max(spread, table.pitch.scale_sigma), hints), size_from=table.size_from
+    )
 
 
 def _covering_sigma(posterior: Floats, log: float) -> float:

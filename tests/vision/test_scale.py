@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from calibration import Hints
 from rules.values.readings import Readings
-from simulation.scene import solids
+from simulation.scene import furniture, solids
 from simulation.studio import Actor
-from tests.vision.tables import KEEPERS, scattered, stage
+from tests.vision.tables import KEEPERS, apart, field, scattered, stage
 from vision import Frame, Kits, VisionPipeline
 
 
@@ -49,3 +50,14 @@ def test_a_pitch_that_is_typed_rightly_stays_sharp_with_any_ball(ball_mm):
 def test_with_no_size_given_another_ball_does_not_mislead(ball_mm):
     pitch, _ = observed(ball_mm, Hints())
     assert abs(pitch.length_mm / 1200 - 1) < 2 * pitch.scale_sigma < 0.16
+
+
+def test_with_no_size_given_the_pieces_of_the_smallest_pitch_are_found():
+    table, rng = stage(1), np.random.default_rng(1)
+    cloth = replace(table.cloth, length_mm=900.0, width_mm=600.0, penalty_area_mm=(130, 330), spot_mm=(90, 2))
+    table = replace(table, cloth=cloth, fixtures=solids.join(furniture.goals(rng, cloth)))
+    figures = [replace(one, where=(0.75 * one.where[0], 0.75 * one.where[1])) for one in scattered(1)]
+    observer = VisionPipeline(Hints(), Kits())
+    position = observer.observe(Frame.from_rgb(table.photo([*figures, Actor("ball", (-420, 200))])))
+    assert (len(field(position)), apart(position.ball.outline, (-420, 200)) < 12) == (20, True)
+    assert observer.table.pitch.length_mm == pytest.approx(900, rel=0.02)
