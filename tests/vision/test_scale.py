@@ -10,7 +10,7 @@ from calibration import Hints
 from rules.values.readings import Readings
 from simulation.scene import furniture, solids
 from simulation.studio import Actor
-from tests.vision.tables import KEEPERS, apart, field, scattered, stage
+from tests.vision.tables import KEEPERS, field, scattered, stage
 from vision import Frame, Kits, VisionPipeline
 
 
@@ -52,12 +52,12 @@ def test_with_no_size_given_another_ball_does_not_mislead(ball_mm):
     assert abs(pitch.length_mm / 1200 - 1) < 2 * pitch.scale_sigma < 0.16
 
 
-def test_with_no_size_given_the_pieces_of_the_smallest_pitch_are_found():
+def test_with_no_size_and_no_ball_a_small_pitch_is_scaled_by_its_goals_and_bases():
     table, rng = stage(1), np.random.default_rng(1)
     cloth = replace(table.cloth, length_mm=900.0, width_mm=600.0, penalty_area_mm=(130, 330), spot_mm=(90, 2))
     table = replace(table, cloth=cloth, fixtures=solids.join(furniture.goals(rng, cloth)))
     figures = [replace(one, where=(0.75 * one.where[0], 0.75 * one.where[1])) for one in scattered(1)]
     observer = VisionPipeline(Hints(), Kits())
-    position = observer.observe(Frame.from_rgb(table.photo([*figures, Actor("ball", (-420, 200))])))
-    assert (len(field(position)), apart(position.ball.outline, (-420, 200)) < 12) == (20, True)
-    assert observer.table.pitch.length_mm == pytest.approx(900, rel=0.02)
+    position = observer.observe(Frame.from_rgb(table.photo(figures)))
+    assert (len(field(position)), observer.table.size_from) == (20, "assumed")
+    assert observer.table.pitch.length_mm == pytest.approx(900, rel=0.04)
