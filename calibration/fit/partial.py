@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.camera_parameters import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.fit.least_squares import Priors, fit_camera_and_plan
-from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan
+from calibration.plan import ROUND, USUAL_LENGTH, USUAL_MARKINGS, Plan, PlanLine
 from calibration.search.part_of_pitch import HEIGHTS_MM, PartHypothesis, propose_again, propose_parts
 from calibration.search.ridges import Pixels, find_ridges, whiteness
 from calibration.search.segments import Segments, find_segments
@@ -176,8 +176,12 @@ def _is_pitch(part: PartialFit) -> bool:
     shooting_lines = [marking for marking in in_view if marking.is_free and in_view[marking] > PLAINLY_IN_VIEW_PX]
     if shooting_lines and not any(marking.name in found for marking in in_view if marking.is_free):
         return False  # no other game has them, and no table-football cloth lacks them
-    markings = [marking for marking in seen if marking.name in found]
-    if {"centre", "circle"} <= found:
+    return are_enough([marking for marking in seen if marking.name in found])
+
+
+def are_enough(markings: Collection[PlanLine]) -> bool:
+    """Return whether these markings make part of a pitch. Fewer could be any rectangle."""
+    if {"centre", "circle"} <= {marking.name for marking in markings}:
         return True
     kinds = {marking.size.split("_")[0] for marking in markings}
     cross_lines = sum(marking.axis == 0 for marking in markings)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from calibration.fit.partial import are_enough
 from calibration.fit.survey import Survey
 from calibration.table import NoPitchFound
 
@@ -33,9 +34,7 @@ def validate(survey: Survey, tapped: bool) -> None:
 
 
 def _validate_part(survey: Survey) -> None:
-    found = {marking.name for marking in survey.readings}
-    enough = {"centre", "circle"} <= found or (len(found) >= 3 and any(marking.axis for marking in survey.readings))
-    if not enough:
+    if not are_enough(survey.readings):
         raise NoPitchFound("the lines that looked like part of a pitch are too faint or broken to measure")
     if survey.line_mm > WIDEST_LINE_MM:
         raise NoPitchFound("the lines are too broad for their markings to be those of a table-football pitch")

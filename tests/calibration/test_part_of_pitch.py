@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from calibration import Hints, NoPitchFound, calibrate, extend_map
+from calibration.fit.partial import are_enough
+from calibration.plan import PLAN_LINES
 from rules.values.pitch import End
 from tests.calibration.drawn import Drawn, look
 
@@ -140,3 +142,9 @@ def test_sigma_covers_a_slight_crop_that_keeps_a_photos_shape(left, top):
     place = table.camera.to_cloth(ONE_END.camera.to_pixels((400, 0)) - (left, top))
     error_mm = 11 * np.linalg.norm(table.camera.parallax(place) - ONE_END.camera.parallax((400, 0)))
     assert error_mm < 2.5 * table.place_sigma_mm < 4
+
+
+def test_three_sides_of_a_rectangle_are_not_part_of_a_pitch():
+    by_name = {marking.name: marking for marking in PLAN_LINES}
+    rectangle = [by_name[name] for name in ("goal+", "area+", "area++1")]
+    assert (are_enough(rectangle), are_enough([*rectangle, by_name["box+"]])) == (False, True)
