@@ -82,8 +82,11 @@ def _scaled(
         cues = [*others, *([_ball(sized, math.exp(log), frame, ball)] if ball else [])]
         likelihood = np.prod([np.ones_like(LOGS), *(cue.likelihood for cue in cues)], axis=0)
         right, wrong = prior * likelihood, mistyped * likelihood
-        needed = _covering_sigma(right + wrong, 0.0) if typed and cues else 0.0
-        if wrong.sum() > WARN_FROM * (right + wrong).sum():
+        mistyped_chance = wrong.sum() / (right + wrong).sum()
+        # No distance is judged without the ball, so until it shows a typed size stands unless a cue tells against it.
+        doubted = typed and (ball or (cues and mistyped_chance > MISTYPED))
+        needed = _covering_sigma(right + wrong, 0.0) if doubted else 0.0
+        if mistyped_chance > WARN_FROM:
             return _with_sigma(table, max(sigma, needed)), (_mistyped(wrong, cues),)
         before, log = log, float(LOGS[np.argmax(right)])
         spread = math.sqrt(np.average((LOGS - log) ** 2, weights=right))
