@@ -17,6 +17,7 @@ from vision.identity.teams import Kits
 from vision.measuring.measurer import Measurer
 from vision.scale import ScaleEstimator
 from vision.stopwatch import Stopwatch
+from vision.tracking.track import Track
 from vision.values.detections import Coverage, Detections
 
 logger = logging.getLogger(__name__)
@@ -102,14 +103,16 @@ class VisionPipeline:
         logger.info("%.2f s: the pitch is found, fitted to %.2f pixels", frame.t, table.residual_px)
         self._poses, self._measurer = CameraPoseTracker(table, frame), Measurer(table, self._stopwatch)
         detections = self._measurer.scan_table(frame, self._kits, None)
-        draft = Estimator(self._kits, detections)
-        if (measured := self._scale.update(table, frame, draft.ball, draft.tracks)) is None:
-            return detections
-        if measured.camera is not table.camera:
-            return self._rescan(frame, measured, None)
-        self._poses.use(measured, frame)
-        self._measurer.set_pose(measured)
-        return replace(detections, table=measured)
+        while not self._scale.settled:  # a rough correction may bring the ball to light, which gives a better one
+            draft = Estimator(self._kits, detections)
+            if (measured := self._scale.update(table, frame, _accepted_ball(draft), draft.tracks)) is None:
+                break
+            if measured.camera is table.camera:
+                self._poses.use(measured, frame)
+                self._measurer.set_pose(measured)
+                return replace(detections, table=measured)
+            table, detections = measured, self._rescan(frame, measured, None)
+        return detections
 
     def _rescan(self, frame: Frame, table: Table, known: Estimator | None, former: Camera | None = None) -> Detections:
         logger.info("%.2f s: the whole table is measured afresh", frame.t)
@@ -136,9 +139,14 @@ class VisionPipeline:
             measurer.set_pose(poses.table)
             plan = None
         lap("knock")
-        if table := self._scale.update(measurer.table, frame, known.ball, known.tracks):
+        if table := self._scale.update(measurer.table, frame, _accepted_ball(known), known.tracks):
             if table.camera is not measurer.table.camera:
                 return self._rescan(frame, table, known, measurer.table.camera)
             poses.use(table, frame)
             measurer.set_pose(table)
         return measurer.follow(frame, plan or measurer.plan(frame, known, hurry), known, hurry)
+
+
+def _accepted_ball(estimator: Estimator) -> Track | None:
+    """Return the ball in play, unless the position leaves it out, as it does a base that was taken for the ball."""
+    return estimator.ball if estimator.position.ball else None
