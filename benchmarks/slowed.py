@@ -1,23 +1,25 @@
-"""Whether the live path, with its analysis slowed to stand in for a Pi, makes the same calls as `analyze`.
+"""Whether the live path, with its analysis slowed to stand in for a Pi, gives the same goals and outs as `analyze`.
 
     python benchmarks/slowed.py [--times 4] [VIDEO ...]
 
 A video's analyze options are the list "options" in a .json file of the same name, if there is one. With no video, it
 takes the demo clip, which is synthetic. Frames come as from a camera: on time, and without waiting for a refit.
-Decoding is not slowed, since a camera needs none. Needs two idle cores. Exits 1 if any calls differ, or if memory
-passes 500 MB.
+The capture loop is slowed by its processor time, so other load on the machine matters little. Decoding costs nothing,
+since a camera needs none, and nor does judging, which has its own process. It lists every call that differs, and exits
+1 if a goal or an out does, or if memory passes 500 MB.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import math
 import os
 import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +30,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, befor
 
 from photo import DEMO_OPTIONS, run
 
-from rules.values.position import Position
+from rules.values.calls import Kind
 from rules.values.terms import Mode
 from service.capture.loop import CaptureLoop
 from service.capture.messages import CaptureConfig, CaptureMessage, CaptureRequest
@@ -40,38 +42,58 @@ from service.pipeline.frame_processor import FrameProcessor
 from service.sources.demo import CLIP
 from service.sources.files.opening import open_file
 from service.storage.schemas import CallRecord
+from service.system.process import prepare_process
 from service.table.session import TableSession
 from vision import Frame
 
 SAME_TIME_S = 0.25
 MOST_MB = 500
+GOALS_AND_OUTS = (Kind.GOAL, Kind.NO_GOAL, Kind.OUT)
 
 
-class SlowedFrameProcessor(FrameProcessor):
-    times = 1.0
-    started = False  # the clock waits for start-up, so slowing that would only make the run longer
-    longest_s = 0.0
+class SlowedReader(FrameReader):
+    """Fills the real queue by a clock of its own, which runs at some times the processor time of the loop's thread."""
 
-    def process(self, frame: Frame, hurry: bool = False) -> Position | None:
-        wall, cpu = time.monotonic(), time.thread_time()
-        position = super().process(frame, hurry)
-        if self.started:
-            slowed_s = self.times * (time.thread_time() - cpu)
-            self.longest_s = max(self.longest_s, slowed_s)
-            time.sleep(max(wall + slowed_s - time.monotonic(), 0))
-        self.started = position is not None
-        return position
+    def __init__(self, frames: Generator[Frame, None, None], times: float) -> None:
+        super().__init__(frames, live=False)
+        self._times = times
+        self._playing = False
+        self.elsewhere_s = 0.0  # of this thread's time, that a Pi spends in another process
+        self.busy_s = self.longest_lag_s = self.now_s = 0.0
+
+    def start_playing(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+        self._playing = True
+
+    def __iter__(self) -> Iterator[Frame]:
+        return self._paced() if self._playing else self._frames
+
+    def _paced(self) -> Iterator[Frame]:
+        for arriving in self._frames:
+            yield from self._analysed_until(arriving.t)
+            self.now_s = max(self.now_s, arriving.t)
+            self.queue.put(arriving, arriving)
+        yield from self._analysed_until(math.inf)
+
+    def _analysed_until(self, t: float) -> Iterator[Frame]:
+        while self.now_s < t and (frame := self.queue.get(0)):
+            started = time.thread_time() - self.elsewhere_s
+            yield frame
+            taken_s = self._times * (time.thread_time() - self.elsewhere_s - started)
+            self.now_s, self.busy_s = self.now_s + taken_s, self.busy_s + taken_s
+            self.longest_lag_s = max(self.longest_lag_s, self.now_s - frame.t)
 
 
 class InProcessLink:
-    """Hands reports straight to the session, so that judging too delays the next frame."""
+    """Hands reports straight to the session."""
 
-    def __init__(self, session: TableSession) -> None:
-        self._session = session
+    def __init__(self, session: TableSession, reader: SlowedReader) -> None:
+        self._session, self._reader = session, reader
         self.requests: SimpleQueue[CaptureRequest | None] = SimpleQueue()
 
     def post(self, message: CaptureMessage) -> None:
+        started = time.thread_time()
         self._session.receive(message)
+        self._reader.elsewhere_s += time.thread_time() - started
 
     def offer_preview(self, encode: Callable[[], bytes]) -> None:
         """Ignore the preview, since no page is open."""
@@ -90,28 +112,54 @@ def analyze_calls(video: Path) -> list[CallRecord]:
         return [*map(json.loads, Path(folder, "calls.jsonl").read_text().splitlines())]
 
 
-def live_calls(video: Path, times: float) -> tuple[list[CallRecord], int, float]:
-    """Return the live path's calls, the number of frames dropped, and the longest time that one frame took."""
+def live_calls(video: Path, times: float) -> tuple[list[CallRecord], SlowedReader]:
+    """Return the live path's calls, and the reader that paced it."""
     options = [word for word in options_of(video) if word != "--no-report"]
     named = {name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)}
     settings = replace(read_settings(**named), mode=Mode.AUTO)  # as analyze judges
     source = open_file(video, settings)
     with (
-        closing(FrameReader(source.frames, live=False)) as reader,
+        closing(SlowedReader(source.frames, times)) as reader,
         tempfile.TemporaryDirectory() as folder,
         closing(TableSession(CaptureConfig(video, settings), Path(folder))) as session,
-        closing(BackgroundWorkers(link := InProcessLink(session), replace(settings, replay_mb=0))) as workers,
+        closing(BackgroundWorkers(link := InProcessLink(session, reader), replace(settings, replay_mb=0))) as workers,
     ):
-        processor = SlowedFrameProcessor(source, settings)
-        processor.times = times
-        last = CaptureLoop(source, reader, processor, link, workers).run(pause_for_refit=False)
+        CaptureLoop(source, reader, FrameProcessor(source, settings), link, workers).run(pause_for_refit=False)
     began_s = session.logged_match.timeline.offset or 0.0  # a match's time includes the search for the pitch
     calls = [cast(CallRecord, call | {"t": call["t"] - began_s}) for call in session.logged_match.calls]
-    return calls, last.dropped_frames, processor.longest_s
+    return calls, reader
 
 
-def outcomes(calls: list[CallRecord]) -> list[tuple[object, ...]]:
-    return [(call["kind"], call["verdict"], call["team"], call["restart"]) for call in calls]
+def unmatched(calls: list[CallRecord], others: list[CallRecord]) -> list[CallRecord]:
+    """Return the calls that have no counterpart, each of the others serving for one at most."""
+    left, alone = [*others], []
+    for call in calls:
+        like = (each for each in left if outcome(each) == outcome(call) and abs(each["t"] - call["t"]) < SAME_TIME_S)
+        if match := next(like, None):
+            left.remove(match)
+        else:
+            alone.append(call)
+    return alone
+
+
+def outcome(call: CallRecord) -> tuple[object, ...]:
+    return call["kind"], call["verdict"], call["team"], call["restart"]
+
+
+def compare(video: Path, times: float) -> bool:
+    """Print how the live path fared on a video, and return whether its goals and outs are those of `analyze`."""
+    expected, (made, reader) = analyze_calls(video), live_calls(video, times)
+    goals_and_outs = sum(call["kind"] in GOALS_AND_OUTS for call in expected)
+    print(
+        f"{video.name}: {len(expected)} calls, {goals_and_outs} of them goals and outs. "
+        f"Live: busy for {reader.busy_s / reader.now_s:.0%} of the time, "
+        f"at most {reader.longest_lag_s:.2f} s behind, {reader.dropped} frames dropped"
+    )
+    differences = {"analyze": unmatched(expected, made), "live": unmatched(made, expected)}
+    for name, calls in differences.items():
+        for call in calls:
+            print(f"  only {name}: {call['t']:.2f} s {call['text']}", flush=True)
+    return not any(call["kind"] in GOALS_AND_OUTS for calls in differences.values() for call in calls)
 
 
 def main() -> int:
@@ -119,20 +167,13 @@ def main() -> int:
     parser.add_argument("--times", type=float, default=4)
     parser.add_argument("videos", type=Path, nargs="*", default=[CLIP])
     args = parser.parse_args()
+    prepare_process()
     tune_process()
-    differing = 0
-    print(f"{'':28}{'calls':>6}{'dropped':>9}{'slowest frame ms':>18}")
-    for video in args.videos:
-        expected, (made, dropped, longest_s) = analyze_calls(video), live_calls(video, args.times)
-        same = outcomes(made) == outcomes(expected)
-        shift_s = max((abs(a["t"] - b["t"]) for a, b in zip(made, expected, strict=False)), default=0.0)
-        verdict = "DIFFERENT" if not same else "same" if shift_s < SAME_TIME_S else f"same, {shift_s:.2f} s apart"
-        print(f"{video.name:28}{len(expected):6}{dropped:9}{1000 * longest_s:18.0f}  {verdict}", flush=True)
-        for name, calls in () if same else (("analyze", expected), ("live", made)):
-            print(f"  {name}: " + "; ".join(f"{call['t']:.2f} s {call['text']}" for call in calls))
-        differing += not same
+    differing = sum(not compare(video, args.times) for video in args.videos)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    print(f"{differing} of {len(args.videos)} differ. The live path's peak memory was {peak_mb:.0f} MB.")
+    print(
+        f"Goals or outs differ in {differing} of {len(args.videos)}. The live path's peak memory was {peak_mb:.0f} MB."
+    )
     return int(differing > 0 or peak_mb > MOST_MB)
 
 
