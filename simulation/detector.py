@@ -102,6 +102,7 @@ class SimulatedDetector:
         if t - self._audited_at >= AUDIT_S and self.tracks:
             self._audited_at, gone = t, self._audit(t, mask)
             sought += gone
+        gone += self._found_empty(t, mask)
         unproven = [complex(*track.place) for track in self.tracks if track.seen and track.moving]
         for piece, hidden in zip(self._pieces, self._occluded.take(self._probes).mean(axis=1).tolist(), strict=True):
             visible = piece.place is not None and hidden < MOSTLY_HIDDEN
@@ -144,6 +145,11 @@ class SimulatedDetector:
         places = [piece.place for piece in self._pieces if piece.place is not None]
         still = (track.place for track in seen if not track.moving and not mask.overlaps(track.place))
         return [at for at in still if all(abs(complex(*at) - place) > 2 * SAME_PLACE_MM for place in places)]
+
+    def _found_empty(self, t: float, mask: OcclusionMask) -> list[Place]:
+        """Return the places of lost tracks that are uncovered and bare. The real measurer looks there at once."""
+        lost = [k for k in self.tracks if not k.seen and k.missing_since is None and not mask.overlaps(k.expected(t))]
+        return [k.place for k in lost if all(self._is_bare(k.expected(t), piece) for piece in self._pieces)]
 
     def _left(self, piece: _Piece) -> bool:
         """Whether the piece has appeared at a new place, and so will be measured until it is known to rest."""
