@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from rules.values.position import TOP_FIGURE_MM_S
+
 
 @dataclass(frozen=True)
 class MotionModel:
@@ -95,7 +97,7 @@ class Association:
     usual_error_mm: float = 5.0  # of a prediction, beyond the filter's own sigma: contacts are not modelled
     gate_mm: float = 20.0  # at that sigma. A detection inside the gate needs less proof
     top_ball_mm_s: float = 10_000.0  # the hardest shot
-    top_figure_mm_s: float = 5_000.0  # the hardest flick
+    top_figure_mm_s: float = TOP_FIGURE_MM_S
     top_keeper_mm_s: float = 2_000.0  # a dive
     set_off_mm: float = 40.0  # a figure found further from where it stood could be any that a hand has just covered
     unconfirmed_reach_mm: float = 80.0  # or a false detection could claim any detection
@@ -209,6 +211,19 @@ class Handling:
 
 
 @dataclass(frozen=True)
+class Slides:
+    """Whether a sliding figure has been flicked again, or has met something that does not move."""
+
+    samples: int = 6  # that are searched for a fresh start. It shows in the first two after it
+    least_friction_mm_s2: float = 700.0  # on a polished base
+    most_friction_mm_s2: float = 5000.0  # on an unpolished one
+    reach_error: float = 1.2  # of a speed from two samples
+    stopped_s: float = 0.04  # in one place for this long, it has stopped
+    least_turning_mm_s: float = 150.0  # a slower figure shows no heading from one sample to the next
+    turn_rad: float = 0.5  # a spinning base curls by less
+
+
+@dataclass(frozen=True)
 class Collisions:
     """What turned the ball, or moved a figure."""
 
@@ -223,6 +238,8 @@ class Collisions:
     landing_weight: float = 0.1  # of its having come down from a chip, where the turn looks like that
     fastest_fall_mm_s: float = 2500.0  # with the bounce that follows
     unordered_s: float = 0.03  # two touches nearer in time may have come in either order, or with more between
+    simultaneous_s: float = 0.04  # the times of two contacts may be wrong by this much against each other
+    slow_ball_mm_s: float = 120.0  # a ball this slow hardly moves a base that it meets
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
     post_reach_mm: float = 9.0
@@ -253,8 +270,10 @@ class ClosePasses:
     unnoticed_mm: float = 1.0  # two paths that overlap by less hardly bend
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
     bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
+    nudges_mm: tuple[float, ...] = (0.2, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a resting piece, all as likely
+    shared_error: float = 0.2  # of a sigma, which is the same before and after
     least_chance: float = 0.1  # below this, nothing is reported
-    likely_chance: float = 0.95  # from this on it is reported as a contact, and below it as a near miss
+    likely_chance: float = 0.5  # from this on it is reported as a contact, and below it as a near miss
 
 
 @dataclass(frozen=True)
@@ -313,6 +332,7 @@ class Parameters:
     smoothing: Smoothing = Smoothing()
     height: Height = Height()
     handling: Handling = Handling()
+    slides: Slides = Slides()
     collisions: Collisions = Collisions()
     close_passes: ClosePasses = ClosePasses()
     lines: Lines = Lines()

@@ -8,6 +8,7 @@ from enum import StrEnum
 from rules.values.pitch import End
 
 BALL_RADIUS_MM = 11.0
+TOP_FIGURE_MM_S = 5000.0  # after the hardest flick
 FIELD_FIGURES = 10  # the most that a team may have (1.3.1)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from copy import copy
 from typing import NamedTuple
 
 from calibration import Table
@@ -58,6 +59,7 @@ class BallMotion:
 
     def observe(self, sample: TrackSample, around: BallContext) -> list[Fact]:
         path, self._gone_at = self._path, math.inf
+        sample = copy(sample) if sample.resting else sample  # its time is kept up below, and others hold it too
         if path is None:
             return self._begin(sample, around)
         if (rest := self._rest) and sample.resting and sample.outline == rest.outline and not path.waiting:

@@ -7,6 +7,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 from vision.events.path_fit import PathFit
@@ -112,6 +113,16 @@ def _clear_of(others: Sequence[Trajectory], sample: TrackSample) -> bool:
     return all(abs(each.place_at(sample.t) - sample.place) > reach + each.samples[-1].outline.radius for each in others)
 
 
+def _nudge(rest: TrackSample, after: Sequence[TrackSample], passer: complex) -> float:
+    """Return the evidence, as a chi-square, that a resting piece has moved away from one that passed it."""
+    away = (rest.place - passer) / (abs(rest.place - passer) or 1.0)
+    moved_mm = min(min(((each.place - rest.place) / away).real for each in after), P.nudges_mm[-1])
+    sigma = (1 - P.shared_error) * max(rest.outline.sigma, after[-1].outline.sigma)
+    exponents = [(moved_mm - mm / 2) * mm / sigma**2 for mm in P.nudges_mm]
+    most = max(exponents)
+    return 2 * (most + math.log(fmean(math.exp(each - most) for each in exponents)) + P.bend_cost)
+
+
 def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: float) -> float:
     """Return the chi-square of a piece's next samples against the path that it was on."""
     before = [sample for sample in path.between(t - SMOOTHING.window_s / 2, t) if sample.t < t][
@@ -124,7 +135,7 @@ def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: 
     if before[-1].resting or not before[-1].moved_from(before[0]):
         if not other.travel(t - SMOOTHING.watched_s, t):
             return 0.0  # it set off by itself: a piece at rest knocks nothing
-        return min((sample.apart(before[-1]) / sample.outline.sigma) ** 2 / 2 for sample in after[-2:])
+        return _nudge(before[-1], after[-2:], other.place_at(t))
     leg = [sample for sample in before if not sample.resting]
     while len(leg) > 2:  # back to where it last set off or met something
         fit = PathFit(leg, P.either)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from calibration import Table
-from rules.values.copying import replace
 from rules.values.facts import Contact, Cut, Fact, NearMiss, Touch
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
 from vision.events.ball import BallContext, BallMotion
@@ -16,6 +15,7 @@ from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
 from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.occluded_touches import OccludedTouchResolver
+from vision.events.ordering import in_causal_order, unsure_if_rattled
 from vision.events.trajectory import TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
@@ -108,7 +108,7 @@ class EventDetector:
 
     def exchange_ball(self) -> None:
         self._pending += self.ball.exchanged()
-        self._ball_path = Trajectory()
+        self._ball_path.samples.clear()
 
     def finish(self) -> list[Fact]:
         """Return the facts that were still waiting when the source ended."""
@@ -150,9 +150,11 @@ class EventDetector:
     def _follow(self, figure: Figure, status: TrackStatus) -> None:
         motion = self._figures.get(figure.id)
         if motion is None:
-            motion = self._figures[figure.id] = FigureMotion(figure, status.resting, self._table.pitch)
+            motion = self._figures[figure.id] = FigureMotion(
+                figure, status.resting, self._table.pitch, self._figures, self._ball_path
+            )
         for sample in self._samples(figure.outline, status, motion.path):
-            self._pending += motion.observe(figure, sample, self._figures, self._ball_path, self._position_at)
+            self._pending += motion.observe(figure, sample, self._position_at)
             self._cuts.observe(figure.id, motion.path)
             self._note_movement(figure.id, motion.path)
         if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
@@ -214,7 +216,7 @@ class EventDetector:
             for number, motion in self._figures.items()
             if motion.state is not FigureState.CARRIED
             and motion.figure.role is not Role.KEEPER
-            and not motion.figure.lying
+            and not (motion.figure.lying or motion.figure.parked)
         }
         return paths if self.ball.carried or not self._ball_path.samples else paths | {None: self._ball_path}
 
@@ -232,8 +234,15 @@ class EventDetector:
                 self._passes.mark_touched(fact.figure, fact.other if isinstance(fact, Contact) else None, fact.t)
         if self._passes.undecided_from < t:
             paths = self._free_paths()
-            self._pending += [self._as_fact(each, paths) for each in self._passes.settled(t, paths)]
+            passes = (each for each in self._passes.settled(t, paths) if not self._in_a_hand(each.mover, each.t))
+            self._pending += [self._as_fact(each, paths) for each in passes]
         return self._passes.undecided_from
+
+    def _in_a_hand(self, piece: Piece, t: float) -> bool:
+        """Return whether a figure may have been carried over the other piece: it was at a hand, with no flick found."""
+        if piece is None or (motion := self._figures[piece]).state is FigureState.SLIDING:
+            return False
+        return all(sample.handled for sample in motion.path.between(t - SMOOTHING.watched_s, t + SMOOTHING.watched_s))
 
     def _as_fact(self, found: ClosePass, paths: Mapping[Piece, Trajectory]) -> Fact:
         t, mover, other, chance = found
@@ -259,15 +268,11 @@ class EventDetector:
     def _release(self, up_to: float) -> list[Fact]:
         if not self._pending:
             return []
+        if any(isinstance(fact, Touch | Contact) and fact.t <= up_to for fact in self._pending):
+            self._pending = in_causal_order(self._pending, self._ball_path, self._figures)
         due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)
         self._pending = [fact for fact in self._pending if fact.t > up_to]
-        return [self._ordered(fact) if isinstance(fact, Touch) else fact for fact in due]
-
-    def _ordered(self, touch: Touch) -> Touch:
-        """Mark a touch as unsure if it closely follows another figure's: a ball can rebound faster than frames show."""
-        last, self._last_touch = self._last_touch, touch
-        if last is None or last.figure == touch.figure:
-            return touch
-        trapped = math.dist((last.place.x, last.place.y), (touch.place.x, touch.place.y)) < COLLISIONS.rebound_mm
-        rattles = abs(touch.t - last.t) < (SMOOTHING.watched_s if trapped else COLLISIONS.unordered_s)
-        return replace(touch, seen=False, probability=min(touch.probability, 0.5)) if rattles else touch
+        for n, fact in enumerate(due):
+            if isinstance(fact, Touch):
+                due[n], self._last_touch = unsure_if_rattled(fact, self._last_touch), fact
+        return due

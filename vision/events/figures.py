@@ -6,11 +6,13 @@ import math
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
-from rules.values.facts import Contact, Fact, Flick, Obstacle, PickedUp, Placed, Rebound, Rest, StoodUp
+from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp, Touch
 from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Role
+from vision.events.barrier import BarrierDetector
 from vision.events.handling import set_off_at, struck_chance
 from vision.events.probability import is_sure
+from vision.events.slides import FreshStart, fresh_start, sharp_turn
 from vision.events.trajectory import TrackSample, Trajectory, outline_at, speed
 from vision.parameters import PARAMETERS
 
@@ -29,17 +31,19 @@ class FigureState(Enum):
 
 
 class FigureMotion:
-    def __init__(self, figure: Figure, at_rest: bool, pitch: Pitch) -> None:
-        self.figure = figure
+    def __init__(
+        self, figure: Figure, at_rest: bool, pitch: Pitch, others: Mapping[int, FigureMotion], ball: Trajectory
+    ) -> None:
+        self.figure, self._others, self._ball = figure, others, ball
         self.path = Trajectory()
         self.state = FigureState.RESTING if at_rest else FigureState.ARRIVING
         self._rest: TrackSample | None = None
         self._moves: list[TrackSample] = []
+        self._had_rested = True  # before these moves. If not, they may be the end of its last slide
         self._lay = figure.lying
-        self._pitch = pitch
+        self._barrier, self._met_keeper_at = BarrierDetector(figure.id, pitch), -math.inf
         self.pushed_at = -math.inf  # by the ball
         self.knocked_by_ball_at: float | None = None  # until it has been reported
-        self._excursion: tuple[complex, TrackSample] | None = None  # where it left the lines, and its furthest
 
     @property
     def undecided_from(self) -> float:
@@ -48,14 +52,7 @@ class FigureMotion:
             return math.inf
         return set_off_at(self._rest, self._moves, P.sliding) - INSTANT_S
 
-    def observe(
-        self,
-        figure: Figure,
-        sample: TrackSample,
-        others: Mapping[int, FigureMotion],
-        ball: Trajectory,
-        position_at: PositionAt,
-    ) -> list[Fact]:
+    def observe(self, figure: Figure, sample: TrackSample, position_at: PositionAt) -> list[Fact]:
         self.figure, samples = figure, self.path.samples
         if self.state is FigureState.RESTING and self._rest and samples[-1].resting:
             self._rest = samples[-1]  # whose time has been kept up
@@ -70,21 +67,21 @@ class FigureMotion:
         ):
             self.state = FigureState.RESTING  # whatever was seen meanwhile was an outlier, or it only wobbled
         elif self._rest and self.state is FigureState.RESTING:
-            self.state, self._moves = FigureState.STARTING, []
+            self.state, self._moves, self._had_rested = FigureState.STARTING, [], True
         if self.state is FigureState.RESTING:
             self._rest = sample if sample.resting or self._rest is None else self._rest
             return facts + self._raised(sample)
         if self.state in (FigureState.STARTING, FigureState.ARRIVING):
             self._moves.append(sample)
             facts += (
-                self._classify_start(others, ball, position_at)
+                self._classify_start(position_at)
                 if self.state is FigureState.STARTING
                 else self._classify_arrival(position_at)
             )
         if self.state is FigureState.SLIDING:
-            facts += self._off_barrier(sample)
+            facts += self._barrier.observe(self.path, len(self._moves) + 1) + self._met_keeper()
         if sample.resting:
-            self._excursion = None
+            self._barrier.reset()
             ended, seen = Rest if self.state is FigureState.SLIDING else Placed, self.state is not FigureState.ARRIVING
             facts.append(
                 ended(t=sample.t, place=sample.outline, seen=seen, figure=figure.id, position=position_at(sample.t))
@@ -97,15 +94,55 @@ class FigureMotion:
         """End a movement that was over before this sample, though the figure was not reported to be at rest."""
         samples = self.path.samples
         long_lost = len(samples) > 1 and sample.t - samples[-2].t > P.carry_s
-        if self.state is FigureState.SLIDING and len(samples) > 3:
-            if _sets_off_again(*samples[-4:]) or (long_lost and sample.apart(samples[-2]) > P.far_mm):
-                last, t = samples[-2], samples[-2].t + P.window_s * long_lost
-                self.state, self._rest, self._excursion = FigureState.RESTING, last, None
-                return [
-                    Rest(t=t, place=last.outline, seen=not long_lost, figure=self.figure.id, position=position_at(t))
-                ]
-        elif long_lost:
-            self.state, self._moves = FigureState.ARRIVING if self.state is FigureState.CARRIED else self.state, []
+        if self.state is not FigureState.SLIDING or len(samples) < 4:
+            if long_lost:
+                self.state, self._moves = FigureState.ARRIVING if self.state is FigureState.CARRIED else self.state, []
+            return []
+        if long_lost and sample.apart(samples[-2]) > P.far_mm:
+            start, t = FreshStart(samples[-2], [sample], False), samples[-2].t + P.window_s
+        elif (found := self._fresh_start()) is not None:
+            start, t = found, found.rest.t
+        else:
+            return []
+        self.state, self._rest, self._moves = FigureState.STARTING, start.rest, [*start.moves[:-1]]
+        self._barrier.reset()
+        self._had_rested = False
+        place, seen = start.rest.outline, start.stopped and not long_lost
+        return [Rest(t=t, place=place, seen=seen, figure=self.figure.id, position=position_at(t))]
+
+    def _fresh_start(self) -> FreshStart | None:
+        """Return where it set off again. One that may still have been sliding needs a finger, and no piece, at it."""
+        began = self._moves[0].t if self._moves else -math.inf
+        start = fresh_start([each for each in self.path.samples[-PARAMETERS.slides.samples - 2 :] if each.t >= began])
+        if start is None or start.stopped:
+            return start
+        rest, first = start.rest, start.moves[0]
+        fingered = rest.handled or first.handled or not first.follows(rest)
+        return start if fingered and not self._moving_near(rest, rest.t - INSTANT_S, first.t) else None
+
+    def _moving_near(self, sample: TrackSample, start: float, stop: float) -> bool:
+        """Return whether another piece came up to a place in a span of time."""
+        paths = (self._ball, *(other.path for other in self._others.values() if other is not self))
+        reach = 2 * sample.outline.radius + COLLISIONS.rebound_mm
+        return any(
+            path.nearest_approach(sample.place, start, stop) < min(reach, abs(path.place_at(start) - sample.place) - 1)
+            for path in paths
+            if path.samples
+        )
+
+    def _met_keeper(self) -> list[Fact]:
+        """Report a slide that turned sharply at a goalkeeper, which its rod keeps from moving."""
+        samples = self.path.samples
+        if samples[-1].t - self._met_keeper_at < P.carry_s or (corner := sharp_turn(samples)) is None:
+            return []
+        for number, keeper in self._others.items():
+            if keeper.figure.role is Role.KEEPER and keeper.path.samples:
+                place, way_mm = keeper.path.place_at(corner.t), samples[-5].apart(samples[-4])
+                gap = self.path.nearest_approach(place, samples[-4].t, samples[-2].t) - corner.outline.radius
+                if gap < COLLISIONS.keeper_reach_mm + COLLISIONS.corner_share * way_mm:
+                    self._met_keeper_at, at = corner.t, outline_at(place, keeper.figure.outline)
+                    chance, figure = P.decided_chance, self.figure.id
+                    return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
         return []
 
     def _classify_arrival(self, position_at: PositionAt) -> list[Fact]:
@@ -151,47 +188,13 @@ class FigureMotion:
         """Report a flick for a figure that has hit the ball or another figure, since that settles it."""
         if self.state is FigureState.ARRIVING and self._moves:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
-        return [self._flick(position_at, 1.0, no_later_than=t - 1e-3)] if self.state is FigureState.STARTING else []
+        if self.state is not FigureState.STARTING:
+            return []
+        return self._run_into(position_at) or [self._flick(position_at, 1.0, no_later_than=t - 1e-3)]
 
     def knocked(self) -> None:
         if self.state is FigureState.STARTING:
             self.state = FigureState.SLIDING
-
-    def _beyond_lines(self, sample: TrackSample) -> float:
-        return max(abs(sample.outline.x) - self._pitch.length_mm / 2, abs(sample.outline.y) - self._pitch.width_mm / 2)
-
-    def _off_barrier(self, sample: TrackSample) -> list[Fact]:
-        beyond = self._beyond_lines(sample)
-        if self._excursion is None:
-            inside = (
-                next((each for each in reversed(self.path.samples) if self._beyond_lines(each) <= 0), None)
-                if beyond > 0
-                else None
-            )
-            if (
-                inside
-                and inside in self.path.samples[-len(self._moves) - 1 :]
-                and self._came_straight_from(inside, sample)
-            ):
-                within = self._beyond_lines(inside)
-                self._excursion = inside.place + within / (within - beyond) * (sample.place - inside.place), sample
-            return []
-        left_at, furthest = self._excursion
-        reached = self._beyond_lines(furthest)
-        if beyond > reached:
-            self._excursion = left_at, sample
-        elif beyond < reached - COLLISIONS.rebound_mm:
-            self._excursion = None
-            if reached > COLLISIONS.least_surround_mm and not sample.handled:
-                place = outline_at(left_at, furthest.outline)
-                return [Rebound(t=furthest.t, place=place, off=Obstacle.BARRIER, figure=self.figure.id)]
-        return []
-
-    def _came_straight_from(self, inside: TrackSample, sample: TrackSample) -> bool:
-        """Return whether the figure is as far beyond the lines as it has been since the sample `inside`."""
-        return all(
-            self._beyond_lines(each) <= self._beyond_lines(sample) for each in self.path.between(inside.t, sample.t)
-        )
 
     def _raised(self, sample: TrackSample) -> list[Fact]:
         if not sample.resting:
@@ -208,32 +211,24 @@ class FigureMotion:
         rest, t, watched = self._start()
         self.state = FigureState.SLIDING
         before = position_at(rest.t if watched else min(t, self._moves[0].t - 1e-3))
-        seen, t = watched and chance >= P.decided_chance, min(t, no_later_than)
+        seen = watched and chance >= P.decided_chance and (self._had_rested or rest.handled or self._moves[0].handled)
+        t = max(min(t, no_later_than), rest.t if not self._had_rested else -math.inf)
         return Flick(t=t, place=rest.outline, seen=seen, probability=chance, figure=self.figure.id, before=before)
 
-    def _classify_start(
-        self, others: Mapping[int, FigureMotion], ball: Trajectory, position_at: PositionAt
-    ) -> list[Fact]:
+    def _classify_start(self, position_at: PositionAt) -> list[Fact]:
         moves = self._moves
         sample = moves[-1]
         if len(moves) < 3 and not sample.resting:
             return []
         rest, t, watched = self._start()
-        if contact := self._run_into(others, position_at):
-            return contact
-        # A ball that meets a base may hide it for a moment. With no hand near, nothing else can have moved it.
-        unhandled = not any(each.handled for each in moves) and moves[0].t - rest.t < COLLISIONS.behind_ball_s
-        if (watched or unhandled) and (met_at := self._pushed_by(ball, COLLISIONS.gap_mm)) is not None:
-            self.knocked()
-            self.pushed_at = met_at
-            self.knocked_by_ball_at = met_at if self._slides() else None
-            return []
+        if (knock := self._knock(position_at)) is not None:
+            return knock
         chance = 0.0 if self._lay else struck_chance(rest, moves, P.sliding)
         final = sample.resting or sample.t - moves[0].t > P.window_s
         if chance > P.decided_chance or (final and chance > 0.5):
-            paths = [ball, *(other.path for other in others.values() if other is not self)]
+            paths = [self._ball, *(other.path for other in self._others.values() if other is not self)]
             crowded = any(self._pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
-            return [self._flick(position_at, chance / 2 if crowded else chance)]
+            return [self._flick(position_at, chance / 2 if crowded or self._maybe_knocked_unseen() else chance)]
         near = sample.apart(rest) < P.far_mm and watched and not self._lay and chance > 1 - P.decided_chance
         if sample.resting and near and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.state = FigureState.SLIDING
@@ -243,9 +238,78 @@ class FigureMotion:
             return [PickedUp(t=t, place=rest.outline, seen=seen, probability=1 - chance, figure=self.figure.id)]
         return []
 
-    def _run_into(self, others: Mapping[int, FigureMotion], position_at: PositionAt) -> list[Fact]:
+    def _maybe_knocked_unseen(self) -> bool:
+        """Return whether no finger was at it, while a figure that could have run into it was out of sight."""
+        assert self._rest
+        if self._rest.handled or any(each.handled for each in self._moves):
+            return False
+        t, place = self._moves[0].t, self._rest.place
+        lasts = (other.path.samples[-1] for other in self._others.values() if other.path.samples)
+        return any(
+            PARAMETERS.smoothing.watched_s < t - last.t < P.fetch_s
+            and abs(last.place - place) < COLLISIONS.candidate_mm
+            for last in lasts
+        )
+
+    def _knock(self, position_at: PositionAt) -> list[Fact] | None:
+        """Return the facts of what set this figure off, if that was another figure or the ball."""
+        if facts := self._run_into(position_at) or self._struck_through_the_ball(position_at):
+            return facts
+        (rest, _, watched), moves = self._start(), self._moves
+        # A ball that meets a base may hide it for a moment. With no hand near, nothing else can have moved it.
+        unhandled = not any(each.handled for each in moves) and moves[0].t - rest.t < COLLISIONS.behind_ball_s
+        room_mm = COLLISIONS.near_miss_mm if unhandled and not rest.handled else COLLISIONS.gap_mm
+        if not (watched or unhandled) or (met_at := self._pushed_by(self._ball, room_mm)) is None:
+            return None
+        self._knocked_by_ball(met_at)
+        return []
+
+    def _knocked_by_ball(self, t: float) -> None:
+        self.state, self.pushed_at, self.knocked_by_ball_at = FigureState.SLIDING, t, t if self._slides() else None
+
+    def _struck_through_the_ball(self, position_at: PositionAt) -> list[Fact]:
+        """Report a stroke on a ball that lay against this figure. It passes the blow on, and hardly moves itself."""
+        (rest, t, watched), ball = self._start(), self._ball
+        if not (watched and ball.samples and self._slides()) or ball.travel(t - 2 * INSTANT_S, t - INSTANT_S):
+            return []
+        place, outline = ball.place_at(t - INSTANT_S), ball.samples[-1].outline
+        reach, heading = rest.outline.radius + outline.radius, self._heading()
+        gap, aside = abs(place - rest.place) - reach, abs(rest.place - reach * heading - place)
+        if gap > COLLISIONS.gap_mm or aside > COLLISIONS.normal_sigma_mm:
+            return []
+        start, stop = t - INSTANT_S, self._moves[-1].t
+        for number, other in self._others.items():
+            path = other.path
+            if other is self or other.state not in (FigureState.STARTING, FigureState.SLIDING):
+                continue
+            nearest = path.nearest_approach(place, start, stop)
+            closed_mm = abs(path.place_at(start) - place) - nearest
+            if (
+                nearest < reach + COLLISIONS.gap_mm + COLLISIONS.corner_share * closed_mm
+                and closed_mm > P.least_move_mm
+            ):
+                self._knocked_by_ball(t + 1e-3)
+                at, position = outline_at(place, outline), position_at(t)
+                touch = Touch(
+                    t=t,
+                    place=at,
+                    seen=False,
+                    probability=P.decided_chance,
+                    figure=number,
+                    struck=True,
+                    position=position,
+                )
+                return [*other.struck(t, position_at), touch]
+        return []
+
+    def _heading(self) -> complex:
+        assert self._rest
+        way = self._moves[min(len(self._moves) - 1, 2)].place - self._rest.place
+        return way / (abs(way) or 1.0)
+
+    def _run_into(self, position_at: PositionAt) -> list[Fact]:
         rest, _, watched = self._start()
-        for number, other in others.items():
+        for number, other in self._others.items():
             if (
                 other is self
                 or other.state is FigureState.CARRIED
@@ -260,7 +324,8 @@ class FigureMotion:
             contact = Contact(
                 t=t, place=rest.outline, seen=watched and plain, probability=chance, figure=number, other=self.figure.id
             )
-            return [*other.struck(t, position_at), contact]
+            cause = other._knock(position_at) if other.state is FigureState.STARTING and other._moves else None
+            return [*(other.struck(t, position_at) if cause is None else cause), contact]
         return []
 
     def _pushed_by(self, path: Trajectory, room_mm: float) -> float | None:
@@ -281,8 +346,7 @@ class FigureMotion:
         slack = COLLISIONS.gap_mm + room_mm + COLLISIONS.corner_share * min(travel, COLLISIONS.longest_corner_mm) / 2
         if path.nearest_approach(rest.place, start, stop) > reach + slack:
             return None
-        heading = self._moves[min(len(self._moves) - 1, 2)].place - rest.place
-        behind = rest.place - reach * heading / (abs(heading) or 1.0)
+        behind = rest.place - reach * self._heading()
         if path.nearest_approach(behind, start, stop) > COLLISIONS.normal_sigma_mm + slack:
             return None
         return t if watched else path.nearest_time(behind, start, stop)
@@ -309,13 +373,3 @@ class FigureMotion:
             return None
         left = self.state is not FigureState.RESTING and self._moves and self._moves[0].t < t - INSTANT_S / 4
         return None if left else rest
-
-
-def _sets_off_again(earlier: TrackSample, before: TrackSample, last: TrackSample, sample: TrackSample) -> bool:
-    """Return whether a figure that had stopped is moving, too soon for it to have been reported to be at rest."""
-    stopped = not last.moved_from(before) and (last.t - before.t > INSTANT_S or not last.moved_from(earlier))
-    return (
-        stopped
-        and sample.apart(last) > 3 * P.least_move_mm + 2 * sample.outline.sigma
-        and speed(last, sample) > P.free_mm_s
-    )

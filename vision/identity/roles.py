@@ -190,11 +190,12 @@ class RoleAssigner:
         counted = dict.fromkeys(Team, 0)
 
         def surest_first(track: Track) -> tuple[float, ...]:
-            member, outside = members[track], figures[track].outside  # as a parked spare is
+            member, features = members[track], figures[track]
+            may_be_parked = features.outside and (features.behind_goal_line or not _travelled(track))
             return (
                 not member.team,
                 not member.sure,
-                outside,
+                may_be_parked,
                 not track.seen,
                 -chance_of(track.probabilities, STANDING),
             )

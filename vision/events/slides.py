@@ -1,0 +1,63 @@
+"""Finds where a sliding figure's path breaks. Left alone it only slows, along a nearly straight line."""
+
+from __future__ import annotations
+
+import cmath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vision.events.trajectory import TrackSample, from_segment, speed
+from vision.parameters import PARAMETERS
+
+P, HANDLING = PARAMETERS.slides, PARAMETERS.handling
+
+
+class FreshStart(NamedTuple):
+    rest: TrackSample  # its last sample before it set off again
+    moves: Sequence[TrackSample]
+    stopped: bool  # it was seen to be still there. Otherwise it stopped out of sight, or was knocked on
+
+
+def fresh_start(samples: Sequence[TrackSample]) -> FreshStart | None:
+    """Return where the figure set off again, if its newest samples are where its slide could not have taken it."""
+    if len(samples) > 3 and _leaves_a_stop(*samples[-4:]):
+        return FreshStart(samples[-2], samples[-1:], True)
+    starts = []
+    for n in range(max(len(samples) - P.samples, 2), len(samples) - 2):
+        earlier, before, last = samples[n - 2 : n + 1]
+        if last.follows(before) and before.follows(earlier):
+            pace = max(speed(earlier, before), speed(before, last))  # one outlier can make only one of them too low
+            if all(_out_of_reach(last, last.place - earlier.place, pace, each) for each in samples[-2:]):
+                starts.append((pace, n))
+    if not starts:
+        return None
+    pace, n = min(starts)
+    while n < len(samples) - 3 and not samples[n + 1].moved_from(samples[n]):
+        n += 1
+    return FreshStart(samples[n], samples[n + 1 :], pace < HANDLING.free_mm_s)
+
+
+def sharp_turn(samples: Sequence[TrackSample]) -> TrackSample | None:
+    """Return the sample at which the figure was turned aside or stopped dead, with two more on each side of it."""
+    if len(samples) < 5:
+        return None
+    first, before, corner, after, last = samples[-5:]
+    if not (before.follows(first) and last.follows(after)) or speed(first, before) < P.least_turning_mm_s:
+        return None
+    incoming, outgoing = ((b.place - a.place) / max(b.t - a.t, 1e-3) for a, b in ((first, before), (after, last)))
+    slowed = abs(incoming) - abs(outgoing) > P.least_turning_mm_s + P.most_friction_mm_s2 * (last.t - first.t)
+    turned = abs(outgoing) > P.least_turning_mm_s and abs(cmath.phase(outgoing / incoming)) > P.turn_rad
+    return corner if slowed or turned else None
+
+
+def _leaves_a_stop(earlier: TrackSample, before: TrackSample, last: TrackSample, sample: TrackSample) -> bool:
+    stopped = not last.moved_from(before) and (last.t - before.t > P.stopped_s or not last.moved_from(earlier))
+    moved = sample.apart(last) > 3 * HANDLING.least_move_mm + 2 * sample.outline.sigma
+    return stopped and moved and speed(last, sample) > HANDLING.free_mm_s
+
+
+def _out_of_reach(last: TrackSample, heading: complex, pace: float, sample: TrackSample) -> bool:
+    reach_mm = min(pace * (sample.t - last.t + 2 * sample.timing_s), pace**2 / (2 * P.least_friction_mm_s2))
+    furthest = last.place + P.reach_error * reach_mm * heading / (abs(heading) or 1.0)
+    error_mm = P.turn_rad * min(reach_mm, sample.apart(last)) + 3 * HANDLING.least_move_mm + 2 * sample.outline.sigma
+    return from_segment(sample.place, last.place, furthest) > error_mm
