@@ -11,7 +11,7 @@ from rules.match.play.strokes import on_their_way
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Rest, Touch
+from rules.values.facts import Crossing, Rest, Touch
 
 REST_DELAY_S = 0.25  # a figure may have been still for this long when its `Rest` is reported
 
@@ -68,6 +68,14 @@ def caught_up(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
     return state if run.beaten_to.teams == run.teams else block_flick.won_the_race(state, run, run.beaten_to, context)
 
 
+def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
+    """Judge each attacking flick that has hit a figure, now that it can no longer reach the ball."""
+    for run in on_their_way(state, crossing.t):
+        if run.hits and run.hits[0].seen:
+            state = foul.missed(state, run, context)
+    return state
+
+
 def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     """Judge a figure that has stopped: it may have missed, made an onside flick, or been put back by hand."""
     run = state.run_of(rest.figure)
@@ -85,6 +93,8 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):
         return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()
+    if not (run.seen or run.hits or misses.went_at_the_ball(run, rest)):  # more likely a hand has tidied it
+        return state.in_doubt()
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
     state = _answered_late(_missed(state, run, rest, context), run, rest, context)
@@ -104,14 +114,15 @@ def _answered_late(state: PlayState, run: Run, rest: Rest, context: MatchContext
 
 
 def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: MatchContext) -> PlayState:
-    """Decide from the whole run whether this figure would have reached the ball that another figure played first."""
+    """Decide from the whole run whether this figure had already missed the ball that another figure played first."""
     on_course = misses.came_near(run, rest, [BallSample(t, first.balls[0], True) for t in (run.t, rest.t)], context)
     if first.teams == run.teams:
-        missed = run.seen and not on_course and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
+        flicked = run.seen and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
+        missed = flicked and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state.in_doubt(), first, context) if missed else state
-    if on_course:
+    if on_course or (run.seen and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)
-    sure = run.sure and run.seen and rest.seen and misses.over_by(run, rest, first)
+    sure = run.sure and run.seen and rest.seen
     return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)
 
 
@@ -123,10 +134,12 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
+    expected = bool(state.possession and state.possession.sure) or misses.went_at_the_ball(run, rest)
+    plain = expected and run.seen and not misses.likely_grazed(run)
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, context), run, context)
     state = block_flick.after_a_miss(foul.missed(state, run, context), run, context)
     if hidden:  # the ball will show whether it was played
         return state
-    return block_flick.after_the_change(possession.lost_by_miss(state, run, rest), run, context)
+    return block_flick.after_the_change(possession.lost_by_miss(state, run, rest, plain), run, context)

@@ -216,7 +216,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
     Rebound: _live(strokes.rebounded, ball_path.rebounded),
     Crossing: _all(
         _if_it_was_struck,
-        _live(touches.flushed, block_flick.flushed, offside.sighted, leaving.crossed),
+        _live(touches.flushed, block_flick.flushed, attempts.ball_left, offside.sighted, leaving.crossed),
         goalkeeper.shot_over,
     ),
     Rest: _all(
@@ -237,7 +237,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
 FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
-    NearMiss: _live(hidden_play.near_miss),
+    NearMiss: hidden_play.near_miss,
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(_live(possession.moved_unseen), runs.caught, spare_keeper.picked_up),

@@ -105,6 +105,7 @@ class Run:
     beaten_to: Stroke | None = None  # another figure's stroke came first, and this one may or may not have missed
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
+    graze: float = 0.0  # the probability that it touched the ball, where no touch was reported
     off_barrier: bool = False
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
@@ -120,6 +121,7 @@ class Possession:
     by_miss: bool = False  # won by the opponent's miss, so the rolling ball cannot give it back (5.1.2b)
     won_at: float | None = None  # when it was won in open play; cleared once this team plays the ball
     seen_won: bool = False  # the touch or miss that won it was clearly seen
+    likely_won: bool = False  # something was seen that suggests it, even if possession was in doubt before
     presumed: bool = False  # it is kept only if the last flick was announced as an onside flick (12.5.1)
 
 
@@ -215,6 +217,7 @@ class BallPath(NamedTuple):
     figure: int | None
     places: tuple[Outline, ...]
     rebounds: tuple[Outline, ...] = ()  # the places where it came off a post, the net or the barrier
+    grazed: tuple[int, ...] = ()  # the figures that it passed within measuring error
 
 
 @dataclass(frozen=True)

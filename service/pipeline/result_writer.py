@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Protocol, TextIO
 
 from calibration.table import Table
 from rules.conditions.assessment import Assessment, DeferredAssessment
-from rules.values.calls import Call, Query
-from rules.values.ends import EndsFrom
+from rules.values.calls import Call
 from rules.values.facts import Cut, Fact
 from rules.values.position import Position
 from service.pipeline.ends import EndsEstimator
@@ -107,17 +105,12 @@ class ResultWriter:
         for warning in warnings:
             self._warnings[warning] = self._t
 
-    def _referred(self, call: Call) -> Call:
-        """Refer an own goal while the ends are a guess. The other way round, it is the other team's shot."""
-        guessed = self.match.ends.source is EndsFrom.GUESSED
-        return replace(call, query=Query.ENDS) if guessed and not call.query and self.ends.doubts(call) else call
-
     def _write_calls(self, ended: bool) -> list[CallRecord]:
         self.facts = self._processor.take_facts(ended)
         for cut in (fact for fact in self.facts if isinstance(fact, Cut)):
             self._unjudged.add_cut(cut.t)
         self.new_calls = self._judge.calls(self.facts, self._processor.table.pitch)
-        records = [call_record(self._referred(call), self._t) for call in self.new_calls]
+        records = [call_record(call, self._t) for call in self.new_calls]
         for record in records:
             self._calls_file.write(compact(record) + "\n")
         self.calls += len(records)

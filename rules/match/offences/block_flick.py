@@ -7,7 +7,8 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
-from rules.match.play.misses import LEAST_MISS_MM
+from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
+from rules.match.play.possession import REACTION_S
 from rules.match.play.strokes import AT_ONCE_S, on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
@@ -62,12 +63,11 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     After a pause, the missed touch is presumed and nothing is called.
     """
     held = stroke.possession_before
-    if (
-        not (held and (held.sure or held.seen_won) and held.won_at is not None and stroke.run)
-        or held.team in stroke.teams
-    ):
+    if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
-    return played_too_late(state, stroke, context) if stroke.run.t < held.won_at + AT_ONCE_S else state
+    on_the_fly = run.rolling or not run.alone or run.t < held.won_at + REACTION_S
+    suggested = held.sure or held.seen_won or (held.likely_won and on_the_fly)
+    return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + AT_ONCE_S else state
 
 
 def played_too_late(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -140,7 +140,7 @@ def stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
 
 
 def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchContext) -> PlayState:
-    """Refer a block-flick that took the ball from an attacking figure that was on course for it (6.2.7)."""
+    """Refer a block-flick that took the ball from an attacking figure that had not yet missed it (6.2.7)."""
     team, restore = block.teams[0], (*undo_stroke(block), *undo_flick(attack))
     breach = Breach(block.t, "6.2.7", team, block.balls[0], block.figure, Query.CONTACT, restore, FLY_BACK)
     return charge(state, context, breach, attacker=team.opponent)
@@ -148,6 +148,8 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
 
 def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     hit, stroke = run.hits[0], state.stroke
+    if set_off_by_the_ball(state, run):
+        return state.in_doubt()
     restore = undo_flick(run)
     if hit.moving:
         restore += undo_stroke(stroke) + (

@@ -21,6 +21,9 @@ from rules.values.terms import Scope
 LONGEST_MOVE_S = 3.0  # by then all that an offence set moving has stopped, even if that was not seen
 
 
+SAME_MOVE_S = 1.0  # a breach may be found this long after it happened, when its move is already over
+
+
 class Breach(NamedTuple):
     """A broken rule as its handler reports it, before the sanction is worked out."""
 
@@ -45,7 +48,9 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
 def open_offence(state: PlayState, offence: Offence) -> PlayState:
     """Make this the open offence and call it, or hold it behind an open one of the same or higher priority."""
     first = state.offence
-    if first and not first.unsanctioned:
+    if first and first.over and not first.unsanctioned and offence.call.t > first.call.t + SAME_MOVE_S:
+        state = replace(state, lapsed=None if first.silent else first)  # another flick has been made since
+    elif first and not first.unsanctioned:
         if _priority(offence) <= _priority(first):
             # It comes up if the first is dismissed (4.3.9).
             return replace(state, offence=replace(first, held=(*first.held[:3], offence)))

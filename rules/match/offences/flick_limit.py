@@ -27,7 +27,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         )
     if stroke.doubtful:
         return state
-    spell = replace(spell, sure=False) if stroke.inferred else spell
+    spell = spell if stroke.timed else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     query = first_doubt((Query.COUNT, not spell.sure))

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
+from rules.match.offences import onside_flick
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
-from rules.match.play.misses import passes_within
+from rules.match.play.misses import likely_grazed, passes_within
+from rules.match.play.strokes import on_their_way
 from rules.match.state import Hit, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
@@ -33,6 +35,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             or (stroke.disputed and not run.through)
             or (held and (held.team not in run.teams or (run.through and not held.sure))),
         ),  # 6.2.7 if it was a block-flick
+        (Query.POSSESSION, any(each.t < run.t for each in on_their_way(state, stroke.t))),  # 5.1.3 if that has missed
+        (Query.CONSENT, _going_back(run, hit, context) and onside_flick.may_be_one(state, run, context)),  # 12.5.5
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not context.readings.foul_through_a_figure:
@@ -48,7 +52,7 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     If it came back off the barrier, hitting a moving figure counts too (2.1.8).
     """
     hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
-    if hit is None:
+    if hit is None or (likely_grazed(run) and not run.off_barrier):
         return state
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
@@ -56,6 +60,10 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     return charge(state, context, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run)))
+
+
+def _going_back(run: Run, hit: Hit, context: MatchContext) -> bool:
+    return context.attacked_by(run.teams[0]) * (run.origin.x - hit.place.x) > 0
 
 
 def _meeting(run: Run, hit: Hit) -> Outline:

@@ -19,6 +19,7 @@ from rules.values.judgement import Limit
 from rules.values.position import Outline, Role
 
 LINE_MM = 2.0
+HIDDEN_MM = 10.0  # a margin is this vague only if a piece was out of sight
 PLAYED_MM = 5.0  # a ball that has moved less shows no direction
 SQUARE_MM = 40.0  # one that has gone this far, and neither way along the pitch, was played square
 
@@ -129,7 +130,9 @@ def _offence(
 ) -> PlayState:
     """Call offside where the figure stands. Of several figures, choose the one nearest the goal line (12.1.1)."""
     end = passing.attack.defence.end
-    worst = max(candidates, key=lambda candidate: (candidate.margin.surely_yes, end * candidate.figure.outline.x))
+    worst = max(candidates, key=lambda each: (each.margin.surely_yes, each.figure.seen, end * each.figure.outline.x))
+    if worst.margin.mm < LINE_MM and worst.margin.low < -HIDDEN_MM:
+        return replace(state, passing=None)  # nothing that was seen suggests it
     plain = worst.margin.surely_yes and not _level_with_the_keeper(worst.figure.outline, passing)
     query = passing.query or (query if plain else Query.POSITION)
     state = replace(state, passing=None, played_from_offside=None)

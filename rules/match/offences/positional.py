@@ -8,7 +8,7 @@ from rules.match.offences.charging import Breach, charge, undo_flick, undo_strok
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.set_pieces import FETCHED_S
-from rules.match.state import PlayState, Stroke
+from rules.match.state import Phase, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Query
@@ -25,6 +25,8 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     """
     run, due = state.run_of(rest.figure), state.due
     procedure = PROCEDURES[due.restart] if due else None
+    if run and not (due and due.sure and due.team):
+        return _hit_before_an_unknown_restart(state, run, context)
     if not (run and due and procedure and procedure.positional_rules) or len(run.teams) > 1:
         return state
     taker = surely_outside(rest.place, context) or apart(rest.place, due.spot) < TAKER_MM  # set in its place by hand
@@ -34,7 +36,7 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     state = replace(state, due=replace(due, flicks=(*due.flicks, team)[-20:]))
     out_of_turn = team is due.team and team.opponent in due.flicks
     plain_hit = bool(run.hits) and run.seen and run.hits[0].seen
-    if not (due.sure and due.team and (due.was_set or (plain_hit and run.t - due.t > FETCHED_S))):
+    if not (due.was_set or (plain_hit and run.t - due.t > FETCHED_S)):
         return state
     if run.hits:
         rule, query = on_hitting, first_doubt((Query.CONTACT, not (plain_hit and due.was_set)))
@@ -45,6 +47,20 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     # The restart is still to be taken, so close the offence that led to it.
     state = replace(state, offence=None) if state.offence and state.offence.over else state
     return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)), due.team)
+
+
+def _hit_before_an_unknown_restart(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+    """Refer a flick that plainly hit a figure before the ball was played. It is a back, whatever it was meant for."""
+    due = state.due
+    if state.phase is Phase.LIVE or run.live or not (run.seen and run.hits and run.hits[0].seen) or len(run.teams) > 1:
+        return state
+    if run.graze or (run.rolling and not due):
+        return state  # it may have played the ball first
+    if due and (run.t - due.t < FETCHED_S or not PROCEDURES[due.restart].positional_rules):
+        return state
+    state = replace(state, offence=None) if state.offence and state.offence.over else state
+    breach = Breach(run.hits[0].t, "10.2.5", run.teams[0], run.origin, run.figure, Query.SET_PIECE, undo_flick(run))
+    return charge(state, context, breach)
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import atan2, hypot, pi
 
 from rules.match.context import MatchContext
-from rules.match.state import BallPath, BallSample, PlayState, Run
+from rules.match.state import BallSample, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Rebound, Rest, Touch
@@ -27,7 +27,7 @@ def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Add a measurement to the ball's path."""
     path, place = state.path, fact.place
     if path and apart(path.places[-1], place) > STEP_MM:
-        path = BallPath(path.position, path.figure, (*path.places[-PLACES_KEPT:], place), path.rebounds)
+        path = path._replace(places=(*path.places[-PLACES_KEPT:], place))
     if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
         state = replace(state, maybe_replayed=True)
     ball, trail = BallSample(fact.t, place, False), state.trail
@@ -40,7 +40,7 @@ def rebounded(state: PlayState, fact: Rebound, context: MatchContext) -> PlaySta
     if (path := state.path) is None:
         return state
     places = (*path.places, fact.place) if apart(path.places[-1], fact.place) > STEP_MM else path.places
-    return replace(state, path=BallPath(path.position, path.figure, places, (*path.rebounds, places[-1])))
+    return replace(state, path=path._replace(places=places, rebounds=(*path.rebounds, places[-1])))
 
 
 def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlayState:
@@ -68,6 +68,20 @@ def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> lis
         and not (figure.lying or figure.parked or state.run_of(figure.id) or figure.id in state.neutral)
         and _came_against(places, path.rebounds, figure, turned_only or figure.role is Role.KEEPER)
     ]
+
+
+def maybe_touched_last(state: PlayState) -> list[Figure]:
+    """List the figures that may have touched the ball with no sign of it: by a graze, or together with another.
+
+    A goalkeeper does not move when it is hit. Any other figure does, so it counts only if that touch was unclear.
+    """
+    path, last = state.path, state.deflection
+    if path is None:
+        return []
+    clear, ball = last.seen if last else state.stroke is None or state.stroke.timed, path.places[0]
+    beside = [f for f in path.position.figures if apart(f.outline, ball) < BESIDE_MM and f.id != path.figure]
+    grazed = [figure for figure in path.position.figures if figure.id in path.grazed]
+    return grazed + [f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or not clear)]
 
 
 def maybe_pushed(state: PlayState) -> list[Run]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rules.conditions.gaps import outside_boundary
+from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.state import RUNS_KEPT, BallLoss, DueRestart, FlickCount, Phase, PlayState, Possession, Spell
+from rules.match.state import RUNS_KEPT, BallLoss, DueRestart, FlickCount, Offence, Phase, PlayState, Possession, Spell
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -93,6 +94,7 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
     return replace(
         stopped(state),
+        runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
         ball=None,
         due=due and replace(due, ball_set=False, lined_up=False),
         skipped=None,
@@ -120,6 +122,8 @@ def replayed(state: PlayState, flick: Flick, context: MatchContext) -> PlayState
 
 def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> PlayState:
     """Infer a back given aloud when a hand returns a figure to where it was flicked from."""
+    if state.offence and _moved_beyond_the_sanction(state, state.offence, placed):
+        state = state.in_doubt()
     run = next((run for run in reversed(state.finished) if run.figure == placed.figure), None)
     if run is None or run.took:
         return state
@@ -138,6 +142,14 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)
     return after
+
+
+def _moved_beyond_the_sanction(state: PlayState, offence: Offence, placed: Placed) -> bool:
+    """Whether a hand moved a figure that this offence does not put back, so that the referee may have given another."""
+    expected = {target.figure for target in (*offence.restore, *state.targets, *state.strays)}
+    was = find(state.position, placed.figure)
+    moved = was is None or apart(was.outline, placed.place) > PUT_BACK_MM
+    return moved and placed.figure not in expected and not (state.due and state.due.sure)
 
 
 def surely_outside(piece: Outline, context: MatchContext) -> bool:

@@ -13,7 +13,7 @@ from rules.conditions.gaps import (
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import maybe_met, maybe_pushed, unwatched
+from rules.match.play.ball_path import maybe_met, maybe_pushed, maybe_touched_last, unwatched
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -23,10 +23,8 @@ from rules.values.copying import replace
 from rules.values.facts import Crossing
 from rules.values.judgement import Verdict
 from rules.values.pitch import End, Pitch
-from rules.values.position import Outline, Role, Team
+from rules.values.position import TOP_FIGURE_MM_S, Outline, Role, Team
 from rules.values.readings import Readings
-
-FASTEST_FIGURE_MM_S = 5000.0  # after the hardest flick
 
 
 def heading_for(state: PlayState, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
@@ -67,8 +65,7 @@ def _left_behind(state: PlayState, stroke: Stroke, run: Run, crossing: Crossing)
         return False
     path = [(each.t, each.place) for each in state.trail if each.t >= run.t] + [(crossing.t, crossing.place)]
     return all(
-        apart(run.origin, ball) - run.origin.radius - ball.radius > FASTEST_FIGURE_MM_S * (t - run.t)
-        for t, ball in path
+        apart(run.origin, ball) - run.origin.radius - ball.radius > TOP_FIGURE_MM_S * (t - run.t) for t, ball in path
     )
 
 
@@ -77,7 +74,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
-    grazed = maybe_met(state, crossing.place, turned_only=True)
+    grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
     lasts += [Deflection(crossing.t, run.teams, find(run.before, run.figure), False) for run in maybe_pushed(state)]
     if state.deflection and not (state.deflection.seen or state.deflection.unexplained):

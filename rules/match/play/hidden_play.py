@@ -30,7 +30,11 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
     """Put possession in doubt when a figure may have touched the ball."""
     if fact.other is not None:
         return state
-    return replace(state.in_doubt(), maybe_replayed=state.maybe_replayed or state.run_of(fact.figure) is not None)
+    path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
+    run = state.run_of(fact.figure)
+    state, maybe_replayed = state.with_run(replace(run, graze=fact.probability)) if run else state, bool(run)
+    maybe_replayed |= state.maybe_replayed
+    return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
 
 
 def inferred_lately(state: PlayState, t: float) -> bool:

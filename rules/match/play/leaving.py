@@ -92,7 +92,7 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
             for doubt, other in unseen_exits(state, stroke, crossing, context)
             if ruling(other).differs_from(ruled)
         )
-        query = _referees_choice(state, stroke, likeliest, ruled) or next(doubts, None)
+        query = _referees_choice(state, stroke, likeliest, ruled, context.ends_guessed) or next(doubts, None)
     at_goal = likeliest.way is ExitLine.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
     at_goal = at_goal and likeliest.set_piece is not Restart.DIRECT_FREE_FLICK
     judgement = shootable(stroke.balls[0], context.pitch, context.readings) if at_goal else None
@@ -134,7 +134,9 @@ def _left_unseen(state: PlayState, t: float, ball: Outline, context: MatchContex
     return crossed(state, crossing, context, unsure=Query.UNSEEN)
 
 
-def _referees_choice(state: PlayState, stroke: Stroke, way_out: BallExit, ruled: OutRuling) -> Query | None:
+def _referees_choice(
+    state: PlayState, stroke: Stroke, way_out: BallExit, ruled: OutRuling, ends_guessed: bool
+) -> Query | None:
     """Return a query if the rules leave the outcome to a player or the referee, even when everything was seen."""
     scorer = ruled.team if ruled.kind is Kind.GOAL else None
     lapsed = state.lapsed
@@ -151,6 +153,7 @@ def _referees_choice(state: PlayState, stroke: Stroke, way_out: BallExit, ruled:
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
         (Query.POSSESSION, gains and (stroke.disputed or lost)),
+        (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and scorer is way_out.attacker),
         (Query.SET_PIECE, ruled.rule == "15.1.2" and ruled.kind is Kind.NO_GOAL),
         (Query.NO_KICK_OFF if skipped is Restart.KICK_OFF else Query.RESTART, skipped),

@@ -15,7 +15,7 @@ from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Rest, Touch
-from rules.values.position import Outline
+from rules.values.position import BALL_RADIUS_MM, Outline
 
 LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
 UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
@@ -24,6 +24,8 @@ MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a measurement
 ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
+PUSHED_MM = 12.0  # by which the line between two measurements may cut the corner of a rebound
+LIKELY_GRAZE = 0.25  # even odds, since a flick that comes so near touches the ball three times in four
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
 
 
@@ -85,6 +87,18 @@ def so_far(run: Run, touch: Touch) -> Rest:
     figure = find(touch.position, run.figure)
     place, seen = (figure.outline, figure.seen and touch.seen) if figure else (run.origin, False)
     return Rest(t=touch.t, place=place, seen=seen, figure=run.figure, position=touch.position)
+
+
+def likely_grazed(run: Run) -> bool:
+    """Whether it more likely touched the ball than not. The camera does not allow for its being aimed at the ball."""
+    return run.graze > LIKELY_GRAZE
+
+
+def set_off_by_the_ball(state: PlayState, run: Run) -> bool:
+    """Whether the rolling ball came to this figure just as it set off, so more likely pushed it."""
+    legs = (leg for leg in pairwise(state.trail) if leg[0].t < run.t + TIMING_S and leg[1].t > run.t - TIMING_S)
+    reach = run.origin.radius + BALL_RADIUS_MM + PUSHED_MM
+    return any(apart(a.place, b.place) > PUSHED_MM and _distance(run.origin, a.place, b.place) < reach for a, b in legs)
 
 
 def ball_hidden(rest: Rest) -> bool:

@@ -13,7 +13,9 @@ from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, PickedUp, Placed, Rest
 from rules.values.position import Outline, Role, Team
 
+UNDER_THE_HAND_MM = 60.0
 REACTION_S = 0.3  # a player cannot hold back a flick in less time than this
+UNHEARD_S = 1.5  # after this, a player knows that the ball has changed hands
 
 
 def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
@@ -22,10 +24,14 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     if run is None or run.reached_ball:
         return state
     if held is None:
-        first = Possession(run.teams[0], run.seen, block_owed=True)
-        return replace(state, possession=first) if len(run.teams) == 1 else state
+        first, *later = state.runs
+        held = Possession(first.teams[0], first.seen and not later, block_owed=run.teams == first.teams)
+        return replace(state, possession=held) if len(first.teams) == 1 else state
     owed = not run.defending and not (state.spell and state.spell.replay)
-    if run.defending and run.seen and not (run.block or run.late):  # more likely the engine is wrong than the player
+    # One made in the same instant as the attacker's flick answers the flick before, so another is still owed.
+    owed |= run.block and any(each.early and run.t - each.t < REACTION_S / 2 for each in state.runs)
+    unheard = run.late and held.won_at is not None and run.t < held.won_at + UNHEARD_S
+    if run.defending and run.seen and not (run.block or unheard):  # more likely the engine is wrong than the player
         held = replace(held, sure=False)
     return replace(state, possession=replace(held, block_owed=owed, presumed=held.presumed and run.defending))
 
@@ -50,7 +56,15 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
     spell = spell if spell and spell.team is team else Spell(team)
     spell = replace(spell, sure=False) if stroke.disputed else spell
-    return replace(state, possession=Possession(team, not (stroke.maybe_block or stroke.disputed), owed), spell=spell)
+    sure = not (stroke.maybe_block or stroke.disputed or _maybe_intercepted(stroke))
+    return replace(state, possession=Possession(team, sure, owed), spell=spell)
+
+
+def _maybe_intercepted(stroke: Stroke) -> bool:
+    """Whether a hidden stroke may have sent the ball against an opponent that was hidden too."""
+    figures = stroke.position.figures if stroke.position and not stroke.timed else ()
+    hidden = (each for each in figures if not each.seen and each.team not in stroke.teams)
+    return any(apart(each.outline, stroke.balls[0]) < UNDER_THE_HAND_MM for each in hidden)
 
 
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
@@ -69,11 +83,10 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
     if spell and spell.team is team and not (keeper or state.saved):
         won_at = None
     sure = len(last.teams) == 1 and not (state.stroke and state.stroke.disputed)
+    named = won_at is not None and len(last.teams) == 1
     return replace(
         state,
-        possession=Possession(
-            team, sure, owed, won_at=won_at, seen_won=won_at is not None and last.seen and len(last.teams) == 1
-        ),
+        possession=Possession(team, sure, owed, won_at=won_at, seen_won=named and last.seen, likely_won=named),
         spell=spell,
     )
 
@@ -102,8 +115,8 @@ def played_since(state: PlayState, run: Run) -> bool:
     return stroke.t > run.t - TIMING_S * (not another_flick)
 
 
-def lost_by_miss(state: PlayState, run: Run, rest: Rest) -> PlayState:
-    """Give the ball to the other team after a miss (5.1.2a, b)."""
+def lost_by_miss(state: PlayState, run: Run, rest: Rest, plain: bool) -> PlayState:
+    """Give the ball to the other team after a miss (5.1.2a, b). It is `plain` if the figure was seen to pass wide."""
     held = state.possession
     if held is None or len(run.teams) > 1:
         return state.in_doubt()
@@ -114,7 +127,7 @@ def lost_by_miss(state: PlayState, run: Run, rest: Rest) -> PlayState:
     if state.spell and state.spell.team is team:  # it was won while the ball rolled, and is lost again
         state = announced(state, held.team, held.won_at or run.t, ball, held.sure)
     state = announced(state, team, rest.t, ball, sure)
-    return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t))
+    return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t, likely_won=plain))
 
 
 def perhaps_lost(state: PlayState, run: Run, t: float) -> PlayState:

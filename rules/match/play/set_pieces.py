@@ -27,6 +27,7 @@ from rules.values.position import Outline, Position, Team
 
 AT_THE_FAR_END = (Restart.CORNER_FLICK, Restart.PENALTY_FLICK)
 FETCHED_S = 1.5  # no ball is fetched and set sooner
+LIKELY_STRUCK = 0.9
 SKIPPED_STROKES = 3  # after this many strokes, play has clearly gone on without the restart
 
 
@@ -96,6 +97,8 @@ def made_live(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
     if state.phase is Phase.LIVE or not touch.struck:
         return state
     run = state.run_of(touch.figure) or (state.runs[-1] if state.runs and touch.figure is None else None)
+    if run is None and not touch.seen and touch.probability < LIKELY_STRUCK:  # a hand carried a figure past it
+        return state
     misplaced = state.ball is not None and state.resting and apart(state.ball.place, touch.place) > AT_THE_SPOT_MM
     if state.phase is Phase.DEAD or misplaced:  # the camera missed the ball being put down
         if run is None or surely_outside(touch.place, context) or (state.due and touch.t - state.due.t < FETCHED_S):
@@ -112,7 +115,12 @@ def made_live(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
     if not state.due and any(each.teams == teams and each.seen and not each.reached_ball for each in earlier):
         # That flick was too recent to be a positional one, so it may have been a miss.
         state = replace(state, possession=Possession(teams[0], sure=False, won_at=touch.t))
-    return _live(state, teams)
+    unsure = not (state.due.sure if state.due else state.possession and state.possession.sure)
+    contested = unsure and any(each.teams != teams and each.seen and not each.reached_ball for each in state.runs)
+    state = _live(state, teams)
+    # The other team's flick is still on its way, so this may be the block-flick that answers it.
+    first = next((each for each in state.runs if run and each.t < run.t and each.teams != teams), None)
+    return replace(state, possession=Possession(teams[0], sure=False, won_at=touch.t)) if contested and first else state
 
 
 def played_on(state: PlayState, stroke: object, context: MatchContext) -> PlayState:

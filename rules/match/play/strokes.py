@@ -68,7 +68,8 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     possession, spell = stroke.possession_before, stroke.spell_before
     defending = possession is not None and possession.team not in run.teams
     run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
-    named = replace(stroke, figure=run.figure, teams=run.teams, balls=stroke.balls[:1], origins=(run.origin,))
+    teams = run.teams if run.seen or stroke.timed or (possession and not defending) else teams_of(None, run.teams[0])
+    named = replace(stroke, figure=run.figure, teams=teams, balls=stroke.balls[:1], origins=(run.origin,))
     named = replace(
         named, run=run, doubtful=False, inferred=False, maybe_block=run.block and run.seen and run.sure and stroke.timed
     )
@@ -211,6 +212,8 @@ def _struck(
 ) -> PlayState:
     """Record a new stroke, with every doubt about it."""
     ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
+    if touch.figure is None and run and run.defending:  # the attacker's own flick may have been hidden
+        teams = teams_of(None, state.attacker)
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
         ball = min(ball, state.ball.place, key=lambda place: place.sigma)
     doubtful = state.stroke is not None and not state.resting and not run
@@ -265,6 +268,8 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure))
+    if not held.sure and not state.resting and state.path is not None and state.path.grazed:
+        return True
     earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
 

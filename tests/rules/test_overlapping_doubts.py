@@ -1,0 +1,86 @@
+"""A call is referred when something seen suggests it, and is never sure when a spoken decision could undo it."""
+
+import pytest
+
+from rules.values.facts import NearMiss, Touch
+from tests.rules.moves import Move
+from tests.rules.positions import away, home
+
+
+def midfield():
+    return Move(
+        0, home(-40, 0), home(-60, 90, 2), home(-200, -200, 3), away(60, 0), away(100, 90, 12), away(560, 200, 13)
+    )
+
+
+def unsurely(move, figure):
+    return move._tell(Touch, figure=figure, struck=False, position=move.position, seen=False, probability=0.7)
+
+
+def grazed(move, figure, probability):
+    return move._tell(NearMiss, figure=figure, other=None, seen=False, probability=probability)
+
+
+def passed(move):
+    return move.pass_(1, 20).wait(1)
+
+
+def shot():
+    return Move(400, home(370, 0), away(490, 82), away(560, -200, 12)).play(1).roll((450, 30), (500, 60))
+
+
+CASES = {
+    "played on the fly after a likely interception": (
+        unsurely(midfield().play(1).roll(20, 39), 11).roll(35).play(2),
+        ["back? possession 5.1.3"],
+    ),
+    "played from rest long after one": (unsurely(midfield().play(1).roll(20, 39), 11).rest(35).wait(2).play(2), []),
+    "a figure hit after a plain miss": (
+        passed(midfield()).flick(2).knock(2, 12).stop(2, 80, 90),
+        ["back home back_and_change 5.3.3"],
+    ),
+    "a figure hit after a likely graze": (grazed(passed(midfield()).flick(2), 2, 0.4).knock(2, 12).stop(2, 80, 90), []),
+    "a figure hit before the ball goes out": (
+        midfield().play(1).wait(0.3).roll((20, 100)).flick(2).roll((30, 200)).knock(2, 12).cross(50, 411),
+        ["back home back_and_change 5.3.3", "out away flick_in away 13.1.1"],
+    ),
+    "wide, with nothing near": (shot().roll((560, 97)).cross(611, 130), ["out away goal_flick away 14.1.1"]),
+    "wide, perhaps off a defender": (grazed(shot(), 11, 0.3).roll((560, 97)).cross(611, 130), ["out? last_touch"]),
+    "wide, from against the goalkeeper": (
+        Move((575, 24), home(545, 24), away(560, -200)).play(1).roll((590, 70)).cross(611, 130),
+        ["out? last_touch"],
+    ),
+    "a team-mate fouls while the first flick may have missed": (
+        passed(midfield()).flick(3).wait(0.05).flick(2).knock(2, 12).wait(0.03).strike(2),
+        ["foul? possession 5.3.1"],
+    ),
+    "the team that lost the ball long ago hits a figure": (
+        passed(midfield()).slide(2, -60, 200).wait(2).flick(1).knock(1, 11),
+        ["back? possession 5.1.3"],
+    ),
+    "the team that has just lost it hits a figure": (
+        passed(midfield()).slide(2, -60, 200).flick(1).knock(1, 11),
+        ["back home 5.1.3"],
+    ),
+    "an unanswered offence does not hide the next": (
+        passed(midfield()).flick(2).knock(2, 12).stop(2, 80, 90).tick(2).flick(13).knock(13, 3).stop(13, -180, -190),
+        ["back home back_and_change 5.3.3", "back? possession 5.3.3"],
+    ),
+    "a flick hits a figure after the ball was put down": (
+        passed(midfield()).lift().put(-100, -50).wait(2).flick(12).knock(12, 2).stop(12, -40, 90),
+        ["back? set_piece 10.2.5"],
+    ),
+    "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
+}
+
+
+@pytest.mark.parametrize(("move", "told"), CASES.values(), ids=CASES)
+def test_the_calls(move, told):
+    assert move.told() == told
+
+
+@pytest.mark.parametrize(("also_moved", "sure"), [(False, True), (True, False)])
+def test_possession_is_in_doubt_if_more_is_put_back_than_the_offence_needs(also_moved, sure):
+    move = passed(midfield()).pass_(2, 30).flick(12).knock(12, 3).stop(12, -180, -190).tick(1).carry(12, 100, 90)
+    move = move.carry(1, -100, -100) if also_moved else move
+    assert move.match().state.play.possession.sure is sure
