@@ -4,7 +4,8 @@ import pytest
 
 from simulation.scene.cameras import aimed
 from vision.detection.close_ups import CloseUps
-from vision.detection.sampling import Grid, Sampler, sample, spacing
+from vision.detection.coarse_view import CoarseSampler
+from vision.detection.sampling import Grid, sample, spacing
 from vision.frame import Frame
 
 
@@ -31,8 +32,19 @@ def test_a_flat_view_keeps_a_place_however_far_it_shrinks(cell_mm, half_chroma):
     frame = frame_with_dot(camera, camera.to_pixels(place, 6.0), 14, half_chroma)
     grid = Grid.over(300, 240, cell_mm, 8)
     pixels, step = grid.pixels(camera, 6.0), spacing(camera, grid)
-    for view in (sample(frame, pixels, step), Sampler(frame, pixels, step, True).take(frame)):
+    for view in (sample(frame, pixels, step), CoarseSampler(frame.size_px, pixels, step).take(frame)):
         assert grid.to_mm(middle_of_red(view)) == pytest.approx(place, abs=0.15)
+
+
+@pytest.mark.parametrize("step_px", [1.0, 2.0, 3.0, 5.0, 9.0, 17.0])
+@pytest.mark.parametrize("size_px", [(640, 480), (16, 16)])
+def test_a_window_of_a_coarse_view_is_that_part_of_the_whole(size_px, step_px):
+    random, (width, height) = np.random.default_rng(1), size_px
+    planes = (random.integers(0, 256, (height // n, width // n), np.uint8) for n in (1, 2, 2))
+    frame, cells = Frame(0.0, *planes), np.dstack(np.meshgrid(np.arange(60), np.arange(40)))
+    sampler = CoarseSampler(size_px, (cells @ [[1, 0.2], [-0.2, 1]] * step_px - 9).astype(np.float32), step_px)
+    for window in (np.s_[0:5, 0:5], np.s_[11:30, 23:41], np.s_[39:44, 59:64]):
+        assert cv2.absdiff(sampler.take(frame, window), sampler.take(frame)[window]).max() <= 3
 
 
 @pytest.mark.parametrize("tilt", [0.0, 0.5, 1.0])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,7 +12,8 @@ from cv2.typing import MatLike
 
 from calibration.camera import Camera, Floats
 from models import layout
-from vision.detection.sampling import WHOLE, Grid, Sampler, Window, spacing
+from vision.detection.coarse_view import WHOLE, CoarseSampler, Window
+from vision.detection.sampling import Grid, spacing
 from vision.frame import Frame, Pixels
 from vision.values.detection import Place
 from vision.values.occlusion import Mask
@@ -23,6 +26,12 @@ SPOT_REACH_CELLS = 3  # what one of the detector's tiles settles
 NEARBY_MM = 120.0  # a change this far from where a piece was lost has half the claim to be it
 
 _AROUND = np.ones((3, 3), np.uint8)
+
+
+class Spot(NamedTuple):
+    column: int
+    row: int
+    score: float
 
 
 def _strongest(colours: MatLike) -> MatLike:
@@ -46,13 +55,13 @@ class ChangeMap:
     def set_pose(self, camera: Camera) -> None:
         """Take a new pose of the camera. The work is put off until the next `update`."""
         self._camera = camera
-        self._sampler: Sampler | None = None
+        self._sampler: CoarseSampler | None = None
 
     def update(self, frame: Frame, near: Sequence[Place] = (), reach_mm: float = 0.0) -> None:
         """Take the view from this frame: all of it, or only the part round some places."""
-        if self._sampler is None or self._sampler.shapes != (frame.y.shape, frame.u.shape):
+        if self._sampler is None or self._sampler.size_px != frame.size_px:
             pixels, (width, height) = self.grid.pixels(self._camera, 0.0), self._camera.size_px
-            self._sampler = Sampler(frame, pixels, spacing(self._camera, self.grid), quick=True)
+            self._sampler = CoarseSampler(frame.size_px, pixels, spacing(self._camera, self.grid))
             self._in_view = np.asarray(cv2.inRange(pixels, np.zeros(2), np.array([width, height]) - 1.0), np.uint8)
             self._frame = self._people = None
         window = self._window_round(near, reach_mm) if near and self._frame else WHOLE
@@ -92,6 +101,8 @@ class ChangeMap:
     def _cell(self, place: Place) -> tuple[int, int]:
         grid = self.grid
         column, row = int((place[0] - grid.left_mm) // grid.cell_mm), int((grid.top_mm - place[1]) // grid.cell_mm)
+        if 0 <= column < grid.columns and 0 <= row < grid.rows:
+            return column, row
         return min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1)
 
     def take_spots(self, people: Mask, pieces: Sequence[Place], most: int, near: Sequence[Place]) -> list[Place]:
@@ -100,25 +111,29 @@ class ChangeMap:
         Only the part of the view that was last taken is searched. Those that are given count as examined.
         """
         scores, top, left = self._arrival_scores(people), self._window[0].start or 0, self._window[1].start or 0
+        height, width, reach = *scores.shape, SPOT_REACH_CELLS
         for column, row in map(self._cell, pieces):
-            cv2.circle(scores, (column - left, row - top), SPOT_REACH_CELLS, (0,), -1)
-        spots: list[tuple[int, int, float]] = []
+            if -reach <= column - left < width + reach and -reach <= row - top < height + reach:
+                cv2.circle(scores, (column - left, row - top), reach, (0,), -1)
+        spots: list[Spot] = []
         while len(spots) < (3 * most if near else most):
             _, score, _, (column, row) = cv2.minMaxLoc(scores)
             if score < SPOT_LEVELS:
                 break
-            spots.append((left + column, top + row, score))
+            spots.append(Spot(left + column, top + row, score))
             scores[_window_at(column, row)] = 0
-        if not spots:
-            return []
-        places = self.grid.to_mm([(column, row) for column, row, _ in spots])
-        order = np.arange(len(spots))
         if near:
-            away = np.linalg.norm(places[:, None] - np.array(near), axis=2).min(axis=1)
-            order = np.argsort((NEARBY_MM + away) / [score for _, _, score in spots])[:most]
-        for n in order.tolist():
-            self._examined[_window_at(*spots[n][:2])] = self.view[_window_at(*spots[n][:2])]
-        return [(x, y) for x, y in places[order].tolist()]
+            spots.sort(
+                key=lambda spot: (NEARBY_MM + min([math.dist(self._place(spot), at) for at in near])) / spot.score
+            )
+        for spot in spots[:most]:
+            window = _window_at(spot.column, spot.row)
+            self._examined[window] = self.view[window]
+        return [self._place(spot) for spot in spots[:most]]
+
+    def _place(self, spot: Spot) -> Place:
+        grid = self.grid
+        return grid.left_mm + (spot.column + 0.5) * grid.cell_mm, grid.top_mm - (spot.row + 0.5) * grid.cell_mm
 
     def _arrival_scores(self, people: Mask) -> MatLike:
         """Return how much each cell has both changed, and stands out from its surroundings as a piece would."""

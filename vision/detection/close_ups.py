@@ -20,7 +20,8 @@ Point = tuple[float, float, float]
 
 def bearings(camera: Camera, point: Point) -> tuple[Point, Point]:
     """Return the rightward and downward axes of a point's close-up, as directions over the table."""
-    x, y, z = (at - eye for at, eye in zip(point, camera.position_mm, strict=True))
+    eye = camera.position_mm
+    x, y, z = point[0] - eye[0], point[1] - eye[1], point[2] - eye[2]
     heading, length = math.atan2(y, x), math.hypot(x, y, z)
     cos, sin, drop = math.cos(heading), math.sin(heading), z / length
     return (sin, -cos, 0.0), (cos * drop, sin * drop, -math.hypot(x, y) / length)
@@ -46,11 +47,11 @@ class CloseUps:
     def of(cls, camera: Camera, points: list[Point]) -> CloseUps:
         patches, tilts = [], []
         for x, y, z in points:
-            middle, axes = complex(*camera.pixel_of(x, y, z)), bearings(camera, (x, y, z))
-            patches.append(
-                Patch(middle, *(complex(*camera.pixel_of(x + a, y + b, z + c)) - middle for a, b, c in axes))
-            )
-            tilts.append(-axes[1][2])
+            middle, (right, down) = complex(*camera.pixel_of(x, y, z)), bearings(camera, (x, y, z))
+            rightwards = complex(*camera.pixel_of(x + right[0], y + right[1], z)) - middle
+            downwards = complex(*camera.pixel_of(x + down[0], y + down[1], z + down[2])) - middle
+            patches.append(Patch(middle, rightwards, downwards))
+            tilts.append(-down[2])
         return cls(patches, np.array(tilts))
 
     def to_pixels(self, offsets_mm: Floats) -> Floats:

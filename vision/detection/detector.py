@@ -13,7 +13,7 @@ from models import layout
 from rules.values.pitch import Pitch
 from vision.detection.close_ups import place_below
 from vision.detection.network import Network
-from vision.detection.sampling import Grid, Patch, Singles, sample, sample_patches, spacing
+from vision.detection.sampling import Grid, Singles, flat_patch, sample, sample_patches, spacing
 from vision.frame import Frame
 from vision.values.detection import Place
 
@@ -38,16 +38,20 @@ class Peak(NamedTuple):
     score: float
 
 
-def find_peaks(output: Singles) -> list[Peak]:
-    """Return the pieces in one output of the detector, the surest first. Each cell that fires votes for a place."""
+def find_peaks(outputs: Singles) -> list[list[Peak]]:
+    """Return the pieces in each of a batch of outputs, the surest first. Each cell that fires votes for a place."""
     kinds, stride = len(layout.KINDS), layout.DETECTOR_STRIDE
-    rows, columns = np.nonzero(output[:kinds].max(axis=0) > LEAST_LOGIT)
-    votes = []
-    for row, column, (*logits, across, down) in zip(
-        rows.tolist(), columns.tolist(), output[:, rows, columns].T.tolist(), strict=True
+    views, rows, columns = (np.maximum.reduce(outputs[:, :kinds], axis=1) > LEAST_LOGIT).nonzero()
+    votes: list[list[Peak]] = [[] for _ in range(len(outputs))]
+    for view, row, column, (*logits, across, down) in zip(
+        views.tolist(), rows.tolist(), columns.tolist(), outputs[views, :, rows, columns].tolist(), strict=True
     ):
         best, at = max(logits), ((column + across + 0.5) * stride - 0.5, (row + down + 0.5) * stride - 0.5)
-        votes.append(Peak(*at, logits.index(best), 1 / (1 + math.exp(-best))))
+        votes[view].append(Peak(*at, logits.index(best), 1 / (1 + math.exp(-best))))
+    return [_merged(each) if each else [] for each in votes]
+
+
+def _merged(votes: list[Peak]) -> list[Peak]:
     groups: list[list[Peak]] = []
     for vote in sorted(votes, key=lambda vote: -vote.score):
         group = next((each for each in groups if math.dist(each[0][:2], vote[:2]) < MERGE_CELLS), None)
@@ -78,23 +82,18 @@ class Detector:
     def find_all(self, frame: Frame) -> list[Candidate]:
         grid = self._grid.in_view_of(self.camera, BLOCK_CELLS)
         pixels = grid.pixels(self.camera, layout.DETECTOR_HEIGHT_MM)
-        output = Network.named("detector").run(sample(frame, pixels, spacing(self.camera, grid))[None])[0]
-        return self._candidates(find_peaks(output), grid)
+        output = Network.named("detector").run(sample(frame, pixels, spacing(self.camera, grid))[None])
+        return self._candidates(find_peaks(output)[0], grid)
 
     def find_at(self, frame: Frame, places: Sequence[Place]) -> list[Candidate]:
         """Return the pieces within about 20 mm of some places, from one batch of tiles."""
         cell, half = layout.DETECTOR_CELL_MM, TILE_CELLS * layout.DETECTOR_CELL_MM / 2
-        patches = []
-        for x, y in places:
-            middle, left, right, top, bottom = (
-                complex(*self.camera.pixel_of(x + across, y + up, layout.DETECTOR_HEIGHT_MM))
-                for across, up in ((0, 0), (-cell, 0), (cell, 0), (0, cell), (0, -cell))
-            )
-            patches.append(Patch(middle, (right - left) / 2, (bottom - top) / 2))
-        tiles = [Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS) for x, y in places]
+        patches = [flat_patch(self.camera, (x, y, layout.DETECTOR_HEIGHT_MM), cell) for x, y in places]
         outputs = Network.named("detector-int8").run(sample_patches(frame, patches, TILE_CELLS, quick=True))
-        fired = (outputs[:, : len(layout.KINDS)].max(axis=(1, 2, 3)) > LEAST_LOGIT).tolist()
-        found = [c for n, tile in enumerate(tiles) if fired[n] for c in self._candidates(find_peaks(outputs[n]), tile)]
+        found = []
+        for (x, y), peaks in zip(places, find_peaks(outputs), strict=True):
+            if peaks:
+                found += self._candidates(peaks, Grid(x - half, y + half, cell, TILE_CELLS, TILE_CELLS))
         return sorted(found, key=lambda candidate: -candidate.score)
 
     def _candidates(self, peaks: list[Peak], grid: Grid) -> list[Candidate]:

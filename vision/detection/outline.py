@@ -60,8 +60,8 @@ def _fit_once(frame: Frame, camera: Camera, aims: list[Point], mirror: bool, clo
     pictures = views.cut(frame, layout.CLOSE_UP_SIZE, layout.CLOSE_UP_CELL_MM)
     outputs = _run_network(pictures, views.tilts, mirror)
     colours = np.minimum(np.maximum(outputs[:, layout.COLOURS], 0), 1).reshape(-1, 3, 3)
-    round_them = pictures.reshape(len(aims), -1, 3)[:, _BORDER]
-    appearances = appearances_of(colours, np.sort(round_them, axis=1)[:, len(_BORDER) // 2] / 255)
+    round_them = pictures.reshape(len(aims), -1, 3).take(_BORDER, axis=1)
+    appearances = appearances_of(colours, np.sort(round_them, axis=1, kind="stable")[:, len(_BORDER) // 2] / 255)
     on_cloth, rows = cloth_share(round_them, cloth).tolist(), [patch.middle.imag for patch in views.patches]
     detections = []
     # One or two pieces are usual, and plain numbers are quicker than arrays for so few.

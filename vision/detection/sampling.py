@@ -14,20 +14,18 @@ from calibration.camera import Camera, Floats
 from vision.frame import Frame, Pixels
 
 Singles = NDArray[np.float32]
-Window = tuple[slice, slice]  # of rows and columns
 
-WHOLE: Window = (slice(None), slice(None))
 MESH = 8  # cells between exactly projected points; perspective and lens are smooth at this scale
 SHRINK_FROM = 1.7  # source pixels to a sample, beyond which plain interpolation would alias
 QUICK_SHRINK_FROM = 2.8
-BOW_PX = 4  # of a shrunk plane, by which a lens may bend a window's edge beyond its corners
 
 
 def sample(frame: Frame, pixels: Singles, step_px: float) -> Pixels:
     """Return RGB at `pixels` (rows, columns, 2), which lie about `step_px` apart. The picture's edge repeats."""
     if step_px < SHRINK_FROM:
         return _interpolate(frame, pixels)
-    return Sampler(frame, pixels, step_px).take(frame)
+    planes = [_shrink_and_look_up(plane, frame.size_px, pixels, step_px) for plane in (frame.y, frame.u, frame.v)]
+    return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
 class Patch(NamedTuple):
@@ -38,26 +36,44 @@ class Patch(NamedTuple):
     downwards: complex
 
 
+def flat_patch(camera: Camera, point: tuple[float, float, float], cell_mm: float) -> Patch:
+    """Return the level patch round a point, with columns along +x and rows along -y."""
+    x, y, z = point
+    middle = complex(*camera.pixel_of(x, y, z))
+    right, below = complex(*camera.pixel_of(x + cell_mm, y, z)), complex(*camera.pixel_of(x, y - cell_mm, z))
+    return Patch(middle, right - middle, below - middle)
+
+
 def sample_patches(frame: Frame, patches: Sequence[Patch], size: int, quick: bool = False) -> Pixels:
     """Return the patches as RGB (patches, size, size, 3). `quick` allows a little aliasing."""
     across, down = frame.u.shape[1] / frame.y.shape[1], frame.u.shape[0] / frame.y.shape[0]
-    planes, coarse = np.empty((3, len(patches), size, size), np.uint8), {}
-    for n, (middle, right, down_px) in enumerate(patches):
-        first = middle - (right + down_px) * (size - 1) / 2
-        if (step_px := min(abs(right), abs(down_px))) >= (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
-            pixels = first + right * np.arange(size) + down_px * np.arange(size)[:, None]
-            coarse[n] = sample(frame, np.dstack([pixels.real, pixels.imag]).astype(np.float32), step_px)
-            continue
-        luma = np.array([(right.real, down_px.real, first.real), (right.imag, down_px.imag, first.imag)])
-        chroma = luma * ((across,), (down,)) + ((0, 0, across / 2 - 0.5), (0, 0, down / 2 - 0.5))
-        for plane, affine, into in zip((frame.y, frame.u, frame.v), (luma, chroma, chroma), planes[:, n], strict=True):
-            cv2.warpAffine(
-                plane, affine, (size, size), into, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
-            )
-    views = frame.to_rgb(np.asarray(cv2.merge([*planes.reshape(3, -1, size)]), np.uint8)).reshape(-1, size, size, 3)
+    numbers: list[float] = []
+    for middle, right, below in patches:
+        first = middle - (right + below) * (size - 1) / 2
+        numbers += right.real, below.real, first.real, right.imag, below.imag, first.imag
+        numbers += right.real * across, below.real * across, (first.real + 0.5) * across - 0.5
+        numbers += right.imag * down, below.imag * down, (first.imag + 0.5) * down - 0.5
+    affines = np.array(numbers).reshape(-1, 2, 2, 3)  # of luma and of chroma
+    y, u, v, coarse = [], [], [], {}
+    for n, (_, right, below) in enumerate(patches):
+        luma, chroma = affines[n, 0], affines[n, 1]
+        y.append(_warp(frame.y, luma, size))
+        u.append(_warp(frame.u, chroma, size))
+        v.append(_warp(frame.v, chroma, size))
+        if (step_px := min(abs(right), abs(below))) >= (QUICK_SHRINK_FROM if quick else SHRINK_FROM):
+            cells = np.dstack(np.meshgrid(np.arange(size), np.arange(size))).astype(np.float32)
+            coarse[n] = sample(frame, np.asarray(cv2.transform(cells, luma), np.float32), step_px)
+    planes = cv2.merge([cv2.vconcat(each) for each in (y, u, v)])
+    views = frame.to_rgb(np.asarray(planes, np.uint8)).reshape(-1, size, size, 3)
     for n, view in coarse.items():
         views[n] = view
     return views
+
+
+def _warp(plane: Pixels, affine: Floats, size: int) -> cv2.typing.MatLike:
+    return cv2.warpAffine(
+        plane, affine, (size, size), None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+    )
 
 
 def _interpolate(frame: Frame, pixels: Singles) -> Pixels:
@@ -67,57 +83,29 @@ def _interpolate(frame: Frame, pixels: Singles) -> Pixels:
     return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
 
 
-class Sampler:
-    """Takes one wide-spaced view from any frame of the same shape. `quick` reads only a quarter of the rows."""
-
-    def __init__(self, like: Frame, pixels: Singles, step_px: float, quick: bool = False) -> None:
-        self._luma, self._chroma = (
-            _PlaneSampler(plane.shape, like.size_px, pixels, step_px, quick) for plane in (like.y, like.u)
-        )
-        self.shapes = like.y.shape, like.u.shape
-
-    def take(self, frame: Frame, window: Window = WHOLE) -> Pixels:
-        planes = [self._luma.take(frame.y, window), *(self._chroma.take(plane, window) for plane in (frame.u, frame.v))]
-        return frame.to_rgb(np.asarray(cv2.merge(planes), np.uint8))
+def shrink_for(step_px: float) -> int:
+    """Return by how much to shrink a plane before it is sampled at such a spacing."""
+    shrink = max(1, int(step_px + 2 - SHRINK_FROM))
+    return 1 << (shrink.bit_length() - 1) if shrink >= 4 else shrink  # halving is six times as fast as other ratios
 
 
-class _PlaneSampler:
-    def __init__(
-        self, shape: tuple[int, ...], size_px: tuple[int, int], pixels: Singles, step_px: float, quick: bool
-    ) -> None:
-        border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-        low, high = border.min(axis=0).tolist(), border.max(axis=0).tolist()
-        shrink = min(max(1, int(step_px * shape[1] / size_px[0] + 2 - SHRINK_FROM)), *shape)
-        if shrink >= 4:  # halving is six times as fast as other ratios
-            shrink = 1 << (shrink.bit_length() - 1)
-        self._shrink, self._quick, self._spans, to_plane = shrink, quick, [], np.zeros((2, 3))
-        for axis, count in enumerate(shape[::-1]):
-            ratio = count / size_px[axis] / shrink
-            start = min(max(int(low[axis] * ratio) - 2, 0), count // shrink - 1)
-            stop = max(min(int(high[axis] * ratio) + 3, count // shrink), start + 1)
-            self._spans.append(slice(start * shrink, stop * shrink))
-            to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
-        if quick and shrink >= 4:
-            to_plane[1, 2] += 0.5 / shrink  # the row that is read is half a row above the middle of its four
-        self._pixels = cv2.transform(pixels, to_plane)
-
-    def take(self, plane: Pixels, window: Window) -> Pixels:
-        part: cv2.typing.MatLike = plane[self._spans[1], self._spans[0]]
-        pixels = self._pixels
-        if window != WHOLE:
-            pixels, last = pixels[window], np.floor_divide(part.shape[::-1], self._shrink) - 1
-            corners = pixels[:: max(len(pixels) - 1, 1), :: max(len(pixels[0]) - 1, 1)].reshape(-1, 2)
-            low = np.clip(corners.min(axis=0).astype(int) - BOW_PX, 0, last)
-            (left, top) = low * self._shrink
-            (right, bottom) = (np.clip(corners.max(axis=0).astype(int) + BOW_PX, low, last) + 1) * self._shrink
-            part, pixels = part[top:bottom, left:right], pixels - low.astype(np.float32)
-        shrink, skip = self._shrink, self._quick and self._shrink >= 4
-        while shrink > 1:
-            step, how = (4, cv2.INTER_LINEAR) if skip else (2 if shrink % 2 == 0 else shrink, cv2.INTER_AREA)
-            size = part.shape[1] // step, part.shape[0] // step
-            part = cv2.resize(part[1::step] if skip else part, size, interpolation=how)
-            shrink, skip = shrink // step, False
-        return look_up(part, pixels)
+def _shrink_and_look_up(plane: Pixels, size_px: tuple[int, int], pixels: Singles, step_px: float) -> Pixels:
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    low, high = border.min(axis=0).tolist(), border.max(axis=0).tolist()
+    shrink = shrink_for(min(step_px * plane.shape[1] / size_px[0], *plane.shape))
+    spans, to_plane = [], np.zeros((2, 3))
+    for axis, count in enumerate(plane.shape[::-1]):
+        ratio = count / size_px[axis] / shrink
+        start = min(max(int(low[axis] * ratio) - 2, 0), count // shrink - 1)
+        stop = max(min(int(high[axis] * ratio) + 3, count // shrink), start + 1)
+        spans.append(slice(start * shrink, stop * shrink))
+        to_plane[axis, axis], to_plane[axis, 2] = ratio, 0.5 * ratio - 0.5 - start
+    part: cv2.typing.MatLike = plane[spans[1], spans[0]]
+    while shrink > 1:
+        step = 2 if shrink % 2 == 0 else shrink
+        part = cv2.resize(part, (part.shape[1] // step, part.shape[0] // step), interpolation=cv2.INTER_AREA)
+        shrink //= step
+    return look_up(part, cv2.transform(pixels, to_plane))
 
 
 def look_up(picture: cv2.typing.MatLike, pixels: cv2.typing.MatLike) -> Pixels:

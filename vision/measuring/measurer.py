@@ -85,11 +85,10 @@ class Measurer:
 
     def is_repeat(self, frame: Frame, tracks: Sequence[Track]) -> bool:
         """Return whether the picture is the last one again, which matters only while something is moving."""
-        before, fastest = self._previous, max(tracks, key=lambda track: track.speed * track.seen, default=None)
-        if not (
-            fastest and fastest.seen and fastest.speed > P.repeat_mm_s and before and frame.t - before.t < P.repeat_s
-        ):
+        before, fast = self._previous, [track for track in tracks if track.speed > P.repeat_mm_s and track.seen]
+        if not (fast and before and frame.t - before.t < P.repeat_s):
             return False
+        fastest = max(fast, key=lambda track: track.speed)
         x, y = map(round, self.table.camera.pixel_of(*fastest.expected(before.t), 6.0))
         near = (
             slice(max(y - REPEAT_PATCH_PX, 0), y + REPEAT_PATCH_PX),
@@ -174,6 +173,8 @@ class Measurer:
     def _close_ups(
         self, frame: Frame, candidates: Sequence[Candidate], context: DetectionContext, careful: bool = False
     ) -> list[Detection]:
+        if not candidates:
+            return []
         fitted = fit_outlines(frame, self.table.camera, candidates[: P.most_candidates], careful, self._occlusion.cloth)
         return [each.rounded() for each in map(context.reweight, fitted) if each.chance > P.least_chance]
 

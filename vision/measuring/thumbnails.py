@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from calibration.camera import Camera, Floats
-from vision.detection.sampling import Singles, look_up
+from calibration.camera import Camera
+from vision.detection.close_ups import Point
+from vision.detection.sampling import Singles, flat_patch, look_up
 from vision.frame import Frame
 from vision.tracking.track import Track
 from vision.values.detection import AIM_HEIGHTS_MM
@@ -25,37 +27,41 @@ LEAST_GAIN, VANISHED = 0.3, 3.0
 _STEPS = (np.arange(7) + 0.5) * REACH_MM / 6.5
 _QUARTER = np.array([(x, y) for x in _STEPS for y in _STEPS if math.hypot(x, y) <= REACH_MM * 1.05])
 _OFFSETS = np.vstack([_QUARTER * signs for signs in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+_STEPS_OF_SAMPLES = np.column_stack([np.ones(len(_OFFSETS)), _OFFSETS])  # times a patch's three vectors
+# On arrays so small, a product with these takes a fraction of the time of a sum or a mean.
+_ADD_UP = np.ones(len(_QUARTER), np.float32)
+_LESS_MEAN = np.eye(len(_QUARTER), dtype=np.float32) - 1 / len(_QUARTER)
+
+
+class Thumbnail(NamedTuple):
+    point: Point  # its middle, on the table
+    pixels: Singles  # where its samples are in the picture
+    quarters: Singles  # see `_luma`
 
 
 class Thumbnails:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
-        self._places: dict[Track, Floats] = {}  # of each thumbnail's samples, with their heights
-        self._pixels: dict[Track, Singles] = {}
-        self._kept: dict[Track, Singles] = {}
+        self._kept: dict[Track, Thumbnail] = {}
         self._stacked: tuple[Singles, Singles, Singles] | None = None  # all their pixels, what was there, its energy
 
     def set_pose(self, camera: Camera) -> None:
         self._camera, self._stacked = camera, None
-        if self._places:
-            points = np.array([*self._places.values()])
-            pixels = camera.to_pixels(points[..., :2], points[..., 2]).astype(np.float32)
-            self._pixels = dict(zip(self._places, pixels, strict=True))
+        pixels = self._pixels([each.point for each in self._kept.values()])
+        self._kept = {k: was._replace(pixels=at) for (k, was), at in zip(self._kept.items(), pixels, strict=True)}
 
     def take(self, frame: Frame, tracks: Sequence[Track]) -> None:
         if tracks:
-            places = np.array([track.place for track in tracks])[:, None] + _OFFSETS
-            heights = np.broadcast_to([[AIM_HEIGHTS_MM[track.kind]] for track in tracks], places.shape[:2])
-            pixels = self._camera.to_pixels(places, heights).astype(np.float32)
-            self._places.update(zip(tracks, np.dstack([places, heights]), strict=True))
-            self._pixels.update(zip(tracks, pixels, strict=True))
-            self._kept.update(zip(tracks, _luma(frame, pixels), strict=True))
+            points = [(*track.place, AIM_HEIGHTS_MM[track.kind]) for track in tracks]
+            pixels = self._pixels(points)
+            quarters = _luma(frame, pixels)
+            for n, track in enumerate(tracks):
+                self._kept[track] = Thumbnail(points[n], pixels[n], quarters[4 * n : 4 * n + 4])
             self._stacked = None
 
     def forget(self, tracks: Iterable[Track]) -> None:
         for track in tracks:
-            if self._kept.pop(track, None) is not None:
-                del self._places[track], self._pixels[track]
+            if self._kept.pop(track, None):
                 self._stacked = None
 
     def changes(self, frame: Frame) -> tuple[dict[Track, float], bool]:
@@ -63,34 +69,39 @@ class Thumbnails:
         if not self._kept:
             return {}, True
         if self._stacked is None:
-            kept = np.array([*self._kept.values()])
-            self._stacked = np.array([*self._pixels.values()]), kept, np.einsum("ijk,ijk->ij", kept, kept) + 1
+            _, all_pixels, all_quarters = zip(*self._kept.values(), strict=True)
+            kept = np.concatenate(all_quarters)
+            self._stacked = np.array(all_pixels), kept, (kept * kept).dot(_ADD_UP) + 1
         pixels, before, energies = self._stacked
         now = _luma(frame, pixels)
-        gains = np.einsum("ijk,ijk->ij", now, before) / energies
-        now -= gains.clip(*GAINS)[..., None] * before
-        residuals = np.einsum("ijk,ijk->ij", now, now)
-        levels = np.sqrt(np.add.reduce(residuals, axis=1) / len(_OFFSETS)).tolist()
+        gains = (now * before).dot(_ADD_UP) / energies
+        now -= np.minimum(np.maximum(gains, GAINS[0]), GAINS[1])[:, None] * before
+        residuals = (now * now).dot(_ADD_UP).reshape(-1, 4).tolist()
+        levels = [math.sqrt(sum(each) / len(_OFFSETS)) for each in residuals]
         usual = sorted(levels)[len(levels) // 2]
         limit = LEAST_LEVELS + NOISE_TIMES * min(usual, MOST_NOISE_LEVELS)
-        changes = [level / limit for level in levels]
-        for n in [n for n, change in enumerate(changes) if change >= 1]:
-            if _partly_as_it_was(residuals[n].tolist(), energies[n].tolist(), limit**2 * len(_QUARTER)):
-                changes[n] = 0.0
-        for n in np.flatnonzero(np.add.reduce(gains, axis=1) < 4 * LEAST_GAIN).tolist():
-            changes[n] = max(changes[n], VANISHED)
-        return dict(zip(self._kept, changes, strict=True)), usual > MOST_NOISE_LEVELS
+        changes = {}
+        for n, (track, level, gain) in enumerate(zip(self._kept, levels, gains.reshape(-1, 4).tolist(), strict=True)):
+            change = level / limit
+            if change >= 1 and _partly_as_it_was(residuals[n], energies[4 * n : 4 * n + 4].tolist(), limit):
+                change = 0.0
+            changes[track] = max(change, VANISHED) if sum(gain) < 4 * LEAST_GAIN else change
+        return changes, usual > MOST_NOISE_LEVELS
+
+    def _pixels(self, points: Sequence[Point]) -> Singles:
+        """Return where the samples round each point are in the picture (points, samples, 2)."""
+        vectors = np.array([flat_patch(self._camera, point, 1.0) for point in points], complex).view(float)
+        return (_STEPS_OF_SAMPLES @ vectors.reshape(-1, 3, 2)).astype(np.float32)
 
 
-def _partly_as_it_was(residuals: list[float], energies: list[float], limit: float) -> bool:
+def _partly_as_it_was(residuals: list[float], energies: list[float], limit_levels: float) -> bool:
     """Return whether some quarters are unchanged. A finger or a shadow changes part; a move changes all."""
-    quarters = zip(residuals, energies, strict=True)
-    alike = [left < min(limit, MOST_MISMATCH**2 * was) and was > LEAST_CONTRAST**2 * limit for left, was in quarters]
-    return sum(alike) >= QUARTERS_ALIKE
+    limit, alike = limit_levels**2 * len(_QUARTER), 0
+    for left, was in zip(residuals, energies, strict=True):
+        alike += left < limit and left < MOST_MISMATCH**2 * was and was > LEAST_CONTRAST**2 * limit
+    return alike >= QUARTERS_ALIKE
 
 
 def _luma(frame: Frame, pixels: Singles) -> Singles:
-    """Return the four quarters of each piece (pieces, 4, samples), each with its mean taken out."""
-    quarters = look_up(frame.y, pixels).astype(np.float32).reshape(len(pixels), 4, -1)
-    quarters -= np.add.reduce(quarters, axis=2, keepdims=True) / len(_QUARTER)
-    return quarters
+    """Return the four quarters of each piece in turn (quarters, samples), each with its mean taken out."""
+    return np.asarray(look_up(frame.y, pixels).astype(np.float32).reshape(-1, len(_QUARTER)).dot(_LESS_MEAN))

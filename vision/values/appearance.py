@@ -24,6 +24,8 @@ GLARES = (0.0, 0.35, 0.7)  # how far a mirrored lamp may take a colour towards w
 STUDENT_DOF = 4.0  # Student's degrees of freedom: a glint or a finger can spoil any one part
 CLOTH_COSINE, CLOTH_LIGHT = 0.985, (0.25, 1.6)  # of a pixel's colour with the cloth's, and their ratio
 
+_ADD_UP = np.ones(3)  # a product with this is quicker than a sum along so short an axis
+
 
 @dataclass(frozen=True, eq=False)
 class KitModel:
@@ -46,9 +48,10 @@ class KnownKits(NamedTuple):
 def cloth_share(pixels: ArrayLike, cloth: Floats) -> Floats:
     """Return how many of some pixels (..., n, 3) could be the cloth, lit or in shadow. Both are sRGB from 0 to 255."""
     colours, cloth = np.add(pixels, 8.0), cloth + 8.0  # black has no hue
-    lengths, length = np.sqrt((colours * colours).sum(axis=-1)), math.hypot(*cloth)
+    lengths, length = np.sqrt((colours * colours) @ _ADD_UP), math.hypot(*cloth.tolist())
     lit = (lengths > CLOTH_LIGHT[0] * length) & (lengths < CLOTH_LIGHT[1] * length)
-    return np.asarray((lit & (colours @ cloth > CLOTH_COSINE * length * lengths)).sum(axis=-1) / lengths.shape[-1])
+    alike = lit & (colours @ cloth > CLOTH_COSINE * length * lengths)
+    return np.asarray(np.add.reduce(alike, axis=-1) / lengths.shape[-1])
 
 
 def tint(colours: ArrayLike) -> Floats:
