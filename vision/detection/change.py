@@ -141,10 +141,18 @@ class ChangeMap:
             hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
             self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
         view, before = self.view[self._window], self._examined[self._window]
-        light = cv2.blur(view, LIGHT_CELLS)
-        relit = cv2.multiply(before, cv2.divide(light, cv2.blur(before, LIGHT_CELLS), scale=96), scale=1 / 96)
-        both = _strongest(cv2.min(cv2.absdiff(view, relit), cv2.absdiff(view, light)))
-        return cv2.blur(cv2.min(both, self._open[self._window]), (3, 3))
+        light, former_light = cv2.blur(view, LIGHT_CELLS), cv2.blur(before, LIGHT_CELLS)
+        relit = cv2.multiply(before, cv2.divide(light, former_light, scale=96), scale=1 / 96)
+        changed, contrast = cv2.absdiff(view, relit), cv2.absdiff(view, light)
+        if self._window == WHOLE:
+            # Where a piece has left, take the cloth as background, or a like piece that came there would not show.
+            cloth = cv2.min(_within(contrast, SPOT_LEVELS), _within(cv2.absdiff(view, former_light), CHANGE_LEVELS))
+            cv2.copyTo(view, cv2.subtract(cloth, _within(changed, 2 * SPOT_LEVELS)), before)
+        return cv2.blur(cv2.min(_strongest(cv2.min(changed, contrast)), self._open[self._window]), (3, 3))
+
+
+def _within(differences: MatLike, levels: int) -> MatLike:
+    return cv2.inRange(differences, (0, 0, 0), (levels, levels, levels))
 
 
 def _contains(outer: Window, inner: Window) -> bool:
