@@ -23,9 +23,11 @@ LIGHT_CELLS = (9, 9)  # what changes evenly over this many cells is the light
 CHANGE_LEVELS = 26  # of 255
 SPOT_LEVELS = 7  # over three cells by three. A blurred fast ball still gives more
 SPOT_REACH_CELLS = 3  # what one of the detector's tiles settles
+NARROW_SHARE = 0.7  # of a spot's score, that narrow things must explain. A piece explains all of it, and an edge none
 NEARBY_MM = 120.0  # a change this far from where a piece was lost has half the claim to be it
 
 _AROUND = np.ones((3, 3), np.uint8)
+_WIDER_THAN_A_PIECE = np.ones((5, 5), np.uint8)
 
 
 class Spot(NamedTuple):
@@ -105,13 +107,15 @@ class ChangeMap:
             return column, row
         return min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1)
 
-    def take_spots(self, people: Mask, pieces: Sequence[Place], most: int, near: Sequence[Place]) -> list[Place]:
+    def take_spots(
+        self, people: Mask, cloth: Floats, pieces: Sequence[Place], most: int, near: Sequence[Place]
+    ) -> list[Place]:
         """Return the likeliest places of new pieces, apart from people and the pieces that are accounted for.
 
         Only the part of the view that was last taken is searched. Those that are given count as examined.
         """
-        scores, top, left = self._arrival_scores(people), self._window[0].start or 0, self._window[1].start or 0
-        height, width, reach = *scores.shape, SPOT_REACH_CELLS
+        scores, top, left = self._arrival_scores(people, cloth), self._window[0].start or 0, self._window[1].start or 0
+        (height, width), reach = scores.shape, SPOT_REACH_CELLS
         for column, row in map(self._cell, pieces):
             if -reach <= column - left < width + reach and -reach <= row - top < height + reach:
                 cv2.circle(scores, (column - left, row - top), reach, (0,), -1)
@@ -129,25 +133,38 @@ class ChangeMap:
         for spot in spots[:most]:
             window = _window_at(spot.column, spot.row)
             self._examined[window] = self.view[window]
-        return [self._place(spot) for spot in spots[:most]]
+        return [self._place(spot) for spot in spots[:most] if not self._is_an_edge(spot)]
+
+    def _is_an_edge(self, spot: Spot) -> bool:
+        """Return whether a spot stands out only because something wider than a piece, such as a sleeve, is near."""
+        reach = len(_WIDER_THAN_A_PIECE) + 1
+        near = self.view[_window_at(spot.column, spot.row, reach)]
+        filled, cleared = (
+            cv2.morphologyEx(near, how, _WIDER_THAN_A_PIECE) for how in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN)
+        )
+        narrow = cv2.blur(cv2.subtract(filled, cleared), (3, 3))
+        middle = narrow[_window_at(min(spot.column, reach), min(spot.row, reach), 1)]
+        return bool(middle.max() < NARROW_SHARE * spot.score)
 
     def _place(self, spot: Spot) -> Place:
         grid = self.grid
         return grid.left_mm + (spot.column + 0.5) * grid.cell_mm, grid.top_mm - (spot.row + 0.5) * grid.cell_mm
 
-    def _arrival_scores(self, people: Mask) -> MatLike:
+    def _arrival_scores(self, people: Mask, cloth: Floats) -> MatLike:
         """Return how much each cell has both changed, and stands out from its surroundings as a piece would."""
         if people is not self._people:
             hidden = cv2.resize(people.view(np.uint8), self._in_view.shape[::-1], interpolation=cv2.INTER_NEAREST)
             self._people, self._open = people, self._in_view * (cv2.dilate(hidden, _AROUND) == 0)
         view, before = self.view[self._window], self._examined[self._window]
-        light, former_light = cv2.blur(view, LIGHT_CELLS), cv2.blur(before, LIGHT_CELLS)
-        relit = cv2.multiply(before, cv2.divide(light, former_light, scale=96), scale=1 / 96)
+        light = cv2.blur(view, LIGHT_CELLS)
+        relit = cv2.multiply(before, cv2.divide(light, cv2.blur(before, LIGHT_CELLS), scale=96), scale=1 / 96)
         changed, contrast = cv2.absdiff(view, relit), cv2.absdiff(view, light)
         if self._window == WHOLE:
             # Where a piece has left, take the cloth as background, or a like piece that came there would not show.
-            cloth = cv2.min(_within(contrast, SPOT_LEVELS), _within(cv2.absdiff(view, former_light), CHANGE_LEVELS))
-            cv2.copyTo(view, cv2.subtract(cloth, _within(changed, 2 * SPOT_LEVELS)), before)
+            bare = cv2.min(
+                _within(contrast, SPOT_LEVELS), cv2.inRange(view, cloth - CHANGE_LEVELS, cloth + CHANGE_LEVELS)
+            )
+            cv2.copyTo(view, cv2.subtract(bare, _within(changed, 2 * SPOT_LEVELS)), before)
         return cv2.blur(cv2.min(_strongest(cv2.min(changed, contrast)), self._open[self._window]), (3, 3))
 
 

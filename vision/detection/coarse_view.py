@@ -25,7 +25,7 @@ class CoarseSampler:
         """Prepare to sample at `pixels` (rows, columns, 2), which lie about `step_px` apart."""
         self.size_px, self._shrink = size_px, min(shrink_for(step_px), max(min(size_px) // 2, 1))
         self._blocks = width, height = size_px[0] // self._shrink, size_px[1] // self._shrink
-        self._at = (pixels + 0.5) / self._shrink - 0.5
+        self._at = np.asarray((pixels + 0.5) / self._shrink - 0.5, np.float32)
         # OpenCV is slow to repeat the picture's edge, so it is never asked for a point on or beyond that.
         for axis, count in enumerate((width, height)):
             np.clip(self._at[..., axis], 0, max(count - 1.01, 0), out=self._at[..., axis])
@@ -48,7 +48,8 @@ class CoarseSampler:
         # Even, so that the box starts at a whole sample of chroma.
         left, top = (max(int(min(each)) - BOW_BLOCKS, 0) // 2 * 2 for each in (columns, rows))
         right, bottom = (int(max(each) + BOW_BLOCKS) // 2 * 2 + 2 for each in (columns, rows))
-        return (left, top, min(right, width), min(bottom, height)), cv2.subtract(at, (left, top, 0, 0))
+        within = (at.view(np.complex64) - complex(left, top)).view(np.float32)  # NumPy is slow along a short axis
+        return (left, top, min(right, width), min(bottom, height)), within
 
     def _shrunk(self, plane: Pixels, left: int, top: int, right: int, bottom: int) -> MatLike:
         """Return one level for each block of a box."""

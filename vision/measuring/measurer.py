@@ -242,7 +242,7 @@ class Measurer:
         taken += [k.place for k in lost if k.resting and k.missing_since is None and k is not ball]
         near, self._searched_at = [track.expected(t) for track in wanted], t
         self._change.update(frame, near, reach_mm)
-        spots = self._change.take_spots(self._occlusion.people, taken, tiles, near)
+        spots = self._change.take_spots(self._occlusion.people, self._occlusion.cloth, taken, tiles, near)
         self._lap("change")
         fresh = []
         for candidate in self._detector.find_at(frame, spots) if spots else ():

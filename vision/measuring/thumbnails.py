@@ -91,7 +91,7 @@ class Thumbnails:
     def _pixels(self, points: Sequence[Point]) -> Singles:
         """Return where the samples round each point are in the picture (points, samples, 2)."""
         vectors = np.array([flat_patch(self._camera, point, 1.0) for point in points], complex).view(float)
-        return (_STEPS_OF_SAMPLES @ vectors.reshape(-1, 3, 2)).astype(np.float32)
+        return np.asarray(_STEPS_OF_SAMPLES @ vectors.reshape(-1, 3, 2), np.float32)
 
 
 def _partly_as_it_was(residuals: list[float], energies: list[float], limit_levels: float) -> bool:
