@@ -33,6 +33,7 @@ class MeasurementScheduler:
         self._measured_at: dict[Track, float] = {}
         self._rechecked_at = self._planned_at = -math.inf
         self._refuted: set[Track] = set()  # not found, though no hand was at their places
+        self._misleading: set[Track] = set()  # those of them whose thumbnails were unchanged even then
 
     def set_pose(self, camera: Camera) -> None:
         self._thumbnails.set_pose(camera)
@@ -56,10 +57,9 @@ class MeasurementScheduler:
             if change is not None and change < 1:
                 if track.seen and track.resting:
                     unchanged.append(track)
-                elif t - measured_at[track] > (
-                    PARAMETERS.tracking.rest_s / 2 if track.seen else P.lost_s if track in self._refuted else P.slow_s
-                ):
-                    due.append(track)  # it takes a close-up to say that it has come to rest, or shows again
+                elif t - measured_at[track] > self._confirming_wait_s(track):
+                    due.append(track)
+                    self._misleading.add(track)  # unless it is found
                 elif track.seen:
                     unchanged.append(track)
                 continue
@@ -105,6 +105,11 @@ class MeasurementScheduler:
         self._refuted = {
             k for k in (*self._refuted, *due) if not (k.seen or occlusion.overlaps(k.place)) and k in self._measured_at
         }
+        self._misleading &= self._refuted
+
+    def _confirming_wait_s(self, track: Track) -> float:
+        """Return the wait for the close-up that says that an unchanged piece has come to rest, or shows again."""
+        return PARAMETERS.tracking.rest_s / 2 if track.seen else P.lost_s if track in self._misleading else P.slow_s
 
     def _longest_wait_s(
         self,
