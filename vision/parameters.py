@@ -50,6 +50,7 @@ class Scheduling:
     most_unresolved: int = 12  # places at a hand that are kept for a second look
     astray_mm: float = 40.0  # a figure found this far from its prediction may be another
     bare_share: float = 0.3  # of the cells at an empty place are cloth, whatever lines and neighbours are there
+    fingertip_score: float = 0.4  # of the detector. Beside a hand, less is not worth a close-up
     least_chance: float = 0.15  # below this a close-up shows nothing
     most_candidates: int = 120  # a table holds 26 pieces; the rest is clutter, and the surest go first
     cloth_tile_s: float = 0.25  # between tiles of the second opinion, while a team is short

@@ -246,6 +246,9 @@ class Measurer:
         self._lap("change")
         fresh = []
         for candidate in self._detector.find_at(frame, spots) if spots else ():
+            weak = candidate.score < P.fingertip_score and not (candidate.kind == BALL and ball in wanted)
+            if weak and self._occlusion.is_near_a_person(candidate.place):
+                continue
             if all(math.dist(candidate.place, other) > PARAMETERS.association.same_piece_mm for other in taken):
                 taken.append(candidate.place)
                 fresh.append(candidate)
