@@ -31,9 +31,9 @@ class _UnjudgedFigure(PieceRecord):
 class PositionLog:
     """Writes positions.jsonl.
 
-    A line is written at once when a piece has moved, come or gone, or the ends or a verdict on the ball have changed.
-    Other changes, such as a hand passing over resting figures, come in bursts. One that is superseded within a few
-    frames is left out, but never for longer than a quarter of a second.
+    A line is written at once when a piece has moved, come, gone or come back into sight, or the ends or a verdict on
+    the ball have changed. Other changes, such as a hand passing over resting figures, come in bursts. One that is
+    superseded within a few frames is left out, but never for longer than a quarter of a second.
     """
 
     def __init__(self, file: TextIO) -> None:
@@ -70,7 +70,7 @@ def _differs_in_place(old: DeferredAssessment, new: DeferredAssessment) -> bool:
     if not same_ball and _ball_verdicts(old.result) != _ball_verdicts(new.result):
         return True
     pairs = zip(before.figures, now.figures, strict=True)
-    return any(a.id != b.id or _moved(a.outline, b.outline) for a, b in pairs if a is not b)
+    return any(a.id != b.id or b.seen > a.seen or _moved(a.outline, b.outline) for a, b in pairs if a is not b)
 
 
 def _ball_verdicts(assessment: Assessment) -> object:
