@@ -268,12 +268,12 @@ class ClosePasses:
     longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
     gap_sigma_mm: float = 0.3  # for the error of their radii and times
     most_overlap_mm: float = 3.0  # with more, one was off the cloth
-    unnoticed_mm: float = 1.0  # two paths that overlap by less hardly bend
+    unnoticed_mm: float = 3.0  # paths that would have overlapped by up to this look alike: no gap, and little bend
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
     bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
     nudges_mm: tuple[float, ...] = (0.2, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a resting piece, all as likely
     shared_error: float = 0.2  # of a sigma, which is the same before and after
-    least_chance: float = 0.1  # below this, nothing is reported
+    least_chance: float = 0.2  # below this, nothing is reported
     likely_chance: float = 0.5  # from this on it is reported as a contact, and below it as a near miss
 
 

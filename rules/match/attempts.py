@@ -13,8 +13,6 @@ from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Crossing, Rest, Touch
 
-REST_DELAY_S = 0.25  # a figure may have been still for this long when its `Rest` is reported
-
 
 def overtaken(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     """Before a touch is judged, settle each attacking flick that is still on its way.
@@ -93,7 +91,10 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):
         return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()
-    if not (run.seen or run.hits or misses.went_at_the_ball(run, rest)):  # more likely a hand has tidied it
+    flicked = run.seen and (
+        apart(run.origin, rest.place) > misses.NUDGED_MM or onside_flick.presumed(state, run, rest, context)
+    )
+    if not (flicked or run.hits or misses.went_at_the_ball(run, rest)):  # more likely a hand has tidied or brushed it
         return state.in_doubt()
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
@@ -108,7 +109,7 @@ def _answered_late(state: PlayState, run: Run, rest: Rest, context: MatchContext
     That flick was then an attack and not a block-flick (6.2.3), and it may have missed too.
     """
     slide_s = 0.0 if surely_outside(rest.place, context) else misses.least_slide_s(apart(run.origin, rest.place))
-    stopped_t = max(rest.t - REST_DELAY_S, run.t + slide_s)
+    stopped_t = max(rest.t - misses.REST_DELAY_S, run.t + slide_s)
     answers = (each for each in (*state.finished, *state.runs) if each.teams != run.teams and not each.reached_ball)
     return state.in_doubt() if any(each.t > stopped_t for each in answers) else state
 
@@ -135,7 +136,7 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     expected = bool(state.possession and state.possession.sure) or misses.went_at_the_ball(run, rest)
-    plain = expected and run.seen and not misses.likely_grazed(run)
+    plain = expected and run.seen and not misses.nudged_the_ball(state, run, rest, context)
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, context), run, context)

@@ -237,7 +237,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
 FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
-    NearMiss: hidden_play.near_miss,
+    NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(_live(possession.moved_unseen), runs.caught, spare_keeper.picked_up),

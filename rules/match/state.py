@@ -105,7 +105,6 @@ class Run:
     beaten_to: Stroke | None = None  # another figure's stroke came first, and this one may or may not have missed
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
-    graze: float = 0.0  # the probability that it touched the ball, where no touch was reported
     off_barrier: bool = False
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped

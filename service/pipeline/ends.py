@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rules.match import Match
 from rules.match.formation import QUORUM, home_end_at_kick_off
-from rules.values.calls import Call, Kind
+from rules.values.calls import Call, Kind, Query
 from rules.values.events import SetEnds
 from rules.values.pitch import End
 from rules.values.position import Position, Role, Team
@@ -74,7 +74,9 @@ class EndsEstimator:
     @property
     def warnings(self) -> list[str]:
         doubted = {
-            hypothesis.from_s: hypothesis.home for _, call in self._match.calls if (hypothesis := self.doubts(call))
+            hypothesis.from_s: hypothesis.home
+            for _, call in self._match.calls
+            if call.query in (None, Query.ENDS) and (hypothesis := self.doubts(call))
         }
         return [
             *(f"By where the figures stand, the teams had changed ends at {clock_time(t)}." for t in self._swaps_s),

@@ -39,7 +39,13 @@ CASES = {
         passed(midfield()).flick(2).knock(2, 12).stop(2, 80, 90),
         ["back home back_and_change 5.3.3"],
     ),
-    "a figure hit after a likely graze": (grazed(passed(midfield()).flick(2), 2, 0.4).knock(2, 12).stop(2, 80, 90), []),
+    "a figure brushed away from the ball": (passed(midfield()).slide(2, -75, 105).play(1), []),
+    "a block-flick long after the stroke": (
+        passed(midfield()).wait(3).flick(12).knock(12, 2),
+        ["back? possession 6.2.7"],
+    ),
+    "and one soon after it": (passed(midfield()).flick(12).knock(12, 2), ["back away 6.2.7"]),
+    "wide, having turned out of sight": (shot().wait(0.2).roll((500, 200)).cross(500, 411), ["out? last_touch"]),
     "a figure hit before the ball goes out": (
         midfield().play(1).wait(0.3).roll((20, 100)).flick(2).roll((30, 200)).knock(2, 12).cross(50, 411),
         ["back home back_and_change 5.3.3", "out away flick_in away 13.1.1"],

@@ -36,10 +36,10 @@ def test_a_ball_that_lies_against_a_figure_is_struck_first_and_meets_it_second(p
 
 
 @PHASES
-@pytest.mark.parametrize(("nudge_mm", "touches"), [(1.5, [1]), (0.0, [])])
-def test_a_graze_shows_in_where_the_ball_lies_afterwards(nudge_mm, touches, phase):
+@pytest.mark.parametrize(("y", "nudge_mm", "touches"), [(-21, 1.5, [1]), (-22, 0.0, [])])
+def test_a_graze_shows_in_where_the_ball_lies_afterwards(y, nudge_mm, touches, phase):
     ball = Piece(path((0.6, (0, 0)), (0.65, (0, nudge_mm), "roll")))
-    figure = Piece(path((0.5, (-50, -21)), (0.6, (0, -21)), (0.8, (40, -21), "roll")))
+    figure = Piece(path((0.5, (-50, y)), (0.6, (0, y)), (0.8, (40, y), "roll")))
     facts = detect_events(ball, figure, phase=phase)
     assert [touch.figure for touch in only(Touch, facts)] == touches
     assert all(near.probability < 0.5 for near in only(NearMiss, facts))

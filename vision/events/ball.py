@@ -217,6 +217,8 @@ class BallMotion:
             return []
         struck = not turn.incoming or not hit or came_to_it(hit.motion, turn)
         probability = turn.probability * (hit.probability if hit else 1.0)
+        if hit and struck and turn.incoming and hit.motion.nearly_stopped(turn.t):
+            probability = min(probability, P.decided_chance)  # it may have been at rest
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)
         touch = Touch(
             t=turn.t,

@@ -190,7 +190,8 @@ class FigureMotion:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
         if self.state is not FigureState.STARTING:
             return []
-        return self._run_into(position_at) or [self._flick(position_at, 1.0, no_later_than=t - 1e-3)]
+        chance = 0.5 if self._passed_by_a_figure() else 1.0
+        return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
     def knocked(self) -> None:
         if self.state is FigureState.STARTING:
@@ -226,8 +227,7 @@ class FigureMotion:
         chance = 0.0 if self._lay else struck_chance(rest, moves, P.sliding)
         final = sample.resting or sample.t - moves[0].t > P.window_s
         if chance > P.decided_chance or (final and chance > 0.5):
-            paths = [self._ball, *(other.path for other in self._others.values() if other is not self)]
-            crowded = any(self._pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
+            crowded = self._passed_by_a_figure() or self._pushed_by(self._ball, COLLISIONS.near_miss_mm) is not None
             return [self._flick(position_at, chance / 2 if crowded or self._maybe_knocked_unseen() else chance)]
         near = sample.apart(rest) < P.far_mm and watched and not self._lay and chance > 1 - P.decided_chance
         if sample.resting and near and not moves[0].handled:  # with no hand there, the ball or the table moved it
@@ -237,6 +237,10 @@ class FigureMotion:
             seen = watched and is_sure(1 - chance)
             return [PickedUp(t=t, place=rest.outline, seen=seen, probability=1 - chance, figure=self.figure.id)]
         return []
+
+    def _passed_by_a_figure(self) -> bool:
+        paths = (other.path for other in self._others.values() if other is not self)
+        return any(self._pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
 
     def _maybe_knocked_unseen(self) -> bool:
         """Return whether no finger was at it, while a figure that could have run into it was out of sight."""
@@ -365,6 +369,11 @@ class FigureMotion:
             sample for sample in self.path.samples[-PARAMETERS.smoothing.most_samples :] if sample.t < t - INSTANT_S / 8
         ]
         return len(before) > 1 and before[-1].apart(before[-2]) < P.least_move_mm and speed(*before[-2:]) < P.free_mm_s
+
+    def nearly_stopped(self, t: float) -> bool:
+        """Return whether it was at the very end of a slide then."""
+        before = [sample for sample in self.path.between(t - 2 * INSTANT_S, t) if sample.t < t][-2:]
+        return self.state is FigureState.SLIDING and len(before) > 1 and speed(*before) < 2 * P.free_mm_s
 
     def stood_at(self, t: float) -> TrackSample | None:
         """Return its resting sample, if it was still there just before this time."""

@@ -21,8 +21,9 @@ def struck_chance(rest: TrackSample, moves: Sequence[TrackSample], motion: Motio
     # No hand can carry it far and get clear so soon.
     clear |= not samples[0].handled and samples[0].t - rest.t < P.carry_s and samples[0].apart(rest) > P.far_mm
     log_odds = P.clear_of_hands_gain if clear else -P.at_hand_cost
-    if samples[0].follows(rest):  # the faster its start, the less likely a hand
-        log_odds += P.sudden_start_gain * min(speed(rest, samples[0]) / P.fastest_start_mm_s, 1) ** 2
+    if samples[0].follows(rest):  # the faster its start, the less likely a hand. Its path says more, once there is one
+        suddenness = min(speed(rest, samples[0]) / P.fastest_start_mm_s, 1)
+        log_odds += P.sudden_start_gain * (suddenness**2 if len(samples) <= 2 else suddenness == 1)
     if len(samples) > 2:
         log_odds += _by_its_path(rest if samples[0].follows(rest) else samples[0], samples, motion)
     return sigmoid(log_odds)

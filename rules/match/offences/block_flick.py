@@ -7,14 +7,17 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
-from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
+from rules.match.play.misses import LEAST_MISS_MM, REST_DELAY_S, Approach, approach, set_off_by_the_ball
 from rules.match.play.possession import REACTION_S
 from rules.match.play.strokes import AT_ONCE_S, on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
-from rules.values.facts import Contact, Rest
+from rules.values.facts import Contact, Rest, Touch
+from rules.values.position import Team
+
+ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a decision given aloud
 
 
 def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
@@ -65,9 +68,20 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     held = stroke.possession_before
     if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
+    if not held.sure and _missed_in_turn(state, stroke, held.team, held.won_at):
+        return state
     on_the_fly = run.rolling or not run.alone or run.t < held.won_at + REACTION_S
     suggested = held.sure or held.seen_won or (held.likely_won and on_the_fly)
     return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + AT_ONCE_S else state
+
+
+def _missed_in_turn(state: PlayState, stroke: Stroke, team: Team, won_at: float) -> bool:
+    """Whether the team that won the ball has since sent a figure past it, and so has likely lost it again (6.2.3)."""
+    if stroke.position is None:
+        return False
+    touch = Touch(t=stroke.t, place=stroke.balls[0], figure=stroke.figure, struck=True, position=stroke.position)
+    answers = (run for run in state.runs if run.teams == (team,) and run.t > won_at - REST_DELAY_S)
+    return any(approach(run, touch) is Approach.PASSED for run in answers)
 
 
 def played_too_late(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -161,7 +175,8 @@ def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayStat
 
 
 def _doubt(state: PlayState, run: Run) -> Query | None:
-    unseen = bool(run.hits) and not run.hits[0].seen
+    unseen, stroke = bool(run.hits) and not run.hits[0].seen, state.stroke
+    overdue = stroke is not None and run.t - stroke.t > ANSWERED_S and run.alone and not run.rolling
     return possession_doubt(state) or first_doubt(
-        (Query.POSSESSION, not run.block or (state.stroke and state.stroke.maybe_block)), (Query.CONTACT, unseen)
+        (Query.POSSESSION, not run.block or overdue or (stroke and stroke.maybe_block)), (Query.CONTACT, unseen)
     )

@@ -41,8 +41,15 @@ class Breach(NamedTuple):
 
 
 def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> PlayState:
-    """Open an offence for the breach and call it. Outside the periods of play, do nothing."""
-    return open_offence(state, build_offence(state, context, breach, attacker)) if context.judging else state
+    """Open an offence for the breach and call it. Outside the periods of play, do nothing.
+
+    A collision is presumed not to have happened if neither it nor the flick that led to it was seen.
+    """
+    run = state.run_of(breach.figure)
+    hidden = run is not None and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
+    if hidden or not context.judging:
+        return state.in_doubt() if hidden else state
+    return open_offence(state, build_offence(state, context, breach, attacker))
 
 
 def open_offence(state: PlayState, offence: Offence) -> PlayState:

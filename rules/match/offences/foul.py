@@ -6,7 +6,7 @@ from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences import onside_flick
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
-from rules.match.play.misses import likely_grazed, passes_within
+from rules.match.play.misses import passes_within
 from rules.match.play.strokes import on_their_way
 from rules.match.state import Hit, PlayState, Run, Stroke
 from rules.placing.scene import apart
@@ -25,6 +25,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
+    unordered |= not run.rolling and passes_within(run, stroke.balls[0], GRAZE_MM) and not run.through
     held = stroke.possession_before
     query = first_doubt(
         (Query.STRIKER, len(run.teams) > 1),
@@ -52,7 +53,7 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     If it came back off the barrier, hitting a moving figure counts too (2.1.8).
     """
     hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
-    if hit is None or (likely_grazed(run) and not run.off_barrier):
+    if hit is None:
         return state
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)

@@ -54,7 +54,7 @@ def _hit_before_an_unknown_restart(state: PlayState, run: Run, context: MatchCon
     due = state.due
     if state.phase is Phase.LIVE or run.live or not (run.seen and run.hits and run.hits[0].seen) or len(run.teams) > 1:
         return state
-    if run.graze or (run.rolling and not due):
+    if run.rolling and not due:
         return state  # it may have played the ball first
     if due and (run.t - due.t < FETCHED_S or not PROCEDURES[due.restart].positional_rules):
         return state

@@ -70,6 +70,8 @@ def rested(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     due = state.taken
     if due is None or state.stroke is None:
         return state
+    if state.stroke.inferred:  # more likely a hand has only moved it on its spot
+        return replace(state, taken=None)
     return _judged(state, rest, Query.PASS if due.met and due.restart is not Restart.GOAL_FLICK else None, context)
 
 

@@ -13,6 +13,7 @@ from rules.values.facts import Fact, Rebound, Rest, Touch
 from rules.values.position import Figure, Outline, Role
 
 UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
+GLIMPSE_S = 0.15  # a rolling ball in view is measured more often
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
@@ -28,7 +29,7 @@ def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     path, place = state.path, fact.place
     if path and apart(path.places[-1], place) > STEP_MM:
         path = path._replace(places=(*path.places[-PLACES_KEPT:], place))
-    if state.stroke and state.stroke.t < fact.t and unwatched(state, fact):
+    if state.stroke and state.stroke.t < fact.t and (unwatched(state, fact) or _turned_unwatched(state, fact)):
         state = replace(state, maybe_replayed=True)
     ball, trail = BallSample(fact.t, place, False), state.trail
     if not trail or fact.t - trail[-1].t > SAMPLE_GAP_S or isinstance(fact, Touch):
@@ -117,6 +118,15 @@ def _turn(places: tuple[Outline, ...], step: int, rebounds: tuple[Outline, ...])
         after - before for (before, after), at in zip(pairwise(headings), near[1:], strict=False) if at not in rebounds
     )
     return abs((sum(turns) + pi) % (2 * pi) - pi)
+
+
+def _turned_unwatched(state: PlayState, fact: Fact) -> bool:
+    """Whether the ball comes back into sight off the line on which it was rolling, with no touch to explain that."""
+    ball, path = state.ball, state.path
+    if ball is None or path is None or len(path.places) < 2 or isinstance(fact, Touch) or fact.t - ball.t < GLIMPSE_S:
+        return False
+    places = (*path.places[-2:], fact.place)
+    return apart(places[1], fact.place) > SETTLING_MM and _turn(places, 1, path.rebounds) > TURN
 
 
 def unwatched(state: PlayState, fact: Fact) -> bool:

@@ -31,9 +31,7 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
     if fact.other is not None:
         return state
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
-    run = state.run_of(fact.figure)
-    state, maybe_replayed = state.with_run(replace(run, graze=fact.probability)) if run else state, bool(run)
-    maybe_replayed |= state.maybe_replayed
+    maybe_replayed = state.maybe_replayed or state.run_of(fact.figure) is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
 
 

@@ -152,7 +152,7 @@ def _referees_choice(
         (Query.BLOCK_FLICK, stroke.maybe_block or blocked),
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
-        (Query.POSSESSION, gains and (stroke.disputed or lost)),
+        (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and scorer is way_out.attacker),
         (Query.SET_PIECE, ruled.rule == "15.1.2" and ruled.kind is Kind.NO_GOAL),

@@ -18,14 +18,15 @@ from rules.values.facts import Rest, Touch
 from rules.values.position import BALL_RADIUS_MM, Outline
 
 LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
+NUDGED_MM = 30.0  # or this far, if it did not go towards the ball
 UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
+REST_DELAY_S = 0.25  # a figure may have been still for this long when its `Rest` is reported
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a measurement
 ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PUSHED_MM = 12.0  # by which the line between two measurements may cut the corner of a rebound
-LIKELY_GRAZE = 0.25  # even odds, since a flick that comes so near touches the ball three times in four
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
 
 
@@ -89,11 +90,6 @@ def so_far(run: Run, touch: Touch) -> Rest:
     return Rest(t=touch.t, place=place, seen=seen, figure=run.figure, position=touch.position)
 
 
-def likely_grazed(run: Run) -> bool:
-    """Whether it more likely touched the ball than not. The camera does not allow for its being aimed at the ball."""
-    return run.graze > LIKELY_GRAZE
-
-
 def set_off_by_the_ball(state: PlayState, run: Run) -> bool:
     """Whether the rolling ball came to this figure just as it set off, so more likely pushed it."""
     legs = (leg for leg in pairwise(state.trail) if leg[0].t < run.t + TIMING_S and leg[1].t > run.t - TIMING_S)
@@ -127,6 +123,14 @@ def may_have_grazed(state: PlayState, run: Run, rest: Rest, context: MatchContex
     if state.ball and state.resting and state.ball.t > run.t:
         between.append(state.ball)
     return came_near(run, rest, [BallSample(run.t, then, False), *between, BallSample(rest.t, now, False)], context)
+
+
+def nudged_the_ball(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
+    """Whether the figure passed close to a resting ball that now lies a little way off."""
+    then, now = run.before.ball, rest.position.ball
+    if run.rolling or then is None or now is None:
+        return False
+    return apart(then.outline, now.outline) > 2 * now.outline.sigma and may_have_grazed(state, run, rest, context)
 
 
 def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchContext) -> bool:

@@ -87,7 +87,8 @@ def _formation_noted(state: PlayState, position: Position) -> PlayState:
         return replace(state, formation=None) if state.formation else state
     if state.formation or state.stroke:
         return state
-    on_the_spot = ball is None or hypot(ball.outline.x, ball.outline.y) < NEAR_THE_SPOT_MM
+    lay_at = ball.outline if ball else state.ball.place if state.ball and state.resting else None
+    on_the_spot = lay_at is None or hypot(lay_at.x, lay_at.y) < NEAR_THE_SPOT_MM
     in_halves = on_the_spot and home_end_of_formation(position, strays=int(state.phase is not Phase.LIVE))
     return replace(state, formation=position) if in_halves else state
 

@@ -250,10 +250,10 @@ def _struck(
 def _surely_the_others(state: PlayState, touch: Touch, position: Position) -> bool:
     """Whether the attacker is seen to have kept the ball. A flick of theirs under a hand is presumed to have missed."""
     held = state.possession
-    if held is None or held.presumed or not touch.seen:
+    if held is None or held.presumed or not touch.seen or (state.stroke and not state.stroke.timed):
         return False
     hidden = (f for f in position.figures if f.team is held.team and not f.seen)
-    return (held.sure or not state.resting) and all(apart(f.outline, touch.place) > REACH_MM for f in hidden)
+    return held.sure and all(apart(f.outline, touch.place) > REACH_MM for f in hidden)
 
 
 def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run | None) -> bool:
@@ -267,7 +267,7 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
         return True
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
-        return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure))
+        return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure or not run.alone))
     if not held.sure and not state.resting and state.path is not None and state.path.grazed:
         return True
     earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
