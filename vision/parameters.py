@@ -274,7 +274,8 @@ class ClosePasses:
     nudges_mm: tuple[float, ...] = (0.2, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a resting piece, all as likely
     shared_error: float = 0.2  # of a sigma, which is the same before and after
     least_chance: float = 0.2  # below this, nothing is reported
-    likely_chance: float = 0.5  # from this on it is reported as a contact, and below it as a near miss
+    likely_touch_chance: float = 0.5  # from this on it is reported as a touch of the ball, and below it as a near miss
+    likely_contact_chance: float = 0.75  # the same for two figures. Players aim at the ball, and to miss each other
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 from calibration import Table
@@ -18,7 +19,7 @@ from vision.events.flight import lift_sigma, maybe_lifted
 from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
 from vision.events.smoother import BallSmoother, ChangePoint, PathPoint
-from vision.events.trajectory import TrackSample, speed
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
 from vision.parameters import PARAMETERS
 
 P, SMOOTHING = PARAMETERS.handling, PARAMETERS.smoothing
@@ -212,6 +213,8 @@ class BallMotion:
 
     def _touch(self, turn: ChangePoint, hit: FigureHit | None, around: BallContext) -> list[Fact]:
         number = hit.motion.figure.id if hit else None
+        if hit and not (turn.incoming or turn.watched) and hit.motion.figure.role is not Role.KEEPER:
+            turn = turn._replace(t=_reached_at(hit.motion.path, turn))
         (then, who), self._last_touch = self._last_touch, (turn.t, number)
         if who == number and turn.t - then < PARAMETERS.collisions.same_touch_s:
             return []
@@ -230,6 +233,16 @@ class BallMotion:
             position=position,
         )
         return [*(hit.motion.struck(turn.t, around.position_at) if hit and struck else []), touch]
+
+
+def _reached_at(striker: Trajectory, turn: ChangePoint) -> float:
+    """Return when a resting ball that was lost as it set off was struck: when its striker was seen to come to it."""
+    samples = striker.between(turn.before.t, turn.t)
+    reach = turn.before.outline.radius + samples[0].outline.radius + PARAMETERS.collisions.near_miss_mm
+    for one, other in pairwise(samples):
+        if other.follows(one) and from_segment(turn.place, one.place, other.place) < reach and other.moved_from(one):
+            return min(max(striker.nearest_time(turn.place, one.t, other.t), turn.before.t), turn.t)
+    return turn.t
 
 
 def _with_ball_at(position: Position, turn: ChangePoint) -> Position:

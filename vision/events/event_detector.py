@@ -21,6 +21,7 @@ from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
 
 P, SMOOTHING, COLLISIONS = PARAMETERS.events, PARAMETERS.smoothing, PARAMETERS.collisions
+PASSES = PARAMETERS.close_passes
 
 
 class TrackStatus(NamedTuple):
@@ -249,7 +250,7 @@ class EventDetector:
         figure, other = (other, None) if mover is None else (mover, other)
         assert figure is not None
         place = outline_at(paths[other].place_at(t), paths[other].samples[-1].outline)
-        if chance < PARAMETERS.close_passes.likely_chance:
+        if chance < (PASSES.likely_touch_chance if other is None else PASSES.likely_contact_chance):
             return NearMiss(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
         chance = min(chance, PARAMETERS.handling.decided_chance)
         if other is not None:
