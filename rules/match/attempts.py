@@ -88,6 +88,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         # It set off as the ball was played, and was not just brushed by a hand.
         if flicked and run in on_their_way(state, rest.t):
             state = state.in_doubt()
+            state = foul.missed(state, run, context) if run.hits and run.hits[0].seen else state
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):
         return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()

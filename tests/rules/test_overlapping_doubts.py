@@ -51,6 +51,7 @@ CASES = {
         ["back home back_and_change 5.3.3", "out away flick_in away 13.1.1"],
     ),
     "wide, with nothing near": (shot().roll((560, 97)).cross(611, 130), ["out away goal_flick away 14.1.1"]),
+    "out by the corner flag": (shot().roll((560, 330)).cross(606, 411), ["out? line"]),
     "wide, perhaps off a defender": (grazed(shot(), 11, 0.3).roll((560, 97)).cross(611, 130), ["out? last_touch"]),
     "wide, from against the goalkeeper": (
         Move((575, 24), home(545, 24), away(560, -200)).play(1).roll((590, 70)).cross(611, 130),

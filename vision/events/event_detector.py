@@ -40,7 +40,7 @@ class EventDetector:
         self._pending: list[Fact] = []
         self._touched_at: dict[int | None, float] = {}  # by figure
         self._resolver: OccludedTouchResolver | None = None
-        self._last_touch: Touch | None = None
+        self._touches = deque[Touch](maxlen=4)  # the last that were reported
         self._repeated_at, self._interval_s = -math.inf, math.inf
         self.use(table)
 
@@ -236,7 +236,10 @@ class EventDetector:
         if self._passes.undecided_from < t:
             paths = self._free_paths()
             passes = (each for each in self._passes.settled(t, paths) if not self._in_a_hand(each.mover, each.t))
-            self._pending += [self._as_fact(each, paths) for each in passes]
+            for fact in [self._as_fact(each, paths) for each in passes]:
+                met = (fact.figure, fact.other) if isinstance(fact, Contact) else ()
+                flicks = [each for n in met for each in self._figures[n].collided(fact.t, self._position_at)]
+                self._pending += [*flicks, fact]
         return self._passes.undecided_from
 
     def _in_a_hand(self, piece: Piece, t: float) -> bool:
@@ -270,10 +273,11 @@ class EventDetector:
         if not self._pending:
             return []
         if any(isinstance(fact, Touch | Contact) and fact.t <= up_to for fact in self._pending):
-            self._pending = in_causal_order(self._pending, self._ball_path, self._figures)
+            self._pending = in_causal_order(self._pending, self._touches, self._ball_path, self._figures)
         due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)
         self._pending = [fact for fact in self._pending if fact.t > up_to]
         for n, fact in enumerate(due):
             if isinstance(fact, Touch):
-                due[n], self._last_touch = unsure_if_rattled(fact, self._last_touch), fact
+                due[n] = unsure_if_rattled(fact, self._touches[-1]) if self._touches else fact
+                self._touches.append(fact)
         return due

@@ -193,6 +193,11 @@ class FigureMotion:
         chance = 0.5 if self._passed_by_a_figure() else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
+    def collided(self, t: float, position_at: PositionAt) -> list[Fact]:
+        """Report a flick for a figure that was already under way when another met it, as no carried one is."""
+        under_way = self.state is FigureState.STARTING and self._moves and self._start()[1] < t - INSTANT_S / 4
+        return [self._flick(position_at, 0.5, no_later_than=t - 1e-3)] if under_way else []
+
     def knocked(self) -> None:
         if self.state is FigureState.STARTING:
             self.state = FigureState.SLIDING
@@ -212,7 +217,7 @@ class FigureMotion:
         rest, t, watched = self._start()
         self.state = FigureState.SLIDING
         before = position_at(rest.t if watched else min(t, self._moves[0].t - 1e-3))
-        seen = watched and chance >= P.decided_chance and (self._had_rested or rest.handled or self._moves[0].handled)
+        seen = watched and chance >= P.decided_chance and (self._had_rested or self._fingered(position_at))
         t = max(min(t, no_later_than), rest.t if not self._had_rested else -math.inf)
         return Flick(t=t, place=rest.outline, seen=seen, probability=chance, figure=self.figure.id, before=before)
 
@@ -228,7 +233,9 @@ class FigureMotion:
         final = sample.resting or sample.t - moves[0].t > P.window_s
         if chance > P.decided_chance or (final and chance > 0.5):
             crowded = self._passed_by_a_figure() or self._pushed_by(self._ball, COLLISIONS.near_miss_mm) is not None
-            return [self._flick(position_at, chance / 2 if crowded or self._maybe_knocked_unseen() else chance)]
+            return [
+                self._flick(position_at, chance / 2 if crowded or self._maybe_knocked_unseen(position_at) else chance)
+            ]
         near = sample.apart(rest) < P.far_mm and watched and not self._lay and chance > 1 - P.decided_chance
         if sample.resting and near and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.state = FigureState.SLIDING
@@ -242,10 +249,18 @@ class FigureMotion:
         paths = (other.path for other in self._others.values() if other is not self)
         return any(self._pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
 
-    def _maybe_knocked_unseen(self) -> bool:
+    def _fingered(self, position_at: PositionAt) -> bool:
+        """Return whether a hand was at its place as it set off."""
+        assert self._rest
+        (x, y), room = (self._rest.outline.x, self._rest.outline.y), 2 * self._rest.outline.radius
+        spots = position_at(self._moves[0].t).blind_spots
+        near = any(s.x_min - room < x < s.x_max + room and s.y_min - room < y < s.y_max + room for s in spots)
+        return near or self._rest.handled or self._moves[0].handled
+
+    def _maybe_knocked_unseen(self, position_at: PositionAt) -> bool:
         """Return whether no finger was at it, while a figure that could have run into it was out of sight."""
         assert self._rest
-        if self._rest.handled or any(each.handled for each in self._moves):
+        if self._fingered(position_at):
             return False
         t, place = self._moves[0].t, self._rest.place
         lasts = (other.path.samples[-1] for other in self._others.values() if other.path.samples)
@@ -262,7 +277,7 @@ class FigureMotion:
         (rest, _, watched), moves = self._start(), self._moves
         # A ball that meets a base may hide it for a moment. With no hand near, nothing else can have moved it.
         unhandled = not any(each.handled for each in moves) and moves[0].t - rest.t < COLLISIONS.behind_ball_s
-        room_mm = COLLISIONS.near_miss_mm if unhandled and not rest.handled else COLLISIONS.gap_mm
+        room_mm = COLLISIONS.near_miss_mm if unhandled and not self._fingered(position_at) else COLLISIONS.gap_mm
         if not (watched or unhandled) or (met_at := self._pushed_by(self._ball, room_mm)) is None:
             return None
         self._knocked_by_ball(met_at)

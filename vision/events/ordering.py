@@ -15,19 +15,23 @@ P = PARAMETERS.collisions
 STEP_S = 5e-4  # by which a fact is put after another
 
 
-def in_causal_order(facts: Sequence[Fact], ball: Trajectory, figures: Mapping[int, FigureMotion]) -> list[Fact]:
+def in_causal_order(
+    facts: Sequence[Fact], reported: Sequence[Touch], ball: Trajectory, figures: Mapping[int, FigureMotion]
+) -> list[Fact]:
     """Return the facts with each touch once, and with what a stroke led to timed after that stroke."""
     touches = sorted((fact for fact in facts if isinstance(fact, Touch)), key=_weight, reverse=True)
-    repeats = [each for n, each in enumerate(touches) if any(_same(each, better) for better in touches[:n])]
+    repeats = [
+        each for n, each in enumerate(touches) if any(_same(each, better) for better in (*reported, *touches[:n]))
+    ]
     kept = [fact for fact in facts if not any(fact is each for each in repeats)]
     for stroke in (fact for fact in [*kept] if isinstance(fact, Touch) and fact.struck and fact.figure in figures):
         kept = [_timed(fact, stroke, ball, figures) if fact is not stroke else fact for fact in kept]
     return kept
 
 
-def unsure_if_rattled(touch: Touch, last: Touch | None) -> Touch:
+def unsure_if_rattled(touch: Touch, last: Touch) -> Touch:
     """Mark a touch as unsure if it closely follows another figure's: a ball can rebound faster than frames show."""
-    if last is None or last.figure == touch.figure:
+    if last.figure == touch.figure:
         return touch
     trapped = math.dist((last.place.x, last.place.y), (touch.place.x, touch.place.y)) < P.rebound_mm
     rattles = abs(touch.t - last.t) < (PARAMETERS.smoothing.watched_s if trapped else P.unordered_s)

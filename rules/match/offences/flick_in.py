@@ -7,6 +7,7 @@ from rules.conditions.margin import Margin, greatest, least
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
+from rules.match.play.dead_ball import PUT_ON_THE_SPOT
 from rules.match.state import PlayState, Run, Stroke
 from rules.placing.scene import apart, moved
 from rules.values.calls import Query, Restart
@@ -16,7 +17,6 @@ from rules.values.pitch import End
 from rules.values.placings import Target
 from rules.values.position import Outline, Team
 
-PUT_ON_THE_SPOT = "13.2.10"
 NEAR_ENOUGH_MM = 15.0
 
 

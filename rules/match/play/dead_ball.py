@@ -14,6 +14,7 @@ from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, PickedUp, Placed
 from rules.values.position import Outline, Team
 
+PUT_ON_THE_SPOT = "13.2.10"
 WELL_INSIDE_MM = 10.0  # no boundary line wanders so far in
 AT_THE_SPOT_MM = 30.0  # a free-flick's place is judged by eye
 PUT_BACK_MM = 15.0  # a figure's original place is judged by eye too
@@ -42,6 +43,7 @@ def stopped(state: PlayState, phase: Phase = Phase.DEAD) -> PlayState:
         contested=False,
         set_pieces=(None,),
         taken=None,
+        strays=tuple(target for target in state.strays if target.rule != PUT_ON_THE_SPOT),
     )
 
 

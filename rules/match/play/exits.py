@@ -48,8 +48,9 @@ def unseen_exits(
         and stroke.flicked_at < run.t < crossing.t
         and not _left_behind(state, stroke, run, crossing)
     ]
-    deflected_after_a_hidden_stroke = state.deflection and not stroke.timed and crossing.into_goal is Verdict.NO
-    if state.maybe_replayed or unwatched(state, crossing) or deflected_after_a_hidden_stroke:
+    # An inferred stroke may have been made elsewhere or, on a rolling ball, not at all.
+    unclear = not stroke.timed and (state.deflection or (stroke.run and stroke.run.rolling))
+    if state.maybe_replayed or unwatched(state, crossing) or (unclear and crossing.into_goal is Verdict.NO):
         later.append(Stroke(crossing.t, teams_of(None), ()))
     query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
     for other, last in product(later, (None, state.deflection)):

@@ -24,6 +24,7 @@ from rules.values.judgement import RULED_OUT, Verdict
 from rules.values.pitch import Side
 from rules.values.position import Outline
 
+CORNER_MM = 10.0  # the error, along the line, in where a fast ball crossed it
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
 AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
 STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
@@ -80,6 +81,8 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
     rivals = [other for other in others if ruling(other).differs_from(ruled)]
     if crossing.across is not Verdict.YES:
         query: Query | None = unsure
+    elif _by_the_corner(crossing.place, context):
+        query = Query.LINE
     elif state.deflection and state.deflection.unexplained and not (likeliest.into_goal and ruled.rule == "7.1.1"):
         query = Query.LAST_TOUCH
     elif rivals:
@@ -99,6 +102,14 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
     if judgement and nearer_end(stroke.balls[0]) is not crossing.line:  # that is the other goal's shooting line
         judgement = RULED_OUT
     return Call(t=crossing.t, place=crossing.place, query=query, judgement=judgement, **ruled._asdict())
+
+
+def _by_the_corner(ball: Outline, context: MatchContext) -> bool:
+    """Whether the ball left so near a corner that it may have crossed the other line first."""
+    pitch, readings = context.pitch, context.readings
+    past_the_end = over_goal_line(ball, nearer_end(ball), pitch, readings)
+    past_the_side = over_touchline(ball, Side.TOP if ball.y > 0 else Side.BOTTOM, pitch, readings)
+    return min(past_the_end.high, past_the_side.high) > -CORNER_MM
 
 
 def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext) -> PlayState:
