@@ -124,7 +124,7 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
         return block_flick.played_too_late(state.in_doubt(), first, context) if missed else state
     if on_course or (run.seen and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)
-    sure = run.sure and run.seen and rest.seen
+    sure = run.sure and run.seen and rest.seen and not run.hits
     return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)
 
 
@@ -132,6 +132,8 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
     """Put possession in doubt if the miss was not clearly seen."""
     if misses.ball_hidden(rest) or misses.may_have_grazed(state, run, rest, context):
         return replace(state.in_doubt(), maybe_replayed=True)
+    if run.hits and state.deflection and state.deflection.t >= run.hits[0].t:  # it may have driven that figure into it
+        return state.in_doubt()
     return state if run.seen else state.in_doubt()  # a hand may have slid it
 
 

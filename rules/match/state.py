@@ -286,7 +286,7 @@ class Offence:
     way_out: BallOutCalls | None = None  # set if the ball then left play
     over: bool = False  # the move has ended
     unsanctioned: PlayState | None = None  # once upheld: the state before the sanction, so that it can be dismissed
-    silent: bool = False  # it is outside the scope that the referee chose, so it is not announced
+    silent: bool = False  # not announced: it is presumed lawful, or outside the scope that the referee chose
 
     @property
     def stops_play(self) -> bool:

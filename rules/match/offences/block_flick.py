@@ -28,6 +28,9 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         return _hit_after_the_change(state, late, context)
     run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
     held = state.possession
+    if run is None and late and late.defending and not (late.reached_ball or state.offence):  # after play went on
+        breach = Breach(contact.t, "6.2.7", late.teams[0], contact.place, late.figure, presumed_lawful=True)
+        return charge(state, context, breach, attacker=late.teams[0].opponent)
     if run is None or held is None:
         return state
     if held.team in run.teams:  # the ball has changed hands since the flick, which makes it an attack (6.1.2)
@@ -162,8 +165,6 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
 
 def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     hit, stroke = run.hits[0], state.stroke
-    if set_off_by_the_ball(state, run):
-        return state.in_doubt()
     restore = undo_flick(run)
     if hit.moving:
         restore += undo_stroke(stroke) + (
@@ -171,6 +172,7 @@ def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayStat
         )
     rule, cost = "2.1.5" if run.off_barrier else "6.2.7", FLY_BACK if hit.moving else None
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, _doubt(state, run), restore, cost)
+    breach = breach._replace(presumed_lawful=set_off_by_the_ball(state, run))
     return charge(state, context, breach, attacker=run.teams[0].opponent)
 
 

@@ -38,17 +38,20 @@ class Breach(NamedTuple):
     fouled: Outline | None = None  # the fouled figure, whose place decides the kind of restart (5.3.1)
     retake: Restart | None = None
     judgement: Judgement | None = None
+    presumed_lawful: bool = False  # so it is referred only if it would change a goal or a restart
 
 
 def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> PlayState:
     """Open an offence for the breach and call it. Outside the periods of play, do nothing.
 
-    A collision is presumed not to have happened if neither it nor the flick that led to it was seen.
+    A collision is presumed lawful if neither it nor the flick that led to it was seen.
     """
     run = state.run_of(breach.figure)
     hidden = run is not None and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
-    if hidden or not context.judging:
-        return state.in_doubt() if hidden else state
+    if not context.judging:
+        return state
+    if hidden or breach.presumed_lawful:
+        state, breach = state.in_doubt(), breach._replace(query=breach.query or Query.CONTACT, presumed_lawful=True)
     return open_offence(state, build_offence(state, context, breach, attacker))
 
 
@@ -108,7 +111,7 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     restore = tuple(replace(target, rule=rule) for target in breach.restore)
     took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
     due = took and replace(took, team=attacker, ball_set=False)
-    silent = context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE
+    silent = breach.presumed_lawful or (context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE)
     return Offence(call, team, attacker, restore, spell, due, silent=silent)
 
 

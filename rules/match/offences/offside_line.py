@@ -24,6 +24,8 @@ EXEMPT = (Restart.CORNER_FLICK, Restart.FLICK_IN)  # 12.2.7
 UPFIELD_MM = 100.0  # a brush of the hand does not move a hidden defender this far
 FRAME_S = 0.02  # a moving figure's place is this old, at most
 BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is out of sight
+STOPPED_MM = 1.0  # in two frames or more
+UNDECIDED = Margin(-1.0, -1.0, 1.0, 1.0, 1.0)
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 
 
@@ -53,6 +55,8 @@ def snapshot_pass(state: PlayState, stroke: Stroke, context: MatchContext) -> Pa
         return None
     attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), context)
     starts = {start.figure: start.margin for start in state.starts}
+    if _may_have_stopped(state, stroke):  # which would have ended their being passive
+        starts = {number: margin if margin.surely_yes else UNDECIDED for number, margin in starts.items()}
     standing = [
         # 12.3.1: one that was flicked from an onside position is passive until the ball rests.
         OffsideCandidate(figure, least([_standing(figure, attack), starts.get(figure.id, ABSENT)]))
@@ -67,6 +71,12 @@ def snapshot_pass(state: PlayState, stroke: Stroke, context: MatchContext) -> Pa
     return Pass(
         team, attack, ball, beyond(ball, attack), candidates, stayed_offside, _query(state, stroke, position, context)
     )
+
+
+def _may_have_stopped(state: PlayState, stroke: Stroke) -> bool:
+    """Whether the ball was played so soon after it came to rest that no rest was reported."""
+    last = next((each for each in reversed(state.trail) if each.t < stroke.t - 2 * FRAME_S), None)
+    return last is not None and apart(last.place, stroke.balls[0]) < STOPPED_MM
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:

@@ -127,6 +127,9 @@ def lost_by_miss(state: PlayState, run: Run, rest: Rest, plain: bool) -> PlaySta
     if state.spell and state.spell.team is team:  # it was won while the ball rolled, and is lost again
         state = announced(state, held.team, held.won_at or run.t, ball, held.sure)
     state = announced(state, team, rest.t, ball, sure)
+    state = (
+        replace(state, unconfirmed=None) if held.by_miss and not held.sure else state
+    )  # it may have had it all along
     return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t, likely_won=plain))
 
 

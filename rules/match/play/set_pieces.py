@@ -162,6 +162,8 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
     due, suited = state.due, _suited(ball, context)
     if due and _fits(due, ball, suited):
         sure = due.sure or by_hand
+        if due.restart is Restart.FLICK_IN and Restart.CORNER_FLICK in suited:  # the referee may have given that
+            due = replace(due, sure=False)
         return replace(
             state, due=replace(due, ball_set=sure, was_set=sure), set_pieces=(due.restart,) + (None,) * (not sure)
         )

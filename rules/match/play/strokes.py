@@ -265,6 +265,9 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
     earlier_doubt = last and last.disputed and (not state.resting or (last.timed and touch.t - last.t < AT_ONCE_S))
     if earlier_doubt or (run and (run.through or any(h.moving for h in run.hits))):
         return True
+    offence = state.offence if state.offence and not (held.sure or state.offence.unsanctioned) else None
+    if offence and offence.offender in teams and held.by_miss and touch.t - offence.call.t < AT_ONCE_S:
+        return True
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure or not run.alone))
