@@ -40,6 +40,8 @@ def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) 
     approach, other = misses.approach(run, touch), state.run_of(touch.figure)
     if approach is Approach.PASSED and onside_flick.may_be_one(state, run, context):
         approach = Approach.UNKNOWN
+    if any(hit.figure == touch.figure for hit in run.hits):  # it may have driven that figure into the ball
+        state = state.in_doubt()
     # The barrier may have stopped it.
     if approach is Approach.COMING and surely_outside(misses.so_far(run, touch).place, context):
         approach = Approach.UNKNOWN

@@ -202,7 +202,7 @@ _set_off = _all(
 def _flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     if runs.pushed_by_the_ball(state, flick):
         late = state.deflection is not None and flick.t - state.deflection.t > runs.PUSHED_S / 2
-        return replace(state.in_doubt() if late else state, knocked=state.knocked | {flick.figure})
+        return replace(state.in_doubt() if late or flick.seen else state, knocked=state.knocked | {flick.figure})
     return _set_off(state, flick, context)
 
 

@@ -180,6 +180,7 @@ class Stroke:
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
     disputed: bool = False  # its side may not have had possession
     maybe_fourth: bool = False  # it is a fourth flick (5.2.1) if the referee's spoken decision was a back
+    maybe_taker_again: bool = False  # its figure has played twice running from what may have been a free-flick (10.2.9)
     barred: tuple[bool, ...] = (False,)  # whether it may not score into the empty goal (9.2.5)
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
     by_keeper: bool = False
@@ -336,6 +337,7 @@ class PlayState:
     # Restarts
     due: DueRestart | None = None
     set_pieces: tuple[Restart | None, ...] = (None,)  # which restart the next stroke would be, likeliest first
+    maybe_free_flick: bool = False  # a hand put the ball in a new place, and one figure at most has played it since
     taken: DueRestart | None = None  # the restart just taken, until the ball has gone as far as it must
     formation: Position | None = None  # a line-up for a kick-off that has not yet been seen
     skipped: SkippedRestart | None = None

@@ -6,6 +6,8 @@ from rules.values.facts import NearMiss, Touch
 from tests.rules.moves import Move
 from tests.rules.positions import away, home
 
+GOAL = "goal home kick_off away 7.1.1"
+
 
 def midfield():
     return Move(
@@ -23,6 +25,10 @@ def grazed(move, figure, probability):
 
 def passed(move):
     return move.pass_(1, 20).wait(1)
+
+
+def set_down(x):
+    return passed(midfield()).lift().put(x).carry(1, x - 30, 0).wait(2)
 
 
 def shot():
@@ -77,6 +83,11 @@ CASES = {
         passed(midfield()).lift().put(-100, -50).wait(2).flick(12).knock(12, 2).stop(12, -40, 90),
         ["back? set_piece 10.2.5"],
     ),
+    "the taker of what may be a free-flick plays again, and scores": (
+        set_down(350).pass_(1, 400).play(1).cross(611, 0, True),
+        ["goal? set_piece"],
+    ),
+    "a team-mate scores from it": (set_down(350).pass_(1, 400).shift(2, 370, 30).play(2).cross(611, 0, True), [GOAL]),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 

@@ -23,9 +23,11 @@ ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a d
 def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     """Judge a collision of figures. If an attacking figure is still on its way, wait to see whether it misses."""
     runs = (state.run_of(contact.figure), state.run_of(contact.other))
-    late = runs[0]
+    late, struck = runs
     if late and state.dispossessed(late) and len(late.hits) == 1 and not (late.reached_ball or late.beaten_to):
         return _hit_after_the_change(state, late, context)
+    if struck and struck.missed and state.dispossessed(struck) and len(struck.hits) == 1:  # it was still sliding
+        return _hit_after_the_change(state.in_doubt(), struck, context)
     run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
     held = state.possession
     if run is None and late and late.defending and not (late.reached_ball or state.offence):  # after play went on

@@ -37,13 +37,12 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 
 
 def _after_a_decision(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
-    """Keep counting after a spoken decision, which may have been a back. A goal by a possible fourth is referred."""
+    """Keep counting after a spoken decision, which may have been a back. What a possible fourth wins is referred."""
     figure, flicks = uncounted
     if stroke.figure != figure:
         return replace(state, uncounted=None)
-    return replace(
-        state, uncounted=FlickCount(figure, flicks + 1), stroke=replace(stroke, maybe_fourth=flicks >= MOST_FLICKS)
-    )
+    counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS)
+    return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
 
 
 def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:

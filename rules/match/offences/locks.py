@@ -14,7 +14,10 @@ RETURNED = "12.5.11"  # this lock ends only when a team-mate plays the ball; a t
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Call a locked figure that plays the ball, and lock the taker if this stroke is a restart."""
-    spell = state.spell
+    spell, before = state.spell, stroke.spell_before
+    if state.maybe_free_flick and before and before.flicks:
+        again = before.figure == stroke.figure
+        state = replace(state, maybe_free_flick=False, stroke=replace(stroke, maybe_taker_again=again))
     if spell is None or not (spell.locks or stroke.took):
         return state
     broken = next((lock for lock in spell.locks if lock.figure == stroke.figure), None)

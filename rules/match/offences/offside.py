@@ -131,8 +131,6 @@ def _offence(
     """Call offside where the figure stands. Of several figures, choose the one nearest the goal line (12.1.1)."""
     end = passing.attack.defence.end
     worst = max(candidates, key=lambda each: (each.margin.surely_yes, each.figure.seen, end * each.figure.outline.x))
-    if worst.margin.mm < LINE_MM and worst.margin.low < -HIDDEN_MM:
-        return replace(state, passing=None)  # nothing that was seen suggests it
     plain = worst.margin.surely_yes and not _level_with_the_keeper(worst.figure.outline, passing)
     query = passing.query or (query if plain else Query.POSITION)
     state = replace(state, passing=None, played_from_offside=None)
@@ -144,6 +142,7 @@ def _offence(
         worst.figure.id,
         query,
         judgement=passing.attack.judged(worst.margin),
+        presumed_lawful=worst.margin.mm < LINE_MM and worst.margin.low < -HIDDEN_MM,
     )
     return charge(state, context, breach, attacker=passing.team)
 

@@ -83,7 +83,7 @@ def _fault(spell: Spell, run: Run, rest: Rest, context: MatchContext) -> tuple[s
     if any(each.figure == run.figure and not each.got_onside for each in spell.returns):
         return "12.4.3", None
     if run.hits:
-        return "12.5.5", first_doubt((Query.CONTACT, not run.hits[0].seen))
+        return "12.5.5", first_doubt((Query.CONTACT, not run.hits[0].seen or run.hits[0].moving))
     outside = outside_boundary(rest.place, context.pitch, context.readings)
     if outside.mm > 0 or run.off_barrier:
         return "12.5.7", first_doubt((Query.PLACE, not (outside.surely_yes or run.off_barrier)))

@@ -165,7 +165,8 @@ def _referees_choice(
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
-        (Query.COUNT, stroke.maybe_fourth and scorer is way_out.attacker),
+        (Query.COUNT, stroke.maybe_fourth and gains),
+        (Query.SET_PIECE, stroke.maybe_taker_again and gains),
         (Query.SET_PIECE, ruled.rule == "15.1.2" and ruled.kind is Kind.NO_GOAL),
         (Query.NO_KICK_OFF if skipped is Restart.KICK_OFF else Query.RESTART, skipped),
     )

@@ -49,7 +49,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3
         # Any touch by its own goalkeeper gives a team the ball (6.1.1).
         sure = stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
-        state = announced(state, team, stroke.t, stroke.balls[0], sure and not stroke.disputed)
+        won_at = held.won_at if held and expected and held.won_at is not None else stroke.t
+        state = announced(state, team, won_at, stroke.balls[0], sure and not stroke.disputed)
         state = replace(state, unconfirmed=None)  # when it changed is unknown
     # 8.1.11: a goalkeeper's stroke earns a block-flick too. A flick's may be taken before it reaches the ball.
     earned = stroke.run is not None and stroke.run.live and not stroke.run.defending

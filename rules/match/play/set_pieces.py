@@ -174,6 +174,9 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
     if nudged or not suited:
         state = state.in_doubt() if due else given_aloud(state)
+        earlier = (run.before.ball.outline for run in state.finished if run.before.ball)
+        put_back = nudged or any(apart(place, ball) < AT_THE_SPOT_MM for place in earlier)
+        state = replace(state, maybe_free_flick=not put_back)
         return replace(state, set_pieces=(None, *_free_flicks(ball, context), *suited))
     if due and due.sure and due.restart is Restart.KICK_OFF:  # after a goal it is only on its way to the centre
         return replace(state, set_pieces=(*suited, None))
