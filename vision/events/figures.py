@@ -6,18 +6,19 @@ import math
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
+from rules.values.copying import replace
 from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp, Touch
 from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Role
 from vision.events.barrier import BarrierDetector
-from vision.events.handling import set_off_at, struck_chance
+from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
-from vision.events.slides import FreshStart, fresh_start, sharp_turn
+from vision.events.set_off import INSTANT_S, SetOff
+from vision.events.slides import FreshStart, fresh_start, sharp_turn, turned_within
 from vision.events.trajectory import TrackSample, Trajectory, outline_at, speed
 from vision.parameters import PARAMETERS
 
 P, COLLISIONS = PARAMETERS.handling, PARAMETERS.collisions
-INSTANT_S = 0.04  # the error in the time at which a figure sets off
 
 PositionAt = Callable[[float], Position]
 
@@ -50,7 +51,7 @@ class FigureMotion:
         """The time after which a flick may yet be found."""
         if self.state is not FigureState.STARTING or self._rest is None or not self._moves:
             return math.inf
-        return set_off_at(self._rest, self._moves, P.sliding) - INSTANT_S
+        return self._set_off.t - INSTANT_S
 
     def observe(self, figure: Figure, sample: TrackSample, position_at: PositionAt) -> list[Fact]:
         self.figure, samples = figure, self.path.samples
@@ -118,29 +119,17 @@ class FigureMotion:
             return start
         rest, first = start.rest, start.moves[0]
         fingered = rest.handled or first.handled or not first.follows(rest)
-        return start if fingered and not self._moving_near(rest, rest.t - INSTANT_S, first.t) else None
-
-    def _moving_near(self, sample: TrackSample, start: float, stop: float) -> bool:
-        """Return whether another piece came up to a place in a span of time."""
-        paths = (self._ball, *(other.path for other in self._others.values() if other is not self))
-        reach = 2 * sample.outline.radius + COLLISIONS.rebound_mm
-        return any(
-            path.nearest_approach(sample.place, start, stop) < min(reach, abs(path.place_at(start) - sample.place) - 1)
-            for path in paths
-            if path.samples
-        )
+        return start if fingered and not start.approached_by((self._ball, *self._other_paths)) else None
 
     def _met_keeper(self) -> list[Fact]:
         """Report a slide that turned sharply at a goalkeeper, which its rod keeps from moving."""
-        samples = self.path.samples
-        if samples[-1].t - self._met_keeper_at < P.carry_s or (corner := sharp_turn(samples)) is None:
+        if self.path.samples[-1].t - self._met_keeper_at < P.carry_s or not (corner := sharp_turn(self.path.samples)):
             return []
-        for number, keeper in self._others.items():
-            if keeper.figure.role is Role.KEEPER and keeper.path.samples:
-                place, way_mm = keeper.path.place_at(corner.t), samples[-5].apart(samples[-4])
-                gap = self.path.nearest_approach(place, samples[-4].t, samples[-2].t) - corner.outline.radius
-                if gap < COLLISIONS.keeper_reach_mm + COLLISIONS.corner_share * way_mm:
-                    self._met_keeper_at, at = corner.t, outline_at(place, keeper.figure.outline)
+        for number, other in self._others.items():
+            if other.figure.role is Role.KEEPER and other.path.samples:
+                place = other.path.place_at(corner.t)
+                if turned_within(self.path, place, corner.outline.radius + COLLISIONS.keeper_reach_mm):
+                    self._met_keeper_at, at = corner.t, outline_at(place, other.figure.outline)
                     chance, figure = P.decided_chance, self.figure.id
                     return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
         return []
@@ -190,12 +179,12 @@ class FigureMotion:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
         if self.state is not FigureState.STARTING:
             return []
-        chance = 0.5 if self._passed_by_a_figure() else 1.0
+        chance = 0.5 if self._passed_by(*self._other_paths) else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
     def collided(self, t: float, position_at: PositionAt) -> list[Fact]:
         """Report a flick for a figure that was already under way when another met it, as no carried one is."""
-        under_way = self.state is FigureState.STARTING and self._moves and self._start()[1] < t - INSTANT_S / 4
+        under_way = self.state is FigureState.STARTING and self._moves and self._set_off.t < t - INSTANT_S / 4
         return [self._flick(position_at, 0.5, no_later_than=t - 1e-3)] if under_way else []
 
     def knocked(self) -> None:
@@ -209,172 +198,97 @@ class FigureMotion:
         raised = was_lying and not self._lay
         return [StoodUp(t=sample.t, place=sample.outline, seen=False, figure=self.figure.id)] if raised else []
 
-    def _start(self) -> tuple[TrackSample, float, bool]:
+    @property
+    def _set_off(self) -> SetOff:
         assert self._rest
-        return self._rest, set_off_at(self._rest, self._moves, P.sliding), self._moves[0].follows(self._rest)
+        return SetOff(self._rest, self._moves)
+
+    @property
+    def _other_paths(self) -> list[Trajectory]:
+        return [other.path for other in self._others.values() if other is not self]
 
     def _flick(self, position_at: PositionAt, chance: float, no_later_than: float = math.inf) -> Flick:
-        rest, t, watched = self._start()
-        self.state = FigureState.SLIDING
-        before = position_at(rest.t if watched else min(t, self._moves[0].t - 1e-3))
-        seen = watched and chance >= P.decided_chance and (self._had_rested or self._fingered(position_at))
-        t = max(min(t, no_later_than), rest.t if not self._had_rested else -math.inf)
+        set_off, self.state = self._set_off, FigureState.SLIDING
+        rest, t = set_off.rest, set_off.t
+        before = position_at(rest.t if set_off.watched else min(t, self._moves[0].t - 1e-3))
+        seen = set_off.watched and chance >= P.decided_chance and (self._had_rested or self._fingered(position_at))
+        t = max(min(t, no_later_than), -math.inf if self._had_rested else rest.t)
         return Flick(t=t, place=rest.outline, seen=seen, probability=chance, figure=self.figure.id, before=before)
 
     def _classify_start(self, position_at: PositionAt) -> list[Fact]:
-        moves = self._moves
-        sample = moves[-1]
+        (rest, moves), sample = (set_off := self._set_off), self._moves[-1]
         if len(moves) < 3 and not sample.resting:
             return []
-        rest, t, watched = self._start()
         if (knock := self._knock(position_at)) is not None:
             return knock
         chance = 0.0 if self._lay else struck_chance(rest, moves, P.sliding)
         final = sample.resting or sample.t - moves[0].t > P.window_s
         if chance > P.decided_chance or (final and chance > 0.5):
-            crowded = self._passed_by_a_figure() or self._pushed_by(self._ball, COLLISIONS.near_miss_mm) is not None
-            return [
-                self._flick(position_at, chance / 2 if crowded or self._maybe_knocked_unseen(position_at) else chance)
-            ]
-        near = sample.apart(rest) < P.far_mm and watched and not self._lay and chance > 1 - P.decided_chance
+            maybe_knocked = self._passed_by(self._ball, *self._other_paths) or (
+                not self._fingered(position_at) and set_off.near_a_lost_piece(self._other_paths)
+            )
+            return [self._flick(position_at, chance / 2 if maybe_knocked else chance)]
+        near = sample.apart(rest) < P.far_mm and set_off.watched and not self._lay and chance > 1 - P.decided_chance
         if sample.resting and near and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.state = FigureState.SLIDING
         elif sample.resting or sample.t - moves[0].t > P.carry_s:
-            self.state = FigureState.CARRIED
-            seen = watched and is_sure(1 - chance)
-            return [PickedUp(t=t, place=rest.outline, seen=seen, probability=1 - chance, figure=self.figure.id)]
+            self.state, seen = FigureState.CARRIED, set_off.watched and is_sure(1 - chance)
+            return [PickedUp(t=set_off.t, place=rest.outline, seen=seen, probability=1 - chance, figure=self.figure.id)]
         return []
 
-    def _passed_by_a_figure(self) -> bool:
-        paths = (other.path for other in self._others.values() if other is not self)
-        return any(self._pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
+    def _passed_by(self, *paths: Trajectory) -> bool:
+        return any(self._set_off.pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
 
     def _fingered(self, position_at: PositionAt) -> bool:
-        """Return whether a hand was at its place as it set off."""
-        assert self._rest
-        (x, y), room = (self._rest.outline.x, self._rest.outline.y), 2 * self._rest.outline.radius
-        spots = position_at(self._moves[0].t).blind_spots
-        near = any(s.x_min - room < x < s.x_max + room and s.y_min - room < y < s.y_max + room for s in spots)
-        return near or self._rest.handled or self._moves[0].handled
-
-    def _maybe_knocked_unseen(self, position_at: PositionAt) -> bool:
-        """Return whether no finger was at it, while a figure that could have run into it was out of sight."""
-        assert self._rest
-        if self._fingered(position_at):
-            return False
-        t, place = self._moves[0].t, self._rest.place
-        lasts = (other.path.samples[-1] for other in self._others.values() if other.path.samples)
-        return any(
-            PARAMETERS.smoothing.watched_s < t - last.t < P.fetch_s
-            and abs(last.place - place) < COLLISIONS.candidate_mm
-            for last in lasts
-        )
+        return self._set_off.fingered(position_at(self._moves[0].t))
 
     def _knock(self, position_at: PositionAt) -> list[Fact] | None:
         """Return the facts of what set this figure off, if that was another figure or the ball."""
         if facts := self._run_into(position_at) or self._struck_through_the_ball(position_at):
             return facts
-        (rest, _, watched), moves = self._start(), self._moves
+        rest, moves = set_off = self._set_off
         # A ball that meets a base may hide it for a moment. With no hand near, nothing else can have moved it.
         unhandled = not any(each.handled for each in moves) and moves[0].t - rest.t < COLLISIONS.behind_ball_s
         room_mm = COLLISIONS.near_miss_mm if unhandled and not self._fingered(position_at) else COLLISIONS.gap_mm
-        if not (watched or unhandled) or (met_at := self._pushed_by(self._ball, room_mm)) is None:
+        if not (set_off.watched or unhandled) or (met_at := set_off.pushed_by(self._ball, room_mm)) is None:
             return None
         self._knocked_by_ball(met_at)
         return []
 
     def _knocked_by_ball(self, t: float) -> None:
-        self.state, self.pushed_at, self.knocked_by_ball_at = FigureState.SLIDING, t, t if self._slides() else None
+        self.state, self.pushed_at = FigureState.SLIDING, t
+        self.knocked_by_ball_at = t if self._set_off.slides else None
 
     def _struck_through_the_ball(self, position_at: PositionAt) -> list[Fact]:
         """Report a stroke on a ball that lay against this figure. It passes the blow on, and hardly moves itself."""
-        (rest, t, watched), ball = self._start(), self._ball
-        if not (watched and ball.samples and self._slides()) or ball.travel(t - 2 * INSTANT_S, t - INSTANT_S):
+        set_off = self._set_off
+        if (place := set_off.trapped_ball(self._ball)) is None:
             return []
-        place, outline = ball.place_at(t - INSTANT_S), ball.samples[-1].outline
-        reach, heading = rest.outline.radius + outline.radius, self._heading()
-        gap, aside = abs(place - rest.place) - reach, abs(rest.place - reach * heading - place)
-        if gap > COLLISIONS.gap_mm or aside > COLLISIONS.normal_sigma_mm:
-            return []
-        start, stop = t - INSTANT_S, self._moves[-1].t
+        t, ball = set_off.t, outline_at(place, self._ball.samples[-1].outline)
         for number, other in self._others.items():
-            path = other.path
-            if other is self or other.state not in (FigureState.STARTING, FigureState.SLIDING):
-                continue
-            nearest = path.nearest_approach(place, start, stop)
-            closed_mm = abs(path.place_at(start) - place) - nearest
-            if (
-                nearest < reach + COLLISIONS.gap_mm + COLLISIONS.corner_share * closed_mm
-                and closed_mm > P.least_move_mm
-            ):
+            moving = other is not self and other.state in (FigureState.STARTING, FigureState.SLIDING)
+            if moving and set_off.came_up_to(other.path, place, set_off.rest.outline.radius + ball.radius):
                 self._knocked_by_ball(t + 1e-3)
-                at, position = outline_at(place, outline), position_at(t)
-                touch = Touch(
-                    t=t,
-                    place=at,
-                    seen=False,
-                    probability=P.decided_chance,
-                    figure=number,
-                    struck=True,
-                    position=position,
-                )
-                return [*other.struck(t, position_at), touch]
+                touch = Touch(t=t, place=ball, seen=False, figure=number, struck=True, position=position_at(t))
+                return [*other.struck(t, position_at), replace(touch, probability=P.decided_chance)]
         return []
 
-    def _heading(self) -> complex:
-        assert self._rest
-        way = self._moves[min(len(self._moves) - 1, 2)].place - self._rest.place
-        return way / (abs(way) or 1.0)
-
     def _run_into(self, position_at: PositionAt) -> list[Fact]:
-        rest, _, watched = self._start()
+        rest, _ = set_off = self._set_off
         for number, other in self._others.items():
-            if (
-                other is self
-                or other.state is FigureState.CARRIED
-                or (t := self._pushed_by(other.path, COLLISIONS.gap_mm)) is None
-            ):
+            free = other is not self and other.state is not FigureState.CARRIED
+            if not free or (t := set_off.pushed_by(other.path, COLLISIONS.gap_mm)) is None:
                 continue
             around = other.path.between(t, t)
             if other.path.nearest_approach(rest.place, t, t) < rest.outline.radius:
                 continue  # no base passes through another, so the two have been taken for each other
-            plain = around[-1].follows(around[0]) and self._pushed_by(other.path, 0.0) is not None and self._slides()
+            plain = around[-1].follows(around[0]) and set_off.pushed_by(other.path, 0.0) is not None and set_off.slides
             chance, self.state = PARAMETERS.events.sure_chance if plain else P.decided_chance, FigureState.SLIDING
-            contact = Contact(
-                t=t, place=rest.outline, seen=watched and plain, probability=chance, figure=number, other=self.figure.id
-            )
+            seen, figure = set_off.watched and plain, self.figure.id
+            contact = Contact(t=t, place=rest.outline, seen=seen, probability=chance, figure=number, other=figure)
             cause = other._knock(position_at) if other.state is FigureState.STARTING and other._moves else None
             return [*(other.struck(t, position_at) if cause is None else cause), contact]
         return []
-
-    def _pushed_by(self, path: Trajectory, room_mm: float) -> float | None:
-        """Return when another piece came within `room_mm` as this one set off, if this one then moved away from it."""
-        rest, t, watched = self._start()
-        start, stop = (t if watched else rest.t) - INSTANT_S, self._moves[0].t + INSTANT_S / 4
-        if (
-            not path.samples
-            or path.samples[-1].t < start
-            or abs(path.samples[-1].place - rest.place) > COLLISIONS.longest_flick_mm
-        ):
-            return None
-        start = min(start, rest.t) if watched else max(start, stop - P.carry_s)
-        if not (travel := path.travel(start - INSTANT_S, stop + INSTANT_S)):
-            return None
-        reach = rest.outline.radius + path.samples[-1].outline.radius
-        # The other's path bends at the contact, so the line between two of its samples cuts the corner.
-        slack = COLLISIONS.gap_mm + room_mm + COLLISIONS.corner_share * min(travel, COLLISIONS.longest_corner_mm) / 2
-        if path.nearest_approach(rest.place, start, stop) > reach + slack:
-            return None
-        behind = rest.place - reach * self._heading()
-        if path.nearest_approach(behind, start, stop) > COLLISIONS.normal_sigma_mm + slack:
-            return None
-        return t if watched else path.nearest_time(behind, start, stop)
-
-    def _slides(self) -> bool:
-        """Return whether it really moved. A fingertip beside a base can seem to shift it a little."""
-        assert self._rest
-        far = self._moves[-1].apart(self._rest) > COLLISIONS.rebound_mm
-        return far or not any(sample.handled for sample in self._moves)
 
     def had_stopped(self, t: float) -> bool:
         """Return whether it was at rest then, or its last two samples before then were in one place."""

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from vision.events.trajectory import TrackSample, from_segment, speed
+from vision.events.set_off import INSTANT_S
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
 from vision.parameters import PARAMETERS
 
 P, HANDLING = PARAMETERS.slides, PARAMETERS.handling
@@ -16,6 +17,17 @@ class FreshStart(NamedTuple):
     rest: TrackSample  # its last sample before it set off again
     moves: Sequence[TrackSample]
     stopped: bool  # it was seen to be still there. Otherwise it stopped out of sight, or was knocked on
+
+    def approached_by(self, paths: Iterable[Trajectory]) -> bool:
+        """Return whether another piece came up to it as it set off."""
+        place, start, stop = self.rest.place, self.rest.t - INSTANT_S, self.moves[0].t
+        reach = 2 * self.rest.outline.radius + PARAMETERS.collisions.rebound_mm
+        gaps = (
+            (path.nearest_approach(place, start, stop), abs(path.place_at(start) - place))
+            for path in paths
+            if path.samples
+        )
+        return any(nearest < min(reach, at_first - 1) for nearest, at_first in gaps)
 
 
 def fresh_start(samples: Sequence[TrackSample]) -> FreshStart | None:
@@ -48,6 +60,13 @@ def sharp_turn(samples: Sequence[TrackSample]) -> TrackSample | None:
     slowed = abs(incoming) - abs(outgoing) > P.least_turning_mm_s + P.most_friction_mm_s2 * (last.t - first.t)
     turned = abs(outgoing) > P.least_turning_mm_s and abs(cmath.phase(outgoing / incoming)) > P.turn_rad
     return corner if slowed or turned else None
+
+
+def turned_within(path: Trajectory, place: complex, mm: float) -> bool:
+    """Return whether the path's `sharp_turn` was this near a place. The line between two samples cuts its corner."""
+    first, before, _, after, _ = path.samples[-5:]
+    slack = PARAMETERS.collisions.corner_share * first.apart(before)
+    return path.nearest_approach(place, before.t, after.t) < mm + slack
 
 
 def _leaves_a_stop(earlier: TrackSample, before: TrackSample, last: TrackSample, sample: TrackSample) -> bool:

@@ -1,0 +1,87 @@
+"""A figure's first movement from a place of rest, and which other pieces or hands were there to cause it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rules.values.position import Position
+from vision.events.handling import set_off_at
+from vision.events.trajectory import TrackSample, Trajectory
+from vision.parameters import PARAMETERS
+
+P, COLLISIONS = PARAMETERS.handling, PARAMETERS.collisions
+INSTANT_S = 0.04  # the error in the time at which a figure sets off
+
+
+class SetOff(NamedTuple):
+    rest: TrackSample
+    moves: Sequence[TrackSample]
+
+    @property
+    def t(self) -> float:
+        return set_off_at(self.rest, self.moves, P.sliding)
+
+    @property
+    def watched(self) -> bool:
+        return self.moves[0].follows(self.rest)
+
+    @property
+    def slides(self) -> bool:
+        """Whether it really moved. A fingertip beside a base can seem to shift it a little."""
+        far = self.moves[-1].apart(self.rest) > COLLISIONS.rebound_mm
+        return far or not any(sample.handled for sample in self.moves)
+
+    def fingered(self, position: Position) -> bool:
+        """Return whether a hand was at its place, given the position as it set off."""
+        x, y, room = self.rest.outline.x, self.rest.outline.y, 2 * self.rest.outline.radius
+        spots = position.blind_spots
+        near = any(s.x_min - room < x < s.x_max + room and s.y_min - room < y < s.y_max + room for s in spots)
+        return near or self.rest.handled or self.moves[0].handled
+
+    def near_a_lost_piece(self, paths: Iterable[Trajectory]) -> bool:
+        """Return whether a piece that could have run into it had lately gone from sight."""
+        t, lasts = self.moves[0].t, (path.samples[-1] for path in paths if path.samples)
+        lost = (last for last in lasts if PARAMETERS.smoothing.watched_s < t - last.t < P.fetch_s)
+        return any(last.apart(self.rest) < COLLISIONS.candidate_mm for last in lost)
+
+    def pushed_by(self, path: Trajectory, room_mm: float) -> float | None:
+        """Return when another piece came within `room_mm` as this one set off, if this one then moved away from it."""
+        rest, t, watched = self.rest, self.t, self.watched
+        start, stop = (t if watched else rest.t) - INSTANT_S, self.moves[0].t + INSTANT_S / 4
+        last = path.samples[-1] if path.samples else None
+        if last is None or last.t < start or last.apart(rest) > COLLISIONS.longest_flick_mm:
+            return None
+        start = min(start, rest.t) if watched else max(start, stop - P.carry_s)
+        if not (travel := path.travel(start - INSTANT_S, stop + INSTANT_S)):
+            return None
+        reach = rest.outline.radius + last.outline.radius
+        # The other's path bends at the contact, so the line between two of its samples cuts the corner.
+        slack = COLLISIONS.gap_mm + room_mm + COLLISIONS.corner_share * min(travel, COLLISIONS.longest_corner_mm) / 2
+        if path.nearest_approach(rest.place, start, stop) > reach + slack:
+            return None
+        behind = self._behind(reach)
+        if path.nearest_approach(behind, start, stop) > COLLISIONS.normal_sigma_mm + slack:
+            return None
+        return t if watched else path.nearest_time(behind, start, stop)
+
+    def trapped_ball(self, ball: Trajectory) -> complex | None:
+        """Return the ball's place, if it lay against this figure on the side that the figure moved away from."""
+        t = self.t
+        if not (self.watched and ball.samples and self.slides) or ball.travel(t - 2 * INSTANT_S, t - INSTANT_S):
+            return None
+        place, reach = ball.place_at(t - INSTANT_S), self.rest.outline.radius + ball.samples[-1].outline.radius
+        against = abs(place - self.rest.place) - reach <= COLLISIONS.gap_mm
+        return place if against and abs(self._behind(reach) - place) <= COLLISIONS.normal_sigma_mm else None
+
+    def came_up_to(self, path: Trajectory, place: complex, reach_mm: float) -> bool:
+        """Return whether another piece came within reach of a place as this one set off."""
+        start = self.t - INSTANT_S
+        nearest = path.nearest_approach(place, start, self.moves[-1].t)
+        closed_mm = abs(path.place_at(start) - place) - nearest
+        slack = COLLISIONS.gap_mm + COLLISIONS.corner_share * closed_mm
+        return closed_mm > P.least_move_mm and nearest < reach_mm + slack
+
+    def _behind(self, mm: float) -> complex:
+        way = self.moves[min(len(self.moves) - 1, 2)].place - self.rest.place
+        return self.rest.place - mm * way / (abs(way) or 1.0)
