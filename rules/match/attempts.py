@@ -70,10 +70,19 @@ def caught_up(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
 
 def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
     """Judge each attacking flick that has hit a figure, now that it can no longer reach the ball."""
-    for run in on_their_way(state, crossing.t):
-        if run.hits and run.hits[0].seen:
+    for run in state.runs:
+        if run in on_their_way(state, crossing.t) and run.hits and run.hits[0].seen:
             state = foul.missed(state, run, context)
+        state = _hit_before_the_change(state, run, context)
     return state
+
+
+def _hit_before_the_change(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+    """Refer an attacking flick that hit a figure, and was still sliding when its team lost the ball in another way."""
+    won_at = state.possession.won_at if state.possession else None
+    unjudged = state.dispossessed(run) and not (run.reached_ball or run.missed or run.late)
+    hit_before = won_at is not None and run.hits and run.hits[0].seen and run.hits[0].t < won_at
+    return foul.missed(state.in_doubt(), run, context) if unjudged and hit_before else state
 
 
 def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
@@ -91,6 +100,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         if flicked and run in on_their_way(state, rest.t):
             state = state.in_doubt()
             state = foul.missed(state, run, context) if run.hits and run.hits[0].seen else state
+        state = _hit_before_the_change(state, run, context)
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):
         return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()

@@ -88,6 +88,20 @@ CASES = {
         ["goal? set_piece"],
     ),
     "a team-mate scores from it": (set_down(350).pass_(1, 400).shift(2, 370, 30).play(2).cross(611, 0, True), [GOAL]),
+    "playing on after a block-flick's offence does not excuse a foul before it": (
+        Move(400, home(370, 0), home(380, 60, 2), away(385, -25), away(500, 150, 12), away(560, 200, 13))
+        .flick(1)
+        .knock(1, 11)
+        .wait(-0.01)
+        .strike(1)
+        .roll(420)
+        .flick(12)
+        .knock(12, 13)
+        .roll(440)
+        .play(2)
+        .cross(611, 0, True),
+        ["foul? contact 5.3.1", "back away 6.2.7", "goal? offence"],
+    ),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 

@@ -26,7 +26,12 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
     late, struck = runs
     if late and state.dispossessed(late) and len(late.hits) == 1 and not (late.reached_ball or late.beaten_to):
         return _hit_after_the_change(state, late, context)
-    if struck and struck.missed and state.dispossessed(struck) and len(struck.hits) == 1:  # it was still sliding
+    if (
+        struck
+        and not (struck.reached_ball or struck.beaten_to or struck.late)
+        and state.dispossessed(struck)
+        and len(struck.hits) == 1
+    ):
         return _hit_after_the_change(state.in_doubt(), struck, context)
     run = next((run for run in runs if run and run.defending and len(run.hits) == 1 and not run.reached_ball), None)
     held = state.possession

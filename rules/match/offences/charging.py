@@ -166,7 +166,9 @@ def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlaySt
     flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed)
     by_the_offended = offence and flicked and stroke.teams == (offence.offender.opponent,)
     if offence and by_the_offended and not offence.over and stroke.flicked_at > offence.call.t:
-        state = replace(state, offence=None, lapsed=None)  # 4.3.7, 4.3.8: on the fly, it can no longer be claimed
+        # 4.3.7, 4.3.8: on the fly, it can no longer be claimed. But playing on does not excuse that team's own offence.
+        own = next((each for each in offence.held if each.offender is not offence.offender), None)
+        state = replace(state, offence=own, lapsed=None)
     elif offence and (offence.over or stroke.t - offence.call.t > LONGEST_MOVE_S):
         taken = offence.unsanctioned and (stroke.took or not offence.call.restart)
         state = replace(

@@ -15,7 +15,7 @@ from rules.values.position import BALL_RADIUS_MM, Outline
 
 GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it without visibly moving it
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
-STOPS_S = 0.025  # a figure that hits another squarely gives up its speed, and can have stopped this soon
+STOPS_S = 0.06  # a figure that hits another squarely gives up its speed, and can have stopped this soon
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:

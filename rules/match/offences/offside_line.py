@@ -27,6 +27,7 @@ BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is
 STOPPED_MM = 1.0  # in two frames or more
 UNDECIDED = Margin(-1.0, -1.0, 1.0, 1.0, 1.0)
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
+UNSEEN_EXIT_SIGMA_MM = 50.0  # and it may have slid a long way beside the line
 
 
 def start_of(run: Run, team: Team, context: MatchContext) -> RunStart:
@@ -186,9 +187,12 @@ def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: Mat
     target = next((each.place for each in state.strays if each.figure == figure.id), None)
     if target is None and run and not surely_outside(run.origin, context):
         target = exit_point(run.origin, base, context.pitch)
-    if target is None:
-        return figure
-    outline = replace(base, x=target.x, y=target.y, sigma=hypot(base.sigma, EXIT_SIGMA_MM))
+    if target is None:  # where it left is not known
+        return replace(figure, outline=replace(base, sigma=hypot(base.sigma, UNSEEN_EXIT_SIGMA_MM)))
+    run = run or next((each for each in reversed(state.finished) if each.figure == figure.id), None)
+    straight = neutral or (run is not None and not run.hits and (figure.team is state.attacker or not run.reached_ball))
+    sigma = hypot(base.sigma, EXIT_SIGMA_MM, 0.0 if straight else apart(target, base) / 2)
+    outline = replace(base, x=target.x, y=target.y, sigma=sigma)
     return replace(figure, outline=outline, seen=figure.seen and not neutral)
 
 

@@ -125,6 +125,7 @@ def lost_by_miss(state: PlayState, run: Run, rest: Rest, plain: bool) -> PlaySta
     if held.won_at is not None and run.t < held.won_at + REACTION_S:  # 6.1.2: it was most likely meant as a block-flick
         sure = False
     ball = state.ball.place if state.ball else rest.place
+    state = replace(state, set_pieces=(None,))  # a restart that was missed is not taken by the next flick
     if state.spell and state.spell.team is team:  # it was won while the ball rolled, and is lost again
         state = announced(state, held.team, held.won_at or run.t, ball, held.sure)
     state = announced(state, team, rest.t, ball, sure)
@@ -188,5 +189,8 @@ def confirmed(state: PlayState, stroke: Stroke, context: MatchContext) -> PlaySt
     call, run = state.unconfirmed, stroke.run
     if call is None:
         return state
-    state, settled = replace(state, unconfirmed=None), run is not None and run.alone and not (run.rolling or run.hits)
+    state, settled = (
+        replace(state, unconfirmed=None),
+        run is not None and (run.sure or run.t > call.t) and run.alone and not (run.rolling or run.hits),
+    )
     return state.calling(call) if settled and stroke.teams == (call.team,) and not state.offence else state

@@ -169,6 +169,8 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
         )
     state = replace(state, due=due and replace(due, ball_set=False, lined_up=False))
     near = [(state.lifted_from, SAME_PLACE_MM), *((each.place, AT_THE_SPOT_MM) for each in state.targets if each.ball)]
+    if by_hand and state.offence and state.spell and not any(each.ball for each in state.offence.restore):
+        state = replace(state, spell=replace(state.spell, sure=False))  # the referee may have undone the last flick too
     if not by_hand or any(place and apart(place, ball) < mm for place, mm in near):
         return replace(state, set_pieces=(*suited, None) if due else (None,))
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM

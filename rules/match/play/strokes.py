@@ -190,7 +190,9 @@ def _pushed(state: PlayState, number: int, run: Run | None) -> bool:
     keeper = (
         last is not None and last.figure is not None and last.figure.role is Role.KEEPER and last.figure.id == number
     )
-    return number in state.knocked or (met and run is None and not keeper)
+    stood = last is not None and last.figure is not None and last.figure.id == number and not last.moving
+    flicked = run is not None and not (stood and last is not None and run.t < last.t and run.defending)
+    return number in state.knocked or (met and not flicked and not keeper)
 
 
 def _on_the_fly(state: PlayState, run: Run) -> bool:
