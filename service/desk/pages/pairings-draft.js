@@ -105,12 +105,22 @@ export function useRounds(rounds, known) {
   useRound(Math.max(firstUnsent(), 0));
 }
 
-// Returns the round's games that are not in this wave, with any that wait at the desk and are not in the draft.
-export function laterGames(played, wave) {
+// Returns the games that wait at the desk under the draft's name, and are not in the draft.
+function othersWaiting(played) {
   const inDraft = (game) => played.some((each) => samePlayers(each, game));
-  const others = draft.begun ? [] : (waitingRound(draft.name)?.games.filter((game) => !inDraft(game)) ?? []);
-  return [...others, ...played.filter(({ row }) => !wave.some((game) => game.row === row))];
+  return draft.begun ? [] : (waitingRound(draft.name)?.games.filter((game) => !inDraft(game)) ?? []);
 }
+
+// Returns whether sending the draft would change the terms of those games. The desk keeps one set for a round's name.
+export function altersOthers(played) {
+  if (!othersWaiting(played).length) return false;
+  const { competition, half_minutes, draw } = waitingRound(draft.name);
+  const sameCompetition = folded(competition ?? "") === folded(typed(draft, "competition") ?? "");
+  return !sameCompetition || half_minutes !== Number(draft.half.replace(",", ".")) || draw !== draft.draws[draft.kind];
+}
+
+// Returns the round's games that are not in this wave, with any others that wait at the desk.
+export const laterGames = (played, wave) => [...othersWaiting(played), ...played.filter(({ row }) => !wave.some((game) => game.row === row))];
 
 export function afterSending(later, seen) {
   const { kind, half, draws, competition } = draft;

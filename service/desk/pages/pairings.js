@@ -6,7 +6,7 @@ import { button, choice, el, field, setText } from "/pages/web/lib/dom.js";
 import { askFirst } from "/pages/web/lib/question.js";
 import { messages, TEAMS, today } from "/pages/web/lib/text.js";
 import { close, form, group, hint, open, submit } from "/pages/web/panels/panel.js";
-import { afterSending, blocks, clearDraft, draft, dueNow, fitToHall, followDesk, games, isFilled, laterGames, matches, playsTwice, prepareDraft, useRound, useRounds, useWaiting } from "./pairings-draft.js";
+import { afterSending, altersOthers, blocks, clearDraft, draft, dueNow, fitToHall, followDesk, games, isFilled, laterGames, matches, playsTwice, prepareDraft, useRound, useRounds, useWaiting } from "./pairings-draft.js";
 import { problemArea } from "./problem-area.js";
 import { spreadsheetButton } from "./spreadsheet-preview.js";
 import { deskMessages, roundTitle, tableList } from "./tie.js";
@@ -58,6 +58,7 @@ export function openPairings() {
     const send = debounced(async (agreed) => {
       const [played, fault] = games();
       if (fault) return problem.show(fault);
+      if (altersOthers(played)) return problem.show(deskMessages.waitsOnOtherTerms);
       const answer = (label, more) => button(label, () => send({ ...agreed, ...more }));
       const { twice, ...answers } = agreed;
       const wave = dueNow();

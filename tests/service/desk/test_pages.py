@@ -184,6 +184,27 @@ def test_waiting_pairings_outlast_the_desk_follow_another_device_and_can_be_drop
     assert [each["sheet"]["home"] for each in desk.ask("GET", "/results").json] == ["a", "c"]
 
 
+@pytest.mark.slow
+def test_a_round_of_the_same_name_does_not_change_the_terms_of_pairings_that_wait(venue, page):
+    first, later = ({"table": 1, "home": home, "away": away} for home, away in ("ab", "cd"))
+    desk = venue.desk()
+    desk.tap("/rounds", name="Plate", half_minutes=7.5, games=[first], later=[later])
+    page.goto(desk.url)
+    page.get_by_role("button", name="1 pairing waits for a table").click()
+    page.get_by_role("button", name="Clear").click()
+    page.keyboard.press("Escape")
+    load(page, b"Round,Table,Home,Away\nPlate,2,e,f")
+    page.get_by_role("button", name="Use this list").click()
+    page.get_by_role("button", name="Send to the tables").click()
+    expect(page.locator(".problem")).to_contain_text("still has pairings that wait")
+    page.get_by_label("Minutes").fill("7,5")
+    page.wait_for_timeout(700)  # for which a second tap is ignored
+    page.get_by_role("button", name="Send to the tables").click()
+    expect(page.locator("#panel")).to_be_hidden()
+    assert [each["sheet"]["home"] for each in desk.ask("GET", "/results").json] == ["a", "e"]
+    expect(page.locator("#summary")).to_contain_text("1 pairing waits for a table")
+
+
 def test_a_team_match_keeps_its_four_tables_until_it_is_over_and_the_next_wave_then_has_them(venue, page):
     desk = venue.desk()
     page.goto(desk.url)
