@@ -162,12 +162,15 @@ def _check_team_match(tournament: Tournament, fixture: Fixture, entry: Correctio
     assert fixture.teams
     before = tournament.tie(fixture)
     with tournament.schedule.trying(entry):
-        after = tournament.tie(fixture)
-    if before.stage is TieStage.HALVES or (before.stage, before.winner) == (after.stage, after.winner):
+        after, renamed = tournament.tie(fixture), fixture.teams
+    winner = after.winner
+    if winner and plain(renamed[winner.value]) == plain(fixture.teams[winner.opponent.value]):  # the names are swapped
+        winner = winner.opponent
+    if before.stage is TieStage.HALVES or (before.stage, before.winner) == (after.stage, winner):
         return
     teams = f"{fixture.teams['home']} – {fixture.teams['away']}"
-    if after.winner:
-        raise Refusal("changes_team_winner", teams, fixture.teams["home" if after.winner is Team.HOME else "away"])
+    if winner:
+        raise Refusal("changes_team_winner", teams, fixture.teams[winner.value])
     raise Refusal("draws_team_match" if after.stage is TieStage.OVER else "reopens_team_match", teams)
 
 

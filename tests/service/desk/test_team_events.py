@@ -27,6 +27,8 @@ def test_teams_go_through_groups_and_a_knock_out_and_a_corrected_game_reaches_bo
     wave = proposed(desk)
     assert [game["table"] for game in wave["games"]] == [*range(1, 9)]
     assert desk.tap("/competition/waves", round=0, games=wave["games"][:3]).json["error"] == "not_four"
+    twice = [{**game, "home_player": "Ada"} if game["table"] < 3 else game for game in wave["games"]]
+    assert desk.tap("/competition/waves", round=0, games=twice).json["error"] == "two_tables"
     for _ in range(3):
         play_wave(desk)
     top = rows(desk, "standings")[0]

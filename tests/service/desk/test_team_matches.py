@@ -242,6 +242,8 @@ def test_players_whom_the_desk_swaps_change_teams_and_keep_their_goals(venue):
         desk.do("PUT", f"{path}/score", home=goals, away=0)
     swap = {"home": "Away 2", "away": "Home 2"}
     assert desk.do("PUT", f"{second}/names?ask_first=true", **swap).json["error"] == "changes_team_winner"
+    teams = {"home": "Home 2", "away": "Away 2", "home_team": TEAMS["away_team"], "away_team": TEAMS["home_team"]}
+    assert desk.do("PUT", f"{second}/names?ask_first=true", **teams).json["error"] == "changes_team_winner"
     for _ in range(2):  # a request that is sent again does not swap them back
         desk.do("PUT", f"{second}/names", **swap)
     desk.close()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
 from rules.match.team.game import TABLES
@@ -158,7 +158,7 @@ def _unsent_match(competition: DeskCompetition, number: int, games: Sequence[for
     return match
 
 
-def _check_people(competition: DeskCompetition, matches: Iterable[Sequence[forms.WaveGameForm]]) -> None:
+def _check_people(competition: DeskCompetition, matches: Collection[Sequence[forms.WaveGameForm]]) -> None:
     """Refuse a wave that would put a player or a referee in two matches."""
     tables = competition.under_way()
     for games in matches:
@@ -167,6 +167,9 @@ def _check_people(competition: DeskCompetition, matches: Iterable[Sequence[forms
     for player, times in Counter(player for people in {*tables.values()} for player in people).items():
         if times > 1:
             raise Refusal("two_tables", competition.names[player])
+    line_ups = [name for games in matches for game in games for name in (game.home_player, game.away_player) if name]
+    if twice := next((name for name in line_ups if [*map(plain, line_ups)].count(plain(name)) > 1), None):
+        raise Refusal("two_tables", twice)
 
 
 def _paired_games(
