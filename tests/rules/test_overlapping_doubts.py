@@ -31,6 +31,11 @@ def set_down(x):
     return passed(midfield()).lift().put(x).carry(1, x - 30, 0).wait(2)
 
 
+def stepped_up(seconds):
+    move = Move(250, home(220, 0), home(470, 150, 2), away(500, -150)).pass_(1, 280)
+    return move.flick(11).wait(seconds).shift(11, 360)
+
+
 def shot():
     return Move(400, home(370, 0), away(490, 82), away(560, -200, 12)).play(1).roll((450, 30), (500, 60))
 
@@ -102,6 +107,11 @@ CASES = {
         .cross(611, 0, True),
         ["foul? contact 5.3.1", "back away 6.2.7", "goal? offence"],
     ),
+    "the last defender stepped up so long before the pass that it may have stopped": (
+        stepped_up(0.6).play(1).roll(380, 480).rest(490),
+        ["offside? position"],
+    ),
+    "or only just before it": (stepped_up(0.05).play(1).roll(380, 480).rest(490), []),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 

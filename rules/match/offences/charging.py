@@ -163,7 +163,7 @@ def move_ended(state: PlayState, t: float) -> PlayState:
 def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Let the open offence lapse when the ball is played again, since playing on takes advantage."""
     offence = state.offence
-    flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed)
+    flicked = not (stroke.by_keeper or stroke.maybe_block or stroke.disputed or (stroke.run and stroke.run.block))
     by_the_offended = offence and flicked and stroke.teams == (offence.offender.opponent,)
     if offence and by_the_offended and not offence.over and stroke.flicked_at > offence.call.t:
         # 4.3.7, 4.3.8: on the fly, it can no longer be claimed. But playing on does not excuse that team's own offence.

@@ -11,6 +11,7 @@ from rules.conditions.offside import Attack
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
+from rules.match.play.misses import UNMOVED_MM, least_slide_s
 from rules.match.state import OffsideCandidate, Pass, PlayState, Run, RunStart, Stroke
 from rules.placing.scene import apart
 from rules.placing.strays import exit_point
@@ -165,7 +166,12 @@ def _defender_place(
     if not now.seen:
         return replace(start, outline=replace(start.outline, sigma=BLOCKER_SPREAD_MM_S * age_s))
     if end * (now.outline.x - start.outline.x) <= 0:
-        return start
+        gone_mm = apart(start.outline, now.outline)
+        if not moving or gone_mm < UNMOVED_MM or age_s < least_slide_s(gone_mm):
+            return start
+        # A stop is reported late, so it may count at either place.
+        x, y = (start.outline.x + now.outline.x) / 2, (start.outline.y + now.outline.y) / 2
+        return replace(start, outline=replace(start.outline, x=x, y=y, sigma=hypot(now.outline.sigma, gone_mm / 4)))
     blur_mm = apart(start.outline, now.outline) / age_s * FRAME_S / 2 if moving else 0.0
     return replace(now, outline=replace(now.outline, sigma=hypot(now.outline.sigma, blur_mm)))
 

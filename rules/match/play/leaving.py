@@ -145,6 +145,13 @@ def _left_unseen(state: PlayState, t: float, ball: Outline, context: MatchContex
     return crossed(state, crossing, context, unsure=Query.UNSEEN)
 
 
+def _scrambled(stroke: Stroke) -> bool:
+    """Whether both teams played the rolling ball with possession in doubt, so that either may have offended."""
+    held, spell, run = stroke.possession_before, stroke.spell_before, stroke.run
+    after_the_others = spell is not None and spell.team not in stroke.teams and not spell.sure
+    return stroke.disputed and after_the_others and bool(held and not held.sure) and bool(run and not run.alone)
+
+
 def _referees_choice(
     state: PlayState, stroke: Stroke, way_out: BallExit, ruled: OutRuling, ends_guessed: bool
 ) -> Query | None:
@@ -163,7 +170,7 @@ def _referees_choice(
         (Query.BLOCK_FLICK, stroke.maybe_block or blocked),
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
-        (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed)),
+        (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and gains),
         (Query.SET_PIECE, stroke.maybe_taker_again and gains),
