@@ -11,6 +11,7 @@ import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -18,9 +19,8 @@ import pytest
 from PIL import Image
 
 from rules.match import Match
-from rules.values.calls import Call, Kind
 from rules.values.pitch import End
-from rules.values.position import Outline, Position, Team
+from rules.values.position import Position
 from service.analysis.progress import ProgressDisplay
 from service.pipeline.result_writer import ResultWriter
 from service.pipeline.search_schedule import SearchSchedule
@@ -28,6 +28,7 @@ from service.pipeline.unjudged import UnjudgedTracker
 from service.settings import Settings
 from service.sources.stretches import RecordingSpan, UnjudgedReason, UnjudgedStretch
 from tests.paths import ROOT
+from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
 from tests.service.attack import FPS, GOAL_S, OPTIONS, SIZE_PX, pictures, stage
 from tests.service.films import calls, files
@@ -85,19 +86,17 @@ def test_an_own_goal_is_left_open_when_no_kick_off_bears_out_the_ends(flickref, 
         assert "Goal for Home, or an own goal, for Away?" in Path("attack", name).read_text(encoding="utf-8")
 
 
-def test_an_own_goal_is_not_sure_in_the_data_while_the_ends_are_a_guess():
-    class Facts:
-        table, warnings = TABLE, ()
-
-        def take_facts(self, ended=False):
-            return ()
-
-    for settings, verdict in ((Settings(), "close"), (Settings(home=(200, 20, 30), home_end=End.LEFT), "yes")):
-        writer = ResultWriter(Facts(), settings, io.StringIO(), io.StringIO())
-        writer.add_frame(0, Position(0, ball(100), (home(-300), away(300))))
-        own_goal = Call(t=1, kind=Kind.GOAL, rule="7.3.1", place=Outline(-611, 0, 11), team=Team.AWAY)
-        writer._judge.calls = lambda facts, pitch, call=own_goal: [call]
-        assert [record["verdict"] for record in writer.finish()] == [verdict]
+@pytest.mark.parametrize(
+    ("settings", "verdict"), [(Settings(), "close"), (Settings(home=(200, 20, 30), home_end=End.LEFT), "yes")]
+)
+def test_an_own_goal_is_not_sure_in_the_data_while_the_ends_are_a_guess(settings, verdict):
+    move = Move(-400, home(-370, 0), home(-450, 100, 2), away(300, 0)).play(1).roll(-500, -570).cross(-611, 30, True)
+    facts = SimpleNamespace(table=TABLE, warnings=(), take_facts=lambda ended=False: move.facts if ended else ())
+    writer = ResultWriter(facts, settings, io.StringIO(), io.StringIO())
+    writer.add_frame(0, move.facts[0].position)
+    assert [(each["rule"], each["verdict"]) for each in writer.finish() if each["kind"] == "goal"] == [
+        ("7.3.1", verdict)
+    ]
 
 
 def test_time_not_judged_counts_overlaps_once():

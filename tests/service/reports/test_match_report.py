@@ -151,7 +151,7 @@ def test_changes_in_two_tabs_add_up_and_outlast_a_new_analysis(read, tmp_path):
 def test_a_goal_that_was_added_in_a_browser_counts_once_when_a_new_analysis_finds_it(read, tmp_path):
     page = read(report_at(tmp_path, MATCH[2:3]))
     for time in ("1:01.5", "3:21"):  # the second is beside a goal that the reader can see, and so is another
-        page.click("#add")
+        page.press("#add", "Enter")  # two clicks this close together would be a double tap
         page.fill("[name=time]", time)
         page.press("[name=time]", "Enter")
     page.once("dialog", lambda dialog: dialog.accept("Chip"))
