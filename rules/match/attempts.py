@@ -71,7 +71,7 @@ def caught_up(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
 def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
     """Judge each attacking flick that has hit a figure, now that it can no longer reach the ball."""
     for run in state.runs:
-        if run in on_their_way(state, crossing.t) and run.hits and run.hits[0].seen:
+        if run in on_their_way(state, crossing.t) and run.seen_to_hit:
             state = foul.missed(state, run, context)
         state = _hit_before_the_change(state, run, context)
     return state
@@ -81,7 +81,7 @@ def _hit_before_the_change(state: PlayState, run: Run, context: MatchContext) ->
     """Refer an attacking flick that hit a figure, and was still sliding when its team lost the ball in another way."""
     won_at = state.possession.won_at if state.possession else None
     unjudged = state.dispossessed(run) and not (run.reached_ball or run.missed or run.late)
-    hit_before = won_at is not None and run.hits and run.hits[0].seen and run.hits[0].t < won_at
+    hit_before = won_at is not None and run.seen_to_hit and run.hits[0].t < won_at
     return foul.missed(state.in_doubt(), run, context) if unjudged and hit_before else state
 
 
@@ -99,7 +99,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         # It set off as the ball was played, and was not just brushed by a hand.
         if flicked and run in on_their_way(state, rest.t):
             state = state.in_doubt()
-            state = foul.missed(state, run, context) if run.hits and run.hits[0].seen else state
+            state = foul.missed(state, run, context) if run.seen_to_hit else state
         state = _hit_before_the_change(state, run, context)
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):

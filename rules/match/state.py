@@ -109,6 +109,11 @@ class Run:
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
 
+    @property
+    def seen_to_hit(self) -> bool:
+        """Whether it has run into a figure, and the first such contact was clearly seen."""
+        return bool(self.hits) and self.hits[0].seen
+
 
 @dataclass(frozen=True)
 class Possession:

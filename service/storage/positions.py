@@ -10,22 +10,13 @@ from typing import TextIO
 from rules.conditions.assessment import Assessment, DeferredAssessment
 from rules.conditions.sight import ball_in_sight
 from rules.values.judgement import Judgement
-from rules.values.position import Ball, Figure, Outline, Role, Team
-from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord
+from rules.values.position import Ball, Figure, Outline
+from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord, UnjudgedFigureRecord
 
 MOVED_MM = 0.2  # less is within the noise of any camera
 SETTLE_S = 0.25
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode  # `dumps` would make one for each call
-
-
-class _UnjudgedFigure(PieceRecord):
-    id: int
-    team: Team | None
-    role: Role
-    lying: bool
-    team_sure: bool
-    parked: bool
 
 
 class PositionLog:
@@ -131,7 +122,7 @@ def _ball(ball: Ball, assessment: Assessment) -> BallRecord:
 
 
 @lru_cache(64)
-def _figure(figure: Figure) -> _UnjudgedFigure:
+def _figure(figure: Figure) -> UnjudgedFigureRecord:
     return {
         "id": int(figure.id),
         "team": figure.team,

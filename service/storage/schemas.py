@@ -263,13 +263,16 @@ class BallRecord(PieceRecord):
     out: JudgementRecord
 
 
-class FigureRecord(PieceRecord):
+class UnjudgedFigureRecord(PieceRecord):
     id: int
     team: Team | None
     role: Role
     lying: bool
     team_sure: bool
     parked: bool
+
+
+class FigureRecord(UnjudgedFigureRecord):
     offside: JudgementRecord
     distance: JudgementRecord
 

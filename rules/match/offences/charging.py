@@ -46,10 +46,10 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
 
     A collision is presumed lawful if neither it nor the flick that led to it was seen.
     """
-    run = state.run_of(breach.figure)
-    hidden = run is not None and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
     if not context.judging:
         return state
+    run = state.run_of(breach.figure)
+    hidden = run is not None and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
     if hidden or breach.presumed_lawful:
         state, breach = state.in_doubt(), breach._replace(query=breach.query or Query.CONTACT, presumed_lawful=True)
     return open_offence(state, build_offence(state, context, breach, attacker))

@@ -35,7 +35,7 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     team, (on_number, on_hitting) = run.teams[0], procedure.positional_rules
     state = replace(state, due=replace(due, flicks=(*due.flicks, team)[-20:]))
     out_of_turn = team is due.team and team.opponent in due.flicks
-    plain_hit = bool(run.hits) and run.seen and run.hits[0].seen
+    plain_hit = run.seen and run.seen_to_hit
     if not (due.was_set or (plain_hit and run.t - due.t > FETCHED_S)):
         return state
     if run.hits:
@@ -52,7 +52,7 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
 def _hit_before_an_unknown_restart(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     """Refer a flick that plainly hit a figure before the ball was played. It is a back, whatever it was meant for."""
     due = state.due
-    if state.phase is Phase.LIVE or run.live or not (run.seen and run.hits and run.hits[0].seen) or len(run.teams) > 1:
+    if state.phase is Phase.LIVE or run.live or not (run.seen and run.seen_to_hit) or len(run.teams) > 1:
         return state
     if run.rolling and not due:
         return state  # it may have played the ball first
