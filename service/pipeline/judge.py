@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from rules.conditions.assessment import Assessment, Assessor, DeferredAssessment
+from rules.conditions.assessment import Assessment, Assessor
 from rules.match import Match
 from rules.values.calls import Call
 from rules.values.ends import EndsFrom
@@ -47,11 +47,6 @@ class Judge:
 
     def judge(self, position: Position, pitch: Pitch) -> Assessment | None:
         """Assess a position. Return None if nothing that is judged has changed since the last one."""
-        changed = self.look(position, pitch)
-        return changed.result if changed else None
-
-    def look(self, position: Position, pitch: Pitch) -> DeferredAssessment | None:
-        """As `judge`, for a caller that may not need the assessment."""
         self._t, match = position.t, self.match
         pieces = position.ball, position.figures, position.blind_spots, position.rival_balls, position.steady
         if (pieces, pitch, match.ends) == self._last:
@@ -64,7 +59,7 @@ class Judge:
             self._first_shown = match.ends.home
         if self._assessor is None or (self._assessor.pitch, self._assessor.ends) != (pitch, match.ends):
             self._assessor = Assessor(pitch, match.ends, self._settings.readings)
-        return DeferredAssessment(match.named(position), match.ends, self._assessor.assess)
+        return self._assessor.assess(match.named(position))
 
     def calls(self, facts: Sequence[Fact], pitch: Pitch) -> list[Call]:
         """Add a frame's facts to the match, and return the new calls. Call it for every frame, after `judge`."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol, TextIO
 
 from calibration.table import Table
-from rules.conditions.assessment import Assessment, DeferredAssessment
+from rules.conditions.assessment import Assessment
 from rules.values.calls import Call
 from rules.values.facts import Cut, Fact
 from rules.values.position import Position
@@ -48,15 +48,11 @@ class ResultWriter:
         self.match = self._judge.match
         self.ends = EndsEstimator(self.match)
         # Of the newest frame:
-        self._newest: DeferredAssessment | None = None
+        self.assessment: Assessment | None = None
         self.changed = False
         self.facts: Sequence[Fact] = ()
         self.new_calls: Sequence[Call] = ()
         self.calls = 0
-
-    @property
-    def assessment(self) -> Assessment | None:
-        return self._newest.result if self._newest else None
 
     @property
     def warnings(self) -> list[str]:
@@ -82,11 +78,11 @@ class ResultWriter:
         if position is None:
             self._position_log.add(t, None)
             return []
-        changed = self._judge.look(position, self._processor.table.pitch)
+        changed = self._judge.judge(position, self._processor.table.pitch)
         self.changed, calls = changed is not None, self._write_calls(ended=False)
         self.stopwatch.lap("rules")
         if changed:
-            self._newest = changed
+            self.assessment = changed
             self.ends.update(changed.position, changed.ends.home)
             self._judge_warnings = self._judge.warnings
             self._position_log.add(position.t, changed)

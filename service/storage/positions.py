@@ -3,74 +3,99 @@
 from __future__ import annotations
 
 import json
+from collections import deque
 from functools import lru_cache
 from math import isfinite
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from rules.conditions.assessment import Assessment, DeferredAssessment
-from rules.conditions.sight import ball_in_sight
+from rules.conditions.assessment import Assessment
 from rules.values.judgement import Judgement
-from rules.values.position import Ball, Figure, Outline
+from rules.values.position import Ball, Figure, Outline, Position
 from service.storage.schemas import BallRecord, JudgementRecord, PieceRecord, PositionRecord, UnjudgedFigureRecord
 
 MOVED_MM = 0.2  # less is within the noise of any camera
-SETTLE_S = 0.25
+REST_S = 0.1  # a piece that keeps its place for this long has come to rest
+SAMPLE_S = 0.25  # between the lines of a slide
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode  # `dumps` would make one for each call
 
 
-class PositionLog:
-    """Writes positions.jsonl.
+class _Frame(NamedTuple):
+    t: float
+    assessment: Assessment | None  # None while there is no pitch
+    places: dict[int | None, Outline]  # by figure id; the ball has none
 
-    A line is written at once when a piece has moved, come, gone or come back into sight, or the ends or a verdict on
-    the ball have changed. Other changes, such as a hand passing over resting figures, come in bursts. One that is
-    superseded within a few frames is left out, but never for longer than a quarter of a second.
+
+class PositionLog:
+    """Writes positions.jsonl. A line is about 7 kB, so a frame gets one only if it says something new.
+
+    Any change of a verdict or of a piece's state has a line, and so has each place where a piece comes to rest. Places
+    and margins that are still changing are only sampled. Each frame waits for REST_S, to see whether its pieces stay.
     """
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
-        self._written: DeferredAssessment | None = None
-        self._written_fields, self._written_s = "", 0.0
-        self._waiting: tuple[float, DeferredAssessment | None] | None = None
+        self._waiting: deque[_Frame] = deque()
+        self._written: _Frame | None = None
+        self._written_states: object = None
 
-    def add(self, t: float, assessment: DeferredAssessment | None) -> None:
-        """Take the newest position, which is None while there is no pitch."""
-        if t - self._written_s >= SETTLE_S or (self._waiting and t - self._waiting[0] >= SETTLE_S / 4):
-            self.flush()
-        self._waiting = t, assessment
-        if not (assessment and self._written) or _differs_in_place(self._written, assessment):
-            self.flush()
+    def add(self, t: float, assessment: Assessment | None) -> None:
+        """Take a position that has changed, which is None while there is no pitch."""
+        while self._waiting and t - self._waiting[0].t > REST_S:
+            self._write_if_new(self._waiting.popleft())
+        self._waiting.append(_Frame(t, assessment, _places(assessment.position) if assessment else {}))
 
     def flush(self) -> None:
-        """Write the position that is waiting, unless its line would repeat the last one."""
-        if self._waiting:
-            (t, assessment), self._waiting = self._waiting, None
-            fields = _position_fields(assessment.result) if assessment else '"ball":null,"figures":[]'
-            if fields != self._written_fields:
-                self._written_s, self._written, self._written_fields = t, assessment, fields
-                self._file.write(f'{{"t":{round(float(t), 4)},{fields}}}\n')
+        """Deal with the frames that still wait, as if nothing moved after them."""
+        while self._waiting:
+            self._write_if_new(self._waiting.popleft())
+
+    def _write_if_new(self, frame: _Frame) -> None:
+        states = frame.assessment and _states(frame.assessment)
+        if not self._written or states != self._written_states or self._measures_due(frame, self._written):
+            self._written, self._written_states = frame, states
+            fields = _position_fields(frame.assessment) if frame.assessment else '"ball":null,"figures":[]'
+            self._file.write(f'{{"t":{round(float(frame.t), 4)},{fields}}}\n')
+
+    def _measures_due(self, frame: _Frame, written: _Frame) -> bool:
+        """Return whether a frame with the same pieces and verdicts as the last line needs one for its numbers."""
+        moved = {piece: at for piece, at in frame.places.items() if _moved(written.places[piece], at)}
+        if not self._waiting or frame.t - written.t >= SAMPLE_S:
+            pairs = zip(_judgements(written.assessment), _judgements(frame.assessment), strict=True)
+            return bool(moved) or any(_remeasured(old, new) for old, new in pairs)
+        return any(
+            not any(_moved(at, later.places.get(piece, at)) for later in self._waiting) for piece, at in moved.items()
+        )
 
 
-def _differs_in_place(old: DeferredAssessment, new: DeferredAssessment) -> bool:
-    before, now = old.position, new.position
-    if old.ends != new.ends or len(before.figures) != len(now.figures):
-        return True
-    if before.ball and now.ball and _moved(before.ball.outline, now.ball.outline):
-        return True
-    same_ball = before.ball == now.ball and ball_in_sight(before) == ball_in_sight(now)
-    if not same_ball and _ball_verdicts(old.result) != _ball_verdicts(new.result):
-        return True
-    pairs = zip(before.figures, now.figures, strict=True)
-    return any(a.id != b.id or b.seen > a.seen or _moved(a.outline, b.outline) for a, b in pairs if a is not b)
+def _places(position: Position) -> dict[int | None, Outline]:
+    places: dict[int | None, Outline] = {figure.id: figure.outline for figure in position.figures}
+    return places | {None: position.ball.outline} if position.ball else places
 
 
-def _ball_verdicts(assessment: Assessment) -> object:
-    ball = assessment.position.ball
-    return ball and (ball.seen, assessment.shootable.verdict, assessment.in_goal.verdict, assessment.out.verdict)
+def _judgements(assessment: Assessment | None) -> list[Judgement]:
+    if not assessment:
+        return []
+    of_ball = [assessment.shootable, assessment.in_goal, assessment.out]
+    figures = assessment.position.figures
+    return of_ball + [each[figure.id] for each in (assessment.offside, assessment.distance) for figure in figures]
+
+
+def _states(assessment: Assessment) -> object:
+    """Return the ends, the pieces' states and the verdicts, in a form that can be compared."""
+    ball, figures = assessment.position.ball, assessment.position.figures
+    pieces = [(each.id, each.team, each.role, each.lying, each.seen, each.team_sure, each.parked) for each in figures]
+    return assessment.ends, ball and ball.seen, pieces, [each.verdict for each in _judgements(assessment)]
 
 
 def _moved(old: Outline, new: Outline) -> bool:
-    return max(abs(old.x - new.x), abs(old.y - new.y)) > MOVED_MM
+    return old is not new and max(abs(old.x - new.x), abs(old.y - new.y)) > MOVED_MM
+
+
+def _remeasured(old: Judgement, new: Judgement) -> bool:
+    lengths = (old.margin_mm, new.margin_mm), (old.sigma_mm, new.sigma_mm)
+    changed = any(abs((before or 0) - (now or 0)) > MOVED_MM for before, now in lengths)
+    return changed or (old.limit, old.doubt) != (new.limit, new.doubt)
 
 
 def position_record(assessment: Assessment) -> PositionRecord:

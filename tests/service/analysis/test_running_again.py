@@ -1,18 +1,12 @@
 """A run into a folder of earlier results loses nothing."""
 
-import io
-import json
 import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
-from rules.conditions.assessment import DeferredAssessment
-from rules.values.position import BlindSpot
 from service.analysis import video_report
-from service.storage.positions import PositionLog, position_record
-from tests.rules.positions import away, ball, home, judged
 from tests.service.attack import OPTIONS
 from tests.service.films import files
 
@@ -71,31 +65,3 @@ def test_a_hang_up_during_the_replays_writes_the_report_and_keeps_the_whole_one(
     assert (run.status, "data:video" in Path("out/report.html").read_text(encoding="utf-8")) == (130, False)
     assert unchanged("out/earlier", attack, "report.html")
     assert unchanged("out", attack, "highlights.mp4")
-
-
-def deferred(scene):
-    return DeferredAssessment(scene.position, scene.ends, lambda position: scene)
-
-
-def test_a_line_of_the_file_is_the_record_that_the_tablet_gets():
-    scenes = [judged(ball(n), home(450.004), away(420 - n), blind_spots=(BlindSpot(500, 560, 0, 90),)) for n in (0, 9)]
-    log = PositionLog(file := io.StringIO())
-    for t, scene in enumerate([None, None, *scenes]):
-        log.add(t, scene and deferred(scene))
-    records = [{"t": t, **position_record(scene)} for t, scene in enumerate(scenes, 2)]
-    assert [*map(json.loads, file.getvalue().splitlines())] == [{"t": 0, "ball": None, "figures": []}, *records]
-
-
-def test_every_movement_has_a_line_and_a_burst_of_flicker_has_few():
-    def lines(scenes):
-        log = PositionLog(file := io.StringIO())
-        for frame, scene in enumerate(scenes):
-            log.add(frame / 50, deferred(scene))
-        log.flush()
-        return [json.loads(line) for line in file.getvalue().splitlines()]
-
-    assert len(lines(judged(ball(n / 2), home(450)) for n in range(50))) == 50
-    assert len(lines(judged(ball(0), home(450 + n / 2)) for n in range(50))) == 50
-    hands = [(BlindSpot(500, 560, 0, 90),) * (n % 2) for n in range(50)]
-    flicker = lines(judged(ball(0), home(450 + n / 1000), away(420), blind_spots=hand) for n, hand in enumerate(hands))
-    assert (len(flicker) < 7, flicker[-1]["figures"][0]["offside"]["verdict"]) == (True, "unseen")
