@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf
 
 from rules.conditions.defence import defence_of, may_defend, team_known
@@ -39,19 +38,6 @@ class Assessment:
     def offside_lines(self) -> tuple[OffsideLine, ...]:
         lines = (line for attack in self.attacks if (line := attack.line()))
         return tuple(replace(line, sure=False) if self.each_way else line for line in lines)
-
-
-@dataclass(frozen=True)
-class DeferredAssessment:
-    """A position that is assessed only if asked, since a third are superseded before anything is written of them."""
-
-    position: Position
-    ends: Ends
-    assess: Callable[[Position], Assessment]
-
-    @cached_property
-    def result(self) -> Assessment:
-        return self.assess(self.position)
 
 
 class Assessor:

@@ -19,7 +19,7 @@ from rules.match.folded_log import ClockReading, FoldedLog
 from rules.match.placement_guide import PlacementGuide, placement_guide
 from rules.match.sheet import ScoreSheet, score_sheet
 from rules.match.standing import Standing, standing
-from rules.values.calls import Call
+from rules.values.calls import Call, Period
 from rules.values.ends import Ends
 from rules.values.events import Correct, Decision, Entry, Event, Look, StartPeriod, Undo
 from rules.values.position import Position
@@ -28,10 +28,11 @@ from rules.values.terms import Terms
 
 
 class Voided(NamedTuple):
-    """An entry that another would leave with no effect."""
+    """An entry that another would leave with no effect, or move to another period."""
 
     entry: int  # its index
     call: Call | None  # the goal, shot, card or forfeit that would leave the score sheet with it
+    moved_to: Period | None = None  # the period that the call would count in, if it stays on the sheet
 
 
 Approval = Callable[[Sequence[Voided]], None]
@@ -154,11 +155,14 @@ class Match:
         return tuple(call for _, call in folded.calls if _content(call) not in told)
 
     def _ask(self, approve: Approval, after: FoldedLog, changed: int) -> None:
-        """Tell `approve` of the entries after `changed` that have an effect now, and would have none `after`."""
+        """Tell `approve` of the entries after `changed` that would lose their effect `after`, or their period."""
         sheet, kept = self._folded.on_the_sheet(), after.on_the_sheet()
         lost = {n for n, call in sheet.items() if n not in kept or kept[n].id != call.id}
-        if voided := sorted(n for n in lost | (after.void() - self.void) if n > changed):
-            approve([Voided(n, sheet.get(n)) for n in voided])
+        lost |= after.void() - self.void
+        periods = {n: after.readings[n].period for n in sheet.keys() - lost}
+        moved = {n: period for n, period in periods.items() if period is not self._folded.readings[n].period}
+        if voided := sorted(n for n in lost | moved.keys() if n > changed):
+            approve([Voided(n, sheet.get(n), moved.get(n)) for n in voided])
 
     def _state_before(self, index: int) -> MatchState:
         start, state = self._checkpoints.before(index)
