@@ -134,6 +134,7 @@ class CloseUpRequest:
     assessment: Assessment
     condition: str
     figure: int | None
+    language: str  # of its labels
 
 
 @dataclass(frozen=True)

@@ -237,15 +237,15 @@ class BackgroundWorkers:
         """Draw the requested verdict on the newest frame, as a JPEG. Return None unless the camera is steady."""
         from service.reports.verdict_picture import verdict_picture
         from service.reports.verdict_text import DescribedVerdict, Question
+        from service.reports.words import Words
 
         item, assessment = self._newest, request.assessment
         if not (item and item.table and item.position and item.position.steady):
             return None
         figure = next((each for each in assessment.position.figures if each.id == request.figure), None)
         judged = getattr(assessment, request.condition)
-        verdict = DescribedVerdict(
-            Question[request.condition.upper()], judged[figure.id] if figure else judged, "", "", figure
-        )
+        question, words = Question[request.condition.upper()], Words(request.language)
+        verdict = DescribedVerdict(question, judged[figure.id] if figure else judged, "", figure=figure, words=words)
         jpeg = io.BytesIO()
         verdict_picture(item.frame.rgb(), item.table, assessment, verdict, CLOSE_UP_PX).save(jpeg, "JPEG", quality=88)
         return jpeg.getvalue()

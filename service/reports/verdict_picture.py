@@ -13,7 +13,7 @@ from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Limit, Verdict
 from rules.values.pitch import End, Pitch, Side
-from rules.values.position import Outline
+from rules.values.position import Figure, Outline
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
 from service.reports.drawing.overview import HALO_MM, tag
@@ -24,6 +24,7 @@ from vision.frame import Pixels
 SPAN_MM = 56.0  # of a view's width: a piece, and cloth on either side
 BORDERS_MM = 34.0  # that a wider view needs beyond the centres of what it shows
 RULERS_MM = (10, 20, 50, 100)
+LETTERS_SHARE, LEAST_LETTERS_PX = 0.055, 14  # of a view's side, so that they can be read when a phone shrinks it
 
 
 def verdict_picture(
@@ -49,17 +50,21 @@ def verdict_picture(
     elif finding.question is Question.DISTANCE and ball and assessment.ring_mm:
         guides = [(shapes.circle(ball.x, ball.y, assessment.ring_mm), shapes.VERDICTS[finding.judgement.verdict])]
     elif finding.figure and finding.figure.team:
-        end = assessment.ends.defended_by(finding.figure.team.opponent)
-        line = next((line for line in assessment.offside_lines if line.end is end), None)
-        limit = finding.judgement.limit
+        # While the ends are a guess, the margin is that of one direction of play or the other.
+        ways = (each for each in assessment.each_way if each.offside[finding.figure.id] == finding.judgement)
+        way = next(ways, assessment)
+        end = way.ends.defended_by(finding.figure.team.opponent)
+        line = next((line for line in way.offside_lines if line.end is end), None)
+        limit, defender = finding.judgement.limit, line.defender if line else _last_defender(way, end)
         if limit is Limit.BALL and ball:
             subjects.append((words("picture.ball"), ball))
             guides = [(_level_with(ball.x + end * ball.radius, table), shapes.OFFSIDE_LINE)]
-        elif limit is Limit.DEFENDER and line:
-            subjects.append((tag(line.defender, words), line.defender.outline))
-            guides = [(_level_with(line.x_mm, table), shapes.OFFSIDE_LINE)]
-        elif limit is Limit.DEFENDER_IN_AREA and line:
-            subjects = [(tag(line.defender, words), line.defender.outline)]
+        elif limit is Limit.DEFENDER and defender:
+            subjects.append((tag(defender, words), defender.outline))
+            x_mm = line.x_mm if line else defender.outline.x + end * defender.outline.radius
+            guides = [(_level_with(x_mm, table), shapes.OFFSIDE_LINE)]
+        elif limit is Limit.DEFENDER_IN_AREA and defender:
+            subjects = [(tag(defender, words), defender.outline)]
 
     subjects.sort(key=lambda subject: -subject[1].y)
     image = Image.new("RGB", (side_px, side_px))
@@ -68,7 +73,7 @@ def verdict_picture(
         top = row * window.size_px[1]
         image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, top))
         if labelled:
-            pen.text((10, top + 8), name, shapes.WHITE, font(17), stroke_width=2, stroke_fill=shapes.INK)
+            _write(pen, (10, top + 8), name, side_px)
         elif finding.figure and at == finding.figure.outline and len(subjects) > 1:
             centre = np.add(window.size_px, (0, 2 * top)) / 2 + ((at.x - window.centre_mm[0]) * window.px_per_mm, 0)
             radius_px = (at.radius + HALO_MM) * window.px_per_mm
@@ -81,8 +86,21 @@ def verdict_picture(
     px_per_mm = windows[0].px_per_mm
     ruler_mm = next((mm for mm in RULERS_MM if mm * px_per_mm > side_px / 12), RULERS_MM[-1])
     pen.rectangle((10, side_px - 13, 10 + ruler_mm * px_per_mm, side_px - 9), shapes.WHITE, shapes.INK)
-    pen.text((10, side_px - 32), f"{ruler_mm} mm", shapes.WHITE, font(14), stroke_width=2, stroke_fill=shapes.INK)
+    _write(pen, (10, side_px - 15), f"{ruler_mm} mm", side_px, "ld")
     return image
+
+
+def _last_defender(assessment: Assessment, end: End) -> Figure | None:
+    """Return the defender who would set the offside line at an end, if it stood in the shooting area."""
+    for defence in (attack.defence for attack in assessment.attacks if attack.defence.end is end):
+        figures = sorted((each.figure for each in defence.defenders if each.likely), key=lambda f: -end * f.outline.x)
+        return figures[defence.rank - 1] if len(figures) >= defence.rank else None
+    return None
+
+
+def _write(pen: ImageDraw.ImageDraw, at_px: tuple[int, int], text: str, side_px: int, anchor: str = "la") -> None:
+    face = font(max(round(LETTERS_SHARE * side_px), LEAST_LETTERS_PX))
+    pen.text(at_px, text, shapes.WHITE, face, anchor, stroke_width=2, stroke_fill=shapes.INK)
 
 
 def close_up_windows(
@@ -113,14 +131,16 @@ def _nearest_on_line(
         line = pitch.touchlines.get(Side.TOP if piece.y > 0 else Side.BOTTOM)
         return (piece.x, line.middle_at(piece.x)) if line else None
     if limit in (Limit.GOAL_LINE, Limit.GOAL_FRAME):
-        lines = [pitch.goal_lines.get(end)]
+        line = pitch.goal_lines.get(end)
     elif limit in (Limit.SHOOTING_LINE, Limit.DEFENDER_IN_AREA):
-        lines = [*pitch.shooting_lines.values()]
+        # A figure may be measured from the far shooting line, so the line is the one that gives its margin.
+        edge_mm = piece.radius if limit is Limit.DEFENDER_IN_AREA else -piece.radius
+        inside_mm, lines = (finding.judgement.margin_mm or 0) - edge_mm, pitch.shooting_lines
+        errors = {at: abs(at * (piece.x - each.middle_at(piece.y)) - inside_mm) for at, each in lines.items()}
+        line = lines.get(min(errors, key=errors.__getitem__, default=end))
     else:
-        lines = [pitch.centre_line] * (limit is Limit.CENTRE_LINE)
-    # A figure may be measured from the far shooting line, so the line is told by its distance.
-    apart_mm, xs = abs(finding.judgement.margin_mm or 0), [line.middle_at(piece.y) for line in lines if line]
-    return (min(xs, key=lambda x: abs(abs(x - piece.x) - apart_mm)), piece.y) if xs else None
+        line = pitch.centre_line if limit is Limit.CENTRE_LINE else None
+    return (line.middle_at(piece.y), piece.y) if line else None
 
 
 def _level_with(x_mm: float, table: Table) -> Floats:

@@ -130,14 +130,16 @@ class RefereeActions:
                 home = ends.home if ends.source is EndsFrom.GIVEN else ends.home.other
                 match.decide(tap, SetEnds(match.now(), home, sure=ends.source in (EndsFrom.KICK_OFF, EndsFrom.PLAY)))
 
-    def close_up(self, condition: str, figure: int | None) -> bytes:
+    def close_up(self, condition: str, figure: int | None, language: str) -> bytes:
         """Return a JPEG that shows one verdict on the ball or on a figure."""
         assessment = self._session.assessment()
         position, of_figure = assessment.position, condition in FIGURE_CONDITIONS
         piece = next((each for each in position.figures if each.id == figure), None) if of_figure else position.ball
         if not (piece and piece.seen):
             raise Declined("no_piece")
-        if jpeg := self._camera.ask(CloseUpRequest(assessment, condition, figure if of_figure else None)).jpeg:
+        if jpeg := self._camera.ask(
+            CloseUpRequest(assessment, condition, figure if of_figure else None, language)
+        ).jpeg:
             return jpeg
         raise Declined("no_picture")
 

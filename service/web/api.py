@@ -107,7 +107,7 @@ def table_routes(session: TableSession, referee: RefereeActions, access: Access 
     @routes.post("/close-up", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
     def close_up(form: forms.CloseUpForm) -> Response:
         """A picture of one verdict, enlarged."""
-        return Response(referee.close_up(form.condition, form.figure), media_type="image/jpeg")
+        return Response(referee.close_up(form.condition, form.figure, form.language), media_type="image/jpeg")
 
     @routes.put("/picture/sharing", status_code=204)
     def share_picture(form: forms.SharingForm) -> None:

@@ -94,6 +94,7 @@ class ClaimForm(Form):
 class CloseUpForm(Form):
     condition: Literal["shootable", "in_goal", "out", "offside", "distance"]
     figure: int | None = None
+    language: Literal["en", "it"] = "en"
 
 
 class WrongCallForm(Form):

@@ -23,6 +23,7 @@ from vision.frame import Pixels
 
 GRID_PX = 8  # the camera model is smooth, so it is worked out this coarsely and interpolated
 BLUR_MM = 1.0  # a piece's picture spreads about this far past its edge
+STROKE_SHARE = 1 / 300  # of a view's width, so that a stroke still shows when a phone shrinks the view
 
 
 @dataclass(frozen=True)
@@ -56,21 +57,21 @@ def from_above(
     pieces = [piece for piece in pieces if window.near(piece[0])]
     discs = [(outline, height) for outline, height, shapeless in pieces if not shapeless]
 
-    view = _warp(rgb, table, window, 0.0)
+    view, stroke_px = _warp(rgb, table, window, 0.0), max(round(STROKE_SHARE * window.size_px[0]), 1)
     bare = _bare_cloth(view, table, window)
     for outline, height in discs:
         _paste(view, bare, window.to_pixels(_hidden_cloth(outline, height, table)))
     for middle, to_edge in shapes.painted_lines(table.pitch):
         for edge in (middle - to_edge, middle + to_edge):
-            shapes.stroke(view, window.to_pixels(edge), shapes.FITTED)
+            shapes.stroke(view, window.to_pixels(edge), shapes.FITTED, stroke_px)
     levels = {height: _warp(rgb, table, window, height) for height in {height for _, height in discs}}
     for outline, height in discs:
         _paste(view, levels[height], window.to_pixels(shapes.circle(outline.x, outline.y, outline.radius)))
     for outline, _, shapeless in pieces:
         edge = window.to_pixels(shapes.circle(outline.x, outline.y, outline.radius))
-        shapes.stroke(view, edge, shapes.EDGE, dashes=3 if shapeless else 0)
+        shapes.stroke(view, edge, shapes.EDGE, stroke_px, dashes=3 if shapeless else 0)
     for path, colour in guides:
-        shapes.stroke(view, window.to_pixels(path), colour)
+        shapes.stroke(view, window.to_pixels(path), colour, stroke_px)
     return view
 
 

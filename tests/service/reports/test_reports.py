@@ -116,8 +116,10 @@ def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
         (Question.OUT, [ball(100, 455)], (100, 400)),
         (Question.SHOOTABLE, [ball(420)], (300, 0)),
         (Question.SHOOTABLE, [ball(-312)], (-300, 0)),
+        (Question.SHOOTABLE, [ball(-5)], (-300, 0)),
+        (Question.OFFSIDE, [ball(-400), home(-100, 0), away(295)], (300, 0)),
         (Question.DISTANCE, [ball(0), home(170, 0)], (101, 0)),
-        (Question.OFFSIDE, [ball(0), home(200, 0), away(100)], (300, 0)),
+        (Question.OFFSIDE, [ball(0), home(200, 0), away(295)], (300, 0)),
     ],
 )
 def test_a_close_up_shows_the_piece_and_the_line_that_it_speaks_of(question, scene, on_the_line):
@@ -130,6 +132,14 @@ def test_a_close_up_shows_the_piece_and_the_line_that_it_speaks_of(question, sce
     shown = window.to_pixels(np.vstack([shapes.circle(piece.x, piece.y, piece.radius), on_the_line]))
     assert shown.min() > 4
     assert shown.max() < 236
+
+
+def test_a_margin_from_a_defender_to_the_area_is_shown_on_that_defender():
+    assessment, cloth = judged(ball(0), home(450, 0), away(200, 50)), CLOTH.copy()
+    shapes.fill(cloth, CAMERA.to_pixels(shapes.circle(200, 50, 10), shapes.RIM_HEIGHT_MM), (250, 0, 0))
+    finding = describe_verdict(Question.OFFSIDE, assessment.offside[1], assessment.position.figures[0])
+    picture = np.asarray(verdict_picture(cloth, TABLE, assessment, finding, 240))
+    assert (finding.judgement.limit, (picture == (250, 0, 0)).all(axis=-1).sum() > 300) == ("defender_in_area", True)
 
 
 def test_no_label_covers_the_ball():

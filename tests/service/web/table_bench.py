@@ -93,7 +93,7 @@ class Bench(Client):
         self._told = {}
         self._listener = create_server(("127.0.0.1", 0))
         camera = SimpleNamespace(ask=self._reply, restart=lambda: setattr(self, "restarts", self.restarts + 1))
-        camera.change_teams = lambda: None
+        camera.change_teams, self.camera = lambda: None, camera
         self._server = web_server(create_app(self.session, camera, self.access))
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
         self._thread.start()

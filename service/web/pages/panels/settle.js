@@ -4,7 +4,7 @@ import { errorText } from "../lib/actions.js";
 import { Declined, fetchApi } from "../lib/api.js";
 import { button, el, fill } from "../lib/dom.js";
 import { live, pitchInView } from "../lib/live.js";
-import { figureLabel, judgementText, messages, teamName } from "../lib/text.js";
+import { figureLabel, judgementText, language, messages, teamName } from "../lib/text.js";
 import { hint, open } from "./panel.js";
 
 const PICTURE_MS = 6000;
@@ -27,7 +27,7 @@ export function openSettle(id) {
       for (const row of rows) row.setAttribute("aria-pressed", String(row.value === condition));
       fill(figure, hint(messages.loading));
       try {
-        const jpeg = await fetchApi("POST", "/close-up", { condition, figure: id === "ball" ? null : id }, PICTURE_MS);
+        const jpeg = await fetchApi("POST", "/close-up", { condition, figure: id === "ball" ? null : id, language }, PICTURE_MS);
         objectUrls.push(URL.createObjectURL(jpeg));
         if (asked === condition) fill(figure, el("img", { src: objectUrls.at(-1), alt: messages.closeUp }));
       } catch (error) {
