@@ -103,11 +103,19 @@ class ReviewedMatch:
     def changes(self) -> int:
         return sum(bool(each.correction) for each in self.calls) + self.swapped
 
-    @property
+    @cached_property
     def halves(self) -> list[Half]:
         """The stretches between changes of ends: as the reader gave them, or else as the camera saw them."""
         first, half_time_s = self.record.halves[0], self.review.facts.half_time_s
-        return [first, Half(half_time_s, first.home_end.other)] if half_time_s else self.record.halves
+        if len(self.record.halves) > 1 and not half_time_s:
+            return self.record.halves
+        for each in self.calls:  # a ruling that an own goal was a shot says which goal the shooter attacked
+            if each.now.ruling and each.now.shot and _either_way(each.stored):
+                attacked = End.RIGHT if each.stored.call.place.x > 0 else End.LEFT
+                home_end = attacked.other if each.now.shot[0] is Team.HOME else attacked
+                first = Half(first.from_s, home_end.other if half_time_s and each.t > half_time_s else home_end)
+                break
+        return [first, Half(half_time_s, first.home_end.other)] if half_time_s else [first]
 
     def attacked_end(self, team: Team, t: float) -> End:
         home = next((half.home_end for half in reversed(self.halves) if half.from_s <= t), self.halves[0].home_end)

@@ -91,6 +91,7 @@ function undoOwnChanges() {
 function saveCopy() {
   const copy = document.documentElement.cloneNode(true);
   copy.querySelector("body").dataset.saved = JSON.stringify([...inFile, ...ownChanges()]);
+  for (const cover of all(".tap-cover", copy)) cover.remove();
   for (const tool of all("[data-needs-script], #adding, #unsaved", copy)) tool.hidden = true;
   const href = URL.createObjectURL(new Blob(["<!doctype html>\n", copy.outerHTML], { type: "text/html" }));
   download(href, "report-reviewed.html");

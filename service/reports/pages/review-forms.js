@@ -2,6 +2,7 @@
 "use strict";
 
 const TEAMS = ["home", "away"];
+const DOUBLE_TAP_MS = 500;
 const page = document.body.dataset;
 const [from, to] = [Number(page.from), Number(page.to)];
 const byId = (id) => document.getElementById(id);
@@ -67,13 +68,19 @@ function onCardKey(key, card) {
   return correct({ ...callOf(card), ruling, scorer: ruling === "goal" ? match.marks[key.dataset.team] : null });
 }
 
-let pressed = { at: -Infinity };
-document.addEventListener("click", ({ target, timeStamp, clientX, clientY, detail }) => {
+// A double tap's second half would press the same key again, or another that has just moved there. So for a moment an
+// invisible cover lies over the place.
+function ignoreSecondTap(x, y) {
+  const cover = element("div", { className: "tap-cover", onmousedown: (event) => event.preventDefault() });
+  Object.assign(cover.style, { left: `${x}px`, top: `${y}px` });
+  document.documentElement.append(cover);
+  setTimeout(() => cover.remove(), DOUBLE_TAP_MS);
+}
+
+document.addEventListener("click", ({ target, clientX, clientY, detail }) => {
+  if (detail && target.closest("button, summary, label[for], a, .words img")) ignoreSecondTap(clientX, clientY);
   if (target.matches(".words img")) target.classList.toggle("large");
   if (!target.matches("button[type=button]")) return;
-  const doubleTap = detail && timeStamp - pressed.at < 400 && Math.hypot(clientX - pressed.x, clientY - pressed.y) < 30;
-  if (doubleTap && pressed.label === target.textContent && pressed.card === target.closest(".call")?.id) return;
-  pressed = { at: timeStamp, x: clientX, y: clientY, label: target.textContent, card: target.closest(".call")?.id };
   if (target.closest(".call")) onCardKey(target, target.closest(".call"));
   if (target.id === "add") {
     offerAdding(true);

@@ -26,6 +26,7 @@ from service.storage.evidence import open_evidence
 from tests.service.attack import AWAY_NAME, HOME_NAME, OPTIONS, SECONDS
 from tests.service.films import calls
 from tests.service.reports.matches import HOME, MATCH, RELEASE, made, record_of, reviewed, shifted
+from tests.service.web.shared_pages import SCREENS, double_tap, resize
 
 
 def page_of(match, media=()):
@@ -135,6 +136,21 @@ def test_a_reader_settles_the_score_and_passes_it_on(read, tmp_path):
     match = ReviewedMatch(record_of(MATCH), current_review(tmp_path, record_of(MATCH))[0], Words("en"))
     assert rows_shown(page) == {row.name: (row.home, row.away) for row in statistics(match, TimeWindow(0))}
     assert (match.title, rows_shown(page)["corners"]) == ("Home v Away: 2-3", ("0", "0"))
+
+
+@pytest.mark.parametrize("screen", ["phone", pytest.param("tablet", marks=pytest.mark.slow)])
+def test_a_double_tap_acts_once_even_if_another_key_moves_under_it(read, tmp_path, screen):
+    page = read(report_at(tmp_path), has_touch=True)
+    resize(page, *SCREENS[screen])
+    double_tap(page, "#call-5 button[value=goal]")  # a second press would take the ruling back
+    for time in ("9:00", "9:10"):
+        double_tap(page, "#add")
+        page.fill("[name=time]", time)
+        page.press("[name=time]", "Enter")
+    assert page.title() == "Home v Away: 4-2"
+    double_tap(page, "[data-added] [name=remove]")
+    double_tap(page, "#swap")
+    assert page.title() == "Home v Away: 2-3"
 
 
 def test_changes_in_two_tabs_add_up_and_outlast_a_new_analysis(read, tmp_path):

@@ -14,7 +14,7 @@ from service.failures import Unreadable
 from service.reports.coaching import team_play
 from service.reports.highlights import highlighted
 from service.reports.match_page import match_page
-from service.reports.match_record import StoredShot
+from service.reports.match_record import Half, StoredShot
 from service.reports.page_files import PageFiles
 from service.reports.report_files import write_reviewed_files
 from service.reports.review import Correction, MatchFacts, Review, TeamMark, read_review
@@ -124,6 +124,14 @@ def test_an_own_goal_under_guessed_ends_is_open_everywhere(shot, words, scorers,
     [row], [shown] = rows(match, tmp_path), highlighted(match)
     assert (row["verdict"], words in row["text"], shown.now.call.query) == ("close", True, Query.ENDS)
     assert [each.call.team for each in match.readings(shown.stored) if each.ruling == "goal"] == scorers
+
+
+@pytest.mark.parametrize("x", [-611, 611])
+def test_a_ruling_that_an_own_goal_was_a_shot_turns_the_coach_s_maps_towards_that_goal(x):
+    calls = [made(9, Kind.GOAL, AWAY, rule="7.3.1", x=x)]
+    review = review_of({"kind": "goal", "t": 9, "ruling": "goal", "scorer": {"team": "home"}}, calls=calls)
+    match = reviewed(calls, review, doubted=True, halves=[Half(0, End.LEFT)], ball=[PossessionSample(8, HOME, x, 0)])
+    assert team_play(match, HOME, WHOLE).heat == {(11, 4): 1.0}
 
 
 def test_each_half_has_its_own_figures_and_a_reader_can_say_when_it_starts():
