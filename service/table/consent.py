@@ -32,7 +32,8 @@ class Consent:
 
     def require_to_void(self, match: LoggedMatch, entry: Entry, voided: Sequence[Voided]) -> None:
         """A program is stopped only if its undo or correction would take something else off the score sheet."""
-        if self.interactive or (isinstance(entry, Undo | Correct) and any(each.call for each in voided)):
+        off_the_sheet = any(each.call and not each.moved_to for each in voided)
+        if self.interactive or (isinstance(entry, Undo | Correct) and off_the_sheet):
             self._require(Unconfirmed("would_void", [*map(match.voided_view, voided)]))
 
     def _require(self, question: Unconfirmed) -> None:

@@ -209,6 +209,7 @@ class LoggedMatch:
             "played_s": round(float(reading.played_s(call.t if call else reading.t)), 1) if reading else None,
             "decision": decision,
             "words": call_view(call, call.t, self.details)["words"] if call else None,
+            "moved_to": voided.moved_to,
         }
 
     def rename(self, home: str | None, away: str | None, date: str | None = None) -> None:

@@ -94,6 +94,7 @@ class VoidedView(TypedDict):
     played_s: float | None
     decision: DecisionView | None
     words: Translations | None
+    moved_to: Period | None  # if it is not cancelled, but would count in this period
 
 
 class StandingView(TypedDict):

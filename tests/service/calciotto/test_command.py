@@ -20,7 +20,7 @@ from service.web.access import Access
 from service.web.server import listen, web_server
 from tests.paths import ROOT
 from tests.service.openapi_answers import undescribed
-from tests.service.web.shared_pages import double_tap
+from tests.service.web.shared_pages import SCREENS, double_tap, resize
 from tests.service.web.table_bench import MARKUP, Client
 
 SAVED = Path(__file__).with_name("format-1.json").read_text()
@@ -139,7 +139,8 @@ main(["calciotto", "--port", "0"])
     assert not loaded & {"av", "calibration", "cv2", "numpy", "onnxruntime", "service.sources.cameras", "vision"}
 
 
-def test_two_players_at_the_page(launch, page, tmp_path):
+@pytest.mark.parametrize("screen", ["phone", pytest.param("tablet", marks=pytest.mark.slow)])
+def test_two_players_at_the_page(launch, page, tmp_path, screen):
     def tap(*names):
         for name in names:
             page.get_by_role("button", name=re.compile(rf"^{name}(?!\d)")).first.tap()
@@ -150,6 +151,7 @@ def test_two_players_at_the_page(launch, page, tmp_path):
     (tmp_path / "calciotto").mkdir()
     known = json.loads(SAVED) | {"moves": []}  # home holds Palla fuori, and away Tiro ad effetto
     (tmp_path / "calciotto/game.json").write_text(json.dumps(known))
+    resize(page, *SCREENS[screen])
     page.goto(Client(launch("calciotto").port).url)
     status, notice = page.locator("#status"), page.locator("#notice")
 

@@ -95,6 +95,15 @@ def test_a_program_is_not_asked_where_the_sheet_loses_nothing(playing):
     assert playing.tap("undo", entry=stop).status == 200
 
 
+def test_only_a_person_is_asked_before_a_goal_moves_to_another_half(playing):
+    playing.tap("end_period")
+    second_half = playing.tap("start_period").json["index"]
+    playing.tap("award_goal", team="home")
+    [moved] = playing.tap("undo", entry=second_half, interactive=True).json["voids"]
+    assert (moved["period"], moved["moved_to"]) == ("second_half", "first_half")
+    assert playing.tap("undo", entry=second_half).status == 200
+
+
 def test_starting_the_first_half_asks_before_it_wipes_out_goals(start):
     table = start()
     table.tap("award_goal", team="home")

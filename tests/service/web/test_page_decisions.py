@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.rules.moves import Move
 from tests.rules.positions import ball
-from tests.service.web.shared_pages import cut, double_tap, second_page, to_shoot_out
+from tests.service.web.shared_pages import SCREENS, cut, double_tap, resize, second_page, to_shoot_out
 from tests.service.web.test_page import box_of, tap, until
 
 
@@ -77,7 +77,7 @@ def test_a_shot_is_corrected_in_place_and_an_undo_that_voids_others_asks_first(s
     rows = open_decisions(page)
     miss = rows.filter(has_text="Shot missed")
     miss.get_by_role("button", name="Undo").tap()
-    expect(page.get_by_role("alertdialog").locator("li")).to_have_text(["Shoot-out · Goal · Rossi"])
+    expect(page.get_by_role("alertdialog").locator("li")).to_have_text(["Shoot-out · Goal · Rossi: cancelled"])
     assert cut(page, "#question :is(p, li, button)") == []
     page.go_back()
     expect(page.get_by_role("alertdialog")).to_have_count(0)
@@ -97,6 +97,70 @@ def test_a_shot_is_corrected_in_place_and_an_undo_that_voids_others_asks_first(s
     rows.nth(1).get_by_role("button", name="Redo").tap()
     expect(page.locator("#decisions .undone")).to_have_count(0)
     assert [shot["scored"] for shot in match.state()["shots"]] == [True] * 3
+
+
+def test_a_goal_in_place_of_an_undone_miss_leaves_the_list_the_score_and_the_sheet_agreeing(sized, match):
+    page = sized
+    to_shoot_out(match, "gmg")
+    open_decisions(page).filter(has_text="Shot missed").get_by_role("button", name="Undo").tap()
+    tap(page, "Go ahead")
+    expect(page.locator("#decisions .undone")).to_have_count(2)
+    tap(page, "Decide")
+    tap(page, "Goal", "#panel [data-team=away]")
+    expect(page.locator(".side.away .shots")).to_have_text("✓")
+    open_decisions(page)
+    standing = page.locator("#decisions li:not(.undone) .text", has_text=re.compile("Goal|Shot"))
+    expect(standing).to_have_text(["Goal · Bianchi", "Goal · Rossi"])
+    expect(page.locator(".side.home .shots")).to_have_text("✓")
+    expect(second_page(page, f"{match.url}/sheet").locator(".shots tbody tr")).to_have_text(["Rossi✓", "Bianchi✓"])
+
+
+@pytest.mark.parametrize(
+    ("half", "fate", "score"), [("First half", "cancelled", "0–0"), ("Second half", "moves to “First half”", "1–1")]
+)
+def test_undoing_the_start_of_a_half_says_what_becomes_of_its_goals(sized, match, half, fate, score):
+    page = sized
+    for step in ("end_period", "start_period") * (half == "Second half"):
+        match.tap(step)
+    for team in ("home", "away"):
+        match.tap("award_goal", team=team)
+    open_decisions(page).filter(has_text=f"Start period · {half}").get_by_role("button", name="Undo").tap()
+    listed = [re.compile(rf"{half} 0:\d\d · Goal · {name}: {fate}") for name in ("Rossi", "Bianchi")]
+    expect(page.get_by_role("alertdialog").locator("li")).to_have_text(listed)
+    assert "undo" not in decided(match) and cut(page, "#question :is(p, li, button)") == []
+    tap(page, "Go ahead")
+    voided = ["Goal · Bianchi", "Goal · Rossi"] * (fate == "cancelled")
+    expect(page.locator("#decisions .undone .text")).to_have_text([*voided, "Start period"])
+    expect(page.locator("#score")).to_have_text(score)
+
+
+def test_a_new_match_request_that_is_resent_leaves_another_devices_match_alone(sized, match):
+    page, sent, before = sized, [], len(match.ask("GET", "/matches").json)
+
+    def lose_the_first_answer(route):
+        sent.append(route.request.post_data_json)
+        if len(sent) > 1:
+            return route.continue_()
+        match.ask("POST", "/matches", sent[0])
+        match.new_match(home="Verdi", away="Neri")  # from another device, before this one tries again
+        match.tap("start_period")
+        match.tap("award_goal", team="away")
+        return route.abort()
+
+    tap(page, "Matches")
+    tap(page, "New match")
+    page.get_by_label("Home", exact=True).fill("Gialli")
+    page.route("**/matches", lose_the_first_answer)
+    with page.expect_response("**/matches") as resent:
+        tap(page, "Set up this match")
+    page.unroute("**/matches")
+    assert (resent.value.ok, sent[1]) == (True, sent[0])
+    expect(page.locator("#panel")).to_be_hidden()
+    expect(page.locator("#scorebar")).to_contain_text(re.compile("First halfVerdi.*0–1.*Neri"))
+    tap(page, "Matches")
+    expect(page.locator("#matches li")).to_have_count(before + 2)
+    expect(page.locator("#matches li").first).to_contain_text(re.compile("Verdi 0–1 Neri.*This match", re.IGNORECASE))
+    expect(page.locator("#matches li").nth(1)).to_contain_text("Gialli 0–0")
 
 
 def test_rows_have_times_and_a_card_and_the_cameras_goal_can_be_corrected(sized, match):
@@ -174,6 +238,12 @@ def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themsel
             tap(page, key)
         page.go_back()
         expect(page.locator("#panel")).to_be_hidden()
+    for key in ("Controls", "Cards…", "Red"):
+        tap(page, key)
+    for cover in ("#question", "#panel"):
+        expect(page.locator(cover)).to_be_visible()
+        page.go_back()
+        expect(page.locator(cover)).to_be_hidden()
     assert page.url == f"{match.url}/"
 
     tap(page, "Matches")
@@ -185,11 +255,14 @@ def test_the_browsers_back_closes_a_panel_and_errors_are_plain_and_clear_themsel
     page.get_by_label("Minutes a half").fill("10")
     tap(page, "Set up this match")
     expect(page.locator("#period")).to_have_text("Warm-up")
+    expect(page.locator("#panel")).to_be_hidden()  # the answer has come too
     assert page.locator("#toast").is_hidden()
 
 
 @pytest.mark.slow
-def test_an_error_that_is_left_alone_clears_itself(page, table):
+@pytest.mark.parametrize("screen", SCREENS)
+def test_an_error_that_is_left_alone_clears_itself(page, table, screen):
+    resize(page, *SCREENS[screen])
     page.clock.install()
     page.goto(table.url)
     tap(page, "Controls")

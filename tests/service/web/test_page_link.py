@@ -10,7 +10,7 @@ from service.capture.messages import PreviewPicture
 from tests.rules.positions import ball
 from tests.service.desk.venue import free_port
 from tests.service.web.relay import Relay
-from tests.service.web.shared_pages import second_page
+from tests.service.web.shared_pages import SCREENS, resize, second_page
 from tests.service.web.table_bench import jpeg
 from tests.service.web.test_page import tap, until
 
@@ -60,7 +60,8 @@ def test_keys_look_dead_in_an_outage_and_come_back(sized, match):
 
 
 @pytest.mark.slow
-def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match, launch):
+@pytest.mark.parametrize("screen", SCREENS)
+def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match, launch, screen):
     ports = match.port, launch("calciotto").port, launch("desk", "--broker-port", free_port()).port
     with ExitStack() as opened:
         network, calciotto, desk = (opened.enter_context(closing(Relay(port))) for port in ports)
@@ -68,6 +69,7 @@ def test_every_page_is_back_within_two_seconds_of_a_long_outage(browser, match, 
         others = {"calciotto": calciotto.url, "desk": desk.url, "screen": f"{desk.url}/screen"}
         pages = {name: browser.new_page() for name in addresses | others}
         for name, page in pages.items():
+            resize(page, *SCREENS[screen])
             page.goto((addresses | others)[name])
             expect(page.locator(".name, form, #top h1").first).to_be_visible()
         network.down = calciotto.down = desk.down = True

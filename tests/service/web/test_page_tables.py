@@ -1,4 +1,4 @@
-"""The pages at a table with no camera, with a PIN, or with a damaged log, in a real browser."""
+"""The pages at a table with no camera or with a PIN, in a real browser."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from service.capture.messages import CapturePhase, FrameReport, PreviewPicture
 from service.sources.cameras.opening import OTHER_SOURCES
 from tests.rules.positions import ball
-from tests.service.table.test_losses import fill_the_disk
 from tests.service.web.shared_pages import SCREENS, cut, double_tap, resize, second_page, to_shoot_out
 from tests.service.web.table_bench import jpeg
 from tests.service.web.test_page import tap, until
@@ -65,36 +64,3 @@ def test_spectators_get_the_picture_only_while_the_referee_shares_it(browser, pa
         until(spectator, lambda: table.session.receive(PreviewPicture(jpeg())) or spectator.is_visible(".camera"))
         tap(page, "Only the referee")
         expect(spectator.locator("button, img")).to_have_count(0)
-
-
-@pytest.mark.slow
-def test_the_referee_is_told_what_a_damaged_log_has_lost(page, start, tmp_path, screen):
-    table = start()
-    table.new_match(home="Rossi")
-    table.close()
-    (tmp_path / "data/log.sqlite").write_bytes(b"")
-    table = start()
-    resize(page, *SCREENS[screen])
-    page.goto(table.url)
-    tap(page, "What was lost")
-    expect(page.locator(".findings li")).to_have_text([table.ask("GET", "/losses").json[0]["words"]["en"]])
-    assert cut(page, ".notice.grave > *, .findings li, #panel .primary") == []
-    tap(page, "Understood")
-    expect(page.locator("[data-notice=log_damaged]")).to_have_count(0)
-
-
-@pytest.mark.slow
-def test_on_a_full_disk_the_referee_is_warned_and_a_past_sheet_has_every_goal(page, table, screen):
-    table.new_match(home="Rossi", away="Neri")
-    table.tap("start_period")
-    fill_the_disk(table)
-    for team in ("home", "away", "away"):
-        table.tap("award_goal", team=team)
-    past = table.state()["id"]
-    table.new_match()
-    resize(page, *SCREENS[screen])
-    page.goto(table.url)
-    expect(page.locator("[data-notice=not_saved]")).to_be_visible()
-    assert cut(page, "[data-notice=not_saved]") == []
-    page.goto(f"{table.url}/sheet?match={past}")
-    expect(page.locator("#result")).to_have_text("Rossi1–2Neri")

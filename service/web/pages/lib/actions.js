@@ -1,6 +1,7 @@
 // Sends the user's actions to the server, and shows a toast when one is refused or slow.
 
 import { Declined, fetchApi, tapId } from "./api.js";
+import { format } from "./catalogue.js";
 import { button, el, fill } from "./dom.js";
 import { live, redraw } from "./live.js";
 import { askFirst } from "./question.js";
@@ -43,7 +44,8 @@ async function fetchConfirmed(method, path, body, timeoutMs) {
   if (toastView.textContent === messages.sending) hideToast();
   if (!(outcome instanceof Error)) return outcome;
   if (!outcome.confirm) throw outcome;
-  const voided = (outcome.voids ?? []).map((each) => `${timeText(each)} · ${each.words?.[language] ?? decisionText(each.decision)}`);
+  const fate = ({ moved_to }) => (moved_to ? format(messages.wouldMove, { period: messages.periods[moved_to] }) : messages.wouldBeCancelled);
+  const voided = (outcome.voids ?? []).map((each) => `${timeText(each)} · ${each.words?.[language] ?? decisionText(each.decision)}: ${fate(each)}`);
   const agreed = await askFirst(errorText(outcome), messages.goAhead, voided);
   return agreed ? fetchConfirmed(method, path, { ...body, confirm: outcome.confirm }, timeoutMs) : null;
 }

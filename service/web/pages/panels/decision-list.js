@@ -53,7 +53,10 @@ function openCorrection(row, back) {
 function tapRow(tap) {
   const decision = standing(tap);
   const note = tap.undone_by !== null ? messages.undone : tap.void ? messages.noEffect : tap.stands_as && messages.decisions.correct;
-  return { ...tap, decision, text: decisionText(decision), note, toUndo: tap.undone_by ?? tap.index, struck: tap.undone_by !== null || tap.void };
+  const struck = tap.undone_by !== null || tap.void;
+  // A start that has no effect has the clock's period, and not the one that it began.
+  const text = decisionText(struck ? { ...decision, period: null } : decision);
+  return { ...tap, decision, text, note, toUndo: tap.undone_by ?? tap.index, struck };
 }
 
 // Returns a row for each goal or shot of the camera's that stands or has been corrected.
