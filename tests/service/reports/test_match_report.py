@@ -146,9 +146,11 @@ def test_a_double_tap_acts_once_even_if_another_key_moves_under_it(read, tmp_pat
     for time in ("9:00", "9:10"):
         double_tap(page, "#add")
         page.fill("[name=time]", time)
-        page.press("[name=time]", "Enter")
+        double_tap(page, "#adding button:not([type=reset])")
+        assert page.is_hidden("#adding")
     assert page.title() == "Home v Away: 4-2"
-    double_tap(page, "[data-added] [name=remove]")
+    page.locator("[data-added]").first.evaluate("(card) => card.scrollIntoView({ block: 'center' })")
+    double_tap(page, "[data-added] [name=remove]")  # the next goal's key takes its place
     double_tap(page, "#swap")
     assert page.title() == "Home v Away: 2-3"
 
