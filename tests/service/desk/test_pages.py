@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from service.capture.messages import CapturePhase, FrameReport
 from tests.service.desk import test_competition as competition
 from tests.service.desk.venue import end_period, until
-from tests.service.web.shared_pages import cut
+from tests.service.web.shared_pages import cut, second_page
 from tests.service.web.table_bench import MARKUP
 
 
@@ -15,7 +15,7 @@ def test_an_organiser_and_a_referee_run_a_team_match(venue, page):
     tables = [venue.table(n) for n in range(4)]
     page.goto(f"{desk.url}/#key={desk.key}&role=organiser")
     page.locator("#empty button").click()
-    (tablet := page.context.new_page()).goto(tables[0].url)
+    tablet = second_page(page, tables[0].url)
     expect(tablet.locator("#whistle")).to_be_enabled()
     tablet.click("nav [value=setUp]")
     tablet.click("[value=desk]")

@@ -28,6 +28,7 @@ from tests.service.films import marked
 from tests.service.library.phones import LibraryClient, analysed
 from tests.service.reports.matches import AWAY, BLUE, HOME, MATCH, RED, record_of
 from tests.service.reports.test_reports import CLOTH, TABLE
+from tests.service.web.shared_pages import second_page
 
 HEADLINE = ".view:visible .headline"
 
@@ -156,9 +157,8 @@ def test_two_phones_review_one_match_and_the_club_night_follows(open_library, ph
     library, day = open_library(period_running=True), datetime.date(2026, 5, 1)
     first = analysed(tmp_path / "a", record_of(MATCH, by_colour=True), library.folder, day)
     analysed(tmp_path / "b", record_of(MATCH[:1], names={HOME: "Bea", AWAY: "anna"}), library.folder, day)
-    other = phone.context.new_page()
-    for page in (other, phone):
-        page.goto(f"{library.url}/library/{first}?lang=it")
+    phone.goto(f"{library.url}/library/{first}?lang=it")
+    other = second_page(phone, phone.url)
     expect(phone).to_have_title("Rosso - Blu: 2-1, 1 da rivedere")
     other.click("#call-5 button[value=goal]")
     expect(other).to_have_title("Rosso - Blu: 2-2")

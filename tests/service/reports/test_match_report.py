@@ -26,7 +26,7 @@ from service.storage.evidence import open_evidence
 from tests.service.attack import AWAY_NAME, HOME_NAME, OPTIONS, SECONDS
 from tests.service.films import calls
 from tests.service.reports.matches import HOME, MATCH, RELEASE, made, record_of, reviewed, shifted
-from tests.service.web.shared_pages import SCREENS, double_tap, resize
+from tests.service.web.shared_pages import SCREENS, double_tap, resize, second_page
 
 
 def page_of(match, media=()):
@@ -56,11 +56,11 @@ def saved_copy(page, path):
 
 @pytest.fixture
 def read(browser):
-    """Each reader has a browser of their own, with no network. A page `beside` another is a second tab."""
+    """Each reader has a browser of their own, with no network. A page `beside` another is a second window."""
     faults, pages = [], []
 
     def open_page(path, beside=None, **how):
-        pages.append(page := (beside.context if beside else browser.new_context(offline=True, **how)).new_page())
+        pages.append(page := second_page(beside, "about:blank") if beside else browser.new_page(offline=True, **how))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type != "error" or faults.append(message.text))
         page.on("request", lambda r: r.url.startswith(("data:", "blob:", path.as_uri())) or faults.append(r.url))

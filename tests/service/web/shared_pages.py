@@ -106,7 +106,10 @@ def sized(request, referee):
 
 
 def second_page(page, address):
-    other = page.context.new_page()
+    """Opens another window. With a tab, the one behind would be drawn once a second, and each tap would wait for it."""
+    with page.context.expect_page() as opened:
+        page.evaluate("void open('about:blank', '', 'popup,noopener')")
+    other = opened.value
     other.set_viewport_size(page.viewport_size)
     other.goto(address)
     return other

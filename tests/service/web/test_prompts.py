@@ -11,6 +11,7 @@ from calibration.fit import warnings
 from service.capture.messages import CapturePhase
 from tests.rules.moves import Move
 from tests.rules.positions import away, ball, home
+from tests.service.web.shared_pages import second_page
 from tests.service.web.table_bench import KITTED, MID_PLAY
 from tests.service.web.test_page import CHIME, TROUBLE, listen, sounds, tap, until
 from vision.estimator import KITS_WARNING
@@ -79,8 +80,7 @@ def test_guessed_ends_are_confirmed_or_swapped_with_one_tap(page, start):
 
 def test_a_referred_goal_has_no_green_light_and_spectators_hear_of_it_once_it_is_given(page, table):
     table.tap("start_period")
-    spectator = page.context.new_page()
-    spectator.goto(f"{table.url}/watch")
+    spectator = second_page(page, f"{table.url}/watch")
     expect(spectator.locator("#calls li")).to_have_count(1)
     page.goto(table.url)
     table.play(Move(400, home(370, 0)).play(1).cross(611, 0, goal=None))
