@@ -62,7 +62,7 @@ def calibrate(rgb: Pixels, hints: Hints, like: Camera | None = None) -> Table:
         except NoPitchFound as error:
             errors.append(error)
         else:
-            goals = measure_goals(survey.picture, table.camera, table.pitch, table.height_sigma)
+            goals = measure_goals(rgb, survey.picture, table.camera, table.pitch.goal_lines, table.height_sigma)
             return with_warnings(replace(table, pitch=replace(table.pitch, goals=goals)), hints)
     raise errors[0]
 
@@ -146,7 +146,7 @@ def _of_part(survey: Survey, hints: Hints) -> Table:
             survey, float(length), float(width), float(np.linalg.norm([scale_sigma, sigmas.shape, PART_FLOOR_SIGMA]))
         ),
         residual_px(survey),
-        float(np.linalg.norm([sigmas.place_mm, crop_error_mm(survey, hints, places), PLACE_FLOOR_MM])),
+        float(np.linalg.norm([sigmas.place_mm, crop_error_mm(survey, places), PLACE_FLOOR_MM])),
         float(np.hypot(fit.height_sigma, LEAST_SIGMA)),
         "given" if given else source,
         "given" if hints.pitch_mm else "markings",

@@ -22,7 +22,7 @@ LEAST_STRETCH, STRETCH_SIGMAS = 0.045, 2.3  # a slack cloth or a rolling shutter
 STRAIGHT_DOWN = np.radians(5)  # of tilt
 USUAL_FOCALS = (0.55, 2.6)  # in half diagonals: from a phone's ultra-wide lens to twice its main one
 SLIGHT_CROP_SIGMA = 0.1  # half diagonals: an eighth cut from one side moves the middle about this far
-UNSEEN_CROP_PARALLAX = 0.03  # for a cut along the tilt, which changes only the lens that the lines seem to need
+UNSEEN_CROP_PARALLAX = 0.05  # for a cut along the tilt, which changes only the lens that the lines seem to need
 
 
 def allowing_for_a_stretch(survey: Survey, hints: Hints) -> Survey:
@@ -49,18 +49,17 @@ def allowing_for_a_crop(survey: Survey, hints: Hints) -> Survey:
     return _cropped(survey) if unverified and not _posts_agree(survey) else survey
 
 
-def crop_error_mm(survey: Survey, hints: Hints, places: Floats) -> float:
+def crop_error_mm(survey: Survey, places: Floats) -> float:
     """Return the sigma that cropping adds to the places of pieces.
 
-    The lines cannot prove that a photo is whole, but a slight crop pulls a fit with a free principal point away from
-    this one. So every photo gets a little, and more for the difference in parallax between the two fits.
+    The lines cannot prove that a picture is whole, and a phone crops its videos to steady them. But a slight crop
+    pulls a fit with a free principal point away from this one. So every picture gets a little, and more for the
+    difference in parallax between the two fits.
     """
     camera = survey.fit.camera
     if survey.priors.crop_sigma:
         focal = min(camera.focal_px / (np.hypot(*camera.size_px) / 2), USUAL_FOCAL)  # a crop lengthens it
         return float(PIECE_HEIGHT_MM * survey.priors.crop_sigma / max(focal, 1.0))
-    if not hints.still:
-        return 0.0
     free = survey.with_priors(replace(survey.priors, crop_sigma=SLIGHT_CROP_SIGMA)).fit.camera
     apart = np.linalg.norm(free.parallax(free.to_cloth(camera.to_pixels(places))) - camera.parallax(places), axis=1)
     return PIECE_HEIGHT_MM * float(np.hypot(UNSEEN_CROP_PARALLAX, np.median(apart)))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from calibration.camera import Camera, Floats
+from calibration.fit.goal_depth import measure_depth
 from calibration.fit.line_width import GAMMA
 from calibration.fit.profiles import LumaImage
-from rules.values.pitch import USUAL_GOAL, End, Goal, Pitch
+from calibration.search.ridges import Pixels
+from rules.values.pitch import USUAL_GOAL, End, Goal, Line
 
 STEP_MM = 0.5
 POSTS_MM = np.arange(46.0, 84.0, STEP_MM)  # from the middle of the goal line, where a post may stand
@@ -21,17 +24,37 @@ SHORTEST_POST_MM = 8.0  # as it appears on the cloth; a shorter one is seen end 
 LEAST_CONTRAST = 14.0  # grey levels
 TURNS, AS_PLAIN = np.radians(np.linspace(-12, 12, 17)), 0.8  # other leans to try; the share of the best that will do
 MIDDLE_MM = 14.0  # the furthest that a goal is set off centre
-DEPTHS_MM = (35.0, 100.0)  # from shop goals to the deepest that the laws allow, with room
-EDGE_MM, EDGE_SIGMA_MM = 2.5, 3.0  # half the span across which the net's far edge is read, and how well
+SAME_MAKE_SIGMAS = 2.0  # two goals whose depths differ by more have not both been measured rightly
 
 
-def measure_goals(picture: LumaImage, camera: Camera, pitch: Pitch, height_sigma: float) -> dict[End, Goal]:
-    goals = {}
-    for end, line in pitch.goal_lines.items():
-        x = line.middle_at(0)
-        if goal := _posts(picture, camera, x, height_sigma):
-            goals[end] = _with_depth(picture, camera, x + end * line.width_mm / 2, goal)
+def measure_goals(
+    rgb: Pixels, picture: LumaImage, camera: Camera, lines: Mapping[End, Line], height_sigma: float
+) -> dict[End, Goal]:
+    """Return the goals on these goal lines whose posts or depth show. What does not show is as in the usual goal."""
+    goals, depths = {}, {}
+    for end, line in lines.items():
+        if goal := _posts(picture, camera, line.middle_at(0), height_sigma):
+            goals[end] = goal
+        if depth := measure_depth(rgb, camera, line.middle_at(0)):
+            depths[end] = depth[0] - line.width_mm / 2, depth[1]
+    for end, (depth_mm, sigma_mm) in _reconciled(depths).items():
+        goals[end] = replace(goals.get(end, USUAL_GOAL), depth_mm=depth_mm, depth_sigma_mm=sigma_mm)
     return goals
+
+
+def _reconciled(depths: dict[End, tuple[float, float]]) -> dict[End, tuple[float, float]]:
+    """Return the depths and sigmas, widened to span both if they disagree. A table's goals are nearly always a pair."""
+    if len(depths) < 2:
+        return depths
+    values, sigmas = np.array([*depths.values()]).T
+    if np.ptp(values) < SAME_MAKE_SIGMAS * np.hypot(*sigmas):
+        return depths
+    least, most = (values - 2 * sigmas).min(), (values + 2 * sigmas).max()
+    return dict.fromkeys(depths, (float(least + most) / 2, float(most - least) / 4))
+
+
+def posts_were_measured(goal: Goal) -> bool:
+    return goal.post_sigma_mm < USUAL_GOAL.post_sigma_mm
 
 
 def _grey(picture: LumaImage, camera: Camera, places: Floats) -> Floats:
@@ -112,37 +135,3 @@ def posts_lean_as_expected(picture: LumaImage, camera: Camera, x: float) -> bool
         ):
             return False
     return True
-
-
-def _with_depth(picture: LumaImage, camera: Camera, line_mm: float, goal: Goal) -> Goal:
-    """Measure the net's depth. The last edge that spans just the goal is the net's foot or the back of its roof.
-    The end of something bright is preferred, since that of something dark may be the goal's shadow.
-    """
-    end, height = np.sign(line_mm), goal.height_mm
-    roof = end * (_apparent(camera, line_mm + end * goal.depth_mm, np.array(goal.middle_mm), height)[0] - line_mm)
-    roof = max(float(roof) - goal.depth_mm, 0.0)  # how much further out than its foot the top of the net can appear
-    depths = np.arange(DEPTHS_MM[0], DEPTHS_MM[1] + roof, 1.0)[:, None]
-    crossbar_mm = end * (_apparent(camera, line_mm, np.array(goal.middle_mm), height)[0] - line_mm) + 3 * EDGE_MM
-    posts = goal.middle_mm + np.array([-0.5, 0.5]) * goal.width_mm
-    ys = np.array([posts, _apparent(camera, line_mm, posts, height)[:, 1]])
-    low, high = ys[:, 0].max() + 8, ys[:, 1].min() - 8
-    if high - low < goal.width_mm / 4:
-        return goal
-
-    def edge(across: Floats) -> Floats:
-        nearer, further = (
-            _grey(picture, camera, _apparent(camera, line_mm + end * (depths + k * EDGE_MM), across, 0.0))
-            for k in (-1, 1)
-        )
-        return np.asarray(np.median(nearer - further, axis=1))
-
-    within = edge(np.linspace(low, high, 21))
-    beside = np.fmax(*(np.abs(edge(start + np.linspace(0, 12, 5))) for start in (ys.min() - 30, ys.max() + 18)))
-    spanning = (np.abs(within) > LEAST_CONTRAST) & ~(beside > 0.6 * np.abs(within)) & (depths[:, 0] > crossbar_mm)
-    edges = np.flatnonzero(spanning & (within > 0) if (spanning & (within > 0)).any() else spanning)
-    if not len(edges) or np.isnan(within[edges[-1] :][:8]).any():
-        return goal
-    last = float(depths[edges[-1], 0]) - EDGE_MM
-    least, most = max(last - roof, DEPTHS_MM[0]), min(last, DEPTHS_MM[1])
-    sigma = float(np.hypot(EDGE_SIGMA_MM, (most - least) / 4))
-    return replace(goal, depth_mm=(least + most) / 2, depth_sigma_mm=sigma) if sigma < goal.depth_sigma_mm else goal

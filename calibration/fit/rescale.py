@@ -6,6 +6,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
+from calibration.fit.goal_frames import posts_were_measured
 from calibration.fit.height import at_height, fuse_heights
 from calibration.fit.precision import places_in_view
 from calibration.fit.warnings import with_warnings
@@ -60,5 +61,9 @@ def _scaled_pitch(pitch: Pitch, factor: float, scale_sigma: float) -> Pitch:
 
 
 def _scaled_goal(goal: Goal, factor: float) -> Goal:
-    depth_mm = goal.depth_mm * (factor if goal.depth_sigma_mm < USUAL_GOAL.depth_sigma_mm else 1)
-    return replace(goal, middle_mm=goal.middle_mm * factor, width_mm=goal.width_mm * factor, depth_mm=depth_mm)
+    """Scale what was measured of a goal, and leave what was assumed."""
+    if posts_were_measured(goal):
+        goal = replace(goal, middle_mm=goal.middle_mm * factor, width_mm=goal.width_mm * factor)
+    if goal.depth_sigma_mm != USUAL_GOAL.depth_sigma_mm:
+        goal = replace(goal, depth_mm=goal.depth_mm * factor, depth_sigma_mm=goal.depth_sigma_mm * factor)
+    return goal

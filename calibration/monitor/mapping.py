@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Camera
+from calibration.fit.goal_frames import measure_goals
 from calibration.fit.line_tracing import trace_line
 from calibration.fit.marking_search import REACHES_MM, find_marking, usual_paint
 from calibration.fit.profiles import STATION_MM, LineProfiles, LumaImage
@@ -15,7 +16,7 @@ from calibration.paint import PaintedPath, PaintMap
 from calibration.plan import PLAN_LINES, ROUND, SHIFT_MODE, Plan, PlanLine
 from calibration.search.ridges import Pixels
 from calibration.table import Table
-from rules.values.pitch import End, Pitch, Side
+from rules.values.pitch import USUAL_GOAL, End, Pitch, Side
 
 REACH_MM = 5.0  # from where the known stretch of a line, or its mirror image, puts it
 LEAST_STATIONS = 4
@@ -57,7 +58,16 @@ def extend_map(table: Table, rgb: Pixels, luma: Pixels, pose_sigma_mm: float) ->
         pitch = replace(pitch, width_mm=2 * first_seen["touch"] + paint.line_mm)
     if "goal" in first_seen:
         pitch = replace(pitch, length_mm=2 * first_seen["goal"] + paint.line_mm)
+    ends = {End(marking.sign) for marking in added if marking.size == "goal" and marking.sign} - pitch.goals.keys()
+    lines = {end: pitch.goal_lines[end] for end in ends if _shows_goal(camera, end * pitch.length_mm / 2)}
+    if goals := measure_goals(rgb, picture, camera, lines, table.height_sigma):
+        pitch = replace(pitch, goals={**pitch.goals, **goals})
     return replace(table, paint=paint, pitch=pitch)
+
+
+def _shows_goal(camera: Camera, x: float) -> bool:
+    behind, half = x + np.sign(x) * USUAL_GOAL.depth_mm, USUAL_GOAL.width_mm / 2
+    return all(camera.sees(at, y, z) for at in (x, behind) for y in (-half, half) for z in (0, USUAL_GOAL.height_mm))
 
 
 def _plan(paint: PaintMap, shifts: dict[PlanLine, float]) -> Plan:

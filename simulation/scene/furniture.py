@@ -16,12 +16,13 @@ from simulation.scene.cloth import Cloth
 from simulation.scene.solids import Surface
 
 
-def goals(rng: Generator, cloth: Cloth) -> Floats:
+def goals(rng: Generator, cloth: Cloth, depth_mm: float | None = None) -> Floats:
+    """Build goals of the regulation width and height. `depth_mm` is from the posts to the foot of the net."""
     frame = Surface(colours.white(rng) if rng.random() < 0.85 else colours.plastic(rng), gloss=0.3)
     thread = colours.white(rng) if rng.random() < 0.55 else colours.plastic(rng)
     weave = s.NET if rng.random() < 0.65 else s.DIAMOND_NET
     net = Surface(thread, pattern=weave, scale=1 / rng.uniform(1.8, 7), share=rng.uniform(0.1, 0.38))
-    post, depth = rng.uniform(1.3, 2.5), rng.uniform(40, 72)
+    post, depth = rng.uniform(1.3, 2.5), depth_mm or rng.uniform(40, 72)
     half, top, roof = GOAL_WIDTH_MM / 2 + post, GOAL_HEIGHT_MM + post, depth * rng.uniform(0.35, 1)
     back = top * rng.uniform(0.75, 1)
     across = (0, 2 * half, 0)
@@ -43,11 +44,12 @@ def _at_both_ends(goal: Floats, cloth: Cloth) -> Floats:
     return s.join(*(s.moved(goal, (end * line, 0, 0), s.turn(np.pi * (end < 0))) for end in (-1, 1)))
 
 
-def shop_goals(rng: Generator, cloth: Cloth) -> Floats:
+def shop_goals(rng: Generator, cloth: Cloth, depth_mm: float | None = None) -> Floats:
     """Build goals of any make: deep or shallow, with feet or solid sides, and a moulded or a knotted net."""
     frame = Surface(colours.white(rng) if rng.random() < 0.8 else colours.plastic(rng), gloss=0.3)
     thread = Surface(colours.white(rng) if rng.random() < 0.6 else colours.plastic(rng))
-    post, depth, half, top = rng.uniform(1.2, 2.8), rng.uniform(35, 95), rng.uniform(55, 70), rng.uniform(46, 64)
+    post, depth = rng.uniform(1.2, 2.8), depth_mm or rng.uniform(35, 95)
+    half, top = rng.uniform(55, 70), rng.uniform(46, 64)
     roof, back = depth * rng.uniform(0.25, 1), top * rng.uniform(0.7, 1)
     parts = [s.limb([(0, -half, 0), (0, -half, top), (0, half, top), (0, half, 0)], [post] * 4, frame)]
     panels: list[tuple[tuple[float, ...], ...]] = [((0, -half, top), (roof, 0, back - top), (0, 2 * half, 0))]

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from calibration import Hints, NoPitchFound, calibrate, extend_map
+from calibration.fit.goal_frames import posts_were_measured
 from calibration.fit.partial import are_enough
 from calibration.plan import PLAN_LINES
-from rules.values.pitch import End
+from rules.values.pitch import USUAL_GOAL, End
 from tests.calibration.drawn import Drawn, look
 
 SIZE = Hints(pitch_mm=(1200, 800))
@@ -115,14 +116,15 @@ def test_a_stretched_picture_is_named_and_allowed_for(drawn, hints):
 
 
 @pytest.mark.parametrize(("middle", "width", "depth"), [(0, 125, 45), (6, 110, 85)])
-def test_a_goal_is_measured(middle, width, depth):
+def test_a_goals_posts_are_measured(middle, width, depth):
     drawn = Drawn(look((20, -15, 1300), (25, -20), 1400, (1920, 1080)), goal=(middle, width, depth))
     goals = calibrate(drawn.picture(), Hints((1200, 800), 1300)).pitch.goals
     assert len(goals) == 2
     for goal in goals.values():
         assert (goal.middle_mm, goal.width_mm) == pytest.approx((middle, width), abs=2.5)
-        assert goal.shallowest_mm - 3 < depth < goal.deepest_mm
-        assert abs(goal.depth_mm - 70) > 5  # which is what an unmeasured goal is taken to be
+        assert (
+            goal.depth_sigma_mm == USUAL_GOAL.depth_sigma_mm
+        )  # with no sides, its one bar may be a roof's or a foot's
 
 
 def test_a_rail_that_shows_inside_a_leaning_post_is_not_taken_for_it():
@@ -133,14 +135,23 @@ def test_a_rail_that_shows_inside_a_leaning_post_is_not_taken_for_it():
 
 def test_posts_that_are_seen_through_the_net_are_not_measured():
     table = calibrate(view((800, 0, 420), (480, 0), 720, PHOTO).picture(), SIZE)
-    assert (set(table.pitch.goal_lines), table.pitch.goals) == ({End.RIGHT}, {})
+    assert set(table.pitch.goal_lines) == {End.RIGHT}
+    assert not posts_were_measured(table.pitch.goal_near(End.RIGHT))
 
 
-@pytest.mark.parametrize(("left", "top"), [(0, 0), (104, 39), (52, 78)])
-def test_sigma_covers_a_slight_crop_that_keeps_a_photos_shape(left, top):
-    table = calibrate(ONE_END.picture()[top : top + 642, left : left + 856].copy(), replace(SIZE, still=True))
-    place = table.camera.to_cloth(ONE_END.camera.to_pixels((400, 0)) - (left, top))
-    error_mm = 11 * np.linalg.norm(table.camera.parallax(place) - ONE_END.camera.parallax((400, 0)))
+@pytest.mark.parametrize(
+    ("drawn", "left", "top", "still"),
+    [
+        (ONE_END, 0, 0, True),
+        (ONE_END, 104, 39, True),
+        (ONE_END, 52, 78, False),
+        (view((150, -200, 350), (450, 0), 720, PHOTO), 104, 78, False),
+    ],
+)
+def test_sigma_covers_a_slight_crop_that_keeps_a_pictures_shape(drawn, left, top, still):
+    table = calibrate(drawn.picture()[top : top + 642, left : left + 856].copy(), replace(SIZE, still=still))
+    place = table.camera.to_cloth(drawn.camera.to_pixels((400, 0)) - (left, top))
+    error_mm = 11 * np.linalg.norm(table.camera.parallax(place) - drawn.camera.parallax((400, 0)))
     assert error_mm < 2.5 * table.place_sigma_mm < 4
 
 

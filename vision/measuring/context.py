@@ -99,7 +99,7 @@ class DetectionContext:
         (x, y), pitch = map(abs, detection.place), self.table.pitch
         behind, beside = x - pitch.length_mm / 2, y - pitch.width_mm / 2
         goal = pitch.goal_near(detection.place[0])
-        under_net = y < goal.width_mm / 2 + NEAR_LINES_MM and behind < goal.depth_mm + NEAR_LINES_MM
+        under_net = y < goal.width_mm / 2 + NEAR_LINES_MM and behind < goal.deepest_mm + BALL_RADIUS_MM
         unmistakable = detection.plain and detection.sigma < UNMISTAKABLE_SIGMA_MM
         if max(behind, beside) < NEAR_LINES_MM or under_net or unmistakable:
             return False
