@@ -28,6 +28,7 @@ class Scheduling:
     near_mm: float = 28.0  # between centres, for that: two radii, and the error of a prediction
     lob_s: float = 0.12  # of a fast ball's way to a line, which shows whether it is in the air
     keeper_near_mm: float = 60.0
+    rod_mm: float = 90.0  # from the middle of a goal line, within which the ball may meet a rod, which has no track
     slow_mm_s: float = 200.0  # a piece this slow goes less than a base's radius between frames, and waits a little
     slow_s: float = 0.03
     lost_s: float = 0.25  # between close-ups of a lost figure's place, where it may have been nudged or raised
@@ -35,7 +36,10 @@ class Scheduling:
     search_mm: float = 150.0  # round a lost piece, and as much again for each frame in which a shot may have travelled
     repeat_mm_s: float = 120.0  # a piece this fast that has not moved at all shows a repeated frame
     repeat_levels: float = 24.0  # of 255: the most that compression changes any pixel of one
+    repeat_outliers: float = 1e-4  # the share of pixels that it may change by more, even so
     repeat_s: float = 0.09  # for longer than this, the piece has simply stopped
+    smearing_s: float = 0.02  # a longer exposure smears a flicked figure over more than its own width
+    shadow_mm: float = 55.0  # a streak this near a moving piece may be its shadow
     eager_s: float = 0.06  # a piece that has just set off or gone is sought in every frame for this long
     new_leg_s: float = 0.11  # and the ball for this long, since it takes four samples to confirm a leg
     plain_change: float = 2.5  # times the least that counts, in a thumbnail: such a change cannot wait

@@ -15,6 +15,7 @@ import numpy as np
 
 from calibration import Hints, Table, rescale
 from calibration.camera import Floats
+from calibration.fit.goal_frames import posts_were_measured
 from rules.values.pitch import GOAL_WIDTH_MM
 from rules.values.position import BALL_RADIUS_MM
 from rules.values.readings import Readings
@@ -23,14 +24,12 @@ from vision.detection.outline import fit_outlines
 from vision.detection.silhouette import measure_radius
 from vision.frame import Frame
 from vision.tracking.track import Track
-from vision.values.detection import BALL, STANDING, ball_radius
+from vision.values.detection import BALL, NETWORK_BIAS_MM, STANDING, ball_radius
 
 LOGS = np.linspace(-0.45, 0.45, 1801)  # of the factor by which true lengths exceed the table's
 BALLS = {BALL_RADIUS_MM: 0.92, 9.0: 0.04, 12.5: 0.04}  # radius, and how common it is
 BALL_SIGMA = 0.005  # relative, as it is made
-# A ball darkens towards its edge, so the network reads the radius this much too small on generated pictures. Other
-# kinds of picture differ in that, which adds to its sigma.
-NETWORK_BIAS_MM, BIAS_SIGMA_MM = 0.08, 0.15
+BIAS_SIGMA_MM = 0.15  # by which NETWORK_BIAS_MM differs between kinds of picture
 BASE_RADII_MM, BASE_SIGMA = (8.5, 10.5), 0.015
 ODD_GOALS, GOAL_SIGMA, ODD_GOAL_SIGMA = 0.15, 0.01, 0.1  # the share that are not regulation, and how each sort varies
 HEIGHT_SIGMA, WRONG_HEIGHTS = 0.02, 0.1
@@ -188,7 +187,7 @@ def _bases(tracks: Sequence[Track]) -> list[ScaleCue]:
 
 
 def _goals(table: Table) -> list[ScaleCue]:
-    goals = list(table.pitch.goals.values())
+    goals = [*filter(posts_were_measured, table.pitch.goals.values())]
     if not goals:
         return []
     widths, sigmas = np.array([(goal.width_mm, goal.post_sigma_mm) for goal in goals]).T

@@ -36,7 +36,8 @@ class Spot(NamedTuple):
     score: float
 
 
-def _strongest(colours: MatLike) -> MatLike:
+def strongest(colours: MatLike) -> MatLike:
+    """Return the highest of each cell's three channels."""
     red, green, blue = cv2.split(colours)
     return cv2.max(cv2.max(red, green), blue)
 
@@ -165,7 +166,7 @@ class ChangeMap:
                 _within(contrast, SPOT_LEVELS), cv2.inRange(view, cloth - CHANGE_LEVELS, cloth + CHANGE_LEVELS)
             )
             cv2.copyTo(view, cv2.subtract(bare, _within(changed, 2 * SPOT_LEVELS)), before)
-        return cv2.blur(cv2.min(_strongest(cv2.min(changed, contrast)), self._open[self._window]), (3, 3))
+        return cv2.blur(cv2.min(strongest(cv2.min(changed, contrast)), self._open[self._window]), (3, 3))
 
 
 def _within(differences: MatLike, levels: int) -> MatLike:

@@ -25,6 +25,7 @@ FIGURE_CHANCE, CERTAIN = 0.6, 0.998
 TRAINING_CHANCE = 0.995  # kits are learnt from figures as sure as this, or a row of letters could pass for a team
 TRAVELLED_MM = 15.0
 AT_POST_MM, IN_NET_MM = 8.0, 30.0
+FOOT_MM = 12.0  # outside a post, that the goal's foot and the slack of its side netting may take
 KNOWN_SCALE = 0.02  # with the scale less sure than this, a size says nothing
 OTHER_SIZE_MM = 1.5  # in radius: more than a network errs by, within one team
 SAME_COLOUR = 0.25  # see `tint`
@@ -45,7 +46,8 @@ class TrackFeatures(NamedTuple):
     in_goal: bool
     near_goal: bool
     may_be_keeper: bool  # in the goal mouth, and not plainly a figure
-    at_goal_frame: bool  # at a post or deep in the net, and has never moved: more likely part of the goal
+    at_goal_frame: bool  # at a post, the side netting or deep in the net, and has never moved: more likely part of it
+    beyond_rod: bool  # behind the net or beside it, where no rod takes a goalkeeper. A handle or a post passes for one
     plain_ball: bool
     plain_figure: bool  # and standing still on the playing area, in full view
 
@@ -56,6 +58,9 @@ class TrackFeatures(NamedTuple):
         from_goal, figure = math.hypot(behind, y), track.proven in (STANDING, LYING)
         likely_figure = chance_of(probabilities, STANDING) > FIGURE_CHANCE or (figure and track.chance > UNLIKELY)
         likely_ball = probabilities[BALL] > LIKELY and track.was_credible_ball
+        goal = pitch.goal_near(x)
+        inside = goal.inside_posts(y)
+        from_side = math.hypot(min(behind, 0), max(inside, 0, -inside - FOOT_MM))
         return cls(
             track.kind,
             track.seen,
@@ -65,11 +70,11 @@ class TrackFeatures(NamedTuple):
             end=End.RIGHT if x > 0 else End.LEFT,
             outside=beyond > radius + (track.kind == BALL),
             behind_goal_line=behind > 0,
-            in_goal=pitch.goal_near(x).inside_posts(y) > 0 and 0 < behind < pitch.goal_near(x).deepest_mm,
+            in_goal=inside > 0 and 0 < behind < goal.deepest_mm,
             near_goal=from_goal < KEEPER_REACH_MM,
             may_be_keeper=from_goal < MOUTH_REACH_MM and not (figure and _no_keeper(track)),
-            at_goal_frame=not _travelled(track)
-            and (math.hypot(behind, pitch.goal_near(x).inside_posts(y)) < AT_POST_MM or behind > IN_NET_MM),
+            at_goal_frame=not _travelled(track) and (from_side < AT_POST_MM or behind > IN_NET_MM),
+            beyond_rod=behind > goal.shallowest_mm or (inside < 0 and behind > -AT_POST_MM),
             plain_ball=track.proven == BALL and track.resting,
             plain_figure=track.seen
             and track.resting
@@ -109,6 +114,7 @@ class RoleAssigner:
         self._present: set[Track] = set()
         self._other_kit: tuple[object, set[Track]] = None, set()  # for these teams and objections
         self._came_on = WeakSet[Track]()  # spares that have been seen to wait behind a goal line
+        self._have_kept = WeakSet[Track]()  # as goalkeepers
         self.left_in_goal = WeakSet[Track]()
 
     @property
@@ -126,7 +132,9 @@ class RoleAssigner:
         if relearn or present.keys() != self._present:
             self._present, self._corroborated = set(present), verification.corroborated(present)
         present = {track: features for track, features in present.items() if track not in false_positives}
-        roles = Roles(keepers=_keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.at_goal_frame}))
+        roles = Roles(
+            keepers=self._keepers({k: v for k, v in present.items() if v.kind == KEEPER and not v.at_goal_frame})
+        )
         self._assign_figures(
             roles, {k: v for k, v in present.items() if v.kind != BALL and k not in roles.keepers}, relearn
         )
@@ -167,7 +175,7 @@ class RoleAssigner:
 
     def _assign_figures(self, roles: Roles, figures: Present, relearn: bool) -> None:
         # There is nearly always a goalkeeper, so a figure of neither kit in an empty goal mouth is taken for it.
-        presumed_keepers = _keepers(
+        presumed_keepers = self._keepers(
             {
                 k: v
                 for k, v in figures.items()
@@ -183,6 +191,7 @@ class RoleAssigner:
         sigmas = [k.sigma for k in others if k.proven == STANDING]
         vague_mm = VAGUE_SIGMAS * median(sigmas) if sigmas else math.inf
         vague = [k for k in others if k.kind == STANDING and k.proven is None and k.sigma > vague_mm]
+        vague = [k for k in vague if not k.best.smeared]  # a streak has been seen to slide, as no print does
         vague = [k for k in vague if chance_of(k.probabilities, STANDING) < CERTAIN]  # far ones are only blurred
         figures = {k: v for k, v in others.items() if v.likely_kind and k not in vague}
         roles.doubts += [k for k, v in others.items() if v.seen and not (k in figures or v.outside or v.may_be_keeper)]
@@ -223,6 +232,16 @@ class RoleAssigner:
                 self._came_on |= {track} if features.outside else set()
             elif features.seen and not features.outside:
                 roles.doubts.append(track)
+
+    def _keepers(self, among: Present) -> dict[Track, End]:
+        """Return the likeliest goalkeeper at each end. Nothing becomes one while it is out of sight."""
+        keepers = {}
+        able = {k: v for k, v in among.items() if v.likely and not v.beyond_rod and (v.seen or k in self._have_kept)}
+        for end in End:
+            if near := [k for k, v in able.items() if v.end is end and v.near_goal]:
+                keepers[max(near, key=lambda track: (track.seen, track.probabilities[KEEPER]))] = end
+        self._have_kept |= keepers.keys()
+        return keepers
 
     def _may_be_print(self, track: Track, features: TrackFeatures) -> bool:
         """Return whether it has never moved and neither check is sure of it. Beyond the lines, both must be sure."""
@@ -309,11 +328,3 @@ def _no_keeper(track: Track) -> bool:
 def beyond_lines(track: Track, pitch: Pitch) -> float:
     x, y = track.place
     return float(max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2))
-
-
-def _keepers(among: Present) -> dict[Track, End]:
-    keepers = {}
-    for end in End:
-        if near := [k for k, v in among.items() if v.end is end and v.near_goal and v.likely]:
-            keepers[max(near, key=lambda track: (track.seen, track.probabilities[KEEPER]))] = end
-    return keepers

@@ -7,8 +7,6 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import cv2
-
 from calibration import Table
 from vision.detection.change import ChangeMap
 from vision.detection.detector import Candidate, Detector, table_grid
@@ -19,7 +17,10 @@ from vision.frame import Frame
 from vision.identity.teams import Kits
 from vision.measuring.cloth_reader import ClothReader
 from vision.measuring.context import DetectionContext
+from vision.measuring.crossbar import with_known_size
+from vision.measuring.repeats import repeats
 from vision.measuring.scheduler import MeasurementPlan, MeasurementScheduler
+from vision.measuring.streak_search import StreakSearch
 from vision.parameters import PARAMETERS
 from vision.stopwatch import Stopwatch
 from vision.tracking.association import distinct, pair
@@ -30,7 +31,6 @@ from vision.values.detections import ClothReadings, Coverage, Detections
 
 P, TRACKING = PARAMETERS.scheduling, PARAMETERS.tracking
 
-REPEAT_PATCH_PX = 16
 _ROUND_A_PIECE = ((-8, 0), (8, 0), (0, -8), (0, 8))
 
 
@@ -42,6 +42,7 @@ class Measurer:
         self._detector, self._change = Detector(table.camera, grid), ChangeMap(table.camera, grid)
         self._scheduler, self._reader = MeasurementScheduler(table), ClothReader(table)
         self._occlusion = OcclusionDetector(table, self._change.grid)
+        self._streaks = StreakSearch()
         self._swept_at = self._read_at = self._searched_at = -math.inf
         self._previous: Frame | None = None  # the last frame that was measured
         self._readings: ClothReadings | None = None  # taken after the last frame, and not yet handed on
@@ -85,19 +86,7 @@ class Measurer:
 
     def is_repeat(self, frame: Frame, tracks: Sequence[Track]) -> bool:
         """Return whether the picture is the last one again, which matters only while something is moving."""
-        before, fast = self._previous, [track for track in tracks if track.speed > P.repeat_mm_s and track.seen]
-        if not (fast and before and frame.t - before.t < P.repeat_s):
-            return False
-        fastest = max(fast, key=lambda track: track.speed)
-        x, y = map(round, self.table.camera.pixel_of(*fastest.expected(before.t), 6.0))
-        near = (
-            slice(max(y - REPEAT_PATCH_PX, 0), y + REPEAT_PATCH_PX),
-            slice(max(x - REPEAT_PATCH_PX, 0), x + REPEAT_PATCH_PX),
-        )
-        return frame.y.shape == before.y.shape and all(
-            frame.y[part].size and cv2.norm(frame.y[part], before.y[part], cv2.NORM_INF) < P.repeat_levels
-            for part in (near, (slice(None, None, 6), slice(None)))
-        )
+        return self._previous is not None and repeats(frame, self._previous, self.table.camera, tracks)
 
     def plan(self, frame: Frame, known: Estimator, hurry: bool) -> MeasurementPlan:
         return self._scheduler.plan(frame, known.tracks, known.ball, self._occlusion.mask, hurry)
@@ -123,6 +112,11 @@ class Measurer:
             found = distinct(found + self._close_ups(frame, candidates, context), left, t)
             self._lap("outline")
             paired = pair(sought, found, t, self._occlusion.mask)
+        watched = not (hurry or plan.skipped) and (ball in left or ball in paired)
+        if ball and watched and self._previous and self._streaks.is_due(frame, t - self._previous.t, self.table, ball):
+            found = self._streaks.added_to(found, frame, self.table, ball, left, sought, paired, self._occlusion)
+            paired = pair(sought, found, t, self._occlusion.mask)
+            self._lap("change")
         self._recheck_vacated_places(paired, t)
         self._unresolved.extend(
             (t, each.place) for each in candidates if each.score > 0.5 and self._occlusion.mask.overlaps(each.place)
@@ -176,7 +170,8 @@ class Measurer:
         if not candidates:
             return []
         fitted = fit_outlines(frame, self.table.camera, candidates[: P.most_candidates], careful, self._occlusion.cloth)
-        return [each.rounded() for each in map(context.reweight, fitted) if each.chance > P.least_chance]
+        pieces = (each for each in map(context.reweight, fitted) if each.chance > P.least_chance)
+        return [with_known_size(each, self.table).rounded() for each in pieces]
 
     def _sweep(self, frame: Frame) -> None:
         self._swept_at = frame.t

@@ -25,6 +25,7 @@ class MeasurementPlan(NamedTuple):
     postponed: list[Track]  # in sight a moment ago, and left for a later frame
     due: list[Track]
     changed_share: float
+    skipped: bool = False  # nothing was moving, so this frame was not looked at
 
 
 class MeasurementScheduler:
@@ -46,9 +47,8 @@ class MeasurementScheduler:
             track.confirmed or not track.seen for track in tracks
         )
         if all_still and frame.t - self._planned_at < P.slow_s and not (ball and occlusion.overlaps(ball.place)):
-            return MeasurementPlan(
-                [k for k in tracks if k.seen and not k.moving], [k for k in tracks if k.seen and k.moving], [], 0.0
-            )
+            seen = [track for track in tracks if track.seen]
+            return MeasurementPlan([k for k in seen if not k.moving], [k for k in seen if k.moving], [], 0.0, True)
         self._planned_at = frame.t
         t, (changes, mostly_changed), measured_at = frame.t, self._thumbnails.changes(frame), self._measured_at
         unchanged, postponed, soon, due, changed = [], [], [], [], 0
@@ -138,6 +138,8 @@ class MeasurementScheduler:
         if track.kind == KEEPER:
             near = ball is not None and math.dist(track.place, ball.place) < P.keeper_near_mm + ball.speed * P.idle_s
             return 0.0 if near else P.idle_s
+        if track.speed > P.slow_mm_s and track.last.smeared:  # its velocity is too rough to wait on
+            return 0.0
         if t - track.left_at < (P.new_leg_s if track is ball else P.eager_s):  # its new leg is not known yet
             return 0.0
         waited_s = t - self._measured_at.get(track, t)
@@ -148,12 +150,13 @@ class MeasurementScheduler:
         return P.idle_s
 
     def _meets_within(self, track: Track, ball: Track | None, tracks: Sequence[Track], seconds: float) -> bool:
-        """Return whether a piece could reach another in this time or, if it is the ball, a boundary line."""
+        """Return whether a piece could reach another in this time or, if it is the ball, a boundary line or a rod."""
         (x, y), velocity = track.place, track.velocity
         if track is ball:
             ahead = complex(x, y) + velocity * (seconds + P.lob_s * (track.speed > PARAMETERS.height.grounded_mm_s))
             beyond = max(abs(ahead.real) - self._pitch.length_mm / 2, abs(ahead.imag) - self._pitch.width_mm / 2)
-            if beyond > -P.near_mm / 2:
+            from_goal = math.hypot(abs(x) - self._pitch.length_mm / 2, y)
+            if beyond > -P.near_mm / 2 or from_goal < P.rod_mm:
                 return True
         for other in tracks:
             closing = velocity - other.velocity * other.seen

@@ -42,7 +42,7 @@ def pair(
         (row, column): cost
         for column, detection in enumerate(detections)
         for row, track in enumerate(tracks)
-        if (cost := _cost(track, detection, t, occlusion)) < P.unpaired_cost
+        if (cost := _cost(track, detection, t, occlusion, tracks)) < P.unpaired_cost
     }
     chosen = [*costs]
     if any(len({*side}) < len(side) for side in zip(*chosen, strict=True)):
@@ -71,7 +71,7 @@ def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
     return doubtful and occlusion.overlaps(detection.place)
 
 
-def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask) -> float:
+def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask, tracks: Sequence[Track]) -> float:
     kind = track.kind
     chance, travelled = chance_of(detection.probabilities, kind), math.dist(track.place, detection.place)
     if travelled < P.usual_error_mm and track.resting and detection.chance > P.in_gate_chance:
@@ -93,6 +93,8 @@ def _cost(track: Track, detection: Detection, t: float, occlusion: OcclusionMask
     if not in_gate:
         least_chance = P.flicked_chance if flicked else P.still_hidden_chance if hidden else P.gone_chance
         if chance < least_chance or not _may_have_jumped(track, detection, t, occlusion):
+            return NEVER
+        if kind != BALL and track.confirmed and _left_to_stitching(detection, travelled, tracks):
             return NEVER
     if track.resting and kind != KEEPER and not flicked and not _shows_departure(track, detection, chance, occlusion):
         return NEVER
@@ -132,6 +134,18 @@ def _may_have_jumped(track: Track, detection: Detection, t: float, occlusion: Oc
         track.speed > P.fast_mm_s and math.dist(track.place, detection.place) > P.gate_mm + 2 * track.speed * gap
     )
     return not (at_hand(detection, occlusion) or (speeds_up and not detection.plain))
+
+
+def _left_to_stitching(detection: Detection, travelled: float, tracks: Sequence[Track]) -> bool:
+    """Return whether a far detection says too little: it is a streak, or is beside the empty place of a lost figure."""
+    return travelled > P.set_off_mm and (
+        detection.smeared
+        or any(
+            k.confirmed and k.kind != BALL and math.dist(k.place, detection.place) < P.set_off_mm
+            for k in tracks
+            if k.missing_since is not None
+        )
+    )
 
 
 def _shows_departure(track: Track, detection: Detection, chance: float, occlusion: OcclusionMask) -> bool:

@@ -43,6 +43,7 @@ class PieceFilter:
         self.last = self.best = self.clear = detection
         self._still = deque([detection], P.averaged_detections)
         self.proven = detection.kind if detection.plain else None
+        self.has_stood = self.proven == STANDING  # plainly, at any time
         self.was_credible_ball = detection.credible_ball
         self.first_detections = [TimedDetection(t, detection, at_a_hand)]  # until it is confirmed
         self.suspect = False  # see `left_behind`
@@ -111,6 +112,7 @@ class PieceFilter:
         self.seen_at, self.last = t, detection
         if detection.plain:
             self.proven, self.clear = detection.kind, detection
+            self.has_stood |= detection.kind == STANDING
         self.was_credible_ball = self.was_credible_ball or detection.credible_ball
         self.confirmed = self.confirmed or len(self.first_detections) >= P.confirming_detections
 

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.values.position import FIELD_FIGURES
 from vision.parameters import PARAMETERS
 from vision.tracking.piece_filter import PieceFilter
 from vision.tracking.track import Track
@@ -30,6 +31,9 @@ def stitch(
         track for track in tracks if track.confirmed and not track.seen and track.present_at < new.first_detections[0].t
     ]
     velocities = _first_velocities(new, ball)
+    figures = sum(track.confirmed and track.kind in (STANDING, LYING) for track in tracks if track is not new)
+    if new.kind != BALL and not velocities and figures < 2 * FIELD_FIGURES:
+        lost = [track for track in lost if _may_have_come(track, new, history)]
     ranked = sorted(((_cost(track, new, history, velocities), track) for track in lost), key=lambda each: each[0])
     if not ranked or ranked[0][0] > P.new_piece_cost:
         return None
@@ -37,6 +41,17 @@ def stitch(
     if not others or others[0][0] - cost > P.ambiguous_cost:
         return Stitch(best, True)
     return Stitch(best, False) if best.missing_since is not None else None
+
+
+def _may_have_come(lost: PieceFilter, new: PieceFilter, history: OcclusionHistory) -> bool:
+    """Return whether a still piece may be a lost one, while some figures have never been seen.
+
+    Far from the lost one's place, it is more likely one of those, unless its own place had been seen empty. And
+    something that never plainly stood as a figure may be a goalkeeper or clutter, which goes nowhere.
+    """
+    place = new.first_detections[0].detection.place
+    near = math.dist(place, lost.place) <= P.nudge_mm
+    return near or (history.had_shown(place, lost.seen_at) and (lost.has_stood or lost.kind == KEEPER))
 
 
 def _first_velocities(new: PieceFilter, ball: Track | None) -> list[complex]:

@@ -17,6 +17,8 @@ AIM_HEIGHTS_MM = layout.AIM_HEIGHTS_MM
 PLAIN_CHANCE, PLAIN_HIDDEN = 0.98, 0.12
 PLAIN_SIGMAS_MM = (0.8, 1.2, 0.5, 2.0)  # for each kind
 CREDIBLE_BALL_SIGMA_MM = 0.8
+SMEARED_NOISE = 25.0  # of a streak's appearance, which is mostly the cloth's. The outline network never gives so much
+NETWORK_BIAS_MM = 0.08  # a ball darkens towards its edge, so its radius is read this much too small
 OTHER_BALL_MM = 1.0  # home sets have 18 and 25 mm balls; any smaller difference in radius is measuring error
 
 
@@ -51,6 +53,11 @@ class Detection:
     def credible_ball(self) -> bool:
         """Whether it is a ball even with no history. Fingertips and letters score well, but have no clean edge."""
         return self.probabilities[BALL] > PLAIN_CHANCE and self.sigma < CREDIBLE_BALL_SIGMA_MM
+
+    @property
+    def smeared(self) -> bool:
+        """Whether it is only a streak, with a rough place and no kit."""
+        return self.appearance_noise >= SMEARED_NOISE
 
     def rounded(self) -> Detection:
         """Drop the digits that do not matter. The estimate is made from these, so a short trace replays it exactly."""

@@ -1,0 +1,76 @@
+"""An id stays with its piece, whatever comes into view. The detections are scripted."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rules.values.position import Role
+from tests.vision.scripts import TABLE
+from tests.vision.test_scheduler import BASE
+from vision import Kits
+from vision.estimator import Estimator
+from vision.values.detection import KEEPER, LYING, SMEARED_NOISE, STANDING
+from vision.values.detections import Coverage, Detections
+from vision.values.occlusion import OcclusionMask
+
+NOTHING_HIDDEN = np.zeros((84, 120), bool)
+WHOLE_VIEW = OcclusionMask(NOTHING_HIDDEN, NOTHING_HIDDEN)
+LEFT_END = OcclusionMask(*[np.broadcast_to(np.arange(120) > 40, (84, 120)).copy()] * 2)  # x < -230 shows
+
+
+def piece(place, kind=STANDING, **changes):
+    return replace(BASE, place=place, kind=kind, probabilities=tuple(np.eye(5)[kind].tolist()), **changes)
+
+
+def start(mask, *pieces):
+    return Estimator(Kits(), Detections(0.0, TABLE, mask, Coverage.WHOLE, pieces))
+
+
+def id_at(estimator, place):
+    return next(track.id for track in estimator.tracks if track.place == place and track.confirmed)
+
+
+def goes_and_another_shows(first_view, lost, place):
+    """Return whether the figure that is found at a place, once the whole table shows, gets the lost one's id."""
+    estimator = start(first_view, lost)
+    number = id_at(estimator, lost.place)
+    estimator.update(Detections(1.0, TABLE, first_view, sought=(lost.place,), gone=(lost.place,)))
+    for t in (3.0, 3.03, 3.06):
+        estimator.update(Detections(t, TABLE, WHOLE_VIEW, found=(piece(place),), sought=(place,)))
+    return id_at(estimator, place) == number
+
+
+def test_a_figure_that_is_carried_to_a_place_that_was_empty_keeps_its_id():
+    assert goes_and_another_shows(LEFT_END, piece((-500.0, 0.0)), (-300.0, 100.0))
+
+
+def test_a_figure_that_a_pan_brings_into_view_is_not_the_one_that_was_lost():
+    assert not goes_and_another_shows(LEFT_END, piece((-500.0, 0.0)), (-100.0, 100.0))
+
+
+def test_a_goalkeeper_that_was_taken_for_a_fallen_figure_lends_its_id_to_no_figure():
+    assert not goes_and_another_shows(WHOLE_VIEW, piece((-570.0, 0.0), LYING), (-300.0, 100.0))
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "keepers"),
+    [(-610.0, 0.0, 1), (-680.0, 0.0, 0), (-600.0, 35.0, 0)],
+    ids=["in the goal", "handle", "post"],
+)
+def test_nothing_behind_or_beside_the_net_is_the_goalkeeper(x, y, keepers):
+    estimator = start(WHOLE_VIEW, piece((x, y), KEEPER))
+    for n in range(1, 8):
+        position = estimator.update(
+            Detections(n / 30, TABLE, WHOLE_VIEW, found=(piece((x, y + 5 * n), KEEPER),), sought=((x, y + 5 * n - 5),))
+        )
+    assert sum(figure.role is Role.KEEPER for figure in position.figures) == keepers
+
+
+def test_a_figure_at_the_edge_of_the_frame_does_not_jump_to_a_far_streak():
+    estimator = start(LEFT_END, piece((-280.0, 0.0)))
+    estimator.update(Detections(0.03, TABLE, LEFT_END, found=(piece((-260.0, 0.0)),), sought=((-280.0, 0.0),)))
+    estimator.update(Detections(0.06, TABLE, LEFT_END, found=(piece((-238.0, 0.0)),)))
+    streak = piece((-330.0, 60.0), sigma=3.0, appearance_noise=SMEARED_NOISE)
+    estimator.update(Detections(0.09, TABLE, LEFT_END, found=(streak,)))
+    assert [track.place for track in estimator.tracks if track.confirmed] == [(-238.0, 0.0)]
