@@ -74,6 +74,7 @@ def test_a_close_up_shows_the_line_that_it_speaks_of(sized, filmed):
         if row.get_attribute("aria-pressed") == "false":
             row.tap()
         expect(row).to_contain_text(words)
+        assert page.is_visible("#panel [value=shootable]") == (piece == ".ball" and abs(at.x) < 600 and at.y < 400)
         expect(picture).to_have_js_property("naturalWidth", 640)
         expect(picture).to_be_in_viewport(ratio=0.99)
         assert length_shown(picture, colour) > 0.5, (question, pieces[:2])

@@ -12,7 +12,8 @@ const PICTURE_MS = 6000;
 export function openSettle(id) {
   const piece = id === "ball" ? live.position.ball : live.position.figures.find((figure) => figure.id === id);
   if (!piece || !pitchInView()) return;
-  const conditions = id === "ball" ? ["shootable", "in_goal", "out"] : ["offside", "distance"];
+  const ofBall = piece.out?.verdict === "yes" ? ["in_goal", "out"] : ["shootable", "in_goal", "out"]; // one that is out cannot be shot
+  const conditions = id === "ball" ? ofBall : ["offside", "distance"];
   const whose = piece.team && teamName(live.match.names, piece.team);
   const title = [messages.settleIt, id === "ball" ? messages.ball : figureLabel(piece), whose, piece.lying && messages.lying].filter(Boolean).join(" · ");
 
