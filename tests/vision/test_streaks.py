@@ -37,7 +37,9 @@ def picture(t, colour=DARK_RED, tail_mm=0):
 def streaks(**drawn):
     detector = StreakDetector()
     times = (np.arange(13) / FPS).tolist()
-    return {t: detector.find(picture(t, **drawn), camera_at(t), PAINT, (0.0, -20.0), []) for t in times}
+    return {
+        t: detector.find(picture(t, **drawn), camera_at(t), PAINT, (0.0, -20.0), [], lambda place: True) for t in times
+    }
 
 
 def test_a_dim_smeared_figure_is_found_within_its_sigma_while_the_camera_shakes():

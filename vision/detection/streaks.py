@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -33,7 +33,7 @@ LEAST_CHANGE = 0.5  # of a cell's contrast with the cloth. Print that only shake
 PAINT_CELLS = 2  # the thickness with which a line is drawn, which covers three cells
 AREAS_MM2 = (150.0, 2400.0)  # from half a base, to a whole figure that is smeared over 80 mm
 WIDTHS_MM = (9.0, 36.0)  # wider than a line or a rod, and no wider than a figure with its statuette
-CLOTH_CELLS = 25  # the cloth's colour is the median over this many
+CLOTH_STEP, CLOTH_WINDOW = 3, 9  # the cloth's colour is the median of every third cell, over 108 mm
 # Of a finger or its shadow, only the tip may change. The rest then fills more than this area, this near the tip.
 JOINED_MM2, NEAR_CELLS = 100.0, 6
 PIECE_MM, STATUETTE_MM = 15.0, 36.0  # the radius and height that a known piece may fill
@@ -51,9 +51,15 @@ class StreakDetector:
         self._views: deque[tuple[float, Pixels]] = deque()
 
     def find(
-        self, frame: Frame, camera: Camera, paint: PaintMap, ball: Place, pieces: Sequence[Place]
+        self,
+        frame: Frame,
+        camera: Camera,
+        paint: PaintMap,
+        ball: Place,
+        pieces: Sequence[Place],
+        open_at: Callable[[Place], bool],
     ) -> list[Detection]:
-        """Return the piece-sized things that have moved as a whole, other than the `pieces` that are accounted for."""
+        """Return the piece-sized things that have moved as a whole, where `open_at` allows, other than `pieces`."""
         view, views = self._take(frame, camera, ball), self._views
         while views and frame.t - views[0][0] > 2 * EARLIER_S[-1]:
             views.popleft()
@@ -61,12 +67,17 @@ class StreakDetector:
         views.append((frame.t, view))
         if earlier[0] is None or earlier[1] is None:
             return []
-        noise = float(np.median(cv2.absdiff(view, earlier[0])[::4, ::4]))
+        differences = np.sort(cv2.absdiff(view[::8, ::8], earlier[0][::8, ::8]), axis=None)
+        noise = float(differences[len(differences) // 2])
         least = max(LEAST_LEVELS, NOISE_TIMES * noise)
         change = cv2.min(cv2.min(_unexplained(view, earlier[0]), _unexplained(view, earlier[1])), self._shown)
-        if np.count_nonzero(change > least) * CELL_MM**2 < AREAS_MM2[0]:
+        # In most frames only a hand has moved, and the costlier steps can be left out.
+        _, _, stats, centres = cv2.connectedComponentsWithStats((change > least).view(np.uint8))
+        large = stats[1:, cv2.CC_STAT_AREA] * CELL_MM**2 > AREAS_MM2[0] / 2  # a line may cut one in two
+        if not any(open_at((x, y)) for x, y in self._grid.to_mm(centres[1:][large]).tolist()):
             return []
-        return self._streaks(view, change, least, self._paint(paint), self._footprints(camera, pieces))
+        streaks = self._streaks(view, change, least, self._paint(paint), self._footprints(camera, pieces))
+        return [each for each in streaks if open_at(each.place)]
 
     def _take(self, frame: Frame, camera: Camera, ball: Place) -> Pixels:
         if moved := math.dist(ball, self._middle) > RECENTRE_MM:
@@ -82,7 +93,7 @@ class StreakDetector:
 
     def _streaks(self, view: Pixels, change: MatLike, least: float, paint: Mask, pieces: Mask) -> list[Detection]:
         """Return the changed things that stand out from the cloth, are of a figure's size, and join nothing else."""
-        cloth = cv2.medianBlur(view, CLOTH_CELLS)
+        cloth = cv2.resize(cv2.medianBlur(view[::CLOTH_STEP, ::CLOTH_STEP], CLOTH_WINDOW), (CELLS, CELLS))
         contrast = strongest(cv2.absdiff(view, cloth))
         things = (contrast > least) & ~pieces
         changed = things & ~paint & (change > np.maximum(least, LEAST_CHANGE * contrast))
@@ -110,7 +121,7 @@ class StreakDetector:
 
     def _footprints(self, camera: Camera, pieces: Sequence[Place]) -> Mask:
         mask = np.zeros((CELLS, CELLS), np.uint8)
-        for place in pieces:
+        for place in (each for each in pieces if math.dist(each, self._middle) < CELLS * CELL_MM * 0.75):
             ends = self._grid.to_cells(place + np.array([[0.0], [STATUETTE_MM / 2]]) * camera.parallax(place))
             start, stop = np.rint(np.clip(ends, -1e4, 1e4)).astype(int).tolist()
             cv2.line(mask, start, stop, (1,), round(2 * PIECE_MM / CELL_MM))

@@ -11,7 +11,7 @@ from vision.detection.streaks import StreakDetector
 from vision.frame import Frame
 from vision.parameters import PARAMETERS
 from vision.tracking.track import Track
-from vision.values.detection import BALL, KEEPER, Detection
+from vision.values.detection import BALL, KEEPER, Detection, Place
 
 P, ASSOCIATION = PARAMETERS.scheduling, PARAMETERS.association
 
@@ -53,10 +53,13 @@ class StreakSearch:
             *(each.place for each in clear if each.kind != BALL),
             *(k.place for k in sought if k.resting and k.seen and k is not ball),
         ]
+
+        def open_at(place: Place) -> bool:
+            return occlusion.is_on_pitch(place) and not occlusion.mask.overlaps(place)
+
         streaks = [
             each
-            for each in self._detector.find(frame, table.camera, table.paint, ball.place, pieces)
-            if occlusion.is_on_pitch(each.place) and not occlusion.mask.overlaps(each.place)
+            for each in self._detector.find(frame, table.camera, table.paint, ball.place, pieces, open_at)
             if all(math.dist(each.place, other) > P.shadow_mm for other in moving)
             if all(math.dist(each.place, other) > P.near_mm for other in taken)
         ]
