@@ -74,3 +74,9 @@ def test_a_figure_at_the_edge_of_the_frame_does_not_jump_to_a_far_streak():
     streak = piece((-330.0, 60.0), sigma=3.0, appearance_noise=SMEARED_NOISE)
     estimator.update(Detections(0.09, TABLE, LEFT_END, found=(streak,)))
     assert [track.place for track in estimator.tracks if track.confirmed] == [(-238.0, 0.0)]
+
+
+@pytest.mark.parametrize(("figure_y", "keepers"), [(15.0, 0), (80.0, 1)])
+def test_part_of_a_fallen_figure_is_not_the_goalkeeper(figure_y, keepers):
+    position = start(WHOLE_VIEW, piece((-490.0, 0.0), KEEPER), piece((-490.0, figure_y), LYING)).position
+    assert sum(figure.role is Role.KEEPER for figure in position.figures) == keepers

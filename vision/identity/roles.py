@@ -14,7 +14,7 @@ import numpy as np
 from rules.values.pitch import End, Pitch
 from rules.values.position import BALL_RADIUS_MM, FIELD_FIGURES, Team
 from vision.identity.teams import Kits, TeamLabel, TeamModel, learn_teams
-from vision.identity.verification import Verification
+from vision.identity.verification import FALLEN_MM, Verification
 from vision.tracking.track import Track
 from vision.values.appearance import KitModel, tint
 from vision.values.detection import BALL, KEEPER, LYING, PLAIN_CHANCE, STANDING, chance_of
@@ -234,14 +234,24 @@ class RoleAssigner:
                 roles.doubts.append(track)
 
     def _keepers(self, among: Present) -> dict[Track, End]:
-        """Return the likeliest goalkeeper at each end. Nothing becomes one while it is out of sight."""
+        """Return the likeliest goalkeeper at each end."""
         keepers = {}
-        able = {k: v for k, v in among.items() if v.likely and not v.beyond_rod and (v.seen or k in self._have_kept)}
+        able = {
+            k: v
+            for k, v in among.items()
+            if v.likely and not v.beyond_rod and (k in self._have_kept or self._shows_as_keeper(k, v))
+        }
         for end in End:
             if near := [k for k, v in able.items() if v.end is end and v.near_goal]:
                 keepers[max(near, key=lambda track: (track.seen, track.probabilities[KEEPER]))] = end
         self._have_kept |= keepers.keys()
         return keepers
+
+    def _shows_as_keeper(self, track: Track, features: TrackFeatures) -> bool:
+        """Return whether a track may become the goalkeeper. Out of the mouth, it may be part of a fallen figure."""
+        figures = (other for other in self._present if other is not track and other.kind in (STANDING, LYING))
+        alone = features.may_be_keeper or all(math.dist(track.place, other.place) > FALLEN_MM for other in figures)
+        return features.seen and alone
 
     def _may_be_print(self, track: Track, features: TrackFeatures) -> bool:
         """Return whether it has never moved and neither check is sure of it. Beyond the lines, both must be sure."""
