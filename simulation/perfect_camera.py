@@ -46,7 +46,7 @@ class PerfectCamera:
         for each in events:
             self._report(each)
         world, ball = self._world, self._world[BALL]
-        if self._ball_in and world.discs[BALL].velocity and zones.outside(ball, BALL_MM):
+        if self._ball_in and zones.outside(ball, BALL_MM):
             self._ball_in, past_the_end = False, abs(ball.real) - HALF_LENGTH_MM > abs(ball.imag) - HALF_WIDTH_MM
             line = End(1 if ball.real > 0 else -1) if past_the_end else Side(1 if ball.imag > 0 else -1)
             into_goal = Verdict.YES if world.in_goal else Verdict.NO

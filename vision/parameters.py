@@ -182,13 +182,16 @@ class Height:
     window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
     least_samples: int = 4  # three fix a parabola, and the fourth checks it
     least_s: float = 0.06  # gravity shows in no less
-    pull_share: float = 1.1  # of gravity's seeming pull: less as a ball that moves outwards rises, more as it falls
-    pull_sigma: float = 0.22
+    pull_share: float = 1.1  # of gravity's seeming pull at the cloth, for a ball that is nearer the camera
+    pull_sigma: float = 0.15
+    over_the_bar_mm: float = 60.0  # the underside of a lob that a roof could hold, as it reaches the goal line
+    over_the_bar_sigma_mm: float = 20.0
+    longest_flight_s: float = 0.35  # that of a lob 150 mm high
     frictions: tuple[tuple[float, MotionModel], ...] = (  # how often a ball on the cloth rolls, and skids
         (0.7, MotionModel(700.0, 400.0)),
         (0.3, MotionModel(1900.0, 500.0)),
     )
-    lob_chance: float = 0.02  # of any shot that a roof could hold, before its path is seen
+    lob_chance: float = 0.05  # of any shot that a roof could hold, before its path is seen
     post_to_roof_chance: float = 0.1  # that a lob which meets the frame goes on to the roof
     fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
     caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this

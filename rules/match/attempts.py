@@ -47,8 +47,7 @@ def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) 
         approach = Approach.UNKNOWN
     if approach is Approach.PASSED:
         state = state.with_run(replace(run, missed=True))
-        rest = misses.so_far(run, touch)
-        return _answered_late(_missed(state, run, rest, context), run, rest, context)
+        return _missed(state, run, misses.so_far(run, touch), context)
     if approach is Approach.BRUSHED or not touch.struck or other is None or other.reached_ball:
         return state
     first = Stroke(touch.t, other.teams, (touch.place,), other.figure, position=touch.position, run=other)
@@ -111,7 +110,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return state.in_doubt()
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
-    state = _answered_late(_missed(state, run, rest, context), run, rest, context)
+    state = _missed(state, run, rest, context)
     # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
     return shootable.entered(state, rest, context) if state.resting and state.attacker not in run.teams else state
 
@@ -132,11 +131,12 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
     on_course = misses.came_near(run, rest, [BallSample(t, first.balls[0], True) for t in (run.t, rest.t)], context)
     if first.teams == run.teams:
         flicked = run.seen and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
+        state = state.in_doubt() if flicked else state  # it has missed, whether before that stroke or after
         missed = flicked and not on_course and misses.over_by(run, rest, first)
-        return block_flick.played_too_late(state.in_doubt(), first, context) if missed else state
+        return block_flick.played_too_late(state, first, context) if missed else state
     if on_course or (run.seen and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)
-    sure = run.sure and run.seen and rest.seen and not run.hits
+    sure = run.sure and run.live and run.seen and rest.seen and not run.hits
     return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)
 
 
@@ -155,7 +155,9 @@ def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, context), run, context)
-    state = block_flick.after_a_miss(foul.missed(state, run, context), run, context)
-    if hidden:  # the ball will show whether it was played
-        return state
-    return block_flick.after_the_change(possession.lost_by_miss(state, run, rest, plain), run, context)
+    state = foul.missed(state, run, context)
+    if state.blocker:
+        state = block_flick.after_a_miss(_answered_late(state, run, rest, context), run, context)
+    if not hidden:  # or else the ball will show whether it was played
+        state = block_flick.after_the_change(possession.lost_by_miss(state, run, rest, plain), run, context)
+    return _answered_late(state, run, rest, context)

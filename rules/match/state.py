@@ -185,7 +185,7 @@ class Stroke:
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
     disputed: bool = False  # its side may not have had possession
     maybe_fourth: bool = False  # it is a fourth flick (5.2.1) if the referee's spoken decision was a back
-    maybe_taker_again: bool = False  # its figure has played twice running from what may have been a free-flick (10.2.9)
+    maybe_taker_again: bool = False  # its figure may be locked, after a free-flick or a back given aloud (10.2.9)
     barred: tuple[bool, ...] = (False,)  # whether it may not score into the empty goal (9.2.5)
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
     by_keeper: bool = False
@@ -319,6 +319,7 @@ class PlayState:
     unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
     uncounted: FlickCount | None = None  # the flick count before a decision that was given aloud
+    released: tuple[int, ...] = ()  # the figures that were locked until the last stroke
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move
     runs: tuple[Run, ...] = ()

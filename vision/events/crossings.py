@@ -159,7 +159,7 @@ class CrossingDetector:
             return
         if margin > sample.outline.radius and is_sure(1 - self._roof_chance):
             return  # it came in level, and the net now bends its path
-        chance = self._lob_detector.lob_chance(self._table.camera)
+        chance = self._lob_detector.lob_chance(self._table.camera, pitch)
         if chance is not None:  # a lob that has reached the net stays one, though it then rolls level on the roof
             landed = self._roof_chance > 0.5 and margin > -FAR_INSIDE_MM
             self._roof_chance = max(chance, self._roof_chance * landed)

@@ -7,6 +7,7 @@ from __future__ import annotations
 import math
 
 from calibration.camera import Camera
+from rules.values.pitch import Pitch
 from rules.values.position import Outline
 from vision.events.path_fit import Parabola
 from vision.events.probability import log_density, sigmoid
@@ -36,16 +37,25 @@ def maybe_lifted(ball: Outline, lift: float, camera: Camera) -> Outline:
     )
 
 
+def _climb(flown_s: float, to_go_s: float) -> tuple[float, float]:
+    """Return how fast a ball must now be rising, and the sigma of that, if it is to clear the bar in `to_go_s`."""
+    whole_s = min(max(flown_s + to_go_s, P.least_s), P.longest_flight_s)
+    at_first = P.over_the_bar_mm / whole_s + P.gravity_mm_s2 * whole_s / 2
+    return at_first - P.gravity_mm_s2 * (whole_s - min(max(to_go_s, 0.0), whole_s)), P.over_the_bar_sigma_mm / whole_s
+
+
 class LobDetector:
     """Tests the ball's samples since its last contact for the pull of gravity."""
 
     def __init__(self) -> None:
         self._samples: list[TrackSample] = []
+        self._began = 0.0  # the time of the first sample since the contact
 
     def observe(self, sample: TrackSample) -> None:
         if sample.resting or (self._samples and not sample.follows(self._samples[-1])):
             self.end()
         samples = self._samples
+        self._began = self._began if samples else sample.t
         samples.append(sample)
         while len(samples) > P.least_samples and sample.t - samples[0].t > P.window_s:
             del samples[0]
@@ -53,7 +63,7 @@ class LobDetector:
     def end(self) -> None:
         self._samples = []
 
-    def lob_chance(self, camera: Camera) -> float | None:
+    def lob_chance(self, camera: Camera, pitch: Pitch) -> float | None:
         """Return the probability of a flight that could end on the roof of the net, or None with too few samples."""
         samples = self._samples
         if len(samples) > 1 and speed(samples[-2], samples[-1]) > P.fastest_lob_mm_s:
@@ -72,11 +82,16 @@ class LobDetector:
             )
             for s in samples
         ]
-        fit, gravity = Parabola(points), P.gravity_mm_s2 * abs(outwards)
+        fit = Parabola(points)
         if sum((value - fit.at(t)) ** 2 / variance for t, value, variance in points) > PARAMETERS.smoothing.gate:
             return None  # it has met something
         pull, variance, along = -fit.acceleration, fit.acceleration_variance, closing / (abs(velocity) or 1.0)
-        aloft = log_density(pull, P.pull_share * gravity, variance + (P.pull_sigma * gravity) ** 2)
+        to_go_s = (pitch.length_mm / 2 - abs(middle.place.real)) / max(abs(velocity.real), P.grounded_mm_s)
+        climb, climb_sigma = _climb(middle.t - self._began, to_go_s)
+        # A ball that rises as it moves outwards seems to gather speed, which hides some of the pull.
+        gravity, per_climb = P.pull_share * P.gravity_mm_s2 * abs(outwards), 2 * closing / camera.position_mm[2]
+        spread = (P.pull_sigma * gravity) ** 2 + (per_climb * climb_sigma) ** 2
+        aloft = log_density(pull, gravity - per_climb * climb, variance + spread)
         level = sum(
             share
             * math.exp(log_density(pull, each.friction_mm_s2 * along, variance + each.acceleration_sigma_mm_s2**2))

@@ -109,7 +109,8 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     spells = (state.spell, state.stroke.spell_before if state.stroke else None)
     spell = next((spell for spell in spells if spell and spell.team is attacker), None)
     restore = tuple(replace(target, rule=rule) for target in breach.restore)
-    took = state.stroke.took if state.stroke and any(target.ball for target in restore) else None
+    stroke = state.stroke
+    took = stroke.took if stroke and any(each.ball and each.place in stroke.balls for each in restore) else None
     due = took and replace(took, team=attacker, ball_set=False)
     silent = breach.presumed_lawful or (context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE)
     return Offence(call, team, attacker, restore, spell, due, silent=silent)

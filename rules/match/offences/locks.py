@@ -18,6 +18,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if state.maybe_free_flick and before and before.flicks:
         again = before.figure == stroke.figure
         state = replace(state, maybe_free_flick=False, stroke=replace(stroke, maybe_taker_again=again))
+    if state.released or (before and before.locks):
+        state = _after_a_release(state, stroke)
     if spell is None or not (spell.locks or stroke.took):
         return state
     broken = next((lock for lock in spell.locks if lock.figure == stroke.figure), None)
@@ -33,6 +35,15 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     query = Query.SET_PIECE if not broken.sure else None if spell.sure and identified else Query.CONTACT
     breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, undo_stroke(stroke))
     return charge(state, context, breach)
+
+
+def _after_a_release(state: PlayState, stroke: Stroke) -> PlayState:
+    """Remember the figures that this stroke releases, since a back that undoes it locks them again."""
+    before = stroke.spell_before
+    maybe_undone = not stroke.took and (before is None or before.replay)
+    if maybe_undone and stroke.figure in state.released:
+        state = replace(state, stroke=replace(state.stroke or stroke, maybe_taker_again=True))
+    return replace(state, released=tuple(lock.figure for lock in before.locks) if before else ())
 
 
 def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:

@@ -126,6 +126,8 @@ def _offended(state: PlayState, striker: Team) -> tuple[Offended, ...]:
             if offence.call.query is None:
                 return (*cases, case)
             cases.append(case)
+        elif offence.call.rule == "5.3.5":  # the attacker is at fault if it would have missed (5.3.6)
+            cases.append(Offended.IN_POSSESSION)
     return (*cases, Offended.NO)
 
 

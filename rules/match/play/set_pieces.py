@@ -59,10 +59,10 @@ def lined_up(state: PlayState, position: Position, context: MatchContext) -> Pla
         return state
     known = state.due if state.due and state.due.restart is Restart.KICK_OFF else None
     # A back soon after a kick-off also leaves the teams in their halves, with the ball near the spot.
-    put_back = any(
-        run.before.ball and apart(run.before.ball.outline, ball.outline) < ON_THE_SPOT_MM for run in state.finished
-    )
-    sure = known is not None or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not put_back)
+    from_afar = state.lifted_from is not None and abs(state.lifted_from.x) > KICKED_OFF_MM
+    put_back = not from_afar and any(_as_before(position, run.before) for run in state.finished)
+    awaited = known is not None and (known.sure or state.way_out is not None)
+    sure = awaited or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not put_back)
     team = known.team if known else None
     due = DueRestart(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)
     return replace(
@@ -78,6 +78,15 @@ def lined_up(state: PlayState, position: Position, context: MatchContext) -> Pla
         strays=(),
         neutral=frozenset(),
     )
+
+
+def _as_before(position: Position, before: Position) -> bool:
+    """Whether the ball and most of the figures are where they were."""
+    if not (position.ball and before.ball) or apart(position.ball.outline, before.ball.outline) > ON_THE_SPOT_MM:
+        return False
+    pairs = ((figure, find(before, figure.id)) for figure in position.figures)
+    unmoved = sum(was is not None and apart(was.outline, now.outline) < SAME_PLACE_MM for now, was in pairs)
+    return unmoved > len(position.figures) / 2
 
 
 def _formation_noted(state: PlayState, position: Position) -> PlayState:
