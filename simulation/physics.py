@@ -89,6 +89,7 @@ class PhysicsWorld:
             self.discs[SPARES[team]] = Disc(PARKED[team], BASE_MM, FIGURE_G, figure_friction_mm_s2)
         self.in_hand: set[int] = set()
         self.over_the_bar: bool | None = None  # once the ball has reached a goal
+        self._in_the_net = False  # whether it then went in
         self._met_at: dict[frozenset[int], float] = {}
 
     def __getitem__(self, piece: int) -> complex:
@@ -143,7 +144,8 @@ class PhysicsWorld:
         else:
             disc.velocity *= max(speed - disc.friction_mm_s2 * seconds, 0.0) / speed
         x, y = abs(disc.place.real), abs(disc.place.imag)
-        if disc is self.discs[BALL] and x > HALF_LENGTH_MM + BALL_MM and y < HALF_GOAL_MM + BALL_MM:
+        netted = self._in_the_net and self.over_the_bar is False
+        if disc is self.discs[BALL] and x > HALF_LENGTH_MM + BALL_MM and (netted or y < HALF_GOAL_MM + BALL_MM):
             self._at_the_net(disc, x, y)
         elif max(x - HALF_LENGTH_MM, y - HALF_WIDTH_MM) > SURROUND_MM:
             outwards = complex(
@@ -157,7 +159,10 @@ class PhysicsWorld:
         """Apply the net. A ball that cleared the bar flies on, unless it is slow enough to stop on the roof."""
         way = math.copysign(1, ball.place.real)
         if self.over_the_bar is None:
-            self.over_the_bar = ball.height > UNDER_THE_BAR_MM
+            self.over_the_bar, self._in_the_net = ball.height > UNDER_THE_BAR_MM, self.in_goal
+        if self._in_the_net and y > HALF_GOAL_MM:  # it must not pass through the side netting in one step
+            y = HALF_GOAL_MM - 1
+            ball.place = complex(ball.place.real, math.copysign(y, ball.place.imag))
         if self.over_the_bar and abs(ball.velocity) < ROOF_HOLDS_MM_S and x > HALF_LENGTH_MM + 2 * BALL_MM:
             ball.velocity, ball.height, ball.climb = 0j, ROOF_MM, 0.0
         elif (
@@ -174,7 +179,7 @@ class PhysicsWorld:
 
     def _collide(self, number: int) -> list[PhysicsEvent]:
         disc, events = self.discs[number], []
-        for post in POSTS if abs(disc.place.real) > 580 else ():
+        for post in POSTS if abs(disc.place.real) > 580 and disc.height < ROOF_MM else ():
             if abs(post - disc.place) < disc.radius + POST_MM and _bounce(disc, Disc(post, POST_MM, HELD_G, 1.0)):
                 events.append(PhysicsEvent(self.t, PhysicalChange.HIT_A_POST, number))
         for second, other in self.discs.items():

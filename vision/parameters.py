@@ -203,6 +203,7 @@ class Handling:
 
     sliding: MotionModel = MotionModel(2200.0, 1300.0)  # a flicked figure
     carried: MotionModel = MotionModel(-1500.0, 4000.0)  # a hand gathers speed
+    least_friction_mm_s2: float = 300.0  # nothing on the cloth slows by less
     free_mm_s: float = 60.0  # slower than this, a piece is only settling
     fastest_start_mm_s: float = 1200.0  # no hand is so fast within a frame of taking hold
     clear_of_hands_gain: float = 2.0  # for moving with no hand at it. The mask misses some fingers
@@ -247,6 +248,7 @@ class Collisions:
     fastest_fall_mm_s: float = 2500.0  # with the bounce that follows
     unordered_s: float = 0.03  # two touches nearer in time may have come in either order, or with more between
     simultaneous_s: float = 0.04  # the times of two contacts may be wrong by this much against each other
+    glance_mm_s: float = 300.0  # a ball that gives a base more speed than this is plainly turned by it
     slow_ball_mm_s: float = 120.0  # a ball this slow hardly moves a base that it meets
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
@@ -274,6 +276,7 @@ class ClosePasses:
     after_s: float = 0.1  # of their paths afterwards, which shows a bend
     longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
     gap_sigma_mm: float = 0.3  # for the error of their radii and times
+    corner_share: float = 0.25  # of their step towards each other, by which the nearest samples may stay apart
     most_overlap_mm: float = 3.0  # with more, one was off the cloth
     unnoticed_mm: float = 3.0  # paths that would have overlapped by up to this look alike: no gap, and little bend
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure

@@ -61,7 +61,7 @@ def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) 
 def caught_up(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     """Handle an attacking figure that reaches the ball after all, just after another figure played it."""
     run = state.run_of(touch.figure)
-    if run is None or run.beaten_to is None:
+    if run is None or run.beaten_to is None or not touch.struck:
         return state
     state = state.with_run(replace(run, beaten_to=None))
     return state if run.beaten_to.teams == run.teams else block_flick.won_the_race(state, run, run.beaten_to, context)

@@ -193,6 +193,7 @@ def _named_late(state: PlayState, flick: Flick, context: MatchContext) -> PlaySt
 _set_off = _all(
     _what_has_stopped,
     dead_ball.replayed,
+    hidden_play.played_on,
     runs.flicked,
     _live(_named_late, possession.flicked, spare_keeper.attacked, barrier.flicked, offside.flicked),
     strays.moved,
@@ -236,7 +237,9 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
 }
 FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
-    Contact: _all(runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided)),
+    Contact: _all(
+        runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided, hidden_play.hit_as_it_stopped)
+    ),
     NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),

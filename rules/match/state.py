@@ -352,6 +352,8 @@ class PlayState:
     lifted_from: Outline | None = None
     lost: BallLoss | None = None  # until the ball is seen again
     # Offences
+    suspected: frozenset[Team] = frozenset()  # the teams that may have offended in this move, with no call made
+
     offence: Offence | None = None  # the open offence, since the ball was last played from rest
     lapsed: Offence | None = None  # the last offence after which play went on
     record: tuple[UpheldOffence, ...] = ()  # the offences upheld so far, since some cost more when repeated

@@ -48,7 +48,7 @@ class ClosePassDetector:
     def moved(self, piece: Piece, paths: Mapping[Piece, Trajectory]) -> None:
         """Note which pieces a moving piece has come near. Call it after each new sample."""
         before, last = paths[piece].samples[-2:]
-        near_mm = P.near_mm + last.apart(before) / 4
+        near_mm = P.near_mm + last.apart(before) / 2
         for number, path in paths.items():
             if number == piece or abs(path.samples[-1].place - last.place) > 4 * near_mm:
                 continue
@@ -74,37 +74,43 @@ def _judge(pair: Pair, paths: Mapping[Piece, Trajectory], start: float, stop: fl
     one, other = sorted(pair, key=lambda piece: piece or 0)
     first, second = paths[one], paths[other]
     samples = [first.between(start, stop), second.between(start, stop)]
-    if start == stop or not all(_watched(each, stop) for each in samples):
+    if start == stop or not (first.watched(start, stop) and second.watched(start, stop)):
         return None
     times = sorted({start, stop, *(sample.t for each in samples for sample in each if start < sample.t < stop)})
     offsets = [first.place_at(t) - second.place_at(t) for t in times]
-    distance, n = min((from_segment(0j, *leg), n) for n, leg in enumerate(pairwise(offsets)))
-    outlines = [each[0].outline for each in samples]
+    distances = [from_segment(0j, *leg) for leg in pairwise(offsets)]
+    # Two that rebound may come together again, and nearer than at any sample of their first meeting.
+    nearest = (n for n, distance in enumerate(distances) if distance == min(distances[max(n - 2, 0) : n + 3]))
+    found = (_judge_leg((one, other), paths, times, offsets, n) for n in nearest)
+    return max(filter(None, found), key=lambda each: min(each.probability, P.likely_contact_chance), default=None)
+
+
+def _judge_leg(
+    pieces: tuple[Piece, Piece], paths: Mapping[Piece, Trajectory], times: list[float], offsets: list[complex], n: int
+) -> ClosePass | None:
+    """Judge the closest approach of two pieces between their `n`th offset and the next."""
+    first, second = (paths[piece] for piece in pieces)
+    outlines = [path.between(times[0], times[0])[0].outline for path in (first, second)]
+    distance, way = from_segment(0j, offsets[n], offsets[n + 1]), offsets[n + 1] - offsets[n]
     gap = distance - sum(outline.radius for outline in outlines)
     sigma = math.hypot(P.gap_sigma_mm, *(outline.sigma for outline in outlines))
-    way = offsets[n + 1] - offsets[n]
-    corner_sigma = sigma + PARAMETERS.collisions.corner_share * abs(way)  # a sharp bend falls between two samples
+    # A sharp bend falls between two samples, which may then both be most of a step from the contact.
+    step_mm = max(abs(b - a) for a, b in pairwise(offsets[max(n - 2, 0) : n + 3]))
+    corner_sigma = sigma + P.corner_share * step_mm
     if abs(offsets[0]) - distance < sigma or not -P.most_overlap_mm - abs(way) / 4 < gap < 3 * corner_sigma:
         return None  # they drew apart, or one was off the cloth
-    if gap > 3 * sigma and not all(path.travel(start, stop + P.after_s) for path in (first, second)):
+    if gap > 3 * sigma and not all(path.travel(times[0], times[-1] + P.after_s) for path in (first, second)):
         return None  # a blow that bends one path so sharply would have moved the other piece
     t = times[n] + (times[n + 1] - times[n]) * min(max(-(offsets[n] / (way or 1)).real, 0), 1)
     log_odds = log_density(gap, 0, corner_sigma**2) - SMOOTHING.contact_cost
     if -P.most_overlap_mm < gap < 3 * sigma:
-        grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / normal_cdf(gap / sigma)) + log_density(
-            gap, 0, sigma**2
-        )
-        log_odds = max(log_odds, grazed)
-    others = [path for piece, path in paths.items() if piece not in pair]
+        grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / normal_cdf(gap / sigma))
+        log_odds = max(log_odds, grazed + log_density(gap, 0, sigma**2))
+    others = [path for piece, path in paths.items() if piece not in pieces]
     log_odds += (_bend(first, second, others, t) + _bend(second, first, others, t)) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
     chance = sigmoid(log_odds)
-    return ClosePass(t, *((one, other) if faster else (other, one)), chance) if chance > P.least_chance else None
-
-
-def _watched(samples: list[TrackSample], until: float) -> bool:
-    lasted = samples[-1].t > until - SMOOTHING.watched_s
-    return lasted and all(b.follows(a) or (a.resting and not b.moved_from(a)) for a, b in pairwise(samples))
+    return ClosePass(t, *(pieces if faster else pieces[::-1]), chance) if chance > P.least_chance else None
 
 
 def _clear_of(others: Sequence[Trajectory], sample: TrackSample) -> bool:

@@ -16,6 +16,7 @@ from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.occluded_touches import OccludedTouchResolver
 from vision.events.ordering import in_causal_order, unsure_if_rattled
+from vision.events.slides import heads_for
 from vision.events.trajectory import TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
@@ -49,6 +50,7 @@ class EventDetector:
         self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector(table.pitch)
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
+        self._sliding: set[int] = set()  # the figures that were sliding when last seen
         self._ball_path, self._passes = Trajectory(), ClosePassDetector()
 
     def set_pose(self, table: Table) -> None:
@@ -91,6 +93,7 @@ class EventDetector:
             return []
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
+        self._note_lost_slides(t)
         around = BallContext(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
@@ -158,6 +161,8 @@ class EventDetector:
             self._pending += motion.observe(figure, sample, self._position_at)
             self._cuts.observe(figure.id, motion.path)
             self._note_movement(figure.id, motion.path)
+        if motion.state is FigureState.SLIDING:
+            self._sliding.add(figure.id)
         if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
 
@@ -195,11 +200,14 @@ class EventDetector:
         motion.knocked_by_ball_at = None
         if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
             place = outline_at(self._ball_path.place_at(at), self._ball_path.samples[-1].outline)
-            self._pending.append(
-                Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at))
-                if self._ball_came_to(motion.path.between(at - same_s, at)[0], at)
-                else NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None)
-            )
+            if motion.too_fast_for_a_glance(at) and self._ball_path.watched(at - same_s, at + same_s / 2):
+                self._pending.append(motion.flicked_after_all(self._position_at))
+            elif self._ball_came_to(motion.path.between(at - same_s, at)[0], at):
+                self._pending.append(
+                    Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at))
+                )
+                return True
+            self._pending.append(NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None))
         return True
 
     def _ball_came_to(self, base: TrackSample, at: float) -> bool:
@@ -260,6 +268,32 @@ class EventDetector:
             return Contact(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
         struck, position = paths[figure].travel(t - COLLISIONS.same_touch_s, t) > 0, self._position_at(t)
         return Touch(t=t, place=place, seen=False, probability=chance, figure=figure, struck=struck, position=position)
+
+    def _note_lost_slides(self, t: float) -> None:
+        """Report a near miss with each piece that lay ahead of a sliding figure when it went from sight."""
+        for number in sorted(self._sliding):
+            motion = self._figures.get(number)
+            if motion is None or motion.state is not FigureState.SLIDING:
+                self._sliding.remove(number)
+            elif t - motion.path.samples[-1].t > P.lag_s:
+                self._sliding.remove(number)
+                paths = {
+                    n: other.path
+                    for n, other in self._figures.items()
+                    if other is not motion and not other.figure.parked
+                }
+                self._pending += [
+                    NearMiss(
+                        t=t - P.lag_s,
+                        place=paths[n].samples[-1].outline,
+                        seen=False,
+                        probability=PASSES.least_chance,
+                        figure=number,
+                        other=n,
+                    )
+                    for n in paths
+                    if heads_for(motion.path.samples, paths[n].samples[-1].place)
+                ]
 
     def _note_absences(self, position: Position) -> None:
         for number in sorted(self._figures.keys() - {figure.id for figure in position.figures}):

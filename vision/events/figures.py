@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
 from rules.values.copying import replace
-from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp, Touch
+from rules.values.facts import Contact, Fact, Flick, NearMiss, PickedUp, Placed, Rest, StoodUp, Touch
 from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Role
 from vision.events.barrier import BarrierDetector
 from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
 from vision.events.set_off import INSTANT_S, SetOff
-from vision.events.slides import FreshStart, fresh_start, sharp_turn, turned_within
+from vision.events.slides import FreshStart, fresh_start, is_spike, latest_stop, sharp_turn, turned_within
 from vision.events.trajectory import TrackSample, Trajectory, outline_at, speed
 from vision.parameters import PARAMETERS
 
@@ -42,7 +42,8 @@ class FigureMotion:
         self._moves: list[TrackSample] = []
         self._had_rested = True  # before these moves. If not, they may be the end of its last slide
         self._lay = figure.lying
-        self._barrier, self._met_keeper_at = BarrierDetector(figure.id, pitch), -math.inf
+        self._barrier = BarrierDetector(figure.id, pitch)
+        self._met_keeper_at = self._passed_keeper_at = -math.inf
         self.pushed_at = -math.inf  # by the ball
         self.knocked_by_ball_at: float | None = None  # until it has been reported
 
@@ -60,6 +61,9 @@ class FigureMotion:
         self.path.add(sample)
         if figure.role is Role.KEEPER:  # it is always in a hand, and always in play
             return []
+        if is_spike(samples):
+            spike = samples.pop(-2)
+            self._moves = [each for each in self._moves if each is not spike]
         facts = self._end_stale_movement(sample, position_at)
         if (
             self._rest
@@ -79,6 +83,8 @@ class FigureMotion:
                 if self.state is FigureState.STARTING
                 else self._classify_arrival(position_at)
             )
+        if self.state in (FigureState.STARTING, FigureState.CARRIED) and not sample.resting:
+            facts += self._flicked_from_a_stop(position_at)
         if self.state is FigureState.SLIDING:
             facts += self._barrier.observe(self.path, len(self._moves) + 1) + self._met_keeper()
         if sample.resting:
@@ -119,19 +125,41 @@ class FigureMotion:
             return start
         rest, first = start.rest, start.moves[0]
         fingered = rest.handled or first.handled or not first.follows(rest)
-        return start if fingered and not start.approached_by((self._ball, *self._other_paths)) else None
+        others, earlier = (self._ball, *self._other_paths), self.path.samples[max(self.path.samples.index(rest) - 1, 0)]
+        return start if fingered and not (start.approached_by(others) or start.ran_into(earlier, others)) else None
+
+    def _flicked_from_a_stop(self, position_at: PositionAt) -> list[Fact]:
+        """Report a flick that follows a carry, or a hidden movement, too soon for the figure to be seen at rest."""
+        stop = latest_stop(self.path.samples)
+        if stop is None or self._rest is None or len(stop.moves) < 3 or not stop.rest.moved_from(self._rest):
+            return []
+        if (chance := struck_chance(stop.rest, stop.moves, P.sliding)) < P.decided_chance:
+            return []
+        number, t, was = self.figure.id, stop.rest.t, self._rest.outline
+        facts: list[Fact] = (
+            [] if self.state is FigureState.CARRIED else [PickedUp(t=t, place=was, seen=False, figure=number)]
+        )
+        facts.append(Placed(t=t, place=stop.rest.outline, figure=number, position=position_at(t)))
+        self.state, self._rest, self._moves, self._had_rested = FigureState.STARTING, stop.rest, [*stop.moves], False
+        knock = self._knock(position_at)
+        return facts + ([self._flick(position_at, chance)] if knock is None else knock)
 
     def _met_keeper(self) -> list[Fact]:
-        """Report a slide that turned sharply at a goalkeeper, which its rod keeps from moving."""
-        if self.path.samples[-1].t - self._met_keeper_at < P.carry_s or not (corner := sharp_turn(self.path.samples)):
+        """Report a slide that came within a goalkeeper's reach. Its rod holds it, so only a turn shows a contact."""
+        last, figure = self.path.samples[-1], self.figure.id
+        if last.t - self._met_keeper_at < P.carry_s:
             return []
+        corner, reach = sharp_turn(self.path.samples), last.outline.radius + COLLISIONS.keeper_reach_mm
         for number, other in self._others.items():
-            if other.figure.role is Role.KEEPER and other.path.samples:
-                place = other.path.place_at(corner.t)
-                if turned_within(self.path, place, corner.outline.radius + COLLISIONS.keeper_reach_mm):
-                    self._met_keeper_at, at = corner.t, outline_at(place, other.figure.outline)
-                    chance, figure = P.decided_chance, self.figure.id
-                    return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
+            if other.figure.role is not Role.KEEPER or not other.path.samples:
+                continue
+            at = outline_at(place := other.path.place_at((corner or last).t), other.figure.outline)
+            if corner and turned_within(self.path, place, reach):
+                self._met_keeper_at, chance = corner.t, P.decided_chance
+                return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
+            if abs(place - last.place) < reach and last.t - self._passed_keeper_at > P.carry_s:
+                self._passed_keeper_at, chance = last.t, PARAMETERS.close_passes.least_chance
+                return [NearMiss(t=last.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
         return []
 
     def _classify_arrival(self, position_at: PositionAt) -> list[Fact]:
@@ -186,6 +214,17 @@ class FigureMotion:
         """Report a flick for a figure that was already under way when another met it, as no carried one is."""
         under_way = self.state is FigureState.STARTING and self._moves and self._set_off.t < t - INSTANT_S / 4
         return [self._flick(position_at, 0.5, no_later_than=t - 1e-3)] if under_way else []
+
+    def too_fast_for_a_glance(self, t: float) -> bool:
+        """Return whether it set off then at a speed that the ball could not give it without visibly turning."""
+        return (
+            self._rest is not None and self.path.travel(t, t + 2 * INSTANT_S) > 2 * INSTANT_S * COLLISIONS.glance_mm_s
+        )
+
+    def flicked_after_all(self, position_at: PositionAt) -> Flick:
+        """Report a flick for a figure that had seemed to be knocked by the ball."""
+        self.pushed_at = -math.inf
+        return self._flick(position_at, 0.5)
 
     def knocked(self) -> None:
         if self.state is FigureState.STARTING:

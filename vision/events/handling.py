@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from vision.events.path_fit import Parabola
-from vision.events.probability import log_density, sigmoid
+from vision.events.probability import log_density, normal_cdf, sigmoid
 from vision.events.trajectory import TrackSample, speed
 from vision.parameters import PARAMETERS, MotionModel
 
@@ -67,4 +67,5 @@ def _by_its_path(rest: TrackSample, samples: list[TrackSample], motion: MotionMo
     )
     bends = max(at.imag**2 / (2 * s.outline.sigma**2 + (P.curl_share * abs(way)) ** 2) for s, at in offsets)
     jerks = max((value - fit.at(t)) ** 2 / (4 * variance) for t, value, variance in points)
-    return max(free - carried - (bends + jerks) / 2, -P.most_residual_cost)
+    slows = normal_cdf((-fit.acceleration - P.least_friction_mm_s2) / math.sqrt(fit.acceleration_variance) + 1)
+    return max(free - carried - (bends + jerks) / 2 + math.log(slows + 1e-9), -P.most_residual_cost)

@@ -18,6 +18,14 @@ class FreshStart(NamedTuple):
     moves: Sequence[TrackSample]
     stopped: bool  # it was seen to be still there. Otherwise it stopped out of sight, or was knocked on
 
+    def ran_into(self, earlier: TrackSample, paths: Iterable[Trajectory]) -> bool:
+        """Return whether its slide, which came by `earlier`, led to another piece while it was out of sight."""
+        last, first = self.rest, self.moves[0]
+        ahead = last.place + (last.place - earlier.place) * (first.t - last.t) / max(last.t - earlier.t, 1e-3)
+        reach = 2 * last.outline.radius + PARAMETERS.collisions.rebound_mm
+        places = (path.place_at(t) for path in paths if path.samples for t in (last.t, (last.t + first.t) / 2))
+        return any(from_segment(place, last.place, ahead) < min(reach, abs(place - last.place) - 1) for place in places)
+
     def approached_by(self, paths: Iterable[Trajectory]) -> bool:
         """Return whether another piece came up to it as it set off."""
         place, start, stop = self.rest.place, self.rest.t - INSTANT_S, self.moves[0].t
@@ -47,6 +55,40 @@ def fresh_start(samples: Sequence[TrackSample]) -> FreshStart | None:
     while n < len(samples) - 3 and not samples[n + 1].moved_from(samples[n]):
         n += 1
     return FreshStart(samples[n], samples[n + 1 :], pace < HANDLING.free_mm_s)
+
+
+def latest_stop(samples: Sequence[TrackSample]) -> FreshStart | None:
+    """Return where the figure last left a stop, if that was within its newest samples."""
+    for n in range(len(samples), max(len(samples) - PARAMETERS.smoothing.most_samples, 3), -1):
+        if _leaves_a_stop(*samples[n - 4 : n]):
+            return FreshStart(samples[n - 2], samples[n - 1 :], True)
+    return None
+
+
+def is_spike(samples: Sequence[TrackSample]) -> bool:
+    """Return whether the last sample but one is an outlier: the newest goes on along the path of those before it."""
+    if len(samples) < 4 or samples[-1].t - samples[-4].t > PARAMETERS.smoothing.watched_s or samples[-2].resting:
+        return False
+    first, before, odd, last = samples[-4:]
+    if not first.t < before.t < odd.t < last.t:
+        return False
+    velocity, span_s = (before.place - first.place) / (before.t - first.t), last.t - before.t
+    between = before.place + (last.place - before.place) * (odd.t - before.t) / span_s
+    error_mm = 2 * odd.outline.sigma + P.most_friction_mm_s2 * span_s**2 / 8 + abs(velocity) * odd.timing_s / 2
+    off_mm, turn_mm = abs(odd.place - between), abs(last.place - before.place - velocity * span_s)
+    # A contact at the odd sample would leave it at most half as far from the chord as the newest is from the old path.
+    return off_mm > error_mm + turn_mm / 2
+
+
+def heads_for(samples: Sequence[TrackSample], place: complex) -> bool:
+    """Return whether the rest of a figure's slide would bring it against a base at this place."""
+    if len(samples) < 3 or not samples[-1].follows(samples[-3]):
+        return False
+    earlier, _, last = samples[-3:]
+    way, reach = last.place - earlier.place, 2 * last.outline.radius + HANDLING.least_move_mm
+    ahead_mm = speed(earlier, last) ** 2 / (2 * HANDLING.sliding.friction_mm_s2)
+    end = last.place + P.reach_error * ahead_mm * way / (abs(way) or 1.0)
+    return from_segment(place, last.place, end) < min(reach, abs(place - last.place) - HANDLING.least_move_mm)
 
 
 def sharp_turn(samples: Sequence[TrackSample]) -> TrackSample | None:

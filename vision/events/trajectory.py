@@ -83,6 +83,12 @@ class Trajectory:
         last = next((n for n in range(first, len(samples)) if samples[n].t >= stop), len(samples) - 1)
         return samples[first : last + 1]
 
+    def watched(self, start: float, stop: float) -> bool:
+        """Return whether the piece was in sight for the whole of a span of time."""
+        samples = self.between(start, stop)
+        lasted = samples[-1].t > stop - PARAMETERS.smoothing.watched_s
+        return lasted and all(b.follows(a) or (a.resting and not b.moved_from(a)) for a, b in pairwise(samples))
+
     def nearest_approach(self, point: complex, start: float, stop: float) -> float:
         places = [sample.place for sample in self.between(start, stop)]
         return min((from_segment(point, *leg) for leg in pairwise(places)), default=abs(point - places[0]))

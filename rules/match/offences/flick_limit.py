@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
+from rules.match.offences.onside_flick import may_be_one
 from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
@@ -50,7 +51,7 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     spell, ball = state.spell, _ball_at_the_flick(run)
     if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
         return state
-    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)))
+    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, may_be_one(state, run, context)))
     return charge(state, context, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
 
 

@@ -73,7 +73,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         breach = Breach(
             stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, undo_stroke(stroke)
         )
-        return charge(state, context, breach)
+        return charge(state, context, breach._replace(presumed_lawful=not before.returns[-1].sure))
     return state
 
 

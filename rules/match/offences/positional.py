@@ -70,4 +70,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         return state
     team, (_, on_hitting) = stroke.teams[0], rules
     breach = Breach(stroke.t, on_hitting, team, stroke.balls[0], stroke.figure, Query.POSSESSION, undo_stroke(stroke))
-    return charge(state, context, breach, team.opponent)
+    aimed = (
+        stroke.run is not None and apart(stroke.run.origin, stroke.balls[0]) < TAKER_MM
+    )  # so it was set as the taker
+    return charge(state, context, breach._replace(presumed_lawful=aimed), team.opponent)

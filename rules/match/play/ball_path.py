@@ -17,6 +17,7 @@ GLIMPSE_S = 0.15  # a rolling ball in view is measured more often
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
+UNDER_THE_HAND_MM = 60.0  # how far a struck ball may go before it is first seen
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
 STEP_MM = 6.0  # measurements nearer together than this show no direction
@@ -80,7 +81,8 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     if path is None:
         return []
     clear, ball = last.seen if last else state.stroke is None or state.stroke.timed, path.places[0]
-    beside = [f for f in path.position.figures if apart(f.outline, ball) < BESIDE_MM and f.id != path.figure]
+    others = (figure for figure in path.position.figures if figure.id != path.figure)
+    beside = [f for f in others if apart(f.outline, ball) < (BESIDE_MM if clear else UNDER_THE_HAND_MM)]
     grazed = [figure for figure in path.position.figures if figure.id in path.grazed]
     return grazed + [f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or not clear)]
 

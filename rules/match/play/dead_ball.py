@@ -41,6 +41,7 @@ def stopped(state: PlayState, phase: Phase = Phase.DEAD) -> PlayState:
         played_from_offside=None,
         blocker=None,
         contested=False,
+        suspected=frozenset(),
         set_pieces=(None,),
         taken=None,
         strays=tuple(target for target in state.strays if target.rule != PUT_ON_THE_SPOT),

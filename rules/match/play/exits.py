@@ -128,7 +128,8 @@ def _offended(state: PlayState, striker: Team) -> tuple[Offended, ...]:
             cases.append(case)
         elif offence.call.rule == "5.3.5":  # the attacker is at fault if it would have missed (5.3.6)
             cases.append(Offended.IN_POSSESSION)
-    return (*cases, Offended.NO)
+    suspected = (Offended.IN_POSSESSION,) * (striker in state.suspected and not cases)
+    return (*cases, Offended.NO, *suspected)
 
 
 def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[LastTouch]:
@@ -139,4 +140,6 @@ def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[LastT
     if last.figure and last.figure.role is Role.KEEPER:  # it belongs to an end, whichever team is which
         return [LastTouch.ATTACKER if team is attacker else LastTouch.KEEPER for team in last.teams]
     theirs = LastTouch.BLOCKER if last.moving else LastTouch.DEFENDER
-    return [LastTouch.ATTACKER if team is striker else theirs for team in last.teams]
+    lasts = [LastTouch.ATTACKER if team is striker else theirs for team in last.teams]
+    hidden = last.figure is not None and not last.figure.seen  # so it may have been flicked as the ball came
+    return [*lasts, LastTouch.BLOCKER] if hidden and LastTouch.DEFENDER in lasts else lasts

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from rules.match.context import MatchContext
-from rules.match.state import PlayState
+from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Fact, NearMiss, Touch
 
+JUST_STOPPED_S = 0.05
 DOUBT_S = 2.0  # a move lasts about this long
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
@@ -27,12 +28,30 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
 
 
 def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlayState:
-    """Put possession in doubt when a figure may have touched the ball."""
+    """Put possession in doubt when a figure may have touched the ball, and note who may have hit another figure."""
     if fact.other is not None:
-        return state
+        runs = (state.run_of(fact.figure), state.run_of(fact.other))
+        return suspecting(state, *(run for run in runs if run and not run.reached_ball))
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
     maybe_replayed = state.maybe_replayed or state.run_of(fact.figure) is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
+
+
+def suspecting(state: PlayState, *runs: Run) -> PlayState:
+    """Note that these flicks may have offended. Nothing is called, but a restart that this would change is referred."""
+    return replace(state, suspected=state.suspected.union(*(run.teams for run in runs)))
+
+
+def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
+    """Suspect a block-flick that was run into just as it was reported to stop, since it may have been sliding."""
+    run = state.finished[-1] if state.finished else None
+    just_now = state.position is not None and contact.t - state.position.t < JUST_STOPPED_S
+    return suspecting(state, run) if run and just_now and run.defending and run.figure == contact.other else state
+
+
+def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
+    """Drop every suspicion when a flick is made with everything at rest, which gives up any sanction (4.3.7)."""
+    return replace(state, suspected=frozenset()) if state.suspected and state.resting and not state.runs else state
 
 
 def inferred_lately(state: PlayState, t: float) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
+from rules.match.play.ball_path import UNDER_THE_HAND_MM
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, PlayState, Possession, Run, Spell, Stroke
@@ -13,7 +14,6 @@ from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, PickedUp, Placed, Rest
 from rules.values.position import Outline, Role, Team
 
-UNDER_THE_HAND_MM = 60.0
 REACTION_S = 0.3  # a player cannot hold back a flick in less time than this
 UNHEARD_S = 1.5  # after this, a player knows that the ball has changed hands
 
