@@ -378,6 +378,8 @@ class SimulatedReferee:
         self._offence(ObservedOffence(TrueRuling(self.world.t, kind, team, restart, rule), opponent(team), spot))
 
     def _offence(self, offence: ObservedOffence) -> None:
+        if self.way_out:  # 4.3.2: play has stopped
+            return
         self.offences.append(offence)
         self.rulings.append(offence.ruling)
 

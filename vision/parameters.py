@@ -208,7 +208,9 @@ class Handling:
     fastest_start_mm_s: float = 1200.0  # no hand is so fast within a frame of taking hold
     clear_of_hands_gain: float = 2.0  # for moving with no hand at it. The mask misses some fingers
     at_hand_cost: float = 1.0
+    start_s: float = 0.045  # two frames, since the first may catch it barely under way
     sudden_start_gain: float = 4.0
+    outlier_cost: float = 1.0
     curl_share: float = 0.05  # of its way, that a struck piece strays from a line
     most_residual_cost: float = 6.0  # it may have met something
     window_s: float = 0.3  # of the movement that is fitted
@@ -248,7 +250,7 @@ class Collisions:
     fastest_fall_mm_s: float = 2500.0  # with the bounce that follows
     unordered_s: float = 0.03  # two touches nearer in time may have come in either order, or with more between
     simultaneous_s: float = 0.04  # the times of two contacts may be wrong by this much against each other
-    glance_mm_s: float = 300.0  # a ball that gives a base more speed than this is plainly turned by it
+    most_gain: float = 1.3  # no base is knocked away faster than this times the speed of what hit it
     slow_ball_mm_s: float = 120.0  # a ball this slow hardly moves a base that it meets
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
@@ -282,10 +284,10 @@ class ClosePasses:
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
     bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
     nudges_mm: tuple[float, ...] = (0.2, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a resting piece, all as likely
-    shared_error: float = 0.2  # of a sigma, which is the same before and after
-    least_chance: float = 0.2  # below this, nothing is reported
+    shared_error: float = 0.5  # of a sigma, which is the same before and after
+    least_chance: float = 0.1  # below this, nothing is reported
     likely_touch_chance: float = 0.5  # from this on it is reported as a touch of the ball, and below it as a near miss
-    likely_contact_chance: float = 0.75  # the same for two figures. Players aim at the ball, and to miss each other
+    likely_contact_chance: float = 0.6  # the same for two figures. Players aim at the ball, and to miss each other
 
 
 @dataclass(frozen=True)

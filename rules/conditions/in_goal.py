@@ -16,7 +16,9 @@ def in_goal(ball: Outline, pitch: Pitch, readings: Readings) -> Judgement:
     """7.1.1: the ball is wholly across the goal line, between the posts and not behind the net."""
     over, goal = over_goal_line(ball, nearer_end(ball), pitch, readings), pitch.goal_near(ball.x)
     # A ball cannot share a place with the side netting, so its centre tells which side of it the ball is on.
-    post_sigma = hypot(goal.post_sigma_mm, ball.sigma, pitch.scale_sigma * ball.y * (goal is USUAL_GOAL))
+    post_sigma = hypot(
+        goal.post_sigma_mm, ball.sigma, pitch.scale_sigma * ball.y * (goal.post_sigma_mm >= USUAL_GOAL.post_sigma_mm)
+    )
     between_posts = Margin.measured(goal.inside_posts(ball.y), post_sigma, Limit.GOAL_FRAME, readings)
     if between_posts.surely_no:
         return RULED_OUT

@@ -92,7 +92,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     if run.beaten_to:
         return _beaten(state, run, run.beaten_to, rest, context)
     if run.missed:
-        return _answered_late(state, run, rest, context)
+        return _answered_late(_answers_as_attacks(state, run, rest), run, rest, context)
     if not possession.missed_the_ball(state, run, rest):
         flicked = run.seen and (run.hits or apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM)
         # It set off as the ball was played, and was not just brushed by a hand.
@@ -110,7 +110,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return state.in_doubt()
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
-    state = _missed(state, run, rest, context)
+    state = _answers_as_attacks(_missed(state, run, rest, context), run, rest)
     # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
     return shootable.entered(state, rest, context) if state.resting and state.attacker not in run.teams else state
 
@@ -126,6 +126,15 @@ def _answered_late(state: PlayState, run: Run, rest: Rest, context: MatchContext
     return state.in_doubt() if any(each.t > stopped_t for each in answers) else state
 
 
+def _answers_as_attacks(state: PlayState, run: Run, rest: Rest) -> PlayState:
+    """Follow as an attack each flick that the other team most likely made after this figure had stopped (6.2.3)."""
+    stopped_t = misses.likely_stop_t(run, rest)
+    for answer in state.runs:
+        if answer.defending and state.attacker in answer.teams and answer.t > stopped_t and not answer.reached_ball:
+            state = state.with_run(replace(answer, defending=False, block=False, late=False, sure=False))
+    return state
+
+
 def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: MatchContext) -> PlayState:
     """Decide from the whole run whether this figure had already missed the ball that another figure played first."""
     on_course = misses.came_near(run, rest, [BallSample(t, first.balls[0], True) for t in (run.t, rest.t)], context)
@@ -136,7 +145,7 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
         return block_flick.played_too_late(state, first, context) if missed else state
     if on_course or (run.seen and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)
-    sure = run.sure and run.live and run.seen and rest.seen and not run.hits
+    sure = run.sure and run.seen and rest.seen and not run.hits
     return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)
 
 
@@ -151,7 +160,7 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     expected = bool(state.possession and state.possession.sure) or misses.went_at_the_ball(run, rest)
-    plain = expected and run.seen and not misses.nudged_the_ball(state, run, rest, context)
+    plain = expected and run.seen and not (run.grazed or misses.nudged_the_ball(state, run, rest, context))
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, context), run, context)

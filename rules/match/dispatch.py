@@ -173,7 +173,7 @@ def _what_has_stopped(state: PlayState, flick: Flick, context: MatchContext) -> 
     if again := state.run_of(flick.figure):
         just_now = flick.t - again.t < strokes.AT_ONCE_S
         rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
-        state = apply_fact(state, rest, context)
+        state = apply_fact(state.with_run(replace(again, reflicked=True)), rest, context)
     for run in state.runs:
         if flick.t - run.t > SLID_S and (figure := find(flick.before, run.figure)) and figure.seen:
             rest = Rest(t=run.t + SLID_S, place=figure.outline, seen=False, figure=run.figure, position=flick.before)
@@ -203,8 +203,12 @@ _set_off = _all(
 def _flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     if runs.pushed_by_the_ball(state, flick):
         late = state.deflection is not None and flick.t - state.deflection.t > runs.PUSHED_S / 2
-        return replace(state.in_doubt() if late or flick.seen else state, knocked=state.knocked | {flick.figure})
-    return _set_off(state, flick, context)
+        return replace(
+            state.in_doubt() if late or flick.seen else state,
+            knocked=state.knocked | {flick.figure},
+            knocked_at=flick.t,
+        )
+    return state.in_doubt() if runs.found_again(state, flick) else _set_off(state, flick, context)
 
 
 def _lined_up(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:

@@ -103,11 +103,13 @@ class Run:
     reached_ball: bool = False
     missed: bool = False  # it had gone past the ball when something else touched it
     beaten_to: Stroke | None = None  # another figure's stroke came first, and this one may or may not have missed
+    grazed: bool = False  # it passed so near the ball that it may have touched it
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
     off_barrier: bool = False
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
+    reflicked: bool = False  # its stop is known only from its next flick
 
     @property
     def seen_to_hit(self) -> bool:
@@ -324,6 +326,7 @@ class PlayState:
     # Figures on the move
     runs: tuple[Run, ...] = ()
     knocked: frozenset[int] = frozenset()  # figures that are moving, but were not flicked
+    knocked_at: float = -inf  # when the last of them was
     finished: tuple[Run, ...] = ()  # the last few runs, in case the referee gives a back
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
     # The move

@@ -18,6 +18,7 @@ from vision.events.figures import FigureMotion, PositionAt
 from vision.events.flight import lift_sigma, maybe_lifted
 from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
+from vision.events.slides import latest_stop
 from vision.events.smoother import BallSmoother, ChangePoint, PathPoint
 from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
 from vision.parameters import PARAMETERS
@@ -102,7 +103,13 @@ class BallMotion:
 
     def _begin(self, sample: TrackSample, around: BallContext) -> list[Fact]:
         """Wait for a ball that is new or in a hand to lie still, or to roll by itself."""
-        self._first = samples = [*self._first[-SMOOTHING.most_outliers :], sample]
+        self._first = [*self._first[-SMOOTHING.most_samples :], sample]
+        stop = latest_stop(self._first) if self.carried and not sample.resting else None
+        if stop and len(stop.moves) > 2 and struck_chance(stop.rest, stop.moves, SMOOTHING.rolling) > P.decided_chance:
+            # It was played too soon after it was put down to have been seen at rest.
+            samples = [TrackSample(stop.rest.t, stop.rest.outline, resting=True), *stop.moves]
+            return [fact for each in samples for fact in self.observe(each, around)]
+        samples = self._first[-SMOOTHING.most_outliers - 1 :]
         free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
         if not (sample.resting or free):
             return []
@@ -164,6 +171,15 @@ class BallMotion:
         untouched = (
             turn.watched and not any(sample.handled for sample in (rest, *moves)) and chance > 1 - P.decided_chance
         )
+        if (
+            final
+            and untouched
+            and not hit
+            and chance < 0.5
+            and moves[-1].apart(rest) < PARAMETERS.collisions.rebound_mm
+        ):
+            self.lines.restart(rest, afresh=False)
+            return []  # it has only settled on the cloth
         if hit or (final and (chance > 0.5 or untouched)) or (chance > P.decided_chance and len(moves) > len(turn.leg)):
             missed = [crossing] if (crossing := self.lines.during_frame_gap(turn)) else []
             timed = turn.watched or turn.probability > 0.5  # or else it may have set off at any time since its rest

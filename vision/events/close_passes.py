@@ -96,7 +96,7 @@ def _judge_leg(
     sigma = math.hypot(P.gap_sigma_mm, *(outline.sigma for outline in outlines))
     # A sharp bend falls between two samples, which may then both be most of a step from the contact.
     step_mm = max(abs(b - a) for a, b in pairwise(offsets[max(n - 2, 0) : n + 3]))
-    corner_sigma = sigma + P.corner_share * step_mm
+    corner_sigma = sigma + P.corner_share * min(step_mm, P.near_mm)
     if abs(offsets[0]) - distance < sigma or not -P.most_overlap_mm - abs(way) / 4 < gap < 3 * corner_sigma:
         return None  # they drew apart, or one was off the cloth
     if gap > 3 * sigma and not all(path.travel(times[0], times[-1] + P.after_s) for path in (first, second)):
@@ -107,7 +107,12 @@ def _judge_leg(
         grazed = math.log(P.unnoticed_mm / math.sqrt(math.tau) / normal_cdf(gap / sigma))
         log_odds = max(log_odds, grazed + log_density(gap, 0, sigma**2))
     others = [path for piece, path in paths.items() if piece not in pieces]
-    log_odds += (_bend(first, second, others, t) + _bend(second, first, others, t)) / 2 - P.bend_cost
+    bends = [_bend(first, second, others, t), _bend(second, first, others, t)]
+    if min(bends) < 0:  # one stood unmoved, so it did not bend the other's path
+        if not -P.gap_sigma_mm - sigma < gap < 3 * sigma:
+            return None
+        bends = [min(bends), min(max(bends), 2 * P.bend_cost)]
+    log_odds += sum(bends) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
     chance = sigmoid(log_odds)
     return ClosePass(t, *(pieces if faster else pieces[::-1]), chance) if chance > P.least_chance else None

@@ -88,7 +88,7 @@ def obstacle_hit(turn: ChangePoint, pitch: Pitch) -> Obstacle | None:
     slack = turn.sigma + abs(turn.incoming) * turn.before.timing_s
     if math.hypot(beyond_end, goal.inside_posts(y)) < radius + P.post_reach_mm + slack:
         return Obstacle.GOAL_FRAME
-    if 0 < beyond_end < goal.depth_mm + radius and goal.inside_posts(y) > -radius:
+    if 0 < beyond_end < goal.deepest_mm + radius and goal.inside_posts(y) > -radius:
         return Obstacle.NET
     return Obstacle.BARRIER if max(beyond_end, beyond_side) > 2 * radius else None
 

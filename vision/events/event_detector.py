@@ -200,7 +200,7 @@ class EventDetector:
         motion.knocked_by_ball_at = None
         if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
             place = outline_at(self._ball_path.place_at(at), self._ball_path.samples[-1].outline)
-            if motion.too_fast_for_a_glance(at) and self._ball_path.watched(at - same_s, at + same_s / 2):
+            if self._outran_the_ball(motion, at):
                 self._pending.append(motion.flicked_after_all(self._position_at))
             elif self._ball_came_to(motion.path.between(at - same_s, at)[0], at):
                 self._pending.append(
@@ -209,6 +209,19 @@ class EventDetector:
                 return True
             self._pending.append(NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None))
         return True
+
+    def _outran_the_ball(self, motion: FigureMotion, at: float) -> bool:
+        """Return whether a base set off faster than the ball, or any figure behind the ball, could have sent it."""
+        span_s, ball = COLLISIONS.same_touch_s, self._ball_path
+        near = (each.path for each in self._figures.values() if each is not motion and each.path.samples)
+        behind = [path for path in near if abs(path.place_at(at) - ball.place_at(at)) < PARAMETERS.handling.far_mm]
+        if not all(path.watched(at - span_s, at) for path in (ball, *behind)):
+            return False
+        fastest = max(path.top_speed(at - span_s, at + span_s) for path in (ball, *behind))
+        return (
+            motion.path.travel(at, at + span_s) / span_s
+            > COLLISIONS.most_gain * fastest + PARAMETERS.handling.free_mm_s
+        )
 
     def _ball_came_to(self, base: TrackSample, at: float) -> bool:
         """Return whether the ball was seen to approach a base. If not, its striker may have knocked the base."""

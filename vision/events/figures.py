@@ -215,12 +215,6 @@ class FigureMotion:
         under_way = self.state is FigureState.STARTING and self._moves and self._set_off.t < t - INSTANT_S / 4
         return [self._flick(position_at, 0.5, no_later_than=t - 1e-3)] if under_way else []
 
-    def too_fast_for_a_glance(self, t: float) -> bool:
-        """Return whether it set off then at a speed that the ball could not give it without visibly turning."""
-        return (
-            self._rest is not None and self.path.travel(t, t + 2 * INSTANT_S) > 2 * INSTANT_S * COLLISIONS.glance_mm_s
-        )
-
     def flicked_after_all(self, position_at: PositionAt) -> Flick:
         """Report a flick for a figure that had seemed to be knocked by the ball."""
         self.pushed_at = -math.inf

@@ -22,10 +22,16 @@ def struck_chance(rest: TrackSample, moves: Sequence[TrackSample], motion: Motio
     clear |= not samples[0].handled and samples[0].t - rest.t < P.carry_s and samples[0].apart(rest) > P.far_mm
     log_odds = P.clear_of_hands_gain if clear else -P.at_hand_cost
     if samples[0].follows(rest):  # the faster its start, the less likely a hand. Its path says more, once there is one
-        suddenness = min(speed(rest, samples[0]) / P.fastest_start_mm_s, 1)
+        first = [each for each in samples[:2] if each is samples[0] or each.t - rest.t < P.start_s]
+        suddenness = min(max(speed(*leg) for leg in pairwise([rest, *first])) / P.fastest_start_mm_s, 1)
         log_odds += P.sudden_start_gain * (suddenness**2 if len(samples) <= 2 else suddenness == 1)
     if len(samples) > 2:
-        log_odds += _by_its_path(rest if samples[0].follows(rest) else samples[0], samples, motion)
+        origin = rest if samples[0].follows(rest) else samples[0]
+        by_path = _by_its_path(origin, samples, motion)
+        if by_path == -P.most_residual_cost and len(samples) > 2 * PARAMETERS.smoothing.most_outliers:
+            # Its first samples are nearest the finger, and nothing before them can show one to be an outlier.
+            by_path = max(by_path, _by_its_path(samples[2], samples[2:], motion) - P.outlier_cost)
+        log_odds += by_path
     return sigmoid(log_odds)
 
 

@@ -40,8 +40,8 @@ class FreshStart(NamedTuple):
 
 def fresh_start(samples: Sequence[TrackSample]) -> FreshStart | None:
     """Return where the figure set off again, if its newest samples are where its slide could not have taken it."""
-    if len(samples) > 3 and _leaves_a_stop(*samples[-4:]):
-        return FreshStart(samples[-2], samples[-1:], True)
+    if stop := _just_left(samples):
+        return stop
     starts = []
     for n in range(max(len(samples) - P.samples, 2), len(samples) - 2):
         earlier, before, last = samples[n - 2 : n + 1]
@@ -60,8 +60,8 @@ def fresh_start(samples: Sequence[TrackSample]) -> FreshStart | None:
 def latest_stop(samples: Sequence[TrackSample]) -> FreshStart | None:
     """Return where the figure last left a stop, if that was within its newest samples."""
     for n in range(len(samples), max(len(samples) - PARAMETERS.smoothing.most_samples, 3), -1):
-        if _leaves_a_stop(*samples[n - 4 : n]):
-            return FreshStart(samples[n - 2], samples[n - 1 :], True)
+        if stop := _just_left(samples[max(n - 5, 0) : n]):
+            return stop._replace(moves=[*stop.moves, *samples[n:]])
     return None
 
 
@@ -109,6 +109,16 @@ def turned_within(path: Trajectory, place: complex, mm: float) -> bool:
     first, before, _, after, _ = path.samples[-5:]
     slack = PARAMETERS.collisions.corner_share * first.apart(before)
     return path.nearest_approach(place, before.t, after.t) < mm + slack
+
+
+def _just_left(samples: Sequence[TrackSample]) -> FreshStart | None:
+    """Return the stop that the newest sample has left. The one before it may have caught the piece barely under way."""
+    if len(samples) > 3 and _leaves_a_stop(*samples[-4:]):
+        return FreshStart(samples[-2], samples[-1:], True)
+    barely = len(samples) > 4 and not _leaves_a_stop(*samples[-5:-1])
+    if barely and _leaves_a_stop(samples[-5], samples[-4], samples[-3], samples[-1]):
+        return FreshStart(samples[-3], samples[-2:], True)
+    return None
 
 
 def _leaves_a_stop(earlier: TrackSample, before: TrackSample, last: TrackSample, sample: TrackSample) -> bool:

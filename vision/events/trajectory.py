@@ -104,6 +104,9 @@ class Trajectory:
         moves = (sample.apart(first) - 2 * math.hypot(first.outline.sigma, sample.outline.sigma) for sample in later)
         return max([0.0, *moves])
 
+    def top_speed(self, start: float, stop: float) -> float:
+        return max((speed(*leg) for leg in pairwise(self.between(start, stop))), default=0.0)
+
     def place_at(self, t: float) -> complex:
         samples = self.between(t, t)
         first, last = samples[0], samples[-1]

@@ -7,15 +7,14 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
-from rules.match.play.misses import LEAST_MISS_MM, REST_DELAY_S, Approach, approach, set_off_by_the_ball
+from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
 from rules.match.play.possession import REACTION_S
 from rules.match.play.strokes import AT_ONCE_S, on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
-from rules.values.facts import Contact, Rest, Touch
-from rules.values.position import Team
+from rules.values.facts import Contact, Rest
 
 ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a decision given aloud
 
@@ -78,20 +77,9 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     held = stroke.possession_before
     if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
-    if not held.sure and _missed_in_turn(state, stroke, held.team, held.won_at):
-        return state
     on_the_fly = run.rolling or not run.alone or run.t < held.won_at + REACTION_S
     suggested = held.sure or held.seen_won or (held.likely_won and on_the_fly)
     return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + AT_ONCE_S else state
-
-
-def _missed_in_turn(state: PlayState, stroke: Stroke, team: Team, won_at: float) -> bool:
-    """Whether the team that won the ball has since sent a figure past it, and so has likely lost it again (6.2.3)."""
-    if stroke.position is None:
-        return False
-    touch = Touch(t=stroke.t, place=stroke.balls[0], figure=stroke.figure, struck=True, position=stroke.position)
-    answers = (run for run in state.runs if run.teams == (team,) and run.t > won_at - REST_DELAY_S)
-    return any(approach(run, touch) is Approach.PASSED for run in answers)
 
 
 def played_too_late(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -153,6 +141,8 @@ def stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     ball, stroke = run.before.ball, state.stroke
     watched = ball is not None and ball.seen and (stroke is None or (stroke.timed and stroke.run and stroke.run.seen))
     attackers_in_view = all(figure.seen for figure in run.before.figures if figure.team is state.attacker)
+    if stroke and stroke.spell_before and stroke.spell_before.replay:
+        return state  # the referee may have given a plain back, after which a block-flick is owed
     if not (run.seen and run.sure and watched and attackers_in_view) or hidden_play.inferred_lately(state, run.t):
         return state  # a flick that earned it may have been hidden
     if apart(run.origin, rest.place) < 2 * LEAST_MISS_MM or not all(

@@ -68,12 +68,13 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         state = replace(state, spell=replace(spell, automatic=automatic, replay=False))
     before = stroke.spell_before
     just_returned = before is not None and any(lock.rule == RETURNED for lock in before.locks) and before.returns
-    # The block-flick after an onside flick is still moving (12.5.8).
-    if just_returned and before and before.team is spell.team and any(run.block for run in state.runs):
+    # The block-flick after an onside flick is still moving (12.5.8). A later one answers this flick.
+    blocking = any(run.block and run.t < stroke.flicked_at for run in state.runs)
+    if just_returned and before and before.team is spell.team and blocking:
         breach = Breach(
             stroke.t, "12.5.8", spell.team, stroke.balls[0], stroke.figure, Query.CONSENT, undo_stroke(stroke)
         )
-        return charge(state, context, breach._replace(presumed_lawful=not before.returns[-1].sure))
+        return charge(state, context, breach)
     return state
 
 

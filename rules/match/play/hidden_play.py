@@ -33,7 +33,9 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
         runs = (state.run_of(fact.figure), state.run_of(fact.other))
         return suspecting(state, *(run for run in runs if run and not run.reached_ball))
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
-    maybe_replayed = state.maybe_replayed or state.run_of(fact.figure) is not None
+    run = state.run_of(fact.figure)
+    state = state.with_run(replace(run, grazed=True)) if run else state
+    maybe_replayed = state.maybe_replayed or run is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
 
 

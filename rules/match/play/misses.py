@@ -21,6 +21,7 @@ LEAST_MISS_MM = 8.0  # a figure that went less far was only brushed by a hand
 NUDGED_MM = 30.0  # or this far, if it did not go towards the ball
 UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
 REST_DELAY_S = 0.25  # a figure may have been still for this long when its `Rest` is reported
+USUAL_REST_DELAY_S, USUAL_FRICTION_MM_S2 = 0.2, 2000.0
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a measurement
@@ -62,6 +63,14 @@ def least_slide_s(mm: float) -> float:
     return sqrt(2 * mm / MOST_FRICTION_MM_S2)
 
 
+def likely_stop_t(run: Run, rest: Rest) -> float:
+    """Return when the figure most likely stopped, which is before that was reported."""
+    if not run.reflicked:
+        return rest.t - USUAL_REST_DELAY_S
+    slide_s = sqrt(2 * apart(run.origin, rest.place) / USUAL_FRICTION_MM_S2)
+    return min(max(run.t + slide_s, rest.t - USUAL_REST_DELAY_S), rest.t)
+
+
 def went_at_the_ball(run: Run, rest: Rest) -> bool:
     """Whether the flick was aimed at the ball, even if it stopped short."""
     if (ball := run.before.ball) is None:
@@ -69,7 +78,10 @@ def went_at_the_ball(run: Run, rest: Rest) -> bool:
     beyond = _between(
         run.origin, rest.place, 1 + apart(run.origin, ball.outline) / max(apart(run.origin, rest.place), 1.0)
     )
-    return _distance(ball.outline, run.origin, beyond) < AIMED_MM
+    now = rest.position.ball or ball
+    return _between_lines(run.origin, beyond, ball.outline, now.outline) < AIMED_MM or _crosses(
+        run.origin, beyond, ball.outline, now.outline
+    )
 
 
 def over_by(run: Run, rest: Rest, stroke: Stroke) -> bool:
@@ -196,6 +208,17 @@ def _between_lines(start: Outline, stop: Outline, one: Outline, other: Outline) 
         _distance(other, start, stop),
         _distance(start, one, other),
         _distance(stop, one, other),
+    )
+
+
+def _crosses(start: Outline, stop: Outline, one: Outline, other: Outline) -> bool:
+    """Whether two segments cross."""
+
+    def left_of(a: Outline, b: Outline, point: Outline) -> bool:
+        return (b.x - a.x) * (point.y - a.y) > (b.y - a.y) * (point.x - a.x)
+
+    return left_of(start, stop, one) != left_of(start, stop, other) and left_of(one, other, start) != left_of(
+        one, other, stop
     )
 
 

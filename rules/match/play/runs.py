@@ -10,8 +10,11 @@ from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Flick, PickedUp, Placed, Rest, Touch
+from rules.values.position import Role
 
 PUSHED_S = 0.06  # the error in the time at which a figure sets off
+SAME_SLIDE_S = 0.4  # no player flicks the same figure again so soon
+KNOCKED_S = 0.15  # a figure that was knocked longer ago may have stopped, though that is not yet reported
 LONGEST_RUN_S = 3.0  # a figure has stopped by then, even if that was not seen
 
 
@@ -43,7 +46,7 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         live=state.phase is Phase.LIVE,
         defending=defending,
         block=defending and owed,
-        sure=held is not None and held.sure and not state.skipped,
+        sure=held is not None and held.sure and not state.skipped and (state.due is None or state.due.sure),
         late=defending and not owed and held is not None and held.won_at is not None,
         early=owed and not defending,
         alone=not state.runs,
@@ -58,6 +61,12 @@ def pushed_by_the_ball(state: PlayState, flick: Flick) -> bool:
     return met and last is not None and abs(flick.t - last.t) < PUSHED_S
 
 
+def found_again(state: PlayState, flick: Flick) -> bool:
+    """Whether this "flick" is more likely the same slide, seen again after the figure was hidden for a moment."""
+    run = state.run_of(flick.figure)
+    return run is not None and not (flick.seen or run.reached_ball or run.defending) and flick.t - run.t < SAME_SLIDE_S
+
+
 def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     """Cancel a run that turns out to be a figure pushed by the ball, when its "flick" was reported first."""
     run, held = state.run_of(touch.figure), state.possession
@@ -66,24 +75,36 @@ def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlaySt
     if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
         state = replace(state, maybe_replayed=True)
     state = replace(
-        state, runs=tuple(each for each in state.runs if each is not run), knocked=state.knocked | {run.figure}
+        state,
+        runs=tuple(each for each in state.runs if each is not run),
+        knocked=state.knocked | {run.figure},
+        knocked_at=touch.t,
     )
     return replace(state, possession=held and replace(held, block_owed=run.block or run.early))
 
 
 def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     one, other = state.run_of(contact.figure), state.run_of(contact.other)
+    # The other may have stopped already, since a stop is reported late. The barrier stops it at once.
+    sliding = other is not None and contact.t - other.t < max(
+        least_slide_s(apart(other.origin, contact.place)), COMING_S
+    )
+    sliding = sliding and not surely_outside(contact.place, context)
     if one:
         last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
         shaken = last is not None and last.figure is not None and contact.other in (last.figure.id, *last.earlier)
         moving, attacking = bool(other) or contact.other in state.knocked, state.attacker in one.teams
         hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen and not (shaken and attacking))
+        maybe_stopped = not sliding if other else moving and contact.t - state.knocked_at > KNOCKED_S
+        if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
+            hit = hit._replace(moving=False, seen=False)
         state = _noting(state, one, hit)
-    if other:  # it may have stopped already, since a stop is reported late
-        sliding = contact.t - other.t < max(least_slide_s(apart(other.origin, contact.place)), COMING_S)
-        sliding = sliding and not surely_outside(contact.place, context)  # the barrier stops it at once
+    if other:
         return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding))
-    return replace(state, knocked=state.knocked | {contact.other})
+    hit_figure = find(state.position, contact.other)
+    if hit_figure and hit_figure.role is Role.KEEPER:  # its rod holds it
+        return state
+    return replace(state, knocked=state.knocked | {contact.other}, knocked_at=contact.t)
 
 
 def settled(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:

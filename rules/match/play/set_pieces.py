@@ -61,8 +61,11 @@ def lined_up(state: PlayState, position: Position, context: MatchContext) -> Pla
     # A back soon after a kick-off also leaves the teams in their halves, with the ball near the spot.
     from_afar = state.lifted_from is not None and abs(state.lifted_from.x) > KICKED_OFF_MM
     put_back = not from_afar and any(_as_before(position, run.before) for run in state.finished)
+    if put_back and state.offence and not known:
+        return state
     awaited = known is not None and (known.sure or state.way_out is not None)
-    sure = awaited or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not put_back)
+    maybe_back = put_back or (state.offence is not None and not from_afar)
+    sure = awaited or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not maybe_back)
     team = known.team if known else None
     due = DueRestart(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)
     return replace(
@@ -183,10 +186,10 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
     if not by_hand or any(place and apart(place, ball) < mm for place, mm in near):
         return replace(state, set_pieces=(*suited, None) if due else (None,))
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
-    if nudged or not suited:
+    earlier = (run.before.ball.outline for run in state.finished if run.before.ball)
+    put_back = nudged or any(apart(place, ball) < AT_THE_SPOT_MM for place in earlier)
+    if nudged or not suited or (put_back and state.offence and not due):
         state = state.in_doubt() if due else given_aloud(state)
-        earlier = (run.before.ball.outline for run in state.finished if run.before.ball)
-        put_back = nudged or any(apart(place, ball) < AT_THE_SPOT_MM for place in earlier)
         state = replace(state, maybe_free_flick=not put_back)
         return replace(state, set_pieces=(None, *_free_flicks(ball, context), *suited))
     if due and due.sure and due.restart is Restart.KICK_OFF:  # after a goal it is only on its way to the centre
