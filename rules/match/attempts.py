@@ -143,7 +143,8 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
         state = state.in_doubt() if flicked else state  # it has missed, whether before that stroke or after
         missed = flicked and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state, first, context) if missed else state
-    if on_course or (run.seen and not misses.over_by(run, rest, first)):
+    flicked = run.seen or apart(run.origin, rest.place) > misses.NUDGED_MM
+    if on_course or (flicked and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)
     sure = run.sure and run.seen and rest.seen and not run.hits
     return possession.changed(state, first.t, first.balls[0], first.teams[0], sure)

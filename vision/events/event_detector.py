@@ -204,7 +204,14 @@ class EventDetector:
                 self._pending.append(motion.flicked_after_all(self._position_at))
             elif self._ball_came_to(motion.path.between(at - same_s, at)[0], at):
                 self._pending.append(
-                    Touch(t=at, place=place, figure=number, struck=False, position=self._position_at(at))
+                    Touch(
+                        t=at,
+                        place=place,
+                        seen=not motion.set_off_at_a_hand,
+                        figure=number,
+                        struck=False,
+                        position=self._position_at(at),
+                    )
                 )
                 return True
             self._pending.append(NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None))

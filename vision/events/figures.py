@@ -215,6 +215,11 @@ class FigureMotion:
         under_way = self.state is FigureState.STARTING and self._moves and self._set_off.t < t - INSTANT_S / 4
         return [self._flick(position_at, 0.5, no_later_than=t - 1e-3)] if under_way else []
 
+    @property
+    def set_off_at_a_hand(self) -> bool:
+        """Whether a hand was at it as it last set off, so that a finger may have sent it, whatever else was near."""
+        return bool(self._rest and self._moves) and any(each.handled for each in (self._set_off.rest, self._moves[0]))
+
     def flicked_after_all(self, position_at: PositionAt) -> Flick:
         """Report a flick for a figure that had seemed to be knocked by the ball."""
         self.pushed_at = -math.inf

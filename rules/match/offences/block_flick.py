@@ -77,8 +77,8 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     held = stroke.possession_before
     if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
-    on_the_fly = run.rolling or not run.alone or run.t < held.won_at + REACTION_S
-    suggested = held.sure or held.seen_won or (held.likely_won and on_the_fly)
+    on_the_fly = not run.alone or run.t < held.won_at + REACTION_S
+    suggested = run.rolling or held.sure or held.seen_won or (held.likely_won and on_the_fly)
     return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + AT_ONCE_S else state
 
 

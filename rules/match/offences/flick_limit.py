@@ -6,6 +6,7 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.onside_flick import may_be_one
+from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
@@ -30,7 +31,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     spell = spell if stroke.timed else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
-    query = first_doubt((Query.COUNT, not spell.sure))
+    query = first_doubt((Query.COUNT, not spell.sure), (Query.STRIKER, on_its_way(state, stroke.t)))
     breach = Breach(
         stroke.t, "5.2.1", spell.team, _ball_at_the_flick(stroke.run) or stroke.balls[0], stroke.figure, query
     )

@@ -10,7 +10,7 @@ from math import ceil, hypot, sqrt
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import GRAZE_MM, SAMPLE_GAP_S
+from rules.match.play.ball_path import GLIMPSE_S, GRAZE_MM, SAMPLE_GAP_S
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -150,11 +150,18 @@ def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchC
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
     reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + context.readings.sure_sigmas * sigma
     return any(
-        _between_lines(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S)) < reach
+        _between_lines(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S))
+        < reach + _hidden_mm(one, other)
         for start, stop, earliest, latest in _steps(run, rest)
         for one, other in pairwise(balls)
         if other.t > earliest - TIMING_S and one.t < latest + TIMING_S
     )
+
+
+def _hidden_mm(one: BallSample, other: BallSample) -> float:
+    """Return how far a rolling ball may have strayed from the line between two samples, by a touch that was hidden."""
+    hidden = other.t - one.t > GLIMPSE_S and not (one.resting or other.resting)
+    return min(apart(one.place, other.place) / 2, PUSHED_MM) * hidden
 
 
 def passes_within(run: Run, ball: Outline, mm: float) -> bool:

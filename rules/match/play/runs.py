@@ -6,7 +6,8 @@ from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import COMING_S, least_slide_s
-from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Run
+from rules.match.play.strokes import AT_ONCE_S
+from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Possession, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Contact, Flick, PickedUp, Placed, Rest, Touch
@@ -30,6 +31,9 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     """Start a run, recording who had the ball and whether a block-flick was owed at that moment."""
     before, held = context.sides.label(flick.before), state.possession
     teams = teams_of(find(before, flick.figure), state.attacker)
+    if held and flick.seen and held.team not in teams and _settles_a_doubt(state, held, flick.t):
+        held = Possession(teams[0], sure=False)
+        state = replace(state, possession=held)
     defending = held is not None and held.team not in teams and state.phase is Phase.LIVE
     owed = held is not None and held.block_owed
     # 6.2.3: the answer to a miss is an attack only once the figure that missed has stopped.
@@ -52,6 +56,12 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         alone=not state.runs,
     )
     return (replace(state, knocked=state.knocked - {run.figure}) if state.knocked else state).with_run(run)
+
+
+def _settles_a_doubt(state: PlayState, held: Possession, t: float) -> bool:
+    """Whether a flick now shows who has the ball: all is at rest, no block-flick is owed, and the players have heard."""
+    quiet = state.phase is Phase.LIVE and state.resting and not state.runs
+    return quiet and not (held.sure or held.block_owed) and (held.won_at is None or t > held.won_at + AT_ONCE_S)
 
 
 def pushed_by_the_ball(state: PlayState, flick: Flick) -> bool:
