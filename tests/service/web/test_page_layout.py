@@ -126,3 +126,14 @@ def test_a_browser_older_than_safari_16_is_told_so(referee, match):
     old.route("**/referee.js", lambda route: route.abort())  # such a browser may not run the modules at all
     old.goto(match.url)
     expect(old.get_by_role("alert")).to_contain_text(re.compile("needs Safari 16.*richiede Safari 16", re.DOTALL))
+
+
+def test_a_goal_is_drawn_as_measured(referee):
+    boxes = referee.evaluate("""async () => {
+      const script = new URL("views/markings.js", document.querySelector("script[type=module]").src);
+      const { markings, USUAL_PITCH } = await import(script);
+      return markings({ ...USUAL_PITCH, goals: { left: null, right: { middle: 5, width: 130, depth: 42 } } })
+        .filter((part) => part.matches(".goal"))
+        .map((goal) => ["x", "y", "width", "height"].map((name) => Number(goal.getAttribute(name))));
+    }""")
+    assert boxes == [[-660, -62.5, 60, 125], [600, -70, 42, 130]]

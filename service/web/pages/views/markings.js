@@ -2,7 +2,7 @@
 
 import { svgEl } from "../lib/dom.js";
 
-const GOAL = { width: 125, depth: 60 };
+const USUAL_GOAL = { middle: 0, width: 125, depth: 60 };
 const ENDS = { left: -1, right: 1 };
 const SIDES = { bottom: -1, top: 1 };
 
@@ -48,10 +48,11 @@ export function markings(pitch) {
       if (depth && width) parts.push(box("paint minor", sign * x, sign * (x - depth), -width / 2, width / 2));
     }
     if (sizes.penalty_spot) parts.push(svgEl("circle", { class: "paint minor", cx: sign * (x - sizes.penalty_spot), r: 1.5 }));
+    const goal = pitch.goals?.[name] ?? USUAL_GOAL;
     parts.push(
       paintedLine(pitch.goal_lines[name], sign * x, y),
       paintedLine(pitch.shooting_lines[name], (sign * x) / 2, y),
-      box("goal", sign * x, sign * (x + GOAL.depth), -GOAL.width / 2, GOAL.width / 2),
+      box("goal", sign * x, sign * (x + goal.depth), goal.middle - goal.width / 2, goal.middle + goal.width / 2),
     );
   }
   return parts;
