@@ -14,7 +14,7 @@ from service.reports.page_files import PageFiles, write_page
 from service.reports.photo_page import photo_page
 from service.reports.photo_picture import photo_picture
 from service.reports.spreadsheets import PositionCsvWriter, write_calls
-from service.reports.teams import home_in_words, seen_colours
+from service.reports.teams import home_in_words, ring_colours, seen_colours
 from service.reports.verdict_text import describe_verdicts
 from service.reports.words import Words
 from service.storage.evidence import PHOTO, write_evidence
@@ -43,7 +43,8 @@ def draft_photo_report(
         return
     words = Words(job.settings.language)
     verdicts = describe_verdicts(assessment, table, home_in_words(job.settings, seen, words), words)
-    results.draft_picture(ANNOTATED, photo_picture(rgb, table, assessment, verdicts, writer.warnings, words))
+    rings = ring_colours(job.settings, seen)
+    results.draft_picture(ANNOTATED, photo_picture(rgb, table, assessment, rings, verdicts, writer.warnings, words))
     write_page(results.draft(REPORT), photo_page(record, PageFiles(dispute.media), words))
     write_calls(results.draft(CALLS_CSV), None, job.settings)
     with closing(PositionCsvWriter(results.draft(POSITIONS_CSV), job.settings)) as positions:

@@ -23,6 +23,7 @@ from service.failures import INTERRUPTED, Failure, NoPitch, WrongUsage
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import PositionSource, ResultWriter
 from service.pipeline.trace_processor import TraceProcessor
+from service.reports.camera_views import CameraViews
 from service.reports.teams import call_words, home_in_words, seen_colours, team_names
 from service.reports.verdict_text import describe_position, describe_verdicts
 from service.settings import Settings
@@ -117,16 +118,19 @@ def _analyze_video(job: Job, source: Source, processor: FrameProcessor, results:
         results.claim(name)
     if job.report:
         results.claim_report(REPORT, CALLS_CSV, POSITIONS_CSV, EVIDENCE)
+    views = CameraViews()
     with InterruptFlag() as stop:
         with _result_writer(job, processor, results) as writer, ExitStack() as files:
             reporter = None
             if job.report or job.video or job.highlights:
                 from service.analysis.video_report import VideoReportWriter
 
-                reporter = VideoReportWriter(job, writer, processor, results, files)
+                reporter = VideoReportWriter(job, writer, processor, views, results, files)
             trace = files.enter_context(_trace_writer(results.draft(TRACE), job.settings)) if job.trace else None
             for frame in in_batches(source.frames):
                 position = processor.process(frame)
+                if position:
+                    views.add(position, processor.table)
                 if trace and position:
                     trace(processor.detections)
                 if writer.add_frame(frame.t, position):
@@ -151,7 +155,8 @@ def _analyze_video(job: Job, source: Source, processor: FrameProcessor, results:
             if reporter:
                 reporter.add_frame(None)
         # Published before the report, which may fail.
-        unjudged = _publish(results, writer, processor.table, source.downscale, source.lost)
+        table = views.longest.table if views.longest else processor.table
+        unjudged = _publish(results, writer, table, source.downscale, source.lost)
         stop.acknowledge()
         _print_summary(writer, unjudged, f"{frame.t - writer.start_s:.1f} s of video", output)
         if reporter:
@@ -168,20 +173,20 @@ def _analyze_trace(job: Job, output: JobOutput) -> int:
 
     if job.video or job.highlights or job.trace or job.from_s or job.to_s:
         raise WrongUsage("--video, --highlights, --trace, --from and --to need a video, and this is a trace")
-    trace = TraceFile(job.path)
+    trace, views = TraceFile(job.path), CameraViews()
     job = replace(job, settings=trace.header.under(job.settings))
     with closing(trace.frames()) as frames, Results(job.out, job.path) as results:
         processor = TraceProcessor(job.settings, first := next(frames), trace.warnings)
         with _result_writer(job, processor, results) as writer:
             for detections in chain([first], frames):
-                writer.add_frame(detections.t, processor.process(detections))
+                views.add(position := processor.process(detections), processor.table)
+                writer.add_frame(detections.t, position)
                 _print_calls(writer.new_calls, job, output)
                 output.progress_time("Judging", detections.t - first.t, None)
             writer.finish()
             _print_calls(writer.new_calls, job, output)
-        _print_summary(
-            writer, _publish(results, writer, processor.table), f"a trace of {detections.t - first.t:.1f} s", output
-        )
+        unjudged = _publish(results, writer, views.longest.table if views.longest else processor.table)
+        _print_summary(writer, unjudged, f"a trace of {detections.t - first.t:.1f} s", output)
     _finish(replace(job, report=False), results, output)
     return 0
 

@@ -11,6 +11,7 @@ from service.failures import Unreadable
 from service.pipeline.frame_processor import FrameProcessor
 from service.pipeline.result_writer import ResultWriter
 from service.reports.annotated_video import AnnotatedVideo
+from service.reports.camera_views import CameraViews
 from service.reports.collector import ReportCollector
 from service.reports.highlights import write_highlights
 from service.reports.match_evidence import match_record, moments_to_replay, pictures
@@ -33,11 +34,17 @@ class VideoReportWriter:
     """Writes a video's report, spreadsheets, annotated video and highlights."""
 
     def __init__(
-        self, job: Job, writer: ResultWriter, processor: FrameProcessor, results: Results, files: ExitStack
+        self,
+        job: Job,
+        writer: ResultWriter,
+        processor: FrameProcessor,
+        views: CameraViews,
+        results: Results,
+        files: ExitStack,
     ) -> None:
         """The files that are written frame by frame are registered with `files`, which closes them."""
         self._job, self._writer, self._results = job, writer, results
-        self._collector = ReportCollector(writer, processor)
+        self._collector = ReportCollector(writer, processor, views, job.settings)
         self._positions: PositionCsvWriter | None = None
         self._video: AnnotatedVideo | None = None
         if job.report:

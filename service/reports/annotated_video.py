@@ -55,7 +55,8 @@ class AnnotatedVideo:
         blind = not (run.assessment and run.assessment.position.steady)
         if run.assessment and not blind and self._processor.view:
             canvas = Canvas.of(self._processor.view, self._processor.table.camera, box, size_px)
-            mark_play(canvas, self._processor.table, run.assessment, collector.attacker if collector.live else None)
+            attacker = collector.attacker if collector.live else None
+            mark_play(canvas, self._processor.table, run.assessment, attacker, collector.rings)
             rgb = canvas.rgb
         else:
             rgb, reason = crop_to_rgb(frame, box, size_px), "camera" if run.assessment else "no_pitch"

@@ -43,7 +43,7 @@ class CallEvidence:
     close_up: bytes | None = None
 
 
-def call_evidence(call: Call, basis: CallBasis, history: FrameHistory) -> CallEvidence:
+def call_evidence(call: Call, basis: CallBasis, history: FrameHistory, rings: shapes.RingColours) -> CallEvidence:
     wide, near, found = basis.wide, basis.near, basis.finding
     ends = history.wide[-1].assessment.ends
     attacker = ends.defending(End.RIGHT if call.place.x > 0 else End.LEFT).opponent
@@ -59,10 +59,9 @@ def call_evidence(call: Call, basis: CallBasis, history: FrameHistory) -> CallEv
     box = box_near(table, places, SCENE_MARGIN_MM, ASPECT)
     close_up = None
     if near and found and found.judgement.margin_mm is not None:
-        close_up = webp(
-            verdict_picture(near.frame.rgb(), near.table, near.assessment, found, CLOSE_UP_PX, bool(found.figure))
-        )
-    return CallEvidence(*described, box, _scene(call, wide, box, trail) if wide else None, close_up)
+        shown, adjacent = (near.frame.rgb(), near.table, near.assessment), history.adjacent(near.t)
+        close_up = webp(verdict_picture(*shown, found, CLOSE_UP_PX, bool(found.figure), adjacent=adjacent))
+    return CallEvidence(*described, box, _scene(call, wide, box, trail, rings) if wide else None, close_up)
 
 
 def webp(picture: Image.Image) -> bytes:
@@ -71,7 +70,9 @@ def webp(picture: Image.Image) -> bytes:
     return data.getvalue()
 
 
-def _scene(call: Call, assessed: AssessedFrame, box: Box, trail: list[tuple[float, float]]) -> bytes:
+def _scene(
+    call: Call, assessed: AssessedFrame, box: Box, trail: list[tuple[float, float]], rings: shapes.RingColours
+) -> bytes:
     canvas = Canvas.of(assessed.frame, assessed.table.camera, box, scene_size(box, SCENE_PX))
     position = assessed.assessment.position
     mark_trail(canvas, trail, BALL_RADIUS_MM)
@@ -87,7 +88,7 @@ def _scene(call: Call, assessed: AssessedFrame, box: Box, trail: list[tuple[floa
     labels = []
     for figure in named:
         halo = shapes.circle(figure.outline.x, figure.outline.y, figure.outline.radius + HALO_MM)
-        colour = shapes.OFFSIDE_LINE if figure.id == call.figure else shapes.TEAMS[figure.team]
+        colour = rings.of(figure.team, called=figure.id == call.figure)
         canvas.mark(halo, shapes.RIM_HEIGHT_MM, colour)
         labels.append((canvas.project(halo, shapes.RIM_HEIGHT_MM), tag(figure), colour))
     picture = Image.fromarray(canvas.rgb)

@@ -21,7 +21,7 @@ from service.reports.calibration_summary import CalibrationFacts
 from service.reports.drawing.canvas import table_box
 from service.reports.drawing.overview import overview
 from service.reports.drawing.shapes import RIM_HEIGHT_MM
-from service.reports.teams import given_names
+from service.reports.teams import given_names, known_colours, ring_colours
 from service.reports.verdict_picture import verdict_picture
 from service.reports.verdict_text import Question, describe_verdict, runs_upwards
 from service.settings import Colour, Settings
@@ -82,8 +82,7 @@ class DisputeBuilder:
 
     def record(self, name: str, seen: Mapping[Team, Colour], warnings: list[str]) -> PhotoRecord:
         """Return the record, and fill `media` with its pictures."""
-        position, given = self._assessment.position, {Team.HOME: self._settings.home, Team.AWAY: self._settings.away}
-        colours = {team: colour for team in Team if (colour := given[team] or seen.get(team))}
+        position, rings = self._assessment.position, ring_colours(self._settings, seen)
         own = [position.ball.outline] if position.ball else []
         balls = [*dict.fromkeys([*own, *position.rival_balls])][:MOST_BALLS]
         views = self._views(None if position.rival_balls or not balls else 0, self._assessment)
@@ -92,12 +91,14 @@ class DisputeBuilder:
             views += self._views(
                 number, assess(chosen, self._table.pitch, self._assessment.ends, self._settings.readings)
             )
-        self.media[OVERVIEW] = _jpeg(overview(self._rgb, self._table, self._assessment, OVERVIEW_PX, labelled=False))
+        self.media[OVERVIEW] = _jpeg(
+            overview(self._rgb, self._table, self._assessment, rings, OVERVIEW_PX, labelled=False)
+        )
         return {
             "format": 1,
             "name": name,
             "names": given_names(self._settings),
-            "colours": colours,
+            "colours": known_colours(self._settings, seen),
             "figures": [self._placed(str(f.id), f.outline, RIM_HEIGHT_MM, f) for f in _in_play(position)],
             "balls": [self._placed("ball", ball, ball.radius) for ball in balls],
             "views": views,

@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 
 from calibration.table import Table
 from rules.conditions.assessment import Assessment
+from rules.values.position import Position
 from service.reports.drawing.canvas import Box, crop
 from vision.frame import Frame
 
 NEAR_MM = 80.0  # kept on each side of the ball
 MOST_NEAR, MOST_NEAR_BYTES = 360, 30_000_000
 MOST_WIDE_BYTES = 60_000_000
+ADJACENT_S = 0.07  # from one frame to the next, at 15 a second
 WIDE_S = 2.0  # of movement, that the whole frames are spread over
 
 
@@ -69,6 +71,12 @@ class FrameHistory:
             self.near.append(AssessedFrame(part, table, assessment, box))
             while len(self.near) > min(MOST_NEAR, max(MOST_NEAR_BYTES // _bytes(part), 2)):
                 self.near.popleft()
+
+    def adjacent(self, t: float) -> list[Position]:
+        """Return the positions in the frames just before and just after the one at `t`, where those were kept."""
+        before = [assessed for assessed in self.near if t - ADJACENT_S < assessed.t < t]
+        after = [assessed for assessed in self.near if t < assessed.t < t + ADJACENT_S]
+        return [assessed.assessment.position for assessed in (*before[-1:], *after[:1])]
 
     def trail(self, from_s: float, to_s: float) -> list[tuple[float, float]]:
         balls = (assessed.assessment.position.ball for assessed in self.near if from_s <= assessed.t <= to_s)

@@ -22,8 +22,7 @@ SHOT_S = 0.15  # from the strike to the goalkeeper, about
 def match_record(
     recording: RecordingSpan, collector: ReportCollector, video: SourceVideo, settings: Settings, by_colour: bool
 ) -> MatchRecord:
-    assert collector.clearest_frame
-    table, candidates, counts = collector.clearest_frame.table, collector.candidates, collector.counts
+    table, candidates, counts = collector.clearest_frame.assessed.table, collector.candidates, collector.counts
     left, top, right, bottom = view = table_box(table)
     calls = [
         StoredCall(
@@ -70,9 +69,8 @@ def match_record(
 
 
 def pictures(collector: ReportCollector) -> dict[str, bytes]:
-    clearest = collector.clearest_frame
-    assert clearest
-    media = {OVERVIEW: webp(overview(clearest.frame.rgb(), clearest.table, clearest.assessment, OVERVIEW_PX))}
+    clearest, rings, _ = collector.clearest_frame
+    media = {OVERVIEW: webp(overview(clearest.frame.rgb(), clearest.table, clearest.assessment, rings, OVERVIEW_PX))}
     for number, each in enumerate(collector.all_evidence):
         named = {f"call-{number}.webp": each.scene, f"call-{number}-close.webp": each.close_up}
         media |= {name: picture for name, picture in named.items() if picture}

@@ -31,11 +31,12 @@ def photo_picture(
     rgb: Pixels,
     table: Table,
     assessment: Assessment,
+    rings: shapes.RingColours,
     described: list[DescribedVerdict],
     warnings: list[str],
     words: Words = ENGLISH,
 ) -> Image.Image:
-    picture = overview(rgb, table, assessment, OVERVIEW_PX, words=words)
+    picture = overview(rgb, table, assessment, rings, OVERVIEW_PX, words=words)
     warnings = warning_texts(warnings, words, with_options=True)
     panel = _typeset(_panel(describe_position(assessment, table, words), described, warnings, words), PANEL_PX)
     width = picture.width + PANEL_PX + 3 * GAP_PX

@@ -66,6 +66,15 @@ class PossessionSample(NamedTuple):
     y: int
 
 
+class Deflection(NamedTuple):
+    """The first figure or goalkeeper that a played ball ran into, and how much had been counted by then."""
+
+    t: float
+    played_by: Team
+    periods: int
+    samples: int
+
+
 class MatchStatistics:
     def __init__(self) -> None:
         self.ball: list[PossessionSample] = []
@@ -79,6 +88,7 @@ class MatchStatistics:
         self.strike: CountedShot | None = None  # the last time that the ball was played
         self._striker: int | None = None
         self._flying = False  # it has met nothing since
+        self._deflection: Deflection | None = None  # until the ball is played again, or stops on the pitch
         # What the ball met with no strike seen, since the last flick.
         self._unexplained: tuple[Outline, Outcome] | None = None
 
@@ -122,11 +132,15 @@ class MatchStatistics:
                 self.flicks.remove(flick)
         elif number is None and isinstance(fact, Rest | PickedUp):
             self._flying = False
+            if abs(fact.place.x) < pitch.length_mm / 2 and abs(fact.place.y) < pitch.width_mm / 2:
+                self._deflection = None
         elif number is None and (isinstance(fact, Crossing) or getattr(fact, "off", None) is Obstacle.GOAL_FRAME):
             self._ball_met(fact.place, Outcome.MISSED, pitch)
 
     def call(self, call: Call, assessment: Assessment, pitch: Pitch) -> None:
         shot = self.strike
+        if call.kind in (Kind.GOAL, Kind.NO_GOAL, Kind.OUT):
+            self._discount_deflection()
         if call.kind is Kind.TOUCH:  # the rules also infer the touches that the camera missed
             flick = self._flick_of(call.figure, call.t)
             if flick and flick.attacking and not flick.hit:
@@ -140,6 +154,18 @@ class MatchStatistics:
                 self.shots.append(shot)
             shot.outcome, shot.call = Outcome.GOAL if call.kind is Kind.GOAL else Outcome.NO_GOAL, call
 
+    def _discount_deflection(self) -> None:
+        """Give the time since a deflection to the team that played the ball, now that it has gone out or in."""
+        deflection, self._deflection = self._deflection, None
+        if deflection is None:
+            return
+        team = deflection.played_by
+        for period in self.possession[deflection.periods :]:
+            period.team = team
+        self.ball[deflection.samples :] = [each._replace(team=team) for each in self.ball[deflection.samples :]]
+        if self._holder:
+            self._holder = self.possession[-1].team
+
     def _flick_of(self, figure: int | None, t: float) -> CountedFlick | None:
         recent = (flick for flick in reversed(self.flicks[-4:]) if t - flick.t < LONGEST_FLICK_S)
         return next((flick for flick in recent if flick.figure == figure), None)
@@ -147,6 +173,8 @@ class MatchStatistics:
     def _struck(self, t: float, team: Team, figure: int | None, place: Outline, assessment: Assessment) -> None:
         self.strike = CountedShot(t, team, place, assessment.ends.defended_by(team.opponent))
         self._striker, self._flying = figure, True
+        if self._deflection and t >= self._deflection.t:
+            self._deflection = None
 
     def _touched(self, touch: Touch, team: Team | None, keeper: bool, assessment: Assessment, pitch: Pitch) -> None:
         if touch.struck and (flick := self._flick_of(touch.figure, touch.t)):
@@ -155,6 +183,8 @@ class MatchStatistics:
         if strike and touch.figure == self._striker and touch.t - strike.t < SAME_STRIKE_S:
             return
         if keeper or not touch.struck or (self._flying and strike and team is strike.team.opponent):
+            if not self._deflection and (played_by := strike.team if strike and self._flying else self._attacker):
+                self._deflection = Deflection(touch.t, played_by, len(self.possession), len(self.ball))
             self._ball_met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
         elif striker := team or self._attacker:
             self._struck(touch.t, striker, touch.figure, touch.place, assessment)

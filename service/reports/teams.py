@@ -9,12 +9,12 @@ import numpy as np
 
 from rules.values.calls import Call
 from rules.values.position import Team
+from service.reports.drawing.shapes import INK, LEAST_APART, NO_TEAM, WHITE, RingColours, lightness
 from service.reports.words import ENGLISH, Words, capital
 from service.settings import Colour, Settings
 from service.wording.calls import RULES_CATALOGUE, call_text
 
 PLAIN: dict[Team, Colour] = {Team.HOME: (255, 105, 170), Team.AWAY: (130, 175, 255)}  # as on the live page
-LEAST_APART = 70  # levels; teams that look more alike than this get the plain colours
 HUES = ((15, "red"), (42, "orange"), (70, "yellow"), (170, "green"), (258, "blue"), (305, "purple"), (342, "pink"))
 
 
@@ -24,6 +24,23 @@ def team_colours(settings: Settings, seen: Mapping[Team, Colour]) -> dict[Team, 
     if home and away and np.linalg.norm(np.subtract(home, away)) > LEAST_APART:
         return {Team.HOME: home, Team.AWAY: away}
     return PLAIN
+
+
+def known_colours(settings: Settings, seen: Mapping[Team, Colour]) -> dict[Team, Colour]:
+    """Return the colour of each team that has one: as given, or else as seen."""
+    given = {Team.HOME: settings.home, Team.AWAY: settings.away}
+    return {team: colour for team in Team if (colour := given[team] or seen.get(team))}
+
+
+def ring_colours(settings: Settings, seen: Mapping[Team, Colour]) -> RingColours:
+    """Return the teams' own colours. If those are missing or alike, return white for the lighter team, and black."""
+    known = known_colours(settings, seen)
+    if not telling_colours(known):  # a photo's page then speaks of home as ringed in white
+        return RingColours()
+    home, away = (known.get(team, NO_TEAM) for team in (Team.HOME, Team.AWAY))
+    if team_colours(settings, seen) is not PLAIN:
+        return RingColours(home, away)
+    return RingColours(INK, WHITE) if lightness(home) < lightness(away) else RingColours()
 
 
 def seen_colours(kits: tuple[Colour | None, Colour | None], swapped: bool) -> dict[Team, Colour]:

@@ -13,7 +13,7 @@ from calibration.table import Table
 from rules.conditions.assessment import Assessment
 from rules.values.judgement import Limit, Verdict
 from rules.values.pitch import End, Pitch, Side
-from rules.values.position import Figure, Outline
+from rules.values.position import Figure, Outline, Position
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
 from service.reports.drawing.overview import HALO_MM, tag
@@ -35,11 +35,13 @@ def verdict_picture(
     side_px: int,
     labelled: bool = True,
     upright: bool = False,
+    adjacent: Sequence[Position] = (),
 ) -> Image.Image:
     """Draw a square close-up of the piece, wide enough to show the line that its margin is measured from.
 
     For offside against another piece, it stacks the two, aligned in x. With no labels, the judged one is ringed.
     `upright` turns the view so that the pitch's length runs upwards, as it may in the photo.
+    `adjacent` is as for `from_above`.
     """
     ball = assessment.position.ball.outline if assessment.position.ball else None
     words = finding.words
@@ -71,7 +73,7 @@ def verdict_picture(
     pen, windows = ImageDraw.Draw(image), close_up_windows([at for _, at in subjects], finding, table, ball, side_px)
     for row, ((name, at), window) in enumerate(zip(subjects, windows, strict=True)):
         top = row * window.size_px[1]
-        image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides)), (0, top))
+        image.paste(Image.fromarray(from_above(rgb, table, assessment, window, guides, adjacent)), (0, top))
         if labelled:
             _write(pen, (10, top + 8), name, side_px)
         elif finding.figure and at == finding.figure.outline and len(subjects) > 1:

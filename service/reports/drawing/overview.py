@@ -25,6 +25,7 @@ def overview(
     rgb: Pixels,
     table: Table,
     assessment: Assessment,
+    rings: shapes.RingColours,
     most_px: tuple[int, int],
     labelled: bool = True,
     words: Words = ENGLISH,
@@ -44,19 +45,19 @@ def overview(
         ball = position.ball.outline
         if assessment.ring_mm:
             mark(shapes.circle(ball.x, ball.y, assessment.ring_mm), shapes.RIM_HEIGHT_MM, shapes.WHITE, 1)
-        mark(shapes.circle(ball.x, ball.y, ball.radius + HALO_MM), ball.radius, shapes.WHITE)
+        mark(shapes.circle(ball.x, ball.y, ball.radius + HALO_MM), ball.radius, shapes.FITTED)
     for rival in position.rival_balls:
         mark(shapes.circle(rival.x, rival.y, rival.radius + HALO_MM), rival.radius, shapes.VERDICTS[Verdict.UNSEEN])
     labels, offside = [], words("picture.offside")
     for figure in position.figures:
         base = figure.outline
         halo = shapes.circle(base.x, base.y, base.radius + HALO_MM)
-        colour = shapes.TEAMS[figure.team]
+        colour = rings.of(figure.team)
         mark(halo, shapes.RIM_HEIGHT_MM, colour, 6 if figure.lying or not figure.seen else 0)
         halo_px = project(halo, shapes.RIM_HEIGHT_MM)
         verdict = assessment.offside[figure.id].verdict
         note = {Verdict.YES: f" {offside}", Verdict.CLOSE: f" {offside}?"}.get(verdict, "")
-        labels.append((halo_px, tag(figure, words) + note, shapes.OFFSIDE_LINE if note else colour))
+        labels.append((halo_px, tag(figure, words) + note, rings.of(figure.team, called=bool(note))))
     image = Image.fromarray(picture)
     write_labels(image, labels if labelled else [], ball_halos(canvas, position))
     return image

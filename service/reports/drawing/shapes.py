@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -23,8 +25,8 @@ WHITE: Colour = (244, 247, 250)
 FITTED: Colour = (64, 224, 255)
 OFFSIDE_LINE: Colour = (255, 138, 61)
 EDGE: Colour = (255, 40, 200)  # of a piece in a close-up
-# Light and dark, since any hue could be the other team's own.
-TEAMS: dict[Team | None, Colour] = {Team.HOME: WHITE, Team.AWAY: INK, None: (150, 165, 180)}
+NO_TEAM: Colour = (150, 165, 180)
+LEAST_APART = 70  # levels; colours that are nearer than this look alike
 VERDICTS: dict[Verdict, Colour] = {
     Verdict.YES: (74, 222, 128),
     Verdict.NO: (190, 202, 214),
@@ -33,9 +35,28 @@ VERDICTS: dict[Verdict, Colour] = {
 }
 
 
+@dataclass(frozen=True)
+class RingColours:
+    """The colours of each team's rings and labels."""
+
+    home: Colour = WHITE
+    away: Colour = INK
+
+    def of(self, team: Team | None, called: bool = False) -> Colour:
+        """Return a figure's colour. One that is `called` has the offside line's, unless that is the other team's."""
+        own, other = (self.home, self.away) if team is Team.HOME else (self.away, self.home)
+        if called and math.dist(other, OFFSIDE_LINE) > LEAST_APART:
+            return OFFSIDE_LINE
+        return own if team else NO_TEAM
+
+
+def lightness(colour: Colour) -> float:
+    return float(np.dot(colour, (0.3, 0.6, 0.1)))
+
+
 def contrasting(colour: Colour) -> Colour:
     """Return black or white, whichever shows better on the colour."""
-    return WHITE if np.dot(colour, (0.3, 0.6, 0.1)) < 135 else INK
+    return WHITE if lightness(colour) < 135 else INK
 
 
 def circle(x: float, y: float, radius: float) -> Floats:

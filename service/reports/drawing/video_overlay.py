@@ -35,7 +35,9 @@ def caption(rgb: Pixels, words: Caption, across: float, down: float) -> None:
     rgb[top : top + strip.shape[0], left : left + strip.shape[1]] = strip
 
 
-def mark_play(canvas: Canvas, table: Table, assessment: Assessment, attacker: Team | None) -> None:
+def mark_play(
+    canvas: Canvas, table: Table, assessment: Assessment, attacker: Team | None, rings: shapes.RingColours
+) -> None:
     position = assessment.position
     for line in assessment.offside_lines:
         if attacker and line.end is assessment.ends.defended_by(attacker.opponent):
@@ -44,7 +46,7 @@ def mark_play(canvas: Canvas, table: Table, assessment: Assessment, attacker: Te
     for figure in position.figures:
         if figure.seen and figure.role is not Role.KEEPER:
             base, offside = figure.outline, assessment.offside[figure.id].verdict is Verdict.YES
-            colour = shapes.OFFSIDE_LINE if offside and figure.team is attacker else shapes.TEAMS[figure.team]
+            colour = rings.of(figure.team, called=offside and figure.team is attacker)
             halo = shapes.circle(base.x, base.y, base.radius + HALO_MM)[::RING_STEP]
             shapes.stroke(canvas.rgb, canvas.project(halo, shapes.RIM_HEIGHT_MM), colour)
     if position.ball and position.ball.seen:

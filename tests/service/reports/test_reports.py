@@ -8,14 +8,16 @@ from calibration.camera import Camera
 from calibration.table import Table
 from rules.values.judgement import Verdict
 from rules.values.pitch import End
-from rules.values.position import BlindSpot
+from rules.values.position import BlindSpot, Team
 from service.reports.drawing import shapes
 from service.reports.drawing.close_up import CloseUpWindow, from_above
-from service.reports.drawing.overview import write_labels
+from service.reports.drawing.overview import overview, write_labels
 from service.reports.photo_picture import photo_picture
+from service.reports.teams import ring_colours
 from service.reports.verdict_picture import close_up_windows, verdict_picture
 from service.reports.verdict_text import Question, describe_position, describe_verdict, describe_verdicts
 from service.reports.words import Words
+from service.settings import Settings
 from tests.rules.positions import PITCH, away, ball, home, judged, without
 
 CAMERA = Camera((1600, 1200), 1000.0, (799.5, 599.5), (np.pi, 0.0, 0.0), (0.0, 0.0, 900.0))
@@ -78,6 +80,42 @@ def test_a_close_up_shows_a_raised_piece_where_it_stands():
     assert np.sqrt(len(rows) / np.pi) / 6 == pytest.approx(10, abs=0.5)
 
 
+def test_a_close_up_leaves_nothing_of_a_smeared_ball_outside_its_outline():
+    pixels, rgb = np.stack(np.meshgrid(np.arange(900, 1400), np.arange(500, 700)), axis=-1), CLOTH.copy()
+    for x in range(392, 409, 2):
+        rgb[500:700, 900:1400][np.linalg.norm(CAMERA.to_cloth(pixels, 11.0) - (x, 0), axis=-1) < 11] = 255
+
+    def reach_mm(*adjacent):
+        view = from_above(rgb, TABLE, judged(ball(400)), CloseUpWindow((400, 0), (300, 300), 5.0), [], adjacent)
+        return np.hypot(*(np.argwhere(view.min(axis=-1) > 200) - 149.5).T).max() / 5
+
+    assert reach_mm(judged(ball(420)).position) < 11.5 < 18 < reach_mm()
+
+
+RED, WHITE, GREY = (255, 0, 0), (255, 255, 255), (160, 160, 160)
+
+
+@pytest.mark.parametrize(
+    ("seen", "drawn"),
+    [
+        ((RED, WHITE), (RED, WHITE)),
+        ((GREY, (190, 190, 190)), (shapes.INK, shapes.WHITE)),
+        ((RED, (200, 0, 0)), (shapes.WHITE, shapes.INK)),
+        ((), (shapes.WHITE, shapes.INK)),
+    ],
+)
+def test_no_team_is_ringed_in_the_others_colour(seen, drawn):
+    rings = ring_colours(Settings(), dict(zip(Team, seen, strict=False)))
+    picture = np.asarray(overview(CLOTH, TABLE, judged(None, home(-200), away(200)), rings, (800, 600)))
+    for half, (own, other) in zip(np.hsplit(picture, 2), (drawn, drawn[::-1]), strict=True):
+        assert (half == own).all(axis=-1).sum() > 3 * (half == other).all(axis=-1).sum()
+
+
+def test_an_offside_figure_is_not_ringed_as_an_orange_opponent():
+    rings = shapes.RingColours(WHITE, (255, 165, 0))
+    assert (rings.of(Team.HOME, called=True), rings.of(Team.AWAY, called=True)) == (WHITE, shapes.OFFSIDE_LINE)
+
+
 def test_a_photos_close_up_lies_as_the_photo_does_and_rings_the_judged_figure():
     scene = judged(ball(0), home(410, 100), away(400, -100))
     figure = next(each for each in scene.position.figures if each.outline.x == 410)
@@ -102,8 +140,9 @@ def test_a_photos_close_up_lies_as_the_photo_does_and_rings_the_judged_figure():
     ],
 )
 def test_each_kind_of_close_call_gets_a_view_below_the_table(scene):
-    plain = photo_picture(CLOTH, TABLE, judged(ball(0)), [], [])
-    page = np.asarray(photo_picture(CLOTH, TABLE, judged(*scene), describe_verdicts(judged(*scene), TABLE, "home"), []))
+    plain = photo_picture(CLOTH, TABLE, judged(ball(0)), shapes.RingColours(), [], [])
+    described = describe_verdicts(judged(*scene), TABLE, "home")
+    page = np.asarray(photo_picture(CLOTH, TABLE, judged(*scene), shapes.RingColours(), described, []))
     below = page[plain.height :]
     assert (below == CLOTH[0, 0]).all(axis=-1).sum() > 50_000
 

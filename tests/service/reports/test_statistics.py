@@ -14,6 +14,7 @@ from rules.values.position import Outline, Role, Team
 from service.reports import frame_history as frame_history
 from service.reports.call_basis import Note, call_basis, frames_before_strike
 from service.reports.call_evidence import call_evidence
+from service.reports.drawing.shapes import RingColours
 from service.reports.frame_history import FrameHistory
 from service.reports.statistics import MatchStatistics
 from service.reports.statistics_table import TimeWindow, statistics
@@ -104,6 +105,30 @@ def test_possession_and_accuracy_leave_out_the_dead_ball_and_block_flicks():
     assert statistics(match, TimeWindow(4))[1][:3] == ("possession", "50%", "50%")
 
 
+@pytest.mark.parametrize(
+    ("met", "then", "holder"),
+    [
+        (DEFENDER, [call(Kind.GOAL, t=3)], "home"),
+        (KEEPER, [call(Kind.OUT, t=3)], "home"),
+        (DEFENDER, [Rest(t=3, place=at(640), figure=None, position=SCENE.position), call(Kind.GOAL, t=3)], "home"),
+        (DEFENDER, [touch(2.5, DEFENDER, 530, struck=True), call(Kind.OUT, t=3)], "away"),
+        (KEEPER, [Rest(t=2.5, place=at(560), figure=None, position=SCENE.position), call(Kind.OUT, t=3)], "away"),
+        (DEFENDER, [], "away"),
+    ],
+)
+def test_a_deflection_that_goes_out_or_in_is_no_possession(met, then, holder):
+    counts = MatchStatistics()
+    for t, fact, attacker in ((1, touch(1, STRIKER, 400, struck=True), Team.HOME), (2, touch(2, met, 500), Team.AWAY)):
+        counts.fact(fact, SCENE, PITCH)
+        counts.count_possession(t, attacker, live=True)
+        counts.sample_ball(t, fact.place)
+    for each in then:
+        (counts.call if isinstance(each, Call) else counts.fact)(each, SCENE, PITCH)
+    counts.count_possession(3, Team.AWAY, live=False)
+    assert [(each.team, each.from_s, each.to_s) for each in counts.possession] == [("home", 1, 2), (holder, 2, 3)]
+    assert [each.team for each in counts.ball] == ["home", holder]
+
+
 def album_of(*xs, figures=()):
     """The ball is at each x in turn, a tenth of a second apart. It is struck just after the first."""
     history = FrameHistory()
@@ -127,7 +152,7 @@ def album_of(*xs, figures=()):
 )
 def test_the_margin_is_the_one_that_the_call_rests_on(made, xs, margin_mm, notes):
     history, strikes = album_of(*xs)
-    shown = call_evidence(made, call_basis(made, history, strikes), history)
+    shown = call_evidence(made, call_basis(made, history, strikes), history, RingColours())
     assert (shown.finding and shown.finding.judgement.margin_mm) == (margin_mm and pytest.approx(margin_mm, abs=0.01))
     assert (shown.notes, bool(shown.scene), bool(shown.close_up)) == (notes, True, margin_mm is not None)
 
@@ -181,5 +206,5 @@ def test_the_album_stays_within_its_memory():
 def test_any_call_gets_a_picture_even_if_the_ball_is_out_of_the_frame(kind, query, xs):
     history, strikes = album_of(*xs, figures=(home(xs[0], number=7), away(420)))
     made = call(kind, x=xs[-1], query=query, figure=7)
-    shown = call_evidence(made, call_basis(made, history, strikes), history)
+    shown = call_evidence(made, call_basis(made, history, strikes), history, RingColours())
     assert (shown.close_up if kind.commentary else shown.scene)[8:12] == b"WEBP"
