@@ -141,6 +141,7 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
     if first.teams == run.teams:
         flicked = run.seen and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
         state = state.in_doubt() if flicked else state  # it has missed, whether before that stroke or after
+        state = foul.missed(state, run, context) if flicked and run.seen_to_hit else state
         missed = flicked and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state, first, context) if missed else state
     flicked = run.seen or apart(run.origin, rest.place) > misses.NUDGED_MM
@@ -164,7 +165,7 @@ def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     plain = expected and run.seen and not (run.grazed or misses.nudged_the_ball(state, run, rest, context))
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
-        state = locks.missed(flick_limit.missed(state, run, context), run, context)
+        state = locks.missed(flick_limit.missed(state, run, rest, context), run, context)
     state = foul.missed(state, run, context)
     if state.blocker:
         state = block_flick.after_a_miss(_answered_late(state, run, rest, context), run, context)

@@ -9,13 +9,14 @@ from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
 from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
 from rules.match.play.possession import REACTION_S
-from rules.match.play.strokes import AT_ONCE_S, on_its_way
+from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
 from rules.values.facts import Contact, Rest
 
+UNAWARE_S = 0.5  # after this, a player who plays on more likely knows of a touch that the camera missed
 ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a decision given aloud
 
 
@@ -79,7 +80,7 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
         return state
     on_the_fly = not run.alone or run.t < held.won_at + REACTION_S
     suggested = run.rolling or held.sure or held.seen_won or (held.likely_won and on_the_fly)
-    return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + AT_ONCE_S else state
+    return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + UNAWARE_S else state
 
 
 def played_too_late(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:

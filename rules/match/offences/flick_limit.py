@@ -6,10 +6,12 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.onside_flick import may_be_one
+from rules.match.play.misses import went_at_the_ball
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
+from rules.values.facts import Rest
 from rules.values.position import Outline
 
 MOST_FLICKS = 3
@@ -47,12 +49,13 @@ def _after_a_decision(state: PlayState, stroke: Stroke, uncounted: FlickCount) -
     return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
 
 
-def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     """Call a fourth flick that missed: it is an offence whether or not it reaches the ball (5.2.1, 5.2.4)."""
     spell, ball = state.spell, _ball_at_the_flick(run)
     if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
         return state
-    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, may_be_one(state, run, context)))
+    returning = may_be_one(state, run, context) or not went_at_the_ball(run, rest)  # an onside flick is not counted
+    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, returning))
     return charge(state, context, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
 
 

@@ -50,9 +50,9 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
 
 
 def _hit_before_an_unknown_restart(state: PlayState, run: Run, context: MatchContext) -> PlayState:
-    """Refer a flick that plainly hit a figure before the ball was played. It is a back, whatever it was meant for."""
+    """Refer a flick that hit a figure before the ball was played. It is a back, whatever it was meant for."""
     due = state.due
-    if state.phase is Phase.LIVE or run.live or not (run.seen and run.seen_to_hit) or len(run.teams) > 1:
+    if state.phase is Phase.LIVE or run.live or not (run.hits and (run.seen or run.seen_to_hit)) or len(run.teams) > 1:
         return state
     if run.rolling and not due:
         return state  # it may have played the ball first

@@ -9,6 +9,7 @@ from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Fact, NearMiss, Touch
 
 JUST_STOPPED_S = 0.05
+LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 DOUBT_S = 2.0  # a move lasts about this long
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
@@ -34,7 +35,7 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
         return suspecting(state, *(run for run in runs if run and not run.reached_ball))
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
     run = state.run_of(fact.figure)
-    state = state.with_run(replace(run, grazed=True)) if run else state
+    state = state.with_run(replace(run, grazed=True)) if run and fact.probability > LIKELY_GRAZE else state
     maybe_replayed = state.maybe_replayed or run is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
 

@@ -10,7 +10,7 @@ from math import ceil, hypot, sqrt
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import GLIMPSE_S, GRAZE_MM, SAMPLE_GAP_S
+from rules.match.play.ball_path import GRAZE_MM, SAMPLE_GAP_S
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -160,7 +160,7 @@ def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchC
 
 def _hidden_mm(one: BallSample, other: BallSample) -> float:
     """Return how far a rolling ball may have strayed from the line between two samples, by a touch that was hidden."""
-    hidden = other.t - one.t > GLIMPSE_S and not (one.resting or other.resting)
+    hidden = other.t - one.t > 3 * SAMPLE_GAP_S and not (one.resting or other.resting)
     return min(apart(one.place, other.place) / 2, PUSHED_MM) * hidden
 
 
