@@ -206,6 +206,7 @@ class Handling:
     least_friction_mm_s2: float = 300.0  # nothing on the cloth slows by less
     free_mm_s: float = 60.0  # slower than this, a piece is only settling
     fastest_start_mm_s: float = 1200.0  # no hand is so fast within a frame of taking hold
+    fastest_clear_start_mm_s: float = 600.0  # nor so fast, when several samples show that it has left the hand
     clear_of_hands_gain: float = 2.0  # for moving with no hand at it. The mask misses some fingers
     at_hand_cost: float = 1.0
     start_s: float = 0.045  # two frames, since the first may catch it barely under way

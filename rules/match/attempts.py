@@ -166,7 +166,7 @@ def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, rest, context), run, context)
-    state = foul.missed(state, run, context)
+    state = foul.missed(state, run, context, misses.passed_a_hidden_ball(state, run, rest))
     if state.blocker:
         state = block_flick.after_a_miss(_answered_late(state, run, rest, context), run, context)
     if not hidden:  # or else the ball will show whether it was played

@@ -322,7 +322,7 @@ class FigureMotion:
                 continue  # no base passes through another, so the two have been taken for each other
             plain = around[-1].follows(around[0]) and set_off.pushed_by(other.path, 0.0) is not None and set_off.slides
             chance, self.state = PARAMETERS.events.sure_chance if plain else P.decided_chance, FigureState.SLIDING
-            seen, figure = set_off.watched and plain, self.figure.id
+            seen, figure = set_off.watched and plain and not self.set_off_at_a_hand, self.figure.id
             contact = Contact(t=t, place=rest.outline, seen=seen, probability=chance, figure=number, other=figure)
             cause = other._knock(position_at) if other.state is FigureState.STARTING and other._moves else None
             return [*(other.struck(t, position_at) if cause is None else cause), contact]

@@ -23,7 +23,8 @@ def struck_chance(rest: TrackSample, moves: Sequence[TrackSample], motion: Motio
     log_odds = P.clear_of_hands_gain if clear else -P.at_hand_cost
     if samples[0].follows(rest):  # the faster its start, the less likely a hand. Its path says more, once there is one
         first = [each for each in samples[:2] if each is samples[0] or each.t - rest.t < P.start_s]
-        suddenness = min(max(speed(*leg) for leg in pairwise([rest, *first])) / P.fastest_start_mm_s, 1)
+        fastest = P.fastest_clear_start_mm_s if clear and len(samples) > 2 else P.fastest_start_mm_s
+        suddenness = min(max(speed(*leg) for leg in pairwise([rest, *first])) / fastest, 1)
         log_odds += P.sudden_start_gain * (suddenness**2 if len(samples) <= 2 else suddenness == 1)
     if len(samples) > 2:
         origin = rest if samples[0].follows(rest) else samples[0]

@@ -121,7 +121,7 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
         breach = Breach(
             last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
         )
-    return charge(state, context, breach)
+    return charge(state, context, breach._replace(presumed_lawful=not (last.seen or run.seen)))
 
 
 def after_a_miss(state: PlayState, attack: Run, context: MatchContext) -> PlayState:

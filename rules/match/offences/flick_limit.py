@@ -34,8 +34,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     query = first_doubt((Query.COUNT, not spell.sure), (Query.STRIKER, on_its_way(state, stroke.t)))
+    ball, hidden = _ball_at_the_flick(stroke.run), not (stroke.timed or (stroke.run and stroke.run.seen))
     breach = Breach(
-        stroke.t, "5.2.1", spell.team, _ball_at_the_flick(stroke.run) or stroke.balls[0], stroke.figure, query
+        stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
@@ -56,7 +57,8 @@ def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pla
         return state
     returning = may_be_one(state, run, context) or not went_at_the_ball(run, rest)  # an onside flick is not counted
     query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, returning))
-    return charge(state, context, Breach(run.t, "5.2.1", spell.team, ball, run.figure, query))
+    breach = Breach(run.t, "5.2.1", spell.team, ball, run.figure, query, presumed_lawful=not run.seen)
+    return charge(state, context, breach)
 
 
 def _ball_at_the_flick(run: Run | None) -> Outline | None:

@@ -47,10 +47,11 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     return charge(state, context, breach, attacker=run.teams[0])
 
 
-def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
+def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = False) -> PlayState:
     """Call a figure that hit a resting one after passing the ball (5.3.3), or without reaching it (5.3.4).
 
-    If it came back off the barrier, hitting a moving figure counts too (2.1.8).
+    If it came back off the barrier, hitting a moving figure counts too (2.1.8). If the ball was `hidden` as it
+    passed, it is presumed to have played that first.
     """
     hit = next((hit for hit in run.hits if run.off_barrier or not hit.moving), None)
     if hit is None:
@@ -60,7 +61,8 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     grazed = ball is not None and not (run.off_barrier or run.rolling) and passes_within(run, ball.outline, GRAZE_MM)
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
-    return charge(state, context, Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run)))
+    breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
+    return charge(state, context, breach)
 
 
 def _going_back(run: Run, hit: Hit, context: MatchContext) -> bool:

@@ -137,6 +137,14 @@ def may_have_grazed(state: PlayState, run: Run, rest: Rest, context: MatchContex
     return came_near(run, rest, [BallSample(run.t, then, False), *between, BallSample(rest.t, now, False)], context)
 
 
+def passed_a_hidden_ball(state: PlayState, run: Run, rest: Rest) -> bool:
+    """Whether the figure came near the rolling ball while that was out of sight."""
+    last, end, t = state.ball, rest.place, rest.t
+    samples = [*state.trail, *([] if last is None or last.resting else [last, last._replace(t=t)])]
+    gaps = ((a, b) for a, b in pairwise(samples) if b.t - a.t > 3 * SAMPLE_GAP_S and b.t > run.t and a.t < t)
+    return any(_between_lines(run.origin, end, a.place, b.place) < AIMED_MM / 2 for a, b in gaps if run.rolling)
+
+
 def nudged_the_ball(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
     """Whether the figure passed close to a resting ball that now lies a little way off."""
     then, now = run.before.ball, rest.position.ball

@@ -59,7 +59,7 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
 
 
 def _settles_a_doubt(state: PlayState, held: Possession, t: float) -> bool:
-    """Whether a flick now shows who has the ball: all is at rest, no block-flick is owed, and the players have heard."""
+    """Whether a flick now shows who has the ball: all has long been at rest, and no block-flick is owed."""
     quiet = state.phase is Phase.LIVE and state.resting and not state.runs
     return quiet and not (held.sure or held.block_owed) and (held.won_at is None or t > held.won_at + AT_ONCE_S)
 
