@@ -120,17 +120,17 @@ def _answered_late(state: PlayState, run: Run, rest: Rest, context: MatchContext
 
     That flick was then an attack and not a block-flick (6.2.3), and it may have missed too.
     """
-    slide_s = 0.0 if surely_outside(rest.place, context) else misses.least_slide_s(apart(run.origin, rest.place))
-    stopped_t = max(rest.t - misses.REST_DELAY_S, run.t + slide_s)
+    outside = surely_outside(rest.place, context)
     answers = (each for each in (*state.finished, *state.runs) if each.teams != run.teams and not each.reached_ball)
-    return state.in_doubt() if any(each.t > stopped_t for each in answers) else state
+    late = any(each.t > run.t and misses.may_have_stopped_before(run, rest, each, outside) for each in answers)
+    return state.in_doubt() if late else state
 
 
 def _answers_as_attacks(state: PlayState, run: Run, rest: Rest) -> PlayState:
     """Follow as an attack each flick that the other team most likely made after this figure had stopped (6.2.3)."""
-    stopped_t = misses.likely_stop_t(run, rest)
     for answer in state.runs:
-        if answer.defending and state.attacker in answer.teams and answer.t > stopped_t and not answer.reached_ball:
+        blocking = answer.defending and state.attacker in answer.teams and not answer.reached_ball
+        if blocking and answer.t > run.t and misses.likely_stopped_before(run, rest, answer):
             state = state.with_run(replace(answer, defending=False, block=False, late=False, sure=False))
     return state
 

@@ -129,7 +129,7 @@ def test_a_soft_shot_in_off_the_post_is_no_lob(phase, fps):
 
 
 @RATES
-@pytest.mark.parametrize(("pace", "slowing"), [(700, 750), (1000, 1500), (1400, 2200)])
+@pytest.mark.parametrize(("pace", "slowing"), [(700, 750), (1000, 1500), (2200, 2200)])
 def test_a_soft_shot_that_slows_on_the_cloth_is_no_lob(pace, slowing, fps):
     legs = [(math.sqrt(pace**2 - slowing * (2 * gone - 5)), (450 + gone, 10)) for gone in range(5, 195, 5)]
     assert crossings(detect_events(*shot((450, 10), *legs, (100, (630, 10), "roll")), fps=fps)) == [

@@ -22,6 +22,7 @@ NUDGED_MM = 30.0  # or this far, if it did not go towards the ball
 UNMOVED_MM = 0.5  # a figure still reported this near its start has not been measured since its flick
 REST_DELAY_S = 0.25  # a figure may have been still for this long when its `Rest` is reported
 USUAL_REST_DELAY_S, USUAL_FRICTION_MM_S2 = 0.2, 2000.0
+STOPPED_MM, LAST_FRAMES_MM = 1.0, 6.0  # from the end of a slide: the error of measurement, and its last two frames
 COMING_S, PASSED_S = 0.1, 0.3  # few flicks reach the ball before the first, and most have by the second
 MOST_FRICTION_MM_S2 = 5000.0  # on an unpolished base
 TIMING_S = 0.015  # the error in the time of a flick or of a measurement
@@ -63,12 +64,27 @@ def least_slide_s(mm: float) -> float:
     return sqrt(2 * mm / MOST_FRICTION_MM_S2)
 
 
-def likely_stop_t(run: Run, rest: Rest) -> float:
-    """Return when the figure most likely stopped, which is before that was reported."""
-    if not run.reflicked:
-        return rest.t - USUAL_REST_DELAY_S
-    slide_s = sqrt(2 * apart(run.origin, rest.place) / USUAL_FRICTION_MM_S2)
-    return min(max(run.t + slide_s, rest.t - USUAL_REST_DELAY_S), rest.t)
+def left_to_slide_mm(run: Run, rest: Rest, answer: Run) -> float | None:
+    """Return how far the figure was from where it stopped as another was flicked, if it was measured then."""
+    then = find(answer.before, run.figure)
+    measured = then is not None and then.seen and rest.seen and apart(run.origin, then.outline) > UNMOVED_MM
+    return apart(then.outline, rest.place) if then and measured else None
+
+
+def may_have_stopped_before(run: Run, rest: Rest, answer: Run, at_the_barrier: bool) -> bool:
+    """Whether the figure may have stopped by the time that another was flicked."""
+    if (left_mm := left_to_slide_mm(run, rest, answer)) is not None and not at_the_barrier:
+        return left_mm < LAST_FRAMES_MM
+    slide_s = 0.0 if at_the_barrier else least_slide_s(apart(run.origin, rest.place))
+    return answer.t > max(rest.t - REST_DELAY_S, run.t + slide_s)
+
+
+def likely_stopped_before(run: Run, rest: Rest, answer: Run) -> bool:
+    """Whether the figure had more likely stopped than not by the time that another was flicked."""
+    if (left_mm := left_to_slide_mm(run, rest, answer)) is not None:
+        return left_mm < STOPPED_MM
+    slide_s = sqrt(2 * apart(run.origin, rest.place) / USUAL_FRICTION_MM_S2) * run.reflicked
+    return answer.t > max(run.t + slide_s, rest.t - USUAL_REST_DELAY_S)
 
 
 def went_at_the_ball(run: Run, rest: Rest) -> bool:
