@@ -5,6 +5,7 @@ import pytest
 from rules.values.facts import NearMiss, Touch
 from tests.rules.moves import Move
 from tests.rules.positions import away, home
+from tests.rules.test_periods import first_half
 
 GOAL = "goal home kick_off away 7.1.1"
 
@@ -29,6 +30,15 @@ def passed(move):
 
 def set_down(x):
     return passed(midfield()).lift().put(x).carry(1, x - 30, 0).wait(2)
+
+
+def brushed(move, figure, other):
+    return move._tell(NearMiss, figure=figure, other=other, seen=False, probability=0.2)
+
+
+def answered(at):
+    """Home's 2 misses, and away's 12 is flicked when 2 is `at` that place. 2 stops at (0, 150)."""
+    return passed(midfield()).flick(2).wait(0.3).shift(2, *at).flick(12).wait(0.1).stop(2, 0, 150)
 
 
 def stepped_up(seconds):
@@ -112,6 +122,34 @@ CASES = {
         ["offside? position"],
     ),
     "or only just before it": (stepped_up(0.05).play(1).roll(380, 480).rest(490), []),
+    "wide, after a block-flick that may have hit a figure": (
+        brushed(shot().flick(12), 12, 11).roll((560, 97)).cross(611, 130),
+        ["out? offence"],
+    ),
+    "wide, after one that passed clear": (
+        shot().flick(12).roll((560, 97)).cross(611, 130),
+        ["out away goal_flick away 14.1.1"],
+    ),
+    "the figure that missed plays again, after a block-flick made while it slid": (
+        answered(at=(-30, 120)).flick(2).strike(2),
+        ["back? possession 5.1.3"],
+    ),
+    "or after an attack made once it had stopped, which missed too": (
+        answered(at=(0, 150)).stop(12, 150, 200).wait(1).flick(2).strike(2),
+        [],
+    ),
+    "a figure that may have grazed the ball plays it again": (
+        grazed(passed(midfield()).flick(2), 2, 0.45).stop(2, 60, 10).flick(2).strike(2),
+        [],
+    ),
+    "a figure that surely missed it does": (
+        passed(midfield()).flick(2).stop(2, 60, 30).flick(2).strike(2),
+        ["back? possession 5.1.3"],
+    ),
+    "a back near the centre spot, soon after the kick-off, is no sign of a goal": (
+        first_half().pass_(6, 90).lift().put(5).wait(1).play(20),
+        ["start first_half 3.1.1"],
+    ),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 

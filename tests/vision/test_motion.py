@@ -138,6 +138,15 @@ def test_a_soft_shot_that_slows_on_the_cloth_is_no_lob(pace, slowing, fps):
 
 
 @RATES
+@pytest.mark.parametrize(("start", "pace", "climb"), [(525, 1300, 1150), (520, 900, 1300), (540, 1000, 1100)])
+def test_a_chip_from_close_range_that_is_still_rising_at_the_roof_is_referred(start, pace, climb, fps):
+    times = [(622 - start) / pace * n / 20 for n in range(1, 21)]
+    arc = [(pace, (start + pace * t, 10, climb * t - 9810 * t * t / 2)) for t in times]
+    facts = detect_events(*shot((start, 10), *arc, (120, (624, 10, 62), "roll")), fps=fps, seconds=1.6)
+    assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
+
+
+@RATES
 @PHASES
 def test_a_shot_past_the_post_is_out(phase, fps):
     ball, striker = shot((380, 30), (4000, (679, 115)), (900, (560, 160), "roll"))

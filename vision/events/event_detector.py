@@ -14,9 +14,10 @@ from vision.events.ball import BallContext, BallMotion
 from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
 from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
+from vision.events.glances import glance_facts
+from vision.events.lost_slides import LostSlideDetector
 from vision.events.occluded_touches import OccludedTouchResolver
 from vision.events.ordering import in_causal_order, unsure_if_rattled
-from vision.events.slides import heads_for
 from vision.events.trajectory import TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
@@ -50,7 +51,7 @@ class EventDetector:
         self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector(table.pitch)
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
-        self._sliding: set[int] = set()  # the figures that were sliding when last seen
+        self._lost_slides = LostSlideDetector(self._figures)
         self._ball_path, self._passes = Trajectory(), ClosePassDetector()
 
     def set_pose(self, table: Table) -> None:
@@ -93,7 +94,7 @@ class EventDetector:
             return []
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
-        self._note_lost_slides(t)
+        self._pending += self._lost_slides.near_misses(t - P.lag_s)
         around = BallContext(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
@@ -161,8 +162,7 @@ class EventDetector:
             self._pending += motion.observe(figure, sample, self._position_at)
             self._cuts.observe(figure.id, motion.path)
             self._note_movement(figure.id, motion.path)
-        if motion.state is FigureState.SLIDING:
-            self._sliding.add(figure.id)
+        self._lost_slides.observe(motion)
         if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
 
@@ -199,44 +199,8 @@ class EventDetector:
             return False
         motion.knocked_by_ball_at = None
         if all(abs(at - self._touched_at.get(who, -math.inf)) > same_s for who in (number, None)):
-            place = outline_at(self._ball_path.place_at(at), self._ball_path.samples[-1].outline)
-            if self._outran_the_ball(motion, at):
-                self._pending.append(motion.flicked_after_all(self._position_at))
-            elif self._ball_came_to(motion.path.between(at - same_s, at)[0], at):
-                self._pending.append(
-                    Touch(
-                        t=at,
-                        place=place,
-                        seen=not motion.set_off_at_a_hand,
-                        figure=number,
-                        struck=False,
-                        position=self._position_at(at),
-                    )
-                )
-                return True
-            self._pending.append(NearMiss(t=at, place=place, seen=False, probability=0.5, figure=number, other=None))
+            self._pending += glance_facts(motion, at, self._ball_path, self._figures.values(), self._position_at)
         return True
-
-    def _outran_the_ball(self, motion: FigureMotion, at: float) -> bool:
-        """Return whether a base set off faster than the ball, or any figure behind the ball, could have sent it."""
-        span_s, ball = COLLISIONS.same_touch_s, self._ball_path
-        near = (each.path for each in self._figures.values() if each is not motion and each.path.samples)
-        behind = [path for path in near if abs(path.place_at(at) - ball.place_at(at)) < PARAMETERS.handling.far_mm]
-        if not all(path.watched(at - span_s, at) for path in (ball, *behind)):
-            return False
-        fastest = max(path.top_speed(at - span_s, at + span_s) for path in (ball, *behind))
-        return (
-            motion.path.travel(at, at + span_s) / span_s
-            > COLLISIONS.most_gain * fastest + PARAMETERS.handling.free_mm_s
-        )
-
-    def _ball_came_to(self, base: TrackSample, at: float) -> bool:
-        """Return whether the ball was seen to approach a base. If not, its striker may have knocked the base."""
-        start, stop = at - COLLISIONS.same_glance_s, at + COLLISIONS.same_glance_s
-        first = self._ball_path.between(start, stop)[0]
-        nearest = self._ball_path.nearest_approach(base.place, start, stop)
-        touching = nearest < first.outline.radius + base.outline.radius + COLLISIONS.gap_mm
-        return touching or first.apart(base) - nearest > COLLISIONS.gap_mm
 
     def _free_paths(self) -> dict[Piece, Trajectory]:
         """Return the trajectories of the pieces that have round outlines and are in no hand."""
@@ -288,32 +252,6 @@ class EventDetector:
             return Contact(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
         struck, position = paths[figure].travel(t - COLLISIONS.same_touch_s, t) > 0, self._position_at(t)
         return Touch(t=t, place=place, seen=False, probability=chance, figure=figure, struck=struck, position=position)
-
-    def _note_lost_slides(self, t: float) -> None:
-        """Report a near miss with each piece that lay ahead of a sliding figure when it went from sight."""
-        for number in sorted(self._sliding):
-            motion = self._figures.get(number)
-            if motion is None or motion.state is not FigureState.SLIDING:
-                self._sliding.remove(number)
-            elif t - motion.path.samples[-1].t > P.lag_s:
-                self._sliding.remove(number)
-                paths = {
-                    n: other.path
-                    for n, other in self._figures.items()
-                    if other is not motion and not other.figure.parked
-                }
-                self._pending += [
-                    NearMiss(
-                        t=t - P.lag_s,
-                        place=paths[n].samples[-1].outline,
-                        seen=False,
-                        probability=PASSES.least_chance,
-                        figure=number,
-                        other=n,
-                    )
-                    for n in paths
-                    if heads_for(motion.path.samples, paths[n].samples[-1].place)
-                ]
 
     def _note_absences(self, position: Position) -> None:
         for number in sorted(self._figures.keys() - {figure.id for figure in position.figures}):

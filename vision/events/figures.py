@@ -7,14 +7,15 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 
 from rules.values.copying import replace
-from rules.values.facts import Contact, Fact, Flick, NearMiss, PickedUp, Placed, Rest, StoodUp, Touch
+from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp, Touch
 from rules.values.pitch import Pitch
 from rules.values.position import Figure, Position, Role
 from vision.events.barrier import BarrierDetector
 from vision.events.handling import struck_chance
+from vision.events.keeper_contacts import KeeperContactDetector
 from vision.events.probability import is_sure
 from vision.events.set_off import INSTANT_S, SetOff
-from vision.events.slides import FreshStart, fresh_start, is_spike, latest_stop, sharp_turn, turned_within
+from vision.events.slides import FreshStart, fresh_start, is_spike, latest_stop
 from vision.events.trajectory import TrackSample, Trajectory, outline_at, speed
 from vision.parameters import PARAMETERS
 
@@ -42,8 +43,7 @@ class FigureMotion:
         self._moves: list[TrackSample] = []
         self._had_rested = True  # before these moves. If not, they may be the end of its last slide
         self._lay = figure.lying
-        self._barrier = BarrierDetector(figure.id, pitch)
-        self._met_keeper_at = self._passed_keeper_at = -math.inf
+        self._barrier, self._keeper_contacts = BarrierDetector(figure.id, pitch), KeeperContactDetector(figure.id)
         self.pushed_at = -math.inf  # by the ball
         self.knocked_by_ball_at: float | None = None  # until it has been reported
 
@@ -86,7 +86,11 @@ class FigureMotion:
         if self.state in (FigureState.STARTING, FigureState.CARRIED) and not sample.resting:
             facts += self._flicked_from_a_stop(position_at)
         if self.state is FigureState.SLIDING:
-            facts += self._barrier.observe(self.path, len(self._moves) + 1) + self._met_keeper()
+            keepers = (
+                (k.figure, k.path) for k in self._others.values() if k.figure.role is Role.KEEPER and k.path.samples
+            )
+            facts += self._barrier.observe(self.path, len(self._moves) + 1)
+            facts += self._keeper_contacts.observe(self.path, keepers)
         if sample.resting:
             self._barrier.reset()
             ended, seen = Rest if self.state is FigureState.SLIDING else Placed, self.state is not FigureState.ARRIVING
@@ -143,24 +147,6 @@ class FigureMotion:
         self.state, self._rest, self._moves, self._had_rested = FigureState.STARTING, stop.rest, [*stop.moves], False
         knock = self._knock(position_at)
         return facts + ([self._flick(position_at, chance)] if knock is None else knock)
-
-    def _met_keeper(self) -> list[Fact]:
-        """Report a slide that came within a goalkeeper's reach. Its rod holds it, so only a turn shows a contact."""
-        last, figure = self.path.samples[-1], self.figure.id
-        if last.t - self._met_keeper_at < P.carry_s:
-            return []
-        corner, reach = sharp_turn(self.path.samples), last.outline.radius + COLLISIONS.keeper_reach_mm
-        for number, other in self._others.items():
-            if other.figure.role is not Role.KEEPER or not other.path.samples:
-                continue
-            at = outline_at(place := other.path.place_at((corner or last).t), other.figure.outline)
-            if corner and turned_within(self.path, place, reach):
-                self._met_keeper_at, chance = corner.t, P.decided_chance
-                return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
-            if abs(place - last.place) < reach and last.t - self._passed_keeper_at > P.carry_s:
-                self._passed_keeper_at, chance = last.t, PARAMETERS.close_passes.least_chance
-                return [NearMiss(t=last.t, place=at, seen=False, probability=chance, figure=figure, other=number)]
-        return []
 
     def _classify_arrival(self, position_at: PositionAt) -> list[Fact]:
         """Report a flick from an unknown place, if a figure that has just appeared is sliding."""

@@ -11,9 +11,9 @@ from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import GRAZE_MM, SAMPLE_GAP_S
+from rules.match.play.segments import along, between_segments, from_segment
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
-from rules.values.copying import replace
 from rules.values.facts import Rest, Touch
 from rules.values.position import BALL_RADIUS_MM, Outline
 
@@ -50,8 +50,8 @@ def approach(run: Run, touch: Touch) -> Approach:
     if gone_mm < LEAST_MISS_MM:
         return Approach.COMING if age_s < COMING_S else Approach.BRUSHED
     start, base, ball = _path(run, figure.outline)[-2], figure.outline, touch.place
-    along = (ball.x - base.x) * (base.x - start.x) + (ball.y - base.y) * (base.y - start.y)
-    ahead_mm = along / max(apart(start, base), UNMOVED_MM)
+    dot = (ball.x - base.x) * (base.x - start.x) + (ball.y - base.y) * (base.y - start.y)
+    ahead_mm = dot / max(apart(start, base), UNMOVED_MM)
     if ahead_mm < -base.radius and gone_mm > 2 * base.radius:
         return Approach.PASSED
     # A stop is reported late, so it is surely still sliding only if no friction could have stopped it yet.
@@ -91,13 +91,11 @@ def went_at_the_ball(run: Run, rest: Rest) -> bool:
     """Whether the flick was aimed at the ball, even if it stopped short."""
     if (ball := run.before.ball) is None:
         return True
-    beyond = _between(
+    beyond = along(
         run.origin, rest.place, 1 + apart(run.origin, ball.outline) / max(apart(run.origin, rest.place), 1.0)
     )
     now = rest.position.ball or ball
-    return _between_lines(run.origin, beyond, ball.outline, now.outline) < AIMED_MM or _crosses(
-        run.origin, beyond, ball.outline, now.outline
-    )
+    return between_segments(run.origin, beyond, ball.outline, now.outline) < AIMED_MM
 
 
 def over_by(run: Run, rest: Rest, stroke: Stroke) -> bool:
@@ -106,7 +104,7 @@ def over_by(run: Run, rest: Rest, stroke: Stroke) -> bool:
     if figure and figure.seen and apart(start, figure.outline) > UNMOVED_MM:
         then = figure.outline
     else:  # assume constant speed: a slowing figure is at least that far along
-        then = _between(start, rest.place, min((stroke.t - run.t) / max(rest.t - run.t, TIMING_S), 1.0))
+        then = along(start, rest.place, min((stroke.t - run.t) / max(rest.t - run.t, TIMING_S), 1.0))
     level = (ball.x - then.x) * (then.x - start.x) + (ball.y - then.y) * (then.y - start.y) <= 0
     return level or apart(then, rest.place) < UNMOVED_MM
 
@@ -122,7 +120,9 @@ def set_off_by_the_ball(state: PlayState, run: Run) -> bool:
     """Whether the rolling ball came to this figure just as it set off, so more likely pushed it."""
     legs = (leg for leg in pairwise(state.trail) if leg[0].t < run.t + TIMING_S and leg[1].t > run.t - TIMING_S)
     reach = run.origin.radius + BALL_RADIUS_MM + PUSHED_MM
-    return any(apart(a.place, b.place) > PUSHED_MM and _distance(run.origin, a.place, b.place) < reach for a, b in legs)
+    return any(
+        apart(a.place, b.place) > PUSHED_MM and from_segment(run.origin, a.place, b.place) < reach for a, b in legs
+    )
 
 
 def ball_hidden(rest: Rest) -> bool:
@@ -158,7 +158,7 @@ def passed_a_hidden_ball(state: PlayState, run: Run, rest: Rest) -> bool:
     last, end, t = state.ball, rest.place, rest.t
     samples = [*state.trail, *([] if last is None or last.resting else [last, last._replace(t=t)])]
     gaps = ((a, b) for a, b in pairwise(samples) if b.t - a.t > 3 * SAMPLE_GAP_S and b.t > run.t and a.t < t)
-    return any(_between_lines(run.origin, end, a.place, b.place) < AIMED_MM / 2 for a, b in gaps if run.rolling)
+    return any(between_segments(run.origin, end, a.place, b.place) < AIMED_MM / 2 for a, b in gaps if run.rolling)
 
 
 def nudged_the_ball(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
@@ -174,7 +174,7 @@ def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchC
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
     reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + context.readings.sure_sigmas * sigma
     return any(
-        _between_lines(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S))
+        between_segments(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S))
         < reach + _hidden_mm(one, other)
         for start, stop, earliest, latest in _steps(run, rest)
         for one, other in pairwise(balls)
@@ -191,14 +191,14 @@ def _hidden_mm(one: BallSample, other: BallSample) -> float:
 def passes_within(run: Run, ball: Outline, mm: float) -> bool:
     """Whether the figure passed within `mm` of the ball on its way to the first figure that it hit."""
     start, hit = run.origin, run.hits[0].place
-    return apart(start, hit) > apart(start, ball) and _distance(ball, start, hit) < ball.radius + start.radius + mm
+    return apart(start, hit) > apart(start, ball) and from_segment(ball, start, hit) < ball.radius + start.radius + mm
 
 
 def _meanwhile(one: BallSample, other: BallSample, *times: float) -> list[Outline]:
     """Interpolate the ball's place at those times. Across a long gap, return both ends: it may be anywhere between."""
     if not 0 < other.t - one.t < 3 * SAMPLE_GAP_S:
         return [one.place, other.place]
-    return [_between(one.place, other.place, min(max((t - one.t) / (other.t - one.t), 0.0), 1.0)) for t in times]
+    return [along(one.place, other.place, min(max((t - one.t) / (other.t - one.t), 0.0), 1.0)) for t in times]
 
 
 def _steps(run: Run, rest: Rest) -> Iterator[tuple[Outline, Outline, float, float]]:
@@ -212,7 +212,7 @@ def _steps(run: Run, rest: Rest) -> Iterator[tuple[Outline, Outline, float, floa
         count = min(ceil(segment_mm / PATH_STEP_MM), PATH_STEPS)
         for n in range(count):
             soonest_s, latest_s = _soonest_s(segment_mm * n / count, segment_mm, segment_s), segment_s * (n + 1) / count
-            ends = _between(start, stop, n / count), _between(start, stop, (n + 1) / count)
+            ends = along(start, stop, n / count), along(start, stop, (n + 1) / count)
             yield *ends, began + min(soonest_s, latest_s), began + latest_s
 
 
@@ -228,36 +228,5 @@ def _path(run: Run, end: Outline) -> list[Outline]:
     places = [run.origin]
     for hit in run.hits:
         contact_mm = run.origin.radius + hit.place.radius
-        places.append(_between(hit.place, places[-1], contact_mm / max(apart(hit.place, places[-1]), contact_mm, 1e-6)))
+        places.append(along(hit.place, places[-1], contact_mm / max(apart(hit.place, places[-1]), contact_mm, 1e-6)))
     return [*places, end]
-
-
-def _between_lines(start: Outline, stop: Outline, one: Outline, other: Outline) -> float:
-    """The least distance between two segments, if the first is too short to cross the second unnoticed."""
-    return min(
-        _distance(one, start, stop),
-        _distance(other, start, stop),
-        _distance(start, one, other),
-        _distance(stop, one, other),
-    )
-
-
-def _crosses(start: Outline, stop: Outline, one: Outline, other: Outline) -> bool:
-    """Whether two segments cross."""
-
-    def left_of(a: Outline, b: Outline, point: Outline) -> bool:
-        return (b.x - a.x) * (point.y - a.y) > (b.y - a.y) * (point.x - a.x)
-
-    return left_of(start, stop, one) != left_of(start, stop, other) and left_of(one, other, start) != left_of(
-        one, other, stop
-    )
-
-
-def _between(start: Outline, stop: Outline, share: float) -> Outline:
-    return replace(start, x=start.x + share * (stop.x - start.x), y=start.y + share * (stop.y - start.y))
-
-
-def _distance(ball: Outline, start: Outline, stop: Outline) -> float:
-    dx, dy = stop.x - start.x, stop.y - start.y
-    share = ((ball.x - start.x) * dx + (ball.y - start.y) * dy) / max(dx * dx + dy * dy, 1e-6)
-    return apart(ball, _between(start, stop, min(max(share, 0.0), 1.0)))
