@@ -134,7 +134,10 @@ class SimulatedReferee:
         self.offside.follow()
         for flick in self._flicks.values():
             disc = world.discs[flick.figure]
-            if flick.purpose == "attack" and not flick.touched_ball and disc.velocity:
+            off_a_post = any(each.change is PhysicalChange.HIT_A_POST and each.piece == flick.figure for each in events)
+            if off_a_post and flick.passed_at and self.live and not (flick.touched_ball or flick.missed):
+                self._missed(flick)  # turning back towards the ball does not undo a miss
+            elif flick.purpose == "attack" and not flick.touched_ball and disc.velocity:
                 under_way = abs(disc.place - flick.places[flick.figure]) > disc.radius
                 passed = under_way and dot(world[BALL] - disc.place, disc.velocity) < 0
                 flick.passed_at = (flick.passed_at or world.t) if passed else None

@@ -182,6 +182,7 @@ class Height:
     window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
     least_samples: int = 4  # three fix a parabola, and the fourth checks it
     least_s: float = 0.06  # gravity shows in no less
+    stroke_timing_s: float = 0.02  # the error in when a ball was struck, if it may have been chipped
     pull_share: float = 1.1  # of gravity's seeming pull at the cloth, for a ball that is nearer the camera
     pull_sigma: float = 0.15
     over_the_bar_mm: float = 60.0  # the underside of a lob that a roof could hold, as it reaches the goal line

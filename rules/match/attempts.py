@@ -100,6 +100,8 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
             state = state.in_doubt()
             state = foul.missed(state, run, context) if run.seen_to_hit else state
         state = _hit_before_the_change(state, run, context)
+        if state.dispossessed(run) and not (run.reached_ball or run.late):
+            state = _answered_late(_answers_as_attacks(state, run, rest), run, rest, context)
         return flick_in.taker_stopped(block_flick.stopped(state, run, rest, context), run, rest, context)
     if misses.put_back(run, rest, context):
         return state if any(target.figure == run.figure for target in state.targets) else state.in_doubt()
@@ -111,6 +113,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
     state = _answers_as_attacks(_missed(state, run, rest, context), run, rest)
+    state = state.in_doubt() if onside_flick.looks_like_one(run, rest, context) else state
     # A ball that lies in its owner's shooting area becomes shootable when it changes hands.
     return shootable.entered(state, rest, context) if state.resting and state.attacker not in run.teams else state
 

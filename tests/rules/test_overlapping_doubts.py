@@ -150,6 +150,10 @@ CASES = {
         first_half().pass_(6, 90).lift().put(5).wait(1).play(20),
         ["start first_half 3.1.1"],
     ),
+    "a flick straight back, away from the ball, may be meant as an onside flick": (
+        passed(midfield().shift(3, 450, -200)).slide(3, 250, -200).flick(2).strike(2),
+        ["back? possession 5.1.3"],
+    ),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 

@@ -55,7 +55,8 @@ class CrossingDetector:
         self._last, self._roof_chance = PathPoint(sample, 0j, True), HEIGHT.lob_chance
         self._recent.extend([sample.place] * (PARAMETERS.smoothing.most_outliers + 1))
         self._lob_detector.end()
-        self._lob_detector.observe(sample)
+        # The time of a stroke is worked out from a level path, so it says nothing about whether the path is level.
+        self._lob_detector.observe(TrackSample(sample.t, sample.outline, timing_s=HEIGHT.stroke_timing_s))
         if afresh:
             self.departure, self._inside = None, self.is_inside(sample)
 
@@ -162,6 +163,7 @@ class CrossingDetector:
         chance = self._lob_detector.lob_chance(self._table.camera, pitch)
         if chance is not None:  # a lob that has reached the net stays one, though it then rolls level on the roof
             landed = self._roof_chance > 0.5 and margin > -FAR_INSIDE_MM
+            landed |= margin > 2 * sample.outline.radius and chance > 0  # the roof may have turned it by now
             self._roof_chance = max(chance, self._roof_chance * landed)
 
     def _depart(self, boundary: Boundary, inside: TrackSample, outside: TrackSample, seen: bool) -> PendingCrossing:

@@ -164,6 +164,8 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
 def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     hit, stroke = run.hits[0], state.stroke
     restore = undo_flick(run)
+    if stroke and state.spell and run.t < stroke.t and not hit.moving:  # the referee may undo that stroke too
+        state = replace(state, spell=replace(state.spell, sure=False))
     if hit.moving:
         restore += undo_stroke(stroke) + (
             undo_flick(state.run_of(hit.figure)) if not stroke or stroke.figure != hit.figure else ()

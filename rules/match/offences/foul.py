@@ -42,7 +42,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not context.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=undo_stroke(stroke))
-    elif run.through and stroke.t - hit.t > STOPS_S:  # 5.3.4 if it had stopped, and so missed, before the ball was met
+    elif run.through and (stroke.t - hit.t > STOPS_S or len(run.hits) > 1):  # 5.3.4 if it had stopped by then
         breach = breach._replace(query=query or Query.CONTACT)
     return charge(state, context, breach, attacker=run.teams[0])
 

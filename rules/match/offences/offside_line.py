@@ -57,6 +57,9 @@ def snapshot_pass(state: PlayState, stroke: Stroke, context: MatchContext) -> Pa
         return None
     attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), context)
     starts = {start.figure: start.margin for start in state.starts}
+    for run in state.runs:  # the text does not say if one that still slides stays passive once the ball has stopped
+        if run.figure not in starts and run.teams == (team,) and run.figure != stroke.figure:
+            starts[run.figure] = margin if (margin := start_of(run, team, context).margin).surely_yes else UNDECIDED
     if _may_have_stopped(state, stroke):  # which would have ended their being passive
         starts = {number: margin if margin.surely_yes else UNDECIDED for number, margin in starts.items()}
     standing = [

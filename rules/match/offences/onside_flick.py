@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.conditions.gaps import inside_half, outside_boundary
+from rules.conditions.gaps import inside_half, inside_shooting_line, outside_boundary
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
@@ -22,6 +22,13 @@ def presumed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> b
     """Whether this was an onside flick: an offside figure went backwards with the ball at rest (12.4.1)."""
     went_back = context.attacked_by(run.teams[0]) * (run.origin.x - rest.place.x) > 0
     return went_back and may_be_one(state, run, context)
+
+
+def looks_like_one(run: Run, rest: Rest, context: MatchContext) -> bool:
+    """Whether a figure came back from the shooting area, away from the ball, as if it had been offside."""
+    end = context.attacked_by(run.teams[0])
+    from_the_area = inside_shooting_line(run.origin, end, context.pitch, context.readings).mm > 0
+    return from_the_area and end * (run.origin.x - rest.place.x) > 0 and not went_at_the_ball(run, rest)
 
 
 def may_be_one(state: PlayState, run: Run, context: MatchContext) -> bool:

@@ -81,6 +81,7 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     if path is None:
         return []
     clear, ball = last.seen if last else state.stroke is None or state.stroke.timed, path.places[0]
+    clear = clear and not (state.stroke and state.inferred_at >= state.stroke.t and not last)
     others = (figure for figure in path.position.figures if figure.id != path.figure)
     beside = [f for f in others if apart(f.outline, ball) < (BESIDE_MM if clear else UNDER_THE_HAND_MM)]
     grazed = [figure for figure in path.position.figures if figure.id in path.grazed]

@@ -137,7 +137,9 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
     if any(
         target.figure == placed.figure for target in (*state.targets, *(state.offence.restore if state.offence else ()))
     ):
-        return state
+        spell = state.spell
+        undone = spell is not None and spell.figure == run.figure and not spell.replay  # its flick may be made again
+        return replace(state, spell=replace(spell, sure=False)) if spell and undone else state
     after = given_aloud(state)
     if after.uncounted and after.uncounted.figure == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
         after = replace(after, uncounted=FlickCount(run.figure, after.uncounted.flicks - 1))
