@@ -2,8 +2,11 @@
 
 import pytest
 
+from rules.values.calls import Restart
+from rules.values.events import AwardRestart
 from rules.values.facts import NearMiss, Touch
-from tests.rules.moves import Move
+from rules.values.position import Team
+from tests.rules.moves import UNREFEREED, Move
 from tests.rules.positions import away, home
 from tests.rules.test_periods import first_half
 
@@ -39,6 +42,16 @@ def brushed(move, figure, other):
 def answered(at):
     """Home's 2 misses, and away's 12 is flicked when 2 is `at` that place. 2 stops at (0, 150)."""
     return passed(midfield()).flick(2).wait(0.3).shift(2, *at).flick(12).wait(0.1).stop(2, 0, 150)
+
+
+def driven(x):
+    """Home's 1 runs into away's 11 at the centre spot, and is at `x` when 11 comes to the ball."""
+    return Move(40, home(-80, 0), away(0, 0), away(560, 200, 13)).flick(1).knock(1, 11).shift(1, x).shift(11, 19)
+
+
+def free_flick_at(x):
+    move = Move(x, home(x - 30, 0), away(430, 20), away(560, -200, 13))
+    return move.tap(AwardRestart, Restart.DIRECT_FREE_FLICK, Team.HOME, (x, 0)).lift().put(x)
 
 
 def stepped_up(seconds):
@@ -154,6 +167,19 @@ CASES = {
         passed(midfield().shift(3, 450, -200)).slide(3, 250, -200).flick(2).strike(2),
         ["back? possession 5.1.3"],
     ),
+    "a figure drives another into the ball, and slides on": (
+        driven(-14).strike(11),
+        ["foul home free_flick away 5.3.1"],
+    ),
+    "or hits it squarely, and may have stopped": (driven(-19).strike(11), ["foul? contact 5.3.1"]),
+    "a direct free-flick from the shooting line goes out off a defender": (
+        free_flick_at(302).play(1).off(11).roll((500, 100)).cross(611, 150),
+        ["out? forcing"],
+    ),
+    "one from inside the area does": (
+        free_flick_at(330).play(1).off(11).roll((500, 100)).cross(611, 150),
+        ["out home corner_flick home 15.1.1"],
+    ),
     "or hits nothing": (passed(midfield()).lift().put(-100, -50).wait(2).slide(12, 0, 90), []),
 }
 
@@ -161,6 +187,13 @@ CASES = {
 @pytest.mark.parametrize(("move", "told"), CASES.values(), ids=CASES)
 def test_the_calls(move, told):
     assert move.told() == told
+
+
+def test_a_back_on_the_fly_also_undoes_the_flicks_made_after_it():
+    move = (
+        midfield().play(1).roll(20).flick(11).stop(1, 0).flick(1).strike(11).strike(1).stop(1, 5).stop(11, 50).rest(30)
+    )
+    assert move.tick(2).under(UNREFEREED).match().state.play.spell.flicks == 0
 
 
 @pytest.mark.parametrize(("also_moved", "sure"), [(False, True), (True, False)])

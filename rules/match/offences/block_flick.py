@@ -117,6 +117,7 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
             last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, possession_doubt(state), restore
         )
     else:
+        state = _count_in_doubt(state, run)
         restore, rule = (*undo_flick(run), *undo_stroke(state.stroke)), "2.1.5" if run.off_barrier else "6.2.7"
         breach = Breach(
             last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
@@ -164,8 +165,7 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
 def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     hit, stroke = run.hits[0], state.stroke
     restore = undo_flick(run)
-    if stroke and state.spell and run.t < stroke.t and not hit.moving:  # the referee may undo that stroke too
-        state = replace(state, spell=replace(state.spell, sure=False))
+    state = _count_in_doubt(state, run)
     if hit.moving:
         restore += undo_stroke(stroke) + (
             undo_flick(state.run_of(hit.figure)) if not stroke or stroke.figure != hit.figure else ()
@@ -174,6 +174,12 @@ def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayStat
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, _doubt(state, run), restore, cost)
     breach = breach._replace(presumed_lawful=set_off_by_the_ball(state, run))
     return charge(state, context, breach, attacker=run.teams[0].opponent)
+
+
+def _count_in_doubt(state: PlayState, run: Run) -> PlayState:
+    """Doubt the flick count if the ball was played after this block-flick began, since the back may go further."""
+    stroke, spell = state.stroke, state.spell
+    return replace(state, spell=replace(spell, sure=False)) if stroke and spell and run.t < stroke.t else state
 
 
 def _doubt(state: PlayState, run: Run) -> Query | None:

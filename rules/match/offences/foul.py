@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.match.cases import first_doubt
+from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences import onside_flick
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
@@ -15,7 +15,8 @@ from rules.values.position import BALL_RADIUS_MM, Outline
 
 GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it without visibly moving it
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
-STOPS_S = 0.06  # a figure that hits another squarely gives up its speed, and can have stopped this soon
+STOPS_S = 0.06  # a figure that hits another can have stopped this soon
+WENT_ON_MM = 3.0  # and sooner if it has gone no further than this, since a square hit takes all its speed
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -42,7 +43,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
     if run.through and not context.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=undo_stroke(stroke))
-    elif run.through and (stroke.t - hit.t > STOPS_S or len(run.hits) > 1):  # 5.3.4 if it had stopped by then
+    elif run.through and _may_have_stopped(run, hit, stroke):  # 5.3.4 if it had, and so missed, before the ball was met
         breach = breach._replace(query=query or Query.CONTACT)
     return charge(state, context, breach, attacker=run.teams[0])
 
@@ -63,6 +64,15 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
     return charge(state, context, breach)
+
+
+def _may_have_stopped(run: Run, hit: Hit, stroke: Stroke) -> bool:
+    """Whether the flicked figure may have stopped before the one that it hit reached the ball."""
+    figure = find(stroke.position, run.figure)
+    if figure is None or len(run.hits) > 1 or stroke.t - hit.t > STOPS_S:
+        return True
+    to_the_hit_mm = apart(run.origin, hit.place) - run.origin.radius - hit.place.radius
+    return figure.seen and abs(apart(run.origin, figure.outline) - to_the_hit_mm) < WENT_ON_MM
 
 
 def _going_back(run: Run, hit: Hit, context: MatchContext) -> bool:

@@ -38,11 +38,6 @@ def waived(state: PlayState, offence: Offence, context: MatchContext) -> PlaySta
     return _kept(state, offence)
 
 
-def _counted(state: PlayState, offence: Offence) -> int:
-    """Return 1 if the spoiled flick had reached the ball, and so was counted among the three. Otherwise 0."""
-    return int(any(target.ball for target in offence.restore) and bool(state.spell and state.spell.flicks))
-
-
 def _given_to(state: PlayState, team: Team, block_owed: bool = False) -> PlayState:
     spell = state.spell if state.spell and state.spell.team is team else Spell(team)
     return replace(state, possession=Possession(team, block_owed=block_owed), spell=spell)
@@ -73,7 +68,9 @@ def _fly_back(state: PlayState, offence: Offence, context: MatchContext) -> Play
     """The attacker repeats the flick, and no block-flick follows it."""
     state = _back(state, offence, context)
     assert state.spell
-    spell = replace(state.spell, flicks=state.spell.flicks - _counted(state, offence), locks=(), replay=True)
+    then = offence.spell or state.spell  # any flick made since is undone too
+    flicks = max(then.flicks - any(target.ball for target in offence.restore), 0)  # if it had reached the ball
+    spell = replace(state.spell, figure=then.figure, flicks=flicks, sure=then.sure, locks=(), replay=True)
     return replace(state, spell=spell)
 
 

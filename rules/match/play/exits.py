@@ -97,6 +97,9 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
             won = kept_after_a_save(off, crossing, end, context)
         else:
             won = forced(stroke, off, crossing, end, context) if last else -ABSENT
+        if off and set_piece is Restart.DIRECT_FREE_FLICK and way is ExitLine.DEFENDERS_LINE:
+            # It may score from the shooting line (10.2.7), but the text does not say if it may force a corner-flick.
+            won = one_of([won, forced(replace(stroke, balls=(off.outline,)), off, crossing, end, context)])
         for case in product(
             cases_of_verdict(crossing.into_goal) if at_an_end else (False,),
             _lasts(last, striker, attacker),
