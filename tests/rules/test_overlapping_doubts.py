@@ -190,9 +190,8 @@ def test_the_calls(move, told):
 
 
 def test_a_back_on_the_fly_also_undoes_the_flicks_made_after_it():
-    move = (
-        midfield().play(1).roll(20).flick(11).stop(1, 0).flick(1).strike(11).strike(1).stop(1, 5).stop(11, 50).rest(30)
-    )
+    move = midfield().play(1).roll(10).flick(11).stop(1, 0).roll(25).flick(1).roll(35).strike(11).roll(30).strike(1)
+    move.stop(1, 5).stop(11, 50).rest(45)
     assert move.tick(2).under(UNREFEREED).match().state.play.spell.flicks == 0
 
 
