@@ -122,7 +122,9 @@ class SimulatedReferee:
             self._by_miss = False
             held.onside_flicks = flick.possession.onside_flicks = held.onside_flicks + 1  # 12.4.3: a back spends it too
             held.barred[figure] = "12.5.11"
-        elif purpose == "attack" and held.team != team:  # 5.1.2: a back does not give the other team its old count again
+        elif (
+            purpose == "attack" and held.team != team
+        ):  # 5.1.2: a back does not give the other team its old count again
             flick.possession = TruePossession(team)
         elif purpose == "attack":
             if figure in held.barred:
