@@ -66,7 +66,7 @@ class PossessionSample(NamedTuple):
     y: int
 
 
-class Deflection(NamedTuple):
+class FirstRebound(NamedTuple):
     """The first figure or goalkeeper that a played ball ran into, and how much had been counted by then."""
 
     t: float
@@ -88,7 +88,7 @@ class MatchStatistics:
         self.strike: CountedShot | None = None  # the last time that the ball was played
         self._striker: int | None = None
         self._flying = False  # it has met nothing since
-        self._deflection: Deflection | None = None  # until the ball is played again, or stops on the pitch
+        self._deflection: FirstRebound | None = None  # until the ball is played again, or stops on the pitch
         # What the ball met with no strike seen, since the last flick.
         self._unexplained: tuple[Outline, Outcome] | None = None
 
@@ -184,7 +184,7 @@ class MatchStatistics:
             return
         if keeper or not touch.struck or (self._flying and strike and team is strike.team.opponent):
             if not self._deflection and (played_by := strike.team if strike and self._flying else self._attacker):
-                self._deflection = Deflection(touch.t, played_by, len(self.possession), len(self.ball))
+                self._deflection = FirstRebound(touch.t, played_by, len(self.possession), len(self.ball))
             self._ball_met(touch.place, Outcome.SAVED if keeper else Outcome.BLOCKED, pitch, team)
         elif striker := team or self._attacker:
             self._struck(touch.t, striker, touch.figure, touch.place, assessment)

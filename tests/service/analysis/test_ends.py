@@ -39,6 +39,7 @@ def record(*scenes):
     run = ResultWriter(processor, Settings(home=(255, 0, 0), home_end=End.LEFT), lines := io.StringIO(), io.StringIO())
     for step in range(4 * len(scenes)):
         run.add_frame(step / 2, processor.process(SimpleNamespace(t=step / 2)))
+    run.finish()
     last = json.loads(lines.getvalue().splitlines()[-1])
     return run, (last["home_end"], last["ends_from"])
 
