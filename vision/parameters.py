@@ -278,6 +278,8 @@ class ClosePasses:
 
     near_mm: float = 27.0  # between centres: two radii, and the other's way since its last sample
     after_s: float = 0.1  # of their paths afterwards, which shows a bend
+    remeasured_s: float = 0.3  # after which a resting piece's averaged place shows a nudge
+    most_nudge_mm: float = 12.0  # within `after_s`. A blow that sends it further is no graze
     longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
     gap_sigma_mm: float = 0.3  # for the error of their radii and times
     corner_share: float = 0.25  # of their step towards each other, by which the nearest samples may stay apart
@@ -285,11 +287,11 @@ class ClosePasses:
     unnoticed_mm: float = 3.0  # paths that would have overlapped by up to this look alike: no gap, and little bend
     either: MotionModel = MotionModel(1500.0, 1300.0)  # of a ball or a figure
     bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
-    nudges_mm: tuple[float, ...] = (0.2, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a resting piece, all as likely
-    shared_error: float = 0.5  # of a sigma, which is the same before and after
+    nudges_mm: tuple[float, ...] = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a piece, all as likely
+    shared_error: float = 0.7  # of a sigma, which is the same before and after
     least_chance: float = 0.1  # below this, nothing is reported
     likely_touch_chance: float = 0.5  # from this on it is reported as a touch of the ball, and below it as a near miss
-    likely_contact_chance: float = 0.6  # the same for two figures. Players aim at the ball, and to miss each other
+    likely_contact_chance: float = 0.45  # the same for two figures
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,15 @@ from rules.match.context import MatchContext
 from rules.match.offences import block_flick, flick_in, flick_limit, foul, locks, onside_flick
 from rules.match.play import misses, possession, shootable
 from rules.match.play.dead_ball import surely_outside
+from rules.match.play.miss_chance import miss_chance
 from rules.match.play.misses import Approach
 from rules.match.play.strokes import on_their_way
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Crossing, Rest, Touch
+from rules.values.facts import Crossing, PickedUp, Placed, Rest, Touch
+
+UNLIKELY_MISS = 0.3  # below this chance, the attacker keeps the ball, in doubt
 
 
 def overtaken(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
@@ -70,17 +73,27 @@ def caught_up(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
 def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
     """Judge each attacking flick that has hit a figure, now that it can no longer reach the ball."""
     for run in state.runs:
-        if run in on_their_way(state, crossing.t) and run.seen_to_hit:
+        if run in on_their_way(state, crossing.t) and run.likely_hit:
             state = foul.missed(state, run, context)
         state = _hit_before_the_change(state, run, context)
     return state
+
+
+def picked_up(state: PlayState, fact: PickedUp | Placed, context: MatchContext) -> PlayState:
+    """Judge an attacking flick that hit a figure, and whose own figure is in a hand before it was seen to stop."""
+    run = state.run_of(fact.figure)
+    return (
+        foul.missed(state.in_doubt(), run, context)
+        if run in on_their_way(state, fact.t) and run and run.likely_hit
+        else state
+    )
 
 
 def _hit_before_the_change(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     """Refer an attacking flick that hit a figure, and was still sliding when its team lost the ball in another way."""
     won_at = state.possession.won_at if state.possession else None
     unjudged = state.dispossessed(run) and not (run.reached_ball or run.missed or run.late)
-    hit_before = won_at is not None and run.seen_to_hit and run.hits[0].t < won_at
+    hit_before = won_at is not None and run.likely_hit and run.hits[0].t < won_at
     return foul.missed(state.in_doubt(), run, context) if unjudged and hit_before else state
 
 
@@ -98,7 +111,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         # It set off as the ball was played, and was not just brushed by a hand.
         if flicked and run in on_their_way(state, rest.t):
             state = state.in_doubt()
-            state = foul.missed(state, run, context) if run.seen_to_hit else state
+            state = foul.missed(state, run, context) if run.likely_hit else state
         state = _hit_before_the_change(state, run, context)
         if state.dispossessed(run) and not (run.reached_ball or run.late):
             state = _answered_late(_answers_as_attacks(state, run, rest), run, rest, context)
@@ -144,7 +157,7 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
     if first.teams == run.teams:
         flicked = run.seen and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
         state = state.in_doubt() if flicked else state  # it has missed, whether before that stroke or after
-        state = foul.missed(state, run, context) if flicked and run.seen_to_hit else state
+        state = foul.missed(state, run, context) if flicked and run.likely_hit else state
         missed = flicked and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state, first, context) if missed else state
     flicked = run.seen or apart(run.origin, rest.place) > misses.NUDGED_MM
@@ -164,14 +177,14 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
-    expected = bool(state.possession and state.possession.sure) or misses.went_at_the_ball(run, rest)
-    plain = expected and run.seen and not (run.grazed or misses.nudged_the_ball(state, run, rest, context))
-    state, hidden = _doubt_unseen_miss(state, run, rest, context), misses.ball_hidden(rest)
+    chance = miss_chance(state, run, rest, context)
+    state = _doubt_unseen_miss(state, run, rest, context)
+    hidden = misses.ball_hidden(rest) or (chance < UNLIKELY_MISS and not (state.possession and state.possession.sure))
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, rest, context), run, context)
     state = foul.missed(state, run, context, misses.passed_a_hidden_ball(state, run, rest))
     if state.blocker:
         state = block_flick.after_a_miss(_answered_late(state, run, rest, context), run, context)
     if not hidden:  # or else the ball will show whether it was played
-        state = block_flick.after_the_change(possession.lost_by_miss(state, run, rest, plain), run, context)
+        state = block_flick.after_the_change(possession.lost_by_miss(state, run, rest, chance), run, context)
     return _answered_late(state, run, rest, context)

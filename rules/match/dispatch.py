@@ -169,7 +169,8 @@ def _what_has_stopped(state: PlayState, flick: Flick, context: MatchContext) -> 
         if (since_s > HIDDEN_S and gone_mm < ball_path.SETTLING_MM) or (
             now.seen and since_s > STILL_S and gone_mm < STILL_MM
         ):
-            state = apply_fact(state, Rest(t=ball.t, place=now.outline, figure=None, position=flick.before), context)
+            rest = Rest(t=ball.t, place=now.outline, seen=now.seen, figure=None, position=flick.before)
+            state = apply_fact(state, rest, context)
     if again := state.run_of(flick.figure):
         just_now = flick.t - again.t < strokes.AT_ONCE_S
         rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
@@ -228,7 +229,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
         shootable.left,
         leaving.turned_up,
         _if_it_was_kicked_off,
-        _live(_if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
+        _live(leaving.found_set, _if_it_was_struck, touches.flushed, offside.ball_rested, leaving.found_outside),
         runs.settled,
         _live(ball_path.ended, restart_taken.rested, contested.ball_rested, possession.settled),
         goalkeeper.shot_over,
@@ -247,9 +248,9 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
-    PickedUp: _all(_live(possession.moved_unseen), runs.caught, spare_keeper.picked_up),
+    PickedUp: _all(_live(possession.moved_unseen, attempts.picked_up), runs.caught, spare_keeper.picked_up),
     Placed: _all(
-        _live(possession.moved_unseen),
+        _live(possession.moved_unseen, attempts.picked_up),
         runs.caught,
         dead_ball.figure_put_back,
         spare_keeper.placed,
@@ -265,6 +266,8 @@ def apply_fact(state: PlayState, fact: Fact, context: MatchContext) -> PlayState
     kind = type(fact)
     if not fact.seen or kind is Touch:
         state = hidden_play.noted(state, fact)
+    if isinstance(fact, Flick | Touch | Rest):
+        state = hidden_play.ball_noted(state, fact)
     step = (BALL_HANDLERS if kind is Touch or getattr(fact, "figure", None) is None else FIGURE_HANDLERS).get(kind)
     return step(state, fact, context) if step else state
 

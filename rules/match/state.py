@@ -20,6 +20,8 @@ from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Position, Team
 
 RUNS_KEPT = 6  # finished runs that are remembered: enough to undo a back on the fly
+LIKELY_FLICK, LIKELY_HIT = 0.9, 0.98
+IMPLIED_FLICK = 0.99  # an unseen flick is this probable only if its result leaves no other explanation
 
 
 class Phase(Enum):
@@ -80,6 +82,7 @@ class Hit(NamedTuple):
     place: Outline  # of the figure that was hit
     moving: bool
     seen: bool
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,7 @@ class Run:
     seen: bool
     rolling: bool  # the ball was rolling at the flick
     live: bool  # the ball was live at the flick
+    probability: float = 1.0  # that it was flicked, and not carried
     defending: bool = False  # the other side had possession
     block: bool = False  # defending, and a block-flick was owed
     sure: bool = True  # possession was certain at the flick
@@ -116,6 +120,17 @@ class Run:
         """Whether it has run into a figure, and the first such contact was clearly seen."""
         return bool(self.hits) and self.hits[0].seen
 
+    @property
+    def implied(self) -> bool:
+        """Whether it set off out of sight, so that the flick is known only from what the figure then did."""
+        return not self.seen and self.probability > IMPLIED_FLICK
+
+    @property
+    def likely_hit(self) -> bool:
+        """Whether it has very likely been flicked into a figure, though a hand may have hidden the moment."""
+        likely = bool(self.hits) and self.probability > LIKELY_FLICK and self.hits[0].probability > LIKELY_HIT
+        return likely or self.seen_to_hit
+
 
 @dataclass(frozen=True)
 class Possession:
@@ -127,7 +142,7 @@ class Possession:
     by_miss: bool = False  # won by the opponent's miss, so the rolling ball cannot give it back (5.1.2b)
     won_at: float | None = None  # when it was won in open play; cleared once this team plays the ball
     seen_won: bool = False  # the touch or miss that won it was clearly seen
-    likely_won: bool = False  # something was seen that suggests it, even if possession was in doubt before
+    won_chance: float = 0.0  # that this touch or miss happened, even if possession was in doubt before
     presumed: bool = False  # it is kept only if the last flick was announced as an onside flick (12.5.1)
 
 
@@ -214,6 +229,7 @@ class Deflection:
     moving: bool  # the figure was moving: a block-flick, or an active save
     unexplained: bool = False  # the ball turned, and nothing was seen to meet it
     seen: bool = True  # false if the touch was inferred
+    probability: float = 1.0
     earlier: tuple[int, ...] = ()  # the last few figures that it met before this one
 
 
@@ -329,6 +345,7 @@ class PlayState:
     knocked_at: float = -inf  # when the last of them was
     finished: tuple[Run, ...] = ()  # the last few runs, in case the referee gives a back
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
+    ball_hidden_at: float = -inf  # when the ball was last known to be out of sight
     # The move
     stroke: Stroke | None = None
     touch_call_due: bool = False  # the stroke's `touch` call waits for a flick that names its figure

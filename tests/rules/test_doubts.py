@@ -93,7 +93,7 @@ def fouling():
 
 def flicked_in(y):
     move = Move((200, 300), away(200, 270), away(450, -200, 12), home(250, 430), home(540, -50, 2))
-    move.play(11).stop(11, 200, 300).cross(250, 412).lift().wait(3).put(250, y)
+    move.play(11).stop(11, 200, 300).cross(300, 412).lift().wait(3).put(250, y)
     return move.play(1).roll((350, 300), (420, 230), (500, 150)).rest(520, 130)
 
 

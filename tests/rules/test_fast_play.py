@@ -349,10 +349,11 @@ def test_a_figure_that_sets_off_unseen_beside_the_ball_may_have_deflected_it(see
     assert call.startswith("out away goal_flick" if sure else "out?")
 
 
-@pytest.mark.parametrize(("seen", "told"), [(True, "back home"), (False, "back?")])
-def test_a_taker_that_plays_again_is_sure_only_if_it_was_seen_to_set_off(seen, told):
+@pytest.mark.parametrize(("chance", "told"), [(1.0, "back home"), (0.9, "back?")])
+def test_a_taker_that_plays_again_is_sure_only_if_it_was_seen_to_set_off(chance, told):
     move = FastPlay((0, 100), f1=(100, 420)).tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (100, 400))
-    move.lift().put(100, 399).wait(1).passes(1, 100, 300).flick(1, seen=seen).wait(0.06).arrives(1).to(100, 200)
+    move.lift().put(100, 399).wait(1).passes(1, 100, 300).flick(1, seen=chance == 1, probability=chance)
+    move.wait(0.06).arrives(1).to(100, 200)
     (call,) = move.heard()[-1:]
     assert call.startswith(told)
 

@@ -26,12 +26,14 @@ class ClosePass(NamedTuple):
     mover: Piece  # the faster of the two
     other: Piece
     probability: float  # that they touched
+    stood: bool  # one of them was at rest, so that its place afterwards will tell more
 
 
 class ClosePassDetector:
     def __init__(self) -> None:
         self._spans: dict[Pair, tuple[float, float]] = {}  # while the two were near each other
         self._touched_at: dict[Pair, float] = {}
+        self._waiting: set[Pair] = set()  # until the one that stood has been measured again
 
     @property
     def undecided_from(self) -> float:
@@ -44,6 +46,7 @@ class ClosePassDetector:
             pair: t
         }
         self._spans.pop(pair, None)
+        self._waiting.discard(pair)
 
     def moved(self, piece: Piece, paths: Mapping[Piece, Trajectory]) -> None:
         """Note which pieces a moving piece has come near. Call it after each new sample."""
@@ -58,11 +61,19 @@ class ClosePassDetector:
                 self._spans[pair] = self._spans.get(pair, (before.t,))[0], last.t
 
     def settled(self, t: float, paths: Mapping[Piece, Trajectory]) -> Iterator[ClosePass]:
+        """Yield the passes that are decided. One that is in doubt waits to see whether a resting piece was moved."""
         for pair, (start, stop) in [*self._spans.items()]:
-            if t - stop < P.after_s and t - start < P.longest_s:
+            waited = pair in self._waiting
+            longer_s = P.remeasured_s - P.after_s if waited else 0.0
+            if t - stop < P.after_s + longer_s and t - start < P.longest_s + longer_s:
+                continue
+            found = _judge(pair, paths, start, stop) if pair <= paths.keys() else None
+            if found and found.stood and found.probability < PARAMETERS.handling.decided_chance and not waited:
+                self._waiting.add(pair)
                 continue
             del self._spans[pair]
-            if pair <= paths.keys() and (found := _judge(pair, paths, start, stop)):
+            self._waiting.discard(pair)
+            if found and found.probability > P.least_chance:
                 self.mark_touched(found.mover, found.other, found.t)
                 yield found
 
@@ -111,11 +122,11 @@ def _judge_leg(
     if min(bends) < 0:  # one stood unmoved, so it did not bend the other's path
         if not -P.gap_sigma_mm - sigma < gap < 3 * sigma:
             return None
-        bends = [min(bends), min(max(bends), 2 * P.bend_cost)]
+        bends = [min(bends), min(max(bends), P.bend_cost)]
     log_odds += sum(bends) / 2 - P.bend_cost
     faster = first.travel(times[n] - P.after_s / 2, t) > second.travel(times[n] - P.after_s / 2, t)
-    chance = sigmoid(log_odds)
-    return ClosePass(t, *(pieces if faster else pieces[::-1]), chance) if chance > P.least_chance else None
+    stood = gap < 3 * sigma and not all(path.travel(t - SMOOTHING.watched_s, t) for path in (first, second))
+    return ClosePass(t, *(pieces if faster else pieces[::-1]), sigmoid(log_odds), stood)
 
 
 def _clear_of(others: Sequence[Trajectory], sample: TrackSample) -> bool:
@@ -134,6 +145,13 @@ def _nudge(rest: TrackSample, after: Sequence[TrackSample], passer: complex) -> 
     return 2 * (most + math.log(fmean(math.exp(each - most) for each in exponents)) + P.bend_cost)
 
 
+def _settled(path: Trajectory, after: Sequence[TrackSample]) -> Sequence[TrackSample]:
+    """Return the samples that best show where a piece was left. Its place at rest is an average, which lags."""
+    last = after[-1]
+    later = takewhile(lambda sample: not sample.moved_from(last), path.between(last.t, last.t + P.remeasured_s))
+    return [sample for sample in later if sample.resting][-1:] or after[-2:]
+
+
 def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: float) -> float:
     """Return the chi-square of a piece's next samples against the path that it was on."""
     before = [sample for sample in path.between(t - SMOOTHING.window_s / 2, t) if sample.t < t][
@@ -146,7 +164,9 @@ def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: 
     if before[-1].resting or not before[-1].moved_from(before[0]):
         if not other.travel(t - SMOOTHING.watched_s, t):
             return 0.0  # it set off by itself: a piece at rest knocks nothing
-        return _nudge(before[-1], after[-2:], other.place_at(t))
+        if after[-1].apart(before[-1]) > P.most_nudge_mm and after[0].handled:
+            return 0.0  # more likely a finger has flicked it
+        return _nudge(before[-1], _settled(path, after), other.place_at(t))
     leg = [sample for sample in before if not sample.resting]
     while len(leg) > 2:  # back to where it last set off or met something
         fit = PathFit(leg, P.either)

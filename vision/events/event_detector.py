@@ -241,7 +241,7 @@ class EventDetector:
         return all(sample.handled for sample in motion.path.between(t - SMOOTHING.watched_s, t + SMOOTHING.watched_s))
 
     def _as_fact(self, found: ClosePass, paths: Mapping[Piece, Trajectory]) -> Fact:
-        t, mover, other, chance = found
+        t, mover, other, chance, _ = found
         figure, other = (other, None) if mover is None else (mover, other)
         assert figure is not None
         place = outline_at(paths[other].place_at(t), paths[other].samples[-1].outline)

@@ -55,13 +55,7 @@ class Trajectory:
     def add(self, sample: TrackSample) -> None:
         samples = self.samples
         # A rest needs only its two ends.
-        if (
-            sample.resting
-            and len(samples) > 1
-            and samples[-1].resting
-            and samples[-2].resting
-            and sample.apart(samples[-2]) < 1
-        ):
+        if sample.resting and len(samples) > 1 and all(s.resting and s.place == sample.place for s in samples[-2:]):
             samples.pop()
         samples.append(sample)
         while len(samples) > 3 and samples[2].t < sample.t - PARAMETERS.events.kept_s:

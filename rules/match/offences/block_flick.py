@@ -17,6 +17,7 @@ from rules.values.copying import replace
 from rules.values.facts import Contact, Rest
 
 UNAWARE_S = 0.5  # after this, a player who plays on more likely knows of a touch that the camera missed
+LIKELY_CHANGE, PLAIN_CHANGE = 0.4, 0.93  # chances that possession has changed
 ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a decision given aloud
 
 
@@ -78,8 +79,9 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     held = stroke.possession_before
     if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
-    on_the_fly = not run.alone or run.t < held.won_at + REACTION_S
-    suggested = run.rolling or held.sure or held.seen_won or (held.likely_won and on_the_fly)
+    at_once = run.t < held.won_at + REACTION_S and held.won_chance > PLAIN_CHANGE
+    on_the_fly = run.rolling or not run.alone or at_once
+    suggested = held.sure or held.seen_won or (held.won_chance >= LIKELY_CHANGE and on_the_fly)
     return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + UNAWARE_S else state
 
 
@@ -143,6 +145,8 @@ def stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     ball, stroke = run.before.ball, state.stroke
     watched = ball is not None and ball.seen and (stroke is None or (stroke.timed and stroke.run and stroke.run.seen))
     attackers_in_view = all(figure.seen for figure in run.before.figures if figure.team is state.attacker)
+    if state.deflection or state.offence or any(each.teams != run.teams for each in state.runs):
+        return state  # the attacker may have flicked again unnoticed, or missed
     if stroke and stroke.spell_before and stroke.spell_before.replay:
         return state  # the referee may have given a plain back, after which a block-flick is owed
     if not (run.seen and run.sure and watched and attackers_in_view) or hidden_play.inferred_lately(state, run.t):

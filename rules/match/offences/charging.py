@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import NamedTuple
 
 from rules.match.cases import find
@@ -19,8 +20,7 @@ from rules.values.position import Outline, Team
 from rules.values.terms import Scope
 
 LONGEST_MOVE_S = 3.0  # by then all that an offence set moving has stopped, even if that was not seen
-
-
+ORDER_S = 0.05  # a flick and a touch that are nearer in time cannot be put in order
 SAME_MOVE_S = 1.0  # a breach may be found this long after it happened, when its move is already over
 
 
@@ -44,15 +44,25 @@ class Breach(NamedTuple):
 def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> PlayState:
     """Open an offence for the breach and call it. Outside the periods of play, do nothing.
 
-    A collision is presumed lawful if neither it nor the flick that led to it was seen.
+    A doubtful breach is presumed lawful if the play that led to it was hidden.
     """
     if not context.judging:
         return state
-    run = state.run_of(breach.figure)
-    hidden = run is not None and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
-    if hidden or breach.presumed_lawful:
+    if breach.presumed_lawful or _hidden(state, breach):
         state, breach = state.in_doubt(), breach._replace(query=breach.query or Query.CONTACT, presumed_lawful=True)
     return open_offence(state, build_offence(state, context, breach, attacker))
+
+
+def _hidden(state: PlayState, breach: Breach) -> bool:
+    """Whether a hand hid the offender's flick and its result, or hid the moving ball just before."""
+    run = state.run_of(breach.figure)
+    if run and not run.seen:
+        unseen_hit = any(hit.t == breach.t and not hit.seen for hit in run.hits)
+        if (unseen_hit and not run.likely_hit) or (
+            run.implied and (breach.query or unseen_hit) and not run.seen_to_hit
+        ):
+            return True
+    return breach.query is not None and hidden_play.ball_lost_before(state, breach.t)
 
 
 def open_offence(state: PlayState, offence: Offence) -> PlayState:
@@ -179,4 +189,10 @@ def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlaySt
 
 
 def possession_doubt(state: PlayState) -> Query | None:
-    return None if state.possession and state.possession.sure and not state.skipped else Query.POSSESSION
+    """Return a query unless possession is sure. A flick made as the ball was won may be an attack that has missed."""
+    held = state.possession
+    if held is None or not held.sure or state.skipped:
+        return Query.POSSESSION
+    won_at = inf if held.won_at is None else held.won_at
+    blocks = (run for run in state.runs if run.defending and held.team in run.teams and not run.reached_ball)
+    return Query.POSSESSION if any(run.t > won_at - ORDER_S for run in blocks) else None

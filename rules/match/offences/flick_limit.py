@@ -26,7 +26,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         state = _after_a_decision(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
-        sure = not (stroke.inferred or stroke.disputed)
+        sure = stroke.timed and not stroke.disputed
         return replace(state, spell=replace(spell, figure=figure, flicks=int(figure is not None), sure=sure))
     if stroke.doubtful:
         return state

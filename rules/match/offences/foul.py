@@ -35,15 +35,18 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             Query.POSSESSION,
             run.defending
             or (stroke.disputed and not run.through)
-            or (held and (held.team not in run.teams or (run.through and not held.sure))),
+            or (held and (held.team not in run.teams or not (held.sure or (run.alone and not run.through)))),
         ),  # 6.2.7 if it was a block-flick
         (Query.POSSESSION, any(each.t < run.t for each in on_their_way(state, stroke.t))),  # 5.1.3 if that has missed
         (Query.CONSENT, _going_back(run, hit, context) and onside_flick.may_be_one(state, run, context)),  # 12.5.5
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
+    # If the stroke was hidden, so was the order, and a figure that follows through is far more usual than a foul.
+    breach = breach._replace(presumed_lawful=not stroke.timed and (hit.t >= stroke.t or not run.likely_hit))
     if run.through and not context.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=undo_stroke(stroke))
-    elif run.through and _may_have_stopped(run, hit, stroke):  # 5.3.4 if it had, and so missed, before the ball was met
+    elif run.through and (len(state.runs) > 1 or _may_have_stopped(run, hit, stroke)):
+        # It is 5.3.4 if the figure had stopped or turned away, and so missed, before the ball was met.
         breach = breach._replace(query=query or Query.CONTACT)
     return charge(state, context, breach, attacker=run.teams[0])
 
@@ -59,11 +62,20 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
         return state
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
-    grazed = ball is not None and not (run.off_barrier or run.rolling) and passes_within(run, ball.outline, GRAZE_MM)
+    grazed = not run.off_barrier and _passed_the_ball_closely(state, run, hit)
     query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
     return charge(state, context, breach)
+
+
+def _passed_the_ball_closely(state: PlayState, run: Run, hit: Hit) -> bool:
+    """Whether the ball lay beside the figure's way, or rolled slowly there, from the flick until the hit."""
+    if run.before.ball is None:
+        return False
+    places = [run.before.ball.outline, *(each.place for each in state.trail if run.t < each.t < hit.t)]
+    slow = apart(places[0], places[-1]) < 2 * BALL_RADIUS_MM
+    return slow and passes_within(run, places[-1], GRAZE_MM * (1 + run.rolling))
 
 
 def _may_have_stopped(run: Run, hit: Hit, stroke: Stroke) -> bool:

@@ -19,6 +19,7 @@ from rules.values.judgement import Limit
 from rules.values.position import Outline, Role
 
 LINE_MM = 2.0
+LEVEL_MM = 0.5  # an attacker that leads by less is level to any eye, and level is onside
 HIDDEN_MM = 10.0  # a margin is this vague only if a piece was out of sight
 PLAYED_MM = 5.0  # a ball that has moved less shows no direction
 SQUARE_MM = 40.0  # one that has gone this far, and neither way along the pitch, was played square
@@ -142,7 +143,8 @@ def _offence(
         worst.figure.id,
         query,
         judgement=passing.attack.judged(worst.margin),
-        presumed_lawful=worst.margin.mm < LINE_MM and worst.margin.low < -HIDDEN_MM,
+        presumed_lawful=worst.margin.mm < (LINE_MM if worst.margin.low < -HIDDEN_MM else LEVEL_MM)
+        or (passing.query is Query.STRIKER and not plain),
     )
     return charge(state, context, breach, attacker=passing.team)
 

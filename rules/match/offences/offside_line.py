@@ -14,7 +14,7 @@ from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import UNMOVED_MM, least_slide_s
 from rules.match.state import OffsideCandidate, Pass, PlayState, Run, RunStart, Stroke
 from rules.placing.scene import apart
-from rules.placing.strays import exit_point
+from rules.placing.strays import exit_point, stray_targets
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.judgement import Doubt
@@ -139,7 +139,8 @@ def _as_it_counts(state: PlayState, stroke: Stroke, struck: Position, context: M
     """Return the position with each figure where the rules count it as the ball is played."""
     position, end = stroke.run.before if stroke.run else struck, context.attacked_by(stroke.teams[0])
     figures, runs = [], {run.figure: run for run in state.runs}
-    for figure in position.figures:
+    put_down = (figure for figure in struck.figures if find(position, figure.id) is None)  # since the flick
+    for figure in (*position.figures, *put_down):
         run, now = runs.get(figure.id), find(struck, figure.id) or figure
         if figure.id == stroke.figure and stroke.origins:
             figures.append(replace(figure, outline=stroke.origins[0]))
@@ -151,7 +152,7 @@ def _as_it_counts(state: PlayState, stroke: Stroke, struck: Position, context: M
             )
         elif run or not figure.seen:  # a team-mate on the move, or one that has come out from under a hand
             figure = now
-        figures.append(_on_the_line(state, figure, run, context))
+        figures.append(_on_the_line(state, _maybe_put_back(figure, context), run, context))
     return replace(position, figures=tuple(figures))
 
 
@@ -175,12 +176,26 @@ def _defender_place(
         # A stop is reported late, so it may count at either place.
         x, y = (start.outline.x + now.outline.x) / 2, (start.outline.y + now.outline.y) / 2
         return replace(start, outline=replace(start.outline, x=x, y=y, sigma=hypot(now.outline.sigma, gone_mm / 4)))
+    # It has slid on since it was measured.
     blur_mm = apart(start.outline, now.outline) / age_s * FRAME_S / 2 if moving else 0.0
-    return replace(now, outline=replace(now.outline, sigma=hypot(now.outline.sigma, blur_mm)))
+    x, sigma = now.outline.x + end * blur_mm, hypot(now.outline.sigma, blur_mm)
+    return replace(now, outline=replace(now.outline, x=x, sigma=sigma))
 
 
 def _moved(was: Figure, now: Figure) -> bool:
     return now.seen and apart(was.outline, now.outline) > 4 * now.outline.sigma
+
+
+def _maybe_put_back(figure: Figure, context: MatchContext) -> Figure:
+    """Widen the place of a figure that a hand hides in a goal area, since it may have been moved out (2.2.2)."""
+    base = figure.outline
+    if figure.seen or figure.role is not Role.FIELD or surely_outside(base, context):
+        return figure
+    alone = Position(0.0, None, (replace(figure, seen=True),))
+    target = next(stray_targets(context.scene(alone), {}), None)
+    if target is None or target.place is None:
+        return figure
+    return replace(figure, outline=replace(base, sigma=hypot(base.sigma, apart(base, target.place))))
 
 
 def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: MatchContext) -> Figure:

@@ -16,6 +16,7 @@ from rules.values.facts import Rest
 
 RETURNS = 2  # for each period of possession
 SIDEWAYS_MM = 90.0
+SLIDE_S = 0.8  # a figure that was flicked longer ago has most likely stopped
 
 
 def presumed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
@@ -44,7 +45,7 @@ def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> P
     automatic, sure = spell.automatic == run.figure, start_of(run, team, context).margin.surely_yes
     now = replace(run, origin=rest.place, before=context.sides.label(rest.position))
     this = OnsideFlick(run.figure, sure, got_onside=not start_of(now, team, context).margin.surely_yes)
-    fault = _automatic_fault(run, rest, context) if automatic else _fault(spell, run, rest, context)
+    fault = _automatic_fault(run, rest, context) if automatic else _fault(state, spell, run, rest, context)
     after = replace(
         spell,
         automatic=None,
@@ -85,7 +86,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     return state
 
 
-def _fault(spell: Spell, run: Run, rest: Rest, context: MatchContext) -> tuple[str, Query | None] | None:
+def _fault(
+    state: PlayState, spell: Spell, run: Run, rest: Rest, context: MatchContext
+) -> tuple[str, Query | None] | None:
     if len(spell.returns) >= RETURNS:
         return "12.4.2", first_doubt((Query.COUNT, not all(each.sure for each in spell.returns) or not spell.sure))
     if any(each.figure == run.figure and not each.got_onside for each in spell.returns):
@@ -97,10 +100,11 @@ def _fault(spell: Spell, run: Run, rest: Rest, context: MatchContext) -> tuple[s
         return "12.5.7", first_doubt((Query.PLACE, not (outside.surely_yes or run.off_barrier)))
     if too_far := _over_the_centre_line("12.5.10", run, rest, context):
         return too_far
-    if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM:
+    if abs(rest.place.y - run.origin.y) > SIDEWAYS_MM and run.seen and not went_at_the_ball(run, rest):
         return "12.5.6", Query.CONSENT
     # A block-flick that is still owed may be declined aloud. One that is on its way has not been.
-    return None if run.alone else ("12.5.3", Query.CONSENT)
+    earlier = (each for each in (*state.finished, *state.runs) if 0 < run.t - each.t < SLIDE_S and each.seen)
+    return ("12.5.3", Query.CONSENT) if run.sure and not run.alone and any(earlier) else None
 
 
 def _automatic_fault(run: Run, rest: Rest, context: MatchContext) -> tuple[str, Query | None] | None:

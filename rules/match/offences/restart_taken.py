@@ -70,7 +70,7 @@ def rested(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     due = state.taken
     if due is None or state.stroke is None:
         return state
-    if state.stroke.inferred:  # more likely a hand has only moved it on its spot
+    if state.stroke.inferred or not rest.seen:  # a hand has only moved it on its spot, or hides how far it went
         return replace(state, taken=None)
     return _judged(state, rest, Query.PASS if due.met and due.restart is not Restart.GOAL_FLICK else None, context)
 

@@ -88,11 +88,19 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     return grazed + [f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or not clear)]
 
 
+def at_the_line(state: PlayState, ball: Outline) -> list[Figure]:
+    """List the figures that the ball was against as it crossed a line. It may have met one just before."""
+    figures = state.position.figures if state.position else ()
+    near = (f for f in figures if apart(f.outline, ball) < f.outline.radius + ball.radius + STEP_MM / 2)
+    last = state.path and state.path.figure
+    return [f for f in near if f.role is Role.FIELD and not (f.lying or f.id == last)]
+
+
 def maybe_pushed(state: PlayState) -> list[Run]:
     """List the runs that began unseen from beside the path. The ball may have pushed those figures."""
     places = state.path.places if state.path else ()
     unseen = (run for run in state.runs if not (run.seen or run.reached_ball))
-    return [run for run in unseen if any(apart(run.origin, place) < BESIDE_MM for place in places)]
+    return [run for run in unseen if any(apart(run.origin, at) < BESIDE_MM + run.origin.sigma for at in places)]
 
 
 def _came_against(

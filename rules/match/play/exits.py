@@ -13,7 +13,7 @@ from rules.conditions.gaps import (
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import maybe_met, maybe_pushed, maybe_touched_last, unwatched
+from rules.match.play.ball_path import at_the_line, maybe_met, maybe_pushed, maybe_touched_last, unwatched
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -77,8 +77,11 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
     grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
+    grazed += at_the_line(state, crossing.place)
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
-    lasts += [Deflection(crossing.t, run.teams, find(run.before, run.figure), False) for run in maybe_pushed(state)]
+    for run in maybe_pushed(state):
+        figure = find(run.before, run.figure)
+        lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
     if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
         lasts.append(None)
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from rules.match.context import MatchContext
+from rules.match.play.ball_path import GLIMPSE_S, SETTLING_MM
 from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, NearMiss, Touch
+from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, Rest, Touch
 
 JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 DOUBT_S = 2.0  # a move lasts about this long
+LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
 
@@ -26,6 +30,13 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
     if not matters:
         return state
     return replace(state, inferred_at=fact.t, spell=state.spell and replace(state.spell, sure=False))
+
+
+def ball_noted(state: PlayState, fact: Flick | Touch | Rest) -> PlayState:
+    """Note the time if this fact shows that the ball is hidden, or was until it was touched."""
+    ball = (fact.before if isinstance(fact, Flick) else fact.position).ball
+    hidden = ball is None or not ball.seen or (isinstance(fact, Touch) and not fact.seen)
+    return replace(state, ball_hidden_at=fact.t) if hidden else state
 
 
 def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlayState:
@@ -47,9 +58,15 @@ def suspecting(state: PlayState, *runs: Run) -> PlayState:
 
 def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     """Suspect a block-flick that was run into just as it was reported to stop, since it may have been sliding."""
+    run = just_stopped(state, contact)
+    return suspecting(state, run) if run and run.defending else state
+
+
+def just_stopped(state: PlayState, contact: Contact) -> Run | None:
+    """Return the run of the figure that was hit, if that was reported to stop only at this moment."""
     run = state.finished[-1] if state.finished else None
     just_now = state.position is not None and contact.t - state.position.t < JUST_STOPPED_S
-    return suspecting(state, run) if run and just_now and run.defending and run.figure == contact.other else state
+    return run if run and just_now and run.figure == contact.other else None
 
 
 def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
@@ -59,3 +76,11 @@ def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 
 def inferred_lately(state: PlayState, t: float) -> bool:
     return t - state.inferred_at < DOUBT_S
+
+
+def ball_lost_before(state: PlayState, t: float) -> bool:
+    """Whether a hand hid the rolling ball shortly before this time, so that a touch may have been missed."""
+    if t - state.ball_hidden_at > LOST_WITHIN_S:
+        return False
+    legs = ((a, b) for a, b in pairwise(state.trail) if t - LOST_WITHIN_S < b.t < t + JUST_STOPPED_S)
+    return any(b.t - a.t > GLIMPSE_S and apart(a.place, b.place) > SETTLING_MM / 2 for a, b in legs)

@@ -14,6 +14,7 @@ from rules.match.context import MatchContext
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
+from rules.match.play.set_pieces import FETCHED_S
 from rules.match.state import BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -26,6 +27,7 @@ from rules.values.position import Outline
 
 CORNER_MM = 10.0  # the error, along the line, in where a fast ball crossed it
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
+FLICKS_IN_PLAY = 2  # more than the positional flicks before a flick-in or a free-flick
 AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
 STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
 QUERIES = {  # by the field of a BallExit that is in doubt
@@ -123,17 +125,42 @@ def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext
     return _left_unseen(state, min(flicks, default=rest.t if last.resting else last.t), ball, context)
 
 
+def found_set(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
+    """Refer a live ball that was out of sight for long enough to be fetched, and is next seen set for a restart."""
+    last = state.ball
+    if last is None or state.stroke is None or state.offence or apart(last.place, rest.place) < AT_THE_SPOT_MM:
+        return state
+    # A stroke that is inferred only from this new place says nothing of when the ball set off.
+    from_rest = last.resting or (state.stroke.inferred and last.t == state.stroke.t)
+    attacks = (run for run in state.finished if not (run.defending or run.reached_ball))
+    flicks = [run.t for run in attacks if from_rest and rest.t - run.t < UNHEARD_S]
+    if from_rest and not flicks:  # a hand has only moved it
+        return state
+    t = max(flicks, default=last.t)
+    fetched = rest.t - t > FETCHED_S and _set_for_a_restart(rest.place, context)
+    return _left_unseen(state, t, rest.place, context) if fetched else state
+
+
+def _set_for_a_restart(ball: Outline, context: MatchContext) -> bool:
+    return any(PROCEDURES[restart].suits(ball, context.pitch) for restart in AFTER_A_BALL_OUT)
+
+
 def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> PlayState:
     """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:
         return state
     (t, lost_at, picked_up), ball, state = state.lost, rest.place, replace(state, lost=None)
-    if state.due or state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, context):
+    if state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, context):
         return state
-    if in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO and (picked_up or state.offence):
+    outside = surely_outside(ball, context)
+    not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
+    if state.due:  # a ball that is set may be lifted and put aside, unless play seems to have gone on
+        since = [run for run in (*state.finished, *state.runs) if run.t > t and run.seen]
+        played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
+        return _left_unseen(state, since[-1].t, ball, context) if played else state
+    if not_in_goal and (picked_up or state.offence):
         return state
-    set_for_one = any(PROCEDURES[restart].suits(ball, context.pitch) for restart in AFTER_A_BALL_OUT)
-    return _left_unseen(state, t, ball, context) if set_for_one or surely_outside(ball, context) else state
+    return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state
 
 
 def _left_unseen(state: PlayState, t: float, ball: Outline, context: MatchContext) -> PlayState:

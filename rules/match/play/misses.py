@@ -161,14 +161,6 @@ def passed_a_hidden_ball(state: PlayState, run: Run, rest: Rest) -> bool:
     return any(between_segments(run.origin, end, a.place, b.place) < AIMED_MM / 2 for a, b in gaps if run.rolling)
 
 
-def nudged_the_ball(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> bool:
-    """Whether the figure passed close to a resting ball that now lies a little way off."""
-    then, now = run.before.ball, rest.position.ball
-    if run.rolling or then is None or now is None:
-        return False
-    return apart(then.outline, now.outline) > 2 * now.outline.sigma and may_have_grazed(state, run, rest, context)
-
-
 def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchContext) -> bool:
     """Whether the figure came within measuring error of the ball, whose path during the run is `balls`."""
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))

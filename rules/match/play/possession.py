@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import UNDER_THE_HAND_MM
+from rules.match.play.hidden_play import suspecting
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
 from rules.match.state import Deflection, PlayState, Possession, Run, Spell, Stroke
@@ -25,7 +26,8 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         return state
     if held is None:
         first, *later = state.runs
-        held = Possession(first.teams[0], first.seen and not later, block_owed=run.teams == first.teams)
+        sure = first.seen and not (later or first.rolling)  # it may be the block-flick after a hidden stroke
+        held = Possession(first.teams[0], sure, block_owed=run.teams == first.teams)
         return replace(state, possession=held) if len(first.teams) == 1 else state
     owed = not run.defending and not (state.spell and state.spell.replay)
     # One made in the same instant as the attacker's flick answers the flick before, so another is still owed.
@@ -46,6 +48,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             spell=spell and Spell(spell.team, returns=spell.returns),
         )
     expected = held is not None and held.team is team
+    if held and not expected and stroke.run:  # it may have offended, if the engine was right
+        state = suspecting(state, stroke.run)
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3
         # Any touch by its own goalkeeper gives a team the ball (6.1.1).
         sure = stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)
@@ -57,7 +61,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
     spell = spell if spell and spell.team is team else Spell(team)
     spell = replace(spell, sure=False) if stroke.disputed else spell
-    sure = not (stroke.maybe_block or stroke.disputed or _maybe_intercepted(stroke))
+    maybe_carried = stroke.inferred and not expected  # a hand that takes a figure past the ball looks the same
+    sure = not (stroke.maybe_block or stroke.disputed or maybe_carried or _maybe_intercepted(stroke))
     return replace(state, possession=Possession(team, sure, owed), spell=spell)
 
 
@@ -85,11 +90,8 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
         won_at = None
     sure = len(last.teams) == 1 and not (state.stroke and state.stroke.disputed)
     named = won_at is not None and len(last.teams) == 1
-    return replace(
-        state,
-        possession=Possession(team, sure, owed, won_at=won_at, seen_won=named and last.seen, likely_won=named),
-        spell=spell,
-    )
+    won = Possession(team, sure, owed, won_at=won_at, seen_won=named and last.seen, won_chance=named * last.probability)
+    return replace(state, possession=won, spell=spell)
 
 
 def settled(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
@@ -116,8 +118,8 @@ def played_since(state: PlayState, run: Run) -> bool:
     return stroke.t > run.t - TIMING_S * (not another_flick)
 
 
-def lost_by_miss(state: PlayState, run: Run, rest: Rest, plain: bool) -> PlayState:
-    """Give the ball to the other team after a miss (5.1.2a, b). It is `plain` if the figure was seen to pass wide."""
+def lost_by_miss(state: PlayState, run: Run, rest: Rest, chance: float) -> PlayState:
+    """Give the ball to the other team after a miss (5.1.2a, b), which happened with this `chance`."""
     held = state.possession
     if held is None or len(run.teams) > 1:
         return state.in_doubt()
@@ -132,7 +134,7 @@ def lost_by_miss(state: PlayState, run: Run, rest: Rest, plain: bool) -> PlaySta
     state = (
         replace(state, unconfirmed=None) if held.by_miss and not held.sure else state
     )  # it may have had it all along
-    return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t, likely_won=plain))
+    return replace(state, possession=Possession(team, sure, by_miss=True, won_at=rest.t, won_chance=chance))
 
 
 def perhaps_lost(state: PlayState, run: Run, t: float) -> PlayState:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
+from rules.match.play.hidden_play import just_stopped
 from rules.match.play.misses import COMING_S, least_slide_s
 from rules.match.play.strokes import AT_ONCE_S
 from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Possession, Run
@@ -48,6 +49,7 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         flick.seen,
         rolling=not state.resting,
         live=state.phase is Phase.LIVE,
+        probability=flick.probability,
         defending=defending,
         block=defending and owed,
         sure=held is not None and held.sure and not state.skipped and (state.due is None or state.due.sure),
@@ -104,13 +106,19 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
         shaken = last is not None and last.figure is not None and contact.other in (last.figure.id, *last.earlier)
         moving, attacking = bool(other) or contact.other in state.knocked, state.attacker in one.teams
-        hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen and not (shaken and attacking))
+        hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen, contact.probability)
+        hit = hit._replace(seen=False, probability=hit.probability / 2) if shaken and attacking else hit
         maybe_stopped = not sliding if other else moving and contact.t - state.knocked_at > KNOCKED_S
+        if just_stopped(state, contact):  # it may still have been sliding
+            hit = hit._replace(seen=False)
         if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
-            hit = hit._replace(moving=False, seen=False)
+            hit = hit._replace(moving=False, seen=False, probability=hit.probability / 2)
         state = _noting(state, one, hit)
     if other:
-        return _noting(state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding))
+        chance = contact.probability if sliding else contact.probability / 2
+        return _noting(
+            state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding, chance)
+        )
     hit_figure = find(state.position, contact.other)
     if hit_figure and hit_figure.role is Role.KEEPER:  # its rod holds it
         return state

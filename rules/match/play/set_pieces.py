@@ -65,7 +65,7 @@ def lined_up(state: PlayState, position: Position, context: MatchContext) -> Pla
         return state
     awaited = known is not None and (known.sure or state.way_out is not None)
     # A ball that was last played in midfield has not been in a goal, so this may be a free-flick.
-    maybe_not = put_back or (bool(state.finished and state.lifted_from) and not from_afar)
+    maybe_not = put_back or (bool(state.offence or (state.finished and state.lifted_from)) and not from_afar)
     sure = awaited or (hypot(ball.outline.x, ball.outline.y) < ON_THE_SPOT_MM and not maybe_not)
     team = known.team if known else None
     due = DueRestart(position.t, Restart.KICK_OFF, team, ball_at(0.0, 0.0), sure, ball_set=True, lined_up=True)

@@ -52,7 +52,9 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     if touch.struck and following_through and not last and stroke and touch.t - stroke.t > FLICKED_AGAIN_S:
         state = replace(state, maybe_replayed=True)
     earlier = (*last.earlier[-2:], last.figure.id) if last and last.figure else ()
-    deflection = Deflection(touch.t, teams, figure, flicked_at_it, seen=touch.seen, earlier=earlier)
+    deflection = Deflection(
+        touch.t, teams, figure, flicked_at_it, seen=touch.seen, probability=touch.probability, earlier=earlier
+    )
     save = figure is not None and figure.role is Role.KEEPER and stroke is not None and teams != stroke.teams
     return replace(state, deflection=deflection, saved=state.saved or save)
 
@@ -273,7 +275,7 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure or not run.alone))
-    if not held.sure and not state.resting and state.path is not None and state.path.grazed:
+    if not (held.sure or state.resting):  # the players cannot have settled it yet
         return True
     earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
