@@ -158,7 +158,7 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
         flicked = run.seen and apart(run.origin, rest.place) > 2 * misses.LEAST_MISS_MM
         state = state.in_doubt() if flicked else state  # it has missed, whether before that stroke or after
         state = foul.missed(state, run, context) if flicked and run.likely_hit else state
-        missed = flicked and not on_course and misses.over_by(run, rest, first)
+        missed = flicked and run.live and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state, first, context) if missed else state
     flicked = run.seen or apart(run.origin, rest.place) > misses.NUDGED_MM
     if on_course or (flicked and not misses.over_by(run, rest, first)):

@@ -243,7 +243,9 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
 FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
     Contact: _all(
-        runs.collided, charging.disturbed, _live(barrier.collided, block_flick.collided, hidden_play.hit_as_it_stopped)
+        runs.collided,
+        charging.disturbed,
+        _live(barrier.collided, block_flick.collided, foul.collided, hidden_play.hit_as_it_stopped),
     ),
     NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,

@@ -8,7 +8,6 @@ from rules.match.offences.charging import Breach, charge, possession_doubt, undo
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
 from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
-from rules.match.play.possession import REACTION_S
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
@@ -17,7 +16,8 @@ from rules.values.copying import replace
 from rules.values.facts import Contact, Rest
 
 UNAWARE_S = 0.5  # after this, a player who plays on more likely knows of a touch that the camera missed
-LIKELY_CHANGE, PLAIN_CHANGE = 0.4, 0.93  # chances that possession has changed
+LIKELY_CHANGE = 0.4  # the least chance of a change of possession that is worth a referral
+SLIDING_S = 0.6  # few block-flicks slide for longer
 ANSWERED_S = 3.0  # a flick this long after a stroke may be an attack, after a decision given aloud
 
 
@@ -79,8 +79,7 @@ def _played_after_the_change(state: PlayState, stroke: Stroke, context: MatchCon
     held = stroke.possession_before
     if held is None or held.won_at is None or (run := stroke.run) is None or held.team in stroke.teams:
         return state
-    at_once = run.t < held.won_at + REACTION_S and held.won_chance > PLAIN_CHANGE
-    on_the_fly = run.rolling or not run.alone or at_once
+    on_the_fly = run.rolling or not run.alone
     suggested = held.sure or held.seen_won or (held.won_chance >= LIKELY_CHANGE and on_the_fly)
     return played_too_late(state, stroke, context) if suggested and run.t < held.won_at + UNAWARE_S else state
 
@@ -124,7 +123,8 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
         breach = Breach(
             last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
         )
-    return charge(state, context, breach._replace(presumed_lawful=not (last.seen or run.seen)))
+    maybe_stopped = run.block and last.t - run.t > SLIDING_S  # so that the ball met it lawfully
+    return charge(state, context, breach._replace(presumed_lawful=not last.seen and (maybe_stopped or not run.seen)))
 
 
 def after_a_miss(state: PlayState, attack: Run, context: MatchContext) -> PlayState:
@@ -163,7 +163,8 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
     """Refer a block-flick that took the ball from an attacking figure that had not yet missed it (6.2.7)."""
     team, restore = block.teams[0], (*undo_stroke(block), *undo_flick(attack))
     breach = Breach(block.t, "6.2.7", team, block.balls[0], block.figure, Query.CONTACT, restore, FLY_BACK)
-    return charge(state, context, breach, attacker=team.opponent)
+    hidden = not (block.timed or (block.run and block.run.seen)) or attack.implied
+    return charge(state, context, breach._replace(presumed_lawful=hidden), attacker=team.opponent)
 
 
 def _hit_a_figure(state: PlayState, run: Run, context: MatchContext) -> PlayState:

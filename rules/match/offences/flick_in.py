@@ -51,9 +51,9 @@ def taker_stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext)
     if inside.mm <= 0:
         return state
     query = Query.SET_PIECE if not run.took.sure else None if inside.surely_yes else Query.PLACE
-    return charge(
-        state, context, Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query), run.teams[0]
-    )
+    hidden = not (run.took.sure or (state.stroke and state.stroke.timed))  # a hand may only have been setting it up
+    breach = Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query, presumed_lawful=hidden)
+    return charge(state, context, breach, run.teams[0])
 
 
 def strayed(ball: Outline, start: Outline, team: Team, context: MatchContext) -> Margin:

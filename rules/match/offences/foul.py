@@ -11,6 +11,7 @@ from rules.match.play.strokes import on_their_way
 from rules.match.state import Hit, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
+from rules.values.facts import Contact
 from rules.values.position import BALL_RADIUS_MM, Outline
 
 GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it without visibly moving it
@@ -48,6 +49,21 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     elif run.through and (len(state.runs) > 1 or _may_have_stopped(run, hit, stroke)):
         # It is 5.3.4 if the figure had stopped or turned away, and so missed, before the ball was met.
         breach = breach._replace(query=query or Query.CONTACT)
+    return charge(state, context, breach, attacker=run.teams[0])
+
+
+def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
+    """Note a figure that hits another just after it seemed to play a hidden ball, since it may not have yet."""
+    run, stroke = state.run_of(contact.figure), state.stroke
+    if not (run and stroke) or stroke.figure != run.figure or stroke.timed or len(run.hits) != 1 or run.hits[0].moving:
+        return state
+    ball = stroke.position and stroke.position.ball
+    if contact.t - stroke.t > STOPS_S or (ball and ball.seen):
+        return state
+    hit = run.hits[0]
+    breach = Breach(
+        hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, fouled=hit.place, presumed_lawful=True
+    )
     return charge(state, context, breach, attacker=run.teams[0])
 
 

@@ -108,6 +108,7 @@ def _came_against(
 ) -> bool:
     base = figure.outline
     reach = places[0].radius + (KEEPER_REACH_MM if figure.role is Role.KEEPER else base.radius) + GRAZE_MM
+    reach += 2 * base.sigma * (not turned_only)
     for n, (start, stop) in enumerate(pairwise(places)):
         dx, dy = stop.x - start.x, stop.y - start.y
         length = hypot(dx, dy)

@@ -95,7 +95,8 @@ def went_out(state: PlayState, call: Call, context: MatchContext) -> PlayState:
 def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Make the ball dead, and remember its place: if it is put back there, the flick count and "Shootable" carry on."""
     due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
-    set_for_one = due is not None and state.phase is Phase.READY  # the taker's hand may have hidden the restart
+    # The taker's hand may have hidden the stroke that made it live.
+    maybe_live = live or (state.phase is Phase.READY and bool(due or state.offence))
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -104,7 +105,7 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
         lost=BallLoss(fact.t, state.ball.place, fact.seen)
-        if (live or set_for_one) and state.ball and isinstance(fact, PickedUp)
+        if maybe_live and state.ball and isinstance(fact, PickedUp)
         else state.lost,
     )
 

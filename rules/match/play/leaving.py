@@ -15,6 +15,7 @@ from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
 from rules.match.play.set_pieces import FETCHED_S
+from rules.match.play.strokes import REACH_S
 from rules.match.state import BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -127,18 +128,18 @@ def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext
 
 def found_set(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     """Refer a live ball that was out of sight for long enough to be fetched, and is next seen set for a restart."""
-    last = state.ball
-    if last is None or state.stroke is None or state.offence or apart(last.place, rest.place) < AT_THE_SPOT_MM:
+    ball, stroke = state.ball, state.stroke
+    if ball is None or stroke is None or state.offence or not _set_for_a_restart(rest.place, context):
         return state
-    # A stroke that is inferred only from this new place says nothing of when the ball set off.
-    from_rest = last.resting or (state.stroke.inferred and last.t == state.stroke.t)
-    attacks = (run for run in state.finished if not (run.defending or run.reached_ball))
-    flicks = [run.t for run in attacks if from_rest and rest.t - run.t < UNHEARD_S]
-    if from_rest and not flicks:  # a hand has only moved it
+    samples = (ball,) if ball.resting else (*state.trail, ball)
+    last = next((each for each in reversed(samples) if apart(each.place, rest.place) > AT_THE_SPOT_MM), None)
+    if last is None:
         return state
-    t = max(flicks, default=last.t)
-    fetched = rest.t - t > FETCHED_S and _set_for_a_restart(rest.place, context)
-    return _left_unseen(state, t, rest.place, context) if fetched else state
+    t, arrived = last.t, min((each.t for each in samples if each.t > last.t), default=rest.t)
+    if last.resting or (stroke.inferred and last.t == stroke.t):  # only a flick shows that it was played, and when
+        attacks = (run.t for run in state.finished if not (run.defending or run.reached_ball))
+        t = max((at for at in attacks if rest.t - at < UNHEARD_S), default=arrived)
+    return _left_unseen(state, t, rest.place, context) if arrived - t > FETCHED_S else state
 
 
 def _set_for_a_restart(ball: Outline, context: MatchContext) -> bool:
@@ -154,11 +155,13 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
         return state
     outside = surely_outside(ball, context)
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
-    if state.due:  # a ball that is set may be lifted and put aside, unless play seems to have gone on
-        since = [run for run in (*state.finished, *state.runs) if run.t > t and run.seen]
+    if state.due or (
+        state.offence and not_in_goal
+    ):  # it may only have been put aside, unless play seems to have gone on
+        since = [run.t for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
         played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
-        return _left_unseen(state, since[-1].t, ball, context) if played else state
-    if not_in_goal and (picked_up or state.offence):
+        return _left_unseen(state, max(t, *since), ball, context) if played else state
+    if not_in_goal and picked_up:
         return state
     return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state
 

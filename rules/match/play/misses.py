@@ -29,6 +29,7 @@ TIMING_S = 0.015  # the error in the time of a flick or of a measurement
 ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PUSHED_MM = 12.0  # by which the line between two measurements may cut the corner of a rebound
+BENT_MM = 4.0  # by which a graze on a rolling ball may bend a slide away from the straight line
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
 
 
@@ -165,6 +166,7 @@ def came_near(run: Run, rest: Rest, balls: Sequence[BallSample], context: MatchC
     """Whether the figure came within measuring error of the ball, whose path during the run is `balls`."""
     sigma = hypot(max(run.origin.sigma, rest.place.sigma), max(balls[0].place.sigma, balls[-1].place.sigma))
     reach = balls[-1].place.radius + rest.place.radius + GRAZE_MM + context.readings.sure_sigmas * sigma
+    reach += BENT_MM * run.rolling
     return any(
         between_segments(start, stop, *_meanwhile(one, other, earliest - TIMING_S, latest + TIMING_S))
         < reach + _hidden_mm(one, other)
