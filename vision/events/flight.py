@@ -5,6 +5,7 @@ acceleration towards the point under the camera.
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from calibration.camera import Camera
 from rules.values.pitch import Pitch
@@ -66,8 +67,8 @@ class LobDetector:
     def lob_chance(self, camera: Camera, pitch: Pitch) -> float | None:
         """Return the probability of a flight that could end on the roof of the net, or None with too few samples."""
         samples = self._samples
-        if len(samples) > 1 and speed(samples[-2], samples[-1]) > P.fastest_lob_mm_s:
-            return 0.0
+        if len(samples) > 1 and all(speed(*step) > P.fastest_lob_mm_s for step in pairwise(samples[-3:])):
+            return 0.0  # one such step could be an outlier
         if len(samples) < P.least_samples or samples[-1].t - samples[0].t < P.least_s:
             return None
         first, middle, last = samples[0], samples[len(samples) // 2], samples[-1]

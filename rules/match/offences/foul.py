@@ -86,12 +86,13 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
 
 
 def _passed_the_ball_closely(state: PlayState, run: Run, hit: Hit) -> bool:
-    """Whether the ball lay beside the figure's way, or rolled slowly there, from the flick until the hit."""
+    """Whether the ball lay or slowly rolled beside the figure's way, or was rolling past the figure that it hit."""
     if run.before.ball is None:
         return False
     places = [run.before.ball.outline, *(each.place for each in state.trail if run.t < each.t < hit.t)]
     slow = apart(places[0], places[-1]) < 2 * BALL_RADIUS_MM
-    return slow and passes_within(run, places[-1], GRAZE_MM * (1 + run.rolling))
+    beside = apart(places[-1], hit.place) < hit.place.radius + BALL_RADIUS_MM + 2 * GRAZE_MM and run.rolling
+    return beside or (slow and passes_within(run, places[-1], GRAZE_MM * (1 + run.rolling)))
 
 
 def _may_have_stopped(run: Run, hit: Hit, stroke: Stroke) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import UNDER_THE_HAND_MM
+from rules.match.play.ball_path import SETTLING_MM, UNDER_THE_HAND_MM
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
@@ -26,7 +26,9 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         return state
     if held is None:
         first, *later = state.runs
-        sure = first.seen and not (later or first.rolling)  # it may be the block-flick after a hidden stroke
+        ball = first.before.ball
+        moved = first.rolling or bool(ball and state.ball and apart(ball.outline, state.ball.place) > SETTLING_MM)
+        sure = first.seen and not (later or moved)  # or it may be the block-flick after a hidden stroke
         held = Possession(first.teams[0], sure, block_owed=run.teams == first.teams)
         return replace(state, possession=held) if len(first.teams) == 1 else state
     owed = not run.defending and not (state.spell and state.spell.replay)
