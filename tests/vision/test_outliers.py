@@ -141,3 +141,12 @@ def test_two_samples_with_one_time_beside_another_piece_are_no_graze():
     detector.moved(1, paths)
     assert detector.undecided_from == 1.0
     assert [*detector.settled(2.0, paths)] == []
+
+
+@pytest.mark.parametrize(("moved_mm", "told"), [(0.0, NearMiss), (0.28, Contact), (-0.28, None)])
+def test_a_shaved_figure_was_touched_if_its_averaged_place_soon_shifts_away(moved_mm, told):
+    runner = Piece(path((0.5, (0, 0)), (1.1, (300, 0), "roll")))
+    shaved = Piece(lambda t: (120, 20 + moved_mm * (t > 0.85)))
+    facts = only(NearMiss | Contact, detect_events(Piece((0, 200)), runner, shaved))
+    assert (Contact in map(type, facts)) == (told is Contact)
+    assert told is None or [type(fact) for fact in facts] == [told]

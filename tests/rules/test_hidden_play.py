@@ -1,0 +1,142 @@
+"""Play that a hand hid is presumed lawful, yet no goal, restart or offence that it could change is sure."""
+
+from dataclasses import replace
+
+import pytest
+
+from rules.values.calls import Restart
+from rules.values.events import AwardRestart
+from rules.values.facts import Contact, PickedUp, Touch
+from rules.values.position import Team
+from tests.rules.moves import RIGHT_KEEPER, Move, table
+from tests.rules.positions import away, ball, home
+from tests.rules.test_overlapping_doubts import GOAL, midfield, passed
+
+
+def hide_ball(move):
+    move.ball = replace(move.ball, seen=False)
+    return move
+
+
+def touched_unseen(move, figure, struck=True):
+    return move._tell(Touch, figure=figure, struck=struck, position=move.position, seen=False, probability=0.95)
+
+
+def hit_unseen(move, figure, other, chance):
+    return move._tell(Contact, move.figures[other].outline, figure=figure, other=other, seen=False, probability=chance)
+
+
+def lose_ball(move):
+    return move._tell(PickedUp, figure=None, seen=False, probability=0.5)
+
+
+def blocked(**flick):
+    return passed(midfield()).flick(12, **flick)
+
+
+def shot_with(*figures):
+    return Move(400, home(370, 0), *figures)
+
+
+def scores(move):
+    return move.roll(450, 500, 560).cross(611, 0, goal=True)
+
+
+def put_down_offside():
+    move = shot_with(away(450, -200)).flick(1)
+    move.figures[2] = home(590, 250, 2)
+    return move.strike(1)
+
+
+def covered_from_the_goal_area(seen):
+    return shot_with(home(535, 300, 2), away(560, -60), away(200, 0, 12)).shift(11, 560, seen=seen).play(1)
+
+
+def order_hidden():
+    move = hide_ball(shot_with(away(385, 22), away(560, -200, 12)).flick(1))
+    return hit_unseen(touched_unseen(move, 1), 1, 11, 0.99)
+
+
+def saved_and_met_again(frames):
+    move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False).roll(550)
+    return move.roll(*(550 - 10 * n / frames for n in range(frames))).shift(1, 520).strike(1).roll(580).cross(611, 0, goal=True)
+
+
+def flick_in_set():
+    move = Move((100, 300), home(60, 414), home(0, 0, 2), away(200, 0), away(560, 200, 12))
+    return move.tap(AwardRestart, Restart.FLICK_IN, Team.HOME, (100, 400)).lift().put(100, 399).wait(2)
+
+
+def past_a_defender(y):
+    return shot_with(away(630, y), away(560, -200, 12)).play(1).roll((480, 110), (560, 215)).cross(611, 285)
+
+
+CASES = {
+    "a block-flick that is seen, with a likely contact": (hit_unseen(blocked(), 12, 2, 0.99), ["back? contact 6.2.7"]),
+    "one that is only likely too": (
+        hit_unseen(blocked(seen=False, probability=0.96), 12, 2, 0.99),
+        ["back? contact 6.2.7"],
+    ),
+    "one that is known only from its result": (hit_unseen(blocked(seen=False), 12, 2, 0.99), []),
+    "a block-flick that may have stopped before the ball came": (
+        touched_unseen(midfield().play(1).roll(10).flick(11).wait(0.7).roll(30), 11),
+        [],
+    ),
+    "one that cannot have": (
+        touched_unseen(midfield().play(1).roll(10).flick(11).wait(0.1).roll(30), 11),
+        ["back? contact 6.2.7"],
+    ),
+    "a goal with an attacker put down offside during the flick": (
+        scores(put_down_offside()),
+        ["offside? position", "goal? offence"],
+    ),
+    "a goal with a defender in the goal area covering": (scores(covered_from_the_goal_area(True)), [GOAL]),
+    "and with a hand on that defender": (
+        scores(covered_from_the_goal_area(False)),
+        ["offside? position", "goal? offence"],
+    ),
+    "a hidden touch and a contact, in either order": (order_hidden().roll(420).rest(430), []),
+    "and a goal from it": (scores(order_hidden()), ["foul? contact 5.3.1", "goal? offence"]),
+    "the shooter follows through onto the save": (saved_and_met_again(3), [GOAL]),
+    "so late that it may have been flicked again": (saved_and_met_again(25), ["goal? shot"]),
+    "out beside a defender that stands beyond the line": (past_a_defender(285), ["out? last_touch"]),
+    "and clear of it": (past_a_defender(330), ["out away goal_flick away 14.1.1"]),
+    "a ball that rolls out of sight is next seen set for a flick-in": (
+        midfield().play(1).roll((20, 60), (40, 120)).wait(3).rest(120, 399),
+        ["out? unseen"],
+    ),
+    "or comes to rest there at once": (midfield().play(1).roll((20, 60), (40, 120)).wait(0.4).rest(120, 399), []),
+    "a restart is hidden, and the ball is next seen in the goal": (
+        lose_ball(flick_in_set().flick(1)).flick(2).wait(1).put(640, 20),
+        ["goal? unseen"],
+    ),
+    "a ball that was set is put aside for the positional flicks": (
+        lose_ball(flick_in_set()).put(100, 450).slide(2, 50, 50).slide(11, 250, 50),
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize(**table(CASES))
+def test_the_calls(move, told):
+    assert move.told() == told
+
+
+@pytest.mark.parametrize(("moved_mm", "attacker"), [(0.0, Team.AWAY), (0.4, Team.HOME)])
+def test_a_flick_that_shaves_the_ball_has_played_it_if_the_ball_has_moved_at_all(moved_mm, attacker):
+    move = passed(midfield().shift(2, -60, 21.2)).flick(2).wait(0.4)
+    move.ball = ball(20, -moved_mm)
+    assert move.stop(2, 70, 21.2).match().state.play.attacker is attacker
+
+
+@pytest.mark.parametrize(("chance", "attacker"), [(0.97, Team.AWAY), (0.6, Team.HOME)])
+def test_a_short_slide_that_may_have_been_a_carry_is_no_miss(chance, attacker):
+    move = passed(midfield()).flick(2, seen=False, probability=chance).wait(0.4).stop(2, -25, 55)
+    assert move.match().state.play.attacker is attacker
+
+
+@pytest.mark.parametrize(("x", "told"), [(400, 1), (450, 0)], ids=["at rest", "played unseen"])
+def test_a_first_flick_shows_who_has_the_ball_only_if_the_ball_has_not_moved(x, told):
+    move = shot_with(away(560, -200)).wait(1)
+    move.ball = ball(x)
+    assert move.flick(1).match().state.play.possession.sure == told
