@@ -258,6 +258,7 @@ class Collisions:
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
     post_reach_mm: float = 9.0
     swerve_rad: float = 0.45  # a sharper turn is no bounce, and no error of measurement
+    driven_gain: float = 2.0  # a ball that goes this many times as fast has been struck from behind
     unseen_near_mm: float = 90.0  # a hidden figure or a rod this near may have turned the ball
     same_touch_s: float = 0.08
     same_glance_s: float = 0.15

@@ -118,6 +118,8 @@ def _struck_or_deflected(state: PlayState, touch: Touch, context: MatchContext) 
     if after.deflection is state.deflection:
         return after
     after = _on_deflection(after, after.deflection, context)
+    if (run := hidden_play.just_stopped(state, touch.figure, touch.t)) and run.defending:  # or was it still sliding?
+        after = hidden_play.suspecting(after.in_doubt(), run)
     return after if touch.seen else after.in_doubt()
 
 
@@ -172,7 +174,7 @@ def _what_has_stopped(state: PlayState, flick: Flick, context: MatchContext) -> 
             rest = Rest(t=ball.t, place=now.outline, seen=now.seen, figure=None, position=flick.before)
             state = apply_fact(state, rest, context)
     if again := state.run_of(flick.figure):
-        just_now = flick.t - again.t < strokes.AT_ONCE_S
+        just_now = flick.seen and flick.t - again.t < strokes.AT_ONCE_S
         rest = Rest(t=flick.t, place=flick.place, seen=just_now, figure=flick.figure, position=flick.before)
         state = apply_fact(state.with_run(replace(again, reflicked=True)), rest, context)
     for run in state.runs:
@@ -250,7 +252,11 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     NearMiss: _live(hidden_play.near_miss),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
-    PickedUp: _all(_live(possession.moved_unseen, attempts.picked_up), runs.caught, spare_keeper.picked_up),
+    PickedUp: _all(
+        _live(possession.moved_unseen, hidden_play.maybe_flicked, attempts.picked_up),
+        runs.caught,
+        spare_keeper.picked_up,
+    ),
     Placed: _all(
         _live(possession.moved_unseen, attempts.picked_up),
         runs.caught,

@@ -57,9 +57,25 @@ def order_hidden():
     return hit_unseen(touched_unseen(move, 1), 1, 11, 0.99)
 
 
+def reported_late(move):
+    move.facts.append(Contact(t=move.t - 0.06, place=move.figures[11].outline, figure=1, other=11, seen=False))
+    return move
+
+
+def taken_from_beside_the_ball(chance):
+    move = midfield().play(1).roll((20, 100), (30, 200))
+    return move._tell(PickedUp, move.figures[12].outline, figure=12, seen=False, probability=chance).cross(50, 411)
+
+
 def saved_and_met_again(frames):
     move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False).roll(550)
-    return move.roll(*(550 - 10 * n / frames for n in range(frames))).shift(1, 520).strike(1).roll(580).cross(611, 0, goal=True)
+    return (
+        move.roll(*(550 - 10 * n / frames for n in range(frames)))
+        .shift(1, 520)
+        .strike(1)
+        .roll(580)
+        .cross(611, 0, goal=True)
+    )
 
 
 def flick_in_set():
@@ -97,6 +113,37 @@ CASES = {
     ),
     "a hidden touch and a contact, in either order": (order_hidden().roll(420).rest(430), []),
     "and a goal from it": (scores(order_hidden()), ["foul? contact 5.3.1", "goal? offence"]),
+    "a contact that is reported after the stroke that it came before": (
+        reported_late(shot_with(away(385, 22), away(560, -200, 12)).flick(1).wait(0.1).strike(1)),
+        ["foul? contact 5.3.1"],
+    ),
+    "a ball that may be out is met before it stops, and goes out again": (
+        midfield().play(1).roll((300, 380)).cross(350, 411, across=False).flick(2).strike(2).cross(611, 350),
+        ["out? line", "out? restart"],
+    ),
+    "a defender leaves its place under a hand, and the ball goes out": (
+        taken_from_beside_the_ball(0.7),
+        ["out? offence"],
+    ),
+    "it is plainly picked up": (taken_from_beside_the_ball(0.99), ["out away flick_in away 13.1.1"]),
+    "the ball comes back into sight heading another way": (
+        shot_with(away(560, -200))
+        .play(1)
+        .wait(0.3)
+        .roll((560, -150))
+        .wait(0.02)
+        .roll((550, -200), (540, -250))
+        .cross(510, -411),
+        ["out? last_touch"],
+    ),
+    "the ball meets a block-flick as that stops, and is played again": (
+        midfield().play(1).roll(20).flick(11).wait(0.3).stop(11, 60).wait(-0.2).off(11).roll(35).play(2),
+        ["back? possession 5.1.3"],
+    ),
+    "a defender that has just won the ball is on its way to it": (
+        midfield().play(1).roll(20).off(11).roll(35).flick(12).play(2),
+        ["back? possession 6.2.7"],
+    ),
     "the shooter follows through onto the save": (saved_and_met_again(3), [GOAL]),
     "so late that it may have been flicked again": (saved_and_met_again(25), ["goal? shot"]),
     "out beside a defender that stands beyond the line": (past_a_defender(285), ["out? last_touch"]),

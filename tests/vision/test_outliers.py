@@ -150,3 +150,18 @@ def test_a_shaved_figure_was_touched_if_its_averaged_place_soon_shifts_away(move
     facts = only(NearMiss | Contact, detect_events(Piece((0, 200)), runner, shaved))
     assert (Contact in map(type, facts)) == (told is Contact)
     assert told is None or [type(fact) for fact in facts] == [told]
+
+
+def test_a_ball_that_speeds_up_beside_a_hidden_figure_was_touched():
+    ball, striker = shot((0, 0), (250, (90, 0), "roll"))
+    gentle = ball.where
+    ball.where = lambda t: gentle(t) if t < 0.75 else (gentle(0.75)[0] + min(t - 0.75, 0.3) * 1000, 0)
+    hidden = Piece((20, 60), hidden=lambda t, point: t > 0.2)
+    touches = only(Touch, detect_events(ball, striker, hidden))
+    assert [(each.figure, each.seen) for each in touches] == [(1, True), (None, False)]
+
+
+def test_a_figure_beside_the_post_is_not_surely_what_the_ball_came_off():
+    ball, striker = shot((450, 62), (900, (587, 62)), (500, (480, 62), "roll"))
+    _, rebound = only(Touch, detect_events(ball, striker, Piece((606, 72))))
+    assert (rebound.figure, rebound.seen) == (2, False)

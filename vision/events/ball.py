@@ -202,7 +202,7 @@ class BallMotion:
         if long_unseen and fetched and not self.lines.departure and self.lines.is_inside(turn.after):
             return [self._pick_up(turn.before, turn.before.t)]
         hit = figure_hit(turn, around.figures.values(), around.table.camera)
-        if hit and hit.motion.figure.role is Role.KEEPER and obstacle_hit(turn, pitch) is Obstacle.GOAL_FRAME:
+        if hit and obstacle_hit(turn, pitch) is Obstacle.GOAL_FRAME:
             hit = hit._replace(probability=min(hit.probability, P.decided_chance))  # or the post beside it
         facts: list[Fact] = [crossing] if (crossing := self.lines.turned(turn, off_piece=hit is not None)) else []
         if hit:

@@ -94,7 +94,7 @@ def obstacle_hit(turn: ChangePoint, pitch: Pitch) -> Obstacle | None:
 
 
 def hit_something_unseen(turn: ChangePoint, position: Position, pitch: Pitch) -> bool:
-    """Return whether the ball swerved on the pitch, near a hidden figure, a goalkeeper or its rod."""
+    """Return whether the ball swerved or sped up on the pitch, near a hidden figure, a goalkeeper or its rod."""
     x, y = abs(turn.place.real) - pitch.length_mm / 2, turn.place.imag
     if (
         min(abs(turn.incoming), abs(turn.outgoing)) < PARAMETERS.handling.free_mm_s
@@ -104,4 +104,5 @@ def hit_something_unseen(turn: ChangePoint, position: Position, pitch: Pitch) ->
     bend = turn.outgoing / turn.incoming
     unsure = [complex(f.outline.x, f.outline.y) for f in position.figures if not f.seen or f.role is Role.KEEPER]
     near = math.hypot(x, y) < P.unseen_near_mm or any(abs(each - turn.place) < P.unseen_near_mm for each in unsure)
-    return near and abs(math.atan2(bend.imag, bend.real)) > P.swerve_rad
+    driven_on = abs(bend) > P.driven_gain and abs(turn.outgoing) > PARAMETERS.height.grounded_mm_s
+    return near and (driven_on or abs(math.atan2(bend.imag, bend.real)) > P.swerve_rad)

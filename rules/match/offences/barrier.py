@@ -24,7 +24,7 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     run = state.run_of(touch.figure)
     if run is None or not run.off_barrier or run.defending:
         return state
-    breach = Breach(touch.t, "2.1.6", run.teams[0], touch.place, run.figure, possession_doubt(state))
+    breach = Breach(touch.t, "2.1.6", run.teams[0], touch.place, run.figure, possession_doubt(state, run.figure))
     if run.took and run.took.restart is Restart.FLICK_IN and state.resting:
         breach = breach._replace(rule="13.2.11", restore=undo_flick(None, touch.place))
     return charge(state, context, breach, attacker=run.teams[0])

@@ -58,9 +58,7 @@ def _hidden(state: PlayState, breach: Breach) -> bool:
     run = state.run_of(breach.figure)
     if run and not run.seen:
         unseen_hit = any(hit.t == breach.t and not hit.seen for hit in run.hits)
-        if (unseen_hit and not run.likely_hit) or (
-            run.implied and (breach.query or unseen_hit) and not run.seen_to_hit
-        ):
+        if (unseen_hit and not run.likely_hit) or (run.implied and not run.seen_to_hit):
             return True
     return breach.query is not None and hidden_play.ball_lost_before(state, breach.t)
 
@@ -188,11 +186,11 @@ def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlaySt
     return replace(state, targets=()) if state.targets else state
 
 
-def possession_doubt(state: PlayState) -> Query | None:
-    """Return a query unless possession is sure. A flick made as the ball was won may be an attack that has missed."""
+def possession_doubt(state: PlayState, but: int | None = None) -> Query | None:
+    """Return a query unless possession is sure. Any flick since the ball was won, `but` this one, may have missed."""
     held = state.possession
     if held is None or not held.sure or state.skipped:
         return Query.POSSESSION
     won_at = inf if held.won_at is None else held.won_at
-    blocks = (run for run in state.runs if run.defending and held.team in run.teams and not run.reached_ball)
-    return Query.POSSESSION if any(run.t > won_at - ORDER_S for run in blocks) else None
+    flicks = (run for run in state.runs if held.team in run.teams and not run.reached_ball and run.figure != but)
+    return Query.POSSESSION if any(run.t > won_at - ORDER_S for run in flicks) else None

@@ -53,18 +53,19 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 
 
 def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
-    """Note a figure that hits another just after it seemed to play a hidden ball, since it may not have yet."""
+    """Handle a striker's first contact that may have come before its stroke, though it is reported after it.
+
+    It is referred if it is timed earlier. If the stroke was hidden just before, it is presumed to be the later.
+    """
     run, stroke = state.run_of(contact.figure), state.stroke
-    if not (run and stroke) or stroke.figure != run.figure or stroke.timed or len(run.hits) != 1 or run.hits[0].moving:
+    if not (run and stroke) or stroke.figure != run.figure or len(run.hits) != 1 or run.hits[0].moving:
         return state
-    ball = stroke.position and stroke.position.ball
-    if contact.t - stroke.t > STOPS_S or (ball and ball.seen):
+    ball, hit = stroke.position and stroke.position.ball, run.hits[0]
+    hidden = not (stroke.timed or (ball and ball.seen)) and hit.t - stroke.t < STOPS_S
+    if hit.t >= stroke.t - ORDER_S and not hidden:
         return state
-    hit = run.hits[0]
-    breach = Breach(
-        hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, fouled=hit.place, presumed_lawful=True
-    )
-    return charge(state, context, breach, attacker=run.teams[0])
+    breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, Query.CONTACT, fouled=hit.place)
+    return charge(state, context, breach._replace(presumed_lawful=hidden), attacker=run.teams[0])
 
 
 def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = False) -> PlayState:
@@ -79,7 +80,7 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
     grazed = not run.off_barrier and _passed_the_ball_closely(state, run, hit)
-    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen or grazed))
+    query = possession_doubt(state, run.figure) or first_doubt((Query.CONTACT, not hit.seen or grazed))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
     return charge(state, context, breach)

@@ -61,7 +61,7 @@ def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> P
     if fault is None:
         return state if sure else state.in_doubt()
     rule, query = fault
-    query = query or possession_doubt(state) or (None if sure else Query.POSITION)
+    query = query or possession_doubt(state, run.figure) or (None if sure else Query.POSITION)
     query = query or (Query.CONSENT if went_at_the_ball(run, rest) else None)  # 12.5.1: or it was simply a miss
     return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)))
 

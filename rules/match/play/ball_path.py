@@ -30,7 +30,11 @@ def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     path, place = state.path, fact.place
     if path and apart(path.places[-1], place) > STEP_MM:
         path = path._replace(places=(*path.places[-PLACES_KEPT:], place))
-    if state.stroke and state.stroke.t < fact.t and (unwatched(state, fact) or _turned_unwatched(state, fact)):
+    if (
+        state.stroke
+        and state.stroke.t < fact.t
+        and (unwatched(state, fact) or _turned_unwatched(state, fact) or _came_back_aslant(state, fact))
+    ):
         state = replace(state, maybe_replayed=True)
     ball, trail = BallSample(fact.t, place, False), state.trail
     if not trail or fact.t - trail[-1].t > SAMPLE_GAP_S or isinstance(fact, Touch):
@@ -139,6 +143,16 @@ def _turned_unwatched(state: PlayState, fact: Fact) -> bool:
         return False
     places = (*path.places[-2:], fact.place)
     return apart(places[1], fact.place) > SETTLING_MM and _turn(places, 1, path.rebounds) > TURN
+
+
+def _came_back_aslant(state: PlayState, fact: Fact) -> bool:
+    """Whether the ball, just back in sight, is not heading away from where it was lost."""
+    path, trail = state.path, state.trail
+    if path is None or len(trail) < 2 or isinstance(fact, Touch) or trail[-1].t - trail[-2].t < GLIMPSE_S:
+        return False
+    places = (trail[-2].place, trail[-1].place, fact.place)
+    far_apart = apart(*places[:2]) > SETTLING_MM and apart(*places[1:]) > STEP_MM
+    return far_apart and trail[-1].place in path.places[1:] and _turn(places, 1, path.rebounds) > 2 * TURN
 
 
 def unwatched(state: PlayState, fact: Fact) -> bool:

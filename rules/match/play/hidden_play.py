@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import GLIMPSE_S, SETTLING_MM
+from rules.match.play.strokes import REACH_MM
 from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, Rest, Touch
+from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Rest, Touch
 
 JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
+LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
@@ -58,15 +61,29 @@ def suspecting(state: PlayState, *runs: Run) -> PlayState:
 
 def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     """Suspect a block-flick that was run into just as it was reported to stop, since it may have been sliding."""
-    run = just_stopped(state, contact)
+    run = just_stopped(state, contact.other, contact.t)
     return suspecting(state, run) if run and run.defending else state
 
 
-def just_stopped(state: PlayState, contact: Contact) -> Run | None:
-    """Return the run of the figure that was hit, if that was reported to stop only at this moment."""
+def maybe_flicked(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
+    """Allow for a figure that left its place under a hand, near the rolling ball, having been flicked at it."""
+    ball, figure = state.ball, find(state.position, fact.figure)
+    if ball is None or ball.resting or figure is None or figure.team is None or fact.probability > LIKELY_CARRY:
+        return state
+    if apart(ball.place, fact.place) > REACH_MM:
+        return state
+    return replace(
+        state,
+        maybe_replayed=state.maybe_replayed or figure.team is state.attacker,
+        suspected=state.suspected | {figure.team},
+    )
+
+
+def just_stopped(state: PlayState, figure: int | None, t: float) -> Run | None:
+    """Return the figure's run, if that was reported to stop only at this moment."""
     run = state.finished[-1] if state.finished else None
-    just_now = state.position is not None and contact.t - state.position.t < JUST_STOPPED_S
-    return run if run and just_now and run.figure == contact.other else None
+    just_now = state.position is not None and t - state.position.t < JUST_STOPPED_S
+    return run if run and just_now and run.figure == figure else None
 
 
 def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:

@@ -109,7 +109,7 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen, contact.probability)
         hit = hit._replace(seen=False, probability=hit.probability / 2) if shaken and attacking else hit
         maybe_stopped = not sliding if other else moving and contact.t - state.knocked_at > KNOCKED_S
-        if just_stopped(state, contact):  # it may still have been sliding
+        if just_stopped(state, contact.other, contact.t):  # it may still have been sliding
             hit = hit._replace(seen=False)
         if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
             hit = hit._replace(moving=False, seen=False, probability=hit.probability / 2)

@@ -131,6 +131,8 @@ def made_live(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
         state = replace(state, possession=Possession(teams[0], sure=False, won_at=touch.t))
     unsure = not (state.due.sure if state.due else state.possession and state.possession.sure)
     contested = unsure and any(each.teams != teams and each.seen and not each.reached_ball for each in state.runs)
+    if state.way_out and state.due and not state.resting:  # it may be out, and has not even stopped
+        state = replace(state, skipped=SkippedRestart(state.due, 0))
     state = _live(state, teams)
     # The other team's flick is still on its way, so this may be the block-flick that answers it.
     first = next((each for each in state.runs if run and each.t < run.t and each.teams != teams), None)

@@ -279,6 +279,8 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure or not run.alone))
     if not (held.sure or state.resting):  # the players cannot have settled it yet
         return True
+    if last and any(each.missed and each.teams == teams and each.t > last.t for each in state.runs):
+        return True
     earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
 
