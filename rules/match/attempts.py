@@ -82,11 +82,9 @@ def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> Pl
 def picked_up(state: PlayState, fact: PickedUp | Placed, context: MatchContext) -> PlayState:
     """Judge an attacking flick that hit a figure, and whose own figure is in a hand before it was seen to stop."""
     run = state.run_of(fact.figure)
-    return (
-        foul.missed(state.in_doubt(), run, context)
-        if run in on_their_way(state, fact.t) and run and run.likely_hit
-        else state
-    )
+    if run and run.likely_hit and run in on_their_way(state, fact.t):
+        return foul.missed(state.in_doubt(), run, context)
+    return state
 
 
 def _hit_before_the_change(state: PlayState, run: Run, context: MatchContext) -> PlayState:

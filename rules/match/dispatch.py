@@ -118,9 +118,7 @@ def _struck_or_deflected(state: PlayState, touch: Touch, context: MatchContext) 
     if after.deflection is state.deflection:
         return after
     after = _on_deflection(after, after.deflection, context)
-    if (run := hidden_play.just_stopped(state, touch.figure, touch.t)) and run.defending:  # or was it still sliding?
-        after = hidden_play.suspecting(after.in_doubt(), run)
-    return after if touch.seen else after.in_doubt()
+    return hidden_play.deflected(after, touch, context)
 
 
 _touched = _all(

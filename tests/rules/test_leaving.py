@@ -131,7 +131,7 @@ DEAD_BALL = {
         [GOAL, "goal? no_kick_off"],
     ),
     "a doubtful one is played on": (
-        played(400, 370).cross(400, 411, across=False).roll((420, 390)).rest(425, 390).play(1).cross(*NET),
+        played(400, 370).cross(400, 411, across=False).roll((420, 390)).rest(425, 370).play(1).cross(*NET),
         ["out? line", GOAL],
     ),
 }

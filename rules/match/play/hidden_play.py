@@ -65,6 +65,14 @@ def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext)
     return suspecting(state, run) if run and run.defending else state
 
 
+def deflected(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
+    """Doubt possession if the touch was inferred, or was on a block-flick that may not quite have stopped."""
+    run = just_stopped(state, touch.figure, touch.t)
+    if run and run.defending:
+        return suspecting(state.in_doubt(), run)
+    return state if touch.seen else state.in_doubt()
+
+
 def maybe_flicked(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
     """Allow for a figure that left its place under a hand, near the rolling ball, having been flicked at it."""
     ball, figure = state.ball, find(state.position, fact.figure)
