@@ -54,13 +54,14 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
 
 
 def _hidden(state: PlayState, breach: Breach) -> bool:
-    """Whether a hand hid the offender's flick and its result, or hid the moving ball just before."""
+    """Whether a hand hid the offender's flick and its result is in doubt too, or hid a touch that would excuse it."""
     run = state.run_of(breach.figure)
     if run and not run.seen:
         unseen_hit = any(hit.t == breach.t and not hit.seen for hit in run.hits)
-        if (unseen_hit and not run.likely_hit) or (run.implied and not run.seen_to_hit):
+        doubtful = unseen_hit or (breach.query is Query.POSSESSION and not run.seen_to_hit)
+        if (unseen_hit and not run.likely_hit) or (doubtful and run.implied):
             return True
-    return breach.query is not None and hidden_play.ball_lost_before(state, breach.t)
+    return breach.query in (Query.POSSESSION, Query.CONTACT) and hidden_play.ball_lost_before(state, breach.t)
 
 
 def open_offence(state: PlayState, offence: Offence) -> PlayState:

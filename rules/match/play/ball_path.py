@@ -30,11 +30,8 @@ def moved(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     path, place = state.path, fact.place
     if path and apart(path.places[-1], place) > STEP_MM:
         path = path._replace(places=(*path.places[-PLACES_KEPT:], place))
-    if (
-        state.stroke
-        and state.stroke.t < fact.t
-        and (unwatched(state, fact) or _turned_unwatched(state, fact) or _came_back_aslant(state, fact))
-    ):
+    hidden_touch = (check(state, fact) for check in (unwatched, _turned_unwatched, _came_back_aslant))
+    if state.stroke and state.stroke.t < fact.t and any(hidden_touch):
         state = replace(state, maybe_replayed=True)
     ball, trail = BallSample(fact.t, place, False), state.trail
     if not trail or fact.t - trail[-1].t > SAMPLE_GAP_S or isinstance(fact, Touch):

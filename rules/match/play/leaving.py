@@ -155,9 +155,8 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
         return state
     outside = surely_outside(ball, context)
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
-    if state.due or (
-        state.offence and not_in_goal
-    ):  # it may only have been put aside, unless play seems to have gone on
+    if state.due or (state.offence and not_in_goal):
+        # It may only have been put aside, unless play seems to have gone on.
         since = [run.t for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
         played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
         return _left_unseen(state, max(t, *since), ball, context) if played else state
