@@ -67,6 +67,11 @@ def taken_from_beside_the_ball(chance):
     return move._tell(PickedUp, move.figures[12].outline, figure=12, seen=False, probability=chance).cross(50, 411)
 
 
+def saved_wide():
+    move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False)
+    return move.stop(1, 420, 60).roll((575, 90))
+
+
 def saved_and_met_again(frames):
     move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False).roll(550)
     return (
@@ -144,6 +149,11 @@ CASES = {
         midfield().play(1).roll(20).off(11).roll(35).flick(12).play(2),
         ["back? possession 6.2.7"],
     ),
+    "a save goes out, with the shooter flicked after it": (
+        saved_wide().flick(1).roll((590, 150)).cross(611, 184),
+        ["out? last_touch"],
+    ),
+    "and with nobody flicked": (saved_wide().roll((590, 150)).cross(611, 184), ["out home corner_flick home 15.1.1"]),
     "the shooter follows through onto the save": (saved_and_met_again(3), [GOAL]),
     "so late that it may have been flicked again": (saved_and_met_again(25), ["goal? shot"]),
     "out beside a defender that stands beyond the line": (past_a_defender(285), ["out? last_touch"]),

@@ -44,7 +44,7 @@ def unseen_exits(
     later = [
         Stroke(run.t, run.teams, (), run.figure, (run.origin,))
         for run in state.runs
-        if not (run.reached_ball or run.missed or run.defending)
+        if not (run.reached_ball or run.missed or (run.defending and run.teams != stroke.teams))
         and stroke.flicked_at < run.t < crossing.t
         and not _left_behind(state, stroke, run, crossing)
     ]

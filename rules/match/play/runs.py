@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
-from rules.match.play.hidden_play import just_stopped
+from rules.match.play.hidden_play import just_stopped, suspecting
 from rules.match.play.misses import COMING_S, least_slide_s
 from rules.match.play.strokes import AT_ONCE_S
 from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Possession, Run
@@ -84,6 +84,8 @@ def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlaySt
     run, held = state.run_of(touch.figure), state.possession
     if run is None or touch.struck or touch.t - run.t > PUSHED_S:
         return state
+    if run.defending and run.seen:  # a finger may have sent it just as the ball came
+        state = suspecting(state, run)
     if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
         state = replace(state, maybe_replayed=True)
     state = replace(

@@ -6,7 +6,7 @@ from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.misses import Approach, approach
-from rules.match.state import BallPath, Deflection, PlayState, Run, Stroke
+from rules.match.state import LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
@@ -281,7 +281,8 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
         return True
     if last and any(each.missed and each.teams == teams and each.t > last.t for each in state.runs):
         return True
-    earlier = [each for each in state.runs if _attempt(state, each) and each.seen and run and each.t < run.t]
+    flicks = (each for each in state.runs if each.seen or (each.probability > LIKELY_FLICK and not each.implied))
+    earlier = [each for each in flicks if _attempt(state, each) and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
 
 
