@@ -74,7 +74,8 @@ def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> Pl
     """Judge each attacking flick that has hit a figure, now that it can no longer reach the ball."""
     for run in state.runs:
         if run in on_their_way(state, crossing.t) and run.likely_hit:
-            state = foul.missed(state, run, context)
+            maybe_out = crossing.t - run.hits[0].t < misses.TIMING_S  # and then it is no offence
+            state = foul.missed(state.in_doubt() if maybe_out else state, run, context)
         state = _hit_before_the_change(state, run, context)
     return state
 

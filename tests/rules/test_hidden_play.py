@@ -154,6 +154,11 @@ CASES = {
         ["out? last_touch"],
     ),
     "and with nobody flicked": (saved_wide().roll((590, 150)).cross(611, 184), ["out home corner_flick home 15.1.1"]),
+    "the ball and a figure at the same instant": (midfield().flick(2).knock(2, 12).wait(-0.02).strike(2), []),
+    "a figure hit as the ball goes out": (
+        midfield().play(1).wait(0.3).roll((20, 100)).flick(2).roll((30, 200)).knock(2, 12).wait(-0.015).cross(50, 411),
+        ["back? possession 5.3.3", "out away flick_in away 13.1.1"],
+    ),
     "the shooter follows through onto the save": (saved_and_met_again(3), [GOAL]),
     "so late that it may have been flicked again": (saved_and_met_again(25), ["goal? shot"]),
     "out beside a defender that stands beyond the line": (past_a_defender(285), ["out? last_touch"]),

@@ -164,6 +164,7 @@ def won_the_race(state: PlayState, attack: Run, block: Stroke, context: MatchCon
     team, restore = block.teams[0], (*undo_stroke(block), *undo_flick(attack))
     breach = Breach(block.t, "6.2.7", team, block.balls[0], block.figure, Query.CONTACT, restore, FLY_BACK)
     hidden = not (block.timed or (block.run and block.run.seen)) or attack.implied
+    hidden = hidden or attack.t < state.ball_hidden_at < block.t  # the attacker may have reached it first
     return charge(state, context, breach._replace(presumed_lawful=hidden), attacker=team.opponent)
 
 

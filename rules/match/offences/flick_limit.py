@@ -36,7 +36,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     query = first_doubt((Query.COUNT, not spell.sure), (Query.STRIKER, on_its_way(state, stroke.t)))
     ball, hidden = _ball_at_the_flick(stroke.run), not (stroke.timed or (stroke.run and stroke.run.seen))
-    hidden = hidden or _maybe_restarted(state, stroke.t)
+    hidden = hidden or _maybe_restarted(state, stroke.run, stroke.t)
     breach = Breach(
         stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
@@ -59,15 +59,17 @@ def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pla
         return state
     returning = may_be_one(state, run, context) or not went_at_the_ball(run, rest)  # an onside flick is not counted
     query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, returning))
-    hidden = not run.seen or _maybe_restarted(state, run.t)
+    hidden = not run.seen or _maybe_restarted(state, run, run.t)
     breach = Breach(run.t, "5.2.1", spell.team, ball, run.figure, query, presumed_lawful=hidden)
     return charge(state, context, breach)
 
 
-def _maybe_restarted(state: PlayState, t: float) -> bool:
-    """Whether an unsure count has run through an offence, for which a spoken decision will have started it afresh."""
-    unsure = state.spell is not None and not state.spell.sure
-    return unsure and state.lapsed is not None and t - state.lapsed.call.t < FOUR_FLICKS_S
+def _maybe_restarted(state: PlayState, run: Run | None, t: float) -> bool:
+    """Whether an unsure count has as likely begun afresh: by a hidden change of possession, or a spoken decision."""
+    if state.spell is None or state.spell.sure:
+        return False
+    offended = state.lapsed is not None and t - state.lapsed.call.t < FOUR_FLICKS_S
+    return offended or (run is not None and (not run.sure or not _ball_at_the_flick(run)))
 
 
 def _ball_at_the_flick(run: Run | None) -> Outline | None:

@@ -16,6 +16,7 @@ from rules.values.position import BALL_RADIUS_MM, Outline
 
 GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it without visibly moving it
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
+SAME_INSTANT_S = 0.001
 STOPS_S = 0.06  # a figure that hits another can have stopped this soon
 WENT_ON_MM = 3.0  # and sooner if it has gone no further than this, since a square hit takes all its speed
 
@@ -27,7 +28,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
-    unordered |= not run.rolling and passes_within(run, stroke.balls[0], GRAZE_MM) and not run.through
+    graze_mm = GRAZE_MM * (2 if stroke.t - hit.t < 2 * ORDER_S else 1)  # a graze turns the figure towards the other
+    unordered |= not run.rolling and passes_within(run, stroke.balls[0], graze_mm) and not run.through
     held = stroke.possession_before
     query = first_doubt(
         (Query.STRIKER, len(run.teams) > 1),
@@ -42,8 +44,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         (Query.CONSENT, _going_back(run, hit, context) and onside_flick.may_be_one(state, run, context)),  # 12.5.5
     )
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, query, fouled=hit.place)
-    # If the stroke was hidden, so was the order, and a figure that follows through is far more usual than a foul.
-    breach = breach._replace(presumed_lawful=not stroke.timed and (hit.t >= stroke.t or not run.likely_hit))
+    # Where nothing shows the order, a figure that follows through is more usual than a foul.
+    no_order = stroke.t - hit.t < SAME_INSTANT_S and not run.through
+    breach = breach._replace(presumed_lawful=no_order or not (stroke.timed or run.likely_hit))
     if run.through and not context.readings.foul_through_a_figure:
         breach = breach._replace(rule="5.3.4", query=query or Query.CONTACT, restore=undo_stroke(stroke))
     elif run.through and (len(state.runs) > 1 or _may_have_stopped(run, hit, stroke)):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import GLIMPSE_S, SETTLING_MM
+from rules.match.play.ball_path import SETTLING_MM
 from rules.match.play.strokes import REACH_MM
 from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
@@ -17,6 +17,7 @@ JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
+LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
@@ -108,4 +109,4 @@ def ball_lost_before(state: PlayState, t: float) -> bool:
     if t - state.ball_hidden_at > LOST_WITHIN_S:
         return False
     legs = ((a, b) for a, b in pairwise(state.trail) if t - LOST_WITHIN_S < b.t < t + JUST_STOPPED_S)
-    return any(b.t - a.t > GLIMPSE_S and apart(a.place, b.place) > SETTLING_MM / 2 for a, b in legs)
+    return any(b.t - a.t > LOST_S and apart(a.place, b.place) > SETTLING_MM / 2 for a, b in legs)
