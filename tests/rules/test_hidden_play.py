@@ -159,6 +159,22 @@ CASES = {
         midfield().play(1).wait(0.3).roll((20, 100)).flick(2).roll((30, 200)).knock(2, 12).wait(-0.015).cross(50, 411),
         ["back? possession 5.3.3", "out away flick_in away 13.1.1"],
     ),
+    "a save that may have been the post goes over the touchline": (
+        touched_unseen(shot_with(away(560, -200)).play(1).roll((480, 30), (575, 60)), RIGHT_KEEPER, struck=False)
+        .roll((500, 200))
+        .cross(380, 411),
+        ["out? last_touch"],
+    ),
+    "a foul just after the other team's flick, with possession in doubt": (
+        touched_unseen(midfield().play(1).roll(20, 39), 11, struck=False)
+        .stop(1, 0)
+        .rest(35)
+        .flick(12)
+        .knock(12, 2)
+        .wait(0.05)
+        .strike(12),
+        ["foul? possession 5.3.1"],
+    ),
     "the shooter follows through onto the save": (saved_and_met_again(3), [GOAL]),
     "so late that it may have been flicked again": (saved_and_met_again(25), ["goal? shot"]),
     "out beside a defender that stands beyond the line": (past_a_defender(285), ["out? last_touch"]),

@@ -7,7 +7,7 @@ from rules.match.context import MatchContext
 from rules.match.offences import onside_flick
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.play.misses import passes_within
-from rules.match.play.strokes import on_their_way
+from rules.match.play.strokes import AT_ONCE_S, on_their_way
 from rules.match.state import Hit, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Query
@@ -38,7 +38,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             Query.POSSESSION,
             run.defending
             or (stroke.disputed and not run.through)
-            or (held and (held.team not in run.teams or not (held.sure or (run.alone and not run.through)))),
+            or (held and (held.team not in run.teams or not (held.sure or _plainly_an_attack(state, run)))),
         ),  # 6.2.7 if it was a block-flick
         (Query.POSSESSION, any(each.t < run.t for each in on_their_way(state, stroke.t))),  # 5.1.3 if that has missed
         (Query.CONSENT, _going_back(run, hit, context) and onside_flick.may_be_one(state, run, context)),  # 12.5.5
@@ -87,6 +87,12 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
     return charge(state, context, breach)
+
+
+def _plainly_an_attack(state: PlayState, run: Run) -> bool:
+    """Whether the flick itself shows who has the ball: it was made at the ball, and too late to be a block-flick."""
+    answers = any(each.teams != run.teams and run.t - each.t < AT_ONCE_S for each in state.finished)
+    return run.alone and not (run.through or answers)
 
 
 def _passed_the_ball_closely(state: PlayState, run: Run, hit: Hit) -> bool:

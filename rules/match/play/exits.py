@@ -96,7 +96,8 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
             else ExitLine.ATTACKERS_LINE
         )
         off = last.figure if last else None
-        if state.saved and not at_an_end:
+        saved = state.saved and (last is not None or state.deflection is None)  # no touch, no save
+        if saved and not at_an_end:
             won = kept_after_a_save(off, crossing, end, context)
         else:
             won = forced(stroke, off, crossing, end, context) if last else -ABSENT
@@ -115,7 +116,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
             _offended(state, striker),
         ):
             for wronged, barred in product(_offended(state, striker.opponent), stroke.barred):
-                yield BallExit(attacker, way, *case, bool(wronged), state.saved, barred)
+                yield BallExit(attacker, way, *case, bool(wronged), saved, barred)
 
 
 def _in_range(set_piece: Restart | None) -> Callable[[Outline, End, Pitch, Readings], Margin]:

@@ -161,7 +161,7 @@ def _live(state: PlayState, teams: tuple[Team, ...]) -> PlayState:
         if not (
             due.sure or expected or due.restart is Restart.KICK_OFF
         ):  # so the ball was put there for something else
-            return replace(state, set_pieces=(None, *state.set_pieces[1:]))
+            return replace(state, set_pieces=(None, *filter(None, state.set_pieces)))
         spot = state.ball.place if state.ball and due.restart is Restart.FLICK_IN else due.spot
         taken = replace(
             due, team=team, spot=replace(spot, y=due.spot.y), sure=due.sure and expected, wrong_team=wrong_team
