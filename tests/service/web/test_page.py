@@ -185,11 +185,11 @@ def test_how_much_is_called_is_chosen_for_a_new_match_and_changed_during_it(page
 
 
 def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_once(page, table):
-    silent = set()
+    silent, relayed = set(), []
 
     def relay(socket):
         server = socket.connect_to_server()
-        server.on_message(lambda message: silent or socket.send(message))
+        server.on_message(lambda message: silent or relayed.append(socket.send(message)))
 
     def told():
         return "Not connected" in page.get_by_role("alert").text_content()
@@ -201,7 +201,9 @@ def test_a_silent_socket_shows_within_three_seconds_and_each_missed_call_comes_o
     expect(page.locator("#calls li")).to_have_count(1)
     listen(page)
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 600)  # from here, the page's time is the test's to give
-    until(page, lambda: page.clock.run_for(100) or not told())
+    relayed.clear()
+    # That jump starts a poll. Its late answer would end the silence, so wait until a socket has taken over.
+    until(page, lambda: page.clock.run_for(100) or (len(relayed) > 1 and not told()))
     silent.add(True)
     page.route("**/live?*", lambda route: route.abort() if silent else route.continue_())
     table.play(move := Move(0).line_up())
