@@ -35,14 +35,17 @@ function summary({ rounds, entries }, content) {
 }
 
 function openPreview(content, name, data, onUse, back) {
-  const [body, said] = [el("div", { class: "group preview" }), {}];
-  let asked = 0;
+  const body = el("div", { class: "group preview" });
+  let [said, shown] = [{}, null];
 
+  // The controls wait for the answer, since each acts on the list that is shown. A change that gets none is taken back.
   async function refresh(changes) {
-    Object.assign(said, changes);
-    if ("sheet" in changes) delete said.columns;
-    const [number, found] = [++asked, await read(content, data, said)];
-    if (found && number === asked) fill(body, build(found));
+    const asked = { ...said, ...changes };
+    if ("sheet" in changes) delete asked.columns;
+    for (const control of body.querySelectorAll("select, button")) control.disabled = true;
+    const found = await read(content, data, asked);
+    if (found) [said, shown] = [asked, found];
+    if (shown) fill(body, build(shown));
   }
 
   function build(found) {

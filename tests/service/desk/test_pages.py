@@ -137,6 +137,23 @@ def test_with_no_websocket_an_organiser_names_the_columns_sends_and_types_a_shoo
     assert page.pdf().count(b"/Type /Page\n") == 2
 
 
+def test_a_preview_waits_for_each_answer_and_takes_back_a_change_that_gets_none(venue, page):
+    page.goto(venue.desk().url)
+    load(page, b"Home,Away,Note\na,b,c")
+    expect(page.locator(".read li")).to_have_text("Table 1: a – b")
+    held = []
+    page.route("**/previews/*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/previews/*"):
+        page.get_by_label("Column 3").select_option("home")
+    expect(page.get_by_label("Column 1")).to_be_disabled()
+    expect(page.get_by_role("button", name="Use this list")).to_be_disabled()
+    until(lambda: page.wait_for_timeout(10) or held)
+    held[0].abort()
+    expect(page.get_by_label("Column 3")).to_have_value("")
+    page.get_by_label("Column 3").select_option("away")
+    expect(page.locator(".read li")).to_have_text("Table 1: a – c")
+
+
 def test_a_loaded_round_is_played_in_waves_which_any_browser_can_send(venue, page):
     desk, _ = venue.hall(1)
     page.goto(desk.url)
