@@ -6,7 +6,7 @@ import cmath
 import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +48,7 @@ class DetectorErrorRates(NamedTuple):
     outliers: float = 0.01  # of detections, by 2 to 8 mm
     false_per_second: float = 0.6  # false detections at a hand, while there is one
     error_mm: float = 0.25
+    radius_error_mm: float = 0.08  # of the ball
 
 
 @dataclass
@@ -55,6 +56,7 @@ class _Piece:
     number: int
     place: complex | None = None  # as it looks from the camera
     lying: bool = False
+    magnified: float = 1.0  # by being lifted towards the camera
     speed: float = 0.0
     still_until: float = -1.0
     moved_at: float = -1.0
@@ -67,7 +69,7 @@ class _Piece:
 class SimulatedDetector:
     def __init__(self, history: History, seed: int, fps: float, rates: DetectorErrorRates | None = None) -> None:
         self._history, self._fps, self._rates = history, fps, rates or DetectorErrorRates()
-        self._rng = random.Random(seed)
+        self._rng, self._size_rng = random.Random(seed), random.Random(-seed)
         self.bodies = Bodies(history, self._rng)
         self.tracks: Sequence[Track] = ()  # the tracker's, which tell the real measurer too where to look
         self._audited_at = 0.0
@@ -169,7 +171,7 @@ class SimulatedDetector:
         place = None if place is None else place + (place - complex(x, y)) * height / (camera_mm - height)
         piece.speed = abs(place - piece.place) * self._fps if place is not None and piece.place is not None else 0.0
         piece.moved_at = t if (place, lying) != (piece.place, piece.lying) and t else piece.moved_at
-        piece.place, piece.lying = place, lying
+        piece.place, piece.lying, piece.magnified = place, lying, camera_mm / (camera_mm - height)
         piece.still_until = t if piece.speed else self._history.still_until(piece.number, t)
         self._probes[row] = self._cells(place or 0j)
 
@@ -191,7 +193,11 @@ class SimulatedDetector:
         error = complex(rng.gauss(0, 1), rng.gauss(0, 1)) * self._rates.error_mm * spread
         if piece.speed and rng.random() < self._rates.outliers:
             error += cmath.rect(rng.uniform(2, 8), rng.uniform(0, 7))
-        return self._build(kind, kit, piece.place + error, 0.999 - 0.05 * hidden, 0.3 * spread, hidden)
+        detection = self._build(kind, kit, piece.place + error, 0.999 - 0.05 * hidden, 0.3 * spread, hidden)
+        if number != BALL:
+            return detection
+        radius = detection.radius * piece.magnified + self._size_rng.gauss(0, self._rates.radius_error_mm * spread)
+        return replace(detection, radius=radius, radius_sigma=detection.radius_sigma * spread)
 
     def _false_detections(self, t: float) -> list[Detection]:
         """Return this frame's false detections: a fingertip mistaken for a ball or a figure."""

@@ -9,6 +9,7 @@ from rules.values.facts import Fact
 from rules.values.position import BlindSpot, Position, Team
 from vision.events.event_detector import EventDetector, TrackStatus
 from vision.events.flight import maybe_lifted
+from vision.events.trajectory import ApparentSize
 from vision.identity.positions import PositionBuilder, blind_spot_at
 from vision.identity.teams import Kits
 from vision.identity.verification import PixelVerifier
@@ -132,9 +133,9 @@ class Estimator:
 
         def status(track: Track) -> TrackStatus:
             t = track.seen_at + track.last.delay_s * track.moving
-            return TrackStatus(
-                t, occlusion.overlaps(track.place), track.resting, track.missing_since is not None, track.backlog
-            )
+            size = ApparentSize(track.last.radius, track.last.radius_sigma) if track is self.ball else None
+            gone = track.missing_since is not None
+            return TrackStatus(t, occlusion.overlaps(track.place), track.resting, gone, track.backlog, size)
 
         self._facts += self._events.update(
             position, status(self.ball) if self.ball else None, lambda n: status(next(k for k in tracks if k.id == n))

@@ -194,6 +194,10 @@ class Height:
     )
     lob_chance: float = 0.05  # of any shot that a roof could hold, before its path is seen
     post_to_roof_chance: float = 0.1  # that a lob which meets the frame goes on to the roof
+    least_roof_chance: float = 0.003  # whatever its path, of which a shot from close range shows only a few samples
+    in_net_heights: tuple[tuple[float, float], ...] = ((0.9, 0.0), (0.1, 25.0))  # how often it is down, and falling
+    size_samples: int = 12  # of the ball on the cloth, with which its size in the net is compared
+    size_bias_mm: float = 0.08  # by which light and background change a measured radius from place to place
     fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
     caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
 

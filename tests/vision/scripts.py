@@ -14,6 +14,7 @@ from rules.values.position import Ball, Figure, Outline, Position, Role, Team
 from simulation.scene.cameras import aimed
 from simulation.studio import path
 from vision.events.event_detector import EventDetector, TrackStatus
+from vision.events.trajectory import ApparentSize
 
 CAMERA = aimed((2304, 1296), 1.3, 1350)
 TABLE = Table(CAMERA, Pitch.regular(), 0.1, 0.1, 0.02, "given", "given")
@@ -38,7 +39,7 @@ class Piece:
         return (*(self.where(t) if callable(self.where) else self.where), 0.0)[:3]
 
 
-def detect_events(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False):
+def detect_events(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda t: False, sized=False):
     rng, events, facts, known, gone = np.random.default_rng(1), EventDetector(TABLE), [], {}, {}
     for t in (np.arange(round(seconds * fps)) / fps + phase).tolist():
         if dropped(t):
@@ -57,7 +58,8 @@ def detect_events(ball, *figures, fps=56, seconds=2.5, phase=0.0, dropped=lambda
                 known[n] = Outline(*looks.tolist(), radius, 0.35)
             handled = piece.handled(t, (known[n].x, known[n].y))
             gone[n] = not seen and (gone.get(n) or not handled)
-            outlines[n], glimpses[n] = (known[n], seen), TrackStatus(t, handled, resting, gone[n])
+            size = ApparentSize(radius / (1 - lift / CAMERA.position_mm[2]), 0.2) if sized and n == 0 else None
+            outlines[n], glimpses[n] = (known[n], seen), TrackStatus(t, handled, resting, gone[n], size=size)
         team = [
             Figure(n, Team.HOME, outlines[n][0], piece.role, piece.lying(t, None), outlines[n][1])
             for n, piece in enumerate(figures, 1)

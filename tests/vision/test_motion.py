@@ -115,6 +115,14 @@ def test_a_lob_that_stops_on_the_roof_of_the_net_is_referred(start, apex, fps):
     assert [into_goal for *_, into_goal in crossings(facts)] == [CLOSE]
 
 
+@RATES
+@pytest.mark.parametrize(("height", "verdict"), [(0, YES), (60, CLOSE)], ids=["in", "on the roof"])
+def test_a_ball_whose_path_looks_level_is_found_on_the_roof_by_its_size(height, verdict, fps):
+    pieces = shot((500, 10), (2400, (622 + 28 * (not height), 10, height)), (20, (622 + 26 * (not height), 10, height)))
+    assert [into_goal for *_, into_goal in crossings(detect_events(*pieces, fps=fps))] == [YES]
+    assert [into_goal for *_, into_goal in crossings(detect_events(*pieces, fps=fps, sized=True))] == [verdict]
+
+
 @pytest.mark.parametrize(("fps", "lost"), [(20, None), (30, 18), (30, 19), (30, 20)])
 def test_a_lob_is_referred_on_few_frames(fps, lost):
     facts = detect_events(*lob_onto_the_roof(470, 130), fps=fps, seconds=1.6, dropped=lambda t: round(t * fps) == lost)

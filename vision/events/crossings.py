@@ -22,6 +22,7 @@ from vision.events.flight import LobDetector
 from vision.events.frame_gaps import goal_during_gap
 from vision.events.path_fit import PathFit
 from vision.events.probability import is_sure
+from vision.events.roof import RoofDetector
 from vision.events.smoother import ChangePoint, PathPoint
 from vision.events.trajectory import TrackSample, outline_at, speed
 from vision.parameters import PARAMETERS
@@ -39,7 +40,7 @@ class CrossingDetector:
         self.set_pose(table)
         self._last: PathPoint | None = None
         self._recent = deque[complex](maxlen=PARAMETERS.smoothing.most_outliers + 1)  # its last places
-        self._lob_detector = LobDetector()
+        self._lob_detector, self._roof = LobDetector(), RoofDetector()
         self._roof_chance = HEIGHT.lob_chance  # by the newest stretch of its flight that was seen well enough to tell
         self._inside = False
         self.gap_ended = -math.inf
@@ -55,6 +56,7 @@ class CrossingDetector:
         self._last, self._roof_chance = PathPoint(sample, 0j, True), HEIGHT.lob_chance
         self._recent.extend([sample.place] * (PARAMETERS.smoothing.most_outliers + 1))
         self._lob_detector.end()
+        self._roof.on_cloth(sample)
         # The time of a stroke is worked out from a level path, so it says nothing about whether the path is level.
         self._lob_detector.observe(TrackSample(sample.t, sample.outline, timing_s=HEIGHT.stroke_timing_s))
         if afresh:
@@ -102,6 +104,8 @@ class CrossingDetector:
         self._follow_flight(last, point, margin)
         self._recent.append(sample.place)
         if margin < -FAR_INSIDE_MM and self.departure is None:
+            if abs(point.velocity) < HEIGHT.grounded_mm_s:
+                self._roof.on_cloth(sample)
             self._inside = True
             return None
         sigma = boundary.sigma(sample.outline)
@@ -190,6 +194,9 @@ class CrossingDetector:
             departure.lift = HEIGHT.lift_mm if self._roof_chance > 0.5 else departure.lift
         if across and in_net and departure.at_mouth:
             departure.in_net += ball_speed < HEIGHT.caught_mm_s and followed
+            if ball_speed < HEIGHT.caught_mm_s:
+                self._roof.in_net(sample)
+            departure.roof_chance = self._roof.chance(departure.roof_chance, self._table.camera)
             settled = departure.in_net >= PARAMETERS.smoothing.most_outliers and is_sure(departure.chance)
             if sample.resting or (settled and is_sure(1 - departure.roof_chance)):
                 watched = departure.seen or sample.t - departure.t < P.fetched_s  # or a hand may have put it there

@@ -18,7 +18,7 @@ from vision.events.glances import glance_facts
 from vision.events.lost_slides import LostSlideDetector
 from vision.events.occluded_touches import OccludedTouchResolver
 from vision.events.ordering import in_causal_order, unsure_if_rattled
-from vision.events.trajectory import TrackSample, Trajectory, outline_at
+from vision.events.trajectory import ApparentSize, TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
 
@@ -34,6 +34,7 @@ class TrackStatus(NamedTuple):
     resting: bool
     gone: bool  # its place is in plain view, and empty
     backlog: Sequence[TimedDetection] = ()
+    size: ApparentSize | None = None
 
 
 class EventDetector:
@@ -149,7 +150,7 @@ class EventDetector:
             )
             for t, each, hand in status.backlog
         ]
-        samples.append(TrackSample(status.t, outline, status.handled, status.resting, timing_s))
+        samples.append(TrackSample(status.t, outline, status.handled, status.resting, timing_s, status.size))
         return [sample for sample in samples if not path.samples or sample.t > path.samples[-1].t]
 
     def _follow(self, figure: Figure, status: TrackStatus) -> None:

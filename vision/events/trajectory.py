@@ -5,9 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from rules.values.position import Outline
 from vision.parameters import PARAMETERS
+
+
+class ApparentSize(NamedTuple):
+    """The ball's radius as measured, were it on the cloth."""
+
+    radius: float
+    sigma: float
 
 
 @dataclass(eq=False, slots=True)
@@ -19,6 +27,7 @@ class TrackSample:
     handled: bool = False  # a hand was at it
     resting: bool = False
     timing_s: float = PARAMETERS.smoothing.timing_sigma_s
+    size: ApparentSize | None = None
     place: complex = field(init=False)
 
     def __post_init__(self) -> None:
