@@ -235,6 +235,7 @@ class Slides:
     least_friction_mm_s2: float = 700.0  # on a polished base
     most_friction_mm_s2: float = 5000.0  # on an unpolished one
     reach_error: float = 1.2  # of a speed from two samples
+    lost_s: float = 0.02  # with no sample this near an incident or after it, it was out of sight
     stopped_s: float = 0.04  # in one place for this long, it has stopped
     least_turning_mm_s: float = 150.0  # a slower figure shows no heading from one sample to the next
     turn_rad: float = 0.5  # a spinning base curls by less
@@ -285,6 +286,7 @@ class ClosePasses:
     after_s: float = 0.1  # of their paths afterwards, which shows a bend
     remeasured_s: float = 0.3  # after which a resting piece's averaged place shows a nudge
     most_nudge_mm: float = 12.0  # within `after_s`. A blow that sends it further is no graze
+    knock_s: float = 0.02  # a piece that a blow sends half that far is seen to have moved by then
     longest_s: float = 0.35  # that later facts wait, and that two pieces which have met stay together
     gap_sigma_mm: float = 0.3  # for the error of their radii and times
     corner_share: float = 0.25  # of their step towards each other, by which the nearest samples may stay apart

@@ -181,6 +181,8 @@ def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pl
     hidden = misses.ball_hidden(rest) or (chance < UNLIKELY_MISS and not (state.possession and state.possession.sure))
     if not hidden:
         state = locks.missed(flick_limit.missed(state, run, rest, context), run, context)
+    elif state.spell:  # whether it missed or not, its count may have begun afresh
+        state = replace(state, spell=replace(state.spell, figure=None, flicks=0))
     state = foul.missed(state, run, context, misses.passed_a_hidden_ball(state, run, rest))
     if state.blocker:
         state = block_flick.after_a_miss(_answered_late(state, run, rest, context), run, context)

@@ -272,6 +272,8 @@ def apply_fact(state: PlayState, fact: Fact, context: MatchContext) -> PlayState
     kind = type(fact)
     if not fact.seen or kind is Touch:
         state = hidden_play.noted(state, fact)
+    if state.phase is Phase.LIVE and kind is not Roll:
+        state = hidden_play.figures_noted(state, fact)
     if isinstance(fact, Flick | Touch | Rest):
         state = hidden_play.ball_noted(state, fact)
     step = (BALL_HANDLERS if kind is Touch or getattr(fact, "figure", None) is None else FIGURE_HANDLERS).get(kind)

@@ -42,6 +42,7 @@ class BallLoss(NamedTuple):
     t: float
     place: Outline
     picked_up: bool  # a hand was seen to take it
+    live: bool  # if not, it was waiting to be struck
 
 
 @dataclass(frozen=True)
@@ -345,6 +346,7 @@ class PlayState:
     knocked_at: float = -inf  # when the last of them was
     finished: tuple[Run, ...] = ()  # the last few runs, in case the referee gives a back
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
+    unexplained_at: float = -inf  # when a figure anywhere last moved in a way that was not clearly seen
     ball_hidden_at: float = -inf  # when the ball was last known to be out of sight
     # The move
     stroke: Stroke | None = None

@@ -30,7 +30,14 @@ class Flick(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Touch(Fact):
+class Incident(Fact):
+    """A fact on which a call may be made at once, before all that happened with it is known."""
+
+    unaccounted: tuple[int, ...] = ()  # figures that were moving out of sight, or whose movement is not yet reported
+
+
+@dataclass(frozen=True, kw_only=True)
+class Touch(Incident):
     """The ball met a figure or a goalkeeper."""
 
     figure: int | None  # None when it was struck out of sight, and no one figure can be named
@@ -39,7 +46,7 @@ class Touch(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contact(Fact):
+class Contact(Incident):
     """A moving figure ran into another."""
 
     figure: int
@@ -72,7 +79,7 @@ class Roll(Fact):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Crossing(Fact):
+class Crossing(Incident):
     """The ball went wholly across a boundary line at `place`, or may have. Reported once each time that it leaves."""
 
     line: End | Side  # tell them apart with isinstance: as integers they compare equal

@@ -92,7 +92,71 @@ def past_a_defender(y):
     return shot_with(away(630, y), away(560, -200, 12)).play(1).roll((480, 110), (560, 215)).cross(611, 285)
 
 
+def unaccounted(move, *figures):
+    move.facts[-1] = replace(move.facts[-1], unaccounted=figures)
+    return move
+
+
+def out_of_midfield():
+    return midfield().play(1).roll((20, 100), (30, 200))
+
+
+def past_a_block_flick(*places):
+    move = shot_with(away(480, -120), away(560, -200, 12)).play(1).flick(11)
+    return move.roll((420, 20), (440, 40), (460, 60), *places)
+
+
+def intercepted_and_played_again(seen):
+    move = midfield().shift(12, 60, 60, seen=seen).play(1).roll(20).off(11).roll(35)
+    return move.wait(0.1).flick(2).roll(33).strike(2)
+
+
+def own_goal(touched):
+    move = Move(-400, home(-370, 0), away(560, -200)).flick(1)
+    return touched(move, 1).roll(-450, -500, -560).cross(-611, 0, goal=True)
+
+
 CASES = {
+    "a ball out with every figure accounted for": (out_of_midfield().cross(50, 411), ["out away flick_in away 13.1.1"]),
+    "with a defender moving unseen": (unaccounted(out_of_midfield().cross(50, 411), 12), ["out? offence"]),
+    "with an attacker, whose offence would change nothing": (
+        unaccounted(out_of_midfield().cross(50, 411), 2),
+        ["out away flick_in away 13.1.1"],
+    ),
+    "a defender with no flick runs into a figure": (out_of_midfield().knock(12, 2).cross(50, 411), ["out? offence"]),
+    "a block-flick that hits a figure": (blocked().knock(12, 2), ["back away 6.2.7"]),
+    "while an attacker moves unseen": (unaccounted(blocked().knock(12, 2), 1), ["back? contact 6.2.7"]),
+    "a shot runs straight past a block-flick": (
+        past_a_block_flick((480, 80), (500, 100)).cross(611, 211),
+        ["out away goal_flick away 14.1.1"],
+    ),
+    "it turns, with no touch reported": (
+        past_a_block_flick((470, 85), (480, 110)).cross(600, 411),
+        ["out? last_touch"],
+    ),
+    "a flick at a ball that was intercepted": (intercepted_and_played_again(True), ["back home 5.1.3"]),
+    "with a hidden opponent that may have missed it since": (
+        intercepted_and_played_again(False),
+        ["back? contact 5.1.3"],
+    ),
+    "an own goal": (own_goal(Move.strike), ["goal away kick_off home 7.3.1"]),
+    "one whose stroke was hidden": (own_goal(touched_unseen), ["goal? striker"]),
+    "a long shot that a second flick may or may not have reached": (
+        scores(
+            touched_unseen(
+                Move(200, home(170, 0), home(300, 90, 2), away(560, -200)).play(1).roll(300).flick(2).roll(400), 2
+            )
+        ),
+        ["goal? shot"],
+    ),
+    "a ball that was put down is lost, and after a flick is seen in the goal": (
+        lose_ball(shot_with(away(560, -200)).lift().wait(1).put(350, 50)).flick(1).wait(1).put(640, 20),
+        ["goal? unseen"],
+    ),
+    "a ball that is lost is set on the touchline sooner than it could be fetched": (
+        lose_ball(passed(midfield()).wait(1)).wait(0.5).put(120, 399),
+        [],
+    ),
     "a block-flick that is seen, with a likely contact": (hit_unseen(blocked(), 12, 2, 0.99), ["back? contact 6.2.7"]),
     "one that is only likely too": (
         hit_unseen(blocked(seen=False, probability=0.96), 12, 2, 0.99),

@@ -88,6 +88,7 @@ CASES = {
     "13.2.14 from a line, within the two": (flick_in(300).rest(5, 200), []),
     "13.2.14 from a line, out of them": (flick_in(300).rest(-14, 200), ["offence home change 13.2.14"]),
     "13.2.10 13.2.9 put on the spot": (flick_in().stop(1, 130, 420).rest(150, 300).carry(1, 100, 399).play(2), []),
+    "13.2.10 play on the fly": (flick_in().stop(1, 130, 420).flick(11).rest(150, 300).play(2), []),
     "13.2.10 left outside": (flick_in().stop(1, 130, 420).rest(150, 300).play(2), ["offence? place 13.2.10"]),
     "13.2.11 off the barrier onto a figure": (flick_in().barrier(1, 130, 399).knock(1, 12), ["back home 13.2.11"]),
     "13.2.11 onto the resting ball": (flick_in().barrier(1, 130, 399).rest(150, 350).strike(1), ["back home 13.2.11"]),

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rules.values.facts import Contact, Flick, NearMiss, Rest, Touch
+from rules.values.facts import Contact, Crossing, Flick, NearMiss, Rest, Touch
 from rules.values.position import Role
 from simulation.studio import path
-from tests.vision.scripts import PHASES, Piece, detect_events, only
+from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
 
 FAR_BALL = Piece((0, 300))
 
@@ -72,3 +72,36 @@ def test_a_touch_and_a_contact_in_one_frame_are_ordered_by_where_they_were(ball_
     striker = Piece(path((0.4, (-100, 0)), (0.5, (0, 0)), (0.51, (9, 0)), (0.7, (40, 0), "roll")))
     facts = [fact for fact in detect_events(ball, striker, base, phase=phase) if isinstance(fact, Touch | Contact)]
     assert [type(fact) for fact in facts] == ([Touch, Contact] if ball_first else [Contact, Touch])
+
+
+@PHASES
+def test_a_figure_that_is_flicked_again_may_graze_the_ball_that_it_has_just_played(phase):
+    ball = Piece(path((0.5, (0, 0)), (0.6, (12, 0), "roll"), (0.74, (12, 0)), (0.79, (12, 1.5), "roll")))
+    first = (0.4, (-50, -12)), (0.5, (-17.2, -12)), (0.58, (-14, -21), "roll")
+    figure = Piece(path(*first, (0.69, (-14, -21)), (0.74, (12, -21)), (0.94, (60, -21), "roll")))
+    facts = detect_events(ball, figure, phase=phase)
+    assert [round(touch.t, 1) for touch in only(Touch, facts)] == [0.5, 0.7]
+
+
+@PHASES
+def test_a_figure_that_is_flicked_just_after_another_has_passed_it_was_not_hit(phase):
+    passer = Piece(path((0.5, (-150, -20.3)), (0.6, (0, -20.3)), (1.1, (350, -20.3), "roll")))
+    flicked = Piece(path((0.665, (0, 0)), (0.965, (0, 90), "roll")))
+    facts = detect_events(FAR_BALL, passer, flicked, phase=phase)
+    assert (only(Contact, facts), [flick.figure for flick in only(Flick, facts)]) == ([], [1, 2])
+
+
+@PHASES
+def test_a_figure_that_is_carried_over_the_edge_of_another_has_not_hit_it(phase):
+    def carried(t):
+        return -30 + 3000 * min(max(t - 0.5, 0), 0.3) ** 2, 19.6
+
+    facts = detect_events(FAR_BALL, Piece(carried), Piece((0, 0)), phase=phase)
+    assert only(Contact, facts) == []
+
+
+@pytest.mark.parametrize(("hidden_from", "unaccounted"), [(0.56, (2,)), (9, ())])
+def test_a_crossing_names_a_figure_that_is_sliding_out_of_sight(hidden_from, unaccounted):
+    blocker = Piece(path((0.45, (200, 0)), (1.0, (450, 0), "roll")), hidden=lambda t, point: hidden_from < t < 1.2)
+    facts = detect_events(*shot((0, 250), (900, (0, 440)), (100, (0, 450), "roll")), blocker)
+    assert [crossing.unaccounted for crossing in only(Crossing, facts)] == [unaccounted]

@@ -48,9 +48,18 @@ class ClosePassDetector:
         self._spans.pop(pair, None)
         self._waiting.discard(pair)
 
+    def mark_flicked(self, figure: int, t: float, paths: Mapping[Piece, Trajectory]) -> None:
+        """Record a flick, after which the figure may meet again what it has just met. It may have done so already."""
+        self._touched_at = {pair: at for pair, at in self._touched_at.items() if figure not in pair or at > t}
+        for before, last in pairwise(paths[figure].between(t, math.inf) if figure in paths else ()):
+            if last.follows(before) and last.moved_from(before):
+                self._stepped(figure, before, last, paths)
+
     def moved(self, piece: Piece, paths: Mapping[Piece, Trajectory]) -> None:
         """Note which pieces a moving piece has come near. Call it after each new sample."""
-        before, last = paths[piece].samples[-2:]
+        self._stepped(piece, paths[piece].samples[-2], paths[piece].samples[-1], paths)
+
+    def _stepped(self, piece: Piece, before: TrackSample, last: TrackSample, paths: Mapping[Piece, Trajectory]) -> None:
         near_mm = P.near_mm + last.apart(before) / 2
         for number, path in paths.items():
             if number == piece or abs(path.samples[-1].place - last.place) > 4 * near_mm:
@@ -58,7 +67,8 @@ class ClosePassDetector:
             pair = frozenset((piece, number))
             start, stop = (path.place_at(sample.t) - sample.place for sample in (before, last))
             if from_segment(0j, start, stop) < near_mm and not self._touched_lately(pair, last.t):
-                self._spans[pair] = self._spans.get(pair, (before.t,))[0], last.t
+                since, until = self._spans.get(pair, (before.t, last.t))
+                self._spans[pair] = min(since, before.t), max(until, last.t)
 
     def settled(self, t: float, paths: Mapping[Piece, Trajectory]) -> Iterator[ClosePass]:
         """Yield the passes that are decided. One that is in doubt waits to see whether a resting piece was moved."""
@@ -166,6 +176,9 @@ def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: 
             return 0.0  # it set off by itself: a piece at rest knocks nothing
         if after[-1].apart(before[-1]) > P.most_nudge_mm and after[0].handled:
             return 0.0  # more likely a finger has flicked it
+        stayed = [*takewhile(lambda sample: not sample.moved_from(before[-1]), after)]
+        if stayed and stayed[-1].t > t + P.knock_s and after[-1].apart(before[-1]) > P.most_nudge_mm / 2:
+            return _nudge(before[-1], stayed[-2:], other.place_at(t))  # it set off too late to have been knocked
         return _nudge(before[-1], _settled(path, after), other.place_at(t))
     leg = [sample for sample in before if not sample.resting]
     while len(leg) > 2:  # back to where it last set off or met something

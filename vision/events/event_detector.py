@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from calibration import Table
-from rules.values.facts import Contact, Cut, Fact, NearMiss, Touch
+from rules.values.copying import replace
+from rules.values.facts import Contact, Crossing, Cut, Fact, Flick, Incident, NearMiss, Touch
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
 from vision.events.ball import BallContext, BallMotion
 from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
@@ -108,9 +109,9 @@ class EventDetector:
         if self._resolver:
             resolve = self._resolver.resolve(position, self._figures, self._position_at)
             if resolve is None:
-                return self._release(self._resolver.touch.t - P.longest_hold_s)
+                return self._with_unaccounted(self._release(self._resolver.touch.t - P.longest_hold_s), status_of)
             self._pending, self._resolver = self._pending + resolve, None
-        return self._release(max(undecided, t - P.longest_hold_s))
+        return self._with_unaccounted(self._release(max(undecided, t - P.longest_hold_s)), status_of)
 
     def exchange_ball(self) -> None:
         self._pending += self.ball.exchanged()
@@ -226,6 +227,8 @@ class EventDetector:
         for fact in self._pending[already_pending:]:
             if isinstance(fact, Touch | Contact):
                 self._passes.mark_touched(fact.figure, fact.other if isinstance(fact, Contact) else None, fact.t)
+            elif isinstance(fact, Flick):
+                self._passes.mark_flicked(fact.figure, fact.t, self._free_paths())
         if self._passes.undecided_from < t:
             paths = self._free_paths()
             passes = (each for each in self._passes.settled(t, paths) if not self._in_a_hand(each.mover, each.t))
@@ -236,10 +239,11 @@ class EventDetector:
         return self._passes.undecided_from
 
     def _in_a_hand(self, piece: Piece, t: float) -> bool:
-        """Return whether a figure may have been carried over the other piece: it was at a hand, with no flick found."""
+        """Return whether a figure may have been carried over the other piece, with no flick found."""
         if piece is None or (motion := self._figures[piece]).state is FigureState.SLIDING:
             return False
-        return all(sample.handled for sample in motion.path.between(t - SMOOTHING.watched_s, t + SMOOTHING.watched_s))
+        around = motion.path.between(t - SMOOTHING.watched_s, t + SMOOTHING.watched_s)
+        return motion.gathers_speed or all(sample.handled for sample in around)
 
     def _as_fact(self, found: ClosePass, paths: Mapping[Piece, Trajectory]) -> Fact:
         t, mover, other, chance, _ = found
@@ -261,6 +265,19 @@ class EventDetector:
                 self._pending += self._figures[number].vanished(position.t - P.lag_s)
             if absent_s > PARAMETERS.tracking.forget_s:
                 del self._figures[number]
+
+    def _with_unaccounted(self, facts: list[Fact], status_of: Callable[[int], TrackStatus]) -> list[Fact]:
+        """Add to each incident the figures whose part in it may yet be reported, since a call cannot wait for them."""
+        for n, fact in enumerate(facts):
+            if isinstance(fact, Incident):
+                known = {each.id: each for each in self._positions[-1].figures}
+                gone = {k for k in self._figures if k not in known or (not known[k].seen and status_of(k).gone)}
+                figures = {k for k, motion in self._figures.items() if motion.unaccounted(fact.t, k in gone)}
+                if isinstance(fact, Crossing):  # a lifted ball seems to cross early
+                    later = (each for each in (*facts[n:], *self._pending) if each.t < fact.t + P.lag_s)
+                    figures |= {each.figure for each in later if isinstance(each, Contact)}
+                facts[n] = replace(fact, unaccounted=tuple(sorted(figures)))
+        return facts
 
     def _release(self, up_to: float) -> list[Fact]:
         if not self._pending:

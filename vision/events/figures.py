@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from itertools import pairwise
 
 from rules.values.copying import replace
 from rules.values.facts import Contact, Fact, Flick, PickedUp, Placed, Rest, StoodUp, Touch
@@ -53,6 +54,26 @@ class FigureMotion:
         if self.state is not FigureState.STARTING or self._rest is None or not self._moves:
             return math.inf
         return self._set_off.t - INSTANT_S
+
+    @property
+    def gathers_speed(self) -> bool:
+        """Whether it has set off as a carried figure does, though that is not yet reported."""
+        if self.state is not FigureState.STARTING or self._rest is None:
+            return False
+        paces = [speed(*leg) for leg in zip(self._moves, self._moves[2:], strict=False)][: PARAMETERS.slides.samples]
+        return len(paces) > 2 and all(before < after for before, after in pairwise(paces))
+
+    def unaccounted(self, t: float, gone: bool) -> bool:
+        """Return whether it was moving then in a way that is not yet known. `gone`: its place is seen to be empty."""
+        if self.figure.role is Role.KEEPER or not self.path.samples or self.state is FigureState.CARRIED:
+            return False
+        last = self.path.samples[-1]
+        if self.state is FigureState.SLIDING:
+            knocked = self.knocked_by_ball_at is not None and self.knocked_by_ball_at < t - INSTANT_S
+            return knocked or PARAMETERS.slides.lost_s < t - last.t < P.fetch_s
+        if self.state is FigureState.RESTING:
+            return gone and last.t < t
+        return bool(self._moves) and (self._moves[0].t < t or (self._rest is not None and self._rest.t < t))
 
     def observe(self, figure: Figure, sample: TrackSample, position_at: PositionAt) -> list[Fact]:
         self.figure, samples = figure, self.path.samples

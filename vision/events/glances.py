@@ -22,7 +22,9 @@ def glance_facts(
         return [motion.flicked_after_all(position_at), near_miss]
     if not _came_to(ball, motion.path.between(at - P.same_glance_s, at)[0], at):
         return [near_miss]
-    seen = not motion.set_off_at_a_hand
+    # A ball that sent the base as far as it went itself would have been seen to turn.
+    glanced = motion.path.travel(at, at + P.same_touch_s) <= ball.travel(at - P.same_touch_s, at)
+    seen = glanced and not motion.set_off_at_a_hand and ball.watched(at - P.simultaneous_s, at + P.simultaneous_s)
     return [Touch(t=at, place=place, seen=seen, figure=number, struck=False, position=position_at(at))]
 
 

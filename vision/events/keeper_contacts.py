@@ -30,7 +30,8 @@ class KeeperContactDetector:
             if corner and turned_within(path, place, reach):
                 self._met_at, at, chance = corner.t, outline_at(place, keeper.outline), P.decided_chance
                 return [Contact(t=corner.t, place=at, seen=False, probability=chance, figure=figure, other=keeper.id)]
-            if abs(place - last.place) < reach and last.t - self._passed_at > P.carry_s:
+            near = abs(place - last.place) < reach or (corner and turned_within(path, place, 2 * reach))
+            if near and last.t - self._passed_at > P.carry_s:
                 self._passed_at, at = last.t, outline_at(place, keeper.outline)
                 chance = PARAMETERS.close_passes.least_chance
                 return [NearMiss(t=last.t, place=at, seen=False, probability=chance, figure=figure, other=keeper.id)]

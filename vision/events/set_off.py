@@ -63,7 +63,11 @@ class SetOff(NamedTuple):
         behind = self._behind(reach)
         if path.nearest_approach(behind, start, stop) > COLLISIONS.normal_sigma_mm + slack:
             return None
-        return t if watched else path.nearest_time(behind, start, stop)
+        met_at = path.nearest_time(behind, start, stop)
+        gone_by = abs(path.place_at(met_at) - behind) > COLLISIONS.normal_sigma_mm + slack + COLLISIONS.rebound_mm
+        if gone_by and met_at == start and watched and path.watched(start - INSTANT_S, stop):
+            return None  # it passed while this one still stood
+        return t if watched else met_at
 
     def trapped_ball(self, ball: Trajectory) -> complex | None:
         """Return the ball's place, if it lay against this figure on the side that the figure moved away from."""

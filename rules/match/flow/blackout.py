@@ -20,7 +20,7 @@ def ended(match: MatchState, blackout: Blackout | Cut) -> MatchState:
         way_out=was.way_out,
         maybe_goal=was.maybe_goal,
         lapsed=_without_figures(was.offence or was.lapsed),
-        lost=BallLoss(blackout.t, was.ball.place, picked_up=False) if live and was.ball else was.lost,
+        lost=BallLoss(blackout.t, was.ball.place, picked_up=False, live=True) if live and was.ball else was.lost,
         record=was.record,
         forfeited=was.forfeited,
     )

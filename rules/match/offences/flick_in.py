@@ -21,16 +21,16 @@ NEAR_ENOUGH_MM = 15.0
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
-    """Check that the taker was put on the spot before the next flick from rest (13.2.10).
+    """Check that the taker was put on the spot before the next flick with everything at rest (13.2.10).
 
-    Nobody has to wait for the block-flick (13.2.9).
+    Nobody has to wait for the block-flick (13.2.9), and a flick made while that slides is still play on the fly.
     """
     if stroke.took and stroke.took.restart is Restart.FLICK_IN and (run := state.run_of(stroke.figure)):
         spot = Target(
             PUT_ON_THE_SPOT, moved(run.origin, stroke.balls[0].x, stroke.took.spot.y), run.figure, run.teams[0]
         )
         return replace(state.with_run(replace(run, took=stroke.took)), strays=(*state.strays, spot))
-    if not state.strays or not stroke.run or stroke.run.rolling:
+    if not state.strays or not stroke.run or stroke.run.rolling or not stroke.run.alone:
         return state
     owed = [target for target in state.strays if target.rule == PUT_ON_THE_SPOT]
     state = replace(state, strays=tuple(target for target in state.strays if target not in owed))
@@ -51,8 +51,8 @@ def taker_stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext)
     if inside.mm <= 0:
         return state
     query = Query.SET_PIECE if not run.took.sure else None if inside.surely_yes else Query.PLACE
-    hidden = not (run.took.sure or (state.stroke and state.stroke.timed))  # a hand may only have been setting it up
-    breach = Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query, presumed_lawful=hidden)
+    maybe_free_flick = not run.took.sure
+    breach = Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query, presumed_lawful=maybe_free_flick)
     return charge(state, context, breach, run.teams[0])
 
 

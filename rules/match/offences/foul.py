@@ -38,7 +38,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             Query.POSSESSION,
             run.defending
             or (stroke.disputed and not run.through)
-            or (held and (held.team not in run.teams or not (held.sure or _plainly_an_attack(state, run)))),
+            or held is None
+            or held.team not in run.teams
+            or not (held.sure or _plainly_an_attack(state, run)),
         ),  # 6.2.7 if it was a block-flick
         (Query.POSSESSION, any(each.t < run.t for each in on_their_way(state, stroke.t))),  # 5.1.3 if that has missed
         (Query.CONSENT, _going_back(run, hit, context) and onside_flick.may_be_one(state, run, context)),  # 12.5.5

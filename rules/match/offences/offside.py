@@ -144,7 +144,8 @@ def _offence(
         query,
         judgement=passing.attack.judged(worst.margin),
         presumed_lawful=worst.margin.mm < (LINE_MM if worst.margin.low < -HIDDEN_MM else LEVEL_MM)
-        or (passing.query is Query.STRIKER and not plain),
+        or (passing.query is Query.STRIKER and not plain)
+        or passing.query is Query.SET_PIECE,
     )
     return charge(state, context, breach, attacker=passing.team)
 

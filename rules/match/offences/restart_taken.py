@@ -72,7 +72,9 @@ def rested(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return state
     if state.stroke.inferred or not rest.seen:  # a hand has only moved it on its spot, or hides how far it went
         return replace(state, taken=None)
-    return _judged(state, rest, Query.PASS if due.met and due.restart is not Restart.GOAL_FLICK else None, context)
+    met = due.met and due.restart is not Restart.GOAL_FLICK
+    maybe_rolling = any(not run.reached_ball for run in state.runs)  # a slow ball that is played again seems to rest
+    return _judged(state, rest, Query.PASS if met or maybe_rolling else None, context)
 
 
 def _wrong(due: DueRestart, ball: Outline, context: MatchContext) -> Margin | None:

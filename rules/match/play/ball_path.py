@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import atan2, hypot, pi
 
 from rules.match.context import MatchContext
+from rules.match.play.segments import from_segment
 from rules.match.state import BallSample, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -18,6 +19,7 @@ SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
 UNDER_THE_HAND_MM = 60.0  # how far a struck ball may go before it is first seen
+SLIDE_MM = 200.0  # how far a figure may come to the ball after its last touch
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
 STEP_MM = 6.0  # measurements nearer together than this show no direction
@@ -86,15 +88,33 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     others = (figure for figure in path.position.figures if figure.id != path.figure)
     beside = [f for f in others if apart(f.outline, ball) < (BESIDE_MM if clear else UNDER_THE_HAND_MM)]
     grazed = [figure for figure in path.position.figures if figure.id in path.grazed]
-    return grazed + [f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or not clear)]
+    return grazed + [
+        f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or f.id in state.knocked or not clear)
+    ]
 
 
 def at_the_line(state: PlayState, ball: Outline) -> list[Figure]:
-    """List the figures that the ball was against as it crossed a line. It may have met one just before."""
-    figures = state.position.figures if state.position else ()
-    near = (f for f in figures if apart(f.outline, ball) < f.outline.radius + ball.radius + STEP_MM / 2)
+    """List the figures that the ball came against just before it crossed a line, too late for a touch to show."""
+    figures, places = state.position.figures if state.position else (), state.path.places if state.path else ()
+    start = next((place for place in places if apart(place, ball) < UNDER_THE_HAND_MM), ball)
+    near = (f for f in figures if from_segment(f.outline, start, ball) < f.outline.radius + ball.radius + STEP_MM / 2)
     last = state.path and state.path.figure
     return [f for f in near if f.role is Role.FIELD and not (f.lying or f.id == last)]
+
+
+def maybe_turned_it(state: PlayState) -> list[Figure]:
+    """List the figures, sliding or hidden, that could have made a turn in the path that no touch explains."""
+    path = state.path
+    if path is None:
+        return []
+    places = path.places
+    turns = [places[n] for n in range(1, len(places) - 1) if _turn(places, n, path.rebounds) > TURN]
+    figures = (f for f in path.position.figures if f.id != path.figure and not (f.lying or f.parked))
+    return [
+        figure
+        for figure in figures
+        if (state.run_of(figure.id) or not figure.seen) and any(apart(figure.outline, at) < SLIDE_MM for at in turns)
+    ]
 
 
 def maybe_pushed(state: PlayState) -> list[Run]:

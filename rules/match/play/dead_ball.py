@@ -95,8 +95,7 @@ def went_out(state: PlayState, call: Call, context: MatchContext) -> PlayState:
 def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Make the ball dead, and remember its place: if it is put back there, the flick count and "Shootable" carry on."""
     due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
-    # The taker's hand may have hidden the stroke that made it live.
-    maybe_live = live or (state.phase is Phase.READY and bool(due or state.offence))
+    maybe_live = state.phase is not Phase.DEAD  # the taker's hand may have hidden the stroke that made it live
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -104,7 +103,7 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         due=due and replace(due, ball_set=False, lined_up=False),
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
-        lost=BallLoss(fact.t, state.ball.place, fact.seen)
+        lost=BallLoss(fact.t, state.ball.place, fact.seen, live)
         if maybe_live and state.ball and isinstance(fact, PickedUp)
         else state.lost,
     )

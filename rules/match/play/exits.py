@@ -13,7 +13,15 @@ from rules.conditions.gaps import (
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import at_the_line, maybe_met, maybe_pushed, maybe_touched_last, unwatched
+from rules.match.play.ball_path import (
+    at_the_line,
+    maybe_met,
+    maybe_pushed,
+    maybe_touched_last,
+    maybe_turned_it,
+    unwatched,
+)
+from rules.match.play.dead_ball import surely_outside
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -79,10 +87,13 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
     grazed += at_the_line(state, crossing.place)
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
+    for each in maybe_turned_it(state):
+        lasts += [Deflection(crossing.t, teams_of(each), each, moving) for moving in (False, True)]
     for run in maybe_pushed(state):
         figure = find(run.before, run.figure)
         lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
-    if state.deflection and not (state.deflection.seen or state.deflection.unexplained):
+    already_out = state.path is not None and surely_outside(state.path.places[0], context)
+    if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
         lasts.append(None)
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from rules.match.cases import find
+from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import SETTLING_MM
 from rules.match.play.strokes import REACH_MM
-from rules.match.state import PlayState, Run
+from rules.match.state import LIKELY_HIT, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Rest, Touch
+from rules.values.facts import Contact, Crossing, Fact, Flick, Incident, NearMiss, PickedUp, Rest, Touch
 
 JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
+UNEXPLAINED_S = 0.4  # within this, a figure that moved unseen may have missed the ball or hit another
 LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
@@ -31,9 +32,40 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
     else:
         near = state.ball is None or apart(state.ball.place, fact.place) < NEAR_THE_BALL_MM
         matters = isinstance(fact, Touch | Contact) or (near and not isinstance(fact, Crossing))
+    if isinstance(fact, Touch) and _new_attacker_hidden(state, fact):
+        state = replace(state, unexplained_at=fact.t)
     if not matters:
         return state
     return replace(state, inferred_at=fact.t, spell=state.spell and replace(state.spell, sure=False))
+
+
+def _new_attacker_hidden(state: PlayState, touch: Touch) -> bool:
+    """Whether the team that has just won the ball has a hidden figure near it, which may have missed it already."""
+    held = state.possession
+    hidden = (f for f in touch.position.figures if not f.seen and apart(f.outline, touch.place) < NEAR_THE_BALL_MM)
+    known = (find(state.position, figure.id) for figure in hidden)
+    return held is not None and held.won_at is not None and any(held.team in teams_of(each) for each in known)
+
+
+def figures_noted(state: PlayState, fact: Fact) -> PlayState:
+    """Note a figure that moved where the camera could not follow it, and suspect the teams that may have offended."""
+    figures = _unfollowed(state, fact)
+    if not figures and (fact.seen or not isinstance(fact, Flick | PickedUp)):
+        return state
+    teams = (run.teams if (run := state.run_of(n)) else teams_of(find(state.position, n)) for n in figures)
+    return replace(state, unexplained_at=fact.t, suspected=state.suspected.union(*teams))
+
+
+def _unfollowed(state: PlayState, fact: Fact) -> list[int]:
+    """List the figures that, by this fact, may have been flicked or have hit something with no fact to say so."""
+    figures = [n for n in fact.unaccounted if n != getattr(fact, "figure", None)] if isinstance(fact, Incident) else []
+    if isinstance(fact, Contact):
+        unflicked = not state.run_of(fact.figure) and fact.figure not in state.knocked
+        maybe_flicked = fact.probability < LIKELY_HIT and not state.run_of(fact.other)
+        return figures + [fact.figure] * unflicked + [fact.other] * maybe_flicked
+    if isinstance(fact, Flick) and not fact.seen:  # another may have knocked it
+        return [run.figure for run in state.runs if not run.reached_ball and apart(run.origin, fact.place) < REACH_MM]
+    return figures
 
 
 def ball_noted(state: PlayState, fact: Flick | Touch | Rest) -> PlayState:
@@ -101,7 +133,7 @@ def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 
 
 def inferred_lately(state: PlayState, t: float) -> bool:
-    return t - state.inferred_at < DOUBT_S
+    return t - state.inferred_at < DOUBT_S or t - state.unexplained_at < UNEXPLAINED_S
 
 
 def ball_lost_before(state: PlayState, t: float) -> bool:

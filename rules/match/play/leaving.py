@@ -150,17 +150,17 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
     """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:
         return state
-    (t, lost_at, picked_up), ball, state = state.lost, rest.place, replace(state, lost=None)
+    (t, lost_at, picked_up, live), ball, state = state.lost, rest.place, replace(state, lost=None)
     if state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, context):
         return state
     outside = surely_outside(ball, context)
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
-    if state.due or (state.offence and not_in_goal):
+    if state.due or (not_in_goal if state.offence else not live):
         # It may only have been put aside, unless play seems to have gone on.
         since = [run.t for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
         played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
         return _left_unseen(state, max(t, *since), ball, context) if played else state
-    if not_in_goal and picked_up:
+    if not_in_goal and (picked_up or (not outside and rest.t - t < FETCHED_S)):
         return state
     return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state
 
@@ -200,6 +200,7 @@ def _referees_choice(
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
+        (Query.STRIKER, ruled.rule == "7.3.1" and not stroke.timed),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and gains),
         (Query.SET_PIECE, stroke.maybe_taker_again and gains),

@@ -84,7 +84,7 @@ def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlaySt
     run, held = state.run_of(touch.figure), state.possession
     if run is None or touch.struck or touch.t - run.t > PUSHED_S:
         return state
-    if run.defending and run.seen:  # a finger may have sent it just as the ball came
+    if run.seen:  # a finger may have sent it just as the ball came
         state = suspecting(state, run)
     if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
         state = replace(state, maybe_replayed=True)

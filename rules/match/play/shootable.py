@@ -50,7 +50,7 @@ def entered(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     if state.possession is None or not state.possession.sure or state.skipped:
         return state  # the tablet already shows the doubt, and the next touch settles it
     if since is None:
-        return _refer(state, visit, ball, fact.t, Query.LINE) if fact.seen else state
+        return _refer(state, visit, ball, fact.t, Query.LINE) if fact.seen and margin.mm > 0 else state
     if context.ends_guessed:
         return _refer(state, visit, ball, fact.t, Query.ENDS)
     if not ball.resting and (since >= ball.t or not _worth_saying(state, ball, end, context)):

@@ -6,7 +6,7 @@ from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.misses import Approach, approach
-from rules.match.state import LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
+from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
@@ -223,6 +223,7 @@ def _struck(
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
         ball = min(ball, state.ball.place, key=lambda place: place.sigma)
     doubtful = state.stroke is not None and not state.resting and not run
+    maybe_not_struck = doubtful or (not state.resting and touch.probability < IMPLIED_FLICK)
     by_keeper = figure is not None and figure.role is Role.KEEPER
     by_defender = possession is not None and possession.team not in teams and not by_keeper
     owed = run.block if run else possession is not None and possession.block_owed
@@ -230,7 +231,7 @@ def _struck(
     stroke = Stroke(
         touch.t,
         teams,
-        (ball, *state.stroke.balls[-1:]) if doubtful and state.stroke else (ball,),
+        (ball, *state.stroke.balls[-1:]) if maybe_not_struck and state.stroke else (ball,),
         number,
         (run.origin,) if run else _origins(state.position, position, figure),
         position,
