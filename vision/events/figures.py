@@ -73,7 +73,11 @@ class FigureMotion:
             return knocked or PARAMETERS.slides.lost_s < t - last.t < P.fetch_s
         if self.state is FigureState.RESTING:
             return gone and last.t < t
-        return bool(self._moves) and (self._moves[0].t < t or (self._rest is not None and self._rest.t < t))
+        if not self._moves or t - last.t > P.carry_s:
+            return False
+        if self.state is FigureState.STARTING and self._rest:
+            return self._rest.t < t
+        return self._moves[0].t < t and last.moved_from(self._moves[0])
 
     def observe(self, figure: Figure, sample: TrackSample, position_at: PositionAt) -> list[Fact]:
         self.figure, samples = figure, self.path.samples
