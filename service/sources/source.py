@@ -14,7 +14,7 @@ from vision.frame import Frame
 
 MIN_SIDE_PX = 16  # smaller than this is an icon or a damaged header
 CAMERA_TIMEOUT_S = 1.0  # a camera that sends nothing for this long is lost
-BATCH_PIXELS, MAX_BATCH_FRAMES = 24_000_000, 8
+BATCH_PIXELS, MAX_BATCH_FRAMES = 48_000_000, 16
 
 
 class Span(NamedTuple):

@@ -40,6 +40,8 @@ def open_photo(path: Path, head: bytes) -> Source | None:
         formats = ("AVIF",)
         if ".avif" not in Image.registered_extensions():
             raise Unreadable(f"{path} is an AVIF photo, which needs Pillow 11.3 or later")
+    elif head[4:8] == b"ftyp":  # a video, which Pillow would load all its plug-ins to refuse
+        return None
     most = MAX_WEB_MEGAPIXELS if head[8:12] in (b"WEBP", b"avif") else MAX_MEGAPIXELS
     Image.MAX_IMAGE_PIXELS = None  # the limit is ours
     try:
