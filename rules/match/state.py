@@ -210,6 +210,7 @@ class Stroke:
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
     inferred: bool = False  # neither the touch nor its flick was seen
     timed: bool = True  # false when the instant of the touch was inferred
+    probability: float = 1.0  # that this figure met the ball
     parried: Stroke | None = None  # the shot that a goalkeeper may still have been saving
     took: DueRestart | None = None
     possession_before: Possession | None = None

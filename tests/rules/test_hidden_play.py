@@ -18,8 +18,8 @@ def hide_ball(move):
     return move
 
 
-def touched_unseen(move, figure, struck=True):
-    return move._tell(Touch, figure=figure, struck=struck, position=move.position, seen=False, probability=0.95)
+def touched_unseen(move, figure, struck=True, chance=0.95):
+    return move._tell(Touch, figure=figure, struck=struck, position=move.position, seen=False, probability=chance)
 
 
 def hit_unseen(move, figure, other, chance):
@@ -111,6 +111,21 @@ def intercepted_and_played_again(seen):
     return move.wait(0.1).flick(2).roll(33).strike(2)
 
 
+def fouled_in_the_area():
+    move = Move((400, 120), home(370, 90), home(0, 0, 2), away(340, 60), away(560, -200, 12))
+    return move.flick(11).knock(11, 1).wait(0.1).strike(11).stop(11, 390, 140).stop(1, 365, 100).rest(420, 140)
+
+
+def saved_in():
+    move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False)
+    return move.roll((575, 15), (590, 30)).cross(611, 51, goal=True)
+
+
+def stopped_against_a_block_flick(gap_mm):
+    move = Move(0, home(-30, 0), away(90 + gap_mm, 0), away(560, -200, 12)).pass_(1, 30).pass_(1, 60)
+    return move.play(1).stop(1, 55, 0).roll(75, 88).flick(11).rest(90).stop(11, 200, 80)
+
+
 def own_goal(touched):
     move = Move(-400, home(-370, 0), away(560, -200)).flick(1)
     return touched(move, 1).roll(-450, -500, -560).cross(-611, 0, goal=True)
@@ -139,6 +154,28 @@ CASES = {
         intercepted_and_played_again(False),
         ["back? contact 5.1.3"],
     ),
+    "a save goes in, with the shooter moving unseen after it": (
+        unaccounted(saved_in(), 1),
+        ["goal? offence"],
+    ),
+    "and with the shooter in view": (saved_in(), [GOAL]),
+    "a shot that a second flick has only perhaps reached": (
+        scores(touched_unseen(shot_with(home(400, 90, 2), away(560, -200)).play(1).flick(2).roll(420), 2, chance=0.6)),
+        ["goal? striker"],
+    ),
+    "after a foul the ball turns up in a new place, and is shot": (
+        scores(fouled_in_the_area().wait(2).rest(380, 60).shift(2, 350, 60).play(2)),
+        ["foul? place 5.3.1", "goal? set_piece"],
+    ),
+    "a block-flick sets off beside the ball as that is struck": (
+        midfield().shift(11, 5, -25).flick(1).flick(11).strike(1).roll((20, 100), (30, 200)).cross(50, 411),
+        ["out? offence"],
+    ),
+    "a fourth flick, after the ball has stopped where a defender stood": (
+        stopped_against_a_block_flick(21).play(1),
+        ["flick_limit? count 5.2.1"],
+    ),
+    "and clear of that place": (stopped_against_a_block_flick(40).play(1), ["flick_limit home free_flick away 5.2.1"]),
     "an own goal": (own_goal(Move.strike), ["goal away kick_off home 7.3.1"]),
     "one whose stroke was hidden": (own_goal(touched_unseen), ["goal? striker"]),
     "a long shot that a second flick may or may not have reached": (

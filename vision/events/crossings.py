@@ -193,8 +193,8 @@ class CrossingDetector:
             departure.roof_chance = 1.0 if through_the_side or departure.roof_chance == 1 else aloft
             departure.lift = HEIGHT.lift_mm if self._roof_chance > 0.5 else departure.lift
         if across and in_net and departure.at_mouth:
-            departure.in_net += ball_speed < HEIGHT.caught_mm_s and followed
             if ball_speed < HEIGHT.caught_mm_s:
+                departure.in_net += followed
                 self._roof.in_net(sample)
             departure.roof_chance = self._roof.chance(departure.roof_chance, self._table.camera)
             settled = departure.in_net >= PARAMETERS.smoothing.most_outliers and is_sure(departure.chance)

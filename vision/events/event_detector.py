@@ -275,7 +275,7 @@ class EventDetector:
                 figures = {k for k, motion in self._figures.items() if motion.unaccounted(fact.t, k in gone)}
                 if isinstance(fact, Crossing):  # a lifted ball seems to cross early
                     later = (each for each in (*facts[n:], *self._pending) if each.t < fact.t + P.lag_s)
-                    figures |= {each.figure for each in later if isinstance(each, Contact)}
+                    figures |= {each.figure for each in later if isinstance(each, Contact | Touch) and each.figure}
                 facts[n] = replace(fact, unaccounted=tuple(sorted(figures)))
         return facts
 

@@ -54,7 +54,14 @@ def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlaySt
         if figure.id != fact.figure and state.spell:
             state = replace(state, spell=replace(state.spell, sure=False))
             state = state if figure.team is state.attacker else state.in_doubt()
+    if state.spell and any(run.teams != (state.spell.team,) for run in _flicked_from_against(state, fact.place)):
+        state = replace(state, spell=replace(state.spell, sure=False))
     return replace(state, path=None) if state.path else state
+
+
+def _flicked_from_against(state: PlayState, last: Outline) -> list[Run]:
+    """List the runs that began against where the path ends. The ball may have met those figures before they left."""
+    return [run for run in state.runs if apart(run.origin, last) < run.origin.radius + last.radius + 2 * GRAZE_MM]
 
 
 def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> list[Figure]:

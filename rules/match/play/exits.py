@@ -94,7 +94,8 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
         lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
     already_out = state.path is not None and surely_outside(state.path.places[0], context)
     if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
-        lasts.append(None)
+        before = (find(state.position, number) for number in state.deflection.earlier[-1:])
+        lasts += [None, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in before)]
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
         attacker = striker.opponent if misnamed else striker
@@ -146,8 +147,8 @@ def _offended(state: PlayState, striker: Team) -> tuple[Offended, ...]:
             cases.append(case)
         elif offence.call.rule == "5.3.5":  # the attacker is at fault if it would have missed (5.3.6)
             cases.append(Offended.IN_POSSESSION)
-    suspected = (Offended.IN_POSSESSION,) * (striker in state.suspected and not cases)
-    return (*cases, Offended.NO, *suspected)
+    suspected = Offended.IN_POSSESSION if state.attacker in (striker, None) else Offended.DISPOSSESSED
+    return (*cases, Offended.NO, *[suspected] * (striker in state.suspected))
 
 
 def _lasts(last: Deflection | None, striker: Team, attacker: Team) -> list[LastTouch]:

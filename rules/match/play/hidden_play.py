@@ -17,7 +17,7 @@ JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
-UNEXPLAINED_S = 0.4  # within this, a figure that moved unseen may have missed the ball or hit another
+UNEXPLAINED_S = 0.8  # within this, a figure that moved unseen may have missed the ball or hit another
 LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
@@ -63,6 +63,10 @@ def _unfollowed(state: PlayState, fact: Fact) -> list[int]:
         unflicked = not state.run_of(fact.figure) and fact.figure not in state.knocked
         maybe_flicked = fact.probability < LIKELY_HIT and not state.run_of(fact.other)
         return figures + [fact.figure] * unflicked + [fact.other] * maybe_flicked
+    if isinstance(fact, Touch):  # a block-flick that sets off beside the ball can meet it in the same frame
+        blocks = (run for run in state.runs if run.defending and not run.reached_ball and run.figure != fact.figure)
+        just_off = (run for run in blocks if fact.t - run.t < JUST_STOPPED_S)
+        return figures + [run.figure for run in just_off if apart(run.origin, fact.place) < BESIDE_THE_BALL_MM]
     if isinstance(fact, Flick) and not fact.seen:  # another may have knocked it
         return [run.figure for run in state.runs if not run.reached_ball and apart(run.origin, fact.place) < REACH_MM]
     return figures

@@ -16,7 +16,7 @@ from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
 from rules.match.play.set_pieces import FETCHED_S
 from rules.match.play.strokes import REACH_S
-from rules.match.state import BallOutCalls, PlayState, Stroke
+from rules.match.state import LIKELY_FLICK, BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
@@ -200,7 +200,7 @@ def _referees_choice(
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
         (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
-        (Query.STRIKER, ruled.rule == "7.3.1" and not stroke.timed),
+        (Query.STRIKER, stroke.probability < LIKELY_FLICK or (ruled.rule == "7.3.1" and not stroke.timed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and gains),
         (Query.SET_PIECE, stroke.maybe_taker_again and gains),

@@ -8,6 +8,7 @@ from rules.match.context import MatchContext
 from rules.match.play.misses import Approach, approach
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
+from rules.values.calls import Restart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
 from rules.values.pitch import End
@@ -21,6 +22,7 @@ FLICKED_AGAIN_S = 0.2  # after this, it may also have been flicked again, unseen
 SLID_ON_S = 0.45  # the same, for one that meets a rebound
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
+FETCH_S, SETTING_S = 1.5, 6.0  # from an offence until a hand takes the ball, and until it has set it
 SAME_PLACE_MM = 5.0
 FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does not reach it within a frame or two
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
@@ -237,13 +239,14 @@ def _struck(
         position,
         state.stroke.at_rest if state.stroke and not state.resting else position,
         run,
-        state.set_pieces,
+        (*state.set_pieces, *[Restart.FREE_FLICK] * _maybe_set_unseen(state)),
         maybe_block=by_defender and owed and _surely_the_others(state, touch, position),
         disputed=not by_keeper and _disputed(state, touch, teams, run),
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
         timed=touch.seen,
+        probability=1.0 if state.resting else touch.probability,  # nothing else moves a resting ball
         parried=shot and (shot.parried or shot),
         took=state.taken if state.stroke is None else None,
         possession_before=possession,
@@ -252,6 +255,15 @@ def _struck(
     if run and run.defending and not stroke.maybe_block:  # 6.1.2: it has become an attack
         state = state.with_run(replace(run, reached_ball=True, defending=False))
     return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
+
+
+def _maybe_set_unseen(state: PlayState) -> bool:
+    """Whether a hand may have set the ball for the free-flick of the last offence while it was hidden."""
+    offence, last = state.offence or state.lapsed, state.stroke
+    if offence is None or not state.resting or state.set_pieces != (None,):
+        return False
+    moved_unseen = last is not None and last.inferred and last.t - offence.call.t < SETTING_S
+    return moved_unseen or (offence is state.offence and offence.call.t + FETCH_S < state.ball_hidden_at)
 
 
 def _surely_the_others(state: PlayState, touch: Touch, position: Position) -> bool:
