@@ -116,8 +116,11 @@ def fouled_in_the_area():
     return move.flick(11).knock(11, 1).wait(0.1).strike(11).stop(11, 390, 140).stop(1, 365, 100).rest(420, 140)
 
 
-def saved_in():
-    move = shot_with(away(560, -200)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False)
+def saved():
+    return shot_with(away(560, -200), home(0, 0, 2)).play(1).roll(480, 560).strike(RIGHT_KEEPER, struck=False)
+
+
+def goes_in(move):
     return move.roll((575, 15), (590, 30)).cross(611, 51, goal=True)
 
 
@@ -154,11 +157,12 @@ CASES = {
         intercepted_and_played_again(False),
         ["back? contact 5.1.3"],
     ),
-    "a save goes in, with the shooter moving unseen after it": (
-        unaccounted(saved_in(), 1),
+    "a save goes in, with the shooter following through out of sight": (unaccounted(goes_in(saved()), 1), [GOAL]),
+    "with another attacker moving unseen": (unaccounted(goes_in(saved()), 2), ["goal? offence"]),
+    "with the shooter hitting a figure so late that it may have been flicked again": (
+        goes_in(saved().wait(0.4).knock(1, 11)),
         ["goal? offence"],
     ),
-    "and with the shooter in view": (saved_in(), [GOAL]),
     "a shot that a second flick has only perhaps reached": (
         scores(touched_unseen(shot_with(home(400, 90, 2), away(560, -200)).play(1).flick(2).roll(420), 2, chance=0.6)),
         ["goal? striker"],

@@ -7,7 +7,7 @@ from itertools import pairwise
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import SETTLING_MM
-from rules.match.play.strokes import REACH_MM
+from rules.match.play.strokes import REACH_MM, SLID_ON_S
 from rules.match.state import LIKELY_HIT, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -57,10 +57,16 @@ def figures_noted(state: PlayState, fact: Fact) -> PlayState:
 
 
 def _unfollowed(state: PlayState, fact: Fact) -> list[int]:
-    """List the figures that, by this fact, may have been flicked or have hit something with no fact to say so."""
-    figures = [n for n in fact.unaccounted if n != getattr(fact, "figure", None)] if isinstance(fact, Incident) else []
+    """List the figures that, by this fact, may have been flicked or have hit something with no fact to say so.
+
+    A striker that slides on out of sight is only following through.
+    """
+    explained = {getattr(fact, "figure", None), *(run.figure for run in state.runs if run.reached_ball)}
+    figures = [n for n in fact.unaccounted if n not in explained] if isinstance(fact, Incident) else []
     if isinstance(fact, Contact):
-        unflicked = not state.run_of(fact.figure) and fact.figure not in state.knocked
+        run, stroke = state.run_of(fact.figure), state.stroke
+        maybe_again = run and run.reached_ball and state.dispossessed(run) and stroke and fact.t - stroke.t > SLID_ON_S
+        unflicked = bool(maybe_again) or (run is None and fact.figure not in state.knocked)
         maybe_flicked = fact.probability < LIKELY_HIT and not state.run_of(fact.other)
         return figures + [fact.figure] * unflicked + [fact.other] * maybe_flicked
     if isinstance(fact, Touch):  # a block-flick that sets off beside the ball can meet it in the same frame
