@@ -39,6 +39,11 @@ def _disputed(state: PlayState) -> PlayState:
     return replace(state.in_doubt(), stroke=state.stroke and replace(state.stroke, disputed=True))
 
 
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Doubt a stroke by a figure that may have missed the ball, and met it on the way back from a post (5.1.3)."""
+    return _disputed(state) if misses.maybe_off_a_post(stroke, context) else state
+
+
 def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) -> PlayState:
     approach, other = misses.approach(run, touch), state.run_of(touch.figure)
     if approach is Approach.PASSED and onside_flick.may_be_one(state, run, context):
@@ -159,6 +164,8 @@ def _beaten(state: PlayState, run: Run, first: Stroke, rest: Rest, context: Matc
         state = foul.missed(state, run, context) if flicked and run.likely_hit else state
         missed = flicked and run.live and not on_course and misses.over_by(run, rest, first)
         return block_flick.played_too_late(state, first, context) if missed else state
+    if run.likely_hit and run.hits[0].t < first.t:  # it never reached the ball, whoever had that by then
+        state = foul.missed(state.in_doubt(), run, context)
     flicked = run.seen or apart(run.origin, rest.place) > misses.NUDGED_MM
     if on_course or (flicked and not misses.over_by(run, rest, first)):
         return block_flick.won_the_race(state, run, first, context)

@@ -99,6 +99,7 @@ _on_stroke = _all(
     spare_keeper.played,
     too_many.played,
     offside.played,
+    attempts.played,
 )
 _on_deflection = _all(
     block_flick.deflected,

@@ -129,6 +129,11 @@ def stopped_against_a_block_flick(gap_mm):
     return move.play(1).stop(1, 55, 0).roll(75, 88).flick(11).rest(90).stop(11, 200, 80)
 
 
+def met_beside_a_post(x, y):
+    move = Move(400, home(370, 0), away(560, -200)).pass_(1, 584, 26).flick(1).wait(0.2).shift(1, x, y).strike(1)
+    return move.roll((595, 5)).cross(611, -14, goal=True)
+
+
 def own_goal(touched):
     move = Move(-400, home(-370, 0), away(560, -200)).flick(1)
     return touched(move, 1).roll(-450, -500, -560).cross(-611, 0, goal=True)
@@ -180,6 +185,19 @@ CASES = {
         ["flick_limit? count 5.2.1"],
     ),
     "and clear of that place": (stopped_against_a_block_flick(40).play(1), ["flick_limit home free_flick away 5.2.1"]),
+    "a striker comes up to a ball beside a post": (met_beside_a_post(570, 41), [GOAL]),
+    "one that is level with it may have come back off the post": (met_beside_a_post(583, 47), ["goal? possession"]),
+    "a flick hits a goalkeeper that may be diving for the ball": (
+        shot_with(away(560, -200), home(450, -100, 2))
+        .play(1)
+        .wait(0.4)
+        .roll((450, 60), (460, 72))
+        .flick(2)
+        .knock(2, RIGHT_KEEPER)
+        .wait(0.3)
+        .stop(2, 560, -30),
+        ["back? contact 5.3.4"],
+    ),
     "an own goal": (own_goal(Move.strike), ["goal away kick_off home 7.3.1"]),
     "one whose stroke was hidden": (own_goal(touched_unseen), ["goal? striker"]),
     "a long shot that a second flick may or may not have reached": (

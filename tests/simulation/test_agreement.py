@@ -24,6 +24,21 @@ def test_the_referee_agrees_with_every_sure_call_and_every_way_out_is_told(game,
     assert {call.kind for call in agreement.sure} >= {Kind.OUT, Kind.BACK, Kind.SHOOTABLE, Kind.POSSESSION}
 
 
+RARE_PLAY = {  # a seed, and how long to play it for
+    "a flick hits a figure and is beaten to the ball": (10062, 335),
+    "a block-flick offends twice, with play going on between": (10236, 137),
+    "the wronged team plays on with a block-flick": (10107, 680),
+    "a miss looks like an onside flick": (10136, 552),
+    "a figure that the ball has pushed meets it again": (10214, 774),
+}
+
+
+@pytest.mark.parametrize(("seed", "seconds"), RARE_PLAY.values(), ids=RARE_PLAY)
+def test_rare_play_gives_no_wrong_call(seed, seconds):
+    game = SimulatedGame(seed, seconds)
+    assert compare(game, calls_on(game, Mode.AUTO if seed % 2 else Mode.ASSIST)).wrong == []
+
+
 @pytest.mark.parametrize("kind", [Kind.OUT, Kind.BACK, Kind.SHOOTABLE, Kind.POSSESSION])
 def test_calls_for_the_other_team_are_found_wrong(game, kind):
     calls = [call for call in calls_on(game, Mode.ASSIST) if call.kind is kind and not call.query]

@@ -27,14 +27,15 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         state = _after_a_decision(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
-        sure = stroke.timed and not stroke.disputed
-        return replace(state, spell=replace(spell, figure=figure, flicks=int(figure is not None), sure=sure))
+        sure, counted = stroke.timed and not stroke.disputed, figure is not None and not stroke.doubtful
+        return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
     if stroke.doubtful:
         return state
     spell = spell if stroke.timed else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
-    query = first_doubt((Query.COUNT, not spell.sure), (Query.STRIKER, on_its_way(state, stroke.t)))
+    # An onside flick that was not announced is a miss, after which the count starts afresh.
+    query = first_doubt((Query.COUNT, not spell.sure or spell.returns), (Query.STRIKER, on_its_way(state, stroke.t)))
     ball, hidden = _ball_at_the_flick(stroke.run), not (stroke.timed or (stroke.run and stroke.run.seen))
     hidden = hidden or _maybe_restarted(state, stroke.run, stroke.t)
     breach = Breach(

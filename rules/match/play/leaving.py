@@ -195,10 +195,14 @@ def _referees_choice(
     blocked = way_out.last is LastTouch.BLOCKER and ruled.rule not in ("7.1.1", "4.3.4")
     gains = ruled.team is way_out.attacker and ruled.kind is not Kind.NO_GOAL
     irregular_shot = ruled.kind is Kind.NO_GOAL and ruled.taker is not way_out.attacker  # 4.3.5 may make it a goal
+    played_on = state.offence is not None and stroke.flicked_at > state.offence.call.t  # 4.3.7 may have waived it
     return first_doubt(
         (Query.BLOCK_FLICK, stroke.maybe_block or blocked),
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
-        (Query.OFFENCE, way_out.wronged and (way_out.offended or irregular_shot)),
+        (
+            Query.OFFENCE,
+            way_out.wronged and (way_out.offended or irregular_shot or (played_on and ruled.rule == "4.3.3")),
+        ),
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
         (Query.STRIKER, stroke.probability < LIKELY_FLICK or (ruled.rule == "7.3.1" and not stroke.timed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end

@@ -104,6 +104,8 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         least_slide_s(apart(other.origin, contact.place)), COMING_S
     )
     sliding = sliding and not surely_outside(contact.place, context)
+    hit_figure = find(state.position, contact.other)
+    keeper = hit_figure is not None and hit_figure.role is Role.KEEPER
     if one:
         last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
         shaken = last is not None and last.figure is not None and contact.other in (last.figure.id, *last.earlier)
@@ -111,7 +113,8 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen, contact.probability)
         hit = hit._replace(seen=False, probability=hit.probability / 2) if shaken and attacking else hit
         maybe_stopped = not sliding if other else moving and contact.t - state.knocked_at > KNOCKED_S
-        if just_stopped(state, contact.other, contact.t):  # it may still have been sliding
+        maybe_diving = keeper and attacking and not state.resting
+        if maybe_diving or just_stopped(state, contact.other, contact.t):  # it may have been moving
             hit = hit._replace(seen=False)
         if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
             hit = hit._replace(moving=False, seen=False, probability=hit.probability / 2)
@@ -121,8 +124,7 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
         return _noting(
             state, other, Hit(contact.t, contact.figure, contact.place, True, contact.seen and sliding, chance)
         )
-    hit_figure = find(state.position, contact.other)
-    if hit_figure and hit_figure.role is Role.KEEPER:  # its rod holds it
+    if keeper:  # its rod holds it
         return state
     return replace(state, knocked=state.knocked | {contact.other}, knocked_at=contact.t)
 
