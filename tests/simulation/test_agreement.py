@@ -28,6 +28,7 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "a flick hits a figure and is beaten to the ball": (10062, 335),
     "a block-flick offends twice, with play going on between": (10236, 137),
     "the wronged team plays on with a block-flick": (10107, 680),
+    "the last defender is flicked off the pitch from its line": (10303, 794),
     "a miss looks like an onside flick": (10136, 552),
     "a figure that the ball has pushed meets it again": (10214, 774),
 }
