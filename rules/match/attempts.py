@@ -49,7 +49,7 @@ def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) 
     if approach is Approach.PASSED and onside_flick.may_be_one(state, run, context):
         approach = Approach.UNKNOWN
     if any(hit.figure == touch.figure for hit in run.hits):  # it may have driven that figure into the ball
-        state = state.in_doubt()
+        state = _disputed(state)
     # The barrier may have stopped it.
     if approach is Approach.COMING and surely_outside(misses.so_far(run, touch).place, context):
         approach = Approach.UNKNOWN
@@ -126,7 +126,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         apart(run.origin, rest.place) > misses.NUDGED_MM or onside_flick.presumed(state, run, rest, context)
     )
     if not (flicked or run.hits or misses.went_at_the_ball(run, rest)):  # more likely a hand has tidied or brushed it
-        return state.in_doubt()
+        return state.in_doubt() if state.resting else _disputed(state)
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
     state = _answers_as_attacks(_missed(state, run, rest, context), run, rest)

@@ -29,6 +29,9 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "a block-flick offends twice, with play going on between": (10236, 137),
     "the wronged team plays on with a block-flick": (10107, 680),
     "the last defender is flicked off the pitch from its line": (10303, 794),
+    "a short flick misses, and the ball then meets a team-mate": (10412, 651),
+    "a striker that has stopped is driven into the ball": (10414, 489),
+    "a flick hits the other team's striker as that stops": (10423, 403),
     "a miss looks like an onside flick": (10136, 552),
     "a figure that the ball has pushed meets it again": (10214, 774),
 }

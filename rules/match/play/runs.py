@@ -118,6 +118,8 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
             hit = hit._replace(seen=False)
         if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
             hit = hit._replace(moving=False, seen=False, probability=hit.probability / 2)
+        elif attacking and maybe_stopped and other and other.reached_ball and not one.reached_ball:
+            state = suspecting(state, one)  # the other team's striker may have stopped, which makes this a foul
         state = _noting(state, one, hit)
     if other:
         chance = contact.probability if sliding else contact.probability / 2
