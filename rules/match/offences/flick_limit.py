@@ -41,6 +41,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     breach = Breach(
         stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
+    if query and stroke.figure is not None:  # if this was only the third, the next is the fourth
+        state = replace(state, uncounted=FlickCount(stroke.figure, MOST_FLICKS))
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
