@@ -33,6 +33,7 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "a striker that has stopped is driven into the ball": (10414, 489),
     "a flick hits the other team's striker as that stops": (10423, 403),
     "a goal by the flick after a doubtful fourth": (10513, 29),
+    "what looks like a block-flick is the shot": (10602, 316),
     "a miss looks like an onside flick": (10136, 552),
     "a figure that the ball has pushed meets it again": (10214, 774),
 }

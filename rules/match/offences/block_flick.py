@@ -123,6 +123,8 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
         breach = Breach(
             last.t, rule, run.teams[0], last.figure.outline, run.figure, _doubt(state, run), restore, FLY_BACK
         )
+    if breach.query is Query.POSSESSION:  # if its team had the ball, this was a stroke
+        state = replace(state, maybe_replayed=True)
     maybe_stopped = run.block and last.t - run.t > SLIDING_S  # so that the ball met it lawfully
     return charge(state, context, breach._replace(presumed_lawful=not last.seen and (maybe_stopped or not run.seen)))
 
