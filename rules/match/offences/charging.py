@@ -178,8 +178,8 @@ def played_on(state: PlayState, stroke: Stroke, context: MatchContext) -> PlaySt
     if offence and by_the_offended and not offence.over and stroke.flicked_at > offence.call.t:
         # 4.3.7, 4.3.8: on the fly, it can no longer be claimed. But playing on does not excuse that team's own offence.
         own = next((each for each in offence.held if each.offender is not offence.offender), None)
-        still_sliding = state.run_of(offence.call.figure)  # so it may have offended again since that flick
-        state = hidden_play.suspecting(state, *[still_sliding] if still_sliding else [])
+        if still_sliding := state.run_of(offence.call.figure):  # so it may have offended again since that flick
+            state = hidden_play.suspecting(state, still_sliding)
         state = replace(state, offence=own, lapsed=None)
     elif offence and (offence.over or stroke.t - offence.call.t > LONGEST_MOVE_S):
         taken = offence.unsanctioned and (stroke.took or not offence.call.restart)

@@ -17,7 +17,6 @@ JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
-UNEXPLAINED_S = 0.8  # within this, a figure that moved unseen may have missed the ball or hit another
 LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
@@ -143,7 +142,7 @@ def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 
 
 def inferred_lately(state: PlayState, t: float) -> bool:
-    return t - state.inferred_at < DOUBT_S or t - state.unexplained_at < UNEXPLAINED_S
+    return t - state.inferred_at < DOUBT_S or t - state.unexplained_at < LOST_WITHIN_S
 
 
 def ball_lost_before(state: PlayState, t: float) -> bool:
