@@ -55,6 +55,8 @@ def _overtaken(state: PlayState, run: Run, touch: Touch, context: MatchContext) 
         approach = Approach.UNKNOWN
     if approach is Approach.PASSED:
         state = state.with_run(replace(run, missed=True))
+        if run.hits and state.knocked:  # what it hit may yet be driven into the ball, which makes it a foul (5.3.1)
+            state = state.in_doubt()
         return _missed(state, run, misses.so_far(run, touch), context)
     if approach is Approach.BRUSHED or not touch.struck or other is None or other.reached_ball:
         return state

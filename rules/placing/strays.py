@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from math import copysign
 
 from rules.conditions.areas import goal_area, reach_into
 from rules.conditions.gaps import nearer_end, outside_boundary, over_goal_line
@@ -40,12 +41,12 @@ def half_length(pitch: Pitch) -> float:
 
 
 def exit_point(origin: Outline, outside: Outline, pitch: Pitch) -> Outline:
-    """Where a straight run crossed the boundary."""
+    """Where a straight run crossed the boundary. One that set off from on the line left it there."""
     ways = ((origin.x, outside.x, half_length(pitch)), (origin.y, outside.y, half_width(pitch)))
     shares = [
-        ((line if stop > 0 else -line) - start) / (stop - start)
+        max((copysign(line, stop) - start) / (stop - start), 0.0)
         for start, stop, line in ways
-        if abs(start) < line < abs(stop)
+        if abs(start) < min(line + origin.radius, abs(stop)) and line < abs(stop)
     ]
     share = min(shares, default=1.0)
     x, y = (max(-line, min(line, start + share * (stop - start))) for start, stop, line in ways)

@@ -7,7 +7,7 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.onside_flick import may_be_one
 from rules.match.play.misses import went_at_the_ball
-from rules.match.play.strokes import on_its_way
+from rules.match.play.strokes import on_its_way, on_their_way
 from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
@@ -61,7 +61,10 @@ def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> Pla
     if not (spell and ball) or (spell.figure, (spell.team,)) != (run.figure, run.teams) or spell.flicks < MOST_FLICKS:
         return state
     returning = may_be_one(state, run, context) or not went_at_the_ball(run, rest)  # an onside flick is not counted
-    query = first_doubt((Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, returning))
+    second = any(each.t < run.t for each in on_their_way(state, run.t))  # a back if the first had missed (5.1.3)
+    query = first_doubt(
+        (Query.COUNT, not (spell.sure and run.seen)), (Query.CONSENT, returning), (Query.POSSESSION, second)
+    )
     hidden = not run.seen or _maybe_restarted(state, run, run.t)
     breach = Breach(run.t, "5.2.1", spell.team, ball, run.figure, query, presumed_lawful=hidden)
     return charge(state, context, breach)

@@ -85,7 +85,8 @@ def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = Fal
     ball = run.before.ball
     past = ball is not None and apart(run.origin, hit.place) > apart(run.origin, ball.outline)
     grazed = not run.off_barrier and _passed_the_ball_closely(state, run, hit)
-    query = possession_doubt(state, run.figure) or first_doubt((Query.CONTACT, not hit.seen or grazed))
+    driven = state.deflection is not None and state.deflection.t >= hit.t  # the hit may have led to that touch (5.3.1)
+    query = possession_doubt(state, run.figure) or first_doubt((Query.CONTACT, not hit.seen or grazed or driven))
     rule = "2.1.8" if run.off_barrier else "5.3.3" if past else "5.3.4"
     breach = Breach(hit.t, rule, run.teams[0], hit.place, run.figure, query, undo_flick(run), presumed_lawful=hidden)
     return charge(state, context, breach)

@@ -70,9 +70,12 @@ def sighted(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         rule, offence = "12.2.1", beyond(ball, passing.attack)
     else:
         rule, offence = "12.2.1", least([beyond(ball, passing.attack), forward])
-    if passing.candidates and (offence.low > 0 or (last_look and offence.high > 0)):
+    turned_back = isinstance(fact, Touch) and offence.mm > 0  # so it may never be further past the line
+    if passing.candidates and (offence.low > 0 or turned_back or (last_look and offence.high > 0)):
         sure = offence.surely_yes and not passing.interrupted
         return _offence(state, context, passing, passing.candidates, fact.t, rule, None if sure else Query.PASS)
+    if passing.candidates and offence.high > 0:
+        state = replace(state, suspected=state.suspected | {passing.team})
     if passing.stayed_offside and forward.surely_yes and _offends_by_staying(state, passing, ball, last_look):
         return _offence(state, context, passing, passing.stayed_offside, fact.t, "12.3.2", Query.PASS)
     return replace(state, passing=passing)

@@ -216,7 +216,7 @@ def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: Mat
     run = run or next((each for each in reversed(state.finished) if each.figure == figure.id), None)
     straight = neutral or (run is not None and not run.hits and (figure.team is state.attacker or not run.reached_ball))
     sigma = hypot(base.sigma, EXIT_SIGMA_MM, 0.0 if straight else apart(target, base) / 2)
-    if run and outside_boundary(run.origin, context.pitch, context.readings).mm > -base.radius:
+    if run and outside_boundary(run.origin, context.pitch, context.readings).mm > -2 * base.radius:
         sigma = hypot(sigma, apart(target, run.origin) / 2)  # it set off along the line, and may have left it anywhere
     outline = replace(base, x=target.x, y=target.y, sigma=sigma)
     return replace(figure, outline=outline, seen=figure.seen and not neutral)

@@ -17,6 +17,7 @@ from rules.values.position import Role
 PUSHED_S = 0.06  # the error in the time at which a figure sets off
 SAME_SLIDE_S = 0.4  # no player flicks the same figure again so soon
 KNOCKED_S = 0.15  # a figure that was knocked longer ago may have stopped, though that is not yet reported
+SENT_S = 0.8  # a figure that the hardest shot has hit slides for this long
 LONGEST_RUN_S = 3.0  # a figure has stopped by then, even if that was not seen
 
 
@@ -107,8 +108,7 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
     hit_figure = find(state.position, contact.other)
     keeper = hit_figure is not None and hit_figure.role is Role.KEEPER
     if one:
-        last = None if state.resting else state.deflection  # a figure that the ball has just met may be moving
-        shaken = last is not None and last.figure is not None and contact.other in (last.figure.id, *last.earlier)
+        shaken = _maybe_sent_by_the_ball(state, contact.other, contact.t)
         moving, attacking = bool(other) or contact.other in state.knocked, state.attacker in one.teams
         hit = Hit(contact.t, contact.other, contact.place, moving, contact.seen, contact.probability)
         hit = hit._replace(seen=False, probability=hit.probability / 2) if shaken and attacking else hit
@@ -118,8 +118,8 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
             hit = hit._replace(seen=False)
         if attacking and maybe_stopped and (other is None or (other.teams == one.teams and other.reached_ball)):
             hit = hit._replace(moving=False, seen=False, probability=hit.probability / 2)
-        elif attacking and maybe_stopped and other and other.reached_ball and not one.reached_ball:
-            state = suspecting(state, one)  # the other team's striker may have stopped, which makes this a foul
+        elif attacking and maybe_stopped and other and not one.reached_ball:
+            state = suspecting(state, one)  # the other figure may have stopped, which makes this a foul
         state = _noting(state, one, hit)
     if other:
         chance = contact.probability if sliding else contact.probability / 2
@@ -129,6 +129,14 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
     if keeper:  # its rod holds it
         return state
     return replace(state, knocked=state.knocked | {contact.other}, knocked_at=contact.t)
+
+
+def _maybe_sent_by_the_ball(state: PlayState, figure: int, t: float) -> bool:
+    """Whether the ball has lately met this figure. It may slide on after the ball, which is lighter, has stopped."""
+    last = state.deflection
+    if last is None or last.figure is None or figure not in (last.figure.id, *last.earlier):
+        return False
+    return not state.resting or t - last.t < SENT_S
 
 
 def settled(state: PlayState, fact: Rest | Placed, context: MatchContext) -> PlayState:
