@@ -105,10 +105,10 @@ class SimulatedDetector:
             self._audited_at, gone = t, self._audit(t, mask)
             sought += gone
         gone += self._found_empty(t, mask)
-        unproven = [complex(*track.place) for track in self.tracks if track.seen and track.moving]
+        unsettled = [track for track in self.tracks if track.seen and not track.resting]
         for piece, hidden in zip(self._pieces, self._occluded.take(self._probes).mean(axis=1).tolist(), strict=True):
             visible = piece.place is not None and hidden < MOSTLY_HIDDEN
-            if visible and piece.in_sight and not self._is_due(piece, t, unproven):
+            if visible and piece.in_sight and not self._is_due(piece, t, unsettled):
                 continue
             if piece.in_sight and piece.reported:
                 sought.append(piece.reported)
@@ -129,12 +129,13 @@ class SimulatedDetector:
         coverage = Coverage.CHANGES if t else Coverage.WHOLE
         return Detections(t, TABLE, mask, coverage, tuple(found), tuple(sought), gone=tuple(gone))
 
-    def _is_due(self, piece: _Piece, t: float, unproven: Sequence[complex]) -> bool:
-        """Whether the real measurer would look at a piece again: it moves, is settling, or its track is `unproven`."""
+    def _is_due(self, piece: _Piece, t: float, unsettled: Sequence[Track]) -> bool:
+        """Whether the real measurer would look at a piece again: it moves, or is not yet known to be at rest."""
         if t - piece.moved_at < SETTLING_S and (piece.speed or t - piece.reported_at > RECHECK_S - 1e-6):
             return True
-        just_seen = piece.place is not None and t - piece.reported_at < RECHECK_S
-        return just_seen and any(abs(at - (piece.place or 0)) < 2 * SAME_PLACE_MM for at in unproven)
+        just_seen, place = t - piece.reported_at < RECHECK_S, piece.place or 0
+        near = (track for track in unsettled if abs(complex(*track.place) - place) < 2 * SAME_PLACE_MM)
+        return any(track.moving or not just_seen for track in near)
 
     def _audit(self, t: float, mask: OcclusionMask) -> list[Place]:
         """Have resting pieces with no track detected again, and return the places of still tracks with no piece."""

@@ -178,6 +178,7 @@ class Height:
     lift_sigma_s: float = 0.006  # a hard strike rarely lifts it by more than a hundredth of a second's travel
     most_lift_sigma_mm: float = 20.0
     carried_sigma_mm: float = 60.0  # the height of a ball in a hand
+    highest_chip_mm: float = 100.0  # twice the height of the goal
     lift_mm: float = 50.0  # the underside of a chip that just passes under the bar
     window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
     least_samples: int = 4  # three fix a parabola, and the fourth checks it
@@ -239,6 +240,9 @@ class Slides:
     stopped_s: float = 0.04  # in one place for this long, it has stopped
     least_turning_mm_s: float = 150.0  # a slower figure shows no heading from one sample to the next
     turn_rad: float = 0.5  # a spinning base curls by less
+    swerve_rad: float = 0.3  # from its heading so far, which the error of two steps in a row does not reach
+    least_heading_mm: float = 15.0  # a shorter slide shows no heading, if one of its ends is an outlier
+    least_step_mm: float = 5.0  # over two frames, to show the heading after a swerve
 
 
 @dataclass(frozen=True)
@@ -296,7 +300,9 @@ class ClosePasses:
     bend_cost: float = 1.5  # the usual chi-square of two paths that have not met
     nudges_mm: tuple[float, ...] = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)  # by which a graze moves a piece, all as likely
     shared_error: float = 0.7  # of a sigma, which is the same before and after
-    least_chance: float = 0.1  # below this, nothing is reported
+    least_chance: float = 0.002  # below this, nothing is reported
+    unwatched_chance: float = 0.05  # for a pass that one of them made out of sight
+    suggested_chance: float = 0.1  # for a figure that swerved, or went from sight heading for another
     likely_touch_chance: float = 0.5  # from this on it is reported as a touch of the ball, and below it as a near miss
     likely_contact_chance: float = 0.45  # the same for two figures
 
@@ -343,6 +349,9 @@ class Events:
     lag_s: float = 0.06  # by which facts trail the frames, so that they come in order
     longest_hold_s: float = 0.6  # that later facts wait for an earlier one to be settled
     kept_s: float = 2.0  # of each piece's samples
+    occluded_s: float = 0.07  # a piece in view is seldom missed for so long
+    occluded_frames: float = 2.5  # the same, at a low frame rate
+    occluded_again_s: float = 0.15  # in which a hand can reach another figure
     vanished_s: float = 0.8  # a flicked figure shows again sooner
     row_slack_s: float = 0.011  # a sample's time is its row's, which may be half a readout before its frame's
     settled_s: float = 1.0  # by then every fact about a lost ball has been reported

@@ -36,6 +36,7 @@ from rules.match.play import (
     dead_ball,
     hidden_play,
     leaving,
+    obscured,
     possession,
     runs,
     set_pieces,
@@ -47,7 +48,20 @@ from rules.match.play import (
 from rules.match.state import Phase, PlayState
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Flick, NearMiss, PickedUp, Placed, Rebound, Rest, Roll, Touch
+from rules.values.facts import (
+    Contact,
+    Crossing,
+    Fact,
+    Flick,
+    NearMiss,
+    Occluded,
+    PickedUp,
+    Placed,
+    Rebound,
+    Rest,
+    Roll,
+    Touch,
+)
 
 Step = Callable[[PlayState, Any, MatchContext], PlayState]
 
@@ -220,6 +234,7 @@ def _lined_up(state: PlayState, fact: Rest | Placed, context: MatchContext) -> P
 BALL_HANDLERS: Mapping[type[Fact], Step] = {
     Touch: _touched,
     Roll: _rolled,
+    Occluded: _live(hidden_play.ball_occluded),
     Rebound: _live(strokes.rebounded, ball_path.rebounded),
     Crossing: _all(
         _if_it_was_struck,
@@ -249,6 +264,7 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
         _live(barrier.collided, block_flick.collided, foul.collided, hidden_play.hit_as_it_stopped),
     ),
     NearMiss: _live(hidden_play.near_miss),
+    Occluded: _live(hidden_play.figure_occluded),
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(
@@ -271,6 +287,8 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
 def apply_fact(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Apply one fact, which has the camera's team labels. Any calls are added to the returned state."""
     kind = type(fact)
+    if kind is not Roll:
+        state = obscured.noted(state, fact)
     if not fact.seen or kind is Touch:
         state = hidden_play.noted(state, fact)
     if state.phase is Phase.LIVE and kind is not Roll:

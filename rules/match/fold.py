@@ -39,6 +39,7 @@ FACTS = (
     f.Touch,
     f.Contact,
     f.NearMiss,
+    f.Occluded,
     f.Rebound,
     f.Roll,
     f.Crossing,

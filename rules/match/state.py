@@ -6,7 +6,8 @@ A *run* is a flicked figure's slide. A *stroke* is one playing of the ball, and 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
@@ -28,6 +29,17 @@ class Phase(Enum):
     LIVE = auto()
     DEAD = auto()  # the ball has left play, or is in a hand
     READY = auto()  # the ball is on the pitch, and becomes live when it is struck
+
+
+class Sign(Enum):
+    """A kind of evidence that the camera has missed something."""
+
+    INFERRED_TOUCH = auto()
+    INFERRED_CONTACT = auto()
+    BALL_OCCLUDED = auto()
+    FIGURE_OCCLUDED = auto()
+    FIGURE_UNACCOUNTED = auto()
+    FIGURE_HIDDEN_BY_THE_BALL = auto()
 
 
 class BallSample(NamedTuple):
@@ -73,6 +85,7 @@ class SkippedRestart(NamedTuple):
 class FlickCount(NamedTuple):
     figure: int
     flicks: int
+    sure: bool = True  # if not, there may have been more
 
 
 class Hit(NamedTuple):
@@ -349,6 +362,7 @@ class PlayState:
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
     unexplained_at: float = -inf  # when a figure anywhere last moved in a way that was not clearly seen
     ball_hidden_at: float = -inf  # when the ball was last known to be out of sight
+    signs: Mapping[Sign, float] = field(default_factory=dict)  # when each was last given
     # The move
     stroke: Stroke | None = None
     touch_call_due: bool = False  # the stroke's `touch` call waits for a flick that names its figure
@@ -377,6 +391,7 @@ class PlayState:
     # Offences
     suspected: frozenset[Team] = frozenset()  # the teams that may have offended in this move, with no call made
 
+    suspected_flicks: frozenset[Team] = frozenset()  # those of them with a flick that is known to have been made
     offence: Offence | None = None  # the open offence, since the ball was last played from rest
     lapsed: Offence | None = None  # the last offence after which play went on
     record: tuple[UpheldOffence, ...] = ()  # the offences upheld so far, since some cost more when repeated

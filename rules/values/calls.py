@@ -91,6 +91,7 @@ class Query(StrEnum):
     SET_PIECE = "set_piece"  # whether the ball came straight from a restart
     BLOCK_FLICK = "block_flick"
     OFFENCE = "offence"  # whether an earlier offence in the same move stands
+    HIDDEN = "hidden"  # whether anything that the camera missed in the move changes the call
     ENDS = "ends"
     POSSESSION = "possession"
     POSITION = "position"  # whether the figure stood offside

@@ -61,6 +61,14 @@ class NearMiss(Fact):
     other: int | None  # None for the ball
 
 
+@dataclass(frozen=True, kw_only=True)
+class Occluded(Fact):
+    """A piece went out of sight while it rolled or slid. `place` is where it would be by now, if it met nothing."""
+
+    figure: int | None  # None for the ball
+    position: Position
+
+
 class Obstacle(StrEnum):
     GOAL_FRAME = "goal_frame"
     NET = "net"

@@ -32,6 +32,7 @@ TYPES: Mapping[str, type] = {
     "placed": f.Placed,
     "stood_up": f.StoodUp,
     "near_miss": f.NearMiss,
+    "occluded": f.Occluded,
     "cut": f.Cut,
     "tick": e.Tick,
     "surveyed": e.Surveyed,

@@ -141,12 +141,12 @@ def own_goal(touched):
 
 CASES = {
     "a ball out with every figure accounted for": (out_of_midfield().cross(50, 411), ["out away flick_in away 13.1.1"]),
-    "with a defender moving unseen": (unaccounted(out_of_midfield().cross(50, 411), 12), ["out? offence"]),
+    "with a defender moving unseen": (unaccounted(out_of_midfield().cross(50, 411), 12), ["out? hidden"]),
     "with an attacker, whose offence would change nothing": (
         unaccounted(out_of_midfield().cross(50, 411), 2),
         ["out away flick_in away 13.1.1"],
     ),
-    "a defender with no flick runs into a figure": (out_of_midfield().knock(12, 2).cross(50, 411), ["out? offence"]),
+    "a defender with no flick runs into a figure": (out_of_midfield().knock(12, 2).cross(50, 411), ["out? hidden"]),
     "a block-flick that hits a figure": (blocked().knock(12, 2), ["back away 6.2.7"]),
     "while an attacker moves unseen": (unaccounted(blocked().knock(12, 2), 1), ["back? contact 6.2.7"]),
     "a shot runs straight past a block-flick": (
@@ -163,10 +163,10 @@ CASES = {
         ["back? contact 5.1.3"],
     ),
     "a save goes in, with the shooter following through out of sight": (unaccounted(goes_in(saved()), 1), [GOAL]),
-    "with another attacker moving unseen": (unaccounted(goes_in(saved()), 2), ["goal? offence"]),
+    "with another attacker moving unseen": (unaccounted(goes_in(saved()), 2), ["goal? hidden"]),
     "with the shooter hitting a figure so late that it may have been flicked again": (
         goes_in(saved().wait(0.4).knock(1, 11)),
-        ["goal? offence"],
+        ["goal? hidden"],
     ),
     "a shot that a second flick has only perhaps reached": (
         scores(touched_unseen(shot_with(home(400, 90, 2), away(560, -200)).play(1).flick(2).roll(420), 2, chance=0.6)),
@@ -178,7 +178,7 @@ CASES = {
     ),
     "a block-flick sets off beside the ball as that is struck": (
         midfield().shift(11, 5, -25).flick(1).flick(11).strike(1).roll((20, 100), (30, 200)).cross(50, 411),
-        ["out? offence"],
+        ["out? hidden"],
     ),
     "a fourth flick, after the ball has stopped where a defender stood": (
         stopped_against_a_block_flick(21).play(1),
@@ -251,7 +251,7 @@ CASES = {
     ),
     "a defender leaves its place under a hand, and the ball goes out": (
         taken_from_beside_the_ball(0.7),
-        ["out? offence"],
+        ["out? hidden"],
     ),
     "it is plainly picked up": (taken_from_beside_the_ball(0.99), ["out away flick_in away 13.1.1"]),
     "the ball comes back into sight heading another way": (

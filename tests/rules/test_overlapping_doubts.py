@@ -137,7 +137,7 @@ CASES = {
     "or only just before it": (stepped_up(0.05).play(1).roll(380, 480).rest(490), []),
     "wide, after a block-flick that may have hit a figure": (
         brushed(shot().flick(12), 12, 11).roll((560, 97)).cross(611, 130),
-        ["out? offence"],
+        ["out? hidden"],
     ),
     "wide, after one that passed clear": (
         shot().flick(12).roll((560, 97)).cross(611, 130),

@@ -36,6 +36,13 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "what looks like a block-flick is the shot": (10602, 316),
     "a miss looks like an onside flick": (10136, 552),
     "a figure that the ball has pushed meets it again": (10214, 774),
+    "a flick hits a figure that slides on after the ball that sent it has stopped": (20109, 324),
+    "a flick hits a figure, which is later driven into the ball": (20340, 277),
+    "a flick hits a figure, which drives a third into the ball": (10919, 704),
+    "a figure is flicked off the line, and slides along outside it": (20232, 359),
+    "a fourth flick is made just after a team-mate's miss": (20238, 344),
+    "a flick hits the other team's miss as that stops": (20387, 78),
+    "the ball is saved when it may have passed an unsure offside line": (10702, 498),
 }
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.values.facts import Contact, Crossing, Flick, NearMiss, Rest, Touch
+from rules.values.facts import Contact, Crossing, Flick, NearMiss, Occluded, Rest, Touch
 from rules.values.position import Role
 from simulation.studio import path
 from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
@@ -22,7 +22,8 @@ def test_a_figure_flicked_again_under_the_finger_has_two_flicks(again, flicks, p
     figure = Piece(path(*legs), hidden=lambda t, point: 0.72 < t < 0.89, handled=at_a_finger(0.7, 0.95))
     facts = detect_events(FAR_BALL, figure, phase=phase)
     assert len(only(Flick, facts)) == flicks
-    assert [type(fact) for fact in facts if getattr(fact, "figure", None) == 1] == [Flick, Rest] * flicks
+    kinds = [type(fact) for fact in facts if getattr(fact, "figure", None) == 1]
+    assert kinds == [Flick, Occluded, Rest, *[Flick, Rest] * again]
 
 
 @PHASES

@@ -40,7 +40,7 @@ class BallMotion:
         self._first: list[TrackSample] = []  # its samples until then
         self._rest: TrackSample | None = None  # while it is reported to be at rest
         self._start: list[PathPoint | ChangePoint] = []  # its path since it left that rest, while the cause is unknown
-        self._speed, self._gone_at = 0.0, math.inf
+        self._speed, self._gone_at, self._rested_at = 0.0, math.inf, -math.inf
         self._last_touch: tuple[float, int | None] = (-math.inf, None)
 
     @property
@@ -113,11 +113,15 @@ class BallMotion:
         free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
         if not (sample.resting or free):
             return []
-        facts: list[Fact] = [_at_rest(Placed if self.carried else Rest, sample, around)] if sample.resting else []
+        facts: list[Fact] = [self._at_rest(Placed if self.carried else Rest, sample, around)] if sample.resting else []
         self._path = BallSmoother(around.table.camera, [sample] if sample.resting else samples[-2:])
         self._rest, self._first, self.carried, self._speed = sample if sample.resting else None, [], False, 0.0
         self.lines.restart(sample)
         return facts
+
+    def _at_rest(self, fact: type[Rest] | type[Placed], sample: TrackSample, around: BallContext) -> Fact:
+        self._rested_at = sample.t
+        return fact(t=sample.t, place=sample.outline, figure=None, position=around.position_at(sample.t))
 
     def _pick_up(self, sample: TrackSample, t: float, chance: float = 0.5) -> PickedUp:
         self.carried, self._path, self._rest, self._start, self.lines.departure = True, None, None, [], None
@@ -128,7 +132,7 @@ class BallMotion:
         while found and self._path:
             if self._rest is None and isinstance(first := found[0], ChangePoint) and self._lay_still(first):
                 self._rest = first.before  # it is played again too soon to have been reported to be at rest
-                facts.append(_at_rest(Rest, first.before, around))
+                facts.append(self._at_rest(Rest, first.before, around))
             if self._rest and (self._start or isinstance(found[0], ChangePoint)):
                 self._start, found = self._start + found, []
                 break
@@ -151,7 +155,7 @@ class BallMotion:
         facts: list[Fact] = [crossing] if (crossing := self.lines.observe(point)) else []
         if sample.resting:  # or it has been measured afresh, which may settle a close call
             self._rest, self._speed = sample, 0.0
-            return [*facts, _at_rest(Rest, sample, around)]
+            return [*facts, self._at_rest(Rest, sample, around)]
         place = maybe_lifted(sample.outline, lift_sigma(abs(point.velocity)), around.table.camera)
         return [*facts, Roll(t=sample.t, place=place)]
 
@@ -159,6 +163,7 @@ class BallMotion:
         """Return the facts of what moved a resting ball, or None while more samples may tell."""
         turn, *later = self._start
         assert isinstance(turn, ChangePoint)
+        turn = turn._replace(t=max(turn.t, self._rested_at))
         rest, moves = turn.before, [each.sample for each in later if isinstance(each, PathPoint)]
         next_turn = next((each.t for each in later if isinstance(each, ChangePoint)), math.inf)
         first_leg = [sample for sample in moves if sample.t < next_turn] or moves[:1]
@@ -238,6 +243,8 @@ class BallMotion:
         probability = turn.probability * (hit.probability if hit else 1.0)
         if hit and struck and turn.incoming and hit.motion.nearly_stopped(turn.t):
             probability = min(probability, P.decided_chance)  # it may have been at rest
+        if turn.incoming and len(turn.leg) < SMOOTHING.most_outliers:
+            probability = min(probability, P.decided_chance)  # any two samples make a leg, outliers too
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)
         touch = Touch(
             t=turn.t,
@@ -263,7 +270,3 @@ def _reached_at(striker: Trajectory, turn: ChangePoint) -> float:
 
 def _with_ball_at(position: Position, turn: ChangePoint) -> Position:
     return replace(position, t=turn.t, ball=position.ball and Ball(turn.as_sample.outline))
-
-
-def _at_rest(fact: type[Rest] | type[Placed], sample: TrackSample, around: BallContext) -> Fact:
-    return fact(t=sample.t, place=sample.outline, figure=None, position=around.position_at(sample.t))

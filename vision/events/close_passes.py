@@ -66,7 +66,7 @@ class ClosePassDetector:
                 continue
             pair = frozenset((piece, number))
             start, stop = (path.place_at(sample.t) - sample.place for sample in (before, last))
-            if from_segment(0j, start, stop) < near_mm and not self._touched_lately(pair, last.t):
+            if from_segment(0j, start, stop) < near_mm and not self.touched_lately(pair, last.t):
                 since, until = self._spans.get(pair, (before.t, last.t))
                 self._spans[pair] = min(since, before.t), max(until, last.t)
 
@@ -84,10 +84,11 @@ class ClosePassDetector:
             del self._spans[pair]
             self._waiting.discard(pair)
             if found and found.probability > P.least_chance:
-                self.mark_touched(found.mover, found.other, found.t)
+                if found.probability > P.suggested_chance:
+                    self.mark_touched(found.mover, found.other, found.t)
                 yield found
 
-    def _touched_lately(self, pair: Pair, t: float) -> bool:
+    def touched_lately(self, pair: Pair, t: float) -> bool:
         return t - self._touched_at.get(pair, -math.inf) < P.longest_s
 
 
@@ -95,11 +96,15 @@ def _judge(pair: Pair, paths: Mapping[Piece, Trajectory], start: float, stop: fl
     one, other = sorted(pair, key=lambda piece: piece or 0)
     first, second = paths[one], paths[other]
     samples = [first.between(start, stop), second.between(start, stop)]
-    if start == stop or not (first.watched(start, stop) and second.watched(start, stop)):
+    if start == stop:
         return None
     times = sorted({start, stop, *(sample.t for each in samples for sample in each if start < sample.t < stop)})
     offsets = [first.place_at(t) - second.place_at(t) for t in times]
     distances = [from_segment(0j, *leg) for leg in pairwise(offsets)]
+    if not (first.watched(start, stop) and second.watched(start, stop)):
+        # One that went through where the other was last seen shows that it is no longer there.
+        grazed = abs(min(distances) - sum(each[0].outline.radius for each in samples)) < P.most_overlap_mm
+        return ClosePass((start + stop) / 2, other, one, P.unwatched_chance, stood=False) if grazed else None
     # Two that rebound may come together again, and nearer than at any sample of their first meeting.
     nearest = (n for n, distance in enumerate(distances) if distance == min(distances[max(n - 2, 0) : n + 3]))
     found = (_judge_leg((one, other), paths, times, offsets, n) for n in nearest)

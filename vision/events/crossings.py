@@ -29,6 +29,7 @@ from vision.parameters import PARAMETERS
 
 P, HEIGHT = PARAMETERS.lines, PARAMETERS.height
 SURE_SIGMAS = Readings().sure_sigmas
+FLIGHT_S = math.sqrt(8 * HEIGHT.highest_chip_mm / HEIGHT.gravity_mm_s2)  # of the highest chip
 FAR_INSIDE_MM = 25.0  # no line wanders so far from where the pitch's size puts it
 
 
@@ -42,6 +43,7 @@ class CrossingDetector:
         self._recent = deque[complex](maxlen=PARAMETERS.smoothing.most_outliers + 1)  # its last places
         self._lob_detector, self._roof = LobDetector(), RoofDetector()
         self._roof_chance = HEIGHT.lob_chance  # by the newest stretch of its flight that was seen well enough to tell
+        self._struck: TrackSample | None = None  # where a figure last met it
         self._inside = False
         self.gap_ended = -math.inf
 
@@ -55,6 +57,7 @@ class CrossingDetector:
         """Start from a ball just struck from rest or, if `afresh`, from one that is new or has been put down."""
         self._last, self._roof_chance = PathPoint(sample, 0j, True), HEIGHT.lob_chance
         self._recent.extend([sample.place] * (PARAMETERS.smoothing.most_outliers + 1))
+        self._struck = None if afresh else sample
         self._lob_detector.end()
         self._roof.on_cloth(sample)
         # The time of a stroke is worked out from a level path, so it says nothing about whether the path is level.
@@ -69,6 +72,7 @@ class CrossingDetector:
         """Take a change point. One beyond a line shows that the ball was there between two frames."""
         sample = turn.as_sample
         boundary, margin = self._farthest(sample.outline)
+        self._struck = sample if off_piece else self._struck
         if abs(turn.incoming) > HEIGHT.fastest_lob_mm_s:
             self._roof_chance = 0.0
         if off_piece and margin < 0 and self._roof_chance < 0.5 and abs(turn.outgoing) > abs(turn.incoming):
@@ -184,6 +188,7 @@ class CrossingDetector:
         ball, followed = sample.outline, sample.follows(last.sample)
         margin, sigma = boundary.depth(sample.place) - ball.radius, boundary.sigma(ball)
         grounded = sample.resting or (followed and ball_speed < HEIGHT.grounded_mm_s and departure.lift == 0)
+        departure.maybe_chipped = not sample.resting and self._maybe_chipped(boundary, sample.t)
         departure.reached(ball, grounded, 0.0 if sample.resting else P.drift_mm if point.confirmed else None)
         across, in_net = margin > SURE_SIGMAS * sigma, boundary.in_net(ball)
         if boundary.is_goal_line:
@@ -206,6 +211,13 @@ class CrossingDetector:
         if margin < -SURE_SIGMAS * sigma - (not sample.resting) and sample.t > departure.t:
             return self._came_back(departure)
         return departure.fact(Verdict.YES if in_net else None) if sample.resting else None
+
+    def _maybe_chipped(self, boundary: Boundary, t: float) -> bool:
+        """Return whether the ball may be in the air, from so near the line that height alone takes it across."""
+        if (struck := self._struck) is None or t - struck.t > FLIGHT_S:
+            return False
+        inside_mm = struck.outline.radius - boundary.depth(struck.place)
+        return inside_mm < boundary.parallax(struck.place) * HEIGHT.highest_chip_mm
 
     def _came_back(self, departure: PendingCrossing) -> Crossing | None:
         if is_sure(departure.chance):

@@ -61,6 +61,7 @@ class PendingCrossing:
     seen: bool
     lift: float  # how high it may be
     patience_s: float = P.patience_s
+    maybe_chipped: bool = False  # it was struck at the line, so lately that it may be in the air, however slow
     blind: bool = False  # no frames came as it crossed
     roof_chance: float = 0.0  # that it is on the net, and not in it
     in_net: int = 0  # slow samples
@@ -91,7 +92,7 @@ class PendingCrossing:
         """
         margin, sigma = self.boundary.depth(complex(ball.x, ball.y)) - ball.radius, self.boundary.sigma(ball)
         self.suggested |= margin > -sigma
-        margin -= 0.0 if grounded else self._by_height()
+        margin -= 0.0 if grounded and not self.maybe_chipped else self._by_height()
         if independent:
             self._sightings = sorted([*self._sightings, normal_cdf(margin / sigma)], reverse=True)[:8]
         if drift_mm is not None:
@@ -99,8 +100,10 @@ class PendingCrossing:
 
     def _by_height(self) -> float:
         """Return how far parallax alone could carry the ball across the line, as when it comes off the bar."""
-        looks = self.boundary.parallax(complex(self.place.x, self.place.y)) * self.lift
-        return max(looks - 2 * self.place.radius, looks / 4) if self.at_mouth else looks / 2
+        parallax = self.boundary.parallax(complex(self.place.x, self.place.y))
+        if self.at_mouth:
+            return max(parallax * self.lift - 2 * self.place.radius, parallax * self.lift / 4)
+        return parallax * (HEIGHT.highest_chip_mm if self.maybe_chipped else self.lift / 2)
 
     def missed_goal(self, last: PathPoint, point: PathPoint, grounded: bool) -> bool:
         """Return whether a ball that is across the line has flown past the goal, or is surely wide of it."""

@@ -17,8 +17,10 @@ from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.glances import glance_facts
 from vision.events.lost_slides import LostSlideDetector
+from vision.events.occluded_motion import OccludedMotionDetector
 from vision.events.occluded_touches import OccludedTouchResolver
 from vision.events.ordering import in_causal_order, unsure_if_rattled
+from vision.events.swerves import SwerveDetector
 from vision.events.trajectory import ApparentSize, TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 from vision.tracking.track import TimedDetection
@@ -54,6 +56,7 @@ class EventDetector:
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
         self._lost_slides = LostSlideDetector(self._figures)
+        self._occluded, self._swerves = OccludedMotionDetector(), SwerveDetector()
         self._ball_path, self._passes = Trajectory(), ClosePassDetector()
 
     def set_pose(self, table: Table) -> None:
@@ -87,6 +90,7 @@ class EventDetector:
             self._ball_path.add(sample)
             self._cuts.observe(None, self._ball_path)
             self._note_movement(None, self._ball_path)
+            self._occluded.observe(None, self._ball_path, free=not self.ball.carried)
         for figure in position.figures:
             motion = self._figures.get(figure.id)
             if figure.seen and not (motion and motion.figure is figure and motion.path.prolong_rest(t)):
@@ -97,6 +101,7 @@ class EventDetector:
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
         self._pending += self._lost_slides.near_misses(t - P.lag_s)
+        self._pending += self._occluded.facts(position, self._interval_s)
         around = BallContext(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
@@ -164,6 +169,10 @@ class EventDetector:
             self._pending += motion.observe(figure, sample, self._position_at)
             self._cuts.observe(figure.id, motion.path)
             self._note_movement(figure.id, motion.path)
+            self._occluded.observe(figure.id, motion.path, free=motion.state is FigureState.SLIDING)
+            if start := motion.slide_start:
+                for sample in self._swerves.swerves(figure.id, start, motion.path):
+                    self._note_swerve(figure.id, sample)
         self._lost_slides.observe(motion)
         if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
@@ -221,6 +230,19 @@ class EventDetector:
             paths = self._free_paths()
             if piece in paths:
                 self._passes.moved(piece, paths)
+
+    def _note_swerve(self, number: int, sample: TrackSample) -> None:
+        """Report a near miss with the nearest figure, if a slide changed course and no known contact explains that."""
+        paths: dict[Piece, Trajectory] = {n: each.path for n, each in self._figures.items() if n != number}
+        paths |= {None: self._ball_path}
+        gaps = {n: abs(path.place_at(sample.t) - sample.place) for n, path in paths.items() if path.samples}
+        other = min(gaps, key=gaps.__getitem__, default=None)
+        explained = self._passes.touched_lately(frozenset((number, other)), sample.t)
+        if other is not None and not explained and gaps[other] < PARAMETERS.handling.far_mm:
+            place, chance = paths[other].samples[-1].outline, PASSES.suggested_chance
+            self._pending.append(
+                NearMiss(t=sample.t, place=place, seen=False, probability=chance, figure=number, other=other)
+            )
 
     def _settle_passes(self, t: float, already_pending: int) -> float:
         """Report the close passes that are decided, and return the time after which one may yet have a fact."""

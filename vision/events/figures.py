@@ -56,6 +56,11 @@ class FigureMotion:
         return self._set_off.t - INSTANT_S
 
     @property
+    def slide_start(self) -> TrackSample | None:
+        """Where it set off, or was first seen sliding, while it slides."""
+        return (self._rest or next(iter(self._moves), None)) if self.state is FigureState.SLIDING else None
+
+    @property
     def gathers_speed(self) -> bool:
         """Whether it has set off as a carried figure does, though that is not yet reported."""
         if self.state is not FigureState.STARTING or self._rest is None:
@@ -325,7 +330,7 @@ class FigureMotion:
     def _run_into(self, position_at: PositionAt) -> list[Fact]:
         rest, _ = set_off = self._set_off
         for number, other in self._others.items():
-            free = other is not self and other.state is not FigureState.CARRIED
+            free = other is not self and other.state is not FigureState.CARRIED and not other.gathers_speed
             if not free or (t := set_off.pushed_by(other.path, COLLISIONS.gap_mm)) is None:
                 continue
             around = other.path.between(t, t)

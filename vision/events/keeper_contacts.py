@@ -33,6 +33,6 @@ class KeeperContactDetector:
             near = abs(place - last.place) < reach or (corner and turned_within(path, place, 2 * reach))
             if near and last.t - self._passed_at > P.carry_s:
                 self._passed_at, at = last.t, outline_at(place, keeper.outline)
-                chance = PARAMETERS.close_passes.least_chance
+                chance = PARAMETERS.close_passes.suggested_chance
                 return [NearMiss(t=last.t, place=at, seen=False, probability=chance, figure=figure, other=keeper.id)]
         return []

@@ -30,7 +30,7 @@ class LostSlideDetector:
                 yield from self._ahead_of(motion, t)
 
     def _ahead_of(self, motion: FigureMotion, t: float) -> Iterator[NearMiss]:
-        chance, figure = PARAMETERS.close_passes.least_chance, motion.figure.id
+        chance, figure = PARAMETERS.close_passes.suggested_chance, motion.figure.id
         for number, other in self._figures.items():
             last = other.path.samples[-1]
             if other is not motion and not other.figure.parked and heads_for(motion.path.samples, last.place):

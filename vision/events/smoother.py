@@ -152,7 +152,11 @@ class BallSmoother:
 def _closest_approach(old: PathFit, new: PathFit) -> tuple[float, float]:
     """Return when two legs come nearest to each other, and their squared distance then, in sigmas."""
     last, latest = old.samples[-1], new.samples[0].t
-    earliest = last.t - (0.0 if old.still else min(last.t - old.samples[-2].t, P.watched_s) / 2)
+    if old.still:  # a slow ball seems to stay until it has moved by more than the error of measurement
+        unnoticed_s = 2 * PARAMETERS.handling.least_move_mm / (abs(new.at(latest).velocity) or math.inf)
+        earliest = last.t - min(unnoticed_s, P.watched_s / 2)
+    else:
+        earliest = last.t - min(last.t - old.samples[-2].t, P.watched_s) / 2
     t = latest
     for _ in range(4):  # Gauss-Newton
         one, other = old.at(t), new.at(t)

@@ -7,6 +7,7 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
+from rules.match.play.ball_path import STEP_MM
 from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -102,8 +103,21 @@ def after_the_change(state: PlayState, missed: Run, context: MatchContext) -> Pl
 
 def _hit_after_the_change(state: PlayState, run: Run, context: MatchContext) -> PlayState:
     hit = run.hits[0]
-    query = possession_doubt(state) or first_doubt((Query.CONTACT, not hit.seen))
+    query = _doubt_of_the_change(state, run) or first_doubt((Query.CONTACT, not hit.seen))
     return charge(state, context, Breach(hit.t, "5.1.3", run.teams[0], hit.place, run.figure, query, undo_flick(run)))
+
+
+def _doubt_of_the_change(state: PlayState, run: Run) -> Query | None:
+    """Return a query unless this flick surely came after its team lost the ball.
+
+    A player who flicks after a pause, with the ball still, more likely knows of something that the camera missed.
+    """
+    held, ball = state.possession, run.before.ball
+    earlier = (each for each in reversed(state.trail) if each.t < run.t - UNAWARE_S / 2)
+    was = next(earlier, None)
+    still = not run.rolling or bool(was and ball and apart(was.place, ball.outline) < STEP_MM / 2)
+    paused = still and held is not None and held.won_at is not None and run.t > held.won_at + UNAWARE_S
+    return possession_doubt(state) or first_doubt((Query.POSSESSION, paused))
 
 
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
@@ -114,9 +128,8 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
     if state.dispossessed(run):
         state = state.with_run(replace(run, defending=True, late=True))
         restore = undo_flick(run, state.path.places[0] if state.path else None)
-        breach = Breach(
-            last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, possession_doubt(state), restore
-        )
+        query = _doubt_of_the_change(state, run)
+        breach = Breach(last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, query, restore)
     else:
         state = _count_in_doubt(state, run)
         restore, rule = (*undo_flick(run), *undo_stroke(state.stroke)), "2.1.5" if run.off_barrier else "6.2.7"

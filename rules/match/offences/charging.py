@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from rules.match.cases import find
+from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.costs import COSTS, COUNTED_WITH, Cost, kind_of
-from rules.match.play import hidden_play
-from rules.match.state import Offence, Phase, PlayState, Run, Stroke, UpheldOffence
+from rules.match.play import hidden_play, obscured
+from rules.match.state import Offence, Phase, PlayState, Run, Sign, Stroke, UpheldOffence
 from rules.restarts.free_flick import earned_at
 from rules.values.calls import Call, Kind, Query, Restart, Sanction
 from rules.values.copying import replace
@@ -61,6 +61,10 @@ def _hidden(state: PlayState, breach: Breach) -> bool:
         doubtful = unseen_hit or (breach.query is Query.POSSESSION and not run.seen_to_hit)
         if (unseen_hit and not run.likely_hit) or (doubtful and run.implied):
             return True
+    if breach.query and obscured.lately(state, Sign.BALL_OCCLUDED, breach.t):
+        return True
+    if breach.query is Query.POSSESSION and obscured.lately(state, Sign.FIGURE_OCCLUDED, breach.t):
+        return True
     return breach.query in (Query.POSSESSION, Query.CONTACT) and hidden_play.ball_lost_before(state, breach.t)
 
 
@@ -88,7 +92,12 @@ def _priority(offence: Offence) -> tuple[bool, int]:
 def build_offence(state: PlayState, context: MatchContext, breach: Breach, attacker: Team | None = None) -> Offence:
     """Work out the sanction, the restart and any doubt for a breach."""
     rule, team, query = breach.rule, breach.team, breach.query
-    query = query or (Query.CONTACT if hidden_play.inferred_lately(state, breach.t) else None)
+    open_query = state.offence.call.query if state.offence and not state.offence.over else None
+    query = query or first_doubt(
+        (Query.CONTACT, hidden_play.inferred_lately(state, breach.t)),
+        (Query.POSSESSION, open_query is Query.POSSESSION),  # the answer may change whose offence this is too
+        (Query.HIDDEN, obscured.before(state, breach.t)),
+    )
     attacker = attacker or state.attacker or team
     escalation = COSTS[rule].attacker if team is attacker else COSTS[rule].defender
     earlier = state.record.count(UpheldOffence(team, COUNTED_WITH.get(rule, rule)))

@@ -48,10 +48,10 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 
 def _after_a_decision(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
     """Keep counting after a spoken decision, which may have been a back. What a possible fourth wins is referred."""
-    figure, flicks = uncounted
+    figure, flicks, sure = uncounted
     if stroke.figure != figure:
         return replace(state, uncounted=None)
-    counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS)
+    counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS or not sure)
     return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
 
 

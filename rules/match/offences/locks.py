@@ -28,6 +28,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     locks: tuple[Lock, ...] = ()
     if stroke.took and stroke.figure is not None and not stroke.by_keeper:
         locks = (Lock(stroke.figure, PROCEDURES[stroke.took.restart].lock_rule, stroke.took.sure),)
+        state = replace(state, released=(stroke.figure,))  # a back may undo whatever releases it
     state = replace(state, spell=replace(spell, locks=locks))
     if broken is None:
         return state

@@ -5,9 +5,8 @@ from __future__ import annotations
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, undo_flick, undo_stroke
-from rules.match.play.dead_ball import surely_outside
+from rules.match.play.dead_ball import FETCHED_S, surely_outside
 from rules.match.play.misses import LEAST_MISS_MM
-from rules.match.play.set_pieces import FETCHED_S
 from rules.match.state import Phase, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES

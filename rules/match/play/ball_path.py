@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import atan2, hypot, pi
 
 from rules.match.context import MatchContext
-from rules.match.play.segments import from_segment
+from rules.match.play.segments import along, from_segment
 from rules.match.state import BallSample, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
@@ -19,7 +19,7 @@ SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
 UNDER_THE_HAND_MM = 60.0  # how far a struck ball may go before it is first seen
-SLIDE_MM = 250.0  # how far a figure may come to the ball after its last touch
+REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
 STEP_MM = 6.0  # measurements nearer together than this show no direction
@@ -102,11 +102,23 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
 
 def at_the_line(state: PlayState, ball: Outline) -> list[Figure]:
     """List the figures that the ball came against just before it crossed a line, too late for a touch to show."""
-    figures, places = state.position.figures if state.position else (), state.path.places if state.path else ()
+    positions = (state.position, state.path and state.path.position)
+    figures, places = (f for each in positions if each for f in each.figures), state.path.places if state.path else ()
     start = next((place for place in places if apart(place, ball) < UNDER_THE_HAND_MM), ball)
     near = (f for f in figures if from_segment(f.outline, start, ball) < f.outline.radius + ball.radius + STEP_MM / 2)
     last = state.path and state.path.figure
     return [f for f in near if f.role is Role.FIELD and not (f.lying or f.id == last)]
+
+
+def hidden_ahead(state: PlayState) -> list[Figure]:
+    """List the figures that were hidden just ahead of the ball as it set off, and so may have stood in its way."""
+    path = state.path
+    if path is None or len(path.places) < 2:
+        return []
+    start, next_place = path.places[:2]
+    step = along(start, next_place, STEP_MM / apart(start, next_place))
+    hidden = (each for each in path.position.figures if not (each.seen or each.parked or each.id == path.figure))
+    return [each for each in hidden if apart(each.outline, step) < apart(each.outline, start) < UNDER_THE_HAND_MM]
 
 
 def maybe_turned_it(state: PlayState) -> list[Figure]:
@@ -120,7 +132,7 @@ def maybe_turned_it(state: PlayState) -> list[Figure]:
     return [
         figure
         for figure in figures
-        if (state.run_of(figure.id) or not figure.seen) and any(apart(figure.outline, at) < SLIDE_MM for at in turns)
+        if (state.run_of(figure.id) or not figure.seen) and any(apart(figure.outline, at) < REACH_MM for at in turns)
     ]
 
 

@@ -15,6 +15,7 @@ from rules.values.facts import Fact, Flick, PickedUp, Placed
 from rules.values.position import Outline, Team
 
 PUT_ON_THE_SPOT = "13.2.10"
+FETCHED_S = 1.5  # no ball is fetched and set sooner
 WELL_INSIDE_MM = 10.0  # no boundary line wanders so far in
 AT_THE_SPOT_MM = 30.0  # a free-flick's place is judged by eye
 PUT_BACK_MM = 15.0  # a figure's original place is judged by eye too
@@ -42,6 +43,7 @@ def stopped(state: PlayState, phase: Phase = Phase.DEAD) -> PlayState:
         blocker=None,
         contested=False,
         suspected=frozenset(),
+        suspected_flicks=frozenset(),
         set_pieces=(None,),
         taken=None,
         strays=tuple(target for target in state.strays if target.rule != PUT_ON_THE_SPOT),
@@ -112,7 +114,9 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 def given_aloud(state: PlayState) -> PlayState:
     """Forget possession after a back or free-flick given aloud. Whoever flicks next has the ball, with a new count."""
     spell = state.spell
-    uncounted = FlickCount(spell.figure, spell.flicks) if spell and spell.figure is not None else state.uncounted
+    uncounted = state.uncounted
+    if spell and spell.figure is not None:
+        uncounted = FlickCount(spell.figure, spell.flicks, spell.sure)
     return replace(state, possession=None, unconfirmed=None, spell=None, visit=None, uncounted=uncounted)
 
 
@@ -143,7 +147,7 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         return replace(state, spell=replace(spell, sure=False)) if spell and undone else state
     after = given_aloud(state)
     if after.uncounted and after.uncounted.figure == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
-        after = replace(after, uncounted=FlickCount(run.figure, after.uncounted.flicks - 1))
+        after = replace(after, uncounted=after.uncounted._replace(flicks=after.uncounted.flicks - 1))
     if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)

@@ -8,20 +8,22 @@ from itertools import product
 from rules.conditions.gaps import (
     inside_half,
     inside_shooting_line,
+    outside_boundary,
     reach_into_shooting_area,
 )
 from rules.conditions.margin import ABSENT, Margin
 from rules.match.cases import cases_of, cases_of_verdict, find, one_of, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import (
+    STEP_MM,
     at_the_line,
+    hidden_ahead,
     maybe_met,
     maybe_pushed,
     maybe_touched_last,
     maybe_turned_it,
     unwatched,
 )
-from rules.match.play.dead_ball import surely_outside
 from rules.match.play.forcing import forced, kept_after_a_save
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, Offended
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -85,14 +87,14 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
     grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
-    grazed += at_the_line(state, crossing.place)
+    grazed += [*at_the_line(state, crossing.place), *hidden_ahead(state)]
     lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
     for each in maybe_turned_it(state):
         lasts += [Deflection(crossing.t, teams_of(each), each, moving) for moving in (False, True)]
     for run in maybe_pushed(state):
         figure = find(run.before, run.figure)
         lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
-    already_out = state.path is not None and surely_outside(state.path.places[0], context)
+    already_out = state.path is not None and outside_boundary(state.path.places[0], pitch, readings).mm > -STEP_MM
     if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
         before = (find(state.position, number) for number in state.deflection.earlier[-1:])
         lasts += [None, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in before)]

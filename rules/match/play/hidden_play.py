@@ -6,15 +6,16 @@ from itertools import pairwise
 
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import SETTLING_MM
-from rules.match.play.strokes import REACH_MM, SLID_ON_S
-from rules.match.state import LIKELY_HIT, PlayState, Run
+from rules.match.play.ball_path import REACH_MM, SETTLING_MM
+from rules.match.play.strokes import SLID_ON_S
+from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Contact, Crossing, Fact, Flick, Incident, NearMiss, PickedUp, Rest, Touch
+from rules.values.facts import Contact, Crossing, Fact, Flick, Incident, NearMiss, Occluded, PickedUp, Rest, Touch
 
 JUST_STOPPED_S = 0.05
 LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touched the ball than offended
+FAINT_GRAZE = 0.1  # a less likely one keeps a call from being sure, and no more
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
 LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
@@ -41,7 +42,7 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
 def _new_attacker_hidden(state: PlayState, touch: Touch) -> bool:
     """Whether the team that has just won the ball has a hidden figure near it, which may have missed it already."""
     held = state.possession
-    hidden = (f for f in touch.position.figures if not f.seen and apart(f.outline, touch.place) < NEAR_THE_BALL_MM)
+    hidden = (f for f in touch.position.figures if not f.seen and apart(f.outline, touch.place) < REACH_MM)
     known = (find(state.position, figure.id) for figure in hidden)
     return held is not None and held.won_at is not None and any(held.team in teams_of(each) for each in known)
 
@@ -66,7 +67,7 @@ def _unfollowed(state: PlayState, fact: Fact) -> list[int]:
         run, stroke = state.run_of(fact.figure), state.stroke
         maybe_again = run and run.reached_ball and state.dispossessed(run) and stroke and fact.t - stroke.t > SLID_ON_S
         unflicked = bool(maybe_again) or (run is None and fact.figure not in state.knocked)
-        maybe_flicked = fact.probability < LIKELY_HIT and not state.run_of(fact.other)
+        maybe_flicked = not fact.seen and not state.run_of(fact.other)
         return figures + [fact.figure] * unflicked + [fact.other] * maybe_flicked
     if isinstance(fact, Touch):  # a block-flick that sets off beside the ball can meet it in the same frame
         blocks = (run for run in state.runs if run.defending and not run.reached_ball and run.figure != fact.figure)
@@ -91,14 +92,39 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
         return suspecting(state, *(run for run in runs if run and not run.reached_ball))
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
     run = state.run_of(fact.figure)
+    if fact.probability < FAINT_GRAZE:
+        return suspecting(replace(state, path=path), *[run] if run and not run.reached_ball else [])
     state = state.with_run(replace(run, grazed=True)) if run and fact.probability > LIKELY_GRAZE else state
     maybe_replayed = state.maybe_replayed or run is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
 
 
+def figure_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> PlayState:
+    """Suspect a flick that went out of sight before it reached the ball: it may have hit a figure, or missed."""
+    run = state.run_of(fact.figure)
+    return suspecting(state, run) if run and not run.reached_ball else state
+
+
+def ball_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> PlayState:
+    """Note who may meet the ball while it is out of sight: a figure on its way, or one that a hand hides nearby."""
+    coming = [run for run in state.runs if not run.reached_ball]
+    hidden = [
+        figure
+        for figure in context.sides.label(fact.position).figures
+        if not (figure.seen or figure.parked) and apart(figure.outline, fact.place) < REACH_MM
+    ]
+    numbers = (*(run.figure for run in coming), *(figure.id for figure in hidden))
+    path = state.path and state.path._replace(grazed=(*state.path.grazed, *numbers))
+    others = {each.team for each in hidden if each.team} - {*(state.stroke.teams if state.stroke else ())}
+    maybe_replayed = state.maybe_replayed or state.attacker in others  # that team has won the rolling ball
+    state = replace(state, path=path, suspected=state.suspected | others, maybe_replayed=maybe_replayed)
+    return suspecting(state, *coming)
+
+
 def suspecting(state: PlayState, *runs: Run) -> PlayState:
     """Note that these flicks may have offended. Nothing is called, but a restart that this would change is referred."""
-    return replace(state, suspected=state.suspected.union(*(run.teams for run in runs)))
+    teams = {team for run in runs for team in run.teams}
+    return replace(state, suspected=state.suspected | teams, suspected_flicks=state.suspected_flicks | teams)
 
 
 def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
@@ -138,7 +164,9 @@ def just_stopped(state: PlayState, figure: int | None, t: float) -> Run | None:
 
 def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Drop every suspicion when a flick is made with everything at rest, which gives up any sanction (4.3.7)."""
-    return replace(state, suspected=frozenset()) if state.suspected and state.resting and not state.runs else state
+    if state.suspected and state.resting and not state.runs:
+        return replace(state, suspected=frozenset(), suspected_flicks=frozenset())
+    return state
 
 
 def inferred_lately(state: PlayState, t: float) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import copysign
+
 from rules.conditions.gaps import (
     nearer_end,
     over_goal_line,
@@ -11,26 +13,27 @@ from rules.conditions.in_goal import in_goal
 from rules.conditions.shootable import shootable
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, surely_outside, went_out
+from rules.match.play import obscured
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
-from rules.match.play.set_pieces import FETCHED_S
 from rules.match.play.strokes import REACH_S
-from rules.match.state import LIKELY_FLICK, BallOutCalls, PlayState, Stroke
+from rules.match.state import IMPLIED_FLICK, BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Crossing, PickedUp, Placed, Rest
 from rules.values.judgement import RULED_OUT, Verdict
-from rules.values.pitch import Side
+from rules.values.pitch import End, Side
 from rules.values.position import Outline
 
 CORNER_MM = 10.0  # the error, along the line, in where a fast ball crossed it
+CHIP_SIGMAS = 10.0  # how much further out a chip may look. The sigma of a `Roll` allows only for the usual lift
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
 FLICKS_IN_PLAY = 2  # more than the positional flicks before a flick-in or a free-flick
 AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
-STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE)
+STROKE_IN_DOUBT = (Query.UNSEEN, Query.SET_PIECE, Query.BLOCK_FLICK, Query.OFFENCE, Query.HIDDEN)
 QUERIES = {  # by the field of a BallExit that is in doubt
     "into_goal": Query.GOAL_MOUTH,
     "attacker": Query.STRIKER,
@@ -54,6 +57,8 @@ def crossed(state: PlayState, crossing: Crossing, context: MatchContext, unsure:
         released = _call(replace(state, offence=None), crossing, context, unsure)
         if offence.silent and call != released:  # the call depends on the offence, so announce that after all
             state, offence = state.calling(offence.call), replace(offence, silent=False)
+        if call != released and state.inferred_at > offence.call.t:  # a hidden stroke would have waived it (4.3.7)
+            call = replace(call, query=call.query or Query.HIDDEN)
         offence = replace(offence, way_out=BallOutCalls(call, released))
     state = replace(state, offence=offence, maybe_goal=_maybe_goal(state, crossing, call, context))
     return went_out(state, call, context).calling(call)
@@ -84,7 +89,7 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
     rivals = [other for other in others if ruling(other).differs_from(ruled)]
     if crossing.across is not Verdict.YES:
         query: Query | None = unsure
-    elif _by_the_corner(crossing.place, context):
+    elif _by_the_corner(crossing.place, context) or _lifted_past_the_corner(state, crossing, context):
         query = Query.LINE
     elif state.deflection and state.deflection.unexplained and not (likeliest.into_goal and ruled.rule == "7.1.1"):
         query = Query.LAST_TOUCH
@@ -99,6 +104,9 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
             if ruling(other).differs_from(ruled)
         )
         query = _referees_choice(state, stroke, likeliest, ruled, context.ends_guessed) or next(doubts, None)
+        query = query or first_doubt((Query.HIDDEN, obscured.before(state, crossing.t)))
+    if query is Query.OFFENCE and not (state.offence or state.lapsed):  # there is none to settle, only a suspicion
+        query = Query.HIDDEN
     at_goal = likeliest.way is ExitLine.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)
     at_goal = at_goal and likeliest.set_piece is not Restart.DIRECT_FREE_FLICK
     judgement = shootable(stroke.balls[0], context.pitch, context.readings) if at_goal else None
@@ -113,6 +121,19 @@ def _by_the_corner(ball: Outline, context: MatchContext) -> bool:
     past_the_end = over_goal_line(ball, nearer_end(ball), pitch, readings)
     past_the_side = over_touchline(ball, Side.TOP if ball.y > 0 else Side.BOTTOM, pitch, readings)
     return min(past_the_end.high, past_the_side.high) > -CORNER_MM
+
+
+def _lifted_past_the_corner(state: PlayState, crossing: Crossing, context: MatchContext) -> bool:
+    """Whether a ball that seems to leave at a shallow angle may be in the air, and reach the other line first."""
+    if state.path is None or state.ball is None:
+        return False
+    start, ball, pitch = state.path.places[0], crossing.place, context.pitch
+    along, across = ball.x - start.x, ball.y - start.y
+    place, half_mm = ball.x, pitch.length_mm / 2
+    if isinstance(crossing.line, End):
+        along, across, place, half_mm = across, along, ball.y, pitch.width_mm / 2
+    to_go_mm = half_mm + ball.radius - copysign(1, along) * place
+    return to_go_mm * abs(across) < CHIP_SIGMAS * state.ball.place.sigma * abs(along)
 
 
 def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext) -> PlayState:
@@ -204,7 +225,9 @@ def _referees_choice(
             way_out.wronged and (way_out.offended or irregular_shot or (played_on and ruled.rule == "4.3.3")),
         ),
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
-        (Query.STRIKER, stroke.probability < LIKELY_FLICK or (ruled.rule == "7.3.1" and not stroke.timed)),
+        (Query.HIDDEN, scorer is way_out.attacker and scorer in state.suspected_flicks),
+        (Query.HIDDEN, irregular_shot and (way_out.attacker.opponent in state.suspected or not stroke.timed)),
+        (Query.STRIKER, stroke.probability < IMPLIED_FLICK or (ruled.rule == "7.3.1" and not stroke.timed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and gains),
         (Query.SET_PIECE, stroke.maybe_taker_again and gains),

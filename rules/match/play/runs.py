@@ -132,7 +132,7 @@ def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayS
 
 
 def _maybe_sent_by_the_ball(state: PlayState, figure: int, t: float) -> bool:
-    """Whether the ball has lately met this figure. It may slide on after the ball, which is lighter, has stopped."""
+    """Whether the ball has lately met this figure. It may slide on after the ball has stopped."""
     last = state.deflection
     if last is None or last.figure is None or figure not in (last.figure.id, *last.earlier):
         return False

@@ -14,7 +14,7 @@ from rules.match.formation import (
     home_end_at_kick_off,
     home_end_of_formation,
 )
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, given_aloud, picked_up, stopped, surely_outside
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, given_aloud, picked_up, stopped, surely_outside
 from rules.match.play.strokes import AT_ONCE_S, SAME_PLACE_MM
 from rules.match.state import BallSample, DueRestart, Phase, PlayState, Possession, SkippedRestart, Spell
 from rules.placing.scene import apart
@@ -26,7 +26,6 @@ from rules.values.facts import Placed, Rest, Touch
 from rules.values.position import Outline, Position, Team
 
 AT_THE_FAR_END = (Restart.CORNER_FLICK, Restart.PENALTY_FLICK)
-FETCHED_S = 1.5  # no ball is fetched and set sooner
 LIKELY_STRUCK = 0.9
 SKIPPED_STROKES = 3  # after this many strokes, play has clearly gone on without the restart
 

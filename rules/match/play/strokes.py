@@ -5,9 +5,12 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
+from rules.match.play.ball_path import REACH_MM
+from rules.match.play.dead_ball import FETCHED_S, surely_outside
 from rules.match.play.misses import Approach, approach
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
+from rules.restarts import PROCEDURES
 from rules.values.calls import Restart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
@@ -15,15 +18,15 @@ from rules.values.pitch import End
 from rules.values.position import Figure, Outline, Position, Role, Team
 
 REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
-REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
 TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
 SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
 FLICKED_AGAIN_S = 0.2  # after this, it may also have been flicked again, unseen
 SLID_ON_S = 0.45  # the same, for one that meets a rebound
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
-FETCH_S, SETTING_S = 1.5, 6.0  # from an offence until a hand takes the ball, and until it has set it
+SETTING_S = 6.0  # from an offence until a hand has set the ball
 SAME_PLACE_MM = 5.0
+AGAINST_MM = 2.0  # a ball this near a figure at a touch may be against it
 FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does not reach it within a frame or two
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
@@ -43,7 +46,7 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
         _reaching(state, run), path=BallPath(position, number, (touch.place,)), maybe_replayed=maybe_replayed
     )
     if _plays_the_ball(state, touch, figure, run):
-        return _struck(state, touch, position, number, figure, run)
+        return _struck(_maybe_a_restart(state, touch, run, context), touch, position, number, figure, run)
     if number is None:
         return _turned(state, touch, context)
     if figure and (_neutral(figure, state.stroke) or (figure.id in state.neutral and not run)):
@@ -241,7 +244,8 @@ def _struck(
         run,
         (*state.set_pieces, *[Restart.FREE_FLICK] * _maybe_set_unseen(state)),
         maybe_block=by_defender and owed and _surely_the_others(state, touch, position),
-        disputed=not by_keeper and _disputed(state, touch, teams, run),
+        disputed=not by_keeper
+        and (_disputed(state, touch, teams, run) or _maybe_stopped_first(state, position, teams)),
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
@@ -257,13 +261,21 @@ def _struck(
     return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
 
 
+def _maybe_a_restart(state: PlayState, touch: Touch, run: Run | None, context: MatchContext) -> PlayState:
+    """Allow for a restart whose set-up was missed, if the striker came from outside the lines, as only a taker may."""
+    if state.set_pieces != (None,) or not (run and state.resting and surely_outside(run.origin, context)):
+        return state
+    suited = (restart for restart, procedure in PROCEDURES.items() if procedure.suits(touch.place, context.pitch))
+    return replace(state, set_pieces=(None, *suited))
+
+
 def _maybe_set_unseen(state: PlayState) -> bool:
     """Whether a hand may have set the ball for the free-flick of the last offence while it was hidden."""
     offence, last = state.offence or state.lapsed, state.stroke
     if offence is None or not state.resting or state.set_pieces != (None,):
         return False
     moved_unseen = last is not None and last.inferred and last.t - offence.call.t < SETTING_S
-    return moved_unseen or (offence is state.offence and offence.call.t + FETCH_S < state.ball_hidden_at)
+    return moved_unseen or (offence is state.offence and offence.call.t + FETCHED_S < state.ball_hidden_at)
 
 
 def _surely_the_others(state: PlayState, touch: Touch, position: Position) -> bool:
@@ -297,6 +309,16 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
     flicks = (each for each in state.runs if each.seen or (each.probability > LIKELY_FLICK and not each.implied))
     earlier = [each for each in flicks if _attempt(state, each) and run and each.t < run.t]
     return (just_changed and not held.sure) or any(approach(each, touch) is not Approach.BRUSHED for each in earlier)
+
+
+def _maybe_stopped_first(state: PlayState, position: Position, teams: tuple[Team, ...]) -> bool:
+    """Whether a rolling ball was struck against an opponent, which may have met it a moment before (5.1.2c)."""
+    ball, opponents = position.ball, (each for each in position.figures if each.team not in teams and not each.lying)
+    if state.resting or ball is None:
+        return False
+    return any(
+        apart(each.outline, ball.outline) < each.outline.radius + ball.outline.radius + AGAINST_MM for each in opponents
+    )
 
 
 def _origins(earlier: Position | None, now: Position, figure: Figure | None) -> tuple[Outline, ...]:
