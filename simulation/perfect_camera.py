@@ -74,7 +74,9 @@ class PerfectCamera:
             self.facts.append(Flick(t=t, place=place, figure=piece, before=self._position()))
         elif change is PhysicalChange.MET and piece == BALL:
             self.facts.append(Touch(t=t, place=place, figure=other, struck=other_moving, position=self._position()))
-        elif change is PhysicalChange.MET and other is not None and piece not in KEEPERS.values():
+        elif change is PhysicalChange.MET and other is not None:
+            if piece in KEEPERS.values() and other_moving:  # the figure's slide is what the rules ask about
+                piece, other = other, piece
             self.facts.append(Contact(t=t, place=self._outline(other), figure=piece, other=other))
         elif change is PhysicalChange.HIT_A_POST and piece == BALL:
             self.facts.append(Rebound(t=t, place=place, off=Obstacle.GOAL_FRAME))

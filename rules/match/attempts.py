@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.context import MatchContext
 from rules.match.offences import block_flick, flick_in, flick_limit, foul, locks, onside_flick
-from rules.match.play import misses, possession, shootable
+from rules.match.play import hidden_play, misses, possession, shootable
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.miss_chance import miss_chance
 from rules.match.play.misses import Approach
@@ -84,6 +84,8 @@ def ball_left(state: PlayState, crossing: Crossing, context: MatchContext) -> Pl
             maybe_out = crossing.t - run.hits[0].t < misses.TIMING_S  # and then it is no offence
             state = foul.missed(state.in_doubt() if maybe_out else state, run, context)
         state = _hit_before_the_change(state, run, context)
+        if run.beaten_to:  # only the end of its run would have shown whether it or the other flick offended
+            state = hidden_play.suspecting(state, *filter(None, (run, run.beaten_to.run)))
     return state
 
 

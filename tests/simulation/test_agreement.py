@@ -43,6 +43,12 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "a fourth flick is made just after a team-mate's miss": (20238, 344),
     "a flick hits the other team's miss as that stops": (20387, 78),
     "the ball is saved when it may have passed an unsure offside line": (10702, 498),
+    "a flick stops almost dead, and the figure that it hit meets the ball": (21056, 173),
+    "a diving goalkeeper knocks a block-flick that has stopped into the ball": (21176, 81),
+    "a diving goalkeeper meets a block-flick": (21274, 881),
+    "a miss that looks like an onside flick is played on from": (21199, 452),
+    "a block-flick answers a miss that is still sliding": (21280, 387),
+    "the ball goes out off a block-flick before a miss has stopped": (21312, 504),
 }
 
 

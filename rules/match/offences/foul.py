@@ -18,7 +18,7 @@ GRAZE_MM = 5.0  # a figure that passed this near the ball may have grazed it wit
 ORDER_S = 0.018  # two contacts nearer in time than this cannot be put in order
 SAME_INSTANT_S = 0.001
 STOPS_S = 0.06  # a figure that hits another can have stopped this soon
-WENT_ON_MM = 3.0  # and sooner if it has gone no further than this, since a square hit takes all its speed
+WENT_ON_MM = 5.0  # and sooner if it has gone no further than this, since a square hit takes all its speed
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:

@@ -8,7 +8,7 @@ from rules.match.play.ball_path import SETTLING_MM, UNDER_THE_HAND_MM
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
-from rules.match.state import Deflection, PlayState, Possession, Run, Spell, Stroke
+from rules.match.state import IMPLIED_FLICK, Deflection, PlayState, Possession, Run, Spell, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Call, Kind
 from rules.values.copying import replace
@@ -64,7 +64,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     spell = spell if spell and spell.team is team else Spell(team)
     spell = replace(spell, sure=False) if stroke.disputed else spell
     maybe_carried = stroke.inferred and not expected  # a hand that takes a figure past the ball looks the same
-    sure = not (stroke.maybe_block or stroke.disputed or maybe_carried or _maybe_intercepted(stroke))
+    maybe_missed = stroke.probability < IMPLIED_FLICK
+    sure = not (stroke.maybe_block or stroke.disputed or maybe_carried or maybe_missed or _maybe_intercepted(stroke))
     return replace(state, possession=Possession(team, sure, owed), spell=spell)
 
 
@@ -128,6 +129,8 @@ def lost_by_miss(state: PlayState, run: Run, rest: Rest, chance: float) -> PlayS
     team, sure = held.team.opponent, held.sure and run.seen and rest.seen
     if held.won_at is not None and run.t < held.won_at + REACTION_S:  # 6.1.2: it was most likely meant as a block-flick
         sure = False
+    if any(state.dispossessed(each) and not (each.reached_ball or each.late) for each in state.runs):
+        sure = False  # 6.2.3: it was a block-flick if that attack had missed
     ball = state.ball.place if state.ball else rest.place
     state = replace(state, set_pieces=(None,))  # a restart that was missed is not taken by the next flick
     if state.spell and state.spell.team is team:  # it was won while the ball rolled, and is lost again

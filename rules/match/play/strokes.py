@@ -302,6 +302,8 @@ def _disputed(state: PlayState, touch: Touch, teams: tuple[Team, ...], run: Run 
     just_changed = held.won_at is not None and (run.t if run else touch.t) < held.won_at + AT_ONCE_S
     if held.team not in teams:
         return held.sure or held.presumed or just_changed or bool(run and (run.rolling or run.sure or not run.alone))
+    if held.presumed and run and not run.alone:  # nobody plays on while an onside flick slides, so it may be a miss
+        return True
     if not (held.sure or state.resting):  # the players cannot have settled it yet
         return True
     if last and any(each.missed and each.teams == teams and each.t > last.t for each in state.runs):
