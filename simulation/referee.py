@@ -79,6 +79,7 @@ class TruePossession:
     flicks: int = 0
     barred: dict[int, str] = field(default_factory=dict)  # the clause by which each may not play the ball next
     onside_flicks: int = 0
+    left_offside: set[int] = field(default_factory=set)  # the figures whose onside flick did not get them onside
 
 
 class SimulatedReferee:
@@ -122,6 +123,8 @@ class SimulatedReferee:
             self._by_miss = False
             held.onside_flicks = flick.possession.onside_flicks = held.onside_flicks + 1  # 12.4.3: a back spends it too
             held.barred[figure] = "12.5.11"
+            if figure in held.left_offside:
+                self._back(flick, "12.4.3", team)
         elif (
             purpose == "attack" and held.team != team
         ):  # 5.1.2: a back does not give the other team its old count again
@@ -281,6 +284,8 @@ class SimulatedReferee:
             self._missed(flick)
         if flick and flick.purpose == "onside" and not zones.onside_flick_may_end(self.world[piece], team_of(piece)):
             self._back(flick, "12.5.7 12.5.10", self.attacker)
+        elif flick and flick.purpose == "onside" and piece in self.offside.standing_offside(team_of(piece)):
+            self.possession.left_offside.add(piece)
         play = self._play
         if (
             play

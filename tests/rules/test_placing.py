@@ -43,6 +43,10 @@ CASES = {
     "1.2.2 of the defender": (flicks(1).slide(11, -100, -60).tap(Penalise, Team.AWAY, "1.2.2"), {11: (-50, -200)}),
     "2.1.1 where it went out": (flicks(1).shift(12, 100, 349).slide(12, 200, 449), {12: (150, 399)}),
     "2.1.1 from on the line": (flicks(1).shift(12, 100, 399).slide(12, 250, 449), {12: (100, 399)}),
+    "2.1.1 knocked along outside it": (
+        flicks(1).shift(12, 100, 349).slide(12, 200, 449).stop(12, 260, 449),
+        {12: (150, 399)},
+    ),
     "2.1.2 it touches the line": (flicks(1).slide(12, 200, 409), {}),
     "2.1.3 it stays to be done": (flicks(1).shift(12, 100, 349).slide(12, 200, 449).slide(2, -150), {12: (150, 399)}),
     "2.1.4 back off the barrier": (flicks(1).flick(12).barrier(12, 150, 399).stop(12, 200, 350), {12: (150, 399)}),

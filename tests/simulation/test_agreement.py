@@ -49,6 +49,9 @@ RARE_PLAY = {  # a seed, and how long to play it for
     "a miss that looks like an onside flick is played on from": (21199, 452),
     "a block-flick answers a miss that is still sliding": (21280, 387),
     "the ball goes out off a block-flick before a miss has stopped": (21312, 504),
+    "a figure that is off the pitch is knocked along the line": (22010, 701),
+    "a figure that stayed offside is flicked back again": (22072, 185),
+    "a miss on the fly by an offside figure ends off the pitch": (22093, 685),
 }
 
 

@@ -62,7 +62,8 @@ def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> P
         return state if sure else state.in_doubt()
     rule, query = fault
     query = query or possession_doubt(state, run.figure) or (None if sure else Query.POSITION)
-    query = query or (Query.CONSENT if went_at_the_ball(run, rest) else None)  # 12.5.1: or it was simply a miss
+    maybe_a_miss = went_at_the_ball(run, rest) or not run.alone  # 12.5.1: only "Return" would tell them apart
+    query = query or (Query.CONSENT if maybe_a_miss else None)
     return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
+from rules.match.play.dead_ball import surely_outside
 from rules.match.state import PlayState
 from rules.placing.strays import exit_point, stray_targets
 from rules.values.copying import replace
@@ -24,7 +25,8 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         return state
     scene, was = context.scene(context.sides.label(rest.position)), find(state.position, number)
     origin, exits = run.origin if run else was and was.outline, {}
-    if number in state.neutral:
+    knocked_along = origin is not None and surely_outside(origin, context)  # it still counts where it first left
+    if number in state.neutral or (knocked_along and any(target.figure == number for target in state.strays)):
         exits = {t.figure: t.place for t in state.strays if t.figure is not None and t.place}
     elif origin and outside_boundary(base, pitch, context.readings).mm > 0:
         exits = {number: exit_point(origin, base, pitch)}
