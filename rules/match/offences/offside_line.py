@@ -213,9 +213,8 @@ def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: Mat
         target = exit_point(run.origin, base, context.pitch)
     if target is None:  # where it left is not known
         return replace(figure, outline=replace(base, sigma=hypot(base.sigma, UNSEEN_EXIT_SIGMA_MM)))
-    run = run or next((each for each in reversed(state.finished) if each.figure == figure.id), None)
-    if run and run.end and apart(run.end, base) > EXIT_SIGMA_MM:  # it has been knocked since
-        run = None
+    ended_here = (each for each in state.finished if each.end and apart(each.end, base) < EXIT_SIGMA_MM)
+    run = run or next((each for each in ended_here if each.figure == figure.id), None)  # or it was knocked there
     straight = neutral or (run is not None and not run.hits and (figure.team is state.attacker or not run.reached_ball))
     sigma = hypot(base.sigma, EXIT_SIGMA_MM, 0.0 if straight else apart(target, base) / 2)
     if run and outside_boundary(run.origin, context.pitch, context.readings).mm > -2 * base.radius:

@@ -16,7 +16,7 @@ from rules.values.facts import Contact, Fact, Flick, Incident, Occluded, Placed,
 from rules.values.position import Position, Role
 
 MOVE_S = 1.5  # of the play before a call
-LEAST_SIGNS = 2  # nearly every move has one, since the flicking hand hides something
+LEAST_SIGNS = 2  # one is common, since the flicking hand hides something
 BUSY_FLICKS = 3  # an attack, its block-flick and the next attack. Both players' hands are then over the play
 NEAR_THE_BALL_MM = 100.0
 
