@@ -24,7 +24,7 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     if number is None or (run and run.took) or any(target.figure == number for target in state.targets):
         return state
     scene, was = context.scene(context.sides.label(rest.position)), find(state.position, number)
-    origin, exits = run.origin if run else was and was.outline, {}
+    origin, exits = run.origin if run else was.outline if was else None, {}
     knocked_along = origin is not None and surely_outside(origin, context)  # it still counts where it first left
     if number in state.neutral or (knocked_along and any(target.figure == number for target in state.strays)):
         exits = {t.figure: t.place for t in state.strays if t.figure is not None and t.place}
