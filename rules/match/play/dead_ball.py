@@ -162,6 +162,11 @@ def _moved_beyond_the_sanction(state: PlayState, offence: Offence, placed: Place
     return moved and placed.figure not in expected and not (state.due and state.due.sure)
 
 
+def restarts_from(ball: Outline, context: MatchContext) -> tuple[Restart, ...]:
+    """List the restarts that are taken from this place."""
+    return tuple(restart for restart, procedure in PROCEDURES.items() if procedure.suits(ball, context.pitch))
+
+
 def surely_outside(piece: Outline, context: MatchContext) -> bool:
     pitch = context.pitch
     if abs(piece.x) < pitch.length_mm / 2 - WELL_INSIDE_MM and abs(piece.y) < pitch.width_mm / 2 - WELL_INSIDE_MM:

@@ -88,12 +88,11 @@ def ball_noted(state: PlayState, fact: Flick | Touch | Rest) -> PlayState:
 def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlayState:
     """Put possession in doubt when a figure may have touched the ball, and note who may have hit another figure."""
     if fact.other is not None:
-        runs = (state.run_of(fact.figure), state.run_of(fact.other))
-        return suspecting(state, *(run for run in runs if run and not run.reached_ball))
+        return _suspecting_flicks_of(state, fact.figure, fact.other)
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
-    run = state.run_of(fact.figure)
     if fact.probability < FAINT_GRAZE:
-        return suspecting(replace(state, path=path), *[run] if run and not run.reached_ball else [])
+        return _suspecting_flicks_of(replace(state, path=path), fact.figure)
+    run = state.run_of(fact.figure)
     state = state.with_run(replace(run, grazed=True)) if run and fact.probability > LIKELY_GRAZE else state
     maybe_replayed = state.maybe_replayed or run is not None
     return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
@@ -101,8 +100,7 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
 
 def figure_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> PlayState:
     """Suspect a flick that went out of sight before it reached the ball: it may have hit a figure, or missed."""
-    run = state.run_of(fact.figure)
-    return suspecting(state, run) if run and not run.reached_ball else state
+    return _suspecting_flicks_of(state, fact.figure)
 
 
 def ball_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> PlayState:
@@ -119,6 +117,11 @@ def ball_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> Pl
     maybe_replayed = state.maybe_replayed or state.attacker in others  # that team has won the rolling ball
     state = replace(state, path=path, suspected=state.suspected | others, maybe_replayed=maybe_replayed)
     return suspecting(state, *coming)
+
+
+def _suspecting_flicks_of(state: PlayState, *figures: int | None) -> PlayState:
+    """Suspect these figures' flicks, unless they have reached the ball, after which they may hit anything."""
+    return suspecting(state, *(run for run in state.runs if run.figure in figures and not run.reached_ball))
 
 
 def suspecting(state: PlayState, *runs: Run) -> PlayState:

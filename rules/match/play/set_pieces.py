@@ -14,7 +14,15 @@ from rules.match.formation import (
     home_end_at_kick_off,
     home_end_of_formation,
 )
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, given_aloud, picked_up, stopped, surely_outside
+from rules.match.play.dead_ball import (
+    AT_THE_SPOT_MM,
+    FETCHED_S,
+    given_aloud,
+    picked_up,
+    restarts_from,
+    stopped,
+    surely_outside,
+)
 from rules.match.play.strokes import AT_ONCE_S, SAME_PLACE_MM
 from rules.match.state import BallSample, DueRestart, Phase, PlayState, Possession, SkippedRestart, Spell
 from rules.placing.scene import apart
@@ -41,7 +49,7 @@ def came_to_rest(state: PlayState, fact: Rest | Placed, context: MatchContext) -
         elif by_hand or not (state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM):
             state = _set_down(replace(state, phase=Phase.READY), fact.t, ball, by_hand, context)
     elif state.ball is None and state.stroke is None:  # nothing is known of how the ball got there
-        state = replace(state, set_pieces=(*_suited(ball, context), None))
+        state = replace(state, set_pieces=(*restarts_from(ball, context), None))
     return replace(state, ball=BallSample(fact.t, ball, True))
 
 
@@ -173,7 +181,7 @@ def _live(state: PlayState, teams: tuple[Team, ...]) -> PlayState:
 
 def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context: MatchContext) -> PlayState:
     """Work out what it means that a dead ball has been put here."""
-    due, suited = state.due, _suited(ball, context)
+    due, suited = state.due, restarts_from(ball, context)
     if due and _fits(due, ball, suited):
         sure = due.sure or by_hand
         if due.restart is Restart.FLICK_IN and Restart.CORNER_FLICK in suited:  # the referee may have given that
@@ -227,7 +235,3 @@ def _fits(due: DueRestart, ball: Outline, suited: tuple[Restart, ...]) -> bool:
     if due.restart is Restart.FLICK_IN:
         return due.restart in suited and ball.y * due.spot.y > 0
     return (due.restart in suited and ball.x * due.spot.x >= 0) or apart(ball, due.spot) < AT_THE_SPOT_MM
-
-
-def _suited(ball: Outline, context: MatchContext) -> tuple[Restart, ...]:
-    return tuple(restart for restart, procedure in PROCEDURES.items() if procedure.suits(ball, context.pitch))

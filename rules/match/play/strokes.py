@@ -6,11 +6,10 @@ from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import REACH_MM
-from rules.match.play.dead_ball import FETCHED_S, surely_outside
+from rules.match.play.dead_ball import FETCHED_S, restarts_from, surely_outside
 from rules.match.play.misses import Approach, approach
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
-from rules.restarts import PROCEDURES
 from rules.values.calls import Restart
 from rules.values.copying import replace
 from rules.values.facts import Fact, Flick, Obstacle, Rebound, Touch
@@ -265,8 +264,7 @@ def _maybe_a_restart(state: PlayState, touch: Touch, run: Run | None, context: M
     """Allow for a restart whose set-up was missed, if the striker came from outside the lines, as only a taker may."""
     if state.set_pieces != (None,) or not (run and state.resting and surely_outside(run.origin, context)):
         return state
-    suited = (restart for restart, procedure in PROCEDURES.items() if procedure.suits(touch.place, context.pitch))
-    return replace(state, set_pieces=(None, *suited))
+    return replace(state, set_pieces=(None, *restarts_from(touch.place, context)))
 
 
 def _maybe_set_unseen(state: PlayState) -> bool:
