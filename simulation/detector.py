@@ -133,6 +133,8 @@ class SimulatedDetector:
         """Whether the real measurer would look at a piece again: it moves, or is not yet known to be at rest."""
         if t - piece.moved_at < SETTLING_S and (piece.speed or t - piece.reported_at > RECHECK_S - 1e-6):
             return True
+        if not unsettled:
+            return False
         just_seen, place = t - piece.reported_at < RECHECK_S, piece.place or 0
         near = (track for track in unsettled if abs(complex(*track.place) - place) < 2 * SAME_PLACE_MM)
         return any(track.moving or not just_seen for track in near)

@@ -198,6 +198,8 @@ class Height:
     least_roof_chance: float = 0.003  # whatever its path, of which a shot from close range shows only a few samples
     in_net_heights: tuple[tuple[float, float], ...] = ((0.9, 0.0), (0.1, 25.0))  # how often it is down, and falling
     size_samples: int = 12  # of the ball on the cloth, with which its size in the net is compared
+    usual_size_samples: int = 100  # of the moving ball. Most are on the cloth, so their median is its size there
+    lifted_sigmas: float = 2.0  # by which its radius must be larger, since light and blur change it too
     size_bias_mm: float = 0.08  # by which light and background change a measured radius from place to place
     fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
     caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
@@ -243,6 +245,8 @@ class Slides:
     swerve_rad: float = 0.3  # from its heading so far, which the error of two steps in a row does not reach
     least_heading_mm: float = 15.0  # a shorter slide shows no heading, if one of its ends is an outlier
     least_step_mm: float = 5.0  # over two frames, to show the heading after a swerve
+    least_blow_mm_s: float = 300.0  # a figure that sends another off more slowly may lose as much by friction alone
+    least_momentum_share: float = 0.4  # of that speed, which it loses. Bases weigh alike, so it loses about all of it
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rules.match.context import MatchContext
 from rules.match.offences import block_flick, flick_in, flick_limit, foul, locks, onside_flick
-from rules.match.play import hidden_play, misses, possession, shootable
+from rules.match.play import hidden_play, knocks, misses, possession, shootable
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.miss_chance import miss_chance
 from rules.match.play.misses import Approach
@@ -40,7 +40,9 @@ def _disputed(state: PlayState) -> PlayState:
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
-    """Doubt a stroke by a figure that may have missed the ball, and met it on the way back from a post (5.1.3)."""
+    """Doubt a stroke by a figure that an opponent may have knocked (5.3.1), or that came back off a post (5.1.3)."""
+    if stroke.run and knocks.maybe_knocked(stroke.run, stroke.balls[0], stroke.position):
+        state = replace(state, suspected=state.suspected | {stroke.teams[0].opponent})
     return _disputed(state) if misses.maybe_off_a_post(stroke, context) else state
 
 
@@ -183,7 +185,8 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
         return replace(state.in_doubt(), maybe_replayed=True)
     if run.hits and state.deflection and state.deflection.t >= run.hits[0].t:  # it may have driven that figure into it
         return state.in_doubt()
-    return state if run.seen else state.in_doubt()  # a hand may have slid it
+    flicked = run.seen and not knocks.maybe_knocked(run, run.hits[0].place if run.hits else rest.place, rest.position)
+    return state if flicked else state.in_doubt()  # a hand may have slid it, or a hidden figure knocked it
 
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

@@ -35,6 +35,7 @@ from rules.match.play import (
     ball_path,
     dead_ball,
     hidden_play,
+    knocks,
     leaving,
     obscured,
     possession,
@@ -211,7 +212,7 @@ _set_off = _all(
     dead_ball.replayed,
     hidden_play.played_on,
     runs.flicked,
-    _live(_named_late, possession.flicked, spare_keeper.attacked, barrier.flicked, offside.flicked),
+    _live(_named_late, possession.flicked, knocks.flicked, spare_keeper.attacked, barrier.flicked, offside.flicked),
     strays.moved,
 )
 
@@ -268,7 +269,7 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(
-        _live(possession.moved_unseen, hidden_play.maybe_flicked, attempts.picked_up),
+        _live(possession.moved_unseen, hidden_play.lifted, hidden_play.maybe_flicked, attempts.picked_up),
         runs.caught,
         spare_keeper.picked_up,
     ),

@@ -222,6 +222,7 @@ class Stroke:
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
     inferred: bool = False  # neither the touch nor its flick was seen
+    maybe_put_back: bool = False  # it was not clearly seen, and hands may have been carrying out a sanction
     timed: bool = True  # false when the instant of the touch was inferred
     probability: float = 1.0  # that this figure met the ball
     parried: Stroke | None = None  # the shot that a goalkeeper may still have been saving
@@ -362,6 +363,7 @@ class PlayState:
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
     unexplained_at: float = -inf  # when a figure anywhere last moved in a way that was not clearly seen
     ball_hidden_at: float = -inf  # when the ball was last known to be out of sight
+    attacker_lifted_at: float = -inf  # when a figure of the attacker's was last taken from its place
     signs: Mapping[Sign, float] = field(default_factory=dict)  # when each was last given
     # The move
     stroke: Stroke | None = None
@@ -380,7 +382,8 @@ class PlayState:
     # Restarts
     due: DueRestart | None = None
     set_pieces: tuple[Restart | None, ...] = (None,)  # which restart the next stroke would be, likeliest first
-    maybe_free_flick: bool = False  # a hand put the ball in a new place, and one figure at most has played it since
+    maybe_free_flick: bool = False  # a hand has set the ball where it may be one, and it has not been played since
+    maybe_taker: int | None = None  # the figure that played it last, if that may have been a restart
     taken: DueRestart | None = None  # the restart just taken, until the ball has gone as far as it must
     formation: Position | None = None  # a line-up for a kick-off that has not yet been seen
     skipped: SkippedRestart | None = None
@@ -390,7 +393,6 @@ class PlayState:
     lost: BallLoss | None = None  # until the ball is seen again
     # Offences
     suspected: frozenset[Team] = frozenset()  # the teams that may have offended in this move, with no call made
-
     suspected_flicks: frozenset[Team] = frozenset()  # those of them with a flick that is known to have been made
     offence: Offence | None = None  # the open offence, since the ball was last played from rest
     lapsed: Offence | None = None  # the last offence after which play went on

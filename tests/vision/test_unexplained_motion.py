@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.values.facts import Contact, NearMiss, Occluded, Touch
+from rules.values.facts import Contact, Flick, NearMiss, Occluded, Roll, Touch
+from rules.values.position import Role
 from simulation.studio import path
 from tests.vision.scripts import PHASES, RATES, YES, Piece, crossings, detect_events, only, shot
 
@@ -63,3 +64,52 @@ def test_a_slow_ball_is_touched_before_it_has_visibly_moved(phase):
     assert [touch.t for touch in only(Touch, detect_events(ball, striker, phase=phase))] == pytest.approx(
         [0.5], abs=0.012
     )
+
+
+def flicked_from(start, to):
+    """A figure that a finger sends off at 0.7 s."""
+    return Piece(path((0.7, start), (1.1, to, "roll")), handled=lambda t, point: 0.4 < t < 0.74)
+
+
+@PHASES
+@pytest.mark.parametrize(("y", "seen"), [(0, False), (70, True)], ids=["heading for it", "passing it by"])
+def test_a_figure_that_sets_off_as_a_lost_one_would_arrive_is_not_surely_flicked(y, seen, phase):
+    hidden = {"hidden": lambda t, point: t > 0.6, "handled": lambda t, point: t > 0.6}
+    lost = Piece(path((0.45, (-250, y)), (0.7, (-20, y))), **hidden)
+    flicks = only(Flick, detect_events(FAR_BALL, flicked_from((0, 0), (150, 0)), lost, phase=phase))
+    assert [flick.seen for flick in flicks if flick.figure == 1] == [seen]
+
+
+@PHASES
+@pytest.mark.parametrize(
+    ("slide", "seen"),
+    [
+        (path((0.5, (0, -140)), (0.7, (0, -20)), (0.75, (0, -17), "roll")), True),
+        (path((0.5, (-130, -20)), (0.7, (0, -20)), (1.3, (190, -20), "roll")), False),
+    ],
+    ids=["stops", "goes on"],
+)
+def test_a_contact_is_sure_only_if_the_mover_gave_up_its_speed(slide, seen, phase):
+    mover, other = Piece(slide), Piece(path((0.7, (0, 0)), (1.0, (0, 90), "roll")))
+    assert [contact.seen for contact in only(Contact, detect_events(FAR_BALL, mover, other, phase=phase))] == [seen]
+
+
+@PHASES
+def test_a_striker_that_follows_up_its_shot_at_once_may_meet_the_rebound(phase):
+    ball = Piece(path((0.5, (0, 0)), (0.62, (80, 0)), (0.78, (60, 75)), (1.2, (42, 170), "roll")))
+    striker = Piece(path((0.35, (-70, -60)), (0.5, (-16, -14)), (0.78, (41, 66)), (1.0, (45, 85), "roll")))
+    keeper = Piece((106, -4), role=Role.KEEPER)
+    facts = only(Touch | NearMiss, detect_events(ball, striker, keeper, phase=phase))
+    assert [fact.t for fact in facts if fact.figure == 1 and fact.t > 0.7]
+
+
+@PHASES
+@pytest.mark.parametrize(("rise_mm_s", "sure"), [(0, True), (1200, False)], ids=["rolls", "is chipped"])
+def test_a_slow_ball_that_looks_large_may_be_in_the_air(rise_mm_s, sure, phase):
+    def flight(t):
+        since = min(max(t - 1.0, 0), 0.8)
+        return 150 + 150 * min(t, 0.6) + 200 * since, 200, max(rise_mm_s * since - 4905 * since**2, 0)
+
+    striker = Piece(path((0.85, (150, 200)), (1.0, (219, 200)), (1.1, (224, 200), "roll")))
+    rolls = only(Roll, detect_events(Piece(flight), striker, phase=phase, sized=True))
+    assert {roll.place.sigma < 3 for roll in rolls if 1.09 < roll.t < 1.16} == {sure}

@@ -15,7 +15,7 @@ from rules.values.position import Ball, Position, Role
 from vision.events.collisions import FigureHit, came_to_it, figure_hit, hit_something_unseen, obstacle_hit
 from vision.events.crossings import CrossingDetector
 from vision.events.figures import FigureMotion, PositionAt
-from vision.events.flight import lift_sigma, maybe_lifted
+from vision.events.flight import LiftEstimator, lift_sigma, maybe_lifted
 from vision.events.handling import struck_chance
 from vision.events.probability import is_sure
 from vision.events.slides import latest_stop
@@ -35,7 +35,7 @@ class BallContext(NamedTuple):
 class BallMotion:
     def __init__(self, table: Table) -> None:
         self.lines = CrossingDetector(table)
-        self.carried = False
+        self.carried, self._lift = False, LiftEstimator()
         self._path: BallSmoother | None = None  # None while it is new, or in a hand
         self._first: list[TrackSample] = []  # its samples until then
         self._rest: TrackSample | None = None  # while it is reported to be at rest
@@ -152,11 +152,13 @@ class BallMotion:
         sample, rest = point.sample, self._rest
         if rest and (not sample.resting or sample.outline == rest.outline):
             return []
+        self._lift.observe(sample)
         facts: list[Fact] = [crossing] if (crossing := self.lines.observe(point)) else []
         if sample.resting:  # or it has been measured afresh, which may settle a close call
             self._rest, self._speed = sample, 0.0
             return [*facts, self._at_rest(Rest, sample, around)]
-        place = maybe_lifted(sample.outline, lift_sigma(abs(point.velocity)), around.table.camera)
+        lift_mm = max(lift_sigma(abs(point.velocity)), self._lift.lift_mm(around.table.camera))
+        place = maybe_lifted(sample.outline, lift_mm, around.table.camera)
         return [*facts, Roll(t=sample.t, place=place)]
 
     def _set_off(self, around: BallContext, final: bool) -> list[Fact] | None:
@@ -243,6 +245,9 @@ class BallMotion:
         probability = turn.probability * (hit.probability if hit else 1.0)
         if hit and struck and turn.incoming and hit.motion.nearly_stopped(turn.t):
             probability = min(probability, P.decided_chance)  # it may have been at rest
+        off_a_base = turn.incoming and hit and hit.motion.figure.role is not Role.KEEPER
+        if off_a_base and self._lift.lift_mm(around.table.camera, turn.leg):
+            probability = min(probability, P.decided_chance)  # it may have flown over the base
         if turn.incoming and len(turn.leg) < SMOOTHING.most_outliers:
             probability = min(probability, P.decided_chance)  # any two samples make a leg, outliers too
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)

@@ -42,9 +42,10 @@ class ClosePassDetector:
     def mark_touched(self, one: Piece, other: Piece, t: float) -> None:
         """Record a contact that has already been reported, so that it is not reported again."""
         pair = frozenset((one, other))
-        self._touched_at = {each: at for each, at in self._touched_at.items() if t - at < PARAMETERS.events.kept_s} | {
-            pair: t
-        }
+        # A ball that has gone on to another figure may come back to the last, however soon.
+        left = {each for each, at in self._touched_at.items() if None in each & pair and t - at > P.after_s}
+        kept = (each for each, at in self._touched_at.items() if t - at < PARAMETERS.events.kept_s and each not in left)
+        self._touched_at = {each: self._touched_at[each] for each in kept} | {pair: t}
         self._spans.pop(pair, None)
         self._waiting.discard(pair)
 

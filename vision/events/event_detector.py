@@ -16,8 +16,7 @@ from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
 from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.glances import glance_facts
-from vision.events.lost_slides import LostSlideDetector
-from vision.events.occluded_motion import OccludedMotionDetector
+from vision.events.occluded_motion import OccludedMotionDetector, near_misses
 from vision.events.occluded_touches import OccludedTouchResolver
 from vision.events.ordering import in_causal_order, unsure_if_rattled
 from vision.events.swerves import SwerveDetector
@@ -55,7 +54,6 @@ class EventDetector:
         self._table, self.ball, self._cuts = table, BallMotion(table), CutDetector(table.pitch)
         self._figures: dict[int, FigureMotion] = {}
         self._unsettled: set[FigureMotion] = set()  # those that are starting, or that the ball has knocked
-        self._lost_slides = LostSlideDetector(self._figures)
         self._occluded, self._swerves = OccludedMotionDetector(), SwerveDetector()
         self._ball_path, self._passes = Trajectory(), ClosePassDetector()
 
@@ -100,8 +98,8 @@ class EventDetector:
             return []
         if len(self._figures) > len(position.figures):
             self._note_absences(position)
-        self._pending += self._lost_slides.near_misses(t - P.lag_s)
-        self._pending += self._occluded.facts(position, self._interval_s)
+        for lost in self._occluded.facts(position, self._interval_s):
+            self._pending += [*near_misses(lost, self._figures), lost]
         around = BallContext(self._table, self._figures, self._position_at)
         if any(position.ball is None or rival != position.ball.outline for rival in position.rival_balls):
             self.ball = BallMotion(self._table)
@@ -173,7 +171,6 @@ class EventDetector:
             if start := motion.slide_start:
                 for sample in self._swerves.swerves(figure.id, start, motion.path):
                     self._note_swerve(figure.id, sample)
-        self._lost_slides.observe(motion)
         if motion.state is FigureState.STARTING or motion.knocked_by_ball_at is not None:
             self._unsettled.add(motion)
 

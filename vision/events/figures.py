@@ -223,7 +223,8 @@ class FigureMotion:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
         if self.state is not FigureState.STARTING:
             return []
-        chance = 0.5 if self._passed_by(*self._other_paths) else 1.0
+        paths = [path for path in self._other_paths if path.samples]
+        chance = 0.5 if self._passed_by(*paths) or any(map(self._set_off.in_the_way_of, paths)) else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
     def collided(self, t: float, position_at: PositionAt) -> list[Fact]:
@@ -278,10 +279,7 @@ class FigureMotion:
         chance = 0.0 if self._lay else struck_chance(rest, moves, P.sliding)
         final = sample.resting or sample.t - moves[0].t > P.window_s
         if chance > P.decided_chance or (final and chance > 0.5):
-            maybe_knocked = self._passed_by(self._ball, *self._other_paths) or (
-                not self._fingered(position_at) and set_off.near_a_lost_piece(self._other_paths)
-            )
-            return [self._flick(position_at, chance / 2 if maybe_knocked else chance)]
+            return [self._flick(position_at, chance / 2 if self._maybe_knocked(position_at) else chance)]
         near = sample.apart(rest) < P.far_mm and set_off.watched and not self._lay and chance > 1 - P.decided_chance
         if sample.resting and near and not moves[0].handled:  # with no hand there, the ball or the table moved it
             self.state = FigureState.SLIDING
@@ -289,6 +287,13 @@ class FigureMotion:
             self.state, seen = FigureState.CARRIED, set_off.watched and is_sure(1 - chance)
             return [PickedUp(t=set_off.t, place=rest.outline, seen=seen, probability=1 - chance, figure=self.figure.id)]
         return []
+
+    def _maybe_knocked(self, position_at: PositionAt) -> bool:
+        """Return whether the ball or another figure may have set it off, with no contact seen."""
+        set_off, paths = self._set_off, [path for path in (self._ball, *self._other_paths) if path.samples]
+        if self._passed_by(*paths) or any(map(set_off.in_the_way_of, paths)):
+            return True
+        return not self._fingered(position_at) and set_off.near_a_lost_piece(self._other_paths)
 
     def _passed_by(self, *paths: Trajectory) -> bool:
         return any(self._set_off.pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
@@ -337,6 +342,7 @@ class FigureMotion:
             if other.path.nearest_approach(rest.place, t, t) < rest.outline.radius:
                 continue  # no base passes through another, so the two have been taken for each other
             plain = around[-1].follows(around[0]) and set_off.pushed_by(other.path, 0.0) is not None and set_off.slides
+            plain = plain and set_off.took_momentum_from(other.path)
             chance, self.state = PARAMETERS.events.sure_chance if plain else P.decided_chance, FigureState.SLIDING
             seen, figure = set_off.watched and plain and not self.set_off_at_a_hand, self.figure.id
             contact = Contact(t=t, place=rest.outline, seen=seen, probability=chance, figure=number, other=figure)

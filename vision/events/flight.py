@@ -5,7 +5,10 @@ acceleration towards the point under the camera.
 from __future__ import annotations
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 
 from calibration.camera import Camera
 from rules.values.pitch import Pitch
@@ -43,6 +46,28 @@ def _climb(flown_s: float, to_go_s: float) -> tuple[float, float]:
     whole_s = min(max(flown_s + to_go_s, P.least_s), P.longest_flight_s)
     at_first = P.over_the_bar_mm / whole_s + P.gravity_mm_s2 * whole_s / 2
     return at_first - P.gravity_mm_s2 * (whole_s - min(max(to_go_s, 0.0), whole_s)), P.over_the_bar_sigma_mm / whole_s
+
+
+class LiftEstimator:
+    """Estimates the ball's height from its apparent size, which shows even a slow chip."""
+
+    def __init__(self) -> None:
+        self._samples = deque[TrackSample](maxlen=2)
+        self._radii = deque[float](maxlen=P.usual_size_samples)
+
+    def observe(self, sample: TrackSample) -> None:
+        self._samples.append(sample)
+        if sample.size and not sample.resting:
+            self._radii.append(sample.size.radius)
+
+    def lift_mm(self, camera: Camera, later: Sequence[TrackSample] = ()) -> float:
+        """Return the height at the newest two samples, `later` ones included, or 0 if they do not both show one."""
+        sizes = [each.size for each in (*self._samples, *later)[-2:] if each.size and not each.resting]
+        if len(sizes) < 2 or len(self._radii) < P.size_samples:
+            return 0.0
+        usual, (radius, sigma) = median(self._radii), min(sizes)
+        lifted = radius - usual > P.lifted_sigmas * sigma
+        return min(camera.position_mm[2] * (1 - usual / radius), P.highest_chip_mm) if lifted else 0.0
 
 
 class LobDetector:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from rules.values.facts import Occluded
+from collections.abc import Iterator, Mapping
+
+from rules.values.facts import NearMiss, Occluded
 from rules.values.position import Position
 from vision.events.close_passes import Piece
+from vision.events.figures import FigureMotion
+from vision.events.slides import heads_for
 from vision.events.trajectory import TrackSample, Trajectory, outline_at
 from vision.parameters import PARAMETERS
 
@@ -40,6 +44,19 @@ class OccludedMotionDetector:
             if piece is not None or lost_s > P.longest_hold_s:
                 del self._latest[piece]
         return facts
+
+
+def near_misses(lost: Occluded, figures: Mapping[int, FigureMotion]) -> Iterator[NearMiss]:
+    """Yield a near miss with each figure that lay ahead of a sliding figure as it went from sight."""
+    if lost.figure is None or lost.figure not in figures:
+        return
+    slide, chance = figures[lost.figure].path.samples, PARAMETERS.close_passes.suggested_chance
+    for number, other in figures.items():
+        last = other.path.samples[-1]
+        if number != lost.figure and not other.figure.parked and heads_for(slide, last.place):
+            yield NearMiss(
+                t=lost.t, place=last.outline, seen=False, probability=chance, figure=lost.figure, other=number
+            )
 
 
 def _in_sight(position: Position, piece: Piece) -> bool:

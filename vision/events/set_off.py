@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rules.values.position import Position
 from vision.events.handling import set_off_at
-from vision.events.trajectory import TrackSample, Trajectory
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed, velocity
 from vision.parameters import PARAMETERS
 
-P, COLLISIONS = PARAMETERS.handling, PARAMETERS.collisions
+P, COLLISIONS, SLIDES = PARAMETERS.handling, PARAMETERS.collisions, PARAMETERS.slides
 INSTANT_S = 0.04  # the error in the time at which a figure sets off
 
 
@@ -45,12 +45,38 @@ class SetOff(NamedTuple):
         lost = (last for last in lasts if PARAMETERS.smoothing.watched_s < t - last.t < P.fetch_s)
         return any(last.apart(self.rest) < COLLISIONS.candidate_mm for last in lost)
 
+    def in_the_way_of(self, path: Trajectory) -> bool:
+        """Return whether another piece went from sight heading this way, and could have arrived as this one set off."""
+        earlier = [sample for sample in path.between(self.t - P.carry_s, self.t) if sample.t < self.t][-2:]
+        if len(earlier) < 2 or not (earlier[1].follows(earlier[0]) and earlier[1].moved_from(earlier[0])):
+            return False
+        before, last = earlier
+        if last.resting or (path.samples[-1].t > self.t and path.watched(last.t, self.t)):
+            return False
+        lost_s, reach = self.moves[0].t - last.t, self.rest.outline.radius + last.outline.radius
+        onward = SLIDES.reach_error * velocity(before, last) * lost_s
+        error_mm = COLLISIONS.normal_sigma_mm + SLIDES.swerve_rad * min(abs(onward), last.apart(self.rest))
+        arrives = from_segment(self._behind(reach), last.place, last.place + onward) < error_mm
+        return arrives and SLIDES.lost_s < lost_s < P.carry_s
+
+    def took_momentum_from(self, path: Trajectory) -> bool:
+        """Return whether another figure lost the speed that this one gained, or too little is known to tell."""
+        around = path.between(self.t - 2 * INSTANT_S, self.t + 2 * INSTANT_S)
+        before, after = [s for s in around if s.t < self.rest.t], [s for s in around if s.t >= self.moves[0].t]
+        if min(len(before), len(after), len(self.moves)) < 2 or speed(*self.moves[:2]) < SLIDES.least_blow_mm_s:
+            return True
+        was, now, gained = (velocity(*leg) for leg in (before[-2:], after[:2], self.moves[:2]))
+        friction_mm_s = P.sliding.friction_mm_s2 * (after[0].t - before[-2].t)
+        return abs(was - now) - friction_mm_s > SLIDES.least_momentum_share * abs(gained)
+
     def pushed_by(self, path: Trajectory, room_mm: float) -> float | None:
         """Return when another piece came within `room_mm` as this one set off, if this one then moved away from it."""
-        rest, t, watched = self.rest, self.t, self.watched
+        rest, last = self.rest, path.samples[-1] if path.samples else None
+        if last is None or last.apart(rest) > COLLISIONS.longest_flick_mm:
+            return None
+        t, watched = self.t, self.watched
         start, stop = (t if watched else rest.t) - INSTANT_S, self.moves[0].t + INSTANT_S / 4
-        last = path.samples[-1] if path.samples else None
-        if last is None or last.t < start or last.apart(rest) > COLLISIONS.longest_flick_mm:
+        if last.t < start:
             return None
         start = min(start, rest.t) if watched else max(start, stop - P.carry_s)
         if not (travel := path.travel(start - INSTANT_S, stop + INSTANT_S)):

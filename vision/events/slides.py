@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vision.events.set_off import INSTANT_S
-from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed, velocity
 from vision.parameters import PARAMETERS
 
 P, HANDLING = PARAMETERS.slides, PARAMETERS.handling
@@ -72,10 +72,10 @@ def is_spike(samples: Sequence[TrackSample]) -> bool:
     first, before, odd, last = samples[-4:]
     if not first.t < before.t < odd.t < last.t:
         return False
-    velocity, span_s = (before.place - first.place) / (before.t - first.t), last.t - before.t
+    incoming, span_s = velocity(first, before), last.t - before.t
     between = before.place + (last.place - before.place) * (odd.t - before.t) / span_s
-    error_mm = 2 * odd.outline.sigma + P.most_friction_mm_s2 * span_s**2 / 8 + abs(velocity) * odd.timing_s / 2
-    off_mm, turn_mm = abs(odd.place - between), abs(last.place - before.place - velocity * span_s)
+    error_mm = 2 * odd.outline.sigma + P.most_friction_mm_s2 * span_s**2 / 8 + abs(incoming) * odd.timing_s / 2
+    off_mm, turn_mm = abs(odd.place - between), abs(last.place - before.place - incoming * span_s)
     # A contact at the odd sample would leave it at most half as far from the chord as the newest is from the old path.
     return off_mm > error_mm + turn_mm / 2
 
@@ -98,7 +98,7 @@ def sharp_turn(samples: Sequence[TrackSample]) -> TrackSample | None:
     first, before, corner, after, last = samples[-5:]
     if not (before.follows(first) and last.follows(after)) or speed(first, before) < P.least_turning_mm_s:
         return None
-    incoming, outgoing = ((b.place - a.place) / max(b.t - a.t, 1e-3) for a, b in ((first, before), (after, last)))
+    incoming, outgoing = velocity(first, before), velocity(after, last)
     slowed = abs(incoming) - abs(outgoing) > P.least_turning_mm_s + P.most_friction_mm_s2 * (last.t - first.t)
     turned = abs(outgoing) > P.least_turning_mm_s and abs(cmath.phase(outgoing / incoming)) > P.turn_rad
     return corner if slowed or turned else None

@@ -48,6 +48,10 @@ def speed(first: TrackSample, second: TrackSample) -> float:
     return first.apart(second) / max(second.t - first.t, 1e-3)
 
 
+def velocity(first: TrackSample, second: TrackSample) -> complex:
+    return (second.place - first.place) / max(second.t - first.t, 1e-3)
+
+
 def outline_at(place: complex, like: Outline, sigma: float | None = None) -> Outline:
     return Outline(place.real, place.imag, like.radius, like.sigma if sigma is None else sigma)
 

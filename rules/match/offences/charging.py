@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.costs import COSTS, COUNTED_WITH, Cost, kind_of
-from rules.match.play import hidden_play, obscured
+from rules.match.play import hidden_play, knocks, obscured
 from rules.match.state import Offence, Phase, PlayState, Run, Sign, Stroke, UpheldOffence
 from rules.restarts.free_flick import earned_at
 from rules.values.calls import Call, Kind, Query, Restart, Sanction
@@ -54,18 +54,12 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
 
 
 def _hidden(state: PlayState, breach: Breach) -> bool:
-    """Whether a hand hid the offender's flick and its result is in doubt too, or hid a touch that would excuse it."""
+    """Whether a hand hid both the offender's flick and its contact, or hid a touch that would excuse it."""
     run = state.run_of(breach.figure)
-    if run and not run.seen:
-        unseen_hit = any(hit.t == breach.t and not hit.seen for hit in run.hits)
-        doubtful = unseen_hit or (breach.query is Query.POSSESSION and not run.seen_to_hit)
-        if (unseen_hit and not run.likely_hit) or (doubtful and run.implied):
-            return True
-    if breach.query and obscured.lately(state, Sign.BALL_OCCLUDED, breach.t):
+    unseen_hit = run and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
+    if run and unseen_hit and (run.implied or not run.likely_hit):
         return True
-    if breach.query is Query.POSSESSION and obscured.lately(state, Sign.FIGURE_OCCLUDED, breach.t):
-        return True
-    return breach.query in (Query.POSSESSION, Query.CONTACT) and hidden_play.ball_lost_before(state, breach.t)
+    return breach.query is not None and obscured.lately(state, Sign.BALL_OCCLUDED, breach.t)
 
 
 def open_offence(state: PlayState, offence: Offence) -> PlayState:
@@ -96,7 +90,7 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     query = query or first_doubt(
         (Query.CONTACT, hidden_play.inferred_lately(state, breach.t)),
         (Query.POSSESSION, open_query is Query.POSSESSION),  # the answer may change whose offence this is too
-        (Query.HIDDEN, obscured.before(state, breach.t)),
+        (Query.HIDDEN, obscured.before(state, breach.t) or _maybe_knocked(state, breach)),
     )
     attacker = attacker or state.attacker or team
     escalation = COSTS[rule].attacker if team is attacker else COSTS[rule].defender
@@ -132,6 +126,15 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     due = took and replace(took, team=attacker, ball_set=False)
     silent = breach.presumed_lawful or (context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE)
     return Offence(call, team, attacker, restore, spell, due, silent=silent)
+
+
+def _maybe_knocked(state: PlayState, breach: Breach) -> bool:
+    """Whether what looks like a block-flick may be a defender that a hidden attacker ran into."""
+    run = state.run_of(breach.figure)
+    if run is None or not run.defending:
+        return False
+    in_a_hand = run.t - state.attacker_lifted_at < obscured.MOVE_S  # so it may since have been put down anywhere
+    return in_a_hand or knocks.maybe_knocked(run, breach.place, state.position)
 
 
 def undo_flick(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:

@@ -15,9 +15,7 @@ RETURNED = "12.5.11"  # this lock ends only when a team-mate plays the ball; a t
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Call a locked figure that plays the ball, and lock the taker if this stroke is a restart."""
     spell, before = state.spell, stroke.spell_before
-    if state.maybe_free_flick and before and before.flicks:
-        again = before.figure == stroke.figure
-        state = replace(state, maybe_free_flick=False, stroke=replace(stroke, maybe_taker_again=again))
+    state = _after_a_possible_restart(state, stroke)
     if state.released or (before and before.locks):
         state = _after_a_release(state, stroke)
     if spell is None or not (spell.locks or stroke.took):
@@ -36,6 +34,14 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     query = Query.SET_PIECE if not broken.sure else None if spell.sure and identified else Query.CONTACT
     breach = Breach(stroke.t, broken.rule, spell.team, stroke.balls[0], stroke.figure, query, undo_stroke(stroke))
     return charge(state, context, breach)
+
+
+def _after_a_possible_restart(state: PlayState, stroke: Stroke) -> PlayState:
+    """Remember the figure if this stroke may be a restart that was given aloud, and note if it is played again."""
+    if stroke.figure is not None and stroke.figure == state.maybe_taker:
+        state = replace(state, stroke=replace(stroke, maybe_taker_again=True))
+    maybe_taken = not stroke.took and (state.maybe_free_flick or any(stroke.set_pieces))
+    return replace(state, maybe_free_flick=False, maybe_taker=stroke.figure if maybe_taken else None)
 
 
 def _after_a_release(state: PlayState, stroke: Stroke) -> PlayState:

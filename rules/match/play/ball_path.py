@@ -138,9 +138,11 @@ def maybe_turned_it(state: PlayState) -> list[Figure]:
 
 def maybe_pushed(state: PlayState) -> list[Run]:
     """List the runs that began unseen from beside the path. The ball may have pushed those figures."""
-    places = state.path.places if state.path else ()
-    unseen = (run for run in state.runs if not (run.seen or run.reached_ball))
-    return [run for run in unseen if any(apart(run.origin, at) < BESIDE_MM + run.origin.sigma for at in places)]
+    if (path := state.path) is None:
+        return []
+    stopped = (run for run in state.finished if run.t > path.position.t - GLIMPSE_S)
+    unseen = (run for run in (*stopped, *state.runs) if not (run.seen or run.reached_ball))
+    return [run for run in unseen if any(apart(run.origin, at) < BESIDE_MM + run.origin.sigma for at in path.places)]
 
 
 def _came_against(

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import REACH_MM, SETTLING_MM
+from rules.match.play.ball_path import REACH_MM
 from rules.match.play.strokes import SLID_ON_S
 from rules.match.state import PlayState, Run
 from rules.placing.scene import apart
@@ -18,7 +16,6 @@ LIKELY_GRAZE = 0.3  # from here on, a player who plays on has more likely touche
 FAINT_GRAZE = 0.1  # a less likely one keeps a call from being sure, and no more
 LIKELY_CARRY = 0.9
 DOUBT_S = 2.0  # a move lasts about this long
-LOST_S = 0.1  # between two samples of a rolling ball, for a touch to hide in
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
@@ -141,7 +138,19 @@ def deflected(state: PlayState, touch: Touch, context: MatchContext) -> PlayStat
     run = just_stopped(state, touch.figure, touch.t)
     if run and run.defending:
         return suspecting(state.in_doubt(), run)
-    return state if touch.seen else state.in_doubt()
+    maybe_flicked_at_it = state.maybe_replayed if touch.struck else _set_off_as_it_was_met(state, touch)
+    return state if touch.seen and not maybe_flicked_at_it else state.in_doubt()
+
+
+def _set_off_as_it_was_met(state: PlayState, touch: Touch) -> bool:
+    figure = find(state.position, touch.figure)
+    return state.knocked_at == touch.t and figure is not None and figure.team in state.suspected_flicks
+
+
+def lifted(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
+    """Note the time if the figure is the attacker's, since its next flick may be from anywhere."""
+    attacking = state.attacker in teams_of(find(state.position, fact.figure))
+    return replace(state, attacker_lifted_at=fact.t) if attacking else state
 
 
 def maybe_flicked(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
@@ -174,11 +183,3 @@ def played_on(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 
 def inferred_lately(state: PlayState, t: float) -> bool:
     return t - state.inferred_at < DOUBT_S or t - state.unexplained_at < LOST_WITHIN_S
-
-
-def ball_lost_before(state: PlayState, t: float) -> bool:
-    """Whether a hand hid the rolling ball shortly before this time, so that a touch may have been missed."""
-    if t - state.ball_hidden_at > LOST_WITHIN_S:
-        return False
-    legs = ((a, b) for a, b in pairwise(state.trail) if t - LOST_WITHIN_S < b.t < t + JUST_STOPPED_S)
-    return any(b.t - a.t > LOST_S and apart(a.place, b.place) > SETTLING_MM / 2 for a, b in legs)

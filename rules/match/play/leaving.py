@@ -181,7 +181,8 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
         since = [run.t for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
         played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
         return _left_unseen(state, max(t, *since), ball, context) if played else state
-    if not_in_goal and (picked_up or (not outside and rest.t - t < FETCHED_S)):
+    played_on = outside and any(run.t > t for run in (*state.finished, *state.runs))  # so it was struck, not lifted
+    if not_in_goal and ((picked_up and not played_on) or (not outside and rest.t - t < FETCHED_S)):
         return state
     return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state
 

@@ -63,7 +63,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     owed = held.block_owed if held and expected and earned else not (spell and spell.replay)
     spell = spell if spell and spell.team is team else Spell(team)
     spell = replace(spell, sure=False) if stroke.disputed else spell
-    maybe_carried = stroke.inferred and not expected  # a hand that takes a figure past the ball looks the same
+    # A hand that takes a figure past the ball looks the same.
+    maybe_carried = stroke.maybe_put_back or (stroke.inferred and not expected)
     maybe_missed = stroke.probability < IMPLIED_FLICK
     sure = not (stroke.maybe_block or stroke.disputed or maybe_carried or maybe_missed or _maybe_intercepted(stroke))
     return replace(state, possession=Possession(team, sure, owed), spell=spell)

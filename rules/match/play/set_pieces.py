@@ -195,7 +195,8 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
         state = replace(state, spell=replace(state.spell, sure=False))  # the referee may have undone the last flick too
     if not by_hand or any(place and apart(place, ball) < mm for place, mm in near):
         retaken = suited if by_hand and state.offence else ()  # the back may have undone a restart
-        return replace(state, set_pieces=(*suited, None) if due else (None, *retaken))
+        maybe_set = by_hand and bool(state.offence or state.lapsed) and not state.targets  # and then lifted again
+        return replace(state, set_pieces=(*suited, None) if due else (None, *retaken), maybe_free_flick=maybe_set)
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
     earlier = (run.before.ball.outline for run in state.finished if run.before.ball)
     put_back = nudged or any(apart(place, ball) < AT_THE_SPOT_MM for place in earlier)

@@ -8,9 +8,10 @@ from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line, nearer_en
 from rules.conditions.margin import judge
 from rules.match.cases import one_of
 from rules.match.context import MatchContext
+from rules.match.play import obscured
 from rules.match.play.misses import PASSED_S
 from rules.match.play.strokes import on_its_way
-from rules.match.state import AreaVisit, BallSample, PlayState
+from rules.match.state import AreaVisit, BallSample, PlayState, Sign
 from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
 from rules.values.facts import Fact
@@ -67,10 +68,11 @@ def entered(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
 
 
 def _may_have_lost_it(state: PlayState, t: float) -> bool:
-    """Whether the attacker has just offended, or has a flick on its way that may have missed by now."""
+    """Whether the attacker has just offended or may have missed by now, or the ball may have met a hidden figure."""
     offence, attempt = state.offence, on_its_way(state, t)
     offended = offence is not None and offence.stops_play and offence.offender is state.attacker and not offence.over
-    return offended or (attempt is not None and t - attempt.t > PASSED_S)
+    met = not state.resting and bool(state.path and state.path.grazed) and obscured.lately(state, Sign.BALL_OCCLUDED, t)
+    return offended or met or (attempt is not None and t - attempt.t > PASSED_S)
 
 
 def _worth_saying(state: PlayState, ball: BallSample, end: End, context: MatchContext) -> bool:

@@ -248,6 +248,7 @@ def _struck(
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
+        maybe_put_back=_sanction_due(state, touch.t) and not (touch.seen and run and run.seen),
         timed=touch.seen,
         probability=1.0 if state.resting else touch.probability,  # nothing else moves a resting ball
         parried=shot and (shot.parried or shot),
@@ -265,6 +266,12 @@ def _maybe_a_restart(state: PlayState, touch: Touch, run: Run | None, context: M
     if state.set_pieces != (None,) or not (run and state.resting and surely_outside(run.origin, context)):
         return state
     return replace(state, set_pieces=(None, *restarts_from(touch.place, context)))
+
+
+def _sanction_due(state: PlayState, t: float) -> bool:
+    """Whether hands may now be putting things back, or setting the ball, for an offence."""
+    lately = state.lapsed is not None and t - state.lapsed.call.t < SETTING_S
+    return state.offence.over if state.offence else lately
 
 
 def _maybe_set_unseen(state: PlayState) -> bool:

@@ -1,0 +1,41 @@
+"""Whether a figure that seemed to be flicked may have been knocked by an opponent that a hand hid.
+
+The hand that hides a flicked figure often hides its whole way to the next figure, which then seems to be flicked.
+"""
+
+from __future__ import annotations
+
+from math import cos
+
+from rules.match.context import MatchContext
+from rules.match.play.hidden_play import suspecting
+from rules.match.play.strokes import TIMING_S
+from rules.match.state import PlayState, Run
+from rules.placing.scene import apart
+from rules.values.facts import Flick
+from rules.values.position import Outline, Position, Role
+
+BEHIND_RAD = 0.8  # a knocked figure goes within this of the way that the other came
+UNDER_THE_HAND_MM = 80.0  # how far the other can come unseen
+
+
+def maybe_knocked(run: Run, towards: Outline, later: Position | None) -> bool:
+    """Whether an opponent that was hidden at the flick, or `later`, stood where it could have sent it to a place."""
+    hidden = {each.id for each in (*run.before.figures, *(later.figures if later else ())) if not each.seen}
+    opponents = (each for each in run.before.figures if each.role is Role.FIELD and each.team not in run.teams)
+    return any(each.id in hidden and _behind(each.outline, run.origin, towards) for each in opponents)
+
+
+def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
+    """Suspect a flick that was first seen just behind a figure, as that set off."""
+    run = state.run_of(flick.figure)
+    together = (each for each in state.runs if each is not run and abs(flick.t - each.t) < TIMING_S)
+    if run and not flick.seen and any(apart(each.origin, flick.place) < UNDER_THE_HAND_MM for each in together):
+        return suspecting(state.in_doubt(), run)
+    return state
+
+
+def _behind(other: Outline, origin: Outline, towards: Outline) -> bool:
+    gap_mm = apart(other, origin)
+    along = (origin.x - other.x) * (towards.x - origin.x) + (origin.y - other.y) * (towards.y - origin.y)
+    return gap_mm < UNDER_THE_HAND_MM and along > cos(BEHIND_RAD) * gap_mm * apart(origin, towards)
