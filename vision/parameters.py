@@ -255,6 +255,7 @@ class Collisions:
 
     gap_mm: float = 2.0  # between outlines that have met, for the error of their radii and times
     gap_sigma_mm: float = 1.0
+    most_standing_gap_mm: float = 5.0  # between a standing base and where the ball turned, with the error of that place
     near_miss_mm: float = 12.0  # a piece that passes this near as a figure sets off may have done so by a path unseen
     corner_share: float = 0.125  # of a figure's way between two samples, by which its path may cut a corner
     longest_corner_mm: float = 80.0

@@ -40,9 +40,7 @@ def _disputed(state: PlayState) -> PlayState:
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
-    """Doubt a stroke by a figure that an opponent may have knocked (5.3.1), or that came back off a post (5.1.3)."""
-    if stroke.run and knocks.maybe_knocked(stroke.run, stroke.balls[0], stroke.position):
-        state = replace(state, suspected=state.suspected | {stroke.teams[0].opponent})
+    """Doubt a stroke by a figure that may have missed the ball, and met it on the way back from a post (5.1.3)."""
     return _disputed(state) if misses.maybe_off_a_post(stroke, context) else state
 
 

@@ -115,6 +115,7 @@ _on_stroke = _all(
     too_many.played,
     offside.played,
     attempts.played,
+    knocks.played,
 )
 _on_deflection = _all(
     block_flick.deflected,

@@ -16,6 +16,7 @@ from rules.conditions.margin import Margin
 from rules.conditions.offside import Attack
 from rules.values.calls import Call, Query, Restart, Sanction
 from rules.values.copying import replace
+from rules.values.facts import NearMiss
 from rules.values.pitch import End
 from rules.values.placings import Target
 from rules.values.position import Figure, Outline, Position, Team
@@ -124,6 +125,7 @@ class Run:
     grazed: bool = False  # it passed so near the ball that it may have touched it
     through: bool = False  # it reached the ball only by driving another figure into it
     hits: tuple[Hit, ...] = ()
+    turns: tuple[Outline, ...] = ()  # its places as it met the ball or a figure
     off_barrier: bool = False
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
@@ -372,6 +374,7 @@ class PlayState:
     deflection: Deflection | None = None
     saved: bool = False  # the other side's goalkeeper has touched the ball since the stroke
     path: BallPath | None = None
+    graze: NearMiss | None = None  # the last figure that may have touched the ball
     visit: AreaVisit | None = None
     passing: Pass | None = None
     starts: tuple[RunStart, ...] = ()  # of the flicks since the ball last rested

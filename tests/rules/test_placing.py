@@ -42,6 +42,10 @@ CASES = {
     "1.1.2 on the referee's word": (flicks(2).tap(Penalise, Team.HOME, "1.1.2"), {1: (-200, 0), "ball": (-160, 0)}),
     "1.2.2 of the defender": (flicks(1).slide(11, -100, -60).tap(Penalise, Team.AWAY, "1.2.2"), {11: (-50, -200)}),
     "2.1.1 where it went out": (flicks(1).shift(12, 100, 349).slide(12, 200, 449), {12: (150, 399)}),
+    "2.1.1 after it has played the ball": (
+        Move((100, 349), home(0, 349), away(-300, 0)).play(1).roll((120, 300)).stop(1, 179, 449),
+        {1: (129, 399)},
+    ),
     "2.1.1 from on the line": (flicks(1).shift(12, 100, 399).slide(12, 250, 449), {12: (100, 399)}),
     "2.1.1 knocked along outside it": (
         flicks(1).shift(12, 100, 349).slide(12, 200, 449).stop(12, 260, 449),

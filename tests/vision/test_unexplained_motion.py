@@ -3,9 +3,10 @@
 import pytest
 
 from rules.values.facts import Contact, Flick, NearMiss, Occluded, Roll, Touch
-from rules.values.position import Role
+from rules.values.position import Figure, Outline, Position, Role, Team
 from simulation.studio import path
 from tests.vision.scripts import PHASES, RATES, YES, Piece, crossings, detect_events, only, shot
+from vision.events.collisions import unsure_if_apart
 
 FAR_BALL = Piece((0, 300))
 
@@ -113,3 +114,10 @@ def test_a_slow_ball_that_looks_large_may_be_in_the_air(rise_mm_s, sure, phase):
     striker = Piece(path((0.85, (150, 200)), (1.0, (219, 200)), (1.1, (224, 200), "roll")))
     rolls = only(Roll, detect_events(Piece(flight), striker, phase=phase, sized=True))
     assert {roll.place.sigma < 3 for roll in rolls if 1.09 < roll.t < 1.16} == {sure}
+
+
+@pytest.mark.parametrize(("gap_mm", "seen"), [(1, True), (12, False)])
+def test_a_standing_figure_is_surely_touched_only_if_the_ball_turned_against_it(gap_mm, seen):
+    position = Position(0.0, None, (Figure(1, Team.HOME, Outline(21 + gap_mm, 0, 10, 0.3)),))
+    touch = Touch(t=0.0, place=Outline(0, 0, 11, 0.5), figure=1, struck=False, position=position)
+    assert unsure_if_apart(touch).seen is seen

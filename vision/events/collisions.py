@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from calibration import Camera
-from rules.values.facts import Obstacle
+from rules.values.copying import replace
+from rules.values.facts import Obstacle, Touch
 from rules.values.pitch import Pitch
 from rules.values.position import Position, Role
 from vision.events.figures import FigureMotion, FigureState
@@ -80,6 +81,16 @@ def came_to_it(by: FigureMotion, turn: ChangePoint) -> bool:
     gap = abs(way) - turn.before.outline.radius - stood.outline.radius
     went_to_it = ((by.path.place_at(turn.after.t + 4 * ROW_S) - stood.place) / way).real > 0
     return went_to_it and gap > P.gap_mm + 2 * turn.sigma
+
+
+def unsure_if_apart(touch: Touch) -> Touch:
+    """Mark a standing figure's touch as unsure if it stood clear of the ball, which may only have landed beside it."""
+    figure = next((each for each in touch.position.figures if each.id == touch.figure), None)
+    if touch.struck or figure is None or figure.role is not Role.FIELD or figure.lying:
+        return touch
+    base, ball = figure.outline, touch.place
+    apart = math.dist((base.x, base.y), (ball.x, ball.y)) > base.radius + ball.radius + P.most_standing_gap_mm
+    return replace(touch, seen=False) if apart else touch
 
 
 def obstacle_hit(turn: ChangePoint, pitch: Pitch) -> Obstacle | None:

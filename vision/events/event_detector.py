@@ -13,6 +13,7 @@ from rules.values.facts import Contact, Crossing, Cut, Fact, Flick, Incident, Ne
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
 from vision.events.ball import BallContext, BallMotion
 from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
+from vision.events.collisions import unsure_if_apart
 from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.glances import glance_facts
@@ -307,6 +308,6 @@ class EventDetector:
         self._pending = [fact for fact in self._pending if fact.t > up_to]
         for n, fact in enumerate(due):
             if isinstance(fact, Touch):
-                due[n] = unsure_if_rattled(fact, self._touches[-1]) if self._touches else fact
+                due[n] = unsure_if_apart(unsure_if_rattled(fact, self._touches[-1]) if self._touches else fact)
                 self._touches.append(fact)
         return due

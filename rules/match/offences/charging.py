@@ -90,7 +90,7 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     query = query or first_doubt(
         (Query.CONTACT, hidden_play.inferred_lately(state, breach.t)),
         (Query.POSSESSION, open_query is Query.POSSESSION),  # the answer may change whose offence this is too
-        (Query.HIDDEN, obscured.before(state, breach.t) or _maybe_knocked(state, breach)),
+        (Query.HIDDEN, _obscured(state, breach) or _maybe_knocked(state, breach)),
     )
     attacker = attacker or state.attacker or team
     escalation = COSTS[rule].attacker if team is attacker else COSTS[rule].defender
@@ -126,6 +126,12 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     due = took and replace(took, team=attacker, ball_set=False)
     silent = breach.presumed_lawful or (context.scope is Scope.LINES and call.kind is not Kind.OFFSIDE)
     return Offence(call, team, attacker, restore, spell, due, silent=silent)
+
+
+def _obscured(state: PlayState, breach: Breach) -> bool:
+    run = state.run_of(breach.figure)
+    hidden_behind = run is not None and knocks.hidden_behind(run, breach.place)
+    return obscured.before(state, breach.t, obscured.busy(state, breach.t) + hidden_behind)
 
 
 def _maybe_knocked(state: PlayState, breach: Breach) -> bool:

@@ -31,7 +31,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
     if stroke.doubtful:
         return state
-    spell = spell if stroke.timed else replace(spell, sure=False)
+    flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
+    spell = spell if stroke.timed and flicked_again else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     # An onside flick that was not announced is a miss, after which the count starts afresh.

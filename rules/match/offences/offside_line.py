@@ -12,6 +12,7 @@ from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import UNMOVED_MM, least_slide_s
+from rules.match.play.strays import last_leg_start
 from rules.match.state import OffsideCandidate, Pass, PlayState, Run, RunStart, Stroke
 from rules.placing.scene import apart
 from rules.placing.strays import exit_point, stray_targets
@@ -28,6 +29,7 @@ BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is
 STOPPED_MM = 1.0  # in two frames or more
 UNDECIDED = Margin(-1.0, -1.0, 1.0, 1.0, 1.0)
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
+EXIT_ERROR_BY_TURNS = (0.0, 0.125, 0.5)  # of its way outside: after no contact, one, or more or unknown ones
 UNSEEN_EXIT_SIGMA_MM = 50.0  # and it may have slid a long way beside the line
 
 
@@ -210,13 +212,13 @@ def _on_the_line(state: PlayState, figure: Figure, run: Run | None, context: Mat
         return figure
     target = next((each.place for each in state.strays if each.figure == figure.id), None)
     if target is None and run and not surely_outside(run.origin, context):
-        target = exit_point(run.origin, base, context.pitch)
+        target = exit_point(last_leg_start(run, context), base, context.pitch)
     if target is None:  # where it left is not known
         return replace(figure, outline=replace(base, sigma=hypot(base.sigma, UNSEEN_EXIT_SIGMA_MM)))
     ended_here = (each for each in state.finished if each.end and apart(each.end, base) < EXIT_SIGMA_MM)
     run = run or next((each for each in ended_here if each.figure == figure.id), None)  # or it was knocked there
-    straight = neutral or (run is not None and not run.hits and (figure.team is state.attacker or not run.reached_ball))
-    sigma = hypot(base.sigma, EXIT_SIGMA_MM, 0.0 if straight else apart(target, base) / 2)
+    turns = 0 if neutral else min(len(run.turns), 2) if run else 2
+    sigma = hypot(base.sigma, EXIT_SIGMA_MM, EXIT_ERROR_BY_TURNS[turns] * apart(target, base))
     if run and outside_boundary(run.origin, context.pitch, context.readings).mm > -2 * base.radius:
         sigma = hypot(sigma, apart(target, run.origin) / 2)  # it set off along the line, and may have left it anywhere
     outline = replace(base, x=target.x, y=target.y, sigma=sigma)

@@ -70,6 +70,8 @@ def _unfollowed(state: PlayState, fact: Fact) -> list[int]:
         blocks = (run for run in state.runs if run.defending and not run.reached_ball and run.figure != fact.figure)
         just_off = (run for run in blocks if fact.t - run.t < JUST_STOPPED_S)
         return figures + [run.figure for run in just_off if apart(run.origin, fact.place) < BESIDE_THE_BALL_MM]
+    if isinstance(fact, Crossing) and figures:  # one of them may have run into a block-flick
+        return figures + [run.figure for run in state.runs if run.defending and not run.reached_ball]
     if isinstance(fact, Flick) and not fact.seen:  # another may have knocked it
         return [run.figure for run in state.runs if not run.reached_ball and apart(run.origin, fact.place) < REACH_MM]
     return figures
@@ -87,12 +89,13 @@ def near_miss(state: PlayState, fact: NearMiss, context: MatchContext) -> PlaySt
     if fact.other is not None:
         return _suspecting_flicks_of(state, fact.figure, fact.other)
     path = state.path and state.path._replace(grazed=(*state.path.grazed, fact.figure))
+    state = replace(state, path=path, graze=fact)
     if fact.probability < FAINT_GRAZE:
-        return _suspecting_flicks_of(replace(state, path=path), fact.figure)
+        return _suspecting_flicks_of(state, fact.figure)
     run = state.run_of(fact.figure)
     state = state.with_run(replace(run, grazed=True)) if run and fact.probability > LIKELY_GRAZE else state
     maybe_replayed = state.maybe_replayed or run is not None
-    return replace(state.in_doubt(), path=path, maybe_replayed=maybe_replayed)
+    return replace(state.in_doubt(), maybe_replayed=maybe_replayed)
 
 
 def figure_occluded(state: PlayState, fact: Occluded, context: MatchContext) -> PlayState:

@@ -10,20 +10,34 @@ from math import cos
 from rules.match.context import MatchContext
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.strokes import TIMING_S
-from rules.match.state import PlayState, Run
+from rules.match.state import PlayState, Run, Stroke
 from rules.placing.scene import apart
+from rules.values.copying import replace
 from rules.values.facts import Flick
 from rules.values.position import Outline, Position, Role
 
 BEHIND_RAD = 0.8  # a knocked figure goes within this of the way that the other came
-UNDER_THE_HAND_MM = 80.0  # how far the other can come unseen
+ADJACENT_MM = 45.0
+UNDER_THE_HAND_MM, UNDER_THE_ARM_MM = 80.0, 220.0  # how far the other comes unseen: often, and at most
 
 
-def maybe_knocked(run: Run, towards: Outline, later: Position | None) -> bool:
+def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
+    """Suspect the other team if it may have driven the striker into the ball (5.3.1)."""
+    knocked = stroke.run and maybe_knocked(stroke.run, stroke.balls[0], stroke.position, ADJACENT_MM)
+    return replace(state, suspected=state.suspected | {stroke.teams[0].opponent}) if knocked else state
+
+
+def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm: float = UNDER_THE_HAND_MM) -> bool:
     """Whether an opponent that was hidden at the flick, or `later`, stood where it could have sent it to a place."""
     hidden = {each.id for each in (*run.before.figures, *(later.figures if later else ())) if not each.seen}
     opponents = (each for each in run.before.figures if each.role is Role.FIELD and each.team not in run.teams)
-    return any(each.id in hidden and _behind(each.outline, run.origin, towards) for each in opponents)
+    return any(each.id in hidden and _behind(each.outline, run, towards, within_mm) for each in opponents)
+
+
+def hidden_behind(run: Run, towards: Outline) -> bool:
+    """Whether any hidden figure could have sent it to a place. That is common, and so only a weak sign."""
+    hidden = (each for each in run.before.figures if not each.seen and each.role is Role.FIELD)
+    return any(_behind(each.outline, run, towards, UNDER_THE_ARM_MM) for each in hidden if each.id != run.figure)
 
 
 def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
@@ -35,7 +49,7 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
     return state
 
 
-def _behind(other: Outline, origin: Outline, towards: Outline) -> bool:
-    gap_mm = apart(other, origin)
+def _behind(other: Outline, run: Run, towards: Outline, within_mm: float) -> bool:
+    origin, gap_mm = run.origin, apart(other, run.origin)
     along = (origin.x - other.x) * (towards.x - origin.x) + (origin.y - other.y) * (towards.y - origin.y)
-    return gap_mm < UNDER_THE_HAND_MM and along > cos(BEHIND_RAD) * gap_mm * apart(origin, towards)
+    return gap_mm < within_mm and along > cos(BEHIND_RAD) * gap_mm * apart(origin, towards)

@@ -6,6 +6,7 @@ from math import copysign
 
 from rules.conditions.gaps import (
     nearer_end,
+    outside_boundary,
     over_goal_line,
     over_touchline,
 )
@@ -14,10 +15,11 @@ from rules.conditions.shootable import shootable
 from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.play import obscured
+from rules.match.play.ball_path import UNDER_THE_HAND_MM
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, surely_outside, went_out
 from rules.match.play.exits import exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
-from rules.match.play.strokes import REACH_S
+from rules.match.play.strokes import REACH_S, TIMING_S
 from rules.match.state import IMPLIED_FLICK, BallOutCalls, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -172,15 +174,18 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
     if state.lost is None:
         return state
     (t, lost_at, picked_up, live), ball, state = state.lost, rest.place, replace(state, lost=None)
-    if state.stroke or apart(lost_at, ball) < AT_THE_SPOT_MM or surely_outside(lost_at, context):
-        return state
     outside = surely_outside(ball, context)
+    if state.stroke or surely_outside(lost_at, context) or (apart(lost_at, ball) < AT_THE_SPOT_MM and not outside):
+        return state
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
     if state.due or (not_in_goal if state.offence else not live):
         # It may only have been put aside, unless play seems to have gone on.
-        since = [run.t for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
-        played = not picked_up and outside and len(since) > FLICKS_IN_PLAY * not_in_goal
-        return _left_unseen(state, max(t, *since), ball, context) if played else state
+        since = [run for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
+        just_out = outside_boundary(ball, context.pitch, context.readings).mm < AT_THE_SPOT_MM
+        flicked_at = any(run.t < t + TIMING_S and apart(run.origin, lost_at) < UNDER_THE_HAND_MM for run in since)
+        played = just_out or flicked_at or len(since) > FLICKS_IN_PLAY * not_in_goal
+        left_at = max([t, *(run.t for run in since)])
+        return _left_unseen(state, left_at, ball, context) if played and outside and not picked_up else state
     played_on = outside and any(run.t > t for run in (*state.finished, *state.runs))  # so it was struck, not lifted
     if not_in_goal and ((picked_up and not played_on) or (not outside and rest.t - t < FETCHED_S)):
         return state

@@ -11,9 +11,10 @@ from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import GRAZE_MM, SAMPLE_GAP_S
-from rules.match.play.segments import along, between_segments, from_segment
+from rules.match.play.segments import along, between_segments, from_segment, up_to
 from rules.match.state import BallSample, PlayState, Run, Stroke
 from rules.placing.scene import apart
+from rules.values.copying import replace
 from rules.values.facts import Rest, Touch
 from rules.values.position import BALL_RADIUS_MM, Outline
 
@@ -232,6 +233,10 @@ def _path(run: Run, end: Outline) -> list[Outline]:
     """Return the corners of the figure's path. It turns where its base touches each figure that it hits."""
     places = [run.origin]
     for hit in run.hits:
-        contact_mm = run.origin.radius + hit.place.radius
-        places.append(along(hit.place, places[-1], contact_mm / max(apart(hit.place, places[-1]), contact_mm, 1e-6)))
+        places.append(up_to(places[-1], hit.place))
     return [*places, end]
+
+
+def turned_at(run: Run, piece: Outline) -> Run:
+    """Record that the figure met a piece, and so may have changed course."""
+    return replace(run, turns=(*run.turns, up_to((run.origin, *run.turns)[-1], piece)))

@@ -17,7 +17,7 @@ from rules.values.position import Position, Role
 
 MOVE_S = 1.5  # of the play before a call
 LEAST_SIGNS = 2  # one is common, since the flicking hand hides something
-BUSY_FLICKS = 3  # an attack, its block-flick and the next attack. Both players' hands are then over the play
+BUSY_FLICKS = 3  # an attack, its block-flick and the next attack
 NEAR_THE_BALL_MM = 100.0
 
 
@@ -43,10 +43,14 @@ def _hidden_near_the_ball(position: Position) -> list[int]:
     return [each.id for each in hidden if ball and apart(each.outline, ball.outline) < NEAR_THE_BALL_MM]
 
 
-def before(state: PlayState, t: float) -> bool:
+def before(state: PlayState, t: float, other_signs: int = 0) -> bool:
     """Whether the move up to this time was obscured."""
-    flicks = sum(t - run.t < MOVE_S for run in (*state.finished, *state.runs))
-    return sum(t - at < MOVE_S for at in state.signs.values()) + (flicks >= BUSY_FLICKS) >= LEAST_SIGNS
+    return sum(t - at < MOVE_S for at in state.signs.values()) + other_signs >= LEAST_SIGNS
+
+
+def busy(state: PlayState, t: float) -> bool:
+    """Whether both players' hands were over the play. It is too usual to count against a goal or a ball out."""
+    return sum(t - run.t < MOVE_S for run in (*state.finished, *state.runs)) >= BUSY_FLICKS
 
 
 def lately(state: PlayState, sign: Sign, t: float) -> bool:

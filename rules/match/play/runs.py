@@ -6,7 +6,7 @@ from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.hidden_play import just_stopped, suspecting
-from rules.match.play.misses import COMING_S, least_slide_s
+from rules.match.play.misses import COMING_S, least_slide_s, turned_at
 from rules.match.play.strokes import AT_ONCE_S
 from rules.match.state import RUNS_KEPT, Hit, Phase, PlayState, Possession, Run
 from rules.placing.scene import apart
@@ -165,5 +165,5 @@ def _lost(state: PlayState, run: Run) -> PlayState:
 
 
 def _noting(state: PlayState, run: Run, hit: Hit) -> PlayState:
-    noted = replace(run, hits=(*run.hits, hit))
+    noted = replace(turned_at(run, hit.place), hits=(*run.hits, hit))
     return replace(state, runs=tuple(noted if each is run else each for each in state.runs))

@@ -12,6 +12,11 @@ def along(start: Outline, stop: Outline, share: float) -> Outline:
     return replace(start, x=start.x + share * (stop.x - start.x), y=start.y + share * (stop.y - start.y))
 
 
+def up_to(start: Outline, piece: Outline) -> Outline:
+    """Return where a base that slides straight at a piece first touches it."""
+    return along(start, piece, max(1 - (start.radius + piece.radius) / max(apart(start, piece), 1e-6), 0.0))
+
+
 def from_segment(point: Outline, start: Outline, stop: Outline) -> float:
     dx, dy = stop.x - start.x, stop.y - start.y
     share = ((point.x - start.x) * dx + (point.y - start.y) * dy) / max(dx * dx + dy * dy, 1e-6)

@@ -83,8 +83,8 @@ def _worth_saying(state: PlayState, ball: BallSample, end: End, context: MatchCo
     if (stroke := state.stroke) is None:
         return False
     inside = one_of(inside_shooting_line(each, end, context.pitch, context.readings) for each in stroke.balls)
-    if inside.surely_yes and stroke.teams == (state.attacker,):
-        return True
+    if inside.surely_yes and stroke.teams == (state.attacker,):  # unless only this stroke shows whose ball it was
+        return stroke.possession_before is None or stroke.possession_before.sure
     earlier = next((each for each in reversed(state.trail) if ball.t - each.t > SPEED_OVER_S), None)
     if earlier is None or earlier.t < (state.deflection or stroke).t:
         return False

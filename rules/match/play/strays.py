@@ -6,11 +6,12 @@ from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
-from rules.match.state import PlayState
+from rules.match.state import PlayState, Run
 from rules.placing.strays import exit_point, stray_targets
 from rules.values.copying import replace
 from rules.values.facts import Flick, Placed, Rebound, Rest
 from rules.values.placings import Target
+from rules.values.position import Outline
 
 GOAL_AREA_DEPTH_MM = 100.0  # the deepest legal goal area, plus a base
 
@@ -24,13 +25,19 @@ def stopped(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     if number is None or (run and run.took) or any(target.figure == number for target in state.targets):
         return state
     scene, was = context.scene(context.sides.label(rest.position)), find(state.position, number)
-    origin, exits = run.origin if run else was.outline if was else None, {}
+    origin, exits = last_leg_start(run, context) if run else was.outline if was else None, {}
     knocked_along = origin is not None and surely_outside(origin, context)  # it still counts where it first left
     if number in state.neutral or (knocked_along and any(target.figure == number for target in state.strays)):
         exits = {t.figure: t.place for t in state.strays if t.figure is not None and t.place}
     elif origin and outside_boundary(base, pitch, context.readings).mm > 0:
         exits = {number: exit_point(origin, base, pitch)}
     return replace(state, strays=(*_others(state, number), *stray_targets(scene, exits, only=number)))
+
+
+def last_leg_start(run: Run, context: MatchContext) -> Outline:
+    """Return where a figure last changed course on the pitch, from which it went straight to where it left."""
+    inside = (each for each in reversed(run.turns) if not surely_outside(each, context))
+    return next(inside, run.origin)
 
 
 def off_the_barrier(state: PlayState, rebound: Rebound, context: MatchContext) -> PlayState:

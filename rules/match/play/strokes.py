@@ -7,7 +7,7 @@ from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import REACH_MM
 from rules.match.play.dead_ball import FETCHED_S, restarts_from, surely_outside
-from rules.match.play.misses import Approach, approach
+from rules.match.play.misses import Approach, approach, turned_at
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.calls import Restart
@@ -41,9 +41,8 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     number = run.figure if run else touch.figure
     figure = find(position, number) or find(known, number)
     maybe_replayed = state.maybe_replayed or _maybe_a_stroke(state, touch, figure, run)
-    state = replace(
-        _reaching(state, run), path=BallPath(position, number, (touch.place,)), maybe_replayed=maybe_replayed
-    )
+    path = BallPath(position, number, (touch.place,), grazed=_grazed_as_it_was_touched(state, touch))
+    state = replace(_reaching(state, run, touch), path=path, maybe_replayed=maybe_replayed)
     if _plays_the_ball(state, touch, figure, run):
         return _struck(_maybe_a_restart(state, touch, run, context), touch, position, number, figure, run)
     if number is None:
@@ -116,6 +115,12 @@ def _attempt(state: PlayState, run: Run) -> bool:
     return not (run.reached_ball or run.missed or run.defending or state.dispossessed(run))
 
 
+def _grazed_as_it_was_touched(state: PlayState, touch: Touch) -> tuple[int, ...]:
+    """Return another figure that may have met the ball so shortly before this touch that it may have been after."""
+    graze = state.graze
+    return (graze.figure,) if graze and graze.figure != touch.figure and touch.t - graze.t < TIMING_S / 2 else ()
+
+
 def _maybe_a_stroke(state: PlayState, touch: Touch, figure: Figure | None, run: Run | None) -> bool:
     """Whether a touch that looks passive may have been a stroke: the figure or the ball may have moved unseen."""
     if touch.struck or state.resting:
@@ -131,10 +136,10 @@ def _turned(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     return replace(state.in_doubt(), deflection=deflection, maybe_replayed=state.maybe_replayed or not in_area)
 
 
-def _reaching(state: PlayState, run: Run | None) -> PlayState:
-    if run is None or run.reached_ball:
+def _reaching(state: PlayState, run: Run | None, touch: Touch) -> PlayState:
+    if run is None:
         return state
-    reached = replace(run, reached_ball=True)
+    reached = replace(run if run.through else turned_at(run, touch.place), reached_ball=True)
     return replace(state, runs=tuple([reached if each is run else each for each in state.runs]))
 
 
@@ -257,7 +262,7 @@ def _struck(
         spell_before=state.spell,
     )
     if run and run.defending and not stroke.maybe_block:  # 6.1.2: it has become an attack
-        state = state.with_run(replace(run, reached_ball=True, defending=False))
+        state = state.with_run(replace(state.run_of(run.figure) or run, reached_ball=True, defending=False))
     return replace(state, stroke=stroke, maybe_replayed=False, deflection=None, saved=False, set_pieces=(None,))
 
 
