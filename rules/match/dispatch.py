@@ -270,13 +270,14 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(
-        _live(possession.moved_unseen, hidden_play.lifted, hidden_play.maybe_flicked, attempts.picked_up),
+        _live(possession.moved_unseen, knocks.lifted, hidden_play.maybe_flicked, attempts.picked_up),
         runs.caught,
         spare_keeper.picked_up,
     ),
     Placed: _all(
         _live(possession.moved_unseen, attempts.picked_up),
         runs.caught,
+        knocks.put_down,
         dead_ball.figure_put_back,
         spare_keeper.placed,
         strays.moved,

@@ -83,6 +83,12 @@ class SkippedRestart(NamedTuple):
     strokes: int  # played since
 
 
+class LiftedFigure(NamedTuple):
+    t: float
+    figure: int
+    team: Team
+
+
 class FlickCount(NamedTuple):
     figure: int
     flicks: int
@@ -365,7 +371,7 @@ class PlayState:
     inferred_at: float = -inf  # when something last happened in play that was not clearly seen
     unexplained_at: float = -inf  # when a figure anywhere last moved in a way that was not clearly seen
     ball_hidden_at: float = -inf  # when the ball was last known to be out of sight
-    attacker_lifted_at: float = -inf  # when a figure of the attacker's was last taken from its place
+    in_a_hand: tuple[LiftedFigure, ...] = ()  # the latest few that were taken from their places, and not put down
     signs: Mapping[Sign, float] = field(default_factory=dict)  # when each was last given
     # The move
     stroke: Stroke | None = None

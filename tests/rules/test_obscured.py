@@ -1,5 +1,7 @@
 """A piece that moves out of sight, or several signs of hidden play together, keep a call from being sure."""
 
+from dataclasses import replace
+
 import pytest
 
 from rules.values.facts import NearMiss, Occluded
@@ -57,7 +59,19 @@ def from_the_touchline(taker_y):
     return move.play(1).roll((500, 380), (540, 360)).rest(550, 355)
 
 
+def played_beside_a_defender():
+    return Move((460, 350), home(440, 290), away(485, 340), LAST_DEFENDER).flick(1)
+
+
 CASES = {
+    "a defender may have grazed the ball just as it was struck": (
+        grazed(played_beside_a_defender(), 11, None, 0.4).strike(1).roll((470, 380)).cross(480, 411),
+        ["out? last_touch"],
+    ),
+    "or may have grazed it well before": (
+        grazed(played_beside_a_defender(), 11, None, 0.4).wait(0.2).strike(1).roll((470, 380)).cross(480, 411),
+        [OUT],
+    ),
     "the ball is lost from sight with nobody near": (occluded(out_of_midfield()).cross(50, 411), [OUT]),
     "with a defender under a hand nearby": (occluded(with_a_hand_on(12, 150, 300)).cross(50, 411), ["out? hidden"]),
     "with a block-flick on its way": (occluded(out_of_midfield().flick(12)).cross(50, 411), ["out? hidden"]),
@@ -123,3 +137,38 @@ def test_a_doubtful_offence_is_presumed_lawful_if_the_ball_was_lost_from_sight(h
 def test_a_faint_graze_leaves_possession_sure(chance, sure):
     move = grazed(midfield().play(1).roll(20), 12, None, chance)
     assert move.match().state.play.possession.sure is sure
+
+
+@pytest.mark.parametrize(("lost", "said"), [(False, 1), (True, 0)], ids=["in view", "lost beside a hidden defender"])
+def test_shootable_waits_while_the_rolling_ball_may_have_met_a_hidden_figure(lost, said):
+    move = Move(280, home(250, 0), replace(away(330, 60), seen=not lost), LAST_DEFENDER).play(1).roll(290)
+    move = (occluded(move) if lost else move).roll(*range(318, 334, 4))
+    assert len(move.told(shootable=True)) == said
+
+
+@pytest.mark.parametrize("doubted", [False, True])
+def test_shootable_is_not_said_at_a_shot_that_alone_shows_whose_ball_it_was(doubted):
+    move = Move(280, home(250, 0), home(360, 0, 2), LAST_DEFENDER).play(1).roll(290)
+    move = (grazed(move, 12, None, 0.3) if doubted else move).roll(350, 380).stop(1, 280).rest(400)
+    assert len(move.wait(1).play(2).roll(420, 440, 460).told(shootable=True)) == (not doubted)
+
+
+@pytest.mark.parametrize(
+    ("flicked", "told"), [(True, "flick_limit home free_flick away 5.2.1"), (False, "flick_limit? count 5.2.1")]
+)
+def test_a_fourth_touch_with_no_flick_may_be_a_hidden_team_mate(flicked, told):
+    move = Move(0, home(-30, 0), LAST_DEFENDER).pass_(1, 30).pass_(1, 60).play(1).rest(90)
+    move = move.stop(1, 60).flick(1) if flicked else move
+    assert move.strike(1).told() == [told]
+
+
+@pytest.mark.parametrize(("blocking", "told"), [(False, OUT), (True, "out? hidden")])
+def test_a_team_mate_that_moves_unseen_may_run_into_a_block_flick(blocking, told):
+    move = out_of_midfield()
+    assert unaccounted((move.flick(13) if blocking else move).cross(50, 411), 3).told() == [told]
+
+
+def test_a_block_flick_that_is_owed_may_not_score_while_possession_is_in_doubt():
+    move = Move(-300, home(-330, 0), home(-560, 200, 2), away(-350, 60), away(-200, 90, 12)).play(1).roll(-310)
+    move = grazed(move, 12, None, 0.3).stop(1, -300).rest(-400).wait(1.5)
+    assert move.play(11).roll(-450, -500, -560).cross(-611, 0, goal=True).told() == ["goal? hidden"]

@@ -90,7 +90,7 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
     query = query or first_doubt(
         (Query.CONTACT, hidden_play.inferred_lately(state, breach.t)),
         (Query.POSSESSION, open_query is Query.POSSESSION),  # the answer may change whose offence this is too
-        (Query.HIDDEN, _obscured(state, breach) or _maybe_knocked(state, breach)),
+        (Query.HIDDEN, _obscured(state, breach)),
     )
     attacker = attacker or state.attacker or team
     escalation = COSTS[rule].attacker if team is attacker else COSTS[rule].defender
@@ -129,18 +129,12 @@ def build_offence(state: PlayState, context: MatchContext, breach: Breach, attac
 
 
 def _obscured(state: PlayState, breach: Breach) -> bool:
+    """Whether too much of the move was hidden, or the offender may have been knocked and not flicked."""
     run = state.run_of(breach.figure)
+    if run and knocks.maybe_no_block_flick(state, run, breach.place):
+        return True
     hidden_behind = run is not None and knocks.hidden_behind(run, breach.place)
     return obscured.before(state, breach.t, obscured.busy(state, breach.t) + hidden_behind)
-
-
-def _maybe_knocked(state: PlayState, breach: Breach) -> bool:
-    """Whether what looks like a block-flick may be a defender that a hidden attacker ran into."""
-    run = state.run_of(breach.figure)
-    if run is None or not run.defending:
-        return False
-    in_a_hand = run.t - state.attacker_lifted_at < obscured.MOVE_S  # so it may since have been put down anywhere
-    return in_a_hand or knocks.maybe_knocked(run, breach.place, state.position)
 
 
 def undo_flick(run: Run | None, ball: Outline | None = None) -> tuple[Target, ...]:

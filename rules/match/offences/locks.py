@@ -38,7 +38,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 
 def _after_a_possible_restart(state: PlayState, stroke: Stroke) -> PlayState:
     """Remember the figure if this stroke may be a restart that was given aloud, and note if it is played again."""
-    if stroke.figure is not None and stroke.figure == state.maybe_taker:
+    if stroke.figure is not None and stroke.figure == state.maybe_taker and not stroke.took:
         state = replace(state, stroke=replace(stroke, maybe_taker_again=True))
     maybe_taken = not stroke.took and (state.maybe_free_flick or any(stroke.set_pieces))
     return replace(state, maybe_free_flick=False, maybe_taker=stroke.figure if maybe_taken else None)
@@ -68,7 +68,11 @@ def missed(state: PlayState, run: Run, context: MatchContext) -> PlayState:
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
     """Release the taker when the ball touches a team-mate or a blocking figure (14.2.9)."""
     spell, number = state.spell, last.figure.id if last.figure else None
-    if spell is None or not spell.locks or (spell.team not in last.teams and not last.moving):
+    if spell is None or (spell.team not in last.teams and not last.moving):
+        return state
+    if state.maybe_taker not in (None, number) and last.seen and last.teams == (spell.team,):
+        state = replace(state, maybe_taker=None)
+    if not spell.locks:
         return state
     locks = tuple(lock for lock in spell.locks if lock.rule == RETURNED or lock.figure == number)
     return replace(state, spell=replace(spell, locks=locks))

@@ -150,12 +150,6 @@ def _set_off_as_it_was_met(state: PlayState, touch: Touch) -> bool:
     return state.knocked_at == touch.t and figure is not None and figure.team in state.suspected_flicks
 
 
-def lifted(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
-    """Note the time if the figure is the attacker's, since its next flick may be from anywhere."""
-    attacking = state.attacker in teams_of(find(state.position, fact.figure))
-    return replace(state, attacker_lifted_at=fact.t) if attacking else state
-
-
 def maybe_flicked(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
     """Allow for a figure that left its place under a hand, near the rolling ball, having been flicked at it."""
     ball, figure = state.ball, find(state.position, fact.figure)

@@ -7,18 +7,20 @@ from __future__ import annotations
 
 from math import cos
 
+from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.strokes import TIMING_S
-from rules.match.state import PlayState, Run, Stroke
+from rules.match.state import LiftedFigure, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Flick
+from rules.values.facts import Flick, PickedUp, Placed
 from rules.values.position import Outline, Position, Role
 
 BEHIND_RAD = 0.8  # a knocked figure goes within this of the way that the other came
-ADJACENT_MM = 45.0
-UNDER_THE_HAND_MM, UNDER_THE_ARM_MM = 80.0, 220.0  # how far the other comes unseen: often, and at most
+CARRIED_S = 1.5  # a figure that was lifted longer ago would have been seen again
+ADJACENT_MM = 45.0  # between centres, with little room for a finger
+OFTEN_MM, FURTHEST_MM = 80.0, 220.0  # how far the other comes unseen
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -27,7 +29,25 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     return replace(state, suspected=state.suspected | {stroke.teams[0].opponent}) if knocked else state
 
 
-def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm: float = UNDER_THE_HAND_MM) -> bool:
+def lifted(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
+    """Remember a figure that has left its place, since it may be put down anywhere and flicked unseen."""
+    figure = find(state.position, fact.figure)
+    if figure is None or figure.team is None:
+        return state
+    return replace(state, in_a_hand=(*state.in_a_hand[-3:], LiftedFigure(fact.t, figure.id, figure.team)))
+
+
+def put_down(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:
+    return replace(state, in_a_hand=tuple(each for each in state.in_a_hand if each.figure != fact.figure))
+
+
+def maybe_no_block_flick(state: PlayState, run: Run, towards: Outline) -> bool:
+    """Whether what looks like a block-flick may be a defender that a hidden attacker ran into."""
+    anywhere = any(each.team not in run.teams and run.t - each.t < CARRIED_S for each in state.in_a_hand)
+    return run.defending and (anywhere or maybe_knocked(run, towards, state.position))
+
+
+def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm: float = OFTEN_MM) -> bool:
     """Whether an opponent that was hidden at the flick, or `later`, stood where it could have sent it to a place."""
     hidden = {each.id for each in (*run.before.figures, *(later.figures if later else ())) if not each.seen}
     opponents = (each for each in run.before.figures if each.role is Role.FIELD and each.team not in run.teams)
@@ -37,14 +57,14 @@ def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm:
 def hidden_behind(run: Run, towards: Outline) -> bool:
     """Whether any hidden figure could have sent it to a place. That is common, and so only a weak sign."""
     hidden = (each for each in run.before.figures if not each.seen and each.role is Role.FIELD)
-    return any(_behind(each.outline, run, towards, UNDER_THE_ARM_MM) for each in hidden if each.id != run.figure)
+    return any(_behind(each.outline, run, towards, FURTHEST_MM) for each in hidden if each.id != run.figure)
 
 
 def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
-    """Suspect a flick that was first seen just behind a figure, as that set off."""
+    """Suspect a flick that was first seen beside a figure as that set off. Which way either goes is not yet known."""
     run = state.run_of(flick.figure)
     together = (each for each in state.runs if each is not run and abs(flick.t - each.t) < TIMING_S)
-    if run and not flick.seen and any(apart(each.origin, flick.place) < UNDER_THE_HAND_MM for each in together):
+    if run and not flick.seen and any(apart(each.origin, flick.place) < OFTEN_MM for each in together):
         return suspecting(state.in_doubt(), run)
     return state
 

@@ -31,7 +31,7 @@ from rules.values.pitch import End, Side
 from rules.values.position import Outline
 
 CORNER_MM = 10.0  # the error, along the line, in where a fast ball crossed it
-CHIP_SIGMAS = 10.0  # how much further out a chip may look. The sigma of a `Roll` allows only for the usual lift
+CHIP_SIGMAS = 10.0  # how much further out a chip may look. A `Roll`'s sigma seldom allows for more than a skip
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
 FLICKS_IN_PLAY = 2  # more than the positional flicks before a flick-in or a free-flick
 AFTER_A_BALL_OUT = (Restart.FLICK_IN, Restart.GOAL_FLICK, Restart.CORNER_FLICK)
@@ -181,7 +181,8 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
     if state.due or (not_in_goal if state.offence else not live):
         # It may only have been put aside, unless play seems to have gone on.
         since = [run for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
-        just_out = outside_boundary(ball, context.pitch, context.readings).mm < AT_THE_SPOT_MM
+        on_a_line = state.due is not None and state.due.restart in AFTER_A_BALL_OUT  # so a hand may nudge it over
+        just_out = not on_a_line and outside_boundary(ball, context.pitch, context.readings).mm < AT_THE_SPOT_MM
         flicked_at = any(run.t < t + TIMING_S and apart(run.origin, lost_at) < UNDER_THE_HAND_MM for run in since)
         played = just_out or flicked_at or len(since) > FLICKS_IN_PLAY * not_in_goal
         left_at = max([t, *(run.t for run in since)])

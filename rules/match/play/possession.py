@@ -50,9 +50,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             spell=spell and Spell(spell.team, returns=spell.returns),
         )
     expected = held is not None and held.team is team
-    if held and not expected and (run := stroke.run):  # it may have offended, if the engine was right
-        players_agreed = not held.sure and held.won_at is None and run.alone and not run.rolling
-        state = state if players_agreed else suspecting(state, run)
+    if held and not expected and stroke.run:  # it may have offended, if the engine was right
+        state = suspecting(state, stroke.run)
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3
         # Any touch by its own goalkeeper gives a team the ball (6.1.1).
         sure = stroke.timed if stroke.by_keeper else expected and bool(held and held.sure)

@@ -35,6 +35,7 @@ from rules.values.position import Outline, Position, Team
 
 AT_THE_FAR_END = (Restart.CORNER_FLICK, Restart.PENALTY_FLICK)
 LIKELY_STRUCK = 0.9
+SET_UP_S = 20.0  # from an offence until its free-flick has been set up, with the positional flicks
 SKIPPED_STROKES = 3  # after this many strokes, play has clearly gone on without the restart
 
 
@@ -195,14 +196,15 @@ def _set_down(state: PlayState, t: float, ball: Outline, by_hand: bool, context:
         state = replace(state, spell=replace(state.spell, sure=False))  # the referee may have undone the last flick too
     if not by_hand or any(place and apart(place, ball) < mm for place, mm in near):
         retaken = suited if by_hand and state.offence else ()  # the back may have undone a restart
-        maybe_set = by_hand and bool(state.offence or state.lapsed) and not state.targets  # and then lifted again
+        offended = state.offence is not None or (state.lapsed is not None and t - state.lapsed.call.t < SET_UP_S)
+        maybe_set = state.maybe_free_flick or (by_hand and offended and not state.targets)  # and then lifted again
         return replace(state, set_pieces=(*suited, None) if due else (None, *retaken), maybe_free_flick=maybe_set)
     nudged = state.lifted_from is not None and apart(state.lifted_from, ball) < AT_THE_SPOT_MM
     earlier = (run.before.ball.outline for run in state.finished if run.before.ball)
     put_back = nudged or any(apart(place, ball) < AT_THE_SPOT_MM for place in earlier)
     if nudged or not suited or (put_back and state.offence and not due):
         state = state.in_doubt() if due else given_aloud(state)
-        state = replace(state, maybe_free_flick=not put_back)
+        state = replace(state, maybe_free_flick=not put_back, maybe_taker=state.maybe_taker if put_back else None)
         return replace(state, set_pieces=(None, *_free_flicks(ball, context), *suited))
     if due and due.sure and due.restart is Restart.KICK_OFF:  # after a goal it is only on its way to the centre
         return replace(state, set_pieces=(*suited, None))

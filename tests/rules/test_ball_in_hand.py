@@ -1,0 +1,65 @@
+"""A ball that seems to be in a hand may be in play, and one that seems to be played may be in a hand."""
+
+import pytest
+
+from tests.rules.moves import Move, table
+from tests.rules.positions import away, home
+from tests.rules.test_hidden_play import flick_in_set, lose_ball, scores, touched_unseen
+from tests.rules.test_obscured import LAST_DEFENDER
+from tests.rules.test_overlapping_doubts import GOAL, midfield
+
+
+def after_an_offence():
+    move = Move(400, home(200, 0), home(370, 0, 2), away(250, 15), LAST_DEFENDER).flick(1).knock(1, 11)
+    return move.stop(1, 235).wait(3)
+
+
+def lifted_and_found_out(flicks):
+    move = midfield().play(1).roll(20).rest(30).lift().wait(0.5)
+    return (move.flick(12) if flicks else move).wait(0.5).put(200, 450)
+
+
+def set_by_hand():
+    """The ball is put in a new place, where it may be a free-flick."""
+    return Move(100, home(220, 0), home(400, 0, 2), LAST_DEFENDER).lift().wait(2).put(250)
+
+
+CASES = {
+    "a ball on the line is lost after an offence, and found just out": (
+        lose_ball(Move((400, 399), home(200, 0), away(250, 15)).flick(1).knock(1, 11).stop(1, 235)).put(410, 424),
+        ["back home back_and_change 5.3.4", "out? unseen"],
+    ),
+    "a ball is lost as a figure beside it is flicked, after an offence": (
+        lose_ball(after_an_offence().flick(2)).wait(1).put(660, 200),
+        ["back home back_and_change 5.3.4", "out? unseen"],
+    ),
+    "a ball is put aside": (lifted_and_found_out(flicks=False), []),
+    "or play goes on until it is out": (lifted_and_found_out(flicks=True), ["out? unseen"]),
+    "a ball that is set for a flick-in is nudged over the line": (lose_ball(flick_in_set()).put(102, 415), []),
+    "a possible taker plays twice": (scores(set_by_hand().pass_(1, 400, 60).play(1)), ["goal? set_piece"]),
+    "though the ball settled first": (scores(set_by_hand().rest(256).pass_(1, 400, 60).play(1)), ["goal? set_piece"]),
+    "a team-mate's touch releases it": (scores(set_by_hand().play(1).off(2).stop(1, 350).rest(378).play(1)), [GOAL]),
+    "and so does a hand that sets the ball again": (
+        scores(set_by_hand().pass_(1, 290, 60).lift().wait(2).put(420, -100).play(1)),
+        [GOAL],
+    ),
+}
+
+
+@pytest.mark.parametrize(**table(CASES))
+def test_the_calls(move, told):
+    assert move.told() == told
+
+
+@pytest.mark.parametrize("lifted", [False, True])
+def test_a_ball_that_is_lifted_after_an_offence_may_be_a_free_flick_whose_taker_is_locked(lifted):
+    move = after_an_offence().wait(3)
+    move = (move.lift().wait(1).put(400) if lifted else move).pass_(2, 430).wait(1)
+    assert scores(move.play(2)).told()[-1] == ("goal? set_piece" if lifted else GOAL)
+
+
+@pytest.mark.parametrize("seen", [True, False])
+def test_a_ball_that_moves_unseen_after_an_offence_may_be_in_a_hand(seen):
+    move = after_an_offence().flick(2)
+    move = (move.strike(2) if seen else touched_unseen(move, 2, chance=0.999)).roll(410, 420)
+    assert move.match().state.play.possession.sure is seen
