@@ -270,7 +270,13 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Rebound: strays.off_the_barrier,
     Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
     PickedUp: _all(
-        _live(possession.moved_unseen, knocks.lifted, hidden_play.maybe_flicked, attempts.picked_up),
+        _live(
+            possession.moved_unseen,
+            knocks.lifted,
+            flick_limit.moved_unseen,
+            hidden_play.maybe_flicked,
+            attempts.picked_up,
+        ),
         runs.caught,
         spare_keeper.picked_up,
     ),

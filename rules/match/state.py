@@ -360,7 +360,7 @@ class PlayState:
     possession: Possession | None = None
     unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
-    uncounted: FlickCount | None = None  # the flick count before a decision that was given aloud
+    uncounted: FlickCount | None = None  # the highest flick count, after a spoken decision or a hidden flick
     released: tuple[int, ...] = ()  # the figures that were locked until the last stroke
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move

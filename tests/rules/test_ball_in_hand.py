@@ -33,6 +33,10 @@ CASES = {
         lose_ball(after_an_offence().flick(2)).wait(1).put(660, 200),
         ["back home back_and_change 5.3.4", "out? unseen"],
     ),
+    "a ball is lost after an offence, and found far off and out": (
+        lose_ball(after_an_offence().wait(1)).wait(1).put(655, 290),
+        ["back home back_and_change 5.3.4", "out? unseen"],
+    ),
     "a ball is put aside": (lifted_and_found_out(flicks=False), []),
     "or play goes on until it is out": (lifted_and_found_out(flicks=True), ["out? unseen"]),
     "a ball that is set for a flick-in is nudged over the line": (lose_ball(flick_in_set()).put(102, 415), []),

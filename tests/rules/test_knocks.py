@@ -22,6 +22,14 @@ def out_over_its_own_line(opponent_at, seen):
     return move.play(1).roll((-400, 130), (-500, 160))
 
 
+def defender_plays_it_out(seen):
+    move = Move(
+        (560, -300), home(400, -300, 2), replace(home(430, -150), seen=seen), away(100, -300), away(510, -240, 12)
+    )
+    move = move.slide(11, 300, -380).wait(1.2)
+    return move.play(12).roll((590, -335)).cross(611, -360)
+
+
 def with_one_first_seen_sliding(move, number):
     return move._tell(Flick, move.figures[number].outline, figure=number, before=move.position, seen=False)
 
@@ -40,6 +48,11 @@ CASES = {
         ["back away 6.2.7"],
     ),
     "or was a defender": (passed(midfield()).take_off(13).wait(1).flick(12).knock(12, 2), ["back away 6.2.7"]),
+    "a defender plays the ball out, with a hidden attacker further behind it": (
+        defender_plays_it_out(seen=False),
+        ["out? hidden"],
+    ),
+    "or with that attacker in view": (defender_plays_it_out(seen=True), ["out home corner_flick home 15.1.2"]),
     "a figure plays the ball over its own line": (out_over_its_own_line((-120, 100), True).cross(-611, 190), [CORNER]),
     "with a hidden opponent behind it": (out_over_its_own_line((-120, 100), False).cross(-611, 190), ["out? hidden"]),
 }

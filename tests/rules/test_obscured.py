@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.values.facts import NearMiss, Occluded
+from rules.values.facts import NearMiss, Occluded, PickedUp
 from tests.rules.moves import Move, table
 from tests.rules.positions import away, away_upfield, home
 from tests.rules.test_hidden_play import (
@@ -172,3 +172,31 @@ def test_a_block_flick_that_is_owed_may_not_score_while_possession_is_in_doubt()
     move = Move(-300, home(-330, 0), home(-560, 200, 2), away(-350, 60), away(-200, 90, 12)).play(1).roll(-310)
     move = grazed(move, 12, None, 0.3).stop(1, -300).rest(-400).wait(1.5)
     assert move.play(11).roll(-450, -500, -560).cross(-611, 0, goal=True).told() == ["goal? hidden"]
+
+
+@pytest.mark.parametrize(("chance", "told"), [(0.99, GOAL), (0.7, "goal? count")], ids=["carried", "perhaps flicked"])
+def test_a_figure_that_moved_under_a_hand_beside_the_ball_may_have_used_a_flick(chance, told):
+    move = Move(350, home(300, 0), LAST_DEFENDER)
+    move._tell(PickedUp, move.figures[1].outline, figure=1, seen=False, probability=chance).bring(home(320, 0))
+    assert scores(move.wait(2).pass_(1, 380).pass_(1, 410).play(1)).told() == [told]
+
+
+@pytest.mark.parametrize(
+    ("off_y", "told"), [(330, "out home flick_in home 13.1.2"), (405, "out? forcing")], ids=["steep", "shallow"]
+)
+def test_where_a_ball_left_is_less_sure_the_shallower_it_went(off_y, told):
+    move = Move((450, 360), home(480, 360), away(400, off_y - 21), LAST_DEFENDER).play(1).off(11, 400, off_y)
+    assert move.roll((365, (off_y + 411) / 2)).cross(326, 411).told() == [told]
+
+
+@pytest.mark.parametrize(("after_s", "query"), [(0, None), (0.03, "contact")])
+def test_a_figure_that_is_not_measured_after_its_hit_may_have_stopped_before_the_ball_was_met(after_s, query):
+    move = Move(0, home(-120, 0), away(-40, 0), LAST_DEFENDER).flick(1).knock(1, 11).wait(after_s).strike(11)
+    assert [(call.kind, call.query) for call in move.calls()] == [("foul", query)]
+
+
+@pytest.mark.parametrize(("ball_seen", "referrals"), [(True, 1), (False, 0)])
+def test_a_doubtful_offence_is_presumed_lawful_if_a_hand_hid_both_the_flick_and_the_ball(ball_seen, referrals):
+    move = midfield().play(1).roll(20).off(11).rest(35)
+    move.ball = replace(move.ball, seen=ball_seen)
+    assert len(move.flick(2, seen=False, probability=0.95).strike(2).calls()) == referrals

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -54,12 +55,17 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
 
 
 def _hidden(state: PlayState, breach: Breach) -> bool:
-    """Whether a hand hid both the offender's flick and its contact, or hid a touch that would excuse it."""
-    run = state.run_of(breach.figure)
-    unseen_hit = run and not run.seen and any(hit.t == breach.t and not hit.seen for hit in run.hits)
-    if run and unseen_hit and (run.implied or not run.likely_hit):
-        return True
-    return breach.query is not None and obscured.lately(state, Sign.BALL_OCCLUDED, breach.t)
+    """Whether a hand hid the offender's flick and more besides, or hid a touch that would excuse it."""
+    run, lately = state.run_of(breach.figure), partial(obscured.lately, state, t=breach.t)
+    if run and not run.seen:
+        unseen_hit = any(hit.t == breach.t and not hit.seen for hit in run.hits)
+        ball_hidden = run.before.ball is None or not run.before.ball.seen
+        if (unseen_hit and (run.implied or not run.likely_hit)) or (ball_hidden and not run.seen_to_hit):
+            return True
+        if run.implied and lately(Sign.FIGURE_HIDDEN_BY_THE_BALL):
+            return True
+    maybe_touched = lately(Sign.BALL_OCCLUDED) or (lately(Sign.INFERRED_TOUCH) and lately(Sign.FIGURE_OCCLUDED))
+    return breach.query is not None and maybe_touched
 
 
 def open_offence(state: PlayState, offence: Offence) -> PlayState:

@@ -6,12 +6,14 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.onside_flick import may_be_one
+from rules.match.play.hidden_play import LIKELY_CARRY, NEAR_THE_BALL_MM
 from rules.match.play.misses import went_at_the_ball
 from rules.match.play.strokes import on_its_way, on_their_way
 from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
+from rules.placing.scene import apart
 from rules.values.calls import Query
 from rules.values.copying import replace
-from rules.values.facts import Rest
+from rules.values.facts import PickedUp, Rest
 from rules.values.position import Outline
 
 MOST_FLICKS = 3
@@ -24,7 +26,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if spell is None or stroke.teams != (spell.team,):
         return state
     if state.uncounted:
-        state = _after_a_decision(state, stroke, state.uncounted)
+        state = _highest_count(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
         sure, counted = stroke.timed and not stroke.disputed, figure is not None and not stroke.doubtful
@@ -47,13 +49,23 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
-def _after_a_decision(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
-    """Keep counting after a spoken decision, which may have been a back. What a possible fourth wins is referred."""
+def _highest_count(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
+    """Keep the count that a spoken back or a hidden flick would give. What a possible fourth wins is referred."""
     figure, flicks, sure = uncounted
     if stroke.figure != figure:
         return replace(state, uncounted=None)
     counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS or not sure)
     return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
+
+
+def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
+    """Allow for an uncounted flick by a figure that left its place beside the ball, under a hand."""
+    spell, ball, number = state.spell, state.ball, fact.figure
+    if state.uncounted or number is None or fact.probability > LIKELY_CARRY:
+        return state
+    if ball is None or apart(ball.place, fact.place) > NEAR_THE_BALL_MM:
+        return state
+    return replace(state, uncounted=FlickCount(number, 1 + (spell.flicks if spell and spell.figure == number else 0)))
 
 
 def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

@@ -114,7 +114,10 @@ def _may_have_stopped(run: Run, hit: Hit, stroke: Stroke) -> bool:
     if figure is None or len(run.hits) > 1 or stroke.t - hit.t > STOPS_S:
         return True
     to_the_hit_mm = apart(run.origin, hit.place) - run.origin.radius - hit.place.radius
-    return figure.seen and abs(apart(run.origin, figure.outline) - to_the_hit_mm) < WENT_ON_MM
+    went_on_mm = apart(run.origin, figure.outline) - to_the_hit_mm
+    if figure.seen and went_on_mm > -WENT_ON_MM:
+        return went_on_mm < WENT_ON_MM
+    return stroke.t - hit.t > STOPS_S / 2  # it has not been measured since the hit
 
 
 def _going_back(run: Run, hit: Hit, context: MatchContext) -> bool:

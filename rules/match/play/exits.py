@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from math import hypot
 
 from rules.conditions.gaps import (
     inside_half,
@@ -35,6 +36,8 @@ from rules.values.judgement import Verdict
 from rules.values.pitch import End, Pitch
 from rules.values.position import TOP_FIGURE_MM_S, Outline, Role, Team
 from rules.values.readings import Readings
+
+ALONG_THE_LINE_MM = 10.0  # the error in where a fast ball crossed it
 
 
 def heading_for(state: PlayState, crossing: Crossing, context: MatchContext) -> tuple[Team, ...]:
@@ -98,6 +101,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
         before = (find(state.position, number) for number in state.deflection.earlier[-1:])
         lasts += [None, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in before)]
+    crossing = _with_error_along_the_line(state, crossing)
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
         attacker = striker.opponent if misnamed else striker
@@ -131,6 +135,15 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
         ):
             for wronged, barred in product(_offended(state, striker.opponent), stroke.barred):
                 yield BallExit(attacker, way, *case, bool(wronged), saved, barred)
+
+
+def _with_error_along_the_line(state: PlayState, crossing: Crossing) -> Crossing:
+    """Widen the place where a ball crossed a touchline. The shallower its path, the less that is known."""
+    if state.path is None or isinstance(crossing.line, End):
+        return crossing
+    start, ball = state.path.places[0], crossing.place
+    slope = abs(ball.x - start.x) / max(abs(ball.y - start.y), STEP_MM)
+    return replace(crossing, place=replace(ball, sigma=hypot(ball.sigma * slope, ALONG_THE_LINE_MM / 2)))
 
 
 def _in_range(set_piece: Restart | None) -> Callable[[Outline, End, Pitch, Readings], Margin]:

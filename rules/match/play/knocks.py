@@ -25,7 +25,10 @@ OFTEN_MM, FURTHEST_MM = 80.0, 220.0  # how far the other comes unseen
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Suspect the other team if it may have driven the striker into the ball (5.3.1)."""
-    knocked = stroke.run and maybe_knocked(stroke.run, stroke.balls[0], stroke.position, ADJACENT_MM)
+    run = stroke.run
+    knocked = run and maybe_knocked(
+        run, stroke.balls[0], stroke.position, FURTHEST_MM if run.defending else ADJACENT_MM
+    )
     return replace(state, suspected=state.suspected | {stroke.teams[0].opponent}) if knocked else state
 
 

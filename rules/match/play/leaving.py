@@ -17,7 +17,7 @@ from rules.match.context import MatchContext
 from rules.match.play import obscured
 from rules.match.play.ball_path import UNDER_THE_HAND_MM
 from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, surely_outside, went_out
-from rules.match.play.exits import exits, heading_for, unseen_exits
+from rules.match.play.exits import ALONG_THE_LINE_MM, exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
 from rules.match.play.strokes import REACH_S, TIMING_S
 from rules.match.state import IMPLIED_FLICK, BallOutCalls, PlayState, Stroke
@@ -30,7 +30,6 @@ from rules.values.judgement import RULED_OUT, Verdict
 from rules.values.pitch import End, Side
 from rules.values.position import Outline
 
-CORNER_MM = 10.0  # the error, along the line, in where a fast ball crossed it
 CHIP_SIGMAS = 10.0  # how much further out a chip may look. A `Roll`'s sigma seldom allows for more than a skip
 UNHEARD_S = 5.0  # a shot this soon after an offence may have come before the call was heard
 FLICKS_IN_PLAY = 2  # more than the positional flicks before a flick-in or a free-flick
@@ -122,7 +121,7 @@ def _by_the_corner(ball: Outline, context: MatchContext) -> bool:
     pitch, readings = context.pitch, context.readings
     past_the_end = over_goal_line(ball, nearer_end(ball), pitch, readings)
     past_the_side = over_touchline(ball, Side.TOP if ball.y > 0 else Side.BOTTOM, pitch, readings)
-    return min(past_the_end.high, past_the_side.high) > -CORNER_MM
+    return min(past_the_end.high, past_the_side.high) > -ALONG_THE_LINE_MM
 
 
 def _lifted_past_the_corner(state: PlayState, crossing: Crossing, context: MatchContext) -> bool:
@@ -179,12 +178,12 @@ def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> P
         return state
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
     if state.due or (not_in_goal if state.offence else not live):
-        # It may only have been put aside, unless play seems to have gone on.
+        # It may only have been put aside for a restart, unless play seems to have gone on.
         since = [run for run in (*state.finished, *state.runs) if run.t > t - REACH_S]
         on_a_line = state.due is not None and state.due.restart in AFTER_A_BALL_OUT  # so a hand may nudge it over
         just_out = not on_a_line and outside_boundary(ball, context.pitch, context.readings).mm < AT_THE_SPOT_MM
         flicked_at = any(run.t < t + TIMING_S and apart(run.origin, lost_at) < UNDER_THE_HAND_MM for run in since)
-        played = just_out or flicked_at or len(since) > FLICKS_IN_PLAY * not_in_goal
+        played = state.due is None or just_out or flicked_at or len(since) > FLICKS_IN_PLAY * not_in_goal
         left_at = max([t, *(run.t for run in since)])
         return _left_unseen(state, left_at, ball, context) if played and outside and not picked_up else state
     played_on = outside and any(run.t > t for run in (*state.finished, *state.runs))  # so it was struck, not lifted
