@@ -7,6 +7,7 @@ import pytest
 from rules.values.facts import Flick
 from tests.rules.moves import Move, table
 from tests.rules.positions import away, home
+from tests.rules.test_hidden_play import touched_unseen
 from tests.rules.test_obscured import LAST_DEFENDER
 from tests.rules.test_overlapping_doubts import midfield, passed
 
@@ -82,3 +83,8 @@ def test_a_figure_that_set_off_unseen_beside_the_ball_may_have_been_hit_by_it(st
     move = with_one_first_seen_sliding(move.shift(11, 450, 140), 11)
     move = move if stop_y is None else move.stop(11, 470, stop_y)
     assert move.roll((500, 150), (560, 180)).cross(611, 205).told() == ["out? last_touch"]
+
+
+def test_a_hidden_stroke_over_its_own_line_may_be_the_other_teams():
+    move = touched_unseen(Move((-300, 100), home(-150, 100), LAST_DEFENDER).flick(1), 1, chance=0.999)
+    assert move.roll((-400, 130), (-500, 160)).cross(-611, 190).told() == ["out? striker"]

@@ -223,6 +223,7 @@ def _referees_choice(
     gains = ruled.team is way_out.attacker and ruled.kind is not Kind.NO_GOAL
     irregular_shot = ruled.kind is Kind.NO_GOAL and ruled.taker is not way_out.attacker  # 4.3.5 may make it a goal
     played_on = state.offence is not None and stroke.flicked_at > state.offence.call.t  # 4.3.7 may have waived it
+    backwards = way_out.way is ExitLine.ATTACKERS_LINE  # which is how a shot by the other team would look
     return first_doubt(
         (Query.BLOCK_FLICK, stroke.maybe_block or blocked),
         (Query.OFFENCE, any(each.stops_play and each.offender is scorer is each.attacker for each in recent)),
@@ -233,7 +234,7 @@ def _referees_choice(
         (Query.POSSESSION, (gains and (stroke.disputed or lost)) or (scorer and stroke.disputed) or _scrambled(stroke)),
         (Query.HIDDEN, scorer is way_out.attacker and scorer in state.suspected_flicks),
         (Query.HIDDEN, irregular_shot and (way_out.attacker.opponent in state.suspected or not stroke.timed)),
-        (Query.STRIKER, stroke.probability < IMPLIED_FLICK or (ruled.rule == "7.3.1" and not stroke.timed)),
+        (Query.STRIKER, stroke.probability < IMPLIED_FLICK or (backwards and not stroke.timed)),
         (Query.ENDS, ends_guessed and ruled.rule == "7.3.1"),  # an own goal is how a goal looks from the wrong end
         (Query.COUNT, stroke.maybe_fourth and gains),
         (Query.SET_PIECE, stroke.maybe_taker_again and gains),
