@@ -200,3 +200,9 @@ def test_a_doubtful_offence_is_presumed_lawful_if_a_hand_hid_both_the_flick_and_
     move = midfield().play(1).roll(20).off(11).rest(35)
     move.ball = replace(move.ball, seen=ball_seen)
     assert len(move.flick(2, seen=False, probability=0.95).strike(2).calls()) == referrals
+
+
+@pytest.mark.parametrize(("after_s", "sure"), [(0.25, False), (0.6, True)])
+def test_a_block_flick_that_seems_to_stand_soon_after_its_flick_may_still_be_sliding(after_s, sure):
+    move = midfield().play(1).roll(10).flick(12).shift(12, 60, 45).wait(after_s).roll((30, 35)).off(12)
+    assert move.match().state.play.possession.sure is sure
