@@ -7,6 +7,7 @@ from rules.values.position import Figure, Outline, Position, Role, Team
 from simulation.studio import path
 from tests.vision.scripts import PHASES, RATES, YES, Piece, crossings, detect_events, only, shot
 from vision.events.collisions import unsure_if_apart
+from vision.events.trajectory import TrackSample, Trajectory
 
 FAR_BALL = Piece((0, 300))
 
@@ -116,8 +117,11 @@ def test_a_slow_ball_that_looks_large_may_be_in_the_air(rise_mm_s, sure, phase):
     assert {roll.place.sigma < 3 for roll in rolls if 1.09 < roll.t < 1.16} == {sure}
 
 
-@pytest.mark.parametrize(("gap_mm", "seen"), [(1, True), (12, False)])
-def test_a_standing_figure_is_surely_touched_only_if_the_ball_turned_against_it(gap_mm, seen):
+@pytest.mark.parametrize(("gap_mm", "timing_s", "seen"), [(1, 0.002, True), (9, 0.002, False), (9, 0.012, True)])
+def test_a_standing_figure_is_surely_touched_only_if_the_ball_turned_against_it(gap_mm, timing_s, seen):
+    ball = Trajectory()
+    for t in (-0.04, -0.02, 0.0):
+        ball.add(TrackSample(t, Outline(600 * t, 0, 11, 0.5), timing_s=timing_s))
     position = Position(0.0, None, (Figure(1, Team.HOME, Outline(21 + gap_mm, 0, 10, 0.3)),))
     touch = Touch(t=0.0, place=Outline(0, 0, 11, 0.5), figure=1, struck=False, position=position)
-    assert unsure_if_apart(touch).seen is seen
+    assert unsure_if_apart(touch, ball).seen is seen

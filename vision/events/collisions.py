@@ -14,6 +14,7 @@ from rules.values.position import Position, Role
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.flight import lean
 from vision.events.smoother import ChangePoint
+from vision.events.trajectory import Trajectory
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.collisions
@@ -83,13 +84,17 @@ def came_to_it(by: FigureMotion, turn: ChangePoint) -> bool:
     return went_to_it and gap > P.gap_mm + 2 * turn.sigma
 
 
-def unsure_if_apart(touch: Touch) -> Touch:
+def unsure_if_apart(touch: Touch, path: Trajectory) -> Touch:
     """Mark a standing figure's touch as unsure if it stood clear of the ball, which may only have landed beside it."""
     figure = next((each for each in touch.position.figures if each.id == touch.figure), None)
     if touch.struck or figure is None or figure.role is not Role.FIELD or figure.lying:
         return touch
     base, ball = figure.outline, touch.place
-    apart = math.dist((base.x, base.y), (ball.x, ball.y)) > base.radius + ball.radius + P.most_standing_gap_mm
+    reach = base.radius + ball.radius + P.most_standing_gap_mm
+    if path.samples:  # in a video with repeated frames, times are rounded, which moves the turn along the ball's path
+        rounded_s = path.samples[-1].timing_s - PARAMETERS.smoothing.timing_sigma_s
+        reach += rounded_s * path.top_speed(touch.t - P.simultaneous_s, touch.t)
+    apart = math.dist((base.x, base.y), (ball.x, ball.y)) > reach
     return replace(touch, seen=False) if apart else touch
 
 

@@ -308,6 +308,7 @@ class EventDetector:
         self._pending = [fact for fact in self._pending if fact.t > up_to]
         for n, fact in enumerate(due):
             if isinstance(fact, Touch):
-                due[n] = unsure_if_apart(unsure_if_rattled(fact, self._touches[-1]) if self._touches else fact)
+                touch = unsure_if_rattled(fact, self._touches[-1]) if self._touches else fact
+                due[n] = unsure_if_apart(touch, self._ball_path)
                 self._touches.append(fact)
         return due
