@@ -223,8 +223,7 @@ class FigureMotion:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
         if self.state is not FigureState.STARTING:
             return []
-        paths = [path for path in self._other_paths if path.samples]
-        chance = 0.5 if self._passed_by(*paths) or any(map(self._set_off.in_the_way_of, paths)) else 1.0
+        chance = 0.5 if self._maybe_met_by(*self._other_paths) else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
     def collided(self, t: float, position_at: PositionAt) -> list[Fact]:
@@ -290,13 +289,18 @@ class FigureMotion:
 
     def _maybe_knocked(self, position_at: PositionAt) -> bool:
         """Return whether the ball or another figure may have set it off, with no contact seen."""
-        set_off, paths = self._set_off, [path for path in (self._ball, *self._other_paths) if path.samples]
-        if self._passed_by(*paths) or any(map(set_off.in_the_way_of, paths)):
+        if self._maybe_met_by(self._ball, *self._other_paths):
             return True
-        return not self._fingered(position_at) and set_off.near_a_lost_piece(self._other_paths)
+        return not self._fingered(position_at) and self._set_off.near_a_lost_piece(self._other_paths)
 
-    def _passed_by(self, *paths: Trajectory) -> bool:
-        return any(self._set_off.pushed_by(path, COLLISIONS.near_miss_mm) is not None for path in paths)
+    def _maybe_met_by(self, *paths: Trajectory) -> bool:
+        """Return whether one of these pieces passed close as it set off, or had gone from sight heading for it."""
+        set_off = self._set_off
+        return any(
+            set_off.pushed_by(path, COLLISIONS.near_miss_mm) is not None or set_off.in_the_way_of(path)
+            for path in paths
+            if path.samples
+        )
 
     def _fingered(self, position_at: PositionAt) -> bool:
         return self._set_off.fingered(position_at(self._moves[0].t))

@@ -47,11 +47,12 @@ class SetOff(NamedTuple):
 
     def in_the_way_of(self, path: Trajectory) -> bool:
         """Return whether another piece went from sight heading this way, and could have arrived as this one set off."""
-        earlier = [sample for sample in path.between(self.t - P.carry_s, self.t) if sample.t < self.t][-2:]
+        t = self.t
+        earlier = [sample for sample in path.between(t - P.carry_s, t) if sample.t < t][-2:]
         if len(earlier) < 2 or not (earlier[1].follows(earlier[0]) and earlier[1].moved_from(earlier[0])):
             return False
         before, last = earlier
-        if last.resting or (path.samples[-1].t > self.t and path.watched(last.t, self.t)):
+        if last.resting or (path.samples[-1].t > t and path.watched(last.t, t)):
             return False
         lost_s, reach = self.moves[0].t - last.t, self.rest.outline.radius + last.outline.radius
         onward = SLIDES.reach_error * velocity(before, last) * lost_s
