@@ -273,6 +273,8 @@ class Collisions:
     post_reach_mm: float = 9.0
     swerve_rad: float = 0.45  # a sharper turn is no bounce, and no error of measurement
     driven_gain: float = 2.0  # a ball that goes this many times as fast has been struck from behind
+    speed_gain: float = 1.1  # by which a ball may seem to speed up at a standing piece, by the error of two velocities
+    least_blow_mm_s: float = 150.0  # neither spin nor the cloth changes the ball's velocity by so much at once
     unseen_near_mm: float = 90.0  # a hidden figure or a rod this near may have turned the ball
     same_touch_s: float = 0.08
     same_glance_s: float = 0.15

@@ -12,7 +12,7 @@ from calibration import Table
 from rules.values.copying import replace
 from rules.values.facts import Fact, Obstacle, PickedUp, Placed, Rebound, Rest, Roll, Touch
 from rules.values.position import Ball, Position, Role
-from vision.events.collisions import FigureHit, came_to_it, figure_hit, hit_something_unseen, obstacle_hit
+from vision.events.collisions import FigureHit, came_to_it, figure_hit, hit_something_unseen, obstacle_hit, sped_up
 from vision.events.crossings import CrossingDetector
 from vision.events.figures import FigureMotion, PositionAt
 from vision.events.flight import LiftEstimator, lift_sigma, maybe_lifted
@@ -191,7 +191,9 @@ class BallMotion:
             missed = [crossing] if (crossing := self.lines.during_frame_gap(turn)) else []
             timed = turn.watched or turn.probability > 0.5  # or else it may have set off at any time since its rest
             self.lines.restart(turn.as_sample if timed else rest, afresh=False)
-            return [*self._touch(turn._replace(probability=1.0 if hit else chance), hit, around), *missed]
+            # A hand that takes the ball hides the figures beside it, whose guessed paths may then seem to reach it.
+            struck = 1.0 if hit and (chance > 0.5 or _watched_at(hit.motion, turn)) else P.decided_chance
+            return [*self._touch(turn._replace(probability=struck if hit else chance), hit, around), *missed]
         if final or chance < (1 - P.decided_chance) / 2:
             picked_up = self._pick_up(rest, turn.t, 1 - chance if turn.watched else 0.5)
             return [picked_up, *self._begin(moves[-1], around)]
@@ -219,20 +221,13 @@ class BallMotion:
         stopped_dead = abs(turn.outgoing) < P.free_mm_s < abs(turn.incoming) / 3 and turn.watched
         if stopped_dead and all(sample.handled for sample in (turn.before, *after)) and self.lines.departure is None:
             return [*facts, self._pick_up(turn.before, turn.t)]
-        if hit_something_unseen(turn, around.position_at(turn.after.t), pitch):
-            position = _with_ball_at(around.position_at(turn.before.t), turn)
-            facts.append(
-                Touch(
-                    t=turn.t,
-                    place=place,
-                    seen=False,
-                    probability=turn.probability,
-                    figure=None,
-                    struck=False,
-                    position=position,
-                )
-            )
-        return facts
+        if not hit_something_unseen(turn, around.position_at(turn.after.t), pitch, around.table.camera):
+            return facts
+        if abs(turn.outgoing) > PARAMETERS.collisions.driven_gain * abs(turn.incoming):
+            return facts + self._touch(turn, None, around)
+        position = _with_ball_at(around.position_at(turn.before.t), turn)
+        touch = Touch(t=turn.t, place=place, seen=False, figure=None, struck=False, position=position)
+        return [*facts, replace(touch, probability=turn.probability)]
 
     def _touch(self, turn: ChangePoint, hit: FigureHit | None, around: BallContext) -> list[Fact]:
         number = hit.motion.figure.id if hit else None
@@ -243,6 +238,8 @@ class BallMotion:
             return []
         struck = not turn.incoming or not hit or came_to_it(hit.motion, turn)
         probability = turn.probability * (hit.probability if hit else 1.0)
+        if not struck and sped_up(turn):  # it was flicked as the ball came, or a hidden figure struck the ball
+            struck, probability = True, min(probability, P.decided_chance)
         if hit and struck and turn.incoming and hit.motion.nearly_stopped(turn.t):
             probability = min(probability, P.decided_chance)  # it may have been at rest
         off_a_base = turn.incoming and hit and hit.motion.figure.role is not Role.KEEPER
@@ -261,6 +258,10 @@ class BallMotion:
             position=position,
         )
         return [*(hit.motion.struck(turn.t, around.position_at) if hit and struck else []), touch]
+
+
+def _watched_at(striker: FigureMotion, turn: ChangePoint) -> bool:
+    return striker.path.watched(turn.t, turn.t)
 
 
 def _reached_at(striker: Trajectory, turn: ChangePoint) -> float:

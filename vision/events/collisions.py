@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,12 +14,12 @@ from rules.values.pitch import Pitch
 from rules.values.position import Position, Role
 from vision.events.figures import FigureMotion, FigureState
 from vision.events.flight import lean
+from vision.events.set_off import ROW_S
 from vision.events.smoother import ChangePoint
 from vision.events.trajectory import Trajectory
 from vision.parameters import PARAMETERS
 
 P = PARAMETERS.collisions
-ROW_S = 0.005  # between the rows of two pieces near each other in one frame
 
 
 class FigureHit(NamedTuple):
@@ -84,6 +85,11 @@ def came_to_it(by: FigureMotion, turn: ChangePoint) -> bool:
     return went_to_it and gap > P.gap_mm + 2 * turn.sigma
 
 
+def sped_up(turn: ChangePoint) -> bool:
+    """Return whether the ball left faster than it came, which no standing piece can make it do."""
+    return abs(turn.outgoing) > P.speed_gain * abs(turn.incoming) + PARAMETERS.handling.free_mm_s / 2
+
+
 def unsure_if_apart(touch: Touch, path: Trajectory) -> Touch:
     """Mark a standing figure's touch as unsure if it stood clear of the ball, which may only have landed beside it."""
     figure = next((each for each in touch.position.figures if each.id == touch.figure), None)
@@ -109,16 +115,23 @@ def obstacle_hit(turn: ChangePoint, pitch: Pitch) -> Obstacle | None:
     return Obstacle.BARRIER if max(beyond_end, beyond_side) > 2 * radius else None
 
 
-def hit_something_unseen(turn: ChangePoint, position: Position, pitch: Pitch) -> bool:
-    """Return whether the ball swerved or sped up on the pitch, near a hidden figure, a goalkeeper or its rod."""
+def hit_something_unseen(turn: ChangePoint, position: Position, pitch: Pitch, camera: Camera) -> bool:
+    """Return whether a turn on the pitch, with no figure found at it, is more than a landing or an error.
+
+    A plain blow is, wherever it comes: a hidden figure may have been flicked from afar. A lesser turn needs a hidden
+    figure, a goalkeeper or its rod near it.
+    """
     x, y = abs(turn.place.real) - pitch.length_mm / 2, turn.place.imag
-    if (
-        min(abs(turn.incoming), abs(turn.outgoing)) < PARAMETERS.handling.free_mm_s
-        or max(x, abs(y) - pitch.width_mm / 2) > 0
-    ):
+    if max(x, abs(y) - pitch.width_mm / 2) > 0:
         return False
-    bend = turn.outgoing / turn.incoming
+    slower, faster = sorted((abs(turn.incoming), abs(turn.outgoing)))
+    rolls_on = slower > PARAMETERS.handling.free_mm_s
+    swerved = rolls_on and abs(cmath.phase(turn.outgoing / turn.incoming)) > P.swerve_rad
+    jolted = faster > P.driven_gain * slower
+    plain = turn.confirmed and turn.watched and abs(turn.outgoing - turn.incoming) > P.least_blow_mm_s
+    if plain and (swerved or jolted) and not _may_be_a_landing(turn, camera):
+        return True
     unsure = [complex(f.outline.x, f.outline.y) for f in position.figures if not f.seen or f.role is Role.KEEPER]
     near = math.hypot(x, y) < P.unseen_near_mm or any(abs(each - turn.place) < P.unseen_near_mm for each in unsure)
-    driven_on = abs(bend) > P.driven_gain and abs(turn.outgoing) > PARAMETERS.height.grounded_mm_s
-    return near and (driven_on or abs(math.atan2(bend.imag, bend.real)) > P.swerve_rad)
+    driven_on = rolls_on and jolted and sped_up(turn) and faster > PARAMETERS.height.grounded_mm_s
+    return near and (driven_on or swerved)

@@ -299,9 +299,25 @@ class EventDetector:
                 facts[n] = replace(fact, unaccounted=tuple(sorted(figures)))
         return facts
 
+    def _reconsidered(self, fact: Fact, up_to: float) -> list[Fact]:
+        """Replace a flick that is due with a knock, if the figure that gave it has been found only since."""
+        if not isinstance(fact, Flick) or fact.t > up_to or fact.figure not in self._figures:
+            return [fact]
+        knock = self._figures[fact.figure].knocked_after_all(fact, self._position_at)
+        if not knock:
+            return [fact]
+        *causes, contact = knock
+        assert isinstance(contact, Contact)
+        if self._passes.touched_lately(frozenset((contact.figure, contact.other)), contact.t):
+            return causes
+        self._passes.mark_touched(contact.figure, contact.other, contact.t)
+        return knock
+
     def _release(self, up_to: float) -> list[Fact]:
         if not self._pending:
             return []
+        if any(isinstance(fact, Flick) and fact.t <= up_to for fact in self._pending):
+            self._pending = [each for fact in self._pending for each in self._reconsidered(fact, up_to)]
         if any(isinstance(fact, Touch | Contact) and fact.t <= up_to for fact in self._pending):
             self._pending = in_causal_order(self._pending, self._touches, self._ball_path, self._figures)
         due = sorted((fact for fact in self._pending if fact.t <= up_to), key=lambda fact: fact.t)

@@ -221,7 +221,7 @@ class FigureMotion:
         """Report a flick for a figure that has hit the ball or another figure, since that settles it."""
         if self.state is FigureState.ARRIVING and self._moves:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
-        if self.state is not FigureState.STARTING:
+        if self.state is not FigureState.STARTING or self._rested_only_after(t):
             return []
         chance = 0.5 if self._maybe_met_by(*self._other_paths) else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
@@ -240,6 +240,11 @@ class FigureMotion:
         """Report a flick for a figure that had seemed to be knocked by the ball."""
         self.pushed_at = -math.inf
         return self._flick(position_at, 0.5)
+
+    def knocked_after_all(self, flick: Flick, position_at: PositionAt) -> list[Fact]:
+        """Return the facts of a knock in place of a flick, if the figure that ran into it has since been found."""
+        same = self.state is FigureState.SLIDING and self._rest and self._moves and self._rest.outline == flick.place
+        return self._run_into(position_at) if same else []
 
     def knocked(self) -> None:
         if self.state is FigureState.STARTING:
@@ -340,7 +345,7 @@ class FigureMotion:
         rest, _ = set_off = self._set_off
         for number, other in self._others.items():
             free = other is not self and other.state is not FigureState.CARRIED and not other.gathers_speed
-            if not free or (t := set_off.pushed_by(other.path, COLLISIONS.gap_mm)) is None:
+            if not free or (t := set_off.run_into_by(other.path)) is None:
                 continue
             around = other.path.between(t, t)
             if other.path.nearest_approach(rest.place, t, t) < rest.outline.radius:
@@ -374,4 +379,9 @@ class FigureMotion:
         if rest is None or self.state in (FigureState.CARRIED, FigureState.ARRIVING) or self.figure.role is Role.KEEPER:
             return None
         left = self.state is not FigureState.RESTING and self._moves and self._moves[0].t < t - INSTANT_S / 4
-        return None if left else rest
+        return None if left or self._rested_only_after(t) else rest
+
+    def _rested_only_after(self, t: float) -> bool:
+        """Return whether it was still on its way to its last stop. A turn of the ball is decided some frames late."""
+        rest = self._rest
+        return rest is not None and rest.t > t and self.path.between(t - INSTANT_S / 2, t)[0].moved_from(rest)

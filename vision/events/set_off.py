@@ -12,6 +12,7 @@ from vision.parameters import PARAMETERS
 
 P, COLLISIONS, SLIDES = PARAMETERS.handling, PARAMETERS.collisions, PARAMETERS.slides
 INSTANT_S = 0.04  # the error in the time at which a figure sets off
+ROW_S = 0.005  # between the rows of two pieces near each other in one frame
 
 
 class SetOff(NamedTuple):
@@ -95,6 +96,28 @@ class SetOff(NamedTuple):
         if gone_by and met_at == start and watched and path.watched(start - INSTANT_S, stop):
             return None  # it passed while this one still stood
         return t if watched else met_at
+
+    def run_into_by(self, path: Trajectory) -> float | None:
+        """Return when another figure ran into this one, by its path up to that moment or its path afterwards."""
+        t = self.pushed_by(path, COLLISIONS.gap_mm)
+        return self.t if t is None and self._glanced_by(path) else t
+
+    def _glanced_by(self, path: Trajectory) -> bool:
+        """Return whether another figure, lost on its way here, was next seen sliding away from just behind this one.
+
+        It turned at the contact, so the line between its samples on either side passes well clear.
+        """
+        if not path.samples or path.samples[-1].apart(self.rest) > COLLISIONS.candidate_mm or not self.slides:
+            return False
+        t = self.t
+        last, *later = path.between(t, t + PARAMETERS.smoothing.watched_s)
+        if len(later) < 2 or last.t > t or later[0].t - t > 2 * INSTANT_S or not later[1].follows(later[0]):
+            return False
+        leaving, behind = velocity(*later[:2]), self._behind(self.rest.outline.radius + last.outline.radius)
+        back = leaving * (later[0].t - t)
+        error_mm = COLLISIONS.normal_sigma_mm / 2 + COLLISIONS.corner_share * abs(back) + abs(leaving) * ROW_S
+        came_mm = ((behind - last.place) / (self.rest.place - behind or 1)).real * abs(self.rest.place - behind)
+        return came_mm > COLLISIONS.rebound_mm and abs(later[0].place - back - behind) < error_mm
 
     def trapped_ball(self, ball: Trajectory) -> complex | None:
         """Return the ball's place, if it lay against this figure on the side that the figure moved away from."""

@@ -29,12 +29,12 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         state = _highest_count(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
-        sure, counted = stroke.timed and not stroke.disputed, figure is not None and not stroke.doubtful
+        sure, counted = _seen_whole(stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
         return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
     if stroke.doubtful:
         return state
     flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
-    spell = spell if stroke.timed and flicked_again else replace(spell, sure=False)
+    spell = spell if _seen_whole(stroke) and flicked_again else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     # An onside flick that was not announced is a miss, after which the count starts afresh.
@@ -47,6 +47,11 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if query and stroke.figure is not None:  # if this was only the third, the next is the fourth
         state = replace(state, uncounted=FlickCount(stroke.figure, MOST_FLICKS))
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
+
+
+def _seen_whole(stroke: Stroke) -> bool:
+    """Whether the flick was seen as well as the touch. If not, a hand may have moved the figure and the ball."""
+    return stroke.timed and stroke.run is not None and stroke.run.seen
 
 
 def _highest_count(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:

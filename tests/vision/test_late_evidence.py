@@ -1,0 +1,64 @@
+"""What a piece did is decided from all that is seen of it, though some of that comes a few frames late."""
+
+import math
+
+import pytest
+
+from rules.values.facts import Contact, Flick, Touch
+from simulation.studio import path
+from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
+
+FAR_BALL = Piece((0, 300))
+
+
+def hidden_between(start, stop):
+    return {"hidden": lambda t, point: start < t < stop, "handled": lambda t, point: start < t < stop}
+
+
+@PHASES
+@pytest.mark.parametrize(("y", "knocked"), [(0, True), (-60, False)], ids=["glances off it", "passes it by"])
+def test_a_figure_that_is_found_again_only_after_it_has_hit_another(y, knocked, phase):
+    slide = path((0.62, (-14, y - 110)), (0.7, (-14, y - 14)), (1.2, (-190, y + 162), "roll"))
+    mover, other = Piece(slide, **hidden_between(0.64, 0.745)), Piece(path((0.7, (0, 0)), (1.1, (70, 70), "roll")))
+    facts = detect_events(FAR_BALL, mover, other, phase=phase)
+    assert [(each.figure, each.other) for each in only(Contact, facts)] == [(1, 2)] * knocked
+    assert (2 in {each.figure for each in only(Flick, facts)}) is not knocked
+
+
+def rolled_to_the_centre(start, end):
+    """A ball struck at 0.5 s that turns at the centre spot at 0.9 s, and the figure that strikes it."""
+    _, striker = shot(start, (math.hypot(*start) / 0.4, (0, 0)))
+    return Piece(path((0.5, start), (0.9, (0, 0)), (1.3, end, "roll"))), striker
+
+
+@PHASES
+def test_a_figure_that_stops_as_it_meets_the_rolling_ball_was_moving(phase):
+    slide = path((0.65, (-101, 0)), (0.9, (-21, 0)), (0.93, (-21, 0)), (1.2, (-100, 60), "roll"))
+    touches = only(Touch, detect_events(*rolled_to_the_centre((0, 150), (30, -60)), Piece(slide), phase=phase))
+    assert [each.struck for each in touches if each.figure == 2] == [True]
+
+
+@PHASES
+@pytest.mark.parametrize(("end", "struck"), [((100, 140), True), ((25, 35), False)], ids=["faster", "slower"])
+def test_a_ball_that_leaves_a_figure_faster_than_it_came_was_struck(end, struck, phase):
+    facts = detect_events(*rolled_to_the_centre((150, -100), end), Piece((-5, -20.4)), phase=phase)
+    assert [(each.struck, each.seen) for each in only(Touch, facts) if each.figure == 2] == [(struck, not struck)]
+
+
+@PHASES
+@pytest.mark.parametrize("end", [(-20, 40), (-4, 0), (300, 0)], ids=["swerves", "stops dead", "is driven on"])
+def test_a_plain_blow_to_the_ball_is_a_touch_though_no_figure_is_known_to_be_near(end, phase):
+    far_off = Piece((0, -150), **hidden_between(0.4, 3))
+    touches = only(Touch, detect_events(*rolled_to_the_centre((-160, 0), end), far_off, phase=phase))
+    assert [each.t for each in touches if each.t > 0.7] == [pytest.approx(0.9, abs=0.03)]
+
+
+@PHASES
+def test_a_ball_that_a_hand_takes_is_not_surely_struck_by_a_figure_that_was_moved_beside_it(phase):
+    def carry(t):
+        share = min(max((t - 0.9) / 0.4, 0), 1)
+        return 45 * share**2 * (3 - 2 * share), 0
+
+    figure = Piece(path((0.5, (-35, 25)), (0.8, (-12, -22))), **hidden_between(0.45, 1.02))
+    ball = Piece(carry, handled=lambda t, point: 0.6 < t < 1.4)
+    assert [each for each in only(Touch, detect_events(ball, figure, phase=phase)) if each.seen] == []
