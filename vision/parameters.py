@@ -179,6 +179,7 @@ class Height:
     most_lift_sigma_mm: float = 20.0
     carried_sigma_mm: float = 60.0  # the height of a ball in a hand
     highest_chip_mm: float = 100.0  # twice the height of the goal
+    landing_s: float = 0.1  # a ball falls for about this long from the least height that its size shows
     lift_mm: float = 50.0  # the underside of a chip that just passes under the bar
     window_s: float = 0.15  # about the shortest flight that ends at the height of the bar
     least_samples: int = 4  # three fix a parabola, and the fourth checks it

@@ -67,3 +67,11 @@ def test_a_ball_that_moves_unseen_after_an_offence_may_be_in_a_hand(seen):
     move = after_an_offence().flick(2)
     move = (move.strike(2) if seen else touched_unseen(move, 2, chance=0.999)).roll(410, 420)
     assert move.match().state.play.possession.sure is seen
+
+
+@pytest.mark.parametrize("unseen", [None, 0, 1])
+def test_a_flick_that_was_not_seen_may_have_been_a_hand_and_leaves_the_count_unsure(unseen):
+    move = Move(0, home(-30, 0), LAST_DEFENDER)
+    for n in range(4):
+        move = move.flick(1, seen=n != unseen).strike(1).stop(1, 40 * n).rest(40 * n + 40).wait(2)
+    assert move.told() == ["flick_limit home free_flick away 5.2.1" if unseen is None else "flick_limit? count 5.2.1"]

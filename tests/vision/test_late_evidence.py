@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from rules.values.facts import Contact, Flick, Touch
+from rules.values.facts import Contact, Crossing, Flick, PickedUp, Placed, Touch
 from simulation.studio import path
 from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
 
@@ -33,7 +33,7 @@ def rolled_to_the_centre(start, end):
 
 @PHASES
 def test_a_figure_that_stops_as_it_meets_the_rolling_ball_was_moving(phase):
-    slide = path((0.65, (-101, 0)), (0.9, (-21, 0)), (0.93, (-21, 0)), (1.2, (-100, 60), "roll"))
+    slide = path((0.786, (-101, 0)), (0.9, (-21, 0)), (0.95, (-21, 0)), (1.2, (-100, 60), "roll"))
     touches = only(Touch, detect_events(*rolled_to_the_centre((0, 150), (30, -60)), Piece(slide), phase=phase))
     assert [each.struck for each in touches if each.figure == 2] == [True]
 
@@ -62,3 +62,38 @@ def test_a_ball_that_a_hand_takes_is_not_surely_struck_by_a_figure_that_was_move
     figure = Piece(path((0.5, (-35, 25)), (0.8, (-12, -22))), **hidden_between(0.45, 1.02))
     ball = Piece(carry, handled=lambda t, point: 0.6 < t < 1.4)
     assert [each for each in only(Touch, detect_events(ball, figure, phase=phase)) if each.seen] == []
+
+
+@PHASES
+@pytest.mark.parametrize("in_a_hand", [False, True], ids=["rolls", "is carried"])
+def test_a_ball_that_had_seemed_to_be_picked_up_is_followed_once_it_rolls_clear_of_the_hands(in_a_hand, phase):
+    where = path((0.5, (300, 0)), (0.9, (380, 0)), (1.3, (420, 0)), (2.3, (640, 0), "roll"))
+    ball = Piece(where, hidden=lambda t, point: 0.45 < t < 1.1, handled=lambda t, point: t < 1.35 or in_a_hand)
+    facts = detect_events(ball, seconds=3, phase=phase)
+    expected = [PickedUp, Placed] if in_a_hand else [PickedUp, Placed, Touch, Crossing]
+    assert [type(each) for each in only(PickedUp | Placed | Touch | Crossing, facts)] == expected
+    assert all(not each.seen and each.place.sigma > 30 for each in only(Touch, facts))
+
+
+@PHASES
+@pytest.mark.parametrize(("y", "seen"), [(-21, True), (-38, False)], ids=["meets it", "passes clear"])
+def test_a_figure_that_slides_straight_past_a_turn_of_the_ball_has_not_surely_made_it(y, seen, phase):
+    slide = path((0.8, (-150, y)), (0.9, (0, y)), (1.4, (375, y), "roll"))
+    touches = only(Touch, detect_events(*rolled_to_the_centre((60, 140), (-30, 60)), Piece(slide), phase=phase))
+    assert [each.seen for each in touches if each.t > 0.7] == [seen]
+
+
+@PHASES
+@pytest.mark.parametrize("apex_mm", [0, 90], ids=["rolled", "was chipped"])
+def test_a_ball_that_turns_as_it_comes_down_beside_a_figure_has_not_surely_touched_it(apex_mm, phase):
+    level, (_, striker) = (
+        Piece(path((0.5, (400, 0)), (1.5, (0, 0)), (1.9, (-30, 60), "roll"))),
+        shot((400, 0), (400, (0, 0))),
+    )
+
+    def flight(t):
+        x, y, _ = level.at(t)
+        return x, y, max(apex_mm - 4905 * (t - 1.365) ** 2, 0)
+
+    facts = detect_events(Piece(flight), striker, Piece((-13, -16.5)), phase=phase, sized=True)
+    assert [each.seen for each in only(Touch, facts) if each.figure == 2] == [not apex_mm]

@@ -42,7 +42,7 @@ def test_nobody_is_named_when_two_could_have_struck_it():
 
 @RATES
 def test_a_figure_that_the_ball_knocks_was_not_flicked(fps):
-    ball = Piece(path((0.2, (-300, 0)), (0.7, (-21, 0)), (1.0, (-10, 0), "roll")))
+    ball = Piece(path((-0.1, (-467, 0)), (0.7, (-21, 0)), (1.0, (-10, 0), "roll")))
     facts = detect_events(ball, Piece(path((0.7, (0, 0)), (1.1, (70, 0), "roll"))), fps=fps)
     assert [touch.figure for touch in only(Touch, facts) if touch.seen] == [1]
     assert not only(Flick, facts)

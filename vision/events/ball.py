@@ -16,11 +16,12 @@ from vision.events.collisions import FigureHit, came_to_it, figure_hit, hit_some
 from vision.events.crossings import CrossingDetector
 from vision.events.figures import FigureMotion, PositionAt
 from vision.events.flight import LiftEstimator, lift_sigma, maybe_lifted
-from vision.events.handling import struck_chance
+from vision.events.handling import rolls_freely, struck_chance
 from vision.events.probability import is_sure
+from vision.events.set_off import ROW_S
 from vision.events.slides import latest_stop
 from vision.events.smoother import BallSmoother, ChangePoint, PathPoint
-from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, outline_at, speed
 from vision.parameters import PARAMETERS
 
 P, SMOOTHING = PARAMETERS.handling, PARAMETERS.smoothing
@@ -92,6 +93,7 @@ class BallMotion:
 
     def exchanged(self) -> list[Fact]:
         """Report the ball as picked up, because the next sample is of another that a hand put there."""
+        self._lift = LiftEstimator()
         return [self._pick_up(self._path.last, self._path.last.t)] if self._path else []
 
     def _lone_outlier(self, path: BallSmoother, gone: bool) -> bool:
@@ -109,6 +111,8 @@ class BallMotion:
             # It was played too soon after it was put down to have been seen at rest.
             samples = [TrackSample(stop.rest.t, stop.rest.outline, resting=True), *stop.moves]
             return [fact for each in samples for fact in self.observe(each, around)]
+        if self.carried and not sample.resting and rolls_freely(self._first):
+            return self._found_rolling(around)
         samples = self._first[-SMOOTHING.most_outliers - 1 :]
         free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
         if not (sample.resting or free):
@@ -118,6 +122,18 @@ class BallMotion:
         self._rest, self._first, self.carried, self._speed = sample if sample.resting else None, [], False, 0.0
         self.lines.restart(sample)
         return facts
+
+    def _found_rolling(self, around: BallContext) -> list[Fact]:
+        """Report a ball that had seemed to be in a hand as put down and struck, somewhere back along its path."""
+        first, *_, before, last = self._first
+        place, t = outline_at(first.place, first.outline, P.far_mm), before.t
+        position = replace(around.position_at(t), t=t, ball=Ball(place))
+        self._path, self._first, self.carried = BallSmoother(around.table.camera, [before, last]), [], False
+        self.lines.restart(last)
+        return [
+            Placed(t=t, place=place, seen=False, figure=None, position=position),
+            Touch(t=t + ROW_S, place=place, seen=False, probability=0.5, figure=None, struck=True, position=position),
+        ]
 
     def _at_rest(self, fact: type[Rest] | type[Placed], sample: TrackSample, around: BallContext) -> Fact:
         self._rested_at = sample.t
@@ -152,12 +168,12 @@ class BallMotion:
         sample, rest = point.sample, self._rest
         if rest and (not sample.resting or sample.outline == rest.outline):
             return []
-        self._lift.observe(sample)
+        measured_mm = self._lift.observe(sample, around.table.camera)
         facts: list[Fact] = [crossing] if (crossing := self.lines.observe(point)) else []
         if sample.resting:  # or it has been measured afresh, which may settle a close call
             self._rest, self._speed = sample, 0.0
             return [*facts, self._at_rest(Rest, sample, around)]
-        lift_mm = max(lift_sigma(abs(point.velocity)), self._lift.lift_mm(around.table.camera))
+        lift_mm = max(lift_sigma(abs(point.velocity)), measured_mm)
         place = maybe_lifted(sample.outline, lift_mm, around.table.camera)
         return [*facts, Roll(t=sample.t, place=place)]
 
@@ -243,8 +259,8 @@ class BallMotion:
         if hit and struck and turn.incoming and hit.motion.nearly_stopped(turn.t):
             probability = min(probability, P.decided_chance)  # it may have been at rest
         off_a_base = turn.incoming and hit and hit.motion.figure.role is not Role.KEEPER
-        if off_a_base and self._lift.lift_mm(around.table.camera, turn.leg):
-            probability = min(probability, P.decided_chance)  # it may have flown over the base
+        if off_a_base and self._lift.maybe_aloft(turn.t, turn.leg, around.table.camera):
+            probability = min(probability, P.decided_chance)  # it may have flown over the base, or landed beside it
         if turn.incoming and len(turn.leg) < SMOOTHING.most_outliers:
             probability = min(probability, P.decided_chance)  # any two samples make a leg, outliers too
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)

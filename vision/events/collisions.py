@@ -36,7 +36,17 @@ def figure_hit(turn: ChangePoint, figures: Iterable[FigureMotion], camera: Camer
     share = math.prod(weights[best]) / sum(map(math.prod, weights.values()))
     otherwise = P.landing_weight if turn.incoming and _may_be_a_landing(turn, camera) else P.unseen_weight
     reaches, _ = weights[best]
-    return FigureHit(best, share * reaches / (reaches + otherwise))
+    most = PARAMETERS.handling.decided_chance if _passed_clear(turn, best) else 1.0
+    return FigureHit(best, min(share * reaches / (reaches + otherwise), most))
+
+
+def _passed_clear(turn: ChangePoint, motion: FigureMotion) -> bool:
+    """Return whether a figure's path bent too little to have reached the place where the rolling ball turned."""
+    if motion.figure.role is Role.KEEPER or not turn.incoming:
+        return False
+    path, reach = motion.path, turn.before.outline.radius + motion.figure.outline.radius
+    gap = path.nearest_approach(turn.place, turn.before.t - 2 * ROW_S, turn.after.t + 2 * ROW_S) - reach
+    return gap > P.most_standing_gap_mm + 2 * turn.sigma + path.corner_mm(turn.t)
 
 
 def _may_be_a_landing(turn: ChangePoint, camera: Camera) -> bool:

@@ -54,13 +54,22 @@ class LiftEstimator:
     def __init__(self) -> None:
         self._samples = deque[TrackSample](maxlen=2)
         self._radii = deque[float](maxlen=P.usual_size_samples)
+        self._lifted_at = -math.inf
 
-    def observe(self, sample: TrackSample) -> None:
+    def observe(self, sample: TrackSample, camera: Camera) -> float:
+        """Take the next sample on the ball's path, and return the height there."""
         self._samples.append(sample)
         if sample.size and not sample.resting:
             self._radii.append(sample.size.radius)
+        if lift_mm := self._lift_mm(camera):
+            self._lifted_at = sample.t
+        return lift_mm
 
-    def lift_mm(self, camera: Camera, later: Sequence[TrackSample] = ()) -> float:
+    def maybe_aloft(self, t: float, later: Sequence[TrackSample], camera: Camera) -> bool:
+        """Return whether it was in the air or landing at this time, which lies before the `later` samples."""
+        return t - self._lifted_at < P.landing_s or self._lift_mm(camera, later) > 0
+
+    def _lift_mm(self, camera: Camera, later: Sequence[TrackSample] = ()) -> float:
         """Return the height at the newest two samples, `later` ones included, or 0 if they do not both show one."""
         sizes = [each.size for each in (*self._samples, *later)[-2:] if each.size and not each.resting]
         if len(sizes) < 2 or len(self._radii) < P.size_samples:

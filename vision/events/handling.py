@@ -36,6 +36,15 @@ def struck_chance(rest: TrackSample, moves: Sequence[TrackSample], motion: Motio
     return sigmoid(log_odds)
 
 
+def rolls_freely(samples: Sequence[TrackSample]) -> bool:
+    """Return whether a ball is clear of every hand in all these samples, and slows along a line as if it rolls."""
+    smoothing = PARAMETERS.smoothing
+    if len(samples) < smoothing.most_samples or any(sample.handled for sample in samples):
+        return False
+    moving = all(b.follows(a) and speed(a, b) > P.free_mm_s for a, b in pairwise(samples))
+    return moving and _by_its_path(samples[0], [*samples], smoothing.rolling) > 0
+
+
 def set_off_at(rest: TrackSample, moves: Sequence[TrackSample], motion: MotionModel) -> float:
     """Return when a struck piece began to move."""
     first, way = moves[0], moves[0].apart(rest)

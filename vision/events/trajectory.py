@@ -100,6 +100,15 @@ class Trajectory:
         places = [sample.place for sample in self.between(start, stop)]
         return min((from_segment(point, *leg) for leg in pairwise(places)), default=abs(point - places[0]))
 
+    def corner_mm(self, t: float) -> float:
+        """Return how far it may have strayed, by turning, from the line between its samples round a time."""
+        around = self.between(t, t)
+        first, last = (self.samples.index(each) for each in (around[0], around[-1]))
+        if first == 0 or last == len(self.samples) - 1:
+            return math.inf
+        incoming, outgoing = (velocity(*self.samples[n : n + 2]) for n in (first - 1, last))
+        return abs(outgoing - incoming) * (around[-1].t - around[0].t) / 4
+
     def nearest_time(self, point: complex, start: float, stop: float) -> float:
         """Return when it first came nearest to a point."""
         gaps = {t: abs(self.place_at(t) - point) for t in (start + (stop - start) * n / 19 for n in range(20))}
