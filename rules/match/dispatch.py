@@ -172,9 +172,11 @@ _rolling = _live(offside.sighted, restart_taken.sighted, ball_path.moved, shoota
 
 def _rolled(state: PlayState, roll: Roll, context: MatchContext) -> PlayState:
     """Handle a rolling ball. One that has barely moved still counts as resting, so that its touch can be inferred."""
-    state = shootable.left(state, roll, context)
+    lost, state = state.lost, dead_ball.found_rolling(shootable.left(state, roll, context))
     if state.resting:
         state = _if_it_was_struck(state, roll, context)
+    if lost and not state.lost:  # it may have been played more than once meanwhile
+        state = replace(state.in_doubt(), maybe_replayed=True)
     return state if state.resting else _rolling(state, roll, context)
 
 

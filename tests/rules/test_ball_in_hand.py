@@ -4,7 +4,7 @@ import pytest
 
 from tests.rules.moves import Move, table
 from tests.rules.positions import away, home
-from tests.rules.test_hidden_play import flick_in_set, lose_ball, scores, touched_unseen
+from tests.rules.test_hidden_play import flick_in_set, lose_ball, scores, shot_with, touched_unseen
 from tests.rules.test_obscured import LAST_DEFENDER
 from tests.rules.test_overlapping_doubts import GOAL, midfield
 
@@ -36,6 +36,18 @@ CASES = {
     "a ball is lost after an offence, and found far off and out": (
         lose_ball(after_an_offence().wait(1)).wait(1).put(655, 290),
         ["back home back_and_change 5.3.4", "out? unseen"],
+    ),
+    "a ball that seemed to be picked up rolls into the goal": (
+        lose_ball(shot_with(LAST_DEFENDER)).wait(1).roll(500, 540, 580).cross(611, 0, goal=True),
+        ["goal? shot"],
+    ),
+    "or is already out when it is seen to roll": (
+        lose_ball(midfield()).wait(1).roll((660, 200), (655, 205)).rest(652, 207),
+        ["out? unseen"],
+    ),
+    "one that a hand was seen to take is only being returned": (
+        shot_with(LAST_DEFENDER).lift().wait(1).roll(500, 540, 580).cross(611, 0, goal=True),
+        [],
     ),
     "a ball is put aside": (lifted_and_found_out(flicks=False), []),
     "or play goes on until it is out": (lifted_and_found_out(flicks=True), ["out? unseen"]),

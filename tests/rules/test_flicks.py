@@ -180,6 +180,7 @@ OTHERS = {
     "1.3.2 eleven, and one may be the spare": (flicks(3, crowded(11)), ["offence? count 1.3.2"]),
     "1.3.2 eleven, and the spare": (flicks(3, crowded(11, PARKED)), ["offence home lose_figures 1.3.2"]),
     "1.3.2 one is only remembered": (flicks(3, crowded(11, PARKED).shift(30, -500, seen=False)), []),
+    "1.3.2 one overlaps another": (flicks(3, crowded(11, PARKED).shift(30, -500, -281)), []),
     "1.3.2 one is off the pitch": (flicks(3, crowded(11, PARKED).shift(30, -500, -430)), []),
     "5.4.2 still held": (contested().play(1).rest(-159.5), ["offence? contact 5.4.2"]),
     "5.4.3 freed": (contested().play(1).rest(-100), []),

@@ -134,6 +134,11 @@ def met_beside_a_post(x, y):
     return move.roll((595, 5)).cross(611, -14, goal=True)
 
 
+def met_from(x, y):
+    move = Move(400, home(370, 0), away(560, -200)).pass_(1, 484, 26).flick(1).wait(0.2).shift(1, x, y).strike(1)
+    return move.roll((540, 5)).cross(611, -14, goal=True)
+
+
 def own_goal(touched):
     move = Move(-400, home(-370, 0), away(560, -200)).flick(1)
     return touched(move, 1).roll(-450, -500, -560).cross(-611, 0, goal=True)
@@ -187,6 +192,8 @@ CASES = {
     "and clear of that place": (stopped_against_a_block_flick(40).play(1), ["flick_limit home free_flick away 5.2.1"]),
     "a striker comes up to a ball beside a post": (met_beside_a_post(570, 41), [GOAL]),
     "one that is level with it may have come back off the post": (met_beside_a_post(583, 47), ["goal? possession"]),
+    "and so may one that is past it, far from the post": (met_from(487, 47), ["goal? possession"]),
+    "though not one that is only level with it there": (met_from(472, 44), [GOAL]),
     "a flick hits a goalkeeper that may be diving for the ball": (
         shot_with(away(560, -200), home(450, -100, 2))
         .play(1)

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from rules.values.facts import Contact, Crossing, Flick, PickedUp, Placed, Touch
+from rules.values.facts import Contact, Crossing, Flick, NearMiss, PickedUp, Placed, Touch
 from simulation.studio import path
 from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
 
@@ -70,9 +70,8 @@ def test_a_ball_that_had_seemed_to_be_picked_up_is_followed_once_it_rolls_clear_
     where = path((0.5, (300, 0)), (0.9, (380, 0)), (1.3, (420, 0)), (2.3, (640, 0), "roll"))
     ball = Piece(where, hidden=lambda t, point: 0.45 < t < 1.1, handled=lambda t, point: t < 1.35 or in_a_hand)
     facts = detect_events(ball, seconds=3, phase=phase)
-    expected = [PickedUp, Placed] if in_a_hand else [PickedUp, Placed, Touch, Crossing]
+    expected = [PickedUp, Placed] if in_a_hand else [PickedUp, Crossing]
     assert [type(each) for each in only(PickedUp | Placed | Touch | Crossing, facts)] == expected
-    assert all(not each.seen and each.place.sigma > 30 for each in only(Touch, facts))
 
 
 @PHASES
@@ -97,3 +96,14 @@ def test_a_ball_that_turns_as_it_comes_down_beside_a_figure_has_not_surely_touch
 
     facts = detect_events(Piece(flight), striker, Piece((-13, -16.5)), phase=phase, sized=True)
     assert [each.seen for each in only(Touch, facts) if each.figure == 2] == [not apex_mm]
+
+
+@PHASES
+@pytest.mark.parametrize("falls", [True, False])
+def test_two_sliding_figures_have_met_whether_or_not_one_of_them_falls(falls, phase):
+    chaser = Piece(path((0.6, (-220, -6)), (0.8, (-20, -6)), (1.2, (60, -30), "roll")))
+    chased = Piece(
+        path((0.5, (-120, 0)), (0.8, (0, 0)), (1.3, (230, 40), "roll")), lying=lambda t, _: falls and t > 0.86
+    )
+    facts = only(Contact | NearMiss, detect_events(FAR_BALL, chaser, chased, phase=phase))
+    assert [{each.figure, each.other} for each in facts if 0.75 < each.t < 0.85] == [{1, 2}]

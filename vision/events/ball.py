@@ -18,10 +18,9 @@ from vision.events.figures import FigureMotion, PositionAt
 from vision.events.flight import LiftEstimator, lift_sigma, maybe_lifted
 from vision.events.handling import rolls_freely, struck_chance
 from vision.events.probability import is_sure
-from vision.events.set_off import ROW_S
 from vision.events.slides import latest_stop
 from vision.events.smoother import BallSmoother, ChangePoint, PathPoint
-from vision.events.trajectory import TrackSample, Trajectory, from_segment, outline_at, speed
+from vision.events.trajectory import TrackSample, Trajectory, from_segment, speed
 from vision.parameters import PARAMETERS
 
 P, SMOOTHING = PARAMETERS.handling, PARAMETERS.smoothing
@@ -111,8 +110,7 @@ class BallMotion:
             # It was played too soon after it was put down to have been seen at rest.
             samples = [TrackSample(stop.rest.t, stop.rest.outline, resting=True), *stop.moves]
             return [fact for each in samples for fact in self.observe(each, around)]
-        if self.carried and not sample.resting and rolls_freely(self._first):
-            return self._found_rolling(around)
+        self.carried = self.carried and (sample.resting or not rolls_freely(self._first))
         samples = self._first[-SMOOTHING.most_outliers - 1 :]
         free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
         if not (sample.resting or free):
@@ -122,18 +120,6 @@ class BallMotion:
         self._rest, self._first, self.carried, self._speed = sample if sample.resting else None, [], False, 0.0
         self.lines.restart(sample)
         return facts
-
-    def _found_rolling(self, around: BallContext) -> list[Fact]:
-        """Report a ball that had seemed to be in a hand as put down and struck, somewhere back along its path."""
-        first, *_, before, last = self._first
-        place, t = outline_at(first.place, first.outline, P.far_mm), before.t
-        position = replace(around.position_at(t), t=t, ball=Ball(place))
-        self._path, self._first, self.carried = BallSmoother(around.table.camera, [before, last]), [], False
-        self.lines.restart(last)
-        return [
-            Placed(t=t, place=place, seen=False, figure=None, position=position),
-            Touch(t=t + ROW_S, place=place, seen=False, probability=0.5, figure=None, struck=True, position=position),
-        ]
 
     def _at_rest(self, fact: type[Rest] | type[Placed], sample: TrackSample, around: BallContext) -> Fact:
         self._rested_at = sample.t

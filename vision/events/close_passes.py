@@ -5,7 +5,7 @@ two paths come as near as the outlines allow, a slight bend decides whether they
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
@@ -71,14 +71,20 @@ class ClosePassDetector:
                 since, until = self._spans.get(pair, (before.t, last.t))
                 self._spans[pair] = min(since, before.t), max(until, last.t)
 
-    def settled(self, t: float, paths: Mapping[Piece, Trajectory]) -> Iterator[ClosePass]:
-        """Yield the passes that are decided. One that is in doubt waits to see whether a resting piece was moved."""
+    def settled(self, t: float, paths: Mapping[Piece, Trajectory], fallen: Set[int]) -> Iterator[ClosePass]:
+        """Yield the passes that are decided. One that is in doubt waits to see whether a resting piece was moved.
+
+        A figure that has `fallen` since the pass began has met something, whatever its path shows.
+        """
         for pair, (start, stop) in [*self._spans.items()]:
             waited = pair in self._waiting
             longer_s = P.remeasured_s - P.after_s if waited else 0.0
             if t - stop < P.after_s + longer_s and t - start < P.longest_s + longer_s:
                 continue
             found = _judge(pair, paths, start, stop) if pair <= paths.keys() else None
+            if pair <= paths.keys() and pair & fallen and not (found and found.probability > P.suggested_chance):
+                mover, other = sorted(pair, key=lambda piece: -paths[piece].travel(start, stop))
+                found = ClosePass((start + stop) / 2, mover, other, P.suggested_chance, stood=False)
             if found and found.stood and found.probability < PARAMETERS.handling.decided_chance and not waited:
                 self._waiting.add(pair)
                 continue

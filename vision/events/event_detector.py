@@ -250,8 +250,10 @@ class EventDetector:
             elif isinstance(fact, Flick):
                 self._passes.mark_flicked(fact.figure, fact.t, self._free_paths())
         if self._passes.undecided_from < t:
-            paths = self._free_paths()
-            passes = (each for each in self._passes.settled(t, paths) if not self._in_a_hand(each.mover, each.t))
+            fallen = {number for number, motion in self._figures.items() if motion.figure.lying}
+            paths = self._free_paths() | {number: self._figures[number].path for number in fallen}
+            settled = self._passes.settled(t, paths, fallen)
+            passes = (each for each in settled if not self._in_a_hand(each.mover, each.t))
             for fact in [self._as_fact(each, paths) for each in passes]:
                 met = (fact.figure, fact.other) if isinstance(fact, Contact) else ()
                 flicks = [each for n in met for each in self._figures[n].collided(fact.t, self._position_at)]

@@ -13,6 +13,7 @@ from rules.values.placings import Target
 from rules.values.position import FIELD_FIGURES, Figure, Outline, Position, Role, Team
 
 STROKES = 2  # a false detection seldom lasts through two strokes
+MOST_OVERLAP_MM = 3.0  # of two bases that touch, by the error of measurement
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -36,7 +37,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 
 
 def fielded(position: Position, team: Team, context: MatchContext) -> list[Figure]:
-    return [
+    """List a team's figures in plain sight. Two that overlap are one, whose old place is still reported."""
+    figures = [
         figure
         for figure in position.figures
         if figure.team is team
@@ -45,6 +47,11 @@ def fielded(position: Position, team: Team, context: MatchContext) -> list[Figur
         and figure.team_sure
         and not surely_outside(figure.outline, context)
     ]
+    return [each for n, each in enumerate(figures) if not any(_overlap(each, other) for other in figures[:n])]
+
+
+def _overlap(one: Figure, other: Figure) -> bool:
+    return apart(one.outline, other.outline) < one.outline.radius + other.outline.radius - MOST_OVERLAP_MM
 
 
 def nearest(

@@ -5,7 +5,18 @@ from __future__ import annotations
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
-from rules.match.state import RUNS_KEPT, BallLoss, DueRestart, FlickCount, Offence, Phase, PlayState, Possession, Spell
+from rules.match.state import (
+    RUNS_KEPT,
+    BallLoss,
+    BallSample,
+    DueRestart,
+    FlickCount,
+    Offence,
+    Phase,
+    PlayState,
+    Possession,
+    Spell,
+)
 from rules.placing.clearance import clearance_targets
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
@@ -109,6 +120,15 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         if maybe_live and state.ball and isinstance(fact, PickedUp)
         else state.lost,
     )
+
+
+def found_rolling(state: PlayState) -> PlayState:
+    """Make the ball live again, where it was lost, if it only seemed to be picked up."""
+    lost = state.lost
+    if lost is None or lost.picked_up or not lost.live or state.due or state.phase is not Phase.DEAD:
+        return state
+    ball = BallSample(lost.t, lost.place, True)
+    return replace(state.in_doubt(), phase=Phase.LIVE, ball=ball, lost=None, lifted_from=None)
 
 
 def given_aloud(state: PlayState) -> PlayState:

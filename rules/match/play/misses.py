@@ -31,7 +31,7 @@ ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on 
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PUSHED_MM = 12.0  # by which the line between two measurements may cut the corner of a rebound
 BENT_MM = 4.0  # by which a graze on a rolling ball may bend a slide away from the straight line
-OFF_A_POST_MM = 80.0  # how far a figure comes back off a post
+BESIDE_A_POST_MM, OFF_A_POST_MM = 80.0, 400.0  # how far a figure comes back off a post: usually, and at most
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
 
 
@@ -129,13 +129,16 @@ def set_off_by_the_ball(state: PlayState, run: Run) -> bool:
 
 
 def maybe_off_a_post(stroke: Stroke, context: MatchContext) -> bool:
-    """Whether the striker was beside a post and no longer short of the ball, so that it may have come back onto it."""
+    """Whether the striker may have come back onto the ball: it was past it, or level with it beside a post."""
     figure, ball = find(stroke.position, stroke.figure), stroke.balls[0]
     if stroke.run is None or figure is None:
         return False
     base, start, pitch = figure.outline, stroke.run.origin, context.pitch
     from_post_mm = hypot(abs(base.x) - pitch.length_mm / 2, pitch.goal_near(base.x).inside_posts(base.y))
-    return from_post_mm < OFF_A_POST_MM and apart(start, base) > apart(start, ball) - base.radius / 2
+    past_mm = apart(start, base) - apart(start, ball)
+    if from_post_mm < BESIDE_A_POST_MM:
+        return past_mm > -base.radius / 2
+    return past_mm > 0 and from_post_mm < OFF_A_POST_MM and stroke.timed and not stroke.run.rolling
 
 
 def ball_hidden(rest: Rest) -> bool:

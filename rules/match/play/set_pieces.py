@@ -163,7 +163,8 @@ def _live(state: PlayState, teams: tuple[Team, ...]) -> PlayState:
     if due.ball_set and (due.team in teams or not due.for_offence):
         team = due.team if len(teams) > 1 and due.team else teams[0]
         fresh = state.spell is None or state.spell.team is not team
-        state = replace(state, possession=Possession(team), spell=Spell(team) if fresh else state.spell)
+        held = Possession(team, sure=due.sure or len(teams) == 1)  # or else nothing has shown whose restart it was
+        state = replace(state, possession=held, spell=Spell(team) if fresh else state.spell)
         expected = teams == (due.team or team,)
         wrong_team = due.sure and due.team is not None and due.team not in teams
         if not (
