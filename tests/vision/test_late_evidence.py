@@ -107,3 +107,12 @@ def test_two_sliding_figures_have_met_whether_or_not_one_of_them_falls(falls, ph
     )
     facts = only(Contact | NearMiss, detect_events(FAR_BALL, chaser, chased, phase=phase))
     assert [{each.figure, each.other} for each in facts if 0.75 < each.t < 0.85] == [{1, 2}]
+
+
+@PHASES
+def test_a_ball_that_grazes_a_figure_before_it_is_first_seen_to_move_has_touched_it(phase):
+    ball = Piece(path((0.5, (0, 0)), (0.52, (12, 0)), (1.3, (240, -30), "roll")), hidden=lambda t, _: 0.5 < t < 0.52)
+    _, striker = shot((0, 0), (600, (100, 0)))
+    striker = Piece(lambda t, where=striker.where: where(min(t, 0.5)))
+    facts = detect_events(ball, striker, Piece(path((0.52, (14, 21)), (0.55, (14.3, 22.6), "roll"))), phase=phase)
+    assert [(each.figure, each.struck) for each in only(Touch, facts)] == [(1, True), (2, False)]

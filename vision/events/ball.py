@@ -35,7 +35,7 @@ class BallContext(NamedTuple):
 class BallMotion:
     def __init__(self, table: Table) -> None:
         self.lines = CrossingDetector(table)
-        self.carried, self._lift = False, LiftEstimator()
+        self.carried, self._surely_taken, self._lift = False, False, LiftEstimator()
         self._path: BallSmoother | None = None  # None while it is new, or in a hand
         self._first: list[TrackSample] = []  # its samples until then
         self._rest: TrackSample | None = None  # while it is reported to be at rest
@@ -104,13 +104,15 @@ class BallMotion:
 
     def _begin(self, sample: TrackSample, around: BallContext) -> list[Fact]:
         """Wait for a ball that is new or in a hand to lie still, or to roll by itself."""
-        self._first = [*self._first[-SMOOTHING.most_samples :], sample]
+        lately = sum(sample.t - each.t < P.window_s for each in self._first)
+        self._first = [*self._first[-max(SMOOTHING.most_samples, lately + 1) :], sample]
         stop = latest_stop(self._first) if self.carried and not sample.resting else None
         if stop and len(stop.moves) > 2 and struck_chance(stop.rest, stop.moves, SMOOTHING.rolling) > P.decided_chance:
             # It was played too soon after it was put down to have been seen at rest.
             samples = [TrackSample(stop.rest.t, stop.rest.outline, resting=True), *stop.moves]
             return [fact for each in samples for fact in self.observe(each, around)]
-        self.carried = self.carried and (sample.resting or not rolls_freely(self._first))
+        if self.carried and not (self._surely_taken or sample.resting) and rolls_freely(self._first):
+            self.carried = False
         samples = self._first[-SMOOTHING.most_outliers - 1 :]
         free = len(samples) > SMOOTHING.most_outliers and not self.carried and not any(each.handled for each in samples)
         if not (sample.resting or free):
@@ -127,7 +129,8 @@ class BallMotion:
 
     def _pick_up(self, sample: TrackSample, t: float, chance: float = 0.5) -> PickedUp:
         self.carried, self._path, self._rest, self._start, self.lines.departure = True, None, None, [], None
-        return PickedUp(t=t, place=sample.outline, seen=chance >= P.decided_chance, probability=chance, figure=None)
+        self._surely_taken = chance >= P.decided_chance
+        return PickedUp(t=t, place=sample.outline, seen=self._surely_taken, probability=chance, figure=None)
 
     def _follow(self, found: list[PathPoint | ChangePoint], around: BallContext, final: bool) -> list[Fact]:
         facts: list[Fact] = []

@@ -186,6 +186,8 @@ def _bend(path: Trajectory, other: Trajectory, others: Sequence[Trajectory], t: 
     if before[-1].resting or not before[-1].moved_from(before[0]):
         if not other.travel(t - SMOOTHING.watched_s, t):
             return 0.0  # it set off by itself: a piece at rest knocks nothing
+        if abs(before[-1].place - other.place_at(t)) - abs(path.place_at(t) - other.place_at(t)) > P.most_overlap_mm:
+            return 0.0  # something else sent it towards the other
         if after[-1].apart(before[-1]) > P.most_nudge_mm and after[0].handled:
             return 0.0  # more likely a finger has flicked it
         stayed = [*takewhile(lambda sample: not sample.moved_from(before[-1]), after)]

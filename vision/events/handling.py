@@ -37,12 +37,11 @@ def struck_chance(rest: TrackSample, moves: Sequence[TrackSample], motion: Motio
 
 
 def rolls_freely(samples: Sequence[TrackSample]) -> bool:
-    """Return whether a ball is clear of every hand in all these samples, and slows along a line as if it rolls."""
-    smoothing = PARAMETERS.smoothing
-    if len(samples) < smoothing.most_samples or any(sample.handled for sample in samples):
+    """Return whether a ball is clear of every hand, and has slowed along a line for longer than a hand does."""
+    if len(samples) < 4 or samples[-1].t - samples[0].t < P.window_s or any(sample.handled for sample in samples):
         return False
     moving = all(b.follows(a) and speed(a, b) > P.free_mm_s for a, b in pairwise(samples))
-    return moving and _by_its_path(samples[0], [*samples], smoothing.rolling) > 0
+    return moving and _by_its_path(samples[0], [*samples], PARAMETERS.smoothing.rolling) > 0
 
 
 def set_off_at(rest: TrackSample, moves: Sequence[TrackSample], motion: MotionModel) -> float:
