@@ -277,7 +277,7 @@ class EventDetector:
         chance = min(chance, PARAMETERS.handling.decided_chance)
         if other is not None:
             return Contact(t=t, place=place, seen=False, probability=chance, figure=figure, other=other)
-        nudged = mover is None and self._figures[figure].had_stopped(t)
+        nudged = mover is None and self._figures[figure].stood_at(t) is not None
         struck, position = paths[figure].travel(t - COLLISIONS.same_touch_s, t) > 0 and not nudged, self._position_at(t)
         return Touch(t=t, place=place, seen=False, probability=chance, figure=figure, struck=struck, position=position)
 
