@@ -2,6 +2,9 @@
 
 import pytest
 
+from rules.values.calls import Restart
+from rules.values.events import AwardRestart
+from rules.values.position import Team
 from tests.rules.moves import Move, table
 from tests.rules.positions import away, home
 from tests.rules.test_hidden_play import flick_in_set, lose_ball, scores, shot_with, touched_unseen
@@ -22,6 +25,11 @@ def lifted_and_found_out(flicks):
 def set_by_hand():
     """The ball is put in a new place, where it may be a free-flick."""
     return Move(100, home(220, 0), home(400, 0, 2), LAST_DEFENDER).lift().wait(2).put(250)
+
+
+def free_flick_by_the_line():
+    move = Move((400, 390), home(370, 390), LAST_DEFENDER)
+    return move.tap(AwardRestart, Restart.FREE_FLICK, Team.HOME, (400, 390)).wait(2)
 
 
 CASES = {
@@ -52,6 +60,12 @@ CASES = {
     "a ball is put aside": (lifted_and_found_out(flicks=False), []),
     "or play goes on until it is out": (lifted_and_found_out(flicks=True), ["out? unseen"]),
     "a ball that is set for a flick-in is nudged over the line": (lose_ball(flick_in_set()).put(102, 415), []),
+    "one that awaits a free-flick is put aside": (lose_ball(free_flick_by_the_line()).wait(1).put(410, 460), []),
+    "or is found only just out": (lose_ball(free_flick_by_the_line()).wait(1).put(410, 418), ["out? unseen"]),
+    "or is lost as its taker is flicked": (
+        lose_ball(free_flick_by_the_line().flick(1)).wait(1).put(410, 460),
+        ["out? unseen"],
+    ),
     "a possible taker plays twice": (scores(set_by_hand().pass_(1, 400, 60).play(1)), ["goal? set_piece"]),
     "though the ball settled first": (scores(set_by_hand().rest(256).pass_(1, 400, 60).play(1)), ["goal? set_piece"]),
     "a team-mate's touch releases it": (scores(set_by_hand().play(1).off(2).stop(1, 350).rest(378).play(1)), [GOAL]),
@@ -72,6 +86,18 @@ def test_a_ball_that_is_lifted_after_an_offence_may_be_a_free_flick_whose_taker_
     move = after_an_offence().wait(3)
     move = (move.lift().wait(1).put(400) if lifted else move).pass_(2, 430).wait(1)
     assert scores(move.play(2)).told()[-1] == ("goal? set_piece" if lifted else GOAL)
+
+
+@pytest.mark.parametrize(("seconds", "told"), [(3, "goal? set_piece"), (25, GOAL)])
+def test_a_free_flick_may_be_set_up_for_a_while_after_play_went_on(seconds, told):
+    move = after_an_offence().wait(1).pass_(2, 430).wait(seconds).lift().wait(1).put(430)
+    assert scores(move.pass_(2, 460).wait(1).play(2)).told()[-1] == told
+
+
+@pytest.mark.parametrize("taker", [1, None])
+def test_an_unexpected_restart_gives_sure_possession_only_if_its_taker_is_known(taker):
+    move = Move((100, 300), home(100, 414), away(120, 414), LAST_DEFENDER).lift().wait(2).put(100, 399).wait(2)
+    assert touched_unseen(move, taker).roll((100, 380)).match().state.play.possession.sure is bool(taker)
 
 
 @pytest.mark.parametrize("seen", [True, False])
