@@ -172,10 +172,14 @@ _rolling = _live(offside.sighted, restart_taken.sighted, ball_path.moved, shoota
 
 def _rolled(state: PlayState, roll: Roll, context: MatchContext) -> PlayState:
     """Handle a rolling ball. One that has barely moved still counts as resting, so that its touch can be inferred."""
-    lost, state = state.lost, dead_ball.found_rolling(shootable.left(state, roll, context))
+    dead, state = state.phase is Phase.DEAD, shootable.left(state, roll, context)
+    if dead and state.lost and dead_ball.surely_outside(roll.place, context):
+        return leaving.turned_up(state, roll, context)
+    state = dead_ball.found_rolling(state)
+    revived = dead and state.phase is Phase.LIVE
     if state.resting:
         state = _if_it_was_struck(state, roll, context)
-    if lost and not state.lost:  # it may have been played more than once meanwhile
+    if revived:  # it may have been played more than once meanwhile
         state = replace(state.in_doubt(), maybe_replayed=True)
     return state if state.resting else _rolling(state, roll, context)
 

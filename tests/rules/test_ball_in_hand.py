@@ -53,6 +53,14 @@ CASES = {
         lose_ball(midfield()).wait(1).roll((660, 200), (655, 205)).rest(652, 207),
         ["out? unseen"],
     ),
+    "or is rolled back out of the net": (
+        lose_ball(shot_with(LAST_DEFENDER)).wait(3).roll(625, 612, 590, 500).rest(480),
+        ["goal? unseen"],
+    ),
+    "or is seen on its way back, and then set for a goal-flick": (
+        lose_ball(shot_with(LAST_DEFENDER)).wait(3).roll((500, 100), (480, 100)).lift().wait(2).put(560, 20),
+        ["out? unseen"],
+    ),
     "one that a hand was seen to take is only being returned": (
         shot_with(LAST_DEFENDER).lift().wait(1).roll(500, 540, 580).cross(611, 0, goal=True),
         [],
@@ -79,6 +87,12 @@ CASES = {
 @pytest.mark.parametrize(**table(CASES))
 def test_the_calls(move, told):
     assert move.told() == told
+
+
+def test_a_ball_that_is_rolled_back_after_an_offence_leaves_the_back_standing():
+    play = lose_ball(after_an_offence()).accept().wait(2).roll(350, 380, 395).rest(400).match().state.play
+    assert play.offence is not None
+    assert (play.possession.team, play.possession.sure) == (Team.AWAY, True)
 
 
 @pytest.mark.parametrize("lifted", [False, True])

@@ -54,6 +54,13 @@ def test_a_plain_blow_to_the_ball_is_a_touch_though_no_figure_is_known_to_be_nea
 
 
 @PHASES
+def test_a_rolling_ball_that_is_driven_on_is_not_surely_struck_by_whichever_figure_has_moved(phase):
+    moved_later = Piece(path((1.0, (-50, -40)), (1.2, (30, -10))), **hidden_between(0.4, 1.3))
+    touches = only(Touch, detect_events(*rolled_to_the_centre((-160, 0), (300, 0)), moved_later, phase=phase))
+    assert [each.seen for each in touches if each.t > 0.7] == [False]
+
+
+@PHASES
 def test_a_ball_that_a_hand_takes_is_not_surely_struck_by_a_figure_that_was_moved_beside_it(phase):
     def carry(t):
         share = min(max((t - 0.9) / 0.4, 0), 1)

@@ -256,7 +256,7 @@ class BallMotion:
         touch = Touch(
             t=turn.t,
             place=turn.as_sample.outline,
-            seen=turn.watched and (hit is None or is_sure(probability)),
+            seen=turn.watched and (is_sure(probability) if hit else not turn.incoming),
             probability=probability,
             figure=number,
             struck=struck,

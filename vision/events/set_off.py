@@ -103,7 +103,7 @@ class SetOff(NamedTuple):
         return self.t if t is None and self._glanced_by(path) else t
 
     def _glanced_by(self, path: Trajectory) -> bool:
-        """Return whether another figure, lost on its way here, was next seen sliding away from just behind this one.
+        """Return whether another figure, lost on its way here, was next seen just behind this one, or leaving there.
 
         It turned at the contact, so the line between its samples on either side passes well clear.
         """
@@ -112,6 +112,8 @@ class SetOff(NamedTuple):
         t = self.t
         last, *later = path.between(t, t + PARAMETERS.smoothing.watched_s)
         if len(later) < 2 or last.t > t or later[0].t - t > 2 * INSTANT_S or not later[1].follows(later[0]):
+            return False
+        if t - last.t > P.carry_s:  # a hand may have put it there
             return False
         leaving, behind = velocity(*later[:2]), self._behind(self.rest.outline.radius + last.outline.radius)
         back = leaving * (later[0].t - t)

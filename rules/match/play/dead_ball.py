@@ -109,6 +109,7 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Make the ball dead, and remember its place: if it is put back there, the flick count and "Shootable" carry on."""
     due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
     maybe_live = state.phase is not Phase.DEAD  # the taker's hand may have hidden the stroke that made it live
+    still_lost = live and state.lost is not None and not played_since_lost(state)
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -117,18 +118,26 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
         lost=BallLoss(fact.t, state.ball.place, fact.seen, live)
-        if maybe_live and state.ball and isinstance(fact, PickedUp)
+        if maybe_live and state.ball and isinstance(fact, PickedUp) and not still_lost
         else state.lost,
     )
 
 
 def found_rolling(state: PlayState) -> PlayState:
-    """Make the ball live again, where it was lost, if it only seemed to be picked up."""
+    """Make the ball live again, where it was lost, if it only seemed to be picked up.
+
+    The loss is kept, since the ball may have left play meanwhile and be on its way back.
+    """
     lost = state.lost
-    if lost is None or lost.picked_up or not lost.live or state.due or state.phase is not Phase.DEAD:
+    if lost is None or lost.picked_up or not lost.live or state.due or state.offence or state.phase is not Phase.DEAD:
         return state
     ball = BallSample(lost.t, lost.place, True)
-    return replace(state.in_doubt(), phase=Phase.LIVE, ball=ball, lost=None, lifted_from=None)
+    return replace(state.in_doubt(), phase=Phase.LIVE, ball=ball, lifted_from=None)
+
+
+def played_since_lost(state: PlayState) -> bool:
+    """Whether a figure has been named for a stroke. One that is only inferred may be a hand that returns the ball."""
+    return state.stroke is not None and state.stroke.figure is not None
 
 
 def given_aloud(state: PlayState) -> PlayState:

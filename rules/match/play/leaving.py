@@ -16,7 +16,7 @@ from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.play import obscured
 from rules.match.play.ball_path import UNDER_THE_HAND_MM
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, surely_outside, went_out
+from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, played_since_lost, surely_outside, went_out
 from rules.match.play.exits import ALONG_THE_LINE_MM, exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
 from rules.match.play.strokes import REACH_S, TIMING_S
@@ -25,7 +25,7 @@ from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
 from rules.values.copying import replace
-from rules.values.facts import Crossing, PickedUp, Placed, Rest
+from rules.values.facts import Crossing, PickedUp, Placed, Rest, Roll
 from rules.values.judgement import RULED_OUT, Verdict
 from rules.values.pitch import End, Side
 from rules.values.position import Outline
@@ -168,13 +168,14 @@ def _set_for_a_restart(ball: Outline, context: MatchContext) -> bool:
     return any(PROCEDURES[restart].suits(ball, context.pitch) for restart in AFTER_A_BALL_OUT)
 
 
-def turned_up(state: PlayState, rest: Rest | Placed, context: MatchContext) -> PlayState:
+def turned_up(state: PlayState, rest: Rest | Placed | Roll, context: MatchContext) -> PlayState:
     """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:
         return state
     (t, lost_at, picked_up, live), ball, state = state.lost, rest.place, replace(state, lost=None)
     outside = surely_outside(ball, context)
-    if state.stroke or surely_outside(lost_at, context) or (apart(lost_at, ball) < AT_THE_SPOT_MM and not outside):
+    unmoved = apart(lost_at, ball) < AT_THE_SPOT_MM and not outside
+    if played_since_lost(state) or surely_outside(lost_at, context) or unmoved:
         return state
     not_in_goal = in_goal(ball, context.pitch, context.readings).verdict is Verdict.NO
     if state.due or (not_in_goal if state.offence else not live):
