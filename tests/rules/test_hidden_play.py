@@ -8,7 +8,7 @@ from rules.values.calls import Restart
 from rules.values.events import AwardRestart
 from rules.values.facts import Contact, PickedUp, Touch
 from rules.values.position import Team
-from tests.rules.moves import RIGHT_KEEPER, Move, table
+from tests.rules.moves import LEFT_KEEPER, RIGHT_KEEPER, Move, table
 from tests.rules.positions import away, ball, home
 from tests.rules.test_overlapping_doubts import GOAL, midfield, passed
 
@@ -62,9 +62,16 @@ def reported_late(move):
     return move
 
 
-def taken_from_beside_the_ball(chance):
+def taken_as_the_ball_rolls(chance, x=None):
     move = midfield().play(1).roll((20, 100), (30, 200))
-    return move._tell(PickedUp, move.figures[12].outline, figure=12, seen=False, probability=chance).cross(50, 411)
+    place = (move.shift(12, x) if x else move).figures[12].outline
+    return move._tell(PickedUp, place, figure=12, seen=chance == 1, probability=chance).cross(50, 411)
+
+
+def back_from_the_far_goal(chance):
+    move = shot_with(away(560, -200)).play(1).roll(480, 560)
+    move = move.strike(RIGHT_KEEPER, False) if chance == 1 else touched_unseen(move, RIGHT_KEEPER, False, chance)
+    return move.roll(*range(500, -500, -50)).off(LEFT_KEEPER).cross(-611, 0, goal=True)
 
 
 def saved_wide():
@@ -257,10 +264,13 @@ CASES = {
         ["out? line", "out? restart"],
     ),
     "a defender leaves its place under a hand, and the ball goes out": (
-        taken_from_beside_the_ball(0.7),
+        taken_as_the_ball_rolls(0.7),
         ["out? hidden"],
     ),
-    "it is plainly picked up": (taken_from_beside_the_ball(0.99), ["out away flick_in away 13.1.1"]),
+    "it vanishes far from the ball, as a hard flick would": (taken_as_the_ball_rolls(0.98, x=-400), ["out? hidden"]),
+    "it is plainly picked up": (taken_as_the_ball_rolls(1), ["out away flick_in away 13.1.1"]),
+    "a shot that is saved rolls into the other goal": (back_from_the_far_goal(1), ["goal away kick_off home 7.3.1"]),
+    "it may have come off the post instead": (back_from_the_far_goal(0.95), ["goal? hidden"]),
     "the ball comes back into sight heading another way": (
         shot_with(away(560, -200))
         .play(1)

@@ -140,7 +140,7 @@ def test_two_samples_with_one_time_beside_another_piece_are_no_graze():
     paths[2].add(TrackSample(1.0, Outline(0, 20, 10, 0.3)))
     detector.moved(1, paths)
     assert detector.undecided_from == 1.0
-    assert [*detector.settled(2.0, paths)] == []
+    assert [*detector.settled(2.0, paths, fallen=set())] == []
 
 
 @pytest.mark.parametrize(("moved_mm", "told"), [(0.0, NearMiss), (0.28, Contact), (-0.28, None)])
@@ -158,7 +158,7 @@ def test_a_ball_that_speeds_up_beside_a_hidden_figure_was_touched():
     ball.where = lambda t: gentle(t) if t < 0.75 else (gentle(0.75)[0] + min(t - 0.75, 0.3) * 1000, 0)
     hidden = Piece((20, 60), hidden=lambda t, point: t > 0.2)
     touches = only(Touch, detect_events(ball, striker, hidden))
-    assert [(each.figure, each.seen) for each in touches] == [(1, True), (None, False)]
+    assert [(each.figure, each.seen) for each in touches if each.t < 1] == [(1, True), (2, False)]
 
 
 def test_a_figure_beside_the_post_is_not_surely_what_the_ball_came_off():

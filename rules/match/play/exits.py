@@ -129,7 +129,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
             cases_of(one_of(inside_half(origin, end, pitch, readings) for origin in stroke.origins)),
             cases_of(won),
             (True, False) if last and last.moving else (False,),  # only the referee can tell an active save
-            (stroke.off_frame is end,),
+            (True,) if stroke.off_frame is end else (False, True)[: 1 + (state.inferred_at > stroke.t)],
             (set_piece,),
             _offended(state, striker),
         ):

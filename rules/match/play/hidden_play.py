@@ -152,15 +152,17 @@ def _set_off_as_it_was_met(state: PlayState, touch: Touch) -> bool:
 
 
 def maybe_flicked(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
-    """Allow for a figure that left its place under a hand, near the rolling ball, having been flicked at it."""
+    """Allow for a figure that left its place under a hand, while the ball rolled, having been flicked.
+
+    Players seldom lift a figure then, and a hard flick is lost as quickly as a lifted figure.
+    """
     ball, figure = state.ball, find(state.position, fact.figure)
-    if ball is None or ball.resting or figure is None or figure.team is None or fact.probability > LIKELY_CARRY:
+    if ball is None or ball.resting or figure is None or figure.team is None or fact.seen:
         return state
-    if apart(ball.place, fact.place) > REACH_MM:
-        return state
+    at_the_ball = fact.probability <= LIKELY_CARRY and apart(ball.place, fact.place) <= REACH_MM
     return replace(
         state,
-        maybe_replayed=state.maybe_replayed or figure.team is state.attacker,
+        maybe_replayed=state.maybe_replayed or (at_the_ball and figure.team is state.attacker),
         suspected=state.suspected | {figure.team},
     )
 

@@ -43,6 +43,7 @@ QUERIES = {  # by the field of a BallExit that is in doubt
     "from_far_half": Query.SHOT,
     "forced": Query.FORCING,
     "active_save": Query.KEEPER,
+    "off_far_frame": Query.HIDDEN,
     "set_piece": Query.SET_PIECE,
     "offended": Query.OFFENCE,
     "wronged": Query.OFFENCE,
