@@ -53,6 +53,14 @@ def intercepted_and_flicked(after_s):
     return move.flick(3).knock(3, 2)
 
 
+def intercepted_with_a_figure(gone):
+    """Away wins the ball, and one of its figures may then be flicked unseen."""
+    move = midfield().shift(12, -300, 200).play(1).roll(20).off(11).roll(40, 60)
+    if gone == "lifted":
+        move._tell(PickedUp, move.figures[12].outline, figure=12, seen=True)
+    return move.shift(12, -300, seen=gone != "hidden").shift(3, 50, -30).play(3)
+
+
 def from_the_touchline(taker_y):
     move = Move((400, 300), home(370, 270, 3), home(405, taker_y), away(470, 300), *away_upfield(9))
     move = move.pass_(3, 450, 399).carry(1, 405, taker_y).bring(home(530, 250, 2)).wait(1)
@@ -109,6 +117,9 @@ CASES = {
     "or against it": (scores(volleyed_beside_a_defender(1)), ["goal? possession"]),
     "the team that lost the ball flicks at once": (intercepted_and_flicked(0.1), ["back home 5.1.3"]),
     "or after a pause": (intercepted_and_flicked(1), ["back? possession 5.1.3"]),
+    "it plays the rolling ball": (intercepted_with_a_figure(None), ["back home 5.1.3"]),
+    "while a hand hides an opponent far off": (intercepted_with_a_figure("hidden"), ["back? contact 5.1.3"]),
+    "or has just lifted one": (intercepted_with_a_figure("lifted"), ["back? possession 5.1.3"]),
     "a pass from the touchline": (from_the_touchline(395), ["offside home free_flick away 12.2.1"]),
     "by a figure from outside, as for a flick-in": (from_the_touchline(414), []),
     "a ball leaves at a shallow angle": (
@@ -206,3 +217,12 @@ def test_a_doubtful_offence_is_presumed_lawful_if_a_hand_hid_both_the_flick_and_
 def test_a_block_flick_that_seems_to_stand_soon_after_its_flick_may_still_be_sliding(after_s, sure):
     move = midfield().play(1).roll(10).flick(12).shift(12, 60, 45).wait(after_s).roll((30, 35)).off(12)
     assert move.match().state.play.possession.sure is sure
+
+
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_striker_that_went_out_of_sight_may_have_been_flicked_twice_and_leaves_the_count_unsure(lost):
+    move = Move(0, home(-30, 0), LAST_DEFENDER)
+    for n in range(4):
+        move = move.flick(1)
+        move = (occluded(move, 1) if lost and n == 0 else move).strike(1).stop(1, 40 * n).rest(40 * n + 40).wait(2)
+    assert move.told() == ["flick_limit? count 5.2.1" if lost else "flick_limit home free_flick away 5.2.1"]

@@ -147,7 +147,8 @@ def test_a_soft_shot_that_slows_on_the_cloth_is_no_lob(pace, slowing, fps):
 
 @RATES
 @pytest.mark.parametrize(
-    ("start", "pace", "climb"), [(525, 1300, 1150), (520, 900, 1300), (540, 1000, 1100), (450, 1400, 1030)]
+    ("start", "pace", "climb"),
+    [(525, 1300, 1150), (520, 900, 1300), (540, 1000, 1100), (450, 1400, 1030), (550, 1350, 1420)],
 )
 def test_a_chip_from_close_range_that_is_still_rising_at_the_roof_is_referred(start, pace, climb, fps):
     times = [(622 - start) / pace * n / 20 for n in range(1, 21)]

@@ -8,6 +8,7 @@ from rules.match.offences.charging import Breach, charge, possession_doubt, undo
 from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
 from rules.match.play.ball_path import STEP_MM
+from rules.match.play.knocks import opponent_lifted
 from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -117,7 +118,8 @@ def _doubt_of_the_change(state: PlayState, run: Run) -> Query | None:
     was = next(earlier, None)
     still = not run.rolling or bool(was and ball and apart(was.place, ball.outline) < STEP_MM / 2)
     paused = still and held is not None and held.won_at is not None and run.t > held.won_at + UNAWARE_S
-    return possession_doubt(state) or first_doubt((Query.POSSESSION, paused))
+    maybe_missed = opponent_lifted(state, run)  # which would have given the ball back
+    return possession_doubt(state) or first_doubt((Query.POSSESSION, paused or maybe_missed))
 
 
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:

@@ -29,12 +29,12 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         state = _highest_count(state, stroke, state.uncounted)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
-        sure, counted = _seen_whole(stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
+        sure, counted = _seen_whole(state, stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
         return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
     if stroke.doubtful:
         return state
     flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
-    spell = spell if _seen_whole(stroke) and flicked_again else replace(spell, sure=False)
+    spell = spell if _seen_whole(state, stroke) and flicked_again else replace(spell, sure=False)
     if spell.flicks < MOST_FLICKS:
         return replace(state, spell=replace(spell, flicks=spell.flicks + 1))
     # An onside flick that was not announced is a miss, after which the count starts afresh.
@@ -49,9 +49,10 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
-def _seen_whole(stroke: Stroke) -> bool:
-    """Whether the flick was seen as well as the touch. If not, a hand may have moved the figure and the ball."""
-    return stroke.timed and stroke.run is not None and stroke.run.seen
+def _seen_whole(state: PlayState, stroke: Stroke) -> bool:
+    """Whether all was seen from the flick to the touch. If not, a hand may have moved or flicked the figure again."""
+    run = stroke.run
+    return stroke.timed and run is not None and run.seen and state.inferred_at < run.t
 
 
 def _highest_count(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:

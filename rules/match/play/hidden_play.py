@@ -19,6 +19,7 @@ DOUBT_S = 2.0  # a move lasts about this long
 LOST_WITHIN_S = 0.8  # an offence depends on about this much of the play before it
 NEAR_THE_BALL_MM = 120.0  # a hidden piece this near the ball may have affected the play
 BESIDE_THE_BALL_MM = 45.0
+LONG_FLICK_MM = 500.0  # players seldom aim at the ball from further away
 
 
 def noted(state: PlayState, fact: Fact) -> PlayState:
@@ -37,9 +38,9 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
 
 
 def _new_attacker_hidden(state: PlayState, touch: Touch) -> bool:
-    """Whether the team that has just won the ball has a hidden figure near it, which may have missed it already."""
+    """Whether the team that has just won the ball has a hidden figure in range, which may have missed it already."""
     held = state.possession
-    hidden = (f for f in touch.position.figures if not f.seen and apart(f.outline, touch.place) < REACH_MM)
+    hidden = (f for f in touch.position.figures if not f.seen and apart(f.outline, touch.place) < LONG_FLICK_MM)
     known = (find(state.position, figure.id) for figure in hidden)
     return held is not None and held.won_at is not None and any(held.team in teams_of(each) for each in known)
 

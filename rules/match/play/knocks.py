@@ -46,8 +46,12 @@ def put_down(state: PlayState, fact: Placed, context: MatchContext) -> PlayState
 
 def maybe_no_block_flick(state: PlayState, run: Run, towards: Outline) -> bool:
     """Whether what looks like a block-flick may be a defender that a hidden attacker ran into."""
-    anywhere = any(each.team not in run.teams and run.t - each.t < CARRIED_S for each in state.in_a_hand)
-    return run.defending and (anywhere or maybe_knocked(run, towards, state.position))
+    return run.defending and (opponent_lifted(state, run) or maybe_knocked(run, towards, state.position))
+
+
+def opponent_lifted(state: PlayState, run: Run) -> bool:
+    """Whether a figure of the other team had just left its place, so that it may have been flicked from anywhere."""
+    return any(each.team not in run.teams and run.t - each.t < CARRIED_S for each in state.in_a_hand)
 
 
 def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm: float = OFTEN_MM) -> bool:
