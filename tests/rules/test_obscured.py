@@ -226,3 +226,10 @@ def test_a_striker_that_went_out_of_sight_may_have_been_flicked_twice_and_leaves
         move = move.flick(1)
         move = (occluded(move, 1) if lost and n == 0 else move).strike(1).stop(1, 40 * n).rest(40 * n + 40).wait(2)
     assert move.told() == ["flick_limit? count 5.2.1" if lost else "flick_limit home free_flick away 5.2.1"]
+
+
+@pytest.mark.parametrize(("flicked", "striker"), [(2, 2), (11, None)], ids=["an attacker's", "a block-flick"])
+def test_a_flick_that_is_seen_just_after_a_hidden_stroke_has_made_it_only_if_it_is_the_attackers(flicked, striker):
+    move = Move(280, home(250, 0), home(340, 60, 2), away(340, -60), LAST_DEFENDER).pass_(1, 300).wait(2)
+    play = touched_unseen(move, None).wait(0.03).flick(flicked).match().state.play
+    assert (play.stroke.figure, play.attacker) == (striker, "home")

@@ -74,6 +74,8 @@ def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
         return state
     possession, spell = stroke.possession_before, stroke.spell_before
     defending = possession is not None and possession.team not in run.teams
+    if defending and stroke.figure is None and run.seen and run.t > stroke.t:  # it is the block-flick that answers it
+        return state
     run = replace(run, defending=defending, block=defending and bool(possession and possession.block_owed))
     teams = run.teams if run.seen or stroke.timed or (possession and not defending) else teams_of(None, run.teams[0])
     named = replace(stroke, figure=run.figure, teams=teams, balls=stroke.balls[:1], origins=(run.origin,))
