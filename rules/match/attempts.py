@@ -130,6 +130,7 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
         apart(run.origin, rest.place) > misses.NUDGED_MM or onside_flick.presumed(state, run, rest, context)
     )
     if not (flicked or run.hits or misses.went_at_the_ball(run, rest)):  # more likely a hand has tidied or brushed it
+        state = onside_flick.maybe_returned(state, run, rest, context)
         return state.in_doubt() if state.resting else _disputed(state)
     if onside_flick.presumed(state, run, rest, context):
         return onside_flick.returned(_doubt_unseen_miss(state, run, rest, context), run, rest, context)
@@ -189,6 +190,7 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     chance = miss_chance(state, run, rest, context)
+    state = flick_limit.maybe_played(state, run)
     state = _doubt_unseen_miss(state, run, rest, context)
     hidden = misses.ball_hidden(rest) or (chance < UNLIKELY_MISS and not (state.possession and state.possession.sure))
     if not hidden:

@@ -252,6 +252,8 @@ class BallMotion:
             probability = min(probability, P.decided_chance)  # it may have flown over the base, or landed beside it
         if turn.incoming and len(turn.leg) < SMOOTHING.most_outliers:
             probability = min(probability, P.decided_chance)  # any two samples make a leg, outliers too
+        if hit and _nudged_earlier(hit.motion, turn):
+            probability = min(probability, P.decided_chance)  # so its order among other contacts is not known
         position = _with_ball_at(around.position_at(turn.before.t if turn.watched else turn.t), turn)
         touch = Touch(
             t=turn.t,
@@ -267,6 +269,14 @@ class BallMotion:
 
 def _watched_at(striker: FigureMotion, turn: ChangePoint) -> bool:
     return striker.path.watched(turn.t, turn.t)
+
+
+def _nudged_earlier(striker: FigureMotion, turn: ChangePoint) -> bool:
+    """Return whether a resting ball crept off some frames after its striker passed. So slow a start shows late."""
+    if turn.incoming or abs(turn.outgoing) > P.free_mm_s:
+        return False
+    passed_at = striker.path.nearest_time(turn.place, turn.t - PARAMETERS.collisions.same_glance_s, turn.t)
+    return turn.t - passed_at > PARAMETERS.collisions.simultaneous_s
 
 
 def _reached_at(striker: Trajectory, turn: ChangePoint) -> float:

@@ -167,7 +167,8 @@ class FigureMotion:
         stop = latest_stop(self.path.samples)
         if stop is None or self._rest is None or len(stop.moves) < 3 or not stop.rest.moved_from(self._rest):
             return []
-        if (chance := struck_chance(stop.rest, stop.moves, P.sliding)) < P.decided_chance:
+        reported = stop.rest.t < self._rest.t  # it has stopped again since
+        if reported or (chance := struck_chance(stop.rest, stop.moves, P.sliding)) < P.decided_chance:
             return []
         number, t, was = self.figure.id, stop.rest.t, self._rest.outline
         facts: list[Fact] = (
@@ -223,7 +224,7 @@ class FigureMotion:
             return [self._flick_of_unknown_origin(position_at, 1.0, t - 1e-3)]
         if self.state is not FigureState.STARTING or self._rested_only_after(t):
             return []
-        chance = 0.5 if self._maybe_met_by(*self._other_paths) else 1.0
+        chance = 0.5 if self._maybe_met_by(*self._other_paths) or self._set_off.moved_away_from(self._ball) else 1.0
         return self._run_into(position_at) or [self._flick(position_at, chance, no_later_than=t - 1e-3)]
 
     def collided(self, t: float, position_at: PositionAt) -> list[Fact]:
@@ -294,7 +295,7 @@ class FigureMotion:
 
     def _maybe_knocked(self, position_at: PositionAt) -> bool:
         """Return whether the ball or another figure may have set it off, with no contact seen."""
-        if self._maybe_met_by(self._ball, *self._other_paths):
+        if self._maybe_met_by(self._ball, *self._other_paths) or self._set_off.moved_away_from(self._ball):
             return True
         return not self._fingered(position_at) and self._set_off.near_a_lost_piece(self._other_paths)
 

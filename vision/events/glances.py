@@ -22,8 +22,9 @@ def glance_facts(
         return [motion.flicked_after_all(position_at), near_miss]
     if not _came_to(ball, motion.path.between(at - P.same_glance_s, at)[0], at):
         return [near_miss]
-    # A ball that sent the base as far as it went itself would have been seen to turn.
-    glanced = motion.path.travel(at, at + P.same_touch_s) <= ball.travel(at - P.same_touch_s, at)
+    # A ball that sent the base half as far as it went itself would have been seen to turn.
+    sent_mm = abs(motion.path.place_at(at + P.same_touch_s) - motion.path.place_at(at))
+    glanced = sent_mm <= abs(ball.place_at(at) - ball.place_at(at - P.same_touch_s)) / 2
     seen = glanced and not motion.set_off_at_a_hand and ball.watched(at - P.simultaneous_s, at + P.simultaneous_s)
     return [Touch(t=at, place=place, seen=seen, figure=number, struck=False, position=position_at(at))]
 

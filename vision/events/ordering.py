@@ -55,6 +55,9 @@ def _timed(fact: Fact, stroke: Touch, ball: Trajectory, figures: Mapping[int, Fi
         return fact
     if isinstance(fact, Touch) and not fact.struck and fact.t <= stroke.t:  # so slow a ball knocks nothing by itself
         return replace(fact, t=stroke.t + STEP_S)
+    if isinstance(fact, Contact) and fact.other == stroke.figure and fact.t >= stroke.t:
+        driven = not figures[fact.other].path.travel(earlier - P.simultaneous_s, earlier)  # from rest, into the ball
+        return replace(fact, t=stroke.t - STEP_S) if driven else fact
     if isinstance(fact, Contact) and fact.figure == stroke.figure and fact.other in figures:
         start = figures[fact.figure].path.between(earlier, earlier)[0]
         at_ball = _striker_place(stroke, ball, start.outline.radius)

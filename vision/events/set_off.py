@@ -61,6 +61,17 @@ class SetOff(NamedTuple):
         arrives = from_segment(self._behind(reach), last.place, last.place + onward) < error_mm
         return arrives and SLIDES.lost_s < lost_s < P.carry_s
 
+    def moved_away_from(self, path: Trajectory) -> bool:
+        """Return whether a moving piece was against this one, which then went off away from it at any angle.
+
+        A figure that is knocked straight into a third does not leave along the line of centres.
+        """
+        t, rest = self.moves[0].t, self.rest
+        if not (self.watched and path.samples and path.travel(t - INSTANT_S, t)):
+            return False
+        away, reach = rest.place - path.place_at(t), rest.outline.radius + path.samples[-1].outline.radius
+        return abs(away) < reach + COLLISIONS.gap_mm and ((self.moves[0].place - rest.place) / (away or 1)).real > 0
+
     def took_momentum_from(self, path: Trajectory) -> bool:
         """Return whether another figure lost the speed that this one gained, or too little is known to tell."""
         around = path.between(self.t - 2 * INSTANT_S, self.t + 2 * INSTANT_S)

@@ -59,7 +59,7 @@ def _highest_count(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> P
     """Keep the count that a spoken back or a hidden flick would give. What a possible fourth wins is referred."""
     figure, flicks, sure = uncounted
     if stroke.figure != figure:
-        return replace(state, uncounted=None)
+        return state if stroke.figure is None else replace(state, uncounted=None)
     counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS or not sure)
     return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
 
@@ -72,6 +72,14 @@ def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> Pla
     if ball is None or apart(ball.place, fact.place) > NEAR_THE_BALL_MM:
         return state
     return replace(state, uncounted=FlickCount(number, 1 + (spell.flicks if spell and spell.figure == number else 0)))
+
+
+def maybe_played(state: PlayState, run: Run) -> PlayState:
+    """Allow for a flick that seemed to miss having touched the ball, in case the same figure plays it next."""
+    spell, earlier = state.spell, state.uncounted
+    counted = spell.flicks if spell and spell.figure == run.figure else 0
+    most = max(counted, earlier.flicks if earlier and earlier.figure == run.figure else 0)
+    return replace(state, uncounted=FlickCount(run.figure, most + 1))
 
 
 def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

@@ -67,6 +67,13 @@ def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> P
     return charge(state, context, Breach(run.t, rule, team, run.origin, run.figure, query, undo_flick(run)))
 
 
+def maybe_returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
+    """Lock, unsurely, an offside figure that slid back with its flick hidden."""
+    if state.spell is None or not (presumed(state, run, rest, context) or looks_like_one(run, rest, context)):
+        return state
+    return replace(state, spell=replace(state.spell, locks=(*state.spell.locks, Lock(run.figure, RETURNED, False))))
+
+
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Grant a taker the automatic flick (12.6.1, 12.6.3, 13.2.15, 15.2.8). Any other flick forfeits it (12.6.8)."""
     spell, took = state.spell, stroke.took
