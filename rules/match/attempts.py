@@ -190,7 +190,7 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     chance = miss_chance(state, run, rest, context)
-    state = flick_limit.maybe_played(state, run)
+    state = state.maybe_counted(run.figure, more=1)  # it may have touched the ball after all
     state = _doubt_unseen_miss(state, run, rest, context)
     hidden = misses.ball_hidden(rest) or (chance < UNLIKELY_MISS and not (state.possession and state.possession.sure))
     if not hidden:

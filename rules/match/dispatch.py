@@ -172,10 +172,8 @@ _rolling = _live(offside.sighted, restart_taken.sighted, ball_path.moved, shoota
 
 def _rolled(state: PlayState, roll: Roll, context: MatchContext) -> PlayState:
     """Handle a rolling ball. One that has barely moved still counts as resting, so that its touch can be inferred."""
-    dead, state = state.phase is Phase.DEAD, shootable.left(state, roll, context)
-    if dead and state.lost and dead_ball.surely_outside(roll.place, context):
-        return leaving.turned_up(state, roll, context)
-    state = dead_ball.found_rolling(state)
+    state = leaving.rolled_while_lost(shootable.left(state, roll, context), roll, context)
+    dead, state = state.phase is Phase.DEAD, dead_ball.found_rolling(state, roll.t)
     revived = dead and state.phase is Phase.LIVE
     if state.resting:
         state = _if_it_was_struck(state, roll, context)
@@ -245,6 +243,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
     Occluded: _live(hidden_play.ball_occluded),
     Rebound: _live(strokes.rebounded, ball_path.rebounded),
     Crossing: _all(
+        leaving.crossed_while_lost,
         _if_it_was_struck,
         _live(touches.flushed, block_flick.flushed, attempts.ball_left, offside.sighted, leaving.crossed),
         goalkeeper.shot_over,

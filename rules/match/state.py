@@ -56,6 +56,7 @@ class BallLoss(NamedTuple):
     place: Outline
     picked_up: bool  # a hand was seen to take it
     live: bool  # if not, it was waiting to be struck
+    outside: Outline | None = None  # where it has since been seen to roll out of play
 
 
 @dataclass(frozen=True)
@@ -360,7 +361,7 @@ class PlayState:
     possession: Possession | None = None
     unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
-    uncounted: FlickCount | None = None  # the highest flick count, after a spoken decision or a hidden flick
+    uncounted: tuple[FlickCount, ...] = ()  # each figure's highest count, after a spoken decision or a hidden flick
     released: tuple[int, ...] = ()  # the figures that were locked until the last stroke
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move
@@ -439,6 +440,16 @@ class PlayState:
         """Mark possession and the flick count as uncertain, so that no sure call depends on them."""
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
+
+    def maybe_counted(self, figure: int | None, more: int = 0, sure: bool = True) -> PlayState:
+        """Keep the highest count that a figure can have, with `more` flicks, in case the plain count begins afresh."""
+        if figure is None:
+            return self
+        own = [each for each in self.uncounted if each.figure == figure]
+        plain = self.spell.flicks if self.spell and self.spell.figure == figure else 0
+        flicks, others = max([plain, *(each.flicks for each in own)]), (c for c in self.uncounted if c not in own)
+        count = FlickCount(figure, flicks + more, sure and all(each.sure for each in own))
+        return replace(self, uncounted=(*others, count))
 
     def dispossessed(self, run: Run) -> bool:
         """Whether this run began as an attack and its team has since lost the ball (5.1.3)."""

@@ -61,6 +61,18 @@ CASES = {
         lose_ball(shot_with(LAST_DEFENDER)).wait(3).roll((500, 100), (480, 100)).lift().wait(2).put(560, 20),
         ["out? unseen"],
     ),
+    "or is first seen wide of the goal, and rests in it": (
+        lose_ball(shot_with(LAST_DEFENDER)).wait(1).roll((615, 90), (622, 50)).rest(630, 20),
+        ["goal? unseen"],
+    ),
+    "or is only lost for a moment, and rolls into the goal area": (
+        lose_ball(shot_with(LAST_DEFENDER)).wait(0.3).roll(420, 480, 540).rest(560),
+        [],
+    ),
+    "or rolls over a line after an offence, and is set there at once": (
+        lose_ball(after_an_offence()).wait(1).roll((400, 350), (400, 390)).cross(400, 411).put(400, 400),
+        ["back home back_and_change 5.3.4", "out? unseen"],
+    ),
     "one that a hand was seen to take is only being returned": (
         shot_with(LAST_DEFENDER).lift().wait(1).roll(500, 540, 580).cross(611, 0, goal=True),
         [],

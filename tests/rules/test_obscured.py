@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from rules.values.events import SetPossession
 from rules.values.facts import NearMiss, Occluded, PickedUp
-from tests.rules.moves import Move, table
+from rules.values.position import Team
+from tests.rules.moves import RIGHT_KEEPER, Move, table
 from tests.rules.positions import away, away_upfield, home
 from tests.rules.test_hidden_play import (
+    hit_unseen,
     out_of_midfield,
     scores,
     shot_with,
@@ -233,3 +236,32 @@ def test_a_flick_that_is_seen_just_after_a_hidden_stroke_has_made_it_only_if_it_
     move = Move(280, home(250, 0), home(340, 60, 2), away(340, -60), LAST_DEFENDER).pass_(1, 300).wait(2)
     play = touched_unseen(move, None).wait(0.03).flick(flicked).match().state.play
     assert (play.stroke.figure, play.attacker) == (striker, "home")
+
+
+def played_twice():
+    return Move(300, home(270, 0), LAST_DEFENDER).pass_(1, 340).wait(1).pass_(1, 380).wait(1)
+
+
+def test_a_flick_that_seemed_to_miss_may_count_towards_a_fourth():
+    move = played_twice().flick(1).stop(1, 372, 40).rest(380).wait(1).shift(1, 350, 0).play(1)
+    assert move.match().state.play.stroke.maybe_fourth
+
+
+def test_a_count_outlasts_a_referral_whose_back_the_camera_did_not_see():
+    move = played_twice().pass_(1, 400).wait(1)
+    move = hit_unseen(move.flick(12), 12, RIGHT_KEEPER, 0.95).stop(12, 570, -30).wait(1)
+    play = touched_unseen(move, None).rest(420).match().state.play
+    assert [each[:2] for each in play.uncounted] == [(1, 3)]
+
+
+def test_a_hidden_flick_may_count_towards_a_fourth_after_another_figure_has_missed():
+    move = Move(300, home(270, 0), away(300, -200), LAST_DEFENDER).tap(SetPossession, Team.AWAY)
+    move = move.slide(11, 380, -80).wait(1)
+    move._tell(PickedUp, move.figures[1].outline, figure=1, seen=False, probability=0.5).bring(home(272, 0))
+    assert scores(move.pass_(1, 340).wait(1).pass_(1, 400).wait(1).play(1)).told() == ["goal? count"]
+
+
+def test_an_onside_figure_that_is_nudged_back_may_still_shoot():
+    move = Move(400, home(370, 0), home(380, 150, 2), away(570, 200), LAST_DEFENDER).pass_(1, 420).wait(2)
+    move = move.flick(2, seen=False).stop(2, 360, 170).wait(4)
+    assert scores(move.play(2)).told() == [GOAL]

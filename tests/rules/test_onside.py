@@ -59,6 +59,10 @@ CASES = {
     "12.5.10 onto the centre line": (attacking().slide(2, -9), []),
     "12.5.10 across it": (attacking().slide(2, -13), ["back home 12.5.10"]),
     "12.5.11 it plays the ball next": (back(attacking(), 2).play(2), ["back home back_and_change 12.5.11"]),
+    "12.5.11 its flick back was hidden": (
+        attacking().flick(2, seen=False).stop(2, 350).wait(1).play(2),
+        ["back? set_piece 12.5.11"],
+    ),
     "12.5.11 after a team-mate": (back(attacking(), 2).pass_(1, 200).play(2), []),
 }
 AUTOMATIC = {

@@ -5,8 +5,13 @@ import math
 import pytest
 
 from rules.values.facts import Contact, Crossing, Flick, NearMiss, PickedUp, Placed, Touch
+from rules.values.position import Figure, Outline, Position, Team
+from simulation.perfect_camera import PITCH
 from simulation.studio import path
 from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
+from vision.events.figures import FigureMotion
+from vision.events.set_off import SetOff
+from vision.events.trajectory import TrackSample, Trajectory
 
 FAR_BALL = Piece((0, 300))
 
@@ -123,3 +128,56 @@ def test_a_ball_that_grazes_a_figure_before_it_is_first_seen_to_move_has_touched
     striker = Piece(lambda t, where=striker.where: where(min(t, 0.5)))
     facts = detect_events(ball, striker, Piece(path((0.52, (14, 21)), (0.55, (14.3, 22.6), "roll"))), phase=phase)
     assert [(each.figure, each.struck) for each in only(Touch, facts)] == [(1, True), (2, False)]
+
+
+@PHASES
+def test_a_figure_that_is_driven_into_the_ball_is_hit_before_it_plays_it(phase):
+    mover = Piece(path((0.6, (0, -120)), (0.7, (0, -41)), (0.8, (0, -38), "roll")))
+    driven = Piece(path((0.7, (0, -21)), (0.85, (3, -12), "roll")))
+    facts = detect_events(Piece(path((0.7, (0, 0)), (1.2, (0, 110), "roll"))), mover, driven, phase=phase)
+    assert [(type(each), each.figure) for each in only(Contact | Touch, facts)] == [(Contact, 1), (Touch, 2)]
+
+
+@PHASES
+def test_a_figure_that_sets_off_as_fast_as_the_ball_that_passes_it_was_not_surely_touched(phase):
+    ball = Piece(path((0.3, (-150, 0)), (1.3, (230, 0))), hidden=lambda t, _: 0.69 < t < 0.75)
+    figure = Piece(path((0.7, (20, -17)), (1.05, (80, -67), "roll")))
+    assert [each for each in only(Touch, detect_events(ball, figure, phase=phase)) if each.figure and each.seen] == []
+
+
+@pytest.mark.parametrize(
+    ("ball_x", "heading", "sent"),
+    [(21, (-3, -5), True), (21, (5, 3), False), (30, (-3, -5), False)],
+    ids=["at a wide angle", "towards the ball", "with the ball clear"],
+)
+def test_a_figure_that_leaves_the_moving_ball_may_have_been_sent_by_it(ball_x, heading, sent):
+    ball = Trajectory()
+    for t, x in ((0.66, ball_x + 20), (0.68, ball_x + 10), (0.7, ball_x)):
+        ball.add(TrackSample(t, Outline(x, 0, 11, 0.3)))
+    set_off = SetOff(TrackSample(0.68, Outline(0, 0, 10, 0.3)), [TrackSample(0.7, Outline(*heading, 10, 0.3))])
+    assert set_off.moved_away_from(ball) is sent
+
+
+@PHASES
+def test_a_nudge_that_shows_only_after_the_striker_has_hit_a_figure_is_not_surely_the_later(phase):
+    ball = Piece(path((0.7, (0, 0)), (0.9, (-3, 0.75), "roll")))
+    striker = Piece(path((0.6, (24, 58)), (0.7, (20.7, -3)), (0.707, (20.4, -7)), (1.0, (10, -33), "roll")))
+    other = Piece(path((0.707, (39, -14)), (1.0, (46, -18), "roll")))
+    touches = only(Touch, detect_events(ball, striker, other, phase=phase))
+    assert touches
+    assert [each for each in touches if each.seen and each.t > 0.745] == []
+
+
+def test_a_figure_that_is_lost_as_it_slides_and_found_further_back_has_its_flick_reported_once():
+    def sample(t, mm, **flags):
+        return TrackSample(t, Outline(mm, 0, 10, 0.3), **flags)
+
+    still = [sample(-0.02, 0), *(sample(t, 0, resting=True) for t in (0, 0.8, 1))]
+    times = (0.016, 0.034, 0.087, 0.105, 0.14, 0.158, 0.176)
+    slide = [sample(1 + t, 520 * t - 600 * t * t, handled=t < 0.04) for t in times]
+    found = [sample(2.16 + n / 56, 45, handled=n < 2) for n in range(5)]
+    figure = Figure(1, Team.HOME, still[0].outline)
+    motion = FigureMotion(figure, True, PITCH, {}, Trajectory())
+    position = Position(0, None, (figure,))
+    facts = [fact for each in (*still, *slide, *found) for fact in motion.observe(figure, each, lambda t: position)]
+    assert len(only(Flick, facts)) == 1

@@ -24,7 +24,8 @@ def glance_facts(
         return [near_miss]
     # A ball that sent the base half as far as it went itself would have been seen to turn.
     sent_mm = abs(motion.path.place_at(at + P.same_touch_s) - motion.path.place_at(at))
-    glanced = sent_mm <= abs(ball.place_at(at) - ball.place_at(at - P.same_touch_s)) / 2
+    came_mm = abs(ball.place_at(at) - ball.place_at(at - P.same_touch_s))
+    glanced = sent_mm <= came_mm / 2 and motion.path.watched(at, at + P.same_touch_s)
     seen = glanced and not motion.set_off_at_a_hand and ball.watched(at - P.simultaneous_s, at + P.simultaneous_s)
     return [Touch(t=at, place=place, seen=seen, figure=number, struck=False, position=position_at(at))]
 

@@ -10,7 +10,7 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.costs import COSTS, COUNTED_WITH, Cost, kind_of
 from rules.match.play import hidden_play, knocks, obscured
-from rules.match.state import FlickCount, Offence, Phase, PlayState, Run, Sign, Stroke, UpheldOffence
+from rules.match.state import Offence, Phase, PlayState, Run, Sign, Stroke, UpheldOffence
 from rules.restarts.free_flick import earned_at
 from rules.values.calls import Call, Kind, Query, Restart, Sanction
 from rules.values.copying import replace
@@ -51,9 +51,8 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
         return state
     if breach.presumed_lawful or _hidden(state, breach):
         state, breach = state.in_doubt(), breach._replace(query=breach.query or Query.CONTACT, presumed_lawful=True)
-    if breach.query and not state.uncounted and (spell := state.spell) and spell.figure is not None:
-        # A back for this would restore the count, though the camera may not see it given.
-        state = replace(state, uncounted=FlickCount(spell.figure, spell.flicks))
+    if breach.query and state.spell:  # a back for this would restore the count, and the camera may not see it given
+        state = state.maybe_counted(state.spell.figure)
     return open_offence(state, build_offence(state, context, breach, attacker))
 
 

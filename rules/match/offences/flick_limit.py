@@ -25,8 +25,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     spell = state.spell
     if spell is None or stroke.teams != (spell.team,):
         return state
-    if state.uncounted:
-        state = _highest_count(state, stroke, state.uncounted)
+    if state.uncounted and stroke.figure is not None:
+        state = _highest_count(state, stroke)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
         sure, counted = _seen_whole(state, stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
@@ -45,7 +45,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
     if query and stroke.figure is not None:  # if this was only the third, the next is the fourth
-        state = replace(state, uncounted=FlickCount(stroke.figure, MOST_FLICKS))
+        state = replace(state, uncounted=(FlickCount(stroke.figure, MOST_FLICKS),))
     return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
@@ -55,31 +55,19 @@ def _seen_whole(state: PlayState, stroke: Stroke) -> bool:
     return stroke.timed and run is not None and run.seen and state.inferred_at < run.t
 
 
-def _highest_count(state: PlayState, stroke: Stroke, uncounted: FlickCount) -> PlayState:
+def _highest_count(state: PlayState, stroke: Stroke) -> PlayState:
     """Keep the count that a spoken back or a hidden flick would give. What a possible fourth wins is referred."""
-    figure, flicks, sure = uncounted
-    if stroke.figure != figure:
-        return state if stroke.figure is None else replace(state, uncounted=None)
-    counted = replace(state.stroke or stroke, maybe_fourth=flicks >= MOST_FLICKS or not sure)
-    return replace(state, uncounted=FlickCount(figure, flicks + 1), stroke=counted)
+    count = next((each for each in state.uncounted if each.figure == stroke.figure), None)
+    if count is None:
+        return replace(state, uncounted=())
+    counted = replace(state.stroke or stroke, maybe_fourth=count.flicks >= MOST_FLICKS or not count.sure)
+    return replace(state, uncounted=(FlickCount(count.figure, count.flicks + 1),), stroke=counted)
 
 
 def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
     """Allow for an uncounted flick by a figure that left its place beside the ball, under a hand."""
-    spell, ball, number = state.spell, state.ball, fact.figure
-    if state.uncounted or number is None or fact.probability > LIKELY_CARRY:
-        return state
-    if ball is None or apart(ball.place, fact.place) > NEAR_THE_BALL_MM:
-        return state
-    return replace(state, uncounted=FlickCount(number, 1 + (spell.flicks if spell and spell.figure == number else 0)))
-
-
-def maybe_played(state: PlayState, run: Run) -> PlayState:
-    """Allow for a flick that seemed to miss having touched the ball, in case the same figure plays it next."""
-    spell, earlier = state.spell, state.uncounted
-    counted = spell.flicks if spell and spell.figure == run.figure else 0
-    most = max(counted, earlier.flicks if earlier and earlier.figure == run.figure else 0)
-    return replace(state, uncounted=FlickCount(run.figure, most + 1))
+    beside = state.ball is not None and apart(state.ball.place, fact.place) <= NEAR_THE_BALL_MM
+    return state.maybe_counted(fact.figure, more=1) if beside and fact.probability <= LIKELY_CARRY else state
 
 
 def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

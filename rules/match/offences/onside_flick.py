@@ -8,8 +8,9 @@ from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
 from rules.match.offences.locks import RETURNED
 from rules.match.offences.offside_line import start_of
-from rules.match.play.misses import went_at_the_ball
+from rules.match.play.misses import NUDGED_MM, went_at_the_ball
 from rules.match.state import Lock, OnsideFlick, PlayState, Run, Spell, Stroke
+from rules.placing.scene import apart
 from rules.values.calls import Query, Restart
 from rules.values.copying import replace
 from rules.values.facts import Rest
@@ -69,7 +70,8 @@ def returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> P
 
 def maybe_returned(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     """Lock, unsurely, an offside figure that slid back with its flick hidden."""
-    if state.spell is None or not (presumed(state, run, rest, context) or looks_like_one(run, rest, context)):
+    slid = not run.seen and apart(run.origin, rest.place) > NUDGED_MM
+    if not (state.spell and slid and presumed(state, run, rest, context)):
         return state
     return replace(state, spell=replace(state.spell, locks=(*state.spell.locks, Lock(run.figure, RETURNED, False))))
 

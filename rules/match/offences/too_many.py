@@ -51,8 +51,7 @@ def fielded(position: Position, team: Team, context: MatchContext) -> list[Figur
 
 
 def _overlap(one: Figure, other: Figure) -> bool:
-    a, b = one.outline, other.outline
-    return apart(a, b) < a.radius + b.radius - MOST_OVERLAP_MM - a.sigma - b.sigma
+    return apart(one.outline, other.outline) < one.outline.radius + other.outline.radius - MOST_OVERLAP_MM
 
 
 def nearest(

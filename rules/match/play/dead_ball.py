@@ -10,7 +10,6 @@ from rules.match.state import (
     BallLoss,
     BallSample,
     DueRestart,
-    FlickCount,
     Offence,
     Phase,
     PlayState,
@@ -78,7 +77,7 @@ def awarded(
         set_pieces=(restart,) if there else (None,),
         possession=Possession(team),
         spell=spell,
-        uncounted=None,
+        uncounted=(),
         visit=None,
         skipped=None,
         way_out=None,
@@ -109,7 +108,10 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Make the ball dead, and remember its place: if it is put back there, the flick count and "Shootable" carry on."""
     due, live = state.due or (state.skipped and state.skipped.due), state.phase is Phase.LIVE
     maybe_live = state.phase is not Phase.DEAD  # the taker's hand may have hidden the stroke that made it live
-    still_lost = live and state.lost is not None and not played_since_lost(state)
+    lost = state.lost
+    if maybe_live and state.ball and isinstance(fact, PickedUp):
+        earlier = lost if live and not played_since_lost(state) else None  # it may have been out of play since then
+        lost = (earlier or BallLoss(fact.t, state.ball.place, fact.seen, live))._replace(place=state.ball.place)
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -117,22 +119,26 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         due=due and replace(due, ball_set=False, lined_up=False),
         skipped=None,
         lifted_from=state.ball.place if live and state.ball else state.lifted_from,
-        lost=BallLoss(fact.t, state.ball.place, fact.seen, live)
-        if maybe_live and state.ball and isinstance(fact, PickedUp) and not still_lost
-        else state.lost,
+        lost=lost,
     )
 
 
-def found_rolling(state: PlayState) -> PlayState:
-    """Make the ball live again, where it was lost, if it only seemed to be picked up.
-
-    The loss is kept, since the ball may have left play meanwhile and be on its way back.
-    """
+def maybe_in_play(state: PlayState) -> BallLoss | None:
+    """Return the loss of a live ball that is taken to be dead, though no hand was seen to take it."""
     lost = state.lost
-    if lost is None or lost.picked_up or not lost.live or state.due or state.offence or state.phase is not Phase.DEAD:
+    return lost if lost and lost.live and not (lost.picked_up or state.due) and state.phase is Phase.DEAD else None
+
+
+def found_rolling(state: PlayState, t: float) -> PlayState:
+    """Make the ball live again, where it was lost, unless it may be rolling back for an offence that was called.
+
+    A long loss is kept, since the ball may have left play meanwhile and be on its way back.
+    """
+    lost = maybe_in_play(state)
+    if lost is None or lost.outside or (state.offence and not state.offence.silent):
         return state
-    ball = BallSample(lost.t, lost.place, True)
-    return replace(state.in_doubt(), phase=Phase.LIVE, ball=ball, lifted_from=None)
+    ball, kept = BallSample(lost.t, lost.place, True), lost if t - lost.t > FETCHED_S else None
+    return replace(state.in_doubt(), phase=Phase.LIVE, ball=ball, lost=kept, lifted_from=None)
 
 
 def played_since_lost(state: PlayState) -> bool:
@@ -142,11 +148,8 @@ def played_since_lost(state: PlayState) -> bool:
 
 def given_aloud(state: PlayState) -> PlayState:
     """Forget possession after a back or free-flick given aloud. Whoever flicks next has the ball, with a new count."""
-    spell = state.spell
-    uncounted = state.uncounted
-    if spell and spell.figure is not None:
-        uncounted = FlickCount(spell.figure, spell.flicks, spell.sure)
-    return replace(state, possession=None, unconfirmed=None, spell=None, visit=None, uncounted=uncounted)
+    state = state.maybe_counted(state.spell.figure, sure=state.spell.sure) if state.spell else state
+    return replace(state, possession=None, unconfirmed=None, spell=None, visit=None)
 
 
 def replayed(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
@@ -175,8 +178,8 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         undone = spell is not None and spell.figure == run.figure and not spell.replay  # its flick may be made again
         return replace(state, spell=replace(spell, sure=False)) if spell and undone else state
     after = given_aloud(state)
-    if after.uncounted and after.uncounted.figure == run.figure and run.reached_ball:  # 6.2.7: that flick is made again
-        after = replace(after, uncounted=after.uncounted._replace(flicks=after.uncounted.flicks - 1))
+    if run.reached_ball and any(each.figure == run.figure for each in after.uncounted):
+        after = after.maybe_counted(run.figure, more=-1)  # 6.2.7: that flick is made again
     if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)

@@ -16,11 +16,18 @@ from rules.match.cases import first_doubt
 from rules.match.context import MatchContext
 from rules.match.play import obscured
 from rules.match.play.ball_path import UNDER_THE_HAND_MM
-from rules.match.play.dead_ball import AT_THE_SPOT_MM, FETCHED_S, played_since_lost, surely_outside, went_out
+from rules.match.play.dead_ball import (
+    AT_THE_SPOT_MM,
+    FETCHED_S,
+    maybe_in_play,
+    played_since_lost,
+    surely_outside,
+    went_out,
+)
 from rules.match.play.exits import ALONG_THE_LINE_MM, exits, heading_for, unseen_exits
 from rules.match.play.rulings import BallExit, ExitLine, LastTouch, OutRuling, ruling
 from rules.match.play.strokes import REACH_S, TIMING_S
-from rules.match.state import IMPLIED_FLICK, BallOutCalls, PlayState, Stroke
+from rules.match.state import IMPLIED_FLICK, BallOutCalls, Phase, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts import PROCEDURES
 from rules.values.calls import Call, Kind, Query, Restart
@@ -169,11 +176,28 @@ def _set_for_a_restart(ball: Outline, context: MatchContext) -> bool:
     return any(PROCEDURES[restart].suits(ball, context.pitch) for restart in AFTER_A_BALL_OUT)
 
 
+def rolled_while_lost(state: PlayState, roll: Roll, context: MatchContext) -> PlayState:
+    """Note a lost ball that rolls out of play, and refer it if it rolls back. Until then, it may yet end in the net."""
+    if state.lost is None or state.phase is not Phase.DEAD:
+        return state
+    if surely_outside(roll.place, context):
+        return replace(state, lost=state.lost._replace(outside=roll.place))
+    return turned_up(state, roll, context) if state.lost.outside else state
+
+
+def crossed_while_lost(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
+    """Refer a ball that leaves play after it only seemed to be picked up."""
+    if not maybe_in_play(state):
+        return state
+    return crossed(state, replace(crossing, seen=False, across=Verdict.CLOSE), context, unsure=Query.UNSEEN)
+
+
 def turned_up(state: PlayState, rest: Rest | Placed | Roll, context: MatchContext) -> PlayState:
     """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:
         return state
-    (t, lost_at, picked_up, live), ball, state = state.lost, rest.place, replace(state, lost=None)
+    (t, lost_at, picked_up, live, was_out), state = state.lost, replace(state, lost=None)
+    ball = was_out if was_out and not surely_outside(rest.place, context) else rest.place
     outside = surely_outside(ball, context)
     unmoved = apart(lost_at, ball) < AT_THE_SPOT_MM and not outside
     if played_since_lost(state) or surely_outside(lost_at, context) or unmoved:
