@@ -202,7 +202,8 @@ class Height:
     usual_size_samples: int = 100  # of the moving ball. Most are on the cloth, so their median is its size there
     lifted_sigmas: float = 2.0  # by which its radius must be larger, since light and blur change it too
     size_bias_mm: float = 0.08  # by which light and background change a measured radius from place to place
-    fastest_lob_mm_s: float = 1800.0  # no roof holds a faster ball
+    roof_holds_mm_s: float = 1500.0  # no roof holds a faster ball
+    fastest_lob_mm_s: float = 1800.0  # how fast such a ball seems to go, by its height and its rise
     caught_mm_s: float = 900.0  # a ball that cleared the bar crosses the roof of the net faster than this
 
 

@@ -73,7 +73,7 @@ class CrossingDetector:
         sample = turn.as_sample
         boundary, margin = self._farthest(sample.outline)
         self._struck = sample if off_piece else self._struck
-        if self._lob_detector.too_fast(abs(turn.incoming), sample, self._table.camera):
+        if self._lob_detector.too_fast(abs(turn.incoming), sample, self._table.camera, self._table.pitch):
             self._roof_chance = 0.0
         if off_piece and margin < 0 and self._roof_chance < 0.5 and abs(turn.outgoing) > abs(turn.incoming):
             self._roof_chance = HEIGHT.lob_chance  # it has been struck again
@@ -159,7 +159,7 @@ class CrossingDetector:
         """Update the probability of a lob. It matters only near a goal, and until the ball has reached the net."""
         sample, pitch = point.sample, self._table.pitch
         if not sample.follows(last.sample) and not last.sample.resting:
-            too_fast = self._lob_detector.too_fast(speed(last.sample, sample), sample, self._table.camera)
+            too_fast = self._lob_detector.too_fast(speed(last.sample, sample), sample, self._table.camera, pitch)
             self._roof_chance = 0.0 if too_fast else max(self._roof_chance, HEIGHT.lob_chance * (not self.departure))
         self._lob_detector.observe(sample)
         if abs(sample.place.real) < pitch.length_mm / 4 or (

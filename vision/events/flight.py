@@ -98,15 +98,18 @@ class LobDetector:
     def end(self) -> None:
         self._samples = []
 
-    def too_fast(self, seeming_speed: float, sample: TrackSample, camera: Camera) -> bool:
-        """Return whether no roof could hold the ball. One that is still rising seems faster than it is."""
-        climb, _ = _climb(sample.t - self._began, 0.0)
-        return seeming_speed - max(climb, 0.0) * abs(lean(camera, sample.place)) > P.fastest_lob_mm_s
+    def too_fast(self, seeming_speed: float, sample: TrackSample, camera: Camera, pitch: Pitch) -> bool:
+        """Return whether no roof could hold the ball. A steep chip from close range seems much faster than it is."""
+        if seeming_speed <= P.fastest_lob_mm_s:
+            return False
+        to_go_s = (pitch.length_mm / 2 - abs(sample.place.real)) / seeming_speed
+        climb = P.over_the_bar_mm / max(sample.t - self._began + max(to_go_s, 0.0), P.least_s)
+        return seeming_speed - climb * abs(lean(camera, sample.place)) > P.roof_holds_mm_s
 
     def lob_chance(self, camera: Camera, pitch: Pitch) -> float | None:
         """Return the probability of a flight that could end on the roof of the net, or None with too few samples."""
         samples = self._samples
-        if len(samples) > 1 and all(self.too_fast(speed(a, b), b, camera) for a, b in pairwise(samples[-3:])):
+        if len(samples) > 1 and all(self.too_fast(speed(a, b), b, camera, pitch) for a, b in pairwise(samples[-3:])):
             return 0.0  # one such step could be an outlier
         if len(samples) < P.least_samples or samples[-1].t - samples[0].t < P.least_s:
             return None

@@ -60,6 +60,7 @@ def test_a_close_photo_gets_its_verdict(open_library, phone, moments, tmp_path):
     with Image.open(moments.shootable) as whole:
         whole.crop((whole.width // 2, 0, whole.width, whole.height)).save(tmp_path / "one end.jpg", quality=95)
     phone.set_input_files("#take-photo", tmp_path / "one end.jpg")
+    expect(phone.locator(HEADLINE)).to_have_count(1)  # every view shows until the page's script has run
     expect(phone.locator(HEADLINE)).to_contain_text(re.compile(r"^Shootable[^?].* mm inside the shooting line"))
     expect(phone.locator(f"{HEADLINE} img")).to_have_js_property("naturalWidth", 400)
     expect(phone.locator(f"{HEADLINE} img")).to_be_in_viewport(ratio=1)
@@ -67,6 +68,7 @@ def test_a_close_photo_gets_its_verdict(open_library, phone, moments, tmp_path):
     phone.locator(".piece[aria-label^=Blue]").first.tap(force=True)
     expect(phone.locator(".answer:visible h1")).to_have_text([re.compile("^Blue: ")] * 2)
     phone.tap("a[lang=it]")
+    expect(phone.locator(f"html[lang=it] {HEADLINE}")).to_have_count(1)
     expect(phone.locator(f"{HEADLINE} h1")).to_have_text("Tirabile")
 
 
