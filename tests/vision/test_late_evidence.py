@@ -10,6 +10,7 @@ from simulation.perfect_camera import PITCH
 from simulation.studio import path
 from tests.vision.scripts import PHASES, Piece, detect_events, only, shot
 from vision.events.figures import FigureMotion
+from vision.events.glances import glance_facts
 from vision.events.set_off import SetOff
 from vision.events.trajectory import TrackSample, Trajectory
 
@@ -181,3 +182,14 @@ def test_a_figure_that_is_lost_as_it_slides_and_found_further_back_has_its_flick
     position = Position(0, None, (figure,))
     facts = [fact for each in (*still, *slide, *found) for fact in motion.observe(figure, each, lambda t: position)]
     assert len(only(Flick, facts)) == 1
+
+
+@pytest.mark.parametrize(("onward_mm_s", "seen"), [(0, True), (480, False)], ids=["stops dead", "rolls on"])
+def test_a_figure_that_sets_off_beside_the_ball_was_surely_touched_only_if_the_ball_slowed(onward_mm_s, seen):
+    figure, ball = Figure(1, Team.HOME, Outline(21, 0, 10, 0.3)), Trajectory()
+    motion = FigureMotion(figure, True, PITCH, {}, ball)
+    for t in (n / 25 for n in range(-5, 6)):
+        ball.add(TrackSample(t, Outline(t * (500 if t < 0 else onward_mm_s), 0, 11, 0.3)))
+        motion.path.add(TrackSample(t, Outline(21 + 300 * max(t, 0), 0, 10, 0.3)))
+    (touch,) = glance_facts(motion, 0.0, ball, [], lambda t: Position(t, None, (figure,)))
+    assert touch.seen is seen

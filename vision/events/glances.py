@@ -22,12 +22,17 @@ def glance_facts(
         return [motion.flicked_after_all(position_at), near_miss]
     if not _came_to(ball, motion.path.between(at - P.same_glance_s, at)[0], at):
         return [near_miss]
-    # A ball that sent the base half as far as it went itself would have been seen to turn.
-    sent_mm = abs(motion.path.place_at(at + P.same_touch_s) - motion.path.place_at(at))
-    came_mm = abs(ball.place_at(at) - ball.place_at(at - P.same_touch_s))
-    glanced = sent_mm <= came_mm / 2 and motion.path.watched(at, at + P.same_touch_s)
-    seen = glanced and not motion.set_off_at_a_hand and ball.watched(at - P.simultaneous_s, at + P.simultaneous_s)
+    watched = ball.watched(at - P.simultaneous_s, at + P.simultaneous_s)
+    seen = watched and _gave_momentum(ball, motion.path, at) and not motion.set_off_at_a_hand
     return [Touch(t=at, place=place, seen=seen, figure=number, struck=False, position=position_at(at))]
+
+
+def _gave_momentum(ball: Trajectory, base: Trajectory, at: float) -> bool:
+    """Return whether the ball's velocity changed by as much as the base's, as a lighter piece's must."""
+    span_s, there = P.same_touch_s, ball.place_at(at)
+    came, went = there - ball.place_at(at - span_s), ball.place_at(at + span_s) - there
+    sent_mm, error_mm = abs(base.place_at(at + span_s) - base.place_at(at)), abs(came) / 4
+    return base.watched(at, at + span_s) and sent_mm <= min(abs(came), abs(came - went) + error_mm)
 
 
 def _outran(base: Trajectory, at: float, ball: Trajectory, others: Iterable[Trajectory]) -> bool:
