@@ -265,3 +265,30 @@ def test_an_onside_figure_that_is_nudged_back_may_still_shoot():
     move = Move(400, home(370, 0), home(380, 150, 2), away(570, 200), LAST_DEFENDER).pass_(1, 420).wait(2)
     move = move.flick(2, seen=False).stop(2, 360, 170).wait(4)
     assert scores(move.play(2)).told() == [GOAL]
+
+
+@pytest.mark.parametrize(("turn", "told"), [(0, "out away goal_flick away 14.1.1"), (0.18, "out? last_touch")])
+def test_a_ball_that_turns_slightly_within_the_goalkeepers_reach_may_have_touched_it(turn, told):
+    before = [(578 - 12 * n, 18 - 12 * n) for n in range(6, -1, -1)]
+    after = [(578 + 12 * n * (1 - turn), 18 + 12 * n * (1 + turn)) for n in range(1, 4)]
+    move = Move((480, -80), home(460, -100), LAST_DEFENDER).play(1).roll(*before, *after)
+    assert move.cross(611, 80).told() == [told]
+
+
+@pytest.mark.parametrize(("after_s", "told"), [(0, []), (0.3, ["back away 6.2.7"])])
+def test_a_defender_that_sets_off_as_the_ball_is_struck_at_it_was_knocked(after_s, told):
+    move = Move(0, home(-30, 0), away(50, -4), away(64, -20, 13), LAST_DEFENDER).pass_(1, 0).wait(2).play(1)
+    assert move.wait(after_s).flick(11).knock(11, 13).told() == told
+
+
+@pytest.mark.parametrize(("y", "told"), [(28, "foul? contact 5.3.1"), (45, "foul home free_flick away 5.3.1")])
+def test_a_figure_that_passes_close_to_the_ball_on_its_way_to_a_foul_may_have_grazed_it_first(y, told):
+    move = Move(0, home(-30, y), away(40, y), LAST_DEFENDER).tap(SetPossession, Team.HOME).wait(2)
+    assert move.flick(1).knock(1, 11).wait(0.1).strike(1).told() == [told]
+
+
+@pytest.mark.parametrize("seen", [True, False])
+def test_a_ball_that_rested_on_the_line_and_leaves_unseen_may_have_been_played_again(seen):
+    move = midfield().play(1).roll((20, 100), (30, 200), (40, 400)).stop(1, 0).rest(40, 408).wait(0.5).cross(40, 411)
+    move.facts[-1] = replace(move.facts[-1], seen=seen)
+    assert move.told() == [OUT if seen else "out? last_touch"]

@@ -28,7 +28,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
-    graze_mm = GRAZE_MM * (2 if stroke.t - hit.t < 2 * ORDER_S else 1)  # a graze turns the figure towards the other
+    graze_mm = 2 * GRAZE_MM  # a graze turns the figure towards the other
     unordered |= not run.rolling and passes_within(run, stroke.balls[0], graze_mm) and not run.through
     held = stroke.possession_before
     query = first_doubt(

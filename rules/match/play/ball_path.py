@@ -159,7 +159,8 @@ def _came_against(
         share = min(max(((base.x - start.x) * dx + (base.y - start.y) * dy) / length**2, 0.0), 1.0)
         gap = hypot(start.x + share * dx - base.x, start.y + share * dy - base.y) - reach
         # The straight line between two samples cuts the corner of a rebound, so allow a gap if the path turned.
-        if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n, rebounds) > TURN):
+        least_turn = TURN / 2 if gap < 0 and figure.role is Role.KEEPER else TURN  # only the ball shows its touch
+        if (gap < 0 and not turned_only) or (gap < length / 2 and _turn(places, n, rebounds) > least_turn):
             return True
     return False
 

@@ -63,7 +63,8 @@ def unseen_exits(
     ]
     # An inferred stroke may have been made elsewhere or, on a rolling ball, not at all.
     unclear = not stroke.timed and (state.deflection or (stroke.run and stroke.run.rolling))
-    if state.maybe_replayed or unwatched(state, crossing) or (unclear and crossing.into_goal is Verdict.NO):
+    nudged = state.resting and not crossing.seen  # a ball that rests on the line needs another stroke to leave
+    if state.maybe_replayed or nudged or unwatched(state, crossing) or (unclear and crossing.into_goal is Verdict.NO):
         later.append(Stroke(crossing.t, teams_of(None), ()))
     query = Query.LAST_TOUCH if crossing.into_goal is Verdict.NO else Query.SHOT
     for other, last in product(later, (None, state.deflection)):

@@ -30,6 +30,7 @@ TIMING_S = 0.015  # the error in the time of a flick or of a measurement
 ON_THE_LINE_MM = 30.0  # from just outside it to where a hand may set a base on it
 AIMED_MM = 60.0  # a flick that passes this near the ball may have been meant for it
 PUSHED_MM = 12.0  # by which the line between two measurements may cut the corner of a rebound
+REBOUND_S = 0.05  # no player answers a stroke so soon
 BENT_MM = 4.0  # by which a graze on a rolling ball may bend a slide away from the straight line
 BESIDE_A_POST_MM, OFF_A_POST_MM = 80.0, 400.0  # how far a figure comes back off a post: usually, and at most
 PATH_STEPS, PATH_STEP_MM = 30, 10.0
@@ -120,7 +121,13 @@ def so_far(run: Run, touch: Touch) -> Rest:
 
 
 def set_off_by_the_ball(state: PlayState, run: Run) -> bool:
-    """Whether the rolling ball came to this figure just as it set off, so more likely pushed it."""
+    """Whether the rolling ball came to this figure just as it set off, so more likely pushed it.
+
+    A ball that is struck close by can get there and back between two frames.
+    """
+    stroke = state.stroke
+    if stroke and 0 < run.t - stroke.t < REBOUND_S and apart(stroke.balls[0], run.origin) < AIMED_MM:
+        return True
     legs = (leg for leg in pairwise(state.trail) if leg[0].t < run.t + TIMING_S and leg[1].t > run.t - TIMING_S)
     reach = run.origin.radius + BALL_RADIUS_MM + PUSHED_MM
     return any(
