@@ -110,6 +110,8 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     run = state.run_of(rest.figure)
     if run is None:
         return possession.slid_unflicked(state, rest, context)
+    if run.defending and not run.reached_ball and state.attacker in run.teams:  # it became an attack on its way
+        state = state.maybe_counted(run.figure, more=1)
     if run.beaten_to:
         return _beaten(state, run, run.beaten_to, rest, context)
     if run.missed:

@@ -292,3 +292,15 @@ def test_a_ball_that_rested_on_the_line_and_leaves_unseen_may_have_been_played_a
     move = midfield().play(1).roll((20, 100), (30, 200), (40, 400)).stop(1, 0).rest(40, 408).wait(0.5).cross(40, 411)
     move.facts[-1] = replace(move.facts[-1], seen=seen)
     assert move.told() == [OUT if seen else "out? last_touch"]
+
+
+@pytest.mark.parametrize(("seen", "told"), [(True, GOAL), (False, "goal? count")])
+def test_a_first_flick_that_was_hidden_may_have_been_two(seen, told):
+    move = Move(300, home(270, 0), LAST_DEFENDER).flick(1, seen=seen).strike(1).stop(1, 300).rest(340).wait(1)
+    assert scores(move.pass_(1, 400).wait(1).play(1)).told() == [told]
+
+
+def test_a_block_flick_whose_team_wins_the_ball_on_its_way_may_count_towards_a_fourth():
+    move = Move(0, home(-30, 0), away(60, 0), away(100, 150, 13), LAST_DEFENDER).play(1).roll(20).flick(13).off(11)
+    play = move.rest(35).stop(13, 40, 30).match().state.play
+    assert [each[:2] for each in play.uncounted] == [(13, 1)]

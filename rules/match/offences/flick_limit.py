@@ -30,7 +30,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
         sure, counted = _seen_whole(state, stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
-        return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
+        state = replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
+        hidden = stroke.run is not None and not stroke.run.seen and not state.uncounted  # so it may have been two
+        return state.maybe_counted(figure, more=1) if hidden else state
     if stroke.doubtful:
         return state
     flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
