@@ -441,7 +441,7 @@ class PlayState:
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
 
-    def maybe_counted(self, figure: int | None, more: int = 0, sure: bool = True) -> PlayState:
+    def with_highest_count(self, figure: int | None, more: int = 0, sure: bool = True) -> PlayState:
         """Keep the highest count that a figure can have, with `more` flicks, in case the plain count begins afresh."""
         if figure is None:
             return self

@@ -158,7 +158,8 @@ def test_a_ball_that_speeds_up_beside_a_hidden_figure_was_touched():
     ball.where = lambda t: gentle(t) if t < 0.75 else (gentle(0.75)[0] + min(t - 0.75, 0.3) * 1000, 0)
     hidden = Piece((20, 60), hidden=lambda t, point: t > 0.2)
     touches = only(Touch, detect_events(ball, striker, hidden))
-    assert [(each.figure, each.seen) for each in touches if each.t < 1] == [(1, True), (2, False)]
+    # The script stops the ball dead, which is a further blow.
+    assert [(each.figure, each.seen) for each in touches] == [(1, True), (2, False), (None, False)]
 
 
 def test_a_figure_beside_the_post_is_not_surely_what_the_ball_came_off():

@@ -32,7 +32,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         sure, counted = _seen_whole(state, stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
         state = replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
         hidden = stroke.run is not None and not stroke.run.seen and not state.uncounted  # so it may have been two
-        return state.maybe_counted(figure, more=1) if hidden else state
+        return state.with_highest_count(figure, more=1) if hidden else state
     if stroke.doubtful:
         return state
     flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
@@ -69,7 +69,7 @@ def _highest_count(state: PlayState, stroke: Stroke) -> PlayState:
 def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
     """Allow for an uncounted flick by a figure that left its place beside the ball, under a hand."""
     beside = state.ball is not None and apart(state.ball.place, fact.place) <= NEAR_THE_BALL_MM
-    return state.maybe_counted(fact.figure, more=1) if beside and fact.probability <= LIKELY_CARRY else state
+    return state.with_highest_count(fact.figure, more=1) if beside and fact.probability <= LIKELY_CARRY else state
 
 
 def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

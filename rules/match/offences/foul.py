@@ -28,8 +28,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if run is None or hit is None or stroke.maybe_block:
         return state
     unordered = not stroke.timed or (stroke.t - hit.t < ORDER_S and not run.through)
-    graze_mm = 2 * GRAZE_MM  # a graze turns the figure towards the other
-    unordered |= not run.rolling and passes_within(run, stroke.balls[0], graze_mm) and not run.through
+    # A graze turns the figure towards the other, so it came nearer the ball than a straight line shows.
+    unordered |= not run.rolling and passes_within(run, stroke.balls[0], 2 * GRAZE_MM) and not run.through
     held = stroke.possession_before
     query = first_doubt(
         (Query.STRIKER, len(run.teams) > 1),

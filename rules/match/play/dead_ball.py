@@ -148,7 +148,7 @@ def played_since_lost(state: PlayState) -> bool:
 
 def given_aloud(state: PlayState) -> PlayState:
     """Forget possession after a back or free-flick given aloud. Whoever flicks next has the ball, with a new count."""
-    state = state.maybe_counted(state.spell.figure, sure=state.spell.sure) if state.spell else state
+    state = state.with_highest_count(state.spell.figure, sure=state.spell.sure) if state.spell else state
     return replace(state, possession=None, unconfirmed=None, spell=None, visit=None)
 
 
@@ -179,7 +179,7 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         return replace(state, spell=replace(spell, sure=False)) if spell and undone else state
     after = given_aloud(state)
     if run.reached_ball and any(each.figure == run.figure for each in after.uncounted):
-        after = after.maybe_counted(run.figure, more=-1)  # 6.2.7: that flick is made again
+        after = after.with_highest_count(run.figure, more=-1)  # 6.2.7: that flick is made again
     if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)
