@@ -110,8 +110,6 @@ def ended(state: PlayState, rest: Rest, context: MatchContext) -> PlayState:
     run = state.run_of(rest.figure)
     if run is None:
         return possession.slid_unflicked(state, rest, context)
-    if run.defending and not run.reached_ball and state.attacker in run.teams:  # it became an attack on its way
-        state = state.with_highest_count(run.figure, more=1)
     if run.beaten_to:
         return _beaten(state, run, run.beaten_to, rest, context)
     if run.missed:
@@ -192,7 +190,6 @@ def _doubt_unseen_miss(state: PlayState, run: Run, rest: Rest, context: MatchCon
 
 def _missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:
     chance = miss_chance(state, run, rest, context)
-    state = state.with_highest_count(run.figure, more=1)  # it may have touched the ball after all
     state = _doubt_unseen_miss(state, run, rest, context)
     hidden = misses.ball_hidden(rest) or (chance < UNLIKELY_MISS and not (state.possession and state.possession.sure))
     if not hidden:

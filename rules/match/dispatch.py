@@ -22,6 +22,7 @@ from rules.match.offences import (
     flick_limit,
     foul,
     goalkeeper,
+    highest_count,
     locks,
     lying,
     offside,
@@ -108,6 +109,7 @@ _on_stroke = _all(
     foul.played,
     lying.played,
     locks.played,
+    highest_count.played,
     flick_limit.played,
     onside_flick.played,
     flick_in.played,
@@ -121,6 +123,7 @@ _on_deflection = _all(
     block_flick.deflected,
     possession.deflected,
     locks.deflected,
+    highest_count.deflected,
     flick_limit.deflected,
     goalkeeper.deflected,
     offside.deflected,
@@ -217,6 +220,7 @@ _set_off = _all(
     dead_ball.replayed,
     hidden_play.played_on,
     runs.flicked,
+    highest_count.flicked,
     _live(_named_late, possession.flicked, knocks.flicked, spare_keeper.attacked, barrier.flicked, offside.flicked),
     strays.moved,
 )
@@ -261,7 +265,14 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
         _live(shootable.entered),
     ),
     PickedUp: _all(_live(touches.flushed, leaving.found_outside), goalkeeper.shot_over, dead_ball.picked_up),
-    Placed: _all(shootable.left, leaving.turned_up, runs.settled, set_pieces.came_to_rest, _lined_up),
+    Placed: _all(
+        shootable.left,
+        leaving.turned_up,
+        _live(leaving.found_outside),
+        runs.settled,
+        set_pieces.came_to_rest,
+        _lined_up,
+    ),
 }
 FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     Flick: _flicked,
@@ -278,7 +289,7 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
         _live(
             possession.moved_unseen,
             knocks.lifted,
-            flick_limit.moved_unseen,
+            highest_count.moved_unseen,
             hidden_play.maybe_flicked,
             attempts.picked_up,
         ),

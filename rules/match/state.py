@@ -90,12 +90,6 @@ class LiftedFigure(NamedTuple):
     team: Team
 
 
-class FlickCount(NamedTuple):
-    figure: int
-    flicks: int
-    sure: bool = True  # if not, there may have been more
-
-
 class Hit(NamedTuple):
     """What a flicked figure ran into."""
 
@@ -142,6 +136,11 @@ class Run:
     def seen_to_hit(self) -> bool:
         """Whether it has run into a figure, and the first such contact was clearly seen."""
         return bool(self.hits) and self.hits[0].seen
+
+    @property
+    def at_a_resting_ball(self) -> bool:
+        """Whether the ball was in view, and at rest, at the flick."""
+        return not self.rolling and self.before.ball is not None and self.before.ball.seen
 
     @property
     def implied(self) -> bool:
@@ -224,7 +223,7 @@ class Stroke:
     set_pieces: tuple[Restart | None, ...] = (None,)
     maybe_block: bool = False  # it may have been a block-flick that hit the resting ball
     disputed: bool = False  # its side may not have had possession
-    maybe_fourth: bool = False  # it is a fourth flick (5.2.1) if the referee's spoken decision was a back
+    maybe_fourth: bool = False  # it may be a fourth flick (5.2.1), though fewer were counted
     maybe_taker_again: bool = False  # its figure may be locked, after a free-flick or a back given aloud (10.2.9)
     barred: tuple[bool, ...] = (False,)  # whether it may not score into the empty goal (9.2.5)
     off_frame: End | None = None  # the goal whose post or bar the ball has hit since
@@ -361,7 +360,7 @@ class PlayState:
     possession: Possession | None = None
     unconfirmed: Call | None = None  # a change of possession that is in doubt, until the ball is next played
     spell: Spell | None = None
-    uncounted: tuple[FlickCount, ...] = ()  # each figure's highest count, after a spoken decision or a hidden flick
+    highest_counts: Mapping[int, int] = field(default_factory=dict)  # the most flicks running, by figure
     released: tuple[int, ...] = ()  # the figures that were locked until the last stroke
     calls: tuple[Call, ...] = ()  # made on the latest event
     # Figures on the move
@@ -441,15 +440,10 @@ class PlayState:
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
 
-    def with_highest_count(self, figure: int | None, more: int = 0, sure: bool = True) -> PlayState:
-        """Keep the highest count that a figure can have, with `more` flicks, in case the plain count begins afresh."""
-        if figure is None:
-            return self
-        own = [each for each in self.uncounted if each.figure == figure]
-        plain = self.spell.flicks if self.spell and self.spell.figure == figure else 0
-        flicks, others = max([plain, *(each.flicks for each in own)]), (c for c in self.uncounted if c not in own)
-        count = FlickCount(figure, flicks + more, sure and all(each.sure for each in own))
-        return replace(self, uncounted=(*others, count))
+    def counting(self, figure: int, flicks: int) -> PlayState:
+        """Add to the highest count that a figure can have."""
+        count = max(self.highest_counts.get(figure, 0) + flicks, 0)
+        return replace(self, highest_counts={**self.highest_counts, figure: count})
 
     def dispossessed(self, run: Run) -> bool:
         """Whether this run began as an attack and its team has since lost the ball (5.1.3)."""

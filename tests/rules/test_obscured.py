@@ -251,7 +251,7 @@ def test_a_count_outlasts_a_referral_whose_back_the_camera_did_not_see():
     move = played_twice().pass_(1, 400).wait(1)
     move = hit_unseen(move.flick(12), 12, RIGHT_KEEPER, 0.95).stop(12, 570, -30).wait(1)
     play = touched_unseen(move, None).rest(420).match().state.play
-    assert [each[:2] for each in play.uncounted] == [(1, 3)]
+    assert play.highest_counts[1] == 3
 
 
 def test_a_hidden_flick_may_count_towards_a_fourth_after_another_figure_has_missed():
@@ -303,4 +303,4 @@ def test_a_first_flick_that_was_hidden_may_have_been_two(seen, told):
 def test_a_block_flick_whose_team_wins_the_ball_on_its_way_may_count_towards_a_fourth():
     move = Move(0, home(-30, 0), away(60, 0), away(100, 150, 13), LAST_DEFENDER).play(1).roll(20).flick(13).off(11)
     play = move.rest(35).stop(13, 40, 30).match().state.play
-    assert [each[:2] for each in play.uncounted] == [(13, 1)]
+    assert play.highest_counts[13] == 1

@@ -51,8 +51,6 @@ def charge(state: PlayState, context: MatchContext, breach: Breach, attacker: Te
         return state
     if breach.presumed_lawful or _hidden(state, breach):
         state, breach = state.in_doubt(), breach._replace(query=breach.query or Query.CONTACT, presumed_lawful=True)
-    if breach.query and state.spell:  # a back for this would restore the count, and the camera may not see it given
-        state = state.with_highest_count(state.spell.figure)
     return open_offence(state, build_offence(state, context, breach, attacker))
 
 

@@ -6,14 +6,12 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences.charging import Breach, charge
 from rules.match.offences.onside_flick import may_be_one
-from rules.match.play.hidden_play import LIKELY_CARRY, NEAR_THE_BALL_MM
 from rules.match.play.misses import went_at_the_ball
 from rules.match.play.strokes import on_its_way, on_their_way
-from rules.match.state import Deflection, FlickCount, PlayState, Run, Stroke
-from rules.placing.scene import apart
+from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.values.calls import Query
 from rules.values.copying import replace
-from rules.values.facts import PickedUp, Rest
+from rules.values.facts import Rest
 from rules.values.position import Outline
 
 MOST_FLICKS = 3
@@ -23,16 +21,14 @@ FOUR_FLICKS_S = 9.0  # with a stoppage among them
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Count the flicks that were surely made, and call the fourth. The goalkeeper's are not counted (8.1.12)."""
     spell = state.spell
+    if stroke.figure is not None and state.highest_counts.get(stroke.figure, 0) > MOST_FLICKS:
+        state = replace(state, stroke=replace(state.stroke or stroke, maybe_fourth=True))
     if spell is None or stroke.teams != (spell.team,):
         return state
-    if state.uncounted and stroke.figure is not None:
-        state = _highest_count(state, stroke)
     if stroke.figure != spell.figure or stroke.by_keeper:
         figure = None if stroke.by_keeper else stroke.figure
         sure, counted = _seen_whole(state, stroke) and not stroke.disputed, figure is not None and not stroke.doubtful
-        state = replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
-        hidden = stroke.run is not None and not stroke.run.seen and not state.uncounted  # so it may have been two
-        return state.with_highest_count(figure, more=1) if hidden else state
+        return replace(state, spell=replace(spell, figure=figure, flicks=int(counted), sure=sure))
     if stroke.doubtful:
         return state
     flicked_again = stroke.run is not None and not stroke.run.reached_ball  # or a team-mate may have been, unseen
@@ -46,30 +42,14 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     breach = Breach(
         stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
-    if query and stroke.figure is not None:  # if this was only the third, the next is the fourth
-        state = replace(state, uncounted=(FlickCount(stroke.figure, MOST_FLICKS),))
-    return charge(replace(state, spell=replace(spell, flicks=1, sure=True)), context, breach)
+    called = replace(state.stroke or stroke, maybe_fourth=False)  # the answer to the call settles it
+    return charge(replace(state, stroke=called, spell=replace(spell, flicks=1, sure=True)), context, breach)
 
 
 def _seen_whole(state: PlayState, stroke: Stroke) -> bool:
     """Whether all was seen from the flick to the touch. If not, a hand may have moved or flicked the figure again."""
     run = stroke.run
     return stroke.timed and run is not None and run.seen and state.inferred_at < run.t
-
-
-def _highest_count(state: PlayState, stroke: Stroke) -> PlayState:
-    """Keep the count that a spoken back or a hidden flick would give. What a possible fourth wins is referred."""
-    count = next((each for each in state.uncounted if each.figure == stroke.figure), None)
-    if count is None:
-        return replace(state, uncounted=())
-    counted = replace(state.stroke or stroke, maybe_fourth=count.flicks >= MOST_FLICKS or not count.sure)
-    return replace(state, uncounted=(FlickCount(count.figure, count.flicks + 1),), stroke=counted)
-
-
-def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
-    """Allow for an uncounted flick by a figure that left its place beside the ball, under a hand."""
-    beside = state.ball is not None and apart(state.ball.place, fact.place) <= NEAR_THE_BALL_MM
-    return state.with_highest_count(fact.figure, more=1) if beside and fact.probability <= LIKELY_CARRY else state
 
 
 def missed(state: PlayState, run: Run, rest: Rest, context: MatchContext) -> PlayState:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import hypot
+from math import hypot, inf
 
 from rules.conditions.defence import SURELY_UPFIELD_MM, counted_at, defence_of, team_known
 from rules.conditions.gaps import NEAREST_SHARE, inside_shooting_line, outside_boundary
@@ -12,6 +12,7 @@ from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
 from rules.match.play.misses import UNMOVED_MM, least_slide_s
+from rules.match.play.runs import LONGEST_RUN_S
 from rules.match.play.strays import last_leg_start
 from rules.match.state import OffsideCandidate, Pass, PlayState, Run, RunStart, Stroke
 from rules.placing.scene import apart
@@ -27,6 +28,7 @@ UPFIELD_MM = 100.0  # a brush of the hand does not move a hidden defender this f
 FRAME_S = 0.02  # a moving figure's place is this old, at most
 BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is out of sight
 STOPPED_MM = 1.0  # in two frames or more
+JUST_STOPPED_S = 0.1  # a ball at the end of its roll moves less than the error of measurement in this time
 UNDECIDED = Margin(-1.0, -1.0, 1.0, 1.0, 1.0)
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 EXIT_ERROR_BY_TURNS = (0.0, 0.125, 0.5)  # of its way outside: after no contact, one, or more or unknown ones
@@ -59,7 +61,8 @@ def snapshot_pass(state: PlayState, stroke: Stroke, context: MatchContext) -> Pa
         return None
     attack = _attack(team, position, ball, frozenset(run.figure for run in state.runs), context)
     starts = {start.figure: start.margin for start in state.starts}
-    for run in state.runs:  # the text does not say if one that still slides stays passive once the ball has stopped
+    # The text does not say if one that still slides stays passive once the ball has stopped.
+    for run in (*state.runs, *_flicked_if_still_rolling(state, stroke)):
         if run.figure not in starts and run.teams == (team,) and run.figure != stroke.figure:
             starts[run.figure] = margin if (margin := start_of(run, team, context).margin).surely_yes else UNDECIDED
     if _may_have_stopped(state, stroke):  # which would have ended their being passive
@@ -84,6 +87,13 @@ def _may_have_stopped(state: PlayState, stroke: Stroke) -> bool:
     """Whether the ball was played so soon after it came to rest that no rest was reported."""
     last = next((each for each in reversed(state.trail) if each.t < stroke.t - 2 * FRAME_S), None)
     return last is not None and apart(last.place, stroke.balls[0]) < STOPPED_MM
+
+
+def _flicked_if_still_rolling(state: PlayState, stroke: Stroke) -> list[Run]:
+    """List the last move's flicks, if the ball was played so soon after its rest that it may not have stopped."""
+    rolled_at = max((each.t for each in state.trail if each.t < stroke.t), default=-inf)
+    just_stopped = stroke.run is not None and stroke.run.rolling and stroke.t - rolled_at < JUST_STOPPED_S
+    return [run for run in state.finished if just_stopped and stroke.t - run.t < LONGEST_RUN_S]
 
 
 def beyond(ball: Outline, attack: Attack) -> Margin:

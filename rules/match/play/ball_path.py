@@ -118,22 +118,32 @@ def hidden_ahead(state: PlayState) -> list[Figure]:
     start, next_place = path.places[:2]
     step = along(start, next_place, STEP_MM / apart(start, next_place))
     hidden = (each for each in path.position.figures if not (each.seen or each.parked or each.id == path.figure))
-    return [each for each in hidden if apart(each.outline, step) < apart(each.outline, start) < UNDER_THE_HAND_MM]
+    unwatched_mm = max(UNDER_THE_HAND_MM, apart(start, next_place) + BESIDE_MM)
+    return [each for each in hidden if apart(each.outline, step) < apart(each.outline, start) < unwatched_mm]
 
 
 def maybe_turned_it(state: PlayState) -> list[Figure]:
-    """List the figures, sliding or hidden, that could have made a turn in the path that no touch explains."""
+    """List the figures that could have made a turn in the path that no touch explains, and shown no sign of it.
+
+    Those are the ones that were sliding or hidden, and the goalkeepers, which do not move when they are hit.
+    """
     path = state.path
     if path is None:
         return []
     places = path.places
     turns = [places[n] for n in range(1, len(places) - 1) if _turn(places, n, path.rebounds) > TURN]
+    turns += places[:1] * _came_back_at_the_striker(state, places)
     figures = (f for f in path.position.figures if f.id != path.figure and not (f.lying or f.parked))
-    return [
-        figure
-        for figure in figures
-        if (state.run_of(figure.id) or not figure.seen) and any(apart(figure.outline, at) < REACH_MM for at in turns)
-    ]
+    signless = (f for f in figures if state.run_of(f.id) or not f.seen or f.role is Role.KEEPER)
+    return [figure for figure in signless if any(apart(figure.outline, at) < REACH_MM for at in turns)]
+
+
+def _came_back_at_the_striker(state: PlayState, places: tuple[Outline, ...]) -> bool:
+    """Whether a ball struck from rest was first seen going against the flick, as only a rebound can send it."""
+    run = state.stroke.run if state.stroke and not state.deflection else None
+    if run is None or run.rolling or run.hits:
+        return False
+    return _turn((run.origin, *places[:2]), 1, ()) > pi / 2 + TURN
 
 
 def maybe_pushed(state: PlayState) -> list[Run]:

@@ -77,7 +77,7 @@ def awarded(
         set_pieces=(restart,) if there else (None,),
         possession=Possession(team),
         spell=spell,
-        uncounted=(),
+        highest_counts={},
         visit=None,
         skipped=None,
         way_out=None,
@@ -111,7 +111,7 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     lost = state.lost
     if maybe_live and state.ball and isinstance(fact, PickedUp):
         earlier = lost if live and not played_since_lost(state) else None  # it may have been out of play since then
-        lost = (earlier or BallLoss(fact.t, state.ball.place, fact.seen, live))._replace(place=state.ball.place)
+        lost = (earlier or BallLoss(fact.t, fact.place, fact.seen, live))._replace(place=fact.place)
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -148,7 +148,6 @@ def played_since_lost(state: PlayState) -> bool:
 
 def given_aloud(state: PlayState) -> PlayState:
     """Forget possession after a back or free-flick given aloud. Whoever flicks next has the ball, with a new count."""
-    state = state.with_highest_count(state.spell.figure, sure=state.spell.sure) if state.spell else state
     return replace(state, possession=None, unconfirmed=None, spell=None, visit=None)
 
 
@@ -171,6 +170,7 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         return state
     if due := state.due:  # 4.3.9: the back may have been chosen instead of the free-flick
         return replace(state, due=replace(due, sure=False)) if due.for_offence else state
+    state = state.counting(run.figure, -1) if run.reached_ball else state  # 6.2.7: that flick is made again
     if any(
         target.figure == placed.figure for target in (*state.targets, *(state.offence.restore if state.offence else ()))
     ):
@@ -178,8 +178,6 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         undone = spell is not None and spell.figure == run.figure and not spell.replay  # its flick may be made again
         return replace(state, spell=replace(spell, sure=False)) if spell and undone else state
     after = given_aloud(state)
-    if run.reached_ball and any(each.figure == run.figure for each in after.uncounted):
-        after = after.with_highest_count(run.figure, more=-1)  # 6.2.7: that flick is made again
     if state.offence and state.offence.unsanctioned:  # its sanction has settled who has the ball
         spell = state.spell and replace(state.spell, figure=None, flicks=0, locks=())
         return replace(after, possession=state.possession, spell=spell)

@@ -61,8 +61,8 @@ def unseen_exits(
         and stroke.flicked_at < run.t < crossing.t
         and not _left_behind(state, stroke, run, crossing)
     ]
-    # An inferred stroke may have been made elsewhere or, on a rolling ball, not at all.
-    unclear = not stroke.timed and (state.deflection or (stroke.run and stroke.run.rolling))
+    # An inferred stroke may have been made elsewhere or, on a ball that may have been rolling, not at all.
+    unclear = not stroke.timed and (state.deflection or (stroke.run and not stroke.run.at_a_resting_ball))
     nudged = state.resting and not crossing.seen  # a ball that rests on the line needs another stroke to leave
     if state.maybe_replayed or nudged or unwatched(state, crossing) or (unclear and crossing.into_goal is Verdict.NO):
         later.append(Stroke(crossing.t, teams_of(None), ()))

@@ -145,7 +145,7 @@ def _lifted_past_the_corner(state: PlayState, crossing: Crossing, context: Match
     return to_go_mm * abs(across) < CHIP_SIGMAS * state.ball.place.sigma * abs(along)
 
 
-def found_outside(state: PlayState, rest: Rest | PickedUp, context: MatchContext) -> PlayState:
+def found_outside(state: PlayState, rest: Rest | PickedUp | Placed, context: MatchContext) -> PlayState:
     """Refer a live ball that is found out of play with no crossing seen, since it may have been carried there."""
     last, ball = state.ball, rest.place
     if last is None or not surely_outside(ball, context):
@@ -213,6 +213,8 @@ def turned_up(state: PlayState, rest: Rest | Placed | Roll, context: MatchContex
         left_at = max([t, *(run.t for run in since)])
         return _left_unseen(state, left_at, ball, context) if played and outside and not picked_up else state
     played_on = outside and any(run.t > t for run in (*state.finished, *state.runs))  # so it was struck, not lifted
+    # A ball that rolls over the line beside a hand looks as if that hand took it.
+    played_on |= outside and outside_boundary(lost_at, context.pitch, context.readings).mm > -AT_THE_SPOT_MM
     if not_in_goal and ((picked_up and not played_on) or (not outside and rest.t - t < FETCHED_S)):
         return state
     return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state

@@ -286,7 +286,7 @@ def _maybe_set_unseen(state: PlayState) -> bool:
     offence, last = state.offence or state.lapsed, state.stroke
     if offence is None or not state.resting or state.set_pieces != (None,):
         return False
-    moved_unseen = last is not None and last.inferred and last.t - offence.call.t < SETTING_S
+    moved_unseen = last is not None and (last.inferred or last.maybe_put_back) and last.t - offence.call.t < SETTING_S
     return moved_unseen or (offence is state.offence and offence.call.t + FETCHED_S < state.ball_hidden_at)
 
 
