@@ -193,3 +193,27 @@ def test_a_figure_that_sets_off_beside_the_ball_was_surely_touched_only_if_the_b
         motion.path.add(TrackSample(t, Outline(21 + 300 * max(t, 0), 0, 10, 0.3)))
     (touch,) = glance_facts(motion, 0.0, ball, [], lambda t: Position(t, None, (figure,)))
     assert touch.seen is seen
+
+
+@PHASES
+@pytest.mark.parametrize(("clear_mm", "figures"), [(0, (1,)), (8, ())], ids=["against it", "clear of it"])
+def test_a_figure_that_slides_beside_the_ball_as_it_leaves_may_have_touched_it(clear_mm, figures, phase):
+    ball, striker = shot((0, 180), (800, (0, 560)))
+    blocker = Piece(path((0.66, (-22.5 - clear_mm, 256)), (1.2, (-22.5 - clear_mm, 646), "roll")))
+    (crossing,) = only(Crossing, detect_events(ball, blocker, striker, phase=phase))
+    assert crossing.unaccounted == figures
+
+
+def test_a_ball_that_rested_on_the_line_and_is_played_over_it_crosses_again():
+    ball = Piece(path((0.3, (0, 350)), (0.9, (0, 410.7), "roll"), (1.6, (0, 410.7)), (1.9, (0, 450), "roll")))
+    striker = Piece(path((1.5, (0, 340)), (1.6, (0, 389.7)), (1.8, (0, 400), "roll")))
+    facts = detect_events(ball, striker, seconds=3)
+    assert [(round(each.t), each.across) for each in only(Crossing, facts)] == [(1, "close"), (2, "yes")]
+
+
+@PHASES
+def test_a_figure_that_barely_reaches_a_resting_ball_has_not_surely_struck_it(phase):
+    ball = Piece(path((1.0, (0, 0)), (1.25, (7, 0), "roll")))
+    striker = Piece(path((0.5, (-160, 0)), (1.06, (-19.4, 0), "roll")))
+    (touch,) = only(Touch, detect_events(ball, striker, phase=phase))
+    assert (touch.figure, touch.seen) == (1, False)

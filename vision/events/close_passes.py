@@ -99,6 +99,16 @@ class ClosePassDetector:
         return t - self._touched_at.get(pair, -math.inf) < P.longest_s
 
 
+def came_together(one: Trajectory, other: Trajectory, start: float, stop: float) -> bool:
+    """Return whether two pieces came as near as their outlines allow, to within the error of a corner in a path."""
+    if not (one.samples and other.samples):
+        return False
+    times = sorted({start, stop, *(sample.t for sample in one.between(start, stop) if start < sample.t < stop)})
+    offsets = (one.place_at(t) - other.place_at(t) for t in times)
+    reach = one.samples[-1].outline.radius + other.samples[-1].outline.radius + PARAMETERS.collisions.gap_mm
+    return any(from_segment(0j, *leg) < reach for leg in pairwise(offsets))
+
+
 def _judge(pair: Pair, paths: Mapping[Piece, Trajectory], start: float, stop: float) -> ClosePass | None:
     one, other = sorted(pair, key=lambda piece: piece or 0)
     first, second = paths[one], paths[other]

@@ -62,8 +62,9 @@ class CrossingDetector:
         self._roof.on_cloth(sample)
         # The time of a stroke is worked out from a level path, so it says nothing about whether the path is level.
         self._lob_detector.observe(TrackSample(sample.t, sample.outline, timing_s=HEIGHT.stroke_timing_s))
+        self._inside = self.is_inside(sample) or (self._inside and not afresh)  # one that lay on a line may yet leave
         if afresh:
-            self.departure, self._inside = None, self.is_inside(sample)
+            self.departure = None
 
     def is_inside(self, sample: TrackSample) -> bool:
         return self._farthest(sample.outline)[1] < 0

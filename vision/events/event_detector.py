@@ -12,7 +12,7 @@ from rules.values.copying import replace
 from rules.values.facts import Contact, Crossing, Cut, Fact, Flick, Incident, NearMiss, Touch
 from rules.values.position import BALL_RADIUS_MM, Figure, Outline, Position, Role
 from vision.events.ball import BallContext, BallMotion
-from vision.events.close_passes import ClosePass, ClosePassDetector, Piece
+from vision.events.close_passes import ClosePass, ClosePassDetector, Piece, came_together
 from vision.events.collisions import unsure_if_apart
 from vision.events.cuts import CutDetector
 from vision.events.figures import FigureMotion, FigureState
@@ -299,8 +299,16 @@ class EventDetector:
                 if isinstance(fact, Crossing):  # a lifted ball seems to cross early
                     later = (each for each in (*facts[n:], *self._pending) if each.t < fact.t + P.lag_s)
                     figures |= {each.figure for each in later if isinstance(each, Contact | Touch) and each.figure}
+                    figures |= self._sliding_at_the_ball(fact.t)
                 facts[n] = replace(fact, unaccounted=tuple(sorted(figures)))
         return facts
+
+    def _sliding_at_the_ball(self, t: float) -> set[int]:
+        """Return the sliding figures that the ball had just come against, with no touch reported."""
+        start, ball = t - SMOOTHING.watched_s, self._ball_path
+        reported = {touch.figure for touch in self._touches if start - PASSES.longest_s < touch.t < t}
+        sliding = ((n, each.path) for n, each in self._figures.items() if each.path.travel(start, t))
+        return {n for n, path in sliding if n not in reported and came_together(path, ball, start, t)}
 
     def _reconsidered(self, fact: Fact, up_to: float) -> list[Fact]:
         """Replace a flick that is due with a knock, if the figure that gave it has been found only since."""

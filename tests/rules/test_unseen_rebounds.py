@@ -1,0 +1,80 @@
+"""A ball that leaves play is referred if it may have met something, or been fouled, in a way that left no fact."""
+
+import pytest
+
+from tests.rules.moves import Move
+from tests.rules.positions import away, away_upfield, ball, home
+from tests.rules.test_hidden_play import lose_ball, scores, shot_with, touched_unseen
+from tests.rules.test_obscured import LAST_DEFENDER, OUT, played_twice
+from tests.rules.test_overlapping_doubts import GOAL, midfield
+
+
+@pytest.mark.parametrize(("after_s", "sure"), [(0.005, False), (0.05, True)])
+def test_a_shooter_that_meets_a_figure_in_the_same_frame_as_the_ball_may_have_met_it_first(after_s, sure):
+    move = shot_with(away(390, 22), LAST_DEFENDER).play(1).wait(after_s - 0.02).knock(1, 11)
+    assert (scores(move).calls()[-1].query is None) is sure
+
+
+def test_a_fourth_flick_is_allowed_for_when_an_inferred_touch_has_broken_the_count():
+    move = played_twice().play(1).roll(385, 392)
+    move = touched_unseen(move.wait(1), None, chance=0.55).stop(1, 370).rest(400).wait(3)
+    assert scores(move.play(1)).told() == ["goal? count"]
+
+
+def test_a_team_mate_that_is_seen_to_touch_the_ball_ends_the_highest_count():
+    move = played_twice().bring(home(440, 0, 2)).play(1).roll(400).off(2).stop(1, 380).rest(415).wait(3)
+    assert scores(move.carry(2, 300, 200).play(1)).told() == [GOAL]
+
+
+@pytest.mark.parametrize(("turn_y", "sure"), [(0, True), (30, False)], ids=["straight", "turned"])
+def test_a_ball_that_turns_near_a_goalkeeper_between_far_samples_may_have_come_off_it(turn_y, sure):
+    move = Move((450, 20), home(430, 5), LAST_DEFENDER).play(1).roll((470, 35), (490, 50), (510, 65))
+    move = move.roll((550, 95 + turn_y), (570, 110 + 2 * turn_y), (590, 125 + 3 * turn_y))
+    assert (move.cross(611, 141 + 4 * turn_y).calls()[-1].query is None) is sure
+
+
+@pytest.mark.parametrize(("striker", "sure"), [((575, 60), True), ((500, 140), False)], ids=["onwards", "backwards"])
+def test_a_ball_that_is_first_seen_coming_back_at_its_striker_has_rebounded(striker, sure):
+    move = Move((550, 90), home(*striker), away(590, -200, 12)).play(1).roll((510, 150), (470, 210), (430, 270))
+    assert (move.cross(336, 411).calls()[-1].query is None) is sure
+
+
+@pytest.mark.parametrize(("first_seen_y", "told"), [(20, OUT), (130, "out? last_touch")])
+def test_a_hidden_defender_may_have_met_the_ball_anywhere_before_it_was_first_seen(first_seen_y, told):
+    move = Move(0, home(0, -30), away(35, 90, seen=False), LAST_DEFENDER).play(1)
+    assert move.roll((0, first_seen_y), (0, 200), (0, 300)).cross(0, 411).told() == [told]
+
+
+@pytest.mark.parametrize(("ball_seen", "told"), [(True, OUT), (False, "out? last_touch")])
+def test_a_hidden_stroke_on_a_ball_that_was_hidden_too_may_be_anybodys(ball_seen, told):
+    move = Move(0, home(0, -30), LAST_DEFENDER)
+    move.ball = ball(0, 0, seen=ball_seen)
+    move = touched_unseen(move.flick(1), 1, chance=1.0)
+    assert move.roll((0, 100), (0, 200), (0, 300)).cross(0, 411).told() == [told]
+
+
+@pytest.mark.parametrize(("y", "told"), [(396, ["out? unseen"]), (200, [])], ids=["at the line", "well inside"])
+def test_a_ball_that_seems_to_be_lifted_at_the_line_and_is_put_outside_may_have_rolled_there(y, told):
+    assert midfield().pass_(1, 20, y).lift().wait(0.5).put(60, 425).told() == told
+
+
+def test_a_live_ball_that_is_next_reported_as_put_down_outside_is_referred():
+    move = lose_ball(midfield().pass_(1, 20, 200)).wait(0.1).shift(2, 0, 170).play(2)
+    assert move.wait(0.6).put(60, 450).told() == ["out? unseen"]
+
+
+@pytest.mark.parametrize(("rested_s", "told"), [(0, "offside? position"), (0.5, "offside home free_flick away 12.2.1")])
+def test_a_passive_figure_is_surely_offside_again_only_if_the_ball_has_clearly_stopped(rested_s, told):
+    move = Move(300, home(270, 0), home(330, -90, 2), away(450, -200), *away_upfield(9))
+    move = (
+        move.play(1).roll(330).stop(1, 560, 200).roll(340).flick(2).wait(0.02).roll(344).rest(345).wait(rested_s - 0.2)
+    )
+    assert move.strike(2).roll(400, 450, 500).told() == [told]
+
+
+def test_the_taker_is_remembered_when_setting_up_a_free_flick_looked_like_a_stroke():
+    move = Move(300, away(330, 0), away(500, 200, 13), home(318, 25), home(200, -200, 2), LAST_DEFENDER)
+    move = move.flick(11).knock(11, 1).wait(0.05).strike(11).stop(11, 310, -20).rest(280).wait(3).tick(0.1)
+    move = touched_unseen(move.flick(11), 11).stop(11, 290, -60).rest(330, 10).wait(4).shift(2, 300, 10)
+    move = move.pass_(2, 400).wait(1).play(2)
+    assert move.match().state.play.stroke.maybe_taker_again
