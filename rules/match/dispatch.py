@@ -297,7 +297,7 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
         spare_keeper.picked_up,
     ),
     Placed: _all(
-        _live(possession.moved_unseen, attempts.picked_up),
+        _live(possession.moved_unseen, ball_path.figure_found, attempts.picked_up),
         runs.caught,
         knocks.put_down,
         dead_ball.figure_put_back,

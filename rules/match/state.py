@@ -86,8 +86,8 @@ class SkippedRestart(NamedTuple):
 
 class LiftedFigure(NamedTuple):
     t: float
-    figure: int
-    team: Team
+    figure: Figure  # as it stood
+    seen: bool
 
 
 class Hit(NamedTuple):

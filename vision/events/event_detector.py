@@ -297,8 +297,9 @@ class EventDetector:
                 gone = {k for k in self._figures if k not in known or (not known[k].seen and status_of(k).gone)}
                 figures = {k for k, motion in self._figures.items() if motion.unaccounted(fact.t, k in gone)}
                 if isinstance(fact, Crossing):  # a lifted ball seems to cross early
-                    later = (each for each in (*facts[n:], *self._pending) if each.t < fact.t + P.lag_s)
+                    later = [each for each in (*facts[n:], *self._pending) if each.t < fact.t + P.lag_s]
                     figures |= {each.figure for each in later if isinstance(each, Contact | Touch) and each.figure}
+                    figures |= {each.other for each in later if isinstance(each, Contact)}
                     figures |= self._sliding_at_the_ball(fact.t)
                 facts[n] = replace(fact, unaccounted=tuple(sorted(figures)))
         return facts

@@ -209,5 +209,6 @@ def _doubt(state: PlayState, run: Run) -> Query | None:
     unseen, stroke = not (run.hits[0].seen if run.hits else run.seen), state.stroke
     overdue = stroke is not None and run.t - stroke.t > ANSWERED_S and run.alone and not run.rolling
     return possession_doubt(state) or first_doubt(
-        (Query.POSSESSION, not run.block or overdue or (stroke and stroke.maybe_block)), (Query.CONTACT, unseen)
+        (Query.POSSESSION, not (run.block and run.sure) or overdue or (stroke and stroke.maybe_block)),
+        (Query.CONTACT, unseen),
     )

@@ -6,6 +6,7 @@ from rules.match.cases import find, first_doubt
 from rules.match.context import MatchContext
 from rules.match.offences import onside_flick
 from rules.match.offences.charging import Breach, charge, possession_doubt, undo_flick, undo_stroke
+from rules.match.play.hidden_play import suspecting
 from rules.match.play.misses import passes_within
 from rules.match.play.strokes import AT_ONCE_S, on_their_way
 from rules.match.state import Hit, PlayState, Run, Stroke
@@ -60,19 +61,17 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
 def collided(state: PlayState, contact: Contact, context: MatchContext) -> PlayState:
     """Handle a striker's first contact that may have come before its stroke, though it is reported after it.
 
-    It is referred if it is timed earlier. If the stroke was hidden just before, or the two came too close together to
-    be put in order, it is presumed to be the later.
+    It is referred if it is timed earlier. If the stroke was hidden just before, it is presumed to be the later.
     """
     run, stroke = state.run_of(contact.figure), state.stroke
     if not (run and stroke) or stroke.figure != run.figure or len(run.hits) != 1 or run.hits[0].moving:
         return state
     ball, hit = stroke.position and stroke.position.ball, run.hits[0]
     hidden = not (stroke.timed or (ball and ball.seen)) and hit.t - stroke.t < STOPS_S
-    unordered = hidden or abs(hit.t - stroke.t) < ORDER_S
-    if hit.t > stroke.t and not unordered:
-        return state
+    if hit.t >= stroke.t - ORDER_S and not hidden:  # if they came too close together, it may have been either
+        return suspecting(state, run) if hit.t < stroke.t + ORDER_S else state
     breach = Breach(hit.t, "5.3.1", run.teams[0], _meeting(run, hit), run.figure, Query.CONTACT, fouled=hit.place)
-    return charge(state, context, breach._replace(presumed_lawful=unordered), attacker=run.teams[0])
+    return charge(state, context, breach._replace(presumed_lawful=hidden), attacker=run.teams[0])
 
 
 def missed(state: PlayState, run: Run, context: MatchContext, hidden: bool = False) -> PlayState:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from itertools import pairwise
 from math import atan2, hypot, pi
 
+from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.segments import along, from_segment
 from rules.match.state import BallSample, PlayState, Run
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Fact, Rebound, Rest, Touch
+from rules.values.facts import Fact, Placed, Rebound, Rest, Touch
 from rules.values.position import Figure, Outline, Role
 
 UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
@@ -23,6 +24,8 @@ REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen strike
 KEEPER_REACH_MM = 16.0  # from its middle: it has arms, and no round outline
 TURN = 0.25  # radians. Spin and the cloth bend a path by less, within a few measurements
 STEP_MM = 6.0  # measurements nearer together than this show no direction
+CARRIED_S = 1.5  # a figure that was lifted longer ago would have been seen again
+SET_DOWN_MM = 100.0  # from where it stood: most that are lifted in play are only put back on a line
 PLACES_KEPT = 200
 SAMPLES_KEPT, SAMPLE_GAP_S = 48, 0.03  # together they span the time for which a figure slides
 
@@ -50,7 +53,7 @@ def rebounded(state: PlayState, fact: Rebound, context: MatchContext) -> PlaySta
 
 def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlayState:
     """End the path. If it passed against a figure with no touch reported, put the count or possession in doubt."""
-    for figure in maybe_met(state, fact.place):
+    for figure in (*maybe_met(state, fact.place), *maybe_in_the_way(state, fact.place)):
         if figure.id != fact.figure and state.spell:
             state = replace(state, spell=replace(state.spell, sure=False))
             state = state if figure.team is state.attacker else state.in_doubt()
@@ -120,6 +123,32 @@ def hidden_ahead(state: PlayState) -> list[Figure]:
     hidden = (each for each in path.position.figures if not (each.seen or each.parked or each.id == path.figure))
     unwatched_mm = max(UNDER_THE_HAND_MM, apart(start, next_place) + BESIDE_MM)
     return [each for each in hidden if apart(each.outline, step) < apart(each.outline, start) < unwatched_mm]
+
+
+def maybe_in_the_way(state: PlayState, last: Outline) -> list[Figure]:
+    """List the figures that have left places near the path under a hand, and have not been seen since.
+
+    Each may have been put down in the ball's way, or have been moved by the ball itself.
+    """
+    if (path := state.path) is None:
+        return []
+    lifted = (each.figure for each in state.in_a_hand if not each.seen and path.position.t - each.t < CARRIED_S)
+    others = (figure for figure in lifted if figure.id != path.figure and not state.run_of(figure.id))
+    legs = [*pairwise((*path.places, last))]
+    near = (figure for figure in others if any(from_segment(figure.outline, *leg) < SET_DOWN_MM for leg in legs))
+    return [replace(figure, seen=False, outline=replace(figure.outline, sigma=SET_DOWN_MM / 2)) for figure in near]
+
+
+def figure_found(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:
+    """Allow for a touch on a figure that is found standing beside the path, since it may have been there all along."""
+    path, figure = state.path, find(context.sides.label(fact.position), fact.figure)
+    if path is None or figure is None or figure.id == path.figure:
+        return state
+    if all(from_segment(fact.place, *leg) > UNDER_THE_HAND_MM for leg in pairwise(path.places)):
+        return state
+    figures = (*(each for each in path.position.figures if each.id != figure.id), figure)
+    path = path._replace(position=replace(path.position, figures=figures), grazed=(*path.grazed, figure.id))
+    return replace(state if figure.team is state.attacker else state.in_doubt(), path=path)
 
 
 def maybe_turned_it(state: PlayState) -> list[Figure]:

@@ -19,6 +19,7 @@ from rules.match.play.ball_path import (
     STEP_MM,
     at_the_line,
     hidden_ahead,
+    maybe_in_the_way,
     maybe_met,
     maybe_pushed,
     maybe_touched_last,
@@ -90,18 +91,7 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
     pitch, readings = context.pitch, context.readings
     at_an_end = isinstance(crossing.line, End)
     teams = heading_for(state, crossing, context) if stroke.figure is None else stroke.teams
-    grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
-    grazed += [*at_the_line(state, crossing.place), *hidden_ahead(state)]
-    lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
-    for each in maybe_turned_it(state):
-        lasts += [Deflection(crossing.t, teams_of(each), each, moving) for moving in (False, True)]
-    for run in maybe_pushed(state):
-        figure = find(run.before, run.figure)
-        lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
-    already_out = state.path is not None and outside_boundary(state.path.places[0], pitch, readings).mm > -STEP_MM
-    if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
-        before = (find(state.position, number) for number in state.deflection.earlier[-1:])
-        lasts += [None, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in before)]
+    lasts = _last_touches(state, crossing, context)
     crossing = _with_error_along_the_line(state, crossing)
     misnamings = (False, True)[: 1 + (context.ends_guessed and at_an_end)]
     for striker, misnamed, last, set_piece in product(teams, misnamings, lasts, stroke.set_pieces):
@@ -136,6 +126,24 @@ def exits(state: PlayState, stroke: Stroke, crossing: Crossing, context: MatchCo
         ):
             for wronged, barred in product(_offended(state, striker.opponent), stroke.barred):
                 yield BallExit(attacker, way, *case, bool(wronged), saved, barred)
+
+
+def _last_touches(state: PlayState, crossing: Crossing, context: MatchContext) -> list[Deflection | None]:
+    """List what may have touched the ball last, the reported touch first. None stands for the striker."""
+    grazed = [*maybe_met(state, crossing.place, turned_only=True), *maybe_touched_last(state)]
+    grazed += [*at_the_line(state, crossing.place), *hidden_ahead(state), *maybe_in_the_way(state, crossing.place)]
+    lasts = [state.deflection, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in grazed)]
+    for each in maybe_turned_it(state):
+        lasts += [Deflection(crossing.t, teams_of(each), each, moving) for moving in (False, True)]
+    for run in maybe_pushed(state):
+        figure = find(run.before, run.figure)
+        lasts += [Deflection(crossing.t, run.teams, figure, moving) for moving in (False, True)[: 1 + run.defending]]
+    start = state.path.places[0] if state.path else None
+    already_out = start is not None and outside_boundary(start, context.pitch, context.readings).mm > -STEP_MM
+    if state.deflection and (already_out or not (state.deflection.seen or state.deflection.unexplained)):
+        before = (find(state.position, number) for number in state.deflection.earlier[-1:])
+        lasts += [None, *(Deflection(crossing.t, teams_of(each), each, moving=False) for each in before)]
+    return lasts
 
 
 def _with_error_along_the_line(state: PlayState, crossing: Crossing) -> Crossing:

@@ -140,7 +140,7 @@ def hit_as_it_stopped(state: PlayState, contact: Contact, context: MatchContext)
 def deflected(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     """Doubt possession if the touch was inferred, or was on a block-flick that may not quite have stopped."""
     run = state.run_of(touch.figure)
-    maybe_sliding = run if run and not touch.struck and touch.t - run.t < SLID_ON_S else None
+    maybe_sliding = run if run and not touch.struck and (touch.t - run.t < SLID_ON_S or not touch.seen) else None
     if (run := maybe_sliding or just_stopped(state, touch.figure, touch.t)) and run.defending:
         return suspecting(state.in_doubt(), run)
     maybe_flicked_at_it = state.maybe_replayed if touch.struck else _set_off_as_it_was_met(state, touch)

@@ -9,6 +9,7 @@ from math import cos
 
 from rules.match.cases import find
 from rules.match.context import MatchContext
+from rules.match.play.ball_path import CARRIED_S
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.strokes import TIMING_S
 from rules.match.state import LiftedFigure, PlayState, Run, Stroke
@@ -18,7 +19,6 @@ from rules.values.facts import Flick, PickedUp, Placed
 from rules.values.position import Outline, Position, Role
 
 BEHIND_RAD = 0.8  # a knocked figure goes within this of the way that the other came
-CARRIED_S = 1.5  # a figure that was lifted longer ago would have been seen again
 ADJACENT_MM = 45.0  # between centres, with little room for a finger
 OFTEN_MM, FURTHEST_MM = 80.0, 220.0  # how far the other comes unseen
 
@@ -37,11 +37,11 @@ def lifted(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState
     figure = find(state.position, fact.figure)
     if figure is None or figure.team is None:
         return state
-    return replace(state, in_a_hand=(*state.in_a_hand[-3:], LiftedFigure(fact.t, figure.id, figure.team)))
+    return replace(state, in_a_hand=(*state.in_a_hand[-3:], LiftedFigure(fact.t, figure, fact.seen)))
 
 
 def put_down(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:
-    return replace(state, in_a_hand=tuple(each for each in state.in_a_hand if each.figure != fact.figure))
+    return replace(state, in_a_hand=tuple(each for each in state.in_a_hand if each.figure.id != fact.figure))
 
 
 def maybe_no_block_flick(state: PlayState, run: Run, towards: Outline) -> bool:
@@ -51,7 +51,7 @@ def maybe_no_block_flick(state: PlayState, run: Run, towards: Outline) -> bool:
 
 def opponent_lifted(state: PlayState, run: Run) -> bool:
     """Whether a figure of the other team had just left its place, so that it may have been flicked from anywhere."""
-    return any(each.team not in run.teams and run.t - each.t < CARRIED_S for each in state.in_a_hand)
+    return any(each.figure.team not in run.teams and run.t - each.t < CARRIED_S for each in state.in_a_hand)
 
 
 def maybe_knocked(run: Run, towards: Outline, later: Position | None, within_mm: float = OFTEN_MM) -> bool:

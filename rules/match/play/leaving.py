@@ -113,7 +113,7 @@ def _call(state: PlayState, crossing: Crossing, context: MatchContext, unsure: Q
             if ruling(other).differs_from(ruled)
         )
         query = _referees_choice(state, stroke, likeliest, ruled, context.ends_guessed) or next(doubts, None)
-        query = query or first_doubt((Query.HIDDEN, obscured.before(state, crossing.t)))
+        query = query or first_doubt((Query.HIDDEN, obscured.before_leaving(state, crossing.t)))
     if query is Query.OFFENCE and not (state.offence or state.lapsed):  # there is none to settle, only a suspicion
         query = Query.HIDDEN
     at_goal = likeliest.way is ExitLine.DEFENDERS_LINE and likeliest.into_goal and bool(stroke.balls)

@@ -80,7 +80,8 @@ def may_have_stopped_before(run: Run, rest: Rest, answer: Run, at_the_barrier: b
     if (left_mm := left_to_slide_mm(run, rest, answer)) is not None and not at_the_barrier:
         return left_mm < LAST_FRAMES_MM
     slide_s = 0.0 if at_the_barrier else least_slide_s(apart(run.origin, rest.place))
-    return answer.t > max(rest.t - REST_DELAY_S, run.t + slide_s)
+    hidden = (then := find(answer.before, run.figure)) is None or not then.seen  # so its stop may be reported any later
+    return answer.t > run.t + slide_s and (hidden or answer.t > rest.t - REST_DELAY_S)
 
 
 def likely_stopped_before(run: Run, rest: Rest, answer: Run) -> bool:

@@ -43,9 +43,16 @@ def _hidden_near_the_ball(position: Position) -> list[int]:
     return [each.id for each in hidden if ball and apart(each.outline, ball.outline) < NEAR_THE_BALL_MM]
 
 
-def before(state: PlayState, t: float, other_signs: int = 0) -> bool:
-    """Whether the move up to this time was obscured."""
+def before(state: PlayState, t: float, other_signs: int) -> bool:
+    """Whether the play up to an offence at this time was obscured."""
     return sum(t - at < MOVE_S for at in state.signs.values()) + other_signs >= LEAST_SIGNS
+
+
+def before_leaving(state: PlayState, t: float) -> bool:
+    """Whether the move that sent the ball out was obscured. A plain flick from rest starts a new move (4.3.7)."""
+    run = state.stroke.run if state.stroke and state.stroke.timed else None
+    since = run.t if run and run.seen and run.alone and run.at_a_resting_ball else -inf
+    return sum(at >= since and t - at < MOVE_S for at in state.signs.values()) >= LEAST_SIGNS
 
 
 def busy(state: PlayState, t: float) -> bool:

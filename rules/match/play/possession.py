@@ -50,6 +50,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
             spell=spell and Spell(spell.team, returns=spell.returns),
         )
     expected = held is not None and held.team is team
+    if held and not held.sure:  # so what seems to be a block-flick, already on its way, may have been an attack
+        state = replace(state, runs=tuple(replace(run, sure=run.sure and not run.defending) for run in state.runs))
     if held and not expected and stroke.run:  # it may have offended, if the engine was right
         state = suspecting(state, stroke.run)
     if spell and spell.team is not team and not stroke.maybe_block:  # 6.1.2, 6.2.3

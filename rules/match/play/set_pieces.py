@@ -225,10 +225,11 @@ def _recognised(state: PlayState, t: float, restart: Restart, ball: Outline, con
     whose = {Restart.GOAL_FLICK: defenders} | dict.fromkeys(AT_THE_FAR_END, defenders.opponent)
     team = whose.get(restart)
     spot = PROCEDURES[restart].spot(ball, context.defended_by(team or defenders), context.pitch)
+    others = (Restart.FREE_FLICK,) if restart is Restart.PENALTY_FLICK else (None,) if state.offence else ()
     return replace(
         state,
         due=DueRestart(t, restart, team, spot, sure=False, ball_set=True),
-        set_pieces=(restart, Restart.FREE_FLICK) if restart is Restart.PENALTY_FLICK else (restart,),
+        set_pieces=(restart, *others),  # after an offence, it may be a free-flick or a back from the same place
         possession=Possession(team, sure=False) if team else None,
         spell=None,
         targets=(),

@@ -9,6 +9,7 @@ from rules.conditions.margin import judge
 from rules.match.cases import one_of
 from rules.match.context import MatchContext
 from rules.match.play import obscured
+from rules.match.play.ball_path import maybe_in_the_way
 from rules.match.play.misses import PASSED_S
 from rules.match.play.strokes import on_its_way
 from rules.match.state import AreaVisit, BallSample, PlayState, Sign
@@ -16,6 +17,7 @@ from rules.values.calls import Call, Kind, Query
 from rules.values.copying import replace
 from rules.values.facts import Fact
 from rules.values.pitch import End
+from rules.values.position import Outline
 
 LEAST_FRICTION_MM_S2 = 400.0  # about half of the ball's usual deceleration on baize
 SPEED_OVER_S = 0.035  # two frames, so that the error of one measurement counts for little
@@ -43,7 +45,7 @@ def entered(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
         return state
     visit = state.visit or AreaVisit(end)
     since = (fact.t if visit.since is None else visit.since) if margin.surely_yes else None
-    held = _attacked(state, visit, context) and not _may_have_lost_it(state, fact.t)
+    held = _attacked(state, visit, context) and not _may_have_lost_it(state, fact.t, ball.place)
     visit = replace(visit, since=since if held and state.possession and state.possession.sure else None)
     state = replace(state, visit=visit)
     if not held or outside_boundary(ball.place, context.pitch, context.readings).mm > 0:
@@ -67,11 +69,12 @@ def entered(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     return replace(state, visit=replace(visit, called=state.attacker)).calling(call)
 
 
-def _may_have_lost_it(state: PlayState, t: float) -> bool:
+def _may_have_lost_it(state: PlayState, t: float, ball: Outline) -> bool:
     """Whether the attacker has just offended or may have missed by now, or the ball may have met a hidden figure."""
     offence, attempt = state.offence, on_its_way(state, t)
     offended = offence is not None and offence.stops_play and offence.offender is state.attacker and not offence.over
     met = not state.resting and bool(state.path and state.path.grazed) and obscured.lately(state, Sign.BALL_OCCLUDED, t)
+    met |= any(each.team is not state.attacker for each in maybe_in_the_way(state, ball))
     return offended or met or (attempt is not None and t - attempt.t > PASSED_S)
 
 

@@ -20,7 +20,7 @@ REACH_S = 0.6  # a flicked figure that gets to the ball does so within this
 TIMING_S = 0.1  # the error in the time of a flick or touch that was inferred
 SAME_FLICK_S = 1.0  # 5.3.2: for this long, a figure that meets the ball again is on the same flick
 FLICKED_AGAIN_S = 0.2  # after this, it may also have been flicked again, unseen
-SLID_ON_S = 0.45  # the same, for one that meets a rebound
+SLID_ON_S = 0.45  # the same, for one that was seen to strike and then meets a rebound
 SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playing it
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SETTING_S = 6.0  # from an offence until a hand has set the ball
@@ -53,7 +53,7 @@ def touched(state: PlayState, touch: Touch, context: MatchContext) -> PlayState:
     following_through = (run.reached_ball and not run.defending) if run else bool(stroke and stroke.figure == number)
     flicked_at_it = touch.struck and not (following_through or _pushed(state, number, run))
     last = state.deflection
-    again_s = SLID_ON_S if last else FLICKED_AGAIN_S
+    again_s = SLID_ON_S if last and stroke and stroke.timed else FLICKED_AGAIN_S
     if touch.struck and following_through and stroke and touch.t - stroke.t > again_s:
         state = replace(state, maybe_replayed=True)
     earlier = (*last.earlier[-2:], last.figure.id) if last and last.figure else ()

@@ -1,11 +1,12 @@
-"""A ball that leaves play is referred if it may have met something, or been fouled, in a way that left no fact."""
+"""A call is referred if it depends on a touch, a flick or a foul that may have left no fact."""
 
 import pytest
 
-from tests.rules.moves import Move
+from rules.values.facts import PickedUp
+from tests.rules.moves import RIGHT_KEEPER, Move
 from tests.rules.positions import away, away_upfield, ball, home
 from tests.rules.test_hidden_play import lose_ball, scores, shot_with, touched_unseen
-from tests.rules.test_obscured import LAST_DEFENDER, OUT, played_twice
+from tests.rules.test_obscured import LAST_DEFENDER, OUT, occluded, played_twice
 from tests.rules.test_overlapping_doubts import GOAL, midfield
 
 
@@ -78,3 +79,52 @@ def test_the_taker_is_remembered_when_setting_up_a_free_flick_looked_like_a_stro
     move = touched_unseen(move.flick(11), 11).stop(11, 290, -60).rest(330, 10).wait(4).shift(2, 300, 10)
     move = move.pass_(2, 400).wait(1).play(2)
     assert move.match().state.play.stroke.maybe_taker_again
+
+
+def rolling_past(defender):
+    return Move(0, home(0, -30), defender, LAST_DEFENDER).pass_(1, 0, 40).wait(2)
+
+
+@pytest.mark.parametrize(("x", "told"), [(70, "out? last_touch"), (200, OUT)], ids=["near the path", "far from it"])
+def test_a_defender_that_left_its_place_under_a_hand_may_have_been_put_down_in_the_balls_way(x, told):
+    move = rolling_past(away(x, 440))
+    move._tell(PickedUp, move.figures.pop(11).outline, figure=11, seen=False, probability=0.95)
+    assert move.play(1).roll((0, 100), (0, 200), (0, 300)).cross(0, 411).told() == [told]
+
+
+@pytest.mark.parametrize(("x", "sure"), [(30, False), (120, True)], ids=["beside the path", "clear of it"])
+def test_a_defender_that_is_found_beside_the_balls_path_may_have_won_the_ball(x, sure):
+    move = rolling_past(away(300, 440)).take_off(11).play(1).roll((0, 100), (0, 200), (0, 300)).bring(away(x, 150))
+    assert move.match().state.play.possession.sure is sure
+
+
+@pytest.mark.parametrize(("hidden", "sure"), [(True, False), (False, True)])
+def test_a_miss_that_stopped_out_of_sight_may_have_stopped_before_the_answer(hidden, sure):
+    move = midfield().pass_(1, 0).wait(2).flick(2).wait(0.4).shift(2, -30, 70, seen=not hidden)
+    move = move.slide(12, 140, 140).wait(0.2).shift(2, 30, 50, seen=True).stop(2, 30, 50)
+    held = move.match().state.play.possession
+    assert (held.team, held.sure) == ("away", sure)
+
+
+@pytest.mark.parametrize(
+    ("in_doubt", "told"), [(False, "back away back_on_the_fly 6.2.7"), (True, "back? possession 6.2.7")]
+)
+def test_a_block_flick_that_set_off_before_a_doubt_was_cleared_may_have_been_an_attack(in_doubt, told):
+    move = midfield().pass_(1, 0, 30).wait(3).flick(1).flick(12)
+    move = move.stop(3, -170, -190) if in_doubt else move
+    assert move.strike(1).wait(0.4).roll((10, 80)).strike(12).told() == [told]
+
+
+@pytest.mark.parametrize(("seen", "told"), [(True, GOAL), (False, "goal? shot")])
+def test_a_striker_that_meets_a_rebound_after_a_hidden_stroke_may_have_been_flicked_again(seen, told):
+    move = shot_with(LAST_DEFENDER).flick(1)
+    move = (move.strike(1) if seen else touched_unseen(move, 1, chance=1.0)).roll(500).off(RIGHT_KEEPER).wait(0.3)
+    assert scores(move.roll(520, 440).strike(1)).told() == [told]
+
+
+@pytest.mark.parametrize(("rest_first", "told"), [(True, OUT), (False, "out? hidden")])
+def test_signs_of_hidden_play_do_not_outlast_a_plain_flick_with_all_at_rest(rest_first, told):
+    move = midfield().shift(2, -70, -30, seen=False).play(1).roll(10)
+    move = occluded(move).shift(2, -70, -30, seen=True).stop(1, -20).roll(20)
+    move = move.rest(25) if rest_first else move
+    assert move.play(1).roll((30, 100), (35, 200)).cross(45, 411).told() == [told]
