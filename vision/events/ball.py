@@ -245,7 +245,8 @@ class BallMotion:
         probability = turn.probability * (hit.probability if hit else 1.0)
         if not struck and sped_up(turn):  # it was flicked as the ball came, or a hidden figure struck the ball
             struck, probability = True, min(probability, P.decided_chance)
-        if hit and struck and hit.motion.nearly_stopped(turn.t):
+        gentle = turn.incoming or abs(turn.outgoing) < 2 * P.free_mm_s  # only a flick sends a resting ball off faster
+        if hit and struck and gentle and hit.motion.nearly_stopped(turn.t):
             probability = min(probability, P.decided_chance)  # it may have been at rest
         off_a_base = turn.incoming and hit and hit.motion.figure.role is not Role.KEEPER
         if off_a_base and self._lift.maybe_aloft(turn.t, turn.leg, around.table.camera):
