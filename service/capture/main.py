@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from service.capture.autofocus import Autofocus, FocusChanged
+from service.capture.job_errors import JobErrors
 from service.capture.loop import CaptureLoop
 from service.capture.messages import CaptureConfig, CapturePhase, FrameReport
 from service.capture.reader import HEARTBEAT_S, FrameReader
@@ -24,10 +25,10 @@ LOOP_PAUSE_S = 6.0  # time to read the last call before the clip starts again
 RETRIES, RETRY_EVERY_S = 20, 1.0  # after these a new process tries, since libcamera lists cameras only as it starts
 
 
-def capture(config: CaptureConfig, outbox: ServerLink) -> None:
+def capture(config: CaptureConfig, outbox: ServerLink, errors: JobErrors) -> None:
     """Run until the process is ended or a Failure is raised. The supervisor's restart also frees a hung driver."""
     settings, address = config.settings, config.source
-    workers = BackgroundWorkers(outbox, settings)
+    workers = BackgroundWorkers(outbox, settings, errors)
     while True:
         source = _open(address, settings, outbox)
         with closing(FrameReader(source.frames, config.live)) as reader:

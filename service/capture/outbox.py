@@ -9,6 +9,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
+from service.capture.job_errors import JobErrors
 from service.capture.messages import (
     CameraStatus,
     CaptureMessage,
@@ -29,6 +30,7 @@ class Outbox:
     def __init__(self, to_server: Connection, from_server: Connection) -> None:
         self._to_server, self._from_server = to_server, from_server
         self.requests: SimpleQueue[CaptureRequest | None] = SimpleQueue()
+        self.errors = JobErrors()
         self._changed = threading.Condition()
         self._waiting: deque[CaptureMessage] = deque()
         self._kept: list[CaptureMessage] = []  # messages that overflowed the backlog and must still be sent
@@ -78,24 +80,29 @@ class Outbox:
                 self._kept, self._phase = [], None
                 if encode:
                     self._encode, self._preview_wanted = None, False
+            for message in messages:
+                self._deliver(message)
+            if encode:
+                self._deliver(PreviewPicture(encode()))
+
+    def _deliver(self, message: CaptureMessage) -> None:
+        with self.errors.logged("sending to the server"):
             try:
-                for message in messages:
-                    self._to_server.send(message)
-                if encode:
-                    self._to_server.send(PreviewPicture(encode()))
+                self._to_server.send(message)
             except OSError:
                 os._exit(0)
 
     def _receive(self) -> None:
         """Read the server's requests, of which None asks for a preview. Exit when the server's pipe closes."""
         while True:
-            try:
-                request = self._from_server.recv()
-            except (EOFError, OSError):
-                os._exit(0)
-            if request:
-                self.requests.put(request)
-                continue
-            with self._changed:
-                self._preview_wanted = True
-                self._changed.notify()
+            with self.errors.logged("reading the server's request"):
+                try:
+                    request = self._from_server.recv()
+                except (EOFError, OSError):
+                    os._exit(0)
+                if request:
+                    self.requests.put(request)
+                    continue
+                with self._changed:
+                    self._preview_wanted = True
+                    self._changed.notify()

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import io
-import logging
 import math
 import os
 import sys
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
@@ -21,6 +18,7 @@ from calibration.table import Table
 from rules.values.position import Position
 from service.capture.autofocus import Autofocus
 from service.capture.frame_queue import FrameQueue
+from service.capture.job_errors import JobErrors
 from service.capture.messages import (
     CameraSample,
     CameraStatus,
@@ -51,9 +49,6 @@ QUEUE_FRAMES = 16  # analysis may take the whole core while a shot lasts. With m
 QUEUE_BYTES = 72_000_000  # 16 frames of a Pi's camera
 STATUS_EVERY_S = 2.0
 CLOSE_UP_PX = 640
-ERROR_SHOWN_S = 30.0  # an error of the same job is logged again only after this
-
-logger = logging.getLogger(__name__)
 
 
 class ServerLink(Protocol):
@@ -85,11 +80,10 @@ class BackgroundWorkers:
     Its methods are called on the analysis thread.
     """
 
-    def __init__(self, outbox: ServerLink, settings: Settings) -> None:
-        self._outbox, self.settings = outbox, settings
+    def __init__(self, outbox: ServerLink, settings: Settings, errors: JobErrors | None = None) -> None:
+        self._outbox, self.settings, self._errors = outbox, settings, errors or JobErrors()
         self._encoder = FootageEncoder(outbox.post) if settings.replay_mb > 0 or settings.record else None
         self._segmenter: TraceSegmenter | None = None
-        self._failed_at: dict[str, float] = {}  # by job
         self._queue = FrameQueue[AnalysedFrame](QUEUE_BYTES, QUEUE_FRAMES)
         self._claims: deque[ClaimRequest] = deque()
         self._new_teams: deque[NewTeamsRequest] = deque(maxlen=1)
@@ -109,19 +103,19 @@ class BackgroundWorkers:
 
     @property
     def failed_recently(self) -> bool:
-        return any(time.monotonic() - t < ERROR_SHOWN_S for t in [*self._failed_at.values()])
+        return self._errors.recent
 
     def trace(self, processor: FrameProcessor) -> None:
         """Add the newest detections to the trace. Call it after every frame that gave a position."""
         if self._encoder:
             if self._segmenter is None or self._segmenter.processor is not processor:
                 self._segmenter = TraceSegmenter(processor, self.settings, self._outbox.post)
-            with self._logging_errors("the trace"):
+            with self._errors.logged("the trace"):
                 self._segmenter.add_frame()
 
     def flush_trace(self) -> None:
         if self._segmenter:
-            with self._logging_errors("the trace"):
+            with self._errors.logged("the trace"):
                 self._segmenter.flush()
 
     def offer_preview(self, encode: Callable[[], bytes]) -> None:
@@ -175,28 +169,18 @@ class BackgroundWorkers:
         while (item := self._queue.get(SEGMENT_S)) or not self._queue.closed:
             if encoder := self._encoder:
                 self._encoder = FootageEncoder(self._outbox.post)  # stays in place only if the old one fails
-                with self._logging_errors("filming"):
+                with self._errors.logged("filming"):
                     _encode(encoder, item)
                     self._encoder = encoder
             if item:
                 status_due, status_sent = item.status_number > status_sent, item.status_number
-                with self._logging_errors("inspecting the picture"):
+                with self._errors.logged("inspecting the picture"):
                     meter.note(item.frame)
                     if status_due:
                         self._outbox.post(_camera_status(meter, item))
 
-    @contextmanager
-    def _logging_errors(self, job: str) -> Iterator[None]:
-        """Log a job's error and carry on, so that no background job can stop the judging or the other jobs."""
-        try:
-            yield
-        except Exception:
-            if time.monotonic() - self._failed_at.get(job, -math.inf) > ERROR_SHOWN_S:
-                logger.exception("%s failed, and will be tried again", job)
-                self._failed_at[job] = time.monotonic()
-
     def _preview(self, encode: Callable[[], bytes]) -> bytes:
-        with self._logging_errors("the camera's picture"):
+        with self._errors.logged("the camera's picture"):
             return encode()
         return b""
 
@@ -212,10 +196,10 @@ class BackgroundWorkers:
             if isinstance(request, RefocusRequest) and self.autofocus:
                 self.autofocus.requested, reply = True, CaptureReply(refocusing=True)
             elif isinstance(request, SampleRequest) and (item := self._newest):
-                with self._logging_errors("sampling the camera"):
+                with self._errors.logged("sampling the camera"):
                     reply = CaptureReply(preview(item.frame, item.table), sample=self._sample(item))
             elif isinstance(request, CloseUpRequest):
-                with self._logging_errors("a close-up"):
+                with self._errors.logged("a close-up"):
                     reply = CaptureReply(self._close_up(request))
             self._outbox.post(reply)
 

@@ -221,7 +221,7 @@ def _capture_main(config: CaptureConfig, to_server: Connection, from_server: Con
     from service.capture.main import capture  # here, so that the server never loads vision
 
     try:
-        capture(config, outbox)
+        capture(config, outbox, outbox.errors)
     except Failure as failure:
         outbox.post(failure)
         threading.Event().wait()  # the server ends this process once it has read that

@@ -124,7 +124,7 @@ def test_an_error_on_the_encoding_thread_is_logged_shown_and_outlived(monkeypatc
         add(encoder, picture, *rest)
 
     monkeypatch.setattr(workers.FootageEncoder, "add", faulty)
-    monkeypatch.setattr(workers.logger, "exception", lambda message, job: logged.append(job))
+    monkeypatch.setattr("service.capture.job_errors.logger.exception", lambda message, job: logged.append(job))
     background = workers.BackgroundWorkers(
         SimpleNamespace(post=lambda segment: segment and segments.put(segment), requests=SimpleQueue()), Settings()
     )

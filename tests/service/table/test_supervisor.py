@@ -61,6 +61,35 @@ def test_a_server_that_reads_nothing_cannot_stall_capture_and_loses_no_fact_or_r
         process.join()
 
 
+def post_what_cannot_be_sent(to_server, from_server):
+    from service.capture.outbox import Outbox
+
+    outbox = Outbox(to_server, from_server)
+    outbox.post(FrameReport(CapturePhase.SEARCHING, warnings=(lambda: "not picklable",)))
+    outbox.post(FrameReport(CapturePhase.PLAYING))
+    request = outbox.requests.get()
+    outbox.post(FrameReport(CapturePhase.PLAYING, warnings=(request,), side_error=outbox.errors.recent))
+    time.sleep(PATIENCE_S)
+
+
+def test_a_message_that_cannot_be_sent_or_read_is_shown_as_an_error_and_stops_no_later_one():
+    fork = multiprocessing.get_context("fork")
+    (from_capture, to_server), (from_server, to_capture) = (fork.Pipe(False) for _ in range(2))
+    process = fork.Process(target=post_what_cannot_be_sent, args=(to_server, from_server))
+    process.start()
+    try:
+        assert from_capture.poll(PATIENCE_S)
+        assert from_capture.recv().phase is CapturePhase.PLAYING
+        to_capture.send_bytes(b"not a pickle")
+        to_capture.send("a request")
+        assert from_capture.poll(PATIENCE_S)
+        report = from_capture.recv()
+        assert (report.warnings, report.side_error) == (("a request",), True)
+    finally:
+        process.kill()
+        process.join()
+
+
 def test_a_capture_process_that_dies_or_hangs_is_replaced(moments, monkeypatch):
     monkeypatch.setattr(supervision, "HUNG_S", 2.0)
     messages = queue.Queue()
