@@ -174,7 +174,12 @@ def _analyze_trace(job: Job, output: JobOutput) -> int:
     if job.video or job.highlights or job.trace or job.from_s or job.to_s:
         raise WrongUsage("--video, --highlights, --trace, --from and --to need a video, and this is a trace")
     trace, views = TraceFile(job.path), CameraViews()
-    job = replace(job, settings=trace.header.under(job.settings))
+    given, job = job.settings, replace(job, settings=trace.header.under(job.settings))
+    if given.pitch_mm or given.camera_height_mm or given.corners_px or given.fps or given.slowed:
+        trace.warnings.append(
+            "A trace keeps its own calibration and times, so --pitch, --camera-height, --corners, --fps and --slowed "
+            "do nothing."
+        )
     with closing(trace.frames()) as frames, Results(job.out, job.path) as results:
         processor = TraceProcessor(job.settings, first := next(frames), trace.warnings)
         with _result_writer(job, processor, results) as writer:

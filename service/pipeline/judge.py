@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import logging
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,20 +10,17 @@ from rules.conditions.assessment import Assessment, Assessor
 from rules.match import Match
 from rules.values.calls import Call
 from rules.values.ends import EndsFrom
-from rules.values.events import Look, Surveyed, Tick
-from rules.values.facts import Fact, Roll
+from rules.values.events import Event, Look, Surveyed, Tick
+from rules.values.facts import Fact
 from rules.values.pitch import End, Pitch
 from rules.values.position import Position
 from rules.values.refusals import Refused
 from rules.values.terms import Draw, Mode, Scope, Terms
+from service.pipeline.call_log import CallLog
 from service.settings import Settings
-from service.wording.calls import call_text
 
 TICK_S = 0.5
-MOVE_S = 4.0  # a call rests on the facts of about this long
 DEFAULTS = Settings()
-
-logger = logging.getLogger(__name__)
 
 
 class Judge:
@@ -43,7 +38,7 @@ class Judge:
         self._first_shown: End | None = None  # home's end as first learnt; a later one may be after half-time
         self._t = self._ticked_t = 0.0
         self._pending_calls: list[Call] = []
-        self._inferred: deque[Fact] = deque(maxlen=8)
+        self._log = CallLog()
 
     def judge(self, position: Position, pitch: Pitch) -> Assessment | None:
         """Assess a position. Return None if nothing that is judged has changed since the last one."""
@@ -53,7 +48,7 @@ class Judge:
             return None
         self._update_pitch(pitch)
         if match.worth_a_look(position):
-            self._pending_calls += match.add(Look(position.t, position))
+            self._pending_calls += self._add(Look(position.t, position))
         self._last = pieces, pitch, match.ends
         if self._first_shown is None and match.ends.source in (EndsFrom.KICK_OFF, EndsFrom.PLAY):
             self._first_shown = match.ends.home
@@ -67,23 +62,17 @@ class Judge:
         calls, self._pending_calls = self._pending_calls, []
         for fact in facts:
             with suppress(Refused):  # the match refuses a fact with a non-finite number; treat it as missed
-                calls += self.match.add(fact)
+                calls += self._add(fact)
         if self._t - self._ticked_t >= TICK_S:
             self._ticked_t = self._t
-            calls += self.match.add(Tick(self._t))
-        if (facts or calls) and logger.isEnabledFor(logging.INFO):
-            self._log(facts, calls)
+            calls += self._add(Tick(self._t))
         return calls
 
-    def _log(self, facts: Sequence[Fact], calls: Sequence[Call]) -> None:
-        for fact in (each for each in facts if not isinstance(each, Roll)):
-            logger.debug("%s", _describe(fact))
-            self._inferred.extend([fact] * (not fact.seen))
-        for call in calls:
-            logger.info("%.2f s: %s (%s)", call.t, call_text(call), call.rule)
-            if call.query:
-                inferred = [_describe(fact) for fact in self._inferred if fact.t > call.t - MOVE_S]
-                logger.info("  referred for %s. Not plainly seen: %s", call.query, "; ".join(inferred) or "nothing")
+    def _add(self, event: Event) -> Sequence[Call]:
+        before = self.match.state.play
+        calls = self.match.add(event)
+        self._log.add(event, calls, before)
+        return calls
 
     @property
     def warm_up_until(self) -> float | None:
@@ -92,7 +81,7 @@ class Judge:
 
     def _update_pitch(self, pitch: Pitch) -> None:
         if pitch is not self._pitch and pitch != self._pitch:
-            self._pending_calls += self.match.add(Surveyed(self._t, pitch))
+            self._pending_calls += self._add(Surveyed(self._t, pitch))
         self._pitch = pitch
 
     @property
@@ -128,15 +117,6 @@ class Judge:
                 f"Which figures are {settings.home_name}'s and which are {settings.away_name}'s is a guess, so the "
                 "names may be the wrong way round in every call and in the score. Give --home and --away."
             )
-
-
-def _describe(fact: Fact) -> str:
-    details = {
-        k: v for k, v in vars(fact).items() if k not in ("t", "place", "seen", "probability", "position", "before")
-    }
-    fields = "".join(f" {name}={getattr(value, 'name', value)}" for name, value in details.items())
-    how = f"{'seen' if fact.seen else 'inferred'}, p={fact.probability:.3f}"
-    return f"{fact.t:.2f} s: {type(fact).__name__}{fields} at ({fact.place.x:.0f}, {fact.place.y:.0f}), {how}"
 
 
 def _terms_of_a_recording(settings: Settings) -> Terms:

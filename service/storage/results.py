@@ -114,7 +114,8 @@ class Results(ResultFolder):
     @property
     def notices(self) -> list[str]:
         """What the user should know about the files of earlier runs."""
-        left = [name for name in OPTIONAL if name not in {*self._published, REVIEW} and self.is_ours(name)]
+        ours = (name for name in OPTIONAL if self.is_ours(name) and not self.is_source(name))
+        left = [name for name in ours if name not in {*self._published, REVIEW}]
         notices = [f"Left from an earlier run, and not brought up to date: {', '.join(left)}."] * bool(left)
         if self.moved:
             moved = ", ".join(path.name for path in self.moved)

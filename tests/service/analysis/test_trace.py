@@ -2,17 +2,22 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from rules.match import Match
 from service.capture.tracing import TraceSegmenter
+from service.pipeline.call_log import CallLog
 from service.pipeline.frame_processor import FrameProcessor
 from service.recording import traces
 from service.settings import Settings
 from service.sources.files.opening import open_file
 from service.storage.trace import TraceFile
+from tests.rules.moves import RECORDING
+from tests.rules.test_obscured import occluded, with_a_hand_on
 
 
 def kinds(folder):
@@ -34,7 +39,30 @@ def test_verbose_tells_each_fact_and_why_a_call_is_referred(flickref, attack):
     assert "Crossing" not in flickref("analyze", "a.trace", "--out", "quiet").err
     told = flickref("analyze", "a.trace", "--verbose").err
     assert "Crossing" in told
-    assert "referred" in told
+    assert "referred with the query ends" in told
+    assert "figure=ball" in told
+
+
+def test_the_log_names_what_was_in_doubt_as_a_call_was_referred(caplog):
+    move, log, match = with_a_hand_on(12, 150, 300), CallLog(), Match(RECORDING)
+    with caplog.at_level("INFO"):
+        for fact in occluded(move).cross(50, 411).facts:
+            before = match.state.play
+            log.add(fact, match.add(fact), before)
+    assert "  in doubt: whether away offended, unseen" in caplog.messages
+    assert any("not plainly seen" in line and "Occluded figure=ball" in line for line in caplog.messages)
+
+
+@pytest.mark.parametrize("option", [("--pitch", "1000x700"), ("--slowed", "2")])
+def test_an_option_that_a_trace_cannot_use_gets_a_warning(flickref, attack, option):
+    assert "keeps its own calibration" in flickref("analyze", attack.results / "detections.trace", *option).err
+
+
+def test_a_trace_that_is_judged_in_its_own_folder_is_not_called_out_of_date(flickref, attack):
+    shutil.copytree(attack.results, "own")
+    run = flickref("analyze", "own/detections.trace", "--out", "own")
+    assert (run.status, Path("own/detections.trace").exists()) == (0, True)
+    assert "detections.trace" not in run.err
 
 
 @pytest.mark.parametrize(
