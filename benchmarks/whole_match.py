@@ -14,8 +14,6 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-import av
-
 from rules.match import Match
 from rules.values.calls import Call
 from rules.values.stored import to_record
@@ -25,6 +23,7 @@ from service.pipeline.judge import Judge
 from service.settings import Settings
 from service.sources.files.opening import open_file
 from service.wording.calls import call_text
+from simulation.filming import write_video
 from simulation.scripted.film import film
 from simulation.scripted.marking import marked, refereed, true_score
 from simulation.scripted.script import Script
@@ -57,7 +56,7 @@ def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     script = Script(7, SHORT_HALF_S, FPS, slips=0.05, shots=("floor", "save", "goal", "goal"))
     stage = Studio.build(stage_seed)
     if not path.exists():
-        _render(script, stage, path)
+        write_video(path, film(script.table, stage), stage, FPS)
     settings = Settings((1200, 800), float(stage.camera.position_mm[2]), home=(255, 0, 0), away=(0, 0, 255))
     source, match, calls = open_file(path, settings), Match(Terms(half_s=SHORT_HALF_S)), list[Call]()
     processor, judge = FrameProcessor(source, settings), Judge(settings, match)
@@ -75,17 +74,6 @@ def as_video(path: Path, stage_seed: int, log: Path | None) -> bool:
     print(f"Score {[*standing.score.values()]}, truly {[*true_score(script).values()]}, with no tap")
     print(", ".join(f"{len(found)} {name}" for name, found in vars(marks).items()))
     return standing.over and standing.score == true_score(script) and not marks.false
-
-
-def _render(script: Script, stage: Studio, path: Path) -> None:
-    draft = path.with_suffix(".part.mp4")
-    with av.open(str(draft), "w") as container:
-        stream = container.add_stream("libx264", rate=FPS, options={"crf": "20", "preset": "ultrafast"})
-        stream.width, stream.height = stage.camera.size_px
-        for _, picture in film(script.table, stage):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
-        container.mux(stream.encode())
-    draft.replace(path)
 
 
 def _describe(call: Call) -> str:

@@ -27,10 +27,10 @@ class Scheduling:
     horizon_s: float = 0.03  # a piece that could meet another within this is measured in every frame
     near_mm: float = 28.0  # between centres, for that: two radii, and the error of a prediction
     lob_s: float = 0.12  # of a fast ball's way to a line, which shows whether it is in the air
-    keeper_near_mm: float = 60.0
+    keeper_near_mm: float = 60.0  # a goalkeeper this near the ball may be about to meet it
     rod_mm: float = 90.0  # from the middle of a goal line, within which the ball may meet a rod, which has no track
     slow_mm_s: float = 200.0  # a piece this slow goes less than a base's radius between frames, and waits a little
-    slow_s: float = 0.03
+    slow_s: float = 0.03  # that it waits between measurements
     lost_s: float = 0.25  # between close-ups of a lost figure's place, where it may have been nudged or raised
     lost_ball_s: float = 0.05  # between searches for a ball that is under a hand, where it may be passed
     search_mm: float = 150.0  # round a lost piece, and as much again for each frame in which a shot may have travelled
@@ -85,7 +85,7 @@ class Tracking:
     memory: float = 0.7  # of what earlier detections said about kind and appearance, against a new one as clear
     clear_view_weight: float = 0.5  # the least weight of a clear view's colours, against one as sharp as those before
     partial_view_weight: float = 0.25  # the most weight of any other view's, once there has been a clear one
-    new_piece_chance: float = 0.6
+    new_piece_chance: float = 0.6  # for a detection that no track expects
     least_on_cloth: float = 0.2  # with less cloth round it, something new is more likely print on a sleeve
     forget_s: float = 20.0  # a missing piece keeps its id this long, in case it is being carried
     forget_other_ball_s: float = 0.5  # a ball that is not in play has none, and would catch the real one as it passed
@@ -98,11 +98,11 @@ class Association:
 
     same_piece_mm: float = 9.0  # two centres closer than this are one piece seen twice
     part_of_mm: float = 16.0  # a vague figure this near a clearer piece is its head, arm or rod
-    vague_chance: float = 0.8
+    vague_chance: float = 0.8  # below which a figure is vague
     usual_error_mm: float = 5.0  # of a prediction, beyond the filter's own sigma: contacts are not modelled
     gate_mm: float = 20.0  # at that sigma. A detection inside the gate needs less proof
     top_ball_mm_s: float = 10_000.0  # the hardest shot
-    top_figure_mm_s: float = TOP_FIGURE_MM_S
+    top_figure_mm_s: float = TOP_FIGURE_MM_S  # the hardest flick
     top_keeper_mm_s: float = 2_000.0  # a dive
     set_off_mm: float = 40.0  # a figure found further from where it stood could be any that a hand has just covered
     unconfirmed_reach_mm: float = 80.0  # or a false detection could claim any detection
@@ -118,7 +118,7 @@ class Association:
     streak_s: float = 0.12  # that is, within this
     unpaired_cost: float = 22.0  # a costlier pairing is two different pieces
     hidden_cost: float = 2.0  # a piece under a hand has most likely stayed there
-    unconfirmed_cost: float = 4.0
+    unconfirmed_cost: float = 4.0  # a track that may be a ghost gives way to a confirmed one
     same_kit_cost: float = 7.0  # the appearance cost of team-mates
     another_kit_cost: float = 15.0  # the least at which they cannot
     changed_appearance_cost: float = 4.0  # the most that appearance counts against a piece that can turn over
@@ -149,7 +149,7 @@ class Stitching:
 class Smoothing:
     """How a path is fitted to its samples."""
 
-    window_s: float = 0.5
+    window_s: float = 0.5  # of the ball's path that is fitted: friction is steady for this long
     most_samples: int = 10  # in a fit. Earlier ones count for almost nothing
     rolling: MotionModel = MotionModel(750.0, 1000.0)  # a ball on baize, its first skid included
     curl_mm_s2: float = 400.0  # across its line, by spin and the nap of the cloth
@@ -176,7 +176,7 @@ class Height:
     gravity_mm_s2: float = 9810.0
     grounded_mm_s: float = 450.0  # a slower ball is on the cloth
     lift_sigma_s: float = 0.006  # a hard strike rarely lifts it by more than a hundredth of a second's travel
-    most_lift_sigma_mm: float = 20.0
+    most_lift_sigma_mm: float = 20.0  # few balls that are not chipped rise by more
     carried_sigma_mm: float = 60.0  # the height of a ball in a hand
     highest_chip_mm: float = 100.0  # twice the height of the goal
     landing_s: float = 0.1  # a ball falls for about this long from the least height that its size shows
@@ -186,9 +186,9 @@ class Height:
     least_s: float = 0.06  # gravity shows in no less
     stroke_timing_s: float = 0.02  # the error in when a ball was struck, if it may have been chipped
     pull_share: float = 1.1  # of gravity's seeming pull at the cloth, for a ball that is nearer the camera
-    pull_sigma: float = 0.15
+    pull_sigma: float = 0.15  # the height that it reaches is not known
     over_the_bar_mm: float = 60.0  # the underside of a lob that a roof could hold, as it reaches the goal line
-    over_the_bar_sigma_mm: float = 20.0
+    over_the_bar_sigma_mm: float = 20.0  # lobs differ by about a ball's width
     longest_flight_s: float = 0.35  # that of a lob 150 mm high
     frictions: tuple[tuple[float, MotionModel], ...] = (  # how often a ball on the cloth rolls, and skids
         (0.7, MotionModel(700.0, 400.0)),
@@ -218,10 +218,10 @@ class Handling:
     fastest_start_mm_s: float = 1200.0  # no hand is so fast within a frame of taking hold
     fastest_clear_start_mm_s: float = 600.0  # nor so fast, when several samples show that it has left the hand
     clear_of_hands_gain: float = 2.0  # for moving with no hand at it. The mask misses some fingers
-    at_hand_cost: float = 1.0
+    at_hand_cost: float = 1.0  # a piece that moves with a hand at it is more often carried
     start_s: float = 0.045  # two frames, since the first may catch it barely under way
-    sudden_start_gain: float = 4.0
-    outlier_cost: float = 1.0
+    sudden_start_gain: float = 4.0  # for being at full speed at once, as no carried piece is
+    outlier_cost: float = 1.0  # for leaving out the first two samples
     curl_share: float = 0.05  # of its way, that a struck piece strays from a line
     most_residual_cost: float = 6.0  # it may have met something
     window_s: float = 0.3  # of the movement that is fitted
@@ -256,11 +256,11 @@ class Collisions:
     """What turned the ball, or moved a figure."""
 
     gap_mm: float = 2.0  # between outlines that have met, for the error of their radii and times
-    gap_sigma_mm: float = 1.0
+    gap_sigma_mm: float = 1.0  # the error in the two pieces' radii
     most_standing_gap_mm: float = 5.0  # between a standing base and where the ball turned, with the error of that place
     near_miss_mm: float = 12.0  # a piece that passes this near as a figure sets off may have done so by a path unseen
     corner_share: float = 0.125  # of a figure's way between two samples, by which its path may cut a corner
-    longest_corner_mm: float = 80.0
+    longest_corner_mm: float = 80.0  # a longer way between two samples cuts the corner no more
     normal_sigma_mm: float = 9.0  # from the point opposite the ball's change of velocity, which spin and friction shift
     least_weight: float = 0.13  # of a figure, which is two sigmas off. With less it is not named
     unseen_weight: float = 0.001  # of something that was not seen
@@ -272,14 +272,14 @@ class Collisions:
     slow_ball_mm_s: float = 120.0  # a ball this slow hardly moves a base that it meets
     moving_weight: float = 20.0  # a figure that slides up to the ball has more likely met it than one that stands by
     keeper_reach_mm: float = 16.0  # from its middle: it has arms, and no round outline
-    post_reach_mm: float = 9.0
+    post_reach_mm: float = 9.0  # a post's radius, and the error in its place
     swerve_rad: float = 0.45  # a sharper turn is no bounce, and no error of measurement
     driven_gain: float = 2.0  # a ball that goes this many times as fast has been struck from behind
     speed_gain: float = 1.1  # by which a ball may seem to speed up at a standing piece, by the error of two velocities
     least_blow_mm_s: float = 150.0  # neither spin nor the cloth changes the ball's velocity by so much at once
     unseen_near_mm: float = 90.0  # a hidden figure or a rod this near may have turned the ball
-    same_touch_s: float = 0.08
-    same_glance_s: float = 0.15
+    same_touch_s: float = 0.08  # one figure's touches this close together are one touch
+    same_glance_s: float = 0.15  # the same, for a touch that only the figure's movement shows
     behind_ball_s: float = 0.35  # a ball that meets a base may hide it for this long
     rebound_mm: float = 5.0  # a sliding figure never turns back by itself, but a spinning one curls a little
     least_surround_mm: float = 30.0  # from the lines to a figure at the barrier
@@ -333,10 +333,10 @@ class Lines:
     hidden_patience_s: float = 2.0  # for one that would cross later, and may yet be stopped under the arm
     fetched_s: float = 0.75  # after longer out of sight, a hand may have put it in the net
     frame_gap_s: float = 0.08  # with no frames, long enough for a shot to go in and come out again
-    shot_mm_s: float = 8000.0
-    moved_mm: float = 40.0
+    shot_mm_s: float = 8000.0  # a ball cannot get to the goal and back faster
+    moved_mm: float = 40.0  # a ball this near its old course has not been in the goal
     near_mouth_mm: float = 150.0  # the net drops a ball within this of the goal line's middle
-    aim_error_mm: float = 30.0
+    aim_error_mm: float = 30.0  # beyond a post, for a path that is traced back to the mouth
 
 
 @dataclass(frozen=True)

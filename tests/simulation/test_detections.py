@@ -30,6 +30,8 @@ def test_ten_minutes_have_no_false_sure_goal_out_or_offence_and_no_way_out_goes_
     assert [call for call in agreement.wrong if call.kind in (*WAYS_OUT, *OFFENCES)] == []
     assert [ruling for ruling in agreement.untold if ruling.kind in WAYS_OUT] == []
     assert {call.kind for call in agreement.sure} >= {Kind.OUT, Kind.SHOOTABLE, Kind.POSSESSION, Kind.TOUCH}
+    # Ten minutes have too few offences to measure the aims, so these catch only a gross change.
+    assert len(agreement.untold) < len([ruling for ruling in agreement.due if ruling.kind in OFFENCES]) / 4
     assert len(agreement.needless) < len([call for call in agreement.referred if call.kind in OFFENCES]) / 2
 
 
@@ -39,5 +41,5 @@ def test_a_filmed_stretch_shows_the_ball_where_the_game_had_it(game):
     for t, rgb in film(history, Bodies(history, Random(SEED)), table, 60.0, 60.5, fps=10):
         ball, true = processor.observe(Frame.from_rgb(rgb, t)).ball, history.at(BALL, 60 + t).place
         misses += [math.dist((ball.outline.x, ball.outline.y), (true.real, true.imag))] if ball and ball.seen else []
-    assert misses
-    assert min(misses) < 1.5
+    assert len(misses) == 5
+    assert max(misses) < 1.5
