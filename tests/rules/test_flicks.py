@@ -43,8 +43,9 @@ def ball_lost(move):
     return move
 
 
-def crowded(count, *more):
-    return start(-200, *(home(-500, 30 * n - 300, 30 + n) for n in range(count - 2)), *more)
+def crowded(count, *more, opponents=10):
+    others = (away(500, 30 * n - 300, 50 + n) for n in range(opponents - 2))
+    return start(-200, *(home(-500, 30 * n - 300, 30 + n) for n in range(count - 2)), *others, *more)
 
 
 def contested(gap=0.0):
@@ -179,6 +180,7 @@ OTHERS = {
     "1.3.2 eleven, for one flick": (flicks(1, crowded(11)), []),
     "1.3.2 eleven, and one may be the spare": (flicks(3, crowded(11)), ["offence? count 1.3.2"]),
     "1.3.2 eleven, and the spare": (flicks(3, crowded(11, PARKED)), ["offence home lose_figures 1.3.2"]),
+    "1.3.2 one may be a missing opponent": (flicks(3, crowded(11, PARKED, opponents=9)), ["offence? count 1.3.2"]),
     "1.3.2 one is only remembered": (flicks(3, crowded(11, PARKED).shift(30, -500, seen=False)), []),
     "1.3.2 one overlaps another": (flicks(3, crowded(11, PARKED).shift(30, -500, -281)), []),
     "1.3.2 one is off the pitch": (flicks(3, crowded(11, PARKED).shift(30, -500, -430)), []),

@@ -80,3 +80,14 @@ def test_a_figure_at_the_edge_of_the_frame_does_not_jump_to_a_far_streak():
 def test_part_of_a_fallen_figure_is_not_the_goalkeeper(figure_y, keepers):
     position = start(WHOLE_VIEW, piece((-490.0, 0.0), KEEPER), piece((-490.0, figure_y), LYING)).position
     assert sum(figure.role is Role.KEEPER for figure in position.figures) == keepers
+
+
+@pytest.mark.parametrize(("tint", "same"), [(1.0, True), (-1.0, False)], ids=["its own kit", "another kit"])
+def test_a_figure_that_is_put_down_beside_a_hidden_ones_place_keeps_its_id_only_in_the_same_kit(tint, same):
+    estimator = start(WHOLE_VIEW, piece((0.0, 0.0)))
+    number = id_at(estimator, (0.0, 0.0))
+    estimator.update(Detections(1.0, TABLE, LEFT_END, sought=((0.0, 0.0),)))
+    found = piece((3.0, -16.0), appearance=BASE.appearance * tint)
+    for n, each in enumerate((replace(found, hidden=0.2, appearance_noise=1.2, sigma=1.5), *[found] * 4)):
+        estimator.update(Detections(2 + n / 30, TABLE, WHOLE_VIEW, found=(each,), sought=(each.place,)))
+    assert (id_at(estimator, found.place) == number) is same

@@ -53,10 +53,12 @@ def pair(
 
 
 def swapped(track: Track, detection: Detection) -> bool:
-    """Return whether a hand has left a figure of another kit in its place."""
-    if not (track.resting and track.proven == detection.kind == STANDING and detection.plain):
+    """Return whether a hand has left a figure of another kit in its place, or near enough to have taken its track."""
+    if not (track.proven == detection.kind == STANDING and detection.plain):
         return False
-    clear = track.clear
+    clear, still = track.clear, math.dist(track.place, detection.place) < P.usual_error_mm / 2
+    if not (track.resting or (still and math.dist(clear.place, detection.place) < P.set_off_mm)):
+        return False
     return (
         pair_appearance_cost(
             clear.appearance, detection.appearance, max(clear.appearance_noise, detection.appearance_noise)

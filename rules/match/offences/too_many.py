@@ -30,7 +30,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
         too_many_seen.append((team, count, strokes))
         if strokes == STROKES:
             spare_seen = any(f.role is Role.SPARE and f.team is team and f.seen for f in position.figures)
-            query = None if spare_seen or count > allowed + 1 else Query.COUNT  # one more may be the spare
+            # One more may be the spare, and any others may be opponents whose kit was mistaken.
+            missing = max(FIELD_FIGURES - state.forfeited.count(team.opponent) - teams.count(team.opponent), 0)
+            query = None if count > allowed + (not spare_seen) + missing else Query.COUNT
             leaving = nearest(position, team, stroke.balls[0], 2 * (count - allowed), context)
             state = charge(state, context, Breach(stroke.t, "1.3.2", team, stroke.balls[0], None, query, leaving))
     return replace(state, too_many_seen=tuple(too_many_seen)) if too_many_seen or state.too_many_seen else state
