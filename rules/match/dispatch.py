@@ -249,6 +249,7 @@ BALL_HANDLERS: Mapping[type[Fact], Step] = {
     Crossing: _all(
         leaving.crossed_while_lost,
         _if_it_was_struck,
+        leaving.crossed_while_ready,
         _live(touches.flushed, block_flick.flushed, attempts.ball_left, offside.sighted, leaving.crossed),
         goalkeeper.shot_over,
     ),
@@ -284,7 +285,7 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
     NearMiss: _live(hidden_play.near_miss),
     Occluded: _live(hidden_play.figure_occluded),
     Rebound: strays.off_the_barrier,
-    Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, runs.settled, _lined_up),
+    Rest: _all(_live(attempts.ended), positional.stopped, strays.stopped, knocks.put_down, runs.settled, _lined_up),
     PickedUp: _all(
         _live(
             possession.moved_unseen,

@@ -6,7 +6,7 @@ A *run* is a flicked figure's slide. A *stroke* is one playing of the ball, and 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import inf
@@ -40,7 +40,7 @@ class Sign(Enum):
     BALL_OCCLUDED = auto()
     FIGURE_OCCLUDED = auto()
     FIGURE_UNACCOUNTED = auto()
-    FIGURE_HIDDEN_BY_THE_BALL = auto()
+    FIGURE_HIDDEN_NEAR_THE_BALL = auto()
 
 
 class BallSample(NamedTuple):
@@ -131,6 +131,7 @@ class Run:
     took: DueRestart | None = None
     end: Outline | None = None  # where it stopped
     reflicked: bool = False  # its stop is known only from its next flick
+    counted: int = 0  # what it has added to its figure's highest count
 
     @property
     def seen_to_hit(self) -> bool:
@@ -444,6 +445,22 @@ class PlayState:
         """Add to the highest count that a figure can have."""
         count = max(self.highest_counts.get(figure, 0) + flicks, 0)
         return replace(self, highest_counts={**self.highest_counts, figure: count})
+
+    def counting_afresh(self, but: Container[int | None] = ()) -> PlayState:
+        """End all the highest counts `but` some. A flick that is still on its way is the first of a new count."""
+        counts = {run.figure: run.counted for run in self.runs if not (run.reached_ball or run.missed)}
+        return replace(self, highest_counts=counts | {k: n for k, n in self.highest_counts.items() if k in but})
+
+    def uncounting(self, figure: int | None) -> PlayState:
+        """Take a figure's last flick off its highest count, once, because it was no flick or is to be made again."""
+        run = next((each for each in reversed((*self.finished, *self.runs)) if each.figure == figure), None)
+        if run is None:
+            return self
+        runs, finished = (
+            tuple(replace(each, counted=0) if each is run else each for each in some)
+            for some in (self.runs, self.finished)
+        )
+        return replace(self.counting(run.figure, -run.counted), runs=runs, finished=finished)
 
     def dispossessed(self, run: Run) -> bool:
         """Whether this run began as an attack and its team has since lost the ball (5.1.3)."""

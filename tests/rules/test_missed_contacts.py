@@ -6,7 +6,7 @@ from rules.values.facts import PickedUp
 from tests.rules.moves import RIGHT_KEEPER, Move
 from tests.rules.positions import away, away_upfield, ball, home
 from tests.rules.test_hidden_play import lose_ball, scores, shot_with, touched_unseen
-from tests.rules.test_obscured import LAST_DEFENDER, OUT, occluded, played_twice
+from tests.rules.test_obscured import LAST_DEFENDER, OUT, occluded
 from tests.rules.test_overlapping_doubts import GOAL, midfield
 
 
@@ -14,17 +14,6 @@ from tests.rules.test_overlapping_doubts import GOAL, midfield
 def test_a_shooter_that_meets_a_figure_in_the_same_frame_as_the_ball_may_have_met_it_first(after_s, sure):
     move = shot_with(away(390, 22), LAST_DEFENDER).play(1).wait(after_s - 0.02).knock(1, 11)
     assert (scores(move).calls()[-1].query is None) is sure
-
-
-def test_a_fourth_flick_is_allowed_for_when_an_inferred_touch_has_broken_the_count():
-    move = played_twice().play(1).roll(385, 392)
-    move = touched_unseen(move.wait(1), None, chance=0.55).stop(1, 370).rest(400).wait(3)
-    assert scores(move.play(1)).told() == ["goal? count"]
-
-
-def test_a_team_mate_that_is_seen_to_touch_the_ball_ends_the_highest_count():
-    move = played_twice().bring(home(440, 0, 2)).play(1).roll(400).off(2).stop(1, 380).rest(415).wait(3)
-    assert scores(move.carry(2, 300, 200).play(1)).told() == [GOAL]
 
 
 @pytest.mark.parametrize(("turn_y", "sure"), [(0, True), (30, False)], ids=["straight", "turned"])
@@ -128,3 +117,26 @@ def test_signs_of_hidden_play_do_not_outlast_a_plain_flick_with_all_at_rest(rest
     move = occluded(move).shift(2, -70, -30, seen=True).stop(1, -20).roll(20)
     move = move.rest(25) if rest_first else move
     assert move.play(1).roll((30, 100), (35, 200)).cross(45, 411).told() == [told]
+
+
+def ball_put_down():
+    return shot_with(LAST_DEFENDER).lift().wait(1).put(400).wait(2)
+
+
+def test_a_ball_that_was_put_down_and_goes_in_with_no_striker_seen_is_referred():
+    (call,) = scores(touched_unseen(ball_put_down(), None)).calls()
+    assert (call.place.x, call.query) == (611, "unseen")
+
+
+def test_a_ball_that_was_put_down_and_is_lost_in_the_net_is_referred():
+    move = ball_put_down()
+    move.ball = ball(640, 0)
+    (call,) = lose_ball(move).wait(1).put(640).calls()
+    assert (call.place.x, call.query) == (640, "unseen")
+
+
+def test_a_defender_that_goes_under_a_hand_after_the_ball_has_passed_was_not_in_its_way():
+    move = rolling_past(away(70, 100)).play(1).roll((0, 100), (0, 200)).wait(0.1).roll((0, 260)).wait(0.1)
+    move = move.roll((0, 300))
+    move._tell(PickedUp, move.figures[11].outline, figure=11, seen=False, probability=0.95)
+    assert move.roll((0, 320)).rest(0, 330).match().state.play.possession.sure

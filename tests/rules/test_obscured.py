@@ -251,7 +251,7 @@ def test_a_count_outlasts_a_referral_whose_back_the_camera_did_not_see():
     move = played_twice().pass_(1, 400).wait(1)
     move = hit_unseen(move.flick(12), 12, RIGHT_KEEPER, 0.95).stop(12, 570, -30).wait(1)
     play = touched_unseen(move, None).rest(420).match().state.play
-    assert play.highest_counts[1] == 3
+    assert play.highest_counts[1] == 4  # the hidden stroke may be its own
 
 
 def test_a_hidden_flick_may_count_towards_a_fourth_after_another_figure_has_missed():

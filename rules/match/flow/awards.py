@@ -43,9 +43,10 @@ def set_possession(match: MatchState, tap: SetPossession) -> MatchState:
     play = replace(match.play, offence=None, lapsed=None, skipped=None)
     if play.due:
         return settling.restart_given_to(replace(match, play=play), tap.team)
-    spell = play.spell if play.spell and play.spell.team is tap.team else Spell(tap.team)
+    if play.spell is None or play.spell.team is not tap.team:
+        play = replace(play, spell=Spell(tap.team), highest_counts={})
     owed = play.possession is not None and play.possession.team is tap.team and play.possession.block_owed
-    return replace(match, play=replace(play, possession=Possession(tap.team, block_owed=owed), spell=spell))
+    return replace(match, play=replace(play, possession=Possession(tap.team, block_owed=owed)))
 
 
 def award_goal(match: MatchState, tap: AwardGoal) -> MatchState:

@@ -62,7 +62,7 @@ def _hidden(state: PlayState, breach: Breach) -> bool:
         ball_hidden = run.before.ball is None or not run.before.ball.seen
         if (unseen_hit and (run.implied or not run.likely_hit)) or (ball_hidden and not run.seen_to_hit):
             return True
-        if run.implied and lately(Sign.FIGURE_HIDDEN_BY_THE_BALL):
+        if run.implied and lately(Sign.FIGURE_HIDDEN_NEAR_THE_BALL):
             return True
     maybe_touched = lately(Sign.BALL_OCCLUDED) or (lately(Sign.INFERRED_TOUCH) and lately(Sign.FIGURE_OCCLUDED))
     return breach.query is not None and maybe_touched

@@ -42,6 +42,8 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     breach = Breach(
         stroke.t, "5.2.1", spell.team, ball or stroke.balls[0], stroke.figure, query, presumed_lawful=hidden
     )
+    if not query and stroke.figure is not None:  # a sure fourth starts a new count, even if it is dismissed
+        state = replace(state, highest_counts={stroke.figure: 1})
     called = replace(state.stroke or stroke, maybe_fourth=False)  # the answer to the call settles it
     return charge(replace(state, stroke=called, spell=replace(spell, flicks=1, sure=True)), context, breach)
 

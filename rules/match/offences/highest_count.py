@@ -1,14 +1,15 @@
 """The most flicks running that each figure can have made (5.2.1), so that what a possible fourth wins is referred.
 
 `flick_limit` counts only the flicks that surely played the ball, and starts afresh at any doubt. This count takes every
-flick, whatever came of it, and starts afresh only at a touch that was clearly seen.
+flick, whatever came of it, and starts afresh only at a touch or a change of possession that is sure.
 """
 
 from __future__ import annotations
 
 from rules.match.context import MatchContext
 from rules.match.play.hidden_play import LIKELY_CARRY, NEAR_THE_BALL_MM
-from rules.match.state import Deflection, PlayState, Stroke
+from rules.match.play.strokes import REACH_S, TIMING_S
+from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
 from rules.values.facts import Flick, PickedUp
@@ -16,11 +17,13 @@ from rules.values.position import Role
 
 
 def flicked(state: PlayState, flick: Flick, context: MatchContext) -> PlayState:
-    """Count a flick in open play. A block-flick may become an attack (6.1.2), and a hidden first flick may be two."""
-    run = state.run_of(flick.figure)
+    """Count a flick in open play, unless its stroke was reported first. A block-flick may become an attack (6.1.2)."""
+    run, stroke = state.run_of(flick.figure), state.stroke
     if run is None or not run.live:
         return state
-    return state.counting(run.figure, 1 if run.seen or run.figure in state.highest_counts else 2)
+    if stroke and not stroke.run and _striker(stroke) == run.figure and -TIMING_S < stroke.t - run.t < REACH_S:
+        return state.with_run(replace(run, counted=1))
+    return _counted(state, run)
 
 
 def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState:
@@ -32,13 +35,13 @@ def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> Pla
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
     """Count a stroke whose flick was not counted. One that is sure ends every other figure's count."""
-    run = stroke.run
-    if stroke.figure is None:
-        return state
-    if not stroke.by_keeper and (run is None or not run.live):
-        state = state.counting(stroke.figure, 1)
-    sure = stroke.timed and not (stroke.disputed or stroke.maybe_block)
-    return _ended(state, but=stroke.figure) if sure else state
+    run, striker = state.run_of(stroke.figure), _striker(stroke)
+    if run and not run.counted:
+        state = _counted(state, run)
+    elif run is None and striker is not None and not stroke.by_keeper:
+        state = state.counting(striker, 1)
+    sure = stroke.figure is not None and stroke.timed and not (stroke.disputed or stroke.maybe_block)
+    return state.counting_afresh(but=[stroke.figure]) if sure else state
 
 
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
@@ -46,10 +49,16 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
     figure, stroke = last.figure, state.stroke
     if not (figure and stroke and last.seen) or figure.lying or figure.id == stroke.figure:
         return state
-    return _ended(state, but=None) if figure.role is Role.KEEPER or last.teams == stroke.teams else state
+    return state.counting_afresh() if figure.role is Role.KEEPER or last.teams == stroke.teams else state
 
 
-def _ended(state: PlayState, but: int | None) -> PlayState:
-    """Start all the counts afresh `but` one. A flick that is still on its way is the first of a new count."""
-    counts = {run.figure: 1 for run in state.runs if run.figure in state.highest_counts and not run.reached_ball}
-    return replace(state, highest_counts=counts | {k: n for k, n in state.highest_counts.items() if k == but})
+def _counted(state: PlayState, run: Run) -> PlayState:
+    """Add a flick to its figure's count. A first one that was hidden may have been two."""
+    flicks = 1 if run.seen or state.highest_counts.get(run.figure) else 2
+    runs = tuple(replace(each, counted=flicks) if each is run else each for each in state.runs)
+    return replace(state.counting(run.figure, flicks), runs=runs)
+
+
+def _striker(stroke: Stroke) -> int | None:
+    """Return the figure that made the stroke. If that is unknown, the one that played last gives the highest count."""
+    return stroke.spell_before.figure if stroke.figure is None and stroke.spell_before else stroke.figure

@@ -39,8 +39,9 @@ def waived(state: PlayState, offence: Offence, context: MatchContext) -> PlaySta
 
 
 def _given_to(state: PlayState, team: Team, block_owed: bool = False) -> PlayState:
-    spell = state.spell if state.spell and state.spell.team is team else Spell(team)
-    return replace(state, possession=Possession(team, block_owed=block_owed), spell=spell)
+    if state.spell is None or state.spell.team is not team:
+        state = replace(state, spell=Spell(team), highest_counts={})
+    return replace(state, possession=Possession(team, block_owed=block_owed))
 
 
 def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayState:
@@ -51,6 +52,8 @@ def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayS
 
 def _restored(state: PlayState, offence: Offence) -> PlayState:
     """Set targets for the pieces that go back. A pending restart stays due, unless the ball itself goes back."""
+    for target in offence.restore:
+        state = state.uncounting(target.figure)
     if state.due and not offence.way_out and not any(target.ball for target in offence.restore):
         return replace(state, targets=(*state.targets, *offence.restore))
     phase = Phase.READY if state.resting else Phase.DEAD

@@ -126,17 +126,20 @@ def hidden_ahead(state: PlayState) -> list[Figure]:
 
 
 def maybe_in_the_way(state: PlayState, last: Outline) -> list[Figure]:
-    """List the figures that have left places near the path under a hand, and have not been seen since.
+    """List the figures that left their places under a hand before the ball came near, and are not yet at rest.
 
     Each may have been put down in the ball's way, or have been moved by the ball itself.
     """
     if (path := state.path) is None:
         return []
-    lifted = (each.figure for each in state.in_a_hand if not each.seen and path.position.t - each.t < CARRIED_S)
-    others = (figure for figure in lifted if figure.id != path.figure and not state.run_of(figure.id))
-    legs = [*pairwise((*path.places, last))]
-    near = (figure for figure in others if any(from_segment(figure.outline, *leg) < SET_DOWN_MM for leg in legs))
-    return [replace(figure, seen=False, outline=replace(figure.outline, sigma=SET_DOWN_MM / 2)) for figure in near]
+    figures = []
+    for t, figure, seen in state.in_a_hand:
+        if seen or path.position.t - t > CARRIED_S or figure.id == path.figure or state.run_of(figure.id):
+            continue
+        since = [each.place for each in state.trail if each.t >= max(t - GLIMPSE_S, path.position.t)]
+        if any(from_segment(figure.outline, *leg) < SET_DOWN_MM for leg in pairwise((*since, last))):
+            figures.append(replace(figure, seen=False, outline=replace(figure.outline, sigma=SET_DOWN_MM / 2)))
+    return figures
 
 
 def figure_found(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:

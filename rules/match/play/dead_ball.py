@@ -111,7 +111,8 @@ def picked_up(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     lost = state.lost
     if maybe_live and state.ball and isinstance(fact, PickedUp):
         earlier = lost if live and not played_since_lost(state) else None  # it may have been out of play since then
-        lost = (earlier or BallLoss(fact.t, fact.place, fact.seen, live))._replace(place=fact.place)
+        place = fact.place if live else state.ball.place  # a ball that was ready may have been struck unseen
+        lost = (earlier or BallLoss(fact.t, place, fact.seen, live))._replace(place=place)
     return replace(
         stopped(state),
         runs=() if live else state.runs,  # a positional flick may be made as the ball is lifted
@@ -170,7 +171,7 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         return state
     if due := state.due:  # 4.3.9: the back may have been chosen instead of the free-flick
         return replace(state, due=replace(due, sure=False)) if due.for_offence else state
-    state = state.counting(run.figure, -1) if run.reached_ball else state  # 6.2.7: that flick is made again
+    state = state.uncounting(run.figure)  # 6.2.7: that flick is made again
     if any(
         target.figure == placed.figure for target in (*state.targets, *(state.offence.restore if state.offence else ()))
     ):

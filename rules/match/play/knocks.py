@@ -15,7 +15,7 @@ from rules.match.play.strokes import TIMING_S
 from rules.match.state import LiftedFigure, PlayState, Run, Stroke
 from rules.placing.scene import apart
 from rules.values.copying import replace
-from rules.values.facts import Flick, PickedUp, Placed
+from rules.values.facts import Flick, PickedUp, Placed, Rest
 from rules.values.position import Outline, Position, Role
 
 BEHIND_RAD = 0.8  # a knocked figure goes within this of the way that the other came
@@ -40,7 +40,7 @@ def lifted(state: PlayState, fact: PickedUp, context: MatchContext) -> PlayState
     return replace(state, in_a_hand=(*state.in_a_hand[-3:], LiftedFigure(fact.t, figure, fact.seen)))
 
 
-def put_down(state: PlayState, fact: Placed, context: MatchContext) -> PlayState:
+def put_down(state: PlayState, fact: Placed | Rest, context: MatchContext) -> PlayState:
     return replace(state, in_a_hand=tuple(each for each in state.in_a_hand if each.figure.id != fact.figure))
 
 

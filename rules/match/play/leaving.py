@@ -192,6 +192,17 @@ def crossed_while_lost(state: PlayState, crossing: Crossing, context: MatchConte
     return crossed(state, replace(crossing, seen=False, across=Verdict.CLOSE), context, unsure=Query.UNSEEN)
 
 
+def crossed_while_ready(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
+    """Refer a ball that was put down on the pitch, and leaves it with no striker seen.
+
+    One that misses the goal while a restart is due has more likely been rolled aside.
+    """
+    on_the_pitch = state.ball is not None and not surely_outside(state.ball.place, context)
+    if state.phase is not Phase.READY or not on_the_pitch or (state.due and crossing.into_goal is Verdict.NO):
+        return state
+    return crossed(state, replace(crossing, seen=False, across=Verdict.CLOSE), context, unsure=Query.UNSEEN)
+
+
 def turned_up(state: PlayState, rest: Rest | Placed | Roll, context: MatchContext) -> PlayState:
     """Refer a ball that went out of sight in play, and is next seen out of play or set for a restart."""
     if state.lost is None:

@@ -34,7 +34,7 @@ def noted(state: PlayState, fact: Fact) -> PlayState:
     if isinstance(fact, Flick | Touch | Rest | Placed | Occluded) and not strikers.issuperset(
         _hidden_near_the_ball(fact.before if isinstance(fact, Flick) else fact.position)
     ):
-        signs.append(Sign.FIGURE_HIDDEN_BY_THE_BALL)
+        signs.append(Sign.FIGURE_HIDDEN_NEAR_THE_BALL)
     return replace(state, signs={**state.signs, **dict.fromkeys(signs, fact.t)}) if signs else state
 
 

@@ -185,7 +185,14 @@ def announced(state: PlayState, team: Team, t: float, place: Outline, sure: bool
     state = replace(state, spell=Spell(team), visit=state.visit if state.visit and state.visit.called is team else None)
     if state.offence:  # its sanction settles who has the ball
         return state
-    return changed(state, t, place, team, sure)
+    return changed(_counting_afresh(state, team, t) if sure else state, t, place, team, sure)
+
+
+def _counting_afresh(state: PlayState, team: Team, t: float) -> PlayState:
+    """End the highest counts of a team that won the ball. The other's last, in case it plays on after all."""
+    others = {each.id for each in (state.position.figures if state.position else ()) if each.team is not team}
+    striker = {state.stroke.figure} if state.stroke and state.stroke.t >= t else set()
+    return state.counting_afresh(but=others | striker)
 
 
 def changed(state: PlayState, t: float, place: Outline, team: Team, sure: bool) -> PlayState:

@@ -90,7 +90,7 @@ def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlaySt
     if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
         state = replace(state, maybe_replayed=True)
     state = replace(
-        state,
+        state.uncounting(run.figure),
         runs=tuple(each for each in state.runs if each is not run),
         knocked=state.knocked | {run.figure},
         knocked_at=touch.t,

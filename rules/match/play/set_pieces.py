@@ -229,7 +229,7 @@ def _recognised(state: PlayState, t: float, restart: Restart, ball: Outline, con
     return replace(
         state,
         due=DueRestart(t, restart, team, spot, sure=False, ball_set=True),
-        set_pieces=(restart, *others),  # after an offence, it may be a free-flick or a back from the same place
+        set_pieces=(restart, *others),  # after an offence, the ball may only have been put back there
         possession=Possession(team, sure=False) if team else None,
         spell=None,
         targets=(),
