@@ -231,7 +231,7 @@ class Stroke:
     by_keeper: bool = False
     doubtful: bool = False  # with no flick seen, it may only have been a deflection
     inferred: bool = False  # neither the touch nor its flick was seen
-    maybe_put_back: bool = False  # it was not clearly seen, and hands may have been carrying out a sanction
+    maybe_by_hand: bool = False  # it was not clearly seen, and a hand may have moved the ball, as for a sanction
     timed: bool = True  # false when the instant of the touch was inferred
     probability: float = 1.0  # that this figure met the ball
     parried: Stroke | None = None  # the shot that a goalkeeper may still have been saving

@@ -140,3 +140,16 @@ def test_a_defender_that_goes_under_a_hand_after_the_ball_has_passed_was_not_in_
     move = move.roll((0, 300))
     move._tell(PickedUp, move.figures[11].outline, figure=11, seen=False, probability=0.95)
     assert move.roll((0, 320)).rest(0, 330).match().state.play.possession.sure
+
+
+@pytest.mark.parametrize(("gap_mm", "told"), [(1, "out? last_touch"), (8, OUT)])
+def test_a_ball_that_is_struck_from_against_a_defender_may_have_touched_it(gap_mm, told):
+    move = Move((100, 200), home(100, 170), away(121 + gap_mm, 200), LAST_DEFENDER).play(1)
+    assert move.roll((100, 250), (100, 300)).cross(100, 411).told() == [told]
+
+
+@pytest.mark.parametrize(("chance", "told"), [(0.3, []), (0.95, ["shootable"])])
+def test_a_ball_that_was_more_likely_moved_by_a_hand_is_not_called_shootable(chance, told):
+    move = Move(200, home(170, 0), LAST_DEFENDER).pass_(1, 250).wait(3)
+    move = touched_unseen(move, None, chance=chance).wait(1).rest(400)
+    assert [call.kind for call in move.calls() if call.query is None] == told

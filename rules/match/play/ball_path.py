@@ -18,6 +18,7 @@ UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
 GLIMPSE_S = 0.15  # a rolling ball in view is measured more often
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
+AGAINST_MM = 2.0  # a ball this near a figure at a touch may be against it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
 UNDER_THE_HAND_MM = 60.0  # how far a struck ball may go before it is first seen
 REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
@@ -88,7 +89,8 @@ def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> lis
 def maybe_touched_last(state: PlayState) -> list[Figure]:
     """List the figures that may have touched the ball with no sign of it: by a graze, or together with another.
 
-    A goalkeeper does not move when it is hit. Any other figure does, so it counts only if that touch was unclear.
+    A goalkeeper does not move when it is hit, and nor need a figure that the ball lay against. Any other does, so it
+    counts only if that touch was unclear.
     """
     path, last = state.path, state.deflection
     if path is None:
@@ -98,9 +100,9 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     others = (figure for figure in path.position.figures if figure.id != path.figure)
     beside = [f for f in others if apart(f.outline, ball) < (BESIDE_MM if clear else UNDER_THE_HAND_MM)]
     grazed = [figure for figure in path.position.figures if figure.id in path.grazed]
-    return grazed + [
-        f for f in beside if not (f.lying or f.parked) and (f.role is Role.KEEPER or f.id in state.knocked or not clear)
-    ]
+    against = {f.id for f in beside if apart(f.outline, ball) < f.outline.radius + ball.radius + AGAINST_MM}
+    signless = (f for f in beside if f.role is Role.KEEPER or f.id in state.knocked or f.id in against or not clear)
+    return grazed + [f for f in signless if not (f.lying or f.parked)]
 
 
 def at_the_line(state: PlayState, ball: Outline) -> list[Figure]:

@@ -46,7 +46,10 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if len(stroke.teams) > 1:  # the striker's team is unknown, so the counts cannot be trusted
         return replace(
             state,
-            possession=held and Possession(held.team, held.sure and stroke.figure is None, block_owed=True),
+            possession=held
+            and Possession(
+                held.team, held.sure and stroke.figure is None and not stroke.maybe_by_hand, block_owed=True
+            ),
             spell=spell and Spell(spell.team, returns=spell.returns),
         )
     expected = held is not None and held.team is team
@@ -66,7 +69,7 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     spell = spell if spell and spell.team is team else Spell(team)
     spell = replace(spell, sure=False) if stroke.disputed else spell
     # A hand that takes a figure past the ball looks the same.
-    maybe_carried = stroke.maybe_put_back or (stroke.inferred and not expected)
+    maybe_carried = stroke.maybe_by_hand or (stroke.inferred and not expected)
     maybe_missed = stroke.probability < IMPLIED_FLICK
     sure = not (stroke.maybe_block or stroke.disputed or maybe_carried or maybe_missed or _maybe_intercepted(stroke))
     return replace(state, possession=Possession(team, sure, owed), spell=spell)

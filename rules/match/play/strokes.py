@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import REACH_MM
+from rules.match.play.ball_path import AGAINST_MM, REACH_MM
 from rules.match.play.dead_ball import FETCHED_S, restarts_from, surely_outside
 from rules.match.play.misses import Approach, approach, turned_at
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
@@ -25,7 +25,7 @@ SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playi
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SETTING_S = 6.0  # from an offence until a hand has set the ball
 SAME_PLACE_MM = 5.0
-AGAINST_MM = 2.0  # a ball this near a figure at a touch may be against it
+EVEN_CHANCE = 0.5
 FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does not reach it within a frame or two
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
 
@@ -255,7 +255,7 @@ def _struck(
         by_keeper=by_keeper,
         doubtful=doubtful,
         inferred=not touch.seen and not run,
-        maybe_put_back=_sanction_due(state, touch.t) and not (touch.seen and run and run.seen),
+        maybe_by_hand=_maybe_by_hand(state, touch, run),
         timed=touch.seen,
         probability=1.0 if state.resting else touch.probability,  # nothing else moves a resting ball
         parried=shot and (shot.parried or shot),
@@ -275,6 +275,13 @@ def _maybe_a_restart(state: PlayState, touch: Touch, run: Run | None, context: M
     return replace(state, set_pieces=(None, *restarts_from(touch.place, context)))
 
 
+def _maybe_by_hand(state: PlayState, touch: Touch, run: Run | None) -> bool:
+    """Whether what looks like a stroke may be a hand that moves the ball."""
+    if touch.figure is None and run is None and touch.probability < EVEN_CHANCE:
+        return True
+    return _sanction_due(state, touch.t) and not (touch.seen and run and run.seen)
+
+
 def _sanction_due(state: PlayState, t: float) -> bool:
     """Whether hands may now be putting things back, or setting the ball, for an offence."""
     lately = state.lapsed is not None and t - state.lapsed.call.t < SETTING_S
@@ -286,7 +293,7 @@ def _maybe_set_unseen(state: PlayState) -> bool:
     offence, last = state.offence or state.lapsed, state.stroke
     if offence is None or not state.resting or state.set_pieces != (None,):
         return False
-    moved_unseen = last is not None and (last.inferred or last.maybe_put_back) and last.t - offence.call.t < SETTING_S
+    moved_unseen = last is not None and (last.inferred or last.maybe_by_hand) and last.t - offence.call.t < SETTING_S
     return moved_unseen or (offence is state.offence and offence.call.t + FETCHED_S < state.ball_hidden_at)
 
 
