@@ -29,8 +29,8 @@ def one_of(margins: Iterable[Margin]) -> Margin:
 
 
 def teams_of(figure: Figure | None, likeliest: Team | None = None) -> tuple[Team, ...]:
-    """The teams that the figure may belong to, likeliest first."""
-    if figure and figure.team and team_known(figure):
+    """The teams that the figure may belong to, likeliest first. A taker behind a goal line can pass for a spare."""
+    if figure and figure.team and team_known(figure) and not figure.parked:
         return (figure.team,)
     first = (figure.team if figure else None) or likeliest or Team.HOME
     return first, first.opponent

@@ -3,8 +3,10 @@
 import pytest
 
 from rules.values.facts import PickedUp
+from rules.values.pitch import End
+from rules.values.position import Role, Team
 from tests.rules.moves import RIGHT_KEEPER, Move
-from tests.rules.positions import away, away_upfield, ball, home
+from tests.rules.positions import away, away_upfield, ball, figure, home
 from tests.rules.test_hidden_play import lose_ball, scores, shot_with, touched_unseen
 from tests.rules.test_obscured import LAST_DEFENDER, OUT, occluded
 from tests.rules.test_overlapping_doubts import GOAL, midfield
@@ -153,3 +155,22 @@ def test_a_ball_that_was_more_likely_moved_by_a_hand_is_not_called_shootable(cha
     move = Move(200, home(170, 0), LAST_DEFENDER).pass_(1, 250).wait(3)
     move = touched_unseen(move, None, chance=chance).wait(1).rest(400)
     assert [call.kind for call in move.calls() if call.query is None] == told
+
+
+def test_a_corner_taker_that_passes_for_a_parked_spare_gives_neither_team_sure_possession():
+    taker = figure(40, None, -603, 423, role=Role.SPARE, keeps=End.LEFT, parked=True)
+    move = Move((-590, 390), taker, away(-400, 0), home(-500, 200)).play(40).roll((-550, 300), (-500, 180))
+    assert [call for call in move.flick(11).roll((-420, 20)).strike(11).calls() if call.query is None] == []
+
+
+@pytest.mark.parametrize(("turn_y", "sure"), [(0, True), (40, False)], ids=["straight", "turned"])
+def test_a_turn_beside_a_block_flick_still_counts_after_the_ball_has_met_another_figure(turn_y, sure):
+    move = Move(0, home(-30, 0), away(100, -120), away(221, 2 * turn_y, 13), LAST_DEFENDER).play(1).flick(11)
+    move = move.roll(40, 80, 120, (150, turn_y), (180, 2 * turn_y)).off(13, 200, 2 * turn_y).stop(11, 130, -90)
+    assert (Team.AWAY not in move.match().state.play.suspected) is sure
+
+
+@pytest.mark.parametrize(("gap_mm", "sure"), [(1, False), (8, True)])
+def test_a_ball_that_is_struck_from_against_a_defender_may_have_changed_hands(gap_mm, sure):
+    move = Move((100, 200), home(100, 170), away(121 + gap_mm, 200), LAST_DEFENDER).pass_(1, 100, 300)
+    assert move.match().state.play.possession.sure is sure

@@ -91,3 +91,13 @@ def test_a_figure_that_is_put_down_beside_a_hidden_ones_place_keeps_its_id_only_
     for n, each in enumerate((replace(found, hidden=0.2, appearance_noise=1.2, sigma=1.5), *[found] * 4)):
         estimator.update(Detections(2 + n / 30, TABLE, WHOLE_VIEW, found=(each,), sought=(each.place,)))
     assert (id_at(estimator, found.place) == number) is same
+
+
+@pytest.mark.parametrize(("x", "figures"), [(11.0, 1), (20.0, 2)], ids=["overlapping", "touching"])
+def test_a_figure_has_left_its_place_if_another_stands_there(x, figures):
+    estimator, last = start(WHOLE_VIEW, piece((0.0, 0.0)), piece((x + 40, 0.0))), (x + 40, 0.0)
+    for n in range(1, 20):
+        place = (max(x + 40 - 10 * n, x), 0.0)
+        estimator.update(Detections(n / 30, TABLE, WHOLE_VIEW, found=(piece(place),), sought=(last,)))
+        last = place
+    assert sum(track.seen for track in estimator.tracks) == figures

@@ -67,6 +67,15 @@ def swapped(track: Track, detection: Detection) -> bool:
     )
 
 
+def displaced_by(track: Track, tracks: Sequence[AnyTrack]) -> list[AnyTrack]:
+    """Return the figures whose places this one now overlaps. They must have left while it hid their going."""
+    if not (track.resting and track.kind == track.proven == STANDING and track.last.plain):
+        return []
+    older = (k for k in tracks if k.seen and k.resting and k.kind == STANDING and k.measured_at < track.measured_at)
+    room_mm = track.best.radius - P.usual_error_mm
+    return [k for k in older if math.dist(k.place, track.place) < k.best.radius + room_mm]
+
+
 def at_hand(detection: Detection, occlusion: OcclusionMask) -> bool:
     """Return whether a detection may be a fingertip or a cuff, which pass for a ball or a fallen figure."""
     doubtful = detection.kind == LYING or chance_of(detection.probabilities, detection.kind) < P.fingertip_chance

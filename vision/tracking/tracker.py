@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.camera import Camera
 from vision.parameters import PARAMETERS
-from vision.tracking.association import at_hand, pair, swapped
+from vision.tracking.association import at_hand, displaced_by, pair, swapped
 from vision.tracking.piece_filter import PieceFilter
 from vision.tracking.stitching import stitch
 from vision.tracking.track import Track
@@ -56,6 +56,9 @@ class Tracker:
                 self._start_track(paired[track], t, whole)
             else:
                 track.observe(t, paired[track], detections.occlusion.overlaps(paired[track].place))
+        for track in paired:
+            for other in displaced_by(track, self._filters):
+                other.missed(t, gone=True)
         for detection in detections.found:
             if detection not in paired.values() and self._starts_track(detection, whole):
                 self._start_track(detection, t, whole)

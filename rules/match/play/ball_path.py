@@ -18,7 +18,6 @@ UNWATCHED_S = 0.5  # a ball may have been played again in a gap this long
 GLIMPSE_S = 0.15  # a rolling ball in view is measured more often
 SETTLING_MM = 20.0
 GRAZE_MM = 0.5  # a path that clears a base by less may have touched it
-AGAINST_MM = 2.0  # a ball this near a figure at a touch may be against it
 BESIDE_MM = 35.0  # between centres: two radii, and how far a figure slides before it is first seen
 UNDER_THE_HAND_MM = 60.0  # how far a struck ball may go before it is first seen
 REACH_MM = 250.0  # the width that a hand hides, and so how far an unseen striker can have come
@@ -53,11 +52,17 @@ def rebounded(state: PlayState, fact: Rebound, context: MatchContext) -> PlaySta
 
 
 def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlayState:
-    """End the path. If it passed against a figure with no touch reported, put the count or possession in doubt."""
-    for figure in (*maybe_met(state, fact.place), *maybe_in_the_way(state, fact.place)):
+    """End the path, and allow for each figure that it may have met with no touch reported.
+
+    A standing one puts the count or possession in doubt, and a block-flick may have offended.
+    """
+    for figure in (*maybe_met(state, fact.place), *maybe_in_the_way(state, fact.place), *_struck_from_against(state)):
         if figure.id != fact.figure and state.spell:
             state = replace(state, spell=replace(state.spell, sure=False))
             state = state if figure.team is state.attacker else state.in_doubt()
+    for run in filter(None, (state.run_of(figure.id) for figure in maybe_turned_it(state))):
+        if run.defending and run.figure != fact.figure:
+            state = replace(state, suspected=state.suspected | {*run.teams})
     if state.spell and any(run.teams != (state.spell.team,) for run in _flicked_from_against(state, fact.place)):
         state = replace(state, spell=replace(state.spell, sure=False))
     return replace(state, path=None) if state.path else state
@@ -89,8 +94,7 @@ def maybe_met(state: PlayState, last: Outline, turned_only: bool = False) -> lis
 def maybe_touched_last(state: PlayState) -> list[Figure]:
     """List the figures that may have touched the ball with no sign of it: by a graze, or together with another.
 
-    A goalkeeper does not move when it is hit, and nor need a figure that the ball lay against. Any other does, so it
-    counts only if that touch was unclear.
+    A goalkeeper does not move when it is hit. Any other figure does, so it counts only if that touch was unclear.
     """
     path, last = state.path, state.deflection
     if path is None:
@@ -100,9 +104,20 @@ def maybe_touched_last(state: PlayState) -> list[Figure]:
     others = (figure for figure in path.position.figures if figure.id != path.figure)
     beside = [f for f in others if apart(f.outline, ball) < (BESIDE_MM if clear else UNDER_THE_HAND_MM)]
     grazed = [figure for figure in path.position.figures if figure.id in path.grazed]
-    against = {f.id for f in beside if apart(f.outline, ball) < f.outline.radius + ball.radius + AGAINST_MM}
-    signless = (f for f in beside if f.role is Role.KEEPER or f.id in state.knocked or f.id in against or not clear)
-    return grazed + [f for f in signless if not (f.lying or f.parked)]
+    signless = (f for f in beside if f.role is Role.KEEPER or f.id in state.knocked or not clear)
+    return grazed + [f for f in signless if not (f.lying or f.parked)] + _struck_from_against(state)
+
+
+def _struck_from_against(state: PlayState) -> list[Figure]:
+    """List the figures that the ball lay against as it was struck, unless it went straight away from them.
+
+    A touch on one may have moved neither visibly.
+    """
+    if (path := state.path) is None or state.deflection:
+        return []
+    ball, others = path.places[0], (f for f in path.position.figures if f.id != path.figure and not f.lying)
+    against = (f for f in others if apart(f.outline, ball) < f.outline.radius + ball.radius + GRAZE_MM + 3 * ball.sigma)
+    return [f for f in against if len(path.places) < 2 or _turn((f.outline, *path.places[:2]), 1, ()) > pi / 3]
 
 
 def at_the_line(state: PlayState, ball: Outline) -> list[Figure]:

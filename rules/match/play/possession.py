@@ -44,12 +44,10 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     """Give possession to the team that struck the ball, and work out whether a block-flick is owed."""
     held, spell, team = stroke.possession_before, state.spell, stroke.teams[0]
     if len(stroke.teams) > 1:  # the striker's team is unknown, so the counts cannot be trusted
+        kept = stroke.figure is None and not stroke.maybe_by_hand
         return replace(
             state,
-            possession=held
-            and Possession(
-                held.team, held.sure and stroke.figure is None and not stroke.maybe_by_hand, block_owed=True
-            ),
+            possession=held and Possession(held.team, held.sure and kept, block_owed=True),
             spell=spell and Spell(spell.team, returns=spell.returns),
         )
     expected = held is not None and held.team is team

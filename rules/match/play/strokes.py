@@ -5,7 +5,7 @@ from __future__ import annotations
 from rules.conditions.gaps import inside_shooting_line, nearer_end
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
-from rules.match.play.ball_path import AGAINST_MM, REACH_MM
+from rules.match.play.ball_path import REACH_MM
 from rules.match.play.dead_ball import FETCHED_S, restarts_from, surely_outside
 from rules.match.play.misses import Approach, approach, turned_at
 from rules.match.state import IMPLIED_FLICK, LIKELY_FLICK, BallPath, Deflection, PlayState, Run, Stroke
@@ -25,6 +25,7 @@ SAME_SAVE_S = 0.3  # after this, a goalkeeper that meets the ball again is playi
 AT_ONCE_S = 1.0  # a flick this soon after a change was begun before the referee could speak
 SETTING_S = 6.0  # from an offence until a hand has set the ball
 SAME_PLACE_MM = 5.0
+AGAINST_MM = 2.0  # a ball this near a figure at a touch may be against it
 EVEN_CHANCE = 0.5
 FRAME_MM = 110.0  # a figure that is seen sliding this far from the ball does not reach it within a frame or two
 UNSEEN_START_SIGMA_MM = 10.0  # a figure whose flick was missed may have been nudged since it was last seen to stop
@@ -229,6 +230,8 @@ def _struck(
 ) -> PlayState:
     """Record a new stroke, with every doubt about it."""
     ball, teams, possession = touch.place, teams_of(figure, state.attacker), state.possession
+    if run and figure and figure.role is Role.SPARE:  # where it came from shows whether it is one
+        teams = run.teams
     if touch.figure is None and run and run.defending:  # the attacker's own flick may have been hidden
         teams = teams_of(None, state.attacker)
     if state.ball and state.resting and apart(state.ball.place, ball) < SAME_PLACE_MM:
