@@ -10,6 +10,8 @@ from rules.values.calls import Query
 from rules.values.judgement import Verdict
 from rules.values.position import Figure, Position, Team
 
+BY_A_CORNER_MM = 250.0  # from the middle of a goal line. The narrowest pitch has its corners at about 300
+
 
 def cases_of(margin: Margin) -> tuple[bool, ...]:
     """Whether the margin is positive: one case if that is sure, and otherwise both."""
@@ -29,8 +31,9 @@ def one_of(margins: Iterable[Margin]) -> Margin:
 
 
 def teams_of(figure: Figure | None, likeliest: Team | None = None) -> tuple[Team, ...]:
-    """The teams that the figure may belong to, likeliest first. A taker behind a goal line can pass for a spare."""
-    if figure and figure.team and team_known(figure) and not figure.parked:
+    """The teams that the figure may belong to, likeliest first. A corner-flick's taker can pass for a spare."""
+    by_a_corner = figure is not None and figure.parked and abs(figure.outline.y) > BY_A_CORNER_MM
+    if figure and figure.team and team_known(figure) and not by_a_corner:
         return (figure.team,)
     first = (figure.team if figure else None) or likeliest or Team.HOME
     return first, first.opponent

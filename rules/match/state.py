@@ -451,6 +451,15 @@ class PlayState:
         counts = {run.figure: run.counted for run in self.runs if not (run.reached_ball or run.missed)}
         return replace(self, highest_counts=counts | {k: n for k, n in self.highest_counts.items() if k in but})
 
+    def figures_of(self, team: Team) -> set[int]:
+        return {each.id for each in (self.position.figures if self.position else ()) if each.team is team}
+
+    def given_to(self, team: Team) -> PlayState:
+        """Begin a spell by the referee's word. The team keeps its highest counts, in case it never lost the ball."""
+        if self.spell and self.spell.team is team:
+            return self
+        return replace(self.counting_afresh(but=self.figures_of(team)), spell=Spell(team))
+
     def uncounting(self, figure: int | None) -> PlayState:
         """Take a figure's last flick off its highest count, once, because it was no flick or is to be made again."""
         run = next((each for each in reversed((*self.finished, *self.runs)) if each.figure == figure), None)

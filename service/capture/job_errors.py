@@ -28,5 +28,5 @@ class JobErrors:
             yield
         except Exception:
             if time.monotonic() - self._failed_at.get(job, -math.inf) > SHOWN_S:
-                logger.exception("%s failed, and will be tried again", job)
+                logger.exception("%s failed, and capture carries on", job)
                 self._failed_at[job] = time.monotonic()

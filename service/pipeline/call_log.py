@@ -6,6 +6,7 @@ import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from rules.match.play.ball_path import maybe_touched_last
 from rules.match.play.hidden_play import DOUBT_S
 from rules.match.play.obscured import MOVE_S
 from rules.match.state import PlayState
@@ -44,9 +45,12 @@ def _doubts(play: PlayState, t: float) -> Iterator[str]:
         "whether the striker's team had possession": stroke and stroke.disputed,
         "when and where the ball was struck": stroke and not stroke.timed,
         "whether the stroke was a fourth flick": stroke and stroke.maybe_fourth,
+        "the flick count": play.spell and not play.spell.sure,
+        "whether the stroke was a block-flick": stroke and stroke.maybe_block,
+        "whether the striker had just taken a restart": stroke and stroke.maybe_taker_again,
         "whether the stroke was a restart": stroke and len(stroke.set_pieces) > 1,
         "whether the ball was played again, unseen": play.maybe_replayed,
-        "whether another figure touched the ball": play.path and play.path.grazed,
+        "whether another figure touched the ball": maybe_touched_last(play),
         "whether a restart was skipped": play.skipped,
     }
     yield from (text for text, applies in doubts.items() if applies)

@@ -65,6 +65,17 @@ def count_broken_by_an_inferred_touch():
     return move.stop(1, 370).rest(400).wait(3).play(1)
 
 
+def wrongly_lost_on_the_third():
+    move = attack(away(425, 0)).pass_(1, 340).wait(2).pass_(1, 370).wait(2).play(1).roll(385, 395).off(11)
+    return move.stop(1, 370).rest(400).wait(2).shift(11, 425, 200)
+
+
+def knocked_by_a_block_flick():
+    move = attack(away(370, 150)).flick(1, seen=False).strike(1).stop(1, 300).rest(340).wait(3).pass_(1, 400).wait(0.5)
+    move = move.flick(11).knock(11, 1).stop(11, 340, 22).stop(1, 340, -30).wait(1)
+    return move.accept().carry(1, 340, 0).carry(11, 370, 150)
+
+
 def off_a_team_mate():
     move = played_twice().bring(home(440, 0, 2)).play(1).roll(400).off(2).stop(1, 380).rest(415).wait(3)
     return move.carry(2, 300, 200).play(1)
@@ -87,6 +98,11 @@ CASES = {
         three_more(played(2, 260).tap(SetPossession, Team.AWAY).wait(2).tap(SetPossession, Team.HOME)),
         GOAL,
     ),
+    "the referee says that its team never lost the ball": (
+        wrongly_lost_on_the_third().tap(SetPossession, Team.HOME).wait(2).play(1),
+        REFERRED,
+    ),
+    "it was put back only because it was knocked": (knocked_by_a_block_flick().wait(3).play(1), REFERRED),
     "the referee dismissed a fourth": (played(4, 260).dismiss().wait(5).play(1), GOAL),
     "a third is made again after a back": (
         third_flick_blocked().accept().lift().wait(1).put(380).carry(1, 340, 18).carry(11, 400, 100).wait(3).play(1),

@@ -174,3 +174,14 @@ def test_a_turn_beside_a_block_flick_still_counts_after_the_ball_has_met_another
 def test_a_ball_that_is_struck_from_against_a_defender_may_have_changed_hands(gap_mm, sure):
     move = Move((100, 200), home(100, 170), away(121 + gap_mm, 200), LAST_DEFENDER).pass_(1, 100, 300)
     assert move.match().state.play.possession.sure is sure
+
+
+def test_a_ball_that_rolls_back_into_the_net_after_a_goal_is_no_second_goal():
+    move = scores(shot_with(LAST_DEFENDER).play(1)).wait(2).lift().wait(1).put(450, 20).wait(0.5)
+    assert scores(touched_unseen(move, None, chance=0.2)).told() == [GOAL]
+
+
+def test_a_ball_that_is_jogged_out_while_a_back_is_carried_out_is_not_referred():
+    move = midfield().pass_(1, 0, 40).flick(12).knock(12, 2).stop(12, -40, 90).wait(1).accept().wait(1)
+    told = touched_unseen(move, None, chance=0.3).roll((0, 200), (0, 380)).cross(0, 411).told()
+    assert [each.split()[0] for each in told] == ["back"]

@@ -117,3 +117,9 @@ def test_16_2_9_16_2_10_a_goalkeeper_that_moves_and_saves_faces_it_again_and_the
 def test_a_sanction_cannot_be_dismissed_from_under_a_later_shot():
     move = shoot_out().tap(Missed, Team.HOME).tap(Penalise, Team.AWAY, "16.2.8").tap(Missed, Team.HOME)
     assert (scored(move), {each.call.kind for each in move.match().standing().calls}) == ("---", {Kind.MISS})
+
+
+def test_a_shot_that_goes_in_with_no_striker_seen_is_referred():
+    move = shots("x")
+    move = move.lift().wait(2).put(*move.places()["ball"]).roll(500, 560).cross(611, 0, goal=True)
+    assert scored(move) == "x?"

@@ -54,7 +54,7 @@ def apply_fact_to_match(match: MatchState, fact: Fact) -> MatchState:
         match = _way_shown(_played(_with_play_recorded(match, play), stroke), before.stroke, stroke)
     else:
         match = _with_play_recorded(match, play)
-    if match.shot:
+    if match.period is Period.SHOOT_OUT:
         match = shoot_out.followed(match, fact, before)
     if match.play.offence:
         match = match.with_play(apply_timeouts(match.play, fact.t))

@@ -7,7 +7,7 @@ from rules.match.flow.periods import closed, signalled
 from rules.match.flow.state import MatchState, Shot, Stage
 from rules.match.offences.charging import Breach, build_offence, open_offence
 from rules.match.offences.goalkeeper import moved_early, outside_its_area
-from rules.match.state import PlayState, Stroke
+from rules.match.state import Phase, PlayState, Stroke
 from rules.placing.scene import apart
 from rules.restarts.shoot_out import SHOTS, shot_spot
 from rules.values.calls import Call, Kind, Query
@@ -83,9 +83,9 @@ def followed(match: MatchState, fact: Fact, before: PlayState) -> MatchState:
     """End the shot that is on its way, if the ball has crossed a line, stopped or been picked up."""
     shot, team = match.shot, shooter(match)
     if shot is None:
-        return match
+        return _struck_unseen(match, fact, before) if isinstance(fact, Crossing) else match
     if isinstance(fact, Crossing):
-        at_goal = isinstance(fact.line, End) and fact.line is match.shoot_out_end and fact.into_goal is not Verdict.NO
+        at_goal = _at_goal(match, fact)
         doubts = {Query.GOAL_MOUTH: fact.into_goal, Query.LINE: fact.across}
         query = next((query for query, verdict in doubts.items() if at_goal and verdict is not Verdict.YES), None)
         return taken(match, fact.t, team, True, "16.1.4", query) if at_goal else _missed(match, fact.t, None, before)
@@ -93,6 +93,18 @@ def followed(match: MatchState, fact: Fact, before: PlayState) -> MatchState:
         in_sight = isinstance(fact, Rest) and abs(fact.place.x) < match.context.pitch.length_mm / 2
         return _missed(match, fact.t, None if in_sight else Query.UNSEEN, before)
     return match
+
+
+def _at_goal(match: MatchState, crossing: Crossing) -> bool:
+    return crossing.line is match.shoot_out_end and crossing.into_goal is not Verdict.NO
+
+
+def _struck_unseen(match: MatchState, crossing: Crossing, before: PlayState) -> MatchState:
+    """Refer a ball that goes in from its spot, with no striker seen."""
+    was_set = before.phase is Phase.READY and before.ball and apart(before.ball.place, spot(match)) < AT_ITS_PLACE_MM
+    if not (was_set and _at_goal(match, crossing)) or match.stage is not Stage.PLAYING:
+        return match
+    return taken(match, crossing.t, shooter(match), True, "16.1.4", Query.UNSEEN)
 
 
 def _is_a_shot(match: MatchState, stroke: Stroke) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from rules.match.context import MatchContext
 from rules.match.offences.costs import COUNTED_WITH
 from rules.match.play.dead_ball import awarded, stopped
-from rules.match.state import Offence, Phase, PlayState, Possession, Spell, UpheldOffence
+from rules.match.state import Offence, Phase, PlayState, Possession, UpheldOffence
 from rules.values.calls import Restart, Sanction
 from rules.values.copying import replace
 from rules.values.position import Team
@@ -39,9 +39,7 @@ def waived(state: PlayState, offence: Offence, context: MatchContext) -> PlaySta
 
 
 def _given_to(state: PlayState, team: Team, block_owed: bool = False) -> PlayState:
-    if state.spell is None or state.spell.team is not team:
-        state = replace(state, spell=Spell(team), highest_counts={})
-    return replace(state, possession=Possession(team, block_owed=block_owed))
+    return replace(state.given_to(team), possession=Possession(team, block_owed=block_owed))
 
 
 def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayState:
@@ -52,8 +50,9 @@ def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayS
 
 def _restored(state: PlayState, offence: Offence) -> PlayState:
     """Set targets for the pieces that go back. A pending restart stays due, unless the ball itself goes back."""
-    for target in offence.restore:
-        state = state.uncounting(target.figure)
+    going_back = {(target.figure, target.place) for target in offence.restore}
+    for run in (*state.finished, *state.runs):
+        state = state.uncounting(run.figure) if (run.figure, run.origin) in going_back else state
     if state.due and not offence.way_out and not any(target.ball for target in offence.restore):
         return replace(state, targets=(*state.targets, *offence.restore))
     phase = Phase.READY if state.resting else Phase.DEAD

@@ -195,10 +195,12 @@ def crossed_while_lost(state: PlayState, crossing: Crossing, context: MatchConte
 def crossed_while_ready(state: PlayState, crossing: Crossing, context: MatchContext) -> PlayState:
     """Refer a ball that was put down on the pitch, and leaves it with no striker seen.
 
-    One that misses the goal while a restart is due has more likely been rolled aside.
+    While a restart or a back is being set up, it has more likely been rolled aside, unless it goes in from its spot.
     """
     on_the_pitch = state.ball is not None and not surely_outside(state.ball.place, context)
-    if state.phase is not Phase.READY or not on_the_pitch or (state.due and crossing.into_goal is Verdict.NO):
+    on_its_spot, setting_up = state.due is None or state.due.ball_set, state.due or state.offence
+    rolled_aside = not on_its_spot or (setting_up and crossing.into_goal is Verdict.NO)
+    if state.phase is not Phase.READY or not on_the_pitch or rolled_aside:
         return state
     return crossed(state, replace(crossing, seen=False, across=Verdict.CLOSE), context, unsure=Query.UNSEEN)
 

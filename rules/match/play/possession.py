@@ -191,9 +191,8 @@ def announced(state: PlayState, team: Team, t: float, place: Outline, sure: bool
 
 def _counting_afresh(state: PlayState, team: Team, t: float) -> PlayState:
     """End the highest counts of a team that won the ball. The other's last, in case it plays on after all."""
-    others = {each.id for each in (state.position.figures if state.position else ()) if each.team is not team}
     striker = {state.stroke.figure} if state.stroke and state.stroke.t >= t else set()
-    return state.counting_afresh(but=others | striker)
+    return state.counting_afresh(but=state.figures_of(team.opponent) | striker)
 
 
 def changed(state: PlayState, t: float, place: Outline, team: Team, sure: bool) -> PlayState:
