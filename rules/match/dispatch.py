@@ -313,6 +313,8 @@ FIGURE_HANDLERS: Mapping[type[Fact], Step] = {
 def apply_fact(state: PlayState, fact: Fact, context: MatchContext) -> PlayState:
     """Apply one fact, which has the camera's team labels. Any calls are added to the returned state."""
     kind = type(fact)
+    if isinstance(fact, Rest) and (run := state.run_of(fact.figure)) and fact.t - run.t > SLID_S:
+        fact = replace(fact, seen=False)  # it stopped out of sight, and a hand may have moved it since
     if kind is not Roll:
         state = obscured.noted(state, fact)
     if not fact.seen or kind is Touch:

@@ -7,7 +7,7 @@ from rules.values.pitch import End
 from rules.values.position import Role, Team
 from tests.rules.moves import RIGHT_KEEPER, Move
 from tests.rules.positions import away, away_upfield, ball, figure, home
-from tests.rules.test_hidden_play import lose_ball, scores, shot_with, touched_unseen
+from tests.rules.test_hidden_play import lose_ball, out_of_midfield, scores, shot_with, touched_unseen
 from tests.rules.test_obscured import LAST_DEFENDER, OUT, occluded
 from tests.rules.test_overlapping_doubts import GOAL, midfield
 
@@ -185,3 +185,20 @@ def test_a_ball_that_is_jogged_out_while_a_back_is_carried_out_is_not_referred()
     move = midfield().pass_(1, 0, 40).flick(12).knock(12, 2).stop(12, -40, 90).wait(1).accept().wait(1)
     told = touched_unseen(move, None, chance=0.3).roll((0, 200), (0, 380)).cross(0, 411).told()
     assert [each.split()[0] for each in told] == ["back"]
+
+
+@pytest.mark.parametrize(("start_y", "told"), [(0, "back? contact 5.1.3"), (300, "back home 5.1.3")])
+def test_a_flick_that_chased_the_ball_may_have_reached_it_before_the_save(start_y, told):
+    move = Move(300, home(270, 0), home(330, start_y or 30, 2), LAST_DEFENDER).play(1).stop(1, 280).roll(340, 380)
+    move = move.flick(2)
+    for x in (420, 460, 500, 540):
+        move = move.wait(0.03).roll(x)
+    move = move.off(RIGHT_KEEPER).roll(560).shift(2, 540, 5)
+    assert move.strike(2).told() == [told]
+
+
+@pytest.mark.parametrize(("after_s", "told"), [(0.5, ["offence"]), (2.5, [])])
+def test_a_taker_that_is_found_on_the_line_long_after_its_flick_was_put_there(after_s, told):
+    move = out_of_midfield().cross(50, 411).wait(2).lift().wait(1).put(50, 400).carry(11, 20, 414).wait(1)
+    move = move.play(11).roll((80, 370)).rest(100, 350).wait(after_s).stop(11, 50, 399)
+    assert [call.kind for call in move.calls()][1:] == told

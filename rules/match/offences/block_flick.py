@@ -9,7 +9,7 @@ from rules.match.offences.costs import FLY_BACK
 from rules.match.play import hidden_play
 from rules.match.play.ball_path import STEP_MM
 from rules.match.play.knocks import opponent_lifted
-from rules.match.play.misses import LEAST_MISS_MM, set_off_by_the_ball
+from rules.match.play.misses import LEAST_MISS_MM, came_near, set_off_by_the_ball
 from rules.match.play.strokes import on_its_way
 from rules.match.state import Deflection, PlayState, Run, Stroke
 from rules.placing.scene import apart
@@ -130,7 +130,8 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
     if state.dispossessed(run):
         state = state.with_run(replace(run, defending=True, late=True))
         restore = undo_flick(run, state.path.places[0] if state.path else None)
-        query = _doubt_of_the_change(state, run)
+        reached_first = _may_have_reached_it_first(state, run, last, context)
+        query = _doubt_of_the_change(state, run) or first_doubt((Query.CONTACT, reached_first))
         breach = Breach(last.t, "5.1.3", run.teams[0], last.figure.outline, run.figure, query, restore)
     else:
         state = _count_in_doubt(state, run)
@@ -142,6 +143,16 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
         state = replace(state, maybe_replayed=True)
     maybe_stopped = run.block and last.t - run.t > SLIDING_S  # so that the ball met it lawfully
     return charge(state, context, breach._replace(presumed_lawful=not last.seen and (maybe_stopped or not run.seen)))
+
+
+def _may_have_reached_it_first(state: PlayState, run: Run, touch: Deflection, context: MatchContext) -> bool:
+    """Whether a figure may have caught the ball up before its team lost it, and be following through (5.3.2)."""
+    won_at = state.possession and state.possession.won_at
+    balls = [each for each in state.trail if won_at and run.t < each.t < won_at]
+    if len(balls) < 2 or touch.figure is None or state.position is None:
+        return False
+    so_far = Rest(t=touch.t, place=touch.figure.outline, figure=run.figure, position=state.position)
+    return came_near(run, so_far, balls, context)
 
 
 def after_a_miss(state: PlayState, attack: Run, context: MatchContext) -> PlayState:

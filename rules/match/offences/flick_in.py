@@ -51,8 +51,8 @@ def taker_stopped(state: PlayState, run: Run, rest: Rest, context: MatchContext)
     if inside.mm <= 0:
         return state
     query = Query.SET_PIECE if not run.took.sure else None if inside.surely_yes else Query.PLACE
-    maybe_free_flick = not run.took.sure
-    breach = Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query, presumed_lawful=maybe_free_flick)
+    lawful = not (run.took.sure and rest.seen)  # it may be a free-flick, or a hand may have put the taker on the line
+    breach = Breach(rest.t, "13.2.12", run.teams[0], run.took.spot, run.figure, query, presumed_lawful=lawful)
     return charge(state, context, breach, run.teams[0])
 
 
