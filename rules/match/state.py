@@ -6,7 +6,7 @@ A *run* is a flicked figure's slide. A *stroke* is one playing of the ball, and 
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import inf
@@ -440,36 +440,6 @@ class PlayState:
         """Mark possession and the flick count as uncertain, so that no sure call depends on them."""
         held, spell = self.possession, self.spell
         return replace(self, possession=held and replace(held, sure=False), spell=spell and replace(spell, sure=False))
-
-    def counting(self, figure: int, flicks: int) -> PlayState:
-        """Add to the highest count that a figure can have."""
-        count = max(self.highest_counts.get(figure, 0) + flicks, 0)
-        return replace(self, highest_counts={**self.highest_counts, figure: count})
-
-    def counting_afresh(self, but: Container[int | None] = ()) -> PlayState:
-        """End all the highest counts `but` some. A flick that is still on its way is the first of a new count."""
-        counts = {run.figure: run.counted for run in self.runs if not (run.reached_ball or run.missed)}
-        return replace(self, highest_counts=counts | {k: n for k, n in self.highest_counts.items() if k in but})
-
-    def figures_of(self, team: Team) -> set[int]:
-        return {each.id for each in (self.position.figures if self.position else ()) if each.team is team}
-
-    def given_to(self, team: Team) -> PlayState:
-        """Begin a spell by the referee's word. The team keeps its highest counts, in case it never lost the ball."""
-        if self.spell and self.spell.team is team:
-            return self
-        return replace(self.counting_afresh(but=self.figures_of(team)), spell=Spell(team))
-
-    def uncounting(self, figure: int | None) -> PlayState:
-        """Take a figure's last flick off its highest count, once, because it was no flick or is to be made again."""
-        run = next((each for each in reversed((*self.finished, *self.runs)) if each.figure == figure), None)
-        if run is None:
-            return self
-        runs, finished = (
-            tuple(replace(each, counted=0) if each is run else each for each in some)
-            for some in (self.runs, self.finished)
-        )
-        return replace(self.counting(run.figure, -run.counted), runs=runs, finished=finished)
 
     def dispossessed(self, run: Run) -> bool:
         """Whether this run began as an attack and its team has since lost the ball (5.1.3)."""

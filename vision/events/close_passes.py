@@ -100,7 +100,7 @@ class ClosePassDetector:
 
 
 def came_together(one: Trajectory, other: Trajectory, start: float, stop: float) -> bool:
-    """Return whether two pieces came as near as their outlines allow, to within the error of a corner in a path."""
+    """Return whether two pieces came as near as their outlines allow, to within the error of measurement."""
     if not (one.samples and other.samples):
         return False
     times = sorted({start, stop, *(sample.t for sample in one.between(start, stop) if start < sample.t < stop)})

@@ -8,6 +8,7 @@ from rules.match.offences.charging import Breach, build_offence, undo_flick
 from rules.match.offences.costs import COSTS, FREE_FLICK
 from rules.match.offences.too_many import fielded, nearest
 from rules.match.play.dead_ball import awarded
+from rules.match.play.flick_counts import with_spell_of
 from rules.match.state import BallOutCalls, PlayState, Possession
 from rules.placing.distance import distance_targets
 from rules.placing.strays import fallen_target
@@ -43,7 +44,7 @@ def set_possession(match: MatchState, tap: SetPossession) -> MatchState:
     play = replace(match.play, offence=None, lapsed=None, skipped=None)
     if play.due:
         return settling.restart_given_to(replace(match, play=play), tap.team)
-    play = play.given_to(tap.team)
+    play = with_spell_of(play, tap.team)
     owed = play.possession is not None and play.possession.team is tap.team and play.possession.block_owed
     return replace(match, play=replace(play, possession=Possession(tap.team, block_owed=owed)))
 

@@ -7,6 +7,7 @@ flick, whatever came of it, and starts afresh only at a touch or a change of pos
 from __future__ import annotations
 
 from rules.match.context import MatchContext
+from rules.match.play.flick_counts import counting, counting_afresh
 from rules.match.play.hidden_play import LIKELY_CARRY, NEAR_THE_BALL_MM
 from rules.match.play.strokes import REACH_S, TIMING_S
 from rules.match.state import Deflection, PlayState, Run, Stroke
@@ -30,7 +31,7 @@ def moved_unseen(state: PlayState, fact: PickedUp, context: MatchContext) -> Pla
     """Count a figure that left its place beside the ball, under a hand, as flicked."""
     beside = state.ball is not None and apart(state.ball.place, fact.place) <= NEAR_THE_BALL_MM
     maybe_flicked = beside and fact.probability <= LIKELY_CARRY
-    return state.counting(fact.figure, 1) if fact.figure is not None and maybe_flicked else state
+    return counting(state, fact.figure, 1) if fact.figure is not None and maybe_flicked else state
 
 
 def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState:
@@ -39,9 +40,9 @@ def played(state: PlayState, stroke: Stroke, context: MatchContext) -> PlayState
     if run and not run.counted:
         state = _counted(state, run)
     elif run is None and striker is not None and not stroke.by_keeper:
-        state = state.counting(striker, 1)
+        state = counting(state, striker, 1)
     sure = stroke.figure is not None and stroke.timed and not (stroke.disputed or stroke.maybe_block)
-    return state.counting_afresh(but=[stroke.figure]) if sure else state
+    return counting_afresh(state, but=[stroke.figure]) if sure else state
 
 
 def deflected(state: PlayState, last: Deflection, context: MatchContext) -> PlayState:
@@ -49,14 +50,14 @@ def deflected(state: PlayState, last: Deflection, context: MatchContext) -> Play
     figure, stroke = last.figure, state.stroke
     if not (figure and stroke and last.seen) or figure.lying or figure.id == stroke.figure:
         return state
-    return state.counting_afresh() if figure.role is Role.KEEPER or last.teams == stroke.teams else state
+    return counting_afresh(state) if figure.role is Role.KEEPER or last.teams == stroke.teams else state
 
 
 def _counted(state: PlayState, run: Run) -> PlayState:
     """Add a flick to its figure's count. A first one that was hidden may have been two."""
     flicks = 1 if run.seen or state.highest_counts.get(run.figure) else 2
     runs = tuple(replace(each, counted=flicks) if each is run else each for each in state.runs)
-    return replace(state.counting(run.figure, flicks), runs=runs)
+    return replace(counting(state, run.figure, flicks), runs=runs)
 
 
 def _striker(stroke: Stroke) -> int | None:

@@ -28,7 +28,7 @@ UPFIELD_MM = 100.0  # a brush of the hand does not move a hidden defender this f
 FRAME_S = 0.02  # a moving figure's place is this old, at most
 BLOCKER_SPREAD_MM_S = 300.0  # how fast the sigma of a blocker grows while it is out of sight
 STOPPED_MM = 1.0  # in two frames or more
-JUST_STOPPED_S = 0.1  # a ball at the end of its roll moves less than the error of measurement in this time
+END_OF_ROLL_S = 0.1  # a ball at the end of its roll moves less than the error of measurement in this time
 UNDECIDED = Margin(-1.0, -1.0, 1.0, 1.0, 1.0)
 EXIT_SIGMA_MM = 3.0  # a figure curls a little between the line and where it stops
 EXIT_ERROR_BY_TURNS = (0.0, 0.125, 0.5)  # of its way outside: after no contact, one, or more or unknown ones
@@ -92,7 +92,7 @@ def _may_have_stopped(state: PlayState, stroke: Stroke) -> bool:
 def _flicked_if_still_rolling(state: PlayState, stroke: Stroke) -> list[Run]:
     """List the last move's flicks, if the ball was played so soon after its rest that it may not have stopped."""
     rolled_at = max((each.t for each in state.trail if each.t < stroke.t), default=-inf)
-    just_stopped = stroke.run is not None and stroke.run.rolling and stroke.t - rolled_at < JUST_STOPPED_S
+    just_stopped = stroke.run is not None and stroke.run.rolling and stroke.t - rolled_at < END_OF_ROLL_S
     return [run for run in state.finished if just_stopped and stroke.t - run.t < LONGEST_RUN_S]
 
 

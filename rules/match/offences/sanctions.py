@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from rules.match.context import MatchContext
 from rules.match.offences.costs import COUNTED_WITH
 from rules.match.play.dead_ball import awarded, stopped
+from rules.match.play.flick_counts import uncounting, with_spell_of
 from rules.match.state import Offence, Phase, PlayState, Possession, UpheldOffence
 from rules.values.calls import Restart, Sanction
 from rules.values.copying import replace
@@ -39,7 +40,7 @@ def waived(state: PlayState, offence: Offence, context: MatchContext) -> PlaySta
 
 
 def _given_to(state: PlayState, team: Team, block_owed: bool = False) -> PlayState:
-    return replace(state.given_to(team), possession=Possession(team, block_owed=block_owed))
+    return replace(with_spell_of(state, team), possession=Possession(team, block_owed=block_owed))
 
 
 def _kept(state: PlayState, offence: Offence, block_owed: bool = False) -> PlayState:
@@ -52,7 +53,7 @@ def _restored(state: PlayState, offence: Offence) -> PlayState:
     """Set targets for the pieces that go back. A pending restart stays due, unless the ball itself goes back."""
     going_back = {(target.figure, target.place) for target in offence.restore}
     for run in (*state.finished, *state.runs):
-        state = state.uncounting(run.figure) if (run.figure, run.origin) in going_back else state
+        state = uncounting(state, run.figure) if (run.figure, run.origin) in going_back else state
     if state.due and not offence.way_out and not any(target.ball for target in offence.restore):
         return replace(state, targets=(*state.targets, *offence.restore))
     phase = Phase.READY if state.resting else Phase.DEAD

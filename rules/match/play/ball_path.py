@@ -60,9 +60,9 @@ def ended(state: PlayState, fact: Touch | Rest, context: MatchContext) -> PlaySt
         if figure.id != fact.figure and state.spell:
             state = replace(state, spell=replace(state.spell, sure=False))
             state = state if figure.team is state.attacker else state.in_doubt()
-    for run in filter(None, (state.run_of(figure.id) for figure in maybe_turned_it(state))):
-        if run.defending and run.figure != fact.figure:
-            state = replace(state, suspected=state.suspected | {*run.teams})
+    if blocks := [run for run in state.runs if run.defending and run.figure != fact.figure]:
+        turned = {figure.id for figure in maybe_turned_it(state)}
+        state = replace(state, suspected=state.suspected.union(*(run.teams for run in blocks if run.figure in turned)))
     if state.spell and any(run.teams != (state.spell.team,) for run in _flicked_from_against(state, fact.place)):
         state = replace(state, spell=replace(state.spell, sure=False))
     return replace(state, path=None) if state.path else state

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.conditions.gaps import outside_boundary
 from rules.match.cases import find
 from rules.match.context import MatchContext
+from rules.match.play.flick_counts import uncounting
 from rules.match.state import (
     RUNS_KEPT,
     BallLoss,
@@ -171,7 +172,7 @@ def figure_put_back(state: PlayState, placed: Placed, context: MatchContext) -> 
         return state
     if due := state.due:  # 4.3.9: the back may have been chosen instead of the free-flick
         return replace(state, due=replace(due, sure=False)) if due.for_offence else state
-    state = state.uncounting(run.figure)  # 6.2.7: that flick is made again
+    state = uncounting(state, run.figure)  # 6.2.7: that flick is made again
     if any(
         target.figure == placed.figure for target in (*state.targets, *(state.offence.restore if state.offence else ()))
     ):

@@ -227,8 +227,8 @@ def turned_up(state: PlayState, rest: Rest | Placed | Roll, context: MatchContex
         return _left_unseen(state, left_at, ball, context) if played and outside and not picked_up else state
     played_on = outside and any(run.t > t for run in (*state.finished, *state.runs))  # so it was struck, not lifted
     # A ball that rolls over the line beside a hand looks as if that hand took it.
-    played_on |= outside and outside_boundary(lost_at, context.pitch, context.readings).mm > -AT_THE_SPOT_MM
-    if not_in_goal and ((picked_up and not played_on) or (not outside and rest.t - t < FETCHED_S)):
+    at_the_line = outside and outside_boundary(lost_at, context.pitch, context.readings).mm > -AT_THE_SPOT_MM
+    if not_in_goal and ((picked_up and not (played_on or at_the_line)) or (not outside and rest.t - t < FETCHED_S)):
         return state
     return _left_unseen(state, t, ball, context) if outside or _set_for_a_restart(ball, context) else state
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find
 from rules.match.context import MatchContext
 from rules.match.play.ball_path import SETTLING_MM, UNDER_THE_HAND_MM
+from rules.match.play.flick_counts import counting_afresh, figures_of
 from rules.match.play.hidden_play import suspecting
 from rules.match.play.misses import LEAST_MISS_MM
 from rules.match.play.strokes import TIMING_S, on_its_way
@@ -192,7 +193,7 @@ def announced(state: PlayState, team: Team, t: float, place: Outline, sure: bool
 def _counting_afresh(state: PlayState, team: Team, t: float) -> PlayState:
     """End the highest counts of a team that won the ball. The other's last, in case it plays on after all."""
     striker = {state.stroke.figure} if state.stroke and state.stroke.t >= t else set()
-    return state.counting_afresh(but=state.figures_of(team.opponent) | striker)
+    return counting_afresh(state, but=figures_of(state, team.opponent) | striker)
 
 
 def changed(state: PlayState, t: float, place: Outline, team: Team, sure: bool) -> PlayState:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rules.match.cases import find, teams_of
 from rules.match.context import MatchContext
 from rules.match.play.dead_ball import surely_outside
+from rules.match.play.flick_counts import uncounting
 from rules.match.play.hidden_play import just_stopped, suspecting
 from rules.match.play.misses import COMING_S, least_slide_s, turned_at
 from rules.match.play.strokes import AT_ONCE_S
@@ -90,7 +91,7 @@ def met_at_rest(state: PlayState, touch: Touch, context: MatchContext) -> PlaySt
     if not run.defending and touch.t - run.t > PUSHED_S / 2:  # early enough to have been a shot on the fly
         state = replace(state, maybe_replayed=True)
     state = replace(
-        state.uncounting(run.figure),
+        uncounting(state, run.figure),
         runs=tuple(each for each in state.runs if each is not run),
         knocked=state.knocked | {run.figure},
         knocked_at=touch.t,
